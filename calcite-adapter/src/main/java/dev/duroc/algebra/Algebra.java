@@ -1,0 +1,47 @@
+package dev.duroc.algebra;
+
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelBuilderFactory;
+
+/** Makes the Calcite objects that plans are built with. */
+public final class Algebra {
+  /**
+   * Builders that leave plans as they are written. Calcite's default builder merges projections,
+   * which would turn {@code r - r} into {@code RANDOM() - RANDOM()}; the engine fuses them anyway.
+   */
+  public static final RelBuilderFactory BUILDERS =
+      RelBuilder.proto(
+          RelBuilder.Config.DEFAULT
+              .withBloat(-1)
+              .withSimplify(false)
+              .withPruneInputOfAggregate(false)
+              .withAggregateUnique(true));
+
+  private Algebra() {}
+
+  /** A cluster for the plans of one session. It is not safe to use from two threads at once. */
+  public static RelOptCluster newCluster() {
+    RelOptCluster cluster =
+        RelOptCluster.create(
+            new HepPlanner(HepProgram.builder().build()),
+            new RexBuilder(new JavaTypeFactoryImpl(DurocTypeSystem.INSTANCE)));
+    // The default handlers are compiled on first use, which costs more than a short run.
+    cluster.setMetadataQuerySupplier(
+        () ->
+            new RelMetadataQuery(
+                new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE)));
+    return cluster;
+  }
+
+  public static RelBuilder newBuilder(RelOptCluster cluster) {
+    return BUILDERS.create(cluster, null);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.duroc.algebra;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueOrder;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operators on tuples and bags that read only some of their fields. The engine looks through
+ * these, and through field access and ROW, so that a field that nothing uses is never parsed.
+ */
+public final class Containers {
+  /** {@code (tuple, position)}: a field of an open tuple. The position is a literal. */
+  public static final Routine FIELD_AT = Routine.of("FIELD_AT", Containers.class, "fieldAt");
+
+  /** {@code (bag)}: how many tuples it holds. */
+  public static final Routine SIZE = Routine.of("BAG_SIZE", Containers.class, "size");
+
+  /** {@code (bag, lambda)}: the tuple that the lambda gives for each tuple. */
+  public static final Routine MAP = Routine.of("BAG_MAP", Containers.class, "map");
+
+  /** {@code (bag, lambda)}: the tuples of the bags that the lambda gives. */
+  public static final Routine FLAT_MAP = Routine.of("BAG_FLAT_MAP", Containers.class, "flatMap");
+
+  /** {@code (bag, lambda)}: the tuples for which the lambda is true. */
+  public static final Routine FILTER = Routine.of("BAG_FILTER", Containers.class, "filter");
+
+  /** {@code (bag, count)}: the first tuples. */
+  public static final Routine LIMIT = Routine.of("BAG_LIMIT", Containers.class, "limit");
+
+  /**
+   * {@code (bag, lambda)}: the tuples, stably sorted by the tuple of keys that the lambda gives. It
+   * binds a {@link BitSet} of the keys that descend.
+   */
+  public static final Routine SORT = Routine.of("BAG_SORT", Containers.class, "sort");
+
+  private Containers() {}
+
+  public static @Nullable Object fieldAt(Tuple tuple, int position) {
+    return tuple.get(position);
+  }
+
+  public static long size(Bag bag) {
+    return bag.size();
+  }
+
+  public static Bag map(RoutineContext context, Bag bag, TupleFunction function) {
+    Bag.Builder result = context.newBag();
+    for (Tuple tuple : bag) {
+      result.add((Tuple) requireNonNull(function.apply(tuple)));
+    }
+    return result.build();
+  }
+
+  public static Bag flatMap(RoutineContext context, Bag bag, TupleFunction function) {
+    Bag.Builder result = context.newBag();
+    for (Tuple tuple : bag) {
+      if (function.apply(tuple) instanceof Bag produced) {
+        produced.forEach(result::add);
+      }
+    }
+    return result.build();
+  }
+
+  public static Bag filter(RoutineContext context, Bag bag, TupleFunction condition) {
+    Bag.Builder result = context.newBag();
+    for (Tuple tuple : bag) {
+      if (Boolean.TRUE.equals(condition.apply(tuple))) {
+        result.add(tuple);
+      }
+    }
+    return result.build();
+  }
+
+  public static Bag limit(RoutineContext context, Bag bag, long count) {
+    Bag.Builder result = context.newBag();
+    Iterator<Tuple> tuples = bag.iterator();
+    for (long taken = 0; taken < count && tuples.hasNext(); taken++) {
+      result.add(tuples.next());
+    }
+    return result.build();
+  }
+
+  public static Bag sort(BitSet descending, Bag bag, TupleFunction keysOf) {
+    record Keyed(Tuple keys, Tuple tuple) {}
+    List<Keyed> keyed = new ArrayList<>();
+    for (Tuple tuple : bag) {
+      keyed.add(new Keyed((Tuple) requireNonNull(keysOf.apply(tuple)), tuple));
+    }
+    keyed.sort((left, right) -> compareKeys(left.keys(), right.keys(), descending));
+    return Bag.of(Lists.transform(keyed, Keyed::tuple));
+  }
+
+  private static int compareKeys(Tuple left, Tuple right, BitSet descending) {
+    for (int i = 0; i < left.size(); i++) {
+      int order = ValueOrder.compare(left.get(i), right.get(i));
+      if (order != 0) {
+        return descending.get(i) ? -order : order;
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.duroc.algebra;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Span;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the records of text files, in order. Pig's LOAD and SQL's tables both lower to it.
+ *
+ * <p>A scan with no {@link #columns} has no schema. Its rows have one field: an open tuple of the
+ * record's fields, however many there are.
+ */
+public final class FileScan extends AbstractRelNode {
+  /**
+   * Where a field of the row type comes from.
+   *
+   * @param position which field of the record, counted from 0
+   * @param span where the user declared it
+   */
+  public record Column(int position, FieldParser parser, Span span) implements Serializable {}
+
+  private final Location location;
+  private final FileFormat format;
+  private final ImmutableList<Column> columns;
+
+  public FileScan(
+      RelOptCluster cluster,
+      Location location,
+      FileFormat format,
+      RelDataType rowType,
+      List<Column> columns) {
+    super(cluster, cluster.traitSetOf(Convention.NONE));
+    checkArgument(rowType.getFieldCount() == Math.max(1, columns.size()));
+    this.location = location;
+    this.format = format;
+    this.rowType = rowType;
+    this.columns = ImmutableList.copyOf(columns);
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  public FileFormat format() {
+    return format;
+  }
+
+  public ImmutableList<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("files", location).item("format", format);
+  }
+
+  @Override
+  public boolean deepEquals(@Nullable Object other) {
+    return super.deepEquals(other)
+        && other instanceof FileScan scan
+        && columns.equals(scan.columns);
+  }
+}

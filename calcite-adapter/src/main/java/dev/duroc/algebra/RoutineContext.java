@@ -1,0 +1,16 @@
+package dev.duroc.algebra;
+
+import dev.duroc.value.Bag;
+import org.joda.time.DateTimeZone;
+
+/** What the engine offers a {@link Routine} whose method has a parameter of this type. */
+public interface RoutineContext {
+  /** The zone of a datetime that names none. */
+  DateTimeZone timeZone();
+
+  /** When the run began, in milliseconds since 1970. It is the same for every row. */
+  long startMillis();
+
+  /** Starts a bag that moves to disk if it outgrows memory. */
+  Bag.Builder newBag();
+}

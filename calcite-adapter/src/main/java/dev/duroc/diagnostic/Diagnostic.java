@@ -1,0 +1,66 @@
+package dev.duroc.diagnostic;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An error or a warning: what is wrong, where, why, and what to do about it.
+ *
+ * <pre>{@code
+ * error: no field named `hist` (top.pig:2:26)
+ * 2 | ranked = ORDER visits BY hist DESC;
+ *   |                          ^^^^ `visits` has url:chararray, hits:int
+ *   = did you mean `hits`?
+ * }</pre>
+ */
+public record Diagnostic(
+    ErrorCode code, String summary, Span span, @Nullable String cause, @Nullable String fix)
+    implements Serializable {
+
+  public static Diagnostic error(ErrorCode code, String summary) {
+    return new Diagnostic(code, summary, Span.NOWHERE, null, null);
+  }
+
+  public static Diagnostic warning(String summary) {
+    return error(ErrorCode.WARNING, summary);
+  }
+
+  /** The error for something valid that Duroc cannot do, such as {@code "STREAM"}. */
+  public static Diagnostic unsupported(String feature) {
+    return error(ErrorCode.UNSUPPORTED, feature + " is not yet supported");
+  }
+
+  public Diagnostic at(Span where) {
+    return new Diagnostic(code, summary, where, cause, fix);
+  }
+
+  /** Gives the diagnostic a position, unless it has one. */
+  public Diagnostic orAt(Span where) {
+    return hasPosition() ? this : at(where);
+  }
+
+  public Diagnostic because(String why) {
+    return new Diagnostic(code, summary, span, why, fix);
+  }
+
+  public Diagnostic fix(String how) {
+    return new Diagnostic(code, summary, span, cause, how);
+  }
+
+  public boolean hasPosition() {
+    return !span.equals(Span.NOWHERE);
+  }
+
+  public boolean isWarning() {
+    return code == ErrorCode.WARNING;
+  }
+
+  public DurocException toException() {
+    return new DurocException(this);
+  }
+
+  /** The lines shown above, with no line break after the last. */
+  public String render() {
+    return Renderer.render(this);
+  }
+}

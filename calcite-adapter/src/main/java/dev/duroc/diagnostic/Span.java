@@ -1,0 +1,49 @@
+package dev.duroc.diagnostic;
+
+import java.io.Serializable;
+import java.util.Objects;
+
+/** A stretch of a {@link Source}, as offsets into its text. The end is exclusive. */
+public record Span(Source source, int start, int end) implements Serializable {
+  /** The position of something that Duroc made up and no user wrote. Messages leave it out. */
+  public static final Span NOWHERE = new Source("", "").whole();
+
+  public Span {
+    Objects.checkFromToIndex(start, end, source.text().length());
+  }
+
+  public String text() {
+    return source.text().substring(start, end);
+  }
+
+  /** The smallest span that covers both, or this one if they lie in different sources. */
+  public Span to(Span other) {
+    return source.equals(other.source)
+        ? source.span(Math.min(start, other.start), Math.max(end, other.end))
+        : this;
+  }
+
+  /** The line on which the span starts, counted from 1. */
+  public int line() {
+    return 1 + (int) source.text().chars().limit(start).filter(c -> c == '\n').count();
+  }
+
+  /** The column at which the span starts, counted from 1. */
+  public int column() {
+    return 1 + source.text().codePointCount(wholeLine().start, start);
+  }
+
+  /** The line on which the span starts, without its line break. */
+  public Span wholeLine() {
+    String text = source.text();
+    int lineBreak = text.indexOf('\n', start);
+    int lineEnd = lineBreak < 0 ? text.length() : lineBreak;
+    boolean carriageReturn = lineEnd > start && text.charAt(lineEnd - 1) == '\r';
+    return source.span(text.lastIndexOf('\n', start - 1) + 1, lineEnd - (carriageReturn ? 1 : 0));
+  }
+
+  @Override
+  public String toString() {
+    return source.name() + ":" + line() + ":" + column();
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Says where a mistake is, why it is one and how to fix it. Start at {@link Diagnostic}.
+ *
+ * <p>Depends on no other part of Duroc.
+ */
+@NullMarked
+package dev.duroc.diagnostic;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package dev.duroc.value;
+
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * A sequence of tuples. It has an order, because a nested ORDER gives it one, and may be too large
+ * for memory, so read it by iterating.
+ */
+public interface Bag extends Iterable<Tuple> {
+  Bag EMPTY = of(List.of());
+
+  long size();
+
+  /** Takes over {@code tuples}, which the caller must not change afterwards. */
+  static Bag of(List<Tuple> tuples) {
+    return new Bag() {
+      @Override
+      public long size() {
+        return tuples.size();
+      }
+
+      @Override
+      public Iterator<Tuple> iterator() {
+        return tuples.iterator();
+      }
+    };
+  }
+
+  /** Collects the tuples of one bag. Call {@link #build} once, last. */
+  interface Builder {
+    void add(Tuple tuple);
+
+    Bag build();
+  }
+}

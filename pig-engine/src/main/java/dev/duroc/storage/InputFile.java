@@ -1,0 +1,14 @@
+package dev.duroc.storage;
+
+import java.io.Serializable;
+import java.net.URI;
+
+/**
+ * One file that a scan reads.
+ *
+ * @param name what messages call it: its path as the user would write it
+ * @param size its length in bytes, as stored
+ * @param splittable false for a compressed file, which can be read only from its start
+ */
+public record InputFile(URI uri, String name, long size, boolean splittable)
+    implements Serializable {}

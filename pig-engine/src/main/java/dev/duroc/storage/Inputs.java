@@ -1,0 +1,20 @@
+package dev.duroc.storage;
+
+import dev.duroc.algebra.Location;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** The files that a run may read. Safe to use from several threads. */
+public interface Inputs {
+  /**
+   * The files that a location names, in a fixed order: globs expanded, directories read to any
+   * depth, and names that start with {@code _} or {@code .} left out.
+   *
+   * @throws DurocException if it names nothing, or something that the session may not read
+   */
+  List<InputFile> list(Location location);
+
+  /** Opens a listed file at {@code offset}, and decompresses it if it is compressed. */
+  InputStream open(InputFile file, long offset) throws IOException;
+}
