@@ -1,0 +1,68 @@
+package dev.duroc.storage;
+
+import dev.duroc.diagnostic.Diagnostic;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+
+/** How a file is compressed. As in Pig, the end of its name decides. */
+enum Compression {
+  NONE(""),
+  GZIP(".gz"),
+  BZIP2(".bz2");
+
+  private static final int BUFFER = 1 << 16;
+
+  private final String extension;
+
+  Compression(String extension) {
+    this.extension = extension;
+  }
+
+  String extension() {
+    return extension;
+  }
+
+  static Compression of(FilePath path) {
+    String extension = path.name().substring(Math.max(0, path.name().lastIndexOf('.')));
+    return switch (extension) {
+      case ".gz" -> GZIP;
+      case ".bz2", ".bz" -> BZIP2;
+      case ".deflate", ".lz4", ".lzo", ".snappy", ".xz", ".zip", ".zst" ->
+          throw Diagnostic.unsupported("the compression of `" + path.name() + "`")
+              .fix("use gzip (`.gz`), bzip2 (`.bz2`) or plain text")
+              .toException();
+      default -> NONE;
+    };
+  }
+
+  /** Takes over {@code stored}, and closes it if it turns out not to be compressed this way. */
+  InputStream decompress(InputStream stored) throws IOException {
+    try {
+      return switch (this) {
+        case NONE -> stored;
+        case GZIP -> new GZIPInputStream(stored, BUFFER);
+        case BZIP2 ->
+            new BZip2CompressorInputStream(
+                new BufferedInputStream(stored, BUFFER), /* decompressConcatenated= */ true);
+      };
+    } catch (IOException e) {
+      stored.close();
+      throw e;
+    }
+  }
+
+  OutputStream compress(OutputStream stored) throws IOException {
+    return switch (this) {
+      case NONE -> new BufferedOutputStream(stored, BUFFER);
+      case GZIP -> new GZIPOutputStream(stored, BUFFER);
+      case BZIP2 -> new BZip2CompressorOutputStream(new BufferedOutputStream(stored, BUFFER));
+    };
+  }
+}

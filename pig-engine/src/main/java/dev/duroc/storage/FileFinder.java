@@ -1,0 +1,141 @@
+package dev.duroc.storage;
+
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Spelling;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns paths as users write them into the files that they mean. */
+final class FileFinder {
+  private final Storage storage;
+  private final Gate gate;
+  private final FilePath base;
+
+  FileFinder(Storage storage, Gate gate, FilePath base) {
+    this.storage = storage;
+    this.gate = gate;
+    this.base = base;
+  }
+
+  /** What {@link Inputs#list} promises. */
+  List<InputFile> inputs(String list) {
+    // A file may really be called `sales, 2024.csv`.
+    boolean isOneName = list.contains(",") && exactly(list).isPresent();
+    List<InputFile> files = new ArrayList<>();
+    for (String member : isOneName ? List.of(list) : Glob.members(list)) {
+      List<Entry> matches = matches(member, /* wildcardsMatchHidden= */ false);
+      if (matches.isEmpty()) {
+        throw missing(member);
+      }
+      for (Entry match : matches) {
+        addFiles(match, new HashSet<>(), files);
+      }
+    }
+    return files;
+  }
+
+  /** The entry of exactly that name if there is one, or else those that it matches as a glob. */
+  List<Entry> matches(String pattern, boolean wildcardsMatchHidden) {
+    Optional<Entry> exact = exactly(pattern);
+    if (exact.isPresent() || !Glob.isPattern(pattern)) {
+      return exact.stream().toList();
+    }
+    Map<String, Entry> matches = new TreeMap<>();
+    for (String alternative : Glob.alternatives(pattern)) {
+      FilePath.Route route = base.route(alternative);
+      gate.admitSteps(route.steps());
+      List<FilePath> paths = List.of(route.start());
+      for (String step : route.steps()) {
+        paths = paths.stream().flatMap(path -> follow(path, step, wildcardsMatchHidden)).toList();
+      }
+      for (FilePath path : paths) {
+        storage.find(path).ifPresent(entry -> matches.put(path.toString(), entry));
+      }
+    }
+    return List.copyOf(matches.values());
+  }
+
+  private Optional<Entry> exactly(String written) {
+    FilePath path = storage.resolve(base, written);
+    // HDFS refuses to look up a name with a colon, as in a list of several URIs.
+    boolean impossible = !path.isLocal() && path.names().stream().anyMatch(n -> n.contains(":"));
+    return impossible ? Optional.empty() : storage.find(path);
+  }
+
+  private Stream<FilePath> follow(FilePath path, String step, boolean wildcardsMatchHidden) {
+    if (!Glob.hasWildcard(step)) {
+      return Stream.of(path.resolve(step));
+    }
+    if (storage.find(path).filter(Entry::isDirectory).isEmpty()) {
+      return Stream.empty();
+    }
+    List<Entry> candidates = wildcardsMatchHidden ? storage.children(path) : visible(path);
+    return candidates.stream().map(Entry::path).filter(named(Glob.matcher(step)));
+  }
+
+  private static Predicate<FilePath> named(Predicate<String> test) {
+    return path -> test.test(path.name());
+  }
+
+  /** Keeps what the gate would refuse, so that a scan fails on it and never just lacks its rows. */
+  private List<Entry> visible(FilePath directory) {
+    return storage.allChildren(directory).stream().filter(entry -> !entry.isHidden()).toList();
+  }
+
+  private void addFiles(Entry entry, Set<FilePath> enclosing, List<InputFile> files) {
+    FilePath path = entry.path();
+    if (!entry.isDirectory()) {
+      storage.admit(path, Gate.Access.READ);
+      boolean splittable =
+          Compression.of(path) == Compression.NONE && entry.kind() == Entry.Kind.FILE;
+      files.add(new InputFile(path.toUri(), path.seenFrom(base), entry.size(), splittable));
+      return;
+    }
+    FilePath real = storage.realPath(path);
+    if (!enclosing.add(real)) {
+      throw StorageErrors.linkLoop(path.seenFrom(base));
+    }
+    for (Entry child : visible(path)) {
+      addFiles(child, enclosing, files);
+    }
+    enclosing.remove(real);
+  }
+
+  /** The error for a path that names nothing. It offers the nearest name at the step that fails. */
+  DurocException missing(String written) {
+    FilePath.Route route = base.route(written);
+    FilePath directory = route.start();
+    for (int i = 0; i < route.steps().size() && !Glob.isPattern(written); i++) {
+      String step = route.steps().get(i);
+      FilePath next = directory.resolve(step);
+      if (storage.mayRead(next) && storage.find(next).isEmpty()) {
+        return StorageErrors.missing(written, directory, nearMiss(directory, step, written));
+      }
+      directory = next;
+    }
+    return StorageErrors.missing(written, route.start(), Optional.empty());
+  }
+
+  private Optional<String> nearMiss(FilePath directory, String step, String written) {
+    if (storage.find(directory).filter(Entry::isDirectory).isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> names = storage.children(directory).stream().map(e -> e.path().name()).toList();
+    return Spelling.closest(step, names)
+        .or(() -> names.stream().filter(name -> name.startsWith(step + ".")).findFirst())
+        .map(
+            name ->
+                written.replaceFirst(
+                    "(?<![^/])" + Pattern.quote(step) + "(?![^/])",
+                    Matcher.quoteReplacement(name)));
+  }
+}

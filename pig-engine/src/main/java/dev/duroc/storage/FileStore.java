@@ -1,0 +1,31 @@
+package dev.duroc.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+
+/** One kind of file system. It does as it is told: {@link Storage} asks the gate first. */
+interface FileStore {
+  Optional<Entry> find(FilePath path) throws IOException;
+
+  /** The entries of a directory, in any order. */
+  List<Entry> children(FilePath directory) throws IOException;
+
+  /** Where a path leads once its symbolic links are followed. Its last names need not exist. */
+  FilePath realPath(FilePath path) throws IOException;
+
+  InputStream open(FilePath file, long offset) throws IOException;
+
+  /** Starts a file that must not exist, in a directory that must. */
+  OutputStream create(FilePath file) throws IOException;
+
+  void makeDirectories(FilePath directory) throws IOException;
+
+  /** Fails if {@code target} exists. */
+  void rename(FilePath source, FilePath target) throws IOException;
+
+  /** Deletes a file, or a directory and all in it. Deletes a link, never what it leads to. */
+  void delete(FilePath path) throws IOException;
+}

@@ -1,0 +1,120 @@
+package dev.duroc.storage;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one place that decides what a session may touch. A trusted session may do all that its user
+ * may. A confined one stays among the visible files of its data directory, and runs no code.
+ */
+public final class Gate {
+  /** The settings that a confined session may change. Others can name files, hosts or classes. */
+  private static final Set<String> HARMLESS_SETTINGS =
+      Set.of(
+          "debug",
+          "default_parallel",
+          "job.name",
+          "job.priority",
+          "opt.multiquery",
+          "pig.datetime.default.tz",
+          "pig.exec.mapPartAgg",
+          "stop.on.failure");
+
+  private static final String HOW_TO_TRUST =
+      "use the command line, or the connection property `trusted=true` on an embedded connection";
+
+  /** What is about to be done with a path. */
+  enum Access {
+    READ,
+    WRITE
+  }
+
+  private final boolean trusted;
+  private final @Nullable FilePath directory;
+
+  private Gate(boolean trusted, @Nullable FilePath directory) {
+    this.trusted = trusted;
+    this.directory = directory;
+  }
+
+  public static Gate trusted() {
+    return new Gate(true, null);
+  }
+
+  public static Gate confinedTo(FilePath dataDirectory) {
+    return new Gate(false, dataDirectory);
+  }
+
+  /** The gate of a confined session that has no data directory, and so no files at all. */
+  public static Gate shut() {
+    return new Gate(false, null);
+  }
+
+  /**
+   * Refuses to run a program or a user's class, unless the session is trusted.
+   *
+   * @param what the construct that asks, such as {@code "`sh`"}
+   */
+  public void admitCode(String what) {
+    if (!trusted) {
+      throw refusal(what + " is not allowed here", "this session cannot run commands or load code");
+    }
+  }
+
+  public void admitSetting(String key) {
+    if (!trusted && !HARMLESS_SETTINGS.contains(key)) {
+      throw refusal(
+          "setting `" + key + "` is not allowed here",
+          "this session may set " + String.join(", ", new TreeSet<>(HARMLESS_SETTINGS)));
+    }
+  }
+
+  /** Checks a path as it was written, while its {@code ..} can still be seen. */
+  void admitSteps(List<String> steps) {
+    if (!trusted && steps.contains("..")) {
+      throw refusal("`..` is not allowed in a path here", "this session keeps to its directory");
+    }
+  }
+
+  void admit(FilePath path, Access access, Stores stores) throws IOException {
+    if (trusted) {
+      return;
+    }
+    if (directory == null) {
+      throw refusal("no file can be used here", "this session has no data directory");
+    }
+    // The name comes first, so that nothing outside is looked at, let alone another host.
+    requireVisibleInside(directory, path, path);
+    if (access == Access.WRITE && path.equals(directory)) {
+      throw refusal("the data directory itself cannot be changed", "only what is in it can");
+    }
+    FileStore store = stores.of(directory);
+    requireVisibleInside(store.realPath(directory), store.realPath(path), path);
+  }
+
+  private static void requireVisibleInside(FilePath directory, FilePath path, FilePath named) {
+    String verb = path.equals(named) ? "is" : "leads";
+    if (!path.startsWith(directory)) {
+      throw refusal(
+          "`" + named + "` " + verb + " outside the data directory",
+          "this session keeps to its directory");
+    }
+    if (path.namesBelow(directory).stream().anyMatch(FilePath::isHidden)) {
+      throw refusal(
+          "`" + named + "` is hidden", "this session cannot use names that start with `.` or `_`");
+    }
+  }
+
+  private static DurocException refusal(String summary, String why) {
+    return Diagnostic.error(ErrorCode.FORBIDDEN, summary)
+        .because(why)
+        .fix(HOW_TO_TRUST)
+        .toException();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.duroc.storage;
+
+import com.google.common.base.CharMatcher;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * Hadoop's patterns: {@code *}, {@code ?}, {@code [a-z]}, {@code [^a]} and <code>{a,b/c}</code>.
+ */
+final class Glob {
+  static final int MOST_ALTERNATIVES = 100_000;
+
+  private static final CharMatcher WILDCARDS = CharMatcher.anyOf("*?[\\");
+  private static final Pattern INNERMOST_BRACES = Pattern.compile("(?<!\\\\)\\{([^{}]*)}");
+
+  private Glob() {}
+
+  /** The members of a list such as <code>a,b/{c,d}</code>, which has two. */
+  static List<String> members(String list) {
+    List<String> members = new ArrayList<>();
+    int depth = 0;
+    int start = 0;
+    for (int i = 0; i < list.length(); i++) {
+      char character = list.charAt(i);
+      if (character == '\\') {
+        i++;
+      } else if (character == '{' || character == '}') {
+        depth += character == '{' ? 1 : -1;
+      } else if (character == ',' && depth == 0) {
+        members.add(list.substring(start, i));
+        start = i + 1;
+      }
+    }
+    members.add(list.substring(start));
+    return members;
+  }
+
+  /** The patterns without braces that together match what {@code pattern} does. */
+  static Set<String> alternatives(String pattern) {
+    Set<String> finished = new HashSet<>();
+    Deque<String> waiting = new ArrayDeque<>(List.of(pattern));
+    for (int made = 0; !waiting.isEmpty(); made++) {
+      if (made > 2 * MOST_ALTERNATIVES) {
+        throw StorageErrors.tooManyAlternatives();
+      }
+      String next = waiting.pop();
+      Matcher braces = INNERMOST_BRACES.matcher(next);
+      if (!braces.find()) {
+        finished.add(next);
+        continue;
+      }
+      for (String choice : members(braces.group(1))) {
+        waiting.push(next.substring(0, braces.start()) + choice + next.substring(braces.end()));
+      }
+    }
+    return finished;
+  }
+
+  static boolean hasWildcard(String step) {
+    return WILDCARDS.matchesAnyOf(step);
+  }
+
+  static boolean isPattern(String path) {
+    return hasWildcard(path) || path.contains("{");
+  }
+
+  /** Tests names against one step of a pattern. */
+  static Predicate<String> matcher(String step) {
+    try {
+      PathMatcher matcher =
+          FileSystems.getDefault().getPathMatcher("glob:" + step.replace("[^", "[!"));
+      return name -> matcher.matches(Path.of(name));
+    } catch (PatternSyntaxException e) {
+      throw StorageErrors.badPath(step, e.getDescription());
+    }
+  }
+}

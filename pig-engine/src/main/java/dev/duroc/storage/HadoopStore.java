@@ -1,0 +1,138 @@
+package dev.duroc.storage;
+
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+
+/** HDFS, and every other file system that Hadoop has a client for. */
+final class HadoopStore implements FileStore, AutoCloseable {
+  private final Configuration configuration = new Configuration();
+  private final Map<URI, FileSystem> fileSystems = new HashMap<>();
+
+  HadoopStore(List<File> siteFiles, Map<String, String> properties) {
+    configuration.setClassLoader(HadoopStore.class.getClassLoader());
+    siteFiles.forEach(file -> configuration.addResource(new Path(file.toURI())));
+    properties.forEach(configuration::set);
+    // Hadoop's shutdown hook would close the clients while ours still cleans up through them.
+    configuration.setBoolean("fs.automatic.close", false);
+  }
+
+  /** The user's home on the configured default file system, unless that is the local one. */
+  Optional<FilePath> home() throws IOException {
+    FilePath root = FilePath.of(FileSystem.getDefaultUri(configuration));
+    return root.isLocal()
+        ? Optional.empty()
+        : Optional.of(FilePath.of(fileSystemOf(root).getHomeDirectory().toUri()));
+  }
+
+  @Override
+  public Optional<Entry> find(FilePath path) throws IOException {
+    try {
+      return Optional.of(entry(path, fileSystemOf(path).getFileStatus(hadoop(path))));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public List<Entry> children(FilePath directory) throws IOException {
+    return Stream.of(fileSystemOf(directory).listStatus(hadoop(directory)))
+        .map(status -> entry(directory.child(status.getPath().getName()), status))
+        .toList();
+  }
+
+  /** Hadoop keeps symbolic links switched off, so every path is real. */
+  @Override
+  public FilePath realPath(FilePath path) {
+    return path;
+  }
+
+  @Override
+  public InputStream open(FilePath file, long offset) throws IOException {
+    FSDataInputStream input = fileSystemOf(file).open(hadoop(file));
+    try {
+      input.seek(offset);
+    } catch (IOException e) {
+      input.close();
+      throw e;
+    }
+    return input;
+  }
+
+  @Override
+  public OutputStream create(FilePath file) throws IOException {
+    return fileSystemOf(file).create(hadoop(file), /* overwrite= */ false);
+  }
+
+  @Override
+  public void makeDirectories(FilePath directory) throws IOException {
+    if (!fileSystemOf(directory).mkdirs(hadoop(directory))) {
+      throw new IOException("the file system refused");
+    }
+  }
+
+  /** {@code FileSystem.rename} would move the source into a target that exists. */
+  @Override
+  public void rename(FilePath source, FilePath target) throws IOException {
+    FileUtil.rename(fileSystemOf(source), hadoop(source), hadoop(target), Options.Rename.NONE);
+  }
+
+  @Override
+  public void delete(FilePath path) throws IOException {
+    if (!fileSystemOf(path).delete(hadoop(path), /* recursive= */ true)) {
+      throw new IOException("the file system refused");
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    for (FileSystem fileSystem : fileSystems.values()) {
+      fileSystem.close();
+    }
+    fileSystems.clear();
+  }
+
+  /** Each store has clients of its own, so that closing one session does not break another. */
+  private synchronized FileSystem fileSystemOf(FilePath path) throws IOException {
+    URI root = path.resolve("/").toUri();
+    FileSystem fileSystem = fileSystems.get(root);
+    if (fileSystem == null) {
+      try {
+        fileSystem = FileSystem.newInstance(root, configuration);
+      } catch (RuntimeException e) {
+        // This is how Hadoop reports an unknown host, or a client whose jar is absent.
+        throw new IOException(e);
+      }
+      fileSystems.put(root, fileSystem);
+    }
+    return fileSystem;
+  }
+
+  private static Path hadoop(FilePath path) {
+    return new Path(path.toUri());
+  }
+
+  private static Entry entry(FilePath path, FileStatus status) {
+    return new Entry(
+        path,
+        status.isDirectory() ? Entry.Kind.DIRECTORY : Entry.Kind.FILE,
+        status.getLen(),
+        Instant.ofEpochMilli(status.getModificationTime()));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.duroc.storage;
+
+import dev.duroc.diagnostic.DurocException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+
+/**
+ * A file or directory that appears whole or not at all. It is written under a hidden name beside
+ * its target, and {@link #publish} renames it. Closing it before that discards it.
+ */
+public final class StagedOutput implements AutoCloseable {
+  private final FileStore store;
+  private final FilePath target;
+  private final FilePath staging;
+  private final Consumer<StagedOutput> whenClosed;
+  private boolean closed;
+
+  StagedOutput(FileStore store, FilePath target, Consumer<StagedOutput> whenClosed)
+      throws IOException {
+    this.store = store;
+    this.target = target;
+    this.whenClosed = whenClosed;
+    // Missing parents are made only on success, so that a failure leaves nothing behind.
+    FilePath beside = target.parent();
+    while (store.find(beside).isEmpty() && !beside.equals(beside.parent())) {
+      beside = beside.parent();
+    }
+    staging = beside.child(".duroc-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+  }
+
+  /** Starts the file that will be at {@code path}: the target itself, or a path below it. */
+  public synchronized OutputStream createFile(FilePath path) throws IOException {
+    FilePath file = staged(path);
+    store.makeDirectories(file.parent());
+    return store.create(file);
+  }
+
+  public synchronized void createDirectory(FilePath path) throws IOException {
+    store.makeDirectories(staged(path));
+  }
+
+  /** Starts a file in the target directory, compressed if the target's name says so. */
+  public OutputStream createPart(String name) throws IOException {
+    Compression compression = Compression.of(target);
+    return compression.compress(createFile(target.child(name + compression.extension())));
+  }
+
+  public synchronized void publish() throws IOException {
+    requireOpen();
+    if (store.find(target).isPresent()) {
+      throw StorageErrors.exists(target.toString());
+    }
+    store.makeDirectories(target.parent());
+    store.rename(staging, target);
+  }
+
+  /** The error for a failure to write this output. */
+  public DurocException failure(IOException cause) {
+    return StorageErrors.failed("write", target, cause);
+  }
+
+  @Override
+  public void close() {
+    whenClosed.accept(this);
+    discard();
+  }
+
+  private synchronized void discard() {
+    closed = true;
+    try {
+      if (store.find(staging).isPresent()) {
+        store.delete(staging);
+      }
+    } catch (IOException e) {
+      throw StorageErrors.failed("delete", staging, e);
+    }
+  }
+
+  private FilePath staged(FilePath path) {
+    requireOpen();
+    if (!path.startsWith(target)) {
+      throw new IllegalStateException(path + " is not part of " + target);
+    }
+    FilePath staged = staging;
+    for (String name : path.namesBelow(target)) {
+      staged = staged.child(name);
+    }
+    return staged;
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw StorageErrors.closed();
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package dev.duroc.storage;
+
+import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.storage.Gate.Access;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The files of one session, as far as its {@link Gate} allows. Nothing here overwrites. Failures
+ * are {@link DurocException}s without a position. Safe to use from several threads.
+ */
+public final class Storage implements Inputs, AutoCloseable {
+  private final Stores stores;
+  private final Gate gate;
+  private final Set<StagedOutput> unfinished = new HashSet<>();
+  private boolean closed;
+
+  private interface Operation<T> {
+    T on(FileStore store) throws IOException;
+  }
+
+  private interface Change {
+    void on(FileStore store) throws IOException;
+  }
+
+  /** Takes over {@code stores}, and closes them when it is closed. */
+  public Storage(Stores stores, Gate gate) {
+    this.stores = stores;
+    this.gate = gate;
+  }
+
+  /** The path that a user wrote, which is taken literally and need not exist. */
+  public FilePath resolve(FilePath base, String written) {
+    if (written.isEmpty()) {
+      throw StorageErrors.badPath(written, "it is empty");
+    }
+    gate.admitSteps(base.route(written).steps());
+    return base.resolve(written);
+  }
+
+  @Override
+  public List<InputFile> list(Location location) {
+    try {
+      return finder(FilePath.of(location.base())).inputs(location.path());
+    } catch (DurocException e) {
+      throw e.orAt(location.span());
+    }
+  }
+
+  @Override
+  public InputStream open(InputFile file, long offset) throws IOException {
+    FilePath path = FilePath.of(file.uri());
+    InputStream stored = read(path, store -> store.open(path, offset));
+    // Hadoop reads an empty file as having no rows, whatever its name promises.
+    return file.size() == 0 ? stored : Compression.of(path).decompress(stored);
+  }
+
+  /** Opens a file to read its bytes as they are stored. */
+  public InputStream open(FilePath file) {
+    return read(file, store -> store.open(file, 0));
+  }
+
+  /** The entries that a path or a glob names, in order. There may be none. */
+  public List<Entry> matches(FilePath base, String pattern) {
+    return finder(base).matches(pattern, /* wildcardsMatchHidden= */ true);
+  }
+
+  /** The error for a path or a glob that names nothing. */
+  public DurocException missing(FilePath base, String written) {
+    return finder(base).missing(written);
+  }
+
+  /** The entry at a path that a user wrote, which is taken literally and must exist. */
+  public Entry existing(FilePath base, String written) {
+    return find(resolve(base, written)).orElseThrow(() -> missing(base, written));
+  }
+
+  public Optional<Entry> find(FilePath path) {
+    return read(path, store -> store.find(path));
+  }
+
+  /** The entries of a directory that the session may see, in order of name. */
+  public List<Entry> children(FilePath directory) {
+    return allChildren(directory).stream().filter(entry -> mayRead(entry.path())).toList();
+  }
+
+  public void makeDirectories(FilePath directory) {
+    change("create", directory, store -> store.makeDirectories(directory));
+  }
+
+  public void delete(FilePath path) {
+    change("delete", path, store -> store.delete(path));
+  }
+
+  public void move(FilePath source, FilePath target) {
+    admit(source, Access.WRITE);
+    requireAbsent(target);
+    if (!source.resolve("/").equals(target.resolve("/"))) {
+      throw StorageErrors.differentFileSystems(source, target);
+    }
+    change("move to", target, store -> store.rename(source, target));
+  }
+
+  /** Fails unless a new file or directory may be made at {@code target}. */
+  public void requireAbsent(FilePath target) {
+    admit(target, Access.WRITE);
+    if (find(target).isPresent()) {
+      throw StorageErrors.exists(target.toString());
+    }
+  }
+
+  /** Starts a file or a directory that appears at {@code target} only once it is whole. */
+  public synchronized StagedOutput stage(FilePath target) {
+    if (closed) {
+      throw StorageErrors.closed();
+    }
+    requireAbsent(target);
+    StagedOutput output =
+        attempt("write", target, store -> new StagedOutput(store, target, this::forget));
+    unfinished.add(output);
+    return output;
+  }
+
+  private synchronized void forget(StagedOutput output) {
+    unfinished.remove(output);
+  }
+
+  /** Discards every output that is still being written. */
+  @Override
+  public void close() {
+    List<StagedOutput> abandoned;
+    synchronized (this) {
+      closed = true;
+      abandoned = List.copyOf(unfinished);
+    }
+    try (stores) {
+      abandoned.forEach(StagedOutput::close);
+    }
+  }
+
+  List<Entry> allChildren(FilePath directory) {
+    return read(directory, store -> store.children(directory)).stream()
+        .sorted(Comparator.comparing(entry -> entry.path().name()))
+        .toList();
+  }
+
+  FilePath realPath(FilePath path) {
+    return read(path, store -> store.realPath(path));
+  }
+
+  boolean mayRead(FilePath path) {
+    try {
+      admit(path, Access.READ);
+      return true;
+    } catch (DurocException refusal) {
+      return false;
+    }
+  }
+
+  void admit(FilePath path, Access access) {
+    try {
+      gate.admit(path, access, stores);
+    } catch (IOException e) {
+      throw StorageErrors.failed("follow", path, e);
+    }
+  }
+
+  private FileFinder finder(FilePath base) {
+    return new FileFinder(this, gate, base);
+  }
+
+  private <T> T read(FilePath path, Operation<T> operation) {
+    admit(path, Access.READ);
+    return attempt("read", path, operation);
+  }
+
+  private void change(String verb, FilePath path, Change change) {
+    admit(path, Access.WRITE);
+    try {
+      change.on(stores.of(path));
+    } catch (IOException e) {
+      throw StorageErrors.failed(verb, path, e);
+    }
+  }
+
+  private <T> T attempt(String verb, FilePath path, Operation<T> operation) {
+    try {
+      return operation.on(stores.of(path));
+    } catch (IOException e) {
+      throw StorageErrors.failed(verb, path, e);
+    }
+  }
+}
