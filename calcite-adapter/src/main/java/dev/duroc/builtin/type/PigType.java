@@ -1,0 +1,83 @@
+package dev.duroc.builtin.type;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Pig Latin type. Every type allows null.
+ *
+ * @param contents the fields of a tuple, or one field for the tuples of a bag or the values of a
+ *     map; null for a scalar, and where the contents are not known
+ */
+public record PigType(Kind kind, @Nullable Schema contents) implements Serializable {
+  public static final PigType BOOLEAN = of(Kind.BOOLEAN);
+  public static final PigType INT = of(Kind.INT);
+  public static final PigType LONG = of(Kind.LONG);
+  public static final PigType FLOAT = of(Kind.FLOAT);
+  public static final PigType DOUBLE = of(Kind.DOUBLE);
+  public static final PigType BIGINTEGER = of(Kind.BIGINTEGER);
+  public static final PigType BIGDECIMAL = of(Kind.BIGDECIMAL);
+  public static final PigType DATETIME = of(Kind.DATETIME);
+  public static final PigType CHARARRAY = of(Kind.CHARARRAY);
+  public static final PigType BYTEARRAY = of(Kind.BYTEARRAY);
+
+  /** The tuple, the bag and the map whose contents are not known. */
+  public static final PigType TUPLE = of(Kind.TUPLE);
+
+  public static final PigType BAG = of(Kind.BAG);
+  public static final PigType MAP = of(Kind.MAP);
+
+  public static PigType of(Kind kind) {
+    return new PigType(kind, null);
+  }
+
+  /** A tuple of the given fields. With none, as in {@code tuple()}, they are not known. */
+  public static PigType tuple(@Nullable Schema fields) {
+    return new PigType(Kind.TUPLE, fields == null || fields.size() == 0 ? null : fields);
+  }
+
+  public static PigType bag(@Nullable Schema fields) {
+    return bag(null, fields);
+  }
+
+  public static PigType bag(@Nullable String tupleName, @Nullable Schema fields) {
+    return new PigType(Kind.BAG, Schema.of(new Field(tupleName, tuple(fields))));
+  }
+
+  public static PigType map(PigType values) {
+    return new PigType(Kind.MAP, Schema.of(Field.unnamed(values)));
+  }
+
+  public boolean is(Kind other) {
+    return kind == other;
+  }
+
+  /** The type of a bag's tuples or of a map's values. */
+  public PigType element() {
+    if (contents != null) {
+      return contents.get(0).type();
+    }
+    return kind == Kind.BAG ? TUPLE : BYTEARRAY;
+  }
+
+  /** The fields of a tuple or of a bag's tuples, if they are known. */
+  public @Nullable Schema fields() {
+    return switch (kind) {
+      case TUPLE -> contents;
+      case BAG -> element().contents;
+      default -> null;
+    };
+  }
+
+  /** The type as DESCRIBE prints it, which is also how a schema may declare it. */
+  @Override
+  public String toString() {
+    String inside = contents == null ? "" : contents.toString();
+    return switch (kind) {
+      case TUPLE -> "(" + inside + ")";
+      case BAG -> "{" + inside + "}";
+      case MAP -> "map[" + inside + "]";
+      default -> kind.toString();
+    };
+  }
+}

@@ -1,0 +1,60 @@
+package dev.duroc.builtin.type;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** The fields of a relation or a tuple. Where Pig knows no schema, there is null in its place. */
+public record Schema(ImmutableList<Field> fields) implements Serializable {
+  public static Schema of(Field... fields) {
+    return new Schema(ImmutableList.copyOf(fields));
+  }
+
+  public static Schema of(List<Field> fields) {
+    return new Schema(ImmutableList.copyOf(fields));
+  }
+
+  public int size() {
+    return fields.size();
+  }
+
+  public Field get(int position) {
+    return fields.get(position);
+  }
+
+  /** The names of the fields that have one. */
+  public List<String> names() {
+    return fields.stream().map(Field::name).filter(Objects::nonNull).toList();
+  }
+
+  /**
+   * The positions that {@code name} could mean: the fields called exactly that, or failing those
+   * the fields whose name ends in {@code ::name}.
+   */
+  public List<Integer> find(String name) {
+    List<Integer> exact = positionsWhere(name::equals);
+    return exact.isEmpty() ? positionsWhere(full -> full.endsWith("::" + name)) : exact;
+  }
+
+  private List<Integer> positionsWhere(Predicate<String> test) {
+    List<Integer> positions = new ArrayList<>();
+    for (int i = 0; i < size(); i++) {
+      String name = get(i).name();
+      if (name != null && test.test(name)) {
+        positions.add(i);
+      }
+    }
+    return positions;
+  }
+
+  /** The fields as DESCRIBE prints them, without the braces round them. */
+  @Override
+  public String toString() {
+    return fields.stream().map(Field::toString).collect(joining(","));
+  }
+}

@@ -1,0 +1,281 @@
+package dev.duroc.latin.parse;
+
+import dev.duroc.latin.syntax.Lexicon;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds where each statement of a text ends. A statement's first tokens decide its language, and
+ * each language has its own quotes and its own way to end. It never fails: what is not closed runs
+ * to the end of the text, for a parser to explain.
+ */
+final class Cutter {
+  enum Language {
+    PIG,
+    /** A macro's definition, whose parameters are not the script's. */
+    MACRO,
+    /** {@code alias = SELECT ...} */
+    PIG_OVER_SQL,
+    SQL,
+    COMMAND,
+    /** {@code %declare} or {@code %default}. Only its start is known. */
+    DIRECTIVE
+  }
+
+  /**
+   * A statement without its closing semicolon.
+   *
+   * @param body where the query of {@link Language#PIG_OVER_SQL} starts
+   * @param closed whether it ended as its language asks, and not just because the text did
+   */
+  record Piece(Language language, int start, int body, int end, boolean closed) {}
+
+  private static final Set<String> QUERY_WORDS = Set.of("SELECT", "WITH", "VALUES");
+  private static final Set<String> SQL_WORDS =
+      Set.of(
+          "SELECT",
+          "WITH",
+          "VALUES",
+          "TABLE",
+          "CREATE",
+          "DROP",
+          "ALTER",
+          "INSERT",
+          "UPDATE",
+          "DELETE",
+          "MERGE",
+          "TRUNCATE",
+          "SHOW",
+          "USE",
+          "TRANSLATE",
+          "BEGIN",
+          "COMMIT",
+          "ROLLBACK");
+  private static final Set<String> EXPLAINED_SQL =
+      Set.of("PLAN", "ANALYZE", "TABLE", "INSERT", "CREATE");
+
+  private final String text;
+  private final BitSet comments = new BitSet();
+  private int at;
+  private boolean commentOpen;
+
+  Cutter(String text) {
+    this.text = text;
+  }
+
+  /** The offsets that lie in the comments passed so far. */
+  BitSet comments() {
+    return comments;
+  }
+
+  /** Whether the text ended inside a comment. */
+  boolean commentOpen() {
+    return commentOpen;
+  }
+
+  void resumeAt(int offset) {
+    at = offset;
+  }
+
+  /** The next statement, or null if only blanks and comments are left. */
+  @Nullable Piece next() {
+    at = skipBlanks(at);
+    while (charAt(at) == ';' || text.startsWith("#!", at)) {
+      at = skipBlanks(charAt(at) == ';' ? at + 1 : lineEnd(at));
+    }
+    if (at == text.length()) {
+      return null;
+    }
+    String first = wordAt(at);
+    int second = skipBlanks(at + first.length());
+    if (charAt(at) == '%') {
+      int start = at;
+      at = lineEnd(at);
+      return new Piece(Language.DIRECTIVE, start, start, at, true);
+    } else if (!first.isEmpty() && charAt(second) == '=') {
+      int body = skipBlanks(second + 1);
+      return startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
+    } else if (SQL_WORDS.contains(first) || startsQuery(at) || isAboutSql(first, second)) {
+      return sql(Language.SQL, at);
+    } else if (charAt(at) == '\\' || (Lexicon.COMMANDS.contains(first) && charAt(second) != ',')) {
+      return command();
+    }
+    boolean macro =
+        first.equals("DEFINE") && charAt(skipBlanks(second + wordAt(second).length())) == '(';
+    return pig(macro ? Language.MACRO : Language.PIG);
+  }
+
+  private boolean startsQuery(int offset) {
+    int word = offset;
+    while (charAt(word) == '(') {
+      word = skipBlanks(word + 1);
+    }
+    return QUERY_WORDS.contains(wordAt(word)) && isFollowed(word);
+  }
+
+  /** EXPLAIN and DESCRIBE are Grunt's unless what follows can only be SQL. */
+  private boolean isAboutSql(String first, int second) {
+    return (first.equals("EXPLAIN") || first.equals("DESCRIBE"))
+        && (startsQuery(second) || (EXPLAINED_SQL.contains(wordAt(second)) && isFollowed(second)));
+  }
+
+  /** Whether more of the statement follows a word, which is thus not an alias on its own. */
+  private boolean isFollowed(int word) {
+    int next = skipBlanks(word + wordAt(word).length());
+    return next == text.length() ? wordAt(word).equals("SELECT") : charAt(next) != ';';
+  }
+
+  /** Pig Latin ends at a semicolon outside braces, or with the brace that closes a block. */
+  private Piece pig(Language language) {
+    int start = at;
+    int end = at;
+    int braces = 0;
+    int parentheses = 0;
+    boolean blockMayOpen = language == Language.MACRO;
+    for (; at < text.length(); at = skipBlanks(at)) {
+      char c = text.charAt(at);
+      String word = wordAt(at);
+      if (c == ';' && braces <= 0) {
+        return new Piece(language, start, start, end, true);
+      }
+      at = c == '\'' || c == '`' ? quoteEnd(at, c == '\'') : at + Math.max(1, word.length());
+      end = at;
+      braces += c == '{' ? 1 : c == '}' ? -1 : 0;
+      parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (braces == 0 && parentheses == 0) {
+        if (c == '}' && blockMayOpen && !wordAt(skipBlanks(at)).equals("PARALLEL")) {
+          return new Piece(language, start, start, end, true);
+        }
+        blockMayOpen = word.equals("FOREACH") || (blockMayOpen && !word.equals("GENERATE"));
+      }
+    }
+    return new Piece(language, start, start, end, false);
+  }
+
+  private Piece sql(Language language, int body) {
+    int start = at;
+    int end = at;
+    for (; at < text.length() && charAt(at) != ';'; at = skipBlanks(at)) {
+      char c = text.charAt(at);
+      String word = wordAt(at);
+      if (word.equals("E") && charAt(at + 1) == '\'') {
+        at = quoteEnd(at + 1, true);
+      } else {
+        at =
+            c == '\'' || c == '"' || c == '`'
+                ? quoteEnd(at, false)
+                : at + Math.max(1, word.length());
+      }
+      end = at;
+    }
+    return new Piece(language, start, body, end, at < text.length());
+  }
+
+  /** A command ends at a semicolon or with its line. */
+  private Piece command() {
+    int start = at;
+    int end = at;
+    for (at = nextWord(at); !endsCommand(at); at = nextWord(at)) {
+      at = wordEnd(at);
+      end = at;
+    }
+    return new Piece(Language.COMMAND, start, start, end, true);
+  }
+
+  /** Where the next word of a command starts. Paths and flags may look much like comments. */
+  int nextWord(int from) {
+    int offset = from;
+    while (!endsCommand(offset)) {
+      boolean flag =
+          text.startsWith("--", offset)
+              && Character.isLetter(charAt(offset + 2))
+              && wordAt(at).equals("SH");
+      boolean glob =
+          text.startsWith("/*", offset)
+              && (charAt(offset + 2) == '/' || text.indexOf("*/", offset + 2) < 0);
+      int next = isBlank(charAt(offset)) ? offset + 1 : flag || glob ? offset : commentEnd(offset);
+      if (next == offset) {
+        break;
+      }
+      offset = next;
+    }
+    return offset;
+  }
+
+  /** Where the word of a command that starts at {@code from} ends. */
+  int wordEnd(int from) {
+    int offset = from;
+    while (!endsCommand(offset) && !isBlank(charAt(offset))) {
+      char c = charAt(offset);
+      offset = c == '\'' || c == '"' ? quoteEnd(offset, true) : offset + 1;
+    }
+    return offset;
+  }
+
+  private boolean endsCommand(int offset) {
+    return offset >= text.length() || ";\n\r".indexOf(text.charAt(offset)) >= 0;
+  }
+
+  private int skipBlanks(int from) {
+    int offset = from;
+    while (true) {
+      int next = isBlank(charAt(offset)) ? offset + 1 : commentEnd(offset);
+      if (next == offset) {
+        return offset;
+      }
+      offset = next;
+    }
+  }
+
+  /** The end of the comment that starts at {@code from}, or {@code from} if none does. */
+  private int commentEnd(int from) {
+    int end = from;
+    if (text.startsWith("--", from)) {
+      end = lineEnd(from);
+    } else if (text.startsWith("/*", from) && !commentOpen) {
+      int close = text.indexOf("*/", from + 2);
+      commentOpen = close < 0;
+      end = commentOpen ? from : close + 2;
+    }
+    comments.set(from, end);
+    return end;
+  }
+
+  private int quoteEnd(int open, boolean backslashEscapes) {
+    for (int i = open + 1; i < text.length(); i++) {
+      if (text.charAt(i) == text.charAt(open)) {
+        return i + 1;
+      } else if (backslashEscapes && text.charAt(i) == '\\') {
+        i++;
+      }
+    }
+    return text.length();
+  }
+
+  private int lineEnd(int from) {
+    int end = from;
+    while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
+      end++;
+    }
+    return end;
+  }
+
+  /** The word at {@code from} in capitals, or the empty string. */
+  private String wordAt(int from) {
+    int end = from;
+    while (charAt(end) == '_' || (charAt(end) < 128 && Character.isLetterOrDigit(charAt(end)))) {
+      end++;
+    }
+    return text.substring(from, end).toUpperCase(Locale.ROOT);
+  }
+
+  private char charAt(int offset) {
+    return offset < text.length() ? text.charAt(offset) : 0;
+  }
+
+  private static boolean isBlank(char c) {
+    return Character.isWhitespace(c) || c == '\u00A0' || c == '\uFEFF';
+  }
+}

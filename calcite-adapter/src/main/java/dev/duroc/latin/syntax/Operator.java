@@ -1,0 +1,227 @@
+package dev.duroc.latin.syntax;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Span;
+import org.jspecify.annotations.Nullable;
+
+/** An operator that makes a relation. */
+public sealed interface Operator extends Input {
+  <R> R accept(Visitor<R> visitor);
+
+  /** {@code alias = value;} in the block of a FOREACH. */
+  record Step(Name alias, Nested value) {}
+
+  /**
+   * An input of GROUP or JOIN.
+   *
+   * @param keys none for {@code ALL}
+   * @param inner whether a COGROUP drops the keys that this input lacks
+   */
+  record Keyed(Span span, Input input, ImmutableList<Expression> keys, boolean inner) {}
+
+  /** Which side of a JOIN keeps the rows that match nothing. */
+  enum JoinType {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL
+  }
+
+  /** {@code CUBE(field, ...)} or {@code ROLLUP(field, ...)}. */
+  record Dimensions(boolean rollup, ImmutableList<Expression> fields) {}
+
+  /** {@code LOAD 'path' [USING loader] [AS (field, ...)]} */
+  record Load(Span span, Text path, @Nullable FunctionSpec using, ImmutableList<Declaration> as)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code FOREACH input GENERATE item, ...}, in a block if it has steps. */
+  record Foreach(Span span, Input input, ImmutableList<Step> steps, ImmutableList<Item> items)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code FILTER input BY condition} */
+  record Filter(Span span, Input input, Expression condition) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code GROUP} or {@code COGROUP}, which mean the same. */
+  record Group(Span span, ImmutableList<Keyed> inputs) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code JOIN input BY key [LEFT | RIGHT | FULL], input BY key, ...} */
+  record Join(Span span, JoinType type, ImmutableList<Keyed> inputs) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code CROSS input, ...} */
+  record Cross(Span span, ImmutableList<Input> inputs) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code UNION [ONSCHEMA] input, ...} */
+  record Union(Span span, ImmutableList<Input> inputs, boolean onSchema) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code DISTINCT input} */
+  record Distinct(Span span, Input input) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code ORDER input BY key, ... [USING comparator]} */
+  record Order(
+      Span span, Input input, ImmutableList<SortKey> keys, @Nullable FunctionSpec comparator)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code RANK input [BY key, ... [DENSE]]} */
+  record Rank(Span span, Input input, ImmutableList<SortKey> keys, boolean dense)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code LIMIT input count} */
+  record Limit(Span span, Input input, Expression count) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code SAMPLE input fraction} */
+  record Sample(Span span, Input input, Expression fraction) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code CUBE input BY CUBE(...), ROLLUP(...)} */
+  record Cube(Span span, Input input, ImmutableList<Dimensions> dimensions) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /**
+   * {@code STREAM input THROUGH command [AS ...]}. If {@code defined}, a DEFINE names the command.
+   */
+  record Stream(
+      Span span, Input input, Text command, boolean defined, ImmutableList<Declaration> as)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code MAPREDUCE 'jar' STORE ... LOAD ...} */
+  record MapReduce(
+      Span span,
+      Text jar,
+      ImmutableList<Text> libraries,
+      Statement.Store store,
+      Load load,
+      @Nullable Text arguments)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** A SQL query, which is the text of the span. */
+  record Query(Span span) implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code operator [USING 'strategy'] [PARTITION BY partitioner] [PARALLEL n]} */
+  record Hinted(
+      Span span,
+      Operator operator,
+      @Nullable Text strategy,
+      @Nullable Name partitioner,
+      @Nullable Integer parallel)
+      implements Operator {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** Has a method for each kind, so that a forgotten one does not compile. */
+  interface Visitor<R> {
+    R visit(Load node);
+
+    R visit(Foreach node);
+
+    R visit(Filter node);
+
+    R visit(Group node);
+
+    R visit(Join node);
+
+    R visit(Cross node);
+
+    R visit(Union node);
+
+    R visit(Distinct node);
+
+    R visit(Order node);
+
+    R visit(Rank node);
+
+    R visit(Limit node);
+
+    R visit(Sample node);
+
+    R visit(Cube node);
+
+    R visit(Stream node);
+
+    R visit(MapReduce node);
+
+    R visit(Query node);
+
+    R visit(Hinted node);
+  }
+}
