@@ -2,11 +2,14 @@ package dev.duroc.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Pig's bytearray: a field as it stood in its file, before anything gave it a type. */
-public final class Bytes implements Comparable<Bytes> {
+public final class Bytes implements Comparable<Bytes>, Serializable {
+  private static final long serialVersionUID = 1;
+
   private final byte[] content;
 
   /** Takes over {@code content}, which the caller must not change afterwards. */

@@ -23,6 +23,18 @@ public enum ValueClass {
   TUPLE,
   BAG;
 
+  private static final ValueClass[] BY_TAG = values();
+
+  /** A small number that rises with the class's rank. It is 0 for null, and is never stored. */
+  @SuppressWarnings("EnumOrdinal")
+  public int tag() {
+    return ordinal();
+  }
+
+  public static ValueClass withTag(int tag) {
+    return BY_TAG[tag];
+  }
+
   public static ValueClass of(@Nullable Object value) {
     if (value == null) {
       return NULL;

@@ -1,0 +1,87 @@
+package dev.duroc.optimize;
+
+import dev.duroc.algebra.Algebra;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.plan.hep.HepProgramBuilder;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
+import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
+
+/**
+ * Runs the rules in fixed phases. What comes out holds only UNION ALL among set operations, and
+ * only aggregates with one grouping whose functions can be worked out in parts and then combined.
+ */
+public final class Optimizer {
+  private static final HepProgram SET_OPERATIONS_AND_AGGREGATES =
+      phases(
+          List.of(new DistinctUnionRule(), new CountedSetOperationRule()),
+          List.of(new GroupingSetsRule()),
+          List.of(new ReduceAggregatesRule()),
+          List.of(new DistinctAggregatesRule()));
+
+  private Optimizer() {}
+
+  /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
+  public static List<RelNode> optimize(List<RelNode> plans) {
+    return Sharing.cut(plans, Optimizer::optimizePiece);
+  }
+
+  private static RelNode optimizePiece(RelNode piece) {
+    RelNode plan = piece;
+    if (contains(plan, node -> node instanceof Join)) {
+      plan = run(Joins.PROGRAM, plan);
+    }
+    if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
+      plan = run(SET_OPERATIONS_AND_AGGREGATES, plan);
+    }
+    return plan;
+  }
+
+  /** In a class of its own, so that a script with no join does not wait for these rules to load. */
+  private static final class Joins {
+    static final List<RelOptRule> PUSH_FILTERS =
+        List.of(
+            new FilterThroughProjectRule(),
+            FilterIntoJoinRuleConfig.DEFAULT
+                .withRelBuilderFactory(Algebra.BUILDERS)
+                .withOperandSupplier(
+                    filter ->
+                        filter
+                            .operand(Filter.class)
+                            .predicate(DurocRule::isDeterministic)
+                            .oneInput(join -> join.operand(Join.class).anyInputs()))
+                .toRule(),
+            JoinConditionPushRuleConfig.DEFAULT.withRelBuilderFactory(Algebra.BUILDERS).toRule(),
+            new FilterMergeRule());
+
+    static final HepProgram PROGRAM =
+        phases(PUSH_FILTERS, List.of(new PostponeCrossJoinRule()), PUSH_FILTERS);
+  }
+
+  @SafeVarargs
+  private static HepProgram phases(List<RelOptRule>... phases) {
+    HepProgramBuilder program = HepProgram.builder();
+    for (List<RelOptRule> rules : phases) {
+      program.addRuleCollection(rules);
+    }
+    return program.build();
+  }
+
+  private static RelNode run(HepProgram program, RelNode plan) {
+    HepPlanner planner = new HepPlanner(program);
+    planner.setRoot(plan);
+    return planner.findBestExp();
+  }
+
+  private static boolean contains(RelNode plan, Predicate<RelNode> test) {
+    return test.test(plan) || plan.getInputs().stream().anyMatch(input -> contains(input, test));
+  }
+}

@@ -1,0 +1,150 @@
+package dev.duroc.codegen;
+
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.linq4j.tree.BlockStatement;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sequence of generated statements. Nothing jumps out of a block, so any run of its statements
+ * can move to a method of its own. A block remembers the values worked out in it and in the blocks
+ * around it, so that none is worked out twice.
+ */
+public final class Block {
+  /** Source is never shorter than its bytecode, so this keeps methods under HotSpot's limit. */
+  private static final int MAX_METHOD_CHARACTERS = 6000;
+
+  /** The two ways out of an {@code if}. */
+  public record Branches(Block then, Block otherwise) {}
+
+  private final ClassBuilder code;
+  private final @Nullable Block parent;
+  private final List<Supplier<String>> statements = new ArrayList<>();
+  private final Map<Object, Value> known = new HashMap<>();
+
+  Block(ClassBuilder code, @Nullable Block parent) {
+    this.code = code;
+    this.parent = parent;
+  }
+
+  public ClassBuilder code() {
+    return code;
+  }
+
+  /** The value known by {@code key}, which {@code generate} is asked for if there is none yet. */
+  public Value remember(Object key, Supplier<Value> generate) {
+    for (Block scope = this; scope != null; scope = scope.parent) {
+      Value value = scope.known.get(key);
+      if (value != null) {
+        return value;
+      }
+    }
+    Value value = generate.get();
+    known.put(key, value);
+    return value;
+  }
+
+  public void run(Expression expression) {
+    statements.add(() -> expression + ";\n");
+  }
+
+  public void call(Expression target, String method, Expression... arguments) {
+    run(Expressions.call(target, method, arguments));
+  }
+
+  public void call(Subroutine subroutine) {
+    statements.add(() -> subroutine.name() + "();\n");
+  }
+
+  public void assign(Expression variable, Expression value) {
+    run(Expressions.assign(variable, value));
+  }
+
+  /** Puts {@code value} in a new variable. */
+  public ParameterExpression keep(Expression value) {
+    ParameterExpression variable = code.newVariable((Class<?>) value.getType());
+    assign(variable, value);
+    return variable;
+  }
+
+  /** Adds statements that came from Calcite, and whose local variables tie them together. */
+  void addWhole(BlockStatement whole) {
+    statements.add(() -> code.addMethod(whole.toString()));
+  }
+
+  /** A block that runs only if {@code condition} holds. */
+  public Block when(Expression condition) {
+    return condition.equals(Logic.TRUE) ? this : nest("if (" + condition + ")", "");
+  }
+
+  public Branches branch(Expression condition) {
+    Branches branches = new Branches(new Block(code, this), new Block(code, this));
+    statements.add(
+        () ->
+            "if (%s) {\n%s} else {\n%s}\n"
+                .formatted(condition, branches.then().render(), branches.otherwise().render()));
+    return branches;
+  }
+
+  /** A block that runs for as long as {@code condition} holds. */
+  public Block loop(Expression condition) {
+    return nest("while (" + condition + ")", "");
+  }
+
+  /**
+   * A block whose {@link DurocException}s, if they have no position, are placed at {@code span}.
+   */
+  public Block placingErrorsAt(Span span) {
+    if (span.equals(Span.NOWHERE)) {
+      return this;
+    }
+    return catching(
+        DurocException.class, e -> Expressions.call(e, "orAt", code.constant(Span.class, span)));
+  }
+
+  /** A block in which an exception of some {@code type} is replaced by another. */
+  Block catching(Class<?> type, UnaryOperator<Expression> replacement) {
+    Expression thrown = replacement.apply(Expressions.parameter(type, "e"));
+    return nest("try", " catch (%s e) { throw %s; }".formatted(type.getName(), thrown));
+  }
+
+  private Block nest(String head, String tail) {
+    Block body = new Block(code, this);
+    statements.add(() -> head + " {\n" + body.render() + "}" + tail + "\n");
+    return body;
+  }
+
+  String render() {
+    List<String> pieces = new ArrayList<>();
+    for (Supplier<String> statement : statements) {
+      pieces.add(statement.get());
+    }
+    while (pieces.stream().mapToInt(String::length).sum() > MAX_METHOD_CHARACTERS / 2) {
+      pieces = moveToMethods(pieces);
+    }
+    return String.join("", pieces);
+  }
+
+  private List<String> moveToMethods(List<String> pieces) {
+    List<String> calls = new ArrayList<>();
+    StringBuilder method = new StringBuilder();
+    for (String piece : pieces) {
+      if (!method.isEmpty() && method.length() + piece.length() > MAX_METHOD_CHARACTERS) {
+        calls.add(code.addMethod(method.toString()));
+        method.setLength(0);
+      }
+      method.append(piece);
+    }
+    calls.add(code.addMethod(method.toString()));
+    return calls;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.duroc.codegen;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.primitives.Primitives;
+import dev.duroc.algebra.Representation;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.runtime.CalciteContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumUtils;
+import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgramBuilder;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+
+/** Generates a call of one of SQL's rarer functions, with Calcite's own code for it. */
+final class CalciteCall {
+  private CalciteCall() {}
+
+  static Value generate(RexCall call, List<Value> operands, RexBuilder builder, Block block) {
+    JavaTypeFactory types = (JavaTypeFactory) builder.getTypeFactory();
+    RelDataTypeFactory.Builder inputType = types.builder();
+    List<RexNode> references = new ArrayList<>();
+    List<Expression> inputs = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i++) {
+      RexNode operand = call.getOperands().get(i);
+      if (operand instanceof RexLiteral) {
+        references.add(operand);
+        continue;
+      }
+      RelDataType type = types.createTypeWithNullability(operand.getType(), true);
+      references.add(new RexInputRef(inputs.size(), type));
+      inputType.add("operand" + i, type);
+      inputs.add(operands.get(i).as(Primitives.wrap(scalarClass(call, type)), block).content());
+    }
+    RexProgramBuilder program = new RexProgramBuilder(inputType.build(), builder);
+    RelDataType resultType = types.createTypeWithNullability(call.getType(), true);
+    program.addProject(call.clone(resultType, references), "result");
+
+    ParameterExpression result = block.code().newVariable(Object.class);
+    Expression context = block.code().newObject(CalciteContext.class, ClassBuilder.TASK);
+    BlockBuilder statements = new BlockBuilder();
+    Expression value;
+    try {
+      value =
+          RexToLixTranslator.translateProjects(
+                  program.getProgram(false),
+                  types,
+                  SqlConformanceEnum.BABEL,
+                  statements,
+                  null,
+                  null,
+                  context,
+                  (unused, index, storage) -> inputs.get(index),
+                  null)
+              .get(0);
+    } catch (RuntimeException e) {
+      throw unsupported(call);
+    }
+    Expression boxed = EnumUtils.convert(value, Primitives.wrap(scalarClass(call, resultType)));
+    statements.add(Expressions.statement(Expressions.assign(result, boxed)));
+    Expression name = block.code().constant(String.class, call.getOperator().getName());
+    block
+        .catching(
+            RuntimeException.class, e -> Expressions.call(CalciteContext.class, "failure", name, e))
+        .addWhole(statements.toBlock());
+    return Value.ofObject(result);
+  }
+
+  /** Calcite holds SQL's scalars as Duroc does, but not tuples, bags or Pig's own types. */
+  private static Class<?> scalarClass(RexCall call, RelDataType type) {
+    return switch (Representation.of(type)) {
+      case BOOLEAN, INT, LONG, FLOAT, DOUBLE, TEXT, DECIMAL -> ExpressionCompiler.classOf(type);
+      default -> throw unsupported(call);
+    };
+  }
+
+  private static DurocException unsupported(RexCall call) {
+    String types =
+        call.getOperands().stream().map(o -> o.getType().toString()).collect(joining(", "));
+    return Diagnostic.unsupported("`%s(%s)`".formatted(call.getOperator().getName(), types))
+        .toException();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.duroc.codegen;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.TupleFunction;
+import dev.duroc.runtime.Pipeline;
+import dev.duroc.runtime.Program;
+import dev.duroc.runtime.Task;
+import dev.duroc.value.Tuple;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+
+/** The class of one pipeline while it is being generated. */
+public final class ClassBuilder {
+  /** The running {@link Task}. */
+  public static final Expression TASK = Expressions.parameter(Task.class, "task");
+
+  /** A flag that, once set, ends the loop over the pipeline's source. */
+  public static final ParameterExpression STOPPED = Expressions.parameter(boolean.class, "stopped");
+
+  private static final Expression CONSTANTS = Expressions.parameter(Object[].class, "constants");
+
+  private final StringBuilder members = new StringBuilder();
+  private final List<Serializable> constants = new ArrayList<>();
+  private final Block setUp = new Block(this, null);
+  private final List<Block> phases = new ArrayList<>();
+  private final Map<String, Block> subroutines = new LinkedHashMap<>();
+  private int names;
+
+  /** A block that runs after all the phases that were asked for before it. */
+  public Block newPhase() {
+    Block phase = new Block(this, null);
+    phases.add(phase);
+    return phase;
+  }
+
+  /** A method that can be {@linkplain Block#call called} from several places. */
+  public Subroutine newSubroutine() {
+    Subroutine subroutine = new Subroutine(newName("subroutine"), new Block(this, null));
+    subroutines.put(subroutine.name(), subroutine.body());
+    return subroutine;
+  }
+
+  public ParameterExpression newVariable(Class<?> type) {
+    ParameterExpression variable = Expressions.parameter(type, newName("v"));
+    addMember(type.getCanonicalName() + " " + variable.name + ";");
+    return variable;
+  }
+
+  /** A variable that is given {@code value} once, when the task starts. */
+  public Expression once(Expression value) {
+    ParameterExpression variable = newVariable((Class<?>) value.getType());
+    setUp.assign(variable, value);
+    return variable;
+  }
+
+  /** An object that is constructed when the task starts. */
+  public Expression newObject(Class<?> type, Expression... arguments) {
+    return once(Expressions.new_(type, arguments));
+  }
+
+  /** Looks {@code value} up among the program's constants. Keep the result if it is read often. */
+  public Expression constant(Class<?> type, Serializable value) {
+    constants.add(value);
+    return Expressions.convert_(
+        Expressions.arrayIndex(CONSTANTS, Expressions.constant(constants.size() - 1)), type);
+  }
+
+  /** A {@link TupleFunction} that sets {@code argument}, calls a subroutine and returns a value. */
+  Expression newFunction(ParameterExpression argument, Subroutine body, Expression result) {
+    String name = newName("function");
+    addMember(
+        """
+        %1$s %2$s = new %1$s() {
+          public Object apply(%3$s tuple) { %4$s = tuple; %5$s(); return %6$s; }
+        };"""
+            .formatted(
+                TupleFunction.class.getName(),
+                name,
+                Tuple.class.getName(),
+                argument,
+                body.name(),
+                result));
+    return Expressions.parameter(TupleFunction.class, name);
+  }
+
+  /** Adds a method that runs {@code statements}, and returns the statement that calls it. */
+  String addMethod(String statements) {
+    String name = newName("part");
+    addMethod(name, statements);
+    return name + "();\n";
+  }
+
+  private void addMethod(String name, String statements) {
+    addMember("void " + name + "() {\n" + statements + "}");
+  }
+
+  private void addMember(String declaration) {
+    members.append(declaration).append('\n');
+  }
+
+  private String newName(String prefix) {
+    return prefix + ++names;
+  }
+
+  public Program build() {
+    subroutines.forEach((name, body) -> addMethod(name, body.render()));
+    StringBuilder calls = new StringBuilder(addMethod(setUp.render()));
+    phases.forEach(phase -> calls.append(addMethod(phase.render())));
+    String source =
+        """
+        public final class %1$s implements %2$s {
+        %3$s task;
+        Object[] constants;
+        boolean stopped;
+        %4$s
+        public void run(%3$s task, Object[] constants) {
+        this.task = task;
+        this.constants = constants;
+        %5$s}
+        }
+        """
+            .formatted(
+                Program.CLASS_NAME, Pipeline.class.getName(), Task.class.getName(), members, calls);
+    return new Program(source, ImmutableList.copyOf(constants));
+  }
+}

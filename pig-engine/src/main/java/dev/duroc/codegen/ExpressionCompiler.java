@@ -1,0 +1,119 @@
+package dev.duroc.codegen;
+
+import dev.duroc.algebra.Representation;
+import dev.duroc.algebra.Routine;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.row.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Generates the code that evaluates expressions over one {@link Row}. */
+public final class ExpressionCompiler {
+  private final Row row;
+  private final RexBuilder rexBuilder;
+
+  public ExpressionCompiler(Row row, RexBuilder rexBuilder) {
+    this.row = row;
+    this.rexBuilder = rexBuilder;
+  }
+
+  /** The class in which values of a type are held, unless they are text in a {@link Slice}. */
+  public static Class<?> classOf(RelDataType type) {
+    return Representation.of(type).javaClass();
+  }
+
+  RexBuilder rexBuilder() {
+    return rexBuilder;
+  }
+
+  public Value compile(RexNode expression, Block block) {
+    if (expression instanceof RexInputRef input) {
+      return row.get(input.getIndex(), block);
+    } else if (expression instanceof RexLiteral literal) {
+      return Literals.compile(literal, block.code());
+    } else if (!RexUtil.isDeterministic(expression)) {
+      return generate(expression, block);
+    }
+    return block.remember(List.of(row, expression), () -> generate(expression, block));
+  }
+
+  List<Value> compileAll(List<RexNode> expressions, Block block) {
+    List<Value> values = new ArrayList<>();
+    expressions.forEach(expression -> values.add(compile(expression, block)));
+    return values;
+  }
+
+  /** A block that runs only if {@code condition} is true. */
+  public Block whenTrue(RexNode condition, Block block) {
+    Block inner = block;
+    for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
+      inner = inner.when(compile(conjunct, inner).isTrue());
+    }
+    return inner;
+  }
+
+  private Value generate(RexNode expression, Block block) {
+    Value value;
+    if (expression instanceof RexFieldAccess access) {
+      value =
+          Tuples.field(
+              compile(access.getReferenceExpr(), block), access.getField().getIndex(), block);
+    } else if (expression instanceof RexCall call) {
+      value = generateCall(call, block);
+    } else {
+      throw Diagnostic.unsupported("a correlated subquery of this shape").toException();
+    }
+    return value.asType(expression.getType(), block);
+  }
+
+  private Value generateCall(RexCall call, Block block) {
+    if (call instanceof RexOver || call instanceof RexSubQuery) {
+      throw Diagnostic.unsupported(
+              call instanceof RexOver ? "a window function" : "a subquery here")
+          .toException();
+    } else if (call.getOperator() instanceof Routine routine) {
+      return new RoutineCall(routine, call, this).generate(block);
+    }
+    List<RexNode> operands = call.getOperands();
+    return switch (call.getKind()) {
+      case AND, OR -> Conditionals.connect(call, this, block);
+      case CASE -> Conditionals.choose(call, this, block);
+      case COALESCE -> Conditionals.coalesce(call, this, block);
+      case NOT, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+          Conditionals.test(call.getKind(), compile(operands.get(0), block), block);
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
+          Comparisons.generate(call, this, block);
+      case SEARCH -> compile(RexUtil.expandSearch(rexBuilder, null, call), block);
+      case ROW -> Tuples.construct(compileAll(operands, block), block);
+      default -> generateSqlCall(call, block);
+    };
+  }
+
+  private Value generateSqlCall(RexCall call, Block block) {
+    if (call.isA(SqlKind.CAST)
+        && SqlTypeUtil.equalSansNullability(call.getType(), call.getOperands().get(0).getType())) {
+      return compile(call.getOperands().get(0), block);
+    }
+    return CalciteCall.generate(call, compileAll(call.getOperands(), block), rexBuilder, block);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.duroc.codegen;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Primitives;
+import dev.duroc.row.Slice;
+import java.io.Serializable;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.jspecify.annotations.Nullable;
+
+/** Generates constants. */
+public final class Literals {
+  private Literals() {}
+
+  /** A literal's value, held as the values of {@code type} are. */
+  public static @Nullable Object value(RexLiteral literal, RelDataType type) {
+    return literal.getValueAs(Primitives.wrap(ExpressionCompiler.classOf(type)));
+  }
+
+  static Value compile(RexLiteral literal, ClassBuilder code) {
+    Class<?> type = ExpressionCompiler.classOf(literal.getType());
+    if (literal.isNull()) {
+      return Value.nullOf(type);
+    }
+    Object value = requireNonNull(value(literal, literal.getType()));
+    if (type == boolean.class || type == int.class || type == long.class) {
+      return Value.of(Expressions.constant(value, type));
+    }
+    Expression constant = code.constant(Primitives.wrap(type), (Serializable) value);
+    return Value.of(code.once(Conversions.convert(constant, type, code)));
+  }
+
+  /** As {@link #compile}, for text that is to be compared with a {@link Slice}. */
+  static Value compileAsSlice(RexLiteral literal, ClassBuilder code) {
+    Value text = compile(literal, code);
+    return literal.isNull()
+        ? Value.nullOf(Slice.class)
+        : Value.of(code.once(Expressions.call(Slice.class, "of", text.content())));
+  }
+}

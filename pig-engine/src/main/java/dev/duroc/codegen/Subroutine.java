@@ -1,0 +1,4 @@
+package dev.duroc.codegen;
+
+/** A generated method. It has no parameters: callers put what it needs in {@link Slot}s. */
+public record Subroutine(String name, Block body) {}

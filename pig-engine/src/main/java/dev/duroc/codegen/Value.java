@@ -1,0 +1,103 @@
+package dev.duroc.codegen;
+
+import com.google.common.base.Defaults;
+import dev.duroc.row.Slice;
+import java.util.List;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.rel.type.RelDataType;
+
+/**
+ * A generated value. Both parts are variables or constants, so they can be used any number of
+ * times.
+ *
+ * <p>A primitive or a {@link Slice} has a flag for null, and its content means nothing while that
+ * is set. The content of any other class is null exactly when the value is.
+ */
+public record Value(Expression isNull, Expression content) {
+  private static final Expression NULL = Expressions.constant(null);
+
+  /** A value that is never null. */
+  public static Value of(Expression content) {
+    return new Value(Logic.FALSE, content);
+  }
+
+  /** The value of a variable that may hold null. */
+  public static Value ofObject(Expression variable) {
+    return new Value(Expressions.equal(variable, NULL), variable);
+  }
+
+  public static Value nullOf(Class<?> type) {
+    return new Value(
+        Logic.TRUE,
+        type.isPrimitive()
+            ? Expressions.constant(Defaults.defaultValue(type), type)
+            : Expressions.convert_(NULL, type));
+  }
+
+  /** The value of {@code expression}, which is not evaluated if any of {@code operands} is null. */
+  public static Value unlessNull(Block block, List<Value> operands, Expression expression) {
+    Expression anyNull = Logic.anyNull(operands);
+    Class<?> type = (Class<?>) expression.getType();
+    if (anyNull.equals(Logic.TRUE)) {
+      return nullOf(type);
+    } else if (anyNull.equals(Logic.FALSE)) {
+      return hasNullFlag(type) ? of(block.keep(expression)) : ofObject(block.keep(expression));
+    }
+    ParameterExpression content = block.code().newVariable(type);
+    if (hasNullFlag(type)) {
+      Expression isNull = block.keep(anyNull);
+      block.when(Logic.not(isNull)).assign(content, expression);
+      return new Value(isNull, content);
+    }
+    Block.Branches branches = block.branch(anyNull);
+    branches.then().assign(content, NULL);
+    branches.otherwise().assign(content, expression);
+    return ofObject(content);
+  }
+
+  static boolean hasNullFlag(Class<?> type) {
+    return type.isPrimitive() || type == Slice.class;
+  }
+
+  public Class<?> type() {
+    return (Class<?>) content.getType();
+  }
+
+  /** Whether this boolean is true, rather than false or null. */
+  public Expression isTrue() {
+    return Logic.and(Logic.not(isNull), content);
+  }
+
+  public Expression isFalse() {
+    return Logic.and(Logic.not(isNull), Logic.not(content));
+  }
+
+  /** This value as one of a plan's types. Text that is a slice stays one. */
+  public Value asType(RelDataType target, Block block) {
+    return asClassOrSlice(ExpressionCompiler.classOf(target), block);
+  }
+
+  /** This value as a writer takes values of {@code target}: a primitive, a slice or an object. */
+  public Value forWriting(Class<?> target, Block block) {
+    Value value = asClassOrSlice(target, block);
+    return value.as(target == String.class ? Slice.class : target, block);
+  }
+
+  private Value asClassOrSlice(Class<?> target, Block block) {
+    return type() == Slice.class && target == String.class ? this : as(target, block);
+  }
+
+  /** This value in another class: widened, boxed, unboxed, cast, encoded or decoded. */
+  public Value as(Class<?> target, Block block) {
+    if (type() == target) {
+      return this;
+    } else if (isNull.equals(Logic.TRUE)) {
+      return nullOf(target);
+    }
+    return block.remember(
+        List.of(this, target),
+        () -> unlessNull(block, List.of(this), Conversions.convert(content, target, block.code())));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.duroc.engine;
+
+import dev.duroc.memory.MemoryBudget;
+import dev.duroc.optimize.Optimizer;
+import dev.duroc.runtime.RunContext;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * Runs plans on the threads of this JVM, within one memory budget. Safe to use from several
+ * threads.
+ */
+public final class Engine implements AutoCloseable {
+  /** The rest of the heap is for rows in flight, for planning and for the collector. */
+  private static final double SHARE_OF_HEAP = 0.5;
+
+  /** One budget for all engines that ask for no other, because they share one heap. */
+  private static final MemoryBudget JVM_BUDGET =
+      new MemoryBudget(
+          (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP),
+          Runtime.getRuntime().availableProcessors());
+
+  private final MemoryBudget budget;
+  private final Set<Run> openRuns = ConcurrentHashMap.newKeySet();
+
+  public Engine() {
+    this(JVM_BUDGET);
+  }
+
+  public Engine(MemoryBudget budget) {
+    this.budget = budget;
+  }
+
+  /** Optimises plans, as their front ends wrote them, to run together. Reads nothing yet. */
+  public Run start(List<RelNode> plans, RunOptions options) {
+    List<RelNode> optimized = Optimizer.optimize(Parameters.bind(plans, options.parameters()));
+    Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+    RunContext context =
+        new RunContext(options.inputs(), options.timeZone(), budget, spillDirectory);
+    Run run = new Run(optimized, context, options.warnings(), openRuns::remove);
+    openRuns.add(run);
+    return run;
+  }
+
+  /** Stops and closes the runs that are still open. */
+  @Override
+  public void close() {
+    openRuns.forEach(Run::close);
+  }
+}

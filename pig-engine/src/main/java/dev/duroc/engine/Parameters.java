@@ -1,0 +1,83 @@
+package dev.duroc.engine;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelHomogeneousShuttle;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Puts literals in place of a plan's dynamic parameters. */
+final class Parameters extends RexShuttle {
+  private final List<@Nullable Object> values;
+  private final RexBuilder builder;
+
+  private Parameters(List<@Nullable Object> values, RexBuilder builder) {
+    this.values = values;
+    this.builder = builder;
+  }
+
+  static List<RelNode> bind(List<RelNode> plans, List<@Nullable Object> values) {
+    return values.isEmpty()
+        ? plans
+        : plans.stream()
+            .map(p -> new Parameters(values, p.getCluster().getRexBuilder()).bind(p))
+            .toList();
+  }
+
+  private RelNode bind(RelNode plan) {
+    return plan.accept(
+        new RelHomogeneousShuttle() {
+          @Override
+          public RelNode visit(RelNode node) {
+            return super.visit(node).accept(Parameters.this);
+          }
+        });
+  }
+
+  @Override
+  public RexNode visitSubQuery(RexSubQuery subQuery) {
+    return ((RexSubQuery) super.visitSubQuery(subQuery)).clone(bind(subQuery.rel));
+  }
+
+  /** A number that is compared keeps its own value: {@code n < ?} with 1.5 holds for 1. */
+  @Override
+  public RexNode visitCall(RexCall call) {
+    if (!call.isA(SqlKind.BINARY_COMPARISON)) {
+      return super.visitCall(call);
+    }
+    List<RexNode> operands = new ArrayList<>();
+    for (RexNode operand : call.getOperands()) {
+      if (operand instanceof RexDynamicParam parameter
+          && SqlTypeUtil.isExactNumeric(parameter.getType())
+          && values.get(parameter.getIndex()) instanceof Number number) {
+        operands.add(builder.makeExactLiteral(new BigDecimal(number.toString())));
+      } else {
+        operands.add(operand.accept(this));
+      }
+    }
+    return call.clone(call.getType(), operands);
+  }
+
+  @Override
+  public RexNode visitDynamicParam(RexDynamicParam parameter) {
+    Object value = values.get(parameter.getIndex());
+    RexNode literal =
+        value instanceof String text
+            ? builder.makeLiteral(text)
+            : builder.makeLiteral(value, parameter.getType());
+    // The cast keeps the type that the plan was built with, but must not cut text short.
+    return value instanceof String
+        ? builder.makeCall(parameter.getType(), SqlStdOperatorTable.COALESCE, List.of(literal))
+        : builder.makeAbstractCast(parameter.getType(), literal, false);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.duroc.engine;
+
+import dev.duroc.algebra.Representation;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.storage.Inputs;
+import java.util.List;
+import java.util.function.Consumer;
+import org.joda.time.DateTimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run needs besides its plans.
+ *
+ * @param timeZone the zone of a datetime that names none
+ * @param parameters a value for each {@code ?}, held as {@link Representation} says
+ * @param warnings told, on the thread that reads a result, when that result ends
+ */
+public record RunOptions(
+    Inputs inputs,
+    DateTimeZone timeZone,
+    List<@Nullable Object> parameters,
+    Consumer<Diagnostic> warnings) {}

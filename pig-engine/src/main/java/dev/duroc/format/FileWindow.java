@@ -1,0 +1,94 @@
+package dev.duroc.format;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.storage.InputFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * The part of a file that is being read. A line feed always follows the last byte, and a whole word
+ * can be read there, so that a search for the end of a line needs no other test.
+ */
+final class FileWindow implements AutoCloseable {
+  static final int MAX_RECORD_BYTES = 64 << 20;
+
+  private static final int USUAL_BYTES = 256 << 10;
+  private static final int PADDING = 2 * Long.BYTES;
+
+  private final InputFile file;
+  private final ScanContext context;
+  private final InputStream stream;
+
+  byte[] bytes;
+
+  /** How many of {@link #bytes} come from the file. */
+  int limit;
+
+  /** Whether the file has nothing after {@link #limit}. */
+  boolean atEnd;
+
+  private long offset;
+
+  FileWindow(InputFile file, long offset, ScanContext context) {
+    this.file = file;
+    this.context = context;
+    this.offset = offset;
+    this.bytes = new byte[(int) Math.min(USUAL_BYTES, 8 * file.size() + 8) + PADDING];
+    try {
+      this.stream = context.inputs().open(file, offset);
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  /** The offset in the file of {@code bytes[index]}. */
+  long offsetOf(int index) {
+    return offset + index;
+  }
+
+  /** Moves the bytes from {@code keepFrom} on to the front, and reads more behind them. */
+  void slide(int keepFrom) {
+    context.checkCancelled();
+    limit -= keepFrom;
+    offset += keepFrom;
+    System.arraycopy(bytes, keepFrom, bytes, 0, limit);
+    if (limit >= MAX_RECORD_BYTES) {
+      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "a record is longer than 64 MB")
+          .because("it runs on from byte %d of `%s`".formatted(offset, file.name()))
+          .fix("check that the file is text with line breaks, and that every quote is closed")
+          .toException();
+    }
+    if (limit > (bytes.length - PADDING) / 2) {
+      bytes = Arrays.copyOf(bytes, Math.min(2 * limit, MAX_RECORD_BYTES) + PADDING);
+    }
+    try {
+      int wanted = bytes.length - PADDING - limit;
+      int count = stream.readNBytes(bytes, limit, wanted);
+      limit += count;
+      atEnd = count < wanted;
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+    bytes[limit] = '\n';
+  }
+
+  @Override
+  public void close() {
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private static DurocException unreadable(InputFile file, IOException cause) {
+    return Diagnostic.error(ErrorCode.IO, "cannot read `" + file.name() + "`")
+        .because(Objects.toString(cause.getMessage(), "it ends too soon"))
+        .fix("check that the file is whole and that you may read it")
+        .toException();
+  }
+}

@@ -1,0 +1,151 @@
+package dev.duroc.format;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.row.Words;
+
+/**
+ * Finds the records of a {@link FileRange} and the fields of each, eight bytes at a time. As in
+ * Hadoop, a line ends at LF, CR or CR LF, and a byte order mark at the start is dropped.
+ */
+final class RecordScanner implements AutoCloseable {
+  private static final long LINE_FEEDS = Words.repeat('\n');
+  private static final long CARRIAGE_RETURNS = Words.repeat('\r');
+  private static final int BYTE_ORDER_MARK = 0xBFBBEF;
+
+  final Fields fields = new Fields();
+
+  private final FileRange range;
+  private final ScanContext context;
+  private final FileWindow window;
+  private final int fieldsWanted;
+  private final byte delimiter;
+  private final long delimiters;
+
+  /** Stands in for the line feed in formats that have no quotes, so that it finds nothing new. */
+  private final long quotes;
+
+  private final boolean skipsBlankLines;
+
+  private boolean started;
+  private boolean headerAhead;
+  private int position;
+
+  /** A scanner that finds at least the first {@code fieldsWanted} fields of each record. */
+  RecordScanner(FileRange range, FileFormat format, int fieldsWanted, ScanContext context) {
+    FileFormat.Table table = format instanceof FileFormat.Table it ? it : null;
+    this.range = range;
+    this.context = context;
+    this.fieldsWanted = format instanceof FileFormat.Lines ? 0 : fieldsWanted;
+    this.delimiter =
+        table != null
+            ? table.delimiter()
+            : format instanceof FileFormat.PigStorage storage ? storage.delimiter() : (byte) '\n';
+    this.delimiters = Words.repeat(delimiter);
+    this.quotes = table != null && table.quoted() ? Words.repeat('"') : LINE_FEEDS;
+    this.skipsBlankLines = table != null && table.width() > 1;
+    this.headerAhead = table != null && table.header() && range.start() == 0;
+    this.window = new FileWindow(range.file(), Math.max(0, range.start() - 1), context);
+  }
+
+  byte[] bytes() {
+    return window.bytes;
+  }
+
+  /** Where the current record starts in the file. */
+  long offset() {
+    return window.offsetOf(fields.recordStart);
+  }
+
+  FilePosition position() {
+    return new FilePosition(range.file(), offset());
+  }
+
+  boolean next() {
+    if (!started) {
+      start();
+    }
+    while (window.offsetOf(position) < range.end() && read(quotes)) {
+      boolean blank = fields.count == 1 && fields.isMissing(0);
+      if (headerAhead) {
+        headerAhead = blank;
+      } else if (!(blank && skipsBlankLines)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void start() {
+    started = true;
+    window.slide(0);
+    if (range.start() > 0) {
+      // The window opens one byte early; the line that this byte is in belongs to an earlier range.
+      read(LINE_FEEDS);
+    } else if (window.limit >= 3 && (Words.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
+      position = 3;
+    }
+  }
+
+  /** Finds the fields of the record at {@link #position}, and moves past it. */
+  @CanIgnoreReturnValue
+  private boolean read(long quotePattern) {
+    while (position < window.limit || !window.atEnd) {
+      byte[] bytes = window.bytes;
+      int end = split(bytes, quotePattern);
+      fields.hasQuotes = bytes[end] == '"';
+      if (fields.hasQuotes) {
+        end = QuotedRecords.split(window, delimiter, fields);
+      }
+      // A carriage return needs the byte after it too, in case that is a line feed.
+      if (end + 1 < window.limit || window.atEnd) {
+        if (fields.hasQuotes && !QuotedRecords.unquote(bytes, fields)) {
+          throw QuotedRecords.badQuotes(position().describe(context));
+        }
+        position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
+        return true;
+      }
+      window.slide(position);
+      position = 0;
+    }
+    return false;
+  }
+
+  /** Notes the delimiters up to the first line break or quote, and returns where that is. */
+  private int split(byte[] bytes, long quotePattern) {
+    Fields found = fields;
+    found.recordStart = position;
+    found.count = 0;
+    int at = position;
+    long stops = 0;
+    for (; stops == 0 && found.count < fieldsWanted; at += Long.BYTES) {
+      long word = Words.getLong(bytes, at);
+      stops = stops(word, quotePattern);
+      long cuts = Words.matches(word, delimiters) & ~stops & (stops - 1);
+      if (cuts != 0) {
+        found.reserveWord();
+        do {
+          found.ends[found.count++] = at + Words.firstMatch(cuts);
+          cuts &= cuts - 1;
+        } while (cuts != 0);
+      }
+    }
+    for (; stops == 0; at += Long.BYTES) {
+      stops = stops(Words.getLong(bytes, at), quotePattern);
+    }
+    int end = at - Long.BYTES + Words.firstMatch(stops);
+    found.ends[found.count++] = end;
+    return end;
+  }
+
+  private static long stops(long word, long quotePattern) {
+    return Words.matches(word, LINE_FEEDS)
+        | Words.matches(word, CARRIAGE_RETURNS)
+        | Words.matches(word, quotePattern);
+  }
+
+  @Override
+  public void close() {
+    window.close();
+  }
+}

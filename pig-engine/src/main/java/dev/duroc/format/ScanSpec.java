@@ -1,0 +1,46 @@
+package dev.duroc.format;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.Representation;
+import java.io.Serializable;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * What to read from each record of a {@link FileScan}'s files.
+ *
+ * @param fieldsWanted how many leading fields must be found; the rest of a line is skipped
+ */
+public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fieldsWanted)
+    implements Serializable {
+
+  /** A precision for types that have no limit, and {@link #fieldsWanted} when all are. */
+  public static final int UNLIMITED = Integer.MAX_VALUE;
+
+  /**
+   * A column, with the limits of its type that the scanner must know to convert it.
+   *
+   * @param precision the most characters of text, or digits of a number, that surely fit
+   * @param scale the digits after a decimal's point, or -1 if each value has its own
+   */
+  public record Column(
+      String name, FileScan.Column source, boolean nullable, int precision, int scale)
+      implements Serializable {
+
+    public static Column of(String name, RelDataType type, FileScan.Column source) {
+      Representation representation = Representation.of(type);
+      int precision =
+          type.getPrecision() < 0 || representation == Representation.BIG_DECIMAL
+              ? UNLIMITED
+              : type.getPrecision();
+      if (SqlTypeUtil.isIntType(type)) {
+        // Some numbers with as many digits as the type's precision do not fit.
+        precision--;
+      }
+      int scale = representation == Representation.DECIMAL ? type.getScale() : -1;
+      return new Column(name, source, type.isNullable(), precision, scale);
+    }
+  }
+}

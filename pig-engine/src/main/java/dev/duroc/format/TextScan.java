@@ -1,0 +1,229 @@
+package dev.duroc.format;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Utf8;
+import dev.duroc.algebra.FieldParser;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.RoutineContext;
+import dev.duroc.row.Slice;
+import dev.duroc.value.Bytes;
+import dev.duroc.value.Tuple;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a range of a file for generated code, which calls {@link #next} and then converts only the
+ * columns that it needs, when it needs them.
+ *
+ * <p>A {@code read} method for a primitive says whether the value is there, and leaves it in {@link
+ * #longValue} or {@link #doubleValue}. Plainly written values are converted here; the rest go to
+ * the column's {@link FieldParser}, which knows what its language makes of them.
+ */
+public final class TextScan implements AutoCloseable {
+  private final ScanContext context;
+  private final RoutineContext parserContext;
+  private final RecordScanner records;
+  private final Fields fields;
+  private final ScanSpec.Column[] columns;
+  private final int[] positions;
+  private final FileFormat.@Nullable Table table;
+  private final boolean keepsEmptyFields;
+  private final PlainNumber number = new PlainNumber();
+  private final Slice scratch = new Slice();
+
+  private long longValue;
+  private double doubleValue;
+
+  public TextScan(
+      ScanSpec spec, FileRange range, ScanContext context, RoutineContext parserContext) {
+    this.parserContext = parserContext;
+    this.context = context;
+    this.table = spec.format() instanceof FileFormat.Table it ? it : null;
+    this.keepsEmptyFields = spec.format() instanceof FileFormat.Lines;
+    this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
+    this.positions = spec.columns().stream().mapToInt(c -> c.source().position()).toArray();
+    int wanted = table == null ? spec.fieldsWanted() : ScanSpec.UNLIMITED;
+    this.records = new RecordScanner(range, spec.format(), wanted, context);
+    this.fields = records.fields;
+  }
+
+  public boolean next() {
+    while (records.next()) {
+      if (table == null || fields.count == table.width() || endsInSpareDelimiter(table)) {
+        return true;
+      }
+      if (fields.count > 1 || !field(0).toString().isBlank()) {
+        throw TableErrors.wrongWidth(where(), fields.count, table);
+      }
+    }
+    return false;
+  }
+
+  private boolean endsInSpareDelimiter(FileFormat.Table format) {
+    return format.trailingDelimiter()
+        && fields.count == format.width() + 1
+        && fields.isMissing(format.width());
+  }
+
+  public long longValue() {
+    return longValue;
+  }
+
+  public double doubleValue() {
+    return doubleValue;
+  }
+
+  public boolean readInteger(int column) {
+    if (isNull(column)) {
+      return false;
+    }
+    if (isPlainNumber(column)
+        && number.scale == 0
+        && number.digits <= columns[column].precision()) {
+      longValue = number.unscaled;
+      return true;
+    }
+    return keep(parse(column));
+  }
+
+  public boolean readDouble(int column) {
+    if (isNull(column)) {
+      return false;
+    }
+    if (isPlainNumber(column) && number.isExactDouble()) {
+      doubleValue = number.toDouble();
+      return true;
+    }
+    return keep(parse(column));
+  }
+
+  /** Reads a SQL DATE, as days since 1970. */
+  public boolean readDate(int column) {
+    if (isNull(column)) {
+      return false;
+    }
+    longValue = PlainDate.epochDay(field(positions[column]));
+    return longValue != PlainDate.NOT_PLAIN || keep(parse(column));
+  }
+
+  public @Nullable BigDecimal readDecimal(int column) {
+    if (isNull(column)) {
+      return null;
+    }
+    if (isPlainNumber(column)) {
+      int scale = columns[column].scale() < 0 ? number.scale : columns[column].scale();
+      if (number.scale <= scale
+          && number.digits - number.scale <= columns[column].precision() - scale) {
+        return BigDecimal.valueOf(number.unscaled, number.scale).setScale(scale);
+      }
+    }
+    return (BigDecimal) parse(column);
+  }
+
+  /** Points {@code text} at the column's value, and says whether there is one. */
+  public boolean readText(int column, Slice text) {
+    if (isNull(column)) {
+      return false;
+    }
+    int start = fields.start(positions[column]);
+    int length = fields.end(positions[column]) - start;
+    text.set(records.bytes(), start, length);
+    if (!Utf8.isWellFormed(records.bytes(), start, length)) {
+      if (table != null) {
+        throw TableErrors.notUtf8(where(), columns[column]);
+      }
+      // Pig replaces the bytes that are not UTF-8, as decoding does.
+      text.encode(text.toString());
+    } else if (length > columns[column].precision()) {
+      text.encode((String) requireNonNull(parse(column)));
+    }
+    return true;
+  }
+
+  public @Nullable Bytes readBytes(int column) {
+    return bytesAt(positions[column]);
+  }
+
+  /** Reads a column of any other type. */
+  public @Nullable Object readValue(int column) {
+    return isNull(column) ? null : parse(column);
+  }
+
+  /** Reads a record that has no schema. */
+  public Tuple readRecord() {
+    @Nullable Object[] values = new Object[fields.count];
+    for (int position = 0; position < values.length; position++) {
+      values[position] = bytesAt(position);
+    }
+    return new Tuple(values);
+  }
+
+  /** Reads the {@code wanted} positions, in ascending order, of a record that has no schema. */
+  public Tuple readPositions(int[] wanted) {
+    @Nullable Object[] values = new Object[wanted.length == 0 ? 0 : wanted[wanted.length - 1] + 1];
+    for (int position : wanted) {
+      values[position] = bytesAt(position);
+    }
+    return new Tuple(values);
+  }
+
+  private @Nullable Bytes bytesAt(int position) {
+    return isMissing(position)
+        ? null
+        : Bytes.copyOf(records.bytes(), fields.start(position), fields.end(position));
+  }
+
+  private boolean isMissing(int position) {
+    return keepsEmptyFields ? position > 0 : fields.isMissing(position);
+  }
+
+  private boolean isNull(int column) {
+    boolean missing = isMissing(positions[column]);
+    if (missing && !columns[column].nullable()) {
+      throw TableErrors.missingValue(where(), columns[column]);
+    }
+    return missing;
+  }
+
+  private boolean isPlainNumber(int column) {
+    int position = positions[column];
+    return number.read(records.bytes(), fields.start(position), fields.end(position));
+  }
+
+  private @Nullable Object parse(int column) {
+    Slice text = field(positions[column]);
+    FieldParser parser = columns[column].source().parser();
+    Object value =
+        parser.parse(text.bytes(), text.from(), text.from() + text.length(), parserContext);
+    if (value == null) {
+      if (table != null) {
+        throw TableErrors.badValue(where(), columns[column], text);
+      }
+      context.badValues().add(columns[column], records.position(), text);
+    }
+    return value;
+  }
+
+  private boolean keep(@Nullable Object parsed) {
+    if (parsed instanceof Number value) {
+      longValue = value.longValue();
+      doubleValue = value.doubleValue();
+    }
+    return parsed != null;
+  }
+
+  private Slice field(int position) {
+    int start = fields.start(position);
+    return scratch.set(records.bytes(), start, fields.end(position) - start);
+  }
+
+  private String where() {
+    return records.position().describe(context);
+  }
+
+  @Override
+  public void close() {
+    records.close();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.duroc.memory;
+
+import dev.duroc.row.Buffer;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Keeps the pages of one exchange or one task, and gives their memory back to the budget when it is
+ * closed. Safe to use from several threads.
+ */
+public final class PageStore implements AutoCloseable {
+  private final MemoryBudget budget;
+  private final SpillFile spillFile;
+  private final AtomicLong reservedBytes = new AtomicLong();
+
+  public PageStore(MemoryBudget budget, SpillFile spillFile) {
+    this.budget = budget;
+    this.spillFile = spillFile;
+  }
+
+  /** Moves the content of {@code buffer} to a new page. */
+  public Page take(Buffer buffer) {
+    Page page;
+    if (budget.tryReserve(buffer.size())) {
+      reservedBytes.addAndGet(buffer.size());
+      page = new HeapPage(buffer.toArray());
+    } else {
+      page = spillFile.append(buffer.bytes(), buffer.size());
+    }
+    buffer.clear();
+    return page;
+  }
+
+  @Override
+  public void close() {
+    budget.release(reservedBytes.getAndSet(0));
+  }
+
+  private static final class HeapPage implements Page {
+    private final byte[] content;
+
+    HeapPage(byte[] content) {
+      this.content = content;
+    }
+
+    @Override
+    public int size() {
+      return content.length;
+    }
+
+    @Override
+    public byte[] read() {
+      return content;
+    }
+  }
+}

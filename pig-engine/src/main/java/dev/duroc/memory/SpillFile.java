@@ -1,0 +1,105 @@
+package dev.duroc.memory;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The temporary file of one run, made when the first page spills. Only its owner can read it, and
+ * the operating system removes it when it is closed, even if the process is killed.
+ */
+public final class SpillFile implements AutoCloseable {
+  private final Path directory;
+  private final AtomicLong size = new AtomicLong();
+  private @Nullable FileChannel channel;
+  private boolean closed;
+
+  public SpillFile(Path directory) {
+    this.directory = directory;
+  }
+
+  /** How many bytes have spilled. */
+  public long size() {
+    return size.get();
+  }
+
+  Page append(byte[] content, int length) {
+    long offset = size.getAndAdd(length);
+    ByteBuffer unwritten = ByteBuffer.wrap(content, 0, length);
+    try {
+      while (unwritten.hasRemaining()) {
+        channel().write(unwritten, offset + unwritten.position());
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    return new Page() {
+      @Override
+      public int size() {
+        return length;
+      }
+
+      @Override
+      public byte[] read() {
+        return readAt(offset, length);
+      }
+    };
+  }
+
+  private byte[] readAt(long offset, int length) {
+    ByteBuffer unread = ByteBuffer.allocate(length);
+    try {
+      while (unread.hasRemaining()) {
+        if (channel().read(unread, offset + unread.position()) < 0) {
+          throw new EOFException("the file has been cut short");
+        }
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    return unread.array();
+  }
+
+  private synchronized FileChannel channel() throws IOException {
+    checkState(!closed, "the run is closed");
+    if (channel == null) {
+      channel =
+          FileChannel.open(
+              Files.createTempFile(directory, "duroc-", ".spill"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
+    }
+    return channel;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (channel != null) {
+      try {
+        channel.close();
+      } catch (IOException e) {
+        throw failure(e);
+      }
+    }
+  }
+
+  private DurocException failure(IOException cause) {
+    return Diagnostic.error(ErrorCode.IO, "cannot use a temporary file in `" + directory + "`")
+        .because("the job outgrew its memory, and the disk answered: " + cause.getMessage())
+        .fix("make room there, or choose another directory with `-Djava.io.tmpdir=DIR`")
+        .toException();
+  }
+}

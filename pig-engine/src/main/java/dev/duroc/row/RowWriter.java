@@ -1,0 +1,128 @@
+package dev.duroc.row;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.duroc.value.Bag;
+import dev.duroc.value.Bytes;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueClass;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Map;
+import org.joda.time.DateTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs fields for a {@link RowReader}. Whatever its type, a field starts with a zero byte if and
+ * only if it is null.
+ */
+public final class RowWriter extends Buffer {
+  public void writeNull() {
+    putByte(0);
+  }
+
+  public void writeBoolean(boolean value) {
+    putByte(value ? 2 : 1);
+  }
+
+  public void writeInt(int value) {
+    putByte(1);
+    putInt(value);
+  }
+
+  public void writeLong(long value) {
+    putByte(1);
+    putLong(value);
+  }
+
+  public void writeFloat(float value) {
+    writeInt(Float.floatToIntBits(value));
+  }
+
+  public void writeDouble(double value) {
+    writeLong(Double.doubleToLongBits(value));
+  }
+
+  public void writeText(Slice text) {
+    writeBytes(text.bytes(), text.from(), text.length());
+  }
+
+  /** Writes any value, after a byte that says which kind it is. */
+  public void writeValue(@Nullable Object value) {
+    ValueClass kind = ValueClass.of(value);
+    putByte(kind.tag());
+    if (value == null) {
+      return;
+    }
+    switch (kind) {
+      case NULL -> {}
+      case BOOLEAN -> writeBoolean((Boolean) value);
+      case INT -> putInt((Integer) value);
+      case LONG -> putLong((Long) value);
+      case FLOAT -> putInt(Float.floatToIntBits((Float) value));
+      case DOUBLE -> putLong(Double.doubleToLongBits((Double) value));
+      case DATETIME -> {
+        putLong(((DateTime) value).getMillis());
+        writeString(((DateTime) value).getZone().getID());
+      }
+      case BYTES -> writeArray(((Bytes) value).array());
+      case TEXT -> writeString((String) value);
+      case BIG_INTEGER -> writeArray(((BigInteger) value).toByteArray());
+      case BIG_DECIMAL -> writeDecimal((BigDecimal) value);
+      case MAP -> writeMap((Map<?, ?>) value);
+      case TUPLE -> writeTuple((Tuple) value);
+      case BAG -> {
+        putLong(((Bag) value).size());
+        ((Bag) value).forEach(this::writeTuple);
+      }
+    }
+  }
+
+  public void writeTuple(Tuple tuple) {
+    writeCount(tuple.size());
+    for (int i = 0; i < tuple.size(); i++) {
+      writeValue(tuple.get(i));
+    }
+  }
+
+  private void writeMap(Map<?, ?> map) {
+    writeCount(map.size());
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      writeValue(entry.getKey());
+      writeValue(entry.getValue());
+    }
+  }
+
+  private void writeDecimal(BigDecimal value) {
+    boolean fitsLong = value.precision() <= 18;
+    putInt(value.scale());
+    writeBoolean(fitsLong);
+    if (fitsLong) {
+      putLong(value.scaleByPowerOfTen(value.scale()).longValue());
+    } else {
+      writeArray(value.unscaledValue().toByteArray());
+    }
+  }
+
+  private void writeString(String text) {
+    writeArray(text.getBytes(UTF_8));
+  }
+
+  private void writeArray(byte[] array) {
+    writeBytes(array, 0, array.length);
+  }
+
+  private void writeBytes(byte[] source, int from, int length) {
+    writeCount(length + 1);
+    put(source, from, length);
+  }
+
+  /** Seven bits to a byte, lowest first; the high bit says that more follow. */
+  private void writeCount(int count) {
+    int rest = count;
+    for (; rest >= 0x80; rest >>>= 7) {
+      putByte(rest | 0x80);
+    }
+    putByte(rest);
+  }
+}

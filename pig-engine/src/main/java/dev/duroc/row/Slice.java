@@ -1,0 +1,72 @@
+package dev.duroc.row;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.Arrays;
+
+/**
+ * A movable view of some bytes. Text stays a slice of its UTF-8 from the scanner to the output, and
+ * becomes a String only where a function needs one. A slice is valid until its owner's next row.
+ */
+public final class Slice {
+  private byte[] bytes = new byte[0];
+  private int from;
+  private int length;
+
+  public static Slice of(String text) {
+    return new Slice().encode(text);
+  }
+
+  @CanIgnoreReturnValue
+  public Slice set(byte[] newBytes, int newFrom, int newLength) {
+    // Storing a reference costs a write barrier, and it is nearly always the same array.
+    if (bytes != newBytes) {
+      bytes = newBytes;
+    }
+    from = newFrom;
+    length = newLength;
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public Slice encode(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    return set(encoded, 0, encoded.length);
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int from() {
+    return from;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public long hash() {
+    return Words.hash(bytes, from, length);
+  }
+
+  public int compareWith(Slice other) {
+    return Words.compare(bytes, from, length, other.bytes, other.from, other.length);
+  }
+
+  public boolean sameAs(byte[] other, int otherFrom, int otherLength) {
+    return length == otherLength
+        && Words.compare(bytes, from, length, other, otherFrom, otherLength) == 0;
+  }
+
+  /** A slice of the same content that later rows do not disturb. */
+  public Slice copy() {
+    return new Slice().set(Arrays.copyOfRange(bytes, from, from + length), 0, length);
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, from, length, UTF_8);
+  }
+}

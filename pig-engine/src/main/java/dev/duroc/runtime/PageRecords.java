@@ -1,0 +1,32 @@
+package dev.duroc.runtime;
+
+import dev.duroc.memory.Page;
+import java.util.Iterator;
+import java.util.List;
+
+/** The records of some pages, in order. */
+public final class PageRecords extends Records {
+  private final Iterator<Page> pages;
+  private final Task task;
+  private byte[] page = new byte[0];
+  private int offset;
+
+  public PageRecords(List<Page> pages, Task task) {
+    this.pages = pages.iterator();
+    this.task = task;
+  }
+
+  @Override
+  public boolean next() {
+    while (offset == page.length) {
+      if (!pages.hasNext()) {
+        return false;
+      }
+      task.checkCancelled();
+      page = pages.next().read();
+      offset = 0;
+    }
+    offset = moveTo(page, offset);
+    return true;
+  }
+}

@@ -1,0 +1,6 @@
+package dev.duroc.runtime;
+
+/** Generated code that reads one split and pushes each row into a sink. Used for one task only. */
+public interface Pipeline {
+  void run(Task task, Object[] constants);
+}

@@ -1,0 +1,39 @@
+package dev.duroc.runtime;
+
+import com.google.common.collect.ImmutableList;
+import java.io.Serializable;
+import java.util.function.Consumer;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.janino.SimpleCompiler;
+
+/**
+ * The Java source of a {@link Pipeline}. Users' text never enters the source, only the constants.
+ *
+ * @param source a public class called {@link #CLASS_NAME}
+ */
+public record Program(String source, ImmutableList<Serializable> constants)
+    implements Serializable {
+  public static final String CLASS_NAME = "GeneratedPipeline";
+
+  /** Compiles the source, and returns what runs it on a task. */
+  Consumer<Task> compile() {
+    Class<? extends Pipeline> type;
+    try {
+      SimpleCompiler compiler = new SimpleCompiler();
+      compiler.setParentClassLoader(Pipeline.class.getClassLoader());
+      compiler.cook(source);
+      type = compiler.getClassLoader().loadClass(CLASS_NAME).asSubclass(Pipeline.class);
+    } catch (CompileException | ClassNotFoundException e) {
+      throw new IllegalStateException("generated code does not compile:\n" + source, e);
+    }
+    return task -> instantiate(type).run(task, constants.toArray());
+  }
+
+  private static Pipeline instantiate(Class<? extends Pipeline> type) {
+    try {
+      return type.getConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

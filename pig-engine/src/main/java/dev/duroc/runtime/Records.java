@@ -1,0 +1,62 @@
+package dev.duroc.runtime;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.row.Buffer;
+import dev.duroc.row.Slice;
+import dev.duroc.row.Words;
+
+/**
+ * A cursor over records, each a key and a payload. In a page a record is the two lengths, as ints,
+ * and then the two contents.
+ */
+public abstract class Records {
+  private static final int HEADER_BYTES = 2 * Integer.BYTES;
+
+  protected final Slice key = new Slice();
+  protected final Slice payload = new Slice();
+
+  /** Moves to the next record, if there is one. */
+  public abstract boolean next();
+
+  public final Slice key() {
+    return key;
+  }
+
+  public final Slice payload() {
+    return payload;
+  }
+
+  protected final void copyPosition(Records other) {
+    key.set(other.key.bytes(), other.key.from(), other.key.length());
+    payload.set(other.payload.bytes(), other.payload.from(), other.payload.length());
+  }
+
+  /** Moves to the record at {@code offset} of a page, and returns the offset of the next. */
+  @CanIgnoreReturnValue
+  protected final int moveTo(byte[] page, int offset) {
+    key.set(page, keyOffset(offset), keyLength(page, offset));
+    payload.set(page, key.from() + key.length(), Words.getInt(page, offset + Integer.BYTES));
+    return payload.from() + payload.length();
+  }
+
+  public static int keyOffset(int recordOffset) {
+    return recordOffset + HEADER_BYTES;
+  }
+
+  public static int keyLength(byte[] page, int recordOffset) {
+    return Words.getInt(page, recordOffset);
+  }
+
+  public static int length(byte[] page, int recordOffset) {
+    return HEADER_BYTES
+        + keyLength(page, recordOffset)
+        + Words.getInt(page, recordOffset + Integer.BYTES);
+  }
+
+  public static void append(Buffer page, Slice key, Slice payload) {
+    page.putInt(key.length());
+    page.putInt(payload.length());
+    page.put(key);
+    page.put(payload);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.duroc.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.format.BadValues;
+import dev.duroc.format.ScanContext;
+import dev.duroc.memory.MemoryBudget;
+import dev.duroc.memory.PageStore;
+import dev.duroc.memory.SpillFile;
+import dev.duroc.storage.Inputs;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import org.joda.time.DateTimeZone;
+
+/** What all the tasks of one run share. Safe to use from several threads. */
+public final class RunContext implements ScanContext, AutoCloseable {
+  private final Inputs inputs;
+  private final DateTimeZone timeZone;
+  private final long startMillis = System.currentTimeMillis();
+  private final MemoryBudget budget;
+  private final SpillFile spillFile;
+  private final BadValues badValues = new BadValues();
+  private final Map<Integer, Exchange> exchanges = new ConcurrentHashMap<>();
+  private final AtomicInteger exchangeCount = new AtomicInteger();
+  private volatile boolean cancelled;
+
+  public RunContext(
+      Inputs inputs, DateTimeZone timeZone, MemoryBudget budget, Path spillDirectory) {
+    this.inputs = inputs;
+    this.timeZone = timeZone;
+    this.budget = budget;
+    this.spillFile = new SpillFile(spillDirectory);
+  }
+
+  public MemoryBudget budget() {
+    return budget;
+  }
+
+  public long spilledBytes() {
+    return spillFile.size();
+  }
+
+  PageStore newPageStore() {
+    return new PageStore(budget, spillFile);
+  }
+
+  /** Opens an exchange under a new id, by which programs find it. */
+  public <E extends Exchange> E newExchange(BiFunction<Integer, PageStore, E> constructor) {
+    E exchange = constructor.apply(exchangeCount.incrementAndGet(), newPageStore());
+    exchanges.put(exchange.id(), exchange);
+    return exchange;
+  }
+
+  public <E extends Exchange> E exchange(int id, Class<E> type) {
+    return type.cast(requireNonNull(exchanges.get(id)));
+  }
+
+  /** Frees an exchange that no stage will read again. */
+  public void release(Exchange exchange) {
+    exchanges.remove(exchange.id());
+    exchange.store().close();
+  }
+
+  @Override
+  public Inputs inputs() {
+    return inputs;
+  }
+
+  @Override
+  public BadValues badValues() {
+    return badValues;
+  }
+
+  DateTimeZone timeZone() {
+    return timeZone;
+  }
+
+  long startMillis() {
+    return startMillis;
+  }
+
+  public void cancel() {
+    cancelled = true;
+  }
+
+  @Override
+  public void checkCancelled() {
+    if (cancelled) {
+      throw cancellation();
+    }
+  }
+
+  static DurocException cancellation() {
+    return Diagnostic.error(ErrorCode.CANCELLED, "the statement was cancelled").toException();
+  }
+
+  @Override
+  public void close() {
+    exchanges.values().forEach(this::release);
+    spillFile.close();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.duroc.runtime;
+
+import dev.duroc.format.FileRange;
+import dev.duroc.value.Bytes;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** The piece of a stage's input that one task reads. */
+public sealed interface Split extends Serializable {
+  /** All of an input that the program holds itself. */
+  record Whole() implements Split {}
+
+  record OfFile(FileRange range) implements Split {}
+
+  /** The pages in {@code [from, to)} of an exchange that has one partition. */
+  record Pages(int from, int to) implements Split {}
+
+  /**
+   * The partitions in {@code [from, to)} of an exchange. A partition too large for one task's
+   * memory is read by {@code shares} tasks, each of which keeps the keys that hash to its {@code
+   * share}.
+   */
+  record Partitions(int from, int to, int share, int shares) implements Split {}
+
+  /** The keys in {@code [from, to)} of an exchange of sorted runs. Null is no bound. */
+  record Keys(@Nullable Bytes from, @Nullable Bytes to) implements Split {}
+}

@@ -1,0 +1,117 @@
+package dev.duroc.runtime;
+
+import dev.duroc.algebra.RoutineContext;
+import dev.duroc.format.BadValues;
+import dev.duroc.format.ScanContext;
+import dev.duroc.format.ScanSpec;
+import dev.duroc.format.TextScan;
+import dev.duroc.memory.PageStore;
+import dev.duroc.memory.SpillingBagBuilder;
+import dev.duroc.row.Buffer;
+import dev.duroc.storage.Inputs;
+import dev.duroc.value.Bag;
+import org.joda.time.DateTimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a {@link Pipeline} over one {@link Split}, on one thread. */
+public final class Task implements ScanContext, RoutineContext, AutoCloseable {
+  private static final int CHUNK_BYTES = 128 << 10;
+
+  private final RunContext run;
+  private final Job job;
+  private final int index;
+  private final Split split;
+  private final PageStore bagPages;
+  private @Nullable TextScan scan;
+
+  Task(RunContext run, Job job, int index, Split split) {
+    this.run = run;
+    this.job = job;
+    this.index = index;
+    this.split = split;
+    this.bagPages = run.newPageStore();
+  }
+
+  public RunContext run() {
+    return run;
+  }
+
+  /** The task's place in its stage, which is the place of its rows in the stage's output. */
+  public int index() {
+    return index;
+  }
+
+  public Split split() {
+    return split;
+  }
+
+  /** Opens the task's split of a file. */
+  public TextScan scan(ScanSpec spec) {
+    scan = new TextScan(spec, ((Split.OfFile) split).range(), this, this);
+    return scan;
+  }
+
+  /** Opens the task's split of an exchange. */
+  public Records read(int exchangeId) {
+    return run.exchange(exchangeId, Exchange.class).read(this);
+  }
+
+  /** Says how many rows the task has written, for a stage that wants only so many. */
+  public void produced(long rows) {
+    job.produced(rows);
+  }
+
+  /** Sends whole rows on to the stage's reader once there are enough of them. */
+  public void offer(Buffer rows) {
+    if (rows.size() >= CHUNK_BYTES) {
+      send(rows);
+    }
+  }
+
+  /** Sends whole rows on to the stage's reader. */
+  public void send(Buffer rows) {
+    if (rows.size() > 0) {
+      job.output().put(index, rows.toArray());
+      rows.clear();
+    }
+  }
+
+  @Override
+  public void checkCancelled() {
+    job.checkCancelled();
+  }
+
+  @Override
+  public Inputs inputs() {
+    return run.inputs();
+  }
+
+  @Override
+  public BadValues badValues() {
+    return run.badValues();
+  }
+
+  @Override
+  public DateTimeZone timeZone() {
+    return run.timeZone();
+  }
+
+  @Override
+  public long startMillis() {
+    return run.startMillis();
+  }
+
+  @Override
+  public Bag.Builder newBag() {
+    checkCancelled();
+    return new SpillingBagBuilder(bagPages);
+  }
+
+  @Override
+  public void close() {
+    bagPages.close();
+    if (scan != null) {
+      scan.close();
+    }
+  }
+}

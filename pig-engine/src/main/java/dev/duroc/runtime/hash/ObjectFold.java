@@ -1,0 +1,55 @@
+package dev.duroc.runtime.hash;
+
+import dev.duroc.row.RowReader;
+import dev.duroc.row.RowWriter;
+import dev.duroc.value.ValueOrder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Folds values that have no primitive form. */
+public final class ObjectFold implements Fold {
+  private final FoldKind kind;
+  private @Nullable Object[] states = new Object[16];
+
+  ObjectFold(FoldKind kind) {
+    this.kind = kind;
+  }
+
+  @Override
+  public void start(int group) {
+    if (group == states.length) {
+      states = Arrays.copyOf(states, 2 * group);
+    }
+    states[group] = null;
+  }
+
+  public void add(int group, Object value) {
+    Object state = states[group];
+    states[group] = state == null ? value : combine(state, value);
+  }
+
+  private Object combine(Object state, Object value) {
+    return switch (kind) {
+      case DECIMAL_SUM -> ((BigDecimal) state).add((BigDecimal) value);
+      case BIG_INTEGER_SUM -> ((BigInteger) state).add((BigInteger) value);
+      case MIN -> ValueOrder.compare(value, state) < 0 ? value : state;
+      case MAX -> ValueOrder.compare(value, state) > 0 ? value : state;
+      default -> state;
+    };
+  }
+
+  @Override
+  public void write(int group, RowWriter out) {
+    out.writeValue(states[group]);
+  }
+
+  @Override
+  public void merge(int group, RowReader in) {
+    Object value = in.readValue();
+    if (value != null) {
+      add(group, value);
+    }
+  }
+}

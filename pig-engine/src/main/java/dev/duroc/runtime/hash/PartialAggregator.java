@@ -1,0 +1,56 @@
+package dev.duroc.runtime.hash;
+
+import dev.duroc.row.RowWriter;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.Task;
+import java.util.List;
+
+/**
+ * Folds one task's rows by key in a table of bounded size, and empties the table into an exchange
+ * whenever it fills. Call {@link #finish} last.
+ */
+public final class PartialAggregator {
+  /** More groups than this miss the processor's caches, and are better merged by partition. */
+  private static final int MAX_GROUPS = 1 << 16;
+
+  private static final int BYTES_PER_STATE = 32;
+
+  private final GroupTable table;
+  private final Shuffler shuffler;
+  private final int maxGroups;
+  private final int maxKeyBytes;
+
+  public PartialAggregator(Task task, int exchangeId, List<FoldKind> kinds) {
+    this.table = new GroupTable(kinds);
+    this.shuffler = new Shuffler(task, exchangeId);
+    this.maxKeyBytes = task.run().budget().workingBytes() / 4;
+    this.maxGroups = Math.min(MAX_GROUPS, maxKeyBytes / BYTES_PER_STATE / (kinds.size() + 1));
+  }
+
+  public Fold fold(int index) {
+    return table.fold(index);
+  }
+
+  /** The number under which the folds know the key's group, until the next call. */
+  public int group(Slice key) {
+    if (table.size() > maxGroups || table.keyBytes() > maxKeyBytes) {
+      flush();
+    }
+    return table.group(key);
+  }
+
+  public void finish() {
+    flush();
+    shuffler.finish();
+  }
+
+  private void flush() {
+    Slice key = new Slice();
+    RowWriter states = new RowWriter();
+    for (int group = 0; group < table.size(); group++) {
+      table.read(group, key, states);
+      shuffler.add(key, states.slice());
+    }
+    table.clear();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.duroc.runtime.hash;
+
+import dev.duroc.memory.Page;
+import dev.duroc.memory.PageStore;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.PageRecords;
+import dev.duroc.runtime.Records;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records spread over partitions by the hash of their keys. Each partition keeps them in the order
+ * of the tasks that wrote them, so an exchange of one partition simply holds rows in order.
+ */
+public final class PartitionedExchange implements Exchange {
+  /** How many partitions an exchange has if it has more than one. */
+  public static final int PARTITIONS = 128;
+
+  private final int id;
+  private final PageStore store;
+  private final int partitionCount;
+  private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
+  private @Nullable JoinTable wholeTable;
+
+  public PartitionedExchange(int id, PageStore store, int partitionCount) {
+    this.id = id;
+    this.store = store;
+    this.partitionCount = partitionCount;
+  }
+
+  @Override
+  public int id() {
+    return id;
+  }
+
+  @Override
+  public PageStore store() {
+    return store;
+  }
+
+  public int partitionCount() {
+    return partitionCount;
+  }
+
+  /** Hash tables use the low half of a hash, so partitions and shares use the high half. */
+  int partitionOf(Slice key) {
+    return partitionCount == 1 ? 0 : (int) (key.hash() >>> 56) % PARTITIONS;
+  }
+
+  private static int shareOf(Slice key, int shares) {
+    return (int) (key.hash() >>> 32 & 0xFFFFFF) % shares;
+  }
+
+  void add(int task, List<List<Page>> partitions) {
+    pagesByTask.put(task, partitions);
+  }
+
+  /** The pages of the partitions in {@code [from, to)}. */
+  public List<Page> pages(int from, int to) {
+    List<Page> pages = new ArrayList<>();
+    for (int partition = from; partition < to; partition++) {
+      for (List<List<Page>> ofTask : pagesByTask.values()) {
+        pages.addAll(ofTask.get(partition));
+      }
+    }
+    return pages;
+  }
+
+  /** The size of the partitions in {@code [from, to)}. */
+  public long bytes(int from, int to) {
+    return pages(from, to).stream().mapToLong(Page::size).sum();
+  }
+
+  @Override
+  public Records read(Task task) {
+    if (task.split() instanceof Split.Pages range) {
+      return new PageRecords(pages(0, 1).subList(range.from(), range.to()), task);
+    }
+    Split.Partitions range = (Split.Partitions) task.split();
+    Records all = new PageRecords(pages(range.from(), range.to()), task);
+    return range.shares() == 1 ? all : share(all, range);
+  }
+
+  private static Records share(Records all, Split.Partitions range) {
+    return new Records() {
+      @Override
+      public boolean next() {
+        while (all.next()) {
+          if (shareOf(all.key(), range.shares()) == range.share()) {
+            copyPosition(all);
+            return true;
+          }
+        }
+        return false;
+      }
+    };
+  }
+
+  /** A table of all the records, which the first task to ask builds and the others share. */
+  synchronized JoinTable wholeTable(Task task) {
+    if (wholeTable == null) {
+      wholeTable = new JoinTable(new PageRecords(pages(0, partitionCount), task));
+    }
+    return wholeTable;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.duroc.runtime.sort;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.row.Buffer;
+import dev.duroc.row.RowReader;
+import dev.duroc.runtime.Records;
+import dev.duroc.runtime.Task;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers sorted records that have the same key into one bag for each input.
+ *
+ * <p>A record's payload is the number of its input, its tuple, and then the fields of its key.
+ */
+public final class BagGroups {
+  private final Task task;
+  private final Records records;
+  private final Bag[] bags;
+  private final Bag.@Nullable Builder[] builders;
+  private final Buffer key = new Buffer();
+  private final RowReader reader = new RowReader();
+  private final RowReader keyFields;
+  private boolean hasRecord;
+
+  /** Groups whose key fields can be read from {@code keyFields}. */
+  public BagGroups(Task task, Records records, int inputCount, RowReader keyFields) {
+    this.task = task;
+    this.records = records;
+    this.bags = new Bag[inputCount];
+    this.builders = new Bag.Builder[inputCount];
+    this.keyFields = keyFields;
+    this.hasRecord = records.next();
+  }
+
+  public boolean next() {
+    if (!hasRecord) {
+      return false;
+    }
+    key.clear();
+    key.put(records.key());
+    addTuple(keyFields);
+    while (advance() && records.key().sameAs(key.bytes(), 0, key.size())) {
+      addTuple(reader);
+    }
+    for (int input = 0; input < bags.length; input++) {
+      Bag.Builder builder = builders[input];
+      bags[input] = builder == null ? Bag.EMPTY : builder.build();
+      builders[input] = null;
+    }
+    return true;
+  }
+
+  public Bag bag(int input) {
+    return bags[input];
+  }
+
+  private boolean advance() {
+    hasRecord = records.next();
+    return hasRecord;
+  }
+
+  private void addTuple(RowReader payload) {
+    payload.start(records.payload());
+    int input = payload.readInt();
+    Bag.Builder builder = builders[input];
+    if (builder == null) {
+      builder = task.newBag();
+      builders[input] = builder;
+    }
+    builder.add((Tuple) requireNonNull(payload.readValue()));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.duroc.runtime.sort;
+
+import dev.duroc.row.SortKeys;
+import dev.duroc.row.Words;
+import dev.duroc.runtime.Records;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+
+/**
+ * Stably sorts records by their {@link SortKeys}. Five bytes of each key and the record's number
+ * are packed into a long, the longs are sorted, and each stretch of ties goes on with the next
+ * five.
+ */
+final class KeySort {
+  private static final int NUMBER_BITS = 23;
+  private static final int DIGIT_BYTES = 5;
+  private static final int SHORT_STRETCH = 8;
+
+  static final int MAX_RECORDS = 1 << NUMBER_BITS;
+
+  /** Entries in {@code [from, to)} whose keys agree in their first {@code depth} bytes. */
+  private record Stretch(int from, int to, int depth) {}
+
+  private final byte[] records;
+  private final int[] offsets;
+  private final long[] entries;
+  private final Deque<Stretch> unsorted = new ArrayDeque<>();
+
+  private KeySort(byte[] records, int[] offsets, int count) {
+    this.records = records;
+    this.offsets = offsets;
+    this.entries = new long[count];
+    Arrays.setAll(entries, number -> number);
+  }
+
+  /** The first {@code count} of {@code offsets}, in the order of the records that they point at. */
+  static int[] sort(byte[] records, int[] offsets, int count) {
+    KeySort sort = new KeySort(records, offsets, count);
+    sort.unsorted.push(new Stretch(0, count, 0));
+    while (!sort.unsorted.isEmpty()) {
+      sort.sortByDigit(sort.unsorted.pop());
+    }
+    int[] sorted = new int[count];
+    Arrays.setAll(sorted, i -> sort.offsetOf(sort.entries[i]));
+    return sorted;
+  }
+
+  private void sortByDigit(Stretch stretch) {
+    for (int i = stretch.from(); i < stretch.to(); i++) {
+      long digit = digit(offsetOf(entries[i]), stretch.depth());
+      entries[i] = digit << NUMBER_BITS | (entries[i] & (MAX_RECORDS - 1));
+    }
+    Arrays.sort(entries, stretch.from(), stretch.to());
+    int from = stretch.from();
+    for (int to = from + 1; to <= stretch.to(); to++) {
+      if (to == stretch.to() || entries[to] >>> NUMBER_BITS != entries[from] >>> NUMBER_BITS) {
+        if (to - from > 1) {
+          breakTies(from, to, stretch.depth() + DIGIT_BYTES);
+        }
+        from = to;
+      }
+    }
+  }
+
+  private void breakTies(int from, int to, int depth) {
+    // No key is the start of another, so if one has ended they are all equal.
+    if (Records.keyLength(records, offsetOf(entries[from])) <= depth) {
+      return;
+    }
+    if (to - from > SHORT_STRETCH) {
+      unsorted.push(new Stretch(from, to, depth));
+      return;
+    }
+    for (int next = from + 1; next < to; next++) {
+      long entry = entries[next];
+      int at = next;
+      for (; at > from && compare(offsetOf(entries[at - 1]), offsetOf(entry), depth) > 0; at--) {
+        entries[at] = entries[at - 1];
+      }
+      entries[at] = entry;
+    }
+  }
+
+  private long digit(int offset, int depth) {
+    int from = Records.keyOffset(offset) + depth;
+    int available = Records.keyLength(records, offset) - depth;
+    if (available >= Long.BYTES) {
+      return Long.reverseBytes(Words.getLong(records, from)) >>> (8 * (Long.BYTES - DIGIT_BYTES));
+    }
+    long digit = 0;
+    for (int i = 0; i < DIGIT_BYTES; i++) {
+      digit = digit << 8 | (i < available ? records[from + i] & 0xFF : 0);
+    }
+    return digit;
+  }
+
+  private int compare(int left, int right, int depth) {
+    return Words.compare(
+        records,
+        Records.keyOffset(left) + depth,
+        Records.keyLength(records, left) - depth,
+        records,
+        Records.keyOffset(right) + depth,
+        Records.keyLength(records, right) - depth);
+  }
+
+  private int offsetOf(long entry) {
+    return offsets[(int) entry & (MAX_RECORDS - 1)];
+  }
+}

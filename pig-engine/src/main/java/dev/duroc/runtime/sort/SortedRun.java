@@ -1,0 +1,22 @@
+package dev.duroc.runtime.sort;
+
+import dev.duroc.memory.Page;
+import dev.duroc.runtime.Split;
+import dev.duroc.value.Bytes;
+import java.util.Collections;
+import java.util.List;
+
+/** Pages of records in key order, and the first key of each page. */
+record SortedRun(List<Page> pages, List<Bytes> firstKeys) {
+  /** The pages that may hold a key in the range. */
+  List<Page> pagesFor(Split.Keys range) {
+    int from = range.from() == null ? 0 : Math.max(0, pagesStartingBelow(range.from()) - 1);
+    int to = range.to() == null ? pages.size() : pagesStartingBelow(range.to());
+    return pages.subList(from, to);
+  }
+
+  private int pagesStartingBelow(Bytes key) {
+    // The comparison never says "equal", so the search ends at the insertion point.
+    return ~Collections.binarySearch(firstKeys, key, (first, k) -> first.compareTo(k) < 0 ? -1 : 1);
+  }
+}

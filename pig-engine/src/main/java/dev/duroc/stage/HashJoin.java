@@ -1,0 +1,175 @@
+package dev.duroc.stage;
+
+import dev.duroc.codegen.Block;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.ExpressionCompiler;
+import dev.duroc.codegen.Logic;
+import dev.duroc.codegen.Row;
+import dev.duroc.codegen.Value;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.runtime.hash.JoinProbe;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.runtime.hash.Shuffler;
+import java.util.List;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+
+/**
+ * Plans a {@link Join}. One side, the build side, is run first and put in a hash table. If that
+ * turns out small, all tasks share it and the other side streams past without stopping. If not,
+ * both sides are partitioned, and each task joins a part. With no equality to hash, all rows have
+ * one empty key.
+ */
+final class HashJoin {
+  private static final int LEFT = 0;
+  private static final int RIGHT = 1;
+
+  /**
+   * A right side up to this size is built whatever the left's, so that rows keep the left's order.
+   */
+  private static final double SMALL_BYTES = 1 << 20;
+
+  private final Join join;
+  private final Demand demand;
+  private final JoinKeys keys;
+  private final int build;
+  private final int probe;
+
+  private HashJoin(Join join, Demand demand, int build) {
+    this.join = join;
+    this.demand = demand;
+    this.keys = JoinKeys.of(join);
+    this.build = build;
+    this.probe = 1 - build;
+  }
+
+  static Flow plan(Join join, Demand demand, Planner planner) {
+    int build =
+        switch (join.getJoinType()) {
+          case LEFT, SEMI, ANTI -> RIGHT;
+          case RIGHT -> LEFT;
+          case INNER, FULL -> {
+            Sizes sizes = new Sizes(planner.scans());
+            double right = sizes.bytes(join.getRight());
+            yield right > SMALL_BYTES && sizes.bytes(join.getLeft()) < right ? LEFT : RIGHT;
+          }
+          default ->
+              throw Diagnostic.unsupported("a join of the kind " + join.getJoinType())
+                  .toException();
+        };
+    return new HashJoin(join, demand, build).plan(planner);
+  }
+
+  private Flow plan(Planner planner) {
+    Stages stages = planner.stages();
+    PartitionedExchange built = shuffle(build, planner);
+    boolean small =
+        built.bytes(0, built.partitionCount()) <= stages.run().budget().broadcastBytes();
+    // Only a task that has seen every match of a row can tell that it has none.
+    if (!keepsUnmatched(build) && (small || keys.keys().isEmpty())) {
+      return planner.input(join, probe, demand).then(probing(built, false)).reading(built);
+    }
+    PartitionedExchange probing = shuffle(probe, planner);
+    return Stages.read(probing, stages.splitPartitions(built, List.of(probing)), packing(probe))
+        .then(probing(built, true))
+        .reading(built);
+  }
+
+  private boolean keepsUnmatched(int side) {
+    JoinRelType type = join.getJoinType();
+    return side == LEFT
+        ? type.generatesNullsOnRight() || type == JoinRelType.ANTI
+        : type.generatesNullsOnLeft();
+  }
+
+  private Packing packing(int side) {
+    return Packing.of(join.getInput(side), demand.onInput(join, side));
+  }
+
+  private PartitionedExchange shuffle(int side, Planner planner) {
+    Flow input = planner.input(join, side, demand);
+    PartitionedExchange exchange = planner.stages().newPartitions(!keys.keys().isEmpty());
+    RowConsumer sink =
+        (block, row) -> {
+          Expression key = Packing.newWriter(block);
+          Expression canMatch = keys.write(side, Steps.compiler(join, row), key, block);
+          Block kept = keepsUnmatched(side) ? block : block.when(canMatch);
+          Expression payload = packing(side).pack(row, kept);
+          kept.call(
+              Stages.newSink(block, Shuffler.class, exchange),
+              "add",
+              Packing.slice(key),
+              Packing.slice(payload));
+        };
+    planner.stages().run(input, sink);
+    return exchange;
+  }
+
+  private Flow.Step probing(PartitionedExchange built, boolean partitioned) {
+    return (block, row, next) -> {
+      Expression table =
+          block
+              .code()
+              .newObject(
+                  JoinProbe.class,
+                  ClassBuilder.TASK,
+                  Expressions.constant(built.id()),
+                  Expressions.constant(partitioned));
+      Block afterwards = block.code().newPhase();
+      RowConsumer output =
+          join.getJoinType() == JoinRelType.INNER
+              ? next
+              : new Confluence(demand.fields(join), next);
+
+      Expression matched = block.keep(Logic.FALSE);
+      match(row, table, matched, output, block);
+      if (keepsUnmatched(probe)) {
+        output.accept(block.when(Logic.not(matched)), pair(row, nulls(build)));
+      }
+      if (keepsUnmatched(build)) {
+        Block each = afterwards.loop(Expressions.call(table, "nextUnmatched"));
+        output.accept(each, pair(nulls(probe), unpack(table, each)));
+      }
+    };
+  }
+
+  /** Generates the loop over the rows that have the key of {@code row}. */
+  private void match(
+      Row row, Expression table, Expression matched, RowConsumer output, Block block) {
+    Expression key = Packing.newWriter(block);
+    Expression canMatch = keys.write(probe, Steps.compiler(join, row), key, block);
+    Block found =
+        block.when(Logic.and(canMatch, Expressions.call(table, "find", Packing.slice(key))));
+    Row fixed = row.fix(packing(probe).fields().keySet(), found);
+    Expression wantsMore = join.getJoinType().projectsRight() ? Logic.TRUE : Logic.not(matched);
+    Block each = found.loop(Logic.and(wantsMore, Expressions.call(table, "next")));
+    Row pair = pair(fixed, unpack(table, each));
+    Block match = Steps.compiler(join, pair).whenTrue(keys.rest(), each);
+    match.assign(matched, Logic.TRUE);
+    if (keepsUnmatched(build)) {
+      match.call(table, "markMatched");
+    }
+    if (join.getJoinType() != JoinRelType.ANTI) {
+      output.accept(match, pair);
+    }
+  }
+
+  private Row unpack(Expression table, Block block) {
+    return packing(build).unpack(Expressions.call(table, "payload"), block);
+  }
+
+  private Row nulls(int side) {
+    List<RelDataTypeField> fields = join.getInput(side).getRowType().getFieldList();
+    return (field, block) -> Value.nullOf(ExpressionCompiler.classOf(fields.get(field).getType()));
+  }
+
+  private Row pair(Row probeRow, Row buildRow) {
+    int leftWidth = join.getLeft().getRowType().getFieldCount();
+    return build == RIGHT
+        ? Row.concat(probeRow, leftWidth, buildRow)
+        : Row.concat(buildRow, leftWidth, probeRow);
+  }
+}

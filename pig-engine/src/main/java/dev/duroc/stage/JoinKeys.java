@@ -1,0 +1,84 @@
+package dev.duroc.stage;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Representation;
+import dev.duroc.codegen.Block;
+import dev.duroc.codegen.Comparisons;
+import dev.duroc.codegen.ExpressionCompiler;
+import dev.duroc.codegen.Logic;
+import dev.duroc.codegen.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join's condition, as equalities between its sides and the rest.
+ *
+ * @param rest what must also hold, over the fields of both sides
+ */
+record JoinKeys(List<Key> keys, RexNode rest) {
+  /**
+   * Two expressions that must be equal, each over the fields of its own side.
+   *
+   * @param nullsMatch whether null equals null, as in IS NOT DISTINCT FROM
+   */
+  record Key(List<RexNode> sides, boolean nullsMatch) {}
+
+  static JoinKeys of(Join join) {
+    RexBuilder builder = join.getCluster().getRexBuilder();
+    int leftWidth = join.getLeft().getRowType().getFieldCount();
+    List<Key> keys = new ArrayList<>();
+    List<RexNode> rest = new ArrayList<>();
+    for (RexNode test :
+        RelOptUtil.conjunctions(RexUtil.pullFactors(builder, join.getCondition()))) {
+      Key key = test instanceof RexCall call ? key(call, leftWidth, builder) : null;
+      if (key == null) {
+        rest.add(test);
+      } else {
+        keys.add(key);
+      }
+    }
+    return new JoinKeys(keys, RexUtil.composeConjunction(builder, rest));
+  }
+
+  private static @Nullable Key key(RexCall test, int leftWidth, RexBuilder builder) {
+    RexCall call = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(test, builder);
+    if (!call.isA(SqlKind.EQUALS) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+      return null;
+    }
+    for (List<RexNode> sides : List.of(call.getOperands(), Lists.reverse(call.getOperands()))) {
+      ImmutableBitSet left = RelOptUtil.InputFinder.bits(sides.get(0));
+      ImmutableBitSet right = RelOptUtil.InputFinder.bits(sides.get(1));
+      if (!left.isEmpty() && left.length() <= leftWidth && right.nextSetBit(0) >= leftWidth) {
+        return new Key(
+            List.of(sides.get(0), RexUtil.shift(sides.get(1), -leftWidth)),
+            !call.isA(SqlKind.EQUALS));
+      }
+    }
+    return null;
+  }
+
+  /** Writes the key of a row of one side, and returns whether it could match any other. */
+  Expression write(int side, ExpressionCompiler compiler, Expression writer, Block block) {
+    List<Value> mustBePresent = new ArrayList<>();
+    for (Key key : keys) {
+      Value value = compiler.compile(key.sides().get(side), block);
+      Representation common =
+          Comparisons.common(key.sides().get(0).getType(), key.sides().get(1).getType());
+      Keys.writeHashed(value, common, writer, block);
+      if (!key.nullsMatch()) {
+        mustBePresent.add(value);
+      }
+    }
+    return Logic.not(Logic.anyNull(mustBePresent));
+  }
+}

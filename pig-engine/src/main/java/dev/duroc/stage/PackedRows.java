@@ -1,0 +1,53 @@
+package dev.duroc.stage;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.duroc.algebra.Representation;
+import dev.duroc.row.RowReader;
+import dev.duroc.row.Slice;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** Unpacks the chunks that the stage from {@link Planner#rows} sends. */
+public final class PackedRows {
+  private final List<Representation> fields;
+  private final RowReader reader = new RowReader();
+  private final Slice text = new Slice();
+
+  public PackedRows(RelDataType rowType) {
+    this.fields = rowType.getFieldList().stream().map(f -> Representation.of(f.getType())).toList();
+  }
+
+  public void start(byte[] chunk) {
+    reader.start(chunk, 0);
+  }
+
+  /** The next row of the chunk, or null at its end. */
+  public @Nullable Object @Nullable [] next() {
+    if (reader.isAtEndOfArray()) {
+      return null;
+    }
+    checkState(reader.skipIfNull(), "a row starts with a marker");
+    @Nullable Object[] row = new Object[fields.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = reader.skipIfNull() ? null : read(fields.get(i));
+    }
+    return row;
+  }
+
+  private @Nullable Object read(Representation representation) {
+    return switch (representation) {
+      case BOOLEAN -> reader.readBoolean();
+      case INT -> reader.readInt();
+      case LONG -> reader.readLong();
+      case FLOAT -> reader.readFloat();
+      case DOUBLE -> reader.readDouble();
+      case TEXT -> {
+        reader.readText(text);
+        yield text.toString();
+      }
+      default -> reader.readValue();
+    };
+  }
+}

@@ -1,0 +1,116 @@
+package dev.duroc.stage;
+
+import dev.duroc.algebra.CoGroup;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.Flatten;
+import dev.duroc.algebra.GroupOrder;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.optimize.SharedPlan;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.Stage;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+
+/**
+ * Runs all but the last stage of optimised plans, and returns that stage for its caller to read.
+ */
+public final class Planner {
+  /** A longer pipeline is cut in two, to stay within what the JVM allows one class. */
+  private static final int MAX_STEPS = 100;
+
+  private final Stages stages;
+  private final Scans scans;
+  private final SharedPlans sharedPlans;
+
+  /** A planner for the given plans, which work out what they share only once. */
+  public Planner(List<RelNode> plans, RunContext run) {
+    this.stages = new Stages(run);
+    this.scans = new Scans(run);
+    this.sharedPlans = new SharedPlans(plans);
+  }
+
+  /** The stage that sends a plan's rows as {@link PackedRows} reads them. */
+  public LastStage rows(RelNode plan) {
+    return last(plan, Outputs.packed(plan));
+  }
+
+  /**
+   * The stage that sends a plan's rows as lines of text.
+   *
+   * @param schemaless whether each row is one open tuple that holds the real fields
+   */
+  public LastStage text(RelNode plan, byte delimiter, boolean schemaless) {
+    return last(plan, Outputs.text(plan, delimiter, schemaless));
+  }
+
+  /** A stage, and the exchanges to release when it is done. */
+  public record LastStage(Stage stage, List<Exchange> inputs) {}
+
+  private LastStage last(RelNode plan, RowConsumer output) {
+    Flow flow = plan(plan, Demand.EVERYTHING);
+    return new LastStage(flow.into(output, Stage.ALL_ROWS), flow.inputs());
+  }
+
+  Stages stages() {
+    return stages;
+  }
+
+  Scans scans() {
+    return scans;
+  }
+
+  /** The flow of one input of a node, given the demand on the node itself. */
+  Flow input(RelNode node, int input, Demand demand) {
+    return plan(node.getInput(input), demand.onInput(node, input));
+  }
+
+  Flow plan(RelNode node, Demand demand) {
+    Flow flow = dispatch(node, demand);
+    return flow.length() < MAX_STEPS ? flow : stages.buffer(flow, Packing.of(node, demand));
+  }
+
+  private Flow dispatch(RelNode node, Demand demand) {
+    if (node instanceof FileScan scan) {
+      return scans.plan(scan, demand);
+    } else if (node instanceof Values values) {
+      return Constants.plan(values);
+    } else if (node instanceof SharedPlan shared) {
+      return sharedPlans.read(shared, this);
+    } else if (node instanceof Project project) {
+      return input(node, 0, demand).then(Steps.project(project, demand));
+    } else if (node instanceof Filter filter) {
+      return filter.getCondition().isAlwaysFalse()
+          ? Flow.EMPTY
+          : input(node, 0, demand).then(Steps.filter(filter));
+    } else if (node instanceof Flatten flatten) {
+      return input(node, 0, demand).then(Steps.flatten(flatten, demand));
+    } else if (node instanceof Union union && union.all) {
+      return Flow.union(
+          IntStream.range(0, union.getInputs().size())
+              .mapToObj(i -> input(union, i, demand).then(Steps.widen(union, i)))
+              .toList());
+    } else if (node instanceof Aggregate aggregate) {
+      return new Aggregation(aggregate).plan(input(node, 0, demand), stages);
+    } else if (node instanceof Join join) {
+      return HashJoin.plan(join, demand, this);
+    } else if (node instanceof Sort sort) {
+      return Sorts.plan(sort, demand, this);
+    } else if (node instanceof GroupOrder order) {
+      return Sorts.plan(order, demand, this);
+    } else if (node instanceof CoGroup group) {
+      return Grouping.plan(group, demand, this);
+    }
+    throw Diagnostic.unsupported(
+            "a query that needs " + node.getRelTypeName().replace("Logical", ""))
+        .toException();
+  }
+}

@@ -1,0 +1,122 @@
+package dev.duroc.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+import dev.duroc.algebra.GroupOrder;
+import dev.duroc.codegen.Block;
+import dev.duroc.codegen.ExpressionCompiler;
+import dev.duroc.codegen.Row;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.row.SortKeys;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.runtime.sort.SortedExchange;
+import dev.duroc.runtime.sort.Sorter;
+import java.math.BigDecimal;
+import java.util.List;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Plans sorting, limits and offsets. */
+final class Sorts {
+  private static final long NO_LIMIT = Long.MAX_VALUE;
+
+  /** Generates the code that writes a row's key. */
+  interface KeyWriter {
+    void write(Row row, Expression key, Block block);
+  }
+
+  private Sorts() {}
+
+  static Flow plan(Sort sort, Demand demand, Planner planner) {
+    long skip = count(sort.offset, 0);
+    long fetch = count(sort.fetch, NO_LIMIT);
+    if (fetch == 0) {
+      return Flow.EMPTY;
+    }
+    long keep = LongMath.saturatedAdd(skip, fetch);
+    boolean limited = skip > 0 || fetch != NO_LIMIT;
+    Flow input = planner.input(sort, 0, demand);
+    Packing packing = Packing.of(sort, demand);
+    Stages stages = planner.stages();
+    if (sort.getCollation().getKeys().isEmpty()) {
+      if (!limited) {
+        return input;
+      }
+      PartitionedExchange first = stages.gather(input.then(Steps.limit(0, keep)), packing, keep);
+      List<Split> all = List.of(new Split.Pages(0, first.pages(0, 1).size()));
+      return Stages.read(first, all, packing).then(Steps.limit(skip, fetch));
+    }
+    SortedExchange sorted =
+        sort(input, (row, key, block) -> writeKey(sort, row, key, block), packing, keep, stages);
+    return limited
+        ? Stages.read(sorted, sorted.split(NO_LIMIT), packing).then(Steps.limit(skip, fetch))
+        : Stages.read(sorted, sorted.split(stages.mergeBytes()), packing);
+  }
+
+  static Flow plan(GroupOrder order, Demand demand, Planner planner) {
+    Flow input = planner.input(order, 0, demand);
+    if (!demand.ordered()) {
+      return input;
+    }
+    Packing packing = Packing.of(order, demand);
+    KeyWriter keys =
+        (row, key, block) -> Keys.writeGroup(row, order.getRowType(), order.keyCount(), key, block);
+    SortedExchange sorted = sort(input, keys, packing, NO_LIMIT, planner.stages());
+    return Stages.read(sorted, sorted.split(planner.stages().mergeBytes()), packing);
+  }
+
+  private static SortedExchange sort(
+      Flow input, KeyWriter keys, Packing packing, long keep, Stages stages) {
+    SortedExchange sorted = stages.newSorted();
+    stages.run(
+        input,
+        (block, row) -> {
+          Expression sorter =
+              Stages.newSink(block, Sorter.class, sorted, Expressions.constant(keep));
+          Expression key = Packing.newWriter(block);
+          keys.write(row, key, block);
+          Block wanted = block.when(Expressions.call(sorter, "wants", Packing.slice(key)));
+          wanted.call(sorter, "add", Packing.slice(key), Packing.slice(packing.pack(row, wanted)));
+        });
+    return sorted;
+  }
+
+  private static void writeKey(Sort sort, Row row, Expression key, Block block) {
+    for (RelFieldCollation part : sort.getCollation().getFieldCollations()) {
+      int field = part.getFieldIndex();
+      boolean descending = part.direction.isDescending();
+      boolean nullsLast =
+          part.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
+              ? !descending
+              : part.nullDirection == RelFieldCollation.NullDirection.LAST;
+      Class<?> type =
+          ExpressionCompiler.classOf(sort.getRowType().getFieldList().get(field).getType());
+      Keys.writeSorted(
+          row.get(field, block), type, SortKeys.BY_VALUE, descending, nullsLast, key, block);
+    }
+  }
+
+  private static long count(@Nullable RexNode count, long otherwise) {
+    if (count == null || RexUtil.isNull(count)) {
+      return otherwise;
+    }
+    if (!(count instanceof RexLiteral literal)) {
+      throw Diagnostic.unsupported("an expression in LIMIT or OFFSET").toException();
+    }
+    BigDecimal value = requireNonNull(literal.getValueAs(BigDecimal.class));
+    if (value.signum() < 0) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "LIMIT and OFFSET cannot be negative")
+          .toException();
+    }
+    return value.min(BigDecimal.valueOf(NO_LIMIT)).longValue();
+  }
+}

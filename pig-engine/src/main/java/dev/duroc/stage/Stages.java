@@ -1,0 +1,157 @@
+package dev.duroc.stage;
+
+import dev.duroc.codegen.Block;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.memory.Page;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.Job;
+import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Stage;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.runtime.hash.Shuffler;
+import dev.duroc.runtime.sort.SortedExchange;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+
+/** Ends flows in exchanges, runs them, and starts new flows from the results. */
+final class Stages {
+  /**
+   * Enough for a task's start-up not to matter, and little enough for its table to stay in cache.
+   */
+  private static final long TASK_BYTES = 4 << 20;
+
+  private final RunContext run;
+
+  Stages(RunContext run) {
+    this.run = run;
+  }
+
+  RunContext run() {
+    return run;
+  }
+
+  /** How much of a sorted exchange one task merges. */
+  long mergeBytes() {
+    return 4 * taskBytes();
+  }
+
+  private long taskBytes() {
+    return Math.min(TASK_BYTES, run.budget().workingBytes() / 4);
+  }
+
+  PartitionedExchange newPartitions(boolean hasKeys) {
+    int count = hasKeys ? PartitionedExchange.PARTITIONS : 1;
+    return run.newExchange((id, store) -> new PartitionedExchange(id, store, count));
+  }
+
+  SortedExchange newSorted() {
+    return run.newExchange(SortedExchange::new);
+  }
+
+  /** Runs a flow whose sink writes to an exchange. */
+  void run(Flow flow, RowConsumer sink) {
+    run(flow, sink, Stage.ALL_ROWS);
+  }
+
+  private void run(Flow flow, RowConsumer sink, long rowsWanted) {
+    try (Job job = Job.start(flow.into(sink, rowsWanted), run)) {
+      job.await();
+    } finally {
+      flow.inputs().forEach(run::release);
+    }
+  }
+
+  /** Constructs a task's writer to an exchange, and has it finished when all rows are written. */
+  static Expression newSink(Block block, Class<?> type, Exchange exchange, Expression... more) {
+    List<Expression> arguments =
+        new ArrayList<>(List.of(ClassBuilder.TASK, Expressions.constant(exchange.id())));
+    arguments.addAll(List.of(more));
+    Expression sink = block.code().newObject(type, arguments.toArray(new Expression[0]));
+    block.code().newPhase().call(sink, "finish");
+    return sink;
+  }
+
+  /** Runs a flow, and returns one that reads the same rows in the same order. */
+  Flow buffer(Flow flow, Packing packing) {
+    PartitionedExchange exchange = gather(flow, packing, Stage.ALL_ROWS);
+    List<Page> pages = exchange.pages(0, 1);
+    List<Split> splits = new ArrayList<>();
+    int from = 0;
+    long bytes = 0;
+    for (int to = 1; to <= pages.size(); to++) {
+      bytes += pages.get(to - 1).size();
+      if (bytes >= 2 * TASK_BYTES || to == pages.size()) {
+        splits.add(new Split.Pages(from, to));
+        from = to;
+        bytes = 0;
+      }
+    }
+    return read(exchange, splits, packing);
+  }
+
+  /** Runs a flow until its first {@code rowsWanted} rows, at least, are in one partition. */
+  PartitionedExchange gather(Flow flow, Packing packing, long rowsWanted) {
+    PartitionedExchange exchange = newPartitions(false);
+    RowConsumer sink =
+        (block, row) ->
+            block.call(
+                newSink(block, Shuffler.class, exchange),
+                "add",
+                block.code().newObject(Slice.class),
+                Packing.slice(packing.pack(row, block)));
+    run(flow, sink, rowsWanted);
+    return exchange;
+  }
+
+  /** The rows in the payloads of an exchange's records. */
+  static Flow read(Exchange exchange, List<Split> splits, Packing packing) {
+    Flow.Source source =
+        (block, next) -> {
+          Expression records = block.keep(records(exchange));
+          Block each = Flow.loopOver(records, block);
+          next.accept(each, packing.unpack(Expressions.call(records, "payload"), each));
+        };
+    return Flow.from(source, splits).reading(exchange);
+  }
+
+  /** Opens the task's split of an exchange. */
+  static Expression records(Exchange exchange) {
+    return Expressions.call(ClassBuilder.TASK, "read", Expressions.constant(exchange.id()));
+  }
+
+  /**
+   * Splits for reading exchanges side by side: small partitions go together, and one of which too
+   * much would be {@code held} in a table is shared out.
+   */
+  List<Split> splitPartitions(PartitionedExchange held, List<PartitionedExchange> streamed) {
+    List<Split> splits = new ArrayList<>();
+    int count = held.partitionCount();
+    int from = 0;
+    long heldBytes = 0;
+    long allBytes = 0;
+    for (int to = 1; to <= count; to++) {
+      heldBytes += held.bytes(to - 1, to);
+      allBytes += held.bytes(to - 1, to);
+      for (PartitionedExchange other : streamed) {
+        allBytes += other.bytes(to - 1, to);
+      }
+      if (allBytes >= taskBytes() || to == count) {
+        // A table takes about twice the room of its records. With no keys there is nothing to
+        // share.
+        int shares =
+            count == 1 ? 1 : Math.toIntExact(1 + 2 * heldBytes / run.budget().workingBytes());
+        for (int share = 0; share < shares; share++) {
+          splits.add(new Split.Partitions(from, to, share, shares));
+        }
+        from = to;
+        heldBytes = 0;
+        allBytes = 0;
+      }
+    }
+    return splits;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.duroc.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+import dev.duroc.algebra.Flatten;
+import dev.duroc.codegen.Block;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.ExpressionCompiler;
+import dev.duroc.codegen.Logic;
+import dev.duroc.codegen.Row;
+import dev.duroc.codegen.Value;
+import dev.duroc.runtime.Flattening;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** The operators that look at one row at a time. */
+final class Steps {
+  private Steps() {}
+
+  static Flow.Step filter(Filter filter) {
+    return (block, row, next) ->
+        next.accept(compiler(filter, row).whenTrue(filter.getCondition(), block), row);
+  }
+
+  /** Works out the expressions that are used. Fields that are only passed on stay lazy. */
+  static Flow.Step project(Project project, Demand demand) {
+    return (block, row, next) -> {
+      ExpressionCompiler compiler = compiler(project, row);
+      Map<Integer, Value> computed = new HashMap<>();
+      demand
+          .expressions(project)
+          .forEach(
+              (field, expression) -> {
+                if (!(expression instanceof RexInputRef)) {
+                  computed.put(field, compiler.compile(expression, block));
+                }
+              });
+      next.accept(
+          block,
+          (field, where) ->
+              project.getProjects().get(field) instanceof RexInputRef input
+                  ? row.get(input.getIndex(), where)
+                  : requireNonNull(computed.get(field)));
+    };
+  }
+
+  static Flow.Step flatten(Flatten flatten, Demand demand) {
+    return (block, row, next) -> {
+      Row outer = row.fix(demand.fields(flatten), block);
+      Expression bag = row.get(flatten.field(), block).as(Bag.class, block).content();
+      Expression tuples = block.keep(Expressions.call(Flattening.class, "tuplesOf", bag));
+      Block each = block.loop(Expressions.call(tuples, "hasNext"));
+      Value tuple =
+          Value.ofObject(
+              each.keep(Expressions.convert_(Expressions.call(tuples, "next"), Tuple.class)));
+      next.accept(
+          each, (field, where) -> field == flatten.field() ? tuple : outer.get(field, where));
+    };
+  }
+
+  /** Casts the fields of one input of a union to the union's types. */
+  static Flow.Step widen(Union union, int input) {
+    RexBuilder builder = union.getCluster().getRexBuilder();
+    return (block, row, next) ->
+        next.accept(
+            block,
+            (field, where) -> {
+              RexNode value = RexInputRef.of(field, union.getInput(input).getRowType());
+              RelDataType type = union.getRowType().getFieldList().get(field).getType();
+              return SqlTypeUtil.isDatetime(type)
+                  ? compiler(union, row)
+                      .compile(builder.makeAbstractCast(type, value, false), where)
+                  : row.get(field, where).asType(type, where);
+            });
+  }
+
+  /** Passes on at most {@code count} rows of each task, after the first {@code skip}. */
+  static Flow.Step limit(long skip, long count) {
+    return (block, row, next) -> {
+      Expression seen = block.code().newVariable(long.class);
+      Expression end = Expressions.constant(LongMath.saturatedAdd(skip, count));
+      Block wanted = block.when(Expressions.lessThan(seen, end));
+      wanted.assign(seen, Expressions.add(seen, Expressions.constant(1L)));
+      wanted.when(Expressions.equal(seen, end)).assign(ClassBuilder.STOPPED, Logic.TRUE);
+      next.accept(wanted.when(Expressions.greaterThan(seen, Expressions.constant(skip))), row);
+    };
+  }
+
+  static ExpressionCompiler compiler(RelNode node, Row row) {
+    return new ExpressionCompiler(row, node.getCluster().getRexBuilder());
+  }
+}
