@@ -2,7 +2,9 @@ package dev.duroc.codegen;
 
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import org.apache.calcite.linq4j.tree.BlockStatement;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.linq4j.tree.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +61,14 @@ public final class Block {
   }
 
   public void call(Expression target, String method, Expression... arguments) {
-    run(Expressions.call(target, method, arguments));
+    Method found =
+        Types.lookupMethod(
+            (Class<?>) target.getType(),
+            method,
+            Arrays.stream(arguments)
+                .map(argument -> (Class<?>) argument.getType())
+                .toArray(Class<?>[]::new));
+    run(Expressions.call(target, found, arguments));
   }
 
   public void call(Subroutine subroutine) {
