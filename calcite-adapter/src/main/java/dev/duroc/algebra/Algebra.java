@@ -1,13 +1,11 @@
 package dev.duroc.algebra;
 
-import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 
@@ -30,9 +28,7 @@ public final class Algebra {
   /** A cluster for the plans of one session. It is not safe to use from two threads at once. */
   public static RelOptCluster newCluster() {
     RelOptCluster cluster =
-        RelOptCluster.create(
-            new HepPlanner(HepProgram.builder().build()),
-            new RexBuilder(new JavaTypeFactoryImpl(DurocTypeSystem.INSTANCE)));
+        RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new DurocRexBuilder());
     // The default handlers are compiled on first use, which costs more than a short run.
     cluster.setMetadataQuerySupplier(
         () ->

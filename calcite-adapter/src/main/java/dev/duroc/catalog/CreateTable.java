@@ -1,0 +1,236 @@
+package dev.duroc.catalog;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqltext.TypeNames;
+import dev.duroc.sqltext.ValueReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.commons.text.StringEscapeUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one CREATE TABLE statement, and then any ALTER TABLE that adds to it. */
+final class CreateTable {
+  private final Token name;
+  private final Tokens tokens;
+  private final List<Table.Column> columns = new ArrayList<>();
+  private final List<String> primaryKey = new ArrayList<>();
+  private final List<List<String>> uniqueKeys = new ArrayList<>();
+  private final List<Table.ForeignKey> foreignKeys = new ArrayList<>();
+  private @Nullable Character delimiter;
+  private @Nullable String location;
+
+  /** Takes the rest of the statement that follows the table's name. */
+  CreateTable(Token name, Tokens tokens) {
+    this.name = name;
+    this.tokens = tokens;
+    tokens.expect("(");
+    do {
+      element();
+    } while (tokens.accept(",") && !tokens.peek().is(")"));
+    tokens.expect(")");
+    options();
+  }
+
+  /** Takes a name such as {@code public.orders} and gives its last part. */
+  static Token tableName(Tokens tokens) {
+    Token part = name(tokens);
+    while (tokens.accept(".")) {
+      part = name(tokens);
+    }
+    return part;
+  }
+
+  void alter() {
+    if (tokens.accept("OWNER", "TO")) {
+      skipElement();
+      return;
+    }
+    do {
+      tokens.expect("ADD");
+      tokens.accept("COLUMN");
+      element();
+    } while (tokens.accept(","));
+  }
+
+  Declaration declaration() {
+    List<String> key = spelled(primaryKey);
+    return new Declaration(
+        name.unquoted(),
+        name.span(),
+        columns.stream()
+            .map(
+                c ->
+                    new Table.Column(
+                        c.name(),
+                        c.type(),
+                        c.nullable() && !key.contains(c.name()),
+                        c.position(),
+                        c.span()))
+            .toList(),
+        new Table.Keys(key, List.copyOf(uniqueKeys), List.copyOf(foreignKeys)),
+        delimiter,
+        location);
+  }
+
+  private void element() {
+    if (tokens.accept("CONSTRAINT")) {
+      tokens.next();
+    }
+    if (tokens.accept("PRIMARY", "KEY")) {
+      primaryKey.addAll(nameList());
+    } else if (tokens.accept("FOREIGN", "KEY")) {
+      List<String> referencing = spelled(nameList());
+      tokens.expect("REFERENCES");
+      reference(referencing);
+    } else if (tokens.accept("UNIQUE")) {
+      uniqueKeys.add(spelled(nameList()));
+    } else if (!tokens.peek().is("CHECK") && !atIndex()) {
+      column();
+    }
+    skipElement();
+  }
+
+  /** MySQL's {@code KEY name (columns)}, as opposed to a column that is called {@code key}. */
+  private boolean atIndex() {
+    return tokens.peek().is("KEY", "INDEX") && TypeNames.find(tokens.peek(1).text()).isEmpty();
+  }
+
+  private void column() {
+    Token column = name(tokens);
+    List<String> itself = List.of(column.unquoted());
+    if (columns.stream().anyMatch(other -> other.name().equalsIgnoreCase(column.unquoted()))) {
+      throw TableErrors.declaredTwice("column", column);
+    }
+    ColumnType type = type();
+    boolean nullable = true;
+    while (!atEndOfElement()) {
+      if (tokens.accept("NOT", "NULL")) {
+        nullable = false;
+      } else if (tokens.accept("PRIMARY", "KEY")) {
+        primaryKey.addAll(itself);
+      } else if (tokens.accept("UNIQUE")) {
+        uniqueKeys.add(itself);
+      } else if (tokens.accept("REFERENCES")) {
+        reference(itself);
+      } else if (tokens.peek(1).isName()
+          && TypeNames.find(tokens.peek(1).text()).isPresent()
+          && !tokens.peek().is("DEFAULT", "::", "CONSTRAINT", "CHARACTER", "AS")
+          && !tokens.peek(1).is("CHARACTER", "SIGNED")) {
+        throw tokens.expected("`,` before the next column");
+      } else {
+        tokens.skip();
+      }
+    }
+    columns.add(new Table.Column(column.unquoted(), type, nullable, columns.size(), column.span()));
+  }
+
+  private ColumnType type() {
+    Token word = tokens.expect(Token.Type.WORD, "a type");
+    if (word.is("ENUM", "UUID", "JSON")) {
+      return new ColumnType(SqlTypeName.VARCHAR, ColumnType.UNLIMITED, 0, false);
+    }
+    SqlTypeName type =
+        TypeNames.find(word.text())
+            .orElseThrow(() -> TypeNames.unknown(word.text()).at(word.span()).toException());
+    tokens.accept(type == SqlTypeName.DOUBLE ? "PRECISION" : "VARYING");
+    int precision = ColumnType.UNLIMITED;
+    int scale = 0;
+    if ((type == SqlTypeName.DECIMAL || type == SqlTypeName.VARCHAR)
+        && !tokens.accept("(", "MAX", ")")
+        && tokens.accept("(")) {
+      precision = size(1, Integer.MAX_VALUE);
+      scale = tokens.accept(",") ? size(0, precision) : 0;
+      tokens.expect(")");
+    }
+    return new ColumnType(type, precision, scale, false);
+  }
+
+  private int size(int least, int most) {
+    if (ValueReader.read(tokens.peek().text(), SqlTypeName.INTEGER) instanceof Integer size
+        && size >= least
+        && size <= most) {
+      tokens.next();
+      return size;
+    }
+    throw tokens.expected("a whole number from " + least + " to " + most);
+  }
+
+  private void reference(List<String> referencing) {
+    String table = tableName(tokens).unquoted();
+    List<String> referenced = tokens.peek().is("(") ? nameList() : List.of();
+    foreignKeys.add(new Table.ForeignKey(referencing, table, referenced));
+  }
+
+  private void options() {
+    while (!tokens.atEnd() && !tokens.peek().is(";", "CREATE", "INSERT", "ALTER", "DROP")) {
+      if (tokens.accept("FIELDS", "TERMINATED", "BY")) {
+        delimiter = delimiter(tokens.expect(Token.Type.STRING, "a delimiter in quotes"));
+      } else if (tokens.accept("LOCATION")) {
+        location = tokens.expect(Token.Type.STRING, "a path in quotes").unquoted();
+      } else if (tokens.peek().is("PARTITIONED", "SERDE", "ESCAPED", "DEFINED", "INHERITS")
+          || (tokens.peek().is("STORED") && !tokens.peek(2).is("TEXTFILE"))) {
+        throw Diagnostic.unsupported("`" + tokens.peek().text() + "` in CREATE TABLE")
+            .at(tokens.peek().span())
+            .toException();
+      } else {
+        tokens.skip();
+      }
+    }
+  }
+
+  private static char delimiter(Token literal) {
+    String text = StringEscapeUtils.unescapeJava(literal.unquoted());
+    if (text.length() != 1 || text.charAt(0) > Byte.MAX_VALUE || "\"\r\n".contains(text)) {
+      throw TableErrors.badDelimiter(literal);
+    }
+    return text.charAt(0);
+  }
+
+  /** The names in the next parentheses. What stands before those names the key itself. */
+  private List<String> nameList() {
+    while (tokens.peek().isName()) {
+      tokens.next();
+    }
+    tokens.expect("(");
+    List<String> names = new ArrayList<>();
+    do {
+      names.add(name(tokens).unquoted());
+      skipElement();
+    } while (tokens.accept(","));
+    tokens.expect(")");
+    return List.copyOf(names);
+  }
+
+  /** The names as their columns spell them. */
+  private List<String> spelled(List<String> names) {
+    return names.stream()
+        .map(
+            n ->
+                columns.stream()
+                    .map(Table.Column::name)
+                    .filter(n::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(n))
+        .toList();
+  }
+
+  private void skipElement() {
+    while (!atEndOfElement()) {
+      tokens.skip();
+    }
+  }
+
+  private boolean atEndOfElement() {
+    return tokens.atEnd() || tokens.peek().is(",", ")", ";");
+  }
+
+  private static Token name(Tokens tokens) {
+    if (!tokens.peek().isName()) {
+      throw tokens.expected("a name");
+    }
+    return tokens.next();
+  }
+}

@@ -1,0 +1,47 @@
+package dev.duroc.catalog;
+
+import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Span;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** The files under a data directory. Paths are relative to it, with {@code /} between names. */
+public interface DataDirectory {
+  /** A directory with nothing in it. */
+  DataDirectory EMPTY =
+      new DataDirectory() {
+        @Override
+        public List<Entry> list(String directory) {
+          return List.of();
+        }
+
+        @Override
+        public InputStream open(String file) throws IOException {
+          throw new FileNotFoundException(file);
+        }
+
+        @Override
+        public Location locate(String path, Span span) {
+          throw new IllegalStateException("an empty directory has no " + path);
+        }
+      };
+
+  /**
+   * A file or a directory.
+   *
+   * @param name the last part of its path
+   * @param modified when it last changed, in any unit
+   */
+  record Entry(String name, boolean directory, long size, long modified) {}
+
+  /** What a directory holds now, in any order. The data directory itself is {@code ""}. */
+  List<Entry> list(String directory) throws IOException;
+
+  /** Opens a file, and decompresses it if it is compressed. */
+  InputStream open(String file) throws IOException;
+
+  /** The location that names just this file or directory, whatever characters its path holds. */
+  Location locate(String path, Span span);
+}

@@ -1,0 +1,139 @@
+package dev.duroc.catalog;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The files of one table, and what their names say about them.
+ *
+ * @param path the one file, or the directory that holds them
+ * @param files each file, with its whole path as its name
+ */
+record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
+  private static final Pattern TABLE_FILE =
+      Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl)(\\.gz|\\.bz2)?");
+  private static final Pattern PART_FILE = Pattern.compile("part-.*|\\d{6}_\\d+.*");
+
+  /** How deep part files may lie, which also ends a circle of symbolic links. */
+  private static final int DEEPEST = 16;
+
+  /** The name of the table that an entry of the data directory is, if it is one. */
+  static Optional<String> tableName(DataDirectory directory, DataDirectory.Entry entry) {
+    if (!entry.directory()) {
+      return stem(entry);
+    }
+    try {
+      List<DataDirectory.Entry> inside = visible(directory, entry.name());
+      return !inside.isEmpty() && inside.stream().allMatch(TableFiles::mayHoldRows)
+          ? Optional.of(entry.name())
+          : Optional.empty();
+    } catch (DurocException unreadable) {
+      // A directory that the session may not list is no table, and must not hide those that are.
+      return Optional.empty();
+    }
+  }
+
+  static Optional<TableFiles> named(
+      DataDirectory directory, List<DataDirectory.Entry> entries, String name) {
+    List<DataDirectory.Entry> found =
+        entries.stream()
+            .filter(e -> stem(e).orElse(e.name()).equalsIgnoreCase(name))
+            .filter(e -> tableName(directory, e).isPresent())
+            .toList();
+    if (found.size() > 1) {
+      throw TableErrors.severalFiles(name, Lists.transform(found, DataDirectory.Entry::name));
+    }
+    return found.stream().findFirst().map(entry -> of(directory, "", entry));
+  }
+
+  static Optional<TableFiles> at(DataDirectory directory, String location) {
+    String path = CharMatcher.is('/').trimTrailingFrom(location);
+    String parent = path.substring(0, path.lastIndexOf('/') + 1);
+    return visible(directory, parent).stream()
+        .filter(entry -> path.equals(parent + entry.name()))
+        .findFirst()
+        .map(entry -> of(directory, parent, entry));
+  }
+
+  /** The entries of a directory that Hadoop does not count as hidden, by name. */
+  static List<DataDirectory.Entry> visible(DataDirectory directory, String path) {
+    try {
+      return directory.list(path).stream()
+          .filter(entry -> !entry.name().startsWith(".") && !entry.name().startsWith("_"))
+          .sorted(Comparator.comparing(DataDirectory.Entry::name))
+          .toList();
+    } catch (IOException e) {
+      throw TableErrors.unreadable(path.isEmpty() ? "." : path, e);
+    }
+  }
+
+  /** The paths of the files that are not empty. */
+  List<String> withRows() {
+    return files.stream().filter(f -> f.size() > 0).map(DataDirectory.Entry::name).toList();
+  }
+
+  /** The extension that says how the files are laid out, in lower case; empty if they have none. */
+  String extension() {
+    Matcher parts = TABLE_FILE.matcher(files.isEmpty() ? "" : files.get(0).name());
+    return parts.matches() ? parts.group(2).toLowerCase(Locale.ROOT) : "";
+  }
+
+  /** Whether the files are of a kind that may start with names, and have fields in quotes. */
+  boolean mayHaveHeader() {
+    return !extension().isEmpty() && !extension().equals("tbl");
+  }
+
+  /** The delimiters that the files may use, the likeliest first. */
+  String delimiters() {
+    return switch (extension()) {
+      case "csv" -> ",;\t|";
+      case "tsv" -> "\t,;";
+      case "tbl" -> "|";
+      case "jsonl" ->
+          throw Diagnostic.unsupported("JSON Lines, as in `" + path + "`,").toException();
+      default -> "\t\u0001,;|";
+    };
+  }
+
+  private static TableFiles of(DataDirectory directory, String parent, DataDirectory.Entry entry) {
+    return new TableFiles(
+        stem(entry).orElse(entry.name()),
+        parent + entry.name(),
+        filesUnder(directory, parent, entry, 0).toList());
+  }
+
+  private static Stream<DataDirectory.Entry> filesUnder(
+      DataDirectory directory, String parent, DataDirectory.Entry entry, int depth) {
+    String path = parent + entry.name();
+    if (!entry.directory()) {
+      return Stream.of(new DataDirectory.Entry(path, false, entry.size(), entry.modified()));
+    }
+    if (depth > DEEPEST) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "`" + path + "` is over " + DEEPEST + " directories deep")
+          .toException();
+    }
+    return visible(directory, path).stream()
+        .flatMap(inner -> filesUnder(directory, path + "/", inner, depth + 1));
+  }
+
+  private static Optional<String> stem(DataDirectory.Entry entry) {
+    Matcher parts = TABLE_FILE.matcher(entry.name());
+    return !entry.directory() && parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
+  }
+
+  private static boolean mayHoldRows(DataDirectory.Entry entry) {
+    return stem(entry).isPresent() || PART_FILE.matcher(entry.name()).matches();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.duroc.sql;
+
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.util.Util;
+
+/** Names the result columns that the query leaves unnamed, as PostgreSQL does. */
+final class ColumnNames {
+  private static final String NAMELESS = "?column?";
+
+  private ColumnNames() {}
+
+  static List<String> of(SqlNode query, List<String> calciteNames, QueryText text) {
+    List<SqlNode> items = items(query);
+    List<String> names = new ArrayList<>(calciteNames);
+    for (int i = 0; i < names.size(); i++) {
+      if (items.size() != names.size()) {
+        names.set(i, SqlUtil.isGeneratedAlias(names.get(i)) ? "column" + (i + 1) : names.get(i));
+      } else if (SqlUtil.isGeneratedAlias(names.get(i))) {
+        names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private static List<SqlNode> items(SqlNode query) {
+    if (query instanceof SqlSelect select) {
+      return select.getSelectList();
+    } else if (query instanceof SqlWith with) {
+      return items(with.body);
+    }
+    return query.isA(SqlKind.SET_QUERY) ? items(((SqlCall) query).operand(0)) : List.of();
+  }
+
+  private static String nameOf(SqlNode item, QueryText text) {
+    if (item instanceof SqlIdentifier column) {
+      String name = Util.last(column.names);
+      return SqlUtil.isGeneratedAlias(name) ? NAMELESS : name;
+    }
+    if (!(item instanceof SqlCall call)) {
+      return NAMELESS;
+    }
+    Tokens written = new Tokens(text.span(call));
+    Token first = written.next();
+    boolean callOfFirst = first.isName() && written.peek().is("(") && !first.is("CAST", "NOT");
+    written.skip();
+    if ((callOfFirst && written.atEnd())
+        || call.getKind() == SqlKind.CASE
+        || call.operandCount() == 0) {
+      return (callOfFirst || first.isName() ? first.unquoted() : NAMELESS).toLowerCase(Locale.ROOT);
+    }
+    return switch (call.getKind()) {
+      case CAST, FILTER -> nameOf(call.operand(0), text);
+      case SCALAR_QUERY ->
+          items(call.operand(0)).stream().findFirst().map(i -> nameOf(i, text)).orElse(NAMELESS);
+      case AS -> {
+        String alias = nameOf(call.operand(1), text);
+        yield alias.equals(NAMELESS) ? nameOf(call.operand(0), text) : alias;
+      }
+      default -> NAMELESS;
+    };
+  }
+}

@@ -1,0 +1,157 @@
+package dev.duroc.sql;
+
+import com.google.common.base.Throwables;
+import dev.duroc.algebra.Algebra;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.SourcePosition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+
+/** Turns a validated query into a plan, keeping its shape and where each part was written. */
+final class Converter extends SqlToRelConverter {
+  private static final Config CONFIG =
+      SqlToRelConverter.config()
+          .withRelBuilderFactory(Algebra.BUILDERS)
+          .withRelBuilderConfigTransform(UnaryOperator.identity())
+          .withExpand(false)
+          .withInSubQueryThreshold(Integer.MAX_VALUE)
+          .withRemoveSortInSubQuery(false)
+          .withAddJsonTypeOperatorEnabled(false);
+
+  private final Validator names;
+  private final TableLookup tables;
+  private final QueryText text;
+  private final Map<RelNode, Clauses> clauses = new HashMap<>();
+
+  Converter(Validator validator, TableLookup tables, RelOptCluster cluster, QueryText text) {
+    super(
+        (type, sql, schema, view) -> {
+          throw new IllegalStateException("the catalog has no views");
+        },
+        validator,
+        tables,
+        cluster,
+        call -> (context, same) -> convertCall(context, call, text.span(call)),
+        CONFIG);
+    this.names = validator;
+    this.tables = tables;
+    this.text = text;
+  }
+
+  Query convert(SqlNode query) {
+    RelRoot root;
+    try {
+      root = convertQuery(query, false, true);
+    } catch (RuntimeException e) {
+      throw unwrap(e);
+    }
+    RelNode plan = root.isRefTrivial() ? root.rel : withoutSortKeys(root);
+    return new Query(
+        text.statement(),
+        plan,
+        ColumnNames.of(query, root.validatedRowType.getFieldNames(), text),
+        RelOptUtil.getFieldTypeList(names.getParameterRowType(query)),
+        tables.scans(),
+        clauses);
+  }
+
+  @Override
+  protected void convertSelectImpl(Blackboard blackboard, Blackboard measures, SqlSelect select) {
+    super.convertSelectImpl(blackboard, measures, select);
+    attribute(blackboard.root(), Clauses.read(text.from(text.span(select))));
+  }
+
+  /** Gives these clauses to the nodes that no inner SELECT has claimed. */
+  private void attribute(RelNode node, Clauses select) {
+    if (clauses.putIfAbsent(node, select) == null) {
+      node.getInputs().forEach(input -> attribute(input, select));
+    }
+  }
+
+  private RelNode withoutSortKeys(RelRoot root) {
+    List<RexNode> columns =
+        root.fields.leftList().stream()
+            .<RexNode>map(i -> rexBuilder.makeInputRef(root.rel, i))
+            .toList();
+    List<String> unique = root.rel.getRowType().getFieldNames().subList(0, columns.size());
+    RelNode plan = LogicalProject.create(root.rel, List.of(), columns, unique, Set.of());
+    clauses.computeIfAbsent(plan, unused -> clauses.get(root.rel));
+    return plan;
+  }
+
+  /** Calcite wraps what goes wrong while it converts a clause. */
+  private RuntimeException unwrap(RuntimeException failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof DurocException known) {
+        return known.orAt(text.span(SqlParserPos.ZERO));
+      } else if (cause instanceof CalciteException complaint) {
+        return names.explain(complaint);
+      }
+    }
+    return failure;
+  }
+
+  private static RexNode convertCall(SqlRexContext context, SqlCall call, Span span) {
+    RexBuilder builder = context.getRexBuilder();
+    SourcePosition at = new SourcePosition(span);
+    try {
+      if (call.getOperator() instanceof ScalarFunction function) {
+        List<RexNode> arguments =
+            call.getOperandList().stream().map(context::convertExpression).toList();
+        return function.call(
+            builder, at, context.getValidator().getValidatedNodeType(call), arguments);
+      }
+      if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
+        RexNode operand = context.convertExpression(call.operand(0));
+        return Casts.explicit(builder, at, operand, castType(context, call, operand));
+      }
+      SqlRexConvertlet standard = StandardConvertletTable.INSTANCE.get(call);
+      if (standard == null) {
+        throw Diagnostic.unsupported(call.getOperator().getName()).toException();
+      }
+      RexNode converted = standard.convertCall(context, call);
+      return converted instanceof RexCall made && made.getClass() == RexCall.class
+          ? builder.makeCall(at, made.getType(), made.getOperator(), made.getOperands())
+          : converted;
+    } catch (DurocException e) {
+      throw e.orAt(span);
+    }
+  }
+
+  private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {
+    RelDataTypeFactory types = context.getTypeFactory();
+    RelDataType type =
+        cast.operand(1) instanceof SqlDataTypeSpec spec
+            ? spec.deriveType(context.getValidator())
+            : types.createSqlIntervalType(cast.operand(1));
+    return types.createTypeWithNullability(type, operand.getType().isNullable());
+  }
+}

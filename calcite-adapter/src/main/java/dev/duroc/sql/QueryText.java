@@ -1,0 +1,121 @@
+package dev.duroc.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
+import org.jspecify.annotations.Nullable;
+
+/** A statement as Babel's parser is given it, and the way back to what the user wrote. */
+final class QueryText {
+  private static final SqlParser.Config PARSER =
+      SqlParser.config()
+          .withParserFactory(SqlBabelParserImpl.FACTORY)
+          .withConformance(Dialect.INSTANCE)
+          .withUnquotedCasing(Casing.UNCHANGED)
+          .withCaseSensitive(false)
+          .withIdentifierMaxLength(Integer.MAX_VALUE);
+
+  private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
+
+  private final Span statement;
+  private final String respelled;
+
+  /** What the user wrote for the token at each offset of the respelled text. */
+  private final NavigableMap<Integer, Span> origins = new TreeMap<>();
+
+  private final List<Integer> lineStarts = new ArrayList<>(List.of(0));
+
+  QueryText(Span statement) {
+    this.statement = statement;
+    Tokens tokens = new Tokens(statement);
+    SyntaxErrors.requireQuery(tokens);
+    StringBuilder text = new StringBuilder();
+    while (!tokens.atEnd() && !tokens.peek().is(";")) {
+      Span first = tokens.peek().span();
+      if (first.start() != tokens.peek(-1).span().end()) {
+        text.append(' ');
+      }
+      int offset = text.length();
+      text.append(Respelling.next(tokens));
+      origins.put(offset, first.to(tokens.peek(-1).span()));
+    }
+    while (tokens.accept(";")) {
+      if (!tokens.atEnd() && !tokens.peek().is(";")) {
+        throw SyntaxErrors.secondStatement(tokens.peek());
+      }
+    }
+    respelled = text.toString();
+    LINE_BREAK.matcher(respelled).results().forEach(lineBreak -> lineStarts.add(lineBreak.end()));
+  }
+
+  Span statement() {
+    return statement;
+  }
+
+  SqlNode parse() {
+    try {
+      return SqlParser.create(respelled, PARSER).parseQuery();
+    } catch (SqlParseException e) {
+      throw SyntaxErrors.explain(e, this);
+    }
+  }
+
+  Span span(SqlNode node) {
+    return span(node.getParserPosition());
+  }
+
+  /** The tokens that a position covers, or the whole query if Calcite made the position up. */
+  Span span(@Nullable SqlParserPos position) {
+    if (position == null
+        || position.getLineNum() < 1
+        || position.getLineNum() > lineStarts.size()) {
+      return origins.firstEntry().getValue().to(origins.lastEntry().getValue());
+    }
+    return tokenAt(position.getLineNum(), position.getColumnNum())
+        .to(tokenAt(position.getEndLineNum(), position.getEndColumnNum()));
+  }
+
+  /** Whether the user wrote {@code (a op b)}. */
+  boolean isInParentheses(SqlCall infix) {
+    int before =
+        offset(
+            infix.operand(0).getParserPosition().getLineNum(),
+            infix.operand(0).getParserPosition().getColumnNum());
+    SqlParserPos last = infix.operand(1).getParserPosition();
+    Map.Entry<Integer, Span> opening = origins.lowerEntry(before);
+    Map.Entry<Integer, Span> closing =
+        origins.higherEntry(offset(last.getEndLineNum(), last.getEndColumnNum()));
+    return opening != null
+        && opening.getValue().text().equals("(")
+        && closing != null
+        && closing.getValue().text().equals(")");
+  }
+
+  /** The statement from the start of {@code span} on. */
+  Span from(Span span) {
+    return statement.source().span(span.start(), statement.end());
+  }
+
+  private Span tokenAt(int line, int column) {
+    return requireNonNull(origins.floorEntry(offset(line, column))).getValue();
+  }
+
+  private int offset(int line, int column) {
+    int lineStart = lineStarts.get(Math.max(1, Math.min(line, lineStarts.size())) - 1);
+    return Math.max(lineStart + column - 1, origins.firstKey());
+  }
+}

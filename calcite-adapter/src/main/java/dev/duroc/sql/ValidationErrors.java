@@ -1,0 +1,336 @@
+package dev.duroc.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Throwables;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.diagnostic.Spelling;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqltext.TypeNames;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the complaints of Calcite's validator in the user's terms, with a cause and a fix. */
+final class ValidationErrors {
+  private static final int MOST_NAMES_LISTED = 12;
+
+  private final TableLookup tables;
+  private final QueryText text;
+
+  /**
+   * A complaint and its surroundings.
+   *
+   * @param parts what the pattern of its {@link Rule} captured
+   * @param aliases the names by which the SELECT knows its tables
+   */
+  private record Mistake(Matcher parts, Span span, Clauses clauses, List<String> aliases) {
+    String part(int index) {
+      return parts.group(index);
+    }
+  }
+
+  private record Rule(String pattern, Function<Mistake, Diagnostic> explanation) {}
+
+  ValidationErrors(TableLookup tables, QueryText text) {
+    this.tables = tables;
+    this.text = text;
+  }
+
+  Diagnostic explain(CalciteException complaint, @Nullable SqlSelect select, List<String> aliases) {
+    Span span =
+        text.span(
+            complaint instanceof CalciteContextException at
+                ? new SqlParserPos(
+                    at.getPosLine(), at.getPosColumn(), at.getEndPosLine(), at.getEndPosColumn())
+                : null);
+    String message = Objects.toString(Throwables.getRootCause(complaint).getMessage(), "");
+    Clauses clauses = Clauses.read(select == null ? span : text.from(text.span(select)));
+    for (Rule rule : rules()) {
+      Matcher parts = Pattern.compile(rule.pattern(), Pattern.DOTALL).matcher(message);
+      if (parts.lookingAt()) {
+        return rule.explanation().apply(new Mistake(parts, span, clauses, aliases)).orAt(span);
+      }
+    }
+    String summary = message.lines().findFirst().orElse("").replaceFirst("\\. .*", "");
+    return Diagnostic.error(ErrorCode.INVALID_STATEMENT, summary).at(span);
+  }
+
+  private List<Rule> rules() {
+    return List.of(
+        new Rule("Object '(.*?)' not found", m -> unknownTable(m.part(1), tables.tableNames())),
+        new Rule("Table '(.*?)' not found", ValidationErrors::unknownAlias),
+        new Rule("Column '(.*?)' not found", m -> unknownColumn(m, m.part(1))),
+        new Rule("Unknown identifier '(.*)'", m -> unknownType(m.part(1))),
+        new Rule("Column '(.*)' is ambiguous", this::ambiguous),
+        new Rule("Expression '(.*)' is not being grouped", ValidationErrors::ungrouped),
+        new Rule(
+            "Aggregate expression is illegal in (.*) clause", ValidationErrors::misplacedAggregate),
+        new Rule("Aggregate expressions cannot be nested", m -> nestedAggregate()),
+        new Rule("No match found for function signature (.*?)\\(", m -> unknownFunction(m.part(1))),
+        new Rule(
+            "Invalid number of arguments to function '(.*)'. Was expecting (\\d+)",
+            ValidationErrors::argumentCount),
+        new Rule(
+            "Cannot apply '(.*?)' to arguments of type '(.*?)'\\. Supp",
+            ValidationErrors::operandTypes),
+        new Rule(
+            "Cast function cannot convert value of type (\\w+).* to type (\\w+)",
+            ValidationErrors::noSuchCast),
+        new Rule("Illegal mixing of types in CASE", m -> mixedTypes("the results of CASE")),
+        new Rule(
+            "Type mismatch in column (\\d+) of (.*)",
+            m -> mixedTypes("the values in column " + m.part(1) + " of " + m.part(2))),
+        new Rule(
+            "Values (passed to IN operator|in expression list) must",
+            m -> mixedTypes("the values of IN")),
+        new Rule("Column count mismatch in (.*)", m -> columnCount(m.part(1))),
+        new Rule("(.*) clause must be a condition", m -> notACondition(m.part(1))),
+        new Rule("Duplicate relation name '(.*)' in FROM", m -> repeatedTable(m.part(1))),
+        new Rule("Ordinal out of range", ValidationErrors::ordinal),
+        new Rule("Expression '.*' is not in the select clause", ValidationErrors::distinctOrder));
+  }
+
+  static Diagnostic unknownTable(String name, List<String> known) {
+    return Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "`")
+        .because(
+            known.isEmpty() ? "the data directory has no tables" : "the tables are " + list(known))
+        .fix(Spelling.suggest(name, known, "put `" + name + ".csv` in the data directory"));
+  }
+
+  private static Diagnostic unknownAlias(Mistake mistake) {
+    String name = mistake.part(1);
+    return Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "` in FROM")
+        .because(
+            mistake.aliases().isEmpty()
+                ? "there is no FROM"
+                : "FROM has " + list(mistake.aliases()))
+        .fix(
+            Spelling.suggest(
+                name, mistake.aliases(), "add it to FROM, or use the alias that it has there"));
+  }
+
+  private Diagnostic unknownColumn(Mistake mistake, String name) {
+    Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "no column named `" + name + "`");
+    List<String> columns =
+        tables.used().stream()
+            .flatMap(t -> t.columns().stream())
+            .map(Table.Column::name)
+            .distinct()
+            .toList();
+    Optional<String> near =
+        Spelling.closest(name, columns).filter(other -> !other.equalsIgnoreCase(name));
+    if (mistake.span().text().startsWith("\"") && near.isEmpty()) {
+      return error
+          .because("double quotes name a column")
+          .fix("for text, write `'" + name.replace("'", "''") + "'`");
+    }
+    String selectList = mistake.clauses().get(Clauses.Clause.SELECT).map(Span::text).orElse("");
+    if (Pattern.compile("(?i)\\bAS\\s+" + Pattern.quote(name) + "\\b").matcher(selectList).find()) {
+      return error
+          .because("SELECT gives that name only after this is worked out")
+          .fix("repeat the expression here");
+    }
+    if (tables.used().size() == 1 && !containsName(columns, name)) {
+      error =
+          error.because("`" + tables.used().iterator().next().name() + "` has " + list(columns));
+    }
+    return error.fix(
+        near.map(other -> "did you mean `" + asWritten(other) + "`?")
+            .orElse("use a column of a table in FROM; text goes in single quotes"));
+  }
+
+  private Diagnostic ambiguous(Mistake mistake) {
+    String name = mistake.part(1);
+    String choices =
+        mistake.aliases().stream()
+            .map(alias -> "`" + alias + "." + name + "`")
+            .collect(joining(" or "));
+    return Diagnostic.error(
+            ErrorCode.AMBIGUOUS_FIELD, "`" + name + "` could mean more than one column")
+        .fix(
+            mistake.aliases().size() == 2
+                ? "write " + choices
+                : "put its table's name before it, or rename one with AS");
+  }
+
+  private static Diagnostic ungrouped(Mistake mistake) {
+    String written = mistake.span().text();
+    String name = written.endsWith("*") ? mistake.part(1).replaceFirst(".*\\.", "") : written;
+    Optional<String> keys =
+        mistake
+            .clauses()
+            .get(Clauses.Clause.GROUP)
+            .map(by -> oneLine(by).replaceFirst("(?i)GROUP BY ?", ""));
+    return Diagnostic.error(ErrorCode.GROUPING, "`" + name + "` is neither grouped nor aggregated")
+        .because(
+            keys.map(by -> "one `" + by + "` can have many values of `" + name + "`")
+                .orElse("with an aggregate and no GROUP BY, all the rows become one"))
+        .fix("add `" + name + "` to GROUP BY, or pick one value with `MIN(" + name + ")`");
+  }
+
+  private static Diagnostic misplacedAggregate(Mistake mistake) {
+    String clause = mistake.part(1);
+    Tokens tokens = new Tokens(mistake.span());
+    while (!tokens.atEnd() && !(tokens.peek(1).is("(") && isAggregate(tokens.peek()))) {
+      tokens.next();
+    }
+    Token function = tokens.next();
+    tokens.skip();
+    Diagnostic error =
+        function.type() == Token.Type.END
+            ? Diagnostic.error(ErrorCode.GROUPING, "an aggregate cannot be used in " + clause)
+            : Diagnostic.error(
+                    ErrorCode.GROUPING,
+                    function.text().toUpperCase(Locale.ROOT) + " cannot be used in " + clause)
+                .at(function.span().to(tokens.peek(-1).span()));
+    if (!clause.equals("WHERE")) {
+      return error.fix("work it out in a subquery, or leave it out of " + clause);
+    }
+    String test =
+        mistake
+            .clauses()
+            .get(Clauses.Clause.WHERE)
+            .map(where -> oneLine(where).substring("WHERE".length()).strip())
+            .orElse("...");
+    return error
+        .because("WHERE tests single rows, before there are groups")
+        .fix(
+            mistake
+                .clauses()
+                .get(Clauses.Clause.GROUP)
+                .map(
+                    by ->
+                        "move the test: `"
+                            + oneLine(by)
+                            + " HAVING "
+                            + (test.matches("(?i).*\\bAND\\b.*") ? "..." : test)
+                            + "`")
+                .orElse(
+                    "to compare each row with it, work it out in a subquery: `(SELECT ... FROM ...)`"));
+  }
+
+  private static boolean isAggregate(Token name) {
+    return SqlStdOperatorTable.instance().getOperatorList().stream()
+        .anyMatch(operator -> operator.isAggregator() && name.is(operator.getName()));
+  }
+
+  private static Diagnostic nestedAggregate() {
+    return Diagnostic.error(ErrorCode.GROUPING, "one aggregate cannot hold another")
+        .fix("work the inner one out in a subquery in FROM, and aggregate that");
+  }
+
+  private static Diagnostic unknownType(String name) {
+    return name.contains(".") || name.equals("*")
+        ? Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`" + name + "` names nothing here")
+        : TypeNames.unknown(name);
+  }
+
+  private static Diagnostic unknownFunction(String name) {
+    return Diagnostic.error(
+            ErrorCode.UNKNOWN_FUNCTION,
+            "no function named `"
+                + name
+                + "`"
+                + (Operators.knows(name) ? " takes these arguments" : ""))
+        .fix(Spelling.suggest(name, Operators.commonNames(), "docs/sql.md lists the functions"));
+  }
+
+  private static Diagnostic argumentCount(Mistake mistake) {
+    String count = mistake.part(2) + (mistake.part(2).equals("1") ? " argument" : " arguments");
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, mistake.part(1) + " takes " + count);
+  }
+
+  private static Diagnostic operandTypes(Mistake mistake) {
+    List<String> types =
+        Pattern.compile("<([A-Z]+)")
+            .matcher(mistake.part(2))
+            .results()
+            .map(type -> typeName(type.group(1)))
+            .toList();
+    if (mistake.part(1).equals("$SCALAR_QUERY")) {
+      return Diagnostic.error(
+          ErrorCode.TYPE_MISMATCH, "a subquery that stands for a value must select one column");
+    }
+    return Diagnostic.error(
+            ErrorCode.TYPE_MISMATCH,
+            "`" + mistake.part(1) + "` cannot take " + String.join(" and ", types))
+        .fix("convert a value with `CAST(x AS type)`");
+  }
+
+  private static Diagnostic noSuchCast(Mistake mistake) {
+    return Diagnostic.error(
+        ErrorCode.TYPE_MISMATCH,
+        "cannot cast " + typeName(mistake.part(1)) + " to " + typeName(mistake.part(2)));
+  }
+
+  private static Diagnostic mixedTypes(String what) {
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, what + " have types that do not mix")
+        .fix("bring them to one type with `CAST(x AS type)`");
+  }
+
+  private static Diagnostic columnCount(String operator) {
+    return Diagnostic.error(
+            ErrorCode.TYPE_MISMATCH,
+            "the sides of " + operator + " have different numbers of columns")
+        .fix("select as many on each side; NULL can fill a gap");
+  }
+
+  private static Diagnostic notACondition(String clause) {
+    return Diagnostic.error(
+            ErrorCode.TYPE_MISMATCH, clause + " needs something that is true or false")
+        .fix("compare the value with another, as in `x <> 0`");
+  }
+
+  private static Diagnostic repeatedTable(String name) {
+    return Diagnostic.error(ErrorCode.DUPLICATE_NAME, "FROM has `" + name + "` twice")
+        .fix("give each an alias of its own, as in `" + name + " AS other`");
+  }
+
+  private static Diagnostic ordinal(Mistake mistake) {
+    return Diagnostic.error(
+            ErrorCode.UNKNOWN_FIELD, "SELECT has no column number " + mistake.span().text())
+        .fix("count its columns from 1");
+  }
+
+  private static Diagnostic distinctOrder(Mistake mistake) {
+    return Diagnostic.error(ErrorCode.GROUPING, "SELECT DISTINCT can sort only by what it selects")
+        .fix("add `" + mistake.span().text() + "` to the SELECT list");
+  }
+
+  private static String typeName(String calciteName) {
+    return calciteName.endsWith("CHAR") ? "text" : calciteName.toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean containsName(List<String> names, String name) {
+    return names.stream().anyMatch(name::equalsIgnoreCase);
+  }
+
+  private static String asWritten(String name) {
+    return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private static String oneLine(Span span) {
+    return StringUtils.normalizeSpace(span.text());
+  }
+
+  private static String list(List<String> names) {
+    String first = names.stream().limit(MOST_NAMES_LISTED).collect(joining(", "));
+    return names.size() > MOST_NAMES_LISTED ? first + ", ..." : first;
+  }
+}

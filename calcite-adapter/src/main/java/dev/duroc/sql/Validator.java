@@ -1,0 +1,168 @@
+package dev.duroc.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.ValueKind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlMoniker;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the names of a query and checks its types, with PostgreSQL's rules of scope. */
+final class Validator extends SqlValidatorImpl {
+  private static final ImmutableSet<String> WITHOUT_PARENTHESES =
+      ImmutableSet.of(
+          "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
+
+  private final QueryText text;
+  private final ValidationErrors errors;
+
+  /** The SELECTs that are being validated, innermost first. */
+  private final Deque<SqlSelect> selects = new ArrayDeque<>();
+
+  Validator(TableLookup tables, QueryText text) {
+    super(
+        Operators.INSTANCE,
+        tables,
+        tables.getTypeFactory(),
+        SqlValidator.Config.DEFAULT
+            .withConformance(Dialect.INSTANCE)
+            .withIdentifierExpansion(true)
+            .withDefaultNullCollation(NullCollation.HIGH)
+            .withTypeCoercionRules(SqlTypeCoercionRule.lenientInstance())
+            .withTypeCoercionFactory(Coercion::new));
+    this.text = text;
+    this.errors = new ValidationErrors(tables, text);
+  }
+
+  SqlNode check(SqlNode query) {
+    try {
+      return validate(query);
+    } catch (CalciteException e) {
+      throw explain(e);
+    }
+  }
+
+  /** Puts a complaint of Calcite's in the user's terms. */
+  DurocException explain(CalciteException complaint) {
+    SqlSelect select = selects.peek();
+    List<String> visible = new ArrayList<>();
+    SelectScope scope = select == null ? null : getRawSelectScope(select);
+    if (scope != null) {
+      List<SqlMoniker> aliases = new ArrayList<>();
+      scope.findAliases(aliases);
+      aliases.forEach(alias -> visible.add(Util.last(alias.getFullyQualifiedNames())));
+    }
+    return errors.explain(complaint, select, visible).toException();
+  }
+
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+    // A failure leaves the stack as it is, for explain.
+    selects.push(select);
+    super.validateSelect(select, targetRowType);
+    selects.pop();
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
+    try {
+      return super.deriveType(scope, expression);
+    } catch (DurocException e) {
+      throw e.orAt(text.span(expression));
+    }
+  }
+
+  /** A parameter that nothing gives a type is text. */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    boolean free = node instanceof SqlDynamicParam && ValueKind.of(inferred).isText();
+    try {
+      super.inferUnknownTypes(
+          free ? typeFactory.createSqlType(SqlTypeName.VARCHAR) : inferred, scope, node);
+    } catch (DurocException e) {
+      throw e.orAt(text.span(node));
+    }
+  }
+
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
+    String word = Util.last(name.names).toUpperCase(Locale.ROOT);
+    return name.isSimple() && !name.isComponentQuoted(0) && WITHOUT_PARENTHESES.contains(word)
+        ? ScalarFunction.named(word).createCall(name.getParserPosition())
+        : null;
+  }
+
+  /** A bare name in ORDER BY may be an alias, but inside an expression a column comes first. */
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SqlNodeList keys = select.getOrderList();
+    for (int i = 0; keys != null && i < keys.size(); i++) {
+      SqlNode key = keys.get(i);
+      while (key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+        key = ((SqlCall) key).operand(0);
+      }
+      if (key instanceof SqlCall) {
+        keys.set(i, preferringColumns(keys.get(i), select));
+      }
+    }
+    super.validateOrderList(select);
+  }
+
+  @Override
+  protected void validateHavingClause(SqlSelect select) {
+    SqlNode having = select.getHaving();
+    if (having != null) {
+      select.setHaving(preferringColumns(having, select));
+    }
+    super.validateHavingClause(select);
+  }
+
+  /** Qualifies the names that are columns of the FROM clause, so that no alias can hide them. */
+  private SqlNode preferringColumns(SqlNode expression, SqlSelect select) {
+    SqlValidatorScope scope = getWhereScope(select);
+    SqlShuttle qualifier =
+        new SqlShuttle() {
+          @Override
+          public SqlNode visit(SqlIdentifier name) {
+            try {
+              return name.isSimple() ? scope.fullyQualify(name).identifier : name;
+            } catch (CalciteContextException notOneColumn) {
+              return name;
+            }
+          }
+
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+          }
+        };
+    return requireNonNull(expression.accept(qualifier));
+  }
+}

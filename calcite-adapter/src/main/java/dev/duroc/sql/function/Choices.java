@@ -1,0 +1,87 @@
+package dev.duroc.sql.function;
+
+import static dev.duroc.sql.function.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.Overload.Trait.VARIADIC;
+import static dev.duroc.sql.function.ValueKind.COMMON;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.value.ValueOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that give one of their arguments. */
+public final class Choices {
+  private Choices() {}
+
+  static Overload.Family family() {
+    Overload.Family family = new Overload.Family(Choices.class);
+    family.add("COALESCE", List.of(COMMON), COMMON, "first", VARIADIC, ACCEPTS_NULLS);
+    family.add("GREATEST", List.of(COMMON), COMMON, "greatest", VARIADIC, ACCEPTS_NULLS);
+    family.add("LEAST", List.of(COMMON), COMMON, "least", VARIADIC, ACCEPTS_NULLS);
+    family.add("NULLIF", List.of(COMMON, COMMON), COMMON, "nullIf", ACCEPTS_NULLS, MAY_BE_NULL);
+    family.synonyms("COALESCE", "IFNULL", "NVL");
+    return family;
+  }
+
+  /** The narrowest type that every argument widens to. Quoted literals and NULL have no say. */
+  static RelDataType commonType(
+      String name, RelDataTypeFactory types, List<RelDataType> arguments) {
+    List<RelDataType> typed =
+        arguments.stream().filter(type -> ValueKind.of(type) != ValueKind.UNTYPED).toList();
+    List<ValueKind> kinds = typed.stream().map(ValueKind::of).distinct().toList();
+    if (kinds.isEmpty()) {
+      return ValueKind.TEXT.toType(types);
+    }
+    ValueKind common =
+        Arrays.stream(ValueKind.values())
+            .filter(kind -> kind.compareTo(ValueKind.PRINTED) < 0)
+            .filter(kind -> kinds.stream().allMatch(k -> kind.costOf(k) < ValueKind.IMPOSSIBLE))
+            .findFirst()
+            .orElseThrow(() -> mixed(name, kinds));
+    return common == ValueKind.NUMERIC && typed.size() == arguments.size()
+        ? requireNonNull(types.leastRestrictive(typed))
+        : common.toType(types);
+  }
+
+  public static @Nullable Object first(@Nullable Object... values) {
+    return Arrays.stream(values).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  public static @Nullable Object greatest(@Nullable Object... values) {
+    return extreme(1, values);
+  }
+
+  public static @Nullable Object least(@Nullable Object... values) {
+    return extreme(-1, values);
+  }
+
+  public static @Nullable Object nullIf(@Nullable Object value, @Nullable Object other) {
+    return ValueOrder.compare(value, other) == 0 ? null : value;
+  }
+
+  private static @Nullable Object extreme(int direction, @Nullable Object[] values) {
+    Object best = null;
+    for (Object value : values) {
+      if (best == null || (value != null && ValueOrder.compare(value, best) * direction > 0)) {
+        best = value;
+      }
+    }
+    return best;
+  }
+
+  private static DurocException mixed(String name, List<ValueKind> kinds) {
+    String labels = kinds.stream().map(ValueKind::label).collect(joining(" with "));
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, name + " cannot mix " + labels)
+        .fix("bring the values to one type with `CAST(x AS type)`")
+        .toException();
+  }
+}

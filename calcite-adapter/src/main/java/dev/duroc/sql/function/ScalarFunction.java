@@ -1,0 +1,192 @@
+package dev.duroc.sql.function;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperandCountRange;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlOperandCountRanges;
+import org.apache.calcite.sql.type.SqlOperandTypeInference;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * A function or an arithmetic operator, with all its overloads. It checks the types of a call by
+ * PostgreSQL's rules: numbers widen, a quoted literal becomes what is needed, and nothing else
+ * converts by itself.
+ */
+public final class ScalarFunction extends SqlFunction {
+  private static final Map<String, ScalarFunction> BY_NAME =
+      index(
+          Arithmetic.family(),
+          MathFunctions.family(),
+          TextFunctions.family(),
+          Patterns.family(),
+          DateArithmetic.family(),
+          DateFunctions.family(),
+          Choices.family());
+
+  private final ImmutableList<Overload> overloads;
+
+  private ScalarFunction(String name, List<Overload> overloads) {
+    super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
+    this.overloads = ImmutableList.copyOf(overloads);
+  }
+
+  /** The function with this name or synonym, in any case. */
+  public static Optional<ScalarFunction> find(String name) {
+    return Optional.ofNullable(BY_NAME.get(name));
+  }
+
+  public static ScalarFunction named(String name) {
+    return requireNonNull(BY_NAME.get(name), name);
+  }
+
+  public static Set<String> names() {
+    return BY_NAME.keySet();
+  }
+
+  /** A call for a plan. Each argument that is not of its parameter's kind is cast to it. */
+  public RexNode call(
+      RexBuilder builder, SqlParserPos at, RelDataType type, List<RexNode> arguments) {
+    List<RelDataType> parameters =
+        parameterTypes(builder.getTypeFactory(), RexUtil.types(arguments));
+    List<RexNode> operands = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      operands.add(Casts.implicit(builder, at, arguments.get(i), parameters.get(i)));
+    }
+    return builder.makeCall(
+        at, type, getName().equals("COALESCE") ? SqlStdOperatorTable.COALESCE : this, operands);
+  }
+
+  ImmutableList<Overload> overloads() {
+    return overloads;
+  }
+
+  Optional<Overload> resolve(List<RelDataType> arguments) {
+    return overloads.stream()
+        .filter(overload -> overload.costOf(arguments) < ValueKind.IMPOSSIBLE)
+        .min(Comparator.comparingInt(overload -> overload.costOf(arguments)));
+  }
+
+  /** The types that the arguments must be brought to. */
+  List<RelDataType> parameterTypes(RelDataTypeFactory types, List<RelDataType> arguments) {
+    Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
+    if (overload.result() == ValueKind.COMMON) {
+      return Collections.nCopies(arguments.size(), Choices.commonType(getName(), types, arguments));
+    }
+    return IntStream.range(0, arguments.size())
+        .mapToObj(i -> overload.parameter(i).toType(types))
+        .toList();
+  }
+
+  @Override
+  public RelDataType inferReturnType(SqlOperatorBinding binding) {
+    RelDataTypeFactory types = binding.getTypeFactory();
+    List<RelDataType> arguments = binding.collectOperandTypes();
+    Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
+    RelDataType type =
+        switch (overload.result()) {
+          case COMMON -> Choices.commonType(getName(), types, arguments);
+          case NUMERIC -> Arithmetic.decimalResult(getName(), types, arguments);
+          default -> overload.result().toType(types);
+        };
+    return types.createTypeWithNullability(type, isNullable(overload, arguments));
+  }
+
+  private static boolean isNullable(Overload overload, List<RelDataType> arguments) {
+    if (overload.is(Overload.Trait.MAY_BE_NULL) || overload.is(Overload.Trait.NEVER_NULL)) {
+      return overload.is(Overload.Trait.MAY_BE_NULL);
+    }
+    Predicate<RelDataType> nullable =
+        type -> type.isNullable() || type.getSqlTypeName() == SqlTypeName.UNKNOWN;
+    return overload.is(Overload.Trait.ACCEPTS_NULLS)
+        ? arguments.stream().allMatch(nullable)
+        : arguments.stream().anyMatch(nullable);
+  }
+
+  @Override
+  public SqlOperandTypeInference getOperandTypeInference() {
+    return (binding, result, parameters) ->
+        parameterTypes(binding.getTypeFactory(), binding.collectOperandTypes()).toArray(parameters);
+  }
+
+  @Override
+  public SqlOperandCountRange getOperandCountRange() {
+    return SqlOperandCountRanges.any();
+  }
+
+  /** Leaves the check to {@link #inferReturnType}, which has to find the overload anyway. */
+  @Override
+  public boolean checkOperandTypes(SqlCallBinding binding, boolean throwOnFailure) {
+    return true;
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return !overloads.get(0).is(Overload.Trait.VOLATILE);
+  }
+
+  private DurocException mismatch(List<RelDataType> arguments) {
+    List<String> given = arguments.stream().map(type -> ValueKind.of(type).label()).toList();
+    boolean operator = !Character.isLetter(getName().charAt(0));
+    String summary =
+        (operator ? "`" + getName() + "`" : getName())
+            + " cannot take "
+            + (given.isEmpty() ? "no arguments" : String.join(operator ? " and " : ", ", given));
+    Diagnostic error = Diagnostic.error(ErrorCode.TYPE_MISMATCH, summary);
+    if (!operator) {
+      error =
+          error.because(
+              "it is "
+                  + overloads.stream().map(Overload::toString).distinct().collect(joining(" or ")));
+    }
+    if (getName().equals("+") && given.contains("text")) {
+      return error
+          .fix("to join text, write `||`; to add it, cast it: `CAST(x AS DECIMAL)`")
+          .toException();
+    }
+    boolean rightCount = overloads.stream().anyMatch(o -> o.parameters().size() == given.size());
+    return (rightCount ? error.fix("convert a value with `CAST(x AS type)`") : error).toException();
+  }
+
+  private static Map<String, ScalarFunction> index(Overload.Family... families) {
+    Map<String, ScalarFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Arrays.stream(families)
+        .flatMap(family -> family.overloads().stream())
+        .collect(Collectors.groupingBy(Overload::name))
+        .forEach((name, overloads) -> functions.put(name, new ScalarFunction(name, overloads)));
+    for (Overload.Family family : families) {
+      family
+          .synonyms()
+          .forEach((other, name) -> functions.put(other, requireNonNull(functions.get(name))));
+    }
+    return Collections.unmodifiableMap(functions);
+  }
+}

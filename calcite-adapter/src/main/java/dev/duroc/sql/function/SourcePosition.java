@@ -1,0 +1,27 @@
+package dev.duroc.sql.function;
+
+import dev.duroc.diagnostic.Span;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * A position that keeps its {@link Span}, so that a call in a plan can say where it was written.
+ */
+public final class SourcePosition extends SqlParserPos {
+  private static final long serialVersionUID = 1;
+
+  private final Span span;
+
+  public SourcePosition(Span span) {
+    super(0, 0);
+    this.span = span;
+  }
+
+  /** Where the user wrote an expression, or {@link Span#NOWHERE}. */
+  public static Span of(RexNode node) {
+    return node instanceof RexCall call && call.getParserPosition() instanceof SourcePosition at
+        ? at.span
+        : Span.NOWHERE;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.duroc.sql.function;
+
+import dev.duroc.algebra.Routine;
+import dev.duroc.diagnostic.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+
+/** Gives the engine the meaning of SQL's operators. */
+public final class SqlMeanings {
+  private SqlMeanings() {}
+
+  /**
+   * An expression that gives what {@code call} does in PostgreSQL, made of routines, literals and
+   * the call's own operands; or {@code call} itself if Duroc has no meaning of its own for it.
+   */
+  public static RexNode implement(RexCall call, RexBuilder builder) {
+    Span span = SourcePosition.of(call);
+    List<RexNode> operands = call.getOperands();
+    if (call.getKind() == SqlKind.CAST && operands.size() == 1) {
+      return Casts.implement(builder, operands.get(0), call.getType(), span);
+    }
+    ScalarFunction function = ScalarFunction.find(call.getOperator().getName()).orElse(null);
+    List<RelDataType> types = RexUtil.types(operands);
+    Overload overload = function == null ? null : function.resolve(types).orElse(null);
+    if (function == null || overload == null) {
+      return call;
+    }
+    RelDataTypeFactory factory = builder.getTypeFactory();
+    List<RelDataType> parameters = function.parameterTypes(factory, types);
+    List<RexNode> arguments =
+        IntStream.range(0, operands.size())
+            .mapToObj(i -> Casts.implement(builder, operands.get(i), parameters.get(i), span))
+            .toList();
+    Optional<RexNode> constantLike = Patterns.withConstantPattern(builder, call, arguments);
+    if (constantLike.isPresent()) {
+      return constantLike.get();
+    }
+    Routine routine = overload.routine().at(span);
+    if (overload.result() == ValueKind.COMMON
+        || overload.result() == ValueKind.of(call.getType())) {
+      return routine.call(builder, call.getType(), arguments);
+    }
+    // Calcite's own operator of this name has declared another type.
+    RelDataType result = factory.createTypeWithNullability(overload.result().toType(factory), true);
+    return Casts.implement(builder, routine.call(builder, result, arguments), call.getType(), span);
+  }
+}

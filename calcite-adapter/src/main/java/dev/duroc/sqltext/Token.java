@@ -1,0 +1,96 @@
+package dev.duroc.sqltext;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A word, a literal, a symbol or a comment in SQL text. */
+public record Token(Type type, Span span) {
+  /** What a token is. */
+  public enum Type {
+    COMMENT,
+    STRING,
+    QUOTED_NAME,
+    NUMBER,
+    WORD,
+    SYMBOL,
+    /** The empty token that follows all others. */
+    END
+  }
+
+  /** One group for each {@link Type}, in order, and then one for a quote that is never closed. */
+  private static final Pattern NEXT =
+      Pattern.compile(
+          """
+          (--[^\\r\\n]*+ | /\\*.*?\\*/)
+          | ([eE]'(?:[^'\\\\]++|''|\\\\.)*+' | '(?:[^']++|'')*+')
+          | ("(?:[^"]++|"")*+" | `(?:[^`]++|``)*+`)
+          | ((?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?)
+          | ([\\p{L}_][\\p{L}\\p{M}\\p{N}_$]*+)
+          | (:: | \\|\\| | (?!/\\*)[^\\s\\p{Z}\\x{FEFF}'"`])
+          | (['"`] | /\\*)
+          """,
+          Pattern.COMMENTS | Pattern.DOTALL);
+
+  /** The tokens of {@code sql}, comments included. */
+  public static List<Token> scan(Span sql) {
+    List<Token> tokens = new ArrayList<>();
+    Matcher matcher = NEXT.matcher(sql.source().text()).region(sql.start(), sql.end());
+    while (matcher.find()) {
+      Span span = sql.source().span(matcher.start(), matcher.end());
+      int group = 1;
+      while (matcher.start(group) < 0) {
+        group++;
+      }
+      Type type = Type.values()[group - 1];
+      if (type == Type.END) {
+        throw neverClosed(span);
+      }
+      tokens.add(new Token(type, span));
+    }
+    return tokens;
+  }
+
+  public String text() {
+    return span.text();
+  }
+
+  /** Whether this is one of the given keywords or symbols, in any case. */
+  public boolean is(String... spellings) {
+    return (type == Type.WORD || type == Type.SYMBOL)
+        && Arrays.stream(spellings).anyMatch(text()::equalsIgnoreCase);
+  }
+
+  public boolean isName() {
+    return type == Type.WORD || type == Type.QUOTED_NAME;
+  }
+
+  /** What a name or a string says, without its quotes. */
+  public String unquoted() {
+    String text = text();
+    if (type != Type.STRING && type != Type.QUOTED_NAME) {
+      return text;
+    }
+    String quote = text.substring(text.length() - 1);
+    return text.substring(text.indexOf(quote) + 1, text.length() - 1).replace(quote + quote, quote);
+  }
+
+  private static DurocException neverClosed(Span opening) {
+    String mark = opening.text();
+    boolean comment = mark.equals("/*");
+    return Diagnostic.error(
+            ErrorCode.SYNTAX, "this " + (comment ? "comment" : "quote") + " is never closed")
+        .at(opening)
+        .fix(
+            comment
+                ? "end it with `*/`"
+                : "end it with " + mark + ", and write " + mark + mark + " for one inside it")
+        .toException();
+  }
+}

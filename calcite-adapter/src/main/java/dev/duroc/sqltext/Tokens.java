@@ -1,0 +1,76 @@
+package dev.duroc.sqltext;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A cursor over the tokens of SQL text that passes over comments. */
+public final class Tokens {
+  private final List<Token> tokens;
+  private final Token end;
+  private int position;
+
+  public Tokens(Span sql) {
+    tokens = Token.scan(sql).stream().filter(t -> t.type() != Token.Type.COMMENT).toList();
+    int last = tokens.isEmpty() ? sql.start() : tokens.get(tokens.size() - 1).span().end();
+    end = new Token(Token.Type.END, sql.source().span(last, last));
+  }
+
+  public boolean atEnd() {
+    return position >= tokens.size();
+  }
+
+  public Token peek() {
+    return peek(0);
+  }
+
+  /** The token so far from the next one: -1 is the one last taken. */
+  public Token peek(int distance) {
+    int index = position + distance;
+    return index >= 0 && index < tokens.size() ? tokens.get(index) : end;
+  }
+
+  public Token next() {
+    position++;
+    return peek(-1);
+  }
+
+  /** Takes these keywords or symbols if they all come next, in this order. */
+  public boolean accept(String... sequence) {
+    boolean found = IntStream.range(0, sequence.length).allMatch(i -> peek(i).is(sequence[i]));
+    position += found ? sequence.length : 0;
+    return found;
+  }
+
+  public void expect(String spelling) {
+    if (!accept(spelling)) {
+      throw expected("`" + spelling + "`");
+    }
+  }
+
+  public Token expect(Token.Type type, String what) {
+    if (peek().type() != type) {
+      throw expected(what);
+    }
+    return next();
+  }
+
+  /** Takes one token, or all of a stretch in parentheses. */
+  public void skip() {
+    int depth = 0;
+    do {
+      Token token = next();
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+    } while (depth > 0 && !atEnd());
+  }
+
+  public DurocException expected(String what) {
+    return Diagnostic.error(ErrorCode.SYNTAX, "expected " + what)
+        .at(peek().span())
+        .because(atEnd() ? "the text ends here" : "found `" + peek().text() + "`")
+        .toException();
+  }
+}
