@@ -4,6 +4,7 @@ import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
+import dev.duroc.sql.function.SqlMeanings;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -114,6 +115,9 @@ public final class ExpressionCompiler {
         && SqlTypeUtil.equalSansNullability(call.getType(), call.getOperands().get(0).getType())) {
       return compile(call.getOperands().get(0), block);
     }
-    return CalciteCall.generate(call, compileAll(call.getOperands(), block), rexBuilder, block);
+    RexNode meaning = SqlMeanings.implement(call, rexBuilder);
+    return meaning.equals(call)
+        ? CalciteCall.generate(call, compileAll(call.getOperands(), block), rexBuilder, block)
+        : compile(meaning, block);
   }
 }

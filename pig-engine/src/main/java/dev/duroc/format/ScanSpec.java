@@ -1,6 +1,7 @@
 package dev.duroc.format;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Representation;
@@ -39,7 +40,9 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
         // Some numbers with as many digits as the type's precision do not fit.
         precision--;
       }
-      int scale = representation == Representation.DECIMAL ? type.getScale() : -1;
+      boolean hasScale =
+          representation == Representation.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
+      int scale = hasScale ? type.getScale() : -1;
       return new Column(name, source, type.isNullable(), precision, scale);
     }
   }
