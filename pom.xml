@@ -228,6 +228,10 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
@@ -246,6 +250,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <!-- The expected results were recorded in UTC. -->
+            <argLine>-Duser.timezone=UTC -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1</argLine>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -126,7 +126,8 @@ final class FileFinder {
   }
 
   private Optional<String> nearMiss(FilePath directory, String step, String written) {
-    if (storage.find(directory).filter(Entry::isDirectory).isEmpty()) {
+    if (!storage.mayRead(directory)
+        || storage.find(directory).filter(Entry::isDirectory).isEmpty()) {
       return Optional.empty();
     }
     List<String> names = storage.children(directory).stream().map(e -> e.path().name()).toList();

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 
 /**
  * Hadoop's patterns: {@code *}, {@code ?}, {@code [a-z]}, {@code [^a]} and <code>{a,b/c}</code>.
@@ -73,6 +74,20 @@ final class Glob {
 
   static boolean isPattern(String path) {
     return hasWildcard(path) || path.contains("{");
+  }
+
+  /**
+   * Whether a path lies on the way to something that {@code pattern} matches, or at or below it.
+   */
+  static boolean meets(FilePath pattern, FilePath path) {
+    int shared = Math.min(pattern.names().size(), path.names().size());
+    return pattern.resolve("/").equals(path.resolve("/"))
+        && IntStream.range(0, shared)
+            .allMatch(i -> matches(pattern.names().get(i), path.names().get(i)));
+  }
+
+  private static boolean matches(String step, String name) {
+    return step.equals(name) || (hasWildcard(step) && matcher(step).test(name));
   }
 
   /** Tests names against one step of a pattern. */

@@ -71,6 +71,15 @@ public final class Storage implements Inputs, AutoCloseable {
     return finder(base).matches(pattern, /* wildcardsMatchHidden= */ true);
   }
 
+  /** Whether writing {@code output} could change what {@code input} reads. Looks at no file. */
+  public static boolean affects(FilePath output, Location input) {
+    FilePath base = FilePath.of(input.base());
+    return base.resolve(input.path()).startsWith(output)
+        || Glob.members(input.path()).stream()
+            .flatMap(member -> Glob.alternatives(member).stream())
+            .anyMatch(pattern -> Glob.meets(base.resolve(pattern), output));
+  }
+
   /** The error for a path or a glob that names nothing. */
   public DurocException missing(FilePath base, String written) {
     return finder(base).missing(written);
@@ -88,6 +97,11 @@ public final class Storage implements Inputs, AutoCloseable {
   /** The entries of a directory that the session may see, in order of name. */
   public List<Entry> children(FilePath directory) {
     return allChildren(directory).stream().filter(entry -> mayRead(entry.path())).toList();
+  }
+
+  /** Whether a directory holds nothing at all, not even what the session may not see. */
+  public boolean isEmpty(FilePath directory) {
+    return allChildren(directory).isEmpty();
   }
 
   public void makeDirectories(FilePath directory) {

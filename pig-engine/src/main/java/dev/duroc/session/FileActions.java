@@ -1,0 +1,144 @@
+package dev.duroc.session;
+
+import com.google.common.io.ByteSource;
+import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.StagedOutput;
+import dev.duroc.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** What the file commands do, once their paths are known. */
+final class FileActions {
+  private final Workspace workspace;
+  private final Storage storage;
+  private final Cancellation cancellation;
+
+  private interface Writing {
+    void into(StagedOutput output, FilePath target) throws IOException;
+  }
+
+  FileActions(Workspace workspace, Cancellation cancellation) {
+    this.workspace = workspace;
+    this.storage = workspace.storage();
+    this.cancellation = cancellation;
+  }
+
+  /** The bytes of each file, and of the files directly in each directory. */
+  InputStream concatenate(List<Entry> entries) {
+    List<ByteSource> files =
+        entries.stream()
+            .flatMap(entry -> contents(entry).stream())
+            .filter(entry -> !entry.isDirectory())
+            .map(this::bytesOf)
+            .toList();
+    try {
+      return ByteSource.concat(files).openStream();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A line for a file, or for each entry of a directory. */
+  Stream<String> list(Entry entry, boolean recursive) {
+    return contents(entry).stream()
+        .flatMap(
+            child -> {
+              cancellation.check();
+              String line = child.path() + "\t" + (child.isDirectory() ? "<dir>" : child.size());
+              return recursive && child.isDirectory()
+                  ? Stream.concat(Stream.of(line), list(child, true))
+                  : Stream.of(line);
+            });
+  }
+
+  /** Copies to {@code target}, or into it if it is a directory. */
+  void copy(Entry source, FilePath target, boolean replaceFile) {
+    FilePath copy = destination(source, target);
+    write(copy, replaceFile, (output, path) -> copyTree(source, output, path));
+  }
+
+  /** Writes what {@link #concatenate} reads into one file, replacing any that is there. */
+  void merge(List<Entry> sources, FilePath target) {
+    write(target, true, (output, path) -> copyBytes(concatenate(sources), output, path));
+  }
+
+  void move(Entry source, FilePath target) {
+    storage.move(source.path(), destination(source, target));
+  }
+
+  void delete(Entry entry) {
+    if (workspace.directory().startsWith(entry.path())) {
+      throw FileErrors.holdsWorkingDirectory(entry);
+    }
+    storage.delete(entry.path());
+  }
+
+  private List<Entry> contents(Entry entry) {
+    return entry.isDirectory() ? storage.children(entry.path()) : List.of(entry);
+  }
+
+  private ByteSource bytesOf(Entry file) {
+    return new ByteSource() {
+      @Override
+      public InputStream openStream() {
+        return storage.open(file.path());
+      }
+    };
+  }
+
+  private FilePath destination(Entry source, FilePath target) {
+    boolean into = storage.find(target).filter(Entry::isDirectory).isPresent();
+    FilePath destination = into ? target.child(source.path().name()) : target;
+    if (destination.startsWith(source.path())) {
+      throw FileErrors.intoItself(source);
+    }
+    return destination;
+  }
+
+  /** A file that is replaced is deleted only once its successor is whole. */
+  private void write(FilePath target, boolean replaceFile, Writing writing) {
+    boolean replacing =
+        replaceFile
+            && storage.find(target).filter(old -> old.kind() == Entry.Kind.FILE).isPresent();
+    FilePath fresh =
+        replacing ? target.parent().child(target.name() + "." + UUID.randomUUID()) : target;
+    try (StagedOutput output = storage.stage(fresh)) {
+      try {
+        writing.into(output, fresh);
+        output.publish();
+      } catch (IOException e) {
+        throw output.failure(e);
+      }
+    }
+    if (replacing) {
+      storage.delete(target);
+      storage.move(fresh, target);
+    }
+  }
+
+  private void copyTree(Entry source, StagedOutput output, FilePath target) throws IOException {
+    cancellation.check();
+    if (!source.isDirectory()) {
+      copyBytes(storage.open(source.path()), output, target);
+      return;
+    }
+    output.createDirectory(target);
+    for (Entry child : storage.children(source.path())) {
+      copyTree(child, output, target.child(child.path().name()));
+    }
+  }
+
+  private static void copyBytes(InputStream bytes, StagedOutput output, FilePath target)
+      throws IOException {
+    try (bytes;
+        OutputStream copy = output.createFile(target)) {
+      bytes.transferTo(copy);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.duroc.session;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.engine.Rows;
+import dev.duroc.engine.Run;
+import dev.duroc.engine.RunOptions;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the plans of one script on the session's engine, so that cancelling the script stops them.
+ */
+final class Runner {
+  private final Session session;
+  private final Cancellation cancellation;
+  private final Consumer<Diagnostic> warnings;
+
+  Runner(Session session, Cancellation cancellation, Consumer<Diagnostic> warnings) {
+    this.session = session;
+    this.cancellation = cancellation;
+    Set<Diagnostic> given = ConcurrentHashMap.newKeySet();
+    this.warnings =
+        warning -> {
+          if (given.add(warning)) {
+            warnings.accept(warning);
+          }
+        };
+  }
+
+  /** Reports a warning, unless this script has had the same one. */
+  void warn(Diagnostic warning) {
+    warnings.accept(warning);
+  }
+
+  /** Starts a query, whose rows are computed as they are read. */
+  Table stream(ResultPlan query, List<@Nullable Object> arguments) {
+    Run run = start(List.of(query.plan()), arguments);
+    Runnable unwatch = cancellation.watch(run::cancel);
+    Runnable release =
+        () -> {
+          unwatch.run();
+          run.close();
+        };
+    try {
+      Rows rows = run.rows(0);
+      return new Table(query.origin(), query.columns(), rows, cancellation, release);
+    } catch (RuntimeException | Error e) {
+      release.run();
+      throw e;
+    }
+  }
+
+  /** Starts some plans together, and ends their run once {@code reader} is done with it. */
+  void withRun(List<RelNode> plans, Consumer<Run> reader) {
+    try (Run run = start(plans, List.of())) {
+      Runnable unwatch = cancellation.watch(run::cancel);
+      try {
+        reader.accept(run);
+      } finally {
+        unwatch.run();
+      }
+    }
+  }
+
+  void checkNotCancelled() {
+    cancellation.check();
+  }
+
+  private Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
+    RunOptions options =
+        new RunOptions(
+            session.workspace().storage(), session.settings().timeZone(), arguments, warnings);
+    return session.engine().start(plans, options);
+  }
+}

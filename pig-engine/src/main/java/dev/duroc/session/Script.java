@@ -1,0 +1,154 @@
+package dev.duroc.session;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.latin.parse.ScriptReader;
+import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.latin.syntax.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A text being run. Call {@link #next} until it returns nothing, and finish with each result before
+ * asking for another. An error ends the script, and the STOREs that were waiting never run.
+ */
+public final class Script {
+  private static final int DEEPEST_NESTING = 50;
+
+  /** The text itself, or a script that {@code run} or {@code exec} called. */
+  record Frame(ScriptReader reader, Planner planner, Parameters parameters, boolean flushesAtEnd) {}
+
+  private final Session session;
+  private final Source source;
+  private final boolean interactive;
+  private final Cancellation cancellation;
+  private final StoreBatch stores;
+  private final Statements statements;
+  private final Deque<Frame> frames = new ArrayDeque<>();
+  private boolean begun;
+  private boolean quit;
+  private boolean atCommand;
+
+  Script(
+      Session session,
+      Source source,
+      List<@Nullable String> arguments,
+      boolean interactive,
+      Consumer<DurocException> reporter) {
+    this.session = session;
+    this.source = source;
+    this.interactive = interactive;
+    cancellation = session.closing().branch();
+    Runner runner =
+        new Runner(session, cancellation, warning -> reporter.accept(warning.toException()));
+    stores = new StoreBatch(session, runner, reporter);
+    statements = new Statements(session, this, runner, stores, arguments);
+  }
+
+  /** Whether a shell should run {@code text} now, and not wait for another line. */
+  public static boolean isComplete(String text) {
+    return ScriptReader.isComplete(text);
+  }
+
+  /** Runs statements until one has something to show, or the script ends. */
+  public Optional<Result> next() {
+    return session.inTurn(this::advance);
+  }
+
+  /** Whether there are statements after the one that gave the latest result. */
+  public boolean hasMore() {
+    return frames.stream().anyMatch(frame -> frame.reader().hasNext());
+  }
+
+  /** Stops the script and its results, which then fail. Any thread may call it. */
+  public void cancel() {
+    cancellation.cancel();
+  }
+
+  public boolean hasQuit() {
+    return quit;
+  }
+
+  /** Whether the latest statement was a file command or {@code sh}, which Pig fails differently. */
+  public boolean isAtCommand() {
+    return atCommand;
+  }
+
+  public int finishedStores() {
+    return stores.finished();
+  }
+
+  public int failedStores() {
+    return stores.failed();
+  }
+
+  Frame frame() {
+    return frames.element();
+  }
+
+  /** Goes on with another script, and comes back when that ends. */
+  void call(Source script, Planner planner, Parameters parameters, boolean flushesAtEnd) {
+    if (frames.size() > DEEPEST_NESTING) {
+      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "scripts call each other too deeply")
+          .because("the limit is " + DEEPEST_NESTING + " levels")
+          .fix("check that `" + script + "` does not run itself")
+          .toException();
+    }
+    frames.push(new Frame(new ScriptReader(script, parameters), planner, parameters, flushesAtEnd));
+  }
+
+  /** Ends the script that is running, which may be one that another called. */
+  void quit() {
+    quit = frames.size() == 1;
+    leave();
+  }
+
+  private Optional<Result> advance() {
+    if (!begun) {
+      begun = true;
+      call(source, session.planner(), session.parameters(), /* flushesAtEnd= */ true);
+    }
+    while (!frames.isEmpty()) {
+      cancellation.check();
+      atCommand = false;
+      if (!frame().reader().hasNext()) {
+        leave();
+        continue;
+      }
+      Optional<Result> result = run(frame().reader().next());
+      if (result.isPresent()) {
+        return result;
+      }
+      if ((interactive && frames.size() == 1) || !session.settings().multiQuery()) {
+        stores.flush();
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Result> run(Statement statement) {
+    Sources.requireDecoded(statement.span());
+    try {
+      if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
+        stores.flush();
+        atCommand = true;
+        return new FileCommand(command, session.workspace(), cancellation).run();
+      }
+      return statements.run(statement);
+    } catch (DurocException e) {
+      throw e.orAt(statement.span());
+    }
+  }
+
+  private void leave() {
+    if (frames.pop().flushesAtEnd()) {
+      stores.flush();
+    }
+  }
+}

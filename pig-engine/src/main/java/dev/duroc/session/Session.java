@@ -1,0 +1,173 @@
+package dev.duroc.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.engine.Engine;
+import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.sql.Sql;
+import dev.duroc.storage.FilePath;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's conversation with Duroc: a data directory, aliases, parameters and settings. Threads
+ * may share it. Its statements then take turns, while their results stream side by side.
+ *
+ * <p>Every method that fails throws a {@link DurocException}.
+ */
+public final class Session implements AutoCloseable {
+  /** The one schema, which holds every table. */
+  public static final String SCHEMA = Sql.SCHEMA;
+
+  private final Workspace workspace;
+  private final Settings settings;
+  private final Catalog catalog;
+  private final Planner planner;
+  private final Parameters parameters;
+  private final Cancellation closing = new Cancellation();
+  private final Object turn = new Object();
+  private @Nullable Engine engine;
+
+  private Session(SessionOptions options) {
+    settings = new Settings(options.settings());
+    workspace = new Workspace(options);
+    catalog = new Catalog(TableDirectory.of(options, workspace));
+    planner = newPlanner();
+    parameters = new Parameters(this::outputOf);
+  }
+
+  public static Session open(SessionOptions options) {
+    Session session = Faults.explaining(() -> new Session(options));
+    try {
+      options.parameterFiles().forEach(file -> session.parameters.load(session.readSource(file)));
+      options.parameters().forEach(session.parameters::define);
+    } catch (RuntimeException e) {
+      session.close();
+      throw Faults.explain(e);
+    }
+    return session;
+  }
+
+  /**
+   * Starts a script, whose STOREs wait to run together as Pig's do. Nothing runs until {@link
+   * Script#next} is called.
+   *
+   * @param reporter is told of warnings, and of each STORE that fails without ending the script
+   */
+  public Script start(Source source, Consumer<DurocException> reporter) {
+    return start(source, List.of(), reporter);
+  }
+
+  /**
+   * Starts a script whose SQL has {@code ?} in it.
+   *
+   * @param arguments the value of each, written as it would be in a table's file
+   */
+  public Script start(
+      Source source, List<@Nullable String> arguments, Consumer<DurocException> reporter) {
+    return new Script(this, source, arguments, /* interactive= */ false, reporter);
+  }
+
+  /** Starts what someone typed, in which each STORE runs at once. */
+  public Script startInteractive(Source source, Consumer<DurocException> reporter) {
+    return new Script(this, source, List.of(), /* interactive= */ true, reporter);
+  }
+
+  /** Reads a file that the user named on the command line, so not in the data directory. */
+  public Source readSource(String path) {
+    return workspace.read(FilePath.of(workspace.host().directory()), path);
+  }
+
+  /** What can be told of a text without running any of it. */
+  public Shape shapeOf(Source source) {
+    return inTurn(() -> planner.shapeOf(source));
+  }
+
+  /**
+   * Turns SQL into Pig Latin.
+   *
+   * @param store where the script stores its rows, or null for a script that ends in DUMP
+   */
+  public String translate(Source source, @Nullable String store) {
+    return inTurn(() -> planner.translate(source, store));
+  }
+
+  public List<String> tableNames() {
+    return inTurn(catalog::tableNames);
+  }
+
+  public List<Column> columnsOf(String table) {
+    return inTurn(() -> planner.columnsOf(table));
+  }
+
+  /** Stops all that is running, and removes what was half written. Any thread may call it. */
+  @Override
+  public synchronized void close() {
+    closing.cancel();
+    try (workspace) {
+      if (engine != null) {
+        engine.close();
+        engine = null;
+      }
+    }
+  }
+
+  <T extends @Nullable Object> T inTurn(Supplier<T> work) {
+    synchronized (turn) {
+      return Faults.explaining(work);
+    }
+  }
+
+  synchronized Engine engine() {
+    closing.check();
+    if (engine == null) {
+      engine = new Engine();
+    }
+    return engine;
+  }
+
+  /** A planner with no aliases, for {@code exec}. */
+  Planner newPlanner() {
+    return new Planner(workspace, catalog);
+  }
+
+  Planner planner() {
+    return planner;
+  }
+
+  Parameters parameters() {
+    return parameters;
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Cancellation closing() {
+    return closing;
+  }
+
+  private String outputOf(String command, Span span) {
+    try (InputStream output =
+        ShellCommand.start(command, "a command in backticks", span, workspace, closing)) {
+      return new String(output.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (DurocException e) {
+      throw e.orAt(span);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.duroc.session;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+
+/** The standard output of a command that {@code sh} runs. Its end fails if the command did. */
+final class ShellCommand extends FilterInputStream {
+  private final Process process;
+  private final Thread errorCopier;
+  private final Span span;
+  private final Cancellation cancellation;
+  private final Runnable unwatch;
+
+  private ShellCommand(Process process, Host host, Span span, Cancellation cancellation) {
+    super(process.getInputStream());
+    this.process = process;
+    this.span = span;
+    this.cancellation = cancellation;
+    unwatch = cancellation.watch(() -> stop(process));
+    errorCopier = new Thread(() -> copyErrors(process, host.errors()), "duroc-sh-errors");
+    errorCopier.setDaemon(true);
+    errorCopier.start();
+  }
+
+  /**
+   * Starts a command, if the session may.
+   *
+   * @param what the construct that asks, for the message if it may not
+   */
+  static InputStream start(
+      String command, String what, Span span, Workspace workspace, Cancellation cancellation) {
+    workspace.gate().admitCode(what);
+    ProcessBuilder builder =
+        new ProcessBuilder("sh", "-c", command)
+            .directory(workspace.localDirectory().toLocal().toFile());
+    builder.environment().clear();
+    builder.environment().putAll(workspace.host().environment());
+    try {
+      Process process = builder.start();
+      process.getOutputStream().close();
+      return new ShellCommand(process, workspace.host(), span, cancellation);
+    } catch (IOException e) {
+      throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "cannot start a shell")
+          .at(span)
+          .because(String.valueOf(e.getMessage()))
+          .toException();
+    }
+  }
+
+  @Override
+  public int read() throws IOException {
+    return checked(in.read());
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    return checked(in.read(buffer, offset, length));
+  }
+
+  private int checked(int read) {
+    if (read >= 0) {
+      return read;
+    }
+    try {
+      int status = process.waitFor();
+      errorCopier.join();
+      cancellation.check();
+      if (status != 0) {
+        throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "the command failed")
+            .at(span)
+            .because("it ended with exit status " + status)
+            .toException();
+      }
+      return read;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Faults.cancelled();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    unwatch.run();
+    stop(process);
+    super.close();
+  }
+
+  private static void stop(Process process) {
+    List<ProcessHandle> children = process.isAlive() ? process.descendants().toList() : List.of();
+    process.toHandle().destroy();
+    children.forEach(ProcessHandle::destroy);
+  }
+
+  private static void copyErrors(Process process, OutputStream errors) {
+    try (InputStream stream = process.getErrorStream()) {
+      stream.transferTo(errors);
+      errors.flush();
+    } catch (IOException e) {
+      // Nothing is listening any more, and the exit status still tells how the command ended.
+    }
+  }
+}

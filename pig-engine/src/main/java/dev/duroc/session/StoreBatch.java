@@ -1,0 +1,151 @@
+package dev.duroc.session;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.engine.Run;
+import dev.duroc.storage.StagedOutput;
+import dev.duroc.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * The STOREs that a script has reached. They run together, so that they share the work they have in
+ * common. One that fails is reported, and stops only those that read its output.
+ */
+final class StoreBatch {
+  private final Storage storage;
+  private final Settings settings;
+  private final Runner runner;
+  private final Consumer<DurocException> reporter;
+  private final List<PendingStore> pending = new ArrayList<>();
+  private final List<PendingStore> failed = new ArrayList<>();
+  private int finished;
+
+  private record Written(PendingStore store, StagedOutput output) {}
+
+  StoreBatch(Session session, Runner runner, Consumer<DurocException> reporter) {
+    this.storage = session.workspace().storage();
+    this.settings = session.settings();
+    this.runner = runner;
+    this.reporter = reporter;
+  }
+
+  /** Queues a STORE. Its output is checked now, before anything has run. */
+  void add(RelNode plan, boolean schemaless, byte delimiter, Location output) {
+    try {
+      PendingStore store = PendingStore.of(plan, schemaless, delimiter, output, storage);
+      if (storage.find(store.target()).isPresent()) {
+        throw FileErrors.outputExists(output);
+      }
+      for (PendingStore earlier : pending) {
+        if (earlier.target().startsWith(store.target())) {
+          throw FileErrors.storedTwice(output, earlier.output());
+        }
+      }
+      pending.add(store);
+    } catch (DurocException e) {
+      throw e.orAt(output.span());
+    }
+  }
+
+  int finished() {
+    return finished;
+  }
+
+  int failed() {
+    return failed.size();
+  }
+
+  /** Runs all that is queued, in as few passes as the STOREs that read each other allow. */
+  void flush() {
+    List<PendingStore> waiting = new ArrayList<>(pending);
+    pending.clear();
+    while (!waiting.isEmpty()) {
+      List<PendingStore> ready = new ArrayList<>();
+      List<PendingStore> later = new ArrayList<>();
+      for (PendingStore store : waiting) {
+        Optional<PendingStore> lost = failed.stream().filter(store::reads).findFirst();
+        if (lost.isPresent()) {
+          fail(store, FileErrors.inputNotStored(store.output(), lost.get().output()));
+        } else {
+          boolean blocked = Stream.concat(ready.stream(), later.stream()).anyMatch(store::reads);
+          (blocked ? later : ready).add(store);
+        }
+      }
+      if (!ready.isEmpty()) {
+        runTogether(ready);
+      }
+      waiting = later;
+    }
+  }
+
+  /** Nothing is published until all is written, so no scan of a pass sees an output of it. */
+  private void runTogether(List<PendingStore> stores) {
+    List<Written> written = new ArrayList<>();
+    try {
+      runner.withRun(
+          Lists.transform(stores, PendingStore::plan),
+          run -> {
+            for (int i = 0; i < stores.size(); i++) {
+              int plan = i;
+              attempt(stores.get(i), () -> written.add(write(stores.get(plan), run, plan)));
+            }
+          });
+      written.forEach(each -> attempt(each.store(), () -> publish(each.output())));
+    } finally {
+      written.forEach(each -> each.output().close());
+    }
+  }
+
+  private Written write(PendingStore store, Run run, int plan) {
+    StagedOutput output = storage.stage(store.target());
+    try {
+      try (OutputStream part = output.createPart(store.partName())) {
+        run.write(plan, store.delimiter(), store.schemaless(), part);
+      }
+      output.createFile(store.target().child("_SUCCESS")).close();
+      return new Written(store, output);
+    } catch (IOException e) {
+      output.close();
+      throw output.failure(e);
+    } catch (RuntimeException | Error e) {
+      output.close();
+      throw e;
+    }
+  }
+
+  private void publish(StagedOutput output) {
+    try {
+      output.publish();
+      finished++;
+    } catch (IOException e) {
+      throw output.failure(e);
+    }
+  }
+
+  private void attempt(PendingStore store, Runnable step) {
+    try {
+      runner.checkNotCancelled();
+      step.run();
+    } catch (RuntimeException | Error e) {
+      runner.checkNotCancelled();
+      DurocException failure = Faults.explain(e);
+      fail(store, failure.getCause() == null ? failure.orAt(store.output().span()) : failure);
+    }
+  }
+
+  private void fail(PendingStore store, DurocException failure) {
+    failed.add(store);
+    if (settings.stopOnFailure()) {
+      throw failure;
+    }
+    reporter.accept(failure);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.duroc.session;
+
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a query or a DUMP. Values are held as {@link Representation} says. */
+public final class Table implements Result {
+  /** What asked for the rows, which decides how they are shown by default. */
+  public enum Origin {
+    QUERY,
+    DUMP,
+    /** A DUMP of a relation with no schema. The one column holds each whole row as a tuple. */
+    SCHEMALESS_DUMP
+  }
+
+  private final Origin origin;
+  private final List<Column> columns;
+  private final Iterator<@Nullable Object[]> rows;
+  private final Cancellation cancellation;
+  private final Runnable release;
+
+  Table(
+      Origin origin,
+      List<Column> columns,
+      Iterator<@Nullable Object[]> rows,
+      Cancellation cancellation,
+      Runnable release) {
+    this.cancellation = cancellation;
+    this.origin = origin;
+    this.columns = columns;
+    this.rows = rows;
+    this.release = release;
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** The next row, or null after the last. */
+  public @Nullable Object @Nullable [] next() {
+    cancellation.check();
+    return Faults.explaining(() -> rows.hasNext() ? rows.next() : null);
+  }
+
+  @Override
+  public void close() {
+    release.run();
+  }
+}

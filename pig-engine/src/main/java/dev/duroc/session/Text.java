@@ -1,0 +1,32 @@
+package dev.duroc.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/**
+ * The output of a command such as {@code cat}, {@code sh} or {@code DESCRIBE}.
+ *
+ * @param title what to call it where it must be a column
+ * @param content lines of UTF-8, or whatever bytes the file or the program had
+ */
+public record Text(String title, InputStream content) implements Result {
+  static Text of(String title, List<String> lines) {
+    String text = lines.stream().map(line -> line + "\n").collect(joining());
+    return new Text(title, new ByteArrayInputStream(text.getBytes(UTF_8)));
+  }
+
+  @Override
+  public void close() {
+    try {
+      content.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

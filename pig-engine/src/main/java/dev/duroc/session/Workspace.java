@@ -1,0 +1,108 @@
+package dev.duroc.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Gate;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.Stores;
+import java.util.Optional;
+
+/** Where a session is: its files, what it may do with them, and its working directories. */
+final class Workspace implements AutoCloseable {
+  private final Host host;
+  private final Gate gate;
+  private final Storage storage;
+  private final FilePath data;
+  private final FilePath home;
+  private FilePath directory;
+
+  Workspace(SessionOptions options) {
+    host = options.host();
+    Stores stores = new Stores(host.environment(), options.settings());
+    FilePath local = FilePath.of(host.directory());
+    Optional<FilePath> hadoopHome = options.local() ? Optional.empty() : stores.hadoopHome();
+    String written = options.data();
+    data = hadoopHome.orElse(local).resolve(requireNonNullElse(written, "."));
+    directory = data;
+    if (options.trusted()) {
+      gate = Gate.trusted();
+      home = hadoopHome.orElseGet(() -> local.resolve(System.getProperty("user.home")));
+    } else {
+      gate = written == null ? Gate.shut() : Gate.confinedTo(data);
+      home = data;
+    }
+    storage = new Storage(stores, gate);
+    // A user's home on HDFS need not exist before the first STORE.
+    if (written != null && !written.equals(".")) {
+      try {
+        requireDirectory(storage.existing(hadoopHome.orElse(local), data.toString()), written);
+      } catch (DurocException e) {
+        storage.close();
+        throw e;
+      }
+    }
+  }
+
+  Host host() {
+    return host;
+  }
+
+  Gate gate() {
+    return gate;
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  /** The directory that holds the tables. {@code cd} does not move it. */
+  FilePath data() {
+    return data;
+  }
+
+  /** Where relative paths to data start. */
+  FilePath directory() {
+    return directory;
+  }
+
+  /** Where programs run, and where relative paths to scripts and to "local" files start. */
+  FilePath localDirectory() {
+    return data.isLocal() ? data : FilePath.of(host.directory());
+  }
+
+  /** Changes the working directory; with no path, to the user's home. */
+  void changeDirectory(Optional<String> written) {
+    directory =
+        written.map(path -> requireDirectory(storage.existing(directory, path), path)).orElse(home);
+  }
+
+  /** Reads a script or a file of parameters. */
+  Source read(FilePath base, String written) {
+    Entry file = storage.existing(base, written);
+    if (file.isDirectory()) {
+      throw Diagnostic.error(ErrorCode.IO, "`" + written + "` is a folder, not a file")
+          .toException();
+    }
+    return Sources.read(written, storage.open(file.path()));
+  }
+
+  private static FilePath requireDirectory(Entry entry, String written) {
+    if (!entry.isDirectory()) {
+      throw Diagnostic.error(ErrorCode.IO, "`" + written + "` is a file, not a folder")
+          .fix("name the folder that holds it")
+          .toException();
+    }
+    return entry.path();
+  }
+
+  @Override
+  public void close() {
+    storage.close();
+  }
+}

@@ -1,0 +1,11 @@
+/**
+ * Runs what users type, in either language, for every entry point. Start at {@link Session}; a
+ * {@link Script} steps through one text and hands out its {@link Result}s.
+ *
+ * <p>May depend on every other package of this module and of {@code calcite-adapter}. None of them
+ * depends on it.
+ */
+@NullMarked
+package dev.duroc.session;
+
+import org.jspecify.annotations.NullMarked;
