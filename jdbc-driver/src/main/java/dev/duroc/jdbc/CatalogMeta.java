@@ -1,0 +1,167 @@
+package dev.duroc.jdbc;
+
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.session.Column;
+import dev.duroc.session.Session;
+import java.lang.reflect.Field;
+import java.sql.DatabaseMetaData;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.MetaImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.SqlFunctions;
+import org.jspecify.annotations.Nullable;
+
+/** The half of {@link DurocMeta} that answers {@link DatabaseMetaData}'s questions about tables. */
+abstract class CatalogMeta extends MetaImpl {
+  /** The one schema. There are no catalogs. */
+  static final String SCHEMA = Session.SCHEMA;
+
+  private static final String TABLE = "TABLE";
+
+  CatalogMeta(AvaticaConnection connection) {
+    super(connection);
+  }
+
+  abstract Session session();
+
+  @Override
+  public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schema) {
+    return rows(
+        MetaSchema.class, () -> schemas(catalog, schema).map(name -> new MetaSchema(null, name)));
+  }
+
+  @Override
+  public MetaResultSet getTableTypes(ConnectionHandle handle) {
+    return rows(MetaTableType.class, () -> Stream.of(new MetaTableType(TABLE)));
+  }
+
+  @Override
+  public MetaResultSet getTables(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      Pat schema,
+      Pat table,
+      @Nullable List<String> types) {
+    return rows(
+        MetaTable.class,
+        () ->
+            tables(catalog, schema, table).stream()
+                .filter(name -> types == null || types.contains(TABLE))
+                .map(name -> new MetaTable(null, SCHEMA, name, TABLE)));
+  }
+
+  @Override
+  public MetaResultSet getColumns(
+      ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
+    return rows(
+        MetaColumn.class,
+        () -> {
+          List<String> tables = tables(catalog, schema, table);
+          return tables.stream()
+              .flatMap(name -> columns(name, tables.size() == 1))
+              .filter(row -> matches(column, row.columnName));
+        });
+  }
+
+  @Override
+  public MetaResultSet getTypeInfo(ConnectionHandle handle) {
+    return rows(MetaTypeInfo.class, () -> Stream.of(JdbcType.values()).map(CatalogMeta::typeInfo));
+  }
+
+  private static Stream<String> schemas(@Nullable String catalog, Pat schema) {
+    return Stream.of(SCHEMA)
+        .filter(name -> (catalog == null || catalog.isEmpty()) && matches(schema, name));
+  }
+
+  private List<String> tables(@Nullable String catalog, Pat schema, Pat table) {
+    return schemas(catalog, schema)
+        .flatMap(name -> session().tableNames().stream())
+        .filter(name -> matches(table, name))
+        .toList();
+  }
+
+  /** One file that is no table must not hide the others, so it fails only when asked for alone. */
+  private Stream<MetaColumn> columns(String table, boolean alone) {
+    try {
+      List<Column> columns = session().columnsOf(table);
+      return IntStream.range(0, columns.size()).mapToObj(i -> column(table, columns.get(i), i + 1));
+    } catch (DurocException e) {
+      if (alone) {
+        throw e;
+      }
+      ((DurocConnection) connection).warn(e.diagnostic());
+      return Stream.empty();
+    }
+  }
+
+  private static MetaColumn column(String table, Column column, int position) {
+    RelDataType type = column.type();
+    JdbcType jdbc = JdbcType.of(type);
+    return new MetaColumn(
+        null,
+        SCHEMA,
+        table,
+        column.name(),
+        jdbc.id,
+        jdbc.name(),
+        jdbc.precisionOf(type),
+        jdbc.scaleOf(type),
+        jdbc.isNumeric() ? 10 : null,
+        type.isNullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
+        jdbc == JdbcType.VARCHAR ? jdbc.precisionOf(type) : null,
+        position,
+        type.isNullable() ? "YES" : "NO",
+        /* isAutoincrement= */ "NO",
+        /* isGeneratedcolumn= */ "NO");
+  }
+
+  private static MetaTypeInfo typeInfo(JdbcType type) {
+    String prefix =
+        switch (type) {
+          case VARCHAR -> "'";
+          case DATE, TIME, TIMESTAMP -> type + " '";
+          default -> null;
+        };
+    return new MetaTypeInfo(
+        type.name(),
+        type.id,
+        type.usualPrecision,
+        prefix,
+        prefix == null ? null : "'",
+        (short) DatabaseMetaData.typeNullable,
+        /* caseSensitive= */ type == JdbcType.VARCHAR,
+        (short) DatabaseMetaData.typeSearchable,
+        /* unsignedAttribute= */ false,
+        /* fixedPrecScale= */ false,
+        /* autoIncrement= */ false,
+        (short) 0,
+        (short) (type == JdbcType.DECIMAL ? type.usualPrecision : 0),
+        type.isNumeric() ? 10 : null);
+  }
+
+  private static boolean matches(Pat pattern, String name) {
+    return pattern.s == null || new SqlFunctions.LikeFunction().ilike(name, pattern.s, "\\");
+  }
+
+  private <T> MetaResultSet rows(Class<T> type, Supplier<Stream<T>> source) {
+    List<Object> rows;
+    try {
+      rows = List.copyOf(source.get().toList());
+    } catch (DurocException e) {
+      throw new Failures.Carrier(Failures.of(e));
+    }
+    List<Field> fields = List.of(type.getFields());
+    List<String> names = Lists.transform(fields, Field::getName);
+    return createResultSet(
+        Map.of(),
+        fieldMetaData(type).columns,
+        CursorFactory.record(type, fields, names),
+        Frame.create(0, true, rows));
+  }
+}
