@@ -1,0 +1,1 @@
+CREATE TABLE pigs (id INTEGER PRIMARY KEY, name VARCHAR(20), pen INTEGER, kilos DECIMAL(5, 1), born DATE);

@@ -1,0 +1,42 @@
+package dev.duroc.cli;
+
+import dev.duroc.print.Format;
+import dev.duroc.print.Printer;
+import dev.duroc.session.Script;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code duroc run}. */
+@Command(
+    name = "duroc run",
+    separator = " ",
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    description = "Runs Pig Latin, SQL or both, and prints the results.")
+final class RunCommand extends Action {
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table, csv, tsv, json or pig. By default table for SQL and pig for DUMP.")
+  private @Nullable Format format;
+
+  @Option(names = "--no-header", description = "Leaves out the names of the columns.")
+  private boolean noHeader;
+
+  @Mixin private SourceArgument source = new SourceArgument();
+
+  @Override
+  int perform(Console console, Printer printer) throws IOException {
+    return inSession(
+        options(console, Map.of()),
+        session -> {
+          Script script = session.start(source.read(console, session), printer::report);
+          printer.printAll(script, format, !noHeader);
+          return script.failedStores() == 0 ? 0 : FAILED;
+        });
+  }
+}

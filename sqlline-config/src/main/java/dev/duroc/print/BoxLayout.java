@@ -1,0 +1,101 @@
+package dev.duroc.print;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.session.Column;
+import dev.duroc.session.Table;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Format#TABLE}. Rows stream: the first ones set the widths, and nothing is ever cut. */
+final class BoxLayout {
+  private static final int ROWS_MEASURED = 1000;
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
+  private final List<Column> columns;
+  private final int[] widths;
+  private final Writer out;
+
+  private BoxLayout(List<Column> columns, List<List<String>> measured, Writer out) {
+    this.columns = columns;
+    this.out = out;
+    widths = new int[columns.size()];
+    for (List<String> row : measured) {
+      Arrays.setAll(widths, i -> Math.max(widths[i], width(row.get(i))));
+    }
+  }
+
+  static void write(Table table, boolean header, Writer out) throws IOException {
+    List<List<String>> first = new ArrayList<>();
+    if (header) {
+      first.add(shown(Cells.names(table)));
+    }
+    Object[] row = table.next();
+    for (; row != null && first.size() < ROWS_MEASURED; row = table.next()) {
+      first.add(shown(Cells.of(table, row)));
+    }
+    BoxLayout box = new BoxLayout(table.columns(), first, out);
+    box.writeRule("┌", "┬", "┐");
+    for (int i = 0; i < first.size(); i++) {
+      if (header && i == 1) {
+        box.writeRule("├", "┼", "┤");
+      }
+      box.writeRow(first.get(i));
+    }
+    for (; row != null; row = table.next()) {
+      box.writeRow(shown(Cells.of(table, row)));
+    }
+    box.writeRule("└", "┴", "┘");
+  }
+
+  private void writeRule(String left, String middle, String right) throws IOException {
+    out.write(
+        IntStream.of(widths)
+            .mapToObj(width -> "─".repeat(width + 2))
+            .collect(joining(middle, left, right + "\n")));
+  }
+
+  private void writeRow(List<String> cells) throws IOException {
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = cells.get(i);
+      String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
+      boolean numeric = SqlTypeUtil.isNumeric(columns.get(i).type());
+      out.write("│ " + (numeric ? padding + cell : cell + padding) + " ");
+    }
+    out.write("│\n");
+  }
+
+  private static List<String> shown(List<@Nullable String> cells) {
+    List<String> shown = new ArrayList<>(cells.size());
+    cells.forEach(cell -> shown.add(cell == null ? "NULL" : withoutControls(cell)));
+    return shown;
+  }
+
+  /** Data must not be able to break the box, or to drive the terminal. */
+  private static String withoutControls(String cell) {
+    return CONTROL.matcher(cell).replaceAll(c -> Matcher.quoteReplacement(escape(c.group())));
+  }
+
+  private static String escape(String control) {
+    return switch (control) {
+      case "\n" -> "\\n";
+      case "\r" -> "\\r";
+      case "\t" -> "\\t";
+      default -> String.format(Locale.ROOT, "\\x%02x", control.codePointAt(0));
+    };
+  }
+
+  private static int width(String text) {
+    return text.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
+  }
+}

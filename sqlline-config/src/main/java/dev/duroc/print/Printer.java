@@ -1,0 +1,83 @@
+package dev.duroc.print;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.session.Result;
+import dev.duroc.session.Script;
+import dev.duroc.session.Table;
+import dev.duroc.session.Text;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes results to standard output and diagnostics to standard error, always as UTF-8. */
+public final class Printer {
+  private final OutputStream out;
+  private final PrintStream errors;
+  private final boolean verbose;
+
+  /**
+   * Prints to the given streams, and leaves them open.
+   *
+   * @param verbose whether a fault in Duroc comes with its stack trace
+   */
+  public Printer(OutputStream out, PrintStream errors, boolean verbose) {
+    this.out = out;
+    this.errors = errors;
+    this.verbose = verbose;
+  }
+
+  /**
+   * Runs a script to its end, and prints each result as it is produced.
+   *
+   * @param format null for a table from a query, and tuples from a DUMP
+   */
+  public void printAll(Script script, @Nullable Format format, boolean header) throws IOException {
+    for (Optional<Result> next = script.next(); next.isPresent(); next = script.next()) {
+      try (Result result = next.get()) {
+        print(result, format, header);
+      }
+    }
+  }
+
+  private void print(Result result, @Nullable Format format, boolean header) throws IOException {
+    if (result instanceof Text text) {
+      text.content().transferTo(out);
+      out.flush();
+      return;
+    }
+    Table table = (Table) result;
+    Format usual = table.origin() == Table.Origin.QUERY ? Format.TABLE : Format.PIG;
+    Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+    try {
+      switch (requireNonNullElse(format, usual)) {
+        case TABLE -> BoxLayout.write(table, header, writer);
+        case CSV -> DelimitedLayout.CSV.write(table, header, writer);
+        case TSV -> DelimitedLayout.TSV.write(table, header, writer);
+        case JSON -> JsonLayout.write(table, writer);
+        case PIG -> TupleLayout.write(table, writer);
+      }
+    } finally {
+      writer.flush();
+    }
+  }
+
+  public void print(String text) throws IOException {
+    out.write(text.getBytes(UTF_8));
+    out.flush();
+  }
+
+  public void report(DurocException failure) {
+    errors.println(failure.diagnostic().render());
+    if (verbose && failure.getCause() != null) {
+      failure.getCause().printStackTrace(errors);
+    }
+  }
+}

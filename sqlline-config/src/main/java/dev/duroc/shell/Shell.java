@@ -1,0 +1,188 @@
+package dev.duroc.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.jdbc.Driver;
+import dev.duroc.print.Printer;
+import dev.duroc.session.Faults;
+import dev.duroc.session.Script;
+import dev.duroc.session.Session;
+import dev.duroc.session.Version;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.jline.reader.History;
+import org.jline.reader.LineReader;
+import org.jline.reader.impl.LineReaderImpl;
+import org.jline.terminal.Terminal;
+import org.jline.utils.AttributedString;
+import org.jspecify.annotations.Nullable;
+import sqlline.BuiltInProperty;
+import sqlline.DispatchCallback;
+import sqlline.OpenSqlLine;
+import sqlline.PromptHandler;
+
+/**
+ * sqlline, connected to a session. Commands that start with {@code !}, and all input for another
+ * database, are left to sqlline.
+ */
+public final class Shell extends OpenSqlLine {
+  private static final Pattern EXIT = Pattern.compile("(?i)\\s*(exit|quit|\\\\q)\\s*;?\\s*");
+
+  private final Printer printer;
+  private final PrintStream errors;
+  private @Nullable Terminal terminal;
+
+  private Shell(Printer printer, PrintStream errors) {
+    this.errors = errors;
+    this.printer = printer;
+  }
+
+  public static Shell on(Session session, Printer printer, OutputStream out, PrintStream errors) {
+    Shell shell = new Shell(printer, errors);
+    shell.setOutputStream(out);
+    shell.setErrorStream(errors);
+    shell.getOpts().set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
+    shell.getOpts().set(BuiltInProperty.SILENT, true);
+    Properties properties = new Properties();
+    properties.put(Driver.SESSION, session);
+    try {
+      shell.connect(Driver.class.getName(), Driver.PREFIX, properties);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return shell;
+  }
+
+  /** Talks with someone at a terminal until they leave. */
+  public void converse() throws IOException {
+    errors.println(
+        "Duroc " + Version.NUMBER + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
+    getOpts().setHistoryFile(Path.of(System.getProperty("user.home"), ".duroc_history").toString());
+    updatePromptHandler(
+        new PromptHandler(this) {
+          @Override
+          public AttributedString getPrompt() {
+            return session().isPresent() ? new AttributedString("duroc> ") : super.getPrompt();
+          }
+        });
+    begin(new String[0], null, /* saveHistory= */ true);
+  }
+
+  /**
+   * Runs piped input with no prompts, going on after errors as Grunt does. True if there were none.
+   */
+  public boolean obey(InputStream input) throws IOException {
+    // With no terminal to ask, sqlline would cut its tables at 80 columns.
+    getOpts().set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
+    BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
+    StringBuilder entry = new StringBuilder();
+    boolean succeeded = true;
+    for (String line; !isExit() && (line = lines.readLine()) != null; ) {
+      boolean mayEnd = entry.isEmpty() || CharMatcher.anyOf(";}/").matchesAnyOf(line);
+      entry.append(line).append('\n');
+      if (mayEnd && isComplete(entry.toString())) {
+        succeeded &= enter(entry.toString());
+        entry.setLength(0);
+      }
+    }
+    return (entry.isEmpty() || enter(entry.toString())) && succeeded;
+  }
+
+  @Override
+  public LineReader getConsoleReader(InputStream input, History history) throws IOException {
+    LineReaderImpl reader = (LineReaderImpl) super.getConsoleReader(input, history);
+    terminal = reader.getTerminal();
+    reader.setParser(new ShellParser(this));
+    reader.setVariable(LineReader.SECONDARY_PROMPT_PATTERN, "  ...> ");
+    return reader;
+  }
+
+  static boolean isComplete(String input) {
+    return isForSqlLine(input) || EXIT.matcher(input).matches() || Script.isComplete(input);
+  }
+
+  private static boolean isForSqlLine(String input) {
+    return input.stripLeading().startsWith(COMMAND_PREFIX);
+  }
+
+  @Override
+  protected boolean takes(String input) {
+    return !isForSqlLine(input) && session().isPresent();
+  }
+
+  @Override
+  protected boolean execute(String input, DispatchCallback callback) {
+    boolean ownLayout = getOpts().getOutputFormat().equals("table") && !isRecording();
+    try {
+      if (EXIT.matcher(input).matches()) {
+        setExit(true);
+      } else if (ownLayout) {
+        return executeInSession(input);
+      } else {
+        executeThroughJdbc(input, callback);
+      }
+      return true;
+    } catch (SQLException e) {
+      return error("error: " + e.getMessage());
+    } catch (IOException | RuntimeException | Error e) {
+      printer.report(Faults.explain(e));
+      return false;
+    }
+  }
+
+  /** Prints as the command line does: DUMP as tuples, and tables that are never cut. */
+  private boolean executeInSession(String input) throws IOException {
+    Script script =
+        session().orElseThrow().startInteractive(new Source("input", input), printer::report);
+
+    Terminal.SignalHandler usual =
+        terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> script.cancel());
+    try {
+      printer.printAll(script, null, getOpts().getShowHeader());
+    } finally {
+      if (terminal != null) {
+        terminal.handle(Terminal.Signal.INT, usual);
+      }
+    }
+    setExit(script.hasQuit());
+    return script.failedStores() == 0;
+  }
+
+  private void executeThroughJdbc(String input, DispatchCallback callback) throws SQLException {
+    try (Statement statement = currentConnection().orElseThrow().createStatement()) {
+      callback.trackSqlQuery(statement);
+      for (boolean more = statement.execute(input); more; more = statement.getMoreResults()) {
+        printRows(statement.getResultSet(), callback);
+      }
+      for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
+        errors.println("warning: " + next.getMessage());
+      }
+    }
+  }
+
+  /** The session behind the current connection, unless that is to another database. */
+  private Optional<Session> session() {
+    try {
+      Connection connection = currentConnection().orElse(null);
+      return connection != null && connection.isWrapperFor(Session.class)
+          ? Optional.of(connection.unwrap(Session.class))
+          : Optional.empty();
+    } catch (SQLException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.duroc.shell;
+
+import org.jline.reader.EOFError;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.impl.DefaultParser;
+import sqlline.SqlLineParser;
+
+/** Decides whether Enter runs the input or starts another line of it. */
+final class ShellParser extends SqlLineParser {
+  private final Shell shell;
+
+  ShellParser(Shell shell) {
+    super(shell);
+    this.shell = shell;
+  }
+
+  @Override
+  public ParsedLine parse(String input, int cursor, ParseContext context) {
+    if (context == ParseContext.COMPLETE || !shell.takes(input)) {
+      return super.parse(input, cursor, context);
+    }
+    if (!Shell.isComplete(input)) {
+      throw new EOFError(-1, -1, "the statement has not ended", "...");
+    }
+    return new DefaultParser().parse(input, cursor, ParseContext.COMPLETE);
+  }
+}
