@@ -1,0 +1,83 @@
+package dev.duroc.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.duroc.cli.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the cases in {@code src/test/conformance}, whose README gives the rules. */
+class ConformanceTest {
+  private static final Path CASES = Path.of("src/test/conformance").toAbsolutePath();
+
+  @TestFactory
+  Stream<DynamicTest> everyCaseGivesItsRecordedResult(@TempDir Path scratch) throws IOException {
+    Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
+    Set<String> unsupported = unsupported();
+    List<Case> cases = cases().stream().filter(c -> wanted.matcher(c.name()).find()).toList();
+    assertThat(cases).isNotEmpty();
+    return cases.stream()
+        .map(c -> dynamicTest(c.name(), () -> check(c, unsupported.contains(c.name()), scratch)));
+  }
+
+  @Test
+  void everyUnsupportedCaseExists() throws IOException {
+    assertThat(unsupported()).isSubsetOf(cases().stream().map(Case::name).toList());
+  }
+
+  private static void check(Case c, boolean unsupported, Path scratch) throws IOException {
+    Path directory = Files.createTempDirectory(scratch, "case");
+    Outcome outcome =
+        assertTimeoutPreemptively(Duration.ofMinutes(2), () -> c.run(directory), c.name());
+    Optional<String> problem = c.problem(outcome);
+    if (outcome.errors().contains("internal error")) {
+      problem = Optional.of(outcome.errors());
+    } else if (unsupported) {
+      boolean refused = outcome.status() != 0 && outcome.errors().contains("not yet supported");
+      problem =
+          refused
+              ? Optional.empty()
+              : Optional.of(problem.orElse("passes, so take it out of unsupported.txt"));
+    }
+    problem.ifPresent(text -> fail(c.name() + ": " + text.strip().replaceAll("\\s*\n\\s*", " ⏎ ")));
+  }
+
+  private static Set<String> unsupported() throws IOException {
+    return Files.readAllLines(CASES.resolve("unsupported.txt")).stream()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .collect(Collectors.toSet());
+  }
+
+  private static List<Case> cases() throws IOException {
+    return Stream.<Case>concat(
+            files("pig", 2, ".pig").stream().map(PigCase::new),
+            files("sql", 3, ".sql").stream().map(SqlCase::new))
+        .toList();
+  }
+
+  private static List<Path> files(String language, int depth, String extension) throws IOException {
+    Path root = CASES.resolve(language);
+    try (Stream<Path> paths = Files.walk(root, depth)) {
+      return paths
+          .filter(path -> root.relativize(path).getNameCount() == depth)
+          .filter(path -> path.toString().endsWith(extension))
+          .sorted()
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.duroc.conformance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.duroc.cli.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
+
+/** A script, with Apache Pig's output beside it. */
+record PigCase(Path script) implements Case {
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|\\S+");
+
+  @Override
+  public String name() {
+    return "pig/" + script.getParent().getFileName() + "/" + PathUtils.getBaseName(script);
+  }
+
+  @Override
+  public Outcome run(Path scratch) throws IOException {
+    PathUtils.copyDirectory(script.getParent().resolveSibling("data"), scratch.resolve("data"));
+    Files.copy(script, scratch.resolve("script.pig"));
+    List<String> arguments = new ArrayList<>(List.of("-x", "local"));
+    arguments.addAll(directives().getOrDefault("args", List.of()));
+    arguments.add("script.pig");
+    return Outcome.of(scratch, arguments.toArray(String[]::new));
+  }
+
+  @Override
+  public Optional<String> problem(Outcome outcome) throws IOException {
+    Map<String, List<String>> directives = directives();
+    if (directives.containsKey("fails")) {
+      return outcome.status() == 0
+          ? Optional.of("should have failed")
+          : absent(
+              directives.get("fails"), outcome.errors(), word -> word.toLowerCase(Locale.ROOT));
+    } else if (outcome.status() != 0) {
+      return Optional.of(outcome.errors());
+    } else if (directives.containsKey("prints")) {
+      return absent(directives.get("prints"), outcome.out(), word -> word);
+    }
+    boolean orderedBags = directives.containsKey("ordered-bags");
+    Function<String, List<String>> lines =
+        text -> Lists.transform(Outcome.lines(text), line -> PigLines.canonical(line, orderedBags));
+    Path expected = script.resolveSibling(PathUtils.getBaseName(script) + ".out");
+    return Differences.between(
+        lines.apply(Files.readString(expected)),
+        lines.apply(outcome.out()),
+        directives.containsKey("ordered"),
+        PigLines::same);
+  }
+
+  private static Optional<String> absent(
+      List<String> words, String text, UnaryOperator<String> fold) {
+    return words.stream()
+        .filter(word -> !fold.apply(text).contains(fold.apply(word)))
+        .map(word -> "does not mention " + word + ": " + text)
+        .findFirst();
+  }
+
+  private Map<String, List<String>> directives() throws IOException {
+    Map<String, List<String>> directives = new HashMap<>();
+    for (String line :
+        Files.readString(script).lines().takeWhile(l -> l.startsWith("--")).toList()) {
+      List<String> parts = Splitter.on(':').limit(2).trimResults().splitToList(line.substring(2));
+      directives.put(
+          parts.get(0),
+          WORD.matcher(Iterables.get(parts, 1, ""))
+              .results()
+              .map(word -> requireNonNullElse(word.group(1), word.group()))
+              .toList());
+    }
+    return directives;
+  }
+}
