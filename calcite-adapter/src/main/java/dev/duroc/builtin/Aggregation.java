@@ -1,0 +1,134 @@
+package dev.duroc.builtin;
+
+import static dev.duroc.builtin.type.PigType.BIGDECIMAL;
+import static dev.duroc.builtin.type.PigType.BIGINTEGER;
+import static dev.duroc.builtin.type.PigType.DOUBLE;
+import static dev.duroc.builtin.type.PigType.FLOAT;
+import static dev.duroc.builtin.type.PigType.INT;
+import static dev.duroc.builtin.type.PigType.LONG;
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.Containers;
+import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueOrder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions that reduce a bag to one value. All but COUNT_STAR read the first field of each
+ * tuple and pass over nulls. They take any bag; over a GROUP they need none to be built.
+ */
+public enum Aggregation {
+  COUNT,
+  COUNT_STAR,
+  SUM,
+  AVG,
+  MIN,
+  MAX;
+
+  /** {@code (sum, count)}: the last step of AVG. */
+  public static final Routine MEAN = Routine.of("MEAN", Aggregation.class, "mean");
+
+  public static Optional<Aggregation> named(String name) {
+    return Arrays.stream(values()).filter(function -> function.name().equals(name)).findFirst();
+  }
+
+  public boolean counts() {
+    return this == COUNT || this == COUNT_STAR;
+  }
+
+  /** The type of the result over values of a kind, if the function takes those. */
+  public Optional<PigType> result(Kind values) {
+    if (counts()) {
+      return Optional.of(LONG);
+    } else if (this == MIN || this == MAX) {
+      return values.isNumber() || values == Kind.CHARARRAY || values == Kind.DATETIME
+          ? Optional.of(PigType.of(values))
+          : Optional.empty();
+    }
+    return switch (values) {
+      case INT, LONG -> Optional.of(this == SUM ? LONG : DOUBLE);
+      case FLOAT, DOUBLE -> Optional.of(DOUBLE);
+      case BIGINTEGER -> Optional.of(this == SUM ? BIGINTEGER : BIGDECIMAL);
+      case BIGDECIMAL -> Optional.of(BIGDECIMAL);
+      default -> Optional.empty();
+    };
+  }
+
+  /** The routine that takes a bag. COUNT has none: it is the size of a filtered bag. */
+  public Routine overBag() {
+    return this == COUNT_STAR
+        ? Containers.SIZE
+        : Routine.of(name(), Aggregation.class, name().toLowerCase(Locale.ROOT));
+  }
+
+  public static @Nullable Number sum(Bag bag) {
+    Number sum = null;
+    for (Tuple tuple : bag) {
+      if (tuple.get(0) instanceof Number value) {
+        sum = plus(sum, value);
+      }
+    }
+    return sum;
+  }
+
+  private static Number plus(@Nullable Number sum, Number value) {
+    if (value instanceof Integer || value instanceof Long) {
+      return (sum == null ? 0 : sum.longValue()) + value.longValue();
+    } else if (value instanceof BigDecimal decimal) {
+      return sum == null ? decimal : decimal.add((BigDecimal) sum);
+    } else if (value instanceof BigInteger integer) {
+      return sum == null ? integer : integer.add((BigInteger) sum);
+    }
+    return (sum == null ? 0 : sum.doubleValue()) + value.doubleValue();
+  }
+
+  public static @Nullable Object avg(Bag bag) {
+    Number sum = null;
+    long count = 0;
+    for (Tuple tuple : bag) {
+      if (tuple.get(0) instanceof Number value) {
+        sum = plus(sum, value);
+        count++;
+      }
+    }
+    return sum == null ? null : mean(sum, count);
+  }
+
+  public static Object mean(Object sum, long count) {
+    if (sum instanceof BigDecimal || sum instanceof BigInteger) {
+      return requireNonNull(Casts.toBigdecimal(sum))
+          .divide(BigDecimal.valueOf(count), MathContext.DECIMAL128);
+    }
+    return ((Number) sum).doubleValue() / (double) count;
+  }
+
+  public static @Nullable Object min(Bag bag) {
+    return extreme(bag, -1);
+  }
+
+  public static @Nullable Object max(Bag bag) {
+    return extreme(bag, 1);
+  }
+
+  private static @Nullable Object extreme(Bag bag, int direction) {
+    Object best = null;
+    for (Tuple tuple : bag) {
+      Object value = tuple.get(0);
+      if (value != null
+          && (best == null || Integer.signum(ValueOrder.compare(value, best)) == direction)) {
+        best = value;
+      }
+    }
+    return best;
+  }
+}

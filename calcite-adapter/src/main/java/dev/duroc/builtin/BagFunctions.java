@@ -1,0 +1,189 @@
+package dev.duroc.builtin;
+
+import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.type.PigType.BAG;
+import static dev.duroc.builtin.type.PigType.BOOLEAN;
+import static dev.duroc.builtin.type.PigType.BYTEARRAY;
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static dev.duroc.builtin.type.PigType.INT;
+import static dev.duroc.builtin.type.PigType.LONG;
+import static dev.duroc.builtin.type.PigType.TUPLE;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Bytes;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueClass;
+import dev.duroc.value.ValueOrder;
+import dev.duroc.value.ValueText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The builtins that make, compare and take apart bags. The aggregates are {@link Aggregation}s. */
+public final class BagFunctions {
+  private static final Class<?> HERE = BagFunctions.class;
+
+  static final List<Builtin> BUILTINS =
+      List.of(
+          scalar("SIZE").takesAnything().returns(LONG).runs(HERE, "sizeOf"),
+          scalar("IsEmpty").takes(BYTEARRAY).returns(BOOLEAN).runs(HERE, "isEmpty"),
+          scalar("IsEmpty").takes(PigType.MAP).returns(BOOLEAN).runs(HERE, "isEmpty"),
+          scalar("TOBAG").acceptingNulls().returns(BAG).runs(HERE, "toBag"),
+          scalar("TOBAG")
+              .takesAnything()
+              .andMore()
+              .acceptingNulls()
+              .returns(BagFunctions::bagOf)
+              .runs(HERE, "toBag"),
+          scalar("BagToString").takes(BAG).returns(CHARARRAY).runs(HERE, "joinAll"),
+          scalar("BagToString").takes(BAG, CHARARRAY).returns(CHARARRAY).runs(HERE, "joinAllWith"),
+          scalar("BagToTuple").takes(BAG).returns(TUPLE).runs(HERE, "toTuple"),
+          scalar("TOP")
+              .takes(INT, INT, BAG)
+              .definedWith(1)
+              .returns(arguments -> arguments.get(2))
+              .runs(HERE, "top"),
+          scalar("Distinct").takes(BAG).returns(BAG).runs(HERE, "distinct"),
+          scalar("SUBTRACT").takes(BAG, BAG).acceptingNulls().returns(BAG).runs(HERE, "subtract"),
+          scalar("DIFF")
+              .takesAnything()
+              .takesAnything()
+              .acceptingNulls()
+              .returns(BAG)
+              .runs(HERE, "difference"));
+
+  private BagFunctions() {}
+
+  /** The tuples of TOBAG have a schema only if all its arguments have the same type. */
+  private static Field bagOf(List<Field> arguments) {
+    PigType first = arguments.get(0).type();
+    if (arguments.stream().allMatch(argument -> Casts.sameShape(argument.type(), first))) {
+      return Field.unnamed(
+          PigType.bag(first.is(Kind.TUPLE) ? first.fields() : Schema.of(Field.unnamed(first))));
+    }
+    boolean anyTuple = arguments.stream().anyMatch(argument -> argument.type().is(Kind.TUPLE));
+    return Field.unnamed(PigType.bag(anyTuple ? null : Schema.of(Field.unnamed(BYTEARRAY))));
+  }
+
+  /** A bag that holds each value in a tuple of its own. */
+  static Bag ofEach(Collection<?> values) {
+    List<Tuple> tuples = new ArrayList<>(values.size());
+    for (Object value : values) {
+      tuples.add(Tuple.of(value));
+    }
+    return Bag.of(tuples);
+  }
+
+  public static long sizeOf(Object value) {
+    return switch (ValueClass.of(value)) {
+      case BYTES -> ((Bytes) value).length();
+      case TEXT -> ((String) value).length();
+      case TUPLE -> ((Tuple) value).size();
+      case BAG -> ((Bag) value).size();
+      case MAP -> ((Map<?, ?>) value).size();
+      default -> 1;
+    };
+  }
+
+  public static boolean isEmpty(Object container) {
+    if (container instanceof Bag || container instanceof Map) {
+      return sizeOf(container) == 0;
+    }
+    throw Failures.badValue(
+        "IsEmpty needs a bag or a map, and got " + Failures.show(container),
+        "declare the field's type, or test for a missing value with `IS NULL`");
+  }
+
+  public static Bag toBag(@Nullable Object... values) {
+    List<Tuple> tuples = new ArrayList<>(values.length);
+    for (Object value : values) {
+      tuples.add(value instanceof Tuple tuple ? tuple : Tuple.of(value));
+    }
+    return Bag.of(tuples);
+  }
+
+  public static String joinAll(Bag bag) {
+    return joinAllWith(bag, "_");
+  }
+
+  public static String joinAllWith(Bag bag, String delimiter) {
+    StringBuilder text = new StringBuilder();
+    for (Tuple tuple : bag) {
+      for (Object field : tuple.fields()) {
+        // As in Pig, empty strings at the start leave no delimiter behind them.
+        text.append(text.isEmpty() ? "" : delimiter)
+            .append(
+                field == null
+                    ? "null"
+                    : field instanceof Map ? field.toString() : ValueText.of(field));
+      }
+    }
+    return text.toString();
+  }
+
+  public static Tuple toTuple(Bag bag) {
+    List<@Nullable Object> fields = new ArrayList<>();
+    bag.forEach(tuple -> fields.addAll(tuple.fields()));
+    return new Tuple(fields.toArray());
+  }
+
+  /** The result is in the order of the heap that found it, as Pig's is. */
+  public static Bag top(List<String> direction, int count, int position, Bag bag) {
+    if (position < 0) {
+      throw Failures.badValue("TOP cannot rank by field " + position, "fields are counted from 0");
+    }
+    Comparator<Tuple> order =
+        (left, right) -> ValueOrder.compare(left.get(position), right.get(position));
+    boolean smallest = !direction.isEmpty() && direction.get(0).equalsIgnoreCase("ASC");
+    PriorityQueue<Tuple> best = new PriorityQueue<>(smallest ? order.reversed() : order);
+    for (Tuple tuple : bag) {
+      best.add(tuple);
+      if (best.size() > count) {
+        best.remove();
+      }
+    }
+    return Bag.of(new ArrayList<>(best));
+  }
+
+  /** The different tuples of a bag, in ascending order. */
+  public static Bag distinct(Bag bag) {
+    List<Tuple> tuples = new ArrayList<>(setOf(bag));
+    tuples.sort(ValueOrder::compare);
+    return Bag.of(tuples);
+  }
+
+  public static Bag subtract(@Nullable Bag bag, @Nullable Bag unwanted) {
+    Set<Tuple> kept = setOf(bag);
+    requireNonNullElse(unwanted, Bag.EMPTY).forEach(kept::remove);
+    return Bag.of(new ArrayList<>(kept));
+  }
+
+  public static Bag difference(@Nullable Object left, @Nullable Object right) {
+    if (left instanceof Bag leftBag && right instanceof Bag rightBag) {
+      return Bag.of(
+          ImmutableList.copyOf(
+              Iterables.concat(subtract(leftBag, rightBag), subtract(rightBag, leftBag))));
+    }
+    return ValueOrder.compare(left, right) == 0 ? Bag.EMPTY : ofEach(Arrays.asList(left, right));
+  }
+
+  private static Set<Tuple> setOf(@Nullable Bag bag) {
+    Set<Tuple> tuples = new LinkedHashSet<>();
+    requireNonNullElse(bag, Bag.EMPTY).forEach(tuples::add);
+    return tuples;
+  }
+}

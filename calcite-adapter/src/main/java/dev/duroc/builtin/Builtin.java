@@ -1,0 +1,136 @@
+package dev.duroc.builtin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One signature of a builtin function: what it takes, what it returns and what it runs.
+ *
+ * @param repeats whether the last parameter may be given any number of times more
+ * @param result the result's name and type, given the arguments after their casts
+ * @param options how many arguments a DEFINE may give it, which its method takes first as a list
+ */
+public record Builtin(
+    String name,
+    ImmutableList<Parameter> parameters,
+    boolean repeats,
+    Function<List<Field>, Field> result,
+    int options,
+    Supplier<Routine> meaning) {
+
+  /** A parameter of one kind, or with no kind one that takes any value as it is. */
+  public record Parameter(@Nullable Kind kind) {
+    @Override
+    public String toString() {
+      return kind == null ? "any" : kind.toString();
+    }
+  }
+
+  /** The parameter that the argument at {@code position} fills. */
+  public Parameter parameter(int position) {
+    return parameters.get(Math.min(position, parameters.size() - 1));
+  }
+
+  public boolean takes(int argumentCount) {
+    return repeats ? argumentCount >= parameters.size() : argumentCount == parameters.size();
+  }
+
+  /** The routine to call, given the arguments of the DEFINE that named the function. */
+  public Routine routine(ImmutableList<String> defined) {
+    return options == 0 ? meaning.get() : meaning.get().binding(defined);
+  }
+
+  /** The signature as messages show it: {@code SUBSTRING(chararray, int, int)}. */
+  @Override
+  public String toString() {
+    return parameters.stream()
+        .map(Parameter::toString)
+        .collect(joining(", ", name + "(", repeats ? ", ...)" : ")"));
+  }
+
+  static Builder scalar(String name) {
+    return new Builder(name);
+  }
+
+  /** Declares a builtin. Unless it says otherwise, the result is null if any argument is. */
+  static final class Builder {
+    private final String name;
+    private final ImmutableList.Builder<Parameter> parameters = ImmutableList.builder();
+    private boolean repeats;
+    private boolean acceptsNulls;
+    private boolean random;
+    private int options;
+    private @Nullable Function<List<Field>, Field> result;
+
+    private Builder(String name) {
+      this.name = name;
+    }
+
+    Builder takes(PigType... types) {
+      for (PigType type : types) {
+        parameters.add(new Parameter(type.kind()));
+      }
+      return this;
+    }
+
+    Builder takesAnything() {
+      parameters.add(new Parameter(null));
+      return this;
+    }
+
+    Builder andMore() {
+      repeats = true;
+      return this;
+    }
+
+    Builder definedWith(int count) {
+      options = count;
+      return this;
+    }
+
+    Builder acceptingNulls() {
+      acceptsNulls = true;
+      return this;
+    }
+
+    Builder nondeterministic() {
+      random = true;
+      return this;
+    }
+
+    Builder returns(PigType type) {
+      return returns(arguments -> Field.unnamed(type));
+    }
+
+    Builder returns(Function<List<Field>, Field> rule) {
+      result = rule;
+      return this;
+    }
+
+    /** Names the method. It is not looked up until a script calls the function. */
+    Builtin runs(Class<?> owner, String method) {
+      return new Builtin(
+          name,
+          parameters.build(),
+          repeats,
+          requireNonNull(result),
+          options,
+          () -> link(Routine.of(name, owner, method)));
+    }
+
+    private Routine link(Routine plain) {
+      Routine routine = acceptsNulls ? plain.acceptingNulls() : plain;
+      return random ? routine.nondeterministic() : routine;
+    }
+  }
+}

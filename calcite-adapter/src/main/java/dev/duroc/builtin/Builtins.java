@@ -1,0 +1,90 @@
+package dev.duroc.builtin;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
+import dev.duroc.builtin.type.Kind;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds Pig's builtin functions by name, and chooses among their signatures. */
+public final class Builtins {
+  private static final String PACKAGE = "org.apache.pig.builtin.";
+
+  /** Pig has a class for each type that a function takes, and scripts sometimes name those. */
+  private static final Pattern FOR_ONE_TYPE =
+      Pattern.compile(
+          "(?:Int|Long|Float|Double|BigInteger|BigDecimal|DateTime|String|Bag|Map|Tuple)(Sum|Avg|Min|Max|Abs|Round|Size|Concat)");
+
+  private static final ImmutableListMultimap<String, Builtin> BY_NAME =
+      Multimaps.index(
+          Iterables.concat(
+              List.of(
+                  StringFunctions.BUILTINS,
+                  MathFunctions.BUILTINS,
+                  DateFunctions.BUILTINS,
+                  BagFunctions.BUILTINS,
+                  MapFunctions.BUILTINS,
+                  Statistics.BUILTINS)),
+          Builtin::name);
+
+  private Builtins() {}
+
+  /** The name under which the tables know the function that a script calls {@code written}. */
+  public static String canonical(String written) {
+    String name = written.startsWith(PACKAGE) ? written.substring(PACKAGE.length()) : written;
+    Matcher typed = FOR_ONE_TYPE.matcher(name);
+    return typed.matches() ? typed.group(1).toUpperCase(Locale.ROOT) : name;
+  }
+
+  public static Set<String> names() {
+    return BY_NAME.keySet();
+  }
+
+  /** The signatures of a function, and none if there is no such function. */
+  public static List<Builtin> signatures(String name) {
+    return BY_NAME.get(name);
+  }
+
+  /** The signature that needs the least casting, and of equals the one that is declared first. */
+  public static Optional<Builtin> choose(String name, List<Kind> arguments) {
+    return signatures(name).stream()
+        .filter(
+            builtin ->
+                builtin.takes(arguments.size()) && cost(builtin, arguments) < Integer.MAX_VALUE)
+        .min(Comparator.comparingLong(builtin -> cost(builtin, arguments)));
+  }
+
+  /** Whether an argument of one kind may fill a parameter of another. */
+  public static boolean converts(Kind given, Kind wanted) {
+    return cost(given, wanted) < Integer.MAX_VALUE;
+  }
+
+  private static long cost(Builtin builtin, List<Kind> arguments) {
+    long total = 0;
+    for (int i = 0; i < arguments.size(); i++) {
+      total += cost(arguments.get(i), builtin.parameter(i).kind());
+    }
+    return total;
+  }
+
+  /** A bytearray becomes anything and a number widens. Nothing else is cast without being asked. */
+  private static int cost(Kind given, @Nullable Kind wanted) {
+    if (given == wanted) {
+      return 0;
+    } else if (wanted == null) {
+      return 1;
+    } else if (given == Kind.BYTEARRAY) {
+      return 2;
+    }
+    boolean widens = given.isNumber() && wanted.isNumber() && given.compareTo(wanted) < 0;
+    return widens ? 1 + EnumSet.range(given, wanted).size() : Integer.MAX_VALUE;
+  }
+}

@@ -1,0 +1,253 @@
+package dev.duroc.builtin;
+
+import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static dev.duroc.builtin.type.PigType.DATETIME;
+import static dev.duroc.builtin.type.PigType.INT;
+import static dev.duroc.builtin.type.PigType.LONG;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.duroc.algebra.RoutineContext;
+import java.util.List;
+import java.util.Locale;
+import org.joda.time.DateTime;
+import org.joda.time.DateTimeZone;
+import org.joda.time.Months;
+import org.joda.time.Period;
+import org.joda.time.Years;
+import org.joda.time.chrono.ISOChronology;
+import org.joda.time.format.DateTimeFormat;
+import org.joda.time.format.DateTimeFormatter;
+import org.joda.time.format.ISODateTimeFormat;
+import org.jspecify.annotations.Nullable;
+
+/** The builtins that work on datetimes. A difference is the first less the second, truncated. */
+public final class DateFunctions {
+  private static final Class<?> HERE = DateFunctions.class;
+  private static final int DATE_LENGTH = "2021-03-14".length();
+
+  static final List<Builtin> BUILTINS =
+      List.of(
+          scalar("CurrentTime").returns(DATETIME).runs(HERE, "now"),
+          scalar("ToDate").takes(CHARARRAY).returns(DATETIME).runs(HERE, "fromIso"),
+          scalar("ToDate").takes(LONG).returns(DATETIME).runs(HERE, "fromMillis"),
+          scalar("ToDate").takes(CHARARRAY, CHARARRAY).returns(DATETIME).runs(HERE, "fromText"),
+          scalar("ToDate")
+              .takes(CHARARRAY, CHARARRAY, CHARARRAY)
+              .returns(DATETIME)
+              .runs(HERE, "fromTextInZone"),
+          scalar("ToString").takes(DATETIME).returns(CHARARRAY).runs(HERE, "toIso"),
+          scalar("ToString").takes(DATETIME, CHARARRAY).returns(CHARARRAY).runs(HERE, "toText"),
+          scalar("ToUnixTime").takes(DATETIME).returns(LONG).runs(HERE, "toSeconds"),
+          scalar("ToMilliSeconds").takes(DATETIME).returns(LONG).runs(HERE, "toMillis"),
+          scalar("AddDuration").takes(DATETIME, CHARARRAY).returns(DATETIME).runs(HERE, "add"),
+          scalar("SubtractDuration")
+              .takes(DATETIME, CHARARRAY)
+              .returns(DATETIME)
+              .runs(HERE, "subtract"),
+          part("Year"),
+          part("Month"),
+          part("Day"),
+          part("Hour"),
+          part("Minute"),
+          part("Second"),
+          part("MilliSecond"),
+          part("Week"),
+          part("WeekYear"),
+          between("Years"),
+          between("Months"),
+          between("Weeks"),
+          between("Days"),
+          between("Hours"),
+          between("Minutes"),
+          between("Seconds"),
+          between("MilliSeconds"));
+
+  private DateFunctions() {}
+
+  private static Builtin part(String part) {
+    return scalar("Get" + part).takes(DATETIME).returns(INT).runs(HERE, "get" + part);
+  }
+
+  private static Builtin between(String units) {
+    return scalar(units + "Between")
+        .takes(DATETIME, DATETIME)
+        .returns(LONG)
+        .runs(HERE, "count" + units);
+  }
+
+  public static DateTime now(RoutineContext context) {
+    return fromMillis(context, context.startMillis());
+  }
+
+  public static DateTime fromMillis(RoutineContext context, long millis) {
+    return new DateTime(millis, context.timeZone());
+  }
+
+  public static DateTime fromIso(RoutineContext context, String text) {
+    DateTime time = parseIso(context, text);
+    if (time == null) {
+      throw Failures.badValue(
+          Failures.show(text) + " is not a date like 2021-03-14T09:26:53",
+          "give ToDate the format, as in `ToDate(text, 'dd/MM/yyyy')`, or FILTER out such rows first");
+    }
+    return time;
+  }
+
+  /** Reads ISO 8601, with a space allowed for the T, and keeps the offset that the text gives. */
+  static @Nullable DateTime parseIso(RoutineContext context, String text) {
+    boolean spaced = text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
+    try {
+      return ISODateTimeFormat.dateOptionalTimeParser()
+          .withOffsetParsed()
+          .withChronology(ISOChronology.getInstance(context.timeZone()))
+          .parseDateTime(
+              spaced
+                  ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1)
+                  : text);
+    } catch (IllegalArgumentException | ArithmeticException notADate) {
+      return null;
+    }
+  }
+
+  public static DateTime fromText(RoutineContext context, String text, String format) {
+    return parse(text, format, context.timeZone());
+  }
+
+  public static DateTime fromTextInZone(String text, String format, String zone) {
+    return parse(text, format, zone(zone));
+  }
+
+  private static DateTime parse(String text, String format, DateTimeZone zone) {
+    DateTimeFormatter formatter = formatter(format).withZone(zone);
+    try {
+      return formatter.parseDateTime(text);
+    } catch (IllegalArgumentException | ArithmeticException notADate) {
+      throw Failures.badValue(
+          Failures.show(text) + " is not a date in the format " + Failures.show(format),
+          "correct the format, or FILTER out such rows first, a header line among them");
+    }
+  }
+
+  private static DateTimeFormatter formatter(String format) {
+    try {
+      return DateTimeFormat.forPattern(format).withLocale(Locale.US);
+    } catch (IllegalArgumentException badPattern) {
+      throw Failures.badValue(
+          Failures.show(format) + " is not a date format",
+          "use letters as in `yyyy-MM-dd HH:mm:ss`, and put others in quotes, as in `\\'T\\'`");
+    }
+  }
+
+  private static DateTimeZone zone(String name) {
+    try {
+      return DateTimeZone.forID(name);
+    } catch (IllegalArgumentException unknown) {
+      throw Failures.badValue(
+          "no time zone named " + Failures.show(name),
+          "write an offset such as `+05:30` or a place such as `Europe/Paris`");
+    }
+  }
+
+  public static String toIso(DateTime time) {
+    return time.toString();
+  }
+
+  public static String toText(DateTime time, String format) {
+    return formatter(format).print(time);
+  }
+
+  public static long toSeconds(DateTime time) {
+    return MILLISECONDS.toSeconds(time.getMillis());
+  }
+
+  public static long toMillis(DateTime time) {
+    return time.getMillis();
+  }
+
+  public static DateTime add(DateTime time, String duration) {
+    return shift(time, duration, 1);
+  }
+
+  public static DateTime subtract(DateTime time, String duration) {
+    return shift(time, duration, -1);
+  }
+
+  private static DateTime shift(DateTime time, String duration, int sign) {
+    try {
+      return time.withPeriodAdded(Period.parse(duration), sign);
+    } catch (IllegalArgumentException | ArithmeticException notADuration) {
+      throw Failures.badValue(
+          "cannot move " + time + " by " + Failures.show(duration),
+          "write a duration as in ISO 8601: `P1Y2M3D` or `PT4H5M6S`");
+    }
+  }
+
+  public static int getYear(DateTime time) {
+    return time.getYear();
+  }
+
+  public static int getMonth(DateTime time) {
+    return time.getMonthOfYear();
+  }
+
+  public static int getDay(DateTime time) {
+    return time.getDayOfMonth();
+  }
+
+  public static int getHour(DateTime time) {
+    return time.getHourOfDay();
+  }
+
+  public static int getMinute(DateTime time) {
+    return time.getMinuteOfHour();
+  }
+
+  public static int getSecond(DateTime time) {
+    return time.getSecondOfMinute();
+  }
+
+  public static int getMilliSecond(DateTime time) {
+    return time.getMillisOfSecond();
+  }
+
+  public static int getWeek(DateTime time) {
+    return time.getWeekOfWeekyear();
+  }
+
+  public static int getWeekYear(DateTime time) {
+    return time.getWeekyear();
+  }
+
+  public static long countYears(DateTime end, DateTime start) {
+    return Years.yearsBetween(start, end).getYears();
+  }
+
+  public static long countMonths(DateTime end, DateTime start) {
+    return Months.monthsBetween(start, end).getMonths();
+  }
+
+  public static long countWeeks(DateTime end, DateTime start) {
+    return countDays(end, start) / 7;
+  }
+
+  public static long countDays(DateTime end, DateTime start) {
+    return MILLISECONDS.toDays(countMilliSeconds(end, start));
+  }
+
+  public static long countHours(DateTime end, DateTime start) {
+    return MILLISECONDS.toHours(countMilliSeconds(end, start));
+  }
+
+  public static long countMinutes(DateTime end, DateTime start) {
+    return MILLISECONDS.toMinutes(countMilliSeconds(end, start));
+  }
+
+  public static long countSeconds(DateTime end, DateTime start) {
+    return MILLISECONDS.toSeconds(countMilliSeconds(end, start));
+  }
+
+  public static long countMilliSeconds(DateTime end, DateTime start) {
+    return end.getMillis() - start.getMillis();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.duroc.builtin;
+
+import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static dev.duroc.builtin.type.PigType.MAP;
+
+import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueText;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The builtins that make and take apart maps. Maps are HashMaps, so they print in Pig's order. */
+public final class MapFunctions {
+  private static final Class<?> HERE = MapFunctions.class;
+
+  /** {@code (map, key)}: Pig's {@code #}. */
+  public static final Routine LOOKUP = Routine.of("LOOKUP", HERE, "lookup");
+
+  /** {@code (map)}: a bag of {@code (key, value)}, which is what FLATTEN makes of a map. */
+  public static final Routine ENTRIES = Routine.of("ENTRIES", HERE, "entries");
+
+  static final List<Builtin> BUILTINS =
+      List.of(
+          scalar("TOMAP").returns(MAP).runs(HERE, "ofPairs"),
+          scalar("TOMAP").takes(PigType.BAG).returns(MapFunctions::mapOfBag).runs(HERE, "ofBag"),
+          scalar("TOMAP")
+              .takesAnything()
+              .takesAnything()
+              .andMore()
+              .acceptingNulls()
+              .returns(MapFunctions::mapOfPairs)
+              .runs(HERE, "ofPairs"),
+          scalar("KEYSET").takes(MAP).returns(bagOf(CHARARRAY)).runs(HERE, "keys"),
+          scalar("VALUELIST").takes(MAP).returns(MapFunctions::bagOfValues).runs(HERE, "values"),
+          scalar("VALUESET")
+              .takes(MAP)
+              .returns(MapFunctions::bagOfValues)
+              .runs(HERE, "distinctValues"),
+          scalar("INVERSEMAP").takes(MAP).returns(MAP).runs(HERE, "inverse"));
+
+  private MapFunctions() {}
+
+  private static PigType bagOf(PigType value) {
+    return PigType.bag(Schema.of(Field.unnamed(value)));
+  }
+
+  private static Field bagOfValues(List<Field> arguments) {
+    return Field.unnamed(bagOf(arguments.get(0).type().element()));
+  }
+
+  private static Field mapOfBag(List<Field> arguments) {
+    Schema pair = arguments.get(0).type().fields();
+    return mapOfPairs(pair == null ? List.of() : pair.fields());
+  }
+
+  /** The values have a type only if all are of one kind, and Pig forgets what is inside it. */
+  private static Field mapOfPairs(List<Field> arguments) {
+    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    for (int i = 1; i < arguments.size(); i += 2) {
+      kinds.add(arguments.get(i).type().kind());
+    }
+    boolean typed = kinds.size() == 1 && !kinds.contains(Kind.BYTEARRAY);
+    return Field.unnamed(typed ? PigType.map(PigType.of(kinds.iterator().next())) : MAP);
+  }
+
+  public static @Nullable Object lookup(Map<?, ?> map, String key) {
+    return map.get(key);
+  }
+
+  public static Bag entries(Map<?, ?> map) {
+    List<Tuple> entries = new ArrayList<>(map.size());
+    map.forEach((key, value) -> entries.add(Tuple.of(key, value)));
+    return Bag.of(entries);
+  }
+
+  public static Map<?, ?> ofPairs(@Nullable Object... keysAndValues) {
+    if (keysAndValues.length % 2 != 0) {
+      throw Failures.badValue("TOMAP has a key with no value", "give it keys and values in pairs");
+    }
+    Map<@Nullable String, @Nullable Object> map = new HashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      map.put(key(keysAndValues[i]), keysAndValues[i + 1]);
+    }
+    return map;
+  }
+
+  public static Map<?, ?> ofBag(Bag pairs) {
+    Map<@Nullable String, @Nullable Object> map = new HashMap<>();
+    for (Tuple pair : pairs) {
+      if (pair.size() != 2) {
+        throw Failures.badValue(
+            "TOMAP needs tuples of a key and a value, and got " + Failures.show(pair),
+            "choose two fields: `TOMAP(rows.(key, value))`");
+      }
+      map.put(key(pair.get(0)), pair.get(1));
+    }
+    return map;
+  }
+
+  private static @Nullable String key(@Nullable Object key) {
+    return key == null ? null : Casts.toChararray(key);
+  }
+
+  public static Bag keys(Map<?, ?> map) {
+    return BagFunctions.ofEach(map.keySet());
+  }
+
+  public static Bag values(Map<?, ?> map) {
+    return BagFunctions.ofEach(map.values());
+  }
+
+  public static Bag distinctValues(Map<?, ?> map) {
+    return BagFunctions.ofEach(new LinkedHashSet<>(map.values()));
+  }
+
+  public static Map<?, ?> inverse(Map<?, ?> map) {
+    Map<String, List<Object>> keys = new HashMap<>(map.size());
+    map.forEach(
+        (key, value) ->
+            keys.computeIfAbsent(ValueText.of(value), text -> new ArrayList<>()).add(key));
+    Map<String, Bag> inverse = new HashMap<>(map.size());
+    keys.forEach((value, holders) -> inverse.put(value, BagFunctions.ofEach(holders)));
+    return inverse;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.duroc.builtin;
+
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static dev.duroc.builtin.type.PigType.DOUBLE;
+import static dev.duroc.builtin.type.PigType.INT;
+import static dev.duroc.builtin.type.PigType.LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.duroc.algebra.FieldParser;
+import dev.duroc.algebra.RoutineContext;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.value.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a field of a file as a type that a LOAD declared. It is the cast from bytearray. */
+public record PigParser(PigType type) implements FieldParser {
+  @Override
+  public @Nullable Object parse(byte[] bytes, int from, int to, RoutineContext context) {
+    return read(type, bytes, from, to, context);
+  }
+
+  static @Nullable Object read(
+      PigType type, byte[] bytes, int from, int to, RoutineContext context) {
+    return switch (type.kind()) {
+      case CHARARRAY -> new String(bytes, from, to - from, UTF_8);
+      case INT -> NumberText.toInt(bytes, from, to);
+      case LONG -> NumberText.toLong(bytes, from, to, true);
+      case DOUBLE -> NumberText.toDouble(bytes, from, to);
+      case TUPLE, BAG, MAP -> new ContainerText(bytes, from, to, context).read(type);
+      default -> Casts.convert(type, context, Bytes.copyOf(bytes, from, to));
+    };
+  }
+
+  @Override
+  public String typeName() {
+    return type.kind().toString();
+  }
+}

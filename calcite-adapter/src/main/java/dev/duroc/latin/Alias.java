@@ -1,0 +1,28 @@
+package dev.duroc.latin;
+
+import dev.duroc.latin.plan.Relation;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * A relation that is ready to run.
+ *
+ * @param plan has a column for each field, or with no schema one column: an open tuple
+ */
+public record Alias(Relation bound, RelNode plan) {
+  public boolean hasSchema() {
+    return bound.schema() != null;
+  }
+
+  /** The names of the plan's columns. A field without a name goes by its position: {@code $1}. */
+  public List<String> columnNames() {
+    return plan.getRowType().getFieldNames();
+  }
+
+  /**
+   * Whether Pig would call the file that it stores {@code part-r-00000}, not {@code part-m-00000}.
+   */
+  public boolean endsInReducer() {
+    return bound.endsInReducer();
+  }
+}

@@ -1,0 +1,184 @@
+package dev.duroc.latin;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.bind.Binder;
+import dev.duroc.latin.lower.Lowering;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.syntax.Input;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.latin.syntax.Text;
+import java.net.URI;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+
+/**
+ * The Pig Latin half of a session: its aliases, and the meaning of each statement. It reads no file
+ * and runs nothing. A statement with a mistake throws a {@link DurocException} and changes nothing.
+ *
+ * <pre>{@code
+ * ScriptReader reader = new ScriptReader(source, parameters);
+ * while (reader.hasNext()) {
+ *   perform(pig.interpret(reader.next()));
+ * }
+ * }</pre>
+ */
+public final class PigLatin {
+  private final Binder binder;
+  private final Lowering lowering;
+
+  /**
+   * Starts with no aliases.
+   *
+   * @param directory the URI that relative paths start from, asked for at each LOAD and STORE
+   * @param warnings takes the traps that are plain from a statement's text
+   */
+  public PigLatin(RelOptCluster cluster, Supplier<URI> directory, Consumer<Diagnostic> warnings) {
+    this.binder = new Binder(directory, warnings);
+    this.lowering = new Lowering(cluster);
+  }
+
+  public Action interpret(Statement statement) {
+    return statement.accept(new Meanings());
+  }
+
+  /** The aliases, in the order in which they were first defined. */
+  public List<String> aliases() {
+    return binder.aliases();
+  }
+
+  /** The relation that an alias, {@code @} or an operator in parentheses stands for now. */
+  public Alias relation(Input input) {
+    Relation bound = binder.relation(input);
+    return new Alias(bound, lowering.plan(bound));
+  }
+
+  private final class Meanings implements Statement.Visitor<Action> {
+    @Override
+    public Action visit(Statement.Assign assign) {
+      binder.assign(assign);
+      return new Action.None();
+    }
+
+    @Override
+    public Action visit(Statement.Split split) {
+      binder.split(split);
+      return new Action.None();
+    }
+
+    @Override
+    public Action visit(Statement.Assert check) {
+      binder.check(check);
+      return new Action.None();
+    }
+
+    @Override
+    public Action visit(Statement.DefineFunction define) {
+      binder.define(define);
+      return new Action.None();
+    }
+
+    @Override
+    public Action visit(Statement.Store store) {
+      return new Action.Store(
+          relation(store.input()), binder.location(store.path()), binder.delimiter(store));
+    }
+
+    @Override
+    public Action visit(Statement.Dump dump) {
+      return new Action.Dump(relation(dump.alias()));
+    }
+
+    @Override
+    public Action visit(Statement.Describe describe) {
+      return new Action.Describe(binder.describe(describe.alias()));
+    }
+
+    @Override
+    public Action visit(Statement.Sql sql) {
+      return new Action.Sql(sql.span());
+    }
+
+    @Override
+    public Action visit(Statement.Command command) {
+      return switch (command.name().text()) {
+        case "set" -> set(command);
+        case "register" -> register(command);
+        case "illustrate" ->
+            throw Diagnostic.unsupported("ILLUSTRATE")
+                .at(command.span())
+                .fix("DUMP a LIMIT of each relation to see its rows")
+                .toException();
+        default -> new Action.Command(command);
+      };
+    }
+
+    @Override
+    public Action visit(Statement.DefineCommand define) {
+      throw Diagnostic.unsupported("defining a command for STREAM")
+          .at(define.command().span())
+          .toException();
+    }
+
+    @Override
+    public Action visit(Statement.DefineMacro define) {
+      throw Diagnostic.unsupported("defining a macro").at(define.name().span()).toException();
+    }
+
+    @Override
+    public Action visit(Statement.Import macros) {
+      throw Diagnostic.unsupported("IMPORT of macros").at(macros.span()).toException();
+    }
+
+    @Override
+    public Action visit(Statement.CallMacro call) {
+      throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no macro named `" + call.macro() + "`")
+          .at(call.macro().span())
+          .fix(
+              "a function is called inside an operator: `FOREACH relation GENERATE "
+                  + call.macro()
+                  + "(...)`")
+          .toException();
+    }
+  }
+
+  private static Action set(Statement.Command command) {
+    List<Text> words = command.arguments();
+    boolean joined =
+        words.size() == 3
+            && Set.of("=", "to").contains(words.get(1).value().toLowerCase(Locale.ROOT));
+    if (words.size() == 2 || joined) {
+      return new Action.Set(words.get(0), words.get(words.size() - 1));
+    } else if (words.size() < 2 && words.stream().noneMatch(word -> word.value().contains("="))) {
+      // Asks for one property's value, or for all of them.
+      return new Action.Command(command);
+    }
+    throw Diagnostic.error(ErrorCode.SYNTAX, "SET takes a key and a value")
+        .at(command.span())
+        .fix("write `SET key 'value'`")
+        .toException();
+  }
+
+  /**
+   * Scripts register piggybank by a path on their author's machine, and Duroc needs no jar for it.
+   */
+  private static Action register(Statement.Command command) {
+    List<Text> words = command.arguments();
+    if (words.isEmpty()) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "REGISTER needs a path")
+          .at(command.span())
+          .fix("write `REGISTER 'file.jar'`")
+          .toException();
+    } else if (words.size() == 1 && words.get(0).value().matches("(?is)(.*[/:])?piggybank[^/]*")) {
+      return new Action.None();
+    }
+    throw Diagnostic.unsupported("REGISTER of `" + words.get(0).value() + "`")
+        .at(command.span())
+        .because("Duroc runs only its own builtins so far")
+        .toException();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.duroc.latin.bind;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.latin.syntax.Name;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement can see beyond its own rows: aliases, defined functions and a directory. */
+final class Environment {
+  private final Supplier<URI> directory;
+  private final Consumer<Diagnostic> warnings;
+  private final Map<String, Relation> relations = new LinkedHashMap<>();
+  private final Map<String, FunctionSpec> functions = new HashMap<>();
+  private @Nullable Relation previous;
+
+  Environment(Supplier<URI> directory, Consumer<Diagnostic> warnings) {
+    this.directory = directory;
+    this.warnings = warnings;
+  }
+
+  URI directory() {
+    return directory.get();
+  }
+
+  void warn(Diagnostic warning) {
+    warnings.accept(warning);
+  }
+
+  List<String> aliases() {
+    return List.copyOf(relations.keySet());
+  }
+
+  Set<String> functionNames() {
+    return functions.keySet();
+  }
+
+  void define(String alias, Relation relation) {
+    previous = relation;
+    if (!alias.equals(Name.PREVIOUS)) {
+      relations.put(alias, relation);
+    }
+  }
+
+  void define(String name, FunctionSpec function) {
+    functions.put(name, function);
+  }
+
+  @Nullable Relation find(String alias) {
+    return alias.equals(Name.PREVIOUS) ? previous : relations.get(alias);
+  }
+
+  Relation relation(Name alias) {
+    Relation relation = find(alias.text());
+    if (relation != null) {
+      return relation;
+    }
+    String summary =
+        alias.text().equals(Name.PREVIOUS)
+            ? "no relation has been defined yet"
+            : "no relation named `" + alias + "`";
+    Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_RELATION, summary).at(alias.span());
+    if (relations.keySet().stream().anyMatch(alias.text()::equalsIgnoreCase)) {
+      error = error.because("aliases are case-sensitive");
+    }
+    String example = Lexicon.isAlias(alias.text()) ? alias.text() : "rows";
+    throw error
+        .fix(
+            Spelling.suggest(
+                alias.text(),
+                relations.keySet(),
+                "define it first, as in `" + example + " = LOAD 'file';`"))
+        .toException();
+  }
+
+  /** The function that a DEFINE gave this name to, or else the function itself. */
+  FunctionSpec function(FunctionSpec written) {
+    return functions.getOrDefault(written.name().text(), written);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.duroc.latin.bind;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The inputs of a GROUP or a JOIN, with their keys cast to the types that all have in common.
+ *
+ * @param fields the keys' types, under the names that they have in the first input
+ * @param composite whether the key as a whole is a tuple of them
+ */
+record Keys(ImmutableList<Node.Keyed> inputs, Schema fields, boolean composite) {
+  static Keys bind(Environment environment, String operator, List<Operator.Keyed> written) {
+    List<Relation> relations =
+        OperatorBinder.distinctInputs(
+            environment, operator, Lists.transform(written, Operator.Keyed::input));
+    List<List<Value>> keys = new ArrayList<>();
+    for (Operator.Keyed input : written) {
+      keys.add(keysOf(Scope.of(environment, relations.get(keys.size())), operator, input));
+    }
+    boolean composite = keys.get(0).size() > 1;
+    // A null part keeps the keys of different inputs apart even inside a tuple, so take it apart.
+    List<List<Value>> parts = keys.stream().map(Keys::parts).toList();
+    if (keys.size() > 1
+        && parts.stream().map(List::size).distinct().count() == 1
+        && parts.get(0).size() > 1) {
+      keys = parts;
+      composite = true;
+    }
+    Schema fields = common(operator, written, keys);
+    ImmutableList.Builder<Node.Keyed> inputs = ImmutableList.builder();
+    for (int i = 0; i < written.size(); i++) {
+      List<Value> own = keys.get(i);
+      ImmutableList<Term> cast =
+          IntStream.range(0, own.size())
+              .mapToObj(k -> Coercion.to(fields.get(k).type(), own.get(k).term()))
+              .collect(toImmutableList());
+      inputs.add(new Node.Keyed(relations.get(i), cast, written.get(i).inner()));
+    }
+    return new Keys(inputs.build(), fields, composite);
+  }
+
+  private static List<Value> keysOf(Scope scope, String operator, Operator.Keyed input) {
+    if (input.keys().isEmpty()) {
+      return List.of(Value.unnamed(Groups.ALL, input.span()));
+    }
+    List<Value> keys = new ExpressionBinder(scope).expand(input.keys());
+    for (Value key : keys) {
+      if (key.kind() == Kind.BAG || key.kind() == Kind.MAP) {
+        String fix =
+            key.kind() == Kind.BAG
+                ? "FLATTEN it first"
+                : "use one of its values: `" + key.span().text() + "#'key'`";
+        throw TypeErrors.mismatch(
+                key.kind().withArticle() + " cannot be the key of a " + operator, key.span())
+            .fix(fix)
+            .toException();
+      }
+    }
+    return keys.stream().anyMatch(Value::spread)
+        ? List.of(Value.unnamed(Value.tuple(keys), input.span()))
+        : keys;
+  }
+
+  private static List<Value> parts(List<Value> keys) {
+    Value first = keys.get(0);
+    return keys.size() == 1 && first.type().fields() != null
+        ? Value.fieldsOf(first.term(), first.span())
+        : keys;
+  }
+
+  private static Schema common(
+      String operator, List<Operator.Keyed> written, List<List<Value>> keys) {
+    List<Value> first = keys.get(0);
+    for (int i = 1; i < keys.size(); i++) {
+      if (keys.get(i).size() != first.size()) {
+        throw TypeErrors.mismatch(
+                "the inputs of this " + operator + " have different numbers of keys",
+                written.get(i).span())
+            .because("this has " + keys.get(i).size() + ", and the first has " + first.size())
+            .fix("give each input the same keys, in parentheses and in the same order")
+            .toException();
+      }
+    }
+    List<Field> fields = new ArrayList<>();
+    for (Value key : first) {
+      List<Value> column = keys.stream().map(own -> own.get(fields.size())).toList();
+      fields.add(
+          new Field(
+              key.name(), Coercion.common(column, (one, other) -> clash(operator, one, other))));
+    }
+    return Schema.of(fields);
+  }
+
+  private static DurocException clash(String operator, Value one, Value other) {
+    return TypeErrors.mismatch(
+            "the keys of this " + operator + " have different types", other.span())
+        .because(TypeErrors.typeOf(other) + ", but " + TypeErrors.typeOf(one))
+        .fix(
+            "declare both with one type, or cast one: `("
+                + one.type()
+                + ")"
+                + other.span().text()
+                + "`")
+        .toException();
+  }
+}

@@ -1,0 +1,202 @@
+package dev.duroc.latin.bind;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Containers;
+import dev.duroc.builtin.Shapes;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.plan.Generator;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.Nested;
+import dev.duroc.latin.syntax.Operator;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one step in the block of a FOREACH. Its operators become routines over bags. */
+record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.Local> {
+  /** A step is written out wherever it is used, so a chain of them can double at each link. */
+  private static final int MAX_TERMS = 100_000;
+
+  /** The scope after the steps of a block. */
+  static Scope bind(Scope start, List<Operator.Step> steps) {
+    Scope scope = start;
+    for (Operator.Step step : steps) {
+      Scope.Local local = step.value().accept(new NestedBinder(scope, step.alias().text()));
+      if (size(local.value().term()) > MAX_TERMS) {
+        throw Diagnostic.error(
+                ErrorCode.LIMIT_EXCEEDED, "`" + step.alias() + "` is too large an expression")
+            .at(step.alias().span())
+            .because("with the names that it uses written out, it has over " + MAX_TERMS + " parts")
+            .fix("GENERATE some of those names, and go on in a second FOREACH")
+            .toException();
+      }
+      scope = scope.with(step.alias().text(), local);
+    }
+    return scope;
+  }
+
+  private static long size(Term term) {
+    long size = 1;
+    for (Term operand : term.operands()) {
+      size += size > MAX_TERMS ? 0 : size(operand);
+    }
+    return size;
+  }
+
+  /** A projection of a bag is an operator to Pig. Any other expression does not take the name. */
+  @Override
+  public Scope.Local visit(Nested.Value step) {
+    Value value = new ExpressionBinder(scope).bind(step.value());
+    if (step.value() instanceof Expression.Projection projection
+        && projection.base() instanceof Expression.Reference
+        && value.kind() == Kind.BAG
+        && isProjection(value.term())) {
+      Value bag = bag("a projection", projection);
+      Term base = new ExpressionBinder(scope).bind(projection.base()).term();
+      return result(
+          step,
+          Term.apply(
+              Containers.MAP,
+              PigType.bag(tupleName(base), bag.type().fields()),
+              bag.term().operands()));
+    }
+    return new Scope.Local(value, false);
+  }
+
+  @Override
+  public Scope.Local visit(Nested.Filter filter) {
+    Value bag = bag("FILTER", filter.bag());
+    Scope inside = scope.inside(bag);
+    Term condition = new ExpressionBinder(inside).condition(filter.condition());
+    return result(
+        filter,
+        Term.apply(
+            Containers.FILTER, bag.type(), bag.term(), new Term.Each(inside.row(), condition)));
+  }
+
+  @Override
+  public Scope.Local visit(Nested.Order order) {
+    Value bag = bag("ORDER", order.bag());
+    Scope inside = scope.inside(bag);
+    List<Node.Key> keys = SortKeys.bind(inside, order.keys(), order.comparator());
+    BitSet descending = new BitSet();
+    IntStream.range(0, keys.size()).forEach(i -> descending.set(i, keys.get(i).descending()));
+    Term tuple = Term.tuple(Lists.transform(keys, Node.Key::value));
+    return result(
+        order,
+        Term.apply(
+            Containers.SORT.binding(descending),
+            bag.type(),
+            bag.term(),
+            new Term.Each(inside.row(), tuple)));
+  }
+
+  @Override
+  public Scope.Local visit(Nested.Distinct distinct) {
+    Value bag = bag("DISTINCT", distinct.bag());
+    return result(distinct, Term.apply(Shapes.DISTINCT, bag.type(), bag.term()));
+  }
+
+  @Override
+  public Scope.Local visit(Nested.Limit limit) {
+    Value bag = bag("LIMIT", limit.bag());
+    return result(
+        limit,
+        Term.apply(
+            Containers.LIMIT,
+            bag.type(),
+            bag.term(),
+            Limits.count(new ExpressionBinder(scope).bind(limit.count()))));
+  }
+
+  @Override
+  public Scope.Local visit(Nested.Cross cross) {
+    List<Generator.Unnest> unnests = new ArrayList<>();
+    List<Value> fields = new ArrayList<>();
+    for (Expression input : cross.bags()) {
+      Value bag = bag("CROSS", input);
+      Term.Row row = new Term.Row(bag.type().element());
+      unnests.add(new Generator.Unnest(row, bag.term()));
+      Value.fieldsOf(row, input.span())
+          .forEach(field -> fields.add(field.named(field.field().prefixed(bag.name()).name())));
+    }
+    return result(cross, combinations(unnests, Value.tuple(fields), null));
+  }
+
+  @Override
+  public Scope.Local visit(Nested.Foreach foreach) {
+    Value bag = bag("FOREACH", foreach.bag());
+    Scope inside = scope.inside(bag);
+    Generator generator = GenerateBinder.bind(inside, foreach.items());
+    List<Generator.Unnest> unnests =
+        new ArrayList<>(List.of(new Generator.Unnest(inside.row(), bag.term())));
+    for (Generator.Unnest unnest : generator.unnests()) {
+      unnests.add(
+          new Generator.Unnest(
+              unnest.row(), Term.apply(Shapes.OR_NULL_ROW, unnest.bag().type(), unnest.bag())));
+    }
+    return result(foreach, combinations(unnests, generator.tuple(), tupleName(bag.term())));
+  }
+
+  /** The bag of what {@code tuple} is for each combination of the bags' tuples. */
+  private static Term combinations(
+      List<Generator.Unnest> unnests, Term tuple, @Nullable String tupleName) {
+    Generator.Unnest first = unnests.get(0);
+    if (unnests.size() == 1) {
+      return Projections.map(first.bag(), first.row(), tuple, tupleName);
+    }
+    Term rest = combinations(unnests.subList(1, unnests.size()), tuple, tupleName);
+    return Term.apply(
+        Containers.FLAT_MAP, rest.type(), first.bag(), new Term.Each(first.row(), rest));
+  }
+
+  private Value bag(String operator, Expression input) {
+    Value value = new ExpressionBinder(scope).bind(input);
+    if (value.kind() != Kind.BAG && value.kind() != Kind.BYTEARRAY) {
+      throw TypeErrors.needs(
+          "a nested " + operator,
+          "a bag",
+          value,
+          "use it on the bag of a group, or outside the block on a relation");
+    }
+    return value.with(orEmpty(Coercion.to(Kind.BAG, value.term())));
+  }
+
+  /** Nested operators take a null bag as an empty one. A group's bag is never null. */
+  private Term orEmpty(Term bag) {
+    if (isProjection(bag)) {
+      return Term.apply(
+          Containers.MAP, bag.type(), orEmpty(bag.operands().get(0)), bag.operands().get(1));
+    }
+    boolean ofGroup =
+        bag instanceof Term.Get field
+            && field.tuple().equals(scope.relation().row())
+            && scope.relation().origin().node() instanceof Node.Group;
+    boolean ofOperator =
+        bag instanceof Term.Apply call
+            && (call.operator().getName().startsWith("BAG_")
+                || call.operator().equals(Shapes.OR_EMPTY));
+    return ofGroup || ofOperator ? bag : Term.apply(Shapes.OR_EMPTY, bag.type(), bag);
+  }
+
+  private static boolean isProjection(Term term) {
+    return term instanceof Term.Apply call && call.operator().equals(Containers.MAP);
+  }
+
+  private static @Nullable String tupleName(Term bag) {
+    Schema contents = bag.type().contents();
+    return contents == null ? null : contents.get(0).name();
+  }
+
+  private Scope.Local result(Nested step, Term bag) {
+    return new Scope.Local(new Value(bag, alias, step.span()), true);
+  }
+}

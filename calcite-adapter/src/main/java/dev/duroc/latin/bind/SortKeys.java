@@ -1,0 +1,61 @@
+package dev.duroc.latin.bind;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.SortKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the keys of an ORDER, at the top level or in a block. */
+final class SortKeys {
+  private SortKeys() {}
+
+  static ImmutableList<Node.Key> bind(
+      Scope scope, List<SortKey> keys, @Nullable FunctionSpec comparator) {
+    if (comparator != null) {
+      throw Diagnostic.unsupported("ORDER with a comparator").at(comparator.span()).toException();
+    }
+    ImmutableList.Builder<Node.Key> bound = ImmutableList.builder();
+    for (SortKey key : keys) {
+      Expression field = key.field();
+      if (!(field instanceof Expression.Reference
+          || field instanceof Expression.Position
+          || field instanceof Expression.Star
+          || field instanceof Expression.Range)) {
+        throw notAField(scope, key);
+      }
+      for (Value value : new ExpressionBinder(scope).expand(field)) {
+        if (!scope.isNested() && (value.kind() == Kind.BAG || value.kind() == Kind.MAP)) {
+          throw TypeErrors.needs(
+              "ORDER",
+              "a key that is not a bag or a map",
+              value,
+              "GENERATE a value to sort by first, such as `SIZE(" + value.name() + ") AS size`");
+        }
+        bound.add(new Node.Key(value.term(), key.descending()));
+      }
+    }
+    return bound.build();
+  }
+
+  private static DurocException notAField(Scope scope, SortKey key) {
+    String input = scope.label().startsWith("`") ? scope.label().replace("`", "") : "rows";
+    return Diagnostic.error(
+            ErrorCode.INVALID_STATEMENT, "ORDER sorts by fields, not by expressions")
+        .at(key.field().span())
+        .fix(
+            "name it first: `keyed = FOREACH "
+                + input
+                + " GENERATE *, "
+                + key.field().span().text()
+                + " AS sort_key; sorted = ORDER keyed BY sort_key"
+                + (key.descending() ? " DESC;`" : ";`"))
+        .toException();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.duroc.latin.bind;
+
+import static dev.duroc.builtin.type.PigType.BOOLEAN;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Binds SPLIT, each of whose branches is a FILTER of the same input. */
+final class Splits {
+  private Splits() {}
+
+  static Map<String, Relation> bind(
+      Environment environment, Statement.Split split, Relation input) {
+    ExpressionBinder expressions = new ExpressionBinder(Scope.of(environment, input));
+    Map<String, Relation> branches = new LinkedHashMap<>();
+    List<Term> conditions = new ArrayList<>();
+    for (Statement.Branch branch : split.branches()) {
+      Term condition;
+      if (branch.condition() != null) {
+        condition = expressions.condition(branch.condition());
+        conditions.add(condition);
+      } else if (conditions.size() == split.branches().size() - 1) {
+        condition = otherwise(Operations.any(conditions), branch.all());
+      } else {
+        throw Diagnostic.error(
+                ErrorCode.INVALID_STATEMENT, "only the last branch of a SPLIT can be OTHERWISE")
+            .at(branch.alias().span())
+            .fix("move it to the end")
+            .toException();
+      }
+      branches.put(
+          branch.alias().text(),
+          new Relation(branch.alias().text(), split.span(), new Node.Filter(input, condition)));
+    }
+    return branches;
+  }
+
+  /** A row whose condition is null goes nowhere, unless the branch is {@code OTHERWISE ALL}. */
+  private static Term otherwise(Term taken, boolean all) {
+    return all
+        ? Term.apply(SqlStdOperatorTable.IS_NOT_TRUE, BOOLEAN, taken)
+        : Operations.not(taken);
+  }
+}

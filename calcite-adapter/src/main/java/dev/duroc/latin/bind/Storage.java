@@ -1,0 +1,119 @@
+package dev.duroc.latin.bind;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.Location;
+import dev.duroc.builtin.Builtins;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.syntax.Declaration;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.Text;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the USING clauses of LOAD and STORE. */
+final class Storage {
+  private static final byte TAB = '\t';
+
+  private Storage() {}
+
+  static Relation load(Environment environment, Operator.Load load, @Nullable String alias) {
+    FileFormat format = new FileFormat.PigStorage(TAB);
+    if (load.using() != null) {
+      FunctionSpec loader = environment.function(load.using());
+      boolean lines =
+          Builtins.canonical(loader.name().text()).equals("TextLoader")
+              && loader.arguments().isEmpty();
+      format =
+          lines
+              ? new FileFormat.Lines()
+              : new FileFormat.PigStorage(
+                  delimiter(loader, "loader", List.of("PigStorage", "TextLoader")));
+    }
+    Node node =
+        new Node.Load(
+            location(environment, load.path()),
+            format,
+            load.as().stream().map(Declaration::span).collect(toImmutableList()));
+    return new Relation(
+        alias, load.span(), node, Schema.of(Lists.transform(load.as(), Declaration::toField)));
+  }
+
+  static Location location(Environment environment, Text path) {
+    if (path.value().isBlank()) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "this path is empty")
+          .at(path.span())
+          .fix("name a file or a folder")
+          .toException();
+    }
+    return new Location(environment.directory(), path.value(), path.span());
+  }
+
+  static byte storeDelimiter(Environment environment, @Nullable FunctionSpec using) {
+    return using == null
+        ? TAB
+        : delimiter(environment.function(using), "storer", List.of("PigStorage"));
+  }
+
+  private static byte delimiter(FunctionSpec function, String role, List<String> supported) {
+    String name = Builtins.canonical(function.name().text());
+    Span span = function.name().span();
+    if (!name.equals("PigStorage")) {
+      Optional<String> meant =
+          Spelling.closest(name, supported)
+              .filter(near -> !name.equals("BinStorage") && !name.equals("OrcStorage"));
+      if (meant.isEmpty()) {
+        throw Diagnostic.unsupported("the " + role + " `" + name + "`")
+            .at(span)
+            .fix("use " + String.join(" or ", supported))
+            .toException();
+      }
+      String fix =
+          meant.get().equals(name)
+              ? "it takes no arguments"
+              : "did you mean `" + meant.get() + "`?";
+      throw Diagnostic.error(
+              ErrorCode.UNKNOWN_FUNCTION, "no " + role + " named `" + function.span().text() + "`")
+          .at(span)
+          .fix(fix)
+          .toException();
+    }
+    List<Text> arguments = function.arguments();
+    for (Text option : Iterables.skip(arguments, 1)) {
+      if (!option.value().isBlank() && !option.value().trim().equals("-noschema")) {
+        throw Diagnostic.unsupported("the PigStorage option `" + option.value() + "`")
+            .at(option.span())
+            .toException();
+      }
+    }
+    return arguments.isEmpty() ? TAB : delimiter(arguments.get(0));
+  }
+
+  /** PigStorage undoes one more level of escapes itself, and reads the digits of u as decimal. */
+  private static byte delimiter(Text argument) {
+    String text = argument.value().replaceFirst("^'(.+)'$", "$1");
+    if (text.length() == 1) {
+      return (byte) text.charAt(0);
+    } else if (text.equals("\\t")) {
+      return TAB;
+    } else if (text.matches("\\\\x\\p{XDigit}{1,4}|\\\\u\\d{1,4}")) {
+      return (byte) Integer.parseInt(text.substring(2), text.charAt(1) == 'x' ? 16 : 10);
+    }
+    throw Diagnostic.error(
+            ErrorCode.INVALID_STATEMENT, "the delimiter of PigStorage must be one character")
+        .at(argument.span())
+        .fix("for a longer one, load with `TextLoader()` and cut each line with `STRSPLIT`")
+        .toException();
+  }
+}

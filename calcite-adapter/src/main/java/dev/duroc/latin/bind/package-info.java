@@ -1,0 +1,11 @@
+/**
+ * Resolves the names in Pig Latin's syntax trees, checks their types and writes out their casts,
+ * which gives a bound plan. Start at {@link Binder}.
+ *
+ * <p>May depend on {@code latin.syntax}, {@code latin.plan}, {@code builtin}, {@code algebra} and
+ * {@code diagnostic}.
+ */
+@NullMarked
+package dev.duroc.latin.bind;
+
+import org.jspecify.annotations.NullMarked;

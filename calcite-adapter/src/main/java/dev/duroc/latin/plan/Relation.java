@@ -1,0 +1,92 @@
+package dev.duroc.latin.plan;
+
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Span;
+import org.jspecify.annotations.Nullable;
+
+/** A bound relation. Each is itself and no other, however alike two are. */
+public final class Relation {
+  private final @Nullable String alias;
+  private final Span span;
+  private final Node node;
+  private final Term.Row row;
+  private final Relation origin;
+  private final int depth;
+
+  /** A relation with rows of its own making, which have {@code schema} if that is known. */
+  public Relation(@Nullable String alias, Span span, Node node, @Nullable Schema schema) {
+    this.alias = alias;
+    this.span = span;
+    this.node = node;
+    this.row = new Term.Row(PigType.tuple(schema));
+    this.origin = this;
+    this.depth = 1 + node.sources().stream().mapToInt(Relation::depth).max().orElse(0);
+  }
+
+  /**
+   * A relation that only drops or reorders the rows of its one input, and so has that one's row.
+   */
+  public Relation(@Nullable String alias, Span span, Node node) {
+    Relation input = node.sources().get(0);
+    this.alias = alias;
+    this.span = span;
+    this.node = node;
+    this.row = input.row;
+    this.origin = input.origin;
+    this.depth = 1 + input.depth;
+  }
+
+  /** The name that it was given, unless it stands inside another operator. */
+  public @Nullable String alias() {
+    return alias;
+  }
+
+  public Span span() {
+    return span;
+  }
+
+  public Node node() {
+    return node;
+  }
+
+  /** What terms call each row of this relation. */
+  public Term.Row row() {
+    return row;
+  }
+
+  public @Nullable Schema schema() {
+    return row.type().fields();
+  }
+
+  /** The relation that gave the rows their fields: this one, or one before a FILTER or the like. */
+  public Relation origin() {
+    return origin;
+  }
+
+  /** How many operators lie on the longest path from a LOAD to here. */
+  public int depth() {
+    return depth;
+  }
+
+  /** What DESCRIBE prints. */
+  public String describe() {
+    return describe(String.valueOf(alias), schema());
+  }
+
+  public static String describe(String name, @Nullable Schema schema) {
+    return schema == null ? "Schema for " + name + " unknown." : name + ": {" + schema + "}";
+  }
+
+  /** Whether Pig would write it from a reducer, and so call its file part-r and not part-m. */
+  public boolean endsInReducer() {
+    if (node instanceof Node.Load || node instanceof Node.Union) {
+      return false;
+    }
+    boolean streams =
+        node instanceof Node.Generate
+            || node instanceof Node.Filter
+            || (node instanceof Node.Join join && join.mapSide());
+    return !streams || node.sources().get(0).endsInReducer();
+  }
+}
