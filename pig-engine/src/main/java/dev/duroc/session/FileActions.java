@@ -73,10 +73,14 @@ final class FileActions {
   }
 
   void delete(Entry entry) {
+    delete(entry, /* toTrash= */ false);
+  }
+
+  void delete(Entry entry, boolean toTrash) {
     if (workspace.directory().startsWith(entry.path())) {
       throw FileErrors.holdsWorkingDirectory(entry);
     }
-    storage.delete(entry.path());
+    storage.delete(entry.path(), toTrash);
   }
 
   private List<Entry> contents(Entry entry) {
@@ -117,7 +121,7 @@ final class FileActions {
       }
     }
     if (replacing) {
-      storage.delete(target);
+      storage.delete(target, /* toTrash= */ false);
       storage.move(fresh, target);
     }
   }

@@ -121,7 +121,7 @@ final class FsCommand {
         throw FileErrors.isDirectory(entry);
       }
     }
-    doomed.forEach(actions::delete);
+    doomed.forEach(entry -> actions.delete(entry, !flags.contains("-skipTrash")));
   }
 
   private void removeEmptyDirectory(Entry entry) {

@@ -1,21 +1,16 @@
 package dev.duroc.session;
 
 import com.google.common.graph.Traverser;
-import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.GroupOrder;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.Action;
+import dev.duroc.latin.Alias;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -27,28 +22,29 @@ import org.apache.calcite.rex.RexSubQuery;
  * @param inputs everything that its plan reads
  */
 record PendingStore(
-    RelNode plan,
-    boolean schemaless,
-    byte delimiter,
-    Location output,
-    FilePath target,
-    List<Location> inputs) {
+    Alias relation, byte delimiter, Location output, FilePath target, List<Location> inputs) {
 
-  static PendingStore of(
-      RelNode plan, boolean schemaless, byte delimiter, Location output, Storage storage) {
+  static PendingStore of(Action.Store store, Storage storage) {
+    Location output = store.location();
     FilePath target = storage.resolve(FilePath.of(output.base()), output.path());
     List<Location> inputs = new ArrayList<>();
-    for (RelNode node : Traverser.forGraph(PendingStore::inputsOf).breadthFirst(plan)) {
+    for (RelNode node :
+        Traverser.forGraph(PendingStore::inputsOf).breadthFirst(store.relation().plan())) {
       if (node instanceof FileScan scan) {
         inputs.add(scan.location());
       }
     }
-    return new PendingStore(plan, schemaless, delimiter, output, target, inputs);
+    return new PendingStore(store.relation(), store.delimiter(), output, target, inputs);
   }
 
   /** Whether this must wait for an earlier STORE, because it loads what that one writes. */
   boolean reads(PendingStore earlier) {
     return inputs.stream().anyMatch(earlier::feeds);
+  }
+
+  /** Scripts name the part file, so it has the name that Pig would give it. */
+  String partName() {
+    return relation.endsInReducer() ? "part-r-00000" : "part-m-00000";
   }
 
   /** A LOAD of a whole folder does not see what a later line stores in that folder. */
@@ -59,27 +55,6 @@ record PendingStore(
     return loadCameFirst
         ? FilePath.of(input.base()).resolve(input.path()).startsWith(target)
         : Storage.affects(target, input);
-  }
-
-  /** Scripts name the part file, and Pig's name for it says whether the last step shuffled. */
-  String partName() {
-    RelNode node = plan;
-    while (!shuffles(node) && !(node instanceof Union) && !node.getInputs().isEmpty()) {
-      node = node.getInput(0);
-    }
-    return shuffles(node) ? "part-r-00000" : "part-m-00000";
-  }
-
-  private static boolean shuffles(RelNode node) {
-    if (node instanceof Join join) {
-      boolean bringsScalar =
-          join.getJoinType() == JoinRelType.LEFT && join.getCondition().isAlwaysTrue();
-      return !bringsScalar;
-    }
-    return node instanceof Aggregate
-        || node instanceof CoGroup
-        || node instanceof GroupOrder
-        || node instanceof Sort;
   }
 
   private static List<RelNode> inputsOf(RelNode node) {

@@ -1,56 +1,101 @@
 package dev.duroc.session;
 
-import com.google.common.base.Suppliers;
 import dev.duroc.algebra.Algebra;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.Action;
+import dev.duroc.latin.PigLatin;
+import dev.duroc.latin.parse.ScriptReader;
+import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Statement;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Sql;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Both front ends, over one set of aliases and tables. It makes plans, and runs none. */
 final class Planner {
   private final Catalog catalog;
-  private final Supplier<RelOptCluster> cluster = Suppliers.memoize(Algebra::newCluster);
+  private final RelOptCluster cluster = Algebra.newCluster();
+  private final PigLatin pig;
+  private Consumer<Diagnostic> warnings = warning -> {};
 
   Planner(Workspace workspace, Catalog catalog) {
     this.catalog = catalog;
+    pig = new PigLatin(cluster, () -> workspace.directory().toUri(), w -> warnings.accept(w));
+  }
+
+  Action interpret(Statement statement, Consumer<Diagnostic> warningsOfStatement) {
+    warnings = warningsOfStatement;
+    return pig.interpret(statement);
   }
 
   ResultPlan query(Span text) {
-    Query query = new Sql(catalog, cluster.get()).prepare(text);
-    List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
-    return new ResultPlan(
-        query.plan(),
-        Table.Origin.QUERY,
-        Column.zip(query.columnNames(), types),
-        query.parameterTypes().stream().map(type -> new Column("?", type)).toList());
+    return ResultPlan.of(prepare(text));
   }
 
-  ResultPlan dump(Name alias) {
-    throw Diagnostic.unsupported("Pig Latin").toException();
+  List<String> aliases() {
+    return pig.aliases();
+  }
+
+  /** Whether a name means a table, which it does only if no alias has it. */
+  boolean isTable(Name name) {
+    return !name.text().equals(Name.PREVIOUS)
+        && !aliases().contains(name.text())
+        && catalog.tableNames().stream().anyMatch(name.text()::equalsIgnoreCase);
+  }
+
+  /** All the rows of an alias or a table. */
+  RelNode planOf(Name name) {
+    return isTable(name)
+        ? catalog.scan(catalog.table(name.text()).orElseThrow(), cluster, name.span())
+        : pig.relation(name).plan();
   }
 
   List<Column> columnsOf(String table) {
-    return catalog
-        .table(table)
-        .map(found -> Column.of(found.rowType(cluster.get().getTypeFactory())))
-        .orElse(List.of());
+    return catalog.table(table).map(found -> Column.of(found.rowType(types()))).orElse(List.of());
+  }
+
+  RelDataTypeFactory types() {
+    return cluster.getTypeFactory();
   }
 
   Shape shapeOf(Source source) {
-    return Shape.UNKNOWN;
+    Statement only = onlyStatement(source).orElse(null);
+    if (only instanceof Statement.Sql && SqlPrefix.of(only.span()).isEmpty()) {
+      return query(only.span()).shape();
+    }
+    return only instanceof Statement.Dump dump && aliases().contains(dump.alias().text())
+        ? ResultPlan.of(pig.relation(dump.alias())).shape()
+        : Shape.UNKNOWN;
   }
 
   String translate(Source source, @Nullable String store) {
     throw Diagnostic.unsupported("translating").toException();
+  }
+
+  private Query prepare(Span text) {
+    return new Sql(catalog, cluster).prepare(text);
+  }
+
+  /** Reads a text on the side, so that its parameters are not kept and its backticks do not run. */
+  private static Optional<Statement> onlyStatement(Source source) {
+    try {
+      ScriptReader reader = new ScriptReader(source, new Parameters((command, span) -> ""));
+      Optional<Statement> first = reader.hasNext() ? Optional.of(reader.next()) : Optional.empty();
+      return reader.hasNext() ? Optional.empty() : first;
+    } catch (DurocException e) {
+      // It may need the session's parameters. If it is just wrong, running it will say so.
+      return Optional.empty();
+    }
   }
 }

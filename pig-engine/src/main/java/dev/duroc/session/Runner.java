@@ -47,7 +47,7 @@ final class Runner {
         };
     try {
       Rows rows = run.rows(0);
-      return new Table(query.origin(), query.columns(), rows, cancellation, release);
+      return new Table(query.origin(), query.shape().columns(), rows, cancellation, release);
     } catch (RuntimeException | Error e) {
       release.run();
       throw e;

@@ -2,6 +2,7 @@ package dev.duroc.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
@@ -31,7 +32,7 @@ public final class Session implements AutoCloseable {
   private final Workspace workspace;
   private final Settings settings;
   private final Catalog catalog;
-  private final Planner planner;
+  private final Supplier<Planner> planner = Suppliers.memoize(this::newPlanner);
   private final Parameters parameters;
   private final Cancellation closing = new Cancellation();
   private final Object turn = new Object();
@@ -41,7 +42,7 @@ public final class Session implements AutoCloseable {
     settings = new Settings(options.settings());
     workspace = new Workspace(options);
     catalog = new Catalog(TableDirectory.of(options, workspace));
-    planner = newPlanner();
+
     parameters = new Parameters(this::outputOf);
   }
 
@@ -89,7 +90,7 @@ public final class Session implements AutoCloseable {
 
   /** What can be told of a text without running any of it. */
   public Shape shapeOf(Source source) {
-    return inTurn(() -> planner.shapeOf(source));
+    return inTurn(() -> planner().shapeOf(source));
   }
 
   /**
@@ -98,7 +99,7 @@ public final class Session implements AutoCloseable {
    * @param store where the script stores its rows, or null for a script that ends in DUMP
    */
   public String translate(Source source, @Nullable String store) {
-    return inTurn(() -> planner.translate(source, store));
+    return inTurn(() -> planner().translate(source, store));
   }
 
   public List<String> tableNames() {
@@ -106,7 +107,7 @@ public final class Session implements AutoCloseable {
   }
 
   public List<Column> columnsOf(String table) {
-    return inTurn(() -> planner.columnsOf(table));
+    return inTurn(() -> planner().columnsOf(table));
   }
 
   /** Stops all that is running, and removes what was half written. Any thread may call it. */
@@ -141,7 +142,7 @@ public final class Session implements AutoCloseable {
   }
 
   Planner planner() {
-    return planner;
+    return planner.get();
   }
 
   Parameters parameters() {

@@ -32,12 +32,14 @@ public final class Settings {
     values.put(key, value);
   }
 
-  String describe(String key) {
-    return values.containsKey(key) ? key + "=" + values.get(key) : key + " is not defined";
-  }
-
-  List<String> describeAll() {
-    return values.keySet().stream().map(this::describe).toList();
+  /** A line for each of these keys, or with none for every key that is set. */
+  List<String> describe(List<String> keys) {
+    return (keys.isEmpty() ? values.keySet() : keys)
+        .stream()
+            .map(
+                key ->
+                    values.containsKey(key) ? key + "=" + values.get(key) : key + " is not defined")
+            .toList();
   }
 
   boolean multiQuery() {

@@ -1,9 +1,9 @@
 package dev.duroc.session;
 
-import com.google.common.collect.Lists;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.engine.Run;
+import dev.duroc.latin.Action;
 import dev.duroc.storage.StagedOutput;
 import dev.duroc.storage.Storage;
 import java.io.IOException;
@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
 
 /**
  * The STOREs that a script has reached. They run together, so that they share the work they have in
@@ -25,8 +24,12 @@ final class StoreBatch {
   private final Runner runner;
   private final Consumer<DurocException> reporter;
   private final List<PendingStore> pending = new ArrayList<>();
-  private final List<PendingStore> failed = new ArrayList<>();
+
+  /** Those of the latest flush that failed. */
+  private final List<PendingStore> lost = new ArrayList<>();
+
   private int finished;
+  private int failed;
 
   private record Written(PendingStore store, StagedOutput output) {}
 
@@ -38,9 +41,10 @@ final class StoreBatch {
   }
 
   /** Queues a STORE. Its output is checked now, before anything has run. */
-  void add(RelNode plan, boolean schemaless, byte delimiter, Location output) {
+  void add(Action.Store action) {
+    Location output = action.location();
     try {
-      PendingStore store = PendingStore.of(plan, schemaless, delimiter, output, storage);
+      PendingStore store = PendingStore.of(action, storage);
       if (storage.find(store.target()).isPresent()) {
         throw FileErrors.outputExists(output);
       }
@@ -60,20 +64,21 @@ final class StoreBatch {
   }
 
   int failed() {
-    return failed.size();
+    return failed;
   }
 
   /** Runs all that is queued, in as few passes as the STOREs that read each other allow. */
   void flush() {
     List<PendingStore> waiting = new ArrayList<>(pending);
     pending.clear();
+    lost.clear();
     while (!waiting.isEmpty()) {
       List<PendingStore> ready = new ArrayList<>();
       List<PendingStore> later = new ArrayList<>();
       for (PendingStore store : waiting) {
-        Optional<PendingStore> lost = failed.stream().filter(store::reads).findFirst();
-        if (lost.isPresent()) {
-          fail(store, FileErrors.inputNotStored(store.output(), lost.get().output()));
+        Optional<PendingStore> lostInput = lost.stream().filter(store::reads).findFirst();
+        if (lostInput.isPresent()) {
+          fail(store, FileErrors.inputNotStored(store.output(), lostInput.get().output()));
         } else {
           boolean blocked = Stream.concat(ready.stream(), later.stream()).anyMatch(store::reads);
           (blocked ? later : ready).add(store);
@@ -91,7 +96,7 @@ final class StoreBatch {
     List<Written> written = new ArrayList<>();
     try {
       runner.withRun(
-          Lists.transform(stores, PendingStore::plan),
+          stores.stream().map(store -> store.relation().plan()).toList(),
           run -> {
             for (int i = 0; i < stores.size(); i++) {
               int plan = i;
@@ -108,7 +113,7 @@ final class StoreBatch {
     StagedOutput output = storage.stage(store.target());
     try {
       try (OutputStream part = output.createPart(store.partName())) {
-        run.write(plan, store.delimiter(), store.schemaless(), part);
+        run.write(plan, store.delimiter(), !store.relation().hasSchema(), part);
       }
       output.createFile(store.target().child("_SUCCESS")).close();
       return new Written(store, output);
@@ -142,7 +147,8 @@ final class StoreBatch {
   }
 
   private void fail(PendingStore store, DurocException failure) {
-    failed.add(store);
+    lost.add(store);
+    failed++;
     if (settings.stopOnFailure()) {
       throw failure;
     }

@@ -28,4 +28,9 @@ interface FileStore {
 
   /** Deletes a file, or a directory and all in it. Deletes a link, never what it leads to. */
   void delete(FilePath path) throws IOException;
+
+  /** Moves a path to the trash, if the file system keeps one, and says whether it did. */
+  default boolean moveToTrash(FilePath path) throws IOException {
+    return false;
+  }
 }

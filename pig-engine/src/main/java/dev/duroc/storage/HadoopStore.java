@@ -19,6 +19,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.Trash;
 
 /** HDFS, and every other file system that Hadoop has a client for. */
 final class HadoopStore implements FileStore, AutoCloseable {
@@ -98,6 +99,11 @@ final class HadoopStore implements FileStore, AutoCloseable {
     if (!fileSystemOf(path).delete(hadoop(path), /* recursive= */ true)) {
       throw new IOException("the file system refused");
     }
+  }
+
+  @Override
+  public boolean moveToTrash(FilePath path) throws IOException {
+    return Trash.moveToAppropriateTrash(fileSystemOf(path), hadoop(path), configuration);
   }
 
   @Override

@@ -108,8 +108,16 @@ public final class Storage implements Inputs, AutoCloseable {
     change("create", directory, store -> store.makeDirectories(directory));
   }
 
-  public void delete(FilePath path) {
-    change("delete", path, store -> store.delete(path));
+  /** Deletes a path and all below it, by way of the trash if asked to and there is one. */
+  public void delete(FilePath path, boolean toTrash) {
+    change(
+        "delete",
+        path,
+        store -> {
+          if (!toTrash || !store.moveToTrash(path)) {
+            store.delete(path);
+          }
+        });
   }
 
   public void move(FilePath source, FilePath target) {
