@@ -13,7 +13,7 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Aggregates once for each grouping set, over an input that is worked out once.
+ * Aggregates once for each grouping set.
  *
  * <pre>{@code
  * Aggregate(sets=[(a), ()], COUNT(), GROUPING(a))        Union(all=true)

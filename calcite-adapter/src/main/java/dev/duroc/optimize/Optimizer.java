@@ -4,9 +4,6 @@ import dev.duroc.algebra.Algebra;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
-import org.apache.calcite.plan.hep.HepProgramBuilder;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -20,8 +17,8 @@ import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinCon
  * only aggregates with one grouping whose functions can be worked out in parts and then combined.
  */
 public final class Optimizer {
-  private static final HepProgram SET_OPERATIONS_AND_AGGREGATES =
-      phases(
+  private static final Phases SET_OPERATIONS_AND_AGGREGATES =
+      new Phases(
           List.of(new DistinctUnionRule(), new CountedSetOperationRule()),
           List.of(new GroupingSetsRule()),
           List.of(new ReduceAggregatesRule()),
@@ -37,10 +34,10 @@ public final class Optimizer {
   private static RelNode optimizePiece(RelNode piece) {
     RelNode plan = piece;
     if (contains(plan, node -> node instanceof Join)) {
-      plan = run(Joins.PROGRAM, plan);
+      plan = Joins.PHASES.apply(plan);
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
-      plan = run(SET_OPERATIONS_AND_AGGREGATES, plan);
+      plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
     }
     return plan;
   }
@@ -62,23 +59,8 @@ public final class Optimizer {
             JoinConditionPushRuleConfig.DEFAULT.withRelBuilderFactory(Algebra.BUILDERS).toRule(),
             new FilterMergeRule());
 
-    static final HepProgram PROGRAM =
-        phases(PUSH_FILTERS, List.of(new PostponeCrossJoinRule()), PUSH_FILTERS);
-  }
-
-  @SafeVarargs
-  private static HepProgram phases(List<RelOptRule>... phases) {
-    HepProgramBuilder program = HepProgram.builder();
-    for (List<RelOptRule> rules : phases) {
-      program.addRuleCollection(rules);
-    }
-    return program.build();
-  }
-
-  private static RelNode run(HepProgram program, RelNode plan) {
-    HepPlanner planner = new HepPlanner(program);
-    planner.setRoot(plan);
-    return planner.findBestExp();
+    static final Phases PHASES =
+        new Phases(PUSH_FILTERS, List.of(new PostponeCrossJoinRule()), PUSH_FILTERS);
   }
 
   private static boolean contains(RelNode plan, Predicate<RelNode> test) {
