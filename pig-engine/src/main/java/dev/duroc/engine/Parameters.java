@@ -1,5 +1,7 @@
 package dev.duroc.engine;
 
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +73,14 @@ final class Parameters extends RexShuttle {
   @Override
   public RexNode visitDynamicParam(RexDynamicParam parameter) {
     Object value = values.get(parameter.getIndex());
+    if (value instanceof BigDecimal && SqlTypeUtil.isIntType(parameter.getType())) {
+      throw Diagnostic.error(
+              ErrorCode.BAD_VALUE,
+              "parameter " + (parameter.getIndex() + 1) + " cannot be `" + value + "`")
+          .because("the query takes it for an integer, and it does not fit")
+          .fix("give it a type, as in `CAST(? AS DECIMAL(20, 4))`")
+          .toException();
+    }
     RexNode literal =
         value instanceof String text
             ? builder.makeLiteral(text)
