@@ -27,6 +27,8 @@
   </modules>
 
   <properties>
+    <!-- bin/duroc builds elsewhere, or the checks would pass over what it had already compiled. -->
+    <build.folder>target</build.folder>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
@@ -209,6 +211,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${build.folder}</directory>
     <pluginManagement>
       <plugins>
         <plugin>

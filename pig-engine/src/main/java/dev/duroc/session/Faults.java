@@ -3,7 +3,6 @@ package dev.duroc.session;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -52,7 +51,7 @@ public final class Faults {
           .fix(
               "break it into smaller steps, or give Java more with -Xss, as in `DUROC_OPTS=-Xss512m`");
     }
-    Throwable root = Iterables.getLast(causes);
+    Throwable root = causes.get(causes.size() - 1);
     String message = root.toString().lines().findFirst().orElseThrow();
     if (root instanceof IOException) {
       return Diagnostic.error(ErrorCode.IO, "reading or writing failed")

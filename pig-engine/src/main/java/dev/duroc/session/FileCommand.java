@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
@@ -63,7 +62,7 @@ final class FileCommand {
       case "cat" -> Optional.of(new Text("line", actions.concatenate(existing())));
       case "pwd" -> Optional.of(Text.of("directory", List.of(here.toString())));
       case "ls" -> {
-        Entry listed = storage.existing(here, Iterables.getFirst(words, "."));
+        Entry listed = storage.existing(here, words.isEmpty() ? "." : words.get(0));
         yield Optional.of(Text.of("entry", actions.list(listed, false).toList()));
       }
       default -> {

@@ -2,7 +2,6 @@ package dev.duroc.session;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
@@ -100,7 +99,7 @@ final class FsCommand {
     List<Entry> sources = sources(from);
     FilePath target = target(to);
     if (sources.size() > 1 && storage.find(target).filter(Entry::isDirectory).isEmpty()) {
-      throw FileErrors.notDirectory(Iterables.getLast(paths));
+      throw FileErrors.notDirectory(paths.get(paths.size() - 1));
     }
     sources.forEach(source -> action.accept(source, target));
   }
@@ -157,7 +156,7 @@ final class FsCommand {
   }
 
   private FilePath target(FilePath base) {
-    return storage.resolve(base, Iterables.getLast(paths));
+    return storage.resolve(base, paths.get(paths.size() - 1));
   }
 
   private List<Entry> matches(FilePath base, List<String> patterns) {

@@ -79,6 +79,7 @@ final class Planner {
         : Shape.UNKNOWN;
   }
 
+  @SuppressWarnings("DoNotCallSuggester")
   String translate(Source source, @Nullable String store) {
     throw Diagnostic.unsupported("translating").toException();
   }

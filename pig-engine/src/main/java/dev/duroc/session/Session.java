@@ -46,6 +46,13 @@ public final class Session implements AutoCloseable {
     parameters = new Parameters(this::outputOf);
   }
 
+  /** Starts to load Calcite in the background, for a program that is about to need a session. */
+  public static void warmUp() {
+    Thread loader = new Thread(CalciteClasses::load, "duroc-warm-up");
+    loader.setDaemon(true);
+    loader.start();
+  }
+
   public static Session open(SessionOptions options) {
     Session session = Faults.explaining(() -> new Session(options));
     try {
@@ -123,6 +130,7 @@ public final class Session implements AutoCloseable {
   }
 
   <T extends @Nullable Object> T inTurn(Supplier<T> work) {
+    CalciteClasses.load();
     synchronized (turn) {
       return Faults.explaining(work);
     }

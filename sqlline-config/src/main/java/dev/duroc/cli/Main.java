@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.session.Session;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    Session.warmUp();
     System.exit(run(List.of(arguments), Console.ofThisProcess()));
   }
 

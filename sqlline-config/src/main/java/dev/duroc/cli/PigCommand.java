@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -224,7 +223,7 @@ final class PigCommand extends Action {
     }
     for (String property : properties) {
       List<String> parts = Splitter.on('=').limit(2).splitToList(property);
-      settings.put(parts.get(0), Iterables.get(parts, 1, ""));
+      settings.put(parts.get(0), parts.size() > 1 ? parts.get(1) : "");
     }
     if (stopOnFailure) {
       settings.put(Settings.STOP_ON_FAILURE, "true");
