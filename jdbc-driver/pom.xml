@@ -66,6 +66,8 @@
                         <exclude>META-INF/DEPENDENCIES</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>**/module-info.class</exclude>
+                        <!-- Hadoop's would replace the XML parser of the tool that loads the jar. -->
+                        <exclude>META-INF/services/javax.xml.*</exclude>
                       </excludes>
                     </filter>
                     <!-- A tool that loads this jar should find one driver in it. -->

@@ -142,7 +142,7 @@ abstract class CatalogMeta extends MetaImpl {
         /* autoIncrement= */ false,
         (short) 0,
         (short) (type == JdbcType.DECIMAL ? type.usualPrecision : 0),
-        type.isNumeric() ? 10 : null);
+        type.isNumeric() ? 10 : 0);
   }
 
   private static boolean matches(Pat pattern, String name) {
