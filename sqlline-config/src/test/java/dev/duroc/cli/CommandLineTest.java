@@ -1,0 +1,173 @@
+package dev.duroc.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Flags, sources of statements, and output formats. */
+class CommandLineTest {
+  private static final String AWKWARD =
+      "SELECT * FROM (VALUES (1, 'a,\"b\"', DATE '2024-01-31', 1.50), (20, '', NULL, NULL),"
+          + " (3, '日本' || CHR(9) || CHR(27), NULL, 0.25)) AS t (n, word, day, price)";
+
+  @TempDir Path directory;
+
+  @Test
+  void printsATableThatDataCannotBreak() {
+    assertThat(Outcome.of(directory, "run", "-e", AWKWARD).out())
+        .isEqualTo(
+            """
+            ┌────┬────────────┬────────────┬───────┐
+            │  n │ word       │ day        │ price │
+            ├────┼────────────┼────────────┼───────┤
+            │  1 │ a,"b"      │ 2024-01-31 │  1.50 │
+            │ 20 │            │ NULL       │  NULL │
+            │  3 │ 日本\\t\\x1b │ NULL       │  0.25 │
+            └────┴────────────┴────────────┴───────┘
+            """);
+  }
+
+  @Test
+  void printsEachFormat() {
+    assertThat(print("csv", AWKWARD))
+        .isEqualTo(
+            "n,word,day,price\n1,\"a,\"\"b\"\"\",2024-01-31,1.50\n20,\"\",,\n3,日本\t\033,,0.25\n");
+    assertThat(print("tsv", AWKWARD))
+        .isEqualTo(
+            "n\tword\tday\tprice\n1\ta,\"b\"\t2024-01-31\t1.50\n20\t\t\t\n3\t\"日本\t\033\"\t\t0.25\n");
+    assertThat(print("pig", AWKWARD))
+        .isEqualTo("(1,a,\"b\",2024-01-31,1.50)\n(20,,,)\n(3,日本\t\033,,0.25)\n");
+    assertThat(print("json", AWKWARD))
+        .isEqualTo(
+            """
+            [
+            {"n":1,"word":"a,\\"b\\"","day":"2024-01-31","price":1.50},
+            {"n":20,"word":"","day":null,"price":null},
+            {"n":3,"word":"日本\\t\\u001B","day":null,"price":0.25}
+            ]
+            """);
+  }
+
+  @Test
+  void printsNestedAndSchemalessRows() throws IOException {
+    Files.writeString(directory.resolve("rows"), "a\t1\nb\n");
+    String grouped =
+        "r = LOAD 'rows' AS (k, n:int); g = FOREACH (GROUP r BY k) GENERATE group, r, ['x'#1] AS m; DUMP g";
+    assertThat(print("json", grouped))
+        .contains("{\"group\":\"a\",\"r\":[{\"k\":\"a\",\"n\":1}],\"m\":{\"x\":1}},");
+    assertThat(print("csv", "r = LOAD 'rows'; DUMP r")).isEqualTo("a,1\nb\n");
+    assertThat(print("json", "r = LOAD 'rows'; DUMP r"))
+        .isEqualTo("[\n[\"a\",\"1\"],\n[\"b\"]\n]\n");
+  }
+
+  @Test
+  void readsAScriptHoweverItWasSaved() throws IOException {
+    String script = "-- café\r\nsh echo é\r\n";
+    for (byte[] saved : List.of(("\uFEFF" + script).getBytes(UTF_8), script.getBytes(UTF_16))) {
+      Files.write(directory.resolve("saved.pig"), saved);
+      assertThat(Outcome.of(directory, "saved.pig")).isEqualTo(new Outcome(0, "é\n", ""));
+    }
+    Files.write(directory.resolve("saved.pig"), script.getBytes(ISO_8859_1));
+    assertThat(Outcome.of(directory, "saved.pig").errors())
+        .contains("not valid UTF-8 (saved.pig:2:9)");
+    assertThat(Outcome.withInput(script, directory, "run", "-").out()).isEqualTo("é\n");
+  }
+
+  @Test
+  void takesPigsFlags() throws IOException {
+    Files.writeString(directory.resolve("a.pig"), "sh echo $word\nSET one\nSET two");
+    Files.writeString(directory.resolve("a.properties"), "one=file\ntwo=file");
+    String flags =
+        "-Dtwo=flag -x local -b -w -d INFO -l log -t All -propertyFile a.properties -f a.pig -param word=hi";
+    assertThat(Outcome.of(directory, flags.split(" ", -1)))
+        .isEqualTo(new Outcome(0, "hi\none=file\ntwo=flag\n", ""));
+    assertThat(Outcome.of(directory, "-e", "fs", "-rm", "-f", "a.pig").status()).isZero();
+    assertThat(directory.resolve("a.pig")).doesNotExist();
+    assertThat(Outcome.of(directory, "-x", "mapreduce", "-e", "pwd").errors())
+        .hasLineCount(1)
+        .contains("-x spark");
+    assertThat(Outcome.of(directory, "-i").out()).matches("Duroc \\d.*\n");
+    assertThat(Outcome.of(directory, "--help").out()).contains("-param_file");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --verbos                      | 7 | did you mean `--verbose`?
+          absent.pig                    | 6 | no file or folder named `absent.pig`
+          -x lokal -e pwd               | 6 | did you mean `local`?
+          -x spark -e pwd               | 6 | not yet supported
+          -c a.pig                      | 6 | not yet supported
+          run                           | 2 | give a file
+          run --format xml -            | 2 | --format
+          run --data absent -           | 2 | no file or folder named
+          run -e SELECT                 | 2 | error:
+          translate --to sql -          | 2 | not yet supported
+          compare a.sql b.sql           | 2 | not yet supported
+          serve                         | 2 | not yet supported
+          play                          | 2 | not yet supported
+          """)
+  void refuses(String arguments, int status, String message) {
+    Outcome outcome = Outcome.of(directory, arguments.split(" ", -1));
+    assertThat(outcome.errors()).contains(message).doesNotContain("\tat ", "internal error");
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.status()).isEqualTo(status);
+  }
+
+  @Test
+  void aFaultIsOwnedUpToAndShowsItsStackOnlyOnRequest() {
+    assertThat(errorsWhenOutputThrows(new IllegalStateException("oops"), "run"))
+        .contains("a bug in Duroc", "oops")
+        .doesNotContain("\tat ");
+    assertThat(errorsWhenOutputThrows(new IllegalStateException("oops"), "-v")).contains("\tat ");
+  }
+
+  private String errorsWhenOutputThrows(RuntimeException fault, String firstArgument) {
+    OutputStream faulty =
+        new OutputStream() {
+          @Override
+          public void write(int unused) {
+            throw fault;
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) {
+            throw fault;
+          }
+        };
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    Main.run(
+        List.of(firstArgument, "-e", "SELECT 1"),
+        new Console(
+            InputStream.nullInputStream(),
+            faulty,
+            new PrintStream(errors, true, UTF_8),
+            directory,
+            Map.of(),
+            false));
+    return errors.toString(UTF_8);
+  }
+
+  private String print(String format, String text) {
+    Outcome outcome = Outcome.of(directory, "run", "--format", format, "-e", text);
+    assertThat(outcome.errors()).isEmpty();
+    return outcome.out();
+  }
+}
