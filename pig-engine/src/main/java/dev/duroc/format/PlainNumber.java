@@ -21,10 +21,13 @@ final class PlainNumber {
   /** How many digits follow the point. */
   int scale;
 
-  /** Reads {@code [from, to)} and says whether it is plain. Minus zero is not. */
+  /** Reads {@code [from, to)} and says whether it is plain. Minus zero and 007 are not. */
   boolean read(byte[] bytes, int from, int to) {
     boolean negative = from < to && bytes[from] == '-';
     int first = negative ? from + 1 : from;
+    if (to - first > 1 && bytes[first] == '0' && bytes[first + 1] != '.') {
+      return false;
+    }
     int point = -1;
     long value = 0;
     for (int at = first; at < to; at++) {
