@@ -182,7 +182,11 @@ final class CreateTable {
   }
 
   private static char delimiter(Token literal) {
-    String text = StringEscapeUtils.unescapeJava(literal.unquoted());
+    String written = literal.unquoted();
+    String text =
+        written.matches("\\\\(t|[0-7]{1,3}|u\\p{XDigit}{4})")
+            ? StringEscapeUtils.unescapeJava(written)
+            : written;
     if (text.length() != 1 || text.charAt(0) > Byte.MAX_VALUE || "\"\r\n".contains(text)) {
       throw TableErrors.badDelimiter(literal);
     }

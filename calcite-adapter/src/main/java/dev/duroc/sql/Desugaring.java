@@ -76,6 +76,9 @@ final class Desugaring extends SqlShuttle {
     return switch (call.getKind()) {
       case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX ->
           arithmetic(call.getOperator().getName(), at, operands);
+      case PLUS_PREFIX -> operands.get(0);
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          RowComparisons.expand(call);
       case ITEM -> doubleColonCast(call);
       case LIKE -> like(call);
       case RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE -> regex(call);

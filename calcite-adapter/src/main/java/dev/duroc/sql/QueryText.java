@@ -46,8 +46,11 @@ final class QueryText {
     StringBuilder text = new StringBuilder();
     while (!tokens.atEnd() && !tokens.peek().is(";")) {
       Span first = tokens.peek().span();
-      if (first.start() != tokens.peek(-1).span().end()) {
-        text.append(' ');
+      Span previous = tokens.peek(-1).span();
+      if (!text.isEmpty() && first.start() > previous.end()) {
+        // Two strings are one if a line break parts them.
+        String gap = statement.source().text().substring(previous.end(), first.start());
+        text.append(gap.contains("\n") ? '\n' : ' ');
       }
       int offset = text.length();
       text.append(Respelling.next(tokens));

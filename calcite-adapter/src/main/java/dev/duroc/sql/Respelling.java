@@ -6,6 +6,7 @@ import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.ValueReader;
 import dev.duroc.sqltext.ValueWriter;
+import java.math.BigDecimal;
 import java.util.Optional;
 import org.apache.calcite.sql.type.SqlTypeName;
 
@@ -13,6 +14,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 final class Respelling {
   /** Words that Babel reserves, or has a grammar of its own for, and that are only ever names. */
   private static final String[] NAMES = {
+    "DATE",
     "USER",
     "PATTERN",
     "MEASURE",
@@ -67,28 +69,46 @@ final class Respelling {
         return literal(interval.get(), tokens.next());
       }
     }
+    if (tokens.peek().is("DATE", "TIME", "TIMESTAMP")
+        && tokens.peek(1).type() == Token.Type.STRING) {
+      // A cast reads all the forms that PostgreSQL does.
+      String type = tokens.next().text();
+      return "CAST(" + word(tokens) + " AS " + type + ")";
+    }
     return word(tokens);
   }
 
   private static String word(Tokens tokens) {
     boolean name = isName(tokens.peek(-1), tokens.peek(), tokens.peek(1));
     Token token = tokens.next();
-    return name ? '"' + token.unquoted().replace("\"", "\"\"") + '"' : token.text();
+    String text = token.text();
+    if (name) {
+      return '"' + token.unquoted().replace("\"", "\"\"") + '"';
+    } else if (token.type() == Token.Type.STRING) {
+      return "'" + token.unquoted().replace("'", "''") + "'";
+    }
+    // To PostgreSQL both 1e3 and 1000. are decimals; to Calcite, a double and an integer.
+    return token.type() == Token.Type.NUMBER && text.matches(".{1,20}([eE][-+]?[0-3]?\\d|\\.)")
+        ? "CAST(" + new BigDecimal(text).toPlainString() + " AS DECIMAL)"
+        : text;
   }
 
   private static boolean isName(Token previous, Token token, Token following) {
     if (token.type() != Token.Type.WORD) {
       return token.type() == Token.Type.QUOTED_NAME;
     }
-    boolean literal = following.type() == Token.Type.STRING;
+    if (previous.is("AS")
+        && (following.is(",", "FROM", ";") || following.type() == Token.Type.END)) {
+      return true;
+    }
     if (token.is("TIME", "TIMESTAMP")) {
-      return !literal && !following.is("(", "WITH", "WITHOUT", "ZONE");
+      return !following.is("(", "WITH", "WITHOUT", "ZONE");
     }
     if (token.is(SOMETIMES_NAMES) && !previous.is(".")) {
       boolean counted = previous.type() == Token.Type.NUMBER || previous.is("?", "CURRENT");
       return !counted && (following.is(AFTER_A_NAME) || following.type() == Token.Type.END);
     }
-    return token.is(NAMES) || (token.is("DATE") && !literal) || previous.is(".");
+    return token.is(NAMES) || previous.is(".");
   }
 
   private static String type(Tokens tokens) {

@@ -1,7 +1,5 @@
 package dev.duroc.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.sql.function.ScalarFunction;
@@ -19,13 +17,13 @@ import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -42,6 +40,7 @@ final class Validator extends SqlValidatorImpl {
 
   private final QueryText text;
   private final ValidationErrors errors;
+  private final MergedColumns mergedColumns;
 
   /** The SELECTs that are being validated, innermost first. */
   private final Deque<SqlSelect> selects = new ArrayDeque<>();
@@ -58,6 +57,7 @@ final class Validator extends SqlValidatorImpl {
             .withTypeCoercionRules(SqlTypeCoercionRule.lenientInstance())
             .withTypeCoercionFactory(Coercion::new));
     this.text = text;
+    this.mergedColumns = new MergedColumns(this, text);
     this.errors = new ValidationErrors(tables, text);
   }
 
@@ -88,6 +88,24 @@ final class Validator extends SqlValidatorImpl {
     selects.push(select);
     super.validateSelect(select, targetRowType);
     selects.pop();
+  }
+
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    if (!mergedColumns.hasSeen(join)) {
+      SqlValidatorScope sides = getJoinScope(join);
+      validateFrom(join.getLeft(), unknownType, sides);
+      validateFrom(join.getRight(), unknownType, sides);
+      mergedColumns.rewrite(join);
+      super.validateJoin(join, scope);
+    }
+  }
+
+  /** This is the first thing that Calcite does once it knows the columns of FROM. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    mergedColumns.rewrite(select);
+    super.validateWhereClause(select);
   }
 
   @Override
@@ -124,11 +142,7 @@ final class Validator extends SqlValidatorImpl {
   protected void validateOrderList(SqlSelect select) {
     SqlNodeList keys = select.getOrderList();
     for (int i = 0; keys != null && i < keys.size(); i++) {
-      SqlNode key = keys.get(i);
-      while (key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
-        key = ((SqlCall) key).operand(0);
-      }
-      if (key instanceof SqlCall) {
+      if (sortedBy(keys.get(i)) instanceof SqlCall) {
         keys.set(i, preferringColumns(keys.get(i), select));
       }
     }
@@ -147,22 +161,21 @@ final class Validator extends SqlValidatorImpl {
   /** Qualifies the names that are columns of the FROM clause, so that no alias can hide them. */
   private SqlNode preferringColumns(SqlNode expression, SqlSelect select) {
     SqlValidatorScope scope = getWhereScope(select);
-    SqlShuttle qualifier =
-        new SqlShuttle() {
-          @Override
-          public SqlNode visit(SqlIdentifier name) {
-            try {
-              return name.isSimple() ? scope.fullyQualify(name).identifier : name;
-            } catch (CalciteContextException notOneColumn) {
-              return name;
-            }
+    return ColumnMentions.replace(
+        expression,
+        name -> {
+          try {
+            return scope.fullyQualify(name).identifier;
+          } catch (CalciteContextException notOneColumn) {
+            return name;
           }
+        });
+  }
 
-          @Override
-          public @Nullable SqlNode visit(SqlCall call) {
-            return call.isA(SqlKind.QUERY) ? call : super.visit(call);
-          }
-        };
-    return requireNonNull(expression.accept(qualifier));
+  /** A key of ORDER BY without its direction. */
+  static SqlNode sortedBy(SqlNode key) {
+    return key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+        ? sortedBy(((SqlCall) key).operand(0))
+        : key;
   }
 }

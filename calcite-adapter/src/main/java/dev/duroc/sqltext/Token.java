@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
 
 /** A word, a literal, a symbol or a comment in SQL text. */
 public record Token(Type type, Span span) {
@@ -78,7 +79,19 @@ public record Token(Type type, Span span) {
       return text;
     }
     String quote = text.substring(text.length() - 1);
-    return text.substring(text.indexOf(quote) + 1, text.length() - 1).replace(quote + quote, quote);
+    String inside = text.substring(text.indexOf(quote) + 1, text.length() - 1);
+    return text.startsWith(quote) ? inside.replace(quote + quote, quote) : unescaped(inside);
+  }
+
+  /** The text of {@code E'...'}. */
+  private String unescaped(String inside) {
+    try {
+      return StringEscapeUtils.unescapeJava(inside.replace("''", "\\'"));
+    } catch (IllegalArgumentException e) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "`\\u` takes four hexadecimal digits")
+          .at(span)
+          .toException();
+    }
   }
 
   private static DurocException neverClosed(Span opening) {

@@ -6,14 +6,9 @@ import static dev.duroc.sql.function.ValueKind.INTEGER;
 import static dev.duroc.sql.function.ValueKind.NUMERIC;
 import static dev.duroc.sql.function.ValueKind.REAL;
 
-import dev.duroc.algebra.DurocTypeSystem;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Set;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** The arithmetic operators. Overflow and division by zero are errors. */
 public final class Arithmetic {
@@ -39,21 +34,6 @@ public final class Arithmetic {
     }
     family.synonyms("MOD", "%");
     return family;
-  }
-
-  /** The type of a decimal result: sums and products have a known scale, and others do not. */
-  static RelDataType decimalResult(
-      String name, RelDataTypeFactory types, List<RelDataType> operands) {
-    if (!Set.of("+", "-", "*").contains(name)
-        || !operands.stream().allMatch(SqlTypeUtil::isExactNumeric)) {
-      return DurocTypeSystem.unconstrainedDecimal(types);
-    }
-    var whole =
-        operands.stream().mapToInt(t -> t.getPrecision() - t.getScale()).summaryStatistics();
-    var scale = operands.stream().mapToInt(RelDataType::getScale).summaryStatistics();
-    return name.equals("*")
-        ? DurocTypeSystem.decimal(types, (int) whole.getSum(), (int) scale.getSum())
-        : DurocTypeSystem.decimal(types, whole.getMax() + 1, scale.getMax());
   }
 
   public static int add(int left, int right) {

@@ -85,6 +85,15 @@ public final class Casts {
     return literal.getValueAs(Primitives.wrap(ValueKind.of(node.getType()).javaClass()));
   }
 
+  /** The expression without a cast round it that changes no value. */
+  public static RexNode withoutWidening(RexNode node) {
+    return node instanceof RexCall cast
+            && cast.getKind() == SqlKind.CAST
+            && changesNothing(cast.getOperands().get(0).getType(), cast.getType())
+        ? cast.getOperands().get(0)
+        : node;
+  }
+
   /** The cast in terms that the engine knows. */
   static RexNode implement(RexBuilder builder, RexNode operand, RelDataType type, Span span) {
     RelDataType own = operand.getType();

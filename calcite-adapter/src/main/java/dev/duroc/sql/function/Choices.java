@@ -47,7 +47,7 @@ public final class Choices {
             .filter(kind -> kinds.stream().allMatch(k -> kind.costOf(k) < ValueKind.IMPOSSIBLE))
             .findFirst()
             .orElseThrow(() -> mixed(name, kinds));
-    return common == ValueKind.NUMERIC && typed.size() == arguments.size()
+    return (common == ValueKind.NUMERIC || kinds.size() == 1) && typed.size() == arguments.size()
         ? requireNonNull(types.leastRestrictive(typed))
         : common.toType(types);
   }

@@ -17,8 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -114,7 +116,7 @@ public final class ScalarFunction extends SqlFunction {
     RelDataType type =
         switch (overload.result()) {
           case COMMON -> Choices.commonType(getName(), types, arguments);
-          case NUMERIC -> Arithmetic.decimalResult(getName(), types, arguments);
+          case NUMERIC -> DecimalTypes.result(getName(), binding);
           default -> overload.result().toType(types);
         };
     return types.createTypeWithNullability(type, isNullable(overload, arguments));
@@ -146,6 +148,11 @@ public final class ScalarFunction extends SqlFunction {
   @Override
   public boolean checkOperandTypes(SqlCallBinding binding, boolean throwOnFailure) {
     return true;
+  }
+
+  @Override
+  public Supplier<Strong.Policy> getStrongPolicyInference() {
+    return () -> overloads.get(0).traits().isEmpty() ? Strong.Policy.ANY : Strong.Policy.AS_IS;
   }
 
   @Override

@@ -23,10 +23,10 @@ public final class SqlMeanings {
    */
   public static RexNode implement(RexCall call, RexBuilder builder) {
     Span span = SourcePosition.of(call);
-    List<RexNode> operands = call.getOperands();
-    if (call.getKind() == SqlKind.CAST && operands.size() == 1) {
-      return Casts.implement(builder, operands.get(0), call.getType(), span);
+    if (call.getKind() == SqlKind.CAST && call.operandCount() == 1) {
+      return Casts.implement(builder, call.getOperands().get(0), call.getType(), span);
     }
+    List<RexNode> operands = inDeclaredType(call, builder);
     ScalarFunction function = ScalarFunction.find(call.getOperator().getName()).orElse(null);
     List<RelDataType> types = RexUtil.types(operands);
     Overload overload = function == null ? null : function.resolve(types).orElse(null);
@@ -51,5 +51,21 @@ public final class SqlMeanings {
     // Calcite's own operator of this name has declared another type.
     RelDataType result = factory.createTypeWithNullability(overload.result().toType(factory), true);
     return Casts.implement(builder, routine.call(builder, result, arguments), call.getType(), span);
+  }
+
+  /** Calcite's own arithmetic is done in the type that it declares: AVG divides two integers. */
+  private static List<RexNode> inDeclaredType(RexCall call, RexBuilder builder) {
+    ValueKind declared = ValueKind.of(call.getType());
+    if (!call.isA(SqlKind.BINARY_ARITHMETIC) || !declared.isNumber()) {
+      return call.getOperands();
+    }
+    RelDataType type = declared.toType(builder.getTypeFactory());
+    return call.getOperands().stream()
+        .map(
+            operand ->
+                ValueKind.of(operand.getType()).isNumber()
+                    ? Casts.implement(builder, operand, type, Span.NOWHERE)
+                    : operand)
+        .toList();
   }
 }
