@@ -14,6 +14,7 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Sql;
+import dev.duroc.translate.pig.PigTranslator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -81,7 +82,13 @@ final class Planner {
 
   @SuppressWarnings("DoNotCallSuggester")
   String translate(Source source, @Nullable String store) {
-    throw Diagnostic.unsupported("translating").toException();
+    ScriptReader reader = new ScriptReader(source, new Parameters((command, span) -> ""));
+    Statement first = reader.hasNext() ? reader.next() : new Statement.Sql(source.whole());
+    if (!(first instanceof Statement.Sql)) {
+      throw Diagnostic.unsupported("translating Pig Latin into SQL").at(first.span()).toException();
+    }
+    // The whole text, so that the comments round the query are kept.
+    return PigTranslator.translate(prepare(source.whole()), store);
   }
 
   private Query prepare(Span text) {

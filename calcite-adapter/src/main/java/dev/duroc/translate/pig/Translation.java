@@ -1,0 +1,128 @@
+package dev.duroc.translate.pig;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.FileScan;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.Clauses;
+import dev.duroc.sql.Query;
+import dev.duroc.sqltext.Token;
+import dev.duroc.translate.pig.expression.Terms;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The translation of one query: what every kind of node needs, and the choice between the kinds.
+ */
+final class Translation {
+  private final Query query;
+  private final Script script;
+
+  Translation(Query query) {
+    this.query = query;
+    this.script = new Script(new UserComments(query.text()));
+  }
+
+  String run(@Nullable String store) {
+    refuseSubqueries(query.plan());
+    for (RelDataTypeField column : query.plan().getRowType().getFieldList()) {
+      if (SqlTypeUtil.isInterval(column.getType())) {
+        throw Terms.refusal("a result that is an interval")
+            .at(clause(query.plan(), Clauses.Clause.SELECT))
+            .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
+            .toException();
+      }
+    }
+    Relation rows = translate(query.plan(), Demand.ofResult(query.plan().getRowType()));
+    return script.finish(rows.settle("selected", script).alias(), store);
+  }
+
+  Relation translate(RelNode node, Demand demand) {
+    if (node instanceof FileScan scan) {
+      return Loads.translate(requireNonNull(query.tables().get(scan)), scan, demand, this);
+    } else if (node instanceof Filter filter) {
+      return Filters.translate(filter, demand, this);
+    } else if (node instanceof Project project) {
+      return Projections.translate(project, demand, this);
+    } else if (node instanceof Aggregate aggregate) {
+      return Groupings.translate(aggregate, demand, this);
+    } else if (node instanceof Sort sort) {
+      return Sorts.translate(sort, demand, this);
+    } else if (node instanceof Join || node instanceof Correlate) {
+      throw Terms.refusal("a join").at(clause(node, Clauses.Clause.FROM)).toException();
+    } else if (node instanceof SetOp operation) {
+      Span word = find(token -> token.is("UNION", "INTERSECT", "EXCEPT", "MINUS"));
+      throw Terms.refusal(word.equals(Span.NOWHERE) ? "VALUES" : operation.kind.name())
+          .at(word)
+          .toException();
+    }
+    throw Terms.refusal("a query that reads no table")
+        .because("every relation in Pig starts from a file")
+        .toException();
+  }
+
+  Script script() {
+    return script;
+  }
+
+  /** Whether two nodes come from the same SELECT. */
+  boolean together(RelNode one, RelNode other) {
+    return Objects.equals(query.clauses().get(one), query.clauses().get(other));
+  }
+
+  /** Where the SELECT that a node comes from has this clause, or {@link Span#NOWHERE}. */
+  Span clause(RelNode node, Clauses.Clause clause) {
+    return Optional.ofNullable(query.clauses().get(node))
+        .flatMap(clauses -> clauses.get(clause))
+        .orElse(Span.NOWHERE);
+  }
+
+  /** Quotes a clause above the next statement. */
+  void quote(RelNode node, Clauses.Clause clause) {
+    script.quote(clause(node, clause));
+  }
+
+  /** Whether the rows that {@code node} reads have been grouped by its own SELECT. */
+  boolean followsGrouping(RelNode node) {
+    return node.getInputs().stream()
+        .anyMatch(
+            input ->
+                together(node, input) && (input instanceof Aggregate || followsGrouping(input)));
+  }
+
+  private void refuseSubqueries(RelNode node) {
+    node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery subquery) {
+            throw Terms.refusal("a subquery")
+                .at(clause(subquery.rel, Clauses.Clause.SELECT))
+                .toException();
+          }
+        });
+    node.getInputs().forEach(this::refuseSubqueries);
+  }
+
+  private Span find(Predicate<Token> wanted) {
+    return Token.scan(query.text()).stream()
+        .filter(wanted)
+        .map(Token::span)
+        .findFirst()
+        .orElse(Span.NOWHERE);
+  }
+}
