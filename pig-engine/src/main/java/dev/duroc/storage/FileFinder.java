@@ -66,9 +66,7 @@ final class FileFinder {
 
   private Optional<Entry> exactly(String written) {
     FilePath path = storage.resolve(base, written);
-    // HDFS refuses to look up a name with a colon, as in a list of several URIs.
-    boolean impossible = !path.isLocal() && path.names().stream().anyMatch(n -> n.contains(":"));
-    return impossible ? Optional.empty() : storage.find(path);
+    return path.isPossible() ? storage.find(path) : Optional.empty();
   }
 
   private Stream<FilePath> follow(FilePath path, String step, boolean wildcardsMatchHidden) {

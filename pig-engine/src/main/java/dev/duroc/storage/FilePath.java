@@ -1,4 +1,6 @@
 package dev.duroc.storage;
+import com.google.common.base.CharMatcher;
+import java.io.File;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,15 +28,15 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
   private static final Pattern ROOT =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*)|(?=/))|(?=/)");
 
-  private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
 
   /** A written path, taken apart: the directory that it starts from, and the steps from there. */
   record Route(FilePath start, List<String> steps) {}
 
   public static FilePath of(Path local) {
-    ImmutableList.Builder<String> names = ImmutableList.builder();
-    local.toAbsolutePath().normalize().forEach(name -> names.add(name.toString()));
-    return new FilePath("file", "", names.build());
+    String path = local.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
+    return new FilePath("file", "", ImmutableList.copyOf(NAMES.split(path)));
   }
 
   public static FilePath of(URI uri) {
@@ -58,7 +60,8 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     return route.start.withNames(resolved);
   }
 
-  Route route(String written) {
+  Route route(String typed) {
+    String written = WINDOWS ? typed.replace('\\', '/').replaceFirst("^(?=[A-Za-z]:/)", "file:/") : typed;
     Matcher root = ROOT.matcher(written);
     if (!root.lookingAt()) {
       return new Route(this, NAMES.splitToList(written));
@@ -117,10 +120,16 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
   /** The same path in NIO's terms, which makes sense if it {@link #isLocal}. */
   public Path toLocal() {
     try {
-      return Path.of(path());
+      return new File(path()).toPath();
     } catch (InvalidPathException e) {
       throw StorageErrors.badPath(toString(), e.getReason());
     }
+  }
+
+  /** HDFS refuses even to look up a name with a colon, and Windows one with a wildcard. */
+  boolean isPossible() {
+    CharMatcher refused = CharMatcher.anyOf(!isLocal() ? ":" : WINDOWS ? "*?" : "");
+    return names.stream().noneMatch(refused::matchesAnyOf);
   }
 
   /** Hadoop's rule: scans pass over names that start with {@code _} or {@code .}. */
