@@ -19,6 +19,11 @@
       <artifactId>sqlline-config</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -110,11 +110,11 @@ abstract class CatalogMeta extends MetaImpl {
         column.name(),
         jdbc.id,
         jdbc.name(),
-        jdbc.precisionOf(type),
-        jdbc.scaleOf(type),
+        jdbc.precisionOf(column),
+        jdbc.scaleOf(column),
         jdbc.isNumeric() ? 10 : null,
         type.isNullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
-        jdbc == JdbcType.VARCHAR ? jdbc.precisionOf(type) : null,
+        jdbc == JdbcType.VARCHAR ? jdbc.precisionOf(column) : null,
         position,
         type.isNullable() ? "YES" : "NO",
         /* isAutoincrement= */ "NO",
@@ -131,7 +131,7 @@ abstract class CatalogMeta extends MetaImpl {
     return new MetaTypeInfo(
         type.name(),
         type.id,
-        type.usualPrecision,
+        type.maxPrecision,
         prefix,
         prefix == null ? null : "'",
         (short) DatabaseMetaData.typeNullable,
@@ -141,7 +141,7 @@ abstract class CatalogMeta extends MetaImpl {
         /* fixedPrecScale= */ false,
         /* autoIncrement= */ false,
         (short) 0,
-        (short) (type == JdbcType.DECIMAL ? type.usualPrecision : 0),
+        (short) (type == JdbcType.DECIMAL ? type.maxPrecision : 0),
         type.isNumeric() ? 10 : 0);
   }
 

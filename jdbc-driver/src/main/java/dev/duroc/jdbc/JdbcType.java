@@ -15,7 +15,7 @@ import org.joda.time.DateTime;
 enum JdbcType {
   TINYINT(Types.TINYINT, Rep.BYTE, 3),
   BIGINT(Types.BIGINT, Rep.LONG, 19),
-  DECIMAL(Types.DECIMAL, Rep.NUMBER, 38),
+  DECIMAL(Types.DECIMAL, Rep.NUMBER, 99),
   INTEGER(Types.INTEGER, Rep.INTEGER, 10),
   SMALLINT(Types.SMALLINT, Rep.SHORT, 5),
   REAL(Types.REAL, Rep.FLOAT, 7),
@@ -29,13 +29,13 @@ enum JdbcType {
   final int id;
   final Rep rep;
 
-  /** The precision of a column that declares none. */
-  final int usualPrecision;
+  /** The most digits or characters that the type holds. */
+  final int maxPrecision;
 
-  JdbcType(int id, Rep rep, int usualPrecision) {
+  JdbcType(int id, Rep rep, int maxPrecision) {
     this.id = id;
     this.rep = rep;
-    this.usualPrecision = usualPrecision;
+    this.maxPrecision = maxPrecision;
   }
 
   static JdbcType of(RelDataType type) {
@@ -72,15 +72,14 @@ enum JdbcType {
     return compareTo(DOUBLE) <= 0;
   }
 
-  int precisionOf(RelDataType type) {
-    Representation held = Representation.of(type);
-    boolean declared = held == Representation.DECIMAL || held == Representation.TEXT;
-    return declared && type.getPrecision() > 0 ? type.getPrecision() : usualPrecision;
+  /** A decimal with no limit has 0, as in PostgreSQL, so that tools do not round it to a scale. */
+  int precisionOf(Column column) {
+    return column.length().orElse(this == DECIMAL ? 0 : maxPrecision);
   }
 
-  int scaleOf(RelDataType type) {
+  int scaleOf(Column column) {
     return switch (this) {
-      case DECIMAL -> Math.max(0, type.getScale());
+      case DECIMAL -> column.length().isPresent() ? column.type().getScale() : 0;
       case TIME, TIMESTAMP -> 3;
       default -> 0;
     };

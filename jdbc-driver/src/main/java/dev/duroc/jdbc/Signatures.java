@@ -77,8 +77,8 @@ final class Signatures {
         ordinal,
         column.name(),
         jdbc,
-        jdbc.precisionOf(type),
-        jdbc.scaleOf(type),
+        jdbc.precisionOf(column),
+        jdbc.scaleOf(column),
         type.isNullable());
   }
 
@@ -93,7 +93,7 @@ final class Signatures {
         /* currency= */ false,
         nullable ? ResultSetMetaData.columnNullable : ResultSetMetaData.columnNoNulls,
         /* signed= */ type.isNumeric(),
-        /* displaySize= */ Math.min(precision, WIDEST_DISPLAY) + (type.isNumeric() ? 2 : 0),
+        /* displaySize= */ Math.min(precision > 0 ? precision : type.maxPrecision, WIDEST_DISPLAY) + (type.isNumeric() ? 2 : 0),
         /* label= */ name,
         /* columnName= */ name,
         /* schemaName= */ "",

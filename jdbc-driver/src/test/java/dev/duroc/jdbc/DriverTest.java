@@ -81,7 +81,14 @@ class DriverTest {
   }
 
   @Test
-  void keepsAliasesBetweenStatementsAndShowsNestedValuesAsText() throws SQLException {
+  void aDecimalKeepsItsOwnDigits() throws SQLException {
+    ResultSet mean = connection.createStatement().executeQuery("SELECT AVG(kilos), 0.00000001 FROM pets");
+    assertThat(mean.getMetaData().getPrecision(1)).isZero();
+    assertThat(mean.getMetaData().getScale(1)).isZero();
+    assertThat(rows(mean)).containsExactly("4.5000000000000000|0.00000001");
+  }
+
+  @Test void keepsAliasesBetweenStatementsAndShowsNestedValuesAsText() throws SQLException {
     run(connection, LOAD);
     run(
         connection,

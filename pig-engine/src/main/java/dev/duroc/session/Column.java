@@ -1,4 +1,7 @@
 package dev.duroc.session;
+import dev.duroc.sqltext.TypeNames;
+import dev.duroc.algebra.DurocTypeSystem;
+import java.util.OptionalInt;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.sqltext.ValueWriter;
@@ -21,6 +24,27 @@ public record Column(String name, RelDataType type) {
     return IntStream.range(0, names.size())
         .mapToObj(i -> new Column(names.get(i), types.get(i)))
         .toList();
+  }
+
+  /** The most digits or characters that a value can have, if the type sets a limit. */
+  public OptionalInt length() {
+    boolean limited =
+        switch (Representation.of(type)) {
+          case DECIMAL -> !DurocTypeSystem.isUnconstrained(type);
+          case TEXT -> type.getPrecision() > 0;
+          default -> false;
+        };
+    return limited ? OptionalInt.of(type.getPrecision()) : OptionalInt.empty();
+  }
+
+  /** The type as CREATE TABLE would spell it. */
+  String typeName() {
+    if (length().isEmpty()) {
+      return TypeNames.of(type);
+    }
+    return Representation.of(type) == Representation.TEXT
+        ? "varchar(" + type.getPrecision() + ")"
+        : "decimal(" + type.getPrecision() + ", " + type.getScale() + ")";
   }
 
   /** One of the column's values as SQL clients show it. Tuples, bags and maps look as in Pig. */

@@ -31,7 +31,7 @@ final class Descriptions {
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (Column column : columns) {
       rows.add(
-          new Object[] {column.name(), TypeNames.of(column.type()), column.type().isNullable()});
+          new Object[] {column.name(), column.typeName(), column.type().isNullable()});
     }
     return new Table(Table.Origin.QUERY, heading, rows.iterator(), new Cancellation(), () -> {});
   }
