@@ -33,6 +33,7 @@
                         <exclude>META-INF/DEPENDENCIES</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>**/module-info.class</exclude>
+                        <exclude>META-INF/services/javax.xml.*</exclude>
                       </excludes>
                     </filter>
                     <filter>

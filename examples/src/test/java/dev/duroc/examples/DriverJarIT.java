@@ -1,12 +1,13 @@
 package dev.duroc.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the JDBC example in a JVM that has the driver's one jar, and nothing else. */
 class DriverJarIT {
@@ -32,7 +33,8 @@ class DriverJarIT {
 
   @Test
   void reportsOnHdfs(@TempDir File scratch) throws Exception {
-    try (MiniDFSCluster cluster = new MiniDFSCluster.Builder(new Configuration(), scratch).build()) {
+    try (MiniDFSCluster cluster =
+        new MiniDFSCluster.Builder(new Configuration(), scratch).build()) {
       cluster.getFileSystem().copyFromLocalFile(new Path("farm"), new Path("/farm"));
       assertThat(report(cluster.getURI() + "/farm")).isEqualTo(REPORT);
     }

@@ -93,7 +93,8 @@ final class Signatures {
         /* currency= */ false,
         nullable ? ResultSetMetaData.columnNullable : ResultSetMetaData.columnNoNulls,
         /* signed= */ type.isNumeric(),
-        /* displaySize= */ Math.min(precision > 0 ? precision : type.maxPrecision, WIDEST_DISPLAY) + (type.isNumeric() ? 2 : 0),
+        /* displaySize= */ Math.min(precision > 0 ? precision : type.maxPrecision, WIDEST_DISPLAY)
+            + (type.isNumeric() ? 2 : 0),
         /* label= */ name,
         /* columnName= */ name,
         /* schemaName= */ "",

@@ -82,13 +82,15 @@ class DriverTest {
 
   @Test
   void aDecimalKeepsItsOwnDigits() throws SQLException {
-    ResultSet mean = connection.createStatement().executeQuery("SELECT AVG(kilos), 0.00000001 FROM pets");
+    ResultSet mean =
+        connection.createStatement().executeQuery("SELECT AVG(kilos), 0.00000001 FROM pets");
     assertThat(mean.getMetaData().getPrecision(1)).isZero();
     assertThat(mean.getMetaData().getScale(1)).isZero();
     assertThat(rows(mean)).containsExactly("4.5000000000000000|0.00000001");
   }
 
-  @Test void keepsAliasesBetweenStatementsAndShowsNestedValuesAsText() throws SQLException {
+  @Test
+  void keepsAliasesBetweenStatementsAndShowsNestedValuesAsText() throws SQLException {
     run(connection, LOAD);
     run(
         connection,
@@ -147,6 +149,12 @@ class DriverTest {
     PreparedStatement added = connection.prepareStatement("SELECT id + ? FROM pets");
     added.setDouble(1, 1.5);
     assertThatThrownBy(added::executeQuery).hasMessageStartingWith("parameter 1 cannot be `1.5`");
+  }
+
+  @Test
+  void translatesAQueryIntoRowsOfPigLatin() throws SQLException {
+    String script = String.join("\n", run(connection, "TRANSLATE SELECT COUNT(*) FROM visits"));
+    assertThat(script).contains("LOAD 'visits.txt'", "COUNT_STAR", "DUMP");
   }
 
   @Test

@@ -1,13 +1,13 @@
 package dev.duroc.session;
-import dev.duroc.sqltext.TypeNames;
-import dev.duroc.algebra.DurocTypeSystem;
-import java.util.OptionalInt;
 
+import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.Representation;
+import dev.duroc.sqltext.TypeNames;
 import dev.duroc.sqltext.ValueWriter;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueText;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;

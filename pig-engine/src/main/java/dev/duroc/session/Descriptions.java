@@ -1,7 +1,6 @@
 package dev.duroc.session;
 
 import dev.duroc.optimize.Optimizer;
-import dev.duroc.sqltext.TypeNames;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -30,8 +29,7 @@ final class Descriptions {
             new Column("nullable", types.createSqlType(SqlTypeName.BOOLEAN)));
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (Column column : columns) {
-      rows.add(
-          new Object[] {column.name(), column.typeName(), column.type().isNullable()});
+      rows.add(new Object[] {column.name(), column.typeName(), column.type().isNullable()});
     }
     return new Table(Table.Origin.QUERY, heading, rows.iterator(), new Cancellation(), () -> {});
   }

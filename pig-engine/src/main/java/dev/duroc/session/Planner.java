@@ -80,7 +80,6 @@ final class Planner {
         : Shape.UNKNOWN;
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
   String translate(Source source, @Nullable String store) {
     ScriptReader reader = new ScriptReader(source, new Parameters((command, span) -> ""));
     Statement first = reader.hasNext() ? reader.next() : new Statement.Sql(source.whole());
@@ -88,7 +87,14 @@ final class Planner {
       throw Diagnostic.unsupported("translating Pig Latin into SQL").at(first.span()).toException();
     }
     // The whole text, so that the comments round the query are kept.
-    return PigTranslator.translate(prepare(source.whole()), store);
+    return translate(source.whole(), store);
+  }
+
+  String translate(Span query, @Nullable String store) {
+    if (aliases().contains(query.text())) {
+      throw Diagnostic.unsupported("translating Pig Latin into SQL").at(query).toException();
+    }
+    return PigTranslator.translate(prepare(query), store);
   }
 
   private Query prepare(Span text) {

@@ -16,7 +16,7 @@ final class SessionCommand {
       Pig Latin   visits = LOAD 'visits.csv' USING PigStorage(',') AS (page, hits:int);
                   DUMP visits;   STORE visits INTO 'out';
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
-      Looking     DESCRIBE NAME   EXPLAIN NAME   aliases
+      Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE SELECT ...   aliases
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
       The shell   quit   !tables   !outputformat csv   !help

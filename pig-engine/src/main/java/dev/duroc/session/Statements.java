@@ -1,6 +1,5 @@
 package dev.duroc.session;
 
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.syntax.Statement;
@@ -68,7 +67,7 @@ final class Statements {
       case "EXPLAIN" -> Descriptions.explain(planner.query(prefix.query()).plan());
       case "DESCRIBE" ->
           Descriptions.describe(planner.query(prefix.query()).shape().columns(), planner.types());
-      default -> throw Diagnostic.unsupported("TRANSLATE").toException();
+      default -> Text.of("script", planner.translate(prefix.query(), null).lines().toList());
     };
   }
 }

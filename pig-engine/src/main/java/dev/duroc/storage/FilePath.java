@@ -1,11 +1,11 @@
 package dev.duroc.storage;
-import com.google.common.base.CharMatcher;
-import java.io.File;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -29,7 +29,7 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*)|(?=/))|(?=/)");
 
   private static final boolean WINDOWS = File.separatorChar == '\\';
-private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
+  private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
 
   /** A written path, taken apart: the directory that it starts from, and the steps from there. */
   record Route(FilePath start, List<String> steps) {}
@@ -61,7 +61,8 @@ private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
   }
 
   Route route(String typed) {
-    String written = WINDOWS ? typed.replace('\\', '/').replaceFirst("^(?=[A-Za-z]:/)", "file:/") : typed;
+    String written =
+        WINDOWS ? typed.replace('\\', '/').replaceFirst("^(?=[A-Za-z]:/)", "file:/") : typed;
     Matcher root = ROOT.matcher(written);
     if (!root.lookingAt()) {
       return new Route(this, NAMES.splitToList(written));

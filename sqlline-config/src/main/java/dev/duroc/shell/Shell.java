@@ -126,7 +126,10 @@ public final class Shell extends OpenSqlLine {
 
   @Override
   protected boolean execute(String input, DispatchCallback callback) {
-    boolean ownLayout = getOpts().getOutputFormat().equals("table") && getOpts().getRowLimit() == 0 && !isRecording();
+    boolean ownLayout =
+        getOpts().getOutputFormat().equals("table")
+            && getOpts().getRowLimit() == 0
+            && !isRecording();
     try {
       if (EXIT.matcher(input).matches()) {
         setExit(true);
@@ -164,7 +167,8 @@ public final class Shell extends OpenSqlLine {
 
   private void executeThroughJdbc(String input, DispatchCallback callback) throws SQLException {
     try (Statement statement = currentConnection().orElseThrow().createStatement()) {
-      callback.trackSqlQuery(statement); statement.setMaxRows(getOpts().getRowLimit());
+      callback.trackSqlQuery(statement);
+      statement.setMaxRows(getOpts().getRowLimit());
       for (boolean more = statement.execute(input); more; more = statement.getMoreResults()) {
         printRows(statement.getResultSet(), callback);
       }

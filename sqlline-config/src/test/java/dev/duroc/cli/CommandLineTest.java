@@ -89,6 +89,17 @@ class CommandLineTest {
   }
 
   @Test
+  void translatesSqlButNotYetPigLatin() throws IOException {
+    Files.writeString(directory.resolve("pets.csv"), "name,age\nBo,3\n");
+    assertThat(
+            Outcome.of(directory, "translate", "--store", "out", "-e", "SELECT name FROM pets")
+                .out())
+        .contains("LOAD 'pets.csv'", "INTO 'out'");
+    assertThat(Outcome.of(directory, "translate", "-e", "a = LOAD 'pets.csv';").errors())
+        .contains("translating Pig Latin into SQL is not yet supported");
+  }
+
+  @Test
   void takesPigsFlags() throws IOException {
     Files.writeString(directory.resolve("a.pig"), "sh echo $word\nSET one\nSET two");
     Files.writeString(directory.resolve("a.properties"), "one=file\ntwo=file");
