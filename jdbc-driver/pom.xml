@@ -55,6 +55,7 @@
                   <goal>shade</goal>
                 </goals>
                 <configuration>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <outputFile>${project.build.directory}/duroc-jdbc-${project.version}.jar</outputFile>
                   <filters>
                     <filter>
