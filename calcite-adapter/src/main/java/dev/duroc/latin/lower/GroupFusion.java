@@ -176,9 +176,9 @@ final class GroupFusion {
       case COUNT_STAR -> aggregator.count(null, false, kept);
       case COUNT -> aggregator.count(value, distinct, kept);
       case MIN ->
-          aggregator.call(SqlStdOperatorTable.MIN, terms.typeOf(fold.type()), value, false, kept);
+          aggregator.call(SqlStdOperatorTable.MIN,  value, false, kept);
       case MAX ->
-          aggregator.call(SqlStdOperatorTable.MAX, terms.typeOf(fold.type()), value, false, kept);
+          aggregator.call(SqlStdOperatorTable.MAX,  value, false, kept);
       case SUM -> sum(terms, aggregator, tuples, value, first.type());
       case AVG ->
           terms.apply(
@@ -194,13 +194,12 @@ final class GroupFusion {
       Terms terms, Aggregator aggregator, Tuples tuples, RexNode value, PigType type) {
     PigType total = Aggregation.SUM.result(type.kind()).orElseThrow();
     if (total.is(Kind.LONG)) {
-      return aggregator.call(
-          PigAggregates.WRAPPING_SUM, terms.typeOf(total), value, tuples.distinct, tuples.kept);
+      return aggregator.wrappingSum( value, tuples.distinct, tuples.kept);
     }
     RexNode wide =
         type.equals(total) ? value : terms.apply(Casts.routine(type, total), total, List.of(value));
     return aggregator.call(
-        SqlStdOperatorTable.SUM, terms.typeOf(total), wide, tuples.distinct, tuples.kept);
+        SqlStdOperatorTable.SUM,  wide, tuples.distinct, tuples.kept);
   }
 
   /** A nested FILTER may be there to keep some rows from a function that would fail on them. */

@@ -79,7 +79,7 @@ final class Scalars {
       RexNode field = frame.terms().lower(new Term.Get(source.relation().row(), source.position()));
       Aggregator aggregator = new Aggregator(frame.plan(), List.of());
       aggregator.count(null, false, null);
-      aggregator.call(SqlStdOperatorTable.ANY_VALUE, field.getType(), field, false, null);
+      aggregator.call(SqlStdOperatorTable.ANY_VALUE, field, false, null);
       plan = aggregator.build();
       plans.put(source, plan);
     }

@@ -137,9 +137,7 @@ final class Terms {
     return Lambda.of(rex, body, captures.values());
   }
 
-  RelDataType typeOf(PigType type) {
-    return types.of(type);
-  }
+  
 
   static boolean isRandom(Term term) {
     return term instanceof Term.Apply call && !call.operator().isDeterministic();
