@@ -32,7 +32,7 @@ public enum Representation {
   TEXT(String.class),
   /** SQL's DECIMAL. As in PostgreSQL each value has its own scale, and 1.0 is the key 1.00. */
   DECIMAL(BigDecimal.class),
-  /** Pig's bigdecimal, the Java type {@link BigDecimal}. 1.0 and 1.00 are different keys. */
+  /** Pig's bigdecimal, the Java type {@link BigDecimal}. It too is a key by value. */
   BIG_DECIMAL(BigDecimal.class),
   /** Pig's biginteger, the Java type {@link BigInteger}. */
   BIG_INTEGER(BigInteger.class),

@@ -24,7 +24,7 @@ final class Keys {
    */
   static boolean packsExactly(Representation representation) {
     return switch (representation) {
-      case DECIMAL, DATETIME, TUPLE, BAG, MAP -> false;
+      case DECIMAL, BIG_DECIMAL, DATETIME, TUPLE, BAG, MAP -> false;
       default -> true;
     };
   }
