@@ -38,6 +38,9 @@ public enum Aggregation {
   /** {@code (sum, count)}: the last step of AVG. */
   public static final Routine MEAN = Routine.of("MEAN", Aggregation.class, "mean");
 
+  /** {@code (least, greatest)}: the last step of MIN over floats or doubles. */
+  public static final Routine LEAST = Routine.of("LEAST_UNLESS_NAN", Aggregation.class, "least");
+
   public static Optional<Aggregation> named(String name) {
     return Arrays.stream(values()).filter(function -> function.name().equals(name)).findFirst();
   }
@@ -113,7 +116,15 @@ public enum Aggregation {
   }
 
   public static @Nullable Object min(Bag bag) {
-    return extreme(bag, -1);
+    Object least = extreme(bag, -1);
+    return least instanceof Double || least instanceof Float
+        ? least(least, requireNonNull(max(bag)))
+        : least;
+  }
+
+  /** NaN sorts above every number, yet in Pig one NaN makes MIN NaN too. */
+  public static Object least(Object least, Object greatest) {
+    return Double.isNaN(((Number) greatest).doubleValue()) ? greatest : least;
   }
 
   public static @Nullable Object max(Bag bag) {

@@ -28,6 +28,7 @@ public final class Builtins {
           Iterables.concat(
               List.of(
                   StringFunctions.BUILTINS,
+                  PatternFunctions.BUILTINS,
                   MathFunctions.BUILTINS,
                   DateFunctions.BUILTINS,
                   BagFunctions.BUILTINS,

@@ -30,7 +30,13 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
   }
 
   Value bind(Expression expression) {
-    return expression.accept(this);
+    Value value = expression.accept(this);
+    if (expression instanceof Expression.Choice
+        || expression instanceof Expression.Case
+        || expression instanceof Expression.In) {
+      Sizes.check(value);
+    }
+    return value;
   }
 
   /** Binds an expression in a list, where {@code *} and a range stand for several values. */
@@ -55,6 +61,21 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
       throw TypeErrors.notACondition(value);
     }
     return Coercion.to(BOOLEAN, value.term());
+  }
+
+  /** The condition of a FILTER. */
+  Term filter(Expression expression) {
+    return expression instanceof Expression.Binary binary
+            && (binary.op() == Op.EQUAL || binary.op() == Op.NOT_EQUAL)
+        ? comparison(binary, ", so this keeps no rows")
+        : condition(expression);
+  }
+
+  private Term comparison(Expression.Binary binary, String ifNeverTrue) {
+    Value left = bind(binary.left());
+    Value right = bind(binary.right());
+    operations.warnOfNullComparison(binary, left, right, ifNeverTrue);
+    return operations.compare(binary, left, right);
   }
 
   @Override
@@ -153,12 +174,8 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
           case MATCHES -> operations.matches(bind(binary.left()), bind(binary.right()));
           case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER ->
               operations.arithmetic(op, bind(binary.left()), bind(binary.right()));
-          case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> {
-            Value left = bind(binary.left());
-            Value right = bind(binary.right());
-            operations.warnOfNullComparison(binary, left, right);
-            yield operations.compare(binary, left, right);
-          }
+          case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+              comparison(binary, "");
         };
     return Value.unnamed(term, binary.span());
   }
@@ -197,13 +214,16 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
 
   @Override
   public Value visit(Expression.Case choice) {
-    List<Expression> tested = Lists.transform(choice.branches(), Expression.When::test);
+    // Pig tries the branches of a CASE that has a subject from the last to the first.
+    List<Expression.When> branches =
+        choice.subject() == null ? choice.branches() : choice.branches().reverse();
+    List<Expression> tested = Lists.transform(branches, Expression.When::test);
     List<Term> tests =
         choice.subject() == null
             ? tested.stream().map(this::condition).toList()
             : equalities(choice.subject(), tested);
     List<Value> results = new ArrayList<>();
-    choice.branches().forEach(branch -> results.add(bind(branch.result())));
+    branches.forEach(branch -> results.add(bind(branch.result())));
     results.add(
         bind(requireNonNullElse(choice.otherwise(), new Expression.Literal(choice.span(), null))));
     return Operations.choose(tests, results, choice.span());

@@ -121,7 +121,9 @@ record Folds(Scope scope, Expression.Call call) {
         .fix(
             "group first: `whole = GROUP "
                 + alias
-                + " ALL; total = FOREACH whole GENERATE "
+                + " ALL; "
+                + scope.target()
+                + " = FOREACH whole GENERATE "
                 + function
                 + "("
                 + alias
@@ -160,7 +162,9 @@ record Folds(Scope scope, Expression.Call call) {
                 .orElse(
                     "group first: `whole = GROUP "
                         + alias
-                        + " ALL; total = FOREACH whole GENERATE COUNT_STAR("
+                        + " ALL; "
+                        + scope.target()
+                        + " = FOREACH whole GENERATE COUNT_STAR("
                         + alias
                         + ");`"))
         .toException();

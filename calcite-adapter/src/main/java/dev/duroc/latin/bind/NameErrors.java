@@ -47,7 +47,7 @@ final class NameErrors {
       return afterGroup(name, span, scope, group, schema).toException();
     } else if (scope.environment().find(name) != null) {
       return error(name, "", span)
-          .because("`" + name + "` is a relation, and this statement reads " + scope.label())
+          .because("`" + name + "` is a whole relation, and an expression sees one row")
           .fix(
               "to aggregate it, GROUP it and read the groups; to use its one row, write `"
                   + name

@@ -6,8 +6,6 @@ import dev.duroc.builtin.Shapes;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Term;
@@ -22,36 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds one step in the block of a FOREACH. Its operators become routines over bags. */
 record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.Local> {
-  /** A step is written out wherever it is used, so a chain of them can double at each link. */
-  private static final int MAX_TERMS = 100_000;
 
   /** The scope after the steps of a block. */
   static Scope bind(Scope start, List<Operator.Step> steps) {
     Scope scope = start;
     for (Operator.Step step : steps) {
       Scope.Local local = step.value().accept(new NestedBinder(scope, step.alias().text()));
-      if (size(local.value().term()) > MAX_TERMS) {
-        throw Diagnostic.error(
-                ErrorCode.LIMIT_EXCEEDED, "`" + step.alias() + "` is too large an expression")
-            .at(step.alias().span())
-            .because("with the names that it uses written out, it has over " + MAX_TERMS + " parts")
-            .fix("GENERATE some of those names, and go on in a second FOREACH")
-            .toException();
-      }
+      Sizes.check(local.value());
       scope = scope.with(step.alias().text(), local);
     }
     return scope;
   }
 
-  private static long size(Term term) {
-    long size = 1;
-    for (Term operand : term.operands()) {
-      size += size > MAX_TERMS ? 0 : size(operand);
-    }
-    return size;
-  }
-
-  /** A projection of a bag is an operator to Pig. Any other expression does not take the name. */
+  /** Of expressions, only a constant and the projection of a bag give their field the name. */
   @Override
   public Scope.Local visit(Nested.Value step) {
     Value value = new ExpressionBinder(scope).bind(step.value());
@@ -68,14 +49,14 @@ record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.L
               PigType.bag(tupleName(base), bag.type().fields()),
               bag.term().operands()));
     }
-    return new Scope.Local(value, false);
+    return new Scope.Local(Expression.isConstant(step.value()) ? value.named(alias) : value, false);
   }
 
   @Override
   public Scope.Local visit(Nested.Filter filter) {
     Value bag = bag("FILTER", filter.bag());
     Scope inside = scope.inside(bag);
-    Term condition = new ExpressionBinder(inside).condition(filter.condition());
+    Term condition = new ExpressionBinder(inside).filter(filter.condition());
     return result(
         filter,
         Term.apply(

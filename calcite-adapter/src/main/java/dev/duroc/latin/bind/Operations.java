@@ -9,7 +9,7 @@ import static dev.duroc.builtin.type.PigType.LONG;
 import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.Arithmetic;
 import dev.duroc.builtin.Arithmetic.Operation;
-import dev.duroc.builtin.StringFunctions;
+import dev.duroc.builtin.PatternFunctions;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Diagnostic;
@@ -129,19 +129,25 @@ record Operations(Scope scope) {
     };
   }
 
-  void warnOfNullComparison(Expression.Binary comparison, Value left, Value right) {
+  void warnOfNullComparison(Expression.Binary comparison, Value left, Value right, String outcome) {
     if (left.isNullLiteral() || right.isNullLiteral()) {
       String field = (left.isNullLiteral() ? right : left).span().text();
       scope
           .environment()
           .warn(
-              Diagnostic.warning("a comparison with null is never true")
-                  .at(comparison.span())
+              Diagnostic.warning("a comparison with null is never true" + outcome)
+                  .at(fromOperator(comparison))
                   .fix(
                       "write `"
                           + field
                           + (comparison.op() == Op.NOT_EQUAL ? " IS NOT NULL`" : " IS NULL`")));
     }
+  }
+
+  private static Span fromOperator(Expression.Binary comparison) {
+    Span whole = comparison.span();
+    int symbol = whole.text().lastIndexOf(comparison.op().symbol());
+    return whole.source().span(whole.start() + Math.max(0, symbol), whole.end());
   }
 
   Term matches(Value text, Value pattern) {
@@ -153,7 +159,7 @@ record Operations(Scope scope) {
     }
     Patterns.check(pattern).ifPresent(Patterns::fail);
     return Term.apply(
-        StringFunctions.MATCHES.at(pattern.span()),
+        PatternFunctions.MATCHES.at(pattern.span()),
         BOOLEAN,
         Coercion.to(CHARARRAY, text.term()),
         Coercion.to(CHARARRAY, pattern.term()));

@@ -110,7 +110,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   @Override
   public Relation visit(Operator.Foreach foreach) {
     Relation input = input(foreach.input());
-    Scope scope = NestedBinder.bind(Scope.of(environment, input), foreach.steps());
+    Scope scope = NestedBinder.bind(Scope.of(environment, input, alias), foreach.steps());
     Generator generator = GenerateBinder.bind(scope, foreach.items());
     ImmutableMap<String, PigType> nested =
         scope.locals().entrySet().stream()
@@ -128,8 +128,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   @Override
   public Relation visit(Operator.Filter filter) {
     Relation input = input(filter.input());
-    Term condition =
-        new ExpressionBinder(Scope.of(environment, input)).condition(filter.condition());
+    Term condition = new ExpressionBinder(Scope.of(environment, input)).filter(filter.condition());
     return new Relation(alias, filter.span(), new Node.Filter(input, condition));
   }
 
@@ -200,7 +199,8 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
         alias,
         order.span(),
         new Node.Order(
-            input, SortKeys.bind(Scope.of(environment, input), order.keys(), order.comparator())));
+            input,
+            SortKeys.bind(Scope.of(environment, input, alias), order.keys(), order.comparator())));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.duroc.latin.bind;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Span;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The fields and nested aliases that an expression can name.
  *
  * @param relation the input of the statement
+ * @param target the alias that the statement defines, for a fix that rewrites the statement
  * @param row the row of that relation, or in a nested operator the tuple of its bag
  * @param label what messages call the relation or the bag that {@code row} comes from
  * @param defining the names that AS gives in the GENERATE being bound, which it cannot use itself
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Scope(
     Environment environment,
     Relation relation,
+    String target,
     Term.Row row,
     String label,
     ImmutableMap<String, Local> locals,
@@ -29,8 +33,18 @@ record Scope(
   record Local(Value value, boolean operator) {}
 
   static Scope of(Environment environment, Relation input) {
+    return of(environment, input, null);
+  }
+
+  static Scope of(Environment environment, Relation input, @Nullable String target) {
     return new Scope(
-        environment, input, input.row(), label(input), ImmutableMap.of(), ImmutableMap.of());
+        environment,
+        input,
+        requireNonNullElse(target, "result"),
+        input.row(),
+        label(input),
+        ImmutableMap.of(),
+        ImmutableMap.of());
   }
 
   static String label(Relation relation) {
@@ -42,6 +56,7 @@ record Scope(
     return new Scope(
         environment,
         relation,
+        target,
         new Term.Row(bag.type().element()),
         bag.quoted(),
         locals,
@@ -52,6 +67,7 @@ record Scope(
     return new Scope(
         environment,
         relation,
+        target,
         row,
         label,
         ImmutableMap.<String, Local>builder().putAll(locals).put(name, local).buildKeepingLast(),
@@ -59,7 +75,7 @@ record Scope(
   }
 
   Scope whileDefining(ImmutableMap<String, Expression> names) {
-    return new Scope(environment, relation, row, label, locals, names);
+    return new Scope(environment, relation, target, row, label, locals, names);
   }
 
   @Nullable Schema schema() {

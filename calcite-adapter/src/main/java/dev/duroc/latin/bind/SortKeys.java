@@ -54,7 +54,9 @@ final class SortKeys {
                 + input
                 + " GENERATE *, "
                 + key.field().span().text()
-                + " AS sort_key; sorted = ORDER keyed BY sort_key"
+                + " AS sort_key; "
+                + scope.target()
+                + " = ORDER keyed BY sort_key"
                 + (key.descending() ? " DESC;`" : ";`"))
         .toException();
   }

@@ -32,9 +32,13 @@ final class Storage {
     FileFormat format = new FileFormat.PigStorage(TAB);
     if (load.using() != null) {
       FunctionSpec loader = environment.function(load.using());
-      boolean lines =
-          Builtins.canonical(loader.name().text()).equals("TextLoader")
-              && loader.arguments().isEmpty();
+      boolean lines = Builtins.canonical(loader.name().text()).equals("TextLoader");
+      if (lines && !loader.arguments().isEmpty()) {
+        throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "TextLoader takes no arguments")
+            .at(loader.span())
+            .fix("to cut lines at a delimiter, use PigStorage")
+            .toException();
+      }
       format =
           lines
               ? new FileFormat.Lines()
@@ -79,14 +83,9 @@ final class Storage {
             .fix("use " + String.join(" or ", supported))
             .toException();
       }
-      String fix =
-          meant.get().equals(name)
-              ? "it takes no arguments"
-              : "did you mean `" + meant.get() + "`?";
-      throw Diagnostic.error(
-              ErrorCode.UNKNOWN_FUNCTION, "no " + role + " named `" + function.span().text() + "`")
+      throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no " + role + " named `" + name + "`")
           .at(span)
-          .fix(fix)
+          .fix("did you mean `" + meant.get() + "`?")
           .toException();
     }
     List<Text> arguments = function.arguments();

@@ -1,6 +1,7 @@
 package dev.duroc.latin.lower;
 
 import static dev.duroc.builtin.type.PigType.LONG;
+
 import dev.duroc.algebra.PigAggregates;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,25 +33,37 @@ final class Aggregator {
 
   /** Counts the values that are not null, or with no {@code value} the rows. */
   RexNode count(@Nullable RexNode value, boolean distinct, @Nullable RexNode filter) {
-    return add(SqlStdOperatorTable.COUNT, input.getCluster().getTypeFactory().createSqlType(SqlTypeName.BIGINT),
+    return add(
+        SqlStdOperatorTable.COUNT,
+        input.getCluster().getTypeFactory().createSqlType(SqlTypeName.BIGINT),
         value,
         distinct,
         filter);
   }
 
   /** The sum of ints or longs, which wraps round. */
-RexNode wrappingSum(RexNode value, boolean distinct, @Nullable RexNode filter) {
-  return add(PigAggregates.WRAPPING_SUM, new RelTypes(input.getCluster().getTypeFactory()).of(LONG), value, distinct, filter);
-}
+  RexNode wrappingSum(RexNode value, boolean distinct, @Nullable RexNode filter) {
+    return add(
+        PigAggregates.WRAPPING_SUM,
+        new RelTypes(input.getCluster().getTypeFactory()).of(LONG),
+        value,
+        distinct,
+        filter);
+  }
 
-/** Calls a function whose result has the type of its argument, and is null over no rows. */
-RexNode call(SqlAggFunction function, RexNode value, boolean distinct, @Nullable RexNode filter) {
-  boolean nullable = value.getType().isNullable() || filter != null || keyCount == 0;
-  return add(function, input.getCluster().getTypeFactory().createTypeWithNullability(value.getType(), nullable), value, distinct, filter);
-}
+  /** Calls a function whose result has the type of its argument, and is null over no rows. */
+  RexNode call(SqlAggFunction function, RexNode value, boolean distinct, @Nullable RexNode filter) {
+    boolean nullable = value.getType().isNullable() || filter != null || keyCount == 0;
+    return add(
+        function,
+        input.getCluster().getTypeFactory().createTypeWithNullability(value.getType(), nullable),
+        value,
+        distinct,
+        filter);
+  }
 
-/** Adds a call, unless there is one like it, and returns the reference to its result. */
-private RexNode add(
+  /** Adds a call, unless there is one like it, and returns the reference to its result. */
+  private RexNode add(
       SqlAggFunction function,
       RelDataType type,
       @Nullable RexNode value,

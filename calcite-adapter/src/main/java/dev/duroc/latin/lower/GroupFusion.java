@@ -5,7 +5,6 @@ import static dev.duroc.builtin.type.PigType.BOOLEAN;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Containers;
 import dev.duroc.algebra.GroupOrder;
-import dev.duroc.algebra.PigAggregates;
 import dev.duroc.builtin.Aggregation;
 import dev.duroc.builtin.Casts;
 import dev.duroc.builtin.Shapes;
@@ -175,10 +174,17 @@ final class GroupFusion {
     return switch (fold.function()) {
       case COUNT_STAR -> aggregator.count(null, false, kept);
       case COUNT -> aggregator.count(value, distinct, kept);
-      case MIN ->
-          aggregator.call(SqlStdOperatorTable.MIN,  value, false, kept);
-      case MAX ->
-          aggregator.call(SqlStdOperatorTable.MAX,  value, false, kept);
+      case MIN -> {
+        RexNode least = aggregator.call(SqlStdOperatorTable.MIN, value, false, kept);
+        boolean real = fold.kind() == Kind.FLOAT || fold.kind() == Kind.DOUBLE;
+        yield real
+            ? terms.apply(
+                Aggregation.LEAST,
+                fold.type(),
+                List.of(least, aggregator.call(SqlStdOperatorTable.MAX, value, false, kept)))
+            : least;
+      }
+      case MAX -> aggregator.call(SqlStdOperatorTable.MAX, value, false, kept);
       case SUM -> sum(terms, aggregator, tuples, value, first.type());
       case AVG ->
           terms.apply(
@@ -194,12 +200,11 @@ final class GroupFusion {
       Terms terms, Aggregator aggregator, Tuples tuples, RexNode value, PigType type) {
     PigType total = Aggregation.SUM.result(type.kind()).orElseThrow();
     if (total.is(Kind.LONG)) {
-      return aggregator.wrappingSum( value, tuples.distinct, tuples.kept);
+      return aggregator.wrappingSum(value, tuples.distinct, tuples.kept);
     }
     RexNode wide =
         type.equals(total) ? value : terms.apply(Casts.routine(type, total), total, List.of(value));
-    return aggregator.call(
-        SqlStdOperatorTable.SUM,  wide, tuples.distinct, tuples.kept);
+    return aggregator.call(SqlStdOperatorTable.SUM, wide, tuples.distinct, tuples.kept);
   }
 
   /** A nested FILTER may be there to keep some rows from a function that would fail on them. */

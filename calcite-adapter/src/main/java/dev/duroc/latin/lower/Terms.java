@@ -13,7 +13,6 @@ import dev.duroc.latin.plan.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -136,8 +135,6 @@ final class Terms {
             .lower(each.body());
     return Lambda.of(rex, body, captures.values());
   }
-
-  
 
   static boolean isRandom(Term term) {
     return term instanceof Term.Apply call && !call.operator().isDeterministic();

@@ -1,5 +1,7 @@
 package dev.duroc.latin.parse;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
 import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -57,16 +59,14 @@ final class Commands {
   }
 
   private static ImmutableList<Text> words(Expansion text, Piece piece) {
-    Cutter cutter = new Cutter(text.text());
-    cutter.resumeAt(piece.start());
-    ImmutableList.Builder<Text> words = ImmutableList.builder();
-    int start = piece.start();
-    while (start < piece.end()) {
-      int end = cutter.wordEnd(start);
-      words.add(new Text(text.span(start, end), unquote(text, start, end)));
-      start = cutter.nextWord(end);
-    }
-    return words.build();
+    return new Cutter(text.text())
+        .words(piece.start()).stream()
+            .map(
+                word ->
+                    new Text(
+                        text.span(word.start(), word.end()),
+                        unquote(text, word.start(), word.end())))
+            .collect(toImmutableList());
   }
 
   /** Drops the quotes of a word. As in a shell, they may stand round only a part of it. */

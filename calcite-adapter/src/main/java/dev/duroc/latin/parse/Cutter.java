@@ -1,7 +1,9 @@
 package dev.duroc.latin.parse;
 
 import dev.duroc.latin.syntax.Lexicon;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ final class Cutter {
    * @param closed whether it ended as its language asks, and not just because the text did
    */
   record Piece(Language language, int start, int body, int end, boolean closed) {}
+
+  /** Where a word of a command stands, with any quotes. */
+  record Word(int start, int end) {}
 
   private static final Set<String> QUERY_WORDS = Set.of("SELECT", "WITH", "VALUES");
   private static final Set<String> SQL_WORDS =
@@ -117,14 +122,19 @@ final class Cutter {
 
   /** EXPLAIN and DESCRIBE are Grunt's unless what follows can only be SQL. */
   private boolean isAboutSql(String first, int second) {
-    return (first.equals("EXPLAIN") || first.equals("DESCRIBE"))
-        && (startsQuery(second) || (EXPLAINED_SQL.contains(wordAt(second)) && isFollowed(second)));
+    if (!first.equals("EXPLAIN") && !first.equals("DESCRIBE")) {
+      return false;
+    }
+    String word = wordAt(second);
+    boolean lineGoesOn = !endsCommand(nextWord(second + word.length(), false));
+    return word.equals("SELECT")
+        || (lineGoesOn && (startsQuery(second) || EXPLAINED_SQL.contains(word)));
   }
 
   /** Whether more of the statement follows a word, which is thus not an alias on its own. */
   private boolean isFollowed(int word) {
     int next = skipBlanks(word + wordAt(word).length());
-    return next == text.length() ? wordAt(word).equals("SELECT") : charAt(next) != ';';
+    return next < text.length() && charAt(next) != ';';
   }
 
   /** Pig Latin ends at a semicolon outside braces, or with the brace that closes a block. */
@@ -176,22 +186,30 @@ final class Cutter {
   /** A command ends at a semicolon or with its line. */
   private Piece command() {
     int start = at;
-    int end = at;
-    for (at = nextWord(at); !endsCommand(at); at = nextWord(at)) {
-      at = wordEnd(at);
-      end = at;
+    List<Word> words = words(start);
+    at = words.get(words.size() - 1).end();
+    return new Piece(Language.COMMAND, start, start, at, true);
+  }
+
+  /** The words of the command that starts at {@code from}. */
+  List<Word> words(int from) {
+    boolean shell = wordAt(from).equals("SH");
+    List<Word> words = new ArrayList<>();
+    int start = from;
+    while (!endsCommand(start)) {
+      int end = wordEnd(start);
+      words.add(new Word(start, end));
+      start = nextWord(end, shell);
     }
-    return new Piece(Language.COMMAND, start, start, end, true);
+    return words;
   }
 
   /** Where the next word of a command starts. Paths and flags may look much like comments. */
-  int nextWord(int from) {
+  private int nextWord(int from, boolean shell) {
     int offset = from;
     while (!endsCommand(offset)) {
       boolean flag =
-          text.startsWith("--", offset)
-              && Character.isLetter(charAt(offset + 2))
-              && wordAt(at).equals("SH");
+          text.startsWith("--", offset) && Character.isLetter(charAt(offset + 2)) && shell;
       boolean glob =
           text.startsWith("/*", offset)
               && (charAt(offset + 2) == '/' || text.indexOf("*/", offset + 2) < 0);
@@ -205,7 +223,7 @@ final class Cutter {
   }
 
   /** Where the word of a command that starts at {@code from} ends. */
-  int wordEnd(int from) {
+  private int wordEnd(int from) {
     int offset = from;
     while (!endsCommand(offset) && !isBlank(charAt(offset))) {
       char c = charAt(offset);

@@ -66,7 +66,7 @@ record Expectations(Tokens tokens, int index) {
     List<String> choices = new ArrayList<>();
     for (int type = 1; type <= PigLatinLexer.VOCABULARY.getMaxTokenType(); type++) {
       String symbol = symbolOf(type);
-      if (!symbol.isEmpty() && !NOISE.contains(symbol) && allows(type)) {
+      if (!symbol.isEmpty() && !NOISE.contains(symbol) && allows(type) && !isFarFetched(type)) {
         choices.add(Character.isLetter(symbol.charAt(0)) ? symbol : "`" + symbol + "`");
       }
     }
@@ -75,6 +75,14 @@ record Expectations(Tokens tokens, int index) {
     addIf(allows(typeOf("+")), "an operator", choices);
     addIf(allows(Token.EOF) || choices.isEmpty(), "`;`", choices);
     return choices;
+  }
+
+  /** The grammar lets any operator take a strategy, and any name be that of a function. */
+  private boolean isFarFetched(int type) {
+    return type == PigLatinLexer.USING
+        ? !tokens.get(2).getText().equalsIgnoreCase("LOAD")
+            && !tokens.get(0).getText().equalsIgnoreCase("STORE")
+        : type == typeOf("(") && allows(typeOf("+"));
   }
 
   /** The token type of a keyword or a piece of punctuation. */

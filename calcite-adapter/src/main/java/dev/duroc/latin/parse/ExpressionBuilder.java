@@ -257,7 +257,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     ImmutableList<Expression> inside = all(parentheses.arguments());
     if (!parentheses.expression().isEmpty()) {
       if (inside.size() > 1) {
-        throw SyntaxErrors.error(
+        throw Mistake.error(
                 "a choice with `?` needs parentheses of its own",
                 inside.get(inside.size() - 1).span())
             .fix("write `(condition ? a : b)`")

@@ -177,7 +177,7 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
 
   private Operator.Keyed groupInput(GroupInputContext input) {
     if (input.ANY() != null) {
-      throw SyntaxErrors.error("GROUP has no ANY", tokens.span(input.ANY().getSymbol()))
+      throw Mistake.error("GROUP has no ANY", tokens.span(input.ANY().getSymbol()))
           .fix("write `ALL` for one group of every row")
           .toException();
     }

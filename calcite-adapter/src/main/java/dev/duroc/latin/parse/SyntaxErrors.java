@@ -1,7 +1,5 @@
 package dev.duroc.latin.parse;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -13,12 +11,9 @@ import dev.duroc.latin.syntax.Lexicon;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
@@ -26,7 +21,7 @@ import org.antlr.v4.runtime.Token;
  * Explains why a statement does not parse. It knows the mistakes that people often make, and
  * otherwise says what could have stood at the first token that cannot.
  */
-final class SyntaxErrors {
+final class SyntaxErrors extends Mistake {
   private static final List<String> OPERATORS =
       List.of(
           "LOAD",
@@ -57,78 +52,20 @@ final class SyntaxErrors {
           "ASSERT",
           "IMPORT",
           "SELECT");
-  private static final List<String> TYPES =
-      List.of(
-          "int",
-          "long",
-          "float",
-          "double",
-          "chararray",
-          "bytearray",
-          "boolean",
-          "datetime",
-          "biginteger",
-          "bigdecimal",
-          "tuple",
-          "bag",
-          "map");
-  private static final Map<String, String> FOREIGN_TYPES =
-      Map.of(
-          "STRING",
-          "chararray",
-          "VARCHAR",
-          "chararray",
-          "TEXT",
-          "chararray",
-          "CHAR",
-          "chararray",
-          "INTEGER",
-          "int",
-          "BIGINT",
-          "long",
-          "DECIMAL",
-          "bigdecimal",
-          "DATE",
-          "datetime",
-          "TIMESTAMP",
-          "datetime",
-          "BOOL",
-          "boolean");
-
-  /** What other languages write, and how Pig Latin says it. */
-  private static final Map<String, String> FOREIGN_WORDS =
-      Map.of(
-          "<>", "write `!=`",
-          "&&", "write `AND`",
-          "||", "write `OR` between conditions, and `CONCAT(a, b)` to join text",
-          "!", "write `NOT`",
-          "//", "start a comment with `--`",
-          "LIKE", "write `MATCHES` and a regular expression: `LIKE 'A%'` is `MATCHES 'A.*'`",
-          "BETWEEN", "write `x >= low AND x <= high`",
-          "ON", "give each input its key: `JOIN a BY id, b BY id`",
-          "WHERE", "keep rows with a statement of its own: `FILTER relation BY condition`",
-          "HAVING", "keep groups with a statement of its own: `FILTER relation BY condition`");
-
-  private final Tokens tokens;
-  private final int index;
-  private final Span here;
-  private final String found;
 
   SyntaxErrors(Tokens tokens, int index) {
-    this.tokens = tokens;
-    this.index = index;
-    this.here = tokens.span(tokens.get(index));
-    this.found = text(index);
+    super(tokens, index);
   }
 
   Diagnostic explain() {
+    SqlHabits habits = new SqlHabits(tokens, index);
     return Stream.<Supplier<Optional<Diagnostic>>>of(
             this::misquoted,
             this::reservedAlias,
             this::noEnd,
-            this::foreign,
-            this::unknownType,
-            this::bareKeys,
+            habits::foreign,
+            habits::unknownType,
+            habits::bareKeys,
             this::misplaced,
             this::misspelt,
             this::unclosed)
@@ -156,10 +93,6 @@ final class SyntaxErrors {
         .because("the limit is " + limit + " levels")
         .fix("name a part of it in a statement of its own")
         .toException();
-  }
-
-  static Diagnostic error(String summary, Span span) {
-    return Diagnostic.error(ErrorCode.SYNTAX, summary).at(span);
   }
 
   private Optional<Diagnostic> misquoted() {
@@ -201,6 +134,7 @@ final class SyntaxErrors {
     boolean inBlock = word(next).equals("GENERATE") || text(next).equals("}");
     boolean starts = startsLine(next) && (opens || inBlock || text(next + 1).equals("="));
     if (next == 0
+        || text(next - 1).equals(";")
         || !(starts || text(next).equals("}"))
         || !(tokens.allows(next, Token.EOF) || tokens.allows(next, literal(";")))) {
       return Optional.empty();
@@ -211,78 +145,6 @@ final class SyntaxErrors {
         error("this statement has no end", last.source().span(last.end(), last.end()))
             .fix(
                 "add `;` before the " + what + " on line " + tokens.span(tokens.get(next)).line()));
-  }
-
-  private Optional<Diagnostic> foreign() {
-    if (found.equals("=") && tokens.allows(index, literal("=="))) {
-      return Optional.of(
-          error("`=` does not compare", here)
-              .because("it only names a relation")
-              .fix("write `" + text(index - 1) + " == " + text(index + 1) + "`"));
-    } else if (word(index).equals("NOT")
-        && Set.of("IN", "MATCHES", "LIKE").contains(word(index + 1))) {
-      String test = word(index + 1).equals("IN") ? " IN (...)" : " MATCHES '...'";
-      return Optional.of(
-          error("NOT goes before the whole test", here)
-              .fix("write `NOT " + text(index - 1) + test + "`"));
-    } else if (word(2).equals("JOIN")
-        && index <= 6
-        && IntStream.range(index, index + 6).anyMatch(i -> word(i).equals("ON"))) {
-      return Optional.of(
-          error("JOIN has no ON in Pig Latin", here).fix(requireNonNull(FOREIGN_WORDS.get("ON"))));
-    }
-    return Optional.ofNullable(FOREIGN_WORDS.get(word(index)))
-        .map(fix -> error("Pig Latin has no `" + found + "`", here).fix(fix));
-  }
-
-  private Optional<Diagnostic> unknownType() {
-    boolean cast =
-        text(index - 1).equals(")")
-            && text(index - 3).equals("(")
-            && FOREIGN_TYPES.containsKey(word(index - 2));
-    int at = cast ? index - 2 : index;
-    if (!cast
-        && !(type(at) == PigLatinLexer.IDENTIFIER && tokens.allows(at, PigLatinLexer.CHARARRAY))) {
-      return Optional.empty();
-    }
-    String known = FOREIGN_TYPES.get(word(at));
-    return Optional.of(
-        error("no type named `" + text(at) + "`", tokens.span(tokens.get(at)))
-            .fix(
-                known != null
-                    ? "did you mean `" + known + "`?"
-                    : Spelling.suggest(text(at), TYPES, "use one of " + String.join(", ", TYPES))));
-  }
-
-  /** In {@code GROUP emp BY dno, name} the second key is read as a second relation. */
-  private Optional<Diagnostic> bareKeys() {
-    int by = index - 1;
-    while (by >= 0 && !word(by).equals("BY")) {
-      by--;
-    }
-    boolean afterComma =
-        text(index - 2).equals(",")
-            || (text(index - 1).equals(",") && type(index) == PigLatinLexer.POSITION);
-    if (by < 2
-        || !afterComma
-        || !word(by - 2).endsWith("GROUP")
-        || type(index) == PigLatinLexer.IDENTIFIER) {
-      return Optional.empty();
-    }
-    int last = by + 1;
-    while (type(last + 1) != Token.EOF && !isReserved(last + 1)) {
-      last++;
-    }
-    Span keys = tokens.span(tokens.get(by + 1), tokens.get(last));
-    boolean named =
-        type(by + 1) == PigLatinLexer.IDENTIFIER && type(last) == PigLatinLexer.IDENTIFIER;
-    String parts =
-        named
-            ? "; the parts are then `group." + text(by + 1) + "` and `group." + text(last) + "`"
-            : "";
-    return Optional.of(
-        error("a key of several fields needs parentheses", keys)
-            .fix("write `BY (" + keys.text() + ")`" + parts));
   }
 
   private Optional<Diagnostic> misplaced() {
@@ -391,29 +253,5 @@ final class SyntaxErrors {
             type(index) == PigLatinLexer.IDENTIFIER
                 ? Spelling.suggest(found, keywords, otherwise)
                 : otherwise);
-  }
-
-  private boolean startsLine(int at) {
-    return at > 0 && tokens.get(at).getLine() > tokens.get(at - 1).getLine();
-  }
-
-  private boolean isReserved(int at) {
-    return Lexicon.RESERVED_WORDS.contains(word(at)) && type(at) != PigLatinLexer.IDENTIFIER;
-  }
-
-  private int type(int at) {
-    return tokens.get(at).getType();
-  }
-
-  private String text(int at) {
-    return type(at) == Token.EOF ? "" : tokens.get(at).getText();
-  }
-
-  private String word(int at) {
-    return text(at).toUpperCase(Locale.ROOT);
-  }
-
-  private static int literal(String symbol) {
-    return Expectations.typeOf(symbol);
   }
 }

@@ -1,15 +1,5 @@
 package dev.duroc.latin.syntax;
 
-import static dev.duroc.builtin.type.PigType.BIGDECIMAL;
-import static dev.duroc.builtin.type.PigType.BIGINTEGER;
-import static dev.duroc.builtin.type.PigType.BOOLEAN;
-import static dev.duroc.builtin.type.PigType.BYTEARRAY;
-import static dev.duroc.builtin.type.PigType.CHARARRAY;
-import static dev.duroc.builtin.type.PigType.DATETIME;
-import static dev.duroc.builtin.type.PigType.DOUBLE;
-import static dev.duroc.builtin.type.PigType.FLOAT;
-import static dev.duroc.builtin.type.PigType.INT;
-import static dev.duroc.builtin.type.PigType.LONG;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;

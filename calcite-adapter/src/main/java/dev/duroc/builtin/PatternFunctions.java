@@ -1,0 +1,184 @@
+package dev.duroc.builtin;
+
+import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static dev.duroc.builtin.type.PigType.INT;
+
+import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringTokenizer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The builtins that search and cut text, most of them by a regular expression of Java's. */
+public final class PatternFunctions {
+  /** {@code (text, pattern)}: Pig's MATCHES, which tests the whole text. */
+  public static final Routine MATCHES = Routine.of("MATCHES", PatternFunctions.class, "matches");
+
+  private static final Class<?> HERE = PatternFunctions.class;
+  private static final Pattern WHITESPACE = Pattern.compile("\\s");
+  private static final long TOKEN_DELIMITERS =
+      1L << ' ' | 1L << '"' | 1L << ',' | 1L << '(' | 1L << ')' | 1L << '*';
+
+  static final List<Builtin> BUILTINS =
+      List.of(
+          scalar("REPLACE")
+              .takes(CHARARRAY, CHARARRAY, CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "replace"),
+          scalar("REGEX_EXTRACT")
+              .takes(CHARARRAY, CHARARRAY, INT)
+              .definedWith(1)
+              .returns(CHARARRAY)
+              .runs(HERE, "extract"),
+          scalar("REGEX_EXTRACT_ALL")
+              .takes(CHARARRAY, CHARARRAY)
+              .definedWith(1)
+              .returns(PigType.TUPLE)
+              .runs(HERE, "extractAll"),
+          scalar("REGEX_SEARCH")
+              .takes(CHARARRAY, CHARARRAY)
+              .returns(PigType.bag(Schema.of(new Field("match", CHARARRAY))))
+              .runs(HERE, "search"),
+          scalar("STRSPLIT").takes(CHARARRAY).returns(PigType.TUPLE).runs(HERE, "splitAtBlanks"),
+          scalar("STRSPLIT").takes(CHARARRAY, CHARARRAY).returns(PigType.TUPLE).runs(HERE, "split"),
+          scalar("STRSPLIT")
+              .takes(CHARARRAY, CHARARRAY, INT)
+              .returns(PigType.TUPLE)
+              .runs(HERE, "splitUpTo"),
+          scalar("STRSPLITTOBAG")
+              .takes(CHARARRAY)
+              .returns(PigType.BAG)
+              .runs(HERE, "splitAtBlanksToBag"),
+          scalar("STRSPLITTOBAG")
+              .takes(CHARARRAY, CHARARRAY)
+              .returns(PigType.BAG)
+              .runs(HERE, "splitToBag"),
+          scalar("STRSPLITTOBAG")
+              .takes(CHARARRAY, CHARARRAY, INT)
+              .returns(PigType.BAG)
+              .runs(HERE, "splitUpToBag"),
+          scalar("TOKENIZE")
+              .takes(CHARARRAY)
+              .returns(PatternFunctions::tokensOf)
+              .runs(HERE, "tokenize"),
+          scalar("TOKENIZE")
+              .takes(CHARARRAY, CHARARRAY)
+              .returns(PatternFunctions::tokensOf)
+              .runs(HERE, "tokenizeAt"));
+
+  private PatternFunctions() {}
+
+  private static Field tokensOf(List<Field> arguments) {
+    return new Field(
+        "bag_of_tokenTuples_from_" + arguments.get(0).name(),
+        PigType.bag("tuple_of_tokens", Schema.of(new Field("token", CHARARRAY))));
+  }
+
+  public static boolean matches(String text, Pattern pattern) {
+    return pattern.matcher(text).matches();
+  }
+
+  public static @Nullable String replace(String text, Pattern pattern, String replacement) {
+    try {
+      return pattern.matcher(text).replaceAll(replacement);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException noSuchGroup) {
+      return null;
+    }
+  }
+
+  public static @Nullable String extract(
+      List<String> wholeText, String text, Pattern pattern, int group) {
+    Matcher matcher = pattern.matcher(text);
+    return finds(matcher, wholeText, false) && group >= 0 && group <= matcher.groupCount()
+        ? matcher.group(group)
+        : null;
+  }
+
+  public static @Nullable Tuple extractAll(List<String> wholeText, String text, Pattern pattern) {
+    Matcher matcher = pattern.matcher(text);
+    if (!finds(matcher, wholeText, true)) {
+      return null;
+    }
+    Object[] groups = new Object[matcher.groupCount()];
+    for (int i = 0; i < groups.length; i++) {
+      groups[i] = matcher.group(i + 1);
+    }
+    return new Tuple(groups);
+  }
+
+  /** A DEFINE may say whether the whole text must match. */
+  private static boolean finds(Matcher matcher, List<String> wholeText, boolean byDefault) {
+    return (wholeText.isEmpty() ? byDefault : Boolean.parseBoolean(wholeText.get(0)))
+        ? matcher.matches()
+        : matcher.find();
+  }
+
+  public static @Nullable Bag search(String text, Pattern pattern) {
+    Matcher matcher = pattern.matcher(text);
+    List<Tuple> matches = new ArrayList<>();
+    while (matcher.find()) {
+      if (matcher.groupCount() == 0) {
+        throw Failures.badValue(
+            "REGEX_SEARCH needs a group in " + Failures.show(pattern.pattern()),
+            "put parentheses round the part to keep");
+      }
+      matches.add(Tuple.of(matcher.group(1)));
+    }
+    return matches.isEmpty() ? null : Bag.of(matches);
+  }
+
+  public static Tuple splitAtBlanks(String text) {
+    return splitUpTo(text, WHITESPACE, 0);
+  }
+
+  public static Tuple split(String text, Pattern delimiter) {
+    return splitUpTo(text, delimiter, 0);
+  }
+
+  public static Tuple splitUpTo(String text, Pattern delimiter, int limit) {
+    // For one plain character String.split needs no matcher.
+    String source = delimiter.pattern();
+    boolean plain = source.length() == 1 && ".$|^".indexOf(source.charAt(0)) < 0;
+    return new Tuple(plain ? text.split(source, limit) : delimiter.split(text, limit));
+  }
+
+  public static Bag splitAtBlanksToBag(String text) {
+    return splitUpToBag(text, WHITESPACE, 0);
+  }
+
+  public static Bag splitToBag(String text, Pattern delimiter) {
+    return splitUpToBag(text, delimiter, 0);
+  }
+
+  public static Bag splitUpToBag(String text, Pattern delimiter, int limit) {
+    return BagFunctions.ofEach(splitUpTo(text, delimiter, limit).fields());
+  }
+
+  public static Bag tokenize(String text) {
+    List<Tuple> tokens = new ArrayList<>();
+    int start = 0;
+    for (int i = 0; i <= text.length(); i++) {
+      char c = i < text.length() ? text.charAt(i) : ' ';
+      if (c < Long.SIZE && (TOKEN_DELIMITERS >>> c & 1) != 0) {
+        if (i > start) {
+          tokens.add(Tuple.of(text.substring(start, i)));
+        }
+        start = i + 1;
+      }
+    }
+    return Bag.of(tokens);
+  }
+
+  public static Bag tokenizeAt(String text, String delimiters) {
+    return BagFunctions.ofEach(Collections.list(new StringTokenizer(text, delimiters)));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.duroc.builtin;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.RoutineContext;
+import dev.duroc.value.Bytes;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class BuiltinsTest {
+  @Test
+  void everySignatureHasAMethodThatTakesItsArguments() {
+    for (String name : Builtins.names()) {
+      for (Builtin builtin : Builtins.signatures(name)) {
+        Routine routine = builtin.routine(ImmutableList.of());
+        Method method = routine.method();
+        long operands =
+            Arrays.stream(method.getParameterTypes())
+                    .filter(type -> type != RoutineContext.class)
+                    .count()
+                - routine.bound().size();
+        int declared = builtin.parameters().size();
+        assertTrue(
+            method.isVarArgs()
+                ? operands <= declared + 1
+                : operands == declared && !builtin.repeats(),
+            builtin.toString());
+      }
+    }
+  }
+
+  @Test
+  void theManualListsEveryBuiltin() throws IOException {
+    String manual = Files.readString(Path.of("../docs/pig-latin.md"));
+    for (String name : Builtins.names()) {
+      assertTrue(manual.contains("`" + name + "`"), name);
+    }
+  }
+
+  @Test
+  void theQuickReadingOfNumbersAgreesWithJavas() {
+    Random random = new Random(1);
+    for (int trial = 0; trial < 20_000; trial++) {
+      String text =
+          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(18))
+              .toPlainString();
+      double number = Double.parseDouble(text);
+      assertEquals(number, Casts.toDouble(Bytes.of(text)), text);
+      assertEquals(
+          Math.abs(number) < 0x1p31 ? (int) number : null, Casts.toInt(Bytes.of(text)), text);
+    }
+  }
+
+  @Test
+  void whatFailsPigsJobIsNull() {
+    assertNull(Arithmetic.remainder(1, 0));
+    assertNull(Casts.toBigdecimal("n/a"));
+    assertNull(Casts.toInt("2147483648"));
+  }
+}

@@ -1,0 +1,5 @@
+nested = LOAD 'data/nested.tsv' AS (id:int, t:(x:int, y:int), b:{r:(s1:chararray, n:int)}, m:map[]);
+one = LOAD 'data/one.txt' AS (k:int);
+out = UNION (FOREACH nested GENERATE t, b), (FOREACH one GENERATE (1,2), {('z',1)});
+DESCRIBE out;
+DUMP out;
