@@ -9,9 +9,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The routines behind the operators that reshape tuples and bags. No script calls them by name. */
+/** The routines behind the operators that reshape and test values. No script calls them by name. */
 public final class Shapes {
   /** {@code (value...)}: an open tuple of the values. */
   public static final Routine TUPLE = routine("TUPLE", "tuple").acceptingNulls();
@@ -42,6 +43,9 @@ public final class Shapes {
 
   /** {@code (dimension...)}: as {@link #CUBE}, for each prefix of them. */
   public static final Routine ROLLUP = routine("ROLLUP", "rollup").acceptingNulls();
+
+  /** {@code (value)}: whether it is in the set of constants that the routine binds. */
+  public static final Routine AMONG = routine("AMONG", "among");
 
   private static final Bag NULL_ROW = Bag.of(List.of(new Tuple(new Object[1])));
 
@@ -84,6 +88,10 @@ public final class Shapes {
     throw Failures.badValue(
         Failures.show(value) + " is not a tuple or a bag",
         "declare the field's type in LOAD, or cast it: `((tuple(int, int))field).$0`");
+  }
+
+  public static boolean among(Set<?> constants, Object value) {
+    return constants.contains(value);
   }
 
   public static Bag orEmpty(@Nullable Bag bag) {

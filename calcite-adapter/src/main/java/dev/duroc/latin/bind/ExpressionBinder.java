@@ -188,7 +188,7 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
 
   @Override
   public Value visit(Expression.In in) {
-    return Value.unnamed(Operations.any(equalities(in.operand(), in.candidates())), in.span());
+    return Value.unnamed(Operations.in(equalities(in.operand(), in.candidates())), in.span());
   }
 
   /** Each comparison casts for itself, so a bytearray may be read as a number and then as text. */

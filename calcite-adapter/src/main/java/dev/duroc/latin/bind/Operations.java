@@ -6,10 +6,12 @@ import static dev.duroc.builtin.type.PigType.DOUBLE;
 import static dev.duroc.builtin.type.PigType.INT;
 import static dev.duroc.builtin.type.PigType.LONG;
 
+import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.Arithmetic;
 import dev.duroc.builtin.Arithmetic.Operation;
 import dev.duroc.builtin.PatternFunctions;
+import dev.duroc.builtin.Shapes;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Diagnostic;
@@ -19,12 +21,16 @@ import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Expression.Op;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Types arithmetic, comparisons and choices, whose operands are already bound. */
 record Operations(Scope scope) {
+  /** Up to this many, the candidates of an IN are compared one by one. */
+  private static final int MAX_COMPARED = 16;
+
   Term arithmetic(Op op, Value left, Value right) {
     requireNumber(op.symbol(), left);
     requireNumber(op.symbol(), right);
@@ -199,6 +205,28 @@ record Operations(Scope scope) {
 
   static Term not(Term condition) {
     return Term.apply(SqlStdOperatorTable.NOT, BOOLEAN, condition);
+  }
+
+  /** Whether any of the comparisons of an IN holds. A long list of constants is one look-up. */
+  static Term in(List<Term> equalities) {
+    Term subject = equalities.get(0).operands().get(0);
+    if (equalities.size() <= MAX_COMPARED
+        || !Set.of(Kind.INT, Kind.LONG, Kind.CHARARRAY).contains(subject.kind())) {
+      return any(equalities);
+    }
+    ImmutableSet.Builder<Object> constants = ImmutableSet.builder();
+    List<Term> tests = new ArrayList<>();
+    for (Term equality : equalities) {
+      if (equality.operands().get(0).equals(subject)
+          && equality.operands().get(1) instanceof Term.Constant constant
+          && constant.value() != null) {
+        constants.add(constant.value());
+      } else {
+        tests.add(equality);
+      }
+    }
+    tests.add(0, Term.apply(Shapes.AMONG.binding(constants.build()), BOOLEAN, subject));
+    return any(tests);
   }
 
   static Term any(List<Term> conditions) {
