@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public enum SortKeys {
   /** The order of {@link ValueOrder}. */
   BY_VALUE,
-  /** The order of Pig's groups: shorter text first, null last, and 1.0 apart from 1.00. */
+  /** The order of Pig's groups: shorter text first, and null last. */
   BY_GROUP;
 
   public void writeBoolean(Buffer key, boolean value) {
@@ -111,9 +111,6 @@ public enum SortKeys {
       if (value.signum() < 0) {
         reverse(key, start);
       }
-    }
-    if (this == BY_GROUP) {
-      writeInt(key, value.scale());
     }
   }
 }
