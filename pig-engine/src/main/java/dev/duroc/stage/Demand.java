@@ -3,6 +3,7 @@ package dev.duroc.stage;
 import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupOrder;
+import dev.duroc.runtime.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,14 @@ import org.apache.calcite.util.ImmutableBitSet;
  * What the readers of a node want from it.
  *
  * @param ordered whether the order of its rows could show in a result
+ * @param rows how many of its first rows are read; any after those may be left out
  */
-record Demand(Usage usage, boolean ordered) {
+record Demand(Usage usage, boolean ordered, long rows) {
   static final Demand EVERYTHING = new Demand(Usage.WHOLE, true);
+
+  private Demand(Usage usage, boolean ordered) {
+    this(usage, ordered, Stage.ALL_ROWS);
+  }
 
   /** The fields of {@code node} that are used. */
   List<Integer> fields(RelNode node) {
@@ -32,7 +38,7 @@ record Demand(Usage usage, boolean ordered) {
   }
 
   Demand and(Demand other) {
-    return new Demand(usage.and(other.usage), ordered || other.ordered);
+    return new Demand(usage.and(other.usage), ordered || other.ordered, Math.max(rows, other.rows));
   }
 
   /** What {@code node} must ask of one of its inputs to meet this demand. */
@@ -41,16 +47,20 @@ record Demand(Usage usage, boolean ordered) {
       UsageCollector collector = new UsageCollector();
       expressions(project)
           .forEach((field, expression) -> collector.add(expression, usage.of(field)));
-      return new Demand(collector.usage(), ordered);
+      return new Demand(collector.usage(), ordered, rows);
     } else if (node instanceof Filter filter) {
       return also(UsageCollector.of(List.of(filter.getCondition())));
     } else if (node instanceof Flatten flatten) {
       return also(Usage.ofFields(Map.of(flatten.field(), Usage.OUTLINE)));
     } else if (node instanceof GroupOrder order) {
-      return ordered ? new Demand(usage.and(firstFields(order.keyCount())), false) : this;
+      return new Demand(ordered ? usage.and(firstFields(order.keyCount())) : usage, false);
     } else if (node instanceof Sort sort) {
       // The sort is stable, so ties show the order of its input.
-      return new Demand(usage.and(Usage.ofFields(sort.getCollation().getKeys())), true);
+      List<Integer> keys = sort.getCollation().getKeys();
+      return new Demand(
+          usage.and(Usage.ofFields(keys)),
+          true,
+          keys.isEmpty() ? Sorts.rowsRead(sort, rows) : Stage.ALL_ROWS);
     } else if (node instanceof Aggregate aggregate) {
       return new Demand(Usage.ofFields(RelOptUtil.getAllFields(aggregate)), false);
     } else if (node instanceof CoGroup group) {

@@ -42,7 +42,7 @@ final class Sorts {
     if (fetch == 0) {
       return Flow.EMPTY;
     }
-    long keep = LongMath.saturatedAdd(skip, fetch);
+    long keep = rowsRead(sort, demand.rows());
     boolean limited = skip > 0 || fetch != NO_LIMIT;
     Flow input = planner.input(sort, 0, demand);
     Packing packing = Packing.of(sort, demand);
@@ -70,8 +70,14 @@ final class Sorts {
     Packing packing = Packing.of(order, demand);
     KeyWriter keys =
         (row, key, block) -> Keys.writeGroup(row, order.getRowType(), order.keyCount(), key, block);
-    SortedExchange sorted = sort(input, keys, packing, NO_LIMIT, planner.stages());
+    SortedExchange sorted = sort(input, keys, packing, demand.rows(), planner.stages());
     return Stages.read(sorted, sorted.split(planner.stages().mergeBytes()), packing);
+  }
+
+  /** How many rows, in sorted order, give the first {@code rows} of a sort's result. */
+  static long rowsRead(Sort sort, long rows) {
+    return LongMath.saturatedAdd(
+        count(sort.offset, 0), Math.min(rows, count(sort.fetch, NO_LIMIT)));
   }
 
   private static SortedExchange sort(

@@ -88,6 +88,12 @@ class LargeInputTest {
   }
 
   @Test
+  void aLimitAfterAGroupTakesTheFirstGroups() {
+    assertThat(run("r = LIMIT (FOREACH (GROUP visits BY page) GENERATE group) 2000; DUMP r;"))
+        .isEqualTo(visitsByPage().keySet().stream().limit(2000).toList());
+  }
+
+  @Test
   void aLimitTakesTheFirstRowsOfTheFile() {
     assertThat(run("r = FOREACH (LIMIT visits 30000) GENERATE id; DUMP r;"))
         .isEqualTo(IntStream.range(0, 30_000).mapToObj(id -> line(id)).toList());
