@@ -196,11 +196,11 @@ public final class TextScan implements AutoCloseable {
     FieldParser parser = columns[column].source().parser();
     Object value =
         parser.parse(text.bytes(), text.from(), text.from() + text.length(), parserContext);
-    if (value == null) {
-      if (table != null) {
-        throw TableErrors.badValue(where(), columns[column], text);
-      }
+    if (value == null && table == null) {
       context.badValues().add(columns[column], records.position(), text);
+    } else if (value == null && !(columns[column].nullable() && text.toString().isBlank())) {
+      // A program that quotes every field writes a missing number as "".
+      throw TableErrors.badValue(where(), columns[column], text);
     }
     return value;
   }
