@@ -65,7 +65,7 @@ public record ColumnType(SqlTypeName name, int precision, int scale, boolean inf
   @Override
   public String typeName() {
     if (inferred) {
-      return name + " (as inferred from the first rows; schema.sql can declare another type)";
+      return name + " (inferred from the first rows)";
     }
     if (precision == UNLIMITED) {
       return name.getName();

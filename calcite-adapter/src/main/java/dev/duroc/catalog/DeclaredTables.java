@@ -14,7 +14,7 @@ final class DeclaredTables {
         declaration.delimiter() == null ? files.delimiters() : declaration.delimiter().toString();
     Sample sample =
         files.withRows().isEmpty()
-            ? new Sample(files.path(), delimiters.charAt(0), false, List.of())
+            ? new Sample(files.path(), delimiters.charAt(0), false, List.of(), false)
             : Sample.read(
                 directory,
                 files.withRows().get(0),
@@ -39,7 +39,13 @@ final class DeclaredTables {
             sample.quoted(),
             header,
             trailingDelimiter);
-    return new Table(declaration.name(), files.path(), format, columns, declaration.keys());
+    return new Table(
+        declaration.name(),
+        files.path(),
+        format,
+        columns,
+        declaration.keys(),
+        sample.preview(header));
   }
 
   private static boolean startsWithNames(Sample sample, Declaration declaration) {

@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the records; an unquoted empty field is null
  */
-record Sample(String file, char delimiter, boolean quoted, List<List<@Nullable String>> rows) {
+record Sample(
+    String file,
+    char delimiter,
+    boolean quoted,
+    List<List<@Nullable String>> rows,
+    boolean blankLines) {
   /** How much of a file the types of its columns are inferred from, in characters. */
   static final int FOR_TYPES = 1 << 20;
 
@@ -33,6 +40,8 @@ record Sample(String file, char delimiter, boolean quoted, List<List<@Nullable S
 
   /** The records that must agree on a delimiter. The scanner reports a later one that does not. */
   private static final int TELLING_ROWS = 20;
+
+  private static final int PREVIEW_ROWS = 100;
 
   private static final int LONGEST_FIRST_LINE = 1 << 26;
 
@@ -71,6 +80,11 @@ record Sample(String file, char delimiter, boolean quoted, List<List<@Nullable S
         BOMInputStream.builder().setInputStream(directory.open(file)).get(), UTF_8.newDecoder());
   }
 
+  Table.Preview preview(boolean header) {
+    return new Table.Preview(
+        rows.stream().skip(header ? 1 : 0).limit(PREVIEW_ROWS).toList(), blankLines && width() > 1);
+  }
+
   int width() {
     return rows.isEmpty() ? 0 : rows.get(0).size();
   }
@@ -80,6 +94,11 @@ record Sample(String file, char delimiter, boolean quoted, List<List<@Nullable S
     return rows.isEmpty()
         ? List.of()
         : rows.get(0).stream().map(field -> field == null ? "" : field.strip()).toList();
+  }
+
+  /** The type that one column has in the rows {@code [from, to)}. */
+  SqlTypeName type(int column, int from, int to) {
+    return TypeInference.of(rows.subList(from, to).stream().map(row -> row.get(column)));
   }
 
   /** Whether every record ends with a delimiter. */
@@ -112,7 +131,7 @@ record Sample(String file, char delimiter, boolean quoted, List<List<@Nullable S
   }
 
   private Sample upToRagged() {
-    return new Sample(file, delimiter, quoted, rows.subList(0, firstRagged()));
+    return new Sample(file, delimiter, quoted, rows.subList(0, firstRagged()), blankLines);
   }
 
   private static Sample cut(String file, Head head, char delimiter, boolean quoted) {
@@ -124,18 +143,27 @@ record Sample(String file, char delimiter, boolean quoted, List<List<@Nullable S
             .setQuoteMode(quoted ? QuoteMode.ALL_NON_NULL : QuoteMode.MINIMAL)
             .setNullString(quoted ? null : "")
             .setLenientEof(true)
+            .setIgnoreEmptyLines(false)
             .setTrailingData(delimiter != '\t')
             .get();
     List<List<@Nullable String>> rows = new ArrayList<>();
+    long records;
     try (CSVParser parser = CSVParser.parse(head.text(), format)) {
-      parser.forEach(record -> rows.add(record.toList()));
+      parser.stream()
+          .filter(record -> record.size() > 1 || StringUtils.isNotBlank(record.get(0)))
+          .forEach(record -> rows.add(record.toList()));
+      records = parser.getRecordNumber();
     } catch (IOException | UncheckedIOException strayQuote) {
       // Most programs that write tabs do not quote, so a field may simply start with a quote.
       return cut(file, head, delimiter, false);
     }
     boolean lastIsCutShort = !head.whole() && rows.size() > 1;
     return new Sample(
-        file, delimiter, quoted, rows.subList(0, rows.size() - (lastIsCutShort ? 1 : 0)));
+        file,
+        delimiter,
+        quoted,
+        rows.subList(0, rows.size() - (lastIsCutShort ? 1 : 0)),
+        rows.size() < records);
   }
 
   private static Head head(DataDirectory directory, String file, int length) {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table: its columns and keys, and the files that hold its rows.
@@ -15,7 +16,20 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
  * @param path the file, or the directory of part files, relative to the data directory
  */
 public record Table(
-    String name, String path, FileFormat.Table format, List<Column> columns, Keys keys) {
+    String name,
+    String path,
+    FileFormat.Table format,
+    List<Column> columns,
+    Keys keys,
+    Preview preview) {
+
+  /**
+   * How the table's first file starts.
+   *
+   * @param rows the fields of its first records, without any header
+   * @param blankLines whether blank lines were seen, which are not rows
+   */
+  public record Preview(List<List<@Nullable String>> rows, boolean blankLines) {}
 
   /**
    * A column.

@@ -68,10 +68,10 @@ final class TableErrors {
         .toException();
   }
 
-  static DurocException decimalCommas(String file, String column, String example) {
-    return malformed("`" + file + "` writes numbers with a decimal comma")
-        .because("`" + column + "` holds `" + example + "`, and that form is not yet supported")
-        .fix("save it with decimal points, or declare the column VARCHAR in schema.sql")
+  static DurocException notData(Sample sample, int row, String what) {
+    return malformed("row " + (row + 1) + " of `" + sample.file() + "` seems to be " + what)
+        .because("it is " + quote(sample, row) + ", with text where the other rows have values")
+        .fix("remove it; or, if it is data, declare the table in schema.sql")
         .toException();
   }
 

@@ -18,7 +18,21 @@ final class TypeInference {
   private static final Pattern DOUBLE =
       Pattern.compile(WHOLE + "(\\.\\d++[eE][-+]?|[eE][-+])\\d++|NaN|-?Infinity");
 
-  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+  /**
+   * Numbers and dates as a spreadsheet shows them: {@code $1,234.50}, {@code 9,5}, {@code
+   * 31/01/2024}. As text they would sort and compare wrongly without a word, so they count as what
+   * they look like, and a query that reads one gets an error that names it.
+   */
+  private static final Pattern DRESSED_NUMBER =
+      Pattern.compile(
+          "[-−(]?\\p{Sc}?-?((0|[1-9]\\d{0,2}(,\\d{3}){1,5}|[1-9]\\d{0,17})(\\.\\d++)?"
+              + "|(0|[1-9]\\d{0,2}([.\\h]\\d{3}){1,5}|[1-9]\\d{0,17}),\\d++)\\h?[-%)\\p{Sc}]?");
+
+  private static final Pattern DRESSED_DATE =
+      Pattern.compile(
+          "(?i)[0-3]?\\d([-/.][0-3]?\\d[-/.]|[- ](jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[- ])(19|20)\\d\\d( \\d\\d?:\\d\\d.*)?");
+
+  private static final Pattern DATE = Pattern.compile("\\d{4}(-\\d\\d-|/\\d\\d/)\\d\\d");
   private static final Pattern TIMESTAMP =
       Pattern.compile(DATE + "[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?Z?");
   private static final List<SqlTypeName> NUMBERS =
@@ -39,16 +53,26 @@ final class TypeInference {
   }
 
   static SqlTypeName of(@Nullable String field) {
-    if (field == null) {
+    if (field == null || field.isBlank()) {
       return SqlTypeName.NULL;
     }
-    SqlTypeName type = shapeOf(field.strip());
-    if (ValueReader.read(field, type) != null) {
+    String value = field.strip();
+    SqlTypeName type = shapeOf(value);
+    if (type == SqlTypeName.VARCHAR) {
+      return DRESSED_NUMBER.matcher(value).matches()
+          ? SqlTypeName.DECIMAL
+          : DRESSED_DATE.matcher(value).matches() ? SqlTypeName.DATE : type;
+    } else if (ValueReader.read(field, type) != null) {
       return type;
     }
     return type == SqlTypeName.BIGINT && ValueReader.read(field, SqlTypeName.DECIMAL) != null
         ? SqlTypeName.DECIMAL
         : SqlTypeName.VARCHAR;
+  }
+
+  /** Whether fields of this type are something other than text. */
+  static boolean isValue(SqlTypeName type) {
+    return type != SqlTypeName.VARCHAR && type != SqlTypeName.NULL;
   }
 
   /** The narrowest type that holds the values of both. */

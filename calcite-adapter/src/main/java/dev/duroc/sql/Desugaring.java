@@ -28,6 +28,7 @@ import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Rewrites SQL's special syntax, such as {@code a + b}, {@code x::int} and {@code TRIM(LEADING
@@ -37,25 +38,20 @@ import org.apache.calcite.sql.util.SqlShuttle;
 final class Desugaring extends SqlShuttle {
   /** MySQL's and Hive's functions that are a case of EXTRACT, and their units. */
   private static final ImmutableMap<String, String> DATE_PARTS =
-      ImmutableMap.of(
-          "YEAR",
-          "year",
-          "QUARTER",
-          "quarter",
-          "MONTH",
-          "month",
-          "DAY",
-          "day",
-          "DAYOFMONTH",
-          "day",
-          "DAYOFYEAR",
-          "doy",
-          "HOUR",
-          "hour",
-          "MINUTE",
-          "minute",
-          "SECOND",
-          "second");
+      ImmutableMap.<String, String>builder()
+          .put("YEAR", "year")
+          .put("QUARTER", "quarter")
+          .put("MONTH", "month")
+          .put("WEEKOFYEAR", "week")
+          .put("WEEK", "week")
+          .put("DAY", "day")
+          .put("DAYOFMONTH", "day")
+          .put("DAYOFYEAR", "doy")
+          .put("DAYOFWEEK", "dow")
+          .put("HOUR", "hour")
+          .put("MINUTE", "minute")
+          .put("SECOND", "second")
+          .buildOrThrow();
 
   private final QueryText text;
 
@@ -86,7 +82,11 @@ final class Desugaring extends SqlShuttle {
       case EXTRACT -> call("EXTRACT", at, List.of(unit(operands.get(0)), operands.get(1)));
       case POSITION -> operands.size() == 2 ? call("STRPOS", at, Lists.reverse(operands)) : call;
       case FLOOR, CEIL -> floorOrCeil(call);
-      default -> call instanceof SqlBasicCall ? byName(call) : call;
+      case JDBC_FN -> byName(escapedName(call), call);
+      default ->
+          call instanceof SqlBasicCall
+              ? byName(call.getOperator().getName().toUpperCase(Locale.ROOT), call)
+              : call;
     };
   }
 
@@ -134,14 +134,26 @@ final class Desugaring extends SqlShuttle {
         : item;
   }
 
-  private static SqlNode byName(SqlCall call) {
-    String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+  /** The function that JDBC's {@code {fn NAME(...)}} stands for. */
+  private static String escapedName(SqlCall escape) {
+    String name = StringUtils.substringBetween(escape.getOperator().getName(), "{fn ", "}");
+    return switch (name) {
+      case "LOG" -> "LN";
+      case "CONCAT" -> "||";
+      default -> name;
+    };
+  }
+
+  private static SqlNode byName(String name, SqlCall call) {
     List<SqlNode> operands = call.getOperandList();
     SqlParserPos at = call.getParserPosition();
     String unit = DATE_PARTS.get(name);
     if (unit != null && operands.size() == 1) {
       SqlNode part = call("EXTRACT", at, List.of(string(unit, at), operands.get(0)));
-      return cast(call("TRUNC", at, List.of(part)), SqlTypeName.INTEGER);
+      SqlNode number = cast(call("TRUNC", at, List.of(part)), SqlTypeName.INTEGER, at);
+      return unit.equals("dow")
+          ? call("+", at, List.of(number, SqlLiteral.createExactNumeric("1", at)))
+          : number;
     } else if ((name.equals("DATE") || name.equals("TO_DATE")) && operands.size() == 1) {
       return cast(operands.get(0), SqlTypeName.DATE, at);
     } else if (name.equals("LOCATE") && operands.size() == 2) {
@@ -202,10 +214,6 @@ final class Desugaring extends SqlShuttle {
     SqlIntervalQualifier unit = (SqlIntervalQualifier) written;
     String name = Objects.requireNonNullElse(unit.timeFrameName, unit.getStartUnit().name());
     return string(name.toLowerCase(Locale.ROOT), written.getParserPosition());
-  }
-
-  private static SqlNode cast(SqlNode operand, SqlTypeName type) {
-    return cast(operand, type, operand.getParserPosition());
   }
 
   private static SqlNode cast(SqlNode operand, SqlTypeName type, SqlParserPos at) {

@@ -2,6 +2,7 @@ package dev.duroc.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Tokens;
 import java.util.ArrayList;
@@ -70,9 +71,18 @@ final class QueryText {
   }
 
   SqlNode parse() {
+    return parse(respelled);
+  }
+
+  private SqlNode parse(String text) {
     try {
-      return SqlParser.create(respelled, PARSER).parseQuery();
+      return SqlParser.create(text, PARSER).parseQuery();
     } catch (SqlParseException e) {
+      String lower = Ascii.toLowerCase(text);
+      if (!lower.equals(text) && String.valueOf(e.getMessage()).startsWith("Incorrect syntax")) {
+        // At a keyword in capitals, Calcite leaves out which tokens it saw. This fails again.
+        parse(lower);
+      }
       throw SyntaxErrors.explain(e, this);
     }
   }

@@ -7,6 +7,7 @@ import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.ValueReader;
 import dev.duroc.sqltext.ValueWriter;
 import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.sql.type.SqlTypeName;
 
@@ -61,6 +62,10 @@ final class Respelling {
       // Babel casts all of `a / b` in `a / b::float`. A subscript binds as tightly as `::` should,
       // and Desugaring turns this one into a cast.
       return "[CAST(NULL AS " + type(tokens) + ")]";
+    }
+    if (tokens.peek(-2).is("{") && tokens.peek(-1).is("fn")) {
+      // Calcite knows the functions of JDBC's escapes only in capitals.
+      return tokens.next().text().toUpperCase(Locale.ROOT);
     }
     if (tokens.peek().is("INTERVAL") && tokens.peek(1).type() == Token.Type.STRING) {
       Optional<Interval> interval = Interval.parse(tokens.peek(1).unquoted());

@@ -8,8 +8,6 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.TypeNames;
 import java.util.List;
 import java.util.Locale;
@@ -21,9 +19,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the complaints of Calcite's validator in the user's terms, with a cause and a fix. */
@@ -32,18 +28,6 @@ final class ValidationErrors {
 
   private final TableLookup tables;
   private final QueryText text;
-
-  /**
-   * A complaint and its surroundings.
-   *
-   * @param parts what the pattern of its {@link Rule} captured
-   * @param aliases the names by which the SELECT knows its tables
-   */
-  private record Mistake(Matcher parts, Span span, Clauses clauses, List<String> aliases) {
-    String part(int index) {
-      return parts.group(index);
-    }
-  }
 
   private record Rule(String pattern, Function<Mistake, Diagnostic> explanation) {}
 
@@ -78,10 +62,10 @@ final class ValidationErrors {
         new Rule("Column '(.*?)' not found", m -> unknownColumn(m, m.part(1))),
         new Rule("Unknown identifier '(.*)'", m -> unknownType(m.part(1))),
         new Rule("Column '(.*)' is ambiguous", this::ambiguous),
-        new Rule("Expression '(.*)' is not being grouped", ValidationErrors::ungrouped),
+        new Rule("Expression '(.*)' is not being grouped", GroupingErrors::ungrouped),
         new Rule(
-            "Aggregate expression is illegal in (.*) clause", ValidationErrors::misplacedAggregate),
-        new Rule("Aggregate expressions cannot be nested", m -> nestedAggregate()),
+            "Aggregate expression is illegal in (.*) clause", GroupingErrors::misplacedAggregate),
+        new Rule("Aggregate expressions cannot be nested", m -> GroupingErrors.nestedAggregate()),
         new Rule("No match found for function signature (.*?)\\(", m -> unknownFunction(m.part(1))),
         new Rule(
             "Invalid number of arguments to function '(.*)'. Was expecting (\\d+)",
@@ -103,7 +87,7 @@ final class ValidationErrors {
         new Rule("(.*) clause must be a condition", m -> notACondition(m.part(1))),
         new Rule("Duplicate relation name '(.*)' in FROM", m -> repeatedTable(m.part(1))),
         new Rule("Ordinal out of range", ValidationErrors::ordinal),
-        new Rule("Expression '.*' is not in the select clause", ValidationErrors::distinctOrder));
+        new Rule("Expression '.*' is not in the select clause", GroupingErrors::distinctOrder));
   }
 
   static Diagnostic unknownTable(String name, List<String> known) {
@@ -167,72 +151,6 @@ final class ValidationErrors {
             mistake.aliases().size() == 2
                 ? "write " + choices
                 : "put its table's name before it, or rename one with AS");
-  }
-
-  private static Diagnostic ungrouped(Mistake mistake) {
-    String written = mistake.span().text();
-    String name = written.endsWith("*") ? mistake.part(1).replaceFirst(".*\\.", "") : written;
-    Optional<String> keys =
-        mistake
-            .clauses()
-            .get(Clauses.Clause.GROUP)
-            .map(by -> oneLine(by).replaceFirst("(?i)GROUP BY ?", ""));
-    return Diagnostic.error(ErrorCode.GROUPING, "`" + name + "` is neither grouped nor aggregated")
-        .because(
-            keys.map(by -> "one `" + by + "` can have many values of `" + name + "`")
-                .orElse("with an aggregate and no GROUP BY, all the rows become one"))
-        .fix("add `" + name + "` to GROUP BY, or pick one value with `MIN(" + name + ")`");
-  }
-
-  private static Diagnostic misplacedAggregate(Mistake mistake) {
-    String clause = mistake.part(1);
-    Tokens tokens = new Tokens(mistake.span());
-    while (!tokens.atEnd() && !(tokens.peek(1).is("(") && isAggregate(tokens.peek()))) {
-      tokens.next();
-    }
-    Token function = tokens.next();
-    tokens.skip();
-    Diagnostic error =
-        function.type() == Token.Type.END
-            ? Diagnostic.error(ErrorCode.GROUPING, "an aggregate cannot be used in " + clause)
-            : Diagnostic.error(
-                    ErrorCode.GROUPING,
-                    function.text().toUpperCase(Locale.ROOT) + " cannot be used in " + clause)
-                .at(function.span().to(tokens.peek(-1).span()));
-    if (!clause.equals("WHERE")) {
-      return error.fix("work it out in a subquery, or leave it out of " + clause);
-    }
-    String test =
-        mistake
-            .clauses()
-            .get(Clauses.Clause.WHERE)
-            .map(where -> oneLine(where).substring("WHERE".length()).strip())
-            .orElse("...");
-    return error
-        .because("WHERE tests single rows, before there are groups")
-        .fix(
-            mistake
-                .clauses()
-                .get(Clauses.Clause.GROUP)
-                .map(
-                    by ->
-                        "move the test: `"
-                            + oneLine(by)
-                            + " HAVING "
-                            + (test.matches("(?i).*\\bAND\\b.*") ? "..." : test)
-                            + "`")
-                .orElse(
-                    "to compare each row with it, work it out in a subquery: `(SELECT ... FROM ...)`"));
-  }
-
-  private static boolean isAggregate(Token name) {
-    return SqlStdOperatorTable.instance().getOperatorList().stream()
-        .anyMatch(operator -> operator.isAggregator() && name.is(operator.getName()));
-  }
-
-  private static Diagnostic nestedAggregate() {
-    return Diagnostic.error(ErrorCode.GROUPING, "one aggregate cannot hold another")
-        .fix("work the inner one out in a subquery in FROM, and aggregate that");
   }
 
   private static Diagnostic unknownType(String name) {
@@ -308,11 +226,6 @@ final class ValidationErrors {
         .fix("count its columns from 1");
   }
 
-  private static Diagnostic distinctOrder(Mistake mistake) {
-    return Diagnostic.error(ErrorCode.GROUPING, "SELECT DISTINCT can sort only by what it selects")
-        .fix("add `" + mistake.span().text() + "` to the SELECT list");
-  }
-
   private static String typeName(String calciteName) {
     return calciteName.endsWith("CHAR") ? "text" : calciteName.toLowerCase(Locale.ROOT);
   }
@@ -323,10 +236,6 @@ final class ValidationErrors {
 
   private static String asWritten(String name) {
     return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
-  }
-
-  private static String oneLine(Span span) {
-    return StringUtils.normalizeSpace(span.text());
   }
 
   private static String list(List<String> names) {

@@ -13,17 +13,20 @@ import dev.duroc.latin.syntax.Declaration;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Text;
 import dev.duroc.sql.Clauses;
 import dev.duroc.translate.pig.expression.Term;
 import dev.duroc.translate.pig.expression.Terms;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** A table becomes a LOAD, and then a FOREACH if missing text has to be turned into NULL. */
 final class Loads {
@@ -52,6 +55,7 @@ final class Loads {
               demand.used().get(index) ? script::explain : unused -> {});
       declared.put(table.columns().get(index).position(), Declaration.of(name, type));
       if (demand.used().get(index)) {
+        requireReadable(table, table.columns().get(index), scan.location().span());
         columns.put(
             index,
             new Relation.Column(
@@ -71,6 +75,9 @@ final class Loads {
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
     Relation loaded =
         new Relation(script.assign(table.name(), load), fields, columns, List.of(), table);
+    if (table.preview().blankLines()) {
+      loaded = withoutBlankLines(loaded, declared, scan.location().span(), script);
+    }
     return table.format().quoted() ? withNullText(loaded, demand, script) : loaded;
   }
 
@@ -119,6 +126,38 @@ final class Loads {
     return FunctionSpec.of(name);
   }
 
+  /** A blank line lacks every field but the first, so one that no row can lack gives it away. */
+  private static Relation withoutBlankLines(
+      Relation loaded, Map<Integer, Declaration> declared, Span mention, Script script) {
+    Table table = loaded.source();
+    Table.Column telling =
+        table.columns().stream()
+            .filter(
+                column ->
+                    (column.type().name() == SqlTypeName.VARCHAR && table.format().quoted())
+                        ? column.position() > 0
+                        : !column.nullable())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Terms.refusal("a file with blank lines")
+                        .at(mention)
+                        .because("Pig would read each as a row of NULLs")
+                        .fix("remove them from `" + table.path() + "`")
+                        .toException());
+    Expression field =
+        Expression.reference(
+            requireNonNull(requireNonNull(declared.get(telling.position())).name()));
+    script.explain("The file has blank lines, which SQL passes over and Pig reads as rows.");
+    return loaded.as(
+        script.assign(
+            "filled_lines",
+            new Operator.Filter(
+                Span.NOWHERE,
+                Name.of(loaded.alias()),
+                new Expression.IsNull(Span.NOWHERE, field, true))));
+  }
+
   /** Text that is only passed on needs no cleaning, since Pig writes '' and NULL alike. */
   private static Relation withNullText(Relation loaded, Demand demand, Script script) {
     SortedMap<Integer, Relation.Column> columns = new TreeMap<>(loaded.columns());
@@ -138,6 +177,28 @@ final class Loads {
     }
     script.explain("The loader reads a missing text as '', where SQL has NULL.");
     return loaded.with(columns).settle("cleaned", script);
+  }
+
+  /** SQL reads more spellings than Pig, which would take the others for NULL. */
+  private static void requireReadable(Table table, Table.Column column, Span mention) {
+    String readable =
+        switch (column.type().name()) {
+          case BOOLEAN -> "(?i)true|false";
+          case DATE -> "\\d{4}-\\d\\d-\\d\\d";
+          case TIMESTAMP -> "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+Z?)?";
+          case DECIMAL -> "[-+.\\deE]+";
+          default -> "(?s).*";
+        };
+    for (List<@Nullable String> row : table.preview().rows()) {
+      String field = column.position() < row.size() ? row.get(column.position()) : null;
+      if (field != null && !field.isBlank() && !field.matches(readable)) {
+        throw Terms.refusal("the spelling `" + field + "` in the column `" + column.name() + "`")
+            .at(mention)
+            .because("Pig would load it as NULL")
+            .fix("in `" + table.path() + "`, write values as `true`, `1234.5` and `2024-01-31`")
+            .toException();
+      }
+    }
   }
 
   private static void requireLoadable(Table table, Span mention) {

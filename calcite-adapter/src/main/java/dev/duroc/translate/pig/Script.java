@@ -111,7 +111,7 @@ final class Script implements Remarks {
         && !(assign.value() instanceof Operator.Load)) {
       result = Name.of(RESULT);
       List<String> comments = new ArrayList<>(last.comments());
-      if (comments.isEmpty()) {
+      if (comments.isEmpty() && assign.value() instanceof Operator.Foreach) {
         comments.add("Keep only the columns that SELECT asks for.");
       }
       body.set(

@@ -95,7 +95,8 @@ final class Sorts {
     if (skipped == 0) {
       return rows;
     }
-    script.explain("Pig has no OFFSET, so number the rows and drop the first " + skipped + ".");
+    script.explain(
+        "Pig has no OFFSET, so number the rows and keep those after number " + skipped + ".");
     String number = "rank_" + rows.alias();
     String numbered =
         script.assign(

@@ -95,7 +95,7 @@ final class TextTerms {
     if (followsMatch || start.equals(ZERO)) {
       return piece;
     }
-    Term beyond = start.compare(Expression.Op.GREATER, size(text));
+    Term beyond = size(text).compare(Expression.Op.LESS, start);
     Term guarded =
         Term.choice(
             arguments.size() == 2 ? beyond : arguments.get(2).isNotNull().and(beyond),

@@ -1,0 +1,49 @@
+package dev.duroc.sql.function;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class FunctionsTest {
+  @Test
+  void everyOverloadHasAMethodThatGivesItsResult() {
+    for (String name : ScalarFunction.names()) {
+      for (Overload overload : ScalarFunction.named(name).overloads()) {
+        assertThat(overload.routine().method().getReturnType())
+            .as("%s", overload)
+            .isEqualTo(overload.result().javaClass());
+      }
+    }
+  }
+
+  @Test
+  void everyFunctionIsDocumented() throws IOException {
+    String page = Files.readString(Path.of("../docs/sql.md"));
+    assertThat(ScalarFunction.names())
+        .allMatch(name -> page.contains("`" + name.replace("|", "\\|") + "`"));
+  }
+
+  @Test
+  void likeAgreesWithARegularExpression() {
+    Random random = new Random(1);
+    for (int i = 0; i < 20_000; i++) {
+      String pattern = pick(random, "a", "b", "😀", "%", "_");
+      String text = pick(random, "a", "b", "😀");
+      assertThat(Patterns.like(text, pattern, ""))
+          .as("%s LIKE %s", text, pattern)
+          .isEqualTo(text.matches(pattern.replace("%", ".*").replace("_", ".")));
+    }
+  }
+
+  private static String pick(Random random, String... parts) {
+    return random
+        .ints(random.nextInt(6), 0, parts.length)
+        .mapToObj(i -> parts[i])
+        .collect(joining());
+  }
+}
