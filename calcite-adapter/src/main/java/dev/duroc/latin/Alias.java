@@ -1,5 +1,6 @@
 package dev.duroc.latin;
 
+import dev.duroc.latin.lower.Parts;
 import dev.duroc.latin.plan.Relation;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -23,6 +24,18 @@ public record Alias(Relation bound, RelNode plan) {
    * Whether Pig would call the file that it stores {@code part-r-00000}, not {@code part-m-00000}.
    */
   public boolean endsInReducer() {
-    return bound.endsInReducer();
+    return bound.reducer() != null;
+  }
+
+  /** How many part files Pig would store it in, if {@code default_parallel} is as given. */
+  public int partCount(int defaultParallel) {
+    return Parts.count(bound, defaultParallel);
+  }
+
+  /**
+   * The plan to store in {@code count} parts. If there are several, each row ends with its part.
+   */
+  public RelNode planInParts(int count) {
+    return count == 1 ? plan : Parts.number(bound, plan, count);
   }
 }

@@ -1,6 +1,7 @@
 package dev.duroc.latin;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.bind.Binder;
 import dev.duroc.latin.lower.Lowering;
@@ -119,9 +120,8 @@ public final class PigLatin {
 
     @Override
     public Action visit(Statement.DefineCommand define) {
-      throw Diagnostic.unsupported("defining a command for STREAM")
-          .at(define.command().span())
-          .toException();
+      binder.define(define);
+      return new Action.None();
     }
 
     @Override

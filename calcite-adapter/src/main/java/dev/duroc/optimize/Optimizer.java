@@ -8,6 +8,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
 import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
@@ -38,6 +39,9 @@ public final class Optimizer {
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
+    }
+    if (contains(plan, node -> node instanceof Project project && project.containsOver())) {
+      plan = new Phases(List.of(new WindowRule())).apply(plan);
     }
     return plan;
   }

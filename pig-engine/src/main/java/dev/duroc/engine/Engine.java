@@ -40,7 +40,7 @@ public final class Engine implements AutoCloseable {
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     RunContext context =
         new RunContext(options.inputs(), options.timeZone(), budget, spillDirectory);
-    Run run = new Run(optimized, context, options.warnings(), openRuns::remove);
+    Run run = new Run(optimized, context, options, openRuns::remove);
     openRuns.add(run);
     return run;
   }

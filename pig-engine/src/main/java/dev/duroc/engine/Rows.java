@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.stage.Output;
 import dev.duroc.stage.PackedRows;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -15,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  * stops the work; {@link #hasNext} throws a {@link DurocException} if the work has failed.
  */
 public final class Rows implements Iterator<@Nullable Object[]>, AutoCloseable {
-  private final Run.Output output;
+  private final Output output;
   private final PackedRows packed;
+  private final Runnable atEnd;
   private @Nullable Object @Nullable [] ahead;
   private boolean ended;
 
-  Rows(Run.Output output, RelDataType rowType) {
+  Rows(Output output, RelDataType rowType, Runnable atEnd) {
+    this.atEnd = atEnd;
     this.output = output;
     this.packed = new PackedRows(rowType);
   }
@@ -33,6 +36,7 @@ public final class Rows implements Iterator<@Nullable Object[]>, AutoCloseable {
         byte[] chunk = output.nextChunk();
         if (chunk == null) {
           close();
+          atEnd.run();
         } else {
           packed.start(chunk);
         }

@@ -1,18 +1,16 @@
 package dev.duroc.engine;
 
+import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.runtime.Exchange;
-import dev.duroc.runtime.Job;
 import dev.duroc.runtime.RunContext;
+import dev.duroc.stage.Output;
 import dev.duroc.stage.Planner;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plans that run together, so that what they share is worked out once. Each runs when its result is
@@ -27,35 +25,31 @@ public final class Run implements AutoCloseable {
   private final Consumer<Run> onClose;
   private final Set<Output> openOutputs = ConcurrentHashMap.newKeySet();
 
-  Run(
-      List<RelNode> plans,
-      RunContext context,
-      Consumer<Diagnostic> warnings,
-      Consumer<Run> onClose) {
+  Run(List<RelNode> plans, RunContext context, RunOptions options, Consumer<Run> onClose) {
     this.plans = plans;
     this.context = context;
-    this.planner = new Planner(plans, context);
-    this.warnings = warnings;
+    this.planner = new Planner(plans, context, options.commands());
+    this.warnings = options.warnings();
     this.onClose = onClose;
   }
 
   /** Starts to stream the rows of a plan. */
   public Rows rows(int plan) {
-    return new Rows(new Output(planner.rows(plans.get(plan))), plans.get(plan).getRowType());
+    Output output = planner.rows(plans.get(plan));
+    openOutputs.add(output);
+    return new Rows(output, plans.get(plan).getRowType(), this::giveWarnings);
   }
 
-  /**
-   * Writes the rows of a plan as PigStorage does.
-   *
-   * @param schemaless whether each row is one open tuple that holds the real fields
-   */
-  public void write(int plan, byte delimiter, boolean schemaless, OutputStream target)
-      throws IOException {
-    try (Output output = new Output(planner.text(plans.get(plan), delimiter, schemaless))) {
-      for (byte[] chunk = output.nextChunk(); chunk != null; chunk = output.nextChunk()) {
-        target.write(chunk);
-      }
+  /** Writes the rows of a plan as PigStorage does. */
+  public void write(int plan, TextLayout layout, Output.Parts parts) throws IOException {
+    try (Output output = planner.text(plans.get(plan), layout)) {
+      output.writeTo(parts);
     }
+    giveWarnings();
+  }
+
+  private void giveWarnings() {
+    context.badValues().takeWarnings(context).forEach(warnings);
   }
 
   /** How many bytes have gone to disk for want of memory. */
@@ -74,32 +68,5 @@ public final class Run implements AutoCloseable {
     openOutputs.forEach(Output::close);
     context.close();
     onClose.accept(this);
-  }
-
-  /** The last stage of a plan, while it runs. */
-  final class Output implements AutoCloseable {
-    private final Job job;
-    private final List<Exchange> inputs;
-
-    Output(Planner.LastStage last) {
-      this.job = Job.start(last.stage(), context);
-      this.inputs = last.inputs();
-      openOutputs.add(this);
-    }
-
-    byte @Nullable [] nextChunk() {
-      byte[] chunk = job.nextChunk();
-      if (chunk == null) {
-        context.badValues().takeWarnings(context).forEach(warnings);
-      }
-      return chunk;
-    }
-
-    @Override
-    public void close() {
-      job.close();
-      inputs.forEach(context::release);
-      openOutputs.remove(this);
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.duroc.engine;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.stage.Commands;
 import dev.duroc.storage.Inputs;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunOptions(
     Inputs inputs,
+    Commands commands,
     DateTimeZone timeZone,
     List<@Nullable Object> parameters,
     Consumer<Diagnostic> warnings) {}

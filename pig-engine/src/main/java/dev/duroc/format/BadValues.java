@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ public final class BadValues {
   private static final int EXAMPLES = 3;
 
   private final Map<ScanSpec.Column, Tally> tallies = new LinkedHashMap<>();
+  private final List<Diagnostic> settled = new ArrayList<>();
 
   private static final class Tally {
     final TreeMap<FilePosition, String> first = new TreeMap<>(FilePosition.IN_ORDER);
@@ -35,13 +37,17 @@ public final class BadValues {
     }
   }
 
+  /** Works out the lines of all that has been added, after which its files may go. */
+  public synchronized void settle(ScanContext context) {
+    tallies.forEach((column, tally) -> settled.add(warning(column, tally, context)));
+    tallies.clear();
+  }
+
   /** The warnings for all that has been added since the last call. */
   public synchronized List<Diagnostic> takeWarnings(ScanContext context) {
-    List<Diagnostic> warnings =
-        tallies.entrySet().stream()
-            .map(entry -> warning(entry.getKey(), entry.getValue(), context))
-            .toList();
-    tallies.clear();
+    settle(context);
+    List<Diagnostic> warnings = List.copyOf(settled);
+    settled.clear();
     return warnings;
   }
 

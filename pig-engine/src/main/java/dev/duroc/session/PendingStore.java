@@ -3,6 +3,9 @@ package dev.duroc.session;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Location;
+import dev.duroc.algebra.TextLayout;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
@@ -10,6 +13,7 @@ import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -22,9 +26,16 @@ import org.apache.calcite.rex.RexSubQuery;
  * @param inputs everything that its plan reads
  */
 record PendingStore(
-    Alias relation, byte delimiter, Location output, FilePath target, List<Location> inputs) {
+    Alias relation,
+    int partCount,
+    byte delimiter,
+    Location output,
+    FilePath target,
+    List<Location> inputs) {
 
-  static PendingStore of(Action.Store store, Storage storage) {
+  private static final int MOST_PARTS = 100_000;
+
+  static PendingStore of(Action.Store store, Storage storage, Settings settings) {
     Location output = store.location();
     FilePath target = storage.resolve(FilePath.of(output.base()), output.path());
     List<Location> inputs = new ArrayList<>();
@@ -34,7 +45,15 @@ record PendingStore(
         inputs.add(scan.location());
       }
     }
-    return new PendingStore(store.relation(), store.delimiter(), output, target, inputs);
+    int partCount = store.relation().partCount(settings.defaultParallel());
+    if (partCount > MOST_PARTS) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "a STORE cannot have " + partCount + " part files")
+          .because("the limit is " + MOST_PARTS)
+          .fix("ask for fewer with PARALLEL or `default_parallel`")
+          .toException();
+    }
+    return new PendingStore(store.relation(), partCount, store.delimiter(), output, target, inputs);
   }
 
   /** Whether this must wait for an earlier STORE, because it loads what that one writes. */
@@ -42,9 +61,17 @@ record PendingStore(
     return inputs.stream().anyMatch(earlier::feeds);
   }
 
-  /** Scripts name the part file, so it has the name that Pig would give it. */
-  String partName() {
-    return relation.endsInReducer() ? "part-r-00000" : "part-m-00000";
+  RelNode plan() {
+    return relation.planInParts(partCount);
+  }
+
+  TextLayout layout() {
+    return new TextLayout(delimiter, !relation.hasSchema(), partCount > 1);
+  }
+
+  /** Scripts name the part files, so they have the names that Pig would give them. */
+  String partName(int part) {
+    return String.format(Locale.ROOT, "part-%s-%05d", relation.endsInReducer() ? "r" : "m", part);
   }
 
   /** A LOAD of a whole folder does not see what a later line stores in that folder. */

@@ -73,7 +73,11 @@ final class Runner {
   private Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
     RunOptions options =
         new RunOptions(
-            session.workspace().storage(), session.settings().timeZone(), arguments, warnings);
+            session.workspace().storage(),
+            new StreamCommands(session.workspace(), cancellation),
+            session.settings().timeZone(),
+            arguments,
+            warnings);
     return session.engine().start(plans, options);
   }
 }

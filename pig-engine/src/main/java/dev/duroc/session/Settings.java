@@ -1,5 +1,8 @@
 package dev.duroc.session;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
@@ -40,6 +43,11 @@ public final class Settings {
                 key ->
                     values.containsKey(key) ? key + "=" + values.get(key) : key + " is not defined")
             .toList();
+  }
+
+  int defaultParallel() {
+    return requireNonNullElse(
+        Ints.tryParse(values.getOrDefault("default_parallel", "1").trim()), 1);
   }
 
   boolean multiQuery() {

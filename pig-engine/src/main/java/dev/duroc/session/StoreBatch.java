@@ -7,7 +7,6 @@ import dev.duroc.latin.Action;
 import dev.duroc.storage.StagedOutput;
 import dev.duroc.storage.Storage;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +43,7 @@ final class StoreBatch {
   void add(Action.Store action) {
     Location output = action.location();
     try {
-      PendingStore store = PendingStore.of(action, storage);
+      PendingStore store = PendingStore.of(action, storage, settings);
       if (storage.find(store.target()).isPresent()) {
         throw FileErrors.outputExists(output);
       }
@@ -96,7 +95,7 @@ final class StoreBatch {
     List<Written> written = new ArrayList<>();
     try {
       runner.withRun(
-          stores.stream().map(store -> store.relation().plan()).toList(),
+          stores.stream().map(PendingStore::plan).toList(),
           run -> {
             for (int i = 0; i < stores.size(); i++) {
               int plan = i;
@@ -112,8 +111,9 @@ final class StoreBatch {
   private Written write(PendingStore store, Run run, int plan) {
     StagedOutput output = storage.stage(store.target());
     try {
-      try (OutputStream part = output.createPart(store.partName())) {
-        run.write(plan, store.delimiter(), !store.relation().hasSchema(), part);
+      try (PartFiles parts = new PartFiles(output, store)) {
+        run.write(plan, store.layout(), parts);
+        parts.streamOf(store.partCount() - 1);
       }
       output.createFile(store.target().child("_SUCCESS")).close();
       return new Written(store, output);

@@ -3,6 +3,8 @@ package dev.duroc.stage;
 import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupOrder;
+import dev.duroc.algebra.Pipe;
+import dev.duroc.optimize.Windowed;
 import dev.duroc.runtime.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,6 +68,13 @@ record Demand(Usage usage, boolean ordered, long rows) {
     } else if (node instanceof CoGroup group) {
       Usage tuple = Usage.ofFields(Map.of(group.keyCount(), usage.of(group.keyCount() + input)));
       return new Demand(firstFields(group.keyCount()).and(tuple), true);
+    } else if (node instanceof Windowed window) {
+      Usage read =
+          Usage.ofFields(window.fieldsRead().union(ImmutableBitSet.of(window.partitionKeys())));
+      return new Demand(
+          usage.slice(0, window.getInput().getRowType().getFieldCount()).and(read), true);
+    } else if (node instanceof Pipe) {
+      return EVERYTHING;
     } else if (node instanceof Join join) {
       return onSide(join, input);
     }

@@ -1,15 +1,20 @@
 package dev.duroc.stage;
 
+import dev.duroc.algebra.TextLayout;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.ExpressionCompiler;
 import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Value;
 import dev.duroc.format.TextWriter;
 import dev.duroc.row.Buffer;
 import dev.duroc.row.RowWriter;
+import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 
 /** The sinks of a last stage, which send whole rows to the stage's reader. */
 final class Outputs {
@@ -26,29 +31,43 @@ final class Outputs {
     };
   }
 
-  static RowConsumer text(RelNode plan, byte delimiter, boolean schemaless) {
-    Expression separator = Expressions.constant((int) delimiter);
+  /** Lines of text. Each chunk holds those of one part, and starts with its number. */
+  static RowConsumer text(RelNode plan, TextLayout layout) {
+    List<RelDataTypeField> fields = plan.getRowType().getFieldList();
+    int width = fields.size() - (layout.parted() ? 1 : 0);
+    Expression delimiter = Expressions.constant((int) layout.delimiter());
     return (block, row) -> {
       Expression writer = newWriter(TextWriter.class, block);
-      if (schemaless) {
-        block.call(writer, "writeFields", row.get(0, block).content(), separator);
+      Expression part = block.code().newVariable(int.class);
+      if (layout.parted()) {
+        Expression next = row.get(width, block).content();
+        block.when(Expressions.notEqual(part, next)).call(ClassBuilder.TASK, "send", writer);
+        block.assign(part, next);
+      }
+      block
+          .when(Expressions.equal(Expressions.call(writer, "size"), Expressions.constant(0)))
+          .call(writer, "putInt", part);
+      if (layout.schemaless()) {
+        block.call(writer, "writeFields", row.get(0, block).content(), delimiter);
       } else {
-        Packing.of(plan, Demand.EVERYTHING)
-            .fields()
-            .forEach(
-                (field, type) -> {
-                  if (field > 0) {
-                    block.call(writer, "putByte", separator);
-                  }
-                  Value value = row.get(field, block).forWriting(type, block);
-                  block
-                      .when(Logic.not(value.isNull()))
-                      .call(writer, "write" + Packing.suffix(type), value.content());
-                });
+        for (int field = 0; field < width; field++) {
+          if (field > 0) {
+            block.call(writer, "putByte", delimiter);
+          }
+          writeField(row.get(field, block), fields.get(field).getType(), writer, block);
+        }
       }
       block.call(writer, "putByte", Expressions.constant((int) '\n'));
       block.call(ClassBuilder.TASK, "offer", writer);
     };
+  }
+
+  private static void writeField(Value field, RelDataType type, Expression writer, Block block) {
+    Class<?> held = ExpressionCompiler.classOf(type);
+    Value value = field.forWriting(held, block);
+    block
+        .when(Logic.not(value.isNull()))
+        .call(writer, "write" + Packing.suffix(held), value.content());
   }
 
   private static Expression newWriter(Class<? extends Buffer> type, Block block) {

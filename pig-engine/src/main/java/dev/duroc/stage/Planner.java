@@ -4,11 +4,12 @@ import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupOrder;
+import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.optimize.SharedPlan;
-import dev.duroc.runtime.Exchange;
+import dev.duroc.optimize.Windowed;
 import dev.duroc.runtime.RunContext;
-import dev.duroc.runtime.Stage;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -20,44 +21,32 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 
-/**
- * Runs all but the last stage of optimised plans, and returns that stage for its caller to read.
- */
+/** Runs all but the last stage of optimised plans, and starts that stage for its caller to read. */
 public final class Planner {
   /** A longer pipeline is cut in two, to stay within what the JVM allows one class. */
   private static final int MAX_STEPS = 100;
 
   private final Stages stages;
   private final Scans scans;
+  private final Commands commands;
   private final SharedPlans sharedPlans;
 
   /** A planner for the given plans, which work out what they share only once. */
-  public Planner(List<RelNode> plans, RunContext run) {
+  public Planner(List<RelNode> plans, RunContext run, Commands commands) {
+    this.commands = commands;
     this.stages = new Stages(run);
     this.scans = new Scans(run);
     this.sharedPlans = new SharedPlans(plans);
   }
 
-  /** The stage that sends a plan's rows as {@link PackedRows} reads them. */
-  public LastStage rows(RelNode plan) {
-    return last(plan, Outputs.packed(plan));
+  /** Starts the stage that sends a plan's rows as {@link PackedRows} reads them. */
+  public Output rows(RelNode plan) {
+    return new Output(plan(plan, Demand.EVERYTHING), Outputs.packed(plan), stages.run());
   }
 
-  /**
-   * The stage that sends a plan's rows as lines of text.
-   *
-   * @param schemaless whether each row is one open tuple that holds the real fields
-   */
-  public LastStage text(RelNode plan, byte delimiter, boolean schemaless) {
-    return last(plan, Outputs.text(plan, delimiter, schemaless));
-  }
-
-  /** A stage, and the exchanges to release when it is done. */
-  public record LastStage(Stage stage, List<Exchange> inputs) {}
-
-  private LastStage last(RelNode plan, RowConsumer output) {
-    Flow flow = plan(plan, Demand.EVERYTHING);
-    return new LastStage(flow.into(output, Stage.ALL_ROWS), flow.inputs());
+  /** Starts the stage that sends a plan's rows as lines of text. */
+  public Output text(RelNode plan, TextLayout layout) {
+    return new Output(plan(plan, Demand.EVERYTHING), Outputs.text(plan, layout), stages.run());
   }
 
   Stages stages() {
@@ -108,6 +97,10 @@ public final class Planner {
       return Sorts.plan(order, demand, this);
     } else if (node instanceof CoGroup group) {
       return Grouping.plan(group, demand, this);
+    } else if (node instanceof Windowed window) {
+      return Windows.plan(window, demand, this);
+    } else if (node instanceof Pipe pipe) {
+      return Pipes.plan(pipe, demand, this, commands);
     }
     throw Diagnostic.unsupported(
             "a query that needs " + node.getRelTypeName().replace("Logical", ""))

@@ -20,6 +20,7 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -55,8 +56,15 @@ final class Sorts {
       List<Split> all = List.of(new Split.Pages(0, first.pages(0, 1).size()));
       return Stages.read(first, all, packing).then(Steps.limit(skip, fetch));
     }
-    SortedExchange sorted =
-        sort(input, (row, key, block) -> writeKey(sort, row, key, block), packing, keep, stages);
+    SortedExchange sorted = stages.newSorted();
+    List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
+    sort(
+        input,
+        (row, key, block) -> writeKey(order, sort.getRowType(), row, key, block),
+        packing,
+        keep,
+        sorted,
+        stages);
     return limited
         ? Stages.read(sorted, sorted.split(NO_LIMIT), packing).then(Steps.limit(skip, fetch))
         : Stages.read(sorted, sorted.split(stages.mergeBytes()), packing);
@@ -70,7 +78,8 @@ final class Sorts {
     Packing packing = Packing.of(order, demand);
     KeyWriter keys =
         (row, key, block) -> Keys.writeGroup(row, order.getRowType(), order.keyCount(), key, block);
-    SortedExchange sorted = sort(input, keys, packing, demand.rows(), planner.stages());
+    SortedExchange sorted = planner.stages().newSorted();
+    sort(input, keys, packing, demand.rows(), sorted, planner.stages());
     return Stages.read(sorted, sorted.split(planner.stages().mergeBytes()), packing);
   }
 
@@ -80,9 +89,14 @@ final class Sorts {
         count(sort.offset, 0), Math.min(rows, count(sort.fetch, NO_LIMIT)));
   }
 
-  private static SortedExchange sort(
-      Flow input, KeyWriter keys, Packing packing, long keep, Stages stages) {
-    SortedExchange sorted = stages.newSorted();
+  /** Runs a flow into an exchange of which only the first {@code keep} rows will be read. */
+  static void sort(
+      Flow input,
+      KeyWriter keys,
+      Packing packing,
+      long keep,
+      SortedExchange sorted,
+      Stages stages) {
     stages.run(
         input,
         (block, row) -> {
@@ -93,19 +107,18 @@ final class Sorts {
           Block wanted = block.when(Expressions.call(sorter, "wants", Packing.slice(key)));
           wanted.call(sorter, "add", Packing.slice(key), Packing.slice(packing.pack(row, wanted)));
         });
-    return sorted;
   }
 
-  private static void writeKey(Sort sort, Row row, Expression key, Block block) {
-    for (RelFieldCollation part : sort.getCollation().getFieldCollations()) {
+  static void writeKey(
+      List<RelFieldCollation> order, RelDataType rowType, Row row, Expression key, Block block) {
+    for (RelFieldCollation part : order) {
       int field = part.getFieldIndex();
       boolean descending = part.direction.isDescending();
       boolean nullsLast =
           part.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
               ? !descending
               : part.nullDirection == RelFieldCollation.NullDirection.LAST;
-      Class<?> type =
-          ExpressionCompiler.classOf(sort.getRowType().getFieldList().get(field).getType());
+      Class<?> type = ExpressionCompiler.classOf(rowType.getFieldList().get(field).getType());
       Keys.writeSorted(
           row.get(field, block), type, SortKeys.BY_VALUE, descending, nullsLast, key, block);
     }

@@ -54,7 +54,7 @@ final class Scripts implements Inputs {
 
   Run start(Engine engine, String script) {
     return engine.start(
-        plans(script), new RunOptions(this, DateTimeZone.UTC, List.of(), warnings::add));
+        plans(script), new RunOptions(this, null, DateTimeZone.UTC, List.of(), warnings::add));
   }
 
   static List<String> lines(Run run, int plan) {

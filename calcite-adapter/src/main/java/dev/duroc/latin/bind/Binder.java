@@ -82,6 +82,10 @@ public final class Binder {
     environment.define(define.name().text(), define.function());
   }
 
+  public void define(Statement.DefineCommand define) {
+    environment.define(define);
+  }
+
   public Location location(Text path) {
     return Storage.location(environment, path);
   }

@@ -7,6 +7,8 @@ import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.latin.syntax.Text;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,6 +25,7 @@ final class Environment {
   private final Consumer<Diagnostic> warnings;
   private final Map<String, Relation> relations = new LinkedHashMap<>();
   private final Map<String, FunctionSpec> functions = new HashMap<>();
+  private final Map<String, Statement.DefineCommand> commands = new HashMap<>();
   private @Nullable Relation previous;
 
   Environment(Supplier<URI> directory, Consumer<Diagnostic> warnings) {
@@ -55,6 +58,25 @@ final class Environment {
 
   void define(String name, FunctionSpec function) {
     functions.put(name, function);
+  }
+
+  void define(Statement.DefineCommand command) {
+    commands.put(command.name().text(), command);
+  }
+
+  Statement.DefineCommand command(Text name) {
+    Statement.DefineCommand command = commands.get(name.value());
+    if (command == null) {
+      throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no command named `" + name.value() + "`")
+          .at(name.span())
+          .fix(
+              Spelling.suggest(
+                  name.value(),
+                  commands.keySet(),
+                  "DEFINE it first, or write the command itself in backticks"))
+          .toException();
+    }
+    return command;
   }
 
   @Nullable Relation find(String alias) {

@@ -15,6 +15,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Reducers;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.plan.Term;
 import dev.duroc.latin.syntax.Input;
@@ -223,6 +224,10 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   /** Hints say how Pig should spread the work, and change no row. */
   @Override
   public Relation visit(Operator.Hinted hinted) {
+    return new Relation(withStrategy(hinted), new Reducers(hinted.parallel(), null));
+  }
+
+  private Relation withStrategy(Operator.Hinted hinted) {
     Text strategy = hinted.strategy();
     if (strategy == null) {
       return hinted.operator().accept(this);
@@ -253,12 +258,24 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
 
   @Override
   public Relation visit(Operator.Rank rank) {
-    throw unsupported("RANK", rank);
+    Relation input = input(rank.input());
+    Node node =
+        new Node.Rank(
+            input,
+            SortKeys.bind(Scope.of(environment, input, alias), rank.keys(), null),
+            rank.dense());
+    Schema schema = input.schema();
+    if (schema == null) {
+      return new Relation(alias, rank.span(), node, null);
+    }
+    List<Field> fields = new ArrayList<>(schema.fields());
+    fields.add(0, new Field("rank_" + input.alias(), PigType.LONG));
+    return new Relation(alias, rank.span(), node, Schema.of(fields));
   }
 
   @Override
   public Relation visit(Operator.Stream stream) {
-    throw unsupported("STREAM", stream);
+    return Streams.bind(environment, input(stream.input()), stream, alias);
   }
 
   @Override

@@ -100,7 +100,7 @@ final class Storage {
   }
 
   /** PigStorage undoes one more level of escapes itself, and reads the digits of u as decimal. */
-  private static byte delimiter(Text argument) {
+  static byte delimiter(Text argument) {
     String text = argument.value().replaceFirst("^'(.+)'$", "$1");
     if (text.length() == 1) {
       return (byte) text.charAt(0);

@@ -8,6 +8,8 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.GroupOrder;
+import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.TextLayout;
 import dev.duroc.builtin.Aggregation;
 import dev.duroc.builtin.PigParser;
 import dev.duroc.builtin.type.Schema;
@@ -81,7 +83,7 @@ public final class Lowering {
     }
 
     @Override
-    public RelNode visit(Node.Load load) {
+    public FileScan visit(Node.Load load) {
       Schema schema = relation.schema();
       List<FileScan.Column> columns = new ArrayList<>();
       for (int i = 0; schema != null && i < schema.size(); i++) {
@@ -197,6 +199,18 @@ public final class Lowering {
               null,
               null);
       return new Frame(sorted, frame.terms()).output(relation.row());
+    }
+
+    @Override
+    public RelNode visit(Node.Rank rank) {
+      return Ranking.lower(relation, rank, Lowering.this);
+    }
+
+    @Override
+    public RelNode visit(Node.Stream stream) {
+      TextLayout layout =
+          new TextLayout(stream.delimiter(), stream.input().schema() == null, false);
+      return new Pipe(plan(stream.input()), stream.command(), layout, visit(stream.output()));
     }
 
     @Override

@@ -102,22 +102,22 @@ final class Tokens {
     return new Name(span(rule), rule.getText());
   }
 
-  /** The value of a quoted string, or the inside of a command in backticks. */
+  /** The value of a quoted string, or of a command in backticks. */
   Text text(TerminalNode quoted) {
     Token token = quoted.getSymbol();
     String inside = token.getText().substring(1, token.getText().length() - 1);
-    if (token.getType() == PigLatinLexer.COMMAND) {
-      return new Text(span(token), inside);
-    }
     StringBuilder value = new StringBuilder();
     for (int i = 0; i < inside.length(); i++) {
-      if (inside.charAt(i) != '\\') {
+      if (inside.charAt(i) != '\\' || i == inside.length() - 1) {
         value.append(inside.charAt(i));
       } else if (Lexicon.unescape(inside.charAt(++i)) >= 0) {
         value.append((char) Lexicon.unescape(inside.charAt(i)));
       } else if (inside.substring(i, Math.min(inside.length(), i + 5)).matches("u\\p{XDigit}{4}")) {
         value.append((char) Integer.parseInt(inside, i + 1, i + 5, 16));
         i += 4;
+      } else if (token.getType() == PigLatinLexer.COMMAND) {
+        // In a command Pig drops a backslash that it does not know.
+        value.append(inside.charAt(i));
       } else {
         int backslash = offset + token.getStartIndex() + i;
         throw SyntaxErrors.badEscape(text.span(backslash, backslash + 2), inside.charAt(i));

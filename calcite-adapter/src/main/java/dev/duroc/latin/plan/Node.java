@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Pipe;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
@@ -102,6 +103,24 @@ public sealed interface Node {
     }
   }
 
+  /** RANK. With no keys it numbers the rows in the order they come. */
+  record Rank(Relation input, ImmutableList<Key> keys, boolean dense) implements Node {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /**
+   * STREAM. Rows go in with {@code delimiter} between fields, and come out as {@code output} loads.
+   */
+  record Stream(Relation input, Pipe.Command command, byte delimiter, Load output) implements Node {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
   /** Has a method for each kind, so that a forgotten one does not compile. */
   interface Visitor<R> {
     R visit(Load node);
@@ -121,5 +140,9 @@ public sealed interface Node {
     R visit(Order node);
 
     R visit(Limit node);
+
+    R visit(Rank node);
+
+    R visit(Stream node);
   }
 }

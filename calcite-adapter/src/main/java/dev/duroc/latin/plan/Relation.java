@@ -13,6 +13,7 @@ public final class Relation {
   private final Term.Row row;
   private final Relation origin;
   private final int depth;
+  private final Reducers reducers;
 
   /** A relation with rows of its own making, which have {@code schema} if that is known. */
   public Relation(@Nullable String alias, Span span, Node node, @Nullable Schema schema) {
@@ -21,6 +22,7 @@ public final class Relation {
     this.node = node;
     this.row = new Term.Row(PigType.tuple(schema));
     this.origin = this;
+    this.reducers = Reducers.UNSAID;
     this.depth = 1 + node.sources().stream().mapToInt(Relation::depth).max().orElse(0);
   }
 
@@ -35,6 +37,22 @@ public final class Relation {
     this.row = input.row;
     this.origin = input.origin;
     this.depth = 1 + input.depth;
+    this.reducers = Reducers.UNSAID;
+  }
+
+  /** The relation that {@code plain} is once its PARALLEL and PARTITION BY are taken in. */
+  public Relation(Relation plain, Reducers reducers) {
+    this.alias = plain.alias;
+    this.span = plain.span;
+    this.node = plain.node;
+    this.row = plain.row;
+    this.origin = plain.origin == plain ? this : plain.origin;
+    this.depth = plain.depth;
+    this.reducers = reducers;
+  }
+
+  public Reducers reducers() {
+    return reducers;
   }
 
   /** The name that it was given, unless it stands inside another operator. */
@@ -78,15 +96,17 @@ public final class Relation {
     return schema == null ? "Schema for " + name + " unknown." : name + ": {" + schema + "}";
   }
 
-  /** Whether Pig would write it from a reducer, and so call its file part-r and not part-m. */
-  public boolean endsInReducer() {
+  /** The relation from whose reducers Pig would write this one, or null if mappers would. */
+  public @Nullable Relation reducer() {
     if (node instanceof Node.Load || node instanceof Node.Union) {
-      return false;
+      return null;
     }
     boolean streams =
         node instanceof Node.Generate
             || node instanceof Node.Filter
+            || node instanceof Node.Stream
+            || (node instanceof Node.Rank rank && rank.keys().isEmpty())
             || (node instanceof Node.Join join && join.mapSide());
-    return !streams || node.sources().get(0).endsInReducer();
+    return streams ? node.sources().get(0).reducer() : this;
   }
 }

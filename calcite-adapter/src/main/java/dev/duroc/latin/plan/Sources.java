@@ -46,6 +46,16 @@ final class Sources implements Node.Visitor<List<Relation>> {
   }
 
   @Override
+  public List<Relation> visit(Node.Rank node) {
+    return List.of(node.input());
+  }
+
+  @Override
+  public List<Relation> visit(Node.Stream node) {
+    return List.of(node.input());
+  }
+
+  @Override
   public List<Relation> visit(Node.Limit node) {
     return List.of(node.input());
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.UnaryOperator;
 
 /**
  * Sorted runs, which read as one sequence. Equal keys keep the order in which they were written.
@@ -43,10 +44,16 @@ public final class SortedExchange implements Exchange {
 
   /** Ascending ranges of about {@code targetBytes} that cover all keys. */
   public List<Split> split(long targetBytes) {
+    return split(targetBytes, key -> key);
+  }
+
+  /** As {@link #split(long)}, but keys that have the same {@code prefix} stay in one range. */
+  public List<Split> split(long targetBytes, UnaryOperator<Bytes> prefix) {
     TreeMap<Bytes, Long> bytesFromKey = new TreeMap<>();
     for (SortedRun run : Iterables.concat(runsByTask.values())) {
       for (int i = 0; i < run.pages().size(); i++) {
-        bytesFromKey.merge(run.firstKeys().get(i), (long) run.pages().get(i).size(), Long::sum);
+        bytesFromKey.merge(
+            prefix.apply(run.firstKeys().get(i)), (long) run.pages().get(i).size(), Long::sum);
       }
     }
     List<Split> ranges = new ArrayList<>();

@@ -1,0 +1,143 @@
+package dev.duroc.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.diagnostic.Diagnostic;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.tools.RelBuilder;
+
+/**
+ * Moves the window functions of one partitioning and order out of a projection.
+ *
+ * <pre>{@code
+ * Project(RANK() OVER (ORDER BY a + b) * 2)   =>   Project(rank * 2)
+ *                                                    Windowed(order=[sum], rank=RANK())
+ *                                                      Project(a, b, sum=a + b)
+ * }</pre>
+ */
+final class WindowRule extends DurocRule {
+  WindowRule() {
+    super(project -> project.operand(Project.class).predicate(Project::containsOver).anyInputs());
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Project project = call.rel(0);
+    RelBuilder builder = call.builder().push(project.getInput());
+    List<RexOver> functions = firstWindow(project);
+    RexWindow window = functions.get(0).getWindow();
+    Inputs inputs = new Inputs(new ArrayList<>(builder.fields()), builder.getRexBuilder());
+    List<Integer> partitionKeys = window.partitionKeys.stream().map(inputs::field).toList();
+    List<RelFieldCollation> order =
+        window.orderKeys.stream()
+            .map(
+                key ->
+                    new RelFieldCollation(
+                        inputs.field(key.left), key.getDirection(), key.getNullDirection()))
+            .toList();
+    List<Windowed.Call> calls = functions.stream().map(inputs::call).toList();
+    RelNode windowed =
+        new Windowed(builder.project(inputs.fields()).build(), partitionKeys, order, calls);
+    RexShuttle results =
+        new RexShuttle() {
+          @Override
+          public RexNode visitOver(RexOver over) {
+            return functions.contains(over)
+                ? new RexInputRef(inputs.fields().size() + functions.indexOf(over), over.getType())
+                : over;
+          }
+        };
+    replace(call, builder.push(windowed).project(results.visitList(project.getProjects())));
+  }
+
+  private static List<RexOver> firstWindow(Project project) {
+    Set<RexOver> all = new LinkedHashSet<>();
+    project.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitOver(RexOver over) {
+            all.add(over);
+            return over;
+          }
+        });
+    RexWindow first = all.iterator().next().getWindow();
+    return all.stream()
+        .filter(over -> over.getWindow().partitionKeys.equals(first.partitionKeys))
+        .filter(over -> over.getWindow().orderKeys.equals(first.orderKeys))
+        .toList();
+  }
+
+  /** The fields below the window, to which whatever it needs is added. */
+  private record Inputs(List<RexNode> fields, RexBuilder rex) {
+    int field(RexNode value) {
+      if (!fields.contains(value)) {
+        fields.add(value);
+      }
+      return fields.indexOf(value);
+    }
+
+    Windowed.Call call(RexOver over) {
+      RexWindow window = over.getWindow();
+      if (over.isDistinct() || over.ignoreNulls()) {
+        throw Diagnostic.unsupported("DISTINCT or IGNORE NULLS in a window function").toException();
+      }
+      Windowed.Frame frame =
+          new Windowed.Frame(
+              bound(window, window.getLowerBound()),
+              bound(window, window.getUpperBound()),
+              window.getExclude());
+      return new Windowed.Call(
+          over.getAggOperator(),
+          over.getOperands().stream().map(this::field).toList(),
+          frame,
+          over.getType());
+    }
+
+    private Windowed.Bound bound(RexWindow window, RexWindowBound bound) {
+      RexNode offset = bound.getOffset();
+      if (bound.isUnbounded()) {
+        return new Windowed.Bound(Windowed.Bound.Kind.PARTITION, 0);
+      } else if (offset == null) {
+        return new Windowed.Bound(
+            window.isRows() ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.PEERS, 0);
+      } else if (!(offset instanceof RexLiteral literal)) {
+        throw Diagnostic.unsupported("an expression as the size of a window's frame").toException();
+      } else if (window.isRows()) {
+        long rows = Math.min(Integer.MAX_VALUE, requireNonNull(literal.getValueAs(Long.class)));
+        return new Windowed.Bound(Windowed.Bound.Kind.ROWS, bound.isPreceding() ? -rows : rows);
+      }
+      RexFieldCollation key = window.orderKeys.get(0);
+      boolean lower = bound.isPreceding() != key.getDirection().isDescending();
+      return new Windowed.Bound(Windowed.Bound.Kind.VALUE, field(shift(key.left, offset, lower)));
+    }
+
+    private RexNode shift(RexNode key, RexNode offset, boolean lower) {
+      if (SqlTypeUtil.isDatetime(key.getType())) {
+        SqlOperator operator =
+            lower ? SqlStdOperatorTable.MINUS_DATE : SqlStdOperatorTable.DATETIME_PLUS;
+        return rex.makeCall(key.getType(), operator, List.of(key, offset));
+      }
+      return rex.makeCall(
+          lower ? SqlStdOperatorTable.MINUS : SqlStdOperatorTable.PLUS, key, offset);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.duroc.storage;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** A private local directory for a command to work in. Closing it deletes all that is in it. */
+public final class Scratch implements AutoCloseable {
+  private final Path directory;
+
+  public Scratch() throws IOException {
+    this.directory = Files.createTempDirectory("duroc-");
+  }
+
+  public FilePath path() {
+    return FilePath.of(directory);
+  }
+
+  public OutputStream create(String name) throws IOException {
+    Path file = inside(name);
+    Files.createDirectories(file.getParent());
+    return Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
+  }
+
+  /** Makes a local file or folder appear under {@code name}, unless something already does. */
+  public void link(String name, FilePath target) throws IOException {
+    if (!Files.exists(inside(name))) {
+      Files.createSymbolicLink(inside(name), target.toLocal());
+    }
+  }
+
+  private Path inside(String name) throws IOException {
+    Path file = directory.resolve(name).normalize();
+    if (!file.startsWith(directory)) {
+      throw new IOException("`" + name + "` is not inside the command's working directory");
+    }
+    return file;
+  }
+
+  @Override
+  public void close() throws IOException {
+    // Links are deleted, not followed, and nobody else can write here to swap one in.
+    MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}
