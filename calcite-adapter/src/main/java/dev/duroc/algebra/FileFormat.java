@@ -4,8 +4,28 @@ import java.io.Serializable;
 
 /** How a text file is cut into records and fields. */
 public sealed interface FileFormat extends Serializable {
+  default Tag tag() {
+    return Tag.NONE;
+  }
+
+  /** What stands before the fields of each record, to say which file it came from. */
+  enum Tag {
+    NONE,
+    NAME,
+    PATH
+  }
+
   /** Pig's PigStorage: every delimiter cuts, an empty field is null, and rows may be ragged. */
-  record PigStorage(byte delimiter) implements FileFormat {}
+  record PigStorage(byte delimiter, Tag tag) implements FileFormat {
+    public PigStorage(byte delimiter) {
+      this(delimiter, Tag.NONE);
+    }
+
+    @Override
+    public String toString() {
+      return "PigStorage[delimiter=" + delimiter + (tag == Tag.NONE ? "" : ", tag=" + tag) + "]";
+    }
+  }
 
   /** Pig's TextLoader: each line is one field, and an empty line is the empty string. */
   record Lines() implements FileFormat {}

@@ -2,6 +2,7 @@ package dev.duroc.latin;
 
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.bind.PigStorageOptions;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
 
@@ -14,7 +15,7 @@ public sealed interface Action {
   record Dump(Alias relation) implements Action {}
 
   /** Write the rows of a relation as PigStorage does. */
-  record Store(Alias relation, Location location, byte delimiter) implements Action {}
+  record Store(Alias relation, Location location, PigStorageOptions options) implements Action {}
 
   /** Print a schema, which is {@code text}. */
   record Describe(String text) implements Action {}

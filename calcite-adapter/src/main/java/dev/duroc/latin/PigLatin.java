@@ -4,17 +4,16 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.bind.Binder;
+import dev.duroc.latin.bind.Surroundings;
 import dev.duroc.latin.lower.Lowering;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.Input;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
-import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 
 /**
@@ -35,11 +34,10 @@ public final class PigLatin {
   /**
    * Starts with no aliases.
    *
-   * @param directory the URI that relative paths start from, asked for at each LOAD and STORE
    * @param warnings takes the traps that are plain from a statement's text
    */
-  public PigLatin(RelOptCluster cluster, Supplier<URI> directory, Consumer<Diagnostic> warnings) {
-    this.binder = new Binder(directory, warnings);
+  public PigLatin(RelOptCluster cluster, Surroundings surroundings, Consumer<Diagnostic> warnings) {
+    this.binder = new Binder(surroundings, warnings);
     this.lowering = new Lowering(cluster);
   }
 
@@ -86,7 +84,7 @@ public final class PigLatin {
     @Override
     public Action visit(Statement.Store store) {
       return new Action.Store(
-          relation(store.input()), binder.location(store.path()), binder.delimiter(store));
+          relation(store.input()), binder.location(store.path()), binder.options(store));
     }
 
     @Override

@@ -65,7 +65,7 @@ final class Transcript {
           + store.location()
           + (store.relation().endsInReducer() ? "/part-r" : "/part-m")
           + " with byte "
-          + store.delimiter()
+          + store.options().delimiter()
           + "\n";
     } else if (action instanceof Action.Command command) {
       return "command "

@@ -1,5 +1,6 @@
 package dev.duroc.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Utf8;
@@ -29,6 +30,10 @@ public final class TextScan implements AutoCloseable {
   private final int[] positions;
   private final FileFormat.@Nullable Table table;
   private final boolean keepsEmptyFields;
+
+  /** The field that says which file this is. The file's own fields then start at position 1. */
+  private final byte @Nullable [] tag;
+
   private final PlainNumber number = new PlainNumber();
   private final Slice scratch = new Slice();
 
@@ -42,7 +47,13 @@ public final class TextScan implements AutoCloseable {
     this.table = spec.format() instanceof FileFormat.Table it ? it : null;
     this.keepsEmptyFields = spec.format() instanceof FileFormat.Lines;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
-    this.positions = spec.columns().stream().mapToInt(c -> c.source().position()).toArray();
+    this.tag =
+        switch (spec.format().tag()) {
+          case NONE -> null;
+          case NAME -> range.file().baseName().getBytes(UTF_8);
+          case PATH -> range.file().fullName().getBytes(UTF_8);
+        };
+    this.positions = spec.columns().stream().mapToInt(c -> inFile(c.source().position())).toArray();
     int wanted = table == null ? spec.fieldsWanted() : ScanSpec.UNLIMITED;
     this.records = new RecordScanner(range, spec.format(), wanted, context);
     this.fields = records.fields;
@@ -150,11 +161,17 @@ public final class TextScan implements AutoCloseable {
     return isNull(column) ? null : parse(column);
   }
 
+  /** Reads the column that says which file this is. */
+  public @Nullable Object readTag(int column) {
+    byte[] text = requireNonNull(tag);
+    return columns[column].source().parser().parse(text, 0, text.length, parserContext);
+  }
+
   /** Reads a record that has no schema. */
   public Tuple readRecord() {
-    @Nullable Object[] values = new Object[fields.count];
+    @Nullable Object[] values = new Object[tag == null ? fields.count : fields.count + 1];
     for (int position = 0; position < values.length; position++) {
-      values[position] = bytesAt(position);
+      values[position] = bytesAt(inFile(position));
     }
     return new Tuple(values);
   }
@@ -163,12 +180,19 @@ public final class TextScan implements AutoCloseable {
   public Tuple readPositions(int[] wanted) {
     @Nullable Object[] values = new Object[wanted.length == 0 ? 0 : wanted[wanted.length - 1] + 1];
     for (int position : wanted) {
-      values[position] = bytesAt(position);
+      values[position] = bytesAt(inFile(position));
     }
     return new Tuple(values);
   }
 
+  private int inFile(int position) {
+    return tag == null ? position : position - 1;
+  }
+
   private @Nullable Bytes bytesAt(int position) {
+    if (tag != null && position < 0) {
+      return Bytes.copyOf(tag, 0, tag.length);
+    }
     return isMissing(position)
         ? null
         : Bytes.copyOf(records.bytes(), fields.start(position), fields.end(position));

@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** What the file commands do, once their paths are known. */
@@ -105,24 +104,17 @@ final class FileActions {
     return destination;
   }
 
-  /** A file that is replaced is deleted only once its successor is whole. */
   private void write(FilePath target, boolean replaceFile, Writing writing) {
     boolean replacing =
         replaceFile
             && storage.find(target).filter(old -> old.kind() == Entry.Kind.FILE).isPresent();
-    FilePath fresh =
-        replacing ? target.parent().child(target.name() + "." + UUID.randomUUID()) : target;
-    try (StagedOutput output = storage.stage(fresh)) {
+    try (StagedOutput output = storage.stage(target, replacing)) {
       try {
-        writing.into(output, fresh);
+        writing.into(output, target);
         output.publish();
       } catch (IOException e) {
         throw output.failure(e);
       }
-    }
-    if (replacing) {
-      storage.delete(target, /* toTrash= */ false);
-      storage.move(fresh, target);
     }
   }
 

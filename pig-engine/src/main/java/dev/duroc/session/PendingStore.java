@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
+import dev.duroc.latin.bind.PigStorageOptions;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import org.apache.calcite.rex.RexSubQuery;
 record PendingStore(
     Alias relation,
     int partCount,
-    byte delimiter,
+    PigStorageOptions options,
     Location output,
     FilePath target,
     List<Location> inputs) {
@@ -53,7 +54,7 @@ record PendingStore(
           .fix("ask for fewer with PARALLEL or `default_parallel`")
           .toException();
     }
-    return new PendingStore(store.relation(), partCount, store.delimiter(), output, target, inputs);
+    return new PendingStore(store.relation(), partCount, store.options(), output, target, inputs);
   }
 
   /** Whether this must wait for an earlier STORE, because it loads what that one writes. */
@@ -66,7 +67,7 @@ record PendingStore(
   }
 
   TextLayout layout() {
-    return new TextLayout(delimiter, !relation.hasSchema(), partCount > 1);
+    return new TextLayout(options.delimiter(), !relation.hasSchema(), partCount > 1);
   }
 
   /** Scripts name the part files, so they have the names that Pig would give them. */

@@ -30,9 +30,11 @@ final class Planner {
   private final PigLatin pig;
   private Consumer<Diagnostic> warnings = warning -> {};
 
-  Planner(Workspace workspace, Catalog catalog) {
+  Planner(Workspace workspace, Settings settings, Catalog catalog) {
     this.catalog = catalog;
-    pig = new PigLatin(cluster, () -> workspace.directory().toUri(), w -> warnings.accept(w));
+    pig =
+        new PigLatin(
+            cluster, new SessionSurroundings(workspace, settings), w -> warnings.accept(w));
   }
 
   Action interpret(Statement statement, Consumer<Diagnostic> warningsOfStatement) {

@@ -146,7 +146,7 @@ public final class Session implements AutoCloseable {
 
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
-    return new Planner(workspace, catalog);
+    return new Planner(workspace, settings, catalog);
   }
 
   Planner planner() {

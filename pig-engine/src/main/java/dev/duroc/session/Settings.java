@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.joda.time.DateTimeZone;
@@ -48,6 +49,10 @@ public final class Settings {
   int defaultParallel() {
     return requireNonNullElse(
         Ints.tryParse(values.getOrDefault("default_parallel", "1").trim()), 1);
+  }
+
+  Optional<String> get(String key) {
+    return Optional.ofNullable(values.get(key));
   }
 
   boolean multiQuery() {

@@ -1,9 +1,11 @@
 package dev.duroc.session;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.engine.Run;
 import dev.duroc.latin.Action;
+import dev.duroc.storage.Entry;
 import dev.duroc.storage.StagedOutput;
 import dev.duroc.storage.Storage;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
  * common. One that fails is reported, and stops only those that read its output.
  */
 final class StoreBatch {
+  private final Workspace workspace;
   private final Storage storage;
   private final Settings settings;
   private final Runner runner;
@@ -33,6 +36,7 @@ final class StoreBatch {
   private record Written(PendingStore store, StagedOutput output) {}
 
   StoreBatch(Session session, Runner runner, Consumer<DurocException> reporter) {
+    this.workspace = session.workspace();
     this.storage = session.workspace().storage();
     this.settings = session.settings();
     this.runner = runner;
@@ -44,8 +48,11 @@ final class StoreBatch {
     Location output = action.location();
     try {
       PendingStore store = PendingStore.of(action, storage, settings);
-      if (storage.find(store.target()).isPresent()) {
+      Entry existing = storage.find(store.target()).orElse(null);
+      if (existing != null && !store.options().overwrite()) {
         throw FileErrors.outputExists(output);
+      } else if (existing != null && workspace.directory().startsWith(existing.path())) {
+        throw FileErrors.holdsWorkingDirectory(existing);
       }
       for (PendingStore earlier : pending) {
         if (earlier.target().startsWith(store.target())) {
@@ -109,11 +116,15 @@ final class StoreBatch {
   }
 
   private Written write(PendingStore store, Run run, int plan) {
-    StagedOutput output = storage.stage(store.target());
+    StagedOutput output = storage.stage(store.target(), store.options().overwrite());
     try {
       try (PartFiles parts = new PartFiles(output, store)) {
         run.write(plan, store.layout(), parts);
         parts.streamOf(store.partCount() - 1);
+      }
+      Schema schema = store.relation().bound().schema();
+      if (store.options().schema() && schema != null) {
+        SchemaFiles.write(schema, store.options().delimiter(), output, store.target());
       }
       output.createFile(store.target().child("_SUCCESS")).close();
       return new Written(store, output);

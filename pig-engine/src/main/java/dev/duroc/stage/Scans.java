@@ -2,6 +2,7 @@ package dev.duroc.stage;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
+import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Representation;
@@ -111,6 +112,9 @@ final class Scans {
   private static Value readColumn(FileScan scan, int field, Expression reader, Block block) {
     RelDataType type = scan.getRowType().getFieldList().get(field).getType();
     Expression column = Expressions.constant(field);
+    if (scan.format().tag() != FileFormat.Tag.NONE && scan.columns().get(field).position() == 0) {
+      return readObject(reader, "readTag", column, block).asType(type, block);
+    }
     Value value =
         switch (Representation.of(type)) {
           case TEXT -> {

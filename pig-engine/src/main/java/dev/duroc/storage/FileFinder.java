@@ -28,10 +28,8 @@ final class FileFinder {
 
   /** What {@link Inputs#list} promises. */
   List<InputFile> inputs(String list) {
-    // A file may really be called `sales, 2024.csv`.
-    boolean isOneName = list.contains(",") && exactly(list).isPresent();
     List<InputFile> files = new ArrayList<>();
-    for (String member : isOneName ? List.of(list) : Glob.members(list)) {
+    for (String member : members(list)) {
       List<Entry> matches = matches(member, /* wildcardsMatchHidden= */ false);
       if (matches.isEmpty()) {
         throw missing(member);
@@ -41,6 +39,20 @@ final class FileFinder {
       }
     }
     return files;
+  }
+
+  /** The folders that a list names, and those that hold the files that it names. */
+  List<FilePath> folders(String list) {
+    return members(list).stream()
+        .flatMap(member -> matches(member, /* wildcardsMatchHidden= */ false).stream())
+        .map(entry -> entry.isDirectory() ? entry.path() : entry.path().parent())
+        .distinct()
+        .toList();
+  }
+
+  /** A file may really be called {@code sales, 2024.csv}. */
+  private List<String> members(String list) {
+    return list.contains(",") && exactly(list).isPresent() ? List.of(list) : Glob.members(list);
   }
 
   /** The entry of exactly that name if there is one, or else those that it matches as a glob. */

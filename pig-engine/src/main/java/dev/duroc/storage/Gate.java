@@ -32,6 +32,8 @@ public final class Gate {
   /** What is about to be done with a path. */
   enum Access {
     READ,
+    /** Reading a hidden file that describes the data beside it, and that no user named. */
+    READ_METADATA,
     WRITE
   }
 
@@ -88,6 +90,14 @@ public final class Gate {
     }
     if (directory == null) {
       throw refusal("no file can be used here", "this session has no data directory");
+    }
+    if (access == Access.READ_METADATA) {
+      admit(path.parent(), Access.READ, stores);
+      FileStore store = stores.of(directory);
+      FilePath real = store.realPath(path);
+      requireVisibleInside(
+          store.realPath(directory), real.name().equals(path.name()) ? real.parent() : real, path);
+      return;
     }
     // The name comes first, so that nothing outside is looked at, let alone another host.
     requireVisibleInside(directory, path, path);

@@ -11,4 +11,16 @@ import java.net.URI;
  * @param splittable false for a compressed file, which can be read only from its start
  */
 public record InputFile(URI uri, String name, long size, boolean splittable)
-    implements Serializable {}
+    implements Serializable {
+  public String baseName() {
+    return FilePath.of(uri).name();
+  }
+
+  /** The whole path as Hadoop spells it, which escapes nothing. */
+  public String fullName() {
+    return uri.getScheme()
+        + ":"
+        + (uri.getAuthority() == null ? "" : "//" + uri.getAuthority())
+        + uri.getPath();
+  }
+}

@@ -14,13 +14,15 @@ public final class StagedOutput implements AutoCloseable {
   private final FileStore store;
   private final FilePath target;
   private final FilePath staging;
+  private final boolean replace;
   private final Consumer<StagedOutput> whenClosed;
   private boolean closed;
 
-  StagedOutput(FileStore store, FilePath target, Consumer<StagedOutput> whenClosed)
+  StagedOutput(FileStore store, FilePath target, boolean replace, Consumer<StagedOutput> whenClosed)
       throws IOException {
     this.store = store;
     this.target = target;
+    this.replace = replace;
     this.whenClosed = whenClosed;
     // Missing parents are made only on success, so that a failure leaves nothing behind.
     FilePath beside = target.parent();
@@ -49,11 +51,27 @@ public final class StagedOutput implements AutoCloseable {
 
   public synchronized void publish() throws IOException {
     requireOpen();
-    if (store.find(target).isPresent()) {
+    if (store.find(target).isEmpty()) {
+      store.makeDirectories(target.parent());
+      store.rename(staging, target);
+    } else if (replace) {
+      swap();
+    } else {
       throw StorageErrors.exists(target.toString());
     }
-    store.makeDirectories(target.parent());
-    store.rename(staging, target);
+  }
+
+  /** What was there is deleted only once its successor stands in its place. */
+  private void swap() throws IOException {
+    FilePath old = staging.parent().child(staging.name() + "-old");
+    store.rename(target, old);
+    try {
+      store.rename(staging, target);
+    } catch (IOException e) {
+      store.rename(old, target);
+      throw e;
+    }
+    store.delete(old);
   }
 
   /** The error for a failure to write this output. */

@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The files of one session, as far as its {@link Gate} allows. Nothing here overwrites. Failures
- * are {@link DurocException}s without a position. Safe to use from several threads.
+ * The files of one session, as far as its {@link Gate} allows. Nothing overwrites unless asked to.
+ * Failures are {@link DurocException}s without a position. Safe to use from several threads.
  */
 public final class Storage implements Inputs, AutoCloseable {
   private final Stores stores;
@@ -64,6 +64,26 @@ public final class Storage implements Inputs, AutoCloseable {
   /** Opens a file to read its bytes as they are stored. */
   public InputStream open(FilePath file) {
     return read(file, store -> store.open(file, 0));
+  }
+
+  /** The first file called {@code name} in a folder that {@code data} names, or beside a file. */
+  public Optional<FilePath> findMetadata(Location data, String name) {
+    for (FilePath folder : finder(FilePath.of(data.base())).folders(data.path())) {
+      FilePath file = folder.child(name);
+      admit(file, Access.READ_METADATA);
+      if (attempt("read", file, store -> store.find(file))
+          .filter(entry -> entry.kind() == Entry.Kind.FILE)
+          .isPresent()) {
+        return Optional.of(file);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Opens what {@link #findMetadata} found. */
+  public InputStream openMetadata(FilePath file) {
+    admit(file, Access.READ_METADATA);
+    return attempt("read", file, store -> store.open(file, 0));
   }
 
   /** The entries that a path or a glob names, in order. There may be none. */
@@ -138,13 +158,22 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** Starts a file or a directory that appears at {@code target} only once it is whole. */
-  public synchronized StagedOutput stage(FilePath target) {
+  public StagedOutput stage(FilePath target) {
+    return stage(target, /* replace= */ false);
+  }
+
+  /** The same, and if {@code replace} it then takes the place of whatever is there. */
+  public synchronized StagedOutput stage(FilePath target, boolean replace) {
     if (closed) {
       throw StorageErrors.closed();
     }
-    requireAbsent(target);
+    if (replace) {
+      admit(target, Access.WRITE);
+    } else {
+      requireAbsent(target);
+    }
     StagedOutput output =
-        attempt("write", target, store -> new StagedOutput(store, target, this::forget));
+        attempt("write", target, store -> new StagedOutput(store, target, replace, this::forget));
     unfinished.add(output);
     return output;
   }

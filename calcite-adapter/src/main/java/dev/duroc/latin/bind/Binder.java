@@ -16,11 +16,9 @@ import dev.duroc.latin.syntax.Input;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * The names that a script has defined so far, and the binding of each statement that defines more.
@@ -29,13 +27,9 @@ import java.util.function.Supplier;
 public final class Binder {
   private final Environment environment;
 
-  /**
-   * Starts with no names.
-   *
-   * @param directory where relative paths start from at the moment
-   */
-  public Binder(Supplier<URI> directory, Consumer<Diagnostic> warnings) {
-    this.environment = new Environment(directory, warnings);
+  /** Starts with no names. */
+  public Binder(Surroundings surroundings, Consumer<Diagnostic> warnings) {
+    this.environment = new Environment(surroundings, warnings);
   }
 
   /** The aliases, in the order in which they were first defined. */
@@ -90,9 +84,8 @@ public final class Binder {
     return Storage.location(environment, path);
   }
 
-  /** The delimiter with which a STORE writes. */
-  public byte delimiter(Statement.Store store) {
-    return Storage.storeDelimiter(environment, store.using());
+  public PigStorageOptions options(Statement.Store store) {
+    return Storage.storeOptions(environment, store);
   }
 
   /** What DESCRIBE prints for an alias, or for {@code alias::nested}. */

@@ -36,6 +36,11 @@ final class Declarations {
                   : "give one name for each field, in parentheses")
           .toException();
     }
+    return apply(declared, values);
+  }
+
+  /** Names and casts as many values as there are declarations. */
+  static List<Value> apply(List<Declaration> declared, List<Value> values) {
     List<Value> named = new ArrayList<>();
     for (Declaration declaration : declared) {
       Value value = values.get(named.size());

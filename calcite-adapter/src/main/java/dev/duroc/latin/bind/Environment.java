@@ -9,32 +9,30 @@ import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
-import java.net.URI;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement can see beyond its own rows: aliases, defined functions and a directory. */
 final class Environment {
-  private final Supplier<URI> directory;
+  private final Surroundings surroundings;
   private final Consumer<Diagnostic> warnings;
   private final Map<String, Relation> relations = new LinkedHashMap<>();
   private final Map<String, FunctionSpec> functions = new HashMap<>();
   private final Map<String, Statement.DefineCommand> commands = new HashMap<>();
   private @Nullable Relation previous;
 
-  Environment(Supplier<URI> directory, Consumer<Diagnostic> warnings) {
-    this.directory = directory;
+  Environment(Surroundings surroundings, Consumer<Diagnostic> warnings) {
+    this.surroundings = surroundings;
     this.warnings = warnings;
   }
 
-  URI directory() {
-    return directory.get();
+  Surroundings surroundings() {
+    return surroundings;
   }
 
   void warn(Diagnostic warning) {

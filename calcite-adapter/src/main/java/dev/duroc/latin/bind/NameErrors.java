@@ -175,7 +175,7 @@ final class NameErrors {
         .at(span);
   }
 
-  private static String list(Schema schema) {
+  static String list(Schema schema) {
     return IntStream.range(0, Math.min(schema.size(), FIELDS_SHOWN))
         .mapToObj(
             i ->

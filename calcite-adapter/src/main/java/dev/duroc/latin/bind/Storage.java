@@ -2,7 +2,7 @@ package dev.duroc.latin.bind;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Location;
@@ -16,7 +16,9 @@ import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.Declaration;
 import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
 import java.util.List;
 import java.util.Optional;
@@ -29,27 +31,25 @@ final class Storage {
   private Storage() {}
 
   static Relation load(Environment environment, Operator.Load load, @Nullable String alias) {
-    FileFormat format = new FileFormat.PigStorage(TAB);
-    if (load.using() != null) {
-      FunctionSpec loader = environment.function(load.using());
-      boolean lines = Builtins.canonical(loader.name().text()).equals("TextLoader");
-      if (lines && !loader.arguments().isEmpty()) {
-        throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "TextLoader takes no arguments")
-            .at(loader.span())
-            .fix("to cut lines at a delimiter, use PigStorage")
-            .toException();
+    FunctionSpec loader = function(environment, load.using(), "pig.default.load.func", load.span());
+    Location files = location(environment, load.path());
+    FileFormat format = new FileFormat.Lines();
+    if (!Builtins.canonical(loader.name().text()).equals("TextLoader")) {
+      PigStorageOptions options = options(loader, "loader", List.of("PigStorage", "TextLoader"));
+      format = new FileFormat.PigStorage(options.delimiter(), options.tag());
+      Schema stored = StoredSchemas.find(environment, files, options);
+      if (stored != null) {
+        return StoredSchemas.load(load, alias, files, format, stored);
       }
-      format =
-          lines
-              ? new FileFormat.Lines()
-              : new FileFormat.PigStorage(
-                  delimiter(loader, "loader", List.of("PigStorage", "TextLoader")));
+    } else if (!loader.arguments().isEmpty()) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "TextLoader takes no arguments")
+          .at(loader.span())
+          .fix("to cut lines at a delimiter, use PigStorage")
+          .toException();
     }
     Node node =
         new Node.Load(
-            location(environment, load.path()),
-            format,
-            load.as().stream().map(Declaration::span).collect(toImmutableList()));
+            files, format, load.as().stream().map(Declaration::span).collect(toImmutableList()));
     return new Relation(
         alias, load.span(), node, Schema.of(Lists.transform(load.as(), Declaration::toField)));
   }
@@ -61,16 +61,28 @@ final class Storage {
           .fix("name a file or a folder")
           .toException();
     }
-    return new Location(environment.directory(), path.value(), path.span());
+    return new Location(environment.surroundings().directory(), path.value(), path.span());
   }
 
-  static byte storeDelimiter(Environment environment, @Nullable FunctionSpec using) {
-    return using == null
-        ? TAB
-        : delimiter(environment.function(using), "storer", List.of("PigStorage"));
+  static PigStorageOptions storeOptions(Environment environment, Statement.Store store) {
+    return options(
+        function(environment, store.using(), "pig.default.store.func", store.span()),
+        "storer",
+        List.of("PigStorage"));
   }
 
-  private static byte delimiter(FunctionSpec function, String role, List<String> supported) {
+  /** The function of a USING clause, or with no clause the one that a setting names. */
+  private static FunctionSpec function(
+      Environment environment, @Nullable FunctionSpec using, String key, Span span) {
+    if (using != null) {
+      return environment.function(using);
+    }
+    String name = environment.surroundings().setting(key).orElse("PigStorage");
+    return new FunctionSpec(span, new Name(span, name), ImmutableList.of());
+  }
+
+  private static PigStorageOptions options(
+      FunctionSpec function, String role, List<String> supported) {
     String name = Builtins.canonical(function.name().text());
     Span span = function.name().span();
     if (!name.equals("PigStorage")) {
@@ -88,15 +100,7 @@ final class Storage {
           .fix("did you mean `" + meant.get() + "`?")
           .toException();
     }
-    List<Text> arguments = function.arguments();
-    for (Text option : Iterables.skip(arguments, 1)) {
-      if (!option.value().isBlank() && !option.value().trim().equals("-noschema")) {
-        throw Diagnostic.unsupported("the PigStorage option `" + option.value() + "`")
-            .at(option.span())
-            .toException();
-      }
-    }
-    return arguments.isEmpty() ? TAB : delimiter(arguments.get(0));
+    return PigStorageOptions.of(function.arguments());
   }
 
   /** PigStorage undoes one more level of escapes itself, and reads the digits of u as decimal. */

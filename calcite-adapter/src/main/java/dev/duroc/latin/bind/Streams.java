@@ -40,7 +40,7 @@ final class Streams {
             text.value(), text.span(), path(in), path(out), files(environment, defined));
     Node.Load output =
         new Node.Load(
-            new Location(environment.directory(), text.value(), text.span()),
+            new Location(environment.surroundings().directory(), text.value(), text.span()),
             new FileFormat.PigStorage(delimiter(environment, out)),
             stream.as().stream().map(Declaration::span).collect(toImmutableList()));
     return new Relation(
@@ -102,7 +102,7 @@ final class Streams {
       files.put(
           written.value().replaceFirst("/+$", "").replaceFirst("^.*[/#]", ""),
           new Location(
-              environment.directory(),
+              environment.surroundings().directory(),
               written.value().replaceFirst("#[^/]*$", ""),
               written.span()));
     }

@@ -1,0 +1,22 @@
+package dev.duroc.latin.bind;
+
+import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Source;
+import java.net.URI;
+import java.util.Optional;
+
+/** What binding asks of its session. Left to the defaults, there are no files and no settings. */
+public interface Surroundings {
+  /** The URI that relative paths start from at the moment. */
+  URI directory();
+
+  /** The {@code .pig_schema} that lies beside the files of a LOAD. */
+  default Optional<Source> schemaFile(Location files) {
+    return Optional.empty();
+  }
+
+  /** What SET has given a key. */
+  default Optional<String> setting(String key) {
+    return Optional.empty();
+  }
+}
