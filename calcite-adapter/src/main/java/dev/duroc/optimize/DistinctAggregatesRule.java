@@ -15,7 +15,6 @@ import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
@@ -116,16 +115,6 @@ final class DistinctAggregatesRule extends DurocRule {
 
   private static RexNode and(RexNode condition, int filter, RelBuilder builder) {
     return filter < 0 ? condition : builder.and(condition, builder.field(filter));
-  }
-
-  private static RexNode nullUnless(RexNode condition, RexNode value, RelBuilder builder) {
-    if (condition.isAlwaysTrue()) {
-      return value;
-    }
-    RexBuilder rex = builder.getRexBuilder();
-    RexNode nothing = rex.makeNullLiteral(value.getType());
-    return rex.makeCall(
-        nothing.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nothing));
   }
 
   /** The function that combines a function's partial results. */

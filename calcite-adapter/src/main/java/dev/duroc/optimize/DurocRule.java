@@ -9,8 +9,10 @@ import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,17 @@ abstract class DurocRule extends RelRule<RelRule.Config> {
               : builder.getRexBuilder().makeAbstractCast(field.getType(), value, false));
     }
     call.transformTo(builder.project(fields, rowType.getFieldNames()).build());
+  }
+
+  /** The value where the condition is true, and else null. */
+  static RexNode nullUnless(RexNode condition, RexNode value, RelBuilder builder) {
+    if (condition.isAlwaysTrue()) {
+      return value;
+    }
+    RexBuilder rex = builder.getRexBuilder();
+    RexNode nothing = rex.makeNullLiteral(value.getType());
+    return rex.makeCall(
+        nothing.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nothing));
   }
 
   private record Pattern(OperandTransform operandSupplier) implements RelRule.Config {

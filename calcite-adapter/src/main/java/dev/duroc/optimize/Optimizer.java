@@ -1,17 +1,21 @@
 package dev.duroc.optimize;
 
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import dev.duroc.algebra.Algebra;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
 import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
+import org.apache.calcite.rex.RexUtil;
 
 /**
  * Runs the rules in fixed phases. What comes out holds only UNION ALL among set operations, and
@@ -21,6 +25,7 @@ public final class Optimizer {
   private static final Phases SET_OPERATIONS_AND_AGGREGATES =
       new Phases(
           List.of(new DistinctUnionRule(), new CountedSetOperationRule()),
+          List.of(new GuardFilteredArgumentsRule()),
           List.of(new GroupingSetsRule()),
           List.of(new ReduceAggregatesRule()),
           List.of(new DistinctAggregatesRule()));
@@ -29,7 +34,15 @@ public final class Optimizer {
 
   /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
   public static List<RelNode> optimize(List<RelNode> plans) {
-    return Sharing.cut(plans, Optimizer::optimizePiece);
+    List<RelNode> flat =
+        plans.stream()
+            .map(
+                plan ->
+                    contains(plan, Optimizer::hasSubquery)
+                        ? Joins.PHASES.apply(Subqueries.remove(plan))
+                        : plan)
+            .toList();
+    return Sharing.cut(flat, Optimizer::optimizePiece);
   }
 
   private static RelNode optimizePiece(RelNode piece) {
@@ -41,7 +54,9 @@ public final class Optimizer {
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
     }
     if (contains(plan, node -> node instanceof Project project && project.containsOver())) {
-      plan = new Phases(List.of(new WindowRule())).apply(plan);
+      plan =
+          new Phases(List.of(new ReduceWindowFunctionsRule()), List.of(new WindowRule()))
+              .apply(plan);
     }
     return plan;
   }
@@ -68,6 +83,14 @@ public final class Optimizer {
   }
 
   private static boolean contains(RelNode plan, Predicate<RelNode> test) {
-    return test.test(plan) || plan.getInputs().stream().anyMatch(input -> contains(input, test));
+    return Iterables.any(
+        Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan), test::test);
+  }
+
+  private static boolean hasSubquery(RelNode node) {
+    return node instanceof Correlate
+        || (node instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
+        || (node instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
+        || (node instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join));
   }
 }

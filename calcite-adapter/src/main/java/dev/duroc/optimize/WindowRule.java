@@ -2,6 +2,7 @@ package dev.duroc.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -20,6 +21,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -105,9 +107,17 @@ final class WindowRule extends DurocRule {
               bound(window, window.getLowerBound()),
               bound(window, window.getUpperBound()),
               window.getExclude());
+      List<RexNode> arguments = new ArrayList<>(over.getOperands());
+      // What is added up, or stands in for a missing row, must have the type of the result.
+      if (over.getKind() == SqlKind.SUM || arguments.size() == 3) {
+        arguments.set(0, rex.makeAbstractCast(over.getType(), arguments.get(0), false));
+      }
+      if (arguments.size() == 3) {
+        arguments.set(2, rex.makeAbstractCast(over.getType(), arguments.get(2), false));
+      }
       return new Windowed.Call(
           over.getAggOperator(),
-          over.getOperands().stream().map(this::field).toList(),
+          arguments.stream().map(this::field).toList(),
           frame,
           over.getType());
     }
@@ -115,7 +125,8 @@ final class WindowRule extends DurocRule {
     private Windowed.Bound bound(RexWindow window, RexWindowBound bound) {
       RexNode offset = bound.getOffset();
       if (bound.isUnbounded()) {
-        return new Windowed.Bound(Windowed.Bound.Kind.PARTITION, 0);
+        return new Windowed.Bound(
+            bound.isPreceding() ? Windowed.Bound.Kind.START : Windowed.Bound.Kind.END, 0);
       } else if (offset == null) {
         return new Windowed.Bound(
             window.isRows() ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.PEERS, 0);
@@ -127,17 +138,20 @@ final class WindowRule extends DurocRule {
       }
       RexFieldCollation key = window.orderKeys.get(0);
       boolean lower = bound.isPreceding() != key.getDirection().isDescending();
-      return new Windowed.Bound(Windowed.Bound.Kind.VALUE, field(shift(key.left, offset, lower)));
+      RexNode value = shift(key.left, offset, lower);
+      if (Representation.of(value.getType()) != Representation.of(key.left.getType())) {
+        throw Diagnostic.unsupported("a RANGE frame whose size has another type than its sort key")
+            .toException();
+      }
+      return new Windowed.Bound(Windowed.Bound.Kind.VALUE, field(value));
     }
 
     private RexNode shift(RexNode key, RexNode offset, boolean lower) {
+      SqlOperator operator = lower ? SqlStdOperatorTable.MINUS : SqlStdOperatorTable.PLUS;
       if (SqlTypeUtil.isDatetime(key.getType())) {
-        SqlOperator operator =
-            lower ? SqlStdOperatorTable.MINUS_DATE : SqlStdOperatorTable.DATETIME_PLUS;
         return rex.makeCall(key.getType(), operator, List.of(key, offset));
       }
-      return rex.makeCall(
-          lower ? SqlStdOperatorTable.MINUS : SqlStdOperatorTable.PLUS, key, offset);
+      return rex.makeCall(operator, key, offset);
     }
   }
 }

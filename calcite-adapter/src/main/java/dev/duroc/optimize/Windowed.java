@@ -41,8 +41,10 @@ public final class Windowed extends SingleRel {
   public record Bound(Kind kind, long amount) implements Serializable {
     /** How the end is found. */
     public enum Kind {
-      /** That end of the partition. */
-      PARTITION,
+      /** The start of the partition. */
+      START,
+      /** The end of the partition. */
+      END,
       /** That end of the rows that tie with this one. */
       PEERS,
       /** The row {@code amount} after this one. */

@@ -29,6 +29,7 @@ import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlAvgAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
@@ -132,6 +133,11 @@ final class Converter extends SqlToRelConverter {
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
         RexNode operand = context.convertExpression(call.operand(0));
         return Casts.explicit(builder, at, operand, castType(context, call, operand));
+      }
+      if (call.getOperator() instanceof SqlAvgAggFunction) {
+        // In a window Calcite would expand this into arithmetic that is not PostgreSQL's.
+        RexNode argument = context.convertExpression(call.operand(0));
+        return builder.makeCall(call.getOperator(), argument);
       }
       SqlRexConvertlet standard = StandardConvertletTable.INSTANCE.get(call);
       if (standard == null) {

@@ -14,6 +14,7 @@ import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -72,6 +73,12 @@ final class Desugaring extends SqlShuttle {
     return switch (call.getKind()) {
       case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX ->
           arithmetic(call.getOperator().getName(), at, operands);
+      case OVER ->
+          operands.get(0) instanceof SqlCall function && function.getKind() == SqlKind.FILTER
+              ? call.getOperator().createCall(at, filterFirstArgument(function), operands.get(1))
+              : call;
+      case FILTER ->
+          operands.get(0).getKind() == SqlKind.STRING_AGG ? filterFirstArgument(call) : call;
       case PLUS_PREFIX -> operands.get(0);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           RowComparisons.expand(call);
@@ -93,7 +100,6 @@ final class Desugaring extends SqlShuttle {
   private void refuseUnsupported(SqlCall call) {
     Diagnostic refusal =
         switch (call.getKind()) {
-          case OVER -> Diagnostic.unsupported("a window function");
           case WITH_ITEM ->
               ((SqlWithItem) call).recursive.booleanValue()
                   ? Diagnostic.unsupported("WITH RECURSIVE")
@@ -124,6 +130,26 @@ final class Desugaring extends SqlShuttle {
       }
     }
     return call(operator, at, operands);
+  }
+
+  /**
+   * Calcite takes no FILTER in a window, nor beside STRING_AGG's ORDER BY. Aggregates skip NULL, so
+   * {@code f(x) FILTER (WHERE c)} is {@code f(CASE WHEN c THEN x END)}.
+   */
+  private static SqlNode filterFirstArgument(SqlCall filter) {
+    SqlParserPos at = filter.getParserPosition();
+    if (!(filter.operand(0) instanceof SqlCall function) || function.operandCount() == 0) {
+      return filter;
+    }
+    List<SqlNode> arguments = new ArrayList<>(function.getOperandList());
+    boolean star = arguments.get(0) instanceof SqlIdentifier name && name.isStar();
+    SqlNode value = star ? SqlLiteral.createExactNumeric("1", at) : arguments.get(0);
+    SqlNode condition = filter.operand(1);
+    arguments.set(
+        0,
+        new SqlCase(
+            at, null, SqlNodeList.of(condition), SqlNodeList.of(value), SqlLiteral.createNull(at)));
+    return function.getOperator().createCall(function.getFunctionQuantifier(), at, arguments);
   }
 
   /** Undoes what {@link Respelling} makes of {@code x::type}. */

@@ -110,7 +110,8 @@ final class Respelling {
       return !following.is("(", "WITH", "WITHOUT", "ZONE");
     }
     if (token.is(SOMETIMES_NAMES) && !previous.is(".")) {
-      boolean counted = previous.type() == Token.Type.NUMBER || previous.is("?", "CURRENT");
+      boolean counted =
+          previous.type() == Token.Type.NUMBER || previous.is("?", "CURRENT", "EXCLUDE");
       return !counted && (following.is(AFTER_A_NAME) || following.type() == Token.Type.END);
     }
     return token.is(NAMES) || previous.is(".");

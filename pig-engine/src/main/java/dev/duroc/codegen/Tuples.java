@@ -18,7 +18,7 @@ public final class Tuples {
         Expressions.call(whole.content(), "get", Expressions.constant(index)));
   }
 
-  static Value construct(List<Value> fields, Block block) {
+  public static Value construct(List<Value> fields, Block block) {
     Expression array = array(Object.class, fields, block);
     return Value.of(block.keep(Expressions.new_(Tuple.class, array)));
   }

@@ -12,6 +12,7 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.optimize.StringAggregation;
 import dev.duroc.runtime.hash.FoldKind;
 import dev.duroc.runtime.hash.MergedGroups;
 import dev.duroc.runtime.hash.PartialAggregator;
@@ -23,6 +24,7 @@ import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlAggFunction;
 
 /**
  * Plans an {@link Aggregate}: each task folds its own rows, and the partial results are merged by
@@ -60,18 +62,25 @@ final class Aggregation {
     }
     int output = aggregate.getGroupCount();
     for (AggregateCall call : aggregate.getAggCallList()) {
-      folds.add(new Input(kindOf(call), call.getArgList(), call.filterArg, output++));
+      folds.add(
+          new Input(
+              kindOf(call.getAggregation(), call.getType()),
+              call.getArgList(),
+              call.filterArg,
+              output++));
     }
   }
 
-  private static FoldKind kindOf(AggregateCall call) {
-    Representation result = Representation.of(call.getType());
+  static FoldKind kindOf(SqlAggFunction function, RelDataType type) {
+    Representation result = Representation.of(type);
     boolean integral = result == Representation.INT || result == Representation.LONG;
     boolean floating = result == Representation.FLOAT || result == Representation.DOUBLE;
-    if (call.getAggregation().equals(PigAggregates.WRAPPING_SUM)) {
+    if (function.equals(PigAggregates.WRAPPING_SUM)) {
       return FoldKind.WRAPPING_SUM;
+    } else if (function.equals(StringAggregation.CONCATENATE_BAGS)) {
+      return FoldKind.CONCATENATE_BAGS;
     }
-    return switch (call.getAggregation().getKind()) {
+    return switch (function.getKind()) {
       case COUNT -> FoldKind.COUNT;
       case SUM0 -> FoldKind.SUM_OF_COUNTS;
       case SUM ->
@@ -85,7 +94,7 @@ final class Aggregation {
       case MAX -> integral ? FoldKind.LONG_MAX : floating ? FoldKind.DOUBLE_MAX : FoldKind.MAX;
       case ANY_VALUE -> FoldKind.FIRST;
       default ->
-          throw Diagnostic.unsupported("the aggregate function " + call.getAggregation().getName())
+          throw Diagnostic.unsupported("the aggregate function " + function.getName())
               .toException();
     };
   }

@@ -11,6 +11,7 @@ import dev.duroc.runtime.hash.JoinProbe;
 import dev.duroc.runtime.hash.PartitionedExchange;
 import dev.duroc.runtime.hash.Shuffler;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.core.Join;
@@ -49,7 +50,7 @@ final class HashJoin {
   static Flow plan(Join join, Demand demand, Planner planner) {
     int build =
         switch (join.getJoinType()) {
-          case LEFT, SEMI, ANTI -> RIGHT;
+          case LEFT, SEMI, ANTI, LEFT_MARK -> RIGHT;
           case RIGHT -> LEFT;
           case INNER, FULL -> {
             Sizes sizes = new Sizes(planner.scans());
@@ -81,7 +82,7 @@ final class HashJoin {
   private boolean keepsUnmatched(int side) {
     JoinRelType type = join.getJoinType();
     return side == LEFT
-        ? type.generatesNullsOnRight() || type == JoinRelType.ANTI
+        ? type.generatesNullsOnRight() || type == JoinRelType.ANTI || type == JoinRelType.LEFT_MARK
         : type.generatesNullsOnLeft();
   }
 
@@ -118,43 +119,80 @@ final class HashJoin {
                   ClassBuilder.TASK,
                   Expressions.constant(built.id()),
                   Expressions.constant(partitioned));
-      Block afterwards = block.code().newPhase();
-      RowConsumer output =
-          join.getJoinType() == JoinRelType.INNER
-              ? next
-              : new Confluence(demand.fields(join), next);
-
-      Expression matched = block.keep(Logic.FALSE);
-      match(row, table, matched, output, block);
-      if (keepsUnmatched(probe)) {
-        output.accept(block.when(Logic.not(matched)), pair(row, nulls(build)));
-      }
-      if (keepsUnmatched(build)) {
-        Block each = afterwards.loop(Expressions.call(table, "nextUnmatched"));
-        output.accept(each, pair(nulls(probe), unpack(table, each)));
+      if (join.getJoinType().projectsRight()) {
+        pairUp(row, table, block, next);
+      } else {
+        lookUp(row, table, block, next);
       }
     };
   }
 
-  /** Generates the loop over the rows that have the key of {@code row}. */
-  private void match(
-      Row row, Expression table, Expression matched, RowConsumer output, Block block) {
+  /** Generates an inner or outer join. */
+  private void pairUp(Row row, Expression table, Block block, RowConsumer next) {
+    Block afterwards = block.code().newPhase();
+    RowConsumer output =
+        join.getJoinType() == JoinRelType.INNER ? next : new Confluence(demand.fields(join), next);
+    Expression matched = block.keep(Logic.FALSE);
+    forEachCandidate(
+        row,
+        table,
+        Logic.TRUE,
+        block,
+        (each, pair) -> {
+          Block match = Steps.compiler(join, pair).whenTrue(keys.rest(), each);
+          match.assign(matched, Logic.TRUE);
+          if (keepsUnmatched(build)) {
+            match.call(table, "markMatched");
+          }
+          output.accept(match, pair);
+        });
+    if (keepsUnmatched(probe)) {
+      output.accept(block.when(Logic.not(matched)), pair(row, nulls(build)));
+    }
+    if (keepsUnmatched(build)) {
+      Block each = afterwards.loop(Expressions.call(table, "nextUnmatched"));
+      output.accept(each, pair(nulls(probe), unpack(table, each)));
+    }
+  }
+
+  /** Generates a semi, anti or mark join, which asks only whether a row has a match. */
+  private void lookUp(Row row, Expression table, Block block, RowConsumer next) {
+    Expression matched = block.keep(Logic.FALSE);
+    Expression sawNull = block.keep(Logic.FALSE);
+    forEachCandidate(
+        row,
+        table,
+        Logic.not(matched),
+        block,
+        (each, pair) -> {
+          Value test =
+              Steps.compiler(join, pair).compile(keys.rest(), each).as(boolean.class, each);
+          each.assign(matched, test.isTrue());
+          each.assign(sawNull, Logic.or(sawNull, test.isNull()));
+        });
+    switch (join.getJoinType()) {
+      case SEMI -> next.accept(block.when(matched), row);
+      case ANTI -> next.accept(block.when(Logic.not(matched)), row);
+      default -> {
+        Value mark = new Value(block.keep(Logic.and(Logic.not(matched), sawNull)), matched);
+        next.accept(block, pair(row, Row.of(Map.of(0, mark))));
+      }
+    }
+  }
+
+  /**
+   * Generates the loop over the rows that have the key of {@code row}, for as long as more are
+   * wanted.
+   */
+  private void forEachCandidate(
+      Row row, Expression table, Expression wantsMore, Block block, RowConsumer body) {
     Expression key = Packing.newWriter(block);
     Expression canMatch = keys.write(probe, Steps.compiler(join, row), key, block);
     Block found =
         block.when(Logic.and(canMatch, Expressions.call(table, "find", Packing.slice(key))));
     Row fixed = row.fix(packing(probe).fields().keySet(), found);
-    Expression wantsMore = join.getJoinType().projectsRight() ? Logic.TRUE : Logic.not(matched);
     Block each = found.loop(Logic.and(wantsMore, Expressions.call(table, "next")));
-    Row pair = pair(fixed, unpack(table, each));
-    Block match = Steps.compiler(join, pair).whenTrue(keys.rest(), each);
-    match.assign(matched, Logic.TRUE);
-    if (keepsUnmatched(build)) {
-      match.call(table, "markMatched");
-    }
-    if (join.getJoinType() != JoinRelType.ANTI) {
-      output.accept(match, pair);
-    }
+    body.accept(each, pair(fixed, unpack(table, each)));
   }
 
   private Row unpack(Expression table, Block block) {

@@ -12,6 +12,7 @@ import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -40,7 +41,12 @@ record JoinKeys(List<Key> keys, RexNode rest) {
     List<RexNode> rest = new ArrayList<>();
     for (RexNode test :
         RelOptUtil.conjunctions(RexUtil.pullFactors(builder, join.getCondition()))) {
-      Key key = test instanceof RexCall call ? key(call, leftWidth, builder) : null;
+      // A mark join must tell a test that is null from one that is false, which a hash table
+      // cannot.
+      boolean hashable =
+          join.getJoinType() != JoinRelType.LEFT_MARK || !test.getType().isNullable();
+      RexNode plain = test.isA(SqlKind.IS_TRUE) ? ((RexCall) test).getOperands().get(0) : test;
+      Key key = hashable && plain instanceof RexCall call ? key(call, leftWidth, builder) : null;
       if (key == null) {
         rest.add(test);
       } else {

@@ -38,6 +38,12 @@ record Packing(ImmutableMap<Integer, Class<?>> fields) {
     return new Packing(classes.buildOrThrow());
   }
 
+  /** A packing that has one more field in front. */
+  Packing after(int field, Class<?> type) {
+    return new Packing(
+        ImmutableMap.<Integer, Class<?>>builder().put(field, type).putAll(fields).buildOrThrow());
+  }
+
   /** Packs a row into a new writer, and returns that. */
   Expression pack(Row row, Block block) {
     Expression writer = newWriter(block);

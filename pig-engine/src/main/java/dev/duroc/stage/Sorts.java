@@ -114,14 +114,16 @@ final class Sorts {
     for (RelFieldCollation part : order) {
       int field = part.getFieldIndex();
       boolean descending = part.direction.isDescending();
-      boolean nullsLast =
-          part.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
-              ? !descending
-              : part.nullDirection == RelFieldCollation.NullDirection.LAST;
       Class<?> type = ExpressionCompiler.classOf(rowType.getFieldList().get(field).getType());
       Keys.writeSorted(
-          row.get(field, block), type, SortKeys.BY_VALUE, descending, nullsLast, key, block);
+          row.get(field, block), type, SortKeys.BY_VALUE, descending, nullsLast(part), key, block);
     }
+  }
+
+  static boolean nullsLast(RelFieldCollation key) {
+    return key.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
+        ? !key.direction.isDescending()
+        : key.nullDirection == RelFieldCollation.NullDirection.LAST;
   }
 
   private static long count(@Nullable RexNode count, long otherwise) {

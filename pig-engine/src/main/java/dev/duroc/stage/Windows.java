@@ -1,17 +1,29 @@
 package dev.duroc.stage;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.codegen.Block;
+import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.Row;
+import dev.duroc.codegen.Tuples;
 import dev.duroc.codegen.Value;
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.optimize.Windowed;
+import dev.duroc.row.RowReader;
 import dev.duroc.runtime.Stage;
 import dev.duroc.runtime.sort.SortedExchange;
+import dev.duroc.runtime.window.Frames;
+import dev.duroc.runtime.window.Partitions;
 import dev.duroc.runtime.window.Ranks;
+import dev.duroc.runtime.window.WindowFunction;
+import dev.duroc.value.Tuple;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Plans a {@link Windowed}: sorts by partition and order, and works the functions out on the way
@@ -21,33 +33,87 @@ final class Windows {
   private Windows() {}
 
   static Flow plan(Windowed window, Demand demand, Planner planner) {
-    for (Windowed.Call call : window.calls()) {
-      if (!call.isRank()) {
-        throw Diagnostic.unsupported("the window function " + call.function().getName())
-            .toException();
-      }
-    }
     int width = window.getInput().getRowType().getFieldCount();
     Packing packing = Packing.of(window.getRowType(), demand.usage().fields(width));
+    Flow input = planner.input(window, 0, demand);
+    boolean streams = window.calls().stream().allMatch(Windowed.Call::isRank);
     SortedExchange sorted = planner.stages().newSorted();
     Sorts.sort(
-        planner.input(window, 0, demand),
+        streams ? input : input.then(addFieldsRead(window, width)),
         (row, key, block) -> writeKey(window, row, key, block),
-        packing,
+        streams ? packing : packing.after(width, Tuple.class),
         Stage.ALL_ROWS,
         sorted,
         planner.stages());
     Flow.Source source =
         (block, next) -> {
           Expression ranks = block.keep(Expressions.new_(Ranks.class, Stages.records(sorted)));
-          Block each = Flow.loopOver(ranks, block);
-          Row results = (call, where) -> rank(window.calls().get(call), ranks, where);
-          next.accept(
-              each,
-              Row.concat(packing.unpack(Expressions.call(ranks, "payload"), each), width, results));
+          if (streams) {
+            Block each = Flow.loopOver(ranks, block);
+            Row results = (call, where) -> rank(window.calls().get(call), ranks, where);
+            next.accept(
+                each,
+                Row.concat(
+                    packing.unpack(Expressions.call(ranks, "payload"), each), width, results));
+          } else {
+            Expression reader = block.code().newObject(RowReader.class);
+            Expression functions = block.code().constant(List.class, functions(window));
+            Expression rows =
+                block.keep(
+                    Expressions.new_(
+                        Partitions.class, ClassBuilder.TASK, ranks, functions, reader));
+            Block each = Flow.loopOver(rows, block);
+            next.accept(
+                each,
+                Row.concat(
+                    packing.read(reader, each),
+                    width,
+                    (call, where) -> result(window, call, rows, where)));
+          }
         };
     return Flow.from(source, sorted.split(planner.stages().mergeBytes(), Ranks::partitionOf))
         .reading(sorted);
+  }
+
+  /**
+   * Adds the tuple that {@link Partitions} reads, which has null for each field that it does not.
+   */
+  private static Flow.Step addFieldsRead(Windowed window, int width) {
+    ImmutableBitSet read = window.fieldsRead();
+    return (block, row, next) -> {
+      List<Value> fields =
+          IntStream.range(0, read.length())
+              .mapToObj(i -> read.get(i) ? row.get(i, block) : Value.nullOf(Object.class))
+              .toList();
+      next.accept(
+          block, Row.concat(row, width, Row.of(Map.of(0, Tuples.construct(fields, block)))));
+    };
+  }
+
+  private static ImmutableList<WindowFunction> functions(Windowed window) {
+    RelFieldCollation key =
+        window.order().isEmpty() ? new RelFieldCollation(0) : window.order().get(0);
+    ImmutableList.Builder<WindowFunction> functions = ImmutableList.builder();
+    for (Windowed.Call call : window.calls()) {
+      SqlAggFunction function = call.function();
+      functions.add(
+          new WindowFunction(
+              function.getKind(),
+              function.requiresOver() ? null : Aggregation.kindOf(function, call.type()),
+              ImmutableList.copyOf(call.arguments()),
+              new Frames(
+                  call.frame(),
+                  key.getFieldIndex(),
+                  key.direction.isDescending(),
+                  Sorts.nullsLast(key))));
+    }
+    return functions.build();
+  }
+
+  private static Value result(Windowed window, int index, Expression rows, Block block) {
+    Value result =
+        Value.ofObject(block.keep(Expressions.call(rows, "result", Expressions.constant(index))));
+    return result.asType(window.calls().get(index).type(), block);
   }
 
   private static void writeKey(Windowed window, Row row, Expression key, Block block) {

@@ -1,5 +1,14 @@
 package dev.duroc.runtime.hash;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.value.Bag;
+import dev.duroc.value.ValueOrder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
 /** The aggregate functions that the engine runs. All skip nulls. */
 public enum FoldKind {
   /** This and the next start from zero, where the others start from null. */
@@ -16,7 +25,8 @@ public enum FoldKind {
   BIG_INTEGER_SUM(Object.class),
   MIN(Object.class),
   MAX(Object.class),
-  FIRST(Object.class);
+  FIRST(Object.class),
+  CONCATENATE_BAGS(Bag.class);
 
   private final Class<?> stateClass;
 
@@ -34,9 +44,46 @@ public enum FoldKind {
     return newFold().getClass();
   }
 
+  public boolean startsFromZero() {
+    return this == COUNT || this == SUM_OF_COUNTS;
+  }
+
+  /** Folds two values that are not null. */
+  public Object combine(Object left, Object right) {
+    return switch (this) {
+      case COUNT, SUM_OF_COUNTS, LONG_SUM, WRAPPING_SUM ->
+          combineLongs(((Number) left).longValue(), ((Number) right).longValue());
+      case DOUBLE_SUM -> ((Number) left).doubleValue() + ((Number) right).doubleValue();
+      case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
+      case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);
+      case LONG_MIN, DOUBLE_MIN, MIN -> ValueOrder.compare(right, left) < 0 ? right : left;
+      case LONG_MAX, DOUBLE_MAX, MAX -> ValueOrder.compare(right, left) > 0 ? right : left;
+      case FIRST -> left;
+      case CONCATENATE_BAGS ->
+          Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));
+    };
+  }
+
+  long combineLongs(long left, long right) {
+    if (this == LONG_MIN) {
+      return Math.min(left, right);
+    } else if (this == LONG_MAX) {
+      return Math.max(left, right);
+    }
+    long sum = left + right;
+    if (((left ^ sum) & (right ^ sum)) < 0 && this == LONG_SUM) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a SUM is too large for BIGINT")
+          .fix("cast its argument to DECIMAL")
+          .toException();
+    }
+    return sum;
+  }
+
   Fold newFold() {
     if (stateClass == long.class) {
       return new LongFold(this);
+    } else if (stateClass == Bag.class) {
+      return new BagFold();
     }
     return stateClass == double.class ? new DoubleFold(this) : new ObjectFold(this);
   }

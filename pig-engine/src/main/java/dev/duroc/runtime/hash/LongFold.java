@@ -1,7 +1,5 @@
 package dev.duroc.runtime.hash;
 
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import java.util.Arrays;
@@ -23,27 +21,12 @@ public final class LongFold implements Fold {
       started = Arrays.copyOf(started, 2 * group);
     }
     states[group] = 0;
-    started[group] = kind == FoldKind.COUNT || kind == FoldKind.SUM_OF_COUNTS;
+    started[group] = kind.startsFromZero();
   }
 
   public void add(int group, long value) {
-    states[group] = started[group] ? combine(states[group], value) : value;
+    states[group] = started[group] ? kind.combineLongs(states[group], value) : value;
     started[group] = true;
-  }
-
-  private long combine(long state, long value) {
-    if (kind == FoldKind.LONG_MIN) {
-      return Math.min(state, value);
-    } else if (kind == FoldKind.LONG_MAX) {
-      return Math.max(state, value);
-    }
-    long sum = state + value;
-    if (((state ^ sum) & (value ^ sum)) < 0 && kind == FoldKind.LONG_SUM) {
-      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a SUM is too large for BIGINT")
-          .fix("cast its argument to DECIMAL")
-          .toException();
-    }
-    return sum;
   }
 
   @Override

@@ -2,9 +2,6 @@ package dev.duroc.runtime.hash;
 
 import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
-import dev.duroc.value.ValueOrder;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +24,7 @@ public final class ObjectFold implements Fold {
 
   public void add(int group, Object value) {
     Object state = states[group];
-    states[group] = state == null ? value : combine(state, value);
-  }
-
-  private Object combine(Object state, Object value) {
-    return switch (kind) {
-      case DECIMAL_SUM -> ((BigDecimal) state).add((BigDecimal) value);
-      case BIG_INTEGER_SUM -> ((BigInteger) state).add((BigInteger) value);
-      case MIN -> ValueOrder.compare(value, state) < 0 ? value : state;
-      case MAX -> ValueOrder.compare(value, state) > 0 ? value : state;
-      default -> state;
-    };
+    states[group] = state == null ? value : kind.combine(state, value);
   }
 
   @Override

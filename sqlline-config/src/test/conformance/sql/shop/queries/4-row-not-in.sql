@@ -1,0 +1,1 @@
+SELECT name FROM customer WHERE (city, country) NOT IN (SELECT city, country FROM supplier);

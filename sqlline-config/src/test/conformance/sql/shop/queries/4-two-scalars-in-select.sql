@@ -1,0 +1,2 @@
+SELECT (SELECT COUNT(*) FROM review), (SELECT MIN(name) FROM product WHERE price < 0), CASE WHEN
+EXISTS (SELECT 1 FROM supply) THEN 1 END;
