@@ -2,14 +2,11 @@ package dev.duroc.algebra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueOrder;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,14 +85,15 @@ public final class Containers {
     return result.build();
   }
 
-  public static Bag sort(BitSet descending, Bag bag, TupleFunction keysOf) {
-    record Keyed(Tuple keys, Tuple tuple) {}
-    List<Keyed> keyed = new ArrayList<>();
+  public static Bag sort(RoutineContext context, BitSet descending, Bag bag, TupleFunction keysOf) {
+    BagSorter sorter =
+        new BagSorter(context, (left, right) -> compareKeys(left, right, descending));
     for (Tuple tuple : bag) {
-      keyed.add(new Keyed((Tuple) requireNonNull(keysOf.apply(tuple)), tuple));
+      sorter.add((Tuple) requireNonNull(keysOf.apply(tuple)), tuple);
     }
-    keyed.sort((left, right) -> compareKeys(left.keys(), right.keys(), descending));
-    return Bag.of(Lists.transform(keyed, Keyed::tuple));
+    Bag.Builder result = context.newBag();
+    sorter.sorted().forEachRemaining(result::add);
+    return result.build();
   }
 
   private static int compareKeys(Tuple left, Tuple right, BitSet descending) {

@@ -12,6 +12,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.duroc.algebra.BagSorter;
+import dev.duroc.algebra.RoutineContext;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
@@ -26,6 +28,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -160,10 +164,28 @@ public final class BagFunctions {
   }
 
   /** The different tuples of a bag, in ascending order. */
-  public static Bag distinct(Bag bag) {
-    List<Tuple> tuples = new ArrayList<>(setOf(bag));
-    tuples.sort(ValueOrder::compare);
-    return Bag.of(tuples);
+  public static Bag distinct(RoutineContext context, Bag bag) {
+    BagSorter sorter = new BagSorter(context, ValueOrder::compare);
+    // The set spares the sort most repeats, and is emptied so that it cannot outgrow memory.
+    Set<Tuple> recent = new HashSet<>();
+    for (Tuple tuple : bag) {
+      if (recent.size() == BagSorter.RUN_LENGTH) {
+        recent.clear();
+      }
+      if (recent.add(tuple)) {
+        sorter.add(tuple, tuple);
+      }
+    }
+    Bag.Builder result = context.newBag();
+    Tuple previous = null;
+    for (Iterator<Tuple> sorted = sorter.sorted(); sorted.hasNext(); ) {
+      Tuple tuple = sorted.next();
+      if (!tuple.equals(previous)) {
+        result.add(tuple);
+      }
+      previous = tuple;
+    }
+    return result.build();
   }
 
   public static Bag subtract(@Nullable Bag bag, @Nullable Bag unwanted) {

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Builds a bag that holds its last few tuples as objects, and all before them as pages. */
 public final class SpillingBagBuilder implements Bag.Builder {
-  private static final int TUPLES_PER_PAGE = 4096;
+  private static final int TUPLES_PER_PAGE = 1024;
 
   private final PageStore store;
   private final List<Page> pages = new ArrayList<>();

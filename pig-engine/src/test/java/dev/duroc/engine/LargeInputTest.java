@@ -134,6 +134,29 @@ class LargeInputTest {
   }
 
   @Test
+  void oneHugeBagCanBeSortedAndMadeDistinct() {
+    String script = "r = FOREACH (GROUP visits ALL) { s = %s; GENERATE FLATTEN(s.%s); }; DUMP r;";
+    Comparator<Visit> order = comparing(Visit::seconds, nullsFirst(naturalOrder()));
+
+    assertThat(run(script.formatted("ORDER visits BY seconds", "id")))
+        .isEqualTo(VISITS.stream().sorted(order).map(v -> line(v.id)).toList());
+    assertThat(run(script.formatted("DISTINCT visits.(page, seconds)", "(page, seconds)")))
+        .isEqualTo(
+            VISITS.stream()
+                .sorted(comparing(Visit::page).thenComparing(order))
+                .map(v -> line(v.page, v.seconds))
+                .distinct()
+                .toList());
+  }
+
+  @Test
+  void windowsNumberRowsAcrossSplits() {
+    assertThat(run("r = FOREACH (RANK visits) GENERATE rank_visits - id; DUMP r;"))
+        .hasSameSizeAs(VISITS)
+        .containsOnly("1");
+  }
+
+  @Test
   void joinsKeepTheUnmatchedRowsOfTheirOuterSides() {
     List<String> matched = new ArrayList<>();
     List<String> visitsOnly = new ArrayList<>();
