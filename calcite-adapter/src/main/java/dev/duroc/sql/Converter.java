@@ -29,12 +29,14 @@ import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlAvgAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a validated query into a plan, keeping its shape and where each part was written. */
 final class Converter extends SqlToRelConverter {
@@ -51,6 +53,7 @@ final class Converter extends SqlToRelConverter {
   private final TableLookup tables;
   private final QueryText text;
   private final Map<RelNode, Clauses> clauses = new HashMap<>();
+  private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
 
   Converter(Validator validator, TableLookup tables, RelOptCluster cluster, QueryText text) {
     super(
@@ -88,6 +91,22 @@ final class Converter extends SqlToRelConverter {
   protected void convertSelectImpl(Blackboard blackboard, Blackboard measures, SqlSelect select) {
     super.convertSelectImpl(blackboard, measures, select);
     attribute(blackboard.root(), Clauses.read(text.from(text.span(select))));
+  }
+
+  /** A WITH query is one plan however often it is named, so that it is worked out once. */
+  @Override
+  protected void convertFrom(
+      Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    if (!(from instanceof SqlWithItem item)) {
+      super.convertFrom(blackboard, from, fieldNames);
+    } else if (withQueries.containsKey(item)) {
+      blackboard.setRoot(withQueries.get(item), true);
+    } else {
+      super.convertFrom(blackboard, item, fieldNames);
+      if (RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
+        withQueries.put(item, blackboard.root());
+      }
+    }
   }
 
   /** Gives these clauses to the nodes that no inner SELECT has claimed. */
