@@ -34,6 +34,7 @@ class ArchitectureTest {
           "codegen",
           "stage",
           "engine",
+          "udf",
           "session",
           "jdbc",
           "print",
@@ -64,9 +65,28 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyOneClassKnowsHadoop() {
+  void onlyTheBridgeKnowsPig() {
     noClasses()
         .that()
+        .resideOutsideOfPackage("dev.duroc.udf")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.pig..", "org.python..")
+        .check(DUROC);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "org\\.apache\\.pig\\.(PigServer|Main|(parser|newplan|tools\\.grunt)\\..*|.*Launcher)")
+        .check(DUROC);
+  }
+
+  @Test
+  void onlyOneClassAndTheBridgeKnowHadoop() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.duroc.udf")
+        .and()
         .doNotHaveSimpleName("HadoopStore")
         .should()
         .dependOnClassesThat()

@@ -30,6 +30,9 @@ public sealed interface FileFormat extends Serializable {
   /** Pig's TextLoader: each line is one field, and an empty line is the empty string. */
   record Lines() implements FileFormat {}
 
+  /** Whatever a user's loader, or one from Pig's jar, makes of its location. */
+  record Loader(Plugin loader) implements FileFormat {}
+
   /**
    * The file of a SQL table. Every record must have {@code width} fields, and a value that does not
    * fit its column is an error. An unquoted empty field is NULL. Blank lines are passed over,

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The method's parameters are filled in order: first the {@link #bound} constants, then the
  * call's operands, held as {@link Representation} says. A trailing varargs parameter takes the
- * remaining operands. Three parameter types are special:
+ * remaining operands. A constant that is a {@link Plugin} is passed as the task's instance of it.
+ * Three parameter types are special:
  *
  * <ul>
  *   <li>{@link RoutineContext}, anywhere, is supplied by the engine and takes no operand;
@@ -111,6 +112,13 @@ public final class Routine extends SqlFunction {
     return node instanceof RexCall call
         && call.getOperator() instanceof Routine routine
         && routine.method.equals(method);
+  }
+
+  /** Whether {@code node} calls a {@link Plugin}, which stands for one place in a script. */
+  public static boolean callsPlugin(RexNode node) {
+    return node instanceof RexCall call
+        && call.getOperator() instanceof Routine routine
+        && routine.bound.stream().anyMatch(Plugin.class::isInstance);
   }
 
   public Method method() {

@@ -25,6 +25,8 @@ public enum ErrorCode {
   MALFORMED_FILE("22P04"),
   ASSERTION_FAILED("23514"),
   COMMAND_FAILED("38000"),
+  /** A user's function, loader or storer has thrown. */
+  CODE_FAILED("39000"),
   MISSING_FILE("58P01"),
   OUTPUT_EXISTS("58P02"),
   IO("58030"),

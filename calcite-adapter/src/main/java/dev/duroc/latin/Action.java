@@ -1,10 +1,12 @@
 package dev.duroc.latin;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.bind.PigStorageOptions;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
+import org.jspecify.annotations.Nullable;
 
 /** What a session must do about a statement. */
 public sealed interface Action {
@@ -14,8 +16,10 @@ public sealed interface Action {
   /** Print the rows of a relation. */
   record Dump(Alias relation) implements Action {}
 
-  /** Write the rows of a relation as PigStorage does. */
-  record Store(Alias relation, Location location, PigStorageOptions options) implements Action {}
+  /** Write the rows of a relation as PigStorage does, or with a {@code storer} by way of that. */
+  record Store(
+      Alias relation, Location location, PigStorageOptions options, @Nullable Plugin storer)
+      implements Action {}
 
   /** Print a schema, which is {@code text}. */
   record Describe(String text) implements Action {}

@@ -1,10 +1,14 @@
 package dev.duroc.latin;
 
+import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.bind.Binder;
+import dev.duroc.latin.bind.PigStorageOptions;
 import dev.duroc.latin.bind.Surroundings;
+import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.lower.Lowering;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.Input;
@@ -30,6 +34,7 @@ import org.apache.calcite.plan.RelOptCluster;
 public final class PigLatin {
   private final Binder binder;
   private final Lowering lowering;
+  private final Extensions extensions;
 
   /**
    * Starts with no aliases.
@@ -38,6 +43,7 @@ public final class PigLatin {
    */
   public PigLatin(RelOptCluster cluster, Surroundings surroundings, Consumer<Diagnostic> warnings) {
     this.binder = new Binder(surroundings, warnings);
+    this.extensions = surroundings.extensions();
     this.lowering = new Lowering(cluster);
   }
 
@@ -83,8 +89,14 @@ public final class PigLatin {
 
     @Override
     public Action visit(Statement.Store store) {
+      Alias rows = relation(store.input());
+      Location output = binder.location(store.path());
+      Plugin storer = binder.storer(store, output, rows.bound());
       return new Action.Store(
-          relation(store.input()), binder.location(store.path()), binder.options(store));
+          rows,
+          output,
+          storer == null ? binder.options(store) : PigStorageOptions.of(List.of()),
+          storer);
     }
 
     @Override
@@ -106,7 +118,10 @@ public final class PigLatin {
     public Action visit(Statement.Command command) {
       return switch (command.name().text()) {
         case "set" -> set(command);
-        case "register" -> register(command);
+        case "register" -> {
+          extensions.register(Registrations.read(command));
+          yield new Action.None();
+        }
         case "illustrate" ->
             throw Diagnostic.unsupported("ILLUSTRATE")
                 .at(command.span())
@@ -158,25 +173,6 @@ public final class PigLatin {
     throw Diagnostic.error(ErrorCode.SYNTAX, "SET takes a key and a value")
         .at(command.span())
         .fix("write `SET key 'value'`")
-        .toException();
-  }
-
-  /**
-   * Scripts register piggybank by a path on their author's machine, and Duroc needs no jar for it.
-   */
-  private static Action register(Statement.Command command) {
-    List<Text> words = command.arguments();
-    if (words.isEmpty()) {
-      throw Diagnostic.error(ErrorCode.SYNTAX, "REGISTER needs a path")
-          .at(command.span())
-          .fix("write `REGISTER 'file.jar'`")
-          .toException();
-    } else if (words.size() == 1 && words.get(0).value().matches("(?is)(.*[/:])?piggybank[^/]*")) {
-      return new Action.None();
-    }
-    throw Diagnostic.unsupported("REGISTER of `" + words.get(0).value() + "`")
-        .at(command.span())
-        .because("Duroc runs only its own builtins so far")
         .toException();
   }
 }

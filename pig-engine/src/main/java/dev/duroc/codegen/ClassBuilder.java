@@ -1,6 +1,7 @@
 package dev.duroc.codegen;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.TupleFunction;
 import dev.duroc.runtime.Pipeline;
 import dev.duroc.runtime.Program;
@@ -69,6 +70,13 @@ public final class ClassBuilder {
     constants.add(value);
     return Expressions.convert_(
         Expressions.arrayIndex(CONSTANTS, Expressions.constant(constants.size() - 1)), type);
+  }
+
+  /** The task's instance of a plugin, which is looked up when the task starts. */
+  public Expression plugin(Class<?> type, Plugin plugin) {
+    return once(
+        Expressions.convert_(
+            Expressions.call(TASK, "plugin", constant(Plugin.class, plugin)), type));
   }
 
   /** A {@link TupleFunction} that sets {@code argument}, calls a subroutine and returns a value. */

@@ -45,7 +45,8 @@ public final class ExpressionCompiler {
       return row.get(input.getIndex(), block);
     } else if (expression instanceof RexLiteral literal) {
       return Literals.compile(literal, block.code());
-    } else if (!RexUtil.isDeterministic(expression)) {
+    } else if (!RexUtil.isDeterministic(expression) && !Routine.callsPlugin(expression)) {
+      // A plugin's call that stands twice in a plan was written once, and so runs once.
       return generate(expression, block);
     }
     return block.remember(List.of(row, expression), () -> generate(expression, block));

@@ -3,6 +3,7 @@ package dev.duroc.codegen;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.duroc.algebra.Lambda;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.Routine;
 import dev.duroc.algebra.RoutineContext;
 import dev.duroc.algebra.TupleFunction;
@@ -59,6 +60,8 @@ final class RoutineCall {
     ClassBuilder code = block.code();
     if (type == RoutineContext.class) {
       return ClassBuilder.TASK;
+    } else if (constants.peek() instanceof Plugin) {
+      return code.plugin(type, (Plugin) constants.remove());
     } else if (!constants.isEmpty()) {
       Expression constant = code.constant(Object.class, constants.remove());
       return code.once(Conversions.convert(constant, type, code));

@@ -39,7 +39,8 @@ public final class Engine implements AutoCloseable {
     List<RelNode> optimized = Optimizer.optimize(Parameters.bind(plans, options.parameters()));
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     RunContext context =
-        new RunContext(options.inputs(), options.timeZone(), budget, spillDirectory);
+        new RunContext(
+            options.inputs(), options.timeZone(), budget, spillDirectory, options.plugins());
     Run run = new Run(optimized, context, options, openRuns::remove);
     openRuns.add(run);
     return run;

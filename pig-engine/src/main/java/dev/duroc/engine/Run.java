@@ -49,7 +49,7 @@ public final class Run implements AutoCloseable {
   }
 
   private void giveWarnings() {
-    context.badValues().takeWarnings(context).forEach(warnings);
+    context.takeWarnings().forEach(warnings);
   }
 
   /** How many bytes have gone to disk for want of memory. */

@@ -2,6 +2,7 @@ package dev.duroc.engine;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.runtime.Plugins;
 import dev.duroc.stage.Commands;
 import dev.duroc.storage.Inputs;
 import java.util.List;
@@ -15,10 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param timeZone the zone of a datetime that names none
  * @param parameters a value for each {@code ?}, held as {@link Representation} says
  * @param warnings told, on the thread that reads a result, when that result ends
+ * @param plugins closed with the run; null only if the plans name none
  */
 public record RunOptions(
     Inputs inputs,
     Commands commands,
     DateTimeZone timeZone,
     List<@Nullable Object> parameters,
-    Consumer<Diagnostic> warnings) {}
+    Consumer<Diagnostic> warnings,
+    @Nullable Plugins plugins) {}

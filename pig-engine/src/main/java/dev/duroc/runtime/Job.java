@@ -75,6 +75,7 @@ public final class Job implements AutoCloseable {
         if (wanted) {
           try (Task task = new Task(run, this, index, work.get(index).split())) {
             work.get(index).pipeline().accept(task);
+            task.finish();
           }
         }
         output.finish(index);

@@ -12,11 +12,14 @@ import dev.duroc.memory.PageStore;
 import dev.duroc.memory.SpillFile;
 import dev.duroc.storage.Inputs;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.joda.time.DateTimeZone;
+import org.jspecify.annotations.Nullable;
 
 /** What all the tasks of one run share. Safe to use from several threads. */
 public final class RunContext implements ScanContext, AutoCloseable {
@@ -25,13 +28,19 @@ public final class RunContext implements ScanContext, AutoCloseable {
   private final long startMillis = System.currentTimeMillis();
   private final MemoryBudget budget;
   private final SpillFile spillFile;
+  private final @Nullable Plugins plugins;
   private final BadValues badValues = new BadValues();
   private final Map<Integer, Exchange> exchanges = new ConcurrentHashMap<>();
   private final AtomicInteger exchangeCount = new AtomicInteger();
   private volatile boolean cancelled;
 
   public RunContext(
-      Inputs inputs, DateTimeZone timeZone, MemoryBudget budget, Path spillDirectory) {
+      Inputs inputs,
+      DateTimeZone timeZone,
+      MemoryBudget budget,
+      Path spillDirectory,
+      @Nullable Plugins plugins) {
+    this.plugins = plugins;
     this.inputs = inputs;
     this.timeZone = timeZone;
     this.budget = budget;
@@ -77,6 +86,19 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return badValues;
   }
 
+  public Plugins plugins() {
+    return requireNonNull(plugins);
+  }
+
+  /** The warnings that tasks have given since the last call. */
+  public List<Diagnostic> takeWarnings() {
+    List<Diagnostic> warnings = new ArrayList<>(badValues.takeWarnings(this));
+    if (plugins != null) {
+      warnings.addAll(plugins.takeWarnings());
+    }
+    return warnings;
+  }
+
   DateTimeZone timeZone() {
     return timeZone;
   }
@@ -104,5 +126,8 @@ public final class RunContext implements ScanContext, AutoCloseable {
   public void close() {
     exchanges.values().forEach(this::release);
     spillFile.close();
+    if (plugins != null) {
+      plugins.close();
+    }
   }
 }

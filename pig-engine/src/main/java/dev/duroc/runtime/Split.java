@@ -12,6 +12,9 @@ public sealed interface Split extends Serializable {
 
   record OfFile(FileRange range) implements Split {}
 
+  /** A {@code piece} of a plugin's input, which only it understands, and its rough size. */
+  record OfLoader(Serializable piece, long bytes) implements Split {}
+
   /** The pages in {@code [from, to)} of an exchange that has one partition. */
   record Pages(int from, int to) implements Split {}
 

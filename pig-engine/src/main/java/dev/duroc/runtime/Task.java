@@ -1,5 +1,6 @@
 package dev.duroc.runtime;
 
+import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.RoutineContext;
 import dev.duroc.format.BadValues;
 import dev.duroc.format.ScanContext;
@@ -23,6 +24,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   private final Split split;
   private final PageStore bagPages;
   private @Nullable TextScan scan;
+  private Plugins.@Nullable Instances plugins;
 
   Task(RunContext run, Job job, int index, Split split) {
     this.run = run;
@@ -54,6 +56,21 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   /** Opens the task's split of an exchange. */
   public Records read(int exchangeId) {
     return run.exchange(exchangeId, Exchange.class).read(this);
+  }
+
+  /** The task's own instance of a plugin. */
+  public Object plugin(Plugin plugin) {
+    if (plugins == null) {
+      plugins = run.plugins().enter(this);
+    }
+    return plugins.get(plugin);
+  }
+
+  /** Ends a task that has gone well. */
+  void finish() {
+    if (plugins != null) {
+      plugins.finish();
+    }
   }
 
   /** Says how many rows the task has written, for a stage that wants only so many. */
@@ -112,6 +129,9 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
     bagPages.close();
     if (scan != null) {
       scan.close();
+    }
+    if (plugins != null) {
+      plugins.close();
     }
   }
 }

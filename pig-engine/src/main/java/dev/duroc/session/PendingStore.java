@@ -3,6 +3,7 @@ package dev.duroc.session;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -12,6 +13,7 @@ import dev.duroc.latin.Alias;
 import dev.duroc.latin.bind.PigStorageOptions;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
+import dev.duroc.udf.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +21,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A STORE that is waiting for its turn.
@@ -30,6 +33,7 @@ record PendingStore(
     Alias relation,
     int partCount,
     PigStorageOptions options,
+    @Nullable Plugin storer,
     Location output,
     FilePath target,
     List<Location> inputs) {
@@ -54,12 +58,18 @@ record PendingStore(
           .fix("ask for fewer with PARALLEL or `default_parallel`")
           .toException();
     }
-    return new PendingStore(store.relation(), partCount, store.options(), output, target, inputs);
+    return new PendingStore(
+        store.relation(), partCount, store.options(), store.storer(), output, target, inputs);
   }
 
   /** Whether this must wait for an earlier STORE, because it loads what that one writes. */
   boolean reads(PendingStore earlier) {
     return inputs.stream().anyMatch(earlier::feeds);
+  }
+
+  /** False where a storer writes to a database, say, so that its target means nothing. */
+  boolean writesFolder() {
+    return storer == null || UserCode.writesFolder(storer);
   }
 
   RelNode plan() {

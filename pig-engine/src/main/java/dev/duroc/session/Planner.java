@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.PigLatin;
+import dev.duroc.latin.bind.Surroundings;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Name;
@@ -30,11 +31,9 @@ final class Planner {
   private final PigLatin pig;
   private Consumer<Diagnostic> warnings = warning -> {};
 
-  Planner(Workspace workspace, Settings settings, Catalog catalog) {
+  Planner(Surroundings surroundings, Catalog catalog) {
     this.catalog = catalog;
-    pig =
-        new PigLatin(
-            cluster, new SessionSurroundings(workspace, settings), w -> warnings.accept(w));
+    pig = new PigLatin(cluster, surroundings, w -> warnings.accept(w));
   }
 
   Action interpret(Statement statement, Consumer<Diagnostic> warningsOfStatement) {

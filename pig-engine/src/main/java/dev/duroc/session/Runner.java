@@ -77,7 +77,8 @@ final class Runner {
             new StreamCommands(session.workspace(), cancellation),
             session.settings().timeZone(),
             arguments,
-            warnings);
+            warnings,
+            session.userCode().newPlugins());
     return session.engine().start(plans, options);
   }
 }

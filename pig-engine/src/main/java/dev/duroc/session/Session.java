@@ -11,6 +11,7 @@ import dev.duroc.engine.Engine;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
+import dev.duroc.udf.UserCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -32,6 +33,7 @@ public final class Session implements AutoCloseable {
   private final Workspace workspace;
   private final Settings settings;
   private final Catalog catalog;
+  private final UserCode userCode;
   private final Supplier<Planner> planner = Suppliers.memoize(this::newPlanner);
   private final Parameters parameters;
   private final Cancellation closing = new Cancellation();
@@ -41,6 +43,7 @@ public final class Session implements AutoCloseable {
   private Session(SessionOptions options) {
     settings = new Settings(options.settings());
     workspace = new Workspace(options);
+    userCode = new UserCode(workspace.hosting(settings));
     catalog = new Catalog(TableDirectory.of(options, workspace));
 
     parameters = new Parameters(this::outputOf);
@@ -121,7 +124,8 @@ public final class Session implements AutoCloseable {
   @Override
   public synchronized void close() {
     closing.cancel();
-    try (workspace) {
+    try (workspace;
+        userCode) {
       if (engine != null) {
         engine.close();
         engine = null;
@@ -146,7 +150,7 @@ public final class Session implements AutoCloseable {
 
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
-    return new Planner(workspace, settings, catalog);
+    return new Planner(new SessionSurroundings(workspace, settings, userCode), catalog);
   }
 
   Planner planner() {
@@ -159,6 +163,10 @@ public final class Session implements AutoCloseable {
 
   Workspace workspace() {
     return workspace;
+  }
+
+  UserCode userCode() {
+    return userCode;
   }
 
   Settings settings() {

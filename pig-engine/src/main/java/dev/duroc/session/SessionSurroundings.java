@@ -4,12 +4,14 @@ import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.bind.Surroundings;
+import dev.duroc.latin.extension.Extensions;
 import dev.duroc.storage.FilePath;
 import java.net.URI;
 import java.util.Optional;
 
 /** Shows the binder a session's files and settings. */
-record SessionSurroundings(Workspace workspace, Settings settings) implements Surroundings {
+record SessionSurroundings(Workspace workspace, Settings settings, Extensions extensions)
+    implements Surroundings {
   @Override
   public URI directory() {
     return workspace.directory().toUri();

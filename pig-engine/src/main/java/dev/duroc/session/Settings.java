@@ -36,6 +36,10 @@ public final class Settings {
     values.put(key, value);
   }
 
+  Map<String, String> all() {
+    return Map.copyOf(values);
+  }
+
   /** A line for each of these keys, or with none for every key that is set. */
   List<String> describe(List<String> keys) {
     return (keys.isEmpty() ? values.keySet() : keys)

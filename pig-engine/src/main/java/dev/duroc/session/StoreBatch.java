@@ -1,19 +1,26 @@
 package dev.duroc.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.Location;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.engine.Rows;
 import dev.duroc.engine.Run;
 import dev.duroc.latin.Action;
 import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
 import dev.duroc.storage.StagedOutput;
 import dev.duroc.storage.Storage;
+import dev.duroc.udf.StoreJob;
+import dev.duroc.udf.UserCode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The STOREs that a script has reached. They run together, so that they share the work they have in
@@ -24,6 +31,7 @@ final class StoreBatch {
   private final Storage storage;
   private final Settings settings;
   private final Runner runner;
+  private final UserCode userCode;
   private final Consumer<DurocException> reporter;
   private final List<PendingStore> pending = new ArrayList<>();
 
@@ -40,6 +48,7 @@ final class StoreBatch {
     this.storage = session.workspace().storage();
     this.settings = session.settings();
     this.runner = runner;
+    this.userCode = session.userCode();
     this.reporter = reporter;
   }
 
@@ -48,6 +57,10 @@ final class StoreBatch {
     Location output = action.location();
     try {
       PendingStore store = PendingStore.of(action, storage, settings);
+      if (!store.writesFolder()) {
+        pending.add(store);
+        return;
+      }
       Entry existing = storage.find(store.target()).orElse(null);
       if (existing != null && !store.options().overwrite()) {
         throw FileErrors.outputExists(output);
@@ -106,7 +119,17 @@ final class StoreBatch {
           run -> {
             for (int i = 0; i < stores.size(); i++) {
               int plan = i;
-              attempt(stores.get(i), () -> written.add(write(stores.get(plan), run, plan)));
+              PendingStore store = stores.get(i);
+              if (store.writesFolder()) {
+                attempt(store, () -> written.add(write(store, run, plan)));
+              } else {
+                attempt(
+                    store,
+                    () -> {
+                      writeWithStorer(store, null, run, plan);
+                      finished++;
+                    });
+              }
             }
           });
       written.forEach(each -> attempt(each.store(), () -> publish(each.output())));
@@ -118,6 +141,10 @@ final class StoreBatch {
   private Written write(PendingStore store, Run run, int plan) {
     StagedOutput output = storage.stage(store.target(), store.options().overwrite());
     try {
+      if (store.storer() != null) {
+        writeWithStorer(store, output.lend(), run, plan);
+        return new Written(store, output);
+      }
       try (PartFiles parts = new PartFiles(output, store)) {
         run.write(plan, store.layout(), parts);
         parts.streamOf(store.partCount() - 1);
@@ -134,6 +161,18 @@ final class StoreBatch {
     } catch (RuntimeException | Error e) {
       output.close();
       throw e;
+    }
+  }
+
+  private void writeWithStorer(PendingStore store, @Nullable FilePath folder, Run run, int plan) {
+    try (Rows rows = run.rows(plan)) {
+      StoreJob job =
+          new StoreJob(
+              folder,
+              store.relation().endsInReducer(),
+              store.partCount(),
+              new StoredRows(rows, store));
+      userCode.store(requireNonNull(store.storer()), job).forEach(runner::warn);
     }
   }
 

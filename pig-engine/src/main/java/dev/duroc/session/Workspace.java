@@ -11,12 +11,16 @@ import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Gate;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.Stores;
+import dev.duroc.udf.Hosting;
+import java.io.File;
+import java.util.List;
 import java.util.Optional;
 
 /** Where a session is: its files, what it may do with them, and its working directories. */
 final class Workspace implements AutoCloseable {
   private final Host host;
   private final Gate gate;
+  private final List<File> siteFiles;
   private final Storage storage;
   private final FilePath data;
   private final FilePath home;
@@ -25,6 +29,7 @@ final class Workspace implements AutoCloseable {
   Workspace(SessionOptions options) {
     host = options.host();
     Stores stores = new Stores(host.environment(), options.settings());
+    siteFiles = stores.siteFiles();
     FilePath local = FilePath.of(host.directory());
     Optional<FilePath> hadoopHome = options.local() ? Optional.empty() : stores.hadoopHome();
     String written = options.data();
@@ -59,6 +64,19 @@ final class Workspace implements AutoCloseable {
 
   Storage storage() {
     return storage;
+  }
+
+  /** What users' code gets to work with. */
+  Hosting hosting(Settings settings) {
+    return new Hosting(
+        gate,
+        storage,
+        localDirectory(),
+        this::directory,
+        host.environment(),
+        siteFiles,
+        settings::all,
+        host.errors());
   }
 
   /** The directory that holds the tables. {@code cd} does not move it. */

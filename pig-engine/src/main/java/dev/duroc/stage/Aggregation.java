@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.PigAggregates;
+import dev.duroc.algebra.PluginAggregate;
 import dev.duroc.algebra.Representation;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ClassBuilder;
@@ -14,9 +15,11 @@ import dev.duroc.codegen.Value;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.optimize.StringAggregation;
 import dev.duroc.runtime.hash.FoldKind;
+import dev.duroc.runtime.hash.FoldMaker;
 import dev.duroc.runtime.hash.MergedGroups;
 import dev.duroc.runtime.hash.PartialAggregator;
 import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.runtime.hash.PluginFold;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
@@ -38,7 +41,7 @@ final class Aggregation {
    * @param filter the input field that must be true, or -1
    * @param output the field of the aggregate that the fold gives
    */
-  private record Input(FoldKind kind, List<Integer> arguments, int filter, int output) {}
+  private record Input(FoldMaker kind, List<Integer> arguments, int filter, int output) {}
 
   private final Aggregate aggregate;
 
@@ -62,13 +65,14 @@ final class Aggregation {
     }
     int output = aggregate.getGroupCount();
     for (AggregateCall call : aggregate.getAggCallList()) {
-      folds.add(
-          new Input(
-              kindOf(call.getAggregation(), call.getType()),
-              call.getArgList(),
-              call.filterArg,
-              output++));
+      folds.add(new Input(makerOf(call), call.getArgList(), call.filterArg, output++));
     }
+  }
+
+  private static FoldMaker makerOf(AggregateCall call) {
+    return call.getAggregation() instanceof PluginAggregate plugin
+        ? new PluginFold.Maker(plugin.merger())
+        : kindOf(call.getAggregation(), call.getType());
   }
 
   static FoldKind kindOf(SqlAggFunction function, RelDataType type) {
@@ -146,7 +150,11 @@ final class Aggregation {
     Expression groups =
         block.keep(
             Expressions.new_(
-                MergedGroups.class, Stages.records(partials), kinds(block.code()), keyless));
+                MergedGroups.class,
+                ClassBuilder.TASK,
+                Stages.records(partials),
+                kinds(block.code()),
+                keyless));
     Block each = Flow.loopOver(groups, block);
     Row keys =
         Packing.of(aggregate.getRowType(), exactKeys).unpack(Expressions.call(groups, "key"), each);

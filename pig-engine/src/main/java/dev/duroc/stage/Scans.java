@@ -36,13 +36,18 @@ final class Scans {
   private static final int SPLITS_PER_FILE_SET = 16;
 
   private final RunContext run;
+  private final LoaderScans loaders;
   private final Map<Location, List<InputFile>> listings = new HashMap<>();
 
   Scans(RunContext run) {
     this.run = run;
+    this.loaders = new LoaderScans(run);
   }
 
   long bytes(FileScan scan) {
+    if (scan.format() instanceof FileFormat.Loader loader) {
+      return loaders.bytes(scan, loader);
+    }
     return files(scan).stream().mapToLong(InputFile::size).sum();
   }
 
@@ -51,6 +56,9 @@ final class Scans {
   }
 
   Flow plan(FileScan scan, Demand demand) {
+    if (scan.format() instanceof FileFormat.Loader loader) {
+      return loaders.plan(scan, loader);
+    }
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
     List<Split> splits = new ArrayList<>();

@@ -69,6 +69,11 @@ public final class Gate {
     }
   }
 
+  /** Whether {@link #admitCode} would let code run. */
+  public boolean admitsCode() {
+    return trusted;
+  }
+
   public void admitSetting(String key) {
     if (!trusted && !HARMLESS_SETTINGS.contains(key)) {
       throw refusal(

@@ -18,6 +18,9 @@ public final class StagedOutput implements AutoCloseable {
   private final Consumer<StagedOutput> whenClosed;
   private boolean closed;
 
+  /** What will become the target: the staging path, or a folder in it. */
+  private FilePath content;
+
   StagedOutput(FileStore store, FilePath target, boolean replace, Consumer<StagedOutput> whenClosed)
       throws IOException {
     this.store = store;
@@ -30,6 +33,7 @@ public final class StagedOutput implements AutoCloseable {
       beside = beside.parent();
     }
     staging = beside.child(".duroc-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    content = staging;
   }
 
   /** Starts the file that will be at {@code path}: the target itself, or a path below it. */
@@ -49,11 +53,21 @@ public final class StagedOutput implements AutoCloseable {
     return compression.compress(createFile(target.child(name + compression.extension())));
   }
 
+  /**
+   * Leaves the writing to other code, and says where it is to make its folder. That has the
+   * target's name, by which such code chooses a compression.
+   */
+  public synchronized FilePath lend() {
+    requireOpen();
+    content = staging.child(target.name());
+    return content;
+  }
+
   public synchronized void publish() throws IOException {
     requireOpen();
     if (store.find(target).isEmpty()) {
       store.makeDirectories(target.parent());
-      store.rename(staging, target);
+      store.rename(content, target);
     } else if (replace) {
       swap();
     } else {
@@ -66,7 +80,7 @@ public final class StagedOutput implements AutoCloseable {
     FilePath old = staging.parent().child(staging.name() + "-old");
     store.rename(target, old);
     try {
-      store.rename(staging, target);
+      store.rename(content, target);
     } catch (IOException e) {
       store.rename(old, target);
       throw e;

@@ -44,6 +44,11 @@ public final class Stores implements AutoCloseable {
     this.properties = Map.copyOf(properties);
   }
 
+  /** The files that configure Hadoop's clients. */
+  public List<File> siteFiles() {
+    return siteFiles;
+  }
+
   /** The user's home on Hadoop's default file system, if one is configured and is not local. */
   public Optional<FilePath> hadoopHome() {
     if (siteFiles.isEmpty() && !properties.containsKey("fs.defaultFS")) {

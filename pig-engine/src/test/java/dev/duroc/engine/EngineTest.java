@@ -141,7 +141,7 @@ class EngineTest {
         Optimizer.optimize(
             scripts.plans(LOAD + "r = FOREACH n GENERATE (long) n * 2, UPPER(s); DUMP r;"));
     try (RunContext context =
-        new RunContext(scripts, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory)) {
+        new RunContext(scripts, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory, null)) {
       Stage stage;
       try (Output output =
           new Planner(plans, context, null)

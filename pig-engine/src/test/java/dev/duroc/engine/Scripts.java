@@ -54,7 +54,8 @@ final class Scripts implements Inputs {
 
   Run start(Engine engine, String script) {
     return engine.start(
-        plans(script), new RunOptions(this, null, DateTimeZone.UTC, List.of(), warnings::add));
+        plans(script),
+        new RunOptions(this, null, DateTimeZone.UTC, List.of(), warnings::add, null));
   }
 
   static List<String> lines(Run run, int plan) {

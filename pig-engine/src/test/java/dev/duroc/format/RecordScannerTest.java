@@ -40,7 +40,8 @@ class RecordScannerTest {
   @BeforeEach
   void startRun() {
     Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
-    context = new RunContext(storage, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory);
+    context =
+        new RunContext(storage, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory, null);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.duroc.builtin.type.PigType.BOOLEAN;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.builtin.Checks;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Diagnostic;
@@ -12,6 +13,7 @@ import dev.duroc.diagnostic.Spelling;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Input;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
@@ -19,6 +21,7 @@ import dev.duroc.latin.syntax.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that a script has defined so far, and the binding of each statement that defines more.
@@ -86,6 +89,14 @@ public final class Binder {
 
   public PigStorageOptions options(Statement.Store store) {
     return Storage.storeOptions(environment, store);
+  }
+
+  /** The storer of a STORE, or null if it is PigStorage. */
+  public @Nullable Plugin storer(Statement.Store store, Location output, Relation rows) {
+    FunctionSpec storer = Storage.storer(environment, store);
+    return UserStorage.handles(environment, storer, "PigStorage")
+        ? UserStorage.storer(environment, storer, output, rows)
+        : null;
   }
 
   /** What DESCRIBE prints for an alias, or for {@code alias::nested}. */

@@ -20,6 +20,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.plan.Term;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
@@ -32,7 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Binds one call of a function, which is {@code function} once any DEFINE is looked through. */
@@ -43,15 +43,16 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
   /** Where Pig answers null for a pattern that does not compile, and does not fail. */
   private static final Set<String> FORGIVING = Set.of("REPLACE", "STRSPLIT", "STRSPLITTOBAG");
 
-  private static final Pattern NOT_YET =
-      Pattern.compile(
-          ".*\\..*|Invoke\\w+|Hive\\w+|(Build)?Bloom|UniqueID|ARITY|Assert|(Cube|Rollup)Dimensions");
-
   Value bind(ExpressionBinder expressions) {
     String name = Builtins.canonical(function.name().text());
     Optional<Aggregation> aggregation = Aggregation.named(name);
-    if (aggregation.isEmpty() && !SHAPERS.contains(name) && Builtins.signatures(name).isEmpty()) {
-      throw unknown(name).toException();
+    Extensions extensions = scope.environment().extensions();
+    if ((aggregation.isEmpty() && !SHAPERS.contains(name) && Builtins.signatures(name).isEmpty())
+        || extensions.hides(function.name().text())) {
+      if (!extensions.has(function)) {
+        throw unknown(name).toException();
+      }
+      return UserCalls.bind(scope, function, expressions.expand(call.arguments()), call.span());
     }
     requireOptions(
         name.equals("PluckTuple")
@@ -217,13 +218,9 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
 
   private Diagnostic unknown(String name) {
     Span span = function.name().span();
-    if (NOT_YET.matcher(name).matches()) {
-      return Diagnostic.unsupported("the function `" + name + "`")
-          .at(span)
-          .because("Duroc runs only its own builtins so far");
-    }
     Set<String> known = new TreeSet<>(Builtins.names());
     known.addAll(SHAPERS);
+    known.addAll(scope.environment().extensions().names());
     known.addAll(scope.environment().functionNames());
     Arrays.stream(Aggregation.values()).forEach(aggregation -> known.add(aggregation.name()));
     Diagnostic error =
@@ -256,6 +253,8 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
         Spelling.suggest(
             requireNonNullElse(pigWord, name),
             known,
-            "use one of Pig's builtins, such as COUNT, SUM or CONCAT"));
+            name.contains(".")
+                ? "REGISTER the jar or the script that holds it"
+                : "use one of Pig's builtins, such as COUNT, SUM or CONCAT"));
   }
 }

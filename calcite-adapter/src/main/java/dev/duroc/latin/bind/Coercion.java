@@ -1,11 +1,15 @@
 package dev.duroc.latin.bind;
 
+import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.Casts;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.plan.Lineage;
 import dev.duroc.latin.plan.Term;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +46,24 @@ final class Coercion {
               .mapToObj(i -> to(fields.get(i).type(), row.operands().get(i)))
               .toList());
     }
-    return Term.apply(Casts.routine(term.type(), type), type, term);
+    return Term.apply(routine(term, type), type, term);
+  }
+
+  /** Bytearrays are cast by the loader that they came from. */
+  private static Routine routine(Term term, PigType type) {
+    Routine plain = Casts.routine(term.type(), type);
+    Lineage lineage = Lineage.of(term);
+    if (plain.equals(Casts.RETYPE) || lineage.casters().isEmpty()) {
+      return plain;
+    } else if (lineage.text() || lineage.casters().size() > 1) {
+      throw Diagnostic.error(
+              ErrorCode.TYPE_MISMATCH,
+              "cannot tell how to cast a bytearray to " + type.kind().withArticle())
+          .because("it may come from any of several loaders, which write values differently")
+          .fix("give the field its type in each LOAD, with AS")
+          .toException();
+    }
+    return lineage.casters().values().asList().get(0).to().apply(type);
   }
 
   /**

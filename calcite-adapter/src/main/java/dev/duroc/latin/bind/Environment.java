@@ -3,6 +3,7 @@ package dev.duroc.latin.bind;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Lexicon;
@@ -33,6 +34,10 @@ final class Environment {
 
   Surroundings surroundings() {
     return surroundings;
+  }
+
+  Extensions extensions() {
+    return surroundings.extensions();
   }
 
   void warn(Diagnostic warning) {

@@ -69,7 +69,7 @@ record Folds(Scope scope, Expression.Call call) {
 
   /** Even MIN and MAX take bytearrays as numbers. */
   private static Term asDoubles(Term bag) {
-    Term.Row row = new Term.Row(bag.type().element());
+    Term.Row row = Term.Row.in(bag);
     return Projections.map(
         bag, row, Term.tuple(List.of(Coercion.to(DOUBLE, new Term.Get(row, 0)))), null);
   }

@@ -84,7 +84,7 @@ final class GenerateBinder {
   }
 
   private Term.Row unnest(Term bag) {
-    Term.Row row = new Term.Row(bag.type().element());
+    Term.Row row = Term.Row.in(bag);
     unnests.add(new Generator.Unnest(row, bag));
     return row;
   }

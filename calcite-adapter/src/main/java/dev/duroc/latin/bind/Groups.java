@@ -76,7 +76,7 @@ final class Groups {
             .fix("move some into a ROLLUP")
             .toException();
       }
-      Term.Row row = new Term.Row(Value.tuple(dimensions).type());
+      Term.Row row = Term.Row.like(Value.tuple(dimensions));
       unnests.add(
           new Generator.Unnest(
               row,

@@ -44,7 +44,7 @@ final class Limits {
             Schema.of(Field.unnamed(CHARARRAY)),
             false);
     Term bag = new Term.Get(whole.row(), 1);
-    Term.Row row = new Term.Row(bag.type().element());
+    Term.Row row = Term.Row.in(bag);
     Generator first =
         new Generator(
             ImmutableList.of(

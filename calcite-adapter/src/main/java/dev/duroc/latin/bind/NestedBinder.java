@@ -104,7 +104,7 @@ record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.L
     List<Value> fields = new ArrayList<>();
     for (Expression input : cross.bags()) {
       Value bag = bag("CROSS", input);
-      Term.Row row = new Term.Row(bag.type().element());
+      Term.Row row = Term.Row.in(bag.term());
       unnests.add(new Generator.Unnest(row, bag.term()));
       Value.fieldsOf(row, input.span())
           .forEach(field -> fields.add(field.named(field.field().prefixed(bag.name()).name())));

@@ -21,7 +21,7 @@ public record PigStorageOptions(
   private static final List<String> NAMES =
       List.of("-schema", "-noschema", "-tagFile", "-tagPath", "-overwrite", "-tagsource");
 
-  static PigStorageOptions of(List<Text> arguments) {
+  public static PigStorageOptions of(List<Text> arguments) {
     if (arguments.size() > 2) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT, "PigStorage takes a delimiter and one text of options")

@@ -50,7 +50,7 @@ final class Projections {
   static Value of(Value base, Expression.Projection projection) {
     Span span = projection.span();
     if (base.kind() == Kind.BAG) {
-      Term.Row row = new Term.Row(base.type().element());
+      Term.Row row = Term.Row.in(base.term());
       return Value.unnamed(
           map(base.term(), row, Value.tuple(fields(row, base, projection)), null), span);
     } else if (base.kind() == Kind.TUPLE) {

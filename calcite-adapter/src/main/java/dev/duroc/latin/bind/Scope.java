@@ -57,7 +57,7 @@ record Scope(
         environment,
         relation,
         target,
-        new Term.Row(bag.type().element()),
+        Term.Row.in(bag.term()),
         bag.quoted(),
         locals,
         ImmutableMap.of());

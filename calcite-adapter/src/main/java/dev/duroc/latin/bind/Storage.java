@@ -11,7 +11,6 @@ import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.diagnostic.Spelling;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.Declaration;
@@ -20,8 +19,6 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the USING clauses of LOAD and STORE. */
@@ -33,9 +30,12 @@ final class Storage {
   static Relation load(Environment environment, Operator.Load load, @Nullable String alias) {
     FunctionSpec loader = function(environment, load.using(), "pig.default.load.func", load.span());
     Location files = location(environment, load.path());
+    if (UserStorage.handles(environment, loader, "PigStorage", "TextLoader")) {
+      return UserStorage.load(environment, load, loader, files, alias);
+    }
     FileFormat format = new FileFormat.Lines();
     if (!Builtins.canonical(loader.name().text()).equals("TextLoader")) {
-      PigStorageOptions options = options(loader, "loader", List.of("PigStorage", "TextLoader"));
+      PigStorageOptions options = PigStorageOptions.of(loader.arguments());
       format = new FileFormat.PigStorage(options.delimiter(), options.tag());
       Schema stored = StoredSchemas.find(environment, files, options);
       if (stored != null) {
@@ -65,10 +65,11 @@ final class Storage {
   }
 
   static PigStorageOptions storeOptions(Environment environment, Statement.Store store) {
-    return options(
-        function(environment, store.using(), "pig.default.store.func", store.span()),
-        "storer",
-        List.of("PigStorage"));
+    return PigStorageOptions.of(storer(environment, store).arguments());
+  }
+
+  static FunctionSpec storer(Environment environment, Statement.Store store) {
+    return function(environment, store.using(), "pig.default.store.func", store.span());
   }
 
   /** The function of a USING clause, or with no clause the one that a setting names. */
@@ -79,28 +80,6 @@ final class Storage {
     }
     String name = environment.surroundings().setting(key).orElse("PigStorage");
     return new FunctionSpec(span, new Name(span, name), ImmutableList.of());
-  }
-
-  private static PigStorageOptions options(
-      FunctionSpec function, String role, List<String> supported) {
-    String name = Builtins.canonical(function.name().text());
-    Span span = function.name().span();
-    if (!name.equals("PigStorage")) {
-      Optional<String> meant =
-          Spelling.closest(name, supported)
-              .filter(near -> !name.equals("BinStorage") && !name.equals("OrcStorage"));
-      if (meant.isEmpty()) {
-        throw Diagnostic.unsupported("the " + role + " `" + name + "`")
-            .at(span)
-            .fix("use " + String.join(" or ", supported))
-            .toException();
-      }
-      throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no " + role + " named `" + name + "`")
-          .at(span)
-          .fix("did you mean `" + meant.get() + "`?")
-          .toException();
-    }
-    return PigStorageOptions.of(function.arguments());
   }
 
   /** PigStorage undoes one more level of escapes itself, and reads the digits of u as decimal. */

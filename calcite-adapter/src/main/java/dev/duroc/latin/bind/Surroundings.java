@@ -2,6 +2,7 @@ package dev.duroc.latin.bind;
 
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.latin.extension.Extensions;
 import java.net.URI;
 import java.util.Optional;
 
@@ -13,6 +14,11 @@ public interface Surroundings {
   /** The {@code .pig_schema} that lies beside the files of a LOAD. */
   default Optional<Source> schemaFile(Location files) {
     return Optional.empty();
+  }
+
+  /** Finds the functions, loaders and storers that Duroc does not hold itself. */
+  default Extensions extensions() {
+    return Extensions.NONE;
   }
 
   /** What SET has given a key. */

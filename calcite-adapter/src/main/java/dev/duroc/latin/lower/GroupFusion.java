@@ -53,8 +53,13 @@ final class GroupFusion {
 
   /** The frame in which {@code terms} read the groups, if they need no bag. */
   Optional<Frame> fuse(Lowering lowering, List<Term> terms) {
-    Set<Term.Fold> folds = new LinkedHashSet<>();
+    Set<Term> folds = new LinkedHashSet<>();
     if (group.inputs().size() > 1 || !terms.stream().allMatch(term -> needsNoBag(term, folds))) {
+      return Optional.empty();
+    }
+    // The rule for DISTINCT folds twice, which the optimiser cannot do with a user's function.
+    if (folds.stream().anyMatch(Term.Algebraic.class::isInstance)
+        && folds.stream().anyMatch(fold -> isDistinct(fold.operands().get(0)))) {
       return Optional.empty();
     }
     Node.Keyed keyed = group.inputs().get(0);
@@ -64,7 +69,13 @@ final class GroupFusion {
             ImmutableList.<Term>builder().addAll(keyed.keys()).addAll(folds).build());
     Aggregator aggregator = new Aggregator(input.plan(), input.terms().lower(keyed.keys()));
     Map<Term, RexNode> results = new HashMap<>();
-    folds.forEach(fold -> results.put(fold, aggregate(fold, input.terms(), aggregator)));
+    for (Term fold : folds) {
+      results.put(
+          fold,
+          fold instanceof Term.Algebraic call
+              ? inSteps(call, input.terms(), aggregator)
+              : aggregate((Term.Fold) fold, input.terms(), aggregator));
+    }
     RelNode plan = new GroupOrder(aggregator.build(), keyed.keys().size());
     Term key = new Term.Get(grouped.row(), 0);
     List<RexNode> keys = Frame.columns(plan).subList(0, keyed.keys().size());
@@ -77,9 +88,10 @@ final class GroupFusion {
                 term -> term instanceof Term.Apply ? null : results.get(term))));
   }
 
-  private boolean needsNoBag(Term term, Set<Term.Fold> folds) {
-    if (term instanceof Term.Fold fold && streams(fold.bag())) {
-      folds.add(fold);
+  private boolean needsNoBag(Term term, Set<Term> folds) {
+    if ((term instanceof Term.Fold fold && streams(fold.bag()))
+        || (term instanceof Term.Algebraic call && streams(call.bag()) && keepsAll(call.bag()))) {
+      folds.add(term);
       return true;
     }
     return term.equals(new Term.Get(grouped.row(), 0))
@@ -104,6 +116,12 @@ final class GroupFusion {
     return streams(source)
         && !each.contains(part -> readsAnotherRow(part, each) || Terms.isRandom(part))
         && !(maps && isDistinct(source) && !keepsTheOnlyField(each));
+  }
+
+  /** Pig never shows the steps of a user's function a group that has lost all its tuples. */
+  private static boolean keepsAll(Term source) {
+    return !(source instanceof Term.Apply call)
+        || (call.operator().equals(Containers.MAP) && keepsAll(call.operands().get(0)));
   }
 
   private static boolean readsAnotherRow(Term part, Term.Each each) {
@@ -151,11 +169,18 @@ final class GroupFusion {
                 : terms.apply(SqlStdOperatorTable.AND, BOOLEAN, List.of(first, second))));
   }
 
+  private RexNode inSteps(Term.Algebraic call, Terms terms, Aggregator aggregator) {
+    RexNode tuple = tuples(call.bag(), terms).tuple;
+    RexNode partial = terms.apply(call.steps().first(), PigType.TUPLE, List.of(tuple));
+    RexNode merged = aggregator.call(call.steps().merge(), partial, false, null);
+    return terms.apply(call.steps().last(), call.type(), List.of(merged));
+  }
+
   private RexNode aggregate(Term.Fold fold, Terms terms, Aggregator aggregator) {
     Tuples tuples = tuples(fold.bag(), terms);
     RexNode kept = tuples.kept;
     boolean distinct = tuples.distinct;
-    Term first = new Term.Get(new Term.Row(fold.bag().type().element()), 0);
+    Term first = new Term.Get(Term.Row.in(fold.bag()), 0);
     RexNode value = onlyIf(terms, kept, terms.field(tuples.tuple, 0), first.type());
     boolean narrow = terms.columns(tuples.tuple).size() == 1 && tuples.tuple.getType().isStruct();
     if (fold.function().counts()

@@ -66,6 +66,8 @@ final class Terms {
       return lambda(each);
     } else if (term instanceof Term.Fold fold) {
       return fold(fold);
+    } else if (term instanceof Term.Algebraic call) {
+      return lower(Term.apply(call.whole(), call.type(), Term.tuple(List.of(call.bag()))));
     }
     throw new IllegalStateException("nothing stands for " + term);
   }
@@ -116,7 +118,7 @@ final class Terms {
       return apply(fold.function().overBag(), fold.type(), List.of(lower(bag)));
     }
     // Said this way, the engine sees that COUNT reads only the first field.
-    Term.Row row = new Term.Row(bag.type().element());
+    Term.Row row = Term.Row.in(bag);
     Term present = Term.apply(SqlStdOperatorTable.IS_NOT_NULL, BOOLEAN, new Term.Get(row, 0));
     return lower(
         Term.apply(

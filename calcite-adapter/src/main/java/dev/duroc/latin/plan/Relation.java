@@ -17,10 +17,16 @@ public final class Relation {
 
   /** A relation with rows of its own making, which have {@code schema} if that is known. */
   public Relation(@Nullable String alias, Span span, Node node, @Nullable Schema schema) {
+    this(alias, span, node, schema, Lineage.of(node));
+  }
+
+  /** The same, where the node does not show the lineage of its rows. */
+  public Relation(
+      @Nullable String alias, Span span, Node node, @Nullable Schema schema, Lineage lineage) {
     this.alias = alias;
     this.span = span;
     this.node = node;
-    this.row = new Term.Row(PigType.tuple(schema));
+    this.row = new Term.Row(PigType.tuple(schema), lineage);
     this.origin = this;
     this.reducers = Reducers.UNSAID;
     this.depth = 1 + node.sources().stream().mapToInt(Relation::depth).max().orElse(0);

@@ -11,6 +11,7 @@ import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.latin.extension.UserFunction;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlOperator;
@@ -67,9 +68,25 @@ public sealed interface Term {
   /** A variable: the row of a relation, or the tuple of a bag. No two are equal. */
   final class Row implements Term {
     private final PigType type;
+    private final Lineage lineage;
 
-    public Row(PigType type) {
+    Row(PigType type, Lineage lineage) {
       this.type = type;
+      this.lineage = lineage;
+    }
+
+    /** The variable for each tuple of a bag. */
+    public static Row in(Term bag) {
+      return new Row(bag.type().element(), Lineage.of(bag));
+    }
+
+    /** A variable for tuples that are made from the fields of this one. */
+    public static Row like(Term tuple) {
+      return new Row(tuple.type(), Lineage.of(tuple));
+    }
+
+    Lineage lineage() {
+      return lineage;
     }
 
     @Override
@@ -110,6 +127,15 @@ public sealed interface Term {
 
   /** An aggregate function of a bag. */
   record Fold(Aggregation function, Term bag, PigType type) implements Term {
+    @Override
+    public List<Term> operands() {
+      return List.of(bag);
+    }
+  }
+
+  /** A user's function of one bag. It may be worked out in steps, or else by {@code whole}. */
+  record Algebraic(SqlOperator whole, UserFunction.Steps steps, Term bag, PigType type)
+      implements Term {
     @Override
     public List<Term> operands() {
       return List.of(bag);

@@ -4,13 +4,14 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.runtime.Task;
 import dev.duroc.value.Bag;
 import dev.duroc.value.ValueOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /** The aggregate functions that the engine runs. All skip nulls. */
-public enum FoldKind {
+public enum FoldKind implements FoldMaker {
   /** This and the next start from zero, where the others start from null. */
   COUNT(long.class),
   SUM_OF_COUNTS(long.class),
@@ -34,12 +35,12 @@ public enum FoldKind {
     this.stateClass = stateClass;
   }
 
-  /** The class of the values that the fold takes, and of its result. */
+  @Override
   public Class<?> stateClass() {
     return stateClass;
   }
 
-  /** The class of the fold, which has a method {@code add(int group, value)}. */
+  @Override
   public Class<? extends Fold> foldClass() {
     return newFold().getClass();
   }
@@ -79,7 +80,12 @@ public enum FoldKind {
     return sum;
   }
 
-  Fold newFold() {
+  @Override
+  public Fold newFold(Task task) {
+    return newFold();
+  }
+
+  private Fold newFold() {
     if (stateClass == long.class) {
       return new LongFold(this);
     } else if (stateClass == Bag.class) {

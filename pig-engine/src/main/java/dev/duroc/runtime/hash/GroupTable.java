@@ -5,6 +5,7 @@ import dev.duroc.row.Buffer;
 import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import dev.duroc.row.Slice;
+import dev.duroc.runtime.Task;
 import java.util.Arrays;
 import java.util.List;
 
@@ -21,8 +22,8 @@ final class GroupTable {
 
   private int size;
 
-  GroupTable(List<FoldKind> kinds) {
-    this.folds = kinds.stream().map(FoldKind::newFold).toArray(Fold[]::new);
+  GroupTable(Task task, List<FoldMaker> kinds) {
+    this.folds = kinds.stream().map(kind -> kind.newFold(task)).toArray(Fold[]::new);
   }
 
   int size() {

@@ -4,6 +4,7 @@ import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Records;
+import dev.duroc.runtime.Task;
 import java.util.List;
 
 /** The finished groups of a task's partitions: each key, with one field for each fold. */
@@ -17,8 +18,8 @@ public final class MergedGroups extends Records {
    *
    * @param keyless whether there are no keys, in which case even no rows make a group
    */
-  public MergedGroups(Records partials, List<FoldKind> kinds, boolean keyless) {
-    this.table = new GroupTable(kinds);
+  public MergedGroups(Task task, Records partials, List<FoldMaker> kinds, boolean keyless) {
+    this.table = new GroupTable(task, kinds);
     if (keyless) {
       table.group(new Slice());
     }

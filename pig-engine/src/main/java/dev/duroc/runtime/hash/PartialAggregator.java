@@ -20,8 +20,8 @@ public final class PartialAggregator {
   private final int maxGroups;
   private final int maxKeyBytes;
 
-  public PartialAggregator(Task task, int exchangeId, List<FoldKind> kinds) {
-    this.table = new GroupTable(kinds);
+  public PartialAggregator(Task task, int exchangeId, List<FoldMaker> kinds) {
+    this.table = new GroupTable(task, kinds);
     this.shuffler = new Shuffler(task, exchangeId);
     this.maxKeyBytes = task.run().budget().workingBytes() / 4;
     this.maxGroups = Math.min(MAX_GROUPS, maxKeyBytes / BYTES_PER_STATE / (kinds.size() + 1));

@@ -1,0 +1,45 @@
+package dev.duroc.latin.bind;
+
+import com.google.common.collect.Lists;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.extension.Extensions;
+import dev.duroc.latin.extension.UserFunction;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.FunctionSpec;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Binds a call of a function that the {@link Extensions} have. */
+final class UserCalls {
+  private UserCalls() {}
+
+  static Value bind(Scope scope, FunctionSpec written, List<Value> arguments, Span span) {
+    Schema schema =
+        arguments.stream().anyMatch(Value::spread)
+            ? null
+            : Schema.of(Lists.transform(arguments, Value::field));
+    boolean grouped = !scope.isNested() && scope.relation().node() instanceof Node.Group;
+    UserFunction function =
+        scope
+            .environment()
+            .extensions()
+            .function(new Extensions.Call(written, schema, grouped, span))
+            .orElseThrow();
+    List<Value> cast = new ArrayList<>(arguments);
+    for (int i = 0; i < function.parameters().size(); i++) {
+      Value argument = arguments.get(i);
+      cast.set(i, argument.with(Coercion.to(function.parameters().get(i), argument.term())));
+    }
+    PigType type = function.result().type();
+    UserFunction.Steps steps = function.steps();
+    Term call =
+        steps != null && cast.size() == 1 && cast.get(0).kind() == Kind.BAG
+            ? new Term.Algebraic(function.routine(), steps, cast.get(0).term(), type)
+            : Term.apply(function.routine(), type, Value.tuple(cast));
+    return new Value(call, function.result().name(), span);
+  }
+}

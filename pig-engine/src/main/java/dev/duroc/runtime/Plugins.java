@@ -1,0 +1,49 @@
+package dev.duroc.runtime;
+
+import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Plugin;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.value.Tuple;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives life to the {@link Plugin}s of one run. Safe to use from several threads. */
+public interface Plugins extends AutoCloseable {
+  /** Readies the thread of a task, which must be the caller's, to run plugins. */
+  Instances enter(Task task);
+
+  /** The pieces of a loader's input, in order. */
+  List<Split.OfLoader> splits(Plugin loader, Location location);
+
+  /** The warnings that plugins have given since the last call. */
+  List<Diagnostic> takeWarnings();
+
+  @Override
+  void close();
+
+  /** The plugins of one task. */
+  interface Instances extends AutoCloseable {
+    /** The task's one instance of a plugin. */
+    Object get(Plugin plugin);
+
+    /** Tells each instance that the task has gone well. */
+    void finish();
+
+    @Override
+    void close();
+  }
+
+  /** The instance of a loader: a cursor over the task's split. */
+  interface Reader {
+    boolean next();
+
+    /** A field, as the type that the LOAD gave it; with no schema, field 0 is the whole row. */
+    @Nullable Object field(int position);
+  }
+
+  /** The instance of an aggregate function. */
+  interface Merger {
+    /** The partial result that stands for all of these. */
+    Tuple merge(List<Tuple> partials);
+  }
+}

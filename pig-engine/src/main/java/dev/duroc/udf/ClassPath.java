@@ -1,0 +1,148 @@
+package dev.duroc.udf;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.storage.Entry;
+import dev.duroc.storage.LocalFiles;
+import dev.duroc.storage.Storage;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where a session's classes come from, and what a name in a script means among them. */
+final class ClassPath implements AutoCloseable {
+  private static final String BUILTIN = "org.apache.pig.builtin.";
+
+  private final Hosting hosting;
+  private final LocalFiles copies;
+  private final SessionClassLoader loader = new SessionClassLoader();
+  private volatile List<String> imports = List.of();
+  private boolean hasStartingJars;
+
+  ClassPath(Hosting hosting) {
+    this.hosting = hosting;
+    this.copies = new LocalFiles(hosting.storage());
+  }
+
+  ClassLoader loader() {
+    return loader;
+  }
+
+  /** Adds the jars or folders that a path or a glob names. */
+  void add(String written) {
+    if (written.startsWith("ivy:")) {
+      throw Diagnostic.unsupported("REGISTER of a jar by its Ivy coordinates")
+          .fix("download the jar, and REGISTER its path")
+          .toException();
+    }
+    addStartingJars();
+    if (!addIfPresent(written) && loader.getResource(written) == null) {
+      throw hosting.storage().missing(hosting.localDirectory(), written);
+    }
+  }
+
+  /** Says whether there was anything to add. A confined session finds nothing. */
+  @CanIgnoreReturnValue
+  boolean addIfPresent(String written) {
+    if (!hosting.gate().admitsCode()) {
+      return false;
+    }
+    List<Entry> entries = hosting.storage().matches(hosting.localDirectory(), written);
+    entries.forEach(entry -> loader.add(copies.localize(entry).toUri()));
+    return !entries.isEmpty();
+  }
+
+  /** A local copy of a file that a REGISTER names. */
+  Optional<Path> localFile(String written) {
+    Storage storage = hosting.storage();
+    return storage.find(storage.resolve(hosting.localDirectory(), written)).map(copies::localize);
+  }
+
+  private void addStartingJars() {
+    if (hasStartingJars) {
+      return;
+    }
+    hasStartingJars = true;
+    String classPath = hosting.environment().getOrDefault("PIG_CLASSPATH", "");
+    for (String entry : split(classPath, File.pathSeparator)) {
+      addIfPresent(entry.endsWith("*") ? entry + ".jar" : entry);
+    }
+    split(setting("pig.additional.jars"), "," + File.pathSeparator).forEach(this::add);
+    split(setting("pig.additional.jars.uris"), ",").forEach(this::add);
+  }
+
+  private String setting(String key) {
+    return hosting.settings().get().getOrDefault(key, System.getProperty(key, ""));
+  }
+
+  private static List<String> split(String list, String separators) {
+    return Splitter.on(CharMatcher.anyOf(separators))
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToList(list);
+  }
+
+  private void refresh() {
+    if (hosting.gate().admitsCode()) {
+      addStartingJars();
+      imports =
+          split(setting("udf.import.list"), ":").stream()
+              .map(prefix -> prefix.endsWith(".") ? prefix : prefix + ".")
+              .toList();
+    }
+  }
+
+  /** Whether a name means a class that Pig would find before its own builtins. */
+  boolean hidesBuiltin(String name) {
+    refresh();
+    return (loader.getURLs().length > 0 || !imports.isEmpty())
+        && !name.contains(".")
+        && locate(name).filter(found -> !found.startsWith(BUILTIN)).isPresent();
+  }
+
+  /** The class that a script's name means, if the session may use it. None is loaded to tell. */
+  Optional<String> admit(String name) {
+    refresh();
+    if (hosting.gate().admitsCode()) {
+      return locate(name);
+    }
+    Optional<String> found = locate(name);
+    if (found
+        .map(type -> !AllowList.has(type))
+        .orElse(name.contains(".") && !AllowList.has(name))) {
+      hosting.gate().admitCode("the class `" + name + "`");
+    }
+    return found;
+  }
+
+  private Optional<String> locate(String name) {
+    if (name.equals("PigDump")) {
+      return Optional.of("dev.duroc.udf.PigDump");
+    }
+    return Stream.of(List.of(""), imports, List.of(BUILTIN, "org.apache.pig.impl.builtin."))
+        .flatMap(List::stream)
+        .map(prefix -> prefix + name)
+        .filter(loader::has)
+        .findFirst();
+  }
+
+  /** Loads the class that a name means. */
+  Class<?> load(String name) throws ClassNotFoundException {
+    return Class.forName(locate(name).orElse(name), false, loader);
+  }
+
+  @Override
+  public void close() {
+    try (copies) {
+      loader.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,213 @@
+package dev.duroc.udf;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueText;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.pig.EvalFunc;
+import org.apache.pig.LoadFunc;
+import org.apache.pig.StoreFuncInterface;
+import org.jspecify.annotations.Nullable;
+
+/** What users are told when their code, or Pig's, lets them down. */
+final class Failures {
+  private static final int SHOWN = 200;
+
+  /** What to REGISTER for the packages that Pig's optional classes use. */
+  private static final ImmutableMap<String, String> LIBRARIES =
+      ImmutableMap.of(
+          "org.apache.avro.", "`org.apache.avro:avro` and `avro-mapred`",
+          "org.apache.trevni.",
+              "`org.apache.avro:trevni-core`, `trevni-avro`, `avro` and `avro-mapred`",
+          "org.apache.hadoop.hive.", "`org.apache.hive:hive-exec` 3 and what it needs",
+          "org.apache.hive.", "`org.apache.hive:hive-exec` 3 and what it needs",
+          "org.apache.orc.", "`org.apache.hive:hive-exec` 3 and what it needs",
+          "org.apache.parquet.", "`org.apache.parquet:parquet-pig-bundle`",
+          "org.apache.hadoop.hbase.", "`org.apache.hbase:hbase-shaded-mapreduce`",
+          "org.json.simple.", "`com.googlecode.json-simple:json-simple`");
+
+  private static final Pattern CLASS_NAME = Pattern.compile("\\w+([./][\\w$]+)+");
+
+  private Failures() {}
+
+  /**
+   * The error for whatever the code of {@code recipe} threw.
+   *
+   * @param input what it was working on, if anything
+   */
+  static DurocException of(Recipe recipe, Throwable thrown, @Nullable Object input) {
+    List<Throwable> causes = Throwables.getCausalChain(thrown);
+    for (Throwable cause : causes) {
+      if (cause instanceof DurocException own) {
+        return own.orAt(recipe.span());
+      } else if (cause instanceof OutOfMemoryError error) {
+        throw error;
+      }
+    }
+    Diagnostic diagnostic =
+        missingClass(causes)
+            .map(name -> needs(recipe, name))
+            .orElseGet(() -> failed(recipe, causes, input));
+    DurocException failure = diagnostic.at(recipe.span()).toException();
+    failure.initCause(thrown);
+    return failure;
+  }
+
+  private static Diagnostic failed(Recipe recipe, List<Throwable> causes, @Nullable Object input) {
+    Throwable root = causes.get(causes.size() - 1);
+    String why =
+        root instanceof ScriptFailure
+            ? line(root.getMessage())
+            : account(causes.get(0), root) + placeIn(recipe, root);
+    String on = input == null ? "" : " on " + show(input);
+    Diagnostic error =
+        Diagnostic.error(ErrorCode.CODE_FAILED, "`" + recipe + "` failed" + on).because(why);
+    return root instanceof ClassCastException && input != null
+        ? error.fix(
+            "check the types that it expects; a field with no type comes as a DataByteArray")
+        : error;
+  }
+
+  /** The first cause, after whatever the outermost exception adds to it. */
+  private static String account(Throwable outer, Throwable root) {
+    String message = line(root.getMessage());
+    String context = line(outer.getMessage());
+    boolean adds = !context.isEmpty() && (message.isEmpty() || !context.contains(message));
+    return (adds ? context + ": " : "")
+        + root.getClass().getSimpleName()
+        + (message.isEmpty() ? "" : ": " + message);
+  }
+
+  private static String placeIn(Recipe recipe, Throwable thrown) {
+    return Stream.of(thrown.getStackTrace())
+        .filter(frame -> frame.getClassName().startsWith(recipe.className()))
+        .filter(frame -> frame.getLineNumber() > 0)
+        .findFirst()
+        .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+        .orElse("");
+  }
+
+  private static Optional<String> missingClass(List<Throwable> causes) {
+    return Lists.reverse(causes).stream()
+        .filter(
+            cause ->
+                cause instanceof ClassNotFoundException
+                    || cause instanceof NoClassDefFoundError
+                    || String.valueOf(cause.getMessage()).startsWith("Could not resolve "))
+        .flatMap(cause -> CLASS_NAME.matcher(String.valueOf(cause.getMessage())).results())
+        .map(name -> name.group().replace('/', '.'))
+        .findFirst();
+  }
+
+  private static Diagnostic needs(Recipe recipe, String className) {
+    return Diagnostic.error(
+            ErrorCode.UNKNOWN_FUNCTION, "`" + recipe + "` needs a library that is not registered")
+        .because("there is no class `" + className + "`")
+        .fix(
+            LIBRARIES.entrySet().stream()
+                .filter(library -> className.startsWith(library.getKey()))
+                .map(library -> "REGISTER the jars of " + library.getValue())
+                .findFirst()
+                .orElse("REGISTER the jar that holds that class"));
+  }
+
+  static DurocException wrongRole(Recipe recipe, Class<?> found, String role) {
+    Diagnostic error =
+        Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "`" + recipe + "` is not " + role)
+            .at(recipe.span());
+    if (Modifier.isAbstract(found.getModifiers()) && found != EvalFunc.class) {
+      error = error.because("the class is abstract");
+    } else if (EvalFunc.class.isAssignableFrom(found)) {
+      error = error.fix("it is a function: call it in a FOREACH or a FILTER");
+    } else if (LoadFunc.class.isAssignableFrom(found)) {
+      error = error.fix("it is a loader: write `LOAD 'path' USING " + recipe + "(...)`");
+    } else if (StoreFuncInterface.class.isAssignableFrom(found)) {
+      error = error.fix("it is a storer: write `STORE rows INTO 'path' USING " + recipe + "(...)`");
+    }
+    return error.toException();
+  }
+
+  static DurocException noConstructor(Recipe recipe, Class<?> type) {
+    String counts =
+        Stream.of(type.getConstructors())
+            .filter(each -> Stream.of(each.getParameterTypes()).allMatch(String.class::equals))
+            .map(Constructor::getParameterCount)
+            .sorted()
+            .map(String::valueOf)
+            .collect(joining(" or "));
+    int given = recipe.arguments().size();
+    Diagnostic error =
+        Diagnostic.error(
+                ErrorCode.INVALID_STATEMENT,
+                "`"
+                    + recipe
+                    + "` cannot be made with "
+                    + given
+                    + (given == 1 ? " argument" : " arguments"))
+            .at(recipe.span())
+            .because(
+                counts.isEmpty()
+                    ? "it has no public constructor that takes only Strings"
+                    : "its constructors take " + counts);
+    return (EvalFunc.class.isAssignableFrom(type) && !counts.isEmpty()
+            ? error.fix(
+                "a function gets those from a DEFINE, as in `DEFINE name " + recipe + "(...);`")
+            : error)
+        .toException();
+  }
+
+  /** A value in backticks, cut short if it is long. A huge bag is not read to its end. */
+  static String show(Object value) {
+    StringBuilder text = new StringBuilder();
+    append(text, value);
+    return "`" + line(text.toString()) + "`";
+  }
+
+  private static void append(StringBuilder text, @Nullable Object value) {
+    if (value instanceof Tuple tuple) {
+      appendAll(text.append('('), tuple.fields().iterator()).append(')');
+    } else if (value instanceof Bag bag) {
+      appendAll(text.append('{'), bag.iterator()).append('}');
+    } else {
+      text.append(ValueText.of(value));
+    }
+  }
+
+  private static StringBuilder appendAll(StringBuilder text, Iterator<?> parts) {
+    while (parts.hasNext() && text.length() <= SHOWN) {
+      append(text, parts.next());
+      text.append(parts.hasNext() ? "," : "");
+    }
+    return text;
+  }
+
+  static String line(@Nullable String text) {
+    return Ascii.truncate(
+        Strings.nullToEmpty(text).strip().replaceAll("\\R\\s*", " "), SHOWN, "...");
+  }
+
+  /** An error in a script, whose message says all that there is to say. */
+  static final class ScriptFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    ScriptFailure(String message) {
+      super(message);
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package dev.duroc.udf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.syntax.Text;
+import dev.duroc.storage.FilePath;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.pig.EvalFunc;
+import org.apache.pig.impl.util.UDFContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pig's front end, as users' code sees it: the place where it is asked about schemas and splits,
+ * and where it leaves notes in UDFContext for its instances in tasks.
+ */
+final class FrontEnd {
+  /** Some work that calls a user's code. */
+  interface Work<T extends @Nullable Object> {
+    T run() throws Exception;
+  }
+
+  private final Hosting hosting;
+  private final ClassPath classes;
+  private final Configuration defaults;
+  private final UDFContext context = ThreadState.newContext(null);
+  private @Nullable String notes;
+  private @Nullable Python python;
+
+  FrontEnd(Hosting hosting, ClassPath classes) {
+    this.hosting = hosting;
+    this.classes = classes;
+    defaults = new Configuration();
+    defaults.setClassLoader(classes.loader());
+    hosting.siteFiles().forEach(file -> defaults.addResource(new Path(file.toURI())));
+    defaults.setClass("fs.file.impl", PlainFileSystem.class, PlainFileSystem.class);
+    // Hadoop's cache is the whole JVM's, and would mix this file system up with the usual one.
+    defaults.setBoolean("fs.file.impl.disable.cache", true);
+    defaults.setBoolean("fs.automatic.close", false);
+  }
+
+  Hosting hosting() {
+    return hosting;
+  }
+
+  ClassPath classes() {
+    return classes;
+  }
+
+  /** A new configuration, as the session's settings and directory stand. */
+  Configuration configuration() {
+    Configuration configuration = new Configuration(defaults);
+    FilePath directory = hosting.directory().get();
+    configuration.set("fs.defaultFS", directory.resolve("/").toUri().toString());
+    configuration.set(MRJobConfig.WORKING_DIR, path(directory).toString());
+    hosting.settings().get().forEach(configuration::set);
+    return configuration;
+  }
+
+  /** A job's configuration, with no variable in it replaced. */
+  static Map<String, String> entries(Job job) {
+    Map<String, String> entries = new HashMap<>();
+    job.getConfiguration().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+    return entries;
+  }
+
+  /** What has been set in a job since it had those {@link #entries}. */
+  static ImmutableMap<String, String> changes(Map<String, String> before, Job job) {
+    return ImmutableMap.copyOf(
+        Maps.filterEntries(
+            entries(job), entry -> !entry.getValue().equals(before.get(entry.getKey()))));
+  }
+
+  static Path path(FilePath path) {
+    return new Path(path.toUri());
+  }
+
+  /** Does some work with the code of {@code recipe}, which is blamed if it fails. */
+  synchronized <T extends @Nullable Object> T ask(Recipe recipe, Work<T> work) {
+    notes = null;
+    context.setClientSystemProps(clientProperties(hosting.settings().get()));
+    ThreadState state = ThreadState.enter(classes, context, configuration(), (name, text) -> {});
+    try {
+      return work.run();
+    } catch (Exception | LinkageError | AssertionError e) {
+      throw Failures.of(recipe, e, null);
+    } finally {
+      state.leave();
+    }
+  }
+
+  static Properties clientProperties(Map<String, String> settings) {
+    Properties properties = new Properties();
+    properties.putAll(System.getProperties());
+    properties.putAll(settings);
+    return properties;
+  }
+
+  /** A copy of all that has been left in UDFContext. */
+  synchronized UDFContext copyOfContext() {
+    if (notes == null) {
+      notes = context.serialize();
+    }
+    if (notes == null) {
+      throw Diagnostic.error(ErrorCode.CODE_FAILED, "UDFContext cannot be passed to the tasks")
+          .because("a function or a loader has put something there that is not Serializable")
+          .toException();
+    }
+    return ThreadState.newContext(notes);
+  }
+
+  /** Makes the object of a recipe, which must be a {@code type}: {@code role} in users' words. */
+  synchronized <T> T make(Recipe recipe, Class<T> type, String role) {
+    try {
+      if (recipe.className().equals(Recipe.PYTHON) && type == EvalFunc.class) {
+        List<String> names = recipe.arguments();
+        return type.cast(requireNonNull(python).function(names.get(0), names.get(1)));
+      }
+      Class<?> found =
+          recipe.className().equals(Recipe.PYTHON)
+              ? EvalFunc.class
+              : classes.load(recipe.className());
+      if (!type.isAssignableFrom(found) || Modifier.isAbstract(found.getModifiers())) {
+        throw Failures.wrongRole(recipe, found, role);
+      }
+      return type.cast(construct(found, recipe));
+    } catch (InvocationTargetException e) {
+      throw Failures.of(recipe, requireNonNull(e.getCause()), null);
+    } catch (ReflectiveOperationException | LinkageError e) {
+      throw Failures.of(recipe, e, null);
+    }
+  }
+
+  private static Object construct(Class<?> type, Recipe recipe)
+      throws ReflectiveOperationException {
+    String[] arguments = recipe.arguments().toArray(String[]::new);
+    List<Class<?>> strings = Collections.nCopies(arguments.length, String.class);
+    Constructor<?> variadic = null;
+    for (Constructor<?> constructor : type.getConstructors()) {
+      List<Class<?>> parameters = List.of(constructor.getParameterTypes());
+      if (parameters.equals(strings)) {
+        return constructor.newInstance((Object[]) arguments);
+      } else if (parameters.equals(List.of(String[].class))) {
+        variadic = constructor;
+      }
+    }
+    if (variadic == null) {
+      throw Failures.noConstructor(recipe, type);
+    }
+    return variadic.newInstance((Object) arguments);
+  }
+
+  /** Runs a Python script, and returns the names of its functions. */
+  List<String> runScript(Text path) {
+    Recipe script = new Recipe(path.value(), Recipe.PYTHON, ImmutableList.of(), "", path.span());
+    return ask(
+        script,
+        () -> {
+          if (python == null) {
+            python = new Python(hosting, classes);
+          }
+          return python.run(path.value());
+        });
+  }
+
+  synchronized void close() {
+    if (python != null) {
+      python.close();
+    }
+  }
+}

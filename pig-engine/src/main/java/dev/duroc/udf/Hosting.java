@@ -1,0 +1,29 @@
+package dev.duroc.udf;
+
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Gate;
+import dev.duroc.storage.Storage;
+import java.io.File;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * What a session lends to the code that it runs.
+ *
+ * @param localDirectory where a relative path to a jar or a script starts
+ * @param directory where a relative path to data starts at the moment
+ * @param siteFiles Hadoop's configuration
+ * @param settings a copy of what is set at the moment
+ * @param errors takes what a Python function prints
+ */
+public record Hosting(
+    Gate gate,
+    Storage storage,
+    FilePath localDirectory,
+    Supplier<FilePath> directory,
+    Map<String, String> environment,
+    List<File> siteFiles,
+    Supplier<Map<String, String>> settings,
+    OutputStream errors) {}

@@ -1,0 +1,91 @@
+package dev.duroc.udf;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.pig.LoadFunc;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The location that a loader is given. In a trusted session it is what the user wrote, which need
+ * not name files at all. A confined one gets the very files that the gate has admitted, so that
+ * nothing rests on Hadoop's reading of a pattern.
+ */
+record LoadPaths(Hosting hosting, Location location) {
+  /** The location, to read it. */
+  String existing(LoadFunc loader) throws IOException {
+    FilePath base = FilePath.of(location.base());
+    if (hosting.gate().admitsCode()) {
+      String absolute = loader.relativeToAbsolutePath(location.path(), FrontEnd.path(base));
+      return requireNonNullElse(absolute, location.path());
+    }
+    List<FilePath> files = files();
+    // With no files, the location is an empty folder or a pattern of those.
+    return files.isEmpty()
+        ? literal(
+            hosting.storage().matches(base, location.path()).stream()
+                .findFirst()
+                .map(Entry::path)
+                .orElseGet(this::nothing))
+        : files.stream().map(this::literal).collect(joining(","));
+  }
+
+  /** The location, to ask about its schema. An earlier STORE may be yet to write it. */
+  String asFarAsTheyExist(LoadFunc loader) throws IOException {
+    try {
+      return existing(loader);
+    } catch (DurocException e) {
+      if (e.diagnostic().code() != ErrorCode.MISSING_FILE) {
+        throw e;
+      }
+      return literal(nothing());
+    }
+  }
+
+  private FilePath nothing() {
+    return FilePath.of(location.base()).child(UUID.randomUUID().toString());
+  }
+
+  /** Fails in Duroc's own words if the location names nothing. */
+  void requireFiles() {
+    hosting.storage().list(location);
+  }
+
+  /** Checks the file of each split, which is null for one that is not of a file. */
+  void requireListed(List<@Nullable URI> read) {
+    if (!hosting.gate().admitsCode()) {
+      Set<FilePath> admitted = new HashSet<>(files());
+      if (read.stream().anyMatch(file -> file == null || !admitted.contains(FilePath.of(file)))) {
+        hosting.gate().admitCode("reading other files than `" + location + "`");
+      }
+    }
+  }
+
+  private List<FilePath> files() {
+    return hosting.storage().list(location).stream().map(file -> FilePath.of(file.uri())).toList();
+  }
+
+  private String literal(FilePath file) {
+    String path = FrontEnd.path(file).toString();
+    if (path.contains(",")) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "this loader cannot read `" + file + "`")
+          .at(location.span())
+          .because("Hadoop takes a comma for the end of a path")
+          .fix("rename it, or use PigStorage")
+          .toException();
+    }
+    return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+  }
+}

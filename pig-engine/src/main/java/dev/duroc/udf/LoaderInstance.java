@@ -1,0 +1,132 @@
+package dev.duroc.udf;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.runtime.Plugins;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Task;
+import dev.duroc.value.Tuple;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.pig.LoadFunc;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
+import org.jspecify.annotations.Nullable;
+
+/** A LoadFunc reading the splits of one task, one after another. */
+final class LoaderInstance implements Site.Instance, Plugins.Reader {
+  private final LoadSite site;
+  private final Task task;
+  private final Warnings warnings;
+  private final LoadFunc loader;
+  private final Object lock;
+  private final Caster caster;
+  private final FromPig values;
+  private final TaskAttemptContext attempt;
+  private final InputFormat<?, ?> format;
+  private final PigSplit splits;
+  private int opened;
+  private @Nullable RecordReader<?, ?> reader;
+  private List<?> fields = List.of();
+
+  LoaderInstance(LoadSite site, TaskPlugins plugins) throws IOException {
+    this.site = site;
+    this.task = plugins.task();
+    this.warnings = plugins.run().warnings();
+    this.values = new FromPig(task);
+    Piece piece = (Piece) ((Split.OfLoader) task.split()).piece();
+    loader = Loaders.make(plugins.run().front(), site.recipe());
+    lock = requireNonNullElse(SharedState.lockFor(loader, plugins.configuration()), this);
+    Job job = Loaders.newJob(plugins.configuration(), site.recipe(), site.declared());
+    piece.settings().forEach(job.getConfiguration()::set);
+    loader.setLocation(piece.location(), job);
+    attempt = RunPlugins.attempt(job.getConfiguration());
+    format = loader.getInputFormat();
+    caster = new Caster(site.recipe(), loader.getLoadCaster(), task);
+    splits =
+        new PigSplit(piece.splits(job.getConfiguration()), 0, new ArrayList<>(), piece.index());
+    splits.setConf(job.getConfiguration());
+  }
+
+  @Override
+  public boolean next() {
+    task.checkCancelled();
+    try {
+      synchronized (lock) {
+        org.apache.pig.data.Tuple row = reader == null ? null : loader.getNext();
+        while (row == null && openNext()) {
+          row = loader.getNext();
+        }
+        fields = row == null ? List.of() : row.getAll();
+        return row != null;
+      }
+    } catch (Exception | LinkageError | AssertionError e) {
+      boolean inFile = splits.getWrappedSplit() instanceof FileSplit;
+      throw Failures.of(
+          site.recipe(),
+          e,
+          inFile ? ((FileSplit) splits.getWrappedSplit()).getPath().getName() : null);
+    }
+  }
+
+  private boolean openNext() throws IOException, InterruptedException {
+    closeReader();
+    if (opened == splits.getNumPaths()) {
+      return false;
+    }
+    splits.setCurrentIdx(opened++);
+    reader = format.createRecordReader(splits.getWrappedSplit(), attempt);
+    reader.initialize(splits.getWrappedSplit(), attempt);
+    loader.prepareToRead(reader, splits);
+    return true;
+  }
+
+  @Override
+  public @Nullable Object field(int position) {
+    Schema schema = site.schema();
+    try {
+      if (schema == null) {
+        return new Tuple(fields.stream().map(values::any).toArray());
+      }
+      Object value = position < fields.size() ? values.any(fields.get(position)) : null;
+      Field field = schema.get(position);
+      Object cast = caster.to(field.type(), value);
+      if (cast == null && value != null && !value.toString().isBlank()) {
+        String name = requireNonNullElse(field.name(), "$" + position);
+        warnings.addBadValue(site.recipe(), name, field.type().kind(), value);
+      }
+      return cast;
+    } catch (FromPig.Mismatch e) {
+      throw Diagnostic.error(
+              ErrorCode.TYPE_MISMATCH, "`" + site.recipe() + "` returned " + e.getMessage())
+          .at(site.recipe().span())
+          .toException();
+    }
+  }
+
+  private void closeReader() throws IOException {
+    RecordReader<?, ?> open = reader;
+    reader = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      closeReader();
+    } catch (IOException | RuntimeException e) {
+      throw Failures.of(site.recipe(), e, null);
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.duroc.udf;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.algebra.Location;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.extension.UserLoader;
+import dev.duroc.runtime.Split;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.input.InvalidInputException;
+import org.apache.pig.LoadFunc;
+import org.apache.pig.LoadMetadata;
+import org.apache.pig.ResourceSchema;
+import org.apache.pig.impl.util.ObjectSerializer;
+import org.apache.pig.impl.util.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a LoadFunc what it knows before any task runs: its schema, its caster and its splits. */
+final class Loaders {
+  /** Pig gives small files to one task until they fill a block, which locally is this size. */
+  private static final long COMBINED_BYTES = 32 << 20;
+
+  private Loaders() {}
+
+  static LoadFunc make(FrontEnd front, Recipe recipe) {
+    LoadFunc loader = front.make(recipe, LoadFunc.class, "a loader");
+    loader.setUDFContextSignature(recipe.signature());
+    return loader;
+  }
+
+  static UserLoader bind(
+      FrontEnd front, Recipe recipe, Location location, @Nullable Schema declared) {
+    return front.ask(
+        recipe,
+        () -> {
+          if (!AllowList.mayLoad(recipe)) {
+            front.hosting().gate().admitCode("loading with `" + recipe + "`");
+          }
+          LoadFunc loader = make(front, recipe);
+          Schema schema = merge(declared, ownSchema(front, recipe, loader, location, declared));
+          ImmutableList<WantedFile> files =
+              WantedFile.of(front.hosting(), loader::getCacheFiles, loader::getShipFiles);
+          return new UserLoader(
+              new LoadSite(recipe, declared, schema, files),
+              schema,
+              Caster.of(recipe, loader.getLoadCaster()));
+        });
+  }
+
+  private static @Nullable Schema ownSchema(
+      FrontEnd front, Recipe recipe, LoadFunc loader, Location location, @Nullable Schema declared)
+      throws IOException {
+    String absolute = new LoadPaths(front.hosting(), location).asFarAsTheyExist(loader);
+    if (!(loader instanceof LoadMetadata metadata)) {
+      return null;
+    }
+    ResourceSchema own =
+        metadata.getSchema(absolute, newJob(front.configuration(), recipe, declared));
+    return own == null || own.getFields() == null || own.getFields().length == 0
+        ? null
+        : Schemas.fromPig(org.apache.pig.impl.logicalLayer.schema.Schema.getPigSchema(own));
+  }
+
+  /** AS gives the names, and the types where it has any. */
+  private static @Nullable Schema merge(@Nullable Schema declared, @Nullable Schema own) {
+    if (declared == null || own == null) {
+      return declared == null ? own : declared;
+    } else if (declared.size() != own.size()) {
+      throw Diagnostic.error(ErrorCode.TYPE_MISMATCH, "AS does not fit the schema of this loader")
+          .because("the loader gives `" + own + "`")
+          .fix("name each of those fields, or leave AS out")
+          .toException();
+    }
+    List<Field> fields = new ArrayList<>();
+    for (Field field : declared.fields()) {
+      fields.add(merge(field, own.get(fields.size())));
+    }
+    return Schema.of(fields);
+  }
+
+  private static Field merge(Field declared, Field own) {
+    PigType type = declared.type();
+    if (type.is(Kind.BYTEARRAY)) {
+      type = own.type();
+    } else if (type.kind() == own.type().kind()) {
+      type = new PigType(type.kind(), merge(type.contents(), own.type().contents()));
+    }
+    return new Field(declared.name() == null ? own.name() : declared.name(), type);
+  }
+
+  static Job newJob(Configuration configuration, Recipe recipe, @Nullable Schema declared)
+      throws IOException {
+    Job job = Job.getInstance(configuration);
+    if (declared != null) {
+      job.getConfiguration()
+          .set(
+              Utils.getScriptSchemaKey(recipe.signature()),
+              ObjectSerializer.serialize(Schemas.toPig(declared)));
+    }
+    return job;
+  }
+
+  static List<Split.OfLoader> splits(FrontEnd front, LoadSite site, Location location) {
+    Recipe recipe = site.recipe();
+    LoadPaths paths = new LoadPaths(front.hosting(), location);
+    return front.ask(
+        recipe,
+        () -> {
+          LoadFunc loader = make(front, recipe);
+          String absolute = paths.existing(loader);
+          Job job = newJob(front.configuration(), recipe, site.declared());
+          Map<String, String> before = FrontEnd.entries(job);
+          if (hasLinesWithinFields(recipe)) {
+            FileInputFormat.setMinInputSplitSize(job, Long.MAX_VALUE);
+          }
+          List<InputSplit> splits;
+          try {
+            loader.setLocation(absolute, job);
+            InputFormat<?, ?> format = loader.getInputFormat();
+            splits = format.getSplits(job);
+          } catch (InvalidInputException e) {
+            paths.requireFiles();
+            throw e;
+          }
+          paths.requireListed(
+              splits.stream()
+                  .map(split -> split instanceof FileSplit file ? file.getPath().toUri() : null)
+                  .toList());
+          return combine(splits, absolute, FrontEnd.changes(before, job), job.getConfiguration());
+        });
+  }
+
+  /** A split of such a file could start inside quotes, and Pig then reads it wrongly. */
+  private static boolean hasLinesWithinFields(Recipe loader) {
+    return loader.className().endsWith(".CSVExcelStorage")
+        && loader.arguments().stream().anyMatch("YES_MULTILINE"::equalsIgnoreCase);
+  }
+
+  /** Loaders rely on this: CSVExcelStorage skips later files' headers by having seen the first. */
+  private static List<Split.OfLoader> combine(
+      List<InputSplit> splits,
+      String location,
+      ImmutableMap<String, String> settings,
+      Configuration configuration)
+      throws IOException, InterruptedException {
+    boolean combining =
+        configuration.getBoolean("pig.splitCombination", true)
+            && !configuration.getBoolean("pig.noSplitCombination", false);
+    long most = combining ? configuration.getLong("pig.maxCombinedSplitSize", COMBINED_BYTES) : -1;
+    List<Split.OfLoader> combined = new ArrayList<>();
+    for (int from = 0; from < splits.size(); ) {
+      long bytes = splits.get(from).getLength();
+      int to = from + 1;
+      while (to < splits.size()
+          && splits.get(to).getClass() == splits.get(from).getClass()
+          && bytes + splits.get(to).getLength() <= most) {
+        bytes += splits.get(to++).getLength();
+      }
+      Piece piece =
+          Piece.of(location, settings, combined.size(), splits.subList(from, to), configuration);
+      combined.add(new Split.OfLoader(piece, bytes));
+      from = to;
+    }
+    return combined;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.duroc.udf;
+
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.value.Bytes;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.serializer.Deserializer;
+import org.apache.hadoop.io.serializer.SerializationFactory;
+import org.apache.hadoop.io.serializer.Serializer;
+import org.apache.hadoop.mapreduce.InputSplit;
+
+/**
+ * What one task of a loader reads: some of Hadoop's splits, of one class, as bytes.
+ *
+ * @param settings what the loader added to its job while it made them
+ * @param index the place of this piece among the loader's
+ */
+record Piece(
+    String location,
+    ImmutableMap<String, String> settings,
+    int index,
+    String splitClass,
+    int count,
+    Bytes content)
+    implements Serializable {
+
+  static Piece of(
+      String location,
+      ImmutableMap<String, String> settings,
+      int index,
+      List<InputSplit> splits,
+      Configuration configuration)
+      throws IOException {
+    Class<InputSplit> type = exactly(splits.get(0).getClass());
+    Serializer<InputSplit> serializer = new SerializationFactory(configuration).getSerializer(type);
+    if (serializer == null) {
+      throw new IOException("its splits are not Writable");
+    }
+    DataOutputBuffer buffer = new DataOutputBuffer();
+    serializer.open(buffer);
+    for (InputSplit split : splits) {
+      serializer.serialize(split);
+    }
+    serializer.close();
+    Bytes content = Bytes.copyOf(buffer.getData(), 0, buffer.getLength());
+    return new Piece(location, settings, index, type.getName(), splits.size(), content);
+  }
+
+  InputSplit[] splits(Configuration configuration) throws IOException {
+    Deserializer<InputSplit> deserializer =
+        new SerializationFactory(configuration)
+            .getDeserializer(exactly(configuration.getClassByNameOrNull(splitClass)));
+    DataInputBuffer buffer = new DataInputBuffer();
+    buffer.reset(content.array(), content.length());
+    deserializer.open(buffer);
+    InputSplit[] splits = new InputSplit[count];
+    for (int i = 0; i < count; i++) {
+      splits[i] = deserializer.deserialize(null);
+    }
+    return splits;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Class<InputSplit> exactly(Class<?> type) {
+    return (Class<InputSplit>) type;
+  }
+}

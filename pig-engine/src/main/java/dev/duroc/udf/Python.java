@@ -1,0 +1,145 @@
+package dev.duroc.udf;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import dev.duroc.storage.FilePath;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.pig.EvalFunc;
+import org.python.core.Py;
+import org.python.core.PyException;
+import org.python.core.PyFunction;
+import org.python.core.PyObject;
+import org.python.core.PyStringMap;
+import org.python.core.PySystemState;
+import org.python.core.PyTraceback;
+import org.python.util.PythonInterpreter;
+
+/** The Jython of one session. Its scripts share their globals, as in Pig, so calls take turns. */
+final class Python {
+  /** The decorators that Pig gives every script. Each notes its argument on the function. */
+  private static final String DECORATORS =
+      """
+      def __noting(attribute):
+          def decorator(value):
+              def decorate(function):
+                  setattr(function, attribute, value)
+                  return function
+              return decorate
+          return decorator
+      outputSchema = __noting('outputSchema')
+      outputSchemaFunction = __noting('outputSchemaFunction')
+      schemaFunction = __noting('schemaFunction')
+      __name__ = '__lib__'
+      """;
+
+  private static final Set<String> DECORATOR_NAMES =
+      Set.of("outputSchema", "outputSchemaFunction", "schemaFunction");
+
+  private final Hosting hosting;
+  private final ClassPath classes;
+  private final PySystemState state;
+  private final PythonInterpreter interpreter;
+
+  /** The functions of each script, as they stood when it had run. */
+  private final Map<String, Map<String, PyFunction>> scripts = new HashMap<>();
+
+  Python(Hosting hosting, ClassPath classes) {
+    this.hosting = hosting;
+    this.classes = classes;
+    Properties options = new Properties();
+    options.setProperty("python.cachedir.skip", "true");
+    options.setProperty("python.import.site", "false");
+    options.setProperty("python.console.encoding", "UTF-8");
+    PySystemState.initialize(
+        System.getProperties(), options, new String[] {""}, Python.class.getClassLoader());
+    state = new PySystemState();
+    state.setClassLoader(classes.loader());
+    state.dont_write_bytecode = true;
+    String directory = hosting.localDirectory().toLocal().toString();
+    state.setCurrentWorkingDir(directory);
+    state.path.append(Py.newStringOrUnicode(directory));
+    Splitter.on(File.pathSeparator)
+        .omitEmptyStrings()
+        .split(hosting.environment().getOrDefault("JYTHONPATH", ""))
+        .forEach(entry -> state.path.append(Py.newStringOrUnicode(entry)));
+    interpreter = new PythonInterpreter(new PyStringMap(), state);
+    interpreter.setOut(hosting.errors());
+    interpreter.setErr(hosting.errors());
+    interpreter.exec(DECORATORS);
+  }
+
+  /** Runs a script, and returns the names of the functions that Pig Latin may call. */
+  synchronized List<String> run(String written) throws IOException {
+    try (InputStream script = open(written)) {
+      interpreter.execfile(script, written);
+    } catch (PyException e) {
+      throw explain(e);
+    }
+    Map<String, PyFunction> functions = new TreeMap<>();
+    PyObject globals = interpreter.getLocals();
+    for (PyObject name : globals.asIterable()) {
+      if (globals.__getitem__(name) instanceof PyFunction function) {
+        functions.put(name.toString(), function);
+      }
+    }
+    scripts.put(written, functions);
+    return functions.keySet().stream()
+        .filter(name -> !name.startsWith("__") && !DECORATOR_NAMES.contains(name))
+        .toList();
+  }
+
+  /** A script is a file, whose neighbours it may import, or else is in a registered jar. */
+  private InputStream open(String written) {
+    Optional<Path> file = classes.localFile(written);
+    if (file.isPresent()) {
+      state.path.append(Py.newStringOrUnicode(String.valueOf(file.get().getParent())));
+      return hosting.storage().open(FilePath.of(file.get()));
+    }
+    InputStream packed = classes.loader().getResourceAsStream(written);
+    if (packed == null) {
+      throw hosting.storage().missing(hosting.localDirectory(), written);
+    }
+    return packed;
+  }
+
+  synchronized EvalFunc<?> function(String script, String name) {
+    return new PythonFunction(this, requireNonNull(scripts.get(script)), name);
+  }
+
+  synchronized PyObject call(PyFunction function, PyObject... arguments) {
+    PySystemState before = Py.setSystemState(state);
+    try {
+      return function.__call__(arguments);
+    } catch (PyException e) {
+      throw explain(e);
+    } finally {
+      Py.setSystemState(before);
+    }
+  }
+
+  private static Failures.ScriptFailure explain(PyException failure) {
+    failure.normalize();
+    String place = "";
+    for (PyObject step = failure.traceback;
+        step instanceof PyTraceback frame;
+        step = frame.tb_next) {
+      place = " (" + frame.tb_frame.f_code.co_filename + ":" + frame.tb_lineno + ")";
+    }
+    return new Failures.ScriptFailure(Failures.line(failure.getMessage()) + place);
+  }
+
+  synchronized void close() {
+    interpreter.close();
+  }
+}

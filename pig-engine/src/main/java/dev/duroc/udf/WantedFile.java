@@ -1,0 +1,44 @@
+package dev.duroc.udf;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.storage.FilePath;
+import java.io.Serializable;
+import java.net.URI;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that some code asks to find at {@code ./name}. Its {@code path} starts from {@code base}.
+ */
+record WantedFile(URI base, String path, String name) implements Serializable {
+  /** Reads the answers to {@code getCacheFiles} and {@code getShipFiles}, if files may be had. */
+  static ImmutableList<WantedFile> of(
+      Hosting hosting,
+      Supplier<@Nullable List<String>> cached,
+      Supplier<@Nullable List<String>> shipped) {
+    if (!hosting.gate().admitsCode()) {
+      return ImmutableList.of();
+    }
+    return Stream.concat(
+            stream(cached).map(entry -> read(hosting.directory().get(), entry)),
+            // A jar is shipped to put it on the class path, where it already is.
+            stream(shipped)
+                .filter(entry -> !entry.endsWith(".jar"))
+                .map(entry -> read(hosting.localDirectory(), entry)))
+        .collect(toImmutableList());
+  }
+
+  private static Stream<String> stream(Supplier<@Nullable List<String>> entries) {
+    return Stream.ofNullable(entries.get()).flatMap(List::stream);
+  }
+
+  private static WantedFile read(FilePath base, String entry) {
+    int hash = entry.lastIndexOf('#');
+    String path = hash < 0 ? entry : entry.substring(0, hash);
+    return new WantedFile(base.toUri(), path, base.resolve(entry.substring(hash + 1)).name());
+  }
+}

@@ -1,0 +1,60 @@
+package dev.duroc.udf;
+
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Counts what users' code warns of, to give one warning for each place. Safe for several threads.
+ */
+final class Warnings {
+  private record Topic(Span span, String subject, String singular, String plural) {}
+
+  private record Tally(long count, String example) {}
+
+  private final Map<Topic, Tally> tallies = new LinkedHashMap<>();
+
+  /** A function has called {@code warn}. */
+  void add(Recipe function, String message) {
+    add(function.span(), function.label(), message);
+  }
+
+  /** A loader or a storer has called {@code warn}, of which Pig passes on only the kind. */
+  void add(String className, String kind) {
+    add(Span.NOWHERE, className, kind);
+  }
+
+  private void add(Span span, String name, String message) {
+    count(new Topic(span, "`" + name + "` gave %d %s", "warning", "warnings"), message);
+  }
+
+  /** A loader's value did not fit the type of its field. */
+  void addBadValue(Recipe loader, String field, Kind kind, Object value) {
+    String subject = "%d %s of `" + field + "` did not fit the type " + kind + " and became null";
+    count(new Topic(loader.span(), subject, "value", "values"), Failures.show(value));
+  }
+
+  private synchronized void count(Topic topic, String example) {
+    tallies.merge(
+        topic, new Tally(1, example), (old, unused) -> new Tally(old.count + 1, old.example));
+  }
+
+  synchronized List<Diagnostic> take() {
+    List<Diagnostic> warnings = new ArrayList<>();
+    tallies.forEach(
+        (topic, tally) ->
+            warnings.add(
+                Diagnostic.warning(
+                        topic.subject.formatted(
+                            tally.count, tally.count == 1 ? topic.singular : topic.plural))
+                    .at(topic.span)
+                    .because(
+                        (tally.count == 1 ? "" : "among them: ") + Failures.line(tally.example))));
+    tallies.clear();
+    return warnings;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.duroc.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+
+/** Compiles users' code into a jar, which is on no class path until a script registers it. */
+public final class UserJar {
+  private static final Map<Path, Path> JARS = new HashMap<>();
+
+  private UserJar() {}
+
+  /** The jar of the Java files below a folder. It is built once. */
+  public static synchronized Path of(Path sources) throws IOException {
+    if (!JARS.containsKey(sources)) {
+      Path classes = Files.createTempDirectory(Path.of("target"), "user-jar").toAbsolutePath();
+      Path jar = classes.resolveSibling(classes.getFileName() + ".jar");
+      List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", classes.toString()));
+      try (Stream<Path> files = Files.walk(sources)) {
+        files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(arguments::add);
+      }
+      run("javac", arguments);
+      run("jar", List.of("cf", jar.toString(), "-C", classes.toString(), "."));
+      JARS.put(sources, jar);
+    }
+    return JARS.get(sources);
+  }
+
+  private static void run(String tool, List<String> arguments) {
+    StringWriter messages = new StringWriter();
+    PrintWriter writer = new PrintWriter(messages);
+    int status =
+        ToolProvider.findFirst(tool)
+            .orElseThrow()
+            .run(writer, writer, arguments.toArray(String[]::new));
+    assertThat(status).as(messages.toString()).isZero();
+  }
+}
