@@ -146,6 +146,8 @@ final class StoreBatch {
         return new Written(store, output);
       }
       try (PartFiles parts = new PartFiles(output, store)) {
+        // A place that cannot be written to is found now, and not after all the work.
+        parts.streamOf(0);
         run.write(plan, store.layout(), parts);
         parts.streamOf(store.partCount() - 1);
       }
