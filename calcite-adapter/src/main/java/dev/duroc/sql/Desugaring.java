@@ -67,7 +67,7 @@ final class Desugaring extends SqlShuttle {
   @Override
   public SqlNode visit(SqlCall written) {
     refuseUnsupported(written);
-    SqlCall call = (SqlCall) requireNonNull(super.visit(written));
+    SqlCall call = (SqlCall) requireNonNull(super.visit(Chains.balance(written)));
     List<SqlNode> operands = call.getOperandList();
     SqlParserPos at = call.getParserPosition();
     return switch (call.getKind()) {

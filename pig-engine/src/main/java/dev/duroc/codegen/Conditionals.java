@@ -33,9 +33,10 @@ final class Conditionals {
     boolean isAnd = call.isA(SqlKind.AND);
     Expression decided = block.keep(Logic.FALSE);
     Expression sawNull = block.keep(Logic.FALSE);
-    for (int i = 0; i < call.getOperands().size(); i++) {
+    List<RexNode> operands = Lookups.operands(call, compiler.rexBuilder());
+    for (int i = 0; i < operands.size(); i++) {
       Block current = i == 0 ? block : block.when(Logic.not(decided));
-      Value truth = compiler.compile(call.getOperands().get(i), current).as(boolean.class, current);
+      Value truth = compiler.compile(operands.get(i), current).as(boolean.class, current);
       current.when(isAnd ? truth.isFalse() : truth.isTrue()).assign(decided, Logic.TRUE);
       current.when(truth.isNull()).assign(sawNull, Logic.TRUE);
     }

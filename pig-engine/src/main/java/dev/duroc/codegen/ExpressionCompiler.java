@@ -60,8 +60,12 @@ public final class ExpressionCompiler {
 
   /** A block that runs only if {@code condition} is true. */
   public Block whenTrue(RexNode condition, Block block) {
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
+    if (conjuncts.size() >= Lookups.MANY) {
+      return block.when(compile(RexUtil.composeConjunction(rexBuilder, conjuncts), block).isTrue());
+    }
     Block inner = block;
-    for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
+    for (RexNode conjunct : conjuncts) {
       inner = inner.when(compile(conjunct, inner).isTrue());
     }
     return inner;

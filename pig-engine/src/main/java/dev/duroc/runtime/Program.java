@@ -1,10 +1,15 @@
 package dev.duroc.runtime;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import java.io.Serializable;
 import java.util.function.Consumer;
 import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.SimpleCompiler;
+import org.codehaus.janino.util.ClassFile;
 
 /**
  * The Java source of a {@link Pipeline}. Users' text never enters the source, only the constants.
@@ -23,7 +28,13 @@ public record Program(String source, ImmutableList<Serializable> constants)
       compiler.setParentClassLoader(Pipeline.class.getClassLoader());
       compiler.cook(source);
       type = compiler.getClassLoader().loadClass(CLASS_NAME).asSubclass(Pipeline.class);
-    } catch (CompileException | ClassNotFoundException e) {
+    } catch (CompileException | InternalCompilerException | ClassNotFoundException e) {
+      if (Throwables.getRootCause(e) instanceof ClassFile.ClassFileException) {
+        throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the statement has too many expressions")
+            .because("what is done to a row in one pass must compile to one Java class")
+            .fix("put a long list of cases in a file, and join with it")
+            .toException();
+      }
       throw new IllegalStateException("generated code does not compile:\n" + source, e);
     }
     return task -> instantiate(type).run(task, constants.toArray());
