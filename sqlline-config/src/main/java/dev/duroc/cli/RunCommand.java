@@ -27,6 +27,11 @@ final class RunCommand extends Action {
   @Option(names = "--no-header", description = "Leaves out the names of the columns.")
   private boolean noHeader;
 
+  @Option(
+      names = "--verbatim",
+      description = "In CSV, puts no ' before text that a spreadsheet would run as a formula.")
+  private boolean verbatim;
+
   @Mixin private SourceArgument source = new SourceArgument();
 
   @Override
@@ -35,7 +40,7 @@ final class RunCommand extends Action {
         options(console, Map.of()),
         session -> {
           Script script = session.start(source.read(console, session), printer::report);
-          printer.printAll(script, format, !noHeader);
+          (verbatim ? printer.verbatim() : printer).printAll(script, format, !noHeader);
           return script.failedStores() == 0 ? 0 : FAILED;
         });
   }

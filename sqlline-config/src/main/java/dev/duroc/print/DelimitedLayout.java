@@ -5,6 +5,10 @@ import dev.duroc.session.Table;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Format#CSV} and {@link Format#TSV}. */
@@ -22,24 +26,35 @@ enum DelimitedLayout {
     this.needsQuotes = needsQuotes;
   }
 
-  void write(Table table, boolean header, Writer out) throws IOException {
+  /** Passes the names, and the values that may be a user's text, through {@code guard}. */
+  void write(Table table, boolean header, UnaryOperator<String> guard, Writer out)
+      throws IOException {
     // The first row comes before the header, so that a query that fails at once prints nothing.
     Object[] row = table.next();
     if (header && table.origin() != Table.Origin.SCHEMALESS_DUMP) {
-      writeLine(Cells.names(table), out);
+      writeLine(Cells.names(table), column -> true, guard, out);
     }
+    IntPredicate isText =
+        table.origin() == Table.Origin.SCHEMALESS_DUMP
+            ? column -> true
+            : column ->
+                SqlTypeUtil.isCharacter(table.columns().get(column).type())
+                    || table.columns().get(column).type().getSqlTypeName() == SqlTypeName.ANY;
     for (; row != null; row = table.next()) {
-      writeLine(Cells.spread(table, row), out);
+      writeLine(Cells.spread(table, row), isText, guard, out);
     }
   }
 
-  private void writeLine(List<@Nullable String> cells, Writer out) throws IOException {
+  private void writeLine(
+      List<@Nullable String> cells, IntPredicate isText, UnaryOperator<String> guard, Writer out)
+      throws IOException {
     for (int i = 0; i < cells.size(); i++) {
       if (i > 0) {
         out.write(delimiter);
       }
       String cell = cells.get(i);
       if (cell != null) {
+        cell = isText.test(i) ? guard.apply(cell) : cell;
         boolean quoted = needsQuotes.matchesAnyOf(cell) || (this == CSV && cell.isEmpty());
         out.write(quoted ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
       }

@@ -4,7 +4,10 @@ package dev.duroc.print;
 public enum Format {
   /** A box with aligned columns, for people. */
   TABLE,
-  /** RFC 4180. NULL is an empty field, and the empty string is {@code ""}. */
+  /**
+   * RFC 4180, safe to open in a spreadsheet. NULL is an empty field, and the empty string is {@code
+   * ""}.
+   */
   CSV,
   /** NULL is an empty field. Only a value that holds a tab or a line break is quoted. */
   TSV,

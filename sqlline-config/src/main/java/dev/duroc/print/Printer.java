@@ -2,6 +2,7 @@ package dev.duroc.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.function.UnaryOperator.identity;
 
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.session.Result;
@@ -22,6 +23,7 @@ public final class Printer {
   private final OutputStream out;
   private final PrintStream errors;
   private final boolean verbose;
+  private final boolean verbatim;
 
   /**
    * Prints to the given streams, and leaves them open.
@@ -29,9 +31,19 @@ public final class Printer {
    * @param verbose whether a fault in Duroc comes with its stack trace
    */
   public Printer(OutputStream out, PrintStream errors, boolean verbose) {
+    this(out, errors, verbose, /* verbatim= */ false);
+  }
+
+  private Printer(OutputStream out, PrintStream errors, boolean verbose, boolean verbatim) {
     this.out = out;
     this.errors = errors;
     this.verbose = verbose;
+    this.verbatim = verbatim;
+  }
+
+  /** A printer whose CSV keeps even the text that a spreadsheet would take for a formula. */
+  public Printer verbatim() {
+    return new Printer(out, errors, verbose, /* verbatim= */ true);
   }
 
   /**
@@ -56,17 +68,21 @@ public final class Printer {
     Table table = (Table) result;
     Format usual = table.origin() == Table.Origin.QUERY ? Format.TABLE : Format.PIG;
     Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+    Formulas formulas = new Formulas();
     try {
       switch (requireNonNullElse(format, usual)) {
         case TABLE -> BoxLayout.write(table, header, writer);
-        case CSV -> DelimitedLayout.CSV.write(table, header, writer);
-        case TSV -> DelimitedLayout.TSV.write(table, header, writer);
+        case CSV ->
+            DelimitedLayout.CSV.write(
+                table, header, verbatim ? identity() : formulas::guard, writer);
+        case TSV -> DelimitedLayout.TSV.write(table, header, identity(), writer);
         case JSON -> JsonLayout.write(table, writer);
         case PIG -> TupleLayout.write(table, writer);
       }
     } finally {
       writer.flush();
     }
+    formulas.warning().ifPresent(warning -> errors.println(warning.render()));
   }
 
   public void print(String text) throws IOException {

@@ -64,6 +64,22 @@ class CommandLineTest {
   }
 
   @Test
+  void csvKeepsTextFromBecomingAFormula() throws IOException {
+    Files.writeString(
+        directory.resolve("rows"), "=1+1\t@x\t+1-555\t =a,b\t'=x\t-5\t-\t'tis\ta=b\n");
+    String dump = "r = LOAD 'rows'; DUMP r";
+    Outcome guarded = Outcome.of(directory, "run", "--format", "csv", "-e", dump);
+    assertThat(guarded.out()).isEqualTo("'=1+1,'@x,'+1-555,\"' =a,b\",''=x,-5,-,'tis,a=b\n");
+    assertThat(guarded.errors())
+        .contains("5 values were written with a `'` in front", "--verbatim");
+    assertThat(Outcome.of(directory, "run", "--format", "csv", "--verbatim", "-e", dump))
+        .isEqualTo(new Outcome(0, "=1+1,@x,+1-555,\" =a,b\",'=x,-5,-,'tis,a=b\n", ""));
+    String query = "SELECT '-a' AS \"=n\", '-Infinity'::float AS x, INTERVAL '-3' DAY AS i";
+    assertThat(Outcome.of(directory, "run", "--format", "csv", "-e", query).out())
+        .isEqualTo("'=n,x,i\n'-a,-Infinity,-3 days\n");
+  }
+
+  @Test
   void printsNestedAndSchemalessRows() throws IOException {
     Files.writeString(directory.resolve("rows"), "a\t1\nb\n");
     String grouped =
