@@ -32,6 +32,13 @@ final class TypeInference {
       Pattern.compile(
           "(?i)[0-3]?\\d([-/.][0-3]?\\d[-/.]|[- ](jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[- ])(19|20)\\d\\d( \\d\\d?:\\d\\d.*)?");
 
+  /**
+   * What programs write for a value that they lack. For the same reason, it makes no column text.
+   */
+  private static final Pattern STAND_IN =
+      Pattern.compile(
+          "NA|nan|-?[iI]nf|None|\\\\N|(?i:null|#?n/a)|#(DIV/0!|VALUE!|REF!|NUM!|NAME\\?)");
+
   private static final Pattern DATE = Pattern.compile("\\d{4}(-\\d\\d-|/\\d\\d/)\\d\\d");
   private static final Pattern TIMESTAMP =
       Pattern.compile(DATE + "[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?Z?");
@@ -47,7 +54,10 @@ final class TypeInference {
     SqlTypeName type = SqlTypeName.NULL;
     for (Iterator<@Nullable String> rest = fields.iterator();
         rest.hasNext() && type != SqlTypeName.VARCHAR; ) {
-      type = widen(type, of(rest.next()));
+      String field = rest.next();
+      if (field == null || !STAND_IN.matcher(field.strip()).matches()) {
+        type = widen(type, of(field));
+      }
     }
     return type;
   }

@@ -28,9 +28,18 @@ final class ColumnNames {
         names.set(i, SqlUtil.isGeneratedAlias(names.get(i)) ? "column" + (i + 1) : names.get(i));
       } else if (SqlUtil.isGeneratedAlias(names.get(i))) {
         names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
+      } else if (isRenamedByStar(items.get(i), text)) {
+        names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
       }
     }
     return List.copyOf(names);
+  }
+
+  /** When {@code *} finds a name twice, Calcite makes up an alias for the second. */
+  private static boolean isRenamedByStar(SqlNode item, QueryText text) {
+    return item.getKind() == SqlKind.AS
+        && SqlUtil.stripAs(item) instanceof SqlIdentifier
+        && text.span(((SqlCall) item).<SqlNode>operand(1)).text().endsWith("*");
   }
 
   private static List<SqlNode> items(SqlNode query) {
