@@ -224,7 +224,12 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   /** Hints say how Pig should spread the work, and change no row. */
   @Override
   public Relation visit(Operator.Hinted hinted) {
-    return new Relation(withStrategy(hinted), new Reducers(hinted.parallel(), null));
+    Name partitioner = hinted.partitioner();
+    return new Relation(
+        withStrategy(hinted),
+        new Reducers(
+            hinted.parallel(),
+            partitioner == null ? null : UserStorage.partitioner(environment, partitioner)));
   }
 
   private Relation withStrategy(Operator.Hinted hinted) {

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Plugin;
+import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.Builtins;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
@@ -17,6 +18,7 @@ import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.syntax.Declaration;
 import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import java.util.Collections;
 import java.util.List;
@@ -78,6 +80,14 @@ final class UserStorage {
         .extensions()
         .storer(function, output, rows.schema())
         .orElseThrow(() -> unknown(function, "storer", STORERS));
+  }
+
+  static Routine partitioner(Environment environment, Name name) {
+    FunctionSpec function = new FunctionSpec(name.span(), name, ImmutableList.of());
+    return environment
+        .extensions()
+        .partitioner(function)
+        .orElseThrow(() -> unknown(function, "partitioner", List.of()));
   }
 
   private static DurocException unknown(FunctionSpec function, String role, List<String> builtins) {
