@@ -87,6 +87,7 @@ class TrustTest {
         "run OUTSIDE/script.pig",
         "exec door/script.pig",
         "sh touch OUTSIDE/new",
+        "a = LOAD 'open.csv'; b = STREAM a THROUGH `touch OUTSIDE/new`; DUMP b;",
         "%declare x `touch OUTSIDE/new`",
         "SET fs.defaultFS 'file:///'"
       })
