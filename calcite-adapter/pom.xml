@@ -60,7 +60,7 @@
         <artifactId>antlr4-maven-plugin</artifactId>
         <version>${antlr.version}</version>
         <configuration>
-          <listener>false</listener>
+          <listener>true</listener>
           <visitor>true</visitor>
           <treatWarningsAsErrors>true</treatWarningsAsErrors>
         </configuration>

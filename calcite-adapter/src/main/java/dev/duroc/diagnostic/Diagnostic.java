@@ -30,6 +30,11 @@ public record Diagnostic(
     return error(ErrorCode.UNSUPPORTED, feature + " is not yet supported");
   }
 
+  /** The warning for something that Duroc runs and Apache Pig does not. */
+  public static Diagnostic notInPig(String feature) {
+    return error(ErrorCode.NOT_IN_PIG, "Pig would refuse " + feature);
+  }
+
   public Diagnostic at(Span where) {
     return new Diagnostic(code, summary, where, cause, fix);
   }
@@ -52,7 +57,7 @@ public record Diagnostic(
   }
 
   public boolean isWarning() {
-    return code == ErrorCode.WARNING;
+    return code == ErrorCode.WARNING || code == ErrorCode.NOT_IN_PIG;
   }
 
   public DurocException toException() {

@@ -37,6 +37,11 @@ final class Renderer {
     if (diagnostic.fix() != null) {
       lines.add(margin + "= " + diagnostic.fix());
     }
+    for (Span call = diagnostic.span().source().caller();
+        call != null;
+        call = call.source().caller()) {
+      lines.add(margin + "= in the macro that " + call + " calls: " + excerpt(call).text().strip());
+    }
     // Messages quote users' data, which must not be able to drive a terminal.
     return lines.stream().map(line -> CONTROL.matcher(line).replaceAll("?")).collect(joining("\n"));
   }

@@ -1,13 +1,19 @@
 package dev.duroc.diagnostic;
 
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A text as the user wrote it.
  *
  * @param name what messages call it, such as {@code top.pig}
+ * @param caller the call of a macro, if the text is being read as that macro's body
  */
-public record Source(String name, String text) implements Serializable {
+public record Source(String name, String text, @Nullable Span caller) implements Serializable {
+  public Source(String name, String text) {
+    this(name, text, null);
+  }
+
   /** The characters from {@code start} up to, but not including, {@code end}. */
   public Span span(int start, int end) {
     return new Span(this, start, end);

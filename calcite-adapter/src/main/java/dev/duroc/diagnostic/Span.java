@@ -1,6 +1,8 @@
 package dev.duroc.diagnostic;
 
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** A stretch of a {@link Source}, as offsets into its text. The end is exclusive. */
@@ -21,6 +23,27 @@ public record Span(Source source, int start, int end) implements Serializable {
     return source.equals(other.source)
         ? source.span(Math.min(start, other.start), Math.max(end, other.end))
         : this;
+  }
+
+  /** Whether both are in one script, and this one is reached first. */
+  public boolean precedes(Span other) {
+    List<Span> mine = withCallers();
+    List<Span> theirs = other.withCallers();
+    for (int i = 0; i < Math.min(mine.size(), theirs.size()); i++) {
+      if (!mine.get(i).equals(theirs.get(i))) {
+        return mine.get(i).source.equals(theirs.get(i).source)
+            && mine.get(i).start < theirs.get(i).start;
+      }
+    }
+    return false;
+  }
+
+  private List<Span> withCallers() {
+    List<Span> chain = new ArrayList<>();
+    for (Span span = this; span != null; span = span.source.caller()) {
+      chain.add(0, span);
+    }
+    return chain;
   }
 
   /** The line on which the span starts, counted from 1. */

@@ -139,23 +139,18 @@ public final class PigLatin {
 
     @Override
     public Action visit(Statement.DefineMacro define) {
-      throw Diagnostic.unsupported("defining a macro").at(define.name().span()).toException();
+      return new Action.None();
     }
 
     @Override
     public Action visit(Statement.Import macros) {
-      throw Diagnostic.unsupported("IMPORT of macros").at(macros.span()).toException();
+      return new Action.None();
     }
 
     @Override
     public Action visit(Statement.CallMacro call) {
-      throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no macro named `" + call.macro() + "`")
-          .at(call.macro().span())
-          .fix(
-              "a function is called inside an operator: `FOREACH relation GENERATE "
-                  + call.macro()
-                  + "(...)`")
-          .toException();
+      // The reader has seen to macros, and hands out the statements that they stand for.
+      return new Action.None();
     }
   }
 

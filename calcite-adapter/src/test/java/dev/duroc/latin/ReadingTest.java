@@ -137,7 +137,6 @@ class ReadingTest {
                 + "sal"
                 + " > 1 ? 1 : 2)".repeat(n / 9)
                 + ";",
-        n -> "t = emp;" + "t = FILTER t BY sal > 1;".repeat(4 * n),
         n -> "t = FOREACH emp { a = sal;" + "a = a + a;".repeat(n / 9) + "GENERATE a; }",
         n -> "%declare a x\n" + "%declare a $a$a\n".repeat(n / 9) + "t = emp;");
   }

@@ -58,6 +58,7 @@ final class FileWindow implements AutoCloseable {
     System.arraycopy(bytes, keepFrom, bytes, 0, limit);
     if (limit >= MAX_RECORD_BYTES) {
       throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "a record is longer than 64 MB")
+          .at(file.span())
           .because("it runs on from byte %d of `%s`".formatted(offset, file.name()))
           .fix("check that the file is text with line breaks, and that every quote is closed")
           .toException();
@@ -87,6 +88,7 @@ final class FileWindow implements AutoCloseable {
 
   private static DurocException unreadable(InputFile file, IOException cause) {
     return Diagnostic.error(ErrorCode.IO, "cannot read `" + file.name() + "`")
+        .at(file.span())
         .because(Objects.toString(cause.getMessage(), "it ends too soon"))
         .fix("check that the file is whole and that you may read it")
         .toException();

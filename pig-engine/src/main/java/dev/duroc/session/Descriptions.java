@@ -1,12 +1,19 @@
 package dev.duroc.session;
 
 import dev.duroc.optimize.Optimizer;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.externalize.RelDotWriter;
+import org.apache.calcite.rel.externalize.RelXmlWriter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlExplainLevel;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +25,21 @@ final class Descriptions {
   static Text explain(RelNode plan) {
     RelNode optimized = Optimizer.optimize(List.of(plan)).get(0);
     return Text.of("plan", RelOptUtil.toString(optimized).lines().toList());
+  }
+
+  /** The same, as a graph in Graphviz's language. */
+  static Text explainAsDot(RelNode plan) {
+    return written(plan, out -> new RelDotWriter(out, SqlExplainLevel.EXPPLAN_ATTRIBUTES, false));
+  }
+
+  static Text explainAsXml(RelNode plan) {
+    return written(plan, out -> new RelXmlWriter(out, SqlExplainLevel.EXPPLAN_ATTRIBUTES));
+  }
+
+  private static Text written(RelNode plan, Function<PrintWriter, RelWriter> writer) {
+    StringWriter text = new StringWriter();
+    Optimizer.optimize(List.of(plan)).get(0).explain(writer.apply(new PrintWriter(text)));
+    return Text.of("plan", text.toString().lines().toList());
   }
 
   static Table describe(List<Column> columns, RelDataTypeFactory types) {

@@ -1,8 +1,10 @@
 package dev.duroc.session;
 
 import com.google.common.io.ByteSource;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
+import dev.duroc.storage.InputFile;
 import dev.duroc.storage.StagedOutput;
 import dev.duroc.storage.Storage;
 import java.io.IOException;
@@ -30,11 +32,20 @@ final class FileActions {
 
   /** The bytes of each file, and of the files directly in each directory. */
   InputStream concatenate(List<Entry> entries) {
+    return concatenate(entries, /* decompress= */ false);
+  }
+
+  /** The same, with each file decompressed as its name says. */
+  InputStream decompress(List<Entry> entries) {
+    return concatenate(entries, /* decompress= */ true);
+  }
+
+  private InputStream concatenate(List<Entry> entries, boolean decompress) {
     List<ByteSource> files =
         entries.stream()
             .flatMap(entry -> contents(entry).stream())
             .filter(entry -> !entry.isDirectory())
-            .map(this::bytesOf)
+            .map(file -> bytesOf(file, decompress))
             .toList();
     try {
       return ByteSource.concat(files).openStream();
@@ -49,11 +60,15 @@ final class FileActions {
         .flatMap(
             child -> {
               cancellation.check();
-              String line = child.path() + "\t" + (child.isDirectory() ? "<dir>" : child.size());
+              String line = describe(child);
               return recursive && child.isDirectory()
                   ? Stream.concat(Stream.of(line), list(child, true))
                   : Stream.of(line);
             });
+  }
+
+  static String describe(Entry entry) {
+    return entry.path() + "\t" + (entry.isDirectory() ? "<dir>" : entry.size());
   }
 
   /** Copies to {@code target}, or into it if it is a directory. */
@@ -64,7 +79,12 @@ final class FileActions {
 
   /** Writes what {@link #concatenate} reads into one file, replacing any that is there. */
   void merge(List<Entry> sources, FilePath target) {
-    write(target, true, (output, path) -> copyBytes(concatenate(sources), output, path));
+    save(concatenate(sources), target);
+  }
+
+  /** Writes a file, replacing any that is there. */
+  void save(InputStream bytes, FilePath target) {
+    write(target, true, (output, path) -> copyBytes(bytes, output, path));
   }
 
   void move(Entry source, FilePath target) {
@@ -86,11 +106,16 @@ final class FileActions {
     return entry.isDirectory() ? storage.children(entry.path()) : List.of(entry);
   }
 
-  private ByteSource bytesOf(Entry file) {
+  private ByteSource bytesOf(Entry file, boolean decompress) {
     return new ByteSource() {
       @Override
-      public InputStream openStream() {
-        return storage.open(file.path());
+      public InputStream openStream() throws IOException {
+        return decompress
+            ? storage.open(
+                new InputFile(
+                    file.path().toUri(), file.path().name(), file.size(), false, Span.NOWHERE),
+                0)
+            : storage.open(file.path());
       }
     };
   }

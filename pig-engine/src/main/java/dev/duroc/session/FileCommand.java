@@ -89,12 +89,15 @@ final class FileCommand {
     }
   }
 
-  private void checkUsage() {
+  void checkUsage() {
     String usage = requireNonNull(USAGE.get(command.name().text()));
     List<String> places = Splitter.on(' ').splitToStream(usage).skip(1).toList();
     long least = places.stream().filter(place -> !place.startsWith("[")).count();
     if (words.size() < least || (words.size() > places.size() && !usage.endsWith("..."))) {
       throw FileErrors.usage(usage);
+    }
+    if (command.name().text().equals("fs")) {
+      new FsCommand(words, workspace, actions).checkUsage();
     }
   }
 

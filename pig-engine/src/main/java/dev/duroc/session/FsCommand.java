@@ -6,32 +6,51 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** One {@code fs} command: Hadoop's file shell, whose paths may be globs. */
 final class FsCommand {
+  private static final int KILOBYTE = 1024;
+
   /** Each command's usage, which also says what flags it takes. */
   private static final Map<String, String> USAGE =
       ImmutableMap.<String, String>builder()
           .put("-cat", "PATH...")
+          .put("-chgrp", "[-R] GROUP PATH...")
+          .put("-chmod", "[-R] MODE PATH...")
+          .put("-chown", "[-R] OWNER PATH...")
           .put("-copyFromLocal", "[-f] LOCAL... TARGET")
           .put("-copyToLocal", "[-f] PATH... LOCAL")
+          .put("-count", "[-h] [-q] [-v] PATH...")
           .put("-cp", "[-f] PATH... TARGET")
+          .put("-df", "[-h] [PATH...]")
+          .put("-du", "[-h] [-s] [-v] [PATH...]")
           .put("-get", "[-f] PATH... LOCAL")
           .put("-getmerge", "PATH... LOCAL")
-          .put("-ls", "[-R] [PATH...]")
+          .put("-head", "PATH")
+          .put("-ls", "[-d] [-h] [-R] [PATH...]")
           .put("-lsr", "[PATH...]")
           .put("-mkdir", "[-p] PATH...")
+          .put("-moveFromLocal", "LOCAL... TARGET")
           .put("-mv", "PATH... TARGET")
           .put("-put", "[-f] LOCAL... TARGET")
           .put("-rm", "[-f] [-r] [-R] [-skipTrash] PATH...")
           .put("-rmdir", "PATH...")
           .put("-rmr", "[-f] [-skipTrash] PATH...")
+          .put("-setrep", "[-R] [-w] COPIES PATH...")
+          .put("-stat", "[FORMAT] PATH...")
+          .put("-tail", "PATH")
           .put("-test", "[-d] [-e] [-f] [-s] [-z] PATH")
+          .put("-text", "PATH...")
+          .put("-touch", "PATH...")
           .put("-touchz", "PATH...")
           .buildOrThrow();
 
@@ -52,13 +71,26 @@ final class FsCommand {
   }
 
   Optional<Result> run() {
-    checkUsage();
     FilePath here = workspace.directory();
     FilePath local = workspace.localDirectory();
     switch (name) {
       case "-cat" -> {
         return Optional.of(new Text("line", actions.concatenate(matches(here, paths))));
       }
+      case "-head", "-tail" -> {
+        return Optional.of(new Text("line", endOf(matches(here, paths).get(0))));
+      }
+      case "-text" -> {
+        return Optional.of(new Text("line", actions.decompress(matches(here, paths))));
+      }
+      case "-moveFromLocal" ->
+          transfer(
+              local,
+              here,
+              (source, target) -> {
+                copy(source, target);
+                actions.delete(source);
+              });
       case "-ls", "-lsr" -> {
         return Optional.of(list());
       }
@@ -72,12 +104,41 @@ final class FsCommand {
       case "-rmdir" -> matches(here, paths).forEach(this::removeEmptyDirectory);
       case "-test" -> test(paths.get(0));
       case "-touchz" -> paths.forEach(path -> touch(storage.resolve(here, path)));
-      default -> throw new IllegalStateException("no action for " + name);
+      default -> {
+        return leaveToHadoop(here);
+      }
     }
     return Optional.empty();
   }
 
-  private void checkUsage() {
+  /** The first or the last kilobyte of a file. */
+  private InputStream endOf(Entry file) {
+    try (InputStream bytes = storage.open(file.path())) {
+      bytes.skipNBytes(name.equals("-tail") ? Math.max(0, file.size() - KILOBYTE) : 0);
+      return new ByteArrayInputStream(bytes.readNBytes(KILOBYTE));
+    } catch (IOException e) {
+      throw Faults.explain(e);
+    }
+  }
+
+  /** Hadoop's shell knows nothing of {@code cd}, so it is given whole paths. */
+  private Optional<Result> leaveToHadoop(FilePath here) {
+    int settings =
+        name.matches("-ch.*|-setrep")
+                || (name.equals("-stat") && paths.size() > 1 && paths.get(0).contains("%"))
+            ? 1
+            : 0;
+    List<String> arguments = new ArrayList<>(flags);
+    arguments.addAll(paths.subList(0, settings));
+    for (String written : paths.isEmpty() ? List.of(".") : paths.subList(settings, paths.size())) {
+      FilePath path = storage.resolve(here, written);
+      arguments.add((path.isLocal() ? "file:" : "") + path);
+    }
+    List<String> lines = storage.runHadoopCommand(name, arguments).lines().toList();
+    return lines.isEmpty() ? Optional.empty() : Optional.of(Text.of("line", lines));
+  }
+
+  void checkUsage() {
     String usage = USAGE.get(name);
     if (usage == null) {
       String known = "Duroc has " + String.join(" ", USAGE.keySet());
@@ -92,7 +153,15 @@ final class FsCommand {
   private Text list() {
     boolean recursive = name.equals("-lsr") || flags.contains("-R");
     List<Entry> entries = matches(workspace.directory(), paths.isEmpty() ? List.of(".") : paths);
-    return Text.of("entry", entries.stream().flatMap(e -> actions.list(e, recursive)).toList());
+    return Text.of(
+        "entry",
+        entries.stream()
+            .flatMap(
+                e ->
+                    flags.contains("-d")
+                        ? Stream.of(FileActions.describe(e))
+                        : actions.list(e, recursive))
+            .toList());
   }
 
   private void transfer(FilePath from, FilePath to, BiConsumer<Entry, FilePath> action) {

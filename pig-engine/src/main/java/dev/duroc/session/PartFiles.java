@@ -9,10 +9,12 @@ import java.io.OutputStream;
 final class PartFiles implements Output.Parts, AutoCloseable {
   private final StagedOutput output;
   private final PendingStore store;
+  private final OutputSettings settings;
   private OutputStream current = OutputStream.nullOutputStream();
   private int opened;
 
-  PartFiles(StagedOutput output, PendingStore store) {
+  PartFiles(StagedOutput output, PendingStore store, OutputSettings settings) {
+    this.settings = settings;
     this.output = output;
     this.store = store;
   }
@@ -22,7 +24,8 @@ final class PartFiles implements Output.Parts, AutoCloseable {
   public OutputStream streamOf(int part) throws IOException {
     while (opened <= part) {
       current.close();
-      current = output.createPart(store.partName(opened++));
+      current =
+          output.createPart(store.partName(settings.baseName(), opened++), settings.extension());
     }
     return current;
   }

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Location;
@@ -7,7 +8,6 @@ import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
 import dev.duroc.latin.bind.PigStorageOptions;
@@ -36,18 +36,28 @@ record PendingStore(
     @Nullable Plugin storer,
     Location output,
     FilePath target,
-    List<Location> inputs) {
+    List<Read> inputs) {
 
   private static final int MOST_PARTS = 100_000;
+
+  /** A LOAD, with its path worked out once: every STORE is compared with every earlier one. */
+  record Read(Location location, FilePath path, boolean literal) {
+    static Read of(Location location) {
+      return new Read(
+          location,
+          FilePath.of(location.base()).resolve(location.path()),
+          CharMatcher.anyOf("*?[{,\\").matchesNoneOf(location.path()));
+    }
+  }
 
   static PendingStore of(Action.Store store, Storage storage, Settings settings) {
     Location output = store.location();
     FilePath target = storage.resolve(FilePath.of(output.base()), output.path());
-    List<Location> inputs = new ArrayList<>();
+    List<Read> inputs = new ArrayList<>();
     for (RelNode node :
         Traverser.forGraph(PendingStore::inputsOf).breadthFirst(store.relation().plan())) {
       if (node instanceof FileScan scan) {
-        inputs.add(scan.location());
+        inputs.add(Read.of(scan.location()));
       }
     }
     int partCount = store.relation().partCount(settings.defaultParallel());
@@ -81,18 +91,18 @@ record PendingStore(
   }
 
   /** Scripts name the part files, so they have the names that Pig would give them. */
-  String partName(int part) {
-    return String.format(Locale.ROOT, "part-%s-%05d", relation.endsInReducer() ? "r" : "m", part);
+  String partName(String base, int part) {
+    return String.format(
+        Locale.ROOT, "%s-%s-%05d", base, relation.endsInReducer() ? "r" : "m", part);
   }
 
   /** A LOAD of a whole folder does not see what a later line stores in that folder. */
-  private boolean feeds(Location input) {
-    Span load = input.span();
-    boolean loadCameFirst =
-        load.source().equals(output.span().source()) && load.start() < output.span().start();
-    return loadCameFirst
-        ? FilePath.of(input.base()).resolve(input.path()).startsWith(target)
-        : Storage.affects(target, input);
+  private boolean feeds(Read input) {
+    return input.path().startsWith(target)
+        || ((input.literal()
+                ? target.startsWith(input.path())
+                : Storage.affects(target, input.location()))
+            && !input.location().span().precedes(output.span()));
   }
 
   private static List<RelNode> inputsOf(RelNode node) {

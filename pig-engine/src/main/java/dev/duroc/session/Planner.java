@@ -8,14 +8,17 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.PigLatin;
-import dev.duroc.latin.bind.Surroundings;
+import dev.duroc.latin.extension.Extensions;
+import dev.duroc.latin.parse.Macros;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.latin.syntax.Input;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Sql;
 import dev.duroc.translate.pig.PigTranslator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -29,16 +32,54 @@ final class Planner {
   private final Catalog catalog;
   private final RelOptCluster cluster = Algebra.newCluster();
   private final PigLatin pig;
+  private final Macros macros;
   private Consumer<Diagnostic> warnings = warning -> {};
+  private Consumer<Diagnostic> notInPig = warning -> {};
+  private final List<Span> history = new ArrayList<>();
 
-  Planner(Surroundings surroundings, Catalog catalog) {
+  Planner(Workspace workspace, Settings settings, Extensions extensions, Catalog catalog) {
     this.catalog = catalog;
-    pig = new PigLatin(cluster, surroundings, w -> warnings.accept(w));
+    macros = new Macros(new Imports(workspace, settings)::read);
+    pig =
+        new PigLatin(
+            cluster,
+            new SessionSurroundings(workspace, settings, extensions, w -> notInPig.accept(w)),
+            w -> warnings.accept(w));
   }
 
   Action interpret(Statement statement, Consumer<Diagnostic> warningsOfStatement) {
     warnings = warningsOfStatement;
     return pig.interpret(statement);
+  }
+
+  /** From now on, says where Pig would refuse what is accepted here. */
+  void compareWithPig(Consumer<Diagnostic> differences) {
+    notInPig = differences;
+  }
+
+  /** Binds an operator only to see whether it can be bound. */
+  void tryOut(Input operator) {
+    pig.relation(operator);
+  }
+
+  /** Adds a statement to the history, if it is Pig Latin and no macro stands for it. */
+  void remember(Statement statement) {
+    boolean asks =
+        statement instanceof Statement.Command
+            || statement instanceof Statement.Sql
+            || statement instanceof Statement.Dump
+            || statement instanceof Statement.Describe;
+    if (!asks && statement.span().source().caller() == null) {
+      history.add(statement.span());
+    }
+  }
+
+  List<String> history() {
+    return history.stream().map(statement -> statement.text() + ";").toList();
+  }
+
+  Macros macros() {
+    return macros;
   }
 
   ResultPlan query(Span text) {

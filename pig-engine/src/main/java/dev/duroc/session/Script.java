@@ -1,8 +1,6 @@
 package dev.duroc.session;
 
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * asking for another. An error ends the script, and the STOREs that were waiting never run.
  */
 public final class Script {
-  private static final int DEEPEST_NESTING = 50;
 
   /** The text itself, or a script that {@code run} or {@code exec} called. */
   record Frame(ScriptReader reader, Planner planner, Parameters parameters, boolean flushesAtEnd) {}
@@ -94,13 +91,15 @@ public final class Script {
 
   /** Goes on with another script, and comes back when that ends. */
   void call(Source script, Planner planner, Parameters parameters, boolean flushesAtEnd) {
-    if (frames.size() > DEEPEST_NESTING) {
-      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "scripts call each other too deeply")
-          .because("the limit is " + DEEPEST_NESTING + " levels")
-          .fix("check that `" + script + "` does not run itself")
-          .toException();
+    if (frames.size() > ScriptCall.DEEPEST_NESTING) {
+      throw ScriptCall.tooDeep(script);
     }
-    frames.push(new Frame(new ScriptReader(script, parameters), planner, parameters, flushesAtEnd));
+    frames.push(
+        new Frame(
+            new ScriptReader(script, parameters, planner.macros()),
+            planner,
+            parameters,
+            flushesAtEnd));
   }
 
   /** Ends the script that is running, which may be one that another called. */
@@ -134,13 +133,16 @@ public final class Script {
 
   private Optional<Result> run(Statement statement) {
     Sources.requireDecoded(statement.span());
+    Planner planner = frame().planner();
     try {
       if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
         stores.flush();
         atCommand = true;
         return new FileCommand(command, session.workspace(), cancellation).run();
       }
-      return statements.run(statement);
+      Optional<Result> result = statements.run(statement);
+      planner.remember(statement);
+      return result;
     } catch (DurocException e) {
       throw e.orAt(statement.span());
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +100,34 @@ public final class Session implements AutoCloseable {
     return workspace.read(FilePath.of(workspace.host().directory()), path);
   }
 
+  /** The same, for a file that need not exist. */
+  public Optional<Source> findSource(String path) {
+    return workspace
+        .storage()
+        .find(FilePath.of(workspace.host().directory()).resolve(path))
+        .filter(entry -> !entry.isDirectory())
+        .map(entry -> readSource(path));
+  }
+
+  /**
+   * All that is wrong or unsupported in some scripts, and all that Pig would refuse, found without
+   * running them. Their SETs and REGISTERs do take effect.
+   */
+  public List<Diagnostic> check(List<Source> scripts) {
+    return inTurn(
+        () -> {
+          Rehearsal rehearsal = new Rehearsal(this, newPlanner());
+          Parameters guessing = parameters.forRehearsal(rehearsal::report);
+          scripts.forEach(script -> rehearsal.walk(script, guessing));
+          return rehearsal.findings();
+        });
+  }
+
+  /** Writes the files of Pig's dry run beside the last script, and returns their names. */
+  public List<String> dryRun(List<Source> scripts) {
+    return inTurn(() -> new DryRun().write(scripts, this));
+  }
+
   /** What can be told of a text without running any of it. */
   public Shape shapeOf(Source source) {
     return inTurn(() -> planner().shapeOf(source));
@@ -136,7 +166,7 @@ public final class Session implements AutoCloseable {
   <T extends @Nullable Object> T inTurn(Supplier<T> work) {
     CalciteClasses.load();
     synchronized (turn) {
-      return Faults.explaining(work);
+      return DeepStack.run(work);
     }
   }
 
@@ -150,7 +180,7 @@ public final class Session implements AutoCloseable {
 
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
-    return new Planner(new SessionSurroundings(workspace, settings, userCode), catalog);
+    return new Planner(workspace, settings, userCode, catalog);
   }
 
   Planner planner() {
@@ -167,6 +197,11 @@ public final class Session implements AutoCloseable {
 
   UserCode userCode() {
     return userCode;
+  }
+
+  void set(String key, String value) {
+    workspace.gate().admitSetting(key);
+    settings.set(key, value);
   }
 
   Settings settings() {

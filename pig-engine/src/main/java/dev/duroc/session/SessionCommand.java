@@ -1,13 +1,12 @@
 package dev.duroc.session;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.Source;
-import dev.duroc.latin.preprocess.Parameters;
-import dev.duroc.latin.syntax.Name;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.syntax.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** One of Grunt's commands that deal with the session itself. */
 final class SessionCommand {
@@ -16,11 +15,13 @@ final class SessionCommand {
       Pig Latin   visits = LOAD 'visits.csv' USING PigStorage(',') AS (page, hits:int);
                   DUMP visits;   STORE visits INTO 'out';
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
-      Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE SELECT ...   aliases
+      Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE SELECT ...   aliases   history
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
       The shell   quit   !tables   !outputformat csv   !help
       """;
+
+  private static final String CLEAR_SCREEN = "\033[2J\033[H";
 
   private final Statement.Command command;
   private final List<String> words;
@@ -40,7 +41,11 @@ final class SessionCommand {
     return switch (command.name().text()) {
       case "help" -> Optional.of(Text.of("help", HELP.lines().toList()));
       case "aliases" -> Optional.of(Text.of("aliases", List.of("aliases: " + planner().aliases())));
-      case "explain" -> Optional.of(Descriptions.explain(planner().planOf(explained())));
+      case "explain" ->
+          new ExplainCommand(command, session).run(script.frame(), stores.waitingPlans());
+      case "history" -> Optional.of(Text.of("statement", history()));
+      case "clear" -> Optional.of(Text.of("screen", List.of(CLEAR_SCREEN)));
+      case "kill" -> throw noJobs();
       case "set" -> Optional.of(Text.of("setting", session.settings().describe(words)));
       default -> {
         steer();
@@ -63,39 +68,28 @@ final class SessionCommand {
     }
   }
 
-  private Name explained() {
-    List<String> names = words.stream().filter(word -> !word.equals("-brief")).toList();
-    if (names.isEmpty()) {
-      return new Name(command.span(), Name.PREVIOUS);
-    } else if (names.get(0).startsWith("-")) {
-      throw Diagnostic.unsupported("`EXPLAIN " + names.get(0) + "`").toException();
-    } else if (names.size() > 1) {
-      throw FileErrors.usage("EXPLAIN NAME");
-    }
-    return new Name(command.arguments().get(words.indexOf(names.get(0))).span(), names.get(0));
-  }
-
-  /** A flag beats a file of parameters wherever it stands, and neither outlasts the call. */
   private void call(Planner planner, boolean flushesAtEnd) {
-    Parameters parameters = script.frame().parameters().copy();
-    List<String> assignments = new ArrayList<>();
-    int next = 0;
-    for (; next + 1 < words.size() && words.get(next).matches("-param(_file)?"); next += 2) {
-      if (words.get(next).equals("-param")) {
-        assignments.add(words.get(next + 1));
-      } else {
-        parameters.load(read(words.get(next + 1)));
-      }
-    }
-    if (next != words.size() - 1) {
-      throw FileErrors.usage(command.name() + " [-param NAME=VALUE] [-param_file FILE] SCRIPT");
-    }
-    assignments.forEach(parameters::define);
-    script.call(read(words.get(next)), planner, parameters, flushesAtEnd);
+    ScriptCall call =
+        ScriptCall.of(command.name(), words, script.frame().parameters(), session.workspace());
+    script.call(call.script(), planner, call.parameters(), flushesAtEnd);
   }
 
-  private Source read(String path) {
-    return session.workspace().read(session.workspace().localDirectory(), path);
+  private List<String> history() {
+    boolean numbered = words.isEmpty();
+    if (!numbered && !words.equals(List.of("-n"))) {
+      throw FileErrors.usage("history [-n]");
+    }
+    List<String> statements = planner().history();
+    return IntStream.range(0, statements.size())
+        .mapToObj(i -> (numbered ? (i + 1) + "   " : "") + statements.get(i))
+        .toList();
+  }
+
+  static DurocException noJobs() {
+    return Diagnostic.error(ErrorCode.COMMAND_FAILED, "there is no job to kill")
+        .because("Duroc starts no Hadoop jobs")
+        .fix("Ctrl-C stops a statement, and `sh mapred job -kill ID` another program's job")
+        .toException();
   }
 
   private Planner planner() {

@@ -1,6 +1,7 @@
 package dev.duroc.session;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.bind.Surroundings;
@@ -8,9 +9,11 @@ import dev.duroc.latin.extension.Extensions;
 import dev.duroc.storage.FilePath;
 import java.net.URI;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Shows the binder a session's files and settings. */
-record SessionSurroundings(Workspace workspace, Settings settings, Extensions extensions)
+record SessionSurroundings(
+    Workspace workspace, Settings settings, Extensions extensions, Consumer<Diagnostic> differences)
     implements Surroundings {
   @Override
   public URI directory() {
@@ -46,5 +49,10 @@ record SessionSurroundings(Workspace workspace, Settings settings, Extensions ex
   @Override
   public Optional<String> setting(String key) {
     return settings.get(key);
+  }
+
+  @Override
+  public void notInPig(Diagnostic warning) {
+    differences.accept(warning);
   }
 }

@@ -33,6 +33,11 @@ public final class Settings {
     if (key.equals(TIME_ZONE)) {
       zone(value);
     }
+    if (key.equals("default_parallel") && Ints.tryParse(value.trim()) == null) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`default_parallel` cannot be `" + value + "`")
+          .fix("give it a whole number")
+          .toException();
+    }
     values.put(key, value);
   }
 

@@ -49,8 +49,7 @@ final class Statements {
     } else if (action instanceof Action.Store store) {
       stores.add(store);
     } else if (action instanceof Action.Set set) {
-      session.workspace().gate().admitSetting(set.key().value());
-      session.settings().set(set.key().value(), set.value().value());
+      session.set(set.key().value(), set.value().value());
     } else if (!(action instanceof Action.None)) {
       throw new IllegalStateException("nothing performs " + action);
     }

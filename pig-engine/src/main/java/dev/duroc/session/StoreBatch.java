@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +77,10 @@ final class StoreBatch {
     } catch (DurocException e) {
       throw e.orAt(output.span());
     }
+  }
+
+  List<RelNode> waitingPlans() {
+    return pending.stream().map(store -> store.relation().plan()).toList();
   }
 
   int finished() {
@@ -139,13 +144,14 @@ final class StoreBatch {
   }
 
   private Written write(PendingStore store, Run run, int plan) {
+    OutputSettings files = new OutputSettings(settings);
     StagedOutput output = storage.stage(store.target(), store.options().overwrite());
     try {
       if (store.storer() != null) {
         writeWithStorer(store, output.lend(), run, plan);
         return new Written(store, output);
       }
-      try (PartFiles parts = new PartFiles(output, store)) {
+      try (PartFiles parts = new PartFiles(output, store, files)) {
         // A place that cannot be written to is found now, and not after all the work.
         parts.streamOf(0);
         run.write(plan, store.layout(), parts);
@@ -153,9 +159,15 @@ final class StoreBatch {
       }
       Schema schema = store.relation().bound().schema();
       if (store.options().schema() && schema != null) {
-        SchemaFiles.write(schema, store.options().delimiter(), output, store.target());
+        SchemaFiles.write(
+            files.keepsPrefixes() ? schema : schema.withoutPrefixes(),
+            store.options().delimiter(),
+            output,
+            store.target());
       }
-      output.createFile(store.target().child("_SUCCESS")).close();
+      if (files.marksSuccess()) {
+        output.createFile(store.target().child("_SUCCESS")).close();
+      }
       return new Written(store, output);
     } catch (IOException e) {
       output.close();

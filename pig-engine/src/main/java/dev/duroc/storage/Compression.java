@@ -6,8 +6,10 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 
@@ -15,6 +17,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream
 enum Compression {
   NONE(""),
   GZIP(".gz"),
+  DEFLATE(".deflate"),
   BZIP2(".bz2");
 
   private static final int BUFFER = 1 << 16;
@@ -34,7 +37,8 @@ enum Compression {
     return switch (extension) {
       case ".gz" -> GZIP;
       case ".bz2", ".bz" -> BZIP2;
-      case ".deflate", ".lz4", ".lzo", ".snappy", ".xz", ".zip", ".zst" ->
+      case ".deflate" -> DEFLATE;
+      case ".lz4", ".lzo", ".snappy", ".xz", ".zip", ".zst" ->
           throw Diagnostic.unsupported("the compression of `" + path.name() + "`")
               .fix("use gzip (`.gz`), bzip2 (`.bz2`) or plain text")
               .toException();
@@ -47,6 +51,7 @@ enum Compression {
     try {
       return switch (this) {
         case NONE -> stored;
+        case DEFLATE -> new InflaterInputStream(new BufferedInputStream(stored, BUFFER));
         case GZIP -> new GZIPInputStream(stored, BUFFER);
         case BZIP2 ->
             new BZip2CompressorInputStream(
@@ -61,6 +66,7 @@ enum Compression {
   OutputStream compress(OutputStream stored) throws IOException {
     return switch (this) {
       case NONE -> new BufferedOutputStream(stored, BUFFER);
+      case DEFLATE -> new DeflaterOutputStream(new BufferedOutputStream(stored, BUFFER));
       case GZIP -> new GZIPOutputStream(stored, BUFFER);
       case BZIP2 -> new BZip2CompressorOutputStream(new BufferedOutputStream(stored, BUFFER));
     };

@@ -1,6 +1,7 @@
 package dev.duroc.storage;
 
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ final class FileFinder {
   }
 
   /** What {@link Inputs#list} promises. */
-  List<InputFile> inputs(String list) {
+  List<InputFile> inputs(String list, Span span) {
     List<InputFile> files = new ArrayList<>();
     for (String member : members(list)) {
       List<Entry> matches = matches(member, /* wildcardsMatchHidden= */ false);
@@ -35,7 +36,7 @@ final class FileFinder {
         throw missing(member);
       }
       for (Entry match : matches) {
-        addFiles(match, new HashSet<>(), files);
+        addFiles(match, new HashSet<>(), span, files);
       }
     }
     return files;
@@ -101,13 +102,13 @@ final class FileFinder {
     return storage.allChildren(directory).stream().filter(entry -> !entry.isHidden()).toList();
   }
 
-  private void addFiles(Entry entry, Set<FilePath> enclosing, List<InputFile> files) {
+  private void addFiles(Entry entry, Set<FilePath> enclosing, Span span, List<InputFile> files) {
     FilePath path = entry.path();
     if (!entry.isDirectory()) {
       storage.admit(path, Gate.Access.READ);
       boolean splittable =
           Compression.of(path) == Compression.NONE && entry.kind() == Entry.Kind.FILE;
-      files.add(new InputFile(path.toUri(), path.seenFrom(base), entry.size(), splittable));
+      files.add(new InputFile(path.toUri(), path.seenFrom(base), entry.size(), splittable, span));
       return;
     }
     FilePath real = storage.realPath(path);
@@ -115,7 +116,7 @@ final class FileFinder {
       throw StorageErrors.linkLoop(path.seenFrom(base));
     }
     for (Entry child : visible(path)) {
-      addFiles(child, enclosing, files);
+      addFiles(child, enclosing, span, files);
     }
     enclosing.remove(real);
   }

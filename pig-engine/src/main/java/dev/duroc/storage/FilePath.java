@@ -96,7 +96,10 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
   /** Whether this is {@code directory} or lies somewhere below it. */
   public boolean startsWith(FilePath directory) {
     int depth = directory.names.size();
-    return depth <= names.size() && withNames(names.subList(0, depth)).equals(directory);
+    return depth <= names.size()
+        && names.subList(0, depth).equals(directory.names)
+        && scheme.equals(directory.scheme)
+        && authority.equals(directory.authority);
   }
 
   /** This path as someone whose working directory is {@code directory} would write it. */

@@ -24,6 +24,7 @@ public final class Gate {
           "opt.multiquery",
           "pig.datetime.default.tz",
           "pig.exec.mapPartAgg",
+          "pig.import.search.path",
           "stop.on.failure");
 
   private static final String HOW_TO_TRUST =

@@ -1,10 +1,14 @@
 package dev.duroc.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.net.URI;
 import java.time.Instant;
 import java.util.HashMap;
@@ -20,6 +24,9 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Trash;
+import org.apache.hadoop.fs.shell.Command;
+import org.apache.hadoop.fs.shell.CommandFactory;
+import org.apache.hadoop.fs.shell.FsCommand;
 
 /** HDFS, and every other file system that Hadoop has a client for. */
 final class HadoopStore implements FileStore, AutoCloseable {
@@ -104,6 +111,23 @@ final class HadoopStore implements FileStore, AutoCloseable {
   @Override
   public boolean moveToTrash(FilePath path) throws IOException {
     return Trash.moveToAppropriateTrash(fileSystemOf(path), hadoop(path), configuration);
+  }
+
+  String runCommand(String name, List<String> arguments) throws IOException {
+    CommandFactory commands = new CommandFactory(configuration);
+    commands.registerCommands(FsCommand.class);
+    Command command = commands.getInstance(name);
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    command.out = new PrintStream(printed, true, UTF_8);
+    command.err = command.out;
+    try {
+      if (command.run(arguments.toArray(String[]::new)) != 0) {
+        throw new IOException(printed.toString(UTF_8).strip());
+      }
+    } catch (IllegalArgumentException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+    return printed.toString(UTF_8);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import dev.duroc.diagnostic.Span;
 import java.io.Serializable;
 import java.net.URI;
 
@@ -9,8 +10,9 @@ import java.net.URI;
  * @param name what messages call it: its path as the user would write it
  * @param size its length in bytes, as stored
  * @param splittable false for a compressed file, which can be read only from its start
+ * @param span where the user asked for it
  */
-public record InputFile(URI uri, String name, long size, boolean splittable)
+public record InputFile(URI uri, String name, long size, boolean splittable, Span span)
     implements Serializable {
   public String baseName() {
     return FilePath.of(uri).name();

@@ -47,9 +47,13 @@ public final class StagedOutput implements AutoCloseable {
     store.makeDirectories(staged(path));
   }
 
-  /** Starts a file in the target directory, compressed if the target's name says so. */
-  public OutputStream createPart(String name) throws IOException {
-    Compression compression = Compression.of(target);
+  /**
+   * Starts a file in the target directory, compressed as {@code extension} says, or if that is
+   * empty as the target's name does.
+   */
+  public OutputStream createPart(String name, String extension) throws IOException {
+    Compression compression =
+        Compression.of(extension.isEmpty() ? target : target.child(extension));
     return compression.compress(createFile(target.child(name + compression.extension())));
   }
 

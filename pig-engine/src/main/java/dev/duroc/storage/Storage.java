@@ -1,7 +1,9 @@
 package dev.duroc.storage;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.Gate.Access;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +49,7 @@ public final class Storage implements Inputs, AutoCloseable {
   @Override
   public List<InputFile> list(Location location) {
     try {
-      return finder(FilePath.of(location.base())).inputs(location.path());
+      return finder(FilePath.of(location.base())).inputs(location.path(), location.span());
     } catch (DurocException e) {
       throw e.orAt(location.span());
     }
@@ -56,9 +58,13 @@ public final class Storage implements Inputs, AutoCloseable {
   @Override
   public InputStream open(InputFile file, long offset) throws IOException {
     FilePath path = FilePath.of(file.uri());
-    InputStream stored = read(path, store -> store.open(path, offset));
-    // Hadoop reads an empty file as having no rows, whatever its name promises.
-    return file.size() == 0 ? stored : Compression.of(path).decompress(stored);
+    try {
+      InputStream stored = read(path, store -> store.open(path, offset));
+      // Hadoop reads an empty file as having no rows, whatever its name promises.
+      return file.size() == 0 ? stored : Compression.of(path).decompress(stored);
+    } catch (DurocException e) {
+      throw e.orAt(file.span());
+    }
   }
 
   /** Opens a file to read its bytes as they are stored. */
@@ -147,6 +153,18 @@ public final class Storage implements Inputs, AutoCloseable {
       throw StorageErrors.differentFileSystems(source, target);
     }
     change("move to", target, store -> store.rename(source, target));
+  }
+
+  /** What one of the commands of Hadoop's own shell prints. The gate cannot follow those. */
+  public String runHadoopCommand(String name, List<String> arguments) {
+    gate.admitCode("`fs " + name + "`");
+    try {
+      return stores.hadoop().runCommand(name, arguments);
+    } catch (IOException e) {
+      throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "`fs " + name + "` failed")
+          .because(String.valueOf(e.getMessage()))
+          .toException();
+    }
   }
 
   /** Fails unless a new file or directory may be made at {@code target}. */

@@ -68,7 +68,7 @@ public final class Stores implements AutoCloseable {
     return path.isLocal() ? local : hadoop();
   }
 
-  private synchronized HadoopStore hadoop() {
+  synchronized HadoopStore hadoop() {
     if (hadoop == null) {
       hadoop = new HadoopStore(siteFiles, properties);
     }

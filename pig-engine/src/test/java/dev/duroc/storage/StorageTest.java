@@ -104,7 +104,7 @@ class StorageTest {
   @ValueSource(strings = {".gz", ".bz2"})
   void readsBackCompressedOutputEvenWhenConcatenated(String extension) throws IOException {
     try (StagedOutput output = storage.stage(base.child("out" + extension))) {
-      try (OutputStream part = output.createPart("part")) {
+      try (OutputStream part = output.createPart("part", "")) {
         part.write("rows".getBytes(UTF_8));
       }
       output.publish();
@@ -122,7 +122,7 @@ class StorageTest {
   void outputIsHiddenUntilPublishedAndGoneIfItNeverIs() throws IOException {
     String[] before = directory.toFile().list();
     StagedOutput output = storage.stage(base.resolve("new/parent/out"));
-    output.createPart("part").close();
+    output.createPart("part", "").close();
     assertThat(list(".")).hasSize(4);
     storage.close();
     assertThat(directory.toFile().list()).containsExactlyInAnyOrder(before);
@@ -132,7 +132,7 @@ class StorageTest {
   @Test
   void neverReplacesWhatAppearedMeanwhile() throws IOException {
     try (StagedOutput output = storage.stage(base.child("out"))) {
-      output.createPart("part").close();
+      output.createPart("part", "").close();
       Files.createDirectory(directory.resolve("out"));
       assertThatThrownBy(output::publish).hasMessageContaining("already exists");
     }

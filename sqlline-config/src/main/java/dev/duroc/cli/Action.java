@@ -87,7 +87,8 @@ abstract class Action {
   }
 
   final SessionOptions options(Console console, Map<String, String> settings) {
-    boolean local = mode != null && ExecutionMode.isLocal(mode, console.errors());
+    String chosen = mode != null ? mode : settings.get("exectype");
+    boolean local = chosen != null && ExecutionMode.isLocal(chosen, console.errors());
     return new SessionOptions(
         console.host(), data, local, /* trusted= */ true, settings, parameters, parameterFiles);
   }

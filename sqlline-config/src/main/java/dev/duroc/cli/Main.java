@@ -49,7 +49,12 @@ public final class Main {
       return action.statusOfMisuse();
     }
     if (parser.isUsageHelpRequested()) {
-      parser.usage(new PrintWriter(console.out(), true, UTF_8), Ansi.OFF);
+      PrintWriter out = new PrintWriter(console.out(), true, UTF_8);
+      if (arguments.contains("properties")) {
+        out.append(PigConfiguration.HELP).flush();
+      } else {
+        parser.usage(out, Ansi.OFF);
+      }
       return 0;
     }
     return action.run(console);

@@ -1,9 +1,8 @@
 package dev.duroc.cli;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -16,13 +15,11 @@ import dev.duroc.session.Settings;
 import dev.duroc.session.Version;
 import dev.duroc.shell.Shell;
 import java.io.IOException;
-import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
+import java.util.Optional;
 import java.util.Stack;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +46,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "Pig's -4, -b, -d, -l, -t, -w and -N are accepted and change nothing: Duroc keeps no log,",
-      "and they tune parts of Pig that it does not have. DUROC_OPTS holds flags for Java."
+      "and they tune parts of Pig that it does not have. DUROC_OPTS holds flags for Java.",
+      "`duroc -h properties` lists the properties that have an effect."
     })
 final class PigCommand extends Action {
   @Parameters(arity = "0..1", paramLabel = "SCRIPT", hidden = true)
@@ -93,9 +91,23 @@ final class PigCommand extends Action {
   private boolean version;
 
   @Option(
-      names = {"-c", "-check", "--check", "-r", "-dryrun", "--dryrun"},
-      hidden = true)
+      names = {"-c", "-check", "--check"},
+      description =
+          "Lists all that is wrong in the script, or that Pig would refuse, and runs nothing.")
   private boolean checkOnly;
+
+  @Option(
+      names = {"-r", "-dryrun", "--dryrun"},
+      description = "Writes SCRIPT.substituted and SCRIPT.expanded, and runs nothing.")
+  private boolean dryRun;
+
+  @Option(names = "-fs", hidden = true)
+  private @Nullable String fileSystem;
+
+  @Option(
+      names = {"-printCmdDebug", "-secretDebugCmd"},
+      hidden = true)
+  private boolean printJava;
 
   @Option(
       names = {"-g", "-embedded", "--embedded"},
@@ -131,7 +143,8 @@ final class PigCommand extends Action {
         "--warning",
         "-N",
         "-no_fetch",
-        "--no_fetch"
+        "--no_fetch",
+        "-useHCatalog"
       },
       hidden = true)
   @SuppressWarnings("UnusedVariable") // Likewise.
@@ -160,21 +173,62 @@ final class PigCommand extends Action {
       printer.print("Duroc " + Version.NUMBER + "\n");
       return 0;
     }
-    refuseWhatIsNotSupported();
-    SessionOptions options = options(console, settings(console));
+    if (printJava) {
+      printer.print(ProcessHandle.current().info().commandLine().orElse("java") + "\n");
+      return 0;
+    }
     String path = script != null ? script : file;
-    if (path == null && text == null) {
-      return inSession(options, session -> runShell(session, console, printer));
+    requireOneScript();
+    if (dryRun ? path == null || path.equals("-") : checkOnly && path == null && text == null) {
+      printer.report(
+          Diagnostic.error(ErrorCode.SYNTAX, (dryRun ? "`-r`" : "`-c`") + " needs a script")
+              .fix("name its file after the flags")
+              .toException());
+      return PigStatus.NO_SCRIPT;
+    }
+    List<Source> scripts = new ArrayList<>();
+    Map<String, String> settings;
+    try (Session files = Session.open(SessionOptions.of(console.host(), null, true))) {
+      PigConfiguration configuration = configuration(console, files);
+      settings = configuration.settings();
+      (text != null ? Optional.of(new Source("-e", text)) : configuration.bootup())
+          .ifPresent(scripts::add);
     }
     return inSession(
-        options,
+        options(console, settings),
         session -> {
-          Source source =
-              path != null
-                  ? SourceArgument.read(path, console, session)
-                  : new Source("-e", requireNonNull(text));
-          return runScript(session.start(source, printer::report), printer);
+          if (path != null) {
+            scripts.add(pigLatin(SourceArgument.read(path, console, session)));
+          }
+          if (dryRun) {
+            console.errors().println("wrote " + String.join(" and ", session.dryRun(scripts)));
+            return 0;
+          } else if (checkOnly) {
+            return report(session.check(scripts), requireNonNullElse(path, "-e"), console);
+          }
+          int status = 0;
+          for (int i = 0; i < scripts.size() && status == 0; i++) {
+            status = runScript(session.start(scripts.get(i), printer::report), printer);
+          }
+          return path == null && text == null ? runShell(session, console, printer) : status;
         });
+  }
+
+  private static int report(List<Diagnostic> findings, String script, Console console) {
+    findings.forEach(finding -> console.errors().println(finding.render()));
+    List<Diagnostic> errors = findings.stream().filter(finding -> !finding.isWarning()).toList();
+    if (!errors.isEmpty()) {
+      console
+          .errors()
+          .println(script + " has " + errors.size() + (errors.size() == 1 ? " error" : " errors"));
+      return PigStatus.after(errors.get(0));
+    }
+    boolean portable =
+        findings.stream().noneMatch(finding -> finding.code() == ErrorCode.NOT_IN_PIG);
+    console
+        .errors()
+        .println(script + (portable ? " syntax OK" : " suits Duroc, but not Apache Pig"));
+    return 0;
   }
 
   private static int runShell(Session session, Console console, Printer printer)
@@ -197,14 +251,26 @@ final class PigCommand extends Action {
     }
   }
 
-  private void refuseWhatIsNotSupported() {
-    if (checkOnly) {
-      throw Diagnostic.unsupported("checking a script without running it (`-c`, `-r`)")
+  /** Pig tells a program that drives it from a script by its name, or by its first line. */
+  private Source pigLatin(Source source) {
+    if (hostLanguage != null
+        || source.name().matches(".*\\.(py|js|groovy|rb)")
+        || source
+            .text()
+            .lines()
+            .limit(1)
+            .anyMatch(line -> line.matches("#!.*(python|jython|groovy|ruby).*"))) {
+      throw Diagnostic.error(
+              ErrorCode.UNSUPPORTED, "Pig embedded in another language is not supported")
+          .because("`" + source + "` is a program, not a script of Pig Latin")
+          .fix("have it start `duroc -param NAME=VALUE SCRIPT`, or use the JDBC driver")
           .toException();
     }
-    if (hostLanguage != null) {
-      throw Diagnostic.unsupported("Pig embedded in another language (`-g`)").toException();
-    }
+    return source;
+  }
+
+  private void requireOneScript() {
+
     if (Stream.of(script, file, text).filter(Objects::nonNull).count() > 1) {
       throw Diagnostic.error(ErrorCode.SYNTAX, "more than one script was given")
           .fix("give a script, `-f SCRIPT` or `-e TEXT`, and put a subcommand such as `run` first")
@@ -212,18 +278,15 @@ final class PigCommand extends Action {
     }
   }
 
-  private Map<String, String> settings(Console console) throws IOException {
-    Map<String, String> settings = new HashMap<>();
+  private PigConfiguration configuration(Console console, Session files) throws IOException {
+    PigConfiguration configuration = new PigConfiguration(console, files);
+    properties.forEach(configuration::define);
     for (String name : propertyFiles) {
-      Properties loaded = new Properties();
-      try (Session files = Session.open(SessionOptions.of(console.host(), null, true))) {
-        loaded.load(new StringReader(files.readSource(name).text()));
-      }
-      loaded.stringPropertyNames().forEach(key -> settings.put(key, loaded.getProperty(key)));
+      configuration.load(files.readSource(name));
     }
-    for (String property : properties) {
-      List<String> parts = Splitter.on('=').limit(2).splitToList(property);
-      settings.put(parts.get(0), parts.size() > 1 ? parts.get(1) : "");
+    Map<String, String> settings = configuration.settings();
+    if (fileSystem != null) {
+      settings.put("fs.defaultFS", fileSystem);
     }
     if (stopOnFailure) {
       settings.put(Settings.STOP_ON_FAILURE, "true");
@@ -231,7 +294,7 @@ final class PigCommand extends Action {
     if (noMultiQuery) {
       settings.put(Settings.MULTI_QUERY, "false");
     }
-    return settings;
+    return configuration;
   }
 
   @Override
@@ -241,6 +304,11 @@ final class PigCommand extends Action {
 
   @Override
   int statusAfter(Diagnostic error) {
-    return PigStatus.after(error);
+    // This is before any statement has run, where Pig has one status for what it cannot read.
+    boolean unreadable =
+        error.code() == ErrorCode.MISSING_FILE
+            || error.code() == ErrorCode.IO
+            || (error.code() == ErrorCode.SYNTAX && error.hasPosition() && !dryRun);
+    return unreadable ? PigStatus.COMMAND_FAILED : PigStatus.after(error);
   }
 }

@@ -7,6 +7,7 @@ import dev.duroc.session.Script;
 final class PigStatus {
   static final int EVERY_STORE_FAILED = 2;
   static final int SOME_STORES_FAILED = 3;
+  static final int NO_SCRIPT = 4;
   static final int COMMAND_FAILED = 5;
   static final int ERROR = 6;
   static final int BAD_FLAGS = 7;

@@ -118,9 +118,9 @@ class CommandLineTest {
   @Test
   void takesPigsFlags() throws IOException {
     Files.writeString(directory.resolve("a.pig"), "sh echo $word\nSET one\nSET two");
-    Files.writeString(directory.resolve("a.properties"), "one=file\ntwo=file");
+    Files.writeString(directory.resolve("a.properties"), "one=file");
     String flags =
-        "-Dtwo=flag -x local -b -w -d INFO -l log -t All -propertyFile a.properties -f a.pig -param word=hi";
+        "-Done=flag -Dtwo=flag -x local -b -w -d INFO -l log -t All -propertyFile a.properties -f a.pig -param word=hi";
     assertThat(Outcome.of(directory, flags.split(" ", -1)))
         .isEqualTo(new Outcome(0, "hi\none=file\ntwo=flag\n", ""));
     assertThat(Outcome.of(directory, "-e", "fs", "-rm", "-f", "a.pig").status()).isZero();
@@ -138,10 +138,10 @@ class CommandLineTest {
       textBlock =
           """
           --verbos                      | 7 | did you mean `--verbose`?
-          absent.pig                    | 6 | no file or folder named `absent.pig`
+          absent.pig                    | 5 | no file or folder named `absent.pig`
           -x lokal -e pwd               | 6 | did you mean `local`?
           -x spark -e pwd               | 6 | not yet supported
-          -c a.pig                      | 6 | not yet supported
+          -c                            | 4 | needs a script
           run                           | 2 | give a file
           run --format xml -            | 2 | --format
           run --data absent -           | 2 | no file or folder named

@@ -62,7 +62,7 @@ class GruntTest {
           cp folder folder/inner               | 5 | onto or into itself
           cp folder                            | 5 | write `cp PATH TARGET`
           fs -test -d folder/a.txt             | 5 | is not a folder
-          fs -chmod 777 folder                 | 5 | not yet supported
+          fs -expunge                          | 5 | not yet supported
           sh ls absent                         | 5 | the command failed
           x = LOAD '$absent'                   | 5 | `absent` has no value
           SET pig.datetime.default.tz Lisbon/  | 6 | no time zone named

@@ -17,6 +17,16 @@ public record Outcome(int status, String out, String errors) {
   }
 
   public static Outcome withInput(String input, Path directory, String... arguments) {
+    return run(input, Map.of("PATH", System.getenv("PATH")), directory, arguments);
+  }
+
+  public static Outcome withEnvironment(
+      Map<String, String> environment, Path directory, String... arguments) {
+    return run("", environment, directory, arguments);
+  }
+
+  private static Outcome run(
+      String input, Map<String, String> environment, Path directory, String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     Console console =
@@ -25,7 +35,7 @@ public record Outcome(int status, String out, String errors) {
             out,
             new PrintStream(errors, true, UTF_8),
             directory.toAbsolutePath(),
-            Map.of("PATH", System.getenv("PATH")),
+            environment,
             /* terminal= */ false);
     int status = Main.run(List.of(arguments), console);
     return new Outcome(status, out.toString(UTF_8), errors.toString(UTF_8));

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /** A script, with Apache Pig's output beside it. */
@@ -40,6 +41,18 @@ record PigCase(Path script) implements Case {
     List<String> arguments = new ArrayList<>(List.of("-x", "local"));
     arguments.addAll(directives().getOrDefault("args", List.of()));
     arguments.add("script.pig");
+    if (!directives().containsKey("fails")) {
+      // Pig ran this script, so a check must not say that it would not.
+      String checked =
+          Outcome.of(
+                  scratch,
+                  Stream.concat(Stream.of("-c"), arguments.stream()).toArray(String[]::new))
+              .errors();
+      if (checked.contains("Pig would refuse")
+          || (checked.contains("error: ") && !checked.contains("not yet supported"))) {
+        return new Outcome(1, "", checked);
+      }
+    }
     return Outcome.of(scratch, arguments.toArray(String[]::new));
   }
 

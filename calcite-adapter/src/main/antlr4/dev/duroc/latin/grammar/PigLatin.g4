@@ -3,7 +3,8 @@
  * Grunt's commands, which end with their line, never reach this grammar.
  *
  * Every decision needs only a few tokens and no calling context, so the parser runs in SLL mode.
- * It accepts a little more than Pig does where the binder can give a better message.
+ * It accepts a little more than Pig does where the binder can give a better message, and
+ * PigSyntax finds whatever of that goes on to run.
  */
 grammar PigLatin;
 

@@ -2,7 +2,10 @@ package dev.duroc.builtin.type;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +53,22 @@ public record Schema(ImmutableList<Field> fields) implements Serializable {
       }
     }
     return positions;
+  }
+
+  /** Drops the {@code alias::} from each name that no other field then has. */
+  public Schema withoutPrefixes() {
+    Multiset<String> bare = HashMultiset.create(Lists.transform(names(), Schema::bare));
+    return of(
+        Lists.transform(
+            fields,
+            field ->
+                field.name() != null && bare.count(bare(field.name())) == 1
+                    ? new Field(bare(field.name()), field.type())
+                    : field));
+  }
+
+  private static String bare(String name) {
+    return name.substring(name.lastIndexOf(':') + 1);
   }
 
   /** The fields as DESCRIBE prints them, without the braces round them. */

@@ -7,6 +7,7 @@ import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.builtin.Checks;
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
@@ -104,9 +105,18 @@ public final class Binder {
     int colons = name.text().indexOf("::");
     if (colons < 0) {
       Relation relation = environment.relation(name);
-      return name.text().equals(Name.PREVIOUS)
-          ? relation.describe()
-          : Relation.describe(name.text(), relation.schema());
+      Schema schema = relation.schema();
+      if (schema != null
+          && environment
+              .surroundings()
+              .setting("pig.store.schema.disambiguate")
+              .filter("false"::equalsIgnoreCase)
+              .isPresent()) {
+        schema = schema.withoutPrefixes();
+      }
+      return Relation.describe(
+          name.text().equals(Name.PREVIOUS) ? String.valueOf(relation.alias()) : name.text(),
+          schema);
     }
     Relation outer = environment.relation(new Name(name.span(), name.text().substring(0, colons)));
     Map<String, PigType> nested =

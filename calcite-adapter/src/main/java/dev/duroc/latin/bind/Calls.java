@@ -59,6 +59,7 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
             ? 2
             : Builtins.signatures(name).stream().mapToInt(Builtin::options).max().orElse(0));
     List<Value> arguments = expressions.expand(call.arguments());
+    scope.environment().pigRules().arguments(name, arguments);
     Span span = call.span();
     if (aggregation.isPresent()) {
       return Value.unnamed(new Folds(scope, call).bind(aggregation.get(), arguments), span);

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 final class Declarations {
   private Declarations() {}
 
-  static List<Value> apply(Item item, List<Value> given) {
+  static List<Value> apply(PigRules rules, Item item, List<Value> given) {
     List<Declaration> declared = item.as();
     List<Value> values = given;
     if (given.size() == 1 && given.get(0).spread()) {
@@ -36,7 +36,11 @@ final class Declarations {
                   : "give one name for each field, in parentheses")
           .toException();
     }
-    return apply(declared, values);
+    List<Value> named = apply(declared, values);
+    for (int i = 0; i < named.size(); i++) {
+      rules.cast(values.get(i), named.get(i).kind());
+    }
+    return named;
   }
 
   /** Names and casts as many values as there are declarations. */

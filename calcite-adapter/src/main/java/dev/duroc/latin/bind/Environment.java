@@ -40,6 +40,10 @@ final class Environment {
     return surroundings.extensions();
   }
 
+  PigRules pigRules() {
+    return new PigRules(this);
+  }
+
   void warn(Diagnostic warning) {
     warnings.accept(warning);
   }

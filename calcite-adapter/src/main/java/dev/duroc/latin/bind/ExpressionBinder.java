@@ -60,6 +60,7 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
     if (value.kind() != Kind.BOOLEAN && value.kind() != Kind.BYTEARRAY) {
       throw TypeErrors.notACondition(value);
     }
+    scope.environment().pigRules().condition(value);
     return Coercion.to(BOOLEAN, value.term());
   }
 
@@ -85,9 +86,14 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
 
   @Override
   public Value visit(Expression.Reference reference) {
-    return scope
-        .find(reference.name(), reference.span())
-        .orElseThrow(() -> NameErrors.unknown(scope, reference.name(), reference.span()));
+    Value value =
+        scope
+            .find(reference.name(), reference.span())
+            .orElseThrow(() -> NameErrors.unknown(scope, reference.name(), reference.span()));
+    if (scope.isNested()) {
+      scope.environment().pigRules().nested(value, scope.relation());
+    }
+    return value;
   }
 
   @Override
@@ -147,6 +153,7 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
     if (cast.type().is(Kind.DOUBLE) || cast.type().is(Kind.FLOAT)) {
       operations.warnOfLostFraction(operand, "it is made " + cast.type().kind().withArticle());
     }
+    scope.environment().pigRules().cast(operand, cast.type().kind());
     return Coercion.explicit(cast.type(), operand).at(cast.span());
   }
 

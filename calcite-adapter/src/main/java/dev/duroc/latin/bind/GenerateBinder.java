@@ -30,7 +30,11 @@ final class GenerateBinder {
   /** The positions of the fields that FLATTEN took from something without a name. */
   private final Set<Integer> unprefixed = new HashSet<>();
 
-  private GenerateBinder() {}
+  private final PigRules rules;
+
+  private GenerateBinder(PigRules rules) {
+    this.rules = rules;
+  }
 
   static Generator bind(Scope scope, List<Item> items) {
     ImmutableMap.Builder<String, Expression> defining = ImmutableMap.builder();
@@ -42,7 +46,7 @@ final class GenerateBinder {
     }
     ExpressionBinder expressions =
         new ExpressionBinder(scope.whileDefining(defining.buildKeepingLast()));
-    GenerateBinder generate = new GenerateBinder();
+    GenerateBinder generate = new GenerateBinder(scope.environment().pigRules());
     items.forEach(item -> generate.add(item, expressions.expand(item.value())));
     return new Generator(generate.unnests.build(), Value.tuple(generate.uniquelyNamed()));
   }
@@ -59,7 +63,7 @@ final class GenerateBinder {
         fields.addAll(item.flatten() ? flatten(value) : List.of(value));
       }
     }
-    values.addAll(item.as().isEmpty() ? fields : Declarations.apply(item, fields));
+    values.addAll(item.as().isEmpty() ? fields : Declarations.apply(rules, item, fields));
   }
 
   private List<Value> flatten(Value value) {

@@ -61,6 +61,7 @@ final class Groups {
     for (Operator.Dimensions set : cube.dimensions()) {
       List<Value> dimensions = expressions.expand(set.fields());
       for (Value dimension : dimensions) {
+        environment.pigRules().dimension(dimension);
         if (!used.add(dimension.term())) {
           throw Diagnostic.error(
                   ErrorCode.DUPLICATE_NAME, dimension.quoted() + " is a dimension twice")

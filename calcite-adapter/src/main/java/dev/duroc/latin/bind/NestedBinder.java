@@ -89,13 +89,9 @@ record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.L
   @Override
   public Scope.Local visit(Nested.Limit limit) {
     Value bag = bag("LIMIT", limit.bag());
-    return result(
-        limit,
-        Term.apply(
-            Containers.LIMIT,
-            bag.type(),
-            bag.term(),
-            Limits.count(new ExpressionBinder(scope).bind(limit.count()))));
+    Value count = new ExpressionBinder(scope).bind(limit.count());
+    scope.environment().pigRules().nested(count, scope.relation());
+    return result(limit, Term.apply(Containers.LIMIT, bag.type(), bag.term(), Limits.count(count)));
   }
 
   @Override

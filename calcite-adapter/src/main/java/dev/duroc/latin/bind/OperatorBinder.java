@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 record OperatorBinder(Environment environment, @Nullable String alias, boolean mapSide)
     implements Operator.Visitor<Relation> {
   /** How many operators may follow one another. Every later stage walks the plan by recursion. */
-  private static final int MAX_DEPTH = 400;
+  private static final int MAX_DEPTH = 10_000;
 
   private static final List<String> JOIN_STRATEGIES =
       List.of("replicated", "skewed", "merge", "merge-sparse", "bloom", "hash", "repl", "default");
@@ -254,11 +254,14 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
           .fix(Spelling.suggest(name, known, otherwise))
           .toException();
     }
-    return hinted
-        .operator()
-        .accept(
-            new OperatorBinder(
-                environment, alias, name.startsWith("repl") || name.startsWith("merge")));
+    Relation relation =
+        hinted
+            .operator()
+            .accept(
+                new OperatorBinder(
+                    environment, alias, name.startsWith("repl") || name.startsWith("merge")));
+    environment.pigRules().strategy(strategy, relation.node());
+    return relation;
   }
 
   @Override
@@ -285,7 +288,14 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
 
   @Override
   public Relation visit(Operator.MapReduce job) {
-    throw unsupported("MAPREDUCE", job);
+    throw Diagnostic.error(ErrorCode.UNSUPPORTED, "MAPREDUCE and NATIVE are not supported")
+        .at(job.span())
+        .because("Duroc runs no Hadoop jobs")
+        .fix(
+            "write the three steps out: the STORE, then `sh hadoop jar "
+                + job.jar().value()
+                + " ...`, then the LOAD")
+        .toException();
   }
 
   @Override

@@ -24,13 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** Binds the USING clauses of LOAD and STORE. */
 final class Storage {
   private static final byte TAB = '\t';
+  private static final String RECORD_DELIMITER = "textinputformat.record.delimiter";
 
   private Storage() {}
 
   static Relation load(Environment environment, Operator.Load load, @Nullable String alias) {
     FunctionSpec loader = function(environment, load.using(), "pig.default.load.func", load.span());
     Location files = location(environment, load.path());
-    if (UserStorage.handles(environment, loader, "PigStorage", "TextLoader")) {
+    // Duroc's scanner ends records only at line breaks, so Pig's own loaders read any others.
+    boolean lines = environment.surroundings().setting(RECORD_DELIMITER).isEmpty();
+    if (!lines || UserStorage.handles(environment, loader, "PigStorage", "TextLoader")) {
       return UserStorage.load(environment, load, loader, files, alias);
     }
     FileFormat format = new FileFormat.Lines();

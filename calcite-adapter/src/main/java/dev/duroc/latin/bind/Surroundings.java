@@ -1,6 +1,7 @@
 package dev.duroc.latin.bind;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.extension.Extensions;
 import java.net.URI;
@@ -25,4 +26,7 @@ public interface Surroundings {
   default Optional<String> setting(String key) {
     return Optional.empty();
   }
+
+  /** Is told of what binds here and would not in Pig. Only a check of the script cares. */
+  default void notInPig(Diagnostic warning) {}
 }

@@ -1,5 +1,6 @@
 package dev.duroc.latin.parse;
 
+import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Lexicon;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -32,7 +33,11 @@ final class Cutter {
    * @param body where the query of {@link Language#PIG_OVER_SQL} starts
    * @param closed whether it ended as its language asks, and not just because the text did
    */
-  record Piece(Language language, int start, int body, int end, boolean closed) {}
+  record Piece(Language language, int start, int body, int end, boolean closed) {
+    Piece asClosed() {
+      return new Piece(language, start, body, end, true);
+    }
+  }
 
   /** Where a word of a command stands, with any quotes. */
   record Word(int start, int end) {}
@@ -63,6 +68,7 @@ final class Cutter {
 
   private final String text;
   private final BitSet comments = new BitSet();
+  private final BitSet directives = new BitSet();
   private int at;
   private boolean commentOpen;
 
@@ -73,6 +79,11 @@ final class Cutter {
   /** The offsets that lie in the comments passed so far. */
   BitSet comments() {
     return comments;
+  }
+
+  /** Where a {@code %declare} or {@code %default} starts inside the statements passed so far. */
+  BitSet directives() {
+    return directives;
   }
 
   /** Whether the text ended inside a comment. */
@@ -149,6 +160,13 @@ final class Cutter {
       String word = wordAt(at);
       if (c == ';' && braces <= 0) {
         return new Piece(language, start, start, end, true);
+      }
+      int directiveEnd = c == '%' ? Parameters.directiveEnd(text, at) : at;
+      if (directiveEnd > at) {
+        directives.set(at);
+        at = directiveEnd;
+        end = at;
+        continue;
       }
       at = c == '\'' || c == '`' ? quoteEnd(at, c == '\'') : at + Math.max(1, word.length());
       end = at;

@@ -1,43 +1,92 @@
 package dev.duroc.latin.parse;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.parse.Cutter.Language;
 import dev.duroc.latin.parse.Cutter.Piece;
 import dev.duroc.latin.preprocess.Expansion;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Name;
-import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a script of Pig Latin, Grunt's commands and SQL, one statement at a time.
+ * Reads a script of Pig Latin, Grunt's commands and SQL, one statement at a time. An IMPORT or the
+ * call of a macro is followed by the statements that it stands for.
  *
  * <p>As in Pig, the parameters of the whole script are replaced before anything runs, but each
  * statement is parsed only when it is asked for, so a DUMP prints before a later mistake is
  * noticed. Parameters are not replaced in SQL. The last statement needs no semicolon.
  */
 public final class ScriptReader {
-  private final Deque<Supplier<Statement>> pending = new ArrayDeque<>();
+  private static final int MAX_DEPTH = 100;
+  private static final int MAX_ADDED_STATEMENTS = 100_000;
+  private static final int MAX_ADDED_CHARACTERS = 32 << 20;
+
+  /** Is told what running a script does not need to know. */
+  public interface Observer {
+    /** The script's text, piece by piece, with its parameters replaced. */
+    default void substituted(String text) {}
+
+    /** A statement that has been read, and its text with a macro's aliases renamed. */
+    default void expanded(Statement statement, Supplier<String> text) {}
+
+    default boolean checksForPig() {
+      return false;
+    }
+
+    default void notInPig(Diagnostic warning) {}
+  }
+
+  private static final Observer NOBODY = new Observer() {};
+
+  private final Parameters parameters;
+  private final Macros macros;
+  private final Observer observer;
+  private final Deque<Unparsed> pending = new ArrayDeque<>();
+  private final Set<String> imported = new HashSet<>();
+  private final Map<String, Span> definedHere = new HashMap<>();
+  private @Nullable Unparsed latest;
+  private long addedStatements;
+  private long addedCharacters;
+
+  public ScriptReader(Source script, Parameters parameters) {
+    this(script, parameters, Macros.withoutFiles());
+  }
+
+  public ScriptReader(Source script, Parameters parameters, Macros macros) {
+    this(script, parameters, macros, NOBODY);
+  }
 
   /**
    * Replaces the script's parameters, and adds those that it declares to {@code parameters}.
    *
-   * @throws dev.duroc.diagnostic.DurocException if a parameter has no value
+   * @throws DurocException if a parameter has no value
    */
-  public ScriptReader(Source script, Parameters parameters) {
-    Cutter cutter = new Cutter(script.text());
-    for (Piece piece = cutter.next(); piece != null; piece = cutter.next()) {
-      Span span = script.span(piece.start(), piece.end());
-      switch (piece.language()) {
-        case DIRECTIVE -> cutter.resumeAt(parameters.declare(script, piece.start()));
-        case PIG, COMMAND -> add(parameters.expand(span, cutter.comments()));
-        case MACRO, PIG_OVER_SQL, SQL -> add(Expansion.verbatim(span));
-      }
+  public ScriptReader(Source script, Parameters parameters, Macros macros, Observer observer) {
+    this.parameters = parameters;
+    this.macros = macros;
+    this.observer = observer;
+    if (observer.checksForPig()) {
+      PigSyntax.checkBlanks(script, observer::notInPig);
     }
+    pending.addAll(
+        cut(script.whole(), new Cutter(script.text()), parameters, ImmutableList.of(), 0));
   }
 
   /** Whether a shell should run {@code text} now, and not wait for another line. */
@@ -57,34 +106,148 @@ public final class ScriptReader {
   /**
    * Parses the next statement.
    *
-   * @throws dev.duroc.diagnostic.DurocException if it has a syntax error; reading can go on after
-   *     it
+   * @throws DurocException if it has a syntax error; reading can go on after it
    */
   public Statement next() {
-    return pending.remove().get();
+    Unparsed next = pending.remove();
+    latest = next;
+    Statement statement = next.parse(observer);
+    Lists.reverse(
+            statement instanceof Statement.CallMacro call
+                ? expand(call, next)
+                : takeMacros(statement, next))
+        .forEach(pending::push);
+    return statement;
   }
 
-  /** A parameter's value may hold statements of its own, so its text is cut again. */
-  private void add(Expansion expansion) {
-    Cutter cutter = new Cutter(expansion.text());
-    for (Piece next = cutter.next(); next != null; next = cutter.next()) {
-      Piece piece = next;
-      pending.add(() -> parse(expansion, piece));
+  /** The text of the statement that {@link #next} last tried to parse. */
+  public String latestText() {
+    return requireNonNull(latest).text();
+  }
+
+  /** The names that this statement defines, or was meant to. */
+  public List<String> latestNames() {
+    return requireNonNull(latest).defines();
+  }
+
+  /** Obeys the definition of a macro or an IMPORT, and returns the statements that this adds. */
+  private List<Unparsed> takeMacros(Statement statement, Unparsed origin) {
+    if (statement instanceof Statement.DefineMacro define) {
+      Span earlier = definedHere.putIfAbsent(define.name().text(), define.span());
+      if (earlier != null) {
+        throw Diagnostic.error(
+                ErrorCode.DUPLICATE_NAME, "two macros are called `" + define.name() + "`")
+            .at(define.name().span())
+            .because("the first is at " + earlier)
+            .fix("rename or remove one")
+            .toException();
+      }
+      macros.define(define);
+    } else if (statement instanceof Statement.Import file && imported.add(file.path().value())) {
+      Source source = macros.read(file.path());
+      return counted(
+          cut(
+              source.whole(),
+              new Cutter(source.text()),
+              parameters,
+              ImmutableList.of(),
+              origin.depth() + 1),
+          origin);
+    }
+    return List.of();
+  }
+
+  private List<Unparsed> expand(Statement.CallMacro call, Unparsed origin) {
+    if (!macros.has(call.macro())) {
+      lookAheadFor(call.macro());
+    }
+    Macro macro = macros.get(call.macro());
+    if (origin.masks().stream().anyMatch(mask -> mask.macro().equals(call.macro().text()))) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT, "the macro `" + call.macro() + "` calls itself")
+          .at(call.span())
+          .fix("write the repeated steps out; nothing can end a macro's recursion")
+          .toException();
+    }
+    Parameters own = macro.parametersFor(call, parameters);
+    ImmutableList<AliasMask> masks =
+        ImmutableList.<AliasMask>builder().add(macros.maskFor(call)).addAll(origin.masks()).build();
+    return counted(
+        cut(macro.bodyFor(call), macro.cutter(), own, masks, origin.depth() + 1), origin);
+  }
+
+  /** Pig lets a macro be defined, or imported, further down than its call. */
+  private void lookAheadFor(Name macro) {
+    List<Unparsed> passed = new ArrayList<>();
+    try {
+      while (!pending.isEmpty() && !macros.has(macro)) {
+        Unparsed next = pending.remove();
+        if (next.masks().isEmpty() && next.bringsMacros()) {
+          Lists.reverse(takeMacros(next.parse(observer), next)).forEach(pending::push);
+        } else {
+          passed.add(next);
+        }
+      }
+    } finally {
+      Lists.reverse(passed).forEach(pending::push);
     }
   }
 
-  private static Statement parse(Expansion text, Piece piece) {
-    Span span = text.span(piece.start(), piece.end());
-    if (piece.language() == Language.SQL) {
-      return new Statement.Sql(span);
-    } else if (piece.language() == Language.COMMAND) {
-      return Commands.parse(text, piece);
-    } else if (piece.language() == Language.PIG_OVER_SQL) {
-      Name alias = new Tokens(text, piece.start(), piece.body()).firstAsName();
-      return new Statement.Assign(
-          span, alias, new Operator.Query(text.span(piece.body(), piece.end())));
+  private List<Unparsed> counted(List<Unparsed> added, Unparsed origin) {
+    if (origin.depth() >= MAX_DEPTH) {
+      throw tooMuch("macros and IMPORTs nest too deeply", MAX_DEPTH + " levels", origin);
     }
-    Tokens tokens = new Tokens(text, piece.start(), piece.end());
-    return new StatementBuilder(tokens).visit(tokens.parse().statementBody());
+    addedStatements += added.size();
+    added.forEach(each -> addedCharacters += each.piece().end() - each.piece().start());
+    if (addedStatements > MAX_ADDED_STATEMENTS || addedCharacters > MAX_ADDED_CHARACTERS) {
+      throw tooMuch(
+          "macros and IMPORTs add too much to this script",
+          MAX_ADDED_STATEMENTS + " statements and " + MAX_ADDED_CHARACTERS + " characters",
+          origin);
+    }
+    return added;
+  }
+
+  /** Nothing more is read, or every call that is left would fail in the same way. */
+  private DurocException tooMuch(String summary, String limit, Unparsed origin) {
+    pending.clear();
+    return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, summary)
+        .at(origin.span())
+        .because("the limit is " + limit)
+        .fix("split the work into several scripts")
+        .toException();
+  }
+
+  private List<Unparsed> cut(
+      Span text, Cutter cutter, Parameters values, ImmutableList<AliasMask> masks, int depth) {
+    Source source = text.source();
+    Observer told = depth == 0 ? observer : NOBODY;
+    List<Unparsed> statements = new ArrayList<>();
+    int copied = text.start();
+    for (Piece piece = cutter.next(); piece != null; piece = cutter.next()) {
+      Span span = source.span(piece.start(), piece.end());
+      told.substituted(source.text().substring(copied, piece.start()));
+      copied = piece.end();
+      if (piece.language() == Cutter.Language.DIRECTIVE) {
+        copied = Math.min(text.end(), values.declare(source, piece.start()));
+        cutter.resumeAt(copied);
+        continue;
+      }
+      boolean replaced =
+          piece.language() == Cutter.Language.PIG || piece.language() == Cutter.Language.COMMAND;
+      Expansion expansion =
+          replaced
+              ? values.expand(span, cutter.comments(), cutter.directives())
+              : Expansion.verbatim(span);
+      told.substituted(expansion.text());
+      // A parameter's value may hold statements of its own, so the text is cut again.
+      Cutter again = new Cutter(expansion.text());
+      for (Piece part = again.next(); part != null; part = again.next()) {
+        statements.add(
+            new Unparsed(expansion, piece.closed() ? part.asClosed() : part, masks, depth));
+      }
+    }
+    told.substituted(source.text().substring(copied, text.end()));
+    return statements;
   }
 }

@@ -135,10 +135,14 @@ final class StatementBuilder extends PigLatinBaseVisitor<Statement> {
         tokens.name(call.name()),
         each(
             call.macroArgument(),
-            argument ->
-                argument.STRING() != null
-                    ? tokens.text(argument.STRING())
-                    : new Text(tokens.span(argument), argument.getText())));
+            argument -> new Text(tokens.span(argument), argument(argument.getText()))));
+  }
+
+  /** An argument is pasted into the body, so it loses its quotes and keeps its other escapes. */
+  private static String argument(String written) {
+    return written.startsWith("'")
+        ? written.substring(1, written.length() - 1).replace("\\'", "'")
+        : written;
   }
 
   @Override

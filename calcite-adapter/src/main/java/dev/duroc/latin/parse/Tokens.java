@@ -82,6 +82,17 @@ final class Tokens {
     return tokens.get(index < 0 || index >= tokens.size() ? tokens.size() - 1 : index);
   }
 
+  /** The statement's text, with whatever names an {@link AliasMask} has changed. */
+  String rewritten() {
+    StringBuilder statement = new StringBuilder();
+    int copied = offset;
+    for (Token token : tokens.subList(0, tokens.size() - 1)) {
+      statement.append(text.text(), copied, offset + token.getStartIndex()).append(token.getText());
+      copied = offset + token.getStopIndex() + 1;
+    }
+    return statement.toString();
+  }
+
   Name firstAsName() {
     return new Name(span(get(0)), get(0).getText());
   }

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Spelling;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,18 +33,53 @@ public final class Parameters {
       Pattern.compile(".*?(?=[ \\t]+#|[ \\t]*$)", Pattern.MULTILINE);
   private static final Pattern WORD = Pattern.compile("(?:'[^'\\n]*'|\\S)++");
 
+  /** What a rehearsal uses for a value that it cannot know. It suits both a number and a path. */
+  private static final String GUESS = "0000000001";
+
   private final CommandRunner commands;
-  private final Map<String, String> values = new LinkedHashMap<>();
+  private final Consumer<Diagnostic> missing;
+  private final Map<String, String> values;
 
   public Parameters(CommandRunner commands) {
-    this.commands = commands;
+    this(
+        commands,
+        error -> {
+          throw error.toException();
+        },
+        Map.of());
   }
 
-  /** Parameters that start with these values and then go their own way, for {@code exec}. */
+  private Parameters(
+      CommandRunner commands, Consumer<Diagnostic> missing, Map<String, String> values) {
+    this.commands = commands;
+    this.missing = missing;
+    this.values = new LinkedHashMap<>(values);
+  }
+
+  /** Parameters that start with these values and then go their own way. */
   public Parameters copy() {
-    Parameters copy = new Parameters(commands);
-    copy.values.putAll(values);
-    return copy;
+    return new Parameters(commands, missing, values);
+  }
+
+  /** A copy that guesses where this would run a command, or fail for want of a value. */
+  public Parameters forRehearsal(Consumer<Diagnostic> errors) {
+    return new Parameters((command, span) -> GUESS, errors, values);
+  }
+
+  /** Whether a statement holds a guess, so that a mistake in it may not be the user's. */
+  public static boolean holdsGuess(String statement) {
+    return statement.contains(GUESS);
+  }
+
+  /** Gives a parameter a value that is taken as it is. */
+  public void put(String name, String value) {
+    values.put(name, value);
+  }
+
+  /** The end of the {@code %declare} or {@code %default} at {@code at}, or with none {@code at}. */
+  public static int directiveEnd(String text, int at) {
+    Matcher directive = DIRECTIVE.matcher(text).region(at, text.length());
+    return directive.lookingAt() ? Math.max(at, valueEnd(text, directive.end(), WORD)) : at;
   }
 
   /** Takes the argument of a {@code -param} flag: {@code name=value}. */
@@ -87,8 +123,9 @@ public final class Parameters {
    * Replaces each {@code $name} and <code>${name}</code> by its value, and {@code \$} by {@code $}.
    *
    * @param comments the offsets in the span's source at which nothing is replaced
+   * @param directives the offsets at which a {@code %declare} or {@code %default} starts
    */
-  public Expansion expand(Span span, BitSet comments) {
+  public Expansion expand(Span span, BitSet comments, BitSet directives) {
     Source source = span.source();
     String text = source.text();
     Matcher reference = REFERENCE.matcher(text);
@@ -99,7 +136,12 @@ public final class Parameters {
       if (comments.get(at)) {
         continue;
       }
-      if (text.startsWith("\\\\", at)) {
+      if (directives.get(at)) {
+        int end = declare(source, at);
+        result.copy(source.span(copied, at)).replace(source.span(at, end), " ");
+        copied = end;
+        at = end - 1;
+      } else if (text.startsWith("\\\\", at)) {
         at++;
       } else if (text.startsWith("\\$", at) && at + 2 <= span.end()) {
         result.copy(source.span(copied, at)).replace(source.span(at, at + 2), "$");
@@ -133,11 +175,13 @@ public final class Parameters {
               + "=VALUE`, or add `%default "
               + name
               + " VALUE`; for a plain dollar sign write `\\$`";
-      throw Diagnostic.error(
-              ErrorCode.UNDEFINED_PARAMETER, "the parameter `" + name + "` has no value")
-          .at(use)
-          .fix(Spelling.suggest(name, values.keySet(), define))
-          .toException();
+      missing.accept(
+          Diagnostic.error(
+                  ErrorCode.UNDEFINED_PARAMETER, "the parameter `" + name + "` has no value")
+              .at(use)
+              .fix(Spelling.suggest(name, values.keySet(), define)));
+      values.put(name, GUESS);
+      return GUESS;
     }
     return value;
   }
@@ -157,30 +201,41 @@ public final class Parameters {
 
   /** The value that starts at {@code at}, with its quotes. */
   private static Span valueAt(Source source, int at, Pattern unquoted) {
-    String text = source.text();
+    int end = valueEnd(source.text(), at, unquoted);
+    if (end < 0) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "this value has no closing quote")
+          .at(restOfLine(source, at))
+          .fix("end it with " + source.text().charAt(at))
+          .toException();
+    }
+    return source.span(at, end);
+  }
+
+  /** Where that value ends, or -1 if its quote is never closed. */
+  private static int valueEnd(String text, int at, Pattern unquoted) {
     if (!startsQuoted(text, at)) {
       Matcher value = unquoted.matcher(text).region(at, text.length());
-      return source.span(at, value.lookingAt() ? value.end() : at);
+      return value.lookingAt() ? value.end() : at;
     }
     char quote = text.charAt(at);
     for (int i = at + 1; i < text.length(); i++) {
       if (text.charAt(i) == quote && (quote == '`' || text.charAt(i - 1) != '\\')) {
-        return source.span(at, i + 1);
+        return i + 1;
       }
     }
-    throw Diagnostic.error(ErrorCode.SYNTAX, "this value has no closing quote")
-        .at(restOfLine(source, at))
-        .fix("end it with " + quote)
-        .toException();
+    return -1;
+  }
+
+  private String replaced(Span span) {
+    return expand(span, new BitSet(), new BitSet()).text();
   }
 
   private String evaluate(Span value) {
     if (!startsQuoted(value.text(), 0)) {
-      return expand(value, new BitSet()).text();
+      return replaced(value);
     }
     String quote = value.text().substring(0, 1);
-    String inside =
-        expand(value.source().span(value.start() + 1, value.end() - 1), new BitSet()).text();
+    String inside = replaced(value.source().span(value.start() + 1, value.end() - 1));
     return quote.equals("`")
         ? commands.run(inside, value).trim()
         : inside.replace("\\" + quote, quote);

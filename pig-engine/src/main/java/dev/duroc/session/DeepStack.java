@@ -1,0 +1,41 @@
+package dev.duroc.session;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs work on a thread with room for the longest chain of operators. Calcite and Duroc both walk
+ * plans by recursion, and a caller's own stack may hold only a few hundred steps.
+ */
+final class DeepStack {
+  /** Only the part that is used takes memory. */
+  private static final long BYTES = 512L << 20;
+
+  private DeepStack() {}
+
+  /** Waits for the work to end. An interrupt is passed on to it, and stays set on the caller. */
+  static <T extends @Nullable Object> T run(Supplier<T> work) {
+    FutureTask<T> result = new FutureTask<>(work::get);
+    Thread worker = new Thread(null, result, "duroc-planner", BYTES);
+    worker.start();
+    try {
+      worker.join();
+    } catch (InterruptedException e) {
+      worker.interrupt();
+      Uninterruptibles.joinUninterruptibly(worker);
+      Thread.currentThread().interrupt();
+    }
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("a task that is done does not wait", e);
+    } catch (ExecutionException e) {
+      throw Faults.explain(requireNonNull(e.getCause()));
+    }
+  }
+}
