@@ -282,4 +282,16 @@ class DriverTest {
               assertThat(failure.getMessage()).contains(reason);
             });
   }
+
+  @Test
+  void aLongChainDoesNotNeedTheCallersStack(@TempDir Path folder) throws Exception {
+    Files.writeString(folder.resolve("zero"), "0\n");
+    String script =
+        "a = LOAD 'zero' AS (n:int);"
+            + "a = FOREACH a GENERATE n + 1 AS n;".repeat(5_000)
+            + "DUMP a";
+    try (Connection chain = DriverManager.getConnection("jdbc:duroc:" + folder)) {
+      assertThat(run(chain, script)).containsExactly("5000");
+    }
+  }
 }

@@ -86,6 +86,14 @@ class TrustTest {
         "fs -rm OUTSIDE/*",
         "run OUTSIDE/script.pig",
         "exec door/script.pig",
+        "IMPORT 'OUTSIDE/script.pig'",
+        "SET pig.import.search.path door; IMPORT 'script.pig'",
+        "EXPLAIN -script door/script.pig",
+        "a = LOAD 'open.csv'; EXPLAIN -out OUTSIDE/new a",
+        "a = LOAD 'open.csv'; STORE a INTO 'door/private.csv' USING PigStorage(',', '-overwrite true')",
+        "fs -chmod 777 open.csv",
+        "fs -tail linked.csv",
+        "fs -text linked.csv",
         "sh touch OUTSIDE/new",
         "a = LOAD 'open.csv'; b = STREAM a THROUGH `touch OUTSIDE/new`; DUMP b;",
         "%declare x `touch OUTSIDE/new`",
@@ -104,6 +112,20 @@ class TrustTest {
     try (Connection connection = DriverManager.getConnection("jdbc:duroc:" + data)) {
       assertThat(failure(connection, "SELECT * FROM far").getMessage()).doesNotContain("private");
     }
+  }
+
+  @Test
+  void readsAStoredSchemaButNotThroughALink() throws Exception {
+    try (Connection connection = DriverManager.getConnection("jdbc:duroc:" + data)) {
+      run(
+          connection,
+          "a = LOAD 'open.csv' AS (word:chararray); STORE a INTO 'typed' USING PigStorage(',', '-schema')");
+      assertThat(run(connection, "b = LOAD 'typed'; DESCRIBE b"))
+          .containsExactly("b: {word: chararray}");
+    }
+    Path schema = data.resolve("typed/.pig_schema");
+    Files.createSymbolicLink(schema, Files.move(schema, outside.resolve(".pig_schema")));
+    assertForbidden("b = LOAD 'typed'; DESCRIBE b");
   }
 
   @Test

@@ -32,7 +32,7 @@ public record Program(String source, ImmutableList<Serializable> constants)
       if (Throwables.getRootCause(e) instanceof ClassFile.ClassFileException) {
         throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the statement has too many expressions")
             .because("what is done to a row in one pass must compile to one Java class")
-            .fix("put a long list of cases in a file, and join with it")
+            .fix("keep fewer fields, or put a long list of cases in a file and join with it")
             .toException();
       }
       throw new IllegalStateException("generated code does not compile:\n" + source, e);

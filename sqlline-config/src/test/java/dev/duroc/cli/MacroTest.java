@@ -49,7 +49,7 @@ class MacroTest extends ScriptFolder {
         "x = FILTER e BY\n%declare semicolon ';'\n name != '$semicolon' AND id % 2 == 1;"
       })
   void findsAnn(String script) throws IOException {
-    write("lib/first.pig", FIRST);
+    write("lib/first.pig", "\uFEFF-- Saved on Windows.\r\n" + FIRST.replace("; ", ";\r\n"));
     assertThat(run(script + "\nDUMP x;")).isEqualTo(new Outcome(0, "(1,Ann,10)\n", ""));
   }
 
