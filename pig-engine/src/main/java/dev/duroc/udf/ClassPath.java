@@ -1,5 +1,7 @@
 package dev.duroc.udf;
 
+import com.google.common.collect.ImmutableMap;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -18,6 +20,9 @@ import java.util.stream.Stream;
 /** Where a session's classes come from, and what a name in a script means among them. */
 final class ClassPath implements AutoCloseable {
   private static final String BUILTIN = "org.apache.pig.builtin.";
+
+  /** What Pig Latin has, and Pig's jar has no usable class for. */
+  private static final ImmutableMap<String, String> OWN = ImmutableMap.of("PigDump", "dev.duroc.udf.PigDump", "INVOKE", "dev.duroc.udf.Invocation");
 
   private final Hosting hosting;
   private final LocalFiles copies;
@@ -116,15 +121,15 @@ final class ClassPath implements AutoCloseable {
     if (found
         .map(type -> !AllowList.has(type))
         .orElse(name.contains(".") && !AllowList.has(name))) {
-      hosting.gate().admitCode("the class `" + name + "`");
+      hosting.gate().admitCode("`" + name + "`");
     }
     return found;
   }
 
   private Optional<String> locate(String name) {
-    if (name.equals("PigDump")) {
-      return Optional.of("dev.duroc.udf.PigDump");
-    }
+    if (OWN.containsKey(name)) {
+ return Optional.of(OWN.get(name));
+}
     return Stream.of(List.of(""), imports, List.of(BUILTIN, "org.apache.pig.impl.builtin."))
         .flatMap(List::stream)
         .map(prefix -> prefix + name)

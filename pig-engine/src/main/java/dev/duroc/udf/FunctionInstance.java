@@ -29,7 +29,7 @@ public final class FunctionInstance implements Site.Instance, Plugins.Merger {
   private final EvalFunc<?> function;
   private final FromPig values;
   private final @Nullable Object lock;
-  private final @Nullable MonitoredUDFExecutor monitor;
+  private final @Nullable Monitor monitor;
   private final int batchSize;
 
   FunctionInstance(FunctionSite site, TaskPlugins plugins) {
@@ -45,10 +45,8 @@ public final class FunctionInstance implements Site.Instance, Plugins.Merger {
             plugins.run().warnings().add(site.recipe(), String.valueOf(message)));
     function.setReporter(new Progress());
     lock = SharedState.lockFor(function, plugins.configuration());
-    monitor =
-        function.getClass().isAnnotationPresent(MonitoredUDF.class)
-            ? new MonitoredUDFExecutor(function)
-            : null;
+MonitoredUDF terms = function.getClass().getAnnotation(MonitoredUDF.class);
+ monitor = terms == null ? null : new Monitor(function, terms);
   }
 
   public static @Nullable Object call(FunctionInstance function, Tuple arguments) {
@@ -82,7 +80,7 @@ public final class FunctionInstance implements Site.Instance, Plugins.Merger {
       }
       var input = ToPig.tuple(arguments);
       return values.as(
-          site.result(), monitor == null ? function.exec(input) : monitor.monitorExec(input));
+          site.result(), monitor == null ? function.exec(input) : monitor.exec(input));
     } catch (FromPig.Mismatch e) {
       throw Diagnostic.error(
               ErrorCode.TYPE_MISMATCH, "`" + site.recipe() + "` returned " + e.getMessage())
@@ -133,7 +131,7 @@ public final class FunctionInstance implements Site.Instance, Plugins.Merger {
   @Override
   public void close() {
     if (monitor != null) {
-      monitor.terminate();
+      monitor.close();
     }
   }
 

@@ -73,6 +73,10 @@ final class RunPlugins implements Plugins {
     task.setBoolean(MRJobConfig.TASK_ISMAP, type == TaskType.MAP);
     task.setInt(MRJobConfig.TASK_PARTITION, index);
     task.setInt(PigConstants.TASK_INDEX, index);
+    // UDFContext and much old code ask by these names, which Hadoop maps only once a Job exists.
+    task.set("mapred.job.id", id.getJobID().toString());
+    task.set("mapred.task.id", id.toString());
+    task.setInt("mapred.task.partition", index);
     return task;
   }
 
@@ -102,9 +106,10 @@ final class RunPlugins implements Plugins {
   synchronized void provide(Recipe recipe, List<WantedFile> wanted) {
     try {
       for (WantedFile file : wanted) {
+        Storage storage = front.hosting().storage();
         if (!provided.contains(file)) {
-          Storage storage = front.hosting().storage();
-          files.link(file.name(), storage.existing(FilePath.of(file.base()), file.path()));
+          // Local Pig provides none, so code may well manage without one that is absent.
+          storage.find(storage.resolve(FilePath.of(file.base()), file.path())).ifPresent(entry -> files.link(file.name(), entry));
           provided.add(file);
         }
       }

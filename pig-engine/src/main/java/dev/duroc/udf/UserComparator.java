@@ -1,5 +1,12 @@
 package dev.duroc.udf;
 
+import java.util.ArrayList;
+import dev.duroc.value.Bag;
+import java.util.List;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.TupleFunction;
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.Routine;
 import dev.duroc.value.Tuple;
 import org.apache.pig.ComparisonFunc;
@@ -24,14 +31,18 @@ public final class UserComparator implements Site.Instance {
 
   static Routine bind(FrontEnd front, Recipe recipe) {
     front.ask(recipe, () -> new UserComparator(front, recipe));
-    return Routine.of(recipe.label(), UserComparator.class, "compare").binding(new Use(recipe));
+    return Routine.of(recipe.label(), UserComparator.class, "sort").binding(new Use(recipe));
   }
 
-  public static int compare(UserComparator comparator, Tuple left, Tuple right) {
+  public static Bag sort(UserComparator comparator, Bag bag, TupleFunction keysOf) {
+    record Keyed(org.apache.pig.data.Tuple keys, Tuple row) {}
+    List<Keyed> rows = new ArrayList<>();
+    bag.forEach(row -> rows.add(new Keyed(ToPig.tuple((Tuple) requireNonNull(keysOf.apply(row))), row)));
     try {
-      return comparator.function.compare(ToPig.tuple(left), ToPig.tuple(right));
+      rows.sort((left, right) -> comparator.function.compare(left.keys, right.keys));
+      return Bag.of(Lists.transform(rows, Keyed::row));
     } catch (RuntimeException | LinkageError e) {
-      throw Failures.of(comparator.recipe, e, Tuple.of(left, right));
+      throw Failures.of(comparator.recipe, e, null);
     }
   }
 }

@@ -249,7 +249,7 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
 
   @Override
   public Value visit(Expression.Invoke call) {
-    throw Diagnostic.unsupported("INVOKE").at(call.span()).toException();
+    return UserCalls.invoke(scope, call, this);
   }
 
   @Override

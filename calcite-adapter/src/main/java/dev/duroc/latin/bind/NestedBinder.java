@@ -1,4 +1,5 @@
 package dev.duroc.latin.bind;
+import dev.duroc.diagnostic.Diagnostic;
 
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Containers;
@@ -67,7 +68,10 @@ record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.L
   public Scope.Local visit(Nested.Order order) {
     Value bag = bag("ORDER", order.bag());
     Scope inside = scope.inside(bag);
-    List<Node.Key> keys = SortKeys.bind(inside, order.keys(), order.comparator());
+    List<Node.Key> keys = SortKeys.bind(inside, order.keys());
+    if (order.comparator() != null) {
+      scope.environment().warn(Diagnostic.warning("an ORDER in a block ignores its comparator, as in Pig").at(order.comparator().span()));
+    }
     BitSet descending = new BitSet();
     IntStream.range(0, keys.size()).forEach(i -> descending.set(i, keys.get(i).descending()));
     Term tuple = Term.tuple(Lists.transform(keys, Node.Key::value));

@@ -196,12 +196,15 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   @Override
   public Relation visit(Operator.Order order) {
     Relation input = input(order.input());
+ if (order.comparator() != null) {
+ return UserOrder.bind(environment, input, order, order.comparator(), alias);
+}
     return new Relation(
         alias,
         order.span(),
         new Node.Order(
             input,
-            SortKeys.bind(Scope.of(environment, input, alias), order.keys(), order.comparator())));
+            SortKeys.bind(Scope.of(environment, input, alias), order.keys())));
   }
 
   @Override
@@ -270,7 +273,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     Node node =
         new Node.Rank(
             input,
-            SortKeys.bind(Scope.of(environment, input, alias), rank.keys(), null),
+            SortKeys.bind(Scope.of(environment, input, alias), rank.keys()),
             rank.dense());
     Schema schema = input.schema();
     if (schema == null) {

@@ -17,10 +17,7 @@ final class SortKeys {
   private SortKeys() {}
 
   static ImmutableList<Node.Key> bind(
-      Scope scope, List<SortKey> keys, @Nullable FunctionSpec comparator) {
-    if (comparator != null) {
-      throw Diagnostic.unsupported("ORDER with a comparator").at(comparator.span()).toException();
-    }
+      Scope scope, List<SortKey> keys) {
     ImmutableList.Builder<Node.Key> bound = ImmutableList.builder();
     for (SortKey key : keys) {
       Expression field = key.field();

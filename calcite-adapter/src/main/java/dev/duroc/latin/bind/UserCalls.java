@@ -1,5 +1,12 @@
 package dev.duroc.latin.bind;
 
+import dev.duroc.diagnostic.Diagnostic;
+import com.google.common.collect.ImmutableList;
+import dev.duroc.latin.syntax.Name;
+import java.util.stream.Stream;
+import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.syntax.Expression;
+
 import com.google.common.collect.Lists;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
@@ -17,6 +24,13 @@ import java.util.List;
 final class UserCalls {
   private UserCalls() {}
 
+  /** INVOKE is a function that is made with the method's name. Any receiver is its first argument. */
+  static Value invoke(Scope scope, Expression.Invoke call, ExpressionBinder expressions) {
+    FunctionSpec function = new FunctionSpec(call.span(), new Name(call.span(), "INVOKE"), ImmutableList.of(Text.of(call.method().text())));
+    List<Expression> arguments = Stream.concat(Stream.ofNullable(call.receiver()), call.arguments().stream()).toList();
+    return bind(scope, function, expressions.expand(arguments), call.span());
+  }
+
   static Value bind(Scope scope, FunctionSpec written, List<Value> arguments, Span span) {
     Schema schema =
         arguments.stream().anyMatch(Value::spread)
@@ -28,7 +42,7 @@ final class UserCalls {
             .environment()
             .extensions()
             .function(new Extensions.Call(written, schema, grouped, span))
-            .orElseThrow();
+            .orElseThrow(() -> Diagnostic.unsupported(written.name().text()).at(span).toException());
     List<Value> cast = new ArrayList<>(arguments);
     for (int i = 0; i < function.parameters().size(); i++) {
       Value argument = arguments.get(i);
