@@ -93,6 +93,51 @@
   </build>
 
   <profiles>
+    <!-- Jars that tests REGISTER, and that so must not be on their class path. -->
+    <profile>
+      <id>registered-jars</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>registered-jars</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/registered</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.datafu</groupId>
+                      <artifactId>datafu-pig</artifactId>
+                      <version>1.6.1</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.avro</groupId>
+                      <artifactId>avro</artifactId>
+                      <version>1.11.4</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.avro</groupId>
+                      <artifactId>avro-mapred</artifactId>
+                      <version>1.11.4</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- bin/duroc builds with -Dquick, and runs the distribution without packing it. -->
     <profile>
       <id>unpacked</id>

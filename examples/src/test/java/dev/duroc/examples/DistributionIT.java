@@ -72,7 +72,7 @@ class DistributionIT {
   }
 
   @Test
-  void aLocalRunLoadsNeitherHadoopNorTheShell() throws Exception {
+  void aLocalRunLoadsNoHadoopPigJythonOrShell() throws Exception {
     String loaded =
         Build.shell(
             home,
@@ -81,7 +81,7 @@ class DistributionIT {
         .singleElement()
         .asString()
         .contains("shared objects file");
-    assertThat(loaded.lines().filter(line -> line.matches(".*] (org.apache.hadoop|sqlline)\\..*")))
+    assertThat(loaded.lines().filter(line -> line.matches(".*] (org.apache.(hadoop|pig)|org.python|sqlline)\\..*")))
         .isEmpty();
   }
 

@@ -86,6 +86,26 @@ class HdfsTest {
   }
 
   @Test
+  void loadsAndStoresThroughPigsClasses() throws Exception {
+    String script =
+        """
+        pens = LOAD 'pens.csv' USING org.apache.pig.piggybank.storage.CSVExcelStorage(
+            ',', 'YES_MULTILINE', 'UNIX', 'SKIP_INPUT_HEADER') AS (pen:int, label:chararray);
+        STORE pens INTO 'json' USING JsonStorage();
+        exec;
+        back = LOAD 'json' USING JsonLoader();
+        DUMP back
+        """;
+    for (String trust : List.of(";trusted=true", "")) {
+      try (Connection farm = DriverManager.getConnection(url + trust)) {
+        assertThat(run(farm, script)).containsExactly("1|Orchard", "2|Brook, lower");
+        assertThat(names("/farm/json")).containsExactly(".pig_header", ".pig_schema", "_SUCCESS", "part-m-00000");
+        run(farm, "rmf json");
+      }
+    }
+  }
+
+  @Test
   void fsRmUsesTheTrash() throws Exception {
     write("/farm/old.log", "regretted");
     try (Connection farm = DriverManager.getConnection(url)) {

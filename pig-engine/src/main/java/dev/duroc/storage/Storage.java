@@ -86,6 +86,11 @@ public final class Storage implements Inputs, AutoCloseable {
     return Optional.empty();
   }
 
+  /** Fails unless other code may read this hidden file, if it is there. */
+  public void admitMetadata(FilePath file) {
+    admit(file, Access.READ_METADATA);
+  }
+
   /** Opens what {@link #findMetadata} found. */
   public InputStream openMetadata(FilePath file) {
     admit(file, Access.READ_METADATA);

@@ -32,19 +32,16 @@ record LoadPaths(Hosting hosting, Location location) {
       return requireNonNullElse(absolute, location.path());
     }
     List<FilePath> files = files();
-    // With no files, the location is an empty folder or a pattern of those.
-    return files.isEmpty()
-        ? literal(
-            hosting.storage().matches(base, location.path()).stream()
-                .findFirst()
-                .map(Entry::path)
-                .orElseGet(this::nothing))
-        : files.stream().map(this::literal).collect(joining(","));
+    return files.isEmpty() ? literal(nothing()) : files.stream().map(this::literal).collect(joining(","));
   }
 
   /** The location, to ask about its schema. An earlier STORE may be yet to write it. */
-  String asFarAsTheyExist(LoadFunc loader) throws IOException {
+  String forSchema(LoadFunc loader) throws IOException {
     try {
+      if (!hosting.gate().admitsCode()) {
+        // The loader may read the schema that lies beside any of the files.
+        files().stream().map(FilePath::parent).distinct().forEach(folder -> hosting.storage().admitMetadata(folder.child(".pig_schema")));
+      }
       return existing(loader);
     } catch (DurocException e) {
       if (e.diagnostic().code() != ErrorCode.MISSING_FILE) {
@@ -58,9 +55,9 @@ record LoadPaths(Hosting hosting, Location location) {
     return FilePath.of(location.base()).child(UUID.randomUUID().toString());
   }
 
-  /** Fails in Duroc's own words if the location names nothing. */
-  void requireFiles() {
-    hosting.storage().list(location);
+  /** Whether the location names only empty folders. It fails if it names nothing. */
+  boolean isEmpty() {
+    return files().isEmpty();
   }
 
   /** Checks the file of each split, which is null for one that is not of a file. */

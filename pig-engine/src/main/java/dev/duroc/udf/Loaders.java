@@ -64,10 +64,11 @@ final class Loaders {
   private static @Nullable Schema ownSchema(
       FrontEnd front, Recipe recipe, LoadFunc loader, Location location, @Nullable Schema declared)
       throws IOException {
-    String absolute = new LoadPaths(front.hosting(), location).asFarAsTheyExist(loader);
+    String absolute = new LoadPaths(front.hosting(), location).forSchema(loader);
     if (!(loader instanceof LoadMetadata metadata)) {
       return null;
     }
+ 
     ResourceSchema own =
         metadata.getSchema(absolute, newJob(front.configuration(), recipe, declared));
     return own == null || own.getFields() == null || own.getFields().length == 0
@@ -133,7 +134,9 @@ final class Loaders {
             InputFormat<?, ?> format = loader.getInputFormat();
             splits = format.getSplits(job);
           } catch (InvalidInputException e) {
-            paths.requireFiles();
+            if (paths.isEmpty()) {
+ return List.of();
+}
             throw e;
           }
           paths.requireListed(

@@ -70,7 +70,7 @@ class ConformanceTest {
         .toList();
   }
 
-  private static List<Path> files(String language, int depth, String extension) throws IOException {
+  static List<Path> files(String language, int depth, String extension) throws IOException {
     Path root = CASES.resolve(language);
     try (Stream<Path> paths = Files.walk(root, depth)) {
       return paths

@@ -35,8 +35,7 @@ record PigCase(Path script) implements Case {
     PathUtils.copyDirectory(script.getParent().resolveSibling("data"), scratch.resolve("data"));
     Files.copy(script, scratch.resolve("script.pig"));
     if (Files.readString(script).contains("udfs.jar")) {
-      Path sources = script.getParent().getParent().resolveSibling("udf-src");
-      Files.copy(UserJar.of(sources), scratch.resolve("udfs.jar"));
+      Files.copy(UserJar.examples(), scratch.resolve("udfs.jar"));
     }
     List<String> arguments = new ArrayList<>(List.of("-x", "local"));
     arguments.addAll(directives().getOrDefault("args", List.of()));

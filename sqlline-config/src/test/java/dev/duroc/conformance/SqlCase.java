@@ -48,7 +48,7 @@ record SqlCase(Path query) implements Case {
         SqlCase::sameRow);
   }
 
-  private Path database() {
+  Path database() {
     return query.getParent().getParent();
   }
 

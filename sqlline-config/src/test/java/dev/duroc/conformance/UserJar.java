@@ -1,4 +1,5 @@
 package dev.duroc.conformance;
+import java.io.UncheckedIOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,9 +17,23 @@ import java.util.stream.Stream;
 
 /** Compiles users' code into a jar, which is on no class path until a script registers it. */
 public final class UserJar {
+  public static final Path EXAMPLES = Path.of("src/test/conformance/udf-src").toAbsolutePath();
+
+  /** Where the build puts the published jars that tests register. */
+  public static final Path LIBRARIES = Path.of("target/registered").toAbsolutePath();
+
   private static final Map<Path, Path> JARS = new HashMap<>();
 
   private UserJar() {}
+
+  /** The jar that conformance cases know as {@code udfs.jar}. */
+  public static Path examples() {
+    try {
+      return of(EXAMPLES);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** The jar of the Java files below a folder. It is built once. */
   public static synchronized Path of(Path sources) throws IOException {

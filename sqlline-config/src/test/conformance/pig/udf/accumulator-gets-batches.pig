@@ -1,0 +1,9 @@
+REGISTER udfs.jar;
+SET pig.accumulative.batchsize 2;
+sales = LOAD 'data/sales.csv' USING PigStorage(',') AS (id:int, shop:chararray, item:chararray, qty:int, price:double);
+g = GROUP sales BY shop;
+out = FOREACH g {
+  sorted = ORDER sales BY id;
+  GENERATE group, probe.Batches(sorted.qty);
+};
+DUMP out;

@@ -1,0 +1,5 @@
+-- ordered
+REGISTER udfs.jar;
+sales = LOAD 'data/sales.csv' USING PigStorage(',') AS (id:int, shop:chararray, item:chararray, qty:int, price:double);
+out = ORDER sales BY qty DESC USING probe.Backwards;
+DUMP out;

@@ -1,0 +1,10 @@
+REGISTER udfs.jar;
+triples = LOAD 'data/triples.tsv' AS (a:int, b:int, c:int);
+DEFINE text probe.Claim('x:chararray');
+DEFINE wide probe.Claim('x:long');
+DEFINE narrow probe.Claim('x:int');
+DEFINE pair probe.Claim('x:(p:chararray, q:long, r:int)');
+DEFINE raw probe.Claim('x');
+out = FOREACH triples GENERATE text(a) AS t, wide(a) AS w, narrow((long)b) AS n, pair(TOTUPLE(a, b)) AS p, (double)raw(c) AS r;
+DESCRIBE out;
+DUMP out;
