@@ -123,12 +123,12 @@
                     <artifactItem>
                       <groupId>org.apache.avro</groupId>
                       <artifactId>avro</artifactId>
-                      <version>1.11.4</version>
+                      <version>1.8.2</version>
                     </artifactItem>
                     <artifactItem>
                       <groupId>org.apache.avro</groupId>
                       <artifactId>avro-mapred</artifactId>
-                      <version>1.11.4</version>
+                      <version>1.8.2</version>
                     </artifactItem>
                   </artifactItems>
                 </configuration>

@@ -120,7 +120,7 @@ class UserCodeTrustTest {
 
     Path variable = Files.createDirectories(data.resolve("${env.DUROC_UNSET:-..}/outside"));
     Files.writeString(variable.resolve("private.csv"), "inside\n");
-    assertThat(failure(confined, "b = LOAD '*UNSET*' USING Csv; DUMP b").getMessage()).doesNotContain("internal error");
+    assertThat(failure(confined, "b = LOAD '*UNSET*' USING Csv; DUMP b").getMessage()).contains("XXX");
     assertThat(failure(confined, "STORE a INTO '\\${env.DUROC_UNSET:-..}/new' USING Csv").getMessage())
         .contains("would not write where it is told to");
   }

@@ -32,9 +32,9 @@ final class Failures {
   /** What to REGISTER for the packages that Pig's optional classes use. */
   private static final ImmutableMap<String, String> LIBRARIES =
       ImmutableMap.of(
-          "org.apache.avro.", "`org.apache.avro:avro` and `avro-mapred`",
+          "org.apache.avro.", "`org.apache.avro:avro` and `avro-mapred`, version 1.8",
           "org.apache.trevni.",
-              "`org.apache.avro:trevni-core`, `trevni-avro`, `avro` and `avro-mapred`",
+              "`org.apache.avro:trevni-core`, `trevni-avro`, `avro` and `avro-mapred`, version 1.8",
           "org.apache.hadoop.hive.", "`org.apache.hive:hive-exec` 3 and what it needs",
           "org.apache.hive.", "`org.apache.hive:hive-exec` 3 and what it needs",
           "org.apache.orc.", "`org.apache.hive:hive-exec` 3 and what it needs",
@@ -86,7 +86,8 @@ final class Failures {
 
   /** The first cause, after whatever the outermost exception adds to it. */
   private static String account(Throwable outer, Throwable root) {
-    String message = line(root.getMessage());
+    // Java ends a ClassCastException with the modules of both classes.
+    String message = line(Strings.nullToEmpty(root.getMessage()).replaceFirst(" \\(\\S+ (is|and \\S+ are) in .*loader.*", ""));
     String context = line(outer.getMessage());
     boolean adds = !context.isEmpty() && (message.isEmpty() || !context.contains(message));
     return (adds ? context + ": " : "")

@@ -146,7 +146,13 @@ class UserFunctionsTest {
   @Test
   void aFailureNamesTheFunctionTheLineAndTheInput() {
     assertThat(run("REGISTER lib/udfs.jar;" + WORDS + "out = FOREACH words GENERATE example.IsEven(word); DUMP out;").errors())
-        .isEqualTo("MESSAGE");
+        .isEqualTo("""
+            error: `example.IsEven` failed on `(oink)` (-e:2:30)
+            2 | out = FOREACH words GENERATE example.IsEven(word); DUMP out;
+              |                              ^^^^^^^^^^^^^^^^^^^^ ClassCastException: class \
+            java.lang.String cannot be cast to class java.lang.Integer (IsEven.java:11)
+              = check the types that it expects; a field with no type comes as a DataByteArray
+            """);
   }
 
   @ParameterizedTest
@@ -165,7 +171,7 @@ class UserFunctionsTest {
           example.Absent(word)  | no function named `example.Absent`
           py.inverse(n)         | ZeroDivisionError: float division (more.py:
           py.thirds(n)          | did you mean `py.third`?
-          INVOKE(word)squeal(n) | String has no method `squeal(Integer)`
+          INVOKE(word)squeal(n) | String has no method `squeal(int)`
           """)
   void explains(String call, String message) throws IOException {
     Files.copy(Path.of("src/test/conformance/pig/data/scripts/more.py"), directory.resolve("more.py"));

@@ -35,9 +35,9 @@ class TranslatedCasesTest {
     assertThat(script.errors()).isEmpty();
     Files.writeString(directory.resolve("script.pig"), script.out() + "cat " + out + "\n");
     Outcome rows = Outcome.of(directory, "--data", data, "script.pig");
-    assertThat(rows.errors()).as(c.name()).isEmpty();
+    
     // Pig has no dates, so they are datetimes, which it writes in ISO's way.
     String plain = rows.out().replace("T00:00:00.000Z", "").replaceAll("(\\d)T([\\d:]{8})\\.000Z", "$1 $2");
-    assertThat(c.problem(new Outcome(rows.status(), plain, ""))).as(c.name()).isEmpty();
+    assertThat(c.problem(new Outcome(rows.status(), plain, rows.errors()))).as(c.name()).isEmpty();
   }
 }
