@@ -99,6 +99,20 @@ class DistributionIT {
     assertThat(Build.shell(work, command)).isEqualTo("143\nnumbers\n");
   }
 
+  @Test
+  void aSignalEndsAFunctionThatNeverReturns() throws Exception {
+    Path work = Files.createDirectory(home.resolve("endless"));
+    Files.writeString(work.resolve("f.py"), "def spin():\n  open('begun', 'w').close()\n  while True: pass\n");
+    String command =
+        """
+        ../bin/duroc -e "REGISTER 'f.py' USING jython AS f; a = LOAD 'f.py';
+            b = FOREACH a GENERATE f.spin(); STORE b INTO 'out';" 2>/dev/null &
+        while kill -0 $! && [ ! -e begun ]; do sleep 0.1; done
+        kill $!; wait $!; echo $?; ls -A
+        """;
+    assertThat(Build.shell(work, command)).isEqualTo("143\nbegun\nf.py\n");
+  }
+
   private static List<Path> examples() throws IOException {
     try (Stream<Path> files = Files.list(Path.of("."))) {
       return files.filter(file -> file.toString().matches(".*\\.(pig|sql)")).toList();

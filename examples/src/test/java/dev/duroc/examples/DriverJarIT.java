@@ -1,4 +1,5 @@
 package dev.duroc.examples;
+import java.nio.file.Files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,6 +39,28 @@ class DriverJarIT {
       cluster.getFileSystem().copyFromLocalFile(new Path("farm"), new Path("/farm"));
       assertThat(report(cluster.getURI() + "/farm")).isEqualTo(REPORT);
     }
+  }
+
+  @Test
+  void runsPigsClassesInSilence(@TempDir File scratch) throws Exception {
+    Files.writeString(new File(scratch, "rows.csv").toPath(), "\"a,b\",1\n");
+    Files.writeString(
+        new File(scratch, "Main.java").toPath(),
+        """
+        class Main {
+          public static void main(String[] script) throws Exception {
+            try (var connection = java.sql.DriverManager.getConnection("jdbc:duroc:.")) {
+              var rows = connection.createStatement().executeQuery(script[0]);
+              rows.next();
+              System.out.println(rows.getString(1));
+            }
+          }
+        }
+        """);
+    String script =
+        "a = LOAD 'rows.csv' USING org.apache.pig.piggybank.storage.CSVExcelStorage() AS (t:chararray);"
+            + " STORE a INTO 'json' USING JsonStorage(); exec; b = LOAD 'json' USING JsonLoader(); DUMP b";
+    assertThat(Build.shell(scratch.toPath(), "java -cp '" + Build.DRIVER + "' Main.java \"" + script + "\"")).isEqualTo("a,b\n");
   }
 
   private static String report(String farm) throws Exception {

@@ -116,11 +116,11 @@ class UserCodeTrustTest {
   void hadoopFindsNoOtherPathInAName() throws IOException, SQLException {
     Path comma = data.resolve("comma/a," + outside);
     Files.writeString(Files.createDirectories(comma).resolve("private.csv"), "inside\n");
-    assertThat(failure(confined, "b = LOAD 'comma' USING Csv; DUMP b").getMessage()).contains("takes a comma for the end of a path");
+    assertThat(failure(confined, "b = LOAD 'comma' USING Csv; DUMP b").getMessage()).contains("no comma or colon");
 
     Path variable = Files.createDirectories(data.resolve("${env.DUROC_UNSET:-..}/outside"));
     Files.writeString(variable.resolve("private.csv"), "inside\n");
-    assertThat(failure(confined, "b = LOAD '*UNSET*' USING Csv; DUMP b").getMessage()).contains("XXX");
+    assertThat(failure(confined, "b = LOAD '*UNSET*' USING Csv; DUMP b").getMessage()).contains("no comma or colon");
     assertThat(failure(confined, "STORE a INTO '\\${env.DUROC_UNSET:-..}/new' USING Csv").getMessage())
         .contains("would not write where it is told to");
   }

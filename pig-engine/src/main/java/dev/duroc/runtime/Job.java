@@ -1,4 +1,6 @@
 package dev.duroc.runtime;
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * no other.
  */
 public final class Job implements AutoCloseable {
+  /** A user's function may never return, and its thread is then left behind. */
+  private static final Duration PATIENCE_WITH_PLUGINS = Duration.ofSeconds(3);
+
   private record Work(Consumer<Task> pipeline, Split split) {}
 
   private final RunContext run;
@@ -111,6 +116,13 @@ public final class Job implements AutoCloseable {
   @Override
   public void close() {
     stop(RunContext.cancellation());
-    threads.forEach(Uninterruptibles::joinUninterruptibly);
+    Stopwatch waited = Stopwatch.createStarted();
+    for (Thread thread : threads) {
+      if (run.hasPlugins()) {
+        Uninterruptibles.joinUninterruptibly(thread, PATIENCE_WITH_PLUGINS.minus(waited.elapsed()));
+      } else {
+        Uninterruptibles.joinUninterruptibly(thread);
+      }
+    }
   }
 }

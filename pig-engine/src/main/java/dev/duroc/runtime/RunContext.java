@@ -86,7 +86,11 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return badValues;
   }
 
-  public Plugins plugins() {
+  boolean hasPlugins() {
+ return plugins != null;
+}
+
+ public Plugins plugins() {
     return requireNonNull(plugins);
   }
 

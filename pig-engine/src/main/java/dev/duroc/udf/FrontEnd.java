@@ -40,7 +40,7 @@ final class FrontEnd {
   private final Configuration defaults;
   private final UDFContext context = ThreadState.newContext(null);
   private @Nullable String notes;
-  private @Nullable Python python;
+  private volatile @Nullable Python python;
 
   FrontEnd(Hosting hosting, ClassPath classes) {
     this.hosting = hosting;
@@ -178,9 +178,10 @@ final class FrontEnd {
         });
   }
 
-  synchronized void close() {
-    if (python != null) {
-      python.close();
+  void close() {
+ Python started = python;
+ if (started != null) {
+ started.close();
     }
   }
 }

@@ -76,10 +76,10 @@ record LoadPaths(Hosting hosting, Location location) {
 
   private String literal(FilePath file) {
     String path = FrontEnd.path(file).toString();
-    if (path.contains(",")) {
+    if (file.names().stream().anyMatch(name -> name.contains(",") || name.contains(":"))) {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "this loader cannot read `" + file + "`")
           .at(location.span())
-          .because("Hadoop takes a comma for the end of a path")
+          .because("Hadoop takes no comma or colon in a name")
           .fix("rename it, or use PigStorage")
           .toException();
     }

@@ -139,7 +139,8 @@ final class Python {
     return new Failures.ScriptFailure(Failures.line(failure.getMessage()) + place);
   }
 
-  synchronized void close() {
+  /** Does not wait its turn, which a function that never returns would not give up. */
+ void close() {
     interpreter.close();
   }
 }

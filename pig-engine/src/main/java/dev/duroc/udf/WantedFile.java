@@ -1,4 +1,5 @@
 package dev.duroc.udf;
+import java.util.Objects;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -33,7 +34,7 @@ record WantedFile(URI base, String path, String name) implements Serializable {
   }
 
   private static Stream<String> stream(Supplier<@Nullable List<String>> entries) {
-    return Stream.ofNullable(entries.get()).flatMap(List::stream);
+    return Stream.ofNullable(entries.get()).flatMap(List::stream).filter(Objects::nonNull);
   }
 
   private static WantedFile read(FilePath base, String entry) {

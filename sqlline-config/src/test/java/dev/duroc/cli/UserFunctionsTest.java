@@ -47,7 +47,7 @@ class UserFunctionsTest {
   @Test
   void findsAFunctionOnPigsClassPath() {
     String script = WORDS + "out = FOREACH words GENERATE example.Shout(word); DUMP out;";
-    assertThat(Outcome.in(Map.of("PIG_CLASSPATH", "absent:lib/*"), directory, "-e", script))
+    assertThat(Outcome.withEnvironment(Map.of("PIG_CLASSPATH", "absent:lib/*"), directory, "-e", script))
         .isEqualTo(new Outcome(0, "(OINK!)\n", ""));
   }
 
