@@ -81,7 +81,11 @@ class DistributionIT {
         .singleElement()
         .asString()
         .contains("shared objects file");
-    assertThat(loaded.lines().filter(line -> line.matches(".*] (org.apache.(hadoop|pig)|org.python|sqlline)\\..*")))
+    assertThat(
+            loaded
+                .lines()
+                .filter(
+                    line -> line.matches(".*] (org.apache.(hadoop|pig)|org.python|sqlline)\\..*")))
         .isEmpty();
   }
 
@@ -102,7 +106,8 @@ class DistributionIT {
   @Test
   void aSignalEndsAFunctionThatNeverReturns() throws Exception {
     Path work = Files.createDirectory(home.resolve("endless"));
-    Files.writeString(work.resolve("f.py"), "def spin():\n  open('begun', 'w').close()\n  while True: pass\n");
+    Files.writeString(
+        work.resolve("f.py"), "def spin():\n  open('begun', 'w').close()\n  while True: pass\n");
     String command =
         """
         ../bin/duroc -e "REGISTER 'f.py' USING jython AS f; a = LOAD 'f.py';
@@ -115,7 +120,7 @@ class DistributionIT {
 
   private static List<Path> examples() throws IOException {
     try (Stream<Path> files = Files.list(Path.of("."))) {
-      return files.filter(file -> file.toString().matches(".*\\.(pig|sql)")).toList();
+      return files.filter(file -> file.toString().matches(".*\\.(pig|sql|py)")).toList();
     }
   }
 

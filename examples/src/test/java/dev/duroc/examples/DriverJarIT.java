@@ -1,9 +1,9 @@
 package dev.duroc.examples;
-import java.nio.file.Files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.nio.file.Files;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -60,7 +60,10 @@ class DriverJarIT {
     String script =
         "a = LOAD 'rows.csv' USING org.apache.pig.piggybank.storage.CSVExcelStorage() AS (t:chararray);"
             + " STORE a INTO 'json' USING JsonStorage(); exec; b = LOAD 'json' USING JsonLoader(); DUMP b";
-    assertThat(Build.shell(scratch.toPath(), "java -cp '" + Build.DRIVER + "' Main.java \"" + script + "\"")).isEqualTo("a,b\n");
+    assertThat(
+            Build.shell(
+                scratch.toPath(), "java -cp '" + Build.DRIVER + "' Main.java \"" + script + "\""))
+        .isEqualTo("a,b\n");
   }
 
   private static String report(String farm) throws Exception {

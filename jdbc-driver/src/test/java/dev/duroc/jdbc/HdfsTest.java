@@ -99,7 +99,8 @@ class HdfsTest {
     for (String trust : List.of(";trusted=true", "")) {
       try (Connection farm = DriverManager.getConnection(url + trust)) {
         assertThat(run(farm, script)).containsExactly("1|Orchard", "2|Brook, lower");
-        assertThat(names("/farm/json")).containsExactly(".pig_header", ".pig_schema", "_SUCCESS", "part-m-00000");
+        assertThat(names("/farm/json"))
+            .containsExactly(".pig_header", ".pig_schema", "_SUCCESS", "part-m-00000");
         run(farm, "rmf json");
       }
     }

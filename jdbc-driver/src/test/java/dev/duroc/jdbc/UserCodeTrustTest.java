@@ -1,12 +1,11 @@
 package dev.duroc.jdbc;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.duroc.jdbc.Queries.failure;
 import static dev.duroc.jdbc.Queries.run;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -36,7 +35,11 @@ class UserCodeTrustTest {
     Files.writeString(data.resolve(".hidden"), "private\n");
     Files.createSymbolicLink(data.resolve("door"), outside);
     confined = DriverManager.getConnection("jdbc:duroc:" + data);
-    run(confined, "DEFINE Csv " + PIGGYBANK + "storage.CSVExcelStorage(); a = LOAD 'open.csv' AS (w:chararray);");
+    run(
+        confined,
+        "DEFINE Csv "
+            + PIGGYBANK
+            + "storage.CSVExcelStorage(); a = LOAD 'open.csv' AS (w:chararray);");
   }
 
   @AfterEach
@@ -60,7 +63,8 @@ class UserCodeTrustTest {
         d = LOAD 'json' USING JsonLoader();
         DUMP d
         """;
-    assertThat(run(confined, script.replace("PIGGYBANK.", PIGGYBANK))).containsExactly("ddo|1", "nepo|1");
+    assertThat(run(confined, script.replace("PIGGYBANK.", PIGGYBANK)))
+        .containsExactly("ddo|1", "nepo|1");
     assertThat(data.resolve("keyed/nepo")).isNotEmptyDirectory();
   }
 
@@ -109,19 +113,23 @@ class UserCodeTrustTest {
   @Test
   void aSchemaFileThatLeadsOutIsNotRead() throws IOException {
     Files.createSymbolicLink(data.resolve(".pig_schema"), outside.resolve("private.csv"));
-    assertThat(failure(confined, "b = LOAD 'open.csv' USING JsonLoader()").getSQLState()).isEqualTo("42501");
+    assertThat(failure(confined, "b = LOAD 'open.csv' USING JsonLoader()").getSQLState())
+        .isEqualTo("42501");
   }
 
   @Test
   void hadoopFindsNoOtherPathInAName() throws IOException, SQLException {
     Path comma = data.resolve("comma/a," + outside);
     Files.writeString(Files.createDirectories(comma).resolve("private.csv"), "inside\n");
-    assertThat(failure(confined, "b = LOAD 'comma' USING Csv; DUMP b").getMessage()).contains("no comma or colon");
+    assertThat(failure(confined, "b = LOAD 'comma' USING Csv; DUMP b").getMessage())
+        .contains("no comma or colon");
 
     Path variable = Files.createDirectories(data.resolve("${env.DUROC_UNSET:-..}/outside"));
     Files.writeString(variable.resolve("private.csv"), "inside\n");
-    assertThat(failure(confined, "b = LOAD '*UNSET*' USING Csv; DUMP b").getMessage()).contains("no comma or colon");
-    assertThat(failure(confined, "STORE a INTO '\\${env.DUROC_UNSET:-..}/new' USING Csv").getMessage())
+    assertThat(failure(confined, "b = LOAD '*UNSET*' USING Csv; DUMP b").getMessage())
+        .contains("no comma or colon");
+    assertThat(
+            failure(confined, "STORE a INTO '\\${env.DUROC_UNSET:-..}/new' USING Csv").getMessage())
         .contains("would not write where it is told to");
   }
 
@@ -129,18 +137,26 @@ class UserCodeTrustTest {
   @ValueSource(strings = {"'..', '..'", "'', 'OUTSIDE'", "'file:', 'OUTSIDE'"})
   void multiStoragesKeysCannotLeadOut(String keys) {
     String script =
-        "b = FOREACH a GENERATE " + keys.replace("OUTSIDE", outside.toString().substring(1).replace("/", "', '"))
-            + "; STORE b INTO 'keyed' USING " + PIGGYBANK + "storage.MultiStorage('keyed', '0,1')";
-    assertThat(failure(confined, script).getMessage()).contains("MultiStorage cannot name a folder");
+        "b = FOREACH a GENERATE "
+            + keys.replace("OUTSIDE", outside.toString().substring(1).replace("/", "', '"))
+            + "; STORE b INTO 'keyed' USING "
+            + PIGGYBANK
+            + "storage.MultiStorage('keyed', '0,1')";
+    assertThat(failure(confined, script).getMessage())
+        .contains("MultiStorage cannot name a folder");
     assertThat(data.resolve("keyed")).doesNotExist();
   }
 
   @Test
   void aTrustedConnectionMayReflectAndIsToldThatJythonIsApart() throws SQLException {
     try (Connection trusted = DriverManager.getConnection("jdbc:duroc:" + data + ";trusted=true")) {
-      assertThat(run(trusted, "b = FOREACH (LOAD 'door' USING TextLoader() AS w:chararray) GENERATE INVOKE(w)length(); DUMP b"))
+      assertThat(
+              run(
+                  trusted,
+                  "b = FOREACH (LOAD 'door' USING TextLoader() AS w:chararray) GENERATE INVOKE(w)length(); DUMP b"))
           .containsExactly("7");
-      assertThat(failure(trusted, "REGISTER 'open.csv' USING jython AS py").getMessage()).contains("org.python:jython-standalone:2.7.4");
+      assertThat(failure(trusted, "REGISTER 'open.csv' USING jython AS py").getMessage())
+          .contains("org.python:jython-standalone:2.7.4");
     }
   }
 }

@@ -87,10 +87,10 @@ public final class RunContext implements ScanContext, AutoCloseable {
   }
 
   boolean hasPlugins() {
- return plugins != null;
-}
+    return plugins != null;
+  }
 
- public Plugins plugins() {
+  public Plugins plugins() {
     return requireNonNull(plugins);
   }
 

@@ -1,9 +1,8 @@
 package dev.duroc.udf;
 
-import com.google.common.collect.ImmutableMap;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.storage.Entry;
@@ -22,7 +21,8 @@ final class ClassPath implements AutoCloseable {
   private static final String BUILTIN = "org.apache.pig.builtin.";
 
   /** What Pig Latin has, and Pig's jar has no usable class for. */
-  private static final ImmutableMap<String, String> OWN = ImmutableMap.of("PigDump", "dev.duroc.udf.PigDump", "INVOKE", "dev.duroc.udf.Invocation");
+  private static final ImmutableMap<String, String> OWN =
+      ImmutableMap.of("PigDump", "dev.duroc.udf.PigDump", "INVOKE", "dev.duroc.udf.Invocation");
 
   private final Hosting hosting;
   private final LocalFiles copies;
@@ -128,8 +128,8 @@ final class ClassPath implements AutoCloseable {
 
   private Optional<String> locate(String name) {
     if (OWN.containsKey(name)) {
- return Optional.of(OWN.get(name));
-}
+      return Optional.of(OWN.get(name));
+    }
     return Stream.of(List.of(""), imports, List.of(BUILTIN, "org.apache.pig.impl.builtin."))
         .flatMap(List::stream)
         .map(prefix -> prefix + name)

@@ -87,7 +87,10 @@ final class Failures {
   /** The first cause, after whatever the outermost exception adds to it. */
   private static String account(Throwable outer, Throwable root) {
     // Java ends a ClassCastException with the modules of both classes.
-    String message = line(Strings.nullToEmpty(root.getMessage()).replaceFirst(" \\(\\S+ (is|and \\S+ are) in .*loader.*", ""));
+    String message =
+        line(
+            Strings.nullToEmpty(root.getMessage())
+                .replaceFirst(" \\(\\S+ (is|and \\S+ are) in .*loader.*", ""));
     String context = line(outer.getMessage());
     boolean adds = !context.isEmpty() && (message.isEmpty() || !context.contains(message));
     return (adds ? context + ": " : "")

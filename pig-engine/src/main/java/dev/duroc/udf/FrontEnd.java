@@ -179,9 +179,9 @@ final class FrontEnd {
   }
 
   void close() {
- Python started = python;
- if (started != null) {
- started.close();
+    Python started = python;
+    if (started != null) {
+      started.close();
     }
   }
 }

@@ -16,7 +16,6 @@ import org.apache.pig.Accumulator;
 import org.apache.pig.EvalFunc;
 import org.apache.pig.TerminatingAccumulator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PigProgressable;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.util.MonitoredUDFExecutor;
 import org.apache.pig.builtin.MonitoredUDF;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +44,8 @@ public final class FunctionInstance implements Site.Instance, Plugins.Merger {
             plugins.run().warnings().add(site.recipe(), String.valueOf(message)));
     function.setReporter(new Progress());
     lock = SharedState.lockFor(function, plugins.configuration());
-MonitoredUDF terms = function.getClass().getAnnotation(MonitoredUDF.class);
- monitor = terms == null ? null : new Monitor(function, terms);
+    MonitoredUDF terms = function.getClass().getAnnotation(MonitoredUDF.class);
+    monitor = terms == null ? null : new Monitor(function, terms);
   }
 
   public static @Nullable Object call(FunctionInstance function, Tuple arguments) {
@@ -79,8 +78,7 @@ MonitoredUDF terms = function.getClass().getAnnotation(MonitoredUDF.class);
         return accumulate((Accumulator<?>) function, arguments);
       }
       var input = ToPig.tuple(arguments);
-      return values.as(
-          site.result(), monitor == null ? function.exec(input) : monitor.exec(input));
+      return values.as(site.result(), monitor == null ? function.exec(input) : monitor.exec(input));
     } catch (FromPig.Mismatch e) {
       throw Diagnostic.error(
               ErrorCode.TYPE_MISMATCH, "`" + site.recipe() + "` returned " + e.getMessage())

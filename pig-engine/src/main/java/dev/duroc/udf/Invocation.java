@@ -1,24 +1,24 @@
 package dev.duroc.udf;
 
-import java.util.ArrayList;
-import org.apache.pig.data.DataType;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
-import org.apache.pig.EvalFunc;
-import org.apache.pig.impl.logicalLayer.schema.Schema.FieldSchema;
-import java.io.IOException;
-import java.util.List;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
-import org.apache.pig.impl.PigContext;
-import java.io.UncheckedIOException;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Primitives;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.pig.EvalFunc;
+import org.apache.pig.data.DataType;
 import org.apache.pig.data.Tuple;
+import org.apache.pig.impl.PigContext;
 import org.apache.pig.impl.logicalLayer.schema.Schema;
+import org.apache.pig.impl.logicalLayer.schema.Schema.FieldSchema;
+import org.jspecify.annotations.Nullable;
 
 /** {@code INVOKE(value)method(...)} and {@code INVOKE&some.Class.method(...)}, as an EvalFunc. */
 public final class Invocation extends EvalFunc<Object> {
@@ -26,7 +26,9 @@ public final class Invocation extends EvalFunc<Object> {
   private final String name;
   private @Nullable Method method;
 
-  /** Calls a static method if its name has a class before it, and else one of the first argument. */
+  /**
+   * Calls a static method if its name has a class before it, and else one of the first argument.
+   */
   public Invocation(String qualifiedName) {
     int dot = qualifiedName.lastIndexOf('.');
     owner = qualifiedName.substring(0, Math.max(dot, 0));
@@ -35,7 +37,8 @@ public final class Invocation extends EvalFunc<Object> {
 
   @Override
   public Schema outputSchema(@Nullable Schema input) {
-    return new Schema(new FieldSchema(null, DataType.findType(Primitives.wrap(method().getReturnType()))));
+    return new Schema(
+        new FieldSchema(null, DataType.findType(Primitives.wrap(method().getReturnType()))));
   }
 
   @Override
@@ -66,12 +69,21 @@ public final class Invocation extends EvalFunc<Object> {
       getInputSchema().getFields().forEach(field -> types.add(DataType.findTypeClass(field.type)));
     }
     Class<?> type = owner.isEmpty() && !types.isEmpty() ? types.remove(0) : ownerClass();
-    Method found = MethodUtils.getMatchingAccessibleMethod(type, name, types.toArray(Class<?>[]::new));
-    if (found == null || found.isVarArgs() || (!owner.isEmpty() && !Modifier.isStatic(found.getModifiers()))) {
+    Method found =
+        MethodUtils.getMatchingAccessibleMethod(type, name, types.toArray(Class<?>[]::new));
+    if (found == null
+        || found.isVarArgs()
+        || (!owner.isEmpty() && !Modifier.isStatic(found.getModifiers()))) {
       String parameters = types.stream().map(Class::getSimpleName).collect(joining(", ", "(", ")"));
       throw Diagnostic.error(
               ErrorCode.UNKNOWN_FUNCTION,
-              type.getSimpleName() + " has no " + (owner.isEmpty() ? "" : "static ") + "method `" + name + parameters + "`")
+              type.getSimpleName()
+                  + " has no "
+                  + (owner.isEmpty() ? "" : "static ")
+                  + "method `"
+                  + name
+                  + parameters
+                  + "`")
           .fix("check its name, and cast the arguments to the types that it takes")
           .toException();
     }

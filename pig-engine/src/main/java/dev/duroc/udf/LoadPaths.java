@@ -7,7 +7,6 @@ import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import java.io.IOException;
 import java.net.URI;
@@ -32,7 +31,9 @@ record LoadPaths(Hosting hosting, Location location) {
       return requireNonNullElse(absolute, location.path());
     }
     List<FilePath> files = files();
-    return files.isEmpty() ? literal(nothing()) : files.stream().map(this::literal).collect(joining(","));
+    return files.isEmpty()
+        ? literal(nothing())
+        : files.stream().map(this::literal).collect(joining(","));
   }
 
   /** The location, to ask about its schema. An earlier STORE may be yet to write it. */
@@ -40,7 +41,10 @@ record LoadPaths(Hosting hosting, Location location) {
     try {
       if (!hosting.gate().admitsCode()) {
         // The loader may read the schema that lies beside any of the files.
-        files().stream().map(FilePath::parent).distinct().forEach(folder -> hosting.storage().admitMetadata(folder.child(".pig_schema")));
+        files().stream()
+            .map(FilePath::parent)
+            .distinct()
+            .forEach(folder -> hosting.storage().admitMetadata(folder.child(".pig_schema")));
       }
       return existing(loader);
     } catch (DurocException e) {

@@ -68,7 +68,7 @@ final class Loaders {
     if (!(loader instanceof LoadMetadata metadata)) {
       return null;
     }
- 
+
     ResourceSchema own =
         metadata.getSchema(absolute, newJob(front.configuration(), recipe, declared));
     return own == null || own.getFields() == null || own.getFields().length == 0
@@ -135,8 +135,8 @@ final class Loaders {
             splits = format.getSplits(job);
           } catch (InvalidInputException e) {
             if (paths.isEmpty()) {
- return List.of();
-}
+              return List.of();
+            }
             throw e;
           }
           paths.requireListed(

@@ -1,23 +1,22 @@
 package dev.duroc.udf;
 
-import org.apache.pig.data.DataType;
-import org.apache.pig.EvalFunc;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Floats;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import org.apache.pig.EvalFunc;
 import org.apache.pig.PigWarning;
 import org.apache.pig.builtin.MonitoredUDF;
+import org.apache.pig.data.DataType;
 import org.apache.pig.data.Tuple;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a {@code @MonitoredUDF}: a call that fails or runs out of time gives the default value. */
 final class Monitor {
@@ -44,9 +43,13 @@ final class Monitor {
     }
   }
 
-  private @Nullable Object giveUp(String handler, Exception cause, String why) throws ReflectiveOperationException {
+  private @Nullable Object giveUp(String handler, Exception cause, String why)
+      throws ReflectiveOperationException {
     function.warn(why + ", so its default value was used", PigWarning.UDF_WARNING_1);
-    terms.errorCallback().getMethod(handler, EvalFunc.class, Exception.class).invoke(null, function, cause);
+    terms
+        .errorCallback()
+        .getMethod(handler, EvalFunc.class, Exception.class)
+        .invoke(null, function, cause);
     List<?> defaults =
         switch (Schemas.kindOf(DataType.findType(function.getReturnType()))) {
           case INT -> Ints.asList(terms.intDefault());

@@ -140,7 +140,7 @@ final class Python {
   }
 
   /** Does not wait its turn, which a function that never returns would not give up. */
- void close() {
+  void close() {
     interpreter.close();
   }
 }

@@ -109,7 +109,9 @@ final class RunPlugins implements Plugins {
         Storage storage = front.hosting().storage();
         if (!provided.contains(file)) {
           // Local Pig provides none, so code may well manage without one that is absent.
-          storage.find(storage.resolve(FilePath.of(file.base()), file.path())).ifPresent(entry -> files.link(file.name(), entry));
+          storage
+              .find(storage.resolve(FilePath.of(file.base()), file.path()))
+              .ifPresent(entry -> files.link(file.name(), entry));
           provided.add(file);
         }
       }

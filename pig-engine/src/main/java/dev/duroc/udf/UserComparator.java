@@ -1,14 +1,14 @@
 package dev.duroc.udf;
 
-import java.util.ArrayList;
-import dev.duroc.value.Bag;
-import java.util.List;
-import com.google.common.collect.Lists;
-import dev.duroc.algebra.TupleFunction;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.TupleFunction;
+import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.pig.ComparisonFunc;
 
 /** The ComparisonFunc of an {@code ORDER ... USING}, at work in one task. */
@@ -37,7 +37,8 @@ public final class UserComparator implements Site.Instance {
   public static Bag sort(UserComparator comparator, Bag bag, TupleFunction keysOf) {
     record Keyed(org.apache.pig.data.Tuple keys, Tuple row) {}
     List<Keyed> rows = new ArrayList<>();
-    bag.forEach(row -> rows.add(new Keyed(ToPig.tuple((Tuple) requireNonNull(keysOf.apply(row))), row)));
+    bag.forEach(
+        row -> rows.add(new Keyed(ToPig.tuple((Tuple) requireNonNull(keysOf.apply(row))), row)));
     try {
       rows.sort((left, right) -> comparator.function.compare(left.keys, right.keys));
       return Bag.of(Lists.transform(rows, Keyed::row));

@@ -1,5 +1,4 @@
 package dev.duroc.udf;
-import java.util.Objects;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -8,6 +7,7 @@ import dev.duroc.storage.FilePath;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

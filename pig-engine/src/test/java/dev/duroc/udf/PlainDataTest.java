@@ -1,28 +1,29 @@
 package dev.duroc.udf;
 
-import java.util.ArrayList;
-import dev.duroc.latin.extension.Extensions;
-import dev.duroc.builtin.type.Field;
-import dev.duroc.storage.FilePath;
-import java.nio.file.Files;
-import dev.duroc.latin.syntax.FunctionSpec;
-import dev.duroc.storage.Gate;
-import java.io.IOException;
-import java.util.List;
-import dev.duroc.algebra.Location;
-import java.util.Map;
-import dev.duroc.builtin.type.PigType;
-import dev.duroc.algebra.Plugin;
-import dev.duroc.runtime.Plugins;
-import dev.duroc.builtin.type.Schema;
-import java.io.Serializable;
-import dev.duroc.diagnostic.Span;
-import dev.duroc.storage.Storage;
-import dev.duroc.storage.Stores;
-import dev.duroc.latin.extension.UserFunction;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Plugin;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.extension.Extensions;
+import dev.duroc.latin.extension.UserFunction;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.runtime.Plugins;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Gate;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.Stores;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,15 +38,29 @@ class PlainDataTest {
     Schema bag = Schema.of(Field.unnamed(PigType.bag(Schema.of(Field.unnamed(PigType.LONG)))));
     try (Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
         UserCode code =
-            new UserCode(new Hosting(Gate.trusted(), storage, directory, () -> directory, Map.of(), List.of(), Map::of, System.err))) {
-      UserFunction sum = code.function(new Extensions.Call(FunctionSpec.of("SUM"), bag, true, Span.NOWHERE)).orElseThrow();
-      Plugin loader = code.loader(FunctionSpec.of("JsonLoader", "n:int"), rows, null).orElseThrow().loader();
+            new UserCode(
+                new Hosting(
+                    Gate.trusted(),
+                    storage,
+                    directory,
+                    () -> directory,
+                    Map.of(),
+                    List.of(),
+                    Map::of,
+                    OutputStream.nullOutputStream()))) {
+      UserFunction sum =
+          code.function(new Extensions.Call(FunctionSpec.of("SUM"), bag, true, Span.NOWHERE))
+              .orElseThrow();
+      Plugin loader =
+          code.loader(FunctionSpec.of("JsonLoader", "n:int"), rows, null).orElseThrow().loader();
       List<Serializable> held = new ArrayList<>(sum.routine().bound());
       held.addAll(List.of(sum.steps().merge().merger(), loader));
       try (Plugins run = code.newPlugins()) {
         held.addAll(run.splits(loader, rows));
       }
-      assertThat(held).hasSize(4).allSatisfy(each -> assertThat(SerializationUtils.roundtrip(each)).isEqualTo(each));
+      assertThat(held)
+          .hasSize(4)
+          .allSatisfy(each -> assertThat(SerializationUtils.roundtrip(each)).isEqualTo(each));
     }
   }
 }

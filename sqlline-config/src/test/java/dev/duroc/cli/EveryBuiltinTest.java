@@ -1,19 +1,19 @@
 package dev.duroc.cli;
 
-import java.util.ArrayList;
-import org.apache.pig.EvalFunc;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.collect.ImmutableMap;
-import java.util.List;
-import org.apache.pig.LoadFunc;
-import java.lang.reflect.Modifier;
-import java.util.Optional;
-import org.apache.pig.StoreFuncInterface;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.reflect.ClassPath;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.pig.EvalFunc;
+import org.apache.pig.LoadFunc;
+import org.apache.pig.StoreFuncInterface;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,7 +38,8 @@ class EveryBuiltinTest {
   @Test
   void eachIsFoundOrSaysWhatToRegister() throws IOException {
     List<String> found = new ArrayList<>();
-    for (ClassPath.ClassInfo builtin : ClassPath.from(getClass().getClassLoader()).getTopLevelClasses(PACKAGE)) {
+    for (ClassPath.ClassInfo builtin :
+        ClassPath.from(getClass().getClassLoader()).getTopLevelClasses(PACKAGE)) {
       String name = builtin.getSimpleName();
       if (NEED_A_LIBRARY.containsKey(name)) {
         assertThat(errors(NEED_A_LIBRARY.get(name))).contains("REGISTER the jars of `org.apache.");
@@ -46,7 +47,8 @@ class EveryBuiltinTest {
         // The arguments suit few of them, so a complaint about those shows that it was found.
         assertThat(errors(use(builtin.load()).get()))
             .as(name)
-            .doesNotContain("named `", "not yet supported", "internal error", "needs a library", "` is not a ");
+            .doesNotContain(
+                "named `", "not yet supported", "internal error", "needs a library", "` is not a ");
         found.add(name);
       }
     }

@@ -1,14 +1,14 @@
 package dev.duroc.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.duroc.conformance.UserJar;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +23,8 @@ class UserFunctionsTest {
 
   @BeforeEach
   void layOutFiles() throws IOException {
-    Files.copy(UserJar.examples(), Files.createDirectory(directory.resolve("lib")).resolve("udfs.jar"));
+    Files.copy(
+        UserJar.examples(), Files.createDirectory(directory.resolve("lib")).resolve("udfs.jar"));
     Files.writeString(directory.resolve("words"), "oink\t0\n");
   }
 
@@ -41,13 +42,16 @@ class UserFunctionsTest {
           """)
   void findsAFunction(String flag, String register, String name) {
     String script = register + WORDS + "out = FOREACH words GENERATE " + name + "(word); DUMP out;";
-    assertThat(Outcome.of(directory, flag, "-e", script)).isEqualTo(new Outcome(0, "(OINK!)\n", ""));
+    assertThat(Outcome.of(directory, flag, "-e", script))
+        .isEqualTo(new Outcome(0, "(OINK!)\n", ""));
   }
 
   @Test
   void findsAFunctionOnPigsClassPath() {
     String script = WORDS + "out = FOREACH words GENERATE example.Shout(word); DUMP out;";
-    assertThat(Outcome.withEnvironment(Map.of("PIG_CLASSPATH", "absent:lib/*"), directory, "-e", script))
+    assertThat(
+            Outcome.withEnvironment(
+                Map.of("PIG_CLASSPATH", "absent:lib/*"), directory, "-e", script))
         .isEqualTo(new Outcome(0, "(OINK!)\n", ""));
   }
 
@@ -56,10 +60,12 @@ class UserFunctionsTest {
   void eachSessionHasClassesOfItsOwn() throws IOException {
     Path sources = Files.createDirectory(directory.resolve("sources"));
     String original = Files.readString(UserJar.EXAMPLES.resolve("probe/SumInSteps.java"));
-    Files.writeString(sources.resolve("SumInSteps.java"), original.replace("sum(input) *", "1 + sum(input) *"));
+    Files.writeString(
+        sources.resolve("SumInSteps.java"), original.replace("sum(input) *", "1 + sum(input) *"));
     Files.copy(UserJar.of(sources), directory.resolve("other.jar"));
     String script =
-        WORDS + "DEFINE sum probe.SumInSteps('1'); out = FOREACH (GROUP words ALL) GENERATE sum(words.n); DUMP out;";
+        WORDS
+            + "DEFINE sum probe.SumInSteps('1'); out = FOREACH (GROUP words ALL) GENERATE sum(words.n); DUMP out;";
     assertThat(run("REGISTER lib/udfs.jar;" + script).out()).isEqualTo("(0)\n");
     assertThat(run("REGISTER other.jar;" + script).out()).isEqualTo("(1)\n");
     assertThat(run(script).errors()).contains("no function named `probe.SumInSteps`");
@@ -68,13 +74,20 @@ class UserFunctionsTest {
   @Test
   void anImportedPackageComesBeforeTheBuiltins() {
     String script = WORDS + "out = FOREACH words GENERATE MAX(n, 7); DUMP out;";
-    assertThat(Outcome.of(directory, "-Dudf.import.list=org.apache.pig.piggybank.evaluation.math", "-e", script).out())
+    assertThat(
+            Outcome.of(
+                    directory,
+                    "-Dudf.import.list=org.apache.pig.piggybank.evaluation.math",
+                    "-e",
+                    script)
+                .out())
         .isEqualTo("(7)\n");
   }
 
   @Test
   void worksOnManySplitsAndAHugeGroup() throws IOException {
-    Files.write(directory.resolve("many"), IntStream.range(0, 450_000).mapToObj(n -> "" + n).toList());
+    Files.write(
+        directory.resolve("many"), IntStream.range(0, 450_000).mapToObj(n -> "" + n).toList());
     Outcome outcome =
         run(
             """
@@ -97,7 +110,11 @@ class UserFunctionsTest {
             DUMP counts;
             """);
     assertThat(outcome)
-        .isEqualTo(new Outcome(0, "(202499550000)\n(202499550000)\n([200000, 200000, 50000])\n(450000,450000)\n", ""));
+        .isEqualTo(
+            new Outcome(
+                0,
+                "(202499550000)\n(202499550000)\n([200000, 200000, 50000])\n(450000,450000)\n",
+                ""));
   }
 
   @Test
@@ -105,17 +122,24 @@ class UserFunctionsTest {
     Path finished = directory.resolve("finished");
     Outcome outcome =
         run(
-            "REGISTER lib/udfs.jar; SET probe.finished '" + finished + "';" + WORDS
+            "REGISTER lib/udfs.jar; SET probe.finished '"
+                + finished
+                + "';"
+                + WORDS
                 + "DEFINE cached probe.FirstLine('cache', 'words'); DEFINE shipped probe.FirstLine('ship', 'words');"
                 + "out = FOREACH words GENERATE probe.Scratchy(n), cached(), shipped(); DUMP out;");
     assertThat(outcome).isEqualTo(new Outcome(0, "(0,oink\t0,oink\t0)\n", ""));
     assertThat(finished).exists();
-    assertThat(Stream.of("cached-lines", "words")).noneMatch(name -> Files.isSymbolicLink(Path.of(name)));
+    assertThat(Stream.of("cached-lines", "words"))
+        .noneMatch(name -> Files.isSymbolicLink(Path.of(name)));
   }
 
   @Test
   void invokesMethods() {
-    assertThat(run(WORDS + "out = FOREACH words GENERATE INVOKE(word)concat(word), INVOKE&Integer.toHexString(n + 255); DUMP out;").out())
+    assertThat(
+            run(WORDS
+                    + "out = FOREACH words GENERATE INVOKE(word)concat(word), INVOKE&Integer.toHexString(n + 255); DUMP out;")
+                .out())
         .isEqualTo("(oinkoink,ff)\n");
   }
 
@@ -124,7 +148,9 @@ class UserFunctionsTest {
     Files.writeString(directory.resolve("visits"), "a\t1\na\t3\na\t8\nb\t5\n");
     Outcome outcome =
         run(
-            "REGISTER '" + UserJar.LIBRARIES.resolve("datafu-*.jar") + "';"
+            "REGISTER '"
+                + UserJar.LIBRARIES.resolve("datafu-*.jar")
+                + "';"
                 + """
                 DEFINE median datafu.pig.stats.StreamingMedian();
                 DEFINE number datafu.pig.bags.Enumerate('1');
@@ -140,13 +166,22 @@ class UserFunctionsTest {
                 DUMP spread;
                 """);
     assertThat(outcome)
-        .isEqualTo(new Outcome(0, "(0cc175,(3.0),{(1,1),(3,2),(8,3)},a)\n(92eb5f,(5.0),{(5,1)},b)\n(8.67)\n(0.0)\n", ""));
+        .isEqualTo(
+            new Outcome(
+                0,
+                "(0cc175,(3.0),{(1,1),(3,2),(8,3)},a)\n(92eb5f,(5.0),{(5,1)},b)\n(8.67)\n(0.0)\n",
+                ""));
   }
 
   @Test
   void aFailureNamesTheFunctionTheLineAndTheInput() {
-    assertThat(run("REGISTER lib/udfs.jar;" + WORDS + "out = FOREACH words GENERATE example.IsEven(word); DUMP out;").errors())
-        .isEqualTo("""
+    assertThat(
+            run("REGISTER lib/udfs.jar;"
+                    + WORDS
+                    + "out = FOREACH words GENERATE example.IsEven(word); DUMP out;")
+                .errors())
+        .isEqualTo(
+            """
             error: `example.IsEven` failed on `(oink)` (-e:2:30)
             2 | out = FOREACH words GENERATE example.IsEven(word); DUMP out;
               |                              ^^^^^^^^^^^^^^^^^^^^ ClassCastException: class \
@@ -174,12 +209,16 @@ class UserFunctionsTest {
           INVOKE(word)squeal(n) | String has no method `squeal(int)`
           """)
   void explains(String call, String message) throws IOException {
-    Files.copy(Path.of("src/test/conformance/pig/data/scripts/more.py"), directory.resolve("more.py"));
+    Files.copy(
+        Path.of("src/test/conformance/pig/data/scripts/more.py"), directory.resolve("more.py"));
     Outcome outcome =
         run(
             "REGISTER lib/udfs.jar; REGISTER 'more.py' USING jython AS py;"
                 + "DEFINE number probe.Claim('x:double'); DEFINE pair probe.Claim('x:(a:int, b:int)');"
-                + WORDS + "out = FOREACH words GENERATE " + call + "; DUMP out;");
+                + WORDS
+                + "out = FOREACH words GENERATE "
+                + call
+                + "; DUMP out;");
     assertThat(outcome.status()).isNotZero();
     assertThat(outcome.errors()).contains(message);
   }

@@ -1,15 +1,15 @@
 package dev.duroc.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.duroc.conformance.UserJar;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,22 +50,30 @@ class UserStorageTest {
     Outcome outcome =
         run(
             "SET mapreduce.input.fileinputformat.split.maxsize 100; SET pig.splitCombination false;"
-                + "poems = LOAD 'poems' USING " + CSV + "(',', 'YES_MULTILINE');"
+                + "poems = LOAD 'poems' USING "
+                + CSV
+                + "(',', 'YES_MULTILINE');"
                 + "sizes = FOREACH (GROUP poems BY SIZE($1)) GENERATE group, COUNT(poems); DUMP sizes;");
     assertThat(outcome).isEqualTo(new Outcome(0, "(9,500)\n", ""));
   }
 
   @Test
   void warnsOfBadValuesAndNamesAMissingFile() {
-    assertThat(run("a = LOAD 'pens' USING " + CSV + "('\\t') AS (pen:int, label:int); DUMP a;").errors())
+    assertThat(
+            run("a = LOAD 'pens' USING " + CSV + "('\\t') AS (pen:int, label:int); DUMP a;")
+                .errors())
         .containsOnlyOnce("warning")
         .contains("2 values of `label` did not fit the type int and became null");
-    assertThat(run("a = LOAD 'pen' USING " + CSV + "(); DUMP a;").errors()).contains("did you mean `pens`?");
+    assertThat(run("a = LOAD 'pen' USING " + CSV + "(); DUMP a;").errors())
+        .contains("did you mean `pens`?");
   }
 
   @Test
   void refusesToGuessWhoseBytesItCasts() {
-    assertThat(run(PENS + "a = LOAD 'pens' USING probe.HexLoader(); b = UNION a, (LOAD 'pens'); c = FOREACH b GENERATE (int)$0;").errors())
+    assertThat(
+            run(PENS
+                    + "a = LOAD 'pens' USING probe.HexLoader(); b = UNION a, (LOAD 'pens'); c = FOREACH b GENERATE (int)$0;")
+                .errors())
         .contains("cannot tell how to cast a bytearray to an int");
   }
 
@@ -73,21 +81,35 @@ class UserStorageTest {
   void writesPigsFilesAndNoOthers() throws IOException {
     Outcome outcome =
         run(
-            PENS + "STORE pens INTO 'out/json' USING JsonStorage(); STORE pens INTO 'out/csv.gz' USING " + CSV + "();"
+            PENS
+                + "STORE pens INTO 'out/json' USING JsonStorage(); STORE pens INTO 'out/csv.gz' USING "
+                + CSV
+                + "();"
                 + "sorted = ORDER pens BY label PARALLEL 2; STORE sorted INTO 'out/dump' USING PigDump();"
                 + "back = LOAD 'out/csv.gz' USING PigStorage(','); DUMP back; cat out/dump");
-    assertThat(outcome).isEqualTo(new Outcome(0, "(1,Orchard)\n(,Brook)\n(,Brook)\n(1,Orchard)\n", ""));
+    assertThat(outcome)
+        .isEqualTo(new Outcome(0, "(1,Orchard)\n(,Brook)\n(,Brook)\n(1,Orchard)\n", ""));
     assertThat(files())
         .containsExactly(
-            "out/csv.gz/_SUCCESS", "out/csv.gz/part-m-00000.gz", "out/dump/_SUCCESS", "out/dump/part-r-00000",
-            "out/dump/part-r-00001", "out/json/.pig_header", "out/json/.pig_schema", "out/json/_SUCCESS",
-            "out/json/part-m-00000", "pens");
+            "out/csv.gz/_SUCCESS",
+            "out/csv.gz/part-m-00000.gz",
+            "out/dump/_SUCCESS",
+            "out/dump/part-r-00000",
+            "out/dump/part-r-00001",
+            "out/json/.pig_header",
+            "out/json/.pig_schema",
+            "out/json/_SUCCESS",
+            "out/json/part-m-00000",
+            "pens");
   }
 
   @Test
   void neverOverwritesAndLeavesNothingOfAFailure() throws IOException {
-    assertThat(run(PENS + "STORE pens INTO 'pens' USING BinStorage();").errors()).contains("already exists");
-    assertThat(run(PENS + "ASSERT pens BY pen == 1; STORE pens INTO 'out/bin' USING BinStorage();").errors())
+    assertThat(run(PENS + "STORE pens INTO 'pens' USING BinStorage();").errors())
+        .contains("already exists");
+    assertThat(
+            run(PENS + "ASSERT pens BY pen == 1; STORE pens INTO 'out/bin' USING BinStorage();")
+                .errors())
         .contains("assertion violated");
     assertThat(directory.toFile().list()).containsExactly("pens");
     assertThat(directory.resolve("pens")).hasContent("1\tOrchard\n\tBrook\n");
@@ -96,7 +118,9 @@ class UserStorageTest {
   @Test
   void tellsAStorerAndItsCommitterOfAFailure() {
     Path journal = directory.resolve("journal");
-    assertThat(run(PENS + "STORE pens INTO 'db://pens' USING probe.Journal('" + journal + "');").errors())
+    assertThat(
+            run(PENS + "STORE pens INTO 'db://pens' USING probe.Journal('" + journal + "');")
+                .errors())
         .contains("`probe.Journal` failed on `(,Brook)`", "NullPointerException");
     assertThat(journal).hasContent("setupJob\nsetupTask\n1\nabortTask\nfailure at db://pens\n");
   }
@@ -104,22 +128,36 @@ class UserStorageTest {
   @Test
   void tellsAStorerAndItsCommitterOfSuccess() {
     Path journal = directory.resolve("journal");
-    assertThat(run(PENS + "one = LIMIT pens 1; STORE one INTO 'db://pens' USING probe.Journal('" + journal + "');"))
+    assertThat(
+            run(
+                PENS
+                    + "one = LIMIT pens 1; STORE one INTO 'db://pens' USING probe.Journal('"
+                    + journal
+                    + "');"))
         .isEqualTo(new Outcome(0, "", ""));
-    assertThat(journal).hasContent("setupJob\nsetupTask\n1\ncommitTask\ncommitJob\nsuccess at db://pens\n");
+    assertThat(journal)
+        .hasContent("setupJob\nsetupTask\n1\ncommitTask\ncommitJob\nsuccess at db://pens\n");
   }
 
   @Test
   void avroWorksOnceItsJarsAreRegistered() {
-    String script = PENS + "STORE pens INTO 'out' USING AvroStorage(); exec; back = LOAD 'out' USING AvroStorage(); DESCRIBE back; DUMP back;";
-    assertThat(run(script).errors()).contains("REGISTER the jars of `org.apache.avro:avro` and `avro-mapred`");
+    String script =
+        PENS
+            + "STORE pens INTO 'out' USING AvroStorage(); exec; back = LOAD 'out' USING AvroStorage(); DESCRIBE back; DUMP back;";
+    assertThat(run(script).errors())
+        .contains("REGISTER the jars of `org.apache.avro:avro` and `avro-mapred`");
     assertThat(run("REGISTER '" + UserJar.LIBRARIES.resolve("avro-*.jar") + "';" + script))
-        .isEqualTo(new Outcome(0, "back: {pen: int,label: chararray}\n(1,Orchard)\n(,Brook)\n", ""));
+        .isEqualTo(
+            new Outcome(0, "back: {pen: int,label: chararray}\n(1,Orchard)\n(,Brook)\n", ""));
   }
 
   private List<String> files() throws IOException {
     try (Stream<Path> paths = Files.walk(directory)) {
-      return paths.filter(Files::isRegularFile).map(path -> directory.relativize(path).toString()).sorted().toList();
+      return paths
+          .filter(Files::isRegularFile)
+          .map(path -> directory.relativize(path).toString())
+          .sorted()
+          .toList();
     }
   }
 

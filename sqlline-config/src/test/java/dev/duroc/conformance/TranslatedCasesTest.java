@@ -1,15 +1,14 @@
 package dev.duroc.conformance;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.duroc.cli.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,13 +30,15 @@ class TranslatedCasesTest {
     Path directory = Files.createTempDirectory(scratch, "case");
     String data = c.database().toString();
     String out = directory.resolve("out").toString();
-    Outcome script = Outcome.of(directory, "translate", "--data", data, "--store", out, c.query().toString());
+    Outcome script =
+        Outcome.of(directory, "translate", "--data", data, "--store", out, c.query().toString());
     assertThat(script.errors()).isEmpty();
     Files.writeString(directory.resolve("script.pig"), script.out() + "cat " + out + "\n");
     Outcome rows = Outcome.of(directory, "--data", data, "script.pig");
-    
+
     // Pig has no dates, so they are datetimes, which it writes in ISO's way.
-    String plain = rows.out().replace("T00:00:00.000Z", "").replaceAll("(\\d)T([\\d:]{8})\\.000Z", "$1 $2");
+    String plain =
+        rows.out().replace("T00:00:00.000Z", "").replaceAll("(\\d)T([\\d:]{8})\\.000Z", "$1 $2");
     assertThat(c.problem(new Outcome(rows.status(), plain, rows.errors()))).as(c.name()).isEmpty();
   }
 }

@@ -9,7 +9,6 @@ import com.google.common.collect.Lists;
 import dev.duroc.builtin.MapFunctions;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.plan.Term;
 import dev.duroc.latin.syntax.Expression;

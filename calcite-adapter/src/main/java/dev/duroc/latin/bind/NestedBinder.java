@@ -1,5 +1,4 @@
 package dev.duroc.latin.bind;
-import dev.duroc.diagnostic.Diagnostic;
 
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Containers;
@@ -7,6 +6,7 @@ import dev.duroc.builtin.Shapes;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Term;
@@ -70,7 +70,11 @@ record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.L
     Scope inside = scope.inside(bag);
     List<Node.Key> keys = SortKeys.bind(inside, order.keys());
     if (order.comparator() != null) {
-      scope.environment().warn(Diagnostic.warning("an ORDER in a block ignores its comparator, as in Pig").at(order.comparator().span()));
+      scope
+          .environment()
+          .warn(
+              Diagnostic.warning("an ORDER in a block ignores its comparator, as in Pig")
+                  .at(order.comparator().span()));
     }
     BitSet descending = new BitSet();
     IntStream.range(0, keys.size()).forEach(i -> descending.set(i, keys.get(i).descending()));

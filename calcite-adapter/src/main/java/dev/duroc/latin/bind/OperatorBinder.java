@@ -196,15 +196,13 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   @Override
   public Relation visit(Operator.Order order) {
     Relation input = input(order.input());
- if (order.comparator() != null) {
- return UserOrder.bind(environment, input, order, order.comparator(), alias);
-}
+    if (order.comparator() != null) {
+      return UserOrder.bind(environment, input, order, order.comparator(), alias);
+    }
     return new Relation(
         alias,
         order.span(),
-        new Node.Order(
-            input,
-            SortKeys.bind(Scope.of(environment, input, alias), order.keys())));
+        new Node.Order(input, SortKeys.bind(Scope.of(environment, input, alias), order.keys())));
   }
 
   @Override
@@ -272,9 +270,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     Relation input = input(rank.input());
     Node node =
         new Node.Rank(
-            input,
-            SortKeys.bind(Scope.of(environment, input, alias), rank.keys()),
-            rank.dense());
+            input, SortKeys.bind(Scope.of(environment, input, alias), rank.keys()), rank.dense());
     Schema schema = input.schema();
     if (schema == null) {
       return new Relation(alias, rank.span(), node, null);

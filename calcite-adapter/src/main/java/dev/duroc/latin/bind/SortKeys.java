@@ -7,17 +7,14 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.SortKey;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Binds the keys of an ORDER, at the top level or in a block. */
 final class SortKeys {
   private SortKeys() {}
 
-  static ImmutableList<Node.Key> bind(
-      Scope scope, List<SortKey> keys) {
+  static ImmutableList<Node.Key> bind(Scope scope, List<SortKey> keys) {
     ImmutableList.Builder<Node.Key> bound = ImmutableList.builder();
     for (SortKey key : keys) {
       Expression field = key.field();

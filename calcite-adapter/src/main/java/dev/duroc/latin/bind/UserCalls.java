@@ -1,33 +1,39 @@
 package dev.duroc.latin.bind;
 
-import dev.duroc.diagnostic.Diagnostic;
 import com.google.common.collect.ImmutableList;
-import dev.duroc.latin.syntax.Name;
-import java.util.stream.Stream;
-import dev.duroc.latin.syntax.Text;
-import dev.duroc.latin.syntax.Expression;
-
 import com.google.common.collect.Lists;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.extension.UserFunction;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Binds a call of a function that the {@link Extensions} have. */
 final class UserCalls {
   private UserCalls() {}
 
-  /** INVOKE is a function that is made with the method's name. Any receiver is its first argument. */
+  /**
+   * INVOKE is a function that is made with the method's name. Any receiver is its first argument.
+   */
   static Value invoke(Scope scope, Expression.Invoke call, ExpressionBinder expressions) {
-    FunctionSpec function = new FunctionSpec(call.span(), new Name(call.span(), "INVOKE"), ImmutableList.of(Text.of(call.method().text())));
-    List<Expression> arguments = Stream.concat(Stream.ofNullable(call.receiver()), call.arguments().stream()).toList();
+    FunctionSpec function =
+        new FunctionSpec(
+            call.span(),
+            new Name(call.span(), "INVOKE"),
+            ImmutableList.of(Text.of(call.method().text())));
+    List<Expression> arguments =
+        Stream.concat(Stream.ofNullable(call.receiver()), call.arguments().stream()).toList();
     return bind(scope, function, expressions.expand(arguments), call.span());
   }
 
@@ -42,7 +48,8 @@ final class UserCalls {
             .environment()
             .extensions()
             .function(new Extensions.Call(written, schema, grouped, span))
-            .orElseThrow(() -> Diagnostic.unsupported(written.name().text()).at(span).toException());
+            .orElseThrow(
+                () -> Diagnostic.unsupported(written.name().text()).at(span).toException());
     List<Value> cast = new ArrayList<>(arguments);
     for (int i = 0; i < function.parameters().size(); i++) {
       Value argument = arguments.get(i);

@@ -1,29 +1,32 @@
 package dev.duroc.latin.bind;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.builtin.type.Field;
-import dev.duroc.latin.syntax.FunctionSpec;
-import com.google.common.collect.ImmutableList;
-import java.util.List;
-import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.duroc.builtin.type.PigType;
-import dev.duroc.algebra.Routine;
-import dev.duroc.builtin.type.Schema;
-
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Operator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Binds {@code ORDER ... USING comparator}: all rows go into one bag, which is sorted. */
 final class UserOrder {
   private UserOrder() {}
 
   static Relation bind(
-      Environment environment, Relation input, Operator.Order order, FunctionSpec using, @Nullable String alias) {
+      Environment environment,
+      Relation input,
+      Operator.Order order,
+      FunctionSpec using,
+      @Nullable String alias) {
     FunctionSpec comparator = environment.function(using);
     Routine sort =
         environment
@@ -31,7 +34,9 @@ final class UserOrder {
             .comparator(comparator)
             .orElseThrow(
                 () ->
-                    Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no comparator named `" + comparator.name() + "`")
+                    Diagnostic.error(
+                            ErrorCode.UNKNOWN_FUNCTION,
+                            "no comparator named `" + comparator.name() + "`")
                         .at(comparator.name().span())
                         .fix("REGISTER the jar that holds it, and name it with its package")
                         .toException());
@@ -40,14 +45,21 @@ final class UserOrder {
         new Relation(
             null,
             order.span(),
-            new Node.Group(ImmutableList.of(new Node.Keyed(input, ImmutableList.of(all), false)), false),
+            new Node.Group(
+                ImmutableList.of(new Node.Keyed(input, ImmutableList.of(all), false)), false),
             Schema.of(Field.unnamed(all.type()), Field.unnamed(PigType.bag(input.schema()))));
     Term rows = new Term.Get(whole.row(), 1);
-    List<Term> keys = Lists.transform(SortKeys.bind(Scope.of(environment, input, alias), order.keys()), Node.Key::value);
+    List<Term> keys =
+        Lists.transform(
+            SortKeys.bind(Scope.of(environment, input, alias), order.keys()), Node.Key::value);
     // With `BY *` and no schema, the one key is already the tuple of the fields.
     Term key = keys.equals(List.of(input.row())) ? input.row() : Term.tuple(keys);
     Term sorted = Term.apply(sort, rows.type(), rows, new Term.Each(input.row(), key));
     Term.Row row = Term.Row.in(rows);
-    return OperatorBinder.generate(alias, order.span(), whole, new Generator(ImmutableList.of(new Generator.Unnest(row, sorted)), row));
+    return OperatorBinder.generate(
+        alias,
+        order.span(),
+        whole,
+        new Generator(ImmutableList.of(new Generator.Unnest(row, sorted)), row));
   }
 }

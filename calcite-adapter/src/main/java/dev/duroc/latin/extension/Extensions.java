@@ -64,7 +64,8 @@ public interface Extensions {
   }
 
   /**
-   * For {@code ORDER ... USING}: the routine {@code (bag, lambda)}, which sorts by the keys that the lambda gives.
+   * For {@code ORDER ... USING}: the routine {@code (bag, lambda)}, which sorts by the keys that
+   * the lambda gives.
    */
   default Optional<Routine> comparator(FunctionSpec function) {
     return Optional.empty();
