@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class DriverTest {
@@ -239,6 +240,20 @@ class DriverTest {
     Statement statement = connection.createStatement();
     statement.setQueryTimeout(1);
     assertThatThrownBy(() -> statement.execute(ENDLESS)).isInstanceOf(SQLTimeoutException.class);
+  }
+
+  @Test
+  @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aTimeoutStopsAProductOfBags() throws SQLException {
+    String script =
+        """
+        a = LOAD 'numbers.csv' AS (n:int);
+        p = FOREACH (GROUP a ALL) GENERATE FLATTEN(a) AS x, FLATTEN(a) AS y, FLATTEN(a) AS z;
+        total = FOREACH (GROUP p ALL) GENERATE COUNT(p);
+        DUMP total;""";
+    Statement statement = connection.createStatement();
+    statement.setQueryTimeout(2);
+    assertThatThrownBy(() -> statement.execute(script)).isInstanceOf(SQLTimeoutException.class);
   }
 
   @Test

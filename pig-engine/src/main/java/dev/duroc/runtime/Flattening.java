@@ -14,7 +14,9 @@ public final class Flattening {
   private Flattening() {}
 
   /** The tuples of a bag, or a single null for a null bag. */
-  public static Iterator<? extends @Nullable Tuple> tuplesOf(@Nullable Bag bag) {
+  public static Iterator<? extends @Nullable Tuple> tuplesOf(Task task, @Nullable Bag bag) {
+    // A product of bags may run for long between two rows of input.
+    task.checkCancelled();
     return bag == null ? ONE_NULL.iterator() : bag.iterator();
   }
 }

@@ -62,7 +62,8 @@ final class Steps {
     return (block, row, next) -> {
       Row outer = row.fix(demand.fields(flatten), block);
       Expression bag = row.get(flatten.field(), block).as(Bag.class, block).content();
-      Expression tuples = block.keep(Expressions.call(Flattening.class, "tuplesOf", bag));
+      Expression tuples =
+          block.keep(Expressions.call(Flattening.class, "tuplesOf", ClassBuilder.TASK, bag));
       Block each = block.loop(Expressions.call(tuples, "hasNext"));
       Value tuple =
           Value.ofObject(
