@@ -38,7 +38,8 @@ record NestedBinder(Scope scope, String alias) implements Nested.Visitor<Scope.L
   public Scope.Local visit(Nested.Value step) {
     Value value = new ExpressionBinder(scope).bind(step.value());
     if (step.value() instanceof Expression.Projection projection
-        && projection.base() instanceof Expression.Reference
+        && (projection.base() instanceof Expression.Reference
+            || projection.base() instanceof Expression.Position)
         && value.kind() == Kind.BAG
         && isProjection(value.term())) {
       Value bag = bag("a projection", projection);
