@@ -1,0 +1,2 @@
+<!-- See core-default.xml. -->
+<configuration/>
