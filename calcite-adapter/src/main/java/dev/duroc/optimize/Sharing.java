@@ -9,7 +9,8 @@ import org.apache.calcite.rel.core.Join;
 
 /**
  * Cuts plans into trees at each node that has several readers, so that a file is read once. A long
- * chain is cut too, because rules take more than linear time over one tree.
+ * chain is cut too, because rules take more than linear time over one tree, and one generated class
+ * can hold only so many steps.
  */
 final class Sharing {
   private static final int MAX_HEIGHT = 80;

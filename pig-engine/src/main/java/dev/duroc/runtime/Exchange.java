@@ -3,11 +3,23 @@ package dev.duroc.runtime;
 import dev.duroc.memory.PageStore;
 
 /** The packed rows that one stage has written and later stages read. */
-public interface Exchange {
-  int id();
+public abstract class Exchange {
+  private final int id;
+  private final PageStore store;
 
-  PageStore store();
+  protected Exchange(int id, PageStore store) {
+    this.id = id;
+    this.store = store;
+  }
+
+  public final int id() {
+    return id;
+  }
+
+  public final PageStore store() {
+    return store;
+  }
 
   /** The records that belong to the task's split. */
-  Records read(Task task);
+  public abstract Records read(Task task);
 }

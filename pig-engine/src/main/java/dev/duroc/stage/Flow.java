@@ -31,11 +31,11 @@ record Flow(List<Branch> branches, List<Exchange> inputs) {
     void generate(Block block, Row row, RowConsumer next);
   }
 
-  /** A source with its steps so far, of which there are {@code length}. */
-  record Branch(Source source, List<Split> splits, int length) {}
+  /** A source, with its steps so far. */
+  record Branch(Source source, List<Split> splits) {}
 
   static Flow from(Source source, List<Split> splits) {
-    return new Flow(List.of(new Branch(source, splits, 0)), List.of());
+    return new Flow(List.of(new Branch(source, splits)), List.of());
   }
 
   /** A block that runs for each row of a cursor, until the pipeline is stopped. */
@@ -57,7 +57,7 @@ record Flow(List<Branch> branches, List<Exchange> inputs) {
     Source source =
         (block, next) ->
             branch.source.generate(block, (inner, row) -> step.generate(inner, row, next));
-    return new Branch(source, branch.splits, branch.length + 1);
+    return new Branch(source, branch.splits);
   }
 
   Flow reading(Exchange exchange) {
@@ -68,10 +68,6 @@ record Flow(List<Branch> branches, List<Exchange> inputs) {
   /** This flow, made fit to be run more than once. */
   Flow keepingItsInputs() {
     return new Flow(branches, List.of());
-  }
-
-  int length() {
-    return branches.stream().mapToInt(Branch::length).max().orElse(0);
   }
 
   Stage into(RowConsumer sink, long rowsWanted) {

@@ -23,8 +23,6 @@ import org.apache.calcite.rel.core.Values;
 
 /** Runs all but the last stage of optimised plans, and starts that stage for its caller to read. */
 public final class Planner {
-  /** A longer pipeline is cut in two, to stay within what the JVM allows one class. */
-  private static final int MAX_STEPS = 100;
 
   private final Stages stages;
   private final Scans scans;
@@ -63,11 +61,6 @@ public final class Planner {
   }
 
   Flow plan(RelNode node, Demand demand) {
-    Flow flow = dispatch(node, demand);
-    return flow.length() < MAX_STEPS ? flow : stages.buffer(flow, Packing.of(node, demand));
-  }
-
-  private Flow dispatch(RelNode node, Demand demand) {
     if (node instanceof FileScan scan) {
       return scans.plan(scan, demand);
     } else if (node instanceof Values values) {

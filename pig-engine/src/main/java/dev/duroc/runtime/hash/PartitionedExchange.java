@@ -18,30 +18,17 @@ import org.jspecify.annotations.Nullable;
  * Records spread over partitions by the hash of their keys. Each partition keeps them in the order
  * of the tasks that wrote them, so an exchange of one partition simply holds rows in order.
  */
-public final class PartitionedExchange implements Exchange {
+public final class PartitionedExchange extends Exchange {
   /** How many partitions an exchange has if it has more than one. */
   public static final int PARTITIONS = 128;
 
-  private final int id;
-  private final PageStore store;
   private final int partitionCount;
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
   private @Nullable JoinTable wholeTable;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
-    this.id = id;
-    this.store = store;
+    super(id, store);
     this.partitionCount = partitionCount;
-  }
-
-  @Override
-  public int id() {
-    return id;
-  }
-
-  @Override
-  public PageStore store() {
-    return store;
   }
 
   public int partitionCount() {

@@ -18,24 +18,11 @@ import java.util.function.UnaryOperator;
 /**
  * Sorted runs, which read as one sequence. Equal keys keep the order in which they were written.
  */
-public final class SortedExchange implements Exchange {
-  private final int id;
-  private final PageStore store;
+public final class SortedExchange extends Exchange {
   private final Map<Integer, List<SortedRun>> runsByTask = new ConcurrentSkipListMap<>();
 
   public SortedExchange(int id, PageStore store) {
-    this.id = id;
-    this.store = store;
-  }
-
-  @Override
-  public int id() {
-    return id;
-  }
-
-  @Override
-  public PageStore store() {
-    return store;
+    super(id, store);
   }
 
   void add(int task, List<SortedRun> runs) {
