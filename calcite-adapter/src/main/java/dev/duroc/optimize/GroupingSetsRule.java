@@ -28,7 +28,7 @@ final class GroupingSetsRule extends DurocRule {
             aggregate.operand(Aggregate.class).predicate(GroupingSetsRule::applies).anyInputs());
   }
 
-  private static boolean applies(Aggregate aggregate) {
+  static boolean applies(Aggregate aggregate) {
     return !Aggregate.isSimple(aggregate)
         || aggregate.getAggCallList().stream().anyMatch(GroupingSetsRule::isGrouping);
   }

@@ -26,23 +26,30 @@ public final class Optimizer {
       new Phases(
           List.of(new DistinctUnionRule(), new CountedSetOperationRule()),
           List.of(new GuardFilteredArgumentsRule()),
-          List.of(new GroupingSetsRule()),
           List.of(new ReduceAggregatesRule()),
           List.of(new DistinctAggregatesRule()));
+
+  private static final Phases GROUPING_SETS =
+      new Phases(List.of(new GuardFilteredArgumentsRule()), List.of(new GroupingSetsRule()));
 
   private Optimizer() {}
 
   /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
   public static List<RelNode> optimize(List<RelNode> plans) {
-    List<RelNode> flat =
-        plans.stream()
-            .map(
-                plan ->
-                    contains(plan, Optimizer::hasSubquery)
-                        ? Joins.PHASES.apply(Subqueries.remove(plan))
-                        : plan)
-            .toList();
-    return Sharing.cut(flat, Optimizer::optimizePiece);
+    return Sharing.cut(plans.stream().map(Optimizer::expand).toList(), Optimizer::optimizePiece);
+  }
+
+  /** These rewrites give an input more readers, so they come before the cut. */
+  private static RelNode expand(RelNode written) {
+    RelNode plan = written;
+    if (contains(plan, Optimizer::hasSubquery)) {
+      plan = Joins.PHASES.apply(Subqueries.remove(plan));
+    }
+    if (contains(
+        plan, node -> node instanceof Aggregate group && GroupingSetsRule.applies(group))) {
+      plan = GROUPING_SETS.apply(plan);
+    }
+    return plan;
   }
 
   private static RelNode optimizePiece(RelNode piece) {
