@@ -2,9 +2,12 @@ package dev.duroc.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.io.CountingOutputStream;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Pipe;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.stage.Commands;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Scratch;
@@ -27,24 +30,46 @@ record StreamCommands(Workspace workspace, Cancellation cancellation) implements
     try {
       workspace.gate().admitCode("STREAM");
       try (Scratch scratch = new Scratch()) {
-        try (OutputStream target = scratch.create(requireNonNullElse(command.inputFile(), INPUT))) {
+        boolean hasRows;
+        try (CountingOutputStream target =
+            new CountingOutputStream(
+                scratch.create(requireNonNullElse(command.inputFile(), INPUT)))) {
           input.writeTo(target);
+          hasRows = target.getCount() > 0;
         }
         for (Map.Entry<String, Location> file : command.files().entrySet()) {
           provide(file.getKey(), file.getValue(), scratch);
         }
-        try (InputStream printed =
-            ShellCommand.start(
-                script(command, scratch), "STREAM", command.span(), workspace, cancellation)) {
-          printed.transferTo(workspace.host().errors());
+        String output = OUTPUT;
+        if (hasRows) {
+          execute(command, scratch);
+          output = requireNonNullElse(command.outputFile(), OUTPUT);
+        } else {
+          // Pig starts a command at its first row.
+          scratch.create(OUTPUT).close();
         }
-        String output = requireNonNullElse(command.outputFile(), OUTPUT);
         return reader.apply(new Location(scratch.path().toUri(), output, command.span()));
       }
     } catch (IOException e) {
       throw Faults.explain(e).orAt(command.span());
     } catch (DurocException e) {
       throw e.orAt(command.span());
+    }
+  }
+
+  private void execute(Pipe.Command command, Scratch scratch) throws IOException {
+    try (InputStream printed =
+        ShellCommand.start(
+            script(command, scratch), "STREAM", command.span(), workspace, cancellation)) {
+      printed.transferTo(workspace.host().errors());
+    } catch (DurocException e) {
+      // This is a failed job, which ends a script with another status than a failed `sh` does.
+      Diagnostic error = e.diagnostic();
+      throw error.code() == ErrorCode.COMMAND_FAILED
+          ? new Diagnostic(
+                  ErrorCode.CODE_FAILED, error.summary(), error.span(), error.cause(), error.fix())
+              .toException()
+          : e;
     }
   }
 

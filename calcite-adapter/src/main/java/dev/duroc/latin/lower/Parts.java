@@ -83,7 +83,7 @@ public final class Parts {
   private RelNode byPosition(RelNode plan) {
     if (reducer.reducers().partitioner() != null) {
       throw Diagnostic.unsupported(
-              "PARTITION BY on this operator, or with a RANK, STREAM or map-side JOIN after it")
+              "PARTITION BY on this operator, or with a STREAM or a map-side JOIN after it")
           .at(reducer.span())
           .toException();
     }

@@ -104,14 +104,13 @@ public final class Relation {
 
   /** The relation from whose reducers Pig would write this one, or null if mappers would. */
   public @Nullable Relation reducer() {
-    if (node instanceof Node.Load || node instanceof Node.Union) {
+    if (node instanceof Node.Load || node instanceof Node.Union || node instanceof Node.Rank) {
       return null;
     }
     boolean streams =
         node instanceof Node.Generate
             || node instanceof Node.Filter
             || node instanceof Node.Stream
-            || (node instanceof Node.Rank rank && rank.keys().isEmpty())
             || (node instanceof Node.Join join && join.mapSide());
     return streams ? node.sources().get(0).reducer() : this;
   }
