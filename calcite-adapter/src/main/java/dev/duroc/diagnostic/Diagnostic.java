@@ -52,6 +52,11 @@ public record Diagnostic(
     return new Diagnostic(code, summary, span, cause, how);
   }
 
+  /** Adds a line above the fix. */
+  public Diagnostic note(String fact) {
+    return fix(fix == null ? fact : fact + "\n" + fix);
+  }
+
   public boolean hasPosition() {
     return !span.equals(Span.NOWHERE);
   }

@@ -22,6 +22,13 @@ public final class DurocException extends RuntimeException {
     return diagnostic.hasPosition() ? this : diagnostic.at(span).toException();
   }
 
+  /** The same problem, with one more line about it. */
+  public DurocException noting(String fact) {
+    DurocException noted = diagnostic.note(fact).toException();
+    noted.initCause(getCause());
+    return noted;
+  }
+
   @Override
   public String getMessage() {
     return diagnostic.render();

@@ -35,7 +35,9 @@ final class Renderer {
       }
     }
     if (diagnostic.fix() != null) {
-      lines.add(margin + "= " + diagnostic.fix());
+      for (String advice : diagnostic.fix().lines().toList()) {
+        lines.add(margin + "= " + advice);
+      }
     }
     for (Span call = diagnostic.span().source().caller();
         call != null;

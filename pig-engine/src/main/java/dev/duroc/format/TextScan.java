@@ -3,6 +3,7 @@ package dev.duroc.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Utf8;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
@@ -11,6 +12,7 @@ import dev.duroc.row.Slice;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * the column's {@link FieldParser}, which knows what its language makes of them.
  */
 public final class TextScan implements AutoCloseable {
+  private static final int SHOWN = 200;
+
   private final ScanContext context;
   private final RoutineContext parserContext;
   private final RecordScanner records;
@@ -39,6 +43,7 @@ public final class TextScan implements AutoCloseable {
 
   private long longValue;
   private double doubleValue;
+  private boolean ended;
 
   public TextScan(
       ScanSpec spec, FileRange range, ScanContext context, RoutineContext parserContext) {
@@ -68,7 +73,18 @@ public final class TextScan implements AutoCloseable {
         throw TableErrors.wrongWidth(where(), fields.count, table);
       }
     }
+    ended = true;
     return false;
+  }
+
+  /** The place and the text of the current record, for a message. */
+  public Optional<String> describeRecord() {
+    if (ended || fields.count == 0) {
+      return Optional.empty();
+    }
+    int length = fields.ends[fields.count - 1] - fields.recordStart;
+    String text = new String(records.bytes(), fields.recordStart, length, UTF_8);
+    return Optional.of(where() + " `" + Ascii.truncate(text, SHOWN, "...") + "`");
   }
 
   private boolean endsInSpareDelimiter(FileFormat.Table format) {

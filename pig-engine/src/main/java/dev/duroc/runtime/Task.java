@@ -2,6 +2,7 @@ package dev.duroc.runtime;
 
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.format.BadValues;
 import dev.duroc.format.ScanContext;
 import dev.duroc.format.ScanSpec;
@@ -11,6 +12,8 @@ import dev.duroc.memory.SpillingBagBuilder;
 import dev.duroc.row.Buffer;
 import dev.duroc.storage.Inputs;
 import dev.duroc.value.Bag;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   private final Split split;
   private final PageStore bagPages;
   private @Nullable TextScan scan;
+  private Supplier<Optional<String>> inputRow = Optional::empty;
   private Plugins.@Nullable Instances plugins;
 
   Task(RunContext run, Job job, int index, Split split) {
@@ -50,7 +54,18 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   /** Opens the task's split of a file. */
   public TextScan scan(ScanSpec spec) {
     scan = new TextScan(spec, ((Split.OfFile) split).range(), this, this);
+    readsFrom(scan::describeRecord);
     return scan;
+  }
+
+  /** Says how to describe the row of a file that the task is working on. */
+  public void readsFrom(Supplier<Optional<String>> description) {
+    inputRow = description;
+  }
+
+  /** Adds to a failure the row that led to it, if the task takes its rows straight from a file. */
+  public DurocException withInputRow(DurocException failure) {
+    return inputRow.get().map(row -> failure.noting("the input row is " + row)).orElse(failure);
   }
 
   /** Opens the task's split of an exchange. */

@@ -5,24 +5,27 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.syntax.Text;
 import dev.duroc.storage.FilePath;
+import dev.duroc.udf.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the files that IMPORT names: in the working directory, and then along a search path. */
-record Imports(Workspace workspace, Settings settings) {
+/**
+ * Finds the files that IMPORT names: in the working directory, along a search path, and then in the
+ * registered jars.
+ */
+record Imports(Workspace workspace, Settings settings, UserCode userCode) {
   private static final String SEARCH_PATH = "pig.import.search.path";
 
   Source read(Text path) {
     try {
       FilePath here = workspace.localDirectory();
-      String found =
-          candidates(path.value()).stream()
-              .filter(
-                  file ->
-                      workspace.storage().find(workspace.storage().resolve(here, file)).isPresent())
-              .findFirst()
-              .orElse(path.value());
-      return workspace.read(here, found);
+      return candidates(path.value()).stream()
+          .filter(
+              file -> workspace.storage().find(workspace.storage().resolve(here, file)).isPresent())
+          .findFirst()
+          .map(file -> workspace.read(here, file))
+          .or(() -> userCode.open(path.value()).map(bytes -> Sources.read(path.value(), bytes)))
+          .orElseThrow(() -> workspace.storage().missing(here, path.value()));
     } catch (DurocException e) {
       throw e.orAt(path.span());
     }

@@ -8,7 +8,6 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.PigLatin;
-import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.parse.Macros;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
@@ -18,6 +17,7 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Sql;
 import dev.duroc.translate.pig.PigTranslator;
+import dev.duroc.udf.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,13 +37,13 @@ final class Planner {
   private Consumer<Diagnostic> notInPig = warning -> {};
   private final List<Span> history = new ArrayList<>();
 
-  Planner(Workspace workspace, Settings settings, Extensions extensions, Catalog catalog) {
+  Planner(Workspace workspace, Settings settings, UserCode userCode, Catalog catalog) {
     this.catalog = catalog;
-    macros = new Macros(new Imports(workspace, settings)::read);
+    macros = new Macros(new Imports(workspace, settings, userCode)::read);
     pig =
         new PigLatin(
             cluster,
-            new SessionSurroundings(workspace, settings, extensions, w -> notInPig.accept(w)),
+            new SessionSurroundings(workspace, settings, userCode, w -> notInPig.accept(w)),
             w -> warnings.accept(w));
   }
 

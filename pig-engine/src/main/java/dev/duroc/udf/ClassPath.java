@@ -10,6 +10,7 @@ import dev.duroc.storage.LocalFiles;
 import dev.duroc.storage.Storage;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,6 +68,14 @@ final class ClassPath implements AutoCloseable {
   Optional<Path> localFile(String written) {
     Storage storage = hosting.storage();
     return storage.find(storage.resolve(hosting.localDirectory(), written)).map(copies::localize);
+  }
+
+  /** Opens a file in the session's own jars, which Duroc's libraries are not among. */
+  Optional<InputStream> open(String name) {
+    refresh();
+    return loader.findResource(name) == null
+        ? Optional.empty()
+        : Optional.ofNullable(loader.getResourceAsStream(name));
   }
 
   private void addStartingJars() {

@@ -80,14 +80,17 @@ public final class FunctionInstance implements Site.Instance, Plugins.Merger {
       var input = ToPig.tuple(arguments);
       return values.as(site.result(), monitor == null ? function.exec(input) : monitor.exec(input));
     } catch (FromPig.Mismatch e) {
-      throw Diagnostic.error(
-              ErrorCode.TYPE_MISMATCH, "`" + site.recipe() + "` returned " + e.getMessage())
-          .at(site.recipe().span())
-          .because("it declares `" + site.result() + "`, and was given " + Failures.show(arguments))
-          .fix("make its output schema and its values agree")
-          .toException();
+      throw task.withInputRow(
+          Diagnostic.error(
+                  ErrorCode.TYPE_MISMATCH, "`" + site.recipe() + "` returned " + e.getMessage())
+              .at(site.recipe().span())
+              .because(
+                  "it declares `" + site.result() + "`, and was given " + Failures.show(arguments))
+              .fix("make its output schema and its values agree")
+              .toException());
     } catch (Exception | LinkageError | AssertionError e) {
-      throw Failures.of(site.recipe(), e, arguments);
+      task.checkCancelled();
+      throw task.withInputRow(Failures.of(site.recipe(), e, arguments));
     }
   }
 

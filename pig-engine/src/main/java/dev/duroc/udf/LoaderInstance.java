@@ -13,6 +13,8 @@ import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.RecordReader;
@@ -55,6 +57,7 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
     splits =
         new PigSplit(piece.splits(job.getConfiguration()), 0, new ArrayList<>(), piece.index());
     splits.setConf(job.getConfiguration());
+    task.readsFrom(this::describeRow);
   }
 
   @Override
@@ -70,12 +73,25 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
         return row != null;
       }
     } catch (Exception | LinkageError | AssertionError e) {
-      boolean inFile = splits.getWrappedSplit() instanceof FileSplit;
-      throw Failures.of(
-          site.recipe(),
-          e,
-          inFile ? ((FileSplit) splits.getWrappedSplit()).getPath().getName() : null);
+      throw Failures.of(site.recipe(), e, fileName());
     }
+  }
+
+  private @Nullable String fileName() {
+    return splits.getWrappedSplit() instanceof FileSplit file ? file.getPath().getName() : null;
+  }
+
+  /** Something that was read, after the name of its file. A loader does not tell its line. */
+  private String inFile(Object read) {
+    String file = fileName();
+    return (file == null ? "" : file + " ") + Failures.show(read);
+  }
+
+  private Optional<String> describeRow() {
+    return fields.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            inFile(new Tuple(fields.stream().map(field -> Objects.toString(field, "")).toArray())));
   }
 
   private boolean openNext() throws IOException, InterruptedException {
@@ -102,7 +118,7 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
       Object cast = caster.to(field.type(), value);
       if (cast == null && value != null && !value.toString().isBlank()) {
         String name = requireNonNullElse(field.name(), "$" + position);
-        warnings.addBadValue(site.recipe(), name, field.type().kind(), value);
+        warnings.addBadValue(site.recipe(), name, field.type().kind(), inFile(value));
       }
       return cast;
     } catch (FromPig.Mismatch e) {

@@ -16,6 +16,7 @@ import dev.duroc.latin.extension.UserLoader;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Text;
 import dev.duroc.runtime.Plugins;
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,6 +147,11 @@ public final class UserCode implements Extensions, AutoCloseable {
     } catch (DurocException e) {
       throw e.orAt(function.name().span());
     }
+  }
+
+  /** Opens a file that one of the session's jars holds. A confined session has none. */
+  public Optional<InputStream> open(String name) {
+    return classes.open(name);
   }
 
   /** What runs the plugins of a run that is about to start, or null if no plan can have any. */

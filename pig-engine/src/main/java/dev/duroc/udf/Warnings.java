@@ -33,9 +33,9 @@ final class Warnings {
   }
 
   /** A loader's value did not fit the type of its field. */
-  void addBadValue(Recipe loader, String field, Kind kind, Object value) {
+  void addBadValue(Recipe loader, String field, Kind kind, String example) {
     String subject = "%d %s of `" + field + "` did not fit the type " + kind + " and became null";
-    count(new Topic(loader.span(), subject, "value", "values"), Failures.show(value));
+    count(new Topic(loader.span(), subject, "value", "values"), example);
   }
 
   private synchronized void count(Topic topic, String example) {

@@ -174,6 +174,36 @@ class UserFunctionsTest {
   }
 
   @Test
+  void importsMacrosFromARegisteredJar() {
+    String register = "REGISTER '" + UserJar.LIBRARIES.resolve("datafu-*.jar") + "';";
+    String script =
+        "IMPORT 'datafu/count_macros.pig';"
+            + WORDS
+            + "n = count_distinct_keys(words, word); DUMP n;";
+    assertThat(run(register + script)).isEqualTo(new Outcome(0, "(1)\n", ""));
+    assertThat(run(script).errors()).contains("no file or folder named `datafu/count_macros.pig`");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          PigStorage()                                | many:3 `grunt\t7\tlast`
+          org.apache.pig.piggybank.storage.MyRegExLoader('(.*)\\\\t(7).*') | many `(grunt,7)`
+          """)
+  void aFailureNamesTheRowBeingRead(String loader, String row) throws IOException {
+    Files.writeString(directory.resolve("many"), "oink\t1\nsnort\t2\ngrunt\t7\tlast\n");
+    assertThat(
+            run("REGISTER lib/udfs.jar; words = LOAD 'many' USING "
+                    + loader
+                    + " AS (word:chararray, n:int); late = FILTER words BY n > 2;"
+                    + "out = FOREACH late GENERATE example.IsEven(word); DUMP out;")
+                .errors())
+        .contains("failed on `(grunt)`", "= the input row is " + row);
+  }
+
+  @Test
   void aFailureNamesTheFunctionTheLineAndTheInput() {
     assertThat(
             run("REGISTER lib/udfs.jar;"
@@ -186,6 +216,7 @@ class UserFunctionsTest {
             2 | out = FOREACH words GENERATE example.IsEven(word); DUMP out;
               |                              ^^^^^^^^^^^^^^^^^^^^ ClassCastException: class \
             java.lang.String cannot be cast to class java.lang.Integer (IsEven.java:11)
+              = the input row is words:1 `oink\t0`
               = check the types that it expects; a field with no type comes as a DataByteArray
             """);
   }

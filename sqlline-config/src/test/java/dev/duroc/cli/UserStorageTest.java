@@ -63,7 +63,7 @@ class UserStorageTest {
             run("a = LOAD 'pens' USING " + CSV + "('\\t') AS (pen:int, label:int); DUMP a;")
                 .errors())
         .containsOnlyOnce("warning")
-        .contains("2 values of `label` did not fit the type int and became null");
+        .contains("2 values of `label` did not fit the type int and became null", "pens `Orchard`");
     assertThat(run("a = LOAD 'pen' USING " + CSV + "(); DUMP a;").errors())
         .contains("did you mean `pens`?");
   }
