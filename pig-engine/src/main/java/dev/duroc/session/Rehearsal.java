@@ -210,7 +210,9 @@ final class Rehearsal implements ScriptReader.Observer {
     } else if (!(statement instanceof Statement.Describe describe
         && planner.isTable(describe.alias()))) {
       Action action = planner.interpret(statement, this::report);
-      if (action instanceof Action.Store store) {
+      if (statement instanceof Statement.DefineCommand definition) {
+        StreamCommands.unshippable(definition, session.workspace()).forEach(this::report);
+      } else if (action instanceof Action.Store store) {
         stores.add(store);
       } else if (action instanceof Action.Set set) {
         session.set(set.key().value(), set.value().value());

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.CountingOutputStream;
@@ -8,12 +9,16 @@ import dev.duroc.algebra.Pipe;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.syntax.Statement;
 import dev.duroc.stage.Commands;
+import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Scratch;
+import dev.duroc.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -55,6 +60,28 @@ record StreamCommands(Workspace workspace, Cancellation cancellation) implements
     } catch (DurocException e) {
       throw e.orAt(command.span());
     }
+  }
+
+  /** Pig looks for the files of a SHIP as it reads the DEFINE, and takes no folders. */
+  static List<Diagnostic> unshippable(Statement.DefineCommand definition, Workspace workspace) {
+    Storage storage = workspace.storage();
+    return definition.options().stream()
+        .filter(option -> option.keyword().text().equalsIgnoreCase("SHIP"))
+        .flatMap(option -> option.channels().stream())
+        .map(channel -> requireNonNull(channel.path()))
+        .filter(
+            path ->
+                storage
+                    .find(storage.resolve(workspace.localDirectory(), path.value()))
+                    .map(Entry::isDirectory)
+                    .orElse(true))
+        .map(
+            path ->
+                Diagnostic.notInPig("this SHIP")
+                    .at(path.span())
+                    .because("there is no such file")
+                    .fix("name a file that exists when the script gets here"))
+        .toList();
   }
 
   private void execute(Pipe.Command command, Scratch scratch) throws IOException {

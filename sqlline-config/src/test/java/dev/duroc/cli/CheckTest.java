@@ -61,6 +61,13 @@ class CheckTest extends ScriptFolder {
   }
 
   @Test
+  void looksForShippedFiles() throws IOException {
+    assertThat(headings("DEFINE c `cat` SHIP('emp.csv', 'absent.sh');"))
+        .filteredOn(line -> line.startsWith("warning"))
+        .containsExactly("warning: Pig would refuse this SHIP (a.pig:2:32)");
+  }
+
+  @Test
   void followsRunAndExec() throws IOException {
     write("b.pig", "f = LIMIT e 1;");
     assertThat(headings("run b.pig\nDUMP f;")).containsExactly("a.pig syntax OK");
