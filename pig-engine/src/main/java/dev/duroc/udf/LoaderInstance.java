@@ -20,6 +20,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.input.LineRecordReader;
 import org.apache.pig.LoadFunc;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,7 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
         new PigSplit(piece.splits(job.getConfiguration()), 0, new ArrayList<>(), piece.index());
     splits.setConf(job.getConfiguration());
     task.readsFrom(this::describeRow);
+    ThreadState.divertWarnings(this::warn);
   }
 
   @Override
@@ -85,6 +87,16 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
   private String inFile(Object read) {
     String file = fileName();
     return (file == null ? "" : file + " ") + Failures.show(read);
+  }
+
+  /** Pig passes on only the kind of a warning, so the line that caused it says more. */
+  private void warn(String className, String kind) {
+    if (className.equals(loader.getClass().getName())) {
+      Object line = reader instanceof LineRecordReader lines ? lines.getCurrentValue() : null;
+      warnings.add(site.recipe(), inFile(line == null ? kind : line.toString()));
+    } else {
+      warnings.add(className, kind);
+    }
   }
 
   private Optional<String> describeRow() {

@@ -75,6 +75,11 @@ record ThreadState(
     WARNINGS.set(warnings);
   }
 
+  /** Sends this thread's warnings elsewhere, until it leaves its present state. */
+  static void divertWarnings(BiConsumer<String, String> warnings) {
+    WARNINGS.set(warnings);
+  }
+
   /** A context that holds what {@code UDFContext.serialize} wrote, or nothing. */
   static UDFContext newContext(@Nullable String notes) {
     UDFContext context = UDFContext.getUDFContext().clone();

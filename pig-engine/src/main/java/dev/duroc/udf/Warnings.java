@@ -18,12 +18,12 @@ final class Warnings {
 
   private final Map<Topic, Tally> tallies = new LinkedHashMap<>();
 
-  /** A function has called {@code warn}. */
+  /** A function or a loader has called {@code warn}. */
   void add(Recipe function, String message) {
     add(function.span(), function.label(), message);
   }
 
-  /** A loader or a storer has called {@code warn}, of which Pig passes on only the kind. */
+  /** Other code has called {@code warn}, of which Pig passes on only the kind. */
   void add(String className, String kind) {
     add(Span.NOWHERE, className, kind);
   }

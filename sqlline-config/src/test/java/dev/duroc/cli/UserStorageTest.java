@@ -69,6 +69,14 @@ class UserStorageTest {
   }
 
   @Test
+  void aLoadersWarningShowsTheLoadTheFileAndTheLine() throws IOException {
+    Files.writeString(directory.resolve("json"), "{\"n\":1}\nbroken\n");
+    Outcome outcome = run("a = LOAD 'json' USING JsonLoader('n:int'); DUMP a;");
+    assertThat(outcome.out()).isEqualTo("(1)\n()\n");
+    assertThat(outcome.errors()).contains("`JsonLoader` gave 1 warning (-e:1:", "json `broken`");
+  }
+
+  @Test
   void refusesToGuessWhoseBytesItCasts() {
     assertThat(
             run(PENS
