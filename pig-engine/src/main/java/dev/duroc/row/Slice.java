@@ -3,7 +3,6 @@ package dev.duroc.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.Arrays;
 
 /**
  * A movable view of some bytes. Text stays a slice of its UTF-8 from the scanner to the output, and
@@ -58,11 +57,6 @@ public final class Slice {
   public boolean sameAs(byte[] other, int otherFrom, int otherLength) {
     return length == otherLength
         && Words.compare(bytes, from, length, other, otherFrom, otherLength) == 0;
-  }
-
-  /** A slice of the same content that later rows do not disturb. */
-  public Slice copy() {
-    return new Slice().set(Arrays.copyOfRange(bytes, from, from + length), 0, length);
   }
 
   @Override
