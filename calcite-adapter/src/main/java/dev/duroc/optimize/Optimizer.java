@@ -36,11 +36,16 @@ public final class Optimizer {
 
   /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
   public static List<RelNode> optimize(List<RelNode> plans) {
-    return Sharing.cut(plans.stream().map(Optimizer::expand).toList(), Optimizer::optimizePiece);
+    return finish(plans.stream().map(Optimizer::expand).toList());
+  }
+
+  /** Cuts plans that have been {@linkplain #expand expanded}, and optimises each piece. */
+  static List<RelNode> finish(List<RelNode> plans) {
+    return Sharing.cut(plans, Optimizer::optimizePiece);
   }
 
   /** These rewrites give an input more readers, so they come before the cut. */
-  private static RelNode expand(RelNode written) {
+  static RelNode expand(RelNode written) {
     RelNode plan = written;
     if (contains(plan, Optimizer::hasSubquery)) {
       plan = Joins.PHASES.apply(Subqueries.remove(plan));

@@ -29,6 +29,7 @@ final class Subqueries {
   static RelNode remove(RelNode plan) {
     RelBuilder builder = Algebra.newBuilder(plan.getCluster());
     return HASH_MARKS.apply(
-        TopDownGeneralDecorrelator.decorrelateQuery(TO_CORRELATES.apply(plan), builder));
+        TopDownGeneralDecorrelator.decorrelateQuery(
+            TO_CORRELATES.apply(plan).accept(new RandomSteps()), builder));
   }
 }
