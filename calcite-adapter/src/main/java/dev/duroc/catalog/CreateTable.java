@@ -1,12 +1,16 @@
 package dev.duroc.catalog;
 
+import com.google.common.collect.ImmutableMap;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.TypeNames;
 import dev.duroc.sqltext.ValueReader;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,7 @@ final class CreateTable {
   private final List<String> primaryKey = new ArrayList<>();
   private final List<List<String>> uniqueKeys = new ArrayList<>();
   private final List<Table.ForeignKey> foreignKeys = new ArrayList<>();
+  private final Map<String, Declaration.Property> properties = new LinkedHashMap<>();
   private @Nullable Character delimiter;
   private @Nullable String location;
 
@@ -72,7 +77,8 @@ final class CreateTable {
             .toList(),
         new Table.Keys(key, List.copyOf(uniqueKeys), List.copyOf(foreignKeys)),
         delimiter,
-        location);
+        location,
+        ImmutableMap.copyOf(properties));
   }
 
   private void element() {
@@ -170,6 +176,8 @@ final class CreateTable {
         delimiter = delimiter(tokens.expect(Token.Type.STRING, "a delimiter in quotes"));
       } else if (tokens.accept("LOCATION")) {
         location = tokens.expect(Token.Type.STRING, "a path in quotes").unquoted();
+      } else if (tokens.accept("TBLPROPERTIES")) {
+        properties();
       } else if (tokens.peek().is("PARTITIONED", "SERDE", "ESCAPED", "DEFINED", "INHERITS")
           || (tokens.peek().is("STORED") && !tokens.peek(2).is("TEXTFILE"))) {
         throw Diagnostic.unsupported("`" + tokens.peek().text() + "` in CREATE TABLE")
@@ -179,6 +187,26 @@ final class CreateTable {
         tokens.skip();
       }
     }
+  }
+
+  private void properties() {
+    tokens.expect("(");
+    do {
+      Token key = quoted("a property's name in quotes");
+      tokens.expect("=");
+      Token value = quoted("a value in quotes");
+      properties.put(
+          key.unquoted().toLowerCase(Locale.ROOT),
+          new Declaration.Property(value.unquoted(), key.span(), value.span()));
+    } while (tokens.accept(","));
+    tokens.expect(")");
+  }
+
+  /** Hive takes a string in double quotes too. */
+  private Token quoted(String what) {
+    return tokens.peek().type() == Token.Type.QUOTED_NAME
+        ? tokens.next()
+        : tokens.expect(Token.Type.STRING, what);
   }
 
   private static char delimiter(Token literal) {
