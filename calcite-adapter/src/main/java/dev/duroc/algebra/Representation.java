@@ -38,7 +38,10 @@ public enum Representation {
   BIG_INTEGER(BigInteger.class),
   /** Pig's datetime, the Java type {@link DateTime}. It compares as an instant. */
   DATETIME(DateTime.class),
-  /** A ROW, or an ARRAY of ANY where the fields are not known: an <i>open</i> tuple. */
+  /**
+   * A ROW; an ARRAY of ANY where the fields are not known, which is an <i>open</i> tuple; or one of
+   * SQL's arrays, whose {@link Elements} are the fields.
+   */
   TUPLE(Tuple.class),
   /** An ARRAY of tuples. */
   BAG(Bag.class),
@@ -81,14 +84,14 @@ public enum Representation {
       case ROW -> TUPLE;
       case MAP -> MAP;
       case ANY, NULL -> ANY;
-      case ARRAY ->
-          switch (of(requireNonNull(type.getComponentType()))) {
-            case ANY -> TUPLE;
-            case TUPLE -> BAG;
-            default -> throw unsupported(type);
-          };
+      case ARRAY -> isTuple(requireNonNull(type.getComponentType())) ? BAG : TUPLE;
       default -> throw unsupported(type);
     };
+  }
+
+  private static boolean isTuple(RelDataType type) {
+    RelDataType element = type.getComponentType();
+    return type.isStruct() || (element != null && element.getSqlTypeName() == SqlTypeName.ANY);
   }
 
   private static DurocException unsupported(RelDataType type) {

@@ -3,14 +3,11 @@ package dev.duroc.session;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.Representation;
 import dev.duroc.sqltext.TypeNames;
-import dev.duroc.sqltext.ValueWriter;
-import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueText;
+import dev.duroc.sqltext.TypedText;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
-import org.jspecify.annotations.Nullable;
 
 /** A column of a result or of a table. */
 public record Column(String name, RelDataType type) {
@@ -49,23 +46,6 @@ public record Column(String name, RelDataType type) {
 
   /** One of the column's values as SQL clients show it. Tuples, bags and maps look as in Pig. */
   public String text(Object value) {
-    return switch (Representation.of(type)) {
-      case TUPLE -> ValueText.of(type.isStruct() ? withFieldsAsText((Tuple) value) : value);
-      case BAG, MAP, ANY, DATETIME, BIG_INTEGER, BIG_DECIMAL -> ValueText.of(value);
-      default -> ValueWriter.write(value, type.getSqlTypeName());
-    };
-  }
-
-  /** A date in a ROW is held as a number, which only its type tells from any other. */
-  private Tuple withFieldsAsText(Tuple tuple) {
-    List<Column> columns = of(type);
-    @Nullable Object[] fields = tuple.fields().toArray();
-    for (int i = 0; i < Math.min(fields.length, columns.size()); i++) {
-      Object field = fields[i];
-      if (field instanceof Integer || field instanceof Long || field instanceof Tuple) {
-        fields[i] = columns.get(i).text(field);
-      }
-    }
-    return new Tuple(fields);
+    return TypedText.of(value, type);
   }
 }

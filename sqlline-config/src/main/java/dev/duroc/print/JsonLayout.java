@@ -69,7 +69,7 @@ final class JsonLayout {
       if (type != null && type.isStruct() && type.getFieldCount() == tuple.size()) {
         writeObject(tuple, type.getFieldNames(), RelOptUtil.getFieldTypeList(type));
       } else {
-        writeArray(tuple.fields(), null);
+        writeArray(tuple.fields(), type == null ? null : type.getComponentType());
       }
     } else if (value instanceof Bag bag) {
       writeArray(bag, type == null ? null : type.getComponentType());

@@ -1,0 +1,41 @@
+package dev.duroc.algebra;
+
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The elements of SQL's arrays. An array of ROWs is a {@link Bag}, as in Pig. Any other is a {@link
+ * Tuple} whose fields are the elements, so that it may hold nulls and equals only an array in the
+ * same order.
+ */
+public final class Elements {
+  private Elements() {}
+
+  /** Whether this is a type that only SQL has: an array that is neither a bag nor an open tuple. */
+  public static boolean isPlainArray(RelDataType type) {
+    RelDataType element = type.getComponentType();
+    return element != null
+        && Representation.of(type) == Representation.TUPLE
+        && element.getSqlTypeName() != SqlTypeName.ANY;
+  }
+
+  public static Iterable<? extends @Nullable Object> of(Object array) {
+    return array instanceof Bag bag ? bag : ((Tuple) array).fields();
+  }
+
+  public static long count(Object array) {
+    return array instanceof Bag bag ? bag.size() : ((Tuple) array).size();
+  }
+
+  /** An array of these elements, held as given. A bag has a tuple of nulls for a null. */
+  public static Object array(Representation held, List<? extends @Nullable Object> elements) {
+    if (held != Representation.BAG) {
+      return new Tuple(elements.toArray());
+    }
+    return Bag.of(elements.stream().map(row -> row == null ? Tuple.of() : (Tuple) row).toList());
+  }
+}
