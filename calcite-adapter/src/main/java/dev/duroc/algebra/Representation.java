@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
+import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -17,14 +18,14 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.joda.time.DateTime;
 
 /**
- * How the values of a type are held at run time. SQL's types are held as Calcite holds them, so
- * that its functions can be called.
+ * How the values of a type are held at run time. SQL's numbers, text and dates are held as Calcite
+ * holds them, so that its functions can be called.
  */
 public enum Representation {
   BOOLEAN(boolean.class),
-  /** Integers up to 32 bits; DATE as days, TIME as milliseconds, intervals as months. */
+  /** Integers up to 32 bits; DATE as days, TIME as milliseconds. */
   INT(int.class),
-  /** BIGINT; TIMESTAMP and day-time intervals as milliseconds. */
+  /** BIGINT; TIMESTAMP as milliseconds. */
   LONG(long.class),
   /** SQL's REAL, which is Pig's float. */
   FLOAT(float.class),
@@ -38,6 +39,7 @@ public enum Representation {
   BIG_INTEGER(BigInteger.class),
   /** Pig's datetime, the Java type {@link DateTime}. It compares as an instant. */
   DATETIME(DateTime.class),
+  INTERVAL(Interval.class),
   /**
    * A ROW; an ARRAY of ANY where the fields are not known, which is an <i>open</i> tuple; or one of
    * SQL's arrays, whose {@link Elements} are the fields.
@@ -71,7 +73,7 @@ public enum Representation {
     }
     SqlTypeName name = type.getSqlTypeName();
     if (SqlTypeName.INTERVAL_TYPES.contains(name)) {
-      return SqlTypeName.YEAR_INTERVAL_TYPES.contains(name) ? INT : LONG;
+      return INTERVAL;
     }
     return switch (name) {
       case BOOLEAN -> BOOLEAN;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sql.function.Casts;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +16,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
@@ -130,10 +130,12 @@ final class WindowRule extends DurocRule {
       } else if (offset == null) {
         return new Windowed.Bound(
             window.isRows() ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.PEERS, 0);
-      } else if (!(offset instanceof RexLiteral literal)) {
+      } else if (Casts.constant(offset) == null) {
         throw Diagnostic.unsupported("an expression as the size of a window's frame").toException();
       } else if (window.isRows()) {
-        long rows = Math.min(Integer.MAX_VALUE, requireNonNull(literal.getValueAs(Long.class)));
+        long rows =
+            Math.min(
+                Integer.MAX_VALUE, ((Number) requireNonNull(Casts.constant(offset))).longValue());
         return new Windowed.Bound(Windowed.Bound.Kind.ROWS, bound.isPreceding() ? -rows : rows);
       }
       RexFieldCollation key = window.orderKeys.get(0);

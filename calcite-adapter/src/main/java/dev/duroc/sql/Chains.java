@@ -35,7 +35,7 @@ final class Chains {
         : (SqlCall) join(call.getOperator(), Lists.reverse(lastFirst));
   }
 
-  private static SqlNode join(SqlOperator operator, List<SqlNode> terms) {
+  static SqlNode join(SqlOperator operator, List<SqlNode> terms) {
     if (terms.size() == 1) {
       return terms.get(0);
     }

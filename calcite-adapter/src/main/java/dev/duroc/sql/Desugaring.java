@@ -2,32 +2,28 @@ package dev.duroc.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.apache.calcite.sql.SqlBasicCall;
-import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.commons.lang3.StringUtils;
 
@@ -37,23 +33,6 @@ import org.apache.commons.lang3.StringUtils;
  * yet.
  */
 final class Desugaring extends SqlShuttle {
-  /** MySQL's and Hive's functions that are a case of EXTRACT, and their units. */
-  private static final ImmutableMap<String, String> DATE_PARTS =
-      ImmutableMap.<String, String>builder()
-          .put("YEAR", "year")
-          .put("QUARTER", "quarter")
-          .put("MONTH", "month")
-          .put("WEEKOFYEAR", "week")
-          .put("WEEK", "week")
-          .put("DAY", "day")
-          .put("DAYOFMONTH", "day")
-          .put("DAYOFYEAR", "doy")
-          .put("DAYOFWEEK", "dow")
-          .put("HOUR", "hour")
-          .put("MINUTE", "minute")
-          .put("SECOND", "second")
-          .buildOrThrow();
-
   private final QueryText text;
 
   Desugaring(QueryText text) {
@@ -65,14 +44,31 @@ final class Desugaring extends SqlShuttle {
   }
 
   @Override
+  public SqlNode visit(SqlLiteral literal) {
+    return literal instanceof SqlIntervalLiteral interval
+        ? IntervalSyntax.literal(interval)
+        : literal;
+  }
+
+  @Override
   public SqlNode visit(SqlCall written) {
     refuseUnsupported(written);
+    if (Infixes.isRun(written)) {
+      return Infixes.regroup(written, text, this::apply);
+    }
     SqlCall call = (SqlCall) requireNonNull(super.visit(Chains.balance(written)));
     List<SqlNode> operands = call.getOperandList();
     SqlParserPos at = call.getParserPosition();
     return switch (call.getKind()) {
-      case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX ->
-          arithmetic(call.getOperator().getName(), at, operands);
+      case MINUS_PREFIX -> call("-", at, operands);
+      case CAST ->
+          operands.get(1) instanceof SqlIntervalQualifier
+              ? new Calls(at).toInterval(operands.get(0))
+              : call;
+      case INTERVAL -> IntervalSyntax.counted(call);
+      case OVERLAPS -> overlaps(call);
+      case TIMESTAMP_ADD -> withUnit("TIMESTAMPADD", call);
+      case TIMESTAMP_DIFF -> withUnit("TIMESTAMPDIFF", call);
       case OVER ->
           operands.get(0) instanceof SqlCall function && function.getKind() == SqlKind.FILTER
               ? call.getOperator().createCall(at, filterFirstArgument(function), operands.get(1))
@@ -83,16 +79,22 @@ final class Desugaring extends SqlShuttle {
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           RowComparisons.expand(call);
       case ITEM -> doubleColonCast(call);
-      case LIKE -> like(call);
+      case LIKE, SIMILAR -> like(call);
       case RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE -> regex(call);
       case TRIM -> trim(call);
       case EXTRACT -> call("EXTRACT", at, List.of(unit(operands.get(0)), operands.get(1)));
-      case POSITION -> operands.size() == 2 ? call("STRPOS", at, Lists.reverse(operands)) : call;
+      case POSITION ->
+          operands.size() == 2
+              ? call("STRPOS", at, Lists.reverse(operands))
+              : call("LOCATE", at, operands);
       case FLOOR, CEIL -> floorOrCeil(call);
-      case JDBC_FN -> byName(escapedName(call), call);
+      case JDBC_FN ->
+          escapedName(call).startsWith("TIMESTAMP")
+              ? withUnit(escapedName(call), call)
+              : Shorthands.expand(escapedName(call), call);
       default ->
           call instanceof SqlBasicCall
-              ? byName(call.getOperator().getName().toUpperCase(Locale.ROOT), call)
+              ? Shorthands.expand(call.getOperator().getName().toUpperCase(Locale.ROOT), call)
               : call;
     };
   }
@@ -106,30 +108,11 @@ final class Desugaring extends SqlShuttle {
                   : null;
           case MATCH_RECOGNIZE, TABLESAMPLE, UNNEST, WITHIN_GROUP ->
               Diagnostic.unsupported(call.getOperator().getName());
-          case BITXOR -> Diagnostic.unsupported("`^`").fix("for a power, write `POWER(x, y)`");
           default -> null;
         };
     if (refusal != null) {
       throw refusal.at(text.span(call)).toException();
     }
-  }
-
-  /**
-   * Calcite binds {@code ||} as tightly as {@code *}, and PostgreSQL more loosely than {@code +}.
-   */
-  private SqlNode arithmetic(String operator, SqlParserPos at, List<SqlNode> operands) {
-    for (int side = 0; operands.size() == 2 && side < 2; side++) {
-      if (operands.get(side) instanceof SqlCall concatenation
-          && concatenation.getOperator().getName().equals("||")
-          && !text.isInParentheses(concatenation)) {
-        List<SqlNode> inner = new ArrayList<>(operands);
-        List<SqlNode> outer = new ArrayList<>(concatenation.getOperandList());
-        inner.set(side, outer.get(1 - side));
-        outer.set(1 - side, arithmetic(operator, SqlParserPos.sum(inner), inner));
-        return call("||", at, outer);
-      }
-    }
-    return call(operator, at, operands);
   }
 
   /**
@@ -170,39 +153,55 @@ final class Desugaring extends SqlShuttle {
     };
   }
 
-  private static SqlNode byName(String name, SqlCall call) {
-    List<SqlNode> operands = call.getOperandList();
-    SqlParserPos at = call.getParserPosition();
-    String unit = DATE_PARTS.get(name);
-    if (unit != null && operands.size() == 1) {
-      SqlNode part = call("EXTRACT", at, List.of(string(unit, at), operands.get(0)));
-      SqlNode number = cast(call("TRUNC", at, List.of(part)), SqlTypeName.INTEGER, at);
-      return unit.equals("dow")
-          ? call("+", at, List.of(number, SqlLiteral.createExactNumeric("1", at)))
-          : number;
-    } else if ((name.equals("DATE") || name.equals("TO_DATE")) && operands.size() == 1) {
-      return cast(operands.get(0), SqlTypeName.DATE, at);
-    } else if (name.equals("LOCATE") && operands.size() == 2) {
-      return call("STRPOS", at, Lists.reverse(operands));
-    } else if (name.equals("IF") && operands.size() == 3) {
-      return new SqlCase(
-          at,
-          null,
-          SqlNodeList.of(operands.get(0)),
-          SqlNodeList.of(operands.get(1)),
-          operands.get(2));
+  /** {@code x LIKE ANY (ARRAY[a, b])} is {@code x LIKE a OR x LIKE b}. */
+  private SqlNode like(SqlCall call) {
+    if (!(call.operand(1) instanceof SqlCall quantified)
+        || !quantified.getOperator().getName().matches("\\$(ANY|ALL)")) {
+      return like(call, call.operand(1));
     }
-    return ScalarFunction.find(name).isPresent() && call.getFunctionQuantifier() == null
-        ? call(name, at, operands)
-        : call;
+    List<SqlNode> patterns = quantified.getOperandList();
+    if (patterns.size() == 1 && patterns.get(0).getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      patterns = ((SqlCall) patterns.get(0)).getOperandList();
+    } else if (patterns.size() < 2) {
+      throw Diagnostic.unsupported("ANY or ALL of patterns that are not listed")
+          .at(text.span(quantified))
+          .fix("write `LIKE ANY (ARRAY['a%', 'b%'])`, or use EXISTS")
+          .toException();
+    }
+    SqlOperator connective =
+        quantified.getOperator().getName().equals("$ALL")
+            ? SqlStdOperatorTable.AND
+            : SqlStdOperatorTable.OR;
+    return Chains.join(connective, patterns.stream().map(pattern -> like(call, pattern)).toList());
   }
 
-  private static SqlNode like(SqlCall call) {
-    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
+  private static SqlNode like(SqlCall call, SqlNode pattern) {
     SqlParserPos at = call.getParserPosition();
     SqlNode escape = call.operandCount() > 2 ? call.operand(2) : string("\\", at);
-    List<SqlNode> operands = List.of(call.operand(0), call.operand(1), escape);
-    return negated(call, call(operator.isCaseSensitive() ? "LIKE" : "ILIKE", at, operands));
+    String name = call.getOperator().getName().replace("NOT ", "");
+    return negated(call, call(name, at, List.of(call.operand(0), pattern, escape)));
+  }
+
+  /** {@code (a, b) OVERLAPS (c, d)}. */
+  private static SqlNode overlaps(SqlCall call) {
+    Calls make = new Calls(call.getParserPosition());
+    List<SqlNode> moments = new ArrayList<>();
+    for (SqlNode side : call.getOperandList()) {
+      if (side instanceof SqlCall period && period.getKind() == SqlKind.ROW) {
+        moments.add(period.operand(0));
+        moments.add(make.call("$PERIOD_END", period.getOperandList()));
+      }
+    }
+    return make.call("OVERLAPS", moments);
+  }
+
+  /** {@code TIMESTAMPDIFF(DAY, a, b)}. */
+  private static SqlNode withUnit(String name, SqlCall call) {
+    List<SqlNode> operands =
+        Lists.transform(
+            call.getOperandList(),
+            operand -> operand instanceof SqlIntervalQualifier ? unit(operand) : operand);
+    return call(name, call.getParserPosition(), List.copyOf(operands));
   }
 
   private static SqlNode regex(SqlCall call) {
@@ -237,14 +236,8 @@ final class Desugaring extends SqlShuttle {
   }
 
   private static SqlNode unit(SqlNode written) {
-    SqlIntervalQualifier unit = (SqlIntervalQualifier) written;
-    String name = Objects.requireNonNullElse(unit.timeFrameName, unit.getStartUnit().name());
-    return string(name.toLowerCase(Locale.ROOT), written.getParserPosition());
-  }
-
-  private static SqlNode cast(SqlNode operand, SqlTypeName type, SqlParserPos at) {
-    return SqlStdOperatorTable.CAST.createCall(
-        at, operand, new SqlDataTypeSpec(new SqlBasicTypeNameSpec(type, at), at));
+    return string(
+        IntervalSyntax.unitName((SqlIntervalQualifier) written), written.getParserPosition());
   }
 
   private static SqlNode string(String value, SqlParserPos at) {

@@ -118,6 +118,13 @@ final class QueryText {
         && closing.getValue().text().equals(")");
   }
 
+  /** What the user wrote before an operand: its operator. */
+  Span tokenBefore(SqlNode operand) {
+    SqlParserPos start = operand.getParserPosition();
+    int token = origins.floorKey(offset(start.getLineNum(), start.getColumnNum()));
+    return requireNonNull(origins.lowerEntry(token)).getValue();
+  }
+
   /** The statement from the start of {@code span} on. */
   Span from(Span span) {
     return statement.source().span(span.start(), statement.end());

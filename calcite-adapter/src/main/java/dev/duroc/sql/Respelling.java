@@ -1,15 +1,12 @@
 package dev.duroc.sql;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sqltext.Interval;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
-import dev.duroc.sqltext.ValueReader;
-import dev.duroc.sqltext.ValueWriter;
+import dev.duroc.sqltext.TypeNames;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Spells what people type for PostgreSQL, MySQL or Hive in a way that Babel's parser takes. */
 final class Respelling {
@@ -54,6 +51,25 @@ final class Respelling {
     "LIKE", "AND", "OR", "ASC", "DESC", "ORDER", "HAVING", "LIMIT", "THEN", "END"
   };
 
+  private static final String[] UNITS = {
+    "YEAR",
+    "YEARS",
+    "QUARTER",
+    "QUARTERS",
+    "MONTH",
+    "MONTHS",
+    "WEEK",
+    "WEEKS",
+    "DAY",
+    "DAYS",
+    "HOUR",
+    "HOURS",
+    "MINUTE",
+    "MINUTES",
+    "SECOND",
+    "SECONDS"
+  };
+
   private Respelling() {}
 
   /** Takes the next token, or the few that go together, and gives the text for the parser. */
@@ -67,20 +83,64 @@ final class Respelling {
       // Calcite knows the functions of JDBC's escapes only in capitals.
       return tokens.next().text().toUpperCase(Locale.ROOT);
     }
-    if (tokens.peek().is("INTERVAL") && tokens.peek(1).type() == Token.Type.STRING) {
-      Optional<Interval> interval = Interval.parse(tokens.peek(1).unquoted());
-      if (interval.isPresent() && !tokens.peek(2).is("DAY", "HOUR", "MINUTE")) {
-        tokens.next();
-        return literal(interval.get(), tokens.next());
-      }
+    if (tokens.peek(-2).is("EXTRACT") && tokens.peek().type() == Token.Type.STRING) {
+      return '"' + tokens.next().unquoted().replace("\"", "\"\"") + '"';
     }
-    if (tokens.peek().is("DATE", "TIME", "TIMESTAMP")
-        && tokens.peek(1).type() == Token.Type.STRING) {
+    if (tokens.peek(1).type() == Token.Type.STRING && isTypeOfLiteral(tokens)) {
       // A cast reads all the forms that PostgreSQL does.
-      String type = tokens.next().text();
+      String type = tokens.peek().is("INTERVAL") ? type(tokens) : tokens.next().text();
       return "CAST(" + word(tokens) + " AS " + type + ")";
     }
-    return word(tokens);
+    if (tokens.peek().is("TIME", "TIMESTAMP")
+        && tokens.peek(1).is("WITH", "WITHOUT")
+        && tokens.peek(2).is("TIME")) {
+      String type = type(tokens);
+      return tokens.peek().type() == Token.Type.STRING
+          ? "CAST(" + word(tokens) + " AS " + type + ")"
+          : type;
+    }
+    if (tokens.peek(-1).is("AS") && tokens.peek().is("INTERVAL") && tokens.peek(1).is(")")) {
+      return type(tokens);
+    }
+    return operator(tokens).orElseGet(() -> word(tokens));
+  }
+
+  /** An interval that is followed by its unit is the standard's, which the parser takes. */
+  private static boolean isTypeOfLiteral(Tokens tokens) {
+    return tokens.peek().is("INTERVAL")
+        ? !tokens.peek(2).is(UNITS)
+        : tokens.peek().type() == Token.Type.WORD
+            && TypeNames.find(tokens.peek().text()).isPresent();
+  }
+
+  /** Takes an operator that the parser lacks, and gives one that it has. */
+  private static Optional<String> operator(Tokens tokens) {
+    Token token = tokens.peek();
+    if (tokens.accept("^")
+        || tokens.accept("|")
+        || tokens.accept("#")
+        || tokens.accept("<", "<")
+        || tokens.accept(">", ">")) {
+      return Optional.of("&"); // Infixes looks up which it was.
+    } else if (tokens.accept("<", "=", ">")) {
+      return Optional.of(" IS NOT DISTINCT FROM ");
+    } else if (token.is("REGEXP") && tokens.peek(1).type() == Token.Type.STRING) {
+      tokens.next();
+      return Optional.of("RLIKE");
+    } else if (token.is("ANY", "SOME", "ALL") && tokens.peek(-1).is("LIKE", "ILIKE")) {
+      return Optional.of(tokens.next().is("ALL") ? "\"$ALL\"" : "\"$ANY\"");
+    } else if (token.is("COLLATE") && tokens.peek(1).unquoted().matches("C|POSIX")) {
+      tokens.next();
+      tokens.next();
+      return Optional.of(" ");
+    } else if (tokens.accept("AT", "TIME", "ZONE")) {
+      throw Diagnostic.unsupported("AT TIME ZONE")
+          .at(token.span().to(tokens.peek(-1).span()))
+          .because("a timestamp has no zone")
+          .fix("name both zones: `CONVERT_TZ(x, 'UTC', 'Europe/Paris')`")
+          .toException();
+    }
+    return Optional.empty();
   }
 
   private static String word(Tokens tokens) {
@@ -121,38 +181,19 @@ final class Respelling {
     if (!tokens.peek().isName()) {
       throw tokens.expected("a type after `::`");
     }
+    Token first = tokens.peek();
     StringBuilder type =
         new StringBuilder(
-            tokens.peek().is("INTERVAL") ? tokens.next().text() + " DAY TO SECOND" : word(tokens));
-    for (boolean inSize = false;
-        inSize
-            || tokens.peek().is("(", "PRECISION", "VARYING", "WITH", "WITHOUT")
-            || (tokens.peek().is("TIME") && tokens.peek(1).is("ZONE"))
-            || (tokens.peek(-1).is("TIME") && tokens.peek().is("ZONE")); ) {
+            first.is("INTERVAL", "TIME", "TIMESTAMP") ? tokens.next().text() : word(tokens));
+    for (boolean inSize = false; inSize || tokens.peek().is("(", "PRECISION", "VARYING"); ) {
       Token token = tokens.next();
       inSize = token.is("(") || (inSize && !token.is(")"));
       type.append(' ').append(token.text());
     }
-    return type.toString();
-  }
-
-  /** The standard's spelling of {@code INTERVAL '3 days'}. */
-  private static String literal(Interval interval, Token written) {
-    if (interval.months() != 0 && interval.millis() != 0) {
-      throw Diagnostic.unsupported("an interval of both months and days")
-          .at(written.span())
-          .fix("add two intervals in turn: `x + INTERVAL '1 month' + INTERVAL '2 days'`")
-          .toException();
+    // No timestamp has a zone.
+    if (!tokens.accept("WITH", "TIME", "ZONE")) {
+      tokens.accept("WITHOUT", "TIME", "ZONE");
     }
-    if (interval.months() != 0) {
-      return "INTERVAL '" + interval.months() + "' MONTH";
-    }
-    long millis = Math.abs(interval.millis());
-    return "INTERVAL '"
-        + (interval.millis() < 0 ? "-" : "")
-        + millis / ValueReader.MILLIS_PER_DAY
-        + " "
-        + ValueWriter.write((int) (millis % ValueReader.MILLIS_PER_DAY), SqlTypeName.TIME)
-        + "' DAY TO SECOND";
+    return type + (first.is("INTERVAL") ? " DAY TO SECOND" : "");
   }
 }

@@ -166,7 +166,9 @@ final class ValidationErrors {
                 + name
                 + "`"
                 + (Operators.knows(name) ? " takes these arguments" : ""))
-        .fix(Spelling.suggest(name, Operators.commonNames(), "docs/sql.md lists the functions"));
+        .fix(
+            Spelling.suggest(
+                name, Operators.commonNames(), "docs/sql-functions.md lists the functions"));
   }
 
   private static Diagnostic argumentCount(Mistake mistake) {

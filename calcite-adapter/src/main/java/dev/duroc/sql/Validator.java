@@ -15,6 +15,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -24,6 +25,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -111,10 +113,26 @@ final class Validator extends SqlValidatorImpl {
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
     try {
-      return super.deriveType(scope, expression);
+      return isTotalOfIntervals(expression, scope)
+          ? typeOfTotal((SqlCall) expression, scope)
+          : super.deriveType(scope, expression);
     } catch (DurocException e) {
       throw e.orAt(text.span(expression));
     }
+  }
+
+  /** Calcite lets SUM and AVG take only numbers. */
+  private boolean isTotalOfIntervals(SqlNode expression, SqlValidatorScope scope) {
+    return expression.isA(EnumSet.of(SqlKind.SUM, SqlKind.AVG))
+        && expression instanceof SqlCall total
+        && total.operandCount() == 1
+        && SqlTypeUtil.isInterval(deriveType(scope.getOperandScope(total), total.operand(0)));
+  }
+
+  private RelDataType typeOfTotal(SqlCall total, SqlValidatorScope scope) {
+    RelDataType type = total.getOperator().inferReturnType(new SqlCallBinding(this, scope, total));
+    setValidatedNodeType(total, type);
+    return type;
   }
 
   /** A parameter that nothing gives a type is text. */

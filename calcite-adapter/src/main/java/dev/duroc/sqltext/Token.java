@@ -86,7 +86,10 @@ public record Token(Type type, Span span) {
   /** The text of {@code E'...'}. */
   private String unescaped(String inside) {
     try {
-      return StringEscapeUtils.unescapeJava(inside.replace("''", "\\'"));
+      return StringEscapeUtils.unescapeJava(
+          inside
+              .replace("''", "\\'")
+              .replaceAll("(?<!\\\\)((?:\\\\\\\\)*+)\\\\x(?=\\p{XDigit}{2})", "$1\\\\u00"));
     } catch (IllegalArgumentException e) {
       throw Diagnostic.error(ErrorCode.SYNTAX, "`\\u` takes four hexadecimal digits")
           .at(span)

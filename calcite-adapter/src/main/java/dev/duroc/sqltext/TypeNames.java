@@ -29,7 +29,7 @@ public final class TypeNames {
     name(SqlTypeName.VARCHAR, "NVARCHAR", "NCHAR", "CLOB", "MEDIUMTEXT", "LONGTEXT");
     name(SqlTypeName.DATE, "DATE");
     name(SqlTypeName.TIME, "TIME");
-    name(SqlTypeName.TIMESTAMP, "TIMESTAMP", "DATETIME");
+    name(SqlTypeName.TIMESTAMP, "TIMESTAMP", "DATETIME", "TIMESTAMPTZ");
   }
 
   private TypeNames() {}

@@ -10,9 +10,6 @@ public final class ValueWriter {
 
   /** The text of a value that is held as {@link Representation} says for its type. */
   public static String write(Object value, SqlTypeName type) {
-    if (SqlTypeName.INTERVAL_TYPES.contains(type)) {
-      return value instanceof Integer months ? months(months) : span((Long) value);
-    }
     return switch (type) {
       case DECIMAL -> ((BigDecimal) value).toPlainString();
       case REAL -> approximate((Number) value, 6);
@@ -51,24 +48,6 @@ public final class ValueWriter {
         + ":"
         + twoDigits(seconds % 60)
         + fraction.substring(1);
-  }
-
-  private static String months(int months) {
-    return months == 0
-        ? clock(0)
-        : (count(months / 12, "year") + count(months % 12, "mon")).strip();
-  }
-
-  private static String span(long millis) {
-    long rest = millis % ValueReader.MILLIS_PER_DAY;
-    String days = count(millis / ValueReader.MILLIS_PER_DAY, "day");
-    return rest == 0 && millis != 0
-        ? days.strip()
-        : days + (rest < 0 ? "-" : "") + clock(Math.abs(rest));
-  }
-
-  private static String count(long count, String unit) {
-    return count == 0 ? "" : count + " " + unit + (count == 1 ? " " : "s ");
   }
 
   private static String twoDigits(long number) {

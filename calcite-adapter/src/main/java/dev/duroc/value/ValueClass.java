@@ -21,7 +21,9 @@ public enum ValueClass {
   BIG_DECIMAL,
   MAP,
   TUPLE,
-  BAG;
+  BAG,
+  /** SQL's alone. */
+  INTERVAL;
 
   private static final ValueClass[] BY_TAG = values();
 
@@ -64,6 +66,8 @@ public enum ValueClass {
       return BAG;
     } else if (value instanceof Map) {
       return MAP;
+    } else if (value instanceof Interval) {
+      return INTERVAL;
     }
     throw new IllegalStateException("not a value: " + value.getClass());
   }

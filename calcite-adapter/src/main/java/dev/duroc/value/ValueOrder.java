@@ -30,6 +30,7 @@ public final class ValueOrder {
       case TEXT -> compareText((String) left, (String) right);
       case BIG_INTEGER -> ((BigInteger) left).compareTo((BigInteger) right);
       case BIG_DECIMAL -> ((BigDecimal) left).compareTo((BigDecimal) right);
+      case INTERVAL -> Long.compare(((Interval) left).length(), ((Interval) right).length());
       case MAP, TUPLE, BAG -> compareParts(parts(left), parts(right));
     };
   }
@@ -52,6 +53,7 @@ public final class ValueOrder {
     }
     return switch (ValueClass.of(value)) {
       case DATETIME -> Long.hashCode(((DateTime) value).getMillis());
+      case INTERVAL -> Long.hashCode(((Interval) value).length());
       case BIG_DECIMAL -> ((BigDecimal) value).stripTrailingZeros().hashCode();
       case MAP, TUPLE, BAG -> {
         int hash = 1;

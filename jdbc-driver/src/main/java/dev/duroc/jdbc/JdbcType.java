@@ -8,7 +8,6 @@ import java.sql.Types;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.joda.time.DateTime;
 
 /** The types that JDBC clients see. What has no place among them, such as a bag, is text. */
@@ -45,11 +44,8 @@ enum JdbcType {
       case DOUBLE -> DOUBLE;
       case DECIMAL, BIG_DECIMAL, BIG_INTEGER -> DECIMAL;
       case DATETIME -> TIMESTAMP;
-      case INT, LONG ->
-          SqlTypeName.INTERVAL_TYPES.contains(type.getSqlTypeName())
-              ? VARCHAR
-              : valueOf(type.getSqlTypeName().name());
-      case TEXT, TUPLE, BAG, MAP, ANY -> VARCHAR;
+      case INT, LONG -> valueOf(type.getSqlTypeName().name());
+      case TEXT, INTERVAL, TUPLE, BAG, MAP, ANY -> VARCHAR;
     };
   }
 

@@ -7,8 +7,11 @@ import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.runtime.CalciteContext;
+import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sqltext.TypeNames;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.calcite.adapter.enumerable.EnumUtils;
 import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
@@ -24,18 +27,33 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgramBuilder;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
-/** Generates a call of one of SQL's rarer functions, with Calcite's own code for it. */
+/** Generates a call of one of the few functions for which Duroc uses Calcite's own code. */
 final class CalciteCall {
+  /**
+   * These depend on nothing but their arguments, and PostgreSQL has no other meaning for them. The
+   * rest of Calcite's are refused.
+   */
+  private static final Pattern ALLOWED =
+      Pattern.compile(
+          "JSON_(VALUE|QUERY|EXISTS|TYPE|DEPTH|LENGTH|KEYS|PRETTY|REMOVE|INSERT|REPLACE|SET)"
+              + "|FORMAT JSON|IS (NOT )?JSON .*|SOUNDEX|DIFFERENCE|BIT(AND|OR|XOR|NOT|_?COUNT)"
+              + "|TO_BASE64|BASE64|COTH|SECH?|CSCH?");
+
   private CalciteCall() {}
 
-  static Value generate(RexCall call, List<Value> operands, RexBuilder builder, Block block) {
+  static Value generate(RexCall call, ExpressionCompiler compiler, Block block) {
+    if (!ALLOWED.matcher(call.getOperator().getName()).matches()) {
+      throw unsupported(call);
+    }
+    RexBuilder builder = compiler.rexBuilder();
     JavaTypeFactory types = (JavaTypeFactory) builder.getTypeFactory();
     RelDataTypeFactory.Builder inputType = types.builder();
     List<RexNode> references = new ArrayList<>();
     List<Expression> inputs = new ArrayList<>();
-    for (int i = 0; i < operands.size(); i++) {
+    for (int i = 0; i < call.operandCount(); i++) {
       RexNode operand = call.getOperands().get(i);
       if (operand instanceof RexLiteral) {
         references.add(operand);
@@ -44,7 +62,11 @@ final class CalciteCall {
       RelDataType type = types.createTypeWithNullability(operand.getType(), true);
       references.add(new RexInputRef(inputs.size(), type));
       inputType.add("operand" + i, type);
-      inputs.add(operands.get(i).as(Primitives.wrap(scalarClass(call, type)), block).content());
+      inputs.add(
+          compiler
+              .compile(operand, block)
+              .as(Primitives.wrap(scalarClass(call, type)), block)
+              .content());
     }
     RexProgramBuilder program = new RexProgramBuilder(inputType.build(), builder);
     RelDataType resultType = types.createTypeWithNullability(call.getType(), true);
@@ -80,8 +102,11 @@ final class CalciteCall {
     return Value.ofObject(result);
   }
 
-  /** Calcite holds SQL's scalars as Duroc does, but not tuples, bags or Pig's own types. */
+  /** Calcite holds numbers and text as Duroc does. It would put a date into JSON as a number. */
   private static Class<?> scalarClass(RexCall call, RelDataType type) {
+    if (SqlTypeUtil.isDatetime(type)) {
+      throw unsupported(call);
+    }
     return switch (Representation.of(type)) {
       case BOOLEAN, INT, LONG, FLOAT, DOUBLE, TEXT, DECIMAL -> ExpressionCompiler.classOf(type);
       default -> throw unsupported(call);
@@ -90,8 +115,9 @@ final class CalciteCall {
 
   private static DurocException unsupported(RexCall call) {
     String types =
-        call.getOperands().stream().map(o -> o.getType().toString()).collect(joining(", "));
+        call.getOperands().stream().map(o -> TypeNames.of(o.getType())).collect(joining(", "));
     return Diagnostic.unsupported("`%s(%s)`".formatted(call.getOperator().getName(), types))
+        .at(SourcePosition.of(call))
         .toException();
   }
 }

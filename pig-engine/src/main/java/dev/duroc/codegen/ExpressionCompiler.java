@@ -121,8 +121,6 @@ public final class ExpressionCompiler {
       return compile(call.getOperands().get(0), block);
     }
     RexNode meaning = SqlMeanings.implement(call, rexBuilder);
-    return meaning.equals(call)
-        ? CalciteCall.generate(call, compileAll(call.getOperands(), block), rexBuilder, block)
-        : compile(meaning, block);
+    return meaning.equals(call) ? CalciteCall.generate(call, this, block) : compile(meaning, block);
   }
 }

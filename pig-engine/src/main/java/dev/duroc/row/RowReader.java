@@ -2,6 +2,7 @@ package dev.duroc.row;
 
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
+import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueClass;
 import java.math.BigDecimal;
@@ -87,6 +88,7 @@ public final class RowReader {
       case TEXT -> readString();
       case BIG_INTEGER -> new BigInteger(readArray());
       case BIG_DECIMAL -> readDecimal();
+      case INTERVAL -> new Interval(getInt(), getInt(), getLong());
       case MAP -> readMap();
       case TUPLE -> readTuple();
       case BAG -> readBag();

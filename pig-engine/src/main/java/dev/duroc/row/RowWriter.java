@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
+import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueClass;
 import java.math.BigDecimal;
@@ -69,6 +70,11 @@ public final class RowWriter extends Buffer {
       case TEXT -> writeString((String) value);
       case BIG_INTEGER -> writeArray(((BigInteger) value).toByteArray());
       case BIG_DECIMAL -> writeDecimal((BigDecimal) value);
+      case INTERVAL -> {
+        putInt(((Interval) value).months());
+        putInt(((Interval) value).days());
+        putLong(((Interval) value).millis());
+      }
       case MAP -> writeMap((Map<?, ?>) value);
       case TUPLE -> writeTuple((Tuple) value);
       case BAG -> {

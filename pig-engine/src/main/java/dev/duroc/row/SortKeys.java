@@ -1,6 +1,7 @@
 package dev.duroc.row;
 
 import dev.duroc.value.Bytes;
+import dev.duroc.value.Interval;
 import dev.duroc.value.ValueClass;
 import dev.duroc.value.ValueOrder;
 import java.math.BigDecimal;
@@ -63,6 +64,7 @@ public enum SortKeys {
       case TEXT -> writeText(key, Slice.of((String) value));
       case BIG_INTEGER -> writeDecimal(key, new BigDecimal((BigInteger) value));
       case BIG_DECIMAL -> writeDecimal(key, (BigDecimal) value);
+      case INTERVAL -> writeLong(key, ((Interval) value).length());
       case MAP, TUPLE, BAG -> {
         List<@Nullable Object> parts = ValueOrder.parts(value);
         writeInt(key, parts.size());

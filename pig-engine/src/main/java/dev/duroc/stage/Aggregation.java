@@ -92,6 +92,7 @@ final class Aggregation {
             case INT, LONG -> FoldKind.LONG_SUM;
             case FLOAT, DOUBLE -> FoldKind.DOUBLE_SUM;
             case BIG_INTEGER -> FoldKind.BIG_INTEGER_SUM;
+            case INTERVAL -> FoldKind.INTERVAL_SUM;
             default -> FoldKind.DECIMAL_SUM;
           };
       case MIN -> integral ? FoldKind.LONG_MIN : floating ? FoldKind.DOUBLE_MIN : FoldKind.MIN;

@@ -20,11 +20,12 @@ final class Keys {
 
   /**
    * Whether values are equal just when they pack to the same bytes, so that a hash key can be read
-   * back. Equal decimals may differ in scale, datetimes in zone, and bags and maps in order.
+   * back. Equal decimals may differ in scale, datetimes in zone, intervals in units, and bags and
+   * maps in order.
    */
   static boolean packsExactly(Representation representation) {
     return switch (representation) {
-      case DECIMAL, BIG_DECIMAL, DATETIME, TUPLE, BAG, MAP -> false;
+      case DECIMAL, BIG_DECIMAL, DATETIME, INTERVAL, TUPLE, BAG, MAP -> false;
       default -> true;
     };
   }

@@ -192,7 +192,7 @@ public final class Arithmetic {
   }
 
   /** The power of 10,000 of a number's first group of digits. */
-  private static int weight(BigDecimal number) {
+  static int weight(BigDecimal number) {
     return number.signum() == 0 ? 0 : Math.floorDiv(number.precision() - number.scale() - 1, GROUP);
   }
 

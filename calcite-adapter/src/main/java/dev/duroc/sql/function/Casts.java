@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.TypeNames;
 import dev.duroc.sqltext.ValueReader;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -109,9 +110,8 @@ public final class Casts {
     Conversion conversion = Conversion.between(own, type);
     try {
       Object value = constant(operand);
-      RexNode folded = value == null ? null : literal(builder, conversion.apply(value), type);
-      if (folded != null) {
-        return folded;
+      if (value != null) {
+        return folded(builder, conversion.apply(value), type);
       }
     } catch (DurocException e) {
       throw e.orAt(span);
@@ -126,6 +126,10 @@ public final class Casts {
 
   public static Object convert(Conversion conversion, Object value) {
     return conversion.apply(value);
+  }
+
+  public static Object same(Object constant) {
+    return constant;
   }
 
   public static long widenToBigint(int value) {
@@ -206,6 +210,15 @@ public final class Casts {
           case INTEGER, TIME, TIMESTAMP -> to.getPrecision() >= from.getPrecision();
           default -> true;
         };
+  }
+
+  private static RexNode folded(RexBuilder builder, Object value, RelDataType type) {
+    RexNode literal = literal(builder, value, type);
+    return literal != null
+        ? literal
+        : Routine.of("CONSTANT", Casts.class, "same")
+            .binding((Serializable) value)
+            .call(builder, type, List.of());
   }
 
   /** A literal with this value, if Calcite can hold one. */

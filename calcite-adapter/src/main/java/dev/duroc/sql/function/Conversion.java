@@ -5,7 +5,8 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.sqltext.Interval;
+import dev.duroc.sqltext.IntervalReader;
+import dev.duroc.sqltext.TimePart;
 import dev.duroc.sqltext.ValueReader;
 import dev.duroc.sqltext.ValueWriter;
 import java.io.Serializable;
@@ -14,7 +15,6 @@ import java.math.BigInteger;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** A cast of single values from one type to another, with the target's length or scale. */
 public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int scale)
@@ -54,7 +54,9 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
 
   private Object read(String text) {
     Object value =
-        SqlTypeName.INTERVAL_TYPES.contains(to) ? duration(text) : ValueReader.read(text, to);
+        SqlTypeName.INTERVAL_TYPES.contains(to)
+            ? IntervalReader.read(text, TimePart.SECOND)
+            : ValueReader.read(text, to);
     if (value != null) {
       return value;
     }
@@ -77,13 +79,6 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
                 + to.getSpaceName())
         .fix(fix)
         .toException();
-  }
-
-  private @Nullable Object duration(String text) {
-    return Interval.parse(text)
-        .filter(interval -> interval.months() == 0 && SqlTypeName.DAY_INTERVAL_TYPES.contains(to))
-        .map(Interval::millis)
-        .orElse(null);
   }
 
   private long whole(Object value) {

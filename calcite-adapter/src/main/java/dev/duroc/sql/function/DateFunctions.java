@@ -1,10 +1,11 @@
 package dev.duroc.sql.function;
 
 import static dev.duroc.sql.function.Overload.Trait.CONTEXTUAL;
+import static dev.duroc.sql.function.Overload.Trait.READS_TEXT;
 import static dev.duroc.sql.function.ValueKind.DATE;
 import static dev.duroc.sql.function.ValueKind.DOUBLE;
-import static dev.duroc.sql.function.ValueKind.DURATION;
 import static dev.duroc.sql.function.ValueKind.INTEGER;
+import static dev.duroc.sql.function.ValueKind.INTERVAL;
 import static dev.duroc.sql.function.ValueKind.NUMERIC;
 import static dev.duroc.sql.function.ValueKind.TEXT;
 import static dev.duroc.sql.function.ValueKind.TIME;
@@ -12,100 +13,126 @@ import static dev.duroc.sql.function.ValueKind.TIMESTAMP;
 import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
 
 import dev.duroc.algebra.RoutineContext;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqltext.TimePart;
+import dev.duroc.value.Interval;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
 import java.util.List;
 
 /** The parts of dates and times, and the present moment. Timestamps have no zone. */
 public final class DateFunctions {
-  private static final long SECOND = 1000;
-  private static final long MINUTE = 60 * SECOND;
-  private static final long HOUR = 60 * MINUTE;
-
   private DateFunctions() {}
 
   static Overload.Family family() {
     Overload.Family family = new Overload.Family(DateFunctions.class);
-    family.add("EXTRACT", List.of(TEXT, TIMESTAMP), NUMERIC, "extract");
+    family.add("EXTRACT", List.of(TEXT, TIMESTAMP), NUMERIC, "extract", READS_TEXT);
+    family.add("EXTRACT", List.of(TEXT, DATE), NUMERIC, "extractFromDate");
     family.add("EXTRACT", List.of(TEXT, TIME), NUMERIC, "extractFromTime");
-    family.add("EXTRACT", List.of(TEXT, DURATION), NUMERIC, "extractFromDuration");
     family.add("DATE_PART", List.of(TEXT, TIMESTAMP), DOUBLE, "part");
-    family.add("DATE_PART", List.of(TEXT, DURATION), DOUBLE, "partOfDuration");
+    family.add("DATE_PART", List.of(TEXT, TIME), DOUBLE, "partOfTime");
     family.add("DATE_TRUNC", List.of(TEXT, TIMESTAMP), TIMESTAMP, "truncate");
+    family.add("DATE_BIN", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP, "bin");
     family.add("MAKE_DATE", List.of(INTEGER, INTEGER, INTEGER), DATE, "makeDate");
+    family.add("MAKE_TIME", List.of(INTEGER, INTEGER, DOUBLE), TIME, "makeTime");
+    family.add(
+        "MAKE_TIMESTAMP",
+        List.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE),
+        TIMESTAMP,
+        "makeTimestamp");
     family.add("CURRENT_DATE", List.of(), DATE, "today", CONTEXTUAL);
     family.add("CURRENT_TIME", List.of(), TIME, "timeOfDay", CONTEXTUAL);
     family.add("CURRENT_TIMESTAMP", List.of(), TIMESTAMP, "now", CONTEXTUAL);
     family.synonyms("CURRENT_DATE", "CURDATE");
-    family.synonyms("CURRENT_TIME", "LOCALTIME");
-    family.synonyms("CURRENT_TIMESTAMP", "LOCALTIMESTAMP", "NOW");
+    family.synonyms("CURRENT_TIME", "LOCALTIME", "CURTIME");
+    family.synonyms(
+        "CURRENT_TIMESTAMP",
+        "LOCALTIMESTAMP",
+        "NOW",
+        "STATEMENT_TIMESTAMP",
+        "TRANSACTION_TIMESTAMP");
     return family;
   }
 
   public static BigDecimal extract(String unit, long timestamp) {
-    LocalDate date = LocalDate.ofEpochDay(Casts.toDate(timestamp));
-    return switch (TextFunctions.lower(unit)) {
-      case "century" -> BigDecimal.valueOf((date.getYear() + 99) / 100);
-      case "decade" -> BigDecimal.valueOf(date.getYear() / 10);
-      case "year" -> BigDecimal.valueOf(date.getYear());
-      case "isoyear" -> BigDecimal.valueOf(date.get(IsoFields.WEEK_BASED_YEAR));
-      case "quarter" -> BigDecimal.valueOf((date.getMonthValue() + 2) / 3);
-      case "month" -> BigDecimal.valueOf(date.getMonthValue());
-      case "week" -> BigDecimal.valueOf(date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
-      case "day" -> BigDecimal.valueOf(date.getDayOfMonth());
-      case "doy" -> BigDecimal.valueOf(date.getDayOfYear());
-      case "dow" -> BigDecimal.valueOf(date.getDayOfWeek().getValue() % 7);
-      case "isodow" -> BigDecimal.valueOf(date.getDayOfWeek().getValue());
-      case "epoch" -> seconds(timestamp);
-      default -> extractFromDuration(unit, Math.floorMod(timestamp, MILLIS_PER_DAY));
+    TimePart part = TimePart.named(unit);
+    return switch (part) {
+      case EPOCH -> Intervals.extractFromClock(part, timestamp);
+      case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND ->
+          Intervals.extractFromClock(part, Math.floorMod(timestamp, MILLIS_PER_DAY));
+      default -> BigDecimal.valueOf(ofDate(part, dateOf(timestamp)));
+    };
+  }
+
+  public static BigDecimal extractFromDate(String unit, int date) {
+    return switch (TimePart.named(unit)) {
+      case EPOCH -> BigDecimal.valueOf(Casts.toTimestamp(date) / 1000);
+      case JULIAN ->
+          BigDecimal.valueOf(LocalDate.ofEpochDay(date).getLong(JulianFields.JULIAN_DAY));
+      default -> extract(unit, Casts.toTimestamp(date));
+    };
+  }
+
+  private static int ofDate(TimePart part, LocalDate date) {
+    return switch (part) {
+      case MILLENNIUM -> (date.getYear() + 999) / 1000;
+      case CENTURY -> (date.getYear() + 99) / 100;
+      case DECADE -> date.getYear() / 10;
+      case YEAR -> date.getYear();
+      case ISOYEAR -> date.get(IsoFields.WEEK_BASED_YEAR);
+      case QUARTER -> (date.getMonthValue() + 2) / 3;
+      case MONTH -> date.getMonthValue();
+      case WEEK -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+      case DAY -> date.getDayOfMonth();
+      case DOY -> date.getDayOfYear();
+      case DOW -> date.getDayOfWeek().getValue() % 7;
+      case ISODOW -> date.getDayOfWeek().getValue();
+      default -> throw part.misplaced();
     };
   }
 
   public static BigDecimal extractFromTime(String unit, int time) {
-    return extractFromDuration(unit, time);
-  }
-
-  public static BigDecimal extractFromDuration(String unit, long millis) {
-    return switch (TextFunctions.lower(unit)) {
-      case "year", "month" -> BigDecimal.ZERO;
-      case "day" -> BigDecimal.valueOf(millis / MILLIS_PER_DAY);
-      case "hour" -> BigDecimal.valueOf(millis % MILLIS_PER_DAY / HOUR);
-      case "minute" -> BigDecimal.valueOf(millis % HOUR / MINUTE);
-      case "second" -> seconds(millis % MINUTE);
-      case "millisecond", "milliseconds" -> BigDecimal.valueOf(millis % MINUTE);
-      case "epoch" -> seconds(millis);
-      default -> throw unknownUnit(unit);
-    };
+    return Intervals.extractFromClock(TimePart.named(unit), time);
   }
 
   public static double part(String unit, long timestamp) {
     return extract(unit, timestamp).doubleValue();
   }
 
-  public static double partOfDuration(String unit, long millis) {
-    return extractFromDuration(unit, millis).doubleValue();
+  public static double partOfTime(String unit, int time) {
+    return extractFromTime(unit, time).doubleValue();
   }
 
   public static long truncate(String unit, long timestamp) {
-    LocalDate date = LocalDate.ofEpochDay(Casts.toDate(timestamp));
-    return switch (TextFunctions.lower(unit)) {
-      case "decade" -> startOf(LocalDate.of(date.getYear() / 10 * 10, 1, 1));
-      case "year" -> startOf(date.withDayOfYear(1));
-      case "quarter" -> startOf(date.with(IsoFields.DAY_OF_QUARTER, 1));
-      case "month" -> startOf(date.withDayOfMonth(1));
-      case "week" -> startOf(date.with(DayOfWeek.MONDAY));
-      case "day" -> startOf(date);
-      case "hour" -> timestamp - Math.floorMod(timestamp, HOUR);
-      case "minute" -> timestamp - Math.floorMod(timestamp, MINUTE);
-      case "second" -> timestamp - Math.floorMod(timestamp, SECOND);
-      default -> throw unknownUnit(unit);
+    TimePart part = TimePart.named(unit);
+    LocalDate date = dateOf(timestamp);
+    int year = date.getYear();
+    return switch (part) {
+      case MILLENNIUM -> startOf(LocalDate.of(year - (year - 1) % 1000, 1, 1));
+      case CENTURY -> startOf(LocalDate.of(year - (year - 1) % 100, 1, 1));
+      case DECADE -> startOf(LocalDate.of(year - year % 10, 1, 1));
+      case YEAR -> startOf(date.withDayOfYear(1));
+      case QUARTER -> startOf(date.with(IsoFields.DAY_OF_QUARTER, 1));
+      case MONTH -> startOf(date.withDayOfMonth(1));
+      case WEEK -> startOf(date.with(DayOfWeek.MONDAY));
+      case DAY -> startOf(date);
+      case MICROSECOND -> timestamp;
+      default -> bin(part.times(1), timestamp, 0);
     };
+  }
+
+  public static long bin(Interval width, long timestamp, long origin) {
+    if (width.months() != 0 || width.length() <= 0) {
+      throw Failures.badArgument("DATE_BIN needs an interval above zero, with no months or years");
+    }
+    return DateArithmetic.checkedTimestamp(
+        timestamp - Math.floorMod(timestamp - origin, width.length()));
   }
 
   public static int makeDate(int year, int month, int day) {
@@ -114,6 +141,18 @@ public final class DateFunctions {
     } catch (DateTimeException e) {
       throw Failures.badArgument("there is no day " + day + " in month " + month + " of " + year);
     }
+  }
+
+  public static int makeTime(int hour, int minute, double second) {
+    if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || !(second >= 0 && second < 60)) {
+      throw Failures.badArgument("there is no time " + hour + ":" + minute + ":" + second);
+    }
+    return (hour * 60 + minute) * 60_000 + (int) (Math.round(second * 1e6) / 1000);
+  }
+
+  public static long makeTimestamp(
+      int year, int month, int day, int hour, int minute, double second) {
+    return DateArithmetic.at(makeDate(year, month, day), makeTime(hour, minute, second));
   }
 
   public static long now(RoutineContext context) {
@@ -128,17 +167,21 @@ public final class DateFunctions {
     return (int) Math.floorMod(now(context), MILLIS_PER_DAY);
   }
 
+  static LocalDate dateOf(long timestamp) {
+    return LocalDate.ofEpochDay(Casts.toDate(timestamp));
+  }
+
+  static LocalDateTime dateTimeOf(long timestamp) {
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(timestamp), ZoneOffset.UTC);
+  }
+
+  static long timestampOf(LocalDateTime time) {
+    return DateArithmetic.at(
+        DateArithmetic.checkedDate(time.toLocalDate().toEpochDay()),
+        (int) (time.toLocalTime().toNanoOfDay() / 1_000_000));
+  }
+
   private static long startOf(LocalDate date) {
     return date.toEpochDay() * MILLIS_PER_DAY;
-  }
-
-  private static BigDecimal seconds(long millis) {
-    return BigDecimal.valueOf(millis * 1000, 6);
-  }
-
-  private static DurocException unknownUnit(String unit) {
-    return Diagnostic.error(ErrorCode.BAD_VALUE, "`" + unit + "` is not a unit of time here")
-        .fix("use one such as year, quarter, month, week, day, hour, minute or second")
-        .toException();
   }
 }

@@ -29,7 +29,7 @@ final class DecimalTypes {
       boolean whole =
           call.isOperandLiteral(0, false)
               && !String.valueOf(call.getOperandLiteralValue(0, String.class))
-                  .matches("(?i)second|epoch");
+                  .matches("(?i).*sec.*|[mu]?s|epoch");
       return whole ? DurocTypeSystem.decimal(types, PART_DIGITS, 0) : unconstrained;
     }
     if (!operands.stream().allMatch(SqlTypeUtil::isExactNumeric)) {

@@ -1,5 +1,6 @@
 package dev.duroc.sql.function;
 
+import static dev.duroc.sql.function.Overload.Trait.LAST_RESORT;
 import static dev.duroc.sql.function.ValueKind.BIGINT;
 import static dev.duroc.sql.function.ValueKind.DOUBLE;
 import static dev.duroc.sql.function.ValueKind.INTEGER;
@@ -10,6 +11,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.commons.math3.util.FastMath;
 
 /** Rounding, powers and logarithms. A decimal's half rounds away from zero, a double's to even. */
 public final class MathFunctions {
@@ -32,10 +34,10 @@ public final class MathFunctions {
       family.add("SQRT", List.of(kind), kind, "sqrt");
       family.add("POWER", List.of(kind, kind), kind, "power");
     }
-    for (ValueKind kind : List.of(NUMERIC, DOUBLE)) {
-      family.add("ROUND", List.of(kind, INTEGER), kind, "round");
-      family.add("TRUNC", List.of(kind, INTEGER), kind, "truncate");
-    }
+    family.add("ROUND", List.of(NUMERIC, INTEGER), NUMERIC, "round");
+    family.add("TRUNC", List.of(NUMERIC, INTEGER), NUMERIC, "truncate");
+    family.add("ROUND", List.of(DOUBLE, INTEGER), DOUBLE, "round", LAST_RESORT);
+    family.add("TRUNC", List.of(DOUBLE, INTEGER), DOUBLE, "truncate", LAST_RESORT);
     family.add("EXP", List.of(DOUBLE), DOUBLE, "exp");
     family.add("LN", List.of(DOUBLE), DOUBLE, "ln");
     family.add("LOG", List.of(DOUBLE), DOUBLE, "log");
@@ -43,7 +45,7 @@ public final class MathFunctions {
     family.add("RANDOM", List.of(), DOUBLE, "random", Overload.Trait.VOLATILE);
     family.synonyms("CEIL", "CEILING");
     family.synonyms("TRUNC", "TRUNCATE");
-    family.synonyms("POWER", "POW");
+    family.synonyms("POWER", "POW", "^");
     family.synonyms("LOG", "LOG10");
     family.synonyms("RANDOM", "RAND");
     return family;
@@ -132,7 +134,7 @@ public final class MathFunctions {
   public static BigDecimal sqrt(BigDecimal value) {
     requireRoot(value.signum() >= 0);
     BigDecimal root = value.sqrt(new MathContext(value.precision() + 2 * SIGNIFICANT_DIGITS));
-    int wholeDigits = root.precision() - root.scale();
+    int wholeDigits = 2 * Arithmetic.weight(value) + 1;
     return round(root, Math.max(value.scale(), SIGNIFICANT_DIGITS - wholeDigits));
   }
 
@@ -152,13 +154,14 @@ public final class MathFunctions {
       return BigDecimal.valueOf(approximate);
     }
     BigDecimal exact = base.pow(Math.abs(whole));
+    int scale = Math.max(SIGNIFICANT_DIGITS, base.scale());
     return whole < 0
-        ? Arithmetic.divide(BigDecimal.ONE, exact)
-        : round(exact, Math.max(SIGNIFICANT_DIGITS, base.scale()));
+        ? BigDecimal.ONE.divide(exact, scale, RoundingMode.HALF_UP)
+        : round(exact, scale);
   }
 
   public static double exp(double value) {
-    return Arithmetic.checked(Math.exp(value), value, value);
+    return Arithmetic.checked(FastMath.exp(value), value, value);
   }
 
   public static double ln(double value) {

@@ -2,6 +2,7 @@ package dev.duroc.sql.function;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.Routine;
 import dev.duroc.algebra.RoutineContext;
 import java.util.ArrayList;
@@ -31,7 +32,11 @@ record Overload(
     MAY_BE_NULL,
     /** The method's first parameter is the {@link RoutineContext}. */
     CONTEXTUAL,
-    VOLATILE
+    VOLATILE,
+    /** As in MySQL and Hive, text is read as whatever is asked for. */
+    READS_TEXT,
+    /** PostgreSQL lacks it, so it takes only what no other overload can. */
+    LAST_RESORT
   }
 
   /** Collects the overloads of one class. Of two that fit a call equally, the first is chosen. */
@@ -78,8 +83,15 @@ record Overload(
       return ValueKind.IMPOSSIBLE;
     }
     return IntStream.range(0, arguments.size())
-        .map(i -> parameter(i).costOf(ValueKind.of(arguments.get(i))))
-        .reduce(0, (sum, cost) -> Math.min(sum + cost, ValueKind.IMPOSSIBLE));
+        .map(i -> parameter(i).costOf(kindOf(arguments.get(i))))
+        .reduce(
+            is(Trait.LAST_RESORT) ? ValueKind.IMPOSSIBLE / 2 : 0,
+            (sum, cost) -> Math.min(sum + cost, ValueKind.IMPOSSIBLE));
+  }
+
+  private ValueKind kindOf(RelDataType argument) {
+    ValueKind kind = ValueKind.of(argument);
+    return kind == ValueKind.TEXT && is(Trait.READS_TEXT) ? ValueKind.UNTYPED : kind;
   }
 
   Routine routine() {
@@ -87,7 +99,12 @@ record Overload(
     if (is(Trait.CONTEXTUAL)) {
       classes.add(RoutineContext.class);
     }
-    parameters.forEach(parameter -> classes.add(parameter.javaClass()));
+    parameters.forEach(
+        parameter ->
+            classes.add(
+                is(Trait.ACCEPTS_NULLS)
+                    ? Primitives.wrap(parameter.javaClass())
+                    : parameter.javaClass()));
     if (is(Trait.VARIADIC)) {
       classes.add(classes.remove(classes.size() - 1).arrayType());
     }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -52,6 +54,17 @@ public final class ScalarFunction extends SqlFunction {
           Patterns.family(),
           DateArithmetic.family(),
           DateFunctions.family(),
+          Intervals.family(),
+          CalendarFunctions.family(),
+          Formatting.family(),
+          Regexes.family(),
+          TextEditing.family(),
+          Encodings.family(),
+          Quoting.family(),
+          Documents.family(),
+          WholeNumbers.family(),
+          Trigonometry.family(),
+          Trigonometry.familyFromJava(),
           Choices.family());
 
   private final ImmutableList<Overload> overloads;
@@ -70,8 +83,9 @@ public final class ScalarFunction extends SqlFunction {
     return requireNonNull(BY_NAME.get(name), name);
   }
 
+  /** The names for users. Those that start with {@code $} stand for parts of SQL's syntax. */
   public static Set<String> names() {
-    return BY_NAME.keySet();
+    return Sets.filter(BY_NAME.keySet(), name -> !name.startsWith("$"));
   }
 
   /** A call for a plan. Each argument that is not of its parameter's kind is cast to it. */
@@ -81,10 +95,23 @@ public final class ScalarFunction extends SqlFunction {
         parameterTypes(builder.getTypeFactory(), RexUtil.types(arguments));
     List<RexNode> operands = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
-      operands.add(Casts.implicit(builder, at, arguments.get(i), parameters.get(i)));
+      RexNode operand = Casts.implicit(builder, at, arguments.get(i), parameters.get(i));
+      operands.add(isShownAsLetter(arguments.get(i)) ? firstLetter(builder, at, operand) : operand);
     }
     return builder.makeCall(
         at, type, getName().equals("COALESCE") ? SqlStdOperatorTable.COALESCE : this, operands);
+  }
+
+  /** PostgreSQL's functions of any number of values show a truth as {@code t} or {@code f}. */
+  private boolean isShownAsLetter(RexNode argument) {
+    return ValueKind.of(argument.getType()) == ValueKind.BOOLEAN
+        && overloads.stream()
+            .anyMatch(o -> o.is(Overload.Trait.VARIADIC) && o.result() == ValueKind.TEXT);
+  }
+
+  private static RexNode firstLetter(RexBuilder builder, SqlParserPos at, RexNode text) {
+    return named("LEFT")
+        .call(builder, at, text.getType(), List.of(text, builder.makeExactLiteral(BigDecimal.ONE)));
   }
 
   ImmutableList<Overload> overloads() {
@@ -152,7 +179,10 @@ public final class ScalarFunction extends SqlFunction {
 
   @Override
   public Supplier<Strong.Policy> getStrongPolicyInference() {
-    return () -> overloads.get(0).traits().isEmpty() ? Strong.Policy.ANY : Strong.Policy.AS_IS;
+    return () ->
+        overloads.stream().allMatch(o -> o.traits().isEmpty())
+            ? Strong.Policy.ANY
+            : Strong.Policy.AS_IS;
   }
 
   @Override

@@ -63,7 +63,7 @@ public final class TextFunctions {
     family.synonyms("UPPER", "UCASE");
     family.synonyms("LOWER", "LCASE");
     family.synonyms("LENGTH", "CHAR_LENGTH", "CHARACTER_LENGTH");
-    family.synonyms("SUBSTRING", "SUBSTR");
+    family.synonyms("SUBSTRING", "SUBSTR", "MID");
     family.synonyms("STRPOS", "INSTR");
     return family;
   }

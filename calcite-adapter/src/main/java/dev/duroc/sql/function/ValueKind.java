@@ -1,5 +1,6 @@
 package dev.duroc.sql.function;
 
+import dev.duroc.value.Interval;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -22,10 +23,7 @@ public enum ValueKind {
   DATE(SqlTypeName.DATE, int.class),
   TIME(SqlTypeName.TIME, int.class),
   TIMESTAMP(SqlTypeName.TIMESTAMP, long.class),
-  /** An interval of years and months. */
-  MONTHS(SqlTypeName.INTERVAL_YEAR_MONTH, int.class),
-  /** An interval of days or less. */
-  DURATION(SqlTypeName.INTERVAL_DAY_SECOND, long.class),
+  INTERVAL(SqlTypeName.INTERVAL_DAY_SECOND, Interval.class),
   /** In a signature: any value, cast to text. */
   PRINTED(SqlTypeName.VARCHAR, String.class),
   /** In a signature: the one type that all the arguments can be brought to. */
@@ -49,7 +47,7 @@ public enum ValueKind {
   public static ValueKind of(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     if (SqlTypeName.INTERVAL_TYPES.contains(name)) {
-      return SqlTypeName.YEAR_INTERVAL_TYPES.contains(name) ? MONTHS : DURATION;
+      return INTERVAL;
     }
     return switch (name) {
       case BOOLEAN -> BOOLEAN;
@@ -81,11 +79,10 @@ public enum ValueKind {
   }
 
   RelDataType toType(RelDataTypeFactory types) {
-    return switch (this) {
-      case MONTHS -> interval(types, TimeUnit.YEAR, TimeUnit.MONTH);
-      case DURATION -> interval(types, TimeUnit.DAY, TimeUnit.SECOND);
-      default -> types.createSqlType(typeName);
-    };
+    return this == INTERVAL
+        ? types.createSqlIntervalType(
+            new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO))
+        : types.createSqlType(typeName);
   }
 
   /** How far an argument is from this kind. The overload that is nearest in all is called. */
@@ -113,13 +110,9 @@ public enum ValueKind {
   /** What a message calls it. */
   String label() {
     return switch (this) {
-      case MONTHS, DURATION -> "interval";
+      case INTERVAL -> "interval";
       case PRINTED, COMMON -> "any";
       default -> isText() ? "text" : typeName.getName().toLowerCase(Locale.ROOT);
     };
-  }
-
-  private static RelDataType interval(RelDataTypeFactory types, TimeUnit from, TimeUnit to) {
-    return types.createSqlIntervalType(new SqlIntervalQualifier(from, to, SqlParserPos.ZERO));
   }
 }

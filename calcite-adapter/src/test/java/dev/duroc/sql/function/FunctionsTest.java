@@ -3,6 +3,7 @@ package dev.duroc.sql.function;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.primitives.Primitives;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ class FunctionsTest {
   void everyOverloadHasAMethodThatGivesItsResult() {
     for (String name : ScalarFunction.names()) {
       for (Overload overload : ScalarFunction.named(name).overloads()) {
-        assertThat(overload.routine().method().getReturnType())
+        assertThat(Primitives.unwrap(overload.routine().method().getReturnType()))
             .as("%s", overload)
             .isEqualTo(overload.result().javaClass());
       }
@@ -23,7 +24,7 @@ class FunctionsTest {
 
   @Test
   void everyFunctionIsDocumented() throws IOException {
-    String page = Files.readString(Path.of("../docs/sql.md"));
+    String page = Files.readString(Path.of("../docs/sql-functions.md"));
     assertThat(ScalarFunction.names())
         .allMatch(name -> page.contains("`" + name.replace("|", "\\|") + "`"));
   }

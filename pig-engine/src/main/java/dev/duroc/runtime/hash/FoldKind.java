@@ -5,7 +5,9 @@ import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.runtime.Task;
+import dev.duroc.sql.function.Intervals;
 import dev.duroc.value.Bag;
+import dev.duroc.value.Interval;
 import dev.duroc.value.ValueOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -24,6 +26,7 @@ public enum FoldKind implements FoldMaker {
   DOUBLE_MAX(double.class),
   DECIMAL_SUM(Object.class),
   BIG_INTEGER_SUM(Object.class),
+  INTERVAL_SUM(Object.class),
   MIN(Object.class),
   MAX(Object.class),
   FIRST(Object.class),
@@ -57,8 +60,9 @@ public enum FoldKind implements FoldMaker {
       case DOUBLE_SUM -> ((Number) left).doubleValue() + ((Number) right).doubleValue();
       case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
       case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);
-      case LONG_MIN, DOUBLE_MIN, MIN -> ValueOrder.compare(right, left) < 0 ? right : left;
-      case LONG_MAX, DOUBLE_MAX, MAX -> ValueOrder.compare(right, left) > 0 ? right : left;
+      case INTERVAL_SUM -> Intervals.add((Interval) left, (Interval) right);
+      case LONG_MIN, DOUBLE_MIN, MIN -> ValueOrder.compare(left, right) > 0 ? right : left;
+      case LONG_MAX, DOUBLE_MAX, MAX -> ValueOrder.compare(left, right) < 0 ? right : left;
       case FIRST -> left;
       case CONCATENATE_BAGS ->
           Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));

@@ -43,7 +43,7 @@ final class CastTerms {
               : source.isNumber() ? value.compare(Expression.Op.NOT_EQUAL, Term.literal(0)) : value;
       case DATE -> source == ValueKind.DATE ? value : DateTerms.startOfDay(instant(value, source));
       case TIMESTAMP -> to.getPrecision() < 3 ? refuse(cast) : instant(value, source);
-      default -> source == ValueKind.DURATION ? value : refuse(cast);
+      default -> source == ValueKind.INTERVAL ? value : refuse(cast);
     };
   }
 

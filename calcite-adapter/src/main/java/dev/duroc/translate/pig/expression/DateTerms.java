@@ -10,8 +10,9 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.Casts;
 import dev.duroc.sql.function.ValueKind;
-import dev.duroc.sqltext.ValueReader;
+import dev.duroc.value.Interval;
 import java.time.Duration;
+import java.time.Period;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -91,18 +92,16 @@ final class DateTerms {
   /** An amount of time in ISO 8601's notation, such as {@code P3D} or {@code PT8H}. */
   private static Term duration(RexNode amount, Terms terms) {
     ValueKind kind = ValueKind.of(amount.getType());
-    if (Casts.constant(amount) instanceof Number number) {
-      long count = number.longValue();
-      boolean wholeDays = count % ValueReader.MILLIS_PER_DAY == 0;
+    Object constant = Casts.constant(amount);
+    if (constant instanceof Number days) {
+      return Term.literal("P" + days + "D");
+    } else if (constant instanceof Interval interval) {
+      Period date = Period.of(0, interval.months(), interval.days()).normalized();
+      String time = Duration.ofMillis(interval.millis()).toString();
       return Term.literal(
-          switch (kind) {
-            case MONTHS -> count % 12 == 0 ? "P" + count / 12 + "Y" : "P" + count + "M";
-            case DURATION ->
-                wholeDays
-                    ? "P" + count / ValueReader.MILLIS_PER_DAY + "D"
-                    : Duration.ofMillis(count).toString();
-            default -> "P" + count + "D";
-          });
+          interval.millis() == 0
+              ? date.toString()
+              : date.isZero() ? time : date + time.substring(1));
     }
     if (!kind.isNumber()) {
       throw Terms.refusal("adding an interval that is not a constant").toException();

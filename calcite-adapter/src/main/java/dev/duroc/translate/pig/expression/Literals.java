@@ -5,6 +5,7 @@ import dev.duroc.sql.function.Casts;
 import dev.duroc.sql.function.ValueKind;
 import dev.duroc.sqltext.TypeNames;
 import dev.duroc.sqltext.ValueWriter;
+import dev.duroc.value.Interval;
 import java.math.BigDecimal;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -24,7 +25,8 @@ final class Literals {
       return whole(written);
     }
     return switch (ValueKind.of(type)) {
-      case INTEGER, BIGINT, DURATION -> whole(((Number) value).longValue());
+      case INTEGER, BIGINT -> whole(((Number) value).longValue());
+      case INTERVAL -> length((Interval) value);
       case NUMERIC -> decimal((BigDecimal) value);
       case REAL, DOUBLE -> approximate((Number) value);
       case DATE, TIMESTAMP ->
@@ -46,6 +48,13 @@ final class Literals {
       return Term.literal(BigDecimal.valueOf(value)).cast(PigType.LONG);
     }
     return Math.abs(value) <= Integer.MAX_VALUE ? Term.literal((int) value) : Term.literal(value);
+  }
+
+  private static Term length(Interval interval) {
+    if (interval.months() != 0) {
+      throw Terms.refusal("this use of an interval of months").toException();
+    }
+    return whole(interval.length());
   }
 
   private static Term decimal(BigDecimal value) {

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Joiner;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.LikePattern;
-import dev.duroc.sql.function.Patterns;
+import dev.duroc.sql.function.Regexes;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -60,7 +60,7 @@ final class PatternTerms {
   private static Term contains(RexCall call, Terms terms) {
     boolean anyCase =
         call.operandCount() > 2 && Terms.constant(call, 2, String.class).contains("i");
-    String regex = Patterns.toJava(Terms.constant(call, 1, String.class));
+    String regex = Regexes.toJava(Terms.constant(call, 1, String.class));
     terms.remarks().note("MATCHES must cover the whole text, hence .* at both ends.");
     return terms
         .operand(call, 0)

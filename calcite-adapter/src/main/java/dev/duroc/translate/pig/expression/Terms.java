@@ -39,7 +39,7 @@ public record Terms(IntFunction<Term> inputs, Remarks remarks, boolean exact) {
     return switch (ValueKind.of(type)) {
       case BOOLEAN -> PigType.BOOLEAN;
       case INTEGER -> PigType.INT;
-      case BIGINT, DURATION -> PigType.LONG;
+      case BIGINT, INTERVAL -> PigType.LONG;
       case NUMERIC -> PigType.BIGDECIMAL;
       case REAL -> PigType.FLOAT;
       case DOUBLE -> PigType.DOUBLE;
