@@ -1,6 +1,7 @@
 package dev.duroc.algebra;
 
 import java.io.Serializable;
+import java.util.List;
 
 /** How a text file is cut into records and fields. */
 public sealed interface FileFormat extends Serializable {
@@ -33,15 +34,46 @@ public sealed interface FileFormat extends Serializable {
   /** Whatever a user's loader, or one from Pig's jar, makes of its location. */
   record Loader(Plugin loader) implements FileFormat {}
 
+  /** The files of a SQL table, in which a value that does not fit its column is an error. */
+  sealed interface OfTable extends FileFormat {
+    Findings findings();
+  }
+
   /**
-   * The file of a SQL table. Every record must have {@code width} fields, and a value that does not
-   * fit its column is an error. An unquoted empty field is NULL. Blank lines are passed over,
-   * unless the table has one column, where they are NULL.
+   * Delimited text in which every record must have {@code width} fields. Blank lines are passed
+   * over, unless the table has one column, where they are empty fields.
    *
-   * @param quoted whether a field may stand in double quotes, as in CSV
    * @param header whether the first record of each file holds names
    * @param trailingDelimiter whether a record may end with one more delimiter
+   * @param skipsBlankRows whether a record of nothing but delimiters is passed over too
    */
-  record Table(byte delimiter, int width, boolean quoted, boolean header, boolean trailingDelimiter)
-      implements FileFormat {}
+  record Table(
+      CsvDialect dialect,
+      int width,
+      boolean header,
+      boolean trailingDelimiter,
+      boolean skipsBlankRows,
+      Findings findings)
+      implements OfTable {
+    @Override
+    public String toString() {
+      return "Table[delimiter=%d, width=%d, quoted=%s, header=%s]"
+          .formatted((int) dialect.delimiter(), width, dialect.quoted(), header);
+    }
+  }
+
+  /**
+   * JSON objects. A record has a field for each of {@code keys}, which holds a string's content or
+   * any other value's JSON.
+   *
+   * @param linewise whether each object has a line to itself
+   * @param allKeys whether any other key is an error
+   */
+  record Json(List<String> keys, boolean linewise, boolean allKeys, Findings findings)
+      implements OfTable {
+    @Override
+    public String toString() {
+      return "Json";
+    }
+  }
 }

@@ -2,20 +2,15 @@ package dev.duroc.catalog;
 
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.catalog.survey.ReadOptions;
+import dev.duroc.catalog.survey.TextFile;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.plan.RelOptCluster;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of a data directory. Each call sees the directory as it is now, and a file is opened
@@ -25,16 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
   private static final String SCHEMA_FILE = "schema.sql";
 
-  /** A table, with all that its description was worked out from. */
-  private record Described(TableFiles files, @Nullable Declaration declaration, Table table) {}
-
   private final DataDirectory directory;
-  private final Map<String, Described> described = new HashMap<>();
+  private final FileTables fileTables;
   private Optional<DataDirectory.Entry> schemaEntry = Optional.empty();
   private List<Declaration> declarations = List.of();
 
   public Catalog(DataDirectory directory) {
     this.directory = directory;
+    this.fileTables = new FileTables(directory);
   }
 
   /** The names of the tables, sorted. */
@@ -52,6 +45,9 @@ public final class Catalog {
    * @throws DurocException if there is, but its files cannot be read as a table
    */
   public Optional<Table> table(String name) {
+    if (FileTables.isPath(name)) {
+      return Optional.of(fileTables.atPath(name));
+    }
     List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
     Declaration declaration =
         declarations(entries).stream()
@@ -65,7 +61,7 @@ public final class Catalog {
     if (declaration != null && files.isEmpty()) {
       throw TableErrors.noFile(declaration, Lists.transform(entries, DataDirectory.Entry::name));
     }
-    return files.map(found -> describe(found, declaration));
+    return files.map(found -> fileTables.describe(found, declaration));
   }
 
   /** A plan that reads the table, for a query that names it at {@code span}. */
@@ -73,19 +69,14 @@ public final class Catalog {
     return table.scan(cluster, directory.locate(table.path(), span));
   }
 
-  private Table describe(TableFiles files, @Nullable Declaration declaration) {
-    Described known = described.get(files.path());
-    if (known != null
-        && known.files().equals(files)
-        && Objects.equals(known.declaration(), declaration)) {
-      return known.table();
-    }
-    Table table =
-        declaration == null
-            ? InferredTables.describe(directory, files)
-            : DeclaredTables.describe(directory, files, declaration);
-    described.put(files.path(), new Described(files, declaration, table));
-    return table;
+  /** The name of the table that a query gives by its path. */
+  public static String nameForPath(String path) {
+    return FileTables.nameForPath(path);
+  }
+
+  /** See {@link FileTables#doubtGuesses}. */
+  public boolean doubtGuesses() {
+    return fileTables.doubtGuesses();
   }
 
   private List<Declaration> declarations(List<DataDirectory.Entry> entries) {
@@ -99,12 +90,8 @@ public final class Catalog {
   }
 
   private Source read(String file) {
-    try (Reader reader = Sample.open(directory, file)) {
-      StringWriter text = new StringWriter();
-      reader.transferTo(text);
-      return new Source(file, text.toString());
-    } catch (IOException e) {
-      throw TableErrors.unreadable(file, e);
-    }
+    return new Source(
+        file,
+        TextFile.of(file, () -> directory.open(file), ReadOptions.NONE, Long.MAX_VALUE).read());
   }
 }

@@ -5,8 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.catalog.survey.NestedType;
+import dev.duroc.catalog.survey.TypeInference;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sqltext.Readings;
 import dev.duroc.sqltext.ValueReader;
+import java.io.Serializable;
 import java.math.BigDecimal;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -16,18 +22,50 @@ import org.jspecify.annotations.Nullable;
  * A column's type, and the reader of its fields.
  *
  * @param precision the most characters or digits, or {@link #UNLIMITED}
- * @param inferred whether it was guessed from a sample, so that no value may change to fit it
+ * @param inferred whether it was worked out from the fields, so that none may change to fit it
+ * @param nested the whole type, if it is a row, an array or a map
  */
-public record ColumnType(SqlTypeName name, int precision, int scale, boolean inferred)
+public record ColumnType(
+    SqlTypeName name,
+    int precision,
+    int scale,
+    boolean inferred,
+    Notation notation,
+    @Nullable NestedType nested)
     implements FieldParser {
   public static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
 
-  static ColumnType inferred(SqlTypeName name) {
-    return new ColumnType(name, UNLIMITED, 0, true);
+  /**
+   * How a column's values are written.
+   *
+   * @param unit the sign of a currency or of per cent that they may have, or nothing
+   */
+  public record Notation(Readings.Style style, String unit) implements Serializable {
+    static final Notation PLAIN = new Notation(Readings.Style.AMERICAN, "");
+  }
+
+  public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
+    this(name, precision, scale, inferred, Notation.PLAIN, null);
+  }
+
+  static ColumnType of(SqlTypeName name) {
+    return new ColumnType(name, UNLIMITED, 0, false);
+  }
+
+  static ColumnType of(NestedType type) {
+    return type.name() == SqlTypeName.VARCHAR
+        ? of(SqlTypeName.VARCHAR)
+        : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, type);
+  }
+
+  ColumnType written(Notation how) {
+    return new ColumnType(name, precision, scale, inferred, how, nested);
   }
 
   public RelDataType toType(RelDataTypeFactory types) {
-    if (precision == UNLIMITED) {
+    if (nested != null) {
+      return nested.toType(types);
+    } else if (precision == UNLIMITED) {
       return types.createSqlType(name);
     }
     return name == SqlTypeName.DECIMAL
@@ -37,20 +75,30 @@ public record ColumnType(SqlTypeName name, int precision, int scale, boolean inf
 
   @Override
   public @Nullable Object parse(byte[] bytes, int from, int to, RoutineContext context) {
-    return parse(new String(bytes, from, to - from, UTF_8));
+    return nested != null
+        ? nested.parse(bytes, from, to, context)
+        : parse(new String(bytes, from, to - from, UTF_8));
   }
 
   @Nullable Object parse(String field) {
-    if (inferred && TypeInference.widen(name, TypeInference.of(field)) != name) {
+    if (name == SqlTypeName.VARCHAR) {
+      return precision != UNLIMITED
+          ? fit(field)
+          : inferred && TypeInference.isValue(field) ? null : field;
+    }
+    Readings readings = Readings.of(field);
+    String plain = readings.in(notation.style());
+    if (plain == null
+        || !(readings.unit().isEmpty() || readings.unit().equals(notation.unit()))
+        || (inferred && TypeInference.widen(name, TypeInference.of(plain)) != name)) {
       return null;
     }
-    Object value = ValueReader.read(field, name);
-    if (value == null || precision == UNLIMITED) {
-      return value;
-    }
-    return value instanceof BigDecimal number
+    // A program that has no integers with gaps writes 12 as 12.0.
+    boolean whole = SqlTypeName.INT_TYPES.contains(name);
+    Object value = ValueReader.read(whole ? plain.replaceFirst("\\.0+$", "") : plain, name);
+    return precision != UNLIMITED && value instanceof BigDecimal number
         ? ValueReader.fit(number, precision, scale)
-        : fit(field);
+        : value;
   }
 
   /** As in PostgreSQL, only spaces may be cut off a text that is too long. */
@@ -60,6 +108,26 @@ public record ColumnType(SqlTypeName name, int precision, int scale, boolean inf
     }
     int end = text.offsetByCodePoints(0, precision);
     return text.substring(end).isBlank() ? text.substring(0, end) : null;
+  }
+
+  /** Text counts as inferred only while no field of the column has been seen. */
+  @Override
+  public boolean takesPlainFields() {
+    return name == SqlTypeName.VARCHAR ? !inferred : notation.style() == Readings.Style.AMERICAN;
+  }
+
+  @Override
+  public boolean meansNull(String field) {
+    return name != SqlTypeName.VARCHAR
+        && (field.isBlank() || TypeInference.isStandIn(field.strip()));
+  }
+
+  @Override
+  public Optional<Diagnostic> ambiguity(String field, String subject) {
+    Readings readings = Readings.of(field);
+    return notation.style() == Readings.Style.UNKNOWN && readings.isAmbiguous()
+        ? Optional.of(TableErrors.ambiguous(subject, readings, TypeInference.isInstant(name)))
+        : Optional.empty();
   }
 
   @Override

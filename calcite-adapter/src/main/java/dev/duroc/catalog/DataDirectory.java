@@ -1,11 +1,15 @@
 package dev.duroc.catalog;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The files under a data directory. Paths are relative to it, with {@code /} between names. */
 public interface DataDirectory {
@@ -44,4 +48,21 @@ public interface DataDirectory {
 
   /** The location that names just this file or directory, whatever characters its path holds. */
   Location locate(String path, Span span);
+
+  /** The files that a path or a glob names, each with its whole path as its name. */
+  default List<Entry> files(String pattern) {
+    throw Diagnostic.error(
+            ErrorCode.MISSING_FILE, "there is no data directory to hold `" + pattern + "`")
+        .toException();
+  }
+
+  /** The text of a hidden file, such as {@code .pig_schema}, in or beside what a path names. */
+  default Optional<String> metadata(String path, String name) throws IOException {
+    return Optional.empty();
+  }
+
+  /** The session's settings, some of which say how to read tables. */
+  default Map<String, String> settings() {
+    return Map.of();
+  }
 }

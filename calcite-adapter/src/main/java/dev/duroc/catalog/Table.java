@@ -3,6 +3,7 @@ package dev.duroc.catalog;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Location;
+import dev.duroc.catalog.survey.Preview;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
@@ -13,23 +14,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table: its columns and keys, and the files that hold its rows.
  *
- * @param path the file, or the directory of part files, relative to the data directory
+ * @param path the file, the directory of part files or a glob, relative to the data directory
  */
 public record Table(
     String name,
     String path,
-    FileFormat.Table format,
+    boolean glob,
+    FileFormat.OfTable format,
     List<Column> columns,
     Keys keys,
     Preview preview) {
-
-  /**
-   * How the table's first file starts.
-   *
-   * @param rows the fields of its first records, without any header
-   * @param blankLines whether blank lines were seen, which are not rows
-   */
-  public record Preview(List<List<@Nullable String>> rows, boolean blankLines) {}
 
   /**
    * A column.
@@ -37,11 +31,7 @@ public record Table(
    * @param position which field of a record holds it, counted from 0
    * @param span where {@code schema.sql} declares it, if it does
    */
-  public record Column(String name, ColumnType type, boolean nullable, int position, Span span) {
-    Column at(int newPosition) {
-      return new Column(name, type, nullable, newPosition, span);
-    }
-  }
+  public record Column(String name, ColumnType type, boolean nullable, int position, Span span) {}
 
   /** The keys that {@code schema.sql} declares. Nothing checks that the rows obey them. */
   public record Keys(List<String> primary, List<List<String>> unique, List<ForeignKey> foreign) {
@@ -54,6 +44,22 @@ public record Table(
    * @param referenced that table's columns, or none for its primary key
    */
   public record ForeignKey(List<String> columns, String table, List<String> referenced) {}
+
+  static Table of(
+      TableFiles files,
+      @Nullable Declaration declaration,
+      FileFormat.OfTable format,
+      List<Column> columns,
+      Preview preview) {
+    return new Table(
+        declaration == null ? files.name() : declaration.name(),
+        files.path(),
+        files.files().stream().anyMatch(file -> !file.name().startsWith(files.path())),
+        format,
+        List.copyOf(columns),
+        declaration == null ? Keys.NONE : declaration.keys(),
+        preview);
+  }
 
   public RelDataType rowType(RelDataTypeFactory types) {
     RelDataTypeFactory.Builder row = types.builder();

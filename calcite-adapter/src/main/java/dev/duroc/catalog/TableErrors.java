@@ -1,45 +1,21 @@
 package dev.duroc.catalog;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.duroc.catalog.survey.Layout;
+import dev.duroc.catalog.survey.Opening;
+import dev.duroc.catalog.survey.Option;
+import dev.duroc.catalog.survey.Row;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.sqltext.Readings;
 import dev.duroc.sqltext.Token;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
 
 /** What can be wrong with {@code schema.sql} or with the files of a table. */
 final class TableErrors {
-  private static final int LONGEST_QUOTE = 100;
-
   private TableErrors() {}
-
-  static DurocException unreadable(String file, IOException cause) {
-    if (cause instanceof CharacterCodingException) {
-      return notUtf8(file);
-    }
-    return Diagnostic.error(ErrorCode.IO, "cannot read `" + file + "`")
-        .because(Objects.toString(cause.getMessage(), "it ends too early"))
-        .toException();
-  }
-
-  static DurocException notUtf8(String file) {
-    return malformed("`" + file + "` is not UTF-8 text")
-        .because("its encoding may be UTF-16 or Windows-1252, which are not yet supported")
-        .fix("save it as UTF-8; in Excel, choose `CSV UTF-8`")
-        .toException();
-  }
-
-  static DurocException carriageReturns(String file) {
-    return malformed("the lines of `" + file + "` end in a bare carriage return")
-        .fix("save it with Unix or Windows line endings")
-        .toException();
-  }
 
   static DurocException empty(TableFiles files) {
     return malformed("`" + files.path() + "` is empty, so its columns are not known")
@@ -47,57 +23,72 @@ final class TableErrors {
         .toException();
   }
 
-  static DurocException ragged(Sample sample, int row) {
-    if (sample.width() == 1) {
-      return title(sample);
-    }
-    return malformed("the rows of `" + sample.file() + "` have different numbers of fields")
-        .because(
-            "the first has %d, but row %d has %d: %s"
-                .formatted(
-                    sample.width(), row + 1, sample.rows().get(row).size(), quote(sample, row)))
-        .fix("remove any title, note or total, and put quotes round a field that holds a delimiter")
-        .toException();
-  }
-
-  static DurocException title(Sample sample) {
-    return malformed("`" + sample.file() + "` seems to have a title above its header")
-        .because("its first line is " + quote(sample, 0) + ", and later ones have more fields")
-        .fix(
-            "remove the lines above the header, or put quotes round a field that holds a delimiter")
-        .toException();
-  }
-
-  static DurocException notData(Sample sample, int row, String what) {
-    return malformed("row " + (row + 1) + " of `" + sample.file() + "` seems to be " + what)
-        .because("it is " + quote(sample, row) + ", with text where the other rows have values")
-        .fix("remove it; or, if it is data, declare the table in schema.sql")
-        .toException();
-  }
-
-  static DurocException headerMismatch(Sample sample, Table.Column missing) {
-    return malformed("the header of `" + sample.file() + "` has no column `" + missing.name() + "`")
+  static DurocException headerMismatch(Opening opening, Row header, Table.Column missing) {
+    return malformed(
+            "the header of `" + opening.file().name() + "` has no column `" + missing.name() + "`")
         .at(missing.span())
-        .because("its first row is " + quote(sample, 0))
+        .because("its first row is " + header.quote(opening.dialect().delimiter()))
         .fix(
             Spelling.suggest(
                 missing.name(),
-                sample.firstRow(),
-                "use the same names in both places, and remove any title above the header"))
+                header.cells(),
+                "use the same names in both places, or take the columns in order with"
+                    + " `TBLPROPERTIES ('skip.header.line.count' = '"
+                    + header.line()
+                    + "')`"))
         .toException();
   }
 
-  static DurocException repeatedInHeader(Sample sample, Table.Column column) {
-    return malformed("the header of `" + sample.file() + "` has `" + column.name() + "` twice")
+  static DurocException repeatedInHeader(Opening opening, Table.Column column) {
+    return malformed(
+            "the header of `" + opening.file().name() + "` has `" + column.name() + "` twice")
         .at(column.span())
         .fix("rename one of them")
         .toException();
   }
 
-  static DurocException differentHeaders(Sample first, Sample other) {
-    return malformed("`" + other.file() + "` and `" + first.file() + "` have different headers")
-        .because("they start with " + quote(other, 0) + " and " + quote(first, 0))
+  static DurocException differentHeaders(Layout first, Layout other) {
+    char delimiter = first.opening().dialect().delimiter();
+    return malformed(
+            "`%s` and `%s` have different headers"
+                .formatted(other.opening().file().name(), first.opening().file().name()))
+        .because(
+            "they start with "
+                + other.first().quote(delimiter)
+                + " and "
+                + first.first().quote(delimiter))
         .fix("the files of one table need the same columns in the same order")
+        .toException();
+  }
+
+  static Diagnostic ambiguous(String subject, Readings readings, boolean date) {
+    Option option = date ? Option.DATE_ORDER : Option.DECIMAL_MARK;
+    String european = date ? "dmy" : ",";
+    return Diagnostic.error(
+            ErrorCode.BAD_VALUE,
+            subject + " could be " + readings.european() + " or " + readings.american())
+        .because(
+            "nothing in the file shows whether "
+                + (date
+                    ? "the day or the month comes first"
+                    : "decimals follow a comma or a point"))
+        .fix(
+            "for the first, %s and for the second, %s\nin schema.sql, write `TBLPROPERTIES ('%s' = '%s')`"
+                .formatted(
+                    option.set(european), option.set(date ? "mdy" : "."), option.key(), european));
+  }
+
+  static Diagnostic noSuchKey(Table.Column column, List<String> keys) {
+    return Diagnostic.warning(
+            "`" + column.name() + "` is NULL where objects lack that key, as all the first ones do")
+        .at(column.span())
+        .fix(Spelling.suggest(column.name(), keys, "call the column what the file does"));
+  }
+
+  static DurocException damagedSchema(TableFiles files, String why) {
+    return malformed("the `.pig_schema` of `" + files.path() + "` cannot be used")
+        .because(why)
+        .fix("mend it, or declare the table in schema.sql")
         .toException();
   }
 
@@ -151,13 +142,5 @@ final class TableErrors {
 
   private static Diagnostic malformed(String summary) {
     return Diagnostic.error(ErrorCode.MALFORMED_FILE, summary);
-  }
-
-  private static String quote(Sample sample, int row) {
-    String line =
-        sample.rows().get(row).stream()
-            .map(field -> Objects.toString(field, ""))
-            .collect(joining(String.valueOf(sample.delimiter())));
-    return "`" + StringUtils.abbreviate(line, LONGEST_QUOTE) + "`";
   }
 }

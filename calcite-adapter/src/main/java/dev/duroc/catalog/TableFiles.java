@@ -2,6 +2,7 @@ package dev.duroc.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import dev.duroc.catalog.survey.SurveyErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * The files of one table, and what their names say about them.
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
  */
 record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
   private static final Pattern TABLE_FILE =
-      Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl)(\\.gz|\\.bz2)?");
+      Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl|ndjson)(\\.gz|\\.bz2)?");
   private static final Pattern PART_FILE = Pattern.compile("part-.*|\\d{6}_\\d+.*");
 
   /** How deep part files may lie, which also ends a circle of symbolic links. */
@@ -66,6 +68,12 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
         .map(entry -> of(directory, parent, entry));
   }
 
+  /** The files that a path or a glob names. */
+  static TableFiles matching(DataDirectory directory, String path) {
+    return new TableFiles(
+        FilenameUtils.getName(path).replaceAll("(?<=.)\\..*", ""), path, directory.files(path));
+  }
+
   /** The entries of a directory that Hadoop does not count as hidden, by name. */
   static List<DataDirectory.Entry> visible(DataDirectory directory, String path) {
     try {
@@ -74,13 +82,13 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
           .sorted(Comparator.comparing(DataDirectory.Entry::name))
           .toList();
     } catch (IOException e) {
-      throw TableErrors.unreadable(path.isEmpty() ? "." : path, e);
+      throw SurveyErrors.unreadable(path.isEmpty() ? "." : path, e);
     }
   }
 
-  /** The paths of the files that are not empty. */
-  List<String> withRows() {
-    return files.stream().filter(f -> f.size() > 0).map(DataDirectory.Entry::name).toList();
+  /** The files that are not empty. */
+  List<DataDirectory.Entry> withRows() {
+    return files.stream().filter(file -> file.size() > 0).toList();
   }
 
   /** The extension that says how the files are laid out, in lower case; empty if they have none. */
@@ -94,14 +102,18 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
     return !extension().isEmpty() && !extension().equals("tbl");
   }
 
+  /** Whether a person may have saved the files, with a title, blank rows or another encoding. */
+  boolean savedByHand() {
+    return mayHaveHeader()
+        && !PART_FILE.matcher(FilenameUtils.getName(files.get(0).name())).matches();
+  }
+
   /** The delimiters that the files may use, the likeliest first. */
   String delimiters() {
     return switch (extension()) {
       case "csv" -> ",;\t|";
       case "tsv" -> "\t,;";
       case "tbl" -> "|";
-      case "jsonl" ->
-          throw Diagnostic.unsupported("JSON Lines, as in `" + path + "`,").toException();
       default -> "\t\u0001,;|";
     };
   }

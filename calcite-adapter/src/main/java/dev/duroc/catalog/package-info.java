@@ -1,10 +1,12 @@
 /**
  * Describes a directory of delimited files as SQL tables. Start at {@link Catalog}.
  *
- * <p>A table's columns come from {@code schema.sql} ({@link SchemaFile}, {@link DeclaredTables}) or
- * else from the first rows of its file ({@link Sample}, {@link InferredTables}).
+ * <p>A table's columns come from {@code schema.sql} ({@link SchemaFile}, {@link Declaration}), from
+ * what Pig stored ({@link StoredTables}) or else from its files ({@link DelimitedTables}, {@link
+ * JsonTables}).
  *
- * <p>May depend on {@code sqltext}, {@code algebra} and {@code diagnostic}.
+ * <p>May depend on {@code builtin}, {@code records}, {@code sqltext}, {@code algebra} and {@code
+ * diagnostic}.
  */
 @NullMarked
 package dev.duroc.catalog;

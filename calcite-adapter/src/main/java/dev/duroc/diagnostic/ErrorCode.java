@@ -25,6 +25,8 @@ public enum ErrorCode {
   OUT_OF_RANGE("22003"),
   DIVISION_BY_ZERO("22012"),
   MALFORMED_FILE("22P04"),
+  /** A row does not fit what the first rows of its file suggested. A closer look may mend that. */
+  WRONG_GUESS("22P04"),
   ASSERTION_FAILED("23514"),
   COMMAND_FAILED("38000"),
   /** A user's function, loader or storer has thrown. */

@@ -33,6 +33,7 @@ final class QueryText {
   private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
 
   private final Span statement;
+  private final FilePaths paths;
   private final String respelled;
 
   /** What the user wrote for the token at each offset of the respelled text. */
@@ -42,6 +43,7 @@ final class QueryText {
 
   QueryText(Span statement) {
     this.statement = statement;
+    this.paths = new FilePaths(statement);
     Tokens tokens = new Tokens(statement);
     SyntaxErrors.requireQuery(tokens);
     StringBuilder text = new StringBuilder();
@@ -54,7 +56,7 @@ final class QueryText {
         text.append(gap.contains("\n") ? '\n' : ' ');
       }
       int offset = text.length();
-      text.append(Respelling.next(tokens));
+      text.append(paths.respell(tokens).orElseGet(() -> Respelling.next(tokens)));
       origins.put(offset, first.to(tokens.peek(-1).span()));
     }
     while (tokens.accept(";")) {
@@ -68,6 +70,10 @@ final class QueryText {
 
   Span statement() {
     return statement;
+  }
+
+  FilePaths paths() {
+    return paths;
   }
 
   SqlNode parse() {

@@ -47,6 +47,7 @@ final class TableLookup extends CalciteCatalogReader {
     this.tableNames = catalog.tableNames();
     CalciteSchema schema = getRootSchema().add(Sql.SCHEMA, new AbstractSchema());
     tableNames.forEach(name -> schema.add(name, new LazyTable(name)));
+    text.paths().tableNames().forEach(name -> schema.add(name, new LazyTable(name)));
   }
 
   List<String> tableNames() {
@@ -71,7 +72,8 @@ final class TableLookup extends CalciteCatalogReader {
   private Span mention(String table) {
     Tokens tokens = new Tokens(text.statement());
     boolean inFrom = false;
-    while (!tokens.atEnd() && !(inFrom && tokens.peek().unquoted().equalsIgnoreCase(table))) {
+    while (!tokens.atEnd()
+        && !(inFrom && FilePaths.nameOf(tokens.peek()).equalsIgnoreCase(table))) {
       inFrom |= tokens.next().is("FROM");
     }
     return tokens.peek().span();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.storage.Entry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -53,8 +54,9 @@ class CatalogTest {
     Files.writeString(data.resolve("b.tsv"), "y\n2\n");
     assertThat(catalog.tableNames()).containsExactly("a", "b");
     assertThat(columns("A")).containsExactly("x BIGINT");
+    int opensToDescribe = opened.size();
     assertThat(columns("a")).containsExactly("x BIGINT");
-    assertThat(opened).containsExactly("a.csv");
+    assertThat(opened).containsOnly("a.csv").hasSize(opensToDescribe);
 
     Files.writeString(data.resolve("a.csv"), "x,z\n1.5,2024-01-31\n");
     assertThat(columns("a")).containsExactly("x DECIMAL", "z DATE");

@@ -37,6 +37,13 @@ public final class BadValues {
     }
   }
 
+  /** Adds a warning about a SQL table's file. */
+  public synchronized void warn(Diagnostic warning) {
+    if (!settled.contains(warning)) {
+      settled.add(warning);
+    }
+  }
+
   /** Works out the lines of all that has been added, after which its files may go. */
   public synchronized void settle(ScanContext context) {
     tallies.forEach((column, tally) -> settled.add(warning(column, tally, context)));

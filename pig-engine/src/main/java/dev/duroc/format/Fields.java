@@ -1,9 +1,17 @@
 package dev.duroc.format;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Where the fields of the current record lie in a {@link FileWindow}. */
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where the fields of the current record lie. */
 final class Fields {
+  /** What the positions below are in. */
+  byte[] bytes = new byte[0];
+
   /** The position of the delimiter or line break after each field. */
   int[] ends = new int[32];
 
@@ -40,5 +48,37 @@ final class Fields {
 
   int rawStart(int field) {
     return field == 0 ? recordStart : ends[field - 1] + 1;
+  }
+
+  /** Whether a field is just these bytes, without quotes. */
+  boolean is(int field, byte[] text) {
+    return Arrays.equals(bytes, rawStart(field), ends[field], text, 0, text.length);
+  }
+
+  boolean areBlank() {
+    return areBlankFrom(0);
+  }
+
+  /** Whether the fields from one on hold nothing but spaces. */
+  boolean areBlankFrom(int first) {
+    for (int field = first; field < count; field++) {
+      for (int at = start(field); at < end(field); at++) {
+        if (bytes[at] != ' ' && bytes[at] != '\t') {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  List<@Nullable String> toList() {
+    List<@Nullable String> texts = new ArrayList<>();
+    for (int field = 0; field < count; field++) {
+      texts.add(
+          isMissing(field)
+              ? null
+              : new String(bytes, start(field), end(field) - start(field), UTF_8));
+    }
+    return texts;
   }
 }

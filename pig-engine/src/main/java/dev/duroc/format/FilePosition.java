@@ -1,6 +1,7 @@
 package dev.duroc.format;
 
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.Framing;
 import dev.duroc.storage.InputFile;
 import java.util.Comparator;
 
@@ -13,7 +14,7 @@ record FilePosition(InputFile file, long offset) {
   /** Such as {@code visits.csv:12}. */
   String describe(ScanContext context) {
     long line = 1;
-    FileRange before = new FileRange(file, 0, offset);
+    FileRange before = new FileRange(file, Framing.PLAIN, 0, offset);
     try (RecordScanner lines = new RecordScanner(before, new FileFormat.Lines(), 0, context)) {
       while (lines.next()) {
         line++;

@@ -1,13 +1,11 @@
 package dev.duroc.format;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.Objects;
 
 /**
  * The part of a file that is being read. A line feed always follows the last byte, and a whole word
@@ -41,7 +39,7 @@ final class FileWindow implements AutoCloseable {
     try {
       this.stream = context.inputs().open(file, offset);
     } catch (IOException e) {
-      throw unreadable(file, e);
+      throw TableErrors.unreadable(file, e);
     }
   }
 
@@ -72,7 +70,7 @@ final class FileWindow implements AutoCloseable {
       limit += count;
       atEnd = count < wanted;
     } catch (IOException e) {
-      throw unreadable(file, e);
+      throw TableErrors.unreadable(file, e);
     }
     bytes[limit] = '\n';
   }
@@ -82,15 +80,7 @@ final class FileWindow implements AutoCloseable {
     try {
       stream.close();
     } catch (IOException e) {
-      throw unreadable(file, e);
+      throw TableErrors.unreadable(file, e);
     }
-  }
-
-  private static DurocException unreadable(InputFile file, IOException cause) {
-    return Diagnostic.error(ErrorCode.IO, "cannot read `" + file.name() + "`")
-        .at(file.span())
-        .because(Objects.toString(cause.getMessage(), "it ends too soon"))
-        .fix("check that the file is whole and that you may read it")
-        .toException();
   }
 }

@@ -8,10 +8,13 @@ import dev.duroc.row.Words;
  * Finds the records of a {@link FileRange} and the fields of each, eight bytes at a time. As in
  * Hadoop, a line ends at LF, CR or CR LF, and a byte order mark at the start is dropped.
  */
-final class RecordScanner implements AutoCloseable {
+final class RecordScanner implements RecordSource {
   private static final long LINE_FEEDS = Words.repeat('\n');
   private static final long CARRIAGE_RETURNS = Words.repeat('\r');
   private static final int BYTE_ORDER_MARK = 0xBFBBEF;
+
+  /** Room for the blank rows that may follow the last one. */
+  private static final int LAST_BYTES = 16 << 10;
 
   final Fields fields = new Fields();
 
@@ -39,17 +42,29 @@ final class RecordScanner implements AutoCloseable {
     this.fieldsWanted = format instanceof FileFormat.Lines ? 0 : fieldsWanted;
     this.delimiter =
         table != null
-            ? table.delimiter()
+            ? (byte) table.dialect().delimiter()
             : format instanceof FileFormat.PigStorage storage ? storage.delimiter() : (byte) '\n';
     this.delimiters = Words.repeat(delimiter);
-    this.quotes = table != null && table.quoted() ? Words.repeat('"') : LINE_FEEDS;
+    this.quotes = table != null && table.dialect().quoted() ? Words.repeat('"') : LINE_FEEDS;
     this.skipsBlankLines = table != null && table.width() > 1;
-    this.headerAhead = table != null && table.header() && range.start() == 0;
+    this.headerAhead =
+        table != null && table.header() && range.start() == 0 && range.framing().linesAbove() == 0;
     this.window = new FileWindow(range.file(), Math.max(0, range.start() - 1), context);
   }
 
-  byte[] bytes() {
-    return window.bytes;
+  @Override
+  public Fields fields() {
+    return fields;
+  }
+
+  @Override
+  public String where() {
+    return position().describe(context);
+  }
+
+  @Override
+  public boolean mayBeLast() {
+    return window.atEnd && window.limit - position < LAST_BYTES;
   }
 
   /** Where the current record starts in the file. */
@@ -61,7 +76,8 @@ final class RecordScanner implements AutoCloseable {
     return new FilePosition(range.file(), offset());
   }
 
-  boolean next() {
+  @Override
+  public boolean next() {
     if (!started) {
       start();
     }
@@ -78,12 +94,16 @@ final class RecordScanner implements AutoCloseable {
 
   private void start() {
     started = true;
-    window.slide(0);
+    slide(0);
     if (range.start() > 0) {
       // The window opens one byte early; the line that this byte is in belongs to an earlier range.
       read(LINE_FEEDS);
     } else if (window.limit >= 3 && (Words.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
       position = 3;
+    }
+    for (long line = 0;
+        range.start() == 0 && line < range.framing().linesAbove() && read(LINE_FEEDS); ) {
+      line++;
     }
   }
 
@@ -100,15 +120,20 @@ final class RecordScanner implements AutoCloseable {
       // A carriage return needs the byte after it too, in case that is a line feed.
       if (end + 1 < window.limit || window.atEnd) {
         if (fields.hasQuotes && !QuotedRecords.unquote(bytes, fields)) {
-          throw QuotedRecords.badQuotes(position().describe(context));
+          throw QuotedRecords.badQuotes(where());
         }
         position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
         return true;
       }
-      window.slide(position);
+      slide(position);
       position = 0;
     }
     return false;
+  }
+
+  private void slide(int keepFrom) {
+    window.slide(keepFrom);
+    fields.bytes = window.bytes;
   }
 
   /** Notes the delimiters up to the first line break or quote, and returns where that is. */

@@ -2,6 +2,7 @@ package dev.duroc.format;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Representation;
@@ -25,9 +26,15 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
    *
    * @param precision the most characters of text, or digits of a number, that surely fit
    * @param scale the digits after a decimal's point, or -1 if each value has its own
+   * @param plain what {@link FieldParser#takesPlainFields} says
    */
   public record Column(
-      String name, FileScan.Column source, boolean nullable, int precision, int scale)
+      String name,
+      FileScan.Column source,
+      boolean nullable,
+      int precision,
+      int scale,
+      boolean plain)
       implements Serializable {
 
     public static Column of(String name, RelDataType type, FileScan.Column source) {
@@ -43,7 +50,8 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
       boolean hasScale =
           representation == Representation.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
       int scale = hasScale ? type.getScale() : -1;
-      return new Column(name, source, type.isNullable(), precision, scale);
+      return new Column(
+          name, source, type.isNullable(), precision, scale, source.parser().takesPlainFields());
     }
   }
 }

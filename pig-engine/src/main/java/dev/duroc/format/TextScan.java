@@ -8,6 +8,7 @@ import com.google.common.base.Utf8;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.row.Slice;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
@@ -28,11 +29,17 @@ public final class TextScan implements AutoCloseable {
 
   private final ScanContext context;
   private final RoutineContext parserContext;
-  private final RecordScanner records;
+  private final FileRange range;
+  private final RecordSource records;
+  private final @Nullable TableRows rows;
   private final Fields fields;
   private final ScanSpec.Column[] columns;
   private final int[] positions;
-  private final FileFormat.@Nullable Table table;
+  private final FileFormat.@Nullable OfTable table;
+
+  /** The field that is NULL, unless the empty one is. */
+  private final byte @Nullable [] nullText;
+
   private final boolean keepsEmptyFields;
 
   /** The field that says which file this is. The file's own fields then start at position 1. */
@@ -49,7 +56,11 @@ public final class TextScan implements AutoCloseable {
       ScanSpec spec, FileRange range, ScanContext context, RoutineContext parserContext) {
     this.parserContext = parserContext;
     this.context = context;
-    this.table = spec.format() instanceof FileFormat.Table it ? it : null;
+    this.table = spec.format() instanceof FileFormat.OfTable it ? it : null;
+    this.range = range;
+    FileFormat.Table delimited = table instanceof FileFormat.Table it ? it : null;
+    String stated = delimited == null ? "" : delimited.dialect().nullText();
+    this.nullText = stated.isEmpty() ? null : stated.getBytes(UTF_8);
     this.keepsEmptyFields = spec.format() instanceof FileFormat.Lines;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
     this.tag =
@@ -59,22 +70,19 @@ public final class TextScan implements AutoCloseable {
           case PATH -> range.file().fullName().getBytes(UTF_8);
         };
     this.positions = spec.columns().stream().mapToInt(c -> inFile(c.source().position())).toArray();
-    int wanted = table == null ? spec.fieldsWanted() : ScanSpec.UNLIMITED;
-    this.records = new RecordScanner(range, spec.format(), wanted, context);
-    this.fields = records.fields;
+    int wanted = delimited == null ? spec.fieldsWanted() : ScanSpec.UNLIMITED;
+    this.records = RecordSource.open(range, spec.format(), wanted, context);
+    this.fields = records.fields();
+    this.rows = delimited == null ? null : new TableRows(records, delimited, range, context);
   }
 
   public boolean next() {
-    while (records.next()) {
-      if (table == null || fields.count == table.width() || endsInSpareDelimiter(table)) {
-        return true;
-      }
-      if (fields.count > 1 || !field(0).toString().isBlank()) {
-        throw TableErrors.wrongWidth(where(), fields.count, table);
-      }
+    try {
+      ended = !(rows == null ? records.next() : rows.next());
+      return !ended;
+    } catch (DurocException e) {
+      throw doubting(e);
     }
-    ended = true;
-    return false;
   }
 
   /** The place and the text of the current record, for a message. */
@@ -83,14 +91,8 @@ public final class TextScan implements AutoCloseable {
       return Optional.empty();
     }
     int length = fields.ends[fields.count - 1] - fields.recordStart;
-    String text = new String(records.bytes(), fields.recordStart, length, UTF_8);
+    String text = new String(fields.bytes, fields.recordStart, length, UTF_8);
     return Optional.of(where() + " `" + Ascii.truncate(text, SHOWN, "...") + "`");
-  }
-
-  private boolean endsInSpareDelimiter(FileFormat.Table format) {
-    return format.trailingDelimiter()
-        && fields.count == format.width() + 1
-        && fields.isMissing(format.width());
   }
 
   public long longValue() {
@@ -155,14 +157,14 @@ public final class TextScan implements AutoCloseable {
     }
     int start = fields.start(positions[column]);
     int length = fields.end(positions[column]) - start;
-    text.set(records.bytes(), start, length);
-    if (!Utf8.isWellFormed(records.bytes(), start, length)) {
+    text.set(fields.bytes, start, length);
+    if (!Utf8.isWellFormed(fields.bytes, start, length)) {
       if (table != null) {
-        throw TableErrors.notUtf8(where(), columns[column]);
+        throw doubting(TableErrors.notUtf8(where(), columns[column]));
       }
       // Pig replaces the bytes that are not UTF-8, as decoding does.
       text.encode(text.toString());
-    } else if (length > columns[column].precision()) {
+    } else if (length > columns[column].precision() || !columns[column].plain()) {
       text.encode((String) requireNonNull(parse(column)));
     }
     return true;
@@ -211,7 +213,7 @@ public final class TextScan implements AutoCloseable {
     }
     return isMissing(position)
         ? null
-        : Bytes.copyOf(records.bytes(), fields.start(position), fields.end(position));
+        : Bytes.copyOf(fields.bytes, fields.start(position), fields.end(position));
   }
 
   private boolean isMissing(int position) {
@@ -219,7 +221,8 @@ public final class TextScan implements AutoCloseable {
   }
 
   private boolean isNull(int column) {
-    boolean missing = isMissing(positions[column]);
+    boolean missing =
+        nullText == null ? isMissing(positions[column]) : fields.is(positions[column], nullText);
     if (missing && !columns[column].nullable()) {
       throw TableErrors.missingValue(where(), columns[column]);
     }
@@ -228,7 +231,8 @@ public final class TextScan implements AutoCloseable {
 
   private boolean isPlainNumber(int column) {
     int position = positions[column];
-    return number.read(records.bytes(), fields.start(position), fields.end(position));
+    return number.read(fields.bytes, fields.start(position), fields.end(position))
+        && (number.scale == 0 || columns[column].plain());
   }
 
   private @Nullable Object parse(int column) {
@@ -237,12 +241,24 @@ public final class TextScan implements AutoCloseable {
     Object value =
         parser.parse(text.bytes(), text.from(), text.from() + text.length(), parserContext);
     if (value == null && table == null) {
-      context.badValues().add(columns[column], records.position(), text);
-    } else if (value == null && !(columns[column].nullable() && text.toString().isBlank())) {
-      // A program that quotes every field writes a missing number as "".
-      throw TableErrors.badValue(where(), columns[column], text);
+      context.badValues().add(columns[column], ((RecordScanner) records).position(), text);
+    } else if (value == null) {
+      requireNull(columns[column], text);
     }
     return value;
+  }
+
+  private void requireNull(ScanSpec.Column column, Slice text) {
+    String field = text.toString();
+    if (!column.nullable() || !column.source().parser().meansNull(field)) {
+      throw doubting(TableErrors.badValue(where(), column, text));
+    } else if (field.startsWith("#")) {
+      context.badValues().warn(TableErrors.failedFormula(range, column, field));
+    }
+  }
+
+  private DurocException doubting(DurocException fault) {
+    return table != null && table.findings().provisional() ? TableErrors.wrongGuess(fault) : fault;
   }
 
   private boolean keep(@Nullable Object parsed) {
@@ -255,11 +271,11 @@ public final class TextScan implements AutoCloseable {
 
   private Slice field(int position) {
     int start = fields.start(position);
-    return scratch.set(records.bytes(), start, fields.end(position) - start);
+    return scratch.set(fields.bytes, start, fields.end(position) - start);
   }
 
   private String where() {
-    return records.position().describe(context);
+    return records.where();
   }
 
   @Override

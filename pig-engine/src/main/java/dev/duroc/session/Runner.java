@@ -1,9 +1,9 @@
 package dev.duroc.session;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.engine.Rows;
 import dev.duroc.engine.Run;
 import dev.duroc.engine.RunOptions;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,7 +46,7 @@ final class Runner {
           run.close();
         };
     try {
-      Rows rows = run.rows(0);
+      Iterator<@Nullable Object[]> rows = Guesses.readAhead(query.plan(), run.rows(0));
       return new Table(query.origin(), query.shape().columns(), rows, cancellation, release);
     } catch (RuntimeException | Error e) {
       release.run();

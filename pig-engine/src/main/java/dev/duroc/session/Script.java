@@ -144,6 +144,9 @@ public final class Script {
       planner.remember(statement);
       return result;
     } catch (DurocException e) {
+      if (session.learnsFrom(e)) {
+        return run(statement);
+      }
       throw e.orAt(statement.span());
     }
   }

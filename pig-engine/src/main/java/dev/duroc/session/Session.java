@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.engine.Engine;
@@ -46,7 +47,7 @@ public final class Session implements AutoCloseable {
     settings = new Settings(options.settings());
     workspace = new Workspace(options);
     userCode = new UserCode(workspace.hosting(settings));
-    catalog = new Catalog(TableDirectory.of(options, workspace));
+    catalog = new Catalog(TableDirectory.of(options, workspace, settings));
 
     parameters = new Parameters(this::outputOf);
   }
@@ -202,6 +203,13 @@ public final class Session implements AutoCloseable {
   void set(String key, String value) {
     workspace.gate().admitSetting(key);
     settings.set(key, value);
+  }
+
+  /**
+   * Whether a statement that failed like this may work, now that its tables will be read in full.
+   */
+  boolean learnsFrom(DurocException failure) {
+    return failure.diagnostic().code() == ErrorCode.WRONG_GUESS && catalog.doubtGuesses();
   }
 
   Settings settings() {

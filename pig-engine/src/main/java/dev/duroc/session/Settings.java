@@ -3,6 +3,7 @@ package dev.duroc.session;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
+import dev.duroc.catalog.survey.Option;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
@@ -38,6 +39,7 @@ public final class Settings {
           .fix("give it a whole number")
           .toException();
     }
+    Option.check(key, value);
     values.put(key, value);
   }
 

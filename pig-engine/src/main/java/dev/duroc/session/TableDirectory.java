@@ -1,26 +1,33 @@
 package dev.duroc.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.duroc.algebra.Location;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Shows the catalog a session's data directory, as far as the gate allows. */
 final class TableDirectory implements DataDirectory {
   private final Storage storage;
   private final FilePath root;
+  private final Settings settings;
 
-  private TableDirectory(Workspace workspace) {
+  private TableDirectory(Workspace workspace, Settings settings) {
+    this.settings = settings;
     storage = workspace.storage();
     root = workspace.data();
   }
 
-  static DataDirectory of(SessionOptions options, Workspace workspace) {
-    return options.data() == null ? EMPTY : new TableDirectory(workspace);
+  static DataDirectory of(SessionOptions options, Workspace workspace, Settings settings) {
+    return options.data() == null ? EMPTY : new TableDirectory(workspace, settings);
   }
 
   @Override
@@ -49,5 +56,37 @@ final class TableDirectory implements DataDirectory {
   @Override
   public Location locate(String path, Span span) {
     return new Location(root.toUri(), path, span);
+  }
+
+  @Override
+  public List<Entry> files(String pattern) {
+    return storage.list(locate(pattern, Span.NOWHERE)).stream()
+        .map(
+            file ->
+                new Entry(
+                    file.name(),
+                    false,
+                    file.size(),
+                    storage
+                        .find(FilePath.of(file.uri()))
+                        .map(entry -> entry.modified().toEpochMilli())
+                        .orElse(0L)))
+        .toList();
+  }
+
+  @Override
+  public Optional<String> metadata(String path, String name) throws IOException {
+    Optional<FilePath> file = storage.findMetadata(locate(path, Span.NOWHERE), name);
+    if (file.isEmpty()) {
+      return Optional.empty();
+    }
+    try (InputStream text = storage.openMetadata(file.get())) {
+      return Optional.of(new String(text.readAllBytes(), UTF_8));
+    }
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return settings.all();
   }
 }

@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.Findings;
+import dev.duroc.algebra.Framing;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Representation;
 import dev.duroc.codegen.Block;
@@ -16,10 +18,13 @@ import dev.duroc.row.Slice;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
 import dev.duroc.storage.InputFile;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
@@ -62,8 +67,17 @@ final class Scans {
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
     List<Split> splits = new ArrayList<>();
+    Findings findings =
+        scan.format() instanceof FileFormat.OfTable table ? table.findings() : Findings.NONE;
+    warn(findings, scan, demand);
+    Map<URI, Framing> framings = framings(findings, scan.location());
     for (InputFile file : files(scan)) {
-      FileRanges.of(file, scan.format(), splitBytes, run)
+      FileRanges.of(
+              file,
+              framings.getOrDefault(file.uri(), Framing.PLAIN),
+              scan.format(),
+              splitBytes,
+              run)
           .forEach(r -> splits.add(new Split.OfFile(r)));
     }
     ScanSpec spec = spec(scan, demand);
@@ -84,6 +98,30 @@ final class Scans {
                               : readColumn(scan, field, reader, where)));
         };
     return Flow.from(source, splits);
+  }
+
+  private Map<URI, Framing> framings(Findings findings, Location table) {
+    Map<URI, Framing> framings = new HashMap<>();
+    findings
+        .framings()
+        .forEach(
+            (path, framing) ->
+                run.inputs()
+                    .list(new Location(table.base(), path, table.span()))
+                    .forEach(file -> framings.put(file.uri(), framing)));
+    return framings;
+  }
+
+  private void warn(Findings findings, FileScan scan, Demand demand) {
+    Set<Integer> concerned = new HashSet<>(Set.of(Findings.Note.WHOLE_TABLE));
+    for (int i = 0; i < scan.columns().size(); i++) {
+      if (demand.usage().uses(i)) {
+        concerned.add(scan.columns().get(i).position());
+      }
+    }
+    findings.notes().stream()
+        .filter(note -> concerned.contains(note.position()))
+        .forEach(note -> run.badValues().warn(note.warning().orAt(scan.location().span())));
   }
 
   private static ScanSpec spec(FileScan scan, Demand demand) {

@@ -1,11 +1,14 @@
 package dev.duroc.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Strings;
+import dev.duroc.algebra.CsvDialect;
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.Findings;
+import dev.duroc.algebra.Framing;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.memory.MemoryBudget;
@@ -22,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joda.time.DateTimeZone;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,8 +69,7 @@ class RecordScannerTest {
                   joining(
                       lineBreak, "\uFEFF\nx,y,\"z\"" + lineBreak, round % 2 == 0 ? "" : "\n\n"));
 
-      assertThat(read(text, new FileFormat.Table((byte) ',', 3, true, true, false)))
-          .isEqualTo(rows);
+      assertThat(read(text, table(',', 3, true, true))).isEqualTo(rows);
     }
   }
 
@@ -82,7 +83,7 @@ class RecordScannerTest {
 
   @Test
   void anUnclosedQuoteIsAnErrorThatNamesItsLine() {
-    FileFormat csv = new FileFormat.Table((byte) ',', 2, true, false, false);
+    FileFormat csv = table(',', 2, true, false);
 
     assertThatThrownBy(() -> read("1,a\n2,\"b\n3,c\n", csv))
         .hasMessage(
@@ -90,6 +91,49 @@ class RecordScannerTest {
             error: the quotes at data.txt:2 do not pair up
               | a field that starts with `"` must end with one
               = close the field, and write each `"` inside it as `""`""");
+  }
+
+  @Test
+  void theScannerFindsTheRowsThatTheLibraryDoes() throws IOException {
+    for (int round = 0; round < 400; round++) {
+      char delimiter = ",;\t|".charAt(round % 4);
+      boolean quoted = round % 5 > 0;
+      int width = 1 + random.nextInt(4);
+      StringBuilder text = new StringBuilder(random.nextBoolean() ? "\uFEFF" : "");
+      for (List<String> row : rows(round, () -> width, quoted ? "abé€ \",;\t|\n\r" : "abé€ \"")) {
+        text.append(
+            row.stream()
+                .map(field -> quoted ? quoteAtRandom(field) : field)
+                .collect(joining("" + delimiter)));
+        text.append(LINE_BREAKS.get(random.nextInt(3)).repeat(1 + random.nextInt(10) / 9));
+      }
+      InputFile file =
+          write(
+              random.nextBoolean()
+                  ? text.toString()
+                  : text.toString().replaceFirst("[\r\n]+\\z", ""));
+      FileFormat.Table format = table(delimiter, width, quoted, random.nextBoolean());
+      List<List<String>> scanned = new ArrayList<>();
+      for (FileRange range : ranges(file, format)) {
+        scanned.addAll(drain(new RecordScanner(range, format, ScanSpec.UNLIMITED, context)));
+      }
+      FileRange whole = new FileRange(file, Framing.PLAIN, 0, Long.MAX_VALUE);
+      assertThat(scanned)
+          .as("round %d", round)
+          .isEqualTo(drain(new CsvSource(whole, format, context)));
+    }
+  }
+
+  /** A quote needs no quotes round it, unless it comes first. */
+  private String quoteAtRandom(String field) {
+    return field.matches("([abé€ ][abé€ \"]*)?") && random.nextBoolean()
+        ? field
+        : '"' + field.replace("\"", "\"\"") + '"';
+  }
+
+  private static FileFormat.Table table(char delimiter, int width, boolean quoted, boolean header) {
+    return new FileFormat.Table(
+        CsvDialect.of(delimiter, quoted), width, header, false, false, Findings.NONE);
   }
 
   private static String quote(String field) {
@@ -110,28 +154,30 @@ class RecordScannerTest {
   }
 
   private List<List<String>> read(String text, FileFormat format) throws IOException {
+    return ranges(write(text), format).stream()
+        .flatMap(
+            range -> drain(new RecordScanner(range, format, ScanSpec.UNLIMITED, context)).stream())
+        .map(row -> row.stream().map(Strings::nullToEmpty).toList())
+        .toList();
+  }
+
+  private InputFile write(String text) throws IOException {
     Files.writeString(directory.resolve("data.txt"), text);
-    InputFile file =
-        context.inputs().list(new Location(directory.toUri(), "data.txt", Span.NOWHERE)).get(0);
-    List<List<String>> rows = new ArrayList<>();
-    long rangeBytes = 1 + file.size() / (1 + random.nextInt(text.length() > 10_000 ? 2 : 100));
-    for (FileRange range : FileRanges.of(file, format, rangeBytes, context)) {
-      try (RecordScanner records = new RecordScanner(range, format, ScanSpec.UNLIMITED, context)) {
-        while (records.next()) {
-          Fields fields = records.fields;
-          rows.add(
-              IntStream.range(0, fields.count)
-                  .mapToObj(
-                      i ->
-                          new String(
-                              records.bytes(),
-                              fields.start(i),
-                              fields.end(i) - fields.start(i),
-                              UTF_8))
-                  .toList());
-        }
+    return context.inputs().list(new Location(directory.toUri(), "data.txt", Span.NOWHERE)).get(0);
+  }
+
+  private List<FileRange> ranges(InputFile file, FileFormat format) {
+    long rangeBytes = 1 + file.size() / (1 + random.nextInt(file.size() > 10_000 ? 2 : 100));
+    return FileRanges.of(file, Framing.PLAIN, format, rangeBytes, context);
+  }
+
+  private static List<List<String>> drain(RecordSource records) {
+    try (records) {
+      List<List<String>> rows = new ArrayList<>();
+      while (records.next()) {
+        rows.add(records.fields().toList());
       }
+      return rows;
     }
-    return rows;
   }
 }

@@ -2,7 +2,6 @@ package dev.duroc.translate.pig;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
@@ -26,7 +25,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.jspecify.annotations.Nullable;
 
 /** A table becomes a LOAD, and then a FOREACH if missing text has to be turned into NULL. */
 final class Loads {
@@ -36,7 +34,7 @@ final class Loads {
 
   static Relation translate(Table table, FileScan scan, Demand demand, Translation translation) {
     Script script = translation.script();
-    requireLoadable(table, scan.location().span());
+    FileFormat.Table format = Loadability.require(table, scan.location().span());
     translation.quote(scan, Clauses.Clause.FROM);
     Names names = new Names();
     SortedMap<Integer, Declaration> declared = new TreeMap<>();
@@ -55,7 +53,7 @@ final class Loads {
               demand.used().get(index) ? script::explain : unused -> {});
       declared.put(table.columns().get(index).position(), Declaration.of(name, type));
       if (demand.used().get(index)) {
-        requireReadable(table, table.columns().get(index), scan.location().span());
+        Loadability.requireReadable(table, table.columns().get(index), scan.location().span());
         columns.put(
             index,
             new Relation.Column(
@@ -69,16 +67,16 @@ final class Loads {
         new Operator.Load(
             Span.NOWHERE,
             Text.of(table.path()),
-            loader(table.format(), script),
+            loader(format, script),
             ImmutableList.copyOf(declared.values()));
     List<String> fields =
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
     Relation loaded =
         new Relation(script.assign(table.name(), load), fields, columns, List.of(), table);
     if (table.preview().blankLines()) {
-      loaded = withoutBlankLines(loaded, declared, scan.location().span(), script);
+      loaded = withoutBlankLines(loaded, format, declared, scan.location().span(), script);
     }
-    return table.format().quoted() ? withNullText(loaded, demand, script) : loaded;
+    return format.dialect().quoted() ? withNullText(loaded, demand, script) : loaded;
   }
 
   /** The lines of a table's files, of which there is at least one if they have a header. */
@@ -104,15 +102,15 @@ final class Loads {
   }
 
   private static FunctionSpec loader(FileFormat.Table format, Script script) {
-    String delimiter = String.valueOf((char) format.delimiter());
-    if (!format.quoted()) {
+    String delimiter = String.valueOf(format.dialect().delimiter());
+    if (!format.dialect().quoted()) {
       return FunctionSpec.of("PigStorage", delimiter);
     }
     String name =
         switch (delimiter) {
               case "," -> "Csv";
               case "\t" -> "Tsv";
-              default -> "Delimited" + format.delimiter();
+              default -> "Delimited" + (int) format.dialect().delimiter();
             }
             + (format.header() ? "WithHeader" : "WithoutHeader");
     script.define(
@@ -128,13 +126,17 @@ final class Loads {
 
   /** A blank line lacks every field but the first, so one that no row can lack gives it away. */
   private static Relation withoutBlankLines(
-      Relation loaded, Map<Integer, Declaration> declared, Span mention, Script script) {
+      Relation loaded,
+      FileFormat.Table format,
+      Map<Integer, Declaration> declared,
+      Span mention,
+      Script script) {
     Table table = loaded.source();
     Table.Column telling =
         table.columns().stream()
             .filter(
                 column ->
-                    (column.type().name() == SqlTypeName.VARCHAR && table.format().quoted())
+                    (column.type().name() == SqlTypeName.VARCHAR && format.dialect().quoted())
                         ? column.position() > 0
                         : !column.nullable())
             .findFirst()
@@ -177,43 +179,5 @@ final class Loads {
     }
     script.explain("The loader reads a missing text as '', where SQL has NULL.");
     return loaded.with(columns).settle("cleaned", script);
-  }
-
-  /** SQL reads more spellings than Pig, which would take the others for NULL. */
-  private static void requireReadable(Table table, Table.Column column, Span mention) {
-    String readable =
-        switch (column.type().name()) {
-          case BOOLEAN -> "(?i)true|false";
-          case DATE -> "\\d{4}-\\d\\d-\\d\\d";
-          case TIMESTAMP -> "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+Z?)?";
-          case DECIMAL -> "[-+.\\deE]+";
-          default -> "(?s).*";
-        };
-    for (List<@Nullable String> row : table.preview().rows()) {
-      String field = column.position() < row.size() ? row.get(column.position()) : null;
-      if (field != null && !field.isBlank() && !field.matches(readable)) {
-        throw Terms.refusal("the spelling `" + field + "` in the column `" + column.name() + "`")
-            .at(mention)
-            .because("Pig would load it as NULL")
-            .fix("in `" + table.path() + "`, write values as `true`, `1234.5` and `2024-01-31`")
-            .toException();
-      }
-    }
-  }
-
-  private static void requireLoadable(Table table, Span mention) {
-    if (CharMatcher.anyOf("*?[]{},:\\").matchesAnyOf(table.path())) {
-      throw Terms.refusal("the file name `" + table.path() + "`")
-          .at(mention)
-          .because("LOAD would read it as a pattern")
-          .fix("rename the file")
-          .toException();
-    }
-    if (table.format().header() && !table.format().quoted()) {
-      throw Terms.refusal("a file with a header and stray quotes")
-          .at(mention)
-          .because("Pig's only loader that skips a header also reads quotes")
-          .toException();
-    }
   }
 }

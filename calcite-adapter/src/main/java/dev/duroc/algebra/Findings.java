@@ -1,0 +1,27 @@
+package dev.duroc.algebra;
+
+import dev.duroc.diagnostic.Diagnostic;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a look at a table's files found, beside their columns.
+ *
+ * @param framings each file that is not {@link Framing#PLAIN}, by its path
+ * @param provisional whether only the first rows were looked at, so that a later one that does not
+ *     fit may show a wrong guess and not a wrong file
+ */
+public record Findings(Map<String, Framing> framings, boolean provisional, List<Note> notes)
+    implements Serializable {
+  public static final Findings NONE = new Findings(Map.of(), false, List.of());
+
+  /**
+   * Something that a query is warned of.
+   *
+   * @param position the field that it concerns, so that only its readers are told
+   */
+  public record Note(int position, Diagnostic warning) implements Serializable {
+    public static final int WHOLE_TABLE = -1;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.duroc.catalog;
+
+import dev.duroc.algebra.CsvDialect;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.catalog.survey.DelimitedSurvey;
+import dev.duroc.catalog.survey.Headings;
+import dev.duroc.catalog.survey.Layout;
+import dev.duroc.catalog.survey.Opening;
+import dev.duroc.catalog.survey.Option;
+import dev.duroc.catalog.survey.ReadOptions;
+import dev.duroc.catalog.survey.Survey;
+import dev.duroc.catalog.survey.SurveyErrors;
+import dev.duroc.catalog.survey.TextFile;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a table whose files are delimited text. */
+final class DelimitedTables {
+  private final TableFiles files;
+  private final List<TextFile> texts;
+  private final @Nullable Declaration declaration;
+  private final ReadOptions options;
+
+  DelimitedTables(
+      TableFiles files,
+      List<TextFile> texts,
+      @Nullable Declaration declaration,
+      ReadOptions options) {
+    this.files = files;
+    this.texts = texts;
+    this.declaration = declaration;
+    this.options = options;
+  }
+
+  Table describe() {
+    return describe(files.mayHaveHeader());
+  }
+
+  private Table describe(boolean quoted) {
+    Survey survey =
+        declaration == null || files.savedByHand() ? Survey.of(options) : Survey.ofLayout(options);
+    Layout first = null;
+    for (TextFile text : texts) {
+      if (first != null && !first.header() && !files.savedByHand() && survey.passesOver(text)) {
+        continue;
+      }
+      String delimiters =
+          first == null
+              ? files.delimiters()
+              : String.valueOf(first.opening().dialect().delimiter());
+      Opening opening = Opening.of(text, delimiters, quoted, options);
+      if (opening.usualWidth() > Survey.MOST_COLUMNS) {
+        throw SurveyErrors.tooWide(text.name());
+      }
+      Layout layout = layout(opening, first);
+      boolean paired = new DelimitedSurvey(survey, layout, files.savedByHand()).run();
+      if (!paired
+          && quoted
+          && opening.dialect().delimiter() == '\t'
+          && !options.has(Option.QUOTE)) {
+        // Most programs that write tabs do not quote, so a field may simply start with a quote.
+        return describe(false);
+      }
+      first = first == null && !opening.rows().isEmpty() ? layout : first;
+    }
+    if (first == null) {
+      return withoutRows(survey, quoted);
+    }
+    return declaration == null ? inferred(survey, first) : declared(survey, first, declaration);
+  }
+
+  /** The files of one table are read by position, so all must have the header of the first. */
+  private Layout layout(Opening opening, @Nullable Layout first) {
+    if (opening.rows().isEmpty() || (first != null && !first.header())) {
+      return new Layout(opening, 0, false);
+    }
+    boolean stated = options.has(Option.SKIP_HEADER) || options.is(Option.HEADER, "false");
+    int top = files.savedByHand() && !stated ? Headings.top(opening) : 0;
+    if (first == null) {
+      return declaration == null
+          ? inferLayout(opening, top)
+          : declaredLayout(opening, top, declaration);
+    }
+    Layout layout = new Layout(opening, top, true);
+    if (!String.join("\n", layout.names()).equalsIgnoreCase(String.join("\n", first.names()))) {
+      throw TableErrors.differentHeaders(first, layout);
+    }
+    return layout;
+  }
+
+  private Layout inferLayout(Opening opening, int top) {
+    boolean linesOfText = opening.usualWidth() == 1 && files.extension().equals("txt");
+    boolean header =
+        options
+            .get(Option.HEADER)
+            .map(Boolean::parseBoolean)
+            .orElseGet(
+                () ->
+                    top > 0
+                        || (files.mayHaveHeader()
+                            && Headings.isHeader(opening, top, !linesOfText)));
+    Layout layout = new Layout(opening, top, header);
+    if (layout.first().size() < layout.width() - (layout.endsBlank() ? 1 : 0)) {
+      throw SurveyErrors.ragged(layout);
+    }
+    return layout;
+  }
+
+  private Layout declaredLayout(Opening opening, int top, Declaration table) {
+    if (options.get(Option.HEADER).map(Boolean::parseBoolean).orElse(files.mayHaveHeader())
+        && DeclaredHeaders.isHeader(opening, top, table, options)) {
+      return new Layout(opening, top, true);
+    } else if (table.columns().size() > 1 || opening.usualWidth() == 1) {
+      return new Layout(opening, 0, false);
+    }
+    // The one column's text may hold what another file might use as a delimiter.
+    String usual = files.delimiters().substring(0, 1);
+    return new Layout(
+        Opening.of(opening.file(), usual, opening.dialect().quoted(), options), 0, false);
+  }
+
+  private Table inferred(Survey survey, Layout layout) {
+    CsvDialect dialect = layout.opening().dialect();
+    boolean spare = !files.extension().isEmpty() && endsInDelimiter(survey, layout);
+    int width = layout.width() - (spare ? 1 : 0);
+    Columns found = new Columns(survey, dialect.delimiter());
+    List<Table.Column> columns = new ArrayList<>();
+    Columns.names(layout.names(), width)
+        .forEach(name -> columns.add(found.infer(name, columns.size())));
+    return table(survey, columns, format(survey, dialect, width, layout.header(), spare));
+  }
+
+  private Table declared(Survey survey, Layout layout, Declaration table) {
+    CsvDialect dialect = layout.opening().dialect();
+    Columns found = new Columns(survey, dialect.delimiter());
+    List<Table.Column> columns = new ArrayList<>();
+    for (Table.Column column : table.columns()) {
+      int position =
+          layout.header() ? Columns.positions(layout.names(), column).get(0) : columns.size();
+      columns.add(found.place(column, position));
+    }
+    boolean spare =
+        endsInDelimiter(survey, layout) && (layout.header() || layout.width() > columns.size());
+    int width = layout.header() ? layout.width() - (spare ? 1 : 0) : columns.size();
+    return table(survey, columns, format(survey, dialect, width, layout.header(), spare));
+  }
+
+  private Table withoutRows(Survey survey, boolean quoted) {
+    if (declaration == null) {
+      throw TableErrors.empty(files);
+    }
+    char delimiter = options.get(Option.DELIMITER).orElse(files.delimiters()).charAt(0);
+    List<Table.Column> columns = declaration.columns();
+    return table(
+        survey,
+        columns,
+        format(survey, options.dialect(delimiter, quoted), columns.size(), false, false));
+  }
+
+  private static boolean endsInDelimiter(Survey survey, Layout layout) {
+    return layout.endsBlank() && survey.column(layout.width() - 1).isBlank();
+  }
+
+  private FileFormat.Table format(
+      Survey survey, CsvDialect dialect, int width, boolean header, boolean spare) {
+    boolean skipsBlankRows =
+        options.get(Option.BLANK_ROWS).map("skip"::equals).orElse(files.savedByHand());
+    return new FileFormat.Table(
+        dialect,
+        width,
+        header,
+        spare || files.extension().equals("tbl"),
+        skipsBlankRows && width > 1,
+        survey.findings());
+  }
+
+  private Table table(Survey survey, List<Table.Column> columns, FileFormat.Table format) {
+    return Table.of(files, declaration, format, columns, survey.preview());
+  }
+}

@@ -1,0 +1,125 @@
+package dev.duroc.catalog;
+
+import dev.duroc.catalog.survey.Option;
+import dev.duroc.catalog.survey.ReadOptions;
+import dev.duroc.catalog.survey.Survey;
+import dev.duroc.catalog.survey.TextFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes tables from their files, and again only when those, the declaration or the options have
+ * changed.
+ */
+final class FileTables {
+  /** All that a description was worked out from. */
+  private record Basis(TableFiles files, @Nullable Declaration declaration, ReadOptions options) {}
+
+  private record Described(Basis basis, Table table) {}
+
+  private final DataDirectory directory;
+  private final Map<String, Described> described = new HashMap<>();
+
+  /** The tables whose first rows have misled, or may have. */
+  private final Set<Basis> doubted = new HashSet<>();
+
+  FileTables(DataDirectory directory) {
+    this.directory = directory;
+  }
+
+  static String nameForPath(String path) {
+    return "'" + path + "'";
+  }
+
+  static boolean isPath(String name) {
+    return name.length() > 1 && name.startsWith("'") && name.endsWith("'");
+  }
+
+  /** The table that has a {@link #nameForPath}. */
+  Table atPath(String name) {
+    return describe(TableFiles.matching(directory, name.substring(1, name.length() - 1)), null);
+  }
+
+  Table describe(TableFiles files, @Nullable Declaration declaration) {
+    Basis basis = new Basis(files, declaration, options(files, declaration));
+    Described known = described.get(files.path());
+    if (known == null || !known.basis().equals(basis)) {
+      ReadOptions options =
+          doubted.remove(basis) ? basis.options().with(Option.SAMPLE, "all") : basis.options();
+      known = new Described(basis, read(files, declaration, options));
+      described.put(files.path(), known);
+    }
+    return known.table();
+  }
+
+  /**
+   * Has the tables that were judged by their first rows read in full when they are next asked for,
+   * and says whether there are any.
+   */
+  boolean doubtGuesses() {
+    return described
+        .values()
+        .removeIf(
+            known -> known.table().format().findings().provisional() && doubted.add(known.basis()));
+  }
+
+  private Table read(TableFiles files, @Nullable Declaration declaration, ReadOptions options) {
+    List<TextFile> texts = texts(files, options);
+    boolean delimited = options.has(Option.DELIMITER) || texts.isEmpty();
+    if (files.extension().contains("json")
+        || (!delimited
+            && texts.get(0).looksLikeJson()
+            && (declaration == null || declaration.columns().size() > 1))) {
+      return JsonTables.describe(files, texts, declaration, options);
+    }
+    Optional<Table> stored =
+        declaration == null && files.extension().isEmpty()
+            ? StoredTables.describe(directory, files, texts, options)
+            : Optional.empty();
+    return stored.orElseGet(
+        () -> new DelimitedTables(files, texts, declaration, options).describe());
+  }
+
+  /** The encoding of a file is sought as far into it as the table's rows will be looked at. */
+  private List<TextFile> texts(TableFiles files, ReadOptions options) {
+    ReadOptions decoding = files.savedByHand() ? options : options.orElse(Option.ENCODING, "UTF-8");
+    List<TextFile> texts = new ArrayList<>();
+    long extent = Survey.extent(options);
+    for (DataDirectory.Entry file : files.withRows()) {
+      texts.add(
+          TextFile.of(
+              file.name(), () -> directory.open(file.name()), decoding, Math.max(1, extent)));
+      extent -= file.size();
+    }
+    return texts;
+  }
+
+  /** A declaration outweighs the session, which cannot change how a program's files are cut. */
+  private ReadOptions options(TableFiles files, @Nullable Declaration declaration) {
+    ReadOptions options =
+        ReadOptions.of(
+            directory.settings(), declaration == null ? files.name() : declaration.name());
+    if (declaration == null) {
+      return options;
+    } else if (!files.savedByHand()) {
+      options = options.only(Option.DATE_ORDER).with(Option.DECIMAL_MARK, ".");
+    }
+    if (declaration.delimiter() != null) {
+      options = options.with(Option.DELIMITER, declaration.delimiter().toString());
+    }
+    for (Map.Entry<String, Declaration.Property> entry : declaration.properties().entrySet()) {
+      Declaration.Property property = entry.getValue();
+      Option option = Option.named(entry.getKey(), property.keySpan()).orElse(null);
+      if (option != null) {
+        options = options.with(option, option.read(property.value(), property.valueSpan()));
+      }
+    }
+    return options;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.duroc.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.CsvDialect;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.Findings;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.SchemaJson;
+import dev.duroc.catalog.survey.Opening;
+import dev.duroc.catalog.survey.Option;
+import dev.duroc.catalog.survey.Preview;
+import dev.duroc.catalog.survey.ReadOptions;
+import dev.duroc.catalog.survey.SurveyErrors;
+import dev.duroc.catalog.survey.TextFile;
+import dev.duroc.diagnostic.Span;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Describes what Pig stored with {@code PigStorage('…', '-schema')}. */
+final class StoredTables {
+  private StoredTables() {}
+
+  /** The table, if its files have a {@code .pig_schema}. */
+  static Optional<Table> describe(
+      DataDirectory directory, TableFiles files, List<TextFile> texts, ReadOptions options) {
+    try {
+      return directory
+          .metadata(files.path(), ".pig_schema")
+          .map(json -> describe(schema(json, files), files, texts, options));
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(files.path() + "/.pig_schema", e);
+    }
+  }
+
+  private static Table describe(
+      Schema schema, TableFiles files, List<TextFile> texts, ReadOptions options) {
+    List<String> written =
+        schema.withoutPrefixes().fields().stream()
+            .map(field -> requireNonNullElse(field.name(), ""))
+            .toList();
+    List<Table.Column> columns = new ArrayList<>();
+    for (String name : Columns.names(written, schema.size())) {
+      int position = columns.size();
+      columns.add(
+          new Table.Column(
+              name,
+              StoredType.columnType(schema.get(position).type()),
+              true,
+              position,
+              Span.NOWHERE));
+    }
+    char delimiter =
+        options
+            .get(Option.DELIMITER)
+            .map(text -> text.charAt(0))
+            .orElseGet(() -> delimiter(texts, schema.size()));
+    FileFormat.Table format =
+        new FileFormat.Table(
+            CsvDialect.of(delimiter, false), schema.size(), false, false, false, Findings.NONE);
+    return Table.of(files, null, format, columns, Preview.NONE);
+  }
+
+  /** Pig does not record it, so it is the first that gives the first rows the schema's width. */
+  private static char delimiter(List<TextFile> texts, int width) {
+    return Lists.charactersOf("\t\u0001,;|: ").stream()
+        .filter(
+            candidate ->
+                texts.stream()
+                    .limit(1)
+                    .map(text -> Opening.of(text, candidate.toString(), false, ReadOptions.NONE))
+                    .allMatch(opening -> opening.usualWidth() == width))
+        .findFirst()
+        .orElse('\t');
+  }
+
+  private static Schema schema(String json, TableFiles files) {
+    try {
+      return SchemaJson.read(json);
+    } catch (IllegalArgumentException e) {
+      throw TableErrors.damagedSchema(files, String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.duroc.catalog.survey;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import dev.duroc.algebra.CsvDialect;
+import dev.duroc.records.CsvRecords;
+import dev.duroc.records.Rows;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first records of a delimited file, cut by the delimiter that suits them best.
+ *
+ * @param linesAbove the lines that were passed over before them
+ */
+public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<Row> rows) {
+  private static final int ROWS = 50;
+
+  /** Excel's way to name the delimiter. */
+  private static final Pattern SEPARATOR_LINE =
+      Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t&&[^\"]])\"?\\1*(\r\n?|\n)");
+
+  /** Reads the start of a file. Of {@code delimiters}, the first is the likeliest. */
+  public static Opening of(TextFile file, String delimiters, boolean quoted, ReadOptions options) {
+    long linesAbove = options.count(Option.SKIP_HEADER);
+    String text = file.head(linesAbove);
+    if (quoted && text.lines().limit(1).anyMatch(line -> line.contains("\0"))) {
+      throw SurveyErrors.notText(file.name());
+    }
+    Matcher hint = SEPARATOR_LINE.matcher(text);
+    String candidates = delimiters;
+    if (hint.lookingAt()) {
+      candidates = hint.group(1);
+      text = text.substring(hint.end());
+      linesAbove++;
+    }
+    List<Opening> cuts = new ArrayList<>();
+    for (char delimiter : Lists.charactersOf(options.get(Option.DELIMITER).orElse(candidates))) {
+      if (cuts.isEmpty() || delimiter == ';' || text.indexOf(delimiter) >= 0) {
+        cuts.add(cut(file, text, linesAbove, options.dialect(delimiter, quoted)));
+      }
+    }
+    Opening best = cuts.get(0);
+    for (Opening other : cuts.subList(1, cuts.size())) {
+      best = other.isBetterThan(best) ? other : best;
+    }
+    return quoted && best.isPadded()
+        ? cut(file, text, linesAbove, best.dialect.withPadding())
+        : best;
+  }
+
+  /** The number of fields that most rows have. */
+  public int usualWidth() {
+    Multiset<Integer> widths = HashMultiset.create(Lists.transform(rows, Row::size));
+    return widths.elementSet().stream()
+        .max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(width -> width))
+        .orElse(0);
+  }
+
+  /** The type that one column has in the rows from {@code from} on, but for a total. */
+  SqlTypeName type(int column, int from) {
+    Evidence evidence = new Evidence();
+    int width = usualWidth();
+    rows.stream()
+        .skip(from)
+        .filter(row -> row.size() >= width && Rows.totalLabel(row.fields()) < 0)
+        .forEach(row -> evidence.add(row.cell(column), file.name(), row.line()));
+    return evidence.type();
+  }
+
+  private boolean isBetterThan(Opening other) {
+    double mine = evenRows();
+    double theirs = other.evenRows();
+    return mine * 2 > rows.size()
+        && (mine > theirs || (mine == theirs && shareOfValues() > other.shareOfValues()));
+  }
+
+  /** How many rows it cuts alike. One column counts for a little less, and only if it is values. */
+  private double evenRows() {
+    int width = usualWidth();
+    long even = rows.stream().filter(row -> row.size() == width).count();
+    if (width > 1) {
+      return even;
+    }
+    return rows.stream().skip(1).allMatch(row -> row.values() == 1) ? even - 0.5 : 0;
+  }
+
+  private double shareOfValues() {
+    return (double) rows.stream().mapToLong(Row::values).sum()
+        / rows.stream().mapToInt(Row::size).sum();
+  }
+
+  /** Whether a space follows the delimiters, as it does in {@code id, name, cost}. */
+  private boolean isPadded() {
+    int width = usualWidth();
+    List<String> later =
+        rows.stream()
+            .filter(row -> row.size() >= width)
+            .flatMap(row -> row.fields().stream().skip(1))
+            .map(field -> requireNonNullElse(field, ""))
+            .filter(field -> !field.isEmpty())
+            .toList();
+    long spaced = later.stream().filter(field -> field.startsWith(" ")).count();
+    return spaced > 1 && spaced * 3 > later.size() * 2L;
+  }
+
+  private static Opening cut(TextFile file, String text, long linesAbove, CsvDialect dialect) {
+    List<Row> rows = new ArrayList<>();
+    try (CsvRecords records = new CsvRecords(new StringReader(text), linesAbove, dialect, true)) {
+      boolean afterBlank = false;
+      for (List<@Nullable String> fields;
+          rows.size() < ROWS && (fields = records.next()) != null; ) {
+        boolean blank = Rows.filled(fields) == 0;
+        if (!blank) {
+          rows.add(new Row(fields, records.line(), afterBlank));
+        }
+        afterBlank = blank;
+      }
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(file.name(), e);
+    }
+    return new Opening(file, dialect, linesAbove, rows);
+  }
+}

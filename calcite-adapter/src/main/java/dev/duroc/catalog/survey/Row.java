@@ -1,0 +1,45 @@
+package dev.duroc.catalog.survey;
+
+import dev.duroc.records.Rows;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that is not blank.
+ *
+ * @param line where it starts, counted from 1
+ * @param afterBlank whether a blank one stands above it
+ */
+public record Row(List<@Nullable String> fields, long line, boolean afterBlank) {
+  private static final int LONGEST_QUOTE = 100;
+
+  public int size() {
+    return fields.size();
+  }
+
+  /** Its fields without the spaces round them, and never null. */
+  public List<String> cells() {
+    return IntStream.range(0, size()).mapToObj(this::cell).toList();
+  }
+
+  public String cell(int position) {
+    return Rows.cell(fields, position);
+  }
+
+  /** The record for a message. */
+  public String quote(char delimiter) {
+    String text = String.join(String.valueOf(delimiter), cells());
+    return "`" + StringUtils.abbreviate(text, LONGEST_QUOTE) + "`";
+  }
+
+  int filled() {
+    return Rows.filled(fields);
+  }
+
+  /** How many of its fields are numbers, dates or truth values. */
+  long values() {
+    return cells().stream().filter(TypeInference::isValue).count();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.duroc.catalog.survey;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.duroc.algebra.Findings;
+import dev.duroc.algebra.Framing;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.records.Decoding;
+import dev.duroc.sqltext.Readings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** What has been learnt from the files of one table so far. */
+public final class Survey {
+  public static final int MOST_COLUMNS = 10_000;
+
+  /** How much of a table's files is looked at, in characters, unless all of them must be. */
+  private static final long SAMPLE = 1 << 20;
+
+  private static final long GLANCE = 1 << 12;
+
+  private final ReadOptions options;
+  private final List<Evidence> columns = new ArrayList<>();
+  private final Map<String, Framing> framings = new HashMap<>();
+  private final List<Findings.Note> notes = new ArrayList<>();
+  private final boolean guesses;
+  private long remaining;
+  private boolean partial;
+  private boolean blankLines;
+  private boolean blankRows;
+
+  private Survey(ReadOptions options, long extent) {
+    this.options = options;
+    this.remaining = extent;
+    this.guesses = extent > GLANCE;
+  }
+
+  public static Survey of(ReadOptions options) {
+    return new Survey(options, extent(options));
+  }
+
+  /** A survey for a table whose rows can tell nothing that is not known. */
+  public static Survey ofLayout(ReadOptions options) {
+    return new Survey(options, options.count(Option.SKIP_FOOTER) > 0 ? Long.MAX_VALUE : GLANCE);
+  }
+
+  /**
+   * How far into a table's files to look. Only the end of a file tells which lines are its last.
+   */
+  public static long extent(ReadOptions options) {
+    return options.is(Option.SAMPLE, "all") || options.count(Option.SKIP_FOOTER) > 0
+        ? Long.MAX_VALUE
+        : SAMPLE;
+  }
+
+  public ReadOptions options() {
+    return options;
+  }
+
+  public Evidence column(int position) {
+    while (columns.size() <= position) {
+      columns.add(new Evidence());
+    }
+    return columns.get(position);
+  }
+
+  public Preview preview() {
+    return new Preview(columns.stream().map(Evidence::examples).toList(), blankLines, blankRows);
+  }
+
+  /** Whether some rows were not looked at. */
+  public boolean isPartial() {
+    return partial;
+  }
+
+  public void note(int position, Diagnostic warning) {
+    notes.add(new Findings.Note(position, warning));
+  }
+
+  public Findings findings() {
+    return new Findings(Map.copyOf(framings), partial, List.copyOf(notes));
+  }
+
+  /**
+   * How a column writes its numbers or dates. Its own fields come first, then the user's word, then
+   * the fields of like columns.
+   *
+   * @param usual how numbers are written in files of this kind
+   */
+  public Readings.Style style(int position, SqlTypeName type, Readings.Style usual) {
+    boolean date = TypeInference.isInstant(type);
+    List<Readings.Style> others =
+        columns.stream()
+            .filter(other -> TypeInference.isValue(other.type()))
+            .filter(other -> TypeInference.isInstant(other.type()) == date)
+            .flatMap(other -> other.style().stream())
+            .distinct()
+            .toList();
+    return column(position)
+        .style()
+        .or(() -> options.style(date ? Option.DATE_ORDER : Option.DECIMAL_MARK))
+        .orElse(others.size() == 1 ? others.get(0) : date ? Readings.Style.UNKNOWN : usual);
+  }
+
+  /**
+   * Takes a file with no header on trust, if enough rows have been seen, and says whether it did.
+   */
+  public boolean passesOver(TextFile file) {
+    if (wantsMore()) {
+      return false;
+    }
+    frame(file, options.count(Option.SKIP_HEADER), Framing.TO_THE_END);
+    return true;
+  }
+
+  /** Whether more rows should be looked at. Asking says that there are some. */
+  boolean wantsMore() {
+    partial |= guesses && remaining <= 0;
+    return remaining > 0;
+  }
+
+  void spend(long characters) {
+    remaining -= characters;
+  }
+
+  void add(Row row, int width, String file) {
+    for (int i = 0; i < width; i++) {
+      column(i)
+          .add(
+              requireNonNullElse(i < row.size() ? row.fields().get(i) : null, ""),
+              file,
+              row.line());
+    }
+  }
+
+  void sawBlank(int fields) {
+    blankLines |= fields == 1;
+    blankRows |= fields > 1;
+  }
+
+  void frame(TextFile file, long linesAbove, long lastLine) {
+    Framing framing = new Framing(file.charset().name(), linesAbove, lastLine);
+    if (!framing.equals(Framing.PLAIN)) {
+      framings.put(file.name(), framing);
+    }
+    if (file.charset().equals(Decoding.WINDOWS_1252) && !options.has(Option.ENCODING)) {
+      note(Findings.Note.WHOLE_TABLE, SurveyErrors.guessedEncoding(file.name()));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.duroc.catalog.survey;
+
+import dev.duroc.records.CsvRecords;
+import dev.duroc.records.Decoding;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+
+/** A file of a table, and its encoding. */
+public record TextFile(String name, IOSupplier<InputStream> bytes, Charset charset) {
+  /** How much of a file's start tells its dialect, in characters, unless its lines are long. */
+  private static final int HEAD = 1 << 15;
+
+  private static final int HEAD_LINES = 4;
+
+  /** Finds the encoding from about {@code limit} bytes, unless the options give it. */
+  public static TextFile of(
+      String name, IOSupplier<InputStream> bytes, ReadOptions options, long limit) {
+    if (options.has(Option.ENCODING)) {
+      return new TextFile(name, bytes, Charset.forName(options.get(Option.ENCODING).orElseThrow()));
+    }
+    try (InputStream stream = bytes.get()) {
+      return new TextFile(name, bytes, Decoding.detect(stream, limit));
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(name, e);
+    }
+  }
+
+  /** All the text. */
+  public String read() {
+    try (Reader text = open(0)) {
+      return IOUtils.toString(text);
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(name, e);
+    }
+  }
+
+  /** Whether it starts as JSON objects do. */
+  public boolean looksLikeJson() {
+    return Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:").matcher(head(0)).lookingAt();
+  }
+
+  /** Bytes that are not text are replaced here, and reported with their line when they are read. */
+  BufferedReader open(long linesToSkip) throws IOException {
+    return Decoding.open(
+        bytes.get(),
+        charset
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE),
+        linesToSkip);
+  }
+
+  /** The first lines after some, whole. */
+  String head(long linesToSkip) {
+    try (Reader reader = open(linesToSkip)) {
+      StringBuilder text = new StringBuilder();
+      char[] buffer = new char[HEAD];
+      int lines = 0;
+      int end = 0;
+      for (int count; (count = IOUtils.read(reader, buffer)) > 0; ) {
+        for (int i = 0; i < count; i++) {
+          if (buffer[i] == '\n' || buffer[i] == '\r') {
+            lines++;
+            end = text.length() + i + 1;
+          }
+        }
+        text.append(buffer, 0, count);
+        if (text.length() - end > CsvRecords.LONGEST_RECORD) {
+          throw SurveyErrors.longLine(name);
+        } else if (count == HEAD && lines >= HEAD_LINES) {
+          return text.substring(0, end);
+        }
+      }
+      return text.toString();
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(name, e);
+    }
+  }
+}

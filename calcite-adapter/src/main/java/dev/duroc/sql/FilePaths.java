@@ -1,0 +1,114 @@
+package dev.duroc.sql;
+
+import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The files that a query names by their paths, as in {@code FROM 'logs/*.csv'}. Calcite is shown a
+ * table whose name is the path in single quotes, and whose alias is the file's name.
+ */
+final class FilePaths {
+  private static final String[] AFTER_FROM = {
+    "WHERE",
+    "GROUP",
+    "HAVING",
+    "WINDOW",
+    "QUALIFY",
+    "ORDER",
+    "LIMIT",
+    "OFFSET",
+    "FETCH",
+    "UNION",
+    "INTERSECT",
+    "EXCEPT",
+    "VALUES"
+  };
+  private static final String[] IN_FROM = {
+    "JOIN",
+    "INNER",
+    "LEFT",
+    "RIGHT",
+    "FULL",
+    "CROSS",
+    "NATURAL",
+    "ON",
+    "USING",
+    "LATERAL",
+    "TABLESAMPLE"
+  };
+
+  /** How far the text inside one pair of parentheses has come. */
+  private enum Place {
+    ELSEWHERE,
+    SELECT,
+    FROM
+  }
+
+  private final Set<Token> paths = new HashSet<>();
+
+  FilePaths(Span statement) {
+    Deque<Place> places = new ArrayDeque<>(List.of(Place.ELSEWHERE));
+    for (Tokens tokens = new Tokens(statement); !tokens.atEnd(); ) {
+      boolean startsItem =
+          places.peek() == Place.FROM
+              && tokens.peek(-1).is("FROM", "JOIN", ",", "(")
+              && !isComparison(tokens, -1);
+      boolean isFrom = tokens.peek().is("FROM") && !isComparison(tokens, 0);
+      Token token = tokens.next();
+      if (token.type() == Token.Type.STRING && startsItem) {
+        paths.add(token);
+      } else if (token.is("(", "[")) {
+        places.push(startsItem ? Place.FROM : Place.ELSEWHERE);
+      } else if (token.is(")", "]") && places.size() > 1) {
+        places.pop();
+      } else if (token.is("SELECT")
+          || token.is(AFTER_FROM)
+          || (isFrom && places.peek() == Place.SELECT)) {
+        places.pop();
+        places.push(token.is("SELECT") ? Place.SELECT : isFrom ? Place.FROM : Place.ELSEWHERE);
+      }
+    }
+  }
+
+  /** The name of the table that a token would stand for in FROM. */
+  static String nameOf(Token token) {
+    return token.type() == Token.Type.STRING
+        ? Catalog.nameForPath(token.unquoted())
+        : token.unquoted();
+  }
+
+  /** The names of the tables that stand for them. */
+  List<String> tableNames() {
+    return paths.stream().map(FilePaths::nameOf).distinct().toList();
+  }
+
+  /** If a path comes next, takes it and gives the text for the parser. */
+  Optional<String> respell(Tokens tokens) {
+    if (!paths.contains(tokens.peek())) {
+      return Optional.empty();
+    }
+    String path = tokens.next().unquoted();
+    Token next = tokens.peek();
+    String stem = path.replaceAll("/+$", "").replaceAll(".*/|(?<=.)\\..*", "");
+    boolean aliased = next.isName() && !next.is(AFTER_FROM) && !next.is(IN_FROM);
+    return Optional.of(
+        quoted(Catalog.nameForPath(path))
+            + (aliased || stem.isEmpty() ? "" : " AS " + quoted(stem)));
+  }
+
+  private static boolean isComparison(Tokens tokens, int from) {
+    return tokens.peek(from - 1).is("DISTINCT") && tokens.peek(from - 2).is("IS", "NOT");
+  }
+
+  private static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+}

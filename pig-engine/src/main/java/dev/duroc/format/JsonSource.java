@@ -1,0 +1,131 @@
+package dev.duroc.format;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.records.JsonRecords;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads JSON objects as records, with a field for each of the table's keys. Where each has a line
+ * to itself, the byte scanner finds the lines, so that tasks can share a file.
+ */
+final class JsonSource implements RecordSource {
+  private final FileRange range;
+  private final FileFormat.Json format;
+  private final ScanContext context;
+  private final Map<String, Integer> positions;
+  private final List<@Nullable String> values;
+  private final Repacker repacker = new Repacker("");
+  private final @Nullable RecordScanner lines;
+  private @Nullable JsonRecords objects;
+
+  JsonSource(FileRange range, FileFormat.Json format, int fieldsWanted, ScanContext context) {
+    this.range = range;
+    this.format = format;
+    this.context = context;
+    this.positions = new HashMap<>();
+    format.keys().forEach(key -> positions.put(key, positions.size()));
+    this.values = Arrays.asList(new String[Math.min(fieldsWanted, positions.size())]);
+    this.lines =
+        FileRanges.isSeekable(format, range.framing())
+            ? new RecordScanner(range, new FileFormat.Lines(), 0, context)
+            : null;
+  }
+
+  @Override
+  public boolean next() {
+    try {
+      while (objects == null || !objects.next()) {
+        if (!openMore()) {
+          return false;
+        }
+      }
+      read(objects);
+      return true;
+    } catch (JsonProcessingException e) {
+      throw JsonRecords.malformed(where(), e).toException();
+    } catch (IOException e) {
+      throw TableErrors.unreadable(range, e);
+    }
+  }
+
+  /** Starts on the next line, or else once on the whole file. */
+  private boolean openMore() throws IOException {
+    if (lines == null && objects == null) {
+      objects = new JsonRecords(range.openText(context));
+      return true;
+    } else if (lines == null || !lines.next()) {
+      return false;
+    }
+    closeObjects();
+    objects = new JsonRecords(lines.fields.bytes, lines.fields.recordStart, lines.fields.ends[0]);
+    return true;
+  }
+
+  private void read(JsonRecords object) throws IOException {
+    context.checkCancelled();
+    Collections.fill(values, null);
+    for (String key; (key = object.nextKey()) != null; ) {
+      int position = position(key);
+      if (position < values.size()) {
+        values.set(position, object.value());
+      }
+    }
+    repacker.pack(values);
+  }
+
+  /** A declared table takes its keys in any case, and leaves the others out. */
+  private int position(String key) {
+    Integer position = positions.get(key);
+    if (position != null) {
+      return position;
+    } else if (format.allKeys()) {
+      throw TableErrors.newKey(where(), key);
+    }
+    int alike = Iterables.indexOf(format.keys(), key::equalsIgnoreCase);
+    return alike < 0 ? Integer.MAX_VALUE : alike;
+  }
+
+  @Override
+  public Fields fields() {
+    return repacker.fields;
+  }
+
+  @Override
+  public String where() {
+    return lines != null
+        ? lines.where()
+        : range.file().name()
+            + ":"
+            + (range.framing().linesAbove() + requireNonNull(objects).line());
+  }
+
+  @Override
+  public boolean mayBeLast() {
+    return true;
+  }
+
+  @Override
+  public void close() {
+    try (lines) {
+      closeObjects();
+    } catch (IOException e) {
+      throw TableErrors.unreadable(range, e);
+    }
+  }
+
+  private void closeObjects() throws IOException {
+    if (objects != null) {
+      objects.close();
+    }
+  }
+}

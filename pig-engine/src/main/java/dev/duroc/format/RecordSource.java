@@ -1,0 +1,32 @@
+package dev.duroc.format;
+
+import dev.duroc.algebra.FileFormat;
+
+/** The records of a {@link FileRange}, one at a time, with their fields as UTF-8. */
+interface RecordSource extends AutoCloseable {
+  /** The byte scanner wherever it will do, and else a library. */
+  static RecordSource open(
+      FileRange range, FileFormat format, int fieldsWanted, ScanContext context) {
+    if (format instanceof FileFormat.Json json) {
+      return new JsonSource(range, json, fieldsWanted, context);
+    }
+    return format instanceof FileFormat.Table table
+            && !FileRanges.isSeekable(table, range.framing())
+        ? new CsvSource(range, table, context)
+        : new RecordScanner(range, format, fieldsWanted, context);
+  }
+
+  boolean next();
+
+  /** The one object that describes each record in turn. */
+  Fields fields();
+
+  /** Where the current record starts, such as {@code visits.csv:12}. */
+  String where();
+
+  /** False only if many more records follow in the file. */
+  boolean mayBeLast();
+
+  @Override
+  void close();
+}
