@@ -1,5 +1,7 @@
 package dev.duroc.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.survey.ReadOptions;
@@ -11,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.plan.RelOptCluster;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of a data directory. Each call sees the directory as it is now, and a file is opened
@@ -18,23 +21,21 @@ import org.apache.calcite.plan.RelOptCluster;
  * to use from two threads at once.
  */
 public final class Catalog {
-  private static final String SCHEMA_FILE = "schema.sql";
-
   private final DataDirectory directory;
   private final FileTables fileTables;
-  private Optional<DataDirectory.Entry> schemaEntry = Optional.empty();
-  private List<Declaration> declarations = List.of();
+  private DataDirectory.@Nullable Entry schemaEntry;
+  private SchemaFile schema = SchemaFile.EMPTY;
 
   public Catalog(DataDirectory directory) {
     this.directory = directory;
     this.fileTables = new FileTables(directory);
   }
 
-  /** The names of the tables, sorted. */
+  /** The names of the tables and the views, sorted. */
   public List<String> tableNames() {
     List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    declarations(entries).forEach(declaration -> names.add(declaration.name()));
+    names.addAll(schema(entries).names());
     entries.forEach(entry -> TableFiles.tableName(directory, entry).ifPresent(names::add));
     return List.copyOf(names);
   }
@@ -49,17 +50,49 @@ public final class Catalog {
       return Optional.of(fileTables.atPath(name));
     }
     List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
-    Declaration declaration =
-        declarations(entries).stream()
-            .filter(candidate -> candidate.name().equalsIgnoreCase(name))
-            .findFirst()
-            .orElse(null);
+    return table(entries, name, schema(entries).table(name).orElse(null));
+  }
+
+  /** The table that a declaration would make of its files, be it in {@code schema.sql} or not. */
+  public Table table(Declaration declaration) {
+    return table(TableFiles.visible(directory, ""), declaration.name(), declaration).orElseThrow();
+  }
+
+  /** The file or the folder that a name leads to, if no LOCATION says otherwise. */
+  public Optional<String> pathOf(String name) {
+    List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
+    String folder = OwnTables.folder(entries, name);
+    return directory.isStored(folder)
+        ? Optional.of(folder)
+        : TableFiles.named(directory, entries, name).map(TableFiles::path);
+  }
+
+  /** What {@code schema.sql} says now. */
+  public SchemaFile schema() {
+    return schema(TableFiles.visible(directory, ""));
+  }
+
+  /** Has {@code schema.sql} read again, even if its size and its time are as they were. */
+  public void refresh() {
+    schemaEntry = null;
+  }
+
+  private Optional<Table> table(
+      List<DataDirectory.Entry> entries, String name, @Nullable Declaration declaration) {
+    if (declaration != null) {
+      String folder = requireNonNullElse(declaration.location(), OwnTables.folder(entries, name));
+      if (directory.isStored(folder)) {
+        return Optional.of(OwnTables.describe(declaration, folder));
+      }
+    }
     Optional<TableFiles> files =
         declaration != null && declaration.location() != null
             ? TableFiles.at(directory, declaration.location())
             : TableFiles.named(directory, entries, name);
     if (declaration != null && files.isEmpty()) {
-      throw TableErrors.noFile(declaration, Lists.transform(entries, DataDirectory.Entry::name));
+      throw schema.changesRows() && declaration.location() == null
+          ? TableErrors.notYetRun(declaration)
+          : TableErrors.noFile(declaration, Lists.transform(entries, DataDirectory.Entry::name));
     }
     return files.map(found -> fileTables.describe(found, declaration));
   }
@@ -79,14 +112,22 @@ public final class Catalog {
     return fileTables.doubtGuesses();
   }
 
-  private List<Declaration> declarations(List<DataDirectory.Entry> entries) {
-    Optional<DataDirectory.Entry> entry =
-        entries.stream().filter(e -> e.name().equalsIgnoreCase(SCHEMA_FILE)).findFirst();
-    if (!entry.equals(schemaEntry)) {
-      declarations = entry.map(file -> SchemaFile.parse(read(file.name()))).orElse(List.of());
-      schemaEntry = entry;
+  private SchemaFile schema(List<DataDirectory.Entry> entries) {
+    DataDirectory.Entry entry =
+        entries.stream()
+            .filter(candidate -> candidate.name().equalsIgnoreCase(SchemaFile.NAME))
+            .findFirst()
+            .orElse(null);
+    if (entry == null) {
+      schema = SchemaFile.EMPTY;
+    } else if (!entry.equals(schemaEntry)) {
+      Source source = read(entry.name());
+      if (!source.equals(new Source(schema.name(), schema.text()))) {
+        schema = new SchemaFile(source);
+      }
     }
-    return declarations;
+    schemaEntry = entry;
+    return schema;
   }
 
   private Source read(String file) {

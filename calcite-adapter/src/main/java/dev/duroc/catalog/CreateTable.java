@@ -2,28 +2,48 @@ package dev.duroc.catalog;
 
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.TypeNames;
 import dev.duroc.sqltext.ValueReader;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one CREATE TABLE statement, and then any ALTER TABLE that adds to it. */
 final class CreateTable {
+  private static final String[] AFTER_A_DEFAULT = {
+    ",",
+    "NOT",
+    "NULL",
+    "PRIMARY",
+    "UNIQUE",
+    "REFERENCES",
+    "CHECK",
+    "CONSTRAINT",
+    "COMMENT",
+    "ON",
+    "COLLATE"
+  };
+
   private final Token name;
   private final Tokens tokens;
+  private final Span body;
   private final List<Table.Column> columns = new ArrayList<>();
   private final List<String> primaryKey = new ArrayList<>();
   private final List<List<String>> uniqueKeys = new ArrayList<>();
   private final List<Table.ForeignKey> foreignKeys = new ArrayList<>();
   private final Map<String, Declaration.Property> properties = new LinkedHashMap<>();
+  private final Map<String, Span> defaults = new HashMap<>();
+  private final Set<String> serials = new HashSet<>();
   private @Nullable Character delimiter;
   private @Nullable String location;
 
@@ -31,21 +51,14 @@ final class CreateTable {
   CreateTable(Token name, Tokens tokens) {
     this.name = name;
     this.tokens = tokens;
+    Span start = tokens.peek().span();
     tokens.expect("(");
     do {
       element();
     } while (tokens.accept(",") && !tokens.peek().is(")"));
     tokens.expect(")");
     options();
-  }
-
-  /** Takes a name such as {@code public.orders} and gives its last part. */
-  static Token tableName(Tokens tokens) {
-    Token part = name(tokens);
-    while (tokens.accept(".")) {
-      part = name(tokens);
-    }
-    return part;
+    body = start.to(tokens.peek(-1).span());
   }
 
   void alter() {
@@ -56,7 +69,13 @@ final class CreateTable {
     do {
       tokens.expect("ADD");
       tokens.accept("COLUMN");
-      element();
+      boolean several = tokens.accept("COLUMNS", "(") || tokens.accept("(");
+      do {
+        element();
+      } while (several && tokens.accept(","));
+      if (several) {
+        tokens.expect(")");
+      }
     } while (tokens.accept(","));
   }
 
@@ -65,6 +84,7 @@ final class CreateTable {
     return new Declaration(
         name.unquoted(),
         name.span(),
+        body,
         columns.stream()
             .map(
                 c ->
@@ -78,7 +98,9 @@ final class CreateTable {
         new Table.Keys(key, List.copyOf(uniqueKeys), List.copyOf(foreignKeys)),
         delimiter,
         location,
-        ImmutableMap.copyOf(properties));
+        ImmutableMap.copyOf(properties),
+        Map.copyOf(defaults),
+        Set.copyOf(serials));
   }
 
   private void element() {
@@ -105,10 +127,13 @@ final class CreateTable {
   }
 
   private void column() {
-    Token column = name(tokens);
+    Token column = tokens.name();
     List<String> itself = List.of(column.unquoted());
     if (columns.stream().anyMatch(other -> other.name().equalsIgnoreCase(column.unquoted()))) {
       throw TableErrors.declaredTwice("column", column);
+    }
+    if (tokens.peek().is("SERIAL", "SMALLSERIAL", "BIGSERIAL")) {
+      serials.addAll(itself);
     }
     ColumnType type = type();
     boolean nullable = true;
@@ -121,6 +146,14 @@ final class CreateTable {
         uniqueKeys.add(itself);
       } else if (tokens.accept("REFERENCES")) {
         reference(itself);
+      } else if (tokens.peek().is("AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY", "NEXTVAL")) {
+        serials.addAll(itself);
+        tokens.next();
+      } else if (tokens.peek().is("DEFAULT")
+          && !tokens.peek(-1).is("SET", "BY")
+          && !tokens.peek(1).is("NULL", "NEXTVAL")) {
+        tokens.next();
+        defaults.put(column.unquoted(), tokens.upTo("a value", AFTER_A_DEFAULT));
       } else if (tokens.peek(1).isName()
           && TypeNames.find(tokens.peek(1).text()).isPresent()
           && !tokens.peek().is("DEFAULT", "::", "CONSTRAINT", "CHARACTER", "AS")
@@ -165,21 +198,26 @@ final class CreateTable {
   }
 
   private void reference(List<String> referencing) {
-    String table = tableName(tokens).unquoted();
+    String table = tokens.qualifiedName().unquoted();
     List<String> referenced = tokens.peek().is("(") ? nameList() : List.of();
     foreignKeys.add(new Table.ForeignKey(referencing, table, referenced));
   }
 
   private void options() {
-    while (!tokens.atEnd() && !tokens.peek().is(";", "CREATE", "INSERT", "ALTER", "DROP")) {
+    while (!tokens.atEnd()
+        && !tokens.peek().is(";", "CREATE", "INSERT", "ALTER", "DROP", "LOAD", "AS", "SELECT")) {
+      if (tokens.accept("STORED", "AS", "TEXTFILE")) {
+        continue;
+      }
       if (tokens.accept("FIELDS", "TERMINATED", "BY")) {
-        delimiter = delimiter(tokens.expect(Token.Type.STRING, "a delimiter in quotes"));
+        delimiter = Declaration.delimiter(tokens);
       } else if (tokens.accept("LOCATION")) {
-        location = tokens.expect(Token.Type.STRING, "a path in quotes").unquoted();
+        location = quoted("a path in quotes").unquoted();
       } else if (tokens.accept("TBLPROPERTIES")) {
         properties();
-      } else if (tokens.peek().is("PARTITIONED", "SERDE", "ESCAPED", "DEFINED", "INHERITS")
-          || (tokens.peek().is("STORED") && !tokens.peek(2).is("TEXTFILE"))) {
+      } else if (tokens
+          .peek()
+          .is("PARTITIONED", "SERDE", "ESCAPED", "DEFINED", "INHERITS", "STORED")) {
         throw Diagnostic.unsupported("`" + tokens.peek().text() + "` in CREATE TABLE")
             .at(tokens.peek().span())
             .toException();
@@ -209,18 +247,6 @@ final class CreateTable {
         : tokens.expect(Token.Type.STRING, what);
   }
 
-  private static char delimiter(Token literal) {
-    String written = literal.unquoted();
-    String text =
-        written.matches("\\\\(t|[0-7]{1,3}|u\\p{XDigit}{4})")
-            ? StringEscapeUtils.unescapeJava(written)
-            : written;
-    if (text.length() != 1 || text.charAt(0) > Byte.MAX_VALUE || "\"\r\n".contains(text)) {
-      throw TableErrors.badDelimiter(literal);
-    }
-    return text.charAt(0);
-  }
-
   /** The names in the next parentheses. What stands before those names the key itself. */
   private List<String> nameList() {
     while (tokens.peek().isName()) {
@@ -229,7 +255,7 @@ final class CreateTable {
     tokens.expect("(");
     List<String> names = new ArrayList<>();
     do {
-      names.add(name(tokens).unquoted());
+      names.add(tokens.name().unquoted());
       skipElement();
     } while (tokens.accept(","));
     tokens.expect(")");
@@ -257,12 +283,5 @@ final class CreateTable {
 
   private boolean atEndOfElement() {
     return tokens.atEnd() || tokens.peek().is(",", ")", ";");
-  }
-
-  private static Token name(Tokens tokens) {
-    if (!tokens.peek().isName()) {
-      throw tokens.expected("a name");
-    }
-    return tokens.next();
   }
 }

@@ -65,4 +65,9 @@ public interface DataDirectory {
   default Map<String, String> settings() {
     return Map.of();
   }
+
+  /** Whether a path is a folder that Duroc made for the rows of a table. */
+  default boolean isStored(String path) {
+    return false;
+  }
 }

@@ -109,6 +109,15 @@ final class TableErrors {
         .toException();
   }
 
+  static DurocException notYetRun(Declaration table) {
+    return Diagnostic.error(
+            ErrorCode.MISSING_FILE, "no file holds the table `" + table.name() + "`")
+        .at(table.span())
+        .because("it is declared here, and the INSERTs of this file have not been run")
+        .fix("run them once, with `duroc run schema.sql`")
+        .toException();
+  }
+
   static DurocException declaredTwice(String what, Token name) {
     return Diagnostic.error(
             ErrorCode.DUPLICATE_NAME,

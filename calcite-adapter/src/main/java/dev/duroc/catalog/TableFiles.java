@@ -65,7 +65,12 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
     return visible(directory, parent).stream()
         .filter(entry -> path.equals(parent + entry.name()))
         .findFirst()
-        .map(entry -> of(directory, parent, entry));
+        .map(entry -> of(directory, parent, entry))
+        .or(
+            () ->
+                CharMatcher.anyOf("*?[{").matchesAnyOf(path)
+                    ? Optional.of(matching(directory, path))
+                    : Optional.empty());
   }
 
   /** The files that a path or a glob names. */

@@ -11,6 +11,7 @@ public enum ErrorCode {
   UNKNOWN_FIELD("42703"),
   AMBIGUOUS_FIELD("42702"),
   DUPLICATE_NAME("42701"),
+  DUPLICATE_RELATION("42P07"),
   UNKNOWN_FUNCTION("42883"),
   TYPE_MISMATCH("42804"),
   GROUPING("42803"),
@@ -22,11 +23,14 @@ public enum ErrorCode {
   TOO_MANY_ROWS("21000"),
   BAD_VALUE("22000"),
   NULL_VALUE("22004"),
+  TOO_LONG("22001"),
   OUT_OF_RANGE("22003"),
   DIVISION_BY_ZERO("22012"),
   MALFORMED_FILE("22P04"),
   /** A row does not fit what the first rows of its file suggested. A closer look may mend that. */
   WRONG_GUESS("22P04"),
+  MISSING_VALUE("23502"),
+  DUPLICATE_KEY("23505"),
   ASSERTION_FAILED("23514"),
   COMMAND_FAILED("38000"),
   /** A user's function, loader or storer has thrown. */
@@ -36,6 +40,8 @@ public enum ErrorCode {
   IO("58030"),
   OUT_OF_MEMORY("53200"),
   LIMIT_EXCEEDED("54000"),
+  /** Another process has a table, or has changed it under a query. */
+  BUSY("55006"),
   CANCELLED("57014"),
   /** A fault in Duroc itself. */
   INTERNAL("XX000");

@@ -21,6 +21,9 @@ public sealed interface Action {
       Alias relation, Location location, PigStorageOptions options, @Nullable Plugin storer)
       implements Action {}
 
+  /** Add the rows of a relation to a table, each field to the column of its name. */
+  record Insert(Alias relation, Text table) implements Action {}
+
   /** Print a schema, which is {@code text}. */
   record Describe(String text) implements Action {}
 

@@ -1,6 +1,7 @@
 package dev.duroc.latin;
 
 import dev.duroc.latin.lower.Parts;
+import dev.duroc.latin.lower.SqlBridge;
 import dev.duroc.latin.plan.Relation;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -18,6 +19,11 @@ public record Alias(Relation bound, RelNode plan) {
   /** The names of the plan's columns. A field without a name goes by its position: {@code $1}. */
   public List<String> columnNames() {
     return plan.getRowType().getFieldNames();
+  }
+
+  /** The plan as SQL sees it: with SQL's types, and each field under its shortest name. */
+  public RelNode planForSql() {
+    return SqlBridge.toSql(bound, plan);
   }
 
   /**

@@ -16,6 +16,7 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptCluster;
@@ -90,6 +91,10 @@ public final class PigLatin {
     @Override
     public Action visit(Statement.Store store) {
       Alias rows = relation(store.input());
+      Optional<Text> table = binder.table(store);
+      if (table.isPresent()) {
+        return new Action.Insert(rows, table.get());
+      }
       Location output = binder.location(store.path());
       Plugin storer = binder.storer(store, output, rows.bound());
       return new Action.Store(

@@ -2,9 +2,15 @@ package dev.duroc.sql;
 
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -24,4 +30,37 @@ public record Query(
     List<String> columnNames,
     List<RelDataType> parameterTypes,
     Map<FileScan, Table> tables,
-    Map<RelNode, Clauses> clauses) {}
+    Map<RelNode, Clauses> clauses) {
+
+  /**
+   * The names of the columns of a table or a view that is made of this query.
+   *
+   * @param given the names that its statement gives to the first columns
+   */
+  public List<String> namedBy(List<String> given, Token relation) {
+    if (given.size() > columnNames.size()) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT, "`" + relation.unquoted() + "` names too many columns")
+          .at(relation.span())
+          .because("it names " + given.size() + ", and its query has " + columnNames.size())
+          .toException();
+    }
+    List<String> names = new ArrayList<>(given);
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.addAll(columnNames.subList(given.size(), columnNames.size()));
+    for (int i = 0; i < names.size(); i++) {
+      if (names.get(i).equals("?column?")) {
+        names.set(i, "column" + (i + 1));
+      }
+      if (!taken.add(names.get(i))) {
+        throw Diagnostic.error(
+                ErrorCode.DUPLICATE_NAME,
+                "`" + relation.unquoted() + "` would have two columns named `" + names.get(i) + "`")
+            .at(relation.span())
+            .fix("rename one of them with AS")
+            .toException();
+      }
+    }
+    return names;
+  }
+}

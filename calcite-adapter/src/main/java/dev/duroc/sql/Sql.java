@@ -1,15 +1,26 @@
 package dev.duroc.sql;
 
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.Table;
+import dev.duroc.catalog.View;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * SQL over the tables of one {@link Catalog}. It is not safe to use from two threads at once.
+ * SQL over the tables of one {@link Namespace}. It is not safe to use from two threads at once.
  *
  * <pre>{@code
- * Sql sql = new Sql(new Catalog(directory), Algebra.newCluster());
+ * Sql sql = new Sql(Namespace.of(new Catalog(directory)), Algebra.newCluster());
  * Query query = sql.prepare(new Source("a.sql", "SELECT name FROM emp WHERE id = ?").whole());
  * }</pre>
  */
@@ -17,12 +28,80 @@ public final class Sql {
   /** The one schema. A table may be named with it or without. */
   public static final String SCHEMA = "public";
 
-  private final Catalog catalog;
+  private static final int DEEPEST_VIEWS = 100;
+
+  private final Namespace namespace;
   private final RelOptCluster cluster;
 
-  public Sql(Catalog catalog, RelOptCluster cluster) {
-    this.catalog = catalog;
+  /** The views whose queries are being prepared, from the outermost. */
+  private final List<View> enclosing;
+
+  public Sql(Namespace namespace, RelOptCluster cluster) {
+    this(namespace, cluster, List.of());
+  }
+
+  private Sql(Namespace namespace, RelOptCluster cluster, List<View> enclosing) {
+    this.namespace = namespace;
     this.cluster = cluster;
+    this.enclosing = enclosing;
+  }
+
+  public Namespace namespace() {
+    return namespace;
+  }
+
+  public RelOptCluster cluster() {
+    return cluster;
+  }
+
+  /** All the rows of a table or a view, which the user has named at {@code mention}. */
+  public Query table(String name, Span mention) {
+    Catalog catalog = namespace.catalogOf(name);
+    View view = catalog.schema().view(name).orElse(null);
+    if (view != null) {
+      return view(view, namespace.isTemporary(name));
+    }
+    Table table = catalog.table(name).orElseThrow(() -> namespace.unknown(name, mention));
+    FileScan scan = catalog.scan(table, cluster, mention);
+    List<String> names = scan.getRowType().getFieldNames();
+    return new Query(mention, scan, names, List.of(), Map.of(scan, table), Map.of());
+  }
+
+  /** The rows of a view, which need not have been created. Its plan has the view's columns. */
+  public Query view(View view, boolean temporary) {
+    String name = view.name().unquoted();
+    if (enclosing.contains(view) || enclosing.size() > DEEPEST_VIEWS) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "the view `" + name + "` reads itself")
+          .at(view.name().span())
+          .because("or else views are nested more than " + DEEPEST_VIEWS + " deep")
+          .toException();
+    }
+    Namespace seen = temporary ? namespace : Namespace.of(namespace.lasting());
+    List<View> within = ImmutableList.<View>builder().addAll(enclosing).add(view).build();
+    Query query = new Sql(seen, cluster, within).prepare(view.query());
+    if (!query.parameterTypes().isEmpty()) {
+      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "a view cannot have a `?`")
+          .at(view.query())
+          .toException();
+    }
+    List<String> names = query.namedBy(view.columns(), view.name());
+    RelNode rows = query.plan();
+    RelNode plan =
+        LogicalProject.create(
+            rows,
+            List.of(),
+            cluster.getRexBuilder().identityProjects(rows.getRowType()),
+            names,
+            Set.of());
+    return new Query(query.text(), plan, names, List.of(), query.tables(), query.clauses());
+  }
+
+  /** Whether a query reads an alias, or a table or a view that is temporary. */
+  public boolean readsSession(Span statement) {
+    QueryText text = new QueryText(statement);
+    TableLookup tables = new TableLookup(this, cluster.getTypeFactory(), text);
+    prepare(text, tables);
+    return tables.readsSession();
   }
 
   /**
@@ -32,14 +111,17 @@ public final class Sql {
    * @throws DurocException if the statement is wrong, or is not a query
    */
   public Query prepare(Span statement) {
+    QueryText text = new QueryText(statement);
+    return prepare(text, new TableLookup(this, cluster.getTypeFactory(), text));
+  }
+
+  private Query prepare(QueryText text, TableLookup tables) {
     try {
-      QueryText text = new QueryText(statement);
       SqlNode tree = new Desugaring(text).apply(text.parse());
-      TableLookup tables = new TableLookup(catalog, cluster.getTypeFactory(), text);
       Validator validator = new Validator(tables, text);
       return new Converter(validator, tables, cluster, text).convert(validator.check(tree));
     } catch (StackOverflowError e) {
-      throw SyntaxErrors.tooDeep(statement);
+      throw SyntaxErrors.tooDeep(text.statement());
     }
   }
 }

@@ -27,27 +27,7 @@ final class SyntaxErrors {
   private static final int DEEPEST_NESTING = 100;
 
   private static final String[] OTHER_STATEMENTS = {
-    "CREATE",
-    "DROP",
-    "ALTER",
-    "INSERT",
-    "UPDATE",
-    "DELETE",
-    "MERGE",
-    "TRUNCATE",
-    "GRANT",
-    "REVOKE",
-    "BEGIN",
-    "COMMIT",
-    "ROLLBACK",
-    "SHOW",
-    "SET",
-    "USE",
-    "COPY",
-    "CALL",
-    "EXPLAIN",
-    "DESCRIBE",
-    "LOAD"
+    "MERGE", "GRANT", "REVOKE", "COPY", "CALL", "SAVEPOINT"
   };
 
   private static final List<String> CLAUSE_WORDS =
@@ -71,8 +51,6 @@ final class SyntaxErrors {
     if (first.is(OTHER_STATEMENTS)) {
       throw Diagnostic.unsupported(first.text().toUpperCase(Locale.ROOT) + " in SQL")
           .at(first.span())
-          .because("Duroc runs queries, and its tables are the files of the data directory")
-          .fix("declare tables in `schema.sql` there; write files with Pig Latin's STORE")
           .toException();
     }
     if (!first.is("SELECT", "WITH", "VALUES", "TABLE", "(")) {

@@ -1,17 +1,18 @@
 package dev.duroc.sql;
 
+import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.TypeNames;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptTable;
@@ -22,50 +23,93 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.schema.lookup.Named;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Shows Calcite the catalog for one query. It describes only the tables that the query names. */
+/**
+ * Shows Calcite the namespace for one query. It describes only the relations that the query names.
+ * Tables and views are in the one schema, and Pig's aliases outside it, where names are tried
+ * first.
+ */
 final class TableLookup extends CalciteCatalogReader {
-  private final Catalog catalog;
+  private final Sql sql;
   private final QueryText text;
   private final List<String> tableNames;
-  private final Map<String, Table> used = new LinkedHashMap<>();
+  private final Map<String, RelDataType> used = new LinkedHashMap<>();
   private final Map<FileScan, Table> scans = new HashMap<>();
+  private boolean readsSession;
 
-  TableLookup(Catalog catalog, RelDataTypeFactory types, QueryText text) {
+  TableLookup(Sql sql, RelDataTypeFactory types, QueryText text) {
+    this(sql, types, text, new AliasSchema());
+  }
+
+  private TableLookup(Sql sql, RelDataTypeFactory types, QueryText text, AliasSchema aliases) {
     super(
-        CalciteSchema.createRootSchema(false, false),
-        SqlNameMatchers.withCaseSensitive(false),
-        List.of(List.of(Sql.SCHEMA), List.of()),
+        CalciteSchema.createRootSchema(false, false, "", aliases),
+        new PrefixedNames(),
+        List.of(List.of(), List.of(Sql.SCHEMA)),
         types,
         CalciteConnectionConfig.DEFAULT);
-    this.catalog = catalog;
+    this.sql = sql;
     this.text = text;
-    this.tableNames = catalog.tableNames();
+    this.tableNames = sql.namespace().tableNames();
+    aliases.findWith(this::alias);
     CalciteSchema schema = getRootSchema().add(Sql.SCHEMA, new AbstractSchema());
-    tableNames.forEach(name -> schema.add(name, new LazyTable(name)));
-    text.paths().tableNames().forEach(name -> schema.add(name, new LazyTable(name)));
+    Iterables.concat(tableNames, text.paths().tableNames())
+        .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
   }
 
+  /** The names of the tables, the views and the aliases. */
   List<String> tableNames() {
-    return tableNames;
+    return Stream.concat(tableNames.stream(), sql.namespace().aliases().names().stream())
+        .distinct()
+        .toList();
   }
 
-  /** The tables that have been looked at so far. */
-  Collection<Table> used() {
-    return used.values();
+  /** The columns of the relations that have been looked at so far, by their names. */
+  Map<String, RelDataType> used() {
+    return used;
   }
 
   Map<FileScan, Table> scans() {
     return scans;
   }
 
+  /** Whether one of those relations will end with the session. */
+  boolean readsSession() {
+    return readsSession;
+  }
+
   @Override
   public @Nullable RelDataType getNamedType(SqlIdentifier name) {
     return TypeNames.find(Util.last(name.names)).map(typeFactory::createSqlType).orElse(null);
+  }
+
+  private RelNode table(String name) {
+    readsSession |= sql.namespace().isTemporary(name);
+    Query whole = sql.table(name, mention(name));
+    scans.putAll(whole.tables());
+    return whole.plan();
+  }
+
+  private @Nullable Named<TranslatableTable> alias(String written) {
+    try {
+      return sql.namespace()
+          .alias(written, tableNames)
+          .map(
+              name ->
+                  new Named<TranslatableTable>(name, new LazyTable(name, () -> rowsOfAlias(name))))
+          .orElse(null);
+    } catch (DurocException e) {
+      throw e.orAt(mention(written));
+    }
+  }
+
+  private RelNode rowsOfAlias(String name) {
+    readsSession = true;
+    return sql.namespace().aliases().plan(name);
   }
 
   /** Where the query names a table: the first such word after a FROM. */
@@ -81,32 +125,38 @@ final class TableLookup extends CalciteCatalogReader {
 
   private final class LazyTable extends AbstractTable implements TranslatableTable {
     private final String name;
+    private final Supplier<RelNode> planner;
 
-    LazyTable(String name) {
+    /** The plan that gave the columns, until the query first reads the table. */
+    private @Nullable RelNode spare;
+
+    private @Nullable RelDataType rowType;
+
+    LazyTable(String name, Supplier<RelNode> planner) {
       this.name = name;
+      this.planner = planner;
     }
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory types) {
-      return table().rowType(types);
+      if (rowType == null) {
+        spare = plan();
+        rowType = spare.getRowType();
+        used.put(name, rowType);
+      }
+      return rowType;
     }
 
     @Override
     public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable unused) {
-      FileScan scan = catalog.scan(table(), context.getCluster(), mention(name));
-      scans.put(scan, table());
-      return scan;
+      RelNode plan = spare == null ? plan() : spare;
+      spare = null;
+      return plan;
     }
 
-    private Table table() {
+    private RelNode plan() {
       try {
-        return used.computeIfAbsent(
-            name,
-            key ->
-                catalog
-                    .table(key)
-                    .orElseThrow(
-                        () -> ValidationErrors.unknownTable(key, List.of()).toException()));
+        return planner.get();
       } catch (DurocException e) {
         throw e.orAt(mention(name));
       }

@@ -3,7 +3,6 @@ package dev.duroc.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
-import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -112,9 +111,8 @@ final class ValidationErrors {
   private Diagnostic unknownColumn(Mistake mistake, String name) {
     Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "no column named `" + name + "`");
     List<String> columns =
-        tables.used().stream()
-            .flatMap(t -> t.columns().stream())
-            .map(Table.Column::name)
+        tables.used().values().stream()
+            .flatMap(row -> row.getFieldNames().stream())
             .distinct()
             .toList();
     Optional<String> near =
@@ -132,7 +130,7 @@ final class ValidationErrors {
     }
     if (tables.used().size() == 1 && !containsName(columns, name)) {
       error =
-          error.because("`" + tables.used().iterator().next().name() + "` has " + list(columns));
+          error.because("`" + tables.used().keySet().iterator().next() + "` has " + list(columns));
     }
     return error.fix(
         near.map(other -> "did you mean `" + asWritten(other) + "`?")

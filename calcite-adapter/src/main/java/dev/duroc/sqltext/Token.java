@@ -5,7 +5,6 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,11 +24,14 @@ public record Token(Type type, Span span) {
     END
   }
 
-  /** One group for each {@link Type}, in order, and then one for a quote that is never closed. */
+  /**
+   * One group for each {@link Type}, in order, and then one for a quote that is never closed.
+   * MySQL's {@code #} starts a comment only where PostgreSQL's operator cannot stand.
+   */
   private static final Pattern NEXT =
       Pattern.compile(
           """
-          (--[^\\r\\n]*+ | /\\*.*?\\*/)
+          (--[^\\r\\n]*+ | /\\*.*?\\*/ | \\#(?<=(?:^|[\\n,(;])[\\x20\\t]{0,80}\\#)[^\\r\\n]*+)
           | ([eE]'(?:[^'\\\\]++|''|\\\\.)*+' | '(?:[^']++|'')*+')
           | ("(?:[^"]++|"")*+" | `(?:[^`]++|``)*+`)
           | ((?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?)
@@ -64,8 +66,17 @@ public record Token(Type type, Span span) {
 
   /** Whether this is one of the given keywords or symbols, in any case. */
   public boolean is(String... spellings) {
-    return (type == Type.WORD || type == Type.SYMBOL)
-        && Arrays.stream(spellings).anyMatch(text()::equalsIgnoreCase);
+    if (type != Type.WORD && type != Type.SYMBOL) {
+      return false;
+    }
+    int length = span.end() - span.start();
+    for (String spelling : spellings) {
+      if (spelling.length() == length
+          && span.source().text().regionMatches(true, span.start(), spelling, 0, length)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public boolean isName() {

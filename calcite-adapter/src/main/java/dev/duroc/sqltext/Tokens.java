@@ -4,7 +4,9 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** A cursor over the tokens of SQL text that passes over comments. */
@@ -65,6 +67,63 @@ public final class Tokens {
       Token token = next();
       depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
     } while (depth > 0 && !atEnd());
+  }
+
+  public Token name() {
+    if (!peek().isName()) {
+      throw expected("a name");
+    }
+    return next();
+  }
+
+  /** Takes a name such as {@code public.orders} and gives its last part. */
+  public Token qualifiedName() {
+    Token part = name();
+    while (accept(".")) {
+      part = name();
+    }
+    return part;
+  }
+
+  /** Takes names in parentheses, if a parenthesis comes next. */
+  public List<Token> names() {
+    List<Token> names = new ArrayList<>();
+    if (accept("(")) {
+      do {
+        names.add(name());
+      } while (accept(","));
+      expect(")");
+    }
+    return names;
+  }
+
+  /**
+   * Takes {@code what}, which must be there. Outside its own brackets, it ends before any of {@code
+   * ends}, a semicolon or a closing parenthesis.
+   */
+  public Span upTo(String what, String... ends) {
+    int start = position;
+    for (int depth = 0; !atEnd() && (depth > 0 || !(peek().is(ends) || peek().is(";", ")"))); ) {
+      Token token = next();
+      depth += token.is("(", "[") ? 1 : token.is(")", "]") ? -1 : 0;
+    }
+    if (position == start) {
+      throw expected(what);
+    }
+    return tokens.get(start).span().to(peek(-1).span());
+  }
+
+  /** Whether two texts differ only in spaces, comments and the case of their words. */
+  public static boolean areAlike(Span one, Span other) {
+    return spellings(one).equals(spellings(other));
+  }
+
+  private static List<String> spellings(Span sql) {
+    return new Tokens(sql)
+        .tokens.stream()
+            .filter(token -> !token.is(";"))
+            .map(token -> token.isName() ? token.unquoted().toLowerCase(Locale.ROOT) : token.text())
+            .toList();
   }
 
   public DurocException expected(String what) {

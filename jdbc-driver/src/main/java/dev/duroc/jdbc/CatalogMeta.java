@@ -3,9 +3,11 @@ package dev.duroc.jdbc;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.session.Column;
+import dev.duroc.session.Listed;
 import dev.duroc.session.Session;
 import java.lang.reflect.Field;
 import java.sql.DatabaseMetaData;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -22,7 +24,7 @@ abstract class CatalogMeta extends MetaImpl {
   /** The one schema. There are no catalogs. */
   static final String SCHEMA = Session.SCHEMA;
 
-  private static final String TABLE = "TABLE";
+  private static final List<String> TABLE_TYPES = List.of("LOCAL TEMPORARY", "TABLE", "VIEW");
 
   CatalogMeta(AvaticaConnection connection) {
     super(connection);
@@ -38,7 +40,7 @@ abstract class CatalogMeta extends MetaImpl {
 
   @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
-    return rows(MetaTableType.class, () -> Stream.of(new MetaTableType(TABLE)));
+    return rows(MetaTableType.class, () -> TABLE_TYPES.stream().map(MetaTableType::new));
   }
 
   @Override
@@ -52,8 +54,9 @@ abstract class CatalogMeta extends MetaImpl {
         MetaTable.class,
         () ->
             tables(catalog, schema, table).stream()
-                .filter(name -> types == null || types.contains(TABLE))
-                .map(name -> new MetaTable(null, SCHEMA, name, TABLE)));
+                .filter(each -> types == null || types.contains(typeOf(each)))
+                .sorted(Comparator.comparing(CatalogMeta::typeOf))
+                .map(each -> new MetaTable(null, SCHEMA, each.name(), typeOf(each))));
   }
 
   @Override
@@ -62,9 +65,9 @@ abstract class CatalogMeta extends MetaImpl {
     return rows(
         MetaColumn.class,
         () -> {
-          List<String> tables = tables(catalog, schema, table);
+          List<Listed> tables = tables(catalog, schema, table);
           return tables.stream()
-              .flatMap(name -> columns(name, tables.size() == 1))
+              .flatMap(each -> columns(each.name(), tables.size() == 1))
               .filter(row -> matches(column, row.columnName));
         });
   }
@@ -79,11 +82,15 @@ abstract class CatalogMeta extends MetaImpl {
         .filter(name -> (catalog == null || catalog.isEmpty()) && matches(schema, name));
   }
 
-  private List<String> tables(@Nullable String catalog, Pat schema, Pat table) {
+  private List<Listed> tables(@Nullable String catalog, Pat schema, Pat table) {
     return schemas(catalog, schema)
-        .flatMap(name -> session().tableNames().stream())
-        .filter(name -> matches(table, name))
+        .flatMap(name -> session().tables().stream())
+        .filter(each -> matches(table, each.name()))
         .toList();
+  }
+
+  private static String typeOf(Listed table) {
+    return table.view() ? "VIEW" : table.temporary() ? "LOCAL TEMPORARY" : "TABLE";
   }
 
   /** One file that is no table must not hide the others, so it fails only when asked for alone. */

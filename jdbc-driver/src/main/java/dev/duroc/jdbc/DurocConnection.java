@@ -1,6 +1,7 @@
 package dev.duroc.jdbc;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.session.Session;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -78,6 +79,23 @@ final class DurocConnection extends AvaticaConnection {
   public void clearWarnings() throws SQLException {
     checkOpen();
     warnings.clear();
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    if (autoCommit != getAutoCommit()) {
+      session.commit();
+    }
+    super.setAutoCommit(autoCommit);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    try {
+      super.rollback();
+    } catch (DurocException e) {
+      throw Failures.of(e);
+    }
   }
 
   @Override

@@ -6,13 +6,17 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.session.Session;
 import dev.duroc.session.Shape;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.QueryState;
@@ -87,15 +91,13 @@ final class DurocMeta extends CatalogMeta {
 
   @Override
   public ExecuteBatchResult prepareAndExecuteBatch(StatementHandle handle, List<String> texts) {
-    return new ExecuteBatchResult(
-        texts.stream().mapToLong(sql -> count(run(handle, sql, List.of()))).toArray());
+    return batch(texts, sql -> run(handle, sql, List.of()));
   }
 
   @Override
   public ExecuteBatchResult executeBatch(StatementHandle handle, List<List<TypedValue>> batch) {
     String sql = requireNonNull(prepared.get(handle.id));
-    return new ExecuteBatchResult(
-        batch.stream().mapToLong(arguments -> count(run(handle, sql, arguments))).toArray());
+    return batch(batch, arguments -> run(handle, sql, arguments));
   }
 
   @Override
@@ -120,10 +122,17 @@ final class DurocMeta extends CatalogMeta {
   }
 
   @Override
-  public void commit(ConnectionHandle handle) {}
+  public void commit(ConnectionHandle handle) {
+    session().commit();
+  }
 
+  /** A client that has left auto-commit on expects nothing to be undone. */
   @Override
-  public void rollback(ConnectionHandle handle) {}
+  public void rollback(ConnectionHandle handle) {
+    if (!connProps.isAutoCommit()) {
+      session().rollback();
+    }
+  }
 
   @Deprecated
   @Override
@@ -157,7 +166,29 @@ final class DurocMeta extends CatalogMeta {
             first ->
                 MetaResultSet.create(
                     connection.id, handle.id, false, first.signature(), first.firstFrame()))
-        .orElseGet(() -> MetaResultSet.count(connection.id, handle.id, 0));
+        .orElseGet(() -> MetaResultSet.count(connection.id, handle.id, execution.changedRows()));
+  }
+
+  /** A failure leaves the statements before it done, and says what they did. */
+  private <T> ExecuteBatchResult batch(List<T> items, Function<T, MetaResultSet> runner) {
+    LongStream.Builder counts = LongStream.builder();
+    List<SQLException> failures = new ArrayList<>();
+    session()
+        .inBatch(
+            () -> {
+              try {
+                items.forEach(item -> counts.add(count(runner.apply(item))));
+              } catch (RuntimeException e) {
+                failures.add(Failures.of(e));
+              }
+            });
+    long[] done = counts.build().toArray();
+    if (!failures.isEmpty()) {
+      SQLException cause = failures.get(0);
+      throw new Failures.Carrier(
+          new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, done, cause));
+    }
+    return new ExecuteBatchResult(done);
   }
 
   private static long count(MetaResultSet result) {

@@ -86,6 +86,10 @@ final class Execution implements AutoCloseable {
     }
   }
 
+  long changedRows() {
+    return script.changedRows();
+  }
+
   Optional<Started> nextResult() {
     return Optional.ofNullable(results.poll());
   }

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.session.Faults;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
@@ -58,6 +59,8 @@ final class Failures {
     String state = explained.diagnostic().code().sqlState();
     return switch (state.substring(0, 2)) {
       case "22" -> new SQLDataException(message, state, explained.getCause());
+      case "23" ->
+          new SQLIntegrityConstraintViolationException(message, state, explained.getCause());
       case "42" -> new SQLSyntaxErrorException(message, state, explained.getCause());
       default -> new SQLException(message, state, explained.getCause());
     };

@@ -163,7 +163,7 @@ class DriverTest {
     DatabaseMetaData meta = connection.getMetaData();
     assertThat(meta.getDatabaseProductName()).isEqualTo("Duroc");
     assertThat(rows(meta.getSchemas(), "TABLE_SCHEM")).containsExactly("public");
-    assertThat(rows(meta.getTableTypes())).containsExactly("TABLE");
+    assertThat(rows(meta.getTableTypes())).containsExactly("LOCAL TEMPORARY", "TABLE", "VIEW");
     assertThat(rows(meta.getTables(null, null, "%", null), "TABLE_NAME"))
         .containsExactly("numbers", "pets", "visits");
     assertThat(rows(meta.getTables(null, "public", "p_ts", null), "TABLE_NAME"))

@@ -53,6 +53,6 @@ final class Descriptions {
     for (Column column : columns) {
       rows.add(new Object[] {column.name(), column.typeName(), column.type().isNullable()});
     }
-    return new Table(Table.Origin.QUERY, heading, rows.iterator(), new Cancellation(), () -> {});
+    return Table.of(heading, rows);
   }
 }

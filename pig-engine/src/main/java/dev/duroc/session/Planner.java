@@ -2,6 +2,7 @@ package dev.duroc.session;
 
 import dev.duroc.algebra.Algebra;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
@@ -14,22 +15,27 @@ import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Input;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
-import dev.duroc.sql.Query;
+import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Sql;
+import dev.duroc.statement.Sketch;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
 import dev.duroc.translate.pig.PigTranslator;
 import dev.duroc.udf.UserCode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Both front ends, over one set of aliases and tables. It makes plans, and runs none. */
-final class Planner {
-  private final Catalog catalog;
+final class Planner implements Namespace.Aliases {
+  private final Database database;
   private final RelOptCluster cluster = Algebra.newCluster();
   private final PigLatin pig;
   private final Macros macros;
@@ -37,13 +43,17 @@ final class Planner {
   private Consumer<Diagnostic> notInPig = warning -> {};
   private final List<Span> history = new ArrayList<>();
 
-  Planner(Workspace workspace, Settings settings, UserCode userCode, Catalog catalog) {
-    this.catalog = catalog;
+  /** What the statements that were only {@linkplain #rehearse rehearsed} would have defined. */
+  private @Nullable Sketch sketch;
+
+  Planner(Workspace workspace, Settings settings, UserCode userCode, Database database) {
+    this.database = database;
     macros = new Macros(new Imports(workspace, settings, userCode)::read);
     pig =
         new PigLatin(
             cluster,
-            new SessionSurroundings(workspace, settings, userCode, w -> notInPig.accept(w)),
+            new SessionSurroundings(
+                workspace, settings, userCode, this::sql, w -> notInPig.accept(w)),
             w -> warnings.accept(w));
   }
 
@@ -82,30 +92,44 @@ final class Planner {
     return macros;
   }
 
-  ResultPlan query(Span text) {
-    return ResultPlan.of(prepare(text));
+  Sql sql() {
+    Namespace real = database.namespace(this);
+    return new Sql(
+        sketch == null ? real : new Namespace(real.lasting(), new Catalog(sketch), this), cluster);
   }
 
-  List<String> aliases() {
+  /** Checks a statement of SQL, and from now on plans as if it had run. */
+  void rehearse(Span text) {
+    if (sketch == null) {
+      sketch = new Sketch(database.namespace(this).temporary().schema());
+    }
+    sketch.follow(StatementParser.parse(text), sql());
+  }
+
+  @Override
+  public List<String> names() {
     return pig.aliases();
+  }
+
+  @Override
+  public RelNode plan(String alias) {
+    return pig.relation(Name.of(alias)).planForSql();
   }
 
   /** Whether a name means a table, which it does only if no alias has it. */
   boolean isTable(Name name) {
     return !name.text().equals(Name.PREVIOUS)
-        && !aliases().contains(name.text())
-        && catalog.tableNames().stream().anyMatch(name.text()::equalsIgnoreCase);
+        && !names().contains(name.text())
+        && sql().namespace().tableNames().stream().anyMatch(name.text()::equalsIgnoreCase);
   }
 
   /** All the rows of an alias or a table. */
   RelNode planOf(Name name) {
-    return isTable(name)
-        ? catalog.scan(catalog.table(name.text()).orElseThrow(), cluster, name.span())
-        : pig.relation(name).plan();
+    return isTable(name) ? sql().table(name.text(), name.span()).plan() : pig.relation(name).plan();
   }
 
   List<Column> columnsOf(String table) {
-    return catalog.table(table).map(found -> Column.of(found.rowType(types()))).orElse(List.of());
+    return Column.of(sql().table(table, Span.NOWHERE).plan().getRowType());
   }
 
   RelDataTypeFactory types() {
@@ -114,10 +138,16 @@ final class Planner {
 
   Shape shapeOf(Source source) {
     Statement only = onlyStatement(source).orElse(null);
-    if (only instanceof Statement.Sql && SqlPrefix.of(only.span()).isEmpty()) {
-      return query(only.span()).shape();
+    if (only instanceof Statement.Sql) {
+      SqlStatement statement = StatementParser.parse(only.span());
+      if (statement instanceof SqlStatement.Ask ask && ask.wish() == SqlStatement.Wish.ROWS) {
+        return ResultPlan.of(sql().prepare(ask.query())).shape();
+      }
+      Column text = new Column("?", types().createSqlType(SqlTypeName.VARCHAR));
+      return new Shape(
+          List.of(), Collections.nCopies(StatementParser.parameters(only.span()).size(), text));
     }
-    return only instanceof Statement.Dump dump && aliases().contains(dump.alias().text())
+    return only instanceof Statement.Dump dump && names().contains(dump.alias().text())
         ? ResultPlan.of(pig.relation(dump.alias())).shape()
         : Shape.UNKNOWN;
   }
@@ -128,19 +158,26 @@ final class Planner {
     if (!(first instanceof Statement.Sql)) {
       throw Diagnostic.unsupported("translating Pig Latin into SQL").at(first.span()).toException();
     }
+    if (!(StatementParser.parse(first.span()) instanceof SqlStatement.Ask)) {
+      throw Diagnostic.unsupported("translating a statement that is not a query")
+          .at(first.span())
+          .toException();
+    }
     // The whole text, so that the comments round the query are kept.
     return translate(source.whole(), store);
   }
 
   String translate(Span query, @Nullable String store) {
-    if (aliases().contains(query.text())) {
+    if (names().contains(query.text())) {
       throw Diagnostic.unsupported("translating Pig Latin into SQL").at(query).toException();
     }
-    return PigTranslator.translate(prepare(query), store);
-  }
-
-  private Query prepare(Span text) {
-    return new Sql(catalog, cluster).prepare(text);
+    if (sql().readsSession(query)) {
+      throw Diagnostic.unsupported("translating a query over an alias or a temporary table")
+          .at(query)
+          .because("a script for Pig could not load it")
+          .toException();
+    }
+    return PigTranslator.translate(sql().prepare(query), store);
   }
 
   /** Reads a text on the side, so that its parameters are not kept and its backticks do not run. */

@@ -204,7 +204,7 @@ final class Rehearsal implements ScriptReader.Observer {
 
   private void perform(Statement statement, Parameters parameters) {
     if (statement instanceof Statement.Sql) {
-      planner.query(SqlPrefix.of(statement.span()).map(SqlPrefix::query).orElse(statement.span()));
+      planner.rehearse(statement.span());
     } else if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
       new FileCommand(command, session.workspace(), session.closing()).checkUsage();
     } else if (!(statement instanceof Statement.Describe describe

@@ -10,10 +10,13 @@ import org.apache.calcite.rel.type.RelDataType;
 /** A plan whose rows are to be shown. */
 record ResultPlan(RelNode plan, Table.Origin origin, Shape shape) {
   static ResultPlan of(Query query) {
-    List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
-    List<Column> arguments = query.parameterTypes().stream().map(t -> new Column("?", t)).toList();
-    Shape shape = new Shape(Column.zip(query.columnNames(), types), arguments);
-    return new ResultPlan(query.plan(), Table.Origin.QUERY, shape);
+    return of(query.plan(), query.columnNames(), query.parameterTypes());
+  }
+
+  static ResultPlan of(RelNode plan, List<String> names, List<RelDataType> parameterTypes) {
+    List<RelDataType> types = RelOptUtil.getFieldTypeList(plan.getRowType());
+    List<Column> arguments = parameterTypes.stream().map(type -> new Column("?", type)).toList();
+    return new ResultPlan(plan, Table.Origin.QUERY, new Shape(Column.zip(names, types), arguments));
   }
 
   static ResultPlan of(Alias relation) {

@@ -73,7 +73,7 @@ final class Runner {
   private Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
     RunOptions options =
         new RunOptions(
-            session.workspace().storage(),
+            session.database().inputs(),
             new StreamCommands(session.workspace(), cancellation),
             session.settings().timeZone(),
             arguments,

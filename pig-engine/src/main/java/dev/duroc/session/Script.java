@@ -55,7 +55,19 @@ public final class Script {
 
   /** Runs statements until one has something to show, or the script ends. */
   public Optional<Result> next() {
-    return session.inTurn(this::advance);
+    return session.inTurn(
+        () -> {
+          try {
+            return advance();
+          } finally {
+            session.flush();
+          }
+        });
+  }
+
+  /** How many rows its statements have added to tables, changed or deleted so far. */
+  public long changedRows() {
+    return statements.changedRows();
   }
 
   /** Whether there are statements after the one that gave the latest result. */
@@ -135,6 +147,9 @@ public final class Script {
     Sources.requireDecoded(statement.span());
     Planner planner = frame().planner();
     try {
+      if (!(statement instanceof Statement.Sql)) {
+        session.database().flush();
+      }
       if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
         stores.flush();
         atCommand = true;

@@ -3,7 +3,7 @@ package dev.duroc.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
-import dev.duroc.catalog.Catalog;
+import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -11,6 +11,7 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.engine.Engine;
 import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
 import dev.duroc.udf.UserCode;
@@ -35,20 +36,21 @@ public final class Session implements AutoCloseable {
 
   private final Workspace workspace;
   private final Settings settings;
-  private final Catalog catalog;
+  private final Database database;
   private final UserCode userCode;
   private final Supplier<Planner> planner = Suppliers.memoize(this::newPlanner);
   private final Parameters parameters;
   private final Cancellation closing = new Cancellation();
   private final Object turn = new Object();
   private @Nullable Engine engine;
+  private volatile boolean batching;
 
   private Session(SessionOptions options) {
     settings = new Settings(options.settings());
     workspace = new Workspace(options);
     userCode = new UserCode(workspace.hosting(settings));
-    catalog = new Catalog(TableDirectory.of(options, workspace, settings));
-
+    database =
+        new Database(workspace.storage(), workspace.data(), options.data() != null, settings::all);
     parameters = new Parameters(this::outputOf);
   }
 
@@ -143,8 +145,31 @@ public final class Session implements AutoCloseable {
     return inTurn(() -> planner().translate(source, store));
   }
 
-  public List<String> tableNames() {
-    return inTurn(catalog::tableNames);
+  public List<Listed> tables() {
+    return inTurn(() -> Listed.in(database.namespace(Namespace.Aliases.NONE)));
+  }
+
+  /** Runs scripts with no other thread's in between, and writes the rows that they add together. */
+  public void inBatch(Runnable scripts) {
+    synchronized (turn) {
+      batching = true;
+      try {
+        scripts.run();
+      } finally {
+        batching = false;
+        runInTurn(this::flush);
+      }
+    }
+  }
+
+  /** What the statement COMMIT does. */
+  public void commit() {
+    runInTurn(database::commit);
+  }
+
+  /** What the statement ROLLBACK does: it fails if there is anything to undo. */
+  public void rollback() {
+    runInTurn(database::rollback);
   }
 
   public List<Column> columnsOf(String table) {
@@ -156,6 +181,7 @@ public final class Session implements AutoCloseable {
   public synchronized void close() {
     closing.cancel();
     try (workspace;
+        database;
         userCode) {
       if (engine != null) {
         engine.close();
@@ -171,6 +197,25 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  private void runInTurn(Runnable work) {
+    inTurn(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  /** Writes the rows that are waiting, unless more of a batch is to come. */
+  void flush() {
+    if (!batching) {
+      database.flush();
+    }
+  }
+
+  Database database() {
+    return database;
+  }
+
   synchronized Engine engine() {
     closing.check();
     if (engine == null) {
@@ -181,7 +226,7 @@ public final class Session implements AutoCloseable {
 
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
-    return new Planner(workspace, settings, userCode, catalog);
+    return new Planner(workspace, settings, userCode, database);
   }
 
   Planner planner() {
@@ -209,7 +254,7 @@ public final class Session implements AutoCloseable {
    * Whether a statement that failed like this may work, now that its tables will be read in full.
    */
   boolean learnsFrom(DurocException failure) {
-    return failure.diagnostic().code() == ErrorCode.WRONG_GUESS && catalog.doubtGuesses();
+    return failure.diagnostic().code() == ErrorCode.WRONG_GUESS && database.doubtGuesses();
   }
 
   Settings settings() {

@@ -15,6 +15,7 @@ final class SessionCommand {
       Pig Latin   visits = LOAD 'visits.csv' USING PigStorage(',') AS (page, hits:int);
                   DUMP visits;   STORE visits INTO 'out';
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
+                  CREATE TABLE ...   INSERT ...   SHOW TABLES   top = SELECT ...;
       Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE SELECT ...   aliases   history
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
@@ -40,7 +41,7 @@ final class SessionCommand {
   Optional<Result> run() {
     return switch (command.name().text()) {
       case "help" -> Optional.of(Text.of("help", HELP.lines().toList()));
-      case "aliases" -> Optional.of(Text.of("aliases", List.of("aliases: " + planner().aliases())));
+      case "aliases" -> Optional.of(Text.of("aliases", List.of("aliases: " + planner().names())));
       case "explain" ->
           new ExplainCommand(command, session).run(script.frame(), stores.waitingPlans());
       case "history" -> Optional.of(Text.of("statement", history()));

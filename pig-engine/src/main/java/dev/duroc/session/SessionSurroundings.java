@@ -3,17 +3,26 @@ package dev.duroc.session;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.bind.Surroundings;
 import dev.duroc.latin.extension.Extensions;
+import dev.duroc.sql.Query;
+import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Shows the binder a session's files and settings. */
 record SessionSurroundings(
-    Workspace workspace, Settings settings, Extensions extensions, Consumer<Diagnostic> differences)
+    Workspace workspace,
+    Settings settings,
+    Extensions extensions,
+    Supplier<Sql> sql,
+    Consumer<Diagnostic> differences)
     implements Surroundings {
   @Override
   public URI directory() {
@@ -44,6 +53,24 @@ record SessionSurroundings(
     } catch (DurocException e) {
       return false;
     }
+  }
+
+  @Override
+  public SqlRows query(Span text) {
+    Query query = sql.get().prepare(text);
+    if (!query.parameterTypes().isEmpty()) {
+      throw Diagnostic.error(
+              ErrorCode.UNDEFINED_PARAMETER, "the query of an alias cannot have a `?`")
+          .at(text)
+          .toException();
+    }
+    return new SqlRows(query.plan(), query.columnNames());
+  }
+
+  @Override
+  public SqlRows table(String name, Span mention) {
+    Query table = sql.get().table(name, mention);
+    return new SqlRows(table.plan(), table.columnNames());
   }
 
   @Override

@@ -1,10 +1,15 @@
 package dev.duroc.session;
 
+import dev.duroc.database.Caller;
+import dev.duroc.database.Setups;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Does what each statement of a script asks, but for the {@link FileCommand}s. */
@@ -14,6 +19,8 @@ final class Statements {
   private final Runner runner;
   private final StoreBatch stores;
   private final Arguments arguments;
+  private final Setups setups = new Setups();
+  private long changedRows;
 
   Statements(
       Session session,
@@ -32,7 +39,7 @@ final class Statements {
     Planner planner = script.frame().planner();
     if (statement instanceof Statement.Sql) {
       stores.flush();
-      return Optional.of(sql(statement.span(), planner));
+      return sql(statement.span(), planner);
     }
     if (statement instanceof Statement.Describe describe && planner.isTable(describe.alias())) {
       return Optional.of(
@@ -48,6 +55,13 @@ final class Statements {
       return new SessionCommand(command.command(), session, script, stores).run();
     } else if (action instanceof Action.Store store) {
       stores.add(store);
+    } else if (action instanceof Action.Insert insert) {
+      stores.flush();
+      RelNode rows = insert.relation().planForSql();
+      changedRows +=
+          session
+              .database()
+              .insert(insert.table().value(), insert.table().span(), rows, caller(planner));
     } else if (action instanceof Action.Set set) {
       session.set(set.key().value(), set.value().value());
     } else if (!(action instanceof Action.None)) {
@@ -56,17 +70,21 @@ final class Statements {
     return Optional.empty();
   }
 
-  private Result sql(Span text, Planner planner) {
-    SqlPrefix prefix = SqlPrefix.of(text).orElse(null);
-    if (prefix == null) {
-      ResultPlan query = planner.query(text);
-      return runner.stream(query, arguments.readAs(query.shape().arguments()));
+  long changedRows() {
+    return changedRows;
+  }
+
+  private Optional<Result> sql(Span text, Planner planner) {
+    SqlStatement statement = StatementParser.parse(text);
+    if (statement instanceof SqlStatement.Question question) {
+      session.database().flush();
+      return Optional.of(new Questions(planner, runner, arguments).answer(question));
     }
-    return switch (prefix.word()) {
-      case "EXPLAIN" -> Descriptions.explain(planner.query(prefix.query()).plan());
-      case "DESCRIBE" ->
-          Descriptions.describe(planner.query(prefix.query()).shape().columns(), planner.types());
-      default -> Text.of("script", planner.translate(prefix.query(), null).lines().toList());
-    };
+    changedRows += session.database().execute(statement, text, caller(planner));
+    return Optional.empty();
+  }
+
+  private Caller caller(Planner planner) {
+    return new ScriptCaller(session.workspace(), planner, runner, setups, arguments.texts());
   }
 }

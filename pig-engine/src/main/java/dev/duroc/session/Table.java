@@ -33,6 +33,11 @@ public final class Table implements Result {
     this.release = release;
   }
 
+  /** Rows that are known already. */
+  static Table of(List<Column> columns, List<@Nullable Object[]> rows) {
+    return new Table(Origin.QUERY, columns, rows.iterator(), new Cancellation(), () -> {});
+  }
+
   public Origin origin() {
     return origin;
   }

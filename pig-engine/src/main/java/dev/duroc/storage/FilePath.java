@@ -141,6 +141,11 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     return name.startsWith(".") || name.startsWith("_");
   }
 
+  /** The path in a spelling that means the same from any directory, on any file system. */
+  public String withScheme() {
+    return scheme + "://" + authority + path();
+  }
+
   private String path() {
     return "/" + String.join("/", names);
   }
@@ -151,6 +156,6 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
 
   @Override
   public String toString() {
-    return isLocal() ? path() : scheme + "://" + authority + path();
+    return isLocal() ? path() : withScheme();
   }
 }

@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,6 +26,15 @@ interface FileStore {
 
   /** Fails if {@code target} exists. */
   void rename(FilePath source, FilePath target) throws IOException;
+
+  /** Renames a file over another in one step, so that one of the two is there at every moment. */
+  void replace(FilePath source, FilePath target) throws IOException;
+
+  /** Waits until a file, or the list of a directory's entries, is on the disk. */
+  default void sync(FilePath path) throws IOException {}
+
+  /** Takes a lock that is known by a file, which it creates, unless someone else holds it. */
+  Optional<Closeable> tryLock(FilePath file) throws IOException;
 
   /** Deletes a file, or a directory and all in it. Deletes a link, never what it leads to. */
   void delete(FilePath path) throws IOException;

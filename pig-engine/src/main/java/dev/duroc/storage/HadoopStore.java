@@ -3,6 +3,7 @@ package dev.duroc.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -27,6 +29,7 @@ import org.apache.hadoop.fs.Trash;
 import org.apache.hadoop.fs.shell.Command;
 import org.apache.hadoop.fs.shell.CommandFactory;
 import org.apache.hadoop.fs.shell.FsCommand;
+import org.apache.hadoop.ipc.RemoteException;
 
 /** HDFS, and every other file system that Hadoop has a client for. */
 final class HadoopStore implements FileStore, AutoCloseable {
@@ -99,6 +102,31 @@ final class HadoopStore implements FileStore, AutoCloseable {
   @Override
   public void rename(FilePath source, FilePath target) throws IOException {
     FileUtil.rename(fileSystemOf(source), hadoop(source), hadoop(target), Options.Rename.NONE);
+  }
+
+  @Override
+  public void replace(FilePath source, FilePath target) throws IOException {
+    FileSystem files = fileSystemOf(source);
+    files.setPermission(hadoop(source), files.getFileStatus(hadoop(target)).getPermission());
+    FileUtil.rename(files, hadoop(source), hadoop(target), Options.Rename.OVERWRITE);
+  }
+
+  /** HDFS leases a file to one writer at a time, and ends the lease of one that has died. */
+  @Override
+  public Optional<Closeable> tryLock(FilePath file) throws IOException {
+    try {
+      return Optional.of(
+          find(file).isPresent() ? fileSystemOf(file).append(hadoop(file)) : create(file));
+    } catch (FileAlreadyExistsException e) {
+      return Optional.empty();
+    } catch (RemoteException e) {
+      if (e.getClassName().matches(".*\\.(AlreadyBeingCreated|RecoveryInProgress)Exception")) {
+        return Optional.empty();
+      }
+      throw e;
+    } catch (UnsupportedOperationException e) {
+      throw new IOException("the file system has no locks, which writing to a table needs", e);
+    }
   }
 
   @Override

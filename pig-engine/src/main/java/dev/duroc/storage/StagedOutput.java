@@ -3,14 +3,18 @@ package dev.duroc.storage;
 import dev.duroc.diagnostic.DurocException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * A file or directory that appears whole or not at all. It is written under a hidden name beside
  * its target, and {@link #publish} renames it. Closing it before that discards it.
  */
 public final class StagedOutput implements AutoCloseable {
+  private static final String PREFIX = ".duroc-";
+
   private final FileStore store;
   private final FilePath target;
   private final FilePath staging;
@@ -32,8 +36,16 @@ public final class StagedOutput implements AutoCloseable {
     while (store.find(beside).isEmpty() && !beside.equals(beside.parent())) {
       beside = beside.parent();
     }
-    staging = beside.child(".duroc-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    staging = hiddenIn(beside);
     content = staging;
+  }
+
+  static FilePath hiddenIn(FilePath directory) {
+    return directory.child(PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+  }
+
+  static boolean isStaging(FilePath path) {
+    return path.name().matches(Pattern.quote(PREFIX) + "\\p{XDigit}+");
   }
 
   /** Starts the file that will be at {@code path}: the target itself, or a path below it. */
@@ -72,11 +84,28 @@ public final class StagedOutput implements AutoCloseable {
     if (store.find(target).isEmpty()) {
       store.makeDirectories(target.parent());
       store.rename(content, target);
+    } else if (replace && isFile(target) && isFile(content)) {
+      store.replace(content, target);
     } else if (replace) {
       swap();
     } else {
       throw StorageErrors.exists(target.toString());
     }
+  }
+
+  /** Publishes so that the output, once this returns, outlasts a loss of power. */
+  synchronized void publishDurably() throws IOException {
+    requireOpen();
+    for (Entry inside : isFile(content) ? List.<Entry>of() : store.children(content)) {
+      store.sync(inside.path());
+    }
+    store.sync(content);
+    publish();
+    store.sync(target.parent());
+  }
+
+  private boolean isFile(FilePath path) throws IOException {
+    return store.find(path).filter(entry -> entry.kind() == Entry.Kind.FILE).isPresent();
   }
 
   /** What was there is deleted only once its successor stands in its place. */

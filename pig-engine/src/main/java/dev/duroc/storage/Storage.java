@@ -23,11 +23,11 @@ public final class Storage implements Inputs, AutoCloseable {
   private final Set<StagedOutput> unfinished = new HashSet<>();
   private boolean closed;
 
-  private interface Operation<T> {
+  interface Operation<T> {
     T on(FileStore store) throws IOException;
   }
 
-  private interface Change {
+  interface Change {
     void on(FileStore store) throws IOException;
   }
 
@@ -186,14 +186,19 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** The same, and if {@code replace} it then takes the place of whatever is there. */
-  public synchronized StagedOutput stage(FilePath target, boolean replace) {
-    if (closed) {
-      throw StorageErrors.closed();
-    }
+  public StagedOutput stage(FilePath target, boolean replace) {
     if (replace) {
       admit(target, Access.WRITE);
     } else {
       requireAbsent(target);
+    }
+    return stageAdmitted(target, replace);
+  }
+
+  /** The same, for a hidden file that belongs to something that the gate has admitted. */
+  synchronized StagedOutput stageAdmitted(FilePath target, boolean replace) {
+    if (closed) {
+      throw StorageErrors.closed();
     }
     StagedOutput output =
         attempt("write", target, store -> new StagedOutput(store, target, replace, this::forget));
@@ -256,6 +261,10 @@ public final class Storage implements Inputs, AutoCloseable {
 
   private void change(String verb, FilePath path, Change change) {
     admit(path, Access.WRITE);
+    changeAdmitted(verb, path, change);
+  }
+
+  void changeAdmitted(String verb, FilePath path, Change change) {
     try {
       change.on(stores.of(path));
     } catch (IOException e) {
@@ -263,7 +272,7 @@ public final class Storage implements Inputs, AutoCloseable {
     }
   }
 
-  private <T> T attempt(String verb, FilePath path, Operation<T> operation) {
+  <T> T attempt(String verb, FilePath path, Operation<T> operation) {
     try {
       return operation.on(stores.of(path));
     } catch (IOException e) {

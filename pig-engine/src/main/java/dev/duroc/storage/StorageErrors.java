@@ -39,6 +39,14 @@ final class StorageErrors {
         .toException();
   }
 
+  static DurocException replacedMeanwhile(FilePath table) {
+    return Diagnostic.error(
+            ErrorCode.BUSY, "`" + table.name() + "` changed while it was being read")
+        .because("another statement replaced or deleted its rows")
+        .fix("run this again")
+        .toException();
+  }
+
   static DurocException badPath(String written, String reason) {
     return Diagnostic.error(ErrorCode.INVALID_STATEMENT, "`" + written + "` is not a valid path")
         .because(reason)

@@ -21,6 +21,7 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +91,11 @@ public final class Binder {
 
   public PigStorageOptions options(Statement.Store store) {
     return Storage.storeOptions(environment, store);
+  }
+
+  /** The table that a STORE writes to, if its storer is HCatStorer. */
+  public Optional<Text> table(Statement.Store store) {
+    return SqlRelations.target(Storage.storer(environment, store), store.path());
   }
 
   /** The storer of a STORE, or null if it is PigStorage. */

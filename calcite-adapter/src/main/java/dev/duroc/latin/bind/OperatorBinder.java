@@ -299,10 +299,6 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
 
   @Override
   public Relation visit(Operator.Query query) {
-    throw unsupported("naming a SQL query with `=`", query);
-  }
-
-  private static DurocException unsupported(String feature, Operator operator) {
-    return Diagnostic.unsupported(feature).at(operator.span()).toException();
+    return SqlRelations.query(environment, query, alias);
   }
 }

@@ -30,6 +30,9 @@ final class Storage {
 
   static Relation load(Environment environment, Operator.Load load, @Nullable String alias) {
     FunctionSpec loader = function(environment, load.using(), "pig.default.load.func", load.span());
+    if (SqlRelations.isLoader(loader)) {
+      return SqlRelations.table(environment, load, loader, alias);
+    }
     Location files = location(environment, load.path());
     // Duroc's scanner ends records only at line breaks, so Pig's own loaders read any others.
     boolean lines = environment.surroundings().setting(RECORD_DELIMITER).isEmpty();

@@ -3,9 +3,12 @@ package dev.duroc.latin.bind;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.extension.Extensions;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
 
 /** What binding asks of its session. Left to the defaults, there are no files and no settings. */
 public interface Surroundings {
@@ -20,6 +23,18 @@ public interface Surroundings {
   /** Finds the functions, loaders and storers that Duroc does not hold itself. */
   default Extensions extensions() {
     return Extensions.NONE;
+  }
+
+  /** Rows that SQL has planned. Unlike the plan's, the names of their columns may repeat. */
+  record SqlRows(RelNode plan, List<String> names) {}
+
+  default SqlRows query(Span text) {
+    throw Diagnostic.unsupported("SQL with no session").at(text).toException();
+  }
+
+  /** All the rows of a table or a view. */
+  default SqlRows table(String name, Span mention) {
+    return query(mention);
   }
 
   /** What SET has given a key. */

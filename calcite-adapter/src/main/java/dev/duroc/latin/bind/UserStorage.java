@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Binds a loader or a storer that Duroc does not hold itself. */
 final class UserStorage {
   private static final List<String> LOADERS =
-      List.of("PigStorage", "TextLoader", "JsonLoader", "BinStorage");
+      List.of("PigStorage", "TextLoader", "JsonLoader", "BinStorage", "HCatLoader");
   private static final List<String> STORERS =
-      List.of("PigStorage", "JsonStorage", "BinStorage", "PigDump");
+      List.of("PigStorage", "JsonStorage", "BinStorage", "PigDump", "HCatStorer");
   private static final List<String> IN_PIGGYBANK =
       List.of(
           "CSVExcelStorage",
@@ -92,11 +92,6 @@ final class UserStorage {
 
   private static DurocException unknown(FunctionSpec function, String role, List<String> builtins) {
     String name = function.name().text();
-    if (name.endsWith("HCatLoader") || name.endsWith("HCatStorer")) {
-      return Diagnostic.unsupported("the " + role + " `" + name + "`")
-          .at(function.name().span())
-          .toException();
-    }
     return Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no " + role + " named `" + name + "`")
         .at(function.name().span())
         .fix(

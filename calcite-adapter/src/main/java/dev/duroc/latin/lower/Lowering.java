@@ -2,6 +2,7 @@ package dev.duroc.latin.lower;
 
 import static dev.duroc.builtin.type.PigType.BOOLEAN;
 import static dev.duroc.builtin.type.PigType.LONG;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -97,6 +98,11 @@ public final class Lowering {
           load.format(),
           new RelTypes(cluster.getTypeFactory()).row(schema),
           columns);
+    }
+
+    @Override
+    public RelNode visit(Node.Planned planned) {
+      return SqlBridge.toPig(planned.plan(), requireNonNull(relation.schema()));
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,13 +65,27 @@ final class Cutter {
           "COMMIT",
           "ROLLBACK");
   private static final Set<String> EXPLAINED_SQL =
-      Set.of("PLAN", "ANALYZE", "TABLE", "INSERT", "CREATE");
+      Set.of("PLAN", "ANALYZE", "TABLE", "INSERT", "CREATE", "FORMATTED", "EXTENDED");
+
+  /** The rarer starts of SQL, whose first words could also start Pig Latin or Grunt's SET. */
+  private static final Pattern OTHER_SQL =
+      Pattern.compile(
+          """
+          LOAD\\s+DATA\\b | START\\s+TRANSACTION\\b | (UN)?LOCK\\s+TABLES?\\b | COMMENT\\s+ON\\b
+          | (DESC|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT)\\s+[\\w"`] | (END|VACUUM)\\s*;
+          | SET\\s+(@ | (hive|mapred|mapreduce|tez)\\.[\\w.]+= | (NAMES|SESSION|CHARACTER
+            |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|SEARCH_PATH|CLIENT_\\w+
+            |[A-Z_]+_TIMEOUT|STANDARD_CONFORMING_STRINGS|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY
+            |DEFAULT_(TABLE|WITH|STORAGE)\\w+)[\\s=])
+          """,
+          Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
 
   private final String text;
   private final BitSet comments = new BitSet();
   private final BitSet directives = new BitSet();
   private int at;
   private boolean commentOpen;
+  private boolean afterSql;
 
   Cutter(String text) {
     this.text = text;
@@ -101,6 +116,11 @@ final class Cutter {
     while (charAt(at) == ';' || text.startsWith("#!", at)) {
       at = skipBlanks(charAt(at) == ';' ? at + 1 : lineEnd(at));
     }
+    int past = pastHashComments(at);
+    if (past > at && (afterSql || startsSql(past))) {
+      at = past;
+    }
+    afterSql = false;
     if (at == text.length()) {
       return null;
     }
@@ -113,7 +133,7 @@ final class Cutter {
     } else if (!first.isEmpty() && charAt(second) == '=') {
       int body = skipBlanks(second + 1);
       return startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
-    } else if (SQL_WORDS.contains(first) || startsQuery(at) || isAboutSql(first, second)) {
+    } else if (startsSql(at)) {
       return sql(Language.SQL, at);
     } else if (charAt(at) == '\\' || (Lexicon.COMMANDS.contains(first) && charAt(second) != ',')) {
       return command();
@@ -121,6 +141,23 @@ final class Cutter {
     boolean macro =
         first.equals("DEFINE") && charAt(skipBlanks(second + wordAt(second).length())) == '(';
     return pig(macro ? Language.MACRO : Language.PIG);
+  }
+
+  private boolean startsSql(int offset) {
+    String first = wordAt(offset);
+    return SQL_WORDS.contains(first)
+        || startsQuery(offset)
+        || isAboutSql(first, skipBlanks(offset + first.length()))
+        || OTHER_SQL.matcher(text).region(offset, text.length()).lookingAt();
+  }
+
+  /** MySQL's comments, which Pig Latin does not have. */
+  private int pastHashComments(int from) {
+    int offset = from;
+    while (charAt(offset) == '#' || charAt(offset) == ';') {
+      offset = skipBlanks(charAt(offset) == ';' ? offset + 1 : lineEnd(offset));
+    }
+    return offset;
   }
 
   private boolean startsQuery(int offset) {
@@ -188,7 +225,10 @@ final class Cutter {
     for (; at < text.length() && charAt(at) != ';'; at = skipBlanks(at)) {
       char c = text.charAt(at);
       String word = wordAt(at);
-      if (word.equals("E") && charAt(at + 1) == '\'') {
+      if (c == '#' && (lineEnd(end) < at || ",(".indexOf(charAt(end - 1)) >= 0)) {
+        at = lineEnd(at);
+        continue;
+      } else if (word.equals("E") && charAt(at + 1) == '\'') {
         at = quoteEnd(at + 1, true);
       } else {
         at =
@@ -198,6 +238,7 @@ final class Cutter {
       }
       end = at;
     }
+    afterSql = true;
     return new Piece(language, start, body, end, at < text.length());
   }
 

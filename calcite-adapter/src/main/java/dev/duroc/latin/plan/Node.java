@@ -8,6 +8,7 @@ import dev.duroc.algebra.Pipe;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /** How a {@link Relation} is made. Its terms read the {@link Relation#row} of its input. */
@@ -32,6 +33,14 @@ public sealed interface Node {
   /** LOAD. Each field of the schema has the span that declared it. */
   record Load(Location location, FileFormat format, ImmutableList<Span> declarations)
       implements Node {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** The rows of a SQL query or table, in a plan that still has SQL's types. */
+  record Planned(RelNode plan) implements Node {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -124,6 +133,8 @@ public sealed interface Node {
   /** Has a method for each kind, so that a forgotten one does not compile. */
   interface Visitor<R> {
     R visit(Load node);
+
+    R visit(Planned node);
 
     R visit(Generate node);
 

@@ -104,7 +104,7 @@ public final class Relation {
 
   /** The relation from whose reducers Pig would write this one, or null if mappers would. */
   public @Nullable Relation reducer() {
-    if (node instanceof Node.Load || node instanceof Node.Union || node instanceof Node.Rank) {
+    if (node.sources().isEmpty() || node instanceof Node.Union || node instanceof Node.Rank) {
       return null;
     }
     boolean streams =

@@ -11,6 +11,11 @@ final class Sources implements Node.Visitor<List<Relation>> {
   }
 
   @Override
+  public List<Relation> visit(Node.Planned node) {
+    return List.of();
+  }
+
+  @Override
   public List<Relation> visit(Node.Generate node) {
     return List.of(node.input());
   }

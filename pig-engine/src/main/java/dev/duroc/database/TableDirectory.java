@@ -1,4 +1,4 @@
-package dev.duroc.session;
+package dev.duroc.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,26 +8,29 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
+import dev.duroc.storage.TableFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Shows the catalog a session's data directory, as far as the gate allows. */
 final class TableDirectory implements DataDirectory {
   private final Storage storage;
   private final FilePath root;
-  private final Settings settings;
+  private final Supplier<Map<String, String>> settings;
 
-  private TableDirectory(Workspace workspace, Settings settings) {
+  TableDirectory(Storage storage, FilePath root, Supplier<Map<String, String>> settings) {
+    this.storage = storage;
+    this.root = root;
     this.settings = settings;
-    storage = workspace.storage();
-    root = workspace.data();
   }
 
-  static DataDirectory of(SessionOptions options, Workspace workspace, Settings settings) {
-    return options.data() == null ? EMPTY : new TableDirectory(workspace, settings);
+  @Override
+  public boolean isStored(String path) {
+    return new TableFolder(storage, storage.resolve(root, path)).exists();
   }
 
   @Override
@@ -87,6 +90,6 @@ final class TableDirectory implements DataDirectory {
 
   @Override
   public Map<String, String> settings() {
-    return settings.all();
+    return settings.get();
   }
 }

@@ -1,0 +1,26 @@
+package dev.duroc.catalog;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.List;
+
+/**
+ * What a CREATE VIEW statement says.
+ *
+ * @param columns the names that it gives to the first columns of the query, if any
+ * @param body all that follows the name
+ */
+public record View(Token name, List<String> columns, Span body, Span query) {
+  /** Takes what follows a view's name. */
+  public static View parse(Token name, Tokens tokens) {
+    Span start = tokens.peek().span();
+    List<String> columns = tokens.names().stream().map(Token::unquoted).toList();
+    if (tokens.accept("COMMENT")) {
+      tokens.next();
+    }
+    tokens.expect("AS");
+    Span query = tokens.upTo("a query", "CREATE");
+    return new View(name, columns, start.to(query), query);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.duroc.sql;
+
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.lookup.LikePattern;
+import org.apache.calcite.schema.lookup.Lookup;
+import org.apache.calcite.schema.lookup.Named;
+import org.jspecify.annotations.Nullable;
+
+/** The schema of Pig's aliases. Unlike Calcite's own, it is told how the query spells each name. */
+final class AliasSchema extends AbstractSchema implements Lookup<Table> {
+  private Function<String, @Nullable Named<TranslatableTable>> finder = name -> null;
+
+  void findWith(Function<String, @Nullable Named<TranslatableTable>> newFinder) {
+    finder = newFinder;
+  }
+
+  @Override
+  public Lookup<Table> tables() {
+    return this;
+  }
+
+  @Override
+  public @Nullable Table get(String name) {
+    return Named.entityOrNull(getIgnoreCase(name));
+  }
+
+  @Override
+  public @Nullable Named<Table> getIgnoreCase(String name) {
+    Named<TranslatableTable> found = finder.apply(name);
+    return found == null ? null : new Named<>(found.name(), found.entity());
+  }
+
+  @Override
+  public Set<String> getNames(LikePattern pattern) {
+    return Set.of();
+  }
+}

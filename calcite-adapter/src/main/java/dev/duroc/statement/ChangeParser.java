@@ -1,0 +1,125 @@
+package dev.duroc.statement;
+
+import dev.duroc.catalog.Declaration;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Parses what follows INSERT, LOAD, UPDATE, DELETE or TRUNCATE. */
+final class ChangeParser {
+  /** What Hive puts between fields unless it is told otherwise. */
+  private static final char CONTROL_A = '\u0001';
+
+  private static final String[] AFTER_ASSIGNMENTS = {"WHERE", "RETURNING"};
+
+  private ChangeParser() {}
+
+  static SqlStatement insert(Tokens tokens) {
+    if (tokens.peek().is("IGNORE", "OR", "ALL")) {
+      throw StatementParser.unsupported(tokens.peek(), "after INSERT");
+    }
+    boolean overwrite = tokens.accept("OVERWRITE");
+    boolean local = overwrite && tokens.accept("LOCAL", "DIRECTORY");
+    if (local || (overwrite && tokens.accept("DIRECTORY"))) {
+      return intoDirectory(tokens, local);
+    }
+    tokens.accept("INTO");
+    tokens.accept("TABLE");
+    Token table = tokens.qualifiedName();
+    if (tokens.peek().is("PARTITION")) {
+      throw StatementParser.unsupported(tokens.peek(), "in INSERT");
+    } else if (tokens.accept("DEFAULT", "VALUES")) {
+      return new SqlStatement.InsertValues(table, overwrite, List.of(), List.of(List.of()));
+    }
+    List<Token> columns = StatementParser.startsQuery(tokens) ? List.of() : tokens.names();
+    if (tokens.accept("VALUES")) {
+      return new SqlStatement.InsertValues(table, overwrite, columns, rows(tokens));
+    } else if (!StatementParser.startsQuery(tokens)) {
+      throw tokens.expected("VALUES or a query");
+    }
+    return new SqlStatement.InsertQuery(table, overwrite, columns, tokens.upTo("a query"));
+  }
+
+  private static List<List<Cell>> rows(Tokens tokens) {
+    List<List<Cell>> rows = new ArrayList<>();
+    do {
+      List<Cell> row = new ArrayList<>();
+      tokens.expect("(");
+      do {
+        row.add(Cell.parse(tokens));
+      } while (tokens.accept(","));
+      tokens.expect(")");
+      rows.add(row);
+    } while (tokens.accept(","));
+    return rows;
+  }
+
+  private static SqlStatement intoDirectory(Tokens tokens, boolean local) {
+    Token path = path(tokens);
+    char delimiter = CONTROL_A;
+    if (tokens.accept("ROW", "FORMAT", "DELIMITED")
+        && tokens.accept("FIELDS", "TERMINATED", "BY")) {
+      delimiter = Declaration.delimiter(tokens);
+    }
+    tokens.accept("LINES", "TERMINATED", "BY");
+    if (tokens.peek(-1).is("BY") && tokens.peek().unquoted().equals("\\n")) {
+      tokens.next();
+    }
+    tokens.accept("STORED", "AS", "TEXTFILE");
+    return new SqlStatement.InsertDirectory(path, local, delimiter, tokens.upTo("a query"));
+  }
+
+  static SqlStatement load(Tokens tokens) {
+    tokens.expect("DATA");
+    boolean local = tokens.accept("LOCAL");
+    tokens.expect("INPATH");
+    Token path = path(tokens);
+    boolean overwrite = tokens.accept("OVERWRITE");
+    tokens.expect("INTO");
+    tokens.accept("TABLE");
+    return new SqlStatement.LoadData(path, local, overwrite, tokens.qualifiedName());
+  }
+
+  static SqlStatement update(Tokens tokens) {
+    Token table = tokens.qualifiedName();
+    Token alias = alias(tokens, table);
+    tokens.expect("SET");
+    List<SqlStatement.Assignment> assignments = new ArrayList<>();
+    do {
+      Token column = tokens.qualifiedName();
+      tokens.expect("=");
+      assignments.add(new SqlStatement.Assignment(column, Cell.parse(tokens, AFTER_ASSIGNMENTS)));
+    } while (tokens.accept(","));
+    return new SqlStatement.Update(table, alias, assignments, condition(tokens));
+  }
+
+  static SqlStatement delete(Tokens tokens) {
+    tokens.expect("FROM");
+    Token table = tokens.qualifiedName();
+    return new SqlStatement.Delete(table, alias(tokens, table), condition(tokens));
+  }
+
+  static SqlStatement truncate(Tokens tokens) {
+    tokens.accept("TABLE");
+    return new SqlStatement.Truncate(DefinitionParser.tableNames(tokens));
+  }
+
+  /** A lone word is no alias: {@code DELETE FROM t WHER} must not delete every row. */
+  private static Token alias(Tokens tokens, Token table) {
+    boolean named = tokens.accept("AS") || tokens.peek(1).is("SET", "WHERE");
+    return named ? tokens.name() : table;
+  }
+
+  private static @Nullable Span condition(Tokens tokens) {
+    return tokens.accept("WHERE") ? tokens.upTo("a condition", "RETURNING", ",") : null;
+  }
+
+  private static Token path(Tokens tokens) {
+    return tokens.peek().text().startsWith("\"")
+        ? tokens.next()
+        : tokens.expect(Token.Type.STRING, "a path in quotes");
+  }
+}

@@ -1,0 +1,113 @@
+package dev.duroc.statement;
+
+import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.View;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.statement.SqlStatement.Heading;
+import dev.duroc.statement.SqlStatement.IfExists;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Parses what follows CREATE, ALTER or DROP. */
+final class DefinitionParser {
+  private DefinitionParser() {}
+
+  static SqlStatement create(Tokens tokens) {
+    IfExists ifExists = tokens.accept("OR", "REPLACE") ? IfExists.REPLACE : IfExists.FAIL;
+    boolean temporary = tokens.accept("TEMP") || tokens.accept("TEMPORARY");
+    boolean external = tokens.accept("EXTERNAL");
+    tokens.accept("UNLOGGED");
+    boolean view = isView(tokens, "CREATE");
+    if (tokens.accept("IF", "NOT", "EXISTS")) {
+      ifExists = IfExists.KEEP;
+    }
+    Heading heading = new Heading(tokens.qualifiedName(), temporary, external, ifExists);
+    if (view) {
+      return new SqlStatement.CreateView(heading, View.parse(heading.name(), tokens));
+    } else if (tokens.peek().is("LIKE") || tokens.peek(1).is("LIKE")) {
+      throw Diagnostic.unsupported("CREATE TABLE with LIKE")
+          .fix("write `AS SELECT * FROM other LIMIT 0`")
+          .toException();
+    } else if (!tokens.peek().is("(") || tokens.peek(2).is(",", ")")) {
+      return createAs(heading, tokens);
+    }
+    Declaration declaration = Declaration.parse(heading.name(), tokens);
+    if (tokens.peek().is("AS", "SELECT")) {
+      throw Diagnostic.unsupported("CREATE TABLE with both types and a query")
+          .at(tokens.peek().span())
+          .fix("end the statement before this, and fill the table with INSERT")
+          .toException();
+    }
+    return new SqlStatement.CreateTable(heading, declaration);
+  }
+
+  private static SqlStatement createAs(Heading heading, Tokens tokens) {
+    List<Token> columns = tokens.names();
+    if (tokens.atEnd()) {
+      throw tokens.expected(
+          columns.isEmpty() ? "the columns in parentheses, or AS" : "a type after each column");
+    }
+    StringBuilder options = new StringBuilder();
+    while (!tokens.atEnd() && !tokens.accept("AS") && !tokens.peek().is("SELECT")) {
+      boolean format = tokens.accept("STORED", "AS");
+      options.append(format ? " STORED AS " : " ");
+      options.append(tokens.upTo("AS", "AS", "SELECT", format ? "AS" : "STORED").text());
+    }
+    return new SqlStatement.CreateTableAs(
+        heading, columns, options.toString(), tokens.upTo("AS and a query"));
+  }
+
+  static SqlStatement alter(Tokens tokens) {
+    if (!tokens.accept("TABLE")) {
+      throw StatementParser.unsupported(tokens.peek(), "after ALTER");
+    }
+    tokens.accept("ONLY");
+    Token table = tokens.qualifiedName();
+    if (tokens.accept("OWNER", "TO")
+        || tokens.accept("DISABLE", "KEYS")
+        || tokens.accept("ENABLE", "KEYS")) {
+      return StatementParser.ignoringRest(tokens, new SqlStatement.Ignored());
+    } else if (!tokens.peek().is("ADD")) {
+      throw Diagnostic.unsupported("any ALTER TABLE but ADD")
+          .at(tokens.peek().span())
+          .fix("make the table anew: `CREATE OR REPLACE TABLE name AS SELECT ...`")
+          .toException();
+    }
+    return new SqlStatement.AlterTable(table, tokens.upTo("ADD", "CREATE", "INSERT", "ALTER"));
+  }
+
+  static SqlStatement drop(Tokens tokens) {
+    if (tokens.accept("DATABASE") || tokens.accept("SCHEMA")) {
+      return StatementParser.ignoringRest(
+          tokens, new SqlStatement.DropDatabase(tokens.accept("IF", "EXISTS")));
+    }
+    boolean view = isView(tokens, "DROP");
+    boolean ifExists = tokens.accept("IF", "EXISTS");
+    List<Token> names = tableNames(tokens);
+    tokens.accept("CONSTRAINTS");
+    tokens.accept("PURGE");
+    return new SqlStatement.Drop(view, ifExists, names);
+  }
+
+  /** Takes the names that follow DROP or TRUNCATE, and the word about what depends on them. */
+  static List<Token> tableNames(Tokens tokens) {
+    List<Token> names = new ArrayList<>();
+    do {
+      names.add(tokens.qualifiedName());
+    } while (tokens.accept(","));
+    tokens.accept("CASCADE");
+    tokens.accept("RESTRICT");
+    return names;
+  }
+
+  private static boolean isView(Tokens tokens, String verb) {
+    if (tokens.atEnd()) {
+      throw tokens.expected("TABLE or VIEW");
+    } else if (!tokens.peek().is("TABLE", "VIEW")) {
+      throw StatementParser.unsupported(tokens.peek(), "after " + verb);
+    }
+    return tokens.next().is("VIEW");
+  }
+}

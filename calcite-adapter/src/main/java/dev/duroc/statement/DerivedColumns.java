@@ -1,0 +1,56 @@
+package dev.duroc.statement;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sql.Query;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.TypeNames;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** Writes the declaration of a table that takes its columns from a query. */
+public final class DerivedColumns {
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile("(?i)(?!(check|constraint|primary|foreign|unique|key|index)$)[a-z]\\w*");
+
+  private DerivedColumns() {}
+
+  /** The columns and the options, as they follow the name in CREATE TABLE. */
+  public static String body(SqlStatement.CreateTableAs create, Query query) {
+    return of(query, create.columns(), create.heading().name()) + create.options();
+  }
+
+  /** The columns in their parentheses. The first have the {@code given} names. */
+  public static String of(Query query, List<Token> given, Token table) {
+    List<String> names = query.namedBy(Lists.transform(given, Token::unquoted), table);
+    List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> "  " + quoted(names.get(i)) + " " + typeName(names.get(i), types.get(i)))
+        .collect(joining(",\n", "(\n", "\n)"));
+  }
+
+  private static String quoted(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** Lengths and scales are left out: those of a literal would cut or round later rows. */
+  private static String typeName(String column, RelDataType type) {
+    return switch (type.getSqlTypeName()) {
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, DATE, TIME, TIMESTAMP ->
+          type.getSqlTypeName().getName();
+      case TINYINT -> "SMALLINT";
+      case FLOAT -> "DOUBLE";
+      case CHAR, VARCHAR, NULL -> "TEXT";
+      default ->
+          throw Diagnostic.unsupported("a table with a column of type " + TypeNames.of(type))
+              .because("`" + column + "` is one")
+              .fix("cast it to text or leave it out, or make a view")
+              .toException();
+    };
+  }
+}

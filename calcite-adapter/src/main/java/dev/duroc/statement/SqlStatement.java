@@ -1,0 +1,122 @@
+package dev.duroc.statement;
+
+import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.View;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of SQL as the user wrote it: names unresolved, queries unparsed. */
+public sealed interface SqlStatement {
+  /** One that has something to show, and changes nothing. */
+  sealed interface Question extends SqlStatement {}
+
+  /** One that makes or removes tables or views. */
+  sealed interface Definition extends SqlStatement {}
+
+  /** One that writes rows. */
+  sealed interface Change extends SqlStatement {}
+
+  /** What is wanted of a query. */
+  enum Wish {
+    ROWS,
+    EXPLAIN,
+    DESCRIBE,
+    TRANSLATE
+  }
+
+  /** What CREATE does if the name is taken. */
+  enum IfExists {
+    FAIL,
+    /** {@code IF NOT EXISTS} */
+    KEEP,
+    /** {@code OR REPLACE} */
+    REPLACE
+  }
+
+  /** A CREATE statement as far as the name. */
+  record Heading(Token name, boolean temporary, boolean external, IfExists ifExists) {
+    /** The statement that declares the table in {@code schema.sql}. */
+    public String declaring(String body) {
+      return "CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.text() + " " + body;
+    }
+  }
+
+  /** {@code column = value} */
+  record Assignment(Token column, Cell value) {}
+
+  /** {@code [EXPLAIN | DESCRIBE | TRANSLATE] query} */
+  record Ask(Wish wish, Span query) implements Question {}
+
+  /** {@code DESC table}, {@code SHOW COLUMNS FROM table} */
+  record ShowColumns(Token table) implements Question {}
+
+  /** {@code SHOW CREATE TABLE table} */
+  record ShowCreate(Token table) implements Question {}
+
+  /** {@code SHOW TABLES [LIKE 'pattern']}, {@code SHOW VIEWS} */
+  record ShowTables(boolean onlyViews, String pattern) implements Question {}
+
+  /** {@code CREATE TABLE name (column, ...) option ...} */
+  record CreateTable(Heading heading, Declaration declaration) implements Definition {}
+
+  /** {@code CREATE TABLE name [(name, ...)] option ... AS query} */
+  record CreateTableAs(Heading heading, List<Token> columns, String options, Span query)
+      implements Definition {}
+
+  /** {@code CREATE VIEW name [(name, ...)] AS query} */
+  record CreateView(Heading heading, View view) implements Definition {
+    /** The statement that declares the view in {@code schema.sql}. */
+    public String declaring() {
+      return "CREATE VIEW " + view.name().text() + " " + view.body().text();
+    }
+  }
+
+  /** {@code ALTER TABLE table ADD ...} */
+  record AlterTable(Token table, Span additions) implements Definition {
+    /** The statement that says the same in {@code schema.sql}. */
+    public String declaring() {
+      return "ALTER TABLE " + table.text() + " " + additions.text();
+    }
+  }
+
+  /** {@code DROP TABLE | VIEW [IF EXISTS] name, ...} */
+  record Drop(boolean view, boolean ifExists, List<Token> names) implements Definition {}
+
+  /** {@code INSERT INTO | OVERWRITE table [(column, ...)] VALUES (value, ...), ...} */
+  record InsertValues(Token table, boolean overwrite, List<Token> columns, List<List<Cell>> rows)
+      implements Change {}
+
+  /** {@code INSERT INTO | OVERWRITE table [(column, ...)] query} */
+  record InsertQuery(Token table, boolean overwrite, List<Token> columns, Span query)
+      implements Change {}
+
+  /** {@code INSERT OVERWRITE [LOCAL] DIRECTORY 'path' [ROW FORMAT ...] query} */
+  record InsertDirectory(Token path, boolean local, char delimiter, Span query) implements Change {}
+
+  /** {@code LOAD DATA [LOCAL] INPATH 'path' [OVERWRITE] INTO TABLE table} */
+  record LoadData(Token path, boolean local, boolean overwrite, Token table) implements Change {}
+
+  /** {@code UPDATE table [alias] SET assignment, ... [WHERE condition]} */
+  record Update(Token table, Token alias, List<Assignment> assignments, @Nullable Span condition)
+      implements Change {}
+
+  /** {@code DELETE FROM table [alias] [WHERE condition]} */
+  record Delete(Token table, Token alias, @Nullable Span condition) implements Change {}
+
+  /** {@code TRUNCATE table, ...} */
+  record Truncate(List<Token> tables) implements Change {}
+
+  /** BEGIN or COMMIT, neither of which a ROLLBACK is expected to reach behind. */
+  record Commit() implements SqlStatement {}
+
+  /** ROLLBACK. */
+  record Rollback() implements SqlStatement {}
+
+  /** {@code DROP DATABASE name} */
+  record DropDatabase(boolean ifExists) implements SqlStatement {}
+
+  /** What other databases need and that changes no answer here, such as USE or CREATE INDEX. */
+  record Ignored() implements SqlStatement {}
+}

@@ -1,0 +1,173 @@
+package dev.duroc.statement;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.statement.SqlStatement.Wish;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Tells SQL's statements apart by their first words. Whatever is none of them is a query. */
+public final class StatementParser {
+  /** The first words of what has no effect, whatever follows. */
+  private static final List<String[]> IGNORED =
+      Stream.of(
+              "USE",
+              "SET",
+              "PRAGMA",
+              "ANALYZE",
+              "VACUUM",
+              "COMMENT ON",
+              "LOCK",
+              "UNLOCK",
+              "CREATE DATABASE",
+              "CREATE SCHEMA",
+              "CREATE INDEX",
+              "CREATE UNIQUE INDEX",
+              "DROP INDEX")
+          .map(words -> words.split(" ", -1))
+          .toList();
+
+  private StatementParser() {}
+
+  /** Parses one statement that has no semicolon. */
+  public static SqlStatement parse(Span text) {
+    Tokens tokens = new Tokens(text);
+    SqlStatement statement = statement(tokens, text);
+    if (!tokens.atEnd()) {
+      throw tokens.peek().is("RETURNING", "ON", "PARTITION", "FROM", "USING", "TO")
+          ? unsupported(tokens.peek(), "in this statement")
+          : tokens.expected("`;`");
+    }
+    return statement;
+  }
+
+  private static SqlStatement statement(Tokens tokens, Span text) {
+    Token first = tokens.peek();
+    if (!first.is("INSERT") && IGNORED.stream().anyMatch(tokens::accept)) {
+      return ignoringRest(tokens, new SqlStatement.Ignored());
+    }
+    tokens.next();
+    return switch (first.text().toUpperCase(Locale.ROOT)) {
+      case "CREATE" -> DefinitionParser.create(tokens);
+      case "ALTER" -> DefinitionParser.alter(tokens);
+      case "DROP" -> DefinitionParser.drop(tokens);
+      case "INSERT" -> ChangeParser.insert(tokens);
+      case "UPDATE" -> ChangeParser.update(tokens);
+      case "DELETE" -> ChangeParser.delete(tokens);
+      case "TRUNCATE" -> ChangeParser.truncate(tokens);
+      case "LOAD" -> ChangeParser.load(tokens);
+      case "BEGIN", "START", "COMMIT", "END" -> {
+        tokens.accept("TRANSACTION");
+        tokens.accept("WORK");
+        yield new SqlStatement.Commit();
+      }
+      case "ROLLBACK" -> {
+        tokens.accept("TRANSACTION");
+        tokens.accept("WORK");
+        yield new SqlStatement.Rollback();
+      }
+      case "SHOW" -> show(tokens);
+      case "DESCRIBE", "DESC" -> describe(tokens);
+      case "EXPLAIN" -> explain(tokens);
+      case "TRANSLATE" -> new SqlStatement.Ask(Wish.TRANSLATE, tokens.upTo("a query"));
+      default -> ignoringRest(tokens, new SqlStatement.Ask(Wish.ROWS, text));
+    };
+  }
+
+  private static SqlStatement show(Tokens tokens) {
+    if (tokens.accept("CREATE", "TABLE") || tokens.accept("CREATE", "VIEW")) {
+      return new SqlStatement.ShowCreate(tokens.qualifiedName());
+    } else if (tokens.accept("COLUMNS", "FROM") || tokens.accept("COLUMNS", "IN")) {
+      return new SqlStatement.ShowColumns(tokens.qualifiedName());
+    }
+    boolean views = tokens.accept("VIEWS");
+    if (!views && !tokens.accept("TABLES")) {
+      throw tokens.expected("TABLES, VIEWS, COLUMNS FROM or CREATE TABLE");
+    }
+    if (tokens.accept("IN") || tokens.accept("FROM")) {
+      tokens.name();
+    }
+    boolean all = !tokens.accept("LIKE") && tokens.atEnd();
+    return new SqlStatement.ShowTables(
+        views, all ? "*" : tokens.expect(Token.Type.STRING, "a pattern in quotes").unquoted());
+  }
+
+  private static SqlStatement describe(Tokens tokens) {
+    if (tokens.peek().is("TABLE", "FORMATTED", "EXTENDED") && tokens.peek(1).isName()) {
+      tokens.next();
+    }
+    return startsQuery(tokens)
+        ? new SqlStatement.Ask(Wish.DESCRIBE, tokens.upTo("a query"))
+        : new SqlStatement.ShowColumns(tokens.qualifiedName());
+  }
+
+  /** The plan of a statement that writes the rows of a query is that query's. */
+  private static SqlStatement explain(Tokens tokens) {
+    if (tokens.peek().is("ANALYZE")) {
+      throw Diagnostic.unsupported("EXPLAIN ANALYZE").toException();
+    }
+    tokens.accept("PLAN", "FOR");
+    Span rest = tokens.upTo("a query");
+    SqlStatement explained = parse(rest);
+    Span query =
+        explained instanceof SqlStatement.Ask
+            ? rest
+            : queryOf(explained)
+                .orElseThrow(
+                    () ->
+                        Diagnostic.unsupported("EXPLAIN of a statement that has no query")
+                            .at(rest)
+                            .toException());
+    return new SqlStatement.Ask(Wish.EXPLAIN, query);
+  }
+
+  /** The query whose rows a statement shows, writes or names. */
+  public static Optional<Span> queryOf(SqlStatement statement) {
+    if (statement instanceof SqlStatement.Ask ask) {
+      return Optional.of(ask.query());
+    } else if (statement instanceof SqlStatement.InsertQuery insert) {
+      return Optional.of(insert.query());
+    } else if (statement instanceof SqlStatement.InsertDirectory insert) {
+      return Optional.of(insert.query());
+    } else if (statement instanceof SqlStatement.CreateTableAs create) {
+      return Optional.of(create.query());
+    }
+    return statement instanceof SqlStatement.CreateView create
+        ? Optional.of(create.view().query())
+        : Optional.empty();
+  }
+
+  /** Where each {@code ?} of a statement stands. */
+  public static List<Span> parameters(Span text) {
+    return Token.scan(text).stream().filter(token -> token.is("?")).map(Token::span).toList();
+  }
+
+  static boolean startsQuery(Tokens tokens) {
+    int word = 0;
+    while (tokens.peek(word).is("(")) {
+      word++;
+    }
+    return tokens.peek(word).is("SELECT", "WITH", "VALUES", "TABLE");
+  }
+
+  static SqlStatement ignoringRest(Tokens tokens, SqlStatement statement) {
+    while (!tokens.atEnd()) {
+      // What has no effect must not swallow the statement after it.
+      if (!(statement instanceof SqlStatement.Ask)
+          && tokens.peek().is("CREATE", "INSERT", "DROP", "UPDATE", "DELETE", "SELECT")) {
+        throw tokens.expected("`;`");
+      }
+      tokens.next();
+    }
+    return statement;
+  }
+
+  static DurocException unsupported(Token word, String where) {
+    return Diagnostic.unsupported("`" + word.text() + "` " + where).at(word.span()).toException();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.duroc.database;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sql.Sql;
+import dev.duroc.storage.FilePath;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement needs of the script that it stands in. */
+public interface Caller {
+  Sql sql();
+
+  /** Runs a plan to its end. The {@code arguments} are the texts of its parameters. */
+  void run(
+      RelNode plan,
+      List<RelDataType> parameterTypes,
+      List<@Nullable String> arguments,
+      Consumer<@Nullable Object[]> rows);
+
+  /** The text of each {@code ?} of the statement. */
+  List<@Nullable String> arguments();
+
+  /** Where a relative path starts, or with {@code local} one that follows LOCAL. */
+  FilePath directory(boolean local);
+
+  Setups setups();
+
+  void warn(Diagnostic warning);
+
+  void checkNotCancelled();
+}

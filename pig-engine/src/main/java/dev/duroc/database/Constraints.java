@@ -1,0 +1,125 @@
+package dev.duroc.database;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
+import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Diagnostic;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the rows of a table to NOT NULL and to its keys, and numbers them where it has a SERIAL.
+ */
+final class Constraints {
+  /** The keys are held in memory, so there is an end to them. */
+  private static final int MOST_ROWS = 1_000_000;
+
+  private record Key(List<Table.Column> columns, Set<String> seen) {}
+
+  private final Declaration table;
+  private final Fields fields;
+  private final List<Key> keys = new ArrayList<>();
+
+  /** The highest number in each SERIAL column, by its position. */
+  private final Map<Integer, Long> highest = new HashMap<>();
+
+  private long rows;
+
+  /** The constraints of a table that has no rows so far. */
+  Constraints(Declaration table) {
+    this.table = table;
+    this.fields = new Fields(table);
+    for (List<String> names :
+        Iterables.concat(List.of(table.keys().primary()), table.keys().unique())) {
+      if (!names.isEmpty()) {
+        keys.add(new Key(names.stream().map(this::column).toList(), new HashSet<>()));
+      }
+    }
+    table.serials().forEach(name -> highest.put(column(name).position(), 0L));
+  }
+
+  /** Whether it matters which rows the table has. */
+  boolean needRows() {
+    return !keys.isEmpty() || !highest.isEmpty();
+  }
+
+  /** Takes note of a row that the table has. */
+  void remember(@Nullable String[] row) {
+    note(row, /* mustBeNew= */ false);
+  }
+
+  /** Numbers a row that is about to be written, checks it and takes note of it. */
+  void admit(@Nullable String[] row) {
+    highest.forEach(
+        (position, last) -> {
+          if (row[position] == null) {
+            row[position] = fields.of(position, last + 1, SqlTypeName.BIGINT);
+          }
+        });
+    for (Table.Column column : table.columns()) {
+      if (!column.nullable() && row[column.position()] == null) {
+        throw WriteErrors.missingValue(table, column);
+      }
+    }
+    note(row, /* mustBeNew= */ true);
+  }
+
+  /** What the user must be told if the table has outgrown the check of its keys. */
+  Optional<Diagnostic> warning() {
+    return keys.isEmpty() || rows <= MOST_ROWS
+        ? Optional.empty()
+        : Optional.of(
+            Diagnostic.warning("the keys of `" + table.name() + "` were not checked")
+                .because("it has more than " + MOST_ROWS + " rows")
+                .fix("GROUP BY the key with `HAVING COUNT(*) > 1` finds any that repeat"));
+  }
+
+  private void note(@Nullable String[] row, boolean mustBeNew) {
+    highest.replaceAll(
+        (position, last) -> {
+          String field = row[position];
+          return field == null
+              ? last
+              : Math.max(last, requireNonNullElse(Longs.tryParse(field), last));
+        });
+    if (++rows > MOST_ROWS) {
+      return;
+    }
+    for (Key key : keys) {
+      String value = valueOf(key, row);
+      if (value != null && !key.seen().add(value) && mustBeNew) {
+        throw WriteErrors.duplicateKey(table, key.columns(), row);
+      }
+    }
+  }
+
+  /** A text that equal keys share, or null for a key with a NULL, which equals no other. */
+  private static @Nullable String valueOf(Key key, @Nullable String[] row) {
+    StringBuilder value = new StringBuilder();
+    for (Table.Column column : key.columns()) {
+      String field = row[column.position()];
+      if (field == null) {
+        return null;
+      } else if (column.type().name() == SqlTypeName.DECIMAL) {
+        field = new BigDecimal(field).stripTrailingZeros().toString();
+      }
+      value.append(field.length()).append(':').append(field);
+    }
+    return value.toString();
+  }
+
+  private Table.Column column(String name) {
+    return table.columns().get(fields.position(name, table.span()));
+  }
+}

@@ -1,0 +1,166 @@
+package dev.duroc.database;
+
+import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.catalog.View;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.Sql;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.SqlStatement.IfExists;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one statement that makes, alters or removes tables or views. */
+record Definitions(Database database, Step step) {
+  /** Gives the number of rows that a new table starts with. */
+  long run(SqlStatement.Definition definition) {
+    if (definition instanceof SqlStatement.CreateTable create) {
+      return new TableCreation(database, create.heading(), step).create(create);
+    } else if (definition instanceof SqlStatement.CreateTableAs create) {
+      return new TableCreation(database, create.heading(), step).create(create);
+    } else if (definition instanceof SqlStatement.CreateView create) {
+      createView(create);
+    } else if (definition instanceof SqlStatement.AlterTable alter) {
+      alter(alter);
+    } else if (definition instanceof SqlStatement.Drop drop) {
+      drop.names().stream().filter(name -> exists(drop, name)).toList().forEach(this::drop);
+    }
+    return 0;
+  }
+
+  private void createView(SqlStatement.CreateView create) {
+    SqlStatement.Heading heading = create.heading();
+    View view = create.view();
+    String name = heading.name().unquoted();
+    Sql sql = step.caller().sql();
+    Shelf shelf = database.shelf(heading.temporary() || sql.readsSession(view.query()));
+    SchemaFile schema = shelf.lock(step.caller());
+    Place place = shelf.placeOf(name);
+    View old = schema.view(name).orElse(null);
+    boolean table =
+        old == null && (schema.table(name).isPresent() || place.owner() != Place.Owner.NOBODY);
+    if (table || (old != null && heading.ifExists() != IfExists.REPLACE)) {
+      boolean rerun =
+          old != null
+              && Tokens.areAlike(old.body(), view.body())
+              && step.caller().setups().mayBeRerun(place, step);
+      if (rerun || heading.ifExists() == IfExists.KEEP) {
+        return;
+      }
+      throw WriteErrors.exists(table ? "table" : "view", heading.name());
+    }
+    sql.view(view, /* temporary= */ !shelf.isLasting());
+    shelf.save(schema.defining(name, create.declaring()), step);
+    if (!shelf.isLasting() && !heading.temporary() && database.shelf(false).isLasting()) {
+      step.caller()
+          .warn(
+              Diagnostic.warning("the view `" + name + "` will end with this session")
+                  .at(heading.name().span())
+                  .because("it reads an alias or a temporary table")
+                  .fix("write CREATE TEMP VIEW, or keep the rows with CREATE TABLE ... AS"));
+    }
+  }
+
+  /** Duroc's own rows are written again, which gives them the new columns and checks them. */
+  private void alter(SqlStatement.AlterTable alter) {
+    String name = alter.table().unquoted();
+    Shelf shelf = database.shelfOf(name);
+    SchemaFile schema = shelf.lock(step.caller());
+    Declaration old = schema.table(name).orElse(null);
+    if (old == null) {
+      old = database.target(name, alter.table().span(), step).table();
+    }
+    Target before = new Target(shelf, old, shelf.placeOf(old));
+    Span statement = new Source("", alter.declaring()).whole();
+    if (step.isIn(schema)
+        || (step.caller().setups().of(before.place()).isPresent()
+            && schema.statementsOf(name).stream().anyMatch(it -> Tokens.areAlike(it, statement)))) {
+      return;
+    }
+    SchemaFile changed = plus(schema, alter);
+    Declaration table = changed.table(name).orElseThrow();
+    if (before.place().owner() != Place.Owner.DUROC) {
+      if (before.place().isUsers()) {
+        shelf.catalog().table(table);
+      }
+      shelf.save(changed, step);
+      return;
+    }
+    List<Integer> kept = IntStream.range(0, old.columns().size()).boxed().toList();
+    Target after = new Target(shelf, table, before.place());
+    try (TableWriter writer = database.open(after, TableWriter.Mode.REWRITE, step)) {
+      Rows rows = before.rows(step);
+      Function<@Nullable Object[], @Nullable String[]> toRow =
+          writer.cells().fields().fromOwn(rows.types());
+      rows.forEach(
+          values -> {
+            @Nullable String[] row = toRow.apply(values);
+            writer.cells().complete(row, kept, step);
+            writer.write(row);
+          });
+      shelf.saveAfter(() -> database.commit(writer), changed, step);
+    }
+  }
+
+  /** A mistake lies in the statement, not in the file that it was never added to. */
+  private static SchemaFile plus(SchemaFile schema, SqlStatement.AlterTable alter) {
+    try {
+      return schema.plus(alter.declaring());
+    } catch (DurocException e) {
+      throw e.diagnostic().at(alter.additions()).toException();
+    }
+  }
+
+  /** Whether there is something to drop. It is asked of every name before any is dropped. */
+  private boolean exists(SqlStatement.Drop drop, Token token) {
+    String name = token.unquoted();
+    Shelf shelf = database.shelfOf(name);
+    SchemaFile schema = shelf.catalog().schema();
+    Place place = shelf.placeOf(name);
+    if (!schema.names().contains(name) && place.owner() == Place.Owner.NOBODY) {
+      if (drop.ifExists()) {
+        return false;
+      }
+      throw WriteErrors.unknownTable(name, step.caller().sql().namespace().tableNames())
+          .diagnostic()
+          .at(token.span())
+          .fix("write `IF EXISTS` to let it be missing")
+          .toException();
+    } else if (schema.view(name).isPresent() != drop.view()) {
+      throw WriteErrors.wrongKind(token, drop.view());
+    } else if (!schema.names().contains(name) && place.isUsers()) {
+      Diagnostic stays = WriteErrors.fileStays(token, place.path().seenFrom(shelf.root()));
+      if (!drop.ifExists()) {
+        throw stays.toException();
+      }
+      step.caller()
+          .warn(
+              new Diagnostic(
+                  ErrorCode.WARNING, stays.summary(), stays.span(), stays.cause(), stays.fix()));
+      return false;
+    }
+    return true;
+  }
+
+  private void drop(Token token) {
+    String name = token.unquoted();
+    Shelf shelf = database.shelfOf(name);
+    SchemaFile schema = shelf.lock(step.caller());
+    if (schema.view(name).isEmpty()) {
+      Place place = schema.table(name).map(shelf::placeOf).orElseGet(() -> shelf.placeOf(name));
+      if (place.owner() == Place.Owner.DUROC && !schema.isExternal(name)) {
+        shelf.folder(place).delete();
+      }
+      step.caller().setups().dropped(place);
+    }
+    shelf.save(schema.without(name), step);
+  }
+}

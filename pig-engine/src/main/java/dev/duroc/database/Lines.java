@@ -1,0 +1,78 @@
+package dev.duroc.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import dev.duroc.storage.Draft;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows to a draft as CSV in UTF-8. NULL is an empty field, and a text stands in quotes if it
+ * is empty or if a reader could mistake any of it.
+ */
+final class Lines implements AutoCloseable {
+  private final Draft draft;
+  private final Writer out;
+  private final char delimiter;
+  private final boolean mayQuote;
+  private final CharMatcher special;
+  private boolean broken;
+
+  /** Takes over the draft. Unless {@code mayQuote}, a text that needs quotes is refused. */
+  Lines(Draft draft, char delimiter, boolean mayQuote) {
+    this.draft = draft;
+    this.out = new BufferedWriter(new OutputStreamWriter(draft.content(), UTF_8));
+    this.delimiter = delimiter;
+    this.mayQuote = mayQuote;
+    this.special = CharMatcher.anyOf(delimiter + (mayQuote ? "\r\n\"\uFEFF" : "\r\n"));
+  }
+
+  /** The line for a row, without its line break. */
+  String format(@Nullable String[] row) {
+    StringBuilder line = new StringBuilder();
+    for (String field : row) {
+      if (field != null && (field.isEmpty() || special.matchesAnyOf(field))) {
+        if (!mayQuote) {
+          throw WriteErrors.needsQuotes(field);
+        }
+        line.append('"').append(field.replace("\"", "\"\"")).append('"');
+      } else if (field != null) {
+        boolean misleading = mayQuote && (field.isBlank() || field.equals("\\N"));
+        line.append(misleading ? '"' + field + '"' : field);
+      }
+      line.append(delimiter);
+    }
+    return line.substring(0, line.length() - 1);
+  }
+
+  void write(String line) {
+    try {
+      out.write(line);
+      out.write('\n');
+    } catch (IOException e) {
+      broken = true;
+      throw draft.failure(e);
+    }
+  }
+
+  void publish(boolean durably) {
+    try {
+      if (broken) {
+        throw new IOException("an earlier row could not be written");
+      }
+      out.flush();
+    } catch (IOException e) {
+      throw draft.failure(e);
+    }
+    draft.publish(durably);
+  }
+
+  @Override
+  public void close() {
+    draft.close();
+  }
+}

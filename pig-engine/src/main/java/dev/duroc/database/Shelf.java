@@ -1,0 +1,177 @@
+package dev.duroc.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.storage.Draft;
+import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Note;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.TableFolder;
+import dev.duroc.storage.WriteLock;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A directory of tables, with its {@code schema.sql}. Whoever changes it must lock it first. */
+final class Shelf {
+  private static final Pattern FOLDER_NAME =
+      Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_$ -]*");
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  private final Catalog catalog;
+  private final Storage storage;
+  private final FilePath root;
+  private final boolean lasting;
+  private @Nullable WriteLock lock;
+
+  Shelf(Catalog catalog, Storage storage, FilePath root, boolean lasting) {
+    this.catalog = catalog;
+    this.storage = storage;
+    this.root = root;
+    this.lasting = lasting;
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  FilePath root() {
+    return root;
+  }
+
+  /** Whether it outlasts the session, and so may be shared with other processes. */
+  boolean isLasting() {
+    return lasting;
+  }
+
+  /** Takes the lock unless it is held, and gives the definitions, which nobody else can change. */
+  @CanIgnoreReturnValue
+  SchemaFile lock(Caller caller) {
+    if (lasting && lock == null) {
+      if (storage.find(root).isEmpty()) {
+        storage.makeDirectories(root);
+      }
+      lock = WriteLock.take(storage, root.child(SchemaFile.NAME), caller::checkNotCancelled);
+      catalog.refresh();
+    }
+    return catalog.schema();
+  }
+
+  void unlock() {
+    WriteLock held = lock;
+    lock = null;
+    if (held != null) {
+      held.close();
+    }
+  }
+
+  /** Writes {@code schema.sql} anew, unless the statement stands in that file itself. */
+  void save(SchemaFile changed, Step step) {
+    saveAfter(() -> {}, changed, step);
+  }
+
+  /**
+   * The same, straight after a change of rows that goes with it, which is made only if it can be.
+   */
+  void saveAfter(Runnable change, SchemaFile changed, Step step) {
+    SchemaFile old = catalog.schema();
+    if (step.isIn(old) || changed.text().equals(old.text())) {
+      change.run();
+      return;
+    }
+    FilePath file = root.child(old.name());
+    try (Draft draft = Draft.of(storage, file)) {
+      draft.content().write((prefix(file, old) + changed.text()).getBytes(UTF_8));
+      change.run();
+      draft.publish(lasting);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    catalog.refresh();
+  }
+
+  /** What stands in the file before its text. Fails if writing the text back would change it. */
+  private String prefix(FilePath file, SchemaFile schema) throws IOException {
+    if (storage.find(file).isEmpty()) {
+      return "";
+    }
+    try (InputStream content = storage.open(file)) {
+      byte[] bytes = content.readAllBytes();
+      return Stream.of("", BYTE_ORDER_MARK)
+          .filter(prefix -> Arrays.equals(bytes, (prefix + schema.text()).getBytes(UTF_8)))
+          .findFirst()
+          .orElseThrow(() -> WriteErrors.schemaNotUtf8(schema));
+    }
+  }
+
+  Place placeOf(Declaration table) {
+    String location = table.location();
+    if (location == null) {
+      return placeOf(table.name());
+    }
+    FilePath path = storage.resolve(root, location);
+    if (CharMatcher.anyOf("*?[{").matchesAnyOf(location) || root.startsWith(path)) {
+      return new Place(path, Place.Owner.USER);
+    }
+    TableFolder folder = new TableFolder(storage, path);
+    return new Place(
+        path,
+        folder.exists()
+            ? Place.Owner.DUROC
+            : folder.isVacant() ? Place.Owner.NOBODY : Place.Owner.USER_WHO_NAMED_IT);
+  }
+
+  /** The place of a table that has no LOCATION. */
+  Place placeOf(String name) {
+    FilePath path = catalog.pathOf(name).map(root::child).orElse(null);
+    if (path == null) {
+      return new Place(root.child(name), Place.Owner.NOBODY);
+    }
+    return new Place(
+        path, new TableFolder(storage, path).exists() ? Place.Owner.DUROC : Place.Owner.USER);
+  }
+
+  /** Fails unless a table's folder can be made under the table's own name. */
+  void requireRoom(Declaration table, Place place) {
+    if (table.location() == null && place.owner() == Place.Owner.NOBODY) {
+      if (!FOLDER_NAME.matcher(table.name()).matches()) {
+        throw WriteErrors.badName(table);
+      } else if (!folder(place).isVacant()) {
+        throw WriteErrors.inTheWay(table, place.path().seenFrom(root));
+      }
+    }
+  }
+
+  TableFolder folder(Place place) {
+    return new TableFolder(storage, place.path());
+  }
+
+  /** The files that hold rows at a place. Whoever changes the rows changes this. */
+  List<Entry> files(Place place) {
+    Optional<Entry> file = storage.find(place.path()).filter(entry -> !entry.isDirectory());
+    return file.isPresent() ? List.of(file.get()) : folder(place).files();
+  }
+
+  Note scriptNote(Place place) {
+    FilePath path = place.path();
+    return place.isUsers()
+        ? new Note(storage, path, path.parent().child("." + path.name() + ".duroc-script"))
+        : folder(place).scriptNote();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.duroc.database;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.Query;
+import dev.duroc.statement.StatementParser;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** One statement as it runs. */
+final class Step {
+  private final Span text;
+  private final Caller caller;
+  private final Supplier<List<Integer>> parameterOffsets;
+
+  Step(Span text, Caller caller) {
+    this.text = text;
+    this.caller = caller;
+    parameterOffsets =
+        Suppliers.memoize(() -> Lists.transform(StatementParser.parameters(text), Span::start));
+  }
+
+  Span text() {
+    return text;
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  /** The values of the {@code ?}s in one part of the statement. */
+  List<@Nullable String> argumentsIn(Span part) {
+    if (!part.source().equals(text.source())) {
+      return List.of();
+    }
+    int from = parametersBefore(part.start());
+    int to = parametersBefore(part.end());
+    if (to > caller.arguments().size()) {
+      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "nothing gives `?` a value")
+          .at(part)
+          .fix("write the value itself, or prepare this statement on its own through JDBC")
+          .toException();
+    }
+    return caller.arguments().subList(from, to);
+  }
+
+  private int parametersBefore(int offset) {
+    int found = Collections.binarySearch(parameterOffsets.get(), offset);
+    return found < 0 ? -found - 1 : found;
+  }
+
+  /** A query that is one part of the statement. */
+  Rows query(Span part) {
+    return rows(caller.sql().prepare(part), argumentsIn(part));
+  }
+
+  Rows rows(Query query, List<@Nullable String> arguments) {
+    return new Rows(
+        RelOptUtil.getFieldTypeList(query.plan().getRowType()),
+        each -> caller.run(query.plan(), query.parameterTypes(), arguments, each));
+  }
+
+  Rows rows(RelNode plan) {
+    return new Rows(
+        RelOptUtil.getFieldTypeList(plan.getRowType()),
+        each -> caller.run(plan, List.of(), List.of(), each));
+  }
+
+  /** All the rows that a table's files hold. */
+  Rows rows(Catalog catalog, Table table, Span mention) {
+    return rows(catalog.scan(table, caller.sql().cluster(), mention));
+  }
+
+  /** Whether the statement stands in the very file that declares the tables. */
+  boolean isIn(SchemaFile schema) {
+    return text.source().text().equals(schema.text());
+  }
+}

@@ -1,0 +1,96 @@
+package dev.duroc.storage;
+
+import dev.duroc.diagnostic.DurocException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** One file that is being written, and that nobody sees before {@link #publish}. */
+public final class Draft implements AutoCloseable {
+  private final StagedOutput staged;
+  private final OutputStream content;
+  private Runnable afterwards = () -> {};
+
+  /** Takes over {@code staged}, whose target is {@code file} or a folder that holds it. */
+  Draft(StagedOutput staged, FilePath file) {
+    this.staged = staged;
+    try {
+      content = staged.createFile(file);
+    } catch (IOException e) {
+      staged.close();
+      throw staged.failure(e);
+    }
+  }
+
+  /** Starts the next version of a file, which takes the place of any other in one step. */
+  public static Draft of(Storage storage, FilePath file) {
+    FilePath real = storage.realPath(file);
+    // A symbolic link stays one, and the file that it leads to is replaced.
+    boolean linked = !real.equals(storage.realPath(file.parent()).child(file.name()));
+    FilePath target = linked ? real : file;
+    return new Draft(storage.stage(target, /* replace= */ true), target);
+  }
+
+  /** Starts the one file of a folder, which takes the place of the folder that is there. */
+  public static Draft ofFolder(Storage storage, FilePath file) {
+    return new Draft(storage.stage(file.parent(), /* replace= */ true), file);
+  }
+
+  /** Where to write. A failure to do so is explained by {@link #failure}. */
+  public OutputStream content() {
+    return content;
+  }
+
+  /** Writes all of a file of lines, and ends its last line if it does not. */
+  public void copy(Storage storage, FilePath file) {
+    try (InputStream old = storage.open(file)) {
+      byte[] buffer = new byte[1 << 16];
+      byte last = '\n';
+      for (int count; (count = old.read(buffer)) > 0; last = buffer[count - 1]) {
+        content.write(buffer, 0, count);
+      }
+      if (last != '\n') {
+        content.write('\n');
+      }
+    } catch (IOException e) {
+      close();
+      throw failure(e);
+    }
+  }
+
+  void afterPublishing(Runnable step) {
+    afterwards = step;
+  }
+
+  /**
+   * Puts the file in its place.
+   *
+   * @param durably whether it must be on the disk, and not only in the system's memory, by then
+   */
+  public void publish(boolean durably) {
+    try {
+      content.close();
+      if (durably) {
+        staged.publishDurably();
+      } else {
+        staged.publish();
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    afterwards.run();
+  }
+
+  public DurocException failure(IOException cause) {
+    return staged.failure(cause);
+  }
+
+  @Override
+  public void close() {
+    try (staged) {
+      content.close();
+    } catch (IOException e) {
+      // Either it has been published, or nothing that it holds is wanted.
+    }
+  }
+}
