@@ -108,27 +108,25 @@ final class QueryText {
         .to(tokenAt(position.getEndLineNum(), position.getEndColumnNum()));
   }
 
-  /** Whether the user wrote {@code (a op b)}. */
+  /** Whether the user wrote {@code (a op b)}. The parser counts the parentheses as part of it. */
   boolean isInParentheses(SqlCall infix) {
-    int before =
-        offset(
-            infix.operand(0).getParserPosition().getLineNum(),
-            infix.operand(0).getParserPosition().getColumnNum());
-    SqlParserPos last = infix.operand(1).getParserPosition();
-    Map.Entry<Integer, Span> opening = origins.lowerEntry(before);
-    Map.Entry<Integer, Span> closing =
-        origins.higherEntry(offset(last.getEndLineNum(), last.getEndColumnNum()));
-    return opening != null
-        && opening.getValue().text().equals("(")
-        && closing != null
-        && closing.getValue().text().equals(")");
+    int start = startOf(infix);
+    return start < startOf(infix.operand(0))
+        && requireNonNull(origins.get(start)).text().equals("(");
   }
 
-  /** What the user wrote before an operand: its operator. */
+  /** What the user wrote before an operand and its signs, which the parser may have dropped. */
   Span tokenBefore(SqlNode operand) {
-    SqlParserPos start = operand.getParserPosition();
-    int token = origins.floorKey(offset(start.getLineNum(), start.getColumnNum()));
-    return requireNonNull(origins.lowerEntry(token)).getValue();
+    Map.Entry<Integer, Span> before = requireNonNull(origins.lowerEntry(startOf(operand)));
+    while (before.getValue().text().matches("[-+]")) {
+      before = requireNonNull(origins.lowerEntry(before.getKey()));
+    }
+    return before.getValue();
+  }
+
+  private int startOf(SqlNode node) {
+    SqlParserPos start = node.getParserPosition();
+    return requireNonNull(origins.floorKey(offset(start.getLineNum(), start.getColumnNum())));
   }
 
   /** The statement from the start of {@code span} on. */
