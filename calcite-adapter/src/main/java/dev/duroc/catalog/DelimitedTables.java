@@ -12,7 +12,10 @@ import dev.duroc.catalog.survey.Survey;
 import dev.duroc.catalog.survey.SurveyErrors;
 import dev.duroc.catalog.survey.TextFile;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a table whose files are delimited text. */
@@ -54,7 +57,9 @@ final class DelimitedTables {
         throw SurveyErrors.tooWide(text.name());
       }
       Layout layout = layout(opening, first);
-      boolean paired = new DelimitedSurvey(survey, layout, files.savedByHand()).run();
+      boolean paired =
+          new DelimitedSurvey(survey, layout, files.savedByHand(), declaredText(layout)::contains)
+              .run();
       if (!paired
           && quoted
           && opening.dialect().delimiter() == '\t'
@@ -118,6 +123,18 @@ final class DelimitedTables {
     String usual = files.delimiters().substring(0, 1);
     return new Layout(
         Opening.of(opening.file(), usual, opening.dialect().quoted(), options), 0, false);
+  }
+
+  private Set<Integer> declaredText(Layout layout) {
+    List<Table.Column> columns = declaration == null ? List.of() : declaration.columns();
+    List<String> names = layout.names();
+    Set<Integer> positions = new HashSet<>();
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).type().name() == SqlTypeName.VARCHAR) {
+        positions.addAll(layout.header() ? Columns.positions(names, columns.get(i)) : List.of(i));
+      }
+    }
+    return positions;
   }
 
   private Table inferred(Survey survey, Layout layout) {

@@ -1,6 +1,7 @@
 package dev.duroc.sql;
 
 import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
@@ -8,8 +9,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The files that a query names by their paths, as in {@code FROM 'logs/*.csv'}. Calcite is shown a
@@ -53,6 +56,7 @@ final class FilePaths {
   }
 
   private final Set<Token> paths = new HashSet<>();
+  private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   FilePaths(Span statement) {
     Deque<Place> places = new ArrayDeque<>(List.of(Place.ELSEWHERE));
@@ -64,7 +68,7 @@ final class FilePaths {
       boolean isFrom = tokens.peek().is("FROM") && !isComparison(tokens, 0);
       Token token = tokens.next();
       if (token.type() == Token.Type.STRING && startsItem) {
-        paths.add(token);
+        add(token);
       } else if (token.is("(", "[")) {
         places.push(startsItem ? Place.FROM : Place.ELSEWHERE);
       } else if (token.is(")", "]") && places.size() > 1) {
@@ -102,6 +106,17 @@ final class FilePaths {
     return Optional.of(
         quoted(Catalog.nameForPath(path))
             + (aliased || stem.isEmpty() ? "" : " AS " + quoted(stem)));
+  }
+
+  /** Calcite finds tables by name in any case, and so could not tell two such paths apart. */
+  private void add(Token path) {
+    String name = path.unquoted();
+    if (!spellings.computeIfAbsent(name, first -> name).equals(name)) {
+      throw Diagnostic.unsupported("reading two paths that differ only in case")
+          .at(path.span())
+          .toException();
+    }
+    paths.add(path);
   }
 
   private static boolean isComparison(Tokens tokens, int from) {

@@ -21,15 +21,18 @@ public record Readings(@Nullable String american, @Nullable String european, Str
   }
 
   private static final int LONGEST = 60;
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   /** The readings of a field. Text that is neither a number nor a date reads as itself. */
   public static Readings of(String field) {
     String text = field.strip();
-    Readings readings = null;
-    if (text.length() <= LONGEST && !isDigits(text)) {
-      readings = WrittenNumbers.read(text);
-      readings = readings == null ? WrittenDates.read(text) : readings;
+    if (text.length() > LONGEST || isDigits(text)) {
+      return new Readings(text, text, "");
+    } else if (isPlainFraction(text)) {
+      return new Readings(text, null, "");
     }
+    Readings readings = WrittenNumbers.read(text);
+    readings = readings == null ? WrittenDates.read(text) : readings;
     return readings == null ? new Readings(text, text, "") : readings;
   }
 
@@ -46,7 +49,14 @@ public record Readings(@Nullable String american, @Nullable String european, Str
     return american != null && european != null && !american.equals(european);
   }
 
+  /** A short cut for the likes of {@code 12.50}. Three digits after the point may be thousands. */
+  private static boolean isPlainFraction(String text) {
+    int point = text.indexOf('.');
+    int scale = text.length() - point - 1;
+    return point > 0 && scale != 0 && scale != 3 && DIGIT.countIn(text) == text.length() - 1;
+  }
+
   private static boolean isDigits(String text) {
-    return CharMatcher.inRange('0', '9').matchesAllOf(text);
+    return DIGIT.matchesAllOf(text);
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -111,6 +112,17 @@ class TrustTest {
         data.resolve("schema.sql"), "CREATE TABLE far (word TEXT) LOCATION '" + outside + "';");
     try (Connection connection = DriverManager.getConnection("jdbc:duroc:" + data)) {
       assertThat(failure(connection, "SELECT * FROM far").getMessage()).doesNotContain("private");
+    }
+  }
+
+  @Test
+  void aPathInFromStaysInside() throws Exception {
+    try (Connection connection = DriverManager.getConnection("jdbc:duroc:" + data)) {
+      assertThat(run(connection, "SELECT COUNT(*) FROM 'op*.csv'")).hasSize(1);
+      for (String path : List.of(outside + "/*.csv", "../outside/private.csv", ".hidden.csv")) {
+        assertThat(failure(connection, "SELECT * FROM '" + path + "'").getSQLState())
+            .isEqualTo("42501");
+      }
     }
   }
 

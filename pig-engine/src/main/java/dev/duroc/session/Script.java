@@ -147,9 +147,11 @@ public final class Script {
     Sources.requireDecoded(statement.span());
     Planner planner = frame().planner();
     try {
-      if (!(statement instanceof Statement.Sql)) {
-        session.database().flush();
+      if (statement instanceof Statement.Sql) {
+        stores.flush();
+        return runSql(statement);
       }
+      session.database().flush();
       if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
         stores.flush();
         atCommand = true;
@@ -159,10 +161,19 @@ public final class Script {
       planner.remember(statement);
       return result;
     } catch (DurocException e) {
-      if (session.learnsFrom(e)) {
-        return run(statement);
-      }
       throw e.orAt(statement.span());
+    }
+  }
+
+  /** A statement that fails has changed nothing, so it can start again with better guesses. */
+  private Optional<Result> runSql(Statement statement) {
+    try {
+      return statements.run(statement);
+    } catch (DurocException e) {
+      if (session.learnsFrom(e)) {
+        return statements.run(statement);
+      }
+      throw e;
     }
   }
 

@@ -254,7 +254,10 @@ public final class Session implements AutoCloseable {
    * Whether a statement that failed like this may work, now that its tables will be read in full.
    */
   boolean learnsFrom(DurocException failure) {
-    return failure.diagnostic().code() == ErrorCode.WRONG_GUESS && database.doubtGuesses();
+    // A text that is compared with a column of numbers may be in one of its later rows.
+    ErrorCode code = failure.diagnostic().code();
+    return (code == ErrorCode.WRONG_GUESS || code == ErrorCode.BAD_VALUE)
+        && database.doubtGuesses();
   }
 
   Settings settings() {

@@ -38,7 +38,6 @@ final class Statements {
   Optional<Result> run(Statement statement) {
     Planner planner = script.frame().planner();
     if (statement instanceof Statement.Sql) {
-      stores.flush();
       return sql(statement.span(), planner);
     }
     if (statement instanceof Statement.Describe describe && planner.isTable(describe.alias())) {

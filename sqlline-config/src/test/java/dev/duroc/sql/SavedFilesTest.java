@@ -61,10 +61,11 @@ class SavedFilesTest {
             text("blank rows", CLEAN.replace("\n", "\n,,,,\n")),
             text("sep=", "sep=;\n" + csv(";", cell -> cell)),
             text("a title", "Pigs, by age\n\n" + CLEAN),
+            text("comments", "# by Ann\n# a, b, c, d, e\n" + CLEAN),
             text("a padded title", "Pigs,,,,\n,,,,\n" + CLEAN),
             text("details of the export", "Made by,Ann\nOn,2024-05-01\n\n" + CLEAN),
             text("names of groups", "Pig,,Money,,\n" + CLEAN),
-            text("units", CLEAN.replaceFirst("\n", "\n,,euros,,\n")),
+            text("units", CLEAN.replaceFirst("\n", "\n,,EUR,,\n")),
             text("a total", CLEAN + "Total,,1214.25,,\n"),
             text("a code fence", "```csv\n" + CLEAN + "```\n"),
             text("decimal commas", csv(";", cell -> cell.replace('.', ','))),
@@ -149,6 +150,14 @@ class SavedFilesTest {
   }
 
   @Test
+  void aLateWordCanBeSoughtAndCopied() throws IOException {
+    Files.writeString(data.resolve("t.csv"), many("id,n\n", "1,123456\n", "2,none\n"));
+    assertThat(run("SELECT id FROM t WHERE n = 'none'").out()).isEqualTo("id\n2\n");
+    assertThat(run("CREATE TABLE u AS SELECT * FROM t; SELECT COUNT(*), MAX(n) FROM u").out())
+        .isEqualTo("count,max\n150001,none\n");
+  }
+
+  @Test
   void onceRowsAreOutTheErrorHasAFixThatRuns() throws IOException {
     Files.writeString(data.resolve("t.csv"), many("n\n", "123456\n", "none\n"));
     String fix = "SET tables.sample 'all';";
@@ -192,6 +201,12 @@ class SavedFilesTest {
         .startsWith("warning: `t.csv` is not UTF-8, so it is read as Windows-1252");
     assertThat(run("SET tables.serialization.encoding 'windows-1251'; SELECT * FROM t").out())
         .isEqualTo("name\nБорька\n");
+  }
+
+  @Test
+  void tooManyColumnsAreRefused() throws IOException {
+    Files.writeString(data.resolve("t.csv"), "1,".repeat(2000) + "1\n");
+    assertThat(run("SELECT * FROM t").errors()).startsWith("error: `t.csv` has over 2000 columns");
   }
 
   private void givesTheCleanRows(String file, byte[] saved) throws IOException {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class DelimitedSurvey {
   private final Survey survey;
   private final Layout layout;
   private final boolean savedByHand;
+  private final IntPredicate declaredText;
   private final TextFile file;
   private final CsvDialect dialect;
   private final int width;
@@ -35,8 +37,11 @@ public final class DelimitedSurvey {
    * Prepares to read a file.
    *
    * @param savedByHand whether it may hold more than a header and rows
+   * @param declaredText the positions at which a word is no surprise, whatever the other rows hold
    */
-  public DelimitedSurvey(Survey survey, Layout layout, boolean savedByHand) {
+  public DelimitedSurvey(
+      Survey survey, Layout layout, boolean savedByHand, IntPredicate declaredText) {
+    this.declaredText = declaredText;
     this.survey = survey;
     this.layout = layout;
     this.savedByHand = savedByHand;
@@ -80,7 +85,7 @@ public final class DelimitedSurvey {
     int below = layout.top() + 1;
     if (!savedByHand
         || survey.options().has(Option.SKIP_HEADER)
-        || !Headings.isUnits(opening, below)) {
+        || !Headings.isUnits(opening, below, declaredText)) {
       return above == 0 ? 0 : records.lastLine();
     }
     Row units = opening.rows().get(below);
@@ -158,7 +163,7 @@ public final class DelimitedSurvey {
   }
 
   private boolean holdsValues(int position) {
-    return TypeInference.isValue(survey.column(position).type());
+    return !declaredText.test(position) && TypeInference.isValue(survey.column(position).type());
   }
 
   private void add(Row row) {

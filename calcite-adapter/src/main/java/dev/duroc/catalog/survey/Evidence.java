@@ -58,11 +58,9 @@ public final class Evidence {
       return;
     }
     Readings readings = Readings.of(cell);
+    boolean agree = Objects.equals(readings.american(), readings.european());
     SqlTypeName asAmerican = TypeInference.of(readings.american());
-    SqlTypeName asEuropean =
-        Objects.equals(readings.american(), readings.european())
-            ? asAmerican
-            : TypeInference.of(readings.european());
+    SqlTypeName asEuropean = agree ? asAmerican : TypeInference.of(readings.european());
     american = TypeInference.widen(american, asAmerican);
     european = TypeInference.widen(european, asEuropean);
     if (!readings.unit().isEmpty()) {
@@ -88,8 +86,9 @@ public final class Evidence {
     } else {
       codes += !cell.equals(readings.american()) && CODE.matcher(cell).matches() ? 1 : 0;
       ambiguousComma |= readings.isAmbiguous() && cell.contains(",");
-      americanSum += number(readings.american());
-      europeanSum += number(readings.european());
+      double number = number(readings.american());
+      americanSum += number;
+      europeanSum += agree ? number : number(readings.european());
     }
   }
 

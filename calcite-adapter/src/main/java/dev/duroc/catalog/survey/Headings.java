@@ -1,6 +1,7 @@
 package dev.duroc.catalog.survey;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -9,6 +10,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 public final class Headings {
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
   private static final Pattern IN_BRACKETS = Pattern.compile("[(\\[].*[)\\]]");
+  private static final Pattern UNIT = Pattern.compile(".{1,3}|" + IN_BRACKETS);
   private static final int LONGEST_TITLE = 20;
 
   private Headings() {}
@@ -29,8 +31,8 @@ public final class Headings {
     if (top == 0 || top == rows.size() || !isNames(rows.get(top))) {
       return 0;
     }
-    // Two columns of words under one word are as likely to be one column that lacks its quotes.
-    boolean setApart = rows.get(top).afterBlank() || rows.get(0).size() > 1 || width > 2;
+    // Among nothing but words, a short row may be data, or one column that lacks its quotes.
+    boolean setApart = rows.get(top).afterBlank() || (width > 2 && rows.get(0).size() < width);
     return setApart || standsOverValues(opening, top) ? top : 0;
   }
 
@@ -54,7 +56,7 @@ public final class Headings {
   }
 
   /** Whether a row below the header only says more about the columns, as {@code ,kg,%} does. */
-  static boolean isUnits(Opening opening, int index) {
+  static boolean isUnits(Opening opening, int index, IntPredicate declaredText) {
     if (index + 1 >= opening.rows().size() || opening.rows().get(index).values() > 0) {
       return false;
     }
@@ -62,20 +64,26 @@ public final class Headings {
     int overValues = 0;
     for (int i = 0; i < row.size(); i++) {
       String cell = row.cell(i);
-      if (TypeInference.isWord(cell) && TypeInference.isValue(opening.type(i, index + 1))) {
+      if (TypeInference.isWord(cell)
+          && !declaredText.test(i)
+          && TypeInference.isValue(opening.type(i, index + 1))) {
         overValues++;
       } else if (!cell.isEmpty() && !IN_BRACKETS.matcher(cell).matches()) {
         return false;
       }
     }
-    return overValues > 0 && row.size() > 1 && (overValues > 1 || row.cell(0).isEmpty());
+    return overValues > 1
+        || (overValues == 1
+            && row.cell(0).isEmpty()
+            && UNIT.matcher(String.join("", row.cells())).matches());
   }
 
   private static boolean isSlight(List<Row> rows, int index, int width, int full) {
     Row row = rows.get(index);
     boolean aboveBlank =
         rows.stream().limit(LONGEST_TITLE).skip(index + 1L).anyMatch(Row::afterBlank);
-    return (row.size() != width && row.cell(0).startsWith("#"))
+    return (row.cell(0).startsWith("#")
+            && (row.size() != width || (index > 0 && row.cell(0).startsWith("# "))))
         || (row.filled() < full
             && (row.filled() == 1
                 || row.filled() * 2 <= full

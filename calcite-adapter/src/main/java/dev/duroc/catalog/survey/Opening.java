@@ -92,7 +92,9 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
     if (width > 1) {
       return even;
     }
-    return rows.stream().skip(1).allMatch(row -> row.values() == 1) ? even - 0.5 : 0;
+    boolean oneName =
+        rows.stream().limit(1).noneMatch(row -> row.values() == 0 && row.cell(0).contains(","));
+    return oneName && rows.stream().skip(1).allMatch(row -> row.values() == 1) ? even - 0.5 : 0;
   }
 
   private double shareOfValues() {
@@ -111,7 +113,7 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
             .filter(field -> !field.isEmpty())
             .toList();
     long spaced = later.stream().filter(field -> field.startsWith(" ")).count();
-    return spaced > 1 && spaced * 3 > later.size() * 2L;
+    return spaced > 1 && later.get(0).startsWith(" ") && spaced * 3 > later.size() * 2L;
   }
 
   private static Opening cut(TextFile file, String text, long linesAbove, CsvDialect dialect) {

@@ -11,11 +11,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** What has been learnt from the files of one table so far. */
 public final class Survey {
-  public static final int MOST_COLUMNS = 10_000;
+  public static final int MOST_COLUMNS = 2000;
 
   /** How much of a table's files is looked at, in characters, unless all of them must be. */
   private static final long SAMPLE = 1 << 20;
@@ -26,6 +28,10 @@ public final class Survey {
   private final List<Evidence> columns = new ArrayList<>();
   private final Map<String, Framing> framings = new HashMap<>();
   private final List<Findings.Note> notes = new ArrayList<>();
+
+  /** The styles that the columns of dates (true) and of numbers (false) are certain to have. */
+  private final Map<Boolean, Set<Readings.Style>> styles = new HashMap<>();
+
   private final boolean guesses;
   private long remaining;
   private boolean partial;
@@ -92,17 +98,12 @@ public final class Survey {
    */
   public Readings.Style style(int position, SqlTypeName type, Readings.Style usual) {
     boolean date = TypeInference.isInstant(type);
-    List<Readings.Style> others =
-        columns.stream()
-            .filter(other -> TypeInference.isValue(other.type()))
-            .filter(other -> TypeInference.isInstant(other.type()) == date)
-            .flatMap(other -> other.style().stream())
-            .distinct()
-            .toList();
+    Set<Readings.Style> others = styles.computeIfAbsent(date, this::stylesOf);
     return column(position)
         .style()
         .or(() -> options.style(date ? Option.DATE_ORDER : Option.DECIMAL_MARK))
-        .orElse(others.size() == 1 ? others.get(0) : date ? Readings.Style.UNKNOWN : usual);
+        .orElse(
+            others.size() == 1 ? others.iterator().next() : date ? Readings.Style.UNKNOWN : usual);
   }
 
   /**
@@ -149,5 +150,13 @@ public final class Survey {
     if (file.charset().equals(Decoding.WINDOWS_1252) && !options.has(Option.ENCODING)) {
       note(Findings.Note.WHOLE_TABLE, SurveyErrors.guessedEncoding(file.name()));
     }
+  }
+
+  private Set<Readings.Style> stylesOf(boolean dates) {
+    return columns.stream()
+        .filter(column -> TypeInference.isValue(column.type()))
+        .filter(column -> TypeInference.isInstant(column.type()) == dates)
+        .flatMap(column -> column.style().stream())
+        .collect(Collectors.toSet());
   }
 }
