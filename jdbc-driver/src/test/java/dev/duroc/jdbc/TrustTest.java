@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +64,7 @@ class TrustTest {
       })
   void cannotRead(String path) throws SQLException {
     assertForbidden("a = LOAD '" + path + "'; DUMP a");
+    assertForbidden("SELECT * FROM '" + path + "'");
   }
 
   @ParameterizedTest
@@ -112,17 +112,6 @@ class TrustTest {
         data.resolve("schema.sql"), "CREATE TABLE far (word TEXT) LOCATION '" + outside + "';");
     try (Connection connection = DriverManager.getConnection("jdbc:duroc:" + data)) {
       assertThat(failure(connection, "SELECT * FROM far").getMessage()).doesNotContain("private");
-    }
-  }
-
-  @Test
-  void aPathInFromStaysInside() throws Exception {
-    try (Connection connection = DriverManager.getConnection("jdbc:duroc:" + data)) {
-      assertThat(run(connection, "SELECT COUNT(*) FROM 'op*.csv'")).hasSize(1);
-      for (String path : List.of(outside + "/*.csv", "../outside/private.csv", ".hidden.csv")) {
-        assertThat(failure(connection, "SELECT * FROM '" + path + "'").getSQLState())
-            .isEqualTo("42501");
-      }
     }
   }
 
