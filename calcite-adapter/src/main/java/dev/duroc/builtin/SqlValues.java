@@ -31,6 +31,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -111,12 +112,21 @@ public final class SqlValues {
           case BIGINTEGER, BIGDECIMAL -> DurocTypeSystem.unconstrainedDecimal(types);
           case DATETIME -> types.createSqlType(SqlTypeName.TIMESTAMP);
           case CHARARRAY, BYTEARRAY -> text;
-          case TUPLE -> fields == null ? text : rowType(fields, types);
+          case TUPLE -> fields == null ? text : tupleType(fields, types);
           case BAG ->
               fields == null ? text : types.createArrayType(sqlType(type.element(), types), -1);
           case MAP -> types.createMapType(text, sqlType(type.element(), types));
         };
     return types.enforceTypeWithNullability(plain, true);
+  }
+
+  /** Of this kind, {@code tuple.field} needs no name of a table before it. */
+  private static RelDataType tupleType(Schema fields, RelDataTypeFactory types) {
+    return types
+        .builder()
+        .kind(StructKind.PEEK_FIELDS_NO_EXPAND)
+        .addAll(rowType(fields, types).getFieldList())
+        .build();
   }
 
   /** Each field has its shortest name, or with none its position: {@code $1}. */

@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.sqltext.Token;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Diagnostic;
@@ -17,7 +18,7 @@ import org.apache.calcite.rel.RelNode;
  * All that a name in FROM can stand for. An alias hides a table of the same spelling, and a
  * temporary table or view hides a lasting one.
  */
-public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases) {
+public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scripts scripts) {
   /** The relations that Pig Latin has named, whose case matters. */
   public interface Aliases {
     Aliases NONE =
@@ -39,9 +40,19 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases) {
     RelNode plan(String name);
   }
 
-  /** Just what is in a data directory, which is all that a lasting view may read. */
-  public static Namespace of(Catalog lasting) {
-    return new Namespace(lasting, new Catalog(DataDirectory.EMPTY), Aliases.NONE);
+  /** Plans the views that are Pig Latin scripts. */
+  public interface Scripts {
+    /** The rows of the script at a path, with SQL's types. The script may read {@code tables}. */
+    RelNode plan(Token path, Sql tables);
+  }
+
+  /** Just what is in the data directory, which is all that a lasting view may read. */
+  Namespace withoutSession() {
+    return new Namespace(lasting, new Catalog(DataDirectory.EMPTY), Aliases.NONE, scripts);
+  }
+
+  public Namespace withTemporary(Catalog other) {
+    return new Namespace(lasting, other, aliases, scripts);
   }
 
   /** The names of the tables and the views, sorted. */
@@ -83,7 +94,7 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases) {
   }
 
   /** The error for a name that is not among the {@link #tableNames}. */
-  public DurocException unknown(String name, Span span) {
+  DurocException unknown(String name, Span span) {
     return ValidationErrors.unknownTable(name, tableNames()).at(span).toException();
   }
 }

@@ -32,6 +32,11 @@ public record Query(
     Map<FileScan, Table> tables,
     Map<RelNode, Clauses> clauses) {
 
+  /** The query for all the rows of a plan that no SELECT made. */
+  static Query of(Span text, RelNode plan, Map<FileScan, Table> tables) {
+    return new Query(text, plan, plan.getRowType().getFieldNames(), List.of(), tables, Map.of());
+  }
+
   /**
    * The names of the columns of a table or a view that is made of this query.
    *

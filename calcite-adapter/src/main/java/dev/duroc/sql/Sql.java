@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.sqltext.Token;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
@@ -20,7 +21,7 @@ import org.apache.calcite.sql.SqlNode;
  * SQL over the tables of one {@link Namespace}. It is not safe to use from two threads at once.
  *
  * <pre>{@code
- * Sql sql = new Sql(Namespace.of(new Catalog(directory)), Algebra.newCluster());
+ * Sql sql = new Sql(namespace, Algebra.newCluster());
  * Query query = sql.prepare(new Source("a.sql", "SELECT name FROM emp WHERE id = ?").whole());
  * }</pre>
  */
@@ -63,22 +64,29 @@ public final class Sql {
     }
     Table table = catalog.table(name).orElseThrow(() -> namespace.unknown(name, mention));
     FileScan scan = catalog.scan(table, cluster, mention);
-    List<String> names = scan.getRowType().getFieldNames();
-    return new Query(mention, scan, names, List.of(), Map.of(scan, table), Map.of());
+    return Query.of(mention, scan, Map.of(scan, table));
   }
 
   /** The rows of a view, which need not have been created. Its plan has the view's columns. */
   public Query view(View view, boolean temporary) {
     String name = view.name().unquoted();
-    if (enclosing.contains(view) || enclosing.size() > DEEPEST_VIEWS) {
+    if (enclosing.contains(view)) {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "the view `" + name + "` reads itself")
           .at(view.name().span())
-          .because("or else views are nested more than " + DEEPEST_VIEWS + " deep")
+          .toException();
+    } else if (enclosing.size() == DEEPEST_VIEWS) {
+      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "views nest too deeply")
+          .because("the limit is " + DEEPEST_VIEWS + " levels")
           .toException();
     }
-    Namespace seen = temporary ? namespace : Namespace.of(namespace.lasting());
+    Namespace seen = temporary ? namespace : namespace.withoutSession();
     List<View> within = ImmutableList.<View>builder().addAll(enclosing).add(view).build();
-    Query query = new Sql(seen, cluster, within).prepare(view.query());
+    Sql inside = new Sql(seen, cluster, within);
+    Token script = view.script();
+    Query query =
+        script == null
+            ? inside.prepare(view.query())
+            : Query.of(view.query(), namespace.scripts().plan(script, inside), Map.of());
     if (!query.parameterTypes().isEmpty()) {
       throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "a view cannot have a `?`")
           .at(view.query())

@@ -41,10 +41,15 @@ public record Token(Type type, Span span) {
           """,
           Pattern.COMMENTS | Pattern.DOTALL);
 
+  /** The same, where every string is read as if it had an {@code E} before it. */
+  private static final Pattern NEXT_IN_DUMP =
+      Pattern.compile(NEXT.pattern().replace("[eE]'", "[eE]?'"), NEXT.flags());
+
   /** The tokens of {@code sql}, comments included. */
   public static List<Token> scan(Span sql) {
     List<Token> tokens = new ArrayList<>();
-    Matcher matcher = NEXT.matcher(sql.source().text()).region(sql.start(), sql.end());
+    String text = sql.source().text();
+    Matcher matcher = (MySqlDumps.isOne(text) ? NEXT_IN_DUMP : NEXT).matcher(text).region(sql.start(), sql.end());
     while (matcher.find()) {
       Span span = sql.source().span(matcher.start(), matcher.end());
       int group = 1;
@@ -91,6 +96,9 @@ public record Token(Type type, Span span) {
     }
     String quote = text.substring(text.length() - 1);
     String inside = text.substring(text.indexOf(quote) + 1, text.length() - 1);
+    if (type == Type.STRING && MySqlDumps.isOne(span.source().text())) {
+      return MySqlDumps.unescape(inside);
+    }
     return text.startsWith(quote) ? inside.replace(quote + quote, quote) : unescaped(inside);
   }
 

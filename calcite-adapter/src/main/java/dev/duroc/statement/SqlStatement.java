@@ -65,7 +65,7 @@ public sealed interface SqlStatement {
   record CreateTableAs(Heading heading, List<Token> columns, String options, Span query)
       implements Definition {}
 
-  /** {@code CREATE VIEW name [(name, ...)] AS query} */
+  /** {@code CREATE VIEW name [(name, ...)] AS query | USING PIG 'script'} */
   record CreateView(Heading heading, View view) implements Definition {
     /** The statement that declares the view in {@code schema.sql}. */
     public String declaring() {

@@ -48,7 +48,7 @@ public final class StatementParser {
 
   private static SqlStatement statement(Tokens tokens, Span text) {
     Token first = tokens.peek();
-    if (!first.is("INSERT") && IGNORED.stream().anyMatch(tokens::accept)) {
+    if (IGNORED.stream().anyMatch(tokens::accept)) {
       return ignoringRest(tokens, new SqlStatement.Ignored());
     }
     tokens.next();
@@ -137,7 +137,7 @@ public final class StatementParser {
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
       return Optional.of(create.query());
     }
-    return statement instanceof SqlStatement.CreateView create
+    return statement instanceof SqlStatement.CreateView create && create.view().script() == null
         ? Optional.of(create.view().query())
         : Optional.empty();
   }

@@ -19,6 +19,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -104,6 +106,33 @@ class HdfsTest {
         run(farm, "rmf json");
       }
     }
+  }
+
+  @Test
+  void twoConnectionsWriteOneTable() throws Exception {
+    try (Connection farm = DriverManager.getConnection(url)) {
+      run(farm, "CREATE TABLE kept (id SERIAL PRIMARY KEY, label TEXT)");
+      run(farm, "INSERT INTO kept (label) SELECT label FROM pens");
+      Callable<Void> writer =
+          () -> {
+            try (Connection other = DriverManager.getConnection(url)) {
+              for (int i = 0; i < 4; i++) {
+                run(other, "INSERT INTO kept (label) VALUES ('')");
+              }
+            }
+            return null;
+          };
+      FutureTask<Void> second = new FutureTask<>(writer);
+      new Thread(second).start();
+      writer.call();
+      second.get();
+      run(farm, "DELETE FROM kept WHERE id = 1");
+      assertThat(run(farm, "SELECT COUNT(*), SUM(id), MAX(label) FROM kept"))
+          .containsExactly("9|54|Brook, lower");
+      assertThat(names("/farm/kept")).containsExactly("_duroc", "part-000002-000000.csv");
+      run(farm, "DROP TABLE kept");
+    }
+    assertThat(names("/farm")).doesNotContain("kept");
   }
 
   @Test

@@ -46,8 +46,8 @@ public final class Database implements AutoCloseable {
     this.hasDirectory = hasDirectory;
   }
 
-  public Namespace namespace(Namespace.Aliases aliases) {
-    return new Namespace(lasting.catalog(), temporary.catalog(), aliases);
+  public Namespace namespace(Namespace.Aliases aliases, Namespace.Scripts scripts) {
+    return new Namespace(lasting.catalog(), temporary.catalog(), aliases, scripts);
   }
 
   /** See {@link Catalog#doubtGuesses}. */

@@ -41,7 +41,8 @@ record Definitions(Database database, Step step) {
     View view = create.view();
     String name = heading.name().unquoted();
     Sql sql = step.caller().sql();
-    Shelf shelf = database.shelf(heading.temporary() || sql.readsSession(view.query()));
+    boolean readsSession = view.script() == null && sql.readsSession(view.query());
+    Shelf shelf = database.shelf(heading.temporary() || readsSession);
     SchemaFile schema = shelf.lock(step.caller());
     Place place = shelf.placeOf(name);
     View old = schema.view(name).orElse(null);
@@ -158,6 +159,7 @@ record Definitions(Database database, Step step) {
       Place place = schema.table(name).map(shelf::placeOf).orElseGet(() -> shelf.placeOf(name));
       if (place.owner() == Place.Owner.DUROC && !schema.isExternal(name)) {
         shelf.folder(place).delete();
+        shelf.scriptNote(place).delete();
       }
       step.caller().setups().dropped(place);
     }

@@ -168,10 +168,9 @@ final class Shelf {
     return file.isPresent() ? List.of(file.get()) : folder(place).files();
   }
 
+  /** It lies beside the files, so that whatever prints all of a folder prints only rows. */
   Note scriptNote(Place place) {
     FilePath path = place.path();
-    return place.isUsers()
-        ? new Note(storage, path, path.parent().child("." + path.name() + ".duroc-script"))
-        : folder(place).scriptNote();
+    return new Note(storage, path, path.parent().child("." + path.name() + ".duroc-script"));
   }
 }

@@ -140,7 +140,8 @@ final class TableCreation {
   }
 
   private void found(Place place) {
-    setups.found(place, place.owner() == Place.Owner.USER ? ScriptNote.BLANK : note(place), step);
+    boolean written = place.owner() != Place.Owner.USER && place.owner() != Place.Owner.NOBODY;
+    setups.found(place, written ? note(place) : ScriptNote.BLANK, step);
   }
 
   private ScriptNote note(Place place) {

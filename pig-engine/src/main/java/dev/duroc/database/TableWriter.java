@@ -50,7 +50,7 @@ final class TableWriter implements AutoCloseable {
     setup = caller.setups().of(target.place()).orElse(null);
     constraints = mode == Mode.APPEND ? recall(memory, step) : new Constraints(target.table());
     note =
-        setup == null
+        setup == null || target.isEmpty()
             ? ScriptNote.BLANK
             : ScriptNote.parse(target.shelf().scriptNote(target.place()).read());
     untouchedByOthers =

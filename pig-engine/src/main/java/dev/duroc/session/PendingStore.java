@@ -53,13 +53,7 @@ record PendingStore(
   static PendingStore of(Action.Store store, Storage storage, Settings settings) {
     Location output = store.location();
     FilePath target = storage.resolve(FilePath.of(output.base()), output.path());
-    List<Read> inputs = new ArrayList<>();
-    for (RelNode node :
-        Traverser.forGraph(PendingStore::inputsOf).breadthFirst(store.relation().plan())) {
-      if (node instanceof FileScan scan) {
-        inputs.add(Read.of(scan.location()));
-      }
-    }
+    List<Read> inputs = readsOf(store.relation().plan());
     int partCount = store.relation().partCount(settings.defaultParallel());
     if (partCount > MOST_PARTS) {
       throw Diagnostic.error(
@@ -70,6 +64,16 @@ record PendingStore(
     }
     return new PendingStore(
         store.relation(), partCount, store.options(), store.storer(), output, target, inputs);
+  }
+
+  static List<Read> readsOf(RelNode plan) {
+    List<Read> reads = new ArrayList<>();
+    for (RelNode node : Traverser.forGraph(PendingStore::inputsOf).breadthFirst(plan)) {
+      if (node instanceof FileScan scan) {
+        reads.add(Read.of(scan.location()));
+      }
+    }
+    return reads;
   }
 
   /** Whether this must wait for an earlier STORE, because it loads what that one writes. */

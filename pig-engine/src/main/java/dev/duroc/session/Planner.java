@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Both front ends, over one set of aliases and tables. It makes plans, and runs none. */
 final class Planner implements Namespace.Aliases {
   private final Database database;
+  private final ScriptViews scriptViews;
   private final RelOptCluster cluster = Algebra.newCluster();
   private final PigLatin pig;
   private final Macros macros;
@@ -46,14 +47,14 @@ final class Planner implements Namespace.Aliases {
   /** What the statements that were only {@linkplain #rehearse rehearsed} would have defined. */
   private @Nullable Sketch sketch;
 
-  Planner(Workspace workspace, Settings settings, UserCode userCode, Database database) {
+  Planner(Workspace workspace, Settings settings, UserCode userCode, Database database, ScriptViews scriptViews) {
+    this.scriptViews = scriptViews;
     this.database = database;
     macros = new Macros(new Imports(workspace, settings, userCode)::read);
     pig =
         new PigLatin(
             cluster,
-            new SessionSurroundings(
-                workspace, settings, userCode, this::sql, w -> notInPig.accept(w)),
+            new SessionSurroundings(workspace, workspace::directory, settings, userCode, this::sql, w -> notInPig.accept(w)),
             w -> warnings.accept(w));
   }
 
@@ -93,15 +94,15 @@ final class Planner implements Namespace.Aliases {
   }
 
   Sql sql() {
-    Namespace real = database.namespace(this);
+    Namespace real = database.namespace(this, scriptViews);
     return new Sql(
-        sketch == null ? real : new Namespace(real.lasting(), new Catalog(sketch), this), cluster);
+        sketch == null ? real : real.withTemporary(new Catalog(sketch)), cluster);
   }
 
   /** Checks a statement of SQL, and from now on plans as if it had run. */
   void rehearse(Span text) {
     if (sketch == null) {
-      sketch = new Sketch(database.namespace(this).temporary().schema());
+      sketch = new Sketch(sql().namespace().temporary().schema());
     }
     sketch.follow(StatementParser.parse(text), sql());
   }

@@ -38,6 +38,7 @@ public final class Session implements AutoCloseable {
   private final Settings settings;
   private final Database database;
   private final UserCode userCode;
+  private final ScriptViews scriptViews;
   private final Supplier<Planner> planner = Suppliers.memoize(this::newPlanner);
   private final Parameters parameters;
   private final Cancellation closing = new Cancellation();
@@ -51,6 +52,7 @@ public final class Session implements AutoCloseable {
     userCode = new UserCode(workspace.hosting(settings));
     database =
         new Database(workspace.storage(), workspace.data(), options.data() != null, settings::all);
+    scriptViews = new ScriptViews(workspace, settings, userCode);
     parameters = new Parameters(this::outputOf);
   }
 
@@ -146,7 +148,7 @@ public final class Session implements AutoCloseable {
   }
 
   public List<Listed> tables() {
-    return inTurn(() -> Listed.in(database.namespace(Namespace.Aliases.NONE)));
+    return inTurn(() -> Listed.in(database.namespace(Namespace.Aliases.NONE, scriptViews)));
   }
 
   /** Runs scripts with no other thread's in between, and writes the rows that they add together. */
@@ -226,7 +228,7 @@ public final class Session implements AutoCloseable {
 
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
-    return new Planner(workspace, settings, userCode, database);
+    return new Planner(workspace, settings, userCode, database, scriptViews);
   }
 
   Planner planner() {

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 
 /** Shows the binder a session's files and settings. */
 record SessionSurroundings(
-    Workspace workspace,
+    Workspace workspace, Supplier<FilePath> base,
     Settings settings,
     Extensions extensions,
     Supplier<Sql> sql,
@@ -26,7 +26,7 @@ record SessionSurroundings(
     implements Surroundings {
   @Override
   public URI directory() {
-    return workspace.directory().toUri();
+    return base.get().toUri();
   }
 
   @Override
@@ -44,7 +44,7 @@ record SessionSurroundings(
     return found.map(
         file ->
             Sources.read(
-                file.seenFrom(workspace.directory()), workspace.storage().openMetadata(file)));
+                file.seenFrom(base.get()), workspace.storage().openMetadata(file)));
   }
 
   private boolean mayList(Location files) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * states it.
  *
  * <pre>
- * _duroc                    says that Duroc made the folder
+ * _duroc                    is empty, and says that Duroc made the folder
  * part-000002-000000.csv    the first part of generation 2
  * part-000002-000001.csv    rows that were added later
  * </pre>
@@ -29,8 +29,6 @@ import java.util.stream.Stream;
  */
 public final class TableFolder {
   private static final String MARKER = "_duroc";
-  private static final String MARKER_TEXT = "Duroc keeps rows in this folder, in form 1.\n";
-  private static final String SCRIPT_NOTE = "_duroc-script";
   private static final Pattern PART = Pattern.compile("part-(\\d{6,18})-(\\d{6,18})(\\.[ct]sv)?");
 
   /** A part is copied for each addition until it has this many bytes. */
@@ -56,11 +54,6 @@ public final class TableFolder {
   /** Whether there is nothing here, or else a folder that holds no data. */
   public boolean isVacant() {
     return storage.find(path).map(entry -> entry.isDirectory() && files().isEmpty()).orElse(true);
-  }
-
-  /** Where it is noted which script wrote the rows. */
-  public Note scriptNote() {
-    return new Note(storage, path, path.child(SCRIPT_NOTE));
   }
 
   /** The files that hold the rows now, in order: the parts, and any that someone else put here. */
@@ -97,8 +90,8 @@ public final class TableFolder {
   public Draft replace(char delimiter) {
     if (storage.find(path).isEmpty()) {
       StagedOutput folder = storage.stage(path);
-      try (OutputStream marker = folder.createFile(path.child(MARKER))) {
-        marker.write(MARKER_TEXT.getBytes(UTF_8));
+      try {
+        folder.createFile(path.child(MARKER)).close();
       } catch (IOException e) {
         folder.close();
         throw folder.failure(e);
@@ -106,7 +99,7 @@ public final class TableFolder {
       return new Draft(folder, part(1, 0, delimiter));
     }
     if (!marker().exists()) {
-      marker().write(MARKER_TEXT);
+      marker().write("");
     }
     FilePath first = part(newest(entries()) + 1, 0, delimiter);
     Draft draft = new Draft(storage.stage(first), first);
@@ -190,7 +183,6 @@ public final class TableFolder {
   private static boolean isOwn(Entry entry) {
     String name = entry.path().name();
     return name.equals(MARKER)
-        || name.equals(SCRIPT_NOTE)
         || PART.matcher(name).matches()
         || StagedOutput.isStaging(entry.path());
   }

@@ -1,5 +1,6 @@
 package dev.duroc.udf;
 
+import dev.duroc.latin.extension.Extensions.Registration;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
@@ -50,10 +51,8 @@ public final class UserCode implements Extensions, AutoCloseable {
   public void register(Registration registration) {
     Text path = registration.path();
     Text language = registration.language();
-    // Scripts name piggybank by a path on their author's machine.
-    boolean bundled = language == null && PIGGYBANK.matcher(path.value()).matches();
     try {
-      if (bundled) {
+      if (isBundled(registration)) {
         classes.addIfPresent(path.value());
         return;
       }
@@ -71,6 +70,17 @@ public final class UserCode implements Extensions, AutoCloseable {
     } catch (DurocException e) {
       throw e.orAt(path.span());
     }
+  }
+
+  /** Scripts name piggybank by a path on their author's machine. */
+  static boolean isBundled(Registration registration) {
+    return registration.language() == null
+        && PIGGYBANK.matcher(registration.path().value()).matches();
+  }
+
+  /** What is left of this for the script of a view. */
+  public Extensions harmless() {
+    return new HarmlessCode(this);
   }
 
   private static void requireJython(Text language) {
@@ -131,7 +141,7 @@ public final class UserCode implements Extensions, AutoCloseable {
     return recipe(function).map(recipe -> UserPartitioner.bind(front(), recipe));
   }
 
-  private Optional<Recipe> recipe(FunctionSpec function) {
+  Optional<Recipe> recipe(FunctionSpec function) {
     String name = function.name().text();
     ImmutableList<String> script = scripted.get(name);
     String signature = String.valueOf(++sites);

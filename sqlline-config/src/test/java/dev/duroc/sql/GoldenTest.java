@@ -41,6 +41,16 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> statementsMakeAndChangeTables() throws IOException {
+    return checkOrRewrite("statements.txt");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> bothLanguagesShareASession() throws IOException {
+    return checkOrRewrite("both-languages.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> queriesBecomePigLatin() throws IOException {
     return checkOrRewrite("translations.txt");
   }

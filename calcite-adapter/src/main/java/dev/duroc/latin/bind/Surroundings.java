@@ -1,5 +1,6 @@
 package dev.duroc.latin.bind;
 
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
@@ -29,7 +30,7 @@ public interface Surroundings {
   record SqlRows(RelNode plan, List<String> names) {}
 
   default SqlRows query(Span text) {
-    throw Diagnostic.unsupported("SQL with no session").at(text).toException();
+    throw Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "there are no tables here").at(text).toException();
   }
 
   /** All the rows of a table or a view. */

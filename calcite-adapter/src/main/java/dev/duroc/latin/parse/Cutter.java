@@ -1,5 +1,6 @@
 package dev.duroc.latin.parse;
 
+import dev.duroc.sqltext.MySqlDumps;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Lexicon;
 import java.util.ArrayList;
@@ -81,6 +82,7 @@ final class Cutter {
           Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
 
   private final String text;
+  private final boolean mySqlDump;
   private final BitSet comments = new BitSet();
   private final BitSet directives = new BitSet();
   private int at;
@@ -88,7 +90,17 @@ final class Cutter {
   private boolean afterSql;
 
   Cutter(String text) {
+    this(text, MySqlDumps.isOne(text));
+  }
+
+  private Cutter(String text, boolean mySqlDump) {
     this.text = text;
+    this.mySqlDump = mySqlDump;
+  }
+
+  /** A cutter for a text that has come out of this one's. */
+  Cutter forPart(String part) {
+    return new Cutter(part, mySqlDump);
   }
 
   /** The offsets that lie in the comments passed so far. */
@@ -233,7 +245,7 @@ final class Cutter {
       } else {
         at =
             c == '\'' || c == '"' || c == '`'
-                ? quoteEnd(at, false)
+                ? quoteEnd(at, mySqlDump && c == '\'')
                 : at + Math.max(1, word.length());
       }
       end = at;

@@ -241,7 +241,7 @@ public final class ScriptReader {
               : Expansion.verbatim(span);
       told.substituted(expansion.text());
       // A parameter's value may hold statements of its own, so the text is cut again.
-      Cutter again = new Cutter(expansion.text());
+      Cutter again = cutter.forPart(expansion.text());
       for (Piece part = again.next(); part != null; part = again.next()) {
         statements.add(
             new Unparsed(expansion, piece.closed() ? part.asClosed() : part, masks, depth));

@@ -1,5 +1,6 @@
 package dev.duroc.translate.pig;
 
+import dev.duroc.catalog.Table;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.FileScan;
@@ -54,7 +55,11 @@ final class Translation {
 
   Relation translate(RelNode node, Demand demand) {
     if (node instanceof FileScan scan) {
-      return Loads.translate(requireNonNull(query.tables().get(scan)), scan, demand, this);
+      Table table = query.tables().get(scan);
+      if (table == null) {
+        throw Terms.refusal("a view that is a script").toException();
+      }
+      return Loads.translate(table, scan, demand, this);
     } else if (node instanceof Filter filter) {
       return Filters.translate(filter, demand, this);
     } else if (node instanceof Project project) {

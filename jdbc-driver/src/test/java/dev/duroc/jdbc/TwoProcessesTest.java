@@ -1,0 +1,96 @@
+package dev.duroc.jdbc;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import org.junit.jupiter.api.io.TempDir;
+import java.sql.SQLException;
+import java.util.List;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.duroc.jdbc.Queries.run;
+
+/** Real processes that write to one data directory while this one reads it. */
+class TwoProcessesTest {
+  private static final int ROUNDS = 25;
+
+  @TempDir Path data;
+
+  /** Each round adds two rows that cancel out, rewrites a table, and creates another. */
+  public static void main(String[] arguments) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(arguments[0])) {
+      for (int round = 0; round < Integer.parseInt(arguments[2]); round++) {
+        run(connection, "INSERT INTO t (n) VALUES (1), (-1)");
+        run(connection, "UPDATE t SET n = -n");
+        run(connection, "CREATE TABLE " + arguments[1] + round + " (n INT)");
+      }
+    }
+  }
+
+  @Test
+  void writersTakeTurnsAndReadersSeeWholeWrites() throws Exception {
+    try (Connection reader = start()) {
+      Process first = writer("a", ROUNDS);
+      Process second = writer("b", ROUNDS);
+      try {
+        while (first.isAlive() || second.isAlive()) {
+          requireWhole(reader);
+        }
+        assertThat(List.of(first.exitValue(), second.exitValue())).containsOnly(0);
+      } finally {
+        first.destroyForcibly();
+        second.destroyForcibly();
+      }
+      assertThat(run(reader, "SELECT COUNT(DISTINCT id) FROM t")).containsExactly("" + 4 * ROUNDS);
+      assertThat(run(reader, "SHOW TABLES")).hasSize(1 + 2 * ROUNDS);
+    }
+  }
+
+  @Test
+  void aWriterThatIsKilledLosesNothingAndHoldsNoLock() throws Exception {
+    try (Connection reader = start()) {
+      Process writer = writer("a", Integer.MAX_VALUE);
+      try {
+        while (writer.isAlive() && requireWhole(reader) < ROUNDS) {
+          Thread.onSpinWait();
+        }
+      } finally {
+        writer.destroyForcibly().waitFor();
+      }
+      int left = requireWhole(reader);
+      assertThat(left).isGreaterThanOrEqualTo(ROUNDS);
+      run(reader, "INSERT INTO t (n) VALUES (0)");
+      assertThat(requireWhole(reader)).isEqualTo(left + 1);
+      assertThat(data.resolve("t").toFile().list()).hasSize(2);
+    }
+  }
+
+  /** Checks that the rows cancel out and that none is missing or doubled, and counts them. */
+  private static int requireWhole(Connection reader) throws SQLException {
+    String row =
+        run(reader, "SELECT COUNT(*), COALESCE(MAX(id), 0), COALESCE(SUM(n), 0) FROM t").get(0);
+    assertThat(row).matches("(\\d+)\\|\\1\\|0");
+    return Integer.parseInt(row.substring(0, row.indexOf('|')));
+  }
+
+  private Connection start() throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:duroc:" + data);
+    run(connection, "CREATE TABLE t (id SERIAL PRIMARY KEY, n INT)");
+    return connection;
+  }
+
+  private Process writer(String prefix, int rounds) throws IOException {
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            TwoProcessesTest.class.getName(),
+            "jdbc:duroc:" + data,
+            prefix,
+            String.valueOf(rounds))
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
+  }
+}

@@ -1,0 +1,187 @@
+package dev.duroc.jdbc;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.Random;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.duroc.jdbc.Queries.failure;
+import static dev.duroc.jdbc.Queries.rows;
+import static dev.duroc.jdbc.Queries.run;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import java.sql.Date;
+import java.sql.Statement;
+
+/** Statements that make and change tables, as a program runs them. */
+class WritingTest {
+  @TempDir Path data;
+
+  @Test
+  void countsTheRowsThatChange() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:duroc:");
+        Statement statement = connection.createStatement()) {
+      assertThat(statement.executeUpdate("CREATE TABLE t AS VALUES (1), (2)")).isEqualTo(2);
+      assertThat(statement.executeUpdate("CREATE TABLE u (n INT)")).isZero();
+      assertThat(statement.executeUpdate("INSERT INTO u SELECT * FROM t")).isEqualTo(2);
+      assertThat(statement.executeUpdate("INSERT INTO u VALUES (3), (NULL)")).isEqualTo(2);
+      assertThat(statement.executeUpdate("UPDATE u SET n = n + 1 WHERE n > 1")).isEqualTo(2);
+      assertThat(statement.executeUpdate("DELETE FROM u WHERE n <> 3")).isEqualTo(2);
+      assertThat(run(connection, "SELECT * FROM u")).containsExactly("3", "null");
+      assertThat(failure(connection, "CREATE TABLE u (n INT)").getSQLState()).isEqualTo("42P07");
+    }
+  }
+
+  @Test
+  void takesParameters() throws SQLException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (id INT, name TEXT, day DATE)");
+      try (PreparedStatement insert =
+              connection.prepareStatement("INSERT INTO t VALUES (?, UPPER(?), ?)");
+          PreparedStatement update =
+              connection.prepareStatement("UPDATE t SET name = ?, id = id + ? WHERE day = ?")) {
+        insert.setInt(1, 1);
+        insert.setString(2, "ann");
+        insert.setDate(3, Date.valueOf("2024-01-31"));
+        assertThat(insert.executeUpdate()).isOne();
+        assertThat(run(connection, "SELECT * FROM t")).containsExactly("1|ANN|2024-01-31");
+        update.setString(1, "it's");
+        update.setInt(2, 5);
+        update.setString(3, "2024-01-31");
+        assertThat(update.executeUpdate()).isOne();
+      }
+      assertThat(run(connection, "SELECT * FROM t")).containsExactly("6|it's|2024-01-31");
+    }
+  }
+
+  @Test
+  void aBatchThatFailsKeepsWhatCameBefore() throws SQLException {
+    try (Connection connection = connect();
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?), (?)")) {
+      run(connection, "CREATE TABLE t (id INT PRIMARY KEY)");
+      for (int first : List.of(1, 3, 0, 7)) {
+        insert.setInt(1, first);
+        insert.setInt(2, first + 1);
+        insert.addBatch();
+      }
+      assertThatExceptionOfType(BatchUpdateException.class)
+          .isThrownBy(insert::executeBatch)
+          .satisfies(e -> assertThat(e.getUpdateCounts()).containsExactly(2, 2));
+      run(connection, "INSERT INTO t VALUES (0)");
+      assertThat(run(connection, "SELECT * FROM t")).containsExactly("1", "2", "3", "4", "0");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ROW FORMAT DELIMITED FIELDS TERMINATED BY ' '"})
+  void everyTextComesBackAsItWent(String format) throws SQLException {
+    List<String> pieces =
+        List.of("", " ", ",", "\"", "\n", "\r", "\t", "\\N", "NULL", "\uFEFF", "\0", "é🐖", "#", "-");
+    Random random = new Random(1);
+    List<String> texts = new ArrayList<>(Arrays.asList("\uFEFFfirst", null));
+    while (texts.size() < 1000) {
+      texts.add(
+          random.ints(random.nextInt(4), 0, pieces.size()).mapToObj(pieces::get).collect(joining()));
+    }
+    texts.add(null);
+    try (Connection connection = connect();
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO one VALUES (?)")) {
+      run(connection, "CREATE TABLE one (a TEXT) " + format);
+      for (String text : texts) {
+        insert.setString(1, text);
+        insert.addBatch();
+      }
+      insert.executeBatch();
+      run(connection, "CREATE TABLE two " + format + " AS SELECT a, a AS b FROM one");
+      for (String query : List.of("SELECT a FROM one", "SELECT a FROM two", "SELECT b FROM two")) {
+        List<String> read = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+            ResultSet result = statement.executeQuery(query)) {
+          while (result.next()) {
+            read.add(result.getString(1));
+          }
+        }
+        assertThat(read).as(query).isEqualTo(texts);
+      }
+    }
+  }
+
+  @Test
+  void manyInsertsLeaveFewFiles() throws SQLException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (a TEXT)");
+      for (int i = 0; i < 100; i++) {
+        run(connection, "INSERT INTO t VALUES ('" + "x".repeat(4000) + "')");
+      }
+      assertThat(run(connection, "SELECT COUNT(*) FROM t")).containsExactly("100");
+    }
+    assertThat(data.resolve("t").toFile().list())
+        .containsExactlyInAnyOrder("_duroc", "part-000001-000000.csv", "part-000001-000001.csv");
+  }
+
+  @Test
+  void aWriteThatFailsChangesNothing() throws SQLException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (n INT)");
+      failure(connection, "INSERT INTO t VALUES (1), (0); INSERT INTO t VALUES (2), ('x')");
+      failure(connection, "INSERT OVERWRITE TABLE t SELECT 1 / n FROM t");
+      failure(connection, "UPDATE t SET n = 1 / n");
+      failure(connection, "CREATE OR REPLACE TABLE t AS SELECT 1 / n AS m FROM t");
+      failure(connection, "CREATE TABLE u AS SELECT 1 / n FROM t");
+      failure(connection, "ALTER TABLE t ADD m INT NOT NULL");
+      assertThat(run(connection, "SELECT * FROM t")).containsExactly("1", "0");
+    }
+    assertThat(data.resolve("schema.sql")).hasContent("CREATE TABLE t (n INT);");
+    assertThat(data.resolve("u")).doesNotExist();
+    assertThat(data.resolve("t").toFile().list()).hasSize(2);
+  }
+
+  @Test
+  void listsViewsAndTemporaryTables() throws SQLException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE a (n INT); CREATE TEMP TABLE b (m INT)");
+      run(connection, "CREATE VIEW c AS SELECT n AS k FROM a");
+      DatabaseMetaData meta = connection.getMetaData();
+      assertThat(rows(meta.getTables(null, null, "%", null), "TABLE_NAME", "TABLE_TYPE"))
+          .containsExactly("b|LOCAL TEMPORARY", "a|TABLE", "c|VIEW");
+      assertThat(rows(meta.getColumns(null, null, "%", "%"), "COLUMN_NAME"))
+          .containsExactly("n", "m", "k");
+    }
+    try (Connection later = connect()) {
+      assertThat(run(later, "SHOW TABLES")).containsExactly("a|table", "c|view");
+    }
+  }
+
+  @Test
+  void rollbackFailsIfThereIsAnythingToUndo() throws SQLException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (n INT)");
+      connection.setAutoCommit(false);
+      connection.rollback();
+      run(connection, "INSERT INTO t VALUES (1)");
+      connection.commit();
+      connection.rollback();
+      run(connection, "INSERT INTO t VALUES (2)");
+      assertThatExceptionOfType(SQLException.class)
+          .isThrownBy(connection::rollback)
+          .withMessageContaining("nothing was rolled back");
+    }
+  }
+
+  private Connection connect() throws SQLException {
+    return DriverManager.getConnection("jdbc:duroc:" + data);
+  }
+}
