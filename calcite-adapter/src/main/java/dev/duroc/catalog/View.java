@@ -1,10 +1,10 @@
 package dev.duroc.catalog;
 
-import org.jspecify.annotations.Nullable;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a CREATE VIEW statement says.
@@ -14,7 +14,8 @@ import java.util.List;
  * @param query the query, or the path of the script
  * @param script the path that follows {@code USING PIG}, if the view is a Pig Latin script
  */
-public record View(Token name, List<String> columns, Span body, Span query, @Nullable Token script) {
+public record View(
+    Token name, List<String> columns, Span body, Span query, @Nullable Token script) {
   /** Takes what follows a view's name. */
   public static View parse(Token name, Tokens tokens) {
     Span start = tokens.peek().span();

@@ -1,12 +1,12 @@
 package dev.duroc.sql;
 
-import dev.duroc.sqltext.Token;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

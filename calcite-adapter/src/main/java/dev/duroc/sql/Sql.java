@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-import dev.duroc.sqltext.Token;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
@@ -9,6 +8,7 @@ import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,9 +1,11 @@
 package dev.duroc.sqltext;
 
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** The one kind of SQL text in which a backslash escapes in any string. Its heading gives it away. */
+/**
+ * The one kind of SQL text in which a backslash escapes in any string. Its heading gives it away.
+ */
 public final class MySqlDumps {
   private static final Pattern HEADING =
       Pattern.compile("(?i)\\uFEFF?(/\\*M?!\\d{5}|-- (MySQL|MariaDB|phpMyAdmin)( SQL)? dump)");

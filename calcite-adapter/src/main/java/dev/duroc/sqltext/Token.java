@@ -49,7 +49,8 @@ public record Token(Type type, Span span) {
   public static List<Token> scan(Span sql) {
     List<Token> tokens = new ArrayList<>();
     String text = sql.source().text();
-    Matcher matcher = (MySqlDumps.isOne(text) ? NEXT_IN_DUMP : NEXT).matcher(text).region(sql.start(), sql.end());
+    Matcher matcher =
+        (MySqlDumps.isOne(text) ? NEXT_IN_DUMP : NEXT).matcher(text).region(sql.start(), sql.end());
     while (matcher.find()) {
       Span span = sql.source().span(matcher.start(), matcher.end());
       int group = 1;

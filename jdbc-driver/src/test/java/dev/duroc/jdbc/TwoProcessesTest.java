@@ -1,15 +1,16 @@
 package dev.duroc.jdbc;
 
+import static dev.duroc.jdbc.Queries.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import org.junit.jupiter.api.io.TempDir;
 import java.sql.SQLException;
 import java.util.List;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.duroc.jdbc.Queries.run;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes that write to one data directory while this one reads it. */
 class TwoProcessesTest {

@@ -1,30 +1,30 @@
 package dev.duroc.jdbc;
 
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
-import java.sql.DriverManager;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Random;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Path;
-import java.sql.BatchUpdateException;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Arrays;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.duroc.jdbc.Queries.failure;
 import static dev.duroc.jdbc.Queries.rows;
 import static dev.duroc.jdbc.Queries.run;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.Date;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Statements that make and change tables, as a program runs them. */
 class WritingTest {
@@ -89,12 +89,16 @@ class WritingTest {
   @ValueSource(strings = {"", "ROW FORMAT DELIMITED FIELDS TERMINATED BY ' '"})
   void everyTextComesBackAsItWent(String format) throws SQLException {
     List<String> pieces =
-        List.of("", " ", ",", "\"", "\n", "\r", "\t", "\\N", "NULL", "\uFEFF", "\0", "é🐖", "#", "-");
+        List.of(
+            "", " ", ",", "\"", "\n", "\r", "\t", "\\N", "NULL", "\uFEFF", "\0", "é🐖", "#", "-");
     Random random = new Random(1);
     List<String> texts = new ArrayList<>(Arrays.asList("\uFEFFfirst", null));
     while (texts.size() < 1000) {
       texts.add(
-          random.ints(random.nextInt(4), 0, pieces.size()).mapToObj(pieces::get).collect(joining()));
+          random
+              .ints(random.nextInt(4), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(joining()));
     }
     texts.add(null);
     try (Connection connection = connect();

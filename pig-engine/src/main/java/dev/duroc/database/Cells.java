@@ -64,6 +64,11 @@ final class Cells {
     }
   }
 
+  /** Has the time, say, worked out again for the next row. */
+  void forgetDefaults() {
+    steadyDefaults.clear();
+  }
+
   private @Nullable String byDefault(int position, Step step) {
     Span expression = table.defaults().get(table.columns().get(position).name());
     if (expression == null || steadyDefaults.containsKey(position)) {

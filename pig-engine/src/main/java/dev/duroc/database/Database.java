@@ -24,7 +24,7 @@ import org.apache.calcite.rel.RelNode;
  *
  * <p>A statement takes effect in full or not at all. Those that only add rows of VALUES wait, with
  * the data directory locked, to be written together; so call {@link #flush} before anything else
- * reads a table, and before the user is told that a statement has run.
+ * reads a table, and {@link #settle} before the user is told that a statement has run.
  */
 public final class Database implements AutoCloseable {
   private final Shelf lasting;
@@ -113,6 +113,16 @@ public final class Database implements AutoCloseable {
         waiting.clear();
         lasting.unlock();
       }
+    }
+  }
+
+  /** Does what is owed at the end of a script. Rows that only this session can read may wait on. */
+  public void settle() {
+    if (waiting.values().stream().allMatch(TableWriter::mayOutlastScript)) {
+      waiting.values().forEach(writer -> writer.cells().forgetDefaults());
+      lasting.unlock();
+    } else {
+      flush();
     }
   }
 

@@ -84,6 +84,10 @@ final class TableWriter implements AutoCloseable {
     return cells;
   }
 
+  boolean mayOutlastScript() {
+    return !target.shelf().isLasting() && setup == null && !misled;
+  }
+
   /** Writes a whole row, which is no repeat of anything. */
   void write(@Nullable String[] row) {
     constraints.admit(row);

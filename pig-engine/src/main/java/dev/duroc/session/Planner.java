@@ -47,14 +47,25 @@ final class Planner implements Namespace.Aliases {
   /** What the statements that were only {@linkplain #rehearse rehearsed} would have defined. */
   private @Nullable Sketch sketch;
 
-  Planner(Workspace workspace, Settings settings, UserCode userCode, Database database, ScriptViews scriptViews) {
+  Planner(
+      Workspace workspace,
+      Settings settings,
+      UserCode userCode,
+      Database database,
+      ScriptViews scriptViews) {
     this.scriptViews = scriptViews;
     this.database = database;
     macros = new Macros(new Imports(workspace, settings, userCode)::read);
     pig =
         new PigLatin(
             cluster,
-            new SessionSurroundings(workspace, workspace::directory, settings, userCode, this::sql, w -> notInPig.accept(w)),
+            new SessionSurroundings(
+                workspace,
+                workspace::directory,
+                settings,
+                userCode,
+                this::sql,
+                w -> notInPig.accept(w)),
             w -> warnings.accept(w));
   }
 
@@ -95,8 +106,7 @@ final class Planner implements Namespace.Aliases {
 
   Sql sql() {
     Namespace real = database.namespace(this, scriptViews);
-    return new Sql(
-        sketch == null ? real : real.withTemporary(new Catalog(sketch)), cluster);
+    return new Sql(sketch == null ? real : real.withTemporary(new Catalog(sketch)), cluster);
   }
 
   /** Checks a statement of SQL, and from now on plans as if it had run. */

@@ -60,7 +60,7 @@ public final class Script {
           try {
             return advance();
           } finally {
-            session.flush();
+            session.settle();
           }
         });
   }

@@ -1,38 +1,38 @@
 package dev.duroc.session;
 
-import dev.duroc.storage.FilePath;
-import dev.duroc.sql.Sql;
-import dev.duroc.latin.PigLatin;
-import dev.duroc.udf.UserCode;
-import dev.duroc.algebra.Location;
-import dev.duroc.storage.Storage;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.calcite.rel.RelNode;
-import java.util.regex.Pattern;
-import dev.duroc.diagnostic.DurocException;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sql.Namespace;
-import dev.duroc.latin.syntax.Name;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
-import dev.duroc.latin.parse.Macros;
-import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
+import dev.duroc.latin.PigLatin;
+import dev.duroc.latin.parse.Macros;
+import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.sql.Namespace;
+import dev.duroc.sql.Sql;
+import dev.duroc.sqltext.Token;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Storage;
+import dev.duroc.udf.UserCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.calcite.rel.RelNode;
 
 /**
  * Plans the views that are Pig Latin scripts. Such a script comes with the data, and querying data
- * must run no code and change no file, however trusted the session is. So it gets only harmless classes, and its STOREs and
- * the commands that make room for them are passed over.
+ * must run no code and change no file, however trusted the session is. So it gets only harmless
+ * classes, and its STOREs and the commands that make room for them are passed over.
  */
-record ScriptViews(Workspace workspace, Settings settings, UserCode code) implements Namespace.Scripts {
+record ScriptViews(Workspace workspace, Settings settings, UserCode code)
+    implements Namespace.Scripts {
   private static final Pattern IDLE_COMMAND =
-      Pattern.compile("(?is)(rmf?|mkdir|ls|cat|pwd|explain|aliases|exec\\s*$|fs\\s+-(rm|mkdir|ls|cat)).*");
+      Pattern.compile(
+          "(?is)(rmf?|mkdir|ls|cat|pwd|explain|aliases|exec\\s*$|fs\\s+-(rm|mkdir|ls|cat)).*");
 
   @Override
   public RelNode plan(Token path, Sql tables) {
@@ -41,7 +41,12 @@ record ScriptViews(Workspace workspace, Settings settings, UserCode code) implem
           new PigLatin(
               tables.cluster(),
               new SessionSurroundings(
-                  workspace, workspace::data, settings, code.harmless(), () -> tables, difference -> {}),
+                  workspace,
+                  workspace::data,
+                  settings,
+                  code.harmless(),
+                  () -> tables,
+                  difference -> {}),
               warning -> {});
       Parameters parameters =
           new Parameters(
@@ -64,7 +69,8 @@ record ScriptViews(Workspace workspace, Settings settings, UserCode code) implem
       if (statement instanceof Statement.Command
           && IDLE_COMMAND.matcher(reader.latestText()).matches()) {
         continue;
-      } else if (reader.latestText().contains("`") && !(statement instanceof Statement.DefineMacro)) {
+      } else if (reader.latestText().contains("`")
+          && !(statement instanceof Statement.DefineMacro)) {
         throw refusal("a command in backticks").orAt(statement.span());
       } else if (statement instanceof Statement.Store store) {
         last = pig.relation(store.input());

@@ -159,7 +159,7 @@ public final class Session implements AutoCloseable {
         scripts.run();
       } finally {
         batching = false;
-        runInTurn(this::flush);
+        runInTurn(this::settle);
       }
     }
   }
@@ -208,9 +208,9 @@ public final class Session implements AutoCloseable {
   }
 
   /** Writes the rows that are waiting, unless more of a batch is to come. */
-  void flush() {
+  void settle() {
     if (!batching) {
-      database.flush();
+      database.settle();
     }
   }
 

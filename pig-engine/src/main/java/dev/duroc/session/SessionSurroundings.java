@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 
 /** Shows the binder a session's files and settings. */
 record SessionSurroundings(
-    Workspace workspace, Supplier<FilePath> base,
+    Workspace workspace,
+    Supplier<FilePath> base,
     Settings settings,
     Extensions extensions,
     Supplier<Sql> sql,
@@ -42,9 +43,7 @@ record SessionSurroundings(
       return Optional.empty();
     }
     return found.map(
-        file ->
-            Sources.read(
-                file.seenFrom(base.get()), workspace.storage().openMetadata(file)));
+        file -> Sources.read(file.seenFrom(base.get()), workspace.storage().openMetadata(file)));
   }
 
   private boolean mayList(Location files) {

@@ -1,20 +1,22 @@
 package dev.duroc.udf;
 
-import dev.duroc.diagnostic.DurocException;
+import dev.duroc.algebra.Location;
 import dev.duroc.builtin.type.Schema;
-import dev.duroc.latin.extension.Extensions;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.extension.Extensions.Registration;
 import dev.duroc.latin.extension.UserFunction;
-import dev.duroc.algebra.Location;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.Span;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.duroc.latin.extension.UserLoader;
 import dev.duroc.latin.syntax.FunctionSpec;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** As much of a session's code as the {@link AllowList} has, for a script that nobody vouches for. */
+/**
+ * As much of a session's code as the {@link AllowList} has, for a script that nobody vouches for.
+ */
 record HarmlessCode(UserCode code) implements Extensions {
   @Override
   public void register(Registration registration) {

@@ -1,6 +1,5 @@
 package dev.duroc.udf;
 
-import dev.duroc.latin.extension.Extensions.Registration;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
@@ -12,6 +11,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.extension.Extensions;
+import dev.duroc.latin.extension.Extensions.Registration;
 import dev.duroc.latin.extension.UserFunction;
 import dev.duroc.latin.extension.UserLoader;
 import dev.duroc.latin.syntax.FunctionSpec;

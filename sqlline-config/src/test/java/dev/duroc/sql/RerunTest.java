@@ -1,15 +1,16 @@
 package dev.duroc.sql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.duroc.cli.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.duroc.cli.Outcome;
 
 /** A set-up script that is run again neither doubles rows nor loses any that it did not make. */
 class RerunTest {
@@ -87,7 +88,8 @@ class RerunTest {
   @Test
   void aCheckFollowsTheDefinitionsAndWritesNothing() throws IOException {
     Files.writeString(
-        data.resolve("a.pig"), "CREATE TABLE t AS SELECT 1 AS n;\nSELECT n FROM t;\nSELECT m FROM t;");
+        data.resolve("a.pig"),
+        "CREATE TABLE t AS SELECT 1 AS n;\nSELECT n FROM t;\nSELECT m FROM t;");
     assertThat(Outcome.of(data, "-c", "a.pig").errors()).containsOnlyOnce("error: no column named");
     assertThat(data.toFile().list()).containsExactly("a.pig");
   }
@@ -99,7 +101,8 @@ class RerunTest {
 
   private List<String> numbers() {
     return Outcome.lines(
-        Outcome.of(data, "run", "--format", "csv", "--no-header", "-e", "SELECT n FROM t ORDER BY n")
+        Outcome.of(
+                data, "run", "--format", "csv", "--no-header", "-e", "SELECT n FROM t ORDER BY n")
             .out());
   }
 }

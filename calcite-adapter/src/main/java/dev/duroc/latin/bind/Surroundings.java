@@ -1,8 +1,8 @@
 package dev.duroc.latin.bind;
 
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.extension.Extensions;
@@ -30,7 +30,9 @@ public interface Surroundings {
   record SqlRows(RelNode plan, List<String> names) {}
 
   default SqlRows query(Span text) {
-    throw Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "there are no tables here").at(text).toException();
+    throw Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "there are no tables here")
+        .at(text)
+        .toException();
   }
 
   /** All the rows of a table or a view. */

@@ -1,8 +1,8 @@
 package dev.duroc.latin.parse;
 
-import dev.duroc.sqltext.MySqlDumps;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.sqltext.MySqlDumps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -1,9 +1,7 @@
 package dev.duroc.translate.pig;
 
-import dev.duroc.catalog.Table;
-import static java.util.Objects.requireNonNull;
-
 import dev.duroc.algebra.FileScan;
+import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Clauses;
 import dev.duroc.sql.Query;
