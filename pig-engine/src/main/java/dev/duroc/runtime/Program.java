@@ -8,7 +8,6 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
-import org.codehaus.janino.SimpleCompiler;
 import org.codehaus.janino.util.ClassFile;
 
 /**
@@ -24,10 +23,7 @@ public record Program(String source, ImmutableList<Serializable> constants)
   Consumer<Task> compile() {
     Class<? extends Pipeline> type;
     try {
-      SimpleCompiler compiler = new SimpleCompiler();
-      compiler.setParentClassLoader(Pipeline.class.getClassLoader());
-      compiler.cook(source);
-      type = compiler.getClassLoader().loadClass(CLASS_NAME).asSubclass(Pipeline.class);
+      type = Janino.compile(source).loadClass(CLASS_NAME).asSubclass(Pipeline.class);
     } catch (CompileException | InternalCompilerException | ClassNotFoundException e) {
       if (Throwables.getRootCause(e) instanceof ClassFile.ClassFileException) {
         throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the statement has too many expressions")
