@@ -1,8 +1,10 @@
 package dev.duroc.algebra;
 
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
@@ -29,12 +31,21 @@ public final class Algebra {
   public static RelOptCluster newCluster() {
     RelOptCluster cluster =
         RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new DurocRexBuilder());
-    // The default handlers are compiled on first use, which costs more than a short run.
-    cluster.setMetadataQuerySupplier(
-        () ->
-            new RelMetadataQuery(
-                new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE)));
+    cluster.setMetadataQuerySupplier(Metadata::new);
     return cluster;
+  }
+
+  private static final class Metadata extends RelMetadataQuery {
+    Metadata() {
+      // The default handlers are compiled on first use, which costs more than a short run.
+      super(new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE));
+    }
+
+    /** Calcite would take each condition to be simplified, and fail on {@code x = NULL}. */
+    @Override
+    public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
+      return RelOptPredicateList.EMPTY;
+    }
   }
 
   public static RelBuilder newBuilder(RelOptCluster cluster) {
