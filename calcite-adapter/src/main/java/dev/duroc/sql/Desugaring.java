@@ -78,7 +78,7 @@ final class Desugaring extends SqlShuttle {
       case PLUS_PREFIX -> operands.get(0);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           RowComparisons.expand(call);
-      case ITEM -> doubleColonCast(call);
+      case ITEM -> Shorthands.fromZeroInHive(doubleColonCast(call));
       case LIKE, SIMILAR -> like(call);
       case RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE -> regex(call);
       case TRIM -> trim(call);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -67,6 +68,19 @@ final class Shorthands {
               ? make.call(name, operands)
               : call;
     };
+  }
+
+  /** Hive counts an array's elements from 0, and {@code SPLIT(x, ',')[0]} is its spelling alone. */
+  static SqlNode fromZeroInHive(SqlNode node) {
+    if (node instanceof SqlCall item
+        && item.getKind() == SqlKind.ITEM
+        && item.operand(0) instanceof SqlCall array
+        && array.getOperator().getName().matches("SPLIT|XPATH")) {
+      Calls make = new Calls(item.getParserPosition());
+      return item.getOperator()
+          .createCall(make.at(), array, make.call("+", item.operand(1), make.number(1)));
+    }
+    return node;
   }
 
   /** {@code DECODE(x, a, 1, b, 2, otherwise)}, in which NULL matches NULL. */

@@ -26,14 +26,18 @@ class ExpressionsTest {
   private static final String ARROW = " ⟹ ";
 
   @ParameterizedTest
-  @ValueSource(strings = {"numbers.txt", "text.txt", "dates.txt", "dialects.txt"})
+  @ValueSource(strings = {"numbers.txt", "text.txt", "dates.txt", "arrays.txt", "dialects.txt"})
   void expressionsGiveTheRecordedAnswers(String file) throws IOException, SQLException {
     List<String> lines = Files.readAllLines(DIRECTORY.resolve(file));
     List<String> differences = new ArrayList<>();
     try (Connection connection = new Driver().connect("jdbc:duroc:", new Properties())) {
       for (String line : lines) {
         String expected = StringUtils.substringAfter(line, ARROW);
-        String actual = answer(connection, StringUtils.substringBefore(line, ARROW));
+        String expression = StringUtils.substringBefore(line, ARROW);
+        // An array has no cast to text, but the driver gives it as text.
+        String actual =
+            answer(
+                connection, file.equals("arrays.txt") ? expression : "(" + expression + ")::text");
         if (!expected.equals(actual.startsWith("error: ") ? "error" : actual)) {
           differences.add(line + " but Duroc gives " + actual);
         }
@@ -64,7 +68,7 @@ class ExpressionsTest {
 
   private static String answer(Connection connection, String expression) {
     try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery("SELECT (" + expression + ")::text")) {
+        ResultSet row = statement.executeQuery("SELECT " + expression)) {
       assertThat(row.next()).isTrue();
       return row.getString(1) == null ? "NULL" : "[" + row.getString(1) + "]";
     } catch (SQLException e) {

@@ -43,7 +43,7 @@ public final class Choices {
     }
     ValueKind common =
         Arrays.stream(ValueKind.values())
-            .filter(kind -> kind.compareTo(ValueKind.PRINTED) < 0)
+            .filter(ValueKind::isOfValues)
             .filter(kind -> kinds.stream().allMatch(k -> kind.costOf(k) < ValueKind.IMPOSSIBLE))
             .findFirst()
             .orElseThrow(() -> mixed(name, kinds));

@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqltext.IntervalReader;
+import dev.duroc.sqltext.Readings;
 import dev.duroc.sqltext.TimePart;
 import dev.duroc.sqltext.ValueReader;
 import dev.duroc.sqltext.ValueWriter;
@@ -15,6 +16,7 @@ import java.math.BigInteger;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A cast of single values from one type to another, with the target's length or scale. */
 public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int scale)
@@ -57,6 +59,9 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
         SqlTypeName.INTERVAL_TYPES.contains(to)
             ? IntervalReader.read(text, TimePart.SECOND)
             : ValueReader.read(text, to);
+    if (value == null && (to == SqlTypeName.DATE || to == SqlTypeName.TIMESTAMP)) {
+      value = writtenDate(text);
+    }
     if (value != null) {
       return value;
     }
@@ -79,6 +84,12 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
                 + to.getSpaceName())
         .fix(fix)
         .toException();
+  }
+
+  /** A date whose month is named. Which of its numbers is the month would be a guess. */
+  private @Nullable Object writtenDate(String text) {
+    String date = text.matches(".*[A-Za-z]{3}.*") ? Readings.of(text).american() : null;
+    return date == null ? null : ValueReader.read(date, to);
   }
 
   private long whole(Object value) {

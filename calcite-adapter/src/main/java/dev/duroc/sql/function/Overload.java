@@ -83,15 +83,15 @@ record Overload(
       return ValueKind.IMPOSSIBLE;
     }
     return IntStream.range(0, arguments.size())
-        .map(i -> parameter(i).costOf(kindOf(arguments.get(i))))
+        .map(i -> costOf(parameter(i), arguments.get(i)))
         .reduce(
             is(Trait.LAST_RESORT) ? ValueKind.IMPOSSIBLE / 2 : 0,
             (sum, cost) -> Math.min(sum + cost, ValueKind.IMPOSSIBLE));
   }
 
-  private ValueKind kindOf(RelDataType argument) {
-    ValueKind kind = ValueKind.of(argument);
-    return kind == ValueKind.TEXT && is(Trait.READS_TEXT) ? ValueKind.UNTYPED : kind;
+  private int costOf(ValueKind parameter, RelDataType argument) {
+    boolean read = is(Trait.READS_TEXT) && ValueKind.of(argument) == ValueKind.TEXT;
+    return read ? parameter.costOf(ValueKind.UNTYPED) : parameter.costOf(argument);
   }
 
   Routine routine() {

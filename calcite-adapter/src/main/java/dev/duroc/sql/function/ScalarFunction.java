@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqltext.TypeNames;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,6 +66,7 @@ public final class ScalarFunction extends SqlFunction {
           WholeNumbers.family(),
           Trigonometry.family(),
           Trigonometry.familyFromJava(),
+          ArrayFunctions.family(),
           Choices.family());
 
   private final ImmutableList<Overload> overloads;
@@ -131,8 +133,21 @@ public final class ScalarFunction extends SqlFunction {
       return Collections.nCopies(arguments.size(), Choices.commonType(getName(), types, arguments));
     }
     return IntStream.range(0, arguments.size())
-        .mapToObj(i -> overload.parameter(i).toType(types))
+        .mapToObj(
+            i ->
+                switch (overload.parameter(i)) {
+                  case COLLECTION -> arguments.get(i);
+                  case ARRAY -> ValueKind.arrayOf(elementType(types, arguments), types);
+                  case ELEMENT -> elementType(types, arguments);
+                  default -> overload.parameter(i).toType(types);
+                })
         .toList();
+  }
+
+  private RelDataType elementType(RelDataTypeFactory types, List<RelDataType> arguments) {
+    List<RelDataType> elements = new ArrayList<>(arguments);
+    elements.set(0, requireNonNull(arguments.get(0).getComponentType()));
+    return Choices.commonType(getName(), types, elements);
   }
 
   @Override
@@ -143,6 +158,7 @@ public final class ScalarFunction extends SqlFunction {
     RelDataType type =
         switch (overload.result()) {
           case COMMON -> Choices.commonType(getName(), types, arguments);
+          case ARRAY -> parameterTypes(types, arguments).get(0);
           case NUMERIC -> DecimalTypes.result(getName(), binding);
           default -> overload.result().toType(types);
         };
@@ -191,7 +207,14 @@ public final class ScalarFunction extends SqlFunction {
   }
 
   private DurocException mismatch(List<RelDataType> arguments) {
-    List<String> given = arguments.stream().map(type -> ValueKind.of(type).label()).toList();
+    List<String> given =
+        arguments.stream()
+            .map(
+                type ->
+                    ValueKind.of(type) == ValueKind.OTHER
+                        ? TypeNames.of(type)
+                        : ValueKind.of(type).label())
+            .toList();
     boolean operator = !Character.isLetter(getName().charAt(0));
     String summary =
         (operator ? "`" + getName() + "`" : getName())

@@ -44,8 +44,7 @@ public final class SqlMeanings {
       return constantLike.get();
     }
     Routine routine = overload.routine().at(span);
-    if (overload.result() == ValueKind.COMMON
-        || overload.result() == ValueKind.of(call.getType())) {
+    if (!overload.result().isOfValues() || overload.result() == ValueKind.of(call.getType())) {
       return routine.call(builder, call.getType(), arguments);
     }
     // Calcite's own operator of this name has declared another type.

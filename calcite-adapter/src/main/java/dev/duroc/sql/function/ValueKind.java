@@ -1,6 +1,8 @@
 package dev.duroc.sql.function;
 
+import dev.duroc.algebra.Elements;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +30,15 @@ public enum ValueKind {
   PRINTED(SqlTypeName.VARCHAR, String.class),
   /** In a signature: the one type that all the arguments can be brought to. */
   COMMON(SqlTypeName.ANY, Object.class),
+  /** In a signature: any array, bag or map, as it is. */
+  COLLECTION(SqlTypeName.ANY, Object.class),
+  /** In a signature: an array, cast to an array of text. */
+  TEXTS(SqlTypeName.ARRAY, Tuple.class),
+  /**
+   * In a signature: an array of the type that its elements and any {@link #ELEMENT} have in common.
+   */
+  ARRAY(SqlTypeName.ARRAY, Tuple.class),
+  ELEMENT(SqlTypeName.ANY, Object.class),
   /** An argument that takes the type that it is asked for: NULL, {@code ?} or a quoted literal. */
   UNTYPED(SqlTypeName.VARCHAR, String.class),
   /** A type that no signature mentions. */
@@ -79,10 +90,33 @@ public enum ValueKind {
   }
 
   RelDataType toType(RelDataTypeFactory types) {
-    return this == INTERVAL
-        ? types.createSqlIntervalType(
-            new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO))
-        : types.createSqlType(typeName);
+    return switch (this) {
+      case INTERVAL ->
+          types.createSqlIntervalType(
+              new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
+      case TEXTS -> arrayOf(TEXT.toType(types), types);
+      default -> types.createSqlType(typeName);
+    };
+  }
+
+  static RelDataType arrayOf(RelDataType element, RelDataTypeFactory types) {
+    return types.createArrayType(types.createTypeWithNullability(element, true), -1);
+  }
+
+  /** Whether this is the kind of some type, rather than a word that only signatures use. */
+  boolean isOfValues() {
+    return compareTo(PRINTED) < 0;
+  }
+
+  /** As {@link #costOf(ValueKind)}, for the kinds that look inside a type too. */
+  int costOf(RelDataType argument) {
+    return switch (this) {
+      case COLLECTION ->
+          argument.getComponentType() != null || argument.getKeyType() != null ? 0 : IMPOSSIBLE;
+      case TEXTS, ARRAY -> Elements.isPlainArray(argument) ? 0 : IMPOSSIBLE;
+      case ELEMENT -> 0;
+      default -> costOf(of(argument));
+    };
   }
 
   /** How far an argument is from this kind. The overload that is nearest in all is called. */
@@ -111,7 +145,8 @@ public enum ValueKind {
   String label() {
     return switch (this) {
       case INTERVAL -> "interval";
-      case PRINTED, COMMON -> "any";
+      case PRINTED, COMMON, ELEMENT -> "any";
+      case COLLECTION -> "array";
       default -> isText() ? "text" : typeName.getName().toLowerCase(Locale.ROOT);
     };
   }

@@ -1,0 +1,172 @@
+package dev.duroc.sql.function;
+
+import static dev.duroc.sql.function.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.ValueKind.ARRAY;
+import static dev.duroc.sql.function.ValueKind.BOOLEAN;
+import static dev.duroc.sql.function.ValueKind.COLLECTION;
+import static dev.duroc.sql.function.ValueKind.ELEMENT;
+import static dev.duroc.sql.function.ValueKind.INTEGER;
+import static dev.duroc.sql.function.ValueKind.TEXT;
+import static dev.duroc.sql.function.ValueKind.TEXTS;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.Elements;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that make, search and join arrays, which are held as {@link Elements} says. */
+public final class ArrayFunctions {
+  private ArrayFunctions() {}
+
+  static Overload.Family family() {
+    Overload.Family family = new Overload.Family(ArrayFunctions.class);
+    for (List<ValueKind> rest : List.of(List.of(TEXT, TEXT), List.of(TEXT, TEXT, TEXT))) {
+      family.add("STRING_TO_ARRAY", rest, TEXTS, "cut", ACCEPTS_NULLS, MAY_BE_NULL);
+      family.add("REGEXP_SPLIT_TO_ARRAY", rest, TEXTS, "split");
+      family.add("REGEXP_MATCH", rest, TEXTS, "groups", MAY_BE_NULL);
+    }
+    family.add("SPLIT", List.of(TEXT, TEXT), TEXTS, "split");
+    family.add("XPATH", List.of(TEXT, TEXT), TEXTS, "xpath");
+    family.add("ARRAY_TO_STRING", List.of(TEXTS, TEXT), TEXT, "join");
+    family.add("ARRAY_TO_STRING", List.of(TEXTS, TEXT, TEXT), TEXT, "join");
+    family.add("CONCAT_WS", List.of(TEXT, TEXTS), TEXT, "join");
+    family.add("CARDINALITY", List.of(COLLECTION), INTEGER, "size");
+    family.add("ARRAY_LENGTH", List.of(COLLECTION, INTEGER), INTEGER, "length", MAY_BE_NULL);
+    family.add("ARRAY_CONTAINS", List.of(ARRAY, ELEMENT), BOOLEAN, "contains");
+    family.add(
+        "ARRAY_POSITION", List.of(ARRAY, ELEMENT), INTEGER, "position", ACCEPTS_NULLS, MAY_BE_NULL);
+    family.add(
+        "ARRAY_REMOVE", List.of(ARRAY, ELEMENT), ARRAY, "remove", ACCEPTS_NULLS, MAY_BE_NULL);
+    family.add(
+        "ARRAY_APPEND", List.of(ARRAY, ELEMENT), ARRAY, "append", ACCEPTS_NULLS, MAY_BE_NULL);
+    family.add("SORT_ARRAY", List.of(ARRAY), ARRAY, "sort");
+    family.add("ARRAY_DISTINCT", List.of(ARRAY), ARRAY, "distinct");
+    family.synonyms("ARRAY_TO_STRING", "ARRAY_JOIN");
+    family.synonyms("CARDINALITY", "SIZE");
+    family.synonyms("ARRAY_LENGTH", "ARRAY_UPPER");
+    return family;
+  }
+
+  public static @Nullable Tuple cut(@Nullable String text, @Nullable String delimiter) {
+    return cut(text, delimiter, null);
+  }
+
+  /** With no delimiter, each character is a part. */
+  public static @Nullable Tuple cut(
+      @Nullable String text, @Nullable String delimiter, @Nullable String standsForNull) {
+    if (text == null || text.isEmpty()) {
+      return text == null ? null : Tuple.of();
+    }
+    List<String> parts =
+        delimiter == null
+            ? text.codePoints().mapToObj(Character::toString).toList()
+            : delimiter.isEmpty() ? List.of(text) : Splitter.on(delimiter).splitToList(text);
+    return new Tuple(
+        parts.stream().map(part -> part.equals(standsForNull) ? null : part).toArray());
+  }
+
+  public static Tuple split(String text, String regex) {
+    return split(text, regex, "");
+  }
+
+  /** An empty match does not count at either end of the text, nor just after another match. */
+  public static Tuple split(String text, String regex, String flags) {
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    for (Matcher gap = Regexes.compile(regex, flags).matcher(text); gap.find(); ) {
+      if (gap.end() > start && gap.start() < text.length()) {
+        parts.add(text.substring(start, gap.start()));
+        start = gap.end();
+      }
+    }
+    parts.add(text.substring(start));
+    return new Tuple(parts.toArray());
+  }
+
+  public static @Nullable Tuple groups(String text, String regex) {
+    return groups(text, regex, "");
+  }
+
+  /** The groups of the first match, or all of it if there is no group. */
+  public static @Nullable Tuple groups(String text, String regex, String flags) {
+    Matcher match = Regexes.compile(regex, flags).matcher(text);
+    IntStream groups = IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount());
+    return match.find() ? new Tuple(groups.mapToObj(match::group).toArray()) : null;
+  }
+
+  public static Tuple xpath(String xml, String path) {
+    return xml.isEmpty() ? Tuple.of() : new Tuple(XmlPaths.values(xml, path).toArray());
+  }
+
+  public static String join(Tuple texts, String separator) {
+    return Joiner.on(separator).skipNulls().join(texts.fields());
+  }
+
+  public static String join(String separator, Tuple texts) {
+    return join(texts, separator);
+  }
+
+  public static String join(Tuple texts, String separator, String forNull) {
+    return Joiner.on(separator).useForNull(forNull).join(texts.fields());
+  }
+
+  public static int size(Object collection) {
+    return collection instanceof Map<?, ?> map
+        ? map.size()
+        : Arithmetic.narrow(Elements.count(collection));
+  }
+
+  public static @Nullable Integer length(Object array, int dimension) {
+    if (dimension > 1) {
+      throw Diagnostic.unsupported("the length of any dimension but the first").toException();
+    }
+    return (dimension < 1 || size(array) == 0) ? null : size(array);
+  }
+
+  public static boolean contains(Tuple array, Object value) {
+    return position(array, value) != null;
+  }
+
+  public static @Nullable Integer position(@Nullable Tuple array, @Nullable Object value) {
+    int index = array == null ? -1 : Iterables.indexOf(array.fields(), each -> same(each, value));
+    return index < 0 ? null : index + 1;
+  }
+
+  public static @Nullable Tuple remove(@Nullable Tuple array, @Nullable Object value) {
+    return array == null
+        ? null
+        : new Tuple(array.fields().stream().filter(each -> !same(each, value)).toArray());
+  }
+
+  public static Tuple append(@Nullable Tuple array, @Nullable Object value) {
+    List<@Nullable Object> elements =
+        array == null ? new ArrayList<>() : new ArrayList<>(array.fields());
+    elements.add(value);
+    return new Tuple(elements.toArray());
+  }
+
+  public static Tuple sort(Tuple array) {
+    return new Tuple(array.fields().stream().sorted(ValueOrder::compare).toArray());
+  }
+
+  public static Tuple distinct(Tuple array) {
+    Set<@Nullable Object> seen = new TreeSet<>(ValueOrder::compare);
+    return new Tuple(array.fields().stream().filter(seen::add).toArray());
+  }
+
+  private static boolean same(@Nullable Object left, @Nullable Object right) {
+    return ValueOrder.compare(left, right) == 0;
+  }
+}
