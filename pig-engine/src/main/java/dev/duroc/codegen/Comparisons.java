@@ -14,6 +14,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
 /** Generates comparisons, all in the order of {@link ValueOrder}. */
@@ -46,6 +47,10 @@ public final class Comparisons {
 
   static Value generate(RexCall call, ExpressionCompiler compiler, Block block) {
     List<RexNode> operands = call.getOperands();
+    boolean strict = !call.isA(SqlKind.IS_DISTINCT_FROM) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+    if (strict && operands.stream().anyMatch(operand -> RexUtil.isNullLiteral(operand, true))) {
+      return Value.nullOf(boolean.class); // As in PostgreSQL, the other side cannot then fail.
+    }
     List<Value> values = compiler.compileAll(operands, block);
     Class<?> type = common(operands.get(0).getType(), operands.get(1).getType()).javaClass();
     if (type == String.class && values.stream().anyMatch(value -> value.type() == Slice.class)) {
@@ -58,7 +63,7 @@ public final class Comparisons {
             operator(call.getKind()),
             order(left.content(), right.content()),
             Expressions.constant(0));
-    if (!call.isA(SqlKind.IS_DISTINCT_FROM) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+    if (strict) {
       return Value.unlessNull(block, List.of(left, right), holds);
     }
     Expression nullsDecide =
