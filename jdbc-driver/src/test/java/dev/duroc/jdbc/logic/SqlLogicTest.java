@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -30,7 +31,17 @@ class SqlLogicTest {
   void everyQueryPasses(String file) throws Exception {
     LogicScript script = LogicScript.read(file);
     assertThat(script.queries()).isGreaterThanOrEqualTo(1000);
-    assertThat(new LogicRunner().run(script)).isEmpty();
+    // The scripts change nothing once their table is filled, so two connections can share the work.
+    FutureTask<List<LogicRunner.Failure>> odd =
+        new FutureTask<>(() -> new LogicRunner().run(half(script, 1)));
+    new Thread(odd).start();
+    assertThat(new LogicRunner().run(half(script, 0))).isEmpty();
+    assertThat(odd.get()).isEmpty();
+  }
+
+  private static LogicScript half(LogicScript script, int parity) {
+    AtomicInteger index = new AtomicInteger();
+    return script.sampled(() -> index.getAndIncrement() % 2 == parity);
   }
 
   /** Takes the files in a seeded order, and each of their queries with the same chance. */
