@@ -2,6 +2,7 @@ package dev.duroc.algebra;
 
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueOrder;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -29,6 +30,22 @@ public final class Elements {
 
   public static long count(Object array) {
     return array instanceof Bag bag ? bag.size() : ((Tuple) array).size();
+  }
+
+  /** PostgreSQL's order: by the first element that differs, with null last, and else shorter first. */
+  public static int compare(Tuple left, Tuple right) {
+    for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
+      Object one = left.get(i);
+      Object other = right.get(i);
+      int order =
+          one instanceof Tuple inner && other instanceof Tuple otherInner
+              ? compare(inner, otherInner)
+              : one == null || other == null ? Boolean.compare(one == null, other == null) : ValueOrder.compare(one, other);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(left.size(), right.size());
   }
 
   /** An array of these elements, held as given. A bag has a tuple of nulls for a null. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -74,7 +75,7 @@ final class DistinctAggregatesRule extends DurocRule {
       RexNode wanted = and(isCopy.apply(firstKeys.size()), set.filter(), builder);
       firstKeys.put(set, keys.size());
       set.arguments()
-          .forEach(argument -> keys.add(nullUnless(wanted, builder.field(argument), builder)));
+          .forEach(argument -> keys.add(Plans.nullUnless(wanted, builder.field(argument), builder.getRexBuilder())));
     }
     int inputsFrom = keys.size();
     List<AggregateCall> plain =

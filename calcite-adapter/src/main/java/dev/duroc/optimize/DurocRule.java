@@ -1,6 +1,7 @@
 package dev.duroc.optimize;
 
 import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
@@ -30,27 +31,7 @@ abstract class DurocRule extends RelRule<RelRule.Config> {
 
   /** Replaces the matched node with the builder's plan, cast to the types that the node had. */
   static void replace(RelOptRuleCall call, RelBuilder builder) {
-    RelDataType rowType = call.rel(0).getRowType();
-    List<RexNode> fields = new ArrayList<>();
-    for (RelDataTypeField field : rowType.getFieldList()) {
-      RexNode value = builder.field(field.getIndex());
-      fields.add(
-          value.getType().equals(field.getType())
-              ? value
-              : builder.getRexBuilder().makeAbstractCast(field.getType(), value, false));
-    }
-    call.transformTo(builder.project(fields, rowType.getFieldNames()).build());
-  }
-
-  /** The value where the condition is true, and else null. */
-  static RexNode nullUnless(RexNode condition, RexNode value, RelBuilder builder) {
-    if (condition.isAlwaysTrue()) {
-      return value;
-    }
-    RexBuilder rex = builder.getRexBuilder();
-    RexNode nothing = rex.makeNullLiteral(value.getType());
-    return rex.makeCall(
-        nothing.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nothing));
+    call.transformTo(Plans.conform(builder.build(), call.rel(0).getRowType()));
   }
 
   private record Pattern(OperandTransform operandSupplier) implements RelRule.Config {

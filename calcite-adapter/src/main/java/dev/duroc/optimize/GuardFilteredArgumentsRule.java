@@ -1,10 +1,14 @@
 package dev.duroc.optimize;
 
+import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
@@ -34,10 +38,13 @@ final class GuardFilteredArgumentsRule extends DurocRule {
 
   @Override
   public void onMatch(RelOptRuleCall call) {
-    Aggregate aggregate = call.rel(0);
-    Project project = call.rel(1);
+    guard(call.rel(0), call.rel(1)).ifPresent(call::transformTo);
+  }
+
+  /** The guarded aggregate, if it needs a guard. */
+  static Optional<RelNode> guard(Aggregate aggregate, Project project) {
     List<RexNode> fields = new ArrayList<>(project.getProjects());
-    RelBuilder builder = call.builder().push(project.getInput());
+    RelBuilder builder = Algebra.newBuilder(aggregate.getCluster()).push(project.getInput());
     Map<Integer, Integer> guarded = new HashMap<>();
     List<AggregateCall> functions = aggregate.getAggCallList();
     for (int i = 0; i < functions.size(); i++) {
@@ -49,12 +56,12 @@ final class GuardFilteredArgumentsRule extends DurocRule {
             && !isGuardedBy(filter, value)
             && RexUtil.isDeterministic(filter)) {
           guarded.put(i, fields.size());
-          fields.add(nullUnless(filter, argument, builder));
+          fields.add(Plans.nullUnless(filter, argument, builder.getRexBuilder()));
         }
       }
     }
     if (guarded.isEmpty()) {
-      return;
+      return Optional.empty();
     }
     builder.project(fields, List.of(), true);
     List<AggregateCall> rewritten = new ArrayList<>(functions);
@@ -62,7 +69,7 @@ final class GuardFilteredArgumentsRule extends DurocRule {
     builder.aggregate(
         builder.groupKey(aggregate.getGroupSet(), aggregate.getGroupSets()),
         rewritten.stream().map(builder::aggregateCall).toList());
-    replace(call, builder);
+    return Optional.of(Plans.conform(builder.build(), aggregate.getRowType()));
   }
 
   private static boolean isGuardedBy(RexNode filter, RexCall value) {

@@ -3,6 +3,9 @@ package dev.duroc.optimize;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.SharedPlan;
+import dev.duroc.optimize.join.Estimates;
+import dev.duroc.optimize.join.JoinOrder;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptRule;
@@ -29,38 +32,18 @@ public final class Optimizer {
           List.of(new ReduceAggregatesRule()),
           List.of(new DistinctAggregatesRule()));
 
-  private static final Phases GROUPING_SETS =
-      new Phases(List.of(new GuardFilteredArgumentsRule()), List.of(new GroupingSetsRule()));
-
   private Optimizer() {}
 
   /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
-  public static List<RelNode> optimize(List<RelNode> plans) {
-    return finish(plans.stream().map(Optimizer::expand).toList());
+  public static List<RelNode> optimize(List<RelNode> plans, Estimates estimates) {
+    Expansion expansion = new Expansion();
+    return Sharing.cut(plans.stream().map(expansion::apply).toList(), piece -> optimizePiece(piece, estimates));
   }
 
-  /** Cuts plans that have been {@linkplain #expand expanded}, and optimises each piece. */
-  static List<RelNode> finish(List<RelNode> plans) {
-    return Sharing.cut(plans, Optimizer::optimizePiece);
-  }
-
-  /** These rewrites give an input more readers, so they come before the cut. */
-  static RelNode expand(RelNode written) {
-    RelNode plan = written;
-    if (contains(plan, Optimizer::hasSubquery)) {
-      plan = Joins.PHASES.apply(Subqueries.remove(plan));
-    }
-    if (contains(
-        plan, node -> node instanceof Aggregate group && GroupingSetsRule.applies(group))) {
-      plan = GROUPING_SETS.apply(plan);
-    }
-    return plan;
-  }
-
-  private static RelNode optimizePiece(RelNode piece) {
+  private static RelNode optimizePiece(RelNode piece, Estimates estimates) {
     RelNode plan = piece;
     if (contains(plan, node -> node instanceof Join)) {
-      plan = Joins.PHASES.apply(plan);
+      plan = JoinOrder.apply(Joins.PUSH_FILTERS.apply(plan), estimates);
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
@@ -75,8 +58,7 @@ public final class Optimizer {
 
   /** In a class of its own, so that a script with no join does not wait for these rules to load. */
   private static final class Joins {
-    static final List<RelOptRule> PUSH_FILTERS =
-        List.of(
+    static final Phases PUSH_FILTERS = new Phases(List.of(
             new FilterThroughProjectRule(),
             FilterIntoJoinRuleConfig.DEFAULT
                 .withRelBuilderFactory(Algebra.BUILDERS)
@@ -88,10 +70,7 @@ public final class Optimizer {
                             .oneInput(join -> join.operand(Join.class).anyInputs()))
                 .toRule(),
             JoinConditionPushRuleConfig.DEFAULT.withRelBuilderFactory(Algebra.BUILDERS).toRule(),
-            new FilterMergeRule());
-
-    static final Phases PHASES =
-        new Phases(PUSH_FILTERS, List.of(new PostponeCrossJoinRule()), PUSH_FILTERS);
+            new FilterMergeRule()));
   }
 
   private static boolean contains(RelNode plan, Predicate<RelNode> test) {
@@ -99,10 +78,4 @@ public final class Optimizer {
         Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan), test::test);
   }
 
-  private static boolean hasSubquery(RelNode node) {
-    return node instanceof Correlate
-        || (node instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
-        || (node instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
-        || (node instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join));
-  }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexNode;
@@ -13,7 +14,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Applies each {@link Reduction}, and {@link StringAggregation}, in an aggregate.
+ * Applies each {@link Reduction} in an aggregate.
  *
  * <pre>{@code
  * Aggregate(AVG(x))   =>   Project(total / count)
@@ -58,35 +59,19 @@ final class ReduceAggregatesRule extends DurocRule {
   }
 
   private static boolean isReduced(AggregateCall function) {
-    return Reduction.appliesTo(function.getAggregation())
-        || function.getAggregation().getKind() == SqlKind.LISTAGG;
+    return Reduction.appliesTo(function.getAggregation());
   }
 
   private static Replacement reduce(AggregateCall function, RelBuilder builder) {
-    RexNode filter = function.hasFilter() ? builder.field(function.filterArg) : null;
     if (!isReduced(function)) {
       return new Replacement(List.of(builder.aggregateCall(function)), Iterables::getOnlyElement);
-    } else if (function.getAggregation().getKind() == SqlKind.LISTAGG) {
-      RexNode entry = StringAggregation.entryOf(function, builder);
-      return new Replacement(
-          List.of(builder.aggregateCall(StringAggregation.CONCATENATE_BAGS, entry).filter(filter)),
-          parts -> StringAggregation.textOf(function, parts.get(0), builder.getRexBuilder()));
     }
+    RelCollation order = function.getCollation();
     Reduction reduction =
-        new Reduction(
-            function.getAggregation().getKind(),
-            builder.field(function.getArgList().get(0)),
-            function.getType(),
-            builder.getRexBuilder());
+        new Reduction.Call(function.getAggregation(), builder.fields(function.getArgList()), function.isDistinct(), builder.fields(order.getKeys()), order.getFieldCollations(), function.getType(), builder.getRexBuilder()).reduce();
+    RexNode filter = function.hasFilter() ? builder.field(function.filterArg) : null;
     return new Replacement(
-        reduction.parts(function.isDistinct()).stream()
-            .map(
-                part ->
-                    builder
-                        .aggregateCall(part.function(), part.arguments())
-                        .distinct(function.isDistinct())
-                        .filter(filter))
-            .toList(),
-        reduction::combine);
+        reduction.parts().stream().map(part -> builder.aggregateCall(part.function(), part.arguments()).distinct(part.distinct()).filter(filter)).toList(),
+        reduction.value());
   }
 }

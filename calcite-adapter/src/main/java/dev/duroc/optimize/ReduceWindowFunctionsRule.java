@@ -39,10 +39,8 @@ final class ReduceWindowFunctionsRule extends DurocRule {
   }
 
   private static RexNode reduce(RexOver over, RexBuilder rex) {
-    Reduction reduction =
-        new Reduction(over.getKind(), over.getOperands().get(0), over.getType(), rex);
-    return reduction.combine(
-        reduction.parts(over.isDistinct()).stream().map(part -> call(part, over, rex)).toList());
+    Reduction reduction = new Reduction.Call(over.getAggOperator(), over.getOperands(), over.isDistinct(), List.of(), List.of(), over.getType(), rex).reduce();
+    return reduction.value().apply(reduction.parts().stream().map(part -> call(part, over, rex)).toList());
   }
 
   private static RexNode call(Reduction.Part part, RexOver over, RexBuilder rex) {
@@ -60,7 +58,7 @@ final class ReduceWindowFunctionsRule extends DurocRule {
         window.isRows(),
         /* allowPartial= */ true,
         /* nullWhenCountZero= */ false,
-        over.isDistinct(),
+        part.distinct(),
         over.ignoreNulls());
   }
 }

@@ -33,31 +33,20 @@ public final class Rewrites {
     return Bag.of(Collections.nCopies(Math.toIntExact(copies), Tuple.of()));
   }
 
-  /** The value of a scalar subquery that found {@code rows} rows. */
-  public static @Nullable Object onlyValue(@Nullable Object value, Long rows) {
-    if (rows > 1) {
-      throw Diagnostic.error(ErrorCode.TOO_MANY_ROWS, "a scalar has more than one row")
-          .because("it is used as a single value, and has " + rows + " rows")
-          .fix("aggregate it, or filter it down to one row")
-          .toException();
-    }
-    return value;
-  }
-
   /** A number as a decimal, in which sums of squares are exact. */
   public static BigDecimal exactly(Number number) {
     if (number instanceof BigDecimal decimal) {
       return decimal;
     } else if (!Double.isFinite(number.doubleValue())) {
-      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a variance cannot take in " + number)
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a statistic cannot take in " + number)
           .fix("filter out the values that are not finite")
           .toException();
     }
     return new BigDecimal(number.toString());
   }
 
-  public static BigDecimal square(BigDecimal number) {
-    return number.multiply(number);
+  public static BigDecimal product(BigDecimal one, BigDecimal other) {
+    return one.multiply(other);
   }
 
   /** The variance, or with {@code root} the standard deviation, of a sample or a population. */
@@ -70,7 +59,7 @@ public final class Rewrites {
     BigDecimal n = BigDecimal.valueOf(count);
     BigDecimal variance =
         n.multiply(sumOfSquares)
-            .subtract(square(sum))
+            .subtract(sum.multiply(sum))
             .divide(n.multiply(sample ? n.subtract(BigDecimal.ONE) : n), digits);
     return root ? variance.sqrt(digits) : variance;
   }

@@ -1,8 +1,13 @@
 package dev.duroc.optimize;
 
+import dev.duroc.algebra.Recursion;
+import dev.duroc.algebra.SharedPlan;
+import dev.duroc.diagnostic.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
@@ -10,7 +15,8 @@ import org.apache.calcite.rel.core.Join;
 /**
  * Cuts plans into trees at each node that has several readers, so that a file is read once. A long
  * chain is cut too, because rules take more than linear time over one tree, and one generated class
- * can hold only so many steps.
+ * can hold only so many steps. In a recursion's step, what is the same in each round is cut out, and
+ * nothing else is.
  */
 final class Sharing {
   private static final int MAX_HEIGHT = 80;
@@ -18,6 +24,7 @@ final class Sharing {
   /** How many nodes lie on the longest path from each node down to a cut or a leaf. */
   private final IdentityHashMap<RelNode, Integer> heights = new IdentityHashMap<>();
 
+  private final IdentityHashMap<RelNode, Set<Span>> rounds = new IdentityHashMap<>();
   private final UnaryOperator<RelNode> finish;
   private final IdentityHashMap<RelNode, Integer> readers = new IdentityHashMap<>();
   private final IdentityHashMap<RelNode, SharedPlan> shared = new IdentityHashMap<>();
@@ -30,7 +37,7 @@ final class Sharing {
   static List<RelNode> cut(List<RelNode> plans, UnaryOperator<RelNode> finish) {
     Sharing sharing = new Sharing(finish);
     plans.forEach(sharing::countReaders);
-    return plans.stream().map(plan -> finish.apply(sharing.cut(plan))).toList();
+    return plans.stream().map(plan -> finish.apply(sharing.cut(plan, false))).toList();
   }
 
   private void countReaders(RelNode node) {
@@ -50,8 +57,25 @@ final class Sharing {
     return heights.getOrDefault(node, 0) >= MAX_HEIGHT && !(node instanceof Join);
   }
 
-  private RelNode cut(RelNode node) {
-    if (readers.getOrDefault(node, 1) == 1 && !endsChain(node)) {
+  /** The recursions whose rounds a node's rows change with. */
+  private Set<Span> roundsOf(RelNode node) {
+    Set<Span> queries = rounds.get(node);
+    if (queries == null) {
+      queries = new HashSet<>(node instanceof Recursion.Latest latest ? Set.of(latest.query()) : Set.of());
+      for (RelNode input : node.getInputs()) {
+        queries.addAll(roundsOf(input));
+      }
+      if (node instanceof Recursion recursion) {
+        queries.remove(recursion.query());
+      }
+      rounds.put(node, queries);
+    }
+    return queries;
+  }
+
+  private RelNode cut(RelNode node, boolean readEachRound) {
+    boolean readOnce = readers.getOrDefault(node, 1) == 1 && !endsChain(node) && !readEachRound;
+    if (readOnce || !roundsOf(node).isEmpty()) {
       return withCutInputs(node);
     }
     SharedPlan plan = shared.get(node);
@@ -65,7 +89,7 @@ final class Sharing {
   private RelNode withCutInputs(RelNode node) {
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : node.getInputs()) {
-      inputs.add(cut(input));
+      inputs.add(cut(input, !roundsOf(node).isEmpty()));
     }
     return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
   }

@@ -5,20 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.SpecialFunctions;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlKind;
@@ -50,7 +55,7 @@ final class WindowRule extends DurocRule {
     Inputs inputs = new Inputs(new ArrayList<>(builder.fields()), builder.getRexBuilder());
     List<Integer> partitionKeys = window.partitionKeys.stream().map(inputs::field).toList();
     List<RelFieldCollation> order =
-        window.orderKeys.stream()
+        window.orderKeys.stream().filter(key -> !marksGroups(key))
             .map(
                 key ->
                     new RelFieldCollation(
@@ -69,6 +74,10 @@ final class WindowRule extends DurocRule {
           }
         };
     replace(call, builder.push(windowed).project(results.visitList(project.getProjects())));
+  }
+
+  private static boolean marksGroups(RexFieldCollation key) {
+    return RexUtil.isCallTo(key.left, SpecialFunctions.GROUPS);
   }
 
   private static List<RexOver> firstWindow(Project project) {
@@ -99,9 +108,6 @@ final class WindowRule extends DurocRule {
 
     Windowed.Call call(RexOver over) {
       RexWindow window = over.getWindow();
-      if (over.isDistinct() || over.ignoreNulls()) {
-        throw Diagnostic.unsupported("DISTINCT or IGNORE NULLS in a window function").toException();
-      }
       Windowed.Frame frame =
           new Windowed.Frame(
               bound(window, window.getLowerBound()),
@@ -109,15 +115,17 @@ final class WindowRule extends DurocRule {
               window.getExclude());
       List<RexNode> arguments = new ArrayList<>(over.getOperands());
       // What is added up, or stands in for a missing row, must have the type of the result.
-      if (over.getKind() == SqlKind.SUM || arguments.size() == 3) {
+      boolean hasDefault = over.isA(EnumSet.of(SqlKind.LAG, SqlKind.LEAD)) && arguments.size() == 3;
+      if (over.getKind() == SqlKind.SUM || hasDefault) {
         arguments.set(0, rex.makeAbstractCast(over.getType(), arguments.get(0), false));
       }
-      if (arguments.size() == 3) {
+      if (hasDefault) {
         arguments.set(2, rex.makeAbstractCast(over.getType(), arguments.get(2), false));
       }
       return new Windowed.Call(
           over.getAggOperator(),
           arguments.stream().map(this::field).toList(),
+ over.isDistinct() ? Windowed.Taking.DISTINCT : over.ignoreNulls() ? Windowed.Taking.NOT_NULL : Windowed.Taking.ALL,
           frame,
           over.getType());
     }
@@ -127,16 +135,14 @@ final class WindowRule extends DurocRule {
       if (bound.isUnbounded()) {
         return new Windowed.Bound(
             bound.isPreceding() ? Windowed.Bound.Kind.START : Windowed.Bound.Kind.END, 0);
-      } else if (offset == null) {
-        return new Windowed.Bound(
-            window.isRows() ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.PEERS, 0);
-      } else if (Casts.constant(offset) == null) {
-        throw Diagnostic.unsupported("an expression as the size of a window's frame").toException();
+      }
+      boolean groups = window.orderKeys.stream().anyMatch(WindowRule::marksGroups);
+      Windowed.Bound.Kind counted = window.isRows() && !groups ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.GROUPS;
+      if (offset == null) {
+        return new Windowed.Bound(counted, 0);
       } else if (window.isRows()) {
-        long rows =
-            Math.min(
-                Integer.MAX_VALUE, ((Number) requireNonNull(Casts.constant(offset))).longValue());
-        return new Windowed.Bound(Windowed.Bound.Kind.ROWS, bound.isPreceding() ? -rows : rows);
+        long count = Math.min(Integer.MAX_VALUE, count(offset));
+        return new Windowed.Bound(counted, bound.isPreceding() ? -count : count);
       }
       RexFieldCollation key = window.orderKeys.get(0);
       boolean lower = bound.isPreceding() != key.getDirection().isDescending();
@@ -146,6 +152,13 @@ final class WindowRule extends DurocRule {
             .toException();
       }
       return new Windowed.Bound(Windowed.Bound.Kind.VALUE, field(value));
+    }
+
+    private static long count(RexNode size) {
+      if (Casts.constant(size) instanceof Number count && count.longValue() >= 0) {
+        return count.longValue();
+      }
+      throw Diagnostic.unsupported("anything but a whole number as the size of a window's frame").toException();
     }
 
     private RexNode shift(RexNode key, RexNode offset, boolean lower) {

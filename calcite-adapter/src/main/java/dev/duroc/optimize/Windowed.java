@@ -23,7 +23,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Windowed extends SingleRel {
   /** A window function over fields of the input. */
   public record Call(
-      SqlAggFunction function, List<Integer> arguments, Frame frame, RelDataType type) {
+      SqlAggFunction function, List<Integer> arguments, Taking taking, Frame frame, RelDataType type) {
     /** Whether the rows before this one are enough to work it out. */
     public boolean isRank() {
       return switch (function.getKind()) {
@@ -31,6 +31,13 @@ public final class Windowed extends SingleRel {
         default -> false;
       };
     }
+  }
+
+  /** Which values a function takes in. */
+  public enum Taking {
+    ALL,
+    NOT_NULL,
+    DISTINCT
   }
 
   /** The rows round each row that a function reads. */
@@ -45,10 +52,10 @@ public final class Windowed extends SingleRel {
       START,
       /** The end of the partition. */
       END,
-      /** That end of the rows that tie with this one. */
-      PEERS,
       /** The row {@code amount} after this one. */
       ROWS,
+      /** That end of the group of tied rows {@code amount} groups after this one. */
+      GROUPS,
       /** That end of the rows whose sort key has the value in the field {@code amount}. */
       VALUE
     }

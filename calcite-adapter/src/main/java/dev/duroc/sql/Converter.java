@@ -1,14 +1,22 @@
 package dev.duroc.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.Recursion;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.Casts;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.function.SpecialFunctions;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +25,11 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -26,16 +38,24 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlUnnestOperator;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlAvgAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.AggregatingScope;
+import org.apache.calcite.sql.validate.AggregatingSelectScope;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a validated query into a plan, keeping its shape and where each part was written. */
@@ -52,10 +72,16 @@ final class Converter extends SqlToRelConverter {
   private final Validator names;
   private final TableLookup tables;
   private final QueryText text;
+
+  /** The SELECTs whose rows have become groups by now. */
+  private final Set<Blackboard> grouped = new HashSet<>();
+
+  private final RecursiveQueries recursions;
+  private final SubqueryConverter subqueries = new SubqueryConverter(query -> convertQueryRecursive(query, false, null).project());
   private final Map<RelNode, Clauses> clauses = new HashMap<>();
   private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
 
-  Converter(Validator validator, TableLookup tables, RelOptCluster cluster, QueryText text) {
+  Converter(Validator validator, TableLookup tables, RelOptCluster cluster, QueryText text, RecursiveQueries recursions) {
     super(
         (type, sql, schema, view) -> {
           throw new IllegalStateException("the catalog has no views");
@@ -68,6 +94,7 @@ final class Converter extends SqlToRelConverter {
     this.names = validator;
     this.tables = tables;
     this.text = text;
+    this.recursions = recursions;
   }
 
   Query convert(SqlNode query) {
@@ -97,15 +124,68 @@ final class Converter extends SqlToRelConverter {
   @Override
   protected void convertFrom(
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
-    if (!(from instanceof SqlWithItem item)) {
+    if (from instanceof SqlWithItemTableRef latest) {
+      Span name = text.span(latest.getWithItem().name);
+      blackboard.setRoot(new Recursion.Latest(cluster, recursions.rowType(name), name, false), true);
+    } else if (from instanceof SqlCall call && call.getOperator() instanceof SqlUnnestOperator) {
+      super.convertFrom(blackboard, call, null);
+      blackboard.setRoot(unnest((Uncollect) blackboard.root()), true);
+    } else if (!(from instanceof SqlWithItem item)) {
       super.convertFrom(blackboard, from, fieldNames);
     } else if (withQueries.containsKey(item)) {
       blackboard.setRoot(withQueries.get(item), true);
     } else {
-      super.convertFrom(blackboard, item, fieldNames);
-      if (RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
+      int outerReads = subqueries.outerReads();
+      if (item.recursive.booleanValue()) {
+        blackboard.setRoot(recursion(item), true);
+      } else {
+        super.convertFrom(blackboard, item, fieldNames);
+      }
+      if (outerReads == subqueries.outerReads() && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
         withQueries.put(item, blackboard.root());
       }
+    }
+  }
+
+  @Override
+  protected RelNode createAggregate(Blackboard blackboard, ImmutableBitSet keys, ImmutableList<ImmutableBitSet> sets, List<AggregateCall> calls) {
+    grouped.add(blackboard);
+    return super.createAggregate(blackboard, keys, sets, calls);
+  }
+
+  private RelNode recursion(SqlWithItem item) {
+    Span name = text.span(item.name);
+    SqlCall union = (SqlCall) RecursiveQueries.body(item);
+    List<RelNode> halves =
+        union.getOperandList().stream().map(half -> Plans.conform(convertQueryRecursive(half, false, null).project(), recursions.rowType(name))).toList();
+    return new Recursion(halves.get(0), halves.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
+  }
+
+  /** UNNEST in FROM gives a column for each field of an element that has fields. */
+  private RelNode unnest(Uncollect arrays) {
+    List<RexNode> columns = new ArrayList<>();
+    for (RexNode array : ((Project) arrays.getInput()).getProjects()) {
+ RexNode element = rexBuilder.makeCall(SpecialFunctions.EACH, array);
+      if (element.getType().isStruct()) {
+        element.getType().getFieldList().forEach(field -> columns.add(rexBuilder.makeFieldAccess(element, field.getIndex())));
+      } else {
+        columns.add(element);
+      }
+    }
+    columns.add(rexBuilder.makeCall(SpecialFunctions.ORDINALITY));
+    return Plans.project(LogicalValues.createOneRow(cluster), columns, arrays.getRowType());
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
+    if (node instanceof SqlIdentifier column && grouped.contains(blackboard) && blackboard.scope instanceof SelectScope select && OuterColumn.isOwn(column, select) && names.getSelectScope(select.getNode()) instanceof AggregatingScope groups) {
+      // Calcite has not checked that what a subquery reads of a group is one of its keys.
+      groups.checkAggregateExpr(column, true);
+    }
+    try {
+      return subqueries.convert(node, blackboard.scope, blackboard);
+    } catch (DurocException e) {
+      throw e.orAt(text.span(node));
     }
   }
 
@@ -148,6 +228,10 @@ final class Converter extends SqlToRelConverter {
             call.getOperandList().stream().map(context::convertExpression).toList();
         return function.call(
             builder, at, context.getValidator().getValidatedNodeType(call), arguments);
+      }
+      if (call.getOperator().equals(SpecialFunctions.UNNEST)) {
+        RexNode element = builder.makeCall(SpecialFunctions.EACH, context.convertExpression(call.operand(0)));
+        return element.getType().isStruct() && element.getType().getFieldCount() == 1 ? builder.makeFieldAccess(element, 0) : element;
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
         RexNode operand = context.convertExpression(call.operand(0));

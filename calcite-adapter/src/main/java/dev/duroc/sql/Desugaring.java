@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -21,6 +23,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -34,9 +37,11 @@ import org.apache.commons.lang3.StringUtils;
  */
 final class Desugaring extends SqlShuttle {
   private final QueryText text;
+  private final QuerySyntax queries;
 
   Desugaring(QueryText text) {
     this.text = text;
+ this.queries = new QuerySyntax(text);
   }
 
   SqlNode apply(SqlNode query) {
@@ -56,7 +61,11 @@ final class Desugaring extends SqlShuttle {
     if (Infixes.isRun(written)) {
       return Infixes.regroup(written, text, this::apply);
     }
-    SqlCall call = (SqlCall) requireNonNull(super.visit(Chains.balance(written)));
+    SqlCall call = (SqlCall) requireNonNull(super.visit(Chains.balance(queries.rewrite(written))));
+    return AggregateSyntax.plain(call).orElseGet(() -> plain(call));
+  }
+
+  private SqlNode plain(SqlCall call) {
     List<SqlNode> operands = call.getOperandList();
     SqlParserPos at = call.getParserPosition();
     return switch (call.getKind()) {
@@ -69,12 +78,7 @@ final class Desugaring extends SqlShuttle {
       case OVERLAPS -> overlaps(call);
       case TIMESTAMP_ADD -> withUnit("TIMESTAMPADD", call);
       case TIMESTAMP_DIFF -> withUnit("TIMESTAMPDIFF", call);
-      case OVER ->
-          operands.get(0) instanceof SqlCall function && function.getKind() == SqlKind.FILTER
-              ? call.getOperator().createCall(at, filterFirstArgument(function), operands.get(1))
-              : call;
-      case FILTER ->
-          operands.get(0).getKind() == SqlKind.STRING_AGG ? filterFirstArgument(call) : call;
+      case SOME, ALL -> quantified(call);
       case PLUS_PREFIX -> operands.get(0);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           RowComparisons.expand(call);
@@ -100,39 +104,21 @@ final class Desugaring extends SqlShuttle {
   }
 
   private void refuseUnsupported(SqlCall call) {
-    Diagnostic refusal =
-        switch (call.getKind()) {
-          case WITH_ITEM ->
-              ((SqlWithItem) call).recursive.booleanValue()
-                  ? Diagnostic.unsupported("WITH RECURSIVE")
-                  : null;
-          case MATCH_RECOGNIZE, TABLESAMPLE, UNNEST, WITHIN_GROUP ->
-              Diagnostic.unsupported(call.getOperator().getName());
-          default -> null;
-        };
-    if (refusal != null) {
-      throw refusal.at(text.span(call)).toException();
+    if (call.isA(EnumSet.of(SqlKind.MATCH_RECOGNIZE, SqlKind.TABLESAMPLE))) {
+      throw Diagnostic.unsupported(call.getOperator().getName()).at(text.span(call)).toException();
     }
   }
 
-  /**
-   * Calcite takes no FILTER in a window, nor beside STRING_AGG's ORDER BY. Aggregates skip NULL, so
-   * {@code f(x) FILTER (WHERE c)} is {@code f(CASE WHEN c THEN x END)}.
-   */
-  private static SqlNode filterFirstArgument(SqlCall filter) {
-    SqlParserPos at = filter.getParserPosition();
-    if (!(filter.operand(0) instanceof SqlCall function) || function.operandCount() == 0) {
-      return filter;
+  /** {@code x = ANY (array)} is not a comparison with a list of one value. */
+  private static SqlNode quantified(SqlCall call) {
+    if (!(call.operand(1) instanceof SqlNodeList values) || values.size() != 1) {
+      return call;
     }
-    List<SqlNode> arguments = new ArrayList<>(function.getOperandList());
-    boolean star = arguments.get(0) instanceof SqlIdentifier name && name.isStar();
-    SqlNode value = star ? SqlLiteral.createExactNumeric("1", at) : arguments.get(0);
-    SqlNode condition = filter.operand(1);
-    arguments.set(
-        0,
-        new SqlCase(
-            at, null, SqlNodeList.of(condition), SqlNodeList.of(value), SqlLiteral.createNull(at)));
-    return function.getOperator().createCall(function.getFunctionQuantifier(), at, arguments);
+    SqlParserPos at = call.getParserPosition();
+    SqlKind written = ((SqlQuantifyOperator) call.getOperator()).comparisonKind;
+    boolean all = call.getKind() == SqlKind.ALL;
+    SqlNode any = ArrayOperators.ANY.createCall(at, call.operand(0), values.get(0), string((all ? written.negateNullSafe() : written).name(), at));
+    return all ? SqlStdOperatorTable.NOT.createCall(at, any) : any;
   }
 
   /** Undoes what {@link Respelling} makes of {@code x::type}. */

@@ -7,6 +7,7 @@ import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.commons.lang3.StringUtils;
 
@@ -71,8 +72,7 @@ final class GroupingErrors {
   }
 
   private static boolean isAggregate(Token name) {
-    return SqlStdOperatorTable.instance().getOperatorList().stream()
-        .anyMatch(operator -> operator.isAggregator() && name.is(operator.getName()));
+    return Operators.named(name.text()).stream().anyMatch(SqlOperator::isAggregator);
   }
 
   static Diagnostic nestedAggregate() {

@@ -1,14 +1,21 @@
 package dev.duroc.sql;
 
+import com.google.common.collect.ImmutableList;
+import dev.duroc.sql.function.ArrayOperators;
+import dev.duroc.sql.function.NamedAggregate;
 import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.Series;
+import dev.duroc.sql.function.SpecialFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlLibrary;
 import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -20,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Finds a function among Duroc's own, then the standard's, then those of other databases. */
 final class Operators implements SqlOperatorTable {
   static final Operators INSTANCE = new Operators();
+
+  /** The functions that stand for syntax. */
+  private static final ImmutableList<SqlFunction> SYNTAX =
+      ImmutableList.of(SpecialFunctions.UNNEST, SpecialFunctions.GROUPS, ArrayOperators.CONCATENATE, ArrayOperators.ANY, Series.FUNCTION);
 
   private Operators() {}
 
@@ -38,7 +49,16 @@ final class Operators implements SqlOperatorTable {
     return Stream.concat(standard, ScalarFunction.names().stream()).toList();
   }
 
+  /** Whether an operator, whose name may not have been looked up yet, is an aggregate function. */
+  static boolean isAggregate(SqlOperator operator) {
+    return operator.isAggregator() || (operator instanceof SqlUnresolvedFunction && named(operator.getName()).stream().anyMatch(SqlOperator::isAggregator));
+  }
+
   static boolean knows(String function) {
+    return !named(function).isEmpty();
+  }
+
+  static List<SqlOperator> named(String function) {
     List<SqlOperator> found = new ArrayList<>();
     INSTANCE.lookupOperatorOverloads(
         new SqlIdentifier(function, SqlParserPos.ZERO),
@@ -46,7 +66,7 @@ final class Operators implements SqlOperatorTable {
         SqlSyntax.FUNCTION,
         found,
         SqlNameMatchers.withCaseSensitive(false));
-    return !found.isEmpty();
+    return found;
   }
 
   @Override
@@ -58,6 +78,8 @@ final class Operators implements SqlOperatorTable {
       SqlNameMatcher matcher) {
     if (syntax == SqlSyntax.FUNCTION && name.isSimple()) {
       ScalarFunction.find(name.getSimple()).ifPresent(found::add);
+      NamedAggregate.find(name.getSimple()).ifPresent(found::add);
+      SYNTAX.stream().filter(function -> function.getName().equalsIgnoreCase(name.getSimple())).forEach(found::add);
     }
     if (found.isEmpty()) {
       SqlStdOperatorTable.instance()

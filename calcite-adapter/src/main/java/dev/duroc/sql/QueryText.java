@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
@@ -46,6 +47,7 @@ final class QueryText {
     this.paths = new FilePaths(statement);
     Tokens tokens = new Tokens(statement);
     SyntaxErrors.requireQuery(tokens);
+    Restructuring restructuring = new Restructuring(statement);
     StringBuilder text = new StringBuilder();
     while (!tokens.atEnd() && !tokens.peek().is(";")) {
       Span first = tokens.peek().span();
@@ -56,7 +58,7 @@ final class QueryText {
         text.append(gap.contains("\n") ? '\n' : ' ');
       }
       int offset = text.length();
-      text.append(paths.respell(tokens).orElseGet(() -> Respelling.next(tokens)));
+      text.append(restructuring.respell(tokens).or(() -> paths.respell(tokens)).orElseGet(() -> Respelling.next(tokens)));
       origins.put(offset, first.to(tokens.peek(-1).span()));
     }
     while (tokens.accept(";")) {

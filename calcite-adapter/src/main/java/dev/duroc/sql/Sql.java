@@ -125,9 +125,14 @@ public final class Sql {
 
   private Query prepare(QueryText text, TableLookup tables) {
     try {
-      SqlNode tree = new Desugaring(text).apply(text.parse());
-      Validator validator = new Validator(tables, text);
-      return new Converter(validator, tables, cluster, text).convert(validator.check(tree));
+      RecursiveQueries recursions = new RecursiveQueries(cluster.getTypeFactory());
+      while (true) {
+        Validator validator = new Validator(tables, text, recursions);
+        SqlNode checked = validator.check(new Desugaring(text).apply(text.parse()));
+        if (!recursions.takeWidened()) {
+          return new Converter(validator, tables, cluster, text, recursions).convert(checked);
+        }
+      }
     } catch (StackOverflowError e) {
       throw SyntaxErrors.tooDeep(text.statement());
     }

@@ -1,19 +1,26 @@
 package dev.duroc.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.ValueKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -23,13 +30,17 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.AggregatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +58,12 @@ final class Validator extends SqlValidatorImpl {
   /** The SELECTs that are being validated, innermost first. */
   private final Deque<SqlSelect> selects = new ArrayDeque<>();
 
-  Validator(TableLookup tables, QueryText text) {
+  private final RecursiveQueries recursions;
+
+  /** The UNION of each recursive query, and its first half, with where the query is named. */
+  private final Map<SqlNode, Span> recursiveParts = new HashMap<>();
+
+  Validator(TableLookup tables, QueryText text, RecursiveQueries recursions) {
     super(
         Operators.INSTANCE,
         tables,
@@ -59,6 +75,7 @@ final class Validator extends SqlValidatorImpl {
             .withTypeCoercionRules(SqlTypeCoercionRule.lenientInstance())
             .withTypeCoercionFactory(Coercion::new));
     this.text = text;
+    this.recursions = recursions;
     this.mergedColumns = new MergedColumns(this, text);
     this.errors = new ValidationErrors(tables, text);
   }
@@ -68,6 +85,25 @@ final class Validator extends SqlValidatorImpl {
       return validate(query);
     } catch (CalciteException e) {
       throw explain(e);
+    }
+  }
+
+  @Override
+  public void validateWithItem(SqlWithItem item) {
+    if (item.recursive.booleanValue()) {
+      SqlCall union = (SqlCall) RecursiveQueries.body(item);
+      recursiveParts.put(union, text.span(item.name));
+      recursiveParts.put(union.operand(0), text.span(item.name));
+    }
+    super.validateWithItem(item);
+  }
+
+  @Override
+  protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType targetRowType) {
+    super.validateNamespace(namespace, targetRowType);
+    Span query = recursiveParts.get(namespace.getNode());
+    if (query != null) {
+      namespace.setType(recursions.widen(query, namespace.getRowType()));
     }
   }
 
@@ -107,12 +143,22 @@ final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateWhereClause(SqlSelect select) {
     mergedColumns.rewrite(select);
+    if (isAggregate(select)) {
+ OuterColumn.hideIn(select, requireNonNull(getRawSelectScope(select)), text);
+}
     super.validateWhereClause(select);
   }
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
     try {
+      chooseConcatenation(expression, scope);
+      if (expression.getKind() == SqlKind.CAST && SqlTypeUtil.isArray(deriveType(scope, ((SqlCall) expression).operand(0)))) {
+        // Calcite fails on any but a cast to another array.
+        RelDataType type = typeFactory.createTypeWithNullability(deriveType(scope, ((SqlCall) expression).operand(1)), true);
+        setValidatedNodeType(expression, type);
+        return type;
+      }
       return isTotalOfIntervals(expression, scope)
           ? typeOfTotal((SqlCall) expression, scope)
           : super.deriveType(scope, expression);
@@ -135,11 +181,20 @@ final class Validator extends SqlValidatorImpl {
     return type;
   }
 
+  /** Only the types of its sides tell whether {@code ||} joins text or arrays. */
+  private void chooseConcatenation(SqlNode node, SqlValidatorScope scope) {
+    if (node instanceof SqlBasicCall call && call.getOperator().getName().equals("||")
+        && call.getOperandList().stream().anyMatch(side -> SqlTypeUtil.isArray(deriveType(scope, side)))) {
+      call.setOperator(ArrayOperators.CONCATENATE);
+    }
+  }
+
   /** A parameter that nothing gives a type is text. */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
     boolean free = node instanceof SqlDynamicParam && ValueKind.of(inferred).isText();
     try {
+      chooseConcatenation(node, scope);
       super.inferUnknownTypes(
           free ? typeFactory.createSqlType(SqlTypeName.VARCHAR) : inferred, scope, node);
     } catch (DurocException e) {
@@ -170,10 +225,19 @@ final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateHavingClause(SqlSelect select) {
     SqlNode having = select.getHaving();
-    if (having != null) {
-      select.setHaving(preferringColumns(having, select));
+    if (having == null) {
+      return;
     }
-    super.validateHavingClause(select);
+    select.setHaving(preferringColumns(having, select));
+    if (!SqlUtil.containsCall(having, call -> call.isA(SqlKind.QUERY) && SqlUtil.containsCall(call, inner -> inner.getKind() == SqlKind.OVER))) {
+      super.validateHavingClause(select);
+      return;
+    }
+    // Calcite would take the subquery's window for one of HAVING's own.
+    SqlNode test = expand(requireNonNull(select.getHaving()), getHavingScope(select));
+    select.setHaving(test);
+    ((AggregatingScope) getSelectScope(select)).checkAggregateExpr(test, true);
+    validateWhereOrOn(getSelectScope(select), test, "HAVING");
   }
 
   /** Qualifies the names that are columns of the FROM clause, so that no alias can hide them. */

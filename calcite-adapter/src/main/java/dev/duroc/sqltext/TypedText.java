@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -39,13 +40,15 @@ public final class TypedText {
 
   private static String array(Object array, RelDataType type) {
     RelDataType elementType = requireNonNull(type.getComponentType());
+    return array(array, element -> of(element, elementType), Elements.isPlainArray(elementType));
+  }
+
+  /** The text of an array, given that of each element. Inner arrays stand without quotes. */
+  public static String array(Object array, Function<Object, String> textOf, boolean ofArrays) {
     List<String> texts = new ArrayList<>();
     for (Object element : Elements.of(array)) {
-      String text = element == null ? "NULL" : of(element, elementType);
-      boolean quoted =
-          element != null
-              && !Elements.isPlainArray(elementType)
-              && NEEDS_QUOTES.matcher(text).matches();
+      String text = element == null ? "NULL" : textOf.apply(element);
+      boolean quoted = element != null && !ofArrays && NEEDS_QUOTES.matcher(text).matches();
       texts.add(quoted ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text);
     }
     return "{" + String.join(",", texts) + "}";

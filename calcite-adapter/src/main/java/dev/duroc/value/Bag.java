@@ -1,5 +1,6 @@
 package dev.duroc.value;
 
+import com.google.common.collect.Streams;
 import java.util.Iterator;
 import java.util.List;
 
@@ -18,6 +19,21 @@ public interface Bag extends Iterable<Tuple> {
       @Override
       public long size() {
         return tuples.size();
+      }
+
+      @Override
+      public Iterator<Tuple> iterator() {
+        return tuples.iterator();
+      }
+    };
+  }
+
+  /** A bag whose tuples are made each time that it is read. */
+  static Bag lazily(Iterable<Tuple> tuples) {
+    return new Bag() {
+      @Override
+      public long size() {
+        return Streams.stream(tuples).count();
       }
 
       @Override

@@ -2,6 +2,7 @@ package dev.duroc.codegen;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Primitives;
+import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
 import dev.duroc.row.Slice;
 import dev.duroc.value.ValueOrder;
@@ -61,7 +62,7 @@ public final class Comparisons {
     Expression holds =
         Expressions.makeBinary(
             operator(call.getKind()),
-            order(left.content(), right.content()),
+            Elements.isPlainArray(operands.get(0).getType()) ? Expressions.call(Elements.class, "compare", left.content(), right.content()) : order(left.content(), right.content()),
             Expressions.constant(0));
     if (strict) {
       return Value.unlessNull(block, List.of(left, right), holds);

@@ -4,6 +4,7 @@ import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
+import dev.duroc.sql.function.SpecialFunctions;
 import dev.duroc.sql.function.SqlMeanings;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,10 +87,8 @@ public final class ExpressionCompiler {
   }
 
   private Value generateCall(RexCall call, Block block) {
-    if (call instanceof RexOver || call instanceof RexSubQuery) {
-      throw Diagnostic.unsupported(
-              call instanceof RexOver ? "a window function" : "a subquery here")
-          .toException();
+    if (call instanceof RexOver || call.getOperator().equals(SpecialFunctions.EACH)) {
+      throw Diagnostic.unsupported((call instanceof RexOver ? "a window function" : "UNNEST") + " anywhere but in SELECT or FROM").toException();
     } else if (call.getOperator() instanceof Routine routine) {
       return new RoutineCall(routine, call, this).generate(block);
     }

@@ -36,12 +36,12 @@ public final class Engine implements AutoCloseable {
 
   /** Optimises plans, as their front ends wrote them, to run together. Reads nothing yet. */
   public Run start(List<RelNode> plans, RunOptions options) {
-    List<RelNode> optimized = Optimizer.optimize(Parameters.bind(plans, options.parameters()));
+    List<RelNode> bound = Parameters.bind(plans, options.parameters());
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     RunContext context =
         new RunContext(
             options.inputs(), options.timeZone(), budget, spillDirectory, options.plugins());
-    Run run = new Run(optimized, context, options, openRuns::remove);
+    Run run = new Run(bound, context, options, openRuns::remove);
     openRuns.add(run);
     return run;
   }

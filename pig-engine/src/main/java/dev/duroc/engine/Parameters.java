@@ -1,9 +1,11 @@
 package dev.duroc.engine;
 
+import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
@@ -23,6 +25,9 @@ final class Parameters extends RexShuttle {
   private final List<@Nullable Object> values;
   private final RexBuilder builder;
 
+  /** A node with several readers stays one node. */
+  private final IdentityHashMap<RelNode, RelNode> bound = new IdentityHashMap<>();
+
   private Parameters(List<@Nullable Object> values, RexBuilder builder) {
     this.values = values;
     this.builder = builder;
@@ -41,20 +46,22 @@ final class Parameters extends RexShuttle {
         new RelHomogeneousShuttle() {
           @Override
           public RelNode visit(RelNode node) {
-            return super.visit(node).accept(Parameters.this);
+            RelNode result = bound.get(node);
+            if (result == null) {
+              result = super.visit(node).accept(Parameters.this);
+              bound.put(node, result);
+            }
+            return result;
           }
         });
-  }
-
-  @Override
-  public RexNode visitSubQuery(RexSubQuery subQuery) {
-    return ((RexSubQuery) super.visitSubQuery(subQuery)).clone(bind(subQuery.rel));
   }
 
   /** A number that is compared keeps its own value: {@code n < ?} with 1.5 holds for 1. */
   @Override
   public RexNode visitCall(RexCall call) {
-    if (!call.isA(SqlKind.BINARY_COMPARISON)) {
+    if (call.getOperator() instanceof Subquery subquery) {
+      return builder.makeCall(call.getType(), new Subquery(subquery.form(), subquery.comparison(), bind(subquery.plan())), visitList(call.getOperands()));
+    } else if (!call.isA(SqlKind.BINARY_COMPARISON)) {
       return super.visitCall(call);
     }
     List<RexNode> operands = new ArrayList<>();

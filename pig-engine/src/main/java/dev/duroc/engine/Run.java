@@ -26,11 +26,16 @@ public final class Run implements AutoCloseable {
   private final Set<Output> openOutputs = ConcurrentHashMap.newKeySet();
 
   Run(List<RelNode> plans, RunContext context, RunOptions options, Consumer<Run> onClose) {
-    this.plans = plans;
     this.context = context;
     this.planner = new Planner(plans, context, options.commands());
+    this.plans = planner.plans();
     this.warnings = options.warnings();
     this.onClose = onClose;
+  }
+
+  /** A plan as the optimiser has left it. */
+  public RelNode optimized(int plan) {
+    return plans.get(plan);
   }
 
   /** Starts to stream the rows of a plan. */

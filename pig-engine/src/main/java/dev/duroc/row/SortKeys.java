@@ -1,5 +1,6 @@
 package dev.duroc.row;
 
+import dev.duroc.algebra.Elements;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
 import dev.duroc.value.ValueClass;
@@ -18,7 +19,9 @@ public enum SortKeys {
   /** The order of {@link ValueOrder}. */
   BY_VALUE,
   /** The order of Pig's groups: shorter text first, and null last. */
-  BY_GROUP;
+  BY_GROUP,
+  /** The order of {@link Elements#compare}. */
+  BY_ELEMENTS;
 
   public void writeBoolean(Buffer key, boolean value) {
     key.putByte(value ? 1 : 0);
@@ -48,7 +51,7 @@ public enum SortKeys {
 
   public void writeValue(Buffer key, @Nullable Object value) {
     ValueClass kind = ValueClass.of(value);
-    key.putByte(value == null && this == BY_GROUP ? Byte.MAX_VALUE : kind.tag());
+    key.putByte(value == null && this != BY_VALUE ? Byte.MAX_VALUE : kind.tag());
     if (value == null) {
       return;
     }
@@ -67,8 +70,13 @@ public enum SortKeys {
       case INTERVAL -> writeLong(key, ((Interval) value).length());
       case MAP, TUPLE, BAG -> {
         List<@Nullable Object> parts = ValueOrder.parts(value);
-        writeInt(key, parts.size());
-        parts.forEach(part -> writeValue(key, part));
+        if (this == BY_ELEMENTS) {
+          parts.forEach(part -> writeValue(key, part));
+          key.putByte(0);
+        } else {
+          writeInt(key, parts.size());
+          parts.forEach(part -> writeValue(key, part));
+        }
       }
     }
   }

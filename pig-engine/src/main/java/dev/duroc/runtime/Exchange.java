@@ -20,6 +20,9 @@ public abstract class Exchange {
     return store;
   }
 
+  /** Takes in what the tasks of a stage that has just ended wrote. */
+  public void endStage() {}
+
   /** The records that belong to the task's split. */
   public abstract Records read(Task task);
 }

@@ -14,9 +14,13 @@ public final class Flattening {
   private Flattening() {}
 
   /** The tuples of a bag, or a single null for a null bag. */
-  public static Iterator<? extends @Nullable Tuple> tuplesOf(Task task, @Nullable Bag bag) {
-    // A product of bags may run for long between two rows of input.
-    task.checkCancelled();
+  public static Iterator<? extends @Nullable Tuple> tuplesOf(@Nullable Bag bag) {
     return bag == null ? ONE_NULL.iterator() : bag.iterator();
+  }
+
+  public static @Nullable Tuple next(Task task, Iterator<? extends @Nullable Tuple> tuples) {
+    // A series, or a product of bags, may run for long between two rows of input.
+    task.checkCancelled();
+    return tuples.next();
   }
 }

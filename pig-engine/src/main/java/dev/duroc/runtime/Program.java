@@ -1,10 +1,13 @@
 package dev.duroc.runtime;
 
 import com.google.common.base.Throwables;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import java.io.Serializable;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
@@ -19,11 +22,20 @@ public record Program(String source, ImmutableList<Serializable> constants)
     implements Serializable {
   public static final String CLASS_NAME = "GeneratedPipeline";
 
+  /** A query that is run again, or a recursion's next round, need neither compile nor warm up. */
+  private static final Cache<String, Class<? extends Pipeline>> COMPILED =
+      CacheBuilder.newBuilder().maximumWeight(8 << 20).<String, Class<? extends Pipeline>>weigher((source, type) -> source.length()).concurrencyLevel(1).build();
+
   /** Compiles the source, and returns what runs it on a task. */
   Consumer<Task> compile() {
-    Class<? extends Pipeline> type;
+    Class<? extends Pipeline> type = Objects.requireNonNullElseGet(COMPILED.getIfPresent(source), this::newClass);
+    COMPILED.put(source, type);
+    return task -> instantiate(type).run(task, constants.toArray());
+  }
+
+  private Class<? extends Pipeline> newClass() {
     try {
-      type = Janino.compile(source).loadClass(CLASS_NAME).asSubclass(Pipeline.class);
+      return Janino.compile(source).loadClass(CLASS_NAME).asSubclass(Pipeline.class);
     } catch (CompileException | InternalCompilerException | ClassNotFoundException e) {
       if (Throwables.getRootCause(e) instanceof ClassFile.ClassFileException) {
         throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the statement has too many expressions")
@@ -33,7 +45,6 @@ public record Program(String source, ImmutableList<Serializable> constants)
       }
       throw new IllegalStateException("generated code does not compile:\n" + source, e);
     }
-    return task -> instantiate(type).run(task, constants.toArray());
   }
 
   private static Pipeline instantiate(Class<? extends Pipeline> type) {

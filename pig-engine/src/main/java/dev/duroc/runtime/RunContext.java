@@ -70,6 +70,11 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return type.cast(requireNonNull(exchanges.get(id)));
   }
 
+  /** Lets later stages read what a stage that has ended wrote. */
+  public void endStage() {
+    exchanges.values().forEach(Exchange::endStage);
+  }
+
   /** Frees an exchange that no stage will read again. */
   public void release(Exchange exchange) {
     exchanges.remove(exchange.id());

@@ -22,8 +22,7 @@ final class Descriptions {
   private Descriptions() {}
 
   /** The plan as the engine would run it, from its last step down to its files. */
-  static Text explain(RelNode plan) {
-    RelNode optimized = Optimizer.optimize(List.of(plan)).get(0);
+  static Text explain(RelNode optimized) {
     return Text.of("plan", RelOptUtil.toString(optimized).lines().toList());
   }
 
@@ -38,7 +37,7 @@ final class Descriptions {
 
   private static Text written(RelNode plan, Function<PrintWriter, RelWriter> writer) {
     StringWriter text = new StringWriter();
-    Optimizer.optimize(List.of(plan)).get(0).explain(writer.apply(new PrintWriter(text)));
+    plan.explain(writer.apply(new PrintWriter(text)));
     return Text.of("plan", text.toString().lines().toList());
   }
 

@@ -91,9 +91,10 @@ final class ExplainCommand {
           List.of(
               planner.planOf(requireNonNullElse(alias, new Name(command.span(), Name.PREVIOUS))));
     }
+    Runner runner = new Runner(session, session.closing(), warning -> {});
     InputStream text =
         new SequenceInputStream(
-            Collections.enumeration(plans.stream().map(layout).map(Text::content).toList()));
+            Collections.enumeration(plans.stream().map(runner::optimized).map(layout).map(Text::content).toList()));
     if (out == null) {
       return Optional.of(new Text("plan", text));
     }

@@ -66,6 +66,13 @@ final class Runner {
     }
   }
 
+  /** A plan as the engine would run it. This asks for the sizes of files, and reads none. */
+  RelNode optimized(RelNode plan) {
+    try (Run run = start(List.of(plan), List.of())) {
+      return run.optimized(0);
+    }
+  }
+
   void checkNotCancelled() {
     cancellation.check();
   }

@@ -13,7 +13,7 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.optimize.StringAggregation;
+import dev.duroc.optimize.Listing;
 import dev.duroc.runtime.hash.FoldKind;
 import dev.duroc.runtime.hash.FoldMaker;
 import dev.duroc.runtime.hash.MergedGroups;
@@ -81,7 +81,7 @@ final class Aggregation {
     boolean floating = result == Representation.FLOAT || result == Representation.DOUBLE;
     if (function.equals(PigAggregates.WRAPPING_SUM)) {
       return FoldKind.WRAPPING_SUM;
-    } else if (function.equals(StringAggregation.CONCATENATE_BAGS)) {
+    } else if (function.equals(Listing.CONCATENATE_BAGS)) {
       return FoldKind.CONCATENATE_BAGS;
     }
     return switch (function.getKind()) {
@@ -153,7 +153,7 @@ final class Aggregation {
             Expressions.new_(
                 MergedGroups.class,
                 ClassBuilder.TASK,
-                Stages.records(partials),
+                Stages.records(partials, block.code()),
                 kinds(block.code()),
                 keyless));
     Block each = Flow.loopOver(groups, block);

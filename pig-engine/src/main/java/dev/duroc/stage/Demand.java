@@ -4,6 +4,7 @@ import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupOrder;
 import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.Recursion;
 import dev.duroc.optimize.Windowed;
 import dev.duroc.runtime.Stage;
 import java.util.LinkedHashMap;
@@ -73,7 +74,7 @@ record Demand(Usage usage, boolean ordered, long rows) {
           Usage.ofFields(window.fieldsRead().union(ImmutableBitSet.of(window.partitionKeys())));
       return new Demand(
           usage.slice(0, window.getInput().getRowType().getFieldCount()).and(read), true);
-    } else if (node instanceof Pipe) {
+    } else if (node instanceof Pipe || node instanceof Recursion) {
       return EVERYTHING;
     } else if (node instanceof Join join) {
       return onSide(join, input);

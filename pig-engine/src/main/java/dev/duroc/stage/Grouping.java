@@ -47,7 +47,7 @@ final class Grouping {
                   Expressions.new_(
                       BagGroups.class,
                       ClassBuilder.TASK,
-                      Stages.records(sorted),
+                      Stages.records(sorted, block.code()),
                       Expressions.constant(inputCount),
                       reader));
           Block each = Flow.loopOver(groups, block);

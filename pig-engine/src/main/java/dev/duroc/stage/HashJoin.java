@@ -7,6 +7,7 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.optimize.join.Estimates;
 import dev.duroc.runtime.hash.JoinProbe;
 import dev.duroc.runtime.hash.PartitionedExchange;
 import dev.duroc.runtime.hash.Shuffler;
@@ -53,7 +54,7 @@ final class HashJoin {
           case LEFT, SEMI, ANTI, LEFT_MARK -> RIGHT;
           case RIGHT -> LEFT;
           case INNER, FULL -> {
-            Sizes sizes = new Sizes(planner.scans());
+            Estimates sizes = planner.estimates();
             double right = sizes.bytes(join.getRight());
             yield right > SMALL_BYTES && sizes.bytes(join.getLeft()) < right ? LEFT : RIGHT;
           }
@@ -117,7 +118,7 @@ final class HashJoin {
               .newObject(
                   JoinProbe.class,
                   ClassBuilder.TASK,
-                  Expressions.constant(built.id()),
+                  Stages.idOf(built, block.code()),
                   Expressions.constant(partitioned));
       if (join.getJoinType().projectsRight()) {
         pairUp(row, table, block, next);

@@ -5,10 +5,14 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupOrder;
 import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.Recursion;
+import dev.duroc.algebra.SharedPlan;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.optimize.SharedPlan;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.optimize.Optimizer;
 import dev.duroc.optimize.Windowed;
+import dev.duroc.optimize.join.Estimates;
 import dev.duroc.runtime.RunContext;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,14 +31,33 @@ public final class Planner {
   private final Stages stages;
   private final Scans scans;
   private final Commands commands;
+  private final Estimates estimates;
+  private final List<RelNode> plans;
   private final SharedPlans sharedPlans;
+  private final Recursions recursions = new Recursions();
 
-  /** A planner for the given plans, which work out what they share only once. */
-  public Planner(List<RelNode> plans, RunContext run, Commands commands) {
+  /** Optimises plans, as their front ends wrote them, to work out what they share only once. */
+  public Planner(List<RelNode> written, RunContext run, Commands commands) {
     this.commands = commands;
     this.stages = new Stages(run);
     this.scans = new Scans(run);
+    this.estimates = new Estimates(this::bytesIfKnown);
+    this.plans = Optimizer.optimize(written, estimates);
     this.sharedPlans = new SharedPlans(plans);
+  }
+
+  /** A file that cannot be read fails the plans that read it when they run, and no others. */
+  private long bytesIfKnown(FileScan scan) {
+    try {
+      return scans.bytes(scan);
+    } catch (DurocException e) {
+      return 0;
+    }
+  }
+
+  /** The optimised plans. */
+  public List<RelNode> plans() {
+    return plans;
   }
 
   /** Starts the stage that sends a plan's rows as {@link PackedRows} reads them. */
@@ -51,8 +74,8 @@ public final class Planner {
     return stages;
   }
 
-  Scans scans() {
-    return scans;
+  Estimates estimates() {
+    return estimates;
   }
 
   /** The flow of one input of a node, given the demand on the node itself. */
@@ -92,6 +115,10 @@ public final class Planner {
       return Grouping.plan(group, demand, this);
     } else if (node instanceof Windowed window) {
       return Windows.plan(window, demand, this);
+    } else if (node instanceof Recursion recursion) {
+      return recursions.plan(recursion, demand, this);
+    } else if (node instanceof Recursion.Latest latest) {
+      return recursions.read(latest);
     } else if (node instanceof Pipe pipe) {
       return Pipes.plan(pipe, demand, this, commands);
     }

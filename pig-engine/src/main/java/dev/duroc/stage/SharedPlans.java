@@ -3,8 +3,8 @@ package dev.duroc.stage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.SharedPlan;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.optimize.SharedPlan;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.duroc.stage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.GroupOrder;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ExpressionCompiler;
@@ -114,9 +115,9 @@ final class Sorts {
     for (RelFieldCollation part : order) {
       int field = part.getFieldIndex();
       boolean descending = part.direction.isDescending();
-      Class<?> type = ExpressionCompiler.classOf(rowType.getFieldList().get(field).getType());
-      Keys.writeSorted(
-          row.get(field, block), type, SortKeys.BY_VALUE, descending, nullsLast(part), key, block);
+      RelDataType type = rowType.getFieldList().get(field).getType();
+      SortKeys keys = Elements.isPlainArray(type) ? SortKeys.BY_ELEMENTS : SortKeys.BY_VALUE;
+      Keys.writeSorted(row.get(field, block), ExpressionCompiler.classOf(type), keys, descending, nullsLast(part), key, block);
     }
   }
 

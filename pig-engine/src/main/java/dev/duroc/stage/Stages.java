@@ -60,6 +60,7 @@ final class Stages {
   private void run(Flow flow, RowConsumer sink, long rowsWanted) {
     try (Job job = Job.start(flow.into(sink, rowsWanted), run)) {
       job.await();
+      run.endStage();
     } finally {
       flow.inputs().forEach(run::release);
     }
@@ -68,7 +69,7 @@ final class Stages {
   /** Constructs a task's writer to an exchange, and has it finished when all rows are written. */
   static Expression newSink(Block block, Class<?> type, Exchange exchange, Expression... more) {
     List<Expression> arguments =
-        new ArrayList<>(List.of(ClassBuilder.TASK, Expressions.constant(exchange.id())));
+        new ArrayList<>(List.of(ClassBuilder.TASK, idOf(exchange, block.code())));
     arguments.addAll(List.of(more));
     Expression sink = block.code().newObject(type, arguments.toArray(new Expression[0]));
     block.code().newPhase().call(sink, "finish");
@@ -77,12 +78,16 @@ final class Stages {
 
   /** Runs a flow, and returns one that reads the same rows in the same order. */
   Flow buffer(Flow flow, Packing packing) {
-    PartitionedExchange exchange = gather(flow, packing, Stage.ALL_ROWS);
+    return readPages(gather(flow, packing, Stage.ALL_ROWS), 0, packing);
+  }
+
+  /** The rows of an exchange that has one partition, from one of its pages on. */
+  static Flow readPages(PartitionedExchange exchange, int first, Packing packing) {
     List<Page> pages = exchange.pages(0, 1);
     List<Split> splits = new ArrayList<>();
-    int from = 0;
+    int from = first;
     long bytes = 0;
-    for (int to = 1; to <= pages.size(); to++) {
+    for (int to = first + 1; to <= pages.size(); to++) {
       bytes += pages.get(to - 1).size();
       if (bytes >= 2 * TASK_BYTES || to == pages.size()) {
         splits.add(new Split.Pages(from, to));
@@ -96,6 +101,12 @@ final class Stages {
   /** Runs a flow until its first {@code rowsWanted} rows, at least, are in one partition. */
   PartitionedExchange gather(Flow flow, Packing packing, long rowsWanted) {
     PartitionedExchange exchange = newPartitions(false);
+    append(flow, packing, rowsWanted, exchange);
+    return exchange;
+  }
+
+  /** The same, after the rows that an exchange has already. */
+  void append(Flow flow, Packing packing, long rowsWanted, PartitionedExchange exchange) {
     RowConsumer sink =
         (block, row) ->
             block.call(
@@ -104,14 +115,13 @@ final class Stages {
                 block.code().newObject(Slice.class),
                 Packing.slice(packing.pack(row, block)));
     run(flow, sink, rowsWanted);
-    return exchange;
   }
 
   /** The rows in the payloads of an exchange's records. */
   static Flow read(Exchange exchange, List<Split> splits, Packing packing) {
     Flow.Source source =
         (block, next) -> {
-          Expression records = block.keep(records(exchange));
+          Expression records = block.keep(records(exchange, block.code()));
           Block each = Flow.loopOver(records, block);
           next.accept(each, packing.unpack(Expressions.call(records, "payload"), each));
         };
@@ -119,8 +129,13 @@ final class Stages {
   }
 
   /** Opens the task's split of an exchange. */
-  static Expression records(Exchange exchange) {
-    return Expressions.call(ClassBuilder.TASK, "read", Expressions.constant(exchange.id()));
+  static Expression records(Exchange exchange, ClassBuilder code) {
+    return Expressions.call(ClassBuilder.TASK, "read", idOf(exchange, code));
+  }
+
+  /** An id is one of a program's constants, so that the same source serves for other exchanges. */
+  static Expression idOf(Exchange exchange, ClassBuilder code) {
+    return Expressions.call(code.constant(Integer.class, exchange.id()), "intValue");
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.duroc.stage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ClassBuilder;
@@ -63,11 +64,11 @@ final class Steps {
       Row outer = row.fix(demand.fields(flatten), block);
       Expression bag = row.get(flatten.field(), block).as(Bag.class, block).content();
       Expression tuples =
-          block.keep(Expressions.call(Flattening.class, "tuplesOf", ClassBuilder.TASK, bag));
-      Block each = block.loop(Expressions.call(tuples, "hasNext"));
+          block.keep(Expressions.call(Flattening.class, "tuplesOf", bag));
+      Block each = block.loop(Logic.and(Logic.not(ClassBuilder.STOPPED), Expressions.call(tuples, "hasNext")));
       Value tuple =
           Value.ofObject(
-              each.keep(Expressions.convert_(Expressions.call(tuples, "next"), Tuple.class)));
+              each.keep(Expressions.call(Flattening.class, "next", ClassBuilder.TASK, tuples)));
       next.accept(
           each, (field, where) -> field == flatten.field() ? tuple : outer.get(field, where));
     };
@@ -82,7 +83,7 @@ final class Steps {
             (field, where) -> {
               RexNode value = RexInputRef.of(field, union.getInput(input).getRowType());
               RelDataType type = union.getRowType().getFieldList().get(field).getType();
-              return SqlTypeUtil.isDatetime(type)
+              return SqlTypeUtil.isDatetime(type) || Elements.isPlainArray(type)
                   ? compiler(union, row)
                       .compile(builder.makeAbstractCast(type, value, false), where)
                   : row.get(field, where).asType(type, where);

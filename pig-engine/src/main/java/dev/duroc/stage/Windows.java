@@ -47,7 +47,7 @@ final class Windows {
         planner.stages());
     Flow.Source source =
         (block, next) -> {
-          Expression ranks = block.keep(Expressions.new_(Ranks.class, Stages.records(sorted)));
+          Expression ranks = block.keep(Expressions.new_(Ranks.class, Stages.records(sorted, block.code())));
           if (streams) {
             Block each = Flow.loopOver(ranks, block);
             Row results = (call, where) -> rank(window.calls().get(call), ranks, where);
@@ -100,7 +100,7 @@ final class Windows {
           new WindowFunction(
               function.getKind(),
               function.requiresOver() ? null : Aggregation.kindOf(function, call.type()),
-              ImmutableList.copyOf(call.arguments()),
+              ImmutableList.copyOf(call.arguments()), call.taking(),
               new Frames(
                   call.frame(),
                   key.getFieldIndex(),

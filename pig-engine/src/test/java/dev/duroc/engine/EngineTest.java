@@ -138,8 +138,7 @@ class EngineTest {
   @Test
   void aStageIsPlainDataThatRunsAfterBeingSerialised() throws IOException {
     List<RelNode> plans =
-        Optimizer.optimize(
-            scripts.plans(LOAD + "r = FOREACH n GENERATE (long) n * 2, UPPER(s); DUMP r;"));
+        scripts.plans(LOAD + "r = FOREACH n GENERATE (long) n * 2, UPPER(s); DUMP r;");
     try (RunContext context =
         new RunContext(scripts, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory, null)) {
       Stage stage;

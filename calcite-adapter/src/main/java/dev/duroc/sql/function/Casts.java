@@ -2,6 +2,7 @@ package dev.duroc.sql.function;
 
 import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -43,7 +44,10 @@ public final class Casts {
     if (RexLiteral.isNullLiteral(operand)) {
       return builder.makeNullLiteral(type);
     }
-    if (!exists(ValueKind.of(operand.getType()), ValueKind.of(type))) {
+    if (ContainerCasts.between(operand.getType(), type).isPresent()) {
+ return builder.makeAbstractCast(at, type, operand, false);
+}
+ if (!exists(ValueKind.of(operand.getType()), ValueKind.of(type))) {
       throw Diagnostic.error(
               ErrorCode.TYPE_MISMATCH,
               "cannot cast " + TypeNames.of(operand.getType()) + " to " + TypeNames.of(type))
@@ -73,7 +77,7 @@ public final class Casts {
   public static @Nullable Object constant(RexNode node) {
     if (node instanceof RexCall cast
         && cast.getKind() == SqlKind.CAST
-        && cast.operandCount() == 1) {
+        && cast.operandCount() == 1 && ValueKind.of(cast.getType()) != ValueKind.OTHER) {
       RexNode operand = cast.getOperands().get(0);
       Object value = constant(operand);
       return value == null
@@ -105,7 +109,8 @@ public final class Casts {
       return operand;
     }
     if (!exists(ValueKind.of(own), ValueKind.of(type))) {
-      throw Diagnostic.unsupported("a cast from " + own + " to " + type).at(span).toException();
+      return ContainerCasts.implement(builder, operand, type, span)
+          .orElseThrow(() -> Diagnostic.unsupported("a cast from " + own + " to " + type).at(span).toException());
     }
     Conversion conversion = Conversion.between(own, type);
     try {
@@ -182,7 +187,7 @@ public final class Casts {
         });
   }
 
-  private static boolean exists(ValueKind from, ValueKind to) {
+  static boolean exists(ValueKind from, ValueKind to) {
     if (from == ValueKind.OTHER || to == ValueKind.OTHER) {
       return false;
     }
@@ -208,6 +213,7 @@ public final class Casts {
               DurocTypeSystem.isUnconstrained(to)
                   || (to.getScale() == from.getScale() && to.getPrecision() >= from.getPrecision());
           case INTEGER, TIME, TIMESTAMP -> to.getPrecision() >= from.getPrecision();
+          case OTHER -> ContainerCasts.between(from, to).isEmpty() || SqlTypeUtil.equalSansNullability(from, to);
           default -> true;
         };
   }

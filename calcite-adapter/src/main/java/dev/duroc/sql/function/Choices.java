@@ -14,6 +14,7 @@ import dev.duroc.value.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,9 @@ public final class Choices {
     List<ValueKind> kinds = typed.stream().map(ValueKind::of).distinct().toList();
     if (kinds.isEmpty()) {
       return ValueKind.TEXT.toType(types);
+    }
+    if (kinds.equals(List.of(ValueKind.OTHER))) {
+      return Optional.ofNullable(types.leastRestrictive(typed)).orElseThrow(() -> mixed(name, kinds));
     }
     ValueKind common =
         Arrays.stream(ValueKind.values())

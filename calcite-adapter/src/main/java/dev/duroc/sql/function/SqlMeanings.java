@@ -26,6 +26,13 @@ public final class SqlMeanings {
     if (call.getKind() == SqlKind.CAST && call.operandCount() == 1) {
       return Casts.implement(builder, call.getOperands().get(0), call.getType(), span);
     }
+    if (call.getOperator().equals(Series.FUNCTION)) {
+      return Series.implement(call, builder, span);
+    }
+    Optional<RexNode> ofArrays = ArrayOperators.implement(call, builder, span);
+    if (ofArrays.isPresent()) {
+      return ofArrays.get();
+    }
     List<RexNode> operands = inDeclaredType(call, builder);
     ScalarFunction function = ScalarFunction.find(call.getOperator().getName()).orElse(null);
     List<RelDataType> types = RexUtil.types(operands);

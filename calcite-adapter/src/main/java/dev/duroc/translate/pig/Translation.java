@@ -2,6 +2,8 @@ package dev.duroc.translate.pig;
 
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Table;
+import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Clauses;
 import dev.duroc.sql.Query;
@@ -109,15 +111,9 @@ final class Translation {
   }
 
   private void refuseSubqueries(RelNode node) {
-    node.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitSubQuery(RexSubQuery subquery) {
-            throw Terms.refusal("a subquery")
-                .at(clause(subquery.rel, Clauses.Clause.SELECT))
-                .toException();
-          }
-        });
+    for (RexNode call : RexTrees.find(node, part -> Subquery.of(part) != null)) {
+      throw Terms.refusal("a subquery").at(clause(requireNonNull(Subquery.of(call)).plan(), Clauses.Clause.SELECT)).toException();
+    }
     node.getInputs().forEach(this::refuseSubqueries);
   }
 

@@ -9,9 +9,12 @@ import dev.duroc.runtime.Records;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +27,14 @@ public final class PartitionedExchange extends Exchange {
 
   private final int partitionCount;
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
+  private final List<List<Page>> partitions;
+  private final AtomicLong rows = new AtomicLong();
   private @Nullable JoinTable wholeTable;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
     super(id, store);
     this.partitionCount = partitionCount;
+ this.partitions = Stream.<List<Page>>generate(ArrayList::new).limit(partitionCount).toList();
   }
 
   public int partitionCount() {
@@ -44,19 +50,28 @@ public final class PartitionedExchange extends Exchange {
     return (int) (key.hash() >>> 32 & 0xFFFFFF) % shares;
   }
 
-  void add(int task, List<List<Page>> partitions) {
-    pagesByTask.put(task, partitions);
+  void add(int task, List<List<Page>> pages, long count) {
+    pagesByTask.put(task, pages);
+    rows.addAndGet(count);
   }
 
-  /** The pages of the partitions in {@code [from, to)}. */
-  public List<Page> pages(int from, int to) {
-    List<Page> pages = new ArrayList<>();
-    for (int partition = from; partition < to; partition++) {
-      for (List<List<Page>> ofTask : pagesByTask.values()) {
-        pages.addAll(ofTask.get(partition));
+  public long rows() {
+    return rows.get();
+  }
+
+  @Override
+  public void endStage() {
+    for (List<List<Page>> ofTask : pagesByTask.values()) {
+      for (int partition = 0; partition < partitionCount; partition++) {
+        partitions.get(partition).addAll(ofTask.get(partition));
       }
     }
-    return pages;
+    pagesByTask.clear();
+  }
+
+  /** The pages of the partitions in {@code [from, to)}, from the stages that have ended. */
+  public List<Page> pages(int from, int to) {
+    return to == from + 1 ? Collections.unmodifiableList(partitions.get(from)) : partitions.subList(from, to).stream().flatMap(List::stream).toList();
   }
 
   /** The size of the partitions in {@code [from, to)}. */

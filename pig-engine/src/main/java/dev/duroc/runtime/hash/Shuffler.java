@@ -46,7 +46,7 @@ public final class Shuffler {
         seal(partition);
       }
     }
-    exchange.add(task.index(), pages);
+    exchange.add(task.index(), pages, count);
     task.produced(count);
   }
 

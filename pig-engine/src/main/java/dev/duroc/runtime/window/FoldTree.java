@@ -26,14 +26,16 @@ final class FoldTree {
   @Nullable Object fold(List<Frames.Rows> frame) {
     Object result = kind.startsFromZero() ? 0L : null;
     for (Frames.Rows rows : frame) {
+      Object fromEnd = null;
       for (int low = size + rows.from(), high = size + rows.to(); low < high; low /= 2, high /= 2) {
         if (low % 2 == 1) {
           result = combine(result, nodes[low++]);
         }
         if (high % 2 == 1) {
-          result = combine(result, nodes[--high]);
+          fromEnd = combine(nodes[--high], fromEnd);
         }
       }
+      result = combine(result, fromEnd);
     }
     return result;
   }

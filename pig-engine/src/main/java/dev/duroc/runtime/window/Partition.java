@@ -44,6 +44,11 @@ final class Partition {
 
   /** The row after the last that ties with this one. */
   int endOfPeers(int row) {
-    return peerGroups[row] + 1 == groupCount ? size() : groupStarts[peerGroups[row] + 1];
+    return groupStart(peerGroups[row] + 1);
+  }
+
+  /** Where a group of tied rows starts, or that end of the partition if there is no such group. */
+  int groupStart(long group) {
+    return group >= groupCount ? size() : groupStarts[(int) Math.max(0, group)];
   }
 }

@@ -3,9 +3,11 @@ package dev.duroc.runtime.window;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.optimize.Windowed;
 import dev.duroc.runtime.hash.FoldKind;
+import dev.duroc.value.Tuple;
 import java.io.Serializable;
-import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param arguments fields of the partition's rows
  */
 public record WindowFunction(
-    SqlKind kind, @Nullable FoldKind fold, ImmutableList<Integer> arguments, Frames frames)
+    SqlKind kind, @Nullable FoldKind fold, ImmutableList<Integer> arguments, Windowed.Taking taking, Frames frames)
     implements Serializable {
 
-  /** The result for each row of a partition. */
+  /** The result for each row of a partition, to be asked for in order. */
   IntFunction<@Nullable Object> over(Partition rows) {
-    if (fold != null) {
+    if (fold != null && taking == Windowed.Taking.DISTINCT) {
+      DistinctFold values = new DistinctFold(fold, row -> input(rows, row), row -> new Tuple(arguments.stream().map(field -> rows.field(row, field)).toArray()));
+      return row -> values.fold(frames.of(rows, row));
+    } else if (fold != null) {
       FoldTree tree = new FoldTree(fold, rows.size(), row -> input(rows, row));
       return row -> tree.fold(frames.of(rows, row));
     }
@@ -33,20 +38,30 @@ public record WindowFunction(
       case PERCENT_RANK -> row -> rows.firstPeer(row) / Math.max(1.0, rows.size() - 1);
       case CUME_DIST -> row -> (double) rows.endOfPeers(row) / rows.size();
       case NTILE -> row -> tile(row, rows.size(), count(rows, row, 0));
-      case LAG -> row -> shifted(rows, row, -1);
-      case LEAD -> row -> shifted(rows, row, 1);
-      case FIRST_VALUE -> row -> nth(rows, row, 1L);
-      case NTH_VALUE -> row -> nth(rows, row, count(rows, row, 1));
-      case LAST_VALUE -> row -> last(rows, frames.of(rows, row));
+      default -> ofAnotherRow(rows);
+    };
+  }
+
+  private IntFunction<@Nullable Object> ofAnotherRow(Partition rows) {
+    Presence counted = new Presence(rows.size(), row -> taking == Windowed.Taking.ALL || argument(rows, row, 0) != null);
+    IntFunction<@Nullable Object> valueAt = row -> row < 0 ? null : argument(rows, row, 0);
+    return switch (kind) {
+      case LAG -> row -> shifted(rows, counted, row, -1);
+      case LEAD -> row -> shifted(rows, counted, row, 1);
+      case FIRST_VALUE -> row -> valueAt.apply(counted.nth(frames.of(rows, row), 1));
+      case NTH_VALUE -> row -> valueAt.apply(counted.nth(frames.of(rows, row), Objects.requireNonNullElse(count(rows, row, 1), 0L)));
+      case LAST_VALUE -> row -> valueAt.apply(counted.last(frames.of(rows, row)));
       default -> throw Diagnostic.unsupported("the window function " + kind).toException();
     };
   }
 
   private @Nullable Object input(Partition rows, int row) {
-    if (fold != FoldKind.COUNT) {
-      return argument(rows, row, 0);
+    for (int field : arguments) {
+      if (rows.field(row, field) == null) {
+        return null;
+      }
     }
-    return arguments.stream().allMatch(field -> rows.field(row, field) != null) ? 1L : null;
+    return fold == FoldKind.COUNT ? Long.valueOf(1) : argument(rows, row, 0);
   }
 
   private @Nullable Object argument(Partition rows, int row, int position) {
@@ -70,36 +85,18 @@ public record WindowFunction(
     }
     long small = size / tiles;
     long inLargeTiles = size % tiles * (small + 1);
-    return 1
-        + (row < inLargeTiles ? row / (small + 1) : size % tiles + (row - inLargeTiles) / small);
+    return 1 + (row < inLargeTiles ? row / (small + 1) : size % tiles + (row - inLargeTiles) / small);
   }
 
-  private @Nullable Object shifted(Partition rows, int row, int direction) {
+  private @Nullable Object shifted(Partition rows, Presence counted, int row, int direction) {
     Number distance = arguments.size() > 1 ? (Number) argument(rows, row, 1) : Integer.valueOf(1);
     if (distance == null) {
       return null;
     }
-    long other = row + direction * distance.longValue();
-    if (other >= 0 && other < rows.size()) {
-      return argument(rows, (int) other, 0);
+    int other = counted.shifted(row, direction * distance.longValue());
+    if (other >= 0) {
+      return argument(rows, other, 0);
     }
     return arguments.size() > 2 ? argument(rows, row, 2) : null;
-  }
-
-  private @Nullable Object nth(Partition rows, int row, @Nullable Long n) {
-    if (n != null) {
-      long skip = n - 1;
-      for (Frames.Rows stretch : frames.of(rows, row)) {
-        if (skip < stretch.to() - stretch.from()) {
-          return argument(rows, stretch.from() + (int) skip, 0);
-        }
-        skip -= stretch.to() - stretch.from();
-      }
-    }
-    return null;
-  }
-
-  private @Nullable Object last(Partition rows, List<Frames.Rows> frame) {
-    return frame.isEmpty() ? null : argument(rows, frame.get(frame.size() - 1).to() - 1, 0);
   }
 }

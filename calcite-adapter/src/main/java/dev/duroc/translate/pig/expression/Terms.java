@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig.expression;
 
 import com.google.common.math.LongMath;
+import dev.duroc.algebra.Subquery;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -61,7 +62,7 @@ public record Terms(IntFunction<Term> inputs, Remarks remarks, boolean exact) {
   public Term translate(RexNode node) {
     if (node instanceof RexInputRef column) {
       return inputs.apply(column.getIndex());
-    } else if (node instanceof RexSubQuery) {
+    } else if (Subquery.of(node) != null) {
       throw refusal("a subquery").toException();
     } else if (node instanceof RexDynamicParam) {
       throw refusal("a `?`").fix("write the value in its place").toException();

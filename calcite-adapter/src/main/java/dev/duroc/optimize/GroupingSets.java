@@ -1,10 +1,15 @@
 package dev.duroc.optimize;
 
+import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.Plans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
@@ -21,31 +26,31 @@ import org.apache.calcite.util.ImmutableBitSet;
  *                                                          NULL, COUNT(), 1 of Aggregate()
  * }</pre>
  */
-final class GroupingSetsRule extends DurocRule {
-  GroupingSetsRule() {
-    super(
-        aggregate ->
-            aggregate.operand(Aggregate.class).predicate(GroupingSetsRule::applies).anyInputs());
-  }
+final class GroupingSets {
+  private GroupingSets() {}
 
-  static boolean applies(Aggregate aggregate) {
+  static boolean areIn(Aggregate aggregate) {
     return !Aggregate.isSimple(aggregate)
-        || aggregate.getAggCallList().stream().anyMatch(GroupingSetsRule::isGrouping);
+        || aggregate.getAggCallList().stream().anyMatch(GroupingSets::isGrouping);
   }
 
   private static boolean isGrouping(AggregateCall call) {
     return call.getAggregation().getKind() == SqlKind.GROUPING;
   }
 
-  @Override
-  public void onMatch(RelOptRuleCall call) {
-    Aggregate aggregate = call.rel(0);
-    RelBuilder builder = call.builder();
+  static RelNode expand(Aggregate aggregate) {
+    // The input is about to be shared, after which no rule can look into it.
+    Optional<RelNode> guarded =
+        aggregate.getInput() instanceof Project project ? GuardFilteredArgumentsRule.guard(aggregate, project) : Optional.empty();
+    if (guarded.isPresent()) {
+      return new Expansion().apply(guarded.get());
+    }
+    RelBuilder builder = Algebra.newBuilder(aggregate.getCluster());
     for (ImmutableBitSet set : aggregate.getGroupSets()) {
       builder.push(aggregate.getInput());
       pushBranch(aggregate, set, builder);
     }
-    replace(call, builder.union(true, aggregate.getGroupSets().size()));
+    return Plans.conform(builder.union(true, aggregate.getGroupSets().size()).build(), aggregate.getRowType());
   }
 
   private static void pushBranch(Aggregate aggregate, ImmutableBitSet set, RelBuilder builder) {

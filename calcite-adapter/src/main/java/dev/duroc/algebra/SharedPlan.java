@@ -1,4 +1,4 @@
-package dev.duroc.optimize;
+package dev.duroc.algebra;
 
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.AbstractRelNode;
@@ -12,7 +12,7 @@ import org.apache.calcite.rel.RelWriter;
 public final class SharedPlan extends AbstractRelNode {
   private final RelNode plan;
 
-  SharedPlan(RelNode plan) {
+  public SharedPlan(RelNode plan) {
     super(plan.getCluster(), plan.getCluster().traitSetOf(Convention.NONE));
     this.plan = plan;
     this.rowType = plan.getRowType();

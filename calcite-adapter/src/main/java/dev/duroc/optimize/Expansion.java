@@ -1,0 +1,68 @@
+package dev.duroc.optimize;
+
+import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.Recursion;
+import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.Subquery;
+import dev.duroc.optimize.subquery.Laterals;
+import dev.duroc.optimize.subquery.Subqueries;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.tools.RelBuilder;
+
+/**
+ * Rewrites what the engine has no operator for: grouping sets, functions that give rows, subqueries
+ * and LATERAL. These give an input more readers, so this comes before {@link Sharing}. A node with
+ * several readers is rewritten once.
+ */
+final class Expansion {
+  private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
+
+  RelNode apply(RelNode written) {
+    RelNode result = done.get(written);
+    if (result == null) {
+      List<RelNode> inputs = new ArrayList<>();
+      for (RelNode input : written.getInputs()) {
+        inputs.add(apply(input));
+      }
+      result = expand(inputs.equals(written.getInputs()) ? written : written.copy(written.getTraitSet(), inputs));
+      done.put(written, result);
+      done.put(result, result);
+    }
+    return result;
+  }
+
+  private RelNode expand(RelNode node) {
+    if (node instanceof Aggregate aggregate && GroupingSets.areIn(aggregate)) {
+      return GroupingSets.expand(aggregate);
+    } else if (node instanceof Recursion recursion && recursion.distinct()) {
+      return withoutRepeats(recursion);
+    } else if (node instanceof Correlate lateral) {
+      return Laterals.join(lateral);
+    } else if (node instanceof Project project && Unnesting.isIn(project)) {
+      return apply(Unnesting.expand(project));
+    }
+    boolean hasSubquery = !RexTrees.find(node, part -> Subquery.of(part) != null).isEmpty();
+    return hasSubquery ? Subqueries.remove(node, this::apply) : node;
+  }
+
+  /** Says UNION without ALL in the plans: each half is distinct, and the step skips what has been seen. */
+  private static RelNode withoutRepeats(Recursion recursion) {
+    RelBuilder builder = Algebra.newBuilder(recursion.getCluster());
+    RelNode seed = builder.push(recursion.seed()).distinct().build();
+    builder.push(recursion.step()).distinct();
+    builder.push(new Recursion.Latest(recursion.getCluster(), recursion.getRowType(), recursion.query(), true));
+    List<RexNode> same =
+        IntStream.range(0, Plans.width(seed)).mapToObj(i -> builder.call(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, builder.field(2, 0, i), builder.field(2, 1, i))).toList();
+    return new Recursion(seed, builder.antiJoin(same).build(), recursion.query(), false);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.duroc.optimize.subquery;
+
+import dev.duroc.algebra.Routine;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/** The check that a subquery which stands for one value has no more than one row. */
+public final class Scalars {
+  /** {@code (value, rows)}: the value. */
+  public static final Routine ONLY_VALUE = Routine.of("ONLY_VALUE", Scalars.class, "onlyValue").acceptingNulls();
+
+  private Scalars() {}
+
+  public static @Nullable Object onlyValue(@Nullable Object value, Long rows) {
+    if (rows > 1) {
+      throw Diagnostic.error(ErrorCode.TOO_MANY_ROWS, "a scalar has more than one row")
+          .because("it is used as a single value, and has " + rows + " rows")
+          .fix("aggregate it, or filter it down to one row")
+          .toException();
+    }
+    return value;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.duroc.optimize.subquery;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.Subquery;
+import dev.duroc.diagnostic.Diagnostic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+
+/** Rewrites a node so that its subqueries are {@linkplain SubqueryJoins joined} to its input. */
+public final class Subqueries {
+  private Subqueries() {}
+
+  public static RelNode remove(RelNode node, UnaryOperator<RelNode> expansion) {
+    if (node instanceof Filter filter) {
+      return Plans.conform(filter(filter.getInput(), filter.getCondition(), expansion), node.getRowType());
+    } else if (node instanceof Project project) {
+      SubqueryJoins joins = new SubqueryJoins(project.getInput(), expansion);
+      List<RexNode> fields = joins.replaceIn(project.getProjects());
+      return Plans.project(joins.plan(), fields, node.getRowType());
+    }
+    Join join = (Join) node;
+    if (join.getJoinType() == JoinRelType.INNER) {
+      RelNode product = Plans.join(join.getLeft(), join.getRight(), JoinRelType.INNER, List.of());
+      return Plans.conform(filter(product, join.getCondition(), expansion), node.getRowType());
+    }
+    return outerJoin(join, expansion);
+  }
+
+  /** The parts of a plan's expressions that pass a test, each once. */
+  static List<RexNode> readsIn(RelNode plan, Predicate<RexNode> test) {
+    return Streams.stream(Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan)).flatMap(node -> RexTrees.find(node, test).stream()).distinct().toList();
+  }
+
+  private static boolean hasSubquery(RexNode expression) {
+    return RexTrees.contains(expression, part -> Subquery.of(part) != null);
+  }
+
+  /** The tests that need no subquery come first, so that the others see fewer rows. */
+  private static RelNode filter(RelNode input, RexNode condition, UnaryOperator<RelNode> expansion) {
+    Map<Boolean, List<RexNode>> tests = RelOptUtil.conjunctions(condition).stream().collect(Collectors.partitioningBy(Subqueries::hasSubquery));
+    SubqueryJoins joins = new SubqueryJoins(Plans.filter(input, requireNonNull(tests.get(false))), expansion);
+    requireNonNull(tests.get(true)).forEach(joins::keepWhere);
+    return joins.plan();
+  }
+
+  /** Each subquery goes to the side that it reads. */
+  private static RelNode outerJoin(Join join, UnaryOperator<RelNode> expansion) {
+    RexBuilder rex = join.getCluster().getRexBuilder();
+    int width = Plans.width(join.getLeft());
+    List<RexNode> onLeft = new ArrayList<>();
+    List<RexNode> onRight = new ArrayList<>();
+    for (RexNode call : RexTrees.find(join, part -> Subquery.of(part) != null)) {
+      ImmutableBitSet read = RelOptUtil.InputFinder.bits(call);
+      if (read.length() > width && read.nextSetBit(0) < width) {
+        return expansion.apply(asLateral(join));
+      }
+      (read.length() <= width ? onLeft : onRight).add(call);
+    }
+    RelNode left = expansion.apply(Plans.project(join.getLeft(), Plans.concat(Plans.fields(join.getLeft()), onLeft)));
+    RelNode right = expansion.apply(Plans.project(join.getRight(), Plans.concat(Plans.fields(join.getRight()), RexUtil.shift(onRight, -width))));
+    List<RexNode> written = Plans.concat(Plans.concat(Plans.fields(join.getLeft()), onLeft), Plans.concat(RexUtil.shift(Plans.fields(join.getRight()), width), onRight));
+    RexShuttle moved = RexTrees.replacing(part -> written.contains(part) ? new RexInputRef(written.indexOf(part), part.getType()) : null);
+    RelNode joined = Plans.join(left, right, join.getJoinType(), List.of(join.getCondition().accept(moved)));
+    List<RexNode> fields = Plans.fields(joined);
+    return Plans.project(joined, Plans.concat(fields.subList(0, width), Util.skip(fields, Plans.width(left))), join.getRowType());
+  }
+
+  private static RelNode asLateral(Join join) {
+    if (join.getJoinType() != JoinRelType.LEFT) {
+      throw Diagnostic.unsupported("a subquery that reads both sides of a RIGHT or FULL join in its ON")
+          .fix("swap the sides, and write LEFT JOIN")
+          .toException();
+    }
+    RexBuilder rex = join.getCluster().getRexBuilder();
+    CorrelationId id = join.getCluster().createCorrel();
+    RexNode row = rex.makeCorrel(join.getLeft().getRowType(), id);
+    int width = Plans.width(join.getLeft());
+    List<RexNode> outer = IntStream.range(0, width).mapToObj(field -> rex.makeFieldAccess(row, field)).toList();
+    RelNode right = Plans.filter(join.getRight(), Plans.over(List.of(join.getCondition()), Plans.concat(outer, Plans.fields(join.getRight())), rex));
+    return LogicalCorrelate.create(join.getLeft(), right, List.of(), id, ImmutableBitSet.range(width), JoinRelType.LEFT);
+  }
+}

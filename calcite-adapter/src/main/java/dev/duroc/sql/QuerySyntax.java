@@ -1,0 +1,51 @@
+package dev.duroc.sql;
+
+import dev.duroc.algebra.Plans;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Rewrites whole clauses of queries, before {@link Desugaring} gets to their expressions. */
+final class QuerySyntax {
+  private final QueryText text;
+  private final FirstRows firstRows;
+
+  QuerySyntax(QueryText text) {
+    this.text = text;
+    this.firstRows = new FirstRows(text);
+  }
+
+  /** The call as Calcite should see it. A SELECT is changed in place. */
+  SqlCall rewrite(SqlCall call) {
+    if (call instanceof SqlWithItem item) {
+      RecursiveQueries.prepare(item, text);
+    } else if (call.getKind() == SqlKind.AS && call.operandCount() == 2 && call.operand(0).getKind() == SqlKind.VALUES) {
+      return withColumnNames(call);
+    }
+    SqlOrderBy sort = call instanceof SqlOrderBy orderBy ? orderBy : null;
+    SqlNode body = sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
+    SqlSelect select = body instanceof SqlSelect found ? found : null;
+    if (select != null) {
+      WindowSyntax.spellOut(select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);
+      firstRows.distinctOn(select, sort == null ? List.of() : sort.orderList);
+    }
+    return sort == null ? call : firstRows.withTies(sort, select);
+  }
+
+  /** The columns of {@code (VALUES ...) v} are column1, column2 and so on. */
+  private static SqlCall withColumnNames(SqlCall alias) {
+    SqlParserPos at = alias.getParserPosition();
+    SqlCall row = alias.<SqlCall>operand(0).operand(0);
+    List<SqlNode> names = IntStream.rangeClosed(1, row.operandCount()).<SqlNode>mapToObj(i -> new SqlIdentifier("column" + i, at)).toList();
+    return alias.getOperator().createCall(at, Plans.concat(alias.getOperandList(), names));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.duroc.sql.function;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Elements;
+import dev.duroc.algebra.Representation;
+import dev.duroc.algebra.Routine;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.value.ValueOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** What SQL's syntax does with arrays and maps: {@code ARRAY[...]}, {@code []}, {@code ||} and ANY. */
+public final class ArrayOperators {
+  /** {@code ||} with an array on either side. */
+  public static final SqlFunction CONCATENATE = SpecialFunctions.of("ARRAY ||", ArrayOperators::commonArray);
+
+  /** {@code (value, array, comparison)}: {@code value = ANY (array)}, with the comparison's name. */
+  public static final SqlFunction ANY = SpecialFunctions.of("ANY", ArrayOperators::truth);
+
+  private ArrayOperators() {}
+
+  /** The call in terms that the engine knows, if it is one of these operators. */
+  static Optional<RexNode> implement(RexCall call, RexBuilder rex, Span span) {
+    List<RexNode> operands = call.getOperands();
+    RelDataType type = call.getType();
+    if (call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR) || call.getOperator().getName().equals("ARRAY")) {
+      return Optional.of(construct(operands, type, rex, span));
+    } else if (call.isA(SqlKind.ITEM) && !operands.get(0).getType().isStruct()) {
+      boolean byKey = SqlTypeUtil.isCharacter(operands.get(1).getType());
+      return Optional.of(routine(byKey ? "entry" : "element").at(span).call(rex, type, operands));
+    } else if (call.getOperator().equals(CONCATENATE)) {
+      List<RexNode> arrays =
+          Lists.transform(operands, side -> depth(side.getType()) == depth(type) || RexLiteral.isNullLiteral(side) ? Casts.implement(rex, side, type, span) : construct(List.of(side), type, rex, span));
+      return Optional.of(routine("concatenate").binding(Representation.of(type)).acceptingNulls().call(rex, type, arrays));
+    } else if (call.getOperator().equals(ANY)) {
+      RelDataType common = commonArray(rex.getTypeFactory(), RexUtil.types(operands.subList(0, 2)));
+      RexNode value = Casts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
+      SqlKind comparison = SqlKind.valueOf(RexLiteral.stringValue(operands.get(2)));
+      return Optional.of(routine("any").binding(comparison).acceptingNulls().call(rex, type, List.of(value, Casts.implement(rex, operands.get(1), common, span))));
+    }
+    return Optional.empty();
+  }
+
+  private static RexNode construct(List<RexNode> elements, RelDataType type, RexBuilder rex, Span span) {
+    RelDataType elementType = requireNonNull(type.getComponentType());
+    return routine("array")
+        .binding(Representation.of(type))
+        .acceptingNulls()
+        .call(rex, type, Lists.transform(elements, element -> Casts.implement(rex, element, elementType, span)));
+  }
+
+  private static Routine routine(String method) {
+    return Routine.of(method.toUpperCase(Locale.ROOT), ArrayOperators.class, method);
+  }
+
+  private static int depth(RelDataType type) {
+    RelDataType element = type.getComponentType();
+    return element == null ? 0 : 1 + depth(element);
+  }
+
+  private static RelDataType truth(SqlOperatorBinding binding) {
+    RelDataTypeFactory types = binding.getTypeFactory();
+    commonArray(types, binding.collectOperandTypes().subList(0, 2));
+    return types.createTypeWithNullability(types.createSqlType(SqlTypeName.BOOLEAN), true);
+  }
+
+  private static RelDataType commonArray(SqlOperatorBinding binding) {
+    return commonArray(binding.getTypeFactory(), binding.collectOperandTypes());
+  }
+
+  /** The type of array that can hold the elements of some arrays, and some single values. */
+  private static RelDataType commonArray(RelDataTypeFactory types, List<RelDataType> parts) {
+    int depth = Math.max(1, parts.stream().mapToInt(ArrayOperators::depth).max().orElse(1));
+    List<RelDataType> elements =
+        Lists.transform(parts, part -> depth(part) == depth ? requireNonNull(part.getComponentType()) : part);
+    RelDataType element = Choices.commonType("an array", types, elements);
+    return types.createTypeWithNullability(types.createArrayType(types.createTypeWithNullability(element, true), -1), true);
+  }
+
+  public static Object array(Representation held, @Nullable Object... elements) {
+    return Elements.array(held, Arrays.asList(elements));
+  }
+
+  public static @Nullable Object element(Object array, long position) {
+    return position < 1 || position > Elements.count(array) ? null : Iterables.get(Elements.of(array), (int) position - 1);
+  }
+
+  public static @Nullable Object entry(Object map, String key) {
+    return map instanceof Map<?, ?> entries ? entries.get(key) : null;
+  }
+
+  public static @Nullable Object concatenate(Representation held, @Nullable Object left, @Nullable Object right) {
+    if (left == null || right == null) {
+      return left == null ? right : left;
+    }
+    return Elements.array(held, Lists.newArrayList(Iterables.concat(Elements.of(left), Elements.of(right))));
+  }
+
+  public static @Nullable Boolean any(SqlKind comparison, @Nullable Object value, @Nullable Object array) {
+    if (array == null) {
+      return null;
+    }
+    Boolean found = false;
+    for (Object element : Elements.of(array)) {
+      if (value == null || element == null) {
+        found = null;
+      } else if (holds(comparison, ValueOrder.compare(value, element))) {
+        return true;
+      }
+    }
+    return found;
+  }
+
+  private static boolean holds(SqlKind comparison, int order) {
+    return switch (comparison) {
+      case EQUALS -> order == 0;
+      case NOT_EQUALS -> order != 0;
+      case LESS_THAN -> order < 0;
+      case LESS_THAN_OR_EQUAL -> order <= 0;
+      case GREATER_THAN -> order > 0;
+      default -> order >= 0;
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package dev.duroc.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.Recursion;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.runtime.Stage;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Plans a {@link Recursion}: runs its seed, and then its step again and again, each round into a
+ * buffer that the next one reads.
+ */
+final class Recursions {
+  static final int MAX_ROUNDS = 100_000;
+
+  /** The pages of the last round, and of all rounds so far. */
+  private record Rounds(PartitionedExchange all, int latestFrom) {}
+
+  private final Map<Span, Rounds> running = new HashMap<>();
+
+  Flow plan(Recursion recursion, Demand demand, Planner planner) {
+    Stages stages = planner.stages();
+    Packing packing = Packing.of(recursion, Demand.EVERYTHING);
+    PartitionedExchange all = stages.newPartitions(false);
+    for (int round = 0; all.rows() < demand.rows(); round++) {
+      if (round > MAX_ROUNDS) {
+        throw neverEnds(recursion.query());
+      }
+      int before = all.pages(0, 1).size();
+      stages.append(planner.input(recursion, round == 0 ? 0 : 1, demand), packing, Stage.ALL_ROWS, all);
+      if (all.pages(0, 1).size() == before) {
+        break;
+      }
+      running.put(recursion.query(), new Rounds(all, before));
+    }
+    return Stages.readPages(all, 0, packing);
+  }
+
+  Flow read(Recursion.Latest latest) {
+    Rounds rounds = requireNonNull(running.get(latest.query()));
+    return Stages.readPages(rounds.all(), latest.ever() ? 0 : rounds.latestFrom(), Packing.of(latest, Demand.EVERYTHING)).keepingItsInputs();
+  }
+
+  private static DurocException neverEnds(Span query) {
+    return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, String.format(Locale.ROOT, "`%s` still finds rows after %,d rounds", query.text(), MAX_ROUNDS))
+        .at(query)
+        .because("its second half may never run out of rows, or the data may hold a cycle")
+        .fix("end it with a WHERE, or write UNION for UNION ALL to leave out rows that have been seen")
+        .toException();
+  }
+}
