@@ -249,6 +249,18 @@
         <version>3.27.7</version>
       </dependency>
       <dependency>
+        <groupId>io.trino.tpch</groupId>
+        <artifactId>tpch</artifactId>
+        <version>1.2</version>
+        <!-- Its old Guava would replace the one that Calcite brings. -->
+        <exclusions>
+          <exclusion>
+            <groupId>com.google.guava</groupId>
+            <artifactId>guava</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>net.hydromatic</groupId>
         <artifactId>sql-logic-test</artifactId>
         <version>0.3</version>

@@ -32,7 +32,9 @@ public final class Elements {
     return array instanceof Bag bag ? bag.size() : ((Tuple) array).size();
   }
 
-  /** PostgreSQL's order: by the first element that differs, with null last, and else shorter first. */
+  /**
+   * PostgreSQL's order: by the first element that differs, with null last, and else shorter first.
+   */
   public static int compare(Tuple left, Tuple right) {
     for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
       Object one = left.get(i);
@@ -40,7 +42,9 @@ public final class Elements {
       int order =
           one instanceof Tuple inner && other instanceof Tuple otherInner
               ? compare(inner, otherInner)
-              : one == null || other == null ? Boolean.compare(one == null, other == null) : ValueOrder.compare(one, other);
+              : one == null || other == null
+                  ? Boolean.compare(one == null, other == null)
+                  : ValueOrder.compare(one, other);
       if (order != 0) {
         return order;
       }

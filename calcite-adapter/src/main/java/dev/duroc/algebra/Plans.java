@@ -64,7 +64,10 @@ public final class Plans {
     List<RexNode> typed = new ArrayList<>();
     for (RelDataTypeField field : rowType.getFieldList()) {
       RexNode value = fields.get(field.getIndex());
-      typed.add(value.getType().equals(field.getType()) ? value : rex.makeAbstractCast(field.getType(), value, false));
+      typed.add(
+          value.getType().equals(field.getType())
+              ? value
+              : rex.makeAbstractCast(field.getType(), value, false));
     }
     return LogicalProject.create(input, List.of(), typed, rowType, Set.of());
   }
@@ -75,11 +78,13 @@ public final class Plans {
       return value;
     }
     RexNode nothing = rex.makeNullLiteral(value.getType());
-    return rex.makeCall(nothing.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nothing));
+    return rex.makeCall(
+        nothing.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nothing));
   }
 
   /** Expressions with {@code fields} in place of the input fields that they read. */
-  public static List<RexNode> over(List<RexNode> expressions, List<RexNode> fields, RexBuilder rex) {
+  public static List<RexNode> over(
+      List<RexNode> expressions, List<RexNode> fields, RexBuilder rex) {
     return new RexShuttle() {
       @Override
       public RexNode visitInputRef(RexInputRef field) {
@@ -88,7 +93,8 @@ public final class Plans {
 
       @Override
       public RexNode visitFieldAccess(RexFieldAccess access) {
-        return rex.makeFieldAccess(access.getReferenceExpr().accept(this), access.getField().getIndex());
+        return rex.makeFieldAccess(
+            access.getReferenceExpr().accept(this), access.getField().getIndex());
       }
     }.visitList(expressions);
   }

@@ -39,7 +39,10 @@ public final class Recursion extends BiRel {
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-      return super.explainTerms(writer).item("of", query.text()).item("at", query.start()).itemIf("ever", ever, ever);
+      return super.explainTerms(writer)
+          .item("of", query.text())
+          .item("at", query.start())
+          .itemIf("ever", ever, ever);
     }
   }
 
@@ -86,6 +89,8 @@ public final class Recursion extends BiRel {
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
-    return super.explainTerms(writer).item("of", query.text()).itemIf("distinct", distinct, distinct);
+    return super.explainTerms(writer)
+        .item("of", query.text())
+        .itemIf("distinct", distinct, distinct);
   }
 }

@@ -43,11 +43,11 @@ public final class RexTrees {
 
       @Override
       public RexNode visitFieldAccess(RexFieldAccess access) {
-        return Objects.requireNonNullElseGet(change.apply(access), () -> super.visitFieldAccess(access));
+        return Objects.requireNonNullElseGet(
+            change.apply(access), () -> super.visitFieldAccess(access));
       }
     };
   }
-
 
   /** The outermost parts of some expressions that pass a test, each once. */
   public static List<RexNode> find(List<RexNode> expressions, Predicate<RexNode> test) {

@@ -14,9 +14,9 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query inside an expression. Its plan is closed, as a {@link Lambda}'s body is: whatever it reads
- * of the outer row is an operand of the call, and an {@link Outer} inside the plan. So Calcite's
- * rules can see and renumber those reads, and nothing depends on where the call stands.
+ * A query inside an expression. Its plan is closed, as a {@link Lambda}'s body is: whatever it
+ * reads of the outer row is an operand of the call, and an {@link Outer} inside the plan. So
+ * Calcite's rules can see and renumber those reads, and nothing depends on where the call stands.
  *
  * <p>The operands are the {@link #compared} values, and then the outer ones.
  */
@@ -59,7 +59,13 @@ public final class Subquery extends SqlFunction {
 
   /** A subquery. The comparison counts only for {@link Form#SOME}. */
   public Subquery(Form form, SqlOperator comparison, RelNode plan) {
-    super(form + "#" + plan.getId(), SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
+    super(
+        form + "#" + plan.getId(),
+        SqlKind.OTHER_FUNCTION,
+        null,
+        null,
+        null,
+        SqlFunctionCategory.SYSTEM);
     this.form = form;
     this.comparison = comparison;
     this.plan = plan;

@@ -75,7 +75,10 @@ final class DistinctAggregatesRule extends DurocRule {
       RexNode wanted = and(isCopy.apply(firstKeys.size()), set.filter(), builder);
       firstKeys.put(set, keys.size());
       set.arguments()
-          .forEach(argument -> keys.add(Plans.nullUnless(wanted, builder.field(argument), builder.getRexBuilder())));
+          .forEach(
+              argument ->
+                  keys.add(
+                      Plans.nullUnless(wanted, builder.field(argument), builder.getRexBuilder())));
     }
     int inputsFrom = keys.size();
     List<AggregateCall> plain =

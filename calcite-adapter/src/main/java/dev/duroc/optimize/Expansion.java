@@ -34,7 +34,11 @@ final class Expansion {
       for (RelNode input : written.getInputs()) {
         inputs.add(apply(input));
       }
-      result = expand(inputs.equals(written.getInputs()) ? written : written.copy(written.getTraitSet(), inputs));
+      result =
+          expand(
+              inputs.equals(written.getInputs())
+                  ? written
+                  : written.copy(written.getTraitSet(), inputs));
       done.put(written, result);
       done.put(result, result);
     }
@@ -55,14 +59,26 @@ final class Expansion {
     return hasSubquery ? Subqueries.remove(node, this::apply) : node;
   }
 
-  /** Says UNION without ALL in the plans: each half is distinct, and the step skips what has been seen. */
+  /**
+   * Says UNION without ALL in the plans: each half is distinct, and the step skips what has been
+   * seen.
+   */
   private static RelNode withoutRepeats(Recursion recursion) {
     RelBuilder builder = Algebra.newBuilder(recursion.getCluster());
     RelNode seed = builder.push(recursion.seed()).distinct().build();
     builder.push(recursion.step()).distinct();
-    builder.push(new Recursion.Latest(recursion.getCluster(), recursion.getRowType(), recursion.query(), true));
+    builder.push(
+        new Recursion.Latest(
+            recursion.getCluster(), recursion.getRowType(), recursion.query(), true));
     List<RexNode> same =
-        IntStream.range(0, Plans.width(seed)).mapToObj(i -> builder.call(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, builder.field(2, 0, i), builder.field(2, 1, i))).toList();
+        IntStream.range(0, Plans.width(seed))
+            .mapToObj(
+                i ->
+                    builder.call(
+                        SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
+                        builder.field(2, 0, i),
+                        builder.field(2, 1, i)))
+            .toList();
     return new Recursion(seed, builder.antiJoin(same).build(), recursion.query(), false);
   }
 }

@@ -5,7 +5,6 @@ import dev.duroc.algebra.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -41,7 +40,9 @@ final class GroupingSets {
   static RelNode expand(Aggregate aggregate) {
     // The input is about to be shared, after which no rule can look into it.
     Optional<RelNode> guarded =
-        aggregate.getInput() instanceof Project project ? GuardFilteredArgumentsRule.guard(aggregate, project) : Optional.empty();
+        aggregate.getInput() instanceof Project project
+            ? GuardFilteredArgumentsRule.guard(aggregate, project)
+            : Optional.empty();
     if (guarded.isPresent()) {
       return new Expansion().apply(guarded.get());
     }
@@ -50,7 +51,8 @@ final class GroupingSets {
       builder.push(aggregate.getInput());
       pushBranch(aggregate, set, builder);
     }
-    return Plans.conform(builder.union(true, aggregate.getGroupSets().size()).build(), aggregate.getRowType());
+    return Plans.conform(
+        builder.union(true, aggregate.getGroupSets().size()).build(), aggregate.getRowType());
   }
 
   private static void pushBranch(Aggregate aggregate, ImmutableBitSet set, RelBuilder builder) {

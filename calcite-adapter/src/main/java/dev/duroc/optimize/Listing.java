@@ -24,16 +24,28 @@ import org.apache.calcite.util.Optionality;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link ListFunction} as a bag of each group's arguments and sort keys, which is worked on at the
- * end.
+ * A {@link ListFunction} as a bag of each group's arguments and sort keys, which is worked on at
+ * the end.
  *
  * @param order which way each sort key goes; the keys follow the arguments in each tuple
  * @param held how the result is held
  */
-public record Listing(ListFunction function, boolean distinct, ImmutableList<Direction> order, Representation held) implements Serializable {
+public record Listing(
+    ListFunction function, boolean distinct, ImmutableList<Direction> order, Representation held)
+    implements Serializable {
   /** Makes one bag of the bags in a group. */
   public static final SqlAggFunction CONCATENATE_BAGS =
-      new SqlAggFunction("CONCATENATE_BAGS", null, SqlKind.OTHER_FUNCTION, ReturnTypes.ARG0_FORCE_NULLABLE, null, OperandTypes.ANY, SqlFunctionCategory.SYSTEM, false, false, Optionality.FORBIDDEN) {};
+      new SqlAggFunction(
+          "CONCATENATE_BAGS",
+          null,
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.ARG0_FORCE_NULLABLE,
+          null,
+          OperandTypes.ANY,
+          SqlFunctionCategory.SYSTEM,
+          false,
+          false,
+          Optionality.FORBIDDEN) {};
 
   private static final Routine ENTRY = Routine.of("ENTRY", Listing.class, "entry").acceptingNulls();
   private static final Routine FINISH = Routine.of("FINISH", Listing.class, "finish");
@@ -41,11 +53,12 @@ public record Listing(ListFunction function, boolean distinct, ImmutableList<Dir
   /** Which way one sort key goes. */
   public record Direction(boolean descending, boolean nullsFirst) implements Serializable {
     static Direction of(RelFieldCollation key) {
-      return new Direction(key.direction.isDescending(), key.nullDirection == RelFieldCollation.NullDirection.FIRST);
+      return new Direction(
+          key.direction.isDescending(), key.nullDirection == RelFieldCollation.NullDirection.FIRST);
     }
 
     int compare(@Nullable Object left, @Nullable Object right) {
-      boolean reversed = left == null || right == null ? !nullsFirst : descending;
+      boolean reversed = (left == null || right == null) ? !nullsFirst : descending;
       return reversed ? ValueOrder.compare(right, left) : ValueOrder.compare(left, right);
     }
   }
@@ -64,7 +77,8 @@ public record Listing(ListFunction function, boolean distinct, ImmutableList<Dir
   }
 
   public static @Nullable Object finish(Listing listing, Bag entries) {
-    List<Tuple> rows = Lists.newArrayList(listing.distinct ? Sets.newLinkedHashSet(entries) : entries);
+    List<Tuple> rows =
+        Lists.newArrayList(listing.distinct ? Sets.newLinkedHashSet(entries) : entries);
     if (!listing.order.isEmpty()) {
       rows.sort(listing::compare);
     } else if (listing.distinct || listing.function.sortsValues()) {

@@ -8,17 +8,14 @@ import dev.duroc.optimize.join.Estimates;
 import dev.duroc.optimize.join.JoinOrder;
 import java.util.List;
 import java.util.function.Predicate;
-import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
 import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
-import org.apache.calcite.rex.RexUtil;
 
 /**
  * Runs the rules in fixed phases. What comes out holds only UNION ALL among set operations, and
@@ -37,7 +34,8 @@ public final class Optimizer {
   /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
   public static List<RelNode> optimize(List<RelNode> plans, Estimates estimates) {
     Expansion expansion = new Expansion();
-    return Sharing.cut(plans.stream().map(expansion::apply).toList(), piece -> optimizePiece(piece, estimates));
+    return Sharing.cut(
+        plans.stream().map(expansion::apply).toList(), piece -> optimizePiece(piece, estimates));
   }
 
   private static RelNode optimizePiece(RelNode piece, Estimates estimates) {
@@ -58,24 +56,27 @@ public final class Optimizer {
 
   /** In a class of its own, so that a script with no join does not wait for these rules to load. */
   private static final class Joins {
-    static final Phases PUSH_FILTERS = new Phases(List.of(
-            new FilterThroughProjectRule(),
-            FilterIntoJoinRuleConfig.DEFAULT
-                .withRelBuilderFactory(Algebra.BUILDERS)
-                .withOperandSupplier(
-                    filter ->
-                        filter
-                            .operand(Filter.class)
-                            .predicate(DurocRule::isDeterministic)
-                            .oneInput(join -> join.operand(Join.class).anyInputs()))
-                .toRule(),
-            JoinConditionPushRuleConfig.DEFAULT.withRelBuilderFactory(Algebra.BUILDERS).toRule(),
-            new FilterMergeRule()));
+    static final Phases PUSH_FILTERS =
+        new Phases(
+            List.of(
+                new FilterThroughProjectRule(),
+                FilterIntoJoinRuleConfig.DEFAULT
+                    .withRelBuilderFactory(Algebra.BUILDERS)
+                    .withOperandSupplier(
+                        filter ->
+                            filter
+                                .operand(Filter.class)
+                                .predicate(DurocRule::isDeterministic)
+                                .oneInput(join -> join.operand(Join.class).anyInputs()))
+                    .toRule(),
+                JoinConditionPushRuleConfig.DEFAULT
+                    .withRelBuilderFactory(Algebra.BUILDERS)
+                    .toRule(),
+                new FilterMergeRule()));
   }
 
   private static boolean contains(RelNode plan, Predicate<RelNode> test) {
     return Iterables.any(
         Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan), test::test);
   }
-
 }

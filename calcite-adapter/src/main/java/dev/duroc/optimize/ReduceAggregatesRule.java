@@ -10,7 +10,6 @@ import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
@@ -68,10 +67,25 @@ final class ReduceAggregatesRule extends DurocRule {
     }
     RelCollation order = function.getCollation();
     Reduction reduction =
-        new Reduction.Call(function.getAggregation(), builder.fields(function.getArgList()), function.isDistinct(), builder.fields(order.getKeys()), order.getFieldCollations(), function.getType(), builder.getRexBuilder()).reduce();
+        new Reduction.Call(
+                function.getAggregation(),
+                builder.fields(function.getArgList()),
+                function.isDistinct(),
+                builder.fields(order.getKeys()),
+                order.getFieldCollations(),
+                function.getType(),
+                builder.getRexBuilder())
+            .reduce();
     RexNode filter = function.hasFilter() ? builder.field(function.filterArg) : null;
     return new Replacement(
-        reduction.parts().stream().map(part -> builder.aggregateCall(part.function(), part.arguments()).distinct(part.distinct()).filter(filter)).toList(),
+        reduction.parts().stream()
+            .map(
+                part ->
+                    builder
+                        .aggregateCall(part.function(), part.arguments())
+                        .distinct(part.distinct())
+                        .filter(filter))
+            .toList(),
         reduction.value());
   }
 }

@@ -39,8 +39,19 @@ final class ReduceWindowFunctionsRule extends DurocRule {
   }
 
   private static RexNode reduce(RexOver over, RexBuilder rex) {
-    Reduction reduction = new Reduction.Call(over.getAggOperator(), over.getOperands(), over.isDistinct(), List.of(), List.of(), over.getType(), rex).reduce();
-    return reduction.value().apply(reduction.parts().stream().map(part -> call(part, over, rex)).toList());
+    Reduction reduction =
+        new Reduction.Call(
+                over.getAggOperator(),
+                over.getOperands(),
+                over.isDistinct(),
+                List.of(),
+                List.of(),
+                over.getType(),
+                rex)
+            .reduce();
+    return reduction
+        .value()
+        .apply(reduction.parts().stream().map(part -> call(part, over, rex)).toList());
   }
 
   private static RexNode call(Reduction.Part part, RexOver over, RexBuilder rex) {

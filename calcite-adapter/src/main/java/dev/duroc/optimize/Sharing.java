@@ -15,8 +15,8 @@ import org.apache.calcite.rel.core.Join;
 /**
  * Cuts plans into trees at each node that has several readers, so that a file is read once. A long
  * chain is cut too, because rules take more than linear time over one tree, and one generated class
- * can hold only so many steps. In a recursion's step, what is the same in each round is cut out, and
- * nothing else is.
+ * can hold only so many steps. In a recursion's step, what is the same in each round is cut out,
+ * and nothing else is.
  */
 final class Sharing {
   private static final int MAX_HEIGHT = 80;
@@ -61,7 +61,9 @@ final class Sharing {
   private Set<Span> roundsOf(RelNode node) {
     Set<Span> queries = rounds.get(node);
     if (queries == null) {
-      queries = new HashSet<>(node instanceof Recursion.Latest latest ? Set.of(latest.query()) : Set.of());
+      queries =
+          new HashSet<>(
+              node instanceof Recursion.Latest latest ? Set.of(latest.query()) : Set.of());
       for (RelNode input : node.getInputs()) {
         queries.addAll(roundsOf(input));
       }

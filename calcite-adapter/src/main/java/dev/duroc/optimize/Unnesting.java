@@ -53,7 +53,8 @@ public final class Unnesting {
 
   static RelNode expand(Project project) {
     if (project.containsOver()) {
-      throw Diagnostic.unsupported("a window function in one SELECT list with UNNEST or GENERATE_SERIES")
+      throw Diagnostic.unsupported(
+              "a window function in one SELECT list with UNNEST or GENERATE_SERIES")
           .fix("move that to FROM: `FROM t, UNNEST(t.items) AS item`")
           .toException();
     }
@@ -67,11 +68,17 @@ public final class Unnesting {
     RexNode zipped = ZIP.call(rex, types.createArrayType(tuple.build(), -1), arrays);
 
     RelNode input = project.getInput();
-    RelNode rows = new Flatten(Plans.project(input, Plans.concat(Plans.fields(input), List.of(zipped))), Plans.width(input));
+    RelNode rows =
+        new Flatten(
+            Plans.project(input, Plans.concat(Plans.fields(input), List.of(zipped))),
+            Plans.width(input));
     RexShuttle elements =
         RexTrees.replacing(
             part -> {
-              int field = RexUtil.isCallTo(part, SpecialFunctions.ORDINALITY) ? calls.size() : calls.indexOf(part);
+              int field =
+                  RexUtil.isCallTo(part, SpecialFunctions.ORDINALITY)
+                      ? calls.size()
+                      : calls.indexOf(part);
               return field < 0 ? null : rex.makeFieldAccess(Plans.lastField(rows), field);
             });
     return Plans.project(rows, elements.apply(project.getProjects()), project.getRowType());
@@ -81,7 +88,8 @@ public final class Unnesting {
   public static Bag zip(@Nullable Object... arrays) {
     return Bag.lazily(
         () -> {
-          List<Iterator<?>> sources = Arrays.stream(arrays).<Iterator<?>>map(Unnesting::elements).toList();
+          List<Iterator<?>> sources =
+              Arrays.stream(arrays).<Iterator<?>>map(Unnesting::elements).toList();
           return new AbstractIterator<>() {
             private int position;
 
@@ -102,7 +110,8 @@ public final class Unnesting {
 
   private static Iterator<?> elements(@Nullable Object array) {
     if (array instanceof Map<?, ?> map) {
-      return Iterators.transform(map.entrySet().iterator(), entry -> Tuple.of(entry.getKey(), entry.getValue()));
+      return Iterators.transform(
+          map.entrySet().iterator(), entry -> Tuple.of(entry.getKey(), entry.getValue()));
     }
     return array == null ? Collections.emptyIterator() : Elements.of(array).iterator();
   }

@@ -1,6 +1,5 @@
 package dev.duroc.optimize;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
@@ -11,13 +10,11 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -55,7 +52,8 @@ final class WindowRule extends DurocRule {
     Inputs inputs = new Inputs(new ArrayList<>(builder.fields()), builder.getRexBuilder());
     List<Integer> partitionKeys = window.partitionKeys.stream().map(inputs::field).toList();
     List<RelFieldCollation> order =
-        window.orderKeys.stream().filter(key -> !marksGroups(key))
+        window.orderKeys.stream()
+            .filter(key -> !marksGroups(key))
             .map(
                 key ->
                     new RelFieldCollation(
@@ -125,7 +123,9 @@ final class WindowRule extends DurocRule {
       return new Windowed.Call(
           over.getAggOperator(),
           arguments.stream().map(this::field).toList(),
- over.isDistinct() ? Windowed.Taking.DISTINCT : over.ignoreNulls() ? Windowed.Taking.NOT_NULL : Windowed.Taking.ALL,
+          over.isDistinct()
+              ? Windowed.Taking.DISTINCT
+              : over.ignoreNulls() ? Windowed.Taking.NOT_NULL : Windowed.Taking.ALL,
           frame,
           over.getType());
     }
@@ -137,7 +137,8 @@ final class WindowRule extends DurocRule {
             bound.isPreceding() ? Windowed.Bound.Kind.START : Windowed.Bound.Kind.END, 0);
       }
       boolean groups = window.orderKeys.stream().anyMatch(WindowRule::marksGroups);
-      Windowed.Bound.Kind counted = window.isRows() && !groups ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.GROUPS;
+      Windowed.Bound.Kind counted =
+          window.isRows() && !groups ? Windowed.Bound.Kind.ROWS : Windowed.Bound.Kind.GROUPS;
       if (offset == null) {
         return new Windowed.Bound(counted, 0);
       } else if (window.isRows()) {
@@ -158,7 +159,8 @@ final class WindowRule extends DurocRule {
       if (Casts.constant(size) instanceof Number count && count.longValue() >= 0) {
         return count.longValue();
       }
-      throw Diagnostic.unsupported("anything but a whole number as the size of a window's frame").toException();
+      throw Diagnostic.unsupported("anything but a whole number as the size of a window's frame")
+          .toException();
     }
 
     private RexNode shift(RexNode key, RexNode offset, boolean lower) {

@@ -23,7 +23,11 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Windowed extends SingleRel {
   /** A window function over fields of the input. */
   public record Call(
-      SqlAggFunction function, List<Integer> arguments, Taking taking, Frame frame, RelDataType type) {
+      SqlAggFunction function,
+      List<Integer> arguments,
+      Taking taking,
+      Frame frame,
+      RelDataType type) {
     /** Whether the rows before this one are enough to work it out. */
     public boolean isRank() {
       return switch (function.getKind()) {

@@ -36,8 +36,11 @@ final class AggregateSyntax {
     List<SqlNode> operands = call.getOperandList();
     if (call.getKind() == SqlKind.WITHIN_GROUP) {
       return Optional.of(withinGroup(call));
-    } else if (call.getKind() == SqlKind.OVER && operands.get(0) instanceof SqlCall function && function.getKind() == SqlKind.FILTER) {
-      return Optional.of(call.getOperator().createCall(at, filterFirstArgument(function), operands.get(1)));
+    } else if (call.getKind() == SqlKind.OVER
+        && operands.get(0) instanceof SqlCall function
+        && function.getKind() == SqlKind.FILTER) {
+      return Optional.of(
+          call.getOperator().createCall(at, filterFirstArgument(function), operands.get(1)));
     } else if (!(call.getOperator() instanceof SqlFunction)) {
       return Optional.empty();
     }
@@ -45,27 +48,46 @@ final class AggregateSyntax {
     SqlLiteral distinct = call.getFunctionQuantifier();
     return Optional.ofNullable(
         switch (name) {
-          case "STRING_AGG", "GROUP_CONCAT", "LISTAGG" -> ordered(ListFunction.STRING_AGG, distinct, textAndSeparator(call), call);
+          case "STRING_AGG", "GROUP_CONCAT", "LISTAGG" ->
+              ordered(ListFunction.STRING_AGG, distinct, textAndSeparator(call), call);
           case "ARRAY_AGG" -> ordered(ListFunction.ARRAY_AGG, distinct, arguments(call), call);
-          case "COLLECT_SET" -> ordered(ListFunction.COLLECT_LIST, SqlSelectKeyword.DISTINCT.symbol(at), operands, call);
-          case "MEDIAN" -> ordered(ListFunction.PERCENTILE_CONT, distinct, Plans.concat(operands, List.of(SqlLiteral.createExactNumeric("0.5", at))), call);
-          case "PERCENTILE", "QUANTILE_CONT" -> ordered(ListFunction.PERCENTILE_CONT, distinct, operands, call);
+          case "COLLECT_SET" ->
+              ordered(
+                  ListFunction.COLLECT_LIST, SqlSelectKeyword.DISTINCT.symbol(at), operands, call);
+          case "MEDIAN" ->
+              ordered(
+                  ListFunction.PERCENTILE_CONT,
+                  distinct,
+                  Plans.concat(operands, List.of(SqlLiteral.createExactNumeric("0.5", at))),
+                  call);
+          case "PERCENTILE", "QUANTILE_CONT" ->
+              ordered(ListFunction.PERCENTILE_CONT, distinct, operands, call);
           case "ARG_MIN" -> ordered(ListFunction.MIN_BY, distinct, operands, call);
           case "ARG_MAX" -> ordered(ListFunction.MAX_BY, distinct, operands, call);
           case "REGR_COUNT" -> SqlStdOperatorTable.COUNT.createCall(at, operands);
-          case "COUNT_IF", "COUNTIF" -> operands.size() == 1 ? SqlStdOperatorTable.COUNT.createCall(at, onlyIf(operands.get(0), one(at))) : null;
-          default -> NamedAggregate.find(name).map(function -> function.createCall(distinct, at, operands)).orElse(null);
+          case "COUNT_IF", "COUNTIF" ->
+              operands.size() == 1
+                  ? SqlStdOperatorTable.COUNT.createCall(at, onlyIf(operands.get(0), one(at)))
+                  : null;
+          default ->
+              NamedAggregate.find(name)
+                  .map(function -> function.createCall(distinct, at, operands))
+                  .orElse(null);
         });
   }
 
   private static List<SqlNode> arguments(SqlCall call) {
-    return call.getOperandList().stream().filter(operand -> !(operand instanceof SqlNodeList)).toList();
+    return call.getOperandList().stream()
+        .filter(operand -> !(operand instanceof SqlNodeList))
+        .toList();
   }
 
   private static List<SqlNode> textAndSeparator(SqlCall call) {
     SqlParserPos at = call.getParserPosition();
     List<SqlNode> arguments = new ArrayList<>(arguments(call));
-    arguments.replaceAll(argument -> argument.getKind() == SqlKind.SEPARATOR ? ((SqlCall) argument).operand(0) : argument);
+    arguments.replaceAll(
+        argument ->
+            argument.getKind() == SqlKind.SEPARATOR ? ((SqlCall) argument).operand(0) : argument);
     if (arguments.size() == 1) {
       arguments.add(SqlLiteral.createCharString(",", at));
     }
@@ -76,7 +98,11 @@ final class AggregateSyntax {
   }
 
   /** A call with the ORDER BY that was written among its arguments, if any was. */
-  private static SqlNode ordered(ListFunction function, @Nullable SqlLiteral distinct, List<SqlNode> arguments, SqlCall written) {
+  private static SqlNode ordered(
+      ListFunction function,
+      @Nullable SqlLiteral distinct,
+      List<SqlNode> arguments,
+      SqlCall written) {
     SqlParserPos at = written.getParserPosition();
     SqlNode call = function.operator().createCall(distinct, at, arguments);
     return written.getOperandList().stream()
@@ -91,11 +117,15 @@ final class AggregateSyntax {
     SqlParserPos at = call.getParserPosition();
     SqlCall function = call.operand(0);
     SqlNodeList order = call.operand(1);
-    if (!(function.getOperator() instanceof NamedAggregate named && named.definition() instanceof ListFunction list && list.sortsValues())) {
+    if (!(function.getOperator() instanceof NamedAggregate named
+        && named.definition() instanceof ListFunction list
+        && list.sortsValues())) {
       return call;
     }
     List<SqlNode> values = Lists.transform(order, Validator::sortedBy);
-    return call.getOperator().createCall(at, named.createCall(at, Plans.concat(values, function.getOperandList())), order);
+    return call.getOperator()
+        .createCall(
+            at, named.createCall(at, Plans.concat(values, function.getOperandList())), order);
   }
 
   /**
@@ -106,7 +136,9 @@ final class AggregateSyntax {
     SqlParserPos at = filter.getParserPosition();
     if (!(filter.operand(0) instanceof SqlCall function) || function.operandCount() == 0) {
       return filter;
-    } else if (function.getOperator() instanceof NamedAggregate named && named.definition() instanceof ListFunction list && !list.skipsNulls()) {
+    } else if (function.getOperator() instanceof NamedAggregate named
+        && named.definition() instanceof ListFunction list
+        && !list.skipsNulls()) {
       throw Diagnostic.unsupported("FILTER on " + list + " in a window").toException();
     }
     List<SqlNode> arguments = new ArrayList<>(function.getOperandList());
@@ -117,7 +149,8 @@ final class AggregateSyntax {
 
   private static SqlNode onlyIf(SqlNode condition, SqlNode value) {
     SqlParserPos at = condition.getParserPosition();
-    return new SqlCase(at, null, SqlNodeList.of(condition), SqlNodeList.of(value), SqlLiteral.createNull(at));
+    return new SqlCase(
+        at, null, SqlNodeList.of(condition), SqlNodeList.of(value), SqlLiteral.createNull(at));
   }
 
   private static SqlNode one(SqlParserPos at) {

@@ -69,7 +69,7 @@ final class ColumnNames {
       return (callOfFirst || first.isName() ? first.unquoted() : NAMELESS).toLowerCase(Locale.ROOT);
     }
     return switch (call.getKind()) {
-      case CAST, FILTER -> nameOf(call.operand(0), text);
+      case CAST, FILTER, OVER, WITHIN_GROUP, IGNORE_NULLS -> nameOf(call.operand(0), text);
       case SCALAR_QUERY ->
           items(call.operand(0)).stream().findFirst().map(i -> nameOf(i, text)).orElse(NAMELESS);
       case AS -> {

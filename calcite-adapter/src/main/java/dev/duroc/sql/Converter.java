@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
@@ -48,7 +47,6 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlAvgAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.AggregatingScope;
-import org.apache.calcite.sql.validate.AggregatingSelectScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql2rel.SqlRexContext;
@@ -77,11 +75,17 @@ final class Converter extends SqlToRelConverter {
   private final Set<Blackboard> grouped = new HashSet<>();
 
   private final RecursiveQueries recursions;
-  private final SubqueryConverter subqueries = new SubqueryConverter(query -> convertQueryRecursive(query, false, null).project());
+  private final SubqueryConverter subqueries =
+      new SubqueryConverter(query -> convertQueryRecursive(query, false, null).project());
   private final Map<RelNode, Clauses> clauses = new HashMap<>();
   private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
 
-  Converter(Validator validator, TableLookup tables, RelOptCluster cluster, QueryText text, RecursiveQueries recursions) {
+  Converter(
+      Validator validator,
+      TableLookup tables,
+      RelOptCluster cluster,
+      QueryText text,
+      RecursiveQueries recursions) {
     super(
         (type, sql, schema, view) -> {
           throw new IllegalStateException("the catalog has no views");
@@ -126,7 +130,8 @@ final class Converter extends SqlToRelConverter {
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
     if (from instanceof SqlWithItemTableRef latest) {
       Span name = text.span(latest.getWithItem().name);
-      blackboard.setRoot(new Recursion.Latest(cluster, recursions.rowType(name), name, false), true);
+      blackboard.setRoot(
+          new Recursion.Latest(cluster, recursions.rowType(name), name, false), true);
     } else if (from instanceof SqlCall call && call.getOperator() instanceof SqlUnnestOperator) {
       super.convertFrom(blackboard, call, null);
       blackboard.setRoot(unnest((Uncollect) blackboard.root()), true);
@@ -141,14 +146,19 @@ final class Converter extends SqlToRelConverter {
       } else {
         super.convertFrom(blackboard, item, fieldNames);
       }
-      if (outerReads == subqueries.outerReads() && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
+      if (outerReads == subqueries.outerReads()
+          && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
         withQueries.put(item, blackboard.root());
       }
     }
   }
 
   @Override
-  protected RelNode createAggregate(Blackboard blackboard, ImmutableBitSet keys, ImmutableList<ImmutableBitSet> sets, List<AggregateCall> calls) {
+  protected RelNode createAggregate(
+      Blackboard blackboard,
+      ImmutableBitSet keys,
+      ImmutableList<ImmutableBitSet> sets,
+      List<AggregateCall> calls) {
     grouped.add(blackboard);
     return super.createAggregate(blackboard, keys, sets, calls);
   }
@@ -157,17 +167,27 @@ final class Converter extends SqlToRelConverter {
     Span name = text.span(item.name);
     SqlCall union = (SqlCall) RecursiveQueries.body(item);
     List<RelNode> halves =
-        union.getOperandList().stream().map(half -> Plans.conform(convertQueryRecursive(half, false, null).project(), recursions.rowType(name))).toList();
-    return new Recursion(halves.get(0), halves.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
+        union.getOperandList().stream()
+            .map(
+                half ->
+                    Plans.conform(
+                        convertQueryRecursive(half, false, null).project(),
+                        recursions.rowType(name)))
+            .toList();
+    return new Recursion(
+        halves.get(0), halves.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
   }
 
   /** UNNEST in FROM gives a column for each field of an element that has fields. */
   private RelNode unnest(Uncollect arrays) {
     List<RexNode> columns = new ArrayList<>();
     for (RexNode array : ((Project) arrays.getInput()).getProjects()) {
- RexNode element = rexBuilder.makeCall(SpecialFunctions.EACH, array);
+      RexNode element = rexBuilder.makeCall(SpecialFunctions.EACH, array);
       if (element.getType().isStruct()) {
-        element.getType().getFieldList().forEach(field -> columns.add(rexBuilder.makeFieldAccess(element, field.getIndex())));
+        element
+            .getType()
+            .getFieldList()
+            .forEach(field -> columns.add(rexBuilder.makeFieldAccess(element, field.getIndex())));
       } else {
         columns.add(element);
       }
@@ -178,7 +198,11 @@ final class Converter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
-    if (node instanceof SqlIdentifier column && grouped.contains(blackboard) && blackboard.scope instanceof SelectScope select && OuterColumn.isOwn(column, select) && names.getSelectScope(select.getNode()) instanceof AggregatingScope groups) {
+    if (node instanceof SqlIdentifier column
+        && grouped.contains(blackboard)
+        && blackboard.scope instanceof SelectScope select
+        && OuterColumn.isOwn(column, select)
+        && names.getSelectScope(select.getNode()) instanceof AggregatingScope groups) {
       // Calcite has not checked that what a subquery reads of a group is one of its keys.
       groups.checkAggregateExpr(column, true);
     }
@@ -230,8 +254,11 @@ final class Converter extends SqlToRelConverter {
             builder, at, context.getValidator().getValidatedNodeType(call), arguments);
       }
       if (call.getOperator().equals(SpecialFunctions.UNNEST)) {
-        RexNode element = builder.makeCall(SpecialFunctions.EACH, context.convertExpression(call.operand(0)));
-        return element.getType().isStruct() && element.getType().getFieldCount() == 1 ? builder.makeFieldAccess(element, 0) : element;
+        RexNode element =
+            builder.makeCall(SpecialFunctions.EACH, context.convertExpression(call.operand(0)));
+        return element.getType().isStruct() && element.getType().getFieldCount() == 1
+            ? builder.makeFieldAccess(element, 0)
+            : element;
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
         RexNode operand = context.convertExpression(call.operand(0));

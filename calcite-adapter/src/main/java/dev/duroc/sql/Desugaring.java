@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -21,8 +20,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
@@ -41,7 +38,7 @@ final class Desugaring extends SqlShuttle {
 
   Desugaring(QueryText text) {
     this.text = text;
- this.queries = new QuerySyntax(text);
+    this.queries = new QuerySyntax(text);
   }
 
   SqlNode apply(SqlNode query) {
@@ -117,7 +114,12 @@ final class Desugaring extends SqlShuttle {
     SqlParserPos at = call.getParserPosition();
     SqlKind written = ((SqlQuantifyOperator) call.getOperator()).comparisonKind;
     boolean all = call.getKind() == SqlKind.ALL;
-    SqlNode any = ArrayOperators.ANY.createCall(at, call.operand(0), values.get(0), string((all ? written.negateNullSafe() : written).name(), at));
+    SqlNode any =
+        ArrayOperators.ANY.createCall(
+            at,
+            call.operand(0),
+            values.get(0),
+            string((all ? written.negateNullSafe() : written).name(), at));
     return all ? SqlStdOperatorTable.NOT.createCall(at, any) : any;
   }
 

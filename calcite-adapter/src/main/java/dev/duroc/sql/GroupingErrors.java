@@ -8,7 +8,6 @@ import dev.duroc.sqltext.Tokens;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.commons.lang3.StringUtils;
 
 /** The mistakes that people make with GROUP BY, aggregates and DISTINCT. */

@@ -30,7 +30,12 @@ final class Operators implements SqlOperatorTable {
 
   /** The functions that stand for syntax. */
   private static final ImmutableList<SqlFunction> SYNTAX =
-      ImmutableList.of(SpecialFunctions.UNNEST, SpecialFunctions.GROUPS, ArrayOperators.CONCATENATE, ArrayOperators.ANY, Series.FUNCTION);
+      ImmutableList.of(
+          SpecialFunctions.UNNEST,
+          SpecialFunctions.GROUPS,
+          ArrayOperators.CONCATENATE,
+          ArrayOperators.ANY,
+          Series.FUNCTION);
 
   private Operators() {}
 
@@ -51,7 +56,9 @@ final class Operators implements SqlOperatorTable {
 
   /** Whether an operator, whose name may not have been looked up yet, is an aggregate function. */
   static boolean isAggregate(SqlOperator operator) {
-    return operator.isAggregator() || (operator instanceof SqlUnresolvedFunction && named(operator.getName()).stream().anyMatch(SqlOperator::isAggregator));
+    return operator.isAggregator()
+        || (operator instanceof SqlUnresolvedFunction
+            && named(operator.getName()).stream().anyMatch(SqlOperator::isAggregator));
   }
 
   static boolean knows(String function) {
@@ -79,7 +86,9 @@ final class Operators implements SqlOperatorTable {
     if (syntax == SqlSyntax.FUNCTION && name.isSimple()) {
       ScalarFunction.find(name.getSimple()).ifPresent(found::add);
       NamedAggregate.find(name.getSimple()).ifPresent(found::add);
-      SYNTAX.stream().filter(function -> function.getName().equalsIgnoreCase(name.getSimple())).forEach(found::add);
+      SYNTAX.stream()
+          .filter(function -> function.getName().equalsIgnoreCase(name.getSimple()))
+          .forEach(found::add);
     }
     if (found.isEmpty()) {
       SqlStdOperatorTable.instance()

@@ -39,7 +39,9 @@ final class OuterColumn extends SqlSpecialOperator {
 
   /** The column that a node hides, if it hides one. */
   static Optional<SqlIdentifier> in(SqlNode node) {
-    return node instanceof SqlCall call && call.getOperator() instanceof OuterColumn outer ? Optional.of(outer.column) : Optional.empty();
+    return node instanceof SqlCall call && call.getOperator() instanceof OuterColumn outer
+        ? Optional.of(outer.column)
+        : Optional.empty();
   }
 
   /** Whether a column is one of those that the FROM clause of a SELECT gives. */
@@ -51,8 +53,11 @@ final class OuterColumn extends SqlSpecialOperator {
   static void hideIn(SqlSelect select, SelectScope scope, QueryText text) {
     Hiding hiding = new Hiding(scope, text);
     select.getSelectList().replaceAll(hiding::item);
-    Stream.of(select.getGroup(), select.getOrderList()).filter(Objects::nonNull).forEach(keys -> keys.replaceAll(hiding::apply));
-    Optional.ofNullable(select.getHaving()).ifPresent(having -> select.setHaving(hiding.apply(having)));
+    Stream.of(select.getGroup(), select.getOrderList())
+        .filter(Objects::nonNull)
+        .forEach(keys -> keys.replaceAll(hiding::apply));
+    Optional.ofNullable(select.getHaving())
+        .ifPresent(having -> select.setHaving(hiding.apply(having)));
   }
 
   private static final class Hiding extends SqlShuttle {
@@ -72,7 +77,9 @@ final class OuterColumn extends SqlSpecialOperator {
 
     SqlNode item(SqlNode item) {
       SqlNode hidden = apply(item);
-      return item instanceof SqlIdentifier name && !hidden.equals(item) ? SqlValidatorUtil.addAlias(hidden, Util.last(name.names)) : hidden;
+      return item instanceof SqlIdentifier name && !hidden.equals(item)
+          ? SqlValidatorUtil.addAlias(hidden, Util.last(name.names))
+          : hidden;
     }
 
     @Override
@@ -82,11 +89,18 @@ final class OuterColumn extends SqlSpecialOperator {
         return name;
       }
       outerColumns++;
-      return new OuterColumn(scope.fullyQualify(name).identifier).createCall(name.getParserPosition());
+      return new OuterColumn(scope.fullyQualify(name).identifier)
+          .createCall(name.getParserPosition());
     }
 
     private boolean isOuter(SqlIdentifier name) {
-      boolean alias = name.isSimple() && scope.getNode().getSelectList().stream().anyMatch(item -> item.getKind() == SqlKind.AS && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)));
+      boolean alias =
+          name.isSimple()
+              && scope.getNode().getSelectList().stream()
+                  .anyMatch(
+                      item ->
+                          item.getKind() == SqlKind.AS
+                              && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)));
       try {
         return !name.isStar() && !alias && !isOwn(name, scope);
       } catch (CalciteContextException notOneColumn) {
@@ -106,7 +120,8 @@ final class OuterColumn extends SqlSpecialOperator {
       int outer = outerColumns;
       SqlNode hidden = super.visit(call);
       if (own == ownColumns && outer < outerColumns && Operators.isAggregate(call.getOperator())) {
-        throw Diagnostic.unsupported("an aggregate, in a subquery, of the outer query's columns alone")
+        throw Diagnostic.unsupported(
+                "an aggregate, in a subquery, of the outer query's columns alone")
             .at(text.span(call))
             .fix("work it out in the outer query, in a WITH")
             .toException();

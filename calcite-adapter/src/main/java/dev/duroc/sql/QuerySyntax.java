@@ -28,14 +28,18 @@ final class QuerySyntax {
   SqlCall rewrite(SqlCall call) {
     if (call instanceof SqlWithItem item) {
       RecursiveQueries.prepare(item, text);
-    } else if (call.getKind() == SqlKind.AS && call.operandCount() == 2 && call.operand(0).getKind() == SqlKind.VALUES) {
+    } else if (call.getKind() == SqlKind.AS
+        && call.operandCount() == 2
+        && call.operand(0).getKind() == SqlKind.VALUES) {
       return withColumnNames(call);
     }
     SqlOrderBy sort = call instanceof SqlOrderBy orderBy ? orderBy : null;
-    SqlNode body = sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
+    SqlNode body =
+        sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
     SqlSelect select = body instanceof SqlSelect found ? found : null;
     if (select != null) {
-      WindowSyntax.spellOut(select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);
+      WindowSyntax.spellOut(
+          select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);
       firstRows.distinctOn(select, sort == null ? List.of() : sort.orderList);
     }
     return sort == null ? call : firstRows.withTies(sort, select);
@@ -45,7 +49,10 @@ final class QuerySyntax {
   private static SqlCall withColumnNames(SqlCall alias) {
     SqlParserPos at = alias.getParserPosition();
     SqlCall row = alias.<SqlCall>operand(0).operand(0);
-    List<SqlNode> names = IntStream.rangeClosed(1, row.operandCount()).<SqlNode>mapToObj(i -> new SqlIdentifier("column" + i, at)).toList();
+    List<SqlNode> names =
+        IntStream.rangeClosed(1, row.operandCount())
+            .<SqlNode>mapToObj(i -> new SqlIdentifier("column" + i, at))
+            .toList();
     return alias.getOperator().createCall(at, Plans.concat(alias.getOperandList(), names));
   }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
@@ -58,7 +57,11 @@ final class QueryText {
         text.append(gap.contains("\n") ? '\n' : ' ');
       }
       int offset = text.length();
-      text.append(restructuring.respell(tokens).or(() -> paths.respell(tokens)).orElseGet(() -> Respelling.next(tokens)));
+      text.append(
+          restructuring
+              .respell(tokens)
+              .or(() -> paths.respell(tokens))
+              .orElseGet(() -> Respelling.next(tokens)));
       origins.put(offset, first.to(tokens.peek(-1).span()));
     }
     while (tokens.accept(";")) {

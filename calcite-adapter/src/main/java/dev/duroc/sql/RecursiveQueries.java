@@ -59,10 +59,19 @@ final class RecursiveQueries {
             && mentions(union.operand(0), item) == 0
             && mentions(union.operand(1), item) == 1)) {
       String name = item.name.getSimple();
-      throw Diagnostic.error(ErrorCode.SYNTAX, "`" + name + "` does not have the form of a recursive query")
+      throw Diagnostic.error(
+              ErrorCode.SYNTAX, "`" + name + "` does not have the form of a recursive query")
           .at(text.span(item.name))
-          .because("it must be a UNION that names `" + name + "` just once, in its last part, and has no ORDER BY or LIMIT")
-          .fix("write `" + name + " AS (SELECT first rows UNION ALL SELECT next rows FROM " + name + ")`")
+          .because(
+              "it must be a UNION that names `"
+                  + name
+                  + "` just once, in its last part, and has no ORDER BY or LIMIT")
+          .fix(
+              "write `"
+                  + name
+                  + " AS (SELECT first rows UNION ALL SELECT next rows FROM "
+                  + name
+                  + ")`")
           .toException();
     }
   }
@@ -76,7 +85,9 @@ final class RecursiveQueries {
     return query;
   }
 
-  /** Counts where a query is read, and spells its name there as declared, which Calcite insists on. */
+  /**
+   * Counts where a query is read, and spells its name there as declared, which Calcite insists on.
+   */
   private static int mentions(@Nullable SqlNode node, SqlWithItem item) {
     if (node instanceof SqlNodeList list) {
       return list.stream().mapToInt(each -> mentions(each, item)).sum();
@@ -109,7 +120,8 @@ final class RecursiveQueries {
   /** Makes room in a query's row type for that of one of its parts, and returns it. */
   RelDataType widen(Span query, RelDataType part) {
     RelDataType before = rowTypes.getOrDefault(query, loosened(part));
-    RelDataType wider = loosened(Objects.requireNonNullElse(types.leastRestrictive(List.of(before, part)), part));
+    RelDataType wider =
+        loosened(Objects.requireNonNullElse(types.leastRestrictive(List.of(before, part)), part));
     widened |= !wider.equals(before);
     rowTypes.put(query, wider);
     return wider;
@@ -125,7 +137,8 @@ final class RecursiveQueries {
   private RelDataType loosened(RelDataType type) {
     RelDataType loose = type;
     if (type.isStruct()) {
-      return types.createStructType(Lists.transform(RelOptUtil.getFieldTypeList(type), this::loosened), type.getFieldNames());
+      return types.createStructType(
+          Lists.transform(RelOptUtil.getFieldTypeList(type), this::loosened), type.getFieldNames());
     } else if (type.getComponentType() != null) {
       loose = types.createArrayType(loosened(type.getComponentType()), -1);
     } else if (SqlTypeUtil.isCharacter(type)) {

@@ -194,6 +194,8 @@ final class Respelling {
     if (!tokens.accept("WITH", "TIME", "ZONE")) {
       tokens.accept("WITHOUT", "TIME", "ZONE");
     }
-    return type + (first.is("INTERVAL") ? " DAY TO SECOND" : "") + (tokens.accept("[", "]") ? " ARRAY" : "");
+    return type
+        + (first.is("INTERVAL") ? " DAY TO SECOND" : "")
+        + (tokens.accept("[", "]") ? " ARRAY" : "");
   }
 }

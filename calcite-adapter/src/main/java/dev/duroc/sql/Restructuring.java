@@ -31,9 +31,21 @@ final class Restructuring {
           "REGEXP_SPLIT_TO_TABLE", "REGEXP_SPLIT_TO_ARRAY");
 
   private static final String[] AFTER_FROM = {
-    "SELECT", "WHERE", "GROUP", "HAVING", "WINDOW", "QUALIFY", "ORDER", "LIMIT", "UNION", "INTERSECT", "EXCEPT"
+    "SELECT",
+    "WHERE",
+    "GROUP",
+    "HAVING",
+    "WINDOW",
+    "QUALIFY",
+    "ORDER",
+    "LIMIT",
+    "UNION",
+    "INTERSECT",
+    "EXCEPT"
   };
-  private static final String[] AFTER_A_TABLE = {",", ")", ";", "ON", "JOIN", "CROSS", "INNER", "LEFT", "RIGHT", "FULL"};
+  private static final String[] AFTER_A_TABLE = {
+    ",", ")", ";", "ON", "JOIN", "CROSS", "INNER", "LEFT", "RIGHT", "FULL"
+  };
 
   /** What stands between a pair of parentheses, or outside them all. */
   private static final class Level {
@@ -65,7 +77,10 @@ final class Restructuring {
 
   /** Takes the next token and gives the text for the parser, if this class has a say in it. */
   Optional<String> respell(Tokens tokens) {
-    return Optional.ofNullable(spellings.containsKey(tokens.peek().span().start()) ? spellings.get(tokens.next().span().start()) : null);
+    return Optional.ofNullable(
+        spellings.containsKey(tokens.peek().span().start())
+            ? spellings.get(tokens.next().span().start())
+            : null);
   }
 
   private void restructure(Tokens tokens, Level level) {
@@ -89,7 +104,11 @@ final class Restructuring {
     } else if (token.is("ORDER") && next.is("BY")) {
       level.sorted = true;
     } else if (token.is("GROUPS") && isFrameEdge(tokens, next.is("BETWEEN") ? 2 : 1)) {
-      spell(token, (level.sorted ? ", \"" : " ORDER BY \"") + SpecialFunctions.GROUPS.getName() + "\"() ROWS");
+      spell(
+          token,
+          (level.sorted ? ", \"" : " ORDER BY \"")
+              + SpecialFunctions.GROUPS.getName()
+              + "\"() ROWS");
     } else if (token.type() == Token.Type.WORD && next.is("(") && !tokens.peek(-1).is(".")) {
       String name = token.text().toUpperCase(Locale.ROOT);
       Optional.ofNullable(AS_ARRAY.get(name)).ifPresent(array -> rowsOf(array, tokens, level));
@@ -117,7 +136,8 @@ final class Restructuring {
     opening.onClose =
         closing -> {
           Token after = closing.peek(1);
-          boolean unnamed = after.is(AFTER_A_TABLE) || after.is(AFTER_FROM) || after.type() == Token.Type.END;
+          boolean unnamed =
+              after.is(AFTER_A_TABLE) || after.is(AFTER_FROM) || after.type() == Token.Type.END;
           String alias = " AS " + name.text().toLowerCase(Locale.ROOT);
           spell(closing.peek(), close + (table && unnamed && !array.isEmpty() ? alias : ""));
           if (view) {
@@ -129,7 +149,8 @@ final class Restructuring {
   /** Hive's {@code t AS a, b} becomes {@code t (a, b)}. */
   private void columnsOfView(Tokens closing, boolean outer) {
     if (!closing.peek(2).is("AS") || !closing.peek(3).isName()) {
-      throw Diagnostic.error(ErrorCode.SYNTAX, "a LATERAL VIEW needs a name for itself and for its column")
+      throw Diagnostic.error(
+              ErrorCode.SYNTAX, "a LATERAL VIEW needs a name for itself and for its column")
           .at(closing.peek(1).span())
           .fix("write `LATERAL VIEW explode(words) w AS word`")
           .toException();
@@ -139,7 +160,11 @@ final class Restructuring {
       last += 2;
     }
     spell(closing.peek(2), "(");
-    spell(closing.peek(last), '"' + closing.peek(last).unquoted().replace("\"", "\"\"") + (outer ? "\") ON TRUE" : "\")"));
+    spell(
+        closing.peek(last),
+        '"'
+            + closing.peek(last).unquoted().replace("\"", "\"\"")
+            + (outer ? "\") ON TRUE" : "\")"));
   }
 
   private void spell(Token token, String spelling) {

@@ -26,8 +26,6 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.validate.AggregatingSelectScope;
-import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlRexContext;
@@ -35,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the queries inside expressions into {@link Subquery} calls. */
 final class SubqueryConverter {
-  /** A subquery that is being converted, and the values of the outer row that it has read so far. */
+  /**
+   * A subquery that is being converted, and the values of the outer row that it has read so far.
+   */
   private record Open(SqlValidatorScope outerScope, SqlRexContext outer, List<RexNode> values) {}
 
   private final Function<SqlNode, RelNode> plans;
@@ -65,7 +65,8 @@ final class SubqueryConverter {
         case EXISTS -> call(Subquery.Form.EXISTS, call.operand(0), outer);
         case SCALAR_QUERY -> call(Subquery.Form.SCALAR, call.operand(0), outer);
         case ARRAY_QUERY_CONSTRUCTOR -> call(Subquery.Form.ARRAY, call.operand(0), outer);
-        case IN, NOT_IN, SOME, ALL -> call.operand(1) instanceof SqlNodeList ? null : quantified(call, outer);
+        case IN, NOT_IN, SOME, ALL ->
+            call.operand(1) instanceof SqlNodeList ? null : quantified(call, outer);
         default -> null;
       };
     }
@@ -77,7 +78,13 @@ final class SubqueryConverter {
     }
     SqlQualified qualified = scope.fullyQualify(column);
     SqlValidatorScope.ResolvedImpl outside = new SqlValidatorScope.ResolvedImpl();
-    open.element().outerScope().resolve(qualified.prefix(), scope.getValidator().getCatalogReader().nameMatcher(), false, outside);
+    open.element()
+        .outerScope()
+        .resolve(
+            qualified.prefix(),
+            scope.getValidator().getCatalogReader().nameMatcher(),
+            false,
+            outside);
     return outside.count() == 1 && outside.only().namespace.equals(qualified.namespace);
   }
 
@@ -89,22 +96,36 @@ final class SubqueryConverter {
     if (!subquery.values().contains(value)) {
       subquery.values().add(value);
     }
-    return Subquery.Outer.of(subquery.outer().getRexBuilder(), value.getType(), subquery.values().indexOf(value));
+    return Subquery.Outer.of(
+        subquery.outer().getRexBuilder(), value.getType(), subquery.values().indexOf(value));
   }
 
   private RexNode quantified(SqlCall call, Open subquery) {
     RexBuilder rex = subquery.outer().getRexBuilder();
-    SqlKind comparison = call.getOperator() instanceof SqlQuantifyOperator quantifier ? quantifier.comparisonKind : SqlKind.EQUALS;
-    SqlOperator operator = RelOptUtil.op(call.getKind() == SqlKind.ALL ? comparison.negateNullSafe() : comparison, SqlStdOperatorTable.EQUALS);
+    SqlKind comparison =
+        call.getOperator() instanceof SqlQuantifyOperator quantifier
+            ? quantifier.comparisonKind
+            : SqlKind.EQUALS;
+    SqlOperator operator =
+        RelOptUtil.op(
+            call.getKind() == SqlKind.ALL ? comparison.negateNullSafe() : comparison,
+            SqlStdOperatorTable.EQUALS);
     SqlNode left = call.operand(0);
-    List<SqlNode> values = left.getKind() == SqlKind.ROW ? ((SqlCall) left).getOperandList() : List.of(left);
+    List<SqlNode> values =
+        left.getKind() == SqlKind.ROW ? ((SqlCall) left).getOperandList() : List.of(left);
     if (values.size() > 1 && operator.getKind() != SqlKind.EQUALS) {
-      throw Diagnostic.unsupported("comparing several values with ANY or ALL, other than as IN does").toException();
+      throw Diagnostic.unsupported(
+              "comparing several values with ANY or ALL, other than as IN does")
+          .toException();
     }
-    List<RexNode> operands = new ArrayList<>(Lists.transform(values, subquery.outer()::convertExpression));
+    List<RexNode> operands =
+        new ArrayList<>(Lists.transform(values, subquery.outer()::convertExpression));
     RelNode plan = planOf(call.operand(1), subquery);
     boolean nullable =
-        Iterables.any(Iterables.concat(RexUtil.types(operands), RelOptUtil.getFieldTypeList(plan.getRowType())), RelDataType::isNullable);
+        Iterables.any(
+            Iterables.concat(
+                RexUtil.types(operands), RelOptUtil.getFieldTypeList(plan.getRowType())),
+            RelDataType::isNullable);
     operands.addAll(subquery.values());
     RelDataTypeFactory types = rex.getTypeFactory();
     RexNode some =
@@ -112,7 +133,9 @@ final class SubqueryConverter {
             types.createTypeWithNullability(types.createSqlType(SqlTypeName.BOOLEAN), nullable),
             new Subquery(Subquery.Form.SOME, operator, plan),
             operands);
-    return call.isA(EnumSet.of(SqlKind.NOT_IN, SqlKind.ALL)) ? rex.makeCall(SqlStdOperatorTable.NOT, some) : some;
+    return call.isA(EnumSet.of(SqlKind.NOT_IN, SqlKind.ALL))
+        ? rex.makeCall(SqlStdOperatorTable.NOT, some)
+        : some;
   }
 
   private RexNode call(Subquery.Form form, SqlNode query, Open subquery) {
@@ -122,10 +145,15 @@ final class SubqueryConverter {
     RelDataType type =
         switch (form) {
           case SCALAR -> types.createTypeWithNullability(first, true);
-          case ARRAY -> types.createArrayType(plan.getRowType().getFieldCount() == 1 ? first : plan.getRowType(), -1);
+          case ARRAY ->
+              types.createArrayType(
+                  plan.getRowType().getFieldCount() == 1 ? first : plan.getRowType(), -1);
           default -> types.createSqlType(SqlTypeName.BOOLEAN);
         };
-    return subquery.outer().getRexBuilder().makeCall(type, new Subquery(form, SqlStdOperatorTable.EQUALS, plan), subquery.values());
+    return subquery
+        .outer()
+        .getRexBuilder()
+        .makeCall(type, new Subquery(form, SqlStdOperatorTable.EQUALS, plan), subquery.values());
   }
 
   private RelNode planOf(SqlNode query, Open subquery) {

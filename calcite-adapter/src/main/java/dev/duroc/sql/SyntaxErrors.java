@@ -99,7 +99,9 @@ final class SyntaxErrors {
       tokens.next();
     }
     if (!message.matches("(Encountered|Incorrect syntax|Lexical error).*")) {
-      return Diagnostic.error(ErrorCode.SYNTAX, message.matches("(?s).[a-z].*") ? StringUtils.uncapitalize(message) : message)
+      return Diagnostic.error(
+              ErrorCode.SYNTAX,
+              message.matches("(?s).[a-z].*") ? StringUtils.uncapitalize(message) : message)
           .at(span)
           .toException();
     }

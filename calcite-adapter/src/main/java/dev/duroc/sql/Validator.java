@@ -42,6 +42,7 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Static;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -144,8 +145,8 @@ final class Validator extends SqlValidatorImpl {
   protected void validateWhereClause(SqlSelect select) {
     mergedColumns.rewrite(select);
     if (isAggregate(select)) {
- OuterColumn.hideIn(select, requireNonNull(getRawSelectScope(select)), text);
-}
+      OuterColumn.hideIn(select, requireNonNull(getRawSelectScope(select)), text);
+    }
     super.validateWhereClause(select);
   }
 
@@ -153,9 +154,13 @@ final class Validator extends SqlValidatorImpl {
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
     try {
       chooseConcatenation(expression, scope);
-      if (expression.getKind() == SqlKind.CAST && SqlTypeUtil.isArray(deriveType(scope, ((SqlCall) expression).operand(0)))) {
+      if (expression.getKind() == SqlKind.CAST
+          && SqlTypeUtil.isArray(deriveType(scope, ((SqlCall) expression).operand(0)))) {
         // Calcite fails on any but a cast to another array.
-        RelDataType type = typeFactory.createTypeWithNullability(deriveType(scope, ((SqlCall) expression).operand(1)), true);
+        RelDataType type =
+            typeFactory.createTypeWithNullability(
+                deriveType(scope, ((SqlCall) expression).operand(1)),
+                deriveType(scope, ((SqlCall) expression).operand(0)).isNullable());
         setValidatedNodeType(expression, type);
         return type;
       }
@@ -183,8 +188,10 @@ final class Validator extends SqlValidatorImpl {
 
   /** Only the types of its sides tell whether {@code ||} joins text or arrays. */
   private void chooseConcatenation(SqlNode node, SqlValidatorScope scope) {
-    if (node instanceof SqlBasicCall call && call.getOperator().getName().equals("||")
-        && call.getOperandList().stream().anyMatch(side -> SqlTypeUtil.isArray(deriveType(scope, side)))) {
+    if (node instanceof SqlBasicCall call
+        && call.getOperator().getName().equals("||")
+        && call.getOperandList().stream()
+            .anyMatch(side -> SqlTypeUtil.isArray(deriveType(scope, side)))) {
       call.setOperator(ArrayOperators.CONCATENATE);
     }
   }
@@ -229,7 +236,11 @@ final class Validator extends SqlValidatorImpl {
       return;
     }
     select.setHaving(preferringColumns(having, select));
-    if (!SqlUtil.containsCall(having, call -> call.isA(SqlKind.QUERY) && SqlUtil.containsCall(call, inner -> inner.getKind() == SqlKind.OVER))) {
+    if (!SqlUtil.containsCall(
+        having,
+        call ->
+            call.isA(SqlKind.QUERY)
+                && SqlUtil.containsCall(call, inner -> inner.getKind() == SqlKind.OVER))) {
       super.validateHavingClause(select);
       return;
     }
@@ -237,7 +248,10 @@ final class Validator extends SqlValidatorImpl {
     SqlNode test = expand(requireNonNull(select.getHaving()), getHavingScope(select));
     select.setHaving(test);
     ((AggregatingScope) getSelectScope(select)).checkAggregateExpr(test, true);
-    validateWhereOrOn(getSelectScope(select), test, "HAVING");
+    test.validate(this, getSelectScope(select));
+    if (!SqlTypeUtil.isBoolean(deriveType(getSelectScope(select), test))) {
+      throw newValidationError(test, Static.RESOURCE.havingMustBeBoolean());
+    }
   }
 
   /** Qualifies the names that are columns of the FROM clause, so that no alias can hide them. */

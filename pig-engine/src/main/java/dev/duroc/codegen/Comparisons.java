@@ -62,7 +62,9 @@ public final class Comparisons {
     Expression holds =
         Expressions.makeBinary(
             operator(call.getKind()),
-            Elements.isPlainArray(operands.get(0).getType()) ? Expressions.call(Elements.class, "compare", left.content(), right.content()) : order(left.content(), right.content()),
+            Elements.isPlainArray(operands.get(0).getType())
+                ? Expressions.call(Elements.class, "compare", left.content(), right.content())
+                : order(left.content(), right.content()),
             Expressions.constant(0));
     if (strict) {
       return Value.unlessNull(block, List.of(left, right), holds);

@@ -17,7 +17,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -88,7 +87,10 @@ public final class ExpressionCompiler {
 
   private Value generateCall(RexCall call, Block block) {
     if (call instanceof RexOver || call.getOperator().equals(SpecialFunctions.EACH)) {
-      throw Diagnostic.unsupported((call instanceof RexOver ? "a window function" : "UNNEST") + " anywhere but in SELECT or FROM").toException();
+      throw Diagnostic.unsupported(
+              (call instanceof RexOver ? "a window function" : "UNNEST")
+                  + " anywhere but in SELECT or FROM")
+          .toException();
     } else if (call.getOperator() instanceof Routine routine) {
       return new RoutineCall(routine, call, this).generate(block);
     }

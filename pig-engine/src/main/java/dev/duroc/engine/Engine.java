@@ -1,7 +1,6 @@
 package dev.duroc.engine;
 
 import dev.duroc.memory.MemoryBudget;
-import dev.duroc.optimize.Optimizer;
 import dev.duroc.runtime.RunContext;
 import java.nio.file.Path;
 import java.util.List;

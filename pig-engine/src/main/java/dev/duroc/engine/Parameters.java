@@ -14,7 +14,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -60,7 +59,10 @@ final class Parameters extends RexShuttle {
   @Override
   public RexNode visitCall(RexCall call) {
     if (call.getOperator() instanceof Subquery subquery) {
-      return builder.makeCall(call.getType(), new Subquery(subquery.form(), subquery.comparison(), bind(subquery.plan())), visitList(call.getOperands()));
+      return builder.makeCall(
+          call.getType(),
+          new Subquery(subquery.form(), subquery.comparison(), bind(subquery.plan())),
+          visitList(call.getOperands()));
     } else if (!call.isA(SqlKind.BINARY_COMPARISON)) {
       return super.visitCall(call);
     }

@@ -24,11 +24,16 @@ public record Program(String source, ImmutableList<Serializable> constants)
 
   /** A query that is run again, or a recursion's next round, need neither compile nor warm up. */
   private static final Cache<String, Class<? extends Pipeline>> COMPILED =
-      CacheBuilder.newBuilder().maximumWeight(8 << 20).<String, Class<? extends Pipeline>>weigher((source, type) -> source.length()).concurrencyLevel(1).build();
+      CacheBuilder.newBuilder()
+          .maximumWeight(8 << 20)
+          .<String, Class<? extends Pipeline>>weigher((source, type) -> source.length())
+          .concurrencyLevel(1)
+          .build();
 
   /** Compiles the source, and returns what runs it on a task. */
   Consumer<Task> compile() {
-    Class<? extends Pipeline> type = Objects.requireNonNullElseGet(COMPILED.getIfPresent(source), this::newClass);
+    Class<? extends Pipeline> type =
+        Objects.requireNonNullElseGet(COMPILED.getIfPresent(source), this::newClass);
     COMPILED.put(source, type);
     return task -> instantiate(type).run(task, constants.toArray());
   }

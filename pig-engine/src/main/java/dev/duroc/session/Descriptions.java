@@ -1,6 +1,5 @@
 package dev.duroc.session;
 
-import dev.duroc.optimize.Optimizer;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;

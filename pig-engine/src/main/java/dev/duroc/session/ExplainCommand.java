@@ -94,7 +94,8 @@ final class ExplainCommand {
     Runner runner = new Runner(session, session.closing(), warning -> {});
     InputStream text =
         new SequenceInputStream(
-            Collections.enumeration(plans.stream().map(runner::optimized).map(layout).map(Text::content).toList()));
+            Collections.enumeration(
+                plans.stream().map(runner::optimized).map(layout).map(Text::content).toList()));
     if (out == null) {
       return Optional.of(new Text("plan", text));
     }

@@ -32,7 +32,7 @@ record Questions(Planner planner, Runner runner, Arguments arguments) {
     Query query = planner.sql().prepare(ask.query());
     ResultPlan rows = ResultPlan.of(query);
     return switch (ask.wish()) {
-      case EXPLAIN -> Descriptions.explain(query.plan());
+      case EXPLAIN -> Descriptions.explain(runner.optimized(query.plan()));
       case DESCRIBE -> describe(query);
       default -> runner.stream(rows, arguments.readAs(rows.shape().arguments()));
     };

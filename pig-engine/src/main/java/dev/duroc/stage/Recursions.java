@@ -34,7 +34,8 @@ final class Recursions {
         throw neverEnds(recursion.query());
       }
       int before = all.pages(0, 1).size();
-      stages.append(planner.input(recursion, round == 0 ? 0 : 1, demand), packing, Stage.ALL_ROWS, all);
+      stages.append(
+          planner.input(recursion, round == 0 ? 0 : 1, demand), packing, Stage.ALL_ROWS, all);
       if (all.pages(0, 1).size() == before) {
         break;
       }
@@ -45,14 +46,22 @@ final class Recursions {
 
   Flow read(Recursion.Latest latest) {
     Rounds rounds = requireNonNull(running.get(latest.query()));
-    return Stages.readPages(rounds.all(), latest.ever() ? 0 : rounds.latestFrom(), Packing.of(latest, Demand.EVERYTHING)).keepingItsInputs();
+    return Stages.readPages(
+            rounds.all(),
+            latest.ever() ? 0 : rounds.latestFrom(),
+            Packing.of(latest, Demand.EVERYTHING))
+        .keepingItsInputs();
   }
 
   private static DurocException neverEnds(Span query) {
-    return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, String.format(Locale.ROOT, "`%s` still finds rows after %,d rounds", query.text(), MAX_ROUNDS))
+    return Diagnostic.error(
+            ErrorCode.LIMIT_EXCEEDED,
+            String.format(
+                Locale.ROOT, "`%s` still finds rows after %,d rounds", query.text(), MAX_ROUNDS))
         .at(query)
         .because("its second half may never run out of rows, or the data may hold a cycle")
-        .fix("end it with a WHERE, or write UNION for UNION ALL to leave out rows that have been seen")
+        .fix(
+            "end it with a WHERE, or write UNION for UNION ALL to leave out rows that have been seen")
         .toException();
   }
 }

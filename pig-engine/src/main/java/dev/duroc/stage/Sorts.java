@@ -117,7 +117,14 @@ final class Sorts {
       boolean descending = part.direction.isDescending();
       RelDataType type = rowType.getFieldList().get(field).getType();
       SortKeys keys = Elements.isPlainArray(type) ? SortKeys.BY_ELEMENTS : SortKeys.BY_VALUE;
-      Keys.writeSorted(row.get(field, block), ExpressionCompiler.classOf(type), keys, descending, nullsLast(part), key, block);
+      Keys.writeSorted(
+          row.get(field, block),
+          ExpressionCompiler.classOf(type),
+          keys,
+          descending,
+          nullsLast(part),
+          key,
+          block);
     }
   }
 

@@ -13,7 +13,6 @@ import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.runtime.Flattening;
 import dev.duroc.value.Bag;
-import dev.duroc.value.Tuple;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.calcite.linq4j.tree.Expression;
@@ -63,9 +62,10 @@ final class Steps {
     return (block, row, next) -> {
       Row outer = row.fix(demand.fields(flatten), block);
       Expression bag = row.get(flatten.field(), block).as(Bag.class, block).content();
-      Expression tuples =
-          block.keep(Expressions.call(Flattening.class, "tuplesOf", bag));
-      Block each = block.loop(Logic.and(Logic.not(ClassBuilder.STOPPED), Expressions.call(tuples, "hasNext")));
+      Expression tuples = block.keep(Expressions.call(Flattening.class, "tuplesOf", bag));
+      Block each =
+          block.loop(
+              Logic.and(Logic.not(ClassBuilder.STOPPED), Expressions.call(tuples, "hasNext")));
       Value tuple =
           Value.ofObject(
               each.keep(Expressions.call(Flattening.class, "next", ClassBuilder.TASK, tuples)));

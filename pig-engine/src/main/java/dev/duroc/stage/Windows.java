@@ -47,7 +47,8 @@ final class Windows {
         planner.stages());
     Flow.Source source =
         (block, next) -> {
-          Expression ranks = block.keep(Expressions.new_(Ranks.class, Stages.records(sorted, block.code())));
+          Expression ranks =
+              block.keep(Expressions.new_(Ranks.class, Stages.records(sorted, block.code())));
           if (streams) {
             Block each = Flow.loopOver(ranks, block);
             Row results = (call, where) -> rank(window.calls().get(call), ranks, where);
@@ -100,7 +101,8 @@ final class Windows {
           new WindowFunction(
               function.getKind(),
               function.requiresOver() ? null : Aggregation.kindOf(function, call.type()),
-              ImmutableList.copyOf(call.arguments()), call.taking(),
+              ImmutableList.copyOf(call.arguments()),
+              call.taking(),
               new Frames(
                   call.frame(),
                   key.getFieldIndex(),

@@ -9,7 +9,6 @@ import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.memory.MemoryBudget;
-import dev.duroc.optimize.Optimizer;
 import dev.duroc.runtime.Job;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Stage;

@@ -74,7 +74,9 @@ public final class Estimates {
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate.getGroupCount() == 0 ? 1 : 1 + input * GROUPING_KEEPS;
     }
-    return plan instanceof Sort sort && sort.fetch instanceof RexLiteral count ? Math.min(input, requireNonNull(count.getValueAs(Double.class))) : input;
+    return plan instanceof Sort sort && sort.fetch instanceof RexLiteral count
+        ? Math.min(input, requireNonNull(count.getValueAs(Double.class)))
+        : input;
   }
 
   /** An equality is taken to lead from a foreign key to the key of the smaller table. */
@@ -108,7 +110,13 @@ public final class Estimates {
   private static double rowBytes(RelNode plan) {
     return plan.getRowType().getFieldList().stream()
         .map(RelDataTypeField::getType)
-        .mapToDouble(type -> SqlTypeUtil.isNumeric(type) ? BYTES_PER_NUMBER : type.getPrecision() > 0 ? Math.min(BYTES_PER_TEXT, type.getPrecision()) + 1 : BYTES_PER_TEXT)
+        .mapToDouble(
+            type ->
+                SqlTypeUtil.isNumeric(type)
+                    ? BYTES_PER_NUMBER
+                    : type.getPrecision() > 0
+                        ? Math.min(BYTES_PER_TEXT, type.getPrecision()) + 1
+                        : BYTES_PER_TEXT)
         .sum();
   }
 }

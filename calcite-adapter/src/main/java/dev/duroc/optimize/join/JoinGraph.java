@@ -57,11 +57,14 @@ final class JoinGraph {
   /** Whether a node can be taken apart, rather than being an input. */
   static boolean isOpen(RelNode node) {
     if (node instanceof Join join) {
-      return join.getJoinType() != JoinRelType.FULL && join.getJoinType() != JoinRelType.RIGHT && RexUtil.isDeterministic(join.getCondition());
+      return join.getJoinType() != JoinRelType.FULL
+          && join.getJoinType() != JoinRelType.RIGHT
+          && RexUtil.isDeterministic(join.getCondition());
     }
     boolean movable =
         (node instanceof Filter filter && RexUtil.isDeterministic(filter.getCondition()))
-            || (node instanceof Project project && project.getProjects().stream().allMatch(RexInputRef.class::isInstance));
+            || (node instanceof Project project
+                && project.getProjects().stream().allMatch(RexInputRef.class::isInstance));
     return movable && isOpen(node.getInput(0));
   }
 
@@ -82,16 +85,31 @@ final class JoinGraph {
       tests.addAll(conjuncts(join.getCondition(), both));
       return both;
     }
-    List<RexNode> on = conjuncts(join.getCondition(), Plans.concat(left, RexUtil.shift(Plans.fields(join.getRight()), width)));
-    return Plans.concat(left, add(join.getRight(), join.getJoinType(), Util.skip(join.getRowType().getFieldList(), left.size()), on));
+    List<RexNode> on =
+        conjuncts(
+            join.getCondition(),
+            Plans.concat(left, RexUtil.shift(Plans.fields(join.getRight()), width)));
+    return Plans.concat(
+        left,
+        add(
+            join.getRight(),
+            join.getJoinType(),
+            Util.skip(join.getRowType().getFieldList(), left.size()),
+            on));
   }
 
-  /** Numbers an input's fields, and returns those that its join passes on. A mark takes the first's number. */
-  private List<RexNode> add(RelNode plan, JoinRelType type, List<RelDataTypeField> passedOn, List<RexNode> on) {
+  /**
+   * Numbers an input's fields, and returns those that its join passes on. A mark takes the first's
+   * number.
+   */
+  private List<RexNode> add(
+      RelNode plan, JoinRelType type, List<RelDataTypeField> passedOn, List<RexNode> on) {
     int first = width;
     width += Plans.width(plan);
     inputs.add(new Input(plan, ImmutableBitSet.range(first, width), type, on));
-    return IntStream.range(0, passedOn.size()).<RexNode>mapToObj(i -> new RexInputRef(first + i, passedOn.get(i).getType())).toList();
+    return IntStream.range(0, passedOn.size())
+        .<RexNode>mapToObj(i -> new RexInputRef(first + i, passedOn.get(i).getType()))
+        .toList();
   }
 
   /** An equality that every branch of an OR has is a test of its own. */

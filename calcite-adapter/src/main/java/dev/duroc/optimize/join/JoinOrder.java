@@ -68,7 +68,8 @@ public final class JoinOrder {
     if (JoinGraph.isOpen(node)) {
       JoinGraph graph = new JoinGraph(node);
       if (graph.inputs().stream().filter(input -> input.type() == JoinRelType.INNER).count() > 1) {
-        return new JoinOrder(graph, estimates, node.getCluster().getRexBuilder()).order(node.getRowType());
+        return new JoinOrder(graph, estimates, node.getCluster().getRexBuilder())
+            .order(node.getRowType());
       }
     }
     List<RelNode> inputs = node.getInputs().stream().map(input -> apply(input, estimates)).toList();
@@ -78,17 +79,26 @@ public final class JoinOrder {
   private RelNode order(RelDataType rowType) {
     for (JoinGraph.Input input : graph.inputs()) {
       if (input.type() == JoinRelType.INNER) {
-        Part part = part(apply(input.plan(), estimates), input.fields().asList(), estimates.rows(input.plan()));
+        Part part =
+            part(
+                apply(input.plan(), estimates),
+                input.fields().asList(),
+                estimates.rows(input.plan()));
         parts.add(filter(filter(part, take(part.holds())), implied(part.holds())));
       } else {
         attachments.add(input);
       }
     }
     while (parts.size() > 1 || !attachments.isEmpty()) {
-      choices().min(Comparator.comparingInt(Choice::rank).thenComparingDouble(Choice::rows)).orElseThrow().make().run();
+      choices()
+          .min(Comparator.comparingInt(Choice::rank).thenComparingDouble(Choice::rows))
+          .orElseThrow()
+          .make()
+          .run();
     }
     Part all = parts.get(0);
-    return Plans.project(all.plan(), renumber(graph.result(), all.fields(), Plans.fields(all.plan())), rowType);
+    return Plans.project(
+        all.plan(), renumber(graph.result(), all.fields(), Plans.fields(all.plan())), rowType);
   }
 
   private static Part part(RelNode plan, List<Integer> fields, double rows) {
@@ -102,7 +112,8 @@ public final class JoinOrder {
         choices.add(joining(parts.get(i), right));
       }
       for (JoinGraph.Input input : attachments) {
-        ImmutableBitSet needed = RelOptUtil.InputFinder.bits(input.on(), null).except(input.fields());
+        ImmutableBitSet needed =
+            RelOptUtil.InputFinder.bits(input.on(), null).except(input.fields());
         if (parts.get(i).holds().contains(needed)) {
           choices.add(attaching(parts.get(i), input));
         }
@@ -114,11 +125,16 @@ public final class JoinOrder {
   private Choice joining(Part left, Part right) {
     ImmutableBitSet both = left.holds().union(right.holds());
     List<RexNode> between = available(both);
-    Map<Boolean, List<RexNode>> byKind = between.stream().collect(Collectors.partitioningBy(test -> isKey(test, left, right)));
+    Map<Boolean, List<RexNode>> byKind =
+        between.stream().collect(Collectors.partitioningBy(test -> isKey(test, left, right)));
     List<RexNode> keys = requireNonNull(byKind.get(true));
-    double rows = left.rows() * right.rows() / keyCounts.of(keys) * kept(requireNonNull(byKind.get(false)));
+    double rows =
+        left.rows() * right.rows() / keyCounts.of(keys) * kept(requireNonNull(byKind.get(false)));
     boolean oneRow = Math.min(left.rows(), right.rows()) == 1;
-    int rank = !keys.isEmpty() || (oneRow && !between.isEmpty()) ? BY_EQUALITY : between.isEmpty() ? CROSSED : BY_OTHER_TEST;
+    int rank =
+        !keys.isEmpty() || (oneRow && !between.isEmpty())
+            ? BY_EQUALITY
+            : between.isEmpty() ? CROSSED : BY_OTHER_TEST;
     return new Choice(
         rank,
         rows,
@@ -129,13 +145,23 @@ public final class JoinOrder {
   }
 
   private Choice attaching(Part left, JoinGraph.Input input) {
-    double rows = left.rows() * (input.type().projectsRight() || input.type() == JoinRelType.LEFT_MARK ? 1 : Estimates.LOOK_UP_KEEPS);
+    double rows =
+        left.rows()
+            * (input.type().projectsRight() || input.type() == JoinRelType.LEFT_MARK
+                ? 1
+                : Estimates.LOOK_UP_KEEPS);
     return new Choice(
         BY_EQUALITY,
         rows,
         () -> {
           attachments.remove(input);
-          Part joined = join(left, part(apply(input.plan(), estimates), input.fields().asList(), 1), input.type(), input.on(), rows);
+          Part joined =
+              join(
+                  left,
+                  part(apply(input.plan(), estimates), input.fields().asList(), 1),
+                  input.type(),
+                  input.on(),
+                  rows);
           parts.set(parts.indexOf(left), filter(joined, take(joined.holds())));
         });
   }
@@ -144,18 +170,25 @@ public final class JoinOrder {
     if (!test.isA(SqlKind.EQUALS) && !test.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       return false;
     }
-    return ((RexCall) test).getOperands().stream().map(RelOptUtil.InputFinder::bits).allMatch(side -> left.holds().contains(side) || right.holds().contains(side));
+    return ((RexCall) test)
+        .getOperands().stream()
+            .map(RelOptUtil.InputFinder::bits)
+            .allMatch(side -> left.holds().contains(side) || right.holds().contains(side));
   }
 
   private Part join(Part left, Part right, JoinRelType type, List<RexNode> on, double rows) {
     List<Integer> fields = Plans.concat(left.fields(), right.fields());
-    List<RexNode> columns = Plans.concat(Plans.fields(left.plan()), RexUtil.shift(Plans.fields(right.plan()), left.fields().size()));
+    List<RexNode> columns =
+        Plans.concat(
+            Plans.fields(left.plan()),
+            RexUtil.shift(Plans.fields(right.plan()), left.fields().size()));
     RelNode plan = Plans.join(left.plan(), right.plan(), type, renumber(on, fields, columns));
     return part(plan, fields.subList(0, Plans.width(plan)), rows);
   }
 
   private Part filter(Part part, List<RexNode> wanted) {
-    RelNode plan = Plans.filter(part.plan(), renumber(wanted, part.fields(), Plans.fields(part.plan())));
+    RelNode plan =
+        Plans.filter(part.plan(), renumber(wanted, part.fields(), Plans.fields(part.plan())));
     return part(plan, part.fields(), part.rows() * kept(wanted));
   }
 
@@ -178,9 +211,19 @@ public final class JoinOrder {
     List<RexNode> implied = new ArrayList<>();
     for (RexNode test : tests.keySet()) {
       List<List<RexNode>> branches =
-          Lists.transform(RelOptUtil.disjunctions(test), branch -> RelOptUtil.conjunctions(branch).stream().filter(part -> cannotFail(part) && fields.contains(RelOptUtil.InputFinder.bits(part))).toList());
+          Lists.transform(
+              RelOptUtil.disjunctions(test),
+              branch ->
+                  RelOptUtil.conjunctions(branch).stream()
+                      .filter(
+                          part ->
+                              cannotFail(part)
+                                  && fields.contains(RelOptUtil.InputFinder.bits(part)))
+                      .toList());
       if (branches.size() > 1 && branches.stream().noneMatch(List::isEmpty)) {
-        implied.add(RexUtil.composeDisjunction(rex, Lists.transform(branches, branch -> RexUtil.composeConjunction(rex, branch))));
+        implied.add(
+            RexUtil.composeDisjunction(
+                rex, Lists.transform(branches, branch -> RexUtil.composeConjunction(rex, branch))));
       }
     }
     return implied;
@@ -189,10 +232,12 @@ public final class JoinOrder {
   private static boolean cannotFail(RexNode test) {
     return !(test instanceof RexCall call)
         || RelOptUtil.InputFinder.bits(test).isEmpty()
-        || ((call.isA(SqlKind.COMPARISON) || call.isA(SqlKind.AND) || call.isA(SqlKind.OR)) && call.getOperands().stream().allMatch(JoinOrder::cannotFail));
+        || ((call.isA(SqlKind.COMPARISON) || call.isA(SqlKind.AND) || call.isA(SqlKind.OR))
+            && call.getOperands().stream().allMatch(JoinOrder::cannotFail));
   }
 
-  private List<RexNode> renumber(List<RexNode> expressions, List<Integer> fields, List<RexNode> columns) {
+  private List<RexNode> renumber(
+      List<RexNode> expressions, List<Integer> fields, List<RexNode> columns) {
     int count = Collections.max(fields) + 1;
     List<RexNode> byNumber = new ArrayList<>(Collections.nCopies(count, columns.get(0)));
     for (int i = 0; i < fields.size(); i++) {

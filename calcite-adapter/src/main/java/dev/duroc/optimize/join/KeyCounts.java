@@ -3,6 +3,7 @@ package dev.duroc.optimize.join;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import com.google.common.graph.Graphs;
 
 /**
  * Guesses how many values the keys of a join have. Columns that are equated with one another are
@@ -21,7 +21,8 @@ import com.google.common.graph.Graphs;
 final class KeyCounts {
   private final JoinGraph graph;
   private final Estimates estimates;
-  private final MutableGraph<Integer> equated = GraphBuilder.undirected().allowsSelfLoops(true).build();
+  private final MutableGraph<Integer> equated =
+      GraphBuilder.undirected().allowsSelfLoops(true).build();
   private final Map<Integer, Double> counts = new HashMap<>();
 
   KeyCounts(JoinGraph graph, Estimates estimates) {
@@ -44,18 +45,23 @@ final class KeyCounts {
       double values = fields.stream().mapToDouble(this::valuesOf).min().orElse(1);
       byTables.merge(Set.copyOf(Lists.transform(fields, this::inputOf)), values, (a, b) -> a * b);
     }
-    return byTables.entrySet().stream().mapToDouble(key -> Math.min(key.getValue(), smallest(key.getKey().stream()))).reduce(1, (a, b) -> a * b);
+    return byTables.entrySet().stream()
+        .mapToDouble(key -> Math.min(key.getValue(), smallest(key.getKey().stream())))
+        .reduce(1, (a, b) -> a * b);
   }
 
   private double valuesOf(int field) {
-    return counts.computeIfAbsent(field, unused -> smallest(Graphs.reachableNodes(equated, field).stream().map(this::inputOf)));
+    return counts.computeIfAbsent(
+        field,
+        unused -> smallest(Graphs.reachableNodes(equated, field).stream().map(this::inputOf)));
   }
 
   private double smallest(Stream<JoinGraph.Input> inputs) {
-    return Math.max(1, inputs.mapToDouble(input -> estimates.unfilteredRows(input.plan())).min().orElse(1));
+    return Math.max(
+        1, inputs.mapToDouble(input -> estimates.unfilteredRows(input.plan())).min().orElse(1));
   }
 
   private JoinGraph.Input inputOf(int field) {
-    return Iterables.find(graph.inputs(), input -> input.fields().get(field));
+    return graph.inputs().stream().filter(input -> input.fields().get(field)).findFirst().orElseThrow();
   }
 }

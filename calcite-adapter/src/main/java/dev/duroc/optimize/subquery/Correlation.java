@@ -23,8 +23,8 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * What a correlated plan reads of an outer one, and the ways to bring its {@link Dependent} rows into
- * the form that an operator needs.
+ * What a correlated plan reads of an outer one, and the ways to bring its {@link Dependent} rows
+ * into the form that an operator needs.
  */
 final class Correlation {
   private final RelNode outer;
@@ -67,27 +67,40 @@ final class Correlation {
     return RexTrees.replacing(part -> isRead(part) ? fields.get(reads.indexOf(part)) : null);
   }
 
-  /** The same rows, without the promise that there is one, which no operator but a projection keeps. */
+  /**
+   * The same rows, without the promise that there is one, which no operator but a projection keeps.
+   */
   Dependent plain(Dependent rows) {
-    return rows.alwaysOne() && !rows.conditions().isEmpty() ? bound(rows) : new Dependent(rows.plan(), rows.fields(), rows.conditions(), false);
+    return rows.alwaysOne() && !rows.conditions().isEmpty()
+        ? bound(rows)
+        : new Dependent(rows.plan(), rows.fields(), rows.conditions(), false);
   }
 
   /**
-   * The same rows, joined with the distinct outer values, which become the first fields of the plan.
-   * This always works, but the outer plan has to be read once more.
+   * The same rows, joined with the distinct outer values, which become the first fields of the
+   * plan. This always works, but the outer plan has to be read once more.
    */
   Dependent bound(Dependent rows) {
     RelBuilder builder = Algebra.newBuilder(outer.getCluster());
     RelNode domain = builder.push(Plans.project(outer, values)).distinct().build();
     Dependent joined =
         new Dependent(domain, List.of(), List.of(), false)
-            .join(rows, rows.alwaysOne() ? JoinRelType.LEFT : JoinRelType.INNER, List.of(), reading(Plans.fields(domain)));
-    return new Dependent(joined.plan(), joined.fields(), areOuterValues(Plans.fields(domain)), false);
+            .join(
+                rows,
+                rows.alwaysOne() ? JoinRelType.LEFT : JoinRelType.INNER,
+                List.of(),
+                reading(Plans.fields(domain)));
+    return new Dependent(
+        joined.plan(), joined.fields(), areOuterValues(Plans.fields(domain)), false);
   }
 
   /** The conditions that the first of some fields hold the outer row's values. */
   List<RexNode> areOuterValues(List<RexNode> fields) {
-    return Streams.zip(fields.stream(), reads.stream(), (field, read) -> rex.makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, field, read)).toList();
+    return Streams.zip(
+            fields.stream(),
+            reads.stream(),
+            (field, read) -> rex.makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, field, read))
+        .toList();
   }
 
   /**
@@ -103,7 +116,8 @@ final class Correlation {
       if (!sides.isEmpty()) {
         RexNode key = new RexInputRef(columns.size(), sides.get(0).getType());
         columns.add(sides.get(0));
-        conditions.add(rex.makeCall(((RexCall) withoutIsTrue(condition)).getOperator(), key, sides.get(1)));
+        conditions.add(
+            rex.makeCall(((RexCall) withoutIsTrue(condition)).getOperator(), key, sides.get(1)));
       } else if (RelOptUtil.InputFinder.bits(condition).isEmpty()) {
         conditions.add(condition);
       }
@@ -112,14 +126,17 @@ final class Correlation {
       return keyed(bound(rows));
     }
     RelNode plan = Plans.project(rows.plan(), columns);
-    return new Dependent(plan, Plans.fields(plan).subList(0, rows.fields().size()), conditions, false);
+    return new Dependent(
+        plan, Plans.fields(plan).subList(0, rows.fields().size()), conditions, false);
   }
 
   /** The sides of an equality between the inner row and the outer, or none for any other test. */
   private List<RexNode> innerThenOuter(RexNode condition) {
-    if (withoutIsTrue(condition) instanceof RexCall test && test.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
+    if (withoutIsTrue(condition) instanceof RexCall test
+        && test.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
       for (List<RexNode> sides : List.of(test.getOperands(), Lists.reverse(test.getOperands()))) {
-        if (!readsOuter(sides.subList(0, 1)) && RelOptUtil.InputFinder.bits(sides.get(1)).isEmpty()) {
+        if (!readsOuter(sides.subList(0, 1))
+            && RelOptUtil.InputFinder.bits(sides.get(1)).isEmpty()) {
           return sides;
         }
       }
@@ -132,23 +149,35 @@ final class Correlation {
   }
 
   /** Groups the rows. The result's fields are the groups' keys and then the functions. */
-  Dependent aggregate(Dependent input, ImmutableBitSet groups, Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
+  Dependent aggregate(
+      Dependent input,
+      ImmutableBitSet groups,
+      Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
     Dependent rows = keyed(input);
     ImmutableBitSet keys = ImmutableBitSet.range(rows.fields().size(), Plans.width(rows.plan()));
     RelBuilder builder = Algebra.newBuilder(outer.getCluster()).push(rows.plan());
     List<RelBuilder.AggCall> calls = functions.apply(builder);
     // The count keeps the one row of a result that has neither keys nor functions.
-    builder.aggregate(builder.groupKey(groups.union(keys)), Plans.concat(calls, List.of(builder.count())));
+    builder.aggregate(
+        builder.groupKey(groups.union(keys)), Plans.concat(calls, List.of(builder.count())));
 
     List<RexNode> results = builder.fields();
     int firstCall = groups.cardinality() + keys.cardinality();
-    List<RexNode> fields = Plans.concat(results.subList(0, groups.cardinality()), results.subList(firstCall, firstCall + calls.size()));
-    List<RexNode> moved = Plans.concat(rows.fields(), results.subList(groups.cardinality(), firstCall));
-    return new Dependent(builder.build(), fields, Plans.over(rows.conditions(), moved, rex), groups.isEmpty());
+    List<RexNode> fields =
+        Plans.concat(
+            results.subList(0, groups.cardinality()),
+            results.subList(firstCall, firstCall + calls.size()));
+    List<RexNode> moved =
+        Plans.concat(rows.fields(), results.subList(groups.cardinality(), firstCall));
+    return new Dependent(
+        builder.build(), fields, Plans.over(rows.conditions(), moved, rex), groups.isEmpty());
   }
 
   /** A count that is 0 where no row was found to hold it. */
   static RexNode orZero(RexNode count, RexBuilder rex) {
-    return rex.makeCall(count.getType(), SqlStdOperatorTable.COALESCE, List.of(count, rex.makeZeroLiteral(count.getType())));
+    return rex.makeCall(
+        count.getType(),
+        SqlStdOperatorTable.COALESCE,
+        List.of(count, rex.makeZeroLiteral(count.getType())));
   }
 }

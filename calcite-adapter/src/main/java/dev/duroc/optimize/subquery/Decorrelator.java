@@ -73,12 +73,17 @@ final class Decorrelator {
       return withPlan(rows, new Flatten(rows.plan(), flatten.field()));
     } else if (node instanceof SetOp operation) {
       List<Dependent> inputs = operation.getInputs().stream().map(this::withOuterValues).toList();
-      return withPlan(inputs.get(0), operation.copy(operation.getTraitSet(), Lists.transform(inputs, Dependent::plan)));
+      return withPlan(
+          inputs.get(0),
+          operation.copy(operation.getTraitSet(), Lists.transform(inputs, Dependent::plan)));
     } else if (node instanceof Recursion recursion) {
       return recursion(recursion);
     } else if (node instanceof Recursion.Latest latest) {
       Dependent rows = requireNonNull(latestRows.get(latest.query()));
-      return withPlan(rows, new Recursion.Latest(latest.getCluster(), rows.plan().getRowType(), latest.query(), latest.ever()));
+      return withPlan(
+          rows,
+          new Recursion.Latest(
+              latest.getCluster(), rows.plan().getRowType(), latest.query(), latest.ever()));
     }
     throw new IllegalStateException(node + " is correlated");
   }
@@ -89,7 +94,9 @@ final class Decorrelator {
     }
     Boolean known = correlated.get(node);
     if (known == null) {
-      known = !RexTrees.find(node, outer::isRead).isEmpty() || node.getInputs().stream().anyMatch(this::isCorrelated);
+      known =
+          !RexTrees.find(node, outer::isRead).isEmpty()
+              || node.getInputs().stream().anyMatch(this::isCorrelated);
       correlated.put(node, known);
     }
     return known;
@@ -103,7 +110,11 @@ final class Decorrelator {
   /** Keyed rows from another plan that starts with the same fields and keys. */
   private static Dependent withPlan(Dependent keyed, RelNode plan) {
     List<RexNode> columns = Plans.fields(plan);
-    return new Dependent(plan, columns.subList(0, keyed.fields().size()), Plans.over(keyed.conditions(), columns, keyed.rex()), false);
+    return new Dependent(
+        plan,
+        columns.subList(0, keyed.fields().size()),
+        Plans.over(keyed.conditions(), columns, keyed.rex()),
+        false);
   }
 
   private static List<RexNode> keysOf(Dependent keyed) {
@@ -116,12 +127,17 @@ final class Decorrelator {
     List<RexNode> later = new ArrayList<>(rows.conditions());
     for (RexNode test : rows.evaluate(RelOptUtil.conjunctions(condition))) {
       // A scalar that has several rows is an error only if some outer row gets to it.
-      boolean waits = outer.readsOuter(List.of(test)) || RexTrees.contains(test, Scalars.ONLY_VALUE::isCalledBy);
+      boolean waits =
+          outer.readsOuter(List.of(test))
+              || RexTrees.contains(test, Scalars.ONLY_VALUE::isCalledBy);
       (waits ? later : now).add(test);
     }
     Dependent kept = new Dependent(Plans.filter(rows.plan(), now), rows.fields(), later, false);
-    // Two tables may be related only through the outer row, and must not be crossed before it is there.
-    return spansJoin(rows.plan(), RelOptUtil.InputFinder.bits(later, null)) ? outer.bound(kept) : kept;
+    // Two tables may be related only through the outer row, and must not be crossed before it is
+    // there.
+    return spansJoin(rows.plan(), RelOptUtil.InputFinder.bits(later, null))
+        ? outer.bound(kept)
+        : kept;
   }
 
   private static boolean spansJoin(RelNode plan, ImmutableBitSet fields) {
@@ -131,38 +147,66 @@ final class Decorrelator {
     int width = Plans.width(join.getLeft());
     return fields.length() <= width
         ? spansJoin(join.getLeft(), fields)
-        : fields.nextSetBit(0) < width && join.getCondition().isAlwaysTrue() && join.getJoinType() == JoinRelType.INNER;
+        : fields.nextSetBit(0) < width
+            && join.getCondition().isAlwaysTrue()
+            && join.getJoinType() == JoinRelType.INNER;
   }
 
   private Dependent project(Dependent input, Project project) {
-    if (!project.containsOver() && project.getProjects().stream().allMatch(RexUtil::isDeterministic)) {
+    if (!project.containsOver()
+        && project.getProjects().stream().allMatch(RexUtil::isDeterministic)) {
       return input.withFields(input.evaluate(project.getProjects()));
     }
     int width = input.fields().size();
     boolean readsOuter = outer.readsOuter(project.getProjects());
-    Dependent rows = outer.keyed(readsOuter ? input.withFields(Plans.concat(input.fields(), outer.reads())) : input);
+    Dependent rows =
+        outer.keyed(
+            readsOuter ? input.withFields(Plans.concat(input.fields(), outer.reads())) : input);
     List<RexNode> keys = keysOf(rows);
-    List<RexNode> fields = outer.reading(Util.skip(rows.fields(), width)).apply(rows.evaluate(project.getProjects()));
+    List<RexNode> fields =
+        outer.reading(Util.skip(rows.fields(), width)).apply(rows.evaluate(project.getProjects()));
     RexShuttle eachKeyApart =
         new RexShuttle() {
           @Override
           public RexWindow visitWindow(RexWindow window) {
-            return rows.rex().makeWindow(Plans.concat(keys, window.partitionKeys), window.orderKeys, window.getLowerBound(), window.getUpperBound(), window.isRows(), window.getExclude());
+            return rows.rex()
+                .makeWindow(
+                    Plans.concat(keys, window.partitionKeys),
+                    window.orderKeys,
+                    window.getLowerBound(),
+                    window.getUpperBound(),
+                    window.isRows(),
+                    window.getExclude());
           }
         };
     RelNode plan = Plans.project(rows.plan(), Plans.concat(keys, eachKeyApart.apply(fields)));
     List<RexNode> columns = Plans.fields(plan);
-    return new Dependent(plan, Util.skip(columns, keys.size()), Plans.over(rows.conditions(), Plans.concat(rows.fields(), columns), rows.rex()), false);
+    return new Dependent(
+        plan,
+        Util.skip(columns, keys.size()),
+        Plans.over(rows.conditions(), Plans.concat(rows.fields(), columns), rows.rex()),
+        false);
   }
 
   private Dependent aggregate(Dependent input, Aggregate aggregate) {
     List<AggregateCall> calls = aggregate.getAggCallList();
-    Dependent groups = outer.aggregate(input, aggregate.getGroupSet(), builder -> calls.stream().map(builder::aggregateCall).toList());
+    Dependent groups =
+        outer.aggregate(
+            input,
+            aggregate.getGroupSet(),
+            builder -> calls.stream().map(builder::aggregateCall).toList());
     if (!groups.alwaysOne()) {
       return groups;
     }
     return groups.withFields(
-        Streams.zip(calls.stream(), groups.fields().stream(), (call, result) -> call.getAggregation().getKind() == SqlKind.COUNT ? Correlation.orZero(result, groups.rex()) : result).toList());
+        Streams.zip(
+                calls.stream(),
+                groups.fields().stream(),
+                (call, result) ->
+                    call.getAggregation().getKind() == SqlKind.COUNT
+                        ? Correlation.orZero(result, groups.rex())
+                        : result)
+            .toList());
   }
 
   private Dependent limit(Dependent input, Sort sort) {
@@ -172,7 +216,13 @@ final class Decorrelator {
     Dependent rows = outer.keyed(input);
     RelBuilder builder = Algebra.newBuilder(sort.getCluster()).push(rows.plan());
     builder.projectPlus(
-        builder.aggregateCall(SqlStdOperatorTable.ROW_NUMBER).over().partitionBy(keysOf(rows)).orderBy(builder.fields(sort.getCollation())).rowsUnbounded().toRex());
+        builder
+            .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
+            .over()
+            .partitionBy(keysOf(rows))
+            .orderBy(builder.fields(sort.getCollation()))
+            .rowsUnbounded()
+            .toRex());
     RexNode position = Plans.lastField(builder.peek());
     if (sort.offset != null) {
       builder.filter(builder.greaterThan(position, sort.offset));
@@ -189,7 +239,9 @@ final class Decorrelator {
     Dependent right = outer.plain(rowsOf(join.getRight()));
     return switch (join.getJoinType()) {
       case INNER -> filter(product(left, right), join.getCondition());
-      case FULL -> fullJoin(outer.keyed(outer.bound(left)), outer.keyed(outer.bound(right)), join.getCondition());
+      case FULL ->
+          fullJoin(
+              outer.keyed(outer.bound(left)), outer.keyed(outer.bound(right)), join.getCondition());
       case RIGHT -> rightJoin(left, right, join);
       default -> attach(left, right, join.getJoinType(), join.getCondition());
     };
@@ -207,7 +259,9 @@ final class Decorrelator {
   /** A join that decides for each left row, and so needs the outer values in that row. */
   private Dependent attach(Dependent left, Dependent right, JoinRelType type, RexNode condition) {
     List<RexNode> tests = RelOptUtil.conjunctions(condition);
-    List<RexNode> involved = Plans.concat(Plans.concat(tests, left.fields()), Plans.concat(right.fields(), right.conditions()));
+    List<RexNode> involved =
+        Plans.concat(
+            Plans.concat(tests, left.fields()), Plans.concat(right.fields(), right.conditions()));
     if (!outer.readsOuter(involved)) {
       return left.join(right, type, tests, new RexShuttle());
     }
@@ -217,7 +271,11 @@ final class Decorrelator {
     Dependent joined =
         bound
             .withFields(Plans.concat(values, bound.fields()))
-            .join(right, type, outer.reading(values).apply(RexUtil.shift(tests, values.size())), outer.reading(values));
+            .join(
+                right,
+                type,
+                outer.reading(values).apply(RexUtil.shift(tests, values.size())),
+                outer.reading(values));
     return joined.withFields(Util.skip(joined.fields(), values.size()));
   }
 
@@ -227,9 +285,15 @@ final class Decorrelator {
     RexNode swapped =
         RexTrees.replace(
             join.getCondition(),
-            part -> part instanceof RexInputRef field ? new RexInputRef((field.getIndex() + rightWidth) % (leftWidth + rightWidth), field.getType()) : null);
-    Dependent joined = attach(right, left, JoinRelType.LEFT, swapped);
-    return joined.withFields(Plans.concat(Util.skip(joined.fields(), rightWidth), joined.fields().subList(0, rightWidth)));
+            part ->
+                part instanceof RexInputRef field
+                    ? new RexInputRef(
+                        (field.getIndex() + rightWidth) % (leftWidth + rightWidth), field.getType())
+                    : null);
+    Dependent joined = attach(/* left= */ right, /* right= */ left, JoinRelType.LEFT, swapped);
+    return joined.withFields(
+        Plans.concat(
+            Util.skip(joined.fields(), rightWidth), joined.fields().subList(0, rightWidth)));
   }
 
   private Dependent fullJoin(Dependent left, Dependent right, RexNode condition) {
@@ -237,18 +301,33 @@ final class Decorrelator {
     int width = Plans.width(left.plan());
     List<RexNode> fields = Plans.concat(left.fields(), RexUtil.shift(right.fields(), width));
     List<RexNode> rightKeys = RexUtil.shift(keysOf(right), width);
-    List<RexNode> tests = Plans.concat(Plans.over(List.of(condition), fields, rex), outer.areOuterValues(rightKeys));
-    RelNode plan = Plans.join(left.plan(), right.plan(), JoinRelType.FULL, outer.reading(keysOf(left)).apply(tests));
-    List<RexNode> keys = Streams.zip(keysOf(left).stream(), rightKeys.stream(), (one, other) -> rex.makeCall(SqlStdOperatorTable.COALESCE, one, other)).toList();
+    List<RexNode> tests =
+        Plans.concat(Plans.over(List.of(condition), fields, rex), outer.areOuterValues(rightKeys));
+    RelNode plan =
+        Plans.join(
+            left.plan(), right.plan(), JoinRelType.FULL, outer.reading(keysOf(left)).apply(tests));
+    List<RexNode> keys =
+        Streams.zip(
+                keysOf(left).stream(),
+                rightKeys.stream(),
+                (one, other) -> rex.makeCall(SqlStdOperatorTable.COALESCE, one, other))
+            .toList();
     List<RexNode> columns = Plans.fields(plan);
-    return new Dependent(plan, Plans.over(fields, columns, rex), outer.areOuterValues(Plans.over(keys, columns, rex)), false);
+    return new Dependent(
+        plan,
+        Plans.over(fields, columns, rex),
+        outer.areOuterValues(Plans.over(keys, columns, rex)),
+        false);
   }
 
   /** The outer values travel with the rows from round to round. */
   private Dependent recursion(Recursion recursion) {
     Dependent seed = withOuterValues(recursion.seed());
     RelDataType rowType =
-        recursion.getCluster().getTypeFactory().builder()
+        recursion
+            .getCluster()
+            .getTypeFactory()
+            .builder()
             .addAll(recursion.getRowType().getFieldList())
             .addAll(Util.skip(seed.plan().getRowType().getFieldList(), seed.fields().size()))
             .uniquify()
@@ -256,6 +335,10 @@ final class Decorrelator {
     latestRows.put(recursion.query(), withPlan(seed, Plans.conform(seed.plan(), rowType)));
     correlated.clear();
     RelNode step = withOuterValues(recursion.step()).plan();
-    return withPlan(seed, recursion.copy(recursion.getTraitSet(), List.of(Plans.conform(seed.plan(), rowType), Plans.conform(step, rowType))));
+    return withPlan(
+        seed,
+        recursion.copy(
+            recursion.getTraitSet(),
+            List.of(Plans.conform(seed.plan(), rowType), Plans.conform(step, rowType))));
   }
 }

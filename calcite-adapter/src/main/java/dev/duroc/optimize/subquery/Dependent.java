@@ -19,8 +19,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.Util;
 
 /**
- * The rows of a correlated plan, as {@code SELECT fields FROM plan WHERE conditions}. Only the fields
- * and the conditions read the outer row, so one join gives these rows for all outer rows at once.
+ * The rows of a correlated plan, as {@code SELECT fields FROM plan WHERE conditions}. Only the
+ * fields and the conditions read the outer row, so one join gives these rows for all outer rows at
+ * once.
  *
  * @param alwaysOne whether there is exactly one row; if the conditions find none, the fields are
  *     worked out over nulls
@@ -54,17 +55,24 @@ record Dependent(RelNode plan, List<RexNode> fields, List<RexNode> conditions, b
    * Joins other rows to these.
    *
    * @param tests expressions over the fields of both
-   * @param outerValues turns what {@code right} reads of the outer row into expressions over this plan
+   * @param outerValues turns what {@code right} reads of the outer row into expressions over this
+   *     plan
    */
   Dependent join(Dependent right, JoinRelType type, List<RexNode> tests, RexShuttle outerValues) {
-    Dependent other = type == JoinRelType.LEFT && !right.alwaysOne ? right.nullUnlessMatched() : right;
+    Dependent other =
+        type == JoinRelType.LEFT && !right.alwaysOne ? right.nullUnlessMatched() : right;
     int width = Plans.width(plan);
     List<RexNode> unjoined = RexUtil.shift(Plans.fields(other.plan), width);
-    UnaryOperator<List<RexNode>> here = parts -> outerValues.apply(Plans.over(parts, unjoined, rex()));
+    UnaryOperator<List<RexNode>> here =
+        parts -> outerValues.apply(Plans.over(parts, unjoined, rex()));
     List<RexNode> all = new ArrayList<>(here.apply(other.conditions));
     all.addAll(Plans.over(tests, Plans.concat(fields, here.apply(right.fields)), rex()));
     if (type == JoinRelType.LEFT_MARK) {
-      all.replaceAll(test -> test.getType().isNullable() ? rex().makeCall(SqlStdOperatorTable.IS_TRUE, test) : test);
+      all.replaceAll(
+          test ->
+              test.getType().isNullable()
+                  ? rex().makeCall(SqlStdOperatorTable.IS_TRUE, test)
+                  : test);
     }
     RelNode joined = Plans.join(plan, other.plan, type, all);
     List<RexNode> added = Util.skip(Plans.fields(joined), width);
@@ -79,9 +87,15 @@ record Dependent(RelNode plan, List<RexNode> fields, List<RexNode> conditions, b
     if (fields.stream().allMatch(RexInputRef.class::isInstance)) {
       return this;
     }
-    RelNode marked = Plans.project(plan, Plans.concat(Plans.fields(plan), List.of(rex().makeLiteral(true))));
+    RelNode marked =
+        Plans.project(plan, Plans.concat(Plans.fields(plan), List.of(rex().makeLiteral(true))));
     List<RexNode> guarded =
-        Lists.transform(fields, field -> field instanceof RexInputRef ? field : Plans.nullUnless(Plans.lastField(marked), field, rex()));
+        Lists.transform(
+            fields,
+            field ->
+                field instanceof RexInputRef
+                    ? field
+                    : Plans.nullUnless(Plans.lastField(marked), field, rex()));
     return new Dependent(marked, guarded, conditions, false);
   }
 }

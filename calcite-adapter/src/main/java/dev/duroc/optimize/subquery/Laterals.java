@@ -18,33 +18,47 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.Util;
 
-/** Turns LATERAL into a plain join, or into no join at all where it only works on the row at hand. */
+/**
+ * Turns LATERAL into a plain join, or into no join at all where it only works on the row at hand.
+ */
 public final class Laterals {
   private Laterals() {}
 
   public static RelNode join(Correlate lateral) {
     RelNode left = lateral.getLeft();
-    List<RexNode> reads = Subqueries.readsIn(lateral.getRight(), part -> isRead(part, lateral.getCorrelationId()));
-    List<RexNode> values = Lists.transform(reads, read -> RexInputRef.of(((RexFieldAccess) read).getField().getIndex(), left.getRowType()));
+    List<RexNode> reads =
+        Subqueries.readsIn(lateral.getRight(), part -> isRead(part, lateral.getCorrelationId()));
+    List<RexNode> values =
+        Lists.transform(
+            reads,
+            read ->
+                RexInputRef.of(((RexFieldAccess) read).getField().getIndex(), left.getRowType()));
     Correlation outer = new Correlation(left, reads, values);
     if (lateral.getJoinType() == JoinRelType.INNER && readsNoTable(lateral.getRight())) {
-      return Plans.conform(inline(lateral.getRight(), left, outer.inOuterPlan()), lateral.getRowType());
+      return Plans.conform(
+          inline(lateral.getRight(), left, outer.inOuterPlan()), lateral.getRowType());
     }
     Dependent right = new Decorrelator(outer).rowsOf(lateral.getRight());
     JoinRelType type = right.alwaysOne() ? JoinRelType.LEFT : lateral.getJoinType();
-    Dependent joined = Dependent.independent(left).join(right, type, List.of(), outer.inOuterPlan());
+    Dependent joined =
+        Dependent.independent(left).join(right, type, List.of(), outer.inOuterPlan());
     return Plans.project(joined.plan(), joined.fields(), lateral.getRowType());
   }
 
   private static boolean isRead(RexNode part, CorrelationId outer) {
-    return part instanceof RexFieldAccess access && access.getReferenceExpr() instanceof RexCorrelVariable row && row.id.equals(outer);
+    return part instanceof RexFieldAccess access
+        && access.getReferenceExpr() instanceof RexCorrelVariable row
+        && row.id.equals(outer);
   }
 
   private static boolean readsNoTable(RelNode plan) {
     if (plan instanceof Values values) {
       return values.getTuples().size() == 1;
     }
-    return (plan instanceof Filter || plan instanceof Flatten || (plan instanceof Project project && !project.containsOver())) && readsNoTable(plan.getInput(0));
+    return (plan instanceof Filter
+            || plan instanceof Flatten
+            || (plan instanceof Project project && !project.containsOver()))
+        && readsNoTable(plan.getInput(0));
   }
 
   /** Does the steps of a plan on each left row, whose fields stay in front. */
@@ -57,8 +71,16 @@ public final class Laterals {
     if (step instanceof Flatten flatten) {
       return new Flatten(input, width + flatten.field());
     }
-    List<RexNode> written = step instanceof Filter filter ? List.of(filter.getCondition()) : ((Project) step).getProjects();
-    List<RexNode> here = outerValues.apply(Plans.over(written, Util.skip(Plans.fields(input), width), left.getCluster().getRexBuilder()));
-    return step instanceof Filter ? Plans.filter(input, here) : Plans.project(input, Plans.concat(Plans.fields(left), here));
+    List<RexNode> written =
+        step instanceof Filter filter
+            ? List.of(filter.getCondition())
+            : ((Project) step).getProjects();
+    List<RexNode> here =
+        outerValues.apply(
+            Plans.over(
+                written, Util.skip(Plans.fields(input), width), left.getCluster().getRexBuilder()));
+    return step instanceof Filter
+        ? Plans.filter(input, here)
+        : Plans.project(input, Plans.concat(Plans.fields(left), here));
   }
 }

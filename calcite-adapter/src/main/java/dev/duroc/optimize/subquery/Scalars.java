@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The check that a subquery which stands for one value has no more than one row. */
 public final class Scalars {
   /** {@code (value, rows)}: the value. */
-  public static final Routine ONLY_VALUE = Routine.of("ONLY_VALUE", Scalars.class, "onlyValue").acceptingNulls();
+  public static final Routine ONLY_VALUE =
+      Routine.of("ONLY_VALUE", Scalars.class, "onlyValue").acceptingNulls();
 
   private Scalars() {}
 

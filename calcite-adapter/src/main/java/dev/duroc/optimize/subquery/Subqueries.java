@@ -37,7 +37,8 @@ public final class Subqueries {
 
   public static RelNode remove(RelNode node, UnaryOperator<RelNode> expansion) {
     if (node instanceof Filter filter) {
-      return Plans.conform(filter(filter.getInput(), filter.getCondition(), expansion), node.getRowType());
+      return Plans.conform(
+          filter(filter.getInput(), filter.getCondition(), expansion), node.getRowType());
     } else if (node instanceof Project project) {
       SubqueryJoins joins = new SubqueryJoins(project.getInput(), expansion);
       List<RexNode> fields = joins.replaceIn(project.getProjects());
@@ -53,7 +54,10 @@ public final class Subqueries {
 
   /** The parts of a plan's expressions that pass a test, each once. */
   static List<RexNode> readsIn(RelNode plan, Predicate<RexNode> test) {
-    return Streams.stream(Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan)).flatMap(node -> RexTrees.find(node, test).stream()).distinct().toList();
+    return Streams.stream(Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan))
+        .flatMap(node -> RexTrees.find(node, test).stream())
+        .distinct()
+        .toList();
   }
 
   private static boolean hasSubquery(RexNode expression) {
@@ -61,16 +65,19 @@ public final class Subqueries {
   }
 
   /** The tests that need no subquery come first, so that the others see fewer rows. */
-  private static RelNode filter(RelNode input, RexNode condition, UnaryOperator<RelNode> expansion) {
-    Map<Boolean, List<RexNode>> tests = RelOptUtil.conjunctions(condition).stream().collect(Collectors.partitioningBy(Subqueries::hasSubquery));
-    SubqueryJoins joins = new SubqueryJoins(Plans.filter(input, requireNonNull(tests.get(false))), expansion);
+  private static RelNode filter(
+      RelNode input, RexNode condition, UnaryOperator<RelNode> expansion) {
+    Map<Boolean, List<RexNode>> tests =
+        RelOptUtil.conjunctions(condition).stream()
+            .collect(Collectors.partitioningBy(Subqueries::hasSubquery));
+    SubqueryJoins joins =
+        new SubqueryJoins(Plans.filter(input, requireNonNull(tests.get(false))), expansion);
     requireNonNull(tests.get(true)).forEach(joins::keepWhere);
     return joins.plan();
   }
 
   /** Each subquery goes to the side that it reads. */
   private static RelNode outerJoin(Join join, UnaryOperator<RelNode> expansion) {
-    RexBuilder rex = join.getCluster().getRexBuilder();
     int width = Plans.width(join.getLeft());
     List<RexNode> onLeft = new ArrayList<>();
     List<RexNode> onRight = new ArrayList<>();
@@ -81,18 +88,37 @@ public final class Subqueries {
       }
       (read.length() <= width ? onLeft : onRight).add(call);
     }
-    RelNode left = expansion.apply(Plans.project(join.getLeft(), Plans.concat(Plans.fields(join.getLeft()), onLeft)));
-    RelNode right = expansion.apply(Plans.project(join.getRight(), Plans.concat(Plans.fields(join.getRight()), RexUtil.shift(onRight, -width))));
-    List<RexNode> written = Plans.concat(Plans.concat(Plans.fields(join.getLeft()), onLeft), Plans.concat(RexUtil.shift(Plans.fields(join.getRight()), width), onRight));
-    RexShuttle moved = RexTrees.replacing(part -> written.contains(part) ? new RexInputRef(written.indexOf(part), part.getType()) : null);
-    RelNode joined = Plans.join(left, right, join.getJoinType(), List.of(join.getCondition().accept(moved)));
+    RelNode left =
+        expansion.apply(
+            Plans.project(join.getLeft(), Plans.concat(Plans.fields(join.getLeft()), onLeft)));
+    RelNode right =
+        expansion.apply(
+            Plans.project(
+                join.getRight(),
+                Plans.concat(Plans.fields(join.getRight()), RexUtil.shift(onRight, -width))));
+    List<RexNode> written =
+        Plans.concat(
+            Plans.concat(Plans.fields(join.getLeft()), onLeft),
+            Plans.concat(RexUtil.shift(Plans.fields(join.getRight()), width), onRight));
+    RexShuttle moved =
+        RexTrees.replacing(
+            part ->
+                written.contains(part)
+                    ? new RexInputRef(written.indexOf(part), part.getType())
+                    : null);
+    RelNode joined =
+        Plans.join(left, right, join.getJoinType(), List.of(join.getCondition().accept(moved)));
     List<RexNode> fields = Plans.fields(joined);
-    return Plans.project(joined, Plans.concat(fields.subList(0, width), Util.skip(fields, Plans.width(left))), join.getRowType());
+    return Plans.project(
+        joined,
+        Plans.concat(fields.subList(0, width), Util.skip(fields, Plans.width(left))),
+        join.getRowType());
   }
 
   private static RelNode asLateral(Join join) {
     if (join.getJoinType() != JoinRelType.LEFT) {
-      throw Diagnostic.unsupported("a subquery that reads both sides of a RIGHT or FULL join in its ON")
+      throw Diagnostic.unsupported(
+              "a subquery that reads both sides of a RIGHT or FULL join in its ON")
           .fix("swap the sides, and write LEFT JOIN")
           .toException();
     }
@@ -100,8 +126,16 @@ public final class Subqueries {
     CorrelationId id = join.getCluster().createCorrel();
     RexNode row = rex.makeCorrel(join.getLeft().getRowType(), id);
     int width = Plans.width(join.getLeft());
-    List<RexNode> outer = IntStream.range(0, width).mapToObj(field -> rex.makeFieldAccess(row, field)).toList();
-    RelNode right = Plans.filter(join.getRight(), Plans.over(List.of(join.getCondition()), Plans.concat(outer, Plans.fields(join.getRight())), rex));
-    return LogicalCorrelate.create(join.getLeft(), right, List.of(), id, ImmutableBitSet.range(width), JoinRelType.LEFT);
+    List<RexNode> outer =
+        IntStream.range(0, width).mapToObj(field -> rex.makeFieldAccess(row, field)).toList();
+    RelNode right =
+        Plans.filter(
+            join.getRight(),
+            Plans.over(
+                List.of(join.getCondition()),
+                Plans.concat(outer, Plans.fields(join.getRight())),
+                rex));
+    return LogicalCorrelate.create(
+        join.getLeft(), right, List.of(), id, ImmutableBitSet.range(width), JoinRelType.LEFT);
   }
 }

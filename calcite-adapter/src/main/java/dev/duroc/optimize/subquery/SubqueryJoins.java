@@ -33,8 +33,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * A plan, to which subqueries are joined one after another. No join repeats a row, and the plan's own
- * fields stay in front.
+ * A plan, to which subqueries are joined one after another. No join repeats a row, and the plan's
+ * own fields stay in front.
  */
 final class SubqueryJoins {
   private final UnaryOperator<RelNode> expansion;
@@ -61,7 +61,8 @@ final class SubqueryJoins {
 
   /** Expressions that read the results of their subqueries from the plan. */
   List<RexNode> replaceIn(List<RexNode> expressions) {
-    return RexTrees.replacing(part -> Subquery.of(part) == null ? null : resultOf((RexCall) part)).apply(expressions);
+    return RexTrees.replacing(part -> Subquery.of(part) == null ? null : resultOf((RexCall) part))
+        .apply(expressions);
   }
 
   /** Keeps the rows that pass a test: by a semi or anti join, if that is all that it asks. */
@@ -71,7 +72,9 @@ final class SubqueryJoins {
     Subquery subquery = Subquery.of(asked);
     boolean looksUp =
         subquery != null
-            && (subquery.form() == Subquery.Form.EXISTS || (subquery.form() == Subquery.Form.SOME && subquery.comparison().getKind() == SqlKind.EQUALS));
+            && (subquery.form() == Subquery.Form.EXISTS
+                || (subquery.form() == Subquery.Form.SOME
+                    && subquery.comparison().getKind() == SqlKind.EQUALS));
     if (looksUp && !(negated && asked.getType().isNullable())) {
       new Call((RexCall) asked).lookUp(negated ? JoinRelType.ANTI : JoinRelType.SEMI);
     } else {
@@ -103,7 +106,12 @@ final class SubqueryJoins {
       this.compared = replaceIn(subquery.compared(call));
       this.inner = expansion.apply(subquery.plan());
       List<RexNode> reads = Subqueries.readsIn(inner, part -> Subquery.Outer.indexOf(part) >= 0);
-      this.outer = new Correlation(outerPlan, reads, Lists.transform(reads, read -> subquery.outerValues(call).get(Subquery.Outer.indexOf(read))));
+      this.outer =
+          new Correlation(
+              outerPlan,
+              reads,
+              Lists.transform(
+                  reads, read -> subquery.outerValues(call).get(Subquery.Outer.indexOf(read))));
     }
 
     private Dependent rows(RelNode node) {
@@ -119,9 +127,14 @@ final class SubqueryJoins {
       };
     }
 
-    /** Joins rows, and returns the fields that this adds. The tests read {@code left} and then those. */
-    private List<RexNode> join(Dependent rows, JoinRelType how, List<RexNode> left, List<RexNode> tests) {
-      Dependent joined = new Dependent(plan, left, List.of(), false).join(rows, how, tests, outer.inOuterPlan());
+    /**
+     * Joins rows, and returns the fields that this adds. The tests read {@code left} and then
+     * those.
+     */
+    private List<RexNode> join(
+        Dependent rows, JoinRelType how, List<RexNode> left, List<RexNode> tests) {
+      Dependent joined =
+          new Dependent(plan, left, List.of(), false).join(rows, how, tests, outer.inOuterPlan());
       plan = joined.plan();
       return Util.skip(joined.fields(), left.size());
     }
@@ -130,20 +143,26 @@ final class SubqueryJoins {
       return join(oneRow, JoinRelType.LEFT, List.of(), List.of());
     }
 
-    private List<RexNode> summarize(Dependent rows, Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
+    private List<RexNode> summarize(
+        Dependent rows, Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
       return attach(outer.aggregate(rows, ImmutableBitSet.of(), functions));
     }
 
     /** Asks whether there is a row, which for IN must equal the compared values. */
     List<RexNode> lookUp(JoinRelType how) {
       boolean oneWillDo = compared.isEmpty() && outer.reads().isEmpty();
-      Dependent rows = outer.plain(rows(oneWillDo ? builder.push(inner).limit(0, 1).build() : inner));
+      Dependent rows =
+          outer.plain(rows(oneWillDo ? builder.push(inner).limit(0, 1).build() : inner));
       return join(rows, how, compared, equalities(rows));
     }
 
     private List<RexNode> equalities(Dependent rows) {
       return IntStream.range(0, compared.size())
-          .mapToObj(i -> builder.equals(new RexInputRef(i, compared.get(i).getType()), new RexInputRef(compared.size() + i, rows.fields().get(i).getType())))
+          .mapToObj(
+              i ->
+                  builder.equals(
+                      new RexInputRef(i, compared.get(i).getType()),
+                      new RexInputRef(compared.size() + i, rows.fields().get(i).getType())))
           .toList();
     }
 
@@ -152,33 +171,65 @@ final class SubqueryJoins {
       if (rows.alwaysOne()) {
         return attach(rows).get(0);
       }
-      // The value is worked out only for the outer rows that ask for it, since it may fail for others.
+      // The value is worked out only for the outer rows that ask for it, since it may fail for
+      // others.
       List<Integer> read = RelOptUtil.InputFinder.bits(rows.fields().get(0)).asList();
       List<RexNode> columns = Plans.fields(rows.plan());
       Dependent only =
           outer.aggregate(
               rows.withFields(Lists.transform(read, columns::get)),
               ImmutableBitSet.of(),
-              input -> Plans.concat(List.of(input.count()), Lists.transform(input.fields().subList(0, read.size()), field -> input.aggregateCall(SqlStdOperatorTable.ANY_VALUE, field))));
-      List<RexNode> moved = IntStream.range(0, columns.size()).mapToObj(i -> only.fields().get(1 + read.indexOf(i))).toList();
+              input ->
+                  Plans.concat(
+                      List.of(input.count()),
+                      Lists.transform(
+                          input.fields().subList(0, read.size()),
+                          field -> input.aggregateCall(SqlStdOperatorTable.ANY_VALUE, field))));
+      List<RexNode> moved =
+          IntStream.range(0, columns.size())
+              .mapToObj(i -> only.fields().get(1 + read.indexOf(i)))
+              .toList();
       RexNode count = Correlation.orZero(only.fields().get(0), rex);
-      RexNode value = Plans.nullUnless(builder.equals(count, builder.literal(1)), Plans.over(rows.fields(), moved, rex).get(0), rex);
-      return attach(only.withFields(List.of(Scalars.ONLY_VALUE.call(rex, type, List.of(value, count))))).get(0);
+      RexNode value =
+          Plans.nullUnless(
+              builder.equals(count, builder.literal(1)),
+              Plans.over(rows.fields(), moved, rex).get(0),
+              rex);
+      return attach(
+              only.withFields(List.of(Scalars.ONLY_VALUE.call(rex, type, List.of(value, count)))))
+          .get(0);
     }
 
     private RexNode array() {
-      RelNode below = inner instanceof Project project && project.getInput() instanceof Sort ? project.getInput() : inner;
+      RelNode below =
+          inner instanceof Project project && project.getInput() instanceof Sort
+              ? project.getInput()
+              : inner;
       RelCollation order = below instanceof Sort sort ? sort.getCollation() : RelCollations.EMPTY;
       Dependent rows = rows(below);
-      List<RexNode> values = below.equals(inner) ? rows.fields() : rows.evaluate(((Project) inner).getProjects());
+      List<RexNode> values =
+          below.equals(inner) ? rows.fields() : rows.evaluate(((Project) inner).getProjects());
       RelDataType elementType = requireNonNull(type.getComponentType());
-      RexNode element = values.size() == 1 ? values.get(0) : rex.makeCall(elementType, SqlStdOperatorTable.ROW, values);
+      RexNode element =
+          values.size() == 1
+              ? values.get(0)
+              : rex.makeCall(elementType, SqlStdOperatorTable.ROW, values);
       RexNode array =
           summarize(
                   rows.withFields(Plans.concat(rows.fields(), List.of(element))),
-                  input -> List.of(input.aggregateCall(ListFunction.ARRAY_AGG.operator(), input.field(rows.fields().size())).sort(input.fields(order))))
+                  input ->
+                      List.of(
+                          input
+                              .aggregateCall(
+                                  ListFunction.ARRAY_AGG.operator(),
+                                  input.field(rows.fields().size()))
+                              .sort(input.fields(order))))
               .get(0);
-      return rex.makeCall(type, SqlStdOperatorTable.COALESCE, List.of(array, rex.makeCall(type, SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, List.of())));
+      return rex.makeCall(
+          type,
+          SqlStdOperatorTable.COALESCE,
+          List.of(
+              array, rex.makeCall(type, SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, List.of())));
     }
 
     /** True if a row matches; else null if a null on either side might have; else false. */
@@ -189,36 +240,72 @@ final class SubqueryJoins {
         return found;
       }
       RexNode unsure = compared.size() == 1 ? anyNull() : anyPartialMatch();
-      return rex.makeCall(type, SqlStdOperatorTable.CASE, List.of(found, builder.literal(true), unsure, rex.makeNullLiteral(type), builder.literal(false)));
+      return rex.makeCall(
+          type,
+          SqlStdOperatorTable.CASE,
+          List.of(
+              found,
+              builder.literal(true),
+              unsure,
+              rex.makeNullLiteral(type),
+              builder.literal(false)));
     }
 
     private RexNode beyondExtremes() {
-      List<RexNode> extremes = summarize(rows(inner), input -> List.of(input.min(input.field(0)), input.max(input.field(0))));
-      return builder.call(SqlStdOperatorTable.IS_TRUE, builder.or(Lists.transform(extremes, extreme -> builder.call(subquery.comparison(), compared.get(0), extreme))));
+      List<RexNode> extremes =
+          summarize(
+              rows(inner), input -> List.of(input.min(input.field(0)), input.max(input.field(0))));
+      return builder.call(
+          SqlStdOperatorTable.IS_TRUE,
+          builder.or(
+              Lists.transform(
+                  extremes,
+                  extreme -> builder.call(subquery.comparison(), compared.get(0), extreme))));
     }
 
     private RexNode anyNull() {
-      List<RexNode> counts = summarize(rows(inner), input -> List.of(input.count(), input.count(input.field(0))));
+      List<RexNode> counts =
+          summarize(rows(inner), input -> List.of(input.count(), input.count(input.field(0))));
       return builder.and(
           builder.greaterThan(counts.get(0), builder.literal(0)),
-          builder.or(builder.isNull(compared.get(0)), builder.greaterThan(counts.get(0), counts.get(1))));
+          builder.or(
+              builder.isNull(compared.get(0)), builder.greaterThan(counts.get(0), counts.get(1))));
     }
 
     /** Only pairs with a null on one side have to be compared one by one, and those are few. */
     private RexNode anyPartialMatch() {
       Dependent rows = outer.keyed(rows(inner));
-      List<RexNode> mayMatch = Lists.transform(equalities(rows), test -> builder.call(SqlStdOperatorTable.IS_NOT_FALSE, test));
+      List<RexNode> mayMatch =
+          Lists.transform(
+              equalities(rows), test -> builder.call(SqlStdOperatorTable.IS_NOT_FALSE, test));
       RexNode rowHasNull = builder.or(Lists.transform(rows.fields(), builder::isNull));
-      Dependent withNulls = new Dependent(Plans.filter(rows.plan(), List.of(rowHasNull)), rows.fields(), rows.conditions(), false);
+      Dependent withNulls =
+          new Dependent(
+              Plans.filter(rows.plan(), List.of(rowHasNull)),
+              rows.fields(),
+              rows.conditions(),
+              false);
       RexNode nullInRow = join(withNulls, JoinRelType.LEFT_MARK, compared, mayMatch).get(0);
 
       // As a key, this test keeps the outer rows that have no null from being compared at all.
-      RelNode flagged = Plans.project(rows.plan(), Plans.concat(Plans.fields(rows.plan()), List.of(builder.literal(true))));
+      RelNode flagged =
+          Plans.project(
+              rows.plan(), Plans.concat(Plans.fields(rows.plan()), List.of(builder.literal(true))));
       RexNode flag = Plans.lastField(flagged);
-      RexNode outerHasNull = builder.or(IntStream.range(0, compared.size()).mapToObj(i -> builder.isNull(new RexInputRef(i, compared.get(i).getType()))).toList());
-      RexNode onlyIfNull = builder.equals(outerHasNull, new RexInputRef(2 * compared.size(), flag.getType()));
-      Dependent all = new Dependent(flagged, Plans.concat(rows.fields(), List.of(flag)), rows.conditions(), false);
-      return builder.or(nullInRow, join(all, JoinRelType.LEFT_MARK, compared, Plans.concat(mayMatch, List.of(onlyIfNull))).get(0));
+      RexNode outerHasNull =
+          builder.or(
+              IntStream.range(0, compared.size())
+                  .mapToObj(i -> builder.isNull(new RexInputRef(i, compared.get(i).getType())))
+                  .toList());
+      RexNode onlyIfNull =
+          builder.equals(outerHasNull, new RexInputRef(2 * compared.size(), flag.getType()));
+      Dependent all =
+          new Dependent(
+              flagged, Plans.concat(rows.fields(), List.of(flag)), rows.conditions(), false);
+      return builder.or(
+          nullInRow,
+          join(all, JoinRelType.LEFT_MARK, compared, Plans.concat(mayMatch, List.of(onlyIfNull)))
+              .get(0));
     }
   }
 }

@@ -28,12 +28,17 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** What SQL's syntax does with arrays and maps: {@code ARRAY[...]}, {@code []}, {@code ||} and ANY. */
+/**
+ * What SQL's syntax does with arrays and maps: {@code ARRAY[...]}, {@code []}, {@code ||} and ANY.
+ */
 public final class ArrayOperators {
   /** {@code ||} with an array on either side. */
-  public static final SqlFunction CONCATENATE = SpecialFunctions.of("ARRAY ||", ArrayOperators::commonArray);
+  public static final SqlFunction CONCATENATE =
+      SpecialFunctions.of("ARRAY ||", ArrayOperators::commonArray);
 
-  /** {@code (value, array, comparison)}: {@code value = ANY (array)}, with the comparison's name. */
+  /**
+   * {@code (value, array, comparison)}: {@code value = ANY (array)}, with the comparison's name.
+   */
   public static final SqlFunction ANY = SpecialFunctions.of("ANY", ArrayOperators::truth);
 
   private ArrayOperators() {}
@@ -49,23 +54,42 @@ public final class ArrayOperators {
       return Optional.of(routine(byKey ? "entry" : "element").at(span).call(rex, type, operands));
     } else if (call.getOperator().equals(CONCATENATE)) {
       List<RexNode> arrays =
-          Lists.transform(operands, side -> depth(side.getType()) == depth(type) || RexLiteral.isNullLiteral(side) ? Casts.implement(rex, side, type, span) : construct(List.of(side), type, rex, span));
-      return Optional.of(routine("concatenate").binding(Representation.of(type)).acceptingNulls().call(rex, type, arrays));
+          Lists.transform(
+              operands,
+              side ->
+                  depth(side.getType()) == depth(type) || RexLiteral.isNullLiteral(side)
+                      ? Casts.implement(rex, side, type, span)
+                      : construct(List.of(side), type, rex, span));
+      return Optional.of(
+          routine("concatenate")
+              .binding(Representation.of(type))
+              .acceptingNulls()
+              .call(rex, type, arrays));
     } else if (call.getOperator().equals(ANY)) {
       RelDataType common = commonArray(rex.getTypeFactory(), RexUtil.types(operands.subList(0, 2)));
-      RexNode value = Casts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
-      SqlKind comparison = SqlKind.valueOf(RexLiteral.stringValue(operands.get(2)));
-      return Optional.of(routine("any").binding(comparison).acceptingNulls().call(rex, type, List.of(value, Casts.implement(rex, operands.get(1), common, span))));
+      RexNode value =
+          Casts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
+      SqlKind comparison = SqlKind.valueOf(requireNonNull(RexLiteral.stringValue(operands.get(2))));
+      return Optional.of(
+          routine("any")
+              .binding(comparison)
+              .acceptingNulls()
+              .call(
+                  rex, type, List.of(value, Casts.implement(rex, operands.get(1), common, span))));
     }
     return Optional.empty();
   }
 
-  private static RexNode construct(List<RexNode> elements, RelDataType type, RexBuilder rex, Span span) {
+  private static RexNode construct(
+      List<RexNode> elements, RelDataType type, RexBuilder rex, Span span) {
     RelDataType elementType = requireNonNull(type.getComponentType());
     return routine("array")
         .binding(Representation.of(type))
         .acceptingNulls()
-        .call(rex, type, Lists.transform(elements, element -> Casts.implement(rex, element, elementType, span)));
+        .call(
+            rex,
+            type,
+            Lists.transform(elements, element -> Casts.implement(rex, element, elementType, span)));
   }
 
   private static Routine routine(String method) {
@@ -91,9 +115,11 @@ public final class ArrayOperators {
   private static RelDataType commonArray(RelDataTypeFactory types, List<RelDataType> parts) {
     int depth = Math.max(1, parts.stream().mapToInt(ArrayOperators::depth).max().orElse(1));
     List<RelDataType> elements =
-        Lists.transform(parts, part -> depth(part) == depth ? requireNonNull(part.getComponentType()) : part);
+        Lists.transform(
+            parts, part -> depth(part) == depth ? requireNonNull(part.getComponentType()) : part);
     RelDataType element = Choices.commonType("an array", types, elements);
-    return types.createTypeWithNullability(types.createArrayType(types.createTypeWithNullability(element, true), -1), true);
+    return types.createTypeWithNullability(
+        types.createArrayType(types.createTypeWithNullability(element, true), -1), true);
   }
 
   public static Object array(Representation held, @Nullable Object... elements) {
@@ -101,21 +127,26 @@ public final class ArrayOperators {
   }
 
   public static @Nullable Object element(Object array, long position) {
-    return position < 1 || position > Elements.count(array) ? null : Iterables.get(Elements.of(array), (int) position - 1);
+    return position < 1 || position > Elements.count(array)
+        ? null
+        : Iterables.get(Elements.of(array), (int) position - 1);
   }
 
   public static @Nullable Object entry(Object map, String key) {
     return map instanceof Map<?, ?> entries ? entries.get(key) : null;
   }
 
-  public static @Nullable Object concatenate(Representation held, @Nullable Object left, @Nullable Object right) {
+  public static @Nullable Object concatenate(
+      Representation held, @Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
       return left == null ? right : left;
     }
-    return Elements.array(held, Lists.newArrayList(Iterables.concat(Elements.of(left), Elements.of(right))));
+    return Elements.array(
+        held, Lists.newArrayList(Iterables.concat(Elements.of(left), Elements.of(right))));
   }
 
-  public static @Nullable Boolean any(SqlKind comparison, @Nullable Object value, @Nullable Object array) {
+  public static @Nullable Boolean any(
+      SqlKind comparison, @Nullable Object value, @Nullable Object array) {
     if (array == null) {
       return null;
     }

@@ -45,9 +45,9 @@ public final class Casts {
       return builder.makeNullLiteral(type);
     }
     if (ContainerCasts.between(operand.getType(), type).isPresent()) {
- return builder.makeAbstractCast(at, type, operand, false);
-}
- if (!exists(ValueKind.of(operand.getType()), ValueKind.of(type))) {
+      return builder.makeAbstractCast(at, type, operand, false);
+    }
+    if (!exists(ValueKind.of(operand.getType()), ValueKind.of(type))) {
       throw Diagnostic.error(
               ErrorCode.TYPE_MISMATCH,
               "cannot cast " + TypeNames.of(operand.getType()) + " to " + TypeNames.of(type))
@@ -77,7 +77,8 @@ public final class Casts {
   public static @Nullable Object constant(RexNode node) {
     if (node instanceof RexCall cast
         && cast.getKind() == SqlKind.CAST
-        && cast.operandCount() == 1 && ValueKind.of(cast.getType()) != ValueKind.OTHER) {
+        && cast.operandCount() == 1
+        && ValueKind.of(cast.getType()) != ValueKind.OTHER) {
       RexNode operand = cast.getOperands().get(0);
       Object value = constant(operand);
       return value == null
@@ -110,7 +111,11 @@ public final class Casts {
     }
     if (!exists(ValueKind.of(own), ValueKind.of(type))) {
       return ContainerCasts.implement(builder, operand, type, span)
-          .orElseThrow(() -> Diagnostic.unsupported("a cast from " + own + " to " + type).at(span).toException());
+          .orElseThrow(
+              () ->
+                  Diagnostic.unsupported("a cast from " + own + " to " + type)
+                      .at(span)
+                      .toException());
     }
     Conversion conversion = Conversion.between(own, type);
     try {
@@ -213,7 +218,9 @@ public final class Casts {
               DurocTypeSystem.isUnconstrained(to)
                   || (to.getScale() == from.getScale() && to.getPrecision() >= from.getPrecision());
           case INTEGER, TIME, TIMESTAMP -> to.getPrecision() >= from.getPrecision();
-          case OTHER -> ContainerCasts.between(from, to).isEmpty() || SqlTypeUtil.equalSansNullability(from, to);
+          case OTHER ->
+              ContainerCasts.between(from, to).isEmpty()
+                  || SqlTypeUtil.equalSansNullability(from, to);
           default -> true;
         };
   }

@@ -43,7 +43,8 @@ public final class Choices {
       return ValueKind.TEXT.toType(types);
     }
     if (kinds.equals(List.of(ValueKind.OTHER))) {
-      return Optional.ofNullable(types.leastRestrictive(typed)).orElseThrow(() -> mixed(name, kinds));
+      return Optional.ofNullable(types.leastRestrictive(typed))
+          .orElseThrow(() -> mixed(name, kinds));
     }
     ValueKind common =
         Arrays.stream(ValueKind.values())

@@ -55,7 +55,10 @@ public final class ContainerCasts {
   private record OfRow(ImmutableList<Cast> fields) implements Cast {
     @Override
     public Object apply(Object row) {
-      return new Tuple(IntStream.range(0, fields.size()).mapToObj(i -> unlessNull(fields.get(i), ((Tuple) row).get(i))).toArray());
+      return new Tuple(
+          IntStream.range(0, fields.size())
+              .mapToObj(i -> unlessNull(fields.get(i), ((Tuple) row).get(i)))
+              .toArray());
     }
   }
 
@@ -73,7 +76,8 @@ public final class ContainerCasts {
   private record ToText(Cast element) implements Cast {
     @Override
     public Object apply(Object array) {
-      return TypedText.array(array, each -> (String) element.apply(each), element instanceof ToText);
+      return TypedText.array(
+          array, each -> (String) element.apply(each), element instanceof ToText);
     }
   }
 
@@ -83,15 +87,21 @@ public final class ContainerCasts {
   static Optional<Cast> between(RelDataType from, RelDataType to) {
     RelDataType element = to.getComponentType();
     if (element != null && (from.getComponentType() != null || SqlTypeUtil.isCharacter(from))) {
-      return ofPart(Objects.requireNonNullElse(from.getComponentType(), from), element).map(cast -> new OfArray(Representation.of(to), cast));
+      return ofPart(Objects.requireNonNullElse(from.getComponentType(), from), element)
+          .map(cast -> new OfArray(Representation.of(to), cast));
     } else if (Elements.isPlainArray(from) && SqlTypeUtil.isCharacter(to)) {
       return ofPart(requireNonNull(from.getComponentType()), to).map(ToText::new);
     } else if (from.isStruct() && to.isStruct() && from.getFieldCount() == to.getFieldCount()) {
       ImmutableList<Cast> fields =
-          Streams.zip(from.getFieldList().stream(), to.getFieldList().stream(), (a, b) -> ofPart(a.getType(), b.getType()))
+          Streams.zip(
+                  from.getFieldList().stream(),
+                  to.getFieldList().stream(),
+                  (a, b) -> ofPart(a.getType(), b.getType()))
               .flatMap(Optional::stream)
               .collect(toImmutableList());
-      return fields.size() == to.getFieldCount() ? Optional.of(new OfRow(fields)) : Optional.empty();
+      return fields.size() == to.getFieldCount()
+          ? Optional.of(new OfRow(fields))
+          : Optional.empty();
     }
     return Optional.empty();
   }
@@ -100,13 +110,20 @@ public final class ContainerCasts {
     if (SqlTypeUtil.equalSansNullability(from, to) || from.getSqlTypeName() == SqlTypeName.NULL) {
       return Optional.of(new Same());
     }
-    return Casts.exists(ValueKind.of(from), ValueKind.of(to)) ? Optional.of(new OfScalar(Conversion.between(from, to))) : between(from, to);
+    return Casts.exists(ValueKind.of(from), ValueKind.of(to))
+        ? Optional.of(new OfScalar(Conversion.between(from, to)))
+        : between(from, to);
   }
 
   /** The cast in terms that the engine knows, if it is one of these. */
   static Optional<RexNode> implement(RexBuilder rex, RexNode operand, RelDataType type, Span span) {
     return between(operand.getType(), type)
-        .map(cast -> Routine.of("CAST", ContainerCasts.class, "convert").binding(cast).at(span).call(rex, type, List.of(operand)));
+        .map(
+            cast ->
+                Routine.of("CAST", ContainerCasts.class, "convert")
+                    .binding(cast)
+                    .at(span)
+                    .call(rex, type, List.of(operand)));
   }
 
   public static Object convert(Cast cast, Object value) {
@@ -124,7 +141,10 @@ public final class ContainerCasts {
     int end = 0;
     for (; element.find(); end = element.end()) {
       String bare = element.group(2);
-      elements.add(bare == null ? element.group(1).replaceAll("\\\\(.)", "$1") : bare.equalsIgnoreCase("NULL") ? null : bare);
+      elements.add(
+          bare == null
+              ? element.group(1).replaceAll("\\\\(.)", "$1")
+              : bare.equalsIgnoreCase("NULL") ? null : bare);
     }
     if (end < inside.length() || inside.equals(text.strip())) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "cannot read `" + text + "` as an array")

@@ -12,6 +12,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueOrder;
 import dev.duroc.value.ValueText;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -62,7 +63,10 @@ public enum ListFunction implements NamedAggregate.Definition {
         switch (this) {
           case ARRAY_AGG, COLLECT_LIST -> types.createArrayType(first, -1);
           case STRING_AGG -> types.createSqlType(SqlTypeName.VARCHAR);
-          case PERCENTILE_CONT -> fraction && SqlTypeUtil.isNumeric(first) ? types.createSqlType(SqlTypeName.DOUBLE) : null;
+          case PERCENTILE_CONT ->
+              fraction && SqlTypeUtil.isNumeric(first)
+                  ? types.createSqlType(SqlTypeName.DOUBLE)
+                  : null;
           case PERCENTILE_DISC -> fraction ? first : null;
           case MODE, MIN_BY, MAX_BY -> first;
           case BIT_AND, BIT_OR -> SqlTypeUtil.isIntType(first) ? first : null;
@@ -87,14 +91,16 @@ public enum ListFunction implements NamedAggregate.Definition {
    */
   public @Nullable Object apply(List<Tuple> all, Representation held) {
     int needed = skipsNulls() ? 0 : 1;
-    List<Tuple> rows = this == ARRAY_AGG ? all : all.stream().filter(row -> row.get(needed) != null).toList();
+    List<Tuple> rows =
+        this == ARRAY_AGG ? all : all.stream().filter(row -> row.get(needed) != null).toList();
     if (rows.isEmpty()) {
       return null;
     }
     Comparator<Tuple> byKey = (left, right) -> ValueOrder.compare(left.get(1), right.get(1));
     LongStream bits = rows.stream().mapToLong(row -> number(row, 0).longValue());
     return switch (this) {
-      case ARRAY_AGG, COLLECT_LIST -> Elements.array(held, Lists.transform(rows, row -> row.get(0)));
+      case ARRAY_AGG, COLLECT_LIST ->
+          Elements.array(held, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
       case STRING_AGG -> joined(rows);
       case PERCENTILE_CONT, PERCENTILE_DISC -> rows.get(0).get(1) == null ? null : percentile(rows);
       case MODE -> commonest(rows);

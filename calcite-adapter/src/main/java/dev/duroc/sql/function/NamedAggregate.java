@@ -20,7 +20,9 @@ import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.util.Optionality;
 
-/** An aggregate function that Calcite knows nothing of. The optimiser reduces it to simpler ones. */
+/**
+ * An aggregate function that Calcite knows nothing of. The optimiser reduces it to simpler ones.
+ */
 public final class NamedAggregate extends SqlAggFunction {
   /** What the function means. */
   public sealed interface Definition extends Serializable permits ListFunction, Regression {
@@ -38,13 +40,22 @@ public final class NamedAggregate extends SqlAggFunction {
   }
 
   private static final ImmutableMap<String, NamedAggregate> BY_NAME =
-      Stream.<Definition>concat(Arrays.stream(ListFunction.values()), Arrays.stream(Regression.values()))
+      Stream.<Definition>concat(
+              Arrays.stream(ListFunction.values()), Arrays.stream(Regression.values()))
           .collect(ImmutableMap.toImmutableMap(Definition::name, NamedAggregate::new));
 
   private final Definition definition;
 
   private NamedAggregate(Definition definition) {
-    super(definition.name(), null, SqlKind.OTHER_FUNCTION, null, null, OperandTypes.VARIADIC, SqlFunctionCategory.SYSTEM, false, false, Optionality.OPTIONAL);
+    super(
+        definition.name(),
+        null,
+        SqlKind.OTHER_FUNCTION, binding -> typeOf(definition, binding), null,
+        OperandTypes.VARIADIC,
+        SqlFunctionCategory.SYSTEM,
+        false,
+        false,
+        Optionality.OPTIONAL);
     this.definition = definition;
   }
 
@@ -56,15 +67,15 @@ public final class NamedAggregate extends SqlAggFunction {
     return definition;
   }
 
-  @Override
-  public RelDataType inferReturnType(SqlOperatorBinding binding) {
+  private static RelDataType typeOf(Definition definition, SqlOperatorBinding binding) {
     RelDataTypeFactory types = binding.getTypeFactory();
     RelDataType type =
         definition
             .resultType(types, binding.collectOperandTypes())
             .orElseThrow(
                 () ->
-                    Diagnostic.error(ErrorCode.TYPE_MISMATCH, getName() + " cannot take these arguments")
+                    Diagnostic.error(
+                            ErrorCode.TYPE_MISMATCH, definition.name() + " cannot take these arguments")
                         .fix("write `" + definition.usage() + "`")
                         .toException());
     return types.createTypeWithNullability(type, true);

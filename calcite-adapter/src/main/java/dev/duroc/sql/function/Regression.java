@@ -36,7 +36,14 @@ public enum Regression implements NamedAggregate.Definition {
   }
 
   /** The statistic of {@code n} pairs, given the sums of their members and of the products. */
-  public static @Nullable Double of(Regression statistic, long n, BigDecimal y, BigDecimal x, BigDecimal yy, BigDecimal xx, BigDecimal xy) {
+  public static @Nullable Double of(
+      Regression statistic,
+      long n,
+      BigDecimal y,
+      BigDecimal x,
+      BigDecimal yy,
+      BigDecimal xx,
+      BigDecimal xy) {
     double spreadX = centred(n, xx, x, x);
     double spreadY = centred(n, yy, y, y);
     double together = centred(n, xy, x, y);
@@ -48,7 +55,8 @@ public enum Regression implements NamedAggregate.Definition {
           case REGR_AVGX -> x.doubleValue() / n;
           case REGR_AVGY -> y.doubleValue() / n;
           case REGR_INTERCEPT -> (y.doubleValue() - x.doubleValue() * together / spreadX) / n;
-          case REGR_R2 -> spreadY == 0 && spreadX != 0 ? 1 : together * together / (spreadX * spreadY);
+          case REGR_R2 ->
+              spreadY == 0 && spreadX != 0 ? 1 : together * together / (spreadX * spreadY);
           case REGR_SLOPE -> together / spreadX;
           case REGR_SXX -> spreadX;
           case REGR_SXY -> together;

@@ -36,34 +36,59 @@ public final class Series {
     RelDataTypeFactory types = binding.getTypeFactory();
     List<RelDataType> arguments = binding.collectOperandTypes();
     boolean timed = arguments.size() == 3 && SqlTypeUtil.isInterval(arguments.get(2));
-    RelDataType value = timed ? types.createSqlType(SqlTypeName.TIMESTAMP) : Choices.commonType(FUNCTION.getName(), types, arguments);
-    if (arguments.size() < 2 || arguments.size() > 3 || !(timed || SqlTypeUtil.isExactNumeric(value))) {
+    RelDataType value =
+        timed
+            ? types.createSqlType(SqlTypeName.TIMESTAMP)
+            : Choices.commonType(FUNCTION.getName(), types, arguments);
+    if (arguments.size() < 2
+        || arguments.size() > 3
+        || !(timed || SqlTypeUtil.isExactNumeric(value))) {
       throw Diagnostic.error(ErrorCode.TYPE_MISMATCH, "GENERATE_SERIES cannot take these arguments")
-          .fix("write `GENERATE_SERIES(1, 10)`, or `GENERATE_SERIES(DATE '2024-01-01', DATE '2024-12-01', INTERVAL '1 month')`")
+          .fix(
+              "write `GENERATE_SERIES(1, 10)`, or `GENERATE_SERIES(DATE '2024-01-01', DATE '2024-12-01', INTERVAL '1 month')`")
           .toException();
     }
-    RelDataType element = SqlTypeUtil.isDecimal(value) ? DurocTypeSystem.unconstrainedDecimal(types) : value;
+    RelDataType element =
+        SqlTypeUtil.isDecimal(value) ? DurocTypeSystem.unconstrainedDecimal(types) : value;
     RelDataType row = types.builder().add("generate_series", element).nullable(false).build();
     return types.createTypeWithNullability(types.createArrayType(row, -1), true);
   }
 
-  /** The series is given its successor function as a lambda, so that {@code +} means what it does anywhere. */
+  /**
+   * The series is given its successor function as a lambda, so that {@code +} means what it does
+   * anywhere.
+   */
   static RexNode implement(RexCall call, RexBuilder rex, Span span) {
     RelDataType row = requireNonNull(call.getType().getComponentType());
     RelDataType type = row.getFieldList().get(0).getType();
     List<RexNode> operands = call.getOperands();
     RexNode step = operands.size() == 3 ? operands.get(2) : rex.makeExactLiteral(BigDecimal.ONE);
     RexNode value = rex.makeFieldAccess(new RexInputRef(0, row), 0);
-    RexNode next = ScalarFunction.named("+").call(rex, new SourcePosition(span), type, List.of(value, new RexInputRef(1, step.getType())));
+    RexNode next =
+        ScalarFunction.named("+")
+            .call(
+                rex,
+                new SourcePosition(span),
+                type,
+                List.of(value, new RexInputRef(1, step.getType())));
     return Routine.of(FUNCTION.getName(), Series.class, "of")
         .at(span)
-        .call(rex, call.getType(), List.of(Casts.implement(rex, operands.get(0), type, span), Casts.implement(rex, operands.get(1), type, span), step, Lambda.of(rex, next, List.of(step))));
+        .call(
+            rex,
+            call.getType(),
+            List.of(
+                Casts.implement(rex, operands.get(0), type, span),
+                Casts.implement(rex, operands.get(1), type, span),
+                step,
+                Lambda.of(rex, next, List.of(step))));
   }
 
   public static Bag of(Object first, Object last, Object step, TupleFunction successor) {
     int direction = Integer.signum(ValueOrder.compare(successor.apply(Tuple.of(first)), first));
     if (direction == 0) {
-      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "the step of GENERATE_SERIES cannot be " + step).toException();
+      throw Diagnostic.error(
+              ErrorCode.OUT_OF_RANGE, "the step of GENERATE_SERIES cannot be " + step)
+          .toException();
     }
     return Bag.lazily(
         () ->

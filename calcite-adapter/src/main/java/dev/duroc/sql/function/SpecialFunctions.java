@@ -16,10 +16,11 @@ import org.apache.calcite.sql.type.SqlReturnTypeInference;
 public final class SpecialFunctions {
   /**
    * {@code (array)}: in a projection, each element in turn, so that a row gives several. Arrays in
-   * one projection go side by side, the shorter ones ending in nulls. A map's elements are tuples of
-   * a key and a value.
+   * one projection go side by side, the shorter ones ending in nulls. A map's elements are tuples
+   * of a key and a value.
    */
-  public static final SqlFunction EACH = of("EACH", binding -> elementType(binding.getOperandType(0), binding.getTypeFactory()));
+  public static final SqlFunction EACH =
+      of("EACH", binding -> elementType(binding.getOperandType(0), binding.getTypeFactory()));
 
   /** UNNEST in a SELECT list: {@link #EACH}, but a tuple of one field is just that field. */
   public static final SqlFunction UNNEST =
@@ -27,7 +28,9 @@ public final class SpecialFunctions {
           "UNNEST",
           binding -> {
             RelDataType element = EACH.inferReturnType(binding);
-            return element.isStruct() && element.getFieldCount() == 1 ? element.getFieldList().get(0).getType() : element;
+            return element.isStruct() && element.getFieldCount() == 1
+                ? element.getFieldList().get(0).getType()
+                : element;
           });
 
   /** Beside {@link #EACH}, the position of the element, from 1. */
@@ -46,9 +49,11 @@ public final class SpecialFunctions {
   static RelDataType elementType(RelDataType container, RelDataTypeFactory types) {
     RelDataType element = container.getComponentType();
     if (container instanceof MapSqlType map) {
-      element = types.builder().add("key", map.getKeyType()).add("value", map.getValueType()).build();
+      element =
+          types.builder().add("key", map.getKeyType()).add("value", map.getValueType()).build();
     } else if (element == null) {
-      throw Diagnostic.error(ErrorCode.TYPE_MISMATCH, "expected an array, and this is " + TypeNames.of(container))
+      throw Diagnostic.error(
+              ErrorCode.TYPE_MISMATCH, "expected an array, and this is " + TypeNames.of(container))
           .fix("make one with `ARRAY[1, 2]` or `STRING_TO_ARRAY(text, ',')`")
           .toException();
     }

@@ -1,9 +1,11 @@
 package dev.duroc.translate.pig;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.FileScan;
-import dev.duroc.catalog.Table;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Clauses;
 import dev.duroc.sql.Query;
@@ -22,8 +24,6 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +112,9 @@ final class Translation {
 
   private void refuseSubqueries(RelNode node) {
     for (RexNode call : RexTrees.find(node, part -> Subquery.of(part) != null)) {
-      throw Terms.refusal("a subquery").at(clause(requireNonNull(Subquery.of(call)).plan(), Clauses.Clause.SELECT)).toException();
+      throw Terms.refusal("a subquery")
+          .at(clause(requireNonNull(Subquery.of(call)).plan(), Clauses.Clause.SELECT))
+          .toException();
     }
     node.getInputs().forEach(this::refuseSubqueries);
   }

@@ -34,7 +34,7 @@ public final class PartitionedExchange extends Exchange {
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
     super(id, store);
     this.partitionCount = partitionCount;
- this.partitions = Stream.<List<Page>>generate(ArrayList::new).limit(partitionCount).toList();
+    this.partitions = Stream.<List<Page>>generate(ArrayList::new).limit(partitionCount).toList();
   }
 
   public int partitionCount() {
@@ -71,7 +71,9 @@ public final class PartitionedExchange extends Exchange {
 
   /** The pages of the partitions in {@code [from, to)}, from the stages that have ended. */
   public List<Page> pages(int from, int to) {
-    return to == from + 1 ? Collections.unmodifiableList(partitions.get(from)) : partitions.subList(from, to).stream().flatMap(List::stream).toList();
+    return to == from + 1
+        ? Collections.unmodifiableList(partitions.get(from))
+        : partitions.subList(from, to).stream().flatMap(List::stream).toList();
   }
 
   /** The size of the partitions in {@code [from, to)}. */

@@ -8,7 +8,10 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Folds the different values of each frame. A frame that only extends the one before goes on from it. */
+/**
+ * Folds the different values of each frame. A frame that only extends the one before goes on from
+ * it.
+ */
 final class DistinctFold {
   private final FoldKind kind;
   private final IntFunction<@Nullable Object> values;
@@ -24,7 +27,10 @@ final class DistinctFold {
   }
 
   @Nullable Object fold(List<Frames.Rows> frame) {
-    if (frame.size() == 1 && folded.size() == 1 && frame.get(0).from() == folded.get(0).from() && frame.get(0).to() >= folded.get(0).to()) {
+    if (frame.size() == 1
+        && folded.size() == 1
+        && frame.get(0).from() == folded.get(0).from()
+        && frame.get(0).to() >= folded.get(0).to()) {
       add(new Frames.Rows(folded.get(0).to(), frame.get(0).to()));
     } else {
       seen.clear();

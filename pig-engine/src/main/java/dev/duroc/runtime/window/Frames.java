@@ -45,7 +45,8 @@ public record Frames(Windowed.Frame frame, int key, boolean descending, boolean 
     return switch (bound.kind()) {
       case START -> 0;
       case END -> partition.size();
-      case GROUPS -> partition.groupStart(partition.peerGroup(row) + bound.amount() + (end ? 1 : 0));
+      case GROUPS ->
+          partition.groupStart(partition.peerGroup(row) + bound.amount() + (end ? 1 : 0));
       case ROWS ->
           (int) Math.max(0, Math.min(partition.size(), row + bound.amount() + (end ? 1 : 0)));
       case VALUE -> search(partition.field(row, (int) bound.amount()), end, partition);

@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** The rows of a partition that a function counts: all, or under IGNORE NULLS those with a value. */
+/**
+ * The rows of a partition that a function counts: all, or under IGNORE NULLS those with a value.
+ */
 final class Presence {
   private final int[] rows;
 

@@ -19,13 +19,21 @@ import org.jspecify.annotations.Nullable;
  * @param arguments fields of the partition's rows
  */
 public record WindowFunction(
-    SqlKind kind, @Nullable FoldKind fold, ImmutableList<Integer> arguments, Windowed.Taking taking, Frames frames)
+    SqlKind kind,
+    @Nullable FoldKind fold,
+    ImmutableList<Integer> arguments,
+    Windowed.Taking taking,
+    Frames frames)
     implements Serializable {
 
   /** The result for each row of a partition, to be asked for in order. */
   IntFunction<@Nullable Object> over(Partition rows) {
     if (fold != null && taking == Windowed.Taking.DISTINCT) {
-      DistinctFold values = new DistinctFold(fold, row -> input(rows, row), row -> new Tuple(arguments.stream().map(field -> rows.field(row, field)).toArray()));
+      DistinctFold values =
+          new DistinctFold(
+              fold,
+              row -> input(rows, row),
+              row -> new Tuple(arguments.stream().map(field -> rows.field(row, field)).toArray()));
       return row -> values.fold(frames.of(rows, row));
     } else if (fold != null) {
       FoldTree tree = new FoldTree(fold, rows.size(), row -> input(rows, row));
@@ -43,13 +51,19 @@ public record WindowFunction(
   }
 
   private IntFunction<@Nullable Object> ofAnotherRow(Partition rows) {
-    Presence counted = new Presence(rows.size(), row -> taking == Windowed.Taking.ALL || argument(rows, row, 0) != null);
+    Presence counted =
+        new Presence(
+            rows.size(), row -> taking == Windowed.Taking.ALL || argument(rows, row, 0) != null);
     IntFunction<@Nullable Object> valueAt = row -> row < 0 ? null : argument(rows, row, 0);
     return switch (kind) {
       case LAG -> row -> shifted(rows, counted, row, -1);
       case LEAD -> row -> shifted(rows, counted, row, 1);
       case FIRST_VALUE -> row -> valueAt.apply(counted.nth(frames.of(rows, row), 1));
-      case NTH_VALUE -> row -> valueAt.apply(counted.nth(frames.of(rows, row), Objects.requireNonNullElse(count(rows, row, 1), 0L)));
+      case NTH_VALUE ->
+          row ->
+              valueAt.apply(
+                  counted.nth(
+                      frames.of(rows, row), Objects.requireNonNullElse(count(rows, row, 1), 0L)));
       case LAST_VALUE -> row -> valueAt.apply(counted.last(frames.of(rows, row)));
       default -> throw Diagnostic.unsupported("the window function " + kind).toException();
     };
@@ -85,7 +99,8 @@ public record WindowFunction(
     }
     long small = size / tiles;
     long inLargeTiles = size % tiles * (small + 1);
-    return 1 + (row < inLargeTiles ? row / (small + 1) : size % tiles + (row - inLargeTiles) / small);
+    return 1
+        + (row < inLargeTiles ? row / (small + 1) : size % tiles + (row - inLargeTiles) / small);
   }
 
   private @Nullable Object shifted(Partition rows, Presence counted, int row, int direction) {
