@@ -1,6 +1,5 @@
 package dev.duroc.optimize;
 
-
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.Casts;

@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Algebra;

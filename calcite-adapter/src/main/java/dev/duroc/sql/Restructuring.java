@@ -72,6 +72,7 @@ final class Restructuring {
         levels.element().inFrom = false;
       }
       restructure(tokens, levels.element());
+      KeywordCalls.respell(tokens, this::spell);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.duroc.optimize.join;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
@@ -62,6 +61,9 @@ final class KeyCounts {
   }
 
   private JoinGraph.Input inputOf(int field) {
-    return graph.inputs().stream().filter(input -> input.fields().get(field)).findFirst().orElseThrow();
+    return graph.inputs().stream()
+        .filter(input -> input.fields().get(field))
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -3,7 +3,6 @@ package dev.duroc.sql.function;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;

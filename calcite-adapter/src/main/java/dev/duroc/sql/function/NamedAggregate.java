@@ -50,7 +50,9 @@ public final class NamedAggregate extends SqlAggFunction {
     super(
         definition.name(),
         null,
-        SqlKind.OTHER_FUNCTION, binding -> typeOf(definition, binding), null,
+        SqlKind.OTHER_FUNCTION,
+        binding -> typeOf(definition, binding),
+        null,
         OperandTypes.VARIADIC,
         SqlFunctionCategory.SYSTEM,
         false,
@@ -75,7 +77,8 @@ public final class NamedAggregate extends SqlAggFunction {
             .orElseThrow(
                 () ->
                     Diagnostic.error(
-                            ErrorCode.TYPE_MISMATCH, definition.name() + " cannot take these arguments")
+                            ErrorCode.TYPE_MISMATCH,
+                            definition.name() + " cannot take these arguments")
                         .fix("write `" + definition.usage() + "`")
                         .toException());
     return types.createTypeWithNullability(type, true);
