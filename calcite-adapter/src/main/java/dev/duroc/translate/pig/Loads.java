@@ -72,7 +72,7 @@ final class Loads {
     List<String> fields =
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
     Relation loaded =
-        new Relation(script.assign(table.name(), load), fields, columns, List.of(), table);
+        new Relation(script.load(table.name(), load), fields, columns, List.of(), table);
     if (table.preview().blankLines()) {
       loaded = withoutBlankLines(loaded, format, declared, scan.location().span(), script);
     }
@@ -81,7 +81,7 @@ final class Loads {
 
   /** The lines of a table's files, of which there is at least one if they have a header. */
   static String lines(Table table, Script script) {
-    return script.assign(
+    return script.load(
         "file_lines",
         new Operator.Load(
             Span.NOWHERE,

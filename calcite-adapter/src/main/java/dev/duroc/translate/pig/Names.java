@@ -35,6 +35,11 @@ final class Names {
     return unique(Lexicon.isAlias(name) ? name : plural(name));
   }
 
+  /** Lets a name be handed out again. */
+  void release(String name) {
+    taken.remove(name);
+  }
+
   /** The name in the letters that Pig allows. It may still be a keyword. */
   static String sanitized(String name) {
     String plain = StringUtils.stripAccents(name).replaceAll("[^A-Za-z0-9_]+", "_");

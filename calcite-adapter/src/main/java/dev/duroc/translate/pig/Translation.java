@@ -2,6 +2,7 @@ package dev.duroc.translate.pig;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
@@ -11,8 +12,11 @@ import dev.duroc.sql.Clauses;
 import dev.duroc.sql.Query;
 import dev.duroc.sqltext.Token;
 import dev.duroc.translate.pig.expression.Terms;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -34,12 +38,12 @@ final class Translation {
   private final Query query;
   private final Script script;
 
-  Translation(Query query) {
+  Translation(Query query, Script script) {
     this.query = query;
-    this.script = new Script(new UserComments(query.text()));
+    this.script = script;
   }
 
-  String run(@Nullable String store) {
+  Relation run(String name, @Nullable List<String> columns) {
     refuseSubqueries(query.plan());
     for (RelDataTypeField column : query.plan().getRowType().getFieldList()) {
       if (SqlTypeUtil.isInterval(column.getType())) {
@@ -49,12 +53,25 @@ final class Translation {
             .toException();
       }
     }
-    Relation rows = translate(query.plan(), Demand.ofResult(query.plan().getRowType()));
-    return script.finish(rows.settle("selected", script).alias(), store);
+    Demand demand = Demand.ofResult(query.plan().getRowType());
+    Relation rows =
+        translate(query.plan(), columns == null ? demand : demand.inspecting(demand.used()));
+    if (columns != null) {
+      SortedMap<Integer, Relation.Column> named = new TreeMap<>();
+      rows.columns()
+          .forEach((i, column) -> named.put(i, new Relation.Column(columns.get(i), column.term())));
+      rows = rows.with(named);
+    }
+    rows = rows.settle("selected", script);
+    return rows.as(script.conclude(rows.alias(), name));
   }
 
   Relation translate(RelNode node, Demand demand) {
-    if (node instanceof FileScan scan) {
+    if (node instanceof NamedRows named) {
+      return named
+          .rows()
+          .with(new TreeMap<>(Maps.filterKeys(named.rows().columns(), demand.used()::get)));
+    } else if (node instanceof FileScan scan) {
       Table table = query.tables().get(scan);
       if (table == null) {
         throw Terms.refusal("a view that is a script").toException();
@@ -99,7 +116,7 @@ final class Translation {
 
   /** Quotes a clause above the next statement. */
   void quote(RelNode node, Clauses.Clause clause) {
-    script.quote(clause(node, clause));
+    script.quote(Quote.of(clause(node, clause)));
   }
 
   /** Whether the rows that {@code node} reads have been grouped by its own SELECT. */

@@ -32,10 +32,11 @@ final class UserComments {
     int lineEnd = clause.source().span(clause.end(), clause.end()).wholeLine().end();
     return take(
         comment ->
-            comment.start() >= clause.start()
-                ? comment.start() < lineEnd
-                : text.substring(comment.end(), clause.start()).isBlank()
-                    && text.substring(comment.wholeLine().start(), comment.start()).isBlank());
+            comment.source().equals(clause.source())
+                && (comment.start() >= clause.start()
+                    ? comment.start() < lineEnd
+                    : text.substring(comment.end(), clause.start()).isBlank()
+                        && text.substring(comment.wholeLine().start(), comment.start()).isBlank()));
   }
 
   List<String> rest() {
