@@ -11,12 +11,16 @@
   </parent>
 
   <artifactId>sqlline-config</artifactId>
-  <description>The command line, the shell and the distribution.</description>
+  <description>The command line, the shell, the server and the distribution.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.duroc</groupId>
       <artifactId>jdbc-driver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.calcite.avatica</groupId>
+      <artifactId>avatica-server</artifactId>
     </dependency>
     <dependency>
       <groupId>sqlline</groupId>

@@ -10,6 +10,7 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
+import dev.duroc.value.WatchedText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -84,12 +85,12 @@ public final class PatternFunctions {
   }
 
   public static boolean matches(String text, Pattern pattern) {
-    return pattern.matcher(text).matches();
+    return pattern.matcher(new WatchedText(text)).matches();
   }
 
   public static @Nullable String replace(String text, Pattern pattern, String replacement) {
     try {
-      return pattern.matcher(text).replaceAll(replacement);
+      return pattern.matcher(new WatchedText(text)).replaceAll(replacement);
     } catch (IllegalArgumentException | IndexOutOfBoundsException noSuchGroup) {
       return null;
     }
@@ -97,14 +98,14 @@ public final class PatternFunctions {
 
   public static @Nullable String extract(
       List<String> wholeText, String text, Pattern pattern, int group) {
-    Matcher matcher = pattern.matcher(text);
+    Matcher matcher = pattern.matcher(new WatchedText(text));
     return finds(matcher, wholeText, false) && group >= 0 && group <= matcher.groupCount()
         ? matcher.group(group)
         : null;
   }
 
   public static @Nullable Tuple extractAll(List<String> wholeText, String text, Pattern pattern) {
-    Matcher matcher = pattern.matcher(text);
+    Matcher matcher = pattern.matcher(new WatchedText(text));
     if (!finds(matcher, wholeText, true)) {
       return null;
     }
@@ -123,7 +124,7 @@ public final class PatternFunctions {
   }
 
   public static @Nullable Bag search(String text, Pattern pattern) {
-    Matcher matcher = pattern.matcher(text);
+    Matcher matcher = pattern.matcher(new WatchedText(text));
     List<Tuple> matches = new ArrayList<>();
     while (matcher.find()) {
       if (matcher.groupCount() == 0) {
@@ -148,7 +149,8 @@ public final class PatternFunctions {
     // For one plain character String.split needs no matcher.
     String source = delimiter.pattern();
     boolean plain = source.length() == 1 && ".$|^".indexOf(source.charAt(0)) < 0;
-    return new Tuple(plain ? text.split(source, limit) : delimiter.split(text, limit));
+    return new Tuple(
+        plain ? text.split(source, limit) : delimiter.split(new WatchedText(text), limit));
   }
 
   public static Bag splitAtBlanksToBag(String text) {

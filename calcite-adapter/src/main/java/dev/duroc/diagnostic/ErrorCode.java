@@ -20,6 +20,7 @@ public enum ErrorCode {
   /** Not 0A000, on which connection pools discard the connection. */
   UNSUPPORTED("42P99"),
   FORBIDDEN("42501"),
+  READ_ONLY("25006"),
   TOO_MANY_ROWS("21000"),
   BAD_VALUE("22000"),
   NULL_VALUE("22004"),

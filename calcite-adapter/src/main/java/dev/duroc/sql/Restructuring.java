@@ -73,6 +73,7 @@ final class Restructuring {
       }
       restructure(tokens, levels.element());
       KeywordCalls.respell(tokens, this::spell);
+      Escapes.respell(tokens, this::spell);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement of SQL as the user wrote it: names unresolved, queries unparsed. */
@@ -54,6 +55,9 @@ public sealed interface SqlStatement {
 
   /** {@code SHOW CREATE TABLE table} */
   record ShowCreate(Token table) implements Question {}
+
+  /** {@code SHOW KEYS [FROM table]} */
+  record ShowKeys(Optional<Token> table) implements Question {}
 
   /** {@code SHOW TABLES [LIKE 'pattern']}, {@code SHOW VIEWS} */
   record ShowTables(boolean onlyViews, String pattern) implements Question {}

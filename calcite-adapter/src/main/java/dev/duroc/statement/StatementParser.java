@@ -84,10 +84,14 @@ public final class StatementParser {
       return new SqlStatement.ShowCreate(tokens.qualifiedName());
     } else if (tokens.accept("COLUMNS", "FROM") || tokens.accept("COLUMNS", "IN")) {
       return new SqlStatement.ShowColumns(tokens.qualifiedName());
+    } else if (tokens.accept("KEYS")) {
+      boolean ofOne = tokens.accept("FROM") || tokens.accept("IN");
+      return new SqlStatement.ShowKeys(
+          ofOne ? Optional.of(tokens.qualifiedName()) : Optional.empty());
     }
     boolean views = tokens.accept("VIEWS");
     if (!views && !tokens.accept("TABLES")) {
-      throw tokens.expected("TABLES, VIEWS, COLUMNS FROM or CREATE TABLE");
+      throw tokens.expected("TABLES, VIEWS, KEYS, COLUMNS FROM or CREATE TABLE");
     }
     if (tokens.accept("IN") || tokens.accept("FROM")) {
       tokens.name();

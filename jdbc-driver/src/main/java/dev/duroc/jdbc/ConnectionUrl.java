@@ -3,6 +3,7 @@ package dev.duroc.jdbc;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.session.Host;
 import dev.duroc.session.SessionOptions;
+import dev.duroc.session.Trust;
 import java.io.OutputStream;
 import java.util.Properties;
 import java.util.regex.Matcher;
@@ -38,6 +39,6 @@ final class ConnectionUrl {
     return SessionOptions.of(
         Host.ofThisProcess(OutputStream.nullOutputStream()),
         directory.isEmpty() ? null : directory,
-        Boolean.parseBoolean(trusted));
+        Boolean.parseBoolean(trusted) ? Trust.FULL : Trust.CONFINED);
   }
 }

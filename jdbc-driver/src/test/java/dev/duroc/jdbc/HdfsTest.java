@@ -10,6 +10,7 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Host;
 import dev.duroc.session.Session;
 import dev.duroc.session.SessionOptions;
+import dev.duroc.session.Trust;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -155,7 +156,8 @@ class HdfsTest {
     Host host =
         new Host(scratch.toPath(), Map.of("HADOOP_CONF_DIR", scratch.getPath()), System.err);
     try (Session session =
-        Session.open(new SessionOptions(host, ".", false, true, Map.of(), List.of(), List.of()))) {
+        Session.open(
+            new SessionOptions(host, ".", false, Trust.FULL, 0, Map.of(), List.of(), List.of()))) {
       String script =
           "copyFromLocal here.txt there.txt\na = LOAD 'there.txt'; STORE a INTO '/copied'";
       assertThat(session.start(new Source("test", script), failure -> {}).next()).isEmpty();

@@ -50,6 +50,10 @@ public final class Database implements AutoCloseable {
     return new Namespace(lasting.catalog(), temporary.catalog(), aliases, scripts);
   }
 
+  public boolean hasTemporaryTables() {
+    return !temporary.catalog().schema().names().isEmpty();
+  }
+
   /** See {@link Catalog#doubtGuesses}. */
   public boolean doubtGuesses() {
     return lasting.catalog().doubtGuesses();
@@ -138,6 +142,7 @@ public final class Database implements AutoCloseable {
 
   /** Where a new table goes. */
   Shelf shelf(boolean isTemporary) {
+    lasting.storage().gate().admitWriting();
     return isTemporary || !hasDirectory ? temporary.shelf() : lasting;
   }
 

@@ -9,6 +9,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -16,6 +18,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +69,10 @@ final class Parameters extends RexShuttle {
     } else if (!call.isA(SqlKind.BINARY_COMPARISON)) {
       return super.visitCall(call);
     }
+    if (call.getOperands().stream().anyMatch(this::isTimestampForDate)) {
+      return call.clone(
+          call.getType(), call.getOperands().stream().map(this::asTimestamp).toList());
+    }
     List<RexNode> operands = new ArrayList<>();
     for (RexNode operand : call.getOperands()) {
       if (operand instanceof RexDynamicParam parameter
@@ -79,8 +86,25 @@ final class Parameters extends RexShuttle {
     return call.clone(call.getType(), operands);
   }
 
+  private boolean isTimestampForDate(RexNode operand) {
+    return operand instanceof RexDynamicParam parameter
+        && parameter.getType().getSqlTypeName() == SqlTypeName.DATE
+        && values.get(parameter.getIndex()) instanceof Long;
+  }
+
+  private RexNode asTimestamp(RexNode date) {
+    RelDataTypeFactory types = builder.getTypeFactory();
+    RelDataType timestamp = types.createSqlType(SqlTypeName.TIMESTAMP, 3);
+    return date instanceof RexDynamicParam parameter && isTimestampForDate(parameter)
+        ? builder.makeLiteral(values.get(parameter.getIndex()), timestamp)
+        : builder.makeCast(types.createTypeWithNullability(timestamp, true), date.accept(this));
+  }
+
   @Override
   public RexNode visitDynamicParam(RexDynamicParam parameter) {
+    if (isTimestampForDate(parameter)) {
+      return builder.makeAbstractCast(parameter.getType(), asTimestamp(parameter), false);
+    }
     Object value = values.get(parameter.getIndex());
     if (value instanceof BigDecimal && SqlTypeUtil.isIntType(parameter.getType())) {
       throw Diagnostic.error(

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.value.WatchedText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,7 @@ public final class Job implements AutoCloseable {
   }
 
   private void takeTasks() {
+    WatchedText.checkWith(this::checkCancelled);
     try {
       while (true) {
         // Rows are counted before the task is chosen, so they all come from earlier tasks.

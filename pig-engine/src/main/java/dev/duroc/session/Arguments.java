@@ -34,6 +34,12 @@ record Arguments(List<@Nullable String> texts) {
       // Any number can be compared with an integer.
       value = ValueReader.read(text, SqlTypeName.DECIMAL);
     }
+    if (name == SqlTypeName.DATE
+        && ValueReader.read(text, SqlTypeName.TIMESTAMP) instanceof Long millis
+        && millis % ValueReader.MILLIS_PER_DAY != 0) {
+      // And any timestamp with a date.
+      value = millis;
+    }
     if (value == null) {
       throw Diagnostic.error(
               ErrorCode.BAD_VALUE, "parameter " + number + " cannot be `" + text + "`")

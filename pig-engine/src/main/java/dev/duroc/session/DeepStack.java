@@ -16,12 +16,21 @@ final class DeepStack {
   /** Only the part that is used takes memory. */
   private static final long BYTES = 512L << 20;
 
+  private static final class Worker extends Thread {
+    Worker(Runnable work) {
+      super(null, work, "duroc-planner", BYTES);
+    }
+  }
+
   private DeepStack() {}
 
   /** Waits for the work to end. An interrupt is passed on to it, and stays set on the caller. */
   static <T extends @Nullable Object> T run(Supplier<T> work) {
+    if (Thread.currentThread() instanceof Worker) {
+      return Faults.explaining(work);
+    }
     FutureTask<T> result = new FutureTask<>(work::get);
-    Thread worker = new Thread(null, result, "duroc-planner", BYTES);
+    Thread worker = new Worker(result);
     worker.start();
     try {
       worker.join();

@@ -3,12 +3,14 @@ package dev.duroc.session;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Query;
 import dev.duroc.sqltext.Token;
 import dev.duroc.statement.DerivedColumns;
 import dev.duroc.statement.SqlStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -24,6 +26,8 @@ record Questions(Planner planner, Runner runner, Arguments arguments) {
       return describe(planner.sql().table(table.unquoted(), table.span()));
     } else if (question instanceof SqlStatement.ShowCreate show) {
       return declaration(show.table());
+    } else if (question instanceof SqlStatement.ShowKeys show) {
+      return keys(show.table());
     }
     SqlStatement.Ask ask = (SqlStatement.Ask) question;
     if (ask.wish() == SqlStatement.Wish.TRANSLATE) {
@@ -56,6 +60,14 @@ record Questions(Planner planner, Runner runner, Arguments arguments) {
     }
     RelDataType text = planner.types().createSqlType(SqlTypeName.VARCHAR);
     return Table.of(List.of(new Column("name", text), new Column("kind", text)), rows);
+  }
+
+  private Table keys(Optional<Token> table) {
+    // A table that is not there is an error, and not one without keys.
+    table.ifPresent(name -> planner.sql().table(name.unquoted(), name.span()));
+    Namespace namespace = planner.sql().namespace();
+    List<String> tables = table.map(it -> List.of(it.unquoted())).orElseGet(namespace::tableNames);
+    return DeclaredKeys.of(tables, namespace, planner.types());
   }
 
   private Text declaration(Token table) {

@@ -56,6 +56,7 @@ public final class Script {
   /** Runs statements until one has something to show, or the script ends. */
   public Optional<Result> next() {
     return session.inTurn(
+        cancellation,
         () -> {
           try {
             return advance();
@@ -151,6 +152,7 @@ public final class Script {
         stores.flush();
         return runSql(statement);
       }
+      session.notePigLatin();
       session.database().flush();
       if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
         stores.flush();

@@ -3,6 +3,7 @@ package dev.duroc.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -11,15 +12,19 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.engine.Engine;
 import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.memory.MemoryBudget;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
 import dev.duroc.udf.UserCode;
+import dev.duroc.value.WatchedText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +47,14 @@ public final class Session implements AutoCloseable {
   private final Supplier<Planner> planner = Suppliers.memoize(this::newPlanner);
   private final Parameters parameters;
   private final Cancellation closing = new Cancellation();
-  private final Object turn = new Object();
+  private final ReentrantLock turn = new ReentrantLock();
+  private final long memory;
   private @Nullable Engine engine;
   private volatile boolean batching;
+  private volatile boolean hasRunPigLatin;
 
   private Session(SessionOptions options) {
+    memory = options.memory();
     settings = new Settings(options.settings());
     workspace = new Workspace(options);
     userCode = new UserCode(workspace.hosting(settings));
@@ -153,15 +161,21 @@ public final class Session implements AutoCloseable {
 
   /** Runs scripts with no other thread's in between, and writes the rows that they add together. */
   public void inBatch(Runnable scripts) {
-    synchronized (turn) {
-      batching = true;
-      try {
-        scripts.run();
-      } finally {
-        batching = false;
-        runInTurn(this::settle);
-      }
-    }
+    runInTurn(
+        () -> {
+          batching = true;
+          try {
+            scripts.run();
+          } finally {
+            batching = false;
+            settle();
+          }
+        });
+  }
+
+  /** Whether a new session would do as well: no alias, setting or temporary table would be lost. */
+  public boolean isAsNew() {
+    return !hasRunPigLatin && !database.hasTemporaryTables();
   }
 
   /** What the statement COMMIT does. */
@@ -193,10 +207,28 @@ public final class Session implements AutoCloseable {
   }
 
   <T extends @Nullable Object> T inTurn(Supplier<T> work) {
-    CalciteClasses.load();
-    synchronized (turn) {
-      return DeepStack.run(work);
-    }
+    return inTurn(closing, work);
+  }
+
+  /** Cancelling ends the wait for the turn, and any regular expression that planning runs. */
+  <T extends @Nullable Object> T inTurn(Cancellation cancellation, Supplier<T> work) {
+    return DeepStack.run(
+        () -> {
+          CalciteClasses.load();
+          while (!Uninterruptibles.tryLockUninterruptibly(turn, Duration.ofMillis(50))) {
+            cancellation.check();
+          }
+          try {
+            WatchedText.checkWith(cancellation::check);
+            return work.get();
+          } finally {
+            turn.unlock();
+          }
+        });
+  }
+
+  void notePigLatin() {
+    hasRunPigLatin = true;
   }
 
   private void runInTurn(Runnable work) {
@@ -221,7 +253,8 @@ public final class Session implements AutoCloseable {
   synchronized Engine engine() {
     closing.check();
     if (engine == null) {
-      engine = new Engine();
+      int threads = Runtime.getRuntime().availableProcessors();
+      engine = memory == 0 ? new Engine() : new Engine(new MemoryBudget(memory, threads));
     }
     return engine;
   }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param data the directory that holds the tables, and that relative paths start from; null for a
  *     session with no tables
  * @param local whether a path with no scheme is local even where Hadoop is configured
- * @param trusted whether the session may leave its data directory and run code
+ * @param memory the bytes that each of its queries may use before it spills, or 0 for a share of
+ *     the heap that it has in common with other sessions
  * @param settings what {@code SET} would set; Hadoop's clients read them too
  * @param parameters Pig's parameters, each as {@code name=value}
  * @param parameterFiles files of more parameters
@@ -19,13 +20,19 @@ public record SessionOptions(
     Host host,
     @Nullable String data,
     boolean local,
-    boolean trusted,
+    Trust trust,
+    long memory,
     Map<String, String> settings,
     List<String> parameters,
     List<String> parameterFiles) {
 
   /** A session on {@code data} with no settings and no parameters. */
-  public static SessionOptions of(Host host, @Nullable String data, boolean trusted) {
-    return new SessionOptions(host, data, true, trusted, Map.of(), List.of(), List.of());
+  public static SessionOptions of(Host host, @Nullable String data, Trust trust) {
+    return new SessionOptions(host, data, true, trust, 0, Map.of(), List.of(), List.of());
+  }
+
+  public SessionOptions limitedTo(Trust newTrust, long newMemory) {
+    return new SessionOptions(
+        host, data, local, newTrust, newMemory, settings, parameters, parameterFiles);
   }
 }

@@ -35,11 +35,12 @@ final class Workspace implements AutoCloseable {
     String written = options.data();
     data = hadoopHome.orElse(local).resolve(requireNonNullElse(written, "."));
     directory = data;
-    if (options.trusted()) {
+    if (options.trust() == Trust.FULL) {
       gate = Gate.trusted();
       home = hadoopHome.orElseGet(() -> local.resolve(System.getProperty("user.home")));
     } else {
-      gate = written == null ? Gate.shut() : Gate.confinedTo(data);
+      Gate confined = written == null ? Gate.shut() : Gate.confinedTo(data);
+      gate = options.trust() == Trust.READ_ONLY ? confined.readOnly() : confined;
       home = data;
     }
     storage = new Storage(stores, gate);

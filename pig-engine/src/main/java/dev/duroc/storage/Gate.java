@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import dev.duroc.catalog.survey.Option;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one place that decides what a session may touch. A trusted session may do all that its user
- * may. A confined one stays among the visible files of its data directory, and runs no code.
+ * may. A confined one stays among the visible files of its data directory, and runs no code. A
+ * read-only one is confined, and changes no file either.
  */
 public final class Gate {
   /** The settings that a confined session may change. Others can name files, hosts or classes. */
@@ -40,23 +42,40 @@ public final class Gate {
 
   private final boolean trusted;
   private final @Nullable FilePath directory;
+  private final boolean writable;
 
-  private Gate(boolean trusted, @Nullable FilePath directory) {
+  private Gate(boolean trusted, @Nullable FilePath directory, boolean writable) {
     this.trusted = trusted;
+    this.writable = writable;
     this.directory = directory;
   }
 
   public static Gate trusted() {
-    return new Gate(true, null);
+    return new Gate(true, null, true);
   }
 
   public static Gate confinedTo(FilePath dataDirectory) {
-    return new Gate(false, dataDirectory);
+    return new Gate(false, dataDirectory, true);
   }
 
   /** The gate of a confined session that has no data directory, and so no files at all. */
   public static Gate shut() {
-    return new Gate(false, null);
+    return new Gate(false, null, true);
+  }
+
+  /** The same confinement, with no writing. */
+  public Gate readOnly() {
+    return new Gate(false, directory, false);
+  }
+
+  /** Refuses to write any file for a user, unless the session may. */
+  public void admitWriting() {
+    if (!writable) {
+      throw Diagnostic.error(ErrorCode.READ_ONLY, "nothing can be written here")
+          .because("this session is read-only, so it has no temporary tables either")
+          .fix("name a result with WITH or a Pig alias; a server writes only with `--allow-write`")
+          .toException();
+    }
   }
 
   /**
@@ -76,10 +95,14 @@ public final class Gate {
   }
 
   public void admitSetting(String key) {
-    if (!trusted && !HARMLESS_SETTINGS.contains(key)) {
+    if (!trusted && !HARMLESS_SETTINGS.contains(key) && !key.startsWith(Option.PREFIX)) {
       throw refusal(
           "setting `" + key + "` is not allowed here",
-          "this session may set " + String.join(", ", new TreeSet<>(HARMLESS_SETTINGS)));
+          "this session may set "
+              + String.join(", ", new TreeSet<>(HARMLESS_SETTINGS))
+              + " and "
+              + Option.PREFIX
+              + "*");
     }
   }
 
@@ -93,6 +116,9 @@ public final class Gate {
   void admit(FilePath path, Access access, Stores stores) throws IOException {
     if (trusted) {
       return;
+    }
+    if (access == Access.WRITE) {
+      admitWriting();
     }
     if (directory == null) {
       throw refusal("no file can be used here", "this session has no data directory");

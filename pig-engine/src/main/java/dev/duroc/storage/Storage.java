@@ -37,6 +37,10 @@ public final class Storage implements Inputs, AutoCloseable {
     this.gate = gate;
   }
 
+  public Gate gate() {
+    return gate;
+  }
+
   /** The path that a user wrote, which is taken literally and need not exist. */
   public FilePath resolve(FilePath base, String written) {
     if (written.isEmpty()) {

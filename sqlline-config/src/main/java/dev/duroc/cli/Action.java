@@ -6,6 +6,7 @@ import dev.duroc.print.Printer;
 import dev.duroc.session.Faults;
 import dev.duroc.session.Session;
 import dev.duroc.session.SessionOptions;
+import dev.duroc.session.Trust;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +91,7 @@ abstract class Action {
     String chosen = mode != null ? mode : settings.get("exectype");
     boolean local = chosen != null && ExecutionMode.isLocal(chosen, console.errors());
     return new SessionOptions(
-        console.host(), data, local, /* trusted= */ true, settings, parameters, parameterFiles);
+        console.host(), data, local, Trust.FULL, 0, settings, parameters, parameterFiles);
   }
 
   /** The session is closed on Ctrl-C too, which removes what it had half written. */

@@ -12,6 +12,7 @@ import dev.duroc.session.Script;
 import dev.duroc.session.Session;
 import dev.duroc.session.SessionOptions;
 import dev.duroc.session.Settings;
+import dev.duroc.session.Trust;
 import dev.duroc.session.Version;
 import dev.duroc.shell.Shell;
 import java.io.IOException;
@@ -188,7 +189,7 @@ final class PigCommand extends Action {
     }
     List<Source> scripts = new ArrayList<>();
     Map<String, String> settings;
-    try (Session files = Session.open(SessionOptions.of(console.host(), null, true))) {
+    try (Session files = Session.open(SessionOptions.of(console.host(), null, Trust.FULL))) {
       PigConfiguration configuration = configuration(console, files);
       settings = configuration.settings();
       (text != null ? Optional.of(new Source("-e", text)) : configuration.bootup())

@@ -13,6 +13,7 @@ import dev.duroc.session.Host;
 import dev.duroc.session.Script;
 import dev.duroc.session.Session;
 import dev.duroc.session.SessionOptions;
+import dev.duroc.session.Trust;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -99,7 +100,7 @@ class MutationTest {
     Source source = new Source("mutant.pig", mutant);
     Host host = new Host(folder, Map.of(), OutputStream.nullOutputStream());
     try (Session session =
-        Session.open(SessionOptions.of(host, folder.toString(), /* trusted= */ false))) {
+        Session.open(SessionOptions.of(host, folder.toString(), Trust.CONFINED))) {
       said.addAll(session.check(List.of(source)));
       Script script = session.start(source, failure -> said.add(failure.diagnostic()));
       Printer nowhere =

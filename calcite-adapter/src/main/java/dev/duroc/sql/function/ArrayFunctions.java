@@ -17,6 +17,7 @@ import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueOrder;
+import dev.duroc.value.WatchedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,7 @@ public final class ArrayFunctions {
   public static Tuple split(String text, String regex, String flags) {
     List<String> parts = new ArrayList<>();
     int start = 0;
-    for (Matcher gap = Regexes.compile(regex, flags).matcher(text); gap.find(); ) {
+    for (Matcher gap = Regexes.compile(regex, flags).matcher(new WatchedText(text)); gap.find(); ) {
       if (gap.end() > start && gap.start() < text.length()) {
         parts.add(text.substring(start, gap.start()));
         start = gap.end();
@@ -101,7 +102,7 @@ public final class ArrayFunctions {
 
   /** The groups of the first match, or all of it if there is no group. */
   public static @Nullable Tuple groups(String text, String regex, String flags) {
-    Matcher match = Regexes.compile(regex, flags).matcher(text);
+    Matcher match = Regexes.compile(regex, flags).matcher(new WatchedText(text));
     IntStream groups = IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount());
     return match.find() ? new Tuple(groups.mapToObj(match::group).toArray()) : null;
   }

@@ -6,6 +6,7 @@ import static dev.duroc.sql.function.ValueKind.INTEGER;
 import static dev.duroc.sql.function.ValueKind.TEXT;
 
 import com.google.common.base.CharMatcher;
+import dev.duroc.value.WatchedText;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.MatchResult;
@@ -68,7 +69,7 @@ public final class Regexes {
         regex.append(brackets > 0 ? next : next == '%' ? ".*" : next == '_' ? '.' : next);
       }
     }
-    return compile(regex.toString(), "").matcher(text).matches();
+    return compile(regex.toString(), "").matcher(new WatchedText(text)).matches();
   }
 
   public static boolean contains(String text, String regex) {
@@ -76,7 +77,7 @@ public final class Regexes {
   }
 
   public static boolean contains(String text, String regex, String flags) {
-    return compile(regex, flags).matcher(text).find();
+    return compile(regex, flags).matcher(new WatchedText(text)).find();
   }
 
   public static String replace(String text, String regex, String replacement) {
@@ -85,7 +86,7 @@ public final class Regexes {
 
   /** Replaces the first match, or all with the flag {@code g}. {@code \1} is the first group. */
   public static String replace(String text, String regex, String replacement, String flags) {
-    Matcher matcher = compile(regex, flags).matcher(text);
+    Matcher matcher = compile(regex, flags).matcher(new WatchedText(text));
     String template =
         Compiled.REPLACEMENT_SYNTAX
             .matcher(replacement)
@@ -99,7 +100,7 @@ public final class Regexes {
 
   /** Hive's function: a group of the first match, or the empty string. */
   public static String extract(String text, String regex, int group) {
-    Matcher matcher = compile(regex, "").matcher(text);
+    Matcher matcher = compile(regex, "").matcher(new WatchedText(text));
     if (group < 0 || group > matcher.groupCount()) {
       throw Failures.badArgument("the expression `" + regex + "` has no group " + group);
     }
@@ -164,7 +165,7 @@ public final class Regexes {
   private static Matcher searchFrom(String text, String regex, int start, String flags) {
     requirePositive(start);
     return compile(regex, flags)
-        .matcher(text)
+        .matcher(new WatchedText(text))
         .region(TextFunctions.left(text, start - 1L).length(), text.length())
         .useAnchoringBounds(false)
         .useTransparentBounds(true);
