@@ -52,6 +52,13 @@ public final class Elements {
     return Integer.compare(left.size(), right.size());
   }
 
+  /** SQL's order of any two values: that of {@link ValueOrder}, but arrays go by their elements. */
+  public static int order(@Nullable Object left, @Nullable Object right) {
+    return left instanceof Tuple one && right instanceof Tuple other
+        ? compare(one, other)
+        : ValueOrder.compare(left, right);
+  }
+
   /** An array of these elements, held as given. A bag has a tuple of nulls for a null. */
   public static Object array(Representation held, List<? extends @Nullable Object> elements) {
     if (held != Representation.BAG) {

@@ -24,6 +24,7 @@ final class ContainerText {
   private final int end;
   private final RoutineContext context;
   private int at;
+  private boolean emptyIsNull;
 
   ContainerText(byte[] text, int from, int to, RoutineContext context) {
     this.text = text;
@@ -38,6 +39,12 @@ final class ContainerText {
       case MAP -> map(type.element());
       default -> skipPast('(', '}') == '(' ? tuple(type.fields()) : null;
     };
+  }
+
+  /** Also reads what Pig writes and cannot read back: nothing, for a null container in a tuple. */
+  @Nullable Object readAsStored(PigType type) {
+    emptyIsNull = true;
+    return read(type);
   }
 
   private @Nullable Bag bag(@Nullable Schema fields) {
@@ -68,6 +75,10 @@ final class ContainerText {
       PigType type = fields.get(i).type();
       char delimiter = i == values.length - 1 ? ')' : ',';
       boolean complex = type.kind().isComplex();
+      if (complex && emptyIsNull && at < end && text[at] == delimiter) {
+        at++;
+        continue;
+      }
       int start = at;
       if (complex) {
         values[i] = read(type);

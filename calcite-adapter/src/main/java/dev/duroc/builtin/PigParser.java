@@ -19,6 +19,13 @@ public record PigParser(PigType type) implements FieldParser {
     return read(type, bytes, from, to, context);
   }
 
+  /** The same for SQL, which loses no tuple because a tuple, a bag or a map in it is null. */
+  public @Nullable Object parseAsStored(byte[] bytes, int from, int to, RoutineContext context) {
+    return type.kind().isComplex()
+        ? new ContainerText(bytes, from, to, context).readAsStored(type)
+        : parse(bytes, from, to, context);
+  }
+
   static @Nullable Object read(
       PigType type, byte[] bytes, int from, int to, RoutineContext context) {
     return switch (type.kind()) {

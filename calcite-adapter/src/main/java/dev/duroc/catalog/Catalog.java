@@ -1,5 +1,7 @@
 package dev.duroc.catalog;
 
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -25,15 +27,29 @@ public final class Catalog {
   private final FileTables fileTables;
   private DataDirectory.@Nullable Entry schemaEntry;
   private SchemaFile schema = SchemaFile.EMPTY;
+  private @Nullable Supplier<List<DataDirectory.Entry>> listedOnce;
 
   public Catalog(DataDirectory directory) {
     this.directory = directory;
     this.fileTables = new FileTables(directory);
   }
 
+  /** Does some work, such as planning a query, for all of which the directory is listed once. */
+  public <T> T listingOnce(Supplier<T> work) {
+    if (listedOnce != null) {
+      return work.get();
+    }
+    listedOnce = Suppliers.memoize(() -> TableFiles.visible(directory, ""));
+    try {
+      return work.get();
+    } finally {
+      listedOnce = null;
+    }
+  }
+
   /** The names of the tables and the views, sorted. */
   public List<String> tableNames() {
-    List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
+    List<DataDirectory.Entry> entries = entries();
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     names.addAll(schema(entries).names());
     entries.forEach(entry -> TableFiles.tableName(directory, entry).ifPresent(names::add));
@@ -49,18 +65,18 @@ public final class Catalog {
     if (FileTables.isPath(name)) {
       return Optional.of(fileTables.atPath(name));
     }
-    List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
+    List<DataDirectory.Entry> entries = entries();
     return table(entries, name, schema(entries).table(name).orElse(null));
   }
 
   /** The table that a declaration would make of its files, be it in {@code schema.sql} or not. */
   public Table table(Declaration declaration) {
-    return table(TableFiles.visible(directory, ""), declaration.name(), declaration).orElseThrow();
+    return table(entries(), declaration.name(), declaration).orElseThrow();
   }
 
   /** The file or the folder that a name leads to, if no LOCATION says otherwise. */
   public Optional<String> pathOf(String name) {
-    List<DataDirectory.Entry> entries = TableFiles.visible(directory, "");
+    List<DataDirectory.Entry> entries = entries();
     String folder = OwnTables.folder(entries, name);
     return directory.isStored(folder)
         ? Optional.of(folder)
@@ -69,7 +85,7 @@ public final class Catalog {
 
   /** What {@code schema.sql} says now. */
   public SchemaFile schema() {
-    return schema(TableFiles.visible(directory, ""));
+    return schema(entries());
   }
 
   /** Has {@code schema.sql} read again, even if its size and its time are as they were. */
@@ -110,6 +126,10 @@ public final class Catalog {
   /** See {@link FileTables#doubtGuesses}. */
   public boolean doubtGuesses() {
     return fileTables.doubtGuesses();
+  }
+
+  private List<DataDirectory.Entry> entries() {
+    return listedOnce == null ? TableFiles.visible(directory, "") : listedOnce.get();
   }
 
   private SchemaFile schema(List<DataDirectory.Entry> entries) {

@@ -65,6 +65,14 @@ final class CreateTable {
     if (tokens.accept("OWNER", "TO")) {
       skipElement();
       return;
+    } else if (tokens.accept("ALTER", "COLUMN")) {
+      // This is how pg_dump declares a SERIAL or an IDENTITY.
+      serials.addAll(spelled(List.of(tokens.name().unquoted())));
+      if (!tokens.accept("SET", "DEFAULT", "NEXTVAL") && !tokens.accept("ADD", "GENERATED")) {
+        throw tokens.expected("`SET DEFAULT nextval` or `ADD GENERATED`");
+      }
+      skipElement();
+      return;
     }
     do {
       tokens.expect("ADD");
@@ -168,8 +176,10 @@ final class CreateTable {
 
   private ColumnType type() {
     Token word = tokens.expect(Token.Type.WORD, "a type");
-    if (word.is("ENUM", "UUID", "JSON")) {
+    if (word.is("ENUM", "UUID", "JSON", "JSONB", "TINYTEXT")) {
       return new ColumnType(SqlTypeName.VARCHAR, ColumnType.UNLIMITED, 0, false);
+    } else if (word.is("YEAR")) {
+      return ColumnType.of(SqlTypeName.SMALLINT);
     }
     SqlTypeName type =
         TypeNames.find(word.text())

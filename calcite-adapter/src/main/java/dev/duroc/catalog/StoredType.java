@@ -65,7 +65,7 @@ record StoredType(PigType type) implements NestedType {
 
   @Override
   public @Nullable Object parse(byte[] bytes, int from, int to, RoutineContext context) {
-    Object value = new PigParser(type).parse(bytes, from, to, context);
+    Object value = new PigParser(type).parseAsStored(bytes, from, to, context);
     return value instanceof DateTime instant ? (Object) instant.getMillis() : value;
   }
 

@@ -1,5 +1,6 @@
 package dev.duroc.optimize;
 
+import dev.duroc.algebra.Elements;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -59,7 +60,7 @@ public record Listing(
 
     int compare(@Nullable Object left, @Nullable Object right) {
       boolean reversed = (left == null || right == null) ? !nullsFirst : descending;
-      return reversed ? ValueOrder.compare(right, left) : ValueOrder.compare(left, right);
+      return reversed ? Elements.order(right, left) : Elements.order(left, right);
     }
   }
 

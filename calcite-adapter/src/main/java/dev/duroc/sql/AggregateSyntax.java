@@ -76,6 +76,11 @@ final class AggregateSyntax {
         });
   }
 
+  /** Whether this is one of the standard's aggregates, to which an ORDER BY makes no difference. */
+  static boolean ignoresOrder(String function) {
+    return function.matches("(?i)COUNT|SUM|AVG|MIN|MAX");
+  }
+
   private static List<SqlNode> arguments(SqlCall call) {
     return call.getOperandList().stream()
         .filter(operand -> !(operand instanceof SqlNodeList))
@@ -117,6 +122,9 @@ final class AggregateSyntax {
     SqlParserPos at = call.getParserPosition();
     SqlCall function = call.operand(0);
     SqlNodeList order = call.operand(1);
+    if (ignoresOrder(function.getOperator().getName())) {
+      return function;
+    }
     if (!(function.getOperator() instanceof NamedAggregate named
         && named.definition() instanceof ListFunction list
         && list.sortsValues())) {

@@ -32,7 +32,7 @@ final class ColumnNames {
         names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
       }
     }
-    return List.copyOf(names);
+    return names.stream().map(ItemNames::shown).toList();
   }
 
   /** When {@code *} finds a name twice, Calcite makes up an alias for the second. */

@@ -58,6 +58,7 @@ final class Desugaring extends SqlShuttle {
     if (Infixes.isRun(written)) {
       return Infixes.regroup(written, text, this::apply);
     }
+    IntervalSyntax.typeStepOfSeries(written);
     SqlCall call = (SqlCall) requireNonNull(super.visit(Chains.balance(queries.rewrite(written))));
     return AggregateSyntax.plain(call).orElseGet(() -> plain(call));
   }

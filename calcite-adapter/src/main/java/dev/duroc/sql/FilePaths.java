@@ -58,6 +58,11 @@ final class FilePaths {
   private final Set<Token> paths = new HashSet<>();
   private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+  /** The names of databases before those of tables. All stand for the data directory. */
+  private final Set<Token> databases = new HashSet<>();
+
+  private final Map<String, String> databaseOfTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
   FilePaths(Span statement) {
     Deque<Place> places = new ArrayDeque<>(List.of(Place.ELSEWHERE));
     for (Tokens tokens = new Tokens(statement); !tokens.atEnd(); ) {
@@ -69,6 +74,8 @@ final class FilePaths {
       Token token = tokens.next();
       if (token.type() == Token.Type.STRING && startsItem) {
         add(token);
+      } else if (startsItem && token.isName() && tokens.peek().is(".") && isTable(tokens)) {
+        addDatabase(token, tokens.peek(1).unquoted());
       } else if (token.is("(", "[")) {
         places.push(startsItem ? Place.FROM : Place.ELSEWHERE);
       } else if (token.is(")", "]") && places.size() > 1) {
@@ -94,9 +101,12 @@ final class FilePaths {
     return paths.stream().map(FilePaths::nameOf).distinct().toList();
   }
 
-  /** If a path comes next, takes it and gives the text for the parser. */
+  /** If a path or a database comes next, takes it and gives the text for the parser. */
   Optional<String> respell(Tokens tokens) {
-    if (!paths.contains(tokens.peek())) {
+    if (databases.contains(tokens.peek())) {
+      tokens.next();
+      return Optional.of(Sql.SCHEMA);
+    } else if (!paths.contains(tokens.peek())) {
       return Optional.empty();
     }
     String path = tokens.next().unquoted();
@@ -117,6 +127,25 @@ final class FilePaths {
           .toException();
     }
     paths.add(path);
+  }
+
+  /** Whether the point that comes next is followed by a table, and not by a file's extension. */
+  private static boolean isTable(Tokens tokens) {
+    return tokens.peek(1).isName()
+        && !tokens.peek(1).is("csv", "tsv", "txt", "tbl", "json", "jsonl", "ndjson")
+        && !tokens.peek(2).is(".", "(");
+  }
+
+  private void addDatabase(Token database, String table) {
+    String name = database.unquoted();
+    if (!databaseOfTable.computeIfAbsent(table, first -> name).equalsIgnoreCase(name)) {
+      throw Diagnostic.unsupported("reading `" + table + "` from two databases")
+          .at(database.span())
+          .because("every database is the one data directory")
+          .fix("name the other folder's file by its path, in single quotes")
+          .toException();
+    }
+    databases.add(database);
   }
 
   private static boolean isComparison(Tokens tokens, int from) {

@@ -1,5 +1,7 @@
 package dev.duroc.sql;
 
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqltext.IntervalReader;
@@ -94,5 +96,15 @@ final class IntervalSyntax {
     return count instanceof SqlNumericLiteral number
         ? make.toInterval(make.string(number.toValue() + " " + unit))
         : make.call("*", count, make.toInterval(make.string("1 " + unit)));
+  }
+
+  /** In {@code GENERATE_SERIES(first, last, '1 day')} the step is an interval. */
+  static void typeStepOfSeries(SqlCall call) {
+    if (call.getOperator().getName().equalsIgnoreCase("GENERATE_SERIES")
+        && call.operandCount() == 3
+        && call.operand(2) instanceof SqlCharStringLiteral step
+        && !NumberUtils.isParsable(step.getValueAs(String.class))) {
+      call.setOperand(2, new Calls(step.getParserPosition()).toInterval(step));
+    }
   }
 }

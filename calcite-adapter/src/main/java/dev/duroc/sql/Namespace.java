@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import java.util.function.Supplier;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Diagnostic;
@@ -49,6 +50,11 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scr
   /** Just what is in the data directory, which is all that a lasting view may read. */
   Namespace withoutSession() {
     return new Namespace(lasting, new Catalog(DataDirectory.EMPTY), Aliases.NONE, scripts);
+  }
+
+  /** See {@link Catalog#listingOnce}. */
+  <T> T listingOnce(Supplier<T> work) {
+    return lasting.listingOnce(() -> temporary.listingOnce(work));
   }
 
   public Namespace withTemporary(Catalog other) {

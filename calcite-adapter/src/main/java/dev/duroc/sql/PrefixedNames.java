@@ -19,6 +19,9 @@ final class PrefixedNames implements SqlNameMatcher {
   @Override
   public @Nullable RelDataTypeField field(RelDataType rowType, String name) {
     RelDataTypeField field = plain.field(rowType, name);
+    if (field == null) {
+      ItemNames.requireUnambiguous(name, rowType.getFieldNames());
+    }
     int prefix = name.lastIndexOf("::");
     return field != null || prefix < 0 ? field : plain.field(rowType, name.substring(prefix + 2));
   }

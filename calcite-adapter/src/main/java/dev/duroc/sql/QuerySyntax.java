@@ -1,5 +1,8 @@
 package dev.duroc.sql;
 
+import org.jspecify.annotations.Nullable;
+import java.util.EnumSet;
+import org.apache.calcite.sql.SqlJoin;
 import dev.duroc.algebra.Plans;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,16 +21,22 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 final class QuerySyntax {
   private final QueryText text;
   private final FirstRows firstRows;
+  private final ItemNames itemNames;
 
   QuerySyntax(QueryText text) {
     this.text = text;
     this.firstRows = new FirstRows(text);
+    this.itemNames = new ItemNames(text);
   }
 
   /** The call as Calcite should see it. A SELECT is changed in place. */
   SqlCall rewrite(SqlCall call) {
     if (call instanceof SqlWithItem item) {
       RecursiveQueries.prepare(item, text);
+      ItemNames.tellApart(item.query);
+    } else if (call instanceof SqlJoin join) {
+      tellColumnsApart(join.getLeft());
+      tellColumnsApart(join.getRight());
     } else if (call.getKind() == SqlKind.AS
         && call.operandCount() == 2
         && call.operand(0).getKind() == SqlKind.VALUES) {
@@ -38,11 +47,21 @@ final class QuerySyntax {
         sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
     SqlSelect select = body instanceof SqlSelect found ? found : null;
     if (select != null) {
+      tellColumnsApart(select.getFrom());
       WindowSyntax.spellOut(
           select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);
       firstRows.distinctOn(select, sort == null ? List.of() : sort.orderList);
+      itemNames.nameAfterFunctions(select);
     }
     return sort == null ? call : firstRows.withTies(sort, select);
+  }
+
+  private static void tellColumnsApart(@Nullable SqlNode table) {
+    if (table instanceof SqlCall call && call.isA(EnumSet.of(SqlKind.AS, SqlKind.LATERAL))) {
+      tellColumnsApart(call.operand(0));
+    } else {
+      ItemNames.tellApart(table);
+    }
   }
 
   /** The columns of {@code (VALUES ...) v} are column1, column2 and so on. */

@@ -61,6 +61,7 @@ final class QueryText {
           restructuring
               .respell(tokens)
               .or(() -> paths.respell(tokens))
+              .or(() -> RowCounts.respell(tokens))
               .orElseGet(() -> Respelling.next(tokens)));
       origins.put(offset, first.to(tokens.peek(-1).span()));
     }

@@ -51,6 +51,10 @@ final class Restructuring {
   private static final class Level {
     boolean inFrom;
     boolean sorted;
+
+    /** Whether these are the arguments of an aggregate in which the parser takes no ORDER BY. */
+    boolean inAggregate;
+
     Consumer<Tokens> onClose = tokens -> {};
   }
 
@@ -105,6 +109,11 @@ final class Restructuring {
       spell(next, "");
     } else if (token.is("ORDER") && next.is("BY")) {
       level.sorted = true;
+      if (level.inAggregate) {
+        spell(token, ") WITHIN GROUP (ORDER");
+      }
+    } else if (token.is("SELECT") && next.is("FROM") && tokens.peek(-2).is("EXISTS")) {
+      spell(token, "SELECT 1");
     } else if (token.is("GROUPS") && isFrameEdge(tokens, next.is("BETWEEN") ? 2 : 1)) {
       spell(
           token,
@@ -113,6 +122,7 @@ final class Restructuring {
               + "\"() ROWS");
     } else if (token.type() == Token.Type.WORD && next.is("(") && !tokens.peek(-1).is(".")) {
       String name = token.text().toUpperCase(Locale.ROOT);
+      opening.inAggregate = AggregateSyntax.ignoresOrder(name) || name.equals("COLLECT_LIST");
       Optional.ofNullable(AS_ARRAY.get(name)).ifPresent(array -> rowsOf(array, tokens, level));
     }
   }
@@ -144,6 +154,11 @@ final class Restructuring {
           spell(closing.peek(), close + (table && unnamed && !array.isEmpty() ? alias : ""));
           if (view) {
             columnsOfView(closing, outer);
+          }
+          if (view && array.isEmpty() && !closing.peek(4).is(",")) {
+            // One name stands for the whole element, even if that has fields.
+            spell(name, "LATERAL (SELECT \"UNNEST\"");
+            spell(closing.peek(), "))");
           }
         };
   }

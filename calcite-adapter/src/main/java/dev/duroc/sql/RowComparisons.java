@@ -1,5 +1,12 @@
 package dev.duroc.sql;
 
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlIdentifier;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.List;
+import dev.duroc.algebra.Plans;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -14,6 +21,13 @@ final class RowComparisons {
 
   /** The comparison in terms of its fields, or itself if it is not of two rows of one width. */
   static SqlNode expand(SqlCall comparison) {
+    for (int side = 0; side < 2; side++) {
+      if (comparison.operand(side).isA(SqlKind.QUERY)
+          && comparison.operand(1 - side) instanceof SqlCall row
+          && row.getKind() == SqlKind.ROW) {
+        return withQuery(comparison, side, row.operandCount());
+      }
+    }
     return comparison.operand(0) instanceof SqlCall left
             && comparison.operand(1) instanceof SqlCall right
             && left.getKind() == SqlKind.ROW
@@ -21,6 +35,20 @@ final class RowComparisons {
             && left.operandCount() == right.operandCount()
         ? from(0, comparison, left, right)
         : comparison;
+  }
+
+  /** {@code (a, b) = (query)} is {@code (SELECT (a, b) = (x, y) FROM (query) AS q (x, y))}. */
+  private static SqlNode withQuery(SqlCall comparison, int side, int width) {
+    SqlParserPos at = comparison.getParserPosition();
+    List<SqlNode> columns =
+        IntStream.range(0, width).<SqlNode>mapToObj(i -> new SqlIdentifier("$field" + i, at)).toList();
+    List<SqlNode> sides = new ArrayList<>(comparison.getOperandList());
+    SqlNode query = sides.set(side, SqlStdOperatorTable.ROW.createCall(at, columns));
+    SqlNode table =
+        SqlStdOperatorTable.AS.createCall(
+            at, Plans.concat(List.of(query, new SqlIdentifier("$row", at)), columns));
+    SqlNodeList test = SqlNodeList.of(expand(comparison.getOperator().createCall(at, sides)));
+    return new SqlSelect(at, null, test, table, null, null, null, null, null, null, null, null, null);
   }
 
   private static SqlNode from(int field, SqlCall comparison, SqlCall left, SqlCall right) {

@@ -120,7 +120,8 @@ public final class Sql {
    */
   public Query prepare(Span statement) {
     QueryText text = new QueryText(statement);
-    return prepare(text, new TableLookup(this, cluster.getTypeFactory(), text));
+    return namespace.listingOnce(
+        () -> prepare(text, new TableLookup(this, cluster.getTypeFactory(), text)));
   }
 
   private Query prepare(QueryText text, TableLookup tables) {

@@ -77,6 +77,15 @@ final class TableLookup extends CalciteCatalogReader {
     return scans;
   }
 
+  /** The primary key of a table that has been looked at. A view or an alias has none. */
+  List<String> primaryKey(List<String> qualifiedName) {
+    return scans.values().stream()
+        .filter(table -> qualifiedName.equals(List.of(Sql.SCHEMA, table.name())))
+        .findFirst()
+        .map(table -> table.keys().primary())
+        .orElse(List.of());
+  }
+
   /** Whether one of those relations will end with the session. */
   boolean readsSession() {
     return readsSession;

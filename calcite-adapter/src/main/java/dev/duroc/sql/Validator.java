@@ -52,6 +52,7 @@ final class Validator extends SqlValidatorImpl {
       ImmutableSet.of(
           "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
 
+  private final TableLookup tables;
   private final QueryText text;
   private final ValidationErrors errors;
   private final MergedColumns mergedColumns;
@@ -75,6 +76,7 @@ final class Validator extends SqlValidatorImpl {
             .withDefaultNullCollation(NullCollation.HIGH)
             .withTypeCoercionRules(SqlTypeCoercionRule.lenientInstance())
             .withTypeCoercionFactory(Coercion::new));
+    this.tables = tables;
     this.text = text;
     this.recursions = recursions;
     this.mergedColumns = new MergedColumns(this, text);
@@ -145,7 +147,9 @@ final class Validator extends SqlValidatorImpl {
   protected void validateWhereClause(SqlSelect select) {
     mergedColumns.rewrite(select);
     if (isAggregate(select)) {
-      OuterColumn.hideIn(select, requireNonNull(getRawSelectScope(select)), text);
+      SelectScope scope = requireNonNull(getRawSelectScope(select));
+      KeyedGroups.complete(scope, tables);
+      OuterColumn.hideIn(select, scope, text);
     }
     super.validateWhereClause(select);
   }

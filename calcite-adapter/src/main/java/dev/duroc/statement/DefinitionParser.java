@@ -1,5 +1,6 @@
 package dev.duroc.statement;
 
+import dev.duroc.diagnostic.Span;
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
@@ -15,6 +16,9 @@ final class DefinitionParser {
   private DefinitionParser() {}
 
   static SqlStatement create(Tokens tokens) {
+    if (tokens.accept("SEQUENCE")) {
+      return sequence(tokens);
+    }
     IfExists ifExists = tokens.accept("OR", "REPLACE") ? IfExists.REPLACE : IfExists.FAIL;
     boolean temporary = tokens.accept("TEMP") || tokens.accept("TEMPORARY");
     boolean external = tokens.accept("EXTERNAL");
@@ -59,8 +63,30 @@ final class DefinitionParser {
         heading, columns, options.toString(), tokens.upTo("AS and a query"));
   }
 
+  /** A column that draws on a sequence is a SERIAL, so the sequence itself need not be kept. */
+  private static SqlStatement sequence(Tokens tokens) {
+    requireCountingFromOne(tokens.upTo("a name", "CREATE", "INSERT", "ALTER"));
+    return new SqlStatement.Ignored();
+  }
+
+  private static void requireCountingFromOne(Span options) {
+    for (Tokens tokens = new Tokens(options); !tokens.atEnd(); tokens.next()) {
+      if (tokens.peek().is("START", "RESTART", "INCREMENT", "MINVALUE") && !tokens.peek(-1).is("NO")) {
+        Token value = tokens.peek(tokens.peek(1).is("WITH", "BY") ? 2 : 1);
+        if (!value.text().equals("1")) {
+          throw Diagnostic.unsupported("a sequence that does not count 1, 2, 3")
+              .at(value.span())
+              .fix("give the first row its number; later ones count on from the highest")
+              .toException();
+        }
+      }
+    }
+  }
+
   static SqlStatement alter(Tokens tokens) {
-    if (!tokens.accept("TABLE")) {
+    if (tokens.accept("SEQUENCE")) {
+      return sequence(tokens);
+    } else if (!tokens.accept("TABLE")) {
       throw StatementParser.unsupported(tokens.peek(), "after ALTER");
     }
     tokens.accept("ONLY");
@@ -69,6 +95,11 @@ final class DefinitionParser {
         || tokens.accept("DISABLE", "KEYS")
         || tokens.accept("ENABLE", "KEYS")) {
       return StatementParser.ignoringRest(tokens, new SqlStatement.Ignored());
+    } else if (tokens.peek().is("ALTER")
+        && (tokens.peek(5).is("NEXTVAL") || tokens.peek(4).is("GENERATED"))) {
+      Span numbering = tokens.next().span().to(tokens.upTo("COLUMN", "CREATE", "INSERT", "ALTER", ","));
+      requireCountingFromOne(numbering);
+      return new SqlStatement.AlterTable(table, numbering);
     } else if (!tokens.peek().is("ADD")) {
       throw Diagnostic.unsupported("any ALTER TABLE but ADD")
           .at(tokens.peek().span())

@@ -1,5 +1,6 @@
 package dev.duroc.statement;
 
+import dev.duroc.sqltext.CopyData;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -28,7 +29,10 @@ public final class StatementParser {
               "CREATE SCHEMA",
               "CREATE INDEX",
               "CREATE UNIQUE INDEX",
-              "DROP INDEX")
+              "DROP INDEX",
+              "DROP SEQUENCE",
+              "SELECT pg_catalog . set_config",
+              "SELECT pg_catalog . setval")
           .map(words -> words.split(" ", -1))
           .toList();
 
@@ -36,6 +40,10 @@ public final class StatementParser {
 
   /** Parses one statement that has no semicolon. */
   public static SqlStatement parse(Span text) {
+    Optional<CopyData.Extent> copy = CopyData.at(text.source().text(), text.start());
+    if (copy.isPresent()) {
+      return CopyParser.parse(text, copy.get());
+    }
     Tokens tokens = new Tokens(text);
     SqlStatement statement = statement(tokens, text);
     if (!tokens.atEnd()) {
@@ -148,6 +156,9 @@ public final class StatementParser {
 
   /** Where each {@code ?} of a statement stands. */
   public static List<Span> parameters(Span text) {
+    if (CopyData.at(text.source().text(), text.start()).isPresent()) {
+      return List.of();
+    }
     return Token.scan(text).stream().filter(token -> token.is("?")).map(Token::span).toList();
   }
 

@@ -43,22 +43,14 @@ record Definitions(Database database, Step step) {
     Sql sql = step.caller().sql();
     boolean readsSession = view.script() == null && sql.readsSession(view.query());
     Shelf shelf = database.shelf(heading.temporary() || readsSession);
-    SchemaFile schema = shelf.lock(step.caller());
-    Place place = shelf.placeOf(name);
-    View old = schema.view(name).orElse(null);
-    boolean table =
-        old == null && (schema.table(name).isPresent() || place.owner() != Place.Owner.NOBODY);
-    if (table || (old != null && heading.ifExists() != IfExists.REPLACE)) {
-      boolean rerun =
-          old != null
-              && Tokens.areAlike(old.body(), view.body())
-              && step.caller().setups().mayBeRerun(place, step);
-      if (rerun || heading.ifExists() == IfExists.KEEP) {
-        return;
-      }
-      throw WriteErrors.exists(table ? "table" : "view", heading.name());
+    if (isThere(create, shelf, shelf.catalog().schema())) {
+      return;
     }
     sql.view(view, /* temporary= */ !shelf.isLasting());
+    SchemaFile schema = shelf.lock(step.caller());
+    if (isThere(create, shelf, schema)) {
+      return;
+    }
     shelf.save(schema.defining(name, create.declaring()), step);
     if (!shelf.isLasting() && !heading.temporary() && database.shelf(false).isLasting()) {
       step.caller()
@@ -70,15 +62,37 @@ record Definitions(Database database, Step step) {
     }
   }
 
+  /** Whether what has the view's name may stay in its place. Fails if that is in the way. */
+  private boolean isThere(SqlStatement.CreateView create, Shelf shelf, SchemaFile schema) {
+    SqlStatement.Heading heading = create.heading();
+    String name = heading.name().unquoted();
+    Place place = shelf.placeOf(name);
+    View old = schema.view(name).orElse(null);
+    boolean table =
+        old == null && (schema.table(name).isPresent() || place.owner() != Place.Owner.NOBODY);
+    if (!table && (old == null || heading.ifExists() == IfExists.REPLACE)) {
+      return false;
+    }
+    boolean rerun =
+        old != null
+            && Tokens.areAlike(old.body(), create.view().body())
+            && step.caller().setups().mayBeRerun(place, step);
+    if (!rerun && heading.ifExists() != IfExists.KEEP) {
+      throw WriteErrors.exists(table ? "table" : "view", heading.name());
+    }
+    return true;
+  }
+
   /** Duroc's own rows are written again, which gives them the new columns and checks them. */
   private void alter(SqlStatement.AlterTable alter) {
     String name = alter.table().unquoted();
     Shelf shelf = database.shelfOf(name);
-    SchemaFile schema = shelf.lock(step.caller());
-    Declaration old = schema.table(name).orElse(null);
-    if (old == null) {
-      old = database.target(name, alter.table().span(), step).table();
+    if (shelf.catalog().schema().table(name).isEmpty()) {
+      database.target(name, alter.table().span(), step); // It says why there is nothing to alter.
     }
+    SchemaFile schema = shelf.lock(step.caller());
+    Declaration old =
+        schema.table(name).orElseThrow(() -> WriteErrors.unknownTable(name, List.of()));
     Target before = new Target(shelf, old, shelf.placeOf(old));
     Span statement = new Source("", alter.declaring()).whole();
     if (step.isIn(schema)

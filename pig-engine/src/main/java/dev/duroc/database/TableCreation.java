@@ -26,7 +26,6 @@ final class TableCreation {
   private final String name;
   private final Shelf shelf;
   private final Setups setups;
-  private final SchemaFile schema;
 
   TableCreation(Database database, Heading heading, Step step) {
     this.database = database;
@@ -35,7 +34,6 @@ final class TableCreation {
     name = heading.name().unquoted();
     shelf = database.shelf(heading.temporary());
     setups = step.caller().setups();
-    schema = shelf.lock(step.caller());
   }
 
   long create(SqlStatement.CreateTable create) {
@@ -53,7 +51,11 @@ final class TableCreation {
   private long create(Declaration wanted, String body, @Nullable Rows rows) {
     if (!shelf.isLasting() && wanted.location() != null) {
       throw Diagnostic.unsupported("LOCATION for a temporary table").toException();
-    } else if (schema.view(name).isPresent()) {
+    } else if (isSettledByUsersFile(wanted, rows != null)) {
+      return 0;
+    }
+    SchemaFile schema = shelf.lock(step.caller());
+    if (schema.view(name).isPresent()) {
       throw WriteErrors.exists("view", heading.name());
     }
     Declaration old = schema.table(name).orElse(null);
@@ -76,6 +78,28 @@ final class TableCreation {
       throw WriteErrors.inTheWay(wanted, place.path().seenFrom(shelf.root()));
     }
     return 0;
+  }
+
+  /**
+   * Deals with a statement that a file of the user's leaves nothing to write for. That needs no
+   * lock, which would be a new file in their folder.
+   */
+  private boolean isSettledByUsersFile(Declaration wanted, boolean hasRows) {
+    Place place = shelf.placeOf(wanted);
+    SchemaFile schema = shelf.catalog().schema();
+    if (place.owner() != Place.Owner.USER || schema.view(name).isPresent()) {
+      return false;
+    }
+    Declaration old = schema.table(name).orElse(null);
+    if (old != null && heading.ifExists() != IfExists.REPLACE) {
+      keep(old, wanted, hasRows);
+      return true;
+    } else if (!hasRows) {
+      shelf.catalog().table(wanted);
+    } else if (heading.ifExists() != IfExists.KEEP) {
+      throw WriteErrors.inTheWay(wanted, place.path().seenFrom(shelf.root()));
+    }
+    return hasRows;
   }
 
   private boolean mayReplace(Declaration old, Target target) {

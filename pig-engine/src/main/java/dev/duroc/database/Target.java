@@ -1,5 +1,6 @@
 package dev.duroc.database;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.diagnostic.Span;
@@ -25,16 +26,23 @@ record Target(Shelf shelf, Declaration table, Place place) {
           ? WriteErrors.notATable(name, "an alias").orAt(mention)
           : WriteErrors.unknownTable(name, namespace.tableNames()).orAt(mention);
     }
+    // The lock is a file, and a write that is refused should leave none.
+    writablePlace(schema.table(name).orElseThrow(), mention, shelf);
     Declaration table =
         shelf
             .lock(step.caller())
             .table(name)
             .orElseThrow(() -> WriteErrors.unknownTable(name, List.of()).orAt(mention));
+    return new Target(shelf, table, writablePlace(table, mention, shelf));
+  }
+
+  @CanIgnoreReturnValue
+  private static Place writablePlace(Declaration table, Span mention, Shelf shelf) {
     Place place = shelf.placeOf(table);
     if (place.owner() == Place.Owner.USER) {
-      throw WriteErrors.usersFile(name, place.path().seenFrom(shelf.root())).orAt(mention);
+      throw WriteErrors.usersFile(table.name(), place.path().seenFrom(shelf.root())).orAt(mention);
     }
-    return new Target(shelf, table, place);
+    return place;
   }
 
   List<Entry> files() {

@@ -1,52 +1,82 @@
 package dev.duroc.session;
 
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
-import dev.duroc.algebra.FileFormat;
-import dev.duroc.algebra.FileScan;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
-import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
-import org.jspecify.annotations.Nullable;
-
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.RelNode;
+import com.google.common.graph.SuccessorsFunction;
+import com.google.common.graph.Traverser;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Subquery;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.engine.Run;
+import java.util.function.Consumer;
+import java.util.Iterator;
 /**
- * Keeps a query's first rows back while it rests on a guess about a table. If the guess fails by
- * then, nobody has seen a row, and the query can be planned again.
+ * Keeps a query's rows back while it rests on a guess about a table. If the guess fails by then,
+ * nobody has seen a row, and the query can be planned again.
  */
 final class Guesses {
   private static final int ROWS_KEPT_BACK = 1000;
 
+  /** How much of a longer result is worked out on trial, and thrown away, before any is given. */
+  private static final int ROWS_ON_TRIAL = 2_000_000;
+
   private Guesses() {}
 
-  static Iterator<@Nullable Object[]> readAhead(RelNode plan, Iterator<@Nullable Object[]> rows) {
-    if (!restsOnGuess(plan, Sets.newIdentityHashSet())) {
+  /**
+   * The rows of a plan, once its guesses have been tested.
+   *
+   * @param trial runs the plan a second time, for whatever reads its rows
+   */
+  static Iterator<@Nullable Object[]> tested(
+      RelNode plan, Iterator<@Nullable Object[]> rows, Consumer<Consumer<Run>> trial) {
+    if (!restsOnGuess(plan, Guesses::inputsAndSubqueries)) {
       return rows;
     }
-    return Iterators.concat(
-        Lists.newArrayList(Iterators.limit(rows, ROWS_KEPT_BACK)).iterator(), rows);
+    List<@Nullable Object[]> first = Lists.newArrayList(Iterators.limit(rows, ROWS_KEPT_BACK));
+    if (rows.hasNext() && restsOnGuess(plan, Guesses::inputsThatStream)) {
+      trial.accept(run -> Iterators.advance(run.rows(0), ROWS_ON_TRIAL));
+    }
+    return Iterators.concat(first.iterator(), rows);
   }
 
-  private static boolean restsOnGuess(RelNode node, Set<RelNode> seen) {
-    if (node instanceof FileScan scan) {
-      return scan.format() instanceof FileFormat.OfTable table && table.findings().provisional();
-    } else if (!seen.add(node)) {
-      return false;
-    }
+  private static boolean restsOnGuess(RelNode plan, SuccessorsFunction<RelNode> inputs) {
+    return Iterables.any(
+        Traverser.forGraph(inputs).breadthFirst(plan),
+        node ->
+            node instanceof FileScan scan
+                && scan.format() instanceof FileFormat.OfTable table
+                && table.findings().provisional());
+  }
+
+  /** What groups or sorts has read all its input before it gives a row. */
+  private static List<RelNode> inputsThatStream(RelNode node) {
+    return node instanceof Aggregate || (node instanceof Sort sort && !sort.getSortExps().isEmpty())
+        ? List.of()
+        : inputsAndSubqueries(node);
+  }
+
+  private static List<RelNode> inputsAndSubqueries(RelNode node) {
     List<RelNode> inputs = new ArrayList<>(node.getInputs());
     node.accept(
         new RexShuttle() {
           @Override
-          public RexNode visitSubQuery(RexSubQuery subQuery) {
-            inputs.add(subQuery.rel);
-            return super.visitSubQuery(subQuery);
+          public RexNode visitCall(RexCall call) {
+            if (call.getOperator() instanceof Subquery subquery) {
+              inputs.add(subquery.plan());
+            }
+            return super.visitCall(call);
           }
         });
-    return inputs.stream().anyMatch(input -> restsOnGuess(input, seen));
+    return inputs;
   }
 }

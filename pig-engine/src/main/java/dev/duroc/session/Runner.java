@@ -46,7 +46,7 @@ final class Runner {
           run.close();
         };
     try {
-      Iterator<@Nullable Object[]> rows = Guesses.readAhead(query.plan(), run.rows(0));
+      Iterator<@Nullable Object[]> rows = Guesses.tested(query.plan(), run.rows(0), reader -> withRun(List.of(query.plan()), arguments, reader));
       return new Table(query.origin(), query.shape().columns(), rows, cancellation, release);
     } catch (RuntimeException | Error e) {
       release.run();
@@ -56,7 +56,11 @@ final class Runner {
 
   /** Starts some plans together, and ends their run once {@code reader} is done with it. */
   void withRun(List<RelNode> plans, Consumer<Run> reader) {
-    try (Run run = start(plans, List.of())) {
+    withRun(plans, List.of(), reader);
+  }
+
+  private void withRun(List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
+    try (Run run = start(plans, arguments)) {
       Runnable unwatch = cancellation.watch(run::cancel);
       try {
         reader.accept(run);

@@ -158,13 +158,34 @@ class SavedFilesTest {
   }
 
   @Test
-  void onceRowsAreOutTheErrorHasAFixThatRuns() throws IOException {
+  void aLateWordIsFoundBeforeALongResultStarts() throws IOException {
     Files.writeString(data.resolve("t.csv"), many("n\n", "123456\n", "none\n"));
-    String fix = "SET tables.sample 'all';";
-    assertThat(run("SELECT * FROM t").errors()).contains("`none` at t.csv:150002", fix);
-    assertThat(run(fix + "SELECT * FROM t").out())
-        .endsWith("123456\nnone\n")
-        .hasLineCount(MANY + 2);
+    assertThat(run("SELECT * FROM t").out()).endsWith("123456\nnone\n").hasLineCount(MANY + 2);
+  }
+
+  @Test
+  void aLateWordIsFoundInASubquery() throws IOException {
+    Files.writeString(data.resolve("t.csv"), many("n\n", "123456\n", "none\n"));
+    assertThat(run("SELECT (SELECT MAX(n) FROM t) AS m").out()).isEqualTo("m\nnone\n");
+  }
+
+  @Test
+  void whatWritesNothingLeavesNoFile() throws IOException {
+    Files.writeString(data.resolve("t.csv"), "n\n1\n");
+    Files.writeString(data.resolve("schema.sql"), "CREATE TABLE t (n INT);");
+    for (String refused :
+        List.of(
+            "INSERT INTO t VALUES (2)",
+            "DELETE FROM t",
+            "CREATE TABLE t (m INT)",
+            "CREATE OR REPLACE TABLE t AS SELECT 1 AS n",
+            "CREATE TABLE u AS SELECT m FROM t",
+            "CREATE VIEW t AS SELECT 1",
+            "ALTER TABLE u ADD m INT")) {
+      assertThat(run(refused).errors()).as(refused).startsWith("error");
+    }
+    assertThat(run("CREATE TABLE IF NOT EXISTS t (n INT); TABLE t").out()).isEqualTo("n\n1\n");
+    assertThat(data.toFile().list()).containsExactlyInAnyOrder("t.csv", "schema.sql");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.duroc.latin.parse;
 
+import dev.duroc.sqltext.CopyData;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.sqltext.MySqlDumps;
@@ -81,6 +82,9 @@ final class Cutter {
           """,
           Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
 
+  /** The lines that are meant for a shell, or for the psql that reads a dump. */
+  private static final Pattern IDLE_LINE = Pattern.compile("#!|\\\\(restrict|unrestrict|connect|c) ");
+
   private final String text;
   private final boolean mySqlDump;
   private final BitSet comments = new BitSet();
@@ -125,7 +129,7 @@ final class Cutter {
   /** The next statement, or null if only blanks and comments are left. */
   @Nullable Piece next() {
     at = skipBlanks(at);
-    while (charAt(at) == ';' || text.startsWith("#!", at)) {
+    while (charAt(at) == ';' || IDLE_LINE.matcher(text).region(at, text.length()).lookingAt()) {
       at = skipBlanks(charAt(at) == ';' ? at + 1 : lineEnd(at));
     }
     int past = pastHashComments(at);
@@ -233,6 +237,11 @@ final class Cutter {
 
   private Piece sql(Language language, int body) {
     int start = at;
+    CopyData.Extent copy = CopyData.at(text, start).orElse(null);
+    if (copy != null) {
+      at = copy.end() < 0 ? text.length() : copy.end();
+      return new Piece(language, start, body, at, copy.end() >= 0);
+    }
     int end = at;
     for (; at < text.length() && charAt(at) != ';'; at = skipBlanks(at)) {
       char c = text.charAt(at);

@@ -159,7 +159,7 @@ public final class ArrayFunctions {
   }
 
   public static Tuple sort(Tuple array) {
-    return new Tuple(array.fields().stream().sorted(ValueOrder::compare).toArray());
+    return new Tuple(array.fields().stream().sorted(Elements::order).toArray());
   }
 
   public static Tuple distinct(Tuple array) {

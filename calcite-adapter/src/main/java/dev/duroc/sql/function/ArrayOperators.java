@@ -154,7 +154,7 @@ public final class ArrayOperators {
     for (Object element : Elements.of(array)) {
       if (value == null || element == null) {
         found = null;
-      } else if (holds(comparison, ValueOrder.compare(value, element))) {
+      } else if (holds(comparison, Elements.order(value, element))) {
         return true;
       }
     }

@@ -1,5 +1,6 @@
 package dev.duroc.sql.function;
 
+import dev.duroc.algebra.Elements;
 import static dev.duroc.sql.function.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.Overload.Trait.VARIADIC;
@@ -70,13 +71,13 @@ public final class Choices {
   }
 
   public static @Nullable Object nullIf(@Nullable Object value, @Nullable Object other) {
-    return ValueOrder.compare(value, other) == 0 ? null : value;
+    return Elements.order(value, other) == 0 ? null : value;
   }
 
   private static @Nullable Object extreme(int direction, @Nullable Object[] values) {
     Object best = null;
     for (Object value : values) {
-      if (best == null || (value != null && ValueOrder.compare(value, best) * direction > 0)) {
+      if (best == null || (value != null && Elements.order(value, best) * direction > 0)) {
         best = value;
       }
     }

@@ -95,7 +95,7 @@ public enum ListFunction implements NamedAggregate.Definition {
     if (rows.isEmpty()) {
       return null;
     }
-    Comparator<Tuple> byKey = (left, right) -> ValueOrder.compare(left.get(1), right.get(1));
+    Comparator<Tuple> byKey = (left, right) -> Elements.order(left.get(1), right.get(1));
     LongStream bits = rows.stream().mapToLong(row -> number(row, 0).longValue());
     return switch (this) {
       case ARRAY_AGG, COLLECT_LIST ->

@@ -1,5 +1,6 @@
 package dev.duroc.runtime.hash;
 
+import dev.duroc.algebra.Elements;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
@@ -61,8 +62,8 @@ public enum FoldKind implements FoldMaker {
       case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
       case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);
       case INTERVAL_SUM -> Intervals.add((Interval) left, (Interval) right);
-      case LONG_MIN, DOUBLE_MIN, MIN -> ValueOrder.compare(left, right) > 0 ? right : left;
-      case LONG_MAX, DOUBLE_MAX, MAX -> ValueOrder.compare(left, right) < 0 ? right : left;
+      case LONG_MIN, DOUBLE_MIN, MIN -> Elements.order(left, right) > 0 ? right : left;
+      case LONG_MAX, DOUBLE_MAX, MAX -> Elements.order(left, right) < 0 ? right : left;
       case FIRST -> left;
       case CONCATENATE_BAGS ->
           Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));

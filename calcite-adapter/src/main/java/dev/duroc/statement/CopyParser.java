@@ -1,0 +1,52 @@
+package dev.duroc.statement;
+
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqltext.Token;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
+import org.apache.calcite.sql.type.SqlTypeName;
+import java.util.ArrayList;
+import java.util.List;
+import com.google.common.base.Splitter;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.sqltext.CopyData;
+/** Parses {@code COPY table [(column, ...)] FROM stdin;} and its rows, as an INSERT of them. */
+final class CopyParser {
+  private CopyParser() {}
+
+  static SqlStatement parse(Span text, CopyData.Extent extent) {
+    Source source = text.source();
+    Span heading = source.span(text.start(), extent.heading());
+    Tokens tokens = new Tokens(heading);
+    tokens.expect("COPY");
+    Token table = tokens.qualifiedName();
+    List<Token> columns = tokens.names();
+    tokens.expect("FROM");
+    if (extent.end() < 0) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "the rows of this COPY never end")
+          .at(heading)
+          .fix("check that the dump is whole; a line with just `\\.` follows the last row")
+          .toException();
+    }
+    List<List<Cell>> rows = new ArrayList<>();
+    String script = source.text();
+    for (int start = extent.rows(); start < extent.end() - "\\.".length(); ) {
+      int end = script.indexOf('\n', start);
+      rows.add(row(source.span(start, script.charAt(end - 1) == '\r' ? end - 1 : end)));
+      start = end + 1;
+    }
+    return new SqlStatement.InsertValues(table, /* overwrite= */ false, columns, rows);
+  }
+
+  private static List<Cell> row(Span line) {
+    List<Cell> row = new ArrayList<>();
+    int start = line.start();
+    for (String text : Splitter.on('\t').split(line.text())) {
+      Span field = line.source().span(start, start + text.length());
+      row.add(new Cell.Literal(field, CopyData.value(field), SqlTypeName.VARCHAR));
+      start = field.end() + 1;
+    }
+    return row;
+  }
+}
