@@ -1,9 +1,8 @@
 package dev.duroc.catalog;
 
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.survey.ReadOptions;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,14 @@
 package dev.duroc.optimize;
 
-import dev.duroc.algebra.Elements;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.sql.function.ListFunction;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueOrder;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;

@@ -1,7 +1,5 @@
 package dev.duroc.sql;
 
-import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqltext.IntervalReader;
@@ -12,12 +10,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * Rewrites each way to write an interval in terms of a cast from text. Calcite's own intervals hold

@@ -1,32 +1,33 @@
 package dev.duroc.sql;
 
-import dev.duroc.sqltext.Tokens;
-import dev.duroc.diagnostic.ErrorCode;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import dev.duroc.sqltext.Tokens;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.SqlFunction;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
-import java.util.Objects;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.List;
-import com.google.common.collect.TreeMultiset;
-import com.google.common.collect.Multiset;
-import java.util.EnumSet;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /** Names the items of SELECT lists where Calcite's names would not do what PostgreSQL's do. */
 final class ItemNames {
   /** Parts a repeated name from its position. It is invisible, and in no name that people type. */
@@ -47,7 +48,8 @@ final class ItemNames {
 
   /** Fails if a name is one that {@link #tellApart} has found more than once among these. */
   static void requireUnambiguous(String name, List<String> columns) {
-    if (columns.stream().anyMatch(it -> it.indexOf(MARK) >= 0 && shown(it).equalsIgnoreCase(name))) {
+    if (columns.stream()
+        .anyMatch(it -> it.indexOf(MARK) >= 0 && shown(it).equalsIgnoreCase(name))) {
       throw Diagnostic.error(
               ErrorCode.AMBIGUOUS_FIELD, "`" + name + "` could mean more than one column")
           .because("a subquery gives that name to several")

@@ -1,34 +1,34 @@
 package dev.duroc.sql;
 
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.util.Util;
-import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.sql.validate.SqlValidatorNamespace;
-import org.apache.calcite.sql.validate.SqlQualified;
-import org.apache.calcite.sql.validate.SelectScope;
-import org.apache.calcite.sql.util.SqlBasicVisitor;
-import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
-import java.util.stream.Stream;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.List;
-import com.google.common.collect.Streams;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Multimap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlQualified;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where a table's primary key is grouped, each of its other columns has one value in a group, and
  * may be shown. Those that are shown are added to GROUP BY.
  */
-final class KeyedGroups extends SqlBasicVisitor<@Nullable Void> {
+final class KeyedGroups {
   private final SelectScope scope;
   private final TableLookup tables;
   private final SqlNodeList keys;
@@ -51,9 +51,9 @@ final class KeyedGroups extends SqlBasicVisitor<@Nullable Void> {
     }
     KeyedGroups groups = new KeyedGroups(scope, tables, keys);
     keys.forEach(groups::note);
-    Stream.of(select.getSelectList(), select.getHaving(), select.getOrderList())
-        .filter(Objects::nonNull)
-        .forEach(clause -> clause.accept(groups));
+    groups.visit(select.getSelectList());
+    groups.visit(select.getHaving());
+    groups.visit(select.getOrderList());
   }
 
   private void note(SqlNode key) {
@@ -66,36 +66,35 @@ final class KeyedGroups extends SqlBasicVisitor<@Nullable Void> {
     }
   }
 
-  @Override
-  public @Nullable Void visit(SqlCall call) {
-    if (call.getKind() == SqlKind.AS) {
-      return call.operand(0).accept(this);
-    }
-    return call.isA(SqlKind.QUERY)
-            || call.getKind() == SqlKind.FILTER
-            || Operators.isAggregate(call.getOperator())
-        ? null
-        : super.visit(call);
-  }
-
-  @Override
-  public @Nullable Void visit(SqlIdentifier name) {
-    if (name.isStar()) {
+  /** Groups the columns that follow from a key, wherever they stand outside an aggregate. */
+  private void visit(@Nullable SqlNode node) {
+    if (node instanceof SqlIdentifier name && name.isStar()) {
       shownBy(name).forEach(this::visit);
-    } else {
+    } else if (node instanceof SqlIdentifier name) {
       column(name).filter(this::followsFromKey).ifPresent(this::group);
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(this::visit);
+    } else if (node instanceof SqlCall call
+        && !call.isA(SqlKind.QUERY)
+        && call.getKind() != SqlKind.FILTER
+        && !Operators.isAggregate(call.getOperator())) {
+      call.getOperandList()
+          .subList(0, call.getKind() == SqlKind.AS ? 1 : call.operandCount())
+          .forEach(this::visit);
     }
-    return null;
   }
 
   private Stream<SqlIdentifier> shownBy(SqlIdentifier star) {
     return scope.getChildren().stream()
         .flatMap(
             rows -> {
-              String table = Objects.toString(SqlValidatorUtil.alias(requireNonNull(rows.getEnclosingNode())), "");
+              String table =
+                  Objects.toString(
+                      SqlValidatorUtil.alias(requireNonNull(rows.getEnclosingNode())), "");
               return star.names.size() == 1 || star.names.get(0).equalsIgnoreCase(table)
                   ? rows.getRowType().getFieldNames().stream()
-                      .map(name -> new SqlIdentifier(List.of(table, name), star.getParserPosition()))
+                      .map(
+                          name -> new SqlIdentifier(List.of(table, name), star.getParserPosition()))
                   : Stream.empty();
             });
   }

@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-import java.util.function.Supplier;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Diagnostic;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 

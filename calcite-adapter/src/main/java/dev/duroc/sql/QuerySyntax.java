@@ -1,13 +1,12 @@
 package dev.duroc.sql;
 
-import org.jspecify.annotations.Nullable;
-import java.util.EnumSet;
-import org.apache.calcite.sql.SqlJoin;
 import dev.duroc.algebra.Plans;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -16,6 +15,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites whole clauses of queries, before {@link Desugaring} gets to their expressions. */
 final class QuerySyntax {

@@ -126,7 +126,8 @@ final class Respelling {
       return Optional.of(" IS NOT DISTINCT FROM ");
     } else if (tokens.accept("~", "~") || tokens.accept("!", "~", "~")) {
       // This is how pg_dump writes LIKE in a view.
-      return Optional.of((token.is("!") ? " NOT" : "") + (tokens.accept("*") ? " ILIKE " : " LIKE "));
+      return Optional.of(
+          (token.is("!") ? " NOT" : "") + (tokens.accept("*") ? " ILIKE " : " LIKE "));
     } else if (token.is("REGEXP") && tokens.peek(1).type() == Token.Type.STRING) {
       tokens.next();
       return Optional.of("RLIKE");

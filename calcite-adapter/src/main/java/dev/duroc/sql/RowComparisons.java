@@ -1,17 +1,17 @@
 package dev.duroc.sql;
 
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlIdentifier;
-import java.util.stream.IntStream;
+import dev.duroc.algebra.Plans;
 import java.util.ArrayList;
 import java.util.List;
-import dev.duroc.algebra.Plans;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -41,14 +41,17 @@ final class RowComparisons {
   private static SqlNode withQuery(SqlCall comparison, int side, int width) {
     SqlParserPos at = comparison.getParserPosition();
     List<SqlNode> columns =
-        IntStream.range(0, width).<SqlNode>mapToObj(i -> new SqlIdentifier("$field" + i, at)).toList();
+        IntStream.range(0, width)
+            .<SqlNode>mapToObj(i -> new SqlIdentifier("$field" + i, at))
+            .toList();
     List<SqlNode> sides = new ArrayList<>(comparison.getOperandList());
     SqlNode query = sides.set(side, SqlStdOperatorTable.ROW.createCall(at, columns));
     SqlNode table =
         SqlStdOperatorTable.AS.createCall(
             at, Plans.concat(List.of(query, new SqlIdentifier("$row", at)), columns));
     SqlNodeList test = SqlNodeList.of(expand(comparison.getOperator().createCall(at, sides)));
-    return new SqlSelect(at, null, test, table, null, null, null, null, null, null, null, null, null);
+    return new SqlSelect(
+        at, null, test, table, null, null, null, null, null, null, null, null, null);
   }
 
   private static SqlNode from(int field, SqlCall comparison, SqlCall left, SqlCall right) {

@@ -1,12 +1,13 @@
 package dev.duroc.sql;
 
-import dev.duroc.sqltext.Tokens;
-import dev.duroc.sqltext.Token;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
 import java.math.BigInteger;
 import java.util.Optional;
+
 /** Works out arithmetic on whole numbers after LIMIT or OFFSET, where the parser takes only one. */
 final class RowCounts {
   private final Tokens tokens;

@@ -2,10 +2,11 @@ package dev.duroc.sqltext;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The rows that follow {@code COPY ... FROM stdin;} in a PostgreSQL dump, which are not SQL. */
 public final class CopyData {
   private static final Pattern HEADING =

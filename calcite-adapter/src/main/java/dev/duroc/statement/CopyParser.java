@@ -1,16 +1,17 @@
 package dev.duroc.statement;
 
-import dev.duroc.sqltext.Tokens;
-import dev.duroc.sqltext.Token;
-import dev.duroc.diagnostic.ErrorCode;
+import com.google.common.base.Splitter;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import org.apache.calcite.sql.type.SqlTypeName;
+import dev.duroc.sqltext.CopyData;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
 import java.util.ArrayList;
 import java.util.List;
-import com.google.common.base.Splitter;
-import dev.duroc.diagnostic.Source;
-import dev.duroc.sqltext.CopyData;
+import org.apache.calcite.sql.type.SqlTypeName;
+
 /** Parses {@code COPY table [(column, ...)] FROM stdin;} and its rows, as an INSERT of them. */
 final class CopyParser {
   private CopyParser() {}

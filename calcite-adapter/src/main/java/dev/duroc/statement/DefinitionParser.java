@@ -1,9 +1,9 @@
 package dev.duroc.statement;
 
-import dev.duroc.diagnostic.Span;
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.statement.SqlStatement.Heading;
@@ -71,7 +71,8 @@ final class DefinitionParser {
 
   private static void requireCountingFromOne(Span options) {
     for (Tokens tokens = new Tokens(options); !tokens.atEnd(); tokens.next()) {
-      if (tokens.peek().is("START", "RESTART", "INCREMENT", "MINVALUE") && !tokens.peek(-1).is("NO")) {
+      if (tokens.peek().is("START", "RESTART", "INCREMENT", "MINVALUE")
+          && !tokens.peek(-1).is("NO")) {
         Token value = tokens.peek(tokens.peek(1).is("WITH", "BY") ? 2 : 1);
         if (!value.text().equals("1")) {
           throw Diagnostic.unsupported("a sequence that does not count 1, 2, 3")
@@ -97,7 +98,8 @@ final class DefinitionParser {
       return StatementParser.ignoringRest(tokens, new SqlStatement.Ignored());
     } else if (tokens.peek().is("ALTER")
         && (tokens.peek(5).is("NEXTVAL") || tokens.peek(4).is("GENERATED"))) {
-      Span numbering = tokens.next().span().to(tokens.upTo("COLUMN", "CREATE", "INSERT", "ALTER", ","));
+      Span numbering =
+          tokens.next().span().to(tokens.upTo("COLUMN", "CREATE", "INSERT", "ALTER", ","));
       requireCountingFromOne(numbering);
       return new SqlStatement.AlterTable(table, numbering);
     } else if (!tokens.peek().is("ADD")) {

@@ -1,9 +1,9 @@
 package dev.duroc.statement;
 
-import dev.duroc.sqltext.CopyData;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.CopyData;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.statement.SqlStatement.Wish;

@@ -1,25 +1,26 @@
 package dev.duroc.session;
 
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.RelNode;
-import com.google.common.graph.SuccessorsFunction;
-import com.google.common.graph.Traverser;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import dev.duroc.algebra.Subquery;
+import com.google.common.graph.SuccessorsFunction;
+import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.Subquery;
 import dev.duroc.engine.Run;
-import java.util.function.Consumer;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps a query's rows back while it rests on a guess about a table. If the guess fails by then,
  * nobody has seen a row, and the query can be planned again.

@@ -46,7 +46,11 @@ final class Runner {
           run.close();
         };
     try {
-      Iterator<@Nullable Object[]> rows = Guesses.tested(query.plan(), run.rows(0), reader -> withRun(List.of(query.plan()), arguments, reader));
+      Iterator<@Nullable Object[]> rows =
+          Guesses.tested(
+              query.plan(),
+              run.rows(0),
+              reader -> withRun(List.of(query.plan()), arguments, reader));
       return new Table(query.origin(), query.shape().columns(), rows, cancellation, release);
     } catch (RuntimeException | Error e) {
       release.run();
@@ -59,7 +63,8 @@ final class Runner {
     withRun(plans, List.of(), reader);
   }
 
-  private void withRun(List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
+  private void withRun(
+      List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
     try (Run run = start(plans, arguments)) {
       Runnable unwatch = cancellation.watch(run::cancel);
       try {

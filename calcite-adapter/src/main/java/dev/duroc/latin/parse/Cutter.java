@@ -1,8 +1,8 @@
 package dev.duroc.latin.parse;
 
-import dev.duroc.sqltext.CopyData;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.sqltext.CopyData;
 import dev.duroc.sqltext.MySqlDumps;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -83,7 +83,8 @@ final class Cutter {
           Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
 
   /** The lines that are meant for a shell, or for the psql that reads a dump. */
-  private static final Pattern IDLE_LINE = Pattern.compile("#!|\\\\(restrict|unrestrict|connect|c) ");
+  private static final Pattern IDLE_LINE =
+      Pattern.compile("#!|\\\\(restrict|unrestrict|connect|c) ");
 
   private final String text;
   private final boolean mySqlDump;

@@ -8,7 +8,6 @@ import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.value.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

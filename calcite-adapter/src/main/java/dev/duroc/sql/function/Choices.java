@@ -1,6 +1,5 @@
 package dev.duroc.sql.function;
 
-import dev.duroc.algebra.Elements;
 import static dev.duroc.sql.function.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.Overload.Trait.VARIADIC;
@@ -8,10 +7,10 @@ import static dev.duroc.sql.function.ValueKind.COMMON;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.value.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -9,7 +9,6 @@ import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueOrder;
 import dev.duroc.value.ValueText;
 import java.util.Arrays;
 import java.util.Collections;

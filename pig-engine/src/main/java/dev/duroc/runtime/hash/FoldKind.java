@@ -1,15 +1,14 @@
 package dev.duroc.runtime.hash;
 
-import dev.duroc.algebra.Elements;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.runtime.Task;
 import dev.duroc.sql.function.Intervals;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Interval;
-import dev.duroc.value.ValueOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
