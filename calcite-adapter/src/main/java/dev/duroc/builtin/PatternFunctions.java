@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.StringTokenizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** The builtins that search and cut text, most of them by a regular expression of Java's. */
@@ -165,12 +167,26 @@ public final class PatternFunctions {
     return BagFunctions.ofEach(splitUpTo(text, delimiter, limit).fields());
   }
 
+  /**
+   * Whether a character, or a byte of UTF-8, ends a token where TOKENIZE is given no delimiters.
+   */
+  public static boolean partsTokens(int character) {
+    return character >>> 6 == 0 && (TOKEN_DELIMITERS >>> character & 1) != 0;
+  }
+
+  public static boolean isPlainTokenize(RexNode node) {
+    return node instanceof RexCall call
+        && call.getOperator() instanceof Routine routine
+        && routine.method().getDeclaringClass() == PatternFunctions.class
+        && routine.method().getName().equals("tokenize");
+  }
+
   public static Bag tokenize(String text) {
     List<Tuple> tokens = new ArrayList<>();
     int start = 0;
     for (int i = 0; i <= text.length(); i++) {
       char c = i < text.length() ? text.charAt(i) : ' ';
-      if (c < Long.SIZE && (TOKEN_DELIMITERS >>> c & 1) != 0) {
+      if (partsTokens(c)) {
         if (i > start) {
           tokens.add(Tuple.of(text.substring(start, i)));
         }

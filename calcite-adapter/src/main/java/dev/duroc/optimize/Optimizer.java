@@ -48,8 +48,9 @@ public final class Optimizer {
     }
     if (contains(plan, node -> node instanceof Project project && project.containsOver())) {
       plan =
-          new Phases(List.of(new ReduceWindowFunctionsRule()), List.of(new WindowRule()))
-              .apply(plan);
+          FirstPlaces.apply(
+              new Phases(List.of(new ReduceWindowFunctionsRule()), List.of(new WindowRule()))
+                  .apply(plan));
     }
     return plan;
   }

@@ -60,7 +60,8 @@ final class WindowRule extends DurocRule {
             .toList();
     List<Windowed.Call> calls = functions.stream().map(inputs::call).toList();
     RelNode windowed =
-        new Windowed(builder.project(inputs.fields()).build(), partitionKeys, order, calls);
+        new Windowed(
+            builder.project(inputs.fields()).build(), partitionKeys, order, calls, Long.MAX_VALUE);
     RexShuttle results =
         new RexShuttle() {
           @Override

@@ -68,13 +68,19 @@ public final class Windowed extends SingleRel {
   private final ImmutableList<Integer> partitionKeys;
   private final ImmutableList<RelFieldCollation> order;
   private final ImmutableList<Call> calls;
+  private final long places;
 
   Windowed(
-      RelNode input, List<Integer> partitionKeys, List<RelFieldCollation> order, List<Call> calls) {
+      RelNode input,
+      List<Integer> partitionKeys,
+      List<RelFieldCollation> order,
+      List<Call> calls,
+      long places) {
     super(input.getCluster(), input.getCluster().traitSetOf(Convention.NONE), input);
     this.partitionKeys = ImmutableList.copyOf(partitionKeys);
     this.order = ImmutableList.copyOf(order);
     this.calls = ImmutableList.copyOf(calls);
+    this.places = places;
   }
 
   public ImmutableList<Integer> partitionKeys() {
@@ -87,6 +93,15 @@ public final class Windowed extends SingleRel {
 
   public ImmutableList<Call> calls() {
     return calls;
+  }
+
+  /** Rows that rank below this in their partition may be left out. */
+  public long places() {
+    return places;
+  }
+
+  Windowed withPlaces(long count) {
+    return new Windowed(getInput(), partitionKeys, order, calls, Math.min(places, count));
   }
 
   /** The input fields that the functions and their frames read, the sort keys included. */
@@ -104,7 +119,7 @@ public final class Windowed extends SingleRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Windowed(sole(inputs), partitionKeys, order, calls);
+    return new Windowed(sole(inputs), partitionKeys, order, calls, places);
   }
 
   @Override
@@ -120,6 +135,7 @@ public final class Windowed extends SingleRel {
     return super.explainTerms(writer)
         .item("partition", partitionKeys)
         .item("order", order)
-        .item("calls", calls);
+        .item("calls", calls)
+        .itemIf("places", places, places < Long.MAX_VALUE);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.tree.BlockStatement;
@@ -53,6 +54,15 @@ public final class Block {
     }
     Value value = generate.get();
     known.put(key, value);
+    return value;
+  }
+
+  /** A value that is worked out the first time that a task gets here, and then kept. */
+  Value once(Function<Block, Value> generate) {
+    Expression done = code.newVariable(boolean.class);
+    Block first = when(Logic.not(done));
+    Value value = generate.apply(first);
+    first.assign(done, Logic.TRUE);
     return value;
   }
 

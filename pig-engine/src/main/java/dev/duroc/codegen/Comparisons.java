@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
+import dev.duroc.row.Decimal;
 import dev.duroc.row.Slice;
 import dev.duroc.value.ValueOrder;
 import java.math.BigDecimal;
@@ -13,7 +14,6 @@ import org.apache.calcite.linq4j.tree.ExpressionType;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -56,9 +56,12 @@ public final class Comparisons {
     Class<?> type = common(operands.get(0).getType(), operands.get(1).getType()).javaClass();
     if (type == String.class && values.stream().anyMatch(value -> value.type() == Slice.class)) {
       type = Slice.class;
+    } else if (type == BigDecimal.class
+        && values.stream().anyMatch(value -> value.type() == Decimal.class)) {
+      type = Decimal.class;
     }
-    Value left = convert(operands.get(0), values.get(0), type, block);
-    Value right = convert(operands.get(1), values.get(1), type, block);
+    Value left = convert(operands.get(0), values.get(0), type, compiler, block);
+    Value right = convert(operands.get(1), values.get(1), type, compiler, block);
     Expression holds =
         Expressions.makeBinary(
             operator(call.getKind()),
@@ -76,9 +79,10 @@ public final class Comparisons {
         block.keep(Expressions.condition(Logic.anyNull(List.of(left, right)), nullsDecide, holds)));
   }
 
-  private static Value convert(RexNode operand, Value value, Class<?> type, Block block) {
-    return type == Slice.class && operand instanceof RexLiteral literal
-        ? Literals.compileAsSlice(literal, block.code())
+  private static Value convert(
+      RexNode operand, Value value, Class<?> type, ExpressionCompiler compiler, Block block) {
+    return ExpressionCompiler.isConstant(operand)
+        ? compiler.compileAs(operand, type, block)
         : value.as(type, block);
   }
 
@@ -87,7 +91,7 @@ public final class Comparisons {
     Class<?> type = (Class<?>) left.getType();
     if (type.isPrimitive()) {
       return Expressions.call(Primitives.wrap(type), "compare", left, right);
-    } else if (type == Slice.class) {
+    } else if (type == Slice.class || type == Decimal.class) {
       return Expressions.call(left, "compareWith", right);
     } else if (type == BigDecimal.class) {
       return Expressions.call(left, "compareTo", right);

@@ -1,6 +1,7 @@
 package dev.duroc.codegen;
 
 import com.google.common.primitives.Primitives;
+import dev.duroc.row.Decimal;
 import dev.duroc.row.Slice;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -17,6 +18,14 @@ final class Conversions {
       return content;
     } else if (source == Slice.class) {
       return convert(Expressions.call(content, "toString"), target, code);
+    } else if (source == Decimal.class) {
+      return convert(Expressions.call(content, "toBigDecimal"), target, code);
+    } else if (target == Decimal.class) {
+      Expression decimal = code.newObject(Decimal.class);
+      return source == int.class || source == long.class
+          ? Expressions.call(
+              decimal, "set", Expressions.convert_(content, long.class), Expressions.constant(0))
+          : Expressions.call(decimal, "set", convert(content, BigDecimal.class, code));
     } else if (target == Slice.class) {
       Expression text = convert(content, String.class, code);
       return Expressions.call(code.newObject(Slice.class), "encode", text);

@@ -1,5 +1,6 @@
 package dev.duroc.codegen;
 
+import dev.duroc.algebra.Lambda;
 import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.diagnostic.Diagnostic;
@@ -49,10 +50,33 @@ public final class ExpressionCompiler {
       // A plugin's call that stands twice in a plan was written once, and so runs once.
       return generate(expression, block);
     }
-    return block.remember(List.of(row, expression), () -> generate(expression, block));
+    return block.remember(
+        List.of(row, expression),
+        () ->
+            isConstant(expression)
+                ? block.once(first -> generate(expression, first))
+                : generate(expression, block));
   }
 
-  List<Value> compileAll(List<RexNode> expressions, Block block) {
+  /** An expression's value in some class. A constant is converted only once. */
+  Value compileAs(RexNode expression, Class<?> type, Block block) {
+    Value value = compile(expression, block);
+    return isConstant(expression) && !type.isPrimitive() && value.type() != type
+        ? block.once(first -> value.as(type, first))
+        : value.as(type, block);
+  }
+
+  /** Whether an expression has one value for all of a run's rows. */
+  static boolean isConstant(RexNode expression) {
+    return expression instanceof RexLiteral
+        || (expression instanceof RexCall call
+            && call.getOperator().isDeterministic()
+            && !(call.getOperator() instanceof Lambda)
+            && !Routine.callsPlugin(call)
+            && call.getOperands().stream().allMatch(ExpressionCompiler::isConstant));
+  }
+
+  public List<Value> compileAll(List<RexNode> expressions, Block block) {
     List<Value> values = new ArrayList<>();
     expressions.forEach(expression -> values.add(compile(expression, block)));
     return values;
@@ -74,9 +98,15 @@ public final class ExpressionCompiler {
   private Value generate(RexNode expression, Block block) {
     Value value;
     if (expression instanceof RexFieldAccess access) {
+      int field = access.getField().getIndex();
+      List<Value> parts =
+          access.getReferenceExpr() instanceof RexInputRef tuple
+              ? row.parts(tuple.getIndex())
+              : null;
       value =
-          Tuples.field(
-              compile(access.getReferenceExpr(), block), access.getField().getIndex(), block);
+          parts == null
+              ? Tuples.field(compile(access.getReferenceExpr(), block), field, block)
+              : parts.get(field);
     } else if (expression instanceof RexCall call) {
       value = generateCall(call, block);
     } else {
@@ -92,7 +122,8 @@ public final class ExpressionCompiler {
                   + " anywhere but in SELECT or FROM")
           .toException();
     } else if (call.getOperator() instanceof Routine routine) {
-      return new RoutineCall(routine, call, this).generate(block);
+      return Decimals.generate(routine, call, this, block)
+          .orElseGet(() -> new RoutineCall(routine, call, this).generate(block));
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {

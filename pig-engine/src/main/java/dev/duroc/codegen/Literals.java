@@ -3,7 +3,6 @@ package dev.duroc.codegen;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
-import dev.duroc.row.Slice;
 import java.io.Serializable;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
@@ -31,13 +30,5 @@ public final class Literals {
     }
     Expression constant = code.constant(Primitives.wrap(type), (Serializable) value);
     return Value.of(code.once(Conversions.convert(constant, type, code)));
-  }
-
-  /** As {@link #compile}, for text that is to be compared with a {@link Slice}. */
-  static Value compileAsSlice(RexLiteral literal, ClassBuilder code) {
-    Value text = compile(literal, code);
-    return literal.isNull()
-        ? Value.nullOf(Slice.class)
-        : Value.of(code.once(Expressions.call(Slice.class, "of", text.content())));
   }
 }

@@ -1,7 +1,9 @@
 package dev.duroc.codegen;
 
 import com.google.common.base.Defaults;
+import dev.duroc.row.Decimal;
 import dev.duroc.row.Slice;
+import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
@@ -12,8 +14,8 @@ import org.apache.calcite.rel.type.RelDataType;
  * A generated value. Both parts are variables or constants, so they can be used any number of
  * times.
  *
- * <p>A primitive or a {@link Slice} has a flag for null, and its content means nothing while that
- * is set. The content of any other class is null exactly when the value is.
+ * <p>A primitive, a {@link Slice} or a {@link Decimal} has a flag for null, and its content means
+ * nothing while that is set. The content of any other class is null exactly when the value is.
  */
 public record Value(Expression isNull, Expression content) {
   private static final Expression NULL = Expressions.constant(null);
@@ -58,7 +60,7 @@ public record Value(Expression isNull, Expression content) {
   }
 
   static boolean hasNullFlag(Class<?> type) {
-    return type.isPrimitive() || type == Slice.class;
+    return type.isPrimitive() || type == Slice.class || type == Decimal.class;
   }
 
   public Class<?> type() {
@@ -76,7 +78,8 @@ public record Value(Expression isNull, Expression content) {
 
   /** This value as one of a plan's types. Text that is a slice stays one. */
   public Value asType(RelDataType target, Block block) {
-    return asClassOrSlice(ExpressionCompiler.classOf(target), block);
+    Class<?> held = ExpressionCompiler.classOf(target);
+    return type() == Decimal.class && held == BigDecimal.class ? this : asClassOrSlice(held, block);
   }
 
   /** This value as a writer takes values of {@code target}: a primitive, a slice or an object. */

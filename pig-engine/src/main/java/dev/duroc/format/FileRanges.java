@@ -5,6 +5,8 @@ import dev.duroc.algebra.Framing;
 import dev.duroc.storage.InputFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Cuts a file into ranges that tasks can read independently. */
 public final class FileRanges {
@@ -37,32 +39,34 @@ public final class FileRanges {
 
   private static List<Long> cuts(
       InputFile file, Framing framing, FileFormat format, long step, ScanContext context) {
-    List<Long> cuts = new ArrayList<>();
-    if (framing.linesAbove() > 0
-        || (format instanceof FileFormat.Table table
-            && (table.dialect().quoted() || table.header()))) {
-      // A line break may lie inside quotes, and blank lines may precede the header, which only
-      // reading from the start can tell.
-      FileRange whole = new FileRange(file, framing, 0, Long.MAX_VALUE);
-      try (RecordScanner records =
-          new RecordScanner(
-              whole,
-              format instanceof FileFormat.Json ? new FileFormat.Lines() : format,
-              0,
-              context)) {
-        long next = step;
-        while (records.next()) {
-          if (records.offset() >= next) {
-            cuts.add(records.offset());
-            next = records.offset() + step;
-          }
-        }
-      }
-    } else {
-      for (long cut = step; cut < file.size(); cut += step) {
-        cuts.add(cut);
-      }
+    FileFormat.Table table = format instanceof FileFormat.Table it ? it : null;
+    FileFormat lines = new FileFormat.Lines();
+    // Titles, blank lines and a header belong to the first range, however long they are.
+    boolean hasPreamble = table != null || framing.linesAbove() > 0;
+    long first =
+        hasPreamble ? firstRecord(file, framing, 0, table == null ? lines : table, context) : 0;
+    List<Long> cuts =
+        LongStream.iterate(first + step, cut -> cut < file.size(), cut -> cut + step)
+            .boxed()
+            .toList();
+    if (table == null || !table.dialect().quoted()) {
+      return cuts;
     }
-    return cuts;
+    Stream<Long> lineStarts =
+        cuts.stream()
+            .map(cut -> firstRecord(file, framing, cut, lines, context))
+            .filter(start -> start < file.size());
+    return new RecordStarts(file, (byte) table.dialect().delimiter(), context)
+        .among(Stream.concat(Stream.of(first), lineStarts).distinct().toList());
+  }
+
+  /** Where the first record at or after an offset starts, or else the file's size. */
+  private static long firstRecord(
+      InputFile file, Framing framing, long offset, FileFormat format, ScanContext context) {
+    try (RecordScanner records =
+        new RecordScanner(
+            new FileRange(file, framing, offset, Long.MAX_VALUE), format, 0, context)) {
+      return records.next() ? records.offset() : file.size();
+    }
   }
 }

@@ -1,43 +1,57 @@
 package dev.duroc.format;
 
-import dev.duroc.row.Slice;
+import dev.duroc.row.Words;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
 
 /** Reads the usual way of writing a date, {@code 2024-01-31}, straight from bytes. */
 final class PlainDate {
   static final long NOT_PLAIN = Long.MIN_VALUE;
 
+  /** The bytes of {@code yyyy-mm-} that are digits, and what those hold besides their values. */
+  private static final long DIGITS = 0x00FFFF00FFFFFFFFL;
+
+  private static final long ZEROS = 0x2D30302D30303030L;
+
+  private static final int FIRST_YEAR = 1900;
+
+  /** The day on which each month starts, for the years that most dates are in. */
+  private static final int[] MONTH_STARTS = monthStarts(200);
+
   private PlainDate() {}
 
-  /** The days since 1970, or {@link #NOT_PLAIN}. */
-  static long epochDay(Slice text) {
-    byte[] bytes = text.bytes();
-    int from = text.from();
-    if (text.length() != 10 || bytes[from + 4] != '-' || bytes[from + 7] != '-') {
-      return NOT_PLAIN;
+  private static int[] monthStarts(int years) {
+    int[] starts = new int[12 * years + 1];
+    for (int month = 0; month < starts.length; month++) {
+      starts[month] = (int) LocalDate.of(FIRST_YEAR + month / 12, 1 + month % 12, 1).toEpochDay();
     }
-    int year = digits(bytes, from, 4);
-    int month = digits(bytes, from + 5, 2);
-    int day = digits(bytes, from + 8, 2);
-    boolean valid =
-        year >= 1
-            && month >= 1
-            && month <= 12
-            && day >= 1
-            && day <= Month.of(month).length(Year.isLeap(year));
-    return valid ? LocalDate.of(year, month, day).toEpochDay() : NOT_PLAIN;
+    return starts;
   }
 
-  private static int digits(byte[] bytes, int from, int count) {
-    int value = 0;
-    for (int at = from; at < from + count; at++) {
-      if (bytes[at] < '0' || bytes[at] > '9') {
-        return -1;
-      }
-      value = value * 10 + bytes[at] - '0';
+  /** The days since 1970, or {@link #NOT_PLAIN}. */
+  static long epochDay(byte[] bytes, int from, int to) {
+    if (to - from != 10) {
+      return NOT_PLAIN;
     }
-    return value;
+    long values = Words.getLong(bytes, from) ^ ZEROS;
+    int tens = bytes[from + 8] - '0';
+    int units = bytes[from + 9] - '0';
+    int year =
+        1000 * digit(values, 0) + 100 * digit(values, 1) + 10 * digit(values, 2) + digit(values, 3);
+    int month = 10 * digit(values, 5) + digit(values, 6);
+    int index = 12 * (year - FIRST_YEAR) + month - 1;
+    // A byte above 9 has one of its high bits set, at the latest once 6 is added.
+    boolean digits =
+        ((values | (values + Words.repeat(6))) & Words.repeat(0xF0)) == 0
+            && (values & ~DIGITS) == 0
+            && (tens | units | (9 - units)) >= 0;
+    if (!digits || month < 1 || month > 12 || index < 0 || index + 1 >= MONTH_STARTS.length) {
+      return NOT_PLAIN;
+    }
+    int day = MONTH_STARTS[index] + 10 * tens + units - 1;
+    return day >= MONTH_STARTS[index] && day < MONTH_STARTS[index + 1] ? day : NOT_PLAIN;
+  }
+
+  private static int digit(long values, int position) {
+    return (int) (values >>> (Byte.SIZE * position)) & 0xFF;
   }
 }

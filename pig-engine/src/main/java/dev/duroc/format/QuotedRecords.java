@@ -3,6 +3,7 @@ package dev.duroc.format;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.row.Words;
 
 /**
  * Splits the records that hold a quote. A field that starts with one runs to the closing quote,
@@ -10,6 +11,8 @@ import dev.duroc.diagnostic.ErrorCode;
  * text.
  */
 final class QuotedRecords {
+  static final long QUOTES = Words.repeat('"');
+
   private QuotedRecords() {}
 
   /** Finds where each field ends, quotes included, and returns where the record does. */
@@ -36,9 +39,7 @@ final class QuotedRecords {
   private static int pastQuotes(byte[] bytes, int opening, int limit) {
     int at = opening;
     while (at < limit && bytes[at] == '"') {
-      do {
-        at++;
-      } while (at < limit && bytes[at] != '"');
+      at = Words.indexOf(bytes, at + 1, limit, QUOTES);
       at++;
     }
     return Math.min(at, limit);
@@ -66,8 +67,8 @@ final class QuotedRecords {
     if (closing < start || bytes[closing] != '"') {
       return -1;
     }
-    int end = start;
-    for (int at = start; at < closing; at++) {
+    int end = Words.indexOf(bytes, start, closing, QUOTES);
+    for (int at = end; at < closing; at++) {
       if (bytes[at] == '"' && (++at == closing || bytes[at] != '"')) {
         return -1;
       }

@@ -9,7 +9,9 @@ import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.RoutineContext;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.row.Decimal;
 import dev.duroc.row.Slice;
+import dev.duroc.row.Words;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
@@ -132,22 +134,29 @@ public final class TextScan implements AutoCloseable {
     if (isNull(column)) {
       return false;
     }
-    longValue = PlainDate.epochDay(field(positions[column]));
+    longValue =
+        PlainDate.epochDay(
+            fields.bytes, fields.start(positions[column]), fields.end(positions[column]));
     return longValue != PlainDate.NOT_PLAIN || keep(parse(column));
   }
 
-  public @Nullable BigDecimal readDecimal(int column) {
+  public boolean readDecimal(int column, Decimal value) {
     if (isNull(column)) {
-      return null;
+      return false;
     }
     if (isPlainNumber(column)) {
       int scale = columns[column].scale() < 0 ? number.scale : columns[column].scale();
       if (number.scale <= scale
           && number.digits - number.scale <= columns[column].precision() - scale) {
-        return BigDecimal.valueOf(number.unscaled, number.scale).setScale(scale);
+        value.setPadded(number.unscaled, number.scale, scale);
+        return true;
       }
     }
-    return (BigDecimal) parse(column);
+    BigDecimal parsed = (BigDecimal) parse(column);
+    if (parsed != null) {
+      value.set(parsed);
+    }
+    return parsed != null;
   }
 
   /** Points {@code text} at the column's value, and says whether there is one. */
@@ -158,7 +167,8 @@ public final class TextScan implements AutoCloseable {
     int start = fields.start(positions[column]);
     int length = fields.end(positions[column]) - start;
     text.set(fields.bytes, start, length);
-    if (!Utf8.isWellFormed(fields.bytes, start, length)) {
+    if (!Words.isAscii(fields.bytes, start, start + length)
+        && !Utf8.isWellFormed(fields.bytes, start, length)) {
       if (table != null) {
         throw doubting(TableErrors.notUtf8(where(), columns[column]));
       }

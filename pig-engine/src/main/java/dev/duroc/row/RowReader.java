@@ -33,6 +33,11 @@ public final class RowReader {
     position = from;
   }
 
+  /** Where the next field starts. */
+  public int position() {
+    return position;
+  }
+
   public boolean isAtEndOfArray() {
     return position == bytes.length;
   }
@@ -75,6 +80,15 @@ public final class RowReader {
     position += length;
   }
 
+  public void readDecimal(Decimal value) {
+    int scale = readInt();
+    if (readBoolean()) {
+      value.set(getLong(), scale);
+    } else {
+      value.set(new BigDecimal(new BigInteger(readArray()), scale));
+    }
+  }
+
   public @Nullable Object readValue() {
     return switch (ValueClass.withTag(bytes[position++])) {
       case NULL -> null;
@@ -87,7 +101,7 @@ public final class RowReader {
       case BYTES -> new Bytes(readArray());
       case TEXT -> readString();
       case BIG_INTEGER -> new BigInteger(readArray());
-      case BIG_DECIMAL -> readDecimal();
+      case BIG_DECIMAL -> readBigDecimal();
       case INTERVAL -> new Interval(getInt(), getInt(), getLong());
       case MAP -> readMap();
       case TUPLE -> readTuple();
@@ -119,7 +133,7 @@ public final class RowReader {
     return map;
   }
 
-  private BigDecimal readDecimal() {
+  private BigDecimal readBigDecimal() {
     int scale = getInt();
     return readBoolean()
         ? BigDecimal.valueOf(getLong(), scale)

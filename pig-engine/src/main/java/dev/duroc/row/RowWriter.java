@@ -18,22 +18,22 @@ import org.jspecify.annotations.Nullable;
  * only if it is null.
  */
 public final class RowWriter extends Buffer {
+  private static final int TRUE = 2;
+
   public void writeNull() {
     putByte(0);
   }
 
   public void writeBoolean(boolean value) {
-    putByte(value ? 2 : 1);
+    putByte(value ? TRUE : 1);
   }
 
   public void writeInt(int value) {
-    putByte(1);
-    putInt(value);
+    putTagged(1, value);
   }
 
   public void writeLong(long value) {
-    putByte(1);
-    putLong(value);
+    putTagged(1, value);
   }
 
   public void writeFloat(float value) {
@@ -46,6 +46,40 @@ public final class RowWriter extends Buffer {
 
   public void writeText(Slice text) {
     writeBytes(text.bytes(), text.from(), text.length());
+  }
+
+  /** The same bytes as {@link #writeValue} writes for a BigDecimal. */
+  public void writeDecimal(Decimal value) {
+    if (value.fitsLong()) {
+      putTagged(ValueClass.BIG_DECIMAL.tag(), value.scale());
+      putTagged(TRUE, value.unscaled());
+    } else {
+      writeValue(value.toBigDecimal());
+    }
+  }
+
+  /** This and its overloads write what {@link #writeValue} does, and need no object. */
+  public void writeAsValue(int value) {
+    putTagged(ValueClass.INT.tag(), value);
+  }
+
+  public void writeAsValue(long value) {
+    putTagged(ValueClass.LONG.tag(), value);
+  }
+
+  public void writeAsValue(double value) {
+    putTagged(ValueClass.DOUBLE.tag(), Double.doubleToLongBits(value));
+  }
+
+  public void writeAsValue(Slice text) {
+    putByte(ValueClass.TEXT.tag());
+    writeText(text);
+  }
+
+  /** Starts a tuple as a value. Its fields must follow, as values. */
+  public void startTuple(int size) {
+    putByte(ValueClass.TUPLE.tag());
+    writeCount(size);
   }
 
   /** Writes any value, after a byte that says which kind it is. */
@@ -69,7 +103,7 @@ public final class RowWriter extends Buffer {
       case BYTES -> writeArray(((Bytes) value).array());
       case TEXT -> writeString((String) value);
       case BIG_INTEGER -> writeArray(((BigInteger) value).toByteArray());
-      case BIG_DECIMAL -> writeDecimal((BigDecimal) value);
+      case BIG_DECIMAL -> writeBigDecimal((BigDecimal) value);
       case INTERVAL -> {
         putInt(((Interval) value).months());
         putInt(((Interval) value).days());
@@ -91,6 +125,18 @@ public final class RowWriter extends Buffer {
     }
   }
 
+  private void putTagged(int tag, int value) {
+    int at = extend(1 + Integer.BYTES);
+    bytes()[at] = (byte) tag;
+    Words.putInt(bytes(), at + 1, value);
+  }
+
+  private void putTagged(int tag, long value) {
+    int at = extend(1 + Long.BYTES);
+    bytes()[at] = (byte) tag;
+    Words.putLong(bytes(), at + 1, value);
+  }
+
   private void writeMap(Map<?, ?> map) {
     writeCount(map.size());
     for (Map.Entry<?, ?> entry : map.entrySet()) {
@@ -99,7 +145,7 @@ public final class RowWriter extends Buffer {
     }
   }
 
-  private void writeDecimal(BigDecimal value) {
+  private void writeBigDecimal(BigDecimal value) {
     boolean fitsLong = value.precision() <= 18;
     putInt(value.scale());
     writeBoolean(fitsLong);

@@ -46,10 +46,6 @@ public final class Slice {
     return length;
   }
 
-  public long hash() {
-    return Words.hash(bytes, from, length);
-  }
-
   public int compareWith(Slice other) {
     return Words.compare(bytes, from, length, other.bytes, other.from, other.length);
   }

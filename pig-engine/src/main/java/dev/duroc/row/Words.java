@@ -50,26 +50,36 @@ public final class Words {
     return Long.numberOfTrailingZeros(mask) >>> 3;
   }
 
-  /** A hash in which every bit depends on every byte. */
-  public static long hash(byte[] bytes, int from, int length) {
-    long hash = length;
-    int end = from + length;
-    if (length >= Long.BYTES) {
-      for (int at = from; at < end - Long.BYTES; at += Long.BYTES) {
-        hash = mix(hash ^ getLong(bytes, at));
-      }
-      hash = mix(hash ^ getLong(bytes, end - Long.BYTES));
-    } else {
-      for (int at = from; at < end; at++) {
-        hash = hash << 8 | (bytes[at] & 0xFF);
-      }
-    }
-    return mix(mix(hash));
-  }
-
-  private static long mix(long value) {
+  static long mix(long value) {
     long product = value * MULTIPLIER;
     return product ^ (product >>> 32);
+  }
+
+  /**
+   * Where a byte first occurs in {@code [from, to)}, or else {@code to}. A word may be read past
+   * it.
+   */
+  public static int indexOf(byte[] bytes, int from, int to, long pattern) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      long found = matches(getLong(bytes, at), pattern);
+      if (found != 0) {
+        return Math.min(to, at + firstMatch(found));
+      }
+    }
+    return to;
+  }
+
+  /** True only if {@code [from, to)} is all ASCII. At the very end of an array it may say no. */
+  public static boolean isAscii(byte[] bytes, int from, int to) {
+    long all = 0;
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      all |= getLong(bytes, at);
+    }
+    if (at + Long.BYTES > bytes.length) {
+      return false;
+    }
+    return ((all | (getLong(bytes, at) & ((1L << (Byte.SIZE * (to - at))) - 1))) & HIGH_BITS) == 0;
   }
 
   /** Compares two ranges as unsigned bytes. */
@@ -83,6 +93,14 @@ public final class Words {
       if (leftWord != rightWord) {
         return Long.compareUnsigned(Long.reverseBytes(leftWord), Long.reverseBytes(rightWord));
       }
+    }
+    if (at < common && at > 0) {
+      // The last word overlaps bytes that are known to agree.
+      long leftWord = Long.reverseBytes(getLong(left, leftFrom + common - Long.BYTES));
+      long rightWord = Long.reverseBytes(getLong(right, rightFrom + common - Long.BYTES));
+      return leftWord == rightWord
+          ? leftLength - rightLength
+          : Long.compareUnsigned(leftWord, rightWord);
     }
     for (; at < common; at++) {
       if (left[leftFrom + at] != right[rightFrom + at]) {

@@ -7,13 +7,13 @@ import java.util.List;
 /** The records of some pages, in order. */
 public final class PageRecords extends Records {
   private final Iterator<Page> pages;
-  private final Task task;
+  private final Runnable checkCancelled;
   private byte[] page = new byte[0];
   private int offset;
 
-  public PageRecords(List<Page> pages, Task task) {
+  public PageRecords(List<Page> pages, Runnable checkCancelled) {
     this.pages = pages.iterator();
-    this.task = task;
+    this.checkCancelled = checkCancelled;
   }
 
   @Override
@@ -22,7 +22,7 @@ public final class PageRecords extends Records {
       if (!pages.hasNext()) {
         return false;
       }
-      task.checkCancelled();
+      checkCancelled.run();
       page = pages.next().read();
       offset = 0;
     }

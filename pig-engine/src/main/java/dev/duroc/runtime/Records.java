@@ -54,9 +54,11 @@ public abstract class Records {
   }
 
   public static void append(Buffer page, Slice key, Slice payload) {
-    page.putInt(key.length());
-    page.putInt(payload.length());
-    page.put(key);
-    page.put(payload);
+    int at = page.extend(HEADER_BYTES + key.length() + payload.length());
+    byte[] bytes = page.bytes();
+    Words.putLong(bytes, at, (long) payload.length() << Integer.SIZE | key.length());
+    System.arraycopy(key.bytes(), key.from(), bytes, keyOffset(at), key.length());
+    System.arraycopy(
+        payload.bytes(), payload.from(), bytes, keyOffset(at) + key.length(), payload.length());
   }
 }

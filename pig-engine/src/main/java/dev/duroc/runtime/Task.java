@@ -139,6 +139,11 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
     return new SpillingBagBuilder(bagPages);
   }
 
+  /** Keeps pages for as long as the task runs. */
+  public PageStore store() {
+    return bagPages;
+  }
+
   @Override
   public void close() {
     bagPages.close();

@@ -67,7 +67,8 @@ record Demand(Usage usage, boolean ordered, long rows) {
     } else if (node instanceof Aggregate aggregate) {
       return new Demand(Usage.ofFields(RelOptUtil.getAllFields(aggregate)), false);
     } else if (node instanceof CoGroup group) {
-      Usage tuple = Usage.ofFields(Map.of(group.keyCount(), usage.of(group.keyCount() + input)));
+      Usage tuple =
+          Usage.ofFields(Map.of(group.keyCount(), usage.of(group.keyCount() + input).only(null)));
       return new Demand(firstFields(group.keyCount()).and(tuple), true);
     } else if (node instanceof Windowed window) {
       Usage read =

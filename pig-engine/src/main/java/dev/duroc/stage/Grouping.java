@@ -3,6 +3,7 @@ package dev.duroc.stage;
 import dev.duroc.algebra.CoGroup;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.ExpressionCompiler;
 import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
@@ -11,12 +12,14 @@ import dev.duroc.row.SortKeys;
 import dev.duroc.runtime.sort.BagGroups;
 import dev.duroc.runtime.sort.SortedExchange;
 import dev.duroc.runtime.sort.Sorter;
+import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rex.RexUtil;
 
 /** Plans a {@link CoGroup}: sorts all inputs together by key, and gathers each key's tuples. */
 final class Grouping {
@@ -27,12 +30,23 @@ final class Grouping {
     int inputCount = group.getInputs().size();
     List<Flow> inputs = new ArrayList<>();
     for (int i = 0; i < inputCount; i++) {
+      Usage bag = demand.usage().of(keyCount + i);
+      Flow rows = planner.input(group, i, demand);
+      if (bag.best() != null) {
+        rows = rows.then(contenders(group, bag.best()));
+      }
+      if (bag.equals(Usage.OUTLINE)) {
+        rows =
+            rows.then(
+                (block, row, next) ->
+                    next.accept(
+                        block,
+                        Row.concat(row, keyCount, Row.of(Map.of(0, Value.nullOf(Tuple.class))))));
+      }
       Row number = Row.of(Map.of(0, Value.of(Expressions.constant(i))));
       inputs.add(
-          planner
-              .input(group, i, demand)
-              .then(
-                  (block, row, next) -> next.accept(block, Row.concat(row, keyCount + 1, number))));
+          rows.then(
+              (block, row, next) -> next.accept(block, Row.concat(row, keyCount + 1, number))));
     }
     Packing keyFields = Packing.of(group.getRowType(), demand.usage().fields(keyCount));
     SortedExchange sorted = planner.stages().newSorted();
@@ -60,6 +74,24 @@ final class Grouping {
     return Flow.from(source, sorted.split(planner.stages().mergeBytes())).reading(sorted);
   }
 
+  private static Flow.Step contenders(CoGroup group, Usage.Best best) {
+    int tuple = group.keyCount();
+    return Steps.contenders(
+        best.count(),
+        (row, key, block) -> Keys.writeGroup(row, group.getRowType(), tuple, key, block),
+        (row, key, block) -> {
+          Value first = Steps.compiler(group, row).compile(RexUtil.shift(best.key(), tuple), block);
+          Keys.writeSorted(
+              first,
+              ExpressionCompiler.classOf(best.key().getType()),
+              SortKeys.BY_VALUE,
+              best.descending(),
+              best.descending(),
+              key,
+              block);
+        });
+  }
+
   /** Writes a row of {@code (key..., tuple, input number)} as {@link BagGroups} reads it. */
   private static void write(
       CoGroup group, Row row, Packing keyFields, SortedExchange sorted, Block block) {
@@ -76,7 +108,7 @@ final class Grouping {
 
     Expression payload = Packing.newWriter(block);
     block.call(payload, "writeInt", input);
-    block.call(payload, "writeValue", row.get(keyCount, block).content());
+    Packing.writeTuple(row, keyCount, payload, block);
     keyFields.write(row, payload, block);
     Expression sorter =
         Stages.newSink(block, Sorter.class, sorted, Expressions.constant(Long.MAX_VALUE));

@@ -9,15 +9,18 @@ import dev.duroc.codegen.Value;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.optimize.join.Estimates;
 import dev.duroc.runtime.hash.JoinProbe;
+import dev.duroc.runtime.hash.KeySieve;
 import dev.duroc.runtime.hash.PartitionedExchange;
 import dev.duroc.runtime.hash.Shuffler;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a {@link Join}. One side, the build side, is run first and put in a hash table. If that
@@ -33,6 +36,9 @@ final class HashJoin {
    * A right side up to this size is built whatever the left's, so that rows keep the left's order.
    */
   private static final double SMALL_BYTES = 1 << 20;
+
+  /** How many times larger one side must seem for the other to run first and sift it. */
+  private static final int SIFTING_RATIO = 2;
 
   private final Join join;
   private final Demand demand;
@@ -67,17 +73,52 @@ final class HashJoin {
 
   private Flow plan(Planner planner) {
     Stages stages = planner.stages();
-    PartitionedExchange built = shuffle(build, planner);
-    boolean small =
-        built.bytes(0, built.partitionCount()) <= stages.run().budget().broadcastBytes();
+    Estimates sizes = planner.estimates();
+    // The side that must be built may be much the larger, and is then sifted by the other's keys.
+    boolean probeFirst =
+        canSift(build)
+            && sizes.bytes(join.getInput(build)) > SMALL_BYTES
+            && SIFTING_RATIO * sizes.rows(join.getInput(probe)) < sizes.rows(join.getInput(build));
+    PartitionedExchange probing = probeFirst ? shuffle(probe, null, planner) : null;
+    PartitionedExchange built = shuffle(build, probing, planner);
     // Only a task that has seen every match of a row can tell that it has none.
-    if (!keepsUnmatched(build) && (small || keys.keys().isEmpty())) {
-      return planner.input(join, probe, demand).then(probing(built, false)).reading(built);
+    boolean shared =
+        !keepsUnmatched(build)
+            && (built.fitsOneTable(stages.run().budget()) || keys.keys().isEmpty());
+    if (probing == null && shared) {
+      return input(probe, Sifted.savesWork(join.getInput(probe)) ? built : null, planner)
+          .then(probing(built, false))
+          .reading(built);
     }
-    PartitionedExchange probing = shuffle(probe, planner);
+    probing = probing == null ? shuffle(probe, built, planner) : probing;
     return Stages.read(probing, stages.splitPartitions(built, List.of(probing)), packing(probe))
         .then(probing(built, true))
         .reading(built);
+  }
+
+  private boolean canSift(int side) {
+    return !keepsUnmatched(side) && !keys.fields(side).isEmpty();
+  }
+
+  /**
+   * The rows of one side, sifted by the keys of the {@code other} if that has run and it is
+   * worthwhile.
+   */
+  private Flow input(int side, @Nullable PartitionedExchange other, Planner planner) {
+    RelNode plan = join.getInput(side);
+    if (other != null
+        && canSift(side)
+        && planner.estimates().bytes(plan) > SMALL_BYTES
+        && other.rows() * KeySieve.BYTES_PER_KEY
+            < planner.stages().run().budget().workingBytes() / 4) {
+      plan =
+          Sifted.plan(
+              plan,
+              keys.fields(side),
+              keys,
+              new KeySieve(other, planner.stages().run()::checkCancelled));
+    }
+    return planner.plan(plan, demand.onInput(join, side));
   }
 
   private boolean keepsUnmatched(int side) {
@@ -91,8 +132,9 @@ final class HashJoin {
     return Packing.of(join.getInput(side), demand.onInput(join, side));
   }
 
-  private PartitionedExchange shuffle(int side, Planner planner) {
-    Flow input = planner.input(join, side, demand);
+  private PartitionedExchange shuffle(
+      int side, @Nullable PartitionedExchange other, Planner planner) {
+    Flow input = input(side, other, planner);
     PartitionedExchange exchange = planner.stages().newPartitions(!keys.keys().isEmpty());
     RowConsumer sink =
         (block, row) -> {

@@ -1,7 +1,6 @@
 package dev.duroc.stage;
 
 import com.google.common.collect.Lists;
-import dev.duroc.algebra.Representation;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.Comparisons;
 import dev.duroc.codegen.ExpressionCompiler;
@@ -9,12 +8,14 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -73,18 +74,35 @@ record JoinKeys(List<Key> keys, RexNode rest) {
     return null;
   }
 
+  /** The fields of one side that are its keys, or none unless each key is a field. */
+  List<Integer> fields(int side) {
+    List<RexNode> parts = Lists.transform(keys, key -> key.sides().get(side));
+    return parts.stream().allMatch(RexInputRef.class::isInstance)
+        ? parts.stream().map(part -> ((RexInputRef) part).getIndex()).toList()
+        : List.of();
+  }
+
   /** Writes the key of a row of one side, and returns whether it could match any other. */
   Expression write(int side, ExpressionCompiler compiler, Expression writer, Block block) {
-    List<Value> mustBePresent = new ArrayList<>();
-    for (Key key : keys) {
-      Value value = compiler.compile(key.sides().get(side), block);
-      Representation common =
-          Comparisons.common(key.sides().get(0).getType(), key.sides().get(1).getType());
-      Keys.writeHashed(value, common, writer, block);
-      if (!key.nullsMatch()) {
-        mustBePresent.add(value);
-      }
+    List<Value> values =
+        compiler.compileAll(Lists.transform(keys, key -> key.sides().get(side)), block);
+    write(values, writer, block);
+    return Logic.not(
+        Logic.anyNull(
+            IntStream.range(0, keys.size())
+                .filter(i -> !keys.get(i).nullsMatch())
+                .mapToObj(values::get)
+                .toList()));
+  }
+
+  void write(List<Value> values, Expression writer, Block block) {
+    for (int i = 0; i < keys.size(); i++) {
+      List<RexNode> sides = keys.get(i).sides();
+      Keys.writeHashed(
+          values.get(i),
+          Comparisons.common(sides.get(0).getType(), sides.get(1).getType()),
+          writer,
+          block);
     }
-    return Logic.not(Logic.anyNull(mustBePresent));
   }
 }

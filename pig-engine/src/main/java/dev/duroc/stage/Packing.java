@@ -8,13 +8,16 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.format.TextWriter;
+import dev.duroc.row.Decimal;
 import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import dev.duroc.row.Slice;
 import dev.duroc.row.SortKeys;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelNode;
@@ -67,10 +70,31 @@ record Packing(ImmutableMap<Integer, Class<?>> fields) {
   }
 
   static void write(Value value, Class<?> type, Expression writer, Block block) {
-    Value held = value.forWriting(type, block);
+    boolean decimal = type == BigDecimal.class && value.type() == Decimal.class;
+    Value held = decimal ? value : value.forWriting(type, block);
     Block.Branches branches = block.branch(held.isNull());
     branches.then().call(writer, "writeNull");
-    branches.otherwise().call(writer, "write" + suffix(type), held.content());
+    branches
+        .otherwise()
+        .call(writer, "write" + (decimal ? "Decimal" : suffix(type)), held.content());
+  }
+
+  /** Writes a tuple that is not null as a value, from its parts if the row has them. */
+  static void writeTuple(Row row, int field, Expression writer, Block block) {
+    List<Value> parts = row.parts(field);
+    if (parts == null) {
+      block.call(writer, "writeValue", row.get(field, block).content());
+      return;
+    }
+    block.call(writer, "startTuple", Expressions.constant(parts.size()));
+    for (Value part : parts) {
+      boolean unboxed =
+          Set.of(int.class, long.class, double.class, Slice.class).contains(part.type());
+      Value held = unboxed ? part : part.as(Object.class, block);
+      Block.Branches branches = block.branch(held.isNull());
+      branches.then().call(writer, "writeNull");
+      branches.otherwise().call(writer, unboxed ? "writeAsValue" : "writeValue", held.content());
+    }
   }
 
   /** Unpacks the row in a {@link Slice}. */
@@ -87,17 +111,18 @@ record Packing(ImmutableMap<Integer, Class<?>> fields) {
   }
 
   private static Value read(Class<?> type, Expression reader, Block block) {
-    if (!type.isPrimitive() && type != String.class) {
+    boolean decimal = type == BigDecimal.class || type == Decimal.class;
+    if (!type.isPrimitive() && type != String.class && !decimal) {
       return Value.ofObject(block.keep(Expressions.call(reader, "readValue"))).as(type, block);
     }
     Expression isNull = block.keep(Expressions.call(reader, "skipIfNull"));
     Block present = block.when(Logic.not(isNull));
-    if (type != String.class) {
+    if (type.isPrimitive()) {
       return new Value(isNull, present.keep(Expressions.call(reader, "read" + suffix(type))));
     }
-    Expression text = block.code().newObject(Slice.class);
-    present.call(reader, "readText", text);
-    return new Value(isNull, text);
+    Expression holder = block.code().newObject(decimal ? Decimal.class : Slice.class);
+    present.call(reader, decimal ? "readDecimal" : "readText", holder);
+    return new Value(isNull, holder);
   }
 
   /** How the methods of {@link RowWriter}, {@link SortKeys} and {@link TextWriter} name a class. */

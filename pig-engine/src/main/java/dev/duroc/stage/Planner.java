@@ -97,7 +97,10 @@ public final class Planner {
           ? Flow.EMPTY
           : input(node, 0, demand).then(Steps.filter(filter));
     } else if (node instanceof Flatten flatten) {
-      return input(node, 0, demand).then(Steps.flatten(flatten, demand));
+      return Tokenizing.plan(flatten, demand, this)
+          .orElseGet(() -> input(node, 0, demand).then(Steps.flatten(flatten, demand)));
+    } else if (node instanceof Sifted sifted) {
+      return input(node, 0, demand).then(sifted.step());
     } else if (node instanceof Union union && union.all) {
       return Flow.union(
           IntStream.range(0, union.getInputs().size())

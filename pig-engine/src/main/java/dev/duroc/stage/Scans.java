@@ -14,6 +14,7 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Value;
 import dev.duroc.format.FileRanges;
 import dev.duroc.format.ScanSpec;
+import dev.duroc.row.Decimal;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
@@ -169,7 +170,12 @@ final class Scans {
                 block.keep(Logic.not(Expressions.call(reader, "readText", column, text))), text);
           }
           case DOUBLE -> readPrimitive(reader, "readDouble", column, "doubleValue", block);
-          case DECIMAL, BIG_DECIMAL -> readObject(reader, "readDecimal", column, block);
+          case DECIMAL, BIG_DECIMAL -> {
+            Expression number = block.code().newObject(Decimal.class);
+            yield new Value(
+                block.keep(Logic.not(Expressions.call(reader, "readDecimal", column, number))),
+                number);
+          }
           case ANY -> readObject(reader, "readBytes", column, block);
           default -> {
             if (type.getSqlTypeName() == SqlTypeName.DATE) {

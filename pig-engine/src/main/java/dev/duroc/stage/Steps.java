@@ -12,8 +12,10 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.runtime.Flattening;
+import dev.duroc.runtime.hash.Contenders;
 import dev.duroc.value.Bag;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
@@ -23,9 +25,12 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The operators that look at one row at a time. */
 final class Steps {
@@ -41,20 +46,32 @@ final class Steps {
     return (block, row, next) -> {
       ExpressionCompiler compiler = compiler(project, row);
       Map<Integer, Value> computed = new HashMap<>();
-      demand
-          .expressions(project)
-          .forEach(
-              (field, expression) -> {
-                if (!(expression instanceof RexInputRef)) {
-                  computed.put(field, compiler.compile(expression, block));
-                }
-              });
-      next.accept(
-          block,
-          (field, where) ->
-              project.getProjects().get(field) instanceof RexInputRef input
+      Row result =
+          new Row() {
+            @Override
+            public Value get(int field, Block where) {
+              return project.getProjects().get(field) instanceof RexInputRef input
                   ? row.get(input.getIndex(), where)
-                  : requireNonNull(computed.get(field)));
+                  : requireNonNull(computed.get(field));
+            }
+
+            @Override
+            public @Nullable List<Value> parts(int field) {
+              return project.getProjects().get(field) instanceof RexInputRef input
+                  ? row.parts(input.getIndex())
+                  : null;
+            }
+          };
+      for (Map.Entry<Integer, RexNode> used : demand.expressions(project).entrySet()) {
+        if (used.getValue() instanceof RexCall tuple && tuple.isA(SqlKind.ROW)) {
+          result =
+              result.withTuple(
+                  used.getKey(), Logic.FALSE, compiler.compileAll(tuple.getOperands(), block));
+        } else if (!(used.getValue() instanceof RexInputRef)) {
+          computed.put(used.getKey(), compiler.compile(used.getValue(), block));
+        }
+      }
+      next.accept(block, result);
     };
   }
 
@@ -88,6 +105,26 @@ final class Steps {
                       .compile(builder.makeAbstractCast(type, value, false), where)
                   : row.get(field, where).asType(type, where);
             });
+  }
+
+  /** Passes on the rows that may be among the first few of their group, and perhaps others. */
+  static Flow.Step contenders(long places, Sorts.KeyWriter group, Sorts.KeyWriter order) {
+    if (places > Contenders.MOST_PLACES) {
+      return (block, row, next) -> next.accept(block, row);
+    }
+    return (block, row, next) -> {
+      Expression contenders =
+          block
+              .code()
+              .newObject(Contenders.class, ClassBuilder.TASK, Expressions.constant((int) places));
+      Expression groupKey = Packing.newWriter(block);
+      group.write(row, groupKey, block);
+      Expression sortKey = Packing.newWriter(block);
+      order.write(row, sortKey, block);
+      next.accept(
+          block.when(Expressions.call(contenders, "admits", Packing.slice(groupKey), sortKey)),
+          row);
+    };
   }
 
   /** Passes on at most {@code count} rows of each task, after the first {@code skip}. */

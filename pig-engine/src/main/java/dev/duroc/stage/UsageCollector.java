@@ -2,7 +2,9 @@ package dev.duroc.stage;
 
 import dev.duroc.algebra.Containers;
 import dev.duroc.algebra.Lambda;
+import dev.duroc.algebra.Routine;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,16 +66,39 @@ final class UsageCollector {
         || call.isA(SqlKind.IS_NOT_NULL)) {
       add(operands.get(0), Usage.OUTLINE);
     } else if (Containers.LIMIT.isCalledBy(call)) {
-      add(operands.get(0), usage);
-      add(operands.get(1), Usage.WHOLE);
+      addLimit(operands.get(0), operands.get(1), usage.only(null));
     } else if (Containers.FILTER.isCalledBy(call) || Containers.SORT.isCalledBy(call)) {
-      add(operands.get(0), usage.and(addLambda(operands.get(1), Usage.WHOLE)));
+      add(operands.get(0), usage.and(addLambda(operands.get(1), Usage.WHOLE)).only(null));
     } else if (Containers.MAP.isCalledBy(call) || Containers.FLAT_MAP.isCalledBy(call)) {
-      add(operands.get(0), addLambda(operands.get(1), usage));
+      add(operands.get(0), addLambda(operands.get(1), usage.only(null)).only(null));
     } else {
       for (int i = 0; i < operands.size(); i++) {
         add(operands.get(i), isPassedOn(call, i) ? usage : Usage.WHOLE);
       }
+    }
+  }
+
+  private void addLimit(RexNode bag, RexNode count, Usage usage) {
+    add(count, Usage.WHOLE);
+    if (Containers.SORT.isCalledBy(bag)
+        && bag instanceof RexCall sort
+        && count instanceof RexLiteral places
+        && !places.isNull()
+        && ((Lambda) ((RexCall) sort.getOperands().get(1)).getOperator()).body()
+            instanceof RexCall keys
+        && keys.isA(SqlKind.ROW)
+        && keys.getOperands().get(0) instanceof RexFieldAccess first
+        && first.getReferenceExpr() instanceof RexInputRef tuple
+        && tuple.getIndex() == 0) {
+      BitSet descending = (BitSet) ((Routine) sort.getOperator()).bound().get(0);
+      Usage.Best best =
+          new Usage.Best(
+              first, descending.get(0), Math.max(1, RexLiteral.numberValue(places).longValue()));
+      add(
+          sort.getOperands().get(0),
+          usage.and(addLambda(sort.getOperands().get(1), Usage.WHOLE)).only(best));
+    } else {
+      add(bag, usage);
     }
   }
 

@@ -35,7 +35,21 @@ final class Windows {
   static Flow plan(Windowed window, Demand demand, Planner planner) {
     int width = window.getInput().getRowType().getFieldCount();
     Packing packing = Packing.of(window.getRowType(), demand.usage().fields(width));
-    Flow input = planner.input(window, 0, demand);
+    Flow input =
+        planner
+            .input(window, 0, demand)
+            .then(
+                Steps.contenders(
+                    window.places(),
+                    (row, key, block) ->
+                        Sorts.writeKey(
+                            Lists.transform(window.partitionKeys(), RelFieldCollation::new),
+                            window.getRowType(),
+                            row,
+                            key,
+                            block),
+                    (row, key, block) ->
+                        Sorts.writeKey(window.order(), window.getRowType(), row, key, block)));
     boolean streams = window.calls().stream().allMatch(Windowed.Call::isRank);
     SortedExchange sorted = planner.stages().newSorted();
     Sorts.sort(

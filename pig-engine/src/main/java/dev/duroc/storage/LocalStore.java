@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -84,7 +83,10 @@ final class LocalStore implements FileStore {
 
   @Override
   public InputStream open(FilePath file, long offset) throws IOException {
-    SeekableByteChannel channel = Files.newByteChannel(file.toLocal());
+    FileChannel channel = FileChannel.open(file.toLocal());
+    if (Files.isRegularFile(file.toLocal()) && channel.size() >= MappedStream.WINDOW_BYTES) {
+      return new MappedStream(channel, offset);
+    }
     return Channels.newInputStream(offset == 0 ? channel : channel.position(offset));
   }
 

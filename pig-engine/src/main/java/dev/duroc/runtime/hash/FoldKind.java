@@ -5,12 +5,14 @@ import com.google.common.collect.Iterables;
 import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.row.Decimal;
 import dev.duroc.runtime.Task;
 import dev.duroc.sql.function.Intervals;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Interval;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The aggregate functions that the engine runs. All skip nulls. */
 public enum FoldKind implements FoldMaker {
@@ -24,7 +26,7 @@ public enum FoldKind implements FoldMaker {
   DOUBLE_SUM(double.class),
   DOUBLE_MIN(double.class),
   DOUBLE_MAX(double.class),
-  DECIMAL_SUM(Object.class),
+  DECIMAL_SUM(Decimal.class),
   BIG_INTEGER_SUM(Object.class),
   INTERVAL_SUM(Object.class),
   MIN(Object.class),
@@ -69,6 +71,11 @@ public enum FoldKind implements FoldMaker {
     };
   }
 
+  /** Folds those of two values that are not null. */
+  public @Nullable Object combinePresent(@Nullable Object left, @Nullable Object right) {
+    return left == null ? right : right == null ? left : combine(left, right);
+  }
+
   long combineLongs(long left, long right) {
     if (this == LONG_MIN) {
       return Math.min(left, right);
@@ -92,6 +99,8 @@ public enum FoldKind implements FoldMaker {
   private Fold newFold() {
     if (stateClass == long.class) {
       return new LongFold(this);
+    } else if (stateClass == Decimal.class) {
+      return new DecimalFold();
     } else if (stateClass == Bag.class) {
       return new BagFold();
     }

@@ -1,6 +1,7 @@
 package dev.duroc.runtime.hash;
 
 import dev.duroc.row.Buffer;
+import dev.duroc.row.KeyWords;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Records;
 import java.util.ArrayList;
@@ -10,6 +11,9 @@ import java.util.List;
 /** Finds records by key. It never changes once built, so tasks can share it. */
 final class JoinTable {
   static final int NONE = -1;
+
+  /** Roughly what a row takes beside its record. */
+  static final int BYTES_PER_ROW = 40;
 
   private static final int PAGE_BYTES = 256 << 10;
 
@@ -23,10 +27,16 @@ final class JoinTable {
 
   private int size;
 
-  JoinTable(Records records) {
+  private final Overflow overflow;
+
+  JoinTable(Records records, Overflow overflow) {
+    this.overflow = overflow;
     List<byte[]> full = new ArrayList<>();
     Buffer page = new Buffer();
     while (records.next()) {
+      if (overflow.take(records.key(), records.payload())) {
+        continue;
+      }
       if (page.size() >= PAGE_BYTES) {
         full.add(page.toArray());
         page.clear();
@@ -41,18 +51,24 @@ final class JoinTable {
     this.pages = full.toArray(new byte[0][]);
     this.slots = new long[Integer.highestOneBit(3 * size + 1) * 2];
     link();
+    overflow.finish(size);
   }
 
   /** Goes backwards, so that each key's rows are found in the order they came. */
   private void link() {
     Slice key = new Slice();
+    KeyWords hasher = new KeyWords();
     for (int row = size - 1; row >= 0; row--) {
       key.set(page(row), Records.keyOffset(offset(row)), Records.keyLength(page(row), offset(row)));
-      int hash = (int) key.hash();
+      int hash = (int) hasher.read(key);
       int at = slotOf(key, hash);
       rows[2 * row + 1] = (int) slots[at] - 1L;
       slots[at] = (long) hash << 32 | (row + 1);
     }
+  }
+
+  Overflow overflow() {
+    return overflow;
   }
 
   int size() {
@@ -60,8 +76,8 @@ final class JoinTable {
   }
 
   /** The first row that has the key, or {@link #NONE}. */
-  int first(Slice key) {
-    return (int) slots[slotOf(key, (int) key.hash())] - 1;
+  int first(Slice key, int hash) {
+    return (int) slots[slotOf(key, hash)] - 1;
   }
 
   /** The next row that has the same key, or {@link #NONE}. */

@@ -11,13 +11,17 @@ import java.util.List;
  */
 public final class PartialAggregator {
   /** More groups than this miss the processor's caches, and are better merged by partition. */
-  private static final int MAX_GROUPS = 1 << 16;
+  private static final int MAX_GROUPS = 65_000;
 
-  private static final int BYTES_PER_STATE = 32;
+  /** Where most keys are new, a table is worth having only for those that come close together. */
+  private static final int NEIGHBOURS = 1000;
+
+  private static final int BYTES_PER_STATE = 48;
 
   private final GroupTable table;
   private final Shuffler shuffler;
-  private final int maxGroups;
+  private int maxGroups;
+  private int rows;
   private final int maxKeyBytes;
 
   public PartialAggregator(Task task, int exchangeId, List<FoldMaker> kinds) {
@@ -34,8 +38,14 @@ public final class PartialAggregator {
   /** The number under which the folds know the key's group, until the next call. */
   public int group(Slice key) {
     if (table.size() > maxGroups || table.keyBytes() > maxKeyBytes) {
+      boolean foldsLittle = rows < table.size() + table.size() / 4;
       flush();
+      if (foldsLittle && maxGroups > NEIGHBOURS) {
+        maxGroups = NEIGHBOURS;
+        table.shrink();
+      }
     }
+    rows++;
     return table.group(key);
   }
 
@@ -52,5 +62,6 @@ public final class PartialAggregator {
       shuffler.add(key, states.slice());
     }
     table.clear();
+    rows = 0;
   }
 }

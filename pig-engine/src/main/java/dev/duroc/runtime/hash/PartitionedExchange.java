@@ -1,8 +1,9 @@
 package dev.duroc.runtime.hash;
 
+import dev.duroc.memory.MemoryBudget;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
-import dev.duroc.row.Slice;
+import dev.duroc.row.KeyWords;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.PageRecords;
 import dev.duroc.runtime.Records;
@@ -42,12 +43,12 @@ public final class PartitionedExchange extends Exchange {
   }
 
   /** Hash tables use the low half of a hash, so partitions and shares use the high half. */
-  int partitionOf(Slice key) {
-    return partitionCount == 1 ? 0 : (int) (key.hash() >>> 56) % PARTITIONS;
+  static int partitionOf(long hash) {
+    return (int) (hash >>> 56) % PARTITIONS;
   }
 
-  private static int shareOf(Slice key, int shares) {
-    return (int) (key.hash() >>> 32 & 0xFFFFFF) % shares;
+  private static int shareOf(long hash, int shares) {
+    return (int) (hash >>> 32 & 0xFFFFFF) % shares;
   }
 
   void add(int task, List<List<Page>> pages, long count) {
@@ -84,19 +85,20 @@ public final class PartitionedExchange extends Exchange {
   @Override
   public Records read(Task task) {
     if (task.split() instanceof Split.Pages range) {
-      return new PageRecords(pages(0, 1).subList(range.from(), range.to()), task);
+      return new PageRecords(pages(0, 1).subList(range.from(), range.to()), task::checkCancelled);
     }
     Split.Partitions range = (Split.Partitions) task.split();
-    Records all = new PageRecords(pages(range.from(), range.to()), task);
+    Records all = new PageRecords(pages(range.from(), range.to()), task::checkCancelled);
     return range.shares() == 1 ? all : share(all, range);
   }
 
   private static Records share(Records all, Split.Partitions range) {
+    KeyWords hasher = new KeyWords();
     return new Records() {
       @Override
       public boolean next() {
         while (all.next()) {
-          if (shareOf(all.key(), range.shares()) == range.share()) {
+          if (shareOf(hasher.read(all.key()), range.shares()) == range.share()) {
             copyPosition(all);
             return true;
           }
@@ -106,11 +108,32 @@ public final class PartitionedExchange extends Exchange {
     };
   }
 
+  /** A table of the task's split. */
+  JoinTable tableOfSplit(Task task) {
+    Overflow overflow = new Overflow(task.store());
+    if (((Split.Partitions) task.split()).shares() > 1 || partitionCount == 1) {
+      overflow.findHeavyKeys(read(task), task.run().budget().workingBytes());
+    }
+    return new JoinTable(read(task), overflow);
+  }
+
   /** A table of all the records, which the first task to ask builds and the others share. */
   synchronized JoinTable wholeTable(Task task) {
     if (wholeTable == null) {
-      wholeTable = new JoinTable(new PageRecords(pages(0, partitionCount), task));
+      List<Page> all = pages(0, partitionCount);
+      Overflow overflow = new Overflow(store());
+      if (!fitsOneTable(task.run().budget())) {
+        overflow.findHeavyKeys(
+            new PageRecords(all, task::checkCancelled), task.run().budget().broadcastBytes());
+      }
+      wholeTable = new JoinTable(new PageRecords(all, task::checkCancelled), overflow);
     }
     return wholeTable;
+  }
+
+  /** Whether a table of all the records is small enough for tasks to share. */
+  public boolean fitsOneTable(MemoryBudget budget) {
+    return bytes(0, partitionCount) + rows() * JoinTable.BYTES_PER_ROW
+        <= 2 * budget.broadcastBytes();
   }
 }

@@ -2,6 +2,7 @@ package dev.duroc.runtime.hash;
 
 import dev.duroc.memory.Page;
 import dev.duroc.row.Buffer;
+import dev.duroc.row.KeyWords;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Records;
 import dev.duroc.runtime.Task;
@@ -17,6 +18,7 @@ public final class Shuffler {
   private final int pageBytes;
   private final Buffer[] buffers;
   private final List<List<Page>> pages = new ArrayList<>();
+  private final KeyWords hasher = new KeyWords();
   private long count;
 
   public Shuffler(Task task, int exchangeId) {
@@ -32,7 +34,7 @@ public final class Shuffler {
   }
 
   public void add(Slice key, Slice payload) {
-    int partition = exchange.partitionOf(key);
+    int partition = buffers.length == 1 ? 0 : PartitionedExchange.partitionOf(hasher.read(key));
     Records.append(buffers[partition], key, payload);
     count++;
     if (buffers[partition].size() >= pageBytes) {

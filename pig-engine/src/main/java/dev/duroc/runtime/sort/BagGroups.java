@@ -1,6 +1,5 @@
 package dev.duroc.runtime.sort;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.duroc.row.Buffer;
 import dev.duroc.row.RowReader;
@@ -8,6 +7,7 @@ import dev.duroc.runtime.Records;
 import dev.duroc.runtime.Task;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A record's payload is the number of its input, its tuple, and then the fields of its key.
  */
 public final class BagGroups {
+  private static final Tuple BLANK = Tuple.of();
+
   private final Task task;
+
+  /** The sizes of the bags that are only counted, whose records have null for a tuple. */
+  private final int[] counts;
+
   private final Records records;
   private final Bag[] bags;
   private final Bag.@Nullable Builder[] builders;
@@ -28,6 +34,7 @@ public final class BagGroups {
   /** Groups whose key fields can be read from {@code keyFields}. */
   public BagGroups(Task task, Records records, int inputCount, RowReader keyFields) {
     this.task = task;
+    this.counts = new int[inputCount];
     this.records = records;
     this.bags = new Bag[inputCount];
     this.builders = new Bag.Builder[inputCount];
@@ -47,7 +54,9 @@ public final class BagGroups {
     }
     for (int input = 0; input < bags.length; input++) {
       Bag.Builder builder = builders[input];
-      bags[input] = builder == null ? Bag.EMPTY : builder.build();
+      bags[input] =
+          builder == null ? Bag.of(Collections.nCopies(counts[input], BLANK)) : builder.build();
+      counts[input] = 0;
       builders[input] = null;
     }
     return true;
@@ -65,11 +74,16 @@ public final class BagGroups {
   private void addTuple(RowReader payload) {
     payload.start(records.payload());
     int input = payload.readInt();
+    Tuple tuple = (Tuple) payload.readValue();
+    if (tuple == null) {
+      counts[input] = Math.incrementExact(counts[input]);
+      return;
+    }
     Bag.Builder builder = builders[input];
     if (builder == null) {
       builder = task.newBag();
       builders[input] = builder;
     }
-    builder.add((Tuple) requireNonNull(payload.readValue()));
+    builder.add(tuple);
   }
 }

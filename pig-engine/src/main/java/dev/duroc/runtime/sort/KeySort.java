@@ -16,6 +16,7 @@ final class KeySort {
   private static final int NUMBER_BITS = 23;
   private static final int DIGIT_BYTES = 5;
   private static final int SHORT_STRETCH = 8;
+  private static final int RADIX = 1 << Byte.SIZE;
 
   static final int MAX_RECORDS = 1 << NUMBER_BITS;
 
@@ -25,12 +26,14 @@ final class KeySort {
   private final byte[] records;
   private final int[] offsets;
   private final long[] entries;
+  private final long[] scratch;
   private final Deque<Stretch> unsorted = new ArrayDeque<>();
 
   private KeySort(byte[] records, int[] offsets, int count) {
     this.records = records;
     this.offsets = offsets;
     this.entries = new long[count];
+    this.scratch = new long[count];
     Arrays.setAll(entries, number -> number);
   }
 
@@ -47,11 +50,21 @@ final class KeySort {
   }
 
   private void sortByDigit(Stretch stretch) {
+    long differing = 0;
     for (int i = stretch.from(); i < stretch.to(); i++) {
       long digit = digit(offsetOf(entries[i]), stretch.depth());
       entries[i] = digit << NUMBER_BITS | (entries[i] & (MAX_RECORDS - 1));
+      differing |= entries[i] ^ entries[stretch.from()];
     }
-    Arrays.sort(entries, stretch.from(), stretch.to());
+    if (stretch.to() - stretch.from() < RADIX) {
+      Arrays.sort(entries, stretch.from(), stretch.to());
+    } else {
+      for (int shift = NUMBER_BITS; shift < Long.SIZE - 1; shift += Byte.SIZE) {
+        if ((differing >>> shift & (RADIX - 1)) != 0) {
+          sortByByte(stretch.from(), stretch.to(), shift);
+        }
+      }
+    }
     int from = stretch.from();
     for (int to = from + 1; to <= stretch.to(); to++) {
       if (to == stretch.to() || entries[to] >>> NUMBER_BITS != entries[from] >>> NUMBER_BITS) {
@@ -61,6 +74,21 @@ final class KeySort {
         from = to;
       }
     }
+  }
+
+  /** One pass of a radix sort. */
+  private void sortByByte(int from, int to, int shift) {
+    int[] starts = new int[RADIX + 1];
+    for (int i = from; i < to; i++) {
+      starts[1 + ((int) (entries[i] >>> shift) & (RADIX - 1))]++;
+    }
+    for (int value = 1; value < RADIX; value++) {
+      starts[value] += starts[value - 1];
+    }
+    for (int i = from; i < to; i++) {
+      scratch[starts[(int) (entries[i] >>> shift) & (RADIX - 1)]++] = entries[i];
+    }
+    System.arraycopy(scratch, 0, entries, from, to - from);
   }
 
   private void breakTies(int from, int to, int depth) {

@@ -63,7 +63,7 @@ public final class SortedExchange extends Exchange {
     Split.Keys range = (Split.Keys) task.split();
     List<Records> runs = new ArrayList<>();
     for (SortedRun run : Iterables.concat(runsByTask.values())) {
-      runs.add(new PageRecords(run.pagesFor(range), task));
+      runs.add(new PageRecords(run.pagesFor(range), task::checkCancelled));
     }
     return new MergedRuns(runs, range);
   }

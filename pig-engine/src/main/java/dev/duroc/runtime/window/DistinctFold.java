@@ -45,7 +45,7 @@ final class DistinctFold {
     for (int row = rows.from(); row < rows.to(); row++) {
       Object value = values.apply(row);
       if (value != null && seen.add(keys.apply(row))) {
-        result = result == null ? value : kind.combine(result, value);
+        result = kind.combinePresent(result, value);
       }
     }
   }

@@ -1,11 +1,10 @@
 package dev.duroc.runtime.window;
 
 import dev.duroc.runtime.hash.FoldKind;
-import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Folds any stretch of a partition in logarithmic time. Node n holds the fold of 2n and 2n + 1. */
+/** Folds any stretch of some values in logarithmic time. Node n holds the fold of 2n and 2n + 1. */
 final class FoldTree {
   private final FoldKind kind;
   private final int size;
@@ -19,31 +18,22 @@ final class FoldTree {
       nodes[size + row] = values.apply(row);
     }
     for (int node = size - 1; node > 0; node--) {
-      nodes[node] = combine(nodes[2 * node], nodes[2 * node + 1]);
+      nodes[node] = kind.combinePresent(nodes[2 * node], nodes[2 * node + 1]);
     }
   }
 
-  @Nullable Object fold(List<Frames.Rows> frame) {
-    Object result = kind.startsFromZero() ? 0L : null;
-    for (Frames.Rows rows : frame) {
-      Object fromEnd = null;
-      for (int low = size + rows.from(), high = size + rows.to(); low < high; low /= 2, high /= 2) {
-        if (low % 2 == 1) {
-          result = combine(result, nodes[low++]);
-        }
-        if (high % 2 == 1) {
-          fromEnd = combine(nodes[--high], fromEnd);
-        }
+  /** The fold of the values in {@code [from, to)}, in order; null if all are. */
+  @Nullable Object fold(int from, int to) {
+    Object fromStart = null;
+    Object fromEnd = null;
+    for (int low = size + from, high = size + to; low < high; low /= 2, high /= 2) {
+      if (low % 2 == 1) {
+        fromStart = kind.combinePresent(fromStart, nodes[low++]);
       }
-      result = combine(result, fromEnd);
+      if (high % 2 == 1) {
+        fromEnd = kind.combinePresent(nodes[--high], fromEnd);
+      }
     }
-    return result;
-  }
-
-  private @Nullable Object combine(@Nullable Object left, @Nullable Object right) {
-    if (left == null || right == null) {
-      return left == null ? right : left;
-    }
-    return kind.combine(left, right);
+    return kind.combinePresent(fromStart, fromEnd);
   }
 }

@@ -1,27 +1,36 @@
 package dev.duroc.runtime.window;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.memory.PagedList;
 import dev.duroc.value.Tuple;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one partition, in order, and which of them tie. */
 final class Partition {
-  private final List<Tuple> rows = new ArrayList<>();
-  private int[] peerGroups = new int[4];
-  private int[] groupStarts = new int[4];
-  private int groupCount;
+  private final Supplier<PagedList> newList;
+  private final PagedList rows;
+  private final PagedList peerGroups;
+  private final PagedList groupStarts;
+
+  Partition(Supplier<PagedList> newList) {
+    this.newList = newList;
+    this.rows = newList.get();
+    this.peerGroups = newList.get();
+    this.groupStarts = newList.get();
+  }
+
+  /** A list for whatever else grows with the partition. */
+  PagedList newList() {
+    return newList.get();
+  }
 
   void add(Tuple row, boolean startsPeers) {
-    if (size() == peerGroups.length) {
-      peerGroups = Arrays.copyOf(peerGroups, 2 * size());
-      groupStarts = Arrays.copyOf(groupStarts, 2 * size());
-    }
     if (startsPeers) {
-      groupStarts[groupCount++] = size();
+      groupStarts.add(size());
     }
-    peerGroups[size()] = groupCount - 1;
+    peerGroups.add(groupStarts.size() - 1);
     rows.add(row);
   }
 
@@ -30,25 +39,25 @@ final class Partition {
   }
 
   @Nullable Object field(int row, int field) {
-    return rows.get(row).get(field);
+    return ((Tuple) requireNonNull(rows.get(row))).get(field);
   }
 
   /** How many different sort keys come before a row's. */
   int peerGroup(int row) {
-    return peerGroups[row];
+    return peerGroups.getInt(row);
   }
 
   int firstPeer(int row) {
-    return groupStarts[peerGroups[row]];
+    return groupStart(peerGroup(row));
   }
 
   /** The row after the last that ties with this one. */
   int endOfPeers(int row) {
-    return groupStart(peerGroups[row] + 1);
+    return groupStart(peerGroup(row) + 1);
   }
 
   /** Where a group of tied rows starts, or that end of the partition if there is no such group. */
   int groupStart(long group) {
-    return group >= groupCount ? size() : groupStarts[(int) Math.max(0, group)];
+    return group >= groupStarts.size() ? size() : groupStarts.getInt((int) Math.max(0, group));
   }
 }

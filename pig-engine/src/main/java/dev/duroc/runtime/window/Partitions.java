@@ -2,11 +2,12 @@ package dev.duroc.runtime.window;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.memory.PagedList;
 import dev.duroc.row.RowReader;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Task;
+import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,14 @@ import org.jspecify.annotations.Nullable;
  * record's payload starts with a tuple of the fields that the functions read.
  */
 public final class Partitions {
+  /** A generous guess at all that is kept for a row. */
+  private static final int BYTES_PER_ROW = 1024;
+
   private final Task task;
   private final Ranks records;
   private final List<WindowFunction> functions;
   private final RowReader reader;
-  private final List<Slice> payloads = new ArrayList<>();
+  private PagedList payloads;
   private List<IntFunction<@Nullable Object>> results = List.of();
   private boolean hasRecord;
   private int row;
@@ -31,6 +35,7 @@ public final class Partitions {
     this.records = records;
     this.functions = functions;
     this.reader = reader;
+    this.payloads = newList();
     this.hasRecord = records.next();
   }
 
@@ -42,8 +47,7 @@ public final class Partitions {
       }
       readPartition();
     }
-    reader.start(payloads.get(row));
-    reader.readValue();
+    reader.start(((Bytes) requireNonNull(payloads.get(row))).array(), 0);
     return true;
   }
 
@@ -51,15 +55,20 @@ public final class Partitions {
     return results.get(function).apply(row);
   }
 
+  private PagedList newList() {
+    return new PagedList(task.store(), task.run().budget().workingBytes() / BYTES_PER_ROW);
+  }
+
   private void readPartition() {
-    Partition partition = new Partition();
-    payloads.clear();
+    Partition partition = new Partition(this::newList);
+    payloads = newList();
     do {
       Slice payload = records.payload();
-      payloads.add(new Slice().set(payload.bytes(), payload.from(), payload.length()));
       reader.start(payload);
       partition.add(
           (Tuple) requireNonNull(reader.readValue()), records.rank() == records.rowNumber());
+      payloads.add(
+          Bytes.copyOf(payload.bytes(), reader.position(), payload.from() + payload.length()));
       hasRecord = records.next();
     } while (hasRecord && records.rowNumber() > 1);
     results = functions.stream().map(function -> function.over(partition)).toList();

@@ -1,24 +1,32 @@
 package dev.duroc.runtime.window;
 
+import dev.duroc.memory.PagedList;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 
 /**
  * The rows of a partition that a function counts: all, or under IGNORE NULLS those with a value.
+ *
+ * @param rows the counted row at each index below {@code count}
+ * @param before how many of the counted rows come before a row, or before the end
  */
-final class Presence {
-  private final int[] rows;
+record Presence(int count, IntUnaryOperator rows, IntUnaryOperator before) {
+  static Presence ofAll(Partition partition) {
+    return new Presence(partition.size(), row -> row, row -> row);
+  }
 
-  /** How many of the counted rows come before each row, and before the end. */
-  private final int[] before;
-
-  Presence(int size, IntPredicate counts) {
-    rows = IntStream.range(0, size).filter(counts).toArray();
-    before = new int[size + 1];
-    for (int row = 0; row < size; row++) {
-      before[row + 1] = before[row] + (counts.test(row) ? 1 : 0);
+  static Presence of(Partition partition, IntPredicate counts) {
+    PagedList rows = partition.newList();
+    PagedList before = partition.newList();
+    for (int row = 0; row < partition.size(); row++) {
+      before.add(rows.size());
+      if (counts.test(row)) {
+        rows.add(row);
+      }
     }
+    before.add(rows.size());
+    return new Presence(rows.size(), rows::getInt, before::getInt);
   }
 
   /** The counted row that lies so far after a row, or before it if that is negative; or -1. */
@@ -26,27 +34,30 @@ final class Presence {
     if (distance == 0) {
       return row;
     }
-    long index = distance < 0 ? before[row] + distance : before[row + 1] + distance - 1;
-    return index >= 0 && index < rows.length ? rows[(int) index] : -1;
+    long index =
+        distance < 0
+            ? before.applyAsInt(row) + distance
+            : before.applyAsInt(row + 1) + distance - 1;
+    return index >= 0 && index < count ? rows.applyAsInt((int) index) : -1;
   }
 
   /** The nth counted row of a frame, from 1; or -1. */
   int nth(List<Frames.Rows> frame, long n) {
     long skip = n - 1;
     for (Frames.Rows stretch : frame) {
-      if (skip >= 0 && skip < count(stretch)) {
-        return rows[before[stretch.from()] + (int) skip];
+      if (skip >= 0 && skip < countIn(stretch)) {
+        return rows.applyAsInt(before.applyAsInt(stretch.from()) + (int) skip);
       }
-      skip -= count(stretch);
+      skip -= countIn(stretch);
     }
     return -1;
   }
 
   int last(List<Frames.Rows> frame) {
-    return nth(frame, frame.stream().mapToInt(this::count).sum());
+    return nth(frame, frame.stream().mapToInt(this::countIn).sum());
   }
 
-  private int count(Frames.Rows stretch) {
-    return before[stretch.to()] - before[stretch.from()];
+  private int countIn(Frames.Rows stretch) {
+    return before.applyAsInt(stretch.to()) - before.applyAsInt(stretch.from());
   }
 }

@@ -36,8 +36,8 @@ public record WindowFunction(
               row -> new Tuple(arguments.stream().map(field -> rows.field(row, field)).toArray()));
       return row -> values.fold(frames.of(rows, row));
     } else if (fold != null) {
-      FoldTree tree = new FoldTree(fold, rows.size(), row -> input(rows, row));
-      return row -> tree.fold(frames.of(rows, row));
+      FrameFold values = new FrameFold(fold, rows.size(), row -> input(rows, row));
+      return row -> values.fold(frames.of(rows, row));
     }
     return switch (kind) {
       case ROW_NUMBER -> row -> row + 1L;
@@ -52,8 +52,9 @@ public record WindowFunction(
 
   private IntFunction<@Nullable Object> ofAnotherRow(Partition rows) {
     Presence counted =
-        new Presence(
-            rows.size(), row -> taking == Windowed.Taking.ALL || argument(rows, row, 0) != null);
+        taking == Windowed.Taking.ALL
+            ? Presence.ofAll(rows)
+            : Presence.of(rows, row -> argument(rows, row, 0) != null);
     IntFunction<@Nullable Object> valueAt = row -> row < 0 ? null : argument(rows, row, 0);
     return switch (kind) {
       case LAG -> row -> shifted(rows, counted, row, -1);

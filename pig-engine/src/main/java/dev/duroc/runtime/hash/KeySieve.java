@@ -1,0 +1,65 @@
+package dev.duroc.runtime.hash;
+
+import dev.duroc.row.KeyWords;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.PageRecords;
+import dev.duroc.runtime.Records;
+import java.io.Serializable;
+
+/**
+ * A Bloom filter of one side of a join's keys, by which the other side drops most rows that have no
+ * match. Each key sets four bits of one word.
+ */
+public final class KeySieve implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final int KEYS_PER_WORD = 4;
+
+  /** The most room that a key takes. */
+  public static final int BYTES_PER_KEY = 2 * Long.BYTES / KEYS_PER_WORD;
+
+  /** A task that has dropped next to nothing of this many rows stops asking. */
+  private static final int TRIAL_ROWS = 1 << 13;
+
+  private final long[] words;
+
+  /** The sieve of all the keys in an exchange. */
+  public KeySieve(PartitionedExchange exchange, Runnable checkCancelled) {
+    words =
+        new long[Integer.highestOneBit(Math.toIntExact(exchange.rows() / KEYS_PER_WORD + 1)) * 2];
+    KeyWords hasher = new KeyWords();
+    for (Records records =
+            new PageRecords(exchange.pages(0, exchange.partitionCount()), checkCancelled);
+        records.next(); ) {
+      long hash = hasher.read(records.key());
+      words[(int) hash & (words.length - 1)] |= bitsOf(hash);
+    }
+  }
+
+  private static long bitsOf(long hash) {
+    return 1L << (hash >>> 32) | 1L << (hash >>> 38) | 1L << (hash >>> 44) | 1L << (hash >>> 50);
+  }
+
+  /** One task's use of a sieve. */
+  public static final class Use {
+    private final long[] words;
+    private final KeyWords hasher = new KeyWords();
+    private int seen;
+    private int dropped;
+
+    public Use(KeySieve sieve) {
+      words = sieve.words;
+    }
+
+    public boolean isWorthAsking() {
+      return seen < TRIAL_ROWS || dropped > seen / 8;
+    }
+
+    public boolean mayMatch(Slice key) {
+      long hash = hasher.read(key);
+      boolean passes = (bitsOf(hash) & ~words[(int) hash & (words.length - 1)]) == 0;
+      seen++;
+      dropped += passes ? 0 : 1;
+      return passes;
+    }
+  }
+}
