@@ -58,9 +58,11 @@ final class Overflow {
         sampled.add(Bytes.copyOf(key.bytes(), key.from(), key.from() + key.length()));
       }
     }
-    sampled.entrySet().stream()
-        .filter(key -> key.getCount() >= SAMPLES_OF_HEAVY_KEY)
-        .forEach(key -> heavy.add(new Rows(key.getElement())));
+    for (Bytes key : sampled.elementSet()) {
+      if (sampled.count(key) >= SAMPLES_OF_HEAVY_KEY) {
+        heavy.add(new Rows(key));
+      }
+    }
   }
 
   /** Takes a row unless it belongs in the table, and says whether it did. */

@@ -1,6 +1,5 @@
 package dev.duroc.runtime.sort;
 
-
 import dev.duroc.row.Buffer;
 import dev.duroc.row.RowReader;
 import dev.duroc.runtime.Records;
