@@ -58,6 +58,28 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The same answers with so little memory that nearly every row spills. -->
+          <execution>
+            <id>spilling</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/ConformanceTest.java</include>
+                <include>**/QueriesTest.java</include>
+              </includes>
+              <reportNameSuffix>spilling</reportNameSuffix>
+              <systemPropertyVariables>
+                <duroc.memory>4096</duroc.memory>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Java does not archive the classes of signed jars, so Janino's are packed again. -->
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

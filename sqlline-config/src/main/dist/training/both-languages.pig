@@ -35,3 +35,6 @@ LIMIT 10;
 
 SELECT UPPER(name) || '!', CASE WHEN kilos > 100 THEN 'heavy' ELSE 'light' END, ROUND(kilos / 2, 1)
 FROM pigs;
+
+pens = LOAD 'pens.csv' USING org.apache.pig.piggybank.storage.CSVExcelStorage() AS (pen:int, label);
+DUMP pens;

@@ -2,6 +2,7 @@ package dev.duroc.algebra;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How a text file is cut into records and fields. */
 public sealed interface FileFormat extends Serializable {
@@ -31,8 +32,25 @@ public sealed interface FileFormat extends Serializable {
   /** Pig's TextLoader: each line is one field, and an empty line is the empty string. */
   record Lines() implements FileFormat {}
 
-  /** Whatever a user's loader, or one from Pig's jar, makes of its location. */
-  record Loader(Plugin loader) implements FileFormat {}
+  /**
+   * Piggybank's CSVExcelStorage: an empty field is empty rather than null, and rows may be ragged.
+   *
+   * @param multiline whether a quoted field may hold line breaks
+   */
+  record ExcelCsv(byte delimiter, boolean multiline, boolean skipsHeader) implements FileFormat {}
+
+  /**
+   * Whatever a user's loader, or one from Pig's jar, makes of its location.
+   *
+   * @param ofOneFile a format in which Duroc finds the same rows faster, if the location is one
+   *     file
+   */
+  record Loader(Plugin loader, @Nullable FileFormat ofOneFile) implements FileFormat {
+    @Override
+    public String toString() {
+      return "Loader[loader=" + loader + "]";
+    }
+  }
 
   /** The files of a SQL table, in which a value that does not fit its column is an error. */
   sealed interface OfTable extends FileFormat {

@@ -25,6 +25,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +59,20 @@ final class ItemNames {
     }
   }
 
-  /** Calls {@code COUNT(*)} "count", if ORDER BY or another query may refer to it so. */
+  /**
+   * Calls {@code COUNT(*)} "count" and {@code x::int} "x", so that ORDER BY or another query can
+   * too.
+   */
   void nameAfterFunctions(SqlSelect select) {
     select
         .getSelectList()
         .replaceAll(
             item ->
-                functionOf(item)
-                    .filter(name -> mentioned.contains(name) && !reads(select, name))
+                castColumn(item)
+                    .or(
+                        () ->
+                            functionOf(item)
+                                .filter(name -> mentioned.contains(name) && !reads(select, name)))
                     .map(name -> named(item, name))
                     .orElse(item));
   }
@@ -98,6 +105,18 @@ final class ItemNames {
   private static SqlNode named(SqlNode item, String name) {
     SqlParserPos at = item.getParserPosition();
     return SqlStdOperatorTable.AS.createCall(at, item, new SqlIdentifier(name, at));
+  }
+
+  /** The column that an item only casts. {@code x::int} is still a subscript here. */
+  private static Optional<String> castColumn(SqlNode item) {
+    if (!(item instanceof SqlCall call)
+        || !(call.getKind() == SqlKind.CAST
+            || (call.getKind() == SqlKind.ITEM && SqlUtil.isNullLiteral(call.operand(1), true)))) {
+      return Optional.empty();
+    }
+    return call.operand(0) instanceof SqlIdentifier column
+        ? Optional.of(Util.last(column.names))
+        : castColumn(call.operand(0));
   }
 
   private static Optional<String> functionOf(SqlNode item) {

@@ -19,7 +19,7 @@ public final class Engine implements AutoCloseable {
   /** One budget for all engines that ask for no other, because they share one heap. */
   private static final MemoryBudget JVM_BUDGET =
       new MemoryBudget(
-          (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP),
+          Long.getLong("duroc.memory", (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP)),
           Runtime.getRuntime().availableProcessors());
 
   private final MemoryBudget budget;

@@ -49,14 +49,19 @@ public final class FileRanges {
         LongStream.iterate(first + step, cut -> cut < file.size(), cut -> cut + step)
             .boxed()
             .toList();
-    if (table == null || !table.dialect().quoted()) {
+    byte delimiter;
+    if (table != null && table.dialect().quoted()) {
+      delimiter = (byte) table.dialect().delimiter();
+    } else if (format instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
+      delimiter = csv.delimiter();
+    } else {
       return cuts;
     }
     Stream<Long> lineStarts =
         cuts.stream()
             .map(cut -> firstRecord(file, framing, cut, lines, context))
             .filter(start -> start < file.size());
-    return new RecordStarts(file, (byte) table.dialect().delimiter(), context)
+    return new RecordStarts(file, delimiter, context)
         .among(Stream.concat(Stream.of(first), lineStarts).distinct().toList());
   }
 

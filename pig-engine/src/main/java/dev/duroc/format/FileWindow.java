@@ -1,6 +1,7 @@
 package dev.duroc.format;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.InputFile;
 import java.io.IOException;
@@ -55,11 +56,7 @@ final class FileWindow implements AutoCloseable {
     offset += keepFrom;
     System.arraycopy(bytes, keepFrom, bytes, 0, limit);
     if (limit >= MAX_RECORD_BYTES) {
-      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "a record is longer than 64 MB")
-          .at(file.span())
-          .because("it runs on from byte %d of `%s`".formatted(offset, file.name()))
-          .fix("check that the file is text with line breaks, and that every quote is closed")
-          .toException();
+      throw tooLong(file, offset);
     }
     if (limit > (bytes.length - PADDING) / 2) {
       bytes = Arrays.copyOf(bytes, Math.min(2 * limit, MAX_RECORD_BYTES) + PADDING);
@@ -73,6 +70,14 @@ final class FileWindow implements AutoCloseable {
       throw TableErrors.unreadable(file, e);
     }
     bytes[limit] = '\n';
+  }
+
+  static DurocException tooLong(InputFile file, long offset) {
+    return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "a record is longer than 64 MB")
+        .at(file.span())
+        .because("it runs on from byte %d of `%s`".formatted(offset, file.name()))
+        .fix("check that the file is text with line breaks, and that every quote is closed")
+        .toException();
   }
 
   @Override

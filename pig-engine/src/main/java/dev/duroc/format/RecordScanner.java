@@ -72,11 +72,13 @@ final class RecordScanner implements RecordSource {
     return window.offsetOf(fields.recordStart);
   }
 
-  FilePosition position() {
+  @Override
+  public FilePosition position() {
     return new FilePosition(range.file(), offset());
   }
 
   @Override
+  @CanIgnoreReturnValue
   public boolean next() {
     if (!started) {
       start();
@@ -90,6 +92,11 @@ final class RecordScanner implements RecordSource {
       }
     }
     return false;
+  }
+
+  /** Moves to the next line, whichever range it belongs to. */
+  boolean nextPastRange() {
+    return read(quotes);
   }
 
   private void start() {

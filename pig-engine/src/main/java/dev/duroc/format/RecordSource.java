@@ -9,6 +9,8 @@ interface RecordSource extends AutoCloseable {
       FileRange range, FileFormat format, int fieldsWanted, ScanContext context) {
     if (format instanceof FileFormat.Json json) {
       return new JsonSource(range, json, fieldsWanted, context);
+    } else if (format instanceof FileFormat.ExcelCsv csv) {
+      return new ExcelRecords(range, csv, fieldsWanted, context);
     }
     return format instanceof FileFormat.Table table
             && !FileRanges.isSeekable(table, range.framing())
@@ -23,6 +25,11 @@ interface RecordSource extends AutoCloseable {
 
   /** Where the current record starts, such as {@code visits.csv:12}. */
   String where();
+
+  /** The same, for a source of Pig Latin's, which puts off counting lines until it has to. */
+  default FilePosition position() {
+    throw new UnsupportedOperationException();
+  }
 
   /** False only if many more records follow in the file. */
   boolean mayBeLast();

@@ -63,7 +63,8 @@ public final class TextScan implements AutoCloseable {
     FileFormat.Table delimited = table instanceof FileFormat.Table it ? it : null;
     String stated = delimited == null ? "" : delimited.dialect().nullText();
     this.nullText = stated.isEmpty() ? null : stated.getBytes(UTF_8);
-    this.keepsEmptyFields = spec.format() instanceof FileFormat.Lines;
+    this.keepsEmptyFields =
+        spec.format() instanceof FileFormat.Lines || spec.format() instanceof FileFormat.ExcelCsv;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
     this.tag =
         switch (spec.format().tag()) {
@@ -227,7 +228,7 @@ public final class TextScan implements AutoCloseable {
   }
 
   private boolean isMissing(int position) {
-    return keepsEmptyFields ? position > 0 : fields.isMissing(position);
+    return keepsEmptyFields ? position >= fields.count : fields.isMissing(position);
   }
 
   private boolean isNull(int column) {
@@ -250,9 +251,9 @@ public final class TextScan implements AutoCloseable {
     FieldParser parser = columns[column].source().parser();
     Object value =
         parser.parse(text.bytes(), text.from(), text.from() + text.length(), parserContext);
-    if (value == null && table == null) {
-      context.badValues().add(columns[column], ((RecordScanner) records).position(), text);
-    } else if (value == null) {
+    if (value == null && table == null && text.length() > 0) {
+      context.badValues().add(columns[column], records.position(), text);
+    } else if (value == null && table != null) {
       requireNull(columns[column], text);
     }
     return value;

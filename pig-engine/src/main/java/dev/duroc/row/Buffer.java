@@ -35,12 +35,17 @@ public class Buffer {
 
   /** Adds {@code length} bytes for the caller to fill, and returns where they start. */
   public final int extend(int length) {
-    if (length > bytes.length - size) {
-      grow(length);
-    }
+    reserve(length);
     int start = size;
     size += length;
     return start;
+  }
+
+  /** Makes the array at least this much longer than what has been written. */
+  public final void reserve(int length) {
+    if (length > bytes.length - size) {
+      grow(length);
+    }
   }
 
   public final void putByte(int value) {

@@ -60,8 +60,13 @@ public final class Words {
    * it.
    */
   public static int indexOf(byte[] bytes, int from, int to, long pattern) {
+    return indexOfEither(bytes, from, to, pattern, pattern);
+  }
+
+  public static int indexOfEither(byte[] bytes, int from, int to, long one, long other) {
     for (int at = from; at < to; at += Long.BYTES) {
-      long found = matches(getLong(bytes, at), pattern);
+      long word = getLong(bytes, at);
+      long found = matches(word, one) | matches(word, other);
       if (found != 0) {
         return Math.min(to, at + firstMatch(found));
       }

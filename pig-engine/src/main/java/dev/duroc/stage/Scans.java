@@ -51,7 +51,7 @@ final class Scans {
   }
 
   long bytes(FileScan scan) {
-    if (scan.format() instanceof FileFormat.Loader loader) {
+    if (scan.format() instanceof FileFormat.Loader loader && loader.ofOneFile() == null) {
       return loaders.bytes(scan, loader);
     }
     return files(scan).stream().mapToLong(InputFile::size).sum();
@@ -63,10 +63,24 @@ final class Scans {
 
   Flow plan(FileScan scan, Demand demand) {
     if (scan.format() instanceof FileFormat.Loader loader) {
-      return loaders.plan(scan, loader);
+      return loader.ofOneFile() != null && files(scan).size() == 1
+          ? plan(
+              new FileScan(
+                  scan.getCluster(),
+                  scan.location(),
+                  loader.ofOneFile(),
+                  scan.getRowType(),
+                  scan.columns()),
+              demand)
+          : loaders.plan(scan, loader);
     }
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
+    if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
+      // After a stray quote its rows depend on where the file is cut, so it is cut as seldom as in
+      // Pig.
+      splitBytes = MAX_SPLIT_BYTES;
+    }
     List<Split> splits = new ArrayList<>();
     Findings findings =
         scan.format() instanceof FileFormat.OfTable table ? table.findings() : Findings.NONE;

@@ -173,6 +173,66 @@ class LargeInputTest {
     assertThat(join("FULL")).isEqualTo(sorted(matched, visitsOnly, pagesOnly));
   }
 
+  @Test
+  void aKeyWithAThirdOfTheRowsJoinsLikeAnyOther() {
+    String script =
+        """
+        few = FILTER visits BY id < 4;
+        j = JOIN few BY page FULL, visits BY page;
+        r = FOREACH j GENERATE few::id, visits::id;
+        DUMP r;""";
+    List<Visit> few = VISITS.subList(0, 4);
+    List<String> expected = new ArrayList<>();
+    for (Visit visit : VISITS) {
+      List<String> pairs =
+          few.stream()
+              .filter(v -> v.page.equals(visit.page))
+              .map(v -> line(v.id, visit.id))
+              .toList();
+      expected.addAll(pairs.isEmpty() ? List.of(line(null, visit.id)) : pairs);
+    }
+
+    assertThat(run(script).stream().sorted()).isEqualTo(expected.stream().sorted().toList());
+    assertThat(
+            run(
+                    script.replace(
+                        "few BY page FULL, visits BY page", "visits BY page FULL, few BY page"))
+                .stream()
+                .sorted())
+        .isEqualTo(expected.stream().sorted().toList());
+  }
+
+  @Test
+  void theFirstOfEachSortedBagAreTheEarliestOfTheirTies() {
+    Comparator<Visit> order =
+        comparing(Visit::seconds, nullsFirst(Comparator.<Integer>naturalOrder()));
+    String script =
+        "r = FOREACH (GROUP visits BY page) { s = ORDER visits BY seconds %s; l = LIMIT s 2; GENERATE FLATTEN(l.id); }; DUMP r;";
+
+    for (boolean descending : List.of(false, true)) {
+      assertThat(run(script.formatted(descending ? "DESC" : "")))
+          .isEqualTo(
+              visitsByPage().values().stream()
+                  .flatMap(
+                      visits ->
+                          visits.stream().sorted(descending ? order.reversed() : order).limit(2))
+                  .map(v -> line(v.id))
+                  .toList());
+    }
+  }
+
+  @Test
+  void aBagThatIsAlsoCountedKeepsAllItsTuples() {
+    String script =
+        "r = FOREACH (GROUP visits BY page) { s = ORDER visits BY id DESC; l = LIMIT s 1; GENERATE FLATTEN(l.id), SIZE(visits); }; DUMP r;";
+
+    assertThat(run(script))
+        .isEqualTo(
+            visitsByPage().values().stream()
+                .map(visits -> line(visits.get(visits.size() - 1).id, visits.size()))
+                .toList());
+  }
+
   private List<String> join(String kind) {
     String script =
         "j = JOIN visits BY page %s, pages BY page; r = FOREACH j GENERATE id, size; DUMP r;";

@@ -34,9 +34,8 @@ final class Storage {
       return SqlRelations.table(environment, load, loader, alias);
     }
     Location files = location(environment, load.path());
-    // Duroc's scanner ends records only at line breaks, so Pig's own loaders read any others.
-    boolean lines = environment.surroundings().setting(RECORD_DELIMITER).isEmpty();
-    if (!lines || UserStorage.handles(environment, loader, "PigStorage", "TextLoader")) {
+    if (!readsLines(environment)
+        || UserStorage.handles(environment, loader, "PigStorage", "TextLoader")) {
       return UserStorage.load(environment, load, loader, files, alias);
     }
     FileFormat format = new FileFormat.Lines();
@@ -58,6 +57,11 @@ final class Storage {
             files, format, load.as().stream().map(Declaration::span).collect(toImmutableList()));
     return new Relation(
         alias, load.span(), node, Schema.of(Lists.transform(load.as(), Declaration::toField)));
+  }
+
+  /** Duroc's scanner ends records only at line breaks, so Pig's own loaders read any others. */
+  static boolean readsLines(Environment environment) {
+    return environment.surroundings().setting(RECORD_DELIMITER).isEmpty();
   }
 
   static Location location(Environment environment, Text path) {

@@ -20,8 +20,10 @@ import dev.duroc.latin.syntax.Declaration;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.Text;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a loader or a storer that Duroc does not hold itself. */
@@ -68,10 +70,26 @@ final class UserStorage {
     Node node =
         new Node.Load(
             files,
-            new FileFormat.Loader(loader.loader()),
+            new FileFormat.Loader(loader.loader(), ownFormat(environment, function)),
             ImmutableList.copyOf(
                 Collections.nCopies(schema == null ? 0 : schema.size(), function.span())));
     return new Relation(alias, load.span(), node, schema, Lineage.of(loader.caster()));
+  }
+
+  /**
+   * CSV is so common that Duroc reads it by itself. The loader has already checked its arguments.
+   */
+  private static @Nullable FileFormat ownFormat(Environment environment, FunctionSpec function) {
+    if (!function.name().text().equals("org.apache.pig.piggybank.storage.CSVExcelStorage")
+        || !Storage.readsLines(environment)) {
+      return null;
+    }
+    List<Text> arguments = function.arguments();
+    Predicate<String> given =
+        word -> arguments.stream().anyMatch(argument -> argument.value().equalsIgnoreCase(word));
+    byte delimiter = arguments.isEmpty() ? (byte) ',' : Storage.delimiter(arguments.get(0));
+    return new FileFormat.ExcelCsv(
+        delimiter, given.test("YES_MULTILINE"), given.test("SKIP_INPUT_HEADER"));
   }
 
   static Plugin storer(

@@ -1,0 +1,8 @@
+-- CSV with all its text in quotes, through piggybank's loader.
+views = LOAD 'page_views.csv' USING org.apache.pig.piggybank.storage.CSVExcelStorage() AS (
+    id:long, ts:long, user_id:chararray, site:int, action:chararray, page:chararray,
+    country:chararray, ip:chararray, seconds:int, revenue:double, query:chararray);
+slim = FOREACH (FILTER views BY seconds > 10 AND action != 'search') GENERATE site, seconds, revenue;
+by_site = GROUP slim BY site;
+result = FOREACH by_site GENERATE group, COUNT_STAR(slim), SUM(slim.seconds), SUM(slim.revenue);
+STORE result INTO '$out/result';
