@@ -155,10 +155,10 @@ final class Stages {
         allBytes += other.bytes(to - 1, to);
       }
       if (allBytes >= taskBytes() || to == count) {
-        // A table takes about twice the room of its records. With no keys there is nothing to
-        // share.
+        // A table takes about twice the room of its records. One key cannot be shared out.
+        long divisible = heldBytes - held.heavyKeys(from, to, run).bytes();
         int shares =
-            count == 1 ? 1 : Math.toIntExact(1 + 2 * heldBytes / run.budget().workingBytes());
+            count == 1 ? 1 : Math.toIntExact(1 + 2 * divisible / run.budget().workingBytes());
         for (int share = 0; share < shares; share++) {
           splits.add(new Split.Partitions(from, to, share, shares));
         }

@@ -1,7 +1,5 @@
 package dev.duroc.runtime.hash;
 
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
 import dev.duroc.row.Buffer;
@@ -20,8 +18,6 @@ final class Overflow {
   /** A search for any one match ends among these, and reads no page. */
   private static final int ROWS_IN_TABLE = 1024;
 
-  private static final int SAMPLES_PER_TABLE = 64;
-  private static final int SAMPLES_OF_HEAVY_KEY = 4;
   private static final int PAGE_BYTES = 64 << 10;
 
   /** The rows of one key. */
@@ -40,29 +36,11 @@ final class Overflow {
   }
 
   private final PageStore store;
-  private final List<Rows> heavy = new ArrayList<>();
+  private final List<Rows> heavy;
 
-  Overflow(PageStore store) {
+  Overflow(PageStore store, HeavyKeys keys) {
     this.store = store;
-  }
-
-  /** Finds the keys whose rows would take a noticeable share of {@code tableBytes}. */
-  void findHeavyKeys(Records records, long tableBytes) {
-    Multiset<Bytes> sampled = LinkedHashMultiset.create();
-    long untilSample = 0;
-    while (records.next()) {
-      Slice key = records.key();
-      untilSample -= JoinTable.BYTES_PER_ROW + key.length() + records.payload().length();
-      if (untilSample < 0) {
-        untilSample = tableBytes / SAMPLES_PER_TABLE;
-        sampled.add(Bytes.copyOf(key.bytes(), key.from(), key.from() + key.length()));
-      }
-    }
-    for (Bytes key : sampled.elementSet()) {
-      if (sampled.count(key) >= SAMPLES_OF_HEAVY_KEY) {
-        heavy.add(new Rows(key));
-      }
-    }
+    this.heavy = keys.keys().stream().map(Rows::new).toList();
   }
 
   /** Takes a row unless it belongs in the table, and says whether it did. */

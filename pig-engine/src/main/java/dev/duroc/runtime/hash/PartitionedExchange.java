@@ -7,12 +7,14 @@ import dev.duroc.row.KeyWords;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.PageRecords;
 import dev.duroc.runtime.Records;
+import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public final class PartitionedExchange extends Exchange {
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
   private final List<List<Page>> partitions;
   private final AtomicLong rows = new AtomicLong();
+  private final Map<List<Integer>, HeavyKeys> heavyKeys = new ConcurrentHashMap<>();
   private @Nullable JoinTable wholeTable;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
@@ -110,23 +113,27 @@ public final class PartitionedExchange extends Exchange {
 
   /** A table of the task's split. */
   JoinTable tableOfSplit(Task task) {
-    Overflow overflow = new Overflow(task.store());
-    if (((Split.Partitions) task.split()).shares() > 1 || partitionCount == 1) {
-      overflow.findHeavyKeys(read(task), task.run().budget().workingBytes());
-    }
-    return new JoinTable(read(task), overflow);
+    Split.Partitions range = (Split.Partitions) task.split();
+    return new JoinTable(
+        read(task), new Overflow(task.store(), heavyKeys(range.from(), range.to(), task.run())));
+  }
+
+  /** The keys of the partitions in {@code [from, to)} that are too heavy for one task's table. */
+  public HeavyKeys heavyKeys(int from, int to, RunContext run) {
+    return heavyKeys.computeIfAbsent(
+        List.of(from, to),
+        range ->
+            HeavyKeys.among(pages(from, to), run.budget().workingBytes() / 2, run::checkCancelled));
   }
 
   /** A table of all the records, which the first task to ask builds and the others share. */
   synchronized JoinTable wholeTable(Task task) {
     if (wholeTable == null) {
       List<Page> all = pages(0, partitionCount);
-      Overflow overflow = new Overflow(store());
-      if (!fitsOneTable(task.run().budget())) {
-        overflow.findHeavyKeys(
-            new PageRecords(all, task::checkCancelled), task.run().budget().broadcastBytes());
-      }
-      wholeTable = new JoinTable(new PageRecords(all, task::checkCancelled), overflow);
+      HeavyKeys heavy =
+          HeavyKeys.among(all, task.run().budget().broadcastBytes(), task::checkCancelled);
+      wholeTable =
+          new JoinTable(new PageRecords(all, task::checkCancelled), new Overflow(store(), heavy));
     }
     return wholeTable;
   }
