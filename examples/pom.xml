@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>examples</artifactId>
-  <description>Data, scripts and a JDBC program, each run by a test.</description>
+  <description>Data, scripts and programs for JDBC and Calcite, each run by a test.</description>
 
   <dependencies>
     <dependency>
@@ -22,6 +22,31 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-minicluster</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Real clients, which no other module may use. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>us.fatehi</groupId>
+      <artifactId>schemacrawler</artifactId>
+      <version>17.9.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.40</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.sf.jasperreports</groupId>
+      <artifactId>jasperreports</artifactId>
+      <version>7.1.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

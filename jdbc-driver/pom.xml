@@ -30,7 +30,7 @@
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
     </dependency>
-    <!-- For the one jar, where it is relocated so that the driver logs nothing in any tool. -->
+    <!-- For the one jar, so that the driver logs nothing in any tool. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
@@ -69,7 +69,7 @@
                 </goals>
                 <configuration>
                   <createDependencyReducedPom>false</createDependencyReducedPom>
-                  <outputFile>${project.build.directory}/duroc-jdbc-${project.version}.jar</outputFile>
+                  <outputFile>${project.build.directory}/merged.jar</outputFile>
                   <filters>
                     <filter>
                       <artifact>*:*</artifact>
@@ -80,11 +80,11 @@
                         <exclude>META-INF/DEPENDENCIES</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>**/module-info.class</exclude>
-                        <!-- Hadoop's would replace the XML parser of the tool that loads the jar. -->
+                        <!-- Hadoop's would replace the XML parser that Java brings. -->
                         <exclude>META-INF/services/javax.xml.*</exclude>
                       </excludes>
                     </filter>
-                    <!-- A tool that loads this jar should find one driver in it. -->
+                    <!-- They would register themselves with the tool's DriverManager. -->
                     <filter>
                       <artifact>org.apache.calcite*:*</artifact>
                       <excludes>
@@ -92,12 +92,6 @@
                       </excludes>
                     </filter>
                   </filters>
-                  <relocations>
-                    <relocation>
-                      <pattern>org.slf4j</pattern>
-                      <shadedPattern>dev.duroc.shaded.org.slf4j</shadedPattern>
-                    </relocation>
-                  </relocations>
                   <transformers>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
@@ -110,6 +104,35 @@
                       <resource>META-INF/LICENSE.txt</resource>
                     </transformer>
                   </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Moves all but the entry points to where only PrivateLoader finds them. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <jar destfile="${project.build.directory}/duroc-jdbc-${project.version}.jar">
+                      <zipfileset src="${project.build.directory}/merged.jar">
+                        <include name="dev/duroc/jdbc/Driver*.class"/>
+                        <include name="dev/duroc/jdbc/DurocDataSource.class"/>
+                        <include name="dev/duroc/jdbc/PrivateLoader.class"/>
+                        <include name="META-INF/LICENSE*"/>
+                        <include name="META-INF/NOTICE*"/>
+                        <include name="META-INF/services/java.sql.Driver"/>
+                      </zipfileset>
+                      <zipfileset src="${project.build.directory}/merged.jar" prefix="DUROC-INF"
+                          excludes="META-INF/services/java.sql.Driver"/>
+                    </jar>
+                    <delete file="${project.build.directory}/merged.jar"/>
+                  </target>
                 </configuration>
               </execution>
             </executions>

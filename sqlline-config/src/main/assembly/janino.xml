@@ -14,7 +14,8 @@
       <unpack>true</unpack>
       <unpackOptions>
         <excludes>
-          <exclude>META-INF/**</exclude>
+          <exclude>META-INF/*.*</exclude>
+          <exclude>META-INF/maven/**</exclude>
         </excludes>
       </unpackOptions>
     </dependencySet>

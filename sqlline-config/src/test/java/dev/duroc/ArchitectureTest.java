@@ -39,7 +39,10 @@ class ArchitectureTest {
           "udf",
           "database",
           "session",
+          "adapter",
           "jdbc",
+          "web",
+          "server",
           "print",
           "shell",
           "cli");

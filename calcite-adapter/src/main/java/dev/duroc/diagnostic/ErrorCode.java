@@ -39,6 +39,8 @@ public enum ErrorCode {
   MISSING_FILE("58P01"),
   OUTPUT_EXISTS("58P02"),
   IO("58030"),
+  /** A server has as many connections or queries as it may. */
+  OVERLOADED("53000"),
   OUT_OF_MEMORY("53200"),
   LIMIT_EXCEEDED("54000"),
   /** Another process has a table, or has changed it under a query. */

@@ -40,6 +40,9 @@ public final class Optimizer {
 
   private static RelNode optimizePiece(RelNode piece, Estimates estimates) {
     RelNode plan = piece;
+    if (contains(plan, node -> node instanceof Filter && NeverTrueFilterRule.appliesTo(node))) {
+      plan = new Phases(List.of(new NeverTrueFilterRule())).apply(plan);
+    }
     if (contains(plan, node -> node instanceof Join)) {
       plan = JoinOrder.apply(Joins.PUSH_FILTERS.apply(plan), estimates);
     }

@@ -20,7 +20,8 @@ final class DefinitionParser {
       return sequence(tokens);
     }
     IfExists ifExists = tokens.accept("OR", "REPLACE") ? IfExists.REPLACE : IfExists.FAIL;
-    boolean temporary = tokens.accept("TEMP") || tokens.accept("TEMPORARY");
+    boolean temporary =
+        tokens.accept("TEMP") || tokens.accept("TEMPORARY") || tokens.accept("LOCAL", "TEMPORARY");
     boolean external = tokens.accept("EXTERNAL");
     tokens.accept("UNLOGGED");
     boolean view = isView(tokens, "CREATE");

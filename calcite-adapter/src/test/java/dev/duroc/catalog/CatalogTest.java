@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.storage.Entry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import javax.tools.ToolProvider;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -64,6 +68,79 @@ class DriverJarIT {
             Build.shell(
                 scratch.toPath(), "java -cp '" + Build.DRIVER + "' Main.java \"" + script + "\""))
         .isEqualTo("a,b\n");
+  }
+
+  @Test
+  void showsAToolNothingButTheDriver() throws Exception {
+    try (ZipFile jar = new ZipFile(Build.DRIVER.toFile())) {
+      List<String> files =
+          jar.stream().filter(it -> !it.isDirectory()).map(ZipEntry::getName).toList();
+      assertThat(files)
+          .filteredOn(name -> !name.startsWith("DUROC-INF/"))
+          .allMatch(
+              name ->
+                  name.matches(
+                      "dev/duroc/jdbc/[\\w$]+\\.class|META-INF/([A-Z].*|services/java.sql.Driver)"));
+      assertThat(files).noneMatch(name -> name.startsWith("DUROC-INF/org/eclipse/jetty/"));
+    }
+  }
+
+  /** The tool's own libraries are stood in for by files that fail if they are loaded. */
+  @Test
+  void livesBesideOtherLibrariesAndLeavesNoTrace(@TempDir File scratch) throws Exception {
+    for (String taken :
+        List.of(
+            "com/google/common/collect/ImmutableList",
+            "org/apache/calcite/rel/RelNode",
+            "org/slf4j/Logger",
+            "org/apache/log4j/Logger",
+            "org/apache/logging/log4j/Logger",
+            "org/apache/pig/EvalFunc")) {
+      File file = new File(scratch, "libraries/" + taken + ".class");
+      Files.createDirectories(file.getParentFile().toPath());
+      Files.writeString(file.toPath(), "another version");
+    }
+    assertThat(
+            asTool(
+                scratch,
+                "jdbc:duroc:" + Build.ROOT + "/examples/farm",
+                "CREATE TEMP TABLE t AS SELECT name FROM pigs ORDER BY id",
+                "SELECT * FROM t",
+                "a = LOAD 'meals.tsv' AS (pig:int); b = FOREACH (GROUP a ALL) GENERATE COUNT(org.apache.pig.piggybank.evaluation.Stitch(a, a)); DUMP b"))
+        .isEqualTo("Acorn\n20\n");
+    assertThat(new File(scratch, "tmp")).isEmptyDirectory();
+  }
+
+  @Test
+  void runsAFunctionFromTheToolsClassPathIfTrusted(@TempDir File scratch) throws Exception {
+    java.nio.file.Path source =
+        Files.writeString(
+            new File(scratch, "Oink.java").toPath(),
+            """
+            public class Oink extends org.apache.pig.EvalFunc<String> {
+              public String exec(org.apache.pig.data.Tuple input) { return "oink"; }
+            }""");
+    String libraries = new File(scratch, "libraries").toString();
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-d", libraries, source.toString()))
+        .isZero();
+    String url = "jdbc:duroc:" + Build.ROOT + "/examples/farm;trusted=true";
+    assertThat(
+            asTool(
+                scratch,
+                url,
+                "a = LOAD 'meals.tsv'; b = FOREACH a GENERATE Oink(*) AS said; DUMP b"))
+        .isEqualTo("oink\n");
+  }
+
+  private static String asTool(File scratch, String... arguments) throws Exception {
+    Files.createDirectory(new File(scratch, "tmp").toPath());
+    return Build.shell(
+        scratch.toPath(),
+        "java -XX:-UsePerfData -Djava.io.tmpdir=tmp -cp 'libraries:%s/examples/target/test-classes' %s '%s' \"%s\""
+            .formatted(
+                Build.ROOT, Tool.class.getName(), Build.DRIVER, String.join("\" \"", arguments)));
   }
 
   private static String report(String farm) throws Exception {

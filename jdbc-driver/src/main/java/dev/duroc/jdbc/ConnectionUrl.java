@@ -1,44 +1,108 @@
 package dev.duroc.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.session.Host;
 import dev.duroc.session.SessionOptions;
 import dev.duroc.session.Trust;
 import java.io.OutputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads {@code jdbc:duroc:DIRECTORY}, and the properties that come with it. */
+/** Reads {@code jdbc:duroc:PLACE}, and the properties that come with it. */
 final class ConnectionUrl {
-  static final String TRUSTED = "trusted";
+  private static final Pattern SERVER = Pattern.compile("(?i)https?://");
 
-  private static final Pattern REMOTE = Pattern.compile("(?i)https?://");
+  /** For tools that have only a box for the URL. Any other semicolon may be part of a path. */
+  private static final Pattern LAST_SETTING =
+      Pattern.compile(
+          Stream.of(Setting.values())
+              .map(it -> it.key)
+              .collect(joining("|", "(?i)[;?](", ")=([^;]*);?$")));
 
-  /** For tools that have only a box for the URL. */
-  private static final Pattern TRUST_SUFFIX = Pattern.compile("(?i)[;?]" + TRUSTED + "=(\\w*);?$");
+  private final String place;
+  private final Map<String, String> inUrl = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Properties properties;
 
-  private ConnectionUrl() {}
+  ConnectionUrl(String url, Properties properties) {
+    this.properties = properties;
+    String rest = url.substring(Driver.PREFIX.length()).strip();
+    for (Matcher last = LAST_SETTING.matcher(rest);
+        last.find();
+        last = LAST_SETTING.matcher(rest)) {
+      inUrl.putIfAbsent(last.group(1), last.group(2));
+      rest = rest.substring(0, last.start());
+    }
+    place = rest;
+  }
 
-  static SessionOptions options(String url, Properties properties) {
-    String directory = url.substring(Driver.PREFIX.length()).strip();
-    if (REMOTE.matcher(directory).lookingAt()) {
-      throw Diagnostic.unsupported("connecting to a Duroc server")
-          .fix("name a directory, as in `jdbc:duroc:/data/shop`")
+  /** The URL without its settings, one of which may be a password. */
+  String bare() {
+    return Driver.PREFIX + place;
+  }
+
+  boolean isServer() {
+    return SERVER.matcher(place).lookingAt();
+  }
+
+  /** A property has the last word, so that a program can confine a URL that it was handed. */
+  String get(Setting setting) {
+    String given =
+        String.valueOf(
+            properties.getOrDefault(setting.key, properties.getProperty(setting.key, "")));
+    // A tool passes an empty box for the user or the password as an empty property.
+    boolean unset =
+        given.isEmpty() && (setting != Setting.TRUSTED || !properties.containsKey(setting.key));
+    return unset ? inUrl.getOrDefault(setting.key, setting.usual) : given;
+  }
+
+  URI server() {
+    if (isOn(Setting.READ_ONLY)) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`readOnly` is only for a directory")
+          .because("a server itself decides whether its clients may write")
           .toException();
     }
-    Matcher suffix = TRUST_SUFFIX.matcher(directory);
-    String trusted = "false";
-    if (suffix.find()) {
-      trusted = suffix.group(1);
-      directory = directory.substring(0, suffix.start());
+    try {
+      URI server = new URI(place).parseServerAuthority();
+      if (server.getUserInfo() == null && server.getHost() != null) {
+        return server;
+      }
+    } catch (URISyntaxException e) {
+      // Its message would repeat the URL, and any password in it.
     }
-    // The property has the last word, so that a program can confine a URL that it was handed.
-    trusted =
-        String.valueOf(properties.getOrDefault(TRUSTED, properties.getProperty(TRUSTED, trusted)));
+    throw Diagnostic.error(ErrorCode.SYNTAX, "the URL is not that of a server")
+        .fix("write `jdbc:duroc:http://HOST:PORT`, and give `user` and `password` as properties")
+        .toException();
+  }
+
+  Duration loginTimeout() {
+    int seconds = requireNonNullElse(Ints.tryParse(get(Setting.LOGIN_TIMEOUT)), 0);
+    seconds = seconds > 0 ? seconds : DriverManager.getLoginTimeout();
+    return Duration.ofSeconds(seconds > 0 ? seconds : 20);
+  }
+
+  SessionOptions options() {
+    Trust trust =
+        isOn(Setting.READ_ONLY)
+            ? Trust.READ_ONLY
+            : isOn(Setting.TRUSTED) ? Trust.FULL : Trust.CONFINED;
     return SessionOptions.of(
-        Host.ofThisProcess(OutputStream.nullOutputStream()),
-        directory.isEmpty() ? null : directory,
-        Boolean.parseBoolean(trusted) ? Trust.FULL : Trust.CONFINED);
+        Host.ofThisProcess(OutputStream.nullOutputStream()), place.isEmpty() ? null : place, trust);
+  }
+
+  private boolean isOn(Setting setting) {
+    return Boolean.parseBoolean(get(setting));
   }
 }

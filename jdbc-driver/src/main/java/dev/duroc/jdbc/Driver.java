@@ -1,23 +1,19 @@
 package dev.duroc.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.base.Splitter;
-import dev.duroc.session.Version;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
-import java.util.List;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
-import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.avatica.AvaticaFactory;
-import org.apache.calcite.avatica.DriverVersion;
-import org.apache.calcite.avatica.Meta;
-import org.apache.calcite.avatica.UnregisteredDriver;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Connects to {@code jdbc:duroc:DIRECTORY}, with the engine in the caller's process. */
-public final class Driver extends UnregisteredDriver {
+/**
+ * Connects to {@code jdbc:duroc:DIRECTORY}, with the engine in the caller's process, or to a server
+ * at {@code jdbc:duroc:http://HOST:PORT}. It loads nothing more until it is used.
+ */
+public final class Driver implements java.sql.Driver {
   public static final String PREFIX = "jdbc:duroc:";
 
   /**
@@ -27,56 +23,55 @@ public final class Driver extends UnregisteredDriver {
   public static final String SESSION = "session";
 
   static {
-    new Driver().register();
+    try {
+      DriverManager.registerDriver(new Driver());
+    } catch (SQLException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  /** In a class of its own, so that it is loaded on first use. */
+  private static final class Real {
+    static final java.sql.Driver DRIVER = PrivateLoader.loadConnector();
+  }
+
+  @Override
+  public boolean acceptsURL(@Nullable String url) throws SQLException {
+    if (url == null) {
+      throw new SQLException("there is no URL", "08001");
+    }
+    return url.startsWith(PREFIX);
   }
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties given) throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
-    // Avatica would read the directory as a list of its own properties.
-    return factory.newConnection(this, factory, url, requireNonNullElse(given, new Properties()));
+    return acceptsURL(url) ? Real.DRIVER.connect(url, given) : null;
   }
 
   @Override
-  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given) {
-    String value = given == null ? "false" : given.getProperty(ConnectionUrl.TRUSTED, "false");
-    DriverPropertyInfo trusted = new DriverPropertyInfo(ConnectionUrl.TRUSTED, value);
-    trusted.description = "Whether statements may leave the data directory and run commands.";
-    trusted.choices = new String[] {"false", "true"};
-    return new DriverPropertyInfo[] {trusted};
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given)
+      throws SQLException {
+    return Real.DRIVER.getPropertyInfo(url, given);
   }
 
   @Override
-  public Meta createMeta(AvaticaConnection connection) {
-    return new DurocMeta((DurocConnection) connection);
+  public int getMajorVersion() {
+    return Real.DRIVER.getMajorVersion();
   }
 
   @Override
-  protected AvaticaFactory createFactory() {
-    return new DurocFactory();
+  public int getMinorVersion() {
+    return Real.DRIVER.getMinorVersion();
+  }
+
+  /** Compliance would need transactions. */
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
   }
 
   @Override
-  protected String getConnectStringPrefix() {
-    return PREFIX;
-  }
-
-  @Override
-  protected DriverVersion createDriverVersion() {
-    List<String> parts = Splitter.on('.').splitToList(Version.NUMBER);
-    int major = Integer.parseInt(parts.get(0));
-    int minor = Integer.parseInt(parts.get(1));
-    return new DriverVersion(
-        "Duroc JDBC Driver",
-        Version.NUMBER,
-        "Duroc",
-        Version.NUMBER,
-        false,
-        major,
-        minor,
-        major,
-        minor);
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw new SQLFeatureNotSupportedException("the driver logs nothing");
   }
 }

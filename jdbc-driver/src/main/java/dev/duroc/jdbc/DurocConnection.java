@@ -1,78 +1,201 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.duroc.jdbc.meta.DurocMeta;
+import dev.duroc.jdbc.meta.Failures;
 import dev.duroc.session.Session;
+import java.sql.Array;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import java.util.List;
-import java.util.Optional;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.InternalProperty;
-import org.apache.calcite.avatica.Meta;
-import org.apache.calcite.avatica.NoSuchStatementException;
-import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.calcite.avatica.util.Casing;
 import org.jspecify.annotations.Nullable;
 
-/** A connection, which is a session. {@code unwrap(Session.class)} gives the session itself. */
+/** A connection. If it is embedded, {@code unwrap(Session.class)} gives its session. */
 final class DurocConnection extends AvaticaConnection {
-  private final Session session;
-  private final Runnable releaseSession;
-  private final List<Diagnostic> warnings = new CopyOnWriteArrayList<>();
+  private static final String META = "meta";
+
+  private final @Nullable Session session;
+  private final boolean readOnly;
+  private final Warnings warnings;
+  private final Properties clientInfo = new Properties();
+
+  /** Its thread starts with the first timeout or cancel. */
+  private final ScheduledThreadPoolExecutor alarms =
+      new ScheduledThreadPoolExecutor(
+          1,
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("duroc-timeout").build(),
+          new ThreadPoolExecutor.DiscardPolicy());
 
   DurocConnection(
-      UnregisteredDriver driver,
-      String url,
-      String user,
-      Session session,
-      Runnable releaseSession) {
-    // Avatica gets none of the client's properties, some of which would name classes to load.
-    super(driver, new DurocFactory(), url, new Properties());
+      UnregisteredDriver driver, ConnectionUrl url, DurocMeta meta, @Nullable Session session) {
+    super(driver, new DurocFactory(), url.bare(), forAvatica(url, meta));
     this.session = session;
-    this.releaseSession = releaseSession;
-    info.setProperty("user", user);
+    readOnly = meta.connectionSync(handle, new ConnectionPropertiesImpl()).isReadOnly();
+    warnings = new Warnings(meta, DurocMeta.CONNECTION);
+    alarms.setRemoveOnCancelPolicy(true);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.UNCHANGED);
   }
 
-  Session session() {
-    return session;
+  /** Avatica gets none of the client's properties, some of which would name classes to load. */
+  private static Properties forAvatica(ConnectionUrl url, DurocMeta meta) {
+    Properties properties = new Properties();
+    properties.setProperty(Setting.USER.key, url.get(Setting.USER));
+    properties.put(META, meta);
+    return properties;
   }
 
-  Optional<Execution> executionOf(AvaticaStatement statement) {
-    return ((DurocMeta) meta).executionOf(statement.handle);
+  /** Avatica's constructor asks for this, before any field of this class is set. */
+  DurocMeta givenMeta() {
+    return (DurocMeta) requireNonNull(info.get(META));
   }
 
-  @Nullable SQLWarning warningsOf(AvaticaStatement statement) {
-    return Failures.warnings(executionOf(statement).map(Execution::warnings).orElse(List.of()));
+  ScheduledExecutorService alarms() {
+    return alarms;
   }
 
-  /** Opens the next result of a statement that held several, if there is one. */
-  @Nullable AvaticaResultSet nextResultOf(AvaticaStatement statement) throws SQLException {
-    Optional<Execution.Started> next = executionOf(statement).flatMap(Execution::nextResult);
-    return next.isEmpty()
-        ? null
-        : new DurocResultSet(
-                statement, new QueryState(), next.get().signature(), next.get().firstFrame())
-            .execute();
+  boolean isEmbedded() {
+    return session != null;
   }
 
-  void warn(Diagnostic warning) {
-    warnings.add(warning);
+  /** Whether writing is refused, as opposed to the hint that {@link #setReadOnly} gives. */
+  boolean refusesWrites() {
+    return readOnly;
+  }
+
+  @Override
+  protected void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw Failures.of(Failures.NO_CONNECTION, "the connection is closed");
+    }
+  }
+
+  @Override
+  public AvaticaStatement createStatement(int type, int concurrency, int holdability)
+      throws SQLException {
+    admit(type, concurrency);
+    return Failures.checked(() -> new DurocStatement(this, null, holdability));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    admit(type, concurrency);
+    return new DurocPreparedStatement(
+        this, Failures.checked(() -> meta.prepare(handle, sql, -1)), holdability);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  private void admit(int type, int concurrency) throws SQLException {
+    checkOpen();
+    if (!metaData.supportsResultSetConcurrency(type, concurrency)) {
+      givenMeta().warn(DurocMeta.CONNECTION, "results are forward-only and read-only");
+    }
+  }
+
+  /** The engine itself reads JDBC's escapes. */
+  @Override
+  public String nativeSQL(String sql) throws SQLException {
+    checkOpen();
+    return sql;
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    tell(
+        () ->
+            meta.connectionSync(handle, new ConnectionPropertiesImpl().setAutoCommit(autoCommit)));
+  }
+
+  @Override
+  public void setReadOnly(boolean hint) throws SQLException {
+    tell(() -> meta.connectionSync(handle, new ConnectionPropertiesImpl().setReadOnly(hint)));
+  }
+
+  @Override
+  public void setSchema(@Nullable String schema) throws SQLException {
+    tell(() -> meta.connectionSync(handle, new ConnectionPropertiesImpl().setSchema(schema)));
+  }
+
+  /** There are no catalogs, so JDBC has this ignored. */
+  @Override
+  public void setCatalog(@Nullable String catalog) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
+    if (level != TRANSACTION_NONE) {
+      givenMeta()
+          .warn(DurocMeta.CONNECTION, "there are no transactions; each statement commits itself");
+    }
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    tell(() -> meta.commit(handle));
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    tell(() -> meta.rollback(handle));
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    if (!super.isValid(seconds)) {
+      return false;
+    }
+    try {
+      givenMeta().ping(Duration.ofSeconds(seconds));
+      return true;
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+    super.setNetworkTimeout(executor, milliseconds);
+    givenMeta().setNetworkTimeout(Duration.ofMillis(Math.max(0, milliseconds)));
   }
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
-    return Failures.warnings(warnings);
+    return warnings.get();
   }
 
   @Override
@@ -82,71 +205,74 @@ final class DurocConnection extends AvaticaConnection {
   }
 
   @Override
-  public void setAutoCommit(boolean autoCommit) throws SQLException {
-    if (autoCommit != getAutoCommit()) {
-      session.commit();
-    }
-    super.setAutoCommit(autoCommit);
+  public Properties getClientInfo() throws SQLException {
+    checkOpen();
+    return (Properties) clientInfo.clone();
   }
 
   @Override
-  public void rollback() throws SQLException {
-    try {
-      super.rollback();
-    } catch (DurocException e) {
-      throw Failures.of(e);
-    }
+  public void setClientInfo(String name, @Nullable String value) {
+    clientInfo.compute(name, (key, old) -> value);
   }
 
   @Override
-  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
-      throws SQLException {
-    return Failures.unwrapping(() -> super.prepareStatement(sql, type, concurrency, holdability));
+  public void setClientInfo(Properties all) {
+    clientInfo.clear();
+    clientInfo.putAll(all);
   }
 
   @Override
-  protected ResultSet executeQueryInternal(
-      AvaticaStatement statement,
-      Meta.Signature signature,
-      Meta.Frame firstFrame,
-      QueryState state,
-      boolean isUpdate)
-      throws SQLException {
-    return Failures.unwrapping(
-        () -> super.executeQueryInternal(statement, signature, firstFrame, state, isUpdate));
+  public Map<String, Class<?>> getTypeMap() throws SQLException {
+    checkOpen();
+    return new HashMap<>();
   }
 
   @Override
-  protected Meta.ExecuteResult prepareAndExecuteInternal(
-      AvaticaStatement statement, String sql, long maxRowCount)
-      throws SQLException, NoSuchStatementException {
-    try {
-      return super.prepareAndExecuteInternal(statement, sql, maxRowCount);
-    } catch (RuntimeException e) {
-      throw Failures.of(e);
+  public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
+    checkOpen();
+    if (!map.isEmpty()) {
+      throw Failures.unsupported("a map of user-defined types");
     }
   }
 
+  @Override
+  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    checkOpen();
+    return ArrayValue.of(elements);
+  }
+
+  @Override
+  public void abort(Executor executor) throws SQLException {
+    close();
+  }
+
+  /** Stops whatever its statements are doing. */
   @Override
   public void close() throws SQLException {
     try {
-      for (AvaticaStatement statement : statementMap.values()) {
-        executionOf(statement).ifPresent(Execution::cancel);
-        statement.close();
-      }
-    } finally {
       super.close();
-      releaseSession.run();
+    } finally {
+      statementMap.values().forEach(statement -> ((DurocStatement) statement).connectionClosed());
+      MoreExecutors.shutdownAndAwaitTermination(alarms, Duration.ofSeconds(2));
     }
   }
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return type == Session.class ? type.cast(session) : super.unwrap(type);
+    return type == Session.class && session != null ? type.cast(session) : super.unwrap(type);
   }
 
   @Override
   public boolean isWrapperFor(Class<?> type) throws SQLException {
-    return type == Session.class || super.isWrapperFor(type);
+    return (type == Session.class && session != null) || super.isWrapperFor(type);
+  }
+
+  private void tell(Runnable call) throws SQLException {
+    checkOpen();
+    try {
+      call.run();
+    } catch (RuntimeException e) {
+      throw Failures.of(e);
+    }
   }
 }

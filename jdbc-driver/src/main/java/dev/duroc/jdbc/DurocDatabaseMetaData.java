@@ -1,18 +1,103 @@
 package dev.duroc.jdbc;
 
-import org.apache.calcite.avatica.AvaticaConnection;
+import dev.duroc.jdbc.meta.JdbcType;
+import java.sql.ResultSet;
+import java.sql.Types;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 
-/**
- * The facts about Duroc that Avatica's defaults get wrong. {@link CatalogMeta} lists the tables.
- */
+/** The facts about Duroc that Avatica's defaults get wrong. A {@link DurocMeta} gives the lists. */
 final class DurocDatabaseMetaData extends AvaticaDatabaseMetaData {
-  DurocDatabaseMetaData(AvaticaConnection connection) {
-    super(connection);
+  private static final Set<Integer> NUMBERS =
+      Set.of(
+          Types.TINYINT,
+          Types.SMALLINT,
+          Types.INTEGER,
+          Types.BIGINT,
+          Types.DECIMAL,
+          Types.REAL,
+          Types.DOUBLE);
+
+  private final DurocConnection owner;
+
+  DurocDatabaseMetaData(DurocConnection owner) {
+    super(owner);
+    this.owner = owner;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return owner.refusesWrites();
+  }
+
+  @Override
+  public boolean usesLocalFiles() {
+    return owner.isEmbedded();
+  }
+
+  @Override
+  public boolean usesLocalFilePerTable() {
+    return owner.isEmbedded();
+  }
+
+  @Override
+  public boolean supportsResultSetHoldability(int holdability) {
+    return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public boolean supportsConvert(int from, int to) {
+    return (from == to && isScalar(to))
+        || (isScalar(from) && to == Types.VARCHAR)
+        || (from == Types.VARCHAR && isScalar(to))
+        || (NUMBERS.contains(from) && NUMBERS.contains(to))
+        || (from == Types.DATE && to == Types.TIMESTAMP)
+        || (from == Types.TIMESTAMP && (to == Types.DATE || to == Types.TIME));
   }
 
   @Override
   public boolean nullsAreSortedHigh() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsMultipleResultSets() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsAlterTableWithAddColumn() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsAlterTableWithDropColumn() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsSubqueriesInQuantifieds() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenCursorsAcrossCommit() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenCursorsAcrossRollback() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenStatementsAcrossCommit() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenStatementsAcrossRollback() {
     return true;
   }
 
@@ -22,12 +107,126 @@ final class DurocDatabaseMetaData extends AvaticaDatabaseMetaData {
   }
 
   @Override
-  public boolean usesLocalFiles() {
-    return true;
+  public boolean supportsDifferentTableCorrelationNames() {
+    return false;
   }
 
   @Override
-  public boolean supportsMultipleResultSets() {
-    return true;
+  public boolean supportsExtendedSQLGrammar() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsANSI92IntermediateSQL() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsANSI92FullSQL() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInDataManipulation() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInProcedureCalls() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInTableDefinitions() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInIndexDefinitions() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInPrivilegeDefinitions() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsSchemasInProcedureCalls() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsSchemasInIndexDefinitions() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsSchemasInPrivilegeDefinitions() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsDataManipulationTransactionsOnly() {
+    return false;
+  }
+
+  @Override
+  public boolean dataDefinitionCausesTransactionCommit() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsStoredFunctionsUsingCallSyntax() {
+    return false;
+  }
+
+  @Override
+  public boolean ownUpdatesAreVisible(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean ownDeletesAreVisible(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean ownInsertsAreVisible(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean othersUpdatesAreVisible(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean othersDeletesAreVisible(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean othersInsertsAreVisible(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean updatesAreDetected(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean deletesAreDetected(int type) {
+    return false;
+  }
+
+  @Override
+  public boolean insertsAreDetected(int type) {
+    return false;
+  }
+
+  private static boolean isScalar(int type) {
+    return type != Types.ARRAY && Stream.of(JdbcType.values()).anyMatch(known -> known.id == type);
   }
 }

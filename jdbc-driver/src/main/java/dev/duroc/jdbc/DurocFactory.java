@@ -1,6 +1,5 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.session.Session;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -17,7 +16,7 @@ import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.jspecify.annotations.Nullable;
 
-/** Tells Avatica which classes to make. */
+/** Makes what Avatica makes by itself: plain statements, and the results of metadata. */
 final class DurocFactory implements AvaticaFactory {
   @Override
   public int getJdbcMajorVersion() {
@@ -26,23 +25,7 @@ final class DurocFactory implements AvaticaFactory {
 
   @Override
   public int getJdbcMinorVersion() {
-    return 1;
-  }
-
-  @Override
-  public AvaticaConnection newConnection(
-      UnregisteredDriver driver, AvaticaFactory factory, String url, Properties properties)
-      throws SQLException {
-    String user = properties.getProperty("user", "");
-    if (properties.get(Driver.SESSION) instanceof Session borrowed) {
-      return new DurocConnection(driver, url, user, borrowed, () -> {});
-    }
-    try {
-      Session session = Session.open(ConnectionUrl.options(url, properties));
-      return new DurocConnection(driver, url, user, session, session::close);
-    } catch (RuntimeException e) {
-      throw Failures.cannotConnect(e);
-    }
+    return 2;
   }
 
   @Override
@@ -56,36 +39,41 @@ final class DurocFactory implements AvaticaFactory {
   }
 
   @Override
-  public AvaticaPreparedStatement newPreparedStatement(
-      AvaticaConnection connection,
-      Meta.StatementHandle handle,
-      Meta.Signature signature,
-      int type,
-      int concurrency,
-      int holdability)
-      throws SQLException {
-    return new DurocPreparedStatement((DurocConnection) connection, handle, signature, holdability);
-  }
-
-  @Override
   public AvaticaResultSet newResultSet(
       AvaticaStatement statement,
       QueryState state,
       Meta.Signature signature,
       TimeZone zone,
-      Meta.Frame firstFrame)
+      Meta.Frame allRows)
       throws SQLException {
-    return new DurocResultSet(statement, state, signature, firstFrame);
+    return DurocResultSet.of(statement, signature, allRows);
   }
 
   @Override
   public AvaticaSpecificDatabaseMetaData newDatabaseMetaData(AvaticaConnection connection) {
-    return new DurocDatabaseMetaData(connection);
+    return new DurocDatabaseMetaData((DurocConnection) connection);
   }
 
   @Override
   public ResultSetMetaData newResultSetMetaData(
       AvaticaStatement statement, Meta.Signature signature) {
     return new AvaticaResultSetMetaData(statement, null, signature);
+  }
+
+  @Override
+  public AvaticaConnection newConnection(
+      UnregisteredDriver driver, AvaticaFactory factory, String url, Properties properties) {
+    throw new IllegalStateException("Connector makes the connections");
+  }
+
+  @Override
+  public AvaticaPreparedStatement newPreparedStatement(
+      AvaticaConnection connection,
+      Meta.StatementHandle handle,
+      Meta.Signature signature,
+      int type,
+      int concurrency,
+      int holdability) {
+    throw new IllegalStateException("DurocConnection makes the prepared statements");
   }
 }

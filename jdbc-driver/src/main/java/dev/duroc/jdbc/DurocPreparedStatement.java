@@ -1,84 +1,126 @@
 package dev.duroc.jdbc;
 
+import dev.duroc.jdbc.meta.Arguments;
+import dev.duroc.jdbc.meta.Failures;
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
-import java.time.temporal.Temporal;
-import org.apache.calcite.avatica.AvaticaPreparedStatement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.calcite.avatica.AvaticaResultSetMetaData;
+import org.apache.calcite.avatica.AvaticaUtils;
+import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared statement in either language. Only SQL has {@code ?} parameters. */
-final class DurocPreparedStatement extends AvaticaPreparedStatement {
-  private final DurocConnection owner;
+final class DurocPreparedStatement extends DurocStatement implements Setters {
+  private final Meta.Signature signature;
+  private final Parameters parameters;
+  private final @Nullable TypedValue[] values;
+  private final List<List<TypedValue>> batch = new ArrayList<>();
 
-  DurocPreparedStatement(
-      DurocConnection owner, Meta.StatementHandle handle, Meta.Signature signature, int holdability)
-      throws SQLException {
-    super(
-        owner,
-        handle,
-        signature,
-        ResultSet.TYPE_FORWARD_ONLY,
-        ResultSet.CONCUR_READ_ONLY,
-        holdability);
-    this.owner = owner;
+  DurocPreparedStatement(DurocConnection owner, Meta.StatementHandle prepared, int holdability) {
+    super(owner, prepared, holdability);
+    signature = prepared.signature;
+    parameters = new Parameters(signature.parameters);
+    values = new TypedValue[signature.parameters.size()];
   }
 
   @Override
-  public ResultSet executeQuery() throws SQLException {
-    if (!execute()) {
-      throw new SQLException("Statement did not return a result set");
+  public boolean execute() throws SQLException {
+    List<TypedValue> arguments = arguments();
+    if (arguments.isEmpty()) {
+      // It may be a script, whose every result must be held to the row limit.
+      executeInternal(signature.sql);
+    } else {
+      run(() -> meta.execute(handle, arguments, rowsToAskFor(maxRowCount)));
     }
-    return openResultSet;
-  }
-
-  @Override
-  public long[] executeLargeBatch() throws SQLException {
-    return Failures.unwrapping(super::executeLargeBatch);
-  }
-
-  @Override
-  public void setObject(int index, @Nullable Object value) throws SQLException {
-    super.setObject(index, value instanceof Temporal ? value.toString() : value);
-  }
-
-  // Avatica drops the values that these two are given.
-
-  @Override
-  public void setObject(int index, @Nullable Object value, int type, int scale)
-      throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  public void setNull(int index, int type, String typeName) throws SQLException {
-    setNull(index, type);
-  }
-
-  @Override
-  public boolean getMoreResults(int current) throws SQLException {
-    super.getMoreResults(current);
-    openResultSet = owner.nextResultOf(this);
     return openResultSet != null;
   }
 
   @Override
-  @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It must not wait for the execution.
-  public void cancel() throws SQLException {
-    checkOpen();
-    owner.executionOf(this).ifPresent(Execution::cancel);
+  public ResultSet executeQuery() throws SQLException {
+    return resultSet(execute());
   }
 
   @Override
-  public @Nullable SQLWarning getWarnings() throws SQLException {
-    checkOpen();
-    return owner.warningsOf(this);
+  public long executeLargeUpdate() throws SQLException {
+    execute();
+    return updateCount;
   }
 
   @Override
-  public void clearWarnings() throws SQLException {
+  public int executeUpdate() throws SQLException {
+    return AvaticaUtils.toSaturatedInt(executeLargeUpdate());
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    batch.add(arguments());
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    throw Failures.of(Failures.MISUSE, "a prepared statement's batch takes values, and no text");
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
     checkOpen();
-    owner.executionOf(this).ifPresent(execution -> execution.warnings().clear());
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    return runBatch(() -> meta.executeBatch(handle, batch));
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value) throws SQLException {
+    checkOpen();
+    boolean forNumber = parameters.isSigned(index);
+    Object meant = forNumber && value instanceof Boolean truth ? (Object) (truth ? 1 : 0) : value;
+    values[index - 1] =
+        meant == null
+            ? TypedValue.EXPLICIT_NULL
+            : TypedValue.ofSerial(Rep.STRING, ParameterText.of(meant));
+  }
+
+  @Override
+  public void clearParameters() throws SQLException {
+    checkOpen();
+    Arrays.fill(values, null);
+  }
+
+  /** Until it has run, null unless the statement is a single query or DUMP. */
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
+    if (openResultSet != null && !openResultSet.isClosed()) {
+      return openResultSet.getMetaData();
+    }
+    return signature.columns.isEmpty() ? null : new AvaticaResultSetMetaData(this, null, signature);
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
+    return parameters;
+  }
+
+  private List<TypedValue> arguments() throws SQLException {
+    checkOpen();
+    List<TypedValue> arguments = new ArrayList<>();
+    for (TypedValue value : values) {
+      if (value == null) {
+        throw Failures.of(Arguments.missing(arguments.size() + 1));
+      }
+      arguments.add(value);
+    }
+    return arguments;
   }
 }

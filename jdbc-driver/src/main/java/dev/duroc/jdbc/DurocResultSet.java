@@ -1,9 +1,7 @@
 package dev.duroc.jdbc;
 
 import java.sql.SQLException;
-import java.sql.Types;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
@@ -11,61 +9,74 @@ import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that stream from the engine. Closing the result set stops the work behind them. */
+/** Rows that stream, forward only. Closing the result set stops the work behind them. */
 final class DurocResultSet extends AvaticaResultSet {
-  private static final Pattern NEEDLESS_ZEROS = Pattern.compile("\\.?0+$");
+  private final RowCursor rows;
 
-  private final Optional<Execution> execution;
-
-  DurocResultSet(
-      AvaticaStatement statement, QueryState state, Meta.Signature signature, Meta.Frame firstFrame)
+  DurocResultSet(@Nullable AvaticaStatement statement, Meta.Signature signature, RowCursor rows)
       throws SQLException {
     super(
         statement,
-        state,
-        Signatures.forAccessors(signature),
+        new QueryState(),
+        signature,
         new AvaticaResultSetMetaData(statement, null, signature),
-        statement.connection.getTimeZone(),
-        firstFrame);
-    execution = ((DurocConnection) statement.connection).executionOf(statement);
+        TimeZone.getDefault(),
+        Meta.Frame.EMPTY);
+    this.rows = rows;
+    execute2(rows, signature.columns);
+  }
+
+  static DurocResultSet of(
+      @Nullable AvaticaStatement statement, Meta.Signature signature, Meta.Frame allRows)
+      throws SQLException {
+    return new DurocResultSet(
+        statement, signature, new RowCursor(allRows, RowCursor.Feed.NONE, 0, 0));
+  }
+
+  /** It is ready from the start. */
+  @Override
+  protected AvaticaResultSet execute() {
+    return this;
   }
 
   @Override
-  protected AvaticaResultSet execute() throws SQLException {
-    return super.execute();
+  public boolean isClosed() throws SQLException {
+    return super.isClosed() || (statement != null && statement.isClosed());
   }
 
   @Override
-  public boolean next() throws SQLException {
-    return Failures.unwrapping(super::next);
+  public boolean isBeforeFirst() throws SQLException {
+    return super.isBeforeFirst() && rows.hasNext();
   }
 
   @Override
-  public @Nullable String getString(int index) throws SQLException {
-    String text = super.getString(index);
-    if (text == null) {
-      return null;
-    }
-    return switch (columnMetaDataList.get(index - 1).type.id) {
-      case Types.DECIMAL -> getBigDecimal(index).toPlainString();
-      case Types.TIME, Types.TIMESTAMP -> NEEDLESS_ZEROS.matcher(text).replaceFirst("");
-      default -> text;
-    };
+  public boolean isAfterLast() throws SQLException {
+    return super.isAfterLast() && !super.isBeforeFirst();
   }
 
   @Override
-  public @Nullable String getString(String label) throws SQLException {
-    return getString(findColumn(label));
+  public boolean isLast() throws SQLException {
+    checkOpen();
+    return rows.isOnRow() && !rows.hasNext();
+  }
+
+  @Override
+  public @Nullable Object getObject(int index) throws SQLException {
+    return getObject(index, Object.class);
   }
 
   @Override
   public @Nullable Object getObject(String label) throws SQLException {
-    return getObject(findColumn(label));
+    return getObject(label, Object.class);
   }
 
   @Override
-  public void close() {
-    execution.ifPresent(Execution::resultSetClosed);
-    super.close();
+  public int getType() {
+    return TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getConcurrency() {
+    return CONCUR_READ_ONLY;
   }
 }

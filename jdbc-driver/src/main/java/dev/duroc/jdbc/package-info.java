@@ -1,10 +1,11 @@
 /**
- * The JDBC driver. {@link DurocMeta} is Avatica's view of a session, and does the work; the
- * subclasses of Avatica's connection, statements and result set add what its protocol lacks: clean
- * errors, warnings and cancelling.
+ * The JDBC driver: connections, statements and result sets over a {@link
+ * dev.duroc.jdbc.meta.DurocMeta}, which is a session in this process or a server. They extend
+ * Avatica's, and replace what those get wrong: conversions, errors, warnings and cancelling.
  *
- * <p>May depend on {@code session}, and on {@code algebra}, {@code sqltext} and {@code diagnostic}
- * for the types that a session's results are made of.
+ * <p>{@link Driver}, {@link DurocDataSource} and {@link PrivateLoader} are all that the one jar
+ * shows to a tool, so they use nothing else but by reflection. The rest may depend on {@code
+ * session} and on the packages that a session's results are made of.
  */
 @NullMarked
 package dev.duroc.jdbc;

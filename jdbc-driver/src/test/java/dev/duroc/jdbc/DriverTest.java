@@ -286,8 +286,8 @@ class DriverTest {
             "no file or folder named",
             data + "/pets.csv",
             "is a file, not a folder",
-            "http://localhost",
-            "not yet supported")
+            "http://",
+            "not that of a server")
         .forEach(
             (place, reason) -> {
               SQLException failure =

@@ -150,7 +150,9 @@ final class Shelf {
   /** Fails unless a table's folder can be made under the table's own name. */
   void requireRoom(Declaration table, Place place) {
     if (table.location() == null && place.owner() == Place.Owner.NOBODY) {
-      if (!FOLDER_NAME.matcher(table.name()).matches()) {
+      // Tableau starts the names of its temporary tables with `#`.
+      String name = lasting ? table.name() : table.name().replaceFirst("^#", "");
+      if (!FOLDER_NAME.matcher(name).matches()) {
         throw WriteErrors.badName(table);
       } else if (!folder(place).isVacant()) {
         throw WriteErrors.inTheWay(table, place.path().seenFrom(root));

@@ -119,7 +119,7 @@ final class Parameters extends RexShuttle {
             ? builder.makeLiteral(text)
             : builder.makeLiteral(value, parameter.getType());
     // The cast keeps the type that the plan was built with, but must not cut text short.
-    return value instanceof String
+    return value instanceof String && SqlTypeUtil.isCharacter(parameter.getType())
         ? builder.makeCall(parameter.getType(), SqlStdOperatorTable.COALESCE, List.of(literal))
         : builder.makeAbstractCast(parameter.getType(), literal, false);
   }

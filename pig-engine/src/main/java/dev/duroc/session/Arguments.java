@@ -29,7 +29,8 @@ record Arguments(List<@Nullable String> texts) {
 
   private static Object read(String text, RelDataType type, int number) {
     SqlTypeName name = type.getSqlTypeName();
-    Object value = ValueReader.read(text, name);
+    // The engine casts the text of an array.
+    Object value = name == SqlTypeName.ARRAY ? text : ValueReader.read(text, name);
     if (value == null && SqlTypeName.INT_TYPES.contains(name)) {
       // Any number can be compared with an integer.
       value = ValueReader.read(text, SqlTypeName.DECIMAL);

@@ -138,7 +138,7 @@ final class Sorts {
     if (count == null || RexUtil.isNull(count)) {
       return otherwise;
     }
-    if (!(count instanceof RexLiteral literal)) {
+    if (!(RexUtil.removeCast(count) instanceof RexLiteral literal)) {
       throw Diagnostic.unsupported("an expression in LIMIT or OFFSET").toException();
     }
     BigDecimal value = requireNonNull(literal.getValueAs(BigDecimal.class));

@@ -42,6 +42,7 @@ record ThreadState(
   private static final ThreadLocal<@Nullable Map<String, Class<?>>> CLASS_CACHE = pigsClassCache();
 
   static {
+    HeapAlarms.undoInAnothersJvm();
     PigStatusReporter.getInstance().setContext(new UnreadCounters());
     PigHadoopLogger.getInstance().setReporter(new WarningCounter());
     PigHadoopLogger.getInstance().setAggregate(true);

@@ -31,7 +31,8 @@ public final class Main {
     return switch (first) {
       case "run" -> run(new RunCommand(), rest, console);
       case "translate" -> run(new TranslateCommand(), rest, console);
-      case "compare", "serve", "play" -> {
+      case "serve" -> run(new ServeCommand(), rest, console);
+      case "compare", "play" -> {
         console.errors().println(Diagnostic.unsupported("`duroc " + first + "`").render());
         yield Action.FAILED;
       }

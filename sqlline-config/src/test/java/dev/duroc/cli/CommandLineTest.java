@@ -148,7 +148,7 @@ class CommandLineTest {
           run -e SELECT                 | 2 | error:
           translate --to sql -          | 2 | not yet supported
           compare a.sql b.sql           | 2 | not yet supported
-          serve                         | 2 | not yet supported
+          serve                         | 2 | needs `--data DIR`
           play                          | 2 | not yet supported
           """)
   void refuses(String arguments, int status, String message) {

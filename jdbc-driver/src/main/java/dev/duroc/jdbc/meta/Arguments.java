@@ -1,6 +1,7 @@
-package dev.duroc.jdbc;
+package dev.duroc.jdbc.meta;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqltext.ValueWriter;
 import java.math.BigDecimal;
@@ -13,21 +14,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a prepared statement's arguments as text, which the session reads as the type it needs.
  */
-final class Arguments {
+public final class Arguments {
+  /** Past this, a number's plain digits could fill the heap. No type would take it anyway. */
+  private static final int LARGEST_SCALE = 1000;
+
   private Arguments() {}
 
   static List<@Nullable String> asText(List<@Nullable TypedValue> values) {
     List<@Nullable String> texts = new ArrayList<>();
     for (TypedValue value : values) {
       if (value == null) {
-        throw Diagnostic.error(
-                ErrorCode.UNDEFINED_PARAMETER, "parameter " + (texts.size() + 1) + " has no value")
-            .fix("set it before executing the statement")
-            .toException();
+        throw missing(texts.size() + 1);
       }
       texts.add(value.value == null ? null : asText(value));
     }
     return texts;
+  }
+
+  public static DurocException missing(int number) {
+    return Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "parameter " + number + " has no value")
+        .fix("set it before executing the statement")
+        .toException();
+  }
+
+  public static String asText(Number number) {
+    if (number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= LARGEST_SCALE) {
+      return decimal.toPlainString();
+    }
+    return number instanceof Double || number instanceof Float
+        ? ValueWriter.write(number, SqlTypeName.DOUBLE)
+        : number.toString();
   }
 
   private static String asText(TypedValue typed) {
@@ -36,10 +52,10 @@ final class Arguments {
       case JAVA_SQL_DATE -> ValueWriter.write(value, SqlTypeName.DATE);
       case JAVA_SQL_TIME -> ValueWriter.write(value, SqlTypeName.TIME);
       case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> ValueWriter.write(value, SqlTypeName.TIMESTAMP);
-      case FLOAT, DOUBLE -> ValueWriter.write(value, SqlTypeName.DOUBLE);
       case BYTE_STRING, ARRAY, MULTISET, STRUCT ->
-          throw Diagnostic.unsupported("a parameter that is an array or a structure").toException();
-      default -> value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+          throw Diagnostic.unsupported("a parameter that is bytes, an array or a structure")
+              .toException();
+      default -> value instanceof Number number ? asText(number) : value.toString();
     };
   }
 }

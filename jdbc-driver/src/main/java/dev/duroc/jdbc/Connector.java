@@ -1,0 +1,144 @@
+package dev.duroc.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.jdbc.meta.Audience;
+import dev.duroc.jdbc.meta.DurocMeta;
+import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.jdbc.meta.HttpLink;
+import dev.duroc.jdbc.meta.OwnLoader;
+import dev.duroc.jdbc.meta.RemoteMeta;
+import dev.duroc.jdbc.meta.SessionMeta;
+import dev.duroc.jdbc.meta.Supervisor;
+import dev.duroc.jdbc.meta.Vocabulary;
+import dev.duroc.session.Session;
+import dev.duroc.session.Trust;
+import dev.duroc.session.Version;
+import java.io.File;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.sql.Connection;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaFactory;
+import org.apache.calcite.avatica.DriverVersion;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.UnregisteredDriver;
+import org.apache.hc.core5.ssl.SSLContexts;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections for {@link Driver}, which is the class to use. */
+public final class Connector extends UnregisteredDriver {
+  @Override
+  public Connection connect(String url, @Nullable Properties given) throws SQLException {
+    Properties properties = requireNonNullElse(given, new Properties());
+    try {
+      ConnectionUrl place = new ConnectionUrl(url, properties);
+      return OwnLoader.call(
+          () -> {
+            if (properties.get(Driver.SESSION) instanceof Session borrowed) {
+              return embedded(place, borrowed, () -> {});
+            } else if (place.isServer()) {
+              return new DurocConnection(this, place, remote(place), null);
+            }
+            Session session = Session.open(place.options());
+            return embedded(place, session, session::close);
+          });
+    } catch (DurocException e) {
+      throw Failures.of(Failures.CANNOT_CONNECT, String.valueOf(Failures.of(e).getMessage()));
+    } catch (RuntimeException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  private Connection embedded(ConnectionUrl place, Session session, Runnable release) {
+    Supervisor supervisor =
+        new Supervisor() {
+          @Override
+          public Session session() {
+            return session;
+          }
+
+          @Override
+          public void release() {
+            release.run();
+          }
+        };
+    boolean readOnly = place.options().trust() == Trust.READ_ONLY;
+    return new DurocConnection(
+        this, place, new SessionMeta("", supervisor, Audience.DUROC, readOnly), session);
+  }
+
+  private static DurocMeta remote(ConnectionUrl place) {
+    HttpLink link =
+        new HttpLink(
+            place.server(),
+            place.get(Setting.USER),
+            place.get(Setting.PASSWORD),
+            tls(place),
+            place.loginTimeout());
+    return RemoteMeta.open(link, place.loginTimeout());
+  }
+
+  private static SSLContext tls(ConnectionUrl place) {
+    String file = place.get(Setting.TRUSTSTORE);
+    try {
+      return file.isEmpty()
+          ? SSLContexts.createSystemDefault()
+          : SSLContexts.custom()
+              .loadTrustMaterial(
+                  new File(file), place.get(Setting.TRUSTSTORE_PASSWORD).toCharArray())
+              .build();
+    } catch (IOException | GeneralSecurityException e) {
+      throw Diagnostic.error(ErrorCode.IO, "cannot read the truststore `" + file + "`")
+          .because(String.valueOf(e.getMessage()))
+          .toException();
+    }
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given) {
+    Properties properties = requireNonNullElse(given, new Properties());
+    return Stream.of(Setting.values())
+        .map(it -> it.describe(properties))
+        .toArray(DriverPropertyInfo[]::new);
+  }
+
+  @Override
+  public Meta createMeta(AvaticaConnection connection) {
+    return ((DurocConnection) connection).givenMeta();
+  }
+
+  @Override
+  protected AvaticaFactory createFactory() {
+    return new DurocFactory();
+  }
+
+  @Override
+  protected String getConnectStringPrefix() {
+    return Driver.PREFIX;
+  }
+
+  @Override
+  protected DriverVersion createDriverVersion() {
+    int major = Vocabulary.MAJOR_VERSION;
+    int minor = Vocabulary.MINOR_VERSION;
+    return new DriverVersion(
+        "Duroc JDBC Driver",
+        Version.NUMBER,
+        Vocabulary.PRODUCT,
+        Version.NUMBER,
+        false,
+        major,
+        minor,
+        major,
+        minor);
+  }
+}

@@ -1,0 +1,231 @@
+package dev.duroc.jdbc.meta;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import dev.duroc.session.Session;
+import java.sql.DatabaseMetaData;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.MetaImpl;
+import org.apache.calcite.runtime.SqlFunctions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers {@link DatabaseMetaData}'s questions, as far as that is the same for a session and for a
+ * server. There is one schema, and no catalog.
+ */
+abstract class CatalogMeta extends MetaImpl {
+  final String connectionId;
+
+  /** Avatica gives each listing a statement. These count down, and nothing is kept for them. */
+  private final AtomicInteger listingIds = new AtomicInteger(-1);
+
+  CatalogMeta(String connectionId) {
+    super(null);
+    this.connectionId = connectionId;
+  }
+
+  /** All the rows of a statement. */
+  abstract List<Object> rowsOf(String sql);
+
+  @Override
+  public Map<DatabaseProperty, Object> getDatabaseProperties(ConnectionHandle handle) {
+    return Vocabulary.PROPERTIES;
+  }
+
+  @Override
+  public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schema) {
+    return list(
+        Listing.SCHEMAS,
+        Stream.of(Listing.SCHEMAS.row().set("TABLE_SCHEM", Session.SCHEMA))
+            .filter(row -> isOurs(catalog, schema)));
+  }
+
+  @Override
+  public MetaResultSet getTableTypes(ConnectionHandle handle) {
+    return list(
+        Listing.TABLE_TYPES,
+        Stream.of("LOCAL TEMPORARY", "TABLE", "VIEW")
+            .map(type -> Listing.TABLE_TYPES.row().set("TABLE_TYPE", type)));
+  }
+
+  @Override
+  public MetaResultSet getTypeInfo(ConnectionHandle handle) {
+    return list(Listing.TYPES, Vocabulary.types());
+  }
+
+  /** The built-in functions, which are in no schema. */
+  @Override
+  public MetaResultSet getFunctions(
+      ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat function) {
+    return list(
+        Listing.FUNCTIONS,
+        Vocabulary.functions()
+            .filter(
+                name ->
+                    isOurs(catalog, Pat.of(null)) && matches(schema, "") && matches(function, name))
+            .map(
+                name ->
+                    Listing.FUNCTIONS
+                        .row()
+                        .set("FUNCTION_NAME", name)
+                        .set("FUNCTION_TYPE", (short) DatabaseMetaData.functionNoTable)
+                        .set("SPECIFIC_NAME", name)));
+  }
+
+  @Override
+  public MetaResultSet getPrimaryKeys(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return list(
+        Listing.PRIMARY_KEYS,
+        keysOf(catalog, schema, table)
+            .filter(KeyColumn::isPrimary)
+            .sorted(comparing(KeyColumn::column))
+            .map(KeyColumn::asPrimaryKey));
+  }
+
+  @Override
+  public MetaResultSet getIndexInfo(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      boolean unique,
+      boolean approximate) {
+    return list(
+        Listing.INDEXES,
+        keysOf(catalog, schema, table)
+            .filter(key -> !key.isForeign())
+            .sorted(comparing(KeyColumn::key))
+            .map(KeyColumn::asIndex));
+  }
+
+  @Override
+  public MetaResultSet getBestRowIdentifier(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      int scope,
+      boolean nullable) {
+    return list(
+        Listing.ROW_IDENTIFIER,
+        keysOf(catalog, schema, table)
+            .filter(KeyColumn::isPrimary)
+            .flatMap(
+                key ->
+                    Streams.stream(
+                            getColumns(
+                                    handle,
+                                    null,
+                                    Pat.of(null),
+                                    exactly(key.table()),
+                                    exactly(key.column()))
+                                .firstFrame
+                                .rows)
+                        .map(key::asRowIdentifier)));
+  }
+
+  @Override
+  public MetaResultSet getImportedKeys(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return references(
+        key -> names(catalog, schema, table, key.table()),
+        key -> requireNonNull(key.parentTable()));
+  }
+
+  @Override
+  public MetaResultSet getExportedKeys(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return getCrossReference(handle, catalog, schema, table, null, null, null);
+  }
+
+  @Override
+  public MetaResultSet getCrossReference(
+      ConnectionHandle handle,
+      @Nullable String parentCatalog,
+      @Nullable String parentSchema,
+      @Nullable String parentTable,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return references(
+        key ->
+            names(parentCatalog, parentSchema, parentTable, requireNonNull(key.parentTable()))
+                && names(catalog, schema, table, key.table()),
+        KeyColumn::table);
+  }
+
+  /** Avatica calls this for the listings that are always empty. */
+  @Override
+  protected MetaResultSet createResultSet(
+      Map<String, Object> unused, List<ColumnMetaData> columns, CursorFactory factory, Frame rows) {
+    return listed(Signatures.of("", columns, List.of()), rows);
+  }
+
+  MetaResultSet list(Listing listing, Stream<Listing.Row> rows) {
+    return listed(
+        listing.signature(), Frame.create(0, true, rows.<Object>map(Listing.Row::values).toList()));
+  }
+
+  MetaResultSet listed(Signature signature, Frame rows) {
+    return MetaResultSet.create(connectionId, listingIds.decrementAndGet(), true, signature, rows);
+  }
+
+  static boolean isOurs(@Nullable String catalog, Pat schema) {
+    return (catalog == null || catalog.isEmpty()) && matches(schema, Session.SCHEMA);
+  }
+
+  static boolean matches(Pat pattern, String name) {
+    if (pattern.s == null) {
+      return true;
+    }
+    // Some tools pass a name as it is, so a backslash that escapes nothing stands for itself.
+    String escaped = pattern.s.replaceAll("(\\\\[\\\\%_])|(\\\\)", "$1$2$2");
+    return new SqlFunctions.LikeFunction().ilike(name, escaped, "\\");
+  }
+
+  private MetaResultSet references(Predicate<KeyColumn> wanted, Function<KeyColumn, String> order) {
+    List<KeyColumn> all = keys();
+    return list(
+        Listing.FOREIGN_KEYS,
+        all.stream()
+            .filter(key -> key.isForeign() && wanted.test(key))
+            .sorted(comparing(order))
+            .map(key -> key.asForeignKey(all)));
+  }
+
+  private Stream<KeyColumn> keysOf(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table) {
+    return keys().stream().filter(key -> names(catalog, schema, table, key.table()));
+  }
+
+  private List<KeyColumn> keys() {
+    return rowsOf("SHOW KEYS").stream().map(KeyColumn::of).toList();
+  }
+
+  private static boolean names(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table, String actual) {
+    return isOurs(catalog, Pat.of(schema)) && (table == null || table.equalsIgnoreCase(actual));
+  }
+
+  private static Pat exactly(String name) {
+    return Pat.of(name.replaceAll("[\\\\%_]", "\\\\$0"));
+  }
+}

@@ -1,0 +1,147 @@
+package dev.duroc.jdbc.meta;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.Elements;
+import dev.duroc.algebra.Representation;
+import dev.duroc.session.Column;
+import dev.duroc.sqltext.TypedText;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Array;
+import java.sql.Date;
+import java.sql.JDBCType;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.ColumnMetaData.Rep;
+import org.apache.calcite.rel.type.RelDataType;
+import org.joda.time.DateTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The types that JDBC clients see, in the order that {@code getTypeInfo} lists them. What has no
+ * place among them, such as a bag, is text. In a frame of rows a date is a count of days, a time or
+ * a timestamp one of milliseconds, and an array a list.
+ */
+public enum JdbcType {
+  TINYINT(Types.TINYINT, Rep.BYTE, 3),
+  BIGINT(Types.BIGINT, Rep.LONG, 19),
+  DECIMAL(Types.DECIMAL, Rep.NUMBER, 99),
+  INTEGER(Types.INTEGER, Rep.INTEGER, 10),
+  SMALLINT(Types.SMALLINT, Rep.SHORT, 5),
+  REAL(Types.REAL, Rep.FLOAT, 7),
+  DOUBLE(Types.DOUBLE, Rep.DOUBLE, 15),
+  VARCHAR(Types.VARCHAR, Rep.STRING, Integer.MAX_VALUE),
+  BOOLEAN(Types.BOOLEAN, Rep.BOOLEAN, 1),
+  DATE(Types.DATE, Rep.INTEGER, 10),
+  TIME(Types.TIME, Rep.INTEGER, 12),
+  TIMESTAMP(Types.TIMESTAMP, Rep.LONG, 23),
+  /** Pig's datetime. It passes for a TIMESTAMP; only its {@link Rep} says that it is in UTC. */
+  INSTANT(Types.TIMESTAMP, Rep.PRIMITIVE_LONG, 23),
+  ARRAY(Types.ARRAY, Rep.ARRAY, 0);
+
+  public final int id;
+  final Rep rep;
+
+  /** The most digits or characters that the type holds. */
+  final int maxPrecision;
+
+  JdbcType(int id, Rep rep, int maxPrecision) {
+    this.id = id;
+    this.rep = rep;
+    this.maxPrecision = maxPrecision;
+  }
+
+  public static JdbcType of(ColumnMetaData.AvaticaType type) {
+    return type.id == INSTANT.id && type.rep == INSTANT.rep
+        ? INSTANT
+        : valueOf(JDBCType.valueOf(type.id).getName());
+  }
+
+  static JdbcType of(RelDataType type, Audience audience) {
+    return switch (Representation.of(type)) {
+      case BOOLEAN -> BOOLEAN;
+      case FLOAT -> REAL;
+      case DOUBLE -> DOUBLE;
+      case DECIMAL, BIG_DECIMAL, BIG_INTEGER -> DECIMAL;
+      case DATETIME -> INSTANT;
+      case INT, LONG -> valueOf(type.getSqlTypeName().name());
+      case TUPLE -> audience == Audience.DUROC && isFlatArray(type) ? ARRAY : VARCHAR;
+      case TEXT, INTERVAL, BAG, MAP, ANY -> VARCHAR;
+    };
+  }
+
+  private static boolean isFlatArray(RelDataType type) {
+    return Elements.isPlainArray(type) && elementOf(type).getComponentType() == null;
+  }
+
+  static RelDataType elementOf(RelDataType array) {
+    return requireNonNull(array.getComponentType());
+  }
+
+  /** A value of the engine's as a frame holds it. */
+  @Nullable Object forFrame(@Nullable Object value, RelDataType type) {
+    if (value == null) {
+      return null;
+    }
+    return switch (this) {
+      case VARCHAR -> value instanceof String ? value : TypedText.of(value, type);
+      case TINYINT -> ((Integer) value).byteValue();
+      case SMALLINT -> ((Integer) value).shortValue();
+      case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
+      case INSTANT -> ((DateTime) value).getMillis();
+      case ARRAY -> {
+        JdbcType element = of(elementOf(type), Audience.DUROC);
+        List<@Nullable Object> elements = new ArrayList<>();
+        Elements.of(value).forEach(each -> elements.add(element.forFrame(each, elementOf(type))));
+        yield elements;
+      }
+      default -> value;
+    };
+  }
+
+  /** The class that {@code getObject} gives. */
+  public Class<?> javaClass() {
+    return switch (this) {
+      case TINYINT, SMALLINT, INTEGER -> Integer.class;
+      case BIGINT -> Long.class;
+      case DECIMAL -> BigDecimal.class;
+      case REAL -> Float.class;
+      case DOUBLE -> Double.class;
+      case VARCHAR -> String.class;
+      case BOOLEAN -> Boolean.class;
+      case DATE -> Date.class;
+      case TIME -> Time.class;
+      case TIMESTAMP, INSTANT -> Timestamp.class;
+      case ARRAY -> Array.class;
+    };
+  }
+
+  public String sqlName() {
+    return JDBCType.valueOf(id).getName();
+  }
+
+  boolean isNumeric() {
+    return compareTo(DOUBLE) <= 0;
+  }
+
+  boolean hasSeconds() {
+    return id == Types.TIME || id == Types.TIMESTAMP;
+  }
+
+  /** A decimal with no limit has 0, as in PostgreSQL, so that tools do not round it to a scale. */
+  int precisionOf(Column column) {
+    return column.length().orElse(this == DECIMAL ? 0 : maxPrecision);
+  }
+
+  int scaleOf(Column column) {
+    if (this == DECIMAL && column.length().isPresent()) {
+      return column.type().getScale();
+    }
+    return hasSeconds() ? 3 : 0;
+  }
+}

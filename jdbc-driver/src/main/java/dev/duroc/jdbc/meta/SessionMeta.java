@@ -1,0 +1,271 @@
+package dev.duroc.jdbc.meta;
+
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.session.Session;
+import dev.duroc.session.Shape;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.proto.Requests;
+import org.apache.calcite.avatica.remote.ProtobufMeta;
+import org.apache.calcite.avatica.remote.TypedValue;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to a session in this process. Every statement commits itself. */
+public final class SessionMeta extends DurocMeta implements ProtobufMeta {
+  /** An open statement. */
+  private static final class Slot {
+    final String preparedSql;
+    final long maxRows;
+    final AtomicReference<@Nullable Execution> latest = new AtomicReference<>();
+
+    Slot(String preparedSql, long maxRows) {
+      this.preparedSql = preparedSql;
+      this.maxRows = maxRows;
+    }
+
+    void stop() {
+      Execution execution = latest.get();
+      if (execution != null) {
+        execution.stop(Failures.cancelled());
+      }
+    }
+  }
+
+  private final Supervisor supervisor;
+  private final Audience audience;
+  private final boolean readOnly;
+  private final AtomicInteger statementIds = new AtomicInteger();
+  private final Map<Integer, Slot> statements = new ConcurrentHashMap<>();
+
+  public SessionMeta(
+      String connectionId, Supervisor supervisor, Audience audience, boolean readOnly) {
+    super(connectionId);
+    this.supervisor = supervisor;
+    this.audience = audience;
+    this.readOnly = readOnly;
+    connProps.merge(
+        new ConnectionPropertiesImpl(
+            /* autoCommit= */ true, readOnly, Connection.TRANSACTION_NONE, null, Session.SCHEMA));
+  }
+
+  /** A catalog and an isolation level are accepted, and change nothing. */
+  @Override
+  public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
+    String schema = wanted.getSchema();
+    if (schema != null && !schema.isEmpty() && !schema.equalsIgnoreCase(Session.SCHEMA)) {
+      throw Failures.unchecked(
+          "3F000", "no schema named `" + schema + "`; every table is in `" + Session.SCHEMA + "`");
+    }
+    if (wanted.isAutoCommit() != null && !wanted.isAutoCommit().equals(connProps.isAutoCommit())) {
+      commit(handle);
+    }
+    Boolean hint = readOnly ? null : wanted.isReadOnly();
+    return super.connectionSync(
+        handle, new ConnectionPropertiesImpl(wanted.isAutoCommit(), hint, null, null, null));
+  }
+
+  @Override
+  public MetaResultSet getTables(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      Pat schema,
+      Pat table,
+      @Nullable List<String> types) {
+    return list(
+        Listing.TABLES,
+        OwnLoader.call(() -> listings().tables(catalog, schema, table, types)).stream());
+  }
+
+  @Override
+  public MetaResultSet getColumns(
+      ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
+    return list(
+        Listing.COLUMNS,
+        OwnLoader.call(() -> listings().columns(catalog, schema, table, column)).stream());
+  }
+
+  @Override
+  public StatementHandle createStatement(ConnectionHandle handle) {
+    return open(new Slot("", -1), null);
+  }
+
+  @Override
+  public StatementHandle prepare(ConnectionHandle handle, String sql, long maxRows) {
+    Source source = new Execution.Call(sql, List.of()).source();
+    Shape shape = OwnLoader.call(() -> supervisor.session().shapeOf(source));
+    return open(new Slot(sql, maxRows), Signatures.of(sql, shape, audience));
+  }
+
+  @Override
+  public ExecuteResult prepareAndExecute(
+      StatementHandle handle,
+      String sql,
+      long maxRows,
+      int firstRows,
+      @Nullable PrepareCallback unused) {
+    return run(handle, new Execution.Call(sql, List.of()), maxRows, firstRows);
+  }
+
+  @Override
+  public ExecuteResult execute(StatementHandle handle, List<TypedValue> arguments, int firstRows) {
+    return run(handle, prepared(handle, arguments), slot(handle).maxRows, firstRows);
+  }
+
+  @Override
+  public ExecuteBatchResult prepareAndExecuteBatch(StatementHandle handle, List<String> texts) {
+    return runBatch(handle, texts.stream().map(sql -> new Execution.Call(sql, List.of())));
+  }
+
+  @Override
+  public ExecuteBatchResult executeBatch(StatementHandle handle, List<List<TypedValue>> batch) {
+    return runBatch(handle, batch.stream().map(arguments -> prepared(handle, arguments)));
+  }
+
+  @Override
+  public ExecuteBatchResult executeBatchProtobuf(
+      StatementHandle handle, List<Requests.UpdateBatch> batch) {
+    return executeBatch(
+        handle,
+        Lists.transform(
+            batch, row -> Lists.transform(row.getParameterValuesList(), TypedValue::fromProto)));
+  }
+
+  @Override
+  public Frame fetch(StatementHandle handle, long offset, int mostRows) {
+    Execution execution = slot(handle).latest.get();
+    if (execution == null) {
+      throw Failures.unchecked(Failures.MISUSE, "the statement has not been run");
+    }
+    return execution.fetch(offset, mostRows);
+  }
+
+  @Override
+  public void cancel(StatementHandle handle) {
+    Optional.ofNullable(statements.get(handle.id)).ifPresent(Slot::stop);
+  }
+
+  /** Ends the results that nobody has read for so long. Reading one then fails. */
+  public void dropResultsUnreadFor(Duration time) {
+    for (Slot slot : statements.values()) {
+      Execution execution = slot.latest.get();
+      if (execution != null && execution.isUnreadFor(time)) {
+        execution.stop(
+            Failures.unchecked(
+                ErrorCode.CANCELLED.sqlState(),
+                "the result was dropped, because no row of it was read for "
+                    + time.toSeconds()
+                    + " s"));
+      }
+    }
+  }
+
+  @Override
+  public void closeStatement(StatementHandle handle) {
+    Optional.ofNullable(statements.remove(handle.id)).ifPresent(Slot::stop);
+    takeWarnings(handle.id);
+  }
+
+  @Override
+  public void commit(ConnectionHandle handle) {
+    supervisor.session().commit();
+  }
+
+  /** A client that has left auto-commit on expects nothing to be undone. */
+  @Override
+  public void rollback(ConnectionHandle handle) {
+    if (!connProps.isAutoCommit()) {
+      supervisor.session().rollback();
+    }
+  }
+
+  @Override
+  public void ping(Duration patience) {
+    // A session in this process cannot be lost.
+  }
+
+  @Override
+  public void closeConnection(ConnectionHandle handle) {
+    try {
+      statements.values().forEach(Slot::stop);
+      statements.clear();
+    } finally {
+      supervisor.release();
+    }
+  }
+
+  private TableListings listings() {
+    return new TableListings(
+        supervisor.session(), audience, it -> warn(CONNECTION, Failures.message(it)));
+  }
+
+  private StatementHandle open(Slot slot, @Nullable Signature signature) {
+    if (statements.size() >= supervisor.mostStatements()) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED,
+              "the connection has " + statements.size() + " open statements")
+          .fix("close each statement once its rows have been read")
+          .toException();
+    }
+    int id = statementIds.getAndIncrement();
+    statements.put(id, slot);
+    return new StatementHandle(connectionId, id, signature);
+  }
+
+  /** Told by Avatica's own exception that a statement is missing, a client would run it again. */
+  private Slot slot(StatementHandle handle) {
+    Slot slot = statements.get(handle.id);
+    if (slot == null) {
+      throw Failures.unchecked(Failures.MISUSE, "the statement is closed");
+    }
+    return slot;
+  }
+
+  private Execution.Call prepared(StatementHandle handle, List<TypedValue> arguments) {
+    return new Execution.Call(slot(handle).preparedSql, Arguments.asText(arguments));
+  }
+
+  private ExecuteResult run(
+      StatementHandle handle, Execution.Call call, long maxRows, int firstRows) {
+    Execution execution = begin(handle);
+    List<MetaResultSet> results =
+        execution.run(call, maxRows, firstRows).stream()
+            .map(
+                it ->
+                    MetaResultSet.create(
+                        connectionId, handle.id, false, it.signature(), it.firstFrame()))
+            .toList();
+    return new ExecuteResult(
+        results.isEmpty()
+            ? List.of(MetaResultSet.count(connectionId, handle.id, execution.changedRows()))
+            : results);
+  }
+
+  private ExecuteBatchResult runBatch(StatementHandle handle, Stream<Execution.Call> calls) {
+    return new ExecuteBatchResult(begin(handle).runBatch(calls.toList()));
+  }
+
+  private Execution begin(StatementHandle handle) {
+    Slot slot = slot(handle);
+    Execution execution =
+        new Execution(supervisor, audience, it -> warn(handle.id, Failures.message(it)));
+    Optional.ofNullable(slot.latest.getAndSet(execution))
+        .ifPresent(it -> it.stop(Failures.cancelled()));
+    takeWarnings(handle.id);
+    if (!statements.containsKey(handle.id)) {
+      // Another thread has just closed the statement, and may have missed this execution.
+      slot.stop();
+    }
+    return execution;
+  }
+}

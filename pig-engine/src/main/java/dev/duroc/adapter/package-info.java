@@ -1,0 +1,10 @@
+/**
+ * A data directory as a schema of stock Calcite. Start at {@link DurocSchemaFactory}. The two
+ * planners share no plan or type: each scan is a query that Duroc runs.
+ *
+ * <p>May depend on {@code session}, and on the packages that a session's results are made of.
+ */
+@NullMarked
+package dev.duroc.adapter;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,205 @@
+package dev.duroc.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.jdbc.Driver;
+import dev.duroc.print.Printer;
+import dev.duroc.server.Limits;
+import dev.duroc.server.Server;
+import dev.duroc.session.Session;
+import dev.duroc.session.SessionOptions;
+import dev.duroc.session.Trust;
+import dev.duroc.web.Address;
+import dev.duroc.web.Passwords;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code duroc serve}. */
+@Command(
+    name = "duroc serve",
+    separator = " ",
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    description = "Serves the tables of --data to JDBC clients, until it is stopped.")
+final class ServeCommand extends Action {
+  private static final int AVATICAS_PORT = 8765;
+  private static final int LARGEST_REQUEST = 1024;
+
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "The address to listen on; by default 127.0.0.1.")
+  private String host = Address.LOOPBACK;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "By default 8765; 0 takes any that is free.")
+  private int port = AVATICAS_PORT;
+
+  @Option(names = "--allow-write", description = "Lets clients write in the data directory.")
+  private boolean allowWrite;
+
+  @Option(
+      names = "--users",
+      paramLabel = "FILE",
+      description =
+          "Users and their hashed passwords. Otherwise the password is $DUROC_PASSWORD, or a new one.")
+  private @Nullable String users;
+
+  @Option(
+      names = "--hash-password",
+      paramLabel = "NAME",
+      description = "Reads a password, prints a line for --users, and serves nothing.")
+  private @Nullable String userToHash;
+
+  @Option(
+      names = "--keystore",
+      paramLabel = "FILE",
+      description = "Serves https with this key, whose password is $DUROC_KEYSTORE_PASSWORD.")
+  private @Nullable String keystore;
+
+  @Option(
+      names = "--behind-tls-proxy",
+      description = "Allows any --host without --keystore, because a proxy provides TLS.")
+  private boolean behindProxy;
+
+  @Option(names = "--max-connections", paramLabel = "N", description = "By default 1000.")
+  private int connections = Limits.CONNECTIONS;
+
+  @Option(
+      names = "--max-queries",
+      paramLabel = "N",
+      description = "How many run at once; by default 16.")
+  private int queries = Limits.QUERIES;
+
+  @Option(
+      names = "--query-memory",
+      paramLabel = "MB",
+      description =
+          "What each may use before it spills; by default an equal share of half the heap.")
+  private @Nullable Integer queryMegabytes;
+
+  @Option(names = "--max-request", paramLabel = "MB", description = "By default 16.")
+  private int requestMegabytes = Limits.REQUEST_MEGABYTES;
+
+  @Option(
+      names = "--idle-timeout",
+      paramLabel = "SECONDS",
+      description = "When to free an idle connection's session; by default 3600.")
+  private int idleSeconds = Limits.IDLE_SECONDS;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Override
+  int perform(Console console, Printer printer) throws IOException {
+    PrintStream out = new PrintStream(console.out(), true, UTF_8);
+    if (userToHash != null) {
+      out.println(Passwords.lineFor(userToHash, readPassword(console)));
+      return 0;
+    }
+    if (!requireNonNull(spec).commandLine().getParseResult().hasMatchedOption("--data")) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "`duroc serve` needs `--data DIR`")
+          .because("clients may read every file in that folder")
+          .toException();
+    }
+    SessionOptions sessions = options(console, Map.of());
+    String given = console.environment().getOrDefault("DUROC_PASSWORD", "");
+    String password = given.isEmpty() ? Passwords.generate() : given;
+    Passwords passwords = users == null ? Passwords.shared(password) : readUsers(users, sessions);
+    Address address =
+        new Address(host, port, keystore == null ? null : key(keystore, sessions), behindProxy);
+    Server server =
+        Server.start(sessions, allowWrite, address, passwords, limits(), console.errors());
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "duroc-clean-up"));
+    out.println(
+        "Serving " + sessions.data() + (allowWrite ? ", which clients may change" : ", read-only"));
+    out.println("URL:      " + Driver.PREFIX + server.url());
+    if (users == null) {
+      out.println("User:     duroc, or any other name");
+      out.println("Password: " + (given.isEmpty() ? password : "that of DUROC_PASSWORD"));
+    }
+    // Only a signal ends it.
+    Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
+    return 0;
+  }
+
+  /** Java would exit with the signal's number, which a service manager takes for a failure. */
+  private static void stop(Server server) {
+    server.close();
+    Runtime.getRuntime().halt(0);
+  }
+
+  private Limits limits() {
+    int most = within("--max-queries", queries, Integer.MAX_VALUE);
+    int heap = (int) (Runtime.getRuntime().maxMemory() >> 20);
+    return new Limits(
+        within("--max-connections", connections, Integer.MAX_VALUE),
+        most,
+        queryMegabytes == null
+            ? Limits.memoryForEachOf(most)
+            : (long) within("--query-memory", queryMegabytes, heap) << 20,
+        within("--max-request", requestMegabytes, LARGEST_REQUEST) << 20,
+        Limits.QUEUE_TIME,
+        Duration.ofSeconds(within("--idle-timeout", idleSeconds, Integer.MAX_VALUE)));
+  }
+
+  private static int within(String flag, int value, int most) {
+    if (value < 1 || value > most) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + flag + "` cannot be " + value)
+          .fix("give it a number from 1 to " + most)
+          .toException();
+    }
+    return value;
+  }
+
+  private static Passwords readUsers(String file, SessionOptions sessions) throws IOException {
+    try (Session files = Session.open(SessionOptions.of(sessions.host(), null, Trust.FULL))) {
+      return Passwords.read(files.readSource(secret(file, sessions).toString()));
+    }
+  }
+
+  private static Address.Keystore key(String file, SessionOptions sessions) throws IOException {
+    return new Address.Keystore(
+        secret(file, sessions),
+        sessions.host().environment().getOrDefault("DUROC_KEYSTORE_PASSWORD", ""));
+  }
+
+  /** A file that clients must not be able to read. */
+  private static Path secret(String written, SessionOptions sessions) throws IOException {
+    Path file = sessions.host().directory().resolve(written).toFile().getCanonicalFile().toPath();
+    String data = requireNonNull(sessions.data()).replaceFirst("^file:", "");
+    if (file.startsWith(sessions.host().directory().resolve(data).toFile().getCanonicalPath())) {
+      throw Diagnostic.error(ErrorCode.FORBIDDEN, "`" + written + "` is inside the data directory")
+          .because("clients could read it")
+          .fix("move it somewhere else")
+          .toException();
+    }
+    return file;
+  }
+
+  private static String readPassword(Console console) throws IOException {
+    if (console.terminal()) {
+      char[] typed = requireNonNull(System.console()).readPassword("Password: ");
+      return typed == null ? "" : new String(typed);
+    }
+    return requireNonNullElse(
+        new BufferedReader(new InputStreamReader(console.in(), UTF_8)).readLine(), "");
+  }
+}

@@ -1,0 +1,135 @@
+package dev.duroc.server;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.jdbc.meta.Audience;
+import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.session.SessionOptions;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A server's connections, and what they share. */
+final class Clients {
+  private static final String STOPPING = "57P01";
+
+  /** Clients choose the ids, and Avatica's are UUIDs. */
+  private static final int SHORTEST_SECRET_ID = 32;
+
+  private static final int LONGEST_ID = 200;
+
+  private final SessionOptions options;
+  private final Limits limits;
+  private final QueryLog log;
+  private final Turns turns;
+  private final Map<String, Client> byId = new ConcurrentHashMap<>();
+  private volatile boolean stopping;
+
+  Clients(SessionOptions options, Limits limits, QueryLog log) {
+    this.options = options;
+    this.limits = limits;
+    this.log = log;
+    turns = new Turns(limits);
+  }
+
+  SessionOptions options() {
+    return options;
+  }
+
+  QueryLog log() {
+    return log;
+  }
+
+  Turns turns() {
+    return turns;
+  }
+
+  boolean isStopping() {
+    return stopping;
+  }
+
+  synchronized void open(String id, Client.Owner owner, Audience audience) {
+    checkRunning();
+    if (id.length() > LONGEST_ID
+        || (owner.inProperties() && id.length() < SHORTEST_SECRET_ID)
+        || byId.containsKey(id)) {
+      throw Failures.unchecked(
+          Failures.CANNOT_CONNECT, "a connection needs an id of its own, such as a random UUID");
+    }
+    if (byId.size() >= limits.connections()) {
+      longestAsleep().orElseThrow(this::full).close();
+    }
+    byId.put(id, new Client(id, owner, audience, this));
+  }
+
+  Optional<Client> find(String id) {
+    return Optional.ofNullable(byId.get(id));
+  }
+
+  void forget(String id, Client client) {
+    byId.remove(id, client);
+  }
+
+  void takeTurn(Runnable checkCancelled) {
+    checkRunning();
+    turns.take(checkCancelled);
+  }
+
+  /** Frees what clients have left unused, or left behind. */
+  void sweep() {
+    for (Client client : byId.values()) {
+      try {
+        client.meta().dropResultsUnreadFor(limits.unreadTime(turns.hasQueue()));
+        client.restIfIdleFor(limits.idleTime());
+      } catch (RuntimeException e) {
+        log.fault(e);
+      }
+    }
+  }
+
+  /** Takes no more work, gives what is running some time to end, and then stops it. */
+  void stop(Duration grace) {
+    stopping = true;
+    Stopwatch waited = Stopwatch.createStarted();
+    while (!turns.areAllFree() && waited.elapsed().compareTo(grace) < 0) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+    }
+    byId.values().forEach(Client::close);
+  }
+
+  static RuntimeException gone() {
+    return Failures.unchecked(
+        Failures.NO_CONNECTION,
+        "the server no longer has this connection: it was closed or idle, or the server restarted");
+  }
+
+  private Optional<Client> longestAsleep() {
+    Client longest = null;
+    Duration time = limits.idleTime();
+    for (Client client : byId.values()) {
+      Duration asleep = client.asleepFor().orElse(Duration.ZERO);
+      if (asleep.compareTo(time) >= 0) {
+        longest = client;
+        time = asleep;
+      }
+    }
+    return Optional.ofNullable(longest);
+  }
+
+  private void checkRunning() {
+    if (stopping) {
+      throw Failures.unchecked(STOPPING, "the server is stopping");
+    }
+  }
+
+  private DurocException full() {
+    return Diagnostic.error(ErrorCode.OVERLOADED, "the server has too many connections")
+        .because("it allows " + limits.connections())
+        .fix("close some, or start the server with a higher `--max-connections`")
+        .toException();
+  }
+}
