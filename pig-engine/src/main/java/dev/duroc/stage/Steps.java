@@ -134,8 +134,9 @@ final class Steps {
       Expression end = Expressions.constant(LongMath.saturatedAdd(skip, count));
       Block wanted = block.when(Expressions.lessThan(seen, end));
       wanted.assign(seen, Expressions.add(seen, Expressions.constant(1L)));
-      wanted.when(Expressions.equal(seen, end)).assign(ClassBuilder.STOPPED, Logic.TRUE);
       next.accept(wanted.when(Expressions.greaterThan(seen, Expressions.constant(skip))), row);
+      // Only now, since the loops that the last row goes through would stop too.
+      wanted.when(Expressions.equal(seen, end)).assign(ClassBuilder.STOPPED, Logic.TRUE);
     };
   }
 
