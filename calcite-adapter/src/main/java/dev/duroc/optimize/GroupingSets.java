@@ -25,15 +25,15 @@ import org.apache.calcite.util.ImmutableBitSet;
  *                                                          NULL, COUNT(), 1 of Aggregate()
  * }</pre>
  */
-final class GroupingSets {
+public final class GroupingSets {
   private GroupingSets() {}
 
-  static boolean areIn(Aggregate aggregate) {
+  public static boolean areIn(Aggregate aggregate) {
     return !Aggregate.isSimple(aggregate)
         || aggregate.getAggCallList().stream().anyMatch(GroupingSets::isGrouping);
   }
 
-  private static boolean isGrouping(AggregateCall call) {
+  public static boolean isGrouping(AggregateCall call) {
     return call.getAggregation().getKind() == SqlKind.GROUPING;
   }
 
@@ -82,7 +82,7 @@ final class GroupingSets {
   }
 
   /** One bit for each key, the first highest, that is set if the key is not in the set. */
-  private static long leftOut(List<Integer> keys, ImmutableBitSet set) {
+  public static long leftOut(List<Integer> keys, ImmutableBitSet set) {
     long bits = 0;
     for (int key : keys) {
       bits = bits << 1 | (set.get(key) ? 0 : 1);

@@ -17,6 +17,8 @@ public record Clauses(Map<Clause, Span> spans) {
     WHERE,
     GROUP,
     HAVING,
+    WINDOW,
+    QUALIFY,
     ORDER,
     LIMIT
   }
@@ -26,6 +28,9 @@ public record Clauses(Map<Clause, Span> spans) {
     Map<Clause, Span> spans = new EnumMap<>(Clause.class);
     Tokens tokens = new Tokens(text);
     Clause current = Clause.SELECT;
+    while (tokens.peek().is("(")) {
+      tokens.next();
+    }
     while (!tokens.atEnd()
         && !tokens.peek().is(")", ";", "UNION", "INTERSECT", "EXCEPT", "MINUS")) {
       Token first = tokens.peek();
@@ -51,6 +56,8 @@ public record Clauses(Map<Clause, Span> spans) {
           case "WHERE" -> Clause.WHERE;
           case "GROUP" -> tokens.peek(1).is("BY") ? Clause.GROUP : null;
           case "HAVING" -> Clause.HAVING;
+          case "WINDOW" -> tokens.peek(2).is("AS") ? Clause.WINDOW : null;
+          case "QUALIFY" -> Clause.QUALIFY;
           case "ORDER" -> Clause.ORDER;
           case "LIMIT", "OFFSET", "FETCH" -> Clause.LIMIT;
           default -> null;

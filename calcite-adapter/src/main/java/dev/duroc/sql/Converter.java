@@ -1,5 +1,7 @@
 package dev.duroc.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Algebra;
@@ -37,6 +39,7 @@ import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
@@ -47,6 +50,7 @@ import org.apache.calcite.sql.fun.SqlAvgAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.AggregatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
@@ -76,7 +80,7 @@ final class Converter extends SqlToRelConverter {
   private final RecursiveQueries recursions;
   private final SubqueryConverter subqueries =
       new SubqueryConverter(query -> convertQueryRecursive(query, false, null).project());
-  private final Map<RelNode, Clauses> clauses = new HashMap<>();
+  private final Map<RelNode, Clauses> clauses;
   private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
 
   Converter(
@@ -96,6 +100,7 @@ final class Converter extends SqlToRelConverter {
         CONFIG);
     this.names = validator;
     this.tables = tables;
+    this.clauses = tables.clauses();
     this.text = text;
     this.recursions = recursions;
   }
@@ -114,7 +119,8 @@ final class Converter extends SqlToRelConverter {
         ColumnNames.of(query, root.validatedRowType.getFieldNames(), text),
         RelOptUtil.getFieldTypeList(names.getParameterRowType(query)),
         tables.scans(),
-        clauses);
+        clauses,
+        tables.mentions());
   }
 
   @Override
@@ -149,6 +155,29 @@ final class Converter extends SqlToRelConverter {
           && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
         withQueries.put(item, blackboard.root());
       }
+    }
+    mention(from, blackboard.root());
+  }
+
+  private void mention(@Nullable SqlNode from, RelNode rows) {
+    if (from instanceof SqlWithItem item) {
+      tables
+          .mentions()
+          .put(rows, new Mention(Mention.Kind.WITH, text.span(item.name), item.name.getSimple()));
+    } else if (from instanceof SqlJoin join) {
+      RelNode joined = rows instanceof Project project ? project.getInput() : rows;
+      tables
+          .mentions()
+          .putIfAbsent(joined, new Mention(Mention.Kind.JOINED, text.span(join.getRight()), ""));
+    } else if (from != null) {
+      String name = requireNonNullElse(SqlValidatorUtil.alias(from), "");
+      // An item is converted from the inside out, and gets its alias last.
+      tables
+          .mentions()
+          .merge(
+              rows,
+              new Mention(Mention.Kind.ITEM, text.span(from), name.contains("$") ? "" : name),
+              (inner, outer) -> inner.kind() == Mention.Kind.ITEM ? outer : inner);
     }
   }
 

@@ -23,6 +23,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param parameterTypes the type of each {@code ?}, in order
  * @param tables the table that each scan of the plan reads
  * @param clauses the SELECT that each node of the plan came from
+ * @param mentions how the query brings in the nodes that stand for an item of FROM
  */
 public record Query(
     Span text,
@@ -30,11 +31,13 @@ public record Query(
     List<String> columnNames,
     List<RelDataType> parameterTypes,
     Map<FileScan, Table> tables,
-    Map<RelNode, Clauses> clauses) {
+    Map<RelNode, Clauses> clauses,
+    Map<RelNode, Mention> mentions) {
 
   /** The query for all the rows of a plan that no SELECT made. */
   static Query of(Span text, RelNode plan, Map<FileScan, Table> tables) {
-    return new Query(text, plan, plan.getRowType().getFieldNames(), List.of(), tables, Map.of());
+    return new Query(
+        text, plan, plan.getRowType().getFieldNames(), List.of(), tables, Map.of(), Map.of());
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,7 +102,10 @@ public final class Sql {
             cluster.getRexBuilder().identityProjects(rows.getRowType()),
             names,
             Set.of());
-    return new Query(query.text(), plan, names, List.of(), query.tables(), query.clauses());
+    Map<RelNode, Mention> mentions = new HashMap<>(query.mentions());
+    mentions.put(plan, new Mention(Mention.Kind.VIEW, view.name().span(), name));
+    return new Query(
+        query.text(), plan, names, List.of(), query.tables(), query.clauses(), mentions);
   }
 
   /** Whether a query reads an alias, or a table or a view that is temporary. */

@@ -39,6 +39,8 @@ final class TableLookup extends CalciteCatalogReader {
   private final List<String> tableNames;
   private final Map<String, RelDataType> used = new LinkedHashMap<>();
   private final Map<FileScan, Table> scans = new HashMap<>();
+  private final Map<RelNode, Clauses> clauses = new HashMap<>();
+  private final Map<RelNode, Mention> mentions = new HashMap<>();
   private boolean readsSession;
 
   TableLookup(Sql sql, RelDataTypeFactory types, QueryText text) {
@@ -77,6 +79,16 @@ final class TableLookup extends CalciteCatalogReader {
     return scans;
   }
 
+  /** The SELECT that each node came from. Those of views are there from the start. */
+  Map<RelNode, Clauses> clauses() {
+    return clauses;
+  }
+
+  /** How each relation is brought in. Those of views are there from the start. */
+  Map<RelNode, Mention> mentions() {
+    return mentions;
+  }
+
   /** The primary key of a table that has been looked at. A view or an alias has none. */
   List<String> primaryKey(List<String> qualifiedName) {
     return scans.values().stream()
@@ -100,6 +112,8 @@ final class TableLookup extends CalciteCatalogReader {
     readsSession |= sql.namespace().isTemporary(name);
     Query whole = sql.table(name, mention(name));
     scans.putAll(whole.tables());
+    clauses.putAll(whole.clauses());
+    mentions.putAll(whole.mentions());
     return whole.plan();
   }
 

@@ -52,7 +52,7 @@ record SqlCase(Path query) implements Case {
     return query.getParent().getParent();
   }
 
-  private static boolean sameRow(String left, String right) {
+  static boolean sameRow(String left, String right) {
     List<String> lefts = Splitter.on('\t').splitToList(left);
     List<String> rights = Splitter.on('\t').splitToList(right);
     return lefts.size() == rights.size()

@@ -4,41 +4,136 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.duroc.cli.Outcome;
+import dev.duroc.generator.RandomQuery;
+import dev.duroc.tpch.Tpch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The Pig Latin for each query of levels 1 and 2 gives PostgreSQL's rows when Duroc runs it. */
+/**
+ * The Pig Latin for a query gives the query's rows: for the conformance cases, for TPC-H, and for
+ * random queries. Duroc runs all the scripts, and Apache Pig every so many.
+ *
+ * <p>{@code -Dqueries=N} and {@code -Dseed=N} choose the random queries, {@code -Dpig.every=1} runs
+ * all on Pig (0 runs none), and {@code -Dkeep=FOLDER} keeps the scripts.
+ */
 class TranslatedCasesTest {
+  private static final int PIG_EVERY = Integer.getInteger("pig.every", 12);
+
+  /** The one case of the five levels that Pig cannot say. */
+  private static final String SEPARATOR_FROM_A_COLUMN = "5-string-agg-forms.sql";
+
+  @TempDir Path scratch;
+
+  /** A query, and the check of its rows. */
+  private record Exercise(String name, String sql, Path data, ThrowingConsumer<Outcome> check) {}
+
   @TestFactory
-  Stream<DynamicTest> runOnDuroc(@TempDir Path scratch) throws IOException {
-    List<SqlCase> cases =
-        ConformanceTest.files("sql", 3, ".sql").stream()
-            .filter(query -> query.getFileName().toString().matches("[12]-.*"))
-            .map(SqlCase::new)
-            .toList();
-    assertThat(cases).isNotEmpty();
-    return cases.stream().map(c -> dynamicTest(c.name(), () -> check(c, scratch)));
+  Stream<DynamicTest> conformanceCases() throws IOException {
+    List<Exercise> exercises = new ArrayList<>();
+    for (Path query : ConformanceTest.files("sql", 3, ".sql")) {
+      if (query.getFileName().toString().matches("\\d-.*")
+          && !query.endsWith(SEPARATOR_FROM_A_COLUMN)) {
+        SqlCase known = new SqlCase(query);
+        exercises.add(
+            new Exercise(
+                known.name(),
+                Files.readString(query),
+                known.database(),
+                rows -> assertThat(known.problem(rows)).isEmpty()));
+      }
+    }
+    assertThat(exercises).isNotEmpty();
+    return tests(exercises);
   }
 
-  private static void check(SqlCase c, Path scratch) throws IOException {
-    Path directory = Files.createTempDirectory(scratch, "case");
-    String data = c.database().toString();
-    String out = directory.resolve("out").toString();
-    Outcome script =
-        Outcome.of(directory, "translate", "--data", data, "--store", out, c.query().toString());
-    assertThat(script.errors()).isEmpty();
-    Files.writeString(directory.resolve("script.pig"), script.out() + "cat " + out + "\n");
-    Outcome rows = Outcome.of(directory, "--data", data, "script.pig");
+  @TestFactory
+  Stream<DynamicTest> tpch() throws IOException {
+    Path data = Files.createDirectory(scratch.resolve("tables"));
+    Tpch.writeTables(data);
+    List<Exercise> exercises = new ArrayList<>();
+    for (int number : IntStream.rangeClosed(1, 22).toArray()) {
+      exercises.add(
+          new Exercise(
+              "tpch/" + number,
+              Tpch.query(number),
+              data,
+              rows -> Tpch.assertAnswer(number, Outcome.lines(rows.out()))));
+    }
+    return tests(exercises);
+  }
 
-    // Pig has no dates, so they are datetimes, which it writes in ISO's way.
-    String plain =
-        rows.out().replace("T00:00:00.000Z", "").replaceAll("(\\d)T([\\d:]{8})\\.000Z", "$1 $2");
-    assertThat(c.problem(new Outcome(rows.status(), plain, rows.errors()))).as(c.name()).isEmpty();
+  @TestFactory
+  Stream<DynamicTest> randomQueries() throws IOException {
+    int first = Integer.getInteger("seed", 1);
+    List<Exercise> exercises = new ArrayList<>();
+    for (int seed = first; seed < first + Integer.getInteger("queries", 60); seed++) {
+      RandomQuery query = RandomQuery.of(seed);
+      Path data = query.writeTables(Files.createDirectory(scratch.resolve("tables" + seed)));
+      exercises.add(
+          new Exercise(
+              "random/" + seed, query.sql(), data, rows -> assertSameRows(query, data, rows)));
+    }
+    return tests(exercises);
+  }
+
+  private static void assertSameRows(RandomQuery query, Path data, Outcome rows) {
+    Outcome expected = Outcome.of(data, "run", "--format", "tsv", "--no-header", "-e", query.sql());
+    assertThat(expected.status()).as(expected.errors()).isZero();
+    assertThat(
+            Differences.between(
+                Outcome.lines(expected.out()),
+                Outcome.lines(rows.out()),
+                query.ordered(),
+                SqlCase::sameRow))
+        .as(query.sql())
+        .isEmpty();
+  }
+
+  /** The tests on Pig come last, so that one process can run all their scripts. */
+  private Stream<DynamicTest> tests(List<Exercise> exercises) {
+    Path kept = Path.of(System.getProperty("keep", scratch.toString()));
+    Map<Exercise, Translated> forPig = new LinkedHashMap<>();
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Exercise exercise : exercises) {
+      boolean onPig = PIG_EVERY > 0 && tests.size() % PIG_EVERY == PIG_EVERY - 1;
+      tests.add(
+          dynamicTest(
+              exercise.name(),
+              () -> {
+                Translated script =
+                    Translated.of(exercise.sql(), exercise.data(), kept.resolve(exercise.name()));
+                assertThat(script.script())
+                    .doesNotContainPattern("\\$f?\\d|EXPR\\$|(?m)^[a-z]?\\d+ = ");
+                exercise.check().accept(script.onDuroc());
+                if (onPig) {
+                  forPig.put(exercise, script);
+                }
+              }));
+    }
+    return Stream.concat(tests.stream(), Stream.of(forPig).flatMap(this::onPig));
+  }
+
+  private Stream<DynamicTest> onPig(Map<Exercise, Translated> scripts) {
+    List<Path> folders = scripts.values().stream().map(Translated::folder).toList();
+    return scripts.entrySet().stream()
+        .map(
+            entry ->
+                dynamicTest(
+                    entry.getKey().name() + " on Pig",
+                    () -> {
+                      ApachePig.run(folders, scratch);
+                      entry.getKey().check().accept(entry.getValue().onPig());
+                    }));
   }
 }

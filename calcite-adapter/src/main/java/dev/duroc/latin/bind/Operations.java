@@ -77,14 +77,16 @@ record Operations(Scope scope) {
   }
 
   /**
-   * Warns if {@code value} is a quotient of whole numbers that {@code then} shows was not meant.
+   * Warns if {@code value} is a quotient of whole numbers that {@code then} shows was not meant. A
+   * cast to int or long round it says that it was.
    */
   void warnOfLostFraction(Value value, String then) {
     boolean whole = value.kind() == Kind.INT || value.kind() == Kind.LONG;
     if (whole
         && value.term() instanceof Term.Apply call
         && call.operator().getName().equals(Operation.DIVIDE.name())
-        && value.span().text().contains("/")) {
+        && value.span().text().contains("/")
+        && !value.span().text().matches("(?si)\\(\\s*(int|long)\\s*\\)\\s*\\(.*")) {
       String text = value.span().text();
       scope
           .environment()

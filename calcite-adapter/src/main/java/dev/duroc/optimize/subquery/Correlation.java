@@ -1,10 +1,13 @@
 package dev.duroc.optimize.subquery;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.duroc.algebra.Algebra;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.Subquery;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -26,7 +29,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * What a correlated plan reads of an outer one, and the ways to bring its {@link Dependent} rows
  * into the form that an operator needs.
  */
-final class Correlation {
+public final class Correlation {
   private final RelNode outer;
   private final List<RexNode> reads;
   private final List<RexNode> values;
@@ -45,6 +48,16 @@ final class Correlation {
     this.rex = outer.getCluster().getRexBuilder();
   }
 
+  /**
+   * What the plan of a subquery's call, perhaps rewritten as {@code inner}, reads of {@code outer}.
+   */
+  public static Correlation of(RexCall call, RelNode inner, RelNode outer) {
+    List<RexNode> values = requireNonNull(Subquery.of(call)).outerValues(call);
+    List<RexNode> reads = Subqueries.readsIn(inner, part -> Subquery.Outer.indexOf(part) >= 0);
+    return new Correlation(
+        outer, reads, Lists.transform(reads, read -> values.get(Subquery.Outer.indexOf(read))));
+  }
+
   boolean isRead(RexNode part) {
     return reads.contains(part);
   }
@@ -53,12 +66,12 @@ final class Correlation {
     return !RexTrees.find(expressions, this::isRead).isEmpty();
   }
 
-  List<RexNode> reads() {
+  public List<RexNode> reads() {
     return reads;
   }
 
   /** Replaces each read with its value in the outer plan. */
-  RexShuttle inOuterPlan() {
+  public RexShuttle inOuterPlan() {
     return reading(values);
   }
 
@@ -70,7 +83,7 @@ final class Correlation {
   /**
    * The same rows, without the promise that there is one, which no operator but a projection keeps.
    */
-  Dependent plain(Dependent rows) {
+  public Dependent plain(Dependent rows) {
     return rows.alwaysOne() && !rows.conditions().isEmpty()
         ? bound(rows)
         : new Dependent(rows.plan(), rows.fields(), rows.conditions(), false);
@@ -149,7 +162,7 @@ final class Correlation {
   }
 
   /** Groups the rows. The result's fields are the groups' keys and then the functions. */
-  Dependent aggregate(
+  public Dependent aggregate(
       Dependent input,
       ImmutableBitSet groups,
       Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
@@ -174,7 +187,7 @@ final class Correlation {
   }
 
   /** A count that is 0 where no row was found to hold it. */
-  static RexNode orZero(RexNode count, RexBuilder rex) {
+  public static RexNode orZero(RexNode count, RexBuilder rex) {
     return rex.makeCall(
         count.getType(),
         SqlStdOperatorTable.COALESCE,

@@ -46,16 +46,16 @@ import org.apache.calcite.util.Util;
  * <p>Calcite's decorrelators copy the whole outer query for each subquery, draw RANDOM() again, and
  * know neither {@link Flatten} nor {@link Recursion}.
  */
-final class Decorrelator {
+public final class Decorrelator {
   private final Correlation outer;
   private final IdentityHashMap<RelNode, Boolean> correlated = new IdentityHashMap<>();
   private final Map<Span, Dependent> latestRows = new HashMap<>();
 
-  Decorrelator(Correlation outer) {
+  public Decorrelator(Correlation outer) {
     this.outer = outer;
   }
 
-  Dependent rowsOf(RelNode node) {
+  public Dependent rowsOf(RelNode node) {
     if (!isCorrelated(node)) {
       return Dependent.independent(node);
     } else if (node instanceof Filter filter) {

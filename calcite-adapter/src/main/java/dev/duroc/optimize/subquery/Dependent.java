@@ -26,7 +26,8 @@ import org.apache.calcite.util.Util;
  * @param alwaysOne whether there is exactly one row; if the conditions find none, the fields are
  *     worked out over nulls
  */
-record Dependent(RelNode plan, List<RexNode> fields, List<RexNode> conditions, boolean alwaysOne) {
+public record Dependent(
+    RelNode plan, List<RexNode> fields, List<RexNode> conditions, boolean alwaysOne) {
   /** A plan that reads nothing of the outer row. */
   static Dependent independent(RelNode plan) {
     return new Dependent(plan, Plans.fields(plan), List.of(), hasOneRow(plan));
@@ -58,7 +59,8 @@ record Dependent(RelNode plan, List<RexNode> fields, List<RexNode> conditions, b
    * @param outerValues turns what {@code right} reads of the outer row into expressions over this
    *     plan
    */
-  Dependent join(Dependent right, JoinRelType type, List<RexNode> tests, RexShuttle outerValues) {
+  public Dependent join(
+      Dependent right, JoinRelType type, List<RexNode> tests, RexShuttle outerValues) {
     Dependent other =
         type == JoinRelType.LEFT && !right.alwaysOne ? right.nullUnlessMatched() : right;
     int width = Plans.width(plan);

@@ -60,7 +60,7 @@ public final class Subqueries {
         .toList();
   }
 
-  private static boolean hasSubquery(RexNode expression) {
+  public static boolean hasSubquery(RexNode expression) {
     return RexTrees.contains(expression, part -> Subquery.of(part) != null);
   }
 

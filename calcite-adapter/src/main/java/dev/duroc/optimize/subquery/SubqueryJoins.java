@@ -105,13 +105,7 @@ final class SubqueryJoins {
       this.subquery = requireNonNull(Subquery.of(call));
       this.compared = replaceIn(subquery.compared(call));
       this.inner = expansion.apply(subquery.plan());
-      List<RexNode> reads = Subqueries.readsIn(inner, part -> Subquery.Outer.indexOf(part) >= 0);
-      this.outer =
-          new Correlation(
-              outerPlan,
-              reads,
-              Lists.transform(
-                  reads, read -> subquery.outerValues(call).get(Subquery.Outer.indexOf(read))));
+      this.outer = Correlation.of(call, inner, outerPlan);
     }
 
     private Dependent rows(RelNode node) {

@@ -1,71 +1,66 @@
 package dev.duroc.translate.pig;
 
-import com.google.common.base.CharMatcher;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
-import dev.duroc.sql.Clauses;
-import dev.duroc.sql.function.Casts;
-import java.util.EnumSet;
+import dev.duroc.translate.pig.expression.Term;
+import dev.duroc.translate.pig.expression.Terms;
+import dev.duroc.translate.pig.plan.Caption;
+import dev.duroc.translate.pig.plan.Demand;
+import dev.duroc.translate.pig.plan.Facts;
+import dev.duroc.translate.pig.plan.JoinKeys;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** WHERE and HAVING become FILTER. */
 final class Filters {
   private Filters() {}
 
-  static Relation translate(Filter filter, Demand demand, Translation translation) {
+  static Relation translate(Filter filter, Translation translation) {
     Script script = translation.script();
-    RexNode condition = filter.getCondition();
-    Demand below =
-        demand.passing(RelOptUtil.InputFinder.bits(condition)).inspecting(inspected(condition));
-    Relation input = translation.translate(filter.getInput(), below);
-    boolean having = translation.followsGrouping(filter);
-
-    input = input.computed("computed", script);
-    translation.quote(filter, having ? Clauses.Clause.HAVING : Clauses.Clause.WHERE);
-    Expression test = input.terms(script).translate(condition).condition();
+    List<RexNode> tests = RelOptUtil.conjunctions(filter.getCondition());
+    ImmutableBitSet read = RelOptUtil.InputFinder.bits(filter.getCondition());
+    Relation input = translation.rows(filter.getInput()).open(script);
+    if (!canTest(input, read, translation.demand(filter))) {
+      input = input.computed("computed", script);
+    }
+    Caption caption = translation.captions().ofTests(tests).and(translation.caption(filter));
+    script.say(caption);
+    Terms terms = input.terms(script);
+    Term test =
+        tests.stream()
+            .map(part -> terms.translate(JoinKeys.withoutIsTrue(part)))
+            .reduce(Term.literal(true), Term::and);
     String alias =
         script.assign(
-            "matching_" + (having ? "groups" : Names.plural(input.source().name())),
-            new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), test));
-    SortedMap<Integer, Relation.Column> columns = new TreeMap<>();
-    for (int index : demand.used()) {
-      Relation.Column column = input.column(index);
-      boolean nullIsGone = Strong.isNotTrue(condition, ImmutableBitSet.of(index));
-      columns.put(
-          index, nullIsGone ? new Relation.Column(column.name(), column.term().notNull()) : column);
-    }
-    return input.as(alias).with(columns);
+            caption.aliasOr(Naming.filtered(tests, input)),
+            input.subject(),
+            new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), test.condition()));
+    return input.as(alias).with(withoutNulls(input.columns(), filter.getCondition()));
   }
 
-  /**
-   * The columns whose NULL must be told from ''. A test that neither passes can take them alike.
-   */
-  private static ImmutableBitSet inspected(RexNode condition) {
-    if (condition instanceof RexCall call) {
-      List<RexNode> operands = call.getOperands();
-      if (call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {
-        return ImmutableBitSet.union(operands.stream().map(Filters::inspected).toList());
-      }
-      if (operands.size() > 1
-          && Casts.withoutWidening(operands.get(0)) instanceof RexInputRef
-          && Casts.constant(operands.get(1)) instanceof String text
-          && (call.isA(SqlKind.EQUALS) || call.getOperator().getName().matches("I?LIKE"))
-          && !CharMatcher.is('%').matchesAllOf(text)) {
-        return ImmutableBitSet.of();
-      }
+  /** The columns of the rows that have passed a test. */
+  static SortedMap<Integer, Relation.Column> withoutNulls(
+      SortedMap<Integer, Relation.Column> columns, RexNode test) {
+    SortedMap<Integer, Relation.Column> passed = new TreeMap<>(columns);
+    passed.replaceAll(
+        (index, column) ->
+            index >= 0 && Facts.rejectsNull(test, ImmutableBitSet.of(index))
+                ? column.with(column.term().notNull())
+                : column);
+    return passed;
+  }
+
+  /** Whether to test the rows as they are, and leave their FOREACH until after. */
+  private static boolean canTest(Relation input, ImmutableBitSet read, Demand demand) {
+    if (input.pending().grouped()) {
+      return input.pending().steps().isEmpty() && !read.intersects(demand.used());
     }
-    return RelOptUtil.InputFinder.bits(condition);
+    return input.only(read).columns().values().stream().allMatch(Projections::isCheap);
   }
 }

@@ -1,178 +1,179 @@
 package dev.duroc.translate.pig;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import dev.duroc.diagnostic.DurocException;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Plans;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
-import dev.duroc.sql.Clauses;
+import dev.duroc.translate.pig.expression.Remarks;
 import dev.duroc.translate.pig.expression.Term;
-import dev.duroc.translate.pig.expression.Terms;
-import java.util.Collection;
+import dev.duroc.translate.pig.plan.Caption;
+import dev.duroc.translate.pig.plan.Demand;
+import dev.duroc.translate.pig.plan.JoinKeys;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** GROUP BY becomes GROUP and the terms of a FOREACH. With nothing to aggregate, it is DISTINCT. */
 final class Groupings {
   private static final String NO_ROWS =
       "With no GROUP BY, SQL answers with one row even if there are none to aggregate, but GROUP ALL"
-          + " would give no row. Grouping the file's lines alongside keeps the one group alive.";
+          + " would give no row. Grouping a file's lines alongside keeps the one group alive.";
 
   private Groupings() {}
 
-  static Relation translate(Aggregate aggregate, Demand demand, Translation translation) {
-    if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
-      throw Terms.refusal("ROLLUP, CUBE or GROUPING SETS")
-          .at(translation.clause(aggregate, Clauses.Clause.GROUP))
-          .toException();
-    }
+  static Relation translate(Aggregate aggregate, Translation translation) {
+    Script script = translation.script();
+    Demand demand = translation.demand(aggregate);
     int keyCount = aggregate.getGroupCount();
-    boolean selectDistinct =
-        aggregate.getAggCallList().isEmpty()
-            && keyCount > 0
-            && (translation.followsGrouping(aggregate)
-                || translation.clause(aggregate, Clauses.Clause.GROUP).equals(Span.NOWHERE));
-    SortedMap<Integer, AggregateCall> calls = new TreeMap<>();
-    demand.used().asList().stream()
-        .filter(i -> i >= keyCount)
-        .forEach(i -> calls.put(i, aggregate.getAggCallList().get(i - keyCount)));
-    Relation input = input(aggregate, demand, calls.values(), selectDistinct, translation);
-    SortedMap<Integer, Relation.Column> keys = keys(aggregate, input, translation.script());
-    if (calls.isEmpty() && keyCount > 0) {
-      return distinct(aggregate, input.with(keys), selectDistinct, translation);
+    if (keyCount > 0 && demand.used().length() <= keyCount) {
+      return distinct(aggregate, translation);
     }
-    try {
-      return group(aggregate, demand, calls, input, keys, translation);
-    } catch (DurocException e) {
-      throw e.orAt(translation.clause(aggregate, Clauses.Clause.SELECT));
+    Relation input = ungrouped(translation.rows(aggregate.getInput()), script);
+    List<String> notes = new ArrayList<>();
+    SortedMap<Integer, Relation.Column> keys = keys(aggregate, input, script.notingIn(notes));
+    boolean guarded = keyCount == 0 && !demand.mayVanish();
+    Aggregations aggregations =
+        new Aggregations(
+            input.saying(Caption.NONE, notes),
+            aggregate.getInput().getRowType(),
+            keys,
+            !guarded,
+            script);
+    for (int index : demand.used().except(ImmutableBitSet.range(keyCount))) {
+      AggregateCall call = aggregate.getAggCallList().get(index - keyCount);
+      aggregations.add(
+          index,
+          call,
+          call.hasFilter() ? filter(aggregate, call.filterArg, input, translation) : null,
+          demand.name(index, aggregate.getRowType()));
     }
+    Relation rows = aggregations.arguments();
+    if (keyCount == 0 && demand.used().isEmpty()) {
+      script.ignoresFields();
+    }
+    List<Relation.Column> keyFields = keys.keySet().stream().map(rows::column).toList();
+    Caption caption = translation.caption(aggregate);
+    script.say(caption);
+    if (keyCount == 0 && !guarded && caption.purposes().isEmpty()) {
+      script.explain("Aggregates take a bag, so put all the rows in one.");
+    }
+    String groups = group(rows, keyFields, guarded, script);
+    Block block = new Block(rows, script);
+    List<String> resultNotes = new ArrayList<>();
+    SortedMap<Integer, Relation.Column> columns =
+        aggregations.results(rows, block, script.notingIn(resultNotes));
+    for (int index : demand.used().intersect(ImmutableBitSet.range(keyCount))) {
+      Relation.Column key = keyFields.get(index);
+      Expression group = Expression.reference("group");
+      Expression part = keyCount == 1 ? group : Fields.of(group, List.of(key.term()));
+      columns.put(index, key.with(Term.of(part, key.term().type(), key.term().nullable())));
+    }
+    String alias =
+        keyCount > 0
+            ? "per_" + Naming.keys(Lists.transform(keyFields, Relation.Column::name))
+            : rows.subject().equals(Relation.ROW) ? "overall" : rows.subject() + "_summary";
+    Relation.Pending pending =
+        Relation.Pending.ofGroups(
+            Caption.NONE.named(alias).and(caption.ofResults()), block.steps(), null);
+    return aggregations.finish(
+        new Relation(groups, List.of("group", rows.alias()), columns, "group", pending)
+            .saying(Caption.NONE, resultNotes));
   }
 
-  /**
-   * The rows to group. Calcite puts a projection of keys and arguments below, which is no clause.
-   */
-  private static Relation input(
-      Aggregate aggregate,
-      Demand demand,
-      Collection<AggregateCall> calls,
-      boolean selectDistinct,
-      Translation translation) {
-    RelNode below = aggregate.getInput();
-    List<RexInputRef> keys =
-        aggregate.getGroupSet().asList().stream()
-            .map(key -> RexInputRef.of(key, below.getRowType()))
-            .toList();
-    Demand needed =
-        demand.passing(ImmutableBitSet.range(keys.size())).through(keys, aggregate.getRowType());
-    for (AggregateCall call : calls) {
-      needed =
-          needed.inspecting(
-              ImmutableBitSet.of(call.getArgList()).setIf(call.filterArg, call.hasFilter()));
+  /** GROUP BY some fields, or ALL. If {@code guarded}, there is a group even of no rows. */
+  static String group(Relation rows, List<Relation.Column> keys, boolean guarded, Script script) {
+    List<Operator.Keyed> inputs =
+        new ArrayList<>(List.of(keyed(rows.alias(), Lists.transform(keys, Relation.Column::term))));
+    if (guarded) {
+      script.note(NO_ROWS);
+      inputs.add(keyed(Loads.lines(Caption.NONE, script), List.of()));
     }
-    if (selectDistinct
-        || !(below instanceof Project project)
-        || !translation.together(aggregate, project)) {
-      return translation.translate(below, needed).computed("selected", translation.script());
+    String alias =
+        keys.isEmpty()
+            ? "all_" + Names.plural(rows.subject())
+            : "by_" + Naming.keys(Lists.transform(keys, Relation.Column::name));
+    return script.assign(
+        alias, rows.subject(), new Operator.Group(Span.NOWHERE, ImmutableList.copyOf(inputs)));
+  }
+
+  static Operator.Keyed keyed(String alias, List<Term> keys) {
+    return new Operator.Keyed(
+        Span.NOWHERE,
+        Name.of(alias),
+        keys.stream().map(Term::value).collect(toImmutableList()),
+        false);
+  }
+
+  /** Rows that can be grouped afresh. */
+  static Relation ungrouped(Relation rows, Script script) {
+    return rows.pending().grouped() ? rows.computed("computed", script) : rows;
+  }
+
+  /** The condition of a FILTER clause, if it can be had without the IS TRUE that Calcite adds. */
+  private static Term filter(
+      Aggregate aggregate, int column, Relation input, Translation translation) {
+    if (aggregate.getInput() instanceof Project project
+        && translation.rows(project.getInput()).alias().equals(input.alias())) {
+      return translation
+          .rows(project.getInput())
+          .terms(translation.script())
+          .translate(JoinKeys.withoutIsTrue(project.getProjects().get(column)));
     }
-    Relation rows =
-        translation.translate(
-            project.getInput(), needed.through(project.getProjects(), project.getRowType()));
-    return Projections.columns(
-        project, needed, rows.computed("computed", translation.script()), translation.script());
+    return input.term(column);
   }
 
   private static SortedMap<Integer, Relation.Column> keys(
-      Aggregate aggregate, Relation input, Script script) {
+      Aggregate aggregate, Relation input, Remarks remarks) {
     SortedMap<Integer, Relation.Column> keys = new TreeMap<>();
     for (int key : aggregate.getGroupSet()) {
       RelDataType type = aggregate.getInput().getRowType().getFieldList().get(key).getType();
       keys.put(
-          keys.size(),
-          new Relation.Column(
-              input.column(key).name(), input.terms(script).asKey(input.term(key), type)));
+          keys.size(), input.column(key).with(input.terms(remarks).asKey(input.term(key), type)));
     }
     return keys;
   }
 
-  private static Relation distinct(
-      Aggregate aggregate, Relation keys, boolean selectDistinct, Translation translation) {
+  private static Relation distinct(Aggregate aggregate, Translation translation) {
     Script script = translation.script();
-    translation.quote(aggregate, selectDistinct ? Clauses.Clause.SELECT : Clauses.Clause.GROUP);
-    Relation rows = keys.settle("selected", script);
-    return rows.as(
-        script.assign("distinct_rows", new Operator.Distinct(Span.NOWHERE, Name.of(rows.alias()))));
-  }
-
-  private static Relation group(
-      Aggregate aggregate,
-      Demand demand,
-      SortedMap<Integer, AggregateCall> calls,
-      Relation input,
-      SortedMap<Integer, Relation.Column> keys,
-      Translation translation) {
-    Script script = translation.script();
-    Aggregations aggregations =
-        new Aggregations(input, aggregate.getInput().getRowType(), keys, script);
-    calls.forEach(
-        (index, call) -> aggregations.add(index, call, demand.name(index, aggregate.getRowType())));
-    Relation rows = aggregations.arguments();
-    List<Relation.Column> keyFields = keys.keySet().stream().map(rows::column).toList();
-    translation.quote(aggregate, Clauses.Clause.GROUP);
-    String groups = keys.isEmpty() ? groupAll(rows, script) : groupBy(rows, keyFields, script);
-    SortedMap<Integer, Relation.Column> columns = new TreeMap<>();
-    for (int index : demand.used().intersect(ImmutableBitSet.range(keys.size()))) {
-      Relation.Column key = keyFields.get(index);
-      Expression group = Expression.reference("group");
-      Expression part =
-          keys.size() == 1
-              ? group
-              : new Expression.Projection(
-                  Span.NOWHERE, group, ImmutableList.of(key.term().value()));
-      columns.put(
-          index,
-          new Relation.Column(key.name(), Term.of(part, key.term().type(), key.term().nullable())));
+    if (aggregate.getInput() instanceof Join join
+        && !translation.isShared(join)
+        && Lookups.isOnWholeRows(join)
+        && aggregate.getGroupCount() == Plans.width(join)) {
+      return Lookups.keys(join, translation);
     }
-    Relation results = aggregations.results(groups, rows, columns);
-    translation.quote(aggregate, Clauses.Clause.SELECT);
-    return results;
-  }
-
-  private static String groupBy(Relation rows, List<Relation.Column> keys, Script script) {
-    ImmutableList<Expression> fields =
-        keys.stream().map(key -> key.term().value()).collect(toImmutableList());
+    Relation input = translation.rows(aggregate.getInput());
+    List<String> notes = new ArrayList<>();
+    boolean asTheyAre =
+        keys(aggregate, input, script.notingIn(notes)).values().stream()
+            .allMatch(Relation.Column::isField);
+    input = asTheyAre ? input : input.open(script);
+    Relation rows = input.with(keys(aggregate, input, script.notingIn(notes)));
+    Caption caption = translation.caption(aggregate);
+    rows =
+        rows.saying(
+                caption.alias() == null ? Caption.NONE : caption.named(Naming.selected(rows)),
+                notes)
+            .settle(Naming.selected(rows), script);
+    script.say(caption.alias() == null ? caption : Caption.NONE);
     String alias =
-        "by_"
-            + (keys.size() > 2
-                ? keys.get(0).name() + "_and_others"
-                : keys.stream().map(Relation.Column::name).collect(joining("_and_")));
-    return script.assign(
-        alias, new Operator.Group(Span.NOWHERE, ImmutableList.of(keyed(rows.alias(), fields))));
-  }
-
-  private static String groupAll(Relation rows, Script script) {
-    script.note(NO_ROWS);
-    String lines = Loads.lines(rows.source(), script);
-    return script.assign(
-        "all_" + Names.plural(rows.source().name()),
-        new Operator.Group(
-            Span.NOWHERE,
-            ImmutableList.of(
-                keyed(rows.alias(), ImmutableList.of()), keyed(lines, ImmutableList.of()))));
-  }
-
-  private static Operator.Keyed keyed(String alias, ImmutableList<Expression> keys) {
-    return new Operator.Keyed(Span.NOWHERE, Name.of(alias), keys, false);
+        "distinct_"
+            + Names.plural(rows.columns().size() == 1 ? rows.column(0).name() : Relation.ROW);
+    return rows.as(
+        script.assign(
+            caption.aliasOr(alias),
+            rows.subject(),
+            new Operator.Distinct(Span.NOWHERE, Name.of(rows.alias()))));
   }
 }

@@ -15,10 +15,14 @@ import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Text;
-import dev.duroc.sql.Clauses;
+import dev.duroc.sql.function.ValueKind;
 import dev.duroc.translate.pig.expression.Term;
 import dev.duroc.translate.pig.expression.Terms;
+import dev.duroc.translate.pig.plan.Caption;
+import dev.duroc.translate.pig.plan.Demand;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,32 +36,38 @@ final class Loads {
 
   private Loads() {}
 
-  static Relation translate(Table table, FileScan scan, Demand demand, Translation translation) {
+  static Relation translate(Table table, FileScan scan, Translation translation) {
     Script script = translation.script();
+    Demand demand = translation.demand(scan);
     FileFormat.Table format = Loadability.require(table, scan.location().span());
-    translation.quote(scan, Clauses.Clause.FROM);
+    String owner = translation.captions().name(scan).orElse("");
     Names names = new Names();
+    List<String> renamings = new ArrayList<>();
     SortedMap<Integer, Declaration> declared = new TreeMap<>();
     SortedMap<Integer, Relation.Column> columns = new TreeMap<>();
     for (RelDataTypeField field : scan.getRowType().getFieldList()) {
       int index = field.getIndex();
       // Pig has no type for a time of day, but can pass one on as text.
       boolean passedOn =
-          field.getType().getSqlTypeName() == SqlTypeName.TIME && !demand.inspected().get(index);
+          (!demand.used().get(index) && ValueKind.of(field.getType()) == ValueKind.OTHER)
+              || (field.getType().getSqlTypeName() == SqlTypeName.TIME
+                  && !demand.inspected().get(index));
       PigType type = passedOn ? PigType.CHARARRAY : Terms.pigType(field.getType());
       String name =
           fieldName(
               table,
               field.getName(),
               names,
-              demand.used().get(index) ? script::explain : unused -> {});
+              demand.used().get(index) ? renamings::add : unused -> {});
       declared.put(table.columns().get(index).position(), Declaration.of(name, type));
       if (demand.used().get(index)) {
         Loadability.requireReadable(table, table.columns().get(index), scan.location().span());
         columns.put(
             index,
             new Relation.Column(
-                name, Term.of(Expression.reference(name), type, field.getType().isNullable())));
+                name,
+                Term.of(Expression.reference(name), type, field.getType().isNullable()),
+                owner));
       }
     }
     for (int position = 0; position < declared.lastKey(); position++) {
@@ -71,23 +81,47 @@ final class Loads {
             ImmutableList.copyOf(declared.values()));
     List<String> fields =
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
+    Caption caption =
+        renamings.stream().map(Caption::saying).reduce(translation.caption(scan), Caption::and);
+    script.reading(table);
+    String subject = Names.sanitized(table.name()).toLowerCase(Locale.ROOT);
     Relation loaded =
-        new Relation(script.load(table.name(), load), fields, columns, List.of(), table);
+        new Relation(
+            script.load(table.name(), caption, load),
+            fields,
+            columns,
+            subject,
+            Relation.Pending.NONE);
     if (table.preview().blankLines()) {
-      loaded = withoutBlankLines(loaded, format, declared, scan.location().span(), script);
+      loaded = withoutBlankLines(loaded, table, format, declared, scan.location().span(), script);
     }
-    return format.dialect().quoted() ? withNullText(loaded, demand, script) : loaded;
+    return format.dialect().quoted() ? withNullText(loaded, demand) : loaded;
   }
 
-  /** The lines of a table's files, of which there is at least one if they have a header. */
-  static String lines(Table table, Script script) {
-    return script.load(
-        "file_lines",
+  /**
+   * Some lines, of which there is at least one whatever the tables hold: those of a table with a
+   * header, else of the file that declares it, else of whatever files there are.
+   */
+  static String lines(Caption caption, Script script) {
+    String path = script.latestTable().map(Loads::filledFile).orElse("*");
+    script.say(caption);
+    Operator load =
         new Operator.Load(
             Span.NOWHERE,
-            Text.of(table.path()),
+            Text.of(path),
             FunctionSpec.of("TextLoader"),
-            ImmutableList.of(Declaration.of("line", PigType.CHARARRAY))));
+            ImmutableList.of(Declaration.of("line", PigType.CHARARRAY)));
+    if (script.has(load)) {
+      script.ignoresFields();
+    }
+    return script.load("file_lines", Caption.NONE, load);
+  }
+
+  private static String filledFile(Table table) {
+    boolean header = table.format() instanceof FileFormat.Table format && format.header();
+    return !header && table.columns().get(0).span().source().name().endsWith("schema.sql")
+        ? "schema.sql"
+        : table.path();
   }
 
   private static String fieldName(
@@ -127,11 +161,11 @@ final class Loads {
   /** A blank line lacks every field but the first, so one that no row can lack gives it away. */
   private static Relation withoutBlankLines(
       Relation loaded,
+      Table table,
       FileFormat.Table format,
       Map<Integer, Declaration> declared,
       Span mention,
       Script script) {
-    Table table = loaded.source();
     Table.Column telling =
         table.columns().stream()
             .filter(
@@ -154,6 +188,7 @@ final class Loads {
     return loaded.as(
         script.assign(
             "filled_lines",
+            loaded.subject(),
             new Operator.Filter(
                 Span.NOWHERE,
                 Name.of(loaded.alias()),
@@ -161,7 +196,7 @@ final class Loads {
   }
 
   /** Text that is only passed on needs no cleaning, since Pig writes '' and NULL alike. */
-  private static Relation withNullText(Relation loaded, Demand demand, Script script) {
+  private static Relation withNullText(Relation loaded, Demand demand) {
     SortedMap<Integer, Relation.Column> columns = new TreeMap<>(loaded.columns());
     for (int index : demand.inspected()) {
       Term text = loaded.term(index);
@@ -171,13 +206,16 @@ final class Loads {
                 text.compare(Expression.Op.EQUAL, Term.literal("")),
                 Term.nullOf(text.type()),
                 text);
-        columns.put(index, new Relation.Column(loaded.column(index).name(), cleaned));
+        columns.put(index, loaded.column(index).with(cleaned));
       }
     }
     if (columns.equals(loaded.columns())) {
       return loaded;
     }
-    script.explain("The loader reads a missing text as '', where SQL has NULL.");
-    return loaded.with(columns).settle("cleaned", script);
+    return loaded
+        .with(columns)
+        .saying(
+            Caption.NONE.named("clean_" + loaded.subject()),
+            List.of("The loader reads a missing text as '', where SQL has NULL."));
   }
 }

@@ -132,7 +132,7 @@ public final class PigTranslator {
       @Nullable String label, Query query, String name, @Nullable List<String> columns) {
     try {
       script.begin(label, new UserComments(query.text()));
-      return new Translation(query, script).run(name, columns);
+      return new Translation(query, columns != null, script).run(name, columns);
     } catch (DurocException e) {
       throw e.orAt(query.text());
     } catch (StackOverflowError e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
@@ -11,6 +12,8 @@ import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
 import dev.duroc.translate.pig.expression.Remarks;
+import dev.duroc.translate.pig.plan.Caption;
+import dev.duroc.translate.pig.plan.Quote;
 import dev.duroc.translate.print.StatementPrinter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -34,6 +38,9 @@ final class Script implements Remarks {
       List<String> heading, List<String> comments, Statement statement, List<Span> sql) {}
 
   private final Names aliases = new Names();
+  private final Set<String> nested = new HashSet<>();
+  private final Names functionNames = new Names();
+  private final Map<FunctionSpec, String> functions = new HashMap<>();
   private final List<String> title = new ArrayList<>();
   private final Map<String, Paragraph> preamble = new LinkedHashMap<>();
   private final List<Paragraph> body = new ArrayList<>();
@@ -44,7 +51,12 @@ final class Script implements Remarks {
   /** The aliases that must keep their names, since more than one reader may hold them. */
   private final Set<String> shared = new HashSet<>();
 
+  private boolean splits;
+  private boolean ignoresFields;
+
   private UserComments userComments = new UserComments(Span.NOWHERE);
+  private @Nullable Table latestTable;
+  private final Map<Operator, String> assigned = new HashMap<>();
   private final Set<Quote> quoted = new HashSet<>();
   private final Set<String> noted = new HashSet<>();
   private final List<String> heading = new ArrayList<>();
@@ -56,6 +68,7 @@ final class Script implements Remarks {
    */
   void begin(@Nullable String label, UserComments comments) {
     userComments = comments;
+    assigned.clear();
     quoted.clear();
     noted.clear();
     if (label != null) {
@@ -64,25 +77,67 @@ final class Script implements Remarks {
     (label == null && body.isEmpty() ? title : heading).addAll(comments.heading());
   }
 
-  /** Adds {@code alias = operator} and gives the alias, which is {@code wish} if that is free. */
-  String assign(String wish, Operator operator) {
-    String alias = aliases.alias(wish);
-    add(new Statement.Assign(Span.NOWHERE, Name.of(alias), operator));
+  /**
+   * Adds {@code alias = operator}, unless the section has that operator already, and gives the
+   * alias. That is {@code wish} if it is free, and else has the subject of the rows before it.
+   */
+  String assign(String wish, String subject, Operator operator) {
+    String earlier = assigned.get(operator);
+    if (earlier != null
+        && !StatementPrinter.print(assignment(earlier, operator)).contains("RANDOM(")) {
+      quotes.clear();
+      notes.clear();
+      shared.add(earlier);
+      splits();
+      return earlier;
+    }
+    boolean plain = aliases.isFree(wish) || subject.equals(Relation.ROW) || wish.contains(subject);
+    String alias = aliases.alias(plain ? wish : subject + "_" + wish);
+    add(assignment(alias, operator));
+    assigned.put(operator, alias);
     return alias;
   }
 
-  /** Adds a LOAD, unless the script has it already. */
-  String load(String table, Operator load) {
+  boolean has(Operator load) {
+    return loads.containsKey(load);
+  }
+
+  /** Adds a LOAD of a table's files, unless the script has it already. */
+  String load(String wish, Caption caption, Operator load) {
     if (loads.containsKey(load)) {
-      quotes.clear();
-      notes.clear();
+      splits();
     } else {
-      notes.addAll(loadComments.getOrDefault(table, List.of()));
-      loads.put(load, assign(table, load));
+      say(caption);
+      notes.addAll(loadComments.getOrDefault(wish, List.of()));
+      loads.put(load, assign(wish, Relation.ROW, load));
     }
     String alias = requireNonNull(loads.get(load));
     shared.add(alias);
     return alias;
+  }
+
+  /** The table that was read last, if any has been. */
+  Optional<Table> latestTable() {
+    return Optional.ofNullable(latestTable);
+  }
+
+  void reading(Table table) {
+    latestTable = table;
+  }
+
+  /** Notes that some relation has more than one reader. */
+  void splits() {
+    splits = true;
+  }
+
+  /** Notes that some statement reads a relation's rows, but none of its fields. */
+  void ignoresFields() {
+    ignoresFields = true;
+  }
+
+  /** Keeps an alias from being renamed. */
+  void share(String alias) {
+    shared.add(alias);
   }
 
   void commentOnLoad(String table, String comment) {
@@ -109,41 +164,92 @@ final class Script implements Remarks {
     notes.clear();
   }
 
-  /**
-   * Ends a section: gives its last relation the name that is wished for, if it is the section's
-   * own.
-   */
+  /** Gives a relation the name wished for, if it is the last and has no other reader. */
+  String rename(String alias, String wish) {
+    Paragraph last = body.get(body.size() - 1);
+    if (shared.contains(alias)
+        || !(last.statement() instanceof Statement.Assign assign)
+        || !assign.alias().text().equals(alias)) {
+      return alias;
+    }
+    aliases.release(alias);
+    String name = aliases.alias(wish);
+    assigned.put((Operator) assign.value(), name);
+    body.set(
+        body.size() - 1,
+        new Paragraph(
+            last.heading(),
+            last.comments(),
+            assignment(name, (Operator) assign.value()),
+            last.sql()));
+    return name;
+  }
+
+  /** Ends a section, and gives the alias of its result. */
   String conclude(String alias, String wish) {
     Paragraph last = body.get(body.size() - 1);
-    String name = alias;
-    if (!shared.contains(alias) && last.statement() instanceof Statement.Assign assign) {
-      aliases.release(alias);
-      name = aliases.alias(wish);
-      if (last.comments().isEmpty() && assign.value() instanceof Operator.Foreach) {
-        last.comments().add("Keep only the columns that SELECT asks for.");
-      }
-      body.set(
-          body.size() - 1,
-          new Paragraph(
-              last.heading(),
-              last.comments(),
-              new Statement.Assign(Span.NOWHERE, Name.of(name), assign.value()),
-              last.sql()));
+    if (last.comments().isEmpty()
+        && last.statement() instanceof Statement.Assign assign
+        && assign.value() instanceof Operator.Foreach) {
+      last.comments().add("Keep only the columns that SELECT asks for.");
     }
+    String name = rename(alias, wish);
     shared.add(name);
     return name;
   }
 
-  /** A name for use inside a block, where it must not hide a relation. */
-  String nestedAlias(String wish) {
-    return aliases.alias(wish);
+  /** A name for use inside a block, which hides no relation and is none of the block's others. */
+  String nestedAlias(String wish, Names block) {
+    String name = block.alias(wish);
+    return nested.contains(name) || (aliases.isFree(name) && nested.add(aliases.alias(name)))
+        ? name
+        : nestedAlias("its_" + wish, block);
   }
 
-  /** Quotes SQL above the next statement, unless it has been quoted. */
-  void quote(Quote quote) {
-    if (!quote.text().isEmpty() && quoted.add(quote)) {
-      quotes.add(quote);
-    }
+  /** Puts a caption above the next statement, but no quote that has been given. */
+  void say(Caption caption) {
+    caption.quotes().stream().filter(quoted::add).forEach(quotes::add);
+    caption.purposes().stream()
+        .distinct()
+        .filter(purpose -> !notes.contains(purpose))
+        .forEach(notes::add);
+  }
+
+  /** Remarks whose notes are put by, for a statement that is yet to come. */
+  Remarks notingIn(List<String> later) {
+    return new Remarks() {
+      @Override
+      public void note(String difference) {
+        later.add(difference);
+      }
+
+      @Override
+      public void define(String name, FunctionSpec function) {
+        Script.this.define(name, function);
+      }
+
+      @Override
+      public void ignoreTimeZone() {
+        Script.this.ignoreTimeZone();
+      }
+    };
+  }
+
+  /** Gives a function a name at the top of the script, and gives the name, which is its own. */
+  String function(String wish, FunctionSpec function, String... comments) {
+    String name = functions.computeIfAbsent(function, unused -> functionNames.field(wish));
+    preamble.putIfAbsent(
+        name,
+        new Paragraph(
+            List.of(),
+            List.of(comments),
+            new Statement.DefineFunction(Span.NOWHERE, Name.of(name), function),
+            List.of()));
+    return name;
+  }
+
+  private static Statement assignment(String alias, Operator operator) {
+    return new Statement.Assign(Span.NOWHERE, Name.of(alias), operator);
   }
 
   /** Says what the next statement is for, even if an earlier one was for the same. */
@@ -160,31 +266,31 @@ final class Script implements Remarks {
 
   @Override
   public void define(String name, FunctionSpec function) {
-    preamble.put(
-        name,
-        new Paragraph(
-            List.of(),
-            List.of(),
-            new Statement.DefineFunction(Span.NOWHERE, Name.of(name), function),
-            List.of()));
+    function(name, function);
   }
 
   @Override
   public void ignoreTimeZone() {
-    String key = "pig.datetime.default.tz";
+    set(
+        "pig.datetime.default.tz",
+        "+00:00",
+        "SQL's dates have no time zone, so no day is shortened by summer time.");
+  }
+
+  private void set(String key, String value, String reason) {
     Statement set =
         new Statement.Command(
-            Span.NOWHERE, Name.of("set"), ImmutableList.of(Text.of(key), Text.of("+00:00")));
-    preamble.put(
-        key,
-        new Paragraph(
-            List.of(),
-            List.of("SQL's dates have no time zone, so no day is shortened by summer time."),
-            set,
-            List.of()));
+            Span.NOWHERE, Name.of("set"), ImmutableList.of(Text.of(key), Text.of(value)));
+    preamble.put(key, new Paragraph(List.of(), List.of(reason), set, List.of()));
   }
 
   PigScript print(boolean comments) {
+    if (splits && ignoresFields) {
+      set(
+          "pig.optimizer.rules.disabled",
+          "ColumnMapKeyPrune",
+          "Pig can loop for ever if it prunes all the fields of a relation that has another reader.");
+    }
     StringBuilder text = new StringBuilder();
     List<PigScript.Part> parts = new ArrayList<>();
     Consumer<String> comment =

@@ -4,30 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.RexTrees;
-import dev.duroc.algebra.Subquery;
-import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Clauses;
 import dev.duroc.sql.Query;
-import dev.duroc.sqltext.Token;
 import dev.duroc.translate.pig.expression.Terms;
+import dev.duroc.translate.pig.plan.Caption;
+import dev.duroc.translate.pig.plan.Captions;
+import dev.duroc.translate.pig.plan.Demand;
+import dev.duroc.translate.pig.plan.Outline;
+import dev.duroc.translate.pig.plan.Windowing;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -37,110 +37,113 @@ import org.jspecify.annotations.Nullable;
 final class Translation {
   private final Query query;
   private final Script script;
+  private final Outline outline;
+  private final Map<RelNode, Relation> done = new HashMap<>();
 
-  Translation(Query query, Script script) {
+  /** With {@code readAgain}, later queries may compute with the result. */
+  Translation(Query query, boolean readAgain, Script script) {
     this.query = query;
     this.script = script;
+    this.outline = Outline.of(query, Demand.ofResult(query.plan().getRowType(), readAgain));
   }
 
+  /** Writes the statements, and gives the result under this name, with these columns if any. */
   Relation run(String name, @Nullable List<String> columns) {
-    refuseSubqueries(query.plan());
-    for (RelDataTypeField column : query.plan().getRowType().getFieldList()) {
-      if (SqlTypeUtil.isInterval(column.getType())) {
-        throw Terms.refusal("a result that is an interval")
-            .at(clause(query.plan(), Clauses.Clause.SELECT))
-            .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
-            .toException();
-      }
+    if (query.plan().getRowType().getFieldList().stream()
+        .anyMatch(column -> SqlTypeUtil.isInterval(column.getType()))) {
+      throw Terms.refusal("a result that is an interval")
+          .at(
+              Optional.ofNullable(query.clauses().get(query.plan()))
+                  .flatMap(clauses -> clauses.get(Clauses.Clause.SELECT))
+                  .orElse(Span.NOWHERE))
+          .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
+          .toException();
     }
-    Demand demand = Demand.ofResult(query.plan().getRowType());
-    Relation rows =
-        translate(query.plan(), columns == null ? demand : demand.inspecting(demand.used()));
+    Relation rows = rows(outline.plan());
     if (columns != null) {
       SortedMap<Integer, Relation.Column> named = new TreeMap<>();
-      rows.columns()
-          .forEach((i, column) -> named.put(i, new Relation.Column(columns.get(i), column.term())));
+      rows.columns().forEach((i, column) -> named.put(i, column.named(columns.get(i))));
       rows = rows.with(named);
     }
     rows = rows.settle("selected", script);
     return rows.as(script.conclude(rows.alias(), name));
   }
 
-  Relation translate(RelNode node, Demand demand) {
-    if (node instanceof NamedRows named) {
-      return named
-          .rows()
-          .with(new TreeMap<>(Maps.filterKeys(named.rows().columns(), demand.used()::get)));
-    } else if (node instanceof FileScan scan) {
-      Table table = query.tables().get(scan);
-      if (table == null) {
-        throw Terms.refusal("a view that is a script").toException();
+  /** A node's rows. Their statements are written when they are first asked for. */
+  Relation rows(RelNode node) {
+    Relation rows = done.get(node);
+    if (rows == null) {
+      try {
+        rows = translate(node).only(demand(node).used());
+      } catch (DurocException e) {
+        throw e.orAt(caption(node).span());
       }
-      return Loads.translate(table, scan, demand, this);
-    } else if (node instanceof Filter filter) {
-      return Filters.translate(filter, demand, this);
-    } else if (node instanceof Project project) {
-      return Projections.translate(project, demand, this);
-    } else if (node instanceof Aggregate aggregate) {
-      return Groupings.translate(aggregate, demand, this);
-    } else if (node instanceof Sort sort) {
-      return Sorts.translate(sort, demand, this);
-    } else if (node instanceof Join || node instanceof Correlate) {
-      throw Terms.refusal("a join").at(clause(node, Clauses.Clause.FROM)).toException();
-    } else if (node instanceof SetOp operation) {
-      Span word = find(token -> token.is("UNION", "INTERSECT", "EXCEPT", "MINUS"));
-      throw Terms.refusal(word.equals(Span.NOWHERE) ? "VALUES" : operation.kind.name())
-          .at(word)
-          .toException();
+      if (isShared(node)) {
+        rows = shared(rows);
+        script.share(rows.alias());
+        script.splits();
+      }
+      done.put(node, rows);
     }
-    throw Terms.refusal("a query that reads no table")
-        .because("every relation in Pig starts from a file")
-        .toException();
+    return rows;
   }
 
   Script script() {
     return script;
   }
 
-  /** Whether two nodes come from the same SELECT. */
-  boolean together(RelNode one, RelNode other) {
-    return Objects.equals(query.clauses().get(one), query.clauses().get(other));
+  Demand demand(RelNode node) {
+    return outline.demands().of(node);
   }
 
-  /** Where the SELECT that a node comes from has this clause, or {@link Span#NOWHERE}. */
-  Span clause(RelNode node, Clauses.Clause clause) {
-    return Optional.ofNullable(query.clauses().get(node))
-        .flatMap(clauses -> clauses.get(clause))
-        .orElse(Span.NOWHERE);
+  boolean isShared(RelNode node) {
+    return outline.demands().readers(node) > 1;
   }
 
-  /** Quotes a clause above the next statement. */
-  void quote(RelNode node, Clauses.Clause clause) {
-    script.quote(Quote.of(clause(node, clause)));
+  Caption caption(RelNode node) {
+    return outline.captions().of(node);
   }
 
-  /** Whether the rows that {@code node} reads have been grouped by its own SELECT. */
-  boolean followsGrouping(RelNode node) {
-    return node.getInputs().stream()
-        .anyMatch(
-            input ->
-                together(node, input) && (input instanceof Aggregate || followsGrouping(input)));
+  Captions captions() {
+    return outline.captions();
   }
 
-  private void refuseSubqueries(RelNode node) {
-    for (RexNode call : RexTrees.find(node, part -> Subquery.of(part) != null)) {
-      throw Terms.refusal("a subquery")
-          .at(clause(requireNonNull(Subquery.of(call)).plan(), Clauses.Clause.SELECT))
-          .toException();
+  /** Rows that several nodes can read without working anything out twice. Constants stay so. */
+  private Relation shared(Relation rows) {
+    SortedMap<Integer, Relation.Column> constants =
+        Maps.filterValues(
+            rows.columns(), column -> column != null && column.term().constant() != null);
+    SortedMap<Integer, Relation.Column> columns = new TreeMap<>(rows.columns());
+    columns.keySet().removeAll(constants.keySet());
+    Relation computed = rows.with(columns).computed("prepared", script);
+    columns = new TreeMap<>(computed.columns());
+    columns.putAll(constants);
+    return computed.with(columns);
+  }
+
+  private Relation translate(RelNode node) {
+    if (node instanceof NamedRows named) {
+      script.splits();
+      return named.rows().about(named.rows().alias());
+    } else if (node instanceof FileScan scan && query.tables().containsKey(scan)) {
+      return Loads.translate(requireNonNull(query.tables().get(scan)), scan, this);
+    } else if (node instanceof Values || (node instanceof Union && Constants.areIn(node))) {
+      return Constants.translate(node, this);
+    } else if (node instanceof Filter filter) {
+      return Filters.translate(filter, this);
+    } else if (node instanceof Project project) {
+      return Projections.translate(project, this);
+    } else if (node instanceof Aggregate aggregate) {
+      return Groupings.translate(aggregate, this);
+    } else if (node instanceof Sort sort) {
+      return Sorts.translate(sort, this);
+    } else if (node instanceof Windowing windowing) {
+      return Windows.translate(windowing, this);
+    } else if (node instanceof Union union) {
+      return Unions.translate(union, this);
+    } else if (node instanceof Join join) {
+      return Joins.translate(join, this);
     }
-    node.getInputs().forEach(this::refuseSubqueries);
-  }
-
-  private Span find(Predicate<Token> wanted) {
-    return Token.scan(query.text()).stream()
-        .filter(wanted)
-        .map(Token::span)
-        .findFirst()
-        .orElse(Span.NOWHERE);
+    throw Terms.refusal("a view that is a script").toException();
   }
 }

@@ -16,6 +16,9 @@ final class CastTerms {
   static Term translate(RexCall cast, Terms terms) {
     RelDataType from = cast.getOperands().get(0).getType();
     RelDataType to = cast.getType();
+    if (SqlTypeUtil.equalSansNullability(from, to)) {
+      return terms.operand(cast, 0);
+    }
     ValueKind source = ValueKind.of(from);
     PigType target = Terms.pigType(to);
     boolean narrows = !target.equals(PigType.DOUBLE) && !DurocTypeSystem.isUnconstrained(to);
@@ -42,7 +45,8 @@ final class CastTerms {
               ? truth(value)
               : source.isNumber() ? value.compare(Expression.Op.NOT_EQUAL, Term.literal(0)) : value;
       case DATE -> source == ValueKind.DATE ? value : DateTerms.startOfDay(instant(value, source));
-      case TIMESTAMP -> to.getPrecision() < 3 ? refuse(cast) : instant(value, source);
+      case TIMESTAMP ->
+          to.getPrecision() < 3 && source != ValueKind.DATE ? refuse(cast) : instant(value, source);
       default -> source == ValueKind.INTERVAL ? value : refuse(cast);
     };
   }

@@ -140,7 +140,16 @@ final class DateTerms {
     };
   }
 
-  private static Term truncate(String unit, Term instant) {
+  static Term truncate(String unit, Term instant) {
+    if (unit.equals("quarter")) {
+      Term before = divided(Numbers.plus(Term.call("GetMonth", INT, instant), -1), 3);
+      Term month = Numbers.plus(before.apply(Expression.Op.MULTIPLY, Term.literal(3), INT), 1);
+      return Term.call(
+          "ToDate",
+          DATETIME,
+          TextTerms.concat(List.of(format(instant, "yyyy-"), month.cast(CHARARRAY))),
+          Term.literal("yyyy-M"));
+    }
     String kept =
         switch (unit) {
           case "year" -> "yyyy-01-01";

@@ -58,9 +58,28 @@ final class NumberTerms {
           case "SIGN" -> sign(terms.exactly().operand(call, 0));
           case "ROUND", "TRUNC" -> round(call, terms);
           case "FLOOR", "CEIL" -> floorOrCeil(call, terms);
-          case "SQRT", "EXP" -> ofDoubles(name, call, terms);
+          case "PI" -> Term.literal(Math.PI);
+          case "DEGREES" -> scaled(terms.operand(call, 0), 180 / Math.PI);
+          case "RADIANS" -> scaled(terms.operand(call, 0), Math.PI / 180);
+          case "SQRT",
+              "CBRT",
+              "EXP",
+              "SIN",
+              "COS",
+              "TAN",
+              "ASIN",
+              "ACOS",
+              "ATAN",
+              "SINH",
+              "COSH",
+              "TANH" ->
+              ofDoubles(name, call, terms);
           case "LN" -> ofDoubles("LOG", call, terms);
-          case "LOG" -> call.operandCount() == 1 ? ofDoubles("LOG10", call, terms) : null;
+          case "LOG" ->
+              call.operandCount() == 1
+                  ? ofDoubles("LOG10", call, terms)
+                  : logarithm(terms.operand(call, 1))
+                      .apply(Expression.Op.DIVIDE, logarithm(terms.operand(call, 0)), DOUBLE);
           case "POWER" -> power(call, terms);
           case "RANDOM" -> Term.call("RANDOM", DOUBLE);
           default -> null;
@@ -230,6 +249,14 @@ final class NumberTerms {
     }
     terms.remarks().note("Adding 0.0 turns the -0.0 that CEIL can give into 0.0.");
     return whole.apply(Expression.Op.ADD, Term.literal(0.0), DOUBLE);
+  }
+
+  private static Term scaled(Term value, double factor) {
+    return Numbers.as(DOUBLE, value).apply(Expression.Op.MULTIPLY, Term.literal(factor), DOUBLE);
+  }
+
+  private static Term logarithm(Term value) {
+    return Term.call("LOG", DOUBLE, Numbers.as(DOUBLE, value));
   }
 
   private static Term power(RexCall call, Terms terms) {

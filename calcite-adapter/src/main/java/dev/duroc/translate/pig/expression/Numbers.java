@@ -95,7 +95,7 @@ final class Numbers {
   }
 
   static Term asKey(Term term, RelDataType type, Remarks remarks) {
-    if (!term.type().equals(PigType.BIGDECIMAL) || term.constant() != null) {
+    if (!term.type().equals(PigType.BIGDECIMAL)) {
       return term;
     }
     if (DurocTypeSystem.isUnconstrained(type)) {

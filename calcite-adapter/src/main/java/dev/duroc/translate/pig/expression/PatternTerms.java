@@ -27,6 +27,7 @@ final class PatternTerms {
           case "REPLACE" -> replace(call, terms);
           case "BTRIM", "LTRIM", "RTRIM" ->
               trim(!name.equals("RTRIM"), !name.equals("LTRIM"), call, terms);
+          case "REGEXP_REPLACE" -> replaceMatches(call, terms);
           case "SPLIT_PART" -> splitPart(call, terms);
           default -> null;
         });
@@ -77,6 +78,19 @@ final class PatternTerms {
         : replace(text, escape(sought), Terms.constant(call, 2, String.class));
   }
 
+  private static Term replaceMatches(RexCall call, Terms terms) {
+    String flags = call.operandCount() > 3 ? Terms.constant(call, 3, String.class) : "";
+    String replacement = Terms.constant(call, 2, String.class);
+    if (!flags.matches("i?gi?") || replacement.contains("\\")) {
+      throw Terms.refusal("REGEXP_REPLACE without 'g', or with a backslash in its replacement,")
+          .toException();
+    }
+    String regex =
+        (flags.contains("i") ? "(?siu)" : "(?s)")
+            + Regexes.toJava(Terms.constant(call, 1, String.class));
+    return replace(terms.operand(call, 0), regex, replacement);
+  }
+
   private static Term trim(boolean start, boolean end, RexCall call, Terms terms) {
     Term text = terms.operand(call, 0);
     String characters = call.operandCount() == 1 ? " " : Terms.constant(call, 1, String.class);
@@ -108,7 +122,7 @@ final class PatternTerms {
         "REGEX_EXTRACT", CHARARRAY, terms.operand(call, 0), Term.literal(regex), Term.literal(1));
   }
 
-  private static String escape(String text) {
+  static String escape(String text) {
     return PUNCTUATION.matcher(text).replaceAll("\\\\$0");
   }
 }

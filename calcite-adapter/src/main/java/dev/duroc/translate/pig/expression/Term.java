@@ -116,7 +116,12 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
   }
 
   public Term apply(Expression.Op op, Term right, PigType result) {
-    return strict(Expression.binary(value(), op, right.value()), result, this, right);
+    boolean product = op == Expression.Op.MULTIPLY;
+    return strict(
+        Expression.binary(product ? meant() : value(), op, product ? right.meant() : right.value()),
+        result,
+        this,
+        right);
   }
 
   public Term compare(Expression.Op op, Term right) {
@@ -129,7 +134,10 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
     }
     return isNullLiteral()
         ? nullOf(to)
-        : strict(new Expression.Cast(Span.NOWHERE, to, value()), to, this);
+        : strict(
+            new Expression.Cast(Span.NOWHERE, to, Numbers.isWhole(nullOf(to)) ? value() : meant()),
+            to,
+            this);
   }
 
   public Term isNull() {
@@ -138,13 +146,18 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
         .reduce(FALSE, Term::or);
   }
 
-  Term isNotNull() {
+  /** 1 if this is null, and else 0. */
+  public Term nullFlag() {
+    return choice(isNull(), literal(1), literal(0));
+  }
+
+  public Term isNotNull() {
     return nullWhen.stream()
         .map(part -> of(new Expression.IsNull(Span.NOWHERE, part, true), PigType.BOOLEAN, false))
         .reduce(TRUE, Term::and);
   }
 
-  Term and(Term other) {
+  public Term and(Term other) {
     return connect(Expression.Op.AND, other, TRUE, FALSE);
   }
 
@@ -152,7 +165,7 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
     return connect(Expression.Op.OR, other, FALSE, TRUE);
   }
 
-  Term not() {
+  public Term not() {
     if (constant() instanceof Boolean truth) {
       return literal(!truth);
     } else if (expression instanceof Expression.Binary test && test.op() == Expression.Op.EQUAL) {
@@ -167,6 +180,17 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
             : new Expression.Not(Span.NOWHERE, condition()),
         type,
         this);
+  }
+
+  /**
+   * The value. A quotient of whole numbers gets a cast, to show that its fraction is meant to go.
+   */
+  private Expression meant() {
+    boolean quotient =
+        Numbers.isWhole(this)
+            && expression instanceof Expression.Binary binary
+            && binary.op() == Expression.Op.DIVIDE;
+    return quotient ? new Expression.Cast(Span.NOWHERE, type, expression) : value();
   }
 
   private Term connect(Expression.Op op, Term other, Term neutral, Term decisive) {

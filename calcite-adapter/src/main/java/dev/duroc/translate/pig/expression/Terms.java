@@ -1,7 +1,6 @@
 package dev.duroc.translate.pig.expression;
 
 import com.google.common.math.LongMath;
-import dev.duroc.algebra.Subquery;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -61,8 +60,6 @@ public record Terms(IntFunction<Term> inputs, Remarks remarks, boolean exact) {
   public Term translate(RexNode node) {
     if (node instanceof RexInputRef column) {
       return inputs.apply(column.getIndex());
-    } else if (Subquery.of(node) != null) {
-      throw refusal("a subquery").toException();
     } else if (node instanceof RexDynamicParam) {
       throw refusal("a `?`").fix("write the value in its place").toException();
     }
@@ -114,6 +111,8 @@ public record Terms(IntFunction<Term> inputs, Remarks remarks, boolean exact) {
     }
     return Conditions.translate(call, this)
         .or(() -> ChoiceTerms.translate(call, this))
+        .or(() -> CalendarTerms.translate(call, this))
+        .or(() -> PaddingTerms.translate(call, this))
         .or(() -> DateTerms.translate(call, this))
         .or(() -> NumberTerms.translate(call, this))
         .or(() -> TextTerms.translate(call, this))

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** The functions of text that need no regular expression. */
 final class TextTerms {
@@ -34,7 +35,10 @@ final class TextTerms {
           case "STRPOS" ->
               Numbers.plus(
                   Term.call("INDEXOF", INT, terms.operand(call, 0), terms.operand(call, 1)), 1);
-          case "SUBSTRING" -> substring(terms.operands(call), terms.remarks());
+          case "SUBSTRING" ->
+              SqlTypeUtil.isCharacter(call.getOperands().get(1).getType())
+                  ? null
+                  : substring(terms.operands(call), terms.remarks());
           case "LEFT", "RIGHT" ->
               end(name.equals("LEFT"), terms.operand(call, 0), terms.operand(call, 1));
           case "REVERSE" -> {

@@ -1,0 +1,192 @@
+package dev.duroc.translate.pig.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.Subquery;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.optimize.subquery.Correlation;
+import dev.duroc.optimize.subquery.Dependent;
+import dev.duroc.optimize.subquery.Subqueries;
+import dev.duroc.sql.function.SourcePosition;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+
+/**
+ * A plan to which the subqueries of its reader are joined in turn. Its own columns stay in front.
+ */
+final class Host {
+  private final Rewriter unnesting;
+  private final Facts facts;
+  private final RelBuilder builder;
+
+  /** Where the values that subqueries read come from: the plan before any join. */
+  private final RelNode outerPlan;
+
+  private final Map<RexNode, Inquiry> inquiries = new LinkedHashMap<>();
+  private final Set<RexNode> conditional = new HashSet<>();
+  private RelNode plan;
+
+  /** The condition that the subqueries at hand are part of, if they are. */
+  private Caption asking = Caption.NONE;
+
+  Host(RelNode plan, Rewriter unnesting, Facts facts) {
+    this.unnesting = unnesting;
+    this.facts = facts;
+    this.builder = Algebra.newBuilder(plan.getCluster());
+    this.outerPlan = plan;
+    this.plan = plan;
+  }
+
+  RelNode plan() {
+    return plan;
+  }
+
+  /** Expressions that read the answers to their subqueries from the plan. */
+  List<RexNode> replaceIn(List<RexNode> expressions) {
+    conditional.addAll(
+        RexTrees.find(
+            RexTrees.find(expressions, Host::mayPassOver), part -> Subquery.of(part) != null));
+    return RexTrees.replacing(
+            part ->
+                Subquery.of(part) == null ? null : inquiry(part).value(conditional.contains(part)))
+        .apply(expressions);
+  }
+
+  /** Keeps the rows that pass a test, by looking each up in the subquery if that is all it asks. */
+  void keepWhere(RexNode test) {
+    inquiries.clear();
+    asking = captions().ofTests(List.of(test));
+    RexNode asked = JoinKeys.withoutIsTrue(test);
+    boolean wanted = true;
+    for (; asked.isA(SqlKind.NOT); asked = ((RexCall) asked).getOperands().get(0)) {
+      wanted = !wanted;
+    }
+    RelNode before = plan;
+    conditional.addAll(
+        RexTrees.find(
+            RexTrees.find(List.of(test), Host::mayPassOver), part -> Subquery.of(part) != null));
+    Subquery subquery = Subquery.of(asked);
+    RexNode rest =
+        subquery == null || subquery.form() == Subquery.Form.SCALAR
+            ? holds(test, true)
+            : inquiry(asked).keep(wanted);
+    if (rest.isAlwaysTrue()) {
+      return;
+    }
+    if (plan != before
+        && plan instanceof Join join
+        && join.getJoinType() == JoinRelType.LEFT
+        && !(join.getRight() instanceof Scalar)
+        && Facts.rejectsNull(
+            rest, ImmutableBitSet.range(Plans.width(join.getLeft()), Plans.width(join)))) {
+      plan =
+          captions()
+              .copy(
+                  join,
+                  Plans.join(
+                      join.getLeft(),
+                      join.getRight(),
+                      JoinRelType.INNER,
+                      List.of(join.getCondition())));
+      rest = Plans.over(List.of(rest), Plans.fields(plan), builder.getRexBuilder()).get(0);
+    }
+    Span written = SourcePosition.of(test);
+    plan =
+        Plans.filter(
+            plan,
+            Lists.transform(
+                RelOptUtil.conjunctions(rest),
+                part -> Captions.at(written, part, builder.getRexBuilder())));
+    List<String> reasons =
+        inquiries.values().stream()
+            .flatMap(inquiry -> inquiry.reasons().stream())
+            .distinct()
+            .toList();
+    reasons.forEach(reason -> captions().add(plan, Caption.saying(reason)));
+  }
+
+  /**
+   * Joins rows to the plan, and gives the fields that this adds.
+   *
+   * @param tests expressions over {@code left} and then the fields of the rows
+   */
+  List<RexNode> join(
+      Dependent rows,
+      JoinRelType how,
+      List<RexNode> left,
+      List<RexNode> tests,
+      Correlation outer,
+      Caption caption) {
+    Dependent joined =
+        new Dependent(plan, left, List.of(), false).join(rows, how, tests, outer.inOuterPlan());
+    plan =
+        captions()
+            .add(
+                joined.plan(),
+                how == JoinRelType.SEMI || how == JoinRelType.ANTI ? asking.and(caption) : caption);
+    return Util.skip(joined.fields(), left.size());
+  }
+
+  Captions captions() {
+    return unnesting.captions;
+  }
+
+  Facts facts() {
+    return facts;
+  }
+
+  RelNode outerPlan() {
+    return outerPlan;
+  }
+
+  /** A condition that is true just where {@code test} has this truth, and else false or unknown. */
+  private RexNode holds(RexNode test, boolean truth) {
+    if (test instanceof RexCall call && Subqueries.hasSubquery(test)) {
+      Subquery subquery = Subquery.of(test);
+      if (subquery != null && subquery.form() != Subquery.Form.SCALAR) {
+        return truth ? inquiry(test).confirmed() : inquiry(test).refuted();
+      } else if (call.isA(SqlKind.NOT)) {
+        return holds(call.getOperands().get(0), !truth);
+      } else if (call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {
+        List<RexNode> parts = call.getOperands().stream().map(part -> holds(part, truth)).toList();
+        return call.isA(SqlKind.AND) == truth ? builder.and(parts) : builder.or(parts);
+      }
+    }
+    RexNode value = replaceIn(List.of(test)).get(0);
+    return truth ? value : builder.not(value);
+  }
+
+  private Inquiry inquiry(RexNode part) {
+    Inquiry inquiry = inquiries.get(part);
+    if (inquiry == null) {
+      RexCall call = (RexCall) part;
+      Subquery subquery = requireNonNull(Subquery.of(call));
+      List<RexNode> compared = replaceIn(subquery.compared(call));
+      inquiry = new Inquiry(call, compared, unnesting.apply(subquery.plan()), this);
+      inquiries.put(part, inquiry);
+    }
+    return inquiry;
+  }
+
+  private static boolean mayPassOver(RexNode part) {
+    return part.isA(EnumSet.of(SqlKind.CASE, SqlKind.OR));
+  }
+}
