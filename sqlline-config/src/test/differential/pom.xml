@@ -60,6 +60,8 @@
       <artifactId>ivy</artifactId>
       <version>2.5.3</version>
     </dependency>
+    <dependency><groupId>org.apache.pig</groupId><artifactId>piggybank</artifactId><version>0.17.0</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
   </dependencies>
 
   <build>
