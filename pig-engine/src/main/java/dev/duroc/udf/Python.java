@@ -61,8 +61,12 @@ final class Python {
     options.setProperty("python.cachedir.skip", "true");
     options.setProperty("python.import.site", "false");
     options.setProperty("python.console.encoding", "UTF-8");
+    // Jython adds the options to the first set, which must not be the JVM's own.
     PySystemState.initialize(
-        System.getProperties(), options, new String[] {""}, Python.class.getClassLoader());
+        (Properties) System.getProperties().clone(),
+        options,
+        new String[] {""},
+        Python.class.getClassLoader());
     state = new PySystemState();
     state.setClassLoader(classes.loader());
     state.dont_write_bytecode = true;

@@ -190,6 +190,7 @@ class StatementsTest extends OnBothRoutes {
     assertThat(connection.getTypeMap()).isEmpty();
     assertThat(state(() -> connection.setSchema("absent"))).isEqualTo("3F000");
     Statement statement = connection.createStatement();
+    assertThat(statement.execute("") || connection.prepareStatement("").execute()).isFalse();
     statement.setPoolable(true);
     statement.setMaxFieldSize(2);
     assertThat(statement.execute("SELECT name FROM people", Statement.RETURN_GENERATED_KEYS))

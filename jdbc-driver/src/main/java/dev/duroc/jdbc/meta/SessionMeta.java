@@ -1,5 +1,7 @@
 package dev.duroc.jdbc.meta;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -101,7 +103,8 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   }
 
   @Override
-  public StatementHandle prepare(ConnectionHandle handle, String sql, long maxRows) {
+  public StatementHandle prepare(ConnectionHandle handle, @Nullable String text, long maxRows) {
+    String sql = orEmpty(text);
     Source source = new Execution.Call(sql, List.of()).source();
     Shape shape = OwnLoader.call(() -> supervisor.session().shapeOf(source));
     return open(new Slot(sql, maxRows), Signatures.of(sql, shape, audience));
@@ -110,11 +113,11 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   @Override
   public ExecuteResult prepareAndExecute(
       StatementHandle handle,
-      String sql,
+      @Nullable String sql,
       long maxRows,
       int firstRows,
       @Nullable PrepareCallback unused) {
-    return run(handle, new Execution.Call(sql, List.of()), maxRows, firstRows);
+    return run(handle, new Execution.Call(orEmpty(sql), List.of()), maxRows, firstRows);
   }
 
   @Override
@@ -202,6 +205,11 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     } finally {
       supervisor.release();
     }
+  }
+
+  /** In protobuf an empty text arrives as none. */
+  private static String orEmpty(@Nullable String sql) {
+    return requireNonNullElse(sql, "");
   }
 
   private TableListings listings() {
