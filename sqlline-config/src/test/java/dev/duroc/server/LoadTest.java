@@ -147,7 +147,8 @@ class LoadTest {
     try (Connection connection = shop.connect()) {
       for (int i = 0; i < queries; i++) {
         int kind = seed == 0 ? i % 10 * 10 : random.nextInt(100);
-        int n = 1 + random.nextInt(11_000);
+        // Each constant is another compiled stage, and the cache of those would hide a leak.
+        int n = 1 + 500 * random.nextInt(22);
         if (kind < 90) {
           answer(connection, kind / 10, n);
         } else if (kind < 96) {

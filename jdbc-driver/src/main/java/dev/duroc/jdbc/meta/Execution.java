@@ -1,7 +1,5 @@
 package dev.duroc.jdbc.meta;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -50,6 +48,7 @@ final class Execution {
   private Supervisor.@Nullable Permit permit;
   private volatile @Nullable Answer streaming;
   private long rows;
+  private long changedRows;
 
   Execution(Supervisor supervisor, Audience audience, Consumer<Diagnostic> warnings) {
     this.supervisor = supervisor;
@@ -91,7 +90,7 @@ final class Execution {
   }
 
   long changedRows() {
-    return requireNonNull(script).changedRows();
+    return changedRows;
   }
 
   /** More rows of the result that streams, which must be the very next ones. */
@@ -153,7 +152,8 @@ final class Execution {
       failedStores.stream().skip(1).forEach(failedStores.get(0)::setNextException);
       throw Failures.unchecked(failedStores.get(0));
     }
-    rows += started.changedRows();
+    changedRows = started.changedRows();
+    rows += changedRows;
     return results;
   }
 
@@ -223,6 +223,8 @@ final class Execution {
     Answer open = streaming;
     permit = null;
     streaming = null;
+    // A statement may outlive its session, which the script would keep in memory.
+    script = null;
     try {
       if (open != null) {
         open.close();
