@@ -103,7 +103,7 @@ final class Loads {
    * header, else of the file that declares it, else of whatever files there are.
    */
   static String lines(Caption caption, Script script) {
-    String path = script.latestTable().map(Loads::filledFile).orElse("*");
+    String path = script.latestTable().map(Loads::filledFile).orElse("*.*");
     script.say(caption);
     Operator load =
         new Operator.Load(

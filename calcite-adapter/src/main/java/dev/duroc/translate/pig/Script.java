@@ -116,7 +116,7 @@ final class Script implements Remarks {
     return alias;
   }
 
-  /** The table that was read last, if any has been. */
+  /** The table that was read last, or else one that is about to be. */
   Optional<Table> latestTable() {
     return Optional.ofNullable(latestTable);
   }

@@ -1,5 +1,7 @@
 package dev.duroc.translate.pig;
 
+import java.util.Comparator;
+import dev.duroc.catalog.Table;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -44,6 +46,7 @@ final class Translation {
   Translation(Query query, boolean readAgain, Script script) {
     this.query = query;
     this.script = script;
+ query.tables().values().stream().min(Comparator.comparing(Table::name)).ifPresent(script::reading);
     this.outline = Outline.of(query, Demand.ofResult(query.plan().getRowType(), readAgain));
   }
 
