@@ -1,11 +1,10 @@
 package dev.duroc.translate.pig;
 
-import java.util.Comparator;
-import dev.duroc.catalog.Table;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Clauses;
@@ -16,6 +15,7 @@ import dev.duroc.translate.pig.plan.Captions;
 import dev.duroc.translate.pig.plan.Demand;
 import dev.duroc.translate.pig.plan.Outline;
 import dev.duroc.translate.pig.plan.Windowing;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,9 @@ final class Translation {
   Translation(Query query, boolean readAgain, Script script) {
     this.query = query;
     this.script = script;
- query.tables().values().stream().min(Comparator.comparing(Table::name)).ifPresent(script::reading);
+    query.tables().values().stream()
+        .min(Comparator.comparing(Table::name))
+        .ifPresent(script::reading);
     this.outline = Outline.of(query, Demand.ofResult(query.plan().getRowType(), readAgain));
   }
 
