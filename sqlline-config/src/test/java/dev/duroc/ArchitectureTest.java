@@ -2,6 +2,7 @@ package dev.duroc;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static dev.duroc.builtin.form.Dialect.DUROC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -40,6 +41,7 @@ class ArchitectureTest {
           "database",
           "session",
           "adapter",
+          "api",
           "jdbc",
           "web",
           "server",

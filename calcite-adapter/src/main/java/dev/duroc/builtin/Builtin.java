@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param repeats whether the last parameter may be given any number of times more
  * @param result the result's name and type, given the arguments after their casts
  * @param options how many arguments a DEFINE may give it, which its method takes first as a list
+ * @param form its SQL, unless it has none or that depends on a pattern or a format
  */
 public record Builtin(
     String name,
@@ -26,7 +28,16 @@ public record Builtin(
     boolean repeats,
     Function<List<Field>, Field> result,
     int options,
-    Supplier<Routine> meaning) {
+    Supplier<Routine> meaning,
+    SqlForm form) {
+  /** The same builtin, which SQL says like this. */
+  Builtin inSql(SqlForm sql) {
+    return new Builtin(name, parameters, repeats, result, options, meaning, sql);
+  }
+
+  Builtin inSql(String template) {
+    return inSql(SqlForm.of(template));
+  }
 
   /** A parameter of one kind, or with no kind one that takes any value as it is. */
   public record Parameter(@Nullable Kind kind) {
@@ -125,7 +136,8 @@ public record Builtin(
           repeats,
           requireNonNull(result),
           options,
-          () -> link(Routine.of(name, owner, method)));
+          () -> link(Routine.of(name, owner, method)),
+          SqlForm.NONE);
     }
 
     private Routine link(Routine plain) {

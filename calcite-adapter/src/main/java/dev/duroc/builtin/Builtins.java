@@ -3,6 +3,8 @@ package dev.duroc.builtin;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
+import dev.duroc.algebra.Routine;
+import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.builtin.type.Kind;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -52,6 +54,15 @@ public final class Builtins {
   /** The signatures of a function, and none if there is no such function. */
   public static List<Builtin> signatures(String name) {
     return BY_NAME.get(name);
+  }
+
+  /** The SQL that the builtin behind a routine declares. */
+  public static SqlForm formOf(Routine routine) {
+    return signatures(routine.getName()).stream()
+        .filter(builtin -> builtin.meaning().get().method().equals(routine.method()))
+        .map(Builtin::form)
+        .findFirst()
+        .orElse(SqlForm.NONE);
   }
 
   /** The signature that needs the least casting, and of equals the one that is declared first. */

@@ -1,6 +1,12 @@
 package dev.duroc.builtin;
 
 import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.form.Dialect.BIGQUERY;
+import static dev.duroc.builtin.form.Dialect.HIVE;
+import static dev.duroc.builtin.form.Dialect.MYSQL;
+import static dev.duroc.builtin.form.Dialect.SNOWFLAKE;
+import static dev.duroc.builtin.form.Dialect.SPARK;
+import static dev.duroc.builtin.form.Dialect.TRINO;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.DATETIME;
 import static dev.duroc.builtin.type.PigType.INT;
@@ -8,6 +14,8 @@ import static dev.duroc.builtin.type.PigType.LONG;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.builtin.form.Forms;
+import dev.duroc.builtin.form.SqlForm;
 import java.util.List;
 import java.util.Locale;
 import org.joda.time.DateTime;
@@ -26,11 +34,24 @@ public final class DateFunctions {
   private static final Class<?> HERE = DateFunctions.class;
   private static final int DATE_LENGTH = "2021-03-14".length();
 
+  private static final SqlForm ELAPSED =
+      SqlForm.of("$0 - $1").over(Forms.MILLISECONDS, Forms.MILLISECONDS.over(Forms.SECOND));
+
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("CurrentTime").returns(DATETIME).runs(HERE, "now"),
+          scalar("CurrentTime")
+              .returns(DATETIME)
+              .runs(HERE, "now")
+              .inSql(
+                  SqlForm.of("LOCALTIMESTAMP")
+                      .in("CURRENT_TIMESTAMP", SPARK, HIVE)
+                      .in("CURRENT_DATETIME()", BIGQUERY)),
           scalar("ToDate").takes(CHARARRAY).returns(DATETIME).runs(HERE, "fromIso"),
-          scalar("ToDate").takes(LONG).returns(DATETIME).runs(HERE, "fromMillis"),
+          scalar("ToDate")
+              .takes(LONG)
+              .returns(DATETIME)
+              .runs(HERE, "fromMillis")
+              .inSql(Forms.INSTANT),
           scalar("ToDate").takes(CHARARRAY, CHARARRAY).returns(DATETIME).runs(HERE, "fromText"),
           scalar("ToDate")
               .takes(CHARARRAY, CHARARRAY, CHARARRAY)
@@ -38,30 +59,54 @@ public final class DateFunctions {
               .runs(HERE, "fromTextInZone"),
           scalar("ToString").takes(DATETIME).returns(CHARARRAY).runs(HERE, "toIso"),
           scalar("ToString").takes(DATETIME, CHARARRAY).returns(CHARARRAY).runs(HERE, "toText"),
-          scalar("ToUnixTime").takes(DATETIME).returns(LONG).runs(HERE, "toSeconds"),
-          scalar("ToMilliSeconds").takes(DATETIME).returns(LONG).runs(HERE, "toMillis"),
+          scalar("ToUnixTime")
+              .takes(DATETIME)
+              .returns(LONG)
+              .runs(HERE, "toSeconds")
+              .inSql(Forms.divided(Forms.MILLISECONDS, 1000)),
+          scalar("ToMilliSeconds")
+              .takes(DATETIME)
+              .returns(LONG)
+              .runs(HERE, "toMillis")
+              .inSql(Forms.MILLISECONDS),
           scalar("AddDuration").takes(DATETIME, CHARARRAY).returns(DATETIME).runs(HERE, "add"),
           scalar("SubtractDuration")
               .takes(DATETIME, CHARARRAY)
               .returns(DATETIME)
               .runs(HERE, "subtract"),
-          part("Year"),
-          part("Month"),
-          part("Day"),
-          part("Hour"),
-          part("Minute"),
-          part("Second"),
-          part("MilliSecond"),
-          part("Week"),
-          part("WeekYear"),
-          between("Years"),
-          between("Months"),
-          between("Weeks"),
-          between("Days"),
-          between("Hours"),
-          between("Minutes"),
-          between("Seconds"),
-          between("MilliSeconds"));
+          part("Year").inSql(Forms.extract("YEAR")),
+          part("Month").inSql(Forms.extract("MONTH")),
+          part("Day").inSql(Forms.extract("DAY")),
+          part("Hour").inSql(Forms.extract("HOUR")),
+          part("Minute").inSql(Forms.extract("MINUTE")),
+          part("Second").inSql("CAST(FLOOR(EXTRACT(SECOND FROM $0)) AS {INT})"),
+          part("MilliSecond")
+              .inSql(
+                  SqlForm.of("($0 % 1000 + 1000) % 1000")
+                      .in("MOD(MOD($0, 1000) + 1000, 1000)", BIGQUERY)
+                      .over(Forms.MILLISECONDS)),
+          part("Week")
+              .inSql(
+                  Forms.extract("WEEK")
+                      .in("EXTRACT(ISOWEEK FROM $0)", BIGQUERY)
+                      .in("WEEKISO($0)", SNOWFLAKE)
+                      .in("WEEKOFYEAR($0)", MYSQL)),
+          part("WeekYear")
+              .inSql(
+                  Forms.extract("ISOYEAR")
+                      .in("EXTRACT(YEAROFWEEK FROM $0)", SPARK)
+                      .in("YEAROFWEEKISO($0)", SNOWFLAKE)
+                      .in("YEAR_OF_WEEK($0)", TRINO)
+                      .in("YEARWEEK($0, 3) DIV 100", MYSQL)
+                      .notIn(HIVE)),
+          between("Years").inSql(Forms.divided(Forms.MONTHS, 12)),
+          between("Months").inSql(Forms.MONTHS),
+          between("Weeks").inSql(Forms.divided(ELAPSED, 604_800_000)),
+          between("Days").inSql(Forms.divided(ELAPSED, 86_400_000)),
+          between("Hours").inSql(Forms.divided(ELAPSED, 3_600_000)),
+          between("Minutes").inSql(Forms.divided(ELAPSED, 60_000)),
+          between("Seconds").inSql(Forms.divided(ELAPSED, 1000)),
+          between("MilliSeconds").inSql(Forms.divided(ELAPSED, 1)));
 
   private DateFunctions() {}
 

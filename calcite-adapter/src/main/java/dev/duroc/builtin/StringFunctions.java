@@ -1,6 +1,15 @@
 package dev.duroc.builtin;
 
 import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.form.Dialect.BIGQUERY;
+import static dev.duroc.builtin.form.Dialect.DUCKDB;
+import static dev.duroc.builtin.form.Dialect.DUROC;
+import static dev.duroc.builtin.form.Dialect.HIVE;
+import static dev.duroc.builtin.form.Dialect.MYSQL;
+import static dev.duroc.builtin.form.Dialect.POSTGRESQL;
+import static dev.duroc.builtin.form.Dialect.SNOWFLAKE;
+import static dev.duroc.builtin.form.Dialect.SPARK;
+import static dev.duroc.builtin.form.Dialect.TRINO;
 import static dev.duroc.builtin.type.PigType.BOOLEAN;
 import static dev.duroc.builtin.type.PigType.BYTEARRAY;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
@@ -8,6 +17,8 @@ import static dev.duroc.builtin.type.PigType.INT;
 import static dev.duroc.builtin.type.PigType.LONG;
 
 import com.google.common.base.CharMatcher;
+import dev.duroc.builtin.form.Forms;
+import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
 import java.io.ByteArrayOutputStream;
@@ -24,14 +35,51 @@ public final class StringFunctions {
 
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("UPPER").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "upper"),
-          scalar("LOWER").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "lower"),
-          scalar("UCFIRST").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "upperFirst"),
-          scalar("LCFIRST").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "lowerFirst"),
+          scalar("UPPER")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "upper")
+              .inSql("UPPER($0)"),
+          scalar("LOWER")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "lower")
+              .inSql("LOWER($0)"),
+          scalar("UCFIRST")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "upperFirst")
+              .inSql(
+                  Forms.CONCAT.over(
+                      SqlForm.of("UPPER(SUBSTR($0, 1, 1))"), SqlForm.of("SUBSTR($0, 2)"))),
+          scalar("LCFIRST")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "lowerFirst")
+              .inSql(
+                  Forms.CONCAT.over(
+                      SqlForm.of("LOWER(SUBSTR($0, 1, 1))"), SqlForm.of("SUBSTR($0, 2)"))),
           // TRIM also drops tabs and other control characters; LTRIM and RTRIM drop only spaces.
-          scalar("TRIM").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "trim"),
-          scalar("LTRIM").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "trimLeft"),
-          scalar("RTRIM").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "trimRight"),
+          scalar("TRIM")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "trim")
+              .inSql(
+                  SqlForm.of("TRIM($0, ' \\t\\r\\n')")
+                      .in("BTRIM($0, E' \\t\\r\\n')", DUROC, POSTGRESQL)
+                      .in("TRIM($0, E' \\t\\r\\n')", DUCKDB)
+                      .in("TRIM($0)", TRINO)
+                      .in("REGEXP_REPLACE($0, '^\\\\s+|\\\\s+$', '')", SPARK, HIVE, MYSQL)),
+          scalar("LTRIM")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "trimLeft")
+              .inSql("LTRIM($0)"),
+          scalar("RTRIM")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "trimRight")
+              .inSql("RTRIM($0)"),
           scalar("SIZE").takes(CHARARRAY).returns(LONG).runs(HERE, "length"),
           scalar("CONCAT")
               .takes(CHARARRAY, CHARARRAY)
@@ -43,22 +91,61 @@ public final class StringFunctions {
               .andMore()
               .returns(BYTEARRAY)
               .runs(HERE, "concatBytes"),
-          scalar("SUBSTRING").takes(CHARARRAY, INT, INT).returns(CHARARRAY).runs(HERE, "substring"),
-          scalar("INDEXOF").takes(CHARARRAY, CHARARRAY).returns(INT).runs(HERE, "indexOf"),
-          scalar("INDEXOF").takes(CHARARRAY, CHARARRAY, INT).returns(INT).runs(HERE, "indexFrom"),
+          scalar("SUBSTRING")
+              .takes(CHARARRAY, INT, INT)
+              .returns(CHARARRAY)
+              .runs(HERE, "substring")
+              .inSql(
+                  SqlForm.of(
+                          "CASE WHEN $1 >= 0 AND $1 <= $2 AND $1 <= $3 THEN SUBSTR($0, $1 + 1, $2 - $1) END")
+                      .over(Forms.FIRST, Forms.SECOND, SqlForm.of("$2"), Forms.LENGTH)),
+          scalar("INDEXOF")
+              .takes(CHARARRAY, CHARARRAY)
+              .returns(INT)
+              .runs(HERE, "indexOf")
+              .inSql(SqlForm.of("$0 - 1").over(Forms.POSITION)),
+          scalar("INDEXOF")
+              .takes(CHARARRAY, CHARARRAY, INT)
+              .returns(INT)
+              .runs(HERE, "indexFrom")
+              .inSql(
+                  SqlForm.of("CASE WHEN $0 = 0 THEN -1 ELSE $0 + $1 - 1 END")
+                      .over(
+                          Forms.POSITION.over(
+                              SqlForm.of("SUBSTR($0, GREATEST($2, 0) + 1)"), Forms.SECOND),
+                          SqlForm.of("CASE WHEN $2 < 0 THEN 0 ELSE $2 END"))),
           scalar("LAST_INDEX_OF")
               .takes(CHARARRAY, CHARARRAY)
               .returns(INT)
-              .runs(HERE, "lastIndexOf"),
+              .runs(HERE, "lastIndexOf")
+              .inSql(
+                  SqlForm.of("CASE WHEN $0 = 0 THEN -1 ELSE $1 - $2 - $0 + 1 END")
+                      .over(
+                          Forms.POSITION.over(SqlForm.of("REVERSE($0)"), SqlForm.of("REVERSE($1)")),
+                          Forms.LENGTH,
+                          Forms.LENGTH.over(Forms.SECOND))),
           scalar("STARTSWITH")
               .takes(CHARARRAY, CHARARRAY)
               .returns(BOOLEAN)
-              .runs(HERE, "startsWith"),
-          scalar("ENDSWITH").takes(CHARARRAY, CHARARRAY).returns(BOOLEAN).runs(HERE, "endsWith"),
+              .runs(HERE, "startsWith")
+              .inSql(
+                  SqlForm.of("STARTS_WITH($0, $1)")
+                      .in("STARTSWITH($0, $1)", SPARK, SNOWFLAKE)
+                      .in("INSTR($0, $1) = 1", HIVE, MYSQL)),
+          scalar("ENDSWITH")
+              .takes(CHARARRAY, CHARARRAY)
+              .returns(BOOLEAN)
+              .runs(HERE, "endsWith")
+              .inSql(
+                  SqlForm.of("STARTS_WITH(REVERSE($0), REVERSE($1))")
+                      .in("ENDS_WITH($0, $1)", DUCKDB, BIGQUERY)
+                      .in("ENDSWITH($0, $1)", SPARK, SNOWFLAKE)
+                      .in("INSTR(REVERSE($0), REVERSE($1)) = 1", HIVE, MYSQL)),
           scalar("EqualsIgnoreCase")
               .takes(CHARARRAY, CHARARRAY)
               .returns(BOOLEAN)
-              .runs(HERE, "equalsIgnoreCase"),
+              .runs(HERE, "equalsIgnoreCase")
+              .inSql("LOWER($0) = LOWER($1)"),
           scalar("SPRINTF").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "format"),
           scalar("SPRINTF")
               .takes(CHARARRAY)

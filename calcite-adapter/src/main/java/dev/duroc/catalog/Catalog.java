@@ -83,6 +83,10 @@ public final class Catalog {
         : TableFiles.named(directory, entries, name).map(TableFiles::path);
   }
 
+  public DataDirectory directory() {
+    return directory;
+  }
+
   /** What {@code schema.sql} says now. */
   public SchemaFile schema() {
     return schema(entries());

@@ -292,6 +292,10 @@ final class Converter extends SqlToRelConverter {
         RexNode operand = context.convertExpression(call.operand(0));
         return Casts.explicit(builder, at, operand, castType(context, call, operand));
       }
+      if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
+        RexNode operand = context.convertExpression(call.operand(0));
+        return Casts.attempted(builder, operand, castType(context, call, operand));
+      }
       if (call.getOperator() instanceof SqlAvgAggFunction) {
         // In a window Calcite would expand this into arithmetic that is not PostgreSQL's.
         RexNode argument = context.convertExpression(call.operand(0));

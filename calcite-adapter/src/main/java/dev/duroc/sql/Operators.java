@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlLibrary;
 import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
@@ -86,6 +87,9 @@ final class Operators implements SqlOperatorTable {
     if (syntax == SqlSyntax.FUNCTION && name.isSimple()) {
       ScalarFunction.find(name.getSimple()).ifPresent(found::add);
       NamedAggregate.find(name.getSimple()).ifPresent(found::add);
+      if (name.getSimple().equals("TRY_CAST")) {
+        found.add(SqlLibraryOperators.TRY_CAST);
+      }
       SYNTAX.stream()
           .filter(function -> function.getName().equalsIgnoreCase(name.getSimple()))
           .forEach(found::add);

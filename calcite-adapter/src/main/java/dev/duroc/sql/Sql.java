@@ -108,6 +108,15 @@ public final class Sql {
         query.text(), plan, names, List.of(), query.tables(), query.clauses(), mentions);
   }
 
+  /** The syntax tree of a query, in which no name has been looked up. */
+  public static SqlNode parse(Span query) {
+    try {
+      return new QueryText(query).parse();
+    } catch (StackOverflowError e) {
+      throw SyntaxErrors.tooDeep(query);
+    }
+  }
+
   /** Whether a query reads an alias, or a table or a view that is temporary. */
   public boolean readsSession(Span statement) {
     QueryText text = new QueryText(statement);

@@ -1,9 +1,14 @@
 package dev.duroc.statement;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.Text;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.statement.SqlStatement.Heading;
@@ -39,13 +44,37 @@ final class DefinitionParser {
       return createAs(heading, tokens);
     }
     Declaration declaration = Declaration.parse(heading.name(), tokens);
-    if (tokens.peek().is("AS", "SELECT")) {
+    if (tokens.accept("AS", "LOAD")) {
+      return new SqlStatement.CreateTableLoad(heading, declaration, load(tokens));
+    } else if (tokens.peek().is("AS", "SELECT")) {
       throw Diagnostic.unsupported("CREATE TABLE with both types and a query")
           .at(tokens.peek().span())
           .fix("end the statement before this, and fill the table with INSERT")
           .toException();
     }
     return new SqlStatement.CreateTable(heading, declaration);
+  }
+
+  private static Operator.Load load(Tokens tokens) {
+    Text path = text(tokens);
+    FunctionSpec loader = null;
+    if (tokens.accept("USING")) {
+      Span name = tokens.peek().span().to(tokens.qualifiedName().span());
+      ImmutableList.Builder<Text> arguments = ImmutableList.builder();
+      if (tokens.accept("(") && !tokens.accept(")")) {
+        do {
+          arguments.add(text(tokens));
+        } while (tokens.accept(","));
+        tokens.expect(")");
+      }
+      loader = new FunctionSpec(name, new Name(name, name.text()), arguments.build());
+    }
+    return new Operator.Load(path.span(), path, loader, ImmutableList.of());
+  }
+
+  private static Text text(Tokens tokens) {
+    Token token = tokens.expect(Token.Type.STRING, "a text in quotes");
+    return new Text(token.span(), token.unquoted());
   }
 
   private static SqlStatement createAs(Heading heading, Tokens tokens) {

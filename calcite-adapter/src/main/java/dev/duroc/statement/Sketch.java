@@ -32,6 +32,8 @@ public final class Sketch implements DataDirectory {
     Optional<Query> query = StatementParser.queryOf(statement).map(sql::prepare);
     if (statement instanceof SqlStatement.CreateTable create) {
       define(create.heading(), create.declaration().body().text());
+    } else if (statement instanceof SqlStatement.CreateTableLoad create) {
+      define(create.heading(), create.declaration().body().text());
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
       define(create.heading(), DerivedColumns.body(create, query.orElseThrow()));
     } else if (statement instanceof SqlStatement.CreateView create) {

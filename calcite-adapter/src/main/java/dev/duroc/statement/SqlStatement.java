@@ -3,6 +3,7 @@ package dev.duroc.statement;
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Operator;
 import dev.duroc.sqltext.Token;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +68,10 @@ public sealed interface SqlStatement {
 
   /** {@code CREATE TABLE name [(name, ...)] option ... AS query} */
   record CreateTableAs(Heading heading, List<Token> columns, String options, Span query)
+      implements Definition {}
+
+  /** {@code CREATE TABLE name (column, ...) AS LOAD 'path' [USING loader('argument', ...)]} */
+  record CreateTableLoad(Heading heading, Declaration declaration, Operator.Load load)
       implements Definition {}
 
   /** {@code CREATE VIEW name [(name, ...)] AS query | USING PIG 'script'} */

@@ -159,6 +159,17 @@ class DriverTest {
   }
 
   @Test
+  void translatesAnAliasIntoRowsOfSql() throws SQLException {
+    String sql =
+        String.join(
+            "\n",
+            run(
+                connection,
+                "a = LOAD 'visits.txt' AS (n:int); b = FILTER a BY n > 1; TRANSLATE b TO mysql"));
+    assertThat(sql).contains("CREATE TABLE a (n INTEGER)", "b AS (", "WHERE n > 1");
+  }
+
+  @Test
   void describesTables() throws SQLException {
     DatabaseMetaData meta = connection.getMetaData();
     assertThat(meta.getDatabaseProductName()).isEqualTo("Duroc");

@@ -1,6 +1,8 @@
 package dev.duroc.database;
 
+import dev.duroc.catalog.Declaration;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.latin.syntax.Operator;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
 import java.util.List;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** What a statement needs of the script that it stands in. */
 public interface Caller {
   Sql sql();
+
+  /** The rows that one of Pig's loaders reads, with the columns of a table for its schema. */
+  RelNode load(Operator.Load load, Declaration table);
 
   /** Runs a plan to its end. The {@code arguments} are the texts of its parameters. */
   void run(

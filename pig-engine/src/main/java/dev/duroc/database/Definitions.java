@@ -26,6 +26,8 @@ record Definitions(Database database, Step step) {
       return new TableCreation(database, create.heading(), step).create(create);
     } else if (definition instanceof SqlStatement.CreateTableAs create) {
       return new TableCreation(database, create.heading(), step).create(create);
+    } else if (definition instanceof SqlStatement.CreateTableLoad create) {
+      return new TableCreation(database, create.heading(), step).create(create);
     } else if (definition instanceof SqlStatement.CreateView create) {
       createView(create);
     } else if (definition instanceof SqlStatement.AlterTable alter) {

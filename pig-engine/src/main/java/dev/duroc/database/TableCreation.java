@@ -40,6 +40,11 @@ final class TableCreation {
     return create(create.declaration(), create.declaration().body().text(), null);
   }
 
+  long create(SqlStatement.CreateTableLoad create) {
+    Declaration table = create.declaration();
+    return create(table, table.body().text(), step.rows(step.caller().load(create.load(), table)));
+  }
+
   long create(SqlStatement.CreateTableAs create) {
     Query query = step.caller().sql().prepare(create.query());
     String body = DerivedColumns.body(create, query);

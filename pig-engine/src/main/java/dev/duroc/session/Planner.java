@@ -8,7 +8,9 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
+import dev.duroc.latin.Alias;
 import dev.duroc.latin.PigLatin;
+import dev.duroc.latin.extension.Extensions;
 import dev.duroc.latin.parse.Macros;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
@@ -20,7 +22,6 @@ import dev.duroc.sql.Sql;
 import dev.duroc.statement.Sketch;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.StatementParser;
-import dev.duroc.translate.pig.PigTranslator;
 import dev.duroc.udf.UserCode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,6 +52,7 @@ final class Planner implements Namespace.Aliases {
       Workspace workspace,
       Settings settings,
       UserCode userCode,
+      Extensions extensions,
       Database database,
       ScriptViews scriptViews) {
     this.scriptViews = scriptViews;
@@ -63,7 +65,7 @@ final class Planner implements Namespace.Aliases {
                 workspace,
                 workspace::directory,
                 settings,
-                userCode,
+                extensions,
                 this::sql,
                 w -> notInPig.accept(w)),
             w -> warnings.accept(w));
@@ -77,6 +79,10 @@ final class Planner implements Namespace.Aliases {
   /** From now on, says where Pig would refuse what is accepted here. */
   void compareWithPig(Consumer<Diagnostic> differences) {
     notInPig = differences;
+  }
+
+  Alias relation(Input input) {
+    return pig.relation(input);
   }
 
   /** Binds an operator only to see whether it can be bound. */
@@ -98,6 +104,10 @@ final class Planner implements Namespace.Aliases {
 
   List<String> history() {
     return history.stream().map(statement -> statement.text() + ";").toList();
+  }
+
+  List<Span> historySpans() {
+    return List.copyOf(history);
   }
 
   Macros macros() {
@@ -161,34 +171,6 @@ final class Planner implements Namespace.Aliases {
     return only instanceof Statement.Dump dump && names().contains(dump.alias().text())
         ? ResultPlan.of(pig.relation(dump.alias())).shape()
         : Shape.UNKNOWN;
-  }
-
-  String translate(Source source, @Nullable String store) {
-    ScriptReader reader = new ScriptReader(source, new Parameters((command, span) -> ""));
-    Statement first = reader.hasNext() ? reader.next() : new Statement.Sql(source.whole());
-    if (!(first instanceof Statement.Sql)) {
-      throw Diagnostic.unsupported("translating Pig Latin into SQL").at(first.span()).toException();
-    }
-    if (!(StatementParser.parse(first.span()) instanceof SqlStatement.Ask)) {
-      throw Diagnostic.unsupported("translating a statement that is not a query")
-          .at(first.span())
-          .toException();
-    }
-    // The whole text, so that the comments round the query are kept.
-    return translate(source.whole(), store);
-  }
-
-  String translate(Span query, @Nullable String store) {
-    if (names().contains(query.text())) {
-      throw Diagnostic.unsupported("translating Pig Latin into SQL").at(query).toException();
-    }
-    if (sql().readsSession(query)) {
-      throw Diagnostic.unsupported("translating a query over an alias or a temporary table")
-          .at(query)
-          .because("a script for Pig could not load it")
-          .toException();
-    }
-    return PigTranslator.translate(sql().prepare(query), store);
   }
 
   /** Reads a text on the side, so that its parameters are not kept and its backticks do not run. */

@@ -17,7 +17,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the statements of SQL that have something to show. */
-record Questions(Planner planner, Runner runner, Arguments arguments) {
+record Questions(Session session, Planner planner, Runner runner, Arguments arguments) {
   Result answer(SqlStatement.Question question) {
     if (question instanceof SqlStatement.ShowTables show) {
       return tables(show);
@@ -31,7 +31,12 @@ record Questions(Planner planner, Runner runner, Arguments arguments) {
     }
     SqlStatement.Ask ask = (SqlStatement.Ask) question;
     if (ask.wish() == SqlStatement.Wish.TRANSLATE) {
-      return Text.of("script", planner.translate(ask.query(), null).lines().toList());
+      return Text.of(
+          "script",
+          new Translations(session, runner::warn)
+              .ofAliasOrQuery(ask.query(), planner)
+              .lines()
+              .toList());
     }
     Query query = planner.sql().prepare(ask.query());
     ResultPlan rows = ResultPlan.of(query);

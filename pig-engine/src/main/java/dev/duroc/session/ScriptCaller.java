@@ -1,8 +1,14 @@
 package dev.duroc.session;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.builtin.SqlValues;
 import dev.duroc.database.Caller;
 import dev.duroc.database.Setups;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.latin.syntax.Declaration;
+import dev.duroc.latin.syntax.Operator;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
 import java.util.List;
@@ -37,6 +43,22 @@ record ScriptCaller(
         rows.accept(row);
       }
     }
+  }
+
+  @Override
+  public RelNode load(Operator.Load load, dev.duroc.catalog.Declaration table) {
+    ImmutableList<Declaration> fields =
+        table.columns().stream()
+            .map(
+                column ->
+                    new Declaration(
+                        column.span(),
+                        column.name(),
+                        SqlValues.pigType(column.type().toType(planner.types()))))
+            .collect(toImmutableList());
+    return planner
+        .relation(new Operator.Load(load.span(), load.path(), load.using(), fields))
+        .planForSql();
   }
 
   @Override

@@ -146,13 +146,10 @@ public final class Session implements AutoCloseable {
     return inTurn(() -> planner().shapeOf(source));
   }
 
-  /**
-   * Turns SQL into Pig Latin.
-   *
-   * @param store where the script stores its rows, or null for a script that ends in DUMP
-   */
-  public String translate(Source source, @Nullable String store) {
-    return inTurn(() -> planner().translate(source, store));
+  /** Turns SQL into Pig Latin, or Pig Latin into SQL. It changes no file and runs nothing. */
+  public String translate(
+      Source source, TranslationOptions options, Consumer<Diagnostic> warnings) {
+    return inTurn(() -> new Translations(this, warnings).ofScript(source, options));
   }
 
   public List<Listed> tables() {
@@ -261,7 +258,12 @@ public final class Session implements AutoCloseable {
 
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
-    return new Planner(workspace, settings, userCode, database, scriptViews);
+    return new Planner(workspace, settings, userCode, userCode, database, scriptViews);
+  }
+
+  /** The same, for a translation, which loads none of a user's code. */
+  Planner newPlannerWithoutCode() {
+    return new Planner(workspace, settings, userCode, userCode.harmless(), database, scriptViews);
   }
 
   Planner planner() {

@@ -16,7 +16,7 @@ final class SessionCommand {
                   DUMP visits;   STORE visits INTO 'out';
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
                   CREATE TABLE ...   INSERT ...   SHOW TABLES   top = SELECT ...;
-      Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE SELECT ...   aliases   history
+      Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE NAME|QUERY   aliases   history
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
       The shell   quit   !tables   !outputformat csv   !help

@@ -77,7 +77,7 @@ final class Statements {
     SqlStatement statement = StatementParser.parse(text);
     if (statement instanceof SqlStatement.Question question) {
       session.database().flush();
-      return Optional.of(new Questions(planner, runner, arguments).answer(question));
+      return Optional.of(new Questions(session, planner, runner, arguments).answer(question));
     }
     changedRows += session.database().execute(statement, text, caller(planner));
     return Optional.empty();

@@ -8,6 +8,16 @@ import java.util.List;
 interface Site extends Plugin {
   Recipe recipe();
 
+  @Override
+  default String className() {
+    return recipe().className();
+  }
+
+  @Override
+  default List<String> arguments() {
+    return recipe().arguments();
+  }
+
   /** The files that the code expects in its working directory. */
   default List<WantedFile> files() {
     return List.of();

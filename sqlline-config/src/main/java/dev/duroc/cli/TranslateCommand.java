@@ -1,7 +1,8 @@
 package dev.duroc.cli;
 
-import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.builtin.form.Dialect;
 import dev.duroc.print.Printer;
+import dev.duroc.session.TranslationOptions;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,36 +16,44 @@ import picocli.CommandLine.Option;
     separator = " ",
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
-    description = "Turns SQL into Pig Latin that runs on Apache Pig.")
+    description = "Turns SQL into Pig Latin that runs on Apache Pig, and Pig Latin into SQL.")
 final class TranslateCommand extends Action {
-  enum Language {
-    PIG,
-    SQL
-  }
+  @Option(
+      names = "--to",
+      paramLabel = "LANGUAGE",
+      description = "pig or sql; by default, the one that the source is not in.")
+  private TranslationOptions.@Nullable Language language;
 
-  @Option(names = "--to", paramLabel = "LANGUAGE", description = "pig; sql is not yet supported.")
-  private Language language = Language.PIG;
-
-  @Option(names = "--dialect", hidden = true)
-  private @Nullable String dialect;
+  @Option(
+      names = "--dialect",
+      paramLabel = "NAME",
+      description =
+          "The SQL to write: duroc (the default), postgresql, duckdb, spark, hive, bigquery, snowflake, trino or mysql.")
+  private String dialect = "duroc";
 
   @Option(
       names = "--store",
       paramLabel = "OUT",
-      description = "Ends the script by storing tab-separated rows in OUT, not with DUMP.")
+      description = "Stores the rows in OUT, and does not show them.")
   private @Nullable String store;
+
+  @Option(names = "--no-comments", description = "Gives the bare script.")
+  private boolean bare;
 
   @Mixin private SourceArgument source = new SourceArgument();
 
   @Override
   int perform(Console console, Printer printer) throws IOException {
-    if (language == Language.SQL || dialect != null) {
-      throw Diagnostic.unsupported("translating into SQL").toException();
-    }
+    TranslationOptions wanted =
+        new TranslationOptions(language, Dialect.named(dialect), store, !bare);
     return inSession(
         options(console, Map.of()),
         session -> {
-          printer.print(session.translate(source.read(console, session), store));
+          printer.print(
+              session.translate(
+                  source.read(console, session),
+                  wanted,
+                  warning -> printer.report(warning.toException())));
           return 0;
         });
   }

@@ -105,14 +105,14 @@ class CommandLineTest {
   }
 
   @Test
-  void translatesSqlButNotYetPigLatin() throws IOException {
+  void translatesInEitherDirection() throws IOException {
     Files.writeString(directory.resolve("pets.csv"), "name,age\nBo,3\n");
     assertThat(
             Outcome.of(directory, "translate", "--store", "out", "-e", "SELECT name FROM pets")
                 .out())
         .contains("LOAD 'pets.csv'", "INTO 'out'");
-    assertThat(Outcome.of(directory, "translate", "-e", "a = LOAD 'pets.csv';").errors())
-        .contains("translating Pig Latin into SQL is not yet supported");
+    assertThat(Outcome.of(directory, "translate", "-e", "a = LOAD 'pets.csv';").out())
+        .contains("CREATE TEMPORARY TABLE a (field0 VARCHAR)");
   }
 
   @Test
@@ -146,7 +146,7 @@ class CommandLineTest {
           run --format xml -            | 2 | --format
           run --data absent -           | 2 | no file or folder named
           run -e SELECT                 | 2 | error:
-          translate --to sql -          | 2 | not yet supported
+          translate --dialect oracle -  | 2 | no dialect named
           compare a.sql b.sql           | 2 | not yet supported
           serve                         | 2 | needs `--data DIR`
           play                          | 2 | not yet supported

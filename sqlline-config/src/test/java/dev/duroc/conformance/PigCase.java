@@ -87,7 +87,7 @@ record PigCase(Path script) implements Case {
         .findFirst();
   }
 
-  private Map<String, List<String>> directives() throws IOException {
+  Map<String, List<String>> directives() throws IOException {
     Map<String, List<String>> directives = new HashMap<>();
     for (String line :
         Files.readString(script).lines().takeWhile(l -> l.startsWith("--")).toList()) {

@@ -7,6 +7,7 @@ import dev.duroc.cli.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import java.util.regex.Pattern;
  * <pre>
  * === what the case shows
  * --- file t.csv        (any number; with none, the tables are those of the shop)
- * --- run               (or translate)
+ * --- run               (or translate, which may have --- flags too)
  * --- output
  * </pre>
  */
@@ -64,7 +65,13 @@ record GoldenCase(String title, Map<String, String> sections) {
   private Outcome execute(Path scratch, Path data) throws IOException {
     if (sections.containsKey("translate")) {
       Files.writeString(scratch.resolve("a.sql"), sections.get("translate"));
-      return Outcome.of(scratch, "translate", "--data", data.toString(), "a.sql");
+      List<String> arguments =
+          new ArrayList<>(List.of("translate", "--data", data.toString(), "a.sql"));
+      arguments.addAll(
+          Splitter.onPattern("\\s+")
+              .omitEmptyStrings()
+              .splitToList(sections.getOrDefault("flags", "")));
+      return Outcome.of(scratch, arguments.toArray(String[]::new));
     }
     Files.writeString(scratch.resolve("a.sql"), sections.get("run"));
     return Outcome.of(scratch, "run", "--data", data.toString(), "--format", "csv", "a.sql");

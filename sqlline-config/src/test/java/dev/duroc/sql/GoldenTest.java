@@ -55,6 +55,16 @@ class GoldenTest {
     return checkOrRewrite("translations.txt");
   }
 
+  @TestFactory
+  Stream<DynamicTest> filesOfSqlBecomePigLatin() throws IOException {
+    return checkOrRewrite("sql-files.txt");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> pigLatinBecomesSql() throws IOException {
+    return checkOrRewrite("to-sql.txt");
+  }
+
   private Stream<DynamicTest> checkOrRewrite(String name) throws IOException {
     if (Boolean.getBoolean("rewrite")) {
       String text = Files.readString(DIRECTORY.resolve(name));

@@ -61,6 +61,11 @@ public final class Parameters {
     return new Parameters(commands, missing, values);
   }
 
+  /** A copy whose commands in backticks go to another runner. */
+  public Parameters runningWith(CommandRunner other) {
+    return new Parameters(other, missing, values);
+  }
+
   /** A copy that guesses where this would run a command, or fail for want of a value. */
   public Parameters forRehearsal(Consumer<Diagnostic> errors) {
     return new Parameters((command, span) -> GUESS, errors, values);

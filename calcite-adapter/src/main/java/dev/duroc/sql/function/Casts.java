@@ -58,6 +58,26 @@ public final class Casts {
     return cast;
   }
 
+  /** TRY_CAST, which gives NULL where CAST would fail. */
+  public static RexNode attempted(RexBuilder builder, RexNode operand, RelDataType type) {
+    RelDataType result = builder.getTypeFactory().createTypeWithNullability(type, true);
+    if (RexLiteral.isNullLiteral(operand)
+        || !exists(ValueKind.of(operand.getType()), ValueKind.of(type))) {
+      return explicit(builder, SqlParserPos.ZERO, operand, result);
+    }
+    return Routine.of("TRY_CAST", Casts.class, "convertIfPossible")
+        .binding(Conversion.between(operand.getType(), type))
+        .call(builder, result, List.of(operand));
+  }
+
+  public static @Nullable Object convertIfPossible(Conversion conversion, Object value) {
+    try {
+      return conversion.apply(value);
+    } catch (DurocException unfit) {
+      return null;
+    }
+  }
+
   /** Casts an argument to a parameter's type, unless it is of that kind already. */
   static RexNode implicit(RexBuilder builder, SqlParserPos at, RexNode argument, RelDataType type) {
     RelDataType own = argument.getType();

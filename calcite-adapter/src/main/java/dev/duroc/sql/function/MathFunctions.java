@@ -38,6 +38,7 @@ public final class MathFunctions {
     family.add("TRUNC", List.of(NUMERIC, INTEGER), NUMERIC, "truncate");
     family.add("ROUND", List.of(DOUBLE, INTEGER), DOUBLE, "round", LAST_RESORT);
     family.add("TRUNC", List.of(DOUBLE, INTEGER), DOUBLE, "truncate", LAST_RESORT);
+    family.add("BROUND", List.of(DOUBLE, INTEGER), DOUBLE, "roundToEven");
     family.add("EXP", List.of(DOUBLE), DOUBLE, "exp");
     family.add("LN", List.of(DOUBLE), DOUBLE, "ln");
     family.add("LOG", List.of(DOUBLE), DOUBLE, "log");
@@ -106,6 +107,13 @@ public final class MathFunctions {
   /** PostgreSQL has no such function. This rounds as it would after a cast to NUMERIC. */
   public static double round(double value, int places) {
     return Double.isFinite(value) ? round(BigDecimal.valueOf(value), places).doubleValue() : value;
+  }
+
+  /** Hive's function, which sends a half to the even digit. */
+  public static double roundToEven(double value, int places) {
+    return Double.isFinite(value)
+        ? toPlaces(BigDecimal.valueOf(value), places, RoundingMode.HALF_EVEN).doubleValue()
+        : value;
   }
 
   public static double truncate(double value) {

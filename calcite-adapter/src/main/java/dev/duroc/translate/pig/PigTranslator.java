@@ -121,6 +121,11 @@ public final class PigTranslator {
     script.commentOnLoad(table, comment);
   }
 
+  /** Puts comments above the next section. */
+  public void remark(List<String> lines) {
+    script.remark(lines);
+  }
+
   /** The script so far, with or without comments. */
   public PigScript finish(boolean comments) {
     PigScript finished = script.print(comments);

@@ -140,6 +140,10 @@ final class Script implements Remarks {
     shared.add(alias);
   }
 
+  void remark(List<String> lines) {
+    heading.addAll(lines);
+  }
+
   void commentOnLoad(String table, String comment) {
     loadComments.computeIfAbsent(table, unused -> new ArrayList<>()).add(comment);
   }

@@ -1,0 +1,52 @@
+package dev.duroc.translate.file;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A statement with the comments that belong to it: those above it, and those on its last line.
+ *
+ * @param extent the statement, those comments and its semicolon
+ */
+record Written(SqlStatement statement, Span text, Span extent) {
+  static List<Written> of(List<Span> statements) {
+    List<Written> all = new ArrayList<>();
+    int start = 0;
+    for (Span text : statements) {
+      boolean last = all.size() == statements.size() - 1;
+      int lineEnd = text.source().span(text.end(), text.end()).wholeLine().end();
+      Span gap =
+          text.source()
+              .span(
+                  text.end(),
+                  last ? text.source().text().length() : statements.get(all.size() + 1).start());
+      int end = text.end();
+      for (Token token : Token.scan(gap)) {
+        if (!token.is(";")
+            && (token.type() != Token.Type.COMMENT || (!last && token.span().start() >= lineEnd))) {
+          break;
+        }
+        end = token.span().end();
+      }
+      all.add(new Written(StatementParser.parse(text), text, text.source().span(start, end)));
+      start = end;
+    }
+    return all;
+  }
+
+  /** The lines of its comments, but for those inside a part of it. */
+  List<String> commentsOutside(Span part) {
+    return Token.scan(extent).stream()
+        .filter(
+            token ->
+                token.type() == Token.Type.COMMENT
+                    && (token.span().start() < part.start() || token.span().start() >= part.end()))
+        .flatMap(comment -> comment.text().replaceAll("^(--|#|/\\*)|\\*/$", "").strip().lines())
+        .map(line -> line.replaceFirst("^\\s*(\\* ?)?", ""))
+        .toList();
+  }
+}

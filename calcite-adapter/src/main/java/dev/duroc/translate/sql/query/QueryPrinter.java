@@ -1,0 +1,113 @@
+package dev.duroc.translate.sql.query;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Prints one query, with a WITH that defines each table before the first that reads it. */
+final class QueryPrinter {
+  private final ScriptPrinter script;
+  private final Usage usage;
+  private final Names names;
+  private final Map<Table, String> tableNames = new HashMap<>();
+  private final Map<Column, String> columnNames = new HashMap<>();
+  private final List<String> definitions = new ArrayList<>();
+  private final Set<String> said = new HashSet<>();
+
+  QueryPrinter(ScriptPrinter script, Table result, Names taken) {
+    this.script = script;
+    this.usage = new Usage(result);
+    this.names = taken;
+  }
+
+  /**
+   * The query, without a semicolon.
+   *
+   * @param beforeSelect what stands between the WITH and the last SELECT
+   */
+  String print(Table result, String beforeSelect) {
+    String select = String.join("\n", clauses(result, Map.of(), 0));
+    String with =
+        definitions.isEmpty()
+            ? ""
+            : "WITH\n" + String.join(",\n" + script.gap(), definitions) + "\n" + script.gap();
+    return with + comments(result) + beforeSelect + select;
+  }
+
+  ScriptPrinter script() {
+    return script;
+  }
+
+  Usage usage() {
+    return usage;
+  }
+
+  /** The name of a table, which is defined now if it has not been. */
+  String nameOf(Table table) {
+    String known = tableNames.get(table);
+    if (known != null) {
+      return known;
+    }
+    String name = table.wish();
+    if (table.role() == Table.Role.NAMED) {
+      String body = String.join("\n  ", clauses(table, Map.of(), 2));
+      name = names.take(name);
+      definitions.add(comments(table) + script.lexicon().name(name) + " AS (\n  " + body + "\n)");
+    } else {
+      name = table.role() == Table.Role.STORED ? script.declared(table) : name;
+      nameColumns(table);
+    }
+    tableNames.put(table, name);
+    return name;
+  }
+
+  String nameOf(Column column) {
+    return requireNonNull(columnNames.get(column));
+  }
+
+  /** A table where it is read, on one line if it is short. */
+  String parenthesized(Table table, Map<Source, String> outer, int indent) {
+    List<String> clauses = clauses(table, outer, indent + 2);
+    String line = "(" + String.join(" ", clauses) + ")";
+    String lineBreak = "\n" + " ".repeat(indent + 2);
+    return indent + line.length() <= ExprPrinter.WIDTH * 3 / 4
+        ? line
+        : "(" + lineBreak + String.join(lineBreak, clauses) + "\n" + " ".repeat(indent) + ")";
+  }
+
+  private List<String> clauses(Table table, Map<Source, String> outer, int indent) {
+    List<String> clauses = new ArrayList<>();
+    for (int branch = 0; branch < table.branches().size(); branch++) {
+      SelectPrinter select = new SelectPrinter(this, table, branch, outer, indent);
+      nameColumns(table);
+      if (branch > 0) {
+        clauses.add("UNION ALL");
+      }
+      clauses.addAll(select.clauses());
+    }
+    return clauses;
+  }
+
+  private void nameColumns(Table table) {
+    Names taken = new Names();
+    for (Column column : usage.columnsOf(table)) {
+      columnNames.put(column, taken.take(columnNames.getOrDefault(column, column.wish())));
+    }
+  }
+
+  private String comments(Table table) {
+    List<String> lines = new ArrayList<>();
+    table
+        .branches()
+        .forEach(select -> select.quotes().stream().filter(said::add).forEach(lines::add));
+    table
+        .branches()
+        .forEach(select -> select.notes().stream().filter(said::add).forEach(lines::add));
+    return script.comments(lines);
+  }
+}

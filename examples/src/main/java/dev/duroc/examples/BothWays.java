@@ -1,0 +1,15 @@
+package dev.duroc.examples;
+
+import dev.duroc.api.Translator;
+
+/** Translates a query into Pig Latin with no data at hand, and that script into PostgreSQL's SQL. */
+public final class BothWays {
+  private BothWays() {}
+
+  public static void main(String[] arguments) {
+    Translator translator = Translator.withoutData().withoutComments();
+    String script = translator.toPigLatin("SELECT name FROM pigs WHERE kilos > 100");
+    System.out.print(script);
+    System.out.print(translator.toSql(script, "postgresql"));
+  }
+}

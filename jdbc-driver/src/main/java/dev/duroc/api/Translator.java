@@ -1,0 +1,67 @@
+package dev.duroc.api;
+
+import dev.duroc.builtin.form.Dialect;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.session.Host;
+import dev.duroc.session.Session;
+import dev.duroc.session.SessionOptions;
+import dev.duroc.session.TranslationOptions;
+import dev.duroc.session.TranslationOptions.Language;
+import dev.duroc.session.Trust;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates between SQL and Pig Latin, as {@code duroc translate} does. It reads nothing outside
+ * its data directory, and changes and runs nothing. It is immutable, so threads may share it.
+ *
+ * <pre>{@code
+ * String pig = Translator.over("examples/farm").toPigLatin("SELECT name FROM pigs");
+ * String sql = Translator.withoutData().toSql(pig, "postgresql");
+ * }</pre>
+ *
+ * <p>A mistake, or what the other language cannot say, throws a {@link DurocException}, whose
+ * message has the position.
+ */
+public final class Translator {
+  private final @Nullable String data;
+  private final boolean comments;
+
+  private Translator(@Nullable String data, boolean comments) {
+    this.data = data;
+    this.comments = comments;
+  }
+
+  /** A translator that looks at the tables in a directory, which is a path or a URI. */
+  public static Translator over(String data) {
+    return new Translator(data, true);
+  }
+
+  /** A translator that takes tables from the text's CREATE TABLE statements, or guesses them. */
+  public static Translator withoutData() {
+    return new Translator(null, true);
+  }
+
+  /** The same, giving the bare script. */
+  public Translator withoutComments() {
+    return new Translator(data, false);
+  }
+
+  /** A script for Apache Pig that does what some statements of SQL do. */
+  public String toPigLatin(String sql) {
+    return translate(new Source("sql", sql), Language.PIG, Dialect.DUROC);
+  }
+
+  /** The SQL for a script, in a dialect such as {@code duroc} or {@code postgresql}. */
+  public String toSql(String pigLatin, String dialect) {
+    return translate(new Source("script", pigLatin), Language.SQL, Dialect.named(dialect));
+  }
+
+  private String translate(Source source, Language to, Dialect dialect) {
+    Host host = Host.ofThisProcess(OutputStream.nullOutputStream());
+    try (Session session = Session.open(SessionOptions.of(host, data, Trust.READ_ONLY))) {
+      return session.translate(
+          source, new TranslationOptions(to, dialect, null, comments), warning -> {});
+    }
+  }
+}
