@@ -78,6 +78,34 @@ class ScriptsInSqlTest {
         .onClose(() -> close(duckDb));
   }
 
+  /**
+   * These scripts nest and combine bags more than the recorded ones. Duroc's own run is the oracle.
+   */
+  @TestFactory
+  Stream<DynamicTest> bagsGiveTheRowsThatTheScriptDoes(@TempDir Path scratch) throws Exception {
+    List<String> parts =
+        Splitter.on("\n\n").splitToList(Files.readString(CASES.resolve("bags-in-sql.txt")));
+    Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+    return parts.stream()
+        .skip(1)
+        .map(
+            body ->
+                dynamicTest(
+                    body,
+                    () -> {
+                      Path script = Files.createTempFile(scratch, "bags", ".pig");
+                      Files.writeString(script, parts.get(0) + "\n" + body);
+                      Outcome rows =
+                          Outcome.of(CASES.resolve("pig"), "-x", "local", script.toString());
+                      assertThat(rows.out()).as(rows.errors()).isNotEmpty();
+                      Files.writeString(
+                          script.resolveSibling(PathUtils.getBaseName(script) + ".out"),
+                          rows.out());
+                      check(script, "", duckDb, scratch);
+                    }))
+        .onClose(() -> close(duckDb));
+  }
+
   private static void check(Path script, String listed, Connection duckDb, Path scratch)
       throws Exception {
     Path directory = Files.createTempDirectory(scratch, "case");

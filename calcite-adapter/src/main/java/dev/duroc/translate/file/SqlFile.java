@@ -27,6 +27,7 @@ import dev.duroc.statement.StatementParser;
 import dev.duroc.translate.infer.Inference;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.PigTranslator;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,7 @@ public final class SqlFile {
   private final Map<String, String> assumed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Set<String> explained = new HashSet<>();
+  private final List<String> guessed = new ArrayList<>();
   private int sections;
   private int queries;
 
@@ -93,7 +95,7 @@ public final class SqlFile {
       try {
         file.add(written, store);
       } catch (DurocException e) {
-        throw e.orAt(written.text());
+        throw file.withGuesses(e.orAt(written.text()));
       }
     }
     if (file.sections == 0) {
@@ -101,6 +103,21 @@ public final class SqlFile {
           .toException();
     }
     return file.translator.finish(comments);
+  }
+
+  /** A mistake of types may come from a wrong guess, and not from the query. */
+  private DurocException withGuesses(DurocException failure) {
+    Diagnostic error = failure.diagnostic();
+    return guessed.isEmpty()
+            || !Set.of(ErrorCode.TYPE_MISMATCH, ErrorCode.UNKNOWN_FIELD, ErrorCode.AMBIGUOUS_FIELD)
+                .contains(error.code())
+        ? failure
+        : error
+            .note(
+                "the columns of "
+                    + String.join(", ", guessed)
+                    + " are guessed; a CREATE TABLE before the query settles them")
+            .toException();
   }
 
   private void guessTables() {
@@ -164,6 +181,7 @@ public final class SqlFile {
                         + path
                         + " has a header, and just the columns that the SQL uses,"
                         + " in this order. Their types are guesses. Change the LOAD to fit your file."));
+    guessed.add(name);
     Spelling.closest(name, there)
         .ifPresent(
             near ->

@@ -117,14 +117,18 @@ record Expressions(Queries queries, Scope scope) {
       }
       case LIKE, SIMILAR, RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE ->
           all(operands, Clue.TEXT, Clue.BOOLEAN);
-      case PLUS, MINUS -> sum(operands.get(0), operands.get(1));
+      case PLUS, MINUS -> sum(operands.get(0), operands.get(1), call.getKind() == SqlKind.MINUS);
       case MINUS_PREFIX -> of(operands.get(0)).add(Clue.NUMBER);
       case CAST, SAFE_CAST, ITEM -> {
         of(operands.get(0));
         yield of(operands.get(1));
       }
       case AS, DESCENDING, NULLS_FIRST, NULLS_LAST -> of(operands.get(0));
-      case OVER, FILTER, WITHIN_GROUP -> {
+      case FILTER -> {
+        condition(operands.get(1));
+        yield of(operands.get(0));
+      }
+      case OVER, WITHIN_GROUP -> {
         if (!(operands.get(1) instanceof SqlIdentifier)) {
           of(operands.get(1));
         }
@@ -137,6 +141,8 @@ record Expressions(Queries queries, Scope scope) {
   private Hint function(String name, List<SqlNode> operands) {
     if (name.matches(OF_ONE_TYPE)) {
       return alike(operands);
+    } else if (name.matches("BOOL_(AND|OR)|EVERY")) {
+      return all(operands, Clue.BOOLEAN, Clue.BOOLEAN);
     } else if (name.matches("%|MOD")) {
       return all(operands, Clue.WHOLE, Clue.NUMBER);
     } else if (name.matches(OF_NUMBERS)) {
@@ -167,13 +173,16 @@ record Expressions(Queries queries, Scope scope) {
             : name.equals("NOW") ? Hint.of(Clue.DATE) : Hint.of();
   }
 
-  private Hint sum(SqlNode left, SqlNode right) {
+  private Hint sum(SqlNode left, SqlNode right, boolean subtracts) {
     Hint first = of(left);
     Hint second = of(right);
     if (right.toString().contains("INTERVAL")) {
       return first.add(Clue.DATE);
+    } else if (subtracts && second.isDate()) {
+      first.add(Clue.DATE);
+      return Hint.of(Clue.NUMBER);
     } else if (first.isDate() || second.isDate()) {
-      return first.isDate() && second.isDate() ? Hint.of(Clue.NUMBER) : Hint.of(Clue.DATE);
+      return Hint.of(Clue.DATE);
     }
     first.add(Clue.NUMBER);
     second.add(Clue.NUMBER);

@@ -35,7 +35,7 @@ final class Hint {
   private static final ImmutableMap<Clue, Pattern> USUAL_NAMES =
       ImmutableMap.of(
           Clue.TIMESTAMP, Pattern.compile(".*(timestamp|datetime|_at)"),
-          Clue.DATE, Pattern.compile(".*date|date_.*|dob|birthday|born|hired"),
+          Clue.DATE, Pattern.compile(".*date|date_.*|.*ed_on|dob|birthday|born|hired"),
           Clue.BOOLEAN, Pattern.compile("(is|has)_.*"),
           Clue.WHOLE,
               Pattern.compile(
