@@ -7,27 +7,22 @@ import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Declaration;
-import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.diagnostic.Spelling;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Sql;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
-import dev.duroc.statement.Sketch;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.StatementParser;
-import dev.duroc.translate.infer.Inference;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.PigTranslator;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +32,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -53,7 +47,6 @@ public final class SqlFile {
   private final List<Written> statements;
   private final Overlay overlay;
   private final Sql sql;
-  private final Consumer<Diagnostic> warnings;
 
   /** The tables that this file declares, and that have no rows so far. */
   private final Set<String> unfilled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -62,13 +55,13 @@ public final class SqlFile {
   private final Map<String, String> assumed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Set<String> explained = new HashSet<>();
-  private final List<String> guessed = new ArrayList<>();
+
   private int sections;
   private int queries;
 
-  private SqlFile(List<Span> texts, Sql tables, Consumer<Diagnostic> warnings) {
+  private SqlFile(List<Span> texts, Sql tables) {
     this.statements = Written.of(texts);
-    this.warnings = warnings;
+
     Namespace real = tables.namespace();
     overlay = new Overlay(real.lasting());
     sql =
@@ -89,13 +82,14 @@ public final class SqlFile {
       @Nullable String store,
       boolean comments,
       Consumer<Diagnostic> warnings) {
-    SqlFile file = new SqlFile(texts, tables, warnings);
-    file.guessTables();
+    SqlFile file = new SqlFile(texts, tables);
+    Guesses guesses = new Guesses(file.sql, file.overlay, file.translator, warnings);
+    guesses.make(file.statements);
     for (Written written : file.statements) {
       try {
         file.add(written, store);
       } catch (DurocException e) {
-        throw file.withGuesses(e.orAt(written.text()));
+        throw guesses.explain(e.orAt(written.text()));
       }
     }
     if (file.sections == 0) {
@@ -103,92 +97,6 @@ public final class SqlFile {
           .toException();
     }
     return file.translator.finish(comments);
-  }
-
-  /** A mistake of types may come from a wrong guess, and not from the query. */
-  private DurocException withGuesses(DurocException failure) {
-    Diagnostic error = failure.diagnostic();
-    return guessed.isEmpty()
-            || !Set.of(ErrorCode.TYPE_MISMATCH, ErrorCode.UNKNOWN_FIELD, ErrorCode.AMBIGUOUS_FIELD)
-                .contains(error.code())
-        ? failure
-        : error
-            .note(
-                "the columns of "
-                    + String.join(", ", guessed)
-                    + " are guessed; a CREATE TABLE before the query settles them")
-            .toException();
-  }
-
-  private void guessTables() {
-    Sketch declared = new Sketch(SchemaFile.EMPTY);
-    Sql known = new Sql(sql.namespace().withTemporary(new Catalog(declared)), sql.cluster());
-    Inference inference =
-        new Inference(
-            name ->
-                Stream.of(known, sql)
-                    .filter(
-                        each ->
-                            each.namespace().tableNames().stream().anyMatch(name::equalsIgnoreCase))
-                    .findFirst()
-                    .map(each -> each.table(name, Span.NOWHERE).plan().getRowType()));
-    for (Written written : statements) {
-      SqlStatement statement = written.statement();
-      if (statement instanceof SqlStatement.CreateTable) {
-        declared.follow(statement, known);
-      } else if (statement instanceof SqlStatement.CreateTableAs create) {
-        inference.add(
-            create.query(),
-            create.heading().name().unquoted(),
-            Lists.transform(create.columns(), Token::unquoted));
-      } else if (statement instanceof SqlStatement.CreateView create
-          && create.view().script() == null) {
-        inference.add(
-            create.view().query(), create.view().name().unquoted(), create.view().columns());
-      } else if (statement instanceof SqlStatement.InsertQuery insert) {
-        inference.add(
-            insert.query(),
-            known.namespace().isTemporary(insert.table().unquoted())
-                ? null
-                : insert.table().unquoted(),
-            List.of());
-      } else {
-        StatementParser.queryOf(statement)
-            .ifPresent(query -> inference.add(query, null, List.of()));
-      }
-    }
-    List<String> there = sql.namespace().tableNames();
-    inference.guesses().forEach((name, columns) -> guess(name, columns, there));
-  }
-
-  private void guess(String name, Map<String, String> columns, List<String> there) {
-    if (!name.matches("[\\p{L}\\p{N}_ -]+")) {
-      return;
-    }
-    String body =
-        columns.entrySet().stream()
-            .map(column -> quoted(column.getKey()) + " " + column.getValue())
-            .collect(joining(", ", " (", ")"));
-    overlay
-        .declare(name, "CREATE TABLE " + quoted(name) + body)
-        .ifPresent(
-            path ->
-                translator.commentOnLoad(
-                    name,
-                    "Assumed, since there is no table "
-                        + name
-                        + " to look at: "
-                        + path
-                        + " has a header, and just the columns that the SQL uses,"
-                        + " in this order. Their types are guesses. Change the LOAD to fit your file."));
-    guessed.add(name);
-    Spelling.closest(name, there)
-        .ifPresent(
-            near ->
-                warnings.accept(
-                    Diagnostic.warning(
-                            "there is no table `" + name + "`, so its columns are guessed")
-                        .fix("did you mean `" + near + "`?")));
   }
 
   private void add(Written written, @Nullable String store) {
@@ -394,9 +302,5 @@ public final class SqlFile {
         .because("Pig only reads files and writes whole new ones")
         .fix("make a new table of the rows that you want, with `CREATE TABLE ... AS SELECT`")
         .toException();
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }
