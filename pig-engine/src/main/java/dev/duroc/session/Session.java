@@ -263,7 +263,13 @@ public final class Session implements AutoCloseable {
 
   /** The same, for a translation, which loads none of a user's code. */
   Planner newPlannerWithoutCode() {
-    return new Planner(workspace, settings, userCode, userCode.harmless(), database, scriptViews);
+    return new Planner(
+        workspace,
+        settings,
+        userCode,
+        new CodeForTranslation(userCode.harmless()),
+        database,
+        scriptViews);
   }
 
   Planner planner() {
