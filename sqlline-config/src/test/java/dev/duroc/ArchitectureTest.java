@@ -1,5 +1,8 @@
 package dev.duroc;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameContaining;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static dev.duroc.builtin.form.Dialect.DUROC;
@@ -37,6 +40,7 @@ class ArchitectureTest {
           "codegen",
           "stage",
           "engine",
+          "explain",
           "udf",
           "database",
           "session",
@@ -97,8 +101,9 @@ class ArchitectureTest {
         .and()
         .doNotHaveSimpleName("HadoopStore")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("org.apache.hadoop..")
+        // CleanerUtil unmaps a buffer, and loads nothing else of Hadoop's.
+        .dependOnClassesThat(
+            resideInAPackage("org.apache.hadoop..").and(not(nameContaining(".util.CleanerUtil"))))
         .check(DUROC);
   }
 

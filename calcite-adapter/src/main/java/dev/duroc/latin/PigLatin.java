@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
 
 /**
  * The Pig Latin half of a session: its aliases, and the meaning of each statement. It reads no file
@@ -61,6 +62,10 @@ public final class PigLatin {
   public Alias relation(Input input) {
     Relation bound = binder.relation(input);
     return new Alias(bound, lowering.plan(bound));
+  }
+
+  public RelNode plan(Relation relation) {
+    return lowering.plan(relation);
   }
 
   private final class Meanings implements Statement.Visitor<Action> {
@@ -127,11 +132,6 @@ public final class PigLatin {
           extensions.register(Registrations.read(command));
           yield new Action.None();
         }
-        case "illustrate" ->
-            throw Diagnostic.unsupported("ILLUSTRATE")
-                .at(command.span())
-                .fix("DUMP a LIMIT of each relation to see its rows")
-                .toException();
         default -> new Action.Command(command);
       };
     }

@@ -23,7 +23,7 @@ public sealed interface SqlStatement {
   /** What is wanted of a query. */
   enum Wish {
     ROWS,
-    EXPLAIN,
+    ILLUSTRATE,
     DESCRIBE,
     TRANSLATE
   }
@@ -50,6 +50,9 @@ public sealed interface SqlStatement {
 
   /** {@code [EXPLAIN | DESCRIBE | TRANSLATE] query} */
   record Ask(Wish wish, Span query) implements Question {}
+
+  /** EXPLAIN. With {@code analyze} the query runs, and its rows are dropped. */
+  record Explain(Span query, boolean analyze, PlanFormat format) implements Question {}
 
   /** {@code DESC table}, {@code SHOW COLUMNS FROM table} */
   record ShowColumns(Token table) implements Question {}

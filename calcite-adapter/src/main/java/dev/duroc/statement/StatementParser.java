@@ -82,6 +82,7 @@ public final class StatementParser {
       case "SHOW" -> show(tokens);
       case "DESCRIBE", "DESC" -> describe(tokens);
       case "EXPLAIN" -> explain(tokens);
+      case "ILLUSTRATE" -> new SqlStatement.Ask(Wish.ILLUSTRATE, tokens.upTo("a query"));
       case "TRANSLATE" -> new SqlStatement.Ask(Wish.TRANSLATE, tokens.upTo("a query"));
       default -> ignoringRest(tokens, new SqlStatement.Ask(Wish.ROWS, text));
     };
@@ -120,8 +121,25 @@ public final class StatementParser {
 
   /** The plan of a statement that writes the rows of a query is that query's. */
   private static SqlStatement explain(Tokens tokens) {
-    if (tokens.peek().is("ANALYZE")) {
-      throw Diagnostic.unsupported("EXPLAIN ANALYZE").toException();
+    boolean analyze = false;
+    PlanFormat format = PlanFormat.TEXT;
+    boolean listed = tokens.peek().is("(") && tokens.peek(1).is("ANALYZE", "FORMAT", "VERBOSE");
+    if (listed) {
+      tokens.next();
+    }
+    while (tokens.peek().is("ANALYZE", "FORMAT", "VERBOSE", "-")
+        || (listed && tokens.peek().is(","))) {
+      if (tokens.accept("ANALYZE") || tokens.accept("-", "ANALYZE")) {
+        analyze = true;
+      } else if (tokens.next().is("FORMAT", "-")) {
+        if (!tokens.peek().is("TEXT", "DOT", "JSON")) {
+          throw tokens.expected("TEXT, DOT or JSON");
+        }
+        format = PlanFormat.valueOf(tokens.next().text().toUpperCase(Locale.ROOT));
+      }
+    }
+    if (listed && !tokens.accept(")")) {
+      throw tokens.expected("ANALYZE, FORMAT or `)`");
     }
     tokens.accept("PLAN", "FOR");
     Span rest = tokens.upTo("a query");
@@ -135,7 +153,7 @@ public final class StatementParser {
                         Diagnostic.unsupported("EXPLAIN of a statement that has no query")
                             .at(rest)
                             .toException());
-    return new SqlStatement.Ask(Wish.EXPLAIN, query);
+    return new SqlStatement.Explain(query, analyze, format);
   }
 
   /** The query whose rows a statement shows, writes or names. */

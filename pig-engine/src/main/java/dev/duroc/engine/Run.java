@@ -1,14 +1,19 @@
 package dev.duroc.engine;
 
+import dev.duroc.algebra.GivenRows;
+import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.runtime.RunContext;
+import dev.duroc.stage.Commands;
 import dev.duroc.stage.Output;
 import dev.duroc.stage.Planner;
+import dev.duroc.stage.Trace;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 
@@ -21,12 +26,14 @@ public final class Run implements AutoCloseable {
   private final List<RelNode> plans;
   private final RunContext context;
   private final Planner planner;
+  private final Commands commands;
   private final Consumer<Diagnostic> warnings;
   private final Consumer<Run> onClose;
   private final Set<Output> openOutputs = ConcurrentHashMap.newKeySet();
 
   Run(List<RelNode> plans, RunContext context, RunOptions options, Consumer<Run> onClose) {
     this.context = context;
+    this.commands = options.commands();
     this.planner = new Planner(plans, context, options.commands());
     this.plans = planner.plans();
     this.warnings = options.warnings();
@@ -51,6 +58,27 @@ public final class Run implements AutoCloseable {
       output.writeTo(parts);
     }
     giveWarnings();
+  }
+
+  /** The stages of a plan. They run, and their rows are dropped, only if {@code measured}. */
+  public List<Trace.Leg> trace(int plan, boolean measured) {
+    List<Trace.Leg> legs = planner.trace(plans.get(plan), measured);
+    giveWarnings();
+    return legs;
+  }
+
+  /**
+   * Optimises one more plan, and gives a test of whether it has any row as its {@link GivenRows}
+   * then stand. Nothing else of this run may be running at the time.
+   */
+  public BooleanSupplier trial(RelNode plan) {
+    Planner own =
+        new Planner(
+            List.of(
+                Plans.project(plan, List.of(plan.getCluster().getRexBuilder().makeLiteral(true)))),
+            context,
+            commands);
+    return () -> own.hasRows(own.plans().get(0));
   }
 
   private void giveWarnings() {

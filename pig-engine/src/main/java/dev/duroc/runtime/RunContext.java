@@ -81,6 +81,11 @@ public final class RunContext implements ScanContext, AutoCloseable {
     exchange.store().close();
   }
 
+  /** Frees all exchanges, once no stage is running. */
+  public void releaseAll() {
+    exchanges.values().forEach(this::release);
+  }
+
   @Override
   public Inputs inputs() {
     return inputs;
@@ -133,7 +138,7 @@ public final class RunContext implements ScanContext, AutoCloseable {
 
   @Override
   public void close() {
-    exchanges.values().forEach(this::release);
+    releaseAll();
     spillFile.close();
     if (plugins != null) {
       plugins.close();

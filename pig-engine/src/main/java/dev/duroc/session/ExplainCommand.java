@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.explain.Step;
+import dev.duroc.latin.Alias;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.statement.PlanFormat;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import java.io.InputStream;
@@ -15,19 +19,24 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
-import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** Grunt's EXPLAIN: of an alias, of the STOREs that are waiting, or of a whole script. */
+/**
+ * Grunt's EXPLAIN and ILLUSTRATE: of an alias, of the STOREs that are waiting, or of a whole
+ * script.
+ */
 final class ExplainCommand {
-  private static final String USAGE =
-      "EXPLAIN [-script FILE] [-out PATH] [-brief] [-dot|-xml] [-param NAME=VALUE] [-param_file FILE] [NAME]";
+  private static final String PARAMETERS = " [-param NAME=VALUE] [-param_file FILE] [NAME]";
+  private static final String EXPLAIN =
+      "EXPLAIN [ANALYZE] [-dot|-json|-xml] [-script FILE] [-out PATH] [-brief]" + PARAMETERS;
+  private static final String ILLUSTRATE = "ILLUSTRATE [-script FILE]" + PARAMETERS;
 
   private final Statement.Command command;
   private final Session session;
   private final List<String> parameterFlags = new ArrayList<>();
-  private Function<RelNode, Text> layout = Descriptions::explain;
+  private final boolean illustrates;
+  private PlanFormat format = PlanFormat.TEXT;
+  private boolean analyzes;
   private @Nullable String script;
   private @Nullable String out;
   private @Nullable Name alias;
@@ -35,28 +44,39 @@ final class ExplainCommand {
   ExplainCommand(Statement.Command command, Session session) {
     this.command = command;
     this.session = session;
+    illustrates = command.name().text().equals("illustrate");
     for (int i = 0; i < command.arguments().size(); i++) {
       String word = wordAt(i);
-      switch (word.toLowerCase(Locale.ROOT)) {
+      boolean keyword = i + 1 < command.arguments().size() && word.equalsIgnoreCase("analyze");
+      switch (keyword ? "-analyze" : word.toLowerCase(Locale.ROOT)) {
         case "-brief" -> {}
-        case "-dot" -> layout = Descriptions::explainAsDot;
-        case "-xml" -> layout = Descriptions::explainAsXml;
+        case "-analyze" -> analyzes = true;
+        case "-dot" -> format = PlanFormat.DOT;
+        case "-json" -> format = PlanFormat.JSON;
+        case "-xml" -> format = PlanFormat.XML;
         case "-script" -> script = wordAt(++i);
         case "-out" -> out = wordAt(++i);
         case "-param", "-param_file" -> parameterFlags.addAll(List.of(word, wordAt(++i)));
         default -> {
           if (word.startsWith("-") || alias != null) {
-            throw FileErrors.usage(USAGE);
+            throw usage();
           }
           alias = new Name(command.arguments().get(i).span(), word);
         }
       }
     }
+    if (illustrates && (analyzes || format != PlanFormat.TEXT || out != null)) {
+      throw usage();
+    }
+  }
+
+  private DurocException usage() {
+    return FileErrors.usage(illustrates ? ILLUSTRATE : EXPLAIN);
   }
 
   private String wordAt(int index) {
     if (index >= command.arguments().size()) {
-      throw FileErrors.usage(USAGE);
+      throw usage();
     }
     return command.arguments().get(index).value();
   }
@@ -64,13 +84,40 @@ final class ExplainCommand {
   /** Fails if the alias is unknown, and does no more. */
   void check(Planner planner) {
     if (script == null && alias != null) {
-      planner.planOf(alias);
+      planner.stepsOf(alias);
     }
   }
 
-  Optional<Result> run(Script.Frame frame, List<RelNode> waiting) {
+  Optional<Result> run(Script.Frame frame, StoreBatch stores, Runner runner) {
+    List<List<Step>> subjects = subjects(frame, stores.waitingRelations());
+    if (illustrates || analyzes) {
+      // These read files, which a STORE that is waiting may be about to write.
+      stores.flush();
+    }
+    Insights insights = new Insights(runner, List.of());
+    if (illustrates) {
+      return Optional.of(insights.illustrate(subjects.stream().flatMap(List::stream).toList()));
+    }
+    List<InputStream> plans =
+        subjects.stream()
+            .map(steps -> insights.explain(steps, format, analyzes).content())
+            .toList();
+    InputStream text = new SequenceInputStream(Collections.enumeration(plans));
+    if (out == null) {
+      return Optional.of(new Text("plan", text));
+    }
+    Workspace workspace = session.workspace();
+    FilePath target = workspace.storage().resolve(workspace.localDirectory(), out);
+    boolean folder = workspace.storage().find(target).filter(Entry::isDirectory).isPresent();
+    new FileActions(workspace, session.closing())
+        .save(text, folder ? target.child("plan.txt") : target);
+    return Optional.empty();
+  }
+
+  /** The steps that lead to each relation that is asked about. */
+  private List<List<Step>> subjects(Script.Frame frame, List<Alias> waiting) {
     Planner planner = frame.planner();
-    List<RelNode> plans = waiting;
+    List<Alias> stored = waiting;
     if (script != null) {
       planner = session.newPlanner();
       List<String> words =
@@ -84,26 +131,11 @@ final class ExplainCommand {
           throw finding.toException();
         }
       }
-      plans = rehearsal.storedPlans();
+      stored = rehearsal.storedRelations();
     }
-    if (alias != null || plans.isEmpty()) {
-      plans =
-          List.of(
-              planner.planOf(requireNonNullElse(alias, new Name(command.span(), Name.PREVIOUS))));
-    }
-    Runner runner = new Runner(session, session.closing(), warning -> {});
-    InputStream text =
-        new SequenceInputStream(
-            Collections.enumeration(
-                plans.stream().map(runner::optimized).map(layout).map(Text::content).toList()));
-    if (out == null) {
-      return Optional.of(new Text("plan", text));
-    }
-    Workspace workspace = session.workspace();
-    FilePath target = workspace.storage().resolve(workspace.localDirectory(), out);
-    boolean folder = workspace.storage().find(target).filter(Entry::isDirectory).isPresent();
-    new FileActions(workspace, session.closing())
-        .save(text, folder ? target.child("plan.txt") : target);
-    return Optional.empty();
+    return alias != null || stored.isEmpty()
+        ? List.of(
+            planner.stepsOf(requireNonNullElse(alias, new Name(command.span(), Name.PREVIOUS))))
+        : stored.stream().map(planner::stepsOf).toList();
   }
 }

@@ -7,6 +7,9 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.explain.PigSteps;
+import dev.duroc.explain.SqlSteps;
+import dev.duroc.explain.Step;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
 import dev.duroc.latin.PigLatin;
@@ -144,9 +147,15 @@ final class Planner implements Namespace.Aliases {
         && sql().namespace().tableNames().stream().anyMatch(name.text()::equalsIgnoreCase);
   }
 
-  /** All the rows of an alias or a table. */
-  RelNode planOf(Name name) {
-    return isTable(name) ? sql().table(name.text(), name.span()).plan() : pig.relation(name).plan();
+  /** The steps that lead to an alias or a table. */
+  List<Step> stepsOf(Name name) {
+    return isTable(name)
+        ? SqlSteps.of(sql().table(name.text(), name.span()))
+        : stepsOf(pig.relation(name));
+  }
+
+  List<Step> stepsOf(Alias relation) {
+    return PigSteps.of(relation.bound(), pig::plan);
   }
 
   List<Column> columnsOf(String table) {

@@ -3,6 +3,7 @@ package dev.duroc.session;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.explain.SqlSteps;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Query;
 import dev.duroc.sqltext.Token;
@@ -29,6 +30,10 @@ record Questions(Session session, Planner planner, Runner runner, Arguments argu
     } else if (question instanceof SqlStatement.ShowKeys show) {
       return keys(show.table());
     }
+    if (question instanceof SqlStatement.Explain explain) {
+      Query query = planner.sql().prepare(explain.query());
+      return insights(query).explain(SqlSteps.of(query), explain.format(), explain.analyze());
+    }
     SqlStatement.Ask ask = (SqlStatement.Ask) question;
     if (ask.wish() == SqlStatement.Wish.TRANSLATE) {
       return Text.of(
@@ -41,10 +46,14 @@ record Questions(Session session, Planner planner, Runner runner, Arguments argu
     Query query = planner.sql().prepare(ask.query());
     ResultPlan rows = ResultPlan.of(query);
     return switch (ask.wish()) {
-      case EXPLAIN -> Descriptions.explain(runner.optimized(query.plan()));
+      case ILLUSTRATE -> insights(query).illustrate(SqlSteps.of(query));
       case DESCRIBE -> describe(query);
       default -> runner.stream(rows, arguments.readAs(rows.shape().arguments()));
     };
+  }
+
+  private Insights insights(Query query) {
+    return new Insights(runner, arguments.readAs(ResultPlan.of(query).shape().arguments()));
   }
 
   private Table describe(Query query) {

@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.Action;
+import dev.duroc.latin.Alias;
 import dev.duroc.latin.Salvage;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.calcite.rel.RelNode;
 
 /**
  * Goes through scripts as a run would, but reads no data and runs no command. It goes on after a
@@ -52,8 +52,8 @@ final class Rehearsal implements ScriptReader.Observer {
     return List.copyOf(findings.values());
   }
 
-  List<RelNode> storedPlans() {
-    return stores.stream().map(store -> store.relation().plan()).toList();
+  List<Alias> storedRelations() {
+    return stores.stream().map(Action.Store::relation).toList();
   }
 
   @Override
@@ -224,7 +224,7 @@ final class Rehearsal implements ScriptReader.Observer {
 
   private void command(Statement.Command command, Parameters parameters) {
     String name = command.name().text();
-    if (name.equals("explain")) {
+    if (name.equals("explain") || name.equals("illustrate")) {
       new ExplainCommand(command, session).check(planner);
     } else if (name.equals("kill")) {
       throw SessionCommand.noJobs();

@@ -63,8 +63,7 @@ final class Runner {
     withRun(plans, List.of(), reader);
   }
 
-  private void withRun(
-      List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
+  void withRun(List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
     try (Run run = start(plans, arguments)) {
       Runnable unwatch = cancellation.watch(run::cancel);
       try {
@@ -72,13 +71,6 @@ final class Runner {
       } finally {
         unwatch.run();
       }
-    }
-  }
-
-  /** A plan as the engine would run it. This asks for the sizes of files, and reads none. */
-  RelNode optimized(RelNode plan) {
-    try (Run run = start(List.of(plan), List.of())) {
-      return run.optimized(0);
     }
   }
 

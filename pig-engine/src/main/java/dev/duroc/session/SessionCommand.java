@@ -16,7 +16,7 @@ final class SessionCommand {
                   DUMP visits;   STORE visits INTO 'out';
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
                   CREATE TABLE ...   INSERT ...   SHOW TABLES   top = SELECT ...;
-      Looking     DESCRIBE NAME   EXPLAIN NAME   TRANSLATE NAME|QUERY   aliases   history
+      Looking     DESCRIBE NAME   EXPLAIN NAME   ILLUSTRATE NAME   TRANSLATE NAME|QUERY   aliases   history
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
       The shell   quit   !tables   !outputformat csv   !help
@@ -29,8 +29,11 @@ final class SessionCommand {
   private final Session session;
   private final Script script;
   private final StoreBatch stores;
+  private final Runner runner;
 
-  SessionCommand(Statement.Command command, Session session, Script script, StoreBatch stores) {
+  SessionCommand(
+      Statement.Command command, Session session, Script script, StoreBatch stores, Runner runner) {
+    this.runner = runner;
     this.command = command;
     this.words = command.arguments().stream().map(word -> word.value()).toList();
     this.session = session;
@@ -42,8 +45,8 @@ final class SessionCommand {
     return switch (command.name().text()) {
       case "help" -> Optional.of(Text.of("help", HELP.lines().toList()));
       case "aliases" -> Optional.of(Text.of("aliases", List.of("aliases: " + planner().names())));
-      case "explain" ->
-          new ExplainCommand(command, session).run(script.frame(), stores.waitingPlans());
+      case "explain", "illustrate" ->
+          new ExplainCommand(command, session).run(script.frame(), stores, runner);
       case "history" -> Optional.of(Text.of("statement", history()));
       case "clear" -> Optional.of(Text.of("screen", List.of(CLEAR_SCREEN)));
       case "kill" -> throw noJobs();

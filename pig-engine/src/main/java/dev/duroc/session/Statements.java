@@ -51,7 +51,7 @@ final class Statements {
     } else if (action instanceof Action.Describe describe) {
       return Optional.of(Text.of("schema", List.of(describe.text())));
     } else if (action instanceof Action.Command command) {
-      return new SessionCommand(command.command(), session, script, stores).run();
+      return new SessionCommand(command.command(), session, script, stores, runner).run();
     } else if (action instanceof Action.Store store) {
       stores.add(store);
     } else if (action instanceof Action.Insert insert) {

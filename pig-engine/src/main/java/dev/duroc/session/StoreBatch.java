@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.engine.Rows;
 import dev.duroc.engine.Run;
 import dev.duroc.latin.Action;
+import dev.duroc.latin.Alias;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.StagedOutput;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,8 +79,8 @@ final class StoreBatch {
     }
   }
 
-  List<RelNode> waitingPlans() {
-    return pending.stream().map(store -> store.relation().plan()).toList();
+  List<Alias> waitingRelations() {
+    return pending.stream().map(PendingStore::relation).toList();
   }
 
   int finished() {

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.algebra.Representation;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,15 @@ public final class Table implements Result {
     SCHEMALESS_DUMP
   }
 
+  /** Some of what a table says, in columns of its own. */
+  public record Part(String caption, Table rows) {}
+
   private final Origin origin;
   private final List<Column> columns;
   private final Iterator<@Nullable Object[]> rows;
   private final Cancellation cancellation;
   private final Runnable release;
+  private List<Part> parts = List.of();
 
   Table(
       Origin origin,
@@ -36,6 +41,16 @@ public final class Table implements Result {
   /** Rows that are known already. */
   static Table of(List<Column> columns, List<@Nullable Object[]> rows) {
     return new Table(Origin.QUERY, columns, rows.iterator(), new Cancellation(), () -> {});
+  }
+
+  Table inParts(List<Part> forPeople) {
+    parts = List.copyOf(forPeople);
+    return this;
+  }
+
+  /** What to show a person in place of the rows, as for ILLUSTRATE. Most tables have none. */
+  public List<Part> parts() {
+    return parts;
   }
 
   public Origin origin() {

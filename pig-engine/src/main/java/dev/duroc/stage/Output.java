@@ -38,6 +38,13 @@ public final class Output implements AutoCloseable {
     return job.nextChunk();
   }
 
+  /** Runs the stage to its end, for no reader. */
+  void discard() {
+    while (nextChunk() != null) {
+      run.checkCancelled();
+    }
+  }
+
   /**
    * Copies all the text of a stage from {@link Planner#text}, whose chunks start with their part.
    */

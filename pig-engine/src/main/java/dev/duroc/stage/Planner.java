@@ -3,6 +3,7 @@ package dev.duroc.stage;
 import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Flatten;
+import dev.duroc.algebra.GivenRows;
 import dev.duroc.algebra.GroupOrder;
 import dev.duroc.algebra.Pipe;
 import dev.duroc.algebra.Recursion;
@@ -24,6 +25,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Runs all but the last stage of optimised plans, and starts that stage for its caller to read. */
 public final class Planner {
@@ -35,14 +37,27 @@ public final class Planner {
   private final List<RelNode> plans;
   private final SharedPlans sharedPlans;
   private final Recursions recursions = new Recursions();
+  private final @Nullable Trace trace;
 
   /** Optimises plans, as their front ends wrote them, to work out what they share only once. */
   public Planner(List<RelNode> written, RunContext run, Commands commands) {
     this.commands = commands;
-    this.stages = new Stages(run);
+    this.trace = null;
+    this.stages = new Stages(run, Runnable::run);
     this.scans = new Scans(run);
     this.estimates = new Estimates(this::bytesIfKnown);
     this.plans = Optimizer.optimize(written, estimates);
+    this.sharedPlans = new SharedPlans(plans);
+  }
+
+  /** Starts on the plans of another planner from the beginning. */
+  private Planner(Planner other, @Nullable Trace trace) {
+    this.commands = other.commands;
+    this.trace = trace;
+    this.stages = new Stages(other.stages.run(), trace == null ? Runnable::run : trace::stage);
+    this.scans = other.scans;
+    this.estimates = other.estimates;
+    this.plans = other.plans;
     this.sharedPlans = new SharedPlans(plans);
   }
 
@@ -70,6 +85,29 @@ public final class Planner {
     return new Output(plan(plan, Demand.EVERYTHING), Outputs.text(plan, layout), stages.run());
   }
 
+  /** Whether a plan has any row, which is worked out anew each time. */
+  public boolean hasRows(RelNode plan) {
+    Planner afresh = new Planner(this, null);
+    try (Output output = afresh.rows(plan)) {
+      return output.nextChunk() != null;
+    } finally {
+      stages.run().releaseAll();
+    }
+  }
+
+  /** The stages of a plan. They run only if they are to be {@code measured}. */
+  public List<Trace.Leg> trace(RelNode plan, boolean measured) {
+    Trace notes = new Trace(stages.run(), measured);
+    Flow rows = new Planner(this, notes).plan(plan, Demand.EVERYTHING);
+    notes.stage(
+        () -> {
+          try (Output output = new Output(rows, Outputs.packed(plan), stages.run())) {
+            output.discard();
+          }
+        });
+    return notes.legs();
+  }
+
   Stages stages() {
     return stages;
   }
@@ -84,10 +122,21 @@ public final class Planner {
   }
 
   Flow plan(RelNode node, Demand demand) {
-    if (node instanceof FileScan scan) {
+    return trace == null
+        ? flowOf(node, demand)
+        : trace.through(node, demand, () -> flowOf(node, demand));
+  }
+
+  private Flow flowOf(RelNode node, Demand demand) {
+    if (trace != null && !trace.measures() && (node instanceof FileScan || node instanceof Pipe)) {
+      node.getInputs().forEach(input -> plan(input, Demand.EVERYTHING));
+      return Flow.EMPTY;
+    } else if (node instanceof FileScan scan) {
       return scans.plan(scan, demand);
     } else if (node instanceof Values values) {
       return Constants.plan(values);
+    } else if (node instanceof GivenRows given) {
+      return Constants.plan(given, demand);
     } else if (node instanceof SharedPlan shared) {
       return sharedPlans.read(shared, this);
     } else if (node instanceof Project project) {

@@ -36,7 +36,7 @@ final class Recursions {
       int before = all.pages(0, 1).size();
       stages.append(
           planner.input(recursion, round == 0 ? 0 : 1, demand), packing, Stage.ALL_ROWS, all);
-      if (all.pages(0, 1).size() == before) {
+      if (round > 0 && all.pages(0, 1).size() == before) {
         break;
       }
       running.put(recursion.query(), new Rounds(all, before));

@@ -14,6 +14,7 @@ import dev.duroc.runtime.hash.Shuffler;
 import dev.duroc.runtime.sort.SortedExchange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
@@ -26,7 +27,11 @@ final class Stages {
 
   private final RunContext run;
 
-  Stages(RunContext run) {
+  private final Consumer<Runnable> runner;
+
+  /** Each stage is handed to {@code runner}, which may time it, or not run it at all. */
+  Stages(RunContext run, Consumer<Runnable> runner) {
+    this.runner = runner;
     this.run = run;
   }
 
@@ -58,9 +63,14 @@ final class Stages {
   }
 
   private void run(Flow flow, RowConsumer sink, long rowsWanted) {
-    try (Job job = Job.start(flow.into(sink, rowsWanted), run)) {
-      job.await();
-      run.endStage();
+    try {
+      runner.accept(
+          () -> {
+            try (Job job = Job.start(flow.into(sink, rowsWanted), run)) {
+              job.await();
+              run.endStage();
+            }
+          });
     } finally {
       flow.inputs().forEach(run::release);
     }

@@ -36,6 +36,18 @@ final class BoxLayout {
   }
 
   static void write(Table table, boolean header, Writer out) throws IOException {
+    if (table.parts().isEmpty()) {
+      writeBox(table, header, out);
+    }
+    for (Table.Part part : table.parts()) {
+      for (String line : part.caption().lines().toList()) {
+        out.write(withoutControls(line.replace('\t', ' ')) + "\n");
+      }
+      writeBox(part.rows(), header, out);
+    }
+  }
+
+  private static void writeBox(Table table, boolean header, Writer out) throws IOException {
     List<List<String>> first = new ArrayList<>();
     if (header) {
       first.add(shown(Cells.names(table)));

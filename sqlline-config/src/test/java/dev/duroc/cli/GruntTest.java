@@ -67,7 +67,7 @@ class GruntTest {
           x = LOAD '$absent'                   | 5 | `absent` has no value
           SET pig.datetime.default.tz Lisbon/  | 6 | no time zone named
           run absent.pig                       | 6 | no file or folder named `absent.pig`
-          ILLUSTRATE x                         | 6 | ILLUSTRATE is not yet supported
+          ILLUSTRATE x                         | 6 | no relation named `x`
           """)
   void failsAndLosesNothing(String script, int status, String message) {
     Outcome outcome = Outcome.of(directory, "-e", script);

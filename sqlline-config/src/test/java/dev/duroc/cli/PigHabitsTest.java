@@ -81,10 +81,9 @@ class PigHabitsTest extends ScriptFolder {
   @Test
   void explainsAScriptWithoutRunningIt() throws IOException {
     write("b.pig", "rm emp.csv\na = LOAD '$in'; STORE a INTO 'out';");
-    assertThat(run("EXPLAIN -script b.pig -param in=elsewhere").out())
-        .startsWith("FileScan(files=[elsewhere]");
+    assertThat(run("EXPLAIN -script b.pig -param in=elsewhere").out()).contains("read elsewhere");
     assertThat(run("EXPLAIN -dot -out plan.dot e; EXPLAIN -xml -brief e").out())
-        .startsWith("<RelNode");
+        .startsWith("<plan>");
     assertThat(folder.resolve("plan.dot")).content().startsWith("digraph");
     assertThat(folder.toFile().list()).contains("emp.csv").doesNotContain("out");
   }

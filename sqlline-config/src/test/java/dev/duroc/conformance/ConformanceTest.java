@@ -12,12 +12,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,39 +25,20 @@ class ConformanceTest {
   @TestFactory
   Stream<DynamicTest> everyCaseGivesItsRecordedResult(@TempDir Path scratch) throws IOException {
     Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
-    Set<String> unsupported = unsupported();
     List<Case> cases = cases().stream().filter(c -> wanted.matcher(c.name()).find()).toList();
     assertThat(cases).isNotEmpty();
-    return cases.stream()
-        .map(c -> dynamicTest(c.name(), () -> check(c, unsupported.contains(c.name()), scratch)));
+    return cases.stream().map(c -> dynamicTest(c.name(), () -> check(c, scratch)));
   }
 
-  @Test
-  void everyUnsupportedCaseExists() throws IOException {
-    assertThat(unsupported()).isSubsetOf(cases().stream().map(Case::name).toList());
-  }
-
-  private static void check(Case c, boolean unsupported, Path scratch) throws IOException {
+  private static void check(Case c, Path scratch) throws IOException {
     Path directory = Files.createTempDirectory(scratch, "case");
     Outcome outcome =
         assertTimeoutPreemptively(Duration.ofMinutes(2), () -> c.run(directory), c.name());
     Optional<String> problem = c.problem(outcome);
     if (outcome.errors().contains("internal error")) {
       problem = Optional.of(outcome.errors());
-    } else if (unsupported) {
-      boolean refused = outcome.status() != 0 && outcome.errors().contains("not yet supported");
-      problem =
-          refused
-              ? Optional.empty()
-              : Optional.of(problem.orElse("passes, so take it out of unsupported.txt"));
     }
     problem.ifPresent(text -> fail(c.name() + ": " + text.strip().replaceAll("\\s*\n\\s*", " ⏎ ")));
-  }
-
-  private static Set<String> unsupported() throws IOException {
-    return Files.readAllLines(CASES.resolve("unsupported.txt")).stream()
-        .filter(line -> !line.isBlank() && !line.startsWith("#"))
-        .collect(Collectors.toSet());
   }
 
   private static List<Case> cases() throws IOException {

@@ -36,6 +36,11 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> plansAreExplainedAndIllustrated() throws IOException {
+    return checkOrRewrite("explain.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> filesAreTables() throws IOException {
     return checkOrRewrite("tables.txt");
   }

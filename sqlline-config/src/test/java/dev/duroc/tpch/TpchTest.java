@@ -38,8 +38,8 @@ class TpchTest {
   void noTablesAreCrossed(int number) throws IOException {
     Outcome outcome = Outcome.of(data, "run", "-e", "EXPLAIN " + Tpch.query(number));
 
-    assertThat(outcome.out())
-        .contains("FileScan")
-        .doesNotContain("condition=[true], joinType=[inner]");
+    assertThat(outcome.out().substring(outcome.out().indexOf("Stage 1")))
+        .contains("read ")
+        .doesNotContain("cross join");
   }
 }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.builtin.Checks;
-import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -125,10 +124,10 @@ public final class Binder {
           schema);
     }
     Relation outer = environment.relation(new Name(name.span(), name.text().substring(0, colons)));
-    Map<String, PigType> nested =
+    Map<String, Term> nested =
         outer.node() instanceof Node.Generate foreach ? foreach.nested() : Map.of();
     String inner = name.text().substring(colons + 2);
-    PigType bag = nested.get(inner);
+    Term bag = nested.get(inner);
     if (bag == null) {
       throw Diagnostic.error(
               ErrorCode.UNKNOWN_RELATION,
@@ -138,6 +137,6 @@ public final class Binder {
               Spelling.suggest(inner, nested.keySet(), "name a bag that its FOREACH block defines"))
           .toException();
     }
-    return Relation.describe(name.text(), bag.fields());
+    return Relation.describe(name.text(), bag.type().fields());
   }
 }

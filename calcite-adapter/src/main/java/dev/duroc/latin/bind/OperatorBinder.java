@@ -113,12 +113,12 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     Relation input = input(foreach.input());
     Scope scope = NestedBinder.bind(Scope.of(environment, input, alias), foreach.steps());
     Generator generator = GenerateBinder.bind(scope, foreach.items());
-    ImmutableMap<String, PigType> nested =
+    ImmutableMap<String, Term> nested =
         scope.locals().entrySet().stream()
             .filter(local -> local.getValue().value().kind() == Kind.BAG)
             .collect(
                 ImmutableMap.toImmutableMap(
-                    Map.Entry::getKey, local -> local.getValue().value().type()));
+                    Map.Entry::getKey, local -> local.getValue().value().term()));
     return new Relation(
         alias,
         foreach.span(),

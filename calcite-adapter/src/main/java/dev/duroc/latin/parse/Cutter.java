@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,13 @@ final class Cutter {
           "COMMIT",
           "ROLLBACK");
   private static final Set<String> EXPLAINED_SQL =
-      Set.of("PLAN", "ANALYZE", "TABLE", "INSERT", "CREATE", "FORMATTED", "EXTENDED");
+      Set.of("PLAN", "TABLE", "INSERT", "CREATE", "FORMATTED", "EXTENDED");
+
+  /** The options of EXPLAIN that may stand before a query. */
+  private static final Pattern EXPLAIN_OPTIONS =
+      Pattern.compile(
+          "((-?ANALYZE|VERBOSE|-dot|-json)\\s+|\\(\\s*(ANALYZE|VERBOSE|FORMAT)\\b[^)]*\\)\\s*){0,4}",
+          Pattern.CASE_INSENSITIVE);
 
   /** The rarer starts of SQL, whose first words could also start Pig Latin or Grunt's SET. */
   private static final Pattern OTHER_SQL =
@@ -185,11 +192,13 @@ final class Cutter {
     return QUERY_WORDS.contains(wordAt(word)) && isFollowed(word);
   }
 
-  /** EXPLAIN and DESCRIBE are Grunt's unless what follows can only be SQL. */
-  private boolean isAboutSql(String first, int second) {
-    if (!first.equals("EXPLAIN") && !first.equals("DESCRIBE")) {
+  /** EXPLAIN, DESCRIBE and ILLUSTRATE are Grunt's unless what follows can only be SQL. */
+  private boolean isAboutSql(String first, int rest) {
+    if (!Set.of("EXPLAIN", "DESCRIBE", "ILLUSTRATE").contains(first)) {
       return false;
     }
+    Matcher options = EXPLAIN_OPTIONS.matcher(text).region(rest, text.length());
+    int second = options.lookingAt() ? options.end() : rest;
     String word = wordAt(second);
     boolean lineGoesOn = !endsCommand(nextWord(second + word.length(), false));
     return word.equals("SELECT")

@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableMap;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Pipe;
-import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -47,8 +46,8 @@ public sealed interface Node {
     }
   }
 
-  /** FOREACH. It keeps the types of the bags that its block names, for DESCRIBE. */
-  record Generate(Relation input, Generator generator, ImmutableMap<String, PigType> nested)
+  /** FOREACH. It keeps the bags that its block names, for DESCRIBE and ILLUSTRATE. */
+  record Generate(Relation input, Generator generator, ImmutableMap<String, Term> nested)
       implements Node {
     @Override
     public <R> R accept(Visitor<R> visitor) {
