@@ -73,6 +73,7 @@ final class GuardFilteredArgumentsRule extends DurocRule {
   }
 
   private static boolean isGuardedBy(RexNode filter, RexCall value) {
-    return value.isA(SqlKind.CASE) && value.getOperands().get(0).equals(filter);
+    return filter.isAlwaysTrue()
+        || (value.isA(SqlKind.CASE) && value.getOperands().get(0).equals(filter));
   }
 }
