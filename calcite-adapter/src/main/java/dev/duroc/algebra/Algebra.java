@@ -1,13 +1,20 @@
 package dev.duroc.algebra;
 
+import com.google.common.collect.ImmutableSet;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 
@@ -23,9 +30,18 @@ public final class Algebra {
               .withBloat(-1)
               .withSimplify(false)
               .withPruneInputOfAggregate(false)
-              .withAggregateUnique(true));
+              .withAggregateUnique(true),
+          (RelFactories.FilterFactory) Algebra::filter);
 
   private Algebra() {}
+
+  /** Calcite's rules may move a condition that its filters then refuse: a cast for nullability. */
+  private static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
+    return LogicalFilter.create(
+        input,
+        RexUtil.removeNullabilityCast(input.getCluster().getTypeFactory(), condition),
+        ImmutableSet.copyOf(variables));
+  }
 
   /** A cluster for the plans of one session. It is not safe to use from two threads at once. */
   public static RelOptCluster newCluster() {
