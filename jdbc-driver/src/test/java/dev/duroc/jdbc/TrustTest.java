@@ -65,6 +65,9 @@ class TrustTest {
   void cannotRead(String path) throws SQLException {
     assertForbidden("a = LOAD '" + path + "'; DUMP a");
     assertForbidden("SELECT * FROM '" + path + "'");
+    assertForbidden("a = LOAD '" + path + "'; ILLUSTRATE a");
+    assertForbidden("a = LOAD '" + path + "'; EXPLAIN ANALYZE a");
+    assertForbidden("EXPLAIN ANALYZE SELECT * FROM '" + path + "'");
   }
 
   @ParameterizedTest
@@ -106,6 +109,9 @@ class TrustTest {
         "fs -text linked.csv",
         "sh touch OUTSIDE/new",
         "a = LOAD 'open.csv'; b = STREAM a THROUGH `touch OUTSIDE/new`; DUMP b;",
+        "a = LOAD 'open.csv'; b = STREAM a THROUGH `touch OUTSIDE/new`; ILLUSTRATE b;",
+        "a = LOAD 'open.csv'; b = STREAM a THROUGH `touch OUTSIDE/new`; EXPLAIN ANALYZE b;",
+        "ILLUSTRATE -script door/script.pig",
         "%declare x `touch OUTSIDE/new`",
         "SET fs.defaultFS 'file:///'"
       })

@@ -79,11 +79,12 @@ final class Clients {
     turns.take(checkCancelled);
   }
 
-  /** Frees what clients have left unused, or left behind. */
+  /** Frees what clients have left unused, left behind or kept too long. */
   void sweep() {
     for (Client client : byId.values()) {
       try {
         client.meta().dropResultsUnreadFor(limits.unreadTime(turns.hasQueue()));
+        client.meta().stopStatementsOlderThan(limits.queryTime(), this::tooSlow);
         client.restIfIdleFor(limits.idleTime());
       } catch (RuntimeException e) {
         log.fault(e);
@@ -124,6 +125,13 @@ final class Clients {
     if (stopping) {
       throw Failures.unchecked(STOPPING, "the server is stopping");
     }
+  }
+
+  private DurocException tooSlow() {
+    return Diagnostic.error(ErrorCode.CANCELLED, "the statement took too long, and was stopped")
+        .because("the server allows each " + limits.queryTime().toSeconds() + " s")
+        .fix("ask for less, or start the server with a higher `--query-timeout`")
+        .toException();
   }
 
   private DurocException full() {

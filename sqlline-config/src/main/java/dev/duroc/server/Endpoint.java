@@ -147,7 +147,7 @@ record Endpoint(Clients clients, Passwords passwords, Limits limits) implements 
   }
 
   private boolean accept(Exchange.Login login, Exchange exchange) {
-    boolean accepted = passwords.accept(login.user(), login.password());
+    boolean accepted = passwords.accept(login.user(), login.password(), exchange.peer());
     if (!accepted) {
       clients.log().refusedLogin(exchange.peer());
     }

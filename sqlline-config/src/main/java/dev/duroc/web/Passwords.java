@@ -2,6 +2,10 @@ package dev.duroc.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
@@ -38,6 +42,11 @@ public final class Passwords {
   private static final int HASH_BITS = 256;
   private static final int SALT_BYTES = 16;
   private static final int MOST_WAITING = 40;
+
+  /** What a wrong guess at a shared password costs, since it has no slow hash. */
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private static final int MOST_REGULARS = 10_000;
   private static final String NAME = "[^:#\\s][^:\\p{Cntrl}]*";
   private static final Pattern LINE =
       Pattern.compile(
@@ -52,6 +61,9 @@ public final class Passwords {
 
   /** The passwords that have been proved, because every request carries one and a proof is slow. */
   private final Map<String, HashCode> proved = new ConcurrentHashMap<>();
+
+  /** The addresses from which somebody has logged in. */
+  private final Cache<String, Boolean> regulars = CacheBuilder.newBuilder().maximumSize(MOST_REGULARS).build();
 
   /** Guesses take turns, so that they are slow and cannot take every processor. */
   private final Semaphore proving = new Semaphore(1, /* fair= */ true);
@@ -106,37 +118,49 @@ public final class Passwords {
     return HexFormat.of().formatHex(random(SALT_BYTES));
   }
 
-  public boolean accept(String user, String password) {
-    // HashCode's equals takes the same time wherever two differ.
+  /**
+   * Only an address that has logged in before is answered out of turn. Otherwise a right guess
+   * would show at once, however long wrong ones were made to wait.
+   */
+  public boolean accept(String user, String password, String peer) {
     HashCode offered = quickHash.hashString(password, UTF_8);
-    if (shared != null) {
-      return offered.equals(shared);
-    }
-    return offered.equals(proved.get(user)) || prove(user, password, offered);
-  }
-
-  private boolean prove(String user, String password, HashCode offered) {
-    if (proving.getQueueLength() >= MOST_WAITING) {
+    if (isProved(user, offered) && regulars.getIfPresent(peer) != null) {
+      return true;
+    } else if (proving.getQueueLength() >= MOST_WAITING) {
       throw Diagnostic.error(ErrorCode.OVERLOADED, "too many logins are waiting to be checked")
           .fix("try again in a minute")
           .toException();
     }
     proving.acquireUninterruptibly();
     try {
-      if (offered.equals(proved.get(user))) {
-        return true;
-      }
-      // A name that is nobody's takes as long as one that is somebody's.
-      Stored stored = users.getOrDefault(user, new Stored(ROUNDS, base64(random(SALT_BYTES)), ""));
-      byte[] hash = slowHash(password, stored.salt(), stored.rounds()).getBytes(UTF_8);
-      if (!MessageDigest.isEqual(hash, stored.hash().getBytes(UTF_8))) {
+      if (!isProved(user, offered) && !prove(user, password, offered)) {
         return false;
       }
-      proved.put(user, offered);
+      regulars.put(peer, true);
       return true;
     } finally {
       proving.release();
     }
+  }
+
+  /** HashCode's equals takes the same time wherever two differ. */
+  private boolean isProved(String user, HashCode offered) {
+    return offered.equals(shared != null ? shared : proved.get(user));
+  }
+
+  private boolean prove(String user, String password, HashCode offered) {
+    if (shared != null) {
+      Uninterruptibles.sleepUninterruptibly(PAUSE);
+      return false;
+    }
+    // A name that is nobody's takes as long as one that is somebody's.
+    Stored stored = users.getOrDefault(user, new Stored(ROUNDS, base64(random(SALT_BYTES)), ""));
+    byte[] hash = slowHash(password, stored.salt(), stored.rounds()).getBytes(UTF_8);
+    if (!MessageDigest.isEqual(hash, stored.hash().getBytes(UTF_8))) {
+      return false;
+    }
+    proved.put(user, offered);
+    return true;
   }
 
   private static String slowHash(String password, String salt, int rounds) {

@@ -3,6 +3,7 @@ package dev.duroc.server;
 import static dev.duroc.server.Shop.run;
 import static dev.duroc.server.Shop.state;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,6 +62,7 @@ class ReadOnlyTest {
         Connection remote = shop.connect();
         Connection embedded =
             DriverManager.getConnection("jdbc:duroc:" + scratch + ";readOnly=true")) {
+      Files.writeString(scratch.resolve("stores.pig"), load + "STORE a INTO 'out'; rmf people.csv");
       Map<Path, String> before = files();
       for (Connection connection : List.of(remote, embedded)) {
         connection.setReadOnly(false);
@@ -71,6 +73,17 @@ class ReadOnlyTest {
         assertThat(
                 run(connection, "SET tables.blank.rows 'keep'; SELECT COUNT(*) FROM 'people.csv'"))
             .containsExactly("2");
+        for (String look : List.of(
+            "EXPLAIN ANALYZE INSERT INTO people SELECT * FROM people",
+            "EXPLAIN ANALYZE CREATE TABLE t AS SELECT 1",
+            "EXPLAIN ANALYZE DELETE FROM people",
+            load + "EXPLAIN ANALYZE -out out a",
+            load + "ILLUSTRATE -out out a",
+            "EXPLAIN ANALYZE -script stores.pig",
+            "ILLUSTRATE -script stores.pig")) {
+          // Each may be answered or refused, as long as the files stay as they are.
+          assertThat(catchThrowable(() -> run(connection, look)) + "").doesNotContain("internal");
+        }
       }
       assertThat(files()).isEqualTo(before);
     }

@@ -12,6 +12,7 @@ import static dev.duroc.server.Shop.run;
 import static dev.duroc.server.Shop.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -28,6 +29,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
+import com.google.common.util.concurrent.MoreExecutors;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -96,6 +105,44 @@ class ServerTest {
     assertThatThrownBy(() -> Passwords.read(new Source("users", "ann:hunter2")))
         .hasMessageContaining("line 1")
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aFloodOfLoginsTellsANewAddressNothingAndLetsRegularsIn() throws Exception {
+    Passwords passwords = Passwords.shared("right");
+    assertThat(passwords.accept("ann", "right", "office")).isTrue();
+    AtomicInteger addresses = new AtomicInteger();
+    ExecutorService logins = Executors.newCachedThreadPool();
+    try {
+      await(
+          () -> {
+            Callable<Boolean> wrong = () -> passwords.accept("ann", "wrong", "elsewhere");
+            Callable<Boolean> right = () -> passwords.accept("ann", "right", "new " + addresses.incrementAndGet());
+            List<Future<Boolean>> tries = Stream.of(wrong, right).map(logins::submit).toList();
+            Thread.sleep(10);
+            return tries.get(1).isDone() && catchThrowable(tries.get(1)::get) != null;
+          });
+      assertThat(passwords.accept("ann", "right", "office")).isTrue();
+    } finally {
+      assertThat(MoreExecutors.shutdownAndAwaitTermination(logins, LONG)).isTrue();
+    }
+  }
+
+  @Test
+  void stopsWhatKeepsItsTurnTooLong() throws Exception {
+    shop.serve(false, new Limits(9, 1, 16 << 20, 1 << 20, LONG, Duration.ofSeconds(1), LONG));
+    String pig =
+        "a = LOAD 'numbers.csv' AS (n:int); b = FOREACH a GENERATE n; c = FOREACH a GENERATE n;"
+            + " d = CROSS a, b, c; e = FILTER d BY $0 + $1 < -$2; EXPLAIN ANALYZE e;";
+    try (Connection connection = shop.connect()) {
+      for (String text : List.of(ENDLESS, "EXPLAIN ANALYZE " + ENDLESS, pig)) {
+        assertThat(failure(() -> run(connection, text)).getMessage()).contains("--query-timeout");
+      }
+      ResultSet endless = firstRow(connection, BILLIONS);
+      await(() -> Splitter.on("57014").splitToList(shop.log()).size() > 4);
+      assertThat(failure(() -> rows(endless)).getMessage()).contains("--query-timeout");
+      await(() -> !engineIsAtWork());
+    }
   }
 
   @Test

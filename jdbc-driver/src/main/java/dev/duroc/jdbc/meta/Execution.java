@@ -45,7 +45,8 @@ final class Execution {
   private volatile @Nullable Script script;
   private volatile @Nullable RuntimeException whyStopped;
   private volatile long lastUsed = System.nanoTime();
-  private Supervisor.@Nullable Permit permit;
+  private volatile long admitted;
+  private volatile Supervisor.@Nullable Permit permit;
   private volatile @Nullable Answer streaming;
   private long rows;
   private long changedRows;
@@ -59,7 +60,7 @@ final class Execution {
   List<Started> run(Call call, long maxRows, int firstRows) {
     return work(
         () -> {
-          permit = supervisor.admit(call.sql(), this::checkNotStopped);
+          admit(call.sql());
           return results(call, maxRows, firstRows);
         });
   }
@@ -68,8 +69,7 @@ final class Execution {
   long[] runBatch(List<Call> calls) {
     return work(
         () -> {
-          permit =
-              supervisor.admit(calls.isEmpty() ? "" : calls.get(0).sql(), this::checkNotStopped);
+          admit(calls.isEmpty() ? "" : calls.get(0).sql());
           LongStream.Builder counts = LongStream.builder();
           List<SQLException> failures = new ArrayList<>();
           supervisor
@@ -122,6 +122,16 @@ final class Execution {
 
   boolean isUnreadFor(Duration time) {
     return streaming != null && !busy.isLocked() && System.nanoTime() - lastUsed > time.toNanos();
+  }
+
+  boolean hasHeldItsPermitFor(Duration time) {
+    return permit != null && System.nanoTime() - admitted > time.toNanos();
+  }
+
+  private void admit(String sql) {
+    Supervisor.Permit given = supervisor.admit(sql, this::checkNotStopped);
+    admitted = System.nanoTime();
+    permit = given;
   }
 
   private List<Started> results(Call call, long maxRows, int firstRows) {

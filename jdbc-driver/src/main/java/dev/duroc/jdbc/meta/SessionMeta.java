@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.proto.Requests;
@@ -169,6 +170,16 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
                 "the result was dropped, because no row of it was read for "
                     + time.toSeconds()
                     + " s"));
+      }
+    }
+  }
+
+  /** Stops what was admitted so long ago, and is still running or being read. */
+  public void stopStatementsOlderThan(Duration time, Supplier<RuntimeException> why) {
+    for (Slot slot : statements.values()) {
+      Execution execution = slot.latest.get();
+      if (execution != null && execution.hasHeldItsPermitFor(time)) {
+        execution.stop(why.get());
       }
     }
   }
