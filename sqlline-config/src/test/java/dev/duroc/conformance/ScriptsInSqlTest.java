@@ -121,7 +121,7 @@ class ScriptsInSqlTest {
     List<String> problems = new ArrayList<>();
     for (Map.Entry<String, Run> engine : engines.entrySet()) {
       String dialect = engine.getKey();
-      Outcome sql = translate(script, dialect, directory);
+      Outcome sql = translate(script, dialect, directory, "--no-comments");
       if (NOT_FLAT_OR_CODE.matcher(sql.errors()).find()) {
         break;
       }
@@ -140,6 +140,10 @@ class ScriptsInSqlTest {
         problems.add(
             dialect + " " + StringUtils.abbreviate(outcome.replaceAll("\\s+|\\(/\\S+", " "), 220));
       }
+      if (outcome.startsWith("differs")
+          && !translate(script, dialect, directory).out().contains("-- Warning: ")) {
+        problems.add(dialect + " differs with no warning");
+      }
       if (sql.status() != 0 && dialect.equals("duroc")) {
         break;
       }
@@ -147,9 +151,10 @@ class ScriptsInSqlTest {
     assertThat(String.join(" | ", problems)).as(nameOf(script)).isEmpty();
   }
 
-  private static Outcome translate(Path script, String dialect, Path directory) throws IOException {
+  private static Outcome translate(Path script, String dialect, Path directory, String... flags) throws IOException {
     List<String> arguments =
-        new ArrayList<>(List.of("translate", "--no-comments", "--dialect", dialect));
+        new ArrayList<>(List.of("translate", "--dialect", dialect));
+ arguments.addAll(List.of(flags));
     arguments.addAll(new PigCase(script).directives().getOrDefault("args", List.of()));
     arguments.add(script.toAbsolutePath().toString());
     return Outcome.of(directory, arguments.toArray(String[]::new));

@@ -120,8 +120,12 @@ record Expressions(Queries queries, Scope scope) {
       case PLUS, MINUS -> sum(operands.get(0), operands.get(1), call.getKind() == SqlKind.MINUS);
       case MINUS_PREFIX -> of(operands.get(0)).add(Clue.NUMBER);
       case CAST, SAFE_CAST, ITEM -> {
-        of(operands.get(0));
-        yield of(operands.get(1));
+        Hint value = of(operands.get(0));
+        Hint target = of(operands.get(1));
+        if (call.getKind() != SqlKind.ITEM && target.isText()) {
+          value.print();
+        }
+        yield target;
       }
       case AS, DESCENDING, NULLS_FIRST, NULLS_LAST -> of(operands.get(0));
       case FILTER -> {
@@ -165,12 +169,13 @@ record Expressions(Queries queries, Scope scope) {
       return Hint.of(name.matches(OF_TEXT) ? Clue.TEXT : Clue.NUMBER);
     } else if (name.matches("LAG|LEAD") && !hints.isEmpty()) {
       return hints.get(0);
+    } else if (name.matches("\\|\\||CONCAT.*")) {
+      hints.forEach(Hint::print);
+      return Hint.of(Clue.TEXT);
     }
     return name.matches("COUNT|.*RANK|ROW_NUMBER")
         ? Hint.of(Clue.NUMBER)
-        : name.matches("\\|\\||CONCAT.*")
-            ? Hint.of(Clue.TEXT)
-            : name.equals("NOW") ? Hint.of(Clue.DATE) : Hint.of();
+        : name.equals("NOW") ? Hint.of(Clue.DATE) : Hint.of();
   }
 
   private Hint sum(SqlNode left, SqlNode right, boolean subtracts) {

@@ -45,6 +45,7 @@ final class Hint {
                   ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area)"));
 
   private Hint same = this;
+  private boolean printed;
   private final Set<Clue> clues = EnumSet.noneOf(Clue.class);
   private final Set<Clue> byName = EnumSet.noneOf(Clue.class);
 
@@ -94,8 +95,18 @@ final class Hint {
     Hint theirs = other.root();
     mine.clues.addAll(theirs.clues);
     mine.byName.addAll(theirs.byName);
+    mine.printed |= theirs.printed;
     theirs.same = mine;
     return this;
+  }
+
+  /** Records that the values are made into text, which Pig and SQL do alike for no double. */
+  void print() {
+    root().printed = true;
+  }
+
+  boolean isText() {
+    return root().clues.contains(Clue.TEXT);
   }
 
   boolean isDate() {
@@ -103,7 +114,8 @@ final class Hint {
   }
 
   String type() {
-    return likeliest().type;
+    String type = likeliest().type;
+    return root().printed && type.equals(Clue.FRACTION.type) ? "DECIMAL(18, 2)" : type;
   }
 
   /**

@@ -38,7 +38,7 @@ final class Filters {
             .reduce(Term.literal(true), Term::and);
     String alias =
         script.assign(
-            caption.aliasOr(Naming.filtered(tests, input)),
+            caption.aliasOr(Naming.filtered(tests, input, script::isFree)),
             input.subject(),
             new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), test.condition()));
     return input.as(alias).with(withoutNulls(input.columns(), filter.getCondition()));

@@ -9,6 +9,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -27,8 +29,16 @@ final class Naming {
   private Naming() {}
 
   /** A name for the rows that pass some tests, such as {@code shipped_orders}. */
-  static String filtered(List<RexNode> tests, Relation input) {
+  static String filtered(List<RexNode> tests, Relation input, Predicate<String> isFree) {
     String rows = input.pending().grouped() ? "groups" : Names.plural(input.subject());
+    Stream<String> byColumn =
+        RelOptUtil.InputFinder.bits(tests, null).asList().stream()
+            .map(index -> rows + "_with_matching_" + input.column(index).name());
+    String best = filtered(tests, input, rows);
+    return Stream.concat(Stream.of(best), byColumn).filter(isFree).findFirst().orElse(best);
+  }
+
+  private static String filtered(List<RexNode> tests, Relation input, String rows) {
     RexNode test = tests.size() == 1 ? JoinKeys.withoutIsTrue(tests.get(0)) : null;
     if (test instanceof RexInputRef flag) {
       return input.column(flag.getIndex()).name() + "_" + rows;

@@ -98,6 +98,10 @@ final class Script implements Remarks {
     return alias;
   }
 
+  boolean isFree(String alias) {
+    return aliases.isFree(alias);
+  }
+
   boolean has(Operator load) {
     return loads.containsKey(load);
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.duroc.translate.sql.scalar.Phrasing;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
@@ -82,8 +83,10 @@ final class Loads {
               Declarations declarations = new Declarations(lexicon, load);
               List<String> comments = new ArrayList<>(relations.quotes(relation));
               if (declared == null) {
-                comments.add(widths.explain(relation));
-              }
+                comments.add(Phrasing.warning(widths.explain(relation)));
+ } else if (declared.fields().stream().anyMatch(field -> field.type().is(Kind.DATETIME))) {
+ comments.add(Phrasing.warning(Conversions.OFFSET_IS_LOST));
+ }
               printer.offer(
                   made,
                   name ->

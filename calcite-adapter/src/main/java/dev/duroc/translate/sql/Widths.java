@@ -54,8 +54,8 @@ final class Widths {
 
   String explain(Relation load) {
     return measured(load).isPresent()
-        ? "It has no schema, so its fields are text, and a short row ends in NULLs."
-        : "It has no schema and no file, so it is assumed to end at the last field that is used.";
+        ? "it has no schema, so its fields are text, and a short row ends in NULLs."
+        : "it has no schema and no file, so it is assumed to end at the last field that is used.";
   }
 
   private OptionalInt measured(Relation load) {

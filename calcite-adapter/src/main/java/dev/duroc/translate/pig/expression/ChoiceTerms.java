@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
@@ -73,6 +74,21 @@ final class ChoiceTerms {
     }
     List<Term> results = new ArrayList<>(Numbers.alike(written));
     Term otherwise = results.remove(results.size() - 1);
+    // A test that is written as TRUE or FALSE needs no branch.
+    for (int i = tests.size() - 1; i >= 0; i--) {
+      if (tests.get(i) instanceof RexLiteral test && test.isAlwaysTrue()) {
+        otherwise = results.get(i);
+        tests.subList(i, tests.size()).clear();
+        results.subList(i, results.size()).clear();
+      } else if (tests.get(i) instanceof RexLiteral) {
+        tests.remove(i);
+        results.remove(i);
+      }
+    }
+    return tests.isEmpty() ? otherwise : guarded(tests, results, otherwise, terms);
+  }
+
+  private static Term guarded(List<RexNode> tests, List<Term> results, Term otherwise, Terms terms) {
     List<Term> plain = tests.stream().map(terms::translate).toList();
     List<Term> conditions = new ArrayList<>(plain);
     boolean nullTogether = plain.stream().map(Term::nullWhen).distinct().count() == 1;

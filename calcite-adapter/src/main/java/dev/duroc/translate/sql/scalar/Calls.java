@@ -2,6 +2,7 @@ package dev.duroc.translate.sql.scalar;
 
 import static dev.duroc.builtin.form.Dialect.BIGQUERY;
 import static dev.duroc.builtin.form.Dialect.DUCKDB;
+import static dev.duroc.builtin.form.Dialect.DUROC;
 import static dev.duroc.builtin.form.Dialect.MYSQL;
 import static dev.duroc.builtin.form.Dialect.POSTGRESQL;
 import static dev.duroc.builtin.form.Dialect.SNOWFLAKE;
@@ -95,6 +96,11 @@ public record Calls(Phrasing sql) {
             .anyMatch(inner -> !inner.templates().containsKey(sql.dialect()))) {
       throw (form.templates().isEmpty() ? Refusal.of(name) : Refusal.in(sql.dialect(), name))
           .toException();
+    }
+    if (routine.getName().equals("UPPER") && !sql.isIn(DUROC)) {
+      sql.warn("the capitals of a few letters differ by engine. Pig makes SS of a sharp s.");
+    } else if (requireNonNull(form.templates().get(sql.dialect())).contains("'NaN'")) {
+      sql.warn("outside its domain this gives NaN, which SQL compares and aggregates unlike Pig.");
     }
     Expr call = sql.apply(kind, form, arguments.stream().map(Expr::typed).toArray(Expr[]::new));
     return arguments.isEmpty() && call instanceof Expr.Form constant ? constant.neverNull() : call;

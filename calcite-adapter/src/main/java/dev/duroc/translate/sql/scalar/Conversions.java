@@ -19,6 +19,9 @@ import java.util.Set;
 
 /** Pig's casts. Text that is not of the wanted type is null, and a fraction is cut, not rounded. */
 public record Conversions(Phrasing sql) {
+  public static final String OFFSET_IS_LOST =
+      "a timestamp has no offset, so times written with one, such as +02:00, may differ from Pig's.";
+
   private static final String NUMBER =
       "'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'";
 
@@ -97,7 +100,7 @@ public record Conversions(Phrasing sql) {
           Expr.of(Kind.CHARARRAY, "CASE WHEN $0 THEN 'true' WHEN NOT $0 THEN 'false' END", value);
       case DATETIME -> new Dates(sql).toIso(value);
       case FLOAT, DOUBLE -> {
-        sql.note(
+        sql.warn(
             "Pig writes a double as 100.0, and from ten million on as 1.0E7, which SQL may not.");
         yield sql.apply(Kind.CHARARRAY, REAL_TO_TEXT, value);
       }
@@ -115,6 +118,9 @@ public record Conversions(Phrasing sql) {
       }
     }
     sql.note("In Pig, text that is not of the type wanted becomes NULL.");
+    if (to == Kind.DATETIME) {
+ sql.warn(OFFSET_IS_LOST);
+ }
     return switch (to) {
       case INT, LONG -> toWhole(text, to);
       case DATETIME ->

@@ -90,6 +90,7 @@ record Dates(Phrasing sql) {
             .toException();
       }
     }
+    sql.warn(Conversions.OFFSET_IS_LOST);
     return sql.apply(
         Kind.DATETIME,
         SqlForm.of("CAST($0 AS {DATETIME})")
@@ -99,8 +100,8 @@ record Dates(Phrasing sql) {
 
   private Expr inUtc(DateTime time) {
     if (!time.getZone().equals(DateTimeZone.UTC)) {
-      sql.note(
-          "A timestamp has no offset, so " + time + " is given in UTC, and so are its fields.");
+      sql.warn(
+          "a timestamp has no offset, so " + time + " is given in UTC, and so are its fields.");
     }
     return new Expr.Literal(Kind.DATETIME, time.withZone(DateTimeZone.UTC));
   }
@@ -119,7 +120,7 @@ record Dates(Phrasing sql) {
     }
     int offset = DateTimeZone.forID(name).getOffset(0);
     if (offset != 0) {
-      sql.note("A timestamp has no offset, so times at " + name + " are given in UTC.");
+      sql.warn("a timestamp has no offset, so times at " + name + " are given in UTC.");
     }
     return shifted(parse(text, format), -offset / 60_000, "MINUTE");
   }

@@ -68,7 +68,7 @@ public record Operators(Phrasing sql) {
                   right);
       return Expr.of(kind, "ROUND($0 / $1, GREATEST(6, SCALE($0) + $2 + 1))", left, right, digits);
     } else if (kind == Kind.BIGDECIMAL) {
-      sql.note(
+      sql.warn(
           "Pig rounds a quotient of bigdecimals to six places or a few more. SQL keeps its own.");
     }
     SqlForm whole =

@@ -33,6 +33,15 @@ public record Phrasing(Lexicon lexicon, Consumer<String> notes) {
     notes.accept(difference);
   }
 
+  /** Notes a way in which the SQL may not give Pig's rows. */
+  public void warn(String difference) {
+    note(warning(difference));
+  }
+
+  public static String warning(String difference) {
+    return "Warning: " + difference;
+  }
+
   public Expr apply(Kind kind, SqlForm form, Expr... arguments) {
     String template = form.templates().get(dialect());
     if (template == null) {
