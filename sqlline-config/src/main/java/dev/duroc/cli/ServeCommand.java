@@ -99,7 +99,8 @@ final class ServeCommand extends Action {
   @Option(
       names = "--query-timeout",
       paramLabel = "SECONDS",
-      description = "When to stop a statement, even one whose rows are being read; by default 3600.")
+      description =
+          "When to stop a statement, even one whose rows are being read; by default 3600.")
   private int querySeconds = Limits.QUERY_SECONDS;
 
   @Option(names = "--max-request", paramLabel = "MB", description = "By default 16.")
@@ -163,7 +164,7 @@ final class ServeCommand extends Action {
             : (long) within("--query-memory", queryMegabytes, heap) << 20,
         within("--max-request", requestMegabytes, LARGEST_REQUEST) << 20,
         Limits.QUEUE_TIME,
- Duration.ofSeconds(within("--query-timeout", querySeconds, Integer.MAX_VALUE)),
+        Duration.ofSeconds(within("--query-timeout", querySeconds, Integer.MAX_VALUE)),
         Duration.ofSeconds(within("--idle-timeout", idleSeconds, Integer.MAX_VALUE)));
   }
 

@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.time.Duration;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -16,6 +15,7 @@ import dev.duroc.diagnostic.Source;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -63,7 +63,8 @@ public final class Passwords {
   private final Map<String, HashCode> proved = new ConcurrentHashMap<>();
 
   /** The addresses from which somebody has logged in. */
-  private final Cache<String, Boolean> regulars = CacheBuilder.newBuilder().maximumSize(MOST_REGULARS).build();
+  private final Cache<String, Boolean> regulars =
+      CacheBuilder.newBuilder().maximumSize(MOST_REGULARS).build();
 
   /** Guesses take turns, so that they are slow and cannot take every processor. */
   private final Semaphore proving = new Semaphore(1, /* fair= */ true);

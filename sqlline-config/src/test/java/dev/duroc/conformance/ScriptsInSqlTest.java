@@ -151,10 +151,10 @@ class ScriptsInSqlTest {
     assertThat(String.join(" | ", problems)).as(nameOf(script)).isEmpty();
   }
 
-  private static Outcome translate(Path script, String dialect, Path directory, String... flags) throws IOException {
-    List<String> arguments =
-        new ArrayList<>(List.of("translate", "--dialect", dialect));
- arguments.addAll(List.of(flags));
+  private static Outcome translate(Path script, String dialect, Path directory, String... flags)
+      throws IOException {
+    List<String> arguments = new ArrayList<>(List.of("translate", "--dialect", dialect));
+    arguments.addAll(List.of(flags));
     arguments.addAll(new PigCase(script).directives().getOrDefault("args", List.of()));
     arguments.add(script.toAbsolutePath().toString());
     return Outcome.of(directory, arguments.toArray(String[]::new));

@@ -73,14 +73,15 @@ class ReadOnlyTest {
         assertThat(
                 run(connection, "SET tables.blank.rows 'keep'; SELECT COUNT(*) FROM 'people.csv'"))
             .containsExactly("2");
-        for (String look : List.of(
-            "EXPLAIN ANALYZE INSERT INTO people SELECT * FROM people",
-            "EXPLAIN ANALYZE CREATE TABLE t AS SELECT 1",
-            "EXPLAIN ANALYZE DELETE FROM people",
-            load + "EXPLAIN ANALYZE -out out a",
-            load + "ILLUSTRATE -out out a",
-            "EXPLAIN ANALYZE -script stores.pig",
-            "ILLUSTRATE -script stores.pig")) {
+        for (String look :
+            List.of(
+                "EXPLAIN ANALYZE INSERT INTO people SELECT * FROM people",
+                "EXPLAIN ANALYZE CREATE TABLE t AS SELECT 1",
+                "EXPLAIN ANALYZE DELETE FROM people",
+                load + "EXPLAIN ANALYZE -out out a",
+                load + "ILLUSTRATE -out out a",
+                "EXPLAIN ANALYZE -script stores.pig",
+                "ILLUSTRATE -script stores.pig")) {
           // Each may be answered or refused, as long as the files stay as they are.
           assertThat(catchThrowable(() -> run(connection, look)) + "").doesNotContain("internal");
         }

@@ -99,7 +99,8 @@ class ServeCommandTest {
   @Test
   void hashesAPassword() {
     String line = output("serve --hash-password ann", "hunter2\n", 0);
-    assertThat(Passwords.read(new Source("users", line)).accept("ann", "hunter2", "127.0.0.1")).isTrue();
+    assertThat(Passwords.read(new Source("users", line)).accept("ann", "hunter2", "127.0.0.1"))
+        .isTrue();
   }
 
   private String output(String arguments, String input, int status) {

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.web.Address;
 import dev.duroc.web.Passwords;
@@ -29,16 +30,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
-import com.google.common.util.concurrent.MoreExecutors;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
-
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,7 +116,8 @@ class ServerTest {
       await(
           () -> {
             Callable<Boolean> wrong = () -> passwords.accept("ann", "wrong", "elsewhere");
-            Callable<Boolean> right = () -> passwords.accept("ann", "right", "new " + addresses.incrementAndGet());
+            Callable<Boolean> right =
+                () -> passwords.accept("ann", "right", "new " + addresses.incrementAndGet());
             List<Future<Boolean>> tries = Stream.of(wrong, right).map(logins::submit).toList();
             Thread.sleep(10);
             return tries.get(1).isDone() && catchThrowable(tries.get(1)::get) != null;

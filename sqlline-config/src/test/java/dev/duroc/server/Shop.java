@@ -75,7 +75,8 @@ final class Shop implements AutoCloseable {
   }
 
   static Limits limits(int connections, int queries, Duration queueTime, Duration idleTime) {
-    return new Limits(connections, queries, 16 << 20, 1 << 20, queueTime, Duration.ofHours(1), idleTime);
+    return new Limits(
+        connections, queries, 16 << 20, 1 << 20, queueTime, Duration.ofHours(1), idleTime);
   }
 
   Shop serve(boolean allowWrite) {

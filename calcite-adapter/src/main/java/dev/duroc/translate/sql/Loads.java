@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.duroc.translate.sql.scalar.Phrasing;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
@@ -20,6 +19,7 @@ import dev.duroc.translate.sql.query.ScriptPrinter;
 import dev.duroc.translate.sql.query.Source;
 import dev.duroc.translate.sql.query.Table;
 import dev.duroc.translate.sql.scalar.Conversions;
+import dev.duroc.translate.sql.scalar.Phrasing;
 import dev.duroc.translate.sql.scalar.Refusal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,9 +84,10 @@ final class Loads {
               List<String> comments = new ArrayList<>(relations.quotes(relation));
               if (declared == null) {
                 comments.add(Phrasing.warning(widths.explain(relation)));
- } else if (declared.fields().stream().anyMatch(field -> field.type().is(Kind.DATETIME))) {
- comments.add(Phrasing.warning(Conversions.OFFSET_IS_LOST));
- }
+              } else if (declared.fields().stream()
+                  .anyMatch(field -> field.type().is(Kind.DATETIME))) {
+                comments.add(Phrasing.warning(Conversions.OFFSET_IS_LOST));
+              }
               printer.offer(
                   made,
                   name ->

@@ -130,7 +130,8 @@ public final class SqlTranslator {
           && ((Node.Load) row.ragged().load().node()).format() instanceof FileFormat.Loader) {
         widths.require(row.ragged().load());
       }
-      if (schema != null && schema.fields().stream().anyMatch(field -> field.type().is(Kind.TUPLE))) {
+      if (schema != null
+          && schema.fields().stream().anyMatch(field -> field.type().is(Kind.TUPLE))) {
         scope.sql().warn("a tuple becomes a column for each field, so a null one is NULL in each.");
       }
       List<Expr> columns = scope.columns(frame.row());

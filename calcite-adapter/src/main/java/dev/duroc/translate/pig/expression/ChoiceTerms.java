@@ -88,7 +88,8 @@ final class ChoiceTerms {
     return tests.isEmpty() ? otherwise : guarded(tests, results, otherwise, terms);
   }
 
-  private static Term guarded(List<RexNode> tests, List<Term> results, Term otherwise, Terms terms) {
+  private static Term guarded(
+      List<RexNode> tests, List<Term> results, Term otherwise, Terms terms) {
     List<Term> plain = tests.stream().map(terms::translate).toList();
     List<Term> conditions = new ArrayList<>(plain);
     boolean nullTogether = plain.stream().map(Term::nullWhen).distinct().count() == 1;

@@ -119,8 +119,8 @@ public record Conversions(Phrasing sql) {
     }
     sql.note("In Pig, text that is not of the type wanted becomes NULL.");
     if (to == Kind.DATETIME) {
- sql.warn(OFFSET_IS_LOST);
- }
+      sql.warn(OFFSET_IS_LOST);
+    }
     return switch (to) {
       case INT, LONG -> toWhole(text, to);
       case DATETIME ->
