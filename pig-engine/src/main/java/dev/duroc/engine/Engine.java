@@ -1,5 +1,7 @@
 package dev.duroc.engine;
 
+import java.util.Optional;
+import dev.duroc.runtime.Progress;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.runtime.RunContext;
 import java.nio.file.Path;
@@ -43,6 +45,11 @@ public final class Engine implements AutoCloseable {
     Run run = new Run(bound, context, options, openRuns::remove);
     openRuns.add(run);
     return run;
+  }
+
+  /** How far one of the open runs has come, if any has started. */
+  public Optional<Progress> progress() {
+    return openRuns.stream().flatMap(run -> run.progress().stream()).findAny();
   }
 
   /** Stops and closes the runs that are still open. */

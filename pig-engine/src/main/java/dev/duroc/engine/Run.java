@@ -1,5 +1,7 @@
 package dev.duroc.engine;
 
+import java.util.Optional;
+import dev.duroc.runtime.Progress;
 import dev.duroc.algebra.GivenRows;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.TextLayout;
@@ -83,6 +85,10 @@ public final class Run implements AutoCloseable {
 
   private void giveWarnings() {
     context.takeWarnings().forEach(warnings);
+  }
+
+  Optional<Progress> progress() {
+    return context.progress();
   }
 
   /** How many bytes have gone to disk for want of memory. */

@@ -53,6 +53,7 @@ public final class TextScan implements AutoCloseable {
   private long longValue;
   private double doubleValue;
   private boolean ended;
+  private long rowsRead;
 
   public TextScan(
       ScanSpec spec, FileRange range, ScanContext context, RoutineContext parserContext) {
@@ -82,10 +83,15 @@ public final class TextScan implements AutoCloseable {
   public boolean next() {
     try {
       ended = !(rows == null ? records.next() : rows.next());
+      rowsRead += ended ? 0 : 1;
       return !ended;
     } catch (DurocException e) {
       throw doubting(e);
     }
+  }
+
+  public long rowsRead() {
+    return rowsRead;
   }
 
   /** The place and the text of the current record, for a message. */

@@ -31,6 +31,7 @@ public final class Job implements AutoCloseable {
   private final List<Work> work = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final OrderedOutput output;
+  private final Gauge gauge;
   private final AtomicInteger tasksTaken = new AtomicInteger();
   private final AtomicLong rowsProduced = new AtomicLong();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -44,6 +45,7 @@ public final class Job implements AutoCloseable {
         branch.splits().forEach(split -> work.add(new Work(pipeline, split)));
       }
     }
+    this.gauge = run.newGauge(work.stream().map(Work::split).toList());
     this.output = new OrderedOutput(work.size(), run.budget().outputBytes(), this::checkCancelled);
   }
 
@@ -90,6 +92,10 @@ public final class Job implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       stop(e);
     }
+  }
+
+  Gauge gauge() {
+    return gauge;
   }
 
   OrderedOutput output() {

@@ -1,5 +1,6 @@
 package dev.duroc.runtime;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Diagnostic;
@@ -33,6 +34,7 @@ public final class RunContext implements ScanContext, AutoCloseable {
   private final Map<Integer, Exchange> exchanges = new ConcurrentHashMap<>();
   private final AtomicInteger exchangeCount = new AtomicInteger();
   private volatile boolean cancelled;
+  private volatile @Nullable Gauge gauge;
 
   public RunContext(
       Inputs inputs,
@@ -53,6 +55,17 @@ public final class RunContext implements ScanContext, AutoCloseable {
 
   public long spilledBytes() {
     return spillFile.size();
+  }
+
+  /** How far the latest stage has come, once one has started. */
+  public Optional<Progress> progress() {
+    return Optional.ofNullable(gauge).map(Gauge::read);
+  }
+
+  synchronized Gauge newGauge(List<Split> splits) {
+    Gauge next = new Gauge(splits, gauge);
+    gauge = next;
+    return next;
   }
 
   PageStore newPageStore() {

@@ -26,6 +26,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   private final int index;
   private final Split split;
   private final PageStore bagPages;
+  private final Gauge.Share share;
   private @Nullable TextScan scan;
   private Supplier<Optional<String>> inputRow = Optional::empty;
   private Plugins.@Nullable Instances plugins;
@@ -36,6 +37,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
     this.index = index;
     this.split = split;
     this.bagPages = run.newPageStore();
+    this.share = job.gauge().new Share(split);
   }
 
   public RunContext run() {
@@ -83,6 +85,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
 
   /** Ends a task that has gone well. */
   void finish() {
+    share.finish(rowsScanned());
     if (plugins != null) {
       plugins.finish();
     }
@@ -115,7 +118,11 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
 
   @Override
   public Inputs inputs() {
-    return run.inputs();
+    return new WatchedInputs(run.inputs(), bytes -> share.advance(bytes, rowsScanned()));
+  }
+
+  private long rowsScanned() {
+    return scan == null ? 0 : scan.rowsRead();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.runtime.Progress;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
@@ -79,6 +80,11 @@ public final class Script {
   /** Stops the script and its results, which then fail. Any thread may call it. */
   public void cancel() {
     cancellation.cancel();
+  }
+
+  /** How far the session's running statement has come. Any thread may call it. */
+  public Optional<Progress> progress() {
+    return session.progress();
   }
 
   public boolean hasQuit() {

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.runtime.Progress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
@@ -187,6 +188,10 @@ public final class Session implements AutoCloseable {
 
   public List<Column> columnsOf(String table) {
     return inTurn(() -> planner().columnsOf(table));
+  }
+
+  synchronized Optional<Progress> progress() {
+    return engine == null ? Optional.empty() : engine.progress();
   }
 
   /** Stops all that is running, and removes what was half written. Any thread may call it. */

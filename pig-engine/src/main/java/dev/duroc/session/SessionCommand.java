@@ -16,13 +16,14 @@ final class SessionCommand {
                   DUMP visits;   STORE visits INTO 'out';
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
                   CREATE TABLE ...   INSERT ...   SHOW TABLES   top = SELECT ...;
-      Looking     DESCRIBE NAME   EXPLAIN NAME   ILLUSTRATE NAME   TRANSLATE NAME|QUERY   aliases   history
+      Looking     DESCRIBE NAME   EXPLAIN NAME   ILLUSTRATE NAME   TRANSLATE NAME
+      Functions   help SUBSTRING    (or any other, of either language)
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
-      The shell   quit   !tables   !outputformat csv   !help
+      The shell   aliases   history   clear   quit   !tables   !outputformat csv   !help
+                  Tab completes, Ctrl-C stops a statement, Ctrl-R searches the history
       """;
 
-  private static final String CLEAR_SCREEN = "\033[2J\033[H";
 
   private final Statement.Command command;
   private final List<String> words;
@@ -43,12 +44,12 @@ final class SessionCommand {
 
   Optional<Result> run() {
     return switch (command.name().text()) {
-      case "help" -> Optional.of(Text.of("help", HELP.lines().toList()));
+      case "help" -> Optional.of(Text.of("help", help()));
       case "aliases" -> Optional.of(Text.of("aliases", List.of("aliases: " + planner().names())));
       case "explain", "illustrate" ->
           new ExplainCommand(command, session).run(script.frame(), stores, runner);
       case "history" -> Optional.of(Text.of("statement", history()));
-      case "clear" -> Optional.of(Text.of("screen", List.of(CLEAR_SCREEN)));
+      case "clear" -> Optional.of(Text.clearingScreen());
       case "kill" -> throw noJobs();
       case "set" -> Optional.of(Text.of("setting", session.settings().describe(words)));
       default -> {
@@ -76,6 +77,12 @@ final class SessionCommand {
     ScriptCall call =
         ScriptCall.of(command.name(), words, script.frame().parameters(), session.workspace());
     script.call(call.script(), planner, call.parameters(), flushesAtEnd);
+  }
+
+  private List<String> help() {
+    return words.isEmpty()
+        ? HELP.lines().toList()
+        : FunctionHelp.about(words.get(0), command.arguments().get(0).span());
   }
 
   private List<String> history() {

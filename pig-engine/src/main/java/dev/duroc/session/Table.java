@@ -24,6 +24,7 @@ public final class Table implements Result {
   private final Cancellation cancellation;
   private final Runnable release;
   private List<Part> parts = List.of();
+  private boolean known;
 
   Table(
       Origin origin,
@@ -40,7 +41,14 @@ public final class Table implements Result {
 
   /** Rows that are known already. */
   static Table of(List<Column> columns, List<@Nullable Object[]> rows) {
-    return new Table(Origin.QUERY, columns, rows.iterator(), new Cancellation(), () -> {});
+    Table table = new Table(Origin.QUERY, columns, rows.iterator(), new Cancellation(), () -> {});
+    table.known = true;
+    return table;
+  }
+
+  /** Whether the rows are a query's, and not what DESCRIBE or the like has to say. */
+  public boolean isComputed() {
+    return !known;
   }
 
   Table inParts(List<Part> forPeople) {

@@ -16,6 +16,18 @@ import java.util.List;
  * @param content lines of UTF-8, or whatever bytes the file or the program had
  */
 public record Text(String title, InputStream content) implements Result {
+  private static final String SCREEN = "screen";
+
+  /** What {@code clear} gives. */
+  static Text clearingScreen() {
+    return of(SCREEN, List.of("\033[2J\033[H"));
+  }
+
+  /** Whether its control characters are Duroc's own, and meant for a terminal. */
+  public boolean isForScreen() {
+    return title.equals(SCREEN);
+  }
+
   static Text of(String title, List<String> lines) {
     String text = lines.stream().map(line -> line + "\n").collect(joining());
     return new Text(title, new ByteArrayInputStream(text.getBytes(UTF_8)));

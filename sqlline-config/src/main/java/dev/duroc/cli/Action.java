@@ -74,7 +74,7 @@ abstract class Action {
   }
 
   final int run(Console console) {
-    Printer printer = new Printer(console.out(), console.errors(), verbose);
+    Printer printer = new Printer(console.screen(), verbose);
     try {
       return perform(console, printer);
     } catch (IOException | RuntimeException | Error e) {

@@ -1,5 +1,6 @@
 package dev.duroc.cli;
 
+import dev.duroc.print.Screen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.session.Host;
@@ -14,28 +15,55 @@ import java.util.Map;
 /**
  * What a command has of the outside world.
  *
- * @param terminal whether a person is typing at {@code in} and watching {@code out}
+ * @param terminal whether a person is typing at {@code in} and watching the output
  */
 public record Console(
     InputStream in,
-    OutputStream out,
-    PrintStream errors,
+    Screen screen,
     Path directory,
     Map<String, String> environment,
     boolean terminal) {
+
+  /** A console whose output nobody is watching. */
+  public Console(
+      InputStream in,
+      OutputStream out,
+      PrintStream errors,
+      Path directory,
+      Map<String, String> environment,
+      boolean terminal) {
+    this(in, Screen.none(out, errors), directory, environment, terminal);
+  }
 
   /** Uses the file descriptors, because {@code System.out} hides failures and may not be UTF-8. */
   static Console ofThisProcess() {
     return new Console(
         System.in,
-        new FileOutputStream(FileDescriptor.out),
-        new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+        new Screen(
+            new FileOutputStream(FileDescriptor.out),
+            sink("duroc.stdout"),
+            new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+            sink("duroc.stderr"),
+            System.getenv()),
         Path.of("").toAbsolutePath(),
         System.getenv(),
         Boolean.getBoolean("duroc.terminal"));
   }
 
+  /** Java cannot tell where a stream leads, so {@code bin/duroc} says. */
+  private static Screen.Sink sink(String property) {
+    return Screen.Sink.valueOf(System.getProperty(property, "PIPE"));
+  }
+
+  OutputStream out() {
+    return screen.out();
+  }
+
+  PrintStream errors() {
+    return screen.errors();
+  }
+
   Host host() {
-    return new Host(directory, environment, errors);
+    return new Host(directory, environment, errors());
   }
 }

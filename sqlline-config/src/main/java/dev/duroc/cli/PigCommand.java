@@ -205,7 +205,7 @@ final class PigCommand extends Action {
             console.errors().println("wrote " + String.join(" and ", session.dryRun(scripts)));
             return 0;
           } else if (checkOnly) {
-            return report(session.check(scripts), requireNonNullElse(path, "-e"), console);
+            return report(session.check(scripts), requireNonNullElse(path, "-e"), console, printer);
           }
           int status = 0;
           for (int i = 0; i < scripts.size() && status == 0; i++) {
@@ -215,8 +215,8 @@ final class PigCommand extends Action {
         });
   }
 
-  private static int report(List<Diagnostic> findings, String script, Console console) {
-    findings.forEach(finding -> console.errors().println(finding.render()));
+  private static int report(List<Diagnostic> findings, String script, Console console, Printer printer) {
+    findings.forEach(finding -> printer.report(finding.toException()));
     List<Diagnostic> errors = findings.stream().filter(finding -> !finding.isWarning()).toList();
     if (!errors.isEmpty()) {
       console
@@ -234,7 +234,7 @@ final class PigCommand extends Action {
 
   private static int runShell(Session session, Console console, Printer printer)
       throws IOException {
-    Shell shell = Shell.on(session, printer, console.out(), console.errors());
+    Shell shell = Shell.on(session, printer, console.screen());
     if (console.terminal()) {
       shell.converse();
       return 0;

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** {@link Format#TABLE}. Rows stream: the first ones set the widths, and nothing is ever cut. */
 final class BoxLayout {
   private static final int ROWS_MEASURED = 1000;
-  private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
   private final List<Column> columns;
   private final int[] widths;
@@ -29,10 +28,23 @@ final class BoxLayout {
   private BoxLayout(List<Column> columns, List<List<String>> measured, Writer out) {
     this.columns = columns;
     this.out = out;
-    widths = new int[columns.size()];
-    for (List<String> row : measured) {
-      Arrays.setAll(widths, i -> Math.max(widths[i], width(row.get(i))));
+    widths = widths(columns.size(), measured);
+  }
+
+  static int[] widths(int columns, List<List<String>> lines) {
+    int[] widths = new int[columns];
+    for (List<String> line : lines) {
+      Arrays.setAll(widths, i -> Math.max(widths[i], width(line.get(i))));
     }
+    return widths;
+  }
+
+  /** Writes cells that are ready to be {@link #shown}. */
+  static void write(List<Column> columns, List<List<String>> lines, boolean header, Writer out)
+      throws IOException {
+    BoxLayout box = new BoxLayout(columns, lines, out);
+    box.writeTop(lines, header);
+    box.writeRule("└", "┴", "┘");
   }
 
   static void write(Table table, boolean header, Writer out) throws IOException {
@@ -41,7 +53,7 @@ final class BoxLayout {
     }
     for (Table.Part part : table.parts()) {
       for (String line : part.caption().lines().toList()) {
-        out.write(withoutControls(line.replace('\t', ' ')) + "\n");
+        out.write(Controls.escaped(line.replace('\t', ' ')) + "\n");
       }
       writeBox(part.rows(), header, out);
     }
@@ -57,17 +69,21 @@ final class BoxLayout {
       first.add(shown(Cells.of(table, row)));
     }
     BoxLayout box = new BoxLayout(table.columns(), first, out);
-    box.writeRule("┌", "┬", "┐");
-    for (int i = 0; i < first.size(); i++) {
-      if (header && i == 1) {
-        box.writeRule("├", "┼", "┤");
-      }
-      box.writeRow(first.get(i));
-    }
+    box.writeTop(first, header);
     for (; row != null; row = table.next()) {
       box.writeRow(shown(Cells.of(table, row)));
     }
     box.writeRule("└", "┴", "┘");
+  }
+
+  private void writeTop(List<List<String>> lines, boolean header) throws IOException {
+    writeRule("┌", "┬", "┐");
+    for (int i = 0; i < lines.size(); i++) {
+      if (header && i == 1) {
+        writeRule("├", "┼", "┤");
+      }
+      writeRow(lines.get(i));
+    }
   }
 
   private void writeRule(String left, String middle, String right) throws IOException {
@@ -87,24 +103,10 @@ final class BoxLayout {
     out.write("│\n");
   }
 
-  private static List<String> shown(List<@Nullable String> cells) {
+  static List<String> shown(List<@Nullable String> cells) {
     List<String> shown = new ArrayList<>(cells.size());
-    cells.forEach(cell -> shown.add(cell == null ? "NULL" : withoutControls(cell)));
+    cells.forEach(cell -> shown.add(cell == null ? "NULL" : Controls.escaped(cell)));
     return shown;
-  }
-
-  /** Data must not be able to break the box, or to drive the terminal. */
-  private static String withoutControls(String cell) {
-    return CONTROL.matcher(cell).replaceAll(c -> Matcher.quoteReplacement(escape(c.group())));
-  }
-
-  private static String escape(String control) {
-    return switch (control) {
-      case "\n" -> "\\n";
-      case "\r" -> "\\r";
-      case "\t" -> "\\t";
-      default -> String.format(Locale.ROOT, "\\x%02x", control.codePointAt(0));
-    };
   }
 
   private static int width(String text) {

@@ -20,30 +20,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes results to standard output and diagnostics to standard error, always as UTF-8. */
 public final class Printer {
+  private final Screen screen;
   private final OutputStream out;
-  private final PrintStream errors;
   private final boolean verbose;
   private final boolean verbatim;
 
+  /** The width that tables must fit, or 0 if they are printed whole. */
+  private final int width;
+
   /**
-   * Prints to the given streams, and leaves them open.
+   * Prints to the screen's streams, and leaves them open.
    *
    * @param verbose whether a fault in Duroc comes with its stack trace
    */
-  public Printer(OutputStream out, PrintStream errors, boolean verbose) {
-    this(out, errors, verbose, /* verbatim= */ false);
+  public Printer(Screen screen, boolean verbose) {
+    this(screen, verbose, /* verbatim= */ false, /* width= */ 0);
   }
 
-  private Printer(OutputStream out, PrintStream errors, boolean verbose, boolean verbatim) {
-    this.out = out;
-    this.errors = errors;
+  private Printer(Screen screen, boolean verbose, boolean verbatim, int width) {
+    this.screen = screen;
+    this.out = screen.out();
     this.verbose = verbose;
     this.verbatim = verbatim;
+    this.width = width;
   }
 
   /** A printer whose CSV keeps even the text that a spreadsheet would take for a formula. */
   public Printer verbatim() {
-    return new Printer(out, errors, verbose, /* verbatim= */ true);
+    return new Printer(screen, verbose, /* verbatim= */ true, width);
+  }
+
+  /** A printer that shows a {@link Preview} of each query's rows, on a screen so many cells wide. */
+  public Printer fitting(int screenWidth) {
+    return new Printer(screen, verbose, verbatim, screenWidth);
   }
 
   /**
@@ -52,6 +61,13 @@ public final class Printer {
    * @param format null for a table from a query, and tuples from a DUMP
    */
   public void printAll(Script script, @Nullable Format format, boolean header) throws IOException {
+    ProgressBar bar = screen.hasStatusLine() ? new ProgressBar(screen, script::progress) : null;
+    try (bar) {
+      printResults(script, format, header);
+    }
+  }
+
+  private void printResults(Script script, @Nullable Format format, boolean header) throws IOException {
     for (Optional<Result> next = script.next(); next.isPresent(); next = script.next()) {
       try (Result result = next.get()) {
         print(result, format, header);
@@ -61,7 +77,7 @@ public final class Printer {
 
   private void print(Result result, @Nullable Format format, boolean header) throws IOException {
     if (result instanceof Text text) {
-      text.content().transferTo(out);
+      text.content().transferTo(text.isForScreen() ? screen.rawOut() : out);
       out.flush();
       return;
     }
@@ -71,7 +87,7 @@ public final class Printer {
     Formulas formulas = new Formulas();
     try {
       switch (requireNonNullElse(format, usual)) {
-        case TABLE -> BoxLayout.write(table, header, writer);
+        case TABLE -> printBox(table, header, writer);
         case CSV ->
             DelimitedLayout.CSV.write(
                 table, header, verbatim ? identity() : formulas::guard, writer);
@@ -82,7 +98,17 @@ public final class Printer {
     } finally {
       writer.flush();
     }
-    formulas.warning().ifPresent(warning -> errors.println(warning.render()));
+    formulas.warning().ifPresent(warning -> report(warning.toException()));
+  }
+
+  private void printBox(Table table, boolean header, Writer writer) throws IOException {
+    if (width > 0 && table.isComputed()) {
+      String summary = Preview.write(table, header, width, writer);
+      writer.flush();
+      screen.printPainted(Paint.FAINT.on(screen, summary));
+    } else {
+      BoxLayout.write(table, header, writer);
+    }
   }
 
   public void print(String text) throws IOException {
@@ -91,9 +117,9 @@ public final class Printer {
   }
 
   public void report(DurocException failure) {
-    errors.println(failure.diagnostic().render());
+    screen.printPainted(Paint.diagnostic(screen, failure.diagnostic()));
     if (verbose && failure.getCause() != null) {
-      failure.getCause().printStackTrace(errors);
+      failure.getCause().printStackTrace(screen.errors());
     }
   }
 }

@@ -1,5 +1,11 @@
 package dev.duroc.shell;
 
+import dev.duroc.print.Screen;
+import dev.duroc.session.Vocabulary;
+import org.jline.reader.Completer;
+import org.jline.reader.impl.DefaultHighlighter;
+import org.jline.utils.AttributedStyle;
+import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -42,19 +48,25 @@ import sqlline.PromptHandler;
 public final class Shell extends OpenSqlLine {
   private static final Pattern EXIT = Pattern.compile("(?i)\\s*(exit|quit|\\\\q)\\s*;?\\s*");
 
+  private static final Pattern FIT = Pattern.compile("(?i)\\s*!fit\\s+(on|off)\\s*;?\\s*");
+
+  /** Tutorials show their statements behind a prompt, and people copy both. */
+  private static final Pattern PROMPT = Pattern.compile("(?m)^ *(grunt|duroc|>|\\.\\.\\.)> ?");
+
   private final Printer printer;
-  private final PrintStream errors;
+  private final Screen screen;
+  private boolean fitsTables = true;
   private @Nullable Terminal terminal;
 
-  private Shell(Printer printer, PrintStream errors) {
-    this.errors = errors;
+  private Shell(Printer printer, Screen screen) {
+    this.screen = screen;
     this.printer = printer;
   }
 
-  public static Shell on(Session session, Printer printer, OutputStream out, PrintStream errors) {
-    Shell shell = new Shell(printer, errors);
-    shell.setOutputStream(out);
-    shell.setErrorStream(errors);
+  public static Shell on(Session session, Printer printer, Screen screen) {
+    Shell shell = new Shell(printer, screen);
+    shell.setOutputStream(screen.out());
+    shell.setErrorStream(screen.errors());
     shell.getOpts().set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
     shell.getOpts().set(BuiltInProperty.SILENT, true);
     Properties properties = new Properties();
@@ -69,14 +81,15 @@ public final class Shell extends OpenSqlLine {
 
   /** Talks with someone at a terminal until they leave. */
   public void converse() throws IOException {
-    errors.println(
+    screen.errors().println(
         "Duroc " + Version.NUMBER + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
     getOpts().setHistoryFile(Path.of(System.getProperty("user.home"), ".duroc_history").toString());
     updatePromptHandler(
         new PromptHandler(this) {
           @Override
           public AttributedString getPrompt() {
-            return session().isPresent() ? new AttributedString("duroc> ") : super.getPrompt();
+            AttributedStyle style = screen.isColoured() ? AttributedStyle.BOLD : AttributedStyle.DEFAULT;
+ return session().isPresent() ? new AttributedString("duroc> ", style) : super.getPrompt();
           }
         });
     begin(new String[0], null, /* saveHistory= */ true);
@@ -107,12 +120,38 @@ public final class Shell extends OpenSqlLine {
     LineReaderImpl reader = (LineReaderImpl) super.getConsoleReader(input, history);
     terminal = reader.getTerminal();
     reader.setParser(new ShellParser(this));
+    reader.setHighlighter(screen.isColoured() ? new ShellHighlighter() : new DefaultHighlighter());
     reader.setVariable(LineReader.SECONDARY_PROMPT_PATTERN, "  ...> ");
+    Completer sqllines = reader.getCompleter();
+    reader.setCompleter(
+        (editor, line, candidates) -> {
+          if (line instanceof Cursor cursor) {
+            candidates.addAll(Completions.at(cursor, new Vocabulary(session().orElseThrow())));
+          } else {
+            sqllines.complete(editor, line, candidates);
+          }
+        });
+    reader.setOpt(LineReader.Option.CASE_INSENSITIVE);
+    reader.setOpt(LineReader.Option.AUTO_LIST);
+    // A tab that indents a pasted line is not a request.
+    reader.setOpt(LineReader.Option.INSERT_TAB);
+    if (!screen.isColoured()) {
+      reader.setVariable(LineReader.COMPLETION_STYLE_STARTING, "");
+      reader.setVariable(LineReader.COMPLETION_STYLE_GROUP, "");
+    }
+    reader.setVariable(LineReader.COMPLETION_STYLE_LIST_BACKGROUND, "");
     return reader;
   }
 
   static boolean isComplete(String input) {
-    return isForSqlLine(input) || EXIT.matcher(input).matches() || Script.isComplete(input);
+    String text = withoutPrompts(input);
+    return isForSqlLine(text) || EXIT.matcher(text).matches() || Script.isComplete(text);
+  }
+
+  private static String withoutPrompts(String input) {
+    return PROMPT.matcher(input.stripLeading()).lookingAt()
+        ? PROMPT.matcher(input).replaceAll("")
+        : input;
   }
 
   private static boolean isForSqlLine(String input) {
@@ -121,11 +160,13 @@ public final class Shell extends OpenSqlLine {
 
   @Override
   protected boolean takes(String input) {
-    return !isForSqlLine(input) && session().isPresent();
+    return FIT.matcher(input).matches() || (!isForSqlLine(input) && session().isPresent());
   }
 
   @Override
-  protected boolean execute(String input, DispatchCallback callback) {
+  protected boolean execute(String typed, DispatchCallback callback) {
+    String input = withoutPrompts(typed);
+    Matcher fit = FIT.matcher(input);
     boolean ownLayout =
         getOpts().getOutputFormat().equals("table")
             && getOpts().getRowLimit() == 0
@@ -133,6 +174,8 @@ public final class Shell extends OpenSqlLine {
     try {
       if (EXIT.matcher(input).matches()) {
         setExit(true);
+      } else if (fit.matches()) {
+        fitsTables = fit.group(1).equalsIgnoreCase("on");
       } else if (ownLayout) {
         return executeInSession(input);
       } else {
@@ -147,22 +190,29 @@ public final class Shell extends OpenSqlLine {
     }
   }
 
-  /** Prints as the command line does: DUMP as tuples, and tables that are never cut. */
+  /** Prints as the command line does: DUMP as tuples, and queries as tables. */
   private boolean executeInSession(String input) throws IOException {
     Script script =
         session().orElseThrow().startInteractive(new Source("input", input), printer::report);
 
     Terminal.SignalHandler usual =
-        terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> script.cancel());
+        terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> interrupt(script));
     try {
-      printer.printAll(script, null, getOpts().getShowHeader());
+      Printer fitted = terminal != null && fitsTables ? printer.fitting(terminal.getWidth()) : printer;
+      fitted.printAll(script, null, getOpts().getShowHeader());
     } finally {
       if (terminal != null) {
         terminal.handle(Terminal.Signal.INT, usual);
+        screen.endLine();
       }
     }
     setExit(script.hasQuit());
     return script.failedStores() == 0;
+  }
+
+  private void interrupt(Script script) {
+    screen.noteEcho();
+    script.cancel();
   }
 
   private void executeThroughJdbc(String input, DispatchCallback callback) throws SQLException {
@@ -173,7 +223,7 @@ public final class Shell extends OpenSqlLine {
         printRows(statement.getResultSet(), callback);
       }
       for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
-        errors.println("warning: " + next.getMessage());
+        screen.errors().println("warning: " + next.getMessage());
       }
     }
   }

@@ -5,7 +5,7 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.impl.DefaultParser;
 import sqlline.SqlLineParser;
 
-/** Decides whether Enter runs the input or starts another line of it. */
+/** Decides whether Enter runs the input or starts another line of it, and what Tab completes. */
 final class ShellParser extends SqlLineParser {
   private final Shell shell;
 
@@ -16,10 +16,11 @@ final class ShellParser extends SqlLineParser {
 
   @Override
   public ParsedLine parse(String input, int cursor, ParseContext context) {
-    if (context == ParseContext.COMPLETE || !shell.takes(input)) {
+    if (!shell.takes(input)) {
       return super.parse(input, cursor, context);
-    }
-    if (!Shell.isComplete(input)) {
+    } else if (context == ParseContext.COMPLETE) {
+      return Cursor.in(input, cursor);
+    } else if (!Shell.isComplete(input)) {
       throw new EOFError(-1, -1, "the statement has not ended", "...");
     }
     return new DefaultParser().parse(input, cursor, ParseContext.COMPLETE);

@@ -1,5 +1,6 @@
 package dev.duroc.latin.parse;
 
+import java.util.BitSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -97,6 +98,19 @@ public final class ScriptReader {
       closed = piece.closed();
     }
     return closed && !cutter.commentOpen();
+  }
+
+  /** The offsets of a text, which need not be finished, that lie in SQL. */
+  public static BitSet sqlIn(String text) {
+    Cutter cutter = new Cutter(text);
+    BitSet offsets = new BitSet();
+    for (Piece piece = cutter.next(); piece != null; piece = cutter.next()) {
+      if (piece.language() == Cutter.Language.SQL
+          || piece.language() == Cutter.Language.PIG_OVER_SQL) {
+        offsets.set(piece.body(), piece.end());
+      }
+    }
+    return offsets;
   }
 
   public boolean hasNext() {

@@ -1,0 +1,76 @@
+package dev.duroc.runtime;
+
+import dev.duroc.format.FileRange;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up the {@link Progress} of a stage. Its tasks report once for each block that they read. */
+final class Gauge {
+  private final int stage;
+  private final long startNanos = System.nanoTime();
+  private final long weight;
+  private final AtomicLong weightDone = new AtomicLong();
+  private final AtomicLong bytes;
+  private final AtomicLong rows;
+
+  /** Goes on from the counts of the run's {@code previous} stage. */
+  Gauge(List<Split> splits, @Nullable Gauge previous) {
+    weight = splits.stream().mapToLong(Gauge::weightOf).sum();
+    stage = previous == null ? 1 : previous.stage + 1;
+    bytes = previous == null ? new AtomicLong() : previous.bytes;
+    rows = previous == null ? new AtomicLong() : previous.rows;
+  }
+
+  Progress read() {
+    return new Progress(
+        stage,
+        weight == 0 ? 1 : (double) weightDone.get() / weight,
+        Duration.ofNanos(System.nanoTime() - startNanos),
+        bytes.get(),
+        rows.get());
+  }
+
+  /** A split of a file weighs its bytes. The splits of an exchange are about equal. */
+  private static long weightOf(Split split) {
+    if (split instanceof Split.OfFile file) {
+      FileRange range = file.range();
+      return Math.max(0, Math.min(range.end(), range.file().size()) - range.start());
+    }
+    return split instanceof Split.OfLoader loader ? loader.bytes() : 1;
+  }
+
+  /** The part that one task has in the stage. */
+  final class Share {
+    private final boolean readsFile;
+
+    /** False for a compressed file, whose bytes as read say nothing of how much is left. */
+    private final boolean measurable;
+
+    private long weightLeft;
+    private long rowsCounted;
+
+    Share(Split split) {
+      readsFile = split instanceof Split.OfFile || split instanceof Split.OfLoader;
+      measurable = split instanceof Split.OfFile file && file.range().file().splittable();
+      weightLeft = weightOf(split);
+    }
+
+    void advance(long moreBytes, long rowsSoFar) {
+      count(measurable ? Math.min(moreBytes, weightLeft) : 0, rowsSoFar);
+    }
+
+    void finish(long rowsSoFar) {
+      count(weightLeft, rowsSoFar);
+    }
+
+    private void count(long moreWeight, long rowsSoFar) {
+      weightLeft -= moreWeight;
+      weightDone.addAndGet(moreWeight);
+      bytes.addAndGet(readsFile ? moreWeight : 0);
+      rows.addAndGet(rowsSoFar - rowsCounted);
+      rowsCounted = rowsSoFar;
+    }
+  }
+}

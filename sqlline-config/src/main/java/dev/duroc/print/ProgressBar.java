@@ -1,0 +1,83 @@
+package dev.duroc.print;
+
+import dev.duroc.runtime.Progress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.function.Supplier;
+
+/**
+ * Keeps the status line up to date, from a second after it is started until it is closed.
+ *
+ * <pre>stage 1 ━━━━━━━━━━━───────────── 47%  470 MB  5.2M rows  3 s left</pre>
+ */
+final class ProgressBar implements AutoCloseable {
+  private static final Duration DELAY = Duration.ofSeconds(1);
+  private static final Duration PERIOD = Duration.ofMillis(125);
+  private static final int CELLS = 24;
+
+  private final Screen screen;
+  private final Supplier<Optional<Progress>> progress;
+  private final Timer timer = new Timer("duroc-progress", /* isDaemon= */ true);
+  private boolean closed;
+
+  ProgressBar(Screen screen, Supplier<Optional<Progress>> progress) {
+    this.screen = screen;
+    this.progress = progress;
+    timer.schedule(
+        new TimerTask() {
+          @Override
+          public void run() {
+            draw();
+          }
+        },
+        DELAY.toMillis(),
+        PERIOD.toMillis());
+  }
+
+  private synchronized void draw() {
+    if (!closed) {
+      progress.get().ifPresentOrElse(now -> screen.showStatus(line(now)), screen::hideStatus);
+    }
+  }
+
+  private String line(Progress now) {
+    int filled = (int) (now.done() * CELLS);
+    return "stage "
+        + now.stage()
+        + " "
+        + Paint.GREEN.on(screen, "━".repeat(filled))
+        + Paint.FAINT.on(screen, "─".repeat(CELLS - filled))
+        + " "
+        + (int) (now.done() * 100)
+        + "%"
+        + amount(now.bytes(), List.of(" B", " kB", " MB", " GB", " TB"))
+        + amount(now.rows(), List.of(" rows", "k rows", "M rows", "G rows"))
+        + now.left().map(left -> "  " + time(left) + " left").orElse("");
+  }
+
+  /** A count in at most three digits of the unit that suits it, and nothing for none. */
+  private static String amount(long count, List<String> units) {
+    double scaled = (double) count;
+    int unit = 0;
+    for (; scaled >= 999.5 && unit < units.size() - 1; unit++) {
+      scaled /= 1000;
+    }
+    String digits = String.format(Locale.ROOT, unit > 0 && scaled < 99.95 ? "%.1f" : "%.0f", scaled);
+    return count == 0 ? "" : "  " + digits + units.get(unit);
+  }
+
+  private static String time(Duration left) {
+    return left.toSeconds() < 100 ? left.toSeconds() + 1 + " s" : left.toMinutes() + 1 + " min";
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    timer.cancel();
+    screen.hideStatus();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.duroc.shell;
+
+import dev.duroc.print.Controls;
+import dev.duroc.session.Vocabulary;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jline.reader.Candidate;
+
+/** What Tab offers at one place: keywords, aliases, tables, fields, functions or paths. */
+final class Completions {
+  /** Finding a table's columns reads the start of its file, and Tab must stay quick. */
+  private static final int MOST_TABLES_READ = 12;
+
+  private final Vocabulary vocabulary;
+  private final Cursor at;
+  private final boolean sql;
+  private final Map<String, Candidate> offers = new LinkedHashMap<>();
+
+  private Completions(Vocabulary vocabulary, Cursor at) {
+    this.vocabulary = vocabulary;
+    this.at = at;
+    this.sql = at.previous(1).sql();
+  }
+
+  static Collection<Candidate> at(Cursor cursor, Vocabulary vocabulary) {
+    Completions completions = new Completions(vocabulary, cursor);
+    completions.collect();
+    return completions.offers.values();
+  }
+
+  private void collect() {
+    String previous = at.previous(1).capitals();
+    if (at.path()) {
+      offerPaths();
+    } else if (at.before().isEmpty()) {
+      offerKeywords(Keywords.FIRST);
+    } else if (previous.equals("HELP") && at.before().size() == 1) {
+      offer("functions", Vocabulary.functions(/* sql= */ false), "");
+      offer("functions", Vocabulary.functions(/* sql= */ true), "");
+    } else if (previous.equals(".")) {
+      List<String> own = vocabulary.fieldsOf(at.previous(2).text());
+      offer("fields", own.isEmpty() ? fieldsInView() : own, "");
+    } else if ((sql ? Keywords.BEFORE_TABLE : Keywords.BEFORE_RELATION).contains(previous)) {
+      offerRelations(sql || Set.of("DESCRIBE", "EXPLAIN", "ILLUSTRATE").contains(previous));
+    } else if (previous.equals("=") && at.before().size() == 2) {
+      offerKeywords(Keywords.OPERATORS);
+    } else {
+      offer("fields", fieldsInView(), "");
+    }
+    if (offers.isEmpty() && !at.word().isEmpty() && !at.path() && !at.before().isEmpty()) {
+      offer("fields", fieldsInView(), "");
+      offerRelations(sql);
+      offerKeywords(Keywords.of(sql));
+      offer("functions", inTypedCase(Vocabulary.functions(sql), sql), "(");
+    }
+  }
+
+  private void offerRelations(boolean tablesToo) {
+    offer("aliases", vocabulary.aliases(), "");
+    offer("tables", tablesToo ? vocabulary.tables() : List.of(), "");
+  }
+
+  private void offerKeywords(Set<String> keywords) {
+    offer("keywords", inTypedCase(keywords, /* anyCase= */ true), " ");
+  }
+
+  private void offerPaths() {
+    for (String name : vocabulary.filesIn(at.folder().isEmpty() ? "." : at.folder())) {
+      if (!name.startsWith(".") || at.word().startsWith(".")) {
+        boolean closes = at.quoted() && !name.endsWith("/") && !at.line().startsWith("'", at.cursor());
+        offer("files", List.of(name), closes ? "'" : "");
+      }
+    }
+  }
+
+  /** The fields of the relations that the statement names. A SELECT may not have named any yet. */
+  private List<String> fieldsInView() {
+    List<String> tables = sql ? vocabulary.tables() : List.of();
+    List<String> relations = Stream.concat(vocabulary.aliases().stream(), tables.stream()).toList();
+    List<String> words =
+        Stream.concat(at.before().stream(), at.after().stream()).map(Token::text).toList();
+    List<String> named =
+        relations.stream()
+            .filter(name -> words.stream().anyMatch(sql ? name::equalsIgnoreCase : name::equals))
+            .toList();
+    return (named.isEmpty() && sql ? relations : named)
+        .stream()
+            .limit(MOST_TABLES_READ)
+            .flatMap(relation -> vocabulary.fieldsOf(relation).stream())
+            .toList();
+  }
+
+  /** Someone who types in small letters gets small letters, where the language allows it. */
+  private List<String> inTypedCase(Collection<String> words, boolean anyCase) {
+    boolean small = anyCase && at.word().chars().anyMatch(Character::isLowerCase);
+    return words.stream().map(word -> small ? word.toLowerCase(Locale.ROOT) : word).toList();
+  }
+
+  private void offer(String group, List<String> names, String suffix) {
+    for (String name : names) {
+      if (name.regionMatches(true, 0, at.word(), 0, at.word().length())
+          && Controls.escaped(name).equals(name)) {
+        offers.putIfAbsent(name, new Candidate(name + suffix, name, group, null, null, null, false));
+      }
+    }
+  }
+}

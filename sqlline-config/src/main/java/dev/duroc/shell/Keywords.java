@@ -1,0 +1,61 @@
+package dev.duroc.shell;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.duroc.session.Vocabulary;
+import java.util.Set;
+
+/** The keywords that are coloured and offered, in capitals. */
+final class Keywords {
+  /** Those that can start a statement. */
+  static final Set<String> FIRST =
+      Sets.union(
+          Vocabulary.commands(),
+          words(
+              """
+              STORE SPLIT DEFINE IMPORT ASSERT SELECT WITH VALUES CREATE DROP ALTER INSERT UPDATE
+              DELETE TRUNCATE SHOW TRANSLATE"""));
+
+  /** Those that can follow {@code alias =}. */
+  static final Set<String> OPERATORS =
+      words(
+          """
+          LOAD FOREACH FILTER GROUP COGROUP ORDER JOIN CROSS UNION DISTINCT LIMIT SAMPLE RANK CUBE
+          STREAM SELECT""");
+
+  /** Those that the name of an alias or a table follows. */
+  static final Set<String> BEFORE_RELATION =
+      words(
+          """
+          DUMP DESCRIBE EXPLAIN ILLUSTRATE STORE SPLIT ASSERT FOREACH FILTER GROUP COGROUP ORDER JOIN
+          CROSS UNION DISTINCT LIMIT SAMPLE RANK CUBE STREAM \\D \\DE \\E \\I""");
+
+  static final Set<String> BEFORE_TABLE = words("FROM JOIN INTO UPDATE TABLE");
+
+  static final Set<String> BEFORE_PATH =
+      words("LS CAT CD CP MV RM RMF MKDIR COPYFROMLOCAL COPYTOLOCAL FS RUN EXEC REGISTER");
+
+  /** The standard has hundreds more, such as NAME and YEAR, which are far more often columns. */
+  private static final Set<String> SQL =
+      words(
+          """
+          ALL ALTER ANALYZE AND ANY ARRAY AS ASC BETWEEN BIGINT BOOLEAN BY CASE COLUMN CREATE CROSS
+          CUBE CURRENT DATE DECIMAL DEFAULT DELETE DESC DESCRIBE DISTINCT DOUBLE DROP ELSE END EXCEPT
+          EXISTS EXPLAIN FALSE FETCH FILTER FOLLOWING FROM FULL GROUP GROUPING HAVING ILIKE IN INNER
+          INSERT INTEGER INTERSECT INTERVAL INTO IS JOIN LATERAL LEFT LIKE LIMIT NATURAL NOT NULL NULLS
+          OFFSET ON OR ORDER OUTER OVER PARTITION PRECEDING PRIMARY RANGE RECURSIVE REFERENCES RIGHT
+          ROLLUP ROWS SELECT SET SHOW TABLE TABLES TEMPORARY THEN TIMESTAMP TRANSLATE TRUE TRUNCATE
+          UNBOUNDED UNION UNNEST UPDATE USING VALUES VARCHAR VIEW WHEN WHERE WINDOW WITH WITHIN""");
+
+  private Keywords() {}
+
+  static Set<String> of(boolean sql) {
+    return sql ? SQL : Vocabulary.pigKeywords();
+  }
+
+  private static ImmutableSet<String> words(String list) {
+    return ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split(list));
+  }
+}
