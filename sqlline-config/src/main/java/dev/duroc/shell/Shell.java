@@ -84,6 +84,8 @@ public final class Shell extends OpenSqlLine {
     screen.errors().println(
         "Duroc " + Version.NUMBER + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
     getOpts().setHistoryFile(Path.of(System.getProperty("user.home"), ".duroc_history").toString());
+    // A quote that closes itself spoils what is pasted without brackets.
+    getOpts().set(BuiltInProperty.AUTO_PAIRING, false);
     updatePromptHandler(
         new PromptHandler(this) {
           @Override

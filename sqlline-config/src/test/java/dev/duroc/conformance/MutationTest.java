@@ -1,5 +1,6 @@
 package dev.duroc.conformance;
 
+import dev.duroc.print.Screen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -104,10 +105,8 @@ class MutationTest {
       said.addAll(session.check(List.of(source)));
       Script script = session.start(source, failure -> said.add(failure.diagnostic()));
       Printer nowhere =
-          new Printer(
-              OutputStream.nullOutputStream(),
-              new PrintStream(OutputStream.nullOutputStream(), true, UTF_8),
-              false);
+          new Printer(Screen.none(OutputStream.nullOutputStream(),
+              new PrintStream(OutputStream.nullOutputStream(), true, UTF_8)), /* verbose= */ false);
       nowhere.printAll(script, null, true);
     } catch (DurocException e) {
       said.add(e.diagnostic());

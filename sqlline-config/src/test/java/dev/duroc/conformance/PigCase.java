@@ -30,8 +30,16 @@ record PigCase(Path script) implements Case {
     return "pig/" + script.getParent().getFileName() + "/" + PathUtils.getBaseName(script);
   }
 
-  @Override
-  public Outcome run(Path scratch) throws IOException {
+  /** Gives the script to the shell, as its input. */
+  Outcome type(Path scratch) throws IOException {
+    List<String> flags = prepare(scratch);
+    // `-e run` calls the script, and would leave no shell to type into.
+    flags.removeAll(List.of("-e", "run"));
+    return Outcome.withInput(Files.readString(script), scratch, flags.toArray(String[]::new));
+  }
+
+  /** Lays out the case's files, and returns its flags. */
+  private List<String> prepare(Path scratch) throws IOException {
     PathUtils.copyDirectory(script.getParent().resolveSibling("data"), scratch.resolve("data"));
     Files.copy(script, scratch.resolve("script.pig"));
     if (Files.readString(script).contains("udfs.jar")) {
@@ -39,6 +47,12 @@ record PigCase(Path script) implements Case {
     }
     List<String> arguments = new ArrayList<>(List.of("-x", "local"));
     arguments.addAll(directives().getOrDefault("args", List.of()));
+    return arguments;
+  }
+
+  @Override
+  public Outcome run(Path scratch) throws IOException {
+    List<String> arguments = prepare(scratch);
     arguments.add("script.pig");
     if (!directives().containsKey("fails")) {
       // Pig ran this script, so a check must not say that it would not.
