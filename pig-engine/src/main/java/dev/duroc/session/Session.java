@@ -190,7 +190,8 @@ public final class Session implements AutoCloseable {
     return inTurn(() -> planner().columnsOf(table));
   }
 
-  synchronized Optional<Progress> progress() {
+  /** How far the running statement has come. Any thread may call it. */
+  public synchronized Optional<Progress> progress() {
     return engine == null ? Optional.empty() : engine.progress();
   }
 

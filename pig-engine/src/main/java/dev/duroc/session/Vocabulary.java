@@ -40,13 +40,6 @@ public final class Vocabulary {
     return Lexicon.COMMANDS;
   }
 
-  public static List<String> functions(boolean sql) {
-    return FunctionHelp.entries().stream()
-        .filter(entry -> entry.sql() == sql)
-        .flatMap(entry -> entry.names().stream())
-        .toList();
-  }
-
   public List<String> aliases() {
     return orNone(() -> session.planner().names());
   }

@@ -61,7 +61,7 @@ public final class Printer {
    * @param format null for a table from a query, and tuples from a DUMP
    */
   public void printAll(Script script, @Nullable Format format, boolean header) throws IOException {
-    ProgressBar bar = screen.hasStatusLine() ? new ProgressBar(screen, script::progress) : null;
+    ProgressBar bar = ProgressBar.on(screen, script::progress);
     try (bar) {
       printResults(script, format, header);
     }

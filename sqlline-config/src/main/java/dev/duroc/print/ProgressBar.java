@@ -1,5 +1,6 @@
 package dev.duroc.print;
 
+import org.jspecify.annotations.Nullable;
 import dev.duroc.runtime.Progress;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
  *
  * <pre>stage 1 ━━━━━━━━━━━───────────── 47%  470 MB  5.2M rows  3 s left</pre>
  */
-final class ProgressBar implements AutoCloseable {
+public final class ProgressBar implements AutoCloseable {
   private static final Duration DELAY = Duration.ofSeconds(1);
   private static final Duration PERIOD = Duration.ofMillis(125);
   private static final int CELLS = 24;
@@ -24,7 +25,7 @@ final class ProgressBar implements AutoCloseable {
   private final Timer timer = new Timer("duroc-progress", /* isDaemon= */ true);
   private boolean closed;
 
-  ProgressBar(Screen screen, Supplier<Optional<Progress>> progress) {
+  private ProgressBar(Screen screen, Supplier<Optional<Progress>> progress) {
     this.screen = screen;
     this.progress = progress;
     timer.schedule(
@@ -36,6 +37,11 @@ final class ProgressBar implements AutoCloseable {
         },
         DELAY.toMillis(),
         PERIOD.toMillis());
+  }
+
+  /** Starts a bar. Null, which try-with-resources takes, if the screen has no place for one. */
+  public static @Nullable ProgressBar on(Screen screen, Supplier<Optional<Progress>> progress) {
+    return screen.hasStatusLine() ? new ProgressBar(screen, progress) : null;
   }
 
   private synchronized void draw() {

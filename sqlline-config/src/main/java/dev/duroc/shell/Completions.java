@@ -1,5 +1,6 @@
 package dev.duroc.shell;
 
+import dev.duroc.session.FunctionHelp;
 import dev.duroc.print.Controls;
 import dev.duroc.session.Vocabulary;
 import java.util.Collection;
@@ -40,8 +41,7 @@ final class Completions {
     } else if (at.before().isEmpty()) {
       offerKeywords(Keywords.FIRST);
     } else if (previous.equals("HELP") && at.before().size() == 1) {
-      offer("functions", Vocabulary.functions(/* sql= */ false), "");
-      offer("functions", Vocabulary.functions(/* sql= */ true), "");
+      FunctionHelp.entries().forEach(function -> offer("functions", function.names(), ""));
     } else if (previous.equals(".")) {
       List<String> own = vocabulary.fieldsOf(at.previous(2).text());
       offer("fields", own.isEmpty() ? fieldsInView() : own, "");
@@ -56,7 +56,15 @@ final class Completions {
       offer("fields", fieldsInView(), "");
       offerRelations(sql);
       offerKeywords(Keywords.of(sql));
-      offer("functions", inTypedCase(Vocabulary.functions(sql), sql), "(");
+      offerFunctions();
+    }
+  }
+
+  private void offerFunctions() {
+    for (FunctionHelp function : FunctionHelp.entries()) {
+      if (function.sql() == sql) {
+        offer("functions", inTypedCase(function.names(), sql), function.parameters().isEmpty() ? "" : "(");
+      }
     }
   }
 

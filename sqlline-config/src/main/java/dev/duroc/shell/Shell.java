@@ -1,5 +1,6 @@
 package dev.duroc.shell;
 
+import dev.duroc.print.ProgressBar;
 import dev.duroc.print.Screen;
 import dev.duroc.session.Vocabulary;
 import org.jline.reader.Completer;
@@ -56,6 +57,10 @@ public final class Shell extends OpenSqlLine {
   private final Printer printer;
   private final Screen screen;
   private boolean fitsTables = true;
+
+  /** How many lines of piped input came before the entry that is running. */
+  private int linesAbove;
+
   private @Nullable Terminal terminal;
 
   private Shell(Printer printer, Screen screen) {
@@ -111,6 +116,7 @@ public final class Shell extends OpenSqlLine {
       entry.append(line).append('\n');
       if (mayEnd && isComplete(entry.toString())) {
         succeeded &= enter(entry.toString());
+        linesAbove += CharMatcher.is('\n').countIn(entry);
         entry.setLength(0);
       }
     }
@@ -195,7 +201,7 @@ public final class Shell extends OpenSqlLine {
   /** Prints as the command line does: DUMP as tuples, and queries as tables. */
   private boolean executeInSession(String input) throws IOException {
     Script script =
-        session().orElseThrow().startInteractive(new Source("input", input), printer::report);
+        session().orElseThrow().startInteractive(new Source("input", input, null, linesAbove), printer::report);
 
     Terminal.SignalHandler usual =
         terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> interrupt(script));
@@ -218,7 +224,8 @@ public final class Shell extends OpenSqlLine {
   }
 
   private void executeThroughJdbc(String input, DispatchCallback callback) throws SQLException {
-    try (Statement statement = currentConnection().orElseThrow().createStatement()) {
+    ProgressBar bar = ProgressBar.on(screen, session().orElseThrow()::progress);
+    try (bar; Statement statement = currentConnection().orElseThrow().createStatement()) {
       callback.trackSqlQuery(statement);
       statement.setMaxRows(getOpts().getRowLimit());
       for (boolean more = statement.execute(input); more; more = statement.getMoreResults()) {

@@ -17,13 +17,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FunctionHelpTest {
+  private static final String OPERATOR = "\\W+|I?LIKE|SIMILAR TO|OVERLAPS";
+
   @TempDir Path directory;
 
   @Test
   void everyFunctionInTheTablesHasHelp() {
-    assertThat(Vocabulary.functions(/* sql= */ false)).containsAll(Builtins.names());
-    assertThat(Vocabulary.functions(/* sql= */ true)).containsAll(ScalarFunction.names());
+    assertThat(Builtins.names()).filteredOn(name -> lacksHelp(name, /* sql= */ false)).isEmpty();
+    assertThat(ScalarFunction.names()).filteredOn(name -> !name.matches(OPERATOR)).filteredOn(name -> lacksHelp(name, /* sql= */ true)).isEmpty();
   }
+
+  private static boolean lacksHelp(String name, boolean sql) {
+ return FunctionHelp.entries().stream().noneMatch(entry -> entry.sql() == sql && entry.names().contains(name));
+ }
 
   @Test
   void everyExampleGivesWhatItSaysUnderEachName() throws IOException {

@@ -1,5 +1,6 @@
 package dev.duroc.cli;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,13 +58,23 @@ final class PseudoTerminal implements AutoCloseable {
     process.getOutputStream().flush();
   }
 
+  /** Pastes an entry at the prompt, and returns what stays on the screen before the next prompt. */
+  String answerTo(String entry) throws IOException {
+    type("\033[200~" + entry + "\033[201~\r");
+    await("\033\\[\\?2004l");
+    String answer = await(".*?(?=\033\\[\\?1h)");
+    awaitPrompt();
+    return answer.replaceAll("\r\033\\[\\?7l.*?\033\\[\\?7h|\r\033\\[K|\r", "");
+  }
+
   /** Waits until the editor is ready for keys, which it says by asking for pastes in brackets. */
   void awaitPrompt() throws IOException {
     await("\033\\[\\?2004h.*?duroc> ");
   }
 
   /** Waits for a pattern to match what has come, colours aside, since the last match. */
-  void await(String regex) throws IOException {
+  @CanIgnoreReturnValue
+  String await(String regex) throws IOException {
     Pattern pattern = Pattern.compile(regex, Pattern.DOTALL);
     for (Stopwatch waited = Stopwatch.createStarted(); ; ) {
       boolean hopeful = process.isAlive() && waited.elapsed().compareTo(PATIENCE) < 0;
@@ -71,7 +82,7 @@ final class PseudoTerminal implements AutoCloseable {
       Matcher match = pattern.matcher(plain);
       if (match.find(Math.min(seen, plain.length()))) {
         seen = match.end();
-        return;
+        return match.group();
       }
       assertThat(hopeful).as("%s in %s", regex, plain.replace("\033", "␛")).isTrue();
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));

@@ -44,7 +44,7 @@ final class Macro {
   /** The body without its braces, in a source that knows where it was called. */
   Span bodyFor(Statement.CallMacro call) {
     Span body = definition.body();
-    return new Source(body.source().name(), body.source().text(), call.span())
+    return body.source().calledBy(call.span())
         .span(body.start() + 1, body.end() - 1);
   }
 
