@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param caller the call of a macro, if the text is being read as that macro's body
  * @param linesAbove how many lines came before it, if it is one piece of a stream
  */
-public record Source(String name, String text, @Nullable Span caller, int linesAbove) implements Serializable {
+public record Source(String name, String text, @Nullable Span caller, int linesAbove)
+    implements Serializable {
   public Source(String name, String text) {
     this(name, text, null, 0);
   }

@@ -48,7 +48,9 @@ public record Span(Source source, int start, int end) implements Serializable {
 
   /** The line on which the span starts, counted from 1. */
   public int line() {
-    return 1 + source.linesAbove() + (int) source.text().chars().limit(start).filter(c -> c == '\n').count();
+    return 1
+        + source.linesAbove()
+        + (int) source.text().chars().limit(start).filter(c -> c == '\n').count();
   }
 
   /** The column at which the span starts, counted from 1. */

@@ -1,11 +1,11 @@
 package dev.duroc.engine;
 
-import java.util.Optional;
-import dev.duroc.runtime.Progress;
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.RunContext;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.RelNode;

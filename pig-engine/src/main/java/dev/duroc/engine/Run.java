@@ -1,11 +1,10 @@
 package dev.duroc.engine;
 
-import java.util.Optional;
-import dev.duroc.runtime.Progress;
 import dev.duroc.algebra.GivenRows;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.stage.Commands;
 import dev.duroc.stage.Output;
@@ -13,6 +12,7 @@ import dev.duroc.stage.Planner;
 import dev.duroc.stage.Trace;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;

@@ -1,6 +1,5 @@
 package dev.duroc.runtime;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Diagnostic;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;

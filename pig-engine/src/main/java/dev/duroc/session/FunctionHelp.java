@@ -11,6 +11,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.parse.Usage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -45,9 +46,10 @@ public record FunctionHelp(
     return ENTRIES.get();
   }
 
-  /** The lines about each function that has this name in any case. */
+  /** The lines about each function, and any operator of Pig Latin, with this name in any case. */
   static List<String> about(String name, Span span) {
     List<String> lines = new ArrayList<>();
+    Usage.of(name).ifPresent(lines::add);
     for (FunctionHelp entry : entries()) {
       for (String known : entry.names) {
         if (known.equalsIgnoreCase(Builtins.canonical(name))) {
@@ -60,7 +62,7 @@ public record FunctionHelp(
       List<String> all = entries().stream().flatMap(entry -> entry.names.stream()).toList();
       throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "there is no help on `" + name + "`")
           .at(span)
-          .because("no builtin function has that name")
+          .because("no builtin function or operator of Pig Latin has that name")
           .fix(Spelling.suggest(name, all, "`help` lists the statements and commands"))
           .toException();
     }

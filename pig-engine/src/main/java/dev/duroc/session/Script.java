@@ -1,11 +1,11 @@
 package dev.duroc.session;
 
-import dev.duroc.runtime.Progress;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.runtime.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.duroc.session;
 
-import dev.duroc.runtime.Progress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
@@ -14,6 +13,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.engine.Engine;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Progress;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;

@@ -17,13 +17,12 @@ final class SessionCommand {
       SQL         SELECT * FROM visits LIMIT 10;    (each data file here is a table)
                   CREATE TABLE ...   INSERT ...   SHOW TABLES   top = SELECT ...;
       Looking     DESCRIBE NAME   EXPLAIN NAME   ILLUSTRATE NAME   TRANSLATE NAME
-      Functions   help SUBSTRING    (or any other, of either language)
+      More help   help FOREACH   help SUBSTRING    (or any function of either language)
       Files       ls  cat  cd  pwd  mkdir  cp  mv  rm  rmf  copyFromLocal  copyToLocal  fs  sh
       Scripts     run SCRIPT (shares aliases)   exec SCRIPT (does not)   SET KEY VALUE
       The shell   aliases   history   clear   quit   !tables   !outputformat csv   !help
                   Tab completes, Ctrl-C stops a statement, Ctrl-R searches the history
       """;
-
 
   private final Statement.Command command;
   private final List<String> words;

@@ -1,8 +1,8 @@
 package dev.duroc.cli;
 
-import dev.duroc.print.Screen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.duroc.print.Screen;
 import dev.duroc.session.Host;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -215,7 +215,8 @@ final class PigCommand extends Action {
         });
   }
 
-  private static int report(List<Diagnostic> findings, String script, Console console, Printer printer) {
+  private static int report(
+      List<Diagnostic> findings, String script, Console console, Printer printer) {
     findings.forEach(finding -> printer.report(finding.toException()));
     List<Diagnostic> errors = findings.stream().filter(finding -> !finding.isWarning()).toList();
     if (!errors.isEmpty()) {

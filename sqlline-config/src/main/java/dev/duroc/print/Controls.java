@@ -10,7 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.output.WriterOutputStream;
 
-/** Shows control characters as escapes, so that data can neither break a box nor drive a terminal. */
+/**
+ * Shows control characters as escapes, so that data can neither break a box nor drive a terminal.
+ */
 public final class Controls {
   private static final Pattern ANY = Pattern.compile("\\p{Cc}");
   private static final Pattern NOT_LAYOUT = Pattern.compile("(?!\r\n)[\\p{Cc}&&[^\t\n]]");

@@ -40,7 +40,8 @@ enum Paint {
         .collect(joining("\n"));
   }
 
-  private static String paint(Screen screen, String line, Pattern parts, Paint first, Paint second) {
+  private static String paint(
+      Screen screen, String line, Pattern parts, Paint first, Paint second) {
     return parts
         .matcher(line)
         .replaceFirst(

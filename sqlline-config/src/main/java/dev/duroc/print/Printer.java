@@ -13,7 +13,6 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.PrintStream;
 import java.io.Writer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,9 @@ public final class Printer {
     return new Printer(screen, verbose, /* verbatim= */ true, width);
   }
 
-  /** A printer that shows a {@link Preview} of each query's rows, on a screen so many cells wide. */
+  /**
+   * A printer that shows a {@link Preview} of each query's rows, on a screen so many cells wide.
+   */
   public Printer fitting(int screenWidth) {
     return new Printer(screen, verbose, verbatim, screenWidth);
   }
@@ -67,7 +68,8 @@ public final class Printer {
     }
   }
 
-  private void printResults(Script script, @Nullable Format format, boolean header) throws IOException {
+  private void printResults(Script script, @Nullable Format format, boolean header)
+      throws IOException {
     for (Optional<Result> next = script.next(); next.isPresent(); next = script.next()) {
       try (Result result = next.get()) {
         print(result, format, header);

@@ -1,6 +1,5 @@
 package dev.duroc.print;
 
-import org.jspecify.annotations.Nullable;
 import dev.duroc.runtime.Progress;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the status line up to date, from a second after it is started until it is closed.
@@ -72,7 +72,8 @@ public final class ProgressBar implements AutoCloseable {
     for (; scaled >= 999.5 && unit < units.size() - 1; unit++) {
       scaled /= 1000;
     }
-    String digits = String.format(Locale.ROOT, unit > 0 && scaled < 99.95 ? "%.1f" : "%.0f", scaled);
+    String digits =
+        String.format(Locale.ROOT, unit > 0 && scaled < 99.95 ? "%.1f" : "%.0f", scaled);
     return count == 0 ? "" : "  " + digits + units.get(unit);
   }
 

@@ -1,7 +1,7 @@
 package dev.duroc.shell;
 
-import dev.duroc.session.FunctionHelp;
 import dev.duroc.print.Controls;
+import dev.duroc.session.FunctionHelp;
 import dev.duroc.session.Vocabulary;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -63,7 +63,10 @@ final class Completions {
   private void offerFunctions() {
     for (FunctionHelp function : FunctionHelp.entries()) {
       if (function.sql() == sql) {
-        offer("functions", inTypedCase(function.names(), sql), function.parameters().isEmpty() ? "" : "(");
+        offer(
+            "functions",
+            inTypedCase(function.names(), sql),
+            function.parameters().isEmpty() ? "" : "(");
       }
     }
   }
@@ -80,7 +83,8 @@ final class Completions {
   private void offerPaths() {
     for (String name : vocabulary.filesIn(at.folder().isEmpty() ? "." : at.folder())) {
       if (!name.startsWith(".") || at.word().startsWith(".")) {
-        boolean closes = at.quoted() && !name.endsWith("/") && !at.line().startsWith("'", at.cursor());
+        boolean closes =
+            at.quoted() && !name.endsWith("/") && !at.line().startsWith("'", at.cursor());
         offer("files", List.of(name), closes ? "'" : "");
       }
     }
@@ -113,7 +117,8 @@ final class Completions {
     for (String name : names) {
       if (name.regionMatches(true, 0, at.word(), 0, at.word().length())
           && Controls.escaped(name).equals(name)) {
-        offers.putIfAbsent(name, new Candidate(name + suffix, name, group, null, null, null, false));
+        offers.putIfAbsent(
+            name, new Candidate(name + suffix, name, group, null, null, null, false));
       }
     }
   }

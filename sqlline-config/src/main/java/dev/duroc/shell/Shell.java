@@ -1,28 +1,22 @@
 package dev.duroc.shell;
 
-import dev.duroc.print.ProgressBar;
-import dev.duroc.print.Screen;
-import dev.duroc.session.Vocabulary;
-import org.jline.reader.Completer;
-import org.jline.reader.impl.DefaultHighlighter;
-import org.jline.utils.AttributedStyle;
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.jdbc.Driver;
 import dev.duroc.print.Printer;
+import dev.duroc.print.ProgressBar;
+import dev.duroc.print.Screen;
 import dev.duroc.session.Faults;
 import dev.duroc.session.Script;
 import dev.duroc.session.Session;
 import dev.duroc.session.Version;
+import dev.duroc.session.Vocabulary;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,12 +24,16 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jline.reader.Completer;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
+import org.jline.reader.impl.DefaultHighlighter;
 import org.jline.reader.impl.LineReaderImpl;
 import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
+import org.jline.utils.AttributedStyle;
 import org.jspecify.annotations.Nullable;
 import sqlline.BuiltInProperty;
 import sqlline.DispatchCallback;
@@ -86,8 +84,12 @@ public final class Shell extends OpenSqlLine {
 
   /** Talks with someone at a terminal until they leave. */
   public void converse() throws IOException {
-    screen.errors().println(
-        "Duroc " + Version.NUMBER + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
+    screen
+        .errors()
+        .println(
+            "Duroc "
+                + Version.NUMBER
+                + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
     getOpts().setHistoryFile(Path.of(System.getProperty("user.home"), ".duroc_history").toString());
     // A quote that closes itself spoils what is pasted without brackets.
     getOpts().set(BuiltInProperty.AUTO_PAIRING, false);
@@ -95,8 +97,11 @@ public final class Shell extends OpenSqlLine {
         new PromptHandler(this) {
           @Override
           public AttributedString getPrompt() {
-            AttributedStyle style = screen.isColoured() ? AttributedStyle.BOLD : AttributedStyle.DEFAULT;
- return session().isPresent() ? new AttributedString("duroc> ", style) : super.getPrompt();
+            AttributedStyle style =
+                screen.isColoured() ? AttributedStyle.BOLD : AttributedStyle.DEFAULT;
+            return session().isPresent()
+                ? new AttributedString("duroc> ", style)
+                : super.getPrompt();
           }
         });
     begin(new String[0], null, /* saveHistory= */ true);
@@ -201,12 +206,15 @@ public final class Shell extends OpenSqlLine {
   /** Prints as the command line does: DUMP as tuples, and queries as tables. */
   private boolean executeInSession(String input) throws IOException {
     Script script =
-        session().orElseThrow().startInteractive(new Source("input", input, null, linesAbove), printer::report);
+        session()
+            .orElseThrow()
+            .startInteractive(new Source("input", input, null, linesAbove), printer::report);
 
     Terminal.SignalHandler usual =
         terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> interrupt(script));
     try {
-      Printer fitted = terminal != null && fitsTables ? printer.fitting(terminal.getWidth()) : printer;
+      Printer fitted =
+          terminal != null && fitsTables ? printer.fitting(terminal.getWidth()) : printer;
       fitted.printAll(script, null, getOpts().getShowHeader());
     } finally {
       if (terminal != null) {
@@ -225,7 +233,8 @@ public final class Shell extends OpenSqlLine {
 
   private void executeThroughJdbc(String input, DispatchCallback callback) throws SQLException {
     ProgressBar bar = ProgressBar.on(screen, session().orElseThrow()::progress);
-    try (bar; Statement statement = currentConnection().orElseThrow().createStatement()) {
+    try (bar;
+        Statement statement = currentConnection().orElseThrow().createStatement()) {
       callback.trackSqlQuery(statement);
       statement.setMaxRows(getOpts().getRowLimit());
       for (boolean more = statement.execute(input); more; more = statement.getMoreResults()) {

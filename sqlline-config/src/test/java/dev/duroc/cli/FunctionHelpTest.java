@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import dev.duroc.builtin.Builtins;
 import dev.duroc.session.FunctionHelp;
-import dev.duroc.session.Vocabulary;
 import dev.duroc.sql.function.ScalarFunction;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,12 +23,16 @@ class FunctionHelpTest {
   @Test
   void everyFunctionInTheTablesHasHelp() {
     assertThat(Builtins.names()).filteredOn(name -> lacksHelp(name, /* sql= */ false)).isEmpty();
-    assertThat(ScalarFunction.names()).filteredOn(name -> !name.matches(OPERATOR)).filteredOn(name -> lacksHelp(name, /* sql= */ true)).isEmpty();
+    assertThat(ScalarFunction.names())
+        .filteredOn(name -> !name.matches(OPERATOR))
+        .filteredOn(name -> lacksHelp(name, /* sql= */ true))
+        .isEmpty();
   }
 
   private static boolean lacksHelp(String name, boolean sql) {
- return FunctionHelp.entries().stream().noneMatch(entry -> entry.sql() == sql && entry.names().contains(name));
- }
+    return FunctionHelp.entries().stream()
+        .noneMatch(entry -> entry.sql() == sql && entry.names().contains(name));
+  }
 
   @Test
   void everyExampleGivesWhatItSaysUnderEachName() throws IOException {
@@ -58,6 +61,12 @@ class FunctionHelpTest {
       }
     }
     softly.assertAll();
+  }
+
+  @Test
+  void anOperatorShowsItsForm() {
+    assertThat(Outcome.of(directory, "-e", "help filter").out())
+        .isEqualTo("FILTER relation BY condition\n");
   }
 
   @Test

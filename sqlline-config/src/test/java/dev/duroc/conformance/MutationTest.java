@@ -1,6 +1,5 @@
 package dev.duroc.conformance;
 
-import dev.duroc.print.Screen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -10,6 +9,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.print.Printer;
+import dev.duroc.print.Screen;
 import dev.duroc.session.Host;
 import dev.duroc.session.Script;
 import dev.duroc.session.Session;
@@ -105,8 +105,11 @@ class MutationTest {
       said.addAll(session.check(List.of(source)));
       Script script = session.start(source, failure -> said.add(failure.diagnostic()));
       Printer nowhere =
-          new Printer(Screen.none(OutputStream.nullOutputStream(),
-              new PrintStream(OutputStream.nullOutputStream(), true, UTF_8)), /* verbose= */ false);
+          new Printer(
+              Screen.none(
+                  OutputStream.nullOutputStream(),
+                  new PrintStream(OutputStream.nullOutputStream(), true, UTF_8)),
+              /* verbose= */ false);
       nowhere.printAll(script, null, true);
     } catch (DurocException e) {
       said.add(e.diagnostic());

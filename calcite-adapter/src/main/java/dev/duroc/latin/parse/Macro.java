@@ -3,7 +3,6 @@ package dev.duroc.latin.parse;
 import com.google.common.base.Joiner;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Name;
@@ -44,8 +43,7 @@ final class Macro {
   /** The body without its braces, in a source that knows where it was called. */
   Span bodyFor(Statement.CallMacro call) {
     Span body = definition.body();
-    return body.source().calledBy(call.span())
-        .span(body.start() + 1, body.end() - 1);
+    return body.source().calledBy(call.span()).span(body.start() + 1, body.end() - 1);
   }
 
   Cutter cutter() {

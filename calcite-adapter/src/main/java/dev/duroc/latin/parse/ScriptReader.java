@@ -1,6 +1,5 @@
 package dev.duroc.latin.parse;
 
-import java.util.BitSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -17,6 +16,7 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;

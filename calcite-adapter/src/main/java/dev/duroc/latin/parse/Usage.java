@@ -3,9 +3,10 @@ package dev.duroc.latin.parse;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.latin.grammar.PigLatinLexer;
 import java.util.Locale;
+import java.util.Optional;
 
-/** The form of each statement, to show beside a mistake in it. */
-final class Usage {
+/** The form of each statement, to show beside a mistake in it or when asked. */
+public final class Usage {
   private static final ImmutableMap<String, String> FORMS =
       ImmutableMap.<String, String>builder()
           .put("LOAD", "LOAD 'file' USING PigStorage(',') AS (name:type, ...)")
@@ -31,6 +32,11 @@ final class Usage {
           .buildOrThrow();
 
   private Usage() {}
+
+  /** The form of the statement that this keyword starts. */
+  public static Optional<String> of(String keyword) {
+    return Optional.ofNullable(FORMS.get(keyword.toUpperCase(Locale.ROOT)));
+  }
 
   /** The fix that shows the form of the last operator before the token at {@code index}. */
   static String near(Tokens tokens, int index) {
