@@ -1,5 +1,6 @@
 package dev.duroc.algebra;
 
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Bag;
 import org.joda.time.DateTimeZone;
 
@@ -13,4 +14,9 @@ public interface RoutineContext {
 
   /** Starts a bag that moves to disk if it outgrows memory. */
   Bag.Builder newBag();
+
+  /**
+   * Raises a warning, which the run gives only if it {@code holds} every time that it is raised.
+   */
+  void suspect(Diagnostic warning, boolean holds);
 }

@@ -5,9 +5,11 @@ import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.INT;
 
 import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.RoutineContext;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.WatchedText;
@@ -25,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class PatternFunctions {
   /** {@code (text, pattern)}: Pig's MATCHES, which tests the whole text. */
   public static final Routine MATCHES = Routine.of("MATCHES", PatternFunctions.class, "matches");
+
+  /** MATCHES for a pattern that may be meant for LIKE. It binds the warning that says so. */
+  public static final Routine DOUBTFUL_MATCHES =
+      Routine.of("MATCHES", PatternFunctions.class, "matchesOrWarns");
 
   private static final Class<?> HERE = PatternFunctions.class;
   private static final Pattern WHITESPACE = Pattern.compile("\\s");
@@ -88,6 +94,13 @@ public final class PatternFunctions {
 
   public static boolean matches(String text, Pattern pattern) {
     return pattern.matcher(new WatchedText(text)).matches();
+  }
+
+  public static boolean matchesOrWarns(
+      Diagnostic warning, String text, Pattern pattern, RoutineContext context) {
+    boolean matches = matches(text, pattern);
+    context.suspect(warning, !matches && text.indexOf('%') < 0);
+    return matches;
   }
 
   public static @Nullable String replace(String text, Pattern pattern, String replacement) {

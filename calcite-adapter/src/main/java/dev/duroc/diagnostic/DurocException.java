@@ -19,14 +19,18 @@ public final class DurocException extends RuntimeException {
 
   /** The same problem, placed at {@code span} unless it already has a position. */
   public DurocException orAt(Span span) {
-    return diagnostic.hasPosition() ? this : diagnostic.at(span).toException();
+    return diagnostic.hasPosition() ? this : saying(diagnostic.at(span));
   }
 
   /** The same problem, with one more line about it. */
   public DurocException noting(String fact) {
-    DurocException noted = diagnostic.note(fact).toException();
-    noted.initCause(getCause());
-    return noted;
+    return saying(diagnostic.note(fact));
+  }
+
+  private DurocException saying(Diagnostic other) {
+    DurocException changed = other.toException();
+    changed.initCause(getCause());
+    return changed;
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the name that a misspelt one was probably meant to be. */
@@ -12,7 +13,8 @@ public final class Spelling {
 
   /** The candidate nearest to {@code typed}, ignoring case, if any is near enough to offer. */
   public static Optional<String> closest(String typed, Collection<String> candidates) {
-    int tolerance = Math.min(typed.length() - 1, Math.max(2, typed.length() / 3));
+    int tolerance =
+        Math.min(typed.length() - 1, typed.length() <= 4 ? 1 : Math.max(2, typed.length() / 3));
     return candidates.stream()
         .filter(candidate -> distance(typed, candidate) <= tolerance)
         .min(Comparator.comparingInt(candidate -> distance(typed, candidate)));
@@ -23,8 +25,17 @@ public final class Spelling {
     return closest(typed, candidates).map(name -> "did you mean `" + name + "`?").orElse(otherwise);
   }
 
-  private static int distance(String left, String right) {
-    return LevenshteinDistance.getDefaultInstance()
-        .apply(left.toLowerCase(Locale.ROOT), right.toLowerCase(Locale.ROOT));
+  /** Two neighbours in the wrong order count as one slip. */
+  private static int distance(String typed, String candidate) {
+    String left = typed.toLowerCase(Locale.ROOT);
+    String right = candidate.toLowerCase(Locale.ROOT);
+    int edits = LevenshteinDistance.getDefaultInstance().apply(left, right);
+    int at = StringUtils.indexOfDifference(left, right);
+    boolean swapped =
+        edits == 2
+            && left.length() == right.length()
+            && left.charAt(at) == right.charAt(at + 1)
+            && left.charAt(at + 1) == right.charAt(at);
+    return swapped ? 1 : edits;
   }
 }

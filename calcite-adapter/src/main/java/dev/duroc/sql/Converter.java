@@ -235,7 +235,14 @@ final class Converter extends SqlToRelConverter {
       groups.checkAggregateExpr(column, true);
     }
     try {
-      return subqueries.convert(node, blackboard.scope, blackboard);
+      RexNode converted = subqueries.convert(node, blackboard.scope, blackboard);
+      return node.getKind() == SqlKind.SCALAR_QUERY && converted instanceof RexCall call
+          ? rexBuilder.makeCall(
+              new SourcePosition(text.span(node)),
+              call.getType(),
+              call.getOperator(),
+              call.getOperands())
+          : converted;
     } catch (DurocException e) {
       throw e.orAt(text.span(node));
     }

@@ -26,7 +26,15 @@ final class GroupingErrors {
         .because(
             keys.map(by -> "one `" + by + "` can have many values of `" + name + "`")
                 .orElse("with an aggregate and no GROUP BY, all the rows become one"))
-        .fix("add `" + name + "` to GROUP BY, or pick one value with `MIN(" + name + ")`");
+        .fix(
+            written.endsWith("*")
+                ? "in place of `*`, select the keys and aggregates such as `COUNT(*)`"
+                : (keys.isPresent()
+                        ? "add `" + name + "` to GROUP BY"
+                        : "add `GROUP BY " + name + "`")
+                    + ", or pick one value with `MIN("
+                    + name
+                    + ")`");
   }
 
   static Diagnostic misplacedAggregate(Mistake mistake) {
@@ -47,12 +55,7 @@ final class GroupingErrors {
     if (!clause.equals("WHERE")) {
       return error.fix("work it out in a subquery, or leave it out of " + clause);
     }
-    String test =
-        mistake
-            .clauses()
-            .get(Clauses.Clause.WHERE)
-            .map(where -> oneLine(where).substring("WHERE".length()).strip())
-            .orElse("...");
+    String call = error.span().text();
     return error
         .because("WHERE tests single rows, before there are groups")
         .fix(
@@ -64,10 +67,50 @@ final class GroupingErrors {
                         "move the test: `"
                             + oneLine(by)
                             + " HAVING "
-                            + (test.matches("(?i).*\\bAND\\b.*") ? "..." : test)
+                            + testAround(error.span(), mistake)
                             + "`")
                 .orElse(
-                    "to compare each row with it, work it out in a subquery: `(SELECT ... FROM ...)`"));
+                    "to compare each row with it, use a subquery: `(SELECT %s %s)`"
+                        .formatted(
+                            call,
+                            mistake
+                                .clauses()
+                                .get(Clauses.Clause.FROM)
+                                .map(GroupingErrors::oneLine)
+                                .orElse("FROM ..."))));
+  }
+
+  /** The part of WHERE, between its ANDs, that holds an aggregate. */
+  private static String testAround(Span aggregate, Mistake mistake) {
+    Tokens tokens = new Tokens(mistake.clauses().get(Clauses.Clause.WHERE).orElse(mistake.span()));
+    tokens.accept("WHERE");
+    Token first = tokens.peek();
+    boolean inRange = false;
+    for (; !tokens.atEnd(); tokens.skip()) {
+      Token next = tokens.peek();
+      if (next.is("AND") && !inRange) {
+        if (next.span().start() > aggregate.start()) {
+          break;
+        }
+        first = tokens.peek(1);
+      }
+      inRange = next.is("BETWEEN") || (inRange && !next.is("AND"));
+    }
+    return oneLine(first.span().to(tokens.peek(-1).span()));
+  }
+
+  static Diagnostic noWindow(Mistake mistake) {
+    String call = mistake.span().text();
+    return Diagnostic.error(ErrorCode.GROUPING, "`" + call + "` needs OVER")
+        .because("it depends on the order of the rows")
+        .fix("say which order: `" + call + " OVER (ORDER BY column)`");
+  }
+
+  static Diagnostic misplacedWindow(Mistake mistake) {
+    return Diagnostic.error(
+            ErrorCode.GROUPING, "a window function cannot be used in " + mistake.part(1))
+        .because("windows are worked out after " + mistake.part(1))
+        .fix("select it in a subquery in FROM, and use that column; or test it with `QUALIFY`");
   }
 
   private static boolean isAggregate(Token name) {

@@ -116,7 +116,7 @@ final class SyntaxErrors {
             || tokens.peek().is("SELECT", "FROM", "JOIN", "WHERE", "AND", "OR", "AS", "BY"))) {
       tokens.next();
     }
-    return unexpected(tokens).toException();
+    return new Slips(tokens).explain().orElseGet(() -> unexpected(tokens)).toException();
   }
 
   private static Diagnostic unfinished(Tokens tokens, boolean atEnd) {
@@ -140,9 +140,7 @@ final class SyntaxErrors {
     } else if (token.is("=") && (tokens.peek(1).is("=") || tokens.peek(-1).is("="))) {
       return error("`==` is not part of SQL", token).fix("write `=`");
     } else if (token.is("‘", "’", "“", "”")) {
-      return error
-          .because("this is a curly quote")
-          .fix("write text in straight single quotes: `'Ann'`");
+      return error.because("this is a curly quote").fix("write text in straight single quotes");
     } else if (token.is("GROUP", "ORDER")
         && !tokens.peek(1).is("BY")
         && !tokens.peek(-1).is("FROM", "JOIN", ",", "SELECT")) {

@@ -10,6 +10,7 @@ import dev.duroc.diagnostic.Spelling;
 import dev.duroc.sqltext.TypeNames;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,6 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** Puts the complaints of Calcite's validator in the user's terms, with a cause and a fix. */
 final class ValidationErrors {
   private static final int MOST_NAMES_LISTED = 12;
+
+  private static final String CAST_ONE = "convert a value with `CAST(x AS type)`";
+  private static final Map<String, String> SYNONYMS =
+      Map.of(
+          "AVERAGE", "AVG", "MEAN", "AVG", "TOTAL", "SUM", "MAXIMUM", "MAX", "MINIMUM", "MIN",
+          "SIZE", "LENGTH");
 
   private final TableLookup tables;
   private final QueryText text;
@@ -81,10 +88,15 @@ final class ValidationErrors {
             m -> mixedTypes("the values in column " + m.part(1) + " of " + m.part(2))),
         new Rule(
             "Values (passed to IN operator|in expression list) must",
-            m -> mixedTypes("the values of IN")),
+            ValidationErrors::mixedCandidates),
         new Rule("Column count mismatch in (.*)", m -> columnCount(m.part(1))),
         new Rule("(.*) clause must be a condition", m -> notACondition(m.part(1))),
         new Rule("Duplicate relation name '(.*)' in FROM", m -> repeatedTable(m.part(1))),
+        new Rule("OVER clause is necessary", GroupingErrors::noWindow),
+        new Rule(
+            "Windowed aggregate expression is illegal in (.*) clause",
+            GroupingErrors::misplacedWindow),
+        new Rule("INNER, LEFT, .* requires a condition", m -> noJoinCondition()),
         new Rule("Ordinal out of range", ValidationErrors::ordinal),
         new Rule("Expression '.*' is not in the select clause", GroupingErrors::distinctOrder));
   }
@@ -98,7 +110,17 @@ final class ValidationErrors {
 
   private static Diagnostic unknownAlias(Mistake mistake) {
     String name = mistake.part(1);
-    return Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "` in FROM")
+    Diagnostic error =
+        Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "` in FROM");
+    for (String alias : mistake.aliases()) {
+      if (mistake.says(Clauses.Clause.FROM, name, alias)
+          || mistake.says(Clauses.Clause.FROM, name, "AS", alias)) {
+        return error
+            .because("its alias `" + alias + "` takes the place of its name")
+            .fix("write `" + alias + "`");
+      }
+    }
+    return error
         .because(
             mistake.aliases().isEmpty()
                 ? "there is no FROM"
@@ -122,11 +144,19 @@ final class ValidationErrors {
           .because("double quotes name a column")
           .fix("for text, write `'" + name.replace("'", "''") + "'`");
     }
-    String selectList = mistake.clauses().get(Clauses.Clause.SELECT).map(Span::text).orElse("");
-    if (Pattern.compile("(?i)\\bAS\\s+" + Pattern.quote(name) + "\\b").matcher(selectList).find()) {
+    Optional<String> definition = mistake.definitionOf(name);
+    if (definition.isPresent()) {
       return error
           .because("SELECT gives that name only after this is worked out")
-          .fix("repeat the expression here");
+          .fix("repeat the expression here: `(" + definition.get() + ")`");
+    } else if (mistake.aliases().isEmpty() && columns.isEmpty()) {
+      return error
+          .because("this SELECT has no FROM")
+          .fix("add FROM and the table that has it; for text, write `'" + name + "'`");
+    } else if (mistake.says(Clauses.Clause.FROM, "(", "SELECT") && near.isEmpty()) {
+      return error
+          .because("a subquery in FROM has only the columns that it selects")
+          .fix("select it there, or name a column there with `AS " + asWritten(name) + "`");
     }
     if (tables.used().size() == 1 && !containsName(columns, name)) {
       error =
@@ -134,7 +164,7 @@ final class ValidationErrors {
     }
     return error.fix(
         near.map(other -> "did you mean `" + asWritten(other) + "`?")
-            .orElse("use a column of a table in FROM; text goes in single quotes"));
+            .orElse("use a column of a table in FROM; for text, write `'" + name + "'`"));
   }
 
   private Diagnostic ambiguous(Mistake mistake) {
@@ -152,7 +182,12 @@ final class ValidationErrors {
   }
 
   private static Diagnostic unknownType(String name) {
-    return name.contains(".") || name.equals("*")
+    if (name.equals("*")) {
+      return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`*` cannot stand for one value")
+          .because("of the functions, only COUNT takes it")
+          .fix("name a column");
+    }
+    return name.contains(".")
         ? Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`" + name + "` names nothing here")
         : TypeNames.unknown(name);
   }
@@ -166,7 +201,9 @@ final class ValidationErrors {
                 + (Operators.knows(name) ? " takes these arguments" : ""))
         .fix(
             Spelling.suggest(
-                name, Operators.commonNames(), "docs/sql-functions.md lists the functions"));
+                SYNONYMS.getOrDefault(name.toUpperCase(Locale.ROOT), name),
+                Operators.commonNames(),
+                "docs/sql-functions.md lists the functions"));
   }
 
   private static Diagnostic argumentCount(Mistake mistake) {
@@ -183,12 +220,21 @@ final class ValidationErrors {
             .toList();
     if (mistake.part(1).equals("$SCALAR_QUERY")) {
       return Diagnostic.error(
-          ErrorCode.TYPE_MISMATCH, "a subquery that stands for a value must select one column");
+              ErrorCode.TYPE_MISMATCH, "a subquery that stands for a value must select one column")
+          .fix("keep one, or JOIN with the subquery to use several");
     }
     return Diagnostic.error(
             ErrorCode.TYPE_MISMATCH,
             "`" + mistake.part(1) + "` cannot take " + String.join(" and ", types))
-        .fix("convert a value with `CAST(x AS type)`");
+        .fix(
+            switch (mistake.part(1)) {
+              case "AND", "OR" -> "make each side a whole test, as in `x = 1 OR x = 2`";
+              case "<", "<=", ">", ">=" ->
+                  types.contains("boolean")
+                      ? "comparisons cannot be chained: write two, with AND between them"
+                      : CAST_ONE;
+              default -> CAST_ONE;
+            });
   }
 
   private static Diagnostic noSuchCast(Mistake mistake) {
@@ -202,6 +248,13 @@ final class ValidationErrors {
         .fix("bring them to one type with `CAST(x AS type)`");
   }
 
+  private static Diagnostic mixedCandidates(Mistake mistake) {
+    Diagnostic error = mixedTypes("the values of IN");
+    return mistake.span().text().matches("(?is).*\\bSELECT\\b.*[*,].*\\bFROM\\b.*")
+        ? error.note("the subquery must select as many columns as stand before IN")
+        : error;
+  }
+
   private static Diagnostic columnCount(String operator) {
     return Diagnostic.error(
             ErrorCode.TYPE_MISMATCH,
@@ -213,6 +266,11 @@ final class ValidationErrors {
     return Diagnostic.error(
             ErrorCode.TYPE_MISMATCH, clause + " needs something that is true or false")
         .fix("compare the value with another, as in `x <> 0`");
+  }
+
+  private static Diagnostic noJoinCondition() {
+    return Diagnostic.error(ErrorCode.SYNTAX, "this JOIN does not say which rows match")
+        .fix("add `ON a.key = b.key` after the table; for every pair of rows, write `CROSS JOIN`");
   }
 
   private static Diagnostic repeatedTable(String name) {

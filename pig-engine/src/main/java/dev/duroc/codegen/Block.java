@@ -128,7 +128,8 @@ public final class Block {
       return this;
     }
     return catching(
-        DurocException.class, e -> Expressions.call(e, "orAt", code.constant(Span.class, span)));
+        DurocException.class,
+        e -> Expressions.call(ClassBuilder.TASK, "placed", e, code.constant(Span.class, span)));
   }
 
   /** A block in which an exception of some {@code type} is replaced by another. */

@@ -4,6 +4,7 @@ import dev.duroc.algebra.GivenRows;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.format.LoadTraps;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.stage.Commands;
@@ -25,6 +26,7 @@ import org.apache.calcite.rel.RelNode;
  * may be called from another thread.
  */
 public final class Run implements AutoCloseable {
+  private final List<RelNode> asWritten;
   private final List<RelNode> plans;
   private final RunContext context;
   private final Planner planner;
@@ -34,6 +36,7 @@ public final class Run implements AutoCloseable {
   private final Set<Output> openOutputs = ConcurrentHashMap.newKeySet();
 
   Run(List<RelNode> plans, RunContext context, RunOptions options, Consumer<Run> onClose) {
+    this.asWritten = plans;
     this.context = context;
     this.commands = options.commands();
     this.planner = new Planner(plans, context, options.commands());
@@ -49,6 +52,7 @@ public final class Run implements AutoCloseable {
 
   /** Starts to stream the rows of a plan. */
   public Rows rows(int plan) {
+    LoadTraps.inspect(asWritten.get(plan), context);
     Output output = planner.rows(plans.get(plan));
     openOutputs.add(output);
     return new Rows(output, plans.get(plan).getRowType(), this::giveWarnings);
@@ -56,6 +60,7 @@ public final class Run implements AutoCloseable {
 
   /** Writes the rows of a plan as PigStorage does. */
   public void write(int plan, TextLayout layout, Output.Parts parts) throws IOException {
+    LoadTraps.inspect(asWritten.get(plan), context);
     try (Output output = planner.text(plans.get(plan), layout)) {
       output.writeTo(parts);
     }

@@ -2,8 +2,10 @@ package dev.duroc.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Joiner;
 import com.google.common.base.Utf8;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
@@ -49,6 +51,8 @@ public final class TextScan implements AutoCloseable {
 
   private final PlainNumber number = new PlainNumber();
   private final Slice scratch = new Slice();
+  private final @Nullable Misfits[] misfits;
+  private final long[] excusedUpTo;
 
   private long longValue;
   private double doubleValue;
@@ -67,6 +71,9 @@ public final class TextScan implements AutoCloseable {
     this.keepsEmptyFields =
         spec.format() instanceof FileFormat.Lines || spec.format() instanceof FileFormat.ExcelCsv;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
+    this.misfits = new Misfits[columns.length];
+    this.excusedUpTo =
+        spec.columns().stream().mapToLong(context.badValues()::excusedUpTo).toArray();
     this.tag =
         switch (spec.format().tag()) {
           case NONE -> null;
@@ -100,7 +107,11 @@ public final class TextScan implements AutoCloseable {
       return Optional.empty();
     }
     int length = fields.ends[fields.count - 1] - fields.recordStart;
-    String text = new String(fields.bytes, fields.recordStart, length, UTF_8);
+    // Taking the quotes off has changed the record's bytes.
+    String text =
+        fields.hasQuotes
+            ? Joiner.on(", ").useForNull("").join(fields.toList())
+            : new String(fields.bytes, fields.recordStart, length, UTF_8);
     return Optional.of(where() + " `" + Ascii.truncate(text, SHOWN, "...") + "`");
   }
 
@@ -257,12 +268,38 @@ public final class TextScan implements AutoCloseable {
     FieldParser parser = columns[column].source().parser();
     Object value =
         parser.parse(text.bytes(), text.from(), text.from() + text.length(), parserContext);
-    if (value == null && table == null && text.length() > 0) {
-      context.badValues().add(columns[column], records.position(), text);
+    if (table == null && (value == null ? text.length() > 0 : lostFraction(value, text))) {
+      noteMisfit(column, text, value);
     } else if (value == null && table != null) {
       requireNull(columns[column], text);
     }
     return value;
+  }
+
+  private static boolean lostFraction(Object value, Slice text) {
+    if (!(value instanceof Integer || value instanceof Long)) {
+      return false;
+    }
+    boolean afterPoint = false;
+    boolean fraction = false;
+    for (int at = text.from(); at < text.from() + text.length(); at++) {
+      byte next = text.bytes()[at];
+      if (next == 'e' || next == 'E') {
+        return false;
+      }
+      fraction |= afterPoint && next >= '1' && next <= '9';
+      afterPoint |= next == '.';
+    }
+    return fraction;
+  }
+
+  private void noteMisfit(int column, Slice text, @Nullable Object became) {
+    FilePosition position = records.position();
+    if (position.offset() > excusedUpTo[column]) {
+      Misfits found = requireNonNullElseGet(misfits[column], Misfits::new);
+      found.add(position, text, became);
+      misfits[column] = found;
+    }
   }
 
   private void requireNull(ScanSpec.Column column, Slice text) {
@@ -298,5 +335,11 @@ public final class TextScan implements AutoCloseable {
   @Override
   public void close() {
     records.close();
+    for (int column = 0; column < columns.length; column++) {
+      Misfits found = misfits[column];
+      if (found != null) {
+        context.badValues().add(columns[column], found);
+      }
+    }
   }
 }

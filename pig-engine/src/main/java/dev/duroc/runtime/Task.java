@@ -2,7 +2,10 @@ package dev.duroc.runtime;
 
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.format.BadValues;
 import dev.duroc.format.ScanContext;
 import dev.duroc.format.ScanSpec;
@@ -12,6 +15,7 @@ import dev.duroc.memory.SpillingBagBuilder;
 import dev.duroc.row.Buffer;
 import dev.duroc.storage.Inputs;
 import dev.duroc.value.Bag;
+import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.joda.time.DateTimeZone;
@@ -27,6 +31,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   private final Split split;
   private final PageStore bagPages;
   private final Gauge.Share share;
+  private final IdentityHashMap<Diagnostic, Boolean> suspicions = new IdentityHashMap<>();
   private @Nullable TextScan scan;
   private Supplier<Optional<String>> inputRow = Optional::empty;
   private Plugins.@Nullable Instances plugins;
@@ -68,6 +73,18 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   /** Adds to a failure the row that led to it, if the task takes its rows straight from a file. */
   public DurocException withInputRow(DurocException failure) {
     return inputRow.get().map(row -> failure.noting("the input row is " + row)).orElse(failure);
+  }
+
+  /** Gives a failure of the expression at {@code span} its place in the script and in the data. */
+  public DurocException placed(DurocException failure, Span span) {
+    return failure.diagnostic().hasPosition() || failure.diagnostic().code() == ErrorCode.CANCELLED
+        ? failure
+        : withInputRow(failure.orAt(span));
+  }
+
+  @Override
+  public void suspect(Diagnostic warning, boolean holds) {
+    suspicions.merge(warning, holds, Boolean::logicalAnd);
   }
 
   /** Opens the task's split of an exchange. */
@@ -153,6 +170,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
 
   @Override
   public void close() {
+    suspicions.forEach(run.badValues()::suspect);
     bagPages.close();
     if (scan != null) {
       scan.close();

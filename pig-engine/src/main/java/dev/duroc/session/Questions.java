@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.explain.SqlSteps;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Query;
+import dev.duroc.sql.Traps;
 import dev.duroc.sqltext.Token;
 import dev.duroc.statement.DerivedColumns;
 import dev.duroc.statement.SqlStatement;
@@ -44,6 +45,7 @@ record Questions(Session session, Planner planner, Runner runner, Arguments argu
               .toList());
     }
     Query query = planner.sql().prepare(ask.query());
+    Traps.lostFractions(query).forEach(runner::warn);
     ResultPlan rows = ResultPlan.of(query);
     return switch (ask.wish()) {
       case ILLUSTRATE -> insights(query).illustrate(SqlSteps.of(query));

@@ -13,6 +13,7 @@ import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Input;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.sql.Traps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -205,6 +206,7 @@ final class Rehearsal implements ScriptReader.Observer {
   private void perform(Statement statement, Parameters parameters) {
     if (statement instanceof Statement.Sql) {
       planner.rehearse(statement.span());
+      Traps.nullComparisons(statement.span()).forEach(this::report);
     } else if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
       new FileCommand(command, session.workspace(), session.closing()).checkUsage();
     } else if (!(statement instanceof Statement.Describe describe

@@ -139,8 +139,12 @@ public final class Script {
         leave();
         continue;
       }
-      Optional<Result> result = run(frame().reader().next());
+      Statement statement = frame().reader().next();
+      Optional<Result> result = run(statement);
       if (result.isPresent()) {
+        if (result.get() instanceof Table table) {
+          table.blame(statement.span());
+        }
         return result;
       }
       if ((interactive && frames.size() == 1) || !session.settings().multiQuery()) {

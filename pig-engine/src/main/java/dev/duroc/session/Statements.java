@@ -5,6 +5,7 @@ import dev.duroc.database.Setups;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.sql.Traps;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.StatementParser;
 import java.util.List;
@@ -75,6 +76,7 @@ final class Statements {
 
   private Optional<Result> sql(Span text, Planner planner) {
     SqlStatement statement = StatementParser.parse(text);
+    Traps.nullComparisons(text).forEach(runner::warn);
     if (statement instanceof SqlStatement.Question question) {
       session.database().flush();
       return Optional.of(new Questions(session, planner, runner, arguments).answer(question));

@@ -1,6 +1,9 @@
 package dev.duroc.session;
 
 import dev.duroc.algebra.Representation;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ public final class Table implements Result {
   private final Runnable release;
   private List<Part> parts = List.of();
   private boolean known;
+  private Span statement = Span.NOWHERE;
 
   Table(
       Origin origin,
@@ -51,6 +55,11 @@ public final class Table implements Result {
     return !known;
   }
 
+  /** Names the statement to blame for a failure that has no place of its own. */
+  void blame(Span asker) {
+    statement = asker;
+  }
+
   Table inParts(List<Part> forPeople) {
     parts = List.copyOf(forPeople);
     return this;
@@ -72,7 +81,11 @@ public final class Table implements Result {
   /** The next row, or null after the last. */
   public @Nullable Object @Nullable [] next() {
     cancellation.check();
-    return Faults.explaining(() -> rows.hasNext() ? rows.next() : null);
+    try {
+      return Faults.explaining(() -> rows.hasNext() ? rows.next() : null);
+    } catch (DurocException e) {
+      throw e.diagnostic().code() == ErrorCode.CANCELLED ? e : e.orAt(statement);
+    }
   }
 
   @Override

@@ -86,10 +86,10 @@ class EngineTest {
         .map(Diagnostic::render)
         .containsExactly(
             """
-            warning: 4 values of `pay` did not fit the type int and became null (a.pig:1:26)
+            warning: 4 values of `pay` did not fit the type int (a.pig:1:26)
             1 | d = LOAD 'dirty.tsv' AS (pay:int, age:int);
-              |                          ^^^^^^^ dirty.tsv:2 `n/a`, dirty.tsv:4 `-`, dirty.tsv:5 `?`, and more
-              = load it as chararray to see the values as they are written""");
+              |                          ^^^^^^^ dirty.tsv:2 `n/a` became null; dirty.tsv:4 `-` became null; dirty.tsv:5 `?` became null; and more
+              = declare `pay:chararray` to see the values as they are written""");
   }
 
   @Test

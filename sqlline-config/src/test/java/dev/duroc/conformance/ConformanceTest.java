@@ -27,16 +27,24 @@ class ConformanceTest {
     Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
     List<Case> cases = cases().stream().filter(c -> wanted.matcher(c.name()).find()).toList();
     assertThat(cases).isNotEmpty();
-    return cases.stream().map(c -> dynamicTest(c.name(), () -> check(c, scratch)));
+    List<String> warned = warned();
+    return cases.stream()
+        .map(c -> dynamicTest(c.name(), () -> check(c, warned.contains(c.name()), scratch)));
   }
 
-  private static void check(Case c, Path scratch) throws IOException {
+  private static List<String> warned() throws IOException {
+    return Files.readAllLines(CASES.resolve("warnings.txt"));
+  }
+
+  private static void check(Case c, boolean warns, Path scratch) throws IOException {
     Path directory = Files.createTempDirectory(scratch, "case");
     Outcome outcome =
         assertTimeoutPreemptively(Duration.ofMinutes(2), () -> c.run(directory), c.name());
     Optional<String> problem = c.problem(outcome);
     if (outcome.errors().contains("internal error")) {
       problem = Optional.of(outcome.errors());
+    } else if (problem.isEmpty() && outcome.errors().contains("warning: ") != warns) {
+      problem = Optional.of(warns ? "gives no warning" : outcome.errors());
     }
     problem.ifPresent(text -> fail(c.name() + ": " + text.strip().replaceAll("\\s*\n\\s*", " ⏎ ")));
   }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.duroc.builtin.Aggregation;
 import dev.duroc.builtin.Builtin;
@@ -29,7 +30,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -42,6 +42,25 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
 
   /** Where Pig answers null for a pattern that does not compile, and does not fail. */
   private static final Set<String> FORGIVING = Set.of("REPLACE", "STRSPLIT", "STRSPLITTOBAG");
+
+  /** What Pig calls the functions that people know from elsewhere. */
+  private static final ImmutableMap<String, String> PIG_WORDS =
+      ImmutableMap.<String, String>builder()
+          .put("LENGTH", "SIZE")
+          .put("LEN", "SIZE")
+          .put("SUBSTR", "SUBSTRING")
+          .put("SPLIT", "STRSPLIT")
+          .put("MEAN", "AVG")
+          .put("AVERAGE", "AVG")
+          .put("YEAR", "GetYear")
+          .put("MONTH", "GetMonth")
+          .put("DAY", "GetDay")
+          .put("NOW", "CurrentTime")
+          .put("UCASE", "UPPER")
+          .put("LCASE", "LOWER")
+          .put("DATEDIFF", "DaysBetween")
+          .put("INSTR", "INDEXOF")
+          .buildOrThrow();
 
   Value bind(ExpressionBinder expressions) {
     String name = Builtins.canonical(function.name().text());
@@ -131,7 +150,10 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
                   + arguments.size()
                   + (arguments.size() == 1 ? " argument" : " arguments"),
               span)
-          .fix("call it as " + usage)
+          .fix(
+              name.equals("ROUND") && arguments.size() == 2
+                  ? "to keep decimal places, write `ROUND_TO`"
+                  : "call it as " + usage)
           .toException();
     }
     for (int i = 0; i < arguments.size(); i++) {
@@ -150,7 +172,15 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
             name,
             wanted == Kind.BYTEARRAY ? "a bag or a map" : wanted.withArticle(),
             argument,
-            castable ? cast : "call it as " + usage);
+            wanted == Kind.DATETIME && argument.kind() == Kind.CHARARRAY
+                ? "read it as a date: `ToDate(" + text + ", 'yyyy-MM-dd')`"
+                : castable
+                    ? cast
+                    : argument.kind() == Kind.BAG
+                        ? "call "
+                            + name
+                            + " in a FOREACH before the GROUP, or FLATTEN the bag first"
+                        : "call it as " + usage);
       }
     }
     throw new IllegalStateException(nearest + " fits after all");
@@ -229,27 +259,15 @@ record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
     if (known.stream().anyMatch(name::equalsIgnoreCase)) {
       error = error.because("function names are case-sensitive");
     }
-    String pigWord =
-        Map.of(
-                "LENGTH",
-                "SIZE",
-                "LEN",
-                "SIZE",
-                "SUBSTR",
-                "SUBSTRING",
-                "SPLIT",
-                "STRSPLIT",
-                "MEAN",
-                "AVG",
-                "AVERAGE",
-                "AVG",
-                "YEAR",
-                "GetYear",
-                "MONTH",
-                "GetMonth",
-                "NOW",
-                "CurrentTime")
-            .get(name.toUpperCase(Locale.ROOT));
+    String upper = name.toUpperCase(Locale.ROOT);
+    List<String> arguments = Lists.transform(call.arguments(), argument -> argument.span().text());
+    if (Set.of("COALESCE", "NVL", "IFNULL").contains(upper) && arguments.size() == 2) {
+      return error.fix(
+          "write `(%1$s IS NULL ? %2$s : %1$s)`".formatted(arguments.get(0), arguments.get(1)));
+    } else if (Set.of("IF", "IIF").contains(upper) && arguments.size() == 3) {
+      return error.fix("write `(%s ? %s : %s)`".formatted(arguments.toArray()));
+    }
+    String pigWord = PIG_WORDS.get(upper);
     return error.fix(
         Spelling.suggest(
             requireNonNullElse(pigWord, name),

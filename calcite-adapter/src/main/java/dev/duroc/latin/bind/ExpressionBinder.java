@@ -169,6 +169,13 @@ final class ExpressionBinder implements Expression.Visitor<Value> {
   @Override
   public Value visit(Expression.Binary binary) {
     Op op = binary.op();
+    if (op == Op.OR
+        && binary.left() instanceof Expression.Binary test
+        && test.op() == Op.EQUAL
+        && binary.right() instanceof Expression.Literal other
+        && (other.value() instanceof Number || other.value() instanceof String)) {
+      throw TypeErrors.bareAlternative(test, other);
+    }
     Term term =
         switch (op) {
           case AND, OR ->

@@ -114,23 +114,23 @@ record Folds(Scope scope, Expression.Call call) {
           .toException();
     }
     boolean plain = argument.term() instanceof Term.Get || argument.term() instanceof Term.Scalar;
-    String field = plain && argument.name() != null ? argument.name() : "$0";
+    String fix =
+        plain && argument.name() != null
+            ? groupFirst("", alias, function + "(" + alias + "." + argument.name() + ")")
+            : groupFirst(
+                "terms = FOREACH " + alias + " GENERATE " + argument.span().text() + " AS term; ",
+                "terms",
+                function + "(terms.term)");
     return error
         .because(
             argument.quoted() + " is one " + argument.kind() + " in each row of " + scope.label())
-        .fix(
-            "group first: `whole = GROUP "
-                + alias
-                + " ALL; "
-                + scope.target()
-                + " = FOREACH whole GENERATE "
-                + function
-                + "("
-                + alias
-                + "."
-                + field
-                + ");`")
+        .fix(fix)
         .toException();
+  }
+
+  private String groupFirst(String preparation, String alias, String aggregate) {
+    return "group first: `%swhole = GROUP %s ALL; %s = FOREACH whole GENERATE %s;`"
+        .formatted(preparation, alias, scope.target(), aggregate);
   }
 
   private DurocException notOneBag(Aggregation function, List<Value> arguments) {
@@ -159,14 +159,7 @@ record Folds(Scope scope, Expression.Call call) {
         .fix(
             bagAtHand()
                 .map(bag -> "to count each group's rows, write `COUNT_STAR(" + bag + ")`")
-                .orElse(
-                    "group first: `whole = GROUP "
-                        + alias
-                        + " ALL; "
-                        + scope.target()
-                        + " = FOREACH whole GENERATE COUNT_STAR("
-                        + alias
-                        + ");`"))
+                .orElse(groupFirst("", alias, "COUNT_STAR(" + alias + ")")))
         .toException();
   }
 

@@ -49,9 +49,11 @@ final class NameErrors {
       return error(name, "", span)
           .because("`" + name + "` is a whole relation, and an expression sees one row")
           .fix(
-              "to aggregate it, GROUP it and read the groups; to use its one row, write `"
-                  + name
-                  + ".field`")
+              name.equals(scope.relation().alias())
+                  ? "to aggregate it, write `whole = GROUP " + name + " ALL;` and read `whole` here"
+                  : "to aggregate it, GROUP it and read the groups; to use its one row, write `"
+                      + name
+                      + ".field`")
           .toException();
     }
     Diagnostic error = noField(name, span, schema, scope.label());
@@ -79,17 +81,18 @@ final class NameErrors {
                     + holds);
     for (Node.Keyed input : group.inputs()) {
       Schema fields = input.input().schema();
-      List<Integer> found = fields == null ? List.of() : fields.find(name);
+      String alias = input.input().alias();
+      String field = name.startsWith(alias + "::") ? name.substring(name.indexOf(':') + 2) : name;
+      List<Integer> found = fields == null ? List.of() : fields.find(field);
       if (!found.isEmpty()) {
         if (input.keys().contains(new Term.Get(input.input().row(), found.get(0)))) {
           return error.fix(
               "the key is called `group`: write `group"
                   + (group.composite() ? "." : " AS ")
-                  + name
+                  + field
                   + "`");
         }
-        return error.fix(
-            "it is inside the bag: write `" + input.input().alias() + "." + name + "`");
+        return error.fix("it is inside the bag: write `" + alias + "." + field + "`");
       }
     }
     List<String> known =
@@ -99,7 +102,9 @@ final class NameErrors {
             .build();
     return error.fix(
         Spelling.suggest(
-            name, known, "a group's bag has the name of the relation that was grouped"));
+            name,
+            known,
+            "a group's bag has the name of the relation that was grouped: `" + bags.get(0) + "`"));
   }
 
   static Diagnostic noField(String name, Span span, @Nullable Schema schema, String label) {
@@ -114,7 +119,16 @@ final class NameErrors {
         .because(label + " has " + list(schema))
         .fix(
             Spelling.suggest(
-                name, names, "use one of those, or add the field where " + label + " is defined"));
+                name,
+                names,
+                followsEquality(span)
+                    ? "for text, write `'" + name + "'`"
+                    : "use one of those, or add the field where " + label + " is defined"));
+  }
+
+  private static boolean followsEquality(Span span) {
+    String before = span.source().text().substring(span.wholeLine().start(), span.start()).strip();
+    return before.endsWith("==") || before.endsWith("!=");
   }
 
   static DurocException noPosition(Expression.Position position, Schema schema, String label) {

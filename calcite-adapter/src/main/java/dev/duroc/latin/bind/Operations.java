@@ -35,7 +35,7 @@ record Operations(Scope scope) {
     requireNumber(op.symbol(), left);
     requireNumber(op.symbol(), right);
     Kind kind = numeric(Coercion.common(left.type(), right.type()).orElseThrow().kind());
-    if (op == Op.MULTIPLY) {
+    if (op == Op.MULTIPLY && !roundsDown(left, right) && !roundsDown(right, left)) {
       warnOfLostFraction(left, "it is multiplied");
       warnOfLostFraction(right, "it is multiplied");
     }
@@ -44,6 +44,18 @@ record Operations(Scope scope) {
             .orElseThrow(() -> TypeErrors.remainderOfFractions(left, right, kind));
     return Term.apply(
         routine, PigType.of(kind), Coercion.to(kind, left.term()), Coercion.to(kind, right.term()));
+  }
+
+  /** {@code age / 10 * 10} drops the fraction on purpose. */
+  private static boolean roundsDown(Value quotient, Value factor) {
+    return quotient.term() instanceof Term.Apply call
+        && call.operands().size() == 2
+        && (call.operands().get(1).equals(factor.term())
+            || quotient
+                .span()
+                .text()
+                .replaceAll("[\\s)]", "")
+                .endsWith("/" + factor.span().text()));
   }
 
   Term negate(Value value) {
@@ -167,7 +179,10 @@ record Operations(Scope scope) {
     }
     Patterns.check(pattern).ifPresent(Patterns::fail);
     return Term.apply(
-        PatternFunctions.MATCHES.at(pattern.span()),
+        Patterns.meantForLike(pattern)
+            .map(warning -> PatternFunctions.DOUBTFUL_MATCHES.binding(warning))
+            .orElse(PatternFunctions.MATCHES)
+            .at(pattern.span()),
         BOOLEAN,
         Coercion.to(CHARARRAY, text.term()),
         Coercion.to(CHARARRAY, pattern.term()));

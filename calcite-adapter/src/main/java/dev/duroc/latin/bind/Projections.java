@@ -11,6 +11,7 @@ import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.plan.Term;
 import dev.duroc.latin.syntax.Expression;
@@ -37,6 +38,12 @@ final class Projections {
           .because("`" + base.name() + "` is not a field of " + scope.label())
           .fix("take each field with a dot of its own")
           .toException();
+    }
+    if (relation.equals(scope.relation())
+        && relation.origin().node() instanceof Node.Group
+        && projection.fields().get(0) instanceof Expression.Reference inner
+        && scope.find(inner.name(), inner.span()).isEmpty()) {
+      throw NameErrors.unknown(scope, inner.name(), projection.span());
     }
     Value field = Fields.get(relation.row(), projection.fields().get(0), "`" + base.name() + "`");
     Diagnostic tooMany = NameErrors.tooManyRows(scope, base.name(), field, projection.span());

@@ -51,14 +51,12 @@ final class TypeErrors {
         && constant.value() instanceof String text
         && field.kind().isNumber()
         && text.matches("-?\\d+(\\.\\d+)?")) {
-      fix =
-          "drop the quotes: `"
-              + (literalLeft ? text : left.span().text())
-              + " "
-              + symbol
-              + " "
-              + (literalLeft ? right.span().text() : text)
-              + "`";
+      String test =
+          literalLeft
+              ? text + " " + symbol + " " + right.span().text()
+              : left.span().text() + " " + symbol + " " + text;
+      // A candidate of IN or CASE has no operator of its own.
+      fix = "drop the quotes: `" + (comparison.span().equals(other.span()) ? text : test) + "`";
     } else if (field.kind() == Kind.CHARARRAY && other.kind().isNumber()) {
       fix = "to compare as numbers, write `(" + other.kind() + ")" + field.span().text() + "`";
     } else if (other.term() instanceof Term.Apply && other.kind() == Kind.TUPLE) {
@@ -100,7 +98,10 @@ final class TypeErrors {
                   + "make it a number: `(double)"
                   + text
                   + "`";
-          case BAG -> "aggregate it, as in `SUM(" + text + ")`, or FLATTEN it first";
+          case BAG ->
+              "do the arithmetic in a FOREACH before the GROUP, or on an aggregate such as `SUM("
+                  + text
+                  + ")`";
           case DATETIME -> "use `AddDuration` or `DaysBetween`";
           case TUPLE ->
               text.startsWith("(")
@@ -134,6 +135,16 @@ final class TypeErrors {
     return mismatch("this is not a condition", value.span())
         .because(typeOf(value) + ", not true or false")
         .fix("compare it with something, or test it with `IS NOT NULL`")
+        .toException();
+  }
+
+  /** Explains {@code dno == 10 OR 20}. */
+  static DurocException bareAlternative(Expression.Binary test, Expression other) {
+    return mismatch("each side of OR must be a whole test", other.span())
+        .fix(
+            "write `%s IN (%s, %s)`"
+                .formatted(
+                    test.left().span().text(), test.right().span().text(), other.span().text()))
         .toException();
   }
 

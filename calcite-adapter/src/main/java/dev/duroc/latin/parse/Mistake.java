@@ -34,6 +34,15 @@ abstract class Mistake {
     return Lexicon.RESERVED_WORDS.contains(word(at)) && type(at) != PigLatinLexer.IDENTIFIER;
   }
 
+  /** What the user wrote from one token to another. */
+  final Span span(int first, int last) {
+    return tokens.span(tokens.get(first), tokens.get(last));
+  }
+
+  final boolean isName(int at) {
+    return type(at) == PigLatinLexer.IDENTIFIER;
+  }
+
   final int type(int at) {
     return tokens.get(at).getType();
   }

@@ -6,7 +6,9 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
 import dev.duroc.latin.grammar.PigLatinLexer;
+import dev.duroc.latin.syntax.Lexicon;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -72,12 +74,57 @@ final class SqlHabits extends Mistake {
     super(tokens, index);
   }
 
+  static boolean isType(String word) {
+    return TYPES.contains(word.toLowerCase(Locale.ROOT));
+  }
+
+  /** SQL's tests, casts and joins in the form that most people write, put into Pig Latin. */
+  Optional<Diagnostic> rephrased() {
+    if (word(index).equals("LIKE") && type(index + 1) == PigLatinLexer.STRING) {
+      String like = text(index + 1).substring(1, text(index + 1).length() - 1);
+      return lacks("LIKE", here, "MATCHES " + Lexicon.quoteLikeAsRegex(like));
+    } else if (word(index).equals("BETWEEN")
+        && isName(index - 1)
+        && word(index + 2).equals("AND")) {
+      return lacks(
+          "BETWEEN",
+          here,
+          "%1$s >= %2$s AND %1$s <= %3$s"
+              .formatted(text(index - 1), text(index + 1), text(index + 3)));
+    } else if (word(index).equals("AS") && word(index - 3).equals("CAST")) {
+      String type =
+          FOREIGN_TYPES.getOrDefault(word(index + 1), text(index + 1).toLowerCase(Locale.ROOT));
+      return lacks("CAST", span(index - 3, index - 3), "(" + type + ")" + text(index - 1));
+    }
+    // t = JOIN a, b ON a.x = b.y; or t = a JOIN b ON a.x = b.y
+    int on = word(2).equals("JOIN") ? 6 : 5;
+    if ((word(2).equals("JOIN") || word(3).equals("JOIN"))
+        && word(on).equals("ON")
+        && text(on + 2).equals(".")
+        && text(on + 6).equals(".")
+        && type(on + 8) == Token.EOF) {
+      return lacks(
+          "JOIN ... ON",
+          span(on, on),
+          "JOIN %s BY %s, %s BY %s"
+              .formatted(text(on + 1), text(on + 3), text(on + 5), text(on + 7)));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Diagnostic> lacks(String sql, Span where, String pig) {
+    return Optional.of(error("Pig Latin has no `" + sql + "`", where).fix("write `" + pig + "`"));
+  }
+
   Optional<Diagnostic> foreign() {
     if (found.equals("=") && tokens.allows(index, literal("=="))) {
       return Optional.of(
           error("`=` does not compare", here)
               .because("it only names a relation")
-              .fix("write `" + text(index - 1) + " == " + text(index + 1) + "`"));
+              .fix(
+                  "write `"
+                      + (comparesTwoTokens() ? text(index - 1) + " == " + text(index + 1) : "==")
+                      + "`"));
     } else if (word(index).equals("NOT")
         && Set.of("IN", "MATCHES", "LIKE").contains(word(index + 1))) {
       String test = word(index + 1).equals("IN") ? " IN (...)" : " MATCHES '...'";
@@ -116,6 +163,13 @@ final class SqlHabits extends Mistake {
         .map(fix -> error("Pig Latin has no `" + found + "`", here).fix(fix));
   }
 
+  private boolean comparesTwoTokens() {
+    return (isReserved(index - 2) || text(index - 2).equals("("))
+        && (type(index + 2) == Token.EOF
+            || isReserved(index + 2)
+            || Set.of(")", ";", "?").contains(text(index + 2)));
+  }
+
   Optional<Diagnostic> unknownType() {
     boolean cast =
         text(index - 1).equals(")")
@@ -144,19 +198,22 @@ final class SqlHabits extends Mistake {
     boolean afterComma =
         text(index - 2).equals(",")
             || (text(index - 1).equals(",") && type(index) == PigLatinLexer.POSITION);
+    // A JOIN with one BY has lost its second key, not its parentheses.
+    boolean joins =
+        word(2).equals("JOIN")
+            && (by > 4 || IntStream.range(index, index + 20).anyMatch(i -> word(i).equals("BY")));
     if (by < 2
         || !afterComma
-        || !word(by - 2).endsWith("GROUP")
+        || !(joins || word(by - 2).endsWith("GROUP"))
         || type(index) == PigLatinLexer.IDENTIFIER) {
       return Optional.empty();
     }
     int last = by + 1;
-    while (type(last + 1) != Token.EOF && !isReserved(last + 1)) {
+    while (type(last + 1) != Token.EOF && !isReserved(last + 1) && !word(last + 3).equals("BY")) {
       last++;
     }
     Span keys = tokens.span(tokens.get(by + 1), tokens.get(last));
-    boolean named =
-        type(by + 1) == PigLatinLexer.IDENTIFIER && type(last) == PigLatinLexer.IDENTIFIER;
+    boolean named = !joins && isName(by + 1) && isName(last);
     String parts =
         named
             ? "; the parts are then `group." + text(by + 1) + "` and `group." + text(last) + "`"

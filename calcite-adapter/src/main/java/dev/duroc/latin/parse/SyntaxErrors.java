@@ -11,6 +11,7 @@ import dev.duroc.latin.syntax.Lexicon;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -53,18 +54,37 @@ final class SyntaxErrors extends Mistake {
           "IMPORT",
           "SELECT");
 
+  private static final Map<String, String> SYNONYMS =
+      Map.of(
+          "PRINT",
+          "DUMP",
+          "DISPLAY",
+          "DUMP",
+          "SAVE",
+          "STORE",
+          "SORT",
+          "ORDER",
+          "READ",
+          "LOAD",
+          "UNIQUE",
+          "DISTINCT");
+
   SyntaxErrors(Tokens tokens, int index) {
     super(tokens, index);
   }
 
   Diagnostic explain() {
     SqlHabits habits = new SqlHabits(tokens, index);
+    Slips slips = new Slips(tokens, index);
     return Stream.<Supplier<Optional<Diagnostic>>>of(
             this::misquoted,
             this::reservedAlias,
             this::noEnd,
-            habits::foreign,
             habits::unknownType,
+            slips::inPunctuation,
+            habits::rephrased,
+            habits::foreign,
+            slips::inOperator,
             habits::bareKeys,
             this::misplaced,
             this::misspelt,
@@ -185,7 +205,7 @@ final class SyntaxErrors extends Mistake {
           OPERATORS.contains(word(1))
               ? "add `=` after `" + text(0) + "`"
               : Spelling.suggest(
-                  text(0),
+                  SYNONYMS.getOrDefault(word(0), text(0)),
                   OPENERS,
                   "a statement looks like `name = LOAD 'file';`, `DUMP name;` or `SELECT ...;`");
       return Optional.of(
@@ -195,7 +215,9 @@ final class SyntaxErrors extends Mistake {
           error("no operator named `" + text(2) + "`", tokens.span(tokens.get(2)))
               .fix(
                   Spelling.suggest(
-                      text(2), OPERATORS, "use one of " + String.join(", ", OPERATORS))));
+                      SYNONYMS.getOrDefault(word(2), text(2)),
+                      OPERATORS,
+                      "use one of " + String.join(", ", OPERATORS))));
     }
     return Optional.empty();
   }

@@ -81,4 +81,10 @@ public final class Lexicon {
   private static ImmutableSet<String> words(String list) {
     return ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split(list));
   }
+
+  /** The constant for MATCHES that means what a pattern of SQL's LIKE does. */
+  public static String quoteLikeAsRegex(String like) {
+    return quote(
+        like.replaceAll("[\\\\.^$|?*+()\\[{]", "\\\\$0").replace("%", ".*").replace('_', '.'));
+  }
 }

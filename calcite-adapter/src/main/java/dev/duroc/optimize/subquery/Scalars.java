@@ -17,7 +17,7 @@ public final class Scalars {
     if (rows > 1) {
       throw Diagnostic.error(ErrorCode.TOO_MANY_ROWS, "a scalar has more than one row")
           .because("it is used as a single value, and has " + rows + " rows")
-          .fix("aggregate it, or filter it down to one row")
+          .fix("aggregate it, or filter it down to one row; to test against all its rows, use `IN`")
           .toException();
     }
     return value;

@@ -7,7 +7,9 @@ import dev.duroc.algebra.Algebra;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.ListFunction;
+import dev.duroc.sql.function.SourcePosition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,12 +98,14 @@ final class SubqueryJoins {
   private final class Call {
     private final RelDataType type;
     private final Subquery subquery;
+    private final Span written;
     private final List<RexNode> compared;
     private final RelNode inner;
     private final Correlation outer;
 
     Call(RexCall call) {
       this.type = call.getType();
+      this.written = SourcePosition.of(call);
       this.subquery = requireNonNull(Subquery.of(call));
       this.compared = replaceIn(subquery.compared(call));
       this.inner = expansion.apply(subquery.plan());
@@ -190,7 +194,8 @@ final class SubqueryJoins {
               Plans.over(rows.fields(), moved, rex).get(0),
               rex);
       return attach(
-              only.withFields(List.of(Scalars.ONLY_VALUE.call(rex, type, List.of(value, count)))))
+              only.withFields(
+                  List.of(Scalars.ONLY_VALUE.at(written).call(rex, type, List.of(value, count)))))
           .get(0);
     }
 

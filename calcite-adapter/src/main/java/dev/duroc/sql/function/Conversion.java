@@ -82,7 +82,10 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
                 + StringUtils.abbreviate(text, LONGEST_QUOTE)
                 + "` as "
                 + to.getSpaceName())
-        .fix(fix)
+        .fix(
+            SqlTypeName.NUMERIC_TYPES.contains(to) && text.chars().noneMatch(Character::isDigit)
+                ? "it is text, used where a number is needed; `TRY_CAST` makes NULL of such values"
+                : fix)
         .toException();
   }
 

@@ -1,0 +1,70 @@
+package dev.duroc.format;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.row.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one column that its type could not hold: how many, and the first few. */
+final class Misfits {
+  private static final int EXAMPLES = 3;
+
+  private final TreeMap<FilePosition, String> first = new TreeMap<>(FilePosition.IN_ORDER);
+  private long nulls;
+  private long fractions;
+
+  /** Adds a value, later in the file than those before it, that was read as {@code became}. */
+  void add(FilePosition position, Slice value, @Nullable Object became) {
+    if (became == null) {
+      nulls++;
+    } else {
+      fractions++;
+    }
+    if (first.size() < EXAMPLES) {
+      first.put(position, BadValues.quote(value) + " became " + became);
+    }
+  }
+
+  void addAll(Misfits others) {
+    nulls += others.nulls;
+    fractions += others.fractions;
+    first.putAll(others.first);
+    while (first.size() > EXAMPLES) {
+      first.pollLastEntry();
+    }
+  }
+
+  /** SQL, or a file's own schema, may have declared the column. */
+  private static String declare(ScanSpec.Column column, String type) {
+    return column.source().span().text().contains(":")
+        ? "declare `" + column.name() + ":" + type + "`"
+        : "load it as " + type;
+  }
+
+  Diagnostic warning(ScanSpec.Column column, ScanContext context) {
+    long count = nulls + fractions;
+    List<String> fixes = new ArrayList<>();
+    if (fractions > 0) {
+      fixes.add(declare(column, "double") + " to keep fractions");
+    }
+    if (nulls > 0) {
+      fixes.add(declare(column, "chararray") + " to see the values as they are written");
+    }
+    return Diagnostic.warning(
+            "%s of `%s` did not fit the type %s"
+                .formatted(
+                    count == 1 ? "1 value" : count + " values",
+                    column.name(),
+                    column.source().parser().typeName()))
+        .at(column.source().span())
+        .because(
+            first.entrySet().stream()
+                .map(example -> example.getKey().describe(context) + " " + example.getValue())
+                .collect(joining("; ", "", count > EXAMPLES ? "; and more" : "")))
+        .fix(String.join("\n", fixes));
+  }
+}
