@@ -52,7 +52,7 @@ public final class Run implements AutoCloseable {
 
   /** Starts to stream the rows of a plan. */
   public Rows rows(int plan) {
-    LoadTraps.inspect(asWritten.get(plan), context);
+
     Output output = planner.rows(plans.get(plan));
     openOutputs.add(output);
     return new Rows(output, plans.get(plan).getRowType(), this::giveWarnings);
@@ -60,7 +60,7 @@ public final class Run implements AutoCloseable {
 
   /** Writes the rows of a plan as PigStorage does. */
   public void write(int plan, TextLayout layout, Output.Parts parts) throws IOException {
-    LoadTraps.inspect(asWritten.get(plan), context);
+
     try (Output output = planner.text(plans.get(plan), layout)) {
       output.writeTo(parts);
     }
@@ -89,6 +89,7 @@ public final class Run implements AutoCloseable {
   }
 
   private void giveWarnings() {
+    asWritten.forEach(plan -> LoadTraps.inspect(plan, context.badValues()));
     context.takeWarnings().forEach(warnings);
   }
 

@@ -1,14 +1,19 @@
 package dev.duroc.format;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.diagnostic.Diagnostic;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Gathers what a run finds amiss with its data, to give one warning for each place in the script.
@@ -16,7 +21,11 @@ import java.util.Map;
  */
 public final class BadValues {
   private final Map<ScanSpec.Column, Misfits> misfits = new LinkedHashMap<>();
-  private final Map<FileScan.Column, Long> excused = new HashMap<>();
+  private final Map<ScanSpec.Column, Misfits> onFirstLines = new LinkedHashMap<>();
+
+  /** The head of the first file of each LOAD, which is known by its first column. */
+  private final Map<FileScan.Column, Head> heads = new HashMap<>();
+
   private final Map<Diagnostic, Boolean> suspicions = new LinkedHashMap<>();
   private final List<Diagnostic> settled = new ArrayList<>();
 
@@ -24,13 +33,30 @@ public final class BadValues {
     misfits.computeIfAbsent(column, unused -> new Misfits()).addAll(found);
   }
 
-  /** Keeps quiet about the records that start up to an offset, whose cause is known. */
-  synchronized void excuse(List<FileScan.Column> columns, long offset) {
-    columns.forEach(column -> excused.put(column, offset));
+  synchronized void addFromFirstLine(ScanSpec.Column column, Misfits found) {
+    onFirstLines.computeIfAbsent(column, unused -> new Misfits()).addAll(found);
   }
 
-  synchronized long excusedUpTo(ScanSpec.Column column) {
-    return excused.getOrDefault(column.source(), -1L);
+  synchronized void keepHead(FileScan.Column load, String file, Supplier<Head> head) {
+    Head kept = heads.get(load);
+    if (kept == null || file.compareTo(kept.file()) < 0) {
+      heads.put(load, head.get());
+    }
+  }
+
+  synchronized Optional<Head> headOf(FileScan scan) {
+    return Optional.ofNullable(heads.get(scan.columns().get(0)));
+  }
+
+  /** Drops what a scan found in the first lines of its files, now that the cause is known. */
+  synchronized void excuseFirstLines(FileScan scan) {
+    onFirstLines.keySet().removeIf(column -> scan.columns().contains(column.source()));
+  }
+
+  /** The same for all lines. */
+  synchronized void excuse(FileScan scan) {
+    excuseFirstLines(scan);
+    misfits.keySet().removeIf(column -> scan.columns().contains(column.source()));
   }
 
   /** Adds a warning that is given only if it {@code holds} for every task that raises it. */
@@ -47,7 +73,14 @@ public final class BadValues {
 
   /** Works out the lines of all that has been added, after which its files may go. */
   public synchronized void settle(ScanContext context) {
-    misfits.forEach((column, found) -> settled.add(found.warning(column, context)));
+    onFirstLines.forEach(this::add);
+    onFirstLines.clear();
+    misfits.keySet().stream()
+        .sorted(
+            Comparator.comparingInt((ScanSpec.Column column) -> column.source().span().start())
+                .thenComparingInt(column -> column.source().position()))
+        .forEach(
+            column -> settled.add(requireNonNull(misfits.get(column)).warning(column, context)));
     misfits.clear();
   }
 

@@ -11,6 +11,11 @@ record FilePosition(InputFile file, long offset) {
       Comparator.comparing((FilePosition position) -> position.file().name())
           .thenComparingLong(FilePosition::offset);
 
+  /** Whether there is room for no more than a byte order mark before it. */
+  boolean isAtStart() {
+    return offset <= 3;
+  }
+
   /** Such as {@code visits.csv:12}. */
   String describe(ScanContext context) {
     long line = 1;

@@ -1,6 +1,5 @@
 package dev.duroc.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
@@ -9,11 +8,7 @@ import com.google.common.graph.Traverser;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.Framing;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
-import dev.duroc.storage.InputFile;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -29,11 +24,10 @@ import org.apache.commons.text.StringEscapeUtils;
 
 /**
  * Finds the ways in which a LOAD with PigStorage reads a file other than as its author meant. It
- * looks only at the first lines of the first file, so that the scan itself pays nothing.
+ * looks only at the {@link Head} of the first file, so that the scan pays nothing for each row.
  */
 public final class LoadTraps {
-  private static final int MOST_LINES = 1000;
-  private static final int MOST_BYTES = 64 << 10;
+
   private static final String CSV_LOADER = "org.apache.pig.piggybank.storage.CSVExcelStorage";
   private static final List<String> USUAL_DELIMITERS = List.of(",", "\t", ";", "|");
   private static final Pattern HEADING =
@@ -43,46 +37,35 @@ public final class LoadTraps {
   private final FileScan scan;
   private final String file;
   private final String delimiter;
-  private final List<String> lines = new ArrayList<>();
-  private long firstOffset;
-  private boolean sawAll;
+  private final List<String> lines;
+  private final boolean sawAll;
 
-  private LoadTraps(FileScan scan, byte delimiter, InputFile file, ScanContext context) {
+  private LoadTraps(FileScan scan, byte delimiter, Head head) {
     this.scan = scan;
-    this.file = file.name();
     this.delimiter = Character.toString(delimiter & 0xFF);
-    FileRange start = new FileRange(file, Framing.PLAIN, 0, MOST_BYTES);
-    try (RecordScanner scanner = new RecordScanner(start, new FileFormat.Lines(), 0, context)) {
-      Fields line = scanner.fields();
-      long read = 0;
-      while (lines.size() < MOST_LINES && scanner.next()) {
-        firstOffset = lines.isEmpty() ? scanner.offset() : firstOffset;
-        int length = line.end(0) - line.start(0);
-        lines.add(new String(line.bytes, line.start(0), Math.min(length, MOST_BYTES), UTF_8));
-        read = scanner.offset() + length + "\r\n".length();
-      }
-      sawAll = lines.size() < MOST_LINES && read < MOST_BYTES;
-    }
+    this.file = head.file();
+    this.lines = head.lines();
+    this.sawAll = head.whole();
   }
 
-  /** Tells the context what is amiss with each LOAD of a plan. */
-  public static void inspect(RelNode plan, ScanContext context) {
+  static boolean concern(FileFormat format, int columns) {
+    return format instanceof FileFormat.PigStorage
+        && format.tag() == FileFormat.Tag.NONE
+        && columns > 1;
+  }
+
+  /** Adds a warning for each LOAD that went amiss in a plan that has run. */
+  public static void inspect(RelNode plan, BadValues warnings) {
     Set<RelNode> unfiltered =
         ImmutableSet.copyOf(Traverser.forGraph(LoadTraps::inputsKeptWhole).breadthFirst(plan));
     for (RelNode node : Traverser.forGraph(RelNode::getInputs).breadthFirst(plan)) {
       if (node instanceof FileScan scan
           && scan.format() instanceof FileFormat.PigStorage storage
-          && storage.tag() == FileFormat.Tag.NONE
-          && scan.columns().size() > 1) {
-        try {
-          context.inputs().list(scan.location()).stream()
-              .filter(file -> file.size() > 0)
-              .findFirst()
-              .map(file -> new LoadTraps(scan, storage.delimiter(), file, context))
-              .ifPresent(traps -> traps.report(unfiltered.contains(scan), context.badValues()));
-        } catch (DurocException unreadable) {
-          // The scan will say so, if the plan comes to need it.
-        }
+          && concern(storage, scan.columns().size())) {
+        warnings
+            .headOf(scan)
+            .map(head -> new LoadTraps(scan, storage.delimiter(), head))
+            .ifPresent(traps -> traps.report(unfiltered.contains(scan), warnings));
       }
     }
   }
@@ -99,9 +82,9 @@ public final class LoadTraps {
     Optional<Diagnostic> wrongCuts = wrongDelimiter().or(this::splitValue);
     if (wrongCuts.isPresent()) {
       warnings.warn(wrongCuts.get());
-      warnings.excuse(scan.columns(), Long.MAX_VALUE);
+      warnings.excuse(scan);
     } else if (hasHeader()) {
-      warnings.excuse(scan.columns(), firstOffset);
+      warnings.excuseFirstLines(scan);
       if (keepsEveryRow) {
         warnings.warn(header());
       }

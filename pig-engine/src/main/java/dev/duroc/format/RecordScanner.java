@@ -3,6 +3,8 @@ package dev.duroc.format;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.row.Words;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Finds the records of a {@link FileRange} and the fields of each, eight bytes at a time. As in
@@ -30,6 +32,7 @@ final class RecordScanner implements RecordSource {
 
   private final boolean skipsBlankLines;
 
+  private Consumer<Supplier<Head>> headReader = head -> {};
   private boolean started;
   private boolean headerAhead;
   private int position;
@@ -99,6 +102,11 @@ final class RecordScanner implements RecordSource {
     return read(quotes);
   }
 
+  /** Offers the file's first lines to a reader when the scan starts, if the range has them. */
+  void offerHeadTo(Consumer<Supplier<Head>> reader) {
+    headReader = reader;
+  }
+
   private void start() {
     started = true;
     slide(0);
@@ -107,6 +115,9 @@ final class RecordScanner implements RecordSource {
       read(LINE_FEEDS);
     } else if (window.limit >= 3 && (Words.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
       position = 3;
+    }
+    if (range.start() == 0 && window.limit > position) {
+      headReader.accept(() -> Head.of(range.file().name(), window, position));
     }
     for (long line = 0;
         range.start() == 0 && line < range.framing().linesAbove() && read(LINE_FEEDS); ) {

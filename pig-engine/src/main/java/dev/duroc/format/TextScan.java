@@ -52,7 +52,6 @@ public final class TextScan implements AutoCloseable {
   private final PlainNumber number = new PlainNumber();
   private final Slice scratch = new Slice();
   private final @Nullable Misfits[] misfits;
-  private final long[] excusedUpTo;
 
   private long longValue;
   private double doubleValue;
@@ -72,8 +71,7 @@ public final class TextScan implements AutoCloseable {
         spec.format() instanceof FileFormat.Lines || spec.format() instanceof FileFormat.ExcelCsv;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
     this.misfits = new Misfits[columns.length];
-    this.excusedUpTo =
-        spec.columns().stream().mapToLong(context.badValues()::excusedUpTo).toArray();
+
     this.tag =
         switch (spec.format().tag()) {
           case NONE -> null;
@@ -85,6 +83,11 @@ public final class TextScan implements AutoCloseable {
     this.records = RecordSource.open(range, spec.format(), wanted, context);
     this.fields = records.fields();
     this.rows = delimited == null ? null : new TableRows(records, delimited, range, context);
+    if (LoadTraps.concern(spec.format(), columns.length)
+        && records instanceof RecordScanner lines) {
+      lines.offerHeadTo(
+          head -> context.badValues().keepHead(columns[0].source(), range.file().name(), head));
+    }
   }
 
   public boolean next() {
@@ -295,7 +298,11 @@ public final class TextScan implements AutoCloseable {
 
   private void noteMisfit(int column, Slice text, @Nullable Object became) {
     FilePosition position = records.position();
-    if (position.offset() > excusedUpTo[column]) {
+    if (position.isAtStart()) {
+      Misfits only = new Misfits();
+      only.add(position, text, became);
+      context.badValues().addFromFirstLine(columns[column], only);
+    } else {
       Misfits found = requireNonNullElseGet(misfits[column], Misfits::new);
       found.add(position, text, became);
       misfits[column] = found;

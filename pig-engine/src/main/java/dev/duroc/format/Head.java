@@ -1,0 +1,23 @@
+package dev.duroc.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+
+/**
+ * The first lines of a file, as a scan found them in its first buffer.
+ *
+ * @param whole whether the file has no more
+ */
+record Head(String file, List<String> lines, boolean whole) {
+  private static final int MOST_LINES = 1000;
+  private static final int MOST_BYTES = 64 << 10;
+
+  static Head of(String file, FileWindow window, int start) {
+    int length = Math.min(window.limit - start, MOST_BYTES);
+    List<String> lines = new String(window.bytes, start, length, UTF_8).lines().toList();
+    boolean ends = window.atEnd && start + length == window.limit;
+    int kept = Math.min(MOST_LINES, ends ? lines.size() : Math.max(0, lines.size() - 1));
+    return new Head(file, lines.subList(0, kept), ends && kept == lines.size());
+  }
+}
