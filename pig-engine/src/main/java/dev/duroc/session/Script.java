@@ -167,7 +167,9 @@ public final class Script {
       if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
         stores.flush();
         atCommand = true;
-        return new FileCommand(command, session.workspace(), cancellation).run();
+        return new FileCommand(command, session.workspace(), cancellation)
+            .run()
+            .map(shown -> shown instanceof Text text ? text.until(cancellation) : shown);
       }
       Optional<Result> result = statements.run(statement);
       planner.remember(statement);

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /**
  * The output of a command such as {@code cat}, {@code sh} or {@code DESCRIBE}.
@@ -31,6 +32,18 @@ public record Text(String title, InputStream content) implements Result {
   static Text of(String title, List<String> lines) {
     String text = lines.stream().map(line -> line + "\n").collect(joining());
     return new Text(title, new ByteArrayInputStream(text.getBytes(UTF_8)));
+  }
+
+  /** The same text, which fails part of the way through if it is cancelled. */
+  Text until(Cancellation cancellation) {
+    return new Text(
+        title,
+        new ProxyInputStream(content) {
+          @Override
+          protected void beforeRead(int length) {
+            cancellation.check();
+          }
+        });
   }
 
   @Override

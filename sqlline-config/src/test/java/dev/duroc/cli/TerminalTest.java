@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -85,6 +86,17 @@ class TerminalTest {
     shell.await("\r\033\\[Kerror: the statement was cancelled");
     shell.awaitPrompt();
     enter("DUMP kept", "\\(b\\)");
+  }
+
+  @Test
+  void ctrlCStopsCatAndSh() throws IOException {
+    for (String endless : List.of("cat" + " many.csv".repeat(200), "sh yes 2")) {
+      shell.type(endless + "\r");
+      shell.await("\n2\r\n");
+      shell.type(CTRL_C);
+      shell.await("error: cancelled");
+      shell.awaitPrompt();
+    }
   }
 
   @Test
