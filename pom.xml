@@ -269,6 +269,17 @@
         <version>3.27.7</version>
       </dependency>
       <dependency>
+        <!-- The playground's Assets class names this version too. -->
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>codemirror</artifactId>
+        <version>5.65.16</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>

@@ -41,6 +41,7 @@ class ArchitectureTest {
           "stage",
           "engine",
           "explain",
+          "compare",
           "udf",
           "database",
           "session",
@@ -51,6 +52,7 @@ class ArchitectureTest {
           "server",
           "print",
           "shell",
+          "play",
           "cli");
 
   private static final JavaClasses DUROC =

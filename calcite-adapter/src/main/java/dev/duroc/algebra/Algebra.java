@@ -36,7 +36,7 @@ public final class Algebra {
   private Algebra() {}
 
   /** Calcite's rules may move a condition that its filters then refuse: a cast for nullability. */
-  private static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
+  static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
     return LogicalFilter.create(
         input,
         RexUtil.removeNullabilityCast(input.getCluster().getTypeFactory(), condition),

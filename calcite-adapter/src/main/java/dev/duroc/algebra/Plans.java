@@ -1,14 +1,16 @@
 package dev.duroc.algebra;
 
 import com.google.common.collect.ImmutableList;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
@@ -45,12 +47,17 @@ public final class Plans {
 
   public static RelNode filter(RelNode input, List<RexNode> tests) {
     RexNode all = RexUtil.composeConjunction(input.getCluster().getRexBuilder(), tests);
-    return all.isAlwaysTrue() ? input : LogicalFilter.create(input, all);
+    return all.isAlwaysTrue() ? input : Algebra.filter(input, all, Set.of());
   }
 
   public static RelNode join(RelNode left, RelNode right, JoinRelType type, List<RexNode> tests) {
     RexNode all = RexUtil.composeConjunction(left.getCluster().getRexBuilder(), tests);
     return LogicalJoin.create(left, right, List.of(), all, Set.of(), type);
+  }
+
+  public static RelNode first(int count, RelNode plan) {
+    RexNode limit = plan.getCluster().getRexBuilder().makeExactLiteral(BigDecimal.valueOf(count));
+    return LogicalSort.create(plan, RelCollations.EMPTY, null, limit);
   }
 
   /** The first fields of a plan, with these names and types. */

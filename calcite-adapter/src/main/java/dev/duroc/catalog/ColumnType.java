@@ -80,7 +80,8 @@ public record ColumnType(
         : parse(new String(bytes, from, to - from, UTF_8));
   }
 
-  @Nullable Object parse(String field) {
+  /** The value of a field of a column that is not nested, or null if it is not one. */
+  public @Nullable Object parse(String field) {
     if (name == SqlTypeName.VARCHAR) {
       return precision != UNLIMITED
           ? fit(field)

@@ -43,7 +43,7 @@ public final class Unnesting {
 
   private Unnesting() {}
 
-  static boolean isIn(Project project) {
+  public static boolean isIn(Project project) {
     return !calls(project).isEmpty();
   }
 

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
@@ -42,6 +43,7 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Static;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -230,7 +232,28 @@ final class Validator extends SqlValidatorImpl {
         keys.set(i, preferringColumns(keys.get(i), select));
       }
     }
-    super.validateOrderList(select);
+    // Calcite's check of DISTINCT's keys does not know an aggregate with a FILTER or an order
+    // again.
+    if (!select.isDistinct()
+        || keys == null
+        || !keys.stream().allMatch(key -> pointsAtAnItem(sortedBy(key), select))) {
+      super.validateOrderList(select);
+    }
+  }
+
+  private boolean pointsAtAnItem(SqlNode key, SqlSelect select) {
+    List<SqlNode> items = select.getSelectList();
+    return key instanceof SqlIdentifier name
+        ? name.isSimple()
+            && items.stream()
+                    .filter(
+                        item ->
+                            item.getKind() == SqlKind.AS
+                                && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+                    .count()
+                == 1
+        : IntStream.rangeClosed(1, items.size())
+            .anyMatch(place -> key.toString().equals("" + place));
   }
 
   @Override

@@ -42,7 +42,8 @@ public final class Engine implements AutoCloseable {
     RunContext context =
         new RunContext(
             options.inputs(), options.timeZone(), budget, spillDirectory, options.plugins());
-    Run run = new Run(bound, context, options, openRuns::remove);
+    Run run = new Run(bound, context, options);
+    run.whenClosed(() -> openRuns.remove(run));
     openRuns.add(run);
     return run;
   }

@@ -1,13 +1,10 @@
 package dev.duroc.engine;
 
-import dev.duroc.algebra.GivenRows;
-import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.format.LoadTraps;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.RunContext;
-import dev.duroc.stage.Commands;
 import dev.duroc.stage.Output;
 import dev.duroc.stage.Planner;
 import dev.duroc.stage.Trace;
@@ -16,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 
@@ -30,19 +27,16 @@ public final class Run implements AutoCloseable {
   private final List<RelNode> plans;
   private final RunContext context;
   private final Planner planner;
-  private final Commands commands;
   private final Consumer<Diagnostic> warnings;
-  private final Consumer<Run> onClose;
+  private final List<Runnable> atClose = new CopyOnWriteArrayList<>();
   private final Set<Output> openOutputs = ConcurrentHashMap.newKeySet();
 
-  Run(List<RelNode> plans, RunContext context, RunOptions options, Consumer<Run> onClose) {
+  Run(List<RelNode> plans, RunContext context, RunOptions options) {
     this.asWritten = plans;
     this.context = context;
-    this.commands = options.commands();
     this.planner = new Planner(plans, context, options.commands());
     this.plans = planner.plans();
     this.warnings = options.warnings();
-    this.onClose = onClose;
   }
 
   /** A plan as the optimiser has left it. */
@@ -53,9 +47,13 @@ public final class Run implements AutoCloseable {
   /** Starts to stream the rows of a plan. */
   public Rows rows(int plan) {
 
-    Output output = planner.rows(plans.get(plan));
+    return rows(planner, plan, this::giveWarnings);
+  }
+
+  private Rows rows(Planner from, int plan, Runnable atEnd) {
+    Output output = from.rows(plans.get(plan));
     openOutputs.add(output);
-    return new Rows(output, plans.get(plan).getRowType(), this::giveWarnings);
+    return new Rows(output, plans.get(plan).getRowType(), atEnd);
   }
 
   /** Writes the rows of a plan as PigStorage does. */
@@ -75,17 +73,13 @@ public final class Run implements AutoCloseable {
   }
 
   /**
-   * Optimises one more plan, and gives a test of whether it has any row as its {@link GivenRows}
-   * then stand. Nothing else of this run may be running at the time.
+   * Streams the rows that a plan has as its inputs now stand, with no new optimising and no
+   * warnings. No other rows of this run may be open.
    */
-  public BooleanSupplier trial(RelNode plan) {
-    Planner own =
-        new Planner(
-            List.of(
-                Plans.project(plan, List.of(plan.getCluster().getRexBuilder().makeLiteral(true)))),
-            context,
-            commands);
-    return () -> own.hasRows(own.plans().get(0));
+  public Rows rowsAfresh(int plan) {
+    context.checkCancelled();
+    openOutputs.clear();
+    return rows(planner.afresh(), plan, () -> {});
   }
 
   private void giveWarnings() {
@@ -107,11 +101,15 @@ public final class Run implements AutoCloseable {
     context.cancel();
   }
 
+  public void whenClosed(Runnable action) {
+    atClose.add(action);
+  }
+
   @Override
   public void close() {
     cancel();
     openOutputs.forEach(Output::close);
     context.close();
-    onClose.accept(this);
+    atClose.forEach(Runnable::run);
   }
 }

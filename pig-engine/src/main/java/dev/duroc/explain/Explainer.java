@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.GroupOrder;
+import dev.duroc.algebra.Subplans;
 import dev.duroc.explain.Explanation.Algebra;
 import dev.duroc.explain.Explanation.Line;
 import dev.duroc.explain.Explanation.Stage;

@@ -24,7 +24,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
 
 /** Names the fields of plans for people. A field that the user did not name goes by its formula. */
-final class FieldNames {
+public final class FieldNames {
   private static final Pattern MADE_UP = Pattern.compile("(\\$f|EXPR\\$|agg#)[\\d_]*|\\?column\\?");
   private static final int LONGEST = 60;
 
@@ -37,11 +37,11 @@ final class FieldNames {
   private final Map<String, String> bags = new HashMap<>();
 
   /** Takes what to call the table that each scan reads. */
-  FieldNames(Function<RelNode, String> sources) {
+  public FieldNames(Function<RelNode, String> sources) {
     this.sources = sources;
   }
 
-  List<String> of(RelNode plan) {
+  public List<String> of(RelNode plan) {
     return distinguish(names(plan));
   }
 

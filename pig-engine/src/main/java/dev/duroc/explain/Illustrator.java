@@ -4,16 +4,17 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.GivenRows;
 import dev.duroc.algebra.Pipe;
-import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.PlanRewrite;
+import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.SharedPlan;
-import dev.duroc.algebra.Subquery;
+import dev.duroc.algebra.Subplans;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.engine.Rows;
 import dev.duroc.engine.Run;
 import dev.duroc.value.Tuple;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,16 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import org.apache.calcite.rel.RelCollations;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /**
  * ILLUSTRATE. It picks a few real rows of each file, and runs every step on just those, in the
@@ -46,24 +42,20 @@ public final class Illustrator {
   /** FLATTEN, CROSS or a series can make any number of rows out of a few. */
   private static final int MOST_SHOWN = 50;
 
-  /** Starts plans, and ends their run once the reader is done with it. */
-  public interface Runs {
-    void with(List<RelNode> plans, Consumer<Run> reader);
-  }
-
   /** The rows of a step, which are {@code cut} if it has too many to show. */
   public record Picture(Step step, List<String> columns, List<Tuple> rows, boolean cut) {}
 
-  private final Runs runs;
+  private final Function<List<RelNode>, Run> engine;
   private final List<Sample> samples = new ArrayList<>();
-  private final Map<RelNode, RelNode> sampled = new HashMap<>();
+  private final PlanRewrite onSamples =
+      new PlanRewrite(node -> node instanceof FileScan scan ? sampleOf(scan).standIn() : node);
 
-  private Illustrator(Runs runs) {
-    this.runs = runs;
+  private Illustrator(Function<List<RelNode>, Run> engine) {
+    this.engine = engine;
   }
 
-  public static List<Picture> illustrate(List<Step> steps, Runs runs) {
-    return new Illustrator(runs).picturesOf(steps);
+  public static List<Picture> illustrate(List<Step> steps, Function<List<RelNode>, Run> engine) {
+    return new Illustrator(engine).picturesOf(steps);
   }
 
   private List<Picture> picturesOf(List<Step> all) {
@@ -72,11 +64,11 @@ public final class Illustrator {
     List<Step> steps = new ArrayList<>();
     for (Step step : all) {
       sources.putIfAbsent(step.plan(), step.name());
-      if (shown.add(List.of(step.name(), onSamples(step.plan())))) {
+      if (shown.add(List.of(step.name(), onSamples.apply(step.plan())))) {
         steps.add(step);
       }
     }
-    List<RelNode> plans = steps.stream().map(step -> onSamples(step.plan())).toList();
+    List<RelNode> plans = steps.stream().map(step -> onSamples.apply(step.plan())).toList();
     List<RelNode> goals = Goals.of(plans).stream().filter(Illustrator::isHarmless).toList();
     look(FIRST_LOOK);
     if (!choose(goals, plans) && !samples.stream().allMatch(Sample::isWhole)) {
@@ -109,26 +101,32 @@ public final class Illustrator {
     samples.forEach(sample -> sample.chosen().clear());
     List<RelNode> missed = new ArrayList<>();
     RowChoice choice = new RowChoice(samples);
-    runs.with(
-        List.of(),
-        run -> {
-          for (RelNode goal : goals) {
-            List<RelNode> nodes = Subplans.nodes(goal);
-            List<Sample> reads =
-                samples.stream().filter(it -> nodes.contains(it.standIn())).toList();
-            if (!choice.meet(trial(run.trial(goal)), reads)) {
-              missed.add(goal);
-            }
-          }
-        });
+    try (Run run = engine.apply(goals.stream().map(Illustrator::withoutFields).toList())) {
+      for (int i = 0; i < goals.size(); i++) {
+        List<RelNode> nodes = Subplans.nodes(goals.get(i));
+        List<Sample> reads = samples.stream().filter(it -> nodes.contains(it.standIn())).toList();
+        if (!choice.meet(hasRows(run, i), reads)) {
+          missed.add(goals.get(i));
+        }
+      }
+    }
     return Collections.disjoint(missed, steps);
   }
 
+  /** A copy that shares nothing with other plans, so that it is optimised whole and on its own. */
+  private static RelNode withoutFields(RelNode goal) {
+    RelNode own =
+        new PlanRewrite(
+                node -> node instanceof GivenRows rows ? new GivenRows(rows, rows::rows) : node)
+            .apply(goal);
+    return Plans.project(own, List.of(goal.getCluster().getRexBuilder().makeLiteral(true)));
+  }
+
   /** Rows on which a goal fails do not meet it. If the steps fail too, their own run says why. */
-  private static BooleanSupplier trial(BooleanSupplier hasRows) {
+  private static BooleanSupplier hasRows(Run run, int goal) {
     return () -> {
-      try {
-        return hasRows.getAsBoolean();
+      try (Rows rows = run.rowsAfresh(goal)) {
+        return rows.hasNext();
       } catch (DurocException e) {
         if (e.diagnostic().code() == ErrorCode.CANCELLED) {
           throw e;
@@ -149,8 +147,10 @@ public final class Illustrator {
    * Searches whole files for rows that pass the filters that the optimiser puts straight on them.
    */
   private void lookForMatches(RelNode plan) {
-    List<RelNode> nodes = new ArrayList<>();
-    runs.with(List.of(plan), run -> nodes.addAll(Subplans.nodes(run.optimized(0))));
+    List<RelNode> nodes;
+    try (Run run = engine.apply(List.of(plan))) {
+      nodes = Subplans.nodes(run.optimized(0));
+    }
     for (RelNode node : nodes) {
       if (node instanceof Filter filter
           && (filter.getInput() instanceof SharedPlan shared ? shared.plan() : filter.getInput())
@@ -163,54 +163,12 @@ public final class Illustrator {
 
   private List<List<Tuple>> firstRows(List<RelNode> plans, int count) {
     List<List<Tuple>> all = new ArrayList<>();
-    runs.with(
-        plans.stream().map(plan -> first(count, plan)).toList(),
-        run -> {
-          for (int i = 0; i < plans.size(); i++) {
-            try (Rows rows = run.rows(i)) {
-              all.add(ImmutableList.copyOf(Iterators.transform(rows, Tuple::new)));
-            }
-          }
-        });
+    try (Run run = engine.apply(plans.stream().map(plan -> Plans.first(count, plan)).toList())) {
+      for (int i = 0; i < plans.size(); i++) {
+        all.add(ImmutableList.copyOf(Iterators.transform(run.rows(i), Tuple::new)));
+      }
+    }
     return all;
-  }
-
-  private static RelNode first(int count, RelNode plan) {
-    RexNode limit = plan.getCluster().getRexBuilder().makeExactLiteral(BigDecimal.valueOf(count));
-    return LogicalSort.create(plan, RelCollations.EMPTY, null, limit);
-  }
-
-  /** The same plan with a stand-in for each file. What had several readers still has. */
-  private RelNode onSamples(RelNode plan) {
-    RelNode result = sampled.get(plan);
-    if (result == null) {
-      result =
-          plan instanceof FileScan scan
-              ? sampleOf(scan).standIn()
-              : plan.getInputs().isEmpty()
-                  ? plan
-                  : plan.copy(
-                          plan.getTraitSet(),
-                          plan.getInputs().stream().map(this::onSamples).toList())
-                      .accept(RexTrees.replacing(this::onSamples));
-      sampled.put(plan, result);
-    }
-    return result;
-  }
-
-  private @Nullable RexNode onSamples(RexNode expression) {
-    Subquery subquery = Subquery.of(expression);
-    if (subquery == null) {
-      return null;
-    }
-    return subquery
-        .plan()
-        .getCluster()
-        .getRexBuilder()
-        .makeCall(
-            expression.getType(),
-            new Subquery(subquery.form(), subquery.comparison(), onSamples(subquery.plan())),
-            RexTrees.replacing(this::onSamples).apply(((RexCall) expression).getOperands()));
   }
 
   private Sample sampleOf(FileScan scan) {

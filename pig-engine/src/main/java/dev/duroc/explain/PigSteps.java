@@ -10,7 +10,9 @@ import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.plan.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /** The aliases that a relation is made from. */
@@ -30,18 +32,36 @@ public final class PigSteps {
                 (inner, bag) -> {
                   String name = alias == null ? inner : alias + "::" + inner;
                   RelNode plan = plans.apply(showing(inner, bag, foreach.input()));
-                  steps.add(new Step(name, name, plan, /* nested= */ true));
+                  steps.add(new Step(name, name, plan, "", List.of(), /* nested= */ true));
                 });
       }
-      if (alias != null) {
-        boolean assigned = !text.matches("(?is)(SPLIT|ASSERT)\\b.*");
+      if (isStep(relation) || relation == last) {
+        String name = Objects.requireNonNullElse(alias, "(unnamed)");
+        String start =
+            alias == null
+                ? ""
+                : alias + (text.matches("(?is)(SPLIT|ASSERT)\\b.*") ? ", after " : " = ");
+        List<RelNode> reads = stepsRead(relation).distinct().map(plans).toList();
         steps.add(
-            new Step(alias, alias + (assigned ? " = " : ", after ") + text, plans.apply(relation)));
-      } else if (relation == last || relation.node().sources().isEmpty()) {
-        steps.add(new Step("(unnamed)", text, plans.apply(relation)));
+            new Step(
+                name,
+                start + text,
+                plans.apply(relation),
+                Relation.describe(name, relation.schema()),
+                reads,
+                /* nested= */ false));
       }
     }
     return steps;
+  }
+
+  private static boolean isStep(Relation relation) {
+    return relation.alias() != null || relation.node().sources().isEmpty();
+  }
+
+  private static Stream<Relation> stepsRead(Relation relation) {
+    return inputs(relation).stream()
+        .flatMap(input -> isStep(input) ? Stream.of(input) : stepsRead(input));
   }
 
   /** A bag of a block, for each row that the block reads, after the row's key if it has one. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Recursion;
+import dev.duroc.algebra.Subplans;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;

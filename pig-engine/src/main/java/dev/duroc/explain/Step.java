@@ -1,5 +1,6 @@
 package dev.duroc.explain;
 
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -7,10 +8,13 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param name the alias, the table or the clause's keyword
  * @param text what the user wrote for it
+ * @param schema what DESCRIBE says of an alias; else empty
+ * @param reads the plans of the aliases that an alias reads; else none
  * @param nested whether it is a bag in the block of the next FOREACH
  */
-public record Step(String name, String text, RelNode plan, boolean nested) {
+public record Step(
+    String name, String text, RelNode plan, String schema, List<RelNode> reads, boolean nested) {
   Step(String name, String text, RelNode plan) {
-    this(name, text, plan, /* nested= */ false);
+    this(name, text, plan, "", List.of(), /* nested= */ false);
   }
 }

@@ -35,7 +35,7 @@ public record Column(String name, RelDataType type) {
   }
 
   /** The type as CREATE TABLE would spell it. */
-  String typeName() {
+  public String typeName() {
     if (length().isEmpty()) {
       return TypeNames.of(type);
     }

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.engine.Run;
 import dev.duroc.explain.Explanation;
 import dev.duroc.explain.Illustrator;
 import dev.duroc.explain.Layouts;
@@ -10,6 +11,7 @@ import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,20 +25,28 @@ import org.jspecify.annotations.Nullable;
 record Insights(Runner runner, List<@Nullable Object> arguments) {
   /** Explains the last of some steps. If it is to be {@code measured}, this runs it. */
   Text explain(List<Step> steps, PlanFormat format, boolean measured) {
-    List<Trace.Leg> legs = new ArrayList<>();
-    runner.withRun(
-        List.of(Util.last(steps).plan()), arguments, run -> legs.addAll(run.trace(0, measured)));
+    List<Trace.Leg> legs;
+    try (Run run = runner.start(List.of(Util.last(steps).plan()), arguments)) {
+      legs = run.trace(0, measured);
+    }
     return Text.of("plan", Layouts.lines(Explanation.of(steps, legs, measured), format));
   }
 
   /** A table with a part for each step. Its own rows are those of all steps, as text. */
   Table illustrate(List<Step> steps) {
+    return illustrate(steps, step -> true);
+  }
+
+  /** The same, with only some of the steps shown. */
+  Table illustrate(List<Step> steps, Predicate<Step> shown) {
     List<Table.Part> parts = new ArrayList<>();
     List<@Nullable Object[]> all = new ArrayList<>();
     for (Illustrator.Picture picture :
-        Illustrator.illustrate(
-            steps, (plans, reader) -> runner.withRun(plans, arguments, reader))) {
+        Illustrator.illustrate(steps, plans -> runner.start(plans, arguments))) {
       Step step = picture.step();
+      if (!shown.test(step)) {
+        continue;
+      }
       List<Column> columns =
           Column.zip(picture.columns(), RelOptUtil.getFieldTypeList(step.plan().getRowType()));
       List<@Nullable Object[]> rows = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.duroc.session;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.engine.Run;
 import dev.duroc.engine.RunOptions;
+import dev.duroc.storage.Inputs;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -39,21 +40,15 @@ final class Runner {
   /** Starts a query, whose rows are computed as they are read. */
   Table stream(ResultPlan query, List<@Nullable Object> arguments) {
     Run run = start(List.of(query.plan()), arguments);
-    Runnable unwatch = cancellation.watch(run::cancel);
-    Runnable release =
-        () -> {
-          unwatch.run();
-          run.close();
-        };
     try {
       Iterator<@Nullable Object[]> rows =
           Guesses.tested(
               query.plan(),
               run.rows(0),
               reader -> withRun(List.of(query.plan()), arguments, reader));
-      return new Table(query.origin(), query.shape().columns(), rows, cancellation, release);
+      return new Table(query.origin(), query.shape().columns(), rows, cancellation, run::close);
     } catch (RuntimeException | Error e) {
-      release.run();
+      run.close();
       throw e;
     }
   }
@@ -63,14 +58,10 @@ final class Runner {
     withRun(plans, List.of(), reader);
   }
 
-  void withRun(List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
+  private void withRun(
+      List<RelNode> plans, List<@Nullable Object> arguments, Consumer<Run> reader) {
     try (Run run = start(plans, arguments)) {
-      Runnable unwatch = cancellation.watch(run::cancel);
-      try {
-        reader.accept(run);
-      } finally {
-        unwatch.run();
-      }
+      reader.accept(run);
     }
   }
 
@@ -78,15 +69,23 @@ final class Runner {
     cancellation.check();
   }
 
-  private Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
+  /** Starts some plans together, in a run that the caller must close. */
+  Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
+    return start(plans, arguments, session.database().inputs());
+  }
+
+  /** The same, over other files than the session's. */
+  Run start(List<RelNode> plans, List<@Nullable Object> arguments, Inputs inputs) {
     RunOptions options =
         new RunOptions(
-            session.database().inputs(),
+            inputs,
             new StreamCommands(session.workspace(), cancellation),
             session.settings().timeZone(),
             arguments,
             warnings,
             session.userCode().newPlugins());
-    return session.engine().start(plans, options);
+    Run run = session.engine().start(plans, options);
+    run.whenClosed(cancellation.watch(run::cancel));
+    return run;
   }
 }

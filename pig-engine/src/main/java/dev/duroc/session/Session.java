@@ -17,6 +17,7 @@ import dev.duroc.runtime.Progress;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
+import dev.duroc.translate.pig.PigScript;
 import dev.duroc.udf.UserCode;
 import dev.duroc.value.WatchedText;
 import java.io.IOException;
@@ -151,6 +152,11 @@ public final class Session implements AutoCloseable {
   public String translate(
       Source source, TranslationOptions options, Consumer<Diagnostic> warnings) {
     return inTurn(() -> new Translations(this, warnings).ofScript(source, options));
+  }
+
+  /** The same for SQL alone, and with the clauses that each statement of the script comes from. */
+  public PigScript translateQueries(Source source, Consumer<Diagnostic> warnings) {
+    return inTurn(() -> new Translations(this, warnings).ofQueries(source));
   }
 
   public List<Listed> tables() {

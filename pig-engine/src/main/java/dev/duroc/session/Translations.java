@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.builtin.form.Dialect;
 import dev.duroc.diagnostic.Diagnostic;
@@ -18,6 +19,7 @@ import dev.duroc.sqltext.Tokens;
 import dev.duroc.storage.InputFile;
 import dev.duroc.storage.Storage;
 import dev.duroc.translate.file.SqlFile;
+import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.sql.SqlTranslator;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,6 +76,13 @@ record Translations(Session session, Consumer<Diagnostic> warnings) {
     }
     return SqlFile.translate(sql, planner.sql(), options.store(), options.comments(), warnings)
         .text();
+  }
+
+  /** The script for a text of SQL, with the clauses that each of its statements comes from. */
+  PigScript ofQueries(Source source) {
+    Planner planner = session.newPlannerWithoutCode();
+    List<Span> sql = Lists.transform(read(source, planner), Statement::span);
+    return SqlFile.translate(sql, planner.sql(), null, /* comments= */ true, warnings);
   }
 
   /** What follows TRANSLATE: a query, or {@code alias [TO dialect]}. */

@@ -55,7 +55,7 @@ public final class Planner {
     this.commands = other.commands;
     this.trace = trace;
     this.stages = new Stages(other.stages.run(), trace == null ? Runnable::run : trace::stage);
-    this.scans = other.scans;
+    this.scans = new Scans(other.stages.run());
     this.estimates = other.estimates;
     this.plans = other.plans;
     this.sharedPlans = new SharedPlans(plans);
@@ -85,14 +85,10 @@ public final class Planner {
     return new Output(plan(plan, Demand.EVERYTHING), Outputs.text(plan, layout), stages.run());
   }
 
-  /** Whether a plan has any row, which is worked out anew each time. */
-  public boolean hasRows(RelNode plan) {
-    Planner afresh = new Planner(this, null);
-    try (Output output = afresh.rows(plan)) {
-      return output.nextChunk() != null;
-    } finally {
-      stages.run().releaseAll();
-    }
+  /** Forgets all that has been read and worked out, which nothing may be reading any more. */
+  public Planner afresh() {
+    stages.run().releaseAll();
+    return new Planner(this, null);
   }
 
   /** The stages of a plan. They run only if they are to be {@code measured}. */

@@ -1,10 +1,13 @@
 package dev.duroc.storage;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.duroc.catalog.survey.Option;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -43,6 +46,7 @@ public final class Gate {
   private final boolean trusted;
   private final @Nullable FilePath directory;
   private final boolean writable;
+  private volatile @Nullable Set<FilePath> onlyFiles;
 
   private Gate(boolean trusted, @Nullable FilePath directory, boolean writable) {
     this.trusted = trusted;
@@ -66,6 +70,18 @@ public final class Gate {
   /** The same confinement, with no writing. */
   public Gate readOnly() {
     return new Gate(false, directory, false);
+  }
+
+  /** From now on, lets a confined session see only these files, and the folders that hold them. */
+  public void narrowTo(Set<FilePath> files) {
+    checkState(!trusted && onlyFiles == null);
+    Set<FilePath> visible = new HashSet<>();
+    for (FilePath file : files) {
+      for (FilePath path = file; !path.names().isEmpty() && visible.add(path); ) {
+        path = path.parent();
+      }
+    }
+    onlyFiles = visible;
   }
 
   /** Refuses to write any file for a user, unless the session may. */
@@ -133,6 +149,14 @@ public final class Gate {
     }
     // The name comes first, so that nothing outside is looked at, let alone another host.
     requireVisibleInside(directory, path, path);
+    Set<FilePath> visible = onlyFiles;
+    if (visible != null && !visible.contains(path) && stores.of(directory).find(path).isPresent()) {
+      throw Diagnostic.error(
+              ErrorCode.FORBIDDEN, "`" + path.seenFrom(directory) + "` is not the file of a table")
+          .because("an answer may read those, and nothing else")
+          .fix("LOAD the file of a table, or the table itself with HCatLoader")
+          .toException();
+    }
     if (access == Access.WRITE && path.equals(directory)) {
       throw refusal("the data directory itself cannot be changed", "only what is in it can");
     }

@@ -32,10 +32,8 @@ public final class Main {
       case "run" -> run(new RunCommand(), rest, console);
       case "translate" -> run(new TranslateCommand(), rest, console);
       case "serve" -> run(new ServeCommand(), rest, console);
-      case "compare", "play" -> {
-        console.errors().println(Diagnostic.unsupported("`duroc " + first + "`").render());
-        yield Action.FAILED;
-      }
+      case "compare" -> run(new CompareCommand(), rest, console);
+      case "play" -> run(new PlayCommand(), rest, console);
       default -> run(new PigCommand(), arguments, console);
     };
   }

@@ -9,10 +9,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a row as text. */
-final class Cells {
+public final class Cells {
   private Cells() {}
 
-  static List<@Nullable String> of(Table table, @Nullable Object[] row) {
+  public static List<@Nullable String> of(Table table, @Nullable Object[] row) {
     List<@Nullable String> cells = new ArrayList<>(row.length);
     for (int i = 0; i < row.length; i++) {
       Object value = row[i];

@@ -77,7 +77,8 @@ public final class Printer {
     }
   }
 
-  private void print(Result result, @Nullable Format format, boolean header) throws IOException {
+  /** Prints one result, in a format as {@link #printAll} takes it. */
+  public void print(Result result, @Nullable Format format, boolean header) throws IOException {
     if (result instanceof Text text) {
       text.content().transferTo(text.isForScreen() ? screen.rawOut() : out);
       out.flush();

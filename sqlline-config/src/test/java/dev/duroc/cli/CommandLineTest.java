@@ -147,7 +147,7 @@ class CommandLineTest {
           run --data absent -           | 2 | no file or folder named
           run -e SELECT                 | 2 | error:
           translate --dialect oracle -  | 2 | no dialect named
-          compare a.sql b.sql           | 2 | not yet supported
+          compare a.sql                 | 2 | Missing required
           serve                         | 2 | needs `--data DIR`
           play                          | 2 | not yet supported
           """)

@@ -31,7 +31,7 @@ class TranslatedCasesTest {
   private static final int PIG_EVERY = Integer.getInteger("pig.every", 12);
 
   /** The one case of the five levels that Pig cannot say. */
-  private static final String SEPARATOR_FROM_A_COLUMN = "5-string-agg-forms.sql";
+  static final String SEPARATOR_FROM_A_COLUMN = "5-string-agg-forms.sql";
 
   @TempDir Path scratch;
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Plans;
 import dev.duroc.generator.SqlValues.Column;
-import dev.duroc.generator.SqlValues.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +37,7 @@ final class SqlQueries {
   /** If it is only {@code shown}, its columns need not be exact. */
   private Rows query(int depth, boolean shown) {
     if (depth > 0 && dice.percent(14)) {
-      List<Type> types = dice.several(1, 2, new SqlValues(dice, List.of())::anyType);
+      List<SqlValues.Type> types = dice.several(1, 2, new SqlValues(dice, List.of())::anyType);
       List<String> sides = dice.several(2, 2, () -> select(types, List.of(), depth - 1));
       String operator = dice.either(" UNION ", " INTERSECT ", " EXCEPT ") + dice.either("", "ALL ");
       return new Rows(String.join(operator, sides), named(types));
@@ -58,12 +57,12 @@ final class SqlQueries {
               : " GROUP BY " + (levels ? dice.either("ROLLUP (", "CUBE (") + keys + ")" : keys);
       items.addAll(
           levels && dice.percent(40)
-              ? List.of(new Column("GROUPING(" + keys + ")", Type.INTEGER))
+              ? List.of(new Column("GROUPING(" + keys + ")", SqlValues.Type.INTEGER))
               : List.of());
       items.addAll(dice.several(1, 2, () -> values.aggregate(false)));
       items.addAll(
           shown && !levels && dice.percent(40)
-              ? List.of(new Column(values.statistic(), Type.DECIMAL))
+              ? List.of(new Column(values.statistic(), SqlValues.Type.DECIMAL))
               : List.of());
       rest +=
           dice.percent(25)
@@ -85,11 +84,12 @@ final class SqlQueries {
                           ? 1
                           : 2)));
     } else if (shape < 7 && depth > 0) {
-      Type type = values.anyType();
+      SqlValues.Type type = values.anyType();
       items.add(
           dice.percent(50)
               ? new Column(scalar(type, from.columns(), depth - 1), type)
-              : new Column("(" + subqueryTest(from.columns(), depth - 1) + ")", Type.BOOLEAN));
+              : new Column(
+                  "(" + subqueryTest(from.columns(), depth - 1) + ")", SqlValues.Type.BOOLEAN));
     }
     return new Rows(
         "SELECT " + (dice.percent(12) && !shown ? "DISTINCT " : "") + list(items) + rest,
@@ -97,7 +97,7 @@ final class SqlQueries {
   }
 
   /** A SELECT of these types, which may read the columns of the queries round it. */
-  private String select(List<Type> types, List<Column> outer, int depth) {
+  private String select(List<SqlValues.Type> types, List<Column> outer, int depth) {
     Rows from = from(depth);
     SqlValues values = new SqlValues(dice, from.columns());
     return "SELECT "
@@ -151,14 +151,14 @@ final class SqlQueries {
                   3,
                   () ->
                       "("
-                          + values.constant(Type.INTEGER)
+                          + values.constant(SqlValues.Type.INTEGER)
                           + ", "
-                          + values.constant(Type.TEXT)
+                          + values.constant(SqlValues.Type.TEXT)
                           + ")"));
       rows =
           new Rows(
               "(SELECT * FROM (VALUES " + listed + ") AS v (c1, c2))",
-              named(List.of(Type.INTEGER, Type.TEXT)));
+              named(List.of(SqlValues.Type.INTEGER, SqlValues.Type.TEXT)));
     }
     String alias = dice.name("t");
     return new Rows(
@@ -191,7 +191,10 @@ final class SqlQueries {
   private String link(List<Column> left, List<Column> right) {
     SqlValues other = new SqlValues(dice, right);
     Column column = dice.pick(left);
-    Type type = column.type() == Type.DECIMAL && dice.percent(30) ? Type.INTEGER : column.type();
+    SqlValues.Type type =
+        column.type() == SqlValues.Type.DECIMAL && dice.percent(30)
+            ? SqlValues.Type.INTEGER
+            : column.type();
     return column.sql()
         + (dice.percent(65)
             ? " = "
@@ -206,7 +209,7 @@ final class SqlQueries {
     return switch (dice.between(0, 7)) {
       case 0, 1 ->
           dice.either("EXISTS (", "NOT EXISTS (")
-              + select(List.of(Type.INTEGER), outer, depth)
+              + select(List.of(SqlValues.Type.INTEGER), outer, depth)
               + ")";
       case 2, 3 ->
           left.sql()
@@ -231,8 +234,8 @@ final class SqlQueries {
     };
   }
 
-  private String scalar(Type type, List<Column> outer, int depth) {
-    if (type == Type.BOOLEAN || dice.percent(25)) {
+  private String scalar(SqlValues.Type type, List<Column> outer, int depth) {
+    if (type == SqlValues.Type.BOOLEAN || dice.percent(25)) {
       return "("
           + select(List.of(type), outer, depth)
           + " ORDER BY 1"
@@ -246,9 +249,9 @@ final class SqlQueries {
             ? values.column(type)
             : values.constant(type);
     String function =
-        type == Type.INTEGER
+        type == SqlValues.Type.INTEGER
             ? dice.either("COUNT(#)", "COUNT(*) + 1", "MAX(#)", "COALESCE(MIN(#), 0)")
-            : type == Type.DECIMAL ? dice.either("SUM(#)", "MIN(#) * 2") : "MAX(#)";
+            : type == SqlValues.Type.DECIMAL ? dice.either("SUM(#)", "MIN(#) * 2") : "MAX(#)";
     return "(SELECT "
         + function.replace("#", own)
         + " FROM "
@@ -276,15 +279,17 @@ final class SqlQueries {
     Column value = dice.pick(values.columns());
     Column aggregate =
         shown && dice.percent(20)
-            ? new Column("AVG(" + values.column(Type.INTEGER) + ")", Type.DECIMAL)
+            ? new Column(
+                "AVG(" + values.column(SqlValues.Type.INTEGER) + ")", SqlValues.Type.DECIMAL)
             : values.aggregate(true);
     return switch (dice.between(0, 9)) {
-      case 0 -> over(new Column(dice.either("ROW_NUMBER()", "NTILE(3)"), Type.INTEGER), total);
+      case 0 ->
+          over(new Column(dice.either("ROW_NUMBER()", "NTILE(3)"), SqlValues.Type.INTEGER), total);
       case 1, 2 ->
           over(
               shown && dice.percent(30)
-                  ? new Column(dice.either("PERCENT_RANK()", "CUME_DIST()"), Type.DECIMAL)
-                  : new Column(dice.either("RANK()", "DENSE_RANK()"), Type.INTEGER),
+                  ? new Column(dice.either("PERCENT_RANK()", "CUME_DIST()"), SqlValues.Type.DECIMAL)
+                  : new Column(dice.either("RANK()", "DENSE_RANK()"), SqlValues.Type.INTEGER),
               ties);
       case 3 ->
           over(
@@ -319,7 +324,7 @@ final class SqlQueries {
       default ->
           over(
               aggregate,
-              value.type() == Type.INTEGER
+              value.type() == SqlValues.Type.INTEGER
                   ? partition
                       + "ORDER BY "
                       + value.sql()
@@ -349,7 +354,7 @@ final class SqlQueries {
         .collect(joining(", "));
   }
 
-  private static List<Column> named(List<Type> types) {
+  private static List<Column> named(List<SqlValues.Type> types) {
     return IntStream.range(0, types.size())
         .mapToObj(i -> new Column("c" + (i + 1), types.get(i)))
         .toList();

@@ -1,12 +1,9 @@
-package dev.duroc.explain;
+package dev.duroc.algebra;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.graph.Traverser;
-import dev.duroc.algebra.RexTrees;
-import dev.duroc.algebra.SharedPlan;
-import dev.duroc.algebra.Subquery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,11 +13,11 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /** Walks plans into their subqueries and shared parts, which Calcite does not count as inputs. */
-final class Subplans {
+public final class Subplans {
   private Subplans() {}
 
   /** A node's calls of subqueries, those in one another's operands included. */
-  static List<RexCall> callsIn(RelNode node) {
+  public static List<RexCall> callsIn(RelNode node) {
     List<RexCall> calls = new ArrayList<>();
     Deque<RexNode> found = new ArrayDeque<>(RexTrees.find(node, Subplans::isCall));
     while (found.poll() instanceof RexCall call) {
@@ -30,12 +27,12 @@ final class Subplans {
     return calls;
   }
 
-  static boolean isCall(RexNode expression) {
+  private static boolean isCall(RexNode expression) {
     return Subquery.of(expression) != null;
   }
 
   /** The plans that a node reads. */
-  static List<RelNode> of(RelNode node) {
+  public static List<RelNode> of(RelNode node) {
     List<RelNode> plans = new ArrayList<>(node.getInputs());
     if (node instanceof SharedPlan shared) {
       plans.add(shared.plan());
@@ -45,7 +42,7 @@ final class Subplans {
   }
 
   /** All the nodes of a plan, each once and after those that it reads. */
-  static List<RelNode> nodes(RelNode plan) {
+  public static List<RelNode> nodes(RelNode plan) {
     return ImmutableList.copyOf(Traverser.forGraph(Subplans::of).depthFirstPostOrder(plan));
   }
 }

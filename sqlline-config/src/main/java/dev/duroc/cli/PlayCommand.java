@@ -1,0 +1,60 @@
+package dev.duroc.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.play.Playground;
+import dev.duroc.print.Printer;
+import dev.duroc.session.Session;
+import dev.duroc.session.SessionOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code duroc play}. */
+@Command(
+    name = "duroc play",
+    separator = " ",
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    description =
+        "Serves a page with SQL and Pig Latin side by side, on the examples or on --data.")
+final class PlayCommand extends Action {
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "By default 8766; 0 takes any that is free.")
+  private int port = 8766;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Override
+  int perform(Console console, Printer printer) throws IOException {
+    boolean hasData =
+        requireNonNull(spec).commandLine().getParseResult().hasMatchedOption("--data");
+    SessionOptions given = hasData ? options(console, Map.of()) : null;
+    if (given != null) {
+      // A folder that is not there is an error now, and not on the page.
+      Session.open(given).close();
+    }
+    Playground playground = new Playground(console.host(), given, port);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(playground), "duroc-clean-up"));
+    printer.print("Open " + playground.address() + "\nCtrl-C stops it.\n");
+    Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
+    return 0;
+  }
+
+  private static void stop(Playground playground) {
+    try {
+      playground.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

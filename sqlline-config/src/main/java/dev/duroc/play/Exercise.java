@@ -1,0 +1,20 @@
+package dev.duroc.play;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+
+/** A question, and a query that answers it. */
+record Exercise(String title, String question, String solution) {
+  /** Reads paragraphs that each have a line of comment for the title and one for the question. */
+  static List<Exercise> in(String text) {
+    return Splitter.on("\n\n")
+        .splitToStream(text)
+        .map(paragraph -> Splitter.on('\n').limit(3).splitToList(paragraph))
+        .map(lines -> new Exercise(comment(lines.get(0)), comment(lines.get(1)), lines.get(2)))
+        .toList();
+  }
+
+  private static String comment(String line) {
+    return line.substring("-- ".length());
+  }
+}

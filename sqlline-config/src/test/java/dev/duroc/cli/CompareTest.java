@@ -1,0 +1,147 @@
+package dev.duroc.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code duroc compare}, as a teacher would use it. */
+class CompareTest {
+  private static final String LOADS =
+      """
+      emp = LOAD 'emp.tsv' AS (boss:int, id:int, name:chararray, pay:int, dno:int);
+      dept = LOAD 'dept.tsv' AS (dno:int, city:chararray);
+      """;
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void write() throws IOException {
+    Files.writeString(folder.resolve("emp.tsv"), "2\t1\tAnn\t50\t10\n1\t2\tBo\t30\t20\n");
+    Files.writeString(folder.resolve("dept.tsv"), "10\tOslo\n20\tGraz\n");
+    Files.writeString(
+        folder.resolve("schema.sql"),
+        """
+        CREATE TABLE dept (dno INT PRIMARY KEY, city TEXT NOT NULL);
+        CREATE TABLE emp (boss INT, id INT PRIMARY KEY, name TEXT NOT NULL, pay INT NOT NULL, dno INT REFERENCES dept);
+        """);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          SELECT dno, COUNT(*) FROM emp GROUP BY dno | g = GROUP emp BY dno; r = FOREACH g GENERATE group, COUNT(emp); | this one row | COUNT skips rows
+          SELECT COUNT(*) FROM emp | g = GROUP emp ALL; r = FOREACH g GENERATE COUNT_STAR(emp); | empty tables | GROUP ALL of no rows
+          SELECT id FROM emp WHERE pay >= 40 | f = FILTER emp BY pay > 40; r = FOREACH f GENERATE id; | this one row | `pay` is exactly 40
+          SELECT city, name FROM dept LEFT JOIN emp USING (dno) | j = JOIN dept BY dno, emp BY dno; r = FOREACH j GENERATE city, name; | this one row | no partner
+          SELECT DISTINCT name FROM emp | r = FOREACH emp GENERATE name; | these 2 rows | lacks a DISTINCT
+          SELECT boss FROM emp ORDER BY boss | b = FOREACH emp GENERATE boss; r = ORDER b BY boss; | these 2 rows | Pig sorts null below
+          SELECT pay / 4.0 FROM emp | r = FOREACH emp GENERATE pay / 4; | this one row | a fraction is lost
+          SELECT name, pay FROM emp | r = FOREACH emp GENERATE pay, name; | this one row | another order
+          """)
+  void aMistakeGetsACounterexampleAndACause(String sql, String pig, String size, String cause)
+      throws IOException {
+    Outcome outcome = compare(sql, LOADS + pig + "DUMP r;");
+
+    assertThat(outcome.out()).startsWith("answer differs on " + size).contains(cause);
+    assertThat(outcome.status()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          SELECT name FROM emp ORDER BY pay LIMIT 2 | SELECT name FROM emp ORDER BY pay, name DESC LIMIT 2
+          SELECT name FROM emp LIMIT 1 | SELECT name FROM emp ORDER BY id DESC LIMIT 1
+          SELECT name FROM emp | SELECT name AS other FROM emp ORDER BY pay
+          SELECT MAX(name) FROM (SELECT * FROM emp ORDER BY pay LIMIT 1) | SELECT MAX(name) FROM (SELECT * FROM emp ORDER BY pay, id LIMIT 1)
+          SELECT id, ROW_NUMBER() OVER (ORDER BY pay) FROM emp | SELECT id, ROW_NUMBER() OVER (ORDER BY pay, id DESC) FROM emp
+          SELECT 100 / pay FROM emp | SELECT (100 / NULLIF(pay, 0)) * 1.00 FROM emp
+          SELECT COUNT(*) FROM emp JOIN dept USING (dno) | SELECT COUNT(DISTINCT id) FROM emp WHERE dno IS NOT NULL
+          """)
+  void tiesNamesSpellingErrorsAndKeysRaiseNoAlarm(String expected, String answer)
+      throws IOException {
+    Outcome outcome = compare(expected, answer);
+
+    assertThat(outcome.out())
+        .matches("No difference on \\d{3} databases. That is evidence, not proof.\n");
+    assertThat(outcome.status()).isZero();
+  }
+
+  @Test
+  void aStoreIsAResultAndWritesNothing() throws IOException {
+    Outcome outcome =
+        compare("SELECT * FROM dept", "rmf emp.tsv\nd = LOAD 'dept.tsv'; STORE d INTO 'out';");
+
+    assertThat(outcome.status()).isZero();
+    assertThat(folder.toFile().list()).contains("emp.tsv").doesNotContain("out");
+  }
+
+  @Test
+  void aBrokenAnswerStopsNoOtherAndReadsOnlyTheTables() throws IOException {
+    Files.writeString(folder.resolve("expected"), "SELECT city FROM dept -- swordfish");
+    Map<String, String> answers =
+        ImmutableMap.of(
+            "peeks", "a = LOAD 'expected'; DUMP a;",
+            "imports", "IMPORT 'expected';",
+            "shells", "%declare x `cat expected`\nSELECT 1;",
+            "=formula", "SELECT '=1+1' FROM dept",
+            "right", "SELECT city FROM dept");
+    List<String> arguments = new ArrayList<>(List.of("compare", "--format", "csv", "expected"));
+    for (Map.Entry<String, String> answer : answers.entrySet()) {
+      Files.writeString(folder.resolve(answer.getKey()), answer.getValue());
+      arguments.add(answer.getKey());
+    }
+
+    Outcome outcome = Outcome.of(folder, arguments.toArray(String[]::new));
+
+    assertThat(Outcome.lines(outcome.out()))
+        .extracting(line -> line.replaceFirst("^([^,]*,[^,]*),.*", "$1"))
+        .containsExactly(
+            "answer,verdict",
+            "peeks,error",
+            "imports,error",
+            "shells,error",
+            "'=formula,different",
+            "right,same");
+    assertThat(outcome.out() + outcome.errors()).doesNotContain("swordfish");
+    assertThat(outcome.status()).isEqualTo(2);
+  }
+
+  @Test
+  void anAnswerThatNeverEndsIsStopped() throws IOException {
+    Outcome outcome =
+        compare(
+            "SELECT 1",
+            "SELECT COUNT(*) FROM generate_series(1, 1000000) a, generate_series(1, 1000000) b WHERE a + b = 7",
+            "--time-limit",
+            "1");
+
+    assertThat(outcome.errors()).startsWith("error: it took more than 1 s");
+  }
+
+  private Outcome compare(String expected, String answer, String... flags) throws IOException {
+    Files.writeString(folder.resolve("expected"), expected);
+    Files.writeString(folder.resolve("answer"), answer);
+    return Outcome.of(
+        folder,
+        Stream.concat(Stream.of("compare", "expected", "answer"), Stream.of(flags))
+            .toArray(String[]::new));
+  }
+}
