@@ -14,6 +14,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Warns of SQL that is valid, and almost never means what its author thinks. */
@@ -66,8 +67,9 @@ public final class Traps {
   }
 
   private static Optional<Diagnostic> lostFraction(RexCall user, RexNode operand) {
-    Span span = SourcePosition.of(operand);
-    if (!(operand instanceof RexCall quotient)
+    RexNode uncast = RexUtil.removeCast(operand);
+    Span span = SourcePosition.of(uncast);
+    if (!(uncast instanceof RexCall quotient)
         || !quotient.getOperator().getName().equals("/")
         || !SqlTypeUtil.isIntType(quotient.getType())
         || !span.text().contains("/")) {
@@ -76,7 +78,10 @@ public final class Traps {
     String name = user.getOperator().getName();
     // In `age / 10 * 10` the fraction is dropped on purpose.
     boolean multiplied =
-        name.equals("*") && !user.getOperands().contains(quotient.getOperands().get(1));
+        name.equals("*")
+            && user.getOperands().stream()
+                .map(RexUtil::removeCast)
+                .noneMatch(RexUtil.removeCast(quotient.getOperands().get(1))::equals);
     if (!multiplied && !name.equalsIgnoreCase("ROUND")) {
       return Optional.empty();
     }

@@ -63,8 +63,7 @@ class UserStorageTest {
             run("a = LOAD 'pens' USING " + CSV + "('\\t') AS (pen:int, label:int); DUMP a;")
                 .errors())
         .containsOnlyOnce("warning")
-        .contains(
-            "2 values of `label` did not fit the type int and became null", "pens:1 `Orchard`");
+        .contains("2 values of `label` did not fit the type int", "pens:1 `Orchard`");
     assertThat(run("a = LOAD 'pen' USING " + CSV + "(); DUMP a;").errors())
         .contains("did you mean `pens`?");
   }

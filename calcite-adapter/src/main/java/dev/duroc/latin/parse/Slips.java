@@ -102,7 +102,10 @@ final class Slips extends Mistake {
     } else if (before.equals(",")
         && (type(index) == Token.EOF || Set.of(")", ";").contains(found))) {
       return slip("nothing follows this comma", span(index - 1, index - 1), "remove it");
-    } else if (found.equals(":") && isName(index - 1) && isName(index + 1)) {
+    } else if (found.equals(":")
+        && isName(index - 1)
+        && isName(index + 1)
+        && touchesNext(index - 1)) {
       return slip(
           "a field that came through a join takes two colons",
           here,
@@ -135,12 +138,16 @@ final class Slips extends Mistake {
 
   private Optional<Diagnostic> barePath() {
     int last = index;
-    while (type(last + 1) != Token.EOF
-        && tokens.get(last + 1).getStartIndex() == tokens.get(last).getStopIndex() + 1) {
+    while (touchesNext(last)) {
       last++;
     }
     Span path = span(index, last);
     return slip("a path goes in single quotes", path, "write `" + Lexicon.quote(path.text()) + "`");
+  }
+
+  private boolean touchesNext(int at) {
+    return type(at + 1) != Token.EOF
+        && tokens.get(at + 1).getStartIndex() == tokens.get(at).getStopIndex() + 1;
   }
 
   private static Optional<Diagnostic> slip(String summary, Span where, String fix) {

@@ -80,11 +80,13 @@ final class SqlHabits extends Mistake {
 
   /** SQL's tests, casts and joins in the form that most people write, put into Pig Latin. */
   Optional<Diagnostic> rephrased() {
-    if (word(index).equals("LIKE") && type(index + 1) == PigLatinLexer.STRING) {
+    if (word(index).equals("LIKE")
+        && type(index + 1) == PigLatinLexer.STRING
+        && !text(index + 1).contains("\\")) {
       String like = text(index + 1).substring(1, text(index + 1).length() - 1);
       return lacks("LIKE", here, "MATCHES " + Lexicon.quoteLikeAsRegex(like));
     } else if (word(index).equals("BETWEEN")
-        && isName(index - 1)
+        && startsOperand(index - 1)
         && word(index + 2).equals("AND")) {
       return lacks(
           "BETWEEN",
@@ -163,8 +165,12 @@ final class SqlHabits extends Mistake {
         .map(fix -> error("Pig Latin has no `" + found + "`", here).fix(fix));
   }
 
+  private boolean startsOperand(int at) {
+    return isReserved(at - 1) || text(at - 1).equals("(");
+  }
+
   private boolean comparesTwoTokens() {
-    return (isReserved(index - 2) || text(index - 2).equals("("))
+    return startsOperand(index - 1)
         && (type(index + 2) == Token.EOF
             || isReserved(index + 2)
             || Set.of(")", ";", "?").contains(text(index + 2)));
