@@ -1,6 +1,7 @@
 package dev.duroc.sql;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.NamedAggregate;
 import dev.duroc.sql.function.ScalarFunction;
@@ -85,6 +86,12 @@ final class Operators implements SqlOperatorTable {
       List<SqlOperator> found,
       SqlNameMatcher matcher) {
     if (syntax == SqlSyntax.FUNCTION && name.isSimple()) {
+      if (name.getSimple().equalsIgnoreCase("JSON_INSERT")) {
+        // Calcite's turns a number into a text.
+        throw Diagnostic.unsupported("JSON_INSERT")
+            .fix("JSON_SET adds a value, or replaces it")
+            .toException();
+      }
       ScalarFunction.find(name.getSimple()).ifPresent(found::add);
       NamedAggregate.find(name.getSimple()).ifPresent(found::add);
       if (name.getSimple().equals("TRY_CAST")) {

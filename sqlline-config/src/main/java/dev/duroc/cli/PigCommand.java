@@ -41,7 +41,10 @@ import picocli.CommandLine.Parameters;
       "duroc [FLAGS]                   the shell, for Pig Latin, SQL and Grunt's commands",
       "       duroc [FLAGS] SCRIPT            runs a script as pig does",
       "       duroc run [FLAGS] SOURCE        prints results as a table, CSV, TSV or JSON",
-      "       duroc translate [FLAGS] SOURCE  turns SQL into Pig Latin",
+      "       duroc translate [FLAGS] SOURCE  turns SQL into Pig Latin, and Pig Latin into SQL",
+      "       duroc compare EXPECTED ANSWER   checks homework, and shows a counterexample",
+      "       duroc play                      shows both languages side by side in a browser",
+      "       duroc serve --data DIR          serves the tables to JDBC clients",
       ""
     },
     footer = {

@@ -33,6 +33,11 @@ class TranslatedCasesTest {
   /** The one case of the five levels that Pig cannot say. */
   static final String SEPARATOR_FROM_A_COLUMN = "5-string-agg-forms.sql";
 
+  /**
+   * Queries with constant conditions, or with aggregates of several kinds, which few seeds make.
+   */
+  private static final int[] HARD_SEEDS = {591, 821, 884, 1370, 1934, 2623};
+
   @TempDir Path scratch;
 
   /** A query, and the check of its rows. */
@@ -76,8 +81,9 @@ class TranslatedCasesTest {
   @TestFactory
   Stream<DynamicTest> randomQueries() throws IOException {
     int first = Integer.getInteger("seed", 1);
+    IntStream fresh = IntStream.range(first, first + Integer.getInteger("queries", 60));
     List<Exercise> exercises = new ArrayList<>();
-    for (int seed = first; seed < first + Integer.getInteger("queries", 60); seed++) {
+    for (int seed : IntStream.concat(fresh, IntStream.of(HARD_SEEDS)).distinct().toArray()) {
       RandomQuery query = RandomQuery.of(seed);
       Path data = query.writeTables(Files.createDirectory(scratch.resolve("tables" + seed)));
       exercises.add(

@@ -12,14 +12,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -77,6 +80,12 @@ final class OrderedAggregates {
     }
     if (reduced.isEmpty()) {
       return aggregate;
+    }
+    if (aggregate.getInput() instanceof Project below) {
+      // Other functions look just below the aggregate for their constants, such as a separator.
+      IntStream.range(0, reduction.fields.size())
+          .filter(i -> RexUtil.isLiteral(below.getProjects().get(i), /* allowCast= */ true))
+          .forEach(i -> columns.set(i, below.getProjects().get(i)));
     }
     RelNode input = captions.add(Plans.project(aggregate.getInput(), columns), methods);
     int next = reduction.fields.size();
