@@ -1,9 +1,11 @@
 package dev.duroc.compare;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import dev.duroc.algebra.Elements;
 import dev.duroc.sqltext.TypedText;
 import dev.duroc.value.Bag;
@@ -12,9 +14,14 @@ import dev.duroc.value.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,6 +41,14 @@ final class Cells {
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d*[1-9])?)\\.?0*(Z|\\+00:00)?");
 
+  private static final Splitter BESIDE_A_MARK = Splitter.onPattern("(?<=[{(,)}])|(?=[{(,)}])");
+
+  private static final Comparator<Rank> BY_RANK =
+      Comparator.comparingDouble(Rank::number).thenComparing(Rank::text);
+
+  /** Where a cell sorts. */
+  private record Rank(double number, String text) {}
+
   private Cells() {}
 
   /** The row that a result's fields make. A relation with no schema has all its fields in one. */
@@ -43,7 +58,7 @@ final class Cells {
       Object value = fields[field.getIndex()];
       if (value instanceof Tuple tuple && !Elements.isPlainArray(field.getType())) {
         // Nor does it matter whether a key of several fields was flattened.
-        tuple.fields().forEach(part -> cells.add(part == null ? null : plain(textOf(part))));
+        flatten(tuple, cells);
       } else {
         cells.add(
             value == null
@@ -55,11 +70,30 @@ final class Cells {
     return new Row(cells);
   }
 
-  /** A bag has no order. */
+  private static void flatten(Tuple tuple, List<@Nullable String> cells) {
+    for (Object part : tuple.fields()) {
+      if (part instanceof Tuple inner) {
+        flatten(inner, cells);
+      } else {
+        cells.add(part == null ? null : plain(textOf(part)));
+      }
+    }
+  }
+
+  /** A bag has no order, however deep it lies. */
   private static String textOf(Object value) {
-    return value instanceof Bag bag
-        ? Streams.stream(bag).map(ValueText::of).sorted().collect(Collectors.joining(",", "{", "}"))
-        : ValueText.of(value);
+    if (!(value instanceof Bag bag)) {
+      return ValueText.of(value);
+    }
+    List<Row> rows = new ArrayList<>();
+    for (Tuple tuple : bag) {
+      List<@Nullable String> cells = new ArrayList<>();
+      flatten(tuple, cells);
+      rows.add(new Row(cells));
+    }
+    return sorted(rows).stream()
+        .map(row -> "(" + Joiner.on(',').useForNull("").join(row.cells()) + ")")
+        .collect(Collectors.joining(",", "{", "}"));
   }
 
   private static @Nullable String plain(String text) {
@@ -84,12 +118,21 @@ final class Cells {
   }
 
   static boolean same(@Nullable String left, @Nullable String right) {
-    if (left == null || right == null || !isNumber(left) || !isNumber(right)) {
+    if (left == null || right == null || left.equals(right)) {
       return Objects.equals(left, right);
+    } else if (left.startsWith("{(") && right.startsWith("{(")) {
+      return same(piecesOf(left), piecesOf(right));
+    } else if (!isNumber(left) || !isNumber(right)) {
+      return false;
     }
     return (left + right).matches("[-+\\d]+")
         ? new BigInteger(left).equals(new BigInteger(right))
         : close(Double.parseDouble(left), Double.parseDouble(right));
+  }
+
+  /** The values in the text of a bag, and each mark between them. */
+  private static Row piecesOf(String bag) {
+    return new Row(new ArrayList<>(BESIDE_A_MARK.splitToList(bag)));
   }
 
   static boolean close(double left, double right) {
@@ -106,13 +149,31 @@ final class Cells {
     Multiset<Row> spare = LinkedHashMultiset.create(Lists.transform(pool, Cells::exact));
     List<Row> unmatched = new ArrayList<>(rows);
     unmatched.removeIf(row -> spare.remove(exact(row)));
-    for (Row row : unmatched) {
-      Optional<Row> near = spare.elementSet().stream().filter(it -> same(row, it)).findFirst();
+    // With both in order, the search for a row that is nearly equal ends at once.
+    Set<Row> candidates = new LinkedHashSet<>(sorted(spare.elementSet()));
+    for (Row row : sorted(unmatched)) {
+      Optional<Row> near = candidates.stream().filter(it -> same(row, it)).findFirst();
       if (near.isEmpty()) {
         return false;
+      } else if (spare.remove(near.get(), 1) == 1) {
+        candidates.remove(near.get());
       }
-      spare.remove(near.get());
     }
     return true;
+  }
+
+  /** Numbers go by their values, so that spelling moves no row. */
+  private static List<Row> sorted(Collection<Row> rows) {
+    return rows.stream()
+        .map(row -> Map.entry(row.cells().stream().map(Cells::rankOf).toList(), row))
+        .sorted(Map.Entry.comparingByKey(Comparators.lexicographical(BY_RANK)))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  private static Rank rankOf(@Nullable String cell) {
+    return cell != null && isNumber(cell)
+        ? new Rank(Double.parseDouble(cell) + 0.0, "")
+        : new Rank(Double.NaN, Objects.toString(cell, ""));
   }
 }

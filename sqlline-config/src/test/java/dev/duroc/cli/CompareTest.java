@@ -74,6 +74,8 @@ class CompareTest {
           SELECT id, ROW_NUMBER() OVER (ORDER BY pay) FROM emp | SELECT id, ROW_NUMBER() OVER (ORDER BY pay, id DESC) FROM emp
           SELECT 100 / pay FROM emp | SELECT (100 / NULLIF(pay, 0)) * 1.00 FROM emp
           SELECT COUNT(*) FROM emp JOIN dept USING (dno) | SELECT COUNT(DISTINCT id) FROM emp WHERE dno IS NOT NULL
+          e = LOAD 'emp.tsv' AS (b, i, n, pay:int); g = GROUP e ALL; r = FOREACH g GENERATE e.pay; DUMP r; | e = LOAD 'emp.tsv' AS (b, i, n, pay:double); g = GROUP e ALL; r = FOREACH g GENERATE e.pay; DUMP r;
+          SELECT id, pay FROM emp | e = LOAD 'emp.tsv'; r = FOREACH e GENERATE TOTUPLE($1, TOTUPLE((double) $3)); DUMP r;
           """)
   void tiesNamesSpellingErrorsAndKeysRaiseNoAlarm(String expected, String answer)
       throws IOException {
@@ -82,6 +84,23 @@ class CompareTest {
     assertThat(outcome.out())
         .matches("No difference on \\d{3} databases. That is evidence, not proof.\n");
     assertThat(outcome.status()).isZero();
+  }
+
+  @Test
+  void bagsOfOtherNumbersDiffer() throws IOException {
+    String bags = LOADS + "g = GROUP emp ALL; r = FOREACH g GENERATE emp.%s; DUMP r;";
+
+    assertThat(compare(bags.formatted("id"), bags.formatted("pay")).status()).isEqualTo(1);
+  }
+
+  @Test
+  void manyFractionsThatNearlyAgreeMatchInAnyOrder() throws IOException {
+    String thirds = "SELECT CAST(n / 3e0 AS %s) FROM generate_series(1, 50000) AS t(n) %s";
+
+    Outcome outcome =
+        compare(thirds.formatted("DOUBLE", ""), thirds.formatted("REAL", "ORDER BY n DESC"));
+
+    assertThat(outcome.out()).isEqualTo("No difference on the given data.\n");
   }
 
   @Test
