@@ -40,7 +40,10 @@ class DriverJarIT {
   void translatesBothWays() throws Exception {
     String program = "examples/src/main/java/dev/duroc/examples/BothWays.java";
     assertThat(Build.shell(Build.ROOT, "java -cp '" + Build.DRIVER + "' " + program))
-        .contains("pigs = LOAD 'pigs.csv'", "CREATE TABLE pigs (name TEXT, kilos DOUBLE PRECISION);", "WHERE kilos > 100.0");
+        .contains(
+            "pigs = LOAD 'pigs.csv'",
+            "CREATE TABLE pigs (name TEXT, kilos DOUBLE PRECISION);",
+            "WHERE kilos > 100.0");
   }
 
   @Test

@@ -78,7 +78,14 @@ class ToolsTest {
             false,
             Address.loopback(0),
             Passwords.shared(PASSWORD),
-            new Limits(10, 4, 16 << 20, 1 << 20, Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofHours(1)),
+            new Limits(
+                10,
+                4,
+                16 << 20,
+                1 << 20,
+                Duration.ofMinutes(1),
+                Duration.ofHours(1),
+                Duration.ofHours(1)),
             new PrintStream(nowhere, true, UTF_8));
   }
 

@@ -1,6 +1,5 @@
 package dev.duroc.format;
 
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;

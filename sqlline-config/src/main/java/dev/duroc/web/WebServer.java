@@ -1,6 +1,5 @@
 package dev.duroc.web;
 
-
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
