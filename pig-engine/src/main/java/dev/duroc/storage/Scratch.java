@@ -26,6 +26,11 @@ public final class Scratch implements AutoCloseable {
     return Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
   }
 
+  /** Makes a file, or replaces one. */
+  public void write(String name, byte[] content) throws IOException {
+    Files.write(inside(name), content);
+  }
+
   /** Makes a local file or folder appear under {@code name}, unless something already does. */
   public void link(String name, FilePath target) throws IOException {
     if (!Files.exists(inside(name))) {

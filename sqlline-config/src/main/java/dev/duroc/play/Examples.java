@@ -3,12 +3,11 @@ package dev.duroc.play;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.storage.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -21,15 +20,15 @@ final class Examples implements AutoCloseable {
       Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N} _()-]{0,80}\\.(csv|tsv|txt|jsonl)");
   private static final long MOST_BYTES = 256 << 20;
 
-  private final Path folder;
+  private final Scratch folder;
   private final List<Exercise> exercises;
   private long bytes;
 
   Examples() throws IOException {
     exercises = Exercise.in(new String(bundled("exercises.sql"), UTF_8));
-    folder = Files.createTempDirectory("duroc-play");
+    folder = new Scratch();
     for (String name : FARM) {
-      Files.write(folder.resolve(name), bundled("farm/" + name));
+      folder.write(name, bundled("farm/" + name));
     }
   }
 
@@ -38,7 +37,7 @@ final class Examples implements AutoCloseable {
   }
 
   Path folder() {
-    return folder;
+    return folder.path().toLocal();
   }
 
   List<Exercise> exercises() {
@@ -59,7 +58,7 @@ final class Examples implements AutoCloseable {
           .toException();
     }
     bytes += content.length;
-    Files.write(folder.resolve(name), content);
+    folder.write(name, content);
   }
 
   private static String stem(String name) {
@@ -68,6 +67,6 @@ final class Examples implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    folder.close();
   }
 }
