@@ -149,7 +149,7 @@ class CommandLineTest {
           translate --dialect oracle -  | 2 | no dialect named
           compare a.sql                 | 2 | Missing required
           serve                         | 2 | needs `--data DIR`
-          play                          | 2 | not yet supported
+          play --port 99999             | 2 | there is no port
           """)
   void refuses(String arguments, int status, String message) {
     Outcome outcome = Outcome.of(directory, arguments.split(" ", -1));
