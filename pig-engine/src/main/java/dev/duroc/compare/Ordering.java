@@ -6,6 +6,7 @@ import dev.duroc.algebra.CoGroup;
 import dev.duroc.algebra.PlanRewrite;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.Representation;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.optimize.Unnesting;
@@ -26,6 +27,8 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -105,21 +108,30 @@ record Ordering(RelNode plan, int keys, long skip, long fetch) {
    * The same plan, but that wherever rows tie further in, they come in one order or its reverse.
    */
   RelNode withTiesBroken(RelFieldCollation.Direction direction) {
-    return new PlanRewrite(
-            node ->
-                mindsOrder(node)
-                    ? node.copy(
-                        node.getTraitSet(),
-                        Lists.transform(node.getInputs(), input -> sorted(input, direction)))
-                    : node)
-        .apply(plan);
+    return new PlanRewrite(node -> withTiesBroken(node, direction)).apply(plan);
   }
 
-  private static boolean mindsOrder(RelNode node) {
-    return node instanceof Sort
-        || node instanceof Aggregate
-        || node instanceof CoGroup
-        || (node instanceof Project project && project.containsOver());
+  private static RelNode withTiesBroken(RelNode node, RelFieldCollation.Direction direction) {
+    if (node instanceof Project project && project.containsOver()) {
+      // Each window gets a sort of its own, or the one before it would settle its ties.
+      List<RexNode> windows = RexTrees.find(project, RexOver.class::isInstance);
+      RelNode input = project.getInput();
+      for (RexNode window : windows) {
+        input =
+            Plans.project(
+                sorted(input, direction), Plans.concat(Plans.fields(input), List.of(window)));
+      }
+      List<RexNode> results = Util.last(Plans.fields(input), windows.size());
+      RexShuttle toResults =
+          RexTrees.replacing(
+              part -> part instanceof RexOver ? results.get(windows.indexOf(part)) : null);
+      return Plans.project(input, toResults.apply(project.getProjects()), project.getRowType());
+    }
+    return node instanceof Sort || node instanceof Aggregate || node instanceof CoGroup
+        ? node.copy(
+            node.getTraitSet(),
+            node.getInputs().stream().map(input -> sorted(input, direction)).toList())
+        : node;
   }
 
   private static RelNode sorted(RelNode input, RelFieldCollation.Direction direction) {

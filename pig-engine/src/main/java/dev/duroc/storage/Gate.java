@@ -30,6 +30,7 @@ public final class Gate {
           "pig.datetime.default.tz",
           "pig.exec.mapPartAgg",
           "pig.import.search.path",
+          "pig.optimizer.rules.disabled",
           "stop.on.failure");
 
   private static final String HOW_TO_TRUST =

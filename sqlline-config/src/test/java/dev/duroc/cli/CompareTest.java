@@ -72,6 +72,7 @@ class CompareTest {
           SELECT name FROM emp | SELECT name AS other FROM emp ORDER BY pay
           SELECT MAX(name) FROM (SELECT * FROM emp ORDER BY pay LIMIT 1) | SELECT MAX(name) FROM (SELECT * FROM emp ORDER BY pay, id LIMIT 1)
           SELECT id, ROW_NUMBER() OVER (ORDER BY pay) FROM emp | SELECT id, ROW_NUMBER() OVER (ORDER BY pay, id DESC) FROM emp
+          SELECT id, SUM(pay) OVER (PARTITION BY name), ROW_NUMBER() OVER (ORDER BY pay) FROM emp | SELECT id, SUM(pay) OVER (PARTITION BY name), ROW_NUMBER() OVER (ORDER BY pay, id) FROM emp
           SELECT 100 / pay FROM emp | SELECT (100 / NULLIF(pay, 0)) * 1.00 FROM emp
           SELECT COUNT(*) FROM emp JOIN dept USING (dno) | SELECT COUNT(DISTINCT id) FROM emp WHERE dno IS NOT NULL
           e = LOAD 'emp.tsv' AS (b, i, n, pay:int); g = GROUP e ALL; r = FOREACH g GENERATE e.pay; DUMP r; | e = LOAD 'emp.tsv' AS (b, i, n, pay:double); g = GROUP e ALL; r = FOREACH g GENERATE e.pay; DUMP r;
