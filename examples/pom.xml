@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.duroc</groupId>
+      <artifactId>jdbc-driver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.duroc</groupId>
       <artifactId>sqlline-config</artifactId>
       <scope>test</scope>
     </dependency>
