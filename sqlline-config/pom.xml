@@ -80,7 +80,7 @@
         <directory>../examples</directory>
         <targetPath>dev/duroc/play/examples</targetPath>
         <includes>
-          <include>exercises.sql</include>
+          <include>homework/exercises.sql</include>
           <include>farm/*</include>
         </includes>
       </resource>

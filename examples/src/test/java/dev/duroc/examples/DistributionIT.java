@@ -27,6 +27,7 @@ class DistributionIT {
     assertThat(Build.shell(home, "tar -xzf '" + Build.DISTRIBUTION + "' --strip-components=1"))
         .isEmpty();
     PathUtils.copyDirectory(Path.of("farm"), home.resolve("examples/farm"));
+    PathUtils.copyDirectory(Path.of("homework"), home.resolve("examples/homework"));
     for (Path example : examples()) {
       Files.copy(example, home.resolve("examples").resolve(example.getFileName()));
     }
@@ -49,6 +50,16 @@ class DistributionIT {
     }
     assertThat(tests).isNotEmpty();
     return tests.stream();
+  }
+
+  @Test
+  void aProgramTranslatesBothWays() throws Exception {
+    String program = "examples/src/main/java/dev/duroc/examples/BothWays.java";
+    assertThat(Build.shell(Build.ROOT, "java -cp '" + home + "/lib/*' " + program))
+        .contains(
+            "pigs = LOAD 'pigs.csv'",
+            "CREATE TABLE pigs (name TEXT, kilos DOUBLE PRECISION);",
+            "WHERE kilos > 100.0");
   }
 
   @Test

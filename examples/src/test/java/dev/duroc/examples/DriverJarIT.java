@@ -37,16 +37,6 @@ class DriverJarIT {
   }
 
   @Test
-  void translatesBothWays() throws Exception {
-    String program = "examples/src/main/java/dev/duroc/examples/BothWays.java";
-    assertThat(Build.shell(Build.ROOT, "java -cp '" + Build.DRIVER + "' " + program))
-        .contains(
-            "pigs = LOAD 'pigs.csv'",
-            "CREATE TABLE pigs (name TEXT, kilos DOUBLE PRECISION);",
-            "WHERE kilos > 100.0");
-  }
-
-  @Test
   void reportsOnHdfs(@TempDir File scratch) throws Exception {
     try (MiniDFSCluster cluster =
         new MiniDFSCluster.Builder(new Configuration(), scratch).build()) {

@@ -25,7 +25,7 @@ final class Examples implements AutoCloseable {
   private long bytes;
 
   Examples() throws IOException {
-    exercises = Exercise.in(new String(bundled("exercises.sql"), UTF_8));
+    exercises = Exercise.in(new String(bundled("homework/exercises.sql"), UTF_8));
     folder = new Scratch();
     for (String name : FARM) {
       folder.write(name, bundled("farm/" + name));

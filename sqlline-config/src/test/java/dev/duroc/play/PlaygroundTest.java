@@ -81,7 +81,8 @@ class PlaygroundTest {
 
   @Test
   void eachExerciseAcceptsItsOwnSolution() throws IOException {
-    List<Exercise> exercises = Exercise.in(Files.readString(Path.of("../examples/exercises.sql")));
+    List<Exercise> exercises =
+        Exercise.in(Files.readString(Path.of("../examples/homework/exercises.sql")));
     for (int i = 0; i < exercises.size(); i++) {
       assertThat(
               post(
