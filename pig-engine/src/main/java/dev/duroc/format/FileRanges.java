@@ -1,8 +1,10 @@
 package dev.duroc.format;
 
+import com.google.common.math.LongMath;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Framing;
 import dev.duroc.storage.InputFile;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -15,18 +17,23 @@ public final class FileRanges {
 
   private FileRanges() {}
 
-  /** Ranges of about {@code targetBytes} that together hold every record once, in order. */
+  /**
+   * Ranges of about {@code targetBytes} that together hold every record once, in order. A file that
+   * has blocks is cut where each of them ends too.
+   */
   public static List<FileRange> of(
       InputFile file, Framing framing, FileFormat format, long targetBytes, ScanContext context) {
     List<FileRange> ranges = new ArrayList<>();
     long start = 0;
-    if (file.splittable() && file.size() > targetBytes && isSeekable(format, framing)) {
+    boolean large = file.size() > targetBytes || file.blocks().size() > 1;
+    if (file.splittable() && large && isSeekable(format, framing)) {
       for (long cut : cuts(file, framing, format, Math.max(SHORTEST, targetBytes), context)) {
-        ranges.add(new FileRange(file, framing, start, cut));
+        ranges.add(new FileRange(file.withBlocksIn(start, cut), framing, start, cut));
         start = cut;
       }
     }
-    ranges.add(new FileRange(file, framing, start, Long.MAX_VALUE));
+    ranges.add(
+        new FileRange(file.withBlocksIn(start, file.size()), framing, start, Long.MAX_VALUE));
     return ranges;
   }
 
@@ -45,10 +52,7 @@ public final class FileRanges {
     boolean hasPreamble = table != null || framing.linesAbove() > 0;
     long first =
         hasPreamble ? firstRecord(file, framing, 0, table == null ? lines : table, context) : 0;
-    List<Long> cuts =
-        LongStream.iterate(first + step, cut -> cut < file.size(), cut -> cut + step)
-            .boxed()
-            .toList();
+    List<Long> cuts = evenCuts(file, first, step).boxed().toList();
     byte delimiter;
     if (table != null && table.dialect().quoted()) {
       delimiter = (byte) table.dialect().delimiter();
@@ -63,6 +67,20 @@ public final class FileRanges {
             .filter(start -> start < file.size());
     return new RecordStarts(file, delimiter, context)
         .among(Stream.concat(Stream.of(first), lineStarts).distinct().toList());
+  }
+
+  private static LongStream evenCuts(InputFile file, long first, long step) {
+    if (file.blocks().isEmpty()) {
+      return LongStream.iterate(first + step, cut -> cut < file.size(), cut -> cut + step);
+    }
+    return file.blocks().stream()
+        .flatMapToLong(
+            block -> {
+              long bytes = block.end() - block.start();
+              long pieces = LongMath.divide(bytes, step, RoundingMode.CEILING);
+              return LongStream.range(0, pieces).map(i -> block.start() + i * (bytes / pieces));
+            })
+        .filter(cut -> cut >= first + SHORTEST);
   }
 
   /** Where the first record at or after an offset starts, or else the file's size. */

@@ -36,7 +36,7 @@ final class FileFinder {
         throw missing(member);
       }
       for (Entry match : matches) {
-        addFiles(match, new HashSet<>(), span, files);
+        addFiles(withBlocks(match), new HashSet<>(), span, files);
       }
     }
     return files;
@@ -66,13 +66,8 @@ final class FileFinder {
     for (String alternative : Glob.alternatives(pattern)) {
       FilePath.Route route = base.route(alternative);
       gate.admitSteps(route.steps());
-      List<FilePath> paths = List.of(route.start());
-      for (String step : route.steps()) {
-        paths = paths.stream().flatMap(path -> follow(path, step, wildcardsMatchHidden)).toList();
-      }
-      for (FilePath path : paths) {
-        storage.find(path).ifPresent(entry -> matches.put(path.toString(), entry));
-      }
+      follow(route.start(), route.steps(), wildcardsMatchHidden)
+          .forEach(entry -> matches.put(entry.path().toString(), entry));
     }
     return List.copyOf(matches.values());
   }
@@ -82,24 +77,46 @@ final class FileFinder {
     return path.isPossible() ? storage.find(path) : Optional.empty();
   }
 
-  private Stream<FilePath> follow(FilePath path, String step, boolean wildcardsMatchHidden) {
+  /**
+   * What a wildcard matches at the last step is taken from the listing, and not looked up again.
+   */
+  private Stream<Entry> follow(FilePath path, List<String> steps, boolean wildcardsMatchHidden) {
+    if (steps.isEmpty()) {
+      return storage.find(path).stream();
+    }
+    String step = steps.get(0);
+    List<String> rest = steps.subList(1, steps.size());
     if (!Glob.hasWildcard(step)) {
-      return Stream.of(path.resolve(step));
+      return follow(path.resolve(step), rest, wildcardsMatchHidden);
     }
-    if (storage.find(path).filter(Entry::isDirectory).isEmpty()) {
-      return Stream.empty();
-    }
-    List<Entry> candidates = wildcardsMatchHidden ? storage.children(path) : visible(path);
-    return candidates.stream().map(Entry::path).filter(named(Glob.matcher(step)));
+    Predicate<String> matcher = Glob.matcher(step);
+    Stream<Entry> matches =
+        storage.find(path).filter(Entry::isDirectory).stream()
+            .flatMap(it -> (wildcardsMatchHidden ? storage.children(path) : visible(it)).stream())
+            .filter(entry -> matcher.test(entry.path().name()))
+            .map(this::admitted);
+    return rest.isEmpty()
+        ? matches
+        : matches
+            .filter(Entry::isDirectory)
+            .flatMap(entry -> follow(entry.path(), rest, wildcardsMatchHidden));
   }
 
-  private static Predicate<FilePath> named(Predicate<String> test) {
-    return path -> test.test(path.name());
+  private Entry admitted(Entry entry) {
+    storage.admit(entry.path(), Gate.Access.READ);
+    return entry;
   }
 
   /** Keeps what the gate would refuse, so that a scan fails on it and never just lacks its rows. */
-  private List<Entry> visible(FilePath directory) {
-    return storage.allChildren(directory).stream().filter(entry -> !entry.isHidden()).toList();
+  private List<Entry> visible(Entry directory) {
+    return storage.located(directory).stream().filter(entry -> !entry.isHidden()).toList();
+  }
+
+  /** A file that came from a listing has them already. */
+  private Entry withBlocks(Entry entry) {
+    return entry.isDirectory() || entry.size() == 0 || !entry.blocks().isEmpty()
+        ? entry
+        : storage.located(entry).stream().findFirst().orElse(entry);
   }
 
   private void addFiles(Entry entry, Set<FilePath> enclosing, Span span, List<InputFile> files) {
@@ -108,14 +125,16 @@ final class FileFinder {
       storage.admit(path, Gate.Access.READ);
       boolean splittable =
           Compression.of(path) == Compression.NONE && entry.kind() == Entry.Kind.FILE;
-      files.add(new InputFile(path.toUri(), path.seenFrom(base), entry.size(), splittable, span));
+      files.add(
+          new InputFile(
+              path.toUri(), path.seenFrom(base), entry.size(), splittable, span, entry.blocks()));
       return;
     }
     FilePath real = storage.realPath(path);
     if (!enclosing.add(real)) {
       throw StorageErrors.linkLoop(path.seenFrom(base));
     }
-    for (Entry child : visible(path)) {
+    for (Entry child : visible(entry)) {
       addFiles(child, enclosing, span, files);
     }
     enclosing.remove(real);

@@ -14,6 +14,13 @@ interface FileStore {
   /** The entries of a directory, in any order. */
   List<Entry> children(FilePath directory) throws IOException;
 
+  /** The same entries, or the one of a file, with their {@link Entry#blocks}. */
+  default List<Entry> located(Entry fileOrDirectory) throws IOException {
+    return fileOrDirectory.isDirectory()
+        ? children(fileOrDirectory.path())
+        : List.of(fileOrDirectory);
+  }
+
   /** Where a path leads once its symbolic links are followed. Its last names need not exist. */
   FilePath realPath(FilePath path) throws IOException;
 

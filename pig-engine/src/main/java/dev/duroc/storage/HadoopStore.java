@@ -2,6 +2,7 @@ package dev.duroc.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableList;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.File;
@@ -12,19 +13,22 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URI;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.Trash;
 import org.apache.hadoop.fs.shell.Command;
 import org.apache.hadoop.fs.shell.CommandFactory;
@@ -63,9 +67,25 @@ final class HadoopStore implements FileStore, AutoCloseable {
 
   @Override
   public List<Entry> children(FilePath directory) throws IOException {
-    return Stream.of(fileSystemOf(directory).listStatus(hadoop(directory)))
-        .map(status -> entry(directory.child(status.getPath().getName()), status))
-        .toList();
+    List<Entry> entries = new ArrayList<>();
+    for (FileStatus status : fileSystemOf(directory).listStatus(hadoop(directory))) {
+      entries.add(entry(directory.child(status.getPath().getName()), status));
+    }
+    return entries;
+  }
+
+  /** The NameNode sends a thousand files in one reply, blocks and all. */
+  @Override
+  public List<Entry> located(Entry fileOrDirectory) throws IOException {
+    FilePath path = fileOrDirectory.path();
+    List<Entry> entries = new ArrayList<>();
+    RemoteIterator<LocatedFileStatus> listing = fileSystemOf(path).listLocatedStatus(hadoop(path));
+    while (listing.hasNext()) {
+      LocatedFileStatus status = listing.next();
+      String name = status.getPath().getName();
+      entries.add(entry(fileOrDirectory.isDirectory() ? path.child(name) : path, status));
+    }
+    return entries;
   }
 
   /** Hadoop keeps symbolic links switched off, so every path is real. */
@@ -186,11 +206,21 @@ final class HadoopStore implements FileStore, AutoCloseable {
     return new Path(path.toUri());
   }
 
-  private static Entry entry(FilePath path, FileStatus status) {
+  private static Entry entry(FilePath path, FileStatus status) throws IOException {
+    ImmutableList.Builder<FileBlock> blocks = ImmutableList.builder();
+    if (status instanceof LocatedFileStatus located && located.getBlockLocations() != null) {
+      for (BlockLocation block : located.getBlockLocations()) {
+        long start = block.getOffset();
+        blocks.add(
+            new FileBlock(
+                start, start + block.getLength(), ImmutableList.copyOf(block.getHosts())));
+      }
+    }
     return new Entry(
         path,
         status.isDirectory() ? Entry.Kind.DIRECTORY : Entry.Kind.FILE,
         status.getLen(),
-        Instant.ofEpochMilli(status.getModificationTime()));
+        Instant.ofEpochMilli(status.getModificationTime()),
+        blocks.build());
   }
 }

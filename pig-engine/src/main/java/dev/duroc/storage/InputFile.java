@@ -1,5 +1,8 @@
 package dev.duroc.storage;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Span;
 import java.io.Serializable;
 import java.net.URI;
@@ -11,9 +14,22 @@ import java.net.URI;
  * @param size its length in bytes, as stored
  * @param splittable false for a compressed file, which can be read only from its start
  * @param span where the user asked for it
+ * @param blocks where its bytes are kept, in order; a local file has none
  */
-public record InputFile(URI uri, String name, long size, boolean splittable, Span span)
+public record InputFile(
+    URI uri, String name, long size, boolean splittable, Span span, ImmutableList<FileBlock> blocks)
     implements Serializable {
+  public InputFile(URI uri, String name, long size, boolean splittable, Span span) {
+    this(uri, name, size, splittable, span, ImmutableList.of());
+  }
+
+  /** The same file for a task that reads {@code [start, end)}, and so needs no other blocks. */
+  public InputFile withBlocksIn(long start, long end) {
+    ImmutableList<FileBlock> kept =
+        blocks.stream().filter(block -> block.overlap(start, end) > 0).collect(toImmutableList());
+    return new InputFile(uri, name, size, splittable, span, kept);
+  }
+
   public String baseName() {
     return FilePath.of(uri).name();
   }

@@ -228,9 +228,16 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   List<Entry> allChildren(FilePath directory) {
-    return read(directory, store -> store.children(directory)).stream()
-        .sorted(Comparator.comparing(entry -> entry.path().name()))
-        .toList();
+    return byName(read(directory, store -> store.children(directory)));
+  }
+
+  /** What {@link FileStore#located} gives, in order of name. */
+  List<Entry> located(Entry fileOrDirectory) {
+    return byName(read(fileOrDirectory.path(), store -> store.located(fileOrDirectory)));
+  }
+
+  private static List<Entry> byName(List<Entry> entries) {
+    return entries.stream().sorted(Comparator.comparing(entry -> entry.path().name())).toList();
   }
 
   FilePath realPath(FilePath path) {

@@ -1,5 +1,8 @@
 package dev.duroc.udf;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.algebra.Location;
@@ -15,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -175,9 +179,21 @@ final class Loaders {
       }
       Piece piece =
           Piece.of(location, settings, combined.size(), splits.subList(from, to), configuration);
-      combined.add(new Split.OfLoader(piece, bytes));
+      combined.add(new Split.OfLoader(piece, bytes, hostsOf(splits.subList(from, to))));
       from = to;
     }
     return combined;
+  }
+
+  /** The hosts of the longest split. Hadoop says {@code localhost} of files that have no hosts. */
+  private static ImmutableList<String> hostsOf(List<InputSplit> splits)
+      throws IOException, InterruptedException {
+    InputSplit longest = splits.get(0);
+    for (InputSplit split : splits) {
+      longest = split.getLength() > longest.getLength() ? split : longest;
+    }
+    return Stream.of(requireNonNullElse(longest.getLocations(), new String[0]))
+        .filter(host -> host != null && !host.isEmpty() && !host.equals("localhost"))
+        .collect(toImmutableList());
   }
 }
