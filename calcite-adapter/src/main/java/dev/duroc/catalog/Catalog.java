@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * to use from two threads at once.
  */
 public final class Catalog {
+  /** The name of the one schema, which holds every table and view. */
+  public static final String SCHEMA = "public";
+
   private final DataDirectory directory;
   private final FileTables fileTables;
   private DataDirectory.@Nullable Entry schemaEntry;

@@ -3,7 +3,7 @@ package dev.duroc.latin;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.bind.PigStorageOptions;
+import dev.duroc.latin.bind.storage.PigStorageOptions;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.Text;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.duroc.optimize;
 
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Plans;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -6,7 +6,7 @@ import com.google.common.collect.Sets;
 import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
-import dev.duroc.sql.function.ListFunction;
+import dev.duroc.sql.function.aggregate.ListFunction;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;

@@ -2,8 +2,8 @@ package dev.duroc.optimize;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sql.function.Casts;
 import dev.duroc.sql.function.SpecialFunctions;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;

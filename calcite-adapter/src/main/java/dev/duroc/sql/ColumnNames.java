@@ -1,5 +1,7 @@
 package dev.duroc.sql;
 
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sql.rewrite.ItemNames;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import java.util.ArrayList;

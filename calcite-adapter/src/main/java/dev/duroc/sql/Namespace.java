@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.validate.ValidationErrors;
 import dev.duroc.sqltext.Token;
 import java.util.List;
 import java.util.Optional;

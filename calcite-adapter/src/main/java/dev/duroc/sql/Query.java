@@ -5,6 +5,7 @@ import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.parse.Clauses;
 import dev.duroc.sqltext.Token;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,6 +8,11 @@ import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sql.parse.SyntaxErrors;
+import dev.duroc.sql.rewrite.Desugaring;
+import dev.duroc.sql.rewrite.RecursiveQueries;
+import dev.duroc.sql.validate.Validator;
 import dev.duroc.sqltext.Token;
 import java.util.HashMap;
 import java.util.List;
@@ -27,8 +32,6 @@ import org.apache.calcite.sql.SqlNode;
  * }</pre>
  */
 public final class Sql {
-  /** The one schema. A table may be named with it or without. */
-  public static final String SCHEMA = "public";
 
   private static final int DEEPEST_VIEWS = 100;
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sql.validate.OuterColumn;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

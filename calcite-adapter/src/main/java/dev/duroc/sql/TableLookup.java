@@ -2,9 +2,15 @@ package dev.duroc.sql;
 
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.parse.Clauses;
+import dev.duroc.sql.parse.FilePaths;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sql.validate.PrefixedNames;
+import dev.duroc.sql.validate.Relations;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.TypeNames;
 import java.util.HashMap;
@@ -33,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * Tables and views are in the one schema, and Pig's aliases outside it, where names are tried
  * first.
  */
-final class TableLookup extends CalciteCatalogReader {
+final class TableLookup extends CalciteCatalogReader implements Relations {
   private final Sql sql;
   private final QueryText text;
   private final List<String> tableNames;
@@ -51,27 +57,27 @@ final class TableLookup extends CalciteCatalogReader {
     super(
         CalciteSchema.createRootSchema(false, false, "", aliases),
         new PrefixedNames(),
-        List.of(List.of(), List.of(Sql.SCHEMA)),
+        List.of(List.of(), List.of(Catalog.SCHEMA)),
         types,
         CalciteConnectionConfig.DEFAULT);
     this.sql = sql;
     this.text = text;
     this.tableNames = sql.namespace().tableNames();
     aliases.findWith(this::alias);
-    CalciteSchema schema = getRootSchema().add(Sql.SCHEMA, new AbstractSchema());
+    CalciteSchema schema = getRootSchema().add(Catalog.SCHEMA, new AbstractSchema());
     Iterables.concat(tableNames, text.paths().tableNames())
         .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
   }
 
-  /** The names of the tables, the views and the aliases. */
-  List<String> tableNames() {
+  @Override
+  public List<String> tableNames() {
     return Stream.concat(tableNames.stream(), sql.namespace().aliases().names().stream())
         .distinct()
         .toList();
   }
 
-  /** The columns of the relations that have been looked at so far, by their names. */
-  Map<String, RelDataType> used() {
+  @Override
+  public Map<String, RelDataType> used() {
     return used;
   }
 
@@ -89,10 +95,10 @@ final class TableLookup extends CalciteCatalogReader {
     return mentions;
   }
 
-  /** The primary key of a table that has been looked at. A view or an alias has none. */
-  List<String> primaryKey(List<String> qualifiedName) {
+  @Override
+  public List<String> primaryKey(List<String> qualifiedName) {
     return scans.values().stream()
-        .filter(table -> qualifiedName.equals(List.of(Sql.SCHEMA, table.name())))
+        .filter(table -> qualifiedName.equals(List.of(Catalog.SCHEMA, table.name())))
         .findFirst()
         .map(table -> table.keys().primary())
         .orElse(List.of());

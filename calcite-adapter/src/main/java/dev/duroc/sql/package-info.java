@@ -1,12 +1,11 @@
 /**
  * SQL text into the algebra, with PostgreSQL's meaning. Start at {@link Sql}.
  *
- * <p>A query passes through {@link QueryText} (respelled for Babel's parser), {@link Desugaring}
- * (special syntax into plain calls), {@link Validator} (names and types) and {@link Converter}.
- * {@link SyntaxErrors} and {@link ValidationErrors} put Calcite's complaints in the user's terms.
+ * <p>A query passes through {@code parse} (respelled for Babel's parser), {@code rewrite} (special
+ * syntax into plain calls), {@code validate} (names and types) and {@link Converter}.
  *
- * <p>May depend on {@code sql.function}, {@code catalog}, {@code sqltext}, {@code algebra} and
- * {@code diagnostic}.
+ * <p>May depend on its subpackages, {@code catalog}, {@code sqltext}, {@code algebra} and {@code
+ * diagnostic}.
  */
 @NullMarked
 package dev.duroc.sql;

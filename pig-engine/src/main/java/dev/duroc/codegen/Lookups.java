@@ -6,7 +6,7 @@ import com.google.common.collect.MultimapBuilder;
 import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.Collections;

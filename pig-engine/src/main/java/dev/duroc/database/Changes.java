@@ -1,10 +1,10 @@
 package dev.duroc.database;
 
 import com.google.common.collect.Lists;
+import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Table;
 import dev.duroc.database.TableWriter.Mode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.Sql;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.TypedText;
 import dev.duroc.statement.Cell;
@@ -210,7 +210,7 @@ record Changes(Database database, Step step) {
       query.add("CASE WHEN ").add(condition).add(" THEN TRUE ELSE FALSE END");
     }
     return query
-        .add(" AS " + CHOSEN + " FROM " + Sql.SCHEMA + "." + Splice.quoted(table))
+        .add(" AS " + CHOSEN + " FROM " + Catalog.SCHEMA + "." + Splice.quoted(table))
         .add(" AS " + as + ") AS " + as)
         .plan();
   }

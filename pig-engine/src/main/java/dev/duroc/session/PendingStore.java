@@ -10,7 +10,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
-import dev.duroc.latin.bind.PigStorageOptions;
+import dev.duroc.latin.bind.storage.PigStorageOptions;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import dev.duroc.udf.UserCode;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.catalog.Catalog;
 import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -15,7 +16,6 @@ import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.runtime.Progress;
 import dev.duroc.sql.Namespace;
-import dev.duroc.sql.Sql;
 import dev.duroc.storage.FilePath;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.udf.UserCode;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   /** The one schema, which holds every table. */
-  public static final String SCHEMA = Sql.SCHEMA;
+  public static final String SCHEMA = Catalog.SCHEMA;
 
   private final Workspace workspace;
   private final Settings settings;

@@ -6,7 +6,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.bind.Surroundings;
+import dev.duroc.latin.bind.scope.Surroundings;
 import dev.duroc.latin.extension.Extensions;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Sql;

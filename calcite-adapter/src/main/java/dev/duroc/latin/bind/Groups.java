@@ -13,6 +13,13 @@ import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.bind.expression.Coercion;
+import dev.duroc.latin.bind.expression.Constants;
+import dev.duroc.latin.bind.expression.ExpressionBinder;
+import dev.duroc.latin.bind.expression.Operations;
+import dev.duroc.latin.bind.scope.Environment;
+import dev.duroc.latin.bind.scope.Scope;
+import dev.duroc.latin.bind.scope.Value;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
@@ -92,7 +99,7 @@ final class Groups {
         .filter(field -> !used.contains(field.term()))
         .forEach(fields::add);
     Relation rows =
-        OperatorBinder.generate(
+        Relation.generated(
             "cube", span, input, new Generator(unnests.build(), Value.tuple(fields)));
     ImmutableList<Term> by =
         IntStream.range(0, keys.size())

@@ -14,6 +14,14 @@ import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.bind.expression.Calls;
+import dev.duroc.latin.bind.expression.Coercion;
+import dev.duroc.latin.bind.expression.Constants;
+import dev.duroc.latin.bind.expression.ExpressionBinder;
+import dev.duroc.latin.bind.scope.Environment;
+import dev.duroc.latin.bind.scope.Scope;
+import dev.duroc.latin.bind.scope.TypeErrors;
+import dev.duroc.latin.bind.scope.Value;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
@@ -50,7 +58,7 @@ final class Limits {
             ImmutableList.of(
                 new Generator.Unnest(row, Term.apply(Containers.LIMIT, bag.type(), bag, count))),
             row);
-    return OperatorBinder.generate(alias, span, whole, first);
+    return Relation.generated(alias, span, whole, first);
   }
 
   static Term sample(Environment environment, Relation input, Operator.Sample sample) {

@@ -13,6 +13,13 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.bind.expression.ExpressionBinder;
+import dev.duroc.latin.bind.scope.Environment;
+import dev.duroc.latin.bind.scope.Scope;
+import dev.duroc.latin.bind.storage.SqlRelations;
+import dev.duroc.latin.bind.storage.Storage;
+import dev.duroc.latin.bind.storage.Streams;
+import dev.duroc.latin.bind.storage.UserStorage;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Reducers;
@@ -81,14 +88,6 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
       relations.add(relation);
     }
     return relations;
-  }
-
-  static Relation generate(@Nullable String alias, Span span, Relation input, Generator generator) {
-    return new Relation(
-        alias,
-        span,
-        new Node.Generate(input, generator, ImmutableMap.of()),
-        generator.tuple().type().fields());
   }
 
   static DurocException needsSchema(String user, Relation input, Span span) {

@@ -4,6 +4,10 @@ import static dev.duroc.builtin.type.PigType.BOOLEAN;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.bind.expression.ExpressionBinder;
+import dev.duroc.latin.bind.expression.Operations;
+import dev.duroc.latin.bind.scope.Environment;
+import dev.duroc.latin.bind.scope.Scope;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
 import dev.duroc.latin.plan.Term;

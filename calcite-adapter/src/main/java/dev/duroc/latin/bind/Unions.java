@@ -13,6 +13,11 @@ import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.bind.expression.Coercion;
+import dev.duroc.latin.bind.expression.Constants;
+import dev.duroc.latin.bind.scope.NameErrors;
+import dev.duroc.latin.bind.scope.TypeErrors;
+import dev.duroc.latin.bind.scope.Value;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
@@ -141,7 +146,7 @@ record Unions(Operator.Union union, List<Relation> inputs) {
     }
     Span span = union.span();
     if (schema == null) {
-      return OperatorBinder.generate(
+      return Relation.generated(
           null,
           span,
           input,
@@ -160,6 +165,6 @@ record Unions(Operator.Union union, List<Relation> inputs) {
                   ? new Term.Get(input.row(), position.getAsInt())
                   : Constants.of(null)));
     }
-    return OperatorBinder.generate(null, span, input, Generator.of(Term.tuple(schema, values)));
+    return Relation.generated(null, span, input, Generator.of(Term.tuple(schema, values)));
   }
 }

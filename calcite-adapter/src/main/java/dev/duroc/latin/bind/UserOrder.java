@@ -8,6 +8,9 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.bind.expression.Constants;
+import dev.duroc.latin.bind.scope.Environment;
+import dev.duroc.latin.bind.scope.Scope;
 import dev.duroc.latin.plan.Generator;
 import dev.duroc.latin.plan.Node;
 import dev.duroc.latin.plan.Relation;
@@ -56,7 +59,7 @@ final class UserOrder {
     Term key = keys.equals(List.of(input.row())) ? input.row() : Term.tuple(keys);
     Term sorted = Term.apply(sort, rows.type(), rows, new Term.Each(input.row(), key));
     Term.Row row = Term.Row.in(rows);
-    return OperatorBinder.generate(
+    return Relation.generated(
         alias,
         order.span(),
         whole,

@@ -1,5 +1,6 @@
 package dev.duroc.latin.plan;
 
+import com.google.common.collect.ImmutableMap;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Span;
@@ -113,5 +114,15 @@ public final class Relation {
             || node instanceof Node.Stream
             || (node instanceof Node.Join join && join.mapSide());
     return streams ? node.sources().get(0).reducer() : this;
+  }
+
+  /** A FOREACH over {@code input}, with the fields that the generator makes. */
+  public static Relation generated(
+      @Nullable String alias, Span span, Relation input, Generator generator) {
+    return new Relation(
+        alias,
+        span,
+        new Node.Generate(input, generator, ImmutableMap.of()),
+        generator.tuple().type().fields());
   }
 }

@@ -1,20 +1,25 @@
 package dev.duroc.sql.function;
 
-import static dev.duroc.sql.function.Overload.Trait.ACCEPTS_NULLS;
-import static dev.duroc.sql.function.Overload.Trait.MAY_BE_NULL;
-import static dev.duroc.sql.function.ValueKind.ARRAY;
-import static dev.duroc.sql.function.ValueKind.BOOLEAN;
-import static dev.duroc.sql.function.ValueKind.COLLECTION;
-import static dev.duroc.sql.function.ValueKind.ELEMENT;
-import static dev.duroc.sql.function.ValueKind.INTEGER;
-import static dev.duroc.sql.function.ValueKind.TEXT;
-import static dev.duroc.sql.function.ValueKind.TEXTS;
+import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.ValueKind.ARRAY;
+import static dev.duroc.sql.function.base.ValueKind.BOOLEAN;
+import static dev.duroc.sql.function.base.ValueKind.COLLECTION;
+import static dev.duroc.sql.function.base.ValueKind.ELEMENT;
+import static dev.duroc.sql.function.base.ValueKind.INTEGER;
+import static dev.duroc.sql.function.base.ValueKind.TEXT;
+import static dev.duroc.sql.function.base.ValueKind.TEXTS;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.number.Arithmetic;
+import dev.duroc.sql.function.text.Regexes;
+import dev.duroc.sql.function.text.XmlPaths;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueOrder;
 import dev.duroc.value.WatchedText;

@@ -8,6 +8,7 @@ import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
 import dev.duroc.algebra.Routine;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

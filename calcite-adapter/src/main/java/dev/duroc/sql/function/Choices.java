@@ -1,9 +1,9 @@
 package dev.duroc.sql.function;
 
-import static dev.duroc.sql.function.Overload.Trait.ACCEPTS_NULLS;
-import static dev.duroc.sql.function.Overload.Trait.MAY_BE_NULL;
-import static dev.duroc.sql.function.Overload.Trait.VARIADIC;
-import static dev.duroc.sql.function.ValueKind.COMMON;
+import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
+import static dev.duroc.sql.function.base.ValueKind.COMMON;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +11,8 @@ import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.ValueKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -9,6 +9,7 @@ import dev.duroc.algebra.TupleFunction;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueOrder;

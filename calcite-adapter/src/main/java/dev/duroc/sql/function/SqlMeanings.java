@@ -1,7 +1,12 @@
 package dev.duroc.sql.function;
 
 import dev.duroc.algebra.Routine;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sql.function.text.Patterns;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -46,9 +51,15 @@ public final class SqlMeanings {
         IntStream.range(0, operands.size())
             .mapToObj(i -> Casts.implement(builder, operands.get(i), parameters.get(i), span))
             .toList();
-    Optional<RexNode> constantLike = Patterns.withConstantPattern(builder, call, arguments);
-    if (constantLike.isPresent()) {
-      return constantLike.get();
+    if (overload.owner() == Patterns.class
+        && Casts.constant(arguments.get(1)) instanceof String pattern
+        && Casts.constant(arguments.get(2)) instanceof String escape) {
+      try {
+        return Patterns.withPattern(overload.name(), pattern, escape)
+            .call(builder, call.getType(), arguments.subList(0, 1));
+      } catch (DurocException e) {
+        throw e.orAt(span);
+      }
     }
     Routine routine = overload.routine().at(span);
     if (!overload.result().isOfValues() || overload.result() == ValueKind.of(call.getType())) {

@@ -11,7 +11,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Nested;
 import dev.duroc.latin.syntax.SortKey;
-import dev.duroc.sql.function.ListFunction;
+import dev.duroc.sql.function.aggregate.ListFunction;
 import dev.duroc.translate.pig.expression.Remarks;
 import dev.duroc.translate.pig.expression.Spread;
 import dev.duroc.translate.pig.expression.Term;

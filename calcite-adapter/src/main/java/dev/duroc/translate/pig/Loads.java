@@ -15,7 +15,7 @@ import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Text;
-import dev.duroc.sql.function.ValueKind;
+import dev.duroc.sql.function.base.ValueKind;
 import dev.duroc.translate.pig.expression.Term;
 import dev.duroc.translate.pig.expression.Terms;
 import dev.duroc.translate.pig.plan.Caption;

@@ -1,7 +1,7 @@
 package dev.duroc.translate.pig;
 
 import com.google.common.collect.ImmutableMap;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sqltext.TypeNames;
 import dev.duroc.translate.pig.plan.Facts;
 import dev.duroc.translate.pig.plan.JoinKeys;

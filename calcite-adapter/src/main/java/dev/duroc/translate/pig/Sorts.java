@@ -8,7 +8,7 @@ import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.SortKey;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.translate.pig.expression.Terms;
 import dev.duroc.translate.pig.plan.Caption;
 import java.util.List;

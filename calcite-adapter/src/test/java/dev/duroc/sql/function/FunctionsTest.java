@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Primitives;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.text.Patterns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

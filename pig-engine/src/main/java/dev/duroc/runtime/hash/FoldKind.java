@@ -7,7 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.row.Decimal;
 import dev.duroc.runtime.Task;
-import dev.duroc.sql.function.Intervals;
+import dev.duroc.sql.function.date.Intervals;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Interval;
 import java.math.BigDecimal;

@@ -3,7 +3,7 @@ package dev.duroc.translate.pig.expression;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.sql.function.ValueKind;
+import dev.duroc.sql.function.base.ValueKind;
 import dev.duroc.sqltext.TypeNames;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;

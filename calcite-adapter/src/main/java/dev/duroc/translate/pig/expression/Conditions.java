@@ -7,7 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;

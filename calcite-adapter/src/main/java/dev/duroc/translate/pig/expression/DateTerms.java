@@ -8,8 +8,8 @@ import static dev.duroc.builtin.type.PigType.LONG;
 
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.sql.function.Casts;
-import dev.duroc.sql.function.ValueKind;
+import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.value.Interval;
 import java.time.Duration;
 import java.time.Period;

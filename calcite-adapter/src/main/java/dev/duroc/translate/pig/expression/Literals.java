@@ -1,8 +1,8 @@
 package dev.duroc.translate.pig.expression;
 
 import dev.duroc.builtin.type.PigType;
-import dev.duroc.sql.function.Casts;
-import dev.duroc.sql.function.ValueKind;
+import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sqltext.TypeNames;
 import dev.duroc.sqltext.ValueWriter;
 import dev.duroc.value.Interval;

@@ -11,7 +11,7 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

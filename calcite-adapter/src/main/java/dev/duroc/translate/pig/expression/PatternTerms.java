@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.sql.function.LikePattern;
-import dev.duroc.sql.function.Regexes;
+import dev.duroc.sql.function.text.LikePattern;
+import dev.duroc.sql.function.text.Regexes;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

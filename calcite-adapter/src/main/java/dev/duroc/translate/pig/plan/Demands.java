@@ -9,7 +9,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.Plans;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

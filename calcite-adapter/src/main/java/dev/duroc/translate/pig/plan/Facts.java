@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Plans;
 import dev.duroc.catalog.Table;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

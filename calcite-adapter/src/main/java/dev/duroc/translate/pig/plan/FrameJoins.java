@@ -5,7 +5,7 @@ import com.google.common.collect.Streams;
 import dev.duroc.algebra.Algebra;
 import dev.duroc.algebra.Plans;
 import dev.duroc.optimize.subquery.Correlation;
-import dev.duroc.sql.function.NamedAggregate;
+import dev.duroc.sql.function.aggregate.NamedAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;

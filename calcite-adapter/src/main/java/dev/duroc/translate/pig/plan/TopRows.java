@@ -2,7 +2,7 @@ package dev.duroc.translate.pig.plan;
 
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Plans;
-import dev.duroc.sql.function.Casts;
+import dev.duroc.sql.function.cast.Casts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.duroc.algebra.Algebra;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.sql.function.NamedAggregate;
+import dev.duroc.sql.function.aggregate.NamedAggregate;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -1,0 +1,121 @@
+package dev.duroc.latin.bind.scope;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Spelling;
+import dev.duroc.latin.extension.Extensions;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.latin.syntax.Text;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement can see beyond its own rows: aliases, defined functions and a directory. */
+public final class Environment {
+  private final Surroundings surroundings;
+  private final Consumer<Diagnostic> warnings;
+  private final Map<String, Relation> relations = new LinkedHashMap<>();
+  private final Map<String, FunctionSpec> functions = new HashMap<>();
+  private final Map<String, Statement.DefineCommand> commands = new HashMap<>();
+  private @Nullable Relation previous;
+
+  public Environment(Surroundings surroundings, Consumer<Diagnostic> warnings) {
+    this.surroundings = surroundings;
+    this.warnings = warnings;
+  }
+
+  public Surroundings surroundings() {
+    return surroundings;
+  }
+
+  public Extensions extensions() {
+    return surroundings.extensions();
+  }
+
+  public PigRules pigRules() {
+    return new PigRules(this);
+  }
+
+  public void warn(Diagnostic warning) {
+    warnings.accept(warning);
+  }
+
+  public List<String> aliases() {
+    return List.copyOf(relations.keySet());
+  }
+
+  public Set<String> functionNames() {
+    return functions.keySet();
+  }
+
+  public void define(String alias, Relation relation) {
+    previous = relation;
+    if (!alias.equals(Name.PREVIOUS)) {
+      relations.put(alias, relation);
+    }
+  }
+
+  public void define(String name, FunctionSpec function) {
+    functions.put(name, function);
+  }
+
+  public void define(Statement.DefineCommand command) {
+    commands.put(command.name().text(), command);
+  }
+
+  public Statement.DefineCommand command(Text name) {
+    Statement.DefineCommand command = commands.get(name.value());
+    if (command == null) {
+      throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no command named `" + name.value() + "`")
+          .at(name.span())
+          .fix(
+              Spelling.suggest(
+                  name.value(),
+                  commands.keySet(),
+                  "DEFINE it first, or write the command itself in backticks"))
+          .toException();
+    }
+    return command;
+  }
+
+  @Nullable
+  public Relation find(String alias) {
+    return alias.equals(Name.PREVIOUS) ? previous : relations.get(alias);
+  }
+
+  public Relation relation(Name alias) {
+    Relation relation = find(alias.text());
+    if (relation != null) {
+      return relation;
+    }
+    String summary =
+        alias.text().equals(Name.PREVIOUS)
+            ? "no relation has been defined yet"
+            : "no relation named `" + alias + "`";
+    Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_RELATION, summary).at(alias.span());
+    if (relations.keySet().stream().anyMatch(alias.text()::equalsIgnoreCase)) {
+      error = error.because("aliases are case-sensitive");
+    }
+    String example = Lexicon.isAlias(alias.text()) ? alias.text() : "rows";
+    throw error
+        .fix(
+            Spelling.suggest(
+                alias.text(),
+                relations.keySet(),
+                "define it first, as in `" + example + " = LOAD 'file';`"))
+        .toException();
+  }
+
+  /** The function that a DEFINE gave this name to, or else the function itself. */
+  public FunctionSpec function(FunctionSpec written) {
+    return functions.getOrDefault(written.name().text(), written);
+  }
+}

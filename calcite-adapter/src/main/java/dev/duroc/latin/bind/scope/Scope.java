@@ -1,0 +1,103 @@
+package dev.duroc.latin.bind.scope;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.Expression;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields and nested aliases that an expression can name.
+ *
+ * @param relation the input of the statement
+ * @param target the alias that the statement defines, for a fix that rewrites the statement
+ * @param row the row of that relation, or in a nested operator the tuple of its bag
+ * @param label what messages call the relation or the bag that {@code row} comes from
+ * @param defining the names that AS gives in the GENERATE being bound, which it cannot use itself
+ */
+public record Scope(
+    Environment environment,
+    Relation relation,
+    String target,
+    Term.Row row,
+    String label,
+    ImmutableMap<String, Local> locals,
+    ImmutableMap<String, Expression> defining) {
+
+  /** What a FOREACH block has named: the result of a nested operator, or of an expression. */
+  public record Local(Value value, boolean operator) {}
+
+  public static Scope of(Environment environment, Relation input) {
+    return of(environment, input, null);
+  }
+
+  public static Scope of(Environment environment, Relation input, @Nullable String target) {
+    return new Scope(
+        environment,
+        input,
+        requireNonNullElse(target, "result"),
+        input.row(),
+        label(input),
+        ImmutableMap.of(),
+        ImmutableMap.of());
+  }
+
+  public static String label(Relation relation) {
+    return relation.alias() == null ? "the relation in parentheses" : "`" + relation.alias() + "`";
+  }
+
+  /** The scope of a nested operator over {@code bag}. */
+  public Scope inside(Value bag) {
+    return new Scope(
+        environment,
+        relation,
+        target,
+        Term.Row.in(bag.term()),
+        bag.quoted(),
+        locals,
+        ImmutableMap.of());
+  }
+
+  public Scope with(String name, Local local) {
+    return new Scope(
+        environment,
+        relation,
+        target,
+        row,
+        label,
+        ImmutableMap.<String, Local>builder().putAll(locals).put(name, local).buildKeepingLast(),
+        defining);
+  }
+
+  public Scope whileDefining(ImmutableMap<String, Expression> names) {
+    return new Scope(environment, relation, target, row, label, locals, names);
+  }
+
+  @Nullable
+  public Schema schema() {
+    return row.type().fields();
+  }
+
+  public boolean isNested() {
+    return !row.equals(relation.row());
+  }
+
+  /** A nested operator sees its tuple's fields before other bags and the outer row's fields. */
+  public Optional<Value> find(String name, Span span) {
+    Local local = locals.get(name);
+    if (isNested() && (local == null || local.operator)) {
+      Optional<Value> inner = Fields.find(row, name, label, span);
+      if (inner.isPresent()) {
+        return inner;
+      }
+    }
+    return local != null
+        ? Optional.of(local.value.at(span))
+        : Fields.find(relation.row(), name, label(relation), span);
+  }
+}

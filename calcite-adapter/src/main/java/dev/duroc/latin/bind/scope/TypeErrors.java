@@ -1,0 +1,186 @@
+package dev.duroc.latin.bind.scope;
+
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static dev.duroc.builtin.type.PigType.DATETIME;
+
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.syntax.Expression;
+
+/** The mistakes that people make with types. */
+public final class TypeErrors {
+  private TypeErrors() {}
+
+  public static Diagnostic mismatch(String summary, Span span) {
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, summary).at(span);
+  }
+
+  /** Says what type a value has: {@code `name` is a chararray}. */
+  public static String typeOf(Value value) {
+    PigType type = value.type();
+    return value.quoted()
+        + " is "
+        + type.kind().withArticle()
+        + (type.contents() == null ? "" : " " + type);
+  }
+
+  public static DurocException incomparable(
+      Scope scope, Expression.Binary comparison, Value left, Value right) {
+    boolean literalLeft = left.term() instanceof Term.Constant;
+    Value field = literalLeft ? right : left;
+    Value other = literalLeft ? left : right;
+    String symbol = comparison.op().symbol();
+    String fix = "cast one side to the other's type";
+    if (field.kind() == Kind.BAG) {
+      fix =
+          "compare an aggregate of the bag, such as `MAX("
+              + field.span().text()
+              + ")`, or FLATTEN it first";
+    } else if (field.kind() == other.kind()) {
+      fix = "only `==` and `!=` can compare these";
+    } else if (field.kind() == Kind.DATETIME && other.kind() == Kind.CHARARRAY) {
+      fix = "make the text a datetime: `ToDate(" + other.span().text() + ")`";
+    } else if (other.term() instanceof Term.Constant constant
+        && constant.value() instanceof String text
+        && field.kind().isNumber()
+        && text.matches("-?\\d+(\\.\\d+)?")) {
+      String test =
+          literalLeft
+              ? text + " " + symbol + " " + right.span().text()
+              : left.span().text() + " " + symbol + " " + text;
+      // A candidate of IN or CASE has no operator of its own.
+      fix = "drop the quotes: `" + (comparison.span().equals(other.span()) ? text : test) + "`";
+    } else if (field.kind() == Kind.CHARARRAY && other.kind().isNumber()) {
+      fix = "to compare as numbers, write `(" + other.kind() + ")" + field.span().text() + "`";
+    } else if (other.term() instanceof Term.Apply && other.kind() == Kind.TUPLE) {
+      fix = "a constant in parentheses is a tuple: drop them";
+    }
+    return mismatch(
+            "cannot compare " + inWords(left.kind()) + " with " + inWords(right.kind()),
+            other.span())
+        .because(declaration(scope, field))
+        .fix(fix)
+        .toException();
+  }
+
+  private static String inWords(Kind kind) {
+    return kind == Kind.CHARARRAY ? "text" : kind.withArticle();
+  }
+
+  private static String declaration(Scope scope, Value value) {
+    Relation origin = scope.relation().origin();
+    if (origin.node() instanceof Node.Load load
+        && value.term() instanceof Term.Get field
+        && field.tuple().equals(origin.row())
+        && field.position() < load.declarations().size()) {
+      return value.quoted()
+          + " is declared "
+          + value.kind()
+          + " on line "
+          + load.declarations().get(field.position()).line();
+    }
+    return typeOf(value);
+  }
+
+  public static DurocException notANumber(String symbol, Value value) {
+    String text = value.span().text();
+    String fix =
+        switch (value.kind()) {
+          case CHARARRAY ->
+              (symbol.equals("+") ? "join text with `CONCAT(a, b)`, or " : "")
+                  + "make it a number: `(double)"
+                  + text
+                  + "`";
+          case BAG ->
+              "do the arithmetic in a FOREACH before the GROUP, or on an aggregate such as `SUM("
+                  + text
+                  + ")`";
+          case DATETIME -> "use `AddDuration` or `DaysBetween`";
+          case TUPLE ->
+              text.startsWith("(")
+                  ? "a constant in parentheses is a tuple: drop them"
+                  : "choose one field: `" + text + ".$0`";
+          case MAP -> "choose one value: `" + text + "#'key'`";
+          default -> "make it a number: `(int)" + text + "`";
+        };
+    return mismatch("`" + symbol + "` needs numbers", value.span())
+        .because(typeOf(value))
+        .fix(fix)
+        .toException();
+  }
+
+  public static DurocException remainderOfFractions(Value left, Value right, Kind kind) {
+    Value culprit = left.kind() == kind || left.kind() == Kind.BYTEARRAY ? left : right;
+    return mismatch("`%` needs whole numbers", culprit.span())
+        .because(typeOf(culprit))
+        .fix("cast it: `(long)" + culprit.span().text() + "`")
+        .toException();
+  }
+
+  public static DurocException branchesDisagree(Value first, Value other) {
+    return mismatch("the results of this choice have different types", other.span())
+        .because(typeOf(first) + ", but " + typeOf(other))
+        .fix("cast one to the other's type")
+        .toException();
+  }
+
+  public static DurocException notACondition(Value value) {
+    return mismatch("this is not a condition", value.span())
+        .because(typeOf(value) + ", not true or false")
+        .fix("compare it with something, or test it with `IS NOT NULL`")
+        .toException();
+  }
+
+  /** Explains {@code dno == 10 OR 20}. */
+  public static DurocException bareAlternative(Expression.Binary test, Expression other) {
+    return mismatch("each side of OR must be a whole test", other.span())
+        .fix(
+            "write `%s IN (%s, %s)`"
+                .formatted(
+                    test.left().span().text(), test.right().span().text(), other.span().text()))
+        .toException();
+  }
+
+  public static DurocException impossibleCast(Value value, PigType type) {
+    String fix =
+        switch (value.kind()) {
+          case BAG ->
+              type.is(Kind.BAG)
+                  ? "give a type for each of its fields"
+                  : "aggregate the bag, or FLATTEN it first";
+          case TUPLE ->
+              type.is(Kind.TUPLE)
+                  ? "give a type for each of its fields"
+                  : "choose one field, as in `" + value.span().text() + ".$0`";
+          case MAP -> "choose one value, as in `" + value.span().text() + "#'key'`";
+          default ->
+              type.kind().isComplex()
+                  ? "declare the type in LOAD, or build the value with TOTUPLE, TOBAG or TOMAP"
+                  : "leave the cast out";
+        };
+    return mismatch(
+            "cannot cast "
+                + value.kind().withArticle()
+                + " to "
+                + (type.kind() == value.kind() ? type : type.kind()),
+            value.span())
+        .because(typeOf(value))
+        .fix(fix)
+        .toException();
+  }
+
+  /** Explains an operand that is not of the kind that {@code user} needs. */
+  public static DurocException needs(String user, String wanted, Value value, String fix) {
+    return mismatch(user + " needs " + wanted, value.span())
+        .because(typeOf(value))
+        .fix(fix)
+        .toException();
+  }
+}

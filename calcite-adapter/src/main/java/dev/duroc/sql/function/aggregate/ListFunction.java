@@ -1,0 +1,142 @@
+package dev.duroc.sql.function.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.duroc.algebra.Elements;
+import dev.duroc.algebra.Representation;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueText;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregate functions that need all the values of a group at once. */
+public enum ListFunction implements NamedAggregate.Definition {
+  ARRAY_AGG(1, "(value ORDER BY key)"),
+  /** As in Hive, ARRAY_AGG without NULL. */
+  COLLECT_LIST(1, "(value)"),
+  STRING_AGG(2, "(text, ', ' ORDER BY key)"),
+  PERCENTILE_CONT(2, "(0.5) WITHIN GROUP (ORDER BY number)"),
+  PERCENTILE_DISC(2, "(0.5) WITHIN GROUP (ORDER BY value)"),
+  MODE(1, "() WITHIN GROUP (ORDER BY value)"),
+  MIN_BY(2, "(value, key)"),
+  MAX_BY(2, "(value, key)"),
+  BIT_AND(1, "(integer)"),
+  BIT_OR(1, "(integer)");
+
+  private final int argumentCount;
+  private final String arguments;
+
+  ListFunction(int argumentCount, String arguments) {
+    this.argumentCount = argumentCount;
+    this.arguments = arguments;
+  }
+
+  @Override
+  public String usage() {
+    return name() + arguments;
+  }
+
+  @Override
+  public Optional<RelDataType> resultType(RelDataTypeFactory types, List<RelDataType> given) {
+    if (given.size() != argumentCount) {
+      return Optional.empty();
+    }
+    RelDataType first = given.get(0);
+    boolean fraction = SqlTypeUtil.isNumeric(Util.last(given));
+    return Optional.ofNullable(
+        switch (this) {
+          case ARRAY_AGG, COLLECT_LIST -> types.createArrayType(first, -1);
+          case STRING_AGG -> types.createSqlType(SqlTypeName.VARCHAR);
+          case PERCENTILE_CONT ->
+              fraction && SqlTypeUtil.isNumeric(first)
+                  ? types.createSqlType(SqlTypeName.DOUBLE)
+                  : null;
+          case PERCENTILE_DISC -> fraction ? first : null;
+          case MODE, MIN_BY, MAX_BY -> first;
+          case BIT_AND, BIT_OR -> SqlTypeUtil.isIntType(first) ? first : null;
+        });
+  }
+
+  /** Whether a row whose first argument is NULL might as well not be there. */
+  public boolean skipsNulls() {
+    return this != ARRAY_AGG && this != MIN_BY && this != MAX_BY;
+  }
+
+  /** Whether the values are sorted even where no order is given. */
+  public boolean sortsValues() {
+    return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
+  }
+
+  /**
+   * The result for a group.
+   *
+   * @param all the arguments of each row, in order
+   * @param held how the result is held
+   */
+  public @Nullable Object apply(List<Tuple> all, Representation held) {
+    int needed = skipsNulls() ? 0 : 1;
+    List<Tuple> rows =
+        this == ARRAY_AGG ? all : all.stream().filter(row -> row.get(needed) != null).toList();
+    if (rows.isEmpty()) {
+      return null;
+    }
+    Comparator<Tuple> byKey = (left, right) -> Elements.order(left.get(1), right.get(1));
+    LongStream bits = rows.stream().mapToLong(row -> number(row, 0).longValue());
+    return switch (this) {
+      case ARRAY_AGG, COLLECT_LIST ->
+          Elements.array(held, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
+      case STRING_AGG -> joined(rows);
+      case PERCENTILE_CONT, PERCENTILE_DISC -> rows.get(0).get(1) == null ? null : percentile(rows);
+      case MODE -> commonest(rows);
+      case MIN_BY -> Collections.min(rows, byKey).get(0);
+      case MAX_BY -> Collections.max(rows, byKey).get(0);
+      case BIT_AND -> bits.reduce(-1, (a, b) -> a & b);
+      case BIT_OR -> bits.reduce(0, (a, b) -> a | b);
+    };
+  }
+
+  private static Number number(Tuple row, int field) {
+    return (Number) requireNonNull(row.get(field));
+  }
+
+  private static String joined(List<Tuple> rows) {
+    StringBuilder text = new StringBuilder(ValueText.of(rows.get(0).get(0)));
+    Util.skip(rows).forEach(row -> text.append(ValueText.of(row.get(1))).append(row.get(0)));
+    return text.toString();
+  }
+
+  private @Nullable Object percentile(List<Tuple> rows) {
+    double fraction = number(rows.get(0), 1).doubleValue();
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, name() + " cannot take " + rows.get(0).get(1))
+          .fix("give it a fraction from 0 to 1, such as 0.9")
+          .toException();
+    } else if (this == PERCENTILE_DISC) {
+      return rows.get(Math.max(0, (int) Math.ceil(fraction * rows.size()) - 1)).get(0);
+    }
+    double position = fraction * (rows.size() - 1);
+    double below = number(rows.get((int) Math.floor(position)), 0).doubleValue();
+    double above = number(rows.get((int) Math.ceil(position)), 0).doubleValue();
+    return below + (above - below) * (position - Math.floor(position));
+  }
+
+  /** Of values that are equally common, the first. */
+  private static @Nullable Object commonest(List<Tuple> rows) {
+    Multiset<Tuple> counts = HashMultiset.create(rows);
+    return Collections.max(rows, Comparator.comparingInt(counts::count)).get(0);
+  }
+}

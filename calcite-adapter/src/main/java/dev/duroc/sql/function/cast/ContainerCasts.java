@@ -1,0 +1,157 @@
+package dev.duroc.sql.function.cast;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
+import dev.duroc.algebra.Elements;
+import dev.duroc.algebra.Representation;
+import dev.duroc.algebra.Routine;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sqltext.TypedText;
+import dev.duroc.value.Tuple;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The casts of arrays and rows: part by part, to text, and from PostgreSQL's {@code '{1,2}'}. */
+public final class ContainerCasts {
+  private static final Pattern ELEMENT =
+      Pattern.compile("\\G\\s*(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\",{}]*[^\",{}\\s]))\\s*(?:,|$)");
+
+  /** How one value is cast. */
+  public interface Cast extends Serializable {
+    Object apply(Object value);
+  }
+
+  private record Same() implements Cast {
+    @Override
+    public Object apply(Object value) {
+      return value;
+    }
+  }
+
+  private record OfScalar(Conversion conversion) implements Cast {
+    @Override
+    public Object apply(Object value) {
+      return conversion.apply(value);
+    }
+  }
+
+  private record OfRow(ImmutableList<Cast> fields) implements Cast {
+    @Override
+    public Object apply(Object row) {
+      return new Tuple(
+          IntStream.range(0, fields.size())
+              .mapToObj(i -> unlessNull(fields.get(i), ((Tuple) row).get(i)))
+              .toArray());
+    }
+  }
+
+  private record OfArray(Representation held, Cast element) implements Cast {
+    @Override
+    public Object apply(Object array) {
+      List<@Nullable Object> elements = new ArrayList<>();
+      for (Object each : array instanceof String text ? parse(text) : Elements.of(array)) {
+        elements.add(unlessNull(element, each));
+      }
+      return Elements.array(held, elements);
+    }
+  }
+
+  private record ToText(Cast element) implements Cast {
+    @Override
+    public Object apply(Object array) {
+      return TypedText.array(
+          array, each -> (String) element.apply(each), element instanceof ToText);
+    }
+  }
+
+  private ContainerCasts() {}
+
+  /** The cast between two types, if it is one of these and exists. */
+  static Optional<Cast> between(RelDataType from, RelDataType to) {
+    RelDataType element = to.getComponentType();
+    if (element != null && (from.getComponentType() != null || SqlTypeUtil.isCharacter(from))) {
+      return ofPart(Objects.requireNonNullElse(from.getComponentType(), from), element)
+          .map(cast -> new OfArray(Representation.of(to), cast));
+    } else if (Elements.isPlainArray(from) && SqlTypeUtil.isCharacter(to)) {
+      return ofPart(requireNonNull(from.getComponentType()), to).map(ToText::new);
+    } else if (from.isStruct() && to.isStruct() && from.getFieldCount() == to.getFieldCount()) {
+      ImmutableList<Cast> fields =
+          Streams.zip(
+                  from.getFieldList().stream(),
+                  to.getFieldList().stream(),
+                  (a, b) -> ofPart(a.getType(), b.getType()))
+              .flatMap(Optional::stream)
+              .collect(toImmutableList());
+      return fields.size() == to.getFieldCount()
+          ? Optional.of(new OfRow(fields))
+          : Optional.empty();
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Cast> ofPart(RelDataType from, RelDataType to) {
+    if (SqlTypeUtil.equalSansNullability(from, to) || from.getSqlTypeName() == SqlTypeName.NULL) {
+      return Optional.of(new Same());
+    }
+    return Casts.exists(ValueKind.of(from), ValueKind.of(to))
+        ? Optional.of(new OfScalar(Conversion.between(from, to)))
+        : between(from, to);
+  }
+
+  /** The cast in terms that the engine knows, if it is one of these. */
+  static Optional<RexNode> implement(RexBuilder rex, RexNode operand, RelDataType type, Span span) {
+    return between(operand.getType(), type)
+        .map(
+            cast ->
+                Routine.of("CAST", ContainerCasts.class, "convert")
+                    .binding(cast)
+                    .at(span)
+                    .call(rex, type, List.of(operand)));
+  }
+
+  public static Object convert(Cast cast, Object value) {
+    return cast.apply(value);
+  }
+
+  private static @Nullable Object unlessNull(Cast cast, @Nullable Object value) {
+    return value == null ? null : cast.apply(value);
+  }
+
+  private static List<@Nullable String> parse(String text) {
+    String inside = text.strip().replaceFirst("(?s)^\\{\\s*(.*)}$", "$1");
+    List<@Nullable String> elements = new ArrayList<>();
+    Matcher element = ELEMENT.matcher(inside);
+    int end = 0;
+    for (; element.find(); end = element.end()) {
+      String bare = element.group(2);
+      elements.add(
+          bare == null
+              ? element.group(1).replaceAll("\\\\(.)", "$1")
+              : bare.equalsIgnoreCase("NULL") ? null : bare);
+    }
+    if (end < inside.length() || inside.equals(text.strip())) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "cannot read `" + text + "` as an array")
+          .fix("write one as `'{1,2}'` or `ARRAY[1, 2]`")
+          .toException();
+    }
+    return elements;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.duroc.sql.function.date;
+
+import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
+import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
+import static dev.duroc.sql.function.base.ValueKind.DATE;
+import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
+import static dev.duroc.sql.function.base.ValueKind.INTEGER;
+import static dev.duroc.sql.function.base.ValueKind.INTERVAL;
+import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
+import static dev.duroc.sql.function.base.ValueKind.TEXT;
+import static dev.duroc.sql.function.base.ValueKind.TIME;
+import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
+import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
+
+import dev.duroc.algebra.RoutineContext;
+import dev.duroc.sql.function.base.Failures;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sqltext.TimePart;
+import dev.duroc.value.Interval;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
+import java.util.List;
+
+/** The parts of dates and times, and the present moment. Timestamps have no zone. */
+public final class DateFunctions {
+  private DateFunctions() {}
+
+  public static Overload.Family family() {
+    Overload.Family family = new Overload.Family(DateFunctions.class);
+    family.add("EXTRACT", List.of(TEXT, TIMESTAMP), NUMERIC, "extract", READS_TEXT);
+    family.add("EXTRACT", List.of(TEXT, DATE), NUMERIC, "extractFromDate");
+    family.add("EXTRACT", List.of(TEXT, TIME), NUMERIC, "extractFromTime");
+    family.add("DATE_PART", List.of(TEXT, TIMESTAMP), DOUBLE, "part");
+    family.add("DATE_PART", List.of(TEXT, TIME), DOUBLE, "partOfTime");
+    family.add("DATE_TRUNC", List.of(TEXT, TIMESTAMP), TIMESTAMP, "truncate");
+    family.add("DATE_BIN", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP, "bin");
+    family.add("MAKE_DATE", List.of(INTEGER, INTEGER, INTEGER), DATE, "makeDate");
+    family.add("MAKE_TIME", List.of(INTEGER, INTEGER, DOUBLE), TIME, "makeTime");
+    family.add(
+        "MAKE_TIMESTAMP",
+        List.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE),
+        TIMESTAMP,
+        "makeTimestamp");
+    family.add("CURRENT_DATE", List.of(), DATE, "today", CONTEXTUAL);
+    family.add("CURRENT_TIME", List.of(), TIME, "timeOfDay", CONTEXTUAL);
+    family.add("CURRENT_TIMESTAMP", List.of(), TIMESTAMP, "now", CONTEXTUAL);
+    family.synonyms("CURRENT_DATE", "CURDATE");
+    family.synonyms("CURRENT_TIME", "LOCALTIME", "CURTIME");
+    family.synonyms(
+        "CURRENT_TIMESTAMP",
+        "LOCALTIMESTAMP",
+        "NOW",
+        "STATEMENT_TIMESTAMP",
+        "TRANSACTION_TIMESTAMP");
+    return family;
+  }
+
+  public static BigDecimal extract(String unit, long timestamp) {
+    TimePart part = TimePart.named(unit);
+    return switch (part) {
+      case EPOCH -> Intervals.extractFromClock(part, timestamp);
+      case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND ->
+          Intervals.extractFromClock(part, Math.floorMod(timestamp, MILLIS_PER_DAY));
+      default -> BigDecimal.valueOf(ofDate(part, dateOf(timestamp)));
+    };
+  }
+
+  public static BigDecimal extractFromDate(String unit, int date) {
+    return switch (TimePart.named(unit)) {
+      case EPOCH -> BigDecimal.valueOf(Casts.toTimestamp(date) / 1000);
+      case JULIAN ->
+          BigDecimal.valueOf(LocalDate.ofEpochDay(date).getLong(JulianFields.JULIAN_DAY));
+      default -> extract(unit, Casts.toTimestamp(date));
+    };
+  }
+
+  private static int ofDate(TimePart part, LocalDate date) {
+    return switch (part) {
+      case MILLENNIUM -> (date.getYear() + 999) / 1000;
+      case CENTURY -> (date.getYear() + 99) / 100;
+      case DECADE -> date.getYear() / 10;
+      case YEAR -> date.getYear();
+      case ISOYEAR -> date.get(IsoFields.WEEK_BASED_YEAR);
+      case QUARTER -> (date.getMonthValue() + 2) / 3;
+      case MONTH -> date.getMonthValue();
+      case WEEK -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+      case DAY -> date.getDayOfMonth();
+      case DOY -> date.getDayOfYear();
+      case DOW -> date.getDayOfWeek().getValue() % 7;
+      case ISODOW -> date.getDayOfWeek().getValue();
+      default -> throw part.misplaced();
+    };
+  }
+
+  public static BigDecimal extractFromTime(String unit, int time) {
+    return Intervals.extractFromClock(TimePart.named(unit), time);
+  }
+
+  public static double part(String unit, long timestamp) {
+    return extract(unit, timestamp).doubleValue();
+  }
+
+  public static double partOfTime(String unit, int time) {
+    return extractFromTime(unit, time).doubleValue();
+  }
+
+  public static long truncate(String unit, long timestamp) {
+    TimePart part = TimePart.named(unit);
+    LocalDate date = dateOf(timestamp);
+    int year = date.getYear();
+    return switch (part) {
+      case MILLENNIUM -> startOf(LocalDate.of(year - (year - 1) % 1000, 1, 1));
+      case CENTURY -> startOf(LocalDate.of(year - (year - 1) % 100, 1, 1));
+      case DECADE -> startOf(LocalDate.of(year - year % 10, 1, 1));
+      case YEAR -> startOf(date.withDayOfYear(1));
+      case QUARTER -> startOf(date.with(IsoFields.DAY_OF_QUARTER, 1));
+      case MONTH -> startOf(date.withDayOfMonth(1));
+      case WEEK -> startOf(date.with(DayOfWeek.MONDAY));
+      case DAY -> startOf(date);
+      case MICROSECOND -> timestamp;
+      default -> bin(part.times(1), timestamp, 0);
+    };
+  }
+
+  public static long bin(Interval width, long timestamp, long origin) {
+    if (width.months() != 0 || width.length() <= 0) {
+      throw Failures.badArgument("DATE_BIN needs an interval above zero, with no months or years");
+    }
+    return DateArithmetic.checkedTimestamp(
+        timestamp - Math.floorMod(timestamp - origin, width.length()));
+  }
+
+  public static int makeDate(int year, int month, int day) {
+    try {
+      return DateArithmetic.checkedDate(LocalDate.of(year, month, day).toEpochDay());
+    } catch (DateTimeException e) {
+      throw Failures.badArgument("there is no day " + day + " in month " + month + " of " + year);
+    }
+  }
+
+  public static int makeTime(int hour, int minute, double second) {
+    if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || !(second >= 0 && second < 60)) {
+      throw Failures.badArgument("there is no time " + hour + ":" + minute + ":" + second);
+    }
+    return (hour * 60 + minute) * 60_000 + (int) (Math.round(second * 1e6) / 1000);
+  }
+
+  public static long makeTimestamp(
+      int year, int month, int day, int hour, int minute, double second) {
+    return DateArithmetic.at(makeDate(year, month, day), makeTime(hour, minute, second));
+  }
+
+  public static long now(RoutineContext context) {
+    return context.timeZone().convertUTCToLocal(context.startMillis());
+  }
+
+  public static int today(RoutineContext context) {
+    return Casts.toDate(now(context));
+  }
+
+  public static int timeOfDay(RoutineContext context) {
+    return (int) Math.floorMod(now(context), MILLIS_PER_DAY);
+  }
+
+  static LocalDate dateOf(long timestamp) {
+    return LocalDate.ofEpochDay(Casts.toDate(timestamp));
+  }
+
+  static LocalDateTime dateTimeOf(long timestamp) {
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(timestamp), ZoneOffset.UTC);
+  }
+
+  static long timestampOf(LocalDateTime time) {
+    return DateArithmetic.at(
+        DateArithmetic.checkedDate(time.toLocalDate().toEpochDay()),
+        (int) (time.toLocalTime().toNanoOfDay() / 1_000_000));
+  }
+
+  private static long startOf(LocalDate date) {
+    return date.toEpochDay() * MILLIS_PER_DAY;
+  }
+}

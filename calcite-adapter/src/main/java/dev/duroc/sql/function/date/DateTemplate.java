@@ -1,0 +1,185 @@
+package dev.duroc.sql.function.date;
+
+import static java.time.temporal.ChronoField.AMPM_OF_DAY;
+import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
+import static java.time.temporal.ChronoField.DAY_OF_WEEK;
+import static java.time.temporal.ChronoField.HOUR_OF_DAY;
+import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
+import static java.time.temporal.ChronoField.MILLI_OF_SECOND;
+import static java.time.temporal.ChronoField.YEAR;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.math.LongMath;
+import dev.duroc.sql.function.text.NumberTemplate;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalField;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** A layout for dates and times, which writes and reads them. {@link DateCodes} makes one. */
+record DateTemplate(List<Part> parts) {
+  /** A piece of the layout. */
+  sealed interface Part {
+    String write(ToLongFunction<TemporalField> time);
+
+    /** Takes this piece from the input, or throws {@link DateTimeException}. */
+    void read(Input input, boolean beforeDigits);
+  }
+
+  /** Fixed text. As in PostgreSQL, any one separator in the input matches any other. */
+  record Literal(String text) implements Part {
+    @Override
+    public String write(ToLongFunction<TemporalField> time) {
+      return text;
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      text.chars()
+          .forEach(
+              c -> input.take(Character.isLetterOrDigit(c) ? CharMatcher.any() : SEPARATOR, 1));
+    }
+  }
+
+  /** A number. A year of fewer than four digits loses its first. */
+  record Digits(TemporalField field, int width, boolean padded) implements Part {
+    @Override
+    public String write(ToLongFunction<TemporalField> time) {
+      long value = time.applyAsLong(field);
+      value = isShortYear() ? value % LongMath.pow(10, width) : value;
+      String digits = Strings.padStart(Long.toString(Math.abs(value)), padded ? width : 0, '0');
+      return (value < 0 ? "-" : "") + digits;
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      input.take(CharMatcher.whitespace(), Integer.MAX_VALUE);
+      String digits = input.take(DIGIT, beforeDigits && padded ? width : LONGEST_NUMBER);
+      if (digits.isEmpty()) {
+        throw new DateTimeException("expected a number");
+      }
+      boolean fraction = field == MILLI_OF_SECOND || field == MICRO_OF_SECOND;
+      long value = Long.parseLong(fraction ? Strings.padEnd(digits, width, '0') : digits);
+      if (isShortYear() && value < 100) {
+        value += value < 70 ? 2000 : 1900;
+      }
+      input.fields.put(field, value);
+    }
+
+    private boolean isShortYear() {
+      return width < 4 && (field == YEAR || field == IsoFields.WEEK_BASED_YEAR);
+    }
+  }
+
+  /** The {@code st} or {@code th} after a number. */
+  record Suffix(Digits number, boolean upper) implements Part {
+    @Override
+    public String write(ToLongFunction<TemporalField> time) {
+      return NumberTemplate.ordinalSuffix(number.write(time), upper);
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      input.take(CharMatcher.any(), 2);
+    }
+  }
+
+  /** A word for each value of a field, from its least on. */
+  record Name(TemporalField field, List<String> names, int width) implements Part {
+    @Override
+    public String write(ToLongFunction<TemporalField> time) {
+      long index = time.applyAsLong(field) - field.range().getMinimum();
+      return Strings.padEnd(index < 0 ? "" : names.get((int) index), width, ' ');
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      input.take(CharMatcher.whitespace(), Integer.MAX_VALUE);
+      for (int i = 0; i < names.size(); i++) {
+        String name = names.get(i);
+        if (input.text.regionMatches(true, input.position, name, 0, name.length())) {
+          input.position += name.length();
+          input.fields.put(field, field.range().getMinimum() + i);
+          return;
+        }
+      }
+      throw new DateTimeException("expected a word such as `" + names.get(0) + "`");
+    }
+  }
+
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+  private static final CharMatcher SEPARATOR =
+      CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c));
+  private static final int LONGEST_NUMBER = 9;
+
+  /** Text that is being read, and the fields found so far. */
+  static final class Input {
+    private final String text;
+    private final Map<TemporalField, Long> fields = new HashMap<>();
+    private int position;
+
+    private Input(String text) {
+      this.text = text;
+    }
+
+    private String take(CharMatcher wanted, int most) {
+      int start = position;
+      while (position < text.length()
+          && position - start < most
+          && wanted.matches(text.charAt(position))) {
+        position++;
+      }
+      return text.substring(start, position);
+    }
+  }
+
+  String write(ToLongFunction<TemporalField> time) {
+    StringBuilder text = new StringBuilder();
+    parts.forEach(part -> text.append(part.write(time)));
+    return text.toString();
+  }
+
+  /**
+   * The moment that the text names. Fields that it lacks have their least value.
+   *
+   * @throws DateTimeException if it names none
+   */
+  LocalDateTime read(String text) {
+    Input input = new Input(text.strip());
+    for (int i = 0; i < parts.size() && input.position < input.text.length(); i++) {
+      parts.get(i).read(input, i + 1 < parts.size() && parts.get(i + 1) instanceof Digits);
+    }
+    if (input.fields.isEmpty()) {
+      throw new DateTimeException("it has no part of a date");
+    }
+    return resolve(input.fields);
+  }
+
+  /** Sets the fields from the largest unit down, so that each is checked against those above. */
+  private static LocalDateTime resolve(Map<TemporalField, Long> fields) {
+    LocalDateTime time = LocalDate.of(1, 1, 1).atStartOfDay();
+    if (fields.containsKey(IsoFields.WEEK_BASED_YEAR)) {
+      fields.putIfAbsent(DAY_OF_WEEK, 1L);
+    } else {
+      // A day's name or a quarter beside a date says nothing new.
+      fields.remove(DAY_OF_WEEK);
+      fields.remove(DateCodes.DAY_FROM_SUNDAY);
+    }
+    fields.remove(IsoFields.QUARTER_OF_YEAR);
+    if (fields.containsKey(HOUR_OF_DAY) && fields.containsKey(AMPM_OF_DAY)) {
+      fields.put(CLOCK_HOUR_OF_AMPM, fields.remove(HOUR_OF_DAY));
+    }
+    Comparator<TemporalField> bySize = Comparator.comparing(f -> f.getBaseUnit().getDuration());
+    for (TemporalField field : fields.keySet().stream().sorted(bySize.reversed()).toList()) {
+      time = time.with(field, fields.getOrDefault(field, 0L));
+    }
+    return time;
+  }
+}

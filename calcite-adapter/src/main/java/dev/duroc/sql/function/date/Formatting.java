@@ -1,0 +1,205 @@
+package dev.duroc.sql.function.date;
+
+import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
+import static dev.duroc.sql.function.base.ValueKind.BIGINT;
+import static dev.duroc.sql.function.base.ValueKind.DATE;
+import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
+import static dev.duroc.sql.function.base.ValueKind.INTEGER;
+import static dev.duroc.sql.function.base.ValueKind.INTERVAL;
+import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
+import static dev.duroc.sql.function.base.ValueKind.TEXT;
+import static dev.duroc.sql.function.base.ValueKind.TIME;
+import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
+import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
+
+import dev.duroc.algebra.RoutineContext;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.base.Failures;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sql.function.number.Arithmetic;
+import dev.duroc.sql.function.number.MathFunctions;
+import dev.duroc.sql.function.text.NumberTemplate;
+import dev.duroc.sqltext.ValueReader;
+import dev.duroc.value.Interval;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.time.DateTimeException;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalField;
+import java.util.Date;
+import java.util.GregorianCalendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dates and numbers to and from text, by a template. PostgreSQL's functions fail on text that does
+ * not fit; MySQL's and Hive's give NULL.
+ */
+public final class Formatting {
+  private static final String HIVE_DEFAULT = "yyyy-MM-dd HH:mm:ss";
+  private static final int MOST_PLACES = 38;
+
+  private Formatting() {}
+
+  public static Overload.Family family() {
+    Overload.Family family = new Overload.Family(Formatting.class);
+    for (ValueKind kind : List.of(TIMESTAMP, INTERVAL, TIME, NUMERIC, DOUBLE, BIGINT)) {
+      String method = kind == BIGINT ? "wholeToChar" : "toChar";
+      family.add("TO_CHAR", List.of(kind, TEXT), TEXT, method);
+    }
+    family.add("TO_DATE", List.of(TEXT, TEXT), DATE, "toDate");
+    family.add("TO_TIMESTAMP", List.of(TEXT, TEXT), TIMESTAMP, "toTimestamp");
+    family.add("TO_NUMBER", List.of(TEXT, TEXT), NUMERIC, "toNumber");
+    family.add("FORMAT_NUMBER", List.of(NUMERIC, INTEGER), TEXT, "grouped");
+    family.add("FORMAT_NUMBER", List.of(DOUBLE, INTEGER), TEXT, "grouped");
+    family.add("DATE_FORMAT", List.of(TIMESTAMP, TEXT), TEXT, "format", READS_TEXT);
+    family.add("STR_TO_DATE", List.of(TEXT, TEXT), TIMESTAMP, "parse", MAY_BE_NULL);
+    family.add("FROM_UNIXTIME", List.of(DOUBLE), TEXT, "formatEpoch", CONTEXTUAL);
+    family.add("FROM_UNIXTIME", List.of(DOUBLE, TEXT), TEXT, "formatEpoch", CONTEXTUAL);
+    for (List<ValueKind> parameters : List.of(List.of(TEXT), List.of(TEXT, TEXT))) {
+      family.add("UNIX_TIMESTAMP", parameters, BIGINT, "parseEpoch", CONTEXTUAL, MAY_BE_NULL);
+    }
+    return family;
+  }
+
+  public static String toChar(long timestamp, String template) {
+    return DateCodes.POSTGRESQL.get(template).write(DateFunctions.dateTimeOf(timestamp)::getLong);
+  }
+
+  public static String toChar(int time, String template) {
+    return toChar(new Interval(0, 0, time), template);
+  }
+
+  public static String toChar(Interval interval, String template) {
+    return DateCodes.POSTGRESQL.get(template).write(field -> fieldOf(interval, field));
+  }
+
+  private static long fieldOf(Interval interval, TemporalField field) {
+    long millis = interval.millis();
+    if (field == ChronoField.YEAR) {
+      return interval.months() / 12;
+    } else if (field == ChronoField.MONTH_OF_YEAR) {
+      return interval.months() % 12;
+    } else if (field == ChronoField.DAY_OF_MONTH) {
+      return interval.days();
+    } else if (field == ChronoField.HOUR_OF_DAY || field == ChronoField.SECOND_OF_DAY) {
+      return millis / field.getBaseUnit().getDuration().toMillis();
+    } else if (!field.isTimeBased()) {
+      throw Failures.badArgument("an interval or a time has no " + field);
+    }
+    long size = DateFunctions.dateTimeOf(Math.abs(millis) % MILLIS_PER_DAY).getLong(field);
+    return millis < 0 ? -size : size;
+  }
+
+  public static String toChar(BigDecimal number, String template) {
+    return NumberTemplate.COMPILED.get(template).write(number);
+  }
+
+  /** A double is rounded as it is held, so its half goes to the even digit. */
+  public static String toChar(double number, String template) {
+    NumberTemplate layout = NumberTemplate.COMPILED.get(template);
+    BigDecimal reliable = Arithmetic.toDecimal(number);
+    return layout.write(
+        reliable.scale() <= layout.scale()
+            ? reliable
+            : new BigDecimal(number).setScale(layout.scale(), RoundingMode.HALF_EVEN));
+  }
+
+  public static String wholeToChar(long number, String template) {
+    return toChar(BigDecimal.valueOf(number), template);
+  }
+
+  public static int toDate(String text, String template) {
+    return Casts.toDate(toTimestamp(text, template));
+  }
+
+  public static long toTimestamp(String text, String template) {
+    try {
+      return DateFunctions.timestampOf(DateCodes.POSTGRESQL.get(template).read(text));
+    } catch (DateTimeException e) {
+      throw Diagnostic.error(
+              ErrorCode.BAD_VALUE, "cannot read `" + text + "` as `" + template + "`")
+          .because(String.valueOf(e.getMessage()))
+          .toException();
+    }
+  }
+
+  public static BigDecimal toNumber(String text, String template) {
+    return NumberTemplate.COMPILED.get(template).read(text);
+  }
+
+  public static String grouped(BigDecimal number, int places) {
+    int scale = Math.max(0, Math.min(places, MOST_PLACES));
+    return String.format(Locale.ROOT, "%,." + scale + "f", MathFunctions.round(number, scale));
+  }
+
+  public static String grouped(double number, int places) {
+    return grouped(Arithmetic.toDecimal(number), places);
+  }
+
+  /** A template with a {@code %} is MySQL's, and any other is Hive's. */
+  public static String format(long timestamp, String template) {
+    return template.contains("%")
+        ? DateCodes.MYSQL.get(template).write(DateFunctions.dateTimeOf(timestamp)::getLong)
+        : hive(template, TimeZone.getTimeZone("UTC")).format(timestamp);
+  }
+
+  public static @Nullable Long parse(String text, String template) {
+    DateTemplate layout = DateCodes.MYSQL.get(template);
+    try {
+      return DateFunctions.timestampOf(layout.read(text));
+    } catch (DateTimeException | DurocException noSuchDate) {
+      return null;
+    }
+  }
+
+  public static String formatEpoch(RoutineContext context, double seconds) {
+    return formatEpoch(context, seconds, HIVE_DEFAULT);
+  }
+
+  public static String formatEpoch(RoutineContext context, double seconds, String template) {
+    long local = CalendarFunctions.fromEpoch(context, seconds);
+    return template.contains("%")
+        ? format(local, template)
+        : hive(template, context.timeZone().toTimeZone()).format(Math.round(seconds * 1000));
+  }
+
+  public static @Nullable Long parseEpoch(RoutineContext context, String text) {
+    return ValueReader.read(text, SqlTypeName.TIMESTAMP) instanceof Long timestamp
+        ? CalendarFunctions.toEpoch(context, timestamp)
+        : null;
+  }
+
+  @SuppressWarnings("JavaUtilDate")
+  public static @Nullable Long parseEpoch(RoutineContext context, String text, String template) {
+    Date instant =
+        hive(template, context.timeZone().toTimeZone()).parse(text, new ParsePosition(0));
+    return instant == null ? null : Math.floorDiv(instant.getTime(), 1000);
+  }
+
+  /** Hive's templates are those of {@link SimpleDateFormat}. */
+  @SuppressWarnings("JavaUtilDate")
+  private static SimpleDateFormat hive(String template, TimeZone zone) {
+    GregorianCalendar calendar = new GregorianCalendar(zone, Locale.US);
+    calendar.setGregorianChange(new Date(Long.MIN_VALUE));
+    calendar.setLenient(false);
+    try {
+      SimpleDateFormat format = new SimpleDateFormat(template, Locale.US);
+      format.setCalendar(calendar);
+      return format;
+    } catch (IllegalArgumentException e) {
+      throw Failures.badArgument("`" + template + "` is not a date's template: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.duroc.sql.function.text;
+
+import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
+import static dev.duroc.sql.function.base.ValueKind.PRINTED;
+import static dev.duroc.sql.function.base.ValueKind.TEXT;
+
+import dev.duroc.sql.function.base.Failures;
+import dev.duroc.sql.function.base.Overload;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's FORMAT, and the quoting of values for use in SQL. */
+public final class Quoting {
+  private static final Pattern SPECIFIER =
+      Pattern.compile("(?s)%(?:(\\d{1,9})\\$)?(-?)(\\d{0,9})(.?)");
+
+  private Quoting() {}
+
+  public static Overload.Family family() {
+    Overload.Family family = new Overload.Family(Quoting.class);
+    family.add("FORMAT", List.of(TEXT), TEXT, "format", ACCEPTS_NULLS, MAY_BE_NULL);
+    family.add(
+        "FORMAT", List.of(TEXT, PRINTED), TEXT, "format", VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL);
+    family.add("QUOTE_LITERAL", List.of(PRINTED), TEXT, "literal");
+    family.add("QUOTE_NULLABLE", List.of(PRINTED), TEXT, "nullable", ACCEPTS_NULLS, NEVER_NULL);
+    return family;
+  }
+
+  public static @Nullable String format(@Nullable String template) {
+    return format(template, new String[0]);
+  }
+
+  public static @Nullable String format(@Nullable String template, @Nullable String... values) {
+    if (template == null) {
+      return null;
+    }
+    StringBuilder result = new StringBuilder();
+    Matcher specifier = SPECIFIER.matcher(template);
+    for (int next = 0; specifier.find(); ) {
+      String text = "%";
+      if (!specifier.group().equals("%%")) {
+        next = specifier.group(1) == null ? next + 1 : Integer.parseInt(specifier.group(1));
+        if (next < 1 || next > values.length) {
+          throw Failures.badArgument("FORMAT has no value for `" + specifier.group() + "`");
+        }
+        text = fill(specifier, values[next - 1]);
+      }
+      specifier.appendReplacement(result, Matcher.quoteReplacement(text));
+    }
+    return specifier.appendTail(result).toString();
+  }
+
+  private static String fill(Matcher specifier, @Nullable String value) {
+    String text =
+        switch (specifier.group(4)) {
+          case "s" -> Objects.toString(value, "");
+          case "L" -> nullable(value);
+          default ->
+              throw Failures.badArgument(
+                  "FORMAT takes `%s`, `%L` and `%%`, not `" + specifier.group() + "`");
+        };
+    String padding =
+        TextEditing.spaces(Long.parseLong("0" + specifier.group(3)) - TextFunctions.length(text));
+    return specifier.group(2).isEmpty() ? padding + text : text + padding;
+  }
+
+  public static String literal(String text) {
+    return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
+  public static String nullable(@Nullable String text) {
+    return text == null ? "NULL" : literal(text);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.duroc.sql.parse;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where the user wrote each clause of one SELECT. */
+public record Clauses(Map<Clause, Span> spans) {
+  /** A clause. {@link #LIMIT} takes in OFFSET and FETCH. */
+  public enum Clause {
+    SELECT,
+    FROM,
+    WHERE,
+    GROUP,
+    HAVING,
+    WINDOW,
+    QUALIFY,
+    ORDER,
+    LIMIT
+  }
+
+  /** Reads the clauses of the SELECT that {@code text} starts with, up to wherever it ends. */
+  public static Clauses read(Span text) {
+    Map<Clause, Span> spans = new EnumMap<>(Clause.class);
+    Tokens tokens = new Tokens(text);
+    Clause current = Clause.SELECT;
+    while (tokens.peek().is("(")) {
+      tokens.next();
+    }
+    while (!tokens.atEnd()
+        && !tokens.peek().is(")", ";", "UNION", "INTERSECT", "EXCEPT", "MINUS")) {
+      Token first = tokens.peek();
+      current = startingAt(tokens).orElse(current);
+      tokens.skip();
+      spans.merge(current, first.span().to(tokens.peek(-1).span()), Span::to);
+    }
+    return new Clauses(spans);
+  }
+
+  public Optional<Span> get(Clause clause) {
+    return Optional.ofNullable(spans.get(clause));
+  }
+
+  private static Optional<Clause> startingAt(Tokens tokens) {
+    Token word = tokens.peek();
+    if (word.type() != Token.Type.WORD || tokens.peek(-1).is(".", "AS")) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+        switch (word.text().toUpperCase(Locale.ROOT)) {
+          case "FROM" -> tokens.peek(-1).is("DISTINCT") ? null : Clause.FROM;
+          case "WHERE" -> Clause.WHERE;
+          case "GROUP" -> tokens.peek(1).is("BY") ? Clause.GROUP : null;
+          case "HAVING" -> Clause.HAVING;
+          case "WINDOW" -> tokens.peek(2).is("AS") ? Clause.WINDOW : null;
+          case "QUALIFY" -> Clause.QUALIFY;
+          case "ORDER" -> Clause.ORDER;
+          case "LIMIT", "OFFSET", "FETCH" -> Clause.LIMIT;
+          default -> null;
+        });
+  }
+}

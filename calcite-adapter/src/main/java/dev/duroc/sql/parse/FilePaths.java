@@ -1,0 +1,158 @@
+package dev.duroc.sql.parse;
+
+import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * The files that a query names by their paths, as in {@code FROM 'logs/*.csv'}. Calcite is shown a
+ * table whose name is the path in single quotes, and whose alias is the file's name.
+ */
+public final class FilePaths {
+  private static final String[] AFTER_FROM = {
+    "WHERE",
+    "GROUP",
+    "HAVING",
+    "WINDOW",
+    "QUALIFY",
+    "ORDER",
+    "LIMIT",
+    "OFFSET",
+    "FETCH",
+    "UNION",
+    "INTERSECT",
+    "EXCEPT",
+    "VALUES"
+  };
+  private static final String[] IN_FROM = {
+    "JOIN",
+    "INNER",
+    "LEFT",
+    "RIGHT",
+    "FULL",
+    "CROSS",
+    "NATURAL",
+    "ON",
+    "USING",
+    "LATERAL",
+    "TABLESAMPLE"
+  };
+
+  /** How far the text inside one pair of parentheses has come. */
+  private enum Place {
+    ELSEWHERE,
+    SELECT,
+    FROM
+  }
+
+  private final Set<Token> paths = new HashSet<>();
+  private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** The names of databases before those of tables. All stand for the data directory. */
+  private final Set<Token> databases = new HashSet<>();
+
+  private final Map<String, String> databaseOfTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  FilePaths(Span statement) {
+    Deque<Place> places = new ArrayDeque<>(List.of(Place.ELSEWHERE));
+    for (Tokens tokens = new Tokens(statement); !tokens.atEnd(); ) {
+      boolean startsItem =
+          places.peek() == Place.FROM
+              && tokens.peek(-1).is("FROM", "JOIN", ",", "(")
+              && !isComparison(tokens, -1);
+      boolean isFrom = tokens.peek().is("FROM") && !isComparison(tokens, 0);
+      Token token = tokens.next();
+      if (token.type() == Token.Type.STRING && startsItem) {
+        add(token);
+      } else if (startsItem && token.isName() && tokens.peek().is(".") && isTable(tokens)) {
+        addDatabase(token, tokens.peek(1).unquoted());
+      } else if (token.is("(", "[")) {
+        places.push(startsItem ? Place.FROM : Place.ELSEWHERE);
+      } else if (token.is(")", "]") && places.size() > 1) {
+        places.pop();
+      } else if (token.is("SELECT")
+          || token.is(AFTER_FROM)
+          || (isFrom && places.peek() == Place.SELECT)) {
+        places.pop();
+        places.push(token.is("SELECT") ? Place.SELECT : isFrom ? Place.FROM : Place.ELSEWHERE);
+      }
+    }
+  }
+
+  /** The name of the table that a token would stand for in FROM. */
+  public static String nameOf(Token token) {
+    return token.type() == Token.Type.STRING
+        ? Catalog.nameForPath(token.unquoted())
+        : token.unquoted();
+  }
+
+  /** The names of the tables that stand for them. */
+  public List<String> tableNames() {
+    return paths.stream().map(FilePaths::nameOf).distinct().toList();
+  }
+
+  /** If a path or a database comes next, takes it and gives the text for the parser. */
+  Optional<String> respell(Tokens tokens) {
+    if (databases.contains(tokens.peek())) {
+      tokens.next();
+      return Optional.of(Catalog.SCHEMA);
+    } else if (!paths.contains(tokens.peek())) {
+      return Optional.empty();
+    }
+    String path = tokens.next().unquoted();
+    Token next = tokens.peek();
+    String stem = path.replaceAll("/+$", "").replaceAll(".*/|(?<=.)\\..*", "");
+    boolean aliased = next.isName() && !next.is(AFTER_FROM) && !next.is(IN_FROM);
+    return Optional.of(
+        quoted(Catalog.nameForPath(path))
+            + (aliased || stem.isEmpty() ? "" : " AS " + quoted(stem)));
+  }
+
+  /** Calcite finds tables by name in any case, and so could not tell two such paths apart. */
+  private void add(Token path) {
+    String name = path.unquoted();
+    if (!spellings.computeIfAbsent(name, first -> name).equals(name)) {
+      throw Diagnostic.unsupported("reading two paths that differ only in case")
+          .at(path.span())
+          .toException();
+    }
+    paths.add(path);
+  }
+
+  /** Whether the point that comes next is followed by a table, and not by a file's extension. */
+  private static boolean isTable(Tokens tokens) {
+    return tokens.peek(1).isName()
+        && !tokens.peek(1).is("csv", "tsv", "txt", "tbl", "json", "jsonl", "ndjson")
+        && !tokens.peek(2).is(".", "(");
+  }
+
+  private void addDatabase(Token database, String table) {
+    String name = database.unquoted();
+    if (!databaseOfTable.computeIfAbsent(table, first -> name).equalsIgnoreCase(name)) {
+      throw Diagnostic.unsupported("reading `" + table + "` from two databases")
+          .at(database.span())
+          .because("every database is the one data directory")
+          .fix("name the other folder's file by its path, in single quotes")
+          .toException();
+    }
+    databases.add(database);
+  }
+
+  private static boolean isComparison(Tokens tokens, int from) {
+    return tokens.peek(from - 1).is("DISTINCT") && tokens.peek(from - 2).is("IS", "NOT");
+  }
+
+  private static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+}

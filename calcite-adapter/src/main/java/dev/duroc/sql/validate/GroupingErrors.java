@@ -1,0 +1,134 @@
+package dev.duroc.sql.validate;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.parse.Clauses;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.commons.lang3.StringUtils;
+
+/** The mistakes that people make with GROUP BY, aggregates and DISTINCT. */
+final class GroupingErrors {
+  private GroupingErrors() {}
+
+  static Diagnostic ungrouped(Mistake mistake) {
+    String written = mistake.span().text();
+    String name = written.endsWith("*") ? mistake.part(1).replaceFirst(".*\\.", "") : written;
+    Optional<String> keys =
+        mistake
+            .clauses()
+            .get(Clauses.Clause.GROUP)
+            .map(by -> oneLine(by).replaceFirst("(?i)GROUP BY ?", ""));
+    return Diagnostic.error(ErrorCode.GROUPING, "`" + name + "` is neither grouped nor aggregated")
+        .because(
+            keys.map(by -> "one `" + by + "` can have many values of `" + name + "`")
+                .orElse("with an aggregate and no GROUP BY, all the rows become one"))
+        .fix(
+            written.endsWith("*")
+                ? "in place of `*`, select the keys and aggregates such as `COUNT(*)`"
+                : (keys.isPresent()
+                        ? "add `" + name + "` to GROUP BY"
+                        : "add `GROUP BY " + name + "`")
+                    + ", or pick one value with `MIN("
+                    + name
+                    + ")`");
+  }
+
+  static Diagnostic misplacedAggregate(Mistake mistake) {
+    String clause = mistake.part(1);
+    Tokens tokens = new Tokens(mistake.span());
+    while (!tokens.atEnd() && !(tokens.peek(1).is("(") && isAggregate(tokens.peek()))) {
+      tokens.next();
+    }
+    Token function = tokens.next();
+    tokens.skip();
+    Diagnostic error =
+        function.type() == Token.Type.END
+            ? Diagnostic.error(ErrorCode.GROUPING, "an aggregate cannot be used in " + clause)
+            : Diagnostic.error(
+                    ErrorCode.GROUPING,
+                    function.text().toUpperCase(Locale.ROOT) + " cannot be used in " + clause)
+                .at(function.span().to(tokens.peek(-1).span()));
+    if (!clause.equals("WHERE")) {
+      return error.fix("work it out in a subquery, or leave it out of " + clause);
+    }
+    String call = error.span().text();
+    return error
+        .because("WHERE tests single rows, before there are groups")
+        .fix(
+            mistake
+                .clauses()
+                .get(Clauses.Clause.GROUP)
+                .map(
+                    by ->
+                        "move the test: `"
+                            + oneLine(by)
+                            + " HAVING "
+                            + testAround(error.span(), mistake)
+                            + "`")
+                .orElse(
+                    "to compare each row with it, use a subquery: `(SELECT %s %s)`"
+                        .formatted(
+                            call,
+                            mistake
+                                .clauses()
+                                .get(Clauses.Clause.FROM)
+                                .map(GroupingErrors::oneLine)
+                                .orElse("FROM ..."))));
+  }
+
+  /** The part of WHERE, between its ANDs, that holds an aggregate. */
+  private static String testAround(Span aggregate, Mistake mistake) {
+    Tokens tokens = new Tokens(mistake.clauses().get(Clauses.Clause.WHERE).orElse(mistake.span()));
+    tokens.accept("WHERE");
+    Token first = tokens.peek();
+    boolean inRange = false;
+    for (; !tokens.atEnd(); tokens.skip()) {
+      Token next = tokens.peek();
+      if (next.is("AND") && !inRange) {
+        if (next.span().start() > aggregate.start()) {
+          break;
+        }
+        first = tokens.peek(1);
+      }
+      inRange = next.is("BETWEEN") || (inRange && !next.is("AND"));
+    }
+    return oneLine(first.span().to(tokens.peek(-1).span()));
+  }
+
+  static Diagnostic noWindow(Mistake mistake) {
+    String call = mistake.span().text();
+    return Diagnostic.error(ErrorCode.GROUPING, "`" + call + "` needs OVER")
+        .because("it depends on the order of the rows")
+        .fix("say which order: `" + call + " OVER (ORDER BY column)`");
+  }
+
+  static Diagnostic misplacedWindow(Mistake mistake) {
+    return Diagnostic.error(
+            ErrorCode.GROUPING, "a window function cannot be used in " + mistake.part(1))
+        .because("windows are worked out after " + mistake.part(1))
+        .fix("select it in a subquery in FROM, and use that column; or test it with `QUALIFY`");
+  }
+
+  private static boolean isAggregate(Token name) {
+    return Operators.named(name.text()).stream().anyMatch(SqlOperator::isAggregator);
+  }
+
+  static Diagnostic nestedAggregate() {
+    return Diagnostic.error(ErrorCode.GROUPING, "one aggregate cannot hold another")
+        .fix("work the inner one out in a subquery in FROM, and aggregate that");
+  }
+
+  static Diagnostic distinctOrder(Mistake mistake) {
+    return Diagnostic.error(ErrorCode.GROUPING, "SELECT DISTINCT can sort only by what it selects")
+        .fix("add `" + mistake.span().text() + "` to the SELECT list");
+  }
+
+  private static String oneLine(Span span) {
+    return StringUtils.normalizeSpace(span.text());
+  }
+}

@@ -1,0 +1,305 @@
+package dev.duroc.sql.validate;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Throwables;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.diagnostic.Spelling;
+import dev.duroc.sql.parse.Clauses;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqltext.TypeNames;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the complaints of Calcite's validator in the user's terms, with a cause and a fix. */
+public final class ValidationErrors {
+  private static final int MOST_NAMES_LISTED = 12;
+
+  private static final String CAST_ONE = "convert a value with `CAST(x AS type)`";
+  private static final Map<String, String> SYNONYMS =
+      Map.of(
+          "AVERAGE", "AVG", "MEAN", "AVG", "TOTAL", "SUM", "MAXIMUM", "MAX", "MINIMUM", "MIN",
+          "SIZE", "LENGTH");
+
+  private final Relations tables;
+  private final QueryText text;
+
+  private record Rule(String pattern, Function<Mistake, Diagnostic> explanation) {}
+
+  ValidationErrors(Relations tables, QueryText text) {
+    this.tables = tables;
+    this.text = text;
+  }
+
+  Diagnostic explain(CalciteException complaint, @Nullable SqlSelect select, List<String> aliases) {
+    Span span =
+        text.span(
+            complaint instanceof CalciteContextException at
+                ? new SqlParserPos(
+                    at.getPosLine(), at.getPosColumn(), at.getEndPosLine(), at.getEndPosColumn())
+                : null);
+    String message = Objects.toString(Throwables.getRootCause(complaint).getMessage(), "");
+    Clauses clauses = Clauses.read(select == null ? span : text.from(text.span(select)));
+    for (Rule rule : rules()) {
+      Matcher parts = Pattern.compile(rule.pattern(), Pattern.DOTALL).matcher(message);
+      if (parts.lookingAt()) {
+        return rule.explanation().apply(new Mistake(parts, span, clauses, aliases)).orAt(span);
+      }
+    }
+    String summary = message.lines().findFirst().orElse("").replaceFirst("\\. .*", "");
+    return Diagnostic.error(ErrorCode.INVALID_STATEMENT, summary).at(span);
+  }
+
+  private List<Rule> rules() {
+    return List.of(
+        new Rule("Object '(.*?)' not found", m -> unknownTable(m.part(1), tables.tableNames())),
+        new Rule("Table '(.*?)' not found", ValidationErrors::unknownAlias),
+        new Rule("Column '(.*?)' not found", m -> unknownColumn(m, m.part(1))),
+        new Rule("Unknown identifier '(.*)'", m -> unknownType(m.part(1))),
+        new Rule("Column '(.*)' is ambiguous", this::ambiguous),
+        new Rule("Expression '(.*)' is not being grouped", GroupingErrors::ungrouped),
+        new Rule(
+            "Aggregate expression is illegal in (.*) clause", GroupingErrors::misplacedAggregate),
+        new Rule("Aggregate expressions cannot be nested", m -> GroupingErrors.nestedAggregate()),
+        new Rule("No match found for function signature (.*?)\\(", m -> unknownFunction(m.part(1))),
+        new Rule(
+            "Invalid number of arguments to function '(.*)'. Was expecting (\\d+)",
+            ValidationErrors::argumentCount),
+        new Rule(
+            "Cannot apply '(.*?)' to arguments of type '(.*?)'\\. Supp",
+            ValidationErrors::operandTypes),
+        new Rule(
+            "Cast function cannot convert value of type (\\w+).* to type (\\w+)",
+            ValidationErrors::noSuchCast),
+        new Rule("Illegal mixing of types in CASE", m -> mixedTypes("the results of CASE")),
+        new Rule(
+            "Type mismatch in column (\\d+) of (.*)",
+            m -> mixedTypes("the values in column " + m.part(1) + " of " + m.part(2))),
+        new Rule(
+            "Values (passed to IN operator|in expression list) must",
+            ValidationErrors::mixedCandidates),
+        new Rule("Column count mismatch in (.*)", m -> columnCount(m.part(1))),
+        new Rule("(.*) clause must be a condition", m -> notACondition(m.part(1))),
+        new Rule("Duplicate relation name '(.*)' in FROM", m -> repeatedTable(m.part(1))),
+        new Rule("OVER clause is necessary", GroupingErrors::noWindow),
+        new Rule(
+            "Windowed aggregate expression is illegal in (.*) clause",
+            GroupingErrors::misplacedWindow),
+        new Rule("INNER, LEFT, .* requires a condition", m -> noJoinCondition()),
+        new Rule("Ordinal out of range", ValidationErrors::ordinal),
+        new Rule("Expression '.*' is not in the select clause", GroupingErrors::distinctOrder));
+  }
+
+  public static Diagnostic unknownTable(String name, List<String> known) {
+    return Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "`")
+        .because(
+            known.isEmpty() ? "the data directory has no tables" : "the tables are " + list(known))
+        .fix(Spelling.suggest(name, known, "put `" + name + ".csv` in the data directory"));
+  }
+
+  private static Diagnostic unknownAlias(Mistake mistake) {
+    String name = mistake.part(1);
+    Diagnostic error =
+        Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "` in FROM");
+    for (String alias : mistake.aliases()) {
+      if (mistake.says(Clauses.Clause.FROM, name, alias)
+          || mistake.says(Clauses.Clause.FROM, name, "AS", alias)) {
+        return error
+            .because("its alias `" + alias + "` takes the place of its name")
+            .fix("write `" + alias + "`");
+      }
+    }
+    return error
+        .because(
+            mistake.aliases().isEmpty()
+                ? "there is no FROM"
+                : "FROM has " + list(mistake.aliases()))
+        .fix(
+            Spelling.suggest(
+                name, mistake.aliases(), "add it to FROM, or use the alias that it has there"));
+  }
+
+  private Diagnostic unknownColumn(Mistake mistake, String name) {
+    Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "no column named `" + name + "`");
+    List<String> columns =
+        tables.used().values().stream()
+            .flatMap(row -> row.getFieldNames().stream())
+            .distinct()
+            .toList();
+    Optional<String> near =
+        Spelling.closest(name, columns).filter(other -> !other.equalsIgnoreCase(name));
+    if (mistake.span().text().startsWith("\"") && near.isEmpty()) {
+      return error
+          .because("double quotes name a column")
+          .fix("for text, write `'" + name.replace("'", "''") + "'`");
+    }
+    Optional<String> definition = mistake.definitionOf(name);
+    if (definition.isPresent()) {
+      return error
+          .because("SELECT gives that name only after this is worked out")
+          .fix("repeat the expression here: `(" + definition.get() + ")`");
+    } else if (mistake.aliases().isEmpty() && columns.isEmpty()) {
+      return error
+          .because("this SELECT has no FROM")
+          .fix("add FROM and the table that has it; for text, write `'" + name + "'`");
+    } else if (mistake.says(Clauses.Clause.FROM, "(", "SELECT") && near.isEmpty()) {
+      return error
+          .because("a subquery in FROM has only the columns that it selects")
+          .fix("select it there, or name a column there with `AS " + asWritten(name) + "`");
+    }
+    if (tables.used().size() == 1 && !containsName(columns, name)) {
+      error =
+          error.because("`" + tables.used().keySet().iterator().next() + "` has " + list(columns));
+    }
+    return error.fix(
+        near.map(other -> "did you mean `" + asWritten(other) + "`?")
+            .orElse("use a column of a table in FROM; for text, write `'" + name + "'`"));
+  }
+
+  private Diagnostic ambiguous(Mistake mistake) {
+    String name = mistake.part(1);
+    String choices =
+        mistake.aliases().stream()
+            .map(alias -> "`" + alias + "." + name + "`")
+            .collect(joining(" or "));
+    return Diagnostic.error(
+            ErrorCode.AMBIGUOUS_FIELD, "`" + name + "` could mean more than one column")
+        .fix(
+            mistake.aliases().size() == 2
+                ? "write " + choices
+                : "put its table's name before it, or rename one with AS");
+  }
+
+  private static Diagnostic unknownType(String name) {
+    if (name.equals("*")) {
+      return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`*` cannot stand for one value")
+          .because("of the functions, only COUNT takes it")
+          .fix("name a column");
+    }
+    return name.contains(".")
+        ? Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`" + name + "` names nothing here")
+        : TypeNames.unknown(name);
+  }
+
+  private static Diagnostic unknownFunction(String name) {
+    return Diagnostic.error(
+            ErrorCode.UNKNOWN_FUNCTION,
+            "no function named `"
+                + name
+                + "`"
+                + (Operators.knows(name) ? " takes these arguments" : ""))
+        .fix(
+            Spelling.suggest(
+                SYNONYMS.getOrDefault(name.toUpperCase(Locale.ROOT), name),
+                Operators.commonNames(),
+                "docs/sql-functions.md lists the functions"));
+  }
+
+  private static Diagnostic argumentCount(Mistake mistake) {
+    String count = mistake.part(2) + (mistake.part(2).equals("1") ? " argument" : " arguments");
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, mistake.part(1) + " takes " + count);
+  }
+
+  private static Diagnostic operandTypes(Mistake mistake) {
+    List<String> types =
+        Pattern.compile("<([A-Z]+)")
+            .matcher(mistake.part(2))
+            .results()
+            .map(type -> typeName(type.group(1)))
+            .toList();
+    if (mistake.part(1).equals("$SCALAR_QUERY")) {
+      return Diagnostic.error(
+              ErrorCode.TYPE_MISMATCH, "a subquery that stands for a value must select one column")
+          .fix("keep one, or JOIN with the subquery to use several");
+    }
+    return Diagnostic.error(
+            ErrorCode.TYPE_MISMATCH,
+            "`" + mistake.part(1) + "` cannot take " + String.join(" and ", types))
+        .fix(
+            switch (mistake.part(1)) {
+              case "AND", "OR" -> "make each side a whole test, as in `x = 1 OR x = 2`";
+              case "<", "<=", ">", ">=" ->
+                  types.contains("boolean")
+                      ? "comparisons cannot be chained: write two, with AND between them"
+                      : CAST_ONE;
+              default -> CAST_ONE;
+            });
+  }
+
+  private static Diagnostic noSuchCast(Mistake mistake) {
+    return Diagnostic.error(
+        ErrorCode.TYPE_MISMATCH,
+        "cannot cast " + typeName(mistake.part(1)) + " to " + typeName(mistake.part(2)));
+  }
+
+  private static Diagnostic mixedTypes(String what) {
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, what + " have types that do not mix")
+        .fix("bring them to one type with `CAST(x AS type)`");
+  }
+
+  private static Diagnostic mixedCandidates(Mistake mistake) {
+    Diagnostic error = mixedTypes("the values of IN");
+    return mistake.span().text().matches("(?is).*\\bSELECT\\b.*[*,].*\\bFROM\\b.*")
+        ? error.note("the subquery must select as many columns as stand before IN")
+        : error;
+  }
+
+  private static Diagnostic columnCount(String operator) {
+    return Diagnostic.error(
+            ErrorCode.TYPE_MISMATCH,
+            "the sides of " + operator + " have different numbers of columns")
+        .fix("select as many on each side; NULL can fill a gap");
+  }
+
+  private static Diagnostic notACondition(String clause) {
+    return Diagnostic.error(
+            ErrorCode.TYPE_MISMATCH, clause + " needs something that is true or false")
+        .fix("compare the value with another, as in `x <> 0`");
+  }
+
+  private static Diagnostic noJoinCondition() {
+    return Diagnostic.error(ErrorCode.SYNTAX, "this JOIN does not say which rows match")
+        .fix("add `ON a.key = b.key` after the table; for every pair of rows, write `CROSS JOIN`");
+  }
+
+  private static Diagnostic repeatedTable(String name) {
+    return Diagnostic.error(ErrorCode.DUPLICATE_NAME, "FROM has `" + name + "` twice")
+        .fix("give each an alias of its own, as in `" + name + " AS other`");
+  }
+
+  private static Diagnostic ordinal(Mistake mistake) {
+    return Diagnostic.error(
+            ErrorCode.UNKNOWN_FIELD, "SELECT has no column number " + mistake.span().text())
+        .fix("count its columns from 1");
+  }
+
+  private static String typeName(String calciteName) {
+    return calciteName.endsWith("CHAR") ? "text" : calciteName.toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean containsName(List<String> names, String name) {
+    return names.stream().anyMatch(name::equalsIgnoreCase);
+  }
+
+  private static String asWritten(String name) {
+    return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private static String list(List<String> names) {
+    String first = names.stream().limit(MOST_NAMES_LISTED).collect(joining(", "));
+    return names.size() > MOST_NAMES_LISTED ? first + ", ..." : first;
+  }
+}
