@@ -12,6 +12,7 @@ import dev.duroc.algebra.Containers;
 import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.help.Help;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueOrder;
@@ -28,18 +29,36 @@ import org.jspecify.annotations.Nullable;
  * tuple and pass over nulls. They take any bag; over a GROUP they need none to be built.
  */
 public enum Aggregation {
-  COUNT,
-  COUNT_STAR,
-  SUM,
-  AVG,
-  MIN,
-  MAX;
+  COUNT(
+      "How many tuples a bag has, but for those whose first field is null.",
+      "{(4), (null), (6)}",
+      "2"),
+  COUNT_STAR("How many tuples a bag has.", "{(4), (null), (6)}", "3"),
+  SUM("The sum of a bag of numbers, such as `meals.grams` after a GROUP.", "{(4), (6)}", "10"),
+  AVG("The mean of a bag of numbers, without its nulls.", "{(4), (7)}", "5.5"),
+  MIN("The least value in a bag of one field.", "{(4), (6)}", "4"),
+  MAX("The greatest value in a bag of one field.", "{(4), (6)}", "6");
 
   /** {@code (sum, count)}: the last step of AVG. */
   public static final Routine MEAN = Routine.of("MEAN", Aggregation.class, "mean");
 
   /** {@code (least, greatest)}: the last step of MIN over floats or doubles. */
   public static final Routine LEAST = Routine.of("LEAST_UNLESS_NAN", Aggregation.class, "least");
+
+  private final String meaning;
+  private final String bag;
+  private final String gives;
+
+  /** The bag and what it gives make the example. */
+  Aggregation(String meaning, String bag, String gives) {
+    this.meaning = meaning;
+    this.bag = bag;
+    this.gives = gives;
+  }
+
+  Help help() {
+    return Help.help(name() + "(bag)", meaning, name() + "(" + bag + ")", gives);
+  }
 
   public static Optional<Aggregation> named(String name) {
     return Arrays.stream(values()).filter(function -> function.name().equals(name)).findFirst();

@@ -1,6 +1,7 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
+import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.type.PigType.BAG;
 import static dev.duroc.builtin.type.PigType.BOOLEAN;
 import static dev.duroc.builtin.type.PigType.BYTEARRAY;
@@ -43,32 +44,66 @@ public final class BagFunctions {
 
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("SIZE").takesAnything().returns(LONG).runs(HERE, "sizeOf"),
-          scalar("IsEmpty").takes(BYTEARRAY).returns(BOOLEAN).runs(HERE, "isEmpty"),
-          scalar("IsEmpty").takes(PigType.MAP).returns(BOOLEAN).runs(HERE, "isEmpty"),
-          scalar("TOBAG").acceptingNulls().returns(BAG).runs(HERE, "toBag"),
-          scalar("TOBAG")
+          overload("SIZE").takesAnything().returns(LONG).runs(HERE, "sizeOf"),
+          function("IsEmpty(bag)", "Whether a bag or a map has nothing in it.")
+              .takes(BYTEARRAY)
+              .returns(BOOLEAN)
+              .runs(HERE, "isEmpty")
+              .example("IsEmpty({(1)})", "false"),
+          overload("IsEmpty").takes(PigType.MAP).returns(BOOLEAN).runs(HERE, "isEmpty"),
+          function("TOBAG(value, ...)", "A bag with a tuple for each value.")
+              .acceptingNulls()
+              .returns(BAG)
+              .runs(HERE, "toBag")
+              .example("TOBAG('barley', 'whey')", "{(barley),(whey)}"),
+          overload("TOBAG")
               .takesAnything()
               .andMore()
               .acceptingNulls()
               .returns(BagFunctions::bagOf)
               .runs(HERE, "toBag"),
-          scalar("BagToString").takes(BAG).returns(CHARARRAY).runs(HERE, "joinAll"),
-          scalar("BagToString").takes(BAG, CHARARRAY).returns(CHARARRAY).runs(HERE, "joinAllWith"),
-          scalar("BagToTuple").takes(BAG).returns(TUPLE).runs(HERE, "toTuple"),
-          scalar("TOP")
+          function(
+                  "BagToString(bag [, delimiter])",
+                  "All fields of a bag as one text, with `_` between them by default.")
+              .takes(BAG)
+              .returns(CHARARRAY)
+              .runs(HERE, "joinAll")
+              .example("BagToString({('a'), ('b')}, '+')", "a+b"),
+          overload("BagToString")
+              .takes(BAG, CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "joinAllWith"),
+          function("BagToTuple(bag)", "All fields of a bag as one tuple.")
+              .takes(BAG)
+              .returns(TUPLE)
+              .runs(HERE, "toTuple")
+              .example("BagToTuple({('a'), ('b')})", "(a,b)"),
+          function(
+                  "TOP(count, position, bag)",
+                  "So many tuples with the greatest values in the field at that position.")
               .takes(INT, INT, BAG)
               .definedWith(1)
               .returns(arguments -> arguments.get(2))
-              .runs(HERE, "top"),
-          scalar("Distinct").takes(BAG).returns(BAG).runs(HERE, "distinct"),
-          scalar("SUBTRACT").takes(BAG, BAG).acceptingNulls().returns(BAG).runs(HERE, "subtract"),
-          scalar("DIFF")
+              .runs(HERE, "top")
+              .example("TOP(1, 1, {('a', 4), ('b', 6)})", "{(b,6)}"),
+          function("Distinct(bag)", "The bag without repeated tuples.")
+              .takes(BAG)
+              .returns(BAG)
+              .runs(HERE, "distinct")
+              .example("org.apache.pig.builtin.Distinct({(1), (1)})", "{(1)}"),
+          function("SUBTRACT(bag, bag)", "The tuples of the first bag that are not in the second.")
+              .takes(BAG, BAG)
+              .acceptingNulls()
+              .returns(BAG)
+              .runs(HERE, "subtract")
+              .example("SUBTRACT({(1), (2)}, {(2), (3)})", "{(1)}"),
+          function("DIFF(bag, bag)", "The tuples that are in only one of two bags.")
               .takesAnything()
               .takesAnything()
               .acceptingNulls()
               .returns(BAG)
-              .runs(HERE, "difference"));
+              .runs(HERE, "difference")
+              .example("DIFF({(1), (2)}, {(2)})", "{(1)}"));
 
   private BagFunctions() {}
 

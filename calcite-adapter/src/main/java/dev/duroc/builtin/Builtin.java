@@ -9,6 +9,7 @@ import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.help.Help;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param result the result's name and type, given the arguments after their casts
  * @param options how many arguments a DEFINE may give it, which its method takes first as a list
  * @param form its SQL, unless it has none or that depends on a pattern or a format
+ * @param help what people are told of the function, which one of its signatures has
  */
 public record Builtin(
     String name,
@@ -29,14 +31,20 @@ public record Builtin(
     Function<List<Field>, Field> result,
     int options,
     Supplier<Routine> meaning,
-    SqlForm form) {
+    SqlForm form,
+    @Nullable Help help) {
   /** The same builtin, which SQL says like this. */
   Builtin inSql(SqlForm sql) {
-    return new Builtin(name, parameters, repeats, result, options, meaning, sql);
+    return new Builtin(name, parameters, repeats, result, options, meaning, sql, help);
   }
 
   Builtin inSql(String template) {
     return inSql(SqlForm.of(template));
+  }
+
+  Builtin example(String expression, String gives) {
+    Help shown = requireNonNull(help).withExample(expression, gives);
+    return new Builtin(name, parameters, repeats, result, options, meaning, form, shown);
   }
 
   /** A parameter of one kind, or with no kind one that takes any value as it is. */
@@ -69,13 +77,21 @@ public record Builtin(
         .collect(joining(", ", name + "(", repeats ? ", ...)" : ")"));
   }
 
-  static Builder scalar(String name) {
-    return new Builder(name);
+  /** Starts the first signature of a function, with the words of its {@link Help}. */
+  static Builder function(String call, String meaning) {
+    Help help = Help.help(call, meaning, "", Help.VARIES);
+    return new Builder(help.name(), help);
+  }
+
+  /** Starts a further signature. */
+  static Builder overload(String name) {
+    return new Builder(name, null);
   }
 
   /** Declares a builtin. Unless it says otherwise, the result is null if any argument is. */
   static final class Builder {
     private final String name;
+    private final @Nullable Help help;
     private final ImmutableList.Builder<Parameter> parameters = ImmutableList.builder();
     private boolean repeats;
     private boolean acceptsNulls;
@@ -83,8 +99,9 @@ public record Builtin(
     private int options;
     private @Nullable Function<List<Field>, Field> result;
 
-    private Builder(String name) {
+    private Builder(String name, @Nullable Help help) {
       this.name = name;
+      this.help = help;
     }
 
     Builder takes(PigType... types) {
@@ -137,7 +154,8 @@ public record Builtin(
           requireNonNull(result),
           options,
           () -> link(Routine.of(name, owner, method)),
-          SqlForm.NONE);
+          SqlForm.NONE,
+          help);
     }
 
     private Routine link(Routine plain) {

@@ -1,17 +1,19 @@
 package dev.duroc.builtin;
 
 import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimap;
 import com.google.common.collect.Multimaps;
 import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.builtin.type.Kind;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +27,33 @@ public final class Builtins {
       Pattern.compile(
           "(?:Int|Long|Float|Double|BigInteger|BigDecimal|DateTime|String|Bag|Map|Tuple)(Sum|Avg|Min|Max|Abs|Round|Size|Concat)");
 
+  private static final ImmutableListMultimap<Topic, Builtin> BY_TOPIC =
+      ImmutableListMultimap.<Topic, Builtin>builder()
+          .putAll(Topic.TEXT, StringFunctions.BUILTINS)
+          .putAll(Topic.PATTERNS, PatternFunctions.BUILTINS)
+          .putAll(Topic.NUMBERS, MathFunctions.BUILTINS)
+          .putAll(Topic.DATES, DateFunctions.BUILTINS)
+          .putAll(Topic.BAGS, BagFunctions.BUILTINS)
+          .putAll(Topic.MAPS, MapFunctions.BUILTINS)
+          .putAll(Topic.AGGREGATES, Statistics.BUILTINS)
+          .build();
+
   private static final ImmutableListMultimap<String, Builtin> BY_NAME =
-      Multimaps.index(
-          Iterables.concat(
-              List.of(
-                  StringFunctions.BUILTINS,
-                  PatternFunctions.BUILTINS,
-                  MathFunctions.BUILTINS,
-                  DateFunctions.BUILTINS,
-                  BagFunctions.BUILTINS,
-                  MapFunctions.BUILTINS,
-                  Statistics.BUILTINS)),
-          Builtin::name);
+      Multimaps.index(BY_TOPIC.values(), Builtin::name);
+
+  /** The functions that shape a tuple as the script is bound, and so have no signature. */
+  private static final List<Help> SHAPERS =
+      List.of(
+          Help.help(
+              "TOTUPLE(value, ...)",
+              "A tuple of the values.",
+              "TOTUPLE('Acorn', 112)",
+              "(Acorn,112)"),
+          Help.help(
+              "PluckTuple(field, ...)",
+              "Keeps the fields with the prefix that `DEFINE f PluckTuple('pigs::')` names.",
+              "FLATTEN(f(*))",
+              Help.VARIES));
 
   private Builtins() {}
 
@@ -47,8 +64,34 @@ public final class Builtins {
     return typed.matches() ? typed.group(1).toUpperCase(Locale.ROOT) : name;
   }
 
-  public static Set<String> names() {
-    return BY_NAME.keySet();
+  /** Whether there is a builtin with this canonical name. */
+  public static boolean has(String name) {
+    return BY_NAME.containsKey(name)
+        || Aggregation.named(name).isPresent()
+        || SHAPERS.stream().anyMatch(shaper -> shaper.name().equals(name));
+  }
+
+  public static List<String> names() {
+    return help().values().stream().map(Help::name).toList();
+  }
+
+  /** The help on every builtin. */
+  public static Multimap<Topic, Help> help() {
+    ImmutableListMultimap.Builder<Topic, Help> help = ImmutableListMultimap.builder();
+    for (Aggregation aggregation : Aggregation.values()) {
+      help.put(Topic.AGGREGATES, aggregation.help());
+    }
+    BY_TOPIC.forEach(
+        (topic, builtin) -> {
+          if (builtin.help() != null) {
+            help.put(topic, builtin.help());
+          }
+        });
+    return help.putAll(Topic.BAGS, SHAPERS).build();
+  }
+
+  static Collection<Builtin> all() {
+    return BY_NAME.values();
   }
 
   /** The signatures of a function, and none if there is no such function. */

@@ -1,6 +1,7 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
+import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.form.Dialect.BIGQUERY;
 import static dev.duroc.builtin.form.Dialect.HIVE;
 import static dev.duroc.builtin.form.Dialect.MYSQL;
@@ -16,6 +17,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.duroc.algebra.RoutineContext;
 import dev.duroc.builtin.form.Forms;
 import dev.duroc.builtin.form.SqlForm;
+import dev.duroc.help.Help;
 import java.util.List;
 import java.util.Locale;
 import org.joda.time.DateTime;
@@ -39,83 +41,139 @@ public final class DateFunctions {
 
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("CurrentTime")
+          function("CurrentTime()", "When the statement started.")
               .returns(DATETIME)
               .runs(HERE, "now")
               .inSql(
                   SqlForm.of("LOCALTIMESTAMP")
                       .in("CURRENT_TIMESTAMP", SPARK, HIVE)
-                      .in("CURRENT_DATETIME()", BIGQUERY)),
-          scalar("ToDate").takes(CHARARRAY).returns(DATETIME).runs(HERE, "fromIso"),
-          scalar("ToDate")
+                      .in("CURRENT_DATETIME()", BIGQUERY))
+              .example("CurrentTime()", Help.VARIES),
+          function(
+                  "ToDate(text [, format [, zone]])",
+                  "A datetime from ISO text, from text in a format, or from milliseconds.")
+              .takes(CHARARRAY)
+              .returns(DATETIME)
+              .runs(HERE, "fromIso")
+              .example("ToDate('05/03/2024', 'dd/MM/yyyy', 'UTC')", "2024-03-05T00:00:00.000Z"),
+          overload("ToDate")
               .takes(LONG)
               .returns(DATETIME)
               .runs(HERE, "fromMillis")
               .inSql(Forms.INSTANT),
-          scalar("ToDate").takes(CHARARRAY, CHARARRAY).returns(DATETIME).runs(HERE, "fromText"),
-          scalar("ToDate")
+          overload("ToDate").takes(CHARARRAY, CHARARRAY).returns(DATETIME).runs(HERE, "fromText"),
+          overload("ToDate")
               .takes(CHARARRAY, CHARARRAY, CHARARRAY)
               .returns(DATETIME)
               .runs(HERE, "fromTextInZone"),
-          scalar("ToString").takes(DATETIME).returns(CHARARRAY).runs(HERE, "toIso"),
-          scalar("ToString").takes(DATETIME, CHARARRAY).returns(CHARARRAY).runs(HERE, "toText"),
-          scalar("ToUnixTime")
+          function("ToString(datetime [, format])", "A datetime as text.")
+              .takes(DATETIME)
+              .returns(CHARARRAY)
+              .runs(HERE, "toIso")
+              .example("ToString(ToDate('2024-03-05'), 'dd/MM/yyyy')", "05/03/2024"),
+          overload("ToString").takes(DATETIME, CHARARRAY).returns(CHARARRAY).runs(HERE, "toText"),
+          function("ToUnixTime(datetime)", "The seconds since 1970.")
               .takes(DATETIME)
               .returns(LONG)
               .runs(HERE, "toSeconds")
-              .inSql(Forms.divided(Forms.MILLISECONDS, 1000)),
-          scalar("ToMilliSeconds")
+              .inSql(Forms.divided(Forms.MILLISECONDS, 1000))
+              .example("ToUnixTime(ToDate('1970-01-02T00:00Z'))", "86400"),
+          function("ToMilliSeconds(datetime)", "The milliseconds since 1970.")
               .takes(DATETIME)
               .returns(LONG)
               .runs(HERE, "toMillis")
-              .inSql(Forms.MILLISECONDS),
-          scalar("AddDuration").takes(DATETIME, CHARARRAY).returns(DATETIME).runs(HERE, "add"),
-          scalar("SubtractDuration")
+              .inSql(Forms.MILLISECONDS)
+              .example("ToMilliSeconds(ToDate('1970-01-01T00:01Z'))", "60000"),
+          function("AddDuration(datetime, period)", "The datetime an ISO period later.")
               .takes(DATETIME, CHARARRAY)
               .returns(DATETIME)
-              .runs(HERE, "subtract"),
-          part("Year").inSql(Forms.extract("YEAR")),
-          part("Month").inSql(Forms.extract("MONTH")),
-          part("Day").inSql(Forms.extract("DAY")),
-          part("Hour").inSql(Forms.extract("HOUR")),
-          part("Minute").inSql(Forms.extract("MINUTE")),
-          part("Second").inSql("CAST(FLOOR(EXTRACT(SECOND FROM $0)) AS {INT})"),
-          part("MilliSecond")
+              .runs(HERE, "add")
+              .example(
+                  "AddDuration(ToDate('2024-03-05T00:00Z'), 'P1M2D')", "2024-04-07T00:00:00.000Z"),
+          function("SubtractDuration(datetime, period)", "The datetime an ISO period earlier.")
+              .takes(DATETIME, CHARARRAY)
+              .returns(DATETIME)
+              .runs(HERE, "subtract")
+              .example(
+                  "SubtractDuration(ToDate('2024-03-05T00:00Z'), 'PT6H')",
+                  "2024-03-04T18:00:00.000Z"),
+          part("Year", "The year.")
+              .inSql(Forms.extract("YEAR"))
+              .example("GetYear(ToDate('2024-03-05'))", "2024"),
+          part("Month", "The month, from 1 to 12.")
+              .inSql(Forms.extract("MONTH"))
+              .example("GetMonth(ToDate('2024-03-05'))", "3"),
+          part("Day", "The day of the month.")
+              .inSql(Forms.extract("DAY"))
+              .example("GetDay(ToDate('2024-03-05'))", "5"),
+          part("Hour", "The hour, from 0 to 23.")
+              .inSql(Forms.extract("HOUR"))
+              .example("GetHour(ToDate('2024-03-05T13:45:30'))", "13"),
+          part("Minute", "The minute of the hour.")
+              .inSql(Forms.extract("MINUTE"))
+              .example("GetMinute(ToDate('2024-03-05T13:45:30'))", "45"),
+          part("Second", "The second of the minute.")
+              .inSql("CAST(FLOOR(EXTRACT(SECOND FROM $0)) AS {INT})")
+              .example("GetSecond(ToDate('2024-03-05T13:45:30'))", "30"),
+          part("MilliSecond", "The millisecond of the second.")
               .inSql(
                   SqlForm.of("($0 % 1000 + 1000) % 1000")
                       .in("MOD(MOD($0, 1000) + 1000, 1000)", BIGQUERY)
-                      .over(Forms.MILLISECONDS)),
-          part("Week")
+                      .over(Forms.MILLISECONDS))
+              .example("GetMilliSecond(ToDate('2024-03-05T13:45:30.250'))", "250"),
+          part("Week", "The ISO week of the year.")
               .inSql(
                   Forms.extract("WEEK")
                       .in("EXTRACT(ISOWEEK FROM $0)", BIGQUERY)
                       .in("WEEKISO($0)", SNOWFLAKE)
-                      .in("WEEKOFYEAR($0)", MYSQL)),
-          part("WeekYear")
+                      .in("WEEKOFYEAR($0)", MYSQL))
+              .example("GetWeek(ToDate('2024-03-05'))", "10"),
+          part("WeekYear", "The year that its ISO week belongs to.")
               .inSql(
                   Forms.extract("ISOYEAR")
                       .in("EXTRACT(YEAROFWEEK FROM $0)", SPARK)
                       .in("YEAROFWEEKISO($0)", SNOWFLAKE)
                       .in("YEAR_OF_WEEK($0)", TRINO)
                       .in("YEARWEEK($0, 3) DIV 100", MYSQL)
-                      .notIn(HIVE)),
-          between("Years").inSql(Forms.divided(Forms.MONTHS, 12)),
-          between("Months").inSql(Forms.MONTHS),
-          between("Weeks").inSql(Forms.divided(ELAPSED, 604_800_000)),
-          between("Days").inSql(Forms.divided(ELAPSED, 86_400_000)),
-          between("Hours").inSql(Forms.divided(ELAPSED, 3_600_000)),
-          between("Minutes").inSql(Forms.divided(ELAPSED, 60_000)),
-          between("Seconds").inSql(Forms.divided(ELAPSED, 1000)),
-          between("MilliSeconds").inSql(Forms.divided(ELAPSED, 1)));
+                      .notIn(HIVE))
+              .example("GetWeekYear(ToDate('2024-12-31'))", "2025"),
+          between("Years", "The whole years between two datetimes.")
+              .inSql(Forms.divided(Forms.MONTHS, 12))
+              .example("YearsBetween(ToDate('2024-03-05'), ToDate('2021-01-01'))", "3"),
+          between("Months", "The whole months between two datetimes.")
+              .inSql(Forms.MONTHS)
+              .example("MonthsBetween(ToDate('2024-03-05'), ToDate('2024-01-01'))", "2"),
+          between("Weeks", "The whole weeks between two datetimes.")
+              .inSql(Forms.divided(ELAPSED, 604_800_000))
+              .example("WeeksBetween(ToDate('2024-01-20'), ToDate('2024-01-01'))", "2"),
+          between("Days", "The whole days between two datetimes.")
+              .inSql(Forms.divided(ELAPSED, 86_400_000))
+              .example("DaysBetween(ToDate('2024-01-20'), ToDate('2024-01-01'))", "19"),
+          between("Hours", "The whole hours between two datetimes.")
+              .inSql(Forms.divided(ELAPSED, 3_600_000))
+              .example("HoursBetween(ToDate('2024-01-02'), ToDate('2024-01-01'))", "24"),
+          between("Minutes", "The whole minutes between two datetimes.")
+              .inSql(Forms.divided(ELAPSED, 60_000))
+              .example("MinutesBetween(ToDate('2024-01-02'), ToDate('2024-01-01'))", "1440"),
+          between("Seconds", "The whole seconds between two datetimes.")
+              .inSql(Forms.divided(ELAPSED, 1000))
+              .example("SecondsBetween(ToDate('2024-01-02'), ToDate('2024-01-01'))", "86400"),
+          between("MilliSeconds", "The milliseconds between two datetimes.")
+              .inSql(Forms.divided(ELAPSED, 1))
+              .example(
+                  "MilliSecondsBetween(ToDate('2024-01-02'), ToDate('2024-01-01'))", "86400000"));
 
   private DateFunctions() {}
 
-  private static Builtin part(String part) {
-    return scalar("Get" + part).takes(DATETIME).returns(INT).runs(HERE, "get" + part);
+  private static Builtin part(String part, String meaning) {
+    return function("Get" + part + "(datetime)", meaning)
+        .takes(DATETIME)
+        .returns(INT)
+        .runs(HERE, "get" + part);
   }
 
-  private static Builtin between(String units) {
-    return scalar(units + "Between")
+  private static Builtin between(String units, String meaning) {
+    return function(units + "Between(later, earlier)", meaning)
         .takes(DATETIME, DATETIME)
         .returns(LONG)
         .runs(HERE, "count" + units);

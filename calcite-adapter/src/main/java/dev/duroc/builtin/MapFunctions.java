@@ -1,6 +1,7 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
+import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.MAP;
 
@@ -33,22 +34,38 @@ public final class MapFunctions {
 
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("TOMAP").returns(MAP).runs(HERE, "ofPairs"),
-          scalar("TOMAP").takes(PigType.BAG).returns(MapFunctions::mapOfBag).runs(HERE, "ofBag"),
-          scalar("TOMAP")
+          function("TOMAP(key, value, ...)", "A map of the keys and values.")
+              .returns(MAP)
+              .runs(HERE, "ofPairs")
+              .example("TOMAP('pen', 3)", "[pen#3]"),
+          overload("TOMAP").takes(PigType.BAG).returns(MapFunctions::mapOfBag).runs(HERE, "ofBag"),
+          overload("TOMAP")
               .takesAnything()
               .takesAnything()
               .andMore()
               .acceptingNulls()
               .returns(MapFunctions::mapOfPairs)
               .runs(HERE, "ofPairs"),
-          scalar("KEYSET").takes(MAP).returns(bagOf(CHARARRAY)).runs(HERE, "keys"),
-          scalar("VALUELIST").takes(MAP).returns(MapFunctions::bagOfValues).runs(HERE, "values"),
-          scalar("VALUESET")
+          function("KEYSET(map)", "A bag of the keys.")
+              .takes(MAP)
+              .returns(bagOf(CHARARRAY))
+              .runs(HERE, "keys")
+              .example("KEYSET(['pen'#3])", "{(pen)}"),
+          function("VALUELIST(map)", "A bag of the values.")
               .takes(MAP)
               .returns(MapFunctions::bagOfValues)
-              .runs(HERE, "distinctValues"),
-          scalar("INVERSEMAP").takes(MAP).returns(MAP).runs(HERE, "inverse"));
+              .runs(HERE, "values")
+              .example("VALUELIST(['a'#3, 'b'#3])", "{(3),(3)}"),
+          function("VALUESET(map)", "A bag of the values, each once.")
+              .takes(MAP)
+              .returns(MapFunctions::bagOfValues)
+              .runs(HERE, "distinctValues")
+              .example("VALUESET(['a'#3, 'b'#3])", "{(3)}"),
+          function("INVERSEMAP(map)", "A map from each value to a bag of its keys.")
+              .takes(MAP)
+              .returns(MAP)
+              .runs(HERE, "inverse")
+              .example("INVERSEMAP(['pen'#3])", "[3#{(pen)}]"));
 
   private MapFunctions() {}
 

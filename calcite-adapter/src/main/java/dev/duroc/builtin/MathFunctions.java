@@ -1,6 +1,7 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
+import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.form.Dialect.BIGQUERY;
 import static dev.duroc.builtin.form.Dialect.HIVE;
 import static dev.duroc.builtin.form.Dialect.MYSQL;
@@ -15,6 +16,7 @@ import static dev.duroc.builtin.type.PigType.LONG;
 
 import dev.duroc.builtin.form.Forms;
 import dev.duroc.builtin.form.SqlForm;
+import dev.duroc.help.Help;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -40,69 +42,101 @@ public final class MathFunctions {
   // A bytearray takes the first signature of a function, so that is the one for a double.
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("ABS").takes(DOUBLE).returns(DOUBLE).runs(HERE, "absDouble").inSql("ABS($0)"),
-          scalar("ABS").takes(FLOAT).returns(FLOAT).runs(HERE, "absFloat").inSql("ABS($0)"),
-          scalar("ABS").takes(LONG).returns(LONG).runs(HERE, "absLong").inSql("ABS($0)"),
-          scalar("ABS").takes(INT).returns(INT).runs(HERE, "absInt").inSql("ABS($0)"),
-          scalar("ABS")
+          function("ABS(number)", "The number without its sign.")
+              .takes(DOUBLE)
+              .returns(DOUBLE)
+              .runs(HERE, "absDouble")
+              .inSql("ABS($0)")
+              .example("ABS(-7)", "7"),
+          overload("ABS").takes(FLOAT).returns(FLOAT).runs(HERE, "absFloat").inSql("ABS($0)"),
+          overload("ABS").takes(LONG).returns(LONG).runs(HERE, "absLong").inSql("ABS($0)"),
+          overload("ABS").takes(INT).returns(INT).runs(HERE, "absInt").inSql("ABS($0)"),
+          overload("ABS")
               .takes(BIGINTEGER)
               .returns(BIGINTEGER)
               .runs(HERE, "absBigInteger")
               .inSql("ABS($0)"),
-          scalar("ABS")
+          overload("ABS")
               .takes(BIGDECIMAL)
               .returns(BIGDECIMAL)
               .runs(HERE, "absBigDecimal")
               .inSql("ABS($0)"),
-          scalar("ROUND")
+          function("ROUND(number)", "The nearest whole number; a half goes up.")
               .takes(DOUBLE)
               .returns(LONG)
               .runs(HERE, "roundDouble")
-              .inSql("CAST(FLOOR($0 + 0.5) AS {LONG})"),
-          scalar("ROUND")
+              .inSql("CAST(FLOOR($0 + 0.5) AS {LONG})")
+              .example("ROUND(2.5)", "3"),
+          overload("ROUND")
               .takes(FLOAT)
               .returns(INT)
               .runs(HERE, "roundFloat")
               .inSql("CAST(FLOOR($0 + 0.5) AS {INT})"),
-          scalar("ROUND_TO").takes(DOUBLE, INT).returns(DOUBLE).runs(HERE, "roundDoubleTo"),
-          scalar("ROUND_TO").takes(DOUBLE, INT, INT).returns(DOUBLE).runs(HERE, "roundDoubleBy"),
-          scalar("ROUND_TO").takes(FLOAT, INT).returns(FLOAT).runs(HERE, "roundFloatTo"),
-          scalar("ROUND_TO").takes(FLOAT, INT, INT).returns(FLOAT).runs(HERE, "roundFloatBy"),
-          scalar("RANDOM")
+          function(
+                  "ROUND_TO(number, places [, mode])",
+                  "The number rounded to so many places; a half goes to the even digit.")
+              .takes(DOUBLE, INT)
+              .returns(DOUBLE)
+              .runs(HERE, "roundDoubleTo")
+              .example("ROUND_TO(3.14159, 2)", "3.14"),
+          overload("ROUND_TO").takes(DOUBLE, INT, INT).returns(DOUBLE).runs(HERE, "roundDoubleBy"),
+          overload("ROUND_TO").takes(FLOAT, INT).returns(FLOAT).runs(HERE, "roundFloatTo"),
+          overload("ROUND_TO").takes(FLOAT, INT, INT).returns(FLOAT).runs(HERE, "roundFloatBy"),
+          function("RANDOM()", "A double from 0 up to 1, new for each row.")
               .nondeterministic()
               .returns(DOUBLE)
               .runs(HERE, "random")
               .inSql(
                   SqlForm.of("RANDOM()")
                       .in("RAND()", SPARK, HIVE, BIGQUERY, MYSQL)
-                      .in("UNIFORM(0::FLOAT, 1::FLOAT, RANDOM())", SNOWFLAKE)),
-          asInJava("CEIL")
-              .inSql(SqlForm.of("CEIL($0)").in("CAST(CEIL($0) AS DOUBLE)", SPARK, HIVE)),
-          asInJava("FLOOR")
-              .inSql(SqlForm.of("FLOOR($0)").in("CAST(FLOOR($0) AS DOUBLE)", SPARK, HIVE)),
-          asInJava("SQRT").inSql(Forms.guarded("WHEN $0 < 0 THEN " + NAN, "SQRT($0)")),
-          asInJava("CBRT")
-              .inSql(SqlForm.of("CBRT($0)").in("SIGN($0) * POWER(ABS($0), 1e0 / 3)", MYSQL)),
-          asInJava("EXP"),
-          asInJava("LOG").inSql(Forms.guarded(NOT_POSITIVE, "LN($0)")),
-          asInJava("LOG10")
+                      .in("UNIFORM(0::FLOAT, 1::FLOAT, RANDOM())", SNOWFLAKE))
+              .example("RANDOM()", Help.VARIES),
+          asInJava("CEIL(number)", "The number rounded up, as a double.")
+              .inSql(SqlForm.of("CEIL($0)").in("CAST(CEIL($0) AS DOUBLE)", SPARK, HIVE))
+              .example("CEIL(2.1)", "3.0"),
+          asInJava("FLOOR(number)", "The number rounded down, as a double.")
+              .inSql(SqlForm.of("FLOOR($0)").in("CAST(FLOOR($0) AS DOUBLE)", SPARK, HIVE))
+              .example("FLOOR(2.9)", "2.0"),
+          asInJava("SQRT(number)", "The square root.")
+              .inSql(Forms.guarded("WHEN $0 < 0 THEN " + NAN, "SQRT($0)"))
+              .example("SQRT(9.0)", "3.0"),
+          asInJava("CBRT(number)", "The cube root.")
+              .inSql(SqlForm.of("CBRT($0)").in("SIGN($0) * POWER(ABS($0), 1e0 / 3)", MYSQL))
+              .example("CBRT(27.0)", "3.0"),
+          asInJava("EXP(number)", "e to that power.").example("EXP(0.0)", "1.0"),
+          asInJava("LOG(number)", "The natural logarithm.")
+              .inSql(Forms.guarded(NOT_POSITIVE, "LN($0)"))
+              .example("LOG(1.0)", "0.0"),
+          asInJava("LOG10(number)", "The logarithm to base 10.")
               .inSql(
                   Forms.guarded(NOT_POSITIVE, "LOG10($0)")
-                      .in("CASE " + NOT_POSITIVE + " ELSE LOG(10, $0) END", SNOWFLAKE)),
-          asInJava("SIN"),
-          asInJava("COS"),
-          asInJava("TAN"),
-          asInJava("ASIN").inSql(Forms.guarded(BEYOND_ONE, "ASIN($0)")),
-          asInJava("ACOS").inSql(Forms.guarded(BEYOND_ONE, "ACOS($0)")),
-          asInJava("ATAN"),
-          asInJava("SINH").inSql(SqlForm.of("SINH($0)").notIn(HIVE, MYSQL)),
-          asInJava("COSH").inSql(SqlForm.of("COSH($0)").notIn(HIVE, MYSQL)),
-          asInJava("TANH").inSql(SqlForm.of("TANH($0)").notIn(HIVE, MYSQL)));
+                      .in("CASE " + NOT_POSITIVE + " ELSE LOG(10, $0) END", SNOWFLAKE))
+              .example("LOG10(1000.0)", "3.0"),
+          asInJava("SIN(radians)", "The sine.").example("SIN(0.0)", "0.0"),
+          asInJava("COS(radians)", "The cosine.").example("COS(0.0)", "1.0"),
+          asInJava("TAN(radians)", "The tangent.").example("TAN(0.0)", "0.0"),
+          asInJava("ASIN(number)", "The arc sine, in radians.")
+              .inSql(Forms.guarded(BEYOND_ONE, "ASIN($0)"))
+              .example("ASIN(1.0)", "1.5707963267948966"),
+          asInJava("ACOS(number)", "The arc cosine, in radians.")
+              .inSql(Forms.guarded(BEYOND_ONE, "ACOS($0)"))
+              .example("ACOS(1.0)", "0.0"),
+          asInJava("ATAN(number)", "The arc tangent, in radians.").example("ATAN(0.0)", "0.0"),
+          asInJava("SINH(number)", "The hyperbolic sine.")
+              .inSql(SqlForm.of("SINH($0)").notIn(HIVE, MYSQL))
+              .example("SINH(0.0)", "0.0"),
+          asInJava("COSH(number)", "The hyperbolic cosine.")
+              .inSql(SqlForm.of("COSH($0)").notIn(HIVE, MYSQL))
+              .example("COSH(0.0)", "1.0"),
+          asInJava("TANH(number)", "The hyperbolic tangent.")
+              .inSql(SqlForm.of("TANH($0)").notIn(HIVE, MYSQL))
+              .example("TANH(0.0)", "0.0"));
 
   private MathFunctions() {}
 
-  private static Builtin asInJava(String name) {
-    return scalar(name)
+  private static Builtin asInJava(String call, String meaning) {
+    String name = call.substring(0, call.indexOf('('));
+    return function(call, meaning)
         .takes(DOUBLE)
         .returns(DOUBLE)
         .runs(Math.class, name.toLowerCase(Locale.ROOT))

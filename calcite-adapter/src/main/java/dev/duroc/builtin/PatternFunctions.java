@@ -1,6 +1,7 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
+import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.INT;
 
@@ -39,47 +40,66 @@ public final class PatternFunctions {
 
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("REPLACE")
+          function("REPLACE(text, regex, replacement)", "The text with every match replaced.")
               .takes(CHARARRAY, CHARARRAY, CHARARRAY)
               .returns(CHARARRAY)
-              .runs(HERE, "replace"),
-          scalar("REGEX_EXTRACT")
+              .runs(HERE, "replace")
+              .example("REPLACE('a1b22', '[0-9]+', '-')", "a-b-"),
+          function("REGEX_EXTRACT(text, regex, group)", "One group of the first match, or null.")
               .takes(CHARARRAY, CHARARRAY, INT)
               .definedWith(1)
               .returns(CHARARRAY)
-              .runs(HERE, "extract"),
-          scalar("REGEX_EXTRACT_ALL")
+              .runs(HERE, "extract")
+              .example("REGEX_EXTRACT('pen:12', '(.*):(.*)', 2)", "12"),
+          function(
+                  "REGEX_EXTRACT_ALL(text, regex)",
+                  "A tuple of the groups, if the whole text matches.")
               .takes(CHARARRAY, CHARARRAY)
               .definedWith(1)
               .returns(PigType.TUPLE)
-              .runs(HERE, "extractAll"),
-          scalar("REGEX_SEARCH")
+              .runs(HERE, "extractAll")
+              .example("REGEX_EXTRACT_ALL('pen:12', '(.*):(.*)')", "(pen,12)"),
+          function("REGEX_SEARCH(text, regex)", "A bag with the one group of every match.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(PigType.bag(Schema.of(new Field("match", CHARARRAY))))
-              .runs(HERE, "search"),
-          scalar("STRSPLIT").takes(CHARARRAY).returns(PigType.TUPLE).runs(HERE, "splitAtBlanks"),
-          scalar("STRSPLIT").takes(CHARARRAY, CHARARRAY).returns(PigType.TUPLE).runs(HERE, "split"),
-          scalar("STRSPLIT")
+              .runs(HERE, "search")
+              .example("REGEX_SEARCH('a1b22', '([0-9]+)')", "{(1),(22)}"),
+          function(
+                  "STRSPLIT(text [, regex [, limit]])",
+                  "A tuple of the parts between matches, which are blanks by default.")
+              .takes(CHARARRAY)
+              .returns(PigType.TUPLE)
+              .runs(HERE, "splitAtBlanks")
+              .example("STRSPLIT('a:b:c', ':', 2)", "(a,b:c)"),
+          overload("STRSPLIT")
+              .takes(CHARARRAY, CHARARRAY)
+              .returns(PigType.TUPLE)
+              .runs(HERE, "split"),
+          overload("STRSPLIT")
               .takes(CHARARRAY, CHARARRAY, INT)
               .returns(PigType.TUPLE)
               .runs(HERE, "splitUpTo"),
-          scalar("STRSPLITTOBAG")
+          function("STRSPLITTOBAG(text [, regex [, limit]])", "A bag of the parts between matches.")
               .takes(CHARARRAY)
               .returns(PigType.BAG)
-              .runs(HERE, "splitAtBlanksToBag"),
-          scalar("STRSPLITTOBAG")
+              .runs(HERE, "splitAtBlanksToBag")
+              .example("STRSPLITTOBAG('a:b', ':')", "{(a),(b)}"),
+          overload("STRSPLITTOBAG")
               .takes(CHARARRAY, CHARARRAY)
               .returns(PigType.BAG)
               .runs(HERE, "splitToBag"),
-          scalar("STRSPLITTOBAG")
+          overload("STRSPLITTOBAG")
               .takes(CHARARRAY, CHARARRAY, INT)
               .returns(PigType.BAG)
               .runs(HERE, "splitUpToBag"),
-          scalar("TOKENIZE")
+          function(
+                  "TOKENIZE(text [, delimiters])",
+                  "A bag of the words. FLATTEN makes a row of each.")
               .takes(CHARARRAY)
               .returns(PatternFunctions::tokensOf)
-              .runs(HERE, "tokenize"),
-          scalar("TOKENIZE")
+              .runs(HERE, "tokenize")
+              .example("TOKENIZE('three little pigs')", "{(three),(little),(pigs)}"),
+          overload("TOKENIZE")
               .takes(CHARARRAY, CHARARRAY)
               .returns(PatternFunctions::tokensOf)
               .runs(HERE, "tokenizeAt"));

@@ -1,6 +1,6 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
 import static dev.duroc.builtin.type.PigType.BAG;
 import static java.util.Objects.requireNonNull;
 
@@ -15,18 +15,20 @@ import org.jspecify.annotations.Nullable;
 public final class Statistics {
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("COR")
+          function("COR(bag, bag, ...)", "The correlation of each pair of bags of doubles.")
               .takes(BAG, BAG)
               .andMore()
               .definedWith(Integer.MAX_VALUE)
               .returns(BAG)
-              .runs(Statistics.class, "correlations"),
-          scalar("COV")
+              .runs(Statistics.class, "correlations")
+              .example("COR({(1.0), (2.0)}, {(4.0), (2.0)})", "{(var0,var1,-1.0)}"),
+          function("COV(bag, bag, ...)", "The covariance of each pair of bags of doubles.")
               .takes(BAG, BAG)
               .andMore()
               .definedWith(Integer.MAX_VALUE)
               .returns(BAG)
-              .runs(Statistics.class, "covariances"));
+              .runs(Statistics.class, "covariances")
+              .example("COV({(1.0), (2.0)}, {(4.0), (2.0)})", "{(var0,var1,-0.5)}"));
 
   private Statistics() {}
 

@@ -1,6 +1,7 @@
 package dev.duroc.builtin;
 
-import static dev.duroc.builtin.Builtin.scalar;
+import static dev.duroc.builtin.Builtin.function;
+import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.form.Dialect.BIGQUERY;
 import static dev.duroc.builtin.form.Dialect.DUCKDB;
 import static dev.duroc.builtin.form.Dialect.DUROC;
@@ -35,32 +36,36 @@ public final class StringFunctions {
 
   static final List<Builtin> BUILTINS =
       List.of(
-          scalar("UPPER")
+          function("UPPER(text)", "The text in capitals.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "upper")
-              .inSql("UPPER($0)"),
-          scalar("LOWER")
+              .inSql("UPPER($0)")
+              .example("UPPER('Pig')", "PIG"),
+          function("LOWER(text)", "The text in small letters.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "lower")
-              .inSql("LOWER($0)"),
-          scalar("UCFIRST")
+              .inSql("LOWER($0)")
+              .example("LOWER('Pig')", "pig"),
+          function("UCFIRST(text)", "The text with a capital first letter.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "upperFirst")
               .inSql(
                   Forms.CONCAT.over(
-                      SqlForm.of("UPPER(SUBSTR($0, 1, 1))"), SqlForm.of("SUBSTR($0, 2)"))),
-          scalar("LCFIRST")
+                      SqlForm.of("UPPER(SUBSTR($0, 1, 1))"), SqlForm.of("SUBSTR($0, 2)")))
+              .example("UCFIRST('pig')", "Pig"),
+          function("LCFIRST(text)", "The text with a small first letter.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "lowerFirst")
               .inSql(
                   Forms.CONCAT.over(
-                      SqlForm.of("LOWER(SUBSTR($0, 1, 1))"), SqlForm.of("SUBSTR($0, 2)"))),
+                      SqlForm.of("LOWER(SUBSTR($0, 1, 1))"), SqlForm.of("SUBSTR($0, 2)")))
+              .example("LCFIRST('PIG')", "pIG"),
           // TRIM also drops tabs and other control characters; LTRIM and RTRIM drop only spaces.
-          scalar("TRIM")
+          function("TRIM(text)", "The text without blanks at either end.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "trim")
@@ -69,42 +74,56 @@ public final class StringFunctions {
                       .in("BTRIM($0, E' \\t\\r\\n')", DUROC, POSTGRESQL)
                       .in("TRIM($0, E' \\t\\r\\n')", DUCKDB)
                       .in("TRIM($0)", TRINO)
-                      .in("REGEXP_REPLACE($0, '^\\\\s+|\\\\s+$', '')", SPARK, HIVE, MYSQL)),
-          scalar("LTRIM")
+                      .in("REGEXP_REPLACE($0, '^\\\\s+|\\\\s+$', '')", SPARK, HIVE, MYSQL))
+              .example("TRIM('  pig ')", "pig"),
+          function("LTRIM(text)", "The text without spaces at its start.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "trimLeft")
-              .inSql("LTRIM($0)"),
-          scalar("RTRIM")
+              .inSql("LTRIM($0)")
+              .example("LTRIM('  pig')", "pig"),
+          function("RTRIM(text)", "The text without spaces at its end.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "trimRight")
-              .inSql("RTRIM($0)"),
-          scalar("SIZE").takes(CHARARRAY).returns(LONG).runs(HERE, "length"),
-          scalar("CONCAT")
+              .inSql("RTRIM($0)")
+              .example("RTRIM('pig  ')", "pig"),
+          function("SIZE(value)", "How many characters, bytes, fields, tuples or keys a value has.")
+              .takes(CHARARRAY)
+              .returns(LONG)
+              .runs(HERE, "length")
+              .example("SIZE('piglet')", "6"),
+          function("CONCAT(text, text, ...)", "The texts joined together, or null if any is null.")
               .takes(CHARARRAY, CHARARRAY)
               .andMore()
               .returns(CHARARRAY)
-              .runs(HERE, "concat"),
-          scalar("CONCAT")
+              .runs(HERE, "concat")
+              .example("CONCAT('pig', 'let')", "piglet"),
+          overload("CONCAT")
               .takes(BYTEARRAY, BYTEARRAY)
               .andMore()
               .returns(BYTEARRAY)
               .runs(HERE, "concatBytes"),
-          scalar("SUBSTRING")
+          function(
+                  "SUBSTRING(text, start, stop)",
+                  "The characters from start, counted from 0, up to but not including stop.")
               .takes(CHARARRAY, INT, INT)
               .returns(CHARARRAY)
               .runs(HERE, "substring")
               .inSql(
                   SqlForm.of(
                           "CASE WHEN $1 >= 0 AND $1 <= $2 AND $1 <= $3 THEN SUBSTR($0, $1 + 1, $2 - $1) END")
-                      .over(Forms.FIRST, Forms.SECOND, SqlForm.of("$2"), Forms.LENGTH)),
-          scalar("INDEXOF")
+                      .over(Forms.FIRST, Forms.SECOND, SqlForm.of("$2"), Forms.LENGTH))
+              .example("SUBSTRING('piglet', 0, 3)", "pig"),
+          function(
+                  "INDEXOF(text, part [, start])",
+                  "Where part first stands, counted from 0, or -1.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(INT)
               .runs(HERE, "indexOf")
-              .inSql(SqlForm.of("$0 - 1").over(Forms.POSITION)),
-          scalar("INDEXOF")
+              .inSql(SqlForm.of("$0 - 1").over(Forms.POSITION))
+              .example("INDEXOF('banana', 'an', 0)", "1"),
+          overload("INDEXOF")
               .takes(CHARARRAY, CHARARRAY, INT)
               .returns(INT)
               .runs(HERE, "indexFrom")
@@ -114,7 +133,7 @@ public final class StringFunctions {
                           Forms.POSITION.over(
                               SqlForm.of("SUBSTR($0, GREATEST($2, 0) + 1)"), Forms.SECOND),
                           SqlForm.of("CASE WHEN $2 < 0 THEN 0 ELSE $2 END"))),
-          scalar("LAST_INDEX_OF")
+          function("LAST_INDEX_OF(text, part)", "Where part last stands, counted from 0, or -1.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(INT)
               .runs(HERE, "lastIndexOf")
@@ -123,16 +142,18 @@ public final class StringFunctions {
                       .over(
                           Forms.POSITION.over(SqlForm.of("REVERSE($0)"), SqlForm.of("REVERSE($1)")),
                           Forms.LENGTH,
-                          Forms.LENGTH.over(Forms.SECOND))),
-          scalar("STARTSWITH")
+                          Forms.LENGTH.over(Forms.SECOND)))
+              .example("LAST_INDEX_OF('banana', 'an')", "3"),
+          function("STARTSWITH(text, prefix)", "Whether the text starts with the prefix.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(BOOLEAN)
               .runs(HERE, "startsWith")
               .inSql(
                   SqlForm.of("STARTS_WITH($0, $1)")
                       .in("STARTSWITH($0, $1)", SPARK, SNOWFLAKE)
-                      .in("INSTR($0, $1) = 1", HIVE, MYSQL)),
-          scalar("ENDSWITH")
+                      .in("INSTR($0, $1) = 1", HIVE, MYSQL))
+              .example("STARTSWITH('piglet', 'pig')", "true"),
+          function("ENDSWITH(text, suffix)", "Whether the text ends with the suffix.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(BOOLEAN)
               .runs(HERE, "endsWith")
@@ -140,14 +161,20 @@ public final class StringFunctions {
                   SqlForm.of("STARTS_WITH(REVERSE($0), REVERSE($1))")
                       .in("ENDS_WITH($0, $1)", DUCKDB, BIGQUERY)
                       .in("ENDSWITH($0, $1)", SPARK, SNOWFLAKE)
-                      .in("INSTR(REVERSE($0), REVERSE($1)) = 1", HIVE, MYSQL)),
-          scalar("EqualsIgnoreCase")
+                      .in("INSTR(REVERSE($0), REVERSE($1)) = 1", HIVE, MYSQL))
+              .example("ENDSWITH('piglet', 'pig')", "false"),
+          function("EqualsIgnoreCase(text, text)", "Whether two texts differ only in case.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(BOOLEAN)
               .runs(HERE, "equalsIgnoreCase")
-              .inSql("LOWER($0) = LOWER($1)"),
-          scalar("SPRINTF").takes(CHARARRAY).returns(CHARARRAY).runs(HERE, "format"),
-          scalar("SPRINTF")
+              .inSql("LOWER($0) = LOWER($1)")
+              .example("EqualsIgnoreCase('Pig', 'PIG')", "true"),
+          function("SPRINTF(format, value, ...)", "The values laid out as by Java's String.format.")
+              .takes(CHARARRAY)
+              .returns(CHARARRAY)
+              .runs(HERE, "format")
+              .example("SPRINTF('%s: %.1f kg', 'Acorn', 112.5)", "Acorn: 112.5 kg"),
+          overload("SPRINTF")
               .takes(CHARARRAY)
               .takesAnything()
               .andMore()

@@ -1,44 +1,32 @@
 package dev.duroc.session;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
-import com.google.common.io.Resources;
 import dev.duroc.builtin.Builtin;
 import dev.duroc.builtin.Builtins;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.latin.parse.Usage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.duroc.sql.validate.Operators;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * What {@code help FUNCTION} says of a function of either language. Meanings and examples come from
- * two resources, which a test runs and holds to the tables of functions.
- *
- * @param names the function's name, and its synonyms
- * @param parameters what follows the name in a call, with the arguments named
- * @param example an expression of Pig Latin, or a query, that uses the first name
- * @param result what the example gives, with commas between rows; empty if that varies
- */
-public record FunctionHelp(
-    boolean sql,
-    List<String> names,
-    String parameters,
-    String meaning,
-    String example,
-    String result) {
+/** The help that a function of either language declares, as {@code help FUNCTION} shows it. */
+public record FunctionHelp(boolean sql, Topic topic, Help help) {
   private static final Supplier<List<FunctionHelp>> ENTRIES =
       Suppliers.memoize(
           () -> {
-            List<FunctionHelp> entries = read("pig-functions.txt", /* sql= */ false);
-            entries.addAll(read("sql-functions.txt", /* sql= */ true));
+            List<FunctionHelp> entries = new ArrayList<>();
+            Builtins.help()
+                .forEach(
+                    (topic, help) -> entries.add(new FunctionHelp(/* sql= */ false, topic, help)));
+            Operators.help()
+                .forEach(
+                    (topic, help) -> entries.add(new FunctionHelp(/* sql= */ true, topic, help)));
             return List.copyOf(entries);
           });
 
@@ -51,7 +39,7 @@ public record FunctionHelp(
     List<String> lines = new ArrayList<>();
     Usage.of(name).ifPresent(lines::add);
     for (FunctionHelp entry : entries()) {
-      for (String known : entry.names) {
+      for (String known : entry.help.names()) {
         if (known.equalsIgnoreCase(Builtins.canonical(name))) {
           lines.addAll(lines.isEmpty() ? List.of() : List.of(""));
           lines.addAll(entry.lines(known));
@@ -59,7 +47,7 @@ public record FunctionHelp(
       }
     }
     if (lines.isEmpty()) {
-      List<String> all = entries().stream().flatMap(entry -> entry.names.stream()).toList();
+      List<String> all = entries().stream().flatMap(entry -> entry.help.names().stream()).toList();
       throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "there is no help on `" + name + "`")
           .at(span)
           .because("no builtin function or operator of Pig Latin has that name")
@@ -69,55 +57,24 @@ public record FunctionHelp(
     return lines;
   }
 
-  /** The example, written with one of the function's names. */
+  /** The example as an expression of Pig Latin or a query, with one of the function's names. */
   public String exampleOf(String name) {
-    return example.replaceAll("\\b" + names.get(0) + "\\b", name);
+    String example = help.example().replaceAll("\\b" + help.name() + "\\b", name);
+    return sql ? "SELECT " + example + topic.from() : example;
   }
 
   private List<String> lines(String name) {
     List<String> lines = new ArrayList<>();
-    lines.add(name + parameters + (sql ? " in SQL" : " in Pig Latin"));
-    lines.add("  " + meaning);
+    lines.add(name + help.parameters() + (sql ? " in SQL" : " in Pig Latin"));
+    lines.add("  " + help.meaning());
     List<Builtin> signatures = sql ? List.of() : Builtins.signatures(name);
     for (int i = 0; i < signatures.size(); i++) {
       lines.add((i == 0 ? "  types    " : "           ") + signatures.get(i));
     }
     lines.add("  example  " + exampleOf(name));
-    if (!result.isEmpty()) {
-      lines.add("  gives    " + result);
+    if (!help.result().equals(Help.VARIES)) {
+      lines.add("  gives    " + help.result());
     }
     return lines;
-  }
-
-  /** The first lines of each resource say how it is laid out. */
-  private static List<FunctionHelp> read(String resource, boolean sql) {
-    List<FunctionHelp> entries = new ArrayList<>();
-    String from = "";
-    for (String line : linesOf(resource)) {
-      if (line.startsWith("FROM ")) {
-        from = " " + line;
-      } else if (!line.isEmpty() && !line.startsWith("#")) {
-        List<String> cells = Splitter.on('|').trimResults().splitToList(line);
-        String usage = cells.get(0);
-        int open = usage.contains("(") ? usage.indexOf('(') : usage.length();
-        entries.add(
-            new FunctionHelp(
-                sql,
-                Splitter.on(' ').splitToList(usage.substring(0, open)),
-                usage.substring(open),
-                cells.get(1),
-                sql ? "SELECT " + cells.get(2) + from : cells.get(2),
-                cells.get(3)));
-      }
-    }
-    return entries;
-  }
-
-  private static List<String> linesOf(String resource) {
-    try {
-      return Resources.readLines(Resources.getResource(FunctionHelp.class, resource), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

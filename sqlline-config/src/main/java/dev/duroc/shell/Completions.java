@@ -41,7 +41,7 @@ final class Completions {
     } else if (at.before().isEmpty()) {
       offerKeywords(Keywords.FIRST);
     } else if (previous.equals("HELP") && at.before().size() == 1) {
-      FunctionHelp.entries().forEach(function -> offer("functions", function.names(), ""));
+      FunctionHelp.entries().forEach(function -> offer("functions", function.help().names(), ""));
     } else if (previous.equals(".")) {
       List<String> own = vocabulary.fieldsOf(at.previous(2).text());
       offer("fields", own.isEmpty() ? fieldsInView() : own, "");
@@ -65,8 +65,8 @@ final class Completions {
       if (function.sql() == sql) {
         offer(
             "functions",
-            inTypedCase(function.names(), sql),
-            function.parameters().isEmpty() ? "" : "(");
+            inTypedCase(function.help().names(), sql),
+            function.help().parameters().isEmpty() ? "" : "(");
       }
     }
   }

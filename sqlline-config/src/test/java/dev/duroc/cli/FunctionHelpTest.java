@@ -3,7 +3,8 @@ package dev.duroc.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import dev.duroc.builtin.Builtins;
+import com.google.common.collect.Sets;
+import dev.duroc.help.Help;
 import dev.duroc.session.FunctionHelp;
 import dev.duroc.sql.function.ScalarFunction;
 import java.io.IOException;
@@ -21,17 +22,21 @@ class FunctionHelpTest {
   @TempDir Path directory;
 
   @Test
-  void everyFunctionInTheTablesHasHelp() {
-    assertThat(Builtins.names()).filteredOn(name -> lacksHelp(name, /* sql= */ false)).isEmpty();
-    assertThat(ScalarFunction.names())
-        .filteredOn(name -> !name.matches(OPERATOR))
-        .filteredOn(name -> lacksHelp(name, /* sql= */ true))
-        .isEmpty();
+  void everyFunctionHasHelpOnce() {
+    assertThat(names(/* sql= */ false)).doesNotHaveDuplicates();
+    assertThat(names(/* sql= */ true))
+        .doesNotHaveDuplicates()
+        .containsAll(Sets.filter(ScalarFunction.names(), name -> !name.matches(OPERATOR)));
+    assertThat(FunctionHelp.entries())
+        .allSatisfy(
+            entry -> assertThat(entry.help().example()).as(entry.help().call()).isNotEmpty());
   }
 
-  private static boolean lacksHelp(String name, boolean sql) {
+  private static List<String> names(boolean sql) {
     return FunctionHelp.entries().stream()
-        .noneMatch(entry -> entry.sql() == sql && entry.names().contains(name));
+        .filter(entry -> entry.sql() == sql)
+        .flatMap(entry -> entry.help().names().stream())
+        .toList();
   }
 
   @Test
@@ -39,13 +44,13 @@ class FunctionHelpTest {
     Files.writeString(directory.resolve("one"), "1\n");
     StringBuilder script =
         new StringBuilder("one = LOAD 'one' AS (n:int); DEFINE f PluckTuple('n');\n");
-    List<FunctionHelp> asked = new ArrayList<>();
+    List<Help> asked = new ArrayList<>();
     for (FunctionHelp entry : FunctionHelp.entries()) {
-      for (String name : entry.names()) {
+      for (String name : entry.help().names()) {
         String example = entry.exampleOf(name);
         script.append(entry.sql() ? example : "r = FOREACH one GENERATE " + example + "; DUMP r");
         script.append("; DESCRIBE one;\n");
-        asked.add(entry);
+        asked.add(entry.help());
       }
     }
     Outcome outcome = Outcome.of(directory, "run", "--format", "pig", "-e", script.toString());

@@ -15,8 +15,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.help.Topic;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.number.Arithmetic;
 import dev.duroc.sql.function.text.Regexes;
 import dev.duroc.sql.function.text.XmlPaths;
@@ -36,32 +36,74 @@ import org.jspecify.annotations.Nullable;
 public final class ArrayFunctions {
   private ArrayFunctions() {}
 
-  static Overload.Family family() {
-    Overload.Family family = new Overload.Family(ArrayFunctions.class);
-    for (List<ValueKind> rest : List.of(List.of(TEXT, TEXT), List.of(TEXT, TEXT, TEXT))) {
-      family.add("STRING_TO_ARRAY", rest, TEXTS, "cut", ACCEPTS_NULLS, MAY_BE_NULL);
-      family.add("REGEXP_SPLIT_TO_ARRAY", rest, TEXTS, "split");
-      family.add("REGEXP_MATCH", rest, TEXTS, "groups", MAY_BE_NULL);
-    }
-    family.add("SPLIT", List.of(TEXT, TEXT), TEXTS, "split");
-    family.add("XPATH", List.of(TEXT, TEXT), TEXTS, "xpath");
-    family.add("ARRAY_TO_STRING", List.of(TEXTS, TEXT), TEXT, "join");
-    family.add("ARRAY_TO_STRING", List.of(TEXTS, TEXT, TEXT), TEXT, "join");
-    family.add("CONCAT_WS", List.of(TEXT, TEXTS), TEXT, "join");
-    family.add("CARDINALITY", List.of(COLLECTION), INTEGER, "size");
-    family.add("ARRAY_LENGTH", List.of(COLLECTION, INTEGER), INTEGER, "length", MAY_BE_NULL);
-    family.add("ARRAY_CONTAINS", List.of(ARRAY, ELEMENT), BOOLEAN, "contains");
-    family.add(
-        "ARRAY_POSITION", List.of(ARRAY, ELEMENT), INTEGER, "position", ACCEPTS_NULLS, MAY_BE_NULL);
-    family.add(
-        "ARRAY_REMOVE", List.of(ARRAY, ELEMENT), ARRAY, "remove", ACCEPTS_NULLS, MAY_BE_NULL);
-    family.add(
-        "ARRAY_APPEND", List.of(ARRAY, ELEMENT), ARRAY, "append", ACCEPTS_NULLS, MAY_BE_NULL);
-    family.add("SORT_ARRAY", List.of(ARRAY), ARRAY, "sort");
-    family.add("ARRAY_DISTINCT", List.of(ARRAY), ARRAY, "distinct");
-    family.synonyms("ARRAY_TO_STRING", "ARRAY_JOIN");
-    family.synonyms("CARDINALITY", "SIZE");
-    family.synonyms("ARRAY_LENGTH", "ARRAY_UPPER");
+  static Family family() {
+    Family family = new Family(ArrayFunctions.class, Topic.ARRAYS);
+    family
+        .function("STRING_TO_ARRAY(text, delimiter)", "An array of the parts between delimiters.")
+        .runs("cut", List.of(TEXT, TEXT, TEXT), TEXTS, ACCEPTS_NULLS, MAY_BE_NULL)
+        .optional(1)
+        .example("STRING_TO_ARRAY('a:b', ':')", "{a,b}");
+    family
+        .function("REGEXP_SPLIT_TO_ARRAY(text, regex)", "An array of the parts between matches.")
+        .runs("split", List.of(TEXT, TEXT, TEXT), TEXTS)
+        .optional(1)
+        .example("REGEXP_SPLIT_TO_ARRAY('a1b22c', '[0-9]+')", "{a,b,c}");
+    family
+        .function("REGEXP_MATCH(text, regex)", "An array of the groups of the first match.")
+        .runs("groups", List.of(TEXT, TEXT, TEXT), TEXTS, MAY_BE_NULL)
+        .optional(1)
+        .example("REGEXP_MATCH('pen:12', '(.*):(.*)')", "{pen,12}");
+    family
+        .function(
+            "SPLIT(text, regex)",
+            "An array of the parts between matches. As in Hive, `SPLIT(…)[0]` is the first.")
+        .runs("split", List.of(TEXT, TEXT), TEXTS)
+        .example("SPLIT('a1b22c', '[0-9]+')", "{a,b,c}");
+    family
+        .function("XPATH(xml, path)", "An array of the texts that the path finds.")
+        .runs("xpath", List.of(TEXT, TEXT), TEXTS)
+        .example("XPATH('<a><b>x</b><b>y</b></a>', 'a/b/text()')", "{x,y}");
+    family
+        .function("ARRAY_TO_STRING(array, separator)", "The elements joined as text.")
+        .orCalled("ARRAY_JOIN")
+        .runs("join", List.of(TEXTS, TEXT, TEXT), TEXT)
+        .optional(1)
+        .example("ARRAY_TO_STRING(ARRAY['a', 'b'], '+')", "a+b");
+    family.overloads("CONCAT_WS").runs("join", List.of(TEXT, TEXTS), TEXT);
+    family
+        .function("CARDINALITY(array)", "How many elements it has.")
+        .orCalled("SIZE")
+        .runs("size", List.of(COLLECTION), INTEGER)
+        .example("CARDINALITY(ARRAY[4, 6])", "2");
+    family
+        .function("ARRAY_LENGTH(array, dimension)", "How many elements it has, or NULL for none.")
+        .orCalled("ARRAY_UPPER")
+        .runs("length", List.of(COLLECTION, INTEGER), INTEGER, MAY_BE_NULL)
+        .example("ARRAY_LENGTH(ARRAY[4, 6], 1)", "2");
+    family
+        .function("ARRAY_CONTAINS(array, value)", "Whether the array has the value.")
+        .runs("contains", List.of(ARRAY, ELEMENT), BOOLEAN)
+        .example("ARRAY_CONTAINS(ARRAY[4, 6], 6)", "true");
+    family
+        .function("ARRAY_POSITION(array, value)", "Where the value first stands, counted from 1.")
+        .runs("position", List.of(ARRAY, ELEMENT), INTEGER, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("ARRAY_POSITION(ARRAY[4, 6], 6)", "2");
+    family
+        .function("ARRAY_REMOVE(array, value)", "The array without that value.")
+        .runs("remove", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("ARRAY_REMOVE(ARRAY[4, 6, 4], 4)", "{6}");
+    family
+        .function("ARRAY_APPEND(array, value)", "The array with one more element.")
+        .runs("append", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("ARRAY_APPEND(ARRAY[4, 6], 8)", "{4,6,8}");
+    family
+        .function("SORT_ARRAY(array)", "The array in ascending order.")
+        .runs("sort", List.of(ARRAY), ARRAY)
+        .example("SORT_ARRAY(ARRAY[6, 4])", "{4,6}");
+    family
+        .function("ARRAY_DISTINCT(array)", "The array with each value once.")
+        .runs("distinct", List.of(ARRAY), ARRAY)
+        .example("ARRAY_DISTINCT(ARRAY[4, 6, 4])", "{4,6}");
     return family;
   }
 

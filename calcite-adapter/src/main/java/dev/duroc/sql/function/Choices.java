@@ -11,7 +11,8 @@ import dev.duroc.algebra.Elements;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.help.Topic;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.base.ValueKind;
 import java.util.Arrays;
 import java.util.List;
@@ -25,13 +26,29 @@ import org.jspecify.annotations.Nullable;
 public final class Choices {
   private Choices() {}
 
-  static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Choices.class);
-    family.add("COALESCE", List.of(COMMON), COMMON, "first", VARIADIC, ACCEPTS_NULLS);
-    family.add("GREATEST", List.of(COMMON), COMMON, "greatest", VARIADIC, ACCEPTS_NULLS);
-    family.add("LEAST", List.of(COMMON), COMMON, "least", VARIADIC, ACCEPTS_NULLS);
-    family.add("NULLIF", List.of(COMMON, COMMON), COMMON, "nullIf", ACCEPTS_NULLS, MAY_BE_NULL);
-    family.synonyms("COALESCE", "IFNULL", "NVL");
+  static Family family() {
+    Family family = new Family(Choices.class, Topic.CHOICES);
+    family
+        .function("COALESCE(value, ...)", "The first value that is not NULL.")
+        .runs("first", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .example("COALESCE(NULL, 'none')", "none");
+    family
+        .function("IFNULL(value, otherwise)", "The value, unless it is NULL.")
+        .orCalled("NVL")
+        .sameAs("COALESCE")
+        .example("IFNULL(NULL, 0)", "0");
+    family
+        .function("GREATEST(value, ...)", "The greatest value, without NULLs.")
+        .runs("greatest", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .example("GREATEST(3, 9, 4)", "9");
+    family
+        .function("LEAST(value, ...)", "The least value, without NULLs.")
+        .runs("least", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .example("LEAST(3, 9, 4)", "3");
+    family
+        .function("NULLIF(value, other)", "NULL if the two are equal, and else the first.")
+        .runs("nullIf", List.of(COMMON, COMMON), COMMON, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("NULLIF(0, 0)", "NULL");
     return family;
   }
 

@@ -3,11 +3,18 @@ package dev.duroc.sql.function;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimap;
 import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
+import dev.duroc.sql.function.base.Declaration;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.base.Overload;
 import dev.duroc.sql.function.base.ValueKind;
 import dev.duroc.sql.function.cast.Casts;
@@ -30,7 +37,6 @@ import dev.duroc.sql.function.text.TextFunctions;
 import dev.duroc.sqltext.TypeNames;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +46,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
@@ -66,8 +71,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
  * converts by itself.
  */
 public final class ScalarFunction extends SqlFunction {
-  private static final Map<String, ScalarFunction> BY_NAME =
-      index(
+  private static final List<Family> FAMILIES =
+      List.of(
           Arithmetic.family(),
           MathFunctions.family(),
           TextFunctions.family(),
@@ -88,6 +93,8 @@ public final class ScalarFunction extends SqlFunction {
           ArrayFunctions.family(),
           Choices.family());
 
+  private static final Map<String, ScalarFunction> BY_NAME = index();
+
   private final ImmutableList<Overload> overloads;
 
   private ScalarFunction(String name, List<Overload> overloads) {
@@ -107,6 +114,16 @@ public final class ScalarFunction extends SqlFunction {
   /** The names for users. Those that start with {@code $} stand for parts of SQL's syntax. */
   public static Set<String> names() {
     return Sets.filter(BY_NAME.keySet(), name -> !name.startsWith("$"));
+  }
+
+  public static Multimap<Topic, Help> help() {
+    Multimap<Topic, Help> help = ArrayListMultimap.create();
+    for (Family family : FAMILIES) {
+      family
+          .declarations()
+          .forEach(each -> each.help().ifPresent(one -> help.put(family.topic(), one)));
+    }
+    return help;
   }
 
   /** A call for a plan. Each argument that is not of its parameter's kind is cast to it. */
@@ -255,16 +272,23 @@ public final class ScalarFunction extends SqlFunction {
     return (rightCount ? error.fix("convert a value with `CAST(x AS type)`") : error).toException();
   }
 
-  private static Map<String, ScalarFunction> index(Overload.Family... families) {
+  private static Map<String, ScalarFunction> index() {
+    List<Declaration> declarations = new ArrayList<>();
+    ListMultimap<String, Overload> overloads = ArrayListMultimap.create();
+    for (Family family : FAMILIES) {
+      for (Declaration declaration : family.declarations()) {
+        declarations.add(declaration);
+        overloads.putAll(declaration.target(), declaration.overloads());
+      }
+    }
     Map<String, ScalarFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    Arrays.stream(families)
-        .flatMap(family -> family.overloads().stream())
-        .collect(Collectors.groupingBy(Overload::name))
-        .forEach((name, overloads) -> functions.put(name, new ScalarFunction(name, overloads)));
-    for (Overload.Family family : families) {
-      family
-          .synonyms()
-          .forEach((other, name) -> functions.put(other, requireNonNull(functions.get(name))));
+    for (String name : overloads.keySet()) {
+      functions.put(name, new ScalarFunction(name, overloads.get(name)));
+    }
+    for (Declaration declaration : declarations) {
+      for (String name : declaration.names()) {
+        functions.put(name, requireNonNull(functions.get(declaration.target())));
+      }
     }
     return Collections.unmodifiableMap(functions);
   }

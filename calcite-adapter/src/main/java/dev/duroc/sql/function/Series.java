@@ -9,6 +9,7 @@ import dev.duroc.algebra.TupleFunction;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.help.Help;
 import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
@@ -30,6 +31,13 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 /** GENERATE_SERIES, as a bag whose tuples are made only as they are read. */
 public final class Series {
   public static final SqlFunction FUNCTION = SpecialFunctions.of("GENERATE_SERIES", Series::typeOf);
+
+  public static final Help HELP =
+      Help.help(
+          "GENERATE_SERIES(first, last [, step])",
+          "A row for each value from first to last.",
+          "* FROM GENERATE_SERIES(1, 3)",
+          "1, 2, 3");
 
   private Series() {}
 

@@ -1,8 +1,14 @@
 package dev.duroc.sql.rewrite;
 
+import static dev.duroc.help.Help.help;
+
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
 import dev.duroc.algebra.Plans;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.aggregate.ListFunction;
 import dev.duroc.sql.function.aggregate.NamedAggregate;
 import dev.duroc.sql.parse.Restructuring;
@@ -28,8 +34,34 @@ import org.jspecify.annotations.Nullable;
  * Brings the many spellings of aggregate functions to one: {@code f(arguments)}, with its order, if
  * it has one, in WITHIN GROUP.
  */
-final class AggregateSyntax {
+public final class AggregateSyntax {
   private AggregateSyntax() {}
+
+  /** The help on the aggregates that exist only as spellings of others. */
+  public static Multimap<Topic, Help> functions() {
+    return ImmutableListMultimap.<Topic, Help>builder()
+        .putAll(
+            Topic.AGGREGATES,
+            help("COUNT_IF(condition)", "How many rows meet the condition.", "COUNT_IF(n > 1)", "2")
+                .orCalled("COUNTIF"),
+            help(
+                "GROUP_CONCAT(text [ORDER BY key] [SEPARATOR text])",
+                "The texts joined, with commas by default.",
+                "GROUP_CONCAT(s ORDER BY s DESC)",
+                "c,b,a"),
+            help("COLLECT_SET(value)", "An array with each value once.", "COLLECT_SET(n)", "{1,3}"),
+            help("MEDIAN(number)", "The middle value.", "MEDIAN(n)", "3"),
+            help(
+                    "PERCENTILE(number, fraction)",
+                    "The value that far through the sorted values.",
+                    "PERCENTILE(n, 0.25)",
+                    "2")
+                .orCalled("QUANTILE_CONT"))
+        .putAll(
+            Topic.STATISTICS,
+            help("REGR_COUNT(y, x)", "How many rows have both values.", "REGR_COUNT(y, x)", "3"))
+        .build();
+  }
 
   /** The plain form of a call, if it is one of those that have others. */
   static Optional<SqlNode> plain(SqlCall call) {

@@ -1,7 +1,13 @@
 package dev.duroc.sql.rewrite;
 
+import static dev.duroc.help.Help.help;
+
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +20,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Writes out the functions that are short for a CASE, a cast or a call of another. */
-final class Shorthands {
+public final class Shorthands {
   /** MySQL's and Hive's functions that are a case of EXTRACT, and their units. */
   private static final ImmutableMap<String, String> DATE_PARTS =
       ImmutableMap.<String, String>builder()
@@ -32,6 +38,74 @@ final class Shorthands {
           .buildOrThrow();
 
   private Shorthands() {}
+
+  /** The help on the functions that exist only as shorthands. */
+  public static Multimap<Topic, Help> functions() {
+    return ImmutableListMultimap.<Topic, Help>builder()
+        .putAll(
+            Topic.CHOICES,
+            help(
+                "IF(condition, result, otherwise)",
+                "The result if the condition is true.",
+                "IF(2 > 1, 'yes', 'no')",
+                "yes"),
+            help(
+                "NVL2(value, result, otherwise)",
+                "The result if the value is not NULL.",
+                "NVL2('a', 'set', 'unset')",
+                "set"),
+            help("ISNULL(value)", "Whether the value is NULL.", "ISNULL(3)", "false"),
+            help(
+                "DECODE(value, match, result, ... [, otherwise])",
+                "The result after the first match.",
+                "DECODE(2, 1, 'one', 2, 'two', 'many')",
+                "two"))
+        .putAll(Topic.NUMBERS, help("LOG2(number)", "The logarithm to base 2.", "LOG2(8)", "3"))
+        .putAll(
+            Topic.DATES,
+            help(
+                "DATE(value)",
+                "The date of a timestamp or a text.",
+                "DATE(TIMESTAMP '2024-03-05 13:45:30')",
+                "2024-03-05"),
+            help(
+                "MAKE_INTERVAL(years, months, weeks, days, ...)",
+                "That interval; hours, minutes and seconds may follow.",
+                "MAKE_INTERVAL(1, 2, 0, 3)",
+                "1 year 2 mons 3 days"),
+            help("YEAR(date)", "The year.", "YEAR(DATE '2024-03-05')", "2024"),
+            help("QUARTER(date)", "The quarter, from 1 to 4.", "QUARTER(DATE '2024-03-05')", "1"),
+            help("MONTH(date)", "The month, from 1 to 12.", "MONTH(DATE '2024-03-05')", "3"),
+            help(
+                "WEEKOFYEAR(date)",
+                "The ISO week of the year.",
+                "WEEKOFYEAR(DATE '2024-03-05')",
+                "10"),
+            help("DAY(date)", "The day of the month.", "DAY(DATE '2024-03-05')", "5")
+                .orCalled("DAYOFMONTH"),
+            help("DAYOFYEAR(date)", "The day of the year.", "DAYOFYEAR(DATE '2024-03-05')", "65"),
+            help(
+                "DAYOFWEEK(date)",
+                "The day of the week, from 1 for Sunday.",
+                "DAYOFWEEK(DATE '2024-03-05')",
+                "3"),
+            help(
+                "HOUR(timestamp)",
+                "The hour, from 0 to 23.",
+                "HOUR(TIMESTAMP '2024-03-05 13:45:30')",
+                "13"),
+            help(
+                "MINUTE(timestamp)",
+                "The minute of the hour.",
+                "MINUTE(TIMESTAMP '2024-03-05 13:45:30')",
+                "45"),
+            help(
+                "SECOND(timestamp)",
+                "The second of the minute.",
+                "SECOND(TIMESTAMP '2024-03-05 13:45:30')",
+                "30"))
+        .build();
+  }
 
   /** What a call of the function with this name, in capitals, stands for. */
   static SqlNode expand(String name, SqlCall call) {

@@ -1,12 +1,19 @@
 package dev.duroc.sql.validate;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimap;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.ArrayOperators;
+import dev.duroc.sql.function.CalciteFunctions;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.Series;
 import dev.duroc.sql.function.SpecialFunctions;
 import dev.duroc.sql.function.aggregate.NamedAggregate;
+import dev.duroc.sql.rewrite.AggregateSyntax;
+import dev.duroc.sql.rewrite.Shorthands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +34,7 @@ import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a function among Duroc's own, then the standard's, then those of other databases. */
-final class Operators implements SqlOperatorTable {
+public final class Operators implements SqlOperatorTable {
   static final Operators INSTANCE = new Operators();
 
   /** The functions that stand for syntax. */
@@ -49,11 +56,21 @@ final class Operators implements SqlOperatorTable {
             .toList();
   }
 
+  /** The help on every function that Duroc vouches for. */
+  public static Multimap<Topic, Help> help() {
+    return ImmutableListMultimap.<Topic, Help>builder()
+        .putAll(ScalarFunction.help())
+        .putAll(NamedAggregate.help())
+        .put(Topic.ARRAYS, Series.HELP)
+        .putAll(Shorthands.functions())
+        .putAll(AggregateSyntax.functions())
+        .putAll(CalciteFunctions.functions())
+        .build();
+  }
+
   /** The names that a misspelt function may have been meant to have. */
-  static List<String> commonNames() {
-    Stream<String> standard =
-        Stream.of("COUNT", "SUM", "AVG", "MIN", "MAX", "STDDEV", "VARIANCE", "TRIM", "POSITION");
-    return Stream.concat(standard, ScalarFunction.names().stream()).toList();
+  static List<String> names() {
+    return help().values().stream().flatMap(help -> help.names().stream()).sorted().toList();
   }
 
   /** Whether an operator, whose name may not have been looked up yet, is an aggregate function. */

@@ -204,8 +204,8 @@ public final class ValidationErrors {
         .fix(
             Spelling.suggest(
                 SYNONYMS.getOrDefault(name.toUpperCase(Locale.ROOT), name),
-                Operators.commonNames(),
-                "docs/sql-functions.md lists the functions"));
+                Operators.names(),
+                "docs/functions.md lists the functions"));
   }
 
   private static Diagnostic argumentCount(Mistake mistake) {

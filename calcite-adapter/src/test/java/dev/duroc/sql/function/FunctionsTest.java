@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.primitives.Primitives;
 import dev.duroc.sql.function.base.Overload;
 import dev.duroc.sql.function.text.Patterns;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -22,13 +19,6 @@ class FunctionsTest {
             .isEqualTo(overload.result().javaClass());
       }
     }
-  }
-
-  @Test
-  void everyFunctionIsDocumented() throws IOException {
-    String page = Files.readString(Path.of("../docs/sql-functions.md"));
-    assertThat(ScalarFunction.names())
-        .allMatch(name -> page.contains("`" + name.replace("|", "\\|") + "`"));
   }
 
   @Test

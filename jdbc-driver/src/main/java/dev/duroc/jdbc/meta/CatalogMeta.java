@@ -65,19 +65,8 @@ abstract class CatalogMeta extends MetaImpl {
   @Override
   public MetaResultSet getFunctions(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat function) {
-    return list(
-        Listing.FUNCTIONS,
-        Vocabulary.functions()
-            .filter(
-                name ->
-                    isOurs(catalog, Pat.of(null)) && matches(schema, "") && matches(function, name))
-            .map(
-                name ->
-                    Listing.FUNCTIONS
-                        .row()
-                        .set("FUNCTION_NAME", name)
-                        .set("FUNCTION_TYPE", (short) DatabaseMetaData.functionNoTable)
-                        .set("SPECIFIC_NAME", name)));
+    boolean here = isOurs(catalog, Pat.of(null)) && matches(schema, "");
+    return list(Listing.FUNCTIONS, Vocabulary.functions(name -> here && matches(function, name)));
   }
 
   @Override

@@ -2,10 +2,14 @@ package dev.duroc.jdbc.meta;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import dev.duroc.help.Help;
 import dev.duroc.session.Version;
-import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.validate.Operators;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.Meta.DatabaseProperty;
 
@@ -49,8 +53,22 @@ public final class Vocabulary {
         .map(Vocabulary::type);
   }
 
-  static Stream<String> functions() {
-    return ScalarFunction.names().stream().filter(name -> name.matches("[A-Z]\\w*")).sorted();
+  /** SQL's functions whose names pass a test, in the order of those names. */
+  static Stream<Listing.Row> functions(Predicate<String> wanted) {
+    Map<String, Help> byName = new TreeMap<>();
+    for (Help help : Operators.help().values()) {
+      help.names().stream().filter(wanted).forEach(name -> byName.put(name, help));
+    }
+    return byName.entrySet().stream().map(each -> function(each.getKey(), each.getValue()));
+  }
+
+  private static Listing.Row function(String name, Help help) {
+    return Listing.FUNCTIONS
+        .row()
+        .set("FUNCTION_NAME", name)
+        .set("REMARKS", name + help.parameters() + ": " + help.meaning())
+        .set("FUNCTION_TYPE", (short) DatabaseMetaData.functionNoTable)
+        .set("SPECIFIC_NAME", name);
   }
 
   private static Listing.Row type(JdbcType type) {

@@ -30,7 +30,6 @@ import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Text;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -40,8 +39,6 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Binds one call of a function, which is {@code function} once any DEFINE is looked through. */
 public record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
-  /** The functions that shape a tuple as the script is bound, and so have no signature. */
-  private static final Set<String> SHAPERS = Set.of("TOTUPLE", "PluckTuple");
 
   /** Where Pig answers null for a pattern that does not compile, and does not fail. */
   private static final Set<String> FORGIVING = Set.of("REPLACE", "STRSPLIT", "STRSPLITTOBAG");
@@ -69,8 +66,7 @@ public record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
     String name = Builtins.canonical(function.name().text());
     Optional<Aggregation> aggregation = Aggregation.named(name);
     Extensions extensions = scope.environment().extensions();
-    if ((aggregation.isEmpty() && !SHAPERS.contains(name) && Builtins.signatures(name).isEmpty())
-        || extensions.hides(function.name().text())) {
+    if (!Builtins.has(name) || extensions.hides(function.name().text())) {
       if (!extensions.has(function)) {
         throw unknown(name).toException();
       }
@@ -253,10 +249,10 @@ public record Calls(Scope scope, Expression.Call call, FunctionSpec function) {
   private Diagnostic unknown(String name) {
     Span span = function.name().span();
     Set<String> known = new TreeSet<>(Builtins.names());
-    known.addAll(SHAPERS);
+
     known.addAll(scope.environment().extensions().names());
     known.addAll(scope.environment().functionNames());
-    Arrays.stream(Aggregation.values()).forEach(aggregation -> known.add(aggregation.name()));
+
     Diagnostic error =
         Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no function named `" + name + "`").at(span);
     if (known.stream().anyMatch(name::equalsIgnoreCase)) {

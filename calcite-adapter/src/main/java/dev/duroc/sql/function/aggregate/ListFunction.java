@@ -8,6 +8,7 @@ import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.Help;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueText;
 import java.util.Arrays;
@@ -25,29 +26,76 @@ import org.jspecify.annotations.Nullable;
 
 /** The aggregate functions that need all the values of a group at once. */
 public enum ListFunction implements NamedAggregate.Definition {
-  ARRAY_AGG(1, "(value ORDER BY key)"),
-  /** As in Hive, ARRAY_AGG without NULL. */
-  COLLECT_LIST(1, "(value)"),
-  STRING_AGG(2, "(text, ', ' ORDER BY key)"),
-  PERCENTILE_CONT(2, "(0.5) WITHIN GROUP (ORDER BY number)"),
-  PERCENTILE_DISC(2, "(0.5) WITHIN GROUP (ORDER BY value)"),
-  MODE(1, "() WITHIN GROUP (ORDER BY value)"),
-  MIN_BY(2, "(value, key)"),
-  MAX_BY(2, "(value, key)"),
-  BIT_AND(1, "(integer)"),
-  BIT_OR(1, "(integer)");
+  ARRAY_AGG(
+      1,
+      Help.help(
+          "ARRAY_AGG(value [ORDER BY key])",
+          "An array of the values.",
+          "ARRAY_AGG(n ORDER BY n DESC)",
+          "{3,3,1}")),
+  COLLECT_LIST(
+      1,
+      Help.help(
+          "COLLECT_LIST(value)",
+          "An array of the values that are not NULL.",
+          "COLLECT_LIST(n)",
+          "{1,3,3}")),
+  STRING_AGG(
+      2,
+      Help.help(
+              "STRING_AGG(text, separator [ORDER BY key])",
+              "The texts joined with a separator.",
+              "STRING_AGG(s, '+')",
+              "a+b+c")
+          .orCalled("LISTAGG")),
+  PERCENTILE_CONT(
+      2,
+      Help.help(
+          "PERCENTILE_CONT(fraction) WITHIN GROUP (ORDER BY number)",
+          "The value that far through, between two if need be.",
+          "PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY n)",
+          "2")),
+  PERCENTILE_DISC(
+      2,
+      Help.help(
+          "PERCENTILE_DISC(fraction) WITHIN GROUP (ORDER BY value)",
+          "The first value that is at least that far through.",
+          "PERCENTILE_DISC(0.25) WITHIN GROUP (ORDER BY n)",
+          "1")),
+  MODE(
+      1,
+      Help.help(
+          "MODE() WITHIN GROUP (ORDER BY value)",
+          "The commonest value.",
+          "MODE() WITHIN GROUP (ORDER BY n)",
+          "3")),
+  MIN_BY(
+      2,
+      Help.help(
+              "MIN_BY(value, key)", "The value in the row with the least key.", "MIN_BY(s, n)", "a")
+          .orCalled("ARG_MIN")),
+  MAX_BY(
+      2,
+      Help.help(
+              "MAX_BY(value, key)",
+              "The value in the row with the greatest key.",
+              "MAX_BY(n, s)",
+              "3")
+          .orCalled("ARG_MAX")),
+  BIT_AND(1, Help.help("BIT_AND(integer)", "The bits that all values have.", "BIT_AND(n)", "1")),
+  BIT_OR(1, Help.help("BIT_OR(integer)", "The bits that any value has.", "BIT_OR(n)", "3"));
 
   private final int argumentCount;
-  private final String arguments;
+  private final Help help;
 
-  ListFunction(int argumentCount, String arguments) {
+  ListFunction(int argumentCount, Help help) {
     this.argumentCount = argumentCount;
-    this.arguments = arguments;
+    this.help = help;
   }
 
   @Override
-  public String usage() {
-    return name() + arguments;
+  public Help help() {
+    return help;
   }
 
   @Override

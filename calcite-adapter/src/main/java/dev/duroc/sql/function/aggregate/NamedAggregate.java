@@ -3,8 +3,12 @@ package dev.duroc.sql.function.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -31,8 +35,7 @@ public final class NamedAggregate extends SqlAggFunction {
     /** The type of the result, if the function takes such arguments. */
     Optional<RelDataType> resultType(RelDataTypeFactory types, List<RelDataType> arguments);
 
-    /** How to call it. */
-    String usage();
+    Help help();
 
     default NamedAggregate operator() {
       return requireNonNull(BY_NAME.get(name()));
@@ -65,6 +68,14 @@ public final class NamedAggregate extends SqlAggFunction {
     return Optional.ofNullable(BY_NAME.get(name.toUpperCase(Locale.ROOT)));
   }
 
+  public static Multimap<Topic, Help> help() {
+    return Multimaps.transformValues(
+        Multimaps.index(
+            BY_NAME.values(),
+            each -> each.definition instanceof Regression ? Topic.STATISTICS : Topic.AGGREGATES),
+        each -> each.definition.help());
+  }
+
   public Definition definition() {
     return definition;
   }
@@ -79,7 +90,7 @@ public final class NamedAggregate extends SqlAggFunction {
                     Diagnostic.error(
                             ErrorCode.TYPE_MISMATCH,
                             definition.name() + " cannot take these arguments")
-                        .fix("write `" + definition.usage() + "`")
+                        .fix("write `" + definition.help().call() + "`")
                         .toException());
     return types.createTypeWithNullability(type, true);
   }

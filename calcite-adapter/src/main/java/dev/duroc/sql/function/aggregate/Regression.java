@@ -1,5 +1,7 @@
 package dev.duroc.sql.function.aggregate;
 
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -11,21 +13,31 @@ import org.jspecify.annotations.Nullable;
 
 /** The statistics of two columns, {@code (y, x)}, worked out from exact sums. */
 public enum Regression implements NamedAggregate.Definition {
-  CORR,
-  COVAR_POP,
-  COVAR_SAMP,
-  REGR_AVGX,
-  REGR_AVGY,
-  REGR_INTERCEPT,
-  REGR_R2,
-  REGR_SLOPE,
-  REGR_SXX,
-  REGR_SXY,
-  REGR_SYY;
+  CORR("The correlation.", "1"),
+  COVAR_POP("The covariance of a population.", "1.3333333333333333"),
+  COVAR_SAMP("The covariance of a sample.", "2"),
+  REGR_AVGX("The mean of x in the rows that have both values.", "2"),
+  REGR_AVGY("The mean of y in the rows that have both values.", "5"),
+  REGR_INTERCEPT("Where the line of least squares meets x = 0.", "1"),
+  REGR_R2("The square of the correlation.", "1"),
+  REGR_SLOPE("The slope of the line of least squares.", "2"),
+  REGR_SXX("The sum of the squares of x's distances from its mean.", "2"),
+  REGR_SXY("The sum of the products of the distances from the means.", "4"),
+  REGR_SYY("The sum of the squares of y's distances from its mean.", "8");
+
+  private final String meaning;
+  private final String result;
+
+  /** The result is that over the table of {@link Topic#STATISTICS}. */
+  Regression(String meaning, String result) {
+    this.meaning = meaning;
+    this.result = result;
+  }
 
   @Override
-  public String usage() {
-    return name() + "(number, number)";
+  public Help help() {
+    String call = name() + "(y, x)";
+    return Help.help(call, meaning, call, result);
   }
 
   @Override

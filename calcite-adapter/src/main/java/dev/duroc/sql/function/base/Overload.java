@@ -6,10 +6,7 @@ import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.Routine;
 import dev.duroc.algebra.RoutineContext;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -37,35 +34,6 @@ public record Overload(
     READS_TEXT,
     /** PostgreSQL lacks it, so it takes only what no other overload can. */
     LAST_RESORT
-  }
-
-  /** Collects the overloads of one class. Of two that fit a call equally, the first is chosen. */
-  public static final class Family {
-    private final Class<?> owner;
-    private final List<Overload> overloads = new ArrayList<>();
-    private final Map<String, String> synonyms = new HashMap<>();
-
-    public Family(Class<?> owner) {
-      this.owner = owner;
-    }
-
-    /** Declares {@code name(parameters)}, which {@code method} runs to give {@code result}. */
-    public void add(
-        String name, List<ValueKind> parameters, ValueKind result, String method, Trait... traits) {
-      overloads.add(new Overload(name, parameters, result, Set.of(traits), owner, method));
-    }
-
-    public void synonyms(String name, String... others) {
-      Arrays.stream(others).forEach(other -> synonyms.put(other, name));
-    }
-
-    public List<Overload> overloads() {
-      return overloads;
-    }
-
-    public Map<String, String> synonyms() {
-      return synonyms;
-    }
   }
 
   public boolean is(Trait trait) {

@@ -12,8 +12,9 @@ import static dev.duroc.sql.function.date.DateFunctions.dateOf;
 import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
 
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sql.function.number.Arithmetic;
 import dev.duroc.sql.function.number.MathFunctions;
@@ -34,27 +35,75 @@ import java.util.List;
 public final class CalendarFunctions {
   private CalendarFunctions() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(CalendarFunctions.class);
-    family.add("ADD_MONTHS", List.of(TIMESTAMP, BIGINT), DATE, "addMonths", READS_TEXT);
-    family.add("LAST_DAY", List.of(TIMESTAMP), DATE, "lastDay", READS_TEXT);
-    family.add("NEXT_DAY", List.of(TIMESTAMP, TEXT), DATE, "nextDay", READS_TEXT);
-    family.add(
-        "MONTHS_BETWEEN", List.of(TIMESTAMP, TIMESTAMP), DOUBLE, "monthsBetween", READS_TEXT);
-    family.add("TRUNC", List.of(TIMESTAMP, TEXT), DATE, "truncate");
-    family.add("DAYNAME", List.of(TIMESTAMP), TEXT, "dayName", READS_TEXT);
-    family.add("MONTHNAME", List.of(TIMESTAMP), TEXT, "monthName", READS_TEXT);
-    family.add("WEEKDAY", List.of(TIMESTAMP), INTEGER, "weekday", READS_TEXT);
-    family.add("WEEK", List.of(TIMESTAMP), INTEGER, "week", READS_TEXT);
-    family.add("TIMESTAMPADD", List.of(TEXT, BIGINT, TIMESTAMP), TIMESTAMP, "add", READS_TEXT);
-    family.add(
-        "TIMESTAMPDIFF", List.of(TEXT, TIMESTAMP, TIMESTAMP), BIGINT, "unitsBetween", READS_TEXT);
-    family.add("UNIX_TIMESTAMP", List.of(TIMESTAMP), BIGINT, "toEpoch", CONTEXTUAL);
-    family.add("UNIX_TIMESTAMP", List.of(), BIGINT, "toEpoch", CONTEXTUAL);
-    family.add("TO_TIMESTAMP", List.of(DOUBLE), TIMESTAMP, "fromEpoch", CONTEXTUAL);
-    family.add("CONVERT_TZ", List.of(TIMESTAMP, TEXT, TEXT), TIMESTAMP, "convert", READS_TEXT);
-    family.add("FROM_UTC_TIMESTAMP", List.of(TIMESTAMP, TEXT), TIMESTAMP, "fromUtc", READS_TEXT);
-    family.add("TO_UTC_TIMESTAMP", List.of(TIMESTAMP, TEXT), TIMESTAMP, "toUtc", READS_TEXT);
+  public static Family family() {
+    Family family = new Family(CalendarFunctions.class, Topic.DATES);
+    family
+        .function("ADD_MONTHS(date, count)", "The date so many months later.")
+        .runs("addMonths", List.of(TIMESTAMP, BIGINT), DATE, READS_TEXT)
+        .example("ADD_MONTHS(DATE '2024-01-31', 1)", "2024-02-29");
+    family
+        .function("LAST_DAY(date)", "The last day of its month.")
+        .runs("lastDay", List.of(TIMESTAMP), DATE, READS_TEXT)
+        .example("LAST_DAY(DATE '2024-02-05')", "2024-02-29");
+    family
+        .function("NEXT_DAY(date, weekday)", "The first such weekday after the date.")
+        .runs("nextDay", List.of(TIMESTAMP, TEXT), DATE, READS_TEXT)
+        .example("NEXT_DAY(DATE '2024-03-05', 'Monday')", "2024-03-11");
+    family
+        .function(
+            "MONTHS_BETWEEN(later, earlier)", "The months between two dates, with a fraction.")
+        .runs("monthsBetween", List.of(TIMESTAMP, TIMESTAMP), DOUBLE, READS_TEXT)
+        .example("MONTHS_BETWEEN(DATE '2024-03-05', DATE '2024-01-05')", "2");
+    family.overloads("TRUNC").runs("truncate", List.of(TIMESTAMP, TEXT), DATE);
+    family
+        .function("DAYNAME(date)", "The name of the day.")
+        .runs("dayName", List.of(TIMESTAMP), TEXT, READS_TEXT)
+        .example("DAYNAME(DATE '2024-03-05')", "Tuesday");
+    family
+        .function("MONTHNAME(date)", "The name of the month.")
+        .runs("monthName", List.of(TIMESTAMP), TEXT, READS_TEXT)
+        .example("MONTHNAME(DATE '2024-03-05')", "March");
+    family
+        .function("WEEKDAY(date)", "The day of the week, from 0 for Monday.")
+        .runs("weekday", List.of(TIMESTAMP), INTEGER, READS_TEXT)
+        .example("WEEKDAY(DATE '2024-03-05')", "1");
+    family
+        .function("WEEK(date)", "The week of the year.")
+        .runs("week", List.of(TIMESTAMP), INTEGER, READS_TEXT)
+        .example("WEEK(DATE '2024-03-05')", "9");
+    family
+        .function("TIMESTAMPADD(unit, count, timestamp)", "The timestamp so many units later.")
+        .runs("add", List.of(TEXT, BIGINT, TIMESTAMP), TIMESTAMP, READS_TEXT)
+        .example("TIMESTAMPADD(HOUR, 2, TIMESTAMP '2024-03-05 13:45:30')", "2024-03-05 15:45:30");
+    family
+        .function("TIMESTAMPDIFF(unit, earlier, later)", "The whole units between two timestamps.")
+        .runs("unitsBetween", List.of(TEXT, TIMESTAMP, TIMESTAMP), BIGINT, READS_TEXT)
+        .example("TIMESTAMPDIFF(MONTH, DATE '2024-01-01', DATE '2024-03-05')", "2");
+    family
+        .overloads("UNIX_TIMESTAMP")
+        .runs("toEpoch", List.of(TIMESTAMP), BIGINT, CONTEXTUAL)
+        .runs("toEpoch", List.of(), BIGINT, CONTEXTUAL);
+    family.overloads("TO_TIMESTAMP").runs("fromEpoch", List.of(DOUBLE), TIMESTAMP, CONTEXTUAL);
+    family
+        .function("CONVERT_TZ(timestamp, from, to)", "What the clock says in another zone.")
+        .runs("convert", List.of(TIMESTAMP, TEXT, TEXT), TIMESTAMP, READS_TEXT)
+        .example(
+            "CONVERT_TZ(TIMESTAMP '2024-03-05 12:00:00', 'UTC', 'Asia/Tokyo')",
+            "2024-03-05 21:00:00");
+    family
+        .function(
+            "FROM_UTC_TIMESTAMP(timestamp, zone)", "What the clock says in a zone, given UTC.")
+        .runs("fromUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, READS_TEXT)
+        .example(
+            "FROM_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
+            "2024-03-05 21:00:00");
+    family
+        .function(
+            "TO_UTC_TIMESTAMP(timestamp, zone)", "What the clock says in UTC, given a zone's.")
+        .runs("toUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, READS_TEXT)
+        .example(
+            "TO_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
+            "2024-03-05 03:00:00");
     return family;
   }
 

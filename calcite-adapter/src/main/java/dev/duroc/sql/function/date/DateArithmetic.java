@@ -13,9 +13,9 @@ import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
 import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
 
 import com.google.common.math.LongMath;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sql.function.number.Arithmetic;
 import dev.duroc.value.Interval;
@@ -30,41 +30,55 @@ public final class DateArithmetic {
 
   private DateArithmetic() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(DateArithmetic.class);
-    family.add("-", List.of(DATE, DATE), INTEGER, "difference");
-    family.add("-", List.of(TIMESTAMP, TIMESTAMP), INTERVAL, "difference");
-    family.add("-", List.of(TIME, TIME), INTERVAL, "timeBetween");
-    family.add("DATEDIFF", List.of(TIMESTAMP, TIMESTAMP), INTEGER, "daysBetween", READS_TEXT);
-    for (String plus : List.of("+", "DATE_ADD")) {
-      family.add(plus, List.of(DATE, BIGINT), DATE, "plusDays");
-      family.add(plus, List.of(TIMESTAMP, INTERVAL), TIMESTAMP, "plus");
-    }
-    for (String minus : List.of("-", "DATE_SUB")) {
-      family.add(minus, List.of(DATE, BIGINT), DATE, "minusDays");
-      family.add(minus, List.of(TIMESTAMP, INTERVAL), TIMESTAMP, "minus");
-    }
-    family.add("+", List.of(BIGINT, DATE), DATE, "plusDays");
-    family.add("+", List.of(INTERVAL, TIMESTAMP), TIMESTAMP, "plus");
-    family.add("+", List.of(DATE, TIME), TIMESTAMP, "at");
-    family.add("+", List.of(TIME, INTERVAL), TIME, "later");
-    family.add("-", List.of(TIME, INTERVAL), TIME, "earlier");
-    for (ValueKind kind : List.of(TIMESTAMP, TIME)) {
-      family.add(
-          "OVERLAPS",
-          List.of(kind, kind, kind, kind),
-          BOOLEAN,
-          "overlap",
-          ACCEPTS_NULLS,
-          MAY_BE_NULL);
-    }
-    for (ValueKind end : List.of(TIMESTAMP, INTERVAL)) {
-      family.add("$PERIOD_END", List.of(TIMESTAMP, end), TIMESTAMP, "end");
-    }
-    family.add("$PERIOD_END", List.of(TIME, TIME), TIME, "end");
-    family.add("$PERIOD_END", List.of(TIME, INTERVAL), TIME, "later");
-    family.synonyms("DATE_ADD", "ADDDATE");
-    family.synonyms("DATE_SUB", "SUBDATE");
+  public static Family family() {
+    Family family = new Family(DateArithmetic.class, Topic.DATES);
+    family
+        .overloads("-")
+        .runs("difference", List.of(DATE, DATE), INTEGER)
+        .runs("difference", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
+        .runs("timeBetween", List.of(TIME, TIME), INTERVAL)
+        .runs("minusDays", List.of(DATE, BIGINT), DATE)
+        .runs("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .runs("earlier", List.of(TIME, INTERVAL), TIME);
+    family
+        .function("DATEDIFF(later, earlier)", "The days between two dates.")
+        .runs("daysBetween", List.of(TIMESTAMP, TIMESTAMP), INTEGER, READS_TEXT)
+        .example("DATEDIFF(DATE '2024-03-05', DATE '2024-03-01')", "4");
+    family
+        .overloads("+")
+        .runs("plusDays", List.of(DATE, BIGINT), DATE)
+        .runs("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .runs("plusDays", List.of(BIGINT, DATE), DATE)
+        .runs("plus", List.of(INTERVAL, TIMESTAMP), TIMESTAMP)
+        .runs("at", List.of(DATE, TIME), TIMESTAMP)
+        .runs("later", List.of(TIME, INTERVAL), TIME);
+    family
+        .function("DATE_ADD(date, days)", "The date so many days, or an interval, later.")
+        .orCalled("ADDDATE")
+        .runs("plusDays", List.of(DATE, BIGINT), DATE)
+        .runs("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .example("DATE_ADD(DATE '2024-03-05', 30)", "2024-04-04");
+    family
+        .function("DATE_SUB(date, days)", "The date so many days, or an interval, earlier.")
+        .orCalled("SUBDATE")
+        .runs("minusDays", List.of(DATE, BIGINT), DATE)
+        .runs("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .example("DATE_SUB(DATE '2024-03-05', 5)", "2024-02-29");
+    family
+        .overloads("OVERLAPS")
+        .runs(
+            "overlap",
+            List.of(TIMESTAMP, TIMESTAMP, TIMESTAMP, TIMESTAMP),
+            BOOLEAN,
+            ACCEPTS_NULLS,
+            MAY_BE_NULL)
+        .runs("overlap", List.of(TIME, TIME, TIME, TIME), BOOLEAN, ACCEPTS_NULLS, MAY_BE_NULL);
+    family
+        .overloads("$PERIOD_END")
+        .runs("end", List.of(TIMESTAMP, TIMESTAMP), TIMESTAMP)
+        .runs("end", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .runs("end", List.of(TIME, TIME), TIME)
+        .runs("later", List.of(TIME, INTERVAL), TIME);
     return family;
   }
 

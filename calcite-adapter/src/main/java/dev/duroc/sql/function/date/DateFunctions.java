@@ -13,8 +13,10 @@ import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
 import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
 
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sqltext.TimePart;
 import dev.duroc.value.Interval;
@@ -33,33 +35,72 @@ import java.util.List;
 public final class DateFunctions {
   private DateFunctions() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(DateFunctions.class);
-    family.add("EXTRACT", List.of(TEXT, TIMESTAMP), NUMERIC, "extract", READS_TEXT);
-    family.add("EXTRACT", List.of(TEXT, DATE), NUMERIC, "extractFromDate");
-    family.add("EXTRACT", List.of(TEXT, TIME), NUMERIC, "extractFromTime");
-    family.add("DATE_PART", List.of(TEXT, TIMESTAMP), DOUBLE, "part");
-    family.add("DATE_PART", List.of(TEXT, TIME), DOUBLE, "partOfTime");
-    family.add("DATE_TRUNC", List.of(TEXT, TIMESTAMP), TIMESTAMP, "truncate");
-    family.add("DATE_BIN", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP, "bin");
-    family.add("MAKE_DATE", List.of(INTEGER, INTEGER, INTEGER), DATE, "makeDate");
-    family.add("MAKE_TIME", List.of(INTEGER, INTEGER, DOUBLE), TIME, "makeTime");
-    family.add(
-        "MAKE_TIMESTAMP",
-        List.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE),
-        TIMESTAMP,
-        "makeTimestamp");
-    family.add("CURRENT_DATE", List.of(), DATE, "today", CONTEXTUAL);
-    family.add("CURRENT_TIME", List.of(), TIME, "timeOfDay", CONTEXTUAL);
-    family.add("CURRENT_TIMESTAMP", List.of(), TIMESTAMP, "now", CONTEXTUAL);
-    family.synonyms("CURRENT_DATE", "CURDATE");
-    family.synonyms("CURRENT_TIME", "LOCALTIME", "CURTIME");
-    family.synonyms(
-        "CURRENT_TIMESTAMP",
-        "LOCALTIMESTAMP",
-        "NOW",
-        "STATEMENT_TIMESTAMP",
-        "TRANSACTION_TIMESTAMP");
+  public static Family family() {
+    Family family = new Family(DateFunctions.class, Topic.DATES);
+    family
+        .function("EXTRACT(field FROM value)", "One field of a date, a timestamp or an interval.")
+        .runs("extract", List.of(TEXT, TIMESTAMP), NUMERIC, READS_TEXT)
+        .runs("extractFromDate", List.of(TEXT, DATE), NUMERIC)
+        .runs("extractFromTime", List.of(TEXT, TIME), NUMERIC)
+        .example("EXTRACT(MONTH FROM DATE '2024-03-05')", "3");
+    family
+        .function("DATE_PART(field, value)", "One field of a date, a timestamp or an interval.")
+        .runs("part", List.of(TEXT, TIMESTAMP), DOUBLE)
+        .runs("partOfTime", List.of(TEXT, TIME), DOUBLE)
+        .example("DATE_PART('month', DATE '2024-03-05')", "3");
+    family
+        .function(
+            "DATE_TRUNC(unit, timestamp)",
+            "The start of its year, month, week, day or smaller unit.")
+        .runs("truncate", List.of(TEXT, TIMESTAMP), TIMESTAMP)
+        .example("DATE_TRUNC('month', DATE '2024-03-05')", "2024-03-01 00:00:00");
+    family
+        .function(
+            "DATE_BIN(stride, timestamp, origin)",
+            "The start of the stride that holds the timestamp.")
+        .runs("bin", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP)
+        .example(
+            "DATE_BIN(INTERVAL '15 minutes', TIMESTAMP '2024-03-05 13:50:00', TIMESTAMP '2024-01-01 00:00:00')",
+            "2024-03-05 13:45:00");
+    family
+        .function("MAKE_DATE(year, month, day)", "That date.")
+        .runs("makeDate", List.of(INTEGER, INTEGER, INTEGER), DATE)
+        .example("MAKE_DATE(2024, 3, 5)", "2024-03-05");
+    family
+        .function("MAKE_TIME(hour, minute, second)", "That time.")
+        .runs("makeTime", List.of(INTEGER, INTEGER, DOUBLE), TIME)
+        .example("MAKE_TIME(13, 45, 30)", "13:45:30");
+    family
+        .function("MAKE_TIMESTAMP(year, month, day, hour, minute, second)", "That timestamp.")
+        .runs(
+            "makeTimestamp",
+            List.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE),
+            TIMESTAMP)
+        .example("MAKE_TIMESTAMP(2024, 3, 5, 13, 45, 30)", "2024-03-05 13:45:30");
+    family
+        .function("CURRENT_DATE", "Today.")
+        .runs("today", List.of(), DATE, CONTEXTUAL)
+        .example("CURRENT_DATE", Help.VARIES);
+    family.function("CURDATE()", "Today.").sameAs("CURRENT_DATE").example("CURDATE()", Help.VARIES);
+    family
+        .function("CURRENT_TIME", "The time of day when the statement started.")
+        .orCalled("LOCALTIME")
+        .runs("timeOfDay", List.of(), TIME, CONTEXTUAL)
+        .example("CURRENT_TIME", Help.VARIES);
+    family
+        .function("CURTIME()", "The time of day when the statement started.")
+        .sameAs("CURRENT_TIME")
+        .example("CURTIME()", Help.VARIES);
+    family
+        .function("CURRENT_TIMESTAMP", "When the statement started.")
+        .orCalled("LOCALTIMESTAMP")
+        .runs("now", List.of(), TIMESTAMP, CONTEXTUAL)
+        .example("CURRENT_TIMESTAMP", Help.VARIES);
+    family
+        .function("NOW()", "When the statement started.")
+        .orCalled("STATEMENT_TIMESTAMP", "TRANSACTION_TIMESTAMP")
+        .sameAs("CURRENT_TIMESTAMP")
+        .example("NOW()", Help.VARIES);
     return family;
   }
 

@@ -18,9 +18,10 @@ import dev.duroc.algebra.RoutineContext;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sql.function.number.Arithmetic;
 import dev.duroc.sql.function.number.MathFunctions;
@@ -52,24 +53,60 @@ public final class Formatting {
 
   private Formatting() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Formatting.class);
-    for (ValueKind kind : List.of(TIMESTAMP, INTERVAL, TIME, NUMERIC, DOUBLE, BIGINT)) {
-      String method = kind == BIGINT ? "wholeToChar" : "toChar";
-      family.add("TO_CHAR", List.of(kind, TEXT), TEXT, method);
-    }
-    family.add("TO_DATE", List.of(TEXT, TEXT), DATE, "toDate");
-    family.add("TO_TIMESTAMP", List.of(TEXT, TEXT), TIMESTAMP, "toTimestamp");
-    family.add("TO_NUMBER", List.of(TEXT, TEXT), NUMERIC, "toNumber");
-    family.add("FORMAT_NUMBER", List.of(NUMERIC, INTEGER), TEXT, "grouped");
-    family.add("FORMAT_NUMBER", List.of(DOUBLE, INTEGER), TEXT, "grouped");
-    family.add("DATE_FORMAT", List.of(TIMESTAMP, TEXT), TEXT, "format", READS_TEXT);
-    family.add("STR_TO_DATE", List.of(TEXT, TEXT), TIMESTAMP, "parse", MAY_BE_NULL);
-    family.add("FROM_UNIXTIME", List.of(DOUBLE), TEXT, "formatEpoch", CONTEXTUAL);
-    family.add("FROM_UNIXTIME", List.of(DOUBLE, TEXT), TEXT, "formatEpoch", CONTEXTUAL);
-    for (List<ValueKind> parameters : List.of(List.of(TEXT), List.of(TEXT, TEXT))) {
-      family.add("UNIX_TIMESTAMP", parameters, BIGINT, "parseEpoch", CONTEXTUAL, MAY_BE_NULL);
-    }
+  public static Family family() {
+    Family family = new Family(Formatting.class, Topic.TEMPLATES);
+    family
+        .function(
+            "TO_CHAR(value, template)", "A date or a number as text, by PostgreSQL's templates.")
+        .runs("toChar", List.of(TIMESTAMP, TEXT), TEXT)
+        .runs("toChar", List.of(INTERVAL, TEXT), TEXT)
+        .runs("toChar", List.of(TIME, TEXT), TEXT)
+        .runs("toChar", List.of(NUMERIC, TEXT), TEXT)
+        .runs("toChar", List.of(DOUBLE, TEXT), TEXT)
+        .runs("wholeToChar", List.of(BIGINT, TEXT), TEXT)
+        .example("TO_CHAR(DATE '2024-03-05', 'DD Mon YYYY')", "05 Mar 2024");
+    family
+        .function("TO_DATE(text [, template])", "The date in a text.")
+        .runs("toDate", List.of(TEXT, TEXT), DATE)
+        .example("TO_DATE('05/03/2024', 'DD/MM/YYYY')", "2024-03-05");
+    family
+        .function(
+            "TO_TIMESTAMP(text, template)",
+            "The timestamp in a text, or one for a number of seconds since 1970.")
+        .runs("toTimestamp", List.of(TEXT, TEXT), TIMESTAMP)
+        .example("TO_TIMESTAMP('05/03/2024 13:45', 'DD/MM/YYYY HH24:MI')", "2024-03-05 13:45:00");
+    family
+        .function("TO_NUMBER(text, template)", "The number in a text.")
+        .runs("toNumber", List.of(TEXT, TEXT), NUMERIC)
+        .example("TO_NUMBER('1,234.5', '9,999.9')", "1234.5");
+    family
+        .function("FORMAT_NUMBER(number, places)", "The number with commas between thousands.")
+        .runs("grouped", List.of(NUMERIC, INTEGER), TEXT)
+        .runs("grouped", List.of(DOUBLE, INTEGER), TEXT)
+        .example("FORMAT_NUMBER(12345.678, 1)", "12,345.7");
+    family
+        .function(
+            "DATE_FORMAT(timestamp, template)", "A date as text, by MySQL's templates or Hive's.")
+        .runs("format", List.of(TIMESTAMP, TEXT), TEXT, READS_TEXT)
+        .example("DATE_FORMAT(DATE '2024-03-05', '%d/%m/%Y')", "05/03/2024");
+    family
+        .function("STR_TO_DATE(text, template)", "The date in a text, or NULL if it does not fit.")
+        .runs("parse", List.of(TEXT, TEXT), TIMESTAMP, MAY_BE_NULL)
+        .example("STR_TO_DATE('05/03/2024', '%d/%m/%Y')", "2024-03-05");
+    family
+        .function(
+            "FROM_UNIXTIME(seconds [, template])",
+            "The time so many seconds after 1970, in the session's zone.")
+        .runs("formatEpoch", List.of(DOUBLE, TEXT), TEXT, CONTEXTUAL)
+        .optional(1)
+        .example("FROM_UNIXTIME(1710000000, 'yyyy-MM')", "2024-03");
+    family
+        .function(
+            "UNIX_TIMESTAMP([timestamp [, template]])",
+            "The seconds since 1970, in the session's zone.")
+        .runs("parseEpoch", List.of(TEXT, TEXT), BIGINT, MAY_BE_NULL, CONTEXTUAL)
+        .optional(1)
+        .example("UNIX_TIMESTAMP('2024-03-05 13:45:30')", Help.VARIES);
     return family;
   }
 

@@ -10,8 +10,9 @@ import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
 import static dev.duroc.value.Interval.DAYS_PER_MONTH;
 
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sql.function.number.Arithmetic;
 import dev.duroc.sqltext.TimePart;
@@ -29,22 +30,39 @@ public final class Intervals {
 
   private Intervals() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Intervals.class);
-    family.add("+", List.of(INTERVAL, INTERVAL), INTERVAL, "add");
-    family.add("-", List.of(INTERVAL, INTERVAL), INTERVAL, "subtract");
-    family.add("-", List.of(INTERVAL), INTERVAL, "negate");
-    family.add("*", List.of(INTERVAL, DOUBLE), INTERVAL, "multiply");
-    family.add("*", List.of(DOUBLE, INTERVAL), INTERVAL, "multiply");
-    family.add("/", List.of(INTERVAL, DOUBLE), INTERVAL, "divide");
-    family.add("EXTRACT", List.of(TEXT, INTERVAL), NUMERIC, "extract");
-    family.add("DATE_PART", List.of(TEXT, INTERVAL), DOUBLE, "part");
-    family.add("DATE_TRUNC", List.of(TEXT, INTERVAL), INTERVAL, "truncate");
-    family.add("AGE", List.of(TIMESTAMP, TIMESTAMP), INTERVAL, "age");
-    family.add("AGE", List.of(TIMESTAMP), INTERVAL, "age", CONTEXTUAL);
-    family.add("JUSTIFY_HOURS", List.of(INTERVAL), INTERVAL, "justifyHours");
-    family.add("JUSTIFY_DAYS", List.of(INTERVAL), INTERVAL, "justifyDays");
-    family.add("JUSTIFY_INTERVAL", List.of(INTERVAL), INTERVAL, "justify");
+  public static Family family() {
+    Family family = new Family(Intervals.class, Topic.DATES);
+    family.overloads("+").runs("add", List.of(INTERVAL, INTERVAL), INTERVAL);
+    family
+        .overloads("-")
+        .runs("subtract", List.of(INTERVAL, INTERVAL), INTERVAL)
+        .runs("negate", List.of(INTERVAL), INTERVAL);
+    family
+        .overloads("*")
+        .runs("multiply", List.of(INTERVAL, DOUBLE), INTERVAL)
+        .runs("multiply", List.of(DOUBLE, INTERVAL), INTERVAL);
+    family.overloads("/").runs("divide", List.of(INTERVAL, DOUBLE), INTERVAL);
+    family.overloads("EXTRACT").runs("extract", List.of(TEXT, INTERVAL), NUMERIC);
+    family.overloads("DATE_PART").runs("part", List.of(TEXT, INTERVAL), DOUBLE);
+    family.overloads("DATE_TRUNC").runs("truncate", List.of(TEXT, INTERVAL), INTERVAL);
+    family
+        .function("AGE(later, earlier)", "The years, months and days between two dates.")
+        .runs("age", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
+        .runs("age", List.of(TIMESTAMP), INTERVAL, CONTEXTUAL)
+        .example("AGE(DATE '2024-03-05', DATE '2022-01-01')", "2 years 2 mons 4 days");
+    family
+        .function("JUSTIFY_HOURS(interval)", "The interval with each 24 hours as a day.")
+        .runs("justifyHours", List.of(INTERVAL), INTERVAL)
+        .example("JUSTIFY_HOURS(INTERVAL '27 hours')", "1 day 03:00:00");
+    family
+        .function("JUSTIFY_DAYS(interval)", "The interval with each 30 days as a month.")
+        .runs("justifyDays", List.of(INTERVAL), INTERVAL)
+        .example("JUSTIFY_DAYS(INTERVAL '35 days')", "1 mon 5 days");
+    family
+        .function(
+            "JUSTIFY_INTERVAL(interval)", "The interval with both its hours and its days carried.")
+        .runs("justify", List.of(INTERVAL), INTERVAL)
+        .example("JUSTIFY_INTERVAL(INTERVAL '35 days 27 hours')", "1 mon 6 days 03:00:00");
     return family;
   }
 

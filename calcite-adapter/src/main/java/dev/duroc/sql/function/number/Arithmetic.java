@@ -6,13 +6,12 @@ import static dev.duroc.sql.function.base.ValueKind.INTEGER;
 import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
 import static dev.duroc.sql.function.base.ValueKind.REAL;
 
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.base.Family;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.List;
 
 /** The arithmetic operators. Overflow and division by zero are errors. */
 public final class Arithmetic {
@@ -27,19 +26,20 @@ public final class Arithmetic {
 
   private Arithmetic() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Arithmetic.class);
-    for (ValueKind kind : List.of(INTEGER, BIGINT, NUMERIC, REAL, DOUBLE)) {
-      family.add("+", List.of(kind, kind), kind, "add");
-      family.add("-", List.of(kind, kind), kind, "subtract");
-      family.add("*", List.of(kind, kind), kind, "multiply");
-      family.add("/", List.of(kind, kind), kind, "divide");
-    }
-    for (ValueKind kind : List.of(INTEGER, BIGINT, NUMERIC, DOUBLE)) {
-      family.add("-", List.of(kind), kind, "negate");
-      family.add("MOD", List.of(kind, kind), kind, "remainder");
-    }
-    family.synonyms("MOD", "%");
+  public static Family family() {
+    Family family = new Family(Arithmetic.class, Topic.NUMBERS);
+    family.overloads("+").binary("add", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE);
+    family
+        .overloads("-")
+        .binary("subtract", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE)
+        .unary("negate", INTEGER, BIGINT, NUMERIC, DOUBLE);
+    family.overloads("*").binary("multiply", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE);
+    family.overloads("/").binary("divide", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE);
+    family
+        .function("MOD(number, divisor)", "The remainder, with the sign of the number.")
+        .binary("remainder", INTEGER, BIGINT, NUMERIC, DOUBLE)
+        .example("MOD(-7, 3)", "-1");
+    family.overloads("%").sameAs("MOD");
     return family;
   }
 

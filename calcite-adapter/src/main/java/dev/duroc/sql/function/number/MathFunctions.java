@@ -1,14 +1,16 @@
 package dev.duroc.sql.function.number;
 
 import static dev.duroc.sql.function.base.Overload.Trait.LAST_RESORT;
+import static dev.duroc.sql.function.base.Overload.Trait.VOLATILE;
 import static dev.duroc.sql.function.base.ValueKind.BIGINT;
 import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
 import static dev.duroc.sql.function.base.ValueKind.INTEGER;
 import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
 
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.base.Family;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -23,35 +25,79 @@ public final class MathFunctions {
 
   private MathFunctions() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(MathFunctions.class);
-    for (ValueKind kind : List.of(INTEGER, BIGINT, DOUBLE, NUMERIC)) {
-      family.add("ABS", List.of(kind), kind, "abs");
-    }
-    for (ValueKind kind : List.of(DOUBLE, NUMERIC)) {
-      family.add("SIGN", List.of(kind), kind, "sign");
-      family.add("FLOOR", List.of(kind), kind, "floor");
-      family.add("CEIL", List.of(kind), kind, "ceil");
-      family.add("ROUND", List.of(kind), kind, "round");
-      family.add("TRUNC", List.of(kind), kind, "truncate");
-      family.add("SQRT", List.of(kind), kind, "sqrt");
-      family.add("POWER", List.of(kind, kind), kind, "power");
-    }
-    family.add("ROUND", List.of(NUMERIC, INTEGER), NUMERIC, "round");
-    family.add("TRUNC", List.of(NUMERIC, INTEGER), NUMERIC, "truncate");
-    family.add("ROUND", List.of(DOUBLE, INTEGER), DOUBLE, "round", LAST_RESORT);
-    family.add("TRUNC", List.of(DOUBLE, INTEGER), DOUBLE, "truncate", LAST_RESORT);
-    family.add("BROUND", List.of(DOUBLE, INTEGER), DOUBLE, "roundToEven");
-    family.add("EXP", List.of(DOUBLE), DOUBLE, "exp");
-    family.add("LN", List.of(DOUBLE), DOUBLE, "ln");
-    family.add("LOG", List.of(DOUBLE), DOUBLE, "log");
-    family.add("LOG", List.of(DOUBLE, DOUBLE), DOUBLE, "log");
-    family.add("RANDOM", List.of(), DOUBLE, "random", Overload.Trait.VOLATILE);
-    family.synonyms("CEIL", "CEILING");
-    family.synonyms("TRUNC", "TRUNCATE");
-    family.synonyms("POWER", "POW", "^");
-    family.synonyms("LOG", "LOG10");
-    family.synonyms("RANDOM", "RAND");
+  public static Family family() {
+    Family family = new Family(MathFunctions.class, Topic.NUMBERS);
+    family
+        .function("ABS(number)", "The number without its sign.")
+        .unary("abs", INTEGER, BIGINT, DOUBLE, NUMERIC)
+        .example("ABS(-7)", "7");
+    family
+        .function("SIGN(number)", "-1, 0 or 1.")
+        .unary("sign", DOUBLE, NUMERIC)
+        .example("SIGN(-7)", "-1");
+    family
+        .function("FLOOR(number)", "The number rounded down.")
+        .unary("floor", DOUBLE, NUMERIC)
+        .example("FLOOR(2.9)", "2");
+    family
+        .function("CEIL(number)", "The number rounded up.")
+        .orCalled("CEILING")
+        .unary("ceil", DOUBLE, NUMERIC)
+        .example("CEIL(2.1)", "3");
+    family
+        .function("ROUND(number [, places])", "The number rounded to so many places.")
+        .unary("round", DOUBLE, NUMERIC)
+        .runs("round", List.of(NUMERIC, INTEGER), NUMERIC)
+        .runs("round", List.of(DOUBLE, INTEGER), DOUBLE, LAST_RESORT)
+        .example("ROUND(3.14159, 2)", "3.14");
+    family
+        .function("TRUNC(number [, places])", "The number cut off after so many places.")
+        .orCalled("TRUNCATE")
+        .unary("truncate", DOUBLE, NUMERIC)
+        .runs("truncate", List.of(NUMERIC, INTEGER), NUMERIC)
+        .runs("truncate", List.of(DOUBLE, INTEGER), DOUBLE, LAST_RESORT)
+        .example("TRUNC(3.789, 1)", "3.7");
+    family
+        .function("SQRT(number)", "The square root.")
+        .unary("sqrt", DOUBLE, NUMERIC)
+        .example("SQRT(9)", "3");
+    family
+        .function("POWER(base, exponent)", "The base to that power.")
+        .orCalled("POW")
+        .binary("power", DOUBLE, NUMERIC)
+        .example("POWER(2, 10)", "1024");
+    family.overloads("^").sameAs("POWER");
+    family
+        .function(
+            "BROUND(number, places)", "The number rounded, with a half going to the even digit.")
+        .runs("roundToEven", List.of(DOUBLE, INTEGER), DOUBLE)
+        .example("BROUND(2.5, 0)", "2");
+    family
+        .function("EXP(number)", "e to that power.")
+        .runs("exp", List.of(DOUBLE), DOUBLE)
+        .example("EXP(0)", "1");
+    family
+        .function("LN(number)", "The natural logarithm.")
+        .runs("ln", List.of(DOUBLE), DOUBLE)
+        .example("LN(1)", "0");
+    family
+        .function("LOG([base,] number)", "The logarithm, to base 10 by default.")
+        .runs("log", List.of(DOUBLE, DOUBLE), DOUBLE)
+        .optional(1)
+        .example("LOG(1000)", "3");
+    family
+        .function("LOG10(number)", "The logarithm to base 10.")
+        .sameAs("LOG")
+        .example("LOG10(1000)", "3");
+    family
+        .function("RANDOM()", "A number from 0 up to 1, new for each row.")
+        .orCalled("RAND")
+        .runs("random", List.of(), DOUBLE, VOLATILE)
+        .example("RANDOM()", Help.VARIES);
+    family
+        .function("CBRT(number)", "The cube root.")
+        .runs("cbrt", List.of(DOUBLE), DOUBLE)
+        .example("CBRT(27)", "3");
     return family;
   }
 
@@ -210,5 +256,9 @@ public final class MathFunctions {
     if (!exists) {
       throw Failures.badArgument("cannot take a root of a negative number");
     }
+  }
+
+  public static double cbrt(double value) {
+    return StrictMath.cbrt(value);
   }
 }

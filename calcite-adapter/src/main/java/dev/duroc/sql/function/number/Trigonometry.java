@@ -2,33 +2,92 @@ package dev.duroc.sql.function.number;
 
 import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
 
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import java.util.List;
-import java.util.Locale;
 import org.apache.commons.math3.util.FastMath;
 
 /** The functions of angles, which are in radians, and their hyperbolic kin. */
 public final class Trigonometry {
   private Trigonometry() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Trigonometry.class);
-    for (String name : List.of("COT", "ASIN", "ACOS", "ASINH", "ACOSH", "ATANH", "DEGREES")) {
-      family.add(name, List.of(DOUBLE), DOUBLE, name.toLowerCase(Locale.ROOT));
-    }
-    family.add("PI", List.of(), DOUBLE, "pi");
+  public static Family family() {
+    Family family = new Family(Trigonometry.class, Topic.ANGLES);
+    family
+        .function("COT(radians)", "The cotangent.")
+        .runs("cot", List.of(DOUBLE), DOUBLE)
+        .example("ROUND(COT(1), 3)", "0.642");
+    family
+        .function("ASIN(number)", "The arc sine, in radians.")
+        .runs("asin", List.of(DOUBLE), DOUBLE)
+        .example("ASIN(1)", "1.5707963267948966");
+    family
+        .function("ACOS(number)", "The arc cosine, in radians.")
+        .runs("acos", List.of(DOUBLE), DOUBLE)
+        .example("ACOS(1)", "0");
+    family
+        .function("ASINH(number)", "The inverse hyperbolic sine.")
+        .runs("asinh", List.of(DOUBLE), DOUBLE)
+        .example("ASINH(0)", "0");
+    family
+        .function("ACOSH(number)", "The inverse hyperbolic cosine.")
+        .runs("acosh", List.of(DOUBLE), DOUBLE)
+        .example("ACOSH(1)", "0");
+    family
+        .function("ATANH(number)", "The inverse hyperbolic tangent.")
+        .runs("atanh", List.of(DOUBLE), DOUBLE)
+        .example("ATANH(0)", "0");
+    family
+        .function("DEGREES(radians)", "The angle in degrees.")
+        .runs("degrees", List.of(DOUBLE), DOUBLE)
+        .example("DEGREES(PI())", "180");
+    family
+        .function("PI()", "The ratio of a circle to its diameter.")
+        .runs("pi", List.of(), DOUBLE)
+        .example("PI()", "3.141592653589793");
     return family;
   }
 
   /** Those that take any number, and that Java has as they are. */
-  public static Overload.Family familyFromJava() {
-    Overload.Family family = new Overload.Family(StrictMath.class);
-    for (String name : List.of("SIN", "COS", "TAN", "ATAN", "SINH", "COSH", "TANH", "CBRT")) {
-      family.add(name, List.of(DOUBLE), DOUBLE, name.toLowerCase(Locale.ROOT));
-    }
-    family.add("ATAN2", List.of(DOUBLE, DOUBLE), DOUBLE, "atan2");
-    family.add("RADIANS", List.of(DOUBLE), DOUBLE, "toRadians");
+  public static Family familyFromJava() {
+    Family family = new Family(StrictMath.class, Topic.ANGLES);
+    family
+        .function("SIN(radians)", "The sine.")
+        .runs("sin", List.of(DOUBLE), DOUBLE)
+        .example("SIN(0)", "0");
+    family
+        .function("COS(radians)", "The cosine.")
+        .runs("cos", List.of(DOUBLE), DOUBLE)
+        .example("COS(0)", "1");
+    family
+        .function("TAN(radians)", "The tangent.")
+        .runs("tan", List.of(DOUBLE), DOUBLE)
+        .example("TAN(0)", "0");
+    family
+        .function("ATAN(number)", "The arc tangent, in radians.")
+        .runs("atan", List.of(DOUBLE), DOUBLE)
+        .example("ATAN(0)", "0");
+    family
+        .function("SINH(number)", "The hyperbolic sine.")
+        .runs("sinh", List.of(DOUBLE), DOUBLE)
+        .example("SINH(0)", "0");
+    family
+        .function("COSH(number)", "The hyperbolic cosine.")
+        .runs("cosh", List.of(DOUBLE), DOUBLE)
+        .example("COSH(0)", "1");
+    family
+        .function("TANH(number)", "The hyperbolic tangent.")
+        .runs("tanh", List.of(DOUBLE), DOUBLE)
+        .example("TANH(0)", "0");
+    family
+        .function("ATAN2(y, x)", "The angle of a point, in radians.")
+        .runs("atan2", List.of(DOUBLE, DOUBLE), DOUBLE)
+        .example("DEGREES(ATAN2(1, 0))", "90");
+    family
+        .function("RADIANS(degrees)", "The angle in radians.")
+        .runs("toRadians", List.of(DOUBLE), DOUBLE)
+        .example("RADIANS(180)", "3.141592653589793");
     return family;
   }
 

@@ -8,9 +8,9 @@ import static dev.duroc.sql.function.base.ValueKind.TEXT;
 
 import com.google.common.math.BigIntegerMath;
 import com.google.common.math.LongMath;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.base.Family;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -22,29 +22,64 @@ public final class WholeNumbers {
 
   private WholeNumbers() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(WholeNumbers.class);
-    for (ValueKind kind : List.of(INTEGER, BIGINT)) {
-      family.add("&", List.of(kind, kind), kind, "and");
-      family.add("|", List.of(kind, kind), kind, "or");
-      family.add("#", List.of(kind, kind), kind, "xor");
-      family.add("<<", List.of(kind, INTEGER), kind, "shiftLeft");
-      family.add(">>", List.of(kind, INTEGER), kind, "shiftRight");
-      family.add("TO_HEX", List.of(kind), TEXT, "toHex");
-    }
-    family.add("GCD", List.of(BIGINT, BIGINT), BIGINT, "gcd");
-    family.add("LCM", List.of(BIGINT, BIGINT), BIGINT, "lcm");
-    family.add("PMOD", List.of(BIGINT, BIGINT), BIGINT, "positiveRemainder");
-    family.add("DIV", List.of(NUMERIC, NUMERIC), NUMERIC, "quotient");
-    family.add("FACTORIAL", List.of(BIGINT), NUMERIC, "factorial");
-    family.add("SCALE", List.of(NUMERIC), INTEGER, "scale");
-    family.add("TRIM_SCALE", List.of(NUMERIC), NUMERIC, "trimScale");
-    family.add("BIN", List.of(BIGINT), TEXT, "binary");
-    family.add("HEX", List.of(BIGINT), TEXT, "hex");
-    for (ValueKind kind : List.of(NUMERIC, DOUBLE)) {
-      family.add("PMOD", List.of(kind, kind), kind, "positiveRemainder");
-      family.add("WIDTH_BUCKET", List.of(kind, kind, kind, INTEGER), INTEGER, "bucket");
-    }
+  public static Family family() {
+    Family family = new Family(WholeNumbers.class, Topic.NUMBERS);
+    family.overloads("&").binary("and", INTEGER, BIGINT);
+    family.overloads("|").binary("or", INTEGER, BIGINT);
+    family.overloads("#").binary("xor", INTEGER, BIGINT);
+    family
+        .overloads("<<")
+        .runs("shiftLeft", List.of(INTEGER, INTEGER), INTEGER)
+        .runs("shiftLeft", List.of(BIGINT, INTEGER), BIGINT);
+    family
+        .overloads(">>")
+        .runs("shiftRight", List.of(INTEGER, INTEGER), INTEGER)
+        .runs("shiftRight", List.of(BIGINT, INTEGER), BIGINT);
+    family
+        .function("TO_HEX(integer)", "The number in hexadecimal.")
+        .runs("toHex", List.of(INTEGER), TEXT)
+        .runs("toHex", List.of(BIGINT), TEXT)
+        .example("TO_HEX(255)", "ff");
+    family
+        .function("GCD(integer, integer)", "The greatest common divisor.")
+        .runs("gcd", List.of(BIGINT, BIGINT), BIGINT)
+        .example("GCD(12, 18)", "6");
+    family
+        .function("LCM(integer, integer)", "The least common multiple.")
+        .runs("lcm", List.of(BIGINT, BIGINT), BIGINT)
+        .example("LCM(4, 6)", "12");
+    family
+        .function("PMOD(number, divisor)", "The remainder, with the sign of the divisor.")
+        .binary("positiveRemainder", BIGINT, NUMERIC, DOUBLE)
+        .example("PMOD(-7, 3)", "2");
+    family
+        .function("DIV(number, divisor)", "The quotient without its fraction.")
+        .runs("quotient", List.of(NUMERIC, NUMERIC), NUMERIC)
+        .example("DIV(7, 2)", "3");
+    family
+        .function("FACTORIAL(integer)", "The product of the numbers up to it.")
+        .runs("factorial", List.of(BIGINT), NUMERIC)
+        .example("FACTORIAL(5)", "120");
+    family
+        .function("SCALE(decimal)", "How many digits follow the point.")
+        .runs("scale", List.of(NUMERIC), INTEGER)
+        .example("SCALE(1.250)", "3");
+    family
+        .function("TRIM_SCALE(decimal)", "The number without zeros at the end of its fraction.")
+        .runs("trimScale", List.of(NUMERIC), NUMERIC)
+        .example("TRIM_SCALE(1.250)", "1.25");
+    family
+        .function("BIN(integer)", "The number in binary.")
+        .runs("binary", List.of(BIGINT), TEXT)
+        .example("BIN(5)", "101");
+    family.overloads("HEX").runs("hex", List.of(BIGINT), TEXT);
+    family
+        .function(
+            "WIDTH_BUCKET(number, low, high, count)",
+            "Which of so many equal ranges holds the number.")
+        .runs("bucket", List.of(NUMERIC, NUMERIC, NUMERIC, INTEGER), INTEGER)
+        .runs("bucket", List.of(DOUBLE, DOUBLE, DOUBLE, INTEGER), INTEGER)
+        .example("WIDTH_BUCKET(35, 0, 100, 10)", "4");
     return family;
   }
 

@@ -8,8 +8,9 @@ import static dev.duroc.sql.function.base.ValueKind.INTEGER;
 import static dev.duroc.sql.function.base.ValueKind.TEXT;
 
 import com.google.common.base.Splitter;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.util.List;
@@ -19,18 +20,39 @@ import org.jspecify.annotations.Nullable;
 public final class Documents {
   private Documents() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Documents.class);
-    family.add("XPATH_STRING", List.of(TEXT, TEXT), TEXT, "xpathString", MAY_BE_NULL);
-    family.add("XPATH_BOOLEAN", List.of(TEXT, TEXT), BOOLEAN, "xpathBoolean");
-    family.add("XPATH_INT", List.of(TEXT, TEXT), INTEGER, "xpathInt");
-    family.add("XPATH_LONG", List.of(TEXT, TEXT), BIGINT, "xpathLong");
-    family.add("XPATH_DOUBLE", List.of(TEXT, TEXT), DOUBLE, "xpathDouble");
-    family.add("GET_JSON_OBJECT", List.of(TEXT, TEXT), TEXT, "jsonPart", MAY_BE_NULL);
-    family.add("PARSE_URL", List.of(TEXT, TEXT), TEXT, "urlPart", MAY_BE_NULL);
-    family.add("PARSE_URL", List.of(TEXT, TEXT, TEXT), TEXT, "urlParameter", MAY_BE_NULL);
-    family.synonyms("XPATH_INT", "XPATH_SHORT");
-    family.synonyms("XPATH_DOUBLE", "XPATH_FLOAT", "XPATH_NUMBER");
+  public static Family family() {
+    Family family = new Family(Documents.class, Topic.DOCUMENTS);
+    family
+        .function("XPATH_STRING(xml, path)", "The first text that the path finds.")
+        .runs("xpathString", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .example("XPATH_STRING('<a><b>x</b></a>', 'a/b')", "x");
+    family
+        .function("XPATH_BOOLEAN(xml, path)", "Whether the path finds anything.")
+        .runs("xpathBoolean", List.of(TEXT, TEXT), BOOLEAN)
+        .example("XPATH_BOOLEAN('<a><b/></a>', 'a/b')", "true");
+    family
+        .function("XPATH_INT(xml, path)", "The whole number that the path gives.")
+        .orCalled("XPATH_SHORT")
+        .runs("xpathInt", List.of(TEXT, TEXT), INTEGER)
+        .example("XPATH_INT('<a><b/><b/></a>', 'count(a/b)')", "2");
+    family
+        .function("XPATH_LONG(xml, path)", "The whole number that the path gives, as a BIGINT.")
+        .runs("xpathLong", List.of(TEXT, TEXT), BIGINT)
+        .example("XPATH_LONG('<a><b/><b/></a>', 'count(a/b)')", "2");
+    family
+        .function("XPATH_DOUBLE(xml, path)", "The number that the path gives.")
+        .orCalled("XPATH_FLOAT", "XPATH_NUMBER")
+        .runs("xpathDouble", List.of(TEXT, TEXT), DOUBLE)
+        .example("XPATH_DOUBLE('<a>1.5</a>', 'a')", "1.5");
+    family
+        .function("GET_JSON_OBJECT(json, path)", "What the path finds, as text.")
+        .runs("jsonPart", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .example("GET_JSON_OBJECT('{\"pen\": 3}', '$.pen')", "3");
+    family
+        .function("PARSE_URL(url, part [, key])", "The HOST, PATH, QUERY or another part of a URL.")
+        .runs("urlPart", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .runs("urlParameter", List.of(TEXT, TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .example("PARSE_URL('https://example.com/pens?id=3', 'QUERY', 'id')", "3");
     return family;
   }
 

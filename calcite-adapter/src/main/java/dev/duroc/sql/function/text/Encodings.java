@@ -7,8 +7,10 @@ import static dev.duroc.sql.function.base.ValueKind.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.number.Arithmetic;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -20,20 +22,48 @@ import java.util.UUID;
 public final class Encodings {
   private Encodings() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Encodings.class);
-    family.add("ASCII", List.of(TEXT), INTEGER, "firstCode");
-    family.add("CHR", List.of(BIGINT), TEXT, "character");
-    family.add("BIT_LENGTH", List.of(TEXT), INTEGER, "bitLength");
-    family.add("HEX", List.of(TEXT), TEXT, "hex");
-    family.add("MD5", List.of(TEXT), TEXT, "md5");
-    family.add("SHA1", List.of(TEXT), TEXT, "sha1");
-    family.add("SHA2", List.of(TEXT, INTEGER), TEXT, "sha2");
-    family.add("CRC32", List.of(TEXT), BIGINT, "crc32");
-    family.add("GEN_RANDOM_UUID", List.of(), TEXT, "uuid", VOLATILE);
-    family.synonyms("CHR", "CHAR");
-    family.synonyms("SHA1", "SHA");
-    family.synonyms("GEN_RANDOM_UUID", "UUID");
+  public static Family family() {
+    Family family = new Family(Encodings.class, Topic.ENCODINGS);
+    family
+        .function("ASCII(text)", "The code of the first character.")
+        .runs("firstCode", List.of(TEXT), INTEGER)
+        .example("ASCII('A')", "65");
+    family
+        .function("CHR(code)", "The character with that code.")
+        .orCalled("CHAR")
+        .runs("character", List.of(BIGINT), TEXT)
+        .example("CHR(65)", "A");
+    family
+        .function("BIT_LENGTH(text)", "How many bits it has in UTF-8.")
+        .runs("bitLength", List.of(TEXT), INTEGER)
+        .example("BIT_LENGTH('pig')", "24");
+    family
+        .function("HEX(value)", "A number, or the bytes of a text, in hexadecimal capitals.")
+        .runs("hex", List.of(TEXT), TEXT)
+        .example("HEX(255)", "FF");
+    family
+        .function("MD5(text)", "The MD5 hash, in hexadecimal.")
+        .runs("md5", List.of(TEXT), TEXT)
+        .example("MD5('pig')", "f74c6af46a78becb2f1bd3f95bbd5858");
+    family
+        .function("SHA1(text)", "The SHA-1 hash, in hexadecimal.")
+        .orCalled("SHA")
+        .runs("sha1", List.of(TEXT), TEXT)
+        .example("SHA1('pig')", "2cd4ba93087f27499adb46f6a91ddeb729b9966b");
+    family
+        .function("SHA2(text, bits)", "The SHA-2 hash of that size, in hexadecimal.")
+        .runs("sha2", List.of(TEXT, INTEGER), TEXT)
+        .example(
+            "SHA2('pig', 256)", "f0b8c9d84dd2b877e0b952130b73e218106fec04c23852271d390213a1ff96f4");
+    family
+        .function("CRC32(text)", "The CRC-32 checksum.")
+        .runs("crc32", List.of(TEXT), BIGINT)
+        .example("CRC32('pig')", "3428422999");
+    family
+        .function("GEN_RANDOM_UUID()", "A random UUID, new for each row.")
+        .orCalled("UUID")
+        .runs("uuid", List.of(), TEXT, VOLATILE)
+        .example("GEN_RANDOM_UUID()", Help.VARIES);
     return family;
   }
 

@@ -4,17 +4,18 @@ import static dev.duroc.sql.function.base.ValueKind.BOOLEAN;
 import static dev.duroc.sql.function.base.ValueKind.TEXT;
 
 import dev.duroc.algebra.Routine;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.help.Topic;
+import dev.duroc.sql.function.base.Family;
 import java.util.List;
 
 /** LIKE and ILIKE. */
 public final class Patterns {
   private Patterns() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Patterns.class);
-    family.add("LIKE", List.of(TEXT, TEXT, TEXT), BOOLEAN, "like");
-    family.add("ILIKE", List.of(TEXT, TEXT, TEXT), BOOLEAN, "likeInAnyCase");
+  public static Family family() {
+    Family family = new Family(Patterns.class, Topic.PATTERNS);
+    family.overloads("LIKE").runs("like", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    family.overloads("ILIKE").runs("likeInAnyCase", List.of(TEXT, TEXT, TEXT), BOOLEAN);
     return family;
   }
 

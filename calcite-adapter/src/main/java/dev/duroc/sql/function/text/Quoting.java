@@ -7,8 +7,9 @@ import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
 import static dev.duroc.sql.function.base.ValueKind.PRINTED;
 import static dev.duroc.sql.function.base.ValueKind.TEXT;
 
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.Family;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -22,13 +23,23 @@ public final class Quoting {
 
   private Quoting() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Quoting.class);
-    family.add("FORMAT", List.of(TEXT), TEXT, "format", ACCEPTS_NULLS, MAY_BE_NULL);
-    family.add(
-        "FORMAT", List.of(TEXT, PRINTED), TEXT, "format", VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL);
-    family.add("QUOTE_LITERAL", List.of(PRINTED), TEXT, "literal");
-    family.add("QUOTE_NULLABLE", List.of(PRINTED), TEXT, "nullable", ACCEPTS_NULLS, NEVER_NULL);
+  public static Family family() {
+    Family family = new Family(Quoting.class, Topic.TEXT);
+    family
+        .function(
+            "FORMAT(template, value, ...)",
+            "The template with a value for each %s, or quoted for each %L.")
+        .runs("format", List.of(TEXT), TEXT, ACCEPTS_NULLS, MAY_BE_NULL)
+        .runs("format", List.of(TEXT, PRINTED), TEXT, VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("FORMAT('%s in pen %s', 'Acorn', 1)", "Acorn in pen 1");
+    family
+        .function("QUOTE_LITERAL(text)", "The text as a literal of SQL.")
+        .runs("literal", List.of(PRINTED), TEXT)
+        .example("QUOTE_LITERAL('it''s')", "'it''s'");
+    family
+        .function("QUOTE_NULLABLE(text)", "The text as a literal of SQL, or the word NULL.")
+        .runs("nullable", List.of(PRINTED), TEXT, ACCEPTS_NULLS, NEVER_NULL)
+        .example("QUOTE_NULLABLE('pig')", "'pig'");
     return family;
   }
 

@@ -6,10 +6,10 @@ import static dev.duroc.sql.function.base.ValueKind.INTEGER;
 import static dev.duroc.sql.function.base.ValueKind.TEXT;
 
 import com.google.common.base.CharMatcher;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.base.Memo;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
 import dev.duroc.value.WatchedText;
 import java.util.List;
 import java.util.Objects;
@@ -33,26 +33,45 @@ public final class Regexes {
     static final Pattern REPLACEMENT_SYNTAX = Pattern.compile("\\\\([1-9&\\\\])|[\\\\$]");
   }
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(Regexes.class);
-    family.add("SIMILAR TO", List.of(TEXT, TEXT, TEXT), BOOLEAN, "similar");
-    family.add("REGEXP_LIKE", List.of(TEXT, TEXT), BOOLEAN, "contains");
-    family.add("REGEXP_LIKE", List.of(TEXT, TEXT, TEXT), BOOLEAN, "contains");
-    family.add("REGEXP_REPLACE", List.of(TEXT, TEXT, TEXT), TEXT, "replace");
-    family.add("REGEXP_REPLACE", List.of(TEXT, TEXT, TEXT, TEXT), TEXT, "replace");
-    family.add("REGEXP_EXTRACT", List.of(TEXT, TEXT), TEXT, "extract");
-    family.add("REGEXP_EXTRACT", List.of(TEXT, TEXT, INTEGER), TEXT, "extract");
-    family.add("SUBSTRING", List.of(TEXT, TEXT), TEXT, "firstGroup", MAY_BE_NULL);
-    family.add("REGEXP_COUNT", List.of(TEXT, TEXT), INTEGER, "count");
-    family.add("REGEXP_COUNT", List.of(TEXT, TEXT, INTEGER), INTEGER, "count");
-    family.add("REGEXP_COUNT", List.of(TEXT, TEXT, INTEGER, TEXT), INTEGER, "count");
-    List<ValueKind> all = List.of(TEXT, TEXT, INTEGER, INTEGER, TEXT, INTEGER);
-    for (int count = 2; count <= all.size(); count++) {
-      family.add("REGEXP_SUBSTR", all.subList(0, count), TEXT, "substring", MAY_BE_NULL);
-    }
-    for (int count = 2; count <= 4; count++) {
-      family.add("REGEXP_INSTR", all.subList(0, count), INTEGER, "position");
-    }
+  public static Family family() {
+    Family family = new Family(Regexes.class, Topic.PATTERNS);
+    family.overloads("SIMILAR TO").runs("similar", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    family
+        .function(
+            "REGEXP_LIKE(text, regex [, flags])",
+            "Whether a part of the text matches, as `text ~ regex` says.")
+        .runs("contains", List.of(TEXT, TEXT, TEXT), BOOLEAN)
+        .optional(1)
+        .example("REGEXP_LIKE('pen 12', '[0-9]+')", "true");
+    family
+        .function(
+            "REGEXP_REPLACE(text, regex, replacement [, flags])",
+            "The text with the first match replaced, or all with 'g'.")
+        .runs("replace", List.of(TEXT, TEXT, TEXT, TEXT), TEXT)
+        .optional(1)
+        .example("REGEXP_REPLACE('a1b22', '[0-9]+', '-', 'g')", "a-b-");
+    family
+        .function("REGEXP_EXTRACT(text, regex [, group])", "One group of the first match.")
+        .runs("extract", List.of(TEXT, TEXT, INTEGER), TEXT)
+        .optional(1)
+        .example("REGEXP_EXTRACT('pen:12', '(.*):(.*)', 2)", "12");
+    family.overloads("SUBSTRING").runs("firstGroup", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL);
+    family
+        .function("REGEXP_COUNT(text, regex)", "How many matches there are.")
+        .runs("count", List.of(TEXT, TEXT, INTEGER, TEXT), INTEGER)
+        .optional(2)
+        .example("REGEXP_COUNT('banana', 'an')", "2");
+    family
+        .function("REGEXP_SUBSTR(text, regex)", "The first match.")
+        .runs("substring", List.of(TEXT, TEXT, INTEGER, INTEGER, TEXT, INTEGER), TEXT, MAY_BE_NULL)
+        .optional(4)
+        .example("REGEXP_SUBSTR('pen 12', '[0-9]+')", "12");
+    family
+        .function(
+            "REGEXP_INSTR(text, regex)", "Where the first match starts, counted from 1, or 0.")
+        .runs("position", List.of(TEXT, TEXT, INTEGER, INTEGER), INTEGER)
+        .optional(2)
+        .example("REGEXP_INSTR('pen 12', '[0-9]')", "5");
     return family;
   }
 

@@ -7,7 +7,8 @@ import static dev.duroc.sql.function.base.ValueKind.TEXT;
 import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
-import dev.duroc.sql.function.base.Overload;
+import dev.duroc.help.Topic;
+import dev.duroc.sql.function.base.Family;
 import dev.duroc.value.ValueOrder;
 import java.util.List;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -16,17 +17,48 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class TextEditing {
   private TextEditing() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(TextEditing.class);
-    family.add("TRANSLATE", List.of(TEXT, TEXT, TEXT), TEXT, "translate");
-    family.add("OVERLAY", List.of(TEXT, TEXT, BIGINT), TEXT, "overlay");
-    family.add("OVERLAY", List.of(TEXT, TEXT, BIGINT, BIGINT), TEXT, "overlay");
-    family.add("LOCATE", List.of(TEXT, TEXT, BIGINT), INTEGER, "locate");
-    family.add("SUBSTRING_INDEX", List.of(TEXT, TEXT, INTEGER), TEXT, "substringIndex");
-    family.add("FIND_IN_SET", List.of(TEXT, TEXT), INTEGER, "findInSet");
-    family.add("SPACE", List.of(BIGINT), TEXT, "spaces");
-    family.add("STRCMP", List.of(TEXT, TEXT), INTEGER, "compare");
-    family.add("LEVENSHTEIN", List.of(TEXT, TEXT), INTEGER, "distance");
+  public static Family family() {
+    Family family = new Family(TextEditing.class, Topic.TEXT);
+    family
+        .function(
+            "TRANSLATE(text, from, to)",
+            "The text with each character of from replaced by its match in to.")
+        .runs("translate", List.of(TEXT, TEXT, TEXT), TEXT)
+        .example("TRANSLATE('pig', 'pi', 'ho')", "hog");
+    family
+        .function(
+            "OVERLAY(text PLACING part FROM start [FOR length])",
+            "The text with a stretch replaced.")
+        .runs("overlay", List.of(TEXT, TEXT, BIGINT, BIGINT), TEXT)
+        .optional(1)
+        .example("OVERLAY('piglet' PLACING 'pen' FROM 4)", "pigpen");
+    family
+        .function("LOCATE(part, text [, start])", "Where part first stands, counted from 1, or 0.")
+        .runs("locate", List.of(TEXT, TEXT, BIGINT), INTEGER)
+        .example("LOCATE('an', 'banana', 3)", "4");
+    family
+        .function(
+            "SUBSTRING_INDEX(text, delimiter, count)",
+            "The first parts, or with a negative count the last.")
+        .runs("substringIndex", List.of(TEXT, TEXT, INTEGER), TEXT)
+        .example("SUBSTRING_INDEX('a:b:c', ':', 2)", "a:b");
+    family
+        .function("FIND_IN_SET(text, list)", "The place of the text in a list with commas, or 0.")
+        .runs("findInSet", List.of(TEXT, TEXT), INTEGER)
+        .example("FIND_IN_SET('b', 'a,b,c')", "2");
+    family
+        .function("SPACE(count)", "So many spaces.")
+        .runs("spaces", List.of(BIGINT), TEXT)
+        .example("CONCAT('a', SPACE(3), 'b')", "a   b");
+    family
+        .function(
+            "STRCMP(text, text)", "-1, 0 or 1 as the first sorts before, with or after the second.")
+        .runs("compare", List.of(TEXT, TEXT), INTEGER)
+        .example("STRCMP('a', 'b')", "-1");
+    family
+        .function("LEVENSHTEIN(text, text)", "How many edits turn one text into the other.")
+        .runs("distance", List.of(TEXT, TEXT), INTEGER)
+        .example("LEVENSHTEIN('pig', 'pen')", "2");
     return family;
   }
 

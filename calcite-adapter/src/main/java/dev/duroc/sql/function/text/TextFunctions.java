@@ -17,9 +17,9 @@ import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
+import dev.duroc.sql.function.base.Family;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -31,43 +31,118 @@ public final class TextFunctions {
 
   private TextFunctions() {}
 
-  public static Overload.Family family() {
-    Overload.Family family = new Overload.Family(TextFunctions.class);
-    family.add("||", List.of(TEXT, TEXT), TEXT, "append");
-    family.add("||", List.of(TEXT, PRINTED), TEXT, "append");
-    family.add("||", List.of(PRINTED, TEXT), TEXT, "append");
-    family.add("CONCAT", List.of(PRINTED), TEXT, "concat", VARIADIC, ACCEPTS_NULLS, NEVER_NULL);
-    family.add(
-        "CONCAT_WS", List.of(TEXT, PRINTED), TEXT, "join", VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL);
-    family.add("UPPER", List.of(TEXT), TEXT, "upper");
-    family.add("LOWER", List.of(TEXT), TEXT, "lower");
-    family.add("INITCAP", List.of(TEXT), TEXT, "initcap");
-    family.add("LENGTH", List.of(TEXT), INTEGER, "length");
-    family.add("OCTET_LENGTH", List.of(TEXT), INTEGER, "octetLength");
-    family.add("SUBSTRING", List.of(TEXT, BIGINT), TEXT, "substring");
-    family.add("SUBSTRING", List.of(TEXT, BIGINT, BIGINT), TEXT, "substring");
-    family.add("LEFT", List.of(TEXT, BIGINT), TEXT, "left");
-    family.add("RIGHT", List.of(TEXT, BIGINT), TEXT, "right");
-    family.add("STRPOS", List.of(TEXT, TEXT), INTEGER, "position");
-    family.add("STARTS_WITH", List.of(TEXT, TEXT), BOOLEAN, "startsWith");
-    for (List<ValueKind> parameters : List.of(List.of(TEXT), List.of(TEXT, TEXT))) {
-      family.add("BTRIM", parameters, TEXT, "trim");
-      family.add("LTRIM", parameters, TEXT, "trimStart");
-      family.add("RTRIM", parameters, TEXT, "trimEnd");
-    }
-    for (List<ValueKind> parameters : List.of(List.of(TEXT, BIGINT), List.of(TEXT, BIGINT, TEXT))) {
-      family.add("LPAD", parameters, TEXT, "padStart");
-      family.add("RPAD", parameters, TEXT, "padEnd");
-    }
-    family.add("REPLACE", List.of(TEXT, TEXT, TEXT), TEXT, "replace");
-    family.add("REVERSE", List.of(TEXT), TEXT, "reverse");
-    family.add("REPEAT", List.of(TEXT, BIGINT), TEXT, "repeat");
-    family.add("SPLIT_PART", List.of(TEXT, TEXT, INTEGER), TEXT, "splitPart");
-    family.synonyms("UPPER", "UCASE");
-    family.synonyms("LOWER", "LCASE");
-    family.synonyms("LENGTH", "CHAR_LENGTH", "CHARACTER_LENGTH");
-    family.synonyms("SUBSTRING", "SUBSTR", "MID");
-    family.synonyms("STRPOS", "INSTR");
+  public static Family family() {
+    Family family = new Family(TextFunctions.class, Topic.TEXT);
+    family
+        .overloads("||")
+        .runs("append", List.of(TEXT, TEXT), TEXT)
+        .runs("append", List.of(TEXT, PRINTED), TEXT)
+        .runs("append", List.of(PRINTED, TEXT), TEXT);
+    family
+        .function("CONCAT(value, ...)", "The values joined as text, without NULLs.")
+        .runs("concat", List.of(PRINTED), TEXT, VARIADIC, ACCEPTS_NULLS, NEVER_NULL)
+        .example("CONCAT('pen ', 3)", "pen 3");
+    family
+        .function(
+            "CONCAT_WS(separator, value, ...)", "The values, or an array, joined with a separator.")
+        .runs("join", List.of(TEXT, PRINTED), TEXT, VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("CONCAT_WS('-', 'a', NULL, 'b')", "a-b");
+    family
+        .function("UPPER(text)", "The text in capitals.")
+        .orCalled("UCASE")
+        .runs("upper", List.of(TEXT), TEXT)
+        .example("UPPER('Pig')", "PIG");
+    family
+        .function("LOWER(text)", "The text in small letters.")
+        .orCalled("LCASE")
+        .runs("lower", List.of(TEXT), TEXT)
+        .example("LOWER('Pig')", "pig");
+    family
+        .function("INITCAP(text)", "The text with a capital for each word.")
+        .runs("initcap", List.of(TEXT), TEXT)
+        .example("INITCAP('little pig')", "Little Pig");
+    family
+        .function("LENGTH(text)", "How many characters it has.")
+        .orCalled("CHAR_LENGTH", "CHARACTER_LENGTH")
+        .runs("length", List.of(TEXT), INTEGER)
+        .example("LENGTH('piglet')", "6");
+    family
+        .function("OCTET_LENGTH(text)", "How many bytes it has in UTF-8.")
+        .runs("octetLength", List.of(TEXT), INTEGER)
+        .example("OCTET_LENGTH('café')", "5");
+    family
+        .function(
+            "SUBSTRING(text, start [, length])", "So many characters from start, counted from 1.")
+        .orCalled("SUBSTR", "MID")
+        .runs("substring", List.of(TEXT, BIGINT, BIGINT), TEXT)
+        .optional(1)
+        .example("SUBSTRING('piglet', 1, 3)", "pig");
+    family
+        .function("LEFT(text, count)", "The first characters.")
+        .runs("left", List.of(TEXT, BIGINT), TEXT)
+        .example("LEFT('piglet', 3)", "pig");
+    family
+        .function("RIGHT(text, count)", "The last characters.")
+        .runs("right", List.of(TEXT, BIGINT), TEXT)
+        .example("RIGHT('piglet', 3)", "let");
+    family
+        .function("STRPOS(text, part)", "Where part first stands, counted from 1, or 0.")
+        .orCalled("INSTR")
+        .runs("position", List.of(TEXT, TEXT), INTEGER)
+        .example("STRPOS('piglet', 'let')", "4");
+    family
+        .function("STARTS_WITH(text, prefix)", "Whether the text starts with the prefix.")
+        .runs("startsWith", List.of(TEXT, TEXT), BOOLEAN)
+        .example("STARTS_WITH('piglet', 'pig')", "true");
+    family
+        .function(
+            "BTRIM(text [, characters])",
+            "The text without spaces, or those characters, at either end.")
+        .runs("trim", List.of(TEXT, TEXT), TEXT)
+        .optional(1)
+        .example("BTRIM('--pig-', '-')", "pig");
+    family
+        .function(
+            "LTRIM(text [, characters])",
+            "The text without spaces, or those characters, at its start.")
+        .runs("trimStart", List.of(TEXT, TEXT), TEXT)
+        .optional(1)
+        .example("LTRIM('--pig-', '-')", "pig-");
+    family
+        .function(
+            "RTRIM(text [, characters])",
+            "The text without spaces, or those characters, at its end.")
+        .runs("trimEnd", List.of(TEXT, TEXT), TEXT)
+        .optional(1)
+        .example("RTRIM('--pig-', '-')", "--pig");
+    family
+        .function("LPAD(text, length [, filler])", "The text filled on the left to that length.")
+        .runs("padStart", List.of(TEXT, BIGINT, TEXT), TEXT)
+        .optional(1)
+        .example("LPAD('7', 3, '0')", "007");
+    family
+        .function("RPAD(text, length [, filler])", "The text filled on the right to that length.")
+        .runs("padEnd", List.of(TEXT, BIGINT, TEXT), TEXT)
+        .optional(1)
+        .example("RPAD('pig', 5, '.')", "pig..");
+    family
+        .function("REPLACE(text, part, replacement)", "The text with the part replaced everywhere.")
+        .runs("replace", List.of(TEXT, TEXT, TEXT), TEXT)
+        .example("REPLACE('banana', 'an', 'o')", "booa");
+    family
+        .function("REVERSE(text)", "The text backwards.")
+        .runs("reverse", List.of(TEXT), TEXT)
+        .example("REVERSE('pig')", "gip");
+    family
+        .function("REPEAT(text, count)", "The text so many times.")
+        .runs("repeat", List.of(TEXT, BIGINT), TEXT)
+        .example("REPEAT('oink', 2)", "oinkoink");
+    family
+        .function(
+            "SPLIT_PART(text, delimiter, position)",
+            "One of the parts between delimiters, counted from 1.")
+        .runs("splitPart", List.of(TEXT, TEXT, INTEGER), TEXT)
+        .example("SPLIT_PART('a:b:c', ':', 2)", "b");
     return family;
   }
 
