@@ -38,11 +38,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-minicluster</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>net.hydromatic</groupId>
       <artifactId>sql-logic-test</artifactId>
       <scope>test</scope>

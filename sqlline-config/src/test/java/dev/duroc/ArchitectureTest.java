@@ -97,12 +97,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyOneClassAndTheBridgeKnowHadoop() {
+  void onlyTheClassesNamedForItAndTheBridgeKnowHadoop() {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.duroc.udf")
         .and()
-        .doNotHaveSimpleName("HadoopStore")
+        .haveSimpleNameNotStartingWith("Hadoop")
         .should()
         // CleanerUtil unmaps a buffer, and loads nothing else of Hadoop's.
         .dependOnClassesThat(

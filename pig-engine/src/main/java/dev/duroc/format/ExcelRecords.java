@@ -155,7 +155,7 @@ final class ExcelRecords implements RecordSource {
 
   @Override
   public FilePosition position() {
-    return new FilePosition(range.file(), offset);
+    return FilePosition.in(range, offset);
   }
 
   @Override

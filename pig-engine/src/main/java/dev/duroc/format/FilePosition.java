@@ -5,26 +5,41 @@ import dev.duroc.algebra.Framing;
 import dev.duroc.storage.InputFile;
 import java.util.Comparator;
 
-/** Where a record starts. Scans start in mid-file, so its line is counted only for a message. */
-record FilePosition(InputFile file, long offset) {
+/**
+ * Where a record starts. Scans start in mid-file, so its line is counted only for a message.
+ *
+ * @param origin the start of the range of bzip2 blocks that {@code offset} counts from, or else 0
+ */
+record FilePosition(InputFile file, long origin, long offset) {
   static final Comparator<FilePosition> IN_ORDER =
       Comparator.comparing((FilePosition position) -> position.file().name())
+          .thenComparingLong(FilePosition::origin)
           .thenComparingLong(FilePosition::offset);
+
+  static FilePosition in(FileRange range, long offset) {
+    return new FilePosition(
+        range.file(), range.start() > 0 && range.isOfBlocks() ? range.start() : 0, offset);
+  }
 
   /** Whether there is room for no more than a byte order mark before it. */
   boolean isAtStart() {
-    return offset <= 3;
+    return origin == 0 && offset <= 3;
   }
 
   /** Such as {@code visits.csv:12}. */
   String describe(ScanContext context) {
-    long line = 1;
-    FileRange before = new FileRange(file, Framing.PLAIN, 0, offset);
-    try (RecordScanner lines = new RecordScanner(before, new FileFormat.Lines(), 0, context)) {
-      while (lines.next()) {
-        line++;
+    long earlier = origin == 0 ? 0 : countLines(0, origin, Long.MAX_VALUE, context);
+    return file.name() + ":" + (earlier + countLines(origin, Long.MAX_VALUE, offset, context) + 1);
+  }
+
+  private long countLines(long start, long end, long before, ScanContext context) {
+    long count = 0;
+    FileRange range = new FileRange(file, Framing.PLAIN, start, end);
+    try (RecordScanner lines = new RecordScanner(range, new FileFormat.Lines(), 0, context)) {
+      while (lines.nextBefore(before)) {
+        count++;
       }
     }
-    return file.name() + ":" + line;
+    return count;
   }
 }

@@ -12,7 +12,10 @@ import java.nio.charset.Charset;
 import java.util.Comparator;
 import java.util.List;
 
-/** The records of a file that start at an offset in {@code [start, end)}. */
+/**
+ * The records of a file that start at an offset in {@code [start, end)}, or else the {@link
+ * Bzip2Lines} of those bytes.
+ */
 public record FileRange(InputFile file, Framing framing, long start, long end)
     implements Serializable {
   /** The hosts that hold most of its bytes, where it is best read. A local file has none. */
@@ -21,6 +24,11 @@ public record FileRange(InputFile file, Framing framing, long start, long end)
         .max(Comparator.comparingLong(block -> block.overlap(start, end)))
         .map(FileBlock::hosts)
         .orElse(ImmutableList.of());
+  }
+
+  /** Whether it is part of a bzip2 file. Offsets in its text then count from its own first line. */
+  boolean isOfBlocks() {
+    return (start > 0 || end < Long.MAX_VALUE) && file.isBzip2();
   }
 
   /** The whole file's text, from where its rows or its header start. */

@@ -7,6 +7,7 @@ import dev.duroc.storage.InputFile;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -14,6 +15,9 @@ import java.util.stream.Stream;
 public final class FileRanges {
   /** The first range must reach past a byte order mark. */
   private static final long SHORTEST = 4;
+
+  /** The last range of a bzip2 file must hold its last lines, so it is longer than two blocks. */
+  private static final long LAST_BZIP2_BYTES = 2 << 20;
 
   private FileRanges() {}
 
@@ -26,7 +30,7 @@ public final class FileRanges {
     List<FileRange> ranges = new ArrayList<>();
     long start = 0;
     boolean large = file.size() > targetBytes || file.blocks().size() > 1;
-    if (file.splittable() && large && isSeekable(format, framing)) {
+    if (large && (file.splittable() || file.isBzip2()) && isSeekable(format, framing)) {
       for (long cut : cuts(file, framing, format, Math.max(SHORTEST, targetBytes), context)) {
         ranges.add(new FileRange(file.withBlocksIn(start, cut), framing, start, cut));
         start = cut;
@@ -47,26 +51,41 @@ public final class FileRanges {
   private static List<Long> cuts(
       InputFile file, Framing framing, FileFormat format, long step, ScanContext context) {
     FileFormat.Table table = format instanceof FileFormat.Table it ? it : null;
+    OptionalInt delimiter = delimiterAmidQuotes(format);
+    if (file.isBzip2()) {
+      // Only the text before a line break can tell whether it is inside quotes.
+      return delimiter.isPresent() || framing.linesAbove() > 0
+          ? List.of()
+          : evenCuts(file, 0, step)
+              .filter(cut -> cut <= file.size() - LAST_BZIP2_BYTES)
+              .boxed()
+              .toList();
+    }
     FileFormat lines = new FileFormat.Lines();
     // Titles, blank lines and a header belong to the first range, however long they are.
     boolean hasPreamble = table != null || framing.linesAbove() > 0;
     long first =
         hasPreamble ? firstRecord(file, framing, 0, table == null ? lines : table, context) : 0;
     List<Long> cuts = evenCuts(file, first, step).boxed().toList();
-    byte delimiter;
-    if (table != null && table.dialect().quoted()) {
-      delimiter = (byte) table.dialect().delimiter();
-    } else if (format instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
-      delimiter = csv.delimiter();
-    } else {
+    if (delimiter.isEmpty()) {
       return cuts;
     }
     Stream<Long> lineStarts =
         cuts.stream()
             .map(cut -> firstRecord(file, framing, cut, lines, context))
             .filter(start -> start < file.size());
-    return new RecordStarts(file, delimiter, context)
+    return new RecordStarts(file, (byte) delimiter.getAsInt(), context)
         .among(Stream.concat(Stream.of(first), lineStarts).distinct().toList());
+  }
+
+  /** The delimiter of a format in which quotes may hold line breaks. */
+  private static OptionalInt delimiterAmidQuotes(FileFormat format) {
+    if (format instanceof FileFormat.Table table && table.dialect().quoted()) {
+      return OptionalInt.of(table.dialect().delimiter());
+    }
+    return format instanceof FileFormat.ExcelCsv csv && csv.multiline()
+        ? OptionalInt.of(csv.delimiter())
+        : OptionalInt.empty();
   }
 
   private static LongStream evenCuts(InputFile file, long first, long step) {

@@ -32,13 +32,18 @@ final class FileWindow implements AutoCloseable {
 
   private long offset;
 
-  FileWindow(InputFile file, long offset, ScanContext context) {
-    this.file = file;
+  /** Opens one byte before the range, unless that is of blocks. */
+  FileWindow(FileRange range, ScanContext context) {
+    this.file = range.file();
     this.context = context;
-    this.offset = offset;
+    this.offset = range.isOfBlocks() ? 0 : Math.max(0, range.start() - 1);
     this.bytes = new byte[(int) Math.min(USUAL_BYTES, 8 * file.size() + 8) + PADDING];
     try {
-      this.stream = context.inputs().open(file, offset);
+      this.stream =
+          range.isOfBlocks()
+              ? new Bzip2Lines(
+                  context.inputs().open(file.asStored(), range.start()), range.start(), range.end())
+              : context.inputs().open(file, offset);
     } catch (IOException e) {
       throw TableErrors.unreadable(file, e);
     }

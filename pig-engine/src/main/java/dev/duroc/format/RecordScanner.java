@@ -23,6 +23,7 @@ final class RecordScanner implements RecordSource {
   private final FileRange range;
   private final ScanContext context;
   private final FileWindow window;
+  private final long endOffset;
   private final int fieldsWanted;
   private final byte delimiter;
   private final long delimiters;
@@ -52,7 +53,8 @@ final class RecordScanner implements RecordSource {
     this.skipsBlankLines = table != null && table.width() > 1;
     this.headerAhead =
         table != null && table.header() && range.start() == 0 && range.framing().linesAbove() == 0;
-    this.window = new FileWindow(range.file(), Math.max(0, range.start() - 1), context);
+    this.window = new FileWindow(range, context);
+    this.endOffset = range.isOfBlocks() ? Long.MAX_VALUE : range.end();
   }
 
   @Override
@@ -77,16 +79,21 @@ final class RecordScanner implements RecordSource {
 
   @Override
   public FilePosition position() {
-    return new FilePosition(range.file(), offset());
+    return FilePosition.in(range, offset());
   }
 
   @Override
   @CanIgnoreReturnValue
   public boolean next() {
+    return nextBefore(endOffset);
+  }
+
+  /** Moves to the next record, if that starts before an offset. */
+  boolean nextBefore(long limit) {
     if (!started) {
       start();
     }
-    while (window.offsetOf(position) < range.end() && read(quotes)) {
+    while (window.offsetOf(position) < limit && read(quotes)) {
       boolean blank = fields.count == 1 && fields.isMissing(0);
       if (headerAhead) {
         headerAhead = blank;
@@ -110,10 +117,12 @@ final class RecordScanner implements RecordSource {
   private void start() {
     started = true;
     slide(0);
-    if (range.start() > 0) {
+    if (range.start() > 0 && !range.isOfBlocks()) {
       // The window opens one byte early; the line that this byte is in belongs to an earlier range.
       read(LINE_FEEDS);
-    } else if (window.limit >= 3 && (Words.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
+    } else if (range.start() == 0
+        && window.limit >= 3
+        && (Words.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
       position = 3;
     }
     if (range.start() == 0 && window.limit > position) {

@@ -120,7 +120,8 @@ final class TableErrors {
   static DurocException unreadable(InputFile file, IOException cause) {
     return Diagnostic.error(ErrorCode.IO, "cannot read `" + file.name() + "`")
         .at(file.span())
-        .because(Objects.toString(cause.getMessage(), "it ends too soon"))
+        .because(
+            Objects.toString(cause.getMessage(), "").lines().findFirst().orElse("it ends too soon"))
         .fix("check that the file is whole and that you may read it")
         .toException();
   }

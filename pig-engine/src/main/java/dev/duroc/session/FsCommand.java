@@ -2,7 +2,9 @@ package dev.duroc.session;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
@@ -132,6 +134,8 @@ final class FsCommand {
     arguments.addAll(paths.subList(0, settings));
     for (String written : paths.isEmpty() ? List.of(".") : paths.subList(settings, paths.size())) {
       FilePath path = storage.resolve(here, written);
+      // Hadoop's shell would wait minutes for a NameNode that is not there.
+      storage.reach(new Location(here.toUri(), written, Span.NOWHERE));
       arguments.add((path.isLocal() ? "file:" : "") + path);
     }
     List<String> lines = storage.runHadoopCommand(name, arguments).lines().toList();

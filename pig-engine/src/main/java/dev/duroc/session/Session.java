@@ -303,6 +303,7 @@ public final class Session implements AutoCloseable {
   void set(String key, String value) {
     workspace.gate().admitSetting(key);
     settings.set(key, value);
+    workspace.storage().set(key, value);
   }
 
   /**

@@ -21,6 +21,8 @@ interface FileStore {
         : List.of(fileOrDirectory);
   }
 
+  List<FilePath> childrenStartingWith(FilePath directory, String prefix) throws IOException;
+
   /** Where a path leads once its symbolic links are followed. Its last names need not exist. */
   FilePath realPath(FilePath path) throws IOException;
 
@@ -33,6 +35,11 @@ interface FileStore {
 
   /** Fails if {@code target} exists. */
   void rename(FilePath source, FilePath target) throws IOException;
+
+  /** Whether nobody can see a directory here when it is partly renamed. */
+  default boolean renamesInOneStep(FilePath path) {
+    return true;
+  }
 
   /** Renames a file over another in one step, so that one of the two is there at every moment. */
   void replace(FilePath source, FilePath target) throws IOException;

@@ -5,20 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableList;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
-import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Set;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -37,29 +33,32 @@ import org.apache.hadoop.ipc.RemoteException;
 
 /** HDFS, and every other file system that Hadoop has a client for. */
 final class HadoopStore implements FileStore, AutoCloseable {
-  private final Configuration configuration = new Configuration();
-  private final Map<URI, FileSystem> fileSystems = new HashMap<>();
+  /** Those known to rename a folder in one step. An object store copies its files one by one. */
+  private static final Set<String> ATOMIC = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
 
-  HadoopStore(List<File> siteFiles, Map<String, String> properties) {
-    configuration.setClassLoader(HadoopStore.class.getClassLoader());
-    siteFiles.forEach(file -> configuration.addResource(new Path(file.toURI())));
-    properties.forEach(configuration::set);
-    // Hadoop's shutdown hook would close the clients while ours still cleans up through them.
-    configuration.setBoolean("fs.automatic.close", false);
+  /** HDFS proper, where blocks have hosts, and a file that is open for writing is a lock. */
+  private static final Set<String> HDFS = Set.of("hdfs", "viewfs");
+
+  private final HadoopClients clients;
+
+  HadoopStore(HadoopClients clients) {
+    this.clients = clients;
+  }
+
+  void set(String key, String value) {
+    clients.set(key, value);
   }
 
   /** The user's home on the configured default file system, unless that is the local one. */
   Optional<FilePath> home() throws IOException {
-    FilePath root = FilePath.of(FileSystem.getDefaultUri(configuration));
-    return root.isLocal()
-        ? Optional.empty()
-        : Optional.of(FilePath.of(fileSystemOf(root).getHomeDirectory().toUri()));
+    FilePath root = FilePath.of(FileSystem.getDefaultUri(clients.configuration()));
+    return root.isLocal() ? Optional.empty() : Optional.of(clients.home(root));
   }
 
   @Override
   public Optional<Entry> find(FilePath path) throws IOException {
     try {
-      return Optional.of(entry(path, fileSystemOf(path).getFileStatus(hadoop(path))));
+      return Optional.of(entry(path, clients.of(path).getFileStatus(hadoop(path))));
     } catch (FileNotFoundException e) {
       return Optional.empty();
     }
@@ -68,7 +67,7 @@ final class HadoopStore implements FileStore, AutoCloseable {
   @Override
   public List<Entry> children(FilePath directory) throws IOException {
     List<Entry> entries = new ArrayList<>();
-    for (FileStatus status : fileSystemOf(directory).listStatus(hadoop(directory))) {
+    for (FileStatus status : clients.of(directory).listStatus(hadoop(directory))) {
       entries.add(entry(directory.child(status.getPath().getName()), status));
     }
     return entries;
@@ -78,14 +77,25 @@ final class HadoopStore implements FileStore, AutoCloseable {
   @Override
   public List<Entry> located(Entry fileOrDirectory) throws IOException {
     FilePath path = fileOrDirectory.path();
+    if (!HDFS.contains(path.scheme())) {
+      return FileStore.super.located(fileOrDirectory);
+    }
     List<Entry> entries = new ArrayList<>();
-    RemoteIterator<LocatedFileStatus> listing = fileSystemOf(path).listLocatedStatus(hadoop(path));
+    RemoteIterator<LocatedFileStatus> listing = clients.of(path).listLocatedStatus(hadoop(path));
     while (listing.hasNext()) {
       LocatedFileStatus status = listing.next();
       String name = status.getPath().getName();
       entries.add(entry(fileOrDirectory.isDirectory() ? path.child(name) : path, status));
     }
     return entries;
+  }
+
+  @Override
+  public List<FilePath> childrenStartingWith(FilePath directory, String prefix) throws IOException {
+    return children(directory).stream()
+        .map(Entry::path)
+        .filter(path -> path.name().startsWith(prefix))
+        .toList();
   }
 
   /** Hadoop keeps symbolic links switched off, so every path is real. */
@@ -96,7 +106,7 @@ final class HadoopStore implements FileStore, AutoCloseable {
 
   @Override
   public InputStream open(FilePath file, long offset) throws IOException {
-    FSDataInputStream input = fileSystemOf(file).open(hadoop(file));
+    FSDataInputStream input = clients.of(file).open(hadoop(file));
     try {
       input.seek(offset);
     } catch (IOException e) {
@@ -108,12 +118,12 @@ final class HadoopStore implements FileStore, AutoCloseable {
 
   @Override
   public OutputStream create(FilePath file) throws IOException {
-    return fileSystemOf(file).create(hadoop(file), /* overwrite= */ false);
+    return clients.of(file).create(hadoop(file), /* overwrite= */ false);
   }
 
   @Override
   public void makeDirectories(FilePath directory) throws IOException {
-    if (!fileSystemOf(directory).mkdirs(hadoop(directory))) {
+    if (!clients.of(directory).mkdirs(hadoop(directory))) {
       throw new IOException("the file system refused");
     }
   }
@@ -121,12 +131,17 @@ final class HadoopStore implements FileStore, AutoCloseable {
   /** {@code FileSystem.rename} would move the source into a target that exists. */
   @Override
   public void rename(FilePath source, FilePath target) throws IOException {
-    FileUtil.rename(fileSystemOf(source), hadoop(source), hadoop(target), Options.Rename.NONE);
+    FileUtil.rename(clients.of(source), hadoop(source), hadoop(target), Options.Rename.NONE);
+  }
+
+  @Override
+  public boolean renamesInOneStep(FilePath path) {
+    return ATOMIC.contains(path.scheme());
   }
 
   @Override
   public void replace(FilePath source, FilePath target) throws IOException {
-    FileSystem files = fileSystemOf(source);
+    FileSystem files = clients.of(source);
     files.setPermission(hadoop(source), files.getFileStatus(hadoop(target)).getPermission());
     FileUtil.rename(files, hadoop(source), hadoop(target), Options.Rename.OVERWRITE);
   }
@@ -134,9 +149,12 @@ final class HadoopStore implements FileStore, AutoCloseable {
   /** HDFS leases a file to one writer at a time, and ends the lease of one that has died. */
   @Override
   public Optional<Closeable> tryLock(FilePath file) throws IOException {
+    if (!HDFS.contains(file.scheme())) {
+      throw new IOException("the file system has no locks, which writing to a table needs");
+    }
     try {
       return Optional.of(
-          find(file).isPresent() ? fileSystemOf(file).append(hadoop(file)) : create(file));
+          find(file).isPresent() ? clients.of(file).append(hadoop(file)) : create(file));
     } catch (FileAlreadyExistsException e) {
       return Optional.empty();
     } catch (RemoteException e) {
@@ -149,20 +167,21 @@ final class HadoopStore implements FileStore, AutoCloseable {
     }
   }
 
+  /** Hadoop says false of a path that is already gone, too. */
   @Override
   public void delete(FilePath path) throws IOException {
-    if (!fileSystemOf(path).delete(hadoop(path), /* recursive= */ true)) {
+    if (!clients.of(path).delete(hadoop(path), /* recursive= */ true) && find(path).isPresent()) {
       throw new IOException("the file system refused");
     }
   }
 
   @Override
   public boolean moveToTrash(FilePath path) throws IOException {
-    return Trash.moveToAppropriateTrash(fileSystemOf(path), hadoop(path), configuration);
+    return Trash.moveToAppropriateTrash(clients.of(path), hadoop(path), clients.configuration());
   }
 
   String runCommand(String name, List<String> arguments) throws IOException {
-    CommandFactory commands = new CommandFactory(configuration);
+    CommandFactory commands = new CommandFactory(clients.configuration());
     commands.registerCommands(FsCommand.class);
     Command command = commands.getInstance(name);
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -179,30 +198,14 @@ final class HadoopStore implements FileStore, AutoCloseable {
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    for (FileSystem fileSystem : fileSystems.values()) {
-      fileSystem.close();
-    }
-    fileSystems.clear();
+  public void close() throws IOException {
+    clients.close();
   }
 
-  /** Each store has clients of its own, so that closing one session does not break another. */
-  private synchronized FileSystem fileSystemOf(FilePath path) throws IOException {
-    URI root = path.resolve("/").toUri();
-    FileSystem fileSystem = fileSystems.get(root);
-    if (fileSystem == null) {
-      try {
-        fileSystem = FileSystem.newInstance(root, configuration);
-      } catch (RuntimeException e) {
-        // This is how Hadoop reports an unknown host, or a client whose jar is absent.
-        throw new IOException(e);
-      }
-      fileSystems.put(root, fileSystem);
+  private static Path hadoop(FilePath path) throws IOException {
+    if (!path.isPossible()) {
+      throw new IOException("Hadoop takes no colon in a name");
     }
-    return fileSystem;
-  }
-
-  private static Path hadoop(FilePath path) {
     return new Path(path.toUri());
   }
 

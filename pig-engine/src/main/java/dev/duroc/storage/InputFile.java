@@ -30,6 +30,16 @@ public record InputFile(
     return new InputFile(uri, name, size, splittable, span, kept);
   }
 
+  /** Whether it is compressed in blocks, each of which can be read without those before it. */
+  public boolean isBzip2() {
+    return !splittable && Compression.of(FilePath.of(uri)) == Compression.BZIP2;
+  }
+
+  /** The same file, to be read from any offset and not decompressed. */
+  public InputFile asStored() {
+    return new InputFile(uri, name, size, /* splittable= */ true, span, blocks);
+  }
+
   public String baseName() {
     return FilePath.of(uri).name();
   }

@@ -72,6 +72,14 @@ final class LocalStore implements FileStore {
   }
 
   @Override
+  public List<FilePath> childrenStartingWith(FilePath directory, String prefix) throws IOException {
+    return MoreFiles.listFiles(directory.toLocal()).stream()
+        .filter(child -> String.valueOf(child.getFileName()).startsWith(prefix))
+        .map(FilePath::of)
+        .toList();
+  }
+
+  @Override
   public FilePath realPath(FilePath path) throws IOException {
     Path whole = path.toLocal();
     Path existing = whole;

@@ -1,19 +1,20 @@
 package dev.duroc.storage;
 
+import static java.util.Comparator.comparing;
+
 import dev.duroc.diagnostic.DurocException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /**
  * A file or directory that appears whole or not at all. It is written under a hidden name beside
  * its target, and {@link #publish} renames it. Closing it before that discards it.
  */
 public final class StagedOutput implements AutoCloseable {
-  private static final String PREFIX = ".duroc-";
+  private static final String SUCCESS = "_SUCCESS";
 
   private final FileStore store;
   private final FilePath target;
@@ -36,16 +37,13 @@ public final class StagedOutput implements AutoCloseable {
     while (store.find(beside).isEmpty() && !beside.equals(beside.parent())) {
       beside = beside.parent();
     }
-    staging = hiddenIn(beside);
+    staging = StagingNames.newIn(beside);
     content = staging;
   }
 
-  static FilePath hiddenIn(FilePath directory) {
-    return directory.child(PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-  }
-
-  static boolean isStaging(FilePath path) {
-    return path.name().matches(Pattern.quote(PREFIX) + "\\p{XDigit}+");
+  /** Where it is being written. */
+  FilePath directory() {
+    return staging.parent();
   }
 
   /** Starts the file that will be at {@code path}: the target itself, or a path below it. */
@@ -83,7 +81,7 @@ public final class StagedOutput implements AutoCloseable {
     requireOpen();
     if (store.find(target).isEmpty()) {
       store.makeDirectories(target.parent());
-      store.rename(content, target);
+      moveIn();
     } else if (replace && isFile(target) && isFile(content)) {
       store.replace(content, target);
     } else if (replace) {
@@ -108,12 +106,38 @@ public final class StagedOutput implements AutoCloseable {
     return store.find(path).filter(entry -> entry.kind() == Entry.Kind.FILE).isPresent();
   }
 
+  /** Where a folder's files arrive one by one, the file that says that it is whole comes last. */
+  private void moveIn() throws IOException {
+    if (store.renamesInOneStep(target) || isFile(content)) {
+      store.rename(content, target);
+      return;
+    }
+    List<FilePath> parts = store.children(content).stream().map(Entry::path).toList();
+    store.makeDirectories(target);
+    List<FilePath> arrived = new ArrayList<>();
+    try {
+      for (FilePath part :
+          parts.stream().sorted(comparing(it -> it.name().equals(SUCCESS))).toList()) {
+        store.rename(part, target.child(part.name()));
+        arrived.add(target.child(part.name()));
+      }
+    } catch (IOException e) {
+      for (FilePath part : arrived) {
+        store.delete(part);
+      }
+      if (store.children(target).isEmpty()) {
+        store.delete(target);
+      }
+      throw e;
+    }
+  }
+
   /** What was there is deleted only once its successor stands in its place. */
   private void swap() throws IOException {
     FilePath old = staging.parent().child(staging.name() + "-old");
     store.rename(target, old);
     try {
-      store.rename(content, target);
+      moveIn();
     } catch (IOException e) {
       store.rename(old, target);
       throw e;

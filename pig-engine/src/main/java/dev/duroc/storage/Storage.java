@@ -21,6 +21,7 @@ public final class Storage implements Inputs, AutoCloseable {
   private final Stores stores;
   private final Gate gate;
   private final Set<StagedOutput> unfinished = new HashSet<>();
+  private final Set<FilePath> swept = new HashSet<>();
   private boolean closed;
 
   interface Operation<T> {
@@ -39,6 +40,21 @@ public final class Storage implements Inputs, AutoCloseable {
 
   public Gate gate() {
     return gate;
+  }
+
+  /** Passes on a session's new setting, which may be one for Hadoop's clients. */
+  public void set(String key, String value) {
+    stores.set(key, value);
+  }
+
+  /** Logs in to the HDFS clusters that a location names, and fails soon if one is not there. */
+  public void reach(Location location) {
+    FilePath base = FilePath.of(location.base());
+    Glob.members(location.path()).stream()
+        .map(member -> base.route(member).start())
+        .filter(start -> start.scheme().equals("hdfs"))
+        .distinct()
+        .forEach(this::find);
   }
 
   /** The path that a user wrote, which is taken literally and need not exist. */
@@ -65,7 +81,8 @@ public final class Storage implements Inputs, AutoCloseable {
     try {
       InputStream stored = read(path, store -> store.open(path, offset));
       // Hadoop reads an empty file as having no rows, whatever its name promises.
-      return file.size() == 0 ? stored : Compression.of(path).decompress(stored);
+      boolean asStored = file.splittable() || file.size() == 0;
+      return asStored ? stored : Compression.of(path).decompress(stored);
     } catch (DurocException e) {
       throw e.orAt(file.span());
     }
@@ -207,6 +224,9 @@ public final class Storage implements Inputs, AutoCloseable {
     StagedOutput output =
         attempt("write", target, store -> new StagedOutput(store, target, replace, this::forget));
     unfinished.add(output);
+    if (swept.add(output.directory())) {
+      StagingNames.deleteAbandoned(stores.of(target), output.directory());
+    }
     return output;
   }
 

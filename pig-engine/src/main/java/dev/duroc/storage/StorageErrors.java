@@ -93,8 +93,9 @@ final class StorageErrors {
   }
 
   static DurocException failed(String verb, FilePath path, IOException cause) {
-    return Diagnostic.error(ErrorCode.IO, "cannot " + verb + " `" + path + "`")
-        .because(reason(cause))
+    Diagnostic error =
+        Diagnostic.error(ErrorCode.IO, "cannot " + verb + " `" + path + "`").because(reason(cause));
+    return (path.isLocal() ? error : HadoopRemedies.of(path, cause).map(error::fix).orElse(error))
         .toException();
   }
 

@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ public final class Stores implements AutoCloseable {
 
   private final LocalStore local = new LocalStore();
   private final List<File> siteFiles;
+  private final List<String> classPath;
   private final Map<String, String> properties;
   private @Nullable HadoopStore hadoop;
 
@@ -27,7 +29,7 @@ public final class Stores implements AutoCloseable {
    * @param properties Hadoop settings that override those files
    */
   public Stores(Map<String, String> environment, Map<String, String> properties) {
-    List<String> directories =
+    classPath =
         Stream.of("PIG_CLASSPATH", "HADOOP_CONF_DIR")
             .map(variable -> environment.getOrDefault(variable, ""))
             .flatMap(Splitter.on(File.pathSeparator).omitEmptyStrings()::splitToStream)
@@ -36,12 +38,12 @@ public final class Stores implements AutoCloseable {
         SITE_FILES.stream()
             .flatMap(
                 name ->
-                    directories.stream()
+                    classPath.stream()
                         .map(directory -> new File(directory, name))
                         .filter(File::isFile)
                         .limit(1))
             .toList();
-    this.properties = Map.copyOf(properties);
+    this.properties = new HashMap<>(properties);
   }
 
   /** The files that configure Hadoop's clients. */
@@ -50,7 +52,7 @@ public final class Stores implements AutoCloseable {
   }
 
   /** The user's home on Hadoop's default file system, if one is configured and is not local. */
-  public Optional<FilePath> hadoopHome() {
+  public synchronized Optional<FilePath> hadoopHome() {
     if (siteFiles.isEmpty() && !properties.containsKey("fs.defaultFS")) {
       return Optional.empty();
     }
@@ -70,9 +72,33 @@ public final class Stores implements AutoCloseable {
 
   synchronized HadoopStore hadoop() {
     if (hadoop == null) {
-      hadoop = new HadoopStore(siteFiles, properties);
+      hadoop = new HadoopStore(new HadoopClients(siteFiles, jarsAndFolders(), properties));
     }
     return hadoop;
+  }
+
+  /** As on Java's own class path, {@code lib/*} stands for the jars in {@code lib}. */
+  private List<File> jarsAndFolders() {
+    return classPath.stream()
+        .map(File::new)
+        .flatMap(
+            entry ->
+                entry.getName().equals("*")
+                    ? jarsIn(entry.getAbsoluteFile().getParentFile())
+                    : Stream.of(entry))
+        .toList();
+  }
+
+  private static Stream<File> jarsIn(@Nullable File folder) {
+    File[] jars = folder == null ? null : folder.listFiles((in, name) -> name.endsWith(".jar"));
+    return jars == null ? Stream.empty() : Stream.of(jars).sorted();
+  }
+
+  synchronized void set(String key, String value) {
+    properties.put(key, value);
+    if (hadoop != null && key.matches("(dfs|fs|hadoop|io|ipc|duroc\\.hdfs)\\..*")) {
+      hadoop.set(key, value);
+    }
   }
 
   @Override

@@ -110,7 +110,7 @@ public final class TableFolder {
     List<Entry> entries = entries();
     if (entries.stream().allMatch(TableFolder::isOwn)) {
       // Under a hidden name it is gone in one step, however long its files then take.
-      FilePath hidden = StagedOutput.hiddenIn(path.parent());
+      FilePath hidden = StagingNames.newIn(path.parent());
       storage.changeAdmitted("delete", path, store -> store.rename(path, hidden));
       storage.changeAdmitted("delete", hidden, store -> store.delete(hidden));
     } else {
@@ -123,7 +123,7 @@ public final class TableFolder {
     storage.admit(path, Gate.Access.WRITE);
     long newest = newest(entries);
     parts(entries).filter(part -> part.generation() < newest).map(Part::file).forEach(this::delete);
-    entries.stream().filter(entry -> StagedOutput.isStaging(entry.path())).forEach(this::delete);
+    entries.stream().filter(entry -> StagingNames.isOne(entry.path())).forEach(this::delete);
   }
 
   private void delete(Entry entry) {
@@ -179,8 +179,6 @@ public final class TableFolder {
 
   private static boolean isOwn(Entry entry) {
     String name = entry.path().name();
-    return name.equals(MARKER)
-        || PART.matcher(name).matches()
-        || StagedOutput.isStaging(entry.path());
+    return name.equals(MARKER) || PART.matcher(name).matches() || StagingNames.isOne(entry.path());
   }
 }

@@ -83,9 +83,12 @@ final class ClassPath implements AutoCloseable {
       return;
     }
     hasStartingJars = true;
-    String classPath = hosting.environment().getOrDefault("PIG_CLASSPATH", "");
-    for (String entry : split(classPath, File.pathSeparator)) {
-      addIfPresent(entry.endsWith("*") ? entry + ".jar" : entry);
+    // Code seeks `core-site.xml` and `hbase-site.xml` on its class path.
+    for (String variable : List.of("PIG_CLASSPATH", "HADOOP_CONF_DIR", "HBASE_CONF_DIR")) {
+      for (String entry :
+          split(hosting.environment().getOrDefault(variable, ""), File.pathSeparator)) {
+        addIfPresent(entry.endsWith("*") ? entry + ".jar" : entry);
+      }
     }
     split(setting("pig.additional.jars"), "," + File.pathSeparator).forEach(this::add);
     split(setting("pig.additional.jars.uris"), ",").forEach(this::add);

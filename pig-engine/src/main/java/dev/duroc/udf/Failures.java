@@ -202,8 +202,9 @@ final class Failures {
   }
 
   static String line(@Nullable String text) {
-    return Ascii.truncate(
-        Strings.nullToEmpty(text).strip().replaceAll("\\R\\s*", " "), SHOWN, "...");
+    // A server's message ends with its stack trace.
+    String message = Strings.nullToEmpty(text).replaceFirst("(?s)\\R\\tat .*", "");
+    return Ascii.truncate(message.strip().replaceAll("\\R\\s*", " "), SHOWN, "...");
   }
 
   /** An error in a script, whose message says all that there is to say. */

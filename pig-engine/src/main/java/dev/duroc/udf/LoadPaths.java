@@ -27,6 +27,7 @@ record LoadPaths(Hosting hosting, Location location) {
   String existing(LoadFunc loader) throws IOException {
     FilePath base = FilePath.of(location.base());
     if (hosting.gate().admitsCode()) {
+      hosting.storage().reach(location);
       String absolute = loader.relativeToAbsolutePath(location.path(), FrontEnd.path(base));
       return requireNonNullElse(absolute, location.path());
     }

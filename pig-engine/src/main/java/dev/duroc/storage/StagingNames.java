@@ -1,0 +1,67 @@
+package dev.duroc.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The hidden names under which output is written. Each says which process made it, so that a later
+ * one can delete what was left by a process that was killed. Age alone would prove nothing.
+ */
+final class StagingNames {
+  private static final String PREFIX = ".duroc-";
+
+  /** The place, the process's id, and a random number. */
+  private static final Pattern NAME =
+      Pattern.compile(Pattern.quote(PREFIX) + "\\p{XDigit}{24}(\\p{XDigit}{8})\\p{XDigit}{16}");
+
+  private static final HexFormat HEX = HexFormat.of();
+  private static final long PROCESS = ProcessHandle.current().pid();
+  private static final String PLACE = place();
+
+  private StagingNames() {}
+
+  /** A number that two processes share only if each can see whether the other lives. */
+  private static String place() {
+    try {
+      if (Files.readSymbolicLink(Path.of("/proc/self")).toString().equals(Long.toString(PROCESS))) {
+        String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).replace("-", "");
+        String view =
+            Files.readSymbolicLink(Path.of("/proc/self/ns/pid")) + System.getProperty("user.name");
+        return boot.substring(0, 16) + HEX.toHexDigits(view.hashCode());
+      }
+    } catch (IOException e) {
+      // Only Linux tells, so elsewhere each process is a place of its own.
+    }
+    return random() + random().substring(0, 8);
+  }
+
+  private static String random() {
+    return HEX.toHexDigits(ThreadLocalRandom.current().nextLong());
+  }
+
+  static FilePath newIn(FilePath directory) {
+    return directory.child(PREFIX + PLACE + HEX.toHexDigits((int) PROCESS) + random());
+  }
+
+  static boolean isOne(FilePath path) {
+    return path.name().matches(Pattern.quote(PREFIX) + "\\p{XDigit}+");
+  }
+
+  static void deleteAbandoned(FileStore store, FilePath directory) {
+    try {
+      for (FilePath path : store.childrenStartingWith(directory, PREFIX + PLACE)) {
+        Matcher name = NAME.matcher(path.name());
+        if (name.matches() && ProcessHandle.of(HexFormat.fromHexDigits(name.group(1))).isEmpty()) {
+          store.delete(path);
+        }
+      }
+    } catch (IOException e) {
+      // They harm no reader, and the output in hand matters more.
+    }
+  }
+}
