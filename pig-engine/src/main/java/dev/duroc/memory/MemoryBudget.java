@@ -12,11 +12,22 @@ public final class MemoryBudget {
 
   private final long totalBytes;
   private final int threads;
+  private final boolean sharesDisk;
   private final AtomicLong reservedBytes = new AtomicLong();
 
   public MemoryBudget(long totalBytes, int threads) {
+    this(totalBytes, threads, false);
+  }
+
+  private MemoryBudget(long totalBytes, int threads, boolean sharesDisk) {
+    this.sharesDisk = sharesDisk;
     this.totalBytes = totalBytes;
     this.threads = threads;
+  }
+
+  /** The budget of one user among many, whose runs must also leave room on the disk. */
+  public static MemoryBudget ofGuest(long totalBytes, int threads) {
+    return new MemoryBudget(totalBytes, threads, true);
   }
 
   /** How many tasks may run at once. */
@@ -37,6 +48,10 @@ public final class MemoryBudget {
   /** How much output may wait for its reader. */
   public long outputBytes() {
     return Math.min(MAX_WORKING_BYTES * threads, totalBytes / 8);
+  }
+
+  boolean sharesDisk() {
+    return sharesDisk;
   }
 
   boolean tryReserve(long bytes) {

@@ -24,6 +24,9 @@ public final class PageStore implements AutoCloseable {
       reservedBytes.addAndGet(buffer.size());
       page = new HeapPage(buffer.toArray());
     } else {
+      if (budget.sharesDisk()) {
+        spillFile.checkShareOfDisk();
+      }
       page = spillFile.append(buffer.bytes(), buffer.size());
     }
     buffer.clear();

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,17 +22,39 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpillFile implements AutoCloseable {
   private final Path directory;
+  private final LongSupplier freeBytes;
   private final AtomicLong size = new AtomicLong();
   private @Nullable FileChannel channel;
   private boolean closed;
 
   public SpillFile(Path directory) {
+    this(directory, directory.toFile()::getUsableSpace);
+  }
+
+  SpillFile(Path directory, LongSupplier freeBytes) {
     this.directory = directory;
+    this.freeBytes = freeBytes;
   }
 
   /** How many bytes have spilled. */
   public long size() {
     return size.get();
+  }
+
+  /**
+   * Fails once the file is larger than the room that is left. So one run takes at most half of a
+   * disk, and no number of them fills it.
+   */
+  void checkShareOfDisk() {
+    if (size() > freeBytes.getAsLong()) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "the statement needs too much temporary disk")
+          .because(
+              "it has spilled " + (size() >> 20) + " MB, and may not take more than it leaves free")
+          .fix(
+              "look for a join that lacks a condition, or give Duroc a larger disk with `-Djava.io.tmpdir=DIR`")
+          .toException();
+    }
   }
 
   Page append(byte[] content, int length) {

@@ -263,7 +263,7 @@ public final class Session implements AutoCloseable {
     closing.check();
     if (engine == null) {
       int threads = Runtime.getRuntime().availableProcessors();
-      engine = memory == 0 ? new Engine() : new Engine(new MemoryBudget(memory, threads));
+      engine = memory == 0 ? new Engine() : new Engine(MemoryBudget.ofGuest(memory, threads));
     }
     return engine;
   }
