@@ -30,6 +30,10 @@ public record Diagnostic(
     return error(ErrorCode.UNSUPPORTED, feature + " is not yet supported");
   }
 
+  public static Diagnostic cancelled() {
+    return error(ErrorCode.CANCELLED, "the statement was cancelled");
+  }
+
   /** The warning for something that Duroc runs and Apache Pig does not. */
   public static Diagnostic notInPig(String feature) {
     return error(ErrorCode.NOT_IN_PIG, "Pig would refuse " + feature);

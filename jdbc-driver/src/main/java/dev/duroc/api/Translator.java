@@ -9,6 +9,7 @@ import dev.duroc.session.TranslationOptions;
 import dev.duroc.session.TranslationOptions.Language;
 import dev.duroc.session.Trust;
 import java.io.OutputStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,30 +22,39 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A mistake, or what the other language cannot say, throws a {@link DurocException}, whose
- * message has the position.
+ * message has the position. A guess, or a way in which the rows may differ, is a warning. Warnings
+ * are logged with {@link System.Logger}, and so reach standard error, unless {@link #warningTo}
+ * sends them elsewhere.
  */
 public final class Translator {
   private final @Nullable String data;
   private final boolean comments;
+  private final Consumer<String> warnings;
 
-  private Translator(@Nullable String data, boolean comments) {
+  private Translator(@Nullable String data, boolean comments, Consumer<String> warnings) {
     this.data = data;
     this.comments = comments;
+    this.warnings = warnings;
   }
 
   /** A translator that looks at the tables in a directory, which is a path or a URI. */
   public static Translator over(String data) {
-    return new Translator(data, true);
+    return new Translator(data, true, Translator::log);
   }
 
   /** A translator that takes tables from the text's CREATE TABLE statements, or guesses them. */
   public static Translator withoutData() {
-    return new Translator(null, true);
+    return new Translator(null, true, Translator::log);
   }
 
   /** The same, giving the bare script. */
   public Translator withoutComments() {
-    return new Translator(data, false);
+    return new Translator(data, false, warnings);
+  }
+
+  /** The same, handing the text of each warning to {@code receiver}. */
+  public Translator warningTo(Consumer<String> receiver) {
+    return new Translator(data, comments, receiver);
   }
 
   /** A script for Apache Pig that does what some statements of SQL do. */
@@ -61,7 +71,13 @@ public final class Translator {
     Host host = Host.ofThisProcess(OutputStream.nullOutputStream());
     try (Session session = Session.open(SessionOptions.of(host, data, Trust.READ_ONLY))) {
       return session.translate(
-          source, new TranslationOptions(to, dialect, null, comments), warning -> {});
+          source,
+          new TranslationOptions(to, dialect, null, comments),
+          warning -> warnings.accept(warning.render()));
     }
+  }
+
+  private static void log(String warning) {
+    System.getLogger(Translator.class.getName()).log(System.Logger.Level.WARNING, warning);
   }
 }

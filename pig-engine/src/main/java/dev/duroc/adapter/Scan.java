@@ -33,7 +33,7 @@ final class Scan implements Enumerator<@Nullable Object[]> {
   public boolean moveNext() {
     try {
       if (cancelled.getAsBoolean()) {
-        throw Diagnostic.error(ErrorCode.CANCELLED, "the statement was cancelled").toException();
+        throw Diagnostic.cancelled().toException();
       }
       @Nullable Object[] row = open().next();
       if (row == null) {

@@ -64,6 +64,6 @@ public final class Faults {
   }
 
   static DurocException cancelled() {
-    return Diagnostic.error(ErrorCode.CANCELLED, "cancelled").toException();
+    return Diagnostic.cancelled().toException();
   }
 }

@@ -15,6 +15,7 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.translate.sql.SqlTranslator;
 import dev.duroc.translate.sql.scalar.Refusal;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param store the table to make of each DUMP, or null to make a query of it
  */
 record PigFile(Planner planner, SqlTranslator translator, @Nullable String store) {
-  String translate(List<Statement> statements, boolean comments) {
+  String translate(List<Statement> statements, boolean comments, Consumer<Diagnostic> warnings) {
     statements.forEach(statement -> translator.read(statement.span()));
     boolean registered = false;
     for (Statement statement : statements) {
@@ -40,7 +41,7 @@ record PigFile(Planner planner, SqlTranslator translator, @Nullable String store
         .noneMatch(each -> each instanceof Statement.Dump || each instanceof Statement.Store)) {
       show(Name.of(Name.PREVIOUS), Span.NOWHERE);
     }
-    return translator.finish(comments);
+    return translator.finish(comments, warnings);
   }
 
   private void add(Statement statement) {

@@ -57,7 +57,7 @@ record Translations(Session session, Consumer<Diagnostic> warnings) {
       return options.to() == Language.PIG
           ? source.text()
           : new PigFile(planner, translator(options.dialect()), options.store())
-              .translate(statements, options.comments());
+              .translate(statements, options.comments(), warnings);
     } else if (options.dialect() != Dialect.DUROC) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT,
@@ -98,7 +98,7 @@ record Translations(Session session, Consumer<Diagnostic> warnings) {
       planner.historySpans().forEach(translator::read);
       translator.dump(
           planner.relation(new Name(first.span(), first.unquoted())).bound(), Span.NOWHERE);
-      return translator.finish(/* comments= */ true);
+      return translator.finish(/* comments= */ true, warnings);
     }
     Set<String> ofSession = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     ofSession.addAll(planner.names());

@@ -94,7 +94,7 @@ class TerminalTest {
       shell.type(endless + "\r");
       shell.await("\n2\r\n");
       shell.type(CTRL_C);
-      shell.await("error: cancelled");
+      shell.await("error: the statement was cancelled");
       shell.awaitPrompt();
     }
   }

@@ -141,7 +141,7 @@ class ScriptsInSqlTest {
             dialect + " " + StringUtils.abbreviate(outcome.replaceAll("\\s+|\\(/\\S+", " "), 220));
       }
       if (outcome.startsWith("differs")
-          && !translate(script, dialect, directory).out().contains("-- Warning: ")) {
+          && !sql.errors().contains("warning: the SQL may not give Pig's rows")) {
         problems.add(dialect + " differs with no warning");
       }
       if (sql.status() != 0 && dialect.equals("duroc")) {

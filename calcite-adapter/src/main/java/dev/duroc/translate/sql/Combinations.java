@@ -124,7 +124,10 @@ record Combinations(Relations relations, Relation relation) {
     Tuples tuples = new Tuples(scope);
     int width = rows.stream().mapToInt(row -> tuples.fields(row).size()).max().orElseThrow();
     if (rows.stream().anyMatch(row -> tuples.fields(row).size() < width)) {
-      scope.sql().warn("in Pig each row keeps its own width. Here the shorter ones end in NULLs.");
+      scope
+          .sql()
+          .at(relation.span())
+          .warn("in Pig each row keeps its own width. Here the shorter ones end in NULLs.");
     }
     List<Value> fields = new ArrayList<>();
     for (int i = 0; i < width; i++) {

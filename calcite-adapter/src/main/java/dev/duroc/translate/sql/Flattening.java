@@ -60,6 +60,7 @@ record Flattening(Scope scope) {
     Select own = bag.frame().select();
     select.from().addAll(own.from());
     select.notes().addAll(own.notes());
+    select.warnings().addAll(own.warnings());
     List<Expr> conditions = bag.filtered().frame().select().where();
     if (bag.isNull() == null) {
       select.where().addAll(conditions);

@@ -1,6 +1,7 @@
 package dev.duroc.translate.sql;
 
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.translate.sql.query.Lexicon;
 import dev.duroc.translate.sql.query.Select;
 import dev.duroc.translate.sql.query.Table;
@@ -20,7 +21,7 @@ final class Frame {
   private Grouping.@Nullable AtHand groups;
 
   Frame(Lexicon lexicon) {
-    sql = new Phrasing(lexicon, select.notes()::add);
+    sql = new Phrasing(lexicon, select, Span.NOWHERE);
   }
 
   Select select() {

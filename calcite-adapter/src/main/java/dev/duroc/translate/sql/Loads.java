@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.builtin.form.Dialect;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
@@ -18,8 +20,8 @@ import dev.duroc.translate.sql.query.Lexicon;
 import dev.duroc.translate.sql.query.ScriptPrinter;
 import dev.duroc.translate.sql.query.Source;
 import dev.duroc.translate.sql.query.Table;
+import dev.duroc.translate.sql.query.Warnings;
 import dev.duroc.translate.sql.scalar.Conversions;
-import dev.duroc.translate.sql.scalar.Phrasing;
 import dev.duroc.translate.sql.scalar.Refusal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,16 +84,16 @@ final class Loads {
               Table made = declare(Relations.nameOf(relation), schema);
               Declarations declarations = new Declarations(lexicon, load);
               List<String> comments = new ArrayList<>(relations.quotes(relation));
-              if (declared == null) {
-                comments.add(Phrasing.warning(widths.explain(relation)));
-              } else if (declared.fields().stream()
-                  .anyMatch(field -> field.type().is(Kind.DATETIME))) {
-                comments.add(Phrasing.warning(Conversions.OFFSET_IS_LOST));
-              }
+              List<Diagnostic> doubts =
+                  doubts(relation).stream()
+                      .map(doubt -> Warnings.of(doubt, relation.span()))
+                      .toList();
+              doubts.stream().map(Warnings::comment).forEach(comments::add);
               printer.offer(
                   made,
                   name ->
                       Stream.concat(comments.stream(), declarations.advice(name).stream()).toList(),
+                  doubts,
                   declarations.options());
               return made;
             });
@@ -100,6 +102,24 @@ final class Loads {
         relation.alias(),
         new Value.Tuple(fields(table), declared == null ? new Value.Ragged(relation, 0) : null),
         Order.NONE);
+  }
+
+  /** What a table cannot hold as Pig would read it. */
+  private List<String> doubts(Relation load) {
+    Schema schema = load.schema();
+    if (schema == null) {
+      return List.of(widths.explain(load));
+    }
+    List<Kind> kinds = Lists.transform(schema.fields(), field -> field.type().kind());
+    List<String> doubts = new ArrayList<>();
+    if (kinds.contains(Kind.DATETIME)) {
+      doubts.add(Conversions.OFFSET_IS_LOST);
+    }
+    if (kinds.contains(Kind.BIGDECIMAL)
+        && !lexicon.dialect().isOneOf(Dialect.DUROC, Dialect.POSTGRESQL)) {
+      doubts.add("a bigdecimal has ten places here, so a value with more is rounded.");
+    }
+    return doubts;
   }
 
   /** What HCatLoader reads is a table already. */

@@ -131,7 +131,8 @@ record Scope(Relations relations, Frame frame, Map<Term.Row, Value> rows) {
           .fix("give each value that is needed a field of its own")
           .toException();
     }
-    return new Value.Single(new Calls(sql()).call(routine, call.kind(), exprs(operands)));
+    return new Value.Single(
+        new Calls(sql().at(routine.span())).call(routine, call.kind(), exprs(operands)));
   }
 
   private Value operator(Term.Apply call) {

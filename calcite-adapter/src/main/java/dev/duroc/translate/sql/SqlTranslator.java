@@ -7,6 +7,7 @@ import dev.duroc.algebra.FileFormat;
 import dev.duroc.builtin.form.Dialect;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.plan.Node;
@@ -16,6 +17,7 @@ import dev.duroc.translate.sql.query.Expr;
 import dev.duroc.translate.sql.query.Lexicon;
 import dev.duroc.translate.sql.query.ScriptPrinter;
 import dev.duroc.translate.sql.query.Table;
+import dev.duroc.translate.sql.query.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -30,7 +32,7 @@ import org.apache.commons.io.FilenameUtils;
  * <pre>{@code
  * SqlTranslator translator = new SqlTranslator(Dialect.DUCKDB, load -> OptionalInt.empty());
  * translator.dump(relation, statement.span());
- * String sql = translator.finish(true);
+ * String sql = translator.finish(true, System.err::println);
  * }</pre>
  */
 public final class SqlTranslator {
@@ -57,9 +59,14 @@ public final class SqlTranslator {
     quotes.add(statement);
   }
 
-  /** Says in a comment that a statement, such as a file command, is not part of the translation. */
+  /** Says that a statement, such as a file command, is not part of the translation. */
   public void leaveOut(Span statement) {
-    steps.add(pass -> pass.printer().remark(List.of("Left out: " + statement.text())));
+    steps.add(
+        pass -> {
+          pass.printer().remark(List.of("Left out: " + statement.text()));
+          pass.printer()
+              .warn(Warnings.of("commands have no SQL form, and are left out.", statement));
+        });
   }
 
   /** Adds a query. */
@@ -100,13 +107,14 @@ public final class SqlTranslator {
    * The script, with or without comments. What has no SQL form is named by a {@link
    * DurocException}.
    */
-  public String finish(boolean comments) {
+  public String finish(boolean comments, Consumer<Diagnostic> warnings) {
     ScriptPrinter printer;
     do {
       printer = new ScriptPrinter(lexicon, comments);
       Pass pass = new Pass(printer, new Loads(printer, lexicon, widths));
       steps.forEach(step -> step.accept(pass));
     } while (widths.takeGrown());
+    printer.warnings().forEach(warnings);
     return printer.text();
   }
 
@@ -132,7 +140,10 @@ public final class SqlTranslator {
       }
       if (schema != null
           && schema.fields().stream().anyMatch(field -> field.type().is(Kind.TUPLE))) {
-        scope.sql().warn("a tuple becomes a column for each field, so a null one is NULL in each.");
+        scope
+            .sql()
+            .at(relation.span())
+            .warn("a tuple becomes a column for each field, so a null one is NULL in each.");
       }
       List<Expr> columns = scope.columns(frame.row());
       Order order = frame.order();

@@ -85,7 +85,7 @@ public final class Failures {
   }
 
   public static RuntimeException cancelled() {
-    return unchecked(ErrorCode.CANCELLED.sqlState(), "the statement was cancelled");
+    return Diagnostic.cancelled().toException();
   }
 
   /** Clients say "Error:" or "Warning:" themselves. */

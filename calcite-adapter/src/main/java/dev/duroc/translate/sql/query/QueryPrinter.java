@@ -89,6 +89,7 @@ final class QueryPrinter {
         clauses.add("UNION ALL");
       }
       clauses.addAll(select.clauses());
+      table.branches().get(branch).warnings().forEach(script::warn);
     }
     return clauses;
   }
@@ -108,6 +109,11 @@ final class QueryPrinter {
     table
         .branches()
         .forEach(select -> select.notes().stream().filter(said::add).forEach(lines::add));
+    table.branches().stream()
+        .flatMap(select -> select.warnings().stream())
+        .map(Warnings::comment)
+        .filter(said::add)
+        .forEach(lines::add);
     return script.comments(lines);
   }
 }

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import dev.duroc.diagnostic.Diagnostic;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,7 @@ public final class ScriptPrinter {
   private final Map<String, Template> templates = new HashMap<>();
   private final Set<String> helpers = new LinkedHashSet<>();
   private final List<String> statements = new ArrayList<>();
+  private final Map<String, Diagnostic> warnings = new LinkedHashMap<>();
 
   public ScriptPrinter(Lexicon lexicon, boolean commented) {
     this.lexicon = lexicon;
@@ -43,17 +47,24 @@ public final class ScriptPrinter {
    * Takes in a stored table, whose CREATE is printed if a query reads it.
    *
    * @param comments gives the comments above it, given its name as SQL writes it
+   * @param doubts the {@link Warnings} that reading it calls for
    * @param options what follows its columns
    */
-  public void offer(Table table, Function<String, List<String>> comments, String options) {
+  public void offer(
+      Table table,
+      Function<String, List<String>> comments,
+      List<Diagnostic> doubts,
+      String options) {
     String name = names.take(table.wish());
     tableNames.put(table, name);
     String written = lexicon.name(name);
     undeclared.put(
         table,
-        () ->
-            statements.add(
-                comments(comments.apply(written)) + create(written, table) + options + ";"));
+        () -> {
+          doubts.forEach(this::warn);
+          statements.add(
+              comments(comments.apply(written)) + create(written, table) + options + ";");
+        });
   }
 
   public void query(Table result) {
@@ -83,6 +94,16 @@ public final class ScriptPrinter {
     if (commented && !comments.isEmpty()) {
       statements.add(comments(comments).stripTrailing());
     }
+  }
+
+  /** Keeps the first warning of each kind. */
+  public void warn(Diagnostic warning) {
+    warnings.putIfAbsent(Warnings.comment(warning), warning);
+  }
+
+  /** The warnings about all that has been printed. */
+  public Collection<Diagnostic> warnings() {
+    return warnings.values();
   }
 
   public String text() {

@@ -1,5 +1,6 @@
 package dev.duroc.translate.sql.query;
 
+import dev.duroc.diagnostic.Diagnostic;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Select {
   private final List<Expr> orderBy = new ArrayList<>();
   private final Set<String> quotes = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<Diagnostic> warnings = new LinkedHashSet<>();
   private boolean distinct;
   private OptionalLong limit = OptionalLong.empty();
 
@@ -57,6 +59,11 @@ public final class Select {
   /** The comments that say where Pig differs from SQL. A query prints each only once. */
   public Set<String> notes() {
     return notes;
+  }
+
+  /** See {@link Warnings}. */
+  public Set<Diagnostic> warnings() {
+    return warnings;
   }
 
   public void distinct() {

@@ -9,18 +9,25 @@ import static dev.duroc.builtin.form.Dialect.SPARK;
 import dev.duroc.builtin.form.Dialect;
 import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.builtin.type.Kind;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.translate.sql.query.Expr;
 import dev.duroc.translate.sql.query.Lexicon;
+import dev.duroc.translate.sql.query.Select;
+import dev.duroc.translate.sql.query.Warnings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Makes expressions in one dialect.
  *
- * @param notes takes what a reader should be told of them
+ * @param select takes what a reader should be told of them
+ * @param where the part of the script that is being translated, if that is known
  */
-public record Phrasing(Lexicon lexicon, Consumer<String> notes) {
+public record Phrasing(Lexicon lexicon, Select select, Span where) {
+  public Phrasing at(Span part) {
+    return new Phrasing(lexicon, select, part);
+  }
+
   public Dialect dialect() {
     return lexicon.dialect();
   }
@@ -30,16 +37,12 @@ public record Phrasing(Lexicon lexicon, Consumer<String> notes) {
   }
 
   public void note(String difference) {
-    notes.accept(difference);
+    select.notes().add(difference);
   }
 
   /** Notes a way in which the SQL may not give Pig's rows. */
   public void warn(String difference) {
-    note(warning(difference));
-  }
-
-  public static String warning(String difference) {
-    return "Warning: " + difference;
+    select.warnings().add(Warnings.of(difference, where));
   }
 
   public Expr apply(Kind kind, SqlForm form, Expr... arguments) {
@@ -113,7 +116,7 @@ public record Phrasing(Lexicon lexicon, Consumer<String> notes) {
   /** The number of each row within its partition, from 1. */
   public Expr rowNumber(List<Expr> partition, List<Expr> order) {
     if (order.isEmpty()) {
-      note("Pig takes rows in the order of their file. SQL promises none without ORDER BY.");
+      warn("Pig takes rows in the order of their file. SQL promises none without ORDER BY.");
     }
     List<Expr> keys =
         order.isEmpty() && isIn(SPARK, SNOWFLAKE) ? List.of(Expr.nullOf(Kind.INT)) : order;
