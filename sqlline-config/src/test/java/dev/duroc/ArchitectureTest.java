@@ -44,6 +44,8 @@ class ArchitectureTest {
           "explain",
           "compare",
           "udf",
+          "command",
+          "cluster",
           "database",
           "session",
           "adapter",

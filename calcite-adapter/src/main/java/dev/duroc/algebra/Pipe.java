@@ -2,6 +2,7 @@ package dev.duroc.algebra;
 
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.diagnostic.Span;
+import java.io.Serializable;
 import java.util.List;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelTraitSet;
@@ -11,8 +12,8 @@ import org.apache.calcite.rel.SingleRel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pig's STREAM: writes the rows of its input as text, in order, to one run of a command, and reads
- * what the command writes as a scan does.
+ * Pig's STREAM: writes the rows of its input as text, in order, to a command, and reads what the
+ * command writes as a scan does.
  */
 public final class Pipe extends SingleRel {
   /**
@@ -27,13 +28,14 @@ public final class Pipe extends SingleRel {
       Span span,
       @Nullable String inputFile,
       @Nullable String outputFile,
-      ImmutableMap<String, Location> files) {}
+      ImmutableMap<String, Location> files)
+      implements Serializable {}
 
   private final Command command;
   private final TextLayout layout;
   private final FileScan output;
 
-  /** A pipe whose rows are those of {@code output}, once that is pointed at the command's. */
+  /** A pipe whose rows are those of {@code output}. */
   public Pipe(RelNode input, Command command, TextLayout layout, FileScan output) {
     super(input.getCluster(), input.getCluster().traitSetOf(Convention.NONE), input);
     this.command = command;
@@ -51,10 +53,9 @@ public final class Pipe extends SingleRel {
     return layout;
   }
 
-  /** The scan of the command's output, once that is at {@code location}. */
-  public FileScan outputAt(Location location) {
-    return new FileScan(
-        getCluster(), location, output.format(), output.getRowType(), output.columns());
+  /** How the command's output is read. Its location means nothing. */
+  public FileScan output() {
+    return output;
   }
 
   @Override

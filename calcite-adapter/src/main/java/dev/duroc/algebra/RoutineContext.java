@@ -2,6 +2,7 @@ package dev.duroc.algebra;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Bag;
+import java.util.random.RandomGenerator;
 import org.joda.time.DateTimeZone;
 
 /** What the engine offers a {@link Routine} whose method has a parameter of this type. */
@@ -11,6 +12,9 @@ public interface RoutineContext {
 
   /** When the run began, in milliseconds since 1970. It is the same for every row. */
   long startMillis();
+
+  /** Gives the same numbers if the task has to be run again. */
+  RandomGenerator random();
 
   /** Starts a bag that moves to disk if it outgrows memory. */
   Bag.Builder newBag();

@@ -14,6 +14,7 @@ import static dev.duroc.builtin.type.PigType.FLOAT;
 import static dev.duroc.builtin.type.PigType.INT;
 import static dev.duroc.builtin.type.PigType.LONG;
 
+import dev.duroc.algebra.RoutineContext;
 import dev.duroc.builtin.form.Forms;
 import dev.duroc.builtin.form.SqlForm;
 import dev.duroc.help.Help;
@@ -22,7 +23,6 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** The builtins that work on numbers. Outside their domains they give NaN, and do not fail. */
 public final class MathFunctions {
@@ -214,7 +214,7 @@ public final class MathFunctions {
     return MODES[number];
   }
 
-  public static double random() {
-    return ThreadLocalRandom.current().nextDouble();
+  public static double random(RoutineContext context) {
+    return context.random().nextDouble();
   }
 }

@@ -71,6 +71,11 @@ final class TemporaryShelf implements AutoCloseable {
       public InputStream open(InputFile file, long offset) throws IOException {
         return (FilePath.of(file.uri()).startsWith(root) ? own : others).open(file, offset);
       }
+
+      @Override
+      public boolean isPrivate(InputFile file) {
+        return FilePath.of(file.uri()).startsWith(root) || others.isPrivate(file);
+      }
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.duroc.engine;
 
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Clock;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.RunContext;
 import java.nio.file.Path;
@@ -10,10 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.RelNode;
 
-/**
- * Runs plans on the threads of this JVM, within one memory budget. Safe to use from several
- * threads.
- */
+/** Runs plans within one memory budget. Safe to use from several threads. */
 public final class Engine implements AutoCloseable {
   /** The rest of the heap is for rows in flight, for planning and for the collector. */
   private static final double SHARE_OF_HEAP = 0.5;
@@ -41,7 +39,13 @@ public final class Engine implements AutoCloseable {
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     RunContext context =
         new RunContext(
-            options.inputs(), options.timeZone(), budget, spillDirectory, options.plugins());
+            options.inputs(),
+            Clock.now(options.timeZone()),
+            options.workers().budget(budget),
+            spillDirectory,
+            options.plugins(),
+            options.commands(),
+            options.workers());
     Run run = new Run(bound, context, options);
     run.whenClosed(() -> openRuns.remove(run));
     openRuns.add(run);

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.stage.Output;
+import dev.duroc.runtime.Job;
 import dev.duroc.stage.PackedRows;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +16,17 @@ import org.jspecify.annotations.Nullable;
  * stops the work; {@link #hasNext} throws a {@link DurocException} if the work has failed.
  */
 public final class Rows implements Iterator<@Nullable Object[]>, AutoCloseable {
-  private final Output output;
+  private final Job output;
   private final PackedRows packed;
   private final Runnable atEnd;
   private @Nullable Object @Nullable [] ahead;
   private boolean ended;
 
-  Rows(Output output, RelDataType rowType, Runnable atEnd) {
+  /** The rows that a stage sends, which have these fields. */
+  public Rows(Job output, List<Representation> fields, Runnable atEnd) {
     this.atEnd = atEnd;
     this.output = output;
-    this.packed = new PackedRows(rowType);
+    this.packed = new PackedRows(fields);
   }
 
   @Override

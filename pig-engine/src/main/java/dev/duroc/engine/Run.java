@@ -5,7 +5,11 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.format.LoadTraps;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.Stage;
+import dev.duroc.runtime.Workers;
 import dev.duroc.stage.Output;
+import dev.duroc.stage.PackedRows;
+import dev.duroc.stage.Parting;
 import dev.duroc.stage.Planner;
 import dev.duroc.stage.Trace;
 import java.io.IOException;
@@ -14,8 +18,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans that run together, so that what they share is worked out once. Each runs when its result is
@@ -34,7 +40,7 @@ public final class Run implements AutoCloseable {
   Run(List<RelNode> plans, RunContext context, RunOptions options) {
     this.asWritten = plans;
     this.context = context;
-    this.planner = new Planner(plans, context, options.commands());
+    this.planner = new Planner(plans, context);
     this.plans = planner.plans();
     this.warnings = options.warnings();
   }
@@ -53,15 +59,30 @@ public final class Run implements AutoCloseable {
   private Rows rows(Planner from, int plan, Runnable atEnd) {
     Output output = from.rows(plans.get(plan));
     openOutputs.add(output);
-    return new Rows(output, plans.get(plan).getRowType(), atEnd);
+    return new Rows(output, PackedRows.fieldsOf(plans.get(plan)), atEnd);
   }
 
   /** Writes the rows of a plan as PigStorage does. */
   public void write(int plan, TextLayout layout, Output.Parts parts) throws IOException {
 
     try (Output output = planner.text(plans.get(plan), layout)) {
-      output.writeTo(parts);
+      parts.copy(output);
     }
+    giveWarnings();
+  }
+
+  /** What runs the stages. */
+  public Workers workers() {
+    return context.workers();
+  }
+
+  /** See {@link Planner#handOver}. */
+  public void handOver(
+      int plan,
+      @Nullable TextLayout layout,
+      Parting parting,
+      BiConsumer<Stage, RunContext> runner) {
+    planner.handOver(plans.get(plan), layout, parting, stage -> runner.accept(stage, context));
     giveWarnings();
   }
 

@@ -2,8 +2,9 @@ package dev.duroc.engine;
 
 import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.runtime.Commands;
 import dev.duroc.runtime.Plugins;
-import dev.duroc.stage.Commands;
+import dev.duroc.runtime.Workers;
 import dev.duroc.storage.Inputs;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param parameters a value for each {@code ?}, held as {@link Representation} says
  * @param warnings told, on the thread that reads a result, when that result ends
  * @param plugins closed with the run; null only if the plans name none
+ * @param workers closed with the run
  */
 public record RunOptions(
     Inputs inputs,
@@ -24,4 +26,5 @@ public record RunOptions(
     DateTimeZone timeZone,
     List<@Nullable Object> parameters,
     Consumer<Diagnostic> warnings,
-    @Nullable Plugins plugins) {}
+    @Nullable Plugins plugins,
+    Workers workers) {}

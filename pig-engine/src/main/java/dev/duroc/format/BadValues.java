@@ -3,9 +3,12 @@ package dev.duroc.format;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.storage.InputFile;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +22,10 @@ import java.util.function.Supplier;
  * Gathers what a run finds amiss with its data, to give one warning for each place in the script.
  * Safe to use from several threads.
  */
-public final class BadValues {
+@SuppressWarnings("serial") // Its maps and lists are the JDK's own.
+public final class BadValues implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private final Map<ScanSpec.Column, Misfits> misfits = new LinkedHashMap<>();
   private final Map<ScanSpec.Column, Misfits> onFirstLines = new LinkedHashMap<>();
 
@@ -71,8 +77,22 @@ public final class BadValues {
     }
   }
 
-  /** Works out the lines of all that has been added, after which its files may go. */
-  public synchronized void settle(ScanContext context) {
+  /** Works out the lines of what was found in a file, after which the file may go. */
+  public synchronized void countLines(InputFile file, ScanContext context) {
+    Iterables.concat(misfits.values(), onFirstLines.values())
+        .forEach(found -> found.countLines(file, context));
+  }
+
+  /** Takes in what a task has found elsewhere. */
+  public synchronized void addAll(BadValues others) {
+    others.misfits.forEach(this::add);
+    others.onFirstLines.forEach(this::addFromFirstLine);
+    others.heads.forEach((load, head) -> keepHead(load, head.file(), () -> head));
+    others.suspicions.forEach(this::suspect);
+    others.settled.forEach(this::warn);
+  }
+
+  private void settle(ScanContext context) {
     onFirstLines.forEach(this::add);
     onFirstLines.clear();
     misfits.keySet().stream()

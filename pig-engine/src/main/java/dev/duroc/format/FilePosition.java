@@ -3,6 +3,7 @@ package dev.duroc.format;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Framing;
 import dev.duroc.storage.InputFile;
+import java.io.Serializable;
 import java.util.Comparator;
 
 /**
@@ -10,8 +11,9 @@ import java.util.Comparator;
  *
  * @param origin the start of the range of bzip2 blocks that {@code offset} counts from, or else 0
  */
-record FilePosition(InputFile file, long origin, long offset) {
-  static final Comparator<FilePosition> IN_ORDER =
+record FilePosition(InputFile file, long origin, long offset)
+    implements Comparable<FilePosition>, Serializable {
+  private static final Comparator<FilePosition> IN_ORDER =
       Comparator.comparing((FilePosition position) -> position.file().name())
           .thenComparingLong(FilePosition::origin)
           .thenComparingLong(FilePosition::offset);
@@ -19,6 +21,11 @@ record FilePosition(InputFile file, long origin, long offset) {
   static FilePosition in(FileRange range, long offset) {
     return new FilePosition(
         range.file(), range.start() > 0 && range.isOfBlocks() ? range.start() : 0, offset);
+  }
+
+  @Override
+  public int compareTo(FilePosition other) {
+    return IN_ORDER.compare(this, other);
   }
 
   /** Whether there is room for no more than a byte order mark before it. */

@@ -2,6 +2,7 @@ package dev.duroc.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -9,7 +10,7 @@ import java.util.List;
  *
  * @param whole whether the file has no more
  */
-record Head(String file, List<String> lines, boolean whole) {
+record Head(String file, List<String> lines, boolean whole) implements Serializable {
   private static final int MOST_LINES = 1000;
   private static final int MOST_BYTES = 64 << 10;
 
@@ -18,6 +19,6 @@ record Head(String file, List<String> lines, boolean whole) {
     List<String> lines = new String(window.bytes, start, length, UTF_8).lines().toList();
     boolean ends = window.atEnd && start + length == window.limit;
     int kept = Math.min(MOST_LINES, ends ? lines.size() : Math.max(0, lines.size() - 1));
-    return new Head(file, lines.subList(0, kept), ends && kept == lines.size());
+    return new Head(file, List.copyOf(lines.subList(0, kept)), ends && kept == lines.size());
   }
 }

@@ -4,16 +4,20 @@ import static java.util.stream.Collectors.joining;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
+import dev.duroc.storage.InputFile;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one column that its type could not hold: how many, and the first few. */
-final class Misfits {
+final class Misfits implements Serializable {
+  private static final long serialVersionUID = 1;
   private static final int EXAMPLES = 3;
 
-  private final TreeMap<FilePosition, String> first = new TreeMap<>(FilePosition.IN_ORDER);
+  private final TreeMap<FilePosition, String> first = new TreeMap<>();
+  private final TreeMap<FilePosition, String> places = new TreeMap<>();
   private long nulls;
   private long fractions;
 
@@ -33,9 +37,18 @@ final class Misfits {
     nulls += others.nulls;
     fractions += others.fractions;
     first.putAll(others.first);
+    places.putAll(others.places);
     while (first.size() > EXAMPLES) {
       first.pollLastEntry();
     }
+  }
+
+  void countLines(InputFile file, ScanContext context) {
+    first.keySet().stream().filter(it -> it.file().equals(file)).forEach(it -> place(it, context));
+  }
+
+  private String place(FilePosition position, ScanContext context) {
+    return places.computeIfAbsent(position, it -> it.describe(context));
   }
 
   /** SQL, or a file's own schema, may have declared the column. */
@@ -63,7 +76,7 @@ final class Misfits {
         .at(column.source().span())
         .because(
             first.entrySet().stream()
-                .map(example -> example.getKey().describe(context) + " " + example.getValue())
+                .map(example -> place(example.getKey(), context) + " " + example.getValue())
                 .collect(joining("; ", "", count > EXAMPLES ? "; and more" : "")))
         .fix(String.join("\n", fixes));
   }

@@ -19,18 +19,32 @@ public final class PageStore implements AutoCloseable {
 
   /** Moves the content of {@code buffer} to a new page. */
   public Page take(Buffer buffer) {
-    Page page;
-    if (budget.tryReserve(buffer.size())) {
-      reservedBytes.addAndGet(buffer.size());
-      page = new HeapPage(buffer.toArray());
-    } else {
-      if (budget.sharesDisk()) {
-        spillFile.checkShareOfDisk();
-      }
-      page = spillFile.append(buffer.bytes(), buffer.size());
-    }
+    Page page =
+        reserve(buffer.size())
+            ? new HeapPage(buffer.toArray())
+            : spill(buffer.bytes(), buffer.size());
     buffer.clear();
     return page;
+  }
+
+  /** A page of an array, which nobody may change from now on. */
+  public Page keep(byte[] content) {
+    return reserve(content.length) ? new HeapPage(content) : spill(content, content.length);
+  }
+
+  private boolean reserve(int bytes) {
+    boolean fits = budget.tryReserve(bytes);
+    if (fits) {
+      reservedBytes.addAndGet(bytes);
+    }
+    return fits;
+  }
+
+  private Page spill(byte[] content, int length) {
+    if (budget.sharesDisk()) {
+      spillFile.checkShareOfDisk();
+    }
+    return spillFile.append(content, length);
   }
 
   @Override

@@ -1,13 +1,12 @@
 package dev.duroc.runtime;
 
-import dev.duroc.format.FileRange;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the {@link Progress} of a stage. Its tasks report once for each block that they read. */
-final class Gauge {
+public final class Gauge {
   private final int stage;
   private final long startNanos = System.nanoTime();
   private final long weight;
@@ -32,13 +31,15 @@ final class Gauge {
         rows.get());
   }
 
+  /** Counts the whole of some splits that were read elsewhere. */
+  public void finish(List<Split> splits, long rowsRead) {
+    splits.forEach(split -> new Share(split).finish(0));
+    rows.addAndGet(rowsRead);
+  }
+
   /** A split of a file weighs its bytes. The splits of an exchange are about equal. */
   private static long weightOf(Split split) {
-    if (split instanceof Split.OfFile file) {
-      FileRange range = file.range();
-      return Math.max(0, Math.min(range.end(), range.file().size()) - range.start());
-    }
-    return split instanceof Split.OfLoader loader ? loader.bytes() : 1;
+    return split instanceof Split.OfFile || split instanceof Split.OfLoader ? split.bytes() : 1;
   }
 
   /** The part that one task has in the stage. */

@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.util.ClassFile;
@@ -29,6 +30,10 @@ public record Program(String source, ImmutableList<Serializable> constants)
           .<String, Class<? extends Pipeline>>weigher((source, type) -> source.length())
           .concurrencyLevel(1)
           .build();
+
+  public <T> Stream<T> constantsOf(Class<T> type) {
+    return constants.stream().filter(type::isInstance).map(type::cast);
+  }
 
   /** Compiles the source, and returns what runs it on a task. */
   Consumer<Task> compile() {

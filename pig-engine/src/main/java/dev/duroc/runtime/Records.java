@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.row.Buffer;
 import dev.duroc.row.Slice;
 import dev.duroc.row.Words;
+import dev.duroc.value.Bytes;
 
 /**
  * A cursor over records, each a key and a payload. In a page a record is the two lengths, as ints,
@@ -45,6 +46,11 @@ public abstract class Records {
 
   public static int keyLength(byte[] page, int recordOffset) {
     return Words.getInt(page, recordOffset);
+  }
+
+  public static Bytes keyOf(byte[] page, int recordOffset) {
+    int from = keyOffset(recordOffset);
+    return Bytes.copyOf(page, from, from + keyLength(page, recordOffset));
   }
 
   public static int length(byte[] page, int recordOffset) {

@@ -18,33 +18,40 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
-import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** What all the tasks of one run share. Safe to use from several threads. */
 public final class RunContext implements ScanContext, AutoCloseable {
   private final Inputs inputs;
-  private final DateTimeZone timeZone;
-  private final long startMillis = System.currentTimeMillis();
+  private final Clock clock;
+  private final Commands commands;
+  private final Workers workers;
   private final MemoryBudget budget;
   private final SpillFile spillFile;
   private final @Nullable Plugins plugins;
   private final BadValues badValues = new BadValues();
   private final Map<Integer, Exchange> exchanges = new ConcurrentHashMap<>();
+  private final Map<Integer, Exchange> borrowed = new ConcurrentHashMap<>();
   private final AtomicInteger exchangeCount = new AtomicInteger();
+  private final AtomicLong spilledElsewhere = new AtomicLong();
   private volatile boolean cancelled;
   private volatile @Nullable Gauge gauge;
 
   public RunContext(
       Inputs inputs,
-      DateTimeZone timeZone,
+      Clock clock,
       MemoryBudget budget,
       Path spillDirectory,
-      @Nullable Plugins plugins) {
+      @Nullable Plugins plugins,
+      Commands commands,
+      Workers workers) {
+    this.commands = commands;
+    this.workers = workers;
     this.plugins = plugins;
     this.inputs = inputs;
-    this.timeZone = timeZone;
+    this.clock = clock;
     this.budget = budget;
     this.spillFile = new SpillFile(spillDirectory);
   }
@@ -53,8 +60,20 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return budget;
   }
 
+  public Workers workers() {
+    return workers;
+  }
+
+  public Job start(Stage stage) {
+    return workers.start(stage, this);
+  }
+
   public long spilledBytes() {
-    return spillFile.size();
+    return spillFile.size() + spilledElsewhere.get();
+  }
+
+  public void noteSpilledElsewhere(long bytes) {
+    spilledElsewhere.addAndGet(bytes);
   }
 
   /** How far the latest stage has come, once one has started. */
@@ -62,13 +81,14 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return Optional.ofNullable(gauge).map(Gauge::read);
   }
 
-  synchronized Gauge newGauge(List<Split> splits) {
+  /** Starts to follow the progress of a stage. */
+  public synchronized Gauge newGauge(List<Split> splits) {
     Gauge next = new Gauge(splits, gauge);
     gauge = next;
     return next;
   }
 
-  PageStore newPageStore() {
+  public PageStore newPageStore() {
     return new PageStore(budget, spillFile);
   }
 
@@ -79,8 +99,13 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return exchange;
   }
 
+  /** Lets programs find an exchange that was opened for them, and that its owner will close. */
+  public void borrow(Exchange exchange) {
+    borrowed.put(exchange.id(), exchange);
+  }
+
   public <E extends Exchange> E exchange(int id, Class<E> type) {
-    return type.cast(requireNonNull(exchanges.get(id)));
+    return type.cast(requireNonNull(exchanges.getOrDefault(id, borrowed.get(id))));
   }
 
   /** Lets later stages read what a stage that has ended wrote. */
@@ -92,6 +117,7 @@ public final class RunContext implements ScanContext, AutoCloseable {
   public void release(Exchange exchange) {
     exchanges.remove(exchange.id());
     exchange.store().close();
+    workers.release(exchange);
   }
 
   /** Frees all exchanges, once no stage is running. */
@@ -126,12 +152,12 @@ public final class RunContext implements ScanContext, AutoCloseable {
     return warnings;
   }
 
-  DateTimeZone timeZone() {
-    return timeZone;
+  public Clock clock() {
+    return clock;
   }
 
-  long startMillis() {
-    return startMillis;
+  Commands commands() {
+    return commands;
   }
 
   public void cancel() {
@@ -145,13 +171,14 @@ public final class RunContext implements ScanContext, AutoCloseable {
     }
   }
 
-  static DurocException cancellation() {
+  public static DurocException cancellation() {
     return Diagnostic.error(ErrorCode.CANCELLED, "the statement was cancelled").toException();
   }
 
   @Override
   public void close() {
     releaseAll();
+    workers.close();
     spillFile.close();
     if (plugins != null) {
       plugins.close();

@@ -14,6 +14,11 @@ public sealed interface Split extends Serializable {
     return List.of();
   }
 
+  /** How much of a file it is, which for an exchange is nothing. */
+  default long bytes() {
+    return 0;
+  }
+
   /** All of an input that the program holds itself. */
   record Whole() implements Split {}
 
@@ -22,13 +27,18 @@ public sealed interface Split extends Serializable {
     public List<String> hosts() {
       return range.hosts();
     }
+
+    @Override
+    public long bytes() {
+      return Math.max(0, Math.min(range.end(), range.file().size()) - range.start());
+    }
   }
 
   /** A {@code piece} of a plugin's input, which only it understands, and its rough size. */
   record OfLoader(Serializable piece, long bytes, ImmutableList<String> hosts) implements Split {}
 
-  /** The pages in {@code [from, to)} of an exchange that has one partition. */
-  record Pages(int from, int to) implements Split {}
+  /** The stretches in {@code [from, to)} of an exchange that has one partition. */
+  record Stretches(int from, int to) implements Split {}
 
   /**
    * The partitions in {@code [from, to)} of an exchange. A partition too large for one task's
@@ -37,6 +47,16 @@ public sealed interface Split extends Serializable {
    */
   record Partitions(int from, int to, int share, int shares) implements Split {}
 
-  /** The keys in {@code [from, to)} of an exchange of sorted runs. Null is no bound. */
-  record Keys(@Nullable Bytes from, @Nullable Bytes to) implements Split {}
+  /**
+   * The keys in {@code [from, to)} of an exchange of sorted runs. Null is no bound.
+   *
+   * @param rowsBefore how many records lie below the range, if a rank needs to know
+   * @param keysBefore how many different keys those have
+   */
+  record Keys(@Nullable Bytes from, @Nullable Bytes to, long rowsBefore, long keysBefore)
+      implements Split {
+    public Keys(@Nullable Bytes from, @Nullable Bytes to) {
+      this(from, to, 0, 0);
+    }
+  }
 }

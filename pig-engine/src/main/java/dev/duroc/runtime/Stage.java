@@ -9,8 +9,10 @@ import java.io.Serializable;
  * turn, and their output is read in that order.
  *
  * @param rowsWanted how many rows are enough; once they are there, no later task starts
+ * @param seed where random numbers start, so that a task that is run again draws the same ones
  */
-public record Stage(ImmutableList<Branch> branches, long rowsWanted) implements Serializable {
+public record Stage(ImmutableList<Branch> branches, long rowsWanted, long seed)
+    implements Serializable {
   public static final long ALL_ROWS = Long.MAX_VALUE;
 
   public record Branch(Program program, ImmutableList<Split> splits) implements Serializable {}

@@ -1,5 +1,7 @@
 package dev.duroc.runtime;
 
+import dev.duroc.algebra.Framing;
+import dev.duroc.algebra.Pipe;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.RoutineContext;
 import dev.duroc.diagnostic.Diagnostic;
@@ -7,6 +9,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.format.BadValues;
+import dev.duroc.format.FileRange;
 import dev.duroc.format.ScanContext;
 import dev.duroc.format.ScanSpec;
 import dev.duroc.format.TextScan;
@@ -17,7 +20,9 @@ import dev.duroc.storage.Inputs;
 import dev.duroc.value.Bag;
 import java.util.IdentityHashMap;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +31,24 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   private static final int CHUNK_BYTES = 128 << 10;
 
   private final RunContext run;
-  private final Job job;
+  private final ThreadJob job;
   private final int index;
   private final Split split;
   private final PageStore bagPages;
   private final Gauge.Share share;
   private final IdentityHashMap<Diagnostic, Boolean> suspicions = new IdentityHashMap<>();
+  private final RandomGenerator random;
   private @Nullable TextScan scan;
+  private Commands.@Nullable Result commandOutput;
   private Supplier<Optional<String>> inputRow = Optional::empty;
   private Plugins.@Nullable Instances plugins;
 
-  Task(RunContext run, Job job, int index, Split split) {
+  Task(RunContext run, ThreadJob job, int index, Split split) {
     this.run = run;
     this.job = job;
     this.index = index;
     this.split = split;
+    this.random = new SplittableRandom(new SplittableRandom(job.seed() + index).nextLong());
     this.bagPages = run.newPageStore();
     this.share = job.gauge().new Share(split);
   }
@@ -60,9 +68,28 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
 
   /** Opens the task's split of a file. */
   public TextScan scan(ScanSpec spec) {
-    scan = new TextScan(spec, ((Split.OfFile) split).range(), this, this);
+    return scan(spec, ((Split.OfFile) split).range());
+  }
+
+  private TextScan scan(ScanSpec spec, FileRange range) {
+    scan = new TextScan(spec, range, this, this);
     readsFrom(scan::describeRecord);
     return scan;
+  }
+
+  /** Runs a command over the lines that are the payloads of some records, and opens its output. */
+  public TextScan scanOutput(ScanSpec spec, Pipe.Command command, Records lines) {
+    commandOutput =
+        run.commands()
+            .run(
+                command,
+                target -> {
+                  while (lines.next()) {
+                    target.write(
+                        lines.payload().bytes(), lines.payload().from(), lines.payload().length());
+                  }
+                });
+    return scan(spec, new FileRange(commandOutput.file(), Framing.PLAIN, 0, Long.MAX_VALUE));
   }
 
   /** Says how to describe the row of a file that the task is working on. */
@@ -123,7 +150,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   /** Sends whole rows on to the stage's reader. */
   public void send(Buffer rows) {
     if (rows.size() > 0) {
-      job.output().put(index, rows.toArray());
+      job.send(index, rows.toArray());
       rows.clear();
     }
   }
@@ -149,12 +176,17 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
 
   @Override
   public DateTimeZone timeZone() {
-    return run.timeZone();
+    return run.clock().zone();
   }
 
   @Override
   public long startMillis() {
-    return run.startMillis();
+    return run.clock().startMillis();
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return random;
   }
 
   @Override
@@ -174,6 +206,13 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
     bagPages.close();
     if (scan != null) {
       scan.close();
+    }
+    if (commandOutput != null) {
+      try {
+        run.badValues().countLines(commandOutput.file(), run);
+      } finally {
+        commandOutput.deletion().run();
+      }
     }
     if (plugins != null) {
       plugins.close();

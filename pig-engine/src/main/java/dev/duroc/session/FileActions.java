@@ -2,6 +2,7 @@ package dev.duroc.session;
 
 import com.google.common.io.ByteSource;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.runtime.Cancellation;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.InputFile;

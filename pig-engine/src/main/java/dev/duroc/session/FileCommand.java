@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import dev.duroc.command.ShellCommand;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.runtime.Cancellation;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
@@ -120,6 +122,6 @@ final class FileCommand {
                         ? '"' + word.value().replace("\"", "\\\"") + '"'
                         : word.value())
             .collect(joining(" "));
-    return ShellCommand.start(line, "`sh`", command.span(), workspace, cancellation);
+    return ShellCommand.start(line, "`sh`", command.span(), workspace.hosting(), cancellation);
   }
 }

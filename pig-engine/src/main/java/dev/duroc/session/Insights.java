@@ -42,7 +42,7 @@ record Insights(Runner runner, List<@Nullable Object> arguments) {
     List<Table.Part> parts = new ArrayList<>();
     List<@Nullable Object[]> all = new ArrayList<>();
     for (Illustrator.Picture picture :
-        Illustrator.illustrate(steps, plans -> runner.start(plans, arguments))) {
+        Illustrator.illustrate(steps, plans -> runner.startHere(plans, arguments))) {
       Step step = picture.step();
       if (!shown.test(step)) {
         continue;

@@ -10,6 +10,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.runtime.Cancellation;
 import dev.duroc.storage.FilePath;
 import java.time.Duration;
 import java.util.HashSet;
@@ -89,7 +90,9 @@ public final class Marker {
   private static Side side(RelNode plan, Session owner, Cancellation timeUp) {
     Runner runner = new Runner(owner, timeUp, warning -> {});
     return new Side(
-        plan, owner.workspace().storage(), (plans, files) -> runner.start(plans, List.of(), files));
+        plan,
+        owner.workspace().storage(),
+        (plans, files) -> runner.startHere(plans, List.of(), files));
   }
 
   private Set<FilePath> files() {

@@ -11,6 +11,8 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
 import dev.duroc.latin.bind.storage.PigStorageOptions;
+import dev.duroc.latin.plan.Relation;
+import dev.duroc.stage.Parting;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import dev.duroc.udf.UserCode;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 record PendingStore(
     Alias relation,
     int partCount,
+    Parting parting,
     PigStorageOptions options,
     @Nullable Plugin storer,
     Location output,
@@ -63,7 +66,26 @@ record PendingStore(
           .toException();
     }
     return new PendingStore(
-        store.relation(), partCount, store.options(), store.storer(), output, target, inputs);
+        store.relation(),
+        partCount,
+        partingOf(store.relation(), partCount, settings),
+        store.options(),
+        store.storer(),
+        output,
+        target,
+        inputs);
+  }
+
+  /** A cluster writes a file for each task, unless the script says how many it wants. */
+  private static Parting partingOf(Alias relation, int partCount, Settings settings) {
+    if (partCount > 1) {
+      return Parting.BY_LAST_FIELD;
+    }
+    Relation reducer = relation.bound().reducer();
+    return reducer != null
+            && (reducer.reducers().count() != null || settings.get("default_parallel").isPresent())
+        ? Parting.TOGETHER
+        : Parting.BY_TASK;
   }
 
   static List<Read> readsOf(RelNode plan) {

@@ -1,6 +1,7 @@
 package dev.duroc.session;
 
 import com.google.common.collect.Lists;
+import dev.duroc.command.StreamCommands;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -213,7 +214,7 @@ final class Rehearsal implements ScriptReader.Observer {
         && planner.isTable(describe.alias()))) {
       Action action = planner.interpret(statement, this::report);
       if (statement instanceof Statement.DefineCommand definition) {
-        StreamCommands.unshippable(definition, session.workspace()).forEach(this::report);
+        StreamCommands.unshippable(definition, session.workspace().hosting()).forEach(this::report);
       } else if (action instanceof Action.Store store) {
         stores.add(store);
       } else if (action instanceof Action.Set set) {

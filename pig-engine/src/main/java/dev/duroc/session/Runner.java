@@ -1,14 +1,19 @@
 package dev.duroc.session;
 
+import dev.duroc.command.StreamCommands;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.engine.Run;
 import dev.duroc.engine.RunOptions;
+import dev.duroc.runtime.Cancellation;
+import dev.duroc.runtime.Workers;
 import dev.duroc.storage.Inputs;
+import dev.duroc.udf.RunPlugins;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
@@ -71,19 +76,34 @@ final class Runner {
 
   /** Starts some plans together, in a run that the caller must close. */
   Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
-    return start(plans, arguments, session.database().inputs());
+    return start(plans, arguments, session.database().inputs(), session::hire);
+  }
+
+  /** The same for plans that read only a few rows, and so are not worth sending to a cluster. */
+  Run startHere(List<RelNode> plans, List<@Nullable Object> arguments) {
+    return startHere(plans, arguments, session.database().inputs());
   }
 
   /** The same, over other files than the session's. */
-  Run start(List<RelNode> plans, List<@Nullable Object> arguments, Inputs inputs) {
+  Run startHere(List<RelNode> plans, List<@Nullable Object> arguments, Inputs inputs) {
+    return start(plans, arguments, inputs, plugins -> Workers.THREADS);
+  }
+
+  private Run start(
+      List<RelNode> plans,
+      List<@Nullable Object> arguments,
+      Inputs inputs,
+      Function<@Nullable RunPlugins, Workers> workers) {
+    RunPlugins plugins = session.userCode().newPlugins();
     RunOptions options =
         new RunOptions(
             inputs,
-            new StreamCommands(session.workspace(), cancellation),
+            new StreamCommands(session.workspace().hosting(), cancellation),
             session.settings().timeZone(),
             arguments,
             warnings,
-            session.userCode().newPlugins());
+            plugins,
+            workers.apply(plugins));
     Run run = session.engine().start(plans, options);
     run.whenClosed(cancellation.watch(run::cancel));
     return run;

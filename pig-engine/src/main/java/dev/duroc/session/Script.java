@@ -5,6 +5,7 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.runtime.Cancellation;
 import dev.duroc.runtime.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;

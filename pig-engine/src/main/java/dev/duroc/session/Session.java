@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.cluster.Cluster;
+import dev.duroc.command.ShellCommand;
 import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -14,10 +16,13 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.engine.Engine;
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Cancellation;
 import dev.duroc.runtime.Progress;
+import dev.duroc.runtime.Workers;
 import dev.duroc.sql.Namespace;
 import dev.duroc.storage.FilePath;
 import dev.duroc.translate.pig.PigScript;
+import dev.duroc.udf.RunPlugins;
 import dev.duroc.udf.UserCode;
 import dev.duroc.value.WatchedText;
 import java.io.IOException;
@@ -51,6 +56,7 @@ public final class Session implements AutoCloseable {
   private final Cancellation closing = new Cancellation();
   private final ReentrantLock turn = new ReentrantLock();
   private final long memory;
+  private final @Nullable Cluster cluster;
   private @Nullable Engine engine;
   private volatile boolean batching;
   private volatile boolean hasRunPigLatin;
@@ -58,12 +64,15 @@ public final class Session implements AutoCloseable {
   private Session(SessionOptions options) {
     memory = options.memory();
     settings = new Settings(options.settings());
-    workspace = new Workspace(options);
-    userCode = new UserCode(workspace.hosting(settings));
+    workspace = new Workspace(options, settings);
+    userCode = new UserCode(workspace.hosting());
     database =
         new Database(workspace.storage(), workspace.data(), options.data() != null, settings::all);
     scriptViews = new ScriptViews(workspace, settings, userCode);
     parameters = new Parameters(this::outputOf);
+    Placement placement = options.placement();
+    cluster =
+        placement.isSpark() ? Cluster.spark(placement.hasLocalFiles(), workspace.hosting()) : null;
   }
 
   /** Starts to load Calcite in the background, for a program that is about to need a session. */
@@ -268,6 +277,11 @@ public final class Session implements AutoCloseable {
     return engine;
   }
 
+  /** What is to run the stages of a new run. */
+  Workers hire(@Nullable RunPlugins plugins) {
+    return cluster == null ? Workers.THREADS : cluster.hire(plugins);
+  }
+
   /** A planner with no aliases, for {@code exec}. */
   Planner newPlanner() {
     return new Planner(workspace, settings, userCode, userCode, database, scriptViews);
@@ -326,7 +340,7 @@ public final class Session implements AutoCloseable {
 
   private String outputOf(String command, Span span) {
     try (InputStream output =
-        ShellCommand.start(command, "a command in backticks", span, workspace, closing)) {
+        ShellCommand.start(command, "a command in backticks", span, workspace.hosting(), closing)) {
       return new String(output.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

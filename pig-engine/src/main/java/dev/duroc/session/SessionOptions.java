@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param data the directory that holds the tables, and that relative paths start from; null for a
  *     session with no tables
- * @param local whether a path with no scheme is local even where Hadoop is configured
  * @param memory the bytes that each of its queries may use before it spills, or 0 for a share of
  *     the heap that it has in common with other sessions
  * @param settings what {@code SET} would set; Hadoop's clients read them too
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record SessionOptions(
     Host host,
     @Nullable String data,
-    boolean local,
+    Placement placement,
     Trust trust,
     long memory,
     Map<String, String> settings,
@@ -28,11 +27,12 @@ public record SessionOptions(
 
   /** A session on {@code data} with no settings and no parameters. */
   public static SessionOptions of(Host host, @Nullable String data, Trust trust) {
-    return new SessionOptions(host, data, true, trust, 0, Map.of(), List.of(), List.of());
+    return new SessionOptions(
+        host, data, Placement.LOCAL, trust, 0, Map.of(), List.of(), List.of());
   }
 
   public SessionOptions limitedTo(Trust newTrust, long newMemory) {
     return new SessionOptions(
-        host, data, local, newTrust, newMemory, settings, parameters, parameterFiles);
+        host, data, placement, newTrust, newMemory, settings, parameters, parameterFiles);
   }
 }

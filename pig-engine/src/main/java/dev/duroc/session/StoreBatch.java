@@ -1,27 +1,18 @@
 package dev.duroc.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.duroc.algebra.Location;
-import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.engine.Rows;
-import dev.duroc.engine.Run;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.Alias;
 import dev.duroc.storage.Entry;
-import dev.duroc.storage.FilePath;
 import dev.duroc.storage.StagedOutput;
 import dev.duroc.storage.Storage;
-import dev.duroc.udf.StoreJob;
-import dev.duroc.udf.UserCode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The STOREs that a script has reached. They run together, so that they share the work they have in
@@ -32,7 +23,7 @@ final class StoreBatch {
   private final Storage storage;
   private final Settings settings;
   private final Runner runner;
-  private final UserCode userCode;
+  private final Session session;
   private final Consumer<DurocException> reporter;
   private final List<PendingStore> pending = new ArrayList<>();
 
@@ -49,7 +40,7 @@ final class StoreBatch {
     this.storage = session.workspace().storage();
     this.settings = session.settings();
     this.runner = runner;
-    this.userCode = session.userCode();
+    this.session = session;
     this.reporter = reporter;
   }
 
@@ -123,15 +114,15 @@ final class StoreBatch {
           stores.stream().map(PendingStore::plan).toList(),
           run -> {
             for (int i = 0; i < stores.size(); i++) {
-              int plan = i;
               PendingStore store = stores.get(i);
+              StoreWriter writer = new StoreWriter(store, run, i, session, runner::warn);
               if (store.writesFolder()) {
-                attempt(store, () -> written.add(write(store, run, plan)));
+                attempt(store, () -> written.add(new Written(store, writer.writeFolder())));
               } else {
                 attempt(
                     store,
                     () -> {
-                      writeWithStorer(store, null, run, plan);
+                      writer.writeWithStorer(null);
                       finished++;
                     });
               }
@@ -140,53 +131,6 @@ final class StoreBatch {
       written.forEach(each -> attempt(each.store(), () -> publish(each.output())));
     } finally {
       written.forEach(each -> each.output().close());
-    }
-  }
-
-  private Written write(PendingStore store, Run run, int plan) {
-    OutputSettings files = new OutputSettings(settings);
-    StagedOutput output = storage.stage(store.target(), store.options().overwrite());
-    try {
-      if (store.storer() != null) {
-        writeWithStorer(store, output.lend(), run, plan);
-        return new Written(store, output);
-      }
-      try (PartFiles parts = new PartFiles(output, store, files)) {
-        // A place that cannot be written to is found now, and not after all the work.
-        parts.streamOf(0);
-        run.write(plan, store.layout(), parts);
-        parts.streamOf(store.partCount() - 1);
-      }
-      Schema schema = store.relation().bound().schema();
-      if (store.options().schema() && schema != null) {
-        SchemaFiles.write(
-            files.keepsPrefixes() ? schema : schema.withoutPrefixes(),
-            store.options().delimiter(),
-            output,
-            store.target());
-      }
-      if (files.marksSuccess()) {
-        output.createFile(store.target().child("_SUCCESS")).close();
-      }
-      return new Written(store, output);
-    } catch (IOException e) {
-      output.close();
-      throw output.failure(e);
-    } catch (RuntimeException | Error e) {
-      output.close();
-      throw e;
-    }
-  }
-
-  private void writeWithStorer(PendingStore store, @Nullable FilePath folder, Run run, int plan) {
-    try (Rows rows = run.rows(plan)) {
-      StoreJob job =
-          new StoreJob(
-              folder,
-              store.relation().endsInReducer(),
-              store.partCount(),
-              new StoredRows(rows, store));
-      userCode.store(requireNonNull(store.storer()), job).forEach(runner::warn);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.runtime.Cancellation;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

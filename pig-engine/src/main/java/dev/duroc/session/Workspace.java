@@ -15,10 +15,12 @@ import dev.duroc.udf.Hosting;
 import java.io.File;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Where a session is: its files, what it may do with them, and its working directories. */
 final class Workspace implements AutoCloseable {
   private final Host host;
+  private final Settings settings;
   private final Gate gate;
   private final List<File> siteFiles;
   private final Storage storage;
@@ -26,12 +28,14 @@ final class Workspace implements AutoCloseable {
   private final FilePath home;
   private FilePath directory;
 
-  Workspace(SessionOptions options) {
+  Workspace(SessionOptions options, Settings settings) {
+    this.settings = settings;
     host = options.host();
     Stores stores = new Stores(host.environment(), options.settings());
     siteFiles = stores.siteFiles();
     FilePath local = FilePath.of(host.directory());
-    Optional<FilePath> hadoopHome = options.local() ? Optional.empty() : stores.hadoopHome();
+    Optional<FilePath> hadoopHome =
+        options.placement().hasLocalFiles() ? Optional.empty() : stores.hadoopHome();
     String written = options.data();
     data = hadoopHome.orElse(local).resolve(requireNonNullElse(written, "."));
     directory = data;
@@ -68,7 +72,7 @@ final class Workspace implements AutoCloseable {
   }
 
   /** What users' code gets to work with. */
-  Hosting hosting(Settings settings) {
+  Hosting hosting() {
     return new Hosting(
         gate,
         storage,
@@ -77,7 +81,8 @@ final class Workspace implements AutoCloseable {
         host.environment(),
         siteFiles,
         settings::all,
-        host.errors());
+        host.errors(),
+        UnaryOperator.identity());
   }
 
   /** The directory that holds the tables. {@code cd} does not move it. */

@@ -9,6 +9,7 @@ import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Stage;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
@@ -77,6 +78,6 @@ record Flow(List<Branch> branches, List<Exchange> inputs) {
       branch.source.generate(code.newPhase(), sink);
       generated.add(new Stage.Branch(code.build(), ImmutableList.copyOf(branch.splits)));
     }
-    return new Stage(generated.build(), rowsWanted);
+    return new Stage(generated.build(), rowsWanted, ThreadLocalRandom.current().nextLong());
   }
 }

@@ -71,7 +71,7 @@ final class Grouping {
                       where.keep(Expressions.call(groups, "bag", Expressions.constant(input))));
           next.accept(each, Row.concat(keyFields.read(reader, each), keyCount, bags));
         };
-    return Flow.from(source, sorted.split(planner.stages().mergeBytes())).reading(sorted);
+    return Flow.from(source, planner.stages().splitKeys(sorted)).reading(sorted);
   }
 
   private static Flow.Step contenders(CoGroup group, Usage.Best best) {

@@ -8,6 +8,8 @@ import dev.duroc.codegen.Row;
 import dev.duroc.codegen.Value;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.optimize.join.Estimates;
+import dev.duroc.runtime.Port;
+import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.hash.JoinProbe;
 import dev.duroc.runtime.hash.KeySieve;
 import dev.duroc.runtime.hash.PartitionedExchange;
@@ -91,7 +93,9 @@ final class HashJoin {
           .reading(built);
     }
     probing = probing == null ? shuffle(probe, built, planner) : probing;
-    return Stages.read(probing, stages.splitPartitions(built, List.of(probing)), packing(probe))
+    Port.Role role = keepsUnmatched(build) ? Port.Role.READS : Port.Role.STREAMS;
+    return Stages.read(
+            probing, role, stages.splitPartitions(built, List.of(probing)), packing(probe))
         .then(probing(built, true))
         .reading(built);
   }
@@ -109,16 +113,16 @@ final class HashJoin {
     if (other != null
         && canSift(side)
         && planner.estimates().bytes(plan) > SMALL_BYTES
-        && other.rows() * KeySieve.BYTES_PER_KEY
-            < planner.stages().run().budget().workingBytes() / 4) {
-      plan =
-          Sifted.plan(
-              plan,
-              keys.fields(side),
-              keys,
-              new KeySieve(other, planner.stages().run()::checkCancelled));
+        && makesSmallSieve(other, planner.stages().run())) {
+      plan = Sifted.plan(plan, keys.fields(side), keys, other);
     }
     return planner.plan(plan, demand.onInput(join, side));
+  }
+
+  /** Each remote machine fetches all of the exchange to make the sieve. */
+  private static boolean makesSmallSieve(PartitionedExchange keys, RunContext run) {
+    return keys.rows() * KeySieve.BYTES_PER_KEY < run.budget().workingBytes() / 4
+        && (!run.workers().areRemote() || keys.fitsOneTable(run.budget()));
   }
 
   private boolean keepsUnmatched(int side) {
@@ -160,7 +164,8 @@ final class HashJoin {
               .newObject(
                   JoinProbe.class,
                   ClassBuilder.TASK,
-                  Stages.idOf(built, block.code()),
+                  Stages.idOf(
+                      built, partitioned ? Port.Role.READS : Port.Role.CONSULTS, block.code()),
                   Expressions.constant(partitioned));
       if (join.getJoinType().projectsRight()) {
         pairUp(row, table, block, next);

@@ -11,10 +11,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The last stage of a plan, while it runs. Closing it stops the stage. */
-public final class Output implements AutoCloseable {
+public final class Output implements Job {
   /** Gives the stream for each part that has rows, in ascending order. */
   public interface Parts {
     OutputStream streamOf(int part) throws IOException;
+
+    /**
+     * Copies all the text of a stage from {@link Planner#text}. Each chunk starts with its part.
+     */
+    default void copy(Job text) throws IOException {
+      for (byte[] chunk = text.nextChunk(); chunk != null; chunk = text.nextChunk()) {
+        streamOf(Words.getInt(chunk, 0)).write(chunk, Integer.BYTES, chunk.length - Integer.BYTES);
+      }
+    }
   }
 
   private final Stage stage;
@@ -24,7 +33,7 @@ public final class Output implements AutoCloseable {
 
   Output(Flow flow, RowConsumer sink, RunContext run) {
     this.stage = flow.into(sink, Stage.ALL_ROWS);
-    this.job = Job.start(stage, run);
+    this.job = run.start(stage);
     this.inputs = flow.inputs();
     this.run = run;
   }
@@ -33,7 +42,7 @@ public final class Output implements AutoCloseable {
     return stage;
   }
 
-  /** Waits for more of the output. Null is its end. */
+  @Override
   public byte @Nullable [] nextChunk() {
     return job.nextChunk();
   }
@@ -42,17 +51,6 @@ public final class Output implements AutoCloseable {
   void discard() {
     while (nextChunk() != null) {
       run.checkCancelled();
-    }
-  }
-
-  /**
-   * Copies all the text of a stage from {@link Planner#text}, whose chunks start with their part.
-   */
-  public void writeTo(Parts parts) throws IOException {
-    for (byte[] chunk = nextChunk(); chunk != null; chunk = nextChunk()) {
-      parts
-          .streamOf(Words.getInt(chunk, 0))
-          .write(chunk, Integer.BYTES, chunk.length - Integer.BYTES);
     }
   }
 

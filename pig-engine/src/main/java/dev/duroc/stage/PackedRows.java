@@ -1,12 +1,14 @@
 package dev.duroc.stage;
 
 import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Representation;
 import dev.duroc.row.RowReader;
 import dev.duroc.row.Slice;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks the chunks that the stage from {@link Planner#rows} sends. */
@@ -15,8 +17,14 @@ public final class PackedRows {
   private final RowReader reader = new RowReader();
   private final Slice text = new Slice();
 
-  public PackedRows(RelDataType rowType) {
-    this.fields = rowType.getFieldList().stream().map(f -> Representation.of(f.getType())).toList();
+  public PackedRows(List<Representation> fields) {
+    this.fields = fields;
+  }
+
+  public static ImmutableList<Representation> fieldsOf(RelNode plan) {
+    return plan.getRowType().getFieldList().stream()
+        .map(field -> Representation.of(field.getType()))
+        .collect(toImmutableList());
   }
 
   public void start(byte[] chunk) {

@@ -6,6 +6,7 @@ import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GivenRows;
 import dev.duroc.algebra.GroupOrder;
 import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.Recursion;
 import dev.duroc.algebra.SharedPlan;
 import dev.duroc.algebra.TextLayout;
@@ -15,7 +16,9 @@ import dev.duroc.optimize.Optimizer;
 import dev.duroc.optimize.Windowed;
 import dev.duroc.optimize.join.Estimates;
 import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.Stage;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -32,7 +35,6 @@ public final class Planner {
 
   private final Stages stages;
   private final Scans scans;
-  private final Commands commands;
   private final Estimates estimates;
   private final List<RelNode> plans;
   private final SharedPlans sharedPlans;
@@ -40,8 +42,7 @@ public final class Planner {
   private final @Nullable Trace trace;
 
   /** Optimises plans, as their front ends wrote them, to work out what they share only once. */
-  public Planner(List<RelNode> written, RunContext run, Commands commands) {
-    this.commands = commands;
+  public Planner(List<RelNode> written, RunContext run) {
     this.trace = null;
     this.stages = new Stages(run, Runnable::run);
     this.scans = new Scans(run);
@@ -52,7 +53,7 @@ public final class Planner {
 
   /** Starts on the plans of another planner from the beginning. */
   private Planner(Planner other, @Nullable Trace trace) {
-    this.commands = other.commands;
+
     this.trace = trace;
     this.stages = new Stages(other.stages.run(), trace == null ? Runnable::run : trace::stage);
     this.scans = new Scans(other.stages.run());
@@ -83,6 +84,41 @@ public final class Planner {
   /** Starts the stage that sends a plan's rows as lines of text. */
   public Output text(RelNode plan, TextLayout layout) {
     return new Output(plan(plan, Demand.EVERYTHING), Outputs.text(plan, layout), stages.run());
+  }
+
+  /**
+   * Gives {@code runner} the last stage of a plan, for it to run beside whatever writes the rows.
+   *
+   * @param layout that of the stage's text, or null if it is to send packed rows
+   */
+  public void handOver(
+      RelNode plan, @Nullable TextLayout layout, Parting parting, Consumer<Stage> runner) {
+    Flow rows = spread(plan(plan, Demand.EVERYTHING), plan, parting);
+    try {
+      runner.accept(
+          rows.into(
+              layout == null ? Outputs.packed(plan) : Outputs.text(plan, layout), Stage.ALL_ROWS));
+    } finally {
+      rows.inputs().forEach(stages.run()::release);
+    }
+  }
+
+  private Flow spread(Flow rows, RelNode plan, Parting parting) {
+    if (rows.branches().stream().mapToInt(branch -> branch.splits().size()).sum() <= 1) {
+      return rows;
+    }
+    Packing packing = Packing.of(plan, Demand.EVERYTHING);
+    return switch (parting) {
+      case BY_TASK -> rows;
+      case TOGETHER -> Stages.readTogether(stages.gather(rows, packing, Stage.ALL_ROWS), packing);
+      case BY_LAST_FIELD ->
+          isSortedByLastField(plan) ? rows : Sorts.byLastField(rows, plan, stages);
+    };
+  }
+
+  private static boolean isSortedByLastField(RelNode plan) {
+    return plan instanceof Sort sort
+        && sort.getCollation().getKeys().equals(List.of(Plans.width(plan) - 1));
   }
 
   /** Forgets all that has been read and worked out, which nothing may be reading any more. */
@@ -166,9 +202,9 @@ public final class Planner {
     } else if (node instanceof Recursion recursion) {
       return recursions.plan(recursion, demand, this);
     } else if (node instanceof Recursion.Latest latest) {
-      return recursions.read(latest);
+      return recursions.read(latest, stages);
     } else if (node instanceof Pipe pipe) {
-      return Pipes.plan(pipe, demand, this, commands);
+      return Pipes.plan(pipe, demand, this);
     }
     throw Diagnostic.unsupported(
             "a query that needs " + node.getRelTypeName().replace("Logical", ""))

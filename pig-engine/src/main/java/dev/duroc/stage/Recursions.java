@@ -20,7 +20,7 @@ import java.util.Map;
 final class Recursions {
   static final int MAX_ROUNDS = 100_000;
 
-  /** The pages of the last round, and of all rounds so far. */
+  /** The rows of all rounds so far, and the stretch at which the last starts. */
   private record Rounds(PartitionedExchange all, int latestFrom) {}
 
   private final Map<Span, Rounds> running = new HashMap<>();
@@ -33,20 +33,21 @@ final class Recursions {
       if (round > MAX_ROUNDS) {
         throw neverEnds(recursion.query());
       }
-      int before = all.pages(0, 1).size();
+      int before = all.stretches().size();
       stages.append(
           planner.input(recursion, round == 0 ? 0 : 1, demand), packing, Stage.ALL_ROWS, all);
-      if (round > 0 && all.pages(0, 1).size() == before) {
+      if (round > 0 && all.stretches().size() == before) {
         break;
       }
       running.put(recursion.query(), new Rounds(all, before));
     }
-    return Stages.readPages(all, 0, packing);
+    return stages.readInOrder(all, 0, packing);
   }
 
-  Flow read(Recursion.Latest latest) {
+  Flow read(Recursion.Latest latest, Stages stages) {
     Rounds rounds = requireNonNull(running.get(latest.query()));
-    return Stages.readPages(
+    return stages
+        .readInOrder(
             rounds.all(),
             latest.ever() ? 0 : rounds.latestFrom(),
             Packing.of(latest, Demand.EVERYTHING))

@@ -14,6 +14,7 @@ import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Value;
 import dev.duroc.format.FileRanges;
 import dev.duroc.format.ScanSpec;
+import dev.duroc.format.TextScan;
 import dev.duroc.row.Decimal;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.RunContext;
@@ -26,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
@@ -81,6 +83,7 @@ final class Scans {
       // Pig.
       splitBytes = MAX_SPLIT_BYTES;
     }
+    splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
     List<Split> splits = new ArrayList<>();
     Findings findings =
         scan.format() instanceof FileFormat.OfTable table ? table.findings() : Findings.NONE;
@@ -95,24 +98,30 @@ final class Scans {
               run)
           .forEach(r -> splits.add(new Split.OfFile(r)));
     }
+    return Flow.from(
+        source(scan, demand, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec)),
+        splits);
+  }
+
+  /**
+   * The loop over a scan's rows. From its {@link ScanSpec}, {@code open} makes a {@link TextScan}.
+   */
+  static Flow.Source source(
+      FileScan scan, Demand demand, BiFunction<Expression, ClassBuilder, Expression> open) {
     ScanSpec spec = spec(scan, demand);
-    Flow.Source source =
-        (block, next) -> {
-          Expression reader =
-              block.keep(
-                  Expressions.call(
-                      ClassBuilder.TASK, "scan", block.code().constant(ScanSpec.class, spec)));
-          next.accept(
-              Flow.loopOver(reader, block),
-              (field, where) ->
-                  where.remember(
-                      List.of(reader, field),
-                      () ->
-                          scan.columns().isEmpty()
-                              ? readRecord(demand.usage().of(0), reader, where)
-                              : readColumn(scan, field, reader, where)));
-        };
-    return Flow.from(source, splits);
+    return (block, next) -> {
+      Expression reader =
+          block.keep(open.apply(block.code().constant(ScanSpec.class, spec), block.code()));
+      next.accept(
+          Flow.loopOver(reader, block),
+          (field, where) ->
+              where.remember(
+                  List.of(reader, field),
+                  () ->
+                      scan.columns().isEmpty()
+                          ? readRecord(demand.usage().of(0), reader, where)
+                          : readColumn(scan, field, reader, where)));
+    };
   }
 
   private Map<URI, Framing> framings(Findings findings, Location table) {

@@ -4,8 +4,11 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.GroupOrder;
 import dev.duroc.algebra.Plans;
 import dev.duroc.codegen.Block;
+import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Row;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.Port;
 import dev.duroc.runtime.hash.KeySieve;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,17 +31,17 @@ import org.apache.calcite.rex.RexUtil;
 final class Sifted extends SingleRel {
   private final List<Integer> fields;
   private final JoinKeys keys;
-  private final KeySieve sieve;
+  private final Exchange others;
 
-  private Sifted(RelNode input, List<Integer> fields, JoinKeys keys, KeySieve sieve) {
+  private Sifted(RelNode input, List<Integer> fields, JoinKeys keys, Exchange others) {
     super(input.getCluster(), input.getTraitSet(), input);
     this.fields = fields;
     this.keys = keys;
-    this.sieve = sieve;
+    this.others = others;
   }
 
-  /** A plan that sifts by some of its fields, as early as it can. */
-  static RelNode plan(RelNode node, List<Integer> fields, JoinKeys keys, KeySieve sieve) {
+  /** A plan that sifts some of its fields by the keys of {@code others}, as early as it can. */
+  static RelNode plan(RelNode node, List<Integer> fields, JoinKeys keys, Exchange others) {
     for (int input = 0; input < node.getInputs().size(); input++) {
       List<Integer> below = new ArrayList<>();
       for (int field : fields) {
@@ -46,11 +49,11 @@ final class Sifted extends SingleRel {
       }
       if (!below.contains(-1)) {
         List<RelNode> inputs = new ArrayList<>(node.getInputs());
-        inputs.set(input, plan(inputs.get(input), below, keys, sieve));
+        inputs.set(input, plan(inputs.get(input), below, keys, others));
         return node.copy(node.getTraitSet(), inputs);
       }
     }
-    return new Sifted(node, fields, keys, sieve);
+    return new Sifted(node, fields, keys, others);
   }
 
   /** Whether rows that are sifted would otherwise have gone into a table or an exchange. */
@@ -88,7 +91,12 @@ final class Sifted extends SingleRel {
   Flow.Step step() {
     return (block, row, next) -> {
       Expression use =
-          block.code().newObject(KeySieve.Use.class, block.code().constant(KeySieve.class, sieve));
+          block
+              .code()
+              .newObject(
+                  KeySieve.Use.class,
+                  ClassBuilder.TASK,
+                  Stages.idOf(others, Port.Role.CONSULTS, block.code()));
       Row fixed = row.fix(fields, block);
       Expression passes = block.keep(Logic.TRUE);
       Block asking = block.when(Expressions.call(use, "isWorthAsking"));

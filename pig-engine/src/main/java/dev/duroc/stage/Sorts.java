@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.math.LongMath;
 import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.GroupOrder;
+import dev.duroc.algebra.Plans;
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ExpressionCompiler;
 import dev.duroc.codegen.Row;
@@ -20,6 +21,7 @@ import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
@@ -54,8 +56,7 @@ final class Sorts {
         return input;
       }
       PartitionedExchange first = stages.gather(input.then(Steps.limit(0, keep)), packing, keep);
-      List<Split> all = List.of(new Split.Pages(0, first.pages(0, 1).size()));
-      return Stages.read(first, all, packing).then(Steps.limit(skip, fetch));
+      return Stages.readTogether(first, packing).then(Steps.limit(skip, fetch));
     }
     SortedExchange sorted = stages.newSorted();
     List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
@@ -67,8 +68,9 @@ final class Sorts {
         sorted,
         stages);
     return limited
-        ? Stages.read(sorted, sorted.split(NO_LIMIT), packing).then(Steps.limit(skip, fetch))
-        : Stages.read(sorted, sorted.split(stages.mergeBytes()), packing);
+        ? Stages.read(sorted, List.of(new Split.Keys(null, null)), packing)
+            .then(Steps.limit(skip, fetch))
+        : Stages.read(sorted, stages.splitKeys(sorted), packing);
   }
 
   static Flow plan(GroupOrder order, Demand demand, Planner planner) {
@@ -81,7 +83,22 @@ final class Sorts {
         (row, key, block) -> Keys.writeGroup(row, order.getRowType(), order.keyCount(), key, block);
     SortedExchange sorted = planner.stages().newSorted();
     sort(input, keys, packing, demand.rows(), sorted, planner.stages());
-    return Stages.read(sorted, sorted.split(planner.stages().mergeBytes()), packing);
+    return Stages.read(sorted, planner.stages().splitKeys(sorted), packing);
+  }
+
+  /** The rows of a flow in the order of their last field, no value of which is in two tasks. */
+  static Flow byLastField(Flow input, RelNode plan, Stages stages) {
+    List<RelFieldCollation> order = List.of(new RelFieldCollation(Plans.width(plan) - 1));
+    Packing packing = Packing.of(plan, Demand.EVERYTHING);
+    SortedExchange sorted = stages.newSorted();
+    sort(
+        input,
+        (row, key, block) -> writeKey(order, plan.getRowType(), row, key, block),
+        packing,
+        NO_LIMIT,
+        sorted,
+        stages);
+    return Stages.read(sorted, stages.splitKeys(sorted), packing);
   }
 
   /** How many rows, in sorted order, give the first {@code rows} of a sort's result. */

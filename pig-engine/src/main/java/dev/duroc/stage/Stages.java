@@ -2,19 +2,22 @@ package dev.duroc.stage;
 
 import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ClassBuilder;
-import dev.duroc.memory.Page;
+import dev.duroc.row.Buffer;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.Job;
+import dev.duroc.runtime.Port;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Stage;
 import dev.duroc.runtime.hash.PartitionedExchange;
 import dev.duroc.runtime.hash.Shuffler;
 import dev.duroc.runtime.sort.SortedExchange;
+import dev.duroc.value.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
@@ -39,13 +42,23 @@ final class Stages {
     return run;
   }
 
-  /** How much of a sorted exchange one task merges. */
-  long mergeBytes() {
-    return 4 * taskBytes();
+  /** How much of some work one task takes, if that would be {@code usual} on one machine. */
+  private long taskBytes(long usual, long totalBytes) {
+    return Math.max(usual, run.workers().leastTaskBytes(totalBytes));
   }
 
-  private long taskBytes() {
+  private long smallTaskBytes() {
     return Math.min(TASK_BYTES, run.budget().workingBytes() / 4);
+  }
+
+  /** The ranges in which tasks merge a sorted exchange. */
+  List<Split> splitKeys(SortedExchange sorted) {
+    return splitKeys(sorted, key -> key);
+  }
+
+  /** The same, where keys that have the same {@code prefix} must stay together. */
+  List<Split> splitKeys(SortedExchange sorted, UnaryOperator<Bytes> prefix) {
+    return sorted.split(taskBytes(4 * smallTaskBytes(), sorted.bytes()), prefix);
   }
 
   PartitionedExchange newPartitions(boolean hasKeys) {
@@ -66,7 +79,7 @@ final class Stages {
     try {
       runner.accept(
           () -> {
-            try (Job job = Job.start(flow.into(sink, rowsWanted), run)) {
+            try (Job job = run.start(flow.into(sink, rowsWanted))) {
               job.await();
               run.endStage();
             }
@@ -79,7 +92,7 @@ final class Stages {
   /** Constructs a task's writer to an exchange, and has it finished when all rows are written. */
   static Expression newSink(Block block, Class<?> type, Exchange exchange, Expression... more) {
     List<Expression> arguments =
-        new ArrayList<>(List.of(ClassBuilder.TASK, idOf(exchange, block.code())));
+        new ArrayList<>(List.of(ClassBuilder.TASK, idOf(exchange, Port.Role.WRITES, block.code())));
     arguments.addAll(List.of(more));
     Expression sink = block.code().newObject(type, arguments.toArray(new Expression[0]));
     block.code().newPhase().call(sink, "finish");
@@ -88,24 +101,35 @@ final class Stages {
 
   /** Runs a flow, and returns one that reads the same rows in the same order. */
   Flow buffer(Flow flow, Packing packing) {
-    return readPages(gather(flow, packing, Stage.ALL_ROWS), 0, packing);
+    return readInOrder(gather(flow, packing, Stage.ALL_ROWS), 0, packing);
   }
 
-  /** The rows of an exchange that has one partition, from one of its pages on. */
-  static Flow readPages(PartitionedExchange exchange, int first, Packing packing) {
-    List<Page> pages = exchange.pages(0, 1);
+  /** The rows of an exchange that has one partition, from one of its stretches on. */
+  Flow readInOrder(PartitionedExchange exchange, int first, Packing packing) {
+    long bytes = taskBytes(2 * TASK_BYTES, exchange.bytes(0, 1));
+    return read(exchange, stretches(exchange, first, bytes), packing);
+  }
+
+  /** All of those rows, in one task. */
+  static Flow readTogether(PartitionedExchange exchange, Packing packing) {
+    return read(exchange, List.of(new Split.Stretches(0, exchange.stretches().size())), packing);
+  }
+
+  /** Splits of about {@code targetBytes} for an exchange that has one partition. */
+  static List<Split> stretches(PartitionedExchange exchange, int first, long targetBytes) {
+    List<Long> sizes = exchange.stretches();
     List<Split> splits = new ArrayList<>();
     int from = first;
     long bytes = 0;
-    for (int to = first + 1; to <= pages.size(); to++) {
-      bytes += pages.get(to - 1).size();
-      if (bytes >= 2 * TASK_BYTES || to == pages.size()) {
-        splits.add(new Split.Pages(from, to));
+    for (int to = first + 1; to <= sizes.size(); to++) {
+      bytes += sizes.get(to - 1);
+      if (bytes >= targetBytes || to == sizes.size()) {
+        splits.add(new Split.Stretches(from, to));
         from = to;
         bytes = 0;
       }
     }
-    return read(exchange, splits, packing);
+    return splits;
   }
 
   /** Runs a flow until its first {@code rowsWanted} rows, at least, are in one partition. */
@@ -117,21 +141,29 @@ final class Stages {
 
   /** The same, after the rows that an exchange has already. */
   void append(Flow flow, Packing packing, long rowsWanted, PartitionedExchange exchange) {
-    RowConsumer sink =
-        (block, row) ->
-            block.call(
-                newSink(block, Shuffler.class, exchange),
-                "add",
-                block.code().newObject(Slice.class),
-                Packing.slice(packing.pack(row, block)));
-    run(flow, sink, rowsWanted);
+    run(flow, (block, row) -> addInOrder(packing.pack(row, block), exchange, block), rowsWanted);
+  }
+
+  /** Adds what is in a {@link Buffer} to an exchange that has one partition. */
+  static void addInOrder(Expression payload, PartitionedExchange exchange, Block block) {
+    block.call(
+        newSink(block, Shuffler.class, exchange),
+        "add",
+        block.code().newObject(Slice.class),
+        Packing.slice(payload));
   }
 
   /** The rows in the payloads of an exchange's records. */
   static Flow read(Exchange exchange, List<Split> splits, Packing packing) {
+    return read(exchange, Port.Role.READS, splits, packing);
+  }
+
+  static Flow read(Exchange exchange, Port.Role role, List<Split> splits, Packing packing) {
     Flow.Source source =
         (block, next) -> {
-          Expression records = block.keep(records(exchange, block.code()));
+          Expression records =
+              block.keep(
+                  Expressions.call(ClassBuilder.TASK, "read", idOf(exchange, role, block.code())));
           Block each = Flow.loopOver(records, block);
           next.accept(each, packing.unpack(Expressions.call(records, "payload"), each));
         };
@@ -140,12 +172,12 @@ final class Stages {
 
   /** Opens the task's split of an exchange. */
   static Expression records(Exchange exchange, ClassBuilder code) {
-    return Expressions.call(ClassBuilder.TASK, "read", idOf(exchange, code));
+    return Expressions.call(ClassBuilder.TASK, "read", idOf(exchange, Port.Role.READS, code));
   }
 
-  /** An id is one of a program's constants, so that the same source serves for other exchanges. */
-  static Expression idOf(Exchange exchange, ClassBuilder code) {
-    return Expressions.call(code.constant(Integer.class, exchange.id()), "intValue");
+  static Expression idOf(Exchange exchange, Port.Role role, ClassBuilder code) {
+    Port port = new Port(exchange.id(), exchange.kind(), role);
+    return Expressions.call(code.constant(Port.class, port), "exchange");
   }
 
   /**
@@ -155,6 +187,8 @@ final class Stages {
   List<Split> splitPartitions(PartitionedExchange held, List<PartitionedExchange> streamed) {
     List<Split> splits = new ArrayList<>();
     int count = held.partitionCount();
+    long total = held.bytes(0, count) + streamed.stream().mapToLong(it -> it.bytes(0, count)).sum();
+    long target = Math.min(run.budget().workingBytes() / 4, taskBytes(TASK_BYTES, total));
     int from = 0;
     long heldBytes = 0;
     long allBytes = 0;
@@ -164,7 +198,7 @@ final class Stages {
       for (PartitionedExchange other : streamed) {
         allBytes += other.bytes(to - 1, to);
       }
-      if (allBytes >= taskBytes() || to == count) {
+      if (allBytes >= target || to == count) {
         // A table takes about twice the room of its records. One key cannot be shared out.
         long divisible = heldBytes - held.heavyKeys(from, to, run).bytes();
         int shares =

@@ -1,5 +1,7 @@
 package dev.duroc.stage;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.codegen.Block;
@@ -9,6 +11,9 @@ import dev.duroc.codegen.Tuples;
 import dev.duroc.codegen.Value;
 import dev.duroc.optimize.Windowed;
 import dev.duroc.row.RowReader;
+import dev.duroc.row.SortKeys;
+import dev.duroc.row.Words;
+import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Stage;
 import dev.duroc.runtime.sort.SortedExchange;
 import dev.duroc.runtime.window.Frames;
@@ -16,6 +21,7 @@ import dev.duroc.runtime.window.Partitions;
 import dev.duroc.runtime.window.Ranks;
 import dev.duroc.runtime.window.WindowFunction;
 import dev.duroc.value.Tuple;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -23,6 +29,7 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -61,8 +68,7 @@ final class Windows {
         planner.stages());
     Flow.Source source =
         (block, next) -> {
-          Expression ranks =
-              block.keep(Expressions.new_(Ranks.class, Stages.records(sorted, block.code())));
+          Expression ranks = ranks(sorted, block);
           if (streams) {
             Block each = Flow.loopOver(ranks, block);
             Row results = (call, where) -> rank(window.calls().get(call), ranks, where);
@@ -86,8 +92,40 @@ final class Windows {
                     (call, where) -> result(window, call, rows, where)));
           }
         };
-    return Flow.from(source, sorted.split(planner.stages().mergeBytes(), Ranks::partitionOf))
-        .reading(sorted);
+    List<Split> splits =
+        streams && window.partitionKeys().isEmpty()
+            ? countedRanges(sorted, planner.stages())
+            : planner.stages().splitKeys(sorted, Ranks::partitionOf);
+    return Flow.from(source, splits).reading(sorted);
+  }
+
+  private static Expression ranks(SortedExchange sorted, Block block) {
+    return block.keep(
+        Expressions.new_(Ranks.class, ClassBuilder.TASK, Stages.records(sorted, block.code())));
+  }
+
+  /** Cuts one partition into ranges, and runs a stage to find the ranks that each starts from. */
+  private static List<Split> countedRanges(SortedExchange sorted, Stages stages) {
+    List<Split> ranges = stages.splitKeys(sorted);
+    if (ranges.size() == 1) {
+      return ranges;
+    }
+    Flow.Source counting =
+        (block, next) -> block.call(ranks(sorted, block), "sendCounts", ClassBuilder.TASK);
+    List<Split> counted = new ArrayList<>();
+    try (Output output =
+        new Output(Flow.from(counting, ranges), (block, row) -> {}, stages.run())) {
+      long rows = 0;
+      long keys = 0;
+      for (Split split : ranges) {
+        Split.Keys range = (Split.Keys) split;
+        counted.add(new Split.Keys(range.from(), range.to(), rows, keys));
+        byte[] counts = requireNonNull(output.nextChunk());
+        rows += Words.getLong(counts, 0);
+        keys += Words.getLong(counts, Long.BYTES);
+      }
+    }
+    return counted;
   }
 
   /**
@@ -142,6 +180,16 @@ final class Windows {
         block);
     block.run(Expressions.call(Ranks.class, "endPartitionKey", key));
     Sorts.writeKey(window.order(), window.getRowType(), row, key, block);
+    if (window.order().isEmpty()
+        && window.calls().stream()
+            .allMatch(call -> call.function().getKind() == SqlKind.ROW_NUMBER)) {
+      // Rows that are only numbered stay in order, and this lets them be cut into ranges.
+      block.call(
+          Expressions.constant(SortKeys.BY_VALUE),
+          "writeInt",
+          key,
+          Expressions.call(ClassBuilder.TASK, "index"));
+    }
   }
 
   private static Value rank(Windowed.Call call, Expression ranks, Block block) {

@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import java.io.File;
+import java.io.Serializable;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -23,7 +24,8 @@ import java.util.regex.Pattern;
  * @param names the directories from the root down, then the last name; never {@code .} or {@code
  *     ..}
  */
-public record FilePath(String scheme, String authority, ImmutableList<String> names) {
+public record FilePath(String scheme, String authority, ImmutableList<String> names)
+    implements Serializable {
   /** What makes a path absolute: {@code hdfs://host:8020}, {@code file:} or just a slash. */
   private static final Pattern ROOT =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*)|(?=/))|(?=/)");

@@ -2,11 +2,13 @@ package dev.duroc.storage;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.ImmutableSet;
 import dev.duroc.catalog.survey.Option;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * may. A confined one stays among the visible files of its data directory, and runs no code. A
  * read-only one is confined, and changes no file either.
  */
-public final class Gate {
+public final class Gate implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** The settings that a confined session may change. Others can name files, hosts or classes. */
   private static final Set<String> HARMLESS_SETTINGS =
       Set.of(
@@ -47,7 +51,7 @@ public final class Gate {
   private final boolean trusted;
   private final @Nullable FilePath directory;
   private final boolean writable;
-  private volatile @Nullable Set<FilePath> onlyFiles;
+  private volatile @Nullable ImmutableSet<FilePath> onlyFiles;
 
   private Gate(boolean trusted, @Nullable FilePath directory, boolean writable) {
     this.trusted = trusted;
@@ -82,7 +86,7 @@ public final class Gate {
         path = path.parent();
       }
     }
-    onlyFiles = visible;
+    onlyFiles = ImmutableSet.copyOf(visible);
   }
 
   /** Refuses to write any file for a user, unless the session may. */

@@ -17,4 +17,9 @@ public interface Inputs {
 
   /** Opens a listed file at {@code offset}, and decompresses it if it is compressed. */
   InputStream open(InputFile file, long offset) throws IOException;
+
+  /** Whether only this process can read a listed file as it is, so that others must be sent it. */
+  default boolean isPrivate(InputFile file) {
+    return false;
+  }
 }

@@ -63,6 +63,11 @@ public final class Snapshots implements Inputs {
     }
   }
 
+  @Override
+  public boolean isPrivate(InputFile file) {
+    return held.containsKey(file.uri());
+  }
+
   private List<InputFile> inputs(Entry file, Location table) {
     if (TableFolder.generationOf(file) == 0) {
       return storage.list(

@@ -62,9 +62,31 @@ public final class StagedOutput implements AutoCloseable {
    * empty as the target's name does.
    */
   public OutputStream createPart(String name, String extension) throws IOException {
-    Compression compression =
-        Compression.of(extension.isEmpty() ? target : target.child(extension));
+    Compression compression = compressionOf(extension);
     return compression.compress(createFile(target.child(name + compression.extension())));
+  }
+
+  private Compression compressionOf(String extension) {
+    return Compression.of(extension.isEmpty() ? target : target.child(extension));
+  }
+
+  /**
+   * Makes this a place for other machines to leave the parts of another output of the same target.
+   */
+  public synchronized Dropbox openToOthers(String extension) {
+    try {
+      store.makeDirectories(staged(target));
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    return new Dropbox(staging, target, compressionOf(extension));
+  }
+
+  /** Moves a file from a dropbox to the target directory. */
+  public synchronized void adoptPart(String name, Dropbox dropbox, String file) throws IOException {
+    FilePath part = staged(target.child(name + dropbox.extension()));
+    store.makeDirectories(part.parent());
+    store.rename(dropbox.file(file), part);
   }
 
   /**

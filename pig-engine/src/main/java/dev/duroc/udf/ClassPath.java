@@ -1,17 +1,22 @@
 package dev.duroc.udf;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
 import dev.duroc.storage.LocalFiles;
 import dev.duroc.storage.Storage;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +39,21 @@ final class ClassPath implements AutoCloseable {
   ClassPath(Hosting hosting) {
     this.hosting = hosting;
     this.copies = new LocalFiles(hosting.storage());
+  }
+
+  /** A class path of just these entries. */
+  static ClassPath of(List<FilePath> entries, Hosting hosting) {
+    ClassPath classes = new ClassPath(hosting);
+    classes.hasStartingJars = true;
+    entries.forEach(entry -> classes.loader.add(entry.toLocal().toUri()));
+    return classes;
+  }
+
+  /** The local jars and folders that have been added. */
+  ImmutableList<FilePath> entries() {
+    return Stream.of(loader.getURLs())
+        .map(url -> FilePath.of(URI.create(url.toString())))
+        .collect(toImmutableList());
   }
 
   ClassLoader loader() {

@@ -1,5 +1,6 @@
 package dev.duroc.udf;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -7,16 +8,21 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.storage.FilePath;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
@@ -39,6 +45,8 @@ final class FrontEnd {
   private final ClassPath classes;
   private final Configuration defaults;
   private final UDFContext context = ThreadState.newContext(null);
+  private final Set<WantedFile> wanted = new LinkedHashSet<>();
+  private final List<Kit.Script> scripts = new ArrayList<>();
   private @Nullable String notes;
   private volatile @Nullable Python python;
 
@@ -111,8 +119,30 @@ final class FrontEnd {
     return properties;
   }
 
-  /** A copy of all that has been left in UDFContext. */
-  synchronized UDFContext copyOfContext() {
+  /** Notes the answers to {@code getCacheFiles} and {@code getShipFiles}. */
+  synchronized ImmutableList<WantedFile> want(
+      Supplier<@Nullable List<String>> cached, Supplier<@Nullable List<String>> shipped) {
+    ImmutableList<WantedFile> files = WantedFile.of(hosting, cached, shipped);
+    wanted.addAll(files);
+    return files;
+  }
+
+  synchronized Kit kit(String job, Properties clientProperties) {
+    Stream<FilePath> modules =
+        scripts.stream().flatMap(script -> PythonModules.of(script, hosting));
+    Stream<FilePath> files =
+        wanted.stream().map(file -> file.resolve(hosting.storage())).filter(FilePath::isLocal);
+    return new Kit(
+        job,
+        classes.entries(),
+        ImmutableList.copyOf(scripts),
+        Stream.concat(modules, files).distinct().collect(toImmutableList()),
+        notes(),
+        clientProperties);
+  }
+
+  /** All that has been left in UDFContext. */
+  synchronized String notes() {
     if (notes == null) {
       notes = context.serialize();
     }
@@ -121,7 +151,7 @@ final class FrontEnd {
           .because("a function or a loader has put something there that is not Serializable")
           .toException();
     }
-    return ThreadState.newContext(notes);
+    return notes;
   }
 
   /** Makes the object of a recipe, which must be a {@code type}: {@code role} in users' words. */
@@ -166,15 +196,17 @@ final class FrontEnd {
   }
 
   /** Runs a Python script, and returns the names of its functions. */
-  List<String> runScript(Text path) {
-    Recipe script = new Recipe(path.value(), Recipe.PYTHON, ImmutableList.of(), "", path.span());
+  synchronized List<String> runScript(Kit.Script script, Span span) {
+    Recipe recipe = new Recipe(script.written(), Recipe.PYTHON, ImmutableList.of(), "", span);
     return ask(
-        script,
+        recipe,
         () -> {
           if (python == null) {
             python = new Python(hosting, classes);
           }
-          return python.run(path.value());
+          List<String> functions = python.run(script);
+          scripts.add(script);
+          return functions;
         });
   }
 

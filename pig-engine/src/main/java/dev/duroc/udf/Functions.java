@@ -77,8 +77,7 @@ final class Functions {
           .toException();
     }
     Field result = result(function, input);
-    ImmutableList<WantedFile> files =
-        WantedFile.of(front.hosting(), function::getCacheFiles, function::getShipFiles);
+    ImmutableList<WantedFile> files = front.want(function::getCacheFiles, function::getShipFiles);
     Map<String, String> settings = front.hosting().settings().get();
     boolean accumulates =
         grouped

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * What a session lends to the code that it runs.
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
  * @param siteFiles Hadoop's configuration
  * @param settings a copy of what is set at the moment
  * @param errors takes what a Python function prints
+ * @param brought where a file of the session's own machine is found on this one
  */
 public record Hosting(
     Gate gate,
@@ -26,4 +28,5 @@ public record Hosting(
     Map<String, String> environment,
     List<File> siteFiles,
     Supplier<Map<String, String>> settings,
-    OutputStream errors) {}
+    OutputStream errors,
+    UnaryOperator<FilePath> brought) {}

@@ -56,8 +56,7 @@ final class Loaders {
           }
           LoadFunc loader = make(front, recipe);
           Schema schema = merge(declared, ownSchema(front, recipe, loader, location, declared));
-          ImmutableList<WantedFile> files =
-              WantedFile.of(front.hosting(), loader::getCacheFiles, loader::getShipFiles);
+          ImmutableList<WantedFile> files = front.want(loader::getCacheFiles, loader::getShipFiles);
           return new UserLoader(
               new LoadSite(recipe, declared, schema, files),
               schema,

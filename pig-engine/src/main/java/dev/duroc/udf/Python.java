@@ -7,15 +7,14 @@ import dev.duroc.storage.FilePath;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.pig.EvalFunc;
+import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyException;
 import org.python.core.PyFunction;
@@ -84,9 +83,10 @@ final class Python {
   }
 
   /** Runs a script, and returns the names of the functions that Pig Latin may call. */
-  synchronized List<String> run(String written) throws IOException {
-    try (InputStream script = open(written)) {
-      interpreter.execfile(script, written);
+  synchronized List<String> run(Kit.Script script) throws IOException {
+    String written = script.written();
+    try (InputStream text = open(written, script.file())) {
+      interpreter.execfile(text, written);
     } catch (PyException e) {
       throw explain(e);
     }
@@ -104,11 +104,10 @@ final class Python {
   }
 
   /** A script is a file, whose neighbours it may import, or else is in a registered jar. */
-  private InputStream open(String written) {
-    Optional<Path> file = classes.localFile(written);
-    if (file.isPresent()) {
-      state.path.append(Py.newStringOrUnicode(String.valueOf(file.get().getParent())));
-      return hosting.storage().open(FilePath.of(file.get()));
+  private InputStream open(String written, @Nullable FilePath file) {
+    if (file != null) {
+      state.path.append(Py.newStringOrUnicode(file.parent().toLocal().toString()));
+      return hosting.storage().open(file);
     }
     InputStream packed = classes.loader().getResourceAsStream(written);
     if (packed == null) {

@@ -3,18 +3,13 @@ package dev.duroc.udf;
 import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
 import dev.duroc.runtime.Plugins;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
-import dev.duroc.storage.FilePath;
-import dev.duroc.storage.LocalFiles;
-import dev.duroc.storage.Storage;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -24,34 +19,57 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.pig.PigConstants;
 import org.apache.pig.impl.util.UDFContext;
 
-/** The plugins of one run: what its tasks share. */
-final class RunPlugins implements Plugins {
-  private static final AtomicInteger RUNS = new AtomicInteger();
-
+/** The plugins of one run, or on another machine those of one of its tasks. */
+public final class RunPlugins implements Plugins {
   private final FrontEnd front;
+  private final String job;
   private final Configuration configuration;
   private final Properties clientProperties;
-  private final int number = RUNS.incrementAndGet();
-  private final LocalFiles files;
-  private final Set<WantedFile> provided = new HashSet<>();
+  private final Supplier<String> notes;
+  private final Provisions provisions;
+  private final boolean ownsProvisions;
   private final Warnings warnings = new Warnings();
 
   RunPlugins(FrontEnd front) {
-    this.front = front;
-    this.configuration = front.configuration();
-    this.clientProperties = FrontEnd.clientProperties(front.hosting().settings().get());
-    this.files = new LocalFiles(front.hosting().storage());
+    this(
+        front,
+        "duroc" + Long.toUnsignedString(ThreadLocalRandom.current().nextLong()),
+        FrontEnd.clientProperties(front.hosting().settings().get()),
+        front::notes,
+        new Provisions(front.hosting()),
+        /* ownsProvisions= */ true);
   }
 
-  static Plugins start(FrontEnd front) {
-    return new RunPlugins(front);
+  RunPlugins(FrontEnd front, Kit kit, Provisions shared) {
+    this(front, kit.job(), kit.clientProperties(), kit::notes, shared, /* ownsProvisions= */ false);
+  }
+
+  private RunPlugins(
+      FrontEnd front,
+      String job,
+      Properties clientProperties,
+      Supplier<String> notes,
+      Provisions provisions,
+      boolean ownsProvisions) {
+    this.ownsProvisions = ownsProvisions;
+    this.front = front;
+    this.job = job;
+    this.configuration = front.configuration();
+    this.clientProperties = clientProperties;
+    this.notes = notes;
+    this.provisions = provisions;
+  }
+
+  /** What a {@link CodeCopy} needs to run the next stage. */
+  public Kit kit() {
+    return front.kit(job, clientProperties);
   }
 
   FrontEnd front() {
     return front;
   }
 
-  Warnings warnings() {
+  public Warnings warnings() {
     return warnings;
   }
 
@@ -63,9 +81,8 @@ final class RunPlugins implements Plugins {
   /**
    * A configuration that tells code which task it is in, and so that it is not in the front end.
    */
-  Configuration configurationOf(TaskType type, int index) {
-    TaskAttemptID id =
-        new TaskAttemptID("duroc" + ProcessHandle.current().pid(), number, type, index, 0);
+  Configuration configurationOf(TaskType type, int index, int attempt) {
+    TaskAttemptID id = new TaskAttemptID(job, 1, type, index, attempt);
     Configuration task = new Configuration(configuration);
     task.set(MRJobConfig.ID, id.getJobID().toString());
     task.set(MRJobConfig.TASK_ID, id.getTaskID().toString());
@@ -91,7 +108,7 @@ final class RunPlugins implements Plugins {
     ThreadState before =
         ThreadState.enter(front.classes(), ThreadState.newContext(null), task, warnings::add);
     try {
-      UDFContext context = front.copyOfContext();
+      UDFContext context = ThreadState.newContext(notes.get());
       context.addJobConf(task);
       context.setClientSystemProps(clientProperties);
       UDFContext.setUdfContext(context);
@@ -103,21 +120,8 @@ final class RunPlugins implements Plugins {
   }
 
   /** Puts the files that some code asks for in the working directory, until the run ends. */
-  synchronized void provide(Recipe recipe, List<WantedFile> wanted) {
-    try {
-      for (WantedFile file : wanted) {
-        Storage storage = front.hosting().storage();
-        if (!provided.contains(file)) {
-          // Local Pig provides none, so code may well manage without one that is absent.
-          storage
-              .find(storage.resolve(FilePath.of(file.base()), file.path()))
-              .ifPresent(entry -> files.link(file.name(), entry));
-          provided.add(file);
-        }
-      }
-    } catch (DurocException e) {
-      throw e.orAt(recipe.span());
-    }
+  void provide(Recipe recipe, List<WantedFile> wanted) {
+    provisions.provide(recipe, wanted);
   }
 
   @Override
@@ -134,6 +138,8 @@ final class RunPlugins implements Plugins {
 
   @Override
   public void close() {
-    files.close();
+    if (ownsProvisions) {
+      provisions.close();
+    }
   }
 }

@@ -1,9 +1,7 @@
 package dev.duroc.udf;
 
 import dev.duroc.storage.FilePath;
-import dev.duroc.value.Tuple;
-import java.util.Iterator;
-import java.util.function.IntFunction;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param folder where one that {@linkplain UserCode#writesFolder writes a folder} is to make it, in
  *     place of its location
  * @param reducers whether Pig would write from reducers, which shows in the names of the files
- * @param rows those of each of the {@code parts}, which are asked for in order
+ * @param parts how many parts there are at least; if several, each row ends with the number of its
+ *     own
+ * @param hasSchema false if each row is one tuple
  */
-public record StoreJob(
-    @Nullable FilePath folder, boolean reducers, int parts, IntFunction<Iterator<Tuple>> rows) {}
+public record StoreJob(@Nullable FilePath folder, boolean reducers, int parts, boolean hasSchema)
+    implements Serializable {}

@@ -51,7 +51,7 @@ final class Storers {
           }
           ImmutableList<WantedFile> files =
               storer instanceof StoreResources resources
-                  ? WantedFile.of(hosting, resources::getCacheFiles, resources::getShipFiles)
+                  ? front.want(resources::getCacheFiles, resources::getShipFiles)
                   : ImmutableList.of();
           return new StoreSite(recipe, absolute, writesFolder, schema, files);
         });

@@ -1,14 +1,20 @@
 package dev.duroc.udf;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.Tuple;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Serializable;
+import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -19,37 +25,60 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.pig.StoreFuncInterface;
 import org.apache.pig.StoreMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a StoreFunc and its committer through a job, with a task for each part. */
-final class Storing {
+public final class Storing {
   private final RunPlugins run;
   private final StoreSite site;
   private final StoreJob work;
   private final String location;
 
   /** What the storer has added to its job in the front end. */
-  private final Map<String, String> settings;
+  private final ImmutableMap<String, String> settings;
 
-  private Storing(RunPlugins run, StoreSite site, StoreJob work) {
-    this.run = run;
-    this.site = site;
-    this.work = work;
-    location = work.folder() == null ? site.location() : FrontEnd.path(work.folder()).toString();
-    settings = run.front().ask(site.recipe(), this::prepare);
-  }
-
-  /** Writes the rows, and returns the warnings that the storer gave. */
-  static List<Diagnostic> run(FrontEnd front, StoreSite site, StoreJob work) {
-    try (RunPlugins run = new RunPlugins(front)) {
-      run.provide(site.recipe(), site.files());
-      Storing storing = new Storing(run, site, work);
-      storing.inTask(0, storing::runJob);
-      return run.takeWarnings();
+  /** What a task needs, wherever it runs, to write for a job that has been set up. */
+  public record Orders(Plugin storer, StoreJob work, ImmutableMap<String, String> settings)
+      implements Serializable {
+    /**
+     * Writes some rows, and says which parts they made. Unless they name theirs, it is the task's
+     * own.
+     */
+    public ImmutableSet<Integer> carryOut(
+        Iterator<@Nullable Object[]> rows, RunPlugins run, StoreAttempt attempt) {
+      Storing storing = new Storing(run, (StoreSite) storer, work, settings);
+      ImmutableSet.Builder<Integer> parts = ImmutableSet.builder();
+      for (StoredRows left = new StoredRows(rows, work); left.hasNext(); ) {
+        int part = left.nextPart().orElse(attempt.task());
+        storing.writePart(part, left.restOfPart(), attempt);
+        parts.add(part);
+      }
+      return parts.build();
     }
   }
 
+  private Storing(
+      RunPlugins run,
+      StoreSite site,
+      StoreJob work,
+      @Nullable ImmutableMap<String, String> settings) {
+    this.run = run;
+    this.site = site;
+    this.work = work;
+    run.provide(site.recipe(), site.files());
+    location = work.folder() == null ? site.location() : FrontEnd.path(work.folder()).toString();
+    this.settings = settings == null ? run.front().ask(site.recipe(), this::prepare) : settings;
+  }
+
+  /** Sets a job up, has {@code tasks} write it and say which parts they made, and commits it. */
+  public static void run(
+      Plugin storer, StoreJob work, RunPlugins run, Function<Orders, Set<Integer>> tasks) {
+    Storing storing = new Storing(run, (StoreSite) storer, work, null);
+    storing.inTask(0, 0, job -> storing.runJob(job, tasks));
+  }
+
   /** The storer's last word in the front end, where it may refuse its location. */
-  private Map<String, String> prepare() throws IOException, InterruptedException {
+  private ImmutableMap<String, String> prepare() throws IOException, InterruptedException {
     StoreFuncInterface storer = Storers.make(run.front(), site.recipe());
     Job job = Job.getInstance(run.front().configuration());
     Map<String, String> before = FrontEnd.entries(job);
@@ -81,9 +110,9 @@ final class Storing {
     void run(Attempt attempt) throws IOException, InterruptedException;
   }
 
-  private void inTask(int index, Step step) {
+  private void inTask(int index, int attempt, Step step) {
     Configuration task =
-        run.configurationOf(work.reducers() ? TaskType.REDUCE : TaskType.MAP, index);
+        run.configurationOf(work.reducers() ? TaskType.REDUCE : TaskType.MAP, index, attempt);
     settings.forEach(task::set);
     ThreadState before = run.enterBackEnd(task);
     try {
@@ -100,12 +129,14 @@ final class Storing {
     }
   }
 
-  private void runJob(Attempt job) throws IOException {
+  private void runJob(Attempt job, Function<Orders, Set<Integer>> tasks) throws IOException {
     try {
       job.committer.setupJob(job.context);
+      Set<Integer> written = tasks.apply(new Orders(site, work, settings));
       for (int part = 0; part < work.parts(); part++) {
-        Iterator<Tuple> rows = work.rows().apply(part);
-        inTask(part, task -> runTask(task, rows));
+        if (work.parts() == 1 ? written.isEmpty() : !written.contains(part)) {
+          writePart(part, Collections.emptyIterator(), StoreAttempt.ONLY);
+        }
       }
       job.committer.commitJob(job.context);
       if (site.schema() != null && job.storer instanceof StoreMetadata metadata) {
@@ -119,7 +150,11 @@ final class Storing {
     job.storer.cleanupOnSuccess(location, job.job);
   }
 
-  private void runTask(Attempt task, Iterator<Tuple> rows)
+  private void writePart(int part, Iterator<Tuple> rows, StoreAttempt attempt) {
+    inTask(part, attempt.number(), task -> runTask(task, rows, attempt.commit()));
+  }
+
+  private void runTask(Attempt task, Iterator<Tuple> rows, StoreAttempt.Commit commit)
       throws IOException, InterruptedException {
     try {
       task.committer.setupTask(task.context);
@@ -130,7 +165,7 @@ final class Storing {
         putAll(task.storer, rows);
       }
       if (task.committer.needsTaskCommit(task.context)) {
-        task.committer.commitTask(task.context);
+        commit.run(task.committer, task.context);
       }
     } catch (Throwable failure) {
       undo(failure, () -> task.committer.abortTask(task.context));

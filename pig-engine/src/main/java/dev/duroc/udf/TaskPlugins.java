@@ -20,7 +20,7 @@ final class TaskPlugins implements Plugins.Instances {
   TaskPlugins(RunPlugins run, Task task) {
     this.run = run;
     this.task = task;
-    this.configuration = run.configurationOf(TaskType.MAP, task.index());
+    this.configuration = run.configurationOf(TaskType.MAP, task.index(), 0);
     this.before = run.enterBackEnd(configuration);
   }
 

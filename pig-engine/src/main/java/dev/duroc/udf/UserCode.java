@@ -17,9 +17,9 @@ import dev.duroc.latin.extension.UserLoader;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Text;
 import dev.duroc.runtime.Plugins;
+import dev.duroc.storage.FilePath;
 import java.io.InputStream;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -64,7 +64,8 @@ public final class UserCode implements Extensions, AutoCloseable {
       requireJython(language);
       String prefix =
           registration.namespace() == null ? "" : registration.namespace().value() + ".";
-      for (String function : front().runScript(path)) {
+      FilePath file = classes.localFile(path.value()).map(FilePath::of).orElse(null);
+      for (String function : front().runScript(new Kit.Script(path.value(), file), path.span())) {
         scripted.put(prefix + function, ImmutableList.of(path.value(), function));
       }
     } catch (DurocException e) {
@@ -165,18 +166,13 @@ public final class UserCode implements Extensions, AutoCloseable {
   }
 
   /** What runs the plugins of a run that is about to start, or null if no plan can have any. */
-  public @Nullable Plugins newPlugins() {
-    return front == null ? null : RunPlugins.start(front);
+  public @Nullable RunPlugins newPlugins() {
+    return front == null ? null : new RunPlugins(front);
   }
 
   /** Whether a storer makes a folder at its location, and does not write to a database, say. */
   public static boolean writesFolder(Plugin storer) {
     return ((StoreSite) storer).writesFolder();
-  }
-
-  /** Has a storer write rows, and returns the warnings that it gave. */
-  public List<Diagnostic> store(Plugin storer, StoreJob job) {
-    return Storing.run(front(), (StoreSite) storer, job);
   }
 
   private FrontEnd front() {

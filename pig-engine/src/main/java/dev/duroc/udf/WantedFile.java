@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Storage;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
@@ -31,6 +32,10 @@ record WantedFile(URI base, String path, String name) implements Serializable {
                 .filter(entry -> !entry.endsWith(".jar"))
                 .map(entry -> read(hosting.localDirectory(), entry)))
         .collect(toImmutableList());
+  }
+
+  FilePath resolve(Storage storage) {
+    return storage.resolve(FilePath.of(base), path);
   }
 
   private static Stream<String> stream(Supplier<@Nullable List<String>> entries) {

@@ -3,20 +3,23 @@ package dev.duroc.udf;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Counts what users' code warns of, to give one warning for each place. Safe for several threads.
  */
-final class Warnings {
-  private record Topic(Span span, String subject, String singular, String plural) {}
+public final class Warnings implements Serializable {
+  private static final long serialVersionUID = 1;
 
-  private record Tally(long count, String example) {}
+  private record Topic(Span span, String subject, String singular, String plural)
+      implements Serializable {}
 
-  private final Map<Topic, Tally> tallies = new LinkedHashMap<>();
+  private record Tally(long count, String example) implements Serializable {}
+
+  private final LinkedHashMap<Topic, Tally> tallies = new LinkedHashMap<>();
 
   /** A function or a loader has called {@code warn}. */
   void add(Recipe function, String message) {
@@ -38,9 +41,17 @@ final class Warnings {
     count(new Topic(loader.span(), subject, "value", "values"), example);
   }
 
-  private synchronized void count(Topic topic, String example) {
-    tallies.merge(
-        topic, new Tally(1, example), (old, unused) -> new Tally(old.count + 1, old.example));
+  /** Takes in those of a task that ran elsewhere. */
+  public void addAll(Warnings others) {
+    others.tallies.forEach(this::count);
+  }
+
+  private void count(Topic topic, String example) {
+    count(topic, new Tally(1, example));
+  }
+
+  private synchronized void count(Topic topic, Tally tally) {
+    tallies.merge(topic, tally, (old, more) -> new Tally(old.count + more.count, old.example));
   }
 
   synchronized List<Diagnostic> take() {

@@ -9,9 +9,11 @@ import dev.duroc.algebra.TextLayout;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Clock;
 import dev.duroc.runtime.Job;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Stage;
+import dev.duroc.runtime.Workers;
 import dev.duroc.stage.Output;
 import dev.duroc.stage.Planner;
 import java.io.IOException;
@@ -139,15 +141,22 @@ class EngineTest {
     List<RelNode> plans =
         scripts.plans(LOAD + "r = FOREACH n GENERATE (long) n * 2, UPPER(s); DUMP r;");
     try (RunContext context =
-        new RunContext(scripts, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory, null)) {
+        new RunContext(
+            scripts,
+            Clock.now(DateTimeZone.UTC),
+            new MemoryBudget(1 << 20, 1),
+            directory,
+            null,
+            null,
+            Workers.THREADS)) {
       Stage stage;
       try (Output output =
-          new Planner(plans, context, null)
+          new Planner(plans, context)
               .text(plans.get(0), new TextLayout((byte) ';', false, false))) {
         stage = output.stage();
       }
 
-      try (Job job = Job.start(SerializationUtils.clone(stage), context)) {
+      try (Job job = context.start(SerializationUtils.clone(stage))) {
         assertThat(job.nextChunk()).asString(UTF_8).endsWith("2;A\n4;B\n6;C\n");
       }
     }

@@ -10,6 +10,7 @@ import dev.duroc.latin.Action;
 import dev.duroc.latin.PigLatin;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.runtime.Workers;
 import dev.duroc.storage.Gate;
 import dev.duroc.storage.InputFile;
 import dev.duroc.storage.Inputs;
@@ -55,7 +56,8 @@ final class Scripts implements Inputs {
   Run start(Engine engine, String script) {
     return engine.start(
         plans(script),
-        new RunOptions(this, null, DateTimeZone.UTC, List.of(), warnings::add, null));
+        new RunOptions(
+            this, null, DateTimeZone.UTC, List.of(), warnings::add, null, Workers.THREADS));
   }
 
   static List<String> lines(Run run, int plan) {

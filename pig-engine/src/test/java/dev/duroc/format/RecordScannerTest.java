@@ -12,7 +12,9 @@ import dev.duroc.algebra.Framing;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Clock;
 import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.Workers;
 import dev.duroc.storage.Gate;
 import dev.duroc.storage.InputFile;
 import dev.duroc.storage.Storage;
@@ -43,7 +45,14 @@ class RecordScannerTest {
   void startRun() {
     Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
     context =
-        new RunContext(storage, DateTimeZone.UTC, new MemoryBudget(1 << 20, 1), directory, null);
+        new RunContext(
+            storage,
+            Clock.now(DateTimeZone.UTC),
+            new MemoryBudget(1 << 20, 1),
+            directory,
+            null,
+            null,
+            Workers.THREADS);
   }
 
   @Test

@@ -47,7 +47,8 @@ class PlainDataTest {
                     Map.of(),
                     List.of(),
                     Map::of,
-                    OutputStream.nullOutputStream()))) {
+                    OutputStream.nullOutputStream(),
+                    path -> path))) {
       UserFunction sum =
           code.function(new Extensions.Call(FunctionSpec.of("SUM"), bag, true, Span.NOWHERE))
               .orElseThrow();

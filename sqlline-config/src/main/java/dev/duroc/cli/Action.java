@@ -4,6 +4,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.print.Printer;
 import dev.duroc.session.Faults;
+import dev.duroc.session.Placement;
 import dev.duroc.session.Session;
 import dev.duroc.session.SessionOptions;
 import dev.duroc.session.Trust;
@@ -89,9 +90,10 @@ abstract class Action {
 
   final SessionOptions options(Console console, Map<String, String> settings) {
     String chosen = mode != null ? mode : settings.get("exectype");
-    boolean local = chosen != null && ExecutionMode.isLocal(chosen, console.errors());
+    Placement placement =
+        chosen == null ? Placement.USUAL : ExecutionMode.placementOf(chosen, console.errors());
     return new SessionOptions(
-        console.host(), data, local, Trust.FULL, 0, settings, parameters, parameterFiles);
+        console.host(), data, placement, Trust.FULL, 0, settings, parameters, parameterFiles);
   }
 
   /** The session is closed on Ctrl-C too, which removes what it had half written. */

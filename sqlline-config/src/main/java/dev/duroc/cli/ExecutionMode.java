@@ -3,30 +3,30 @@ package dev.duroc.cli;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
+import dev.duroc.session.Placement;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 
-/** What Pig's {@code -x} means to Duroc, whose engine is always the embedded one. */
+/** What Pig's {@code -x} means to Duroc. */
 final class ExecutionMode {
-  private static final List<String> MODES = List.of("local", "tez_local", "mapreduce", "tez");
+  private static final List<String> MODES =
+      List.of("local", "tez_local", "mapreduce", "tez", "spark", "spark_local");
 
   private ExecutionMode() {}
 
-  /** Whether files are local in this mode. A mode that asks for a cluster gets a notice. */
-  static boolean isLocal(String mode, PrintStream errors) {
+  /** A mode that asks for one of Hadoop's own engines gets a notice. */
+  static Placement placementOf(String mode, PrintStream errors) {
     return switch (mode.toLowerCase(Locale.ROOT)) {
-      case "local", "tez_local" -> true;
+      case "local", "tez_local" -> Placement.LOCAL;
       case "mapreduce", "mapred", "tez" -> {
         errors.println(
             "note: running in this process, on Hadoop's default file system;"
-                + " `-x spark`, for a cluster, is not yet supported");
-        yield false;
+                + " `-x spark` runs on a cluster");
+        yield Placement.USUAL;
       }
-      case "spark", "spark_local" ->
-          throw Diagnostic.unsupported("`-x " + mode + "`")
-              .fix("leave out `-x` to run in this process")
-              .toException();
+      case "spark" -> Placement.SPARK;
+      case "spark_local" -> Placement.SPARK_LOCAL;
       default ->
           throw Diagnostic.error(ErrorCode.SYNTAX, "no mode named `" + mode + "`")
               .fix(Spelling.suggest(mode, MODES, "use one of " + String.join(", ", MODES)))

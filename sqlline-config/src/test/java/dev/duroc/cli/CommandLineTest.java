@@ -140,7 +140,7 @@ class CommandLineTest {
           --verbos                      | 7 | did you mean `--verbose`?
           absent.pig                    | 5 | no file or folder named `absent.pig`
           -x lokal -e pwd               | 6 | did you mean `local`?
-          -x spark -e pwd               | 6 | not yet supported
+          -x spark -e pwd               | 6 | Spark module
           -c                            | 4 | needs a script
           run                           | 2 | give a file
           run --format xml -            | 2 | --format

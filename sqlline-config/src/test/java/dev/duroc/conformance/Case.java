@@ -7,6 +7,9 @@ import java.util.Optional;
 
 /** A script or a query whose right result is known. */
 interface Case {
+  /** What {@code -x} is given. */
+  String MODE = System.getProperty("mode", "local");
+
   String name();
 
   /** Runs the case. {@code scratch} is an empty directory of its own. */

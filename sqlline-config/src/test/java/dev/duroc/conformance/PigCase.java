@@ -45,7 +45,7 @@ record PigCase(Path script) implements Case {
     if (Files.readString(script).contains("udfs.jar")) {
       Files.copy(UserJar.examples(), scratch.resolve("udfs.jar"));
     }
-    List<String> arguments = new ArrayList<>(List.of("-x", "local"));
+    List<String> arguments = new ArrayList<>(List.of("-x", MODE));
     arguments.addAll(directives().getOrDefault("args", List.of()));
     return arguments;
   }

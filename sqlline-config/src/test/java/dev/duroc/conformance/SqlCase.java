@@ -27,6 +27,8 @@ record SqlCase(Path query) implements Case {
     return Outcome.of(
         scratch,
         "run",
+        "-x",
+        MODE,
         "--data",
         database().toString(),
         "--format",

@@ -1,17 +1,18 @@
 package dev.duroc.runtime.hash;
 
+import dev.duroc.memory.Page;
 import dev.duroc.row.KeyWords;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.PageRecords;
 import dev.duroc.runtime.Records;
-import java.io.Serializable;
+import dev.duroc.runtime.Task;
+import java.util.List;
 
 /**
  * A Bloom filter of one side of a join's keys, by which the other side drops most rows that have no
  * match. Each key sets four bits of one word.
  */
-public final class KeySieve implements Serializable {
-  private static final long serialVersionUID = 1;
+public final class KeySieve {
   private static final int KEYS_PER_WORD = 4;
 
   /** The most room that a key takes. */
@@ -22,14 +23,14 @@ public final class KeySieve implements Serializable {
 
   private final long[] words;
 
-  /** The sieve of all the keys in an exchange. */
-  public KeySieve(PartitionedExchange exchange, Runnable checkCancelled) {
-    words =
-        new long[Integer.highestOneBit(Math.toIntExact(exchange.rows() / KEYS_PER_WORD + 1)) * 2];
+  KeySieve(List<Page> pages, Runnable checkCancelled) {
+    long count = 0;
+    for (Records records = new PageRecords(pages, checkCancelled); records.next(); ) {
+      count++;
+    }
+    words = new long[Integer.highestOneBit(Math.toIntExact(count / KEYS_PER_WORD + 1)) * 2];
     KeyWords hasher = new KeyWords();
-    for (Records records =
-            new PageRecords(exchange.pages(0, exchange.partitionCount()), checkCancelled);
-        records.next(); ) {
+    for (Records records = new PageRecords(pages, checkCancelled); records.next(); ) {
       long hash = hasher.read(records.key());
       words[(int) hash & (words.length - 1)] |= bitsOf(hash);
     }
@@ -46,8 +47,8 @@ public final class KeySieve implements Serializable {
     private int seen;
     private int dropped;
 
-    public Use(KeySieve sieve) {
-      words = sieve.words;
+    public Use(Task task, int exchangeId) {
+      words = task.run().exchange(exchangeId, PartitionedExchange.class).sieve(task).words;
     }
 
     public boolean isWorthAsking() {

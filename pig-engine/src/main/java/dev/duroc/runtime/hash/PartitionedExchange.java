@@ -1,9 +1,11 @@
 package dev.duroc.runtime.hash;
 
+import dev.duroc.builtin.type.Kind;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
 import dev.duroc.row.KeyWords;
+import dev.duroc.runtime.Census;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.PageRecords;
 import dev.duroc.runtime.Records;
@@ -11,12 +13,14 @@ import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +37,21 @@ public final class PartitionedExchange extends Exchange {
   private final List<List<Page>> partitions;
   private final AtomicLong rows = new AtomicLong();
   private final Map<List<Integer>, HeavyKeys> heavyKeys = new ConcurrentHashMap<>();
+  private final long[] bytes;
+  private final List<Long> stretches = new ArrayList<>();
   private @Nullable JoinTable wholeTable;
+  private @Nullable KeySieve sieve;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
     super(id, store);
     this.partitionCount = partitionCount;
+    this.bytes = new long[partitionCount];
     this.partitions = Stream.<List<Page>>generate(ArrayList::new).limit(partitionCount).toList();
+  }
+
+  @Override
+  public Kind kind() {
+    return partitionCount == 1 ? Kind.IN_ORDER : Kind.HASHED;
   }
 
   public int partitionCount() {
@@ -46,11 +59,11 @@ public final class PartitionedExchange extends Exchange {
   }
 
   /** Hash tables use the low half of a hash, so partitions and shares use the high half. */
-  static int partitionOf(long hash) {
+  public static int partitionOf(long hash) {
     return (int) (hash >>> 56) % PARTITIONS;
   }
 
-  private static int shareOf(long hash, int shares) {
+  public static int shareOf(long hash, int shares) {
     return (int) (hash >>> 32 & 0xFFFFFF) % shares;
   }
 
@@ -67,14 +80,56 @@ public final class PartitionedExchange extends Exchange {
   public void endStage() {
     for (List<List<Page>> ofTask : pagesByTask.values()) {
       for (int partition = 0; partition < partitionCount; partition++) {
-        partitions.get(partition).addAll(ofTask.get(partition));
+        receive(partition, ofTask.get(partition));
       }
     }
     pagesByTask.clear();
   }
 
+  @Override
+  public Written written() {
+    List<List<Page>> lanes =
+        IntStream.range(0, partitionCount)
+            .mapToObj(
+                partition ->
+                    pagesByTask.values().stream()
+                        .flatMap(it -> it.get(partition).stream())
+                        .toList())
+            .toList();
+    return new Written(lanes, rows());
+  }
+
+  @Override
+  public void receive(int partition, List<Page> pages) {
+    partitions.get(partition).addAll(pages);
+    pages.forEach(page -> count(partition, page.size()));
+  }
+
+  @Override
+  public void note(Census census) {
+    rows.addAndGet(census.rows());
+    for (int partition = 0; partition < partitionCount; partition++) {
+      count(partition, census.bytes().get(partition));
+    }
+  }
+
+  private void count(int partition, long size) {
+    bytes[partition] += size;
+    if (partitionCount == 1 && size > 0) {
+      stretches.add(size);
+    }
+  }
+
+  /**
+   * The sizes of the pieces in which an exchange of one partition can be read: its pages, or all
+   * that each remote task wrote.
+   */
+  public List<Long> stretches() {
+    return Collections.unmodifiableList(stretches);
+  }
+
   /** The pages of the partitions in {@code [from, to)}, from the stages that have ended. */
-  public List<Page> pages(int from, int to) {
+  private List<Page> pages(int from, int to) {
     return to == from + 1
         ? Collections.unmodifiableList(partitions.get(from))
         : partitions.subList(from, to).stream().flatMap(List::stream).toList();
@@ -82,12 +137,12 @@ public final class PartitionedExchange extends Exchange {
 
   /** The size of the partitions in {@code [from, to)}. */
   public long bytes(int from, int to) {
-    return pages(from, to).stream().mapToLong(Page::size).sum();
+    return Arrays.stream(bytes, from, to).sum();
   }
 
   @Override
   public Records read(Task task) {
-    if (task.split() instanceof Split.Pages range) {
+    if (task.split() instanceof Split.Stretches range) {
       return new PageRecords(pages(0, 1).subList(range.from(), range.to()), task::checkCancelled);
     }
     Split.Partitions range = (Split.Partitions) task.split();
@@ -136,6 +191,14 @@ public final class PartitionedExchange extends Exchange {
           new JoinTable(new PageRecords(all, task::checkCancelled), new Overflow(store(), heavy));
     }
     return wholeTable;
+  }
+
+  /** A sieve of all the keys, which is shared in the same way. */
+  synchronized KeySieve sieve(Task task) {
+    if (sieve == null) {
+      sieve = new KeySieve(pages(0, partitionCount), task::checkCancelled);
+    }
+    return sieve;
   }
 
   /** Whether a table of all the records is small enough for tasks to share. */

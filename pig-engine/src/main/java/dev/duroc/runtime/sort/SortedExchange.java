@@ -1,7 +1,10 @@
 package dev.duroc.runtime.sort;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.duroc.builtin.type.Kind;
+import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
+import dev.duroc.runtime.Census;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.PageRecords;
 import dev.duroc.runtime.Records;
@@ -14,12 +17,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Sorted runs, which read as one sequence. Equal keys keep the order in which they were written.
  */
 public final class SortedExchange extends Exchange {
   private final Map<Integer, List<SortedRun>> runsByTask = new ConcurrentSkipListMap<>();
+
+  private final List<Census.Sample> samples = new ArrayList<>();
 
   public SortedExchange(int id, PageStore store) {
     super(id, store);
@@ -29,20 +35,47 @@ public final class SortedExchange extends Exchange {
     runsByTask.put(task, runs);
   }
 
-  /** Ascending ranges of about {@code targetBytes} that cover all keys. */
-  public List<Split> split(long targetBytes) {
-    return split(targetBytes, key -> key);
+  @Override
+  public Kind kind() {
+    return Kind.SORTED;
   }
 
-  /** As {@link #split(long)}, but keys that have the same {@code prefix} stay in one range. */
+  @Override
+  public Written written() {
+    return new Written(runs().map(SortedRun::pages).toList(), 0);
+  }
+
+  @Override
+  public void receive(int lane, List<Page> pages) {
+    List<Bytes> firstKeys = Lists.transform(pages, page -> Records.keyOf(page.read(), 0));
+    runsByTask.computeIfAbsent(0, unused -> new ArrayList<>()).add(new SortedRun(pages, firstKeys));
+  }
+
+  @Override
+  public void note(Census census) {
+    samples.addAll(census.samples());
+  }
+
+  private Stream<SortedRun> runs() {
+    return runsByTask.values().stream().flatMap(List::stream);
+  }
+
+  private Stream<Census.Sample> samples() {
+    return Stream.concat(samples.stream(), runs().flatMap(SortedRun::samples));
+  }
+
+  /** Roughly the size of all the records. */
+  public long bytes() {
+    return samples().mapToLong(Census.Sample::bytes).sum();
+  }
+
+  /**
+   * Ascending ranges of about {@code targetBytes} that cover all keys. Keys that have the same
+   * {@code prefix} stay in one range.
+   */
   public List<Split> split(long targetBytes, UnaryOperator<Bytes> prefix) {
     TreeMap<Bytes, Long> bytesFromKey = new TreeMap<>();
-    for (SortedRun run : Iterables.concat(runsByTask.values())) {
-      for (int i = 0; i < run.pages().size(); i++) {
-        bytesFromKey.merge(
-            prefix.apply(run.firstKeys().get(i)), (long) run.pages().get(i).size(), Long::sum);
-      }
-    }
+    samples().forEach(it -> bytesFromKey.merge(prefix.apply(it.key()), it.bytes(), Long::sum));
     List<Split> ranges = new ArrayList<>();
     Bytes from = null;
     long bytes = 0;
@@ -61,10 +94,10 @@ public final class SortedExchange extends Exchange {
   @Override
   public Records read(Task task) {
     Split.Keys range = (Split.Keys) task.split();
-    List<Records> runs = new ArrayList<>();
-    for (SortedRun run : Iterables.concat(runsByTask.values())) {
-      runs.add(new PageRecords(run.pagesFor(range), task::checkCancelled));
-    }
+    List<Records> runs =
+        runs()
+            .<Records>map(run -> new PageRecords(run.pagesFor(range), task::checkCancelled))
+            .toList();
     return new MergedRuns(runs, range);
   }
 }

@@ -1,13 +1,21 @@
 package dev.duroc.runtime.sort;
 
+import com.google.common.collect.Streams;
 import dev.duroc.memory.Page;
+import dev.duroc.runtime.Census;
 import dev.duroc.runtime.Split;
 import dev.duroc.value.Bytes;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Pages of records in key order, and the first key of each page. */
 record SortedRun(List<Page> pages, List<Bytes> firstKeys) {
+  Stream<Census.Sample> samples() {
+    return Streams.zip(
+        firstKeys.stream(), pages.stream(), (key, page) -> new Census.Sample(key, page.size()));
+  }
+
   /** The pages that may hold a key in the range. */
   List<Page> pagesFor(Split.Keys range) {
     int from = range.from() == null ? 0 : Math.max(0, pagesStartingBelow(range.from()) - 1);

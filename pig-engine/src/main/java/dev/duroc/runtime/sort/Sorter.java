@@ -103,7 +103,6 @@ public final class Sorter {
   }
 
   private Bytes keyAt(int offset) {
-    int from = Records.keyOffset(offset);
-    return Bytes.copyOf(records.bytes(), from, from + Records.keyLength(records.bytes(), offset));
+    return Records.keyOf(records.bytes(), offset);
   }
 }

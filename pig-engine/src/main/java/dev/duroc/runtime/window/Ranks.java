@@ -4,18 +4,33 @@ import dev.duroc.row.Buffer;
 import dev.duroc.row.Slice;
 import dev.duroc.row.Words;
 import dev.duroc.runtime.Records;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Task;
 import dev.duroc.value.Bytes;
 
 /** Passes sorted records on, and says where each stands in its partition. */
 public final class Ranks extends Records {
   private final Records sorted;
   private final Slice previous = new Slice();
+  private final Split.Keys range;
   private long rowNumber;
   private long rank;
   private long denseRank;
 
-  public Ranks(Records sorted) {
+  public Ranks(Task task, Records sorted) {
     this.sorted = sorted;
+    this.range = (Split.Keys) task.split();
+  }
+
+  /** Sends two longs: how many records there are in one partition's range, and how many keys. */
+  public void sendCounts(Task task) {
+    while (next()) {
+      // Only the last record's numbers matter.
+    }
+    Buffer counts = new Buffer();
+    counts.putLong(rowNumber);
+    counts.putLong(denseRank);
+    task.send(counts);
   }
 
   /** Fills in the length at the start of a key, once the partition's part has been written. */
@@ -36,8 +51,8 @@ public final class Ranks extends Records {
     }
     copyPosition(sorted);
     if (!startsWithPartitionOf(previous)) {
-      rowNumber = 0;
-      denseRank = 0;
+      rowNumber = range.rowsBefore();
+      denseRank = range.keysBefore();
     }
     rowNumber++;
     if (key.compareWith(previous) != 0) {

@@ -1,5 +1,6 @@
 package dev.duroc.sql.function.number;
 
+import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
 import static dev.duroc.sql.function.base.Overload.Trait.LAST_RESORT;
 import static dev.duroc.sql.function.base.Overload.Trait.VOLATILE;
 import static dev.duroc.sql.function.base.ValueKind.BIGINT;
@@ -7,6 +8,7 @@ import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
 import static dev.duroc.sql.function.base.ValueKind.INTEGER;
 import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
 
+import dev.duroc.algebra.RoutineContext;
 import dev.duroc.help.Help;
 import dev.duroc.help.Topic;
 import dev.duroc.sql.function.base.Failures;
@@ -15,7 +17,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.math3.util.FastMath;
 
 /** Rounding, powers and logarithms. A decimal's half rounds away from zero, a double's to even. */
@@ -92,7 +93,7 @@ public final class MathFunctions {
     family
         .function("RANDOM()", "A number from 0 up to 1, new for each row.")
         .orCalled("RAND")
-        .runs("random", List.of(), DOUBLE, VOLATILE)
+        .runs("random", List.of(), DOUBLE, CONTEXTUAL, VOLATILE)
         .example("RANDOM()", Help.VARIES);
     family
         .function("CBRT(number)", "The cube root.")
@@ -235,8 +236,8 @@ public final class MathFunctions {
     return Double.isFinite(quotient) ? Arithmetic.toDecimal(quotient).doubleValue() : quotient;
   }
 
-  public static double random() {
-    return ThreadLocalRandom.current().nextDouble();
+  public static double random(RoutineContext context) {
+    return context.random().nextDouble();
   }
 
   private static BigDecimal toPlaces(BigDecimal value, int places, RoundingMode mode) {

@@ -1,8 +1,11 @@
-package dev.duroc.session;
+package dev.duroc.command;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.runtime.Cancellation;
+import dev.duroc.runtime.RunContext;
+import dev.duroc.udf.Hosting;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,20 +13,20 @@ import java.io.OutputStream;
 import java.util.List;
 
 /** The standard output of a command that {@code sh} runs. Its end fails if the command did. */
-final class ShellCommand extends FilterInputStream {
+public final class ShellCommand extends FilterInputStream {
   private final Process process;
   private final Thread errorCopier;
   private final Span span;
   private final Cancellation cancellation;
   private final Runnable unwatch;
 
-  private ShellCommand(Process process, Host host, Span span, Cancellation cancellation) {
+  private ShellCommand(Process process, OutputStream errors, Span span, Cancellation cancellation) {
     super(process.getInputStream());
     this.process = process;
     this.span = span;
     this.cancellation = cancellation;
     unwatch = cancellation.watch(() -> stop(process));
-    errorCopier = new Thread(() -> copyErrors(process, host.errors()), "duroc-sh-errors");
+    errorCopier = new Thread(() -> copyErrors(process, errors), "duroc-sh-errors");
     errorCopier.setDaemon(true);
     errorCopier.start();
   }
@@ -33,18 +36,18 @@ final class ShellCommand extends FilterInputStream {
    *
    * @param what the construct that asks, for the message if it may not
    */
-  static InputStream start(
-      String command, String what, Span span, Workspace workspace, Cancellation cancellation) {
-    workspace.gate().admitCode(what);
+  public static InputStream start(
+      String command, String what, Span span, Hosting hosting, Cancellation cancellation) {
+    hosting.gate().admitCode(what);
     ProcessBuilder builder =
         new ProcessBuilder("sh", "-c", command)
-            .directory(workspace.localDirectory().toLocal().toFile());
+            .directory(hosting.localDirectory().toLocal().toFile());
     builder.environment().clear();
-    builder.environment().putAll(workspace.host().environment());
+    builder.environment().putAll(hosting.environment());
     try {
       Process process = builder.start();
       process.getOutputStream().close();
-      return new ShellCommand(process, workspace.host(), span, cancellation);
+      return new ShellCommand(process, hosting.errors(), span, cancellation);
     } catch (IOException e) {
       throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "cannot start a shell")
           .at(span)
@@ -80,7 +83,7 @@ final class ShellCommand extends FilterInputStream {
       return read;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Faults.cancelled();
+      throw RunContext.cancellation();
     }
   }
 

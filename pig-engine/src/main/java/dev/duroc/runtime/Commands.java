@@ -1,10 +1,9 @@
-package dev.duroc.stage;
+package dev.duroc.runtime;
 
-import dev.duroc.algebra.Location;
 import dev.duroc.algebra.Pipe;
+import dev.duroc.storage.InputFile;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.function.Function;
 
 /** Runs the commands of {@link Pipe}s, which the engine may not do for itself. */
 public interface Commands {
@@ -13,6 +12,9 @@ public interface Commands {
     void writeTo(OutputStream target) throws IOException;
   }
 
-  /** Runs a command to its end, and lets {@code reader} see its output before that is deleted. */
-  <T> T run(Pipe.Command command, Input input, Function<Location, T> reader);
+  /** The file that a command has written, and what deletes it. */
+  record Result(InputFile file, Runnable deletion) {}
+
+  /** Runs a command to its end. */
+  Result run(Pipe.Command command, Input input);
 }

@@ -1,4 +1,4 @@
-package dev.duroc.session;
+package dev.duroc.udf;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,28 +8,40 @@ import com.google.common.collect.PeekingIterator;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.Objects;
-import java.util.function.IntFunction;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a STORE as a storer takes them: tuples, one part after another. */
-final class StoredRows implements IntFunction<Iterator<Tuple>> {
+final class StoredRows {
   private final PeekingIterator<@Nullable Object[]> rows;
   private final boolean parted;
   private final boolean hasSchema;
 
-  StoredRows(Iterator<@Nullable Object[]> rows, PendingStore store) {
+  StoredRows(Iterator<@Nullable Object[]> rows, StoreJob job) {
     this.rows = Iterators.peekingIterator(rows);
-    this.parted = store.partCount() > 1;
-    this.hasSchema = store.relation().hasSchema();
+    this.parted = job.parts() > 1;
+    this.hasSchema = job.hasSchema();
   }
 
-  @Override
-  public Iterator<Tuple> apply(int part) {
+  boolean hasNext() {
+    return rows.hasNext();
+  }
+
+  /** The part that the next row names, if rows name theirs. */
+  OptionalInt nextPart() {
+    @Nullable Object[] row = requireNonNull(rows.peek());
+    return parted
+        ? OptionalInt.of((Integer) requireNonNull(row[row.length - 1]))
+        : OptionalInt.empty();
+  }
+
+  /** The rows up to the end of the next one's part. */
+  Iterator<Tuple> restOfPart() {
+    OptionalInt part = nextPart();
     return new AbstractIterator<>() {
       @Override
       protected @Nullable Tuple computeNext() {
-        if (!rows.hasNext() || (parted && !isIn(part, requireNonNull(rows.peek())))) {
+        if (!rows.hasNext() || !nextPart().equals(part)) {
           return endOfData();
         }
         @Nullable Object[] row = requireNonNull(rows.next());
@@ -38,9 +50,5 @@ final class StoredRows implements IntFunction<Iterator<Tuple>> {
             : (Tuple) row[0];
       }
     };
-  }
-
-  private static boolean isIn(int part, @Nullable Object[] row) {
-    return Objects.equals(row[row.length - 1], part);
   }
 }

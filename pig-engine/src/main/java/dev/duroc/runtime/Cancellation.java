@@ -1,16 +1,16 @@
-package dev.duroc.session;
+package dev.duroc.runtime;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Lets one thread stop the work that another is doing. */
-final class Cancellation {
+public final class Cancellation {
   private final @Nullable Cancellation trunk;
   private final Set<Runnable> stoppers = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
-  Cancellation() {
+  public Cancellation() {
     this(null);
   }
 
@@ -19,12 +19,12 @@ final class Cancellation {
   }
 
   /** A cancellation for part of the work. Cancelling this one cancels it too. */
-  Cancellation branch() {
+  public Cancellation branch() {
     return new Cancellation(this);
   }
 
   /** Has {@code stop} run, perhaps twice, on cancelling, until the returned action is run. */
-  Runnable watch(Runnable stop) {
+  public Runnable watch(Runnable stop) {
     Runnable unwatchTrunk = trunk == null ? () -> {} : trunk.watch(stop);
     stoppers.add(stop);
     if (cancelled) {
@@ -36,17 +36,17 @@ final class Cancellation {
     };
   }
 
-  void cancel() {
+  public void cancel() {
     cancelled = true;
     stoppers.forEach(Runnable::run);
   }
 
-  void check() {
+  public void check() {
     if (trunk != null) {
       trunk.check();
     }
     if (cancelled) {
-      throw Faults.cancelled();
+      throw RunContext.cancellation();
     }
   }
 }

@@ -1,0 +1,186 @@
+package dev.duroc.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.duroc.algebra.Location;
+import dev.duroc.algebra.Pipe;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.runtime.Cancellation;
+import dev.duroc.runtime.Commands;
+import dev.duroc.session.Result;
+import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.InputFile;
+import dev.duroc.storage.Scratch;
+import dev.duroc.storage.Storage;
+import dev.duroc.udf.Hosting;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Runs the commands of STREAM with bash, as Pig does. A command that names no files runs in the
+ * session's directory; one that does gets a directory of its own that holds them.
+ */
+public record StreamCommands(Hosting hosting, Cancellation cancellation) implements Commands {
+  private static final Pattern RELATIVE_PATH =
+      Pattern.compile("(?<![^\\s'\"=<])[\\w.][\\w./-]{0,200}");
+  private static final String INPUT = "stream-input";
+  private static final String OUTPUT = "stream-output";
+
+  @Override
+  public Result run(Pipe.Command command, Input input) {
+    try {
+      hosting.gate().admitCode("STREAM");
+      Scratch scratch = new Scratch();
+      try {
+        return new Result(run(command, input, scratch), () -> delete(scratch));
+      } catch (IOException | RuntimeException | Error e) {
+        scratch.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw Diagnostic.error(ErrorCode.IO, "cannot pass rows to this command")
+          .at(command.span())
+          .because(String.valueOf(e.getMessage()))
+          .toException();
+    } catch (DurocException e) {
+      throw e.orAt(command.span());
+    }
+  }
+
+  private InputFile run(Pipe.Command command, Input input, Scratch scratch) throws IOException {
+    try (OutputStream target =
+        new BufferedOutputStream(scratch.create(requireNonNullElse(command.inputFile(), INPUT)))) {
+      input.writeTo(target);
+    }
+    for (Map.Entry<String, Location> file : command.files().entrySet()) {
+      provide(file.getKey(), file.getValue(), scratch);
+    }
+    execute(command, scratch);
+    String output = requireNonNullElse(command.outputFile(), OUTPUT);
+    List<InputFile> files =
+        hosting.storage().list(new Location(scratch.path().toUri(), output, command.span()));
+    if (files.size() != 1) {
+      throw Diagnostic.error(ErrorCode.IO, "the command's OUTPUT `" + output + "` is not one file")
+          .toException();
+    }
+    return files.get(0);
+  }
+
+  private static void delete(Scratch scratch) {
+    try {
+      scratch.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * The local files that a command needs on another machine: those that it is given, and those in
+   * the session's directory that its words name.
+   */
+  public static List<FilePath> localFiles(Pipe.Command command, Hosting hosting) {
+    Stream<FilePath> given =
+        command.files().values().stream()
+            .map(file -> hosting.storage().existing(FilePath.of(file.base()), file.path()).path());
+    Stream<FilePath> named =
+        RELATIVE_PATH
+            .matcher(command.text())
+            .results()
+            .flatMap(
+                word ->
+                    hosting.storage().find(hosting.localDirectory().resolve(word.group())).stream())
+            .filter(entry -> entry.kind() == Entry.Kind.FILE)
+            .map(Entry::path);
+    return Stream.concat(given, named).filter(FilePath::isLocal).toList();
+  }
+
+  /** Pig looks for the files of a SHIP as it reads the DEFINE, and takes no folders. */
+  public static List<Diagnostic> unshippable(Statement.DefineCommand definition, Hosting hosting) {
+    Storage storage = hosting.storage();
+    return definition.options().stream()
+        .filter(option -> option.keyword().text().equalsIgnoreCase("SHIP"))
+        .flatMap(option -> option.channels().stream())
+        .map(channel -> requireNonNull(channel.path()))
+        .filter(
+            path ->
+                storage
+                    .find(storage.resolve(hosting.localDirectory(), path.value()))
+                    .map(Entry::isDirectory)
+                    .orElse(true))
+        .map(
+            path ->
+                Diagnostic.notInPig("this SHIP")
+                    .at(path.span())
+                    .because("there is no such file")
+                    .fix("name a file that exists when the script gets here"))
+        .toList();
+  }
+
+  private void execute(Pipe.Command command, Scratch scratch) throws IOException {
+    try (InputStream printed =
+        ShellCommand.start(
+            script(command, scratch), "STREAM", command.span(), hosting, cancellation)) {
+      printed.transferTo(hosting.errors());
+    } catch (DurocException e) {
+      // This is a failed job, which ends a script with another status than a failed `sh` does.
+      Diagnostic error = e.diagnostic();
+      throw error.code() == ErrorCode.COMMAND_FAILED
+          ? new Diagnostic(
+                  ErrorCode.CODE_FAILED, error.summary(), error.span(), error.cause(), error.fix())
+              .toException()
+          : e;
+    }
+  }
+
+  private void provide(String name, Location location, Scratch scratch) throws IOException {
+    FilePath origin = FilePath.of(location.base());
+    FilePath base = hosting.brought().apply(origin);
+    FilePath file = hosting.brought().apply(hosting.storage().resolve(origin, location.path()));
+    if (hosting.storage().find(file).isEmpty()) {
+      throw hosting.storage().missing(base, location.path());
+    }
+    if (file.isLocal()) {
+      scratch.link(name, file);
+      // In Pig's local mode the command can also reach it by the path that the script wrote.
+      if (file.startsWith(base) && !file.equals(base)) {
+        String first = file.names().get(base.names().size());
+        scratch.link(first, base.child(first));
+      }
+    } else {
+      try (InputStream source = hosting.storage().open(file);
+          OutputStream copy = scratch.create(name)) {
+        source.transferTo(copy);
+      }
+    }
+  }
+
+  private static String script(Pipe.Command command, Scratch scratch) {
+    boolean namesFiles =
+        command.inputFile() != null || command.outputFile() != null || !command.files().isEmpty();
+    return (namesFiles ? "cd " + quote(scratch.path()) + " && " : "")
+        + "PATH=\"$PATH:$PWD\" exec bash -c "
+        + quote(command.text())
+        + (command.inputFile() == null ? " <" + quote(scratch.path().child(INPUT)) : "")
+        + (command.outputFile() == null ? " >" + quote(scratch.path().child(OUTPUT)) : "");
+  }
+
+  private static String quote(FilePath path) {
+    return quote(path.toLocal().toString());
+  }
+
+  private static String quote(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
+  }
+}
