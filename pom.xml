@@ -23,6 +23,7 @@
     <module>pig-engine</module>
     <module>jdbc-driver</module>
     <module>sqlline-config</module>
+    <module>spark-runner</module>
     <module>examples</module>
   </modules>
 
@@ -35,6 +36,7 @@
     <calcite.version>1.42.0</calcite.version>
     <hadoop.version>3.5.0</hadoop.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <spark.version>4.3.0</spark.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 

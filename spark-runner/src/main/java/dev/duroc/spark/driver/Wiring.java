@@ -1,0 +1,152 @@
+package dev.duroc.spark.driver;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.Port;
+import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Stage;
+import dev.duroc.spark.data.Origin;
+import dev.duroc.spark.data.Tasks;
+import dev.duroc.spark.executor.Assignment;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+
+/** Makes Spark tasks of a stage's splits, and connects each to the pages that it reads. */
+final class Wiring {
+  /** What it costs to open a file, in the bytes that could be read meanwhile. */
+  private static final long BYTES_TO_OPEN = 16 << 10;
+
+  /** Less than this is not worth a Spark task, nor a part file, of its own. */
+  private static final long SMALL_BYTES = 1 << 20;
+
+  private final IntFunction<Holding> holdings;
+  private final RunContext run;
+  private final List<Tasks.Plan<Assignment>> plans = new ArrayList<>();
+  private final int splitCount;
+  private final long fileBytesPerTask;
+
+  /** The splits of files that wait to share a task, with their size and what they consult. */
+  private final List<Assignment.Piece> waiting = new ArrayList<>();
+
+  private final Set<Port> consulted = new LinkedHashSet<>();
+  private long waitingBytes;
+  private int nextTask;
+
+  private Wiring(Stage stage, IntFunction<Holding> holdings, RunContext run) {
+    this.holdings = holdings;
+    this.run = run;
+    List<Split> splits = stage.branches().stream().flatMap(it -> it.splits().stream()).toList();
+    this.splitCount = splits.size();
+    this.fileBytesPerTask =
+        Math.max(
+            Math.min(SMALL_BYTES, run.budget().workingBytes()),
+            run.workers().leastTaskBytes(splits.stream().mapToLong(Wiring::costOf).sum()));
+  }
+
+  static List<Tasks.Plan<Assignment>> of(
+      Stage stage, IntFunction<Holding> holdings, RunContext run) {
+    Wiring wiring = new Wiring(stage, holdings, run);
+    for (int program = 0; program < stage.branches().size(); program++) {
+      wiring.add(program, stage.branches().get(program));
+    }
+    wiring.endTaskOfFiles();
+    return wiring.plans;
+  }
+
+  /** A loader that knows no sizes, as of a database, has cut its input where it saw fit. */
+  private static long costOf(Split split) {
+    return split instanceof Split.OfLoader && split.bytes() == 0
+        ? Integer.MAX_VALUE
+        : BYTES_TO_OPEN + split.bytes();
+  }
+
+  private void add(int program, Stage.Branch branch) {
+    List<Port> ports = branch.program().constantsOf(Port.class).distinct().toList();
+    List<Port> tables = ports.stream().filter(port -> port.role() == Port.Role.CONSULTS).toList();
+    List<Port> read =
+        ports.stream()
+            .filter(port -> port.role() == Port.Role.READS || port.role() == Port.Role.STREAMS)
+            .toList();
+    if (read.isEmpty()) {
+      branch.splits().forEach(split -> addFile(new Assignment.Piece(program, split), tables));
+    } else if (!branch.splits().isEmpty()) {
+      endTaskOfFiles();
+      addExchanges(program, branch.splits(), read, tables);
+    }
+  }
+
+  private void addFile(Assignment.Piece piece, List<Port> tables) {
+    if (waitingBytes + costOf(piece.split()) > fileBytesPerTask) {
+      endTaskOfFiles();
+    }
+    waiting.add(piece);
+    waitingBytes += costOf(piece.split());
+    consulted.addAll(tables);
+  }
+
+  private void endTaskOfFiles() {
+    if (!waiting.isEmpty()) {
+      addTask(waiting, List.of(), List.of(), consulted);
+      waiting.clear();
+      consulted.clear();
+      waitingBytes = 0;
+    }
+  }
+
+  private void addExchanges(int program, List<Split> splits, List<Port> read, List<Port> tables) {
+    List<Integer> tasks =
+        read.stream()
+            .filter(port -> port.role() == Port.Role.STREAMS && port.kind() == Exchange.Kind.HASHED)
+            .findAny()
+            .map(port -> dealt(holdings.apply(port.exchange()), splits))
+            .orElse(Collections.nCopies(splits.size(), 1));
+    List<List<List<Origin>>> origins =
+        read.stream()
+            .map(port -> holdings.apply(port.exchange()).serve(port, splits, tasks))
+            .toList();
+    int next = 0;
+    for (int split = 0; split < splits.size(); split++) {
+      for (int turn = 0; turn < tasks.get(split); turn++) {
+        int task = next++;
+        addTask(
+            List.of(new Assignment.Piece(program, splits.get(split))),
+            read,
+            Lists.transform(origins, it -> it.get(task)),
+            tables);
+      }
+    }
+  }
+
+  /**
+   * The rows that a join streams past a heavy key are shared by tasks that each hold its matches.
+   */
+  private List<Integer> dealt(Holding streamed, List<Split> splits) {
+    long fair =
+        Math.max(run.budget().workingBytes() / 4, run.workers().leastTaskBytes(streamed.bytes()));
+    return streamed.tasksFor(splits, fair);
+  }
+
+  private void addTask(
+      List<Assignment.Piece> pieces,
+      List<Port> read,
+      List<List<Origin>> origins,
+      Collection<Port> tables) {
+    List<List<Origin>> inputs = new ArrayList<>(origins);
+    tables.forEach(table -> inputs.add(holdings.apply(table.exchange()).whole(splitCount)));
+    Assignment assignment =
+        new Assignment(
+            nextTask,
+            ImmutableList.copyOf(pieces),
+            ImmutableList.copyOf(Iterables.concat(read, tables)));
+    plans.add(new Tasks.Plan<>(assignment, inputs, pieces.get(0).split().hosts()));
+    nextTask += pieces.size();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.duroc.spark.executor;
+
+import com.google.common.base.Suppliers;
+import dev.duroc.memory.MemoryBudget;
+import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
+
+/** How much memory the engine may use in an executor. */
+public final class Budgets {
+  /** Spark's own buffers have the rest, beside what any JVM needs. */
+  private static final double SHARE_OF_HEAP = 0.4;
+
+  /** A guess at the cores of an executor that takes all that its machine has. */
+  private static final int USUAL_CORES = 4;
+
+  private static final Supplier<MemoryBudget> HERE =
+      Suppliers.memoize(
+          () ->
+              of(
+                  Runtime.getRuntime().maxMemory(),
+                  SparkEnv.get().conf(),
+                  Runtime.getRuntime().availableProcessors()));
+
+  private Budgets() {}
+
+  /** The one that all tasks in this JVM share. */
+  static MemoryBudget here() {
+    return HERE.get();
+  }
+
+  /** What the driver can expect an executor's to be. */
+  public static MemoryBudget expected(SparkContext context) {
+    SparkConf conf = context.getConf();
+    return context.isLocal()
+        ? here()
+        : of(conf.getSizeAsMb("spark.executor.memory", "1g") << 20, conf, USUAL_CORES);
+  }
+
+  private static MemoryBudget of(long heap, SparkConf conf, int cores) {
+    return new MemoryBudget(
+        conf.getSizeAsBytes("spark.duroc.memory", (long) (heap * SHARE_OF_HEAP)),
+        conf.getInt("spark.executor.cores", cores));
+  }
+}
