@@ -33,6 +33,7 @@ public final class Builtins {
           .putAll(Topic.PATTERNS, PatternFunctions.BUILTINS)
           .putAll(Topic.NUMBERS, MathFunctions.BUILTINS)
           .putAll(Topic.DATES, DateFunctions.BUILTINS)
+          .putAll(Topic.DATES, DateParts.BUILTINS)
           .putAll(Topic.BAGS, BagFunctions.BUILTINS)
           .putAll(Topic.MAPS, MapFunctions.BUILTINS)
           .putAll(Topic.AGGREGATES, Statistics.BUILTINS)

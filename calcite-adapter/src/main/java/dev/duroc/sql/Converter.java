@@ -7,13 +7,10 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Algebra;
 import dev.duroc.algebra.Plans;
 import dev.duroc.algebra.Recursion;
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.SpecialFunctions;
-import dev.duroc.sql.function.cast.Casts;
 import dev.duroc.sql.parse.Clauses;
 import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.rewrite.RecursiveQueries;
@@ -35,14 +32,10 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -51,16 +44,12 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlUnnestOperator;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlAvgAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.AggregatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
-import org.apache.calcite.sql2rel.SqlRexContext;
-import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +90,7 @@ final class Converter extends SqlToRelConverter {
         validator,
         tables,
         cluster,
-        call -> (context, same) -> convertCall(context, call, text.span(call)),
+        call -> (context, same) -> CallConverter.convert(context, call, text.span(call)),
         CONFIG);
     this.names = validator;
     this.tables = tables;
@@ -281,57 +270,5 @@ final class Converter extends SqlToRelConverter {
       }
     }
     return failure;
-  }
-
-  private static RexNode convertCall(SqlRexContext context, SqlCall call, Span span) {
-    RexBuilder builder = context.getRexBuilder();
-    SourcePosition at = new SourcePosition(span);
-    try {
-      if (call.getOperator() instanceof ScalarFunction function) {
-        List<RexNode> arguments =
-            call.getOperandList().stream().map(context::convertExpression).toList();
-        return function.call(
-            builder, at, context.getValidator().getValidatedNodeType(call), arguments);
-      }
-      if (call.getOperator().equals(SpecialFunctions.UNNEST)) {
-        RexNode element =
-            builder.makeCall(SpecialFunctions.EACH, context.convertExpression(call.operand(0)));
-        return element.getType().isStruct() && element.getType().getFieldCount() == 1
-            ? builder.makeFieldAccess(element, 0)
-            : element;
-      }
-      if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
-        RexNode operand = context.convertExpression(call.operand(0));
-        return Casts.explicit(builder, at, operand, castType(context, call, operand));
-      }
-      if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
-        RexNode operand = context.convertExpression(call.operand(0));
-        return Casts.attempted(builder, operand, castType(context, call, operand));
-      }
-      if (call.getOperator() instanceof SqlAvgAggFunction) {
-        // In a window Calcite would expand this into arithmetic that is not PostgreSQL's.
-        RexNode argument = context.convertExpression(call.operand(0));
-        return builder.makeCall(call.getOperator(), argument);
-      }
-      SqlRexConvertlet standard = StandardConvertletTable.INSTANCE.get(call);
-      if (standard == null) {
-        throw Diagnostic.unsupported(call.getOperator().getName()).toException();
-      }
-      RexNode converted = standard.convertCall(context, call);
-      return converted instanceof RexCall made && made.getClass() == RexCall.class
-          ? builder.makeCall(at, made.getType(), made.getOperator(), made.getOperands())
-          : converted;
-    } catch (DurocException e) {
-      throw e.orAt(span);
-    }
-  }
-
-  private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {
-    RelDataTypeFactory types = context.getTypeFactory();
-    RelDataType type =
-        cast.operand(1) instanceof SqlDataTypeSpec spec
-            ? spec.deriveType(context.getValidator())
-            : types.createSqlIntervalType(cast.operand(1));
-    return types.createTypeWithNullability(type, operand.getType().isNullable());
   }
 }

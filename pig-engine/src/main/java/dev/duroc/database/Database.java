@@ -1,5 +1,7 @@
 package dev.duroc.database;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Span;
@@ -79,8 +81,12 @@ public final class Database implements AutoCloseable {
       commit();
     } else if (statement instanceof SqlStatement.Rollback) {
       rollback();
-    } else if (statement instanceof SqlStatement.DropDatabase drop && !drop.ifExists()) {
-      caller.warn(WriteErrors.nothingDropped(text));
+    } else if (statement instanceof SqlStatement.DropDatabase drop) {
+      if (!drop.ifExists()) {
+        caller.warn(WriteErrors.nothingDropped(text));
+      }
+    } else {
+      checkArgument(statement instanceof SqlStatement.Ignored, "nothing runs %s", statement);
     }
     return 0;
   }

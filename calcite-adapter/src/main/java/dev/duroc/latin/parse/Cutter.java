@@ -7,9 +7,6 @@ import dev.duroc.sqltext.MySqlDumps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,59 +43,16 @@ final class Cutter {
   /** Where a word of a command stands, with any quotes. */
   record Word(int start, int end) {}
 
-  private static final Set<String> QUERY_WORDS = Set.of("SELECT", "WITH", "VALUES");
-  private static final Set<String> SQL_WORDS =
-      Set.of(
-          "SELECT",
-          "WITH",
-          "VALUES",
-          "TABLE",
-          "CREATE",
-          "DROP",
-          "ALTER",
-          "INSERT",
-          "UPDATE",
-          "DELETE",
-          "MERGE",
-          "TRUNCATE",
-          "SHOW",
-          "USE",
-          "TRANSLATE",
-          "BEGIN",
-          "COMMIT",
-          "ROLLBACK");
-  private static final Set<String> EXPLAINED_SQL =
-      Set.of("PLAN", "TABLE", "INSERT", "CREATE", "FORMATTED", "EXTENDED");
-
-  /** The options of EXPLAIN that may stand before a query. */
-  private static final Pattern EXPLAIN_OPTIONS =
-      Pattern.compile(
-          "((-?ANALYZE|VERBOSE|-dot|-json)\\s+|\\(\\s*(ANALYZE|VERBOSE|FORMAT)\\b[^)]*\\)\\s*){0,4}",
-          Pattern.CASE_INSENSITIVE);
-
-  /** The rarer starts of SQL, whose first words could also start Pig Latin or Grunt's SET. */
-  private static final Pattern OTHER_SQL =
-      Pattern.compile(
-          """
-          LOAD\\s+DATA\\b | START\\s+TRANSACTION\\b | (UN)?LOCK\\s+TABLES?\\b | COMMENT\\s+ON\\b
-          | (DESC|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT)\\s+[\\w"`] | (END|VACUUM)\\s*;
-          | SET\\s+(@ | (hive|mapred|mapreduce|tez)\\.[\\w.]+= | (NAMES|SESSION|CHARACTER
-            |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|SEARCH_PATH|CLIENT_\\w+
-            |[A-Z_]+_TIMEOUT|STANDARD_CONFORMING_STRINGS|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY
-            |DEFAULT_(TABLE|WITH|STORAGE)\\w+)[\\s=])
-          """,
-          Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
-
   /** The lines that are meant for a shell, or for the psql that reads a dump. */
   private static final Pattern IDLE_LINE =
       Pattern.compile("#!|\\\\(restrict|unrestrict|connect|c) ");
 
   private final String text;
+  private final Characters chars;
+  private final SqlOpenings openings;
   private final boolean mySqlDump;
-  private final BitSet comments = new BitSet();
   private final BitSet directives = new BitSet();
   private int at;
-  private boolean commentOpen;
   private boolean afterSql;
 
   Cutter(String text) {
@@ -107,6 +61,8 @@ final class Cutter {
 
   private Cutter(String text, boolean mySqlDump) {
     this.text = text;
+    this.chars = new Characters(text);
+    this.openings = new SqlOpenings(text, chars);
     this.mySqlDump = mySqlDump;
   }
 
@@ -115,19 +71,19 @@ final class Cutter {
     return new Cutter(part, mySqlDump);
   }
 
-  /** The offsets that lie in the comments passed so far. */
-  BitSet comments() {
-    return comments;
-  }
-
   /** Where a {@code %declare} or {@code %default} starts inside the statements passed so far. */
   BitSet directives() {
     return directives;
   }
 
+  /** The offsets that lie in the comments passed so far. */
+  BitSet comments() {
+    return chars.comments();
+  }
+
   /** Whether the text ended inside a comment. */
   boolean commentOpen() {
-    return commentOpen;
+    return chars.commentOpen();
   }
 
   void resumeAt(int offset) {
@@ -136,79 +92,47 @@ final class Cutter {
 
   /** The next statement, or null if only blanks and comments are left. */
   @Nullable Piece next() {
-    at = skipBlanks(at);
-    while (charAt(at) == ';' || IDLE_LINE.matcher(text).region(at, text.length()).lookingAt()) {
-      at = skipBlanks(charAt(at) == ';' ? at + 1 : lineEnd(at));
+    at = chars.skipBlanks(at);
+    while (chars.charAt(at) == ';'
+        || IDLE_LINE.matcher(text).region(at, text.length()).lookingAt()) {
+      at = chars.skipBlanks(chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at));
     }
     int past = pastHashComments(at);
-    if (past > at && (afterSql || startsSql(past))) {
+    if (past > at && (afterSql || openings.startsSql(past))) {
       at = past;
     }
     afterSql = false;
     if (at == text.length()) {
       return null;
     }
-    String first = wordAt(at);
-    int second = skipBlanks(at + first.length());
-    if (charAt(at) == '%') {
+    String first = chars.wordAt(at);
+    int second = chars.skipBlanks(at + first.length());
+    if (chars.charAt(at) == '%') {
       int start = at;
-      at = lineEnd(at);
+      at = chars.lineEnd(at);
       return new Piece(Language.DIRECTIVE, start, start, at, true);
-    } else if (!first.isEmpty() && charAt(second) == '=') {
-      int body = skipBlanks(second + 1);
-      return startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
-    } else if (startsSql(at)) {
+    } else if (!first.isEmpty() && chars.charAt(second) == '=') {
+      int body = chars.skipBlanks(second + 1);
+      return openings.startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
+    } else if (openings.startsSql(at)) {
       return sql(Language.SQL, at);
-    } else if (charAt(at) == '\\' || (Lexicon.COMMANDS.contains(first) && charAt(second) != ',')) {
+    } else if (chars.charAt(at) == '\\'
+        || (Lexicon.COMMANDS.contains(first) && chars.charAt(second) != ',')) {
       return command();
     }
     boolean macro =
-        first.equals("DEFINE") && charAt(skipBlanks(second + wordAt(second).length())) == '(';
+        first.equals("DEFINE")
+            && chars.charAt(chars.skipBlanks(second + chars.wordAt(second).length())) == '(';
     return pig(macro ? Language.MACRO : Language.PIG);
-  }
-
-  private boolean startsSql(int offset) {
-    String first = wordAt(offset);
-    return SQL_WORDS.contains(first)
-        || startsQuery(offset)
-        || isAboutSql(first, skipBlanks(offset + first.length()))
-        || OTHER_SQL.matcher(text).region(offset, text.length()).lookingAt();
   }
 
   /** MySQL's comments, which Pig Latin does not have. */
   private int pastHashComments(int from) {
     int offset = from;
-    while (charAt(offset) == '#' || charAt(offset) == ';') {
-      offset = skipBlanks(charAt(offset) == ';' ? offset + 1 : lineEnd(offset));
+    while (chars.charAt(offset) == '#' || chars.charAt(offset) == ';') {
+      offset = chars.skipBlanks(chars.charAt(offset) == ';' ? offset + 1 : chars.lineEnd(offset));
     }
     return offset;
-  }
-
-  private boolean startsQuery(int offset) {
-    int word = offset;
-    while (charAt(word) == '(') {
-      word = skipBlanks(word + 1);
-    }
-    return QUERY_WORDS.contains(wordAt(word)) && isFollowed(word);
-  }
-
-  /** EXPLAIN, DESCRIBE and ILLUSTRATE are Grunt's unless what follows can only be SQL. */
-  private boolean isAboutSql(String first, int rest) {
-    if (!Set.of("EXPLAIN", "DESCRIBE", "ILLUSTRATE").contains(first)) {
-      return false;
-    }
-    Matcher options = EXPLAIN_OPTIONS.matcher(text).region(rest, text.length());
-    int second = options.lookingAt() ? options.end() : rest;
-    String word = wordAt(second);
-    boolean lineGoesOn = !endsCommand(nextWord(second + word.length(), false));
-    return word.equals("SELECT")
-        || (lineGoesOn && (startsQuery(second) || EXPLAINED_SQL.contains(word)));
-  }
-
-  /** Whether more of the statement follows a word, which is thus not an alias on its own. */
-  private boolean isFollowed(int word) {
-    int next = skipBlanks(word + wordAt(word).length());
-    return next < text.length() && charAt(next) != ';';
   }
 
   /** Pig Latin ends at a semicolon outside braces, or with the brace that closes a block. */
@@ -218,9 +142,9 @@ final class Cutter {
     int braces = 0;
     int parentheses = 0;
     boolean blockMayOpen = language == Language.MACRO;
-    for (; at < text.length(); at = skipBlanks(at)) {
+    for (; at < text.length(); at = chars.skipBlanks(at)) {
       char c = text.charAt(at);
-      String word = wordAt(at);
+      String word = chars.wordAt(at);
       if (c == ';' && braces <= 0) {
         return new Piece(language, start, start, end, true);
       }
@@ -231,12 +155,12 @@ final class Cutter {
         end = at;
         continue;
       }
-      at = c == '\'' || c == '`' ? quoteEnd(at, c == '\'') : at + Math.max(1, word.length());
+      at = c == '\'' || c == '`' ? chars.quoteEnd(at, c == '\'') : at + Math.max(1, word.length());
       end = at;
       braces += c == '{' ? 1 : c == '}' ? -1 : 0;
       parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
       if (braces == 0 && parentheses == 0) {
-        if (c == '}' && blockMayOpen && !wordAt(skipBlanks(at)).equals("PARALLEL")) {
+        if (c == '}' && blockMayOpen && !chars.wordAt(chars.skipBlanks(at)).equals("PARALLEL")) {
           return new Piece(language, start, start, end, true);
         }
         blockMayOpen = word.equals("FOREACH") || (blockMayOpen && !word.equals("GENERATE"));
@@ -253,18 +177,18 @@ final class Cutter {
       return new Piece(language, start, body, at, copy.end() >= 0);
     }
     int end = at;
-    for (; at < text.length() && charAt(at) != ';'; at = skipBlanks(at)) {
+    for (; at < text.length() && chars.charAt(at) != ';'; at = chars.skipBlanks(at)) {
       char c = text.charAt(at);
-      String word = wordAt(at);
-      if (c == '#' && (lineEnd(end) < at || ",(".indexOf(charAt(end - 1)) >= 0)) {
-        at = lineEnd(at);
+      String word = chars.wordAt(at);
+      if (c == '#' && (chars.lineEnd(end) < at || ",(".indexOf(chars.charAt(end - 1)) >= 0)) {
+        at = chars.lineEnd(at);
         continue;
-      } else if (word.equals("E") && charAt(at + 1) == '\'') {
-        at = quoteEnd(at + 1, true);
+      } else if (word.equals("E") && chars.charAt(at + 1) == '\'') {
+        at = chars.quoteEnd(at + 1, true);
       } else {
         at =
             c == '\'' || c == '"' || c == '`'
-                ? quoteEnd(at, mySqlDump && c == '\'')
+                ? chars.quoteEnd(at, mySqlDump && c == '\'')
                 : at + Math.max(1, word.length());
       }
       end = at;
@@ -283,107 +207,14 @@ final class Cutter {
 
   /** The words of the command that starts at {@code from}. */
   List<Word> words(int from) {
-    boolean shell = wordAt(from).equals("SH");
+    boolean shell = chars.wordAt(from).equals("SH");
     List<Word> words = new ArrayList<>();
     int start = from;
-    while (!endsCommand(start)) {
-      int end = wordEnd(start);
+    while (!chars.endsCommand(start)) {
+      int end = chars.wordEnd(start);
       words.add(new Word(start, end));
-      start = nextWord(end, shell);
+      start = chars.nextWord(end, shell);
     }
     return words;
-  }
-
-  /** Where the next word of a command starts. Paths and flags may look much like comments. */
-  private int nextWord(int from, boolean shell) {
-    int offset = from;
-    while (!endsCommand(offset)) {
-      boolean flag =
-          text.startsWith("--", offset) && Character.isLetter(charAt(offset + 2)) && shell;
-      boolean glob =
-          text.startsWith("/*", offset)
-              && (charAt(offset + 2) == '/' || text.indexOf("*/", offset + 2) < 0);
-      int next = isBlank(charAt(offset)) ? offset + 1 : flag || glob ? offset : commentEnd(offset);
-      if (next == offset) {
-        break;
-      }
-      offset = next;
-    }
-    return offset;
-  }
-
-  /** Where the word of a command that starts at {@code from} ends. */
-  private int wordEnd(int from) {
-    int offset = from;
-    while (!endsCommand(offset) && !isBlank(charAt(offset))) {
-      char c = charAt(offset);
-      offset = c == '\'' || c == '"' ? quoteEnd(offset, true) : offset + 1;
-    }
-    return offset;
-  }
-
-  private boolean endsCommand(int offset) {
-    return offset >= text.length() || ";\n\r".indexOf(text.charAt(offset)) >= 0;
-  }
-
-  private int skipBlanks(int from) {
-    int offset = from;
-    while (true) {
-      int next = isBlank(charAt(offset)) ? offset + 1 : commentEnd(offset);
-      if (next == offset) {
-        return offset;
-      }
-      offset = next;
-    }
-  }
-
-  /** The end of the comment that starts at {@code from}, or {@code from} if none does. */
-  private int commentEnd(int from) {
-    int end = from;
-    if (text.startsWith("--", from)) {
-      end = lineEnd(from);
-    } else if (text.startsWith("/*", from) && !commentOpen) {
-      int close = text.indexOf("*/", from + 2);
-      commentOpen = close < 0;
-      end = commentOpen ? from : close + 2;
-    }
-    comments.set(from, end);
-    return end;
-  }
-
-  private int quoteEnd(int open, boolean backslashEscapes) {
-    for (int i = open + 1; i < text.length(); i++) {
-      if (text.charAt(i) == text.charAt(open)) {
-        return i + 1;
-      } else if (backslashEscapes && text.charAt(i) == '\\') {
-        i++;
-      }
-    }
-    return text.length();
-  }
-
-  private int lineEnd(int from) {
-    int end = from;
-    while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
-      end++;
-    }
-    return end;
-  }
-
-  /** The word at {@code from} in capitals, or the empty string. */
-  private String wordAt(int from) {
-    int end = from;
-    while (charAt(end) == '_' || (charAt(end) < 128 && Character.isLetterOrDigit(charAt(end)))) {
-      end++;
-    }
-    return text.substring(from, end).toUpperCase(Locale.ROOT);
-  }
-
-  private char charAt(int offset) {
-    return offset < text.length() ? text.charAt(offset) : 0;
-  }
-
-  private static boolean isBlank(char c) {
-    return Character.isWhitespace(c) || c == '\u00A0' || c == '\uFEFF';
   }
 }

@@ -84,7 +84,7 @@ public final class ScriptReader {
     this.macros = macros;
     this.observer = observer;
     if (observer.checksForPig()) {
-      PigSyntax.checkBlanks(script, observer::notInPig);
+      PigText.checkBlanks(script, observer::notInPig);
     }
     pending.addAll(
         cut(script.whole(), new Cutter(script.text()), parameters, ImmutableList.of(), 0));

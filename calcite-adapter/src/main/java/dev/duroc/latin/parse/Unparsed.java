@@ -88,7 +88,7 @@ record Unparsed(Expansion expansion, Piece piece, ImmutableList<AliasMask> masks
     }
     observer.expanded(statement, this::text);
     if (observer.checksForPig()) {
-      PigSyntax.checkOther(statement, /* imported= */ depth > 0 && !registers, observer::notInPig);
+      PigText.checkOther(statement, /* imported= */ depth > 0 && !registers, observer::notInPig);
     }
     return statement;
   }

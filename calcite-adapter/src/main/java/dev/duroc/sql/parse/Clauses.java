@@ -10,6 +10,11 @@ import java.util.Optional;
 
 /** Where the user wrote each clause of one SELECT. */
 public record Clauses(Map<Clause, Span> spans) {
+  /** The words after which a comma no longer parts the tables of a FROM. */
+  static final String[] AFTER_FROM =
+      "SELECT WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT VALUES"
+          .split(" ", -1);
+
   /** A clause. {@link #LIMIT} takes in OFFSET and FETCH. */
   public enum Clause {
     SELECT,

@@ -19,21 +19,6 @@ import java.util.TreeMap;
  * table whose name is the path in single quotes, and whose alias is the file's name.
  */
 public final class FilePaths {
-  private static final String[] AFTER_FROM = {
-    "WHERE",
-    "GROUP",
-    "HAVING",
-    "WINDOW",
-    "QUALIFY",
-    "ORDER",
-    "LIMIT",
-    "OFFSET",
-    "FETCH",
-    "UNION",
-    "INTERSECT",
-    "EXCEPT",
-    "VALUES"
-  };
   private static final String[] IN_FROM = {
     "JOIN",
     "INNER",
@@ -80,9 +65,7 @@ public final class FilePaths {
         places.push(startsItem ? Place.FROM : Place.ELSEWHERE);
       } else if (token.is(")", "]") && places.size() > 1) {
         places.pop();
-      } else if (token.is("SELECT")
-          || token.is(AFTER_FROM)
-          || (isFrom && places.peek() == Place.SELECT)) {
+      } else if (token.is(Clauses.AFTER_FROM) || (isFrom && places.peek() == Place.SELECT)) {
         places.pop();
         places.push(token.is("SELECT") ? Place.SELECT : isFrom ? Place.FROM : Place.ELSEWHERE);
       }
@@ -112,7 +95,7 @@ public final class FilePaths {
     String path = tokens.next().unquoted();
     Token next = tokens.peek();
     String stem = path.replaceAll("/+$", "").replaceAll(".*/|(?<=.)\\..*", "");
-    boolean aliased = next.isName() && !next.is(AFTER_FROM) && !next.is(IN_FROM);
+    boolean aliased = next.isName() && !next.is(Clauses.AFTER_FROM) && !next.is(IN_FROM);
     return Optional.of(
         quoted(Catalog.nameForPath(path))
             + (aliased || stem.isEmpty() ? "" : " AS " + quoted(stem)));

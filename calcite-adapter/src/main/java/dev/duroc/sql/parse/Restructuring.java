@@ -5,7 +5,6 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.SpecialFunctions;
-import dev.duroc.sql.rewrite.FirstRows;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import java.util.ArrayDeque;
@@ -22,6 +21,9 @@ import java.util.function.Consumer;
  * that it has, by changing single tokens, so that every position still leads back to the user's.
  */
 public final class Restructuring {
+  /** The function that is put first in the SELECT list, round the keys. */
+  public static final String DISTINCT_ON = "DISTINCT ON";
+
   /** The functions that give rows, and those that give the same values as an array. */
   private static final ImmutableMap<String, String> AS_ARRAY =
       ImmutableMap.of(
@@ -31,19 +33,6 @@ public final class Restructuring {
           "STRING_TO_TABLE", "STRING_TO_ARRAY",
           "REGEXP_SPLIT_TO_TABLE", "REGEXP_SPLIT_TO_ARRAY");
 
-  private static final String[] AFTER_FROM = {
-    "SELECT",
-    "WHERE",
-    "GROUP",
-    "HAVING",
-    "WINDOW",
-    "QUALIFY",
-    "ORDER",
-    "LIMIT",
-    "UNION",
-    "INTERSECT",
-    "EXCEPT"
-  };
   private static final String[] AFTER_A_TABLE = {
     ",", ")", ";", "ON", "JOIN", "CROSS", "INNER", "LEFT", "RIGHT", "FULL"
   };
@@ -73,7 +62,7 @@ public final class Restructuring {
         levels.pop().onClose.accept(tokens);
       } else if (token.is("FROM")) {
         levels.element().inFrom = !tokens.peek(-1).is("DISTINCT");
-      } else if (token.is(AFTER_FROM)) {
+      } else if (token.is(Clauses.AFTER_FROM)) {
         levels.element().inFrom = false;
       }
       restructure(tokens, levels.element());
@@ -95,7 +84,7 @@ public final class Restructuring {
     Token next = tokens.peek(1);
     if (token.is("DISTINCT") && next.is("ON") && tokens.peek(2).is("(")) {
       spell(token, "");
-      spell(next, '"' + FirstRows.DISTINCT_ON + '"');
+      spell(next, '"' + DISTINCT_ON + '"');
       opening.onClose = closing -> spell(closing.peek(), "),");
     } else if (token.is("WITH") && next.is("TIES")) {
       spell(token, "");
@@ -150,7 +139,9 @@ public final class Restructuring {
         closing -> {
           Token after = closing.peek(1);
           boolean unnamed =
-              after.is(AFTER_A_TABLE) || after.is(AFTER_FROM) || after.type() == Token.Type.END;
+              after.is(AFTER_A_TABLE)
+                  || after.is(Clauses.AFTER_FROM)
+                  || after.type() == Token.Type.END;
           String alias = " AS " + name.text().toLowerCase(Locale.ROOT);
           spell(closing.peek(), close + (table && unnamed && !array.isEmpty() ? alias : ""));
           if (view) {

@@ -5,6 +5,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sql.parse.Restructuring;
 import dev.duroc.sqltext.Tokens;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says DISTINCT ON and FETCH ... WITH TIES with a window function under QUALIFY. */
 public final class FirstRows {
-  /** The function that {@code Restructuring} puts first in the SELECT list, round the keys. */
-  public static final String DISTINCT_ON = "DISTINCT ON";
 
   private final QueryText text;
 
@@ -34,7 +33,7 @@ public final class FirstRows {
 
   void distinctOn(SqlSelect select, List<SqlNode> order) {
     if (select.getSelectList().get(0) instanceof SqlCall keys
-        && keys.getOperator().getName().equals(DISTINCT_ON)) {
+        && keys.getOperator().getName().equals(Restructuring.DISTINCT_ON)) {
       select.getSelectList().remove(0);
       keepFirst(
           new Calls(keys.getParserPosition()).number(1),

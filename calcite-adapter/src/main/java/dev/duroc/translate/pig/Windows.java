@@ -2,48 +2,39 @@ package dev.duroc.translate.pig;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CaseFormat;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.duroc.algebra.Plans;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Item;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Nested;
 import dev.duroc.latin.syntax.Operator;
-import dev.duroc.translate.pig.expression.Keys;
 import dev.duroc.translate.pig.expression.Term;
 import dev.duroc.translate.pig.plan.Caption;
 import dev.duroc.translate.pig.plan.Demand;
-import dev.duroc.translate.pig.plan.WindowFunctions;
 import dev.duroc.translate.pig.plan.Windowing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Window functions become RANK where that is enough, and else a GROUP for the partitions that is
  * flattened again, beside aggregates of each bag or what piggybank's {@code Over} finds in it.
  */
 final class Windows {
-  private static final String PIGGYBANK = "org.apache.pig.piggybank.evaluation.";
   private static final ImmutableSet<SqlKind> RANKS =
       Sets.immutableEnumSet(SqlKind.ROW_NUMBER, SqlKind.RANK, SqlKind.DENSE_RANK);
 
@@ -169,6 +160,7 @@ final class Windows {
   private Relation grouped() {
     Aggregations aggregations =
         new Aggregations(input, node.getInput().getRowType(), kept(), true, script);
+    Overs overs = new Overs(window, input, script);
     Map<Integer, Integer> arguments = new HashMap<>();
     calls.forEach(
         (position, call) -> {
@@ -176,10 +168,7 @@ final class Windows {
             aggregations.add(
                 position, call.function(), null, Optional.ofNullable(demand.names().get(position)));
           } else if (!RANKS.contains(call.kind())) {
-            Relation.Column value =
-                call.function().getArgList().isEmpty()
-                    ? filled()
-                    : withDefault(call, aggregations.argument(call.function())).get(0);
+            Relation.Column value = overs.argument(call, aggregations);
             arguments.put(position, aggregations.field(value.name(), value.term()));
           }
         });
@@ -195,7 +184,8 @@ final class Windows {
       if (!entry.getValue().isOfPartition()) {
         String name = names.field(name(entry.getKey(), entry.getValue()));
         Term over =
-            over(name, entry.getValue(), rows, arguments.get(entry.getKey()), inOrder(rows, block));
+            overs.call(
+                name, entry.getValue(), rows, arguments.get(entry.getKey()), inOrder(rows, block));
         stitched.add(over.value());
         added.put(entry.getKey(), new Relation.Column(name, over));
       }
@@ -269,72 +259,6 @@ final class Windows {
         Maps.filterKeys(
             input.columns(),
             index -> index >= Plans.width(node) || (index >= 0 && needed.get(index))));
-  }
-
-  /** {@code Over(bag, 'function', before, after, ...)}, under a name of its own. */
-  private Term over(
-      String name, Windowing.Call call, Relation rows, @Nullable Integer argument, Expression bag) {
-    SqlKind kind = call.kind();
-    String function = kind.lowerName;
-    List<Term> read = argument == null ? List.of() : List.of(rows.term(argument));
-    PigType type =
-        argument == null ? PigType.INT : Aggregations.resultType(kind.name(), read.get(0).type());
-    List<Expression> options = new ArrayList<>();
-    if (kind == SqlKind.RANK || kind == SqlKind.DENSE_RANK) {
-      script.note("Over's last arguments say which fields of its bag decide a tie.");
-      read = window.order().stream().map(key -> rows.term(key.getFieldIndex())).distinct().toList();
-      IntStream.range(0, read.size())
-          .forEach(position -> options.add(Expression.literal(position)));
-    } else if (kind == SqlKind.LAG || kind == SqlKind.LEAD) {
-      options.add(input.term(call.function().getArgList().get(1)).value());
-      Util.skip(withDefault(call, input.column(call.function().getArgList().get(0))))
-          .forEach(fallback -> options.add(fallback.term().value()));
-    } else if (argument != null
-        && kind != SqlKind.COUNT
-        && WindowFunctions.isAggregate(call.function().getAggregation())) {
-      function += "(" + read.get(0).type() + ")";
-    }
-    List<Expression> all =
-        new ArrayList<>(
-            List.of(read.isEmpty() ? bag : Fields.of(bag, read), Expression.literal(function)));
-    if (kind != SqlKind.ROW_NUMBER) {
-      script.note(
-          "The two numbers after Over's function are the rows before and after each in its frame; -1 is all.");
-      all.addAll(List.of(Expression.literal(call.before()), Expression.literal(call.after())));
-    }
-    all.addAll(options);
-    script.function(
-        "Stitch",
-        FunctionSpec.of(PIGGYBANK + "Stitch"),
-        "Over works out one value for each row of a bag, and Stitch sets it beside that row.");
-    String defined =
-        script.function(
-            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name.toLowerCase(Locale.ROOT))
-                + "Over",
-            FunctionSpec.of(PIGGYBANK + "Over", name + ":" + type));
-    return Term.of(
-        Expression.call(defined, all.toArray(Expression[]::new)),
-        type,
-        argument != null && kind != SqlKind.COUNT);
-  }
-
-  /** A function's value and, for LAG or LEAD with a default, then that default, in one type. */
-  private List<Relation.Column> withDefault(Windowing.Call call, Relation.Column value) {
-    List<Integer> operands = call.function().getArgList();
-    return operands.size() < 3
-        ? List.of(value)
-        : Lists.transform(
-            Keys.alike(
-                List.of(value.term(), input.term(operands.get(2))), call.function().getType()),
-            value::with);
-  }
-
-  /** A column with a value in every row, since {@code Over} counts those. */
-  private Relation.Column filled() {
-    return input.columns().values().stream()
-        .filter(column -> !column.term().nullable())
-        .findFirst()
-        .orElse(new Relation.Column("one", Term.literal(1)));
   }
 
   private String group(Relation rows) {

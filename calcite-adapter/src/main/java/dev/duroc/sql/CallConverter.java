@@ -1,0 +1,79 @@
+package dev.duroc.sql;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.function.SpecialFunctions;
+import dev.duroc.sql.function.cast.Casts;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlAvgAggFunction;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+
+/** Turns a validated call into an expression that keeps where it was written. */
+final class CallConverter {
+  private CallConverter() {}
+
+  static RexNode convert(SqlRexContext context, SqlCall call, Span span) {
+    RexBuilder builder = context.getRexBuilder();
+    SourcePosition at = new SourcePosition(span);
+    try {
+      if (call.getOperator() instanceof ScalarFunction function) {
+        List<RexNode> arguments =
+            call.getOperandList().stream().map(context::convertExpression).toList();
+        return function.call(
+            builder, at, context.getValidator().getValidatedNodeType(call), arguments);
+      }
+      if (call.getOperator().equals(SpecialFunctions.UNNEST)) {
+        RexNode element =
+            builder.makeCall(SpecialFunctions.EACH, context.convertExpression(call.operand(0)));
+        return element.getType().isStruct() && element.getType().getFieldCount() == 1
+            ? builder.makeFieldAccess(element, 0)
+            : element;
+      }
+      if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
+        RexNode operand = context.convertExpression(call.operand(0));
+        return Casts.explicit(builder, at, operand, castType(context, call, operand));
+      }
+      if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
+        RexNode operand = context.convertExpression(call.operand(0));
+        return Casts.attempted(builder, operand, castType(context, call, operand));
+      }
+      if (call.getOperator() instanceof SqlAvgAggFunction) {
+        // In a window Calcite would expand this into arithmetic that is not PostgreSQL's.
+        RexNode argument = context.convertExpression(call.operand(0));
+        return builder.makeCall(call.getOperator(), argument);
+      }
+      SqlRexConvertlet standard = StandardConvertletTable.INSTANCE.get(call);
+      if (standard == null) {
+        throw Diagnostic.unsupported(call.getOperator().getName()).toException();
+      }
+      RexNode converted = standard.convertCall(context, call);
+      return converted instanceof RexCall made && made.getClass() == RexCall.class
+          ? builder.makeCall(at, made.getType(), made.getOperator(), made.getOperands())
+          : converted;
+    } catch (DurocException e) {
+      throw e.orAt(span);
+    }
+  }
+
+  private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {
+    RelDataTypeFactory types = context.getTypeFactory();
+    RelDataType type =
+        cast.operand(1) instanceof SqlDataTypeSpec spec
+            ? spec.deriveType(context.getValidator())
+            : types.createSqlIntervalType(cast.operand(1));
+    return types.createTypeWithNullability(type, operand.getType().isNullable());
+  }
+}
