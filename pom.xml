@@ -121,6 +121,11 @@
         <artifactId>hadoop-client-minicluster</artifactId>
         <version>${hadoop.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.kerby</groupId>
+        <artifactId>kerb-simplekdc</artifactId>
+        <version>2.1.2</version>
+      </dependency>
       <!-- Pig's API, builtins and piggybank, without the libraries that its engines need. -->
       <dependency>
         <groupId>org.apache.pig</groupId>

@@ -51,6 +51,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
@@ -165,6 +170,9 @@
           <name>!maven.test.skip</name>
         </property>
       </activation>
+      <properties>
+        <parquet.version>1.15.0</parquet.version>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -193,6 +201,61 @@
                       <groupId>org.apache.avro</groupId>
                       <artifactId>avro-mapred</artifactId>
                       <version>1.8.2</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-pig</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-column</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-common</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-encoding</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-format-structures</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-hadoop</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-jackson</artifactId>
+                      <version>${parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.hbase</groupId>
+                      <artifactId>hbase-shaded-mapreduce</artifactId>
+                      <version>2.6.4-hadoop3</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.opentelemetry</groupId>
+                      <artifactId>opentelemetry-api</artifactId>
+                      <version>1.49.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.opentelemetry</groupId>
+                      <artifactId>opentelemetry-context</artifactId>
+                      <version>1.49.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.opentelemetry.semconv</groupId>
+                      <artifactId>opentelemetry-semconv</artifactId>
+                      <version>1.29.0-alpha</version>
                     </artifactItem>
                   </artifactItems>
                 </configuration>

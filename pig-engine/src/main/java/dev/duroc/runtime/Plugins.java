@@ -5,6 +5,7 @@ import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Tuple;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives life to the {@link Plugin}s of one run. Safe to use from several threads. */
@@ -14,6 +15,9 @@ public interface Plugins extends AutoCloseable {
 
   /** The pieces of a loader's input, in order. */
   List<Split.OfLoader> splits(Plugin loader, Location location);
+
+  /** A loader that need give only the fields that are {@code used}. It may be the same one. */
+  Plugin narrow(Plugin loader, Location location, IntPredicate used);
 
   /** The warnings that plugins have given since the last call. */
   List<Diagnostic> takeWarnings();

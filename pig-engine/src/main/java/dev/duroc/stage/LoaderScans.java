@@ -24,19 +24,20 @@ final class LoaderScans {
   }
 
   long bytes(FileScan scan, FileFormat.Loader format) {
-    return splits(scan, format).stream().mapToLong(Split.OfLoader::bytes).sum();
+    return splits(scan, format.loader()).stream().mapToLong(Split.OfLoader::bytes).sum();
   }
 
-  private List<Split.OfLoader> splits(FileScan scan, FileFormat.Loader format) {
+  private List<Split.OfLoader> splits(FileScan scan, Plugin loader) {
     return listings.computeIfAbsent(
-        format.loader(), loader -> run.plugins().splits(loader, scan.location()));
+        loader, unused -> run.plugins().splits(loader, scan.location()));
   }
 
-  Flow plan(FileScan scan, FileFormat.Loader format) {
+  Flow plan(FileScan scan, FileFormat.Loader format, Demand demand) {
+    Plugin loader = run.plugins().narrow(format.loader(), scan.location(), demand.usage()::uses);
     Flow.Source source =
         (block, next) -> {
           ClassBuilder code = block.code();
-          Expression reader = code.plugin(Plugins.Reader.class, format.loader());
+          Expression reader = code.plugin(Plugins.Reader.class, loader);
           next.accept(
               Flow.loopOver(reader, block),
               (field, where) ->
@@ -50,6 +51,6 @@ final class LoaderScans {
                               .asType(
                                   scan.getRowType().getFieldList().get(field).getType(), where)));
         };
-    return Flow.from(source, List.copyOf(splits(scan, format)));
+    return Flow.from(source, List.copyOf(splits(scan, loader)));
   }
 }

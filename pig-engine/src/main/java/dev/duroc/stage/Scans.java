@@ -74,7 +74,7 @@ final class Scans {
                   scan.getRowType(),
                   scan.columns()),
               demand)
-          : loaders.plan(scan, loader);
+          : loaders.plan(scan, loader, demand);
     }
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -29,19 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
   private static final int SHOWN = 200;
 
-  /** What to REGISTER for the packages that Pig's optional classes use. */
-  private static final ImmutableMap<String, String> LIBRARIES =
-      ImmutableMap.of(
-          "org.apache.avro.", "`org.apache.avro:avro` and `avro-mapred`, version 1.8",
-          "org.apache.trevni.",
-              "`org.apache.avro:trevni-core`, `trevni-avro`, `avro` and `avro-mapred`, version 1.8",
-          "org.apache.hadoop.hive.", "`org.apache.hive:hive-exec` 3 and what it needs",
-          "org.apache.hive.", "`org.apache.hive:hive-exec` 3 and what it needs",
-          "org.apache.orc.", "`org.apache.hive:hive-exec` 3 and what it needs",
-          "org.apache.parquet.", "`org.apache.parquet:parquet-pig-bundle`",
-          "org.apache.hadoop.hbase.", "`org.apache.hbase:hbase-shaded-mapreduce`",
-          "org.json.simple.", "`com.googlecode.json-simple:json-simple`");
-
   private static final Pattern CLASS_NAME = Pattern.compile("\\w+([./][\\w$]+)+");
 
   private Failures() {}
@@ -62,7 +48,7 @@ final class Failures {
     }
     Diagnostic diagnostic =
         missingClass(causes)
-            .map(name -> needs(recipe, name))
+            .map(name -> Libraries.missing(recipe.label(), name))
             .orElseGet(() -> failed(recipe, causes, input));
     DurocException failure = diagnostic.at(recipe.span()).toException();
     failure.initCause(thrown);
@@ -117,18 +103,6 @@ final class Failures {
         .flatMap(cause -> CLASS_NAME.matcher(String.valueOf(cause.getMessage())).results())
         .map(name -> name.group().replace('/', '.'))
         .findFirst();
-  }
-
-  private static Diagnostic needs(Recipe recipe, String className) {
-    return Diagnostic.error(
-            ErrorCode.UNKNOWN_FUNCTION, "`" + recipe + "` needs a library that is not registered")
-        .because("there is no class `" + className + "`")
-        .fix(
-            LIBRARIES.entrySet().stream()
-                .filter(library -> className.startsWith(library.getKey()))
-                .map(library -> "REGISTER the jars of " + library.getValue())
-                .findFirst()
-                .orElse("REGISTER the jar that holds that class"));
   }
 
   static DurocException wrongRole(Recipe recipe, Class<?> found, String role) {

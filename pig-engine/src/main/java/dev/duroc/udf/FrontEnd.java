@@ -60,6 +60,8 @@ final class FrontEnd {
     // Hadoop's cache is the whole JVM's, and would mix this file system up with the usual one.
     defaults.setBoolean("fs.file.impl.disable.cache", true);
     defaults.setBoolean("fs.automatic.close", false);
+    // Under Kerberos, Hadoop's file formats fetch tokens, and insist on a name that may renew them.
+    defaults.setIfUnset("yarn.resourcemanager.principal", "nobody");
   }
 
   Hosting hosting() {

@@ -60,6 +60,13 @@ record LoadPaths(Hosting hosting, Location location) {
     return FilePath.of(location.base()).child(UUID.randomUUID().toString());
   }
 
+  /** Each loader fails in its own way on a path that names nothing. This says so in one. */
+  void requirePresent(String absolute) {
+    if (absolute.matches("(file|hdfs):.*")) {
+      hosting.storage().list(location);
+    }
+  }
+
   /** Whether the location names only empty folders. It fails if it names nothing. */
   boolean isEmpty() {
     return files().isEmpty();

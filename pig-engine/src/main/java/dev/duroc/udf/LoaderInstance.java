@@ -125,7 +125,8 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
       if (schema == null) {
         return new Tuple(fields.stream().map(values::any).toArray());
       }
-      Object value = position < fields.size() ? values.any(fields.get(position)) : null;
+      int place = site.placeOf(position);
+      Object value = place < fields.size() ? values.any(fields.get(place)) : null;
       Field field = schema.get(position);
       Object cast = caster.to(field.type(), value);
       if (cast == null && value != null && !value.toString().isBlank()) {

@@ -26,8 +26,11 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.input.InvalidInputException;
+import org.apache.pig.CollectableLoadFunc;
+import org.apache.pig.IndexableLoadFunc;
 import org.apache.pig.LoadFunc;
 import org.apache.pig.LoadMetadata;
+import org.apache.pig.OrderedLoadFunc;
 import org.apache.pig.ResourceSchema;
 import org.apache.pig.impl.util.ObjectSerializer;
 import org.apache.pig.impl.util.Utils;
@@ -58,7 +61,7 @@ final class Loaders {
           Schema schema = merge(declared, ownSchema(front, recipe, loader, location, declared));
           ImmutableList<WantedFile> files = front.want(loader::getCacheFiles, loader::getShipFiles);
           return new UserLoader(
-              new LoadSite(recipe, declared, schema, files),
+              new LoadSite(recipe, declared, schema, files, ImmutableList.of()),
               schema,
               Caster.of(recipe, loader.getLoadCaster()));
         });
@@ -67,13 +70,19 @@ final class Loaders {
   private static @Nullable Schema ownSchema(
       FrontEnd front, Recipe recipe, LoadFunc loader, Location location, @Nullable Schema declared)
       throws IOException {
-    String absolute = new LoadPaths(front.hosting(), location).forSchema(loader);
+    LoadPaths paths = new LoadPaths(front.hosting(), location);
+    String absolute = paths.forSchema(loader);
     if (!(loader instanceof LoadMetadata metadata)) {
       return null;
     }
 
-    ResourceSchema own =
-        metadata.getSchema(absolute, newJob(front.configuration(), recipe, declared));
+    ResourceSchema own;
+    try {
+      own = metadata.getSchema(absolute, newJob(front.configuration(), recipe, declared));
+    } catch (IOException | RuntimeException e) {
+      paths.requirePresent(absolute);
+      throw e;
+    }
     return own == null || own.getFields() == null || own.getFields().length == 0
         ? null
         : Schemas.fromPig(org.apache.pig.impl.logicalLayer.schema.Schema.getPigSchema(own));
@@ -109,6 +118,7 @@ final class Loaders {
   static Job newJob(Configuration configuration, Recipe recipe, @Nullable Schema declared)
       throws IOException {
     Job job = Job.getInstance(configuration);
+    job.getConfiguration().set("pig.loader.signature", recipe.signature());
     if (declared != null) {
       job.getConfiguration()
           .set(
@@ -141,13 +151,35 @@ final class Loaders {
               return List.of();
             }
             throw e;
+          } catch (IOException | RuntimeException e) {
+            paths.requirePresent(absolute);
+            throw e;
           }
           paths.requireListed(
               splits.stream()
                   .map(split -> split instanceof FileSplit file ? file.getPath().toUri() : null)
                   .toList());
-          return combine(splits, absolute, FrontEnd.changes(before, job), job.getConfiguration());
+          if (needsWholeSplits(loader)) {
+            job.getConfiguration().setBoolean("pig.noSplitCombination", true);
+          }
+          return combine(
+              withoutEmptyFiles(splits),
+              absolute,
+              FrontEnd.changes(before, job),
+              job.getConfiguration());
         });
+  }
+
+  private static boolean needsWholeSplits(LoadFunc loader) {
+    return loader instanceof IndexableLoadFunc
+        || (loader instanceof CollectableLoadFunc && loader instanceof OrderedLoadFunc);
+  }
+
+  /** Pig passes over them, and the reader of a format that has a header would fail on one. */
+  private static List<InputSplit> withoutEmptyFiles(List<InputSplit> splits) {
+    return splits.stream()
+        .filter(split -> !(split instanceof FileSplit file && file.getLength() == 0))
+        .toList();
   }
 
   /** A split of such a file could start inside quotes, and Pig then reads it wrongly. */

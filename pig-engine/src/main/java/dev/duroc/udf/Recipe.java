@@ -21,6 +21,10 @@ record Recipe(
     return new Recipe(label, className, arguments, signature, where);
   }
 
+  Recipe signed(String otherSignature) {
+    return new Recipe(label, className, arguments, otherSignature, span);
+  }
+
   /** Another class that does the job of this one, or a part of it. */
   Recipe using(String otherClass, List<String> otherArguments) {
     return new Recipe(label, otherClass, ImmutableList.copyOf(otherArguments), signature, span);

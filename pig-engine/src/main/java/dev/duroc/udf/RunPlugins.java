@@ -10,6 +10,9 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -129,6 +132,11 @@ public final class RunPlugins implements Plugins {
     LoadSite site = (LoadSite) loader;
     provide(site.recipe(), site.files());
     return Loaders.splits(front, site, location);
+  }
+
+  @Override
+  public Plugin narrow(Plugin loader, Location location, IntPredicate used) {
+    return Projections.push(front, (LoadSite) loader, location, used);
   }
 
   @Override

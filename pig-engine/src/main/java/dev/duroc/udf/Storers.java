@@ -45,6 +45,7 @@ final class Storers {
           }
           boolean writesFolder = true;
           if (trusted) {
+            hosting.storage().reach(location);
             Job job = Job.getInstance(front.configuration());
             storer.setStoreLocation(absolute, job);
             writesFolder = writesBelow(job, target);

@@ -3,6 +3,8 @@ package dev.duroc.udf;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.Plugin;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.Tuple;
@@ -23,6 +25,7 @@ import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.pig.StoreFuncInterface;
 import org.apache.pig.StoreMetadata;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +124,12 @@ public final class Storing {
       storer.setStoreLocation(location, job);
       TaskAttemptContext context = RunPlugins.attempt(job.getConfiguration());
       OutputFormat<?, ?> format = storer.getOutputFormat();
-      step.run(new Attempt(storer, job, context, format, format.getOutputCommitter(context)));
+      // Pig lets a format have no committer.
+      OutputCommitter committer =
+          requireNonNullElse(
+              format.getOutputCommitter(context),
+              new NullOutputFormat<>().getOutputCommitter(context));
+      step.run(new Attempt(storer, job, context, format, committer));
     } catch (Exception | LinkageError | AssertionError e) {
       throw Failures.of(site.recipe(), e, null);
     } finally {

@@ -123,13 +123,13 @@ public final class UserCode implements Extensions, AutoCloseable {
   @Override
   public Optional<UserLoader> loader(
       FunctionSpec function, Location location, @Nullable Schema declared) {
-    return recipe(function).map(recipe -> Loaders.bind(front(), recipe, location, declared));
+    return storageRecipe(function).map(recipe -> Loaders.bind(front(), recipe, location, declared));
   }
 
   @Override
   public Optional<Plugin> storer(
       FunctionSpec function, Location location, @Nullable Schema schema) {
-    return recipe(function).map(recipe -> Storers.bind(front(), recipe, location, schema));
+    return storageRecipe(function).map(recipe -> Storers.bind(front(), recipe, location, schema));
   }
 
   @Override
@@ -140,6 +140,16 @@ public final class UserCode implements Extensions, AutoCloseable {
   @Override
   public Optional<Routine> partitioner(FunctionSpec function) {
     return recipe(function).map(recipe -> UserPartitioner.bind(front(), recipe));
+  }
+
+  /** A script may name a library's own loader or storer, whose jar Duroc can then name. */
+  private Optional<Recipe> storageRecipe(FunctionSpec function) {
+    String name = function.name().text();
+    Optional<Recipe> recipe = recipe(function);
+    if (recipe.isEmpty() && Libraries.holding(name).isPresent()) {
+      throw Libraries.missing(name, name).at(function.span()).toException();
+    }
+    return recipe;
   }
 
   Optional<Recipe> recipe(FunctionSpec function) {

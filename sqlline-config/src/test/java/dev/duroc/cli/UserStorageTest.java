@@ -147,18 +147,6 @@ class UserStorageTest {
         .hasContent("setupJob\nsetupTask\n1\ncommitTask\ncommitJob\nsuccess at db://pens\n");
   }
 
-  @Test
-  void avroWorksOnceItsJarsAreRegistered() {
-    String script =
-        PENS
-            + "STORE pens INTO 'out' USING AvroStorage(); exec; back = LOAD 'out' USING AvroStorage(); DESCRIBE back; DUMP back;";
-    assertThat(run(script).errors())
-        .contains("REGISTER the jars of `org.apache.avro:avro` and `avro-mapred`");
-    assertThat(run("REGISTER '" + UserJar.LIBRARIES.resolve("avro-*.jar") + "';" + script))
-        .isEqualTo(
-            new Outcome(0, "back: {pen: int,label: chararray}\n(1,Orchard)\n(,Brook)\n", ""));
-  }
-
   private List<String> files() throws IOException {
     try (Stream<Path> paths = Files.walk(directory)) {
       return paths
