@@ -1,10 +1,10 @@
 package dev.duroc.udf;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.Plugin;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.Tuple;
