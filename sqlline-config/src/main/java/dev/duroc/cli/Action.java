@@ -13,9 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What every form of the command shares: where the data is, and how a run ends. */
+@Command(
+    separator = " ",
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    sortOptions = false,
+    optionListHeading = "%nFlags:%n",
+    footerHeading = "%nExamples:%n")
 abstract class Action {
   /** The status of a subcommand after any error. */
   static final int FAILED = 2;

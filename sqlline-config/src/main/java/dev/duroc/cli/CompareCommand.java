@@ -21,16 +21,17 @@ import picocli.CommandLine.Parameters;
 /** {@code duroc compare}. */
 @Command(
     name = "duroc compare",
-    separator = " ",
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100,
     description =
         "Checks answers against an expected query or script, and shows the fewest rows on which they differ.",
-    footer = {"%nExample:", "  duroc compare --data examples/farm solution.sql handed-in/*.pig"})
+    footer = {
+      "  duroc compare --data farm solution.sql answer.pig",
+      "  duroc compare --data farm --format csv solution.sql handed-in/*.pig > marks.csv"
+    })
 final class CompareCommand extends Action {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = Choices.Formats.class,
       description = "table, csv or json: a row for each answer.")
   private @Nullable Format format;
 

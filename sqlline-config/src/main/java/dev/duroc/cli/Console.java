@@ -36,23 +36,27 @@ public record Console(
   }
 
   /** Uses the file descriptors, because {@code System.out} hides failures and may not be UTF-8. */
+  @SuppressWarnings("SystemConsoleNull") // With -Djdk.console=java.base, it is null in any Java.
   static Console ofThisProcess() {
+    // Java cannot tell where each stream leads, so the launcher says. The one for Windows cannot.
+    String said = System.getProperty("duroc.terminal");
+    boolean terminal = said != null ? Boolean.parseBoolean(said) : System.console() != null;
     return new Console(
         System.in,
         new Screen(
             new FileOutputStream(FileDescriptor.out),
-            sink("duroc.stdout"),
+            Screen.Sink.valueOf(System.getProperty("duroc.stdout", terminal ? "TERMINAL" : "PIPE")),
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
-            sink("duroc.stderr"),
+            Screen.Sink.valueOf(System.getProperty("duroc.stderr", "PIPE")),
             System.getenv()),
         Path.of("").toAbsolutePath(),
         System.getenv(),
-        Boolean.getBoolean("duroc.terminal"));
+        terminal);
   }
 
-  /** Java cannot tell where a stream leads, so {@code bin/duroc} says. */
-  private static Screen.Sink sink(String property) {
-    return Screen.Sink.valueOf(System.getProperty(property, "PIPE"));
+  /** Java's own idea of it comes from the list of users, which a container may not have. */
+  Path home() {
+    return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
   }
 
   OutputStream out() {

@@ -7,8 +7,12 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
 import dev.duroc.session.Session;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
@@ -25,17 +29,44 @@ public final class Main {
 
   /** Does what {@code duroc} does with these arguments, and returns its exit status. */
   public static int run(List<String> arguments, Console console) {
-    // Only the command that is asked for is shown to picocli, whose reflection is slow to start.
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     List<String> rest = arguments.stream().skip(1).toList();
-    return switch (first) {
-      case "run" -> run(new RunCommand(), rest, console);
-      case "translate" -> run(new TranslateCommand(), rest, console);
-      case "serve" -> run(new ServeCommand(), rest, console);
-      case "compare" -> run(new CompareCommand(), rest, console);
-      case "play" -> run(new PlayCommand(), rest, console);
-      default -> run(new PigCommand(), arguments, console);
-    };
+    if (first.equals("help") && !isFile(first, console)) {
+      return run(Stream.concat(rest.stream(), Stream.of("--help")).toList(), console);
+    }
+    // Only the command that is asked for is shown to picocli, whose reflection is slow to start.
+    Optional<Subcommand> subcommand = Subcommand.named(first);
+    if (subcommand.isPresent()) {
+      return run(subcommand.get().newAction(), rest, console);
+    }
+    Optional<String> meant = misspelledSubcommand(first, console);
+    if (meant.isPresent()) {
+      Diagnostic slip =
+          Diagnostic.error(ErrorCode.SYNTAX, "no command or script named `" + first + "`")
+              .fix("did you mean `" + meant.get() + "`?");
+      console.errors().println(slip.render());
+      return PigStatus.COMMAND_FAILED;
+    }
+    return run(new PigCommand(), arguments, console);
+  }
+
+  /** A script that has bash or zsh complete the subcommands, their flags and the flags' values. */
+  static String completion() {
+    CommandLine all = new CommandLine(new PigCommand());
+    for (Subcommand subcommand : Subcommand.values()) {
+      all.addSubcommand(subcommand.word(), subcommand.newAction());
+    }
+    return AutoComplete.bash("duroc", all);
+  }
+
+  private static Optional<String> misspelledSubcommand(String word, Console console) {
+    return word.matches("[a-zA-Z]+") && !isFile(word, console)
+        ? Spelling.closest(word, Stream.of(Subcommand.values()).map(Subcommand::word).toList())
+        : Optional.empty();
+  }
+
+  private static boolean isFile(String name, Console console) {
+    return Files.exists(console.directory().resolve(name));
   }
 
   private static int run(Action action, List<String> arguments, Console console) {

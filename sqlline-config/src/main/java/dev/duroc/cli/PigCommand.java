@@ -35,8 +35,6 @@ import picocli.CommandLine.Parameters;
 /** {@code duroc} with no subcommand: what {@code pig} does, with its flags and exit statuses. */
 @Command(
     name = "duroc",
-    separator = " ",
-    usageHelpWidth = 100,
     customSynopsis = {
       "duroc [FLAGS]                   the shell, for Pig Latin, SQL and Grunt's commands",
       "       duroc [FLAGS] SCRIPT            runs a script as pig does",
@@ -44,14 +42,18 @@ import picocli.CommandLine.Parameters;
       "       duroc translate [FLAGS] SOURCE  turns SQL into Pig Latin, and Pig Latin into SQL",
       "       duroc compare EXPECTED ANSWER   checks homework, and shows a counterexample",
       "       duroc play                      shows both languages side by side in a browser",
-      "       duroc serve --data DIR          serves the tables to JDBC clients",
-      ""
+      "       duroc serve --data DIR          serves the tables to JDBC clients"
     },
     footer = {
+      "  duroc --data farm",
+      "  duroc -x local -p day=2025-01-06 nightly.pig",
+      "  duroc -c nightly.pig",
+      "  duroc run -e \"SELECT * FROM 'sales.csv' LIMIT 5\"",
       "",
       "Pig's -4, -b, -d, -l, -t, -w and -N are accepted and change nothing: Duroc keeps no log,",
       "and they tune parts of Pig that it does not have. DUROC_OPTS holds flags for Java.",
-      "`duroc -h properties` lists the properties that have an effect."
+      "`duroc help run` and the like explain a subcommand, and `duroc help properties` lists",
+      "the properties that have an effect."
     })
 final class PigCommand extends Action {
   @Parameters(arity = "0..1", paramLabel = "SCRIPT", hidden = true)
@@ -93,6 +95,9 @@ final class PigCommand extends Action {
       names = {"-i", "-version", "--version"},
       description = "Prints Duroc's version.")
   private boolean version;
+
+  @Option(names = "--completion", description = "Prints Tab completion for bash and zsh.")
+  private boolean completion;
 
   @Option(
       names = {"-c", "-check", "--check"},
@@ -177,6 +182,10 @@ final class PigCommand extends Action {
       printer.print("Duroc " + Version.NUMBER + "\n");
       return 0;
     }
+    if (completion) {
+      printer.print(Main.completion());
+      return 0;
+    }
     if (printJava) {
       printer.print(ProcessHandle.current().info().commandLine().orElse("java") + "\n");
       return 0;
@@ -240,7 +249,7 @@ final class PigCommand extends Action {
       throws IOException {
     Shell shell = Shell.on(session, printer, console.screen());
     if (console.terminal()) {
-      shell.converse();
+      shell.converse(console.home().resolve(".duroc_history"));
       return 0;
     }
     return shell.obey(console.in()) ? 0 : PigStatus.ERROR;
@@ -275,7 +284,6 @@ final class PigCommand extends Action {
   }
 
   private void requireOneScript() {
-
     if (Stream.of(script, file, text).filter(Objects::nonNull).count() > 1) {
       throw Diagnostic.error(ErrorCode.SYNTAX, "more than one script was given")
           .fix("give a script, `-f SCRIPT` or `-e TEXT`, and put a subcommand such as `run` first")

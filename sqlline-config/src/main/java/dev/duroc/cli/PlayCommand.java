@@ -20,11 +20,9 @@ import picocli.CommandLine.Spec;
 /** {@code duroc play}. */
 @Command(
     name = "duroc play",
-    separator = " ",
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100,
     description =
-        "Serves a page with SQL and Pig Latin side by side, on the examples or on --data.")
+        "Serves a page with SQL and Pig Latin side by side, on the examples or on --data.",
+    footer = {"  duroc play", "  duroc play --data farm"})
 final class PlayCommand extends Action {
   @Option(
       names = "--port",

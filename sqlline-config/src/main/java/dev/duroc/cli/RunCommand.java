@@ -13,14 +13,16 @@ import picocli.CommandLine.Option;
 /** {@code duroc run}. */
 @Command(
     name = "duroc run",
-    separator = " ",
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100,
-    description = "Runs Pig Latin, SQL or both, and prints the results.")
+    description = "Runs Pig Latin, SQL or both, and prints the results.",
+    footer = {
+      "  duroc run -e \"SELECT * FROM 'sales.csv' LIMIT 5\"",
+      "  duroc run --data farm --format csv report.sql > report.csv"
+    })
 final class RunCommand extends Action {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = Choices.Formats.class,
       description = "table, csv, tsv, json or pig. By default table for SQL and pig for DUMP.")
   private @Nullable Format format;
 

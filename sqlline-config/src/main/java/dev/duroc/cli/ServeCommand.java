@@ -33,10 +33,12 @@ import picocli.CommandLine.Spec;
 /** {@code duroc serve}. */
 @Command(
     name = "duroc serve",
-    separator = " ",
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100,
-    description = "Serves the tables of --data to JDBC clients, until it is stopped.")
+    description = "Serves the tables of --data to JDBC clients, until it is stopped.",
+    footer = {
+      "  duroc serve --data farm",
+      "  duroc serve --hash-password ann >> users.txt",
+      "  duroc serve --data farm --host 0.0.0.0 --keystore server.p12 --users users.txt"
+    })
 final class ServeCommand extends Action {
   private static final int AVATICAS_PORT = 8765;
   private static final int LARGEST_REQUEST = 1024;
@@ -80,20 +82,23 @@ final class ServeCommand extends Action {
       description = "Allows any --host without --keystore, because a proxy provides TLS.")
   private boolean behindProxy;
 
-  @Option(names = "--max-connections", paramLabel = "N", description = "By default 1000.")
+  @Option(
+      names = "--max-connections",
+      paramLabel = "N",
+      description = "How many may be open; by default 1000.")
   private int connections = Limits.CONNECTIONS;
 
   @Option(
       names = "--max-queries",
       paramLabel = "N",
-      description = "How many run at once; by default 16.")
+      description = "How many queries run at once; by default 16.")
   private int queries = Limits.QUERIES;
 
   @Option(
       names = "--query-memory",
       paramLabel = "MB",
       description =
-          "What each may use before it spills; by default an equal share of half the heap.")
+          "What a query may use before it spills; by default an equal share of half the heap.")
   private @Nullable Integer queryMegabytes;
 
   @Option(
@@ -103,7 +108,10 @@ final class ServeCommand extends Action {
           "When to stop a statement, even one whose rows are being read; by default 3600.")
   private int querySeconds = Limits.QUERY_SECONDS;
 
-  @Option(names = "--max-request", paramLabel = "MB", description = "By default 16.")
+  @Option(
+      names = "--max-request",
+      paramLabel = "MB",
+      description = "The largest statement or batch; by default 16.")
   private int requestMegabytes = Limits.REQUEST_MEGABYTES;
 
   @Option(

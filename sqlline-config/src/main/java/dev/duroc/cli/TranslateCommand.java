@@ -13,22 +13,24 @@ import picocli.CommandLine.Option;
 /** {@code duroc translate}. */
 @Command(
     name = "duroc translate",
-    separator = " ",
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100,
-    description = "Turns SQL into Pig Latin that runs on Apache Pig, and Pig Latin into SQL.")
+    description = "Turns SQL into Pig Latin that runs on Apache Pig, and Pig Latin into SQL.",
+    footer = {
+      "  duroc translate --data farm -e \"SELECT breed, COUNT(*) FROM pigs GROUP BY breed\"",
+      "  duroc translate --dialect postgresql nightly.pig"
+    })
 final class TranslateCommand extends Action {
   @Option(
       names = "--to",
       paramLabel = "LANGUAGE",
+      completionCandidates = Choices.Languages.class,
       description = "pig or sql; by default, the one that the source is not in.")
   private TranslationOptions.@Nullable Language language;
 
   @Option(
       names = "--dialect",
       paramLabel = "NAME",
-      description =
-          "The SQL to write: duroc (the default), postgresql, duckdb, spark, hive, bigquery, snowflake, trino or mysql.")
+      completionCandidates = Choices.Dialects.class,
+      description = "The SQL to write: ${COMPLETION-CANDIDATES}. By default the first.")
   private String dialect = "duroc";
 
   @Option(

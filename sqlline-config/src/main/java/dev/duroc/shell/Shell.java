@@ -55,6 +55,7 @@ public final class Shell extends OpenSqlLine {
   private final Printer printer;
   private final Screen screen;
   private boolean fitsTables = true;
+  private boolean savesHistory;
 
   /** How many lines of piped input came before the entry that is running. */
   private int linesAbove;
@@ -82,15 +83,16 @@ public final class Shell extends OpenSqlLine {
     return shell;
   }
 
-  /** Talks with someone at a terminal until they leave. */
-  public void converse() throws IOException {
+  /** Talks with someone at a terminal until they leave, and keeps what they type in a file. */
+  public void converse(Path history) throws IOException {
     screen
         .errors()
         .println(
             "Duroc "
                 + Version.NUMBER
                 + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
-    getOpts().setHistoryFile(Path.of(System.getProperty("user.home"), ".duroc_history").toString());
+    getOpts().setHistoryFile(history.toString());
+    savesHistory = HistoryFile.prepare(history);
     // A quote that closes itself spoils what is pasted without brackets.
     getOpts().set(BuiltInProperty.AUTO_PAIRING, false);
     updatePromptHandler(
@@ -132,6 +134,9 @@ public final class Shell extends OpenSqlLine {
   public LineReader getConsoleReader(InputStream input, History history) throws IOException {
     LineReaderImpl reader = (LineReaderImpl) super.getConsoleReader(input, history);
     terminal = reader.getTerminal();
+    if (!savesHistory) {
+      reader.getVariables().remove(LineReader.HISTORY_FILE);
+    }
     reader.setParser(new ShellParser(this));
     reader.setHighlighter(screen.isColoured() ? new ShellHighlighter() : new DefaultHighlighter());
     reader.setVariable(LineReader.SECONDARY_PROMPT_PATTERN, "  ...> ");

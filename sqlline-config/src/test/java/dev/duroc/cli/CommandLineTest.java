@@ -43,6 +43,24 @@ class CommandLineTest {
   }
 
   @Test
+  void explainsEverySubcommandWithExamples() {
+    for (Subcommand subcommand : Subcommand.values()) {
+      String command = "duroc " + subcommand.word();
+      assertThat(Outcome.of(directory, "help").out()).contains(command);
+      assertThat(Outcome.of(directory, "help", subcommand.word()).out())
+          .contains("Usage: " + command, "Examples:\n  " + command);
+    }
+  }
+
+  @Test
+  void offersTheSubcommandThatWasMeantUnlessAScriptHasThatName() throws IOException {
+    assertThat(Outcome.of(directory, "tranlate", "-e", "SELECT 1").errors())
+        .isEqualTo("error: no command or script named `tranlate`\n  = did you mean `translate`?\n");
+    Files.writeString(directory.resolve("plan"), "SELECT 42");
+    assertThat(Outcome.of(directory, "plan").out()).contains("42");
+  }
+
+  @Test
   void printsEachFormat() {
     assertThat(print("csv", AWKWARD))
         .isEqualTo(

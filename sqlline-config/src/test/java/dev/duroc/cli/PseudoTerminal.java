@@ -48,6 +48,7 @@ final class PseudoTerminal implements AutoCloseable {
             : new ProcessBuilder("script", "-qefc", command, "/dev/null");
     builder.environment().remove("NO_COLOR");
     builder.environment().putAll(Map.of("TERM", "xterm", "LC_ALL", "C.UTF-8", "SHELL", "/bin/sh"));
+    builder.environment().put("HOME", directory.toString());
     builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
     builder.environment().putAll(environment);
     process = builder.directory(directory.toFile()).redirectErrorStream(true).start();

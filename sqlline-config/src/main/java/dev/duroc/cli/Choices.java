@@ -1,0 +1,39 @@
+package dev.duroc.cli;
+
+import dev.duroc.builtin.form.Dialect;
+import dev.duroc.print.Format;
+import dev.duroc.session.TranslationOptions.Language;
+import java.util.Iterator;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The values of a flag as people type them, for completion and for help. */
+abstract class Choices implements Iterable<String> {
+  abstract Enum<?>[] values();
+
+  @Override
+  public Iterator<String> iterator() {
+    return Stream.of(values()).map(value -> value.name().toLowerCase(Locale.ROOT)).iterator();
+  }
+
+  static final class Formats extends Choices {
+    @Override
+    Enum<?>[] values() {
+      return Format.values();
+    }
+  }
+
+  static final class Languages extends Choices {
+    @Override
+    Enum<?>[] values() {
+      return Language.values();
+    }
+  }
+
+  static final class Dialects extends Choices {
+    @Override
+    Enum<?>[] values() {
+      return Dialect.values();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.duroc.cli;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** The words that may follow {@code duroc}. With none of them, it is a {@link PigCommand}. */
+enum Subcommand {
+  RUN,
+  TRANSLATE,
+  COMPARE,
+  PLAY,
+  SERVE;
+
+  static Optional<Subcommand> named(String word) {
+    for (Subcommand subcommand : values()) {
+      if (subcommand.word().equals(word)) {
+        return Optional.of(subcommand);
+      }
+    }
+    return Optional.empty();
+  }
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  Action newAction() {
+    return switch (this) {
+      case RUN -> new RunCommand();
+      case TRANSLATE -> new TranslateCommand();
+      case COMPARE -> new CompareCommand();
+      case PLAY -> new PlayCommand();
+      case SERVE -> new ServeCommand();
+    };
+  }
+}
