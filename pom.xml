@@ -80,6 +80,33 @@
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-core</artifactId>
         <version>${calcite.version}</version>
+        <!-- For lattices, profiling, maps and distributed transactions. -->
+        <exclusions>
+          <exclusion>
+            <groupId>net.hydromatic</groupId>
+            <artifactId>aggdesigner-algorithm</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.yahoo.datasketches</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.google.uzaygezen</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.locationtech.proj4j</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.locationtech.jts.io</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>jakarta.transaction</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.calcite</groupId>
@@ -175,6 +202,17 @@
         <version>1.9.13</version>
       </dependency>
       <dependency>
+        <groupId>com.googlecode.json-simple</groupId>
+        <artifactId>json-simple</artifactId>
+        <version>1.1.1</version>
+        <exclusions>
+          <exclusion>
+            <groupId>junit</groupId>
+            <artifactId>junit</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>log4j-over-slf4j</artifactId>
         <version>${slf4j.version}</version>
@@ -198,6 +236,13 @@
         <groupId>sqlline</groupId>
         <artifactId>sqlline</artifactId>
         <version>1.12.0</version>
+        <!-- Jansi does the same job. -->
+        <exclusions>
+          <exclusion>
+            <groupId>org.jline</groupId>
+            <artifactId>jline-terminal-jna</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -269,6 +314,32 @@
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.0</version>
+      </dependency>
+      <!-- Libraries bring these five, which only a compiler reads. -->
+      <dependency>
+        <groupId>com.google.code.findbugs</groupId>
+        <artifactId>jsr305</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>listenablefuture</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.j2objc</groupId>
+        <artifactId>j2objc-annotations</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <scope>provided</scope>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>
@@ -363,6 +434,24 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <!-- A module that bundles jars binds this to a phase, with the list of them below. -->
+            <execution>
+              <id>licenses</id>
+              <phase>none</phase>
+              <goals>
+                <goal>unpack-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>dev.duroc</excludeGroupIds>
+                <includes>**/*LICENSE*,**/*NOTICE*,about.html</includes>
+                <excludes>**/*.class</excludes>
+                <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -390,7 +479,36 @@
           <configuration>
             <!-- The expected results were recorded in UTC. -->
             <argLine>-Duser.timezone=UTC -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1</argLine>
+            <!-- Java names files in the locale's encoding. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <includedScopes>compile,runtime</includedScopes>
+                <excludedGroups>dev\.duroc</excludedGroups>
+                <useMissingFile>true</useMissingFile>
+                <missingFile>${project.basedir}/../.mvn/licenses.properties</missingFile>
+                <useRepositoryMissingFiles>false</useRepositoryMissingFiles>
+                <deployMissingFile>false</deployMissingFile>
+                <failOnMissing>true</failOnMissing>
+                <force>true</force>
+                <addOutputDirectoryAsResourceDir>false</addOutputDirectoryAsResourceDir>
+                <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

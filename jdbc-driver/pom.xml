@@ -37,14 +37,25 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>net.hydromatic</groupId>
-      <artifactId>sql-logic-test</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <profiles>
+    <!-- bin/duroc skips the tests, and so need not download their libraries. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>net.hydromatic</groupId>
+          <artifactId>sql-logic-test</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The driver with all that it needs, in one jar. -Dquick leaves it out. -->
     <profile>
       <id>one-jar</id>
@@ -55,6 +66,19 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licenses</id>
+                <phase>prepare-package</phase>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
             <executions>
@@ -73,7 +97,9 @@
                         <exclude>META-INF/*.RSA</exclude>
                         <exclude>META-INF/*.SF</exclude>
                         <exclude>META-INF/DEPENDENCIES</exclude>
+                        <exclude>META-INF/LICENSE*</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/NOTICE*</exclude>
                         <exclude>**/module-info.class</exclude>
                         <!-- Hadoop's would replace the XML parser that Java brings. -->
                         <exclude>META-INF/services/javax.xml.*</exclude>
@@ -89,15 +115,6 @@
                   </filters>
                   <transformers>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
-                      <projectName>Duroc</projectName>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/LICENSE</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/LICENSE.txt</resource>
-                    </transformer>
                   </transformers>
                 </configuration>
               </execution>
@@ -119,12 +136,12 @@
                         <include name="dev/duroc/jdbc/Driver*.class"/>
                         <include name="dev/duroc/jdbc/DurocDataSource.class"/>
                         <include name="dev/duroc/jdbc/PrivateLoader.class"/>
-                        <include name="META-INF/LICENSE*"/>
-                        <include name="META-INF/NOTICE*"/>
                         <include name="META-INF/services/java.sql.Driver"/>
                       </zipfileset>
                       <zipfileset src="${project.build.directory}/merged.jar" prefix="DUROC-INF"
                           excludes="META-INF/services/java.sql.Driver"/>
+                      <zipfileset dir="${project.basedir}/.." includes="LICENSE NOTICE" prefix="META-INF"/>
+                      <zipfileset dir="${project.build.directory}/licenses" prefix="META-INF/licenses"/>
                     </jar>
                     <delete file="${project.build.directory}/merged.jar"/>
                   </target>

@@ -45,36 +45,6 @@
       <artifactId>codemirror</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-minicluster</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kerby</groupId>
-      <artifactId>kerb-simplekdc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.trino.tpch</groupId>
-      <artifactId>tpch</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <properties>
@@ -162,9 +132,9 @@
   </build>
 
   <profiles>
-    <!-- Jars that tests REGISTER, and that so must not be on their class path. -->
+    <!-- bin/duroc skips the tests, and so need not download their libraries. -->
     <profile>
-      <id>registered-jars</id>
+      <id>tests</id>
       <activation>
         <property>
           <name>!maven.test.skip</name>
@@ -173,8 +143,41 @@
       <properties>
         <parquet.version>1.15.0</parquet.version>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-minicluster</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kerby</groupId>
+          <artifactId>kerb-simplekdc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.tngtech.archunit</groupId>
+          <artifactId>archunit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.trino.tpch</groupId>
+          <artifactId>tpch</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
+          <!-- Jars that tests REGISTER, and that so must not be on their class path. -->
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
@@ -259,6 +262,32 @@
                     </artifactItem>
                   </artifactItems>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- What must go with the tarball's jars. -->
+    <profile>
+      <id>licenses</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licenses</id>
+                <phase>prepare-package</phase>
               </execution>
             </executions>
           </plugin>

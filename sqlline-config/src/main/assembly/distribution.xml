@@ -11,6 +11,10 @@
       <directory>src/main/dist/training</directory>
       <outputDirectory>lib/training</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -19,6 +23,9 @@
     </file>
     <file>
       <source>${project.basedir}/../LICENSE</source>
+    </file>
+    <file>
+      <source>${project.basedir}/../NOTICE</source>
     </file>
   </files>
   <dependencySets>

@@ -80,7 +80,7 @@ class DriverJarIT {
           .allMatch(
               name ->
                   name.matches(
-                      "dev/duroc/jdbc/[\\w$]+\\.class|META-INF/([A-Z].*|services/java.sql.Driver)"));
+                      "dev/duroc/jdbc/[\\w$]+\\.class|META-INF/([A-Z].*|licenses/.*|services/java.sql.Driver)"));
       assertThat(files).noneMatch(name -> name.startsWith("DUROC-INF/org/eclipse/jetty/"));
     }
   }
