@@ -31,6 +31,7 @@ import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultHighlighter;
 import org.jline.reader.impl.LineReaderImpl;
+import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStyle;
@@ -134,6 +135,10 @@ public final class Shell extends OpenSqlLine {
   public LineReader getConsoleReader(InputStream input, History history) throws IOException {
     LineReaderImpl reader = (LineReaderImpl) super.getConsoleReader(input, history);
     terminal = reader.getTerminal();
+    if (terminal.getWidth() == 0) {
+      // A serial line or a container's terminal may have no size, and JLine would then show nothing.
+      terminal.setSize(new Size(80, 24));
+    }
     if (!savesHistory) {
       reader.getVariables().remove(LineReader.HISTORY_FILE);
     }
