@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.survey.ReadOptions;
 import dev.duroc.catalog.survey.TextFile;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +77,18 @@ public final class Catalog {
   /** The table that a declaration would make of its files, be it in {@code schema.sql} or not. */
   public Table table(Declaration declaration) {
     return table(entries(), declaration.name(), declaration).orElseThrow();
+  }
+
+  /** Adds to the error for a name that is no table why a file or a folder of that name is none. */
+  public Diagnostic explainAbsence(String name, Diagnostic unknown) {
+    return entries().stream()
+        .filter(
+            entry ->
+                FilenameUtils.getBaseName(entry.name()).equalsIgnoreCase(name)
+                    || entry.name().equalsIgnoreCase(name))
+        .flatMap(entry -> TableFiles.whyNoTable(directory, entry, unknown).stream())
+        .findFirst()
+        .orElse(unknown);
   }
 
   /** The file or the folder that a name leads to, if no LOCATION says otherwise. */

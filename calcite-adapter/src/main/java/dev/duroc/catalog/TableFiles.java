@@ -46,6 +46,28 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
     }
   }
 
+  /** An error with the reason that an entry is no table, unless it is one, or is empty. */
+  static Optional<Diagnostic> whyNoTable(
+      DataDirectory directory, DataDirectory.Entry entry, Diagnostic error) {
+    String name = entry.name();
+    if (entry.directory()) {
+      return visible(directory, name).stream()
+          .filter(inner -> !mayHoldRows(inner))
+          .findFirst()
+          .map(
+              stray ->
+                  error
+                      .because("that folder holds `" + stray.name() + "`, which is no file of rows")
+                      .fix("move it out, or name the files, as in `FROM '" + name + "/*.csv*'`"));
+    }
+    return stem(entry).isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            error
+                .because("`" + name + "` does not end in .csv, .tsv, .txt, .tbl or .jsonl")
+                .fix("save it as CSV or, if it is text, write `FROM '" + name + "'`"));
+  }
+
   static Optional<TableFiles> named(
       DataDirectory directory, List<DataDirectory.Entry> entries, String name) {
     List<DataDirectory.Entry> found =

@@ -102,6 +102,10 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scr
 
   /** The error for a name that is not among the {@link #tableNames}. */
   DurocException unknown(String name, Span span) {
-    return ValidationErrors.unknownTable(name, tableNames()).at(span).toException();
+    return unknown(name, tableNames()).at(span).toException();
+  }
+
+  Diagnostic unknown(String name, List<String> known) {
+    return lasting.explainAbsence(name, ValidationErrors.unknownTable(name, known));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.parse.Clauses;
@@ -65,15 +66,19 @@ final class TableLookup extends CalciteCatalogReader implements Relations {
     this.tableNames = sql.namespace().tableNames();
     aliases.findWith(this::alias);
     CalciteSchema schema = getRootSchema().add(Catalog.SCHEMA, new AbstractSchema());
-    Iterables.concat(tableNames, text.paths().tableNames())
+    // Calcite also reads a table that is called as a path's alias is, and that one may be unusable.
+    Iterable<String> wanted =
+        Iterables.filter(
+            tableNames, name -> !text.paths().hasStem(name) || !mention(name).text().isEmpty());
+    Iterables.concat(wanted, text.paths().tableNames())
         .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
   }
 
   @Override
-  public List<String> tableNames() {
-    return Stream.concat(tableNames.stream(), sql.namespace().aliases().names().stream())
-        .distinct()
-        .toList();
+  public Diagnostic unknown(String name) {
+    Stream<String> aliases = sql.namespace().aliases().names().stream();
+    return sql.namespace()
+        .unknown(name, Stream.concat(tableNames.stream(), aliases).distinct().toList());
   }
 
   @Override

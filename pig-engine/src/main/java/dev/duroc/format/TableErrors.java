@@ -14,7 +14,7 @@ import java.util.Optional;
 /** The ways in which a SQL table's file can disagree with its columns. */
 final class TableErrors {
   private static final String NAME_THE_ENCODING =
-      "save it as UTF-8, or name its encoding: `SET tables.serialization.encoding 'windows-1252';`";
+      "save it as UTF-8, or name its encoding: `SET tables.TABLE.serialization.encoding 'windows-1252';`";
 
   private TableErrors() {}
 

@@ -35,7 +35,7 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
     long linesAbove = options.count(Option.SKIP_HEADER);
     String text = file.head(linesAbove);
     if (quoted && text.lines().limit(1).anyMatch(line -> line.contains("\0"))) {
-      throw SurveyErrors.notText(file.name());
+      throw SurveyErrors.notText(file);
     }
     Matcher hint = SEPARATOR_LINE.matcher(text);
     String candidates = delimiters;

@@ -51,6 +51,14 @@ public enum Option {
     return "`SET " + PREFIX + key + " '" + value + "';`";
   }
 
+  /** The same for one file's table, where the value would spoil others. */
+  String setFor(TextFile file, String value) {
+    String setting = PREFIX + (file.table().isEmpty() ? "" : file.table() + ".") + key;
+    return setting.matches("[\\w.]+")
+        ? "`SET " + setting + " '" + value + "';`"
+        : "`SET '" + setting.replace("'", "\\'") + "' '" + value + "';`";
+  }
+
   /** Refuses a session's setting that is meant for tables and makes no sense. */
   public static void check(String setting, String value) {
     String key = setting.toLowerCase(Locale.ROOT);

@@ -11,15 +11,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** What the user has said about one table's files. All else is worked out from them. */
-public record ReadOptions(Map<Option, String> values) {
-  public static final ReadOptions NONE = new ReadOptions(Map.of());
+/**
+ * What the user has said about one table's files. All else is worked out from them.
+ *
+ * @param table the name that a session's settings know it by
+ */
+public record ReadOptions(String table, Map<Option, String> values) {
+  public static final ReadOptions NONE = new ReadOptions("", Map.of());
 
   /** What a session's settings say of every table, and then of this one. */
   public static ReadOptions of(Map<String, String> settings, String table) {
     Map<String, String> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     anyCase.putAll(settings);
-    ReadOptions options = NONE;
+    ReadOptions options = new ReadOptions(table, Map.of());
     for (String prefix : List.of(Option.PREFIX, Option.PREFIX + table + ".")) {
       for (Option option : Option.values()) {
         String text = anyCase.get(prefix + option.key());
@@ -32,7 +36,7 @@ public record ReadOptions(Map<Option, String> values) {
   public ReadOptions with(Option option, String value) {
     Map<Option, String> more = new HashMap<>(values);
     more.put(option, value);
-    return new ReadOptions(Map.copyOf(more));
+    return new ReadOptions(table, Map.copyOf(more));
   }
 
   /** The same, with a value for an option that has none. */
@@ -42,7 +46,7 @@ public record ReadOptions(Map<Option, String> values) {
 
   /** The same, without all other options. */
   public ReadOptions only(Option option) {
-    return get(option).map(value -> NONE.with(option, value)).orElse(NONE);
+    return new ReadOptions(table, get(option).map(value -> Map.of(option, value)).orElse(Map.of()));
   }
 
   public Optional<String> get(Option option) {

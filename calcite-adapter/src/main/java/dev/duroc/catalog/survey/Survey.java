@@ -148,7 +148,7 @@ public final class Survey {
       framings.put(file.name(), framing);
     }
     if (file.charset().equals(Decoding.WINDOWS_1252) && !options.has(Option.ENCODING)) {
-      note(Findings.Note.WHOLE_TABLE, SurveyErrors.guessedEncoding(file.name()));
+      note(Findings.Note.WHOLE_TABLE, SurveyErrors.guessedEncoding(file));
     }
   }
 

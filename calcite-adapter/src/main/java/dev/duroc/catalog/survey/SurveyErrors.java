@@ -40,7 +40,7 @@ public final class SurveyErrors {
                     first.line(), first.size(), other.line(), other.size(), quote(opening, other)))
         .fix(
             "put quotes round a field that holds a delimiter, or pass over a title with "
-                + Option.SKIP_HEADER.set(String.valueOf(other.line() - 1)))
+                + Option.SKIP_HEADER.setFor(opening.file(), String.valueOf(other.line() - 1)))
         .toException();
   }
 
@@ -51,31 +51,32 @@ public final class SurveyErrors {
         .toException();
   }
 
-  static DurocException notText(String file) {
-    return Diagnostic.error(ErrorCode.MALFORMED_FILE, "`" + file + "` does not look like text")
+  static DurocException notText(TextFile file) {
+    return Diagnostic.error(
+            ErrorCode.MALFORMED_FILE, "`" + file.name() + "` does not look like text")
         .because(
             "its first line has zero bytes, as a workbook has, or UTF-16 with no byte order mark")
-        .fix("save it as CSV, or name its encoding: " + Option.ENCODING.set("UTF-16LE"))
+        .fix("save it as CSV, or name its encoding: " + Option.ENCODING.setFor(file, "UTF-16LE"))
         .toException();
   }
 
-  static Diagnostic guessedEncoding(String file) {
-    return Diagnostic.warning("`" + file + "` is not UTF-8, so it is read as Windows-1252")
+  static Diagnostic guessedEncoding(TextFile file) {
+    return Diagnostic.warning("`" + file.name() + "` is not UTF-8, so it is read as Windows-1252")
         .fix(
             "to confirm that, or with another name to change it: "
-                + Option.ENCODING.set("windows-1252"));
+                + Option.ENCODING.setFor(file, "windows-1252"));
   }
 
   static Diagnostic passedOver(Opening opening, Row row, String what, Option option) {
     return Diagnostic.warning(place(opening, row) + " is passed over as " + what)
         .because("it is " + quote(opening, row))
-        .fix("if it is data, say so with " + option.set("0"));
+        .fix("if it is data, say so with " + option.setFor(opening.file(), "0"));
   }
 
   static Diagnostic keptTotal(Opening opening, Row row) {
     return Diagnostic.warning(place(opening, row) + " is read as a row, though it may be a total")
         .because("it is " + quote(opening, row) + ", but the rows above do not add up to that")
-        .fix("to leave it out: " + Option.SKIP_FOOTER.set("1"));
+        .fix("to leave it out: " + Option.SKIP_FOOTER.setFor(opening.file(), "1"));
   }
 
   static Diagnostic mostlyValues(String column, String spoiler) {

@@ -13,7 +13,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 
 /** A file of a table, and its encoding. */
-public record TextFile(String name, IOSupplier<InputStream> bytes, Charset charset) {
+public record TextFile(String table, String name, IOSupplier<InputStream> bytes, Charset charset) {
   /** How much of a file's start tells its dialect, in characters, unless its lines are long. */
   private static final int HEAD = 1 << 15;
 
@@ -23,10 +23,14 @@ public record TextFile(String name, IOSupplier<InputStream> bytes, Charset chars
   public static TextFile of(
       String name, IOSupplier<InputStream> bytes, ReadOptions options, long limit) {
     if (options.has(Option.ENCODING)) {
-      return new TextFile(name, bytes, Charset.forName(options.get(Option.ENCODING).orElseThrow()));
+      return new TextFile(
+          options.table(),
+          name,
+          bytes,
+          Charset.forName(options.get(Option.ENCODING).orElseThrow()));
     }
     try (InputStream stream = bytes.get()) {
-      return new TextFile(name, bytes, Decoding.detect(stream, limit));
+      return new TextFile(options.table(), name, bytes, Decoding.detect(stream, limit));
     } catch (IOException e) {
       throw SurveyErrors.unreadable(name, e);
     }

@@ -84,6 +84,15 @@ public final class FilePaths {
     return paths.stream().map(FilePaths::nameOf).distinct().toList();
   }
 
+  /** Whether a path goes by this name, unless it is given another. */
+  public boolean hasStem(String name) {
+    return paths.stream().anyMatch(path -> stem(path.unquoted()).equalsIgnoreCase(name));
+  }
+
+  private static String stem(String path) {
+    return path.replaceAll("/+$", "").replaceAll(".*/|(?<=.)\\..*", "");
+  }
+
   /** If a path or a database comes next, takes it and gives the text for the parser. */
   Optional<String> respell(Tokens tokens) {
     if (databases.contains(tokens.peek())) {
@@ -94,7 +103,7 @@ public final class FilePaths {
     }
     String path = tokens.next().unquoted();
     Token next = tokens.peek();
-    String stem = path.replaceAll("/+$", "").replaceAll(".*/|(?<=.)\\..*", "");
+    String stem = stem(path);
     boolean aliased = next.isName() && !next.is(Clauses.AFTER_FROM) && !next.is(IN_FROM);
     return Optional.of(
         quoted(Catalog.nameForPath(path))

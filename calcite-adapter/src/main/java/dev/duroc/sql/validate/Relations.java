@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import dev.duroc.diagnostic.Diagnostic;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
@@ -8,8 +9,8 @@ import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 
 /** What the validator asks about the relations that one query can name. */
 public interface Relations extends SqlValidatorCatalogReader {
-  /** The names of the tables, the views and the aliases. */
-  List<String> tableNames();
+  /** The error for a name that is no table, view or alias. */
+  Diagnostic unknown(String name);
 
   /** The columns of the relations that have been looked at so far, by their names. */
   Map<String, RelDataType> used();

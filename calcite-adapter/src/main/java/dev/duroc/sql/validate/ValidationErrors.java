@@ -65,7 +65,7 @@ public final class ValidationErrors {
 
   private List<Rule> rules() {
     return List.of(
-        new Rule("Object '(.*?)' not found", m -> unknownTable(m.part(1), tables.tableNames())),
+        new Rule("Object '(.*?)' not found", m -> tables.unknown(m.part(1))),
         new Rule("Table '(.*?)' not found", ValidationErrors::unknownAlias),
         new Rule("Column '(.*?)' not found", m -> unknownColumn(m, m.part(1))),
         new Rule("Unknown identifier '(.*)'", m -> unknownType(m.part(1))),
