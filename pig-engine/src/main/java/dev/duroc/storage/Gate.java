@@ -156,9 +156,9 @@ public final class Gate implements Serializable {
     requireVisibleInside(directory, path, path);
     Set<FilePath> visible = onlyFiles;
     if (visible != null && !visible.contains(path) && stores.of(directory).find(path).isPresent()) {
-      throw Diagnostic.error(
-              ErrorCode.FORBIDDEN, "`" + path.seenFrom(directory) + "` is not the file of a table")
-          .because("an answer may read those, and nothing else")
+      // A glob may have found the file, so its name is not given away.
+      throw Diagnostic.error(ErrorCode.FORBIDDEN, "this path leads to a file that is no table's")
+          .because("an answer may read the files of the tables, and nothing else")
           .fix("LOAD the file of a table, or the table itself with HCatLoader")
           .toException();
     }

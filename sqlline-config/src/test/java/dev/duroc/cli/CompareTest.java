@@ -114,6 +114,15 @@ class CompareTest {
   }
 
   @Test
+  void aGlobDoesNotGiveAwayTheNamesOfOtherFiles() throws IOException {
+    Files.writeString(folder.resolve("a-secret"), "SELECT city FROM dept");
+    Files.writeString(folder.resolve("globs"), "a = LOAD '*'; DUMP a;");
+    assertThat(Outcome.of(folder, "compare", "a-secret", "globs").errors())
+        .contains("a file that is no table's")
+        .doesNotContain("secret");
+  }
+
+  @Test
   void aBrokenAnswerStopsNoOtherAndReadsOnlyTheTables() throws IOException {
     Files.writeString(folder.resolve("expected"), "SELECT city FROM dept -- swordfish");
     Map<String, String> answers =
