@@ -18,6 +18,11 @@
       <groupId>dev.duroc</groupId>
       <artifactId>pig-engine</artifactId>
     </dependency>
+    <!-- Before Avatica, or a project that uses the driver would get Avatica's older one. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.calcite.avatica</groupId>
       <artifactId>avatica-core</artifactId>

@@ -56,7 +56,8 @@ public final class Main {
     for (Subcommand subcommand : Subcommand.values()) {
       all.addSubcommand(subcommand.word(), subcommand.newAction());
     }
-    return AutoComplete.bash("duroc", all);
+    // Paths may be URIs, so picocli does not know them for paths. The shell's default suits them.
+    return AutoComplete.bash("duroc", all).replaceAll(".*compopt \\+o default\n", "");
   }
 
   private static Optional<String> misspelledSubcommand(String word, Console console) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 
@@ -16,6 +17,8 @@ import org.jline.reader.Candidate;
 final class Completions {
   /** Finding a table's columns reads the start of its file, and Tab must stay quick. */
   private static final int MOST_TABLES_READ = 12;
+
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
   private final Vocabulary vocabulary;
   private final Cursor at;
@@ -43,17 +46,17 @@ final class Completions {
     } else if (previous.equals("HELP") && at.before().size() == 1) {
       FunctionHelp.entries().forEach(function -> offer("functions", function.help().names(), ""));
     } else if (previous.equals(".")) {
-      List<String> own = vocabulary.fieldsOf(at.previous(2).text());
-      offer("fields", own.isEmpty() ? fieldsInView() : own, "");
+      List<String> own = vocabulary.fieldsOf(at.previous(2).name());
+      offerNames("fields", own.isEmpty() ? fieldsInView() : own);
     } else if ((sql ? Keywords.BEFORE_TABLE : Keywords.BEFORE_RELATION).contains(previous)) {
       offerRelations(sql || Set.of("DESCRIBE", "EXPLAIN", "ILLUSTRATE").contains(previous));
     } else if (previous.equals("=") && at.before().size() == 2) {
       offerKeywords(Keywords.OPERATORS);
     } else {
-      offer("fields", fieldsInView(), "");
+      offerNames("fields", fieldsInView());
     }
     if (offers.isEmpty() && !at.word().isEmpty() && !at.path() && !at.before().isEmpty()) {
-      offer("fields", fieldsInView(), "");
+      offerNames("fields", fieldsInView());
       offerRelations(sql);
       offerKeywords(Keywords.of(sql));
       offerFunctions();
@@ -72,8 +75,8 @@ final class Completions {
   }
 
   private void offerRelations(boolean tablesToo) {
-    offer("aliases", vocabulary.aliases(), "");
-    offer("tables", tablesToo ? vocabulary.tables() : List.of(), "");
+    offerNames("aliases", vocabulary.aliases());
+    offerNames("tables", tablesToo ? vocabulary.tables() : List.of());
   }
 
   private void offerKeywords(Set<String> keywords) {
@@ -95,7 +98,7 @@ final class Completions {
     List<String> tables = sql ? vocabulary.tables() : List.of();
     List<String> relations = Stream.concat(vocabulary.aliases().stream(), tables.stream()).toList();
     List<String> words =
-        Stream.concat(at.before().stream(), at.after().stream()).map(Token::text).toList();
+        Stream.concat(at.before().stream(), at.after().stream()).map(Token::name).toList();
     List<String> named =
         relations.stream()
             .filter(name -> words.stream().anyMatch(sql ? name::equalsIgnoreCase : name::equals))
@@ -113,13 +116,26 @@ final class Completions {
     return words.stream().map(word -> small ? word.toLowerCase(Locale.ROOT) : word).toList();
   }
 
-  private void offer(String group, List<String> names, String suffix) {
+  /** SQL needs quotes round a name such as {@code Unit Price} or {@code order}. */
+  private void offerNames(String group, List<String> names) {
+    boolean opened = at.word().startsWith("\"");
     for (String name : names) {
-      if (name.regionMatches(true, 0, at.word(), 0, at.word().length())
-          && Controls.escaped(name).equals(name)) {
-        offers.putIfAbsent(
-            name, new Candidate(name + suffix, name, group, null, null, null, false));
-      }
+      boolean plain =
+          PLAIN_NAME.matcher(name).matches()
+              && !Keywords.of(true).contains(name.toUpperCase(Locale.ROOT));
+      String written = opened || (sql && !plain) ? '"' + name.replace("\"", "\"\"") + '"' : name;
+      offer(group, opened ? written : name, written);
+    }
+  }
+
+  private void offer(String group, List<String> names, String suffix) {
+    names.forEach(name -> offer(group, name, name + suffix));
+  }
+
+  private void offer(String group, String name, String written) {
+    if (name.regionMatches(true, 0, at.word(), 0, at.word().length())
+        && Controls.escaped(name).equals(name)) {
+      offers.putIfAbsent(name, new Candidate(written, name, group, null, null, null, false));
     }
   }
 }

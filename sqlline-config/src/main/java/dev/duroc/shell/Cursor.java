@@ -8,7 +8,8 @@ import org.jline.reader.CompletingParsedLine;
 /**
  * Where Tab was pressed.
  *
- * @param word what has been typed of the name, or of the last part of the path
+ * @param word what has been typed of the name, with any opening quote, or of the last part of the
+ *     path
  * @param before the tokens of the statement in front of that word
  * @param after the tokens from there to the end of the input
  * @param path whether the word is part of a path
@@ -37,7 +38,7 @@ record Cursor(
       String name = line.substring(Math.max(start, line.lastIndexOf('/', cursor - 1)) + 1, cursor);
       return new Cursor(line, cursor, name, statement, after, true);
     }
-    return touching && last.kind() == Token.Kind.WORD
+    return touching && (last.kind() == Token.Kind.WORD || last.text().matches("\"[^\"]*"))
         ? new Cursor(
             line, cursor, last.text(), statement.subList(0, statement.size() - 1), after, false)
         : new Cursor(line, cursor, "", statement, after, false);

@@ -46,9 +46,16 @@ import sqlline.PromptHandler;
  * database, are left to sqlline.
  */
 public final class Shell extends OpenSqlLine {
-  private static final Pattern EXIT = Pattern.compile("(?i)\\s*(exit|quit|\\\\q)\\s*;?\\s*");
+  private static final Pattern EXIT =
+      Pattern.compile("(?i)\\s*(\\.?exit|\\.?quit|\\\\q)\\s*;?\\s*");
 
   private static final Pattern FIT = Pattern.compile("(?i)\\s*!fit\\s+(on|off)\\s*;?\\s*");
+
+  /** How other shells list the tables. */
+  private static final Pattern TABLES = Pattern.compile("\\s*(\\.tables|\\\\dt)\\s*;?\\s*");
+
+  /** Their other commands are refused at once, and do not wait for a semicolon. */
+  private static final Pattern DOT_COMMAND = Pattern.compile("\\s*\\.[a-z].*\\s*");
 
   /** Tutorials show their statements behind a prompt, and people copy both. */
   private static final Pattern PROMPT = Pattern.compile("(?m)^ *(grunt|duroc|>|\\.\\.\\.)> ?");
@@ -136,7 +143,8 @@ public final class Shell extends OpenSqlLine {
     LineReaderImpl reader = (LineReaderImpl) super.getConsoleReader(input, history);
     terminal = reader.getTerminal();
     if (terminal.getWidth() == 0) {
-      // A serial line or a container's terminal may have no size, and JLine would then show nothing.
+      // A serial line or a container's terminal may have no size, and JLine would then show
+      // nothing.
       terminal.setSize(new Size(80, 24));
     }
     if (!savesHistory) {
@@ -168,7 +176,10 @@ public final class Shell extends OpenSqlLine {
 
   static boolean isComplete(String input) {
     String text = withoutPrompts(input);
-    return isForSqlLine(text) || EXIT.matcher(text).matches() || Script.isComplete(text);
+    return isForSqlLine(text)
+        || EXIT.matcher(text).matches()
+        || DOT_COMMAND.matcher(text).matches()
+        || Script.isComplete(text);
   }
 
   private static String withoutPrompts(String input) {
@@ -188,7 +199,7 @@ public final class Shell extends OpenSqlLine {
 
   @Override
   protected boolean execute(String typed, DispatchCallback callback) {
-    String input = withoutPrompts(typed);
+    String input = TABLES.matcher(typed).matches() ? "SHOW TABLES;" : withoutPrompts(typed);
     Matcher fit = FIT.matcher(input);
     boolean ownLayout =
         getOpts().getOutputFormat().equals("table")

@@ -59,6 +59,11 @@ record Token(Kind kind, String text, int start, boolean sql) {
     return start + text.length();
   }
 
+  /** The text, without the quotes that SQL may put round a name. */
+  String name() {
+    return text.matches("(?s)\".*\"") ? text.substring(1, text.length() - 1) : text;
+  }
+
   String capitals() {
     return text.toUpperCase(Locale.ROOT);
   }

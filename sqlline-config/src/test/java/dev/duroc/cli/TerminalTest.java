@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -52,6 +53,19 @@ class TerminalTest {
     enter(
         "sele\tnam\t, p.wei\t from pe\t p;",
         "│ Bo   │      3 │\r\n│ 豚豚 │      4 │\r\n└──────┴────────┘\r\n2 rows");
+  }
+
+  @Test
+  void tabQuotesTheNamesThatSqlNeedsQuoted() throws IOException {
+    Files.writeString(directory.resolve("feed bills.csv"), "Unit Price,order\n12,34\n");
+    enter("select uni\t, \"ord\t from fee\t;", "│ +12 │ +34 │");
+    enter(".tables", "feed bills");
+  }
+
+  @Test
+  void keepsItsHistoryPrivate() throws IOException {
+    assertThat(Files.getPosixFilePermissions(directory.resolve(".duroc_history")))
+        .containsOnly(PosixFilePermission.OWNER_READ, PosixFilePermission.OWNER_WRITE);
   }
 
   @Test
