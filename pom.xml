@@ -489,6 +489,9 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>license-maven-plugin</artifactId>
           <version>2.7.1</version>
+          <configuration>
+            <missingFile>${project.basedir}/../.mvn/licenses.properties</missingFile>
+          </configuration>
           <executions>
             <execution>
               <phase>prepare-package</phase>
@@ -499,7 +502,6 @@
                 <includedScopes>compile,runtime</includedScopes>
                 <excludedGroups>dev\.duroc</excludedGroups>
                 <useMissingFile>true</useMissingFile>
-                <missingFile>${project.basedir}/../.mvn/licenses.properties</missingFile>
                 <useRepositoryMissingFiles>false</useRepositoryMissingFiles>
                 <deployMissingFile>false</deployMissingFile>
                 <failOnMissing>true</failOnMissing>

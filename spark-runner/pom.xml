@@ -82,6 +82,35 @@
   </build>
 
   <profiles>
+    <!-- What must go with the tarball's jars. -->
+    <profile>
+      <id>licenses</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <configuration>
+              <missingFile>src/license/THIRD-PARTY.properties</missingFile>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licenses</id>
+                <phase>prepare-package</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- bin/duroc builds with -Dquick, and runs the distribution without packing it. -->
     <profile>
       <id>unpacked</id>

@@ -3,6 +3,12 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>addition</id>
   <baseDirectory>duroc-${project.version}</baseDirectory>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses/spark</outputDirectory>
+    </fileSet>
+  </fileSets>
   <files>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>

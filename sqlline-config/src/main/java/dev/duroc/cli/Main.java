@@ -3,11 +3,13 @@ package dev.duroc.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
 import dev.duroc.session.Session;
+import dev.duroc.session.SessionOptions;
+import dev.duroc.session.Trust;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +33,7 @@ public final class Main {
   public static int run(List<String> arguments, Console console) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     List<String> rest = arguments.stream().skip(1).toList();
-    if (first.equals("help") && !isFile(first, console)) {
+    if (first.equals("help") && !isScript(first, console)) {
       return run(Stream.concat(rest.stream(), Stream.of("--help")).toList(), console);
     }
     // Only the command that is asked for is shown to picocli, whose reflection is slow to start.
@@ -61,13 +63,17 @@ public final class Main {
   }
 
   private static Optional<String> misspelledSubcommand(String word, Console console) {
-    return word.matches("[a-zA-Z]+") && !isFile(word, console)
-        ? Spelling.closest(word, Stream.of(Subcommand.values()).map(Subcommand::word).toList())
-        : Optional.empty();
+    return Spelling.closest(word, Stream.of(Subcommand.values()).map(Subcommand::word).toList())
+        .filter(meant -> word.matches("[a-zA-Z]+") && !isScript(word, console));
   }
 
-  private static boolean isFile(String name, Console console) {
-    return Files.exists(console.directory().resolve(name));
+  private static boolean isScript(String name, Console console) {
+    try (Session files = Session.open(SessionOptions.of(console.host(), null, Trust.FULL))) {
+      return files.findSource(name).isPresent();
+    } catch (DurocException unreadable) {
+      // Running it will say why.
+      return true;
+    }
   }
 
   private static int run(Action action, List<String> arguments, Console console) {

@@ -13,6 +13,7 @@ import dev.duroc.session.Script;
 import dev.duroc.session.Session;
 import dev.duroc.session.Version;
 import dev.duroc.session.Vocabulary;
+import dev.duroc.storage.PrivateFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -100,7 +101,8 @@ public final class Shell extends OpenSqlLine {
                 + Version.NUMBER
                 + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
     getOpts().setHistoryFile(history.toString());
-    savesHistory = HistoryFile.prepare(history);
+    // It may hold a password given to `!connect`. A user with no home goes without.
+    savesHistory = PrivateFile.prepare(history);
     // A quote that closes itself spoils what is pasted without brackets.
     getOpts().set(BuiltInProperty.AUTO_PAIRING, false);
     updatePromptHandler(

@@ -1,16 +1,16 @@
-package dev.duroc.shell;
+package dev.duroc.storage;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** The file of what was typed, which may hold a password given to {@code !connect}. */
-final class HistoryFile {
-  private HistoryFile() {}
+/** A local file of Duroc's own that may come to hold a secret, such as the shell's history. */
+public final class PrivateFile {
+  private PrivateFile() {}
 
-  /** Makes the file private to its owner, and says whether it can be written. */
-  static boolean prepare(Path file) {
+  /** Creates the file if need be, keeps it to its owner, and says whether it can be written. */
+  public static boolean prepare(Path file) {
     try {
       file.toFile().createNewFile();
       if (Files.isRegularFile(file)
@@ -19,7 +19,6 @@ final class HistoryFile {
       }
       return Files.isWritable(file);
     } catch (IOException e) {
-      // With no home to write in, the history lasts as long as the shell.
       return false;
     }
   }
