@@ -216,6 +216,14 @@ class DriverTest {
   }
 
   @Test
+  void askingForTheColumnsOfAFileThatIsNoTableIsAnSqlException() throws Exception {
+    Files.writeString(data.resolve("blank.csv"), "");
+    assertThatThrownBy(() -> connection.getMetaData().getColumns(null, null, "blank", "%"))
+        .isInstanceOf(SQLException.class)
+        .hasMessageContaining("`blank.csv` is empty");
+  }
+
+  @Test
   void warningsReachTheStatement() throws SQLException {
     Statement statement = connection.createStatement();
     rows(statement.executeQuery("a = LOAD 'visits.txt' AS (page:int); DUMP a"));

@@ -85,17 +85,22 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
       Pat schema,
       Pat table,
       @Nullable List<String> types) {
-    return list(
-        Listing.TABLES,
-        OwnLoader.call(() -> listings().tables(catalog, schema, table, types)).stream());
+    return list(Listing.TABLES, () -> listings().tables(catalog, schema, table, types));
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
-    return list(
-        Listing.COLUMNS,
-        OwnLoader.call(() -> listings().columns(catalog, schema, table, column)).stream());
+    return list(Listing.COLUMNS, () -> listings().columns(catalog, schema, table, column));
+  }
+
+  /** Avatica's metadata passes on any failure as it is, unless its cause is an SQLException. */
+  private MetaResultSet list(Listing listing, Supplier<List<Listing.Row>> rows) {
+    try {
+      return list(listing, OwnLoader.call(rows).stream());
+    } catch (RuntimeException e) {
+      throw Failures.unchecked(Failures.of(e));
+    }
   }
 
   @Override
