@@ -4,6 +4,7 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.compare.Comparison;
 import dev.duroc.compare.Finding;
+import dev.duroc.compare.OtherFolders;
 import dev.duroc.compare.Side;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -82,7 +83,10 @@ public final class Marker {
   private Finding compare(Source answer, Session own, long seed) {
     return Comparison.of(
         side(expected, session, own.closing()),
-        side(Submissions.planOf(answer, own), own, own.closing()),
+        side(
+            OtherFolders.resolve(Submissions.planOf(answer, own), tables.keySet()),
+            own,
+            own.closing()),
         tables,
         seed);
   }

@@ -39,6 +39,10 @@ record LoadPaths(Hosting hosting, Location location) {
 
   /** The location, to ask about its schema. An earlier STORE may be yet to write it. */
   String forSchema(LoadFunc loader) throws IOException {
+    if (!hosting.gate().admitsCode() && isForbidden()) {
+      // As with PigStorage, the LOAD fails if it is ever run, and it need not be.
+      return literal(nothing());
+    }
     try {
       if (!hosting.gate().admitsCode()) {
         // The loader may read the schema that lies beside any of the files.
@@ -53,6 +57,15 @@ record LoadPaths(Hosting hosting, Location location) {
         throw e;
       }
       return literal(nothing());
+    }
+  }
+
+  private boolean isForbidden() {
+    try {
+      files();
+      return false;
+    } catch (DurocException e) {
+      return e.diagnostic().code() == ErrorCode.FORBIDDEN;
     }
   }
 

@@ -114,6 +114,18 @@ class CompareTest {
   }
 
   @Test
+  void anAnswerMayKeepATablesFileInAFolderOfItsOwn() throws IOException {
+    String answer =
+        """
+        d = LOAD '/user/ann/DEPT.tsv' USING org.apache.pig.piggybank.storage.CSVExcelStorage('\\t');
+        n = FOREACH (GROUP d ALL) GENERATE COUNT_STAR(d); DUMP n;""";
+    Files.writeString(folder.resolve("solution"), "SELECT COUNT(*) FROM dept HAVING COUNT(*) > 0");
+    Files.writeString(folder.resolve("anns"), answer);
+    assertThat(Outcome.of(folder, "compare", "solution", "anns").out())
+        .startsWith("No difference on 301 databases");
+  }
+
+  @Test
   void aGlobDoesNotGiveAwayTheNamesOfOtherFiles() throws IOException {
     Files.writeString(folder.resolve("a-secret"), "SELECT city FROM dept");
     Files.writeString(folder.resolve("globs"), "a = LOAD '*'; DUMP a;");
