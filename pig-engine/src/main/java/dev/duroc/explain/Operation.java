@@ -10,6 +10,7 @@ import dev.duroc.algebra.Pipe;
 import dev.duroc.algebra.Recursion;
 import dev.duroc.algebra.SharedPlan;
 import dev.duroc.optimize.Windowed;
+import dev.duroc.stage.Sifted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -111,9 +112,12 @@ record Operation(String head, String detail) {
               + "`");
     } else if (node instanceof Correlate) {
       return new Operation("lateral join");
+    } else if (node instanceof SharedPlan) {
+      return new Operation("read the kept rows");
+    } else if (node instanceof Sifted) {
+      return new Operation("drop the rows that cannot join");
     }
-    return new Operation(
-        node instanceof SharedPlan ? "read the kept rows" : "drop the rows that cannot join");
+    return new Operation(node.getRelTypeName());
   }
 
   private static Operation of(Join join, Formulas formulas) {

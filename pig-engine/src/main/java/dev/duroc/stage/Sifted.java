@@ -28,7 +28,7 @@ import org.apache.calcite.rex.RexUtil;
  * Drops most of the rows that will find no match in a join further on, as soon as they have their
  * keys. What lies between then has far less to group, shuffle or join.
  */
-final class Sifted extends SingleRel {
+public final class Sifted extends SingleRel {
   private final List<Integer> fields;
   private final JoinKeys keys;
   private final Exchange others;

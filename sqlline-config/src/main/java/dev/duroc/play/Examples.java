@@ -17,7 +17,7 @@ final class Examples implements AutoCloseable {
   private static final List<String> FARM =
       List.of("schema.sql", "pigs.csv", "pens.csv", "meals.tsv");
   private static final Pattern TABLE_FILE =
-      Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N} _()-]{0,80}\\.(csv|tsv|txt|jsonl)");
+      Pattern.compile("(?i)[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} _().&+-]{0,80}\\.(csv|tsv|txt|jsonl)");
   private static final long MOST_BYTES = 256 << 20;
 
   private final Scratch folder;

@@ -129,7 +129,8 @@ public final class Shell extends OpenSqlLine {
     StringBuilder entry = new StringBuilder();
     boolean succeeded = true;
     for (String line; !isExit() && (line = lines.readLine()) != null; ) {
-      boolean mayEnd = entry.isEmpty() || CharMatcher.anyOf(";}/").matchesAnyOf(line);
+      boolean mayEnd =
+          entry.isEmpty() || CharMatcher.anyOf(";}").matchesAnyOf(line) || line.contains("*/");
       entry.append(line).append('\n');
       if (mayEnd && isComplete(entry.toString())) {
         succeeded &= enter(entry.toString());

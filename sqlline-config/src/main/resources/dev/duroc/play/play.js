@@ -3,7 +3,7 @@
 import {element, find, message, note, table} from './dom.js';
 import {Editor} from './editor.js';
 import {picture} from './flow.js';
-import {address, ask} from './server.js';
+import {address, ask, takeToken} from './server.js';
 
 const PAUSE = 250;
 const LARGEST_FILE = 8 << 20;
@@ -105,6 +105,9 @@ async function listTables() {
   const names = tables.flatMap(({name, rows}) => [name, ...rows.map(([column]) => column)]);
   Object.assign(state, {names, exercises});
   find('#folder').hidden = !hasData;
+  if (find('#exercises').length === 1) {
+    find('#exercises').append(...exercises.map(({title}, i) => element('option', {value: i}, `${i + 1}. ${title}`)));
+  }
   find('#problems').replaceChildren(...problems.map(message));
   find('#tables').replaceChildren(...tables.map(({name, rows}) =>
     element('details', {open: tables.length < 6},
@@ -119,12 +122,15 @@ async function upload(file) {
       message({severity: 'error', text: `${file.name} is over 8 MB. Start \`duroc play --data\` on its folder.`}));
     return;
   }
-  const address = await new Promise((resolve) =>
+  const content = await new Promise((resolve) =>
     Object.assign(new FileReader(), {onload: ({target}) => resolve(target.result)}).readAsDataURL(file));
-  const {problems} = await ask('upload', {name: file.name, content: address.split('base64,')[1] ?? ''});
+  const {problems} = await ask('upload', {name: file.name, content: content.split('base64,')[1] ?? ''});
   find('#folder').value = 'examples';
   await listTables();
   find('#problems').append(...problems.map(message));
+  if (!problems.length && !find('#folder').hidden) {
+    find('#problems').append(note(`${file.name} is with the examples. To join it with your tables, save it in their folder.`));
+  }
 }
 
 /** Lights a clause and the statements that come from it, when either is pointed at. */
@@ -147,6 +153,7 @@ function share() {
 }
 
 async function start() {
+  takeToken();
   editors.sql.onPoint((offset) => point('sql', offset));
   editors.pig.onPoint((offset) => point('pig', offset));
   find('#run').onclick = run;
@@ -154,7 +161,13 @@ async function start() {
   find('#share').onclick = share;
   find('#exercises').onchange = chooseExercise;
   find('#folder').onchange = () => listTables().then(translate);
-  find('#file').onchange = ({target}) => [...target.files].forEach(upload);
+  find('#file').onchange = ({target}) => {
+    [...target.files].forEach(upload);
+    // So that the same file may be chosen again, once it has been edited.
+    target.value = '';
+  };
+  // The address of a restarted server differs only in its token, so the browser loads nothing.
+  addEventListener('hashchange', () => takeToken() && listTables().then(translate));
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', (event) => {
     if (event.dataTransfer.files.length) {
@@ -164,7 +177,6 @@ async function start() {
   }, {capture: true});
 
   const [first] = await listTables();
-  state.exercises.forEach(({title}, i) => find('#exercises').append(element('option', {value: i}, `${i + 1}. ${title}`)));
   find('#output div').replaceChildren(note('Run shows the rows here.'));
   const linked = ['sql', 'pig'].find((language) => address.has(language));
   const opening = find('#folder').hidden || !first ? FIRST_QUERY : `SELECT *\nFROM "${first.name.replaceAll('"', '""')}"\nLIMIT 10`;

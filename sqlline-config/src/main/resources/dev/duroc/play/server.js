@@ -2,9 +2,14 @@
 
 export const address = new URLSearchParams(location.hash.slice(1));
 
-if (address.has('token')) {
-  localStorage.setItem('token', address.get('token'));
-  history.replaceState(null, '', location.pathname);
+/** Whether the address held a token. */
+export function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token) {
+    localStorage.setItem('token', token);
+    history.replaceState(null, '', location.pathname);
+  }
+  return Boolean(token);
 }
 
 /** The reply, which always has `problems`. A refusal or a lost server is one of them. */

@@ -104,6 +104,17 @@ class PageTest {
   }
 
   @Test
+  void aNewTokenIsTakenWithoutLoadingThePageAgain() {
+    browser.executeScript("localStorage.setItem('token', 'of the last server')");
+    find("#run").click();
+    await("#output", "holds its token");
+
+    browser.get(playground.address().toString());
+    find("#run").click();
+    assertThat(await("#output", "rows")).contains("Berkshire");
+  }
+
+  @Test
   void pigLatinIsCompletedCheckedAndTranslated() {
     type("#pig", "a = LOAD 'pigs' USING HCatLoader();\nb = FOREACH a GENERATE nmae;\nDUMP b;");
     await("#problems", "no field named `nmae`");
