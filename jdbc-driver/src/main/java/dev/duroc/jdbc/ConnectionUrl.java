@@ -34,10 +34,11 @@ final class ConnectionUrl {
 
   private final String place;
   private final Map<String, String> inUrl = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Properties properties;
+  private final Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   ConnectionUrl(String url, Properties properties) {
-    this.properties = properties;
+    properties.stringPropertyNames().forEach(key -> given.put(key, properties.getProperty(key)));
+    properties.forEach((key, value) -> given.put(key.toString(), value.toString()));
     String rest = url.substring(Driver.PREFIX.length()).strip();
     for (Matcher last = LAST_SETTING.matcher(rest);
         last.find();
@@ -59,13 +60,11 @@ final class ConnectionUrl {
 
   /** A property has the last word, so that a program can confine a URL that it was handed. */
   String get(Setting setting) {
-    String given =
-        String.valueOf(
-            properties.getOrDefault(setting.key, properties.getProperty(setting.key, "")));
+    String value = given.getOrDefault(setting.key, "");
     // A tool passes an empty box for the user or the password as an empty property.
     boolean unset =
-        given.isEmpty() && (setting != Setting.TRUSTED || !properties.containsKey(setting.key));
-    return unset ? inUrl.getOrDefault(setting.key, setting.usual) : given;
+        value.isEmpty() && (setting != Setting.TRUSTED || !given.containsKey(setting.key));
+    return unset ? inUrl.getOrDefault(setting.key, setting.usual) : value;
   }
 
   URI server() {
@@ -102,7 +101,14 @@ final class ConnectionUrl {
         Host.ofThisProcess(OutputStream.nullOutputStream()), place.isEmpty() ? null : place, trust);
   }
 
+  /** A misspelt {@code readOnly} must not leave the files open to writing. */
   private boolean isOn(Setting setting) {
-    return Boolean.parseBoolean(get(setting));
+    String value = get(setting).strip();
+    if (setting == Setting.READ_ONLY && !value.matches("(?i)true|false")) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + setting.key + "` cannot be `" + value + "`")
+          .fix("write `true` or `false`")
+          .toException();
+    }
+    return Boolean.parseBoolean(value);
   }
 }

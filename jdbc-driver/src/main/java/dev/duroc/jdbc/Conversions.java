@@ -58,7 +58,7 @@ final class Conversions {
           to(Long.class, it -> it.whole(BigInteger::longValueExact)),
           to(BigInteger.class, it -> it.whole(whole -> whole)),
           to(BigDecimal.class, Conversions::decimal),
-          to(Float.class, it -> it.approximate(Number::floatValue)),
+          to(Float.class, it -> it.approximate(Conversions::floatOf)),
           to(Double.class, it -> it.approximate(Number::doubleValue)),
           to(LocalDate.class, it -> it.dated(LocalDateTime::toLocalDate)),
           to(LocalTime.class, it -> it.timed(time -> time)),
@@ -171,6 +171,13 @@ final class Conversions {
             ? value
             : value instanceof Boolean ? decimal() : read(SqlTypeName.DOUBLE);
     return number == null ? null : narrowing.apply((Number) number);
+  }
+
+  private static Object floatOf(Number number) {
+    if (Float.isInfinite(number.floatValue()) && Double.isFinite(number.doubleValue())) {
+      throw new ArithmeticException();
+    }
+    return number.floatValue();
   }
 
   private @Nullable Object dated(Function<LocalDateTime, Object> part) {

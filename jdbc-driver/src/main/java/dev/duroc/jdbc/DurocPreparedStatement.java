@@ -49,8 +49,7 @@ final class DurocPreparedStatement extends DurocStatement implements Setters {
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    execute();
-    return updateCount;
+    return count(execute());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.duroc.jdbc;
 
+import dev.duroc.jdbc.meta.Failures;
 import java.sql.SQLException;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
@@ -37,6 +38,13 @@ final class DurocResultSet extends AvaticaResultSet {
   @Override
   protected AvaticaResultSet execute() {
     return this;
+  }
+
+  @Override
+  protected void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw Failures.of(Failures.MISUSE, "the result is closed");
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import dev.duroc.jdbc.meta.DurocMeta;
 import dev.duroc.jdbc.meta.Failures;
 import dev.duroc.jdbc.meta.Signatures;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -36,6 +37,7 @@ class DurocStatement extends AvaticaStatement {
     warnings = new Warnings(meta, handle.id);
     watch = new Watch(() -> {}, owner.alarms(), 0);
     updateCount = -1;
+    poolable = this instanceof PreparedStatement;
   }
 
   @Override
@@ -54,6 +56,11 @@ class DurocStatement extends AvaticaStatement {
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
     return resultSet(execute(sql));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return count(execute(sql));
   }
 
   @Override
@@ -95,6 +102,17 @@ class DurocStatement extends AvaticaStatement {
       throw Failures.of("02000", "the statement ran, but gives no rows; run it with `execute`");
     }
     return openResultSet;
+  }
+
+  /** Rows that nobody will read are dropped at once, since they hold a server's turn. */
+  final long count(boolean gaveRows) throws SQLException {
+    if (gaveRows) {
+      dropResults();
+      watch.cancel();
+      throw Failures.of(
+          "0100E", "the statement gives rows; run it with `executeQuery` or `execute`");
+    }
+    return updateCount;
   }
 
   /** How many rows the next frame should have, or -1 for the usual number. */
@@ -139,7 +157,8 @@ class DurocStatement extends AvaticaStatement {
   }
 
   @Override
-  public int getQueryTimeout() {
+  public int getQueryTimeout() throws SQLException {
+    checkOpen();
     return timeoutSeconds;
   }
 
@@ -149,7 +168,8 @@ class DurocStatement extends AvaticaStatement {
   }
 
   @Override
-  public int getMaxFieldSize() {
+  public int getMaxFieldSize() throws SQLException {
+    checkOpen();
     return maxFieldSize;
   }
 
@@ -159,17 +179,20 @@ class DurocStatement extends AvaticaStatement {
   }
 
   @Override
-  public boolean isPoolable() {
+  public boolean isPoolable() throws SQLException {
+    checkOpen();
     return poolable;
   }
 
   @Override
-  public void setPoolable(boolean poolable) {
+  public void setPoolable(boolean poolable) throws SQLException {
+    checkOpen();
     this.poolable = poolable;
   }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
     return ResultSet.FETCH_FORWARD;
   }
 
@@ -239,22 +262,27 @@ class DurocStatement extends AvaticaStatement {
 
   private Watch begin() throws SQLException {
     checkOpen();
-    boolean completing = closeOnCompletion;
-    closeOnCompletion = false;
-    closeResult();
-    closeOnCompletion = completing;
-    laterResults.clear();
+    dropResults();
     warnings.clear();
     watch = new Watch(() -> meta.cancel(handle), owner.alarms(), timeoutSeconds);
     return watch;
   }
 
+  private void dropResults() {
+    closeResult();
+    laterResults.clear();
+  }
+
+  /** Only a result that the user closes completes the statement. */
   private void closeResult() {
     AvaticaResultSet open = openResultSet;
     openResultSet = null;
     updateCount = -1;
     if (open != null) {
+      boolean completing = closeOnCompletion;
+      closeOnCompletion = false;
       open.close();
+      closeOnCompletion = completing;
     }
   }
 
@@ -268,7 +296,8 @@ class DurocStatement extends AvaticaStatement {
     }
   }
 
-  private static int notNegative(int limit) throws SQLException {
+  private int notNegative(int limit) throws SQLException {
+    checkOpen();
     if (limit < 0) {
       throw Failures.of("22023", "a limit cannot be " + limit + "; 0 means none");
     }

@@ -3,6 +3,7 @@ package dev.duroc.jdbc;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
@@ -17,6 +18,7 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
@@ -270,7 +272,12 @@ interface Setters extends PreparedStatement {
   @Override
   default void setObject(int index, @Nullable Object value, int type, int scale)
       throws SQLException {
-    setObject(index, value);
+    boolean exact = type == Types.DECIMAL || type == Types.NUMERIC;
+    setObject(
+        index,
+        exact && value instanceof BigDecimal decimal
+            ? decimal.setScale(scale, RoundingMode.HALF_UP)
+            : value);
   }
 
   @Override
@@ -281,6 +288,6 @@ interface Setters extends PreparedStatement {
   @Override
   default void setObject(int index, @Nullable Object value, SQLType type, int scale)
       throws SQLException {
-    setObject(index, value);
+    setObject(index, value, type.getVendorTypeNumber(), scale);
   }
 }
