@@ -14,6 +14,7 @@ public enum Topic {
   MAPS("Maps"),
   ARRAYS("Arrays"),
   DOCUMENTS("XML, JSON and URLs"),
+  SESSION("The session"),
   AGGREGATES("Aggregates", "(VALUES (1, 'a'), (3, 'b'), (3, 'c')) AS t(n, s)"),
   STATISTICS("Statistics of two columns", "(VALUES (1, 3), (2, 5), (3, 7)) AS t(x, y)"),
   WINDOWS("Windows", "(VALUES (10), (10), (30)) AS t(n)");

@@ -1,6 +1,7 @@
 package dev.duroc.statement;
 
 import dev.duroc.catalog.Declaration;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
@@ -32,15 +33,44 @@ final class ChangeParser {
     if (tokens.peek().is("PARTITION")) {
       throw StatementParser.unsupported(tokens.peek(), "in INSERT");
     } else if (tokens.accept("DEFAULT", "VALUES")) {
-      return new SqlStatement.InsertValues(table, overwrite, List.of(), List.of(List.of()));
+      return new SqlStatement.InsertValues(
+          table, overwrite, List.of(), List.of(List.of()), onConflict(tokens));
     }
     List<Token> columns = StatementParser.startsQuery(tokens) ? List.of() : tokens.names();
     if (tokens.accept("VALUES")) {
-      return new SqlStatement.InsertValues(table, overwrite, columns, rows(tokens));
+      return new SqlStatement.InsertValues(
+          table, overwrite, columns, rows(tokens), onConflict(tokens));
     } else if (!StatementParser.startsQuery(tokens)) {
       throw tokens.expected("VALUES or a query");
     }
-    return new SqlStatement.InsertQuery(table, overwrite, columns, tokens.upTo("a query"));
+    return new SqlStatement.InsertQuery(
+        table, overwrite, columns, query(tokens), onConflict(tokens));
+  }
+
+  /** The ON of a join is part of the query, and that of ON CONFLICT is not. */
+  private static Span query(Tokens tokens) {
+    Span query = tokens.upTo("a query", "ON");
+    while (tokens.peek().is("ON")
+        && !(tokens.peek(1).is("CONFLICT") && tokens.peek(2).is("(", "DO", "ON"))) {
+      tokens.next();
+      query = query.to(tokens.upTo("a condition", "ON"));
+    }
+    return query;
+  }
+
+  private static SqlStatement.@Nullable OnConflict onConflict(Tokens tokens) {
+    Token first = tokens.peek();
+    if (!tokens.accept("ON", "CONFLICT")) {
+      return null;
+    }
+    List<Token> key = tokens.names();
+    if (!tokens.accept("DO", "NOTHING")) {
+      throw Diagnostic.unsupported("any ON CONFLICT but `[(column, ...)] DO NOTHING`")
+          .at(first.span().to(tokens.peek().span()))
+          .fix("UPDATE the rows that are there, and then INSERT with `ON CONFLICT DO NOTHING`")
+          .toException();
+    }
+    return new SqlStatement.OnConflict(first.span().to(tokens.peek(-1).span()), key);
   }
 
   private static List<List<Cell>> rows(Tokens tokens) {

@@ -37,7 +37,7 @@ final class CopyParser {
       rows.add(row(source.span(start, script.charAt(end - 1) == '\r' ? end - 1 : end)));
       start = end + 1;
     }
-    return new SqlStatement.InsertValues(table, /* overwrite= */ false, columns, rows);
+    return new SqlStatement.InsertValues(table, /* overwrite= */ false, columns, rows, null);
   }
 
   private static List<Cell> row(Span line) {

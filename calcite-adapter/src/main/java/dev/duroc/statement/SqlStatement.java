@@ -45,6 +45,9 @@ public sealed interface SqlStatement {
     }
   }
 
+  /** {@code ON CONFLICT [(column, ...)] DO NOTHING}. With no columns, any key counts. */
+  record OnConflict(Span span, List<Token> key) {}
+
   /** {@code column = value} */
   record Assignment(Token column, Cell value) {}
 
@@ -97,11 +100,21 @@ public sealed interface SqlStatement {
   record Drop(boolean view, boolean ifExists, List<Token> names) implements Definition {}
 
   /** {@code INSERT INTO | OVERWRITE table [(column, ...)] VALUES (value, ...), ...} */
-  record InsertValues(Token table, boolean overwrite, List<Token> columns, List<List<Cell>> rows)
+  record InsertValues(
+      Token table,
+      boolean overwrite,
+      List<Token> columns,
+      List<List<Cell>> rows,
+      @Nullable OnConflict onConflict)
       implements Change {}
 
   /** {@code INSERT INTO | OVERWRITE table [(column, ...)] query} */
-  record InsertQuery(Token table, boolean overwrite, List<Token> columns, Span query)
+  record InsertQuery(
+      Token table,
+      boolean overwrite,
+      List<Token> columns,
+      Span query,
+      @Nullable OnConflict onConflict)
       implements Change {}
 
   /** {@code INSERT OVERWRITE [LOCAL] DIRECTORY 'path' [ROW FORMAT ...] query} */

@@ -29,6 +29,12 @@ class TranslatorTest {
   }
 
   @Test
+  void aGuessThatNoCommentOwnsUpToIsAWarning() {
+    translator.toPigLatin("SELECT name FROM pigs");
+    assertThat(warnings).singleElement(STRING).contains("`pigs`, so its columns are guessed");
+  }
+
+  @Test
   void anExactTranslationSaysNothing() {
     translator.toSql(ROOTS + "c = FILTER a BY x > 1;", "postgresql");
     assertThat(warnings).isEmpty();

@@ -31,7 +31,12 @@ record Changes(Database database, Step step) {
       return write(target(insert.table()), insert.overwrite(), each -> each.write(insert, step));
     } else if (change instanceof SqlStatement.InsertQuery insert) {
       Target target = target(insert.table());
-      return insert(target, insert.overwrite(), insert.columns(), step.query(insert.query()));
+      return insert(
+          target,
+          insert.overwrite(),
+          insert.columns(),
+          step.query(insert.query()),
+          insert.onConflict());
     } else if (change instanceof SqlStatement.InsertDirectory insert) {
       return intoDirectory(insert);
     } else if (change instanceof SqlStatement.LoadData load) {
@@ -58,10 +63,15 @@ record Changes(Database database, Step step) {
     return write(target, false, writer -> writer.write(step.rows(plan), positions, step));
   }
 
-  private long insert(Target target, boolean overwrite, List<Token> columns, Rows rows) {
+  private long insert(
+      Target target,
+      boolean overwrite,
+      List<Token> columns,
+      Rows rows,
+      SqlStatement.@Nullable OnConflict onConflict) {
     List<Integer> positions =
         new Fields(target.table()).positions(columns, rows.types().size(), step.text());
-    return write(target, overwrite, writer -> writer.write(rows, positions, step));
+    return write(target, overwrite, writer -> writer.write(rows, positions, onConflict, step));
   }
 
   private long write(Target target, boolean overwrite, ToLongFunction<TableWriter> work) {
@@ -108,7 +118,8 @@ record Changes(Database database, Step step) {
     String written =
         path.startsWith(files.root()) ? path.seenFrom(files.root()) : path.withScheme();
     Table source = files.catalog().table(target.table().at(written));
-    return insert(target, load.overwrite(), List.of(), step.rows(files.catalog(), source, mention));
+    return insert(
+        target, load.overwrite(), List.of(), step.rows(files.catalog(), source, mention), null);
   }
 
   private long intoDirectory(SqlStatement.InsertDirectory insert) {

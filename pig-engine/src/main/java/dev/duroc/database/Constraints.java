@@ -1,12 +1,15 @@
 package dev.duroc.database;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.statement.SqlStatement;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +77,37 @@ final class Constraints {
       }
     }
     note(row, /* mustBeNew= */ true);
+  }
+
+  /** Tells the rows that an INSERT passes over, which with no such clause are none. */
+  Predicate<@Nullable String[]> passedOver(SqlStatement.@Nullable OnConflict clause) {
+    if (clause == null) {
+      return row -> false;
+    }
+    Set<Table.Column> named =
+        clause.key().stream()
+            .map(name -> table.columns().get(fields.position(name.unquoted(), name.span())))
+            .collect(toSet());
+    List<Key> chosen =
+        keys.stream()
+            .filter(key -> named.isEmpty() || named.equals(Set.copyOf(key.columns())))
+            .toList();
+    if (chosen.isEmpty() && !named.isEmpty()) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT, "these columns are not a key of `" + table.name() + "`")
+          .at(clause.span())
+          .fix("name those of a PRIMARY KEY or a UNIQUE, which `SHOW KEYS` lists")
+          .toException();
+    }
+    return row -> {
+      if (rows > MOST_ROWS && !chosen.isEmpty()) {
+        throw Diagnostic.unsupported("ON CONFLICT for a table of more than " + MOST_ROWS + " rows")
+            .at(clause.span())
+            .fix("leave out the rows that are there with `WHERE NOT EXISTS`")
+            .toException();
+      }
+      return chosen.stream().anyMatch(key -> key.seen().contains(valueOf(key, row)));
+    };
   }
 
   /** What the user must be told if the table has outgrown the check of its keys. */

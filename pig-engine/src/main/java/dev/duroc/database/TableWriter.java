@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One write to one table, which happens in full at {@link #commit}, or not at all. */
@@ -97,6 +98,7 @@ final class TableWriter implements AutoCloseable {
 
   /** Writes all the rows of a VALUES or none of them, and says how many. */
   long write(SqlStatement.InsertValues insert, Step step) {
+    Predicate<@Nullable String[]> passedOver = constraints.passedOver(insert.onConflict());
     boolean misledBefore = misled;
     misled = true;
     List<String> accepted = new ArrayList<>();
@@ -118,9 +120,11 @@ final class TableWriter implements AutoCloseable {
         String mark = Long.toHexString(hash(row));
         if (!repeats(mark)) {
           cells.complete(row, positions, step);
-          constraints.admit(row);
-          accepted.add(lines.format(row));
-          marks.add(mark);
+          if (!passedOver.test(row)) {
+            constraints.admit(row);
+            accepted.add(lines.format(row));
+            marks.add(mark);
+          }
         }
       } catch (DurocException e) {
         throw e.orAt(span);
@@ -135,6 +139,12 @@ final class TableWriter implements AutoCloseable {
 
   /** Writes the rows of a query into some columns, as the one thing that this writer does. */
   long write(Rows rows, List<Integer> positions, Step step) {
+    return write(rows, positions, null, step);
+  }
+
+  long write(
+      Rows rows, List<Integer> positions, SqlStatement.@Nullable OnConflict onConflict, Step step) {
+    Predicate<@Nullable String[]> passedOver = constraints.passedOver(onConflict);
     Function<@Nullable Object[], @Nullable String[]> toRow =
         cells.fields().from(rows.types(), positions);
     // A sum, because the order of a query's rows may differ from run to run.
@@ -147,7 +157,9 @@ final class TableWriter implements AutoCloseable {
           try {
             if (refusals.isEmpty()) {
               cells.complete(row, positions, step);
-              write(row);
+              if (!passedOver.test(row)) {
+                write(row);
+              }
             }
           } catch (DurocException e) {
             // Keys clash if all these rows were added before, which only the last of them can tell.

@@ -23,6 +23,7 @@ import dev.duroc.sql.function.date.DateArithmetic;
 import dev.duroc.sql.function.date.DateFunctions;
 import dev.duroc.sql.function.date.Formatting;
 import dev.duroc.sql.function.date.Intervals;
+import dev.duroc.sql.function.date.Zones;
 import dev.duroc.sql.function.number.Arithmetic;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.number.Trigonometry;
@@ -81,6 +82,7 @@ public final class ScalarFunction extends SqlFunction {
           DateFunctions.family(),
           Intervals.family(),
           CalendarFunctions.family(),
+          Zones.family(),
           Formatting.family(),
           Regexes.family(),
           TextEditing.family(),

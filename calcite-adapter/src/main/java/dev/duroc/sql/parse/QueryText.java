@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement as Babel's parser is given it, and the way back to what the user wrote. */
 public final class QueryText {
+  /** The function that stands in a subscript for {@code AT TIME ZONE zone}. */
+  public static final String AT_TIME_ZONE = "AT TIME ZONE";
+
   private static final SqlParser.Config PARSER =
       SqlParser.config()
           .withParserFactory(SqlBabelParserImpl.FACTORY)

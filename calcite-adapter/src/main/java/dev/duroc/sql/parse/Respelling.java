@@ -1,6 +1,5 @@
 package dev.duroc.sql.parse;
 
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
 import dev.duroc.sqltext.TypeNames;
@@ -138,13 +137,21 @@ final class Respelling {
       tokens.next();
       return Optional.of(" ");
     } else if (tokens.accept("AT", "TIME", "ZONE")) {
-      throw Diagnostic.unsupported("AT TIME ZONE")
-          .at(token.span().to(tokens.peek(-1).span()))
-          .because("a timestamp has no zone")
-          .fix("name both zones: `CONVERT_TZ(x, 'UTC', 'Europe/Paris')`")
-          .toException();
+      // As for `::`, a subscript binds as tightly as this should.
+      return Optional.of("[\"" + QueryText.AT_TIME_ZONE + "\"(" + zone(tokens) + ")]");
     }
     return Optional.empty();
+  }
+
+  private static String zone(Tokens tokens) {
+    if (tokens.peek(1).is("(") || tokens.peek().is("(", "INTERVAL")) {
+      throw tokens.expected("a zone in quotes, or a column that holds one");
+    }
+    StringBuilder zone = new StringBuilder(word(tokens));
+    while (tokens.accept(".")) {
+      zone.append('.').append(word(tokens));
+    }
+    return zone.toString();
   }
 
   private static String word(Tokens tokens) {

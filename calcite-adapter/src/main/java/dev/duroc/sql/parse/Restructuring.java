@@ -42,6 +42,9 @@ public final class Restructuring {
     boolean inFrom;
     boolean sorted;
 
+    /** Whether a SELECT has begun, and has had no FROM. */
+    boolean inSelectList;
+
     /** Whether these are the arguments of an aggregate in which the parser takes no ORDER BY. */
     boolean inAggregate;
 
@@ -60,9 +63,10 @@ public final class Restructuring {
         opening = new Level();
       } else if (token.is(")", "]") && levels.size() > 1) {
         levels.pop().onClose.accept(tokens);
-      } else if (token.is("FROM")) {
-        levels.element().inFrom = !tokens.peek(-1).is("DISTINCT");
-      } else if (token.is(Clauses.AFTER_FROM)) {
+      } else if (token.is("FROM") && !tokens.peek(-1).is("DISTINCT")) {
+        levels.element().inFrom = true;
+        levels.element().inSelectList = false;
+      } else if (token.is("FROM") || token.is(Clauses.AFTER_FROM)) {
         levels.element().inFrom = false;
       }
       restructure(tokens, levels.element());
@@ -104,6 +108,10 @@ public final class Restructuring {
       }
     } else if (token.is("SELECT") && next.is("FROM") && tokens.peek(-2).is("EXISTS")) {
       spell(token, "SELECT 1");
+    } else if (token.is("SELECT")) {
+      level.inSelectList = true;
+    } else if (token.is("WHERE") && level.inSelectList && !tokens.peek(-1).is(".", "AS")) {
+      spell(token, " FROM (VALUES (1)) AS \"no table\" WHERE");
     } else if (token.is("GROUPS") && isFrameEdge(tokens, next.is("BETWEEN") ? 2 : 1)) {
       spell(
           token,

@@ -19,11 +19,11 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Makes the nodes that stand in for what the user wrote at one place. */
 public record Calls(SqlParserPos at) {
-  SqlNode call(String function, SqlNode... operands) {
+  SqlCall call(String function, SqlNode... operands) {
     return call(function, List.of(operands));
   }
 
-  SqlNode call(String function, List<SqlNode> operands) {
+  SqlCall call(String function, List<SqlNode> operands) {
     return ScalarFunction.named(function).createCall(at, operands);
   }
 

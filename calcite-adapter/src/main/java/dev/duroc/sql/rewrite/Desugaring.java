@@ -60,7 +60,10 @@ public final class Desugaring extends SqlShuttle {
       return Infixes.regroup(written, text, this::apply);
     }
     IntervalSyntax.typeStepOfSeries(written);
-    SqlCall call = (SqlCall) requireNonNull(super.visit(Chains.balance(queries.rewrite(written))));
+    SqlCall call =
+        (SqlCall)
+            requireNonNull(
+                super.visit(Chains.balance(queries.rewrite(ZoneSyntax.rewrite(written, text)))));
     return AggregateSyntax.plain(call).orElseGet(() -> plain(call));
   }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
+import dev.duroc.catalog.Catalog;
 import dev.duroc.help.Help;
 import dev.duroc.help.Topic;
 import dev.duroc.sql.function.ScalarFunction;
@@ -60,6 +61,13 @@ public final class Shorthands {
                 "The result after the first match.",
                 "DECODE(2, 1, 'one', 2, 'two', 'many')",
                 "two"))
+        .putAll(
+            Topic.SESSION,
+            help(
+                "CURRENT_SCHEMA()",
+                "The one schema, which holds every table.",
+                "CURRENT_SCHEMA()",
+                "public"))
         .putAll(Topic.NUMBERS, help("LOG2(number)", "The logarithm to base 2.", "LOG2(8)", "3"))
         .putAll(
             Topic.DATES,
@@ -123,6 +131,7 @@ public final class Shorthands {
     }
     return switch (name + "/" + operands.size()) {
       case "DATE/1", "TO_DATE/1" -> make.cast(operands.get(0), SqlTypeName.DATE);
+      case "CURRENT_SCHEMA/0" -> make.cast(make.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
       case "LOCATE/2" -> make.call("STRPOS", Lists.reverse(operands));
       case "TRANSLATE3/3" -> make.call("TRANSLATE", operands);
       case "LOG2/1" -> make.call("LOG", make.number(2), operands.get(0));

@@ -20,6 +20,7 @@ import dev.duroc.translate.pig.PigTranslator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -29,10 +30,17 @@ final class Guesses {
   private final Sql sql;
   private final Overlay overlay;
   private final PigTranslator translator;
+  private final boolean commented;
   private final Consumer<Diagnostic> warnings;
   private final List<String> guessed = new ArrayList<>();
 
-  Guesses(Sql sql, Overlay overlay, PigTranslator translator, Consumer<Diagnostic> warnings) {
+  Guesses(
+      Sql sql,
+      Overlay overlay,
+      PigTranslator translator,
+      boolean commented,
+      Consumer<Diagnostic> warnings) {
+    this.commented = commented;
     this.sql = sql;
     this.overlay = overlay;
     this.translator = translator;
@@ -116,13 +124,15 @@ final class Guesses {
                         + " has a header, and just the columns that the SQL uses,"
                         + " in this order. Their types are guesses. Change the LOAD to fit your file."));
     guessed.add(name);
-    Spelling.closest(name, there)
-        .ifPresent(
-            near ->
-                warnings.accept(
-                    Diagnostic.warning(
-                            "there is no table `" + name + "`, so its columns are guessed")
-                        .fix("did you mean `" + near + "`?")));
+    Optional<String> near = Spelling.closest(name, there);
+    // A comment on the LOAD says as much, if the script has comments.
+    if (near.isPresent() || !commented) {
+      warnings.accept(
+          Diagnostic.warning("there is no table `" + name + "`, so its columns are guessed")
+              .fix(
+                  near.map(it -> "did you mean `" + it + "`?")
+                      .orElse("change the LOAD to fit your file, or give the CREATE TABLE too")));
+    }
   }
 
   private static String quoted(String name) {

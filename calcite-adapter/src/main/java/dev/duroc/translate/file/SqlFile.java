@@ -83,7 +83,7 @@ public final class SqlFile {
       boolean comments,
       Consumer<Diagnostic> warnings) {
     SqlFile file = new SqlFile(texts, tables);
-    Guesses guesses = new Guesses(file.sql, file.overlay, file.translator, warnings);
+    Guesses guesses = new Guesses(file.sql, file.overlay, file.translator, comments, warnings);
     guesses.make(file.statements);
     for (Written written : file.statements) {
       try {
@@ -142,7 +142,8 @@ public final class SqlFile {
             Declaration.parse(
                 name, new Tokens(new Source("", "(c INT)" + create.options()).whole())));
       }
-    } else if (statement instanceof SqlStatement.InsertQuery insert) {
+    } else if (statement instanceof SqlStatement.InsertQuery insert
+        && insert.onConflict() == null) {
       insert(written, insert);
     } else if (statement instanceof SqlStatement.InsertDirectory insert) {
       String alias =

@@ -21,17 +21,15 @@ import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
 import dev.duroc.sqltext.TimePart;
 import dev.duroc.value.Interval;
-import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.WeekFields;
 import java.util.Arrays;
 import java.util.List;
 
-/** MySQL's and Hive's functions of dates, and the functions that cross time zones. */
+/** MySQL's and Hive's functions of dates. */
 public final class CalendarFunctions {
   private CalendarFunctions() {}
 
@@ -84,26 +82,6 @@ public final class CalendarFunctions {
         .runs("toEpoch", List.of(TIMESTAMP), BIGINT, CONTEXTUAL)
         .runs("toEpoch", List.of(), BIGINT, CONTEXTUAL);
     family.overloads("TO_TIMESTAMP").runs("fromEpoch", List.of(DOUBLE), TIMESTAMP, CONTEXTUAL);
-    family
-        .function("CONVERT_TZ(timestamp, from, to)", "What the clock says in another zone.")
-        .runs("convert", List.of(TIMESTAMP, TEXT, TEXT), TIMESTAMP, READS_TEXT)
-        .example(
-            "CONVERT_TZ(TIMESTAMP '2024-03-05 12:00:00', 'UTC', 'Asia/Tokyo')",
-            "2024-03-05 21:00:00");
-    family
-        .function(
-            "FROM_UTC_TIMESTAMP(timestamp, zone)", "What the clock says in a zone, given UTC.")
-        .runs("fromUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, READS_TEXT)
-        .example(
-            "FROM_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
-            "2024-03-05 21:00:00");
-    family
-        .function(
-            "TO_UTC_TIMESTAMP(timestamp, zone)", "What the clock says in UTC, given a zone's.")
-        .runs("toUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, READS_TEXT)
-        .example(
-            "TO_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
-            "2024-03-05 03:00:00");
     return family;
   }
 
@@ -196,31 +174,6 @@ public final class CalendarFunctions {
   public static long fromEpoch(RoutineContext context, double seconds) {
     long utc = DateArithmetic.checkedTimestamp(Casts.toBigint(seconds * 1000));
     return DateArithmetic.checkedTimestamp(context.timeZone().convertUTCToLocal(utc));
-  }
-
-  public static long convert(long timestamp, String from, String to) {
-    return DateFunctions.timestampOf(
-        DateFunctions.dateTimeOf(timestamp)
-            .atZone(zone(from))
-            .withZoneSameInstant(zone(to))
-            .toLocalDateTime());
-  }
-
-  public static long fromUtc(long timestamp, String zone) {
-    return convert(timestamp, "UTC", zone);
-  }
-
-  public static long toUtc(long timestamp, String zone) {
-    return convert(timestamp, zone, "UTC");
-  }
-
-  private static ZoneId zone(String name) {
-    try {
-      return ZoneId.of(name, ZoneId.SHORT_IDS);
-    } catch (DateTimeException e) {
-      throw Failures.badArgument(
-          "`" + name + "` is not a time zone such as `Europe/Paris`, `UTC` or `+02:00`");
-    }
   }
 
   private static boolean isLastDay(long timestamp) {
