@@ -37,7 +37,7 @@ public final class SchemaFile {
   private final Token last;
   private boolean changesRows;
 
-  public SchemaFile(Source source) {
+  SchemaFile(Source source) {
     this.source = source;
     Tokens tokens = new Tokens(source.whole());
     Map<String, CreateTable> created = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

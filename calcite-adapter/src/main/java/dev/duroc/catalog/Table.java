@@ -61,7 +61,7 @@ public record Table(
         preview);
   }
 
-  public RelDataType rowType(RelDataTypeFactory types) {
+  RelDataType rowType(RelDataTypeFactory types) {
     RelDataTypeFactory.Builder row = types.builder();
     for (Column column : columns) {
       row.add(column.name(), column.type().toType(types)).nullable(column.nullable());

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FunctionHelpTest {
-  private static final String OPERATOR = "\\W+|I?LIKE|SIMILAR TO|OVERLAPS";
+  private static final String OPERATOR = "\\W+|I?LIKE|SIMILAR TO|AT TIME ZONE|OVERLAPS";
 
   @TempDir Path directory;
 

@@ -62,7 +62,7 @@ public record ReadOptions(String table, Map<Option, String> values) {
   }
 
   /** The style that an option asks for, if it is set. */
-  public Optional<Readings.Style> style(Option option) {
+  Optional<Readings.Style> style(Option option) {
     return get(option)
         .map(value -> value.matches("dmy|,") ? Readings.Style.EUROPEAN : Readings.Style.AMERICAN);
   }

@@ -62,7 +62,7 @@ public final class Survey {
         : SAMPLE;
   }
 
-  public ReadOptions options() {
+  ReadOptions options() {
     return options;
   }
 

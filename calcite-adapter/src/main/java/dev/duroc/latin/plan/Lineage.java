@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Lineage(
     boolean text, ImmutableMap<String, UserLoader.Caster> casters, ImmutableList<Lineage> fields) {
-  public static final Lineage TEXT = new Lineage(true, ImmutableMap.of(), ImmutableList.of());
+  static final Lineage TEXT = new Lineage(true, ImmutableMap.of(), ImmutableList.of());
   private static final Lineage NONE = new Lineage(false, ImmutableMap.of(), ImmutableList.of());
 
   public static Lineage of(UserLoader.@Nullable Caster caster) {

@@ -7,8 +7,8 @@
  * <p>No function gives -0.0, which the engine would order below 0.0.
  *
  * <p>The subpackages build on each other in the order {@code base}, {@code number}, {@code text},
- * {@code cast}, {@code date}. All may depend on {@code sqltext}, {@code algebra}, {@code value} and
- * {@code diagnostic}.
+ * {@code cast}, {@code date}. All may depend on {@code sqltext}, {@code algebra}, {@code value},
+ * {@code help} and {@code diagnostic}.
  */
 @NullMarked
 package dev.duroc.sql.function;

@@ -110,7 +110,7 @@ public final class Restructuring {
       spell(token, "SELECT 1");
     } else if (token.is("SELECT")) {
       level.inSelectList = true;
-    } else if (token.is("WHERE") && level.inSelectList && !tokens.peek(-1).is(".", "AS")) {
+    } else if (token.is("WHERE") && level.inSelectList && !tokens.peek(-1).is(".", "AS", "*")) {
       spell(token, " FROM (VALUES (1)) AS \"no table\" WHERE");
     } else if (token.is("GROUPS") && isFrameEdge(tokens, next.is("BETWEEN") ? 2 : 1)) {
       spell(

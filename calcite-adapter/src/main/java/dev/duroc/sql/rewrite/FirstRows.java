@@ -23,7 +23,7 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Says DISTINCT ON and FETCH ... WITH TIES with a window function under QUALIFY. */
-public final class FirstRows {
+final class FirstRows {
 
   private final QueryText text;
 

@@ -29,13 +29,13 @@ final class ZoneSyntax {
     SqlNode time = call.operand(0);
     SqlNode firstZone = zoneOf(time);
     if (isNow(time)) {
-      return make.call("$CLOCK_IN", zone);
+      return make.call("AT TIME ZONE", zone);
     } else if (isFromEpoch(time)) {
-      return make.call("$CLOCK_IN", zone, ((SqlCall) time).operand(0));
+      return make.call("AT TIME ZONE", zone, ((SqlCall) time).operand(0));
     } else if (firstZone != null) {
       SqlNode local = ((SqlCall) time).operand(0);
       if (!isNow(local) && !isFromEpoch(local) && zoneOf(local) == null) {
-        return make.call("$CLOCK_IN", zone, local, firstZone);
+        return make.call("AT TIME ZONE", zone, local, firstZone);
       }
     }
     throw Diagnostic.error(

@@ -121,7 +121,7 @@ public enum JdbcType {
     };
   }
 
-  public String sqlName() {
+  String sqlName() {
     return JDBCType.valueOf(id).getName();
   }
 

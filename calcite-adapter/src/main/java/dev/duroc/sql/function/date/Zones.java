@@ -48,7 +48,7 @@ public final class Zones {
             "TO_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
             "2024-03-05 03:00:00");
     family
-        .overloads("$CLOCK_IN")
+        .overloads("AT TIME ZONE")
         .runs("clockIn", List.of(TEXT), TIMESTAMP, CONTEXTUAL)
         .runs("clockIn", List.of(TEXT, DOUBLE), TIMESTAMP)
         .runs("clockIn", List.of(TEXT, TIMESTAMP, TEXT), TIMESTAMP);

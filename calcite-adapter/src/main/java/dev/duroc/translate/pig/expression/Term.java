@@ -115,7 +115,7 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
     return equals(nullOf(type));
   }
 
-  public Term apply(Expression.Op op, Term right, PigType result) {
+  Term apply(Expression.Op op, Term right, PigType result) {
     boolean product = op == Expression.Op.MULTIPLY;
     return strict(
         Expression.binary(product ? meant() : value(), op, product ? right.meant() : right.value()),
@@ -140,7 +140,7 @@ public record Term(Expression expression, PigType type, List<Expression> nullWhe
             this);
   }
 
-  public Term isNull() {
+  Term isNull() {
     return nullWhen.stream()
         .map(part -> of(new Expression.IsNull(Span.NOWHERE, part, false), PigType.BOOLEAN, false))
         .reduce(FALSE, Term::or);

@@ -100,7 +100,7 @@ public final class Lexicon {
     return usual.last(descending) == descending ? "" : descending ? " NULLS LAST" : " NULLS FIRST";
   }
 
-  public String name(String name) {
+  String name(String name) {
     String upper = name.toUpperCase(Locale.ROOT);
     boolean allowed =
         EVERYDAY.contains(upper)

@@ -78,7 +78,7 @@ public record Conversions(Phrasing sql) {
   }
 
   /** The operand of a cast that SQL would make by itself before it compares. */
-  public static Expr unwidened(Expr value) {
+  static Expr unwidened(Expr value) {
     return value instanceof Expr.Form form
             && form.template().matches("CAST\\(\\$0 AS \\{(LONG|DOUBLE)}\\)")
             && Set.of(Kind.INT, Kind.LONG).contains(form.operands().get(0).kind())

@@ -45,7 +45,7 @@ public record Phrasing(Lexicon lexicon, Select select, Span where) {
     select.warnings().add(Warnings.of(difference, where));
   }
 
-  public Expr apply(Kind kind, SqlForm form, Expr... arguments) {
+  Expr apply(Kind kind, SqlForm form, Expr... arguments) {
     String template = form.templates().get(dialect());
     if (template == null) {
       throw Refusal.in(dialect(), "this").toException();
@@ -70,7 +70,7 @@ public record Phrasing(Lexicon lexicon, Select select, Span where) {
   }
 
   /** A value that sorts as it does in Pig: a text by the codes of its characters. */
-  public Expr collated(Expr value) {
+  Expr collated(Expr value) {
     return value.isText() && isIn(POSTGRESQL)
         ? Expr.of(value.kind(), "$0 COLLATE \"C\"", value)
         : value;
