@@ -25,7 +25,9 @@ final class FsCommand {
   /** Each command's usage, which also says what flags it takes. */
   private static final Map<String, String> USAGE =
       ImmutableMap.<String, String>builder()
+          .put("-appendToFile", "LOCAL... TARGET")
           .put("-cat", "PATH...")
+          .put("-checksum", "PATH...")
           .put("-chgrp", "[-R] GROUP PATH...")
           .put("-chmod", "[-R] MODE PATH...")
           .put("-chown", "[-R] OWNER PATH...")
@@ -35,7 +37,9 @@ final class FsCommand {
           .put("-cp", "[-f] PATH... TARGET")
           .put("-df", "[-h] [PATH...]")
           .put("-du", "[-h] [-s] [-v] [PATH...]")
+          .put("-find", "PATH... [EXPRESSION]")
           .put("-get", "[-f] PATH... LOCAL")
+          .put("-getfacl", "[-R] PATH")
           .put("-getmerge", "PATH... LOCAL")
           .put("-head", "PATH")
           .put("-ls", "[-d] [-h] [-R] [PATH...]")
@@ -47,6 +51,7 @@ final class FsCommand {
           .put("-rm", "[-f] [-r] [-R] [-skipTrash] PATH...")
           .put("-rmdir", "PATH...")
           .put("-rmr", "[-f] [-skipTrash] PATH...")
+          .put("-setfacl", "[-R] [-b] [-k] [-m] [-x] [--set] [ENTRIES] PATH")
           .put("-setrep", "[-R] [-w] COPIES PATH...")
           .put("-stat", "[FORMAT] PATH...")
           .put("-tail", "PATH")
@@ -54,6 +59,7 @@ final class FsCommand {
           .put("-text", "PATH...")
           .put("-touch", "PATH...")
           .put("-touchz", "PATH...")
+          .put("-truncate", "[-w] LENGTH PATH...")
           .buildOrThrow();
 
   private final Workspace workspace;
@@ -125,21 +131,36 @@ final class FsCommand {
 
   /** Hadoop's shell knows nothing of {@code cd}, so it is given whole paths. */
   private Optional<Result> leaveToHadoop(FilePath here) {
-    int settings =
-        name.matches("-ch.*|-setrep")
-                || (name.equals("-stat") && paths.size() > 1 && paths.get(0).contains("%"))
-            ? 1
-            : 0;
+    List<String> words = paths.isEmpty() ? List.of(".") : paths;
+    int from = startsWithSetting() ? 1 : 0;
+    // What follows the paths of `-find` is its expression.
+    int to =
+        name.equals("-find")
+            ? (int) words.stream().takeWhile(word -> !word.startsWith("-")).count()
+            : words.size();
     List<String> arguments = new ArrayList<>(flags);
-    arguments.addAll(paths.subList(0, settings));
-    for (String written : paths.isEmpty() ? List.of(".") : paths.subList(settings, paths.size())) {
-      FilePath path = storage.resolve(here, written);
+    arguments.addAll(words.subList(0, from));
+    for (int i = from; i < to; i++) {
+      FilePath base =
+          name.equals("-appendToFile") && i < to - 1 ? workspace.localDirectory() : here;
       // Hadoop's shell would wait minutes for a NameNode that is not there.
-      storage.reach(new Location(here.toUri(), written, Span.NOWHERE));
+      storage.reach(new Location(base.toUri(), words.get(i), Span.NOWHERE));
+      FilePath path = storage.resolve(base, words.get(i));
       arguments.add((path.isLocal() ? "file:" : "") + path);
     }
+    arguments.addAll(words.subList(to, words.size()));
     List<String> lines = storage.runHadoopCommand(name, arguments).lines().toList();
     return lines.isEmpty() ? Optional.empty() : Optional.of(Text.of("line", lines));
+  }
+
+  /** Whether the first word after the flags is a mode, an owner or the like, and not a path. */
+  private boolean startsWithSetting() {
+    return switch (name) {
+      case "-chgrp", "-chmod", "-chown", "-setrep", "-truncate" -> true;
+      case "-setfacl" -> !flags.contains("-b") && !flags.contains("-k");
+      case "-stat" -> paths.size() > 1 && paths.get(0).contains("%");
+      default -> false;
+    };
   }
 
   void checkUsage() {

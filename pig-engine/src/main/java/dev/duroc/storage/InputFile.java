@@ -1,11 +1,11 @@
 package dev.duroc.storage;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
-
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Span;
 import java.io.Serializable;
 import java.net.URI;
+import java.util.Collections;
 
 /**
  * One file that a scan reads.
@@ -25,9 +25,14 @@ public record InputFile(
 
   /** The same file for a task that reads {@code [start, end)}, and so needs no other blocks. */
   public InputFile withBlocksIn(long start, long end) {
-    ImmutableList<FileBlock> kept =
-        blocks.stream().filter(block -> block.overlap(start, end) > 0).collect(toImmutableList());
+    int last = Math.min(blocks.size(), blocksBefore(end - 1) + 1);
+    ImmutableList<FileBlock> kept = blocks.subList(blocksBefore(start), last);
     return new InputFile(uri, name, size, splittable, span, kept);
+  }
+
+  private int blocksBefore(long offset) {
+    int found = Collections.binarySearch(Lists.transform(blocks, FileBlock::end), offset);
+    return found >= 0 ? found + 1 : -found - 1;
   }
 
   /** Whether it is compressed in blocks, each of which can be read without those before it. */

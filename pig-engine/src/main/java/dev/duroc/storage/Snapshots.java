@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.DurocException;
 import java.io.ByteArrayInputStream;
@@ -38,8 +39,20 @@ public final class Snapshots implements Inputs {
       if (!folders.containsKey(path) && !new TableFolder(storage, path).exists()) {
         return storage.list(location);
       }
-      return folders.computeIfAbsent(path, this::take).stream()
-          .flatMap(file -> inputs(file, location).stream())
+      List<Entry> files = folders.computeIfAbsent(path, this::take);
+      Map<FilePath, ImmutableList<FileBlock>> blocks = new HashMap<>();
+      if (!path.isLocal()) {
+        storage
+            .find(path)
+            .map(storage::located)
+            .orElse(List.of())
+            .forEach(file -> blocks.put(file.path(), file.blocks()));
+      }
+      return files.stream()
+          .flatMap(
+              file ->
+                  inputs(file, blocks.getOrDefault(file.path(), ImmutableList.of()), location)
+                      .stream())
           .toList();
     } catch (DurocException e) {
       throw e.orAt(location.span());
@@ -68,7 +81,7 @@ public final class Snapshots implements Inputs {
     return held.containsKey(file.uri());
   }
 
-  private List<InputFile> inputs(Entry file, Location table) {
+  private List<InputFile> inputs(Entry file, ImmutableList<FileBlock> blocks, Location table) {
     if (TableFolder.generationOf(file) == 0) {
       return storage.list(
           new Location(table.base(), table.path() + "/" + file.path().name(), table.span()));
@@ -77,7 +90,9 @@ public final class Snapshots implements Inputs {
     byte[] bytes = held.get(uri);
     String name = file.path().seenFrom(FilePath.of(table.base()));
     return List.of(
-        new InputFile(uri, name, bytes == null ? file.size() : bytes.length, true, table.span()));
+        bytes == null
+            ? new InputFile(uri, name, file.size(), true, table.span(), blocks)
+            : new InputFile(uri, name, bytes.length, true, table.span()));
   }
 
   /** A listing takes time, so it counts only if the same generation is still there after it. */

@@ -10,6 +10,7 @@ import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Framing;
 import dev.duroc.algebra.Location;
 import dev.duroc.cli.Outcome;
+import dev.duroc.conformance.UserJar;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.format.FileRange;
 import dev.duroc.format.FileRanges;
@@ -234,6 +235,42 @@ class HdfsTest {
   }
 
   @Test
+  void hadoopsShellRunsTheRest() throws IOException {
+    Files.writeString(folder.resolve("more"), "more\n");
+    String script =
+        """
+        mkdir /shell
+        cd /shell
+        fs -appendToFile more more log
+        cat log
+        fs -truncate 0 log
+        fs -setfacl -m user:vet:r-- log
+        fs -getfacl log
+        fs -find . -name 'l*'
+        """;
+    assertThat(hdfs.duroc("-e", script).out())
+        .startsWith("more\nmore\nTruncated " + root + "/shell/log to length: 0\n")
+        .contains("user:vet:r--\n")
+        .endsWith("\n" + root + "/shell/log\n");
+  }
+
+  @Test
+  void otherFormatsAndCompressionsLiveThereToo() throws IOException {
+    hdfs.files()
+        .copyFromLocalFile(path(UserJar.LIBRARIES + "/avro-1.8.2.jar"), path("/lib/avro.jar"));
+    String script =
+        """
+        REGISTER '%s/lib/*.jar'; REGISTER '%s/{parquet,avro-mapred}-*.jar';
+        a = LOAD '/farm/meals' AS (pen:int, kilos:int); STORE a INTO 'meals.bz2';
+        b = LOAD 'meals.bz2' AS (pen:int, kilos:int); STORE b INTO 'avro' USING AvroStorage(); exec;
+        c = LOAD 'avro' USING AvroStorage(); STORE c INTO 'parquet' USING ParquetStorer(); exec;
+        d = LOAD 'parquet' USING ParquetLoader(); e = FOREACH d GENERATE kilos; DUMP e;
+        """;
+    assertThat(hdfs.duroc("-e", script.formatted(root, UserJar.LIBRARIES)))
+        .isEqualTo(new Outcome(0, "(5)\n(7)\n(6)\n", ""));
+  }
+
+  @Test
   void setReachesTheClient() throws IOException {
     hdfs.duroc(
         "-e",
@@ -281,7 +318,8 @@ class HdfsTest {
         List<FileRange> ranges =
             FileRanges.of(files.get(0), Framing.PLAIN, new FileFormat.Lines(), 1 << 20, null);
         assertThat(ranges).extracting(FileRange::start).containsExactly(0L, 65536L, 131072L);
-        assertThat(ranges).allMatch(range -> range.hosts().size() == 3);
+        assertThat(ranges)
+            .allMatch(range -> range.hosts().size() == 3 && range.file().blocks().size() == 1);
       }
     }
   }
