@@ -44,6 +44,7 @@ record SqlOpenings(String text, Characters chars) {
           """
           LOAD\\s+DATA\\b | START\\s+TRANSACTION\\b | (UN)?LOCK\\s+TABLES?\\b | COMMENT\\s+ON\\b
           | (DESC|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT)\\s+[\\w"`] | (END|VACUUM)\\s*;
+          | COPY\\s*\\(\\s*(SELECT|WITH)\\b
           | SET\\s+(@ | (hive|mapred|mapreduce|tez)\\.[\\w.]+= | (NAMES|SESSION|CHARACTER
             |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|SEARCH_PATH|CLIENT_\\w+
             |[A-Z_]+_TIMEOUT|STANDARD_CONFORMING_STRINGS|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY
