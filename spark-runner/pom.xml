@@ -111,6 +111,80 @@
         </plugins>
       </build>
     </profile>
+    <!-- The tests go through the command line, and use the cases and the tools of its own tests. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.duroc</groupId>
+          <artifactId>sqlline-config</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.duroc</groupId>
+          <artifactId>sqlline-config</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-minicluster</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- With so little memory, even these small cases are shuffled among many tasks. -->
+              <execution>
+                <id>conformance</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <dependenciesToScan>dev.duroc:sqlline-config:test-jar</dependenciesToScan>
+                  <includes>
+                    <include>**/ConformanceTest.java</include>
+                  </includes>
+                  <failIfNoTests>true</failIfNoTests>
+                  <workingDirectory>../sqlline-config</workingDirectory>
+                  <systemPropertyVariables>
+                    <mode>spark_local</mode>
+                    <spark.duroc.memory>4096</spark.duroc.memory>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <argLine>-Duser.timezone=UTC -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1</argLine>
+              <workingDirectory>../sqlline-config</workingDirectory>
+              <systemPropertyVariables>
+                <duroc.version>${project.version}</duroc.version>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- bin/duroc builds with -Dquick, and runs the distribution without packing it. -->
     <profile>
       <id>unpacked</id>
@@ -121,6 +195,7 @@
       </activation>
       <properties>
         <distribution.format>dir</distribution.format>
+        <skipITs>true</skipITs>
       </properties>
     </profile>
   </profiles>

@@ -177,6 +177,17 @@
       </dependencies>
       <build>
         <plugins>
+          <!-- The tests of spark-runner run the same cases. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <!-- Jars that tests REGISTER, and that so must not be on their class path. -->
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>

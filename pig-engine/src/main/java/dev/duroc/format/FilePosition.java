@@ -13,7 +13,9 @@ import java.util.Comparator;
  */
 record FilePosition(InputFile file, long origin, long offset)
     implements Comparable<FilePosition>, Serializable {
-  private static final Comparator<FilePosition> IN_ORDER =
+  private static final long MOST_BYTES_COUNTED = 1 << 30;
+
+private static final Comparator<FilePosition> IN_ORDER =
       Comparator.comparing((FilePosition position) -> position.file().name())
           .thenComparingLong(FilePosition::origin)
           .thenComparingLong(FilePosition::offset);
@@ -39,7 +41,12 @@ record FilePosition(InputFile file, long origin, long offset)
     return file.name() + ":" + (earlier + countLines(origin, Long.MAX_VALUE, offset, context) + 1);
   }
 
-  private long countLines(long start, long end, long before, ScanContext context) {
+  /** The same, unless so much comes before it that a mere warning should not wait for the count. */
+String describeCheaply(ScanContext context) {
+  return origin + offset <= MOST_BYTES_COUNTED ? describe(context) : file.name() + ", near byte " + (origin > 0 ? origin : offset) + ",";
+}
+
+private long countLines(long start, long end, long before, ScanContext context) {
     long count = 0;
     FileRange range = new FileRange(file, Framing.PLAIN, start, end);
     try (RecordScanner lines = new RecordScanner(range, new FileFormat.Lines(), 0, context)) {

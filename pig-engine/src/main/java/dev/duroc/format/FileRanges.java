@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -21,13 +22,20 @@ public final class FileRanges {
 
   private FileRanges() {}
 
-  /**
-   * Ranges of about {@code targetBytes} that together hold every record once, in order. A file that
-   * has blocks is cut where each of them ends too.
-   */
-  public static List<FileRange> of(
-      InputFile file, Framing framing, FileFormat format, long targetBytes, ScanContext context) {
-    List<FileRange> ranges = new ArrayList<>();
+/**
+ * Cuts whole files into ranges of about {@code targetBytes} that together hold every record once,
+ * in order. A file that has blocks is cut where each of them ends too.
+ *
+ * @param surveyor gives the {@linkplain RecordStarts#survey survey} of each of some ranges
+ */
+public static List<FileRange> of(List<FileRange> files, FileFormat format, long targetBytes, ScanContext context, Function<List<FileRange>, List<RecordStarts.Survey>> surveyor) {
+  List<FileRange> ranges = files.stream().flatMap(it -> evenly(it.file(), it.framing(), format, targetBytes, context).stream()).toList();
+  List<FileRange> cutShort = ranges.stream().filter(range -> !range.reachesEnd()).toList();
+  return cutShort.isEmpty() || delimiterAmidQuotes(format).isEmpty() ? ranges : RecordStarts.mend(ranges, surveyor.apply(cutShort));
+}
+
+private static List<FileRange> evenly(InputFile file, Framing framing, FileFormat format, long targetBytes, ScanContext context) {
+List<FileRange> ranges = new ArrayList<>();
     long start = 0;
     boolean large = file.size() > targetBytes || file.blocks().size() > 1;
     if (large && (file.splittable() || file.isBzip2()) && isSeekable(format, framing)) {
@@ -50,36 +58,32 @@ public final class FileRanges {
 
   private static List<Long> cuts(
       InputFile file, Framing framing, FileFormat format, long step, ScanContext context) {
-    FileFormat.Table table = format instanceof FileFormat.Table it ? it : null;
-    OptionalInt delimiter = delimiterAmidQuotes(format);
     if (file.isBzip2()) {
       // Only the text before a line break can tell whether it is inside quotes.
-      return delimiter.isPresent() || framing.linesAbove() > 0
+      return delimiterAmidQuotes(format).isPresent() || framing.linesAbove() > 0
           ? List.of()
           : evenCuts(file, 0, step)
               .filter(cut -> cut <= file.size() - LAST_BZIP2_BYTES)
               .boxed()
               .toList();
     }
-    FileFormat lines = new FileFormat.Lines();
-    // Titles, blank lines and a header belong to the first range, however long they are.
-    boolean hasPreamble = table != null || framing.linesAbove() > 0;
-    long first =
-        hasPreamble ? firstRecord(file, framing, 0, table == null ? lines : table, context) : 0;
-    List<Long> cuts = evenCuts(file, first, step).boxed().toList();
-    if (delimiter.isEmpty()) {
-      return cuts;
-    }
-    Stream<Long> lineStarts =
-        cuts.stream()
-            .map(cut -> firstRecord(file, framing, cut, lines, context))
-            .filter(start -> start < file.size());
-    return new RecordStarts(file, (byte) delimiter.getAsInt(), context)
-        .among(Stream.concat(Stream.of(first), lineStarts).distinct().toList());
-  }
+    return evenCuts(file, firstRow(file, framing, format, context), step).boxed().toList();
+}
 
-  /** The delimiter of a format in which quotes may hold line breaks. */
-  private static OptionalInt delimiterAmidQuotes(FileFormat format) {
+/** Titles, blank lines and a header belong to the first range, however long they are. */
+static long firstRow(InputFile file, Framing framing, FileFormat format, ScanContext context) {
+  if (format instanceof FileFormat.Table) {
+    return firstRecord(file, framing, 0, format, context);
+  }
+  return framing.linesAbove() > 0 ? firstLine(file, framing, 0, context) : 0;
+}
+
+static long firstLine(InputFile file, Framing framing, long offset, ScanContext context) {
+  return firstRecord(file, framing, offset, new FileFormat.Lines(), context);
+}
+
+/** The delimiter of a format in which quotes may hold line breaks. */
+  static OptionalInt delimiterAmidQuotes(FileFormat format) {
     if (format instanceof FileFormat.Table table && table.dialect().quoted()) {
       return OptionalInt.of(table.dialect().delimiter());
     }

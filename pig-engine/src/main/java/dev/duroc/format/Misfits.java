@@ -48,7 +48,7 @@ final class Misfits implements Serializable {
   }
 
   private String place(FilePosition position, ScanContext context) {
-    return places.computeIfAbsent(position, it -> it.describe(context));
+    return places.computeIfAbsent(position, it -> it.describeCheaply(context));
   }
 
   /** SQL, or a file's own schema, may have declared the column. */

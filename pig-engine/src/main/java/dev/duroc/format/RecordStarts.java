@@ -1,10 +1,13 @@
 package dev.duroc.format;
 
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.row.Buffer;
 import dev.duroc.row.Words;
 import dev.duroc.storage.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -15,7 +18,7 @@ import java.util.List;
  * one or is plain text, so the text is outside quotes whatever came before. The state at any point
  * thus follows from the quotes back to the last such run, which in a file that has quotes is near.
  */
-final class RecordStarts {
+public final class RecordStarts {
   private static final int BLOCK_BYTES = 1 << 18;
   private static final int NEAR_BYTES = 1 << 12;
 
@@ -27,35 +30,72 @@ final class RecordStarts {
    */
   private record Effect(boolean settles, boolean inside) {}
 
+/** The effect of the lines that start in a range, and where the next line starts. */
+public static final class Survey {
+  private final Effect effect;
+  private final long end;
+
+  private Survey(Effect effect, long end) { this.effect = effect; this.end = end; }
+
+  public Buffer write() {
+    Buffer bytes = new Buffer();
+    bytes.putByte(effect.settles ? 1 : 0);
+    bytes.putByte(effect.inside ? 1 : 0);
+    bytes.putLong(end);
+    return bytes;
+  }
+
+  public static Survey read(byte[] bytes) { return new Survey(new Effect(bytes[0] == 1, bytes[1] == 1), Words.getLong(bytes, 2)); }
+}
+
   private final InputFile file;
   private final byte delimiter;
   private final ScanContext context;
 
-  RecordStarts(InputFile file, byte delimiter, ScanContext context) {
+  private RecordStarts(InputFile file, byte delimiter, ScanContext context) {
     this.file = file;
     this.delimiter = delimiter;
     this.context = context;
   }
 
-  /**
-   * Of some ascending offsets at which lines start, those that start records. The first is known
-   * to.
-   */
-  List<Long> among(List<Long> lines) {
-    List<Long> starts = new ArrayList<>();
-    boolean inside = false;
-    for (int i = 1; i < lines.size(); i++) {
-      Effect effect = effectOf(Math.max(lines.get(i - 1), lines.get(i) - NEAR_BYTES), lines.get(i));
-      effect = effect.settles() ? effect : effectOf(lines.get(i - 1), lines.get(i));
-      inside = effect.settles() ? effect.inside() : inside != effect.inside();
-      if (!inside) {
-        starts.add(lines.get(i));
-      }
-    }
-    return starts;
-  }
+  /** Looks at the quotes of a range that may have been cut anywhere. */
+public static Survey survey(FileRange range, FileFormat format, ScanContext context) {
+  InputFile file = range.file();
+  long from = range.start() == 0 ? FileRanges.firstRow(file, range.framing(), format, context) : FileRanges.firstLine(file, range.framing(), range.start(), context);
+  long to = FileRanges.firstLine(file, range.framing(), range.end(), context);
+  RecordStarts starts = new RecordStarts(file, (byte) FileRanges.delimiterAmidQuotes(format).orElseThrow(), context);
+  Effect near = starts.effectOf(Math.max(from, to - NEAR_BYTES), to);
+  return new Survey(near.settles() ? near : starts.effectOf(from, to), to);
+}
 
-  /**
+/**
+ * Moves each cut between ranges to the next line, and drops it if that is inside quotes.
+ *
+ * @param surveys one for each range that is not the last of its file
+ */
+static List<FileRange> mend(List<FileRange> ranges, List<Survey> surveys) {
+  List<FileRange> mended = new ArrayList<>();
+  Iterator<Survey> surveyed = surveys.iterator();
+  long start = 0;
+  boolean inside = false;
+  for (FileRange range : ranges) {
+    if (range.reachesEnd()) {
+      mended.add(new FileRange(range.file(), range.framing(), start, range.end()));
+      start = 0;
+      inside = false;
+      continue;
+    }
+    Survey survey = surveyed.next();
+    inside = survey.effect.settles() ? survey.effect.inside() : inside != survey.effect.inside();
+    if (!inside && start < survey.end && survey.end < range.file().size()) {
+      mended.add(new FileRange(range.file(), range.framing(), start, survey.end));
+      start = survey.end;
+    }
+  }
+  return mended;
+}
+
+/**
    * The effect of a stretch that ends a line. Quotes at its start are taken to follow a line break.
    */
   private Effect effectOf(long from, long to) {

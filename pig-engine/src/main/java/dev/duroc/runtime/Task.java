@@ -1,5 +1,6 @@
 package dev.duroc.runtime;
 
+import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Framing;
 import dev.duroc.algebra.Pipe;
 import dev.duroc.algebra.Plugin;
@@ -10,12 +11,14 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.format.BadValues;
 import dev.duroc.format.FileRange;
+import dev.duroc.format.RecordStarts;
 import dev.duroc.format.ScanContext;
 import dev.duroc.format.ScanSpec;
 import dev.duroc.format.TextScan;
 import dev.duroc.memory.PageStore;
 import dev.duroc.memory.SpillingBagBuilder;
 import dev.duroc.row.Buffer;
+import dev.duroc.session.Result;
 import dev.duroc.storage.Inputs;
 import dev.duroc.value.Bag;
 import java.util.IdentityHashMap;
@@ -77,7 +80,10 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
     return scan;
   }
 
-  /** Runs a command over the lines that are the payloads of some records, and opens its output. */
+  /** Sends what the quotes in the task's split say of where records start. */
+public void survey(FileFormat format) { send(RecordStarts.survey(((Split.ToSurvey) split).range(), format, this).write()); }
+
+/** Runs a command over the lines that are the payloads of some records, and opens its output. */
   public TextScan scanOutput(ScanSpec spec, Pipe.Command command, Records lines) {
     commandOutput =
         run.commands()
@@ -89,7 +95,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
                         lines.payload().bytes(), lines.payload().from(), lines.payload().length());
                   }
                 });
-    return scan(spec, new FileRange(commandOutput.file(), Framing.PLAIN, 0, Long.MAX_VALUE));
+    return scan(spec, FileRange.whole(commandOutput.file(), Framing.PLAIN));
   }
 
   /** Says how to describe the row of a file that the task is working on. */

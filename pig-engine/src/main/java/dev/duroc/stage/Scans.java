@@ -12,6 +12,7 @@ import dev.duroc.codegen.Block;
 import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.Logic;
 import dev.duroc.codegen.Value;
+import dev.duroc.format.FileRange;
 import dev.duroc.format.FileRanges;
 import dev.duroc.format.ScanSpec;
 import dev.duroc.format.TextScan;
@@ -78,27 +79,19 @@ final class Scans {
     }
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
-    if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
+splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
+if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
       // After a stray quote its rows depend on where the file is cut, so it is cut as seldom as in
       // Pig.
       splitBytes = MAX_SPLIT_BYTES;
     }
-    splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
-    List<Split> splits = new ArrayList<>();
     Findings findings =
         scan.format() instanceof FileFormat.OfTable table ? table.findings() : Findings.NONE;
     warn(findings, scan, demand);
     Map<URI, Framing> framings = framings(findings, scan.location());
-    for (InputFile file : files(scan)) {
-      FileRanges.of(
-              file,
-              framings.getOrDefault(file.uri(), Framing.PLAIN),
-              scan.format(),
-              splitBytes,
-              run)
-          .forEach(r -> splits.add(new Split.OfFile(r)));
-    }
-    return Flow.from(
+    List<FileRange> files = files(scan).stream().map(file -> FileRange.whole(file, framings.getOrDefault(file.uri(), Framing.PLAIN))).toList();
+List<Split> splits = FileRanges.of(files, scan.format(), splitBytes, run, ranges -> Surveys.of(ranges, scan.format(), run)).stream().<Split>map(Split.OfFile::new).toList();
+return Flow.from(
         source(scan, demand, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec)),
         splits);
   }

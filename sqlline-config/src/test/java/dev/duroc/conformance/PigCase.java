@@ -32,27 +32,27 @@ record PigCase(Path script) implements Case {
 
   /** Gives the script to the shell, as its input. */
   Outcome type(Path scratch) throws IOException {
-    List<String> flags = prepare(scratch);
+    List<String> flags = prepare(scratch, Site.HERE);
     // `-e run` calls the script, and would leave no shell to type into.
     flags.removeAll(List.of("-e", "run"));
     return Outcome.withInput(Files.readString(script), scratch, flags.toArray(String[]::new));
   }
 
   /** Lays out the case's files, and returns its flags. */
-  private List<String> prepare(Path scratch) throws IOException {
+  private List<String> prepare(Path scratch, Site site) throws IOException {
     PathUtils.copyDirectory(script.getParent().resolveSibling("data"), scratch.resolve("data"));
     Files.copy(script, scratch.resolve("script.pig"));
     if (Files.readString(script).contains("udfs.jar")) {
       Files.copy(UserJar.examples(), scratch.resolve("udfs.jar"));
     }
-    List<String> arguments = new ArrayList<>(List.of("-x", MODE));
+    List<String> arguments = new ArrayList<>(site.flags(scratch));
     arguments.addAll(directives().getOrDefault("args", List.of()));
     return arguments;
   }
 
   @Override
-  public Outcome run(Path scratch) throws IOException {
-    List<String> arguments = prepare(scratch);
+  public Outcome run(Path scratch, Site site) throws IOException {
+    List<String> arguments = prepare(scratch, site);
     arguments.add("script.pig");
     if (!directives().containsKey("fails")) {
       // Pig ran this script, so a check must not say that it would not.

@@ -1,6 +1,7 @@
 package dev.duroc.conformance;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.duroc.cli.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,21 +24,13 @@ record SqlCase(Path query) implements Case {
   }
 
   @Override
-  public Outcome run(Path scratch) {
-    return Outcome.of(
-        scratch,
-        "run",
-        "-x",
-        MODE,
-        "--data",
-        database().toString(),
-        "--format",
-        "tsv",
-        "--no-header",
-        query.toString());
-  }
+  public Outcome run(Path scratch, Site site) throws IOException {
+List<String> arguments = Lists.newArrayList("run", "--format", "tsv", "--no-header", query.toString());
+arguments.addAll(1, site.flags(database()));
+return Outcome.of(scratch, arguments.toArray(String[]::new));
+}
 
-  @Override
+@Override
   public Optional<String> problem(Outcome outcome) throws IOException {
     if (outcome.status() != 0) {
       return Optional.of(outcome.errors());

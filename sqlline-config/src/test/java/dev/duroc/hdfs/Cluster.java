@@ -16,10 +16,10 @@ import org.apache.hadoop.hdfs.MiniDFSNNTopology;
 import org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider;
 
 /** A real HDFS in this JVM, with three DataNodes and small blocks, and a client's files for it. */
-record Cluster(MiniDFSCluster nodes, Path folder) implements AutoCloseable {
+public record Cluster(MiniDFSCluster nodes, Path folder) implements AutoCloseable {
   static final int BLOCK_BYTES = 64 << 10;
 
-  static Cluster withOneNameNode(Path folder) throws IOException {
+  public static Cluster withOneNameNode(Path folder) throws IOException {
     Cluster cluster = new Cluster(builder(folder).build(), folder);
     configure(folder, Map.of("fs.defaultFS", cluster.nodes.getURI().toString()));
     return cluster;
@@ -71,7 +71,7 @@ record Cluster(MiniDFSCluster nodes, Path folder) implements AutoCloseable {
     return Outcome.withEnvironment(Map.of("HADOOP_CONF_DIR", folder.toString()), folder, arguments);
   }
 
-  FileSystem files() throws IOException {
+  public FileSystem files() throws IOException {
     return nodes.getFileSystem(nodes.getNameNode(0).isActiveState() ? 0 : 1);
   }
 
@@ -83,13 +83,13 @@ record Cluster(MiniDFSCluster nodes, Path folder) implements AutoCloseable {
     write(path, text.getBytes(UTF_8));
   }
 
-  void write(String path, byte[] bytes) throws IOException {
+  public void write(String path, byte[] bytes) throws IOException {
     try (OutputStream file = files().create(path(path))) {
       file.write(bytes);
     }
   }
 
-  static org.apache.hadoop.fs.Path path(String path) {
+  public static org.apache.hadoop.fs.Path path(String path) {
     return new org.apache.hadoop.fs.Path(path);
   }
 

@@ -143,7 +143,7 @@ public final class SparkCrew implements Crew {
 
   private void pack(Stage stage, Inputs inputs) {
     for (Stage.Branch branch : stage.branches()) {
-      for (Split.OfFile split : Iterables.filter(branch.splits(), Split.OfFile.class)) {
+      for (Split.InFile split : Iterables.filter(branch.splits(), Split.InFile.class)) {
         if (inputs.isPrivate(split.range().file())) {
           baggage.addInput(split.range().file(), inputs);
         }

@@ -1,0 +1,240 @@
+package dev.duroc.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.duroc.cli.Outcome;
+import dev.duroc.conformance.Case;
+import dev.duroc.conformance.ConformanceTest;
+import dev.duroc.conformance.UserJar;
+import dev.duroc.hdfs.Cluster;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext$;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Runs on two executor processes that read and write HDFS. {@code -Dspark.home=DIR} tries the
+ * distribution on an installation of Spark, and {@code -Devery=1} runs all the conformance cases.
+ */
+@Timeout(600)
+class ClusterIT {
+  private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  private static final Path FIXTURES = ROOT.resolve("spark-runner/src/test/fixtures");
+
+  private static final List<String> SMALL =
+      List.of("spark.cores.max=2", "spark.executor.cores=1", "spark.executor.memory=512m", "spark.driver.host=127.0.0.1",
+          "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
+
+  @TempDir static Path folder;
+  private static Path duroc;
+  private static Path sparkHome;
+  private static Path client;
+  private static Cluster hdfs;
+  private static Standalone spark;
+  private static final Map<Path, String> UPLOADED = new HashMap<>();
+
+  @BeforeAll
+  static void start() throws Exception {
+    duroc = folder.resolve("duroc-" + System.getProperty("duroc.version"));
+    for (String tarball : List.of("sqlline-config/target/duroc-", "spark-runner/target/duroc-spark-")) {
+      Path file = ROOT.resolve(tarball + System.getProperty("duroc.version") + ".tar.gz");
+      assertThat(new ProcessBuilder("tar", "xzf", file.toString()).directory(folder.toFile()).inheritIO().start().waitFor()).isZero();
+    }
+    sparkHome = System.getProperty("spark.home") == null ? linkSparkHome() : Path.of(System.getProperty("spark.home"));
+    spark = new Standalone(sparkHome, Files.createDirectory(folder.resolve("spark")));
+    hdfs = Cluster.withOneNameNode(Files.createDirectory(folder.resolve("hdfs")));
+    client = Files.createDirectory(folder.resolve("client"));
+    Sales.writeTo(client);
+    for (String name : List.of("sales.tsv", "shops.tsv", "notes.csv")) {
+      hdfs.write(name, Files.readAllBytes(client.resolve(name)));
+      Files.delete(client.resolve(name));
+    }
+    for (String name : List.of("towns.py", "shout.py", "first.sh")) {
+      Files.copy(FIXTURES.resolve(name), client.resolve(name));
+    }
+    Files.copy(UserJar.of(FIXTURES), client.resolve("udfs.jar"));
+  }
+
+  /** What an installation of Spark has, and so none of Duroc's libraries. */
+  private static Path linkSparkHome() throws IOException {
+    Path jars = Files.createDirectories(folder.resolve("spark-home/jars"));
+    Files.createFile(jars.resolveSibling("RELEASE"));
+    try (Stream<Path> files = Files.walk(duroc.resolve("lib"))) {
+      for (Path jar : files.filter(it -> it.toString().matches(".*/lib/(spark/jars/|hadoop-|slf4j-)[^/]*jar")).toList()) {
+        Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);
+      }
+    }
+    return jars.getParent();
+  }
+
+  @AfterAll
+  static void stop() {
+    SparkContext$.MODULE$.getActive().foreach(context -> { context.stop(); return context; });
+    spark.close();
+    hdfs.close();
+  }
+
+  /** For a driver in this JVM, whose one application the tests share. */
+  private static Outcome inThisJvm(String script) {
+    return Outcome.withEnvironment(Map.of("HADOOP_CONF_DIR", hdfs.folder().toString()), client, "-x", "spark", "-e", script);
+  }
+
+  private static void configureThisJvm() {
+    SMALL.forEach(setting -> System.setProperty(setting.split("=", 2)[0], setting.split("=", 2)[1]));
+    System.setProperty("spark.master", spark.url());
+    System.setProperty("spark.duroc.shipJars", "false");
+    System.setProperty("spark.duroc.memory", "4m");
+    System.setProperty("spark.executor.extraClassPath", System.getProperty("java.class.path"));
+    System.setProperty("spark.speculation", "true");
+    System.setProperty("spark.speculation.quantile", "0.5");
+    System.setProperty("spark.speculation.minTaskRuntime", "3s");
+    System.setProperty("spark.speculation.efficiency.enabled", "false");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> conformanceCasesGiveTheirRecordedResults(@TempDir Path scratch) throws IOException {
+    configureThisJvm();
+    Case.Site site = data -> List.of("-x", "spark", "--data", upload(data));
+    return ConformanceTest.tests(Integer.getInteger("every", 10), site, scratch);
+  }
+
+  private static String upload(Path data) throws IOException {
+    if (!UPLOADED.containsKey(data)) {
+      org.apache.hadoop.fs.Path copy = hdfs.files().makeQualified(Cluster.path("/cases/" + UPLOADED.size()));
+      hdfs.files().copyFromLocalFile(new org.apache.hadoop.fs.Path(data.toUri()), copy);
+      UPLOADED.put(data, copy.toString());
+    }
+    return UPLOADED.get(data);
+  }
+
+  /** A script that stalls once, at one row of its last stage, when earlier rows have been written. */
+  private static String stalling(Path mark, String output, String storer) {
+    return Sales.LOAD
+        + """
+        REGISTER udfs.jar;
+        DEFINE stall StallOnce('%s');
+        joined = JOIN sales BY shop LEFT, shops BY shop;
+        drawn = FOREACH joined GENERATE id, RANDOM() AS draw;
+        shuffled = ORDER drawn BY draw;
+        ids = FOREACH shuffled GENERATE stall(id, (id == 77777 ? true : false)) AS id;
+        STORE ids INTO '%s' USING %s;
+        back = LOAD '%s' AS (line:chararray);
+        SELECT COUNT(*) AS stored, COUNT(DISTINCT line) AS different FROM back;
+        """.formatted(mark, output, storer, output);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PigStorage", "JsonStorage"})
+  void killingAnExecutorLosesNoRowAndDoublesNone(String storer) throws Exception {
+    configureThisJvm();
+    Path mark = folder.resolve("killed-" + storer);
+    CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> inThisJvm(stalling(mark, "killed-" + storer, storer)));
+    Patience.until(() -> outcome.isDone() || mark.toFile().length() > 0);
+    assertThat(outcome.getNow(null)).isNull();
+    spark.kill(Long.parseLong(Files.readString(mark)));
+    assertEveryRowOnce(outcome.get());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PigStorage", "JsonStorage"})
+  void aSpeculativeTaskDoublesNoRow(String storer) {
+    configureThisJvm();
+    Path mark = folder.resolve("slow-" + storer);
+    assertEveryRowOnce(inThisJvm(stalling(mark, "slow-" + storer, storer)));
+    assertThat(mark).isNotEmptyFile();
+  }
+
+  private static void assertEveryRowOnce(Outcome outcome) {
+    assertThat(outcome.errors()).isEmpty();
+    assertThat(outcome.out()).containsPattern("\\b" + Sales.ROWS + "\\D+" + Sales.ROWS + "\\b");
+  }
+
+  private static ProcessBuilder command(List<String> words) {
+    ProcessBuilder builder = new ProcessBuilder(words).directory(client.toFile()).redirectError(folder.resolve("errors").toFile());
+    builder.environment().putAll(Map.of(
+        "HADOOP_CONF_DIR", hdfs.folder().toString(),
+        "SPARK_MASTER", spark.url(),
+        "DUROC_OPTS", "-Xshare:off -XX:TieredStopAtLevel=1 -D" + String.join(" -D", SMALL)));
+    builder.environment().compute("SPARK_HOME", (name, old) -> System.getProperty("spark.home"));
+    return builder;
+  }
+
+  private static Outcome finish(ProcessBuilder command) throws IOException, InterruptedException {
+    Process process = command.start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Outcome(process.waitFor(), out, Files.readString(folder.resolve("errors")));
+  }
+
+  @Test
+  void theDistributionShipsItselfAndTheScriptsCode() throws Exception {
+    Outcome outcome = finish(command(List.of(duroc + "/bin/duroc", "-x", "spark", FIXTURES + "/shipped.pig")));
+    assertThat(outcome.out()).as(outcome.errors()).isEqualTo("(TOWN-5!,8)\n(TOWN-6!,8)\n");
+    assertThat(outcome.errors()).startsWith("warning: `Length` gave 2 warnings");
+  }
+
+  @Test
+  void runsUnderSparkSubmit() throws Exception {
+    List<String> words =
+        Lists.newArrayList("java", "-cp", duroc + "/lib/*:" + sparkHome + "/jars/*", "org.apache.spark.deploy.SparkSubmit");
+    if (Files.exists(sparkHome.resolve("bin/spark-submit"))) {
+      words = Lists.newArrayList(sparkHome + "/bin/spark-submit", "--driver-class-path", duroc + "/lib/*");
+    }
+    for (String setting : SMALL) {
+      words.addAll(List.of("--conf", setting));
+    }
+    words.addAll(List.of("--master", spark.url(), "--class", "dev.duroc.cli.Main", duroc + "/lib/spark/spark-runner.jar",
+        "run", "-x", "spark", "--format", "csv", "-e", "SELECT COUNT(*) AS n, MAX(SIGN(id)) AS s FROM notes"));
+    ProcessBuilder submit = command(words);
+    submit.environment().remove("SPARK_MASTER");
+    Outcome outcome = finish(submit);
+    assertThat(outcome.out()).as(outcome.errors()).isEqualToNormalizingNewlines("n,s\n" + Sales.ROWS + ",1\n");
+  }
+
+  @Test
+  void aServerRunsItsClientsQueriesOnTheCluster() throws Exception {
+    Process server = command(List.of(duroc + "/bin/duroc", "serve", "-x", "spark", "--data", hdfs.files().getHomeDirectory().toString(), "--port", "0")).start();
+    try {
+      List<String> lines = server.inputReader(UTF_8).lines().limit(4).map(line -> line.replaceFirst("\\w+: +", "")).toList();
+      try (Connection connection = DriverManager.getConnection(lines.get(1), "duroc", lines.get(3));
+          Statement statement = connection.createStatement();
+          ResultSet rows = statement.executeQuery("SELECT COUNT(DISTINCT id) FROM notes")) {
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.getInt(1)).isEqualTo(Sales.ROWS);
+      }
+    } finally {
+      server.destroy();
+      server.waitFor();
+    }
+  }
+
+  @Test
+  void aMasterThatIsNotThereIsNamedAtOnce() throws Exception {
+    ProcessBuilder command = command(List.of(duroc + "/bin/duroc", "-x", "spark", "-e", "SELECT 1"));
+    try (ServerSocket closed = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      command.environment().put("SPARK_MASTER", "spark://127.0.0.1:" + closed.getLocalPort());
+    }
+    assertThat(finish(command).errors()).startsWith("error: cannot start on Spark at `spark://127.0.0.1:").contains("refused");
+  }
+}

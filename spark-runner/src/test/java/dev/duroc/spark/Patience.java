@@ -1,0 +1,19 @@
+package dev.duroc.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.function.BooleanSupplier;
+
+/** Waits for another process. */
+final class Patience {
+  private Patience() {}
+
+  static void until(BooleanSupplier condition) throws InterruptedException {
+    Instant deadline = Instant.now().plusSeconds(180);
+    while (!condition.getAsBoolean()) {
+      assertThat(Instant.now()).as("the end of a wait").isBefore(deadline);
+      Thread.sleep(50);
+    }
+  }
+}
