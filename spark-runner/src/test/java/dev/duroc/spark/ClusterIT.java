@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -38,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Runs on two executor processes that read and write HDFS. {@code -Dspark.home=DIR} tries the
  * distribution on an installation of Spark, and {@code -Devery=1} runs all the conformance cases.
  */
-@Timeout(600)
+@Timeout(240)
 class ClusterIT {
   private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   private static final Path FIXTURES = ROOT.resolve("spark-runner/src/test/fixtures");
@@ -51,6 +52,7 @@ class ClusterIT {
   private static Path duroc;
   private static Path sparkHome;
   private static Path client;
+private static Path configuration;
   private static Cluster hdfs;
   private static Standalone spark;
   private static final Map<Path, String> UPLOADED = new HashMap<>();
@@ -66,6 +68,8 @@ class ClusterIT {
     spark = new Standalone(sparkHome, Files.createDirectory(folder.resolve("spark")));
     hdfs = Cluster.withOneNameNode(Files.createDirectory(folder.resolve("hdfs")));
     client = Files.createDirectory(folder.resolve("client"));
+configuration = Files.createDirectory(folder.resolve("configuration"));
+Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-site.xml"));
     Sales.writeTo(client);
     for (String name : List.of("sales.tsv", "shops.tsv", "notes.csv")) {
       hdfs.write(name, Files.readAllBytes(client.resolve(name)));
@@ -98,7 +102,7 @@ class ClusterIT {
 
   /** For a driver in this JVM, whose one application the tests share. */
   private static Outcome inThisJvm(String script) {
-    return Outcome.withEnvironment(Map.of("HADOOP_CONF_DIR", hdfs.folder().toString()), client, "-x", "spark", "-e", script);
+    return Outcome.withEnvironment(Map.of("HADOOP_CONF_DIR", configuration.toString()), client, "-x", "spark", "-e", script);
   }
 
   private static void configureThisJvm() {
@@ -174,7 +178,7 @@ class ClusterIT {
   private static ProcessBuilder command(List<String> words) {
     ProcessBuilder builder = new ProcessBuilder(words).directory(client.toFile()).redirectError(folder.resolve("errors").toFile());
     builder.environment().putAll(Map.of(
-        "HADOOP_CONF_DIR", hdfs.folder().toString(),
+        "HADOOP_CONF_DIR", configuration.toString(),
         "SPARK_MASTER", spark.url(),
         "DUROC_OPTS", "-Xshare:off -XX:TieredStopAtLevel=1 -D" + String.join(" -D", SMALL)));
     builder.environment().compute("SPARK_HOME", (name, old) -> System.getProperty("spark.home"));

@@ -2,8 +2,11 @@ package dev.duroc.spark.driver;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.row.Buffer;
+import dev.duroc.spark.executor.Bundle;
 import dev.duroc.spark.executor.Manifest;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
@@ -14,10 +17,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -31,39 +37,52 @@ final class Baggage {
 
   private final JavaSparkContext context;
   private final Storage storage;
-  private final Map<FilePath, ImmutableList<Broadcast<byte[]>>> files = new LinkedHashMap<>();
-  private final Set<FilePath> seen = new HashSet<>();
-  private long codeBytes;
+  private final Set<FilePath> named = new HashSet<>();
+private final Set<FilePath> packed = new HashSet<>();
+private final List<Bundle> bundles = new ArrayList<>();
+
+/** The bundle that is being packed. */
+private final Map<FilePath, Long> sizes = new LinkedHashMap<>();
+
+private final List<Broadcast<byte[]>> pieces = new ArrayList<>();
+private final Buffer piece = new Buffer();
+private long codeBytes;
 
   Baggage(SparkContext context, Storage storage) {
     this.context = new JavaSparkContext(context);
     this.storage = storage;
   }
 
-  Manifest manifest() {
-    return new Manifest(ImmutableMap.copyOf(files));
+  /** All that has been added. */
+@CanIgnoreReturnValue
+synchronized ImmutableList<Bundle> bundles() {
+  if (!sizes.isEmpty()) {
+    endPiece();
+    bundles.add(new Bundle(ImmutableMap.copyOf(sizes), ImmutableList.copyOf(pieces)));
+    sizes.clear();
+    pieces.clear();
   }
+  return ImmutableList.copyOf(bundles);
+}
 
-  /** Adds a local file, or all that is in a local folder, if it is there. */
+/** Adds a local file, or all that is in a local folder, if it is there. */
   void addCode(FilePath path) {
-    if (seen.add(path)) {
+    if (named.add(path)) {
       storage.find(path).ifPresent(entry -> addCode(entry, path));
     }
   }
 
-  private void addCode(Entry entry, FilePath named) {
+  private void addCode(Entry entry, FilePath top) {
     codeBytes += entry.size();
     if (codeBytes > MOST_CODE_BYTES) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED, "there is more than 2 GB of code to send to the cluster")
           .because(
-              "jars, the folders on PIG_CLASSPATH and shipped files all go, and so would `"
-                  + named
-                  + "`")
+              "jars, the folders on PIG_CLASSPATH and shipped files all go, and so would `" + top + "`")
           .fix("name only what is needed, and keep large files on HDFS")
           .toException();
     } else if (entry.isDirectory()) {
-      storage.children(entry.path()).forEach(child -> addCode(child, named));
+      storage.children(entry.path()).forEach(child -> addCode(child, top));
     } else if (entry.kind() == Entry.Kind.FILE) {
       add(entry.path(), () -> storage.open(entry.path()));
     }
@@ -82,25 +101,33 @@ final class Baggage {
     InputStream open() throws IOException;
   }
 
-  private void add(FilePath path, Opener opener) {
-    if (files.containsKey(path)) {
-      return;
-    }
-    ImmutableList.Builder<Broadcast<byte[]>> pieces = ImmutableList.builder();
-    try (InputStream content = opener.open()) {
-      for (byte[] piece = content.readNBytes(PIECE_BYTES);
-          piece.length > 0;
-          piece = content.readNBytes(PIECE_BYTES)) {
-        pieces.add(context.broadcast(piece));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    files.put(path, pieces.build());
+  private synchronized void add(FilePath path, Opener opener) {
+if (packed.contains(path)) { return; }
+try (InputStream content = opener.open()) {
+  long size = 0;
+  for (byte[] more = content.readNBytes(PIECE_BYTES); more.length > 0; more = content.readNBytes(PIECE_BYTES)) {
+    piece.put(more, 0, more.length);
+    size += more.length;
+    if (piece.size() >= PIECE_BYTES) { endPiece(); }
   }
+  sizes.put(path, size);
+  packed.add(path);
+} catch (IOException e) {
+  // A bundle's last bytes are never read, so this ends it at the last whole file.
+  bundles();
+  pieces.clear();
+  piece.clear();
+  throw new UncheckedIOException(e);
+}
+}
 
-  void release() {
-    files.values().forEach(pieces -> pieces.forEach(Broadcast::destroy));
-    files.clear();
-  }
+private void endPiece() {
+  pieces.add(context.broadcast(piece.toArray()));
+  piece.clear();
+}
+
+synchronized void release() {
+  bundles().forEach(bundle -> bundle.pieces().forEach(Broadcast::destroy));
+  bundles.clear();
+}
 }

@@ -136,7 +136,7 @@ public final class SparkCrew implements Crew {
     }
     Work work =
         new Work(
-            terms, programs, stage.rowsWanted(), stage.seed(), baggage.manifest(), kit, errand);
+            terms, programs, stage.rowsWanted(), stage.seed(), baggage.bundles(), kit, errand);
     return new Launch(
         new Tasks<>(context, Wiring.of(stage, this::holding, run), work), work, run, plugins);
   }

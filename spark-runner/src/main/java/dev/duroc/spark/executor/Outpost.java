@@ -43,8 +43,9 @@ final class Outpost implements Inputs, Closeable {
   private final Set<FilePath> unpacked = ConcurrentHashMap.newKeySet();
   private final Hosting hosting;
   private @Nullable CodeCopy code;
+private int bundlesUnpacked;
 
-  Outpost(Terms terms, Manifest manifest) {
+  Outpost(Terms terms, List<Bundle> bundles) {
     this.terms = terms;
     try {
       root = Files.createTempDirectory(scratchDirectory(), "duroc-");
@@ -54,7 +55,7 @@ final class Outpost implements Inputs, Closeable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    unpack(manifest);
+    unpack(bundles);
     List<File> siteFiles =
         terms.siteFiles().stream().map(file -> brought(file).toLocal().toFile()).toList();
     String folders = siteFiles.stream().map(File::getParent).collect(joining(File.pathSeparator));
@@ -93,32 +94,18 @@ final class Outpost implements Inputs, Closeable {
   }
 
   /** Writes those of the driver's files that are not here yet. */
-  synchronized void unpack(Manifest manifest) {
-    try {
-      for (Map.Entry<FilePath, ImmutableList<Broadcast<byte[]>>> file :
-          manifest.files().entrySet()) {
-        if (!unpacked.contains(file.getKey())) {
-          write(file.getValue(), copyOf(file.getKey()));
-          unpacked.add(file.getKey());
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  synchronized void unpack(List<Bundle> bundles) {
+try {
+  for (; bundlesUnpacked < bundles.size(); bundlesUnpacked++) {
+    bundles.get(bundlesUnpacked).unpack(this::copyOf);
+    unpacked.addAll(bundles.get(bundlesUnpacked).sizes().keySet());
   }
+} catch (IOException e) {
+  throw new UncheckedIOException(e);
+}
+}
 
-  private static void write(List<Broadcast<byte[]>> pieces, Path copy) throws IOException {
-    MoreFiles.createParentDirectories(copy);
-    try (OutputStream target = Files.newOutputStream(copy)) {
-      for (Broadcast<byte[]> piece : pieces) {
-        target.write(piece.value());
-      }
-    }
-    // It may be a command's script.
-    copy.toFile().setExecutable(true);
-  }
-
-  private FilePath brought(FilePath path) {
+private FilePath brought(FilePath path) {
     return terms.inSessionsProcess() || !path.isLocal() ? path : FilePath.of(copyOf(path));
   }
 

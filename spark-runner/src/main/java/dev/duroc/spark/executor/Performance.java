@@ -73,8 +73,8 @@ final class Performance {
     Terms terms = work.terms();
     outpost =
         OUTPOSTS.lease(
-            new Lingering.Key(terms.run(), 0), context, () -> new Outpost(terms, work.manifest()));
-    outpost.unpack(work.manifest());
+            new Lingering.Key(terms.run(), 0), context, () -> new Outpost(terms, work.bundles()));
+    outpost.unpack(work.bundles());
     plugins = work.kit() == null ? null : outpost.plugins(work.kit());
     run =
         new RunContext(

@@ -26,7 +26,7 @@ public record Work(
     ImmutableList<Program> programs,
     long rowsWanted,
     long seed,
-    Manifest manifest,
+    ImmutableList<Bundle> bundles,
     @Nullable Kit kit,
     @Nullable Errand<?> errand)
     implements Tasks.Body<Assignment> {
