@@ -7,7 +7,6 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.row.Buffer;
 import dev.duroc.spark.executor.Bundle;
-import dev.duroc.spark.executor.Manifest;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.InputFile;
