@@ -13,10 +13,8 @@ import dev.duroc.statement.SqlStatement;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -25,11 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds the rows of a table to NOT NULL and to its keys, and numbers them where it has a SERIAL.
  */
-final class Constraints {
-  /** The keys are held in memory, so there is an end to them. */
-  private static final int MOST_ROWS = 1_000_000;
-
-  private record Key(List<Table.Column> columns, Set<String> seen) {}
+final class Constraints implements AutoCloseable {
+  private record Key(List<Table.Column> columns, SeenKeys seen) {}
 
   private final Declaration table;
   private final Fields fields;
@@ -38,8 +33,6 @@ final class Constraints {
   /** The highest number in each SERIAL column, by its position. */
   private final Map<Integer, Long> highest = new HashMap<>();
 
-  private long rows;
-
   /** The constraints of a table that has no rows so far. */
   Constraints(Declaration table) {
     this.table = table;
@@ -47,7 +40,7 @@ final class Constraints {
     for (List<String> names :
         Iterables.concat(List.of(table.keys().primary()), table.keys().unique())) {
       if (!names.isEmpty()) {
-        keys.add(new Key(names.stream().map(this::column).toList(), new HashSet<>()));
+        keys.add(new Key(names.stream().map(this::column).toList(), new SeenKeys()));
       }
     }
     table.serials().forEach(name -> highest.put(column(name).position(), 0L));
@@ -100,8 +93,9 @@ final class Constraints {
           .toException();
     }
     return row -> {
-      if (rows > MOST_ROWS && !chosen.isEmpty()) {
-        throw Diagnostic.unsupported("ON CONFLICT for a table of more than " + MOST_ROWS + " rows")
+      if (!chosen.stream().allMatch(key -> key.seen().isInMemory())) {
+        throw Diagnostic.unsupported(
+                "ON CONFLICT for a table of more than " + SeenKeys.MOST_IN_MEMORY + " rows")
             .at(clause.span())
             .fix("leave out the rows that are there with `WHERE NOT EXISTS`")
             .toException();
@@ -110,14 +104,18 @@ final class Constraints {
     };
   }
 
-  /** What the user must be told if the table has outgrown the check of its keys. */
-  Optional<Diagnostic> warning() {
-    return keys.isEmpty() || rows <= MOST_ROWS
-        ? Optional.empty()
-        : Optional.of(
-            Diagnostic.warning("the keys of `" + table.name() + "` were not checked")
-                .because("it has more than " + MOST_ROWS + " rows")
-                .fix("GROUP BY the key with `HAVING COUNT(*) > 1` finds any that repeat"));
+  /**
+   * Fails if a row that was admitted repeats a key, which in a large table does not show at once.
+   */
+  void checkKeys() {
+    for (Key key : keys) {
+      key.seen()
+          .findRepeat()
+          .ifPresent(
+              value -> {
+                throw WriteErrors.duplicateKey(table, key.columns(), rowOf(key, value));
+              });
+    }
   }
 
   private void note(@Nullable String[] row, boolean mustBeNew) {
@@ -128,12 +126,10 @@ final class Constraints {
               ? last
               : Math.max(last, requireNonNullElse(Longs.tryParse(field), last));
         });
-    if (++rows > MOST_ROWS) {
-      return;
-    }
+
     for (Key key : keys) {
       String value = valueOf(key, row);
-      if (value != null && !key.seen().add(value) && mustBeNew) {
+      if (value != null && key.seen().addIsRepeat(value, mustBeNew) && mustBeNew) {
         throw WriteErrors.duplicateKey(table, key.columns(), row);
       }
     }
@@ -152,6 +148,23 @@ final class Constraints {
       value.append(field.length()).append(':').append(field);
     }
     return value.toString();
+  }
+
+  /** A row that has only the fields from which {@link #valueOf} made a value. */
+  private @Nullable String[] rowOf(Key key, String value) {
+    @Nullable String[] row = new String[fields.width()];
+    int at = 0;
+    for (Table.Column column : key.columns()) {
+      int start = value.indexOf(':', at) + 1;
+      at = start + Integer.parseInt(value, at, start - 1, 10);
+      row[column.position()] = value.substring(start, at);
+    }
+    return row;
+  }
+
+  @Override
+  public void close() {
+    keys.forEach(key -> key.seen().close());
   }
 
   private Table.Column column(String name) {

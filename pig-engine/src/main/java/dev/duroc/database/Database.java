@@ -13,10 +13,10 @@ import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Inputs;
 import dev.duroc.storage.Snapshots;
 import dev.duroc.storage.Storage;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
@@ -32,7 +32,7 @@ public final class Database implements AutoCloseable {
   private final Shelf lasting;
   private final boolean hasDirectory;
   private final Map<String, TableWriter> waiting = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<FilePath, TableWriter.Memory> memories = new HashMap<>();
+  private final Map<FilePath, TableWriter.Memory> memories = new ConcurrentHashMap<>();
   private final TemporaryShelf temporary = new TemporaryShelf();
   private boolean changedSinceCommit;
 
@@ -139,6 +139,7 @@ public final class Database implements AutoCloseable {
   /** Deletes the temporary tables. Any thread may call it. */
   @Override
   public void close() {
+    memories.values().forEach(memory -> memory.constraints().close());
     temporary.close();
   }
 

@@ -43,13 +43,16 @@ final class TableWriter implements AutoCloseable {
   /** Whether the constraints have taken note of rows that were not written after all. */
   private boolean misled;
 
+  /** Whether the constraints live on in a {@link Memory}. */
+  private boolean remembered;
+
   TableWriter(Target target, Mode mode, @Nullable Memory memory, Step step) {
     this.target = target;
     this.mode = mode;
     caller = step.caller();
     cells = new Cells(target.table());
     setup = caller.setups().of(target.place()).orElse(null);
-    constraints = mode == Mode.APPEND ? recall(memory, step) : new Constraints(target.table());
+    constraints = recall(memory, step);
     note =
         setup == null || target.isEmpty()
             ? ScriptNote.BLANK
@@ -63,13 +66,17 @@ final class TableWriter implements AutoCloseable {
   }
 
   private Constraints recall(@Nullable Memory memory, Step step) {
-    if (memory != null
+    if (mode == Mode.APPEND
+        && memory != null
         && memory.table().equals(target.table())
         && memory.files().equals(target.files())) {
       return memory.constraints();
     }
+    if (memory != null) {
+      memory.constraints().close();
+    }
     Constraints fresh = new Constraints(target.table());
-    if (fresh.needRows()) {
+    if (mode == Mode.APPEND && fresh.needRows()) {
       Rows rows = target.rows(step);
       Function<@Nullable Object[], @Nullable String[]> toRow = cells.fields().fromOwn(rows.types());
       rows.forEach(values -> fresh.remember(toRow.apply(values)));
@@ -130,6 +137,7 @@ final class TableWriter implements AutoCloseable {
         throw e.orAt(span);
       }
     }
+    constraints.checkKeys();
     misled = misledBefore;
     accepted.forEach(lines::write);
     added.addAll(setup == null ? List.of() : marks);
@@ -198,8 +206,8 @@ final class TableWriter implements AutoCloseable {
     if (mode == Mode.APPEND && written == 0) {
       return Optional.empty();
     }
+    constraints.checkKeys();
     lines.publish(target.shelf().isLasting());
-    constraints.warning().ifPresent(caller::warn);
     List<Entry> files = target.files();
     boolean afresh = mode == Mode.OVERWRITE || written == 0;
     Note kept = target.shelf().scriptNote(target.place());
@@ -210,11 +218,15 @@ final class TableWriter implements AutoCloseable {
     } else if (afresh) {
       kept.delete();
     }
+    remembered = !misled;
     return misled ? Optional.empty() : Optional.of(new Memory(target.table(), files, constraints));
   }
 
   @Override
   public void close() {
+    if (!remembered) {
+      constraints.close();
+    }
     lines.close();
   }
 }

@@ -15,7 +15,7 @@ record FilePosition(InputFile file, long origin, long offset)
     implements Comparable<FilePosition>, Serializable {
   private static final long MOST_BYTES_COUNTED = 1 << 30;
 
-private static final Comparator<FilePosition> IN_ORDER =
+  private static final Comparator<FilePosition> IN_ORDER =
       Comparator.comparing((FilePosition position) -> position.file().name())
           .thenComparingLong(FilePosition::origin)
           .thenComparingLong(FilePosition::offset);
@@ -42,11 +42,13 @@ private static final Comparator<FilePosition> IN_ORDER =
   }
 
   /** The same, unless so much comes before it that a mere warning should not wait for the count. */
-String describeCheaply(ScanContext context) {
-  return origin + offset <= MOST_BYTES_COUNTED ? describe(context) : file.name() + ", near byte " + (origin > 0 ? origin : offset) + ",";
-}
+  String describeCheaply(ScanContext context) {
+    return origin + offset <= MOST_BYTES_COUNTED
+        ? describe(context)
+        : file.name() + ", near byte " + (origin > 0 ? origin : offset) + ",";
+  }
 
-private long countLines(long start, long end, long before, ScanContext context) {
+  private long countLines(long start, long end, long before, ScanContext context) {
     long count = 0;
     FileRange range = new FileRange(file, Framing.PLAIN, start, end);
     try (RecordScanner lines = new RecordScanner(range, new FileFormat.Lines(), 0, context)) {

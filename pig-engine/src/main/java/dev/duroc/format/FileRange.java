@@ -18,11 +18,15 @@ import java.util.List;
  */
 public record FileRange(InputFile file, Framing framing, long start, long end)
     implements Serializable {
-  public static FileRange whole(InputFile file, Framing framing) { return new FileRange(file, framing, 0, Long.MAX_VALUE); }
+  public static FileRange whole(InputFile file, Framing framing) {
+    return new FileRange(file, framing, 0, Long.MAX_VALUE);
+  }
 
-boolean reachesEnd() { return end == Long.MAX_VALUE; }
+  boolean reachesEnd() {
+    return end == Long.MAX_VALUE;
+  }
 
-/** The hosts that hold most of its bytes, where it is best read. A local file has none. */
+  /** The hosts that hold most of its bytes, where it is best read. A local file has none. */
   public List<String> hosts() {
     return file.blocks().stream()
         .max(Comparator.comparingLong(block -> block.overlap(start, end)))

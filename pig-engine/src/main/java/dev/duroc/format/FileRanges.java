@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Cuts a file into ranges that tasks can read independently. */
 public final class FileRanges {
@@ -22,20 +21,31 @@ public final class FileRanges {
 
   private FileRanges() {}
 
-/**
- * Cuts whole files into ranges of about {@code targetBytes} that together hold every record once,
- * in order. A file that has blocks is cut where each of them ends too.
- *
- * @param surveyor gives the {@linkplain RecordStarts#survey survey} of each of some ranges
- */
-public static List<FileRange> of(List<FileRange> files, FileFormat format, long targetBytes, ScanContext context, Function<List<FileRange>, List<RecordStarts.Survey>> surveyor) {
-  List<FileRange> ranges = files.stream().flatMap(it -> evenly(it.file(), it.framing(), format, targetBytes, context).stream()).toList();
-  List<FileRange> cutShort = ranges.stream().filter(range -> !range.reachesEnd()).toList();
-  return cutShort.isEmpty() || delimiterAmidQuotes(format).isEmpty() ? ranges : RecordStarts.mend(ranges, surveyor.apply(cutShort));
-}
+  /**
+   * Cuts whole files into ranges of about {@code targetBytes} that together hold every record once,
+   * in order. A file that has blocks is cut where each of them ends too.
+   *
+   * @param surveyor gives the {@linkplain RecordStarts#survey survey} of each of some ranges
+   */
+  public static List<FileRange> of(
+      List<FileRange> files,
+      FileFormat format,
+      long targetBytes,
+      ScanContext context,
+      Function<List<FileRange>, List<RecordStarts.Survey>> surveyor) {
+    List<FileRange> ranges =
+        files.stream()
+            .flatMap(it -> evenly(it.file(), it.framing(), format, targetBytes, context).stream())
+            .toList();
+    List<FileRange> cutShort = ranges.stream().filter(range -> !range.reachesEnd()).toList();
+    return cutShort.isEmpty() || delimiterAmidQuotes(format).isEmpty()
+        ? ranges
+        : RecordStarts.mend(ranges, surveyor.apply(cutShort));
+  }
 
-private static List<FileRange> evenly(InputFile file, Framing framing, FileFormat format, long targetBytes, ScanContext context) {
-List<FileRange> ranges = new ArrayList<>();
+  private static List<FileRange> evenly(
+      InputFile file, Framing framing, FileFormat format, long targetBytes, ScanContext context) {
+    List<FileRange> ranges = new ArrayList<>();
     long start = 0;
     boolean large = file.size() > targetBytes || file.blocks().size() > 1;
     if (large && (file.splittable() || file.isBzip2()) && isSeekable(format, framing)) {
@@ -68,21 +78,21 @@ List<FileRange> ranges = new ArrayList<>();
               .toList();
     }
     return evenCuts(file, firstRow(file, framing, format, context), step).boxed().toList();
-}
-
-/** Titles, blank lines and a header belong to the first range, however long they are. */
-static long firstRow(InputFile file, Framing framing, FileFormat format, ScanContext context) {
-  if (format instanceof FileFormat.Table) {
-    return firstRecord(file, framing, 0, format, context);
   }
-  return framing.linesAbove() > 0 ? firstLine(file, framing, 0, context) : 0;
-}
 
-static long firstLine(InputFile file, Framing framing, long offset, ScanContext context) {
-  return firstRecord(file, framing, offset, new FileFormat.Lines(), context);
-}
+  /** Titles, blank lines and a header belong to the first range, however long they are. */
+  static long firstRow(InputFile file, Framing framing, FileFormat format, ScanContext context) {
+    if (format instanceof FileFormat.Table) {
+      return firstRecord(file, framing, 0, format, context);
+    }
+    return framing.linesAbove() > 0 ? firstLine(file, framing, 0, context) : 0;
+  }
 
-/** The delimiter of a format in which quotes may hold line breaks. */
+  static long firstLine(InputFile file, Framing framing, long offset, ScanContext context) {
+    return firstRecord(file, framing, offset, new FileFormat.Lines(), context);
+  }
+
+  /** The delimiter of a format in which quotes may hold line breaks. */
   static OptionalInt delimiterAmidQuotes(FileFormat format) {
     if (format instanceof FileFormat.Table table && table.dialect().quoted()) {
       return OptionalInt.of(table.dialect().delimiter());

@@ -30,23 +30,28 @@ public final class RecordStarts {
    */
   private record Effect(boolean settles, boolean inside) {}
 
-/** The effect of the lines that start in a range, and where the next line starts. */
-public static final class Survey {
-  private final Effect effect;
-  private final long end;
+  /** The effect of the lines that start in a range, and where the next line starts. */
+  public static final class Survey {
+    private final Effect effect;
+    private final long end;
 
-  private Survey(Effect effect, long end) { this.effect = effect; this.end = end; }
+    private Survey(Effect effect, long end) {
+      this.effect = effect;
+      this.end = end;
+    }
 
-  public Buffer write() {
-    Buffer bytes = new Buffer();
-    bytes.putByte(effect.settles ? 1 : 0);
-    bytes.putByte(effect.inside ? 1 : 0);
-    bytes.putLong(end);
-    return bytes;
+    public Buffer write() {
+      Buffer bytes = new Buffer();
+      bytes.putByte(effect.settles ? 1 : 0);
+      bytes.putByte(effect.inside ? 1 : 0);
+      bytes.putLong(end);
+      return bytes;
+    }
+
+    public static Survey read(byte[] bytes) {
+      return new Survey(new Effect(bytes[0] == 1, bytes[1] == 1), Words.getLong(bytes, 2));
+    }
   }
-
-  public static Survey read(byte[] bytes) { return new Survey(new Effect(bytes[0] == 1, bytes[1] == 1), Words.getLong(bytes, 2)); }
-}
 
   private final InputFile file;
   private final byte delimiter;
@@ -59,43 +64,48 @@ public static final class Survey {
   }
 
   /** Looks at the quotes of a range that may have been cut anywhere. */
-public static Survey survey(FileRange range, FileFormat format, ScanContext context) {
-  InputFile file = range.file();
-  long from = range.start() == 0 ? FileRanges.firstRow(file, range.framing(), format, context) : FileRanges.firstLine(file, range.framing(), range.start(), context);
-  long to = FileRanges.firstLine(file, range.framing(), range.end(), context);
-  RecordStarts starts = new RecordStarts(file, (byte) FileRanges.delimiterAmidQuotes(format).orElseThrow(), context);
-  Effect near = starts.effectOf(Math.max(from, to - NEAR_BYTES), to);
-  return new Survey(near.settles() ? near : starts.effectOf(from, to), to);
-}
-
-/**
- * Moves each cut between ranges to the next line, and drops it if that is inside quotes.
- *
- * @param surveys one for each range that is not the last of its file
- */
-static List<FileRange> mend(List<FileRange> ranges, List<Survey> surveys) {
-  List<FileRange> mended = new ArrayList<>();
-  Iterator<Survey> surveyed = surveys.iterator();
-  long start = 0;
-  boolean inside = false;
-  for (FileRange range : ranges) {
-    if (range.reachesEnd()) {
-      mended.add(new FileRange(range.file(), range.framing(), start, range.end()));
-      start = 0;
-      inside = false;
-      continue;
-    }
-    Survey survey = surveyed.next();
-    inside = survey.effect.settles() ? survey.effect.inside() : inside != survey.effect.inside();
-    if (!inside && start < survey.end && survey.end < range.file().size()) {
-      mended.add(new FileRange(range.file(), range.framing(), start, survey.end));
-      start = survey.end;
-    }
+  public static Survey survey(FileRange range, FileFormat format, ScanContext context) {
+    InputFile file = range.file();
+    long from =
+        range.start() == 0
+            ? FileRanges.firstRow(file, range.framing(), format, context)
+            : FileRanges.firstLine(file, range.framing(), range.start(), context);
+    long to = FileRanges.firstLine(file, range.framing(), range.end(), context);
+    RecordStarts starts =
+        new RecordStarts(
+            file, (byte) FileRanges.delimiterAmidQuotes(format).orElseThrow(), context);
+    Effect near = starts.effectOf(Math.max(from, to - NEAR_BYTES), to);
+    return new Survey(near.settles() ? near : starts.effectOf(from, to), to);
   }
-  return mended;
-}
 
-/**
+  /**
+   * Moves each cut between ranges to the next line, and drops it if that is inside quotes.
+   *
+   * @param surveys one for each range that is not the last of its file
+   */
+  static List<FileRange> mend(List<FileRange> ranges, List<Survey> surveys) {
+    List<FileRange> mended = new ArrayList<>();
+    Iterator<Survey> surveyed = surveys.iterator();
+    long start = 0;
+    boolean inside = false;
+    for (FileRange range : ranges) {
+      if (range.reachesEnd()) {
+        mended.add(new FileRange(range.file(), range.framing(), start, range.end()));
+        start = 0;
+        inside = false;
+        continue;
+      }
+      Survey survey = surveyed.next();
+      inside = survey.effect.settles() ? survey.effect.inside() : inside != survey.effect.inside();
+      if (!inside && start < survey.end && survey.end < range.file().size()) {
+        mended.add(new FileRange(range.file(), range.framing(), start, survey.end));
+        start = survey.end;
+      }
+    }
+    return mended;
+  }
+
+  /**
    * The effect of a stretch that ends a line. Quotes at its start are taken to follow a line break.
    */
   private Effect effectOf(long from, long to) {

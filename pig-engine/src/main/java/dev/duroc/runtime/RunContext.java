@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.format.BadValues;
 import dev.duroc.format.ScanContext;
 import dev.duroc.memory.MemoryBudget;
@@ -172,7 +171,7 @@ public final class RunContext implements ScanContext, AutoCloseable {
   }
 
   public static DurocException cancellation() {
-    return Diagnostic.error(ErrorCode.CANCELLED, "the statement was cancelled").toException();
+    return Diagnostic.cancelled().toException();
   }
 
   @Override

@@ -23,22 +23,26 @@ public sealed interface Split extends Serializable {
   record Whole() implements Split {}
 
   /** A range of a file. */
-sealed interface InFile extends Split {
-FileRange range();
+  sealed interface InFile extends Split {
+    FileRange range();
 
-@Override
-default List<String> hosts() { return range().hosts(); }
+    @Override
+    default List<String> hosts() {
+      return range().hosts();
+    }
 
-@Override
-default long bytes() { return Math.max(0, Math.min(range().end(), range().file().size()) - range().start()); }
-}
+    @Override
+    default long bytes() {
+      return Math.max(0, Math.min(range().end(), range().file().size()) - range().start());
+    }
+  }
 
-record OfFile(FileRange range) implements InFile {}
+  record OfFile(FileRange range) implements InFile {}
 
-/** A range whose rows are not read, but only its {@linkplain Task#survey quotes}. */
-record ToSurvey(FileRange range) implements InFile {}
+  /** A range whose rows are not read, but only its {@linkplain Task#survey quotes}. */
+  record ToSurvey(FileRange range) implements InFile {}
 
-/** A {@code piece} of a plugin's input, which only it understands, and its rough size. */
+  /** A {@code piece} of a plugin's input, which only it understands, and its rough size. */
   record OfLoader(Serializable piece, long bytes, ImmutableList<String> hosts) implements Split {}
 
   /** The stretches in {@code [from, to)} of an exchange that has one partition. */

@@ -18,7 +18,6 @@ import dev.duroc.format.TextScan;
 import dev.duroc.memory.PageStore;
 import dev.duroc.memory.SpillingBagBuilder;
 import dev.duroc.row.Buffer;
-import dev.duroc.session.Result;
 import dev.duroc.storage.Inputs;
 import dev.duroc.value.Bag;
 import java.util.IdentityHashMap;
@@ -81,9 +80,11 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   }
 
   /** Sends what the quotes in the task's split say of where records start. */
-public void survey(FileFormat format) { send(RecordStarts.survey(((Split.ToSurvey) split).range(), format, this).write()); }
+  public void survey(FileFormat format) {
+    send(RecordStarts.survey(((Split.ToSurvey) split).range(), format, this).write());
+  }
 
-/** Runs a command over the lines that are the payloads of some records, and opens its output. */
+  /** Runs a command over the lines that are the payloads of some records, and opens its output. */
   public TextScan scanOutput(ScanSpec spec, Pipe.Command command, Records lines) {
     commandOutput =
         run.commands()

@@ -22,7 +22,6 @@ import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
 import dev.duroc.storage.InputFile;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -79,8 +78,8 @@ final class Scans {
     }
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
-splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
-if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
+    splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
+    if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
       // After a stray quote its rows depend on where the file is cut, so it is cut as seldom as in
       // Pig.
       splitBytes = MAX_SPLIT_BYTES;
@@ -89,9 +88,21 @@ if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
         scan.format() instanceof FileFormat.OfTable table ? table.findings() : Findings.NONE;
     warn(findings, scan, demand);
     Map<URI, Framing> framings = framings(findings, scan.location());
-    List<FileRange> files = files(scan).stream().map(file -> FileRange.whole(file, framings.getOrDefault(file.uri(), Framing.PLAIN))).toList();
-List<Split> splits = FileRanges.of(files, scan.format(), splitBytes, run, ranges -> Surveys.of(ranges, scan.format(), run)).stream().<Split>map(Split.OfFile::new).toList();
-return Flow.from(
+    List<FileRange> files =
+        files(scan).stream()
+            .map(file -> FileRange.whole(file, framings.getOrDefault(file.uri(), Framing.PLAIN)))
+            .toList();
+    List<Split> splits =
+        FileRanges.of(
+                files,
+                scan.format(),
+                splitBytes,
+                run,
+                ranges -> Surveys.of(ranges, scan.format(), run))
+            .stream()
+            .<Split>map(Split.OfFile::new)
+            .toList();
+    return Flow.from(
         source(scan, demand, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec)),
         splits);
   }

@@ -16,10 +16,14 @@ final class Surveys {
 
   static List<RecordStarts.Survey> of(List<FileRange> ranges, FileFormat format, RunContext run) {
     Flow.Source source =
-        (block, next) -> block.call(ClassBuilder.TASK, "survey", block.code().constant(FileFormat.class, format));
+        (block, next) ->
+            block.call(
+                ClassBuilder.TASK, "survey", block.code().constant(FileFormat.class, format));
     List<Split> splits = ranges.stream().<Split>map(Split.ToSurvey::new).toList();
     try (Output output = new Output(Flow.from(source, splits), (block, row) -> {}, run)) {
-      return ranges.stream().map(range -> RecordStarts.Survey.read(requireNonNull(output.nextChunk()))).toList();
+      return ranges.stream()
+          .map(range -> RecordStarts.Survey.read(requireNonNull(output.nextChunk())))
+          .toList();
     }
   }
 }

@@ -177,7 +177,13 @@ class RecordScannerTest {
 
   private List<FileRange> ranges(InputFile file, FileFormat format) {
     long rangeBytes = 1 + file.size() / (1 + random.nextInt(file.size() > 10_000 ? 2 : 100));
-    return FileRanges.of(List.of(FileRange.whole(file, Framing.PLAIN)), format, rangeBytes, context, ranges -> ranges.stream().map(range -> RecordStarts.survey(range, format, context)).toList());
+    return FileRanges.of(
+        List.of(FileRange.whole(file, Framing.PLAIN)),
+        format,
+        rangeBytes,
+        context,
+        ranges ->
+            ranges.stream().map(range -> RecordStarts.survey(range, format, context)).toList());
   }
 
   private static List<List<String>> drain(RecordSource records) {

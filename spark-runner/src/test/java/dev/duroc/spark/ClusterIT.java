@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext$;
-import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -45,14 +44,18 @@ class ClusterIT {
   private static final Path FIXTURES = ROOT.resolve("spark-runner/src/test/fixtures");
 
   private static final List<String> SMALL =
-      List.of("spark.cores.max=2", "spark.executor.cores=1", "spark.executor.memory=512m", "spark.driver.host=127.0.0.1",
+      List.of(
+          "spark.cores.max=2",
+          "spark.executor.cores=1",
+          "spark.executor.memory=512m",
+          "spark.driver.host=127.0.0.1",
           "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
 
   @TempDir static Path folder;
   private static Path duroc;
   private static Path sparkHome;
   private static Path client;
-private static Path configuration;
+  private static Path configuration;
   private static Cluster hdfs;
   private static Standalone spark;
   private static final Map<Path, String> UPLOADED = new HashMap<>();
@@ -60,16 +63,26 @@ private static Path configuration;
   @BeforeAll
   static void start() throws Exception {
     duroc = folder.resolve("duroc-" + System.getProperty("duroc.version"));
-    for (String tarball : List.of("sqlline-config/target/duroc-", "spark-runner/target/duroc-spark-")) {
+    for (String tarball :
+        List.of("sqlline-config/target/duroc-", "spark-runner/target/duroc-spark-")) {
       Path file = ROOT.resolve(tarball + System.getProperty("duroc.version") + ".tar.gz");
-      assertThat(new ProcessBuilder("tar", "xzf", file.toString()).directory(folder.toFile()).inheritIO().start().waitFor()).isZero();
+      assertThat(
+              new ProcessBuilder("tar", "xzf", file.toString())
+                  .directory(folder.toFile())
+                  .inheritIO()
+                  .start()
+                  .waitFor())
+          .isZero();
     }
-    sparkHome = System.getProperty("spark.home") == null ? linkSparkHome() : Path.of(System.getProperty("spark.home"));
+    sparkHome =
+        System.getProperty("spark.home") == null
+            ? linkSparkHome()
+            : Path.of(System.getProperty("spark.home"));
     spark = new Standalone(sparkHome, Files.createDirectory(folder.resolve("spark")));
     hdfs = Cluster.withOneNameNode(Files.createDirectory(folder.resolve("hdfs")));
     client = Files.createDirectory(folder.resolve("client"));
-configuration = Files.createDirectory(folder.resolve("configuration"));
-Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-site.xml"));
+    configuration = Files.createDirectory(folder.resolve("configuration"));
+    Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-site.xml"));
     Sales.writeTo(client);
     for (String name : List.of("sales.tsv", "shops.tsv", "notes.csv")) {
       hdfs.write(name, Files.readAllBytes(client.resolve(name)));
@@ -86,7 +99,10 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
     Path jars = Files.createDirectories(folder.resolve("spark-home/jars"));
     Files.createFile(jars.resolveSibling("RELEASE"));
     try (Stream<Path> files = Files.walk(duroc.resolve("lib"))) {
-      for (Path jar : files.filter(it -> it.toString().matches(".*/lib/(spark/jars/|hadoop-|slf4j-)[^/]*jar")).toList()) {
+      for (Path jar :
+          files
+              .filter(it -> it.toString().matches(".*/lib/(spark/jars/|hadoop-|slf4j-)[^/]*jar"))
+              .toList()) {
         Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);
       }
     }
@@ -95,18 +111,26 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
 
   @AfterAll
   static void stop() {
-    SparkContext$.MODULE$.getActive().foreach(context -> { context.stop(); return context; });
+    SparkContext$.MODULE$
+        .getActive()
+        .foreach(
+            context -> {
+              context.stop();
+              return context;
+            });
     spark.close();
     hdfs.close();
   }
 
   /** For a driver in this JVM, whose one application the tests share. */
   private static Outcome inThisJvm(String script) {
-    return Outcome.withEnvironment(Map.of("HADOOP_CONF_DIR", configuration.toString()), client, "-x", "spark", "-e", script);
+    return Outcome.withEnvironment(
+        Map.of("HADOOP_CONF_DIR", configuration.toString()), client, "-x", "spark", "-e", script);
   }
 
   private static void configureThisJvm() {
-    SMALL.forEach(setting -> System.setProperty(setting.split("=", 2)[0], setting.split("=", 2)[1]));
+    SMALL.forEach(
+        setting -> System.setProperty(setting.split("=", 2)[0], setting.split("=", 2)[1]));
     System.setProperty("spark.master", spark.url());
     System.setProperty("spark.duroc.shipJars", "false");
     System.setProperty("spark.duroc.memory", "4m");
@@ -118,7 +142,8 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
   }
 
   @TestFactory
-  Stream<DynamicTest> conformanceCasesGiveTheirRecordedResults(@TempDir Path scratch) throws IOException {
+  Stream<DynamicTest> conformanceCasesGiveTheirRecordedResults(@TempDir Path scratch)
+      throws IOException {
     configureThisJvm();
     Case.Site site = data -> List.of("-x", "spark", "--data", upload(data));
     return ConformanceTest.tests(Integer.getInteger("every", 10), site, scratch);
@@ -126,14 +151,17 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
 
   private static String upload(Path data) throws IOException {
     if (!UPLOADED.containsKey(data)) {
-      org.apache.hadoop.fs.Path copy = hdfs.files().makeQualified(Cluster.path("/cases/" + UPLOADED.size()));
+      org.apache.hadoop.fs.Path copy =
+          hdfs.files().makeQualified(Cluster.path("/cases/" + UPLOADED.size()));
       hdfs.files().copyFromLocalFile(new org.apache.hadoop.fs.Path(data.toUri()), copy);
       UPLOADED.put(data, copy.toString());
     }
     return UPLOADED.get(data);
   }
 
-  /** A script that stalls once, at one row of its last stage, when earlier rows have been written. */
+  /**
+   * A script that stalls once, at one row of its last stage, when earlier rows have been written.
+   */
   private static String stalling(Path mark, String output, String storer) {
     return Sales.LOAD
         + """
@@ -146,7 +174,8 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
         STORE ids INTO '%s' USING %s;
         back = LOAD '%s' AS (line:chararray);
         SELECT COUNT(*) AS stored, COUNT(DISTINCT line) AS different FROM back;
-        """.formatted(mark, output, storer, output);
+        """
+            .formatted(mark, output, storer, output);
   }
 
   @ParameterizedTest
@@ -154,7 +183,8 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
   void killingAnExecutorLosesNoRowAndDoublesNone(String storer) throws Exception {
     configureThisJvm();
     Path mark = folder.resolve("killed-" + storer);
-    CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> inThisJvm(stalling(mark, "killed-" + storer, storer)));
+    CompletableFuture<Outcome> outcome =
+        CompletableFuture.supplyAsync(() -> inThisJvm(stalling(mark, "killed-" + storer, storer)));
     Patience.until(() -> outcome.isDone() || mark.toFile().length() > 0);
     assertThat(outcome.getNow(null)).isNull();
     spark.kill(Long.parseLong(Files.readString(mark)));
@@ -176,11 +206,18 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
   }
 
   private static ProcessBuilder command(List<String> words) {
-    ProcessBuilder builder = new ProcessBuilder(words).directory(client.toFile()).redirectError(folder.resolve("errors").toFile());
-    builder.environment().putAll(Map.of(
-        "HADOOP_CONF_DIR", configuration.toString(),
-        "SPARK_MASTER", spark.url(),
-        "DUROC_OPTS", "-Xshare:off -XX:TieredStopAtLevel=1 -D" + String.join(" -D", SMALL)));
+    ProcessBuilder builder =
+        new ProcessBuilder(words)
+            .directory(client.toFile())
+            .redirectError(folder.resolve("errors").toFile());
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "HADOOP_CONF_DIR", configuration.toString(),
+                "SPARK_MASTER", spark.url(),
+                "DUROC_OPTS",
+                    "-Xshare:off -XX:TieredStopAtLevel=1 -D" + String.join(" -D", SMALL)));
     builder.environment().compute("SPARK_HOME", (name, old) -> System.getProperty("spark.home"));
     return builder;
   }
@@ -193,35 +230,73 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
 
   @Test
   void theDistributionShipsItselfAndTheScriptsCode() throws Exception {
-    Outcome outcome = finish(command(List.of(duroc + "/bin/duroc", "-x", "spark", FIXTURES + "/shipped.pig")));
+    Outcome outcome =
+        finish(command(List.of(duroc + "/bin/duroc", "-x", "spark", FIXTURES + "/shipped.pig")));
     assertThat(outcome.out()).as(outcome.errors()).isEqualTo("(TOWN-5!,8)\n(TOWN-6!,8)\n");
     assertThat(outcome.errors()).startsWith("warning: `Length` gave 2 warnings");
   }
 
   @Test
   void runsUnderSparkSubmit() throws Exception {
+    String jars = duroc + "/lib/*:" + duroc + "/lib/spark/*";
     List<String> words =
-        Lists.newArrayList("java", "-cp", duroc + "/lib/*:" + sparkHome + "/jars/*", "org.apache.spark.deploy.SparkSubmit");
+        Lists.newArrayList(
+            "java",
+            "-cp",
+            jars + ":" + sparkHome + "/jars/*",
+            "org.apache.spark.deploy.SparkSubmit");
     if (Files.exists(sparkHome.resolve("bin/spark-submit"))) {
-      words = Lists.newArrayList(sparkHome + "/bin/spark-submit", "--driver-class-path", duroc + "/lib/*");
+      words = Lists.newArrayList(sparkHome + "/bin/spark-submit", "--driver-class-path", jars);
     }
     for (String setting : SMALL) {
       words.addAll(List.of("--conf", setting));
     }
-    words.addAll(List.of("--master", spark.url(), "--class", "dev.duroc.cli.Main", duroc + "/lib/spark/spark-runner.jar",
-        "run", "-x", "spark", "--format", "csv", "-e", "SELECT COUNT(*) AS n, MAX(SIGN(id)) AS s FROM notes"));
+    words.addAll(
+        List.of(
+            "--master",
+            spark.url(),
+            "--class",
+            "dev.duroc.cli.Main",
+            duroc + "/lib/spark/spark-runner.jar",
+            "run",
+            "-x",
+            "spark",
+            "--format",
+            "csv",
+            "-e",
+            "SELECT COUNT(*) AS n, MAX(SIGN(id)) AS s FROM notes"));
     ProcessBuilder submit = command(words);
     submit.environment().remove("SPARK_MASTER");
     Outcome outcome = finish(submit);
-    assertThat(outcome.out()).as(outcome.errors()).isEqualToNormalizingNewlines("n,s\n" + Sales.ROWS + ",1\n");
+    assertThat(outcome.out())
+        .as(outcome.errors())
+        .isEqualToNormalizingNewlines("n,s\n" + Sales.ROWS + ",1\n");
   }
 
   @Test
   void aServerRunsItsClientsQueriesOnTheCluster() throws Exception {
-    Process server = command(List.of(duroc + "/bin/duroc", "serve", "-x", "spark", "--data", hdfs.files().getHomeDirectory().toString(), "--port", "0")).start();
+    Process server =
+        command(
+                List.of(
+                    duroc + "/bin/duroc",
+                    "serve",
+                    "-x",
+                    "spark",
+                    "--data",
+                    hdfs.files().getHomeDirectory().toString(),
+                    "--port",
+                    "0"))
+            .start();
     try {
-      List<String> lines = server.inputReader(UTF_8).lines().limit(4).map(line -> line.replaceFirst("\\w+: +", "")).toList();
-      try (Connection connection = DriverManager.getConnection(lines.get(1), "duroc", lines.get(3));
+      List<String> lines =
+          server
+              .inputReader(UTF_8)
+              .lines()
+              .limit(4)
+              .map(line -> line.replaceFirst("\\w+: +", ""))
+              .toList();
+      try (Connection connection =
+              DriverManager.getConnection(lines.get(1), "duroc", lines.get(3));
           Statement statement = connection.createStatement();
           ResultSet rows = statement.executeQuery("SELECT COUNT(DISTINCT id) FROM notes")) {
         assertThat(rows.next()).isTrue();
@@ -235,10 +310,13 @@ Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-s
 
   @Test
   void aMasterThatIsNotThereIsNamedAtOnce() throws Exception {
-    ProcessBuilder command = command(List.of(duroc + "/bin/duroc", "-x", "spark", "-e", "SELECT 1"));
+    ProcessBuilder command =
+        command(List.of(duroc + "/bin/duroc", "-x", "spark", "-e", "SELECT 1"));
     try (ServerSocket closed = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       command.environment().put("SPARK_MASTER", "spark://127.0.0.1:" + closed.getLocalPort());
     }
-    assertThat(finish(command).errors()).startsWith("error: cannot start on Spark at `spark://127.0.0.1:").contains("refused");
+    assertThat(finish(command).errors())
+        .startsWith("error: cannot start on Spark at `spark://127.0.0.1:")
+        .contains("refused");
   }
 }

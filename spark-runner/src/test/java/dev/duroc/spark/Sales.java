@@ -23,12 +23,18 @@ final class Sales {
     StringBuilder sales = new StringBuilder();
     StringBuilder notes = new StringBuilder("id,note\n");
     for (int id = 0; id < ROWS; id++) {
-      String shop = id % 97 == 0 ? "" : String.valueOf(random.nextBoolean() ? 7 : random.nextInt(40_000));
-      sales.append("%d\t%s\titem-%d\t%d\n".formatted(id, shop, random.nextInt(5000), random.nextInt(900)));
-      notes.append(id).append(id % 1000 == 0 ? ",\"" + "one, two\n".repeat(900) + "\"\n" : ",plain words\n");
+      String shop =
+          id % 97 == 0 ? "" : String.valueOf(random.nextBoolean() ? 7 : random.nextInt(40_000));
+      sales.append(
+          "%d\t%s\titem-%d\t%d\n".formatted(id, shop, random.nextInt(5000), random.nextInt(900)));
+      notes
+          .append(id)
+          .append(id % 1000 == 0 ? ",\"" + "one, two\n".repeat(900) + "\"\n" : ",plain words\n");
     }
     Files.writeString(folder.resolve("sales.tsv"), sales);
     Files.writeString(folder.resolve("notes.csv"), notes);
-    Files.write(folder.resolve("shops.tsv"), IntStream.range(5, 45_000).mapToObj(shop -> shop + "\ttown-" + shop % 300).toList());
+    Files.write(
+        folder.resolve("shops.tsv"),
+        IntStream.range(5, 45_000).mapToObj(shop -> shop + "\ttown-" + shop % 300).toList());
   }
 }

@@ -29,7 +29,15 @@ class SameAnswersTest {
   }
 
   private static Outcome run(String mode, String script) {
-    return Outcome.of(data, "run", "-x", mode, "--format", "tsv", "-e", Sales.LOAD + script.replace("$out", "out/" + mode));
+    return Outcome.of(
+        data,
+        "run",
+        "-x",
+        mode,
+        "--format",
+        "tsv",
+        "-e",
+        Sales.LOAD + script.replace("$out", "out/" + mode));
   }
 
   private static Outcome succeed(String mode, String script) {
@@ -39,7 +47,8 @@ class SameAnswersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
+  @ValueSource(
+      strings = {
         "a = ORDER sales BY cents DESC, item; DUMP a;",
         "a = RANK sales BY cents DESC; DUMP a;",
         "a = RANK sales BY item DENSE; DUMP a;",
@@ -59,7 +68,8 @@ class SameAnswersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
+  @ValueSource(
+      strings = {
         "a = JOIN sales BY shop, shops BY shop USING 'skewed'; DUMP a;",
         "a = JOIN sales BY shop LEFT, shops BY shop; DUMP a;",
         "a = JOIN sales BY shop FULL, shops BY shop; DUMP a;",
@@ -67,7 +77,8 @@ class SameAnswersTest {
         "a = FOREACH sales GENERATE item, shop; b = DISTINCT a; c = UNION b, a; DUMP c;"
       })
   void givesTheSameRows(String script) {
-    assertThat(sorted(succeed("spark_local", script).out())).isEqualTo(sorted(succeed("local", script).out()));
+    assertThat(sorted(succeed("spark_local", script).out()))
+        .isEqualTo(sorted(succeed("local", script).out()));
   }
 
   private static List<String> sorted(String text) {
@@ -76,18 +87,26 @@ class SameAnswersTest {
 
   @Test
   void ranksRunOnAcrossRanges() {
-    String script = "a = RANK sales BY id DESC; b = FILTER a BY $0 + id != " + Sales.ROWS + "; SELECT COUNT(*) AS wrong FROM b";
+    String script =
+        "a = RANK sales BY id DESC; b = FILTER a BY $0 + id != "
+            + Sales.ROWS
+            + "; SELECT COUNT(*) AS wrong FROM b";
     assertThat(succeed("spark_local", script).out()).isEqualTo("wrong\n0\n");
   }
 
   @Test
   void severalTasksShareAHeavyKey() throws IOException {
     succeed("spark_local", "a = JOIN sales BY shop, shops BY shop; STORE a INTO '$out/heavy';");
-    assertThat(parts("spark_local", "heavy").values()).filteredOn(text -> text.contains("\t7\ttown-7\n")).hasSizeGreaterThan(1);
+    assertThat(parts("spark_local", "heavy").values())
+        .filteredOn(text -> text.contains("\t7\ttown-7\n"))
+        .hasSizeGreaterThan(1);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
           sorted  | a = ORDER sales BY id DESC PARALLEL 3 | PigStorage(',')
           one     | a = ORDER sales BY id DESC PARALLEL 1 | PigStorage(',')
           grouped | a = GROUP shops BY town PARALLEL 400  | PigStorage()
@@ -95,7 +114,8 @@ class SameAnswersTest {
           json    | a = GROUP shops BY town PARALLEL 3    | JsonStorage()
           nothing | a = FILTER sales BY id < 0            | JsonStorage()
           """)
-  void storesTheSamePartsWhenTheScriptSaysHowMany(String name, String relation, String storer) throws IOException {
+  void storesTheSamePartsWhenTheScriptSaysHowMany(String name, String relation, String storer)
+      throws IOException {
     String script = relation + "; STORE a INTO '$out/" + name + "' USING " + storer + ";";
     succeed("local", script);
     succeed("spark_local", script);
@@ -105,7 +125,8 @@ class SameAnswersTest {
   @ParameterizedTest
   @CsvSource({"text, PigStorage()", "objects, JsonStorage()"})
   void otherwiseEachTaskStoresAPartInOrder(String name, String storer) throws IOException {
-    String script = "a = ORDER sales BY item; STORE a INTO '$out/" + name + "' USING " + storer + ";";
+    String script =
+        "a = ORDER sales BY item; STORE a INTO '$out/" + name + "' USING " + storer + ";";
     succeed("local", script);
     succeed("spark_local", script);
     Collection<String> parts = parts("spark_local", name).values();
@@ -116,7 +137,8 @@ class SameAnswersTest {
   private static Map<String, String> parts(String mode, String name) throws IOException {
     Map<String, String> parts = new TreeMap<>();
     try (Stream<Path> files = Files.list(data.resolve("out").resolve(mode).resolve(name))) {
-      for (Path file : files.filter(it -> it.getFileName().toString().startsWith("part")).toList()) {
+      for (Path file :
+          files.filter(it -> it.getFileName().toString().startsWith("part")).toList()) {
         parts.put(file.getFileName().toString(), Files.readString(file));
       }
     }
@@ -125,7 +147,8 @@ class SameAnswersTest {
 
   @Test
   void gathersWarningsFromAllTasks() {
-    String script = "a = LOAD 'sales.tsv' AS (id, shop, item:int); b = FILTER a BY item > 0; DUMP b;";
+    String script =
+        "a = LOAD 'sales.tsv' AS (id, shop, item:int); b = FILTER a BY item > 0; DUMP b;";
     Outcome outcome = succeed("spark_local", script);
     assertThat(outcome.errors()).contains(Sales.ROWS + " values of `item`", "sales.tsv:1 ");
     assertThat(outcome).isEqualTo(succeed("local", script));
@@ -143,7 +166,9 @@ class SameAnswersTest {
 
   @Test
   void explainAnalyzeCountsTheRowsOfAllTasks() {
-    assertThat(succeed("spark_local", "EXPLAIN ANALYZE SELECT item FROM sales WHERE id < 100123").out())
+    assertThat(
+            succeed("spark_local", "EXPLAIN ANALYZE SELECT item FROM sales WHERE id < 100123")
+                .out())
         .contains("120,000", "100,123");
   }
 

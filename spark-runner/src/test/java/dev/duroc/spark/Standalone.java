@@ -30,7 +30,18 @@ final class Standalone implements AutoCloseable {
     start("master", "master.Master", "--host", "127.0.0.1", "--port", String.valueOf(port));
     Patience.until(this::isListening);
     for (String host : List.of("127.0.0.1", "localhost")) {
-      start(host, "worker.Worker", "--host", host, "--cores", "2", "--memory", "4g", "--work-dir", folder.resolve(host).toString(), url());
+      start(
+          host,
+          "worker.Worker",
+          "--host",
+          host,
+          "--cores",
+          "2",
+          "--memory",
+          "4g",
+          "--work-dir",
+          folder.resolve(host).toString(),
+          url());
     }
   }
 
@@ -49,21 +60,43 @@ final class Standalone implements AutoCloseable {
   private void start(String name, String main, String... arguments) throws IOException {
     List<String> command =
         Lists.newArrayList(
-            System.getProperty("java.home") + "/bin/java", "-Xmx256m", "-XX:TieredStopAtLevel=1",
-            "-cp", home + "/jars/*", "org.apache.spark.deploy." + main, "--webui-port", "0");
+            System.getProperty("java.home") + "/bin/java",
+            "-Xmx256m",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            home + "/jars/*",
+            "org.apache.spark.deploy." + main,
+            "--webui-port",
+            "0");
     command.addAll(List.of(arguments));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(folder.resolve(name + ".log").toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve(name + ".log").toFile());
     builder.command().add(1, "-Dspark.master.rest.enabled=false");
-    builder.environment().putAll(Map.of(
-        "SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", "2.13", "SPARK_LOCAL_IP", "127.0.0.1",
-        "SPARK_LOCAL_DIRS", folder.resolve("scratch").toString()));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "SPARK_HOME",
+                home.toString(),
+                "SPARK_SCALA_VERSION",
+                "2.13",
+                "SPARK_LOCAL_IP",
+                "127.0.0.1",
+                "SPARK_LOCAL_DIRS",
+                folder.resolve("scratch").toString()));
     processes.add(builder.start());
   }
 
   /** Kills one of the executors that the workers have started. */
   void kill(long executor) {
     ProcessHandle victim =
-        processes.stream().flatMap(Process::descendants).filter(it -> it.pid() == executor).findAny().orElseThrow();
+        processes.stream()
+            .flatMap(Process::descendants)
+            .filter(it -> it.pid() == executor)
+            .findAny()
+            .orElseThrow();
     victim.destroyForcibly();
     victim.onExit().join();
   }
@@ -71,7 +104,9 @@ final class Standalone implements AutoCloseable {
   @Override
   public void close() {
     List<ProcessHandle> all =
-        processes.stream().flatMap(it -> Stream.concat(Stream.of(it.toHandle()), it.descendants())).toList();
+        processes.stream()
+            .flatMap(it -> Stream.concat(Stream.of(it.toHandle()), it.descendants()))
+            .toList();
     all.forEach(ProcessHandle::destroyForcibly);
     all.forEach(process -> process.onExit().join());
   }

@@ -10,7 +10,8 @@ import java.util.Optional;
 public interface Case {
   /** Where a case runs. */
   interface Site {
-    Site HERE = data -> List.of("-x", System.getProperty("mode", "local"), "--data", data.toString());
+    Site HERE =
+        data -> List.of("-x", System.getProperty("mode", "local"), "--data", data.toString());
 
     /** The flags that make a command run there, on the files of a local folder. */
     List<String> flags(Path data) throws IOException;

@@ -25,16 +25,18 @@ public class ConformanceTest {
 
   @TestFactory
   Stream<DynamicTest> everyCaseGivesItsRecordedResult(@TempDir Path scratch) throws IOException {
-return tests(1, Case.Site.HERE, scratch);
-}
+    return tests(1, Case.Site.HERE, scratch);
+  }
 
-/** A test of one case in {@code every} so many. */
-public static Stream<DynamicTest> tests(int every, Case.Site site, Path scratch) throws IOException {
+  /** A test of one case in {@code every} so many. */
+  public static Stream<DynamicTest> tests(int every, Case.Site site, Path scratch)
+      throws IOException {
     Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
     List<Case> cases = cases().stream().filter(c -> wanted.matcher(c.name()).find()).toList();
     assertThat(cases).isNotEmpty();
     List<String> warned = warned();
-    return Lists.partition(cases, every).stream().map(some -> some.get(0))
+    return Lists.partition(cases, every).stream()
+        .map(some -> some.get(0))
         .map(c -> dynamicTest(c.name(), () -> check(c, warned.contains(c.name()), site, scratch)));
   }
 
@@ -42,7 +44,8 @@ public static Stream<DynamicTest> tests(int every, Case.Site site, Path scratch)
     return Files.readAllLines(CASES.resolve("warnings.txt"));
   }
 
-  private static void check(Case c, boolean warns, Case.Site site, Path scratch) throws IOException {
+  private static void check(Case c, boolean warns, Case.Site site, Path scratch)
+      throws IOException {
     Path directory = Files.createTempDirectory(scratch, "case");
     Outcome outcome =
         assertTimeoutPreemptively(Duration.ofMinutes(2), () -> c.run(directory, site), c.name());

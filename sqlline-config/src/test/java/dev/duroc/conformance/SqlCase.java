@@ -25,12 +25,13 @@ record SqlCase(Path query) implements Case {
 
   @Override
   public Outcome run(Path scratch, Site site) throws IOException {
-List<String> arguments = Lists.newArrayList("run", "--format", "tsv", "--no-header", query.toString());
-arguments.addAll(1, site.flags(database()));
-return Outcome.of(scratch, arguments.toArray(String[]::new));
-}
+    List<String> arguments =
+        Lists.newArrayList("run", "--format", "tsv", "--no-header", query.toString());
+    arguments.addAll(1, site.flags(database()));
+    return Outcome.of(scratch, arguments.toArray(String[]::new));
+  }
 
-@Override
+  @Override
   public Optional<String> problem(Outcome outcome) throws IOException {
     if (outcome.status() != 0) {
       return Optional.of(outcome.errors());

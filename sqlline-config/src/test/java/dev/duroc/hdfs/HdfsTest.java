@@ -316,7 +316,12 @@ class HdfsTest {
         assertThat(callsToNameNode() - before).isBetween(1L, 5L);
         assertThat(files).hasSize(21).allMatch(file -> !file.blocks().isEmpty());
         List<FileRange> ranges =
-            FileRanges.of(List.of(FileRange.whole(files.get(0), Framing.PLAIN)), new FileFormat.Lines(), 1 << 20, null, null);
+            FileRanges.of(
+                List.of(FileRange.whole(files.get(0), Framing.PLAIN)),
+                new FileFormat.Lines(),
+                1 << 20,
+                null,
+                null);
         assertThat(ranges).extracting(FileRange::start).containsExactly(0L, 65536L, 131072L);
         assertThat(ranges)
             .allMatch(range -> range.hosts().size() == 3 && range.file().blocks().size() == 1);

@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -37,15 +36,15 @@ final class Baggage {
   private final JavaSparkContext context;
   private final Storage storage;
   private final Set<FilePath> named = new HashSet<>();
-private final Set<FilePath> packed = new HashSet<>();
-private final List<Bundle> bundles = new ArrayList<>();
+  private final Set<FilePath> packed = new HashSet<>();
+  private final List<Bundle> bundles = new ArrayList<>();
 
-/** The bundle that is being packed. */
-private final Map<FilePath, Long> sizes = new LinkedHashMap<>();
+  /** The bundle that is being packed. */
+  private final Map<FilePath, Long> sizes = new LinkedHashMap<>();
 
-private final List<Broadcast<byte[]>> pieces = new ArrayList<>();
-private final Buffer piece = new Buffer();
-private long codeBytes;
+  private final List<Broadcast<byte[]>> pieces = new ArrayList<>();
+  private final Buffer piece = new Buffer();
+  private long codeBytes;
 
   Baggage(SparkContext context, Storage storage) {
     this.context = new JavaSparkContext(context);
@@ -53,18 +52,18 @@ private long codeBytes;
   }
 
   /** All that has been added. */
-@CanIgnoreReturnValue
-synchronized ImmutableList<Bundle> bundles() {
-  if (!sizes.isEmpty()) {
-    endPiece();
-    bundles.add(new Bundle(ImmutableMap.copyOf(sizes), ImmutableList.copyOf(pieces)));
-    sizes.clear();
-    pieces.clear();
+  @CanIgnoreReturnValue
+  synchronized ImmutableList<Bundle> bundles() {
+    if (!sizes.isEmpty()) {
+      endPiece();
+      bundles.add(new Bundle(ImmutableMap.copyOf(sizes), ImmutableList.copyOf(pieces)));
+      sizes.clear();
+      pieces.clear();
+    }
+    return ImmutableList.copyOf(bundles);
   }
-  return ImmutableList.copyOf(bundles);
-}
 
-/** Adds a local file, or all that is in a local folder, if it is there. */
+  /** Adds a local file, or all that is in a local folder, if it is there. */
   void addCode(FilePath path) {
     if (named.add(path)) {
       storage.find(path).ifPresent(entry -> addCode(entry, path));
@@ -77,7 +76,9 @@ synchronized ImmutableList<Bundle> bundles() {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED, "there is more than 2 GB of code to send to the cluster")
           .because(
-              "jars, the folders on PIG_CLASSPATH and shipped files all go, and so would `" + top + "`")
+              "jars, the folders on PIG_CLASSPATH and shipped files all go, and so would `"
+                  + top
+                  + "`")
           .fix("name only what is needed, and keep large files on HDFS")
           .toException();
     } else if (entry.isDirectory()) {
@@ -101,32 +102,38 @@ synchronized ImmutableList<Bundle> bundles() {
   }
 
   private synchronized void add(FilePath path, Opener opener) {
-if (packed.contains(path)) { return; }
-try (InputStream content = opener.open()) {
-  long size = 0;
-  for (byte[] more = content.readNBytes(PIECE_BYTES); more.length > 0; more = content.readNBytes(PIECE_BYTES)) {
-    piece.put(more, 0, more.length);
-    size += more.length;
-    if (piece.size() >= PIECE_BYTES) { endPiece(); }
+    if (packed.contains(path)) {
+      return;
+    }
+    try (InputStream content = opener.open()) {
+      long size = 0;
+      for (byte[] more = content.readNBytes(PIECE_BYTES);
+          more.length > 0;
+          more = content.readNBytes(PIECE_BYTES)) {
+        piece.put(more, 0, more.length);
+        size += more.length;
+        if (piece.size() >= PIECE_BYTES) {
+          endPiece();
+        }
+      }
+      sizes.put(path, size);
+      packed.add(path);
+    } catch (IOException e) {
+      // A bundle's last bytes are never read, so this ends it at the last whole file.
+      bundles();
+      pieces.clear();
+      piece.clear();
+      throw new UncheckedIOException(e);
+    }
   }
-  sizes.put(path, size);
-  packed.add(path);
-} catch (IOException e) {
-  // A bundle's last bytes are never read, so this ends it at the last whole file.
-  bundles();
-  pieces.clear();
-  piece.clear();
-  throw new UncheckedIOException(e);
-}
-}
 
-private void endPiece() {
-  pieces.add(context.broadcast(piece.toArray()));
-  piece.clear();
-}
+  private void endPiece() {
+    pieces.add(context.broadcast(piece.toArray()));
+    piece.clear();
+  }
 
-synchronized void release() {
-  bundles().forEach(bundle -> bundle.pieces().forEach(Broadcast::destroy));
-  bundles.clear();
-}
+  synchronized void release() {
+    bundles().forEach(bundle -> bundle.pieces().forEach(Broadcast::destroy));
+    bundles.clear();
+  }
 }

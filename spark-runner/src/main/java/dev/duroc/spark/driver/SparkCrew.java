@@ -135,8 +135,7 @@ public final class SparkCrew implements Crew {
       codeOf(programs, kit).forEach(baggage::addCode);
     }
     Work work =
-        new Work(
-            terms, programs, stage.rowsWanted(), stage.seed(), baggage.bundles(), kit, errand);
+        new Work(terms, programs, stage.rowsWanted(), stage.seed(), baggage.bundles(), kit, errand);
     return new Launch(
         new Tasks<>(context, Wiring.of(stage, this::holding, run), work), work, run, plugins);
   }

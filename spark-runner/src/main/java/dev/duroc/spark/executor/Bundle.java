@@ -24,14 +24,17 @@ import org.apache.spark.broadcast.Broadcast;
  * @param sizes the length of each, by its path on the driver's machine
  * @param pieces their bytes, one file after another, cut anywhere
  */
-public record Bundle(ImmutableMap<FilePath, Long> sizes, ImmutableList<Broadcast<byte[]>> pieces) implements Serializable {
+public record Bundle(ImmutableMap<FilePath, Long> sizes, ImmutableList<Broadcast<byte[]>> pieces)
+    implements Serializable {
   void unpack(Function<FilePath, Path> places) throws IOException {
-    Iterator<InputStream> streams = Iterators.transform(pieces.iterator(), piece -> new ByteArrayInputStream(piece.value()));
+    Iterator<InputStream> streams =
+        Iterators.transform(pieces.iterator(), piece -> new ByteArrayInputStream(piece.value()));
     try (InputStream all = new SequenceInputStream(Iterators.asEnumeration(streams))) {
       for (Map.Entry<FilePath, Long> file : sizes.entrySet()) {
         Path copy = places.apply(file.getKey());
         Files.createDirectories(copy.getParent());
-        Files.copy(ByteStreams.limit(all, file.getValue()), copy, StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(
+            ByteStreams.limit(all, file.getValue()), copy, StandardCopyOption.REPLACE_EXISTING);
         // It may be a command's script.
         copy.toFile().setExecutable(true);
       }

@@ -2,7 +2,6 @@ package dev.duroc.spark.executor;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.duroc.algebra.Location;
@@ -22,7 +21,6 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +30,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +40,7 @@ final class Outpost implements Inputs, Closeable {
   private final Set<FilePath> unpacked = ConcurrentHashMap.newKeySet();
   private final Hosting hosting;
   private @Nullable CodeCopy code;
-private int bundlesUnpacked;
+  private int bundlesUnpacked;
 
   Outpost(Terms terms, List<Bundle> bundles) {
     this.terms = terms;
@@ -95,17 +92,17 @@ private int bundlesUnpacked;
 
   /** Writes those of the driver's files that are not here yet. */
   synchronized void unpack(List<Bundle> bundles) {
-try {
-  for (; bundlesUnpacked < bundles.size(); bundlesUnpacked++) {
-    bundles.get(bundlesUnpacked).unpack(this::copyOf);
-    unpacked.addAll(bundles.get(bundlesUnpacked).sizes().keySet());
+    try {
+      for (; bundlesUnpacked < bundles.size(); bundlesUnpacked++) {
+        bundles.get(bundlesUnpacked).unpack(this::copyOf);
+        unpacked.addAll(bundles.get(bundlesUnpacked).sizes().keySet());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
-} catch (IOException e) {
-  throw new UncheckedIOException(e);
-}
-}
 
-private FilePath brought(FilePath path) {
+  private FilePath brought(FilePath path) {
     return terms.inSessionsProcess() || !path.isLocal() ? path : FilePath.of(copyOf(path));
   }
 
