@@ -40,7 +40,8 @@ abstract class Action {
   @Option(
       names = {"-x", "-exectype", "--exectype"},
       paramLabel = "MODE",
-      description = "local or tez_local for local files; mapreduce or tez for Hadoop's.")
+      description =
+          "local for local files; mapreduce for Hadoop's; spark or spark_local to run on Spark.")
   private @Nullable String mode;
 
   @Option(
