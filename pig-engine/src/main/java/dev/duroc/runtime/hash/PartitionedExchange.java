@@ -32,11 +32,15 @@ public final class PartitionedExchange extends Exchange {
   /** How many partitions an exchange has if it has more than one. */
   public static final int PARTITIONS = 128;
 
+  /** Up to this many tasks, for each to pass over the same pages is cheaper than to copy them. */
+  private static final int MOST_PASSES = 3;
+
   private final int partitionCount;
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
   private final List<List<Page>> partitions;
   private final AtomicLong rows = new AtomicLong();
   private final Map<List<Integer>, HeavyKeys> heavyKeys = new ConcurrentHashMap<>();
+  private final Map<Integer, Shares> shares = new ConcurrentHashMap<>();
   private final long[] bytes;
   private final List<Long> stretches = new ArrayList<>();
   private @Nullable JoinTable wholeTable;
@@ -146,7 +150,15 @@ public final class PartitionedExchange extends Exchange {
       return new PageRecords(pages(0, 1).subList(range.from(), range.to()), task::checkCancelled);
     }
     Split.Partitions range = (Split.Partitions) task.split();
-    Records all = new PageRecords(pages(range.from(), range.to()), task::checkCancelled);
+    List<Page> pages = pages(range.from(), range.to());
+    if (range.shares() > MOST_PASSES) {
+      Shares dealt =
+          shares.computeIfAbsent(
+              range.from(),
+              from -> new Shares(pages, range.shares(), store(), task.run().budget().threads()));
+      return new PageRecords(dealt.of(range.share(), task), task::checkCancelled);
+    }
+    Records all = new PageRecords(pages, task::checkCancelled);
     return range.shares() == 1 ? all : share(all, range);
   }
 

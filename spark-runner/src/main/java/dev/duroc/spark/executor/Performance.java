@@ -229,9 +229,11 @@ final class Performance {
     return new Stage(branches, work.rowsWanted(), work.seed());
   }
 
-  /** Only the split's own stretches have come, and here each page of them is one. */
+  /** Only the split's own share or stretches have come, and here each page is a stretch. */
   private Split here(Split split) {
-    if (!(split instanceof Split.Stretches)) {
+    if (split instanceof Split.Partitions range) {
+      return new Split.Partitions(range.from(), range.to(), 0, 1);
+    } else if (!(split instanceof Split.Stretches)) {
       return split;
     }
     PartitionedExchange read =
