@@ -29,7 +29,7 @@ final class StoredTables {
       DataDirectory directory, TableFiles files, List<TextFile> texts, ReadOptions options) {
     try {
       return directory
-          .metadata(files.path(), ".pig_schema")
+          .metadata(files.path(), SchemaJson.FILE_NAME)
           .map(json -> describe(schema(json, files), files, texts, options));
     } catch (IOException e) {
       throw SurveyErrors.unreadable(files.path() + "/.pig_schema", e);

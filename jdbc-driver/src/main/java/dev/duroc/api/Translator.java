@@ -2,12 +2,12 @@ package dev.duroc.api;
 
 import dev.duroc.builtin.form.Dialect;
 import dev.duroc.diagnostic.Source;
-import dev.duroc.session.Host;
 import dev.duroc.session.Session;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.TranslationOptions;
-import dev.duroc.session.TranslationOptions.Language;
-import dev.duroc.session.Trust;
+import dev.duroc.session.translate.TranslationOptions;
+import dev.duroc.session.translate.TranslationOptions.Language;
+import dev.duroc.session.workspace.Host;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import java.io.OutputStream;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

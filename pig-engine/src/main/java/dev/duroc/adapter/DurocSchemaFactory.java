@@ -2,10 +2,10 @@ package dev.duroc.adapter;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.session.Host;
 import dev.duroc.session.Session;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.Trust;
+import dev.duroc.session.workspace.Host;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import java.io.File;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.duroc.adapter;
 
 import dev.duroc.algebra.Representation;
-import dev.duroc.session.Column;
+import dev.duroc.session.result.Column;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;

@@ -3,9 +3,9 @@ package dev.duroc.adapter;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
-import dev.duroc.session.Column;
-import dev.duroc.session.Listed;
 import dev.duroc.session.Session;
+import dev.duroc.session.result.Column;
+import dev.duroc.session.result.Listed;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;

@@ -11,7 +11,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.runtime.Cancellation;
 import dev.duroc.runtime.Commands;
-import dev.duroc.session.Result;
+import dev.duroc.session.result.Result;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
 import dev.duroc.storage.InputFile;

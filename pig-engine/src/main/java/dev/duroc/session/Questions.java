@@ -4,6 +4,20 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.explain.SqlSteps;
+import dev.duroc.session.plan.Planner;
+import dev.duroc.session.result.Column;
+import dev.duroc.session.result.DeclaredKeys;
+import dev.duroc.session.result.Descriptions;
+import dev.duroc.session.result.Listed;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.result.ResultPlan;
+import dev.duroc.session.result.Table;
+import dev.duroc.session.result.Text;
+import dev.duroc.session.run.Arguments;
+import dev.duroc.session.run.Insights;
+import dev.duroc.session.run.Runner;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.translate.Translations;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.Query;
 import dev.duroc.sql.Traps;
@@ -19,7 +33,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the statements of SQL that have something to show. */
-record Questions(Session session, Planner planner, Runner runner, Arguments arguments) {
+record Questions(SessionState session, Planner planner, Runner runner, Arguments arguments) {
   Result answer(SqlStatement.Question question) {
     if (question instanceof SqlStatement.ShowTables show) {
       return tables(show);

@@ -7,6 +7,16 @@ import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.runtime.Cancellation;
 import dev.duroc.runtime.Progress;
+import dev.duroc.session.grunt.FileCommand;
+import dev.duroc.session.grunt.ScriptCall;
+import dev.duroc.session.plan.Planner;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.result.Table;
+import dev.duroc.session.result.Text;
+import dev.duroc.session.run.Runner;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.store.StoreBatch;
+import dev.duroc.session.workspace.Sources;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -23,7 +33,7 @@ public final class Script {
   /** The text itself, or a script that {@code run} or {@code exec} called. */
   record Frame(ScriptReader reader, Planner planner, Parameters parameters, boolean flushesAtEnd) {}
 
-  private final Session session;
+  private final SessionState session;
   private final Source source;
   private final boolean interactive;
   private final Cancellation cancellation;
@@ -35,7 +45,7 @@ public final class Script {
   private boolean atCommand;
 
   Script(
-      Session session,
+      SessionState session,
       Source source,
       List<@Nullable String> arguments,
       boolean interactive,

@@ -1,9 +1,16 @@
 package dev.duroc.session;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.session.grunt.CommandErrors;
+import dev.duroc.session.grunt.ScriptCall;
+import dev.duroc.session.inspect.ExplainCommand;
+import dev.duroc.session.plan.Planner;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.result.Text;
+import dev.duroc.session.run.Runner;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.store.StoreBatch;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -26,13 +33,17 @@ final class SessionCommand {
 
   private final Statement.Command command;
   private final List<String> words;
-  private final Session session;
+  private final SessionState session;
   private final Script script;
   private final StoreBatch stores;
   private final Runner runner;
 
   SessionCommand(
-      Statement.Command command, Session session, Script script, StoreBatch stores, Runner runner) {
+      Statement.Command command,
+      SessionState session,
+      Script script,
+      StoreBatch stores,
+      Runner runner) {
     this.runner = runner;
     this.command = command;
     this.words = command.arguments().stream().map(word -> word.value()).toList();
@@ -46,10 +57,11 @@ final class SessionCommand {
       case "help" -> Optional.of(Text.of("help", help()));
       case "aliases" -> Optional.of(Text.of("aliases", List.of("aliases: " + planner().names())));
       case "explain", "illustrate" ->
-          new ExplainCommand(command, session).run(script.frame(), stores, runner);
+          new ExplainCommand(command, session)
+              .run(planner(), script.frame().parameters(), stores, runner);
       case "history" -> Optional.of(Text.of("statement", history()));
       case "clear" -> Optional.of(Text.clearingScreen());
-      case "kill" -> throw noJobs();
+      case "kill" -> throw CommandErrors.noJobs();
       case "set" -> Optional.of(Text.of("setting", session.settings().describe(words)));
       default -> {
         steer();
@@ -87,19 +99,12 @@ final class SessionCommand {
   private List<String> history() {
     boolean numbered = words.isEmpty();
     if (!numbered && !words.equals(List.of("-n"))) {
-      throw FileErrors.usage("history [-n]");
+      throw CommandErrors.usage("history [-n]");
     }
     List<String> statements = planner().history();
     return IntStream.range(0, statements.size())
         .mapToObj(i -> (numbered ? (i + 1) + "   " : "") + statements.get(i))
         .toList();
-  }
-
-  static DurocException noJobs() {
-    return Diagnostic.error(ErrorCode.COMMAND_FAILED, "there is no job to kill")
-        .because("Duroc starts no Hadoop jobs")
-        .fix("Ctrl-C stops a statement, and `sh mapred job -kill ID` another program's job")
-        .toException();
   }
 
   private Planner planner() {

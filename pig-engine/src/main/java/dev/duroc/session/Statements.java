@@ -5,6 +5,17 @@ import dev.duroc.database.Setups;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.session.grunt.FileCommand;
+import dev.duroc.session.plan.Planner;
+import dev.duroc.session.result.Descriptions;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.result.ResultPlan;
+import dev.duroc.session.result.Text;
+import dev.duroc.session.run.Arguments;
+import dev.duroc.session.run.Runner;
+import dev.duroc.session.run.ScriptCaller;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.store.StoreBatch;
 import dev.duroc.sql.Traps;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.StatementParser;
@@ -15,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Does what each statement of a script asks, but for the {@link FileCommand}s. */
 final class Statements {
-  private final Session session;
+  private final SessionState session;
   private final Script script;
   private final Runner runner;
   private final StoreBatch stores;
@@ -24,7 +35,7 @@ final class Statements {
   private long changedRows;
 
   Statements(
-      Session session,
+      SessionState session,
       Script script,
       Runner runner,
       StoreBatch stores,
@@ -63,7 +74,7 @@ final class Statements {
               .database()
               .insert(insert.table().value(), insert.table().span(), rows, caller(planner));
     } else if (action instanceof Action.Set set) {
-      session.set(set.key().value(), set.value().value());
+      session.set(set);
     } else if (!(action instanceof Action.None)) {
       throw new IllegalStateException("nothing performs " + action);
     }

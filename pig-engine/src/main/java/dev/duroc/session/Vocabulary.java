@@ -6,6 +6,9 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.latin.syntax.Name;
+import dev.duroc.session.plan.Planner;
+import dev.duroc.session.result.Column;
+import dev.duroc.session.run.SessionState;
 import dev.duroc.storage.Storage;
 import java.util.BitSet;
 import java.util.List;
@@ -19,9 +22,9 @@ import java.util.stream.Stream;
  * found out is an empty list: the error can wait until the statement runs.
  */
 public final class Vocabulary {
-  private final Session session;
+  private final SessionState session;
 
-  public Vocabulary(Session session) {
+  Vocabulary(SessionState session) {
     this.session = session;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.duroc.algebra.Location;
+import dev.duroc.builtin.type.SchemaJson;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -49,7 +50,7 @@ record LoadPaths(Hosting hosting, Location location) {
         files().stream()
             .map(FilePath::parent)
             .distinct()
-            .forEach(folder -> hosting.storage().admitMetadata(folder.child(".pig_schema")));
+            .forEach(folder -> hosting.storage().admitMetadata(folder.child(SchemaJson.FILE_NAME)));
       }
       return existing(loader);
     } catch (DurocException e) {

@@ -2,12 +2,12 @@ package dev.duroc.cli;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.print.Printer;
-import dev.duroc.session.Faults;
-import dev.duroc.session.Placement;
 import dev.duroc.session.Session;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.Trust;
+import dev.duroc.session.workspace.Placement;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

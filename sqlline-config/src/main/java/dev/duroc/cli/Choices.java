@@ -2,7 +2,7 @@ package dev.duroc.cli;
 
 import dev.duroc.builtin.form.Dialect;
 import dev.duroc.print.Format;
-import dev.duroc.session.TranslationOptions.Language;
+import dev.duroc.session.translate.TranslationOptions.Language;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.compare.Finding;
 import dev.duroc.print.Format;
 import dev.duroc.print.Printer;
-import dev.duroc.session.Marker;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.Verdict;
+import dev.duroc.session.study.Marker;
+import dev.duroc.session.study.Verdict;
+import dev.duroc.session.workspace.SessionOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ final class CompareCommand extends Action {
     return inSession(
         options,
         session -> {
-          Marker marker = new Marker(session, options, session.readSource(expected));
+          Marker marker = session.markerFor(session.readSource(expected));
           List<Verdict> verdicts = new ArrayList<>();
           for (String answer : answers) {
             verdicts.add(

@@ -3,7 +3,7 @@ package dev.duroc.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.print.Screen;
-import dev.duroc.session.Host;
+import dev.duroc.session.workspace.Host;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;

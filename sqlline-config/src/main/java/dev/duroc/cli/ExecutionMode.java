@@ -3,7 +3,7 @@ package dev.duroc.cli;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Spelling;
-import dev.duroc.session.Placement;
+import dev.duroc.session.workspace.Placement;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;

@@ -6,7 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.play.Playground;
 import dev.duroc.print.Printer;
 import dev.duroc.session.Session;
-import dev.duroc.session.SessionOptions;
+import dev.duroc.session.workspace.SessionOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;

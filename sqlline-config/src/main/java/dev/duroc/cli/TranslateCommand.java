@@ -2,7 +2,7 @@ package dev.duroc.cli;
 
 import dev.duroc.builtin.form.Dialect;
 import dev.duroc.print.Printer;
-import dev.duroc.session.TranslationOptions;
+import dev.duroc.session.translate.TranslationOptions;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

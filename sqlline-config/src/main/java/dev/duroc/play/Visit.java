@@ -5,15 +5,15 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.session.Dataflow;
-import dev.duroc.session.Listed;
-import dev.duroc.session.Marker;
-import dev.duroc.session.Result;
 import dev.duroc.session.Script;
 import dev.duroc.session.Session;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.TranslationOptions;
-import dev.duroc.session.Verdict;
+import dev.duroc.session.result.Listed;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.study.Dataflow;
+import dev.duroc.session.study.Marker;
+import dev.duroc.session.study.Verdict;
+import dev.duroc.session.translate.TranslationOptions;
+import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.translate.pig.PigScript;
 import java.io.IOException;
 import java.time.Duration;
@@ -82,7 +82,7 @@ record Visit(Session session, SessionOptions options, Source source, Reply reply
 
   private void draw(Source script) {
     try {
-      for (Dataflow.Node node : new Dataflow(session, script).nodes()) {
+      for (Dataflow.Node node : session.dataflowOf(script).nodes()) {
         ObjectNode step =
             reply
                 .json()
@@ -113,14 +113,14 @@ record Visit(Session session, SessionOptions options, Source source, Reply reply
   }
 
   void illustrate(int step) {
-    Dataflow flow = new Dataflow(session, source);
+    Dataflow flow = session.dataflowOf(source);
     if (step >= 0 && step < flow.nodes().size()) {
       flow.illustrate(step).forEach(reply::add);
     }
   }
 
   void check(Exercise exercise, Duration limit) {
-    Marker marker = new Marker(session, options, new Source("solution", exercise.solution()));
+    Marker marker = session.markerFor(new Source("solution", exercise.solution()));
     Verdict verdict = marker.mark("Your answer", () -> source, limit, 1);
     reply
         .json()

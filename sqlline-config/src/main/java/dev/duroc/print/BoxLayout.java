@@ -2,8 +2,8 @@ package dev.duroc.print;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.duroc.session.Column;
-import dev.duroc.session.Table;
+import dev.duroc.session.result.Column;
+import dev.duroc.session.result.Table;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.duroc.print;
 
-import dev.duroc.session.Column;
-import dev.duroc.session.Table;
+import dev.duroc.session.result.Column;
+import dev.duroc.session.result.Table;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueText;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.duroc.print;
 
 import com.google.common.collect.EvictingQueue;
-import dev.duroc.session.Table;
+import dev.duroc.session.result.Table;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.function.UnaryOperator.identity;
 
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.session.Result;
 import dev.duroc.session.Script;
-import dev.duroc.session.Table;
-import dev.duroc.session.Text;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.result.Table;
+import dev.duroc.session.result.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

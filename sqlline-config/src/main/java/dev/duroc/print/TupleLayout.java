@@ -2,7 +2,7 @@ package dev.duroc.print;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.duroc.session.Table;
+import dev.duroc.session.result.Table;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueText;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import dev.duroc.jdbc.meta.Failures;
 import dev.duroc.jdbc.meta.SessionMeta;
 import dev.duroc.jdbc.meta.Supervisor;
 import dev.duroc.session.Session;
-import dev.duroc.session.Trust;
+import dev.duroc.session.workspace.Trust;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;

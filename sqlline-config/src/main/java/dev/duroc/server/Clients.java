@@ -7,7 +7,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.jdbc.meta.Audience;
 import dev.duroc.jdbc.meta.Failures;
-import dev.duroc.session.SessionOptions;
+import dev.duroc.session.workspace.SessionOptions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.duroc.server;
 
 import dev.duroc.session.Session;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.Trust;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import dev.duroc.web.Address;
 import dev.duroc.web.Passwords;
 import dev.duroc.web.WebServer;

@@ -3,16 +3,15 @@ package dev.duroc.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.jdbc.Driver;
 import dev.duroc.print.Printer;
 import dev.duroc.print.ProgressBar;
 import dev.duroc.print.Screen;
-import dev.duroc.session.Faults;
 import dev.duroc.session.Script;
 import dev.duroc.session.Session;
 import dev.duroc.session.Version;
-import dev.duroc.session.Vocabulary;
 import dev.duroc.storage.PrivateFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -160,7 +159,7 @@ public final class Shell extends OpenSqlLine {
     reader.setCompleter(
         (editor, line, candidates) -> {
           if (line instanceof Cursor cursor) {
-            candidates.addAll(Completions.at(cursor, new Vocabulary(session().orElseThrow())));
+            candidates.addAll(Completions.at(cursor, session().orElseThrow().vocabulary()));
           } else {
             sqllines.complete(editor, line, candidates);
           }

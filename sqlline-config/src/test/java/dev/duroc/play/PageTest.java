@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.duroc.session.Host;
+import dev.duroc.session.workspace.Host;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

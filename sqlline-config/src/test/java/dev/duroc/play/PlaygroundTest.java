@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.duroc.session.Host;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.Trust;
+import dev.duroc.session.workspace.Host;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;

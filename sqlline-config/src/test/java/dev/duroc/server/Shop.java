@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.common.base.Stopwatch;
-import dev.duroc.session.Host;
-import dev.duroc.session.SessionOptions;
-import dev.duroc.session.Trust;
+import dev.duroc.session.workspace.Host;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import dev.duroc.web.Address;
 import dev.duroc.web.Passwords;
 import java.io.ByteArrayOutputStream;

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A schema as Pig keeps it in a {@code .pig_schema} file. */
 public final class SchemaJson {
+  public static final String FILE_NAME = ".pig_schema";
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private static final ImmutableBiMap<Kind, Integer> CODES =

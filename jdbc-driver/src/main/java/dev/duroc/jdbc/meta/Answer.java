@@ -2,10 +2,10 @@ package dev.duroc.jdbc.meta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.duroc.session.Result;
-import dev.duroc.session.Shape;
-import dev.duroc.session.Table;
-import dev.duroc.session.Text;
+import dev.duroc.session.result.Result;
+import dev.duroc.session.result.Shape;
+import dev.duroc.session.result.Table;
+import dev.duroc.session.result.Text;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.duroc.jdbc.meta;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.session.Faults;
+import dev.duroc.diagnostic.Faults;
 import java.sql.BatchUpdateException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;

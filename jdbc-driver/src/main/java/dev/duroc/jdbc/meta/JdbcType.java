@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.Elements;
 import dev.duroc.algebra.Representation;
-import dev.duroc.session.Column;
+import dev.duroc.session.result.Column;
 import dev.duroc.sqltext.TypedText;
 import java.math.BigDecimal;
 import java.math.BigInteger;

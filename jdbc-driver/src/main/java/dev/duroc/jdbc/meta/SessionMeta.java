@@ -7,7 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Session;
-import dev.duroc.session.Shape;
+import dev.duroc.session.result.Shape;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;

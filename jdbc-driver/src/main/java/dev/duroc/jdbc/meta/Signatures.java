@@ -1,7 +1,7 @@
 package dev.duroc.jdbc.meta;
 
-import dev.duroc.session.Column;
-import dev.duroc.session.Shape;
+import dev.duroc.session.result.Column;
+import dev.duroc.session.result.Shape;
 import java.sql.ResultSetMetaData;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,49 @@
+package dev.duroc.algebra;
+
+import com.google.common.collect.FluentIterable;
+import com.google.common.graph.Traverser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+
+/** Finds the files that a plan reads, those of its subqueries too. */
+public final class FileScans {
+  private FileScans() {}
+
+  public static List<FileScan> in(RelNode plan) {
+    return in(plan, node -> true);
+  }
+
+  /** The same, looking below only the nodes that are {@code open}. */
+  public static List<FileScan> in(RelNode plan, Predicate<RelNode> open) {
+    Traverser<RelNode> nodes =
+        Traverser.forGraph(node -> open.test(node) ? inputsAndSubqueries(node) : List.of());
+    return FluentIterable.from(nodes.breadthFirst(plan)).filter(FileScan.class).toList();
+  }
+
+  private static List<RelNode> inputsAndSubqueries(RelNode node) {
+    List<RelNode> inputs = new ArrayList<>(node.getInputs());
+    node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            if (call.getOperator() instanceof Subquery subquery) {
+              inputs.add(subquery.plan());
+            }
+            return super.visitCall(call);
+          }
+
+          @Override
+          public RexNode visitSubQuery(RexSubQuery subquery) {
+            inputs.add(subquery.rel);
+            return super.visitSubQuery(subquery);
+          }
+        });
+    return inputs;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.duroc.session.store;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.session.workspace.Settings;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings of Pig and Hadoop that change the files which a STORE writes. */
+record OutputSettings(Settings settings) {
+  private static final Map<String, String> EXTENSIONS =
+      Map.of(
+          "GzipCodec",
+          ".gz",
+          "BZip2Codec",
+          ".bz2",
+          "DefaultCodec",
+          ".deflate",
+          "DeflateCodec",
+          ".deflate");
+
+  String baseName() {
+    String name = settings.get("mapreduce.output.basename").orElse("part");
+    if (name.contains("/")) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`mapreduce.output.basename` cannot hold `/`")
+          .toException();
+    }
+    return name;
+  }
+
+  boolean marksSuccess() {
+    return !isSetTo("false", "mapreduce.fileoutputcommitter.marksuccessfuljobs");
+  }
+
+  boolean keepsPrefixes() {
+    return !isSetTo("false", "pig.store.schema.disambiguate");
+  }
+
+  /** The extension of the compression that is asked for, or the empty string. */
+  String extension() {
+    if (isSetTo("true", "output.compression.enabled")) {
+      return extensionOf(first("output.compression.codec"));
+    }
+    return isSetTo("true", "mapreduce.output.fileoutputformat.compress", "mapred.output.compress")
+        ? extensionOf(
+            first(
+                "mapreduce.output.fileoutputformat.compress.codec",
+                "mapred.output.compression.codec"))
+        : "";
+  }
+
+  private static String extensionOf(Optional<String> setting) {
+    String codec = setting.orElse("DefaultCodec").trim();
+    String extension = EXTENSIONS.get(codec.substring(codec.lastIndexOf('.') + 1));
+    if (extension == null) {
+      throw Diagnostic.unsupported("compressing with `" + codec + "`")
+          .fix("use `org.apache.hadoop.io.compress.GzipCodec` or `BZip2Codec`")
+          .toException();
+    }
+    return extension;
+  }
+
+  private boolean isSetTo(String value, String... keys) {
+    return first(keys).filter(value::equalsIgnoreCase).isPresent();
+  }
+
+  private Optional<String> first(String... keys) {
+    return Stream.of(keys).map(settings::get).flatMap(Optional::stream).findFirst();
+  }
+}

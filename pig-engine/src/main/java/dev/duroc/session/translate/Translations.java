@@ -1,0 +1,177 @@
+package dev.duroc.session.translate;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.builtin.form.Dialect;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.Action;
+import dev.duroc.latin.parse.ScriptReader;
+import dev.duroc.latin.plan.Node;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.session.plan.Planner;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.translate.TranslationOptions.Language;
+import dev.duroc.session.workspace.Sources;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import dev.duroc.storage.InputFile;
+import dev.duroc.storage.Storage;
+import dev.duroc.translate.file.SqlFile;
+import dev.duroc.translate.pig.PigScript;
+import dev.duroc.translate.sql.SqlTranslator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
+
+/** Translates in either direction. It looks at the first rows of files, and runs nothing. */
+public record Translations(SessionState session, Consumer<Diagnostic> warnings) {
+  public String ofScript(Source source, TranslationOptions options) {
+    Planner planner = session.newPlannerWithoutCode();
+    List<Statement> statements = read(source, planner);
+    List<Span> sql =
+        statements.stream().filter(Statement.Sql.class::isInstance).map(Statement::span).toList();
+    Optional<Statement> pig =
+        statements.stream()
+            .filter(each -> !(each instanceof Statement.Sql || each instanceof Statement.Command))
+            .findFirst();
+    if (pig.isEmpty() && sql.isEmpty()) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "there is nothing to translate")
+          .toException();
+    } else if (pig.isPresent() && !sql.isEmpty()) {
+      throw Diagnostic.unsupported("translating a text that holds both languages")
+          .at(options.to() == Language.PIG ? pig.get().span() : sql.get(0))
+          .fix("translate its SQL and its Pig Latin apart")
+          .toException();
+    } else if (pig.isPresent()) {
+      return options.to() == Language.PIG
+          ? source.text()
+          : new PigFile(planner, translator(options.dialect()), options.store())
+              .translate(statements, options.comments(), warnings);
+    } else if (options.dialect() != Dialect.DUROC) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT,
+              "a dialect is for translating Pig Latin, and this is SQL")
+          .fix("leave the dialect out")
+          .toException();
+    } else if (options.to() == Language.SQL) {
+      return source.text();
+    }
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Command command
+          && command.name().text().equals("set")
+          && planner.interpret(command, warnings) instanceof Action.Set set) {
+        session.set(set);
+      }
+    }
+    return SqlFile.translate(sql, planner.sql(), options.store(), options.comments(), warnings)
+        .text();
+  }
+
+  /** The script for a text of SQL, with the clauses that each of its statements comes from. */
+  public PigScript ofQueries(Source source) {
+    Planner planner = session.newPlannerWithoutCode();
+    List<Span> sql = Lists.transform(read(source, planner), Statement::span);
+    return SqlFile.translate(sql, planner.sql(), null, /* comments= */ true, warnings);
+  }
+
+  /** What follows TRANSLATE: a query, or {@code alias [TO dialect]}. */
+  public String ofAliasOrQuery(Span text, Planner planner) {
+    Tokens tokens = new Tokens(text);
+    Token first = tokens.next();
+    if (first.isName() && (tokens.atEnd() || tokens.peek().is("TO"))) {
+      SqlTranslator translator =
+          translator(tokens.accept("TO") ? Dialect.named(tokens.name().unquoted()) : Dialect.DUROC);
+      if (!tokens.atEnd()) {
+        throw tokens.expected("`;`");
+      }
+      planner.historySpans().forEach(translator::read);
+      translator.dump(
+          planner.relation(new Name(first.span(), first.unquoted())).bound(), Span.NOWHERE);
+      return translator.finish(/* comments= */ true, warnings);
+    }
+    Set<String> ofSession = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    ofSession.addAll(planner.names());
+    ofSession.addAll(planner.sql().namespace().temporary().schema().names());
+    if (Token.scan(text).stream().anyMatch(token -> ofSession.contains(token.unquoted()))
+        && planner.sql().readsSession(text)) {
+      throw Diagnostic.unsupported("translating a query over an alias or a temporary table")
+          .at(text)
+          .because("a script for Pig could not load it")
+          .toException();
+    }
+    Span alone =
+        new Source(text.source().name(), blankedBefore(text)).span(text.start(), text.end());
+    return SqlFile.translate(List.of(alone), planner.sql(), null, /* comments= */ true, warnings)
+        .text();
+  }
+
+  /** The source with nothing in it but one span, which keeps its line and its column. */
+  private static String blankedBefore(Span text) {
+    return text.source().text().substring(0, text.start()).replaceAll("[^\\n]", " ") + text.text();
+  }
+
+  private List<Statement> read(Source source, Planner planner) {
+    ScriptReader reader =
+        new ScriptReader(
+            source,
+            session
+                .parameters()
+                .runningWith(
+                    (command, span) -> {
+                      throw Diagnostic.error(
+                              ErrorCode.FORBIDDEN, "a translation runs no command in backticks")
+                          .at(span)
+                          .fix(
+                              "write the value itself, or use `%default` and give it with `-param`")
+                          .toException();
+                    }),
+            planner.macros());
+    List<Statement> statements = new ArrayList<>();
+    while (reader.hasNext()) {
+      statements.add(reader.next());
+      Sources.requireDecoded(Util.last(statements).span());
+    }
+    return statements;
+  }
+
+  private SqlTranslator translator(Dialect dialect) {
+    return new SqlTranslator(dialect, this::widthOf);
+  }
+
+  /** The most fields among the first lines of a LOAD's first file. */
+  private OptionalInt widthOf(Node.Load load) {
+    if (!(load.format() instanceof FileFormat.PigStorage format)) {
+      return load.format() instanceof FileFormat.Lines ? OptionalInt.of(1) : OptionalInt.empty();
+    }
+    Storage storage = session.workspace().storage();
+    try {
+      Optional<InputFile> file =
+          storage.list(load.location()).stream().filter(each -> each.size() > 0).findFirst();
+      try (InputStream bytes =
+          file.isEmpty() ? InputStream.nullInputStream() : storage.open(file.get(), 0)) {
+        int others = format.tag() == FileFormat.Tag.NONE ? 1 : 2;
+        return new String(bytes.readNBytes(1 << 20), StandardCharsets.ISO_8859_1)
+            .lines()
+            .mapToInt(
+                line -> others + StringUtils.countMatches(line, (char) (format.delimiter() & 0xff)))
+            .max();
+      }
+    } catch (IOException | DurocException unreadable) {
+      return OptionalInt.empty();
+    }
+  }
+}
