@@ -63,15 +63,19 @@ final class Configuration {
   SparkConf toSpark() {
     SparkConf conf = new SparkConf(/* loadDefaults= */ false);
     given().forEach(conf::set);
+    boolean isLocal = master().matches("local(\\[.*)?");
     conf.setIfMissing("spark.app.name", hosting.settings().get().getOrDefault("job.name", "Duroc"))
         // Spark's pages show the data's paths to anyone who can reach them.
         .setIfMissing("spark.ui.enabled", "false")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
         // Duroc's own budget takes most of the heap.
         .setIfMissing("spark.memory.fraction", "0.3")
+        .setIfMissing("spark.rdd.compress", String.valueOf(!isLocal))
+        // Rows come a piece at a time, and a stage's reports take some kilobytes for each task.
+        .setIfMissing("spark.driver.maxResultSize", "0")
         // Every task would be drawn to the few machines that hold a join's small side.
         .setIfMissing("spark.shuffle.reduceLocality.enabled", "false");
-    return master().matches("local(\\[.*)?") ? forThisProcess(conf) : forCluster(conf);
+    return isLocal ? forThisProcess(conf) : forCluster(conf);
   }
 
   private static SparkConf forThisProcess(SparkConf conf) {

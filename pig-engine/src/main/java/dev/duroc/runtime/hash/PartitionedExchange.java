@@ -40,7 +40,7 @@ public final class PartitionedExchange extends Exchange {
   private final List<List<Page>> partitions;
   private final AtomicLong rows = new AtomicLong();
   private final Map<List<Integer>, HeavyKeys> heavyKeys = new ConcurrentHashMap<>();
-  private final Map<Integer, Shares> shares = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, Shares> shares = new ConcurrentHashMap<>();
   private final long[] bytes;
   private final List<Long> stretches = new ArrayList<>();
   private @Nullable JoinTable wholeTable;
@@ -154,8 +154,8 @@ public final class PartitionedExchange extends Exchange {
     if (range.shares() > MOST_PASSES) {
       Shares dealt =
           shares.computeIfAbsent(
-              range.from(),
-              from -> new Shares(pages, range.shares(), store(), task.run().budget().threads()));
+              List.of(range.from(), range.to(), range.shares()),
+              unused -> new Shares(pages, range.shares(), store(), task.run().budget().threads()));
       return new PageRecords(dealt.of(range.share(), task), task::checkCancelled);
     }
     Records all = new PageRecords(pages, task::checkCancelled);

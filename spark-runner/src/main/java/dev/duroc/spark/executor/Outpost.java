@@ -30,7 +30,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A session as one executor has it for one run: its files, within the same gate, and its code. */
@@ -76,7 +75,7 @@ final class Outpost implements Inputs, Closeable {
 
   /** One of the disks that Spark has been given, which it clears when the application ends. */
   static Path scratchDirectory() {
-    return Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
+    return SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath();
   }
 
   Hosting hosting() {
