@@ -79,7 +79,7 @@ final class TableErrors {
   }
 
   static Diagnostic noSuchKey(Table.Column column, List<String> keys) {
-    return Diagnostic.warning(
+    return Diagnostic.oddFile(
             "`" + column.name() + "` is NULL where objects lack that key, as all the first ones do")
         .at(column.span())
         .fix(Spelling.suggest(column.name(), keys, "call the column what the file does"));

@@ -25,13 +25,13 @@ public record Diagnostic(
     return error(ErrorCode.WARNING, summary);
   }
 
+  public static Diagnostic oddFile(String summary) {
+    return error(ErrorCode.ODD_FILE, summary);
+  }
+
   /** The error for something valid that Duroc cannot do, such as {@code "STREAM"}. */
   public static Diagnostic unsupported(String feature) {
     return error(ErrorCode.UNSUPPORTED, feature + " is not yet supported");
-  }
-
-  public static Diagnostic cancelled() {
-    return error(ErrorCode.CANCELLED, "the statement was cancelled");
   }
 
   /** The warning for something that Duroc runs and Apache Pig does not. */
@@ -66,7 +66,7 @@ public record Diagnostic(
   }
 
   public boolean isWarning() {
-    return code == ErrorCode.WARNING || code == ErrorCode.NOT_IN_PIG;
+    return code == ErrorCode.WARNING || code == ErrorCode.ODD_FILE || code == ErrorCode.NOT_IN_PIG;
   }
 
   public DurocException toException() {

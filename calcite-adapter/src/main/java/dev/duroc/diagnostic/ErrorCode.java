@@ -3,6 +3,8 @@ package dev.duroc.diagnostic;
 /** The kinds of thing that go wrong, each with the SQLSTATE that JDBC reports for it. */
 public enum ErrorCode {
   WARNING("01000"),
+  /** A warning of how a table's file is written, which is the same whatever query reads it. */
+  ODD_FILE("01000"),
   /** A warning that only a check of a script gives. */
   NOT_IN_PIG("01P01"),
   UNDEFINED_PARAMETER("42P02"),

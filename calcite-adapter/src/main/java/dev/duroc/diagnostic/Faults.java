@@ -34,6 +34,10 @@ public final class Faults {
     return explained;
   }
 
+  public static DurocException cancelled() {
+    return Diagnostic.error(ErrorCode.CANCELLED, "the statement was cancelled").toException();
+  }
+
   private static Diagnostic diagnose(List<Throwable> causes) {
     if (causes.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
       long megabytes = Runtime.getRuntime().maxMemory() >> 20;

@@ -4,6 +4,7 @@ import dev.duroc.algebra.Representation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Session;
 import dev.duroc.session.result.Column;
@@ -33,7 +34,7 @@ final class Scan implements Enumerator<@Nullable Object[]> {
   public boolean moveNext() {
     try {
       if (cancelled.getAsBoolean()) {
-        throw Diagnostic.cancelled().toException();
+        throw Faults.cancelled();
       }
       @Nullable Object[] row = open().next();
       if (row == null) {

@@ -2,9 +2,9 @@ package dev.duroc.command;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.runtime.Cancellation;
-import dev.duroc.runtime.RunContext;
 import dev.duroc.udf.Hosting;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -83,7 +83,7 @@ public final class ShellCommand extends FilterInputStream {
       return read;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw RunContext.cancellation();
+      throw Faults.cancelled();
     }
   }
 

@@ -92,14 +92,14 @@ final class TableErrors {
   }
 
   static Diagnostic blankRows(FileRange range) {
-    return Diagnostic.warning(
+    return Diagnostic.oddFile(
             "the rows of `" + range.file().name() + "` that hold only delimiters are passed over")
         .at(range.file().span())
         .fix("to read each as a row of NULLs: `SET tables.blank.rows 'keep';`");
   }
 
   static Diagnostic failedFormula(FileRange range, ScanSpec.Column column, String text) {
-    return Diagnostic.warning(
+    return Diagnostic.oddFile(
             "`%s` in column `%s` of `%s` is read as NULL"
                 .formatted(text, column.name(), range.file().name()))
         .at(range.file().span())

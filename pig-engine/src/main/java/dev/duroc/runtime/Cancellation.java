@@ -1,5 +1,6 @@
 package dev.duroc.runtime;
 
+import dev.duroc.diagnostic.Faults;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ public final class Cancellation {
       trunk.check();
     }
     if (cancelled) {
-      throw RunContext.cancellation();
+      throw Faults.cancelled();
     }
   }
 }

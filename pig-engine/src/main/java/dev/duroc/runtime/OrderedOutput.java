@@ -1,5 +1,6 @@
 package dev.duroc.runtime;
 
+import dev.duroc.diagnostic.Faults;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -77,7 +78,7 @@ final class OrderedOutput {
       wait(WAIT_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw RunContext.cancellation();
+      throw Faults.cancelled();
     }
   }
 }

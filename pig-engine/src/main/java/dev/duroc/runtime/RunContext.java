@@ -3,7 +3,7 @@ package dev.duroc.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.format.BadValues;
 import dev.duroc.format.ScanContext;
 import dev.duroc.memory.MemoryBudget;
@@ -166,12 +166,8 @@ public final class RunContext implements ScanContext, AutoCloseable {
   @Override
   public void checkCancelled() {
     if (cancelled) {
-      throw cancellation();
+      throw Faults.cancelled();
     }
-  }
-
-  public static DurocException cancellation() {
-    return Diagnostic.cancelled().toException();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.duroc.runtime;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.value.WatchedText;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -124,7 +125,7 @@ public final class ThreadJob implements Job {
   /** Stops the tasks that are still running, and waits until they have. */
   @Override
   public void close() {
-    stop(RunContext.cancellation());
+    stop(Faults.cancelled());
     Stopwatch waited = Stopwatch.createStarted();
     for (Thread thread : threads) {
       if (run.hasPlugins()) {

@@ -76,6 +76,11 @@ public final class Session implements AutoCloseable {
     return new Script(state, source, List.of(), /* interactive= */ true, reporter);
   }
 
+  /** From now on, says what is odd about a table's file once, and not in every script. */
+  public void warnOfFilesOnce() {
+    state.warnOfFilesOnce();
+  }
+
   /** Reads a file that the user named on the command line, so not in the data directory. */
   public Source readSource(String path) {
     return state.readSource(path);

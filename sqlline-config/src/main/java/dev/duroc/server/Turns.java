@@ -4,7 +4,7 @@ import com.google.common.base.Stopwatch;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.diagnostic.Faults;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -42,7 +42,7 @@ final class Turns {
       taken++;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Failures.cancelled();
+      throw Faults.cancelled();
     } finally {
       waiting.remove(place);
       notifyAll();

@@ -68,6 +68,16 @@ class ShellTest {
   }
 
   @Test
+  void whatIsOddAboutAFileIsSaidOnceAndAQuerysTrapEachTime() throws IOException {
+    Files.writeString(directory.resolve("pens.csv"), "pen,size\na,1\n,\nb,2\n");
+    String query = "SELECT pen FROM pens WHERE size > 0 OR size = NULL;\n";
+    String errors =
+        Outcome.withInput(query + query + "!outputformat csv\nSELECT * FROM pens;\n", directory)
+            .errors();
+    assertThat(errors).containsOnlyOnce("hold only delimiters").contains("(input:1:", "(input:2:");
+  }
+
+  @Test
   void eachStoreRunsAtOnce() {
     Outcome.withInput("a = LOAD 'words'; STORE a INTO 'out'; DUMP absent;\n", directory);
     assertThat(directory.resolve("out/_SUCCESS")).exists();

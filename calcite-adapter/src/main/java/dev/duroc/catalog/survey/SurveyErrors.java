@@ -61,32 +61,32 @@ public final class SurveyErrors {
   }
 
   static Diagnostic guessedEncoding(TextFile file) {
-    return Diagnostic.warning("`" + file.name() + "` is not UTF-8, so it is read as Windows-1252")
+    return Diagnostic.oddFile("`" + file.name() + "` is not UTF-8, so it is read as Windows-1252")
         .fix(
             "to confirm that, or with another name to change it: "
                 + Option.ENCODING.setFor(file, "windows-1252"));
   }
 
   static Diagnostic passedOver(Opening opening, Row row, String what, Option option) {
-    return Diagnostic.warning(place(opening, row) + " is passed over as " + what)
+    return Diagnostic.oddFile(place(opening, row) + " is passed over as " + what)
         .because("it is " + quote(opening, row))
         .fix("if it is data, say so with " + option.setFor(opening.file(), "0"));
   }
 
   static Diagnostic keptTotal(Opening opening, Row row) {
-    return Diagnostic.warning(place(opening, row) + " is read as a row, though it may be a total")
+    return Diagnostic.oddFile(place(opening, row) + " is read as a row, though it may be a total")
         .because("it is " + quote(opening, row) + ", but the rows above do not add up to that")
         .fix("to leave it out: " + Option.SKIP_FOOTER.setFor(opening.file(), "1"));
   }
 
   static Diagnostic mostlyValues(String column, String spoiler) {
-    return Diagnostic.warning("`" + column + "` is read as text, and sorts as text")
+    return Diagnostic.oddFile("`" + column + "` is read as text, and sorts as text")
         .because(spoiler + " is unlike the values before or after it")
         .fix("correct it, or declare the column's type in schema.sql");
   }
 
   static Diagnostic shortYear(String column, String example) {
-    return Diagnostic.warning("the dates of `" + column + "` have years of two digits")
+    return Diagnostic.oddFile("the dates of `" + column + "` have years of two digits")
         .because(
             "in `" + example + "`, the year is taken to come last and to lie between 1970 and 2069")
         .fix("write the years in full, or declare the column as text in schema.sql");

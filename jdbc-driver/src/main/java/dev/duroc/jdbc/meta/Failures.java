@@ -84,10 +84,6 @@ public final class Failures {
         cause.getMessage(), cause.getSQLState(), 0, countsBefore, cause);
   }
 
-  public static RuntimeException cancelled() {
-    return Diagnostic.cancelled().toException();
-  }
-
   /** Clients say "Error:" or "Warning:" themselves. */
   static String message(Diagnostic diagnostic) {
     return diagnostic.render().replaceFirst("^(error|warning): ", "");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Session;
 import dev.duroc.session.result.Shape;
@@ -40,7 +41,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     void stop() {
       Execution execution = latest.get();
       if (execution != null) {
-        execution.stop(Failures.cancelled());
+        execution.stop(Faults.cancelled());
       }
     }
   }
@@ -284,7 +285,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     Execution execution =
         new Execution(supervisor, audience, it -> warn(handle.id, Failures.message(it)));
     Optional.ofNullable(slot.latest.getAndSet(execution))
-        .ifPresent(it -> it.stop(Failures.cancelled()));
+        .ifPresent(it -> it.stop(Faults.cancelled()));
     takeWarnings(handle.id);
     if (!statements.containsKey(handle.id)) {
       // Another thread has just closed the statement, and may have missed this execution.

@@ -2,6 +2,8 @@ package dev.duroc.session.run;
 
 import dev.duroc.command.StreamCommands;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.engine.Run;
 import dev.duroc.engine.RunOptions;
 import dev.duroc.runtime.Cancellation;
@@ -31,9 +33,11 @@ public final class Runner {
     this.session = session;
     this.cancellation = cancellation;
     Set<Diagnostic> given = ConcurrentHashMap.newKeySet();
+    Set<Diagnostic> ofFiles = session.warningsOfFiles().orElse(given);
     this.warnings =
         warning -> {
-          if (given.add(warning)) {
+          boolean ofFile = warning.code() == ErrorCode.ODD_FILE;
+          if (ofFile ? ofFiles.add(warning.at(Span.NOWHERE)) : given.add(warning)) {
             warnings.accept(warning);
           }
         };

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.cluster.Cluster;
 import dev.duroc.command.ShellCommand;
 import dev.duroc.database.Database;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Faults;
@@ -38,6 +39,8 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,7 @@ public final class SessionState implements AutoCloseable {
   private final long memory;
   private final @Nullable Cluster cluster;
   private @Nullable Engine engine;
+  private volatile @Nullable Set<Diagnostic> warningsOfFiles;
   private volatile boolean batching;
   private volatile boolean hasRunPigLatin;
 
@@ -151,6 +155,15 @@ public final class SessionState implements AutoCloseable {
             turn.unlock();
           }
         });
+  }
+
+  public void warnOfFilesOnce() {
+    warningsOfFiles = ConcurrentHashMap.newKeySet();
+  }
+
+  /** Those that have been given, if no later script is to give them again. */
+  Optional<Set<Diagnostic>> warningsOfFiles() {
+    return Optional.ofNullable(warningsOfFiles);
   }
 
   public void notePigLatin() {

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.runtime.Gauge;
 import dev.duroc.runtime.RunContext;
 import dev.duroc.runtime.Split;
@@ -146,7 +147,7 @@ final class Launch {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw RunContext.cancellation();
+      throw Faults.cancelled();
     } finally {
       if (left > 0) {
         job.cancel();
