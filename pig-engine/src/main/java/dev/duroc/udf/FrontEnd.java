@@ -114,6 +114,15 @@ final class FrontEnd {
     }
   }
 
+  /**
+   * For the rest of the work that was {@linkplain #ask asked}, code writes to a copy of the notes.
+   */
+  synchronized void keepNoMoreNotes() {
+    UDFContext copy = ThreadState.newContext(context.serialize());
+    copy.setClientSystemProps(context.getClientSystemProps());
+    UDFContext.setUdfContext(copy);
+  }
+
   static Properties clientProperties(Map<String, String> settings) {
     Properties properties = new Properties();
     properties.putAll(System.getProperties());

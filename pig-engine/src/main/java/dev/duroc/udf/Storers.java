@@ -40,6 +40,8 @@ final class Storers {
                       storer.relToAbsPathForStoreLocation(location.path(), FrontEnd.path(base)),
                       location.path())
                   : FrontEnd.path(target).toString();
+          // The rest is a trial. A storer expects to be told its schema once, which Storing does.
+          front.keepNoMoreNotes();
           if (schema != null) {
             storer.checkSchema(describe(schema));
           }

@@ -1,10 +1,13 @@
 package dev.duroc.stores;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.duroc.cli.Outcome;
 import dev.duroc.conformance.UserJar;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -66,6 +69,21 @@ class FileFormatsTest {
         """;
     assertThat(with(library, load + twoScans))
         .isEqualTo(new Outcome(0, "(3,Acorn)\n(,Daisy)\n(7,Éclair)\n({})\n(3)\n", ""));
+  }
+
+  /** Piggybank's storer complains on standard output if it is told its schema twice. */
+  @Test
+  void aStorerIsToldItsSchemaOnce() {
+    PrintStream usual = System.out;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    try {
+      String store = "STORE pigs INTO 'out' USING " + PIGGYBANK + "avro.AvroStorage();";
+      assertThat(with("avro", PIGS + store)).isEqualTo(new Outcome(0, "", ""));
+    } finally {
+      System.setOut(usual);
+    }
+    assertThat(printed.toString(UTF_8)).isEmpty();
   }
 
   @Test
