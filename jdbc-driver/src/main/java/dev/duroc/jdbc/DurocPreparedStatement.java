@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.apache.calcite.avatica.Meta;
@@ -102,7 +101,7 @@ final class DurocPreparedStatement extends DurocStatement implements Setters {
     if (openResultSet != null && !openResultSet.isClosed()) {
       return openResultSet.getMetaData();
     }
-    return signature.columns.isEmpty() ? null : new AvaticaResultSetMetaData(this, null, signature);
+    return signature.columns.isEmpty() ? null : new DurocResultSetMetaData(this, signature);
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.duroc.jdbc.meta.Failures;
 import java.sql.SQLException;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
-import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
@@ -20,7 +19,7 @@ final class DurocResultSet extends AvaticaResultSet {
         statement,
         new QueryState(),
         signature,
-        new AvaticaResultSetMetaData(statement, null, signature),
+        new DurocResultSetMetaData(statement, signature),
         TimeZone.getDefault(),
         Meta.Frame.EMPTY);
     this.rows = rows;

@@ -114,4 +114,14 @@ class ContractTest {
     assertThat(functions.next()).isTrue();
     assertThat(functions.getString("REMARKS")).isEqualTo("MEDIAN(number): The middle value.");
   }
+
+  @Test
+  void aColumnThatIsNotThereIsAnSqlException() throws SQLException {
+    PreparedStatement query = connection.prepareStatement("SELECT 1");
+    ResultSet rows = query.executeQuery();
+    assertThatThrownBy(() -> query.getMetaData().getColumnType(0)).isInstanceOf(SQLException.class);
+    assertThatThrownBy(() -> rows.getMetaData().getColumnName(2))
+        .isInstanceOf(SQLException.class)
+        .hasMessage("there is no column 2; the result has 1");
+  }
 }
