@@ -38,6 +38,8 @@
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>4.3.0</spark.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <!-- When some tests run a second time, with almost no memory or on Spark. -->
+    <reruns.phase>test</reruns.phase>
   </properties>
 
   <dependencyManagement>
@@ -490,7 +492,8 @@
           <artifactId>license-maven-plugin</artifactId>
           <version>2.7.1</version>
           <configuration>
-            <missingFile>${project.basedir}/../.mvn/licenses.properties</missingFile>
+            <!-- The plugin would rewrite a missingFile at every build. -->
+            <overrideUrl>${project.baseUri}../.mvn/licenses.properties</overrideUrl>
           </configuration>
           <executions>
             <execution>
@@ -501,9 +504,6 @@
               <configuration>
                 <includedScopes>compile,runtime</includedScopes>
                 <excludedGroups>dev\.duroc</excludedGroups>
-                <useMissingFile>true</useMissingFile>
-                <useRepositoryMissingFiles>false</useRepositoryMissingFiles>
-                <deployMissingFile>false</deployMissingFile>
                 <failOnMissing>true</failOnMissing>
                 <force>true</force>
                 <addOutputDirectoryAsResourceDir>false</addOutputDirectoryAsResourceDir>
@@ -529,6 +529,19 @@
   </build>
 
   <profiles>
+    <!-- -Dtest=NAME runs that test once, in whichever module has it. -->
+    <profile>
+      <id>chosen-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <reruns.phase>none</reruns.phase>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
     <!-- The formatter, the linter and the type checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -96,7 +96,7 @@
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
             <configuration>
-              <missingFile>src/license/THIRD-PARTY.properties</missingFile>
+              <overrideUrl>${project.baseUri}src/license/THIRD-PARTY.properties</overrideUrl>
             </configuration>
           </plugin>
           <plugin>
@@ -146,6 +146,7 @@
               <!-- With so little memory, even these small cases are shuffled among many tasks. -->
               <execution>
                 <id>conformance</id>
+                <phase>${reruns.phase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>

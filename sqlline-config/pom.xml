@@ -72,6 +72,7 @@
           <!-- The same answers with so little memory that nearly every row spills. -->
           <execution>
             <id>spilling</id>
+            <phase>${reruns.phase}</phase>
             <goals>
               <goal>test</goal>
             </goals>

@@ -14,6 +14,7 @@ final class Build {
   static final Path DRIVER = ROOT.resolve("jdbc-driver/target/duroc-jdbc-" + VERSION + ".jar");
   static final Path DISTRIBUTION =
       ROOT.resolve("sqlline-config/target/duroc-" + VERSION + ".tar.gz");
+  static final Path SPARK = ROOT.resolve("spark-runner/target/duroc-spark-" + VERSION + ".tar.gz");
 
   private Build() {}
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Every library in the tarball and in the driver's jar comes with its licence. */
+/** Every library in the tarballs and in the driver's jar comes with its licence. */
 class LicensesIT {
   /** A line of THIRD-PARTY.txt, whose groups are the group, the artifact and the version. */
   private static final Pattern ENTRY = Pattern.compile(".*\\(([\\w.-]+):([\\w.-]+):(\\S+) - .*");
@@ -29,20 +29,26 @@ class LicensesIT {
 
   @BeforeAll
   static void unpack() throws Exception {
-    assertThat(Build.shell(home, "tar -xzf '" + Build.DISTRIBUTION + "' --strip-components=1"))
-        .isEmpty();
+    for (Path tarball : List.of(Build.DISTRIBUTION, Build.SPARK)) {
+      assertThat(Build.shell(home, "tar -xzf '" + tarball + "' --strip-components=1")).isEmpty();
+    }
   }
 
   @Test
   void inTheTarball() throws IOException {
-    assertLicensed(libraries(), home);
+    assertLicensed(librariesIn("lib"), home, "licenses");
+  }
+
+  @Test
+  void inTheAdditionForSpark() throws IOException {
+    assertLicensed(librariesIn("lib/spark/jars"), home, "licenses/spark");
   }
 
   @Test
   void inTheDriversJar() throws IOException {
     try (FileSystem driver = FileSystems.newFileSystem(Build.DRIVER)) {
       List<Path> bundled = new ArrayList<>();
-      for (Path library : libraries()) {
+      for (Path library : librariesIn("lib")) {
         try (ZipFile jar = new ZipFile(library.toFile())) {
           if (jar.stream()
               .map(ZipEntry::getName)
@@ -52,22 +58,24 @@ class LicensesIT {
           }
         }
       }
-      assertLicensed(bundled, driver.getPath("META-INF"));
+      assertLicensed(bundled, driver.getPath("META-INF"), "licenses");
     }
   }
 
   /** The Apache licence is Duroc's own. Any other is copied from its jar, or stands in NOTICE. */
-  private static void assertLicensed(List<Path> libraries, Path root) throws IOException {
+  private static void assertLicensed(List<Path> libraries, Path root, String folder)
+      throws IOException {
+    Path licenses = root.resolve(folder);
     assertThat(libraries).isNotEmpty();
     assertThat(Files.readString(root.resolve("LICENSE"))).contains("Apache License");
     String notice = Files.readString(root.resolve("NOTICE"));
     Map<String, MatchResult> entries =
         ENTRY
-            .matcher(Files.readString(root.resolve("licenses/THIRD-PARTY.txt")))
+            .matcher(Files.readString(licenses.resolve("THIRD-PARTY.txt")))
             .results()
-            .collect(toMap(entry -> entry.group(2) + "-" + entry.group(3), entry -> entry));
+            .collect(toMap(LicensesIT::nameOf, entry -> entry, (one, same) -> one));
     for (Path library : libraries) {
-      String name = library.getFileName().toString().replace(".jar", "");
+      String name = library.getFileName().toString().replaceAll("(-(linux|osx)-\\w+)?\\.jar$", "");
       List<String> parts =
           name.equals("janino-unsigned")
               ? entries.keySet().stream()
@@ -78,11 +86,15 @@ class LicensesIT {
       for (String part : parts) {
         MatchResult entry = entries.get(part);
         if (!entry.group().matches(" *(\\([^)]*\\) )*\\([^)]*Apache.*")
-            && !hasFiles(root.resolve("licenses/" + part + "-jar"))) {
-          assertThat(notice).as(entry.group()).contains("\n  " + entry.group(1) + " ");
+            && !hasFiles(licenses.resolve(part + "-jar"))) {
+          assertThat(notice).as(entry.group()).containsPattern("\n  " + entry.group(1) + "\\s");
         }
       }
     }
+  }
+
+  private static String nameOf(MatchResult entry) {
+    return entry.group(2) + "-" + entry.group(3);
   }
 
   private static boolean hasFiles(Path folder) throws IOException {
@@ -94,8 +106,8 @@ class LicensesIT {
     }
   }
 
-  private static List<Path> libraries() throws IOException {
-    try (Stream<Path> files = Files.list(home.resolve("lib"))) {
+  private static List<Path> librariesIn(String folder) throws IOException {
+    try (Stream<Path> files = Files.list(home.resolve(folder))) {
       return files
           .filter(file -> file.toString().endsWith(".jar"))
           .filter(file -> !file.toString().endsWith(Build.VERSION + ".jar"))
