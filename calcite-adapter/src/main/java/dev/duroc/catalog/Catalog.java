@@ -25,8 +25,14 @@ import org.jspecify.annotations.Nullable;
  * to use from two threads at once.
  */
 public final class Catalog {
-  /** The name of the one schema, which holds every table and view. */
+  /** What SQL calls the data directory. */
+  public static final String DATABASE = "duroc";
+
+  /** The name of the schema that holds every table and view. */
   public static final String SCHEMA = "public";
+
+  /** The standard's schema of views that describe the other. */
+  public static final String INFORMATION_SCHEMA = "information_schema";
 
   private final DataDirectory directory;
   private final FileTables fileTables;

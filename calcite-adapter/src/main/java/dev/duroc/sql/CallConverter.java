@@ -7,6 +7,9 @@ import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.SpecialFunctions;
 import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sql.function.cast.Offsets;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqltext.Token;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -16,7 +19,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlAvgAggFunction;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
@@ -25,7 +31,8 @@ import org.apache.calcite.sql2rel.StandardConvertletTable;
 final class CallConverter {
   private CallConverter() {}
 
-  static RexNode convert(SqlRexContext context, SqlCall call, Span span) {
+  static RexNode convert(SqlRexContext context, SqlCall call, QueryText text) {
+    Span span = text.span(call);
     RexBuilder builder = context.getRexBuilder();
     SourcePosition at = new SourcePosition(span);
     try {
@@ -43,11 +50,11 @@ final class CallConverter {
             : element;
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
-        RexNode operand = context.convertExpression(call.operand(0));
+        RexNode operand = castOperand(context, call, text);
         return Casts.explicit(builder, at, operand, castType(context, call, operand));
       }
       if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
-        RexNode operand = context.convertExpression(call.operand(0));
+        RexNode operand = castOperand(context, call, text);
         return Casts.attempted(builder, operand, castType(context, call, operand));
       }
       if (call.getOperator() instanceof SqlAvgAggFunction) {
@@ -66,6 +73,25 @@ final class CallConverter {
     } catch (DurocException e) {
       throw e.orAt(span);
     }
+  }
+
+  /** A text loses its {@linkplain Offsets offset} if the user casts it to a timestamp. */
+  private static RexNode castOperand(SqlRexContext context, SqlCall cast, QueryText text) {
+    RexNode operand = context.convertExpression(cast.operand(0));
+    SqlNode type = cast.operand(1);
+    if (!SqlTypeUtil.isCharacter(operand.getType())
+        || !SqlTypeUtil.isTimestamp(castType(context, cast, operand))
+        || type.getParserPosition().equals(SqlParserPos.ZERO)) {
+      return operand;
+    }
+    boolean zoned =
+        Token.scan(text.span(type)).stream().anyMatch(word -> word.is("TIMESTAMPTZ", "WITH"));
+    RexBuilder builder = context.getRexBuilder();
+    if (Casts.constant(operand) instanceof String constant) {
+      return builder.makeLiteral(zoned ? Offsets.apply(constant) : Offsets.drop(constant));
+    }
+    return ScalarFunction.named(zoned ? Offsets.APPLY : Offsets.DROP)
+        .call(builder, new SourcePosition(text.span(cast)), operand.getType(), List.of(operand));
   }
 
   private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {

@@ -90,7 +90,7 @@ final class Converter extends SqlToRelConverter {
         validator,
         tables,
         cluster,
-        call -> (context, same) -> CallConverter.convert(context, call, text.span(call)),
+        call -> (context, same) -> CallConverter.convert(context, call, text),
         CONFIG);
     this.names = validator;
     this.tables = tables;

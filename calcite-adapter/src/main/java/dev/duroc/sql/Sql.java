@@ -41,14 +41,19 @@ public final class Sql {
   /** The views whose queries are being prepared, from the outermost. */
   private final List<View> enclosing;
 
+  /** Whether plans are made only for their columns, to be listed in the information schema. */
+  private final boolean describing;
+
   public Sql(Namespace namespace, RelOptCluster cluster) {
-    this(namespace, cluster, List.of());
+    this(namespace, cluster, List.of(), /* describing= */ false);
   }
 
-  private Sql(Namespace namespace, RelOptCluster cluster, List<View> enclosing) {
+  private Sql(
+      Namespace namespace, RelOptCluster cluster, List<View> enclosing, boolean describing) {
     this.namespace = namespace;
     this.cluster = cluster;
     this.enclosing = enclosing;
+    this.describing = describing;
   }
 
   public Namespace namespace() {
@@ -57,6 +62,13 @@ public final class Sql {
 
   public RelOptCluster cluster() {
     return cluster;
+  }
+
+  /** A view may read the information schema, which in turn describes that view. */
+  InformationSchema informationSchema(List<String> tableNames) {
+    return new InformationSchema(
+        new Sql(namespace, cluster, List.of(), /* describing= */ true),
+        describing ? List.of() : tableNames);
   }
 
   /** All the rows of a table or a view, which the user has named at {@code mention}. */
@@ -85,7 +97,7 @@ public final class Sql {
     }
     Namespace seen = temporary ? namespace : namespace.withoutSession();
     List<View> within = ImmutableList.<View>builder().addAll(enclosing).add(view).build();
-    Sql inside = new Sql(seen, cluster, within);
+    Sql inside = new Sql(seen, cluster, within, describing);
     Token script = view.script();
     Query query =
         script == null

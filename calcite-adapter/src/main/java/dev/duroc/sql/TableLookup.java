@@ -72,6 +72,11 @@ final class TableLookup extends CalciteCatalogReader implements Relations {
             tableNames, name -> !text.paths().hasStem(name) || !mention(name).text().isEmpty());
     Iterables.concat(wanted, text.paths().tableNames())
         .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
+    CalciteSchema information =
+        getRootSchema().add(Catalog.INFORMATION_SCHEMA, new AbstractSchema());
+    sql.informationSchema(tableNames)
+        .views()
+        .forEach((name, rows) -> information.add(name, new LazyTable(name, rows)));
   }
 
   @Override

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import dev.duroc.diagnostic.Faults;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.help.Version;
 import dev.duroc.jdbc.Driver;
 import dev.duroc.print.Printer;
 import dev.duroc.print.ProgressBar;
 import dev.duroc.print.Screen;
 import dev.duroc.session.Script;
 import dev.duroc.session.Session;
-import dev.duroc.session.Version;
 import dev.duroc.storage.PrivateFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -76,6 +76,7 @@ public final class Shell extends OpenSqlLine {
   }
 
   public static Shell on(Session session, Printer printer, Screen screen) {
+    session.warnOfFilesOnce();
     Shell shell = new Shell(printer, screen);
     shell.setOutputStream(screen.out());
     shell.setErrorStream(screen.errors());

@@ -18,6 +18,7 @@ import dev.duroc.sql.function.base.Family;
 import dev.duroc.sql.function.base.Overload;
 import dev.duroc.sql.function.base.ValueKind;
 import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sql.function.cast.Offsets;
 import dev.duroc.sql.function.date.CalendarFunctions;
 import dev.duroc.sql.function.date.DateArithmetic;
 import dev.duroc.sql.function.date.DateFunctions;
@@ -83,6 +84,7 @@ public final class ScalarFunction extends SqlFunction {
           Intervals.family(),
           CalendarFunctions.family(),
           Zones.family(),
+          Offsets.family(),
           Formatting.family(),
           Regexes.family(),
           TextEditing.family(),
@@ -93,7 +95,8 @@ public final class ScalarFunction extends SqlFunction {
           Trigonometry.family(),
           Trigonometry.familyFromJava(),
           ArrayFunctions.family(),
-          Choices.family());
+          Choices.family(),
+          SessionFunctions.family());
 
   private static final Map<String, ScalarFunction> BY_NAME = index();
 

@@ -130,6 +130,15 @@ public final class FilePaths {
 
   private void addDatabase(Token database, String table) {
     String name = database.unquoted();
+    if (name.equalsIgnoreCase(Catalog.INFORMATION_SCHEMA)) {
+      if (!table.matches("(?i)tables|columns")) {
+        throw Diagnostic.unsupported("`" + name + "." + table + "`")
+            .at(database.span())
+            .fix("there are `tables` and `columns`; see also SHOW KEYS and SHOW CREATE TABLE")
+            .toException();
+      }
+      return;
+    }
     if (!databaseOfTable.computeIfAbsent(table, first -> name).equalsIgnoreCase(name)) {
       throw Diagnostic.unsupported("reading `" + table + "` from two databases")
           .at(database.span())

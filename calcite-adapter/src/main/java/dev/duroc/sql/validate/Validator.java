@@ -58,6 +58,10 @@ public final class Validator extends SqlValidatorImpl {
       ImmutableSet.of(
           "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
 
+  /** These need none either, but a file's header may well have the same words. */
+  private static final ImmutableSet<String> UNLESS_COLUMNS =
+      ImmutableSet.of("CURRENT_USER", "SESSION_USER", "CURRENT_CATALOG");
+
   private final Relations tables;
   private final QueryText text;
   private final ValidationErrors errors;
@@ -222,9 +226,16 @@ public final class Validator extends SqlValidatorImpl {
   @Override
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
     String word = Util.last(name.names).toUpperCase(Locale.ROOT);
-    return name.isSimple() && !name.isComponentQuoted(0) && WITHOUT_PARENTHESES.contains(word)
+    boolean function =
+        WITHOUT_PARENTHESES.contains(word) || (UNLESS_COLUMNS.contains(word) && !isColumn(word));
+    return name.isSimple() && !name.isComponentQuoted(0) && function
         ? ScalarFunction.named(word).createCall(name.getParserPosition())
         : null;
+  }
+
+  private boolean isColumn(String name) {
+    return tables.used().values().stream()
+        .anyMatch(row -> row.getField(name, false, false) != null);
   }
 
   /** A bare name in ORDER BY may be an alias, but inside an expression a column comes first. */

@@ -2,7 +2,7 @@ package dev.duroc.jdbc.meta;
 
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.duroc.session.Version;
+import dev.duroc.help.Version;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.duroc.jdbc.meta;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.help.Help;
-import dev.duroc.session.Version;
+import dev.duroc.help.Version;
 import dev.duroc.sql.validate.Operators;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -17,8 +17,6 @@ import dev.duroc.sqltext.ValueWriter;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
@@ -27,10 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** A cast of single values from one type to another, with the target's length or scale. */
 public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int scale)
     implements Serializable {
-  private static final Pattern WITH_OFFSET =
-      Pattern.compile("(.{8,10}[ T]\\d\\d?:[\\d:.]+) ?[-+]\\d\\d(:?\\d\\d)?");
   private static final String NO_ZONES =
-      "a timestamp has no offset; `LEFT(x, 19)::timestamp` keeps the local time";
+      "it has an offset: `::timestamp` keeps the local time, and `::timestamptz` gives UTC";
 
   private static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
   private static final int LONGEST_QUOTE = 60;
@@ -73,10 +69,9 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
     if (value == null && (to == SqlTypeName.DATE || to == SqlTypeName.TIMESTAMP)) {
       value = writtenDate(text);
     }
-    Matcher offset = WITH_OFFSET.matcher(text.strip());
-    if (value == null && to == SqlTypeName.DATE && offset.matches()) {
+    if (value == null && to == SqlTypeName.DATE) {
       // As in PostgreSQL, it is the day that is written, in whatever zone.
-      value = ValueReader.read(offset.group(1), to);
+      value = ValueReader.read(Offsets.drop(text), to);
     }
     if (value != null) {
       return value;
@@ -85,7 +80,7 @@ public record Conversion(SqlTypeName from, SqlTypeName to, int precision, int sc
         switch (to) {
           case DATE -> "write a date as `'2024-01-31'`";
           case TIMESTAMP ->
-              offset.matches() ? NO_ZONES : "write a timestamp as `'2024-01-31 13:00:00'`";
+              Offsets.endsInOne(text) ? NO_ZONES : "write a timestamp as `'2024-01-31 13:00:00'`";
           case TIME -> "write a time as `'13:00:00'`";
           case BOOLEAN -> "write TRUE or FALSE";
           case TINYINT, SMALLINT, INTEGER, BIGINT ->

@@ -10,6 +10,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.base.ValueKind;
 import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sql.function.cast.Offsets;
 import dev.duroc.value.Interval;
 import java.time.Duration;
 import java.time.Period;
@@ -45,6 +46,10 @@ final class DateTerms {
           case "DATE_TRUNC" -> truncate(unit(call), terms.operand(call, 1));
           case "CURRENT_TIMESTAMP" -> Term.call("CurrentTime", DATETIME);
           case "CURRENT_DATE" -> startOfDay(Term.call("CurrentTime", DATETIME));
+          case Offsets.DROP ->
+              PatternTerms.replace(
+                  terms.operand(call, 0), "(?<=:[0-9.]{2,12}) ?(Z|[-+][0-9:]+)$", "");
+          case Offsets.APPLY -> inUtc(terms.operand(call, 0), terms);
           default -> null;
         });
   }
@@ -55,6 +60,13 @@ final class DateTerms {
 
   static Term format(Term instant, String pattern) {
     return Term.call("ToString", CHARARRAY, instant, Term.literal(pattern));
+  }
+
+  /** A datetime keeps the offset of its text, unless it is made from milliseconds. */
+  private static Term inUtc(Term text, Terms terms) {
+    terms.remarks().ignoreTimeZone();
+    Term instant = Term.call("ToMilliSeconds", LONG, Term.call("ToDate", DATETIME, text));
+    return Term.call("ToString", CHARARRAY, Term.call("ToDate", DATETIME, instant));
   }
 
   private static Term subtract(RexCall call, Terms terms) {

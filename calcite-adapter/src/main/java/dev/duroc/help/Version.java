@@ -1,4 +1,4 @@
-package dev.duroc.session;
+package dev.duroc.help;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,0 +1,143 @@
+package dev.duroc.sql;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.TypeNames;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The standard's views of the tables and their columns, in PostgreSQL's words. Their rows are
+ * worked out as a query is planned.
+ *
+ * @param names the tables and views to describe
+ */
+record InformationSchema(Sql sql, List<String> names) {
+  Map<String, Supplier<RelNode>> views() {
+    return Map.of("tables", this::tables, "columns", this::columns);
+  }
+
+  private RelNode tables() {
+    RelDataType columns = heading().add("table_type", SqlTypeName.VARCHAR).build();
+    return values(columns, names.stream().map(name -> row(name, kindOf(name))).toList());
+  }
+
+  private String kindOf(String name) {
+    Namespace namespace = sql.namespace();
+    if (namespace.catalogOf(name).schema().view(name).isPresent()) {
+      return "VIEW";
+    }
+    return namespace.isTemporary(name) ? "LOCAL TEMPORARY" : "BASE TABLE";
+  }
+
+  private RelNode columns() {
+    RelDataType columns =
+        heading()
+            .add("column_name", SqlTypeName.VARCHAR)
+            .add("ordinal_position", SqlTypeName.INTEGER)
+            .add("is_nullable", SqlTypeName.VARCHAR)
+            .add("data_type", SqlTypeName.VARCHAR)
+            .add("character_maximum_length", SqlTypeName.INTEGER)
+            .nullable(true)
+            .add("numeric_precision", SqlTypeName.INTEGER)
+            .nullable(true)
+            .add("numeric_scale", SqlTypeName.INTEGER)
+            .nullable(true)
+            .build();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    names.forEach(name -> fieldsOf(name).forEach(field -> rows.add(describe(name, field))));
+    return values(columns, rows);
+  }
+
+  /** One file that is no good as a table must not hide the columns of the others. */
+  private List<RelDataTypeField> fieldsOf(String table) {
+    try {
+      return sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList();
+    } catch (DurocException e) {
+      if (e.diagnostic().code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  private static List<@Nullable Object> describe(String table, RelDataTypeField field) {
+    RelDataType type = field.getType();
+    boolean hasLength =
+        SqlTypeName.CHAR_TYPES.contains(type.getSqlTypeName()) && type.getPrecision() > 0;
+    boolean hasDigits =
+        type.getSqlTypeName() == SqlTypeName.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
+    return row(
+        table,
+        field.getName(),
+        field.getIndex() + 1,
+        type.isNullable() ? "YES" : "NO",
+        hasLength ? "character varying" : nameOf(type),
+        hasLength ? type.getPrecision() : null,
+        hasDigits ? type.getPrecision() : null,
+        hasDigits ? type.getScale() : null);
+  }
+
+  private static String nameOf(RelDataType type) {
+    return switch (type.getSqlTypeName()) {
+      case DECIMAL -> "numeric";
+      case FLOAT, DOUBLE -> "double precision";
+      case TIME, TIMESTAMP -> TypeNames.of(type) + " without time zone";
+      case ARRAY -> "ARRAY";
+      default -> TypeNames.of(type);
+    };
+  }
+
+  private RelDataTypeFactory.Builder heading() {
+    return sql.cluster()
+        .getTypeFactory()
+        .builder()
+        .add("table_catalog", SqlTypeName.VARCHAR)
+        .add("table_schema", SqlTypeName.VARCHAR)
+        .add("table_name", SqlTypeName.VARCHAR);
+  }
+
+  private static List<@Nullable Object> row(String table, @Nullable Object... rest) {
+    List<@Nullable Object> row = new ArrayList<>(List.of(Catalog.DATABASE, Catalog.SCHEMA, table));
+    row.addAll(Arrays.asList(rest));
+    return row;
+  }
+
+  private RelNode values(RelDataType columns, List<List<@Nullable Object>> rows) {
+    return LogicalValues.create(
+        sql.cluster(),
+        columns,
+        rows.stream().map(row -> literals(row, columns)).collect(toImmutableList()));
+  }
+
+  private ImmutableList<RexLiteral> literals(List<@Nullable Object> row, RelDataType columns) {
+    RexBuilder rex = sql.cluster().getRexBuilder();
+    ImmutableList.Builder<RexLiteral> literals = ImmutableList.builder();
+    for (RelDataTypeField column : columns.getFieldList()) {
+      Object value = row.get(column.getIndex());
+      literals.add(
+          value == null
+              ? rex.makeNullLiteral(column.getType())
+              : rex.makeLiteral(value, column.getType()));
+    }
+    return literals.build();
+  }
+}

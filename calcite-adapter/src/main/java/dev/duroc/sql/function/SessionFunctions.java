@@ -1,0 +1,46 @@
+package dev.duroc.sql.function;
+
+import static dev.duroc.sql.function.base.ValueKind.TEXT;
+
+import dev.duroc.catalog.Catalog;
+import dev.duroc.help.Help;
+import dev.duroc.help.Topic;
+import dev.duroc.help.Version;
+import dev.duroc.sql.function.base.Family;
+import java.util.List;
+
+/** The functions with which a tool finds out what it is connected to. */
+public final class SessionFunctions {
+  private SessionFunctions() {}
+
+  static Family family() {
+    Family family = new Family(SessionFunctions.class, Topic.SESSION);
+    family
+        .function("VERSION()", "`Duroc`, and its version.")
+        .runs("version", List.of(), TEXT)
+        .example("VERSION()", Help.VARIES);
+    family
+        .function("CURRENT_USER", "The one user, since Duroc has no accounts.")
+        .orCalled("SESSION_USER")
+        .runs("user", List.of(), TEXT)
+        .example("CURRENT_USER", user());
+    family
+        .function("CURRENT_DATABASE()", "The one database, which is the data directory.")
+        .orCalled("CURRENT_CATALOG")
+        .runs("database", List.of(), TEXT)
+        .example("CURRENT_DATABASE()", database());
+    return family;
+  }
+
+  public static String version() {
+    return "Duroc " + Version.NUMBER;
+  }
+
+  public static String user() {
+    return "duroc";
+  }
+
+  public static String database() {
+    return Catalog.DATABASE;
+  }
+}
