@@ -19,6 +19,12 @@
       <artifactId>pig-engine</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Calcite's version. Unless it is named here, the tarball gets Curator's older one. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.4.8-jre</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
