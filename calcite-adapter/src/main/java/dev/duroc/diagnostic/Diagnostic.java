@@ -61,6 +61,10 @@ public record Diagnostic(
     return fix(fix == null ? fact : fact + "\n" + fix);
   }
 
+  public Diagnostic asWarning() {
+    return new Diagnostic(ErrorCode.WARNING, summary, span, cause, fix);
+  }
+
   public boolean hasPosition() {
     return !span.equals(Span.NOWHERE);
   }

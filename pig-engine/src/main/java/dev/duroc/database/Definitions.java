@@ -5,7 +5,6 @@ import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Sql;
@@ -158,10 +157,7 @@ record Definitions(Database database, Step step) {
       if (!drop.ifExists()) {
         throw stays.toException();
       }
-      step.caller()
-          .warn(
-              new Diagnostic(
-                  ErrorCode.WARNING, stays.summary(), stays.span(), stays.cause(), stays.fix()));
+      step.caller().warn(stays.asWarning());
       return false;
     }
     return true;

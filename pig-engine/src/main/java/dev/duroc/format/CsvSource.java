@@ -65,11 +65,6 @@ final class CsvSource implements RecordSource {
   }
 
   @Override
-  public boolean mayBeLast() {
-    return true;
-  }
-
-  @Override
   public void close() {
     try {
       records.close();

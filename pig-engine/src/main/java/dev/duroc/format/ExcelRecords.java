@@ -164,11 +164,6 @@ final class ExcelRecords implements RecordSource {
   }
 
   @Override
-  public boolean mayBeLast() {
-    return true;
-  }
-
-  @Override
   public void close() {
     lines.close();
   }

@@ -110,11 +110,6 @@ final class JsonSource implements RecordSource {
   }
 
   @Override
-  public boolean mayBeLast() {
-    return true;
-  }
-
-  @Override
   public void close() {
     try (lines) {
       closeObjects();

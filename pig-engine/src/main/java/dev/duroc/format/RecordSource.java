@@ -32,7 +32,9 @@ interface RecordSource extends AutoCloseable {
   }
 
   /** False only if many more records follow in the file. */
-  boolean mayBeLast();
+  default boolean mayBeLast() {
+    return true;
+  }
 
   @Override
   void close();

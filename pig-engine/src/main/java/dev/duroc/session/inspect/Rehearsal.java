@@ -201,7 +201,7 @@ public final class Rehearsal implements ScriptReader.Observer {
 
   private void tryOut(Input operator, Predicate<Diagnostic> matters) {
     try {
-      planner.tryOut(operator);
+      planner.relation(operator);
     } catch (DurocException e) {
       if (matters.test(e.diagnostic()) && !followsFromAnother(e.diagnostic())) {
         report(e.diagnostic());

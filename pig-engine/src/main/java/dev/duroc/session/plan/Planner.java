@@ -93,11 +93,6 @@ public final class Planner implements Namespace.Aliases {
     return pig.relation(input);
   }
 
-  /** Binds an operator only to see whether it can be bound. */
-  public void tryOut(Input operator) {
-    pig.relation(operator);
-  }
-
   /** Adds a statement to the history, if it is Pig Latin and no macro stands for it. */
   public void remember(Statement statement) {
     boolean asks =
