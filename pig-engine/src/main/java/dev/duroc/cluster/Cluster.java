@@ -2,6 +2,7 @@ package dev.duroc.cluster;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.runtime.Cancellation;
 import dev.duroc.udf.Hosting;
 import dev.duroc.udf.RunPlugins;
 import java.util.ServiceLoader;
@@ -19,8 +20,11 @@ public interface Cluster {
     Cluster open(boolean inThisProcess, Hosting hosting);
   }
 
-  /** The workers of a run that is about to start, whose {@code plugins} are as given. */
-  Crew hire(@Nullable RunPlugins plugins);
+  /**
+   * The workers of a run that is about to start, whose {@code plugins} are as given. The first run
+   * waits for the cluster, unless it is cancelled.
+   */
+  Crew hire(@Nullable RunPlugins plugins, Cancellation cancellation);
 
   static Cluster spark(boolean inThisProcess, Hosting hosting) {
     return ServiceLoader.load(Provider.class, Cluster.class.getClassLoader())

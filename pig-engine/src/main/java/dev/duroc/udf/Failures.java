@@ -64,6 +64,14 @@ final class Failures {
     String on = input == null ? "" : " on " + show(input);
     Diagnostic error =
         Diagnostic.error(ErrorCode.CODE_FAILED, "`" + recipe + "` failed" + on).because(why);
+    if (root instanceof NoSuchMethodError) {
+      // Spark, for one, brings a later Avro than Pig was built with.
+      return classesNamedBy(root)
+          .flatMap(name -> Libraries.holding(name).stream())
+          .findFirst()
+          .map(jars -> error.fix("it has found another version: REGISTER the jars of " + jars))
+          .orElse(error);
+    }
     return root instanceof ClassCastException && input != null
         ? error.fix(
             "check the types that it expects; a field with no type comes as a DataByteArray")
@@ -100,9 +108,15 @@ final class Failures {
                 cause instanceof ClassNotFoundException
                     || cause instanceof NoClassDefFoundError
                     || String.valueOf(cause.getMessage()).startsWith("Could not resolve "))
-        .flatMap(cause -> CLASS_NAME.matcher(String.valueOf(cause.getMessage())).results())
-        .map(name -> name.group().replace('/', '.'))
+        .flatMap(Failures::classesNamedBy)
         .findFirst();
+  }
+
+  private static Stream<String> classesNamedBy(Throwable thrown) {
+    return CLASS_NAME
+        .matcher(String.valueOf(thrown.getMessage()))
+        .results()
+        .map(name -> name.group().replace('/', '.'));
   }
 
   static DurocException wrongRole(Recipe recipe, Class<?> found, String role) {

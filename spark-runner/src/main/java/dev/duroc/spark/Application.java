@@ -7,11 +7,14 @@ import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Faults;
+import dev.duroc.runtime.Cancellation;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Application {
   private static final String STANDALONE = "spark://";
+  private static final int USUAL_PORT = 7077;
   private static final int CONNECT_MILLIS = 5000;
   private static final int SECONDS_BEFORE_NOTICE = 45;
 
@@ -33,8 +37,24 @@ final class Application {
     this.configuration = configuration;
   }
 
-  SparkContext context() {
-    return contextFor(configuration);
+  /** A busy cluster may take minutes. If the wait is cancelled, the start goes on for next time. */
+  SparkContext context(Cancellation cancellation) {
+    CompletableFuture<SparkContext> context =
+        CompletableFuture.supplyAsync(() -> contextFor(configuration), Application::inBackground);
+    Runnable unwatch = cancellation.watch(() -> context.completeExceptionally(Faults.cancelled()));
+    try {
+      return context.join();
+    } catch (CompletionException e) {
+      throw Faults.explain(e);
+    } finally {
+      unwatch.run();
+    }
+  }
+
+  private static void inBackground(Runnable start) {
+    Thread thread = new Thread(start, "duroc-spark-start");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   private static synchronized SparkContext contextFor(Configuration configuration) {
@@ -62,7 +82,7 @@ final class Application {
     IOException failure = null;
     if (master.startsWith(STANDALONE)) {
       for (String address : Splitter.on(',').split(master.substring(STANDALONE.length()))) {
-        HostAndPort peer = HostAndPort.fromString(address);
+        HostAndPort peer = HostAndPort.fromString(address).withDefaultPort(USUAL_PORT);
         try (Socket socket = new Socket()) {
           socket.connect(new InetSocketAddress(peer.getHost(), peer.getPort()), CONNECT_MILLIS);
           return;

@@ -25,6 +25,7 @@ import java.util.TimeZone;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
+import org.apache.spark.serializer.JavaSerializer;
 
 /**
  * Spark's settings for a session. In rising order of strength they come from Duroc's defaults,
@@ -33,6 +34,7 @@ import org.apache.spark.SparkConf;
  */
 final class Configuration {
   private static final String MASTER = "spark.master";
+  private static final String JAVA_OPTIONS = "spark.executor.defaultJavaOptions";
 
   /** Executors have their own Hadoop and their own logging. */
   private static final Pattern JARS_TO_SHIP = Pattern.compile("(?!hadoop-|slf4j-|log4j-).*\\.jar");
@@ -64,10 +66,19 @@ final class Configuration {
     SparkConf conf = new SparkConf(/* loadDefaults= */ false);
     given().forEach(conf::set);
     boolean isLocal = master().matches("local(\\[.*)?");
+    // Many sites choose Kryo. It gains nothing on arrays of bytes, and needs the JDK's insides
+    // opened.
+    conf.set("spark.serializer", JavaSerializer.class.getName());
     conf.setIfMissing("spark.app.name", hosting.settings().get().getOrDefault("job.name", "Duroc"))
         // Spark's pages show the data's paths to anyone who can reach them.
         .setIfMissing("spark.ui.enabled", "false")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
+        // Spark keeps these for its pages even when they are off, and a server runs for months.
+        .setIfMissing("spark.ui.retainedJobs", "100")
+        .setIfMissing("spark.ui.retainedStages", "100")
+        .setIfMissing("spark.ui.retainedTasks", "1000")
+        // One client's long query would hold up all the others.
+        .setIfMissing("spark.scheduler.mode", "FAIR")
         // Duroc's own budget takes most of the heap.
         .setIfMissing("spark.memory.fraction", "0.3")
         .setIfMissing("spark.rdd.compress", String.valueOf(!isLocal))
@@ -86,9 +97,11 @@ final class Configuration {
   }
 
   private static SparkConf forCluster(SparkConf conf) {
-    conf.setIfMissing(
-        "spark.executor.defaultJavaOptions",
-        "-Xss64m -Dfile.encoding=UTF-8 -Duser.timezone=" + TimeZone.getDefault().getID());
+    // The site's own options come last, and so win.
+    conf.set(
+        JAVA_OPTIONS,
+        "-Xss64m -Dfile.encoding=UTF-8 -Duser.timezone=%s %s"
+            .formatted(TimeZone.getDefault().getID(), conf.get(JAVA_OPTIONS, "")));
     if (!conf.getBoolean("spark.duroc.shipJars", true)) {
       return conf;
     }

@@ -20,6 +20,7 @@ public final class SparkProvider implements Cluster.Provider {
           .toException();
     }
     Application application = new Application(new Configuration(inThisProcess, hosting));
-    return plugins -> new SparkCrew(application.context(), hosting, plugins);
+    return (plugins, cancellation) ->
+        new SparkCrew(application.context(cancellation), hosting, plugins);
   }
 }

@@ -2,6 +2,7 @@ package dev.duroc.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
 
 import com.google.common.collect.Lists;
 import dev.duroc.cli.Outcome;
@@ -18,18 +19,28 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
+import org.apache.spark.ExceptionFailure;
 import org.apache.spark.SparkContext$;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.TaskLocality;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -198,6 +209,103 @@ class ClusterIT {
     Path mark = folder.resolve("slow-" + storer);
     assertEveryRowOnce(inThisJvm(stalling(mark, "slow-" + storer, storer)));
     assertThat(mark).isNotEmptyFile();
+  }
+
+  @Test
+  void aStorerThatCannotTakeRowsBackIsNotRaced() throws Exception {
+    Collection<SparkListenerTaskEnd> ended = watchTasks();
+    Path log = folder.resolve("log");
+    String script =
+        Sales.LOAD
+            + """
+            REGISTER udfs.jar;
+            DEFINE stall StallOnce('%1$s.mark');
+            sorted = ORDER sales BY item;
+            ids = FOREACH sorted GENERATE stall(id, (id == 77777 ? true : false));
+            STORE ids INTO 'nowhere' USING NumberLog('%1$s');
+            """
+                .formatted(log);
+    CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> inThisJvm(script));
+    try {
+      Patience.until(
+          () -> ended.stream().anyMatch(task -> task.taskInfo().speculative()),
+          Duration.ofSeconds(60));
+    } finally {
+      Files.writeString(Path.of(log + ".mark.passed"), "");
+    }
+    // Spark makes one on each host, and if four of them failed so would the job.
+    assertThat(ended).noneMatch(task -> task.reason() instanceof ExceptionFailure);
+    assertThat(outcome.get().errors()).isEmpty();
+    assertThat(linesOf(log).size())
+        .isEqualTo(Set.copyOf(linesOf(log)).size())
+        .isEqualTo(Sales.ROWS);
+  }
+
+  /** The attempts at tasks that end from now on. */
+  private static Collection<SparkListenerTaskEnd> watchTasks() {
+    configureThisJvm();
+    inThisJvm("SELECT 1");
+    Collection<SparkListenerTaskEnd> ended = new ConcurrentLinkedQueue<>();
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onTaskEnd(SparkListenerTaskEnd end) {
+            ended.add(end);
+          }
+        };
+    SparkContext$.MODULE$.getActive().get().addSparkListener(listener);
+    return ended;
+  }
+
+  @Test
+  void eachRunGetsItsOwnCopyOfAShippedFile() {
+    configureThisJvm();
+    String dump = "a = FOREACH sales GENERATE Length('abc'); b = DISTINCT a; DUMP b;";
+    Outcome outcome = inThisJvm(Sales.LOAD + "REGISTER udfs.jar;" + dump + "DUMP b;");
+    assertThat(outcome.out()).as(outcome.errors()).isEqualTo("(4)\n(4)\n");
+  }
+
+  @Test
+  void aFolderOnTheClassPathIsSentWithoutItsHiddenFiles() throws IOException {
+    configureThisJvm();
+    Path code = Files.createDirectory(client.resolve("code"));
+    Files.createFile(code.resolve("words.txt"));
+    Files.createFile(code.resolve(".env"));
+    Outcome outcome =
+        inThisJvm(
+            Sales.LOAD
+                + """
+                REGISTER udfs.jar; REGISTER code;
+                a = LIMIT shops 1;
+                b = FOREACH a GENERATE HasResource('words.txt'), HasResource('.env');
+                DUMP b;
+                """);
+    assertThat(outcome.out()).as(outcome.errors()).isEqualTo("(true,false)\n");
+  }
+
+  @Test
+  void tasksRunWhereTheirBlocksAre() throws InterruptedException {
+    Collection<SparkListenerTaskEnd> ended = watchTasks();
+    inThisJvm(Sales.LOAD + "a = FILTER sales BY id < 0; DUMP a;");
+    Patience.until(
+        () ->
+            ended.stream()
+                .anyMatch(task -> task.taskInfo().taskLocality().equals(TaskLocality.NODE_LOCAL())),
+        Duration.ofSeconds(10));
+  }
+
+  /** Each process has a directory of its own at that path, as each machine has its own disk. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void localFilesThatExecutorsCannotSeeAreNamed() {
+    configureThisJvm();
+    String here = "file:///proc/self/cwd/";
+    assertThat(inThisJvm("a = LOAD '" + here + "pom.xml'; DUMP a;").errors())
+        .startsWith("error: the cluster cannot read `")
+        .contains("pom.xml", "copyFromLocal");
+    assertThat(inThisJvm(Sales.LOAD + "STORE shops INTO '" + here + "target/unseen';").errors())
+        .startsWith("error: the cluster cannot write `");
+    assertThat(Path.of("target/unseen")).doesNotExist();
   }
 
   private static void assertEveryRowOnce(Outcome outcome) {

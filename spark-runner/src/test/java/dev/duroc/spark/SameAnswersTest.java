@@ -1,18 +1,31 @@
 package dev.duroc.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.duroc.cli.Outcome;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.session.Script;
+import dev.duroc.session.Session;
+import dev.duroc.session.workspace.Host;
+import dev.duroc.session.workspace.Placement;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Trust;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.storage.DiskBlockManager;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,6 +38,8 @@ class SameAnswersTest {
   @BeforeAll
   static void writeData() throws IOException {
     System.setProperty("spark.duroc.memory", "2m");
+    // As in many a site's spark-defaults.conf.
+    System.setProperty("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
     Sales.writeTo(data);
   }
 
@@ -170,6 +185,43 @@ class SameAnswersTest {
             succeed("spark_local", "EXPLAIN ANALYZE SELECT item FROM sales WHERE id < 100123")
                 .out())
         .contains("120,000", "100,123");
+  }
+
+  @Test
+  void aRunLeavesNothingOnTheExecutorsDisks() throws InterruptedException {
+    succeed(
+        "spark_local",
+        "a = JOIN sales BY shop, shops BY shop; b = ORDER a BY id; STORE b INTO '$out/tidy';");
+    DiskBlockManager disks = SparkEnv.get().blockManager().diskBlockManager();
+    Patience.until(() -> disks.getAllFiles().isEmpty(), Duration.ofSeconds(10));
+  }
+
+  @Test
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aStatementCanBeCancelledWhileSparkStarts() throws InterruptedException {
+    Host host = new Host(data, Map.of(), System.err);
+    SessionOptions options =
+        new SessionOptions(
+            host, null, Placement.SPARK_LOCAL, Trust.FULL, 0, Map.of(), List.of(), List.of());
+    try (Session session = Session.open(options)) {
+      Script script = session.start(new Source("typed", "SELECT 1"), warning -> {});
+      // A start holds this lock for as long as it takes.
+      synchronized (Application.class) {
+        CompletableFuture<?> result = CompletableFuture.supplyAsync(script::next);
+        Patience.until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .anyMatch(thread -> thread.getName().equals("duroc-spark-start")));
+        script.cancel();
+        assertThatThrownBy(result::join).hasMessageContaining("cancelled");
+      }
+    }
+  }
+
+  @Test
+  void sparksOwnAvroIsNoSubstitute() {
+    assertThat(run("spark_local", "STORE shops INTO '$out/avro' USING AvroStorage();").errors())
+        .contains("REGISTER the jars of `org.apache.avro:avro:1.8.2`");
   }
 
   @Test

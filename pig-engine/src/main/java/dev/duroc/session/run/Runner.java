@@ -82,7 +82,11 @@ public final class Runner {
 
   /** Starts some plans together, in a run that the caller must close. */
   Run start(List<RelNode> plans, List<@Nullable Object> arguments) {
-    return start(plans, arguments, session.database().inputs(), session::hire);
+    return start(
+        plans,
+        arguments,
+        session.database().inputs(),
+        plugins -> session.hire(plugins, cancellation));
   }
 
   /** The same for plans that read only a few rows, and so are not worth sending to a cluster. */

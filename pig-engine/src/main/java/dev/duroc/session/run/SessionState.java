@@ -199,8 +199,8 @@ public final class SessionState implements AutoCloseable {
   }
 
   /** What is to run the stages of a new run. */
-  Workers hire(@Nullable RunPlugins plugins) {
-    return cluster == null ? Workers.THREADS : cluster.hire(plugins);
+  Workers hire(@Nullable RunPlugins plugins, Cancellation cancellation) {
+    return cluster == null ? Workers.THREADS : cluster.hire(plugins, cancellation);
   }
 
   /** A planner with no aliases, for {@code exec}. */

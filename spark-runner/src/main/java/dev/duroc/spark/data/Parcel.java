@@ -7,7 +7,7 @@ import org.apache.spark.Partitioner;
 import scala.Tuple2;
 
 /**
- * A page on its way. To Spark it is a pair of arrays, which any serialiser takes.
+ * A page on its way. To Spark it is a pair of arrays.
  *
  * @param target the task that a shuffle takes it to
  * @param writer the place of the task that wrote it, among those that wrote its exchange

@@ -63,7 +63,7 @@ final class Baggage {
     return ImmutableList.copyOf(bundles);
   }
 
-  /** Adds a local file, or all that is in a local folder, if it is there. */
+  /** Adds a local file, or the code in a local folder, if it is there. */
   void addCode(FilePath path) {
     if (named.add(path)) {
       storage.find(path).ifPresent(entry -> addCode(entry, path));
@@ -82,10 +82,20 @@ final class Baggage {
           .fix("name only what is needed, and keep large files on HDFS")
           .toException();
     } else if (entry.isDirectory()) {
-      storage.children(entry.path()).forEach(child -> addCode(child, top));
+      storage.children(entry.path()).stream()
+          .filter(Baggage::mayBeCode)
+          .forEach(child -> addCode(child, top));
     } else if (entry.kind() == Entry.Kind.FILE) {
       add(entry.path(), () -> storage.open(entry.path()));
     }
+  }
+
+  /**
+   * A class path often names the working directory, with its {@code .git} and {@code .env}, and
+   * Hadoop's configuration, some of which only its daemons may read.
+   */
+  private static boolean mayBeCode(Entry entry) {
+    return !entry.path().name().startsWith(".") && Files.isReadable(entry.path().toLocal());
   }
 
   /** Adds a file that the session reads for itself, and that no gate need admit. */
@@ -119,11 +129,14 @@ final class Baggage {
       sizes.put(path, size);
       packed.add(path);
     } catch (IOException e) {
-      // A bundle's last bytes are never read, so this ends it at the last whole file.
-      bundles();
-      pieces.clear();
-      piece.clear();
       throw new UncheckedIOException(e);
+    } finally {
+      if (!packed.contains(path)) {
+        // A bundle's last bytes are never read, so this ends it at the last whole file.
+        bundles();
+        pieces.clear();
+        piece.clear();
+      }
     }
   }
 

@@ -13,7 +13,6 @@ import dev.duroc.runtime.Port;
 import dev.duroc.runtime.Split;
 import dev.duroc.spark.data.Origin;
 import dev.duroc.spark.data.Router;
-import dev.duroc.spark.data.Tasks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.util.Util;
-import org.apache.spark.SparkContext;
 
 /** Where the pages of one exchange are, and how they get to the tasks that read them. */
 final class Holding {
@@ -30,8 +28,8 @@ final class Holding {
 
   private static final Router TO_ONE_TASK = new Router.ByWriter(ImmutableList.of(0));
 
-  private final SparkContext context;
-  private final List<Tasks<?>> stages = new ArrayList<>();
+  private final Jobs jobs;
+  private final List<Launch> stages = new ArrayList<>();
 
   /** The tasks that wrote anything, which are the exchange's stretches. */
   private final List<Origin> writers = new ArrayList<>();
@@ -41,12 +39,12 @@ final class Holding {
   /** A second reader with the same splits finds the shuffle done. */
   private final Map<List<?>, List<Origin>> shuffles = new HashMap<>();
 
-  Holding(SparkContext context) {
-    this.context = context;
+  Holding(Jobs jobs) {
+    this.jobs = jobs;
   }
 
   /** Keeps the pages of a stage that is about to run, until the exchange is released. */
-  void keep(Tasks<?> stage) {
+  void keep(Launch stage) {
     stages.add(stage);
   }
 
@@ -58,12 +56,12 @@ final class Holding {
   }
 
   void release() {
-    stages.forEach(stage -> stage.unpersist(/* blocking= */ false));
+    stages.forEach(Launch::release);
   }
 
   /** The origins of all the records, for each of some {@code tasks}. */
   List<Origin> whole(int tasks) {
-    return (tasks == 1 || context.isLocal()) && isLight(writers)
+    return (tasks == 1 || jobs.context().isLocal()) && isLight(writers)
         ? List.copyOf(writers)
         : shuffle(TO_ONE_TASK, 0, writers.size());
   }
@@ -109,8 +107,7 @@ final class Holding {
     return from == to
         ? List.of()
         : shuffles.computeIfAbsent(
-            List.of(router, from, to),
-            unused -> router.shuffle(writers.subList(from, to), context));
+            List.of(router, from, to), unused -> jobs.shuffle(router, writers.subList(from, to)));
   }
 
   long bytes() {

@@ -50,8 +50,6 @@ final class ResultJob implements Job {
 
   @Override
   public void close() {
-    if (!launch.tasks().context().isStopped()) {
-      launch.tasks().unpersist(/* blocking= */ false);
-    }
+    launch.release();
   }
 }

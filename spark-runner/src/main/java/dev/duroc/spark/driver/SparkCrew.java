@@ -53,6 +53,7 @@ public final class SparkCrew implements Crew {
   private final Hosting hosting;
   private final @Nullable RunPlugins plugins;
   private final UUID id = UUID.randomUUID();
+  private final Jobs jobs;
   private final Baggage baggage;
   private final Map<Integer, Holding> holdings = new ConcurrentHashMap<>();
 
@@ -60,6 +61,7 @@ public final class SparkCrew implements Crew {
     this.context = context;
     this.hosting = hosting;
     this.plugins = plugins;
+    this.jobs = new Jobs(context);
     this.baggage = new Baggage(context, hosting.storage());
   }
 
@@ -97,7 +99,7 @@ public final class SparkCrew implements Crew {
   /** Under a LIMIT it starts with a few tasks, and runs more only while rows are wanting. */
   private void fill(Exchange sink, Launch launch) {
     Holding holding = holding(sink.id());
-    holding.keep(launch.tasks());
+    holding.keep(launch);
     List<Origin> outputs = launch.tasks().outputs();
     long rowsWanted = launch.work().rowsWanted();
     long rows = 0;
@@ -137,7 +139,7 @@ public final class SparkCrew implements Crew {
     Work work =
         new Work(terms, programs, stage.rowsWanted(), stage.seed(), baggage.bundles(), kit, errand);
     return new Launch(
-        new Tasks<>(context, Wiring.of(stage, this::holding, run), work), work, run, plugins);
+        jobs, new Tasks<>(context, Wiring.of(stage, this::holding, run), work), work, run, plugins);
   }
 
   private void pack(Stage stage, Inputs inputs) {
@@ -175,13 +177,13 @@ public final class SparkCrew implements Crew {
   }
 
   private Holding holding(int exchange) {
-    return holdings.computeIfAbsent(exchange, unused -> new Holding(context));
+    return holdings.computeIfAbsent(exchange, unused -> new Holding(jobs));
   }
 
   @Override
   public void release(Exchange exchange) {
     Holding holding = holdings.remove(exchange.id());
-    if (holding != null && !context.isStopped()) {
+    if (holding != null) {
       holding.release();
     }
   }
@@ -189,8 +191,7 @@ public final class SparkCrew implements Crew {
   @Override
   public void close() {
     Work.forget(id);
-    if (!context.isStopped()) {
-      baggage.release();
-    }
+    jobs.free(baggage::release);
+    jobs.freeShuffles();
   }
 }

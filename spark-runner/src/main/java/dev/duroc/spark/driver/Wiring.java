@@ -3,6 +3,7 @@ package dev.duroc.spark.driver;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.Port;
 import dev.duroc.runtime.RunContext;
@@ -14,8 +15,10 @@ import dev.duroc.spark.executor.Assignment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 
@@ -146,7 +149,17 @@ final class Wiring {
             nextTask,
             ImmutableList.copyOf(pieces),
             ImmutableList.copyOf(Iterables.concat(read, tables)));
-    plans.add(new Tasks.Plan<>(assignment, inputs, pieces.get(0).split().hosts()));
+    plans.add(new Tasks.Plan<>(assignment, inputs, hostsOf(pieces)));
     nextTask += pieces.size();
+  }
+
+  /** The hosts that have more than half as much of some pieces as the best one has. */
+  private static List<String> hostsOf(List<Assignment.Piece> pieces) {
+    Map<String, Long> bytes = new LinkedHashMap<>();
+    for (Assignment.Piece piece : pieces) {
+      piece.split().hosts().forEach(host -> bytes.merge(host, costOf(piece.split()), Long::sum));
+    }
+    long most = bytes.values().stream().reduce(0L, Long::max);
+    return List.copyOf(Maps.filterValues(bytes, held -> 2 * held > most).keySet());
   }
 }

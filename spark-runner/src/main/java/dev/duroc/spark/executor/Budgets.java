@@ -1,6 +1,8 @@
 package dev.duroc.spark.executor;
 
 import com.google.common.base.Suppliers;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.memory.MemoryBudget;
 import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
@@ -9,6 +11,8 @@ import org.apache.spark.SparkEnv;
 
 /** How much memory the engine may use in an executor. */
 public final class Budgets {
+  private static final String SETTING = "spark.duroc.memory";
+
   /** Spark's own buffers have the rest, beside what any JVM needs. */
   private static final double SHARE_OF_HEAP = 0.4;
 
@@ -39,8 +43,17 @@ public final class Budgets {
   }
 
   private static MemoryBudget of(long heap, SparkConf conf, int cores) {
-    return new MemoryBudget(
-        conf.getSizeAsBytes("spark.duroc.memory", (long) (heap * SHARE_OF_HEAP)),
-        conf.getInt("spark.executor.cores", cores));
+    return new MemoryBudget(bytesOf(heap, conf), conf.getInt("spark.executor.cores", cores));
+  }
+
+  private static long bytesOf(long heap, SparkConf conf) {
+    try {
+      return conf.getSizeAsBytes(SETTING, (long) (heap * SHARE_OF_HEAP));
+    } catch (NumberFormatException e) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + SETTING + "` is not a size")
+          .because("it is `" + conf.get(SETTING) + "`")
+          .fix("write a whole number and a unit, as in `1500m` or `4g`")
+          .toException();
+    }
   }
 }

@@ -28,7 +28,6 @@ import dev.duroc.runtime.hash.PartitionedExchange;
 import dev.duroc.spark.data.Parcel;
 import dev.duroc.udf.RunPlugins;
 import dev.duroc.udf.StoreAttempt;
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,10 +41,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.hadoop.mapreduce.OutputCommitter;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.spark.TaskContext;
-import org.apache.spark.mapred.SparkHadoopMapRedUtil;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
@@ -64,16 +60,15 @@ final class Performance {
   private final Cancellation cancellation = new Cancellation();
   private final RunContext run;
   private final Map<Integer, Arrivals> exchanges = new HashMap<>();
-  private boolean mayCommit;
+  private final Claim claim;
 
   Performance(Work work, Assignment assignment, TaskContext context) {
     this.work = work;
     this.assignment = assignment;
     this.context = context;
     Terms terms = work.terms();
-    outpost =
-        OUTPOSTS.lease(
-            new Lingering.Key(terms.run(), 0), context, () -> new Outpost(terms, work.bundles()));
+    claim = new Claim(context);
+    outpost = OUTPOSTS.lease(new Lingering.Key(terms.run(), 0), context, () -> newOutpost(work));
     outpost.unpack(work.bundles());
     plugins = work.kit() == null ? null : outpost.plugins(work.kit());
     run =
@@ -87,6 +82,14 @@ final class Performance {
             Workers.THREADS);
   }
 
+  private static Outpost newOutpost(Work work) {
+    if (work.kit() != null) {
+      // The last run's code may have files of the same names in the working directory.
+      OUTPOSTS.closeIdle(key -> true);
+    }
+    return new Outpost(work.terms(), work.bundles());
+  }
+
   static void forget(UUID run) {
     TABLES.closeIdle(key -> key.run().equals(run));
     OUTPOSTS.closeIdle(key -> key.run().equals(run));
@@ -95,13 +98,17 @@ final class Performance {
   /** The task's report, and then its pages. */
   Iterator<Parcel> run(List<Iterable<Parcel>> inputs) {
     context.addTaskCompletionListener((TaskCompletionListener) ended -> close());
+    Errand<?> errand = work.errand();
+    if (errand != null && !errand.isRepeatable()) {
+      // A speculative attempt ends here, and leaves the task to the first.
+      claim.take();
+    }
     // A failure to fetch must reach Spark as it is, to have what was lost made again.
     for (int i = 0; i < inputs.size(); i++) {
       receive(assignment.ports().get(i), inputs.get(i));
     }
     List<LongAdder> counters = work.counters();
     counters.forEach(LongAdder::reset);
-    Errand<?> errand = work.errand();
     if (errand != null) {
       return List.of(report(0, null, runErrand(errand))).iterator();
     }
@@ -171,7 +178,7 @@ final class Performance {
           .fix("remove what was written, and run the STORE again")
           .toException();
     }
-    StoreAttempt id = new StoreAttempt(context.partitionId(), number, this::commit);
+    StoreAttempt id = new StoreAttempt(context.partitionId(), number, claim::commit);
     try {
       return perform(
           job -> errand.run(job, new Errand.Attempt(id, outpost.hosting().storage(), plugins)));
@@ -180,16 +187,6 @@ final class Performance {
         throw e;
       }
       return e.diagnostic();
-    }
-  }
-
-  /** The driver lets one attempt at a task commit, and says so only once. */
-  private void commit(OutputCommitter committer, TaskAttemptContext part) throws IOException {
-    if (mayCommit) {
-      committer.commitTask(part);
-    } else {
-      SparkHadoopMapRedUtil.commitTask(committer, part, context.stageId(), context.partitionId());
-      mayCommit = true;
     }
   }
 
@@ -202,7 +199,7 @@ final class Performance {
         cancellation.cancel();
       }
     } catch (RuntimeException | Error e) {
-      throw forDriver(Faults.explain(e));
+      throw Claim.isRefusal(e) ? Faults.explain(e) : forDriver(Faults.explain(e));
     }
   }
 
