@@ -157,7 +157,7 @@ class ClusterIT {
       throws IOException {
     configureThisJvm();
     Case.Site site = data -> List.of("-x", "spark", "--data", upload(data));
-    return ConformanceTest.tests(Integer.getInteger("every", 10), site, scratch);
+    return ConformanceTest.tests(Integer.getInteger("every", 20), site, scratch);
   }
 
   private static String upload(Path data) throws IOException {

@@ -46,7 +46,8 @@ final class PseudoTerminal implements AutoCloseable {
         System.getProperty("os.name").startsWith("Mac")
             ? new ProcessBuilder("script", "-q", "/dev/null", "sh", "-c", command)
             // A build that runs in the background ignores Ctrl-C, and so would its children.
-: new ProcessBuilder("env", "--default-signal=INT", "script", "-qefc", command, "/dev/null");
+            : new ProcessBuilder(
+                "env", "--default-signal=INT", "script", "-qefc", command, "/dev/null");
     builder.environment().remove("NO_COLOR");
     builder.environment().putAll(Map.of("TERM", "xterm", "LC_ALL", "C.UTF-8", "SHELL", "/bin/sh"));
     builder.environment().put("HOME", directory.toString());
