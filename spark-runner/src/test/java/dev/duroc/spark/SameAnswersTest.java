@@ -198,6 +198,7 @@ class SameAnswersTest {
 
   @Test
   @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral") // It stands in for a slow start.
   void aStatementCanBeCancelledWhileSparkStarts() throws InterruptedException {
     Host host = new Host(data, Map.of(), System.err);
     SessionOptions options =
