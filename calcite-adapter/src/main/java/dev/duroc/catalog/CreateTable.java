@@ -1,6 +1,8 @@
 package dev.duroc.catalog;
 
-import com.google.common.collect.ImmutableMap;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
@@ -10,9 +12,7 @@ import dev.duroc.sqltext.ValueReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -41,11 +41,11 @@ final class CreateTable {
   private final List<String> primaryKey = new ArrayList<>();
   private final List<List<String>> uniqueKeys = new ArrayList<>();
   private final List<Table.ForeignKey> foreignKeys = new ArrayList<>();
-  private final Map<String, Declaration.Property> properties = new LinkedHashMap<>();
+  private final TableOptions options;
   private final Map<String, Span> defaults = new HashMap<>();
   private final Set<String> serials = new HashSet<>();
-  private @Nullable Character delimiter;
-  private @Nullable String location;
+  private @Nullable Long firstSerial;
+  private @Nullable Diagnostic unwritable;
 
   /** Takes the rest of the statement that follows the table's name. */
   CreateTable(Token name, Tokens tokens) {
@@ -57,7 +57,7 @@ final class CreateTable {
       element();
     } while (tokens.accept(",") && !tokens.peek().is(")"));
     tokens.expect(")");
-    options();
+    options = new TableOptions(tokens);
     body = start.to(tokens.peek(-1).span());
   }
 
@@ -104,11 +104,14 @@ final class CreateTable {
                         c.span()))
             .toList(),
         new Table.Keys(key, List.copyOf(uniqueKeys), List.copyOf(foreignKeys)),
-        delimiter,
-        location,
-        ImmutableMap.copyOf(properties),
+        options.delimiter(),
+        options.location(),
+        options.properties(),
         Map.copyOf(defaults),
-        Set.copyOf(serials));
+        Set.copyOf(serials),
+        requireNonNullElse(firstSerial, options.firstSerial()),
+        options.unsupported(),
+        unwritable);
   }
 
   private void element() {
@@ -156,6 +159,14 @@ final class CreateTable {
         reference(itself);
       } else if (tokens.peek().is("AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY", "NEXTVAL")) {
         serials.addAll(itself);
+        if (tokens.next().is("IDENTITY") && tokens.accept("(")) {
+          identity();
+        }
+      } else if (tokens.peek().is("AS") && tokens.peek(1).is("(")) {
+        unwritable =
+            Diagnostic.unsupported("writing to a table with a generated column")
+                .at(column.span())
+                .fix("leave the column out, and compute it in a view");
         tokens.next();
       } else if (tokens.peek().is("DEFAULT")
           && !tokens.peek(-1).is("SET", "BY")
@@ -172,6 +183,24 @@ final class CreateTable {
       }
     }
     columns.add(new Table.Column(column.unquoted(), type, nullable, columns.size(), column.span()));
+  }
+
+  /** Takes the rest of {@code IDENTITY(100, 1)} or {@code IDENTITY (START WITH 100)}. */
+  private void identity() {
+    while (!tokens.atEnd() && !tokens.accept(")")) {
+      Token before = tokens.peek(-1);
+      Token value = tokens.next();
+      Long number = Longs.tryParse(value.text());
+      if (number != null && before.is("(", "START", "WITH")) {
+        firstSerial = number;
+      } else if (value.is("-")
+          || (number != null && number != 1 && before.is(",", "INCREMENT", "BY"))) {
+        unwritable =
+            Diagnostic.unsupported("an identity that does not count up by 1")
+                .at(value.span())
+                .fix("leave the step out, or give each row its number");
+      }
+    }
   }
 
   private ColumnType type() {
@@ -211,50 +240,6 @@ final class CreateTable {
     String table = tokens.qualifiedName().unquoted();
     List<String> referenced = tokens.peek().is("(") ? nameList() : List.of();
     foreignKeys.add(new Table.ForeignKey(referencing, table, referenced));
-  }
-
-  private void options() {
-    while (!tokens.atEnd()
-        && !tokens.peek().is(";", "CREATE", "INSERT", "ALTER", "DROP", "LOAD", "AS", "SELECT")) {
-      if (tokens.accept("STORED", "AS", "TEXTFILE")) {
-        continue;
-      }
-      if (tokens.accept("FIELDS", "TERMINATED", "BY")) {
-        delimiter = Declaration.delimiter(tokens);
-      } else if (tokens.accept("LOCATION")) {
-        location = quoted("a path in quotes").unquoted();
-      } else if (tokens.accept("TBLPROPERTIES")) {
-        properties();
-      } else if (tokens
-          .peek()
-          .is("PARTITIONED", "SERDE", "ESCAPED", "DEFINED", "INHERITS", "STORED")) {
-        throw Diagnostic.unsupported("`" + tokens.peek().text() + "` in CREATE TABLE")
-            .at(tokens.peek().span())
-            .toException();
-      } else {
-        tokens.skip();
-      }
-    }
-  }
-
-  private void properties() {
-    tokens.expect("(");
-    do {
-      Token key = quoted("a property's name in quotes");
-      tokens.expect("=");
-      Token value = quoted("a value in quotes");
-      properties.put(
-          key.unquoted().toLowerCase(Locale.ROOT),
-          new Declaration.Property(value.unquoted(), key.span(), value.span()));
-    } while (tokens.accept(","));
-    tokens.expect(")");
-  }
-
-  /** Hive takes a string in double quotes too. */
-  private Token quoted(String what) {
-    return tokens.peek().type() == Token.Type.QUOTED_NAME
-        ? tokens.next()
-        : tokens.expect(Token.Type.STRING, what);
   }
 
   /** The names in the next parentheses. What stands before those names the key itself. */

@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
 import dev.duroc.sqltext.Tokens;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param properties what {@code TBLPROPERTIES} gives, by key in lower case, in the order written
  * @param defaults the expression after DEFAULT, by the name of its column
  * @param serials the columns that number the rows which are given no value for them
+ * @param firstSerial the lowest number that they give
+ * @param unreadable the error for a clause about the table's files that Duroc cannot obey
+ * @param unwritable the error for a column that Duroc cannot fill as it is declared
  */
 public record Declaration(
     String name,
@@ -30,7 +34,10 @@ public record Declaration(
     @Nullable String location,
     Map<String, Property> properties,
     Map<String, Span> defaults,
-    Set<String> serials) {
+    Set<String> serials,
+    long firstSerial,
+    @Nullable Diagnostic unreadable,
+    @Nullable Diagnostic unwritable) {
 
   /**
    * One {@code 'key' = 'value'} of TBLPROPERTIES.
@@ -64,7 +71,33 @@ public record Declaration(
   /** The same table, in other files. */
   public Declaration at(String path) {
     return new Declaration(
-        name, span, body, columns, keys, delimiter, path, properties, defaults, serials);
+        name,
+        span,
+        body,
+        columns,
+        keys,
+        delimiter,
+        path,
+        properties,
+        defaults,
+        serials,
+        firstSerial,
+        unreadable,
+        unwritable);
+  }
+
+  /** Fails if Duroc would not read files as the declaration says. */
+  public void requireReadable() {
+    if (unreadable != null) {
+      throw unreadable.toException();
+    }
+  }
+
+  /** Fails if Duroc would not write rows as the declaration says. */
+  public void requireWritable() {
+    if (unwritable != null) {
+      throw unwritable.toException();
+    }
   }
 
   /** What stands between the fields of the rows that Duroc stores. */

@@ -83,7 +83,10 @@ public final class Sql {
     return Query.of(mention, scan, Map.of(scan, table));
   }
 
-  /** The rows of a view, which need not have been created. Its plan has the view's columns. */
+  /**
+   * The rows of a view, which need not have been created. Its plan has the view's columns. As in
+   * all of {@code schema.sql}, any qualifier in its query means the data directory.
+   */
   public Query view(View view, boolean temporary) {
     String name = view.name().unquoted();
     if (enclosing.contains(view)) {
@@ -101,7 +104,7 @@ public final class Sql {
     Token script = view.script();
     Query query =
         script == null
-            ? inside.prepare(view.query())
+            ? inside.prepare(new QueryText(view.query()))
             : Query.of(view.query(), namespace.scripts().plan(script, inside), Map.of());
     if (!query.parameterTypes().isEmpty()) {
       throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "a view cannot have a `?`")
@@ -135,6 +138,7 @@ public final class Sql {
   /** Whether a query reads an alias, or a table or a view that is temporary. */
   public boolean readsSession(Span statement) {
     QueryText text = new QueryText(statement);
+    text.paths().requireKnownSchemas();
     TableLookup tables = new TableLookup(this, cluster.getTypeFactory(), text);
     prepare(text, tables);
     return tables.readsSession();
@@ -148,6 +152,11 @@ public final class Sql {
    */
   public Query prepare(Span statement) {
     QueryText text = new QueryText(statement);
+    text.paths().requireKnownSchemas();
+    return prepare(text);
+  }
+
+  private Query prepare(QueryText text) {
     return namespace.listingOnce(
         () -> prepare(text, new TableLookup(this, cluster.getTypeFactory(), text)));
   }

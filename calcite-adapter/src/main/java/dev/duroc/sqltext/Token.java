@@ -25,19 +25,20 @@ public record Token(Type type, Span span) {
   }
 
   /**
-   * One group for each {@link Type}, in order, and then one for a quote that is never closed.
-   * MySQL's {@code #} starts a comment only where PostgreSQL's operator cannot stand.
+   * One group for each {@link Type}, in order, and then one for a quote that is never closed. Of a
+   * block comment it finds only the start. MySQL's {@code #} starts a comment only where
+   * PostgreSQL's operator cannot stand.
    */
   private static final Pattern NEXT =
       Pattern.compile(
           """
-          (--[^\\r\\n]*+ | /\\*.*?\\*/ | \\#(?<=(?:^|[\\n,(;])[\\x20\\t]{0,80}\\#)[^\\r\\n]*+)
+          (--[^\\r\\n]*+ | /\\* | \\#(?<=(?:^|[\\n,(;])[\\x20\\t]{0,80}\\#)[^\\r\\n]*+)
           | ([eE]'(?:[^'\\\\]++|''|\\\\.)*+' | '(?:[^']++|'')*+')
           | ("(?:[^"]++|"")*+" | `(?:[^`]++|``)*+`)
           | ((?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?)
           | ([\\p{L}_][\\p{L}\\p{M}\\p{N}_$]*+)
-          | (:: | \\|\\| | (?!/\\*)[^\\s\\p{Z}\\x{FEFF}'"`])
-          | (['"`] | /\\*)
+          | (:: | \\|\\| | [^\\s\\p{Z}\\x{FEFF}'"`])
+          | (['"`])
           """,
           Pattern.COMMENTS | Pattern.DOTALL);
 
@@ -49,8 +50,8 @@ public record Token(Type type, Span span) {
   public static List<Token> scan(Span sql) {
     List<Token> tokens = new ArrayList<>();
     String text = sql.source().text();
-    Matcher matcher =
-        (MySqlDumps.isOne(text) ? NEXT_IN_DUMP : NEXT).matcher(text).region(sql.start(), sql.end());
+    boolean nests = !MySqlDumps.isOne(text);
+    Matcher matcher = (nests ? NEXT : NEXT_IN_DUMP).matcher(text).region(sql.start(), sql.end());
     while (matcher.find()) {
       Span span = sql.source().span(matcher.start(), matcher.end());
       int group = 1;
@@ -60,6 +61,19 @@ public record Token(Type type, Span span) {
       Type type = Type.values()[group - 1];
       if (type == Type.END) {
         throw neverClosed(span);
+      } else if (type == Type.COMMENT && text.startsWith("/*", span.start())) {
+        int end = nests ? BlockComments.nestedEnd(text, span.start()) : -1;
+        if (end < 0 || end > sql.end()) {
+          // schema.sql must open even if MySQL's kind of comment was stored in it. A script's
+          // statements have been checked for such comments before they come here.
+          nests = false;
+          end = BlockComments.flatEnd(text, span.start());
+        }
+        if (end < 0 || end > sql.end()) {
+          throw neverClosed(span);
+        }
+        span = sql.source().span(span.start(), end);
+        matcher.region(end, sql.end()).useTransparentBounds(true).useAnchoringBounds(false);
       }
       tokens.add(new Token(type, span));
     }

@@ -1,6 +1,7 @@
 package dev.duroc.statement;
 
 import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
@@ -29,7 +30,7 @@ final class ChangeParser {
     }
     tokens.accept("INTO");
     tokens.accept("TABLE");
-    Token table = tokens.qualifiedName();
+    Token table = QualifiedNames.table(tokens);
     if (tokens.peek().is("PARTITION")) {
       throw StatementParser.unsupported(tokens.peek(), "in INSERT");
     } else if (tokens.accept("DEFAULT", "VALUES")) {
@@ -110,25 +111,37 @@ final class ChangeParser {
     boolean overwrite = tokens.accept("OVERWRITE");
     tokens.expect("INTO");
     tokens.accept("TABLE");
-    return new SqlStatement.LoadData(path, local, overwrite, tokens.qualifiedName());
+    return new SqlStatement.LoadData(path, local, overwrite, QualifiedNames.table(tokens));
   }
 
   static SqlStatement update(Tokens tokens) {
-    Token table = tokens.qualifiedName();
+    Token table = QualifiedNames.table(tokens);
     Token alias = alias(tokens, table);
     tokens.expect("SET");
     List<SqlStatement.Assignment> assignments = new ArrayList<>();
     do {
-      Token column = tokens.qualifiedName();
+      Token column = assigned(tokens, alias);
       tokens.expect("=");
       assignments.add(new SqlStatement.Assignment(column, Cell.parse(tokens, AFTER_ASSIGNMENTS)));
     } while (tokens.accept(","));
     return new SqlStatement.Update(table, alias, assignments, condition(tokens));
   }
 
+  /** MySQL lets the table's name stand before that of the column. */
+  private static Token assigned(Tokens tokens, Token alias) {
+    if (tokens.peek(1).is(".")) {
+      if (!tokens.peek().unquoted().equalsIgnoreCase(alias.unquoted())) {
+        throw tokens.expected("a column of `" + alias.unquoted() + "`");
+      }
+      tokens.next();
+      tokens.next();
+    }
+    return tokens.name();
+  }
+
   static SqlStatement delete(Tokens tokens) {
     tokens.expect("FROM");
-    Token table = tokens.qualifiedName();
+    Token table = QualifiedNames.table(tokens);
     return new SqlStatement.Delete(table, alias(tokens, table), condition(tokens));
   }
 

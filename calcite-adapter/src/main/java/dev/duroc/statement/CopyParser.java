@@ -1,6 +1,7 @@
 package dev.duroc.statement;
 
 import com.google.common.base.Splitter;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
@@ -21,7 +22,7 @@ final class CopyParser {
     Span heading = source.span(text.start(), extent.heading());
     Tokens tokens = new Tokens(heading);
     tokens.expect("COPY");
-    Token table = tokens.qualifiedName();
+    Token table = QualifiedNames.table(tokens);
     List<Token> columns = tokens.names();
     tokens.expect("FROM");
     if (extent.end() < 0) {

@@ -2,6 +2,7 @@ package dev.duroc.statement;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.catalog.Declaration;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
@@ -33,7 +34,7 @@ final class DefinitionParser {
     if (tokens.accept("IF", "NOT", "EXISTS")) {
       ifExists = IfExists.KEEP;
     }
-    Heading heading = new Heading(tokens.qualifiedName(), temporary, external, ifExists);
+    Heading heading = new Heading(QualifiedNames.table(tokens), temporary, external, ifExists);
     if (view) {
       return new SqlStatement.CreateView(heading, View.parse(heading.name(), tokens));
     } else if (tokens.peek().is("LIKE") || tokens.peek(1).is("LIKE")) {
@@ -121,7 +122,7 @@ final class DefinitionParser {
       throw StatementParser.unsupported(tokens.peek(), "after ALTER");
     }
     tokens.accept("ONLY");
-    Token table = tokens.qualifiedName();
+    Token table = QualifiedNames.table(tokens);
     if (tokens.accept("OWNER", "TO")
         || tokens.accept("DISABLE", "KEYS")
         || tokens.accept("ENABLE", "KEYS")) {
@@ -143,8 +144,9 @@ final class DefinitionParser {
 
   static SqlStatement drop(Tokens tokens) {
     if (tokens.accept("DATABASE") || tokens.accept("SCHEMA")) {
+      boolean ifExists = tokens.accept("IF", "EXISTS");
       return StatementParser.ignoringRest(
-          tokens, new SqlStatement.DropDatabase(tokens.accept("IF", "EXISTS")));
+          tokens, new SqlStatement.DropDatabase(tokens.name(), ifExists));
     }
     boolean view = isView(tokens, "DROP");
     boolean ifExists = tokens.accept("IF", "EXISTS");
@@ -158,7 +160,7 @@ final class DefinitionParser {
   static List<Token> tableNames(Tokens tokens) {
     List<Token> names = new ArrayList<>();
     do {
-      names.add(tokens.qualifiedName());
+      names.add(QualifiedNames.table(tokens));
     } while (tokens.accept(","));
     tokens.accept("CASCADE");
     tokens.accept("RESTRICT");

@@ -43,6 +43,10 @@ public sealed interface SqlStatement {
     public String declaring(String body) {
       return "CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.text() + " " + body;
     }
+
+    public Heading asExternal() {
+      return new Heading(name, temporary, /* external= */ true, ifExists);
+    }
   }
 
   /** {@code ON CONFLICT [(column, ...)] DO NOTHING}. With no columns, any key counts. */
@@ -140,8 +144,11 @@ public sealed interface SqlStatement {
   record Rollback() implements SqlStatement {}
 
   /** {@code DROP DATABASE name} */
-  record DropDatabase(boolean ifExists) implements SqlStatement {}
+  record DropDatabase(Token name, boolean ifExists) implements SqlStatement {}
 
-  /** What other databases need and that changes no answer here, such as USE or CREATE INDEX. */
+  /** {@code USE name}, {@code SET search_path = name}, or psql's {@code \c name}. */
+  record Use(String database, Span span) implements SqlStatement {}
+
+  /** What other databases need and that changes no answer here, such as CREATE INDEX. */
   record Ignored() implements SqlStatement {}
 }

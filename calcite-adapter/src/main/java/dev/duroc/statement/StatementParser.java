@@ -1,5 +1,6 @@
 package dev.duroc.statement;
 
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -17,7 +18,6 @@ public final class StatementParser {
   /** The first words of what has no effect, whatever follows. */
   private static final List<String[]> IGNORED =
       Stream.of(
-              "USE",
               "SET",
               "PRAGMA",
               "ANALYZE",
@@ -35,6 +35,11 @@ public final class StatementParser {
               "SELECT pg_catalog . setval")
           .map(words -> words.split(" ", -1))
           .toList();
+
+  /** The words that show a missing semicolon. */
+  static final String[] STATEMENT_STARTS = {
+    "CREATE", "INSERT", "DROP", "UPDATE", "DELETE", "SELECT"
+  };
 
   private StatementParser() {}
 
@@ -56,7 +61,10 @@ public final class StatementParser {
 
   private static SqlStatement statement(Tokens tokens, Span text) {
     Token first = tokens.peek();
-    if (IGNORED.stream().anyMatch(tokens::accept)) {
+    Optional<SqlStatement.Use> use = UseParser.parse(tokens);
+    if (use.isPresent()) {
+      return ignoringRest(tokens, use.get());
+    } else if (IGNORED.stream().anyMatch(tokens::accept)) {
       return ignoringRest(tokens, new SqlStatement.Ignored());
     }
     tokens.next();
@@ -90,20 +98,20 @@ public final class StatementParser {
 
   private static SqlStatement show(Tokens tokens) {
     if (tokens.accept("CREATE", "TABLE") || tokens.accept("CREATE", "VIEW")) {
-      return new SqlStatement.ShowCreate(tokens.qualifiedName());
+      return new SqlStatement.ShowCreate(QualifiedNames.table(tokens));
     } else if (tokens.accept("COLUMNS", "FROM") || tokens.accept("COLUMNS", "IN")) {
-      return new SqlStatement.ShowColumns(tokens.qualifiedName());
+      return new SqlStatement.ShowColumns(QualifiedNames.table(tokens));
     } else if (tokens.accept("KEYS")) {
       boolean ofOne = tokens.accept("FROM") || tokens.accept("IN");
       return new SqlStatement.ShowKeys(
-          ofOne ? Optional.of(tokens.qualifiedName()) : Optional.empty());
+          ofOne ? Optional.of(QualifiedNames.table(tokens)) : Optional.empty());
     }
     boolean views = tokens.accept("VIEWS");
     if (!views && !tokens.accept("TABLES")) {
       throw tokens.expected("TABLES, VIEWS, KEYS, COLUMNS FROM or CREATE TABLE");
     }
     if (tokens.accept("IN") || tokens.accept("FROM")) {
-      tokens.name();
+      QualifiedNames.requireDataDirectory(tokens.name());
     }
     boolean all = !tokens.accept("LIKE") && tokens.atEnd();
     return new SqlStatement.ShowTables(
@@ -116,7 +124,7 @@ public final class StatementParser {
     }
     return startsQuery(tokens)
         ? new SqlStatement.Ask(Wish.DESCRIBE, tokens.upTo("a query"))
-        : new SqlStatement.ShowColumns(tokens.qualifiedName());
+        : new SqlStatement.ShowColumns(QualifiedNames.table(tokens));
   }
 
   /** The plan of a statement that writes the rows of a query is that query's. */
@@ -191,8 +199,7 @@ public final class StatementParser {
   static SqlStatement ignoringRest(Tokens tokens, SqlStatement statement) {
     while (!tokens.atEnd()) {
       // What has no effect must not swallow the statement after it.
-      if (!(statement instanceof SqlStatement.Ask)
-          && tokens.peek().is("CREATE", "INSERT", "DROP", "UPDATE", "DELETE", "SELECT")) {
+      if (!(statement instanceof SqlStatement.Ask) && tokens.peek().is(STATEMENT_STARTS)) {
         throw tokens.expected("`;`");
       }
       tokens.next();

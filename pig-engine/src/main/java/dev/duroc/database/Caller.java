@@ -31,8 +31,6 @@ public interface Caller {
   /** Where a relative path starts, or with {@code local} one that follows LOCAL. */
   FilePath directory(boolean local);
 
-  Setups setups();
-
   void warn(Diagnostic warning);
 
   void checkNotCancelled();

@@ -47,14 +47,14 @@ record Changes(Database database, Step step) {
       return rewrite(delete.table(), delete.alias(), delete.condition(), List.of());
     }
     List<Target> targets =
-        ((SqlStatement.Truncate) change).tables().stream().map(this::target).toList();
+        ((SqlStatement.Truncate) change).tables().stream().map(this::editable).toList();
     targets.forEach(target -> write(target, /* overwrite= */ true, writer -> 0));
     return 0;
   }
 
   /** Adds rows to the columns that have the names of their fields. */
   long insertByName(String table, Span mention, RelNode plan) {
-    Target target = database.target(table, mention, step);
+    Target target = database.target(table, mention, Target.Access.ADD_FILES, step);
     Fields fields = new Fields(target.table());
     List<Integer> positions =
         plan.getRowType().getFieldNames().stream()
@@ -79,9 +79,7 @@ record Changes(Database database, Step step) {
         database.open(target, overwrite ? Mode.OVERWRITE : Mode.APPEND, step)) {
       long count = work.applyAsLong(writer);
       database.commit(writer);
-      if (overwrite) {
-        forgetEarlierRuns(target);
-      }
+
       return count;
     }
   }
@@ -128,9 +126,7 @@ record Changes(Database database, Step step) {
     FilePath path =
         storage.resolve(step.caller().directory(insert.local()), insert.path().unquoted());
     TableFolder folder = new TableFolder(storage, path);
-    boolean table =
-        path.parent().equals(files.root())
-            && files.catalog().schema().names().contains(path.name());
+    boolean table = files.tableStoredAt(path).isPresent();
     if (table || !(folder.isVacant() || (folder.exists() && folder.strangers().isEmpty()))) {
       throw WriteErrors.directoryInUse(insert.path());
     }
@@ -159,10 +155,10 @@ record Changes(Database database, Step step) {
       Token alias,
       @Nullable Span condition,
       List<SqlStatement.Assignment> assignments) {
-    Target target = target(table);
+    Target target = editable(table);
     List<Token> columns = Lists.transform(assignments, SqlStatement.Assignment::column);
     LongAdder chosen = new LongAdder();
-    try (TableWriter writer = database.open(target, Mode.REWRITE, step)) {
+    try (TableWriter writer = database.open(target, Mode.OVERWRITE, step)) {
       Fields fields = writer.cells().fields();
       List<Integer> positions = fields.positions(columns, columns.size(), step.text());
       Rows rows = withChoice(table, alias, condition, assignments);
@@ -193,9 +189,7 @@ record Changes(Database database, Step step) {
         database.commit(writer);
       }
     }
-    if (chosen.sum() > 0 && assignments.isEmpty()) {
-      forgetEarlierRuns(target);
-    }
+
     return chosen.sum();
   }
 
@@ -226,11 +220,11 @@ record Changes(Database database, Step step) {
         .plan();
   }
 
-  private void forgetEarlierRuns(Target target) {
-    step.caller().setups().of(target.place()).ifPresent(Setups.Setup::forgetEarlierRuns);
+  private Target target(Token table) {
+    return database.target(table.unquoted(), table.span(), Target.Access.ADD_FILES, step);
   }
 
-  private Target target(Token table) {
-    return database.target(table.unquoted(), table.span(), step);
+  private Target editable(Token table) {
+    return database.target(table.unquoted(), table.span(), Target.Access.EDIT_ROWS, step);
   }
 }

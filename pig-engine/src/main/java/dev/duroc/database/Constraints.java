@@ -43,7 +43,7 @@ final class Constraints implements AutoCloseable {
         keys.add(new Key(names.stream().map(this::column).toList(), new SeenKeys()));
       }
     }
-    table.serials().forEach(name -> highest.put(column(name).position(), 0L));
+    table.serials().forEach(name -> highest.put(column(name).position(), table.firstSerial() - 1));
   }
 
   /** Whether it matters which rows the table has. */

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sqltext.Token;
@@ -34,6 +35,7 @@ public final class Database implements AutoCloseable {
   private final Map<String, TableWriter> waiting = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<FilePath, TableWriter.Memory> memories = new ConcurrentHashMap<>();
   private final TemporaryShelf temporary = new TemporaryShelf();
+  private final CurrentDatabase current = new CurrentDatabase();
   private boolean changedSinceCommit;
 
   /** The tables in {@code data}. Unless {@code hasDirectory} there are only temporary ones. */
@@ -82,9 +84,10 @@ public final class Database implements AutoCloseable {
     } else if (statement instanceof SqlStatement.Rollback) {
       rollback();
     } else if (statement instanceof SqlStatement.DropDatabase drop) {
-      if (!drop.ifExists()) {
-        caller.warn(WriteErrors.nothingDropped(text));
-      }
+      dropDatabase(drop, step);
+    } else if (statement instanceof SqlStatement.Use use) {
+      flush();
+      current.use(use, lasting);
     } else {
       checkArgument(statement instanceof SqlStatement.Ignored, "nothing runs %s", statement);
     }
@@ -158,8 +161,23 @@ public final class Database implements AutoCloseable {
     return shelf(temporary.catalog().schema().names().contains(name));
   }
 
-  Target target(String name, Span mention, Step step) {
-    return Target.named(name, mention, shelfOf(name), step);
+  Target target(String name, Span mention, Target.Access access, Step step) {
+    Target target = Target.named(name, mention, access, shelfOf(name), step);
+    requireChangeable(target.shelf(), name, mention);
+    return target;
+  }
+
+  /** Fails if USE has made the name mean another database's table. */
+  void requireChangeable(Shelf shelf, String name, Span mention) {
+    if (shelf.isLasting()) {
+      current.requireHolds(name, mention);
+    }
+  }
+
+  void noteCreated(Shelf shelf, String name) {
+    if (shelf.isLasting()) {
+      current.add(name);
+    }
   }
 
   TableWriter open(Target target, TableWriter.Mode mode, Step step) {
@@ -174,7 +192,7 @@ public final class Database implements AutoCloseable {
   private TableWriter writerOf(Token table, Step step) {
     TableWriter writer = waiting.get(table.unquoted());
     if (writer == null) {
-      Target target = target(table.unquoted(), table.span(), step);
+      Target target = target(table.unquoted(), table.span(), Target.Access.ADD_FILES, step);
       if (waiting.values().stream().anyMatch(it -> it.target().place().equals(target.place()))) {
         // Two tables have one LOCATION.
         flush();
@@ -184,6 +202,16 @@ public final class Database implements AutoCloseable {
       waiting.put(table.unquoted(), writer);
     }
     return writer;
+  }
+
+  private void dropDatabase(SqlStatement.DropDatabase drop, Step step) {
+    if (!QualifiedNames.isDataDirectory(drop.name().unquoted())) {
+      if (!drop.ifExists()) {
+        step.caller().warn(WriteErrors.nothingDropped(step.text()));
+      }
+    } else if (!lasting.catalog().tableNames().isEmpty()) {
+      throw WriteErrors.cannotDropDirectory(drop.name());
+    }
   }
 
   private long alone(LongSupplier statement) {

@@ -5,14 +5,13 @@ import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.View;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.Source;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Sql;
 import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.SqlStatement.IfExists;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,12 @@ record Definitions(Database database, Step step) {
     } else if (definition instanceof SqlStatement.AlterTable alter) {
       alter(alter);
     } else if (definition instanceof SqlStatement.Drop drop) {
-      drop.names().stream().filter(name -> exists(drop, name)).toList().forEach(this::drop);
+      // A second mention would reach the persistent table that a temporary one hid.
+      Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      drop.names().stream()
+          .filter(name -> seen.add(name.unquoted()) && exists(drop, name))
+          .toList()
+          .forEach(this::drop);
     }
     return 0;
   }
@@ -53,6 +57,7 @@ record Definitions(Database database, Step step) {
       return;
     }
     shelf.save(schema.defining(name, create.declaring()), step);
+    database.noteCreated(shelf, name);
     if (!shelf.isLasting() && !heading.temporary() && database.shelf(false).isLasting()) {
       step.caller()
           .warn(
@@ -71,17 +76,17 @@ record Definitions(Database database, Step step) {
     View old = schema.view(name).orElse(null);
     boolean table =
         old == null && (schema.table(name).isPresent() || place.owner() != Place.Owner.NOBODY);
-    if (!table && (old == null || heading.ifExists() == IfExists.REPLACE)) {
+    if (!table && old == null) {
       return false;
+    } else if (heading.ifExists() == IfExists.KEEP || step.isIn(schema)) {
+      return true;
+    } else if (table) {
+      throw WriteErrors.nameTaken("table", heading.name());
+    } else if (heading.ifExists() == IfExists.FAIL) {
+      throw WriteErrors.exists("view", heading);
     }
-    boolean rerun =
-        old != null
-            && Tokens.areAlike(old.body(), create.view().body())
-            && step.caller().setups().mayBeRerun(place, step);
-    if (!rerun && heading.ifExists() != IfExists.KEEP) {
-      throw WriteErrors.exists(table ? "table" : "view", heading.name());
-    }
-    return true;
+    database.requireChangeable(shelf, name, heading.name().span());
+    return false;
   }
 
   /** Duroc's own rows are written again, which gives them the new columns and checks them. */
@@ -89,30 +94,29 @@ record Definitions(Database database, Step step) {
     String name = alter.table().unquoted();
     Shelf shelf = database.shelfOf(name);
     if (shelf.catalog().schema().table(name).isEmpty()) {
-      database.target(name, alter.table().span(), step); // It says why there is nothing to alter.
+      // It says why there is nothing to alter.
+      database.target(name, alter.table().span(), Target.Access.EDIT_ROWS, step);
     }
     SchemaFile schema = shelf.lock(step.caller());
     Declaration old =
         schema.table(name).orElseThrow(() -> WriteErrors.unknownTable(name, List.of()));
-    Target before = new Target(shelf, old, shelf.placeOf(old));
-    Span statement = new Source("", alter.declaring()).whole();
-    if (step.isIn(schema)
-        || (step.caller().setups().of(before.place()).isPresent()
-            && schema.statementsOf(name).stream().anyMatch(it -> Tokens.areAlike(it, statement)))) {
+    if (step.isIn(schema)) {
       return;
     }
     SchemaFile changed = plus(schema, alter);
     Declaration table = changed.table(name).orElseThrow();
-    if (before.place().owner() != Place.Owner.DUROC) {
-      if (before.place().isUsers()) {
+    Place place = shelf.placeOf(old);
+    if (place.owner() != Place.Owner.DUROC) {
+      if (place.isUsers()) {
         shelf.catalog().table(table);
       }
       shelf.save(changed, step);
       return;
     }
+    Target before = database.target(name, alter.table().span(), Target.Access.EDIT_ROWS, step);
     List<Integer> kept = IntStream.range(0, old.columns().size()).boxed().toList();
     Target after = new Target(shelf, table, before.place());
-    try (TableWriter writer = database.open(after, TableWriter.Mode.REWRITE, step)) {
+    try (TableWriter writer = database.open(after, TableWriter.Mode.OVERWRITE, step)) {
       Rows rows = before.rows(step);
       Function<@Nullable Object[], @Nullable String[]> toRow =
           writer.cells().fields().fromOwn(rows.types());
@@ -152,7 +156,7 @@ record Definitions(Database database, Step step) {
           .toException();
     } else if (schema.view(name).isPresent() != drop.view()) {
       throw WriteErrors.wrongKind(token, drop.view());
-    } else if (!schema.names().contains(name) && place.isUsers()) {
+    } else if (!schema.names().contains(name)) {
       Diagnostic stays = WriteErrors.fileStays(token, place.path().seenFrom(shelf.root()));
       if (!drop.ifExists()) {
         throw stays.toException();
@@ -160,6 +164,7 @@ record Definitions(Database database, Step step) {
       step.caller().warn(stays.asWarning());
       return false;
     }
+    database.requireChangeable(shelf, name, token.span());
     return true;
   }
 
@@ -167,13 +172,14 @@ record Definitions(Database database, Step step) {
     String name = token.unquoted();
     Shelf shelf = database.shelfOf(name);
     SchemaFile schema = shelf.lock(step.caller());
-    if (schema.view(name).isEmpty()) {
-      Place place = schema.table(name).map(shelf::placeOf).orElseGet(() -> shelf.placeOf(name));
-      if (place.owner() == Place.Owner.DUROC && !schema.isExternal(name)) {
-        shelf.folder(place).delete();
-        shelf.scriptNote(place).delete();
+    Declaration table = schema.table(name).orElse(null);
+    if (table != null) {
+      Place place = shelf.placeOf(table);
+      if (shelf.isManaged(table, place)) {
+        shelf.deleteFolder(place);
+      } else if (place.owner() == Place.Owner.DUROC && !schema.isExternal(name)) {
+        step.caller().warn(WriteErrors.rowsStay(token, place.path().seenFrom(shelf.root())));
       }
-      step.caller().setups().dropped(place);
     }
     shelf.save(schema.without(name), step);
   }

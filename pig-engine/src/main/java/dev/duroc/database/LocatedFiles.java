@@ -7,44 +7,53 @@ import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.storage.Draft;
 import dev.duroc.storage.Entry;
-import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Writes to the files of a user's that LOCATION names, in the layout that they have. */
+/** Adds a file to a user's folder at a LOCATION, in the layout of the files that are there. */
 final class LocatedFiles {
-  private static final String ADDED = "part-added";
+  private static final Pattern ADDED = Pattern.compile("part-added-(\\d{6,18})(\\.\\w+)?");
   private static final Pattern PLAIN_NAME = Pattern.compile("(?i)[^.]*|.*\\.(csv|tsv|tbl|txt)");
 
   private LocatedFiles() {}
 
-  static Lines open(Target target, boolean replace, Step step) {
+  /**
+   * With {@code replace}, the table's other data files are deleted once the new one is in place.
+   */
+  static Lines open(Target target, boolean replace) {
     Shelf shelf = target.shelf();
     Storage storage = shelf.storage();
     Table table = shelf.catalog().table(target.table());
     List<Entry> files = target.files();
     FileFormat.Table format = plainFormat(table, files);
-    FilePath path = target.place().path();
-    boolean folder = !files.get(0).path().equals(path);
-    String extension = files.get(0).path().name().replaceFirst("^.*?(\\.\\w+)?$", "$1");
-    FilePath file = folder ? path.child(ADDED + extension) : path;
-    boolean extend = !replace && storage.find(file).filter(old -> old.size() > 0).isPresent();
-    if (extend && !folder && format.findings().provisional()) {
-      // Only its later rows may show that the file is not plain.
-      target.rows(step).forEach(row -> {});
+    Draft draft = Draft.of(storage, target.place().path().child(nextName(files)));
+    if (replace) {
+      draft.afterPublishing(
+          () -> files.forEach(old -> storage.delete(old.path(), /* toTrash= */ false)));
     }
-    Draft draft = folder && replace ? Draft.ofFolder(storage, file) : Draft.of(storage, file);
     Lines lines = new Lines(draft, format.dialect().delimiter(), format.dialect().quoted());
-    if (extend) {
-      draft.copy(storage, file);
-    } else if (format.header()) {
+    if (format.header()) {
       lines.write(
           lines.format(table.columns().stream().map(Table.Column::name).toArray(String[]::new)));
     }
     return lines;
+  }
+
+  private static String nextName(List<Entry> files) {
+    long last =
+        files.stream()
+            .map(file -> ADDED.matcher(file.path().name()))
+            .filter(Matcher::matches)
+            .mapToLong(name -> Long.parseLong(name.group(1)))
+            .max()
+            .orElse(0);
+    String extension = files.get(0).path().name().replaceFirst("^.*?(\\.\\w+)?$", "$1");
+    return String.format(Locale.ROOT, "part-added-%06d%s", last + 1, extension);
   }
 
   /** What is written must read back as it was meant, and no field that is there may be lost. */
@@ -63,7 +72,7 @@ final class LocatedFiles {
     }
     throw Diagnostic.unsupported("writing to files that are laid out like `" + table.path() + "`")
         .because("Duroc writes plain UTF-8 that has just the declared columns, in their order")
-        .fix("copy the rows first: `CREATE TABLE copy AS SELECT * FROM " + table.name() + "`")
+        .fix(WriteErrors.makeCopy(table.name()))
         .toException();
   }
 

@@ -2,18 +2,18 @@ package dev.duroc.database;
 
 import dev.duroc.storage.FilePath;
 
-/** Where the rows of a table are, and whose those files are. */
+/** Where the rows of a table are, and who wrote those files. */
 record Place(FilePath path, Owner owner) {
   enum Owner {
     /** There are no files yet. */
     NOBODY,
     DUROC,
-    /** The user's, which LOCATION names and Duroc may therefore change. */
-    USER_WHO_NAMED_IT,
+    /** A folder of the user's that LOCATION names. Duroc adds files to it, and edits none. */
+    USER_FOLDER_AT_LOCATION,
     USER
   }
 
   boolean isUsers() {
-    return owner == Owner.USER || owner == Owner.USER_WHO_NAMED_IT;
+    return owner == Owner.USER || owner == Owner.USER_FOLDER_AT_LOCATION;
   }
 }

@@ -10,7 +10,7 @@ import dev.duroc.catalog.SchemaFile;
 import dev.duroc.storage.Draft;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
-import dev.duroc.storage.Note;
+import dev.duroc.storage.OwnerMarks;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.TableFolder;
 import dev.duroc.storage.WriteLock;
@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -130,11 +131,55 @@ final class Shelf {
       return new Place(path, Place.Owner.USER);
     }
     TableFolder folder = new TableFolder(storage, path);
-    return new Place(
-        path,
-        folder.exists()
-            ? Place.Owner.DUROC
-            : folder.isVacant() ? Place.Owner.NOBODY : Place.Owner.USER_WHO_NAMED_IT);
+    if (folder.exists()) {
+      return new Place(path, Place.Owner.DUROC);
+    } else if (folder.isVacant()) {
+      return new Place(path, Place.Owner.NOBODY);
+    }
+    boolean isFolder = storage.find(path).filter(Entry::isDirectory).isPresent();
+    return new Place(path, isFolder ? Place.Owner.USER_FOLDER_AT_LOCATION : Place.Owner.USER);
+  }
+
+  /**
+   * The declared table that a folder was made for. Any other table that reads the folder is only a
+   * second name for those rows.
+   */
+  Optional<Declaration> tableStoredAt(FilePath folder) {
+    OwnerMarks marks = OwnerMarks.in(storage, folder);
+    SchemaFile schema = catalog.schema();
+    List<Declaration> tables =
+        schema.names().stream().flatMap(name -> schema.table(name).stream()).toList();
+    return tables.stream()
+        .filter(table -> table.location() != null && marks.has(identity(table)))
+        .findFirst()
+        .or(
+            () ->
+                schema
+                    .table(marks.folder().name())
+                    .filter(table -> table.location() == null)
+                    .filter(table -> marks.isOf(placeOf(table).path())));
+  }
+
+  /** Whether the table's own CREATE made its folder, which is then deleted with it. */
+  boolean isManaged(Declaration table, Place place) {
+    return place.owner() != Place.Owner.USER
+        && !catalog.schema().isExternal(table.name())
+        && tableStoredAt(place.path()).filter(it -> it.name().equals(table.name())).isPresent();
+  }
+
+  /** Records that a table's CREATE has just made the folder at its LOCATION. */
+  void markAsMadeFor(Declaration table, Place place) {
+    OwnerMarks.in(storage, place.path()).add(identity(table));
+  }
+
+  /** Deletes the folder of a managed table, but for any files that someone else put there. */
+  void deleteFolder(Place place) {
+    OwnerMarks.in(storage, place.path()).deleteAll();
+    folder(place).delete();
+  }
+
+  private static String identity(Declaration table) {
+    return table.name().toLowerCase(Locale.ROOT) + "\n" + table.location();
   }
 
   /** The place of a table that has no LOCATION. */
@@ -168,11 +213,5 @@ final class Shelf {
   List<Entry> files(Place place) {
     Optional<Entry> file = storage.find(place.path()).filter(entry -> !entry.isDirectory());
     return file.isPresent() ? List.of(file.get()) : folder(place).files();
-  }
-
-  /** It lies beside the files, so that whatever prints all of a folder prints only rows. */
-  Note scriptNote(Place place) {
-    FilePath path = place.path();
-    return new Note(storage, path, path.parent().child("." + path.name() + ".duroc-script"));
   }
 }

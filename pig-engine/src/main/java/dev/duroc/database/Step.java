@@ -7,6 +7,7 @@ import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Query;
 import dev.duroc.statement.StatementParser;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One statement as it runs. */
@@ -83,6 +85,8 @@ final class Step {
 
   /** Whether the statement stands in the very file that declares the tables. */
   boolean isIn(SchemaFile schema) {
-    return text.source().text().equals(schema.text());
+    Source script = text.source();
+    return FilenameUtils.getName(script.name()).equals(schema.name())
+        && script.text().equals(schema.text());
   }
 }

@@ -25,7 +25,6 @@ final class TableCreation {
   private final Heading heading;
   private final String name;
   private final Shelf shelf;
-  private final Setups setups;
 
   TableCreation(Database database, Heading heading, Step step) {
     this.database = database;
@@ -33,7 +32,6 @@ final class TableCreation {
     this.heading = heading;
     name = heading.name().unquoted();
     shelf = database.shelf(heading.temporary());
-    setups = step.caller().setups();
   }
 
   long create(SqlStatement.CreateTable create) {
@@ -48,12 +46,23 @@ final class TableCreation {
   long create(SqlStatement.CreateTableAs create) {
     Query query = step.caller().sql().prepare(create.query());
     String body = DerivedColumns.body(create, query);
-    Declaration wanted =
-        Declaration.parse(heading.name(), new Tokens(new Source(SchemaFile.NAME, body).whole()));
-    return create(wanted, body, step.rows(query, step.argumentsIn(create.query())));
+    return create(declare(body), body, step.rows(query, step.argumentsIn(create.query())));
+  }
+
+  /** A mistake lies in the statement, not in the declaration that Duroc wrote for it. */
+  private Declaration declare(String body) {
+    try {
+      Declaration table =
+          Declaration.parse(heading.name(), new Tokens(new Source(SchemaFile.NAME, body).whole()));
+      table.requireReadable();
+      return table;
+    } catch (DurocException e) {
+      throw e.diagnostic().at(step.text()).toException();
+    }
   }
 
   private long create(Declaration wanted, String body, @Nullable Rows rows) {
+    wanted.requireReadable();
     if (!shelf.isLasting() && wanted.location() != null) {
       throw Diagnostic.unsupported("LOCATION for a temporary table").toException();
     } else if (isSettledByUsersFile(wanted, rows != null)) {
@@ -61,26 +70,43 @@ final class TableCreation {
     }
     SchemaFile schema = shelf.lock(step.caller());
     if (schema.view(name).isPresent()) {
-      throw WriteErrors.exists("view", heading.name());
+      throw WriteErrors.nameTaken("view", heading.name());
     }
     Declaration old = schema.table(name).orElse(null);
     Target target = new Target(shelf, wanted, shelf.placeOf(wanted));
-    Place place = target.place();
-    if (old != null && !mayReplace(old, target)) {
-      keep(old, wanted, rows != null);
-      return 0;
+    if (old != null && !isOnlyDeclared(old, target)) {
+      if (heading.ifExists() != IfExists.REPLACE) {
+        keepOrFail(schema, target.place());
+        return 0;
+      } else if (!Objects.equals(old.location(), wanted.location())) {
+        throw WriteErrors.cannotMove(heading.name());
+      }
+      database.requireChangeable(shelf, name, heading.name().span());
     }
-    SchemaFile changed = schema.defining(name, heading.declaring(body));
-    boolean replacesOwnRows =
-        old != null && place.owner() == Place.Owner.DUROC && !heading.external();
-    if (place.owner() == Place.Owner.NOBODY || replacesOwnRows) {
-      return fill(target, rows, changed);
+    return define(schema, old, target, body, rows);
+  }
+
+  private long define(
+      SchemaFile schema,
+      @Nullable Declaration old,
+      Target target,
+      String body,
+      @Nullable Rows rows) {
+    Place place = target.place();
+    boolean replacesRows = old != null && place.owner() == Place.Owner.DUROC && !heading.external();
+    if (place.owner() == Place.Owner.NOBODY || (replacesRows && shelf.isManaged(old, place))) {
+      long count = fill(target, rows, schema.defining(name, heading.declaring(body)));
+      database.noteCreated(shelf, name);
+      return count;
+    } else if (replacesRows) {
+      throw WriteErrors.notItsOwnRows(heading.name(), place.path().seenFrom(shelf.root()));
     } else if (rows == null) {
-      shelf.catalog().table(wanted);
-      shelf.save(changed, step);
-      found(place);
+      shelf.catalog().table(target.table());
+      // A folder of Duroc's that was there before is not this table's to delete.
+      Heading declared = place.owner() == Place.Owner.DUROC ? heading.asExternal() : heading;
+      shelf.save(schema.defining(name, declared.declaring(body)), step);
     } else if (heading.ifExists() != IfExists.KEEP) {
-      throw WriteErrors.inTheWay(wanted, place.path().seenFrom(shelf.root()));
+      throw WriteErrors.inTheWay(target.table(), place.path().seenFrom(shelf.root()));
     }
     return 0;
   }
@@ -95,9 +121,8 @@ final class TableCreation {
     if (place.owner() != Place.Owner.USER || schema.view(name).isPresent()) {
       return false;
     }
-    Declaration old = schema.table(name).orElse(null);
-    if (old != null && heading.ifExists() != IfExists.REPLACE) {
-      keep(old, wanted, hasRows);
+    if (schema.table(name).isPresent() && heading.ifExists() != IfExists.REPLACE) {
+      keepOrFail(schema, place);
       return true;
     } else if (!hasRows) {
       shelf.catalog().table(wanted);
@@ -107,33 +132,21 @@ final class TableCreation {
     return hasRows;
   }
 
-  private boolean mayReplace(Declaration old, Target target) {
-    Place place = target.place();
-    if (!Objects.equals(old.location(), target.table().location())) {
-      return false;
-    }
-    boolean alike = Tokens.areAlike(old.body(), target.table().body());
-    if (heading.ifExists() == IfExists.REPLACE || (alike && place.owner() == Place.Owner.NOBODY)) {
-      return true;
-    }
-    return heading.ifExists() == IfExists.FAIL
-        && place.owner() == Place.Owner.DUROC
-        && setups.mayBeRerun(place, step)
-        && ((alike && target.isEmpty())
-            || note(place).isAllMadeBy(setups.marksOf(step), target.files()));
+  /**
+   * Whether the table is declared as it is wanted, and has no folder yet. That is so before {@code
+   * schema.sql} is first run, and after a crash in the middle of CREATE.
+   */
+  private boolean isOnlyDeclared(Declaration old, Target target) {
+    return target.place().owner() == Place.Owner.NOBODY
+        && shelf.storage().find(target.place().path()).isEmpty()
+        && Tokens.areAlike(old.body(), target.table().body());
   }
 
-  /** Leaves the table as it is, if that is what the statement asks for or comes to. */
-  private void keep(Declaration old, Declaration wanted, boolean hasRows) {
-    Place place = shelf.placeOf(old);
-    boolean rerun = setups.mayBeRerun(place, step) && Tokens.areAlike(old.body(), wanted.body());
-    boolean onlyDescribes = !hasRows && (place.isUsers() || heading.external());
-    if (heading.ifExists() == IfExists.KEEP || (rerun && onlyDescribes)) {
-      found(place);
-    } else {
-      throw rerun && !place.isUsers()
-          ? WriteErrors.changedSince(heading.name())
-          : WriteErrors.exists("table", heading.name());
+  /** In {@code schema.sql}, a CREATE that describes the user's files is that very declaration. */
+  private void keepOrFail(SchemaFile schema, Place place) {
+    boolean isTheDeclaration = step.isIn(schema) && place.owner() != Place.Owner.DUROC;
+    if (heading.ifExists() != IfExists.KEEP && !isTheDeclaration) {
+      throw WriteErrors.exists("table", heading);
     }
   }
 
@@ -143,37 +156,35 @@ final class TableCreation {
    */
   private long fill(Target target, @Nullable Rows rows, SchemaFile changed) {
     Place place = target.place();
-    setups.made(place, step);
-    if (rows == null && place.owner() == Place.Owner.NOBODY && target.table().location() != null) {
+    boolean located = target.table().location() != null;
+    boolean makesFolder = located && shelf.storage().find(place.path()).isEmpty();
+    long count = 0;
+    if (rows == null && located && place.owner() == Place.Owner.NOBODY) {
       // As in Hive, the files may be put there later.
       shelf.storage().makeDirectories(place.path());
       shelf.save(changed, step);
-      return 0;
+    } else {
+      count = write(target, rows, changed);
     }
+    if (makesFolder && !heading.external()) {
+      shelf.markAsMadeFor(target.table(), place);
+    }
+    return count;
+  }
+
+  private long write(Target target, @Nullable Rows rows, SchemaFile changed) {
     try (TableWriter writer = database.open(target, TableWriter.Mode.OVERWRITE, step)) {
       long count =
           rows == null
               ? 0
               : writer.write(rows, IntStream.range(0, rows.types().size()).boxed().toList(), step);
-      if (place.owner() == Place.Owner.NOBODY) {
+      if (target.place().owner() == Place.Owner.NOBODY) {
         shelf.save(changed, step);
         database.commit(writer);
       } else {
         shelf.saveAfter(() -> database.commit(writer), changed, step);
       }
       return count;
-    } catch (DurocException e) {
-      setups.dropped(place);
-      throw e;
     }
-  }
-
-  private void found(Place place) {
-    boolean written = place.owner() != Place.Owner.USER && place.owner() != Place.Owner.NOBODY;
-    setups.found(place, written ? note(place) : ScriptNote.BLANK, step);
-  }
-
-  private ScriptNote note(Place place) {
-    return ScriptNote.parse(shelf.scriptNote(place).read());
   }
 }

@@ -6,12 +6,9 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.statement.Cell;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.storage.Entry;
-import dev.duroc.storage.Note;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class TableWriter implements AutoCloseable {
   enum Mode {
     APPEND,
-    /** The rows that were there, as DELETE, UPDATE or ALTER leaves them. */
-    REWRITE,
     OVERWRITE
   }
 
@@ -32,11 +27,6 @@ final class TableWriter implements AutoCloseable {
   private final Mode mode;
   private final Cells cells;
   private final Constraints constraints;
-  private final Setups.@Nullable Setup setup;
-  private final Caller caller;
-  private final boolean untouchedByOthers;
-  private final ScriptNote note;
-  private final List<String> added = new ArrayList<>();
   private final Lines lines;
   private long written;
 
@@ -49,20 +39,9 @@ final class TableWriter implements AutoCloseable {
   TableWriter(Target target, Mode mode, @Nullable Memory memory, Step step) {
     this.target = target;
     this.mode = mode;
-    caller = step.caller();
     cells = new Cells(target.table());
-    setup = caller.setups().of(target.place()).orElse(null);
     constraints = recall(memory, step);
-    note =
-        setup == null || target.isEmpty()
-            ? ScriptNote.BLANK
-            : ScriptNote.parse(target.shelf().scriptNote(target.place()).read());
-    untouchedByOthers =
-        setup != null
-            && (mode == Mode.OVERWRITE
-                || target.isEmpty()
-                || note.isAllMadeBy(setup.maker(), target.files()));
-    lines = target.open(mode != Mode.APPEND, step);
+    lines = target.open(mode == Mode.OVERWRITE);
   }
 
   private Constraints recall(@Nullable Memory memory, Step step) {
@@ -93,10 +72,10 @@ final class TableWriter implements AutoCloseable {
   }
 
   boolean mayOutlastScript() {
-    return !target.shelf().isLasting() && setup == null && !misled;
+    return !target.shelf().isLasting() && !misled;
   }
 
-  /** Writes a whole row, which is no repeat of anything. */
+  /** Checks a whole row, and writes it. */
   void write(@Nullable String[] row) {
     constraints.admit(row);
     lines.write(lines.format(row));
@@ -109,7 +88,7 @@ final class TableWriter implements AutoCloseable {
     boolean misledBefore = misled;
     misled = true;
     List<String> accepted = new ArrayList<>();
-    List<String> marks = new ArrayList<>();
+
     for (List<Cell> values : insert.rows()) {
       Span span =
           values.isEmpty()
@@ -124,14 +103,10 @@ final class TableWriter implements AutoCloseable {
         row[positions.get(i)] = cells.of(positions.get(i), values.get(i), step);
       }
       try {
-        String mark = Long.toHexString(hash(row));
-        if (!repeats(mark)) {
-          cells.complete(row, positions, step);
-          if (!passedOver.test(row)) {
-            constraints.admit(row);
-            accepted.add(lines.format(row));
-            marks.add(mark);
-          }
+        cells.complete(row, positions, step);
+        if (!passedOver.test(row)) {
+          constraints.admit(row);
+          accepted.add(lines.format(row));
         }
       } catch (DurocException e) {
         throw e.orAt(span);
@@ -140,7 +115,7 @@ final class TableWriter implements AutoCloseable {
     constraints.checkKeys();
     misled = misledBefore;
     accepted.forEach(lines::write);
-    added.addAll(setup == null ? List.of() : marks);
+
     written += accepted.size();
     return accepted.size();
   }
@@ -155,50 +130,15 @@ final class TableWriter implements AutoCloseable {
     Predicate<@Nullable String[]> passedOver = constraints.passedOver(onConflict);
     Function<@Nullable Object[], @Nullable String[]> toRow =
         cells.fields().from(rows.types(), positions);
-    // A sum, because the order of a query's rows may differ from run to run.
-    LongAdder sum = new LongAdder();
-    List<DurocException> refusals = new ArrayList<>();
     rows.forEach(
         values -> {
           @Nullable String[] row = toRow.apply(values);
-          sum.add(hash(row));
-          try {
-            if (refusals.isEmpty()) {
-              cells.complete(row, positions, step);
-              if (!passedOver.test(row)) {
-                write(row);
-              }
-            }
-          } catch (DurocException e) {
-            // Keys clash if all these rows were added before, which only the last of them can tell.
-            if (setup == null || !setup.mayRepeat()) {
-              throw e;
-            }
-            refusals.add(e);
+          cells.complete(row, positions, step);
+          if (!passedOver.test(row)) {
+            write(row);
           }
         });
-    String mark = Long.toHexString(sum.sum());
-    if (sum.sum() != 0 && repeats(mark)) {
-      misled = true;
-      written = 0;
-    } else if (!refusals.isEmpty()) {
-      throw refusals.get(0);
-    } else if (written > 0) {
-      added.add(mark);
-    }
     return written;
-  }
-
-  private long hash(@Nullable String[] row) {
-    return setup == null ? 0 : ScriptNote.hash(Arrays.toString(row));
-  }
-
-  private boolean repeats(String mark) {
-    boolean repeats = mode == Mode.APPEND && setup != null && setup.repeats(mark);
-    if (repeats) {
-      caller.warn(WriteErrors.notAddedAgain(target.table()));
-    }
-    return repeats;
   }
 
   /** Makes the write visible, and gives what a later one may want to know. */
@@ -208,18 +148,10 @@ final class TableWriter implements AutoCloseable {
     }
     constraints.checkKeys();
     lines.publish(target.shelf().isLasting());
-    List<Entry> files = target.files();
-    boolean afresh = mode == Mode.OVERWRITE || written == 0;
-    Note kept = target.shelf().scriptNote(target.place());
-    if (setup != null) {
-      added.addAll(afresh ? List.of() : note.added());
-      List<String> maker = untouchedByOthers ? setup.maker() : List.of();
-      kept.write(new ScriptNote(maker, ScriptNote.stateOf(files), added).text());
-    } else if (afresh) {
-      kept.delete();
-    }
     remembered = !misled;
-    return misled ? Optional.empty() : Optional.of(new Memory(target.table(), files, constraints));
+    return misled
+        ? Optional.empty()
+        : Optional.of(new Memory(target.table(), target.files(), constraints));
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.Spelling;
 import dev.duroc.sqltext.Token;
+import dev.duroc.statement.SqlStatement;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
@@ -34,7 +35,7 @@ final class WriteErrors {
     return Diagnostic.error(
             ErrorCode.INVALID_STATEMENT,
             "`" + name + "` is " + what + ", and has no rows to change")
-        .fix("make a table of it: `CREATE TABLE copy AS SELECT * FROM " + name + "`")
+        .fix(makeCopy(name))
         .toException();
   }
 
@@ -47,11 +48,23 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException exists(String kind, Token name) {
-    return Diagnostic.error(
-            ErrorCode.DUPLICATE_RELATION,
-            "the " + kind + " `" + name.unquoted() + "` already exists")
-        .at(name.span())
+  static DurocException exists(String kind, SqlStatement.Heading heading) {
+    String keyword = Ascii.toUpperCase(kind);
+    String temporary =
+        heading.temporary()
+            ? ""
+            : "\nor `CREATE TEMP " + keyword + "` for one that ends with the session";
+    return alreadyExists(kind, heading.name())
+        .fix(
+            String.format(
+                "write `CREATE OR REPLACE %s` to replace it, or first `DROP %s %s`%s",
+                keyword, keyword, heading.name().text(), temporary))
+        .toException();
+  }
+
+  /** The error for a table that has the name of a new view, or the other way round. */
+  static DurocException nameTaken(String kind, Token name) {
+    return alreadyExists(kind, name)
         .fix(
             "choose another name, or first `DROP "
                 + Ascii.toUpperCase(kind)
@@ -61,30 +74,74 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException changedSince(Token name) {
-    return exists("table", name)
-        .diagnostic()
-        .because("it holds changes that this script did not make")
+  private static Diagnostic alreadyExists(String kind, Token name) {
+    return Diagnostic.error(
+            ErrorCode.DUPLICATE_RELATION,
+            "the " + kind + " `" + name.unquoted() + "` already exists")
+        .at(name.span());
+  }
+
+  static DurocException cannotMove(Token table) {
+    return alreadyExists("table", table)
+        .because("OR REPLACE cannot give it another LOCATION")
+        .fix("first `DROP TABLE " + table.text() + "`")
+        .toException();
+  }
+
+  static DurocException notItsOwnRows(Token table, String path) {
+    return Diagnostic.error(
+            ErrorCode.FORBIDDEN, "the rows of `" + table.unquoted() + "` cannot be replaced")
+        .at(table.span())
+        .because("the table is EXTERNAL, or its CREATE did not make `" + path + "`")
+        .fix("write `CREATE OR REPLACE EXTERNAL TABLE` to keep them, or use INSERT OVERWRITE")
         .toException();
   }
 
   static DurocException usersFile(String table, String path) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` is your own `" + path + "`")
-        .because("Duroc changes only the files that it made, or that LOCATION names")
-        .fix(
-            "work on a copy: `CREATE TABLE copy AS SELECT * FROM "
-                + table
-                + "`; or declare the table with `LOCATION '"
-                + path
-                + "'`")
+        .because("Duroc edits no data file that it did not write")
+        .fix(makeCopy(table))
         .toException();
+  }
+
+  static DurocException undeclared(String table) {
+    return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` cannot be changed")
+        .because("`schema.sql` does not declare it")
+        .fix(makeCopy(table))
+        .toException();
+  }
+
+  static DurocException secondName(String table, String owner) {
+    return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` cannot be changed")
+        .because("its rows belong to the table `" + owner + "`")
+        .fix("change `" + owner + "`, or " + makeCopy(table))
+        .toException();
+  }
+
+  /** The advice for rows that cannot be changed where they are. */
+  static String makeCopy(String table) {
+    return String.format(
+        "work on a copy: `CREATE TABLE %s AS SELECT * FROM %s`",
+        identifier(table.replaceAll("[^\\p{L}\\p{N}]+", "_").replaceFirst("^_", "") + "_copy"),
+        identifier(table));
+  }
+
+  private static String identifier(String name) {
+    return name.matches("[A-Za-z]\\w*") ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 
   static Diagnostic fileStays(Token table, String path) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table.unquoted() + "` cannot be dropped")
         .at(table.span())
-        .because("it is your own `" + path + "`, and Duroc deletes only the files that it made")
-        .fix("move the file out of the data directory, or delete it with `rm`");
+        .because("it is `" + path + "`, and DROP deletes only what a table's own CREATE made")
+        .fix("move it out of the data directory, or delete it with `rm`");
+  }
+
+  static Diagnostic rowsStay(Token table, String path) {
+    return Diagnostic.warning("the rows of `" + table.unquoted() + "` stay in `" + path + "`")
+        .at(table.span())
+        .because("DROP deletes only a folder that the table's own CREATE made")
+        .fix("if no other table reads them, delete the folder with `rm`");
   }
 
   static DurocException inTheWay(Declaration table, String path) {
@@ -221,10 +278,12 @@ final class WriteErrors {
         .toException();
   }
 
-  static Diagnostic notAddedAgain(Declaration table) {
-    return Diagnostic.warning(
-            "rows that an earlier run added to `" + table.name() + "` were not added again")
-        .fix("to add them once more, run the statement without the CREATE TABLE");
+  static DurocException cannotDropDirectory(Token name) {
+    return Diagnostic.unsupported("dropping `" + name.unquoted() + "`")
+        .at(name.span())
+        .because("it is the data directory")
+        .fix("name each table in DROP TABLE")
+        .toException();
   }
 
   static Diagnostic nothingDropped(Span statement) {

@@ -1,7 +1,6 @@
 package dev.duroc.session;
 
 import dev.duroc.database.Caller;
-import dev.duroc.database.Setups;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.Action;
 import dev.duroc.latin.syntax.Statement;
@@ -31,7 +30,7 @@ final class Statements {
   private final Runner runner;
   private final StoreBatch stores;
   private final Arguments arguments;
-  private final Setups setups = new Setups();
+
   private long changedRows;
 
   Statements(
@@ -97,6 +96,6 @@ final class Statements {
   }
 
   private Caller caller(Planner planner) {
-    return new ScriptCaller(session.workspace(), planner, runner, setups, arguments.texts());
+    return new ScriptCaller(session.workspace(), planner, runner, arguments.texts());
   }
 }

@@ -58,7 +58,7 @@ public final class Draft implements AutoCloseable {
     }
   }
 
-  void afterPublishing(Runnable step) {
+  public void afterPublishing(Runnable step) {
     afterwards = step;
   }
 

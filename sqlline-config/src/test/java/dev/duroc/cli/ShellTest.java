@@ -20,6 +20,21 @@ class ShellTest {
   }
 
   @Test
+  void waitsForTheEndOfANestedComment() {
+    String input =
+        """
+        CREATE TABLE t AS SELECT 7 AS n;
+        /* not today:
+           /* start afresh */
+           DROP TABLE t;
+        */
+        /* like pets/*.csv */
+        cat t
+        """;
+    assertThat(Outcome.withInput(input, directory)).isEqualTo(new Outcome(0, "7\n", ""));
+  }
+
+  @Test
   void takesAllThatStockSqllineWouldCutWrongly() {
     String input =
         """

@@ -51,6 +51,11 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> statementsLoseNoRows() throws IOException {
+    return checkOrRewrite("safety.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> bothLanguagesShareASession() throws IOException {
     return checkOrRewrite("both-languages.txt");
   }

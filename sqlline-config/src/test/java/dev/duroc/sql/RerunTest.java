@@ -12,14 +12,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A set-up script that is run again neither doubles rows nor loses any that it did not make. */
+/** A statement means the same however often it is run, and whichever script it stands in. */
 class RerunTest {
   private static final String FILL =
       """
       INSERT INTO t (n) VALUES (1), (1);
       INSERT INTO t (n) VALUES (2), (9);
       DELETE FROM t WHERE n = 9;
-      INSERT INTO t (n) SELECT n FROM more;
       """;
 
   @TempDir Path data;
@@ -27,53 +26,77 @@ class RerunTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "CREATE TABLE t (id SERIAL PRIMARY KEY, n INT);",
-        "CREATE TABLE IF NOT EXISTS t (id SERIAL PRIMARY KEY, n INT);",
         "CREATE TABLE IF NOT EXISTS t (n INT); DELETE FROM t;",
-        "CREATE TABLE IF NOT EXISTS t (n INT); ALTER TABLE t ADD m INT;",
         "CREATE OR REPLACE TABLE t (n INT);",
+        "CREATE OR REPLACE TABLE t (n INT) LOCATION 'far/t';",
         "DROP TABLE IF EXISTS t; CREATE TABLE t (n INT);",
-        "CREATE TABLE t (n INT) LOCATION 'far/t';",
-        "CREATE EXTERNAL TABLE t (n INT) LOCATION 'far/t';",
-        "DROP TABLE IF EXISTS t; CREATE EXTERNAL TABLE t (n INT) LOCATION 'far/t';"
+        "DROP TABLE IF EXISTS t; CREATE TABLE t (n INT) LOCATION 'far/t';"
       })
-  void givesTheSameRows(String create) throws IOException {
-    Files.writeString(data.resolve("more.csv"), "n\n3\n");
+  void aScriptThatStartsAfreshGivesTheSameRows(String create) throws IOException {
     for (int i = 0; i < 3; i++) {
-      assertThat(script("setup.sql", create + FILL).status()).isZero();
-      assertThat(numbers()).containsExactly("1", "1", "2", "3");
+      assertThat(script("setup.sql", create + FILL).errors()).isEmpty();
+      assertThat(numbers()).containsExactly("1", "1", "2");
     }
   }
 
-  @Test
-  void aScriptThatWasMendedMakesWhatItNowSays() throws IOException {
-    String start = "CREATE TABLE t (n INT); INSERT INTO t VALUES (1); INSERT INTO t VALUES ";
-    assertThat(script("setup.sql", start + "('x');").status()).isEqualTo(2);
-    script("setup.sql", start.replace("INT)", "BIGINT)").replace("(1)", "(5)") + "(6);");
-    assertThat(numbers()).containsExactly("5", "6");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE t (n INT);",
+        "CREATE TABLE t AS SELECT 9 AS n;",
+        "CREATE TABLE t (n INT) LOCATION 'far/t';",
+        "CREATE EXTERNAL TABLE t (n INT) LOCATION 'far/t';",
+        "CREATE TABLE IF NOT EXISTS t (n INT); ALTER TABLE t ADD m INT;",
+        "CREATE TABLE IF NOT EXISTS t (n INT); CREATE VIEW v AS SELECT n FROM t;"
+      })
+  void aSecondRunFailsAndLeavesTheRows(String create) throws IOException {
+    assertThat(script("setup.sql", create + FILL).errors()).isEmpty();
+    assertThat(script("setup.sql", create + FILL).errors()).containsPattern("already exists|twice");
+    assertThat(numbers()).containsExactly("1", "1", "2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE IF NOT EXISTS t (id SERIAL PRIMARY KEY, n INT);",
+        "DROP TABLE IF EXISTS t; CREATE EXTERNAL TABLE t (n INT) LOCATION 'far/t';"
+      })
+  void insertAddsItsRowsEveryTime(String create) throws IOException {
+    script("setup.sql", create + FILL);
+    assertThat(script("setup.sql", create + FILL).errors()).isEmpty();
+    assertThat(numbers()).containsExactly("1", "1", "1", "1", "2", "2");
   }
 
   @Test
-  void rowsFromElsewhereAreNotLost() throws IOException {
-    String setup = "CREATE TABLE t (n INT); INSERT INTO t VALUES (1);";
-    script("setup.sql", setup);
-    assertThat(script("other.sql", "CREATE TABLE t (n INT); SELECT 1;").errors())
-        .contains("already exists");
-    script("other.sql", "INSERT INTO t VALUES (2);");
-    assertThat(script("setup.sql", setup).errors()).contains("this script did not make");
+  void rowsThatWereMovedToAnArchiveStay() throws IOException {
+    script("a.sql", "CREATE TABLE live (n INT); INSERT INTO live VALUES (1), (2);");
+    String archive = "CREATE TABLE t AS SELECT * FROM live; DELETE FROM live;";
+    script("archive.sql", archive);
+    assertThat(script("archive.sql", archive).status()).isEqualTo(2);
     assertThat(numbers()).containsExactly("1", "2");
   }
 
   @Test
-  void aDailyScriptAddsOnlyWhatIsNew() throws IOException {
-    String daily =
-        "CREATE TABLE IF NOT EXISTS t (n INT); LOAD DATA LOCAL INPATH 'today.csv' INTO TABLE t;";
-    Files.writeString(data.resolve("today.csv"), "n\n1\n2\n");
-    script("daily.sql", daily);
-    assertThat(script("daily.sql", daily).errors()).contains("were not added again");
-    Files.writeString(data.resolve("today.csv"), "n\n2\n3\n");
-    assertThat(script("daily.sql", daily).errors()).isEmpty();
-    assertThat(numbers()).containsExactly("1", "2", "2", "3");
+  void aScriptThatOnlyReadsLikeSchemaSqlIsNoDeclaration() throws IOException {
+    String create = "CREATE VIEW t AS SELECT 1 AS n;\n";
+    script("setup.sql", create);
+    assertThat(data.resolve("schema.sql")).content().isEqualTo(create);
+    assertThat(script("setup.sql", create).errors()).contains("already exists");
+  }
+
+  @Test
+  void schemaSqlCanBeRunBesideTheFilesThatItDescribes() throws IOException {
+    Files.writeString(data.resolve("more.csv"), "n\n3\n");
+    String setup =
+        """
+        CREATE TABLE more (n INT);
+        CREATE VIEW v AS SELECT n FROM more;
+        CREATE TABLE t (n INT);
+        INSERT INTO t SELECT n FROM v;
+        """;
+    assertThat(script("schema.sql", setup).errors()).isEmpty();
+    assertThat(script("schema.sql", setup).errors()).contains("the table `t` already exists");
+    assertThat(numbers()).containsExactly("3");
   }
 
   @Test

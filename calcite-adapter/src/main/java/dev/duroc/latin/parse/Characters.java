@@ -1,5 +1,6 @@
 package dev.duroc.latin.parse;
 
+import dev.duroc.sqltext.BlockComments;
 import java.util.BitSet;
 import java.util.Locale;
 
@@ -23,10 +24,16 @@ final class Characters {
     return commentOpen;
   }
 
+  /** Skips blanks, and comments as Pig Latin has them. */
   int skipBlanks(int from) {
+    return skipBlanks(from, /* nested= */ false);
+  }
+
+  /** Skips blanks and comments, and stops at a comment that is never closed. */
+  int skipBlanks(int from, boolean nested) {
     int offset = from;
     while (true) {
-      int next = isBlank(charAt(offset)) ? offset + 1 : commentEnd(offset);
+      int next = isBlank(charAt(offset)) ? offset + 1 : commentEnd(offset, nested);
       if (next == offset) {
         return offset;
       }
@@ -35,14 +42,14 @@ final class Characters {
   }
 
   /** The end of the comment that starts at {@code from}, or {@code from} if none does. */
-  private int commentEnd(int from) {
+  private int commentEnd(int from, boolean nested) {
     int end = from;
     if (text.startsWith("--", from)) {
       end = lineEnd(from);
     } else if (text.startsWith("/*", from) && !commentOpen) {
-      int close = text.indexOf("*/", from + 2);
+      int close = nested ? BlockComments.nestedEnd(text, from) : BlockComments.flatEnd(text, from);
       commentOpen = close < 0;
-      end = commentOpen ? from : close + 2;
+      end = commentOpen ? from : close;
     }
     comments.set(from, end);
     return end;
@@ -93,7 +100,10 @@ final class Characters {
       boolean glob =
           text.startsWith("/*", offset)
               && (charAt(offset + 2) == '/' || text.indexOf("*/", offset + 2) < 0);
-      int next = isBlank(charAt(offset)) ? offset + 1 : flag || glob ? offset : commentEnd(offset);
+      int next =
+          isBlank(charAt(offset))
+              ? offset + 1
+              : flag || glob ? offset : commentEnd(offset, /* nested= */ false);
       if (next == offset) {
         break;
       }

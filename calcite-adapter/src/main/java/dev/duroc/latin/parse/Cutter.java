@@ -2,18 +2,25 @@ package dev.duroc.latin.parse;
 
 import dev.duroc.latin.preprocess.Parameters;
 import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.sqltext.BlockComments;
 import dev.duroc.sqltext.CopyData;
 import dev.duroc.sqltext.MySqlDumps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where each statement of a text ends. A statement's first tokens decide its language, and
  * each language has its own quotes and its own way to end. It never fails: what is not closed runs
  * to the end of the text, for a parser to explain.
+ *
+ * <p>Comments nest in SQL, and not in Pig Latin. Those between statements nest if the text has any
+ * SQL, so that no part of a block that is commented out runs.
  */
 final class Cutter {
   enum Language {
@@ -25,13 +32,15 @@ final class Cutter {
     SQL,
     COMMAND,
     /** {@code %declare} or {@code %default}. Only its start is known. */
-    DIRECTIVE
+    DIRECTIVE,
+    /** All that follows the start of a nested comment that is never closed. */
+    OPEN_COMMENT
   }
 
   /**
    * A statement without its closing semicolon.
    *
-   * @param body where the query of {@link Language#PIG_OVER_SQL} starts
+   * @param body where the query of {@link Language#PIG_OVER_SQL} starts, or the open comment
    * @param closed whether it ended as its language asks, and not just because the text did
    */
   record Piece(Language language, int start, int body, int end, boolean closed) {
@@ -44,26 +53,61 @@ final class Cutter {
   record Word(int start, int end) {}
 
   /** The lines that are meant for a shell, or for the psql that reads a dump. */
-  private static final Pattern IDLE_LINE =
-      Pattern.compile("#!|\\\\(restrict|unrestrict|connect|c) ");
+  private static final Pattern IDLE_LINE = Pattern.compile("#!|\\\\(restrict|unrestrict) ");
+
+  /** psql's way to choose a database, which ends with its line. */
+  private static final Pattern CONNECT = Pattern.compile("\\\\(connect|c) [^;\\r\\n]*");
 
   private final String text;
   private final Characters chars;
   private final SqlOpenings openings;
   private final boolean mySqlDump;
+
+  /** Whether the comments between statements nest. */
+  private final boolean nests;
+
   private final BitSet directives = new BitSet();
   private int at;
   private boolean afterSql;
+
+  /** Where the latest search for a statement began. */
+  private int gap;
 
   Cutter(String text) {
     this(text, MySqlDumps.isOne(text));
   }
 
   private Cutter(String text, boolean mySqlDump) {
+    this(text, mySqlDump, !mySqlDump && hasNestedComment(text) && hasSql(text));
+  }
+
+  private Cutter(String text, boolean mySqlDump, boolean nests) {
     this.text = text;
     this.chars = new Characters(text);
     this.openings = new SqlOpenings(text, chars);
     this.mySqlDump = mySqlDump;
+    this.nests = nests;
+  }
+
+  /** Whether a comment may open inside another. If not, both ways to read them agree. */
+  private static boolean hasNestedComment(String text) {
+    for (int open = text.indexOf("/*"); open >= 0; ) {
+      int next = text.indexOf("/*", open + 2);
+      if (next >= 0 && next < BlockComments.flatEnd(text, open)) {
+        return true;
+      }
+      open = text.indexOf("*/", open + 2) < 0 ? -1 : next;
+    }
+    return false;
+  }
+
+  /** Whether the text has a statement of SQL, whichever way its comments are read. */
+  private static boolean hasSql(String text) {
+    return Stream.of(false, true)
+        .map(nests -> new Cutter(text, /* mySqlDump= */ false, nests))
+        .flatMap(cutter -> Stream.generate(cutter::next).takeWhile(Objects::nonNull))
+        .anyMatch(
+            piece -> piece.language() == Language.SQL || piece.language() == Language.PIG_OVER_SQL);
   }
 
   /** A cutter for a text that has come out of this one's. */
@@ -81,9 +125,11 @@ final class Cutter {
     return chars.comments();
   }
 
-  /** Whether the text ended inside a comment. */
+  /** Whether the text ended inside a comment, or will have if SQL comes next. */
   boolean commentOpen() {
-    return chars.commentOpen();
+    Characters nested = new Characters(text);
+    nested.skipBlanks(gap, !mySqlDump);
+    return chars.commentOpen() || nested.commentOpen();
   }
 
   void resumeAt(int offset) {
@@ -92,10 +138,12 @@ final class Cutter {
 
   /** The next statement, or null if only blanks and comments are left. */
   @Nullable Piece next() {
-    at = chars.skipBlanks(at);
+    gap = at;
+    at = chars.skipBlanks(at, nests);
     while (chars.charAt(at) == ';'
         || IDLE_LINE.matcher(text).region(at, text.length()).lookingAt()) {
-      at = chars.skipBlanks(chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at));
+      gap = chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at);
+      at = chars.skipBlanks(gap, nests);
     }
     int past = pastHashComments(at);
     if (past > at && (afterSql || openings.startsSql(past))) {
@@ -104,6 +152,13 @@ final class Cutter {
     afterSql = false;
     if (at == text.length()) {
       return null;
+    } else if (nests && text.startsWith("/*", at)) {
+      return openComment(at);
+    }
+    Matcher connect = CONNECT.matcher(text).region(at, text.length());
+    if (connect.lookingAt()) {
+      at = connect.end();
+      return new Piece(Language.SQL, connect.start(), connect.start(), at, true);
     }
     String first = chars.wordAt(at);
     int second = chars.skipBlanks(at + first.length());
@@ -130,7 +185,8 @@ final class Cutter {
   private int pastHashComments(int from) {
     int offset = from;
     while (chars.charAt(offset) == '#' || chars.charAt(offset) == ';') {
-      offset = chars.skipBlanks(chars.charAt(offset) == ';' ? offset + 1 : chars.lineEnd(offset));
+      offset =
+          chars.skipBlanks(chars.charAt(offset) == ';' ? offset + 1 : chars.lineEnd(offset), nests);
     }
     return offset;
   }
@@ -177,10 +233,13 @@ final class Cutter {
       return new Piece(language, start, body, at, copy.end() >= 0);
     }
     int end = at;
-    for (; at < text.length() && chars.charAt(at) != ';'; at = chars.skipBlanks(at)) {
+    for (; at < text.length() && chars.charAt(at) != ';'; at = chars.skipBlanks(at, !mySqlDump)) {
       char c = text.charAt(at);
       String word = chars.wordAt(at);
-      if (c == '#' && (chars.lineEnd(end) < at || ",(".indexOf(chars.charAt(end - 1)) >= 0)) {
+      if (text.startsWith("/*", at)) {
+        return openComment(start);
+      } else if (c == '#'
+          && (chars.lineEnd(end) < at || ",(".indexOf(chars.charAt(end - 1)) >= 0)) {
         at = chars.lineEnd(at);
         continue;
       } else if (word.equals("E") && chars.charAt(at + 1) == '\'') {
@@ -195,6 +254,13 @@ final class Cutter {
     }
     afterSql = true;
     return new Piece(language, start, body, end, at < text.length());
+  }
+
+  /** The rest of the text from {@code start}, given that the comment which comes next is open. */
+  private Piece openComment(int start) {
+    int comment = at;
+    at = text.length();
+    return new Piece(Language.OPEN_COMMENT, start, comment, at, false);
   }
 
   /** A command ends at a semicolon or with its line. */

@@ -246,6 +246,9 @@ public final class ScriptReader {
         copied = Math.min(text.end(), values.declare(source, piece.start()));
         cutter.resumeAt(copied);
         continue;
+      } else if (piece.language() == Cutter.Language.OPEN_COMMENT) {
+        statements.add(new Unparsed(Expansion.verbatim(source.whole()), piece, masks, depth));
+        continue;
       }
       boolean replaced =
           piece.language() == Cutter.Language.PIG || piece.language() == Cutter.Language.COMMAND;

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.grammar.PigLatinParser.MacroCallContext;
 import dev.duroc.latin.grammar.PigLatinParser.StatementContext;
@@ -14,6 +16,7 @@ import dev.duroc.latin.preprocess.Expansion;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.sqltext.BlockComments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -65,7 +68,9 @@ record Unparsed(Expansion expansion, Piece piece, ImmutableList<AliasMask> masks
   }
 
   Statement parse(ScriptReader.Observer observer) {
-    if (piece.language() == Language.PIG
+    if (piece.language() == Language.OPEN_COMMENT) {
+      throw openComment();
+    } else if (piece.language() == Language.PIG
         || piece.language() == Language.MACRO
         || piece.language() == Language.DIRECTIVE) {
       return parsePigLatin(observer);
@@ -109,6 +114,18 @@ record Unparsed(Expansion expansion, Piece piece, ImmutableList<AliasMask> masks
       PigSyntax.check(tree, tokens, piece.closed(), observer::notInPig);
     }
     return statement;
+  }
+
+  private DurocException openComment() {
+    Diagnostic error =
+        Diagnostic.error(ErrorCode.SYNTAX, "this comment is never closed")
+            .at(expansion.span(piece.body(), piece.body() + "/*".length()))
+            .fix("end it with `*/`");
+    boolean holdsAnother = BlockComments.flatEnd(expansion.text(), piece.body()) >= 0;
+    return (holdsAnother
+            ? error.because("in SQL comments nest, so each `/*` in it needs a `*/` of its own")
+            : error)
+        .toException();
   }
 
   private DurocException notInMacro() {

@@ -1,6 +1,7 @@
 package dev.duroc.sql.parse;
 
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Token;
@@ -8,6 +9,7 @@ import dev.duroc.sqltext.Tokens;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,10 +45,8 @@ public final class FilePaths {
   private final Set<Token> paths = new HashSet<>();
   private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** The names of databases before those of tables. All stand for the data directory. */
-  private final Set<Token> databases = new HashSet<>();
-
-  private final Map<String, String> databaseOfTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  /** The qualifiers before the names of tables, in order. */
+  private final Set<Token> databases = new LinkedHashSet<>();
 
   FilePaths(Span statement) {
     Deque<Place> places = new ArrayDeque<>(List.of(Place.ELSEWHERE));
@@ -77,6 +77,11 @@ public final class FilePaths {
     return token.type() == Token.Type.STRING
         ? Catalog.nameForPath(token.unquoted())
         : token.unquoted();
+  }
+
+  /** Fails if a table's name has a qualifier that is not the data directory. */
+  public void requireKnownSchemas() {
+    databases.forEach(QualifiedNames::requireDataDirectory);
   }
 
   /** The names of the tables that stand for them. */
@@ -138,13 +143,6 @@ public final class FilePaths {
             .toException();
       }
       return;
-    }
-    if (!databaseOfTable.computeIfAbsent(table, first -> name).equalsIgnoreCase(name)) {
-      throw Diagnostic.unsupported("reading `" + table + "` from two databases")
-          .at(database.span())
-          .because("every database is the one data directory")
-          .fix("name the other folder's file by its path, in single quotes")
-          .toException();
     }
     databases.add(database);
   }

@@ -125,7 +125,7 @@ final class Loads {
   /** What HCatLoader reads is a table already. */
   Rows table(Relation relation, Node.Planned planned) {
     Matcher loader =
-        Pattern.compile("(?i)LOAD\\s*'(?:\\w+\\.)?(\\w+)'").matcher(relation.span().text());
+        Pattern.compile("(?i)LOAD\\s*'(?:\\w+\\.)*(\\w+)'").matcher(relation.span().text());
     if (!loader.lookingAt()) {
       throw Diagnostic.unsupported("translating a script that holds a query")
           .fix("make the query a view, and LOAD that with HCatLoader")

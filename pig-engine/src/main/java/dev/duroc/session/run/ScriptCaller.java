@@ -5,7 +5,6 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.builtin.SqlValues;
 import dev.duroc.database.Caller;
-import dev.duroc.database.Setups;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.syntax.Declaration;
 import dev.duroc.latin.syntax.Operator;
@@ -23,11 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lends a statement that writes the planner and the engine of its script. */
 public record ScriptCaller(
-    Workspace workspace,
-    Planner planner,
-    Runner runner,
-    Setups setups,
-    List<@Nullable String> arguments)
+    Workspace workspace, Planner planner, Runner runner, List<@Nullable String> arguments)
     implements Caller {
   @Override
   public Sql sql() {

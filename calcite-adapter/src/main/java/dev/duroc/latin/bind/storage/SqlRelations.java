@@ -8,6 +8,7 @@ import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -88,7 +89,7 @@ public final class SqlRelations {
   }
 
   private static Text withoutDatabase(Text table) {
-    return new Text(table.span(), table.value().replaceFirst("^\\w+\\.(?=\\w+$)", ""));
+    return new Text(table.span(), QualifiedNames.table(table.value(), table.span()));
   }
 
   private static Relation relation(@Nullable String alias, Span span, Surroundings.SqlRows rows) {

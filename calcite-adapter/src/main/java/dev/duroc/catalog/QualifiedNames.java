@@ -1,0 +1,68 @@
+package dev.duroc.catalog;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltext.Token;
+import dev.duroc.sqltext.Tokens;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The qualifiers that may stand before a table's name. All of them mean the data directory. Any
+ * other is an error, since ignoring it would read, change or drop the wrong table.
+ */
+public final class QualifiedNames {
+  private static final Pattern DATA_DIRECTORY =
+      Pattern.compile("(?i)(duroc\\.)?(public|default)|duroc");
+
+  private static final Pattern QUALIFIED = Pattern.compile("(\\w+(?:\\.\\w+)?)\\.([^.]+)");
+
+  private QualifiedNames() {}
+
+  /** Whether a schema, a database or {@code database.schema} is the data directory. */
+  public static boolean isDataDirectory(String qualifier) {
+    return DATA_DIRECTORY.matcher(qualifier).matches();
+  }
+
+  /** Takes a name such as {@code public.orders}, and gives its last part. */
+  public static Token table(Tokens tokens) {
+    Token first = tokens.name();
+    Token last = first;
+    StringBuilder qualifier = new StringBuilder();
+    while (tokens.accept(".")) {
+      qualifier.append(qualifier.isEmpty() ? "" : ".").append(last.unquoted());
+      last = tokens.name();
+    }
+    if (!qualifier.isEmpty()) {
+      requireDataDirectory(qualifier.toString(), first.span().to(tokens.peek(-3).span()));
+    }
+    return last;
+  }
+
+  /** The last part of a name that stands in a string, as HCatLoader's does. */
+  public static String table(String name, Span span) {
+    Matcher parts = QUALIFIED.matcher(name);
+    if (!parts.matches()) {
+      return name;
+    }
+    requireDataDirectory(parts.group(1), span);
+    return parts.group(2);
+  }
+
+  public static void requireDataDirectory(Token qualifier) {
+    requireDataDirectory(qualifier.unquoted(), qualifier.span());
+  }
+
+  private static void requireDataDirectory(String qualifier, Span span) {
+    if (!isDataDirectory(qualifier)) {
+      throw Diagnostic.error(ErrorCode.UNKNOWN_SCHEMA, "no schema named `" + qualifier + "`")
+          .at(span)
+          .because("the one schema is `" + Catalog.SCHEMA + "`, the data directory")
+          .fix(
+              "leave it out if you mean a table of this directory; a query reads another folder's"
+                  + " by its path, as in `FROM 'folder/file.csv'`")
+          .toException();
+    }
+  }
+}
