@@ -4,23 +4,26 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the fields of a table's records are parted, quoted and left out.
+ * How the fields of a table's records are separated, quoted and left out.
  *
  * @param quote what a field may stand in, if anything
  * @param escape what makes the next character plain text, if anything
- * @param padded whether spaces round an unquoted field do not count
+ * @param padded whether spaces round an unquoted field do not count; if the delimiter is a space,
+ *     a run of them is one delimiter
  * @param nullText the unquoted field that is NULL, which is usually the empty one
+ * @param comment what starts a line that is skipped, if anything
+ * @param nullPadding whether a record may leave off its last fields, which are then NULL
  */
 public record CsvDialect(
     char delimiter,
     @Nullable Character quote,
     @Nullable Character escape,
     boolean padded,
-    String nullText)
+    String nullText, @Nullable Character comment, boolean nullPadding)
     implements Serializable {
 
   public static CsvDialect of(char delimiter, boolean quoted) {
-    return new CsvDialect(delimiter, quoted ? Character.valueOf('"') : null, null, false, "");
+    return new CsvDialect(delimiter, quoted ? Character.valueOf('"') : null, null, false, "", null, false);
   }
 
   public boolean quoted() {
@@ -29,10 +32,14 @@ public record CsvDialect(
 
   /** Whether it is RFC 4180's, with any delimiter, or that without quotes. */
   public boolean isStandard() {
-    return (quote == null || quote == '"') && escape == null && !padded;
+    return (quote == null || quote == '"') && escape == null && !padded && comment == null;
   }
 
   public CsvDialect withPadding() {
-    return new CsvDialect(delimiter, quote, escape, true, nullText);
+    return new CsvDialect(delimiter, quote, escape, true, nullText, comment, nullPadding);
+  }
+
+  public boolean collapsesSpaces() {
+    return padded && delimiter == ' ';
   }
 }

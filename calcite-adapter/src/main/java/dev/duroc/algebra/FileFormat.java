@@ -1,5 +1,6 @@
 package dev.duroc.algebra;
 
+import java.util.Set;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -86,8 +87,9 @@ public sealed interface FileFormat extends Serializable {
    *
    * @param linewise whether each object has a line to itself
    * @param allKeys whether any other key is an error
+   * @param unquoted the fields that were inferred to be numbers or truth values, which no string is
    */
-  record Json(List<String> keys, boolean linewise, boolean allKeys, Findings findings)
+  record Json(List<String> keys, boolean linewise, boolean allKeys, Set<Integer> unquoted, Findings findings)
       implements OfTable {
     @Override
     public String toString() {

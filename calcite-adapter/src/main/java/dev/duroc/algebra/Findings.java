@@ -1,5 +1,6 @@
 package dev.duroc.algebra;
 
+import java.util.Set;
 import dev.duroc.diagnostic.Diagnostic;
 import java.io.Serializable;
 import java.util.List;
@@ -11,10 +12,18 @@ import java.util.Map;
  * @param framings each file that is not {@link Framing#PLAIN}, by its path
  * @param provisional whether only the first rows were looked at, so that a later one that does not
  *     fit may show a wrong guess and not a wrong file
+ * @param checks what the scan must still look for
  */
-public record Findings(Map<String, Framing> framings, boolean provisional, List<Note> notes)
+public record Findings(Map<String, Framing> framings, boolean provisional, List<Note> notes, Set<Check> checks, OptionSyntax options)
     implements Serializable {
-  public static final Findings NONE = new Findings(Map.of(), false, List.of());
+  public static final Findings NONE = new Findings(Map.of(), false, List.of(), Set.of(), OptionSyntax.ALL_TABLES);
+
+  /** Something that a person may have left among the rows, and that no option has settled. */
+  public enum Check {
+    COMMENTS,
+    STRAY_QUOTES,
+    FOOTER
+  }
 
   /**
    * Something that a query is warned of.

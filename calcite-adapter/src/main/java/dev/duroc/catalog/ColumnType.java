@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.catalog.survey.CodeDetection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.algebra.DurocTypeSystem;
@@ -39,9 +40,11 @@ public record ColumnType(
    * How a column's values are written.
    *
    * @param unit the sign of a currency or of per cent that they may have, or nothing
+   * @param plusSigns whether the numbers that were seen had any
+   * @param centuryStart the earliest year that one of two digits may be
    */
-  public record Notation(Readings.Style style, String unit) implements Serializable {
-    static final Notation PLAIN = new Notation(Readings.Style.AMERICAN, "");
+  public record Notation(Readings.Style style, String unit, boolean plusSigns, int centuryStart) implements Serializable {
+    static final Notation PLAIN = new Notation(Readings.Style.AMERICAN, "", false, Readings.CENTURY_START);
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
@@ -91,8 +94,13 @@ public record ColumnType(
     String plain = readings.in(notation.style());
     if (plain == null
         || !(readings.unit().isEmpty() || readings.unit().equals(notation.unit()))
-        || (inferred && TypeInference.widen(name, TypeInference.of(plain)) != name)) {
+        || (inferred && !holdsUnchanged(field, plain))) {
       return null;
+    }
+    if (notation.centuryStart() != Readings.CENTURY_START
+        && TypeInference.isInstant(TypeInference.of(plain))
+        && Readings.hasShortYear(field, plain)) {
+      plain = Readings.inCentury(plain, notation.centuryStart());
     }
     // A program that has no integers with gaps writes 12 as 12.0.
     boolean whole = SqlTypeName.INT_TYPES.contains(name);
@@ -100,6 +108,18 @@ public record ColumnType(
     return precision != UNLIMITED && value instanceof BigDecimal number
         ? ValueReader.fit(number, precision, scale)
         : value;
+  }
+
+  /** Whether a field agrees with those that the type was inferred from. */
+  private boolean holdsUnchanged(String field, String reading) {
+    SqlTypeName own = TypeInference.of(reading);
+    if (CodeDetection.mayBeDialled(field) && !notation.plusSigns()) {
+      return false;
+    } else if (name == SqlTypeName.DOUBLE && TypeInference.exceedsDouble(reading)) {
+      return false;
+    }
+    return TypeInference.widen(name, own) == name
+        || (name == SqlTypeName.DECIMAL && own == SqlTypeName.DOUBLE);
   }
 
   /** As in PostgreSQL, only spaces may be cut off a text that is too long. */
@@ -119,8 +139,7 @@ public record ColumnType(
 
   @Override
   public boolean meansNull(String field) {
-    return name != SqlTypeName.VARCHAR
-        && (field.isBlank() || TypeInference.isStandIn(field.strip()));
+    return name != SqlTypeName.VARCHAR && TypeInference.meansNull(field);
   }
 
   @Override

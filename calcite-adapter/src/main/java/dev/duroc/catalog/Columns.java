@@ -67,21 +67,29 @@ final class Columns {
                 ColumnType.UNLIMITED,
                 0,
                 evidence.isBlank() && survey.isPartial());
+    warnOfCentury(name, position, type);
     return new Table.Column(name, type, true, position, Span.NOWHERE);
   }
 
   /** A declared column, as the files write it at {@code position}. */
   Table.Column place(Table.Column column, int position) {
     ColumnType type = column.type().written(notation(position, column.type().name()));
+    warnOfCentury(column.name(), position, type);
     return new Table.Column(column.name(), type, column.nullable(), position, column.span());
   }
 
-  /** Those who part fields with semicolons mostly do so because their decimals have commas. */
+  private void warnOfCentury(String name, int position, ColumnType type) {
+    if (TypeInference.isInstant(type.name())) {
+      survey.column(position).centuryWarning(name, survey.options()).ifPresent(warning -> survey.note(position, warning));
+    }
+  }
+
+  /** Those who separate fields with semicolons mostly do so because their decimals have commas. */
   private ColumnType.Notation notation(int position, SqlTypeName type) {
     Evidence evidence = survey.column(position);
     boolean inDoubt = delimiter == ';' || (delimiter != ',' && evidence.hasAmbiguousComma());
     Readings.Style usual = inDoubt ? Readings.Style.UNKNOWN : Readings.Style.AMERICAN;
-    return new ColumnType.Notation(survey.style(position, type, usual), evidence.unit());
+    return new ColumnType.Notation(survey.style(position, type, usual), evidence.unit(), evidence.hasPlusSigns(), survey.centuryStart());
   }
 
   private static List<Integer> positions(List<String> names, Predicate<String> test) {

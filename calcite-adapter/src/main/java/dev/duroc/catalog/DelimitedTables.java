@@ -1,9 +1,14 @@
 package dev.duroc.catalog;
 
+import dev.duroc.catalog.survey.HeaderDetection;
+import dev.duroc.catalog.survey.TitleDetection;
+import dev.duroc.algebra.Findings;
+import dev.duroc.diagnostic.Diagnostic;
+import java.util.EnumSet;
+import java.util.Optional;
 import dev.duroc.algebra.CsvDialect;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.survey.DelimitedSurvey;
-import dev.duroc.catalog.survey.Headings;
 import dev.duroc.catalog.survey.Layout;
 import dev.duroc.catalog.survey.Opening;
 import dev.duroc.catalog.survey.Option;
@@ -37,12 +42,14 @@ final class DelimitedTables {
   }
 
   Table describe() {
-    return describe(files.mayHaveHeader());
+    return describe(files.mayHaveHeader(), newSurvey());
   }
 
-  private Table describe(boolean quoted) {
-    Survey survey =
-        declaration == null || files.savedByHand() ? Survey.of(options) : Survey.ofLayout(options);
+  private Survey newSurvey() {
+    return declaration == null || files.savedByHand() ? Survey.of(options) : Survey.ofLayout(options);
+  }
+
+  private Table describe(boolean quoted, Survey survey) {
     Layout first = null;
     for (TextFile text : texts) {
       if (first != null && !first.header() && !files.savedByHand() && survey.passesOver(text)) {
@@ -57,15 +64,22 @@ final class DelimitedTables {
         throw SurveyErrors.tooWide(text.name());
       }
       Layout layout = layout(opening, first);
-      boolean paired =
+      DelimitedSurvey.Quotes quotes =
           new DelimitedSurvey(survey, layout, files.savedByHand(), declaredText(layout)::contains)
               .run();
-      if (!paired
+      if (quotes != DelimitedSurvey.Quotes.SOUND
           && quoted
           && opening.dialect().delimiter() == '\t'
           && !options.has(Option.QUOTE)) {
         // Most programs that write tabs do not quote, so a field may simply start with a quote.
-        return describe(false);
+        Survey unquoted = newSurvey();
+        if (quotes == DelimitedSurvey.Quotes.JOIN_ROWS) {
+          unquoted.noteOnce("quotes", SurveyErrors.quotesReadAsText(text));
+        }
+        return describe(false, unquoted);
+      }
+      if (first == null && !opening.rows().isEmpty() && declaration == null) {
+        doubt(layout).ifPresent(warning -> survey.noteOnce("layout", warning));
       }
       first = first == null && !opening.rows().isEmpty() ? layout : first;
     }
@@ -77,15 +91,16 @@ final class DelimitedTables {
 
   /** The files of one table are read by position, so all must have the header of the first. */
   private Layout layout(Opening opening, @Nullable Layout first) {
-    if (opening.rows().isEmpty() || (first != null && !first.header())) {
+    if (opening.rows().isEmpty()) {
       return new Layout(opening, 0, false);
     }
-    boolean stated = options.has(Option.SKIP_HEADER) || options.is(Option.HEADER, "false");
-    int top = files.savedByHand() && !stated ? Headings.top(opening) : 0;
+    int top = top(opening, first);
     if (first == null) {
       return declaration == null
           ? inferLayout(opening, top)
           : declaredLayout(opening, top, declaration);
+    } else if (!first.header()) {
+      return new Layout(opening, titleOfRows(opening), false);
     }
     Layout layout = new Layout(opening, top, true);
     if (!String.join("\n", layout.names()).equalsIgnoreCase(String.join("\n", first.names()))) {
@@ -94,19 +109,59 @@ final class DelimitedTables {
     return layout;
   }
 
+  private int top(Opening opening, @Nullable Layout first) {
+    if (!findsTitle()) {
+      return 0;
+    }
+    TitleDetection titles = new TitleDetection(opening);
+    if (options.is(Option.HEADER, "false")) {
+      return titleOfRows(opening);
+    } else if (first != null && first.header()) {
+      return titles.top(row -> row.cells().equals(first.first().cells()));
+    } else if (declaration != null && declaration.columns().size() > 1) {
+      List<Table.Column> columns = declaration.columns();
+      return titles.top(row -> columns.stream().noneMatch(column -> Columns.positions(row.cells(), column).isEmpty()));
+    }
+    return isLinesOfText(opening) && !opening.looksSpaceSeparated() ? 0 : titles.top();
+  }
+
+  /** How many rows to skip in a file that has no header. */
+  private int titleOfRows(Opening opening) {
+    return findsTitle() && opening.usualWidth() > 1 ? new TitleDetection(opening).firstPossibleRow() : 0;
+  }
+
+  private boolean findsTitle() {
+    return files.savedByHand() && !options.has(Option.SKIP_HEADER);
+  }
+
+  private boolean isLinesOfText(Opening opening) {
+    return opening.usualWidth() == 1 && files.extension().equals("txt");
+  }
+
+  /** A warning, if the start of the first file could as well be read in another way. */
+  private Optional<Diagnostic> doubt(Layout layout) {
+    Opening opening = layout.opening();
+    if (files.savedByHand() && !options.has(Option.DELIMITER) && opening.looksSpaceSeparated()) {
+      return Optional.of(SurveyErrors.mayBeSpaceSeparated(opening.file(), opening.dialect().delimiter()));
+    } else if (options.has(Option.HEADER) || !files.mayHaveHeader()) {
+      return Optional.empty();
+    }
+    return HeaderDetection.doubt(layout, !files.savedByHand())
+        .or(() -> findsTitle() ? new TitleDetection(opening).doubt(layout) : Optional.empty());
+  }
+
   private Layout inferLayout(Opening opening, int top) {
-    boolean linesOfText = opening.usualWidth() == 1 && files.extension().equals("txt");
     boolean header =
         options
             .get(Option.HEADER)
             .map(Boolean::parseBoolean)
             .orElseGet(
                 () ->
-                    top > 0
-                        || (files.mayHaveHeader()
-                            && Headings.isHeader(opening, top, !linesOfText)));
+                    files.mayHaveHeader()
+                        && HeaderDetection.isHeader(opening, top, !isLinesOfText(opening)));
     Layout layout = new Layout(opening, top, header);
-    if (layout.first().size() < layout.width() - (layout.endsBlank() ? 1 : 0)) {
+    if (layout.first().size() < layout.width() - (layout.endsBlank() ? 1 : 0)
+ && (header || !opening.dialect().nullPadding())) {
       throw SurveyErrors.ragged(layout);
     }
     return layout;
@@ -117,7 +172,7 @@ final class DelimitedTables {
         && DeclaredHeaders.isHeader(opening, top, table, options)) {
       return new Layout(opening, top, true);
     } else if (table.columns().size() > 1 || opening.usualWidth() == 1) {
-      return new Layout(opening, 0, false);
+      return new Layout(opening, table.columns().size() > 1 ? titleOfRows(opening) : 0, false);
     }
     // The one column's text may hold what another file might use as a delimiter.
     String usual = files.delimiters().substring(0, 1);
@@ -167,7 +222,7 @@ final class DelimitedTables {
     if (declaration == null) {
       throw TableErrors.empty(files);
     }
-    char delimiter = options.get(Option.DELIMITER).orElse(files.delimiters()).charAt(0);
+    char delimiter = options.delimiter().orElse(files.delimiters()).charAt(0);
     List<Table.Column> columns = declaration.columns();
     return table(
         survey,
@@ -189,7 +244,24 @@ final class DelimitedTables {
         header,
         spare || files.extension().equals("tbl"),
         skipsBlankRows && width > 1,
-        survey.findings());
+        survey.findings(checks(dialect, width)));
+  }
+
+  /** What a scan looks for, in the rows that were surveyed and in those that were not. */
+  private Set<Findings.Check> checks(CsvDialect dialect, int width) {
+    Set<Findings.Check> checks = EnumSet.noneOf(Findings.Check.class);
+    if (files.savedByHand()) {
+      if (!options.has(Option.COMMENT)) {
+        checks.add(Findings.Check.COMMENTS);
+      }
+      if (!options.has(Option.QUOTE) && dialect.quoted()) {
+        checks.add(Findings.Check.STRAY_QUOTES);
+      }
+      if (!options.has(Option.SKIP_FOOTER) && width > 1) {
+        checks.add(Findings.Check.FOOTER);
+      }
+    }
+    return checks;
   }
 
   private Table table(Survey survey, List<Table.Column> columns, FileFormat.Table format) {

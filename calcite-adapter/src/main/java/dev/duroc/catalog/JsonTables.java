@@ -1,5 +1,8 @@
 package dev.duroc.catalog;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.type.SqlTypeName;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.survey.JsonSurvey;
 import dev.duroc.catalog.survey.Preview;
@@ -29,9 +32,15 @@ final class JsonTables {
     if (columns.isEmpty()) {
       throw TableErrors.empty(files);
     }
+    Set<Integer> unquoted =
+        columns.stream()
+            .filter(column -> column.type().inferred())
+            .filter(column -> column.type().name() == SqlTypeName.BOOLEAN || SqlTypeName.NUMERIC_TYPES.contains(column.type().name()))
+            .map(Table.Column::position)
+            .collect(Collectors.toUnmodifiableSet());
     FileFormat.Json format =
         new FileFormat.Json(
-            List.copyOf(keys), json.isLinewise(), declaration == null, survey.findings());
+            List.copyOf(keys), json.isLinewise(), declaration == null, unquoted, survey.findings(Set.of()));
     return Table.of(files, declaration, format, columns, Preview.NONE);
   }
 

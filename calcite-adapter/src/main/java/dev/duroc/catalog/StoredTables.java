@@ -9,7 +9,6 @@ import dev.duroc.algebra.Findings;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.builtin.type.SchemaJson;
 import dev.duroc.catalog.survey.Opening;
-import dev.duroc.catalog.survey.Option;
 import dev.duroc.catalog.survey.Preview;
 import dev.duroc.catalog.survey.ReadOptions;
 import dev.duroc.catalog.survey.SurveyErrors;
@@ -55,7 +54,7 @@ final class StoredTables {
     }
     char delimiter =
         options
-            .get(Option.DELIMITER)
+            .delimiter()
             .map(text -> text.charAt(0))
             .orElseGet(() -> delimiter(texts, schema.size()));
     FileFormat.Table format =

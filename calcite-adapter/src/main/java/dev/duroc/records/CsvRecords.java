@@ -1,5 +1,8 @@
 package dev.duroc.records;
 
+import java.util.ArrayList;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import dev.duroc.algebra.CsvDialect;
 import java.io.Closeable;
 import java.io.FilterReader;
@@ -28,6 +31,8 @@ public final class CsvRecords implements Closeable {
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private final long linesAbove;
+  private final boolean collapsesSpaces;
+  private final @Nullable String gap;
   private long line;
   private long length;
 
@@ -40,13 +45,16 @@ public final class CsvRecords implements Closeable {
   public CsvRecords(Reader text, long linesAbove, CsvDialect dialect, boolean lenient)
       throws IOException {
     this.linesAbove = linesAbove;
+    this.collapsesSpaces = dialect.collapsesSpaces();
+    this.gap = dialect.nullText().isEmpty() ? null : "";
     CSVFormat format =
         CSVFormat.DEFAULT
             .builder()
             .setDelimiter(dialect.delimiter())
             .setQuote(dialect.quote())
             .setEscape(dialect.escape())
-            .setIgnoreSurroundingSpaces(dialect.padded())
+            .setCommentMarker(dialect.comment())
+.setIgnoreSurroundingSpaces(dialect.padded() && !collapsesSpaces)
             .setQuoteMode(dialect.quoted() ? QuoteMode.ALL_NON_NULL : QuoteMode.MINIMAL)
             .setNullString(dialect.nullText())
             .setIgnoreEmptyLines(false)
@@ -62,10 +70,23 @@ public final class CsvRecords implements Closeable {
     line = lastLine() + 1;
     length = 0;
     try {
-      return records.hasNext() ? Arrays.asList(records.next().values()) : null;
+      if (!records.hasNext()) {
+        return null;
+      }
+      CSVRecord record = records.next();
+      line += record.hasComment() ? StringUtils.countMatches(record.getComment(), '\n') + 1 : 0;
+      List<@Nullable String> fields = Arrays.asList(record.values());
+      return collapsesSpaces ? withoutGaps(fields) : fields;
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CSVException ? new BadQuotes() : e.getCause();
     }
+  }
+
+  /** Between two spaces of a run, the parser finds an empty field. */
+  private List<@Nullable String> withoutGaps(List<@Nullable String> fields) {
+    List<@Nullable String> kept = new ArrayList<>(fields);
+    kept.removeIf(field -> Objects.equals(field, gap));
+    return kept.isEmpty() ? fields.subList(0, 1) : kept;
   }
 
   /** The line, counted from 1, on which the latest record starts. */

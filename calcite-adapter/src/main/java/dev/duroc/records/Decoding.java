@@ -1,49 +1,44 @@
 package dev.duroc.records;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.util.Optional;
+import java.nio.charset.CharacterCodingException;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.glaforge.i18n.io.CharsetToolkit;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import java.util.Arrays;
 import org.apache.commons.io.ByteOrderMark;
 
 /** Turns the bytes of a file into text. */
 public final class Decoding {
   public static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
-  private static final int BLOCK = 1 << 16;
-
-  /** The detector starts no character in this many bytes at the end of a block. */
-  private static final int UNSEEN = 6;
-
   private Decoding() {}
 
   /**
-   * What the detector makes of about the first {@code limit} bytes: UTF-8, UTF-16 or Windows-1252.
-   * It is shown one block after another for as long as they are ASCII, which tells nothing.
+   * The encoding that a byte order mark names, or else UTF-8. Nothing if the first {@code limit}
+   * characters are not valid in it.
    */
-  public static Charset detect(InputStream bytes, long limit) throws IOException {
-    byte[] block = new byte[BLOCK + UNSEEN];
-    CharsetToolkit detector = new CharsetToolkit(block, WINDOWS_1252);
-    detector.setEnforce8Bit(false);
-    int filled = bytes.readNBytes(block, 0, block.length);
-    for (long seen = 0; filled > 0 && seen < limit; seen += BLOCK) {
-      Arrays.fill(block, filled, block.length, (byte) 0);
-      Charset charset = detector.guessEncoding();
-      if (!charset.equals(US_ASCII)) {
-        return charset;
-      }
-      int unseen = Math.max(0, filled - BLOCK);
-      System.arraycopy(block, BLOCK, block, 0, unseen);
-      filled = unseen + bytes.readNBytes(block, unseen, block.length - unseen);
+  public static Optional<Charset> unicodeCharset(InputStream bytes, long limit) throws IOException {
+    BOMInputStream marked =
+        BOMInputStream.builder()
+            .setInputStream(bytes)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    if (marked.hasBOM()) {
+      return Optional.of(Charset.forName(marked.getBOMCharsetName()));
     }
-    return UTF_8;
+    try {
+      IOUtils.skip(new InputStreamReader(marked, UTF_8.newDecoder()), limit);
+      return Optional.of(UTF_8);
+    } catch (CharacterCodingException notUtf8) {
+      return Optional.empty();
+    }
   }
 
   /** The text after any byte order mark and some lines. */

@@ -106,6 +106,10 @@ public final class JsonRecords implements Closeable {
     return parser.currentToken().isStructStart();
   }
 
+  public boolean isString() {
+    return parser.hasToken(JsonToken.VALUE_STRING);
+  }
+
   public @Nullable String value() throws IOException {
     return text(parser);
   }

@@ -1,13 +1,21 @@
 package dev.duroc.records;
 
+import com.google.common.base.Joiner;
+import org.apache.commons.lang3.StringUtils;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a record looks like, whatever its columns. */
 public final class Rows {
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)(grand )?(totals?|sum|summe|gesamt|totaal|totale):?");
+  private static final String TOTAL_WORD =
+      "((sub-?)?total(s|e|es)?|sum|summe|zwischensumme|gesamt(summe)?|insgesamt|totaal|totalt|somme|suma|summa|итого|всего|合计|合計)";
+  private static final Pattern TOTAL = Pattern.compile("(?iu)(grand )?" + TOTAL_WORD + ":?");
+  private static final Pattern MENTIONS_TOTAL =
+      Pattern.compile("(?ius)(.*\\P{L})?" + TOTAL_WORD + "(\\P{L}.*)?");
+
+  /** A letter or a digit after the sign makes a colour, a ticket's number or a tag. */
+  private static final Pattern COMMENT = Pattern.compile("(?s)#([^\\p{L}\\p{N}].*)?");
 
   private Rows() {}
 
@@ -26,13 +34,45 @@ public final class Rows {
     return count;
   }
 
-  /** The position of a word such as {@code Total}, if the row starts with one, or else -1. */
-  public static int totalLabel(List<@Nullable String> row) {
+  /** The first field that is not blank, or nothing. */
+  public static String label(List<@Nullable String> row) {
     int first = 0;
     while (first < row.size() && cell(row, first).isEmpty()) {
       first++;
     }
-    return TOTAL.matcher(cell(row, first)).matches() ? first : -1;
+    return cell(row, first);
+  }
+
+  /** Whether a row's label is just a word such as {@code Total}. */
+  public static boolean isLabelledTotal(List<@Nullable String> row) {
+    return TOTAL.matcher(label(row)).matches();
+  }
+
+  /** Whether its label holds such a word, as {@code Total for May} does. */
+  public static boolean mentionsTotal(List<@Nullable String> row) {
+    return MENTIONS_TOTAL.matcher(label(row)).matches();
+  }
+
+  public static boolean isComment(List<@Nullable String> row) {
+    String first = cell(row, 0);
+    return first.startsWith("#") && COMMENT.matcher(first).matches();
+  }
+
+  /**
+   * Whether a record spans lines each of which would be a whole row if quotes were plain text. Two
+   * stray quotes make such a record.
+   */
+  public static boolean joinsRows(List<@Nullable String> row, char delimiter, int width) {
+    if (width < 2 || row.stream().noneMatch(field -> StringUtils.contains(field, '\n'))) {
+      return false;
+    }
+    return Joiner.on(delimiter)
+        .useForNull("")
+        .join(row)
+        .lines()
+        .filter(line -> !line.isEmpty())
+        .allMatch(line -> StringUtils.countMatches(line, delimiter) == width - 1)
+        && row.stream().anyMatch(field -> StringUtils.contains(field, delimiter));
   }
 
   /** Whether a row holds nothing but some words in its first field. */

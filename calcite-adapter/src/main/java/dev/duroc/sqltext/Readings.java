@@ -20,6 +20,9 @@ public record Readings(@Nullable String american, @Nullable String european, Str
     UNKNOWN
   }
 
+  /** As in PostgreSQL, a year of two digits lies between 1970 and 2069. */
+  public static final int CENTURY_START = 1970;
+
   private static final int LONGEST = 60;
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
@@ -47,6 +50,17 @@ public record Readings(@Nullable String american, @Nullable String european, Str
 
   public boolean isAmbiguous() {
     return american != null && european != null && !american.equals(european);
+  }
+
+  /** Whether a field leaves out the century of the date that is its reading. */
+  public static boolean hasShortYear(String field, String date) {
+    return !field.contains(date.substring(0, 4));
+  }
+
+  /** A date, moved by whole centuries into the hundred years from {@code start}. */
+  public static String inCentury(String date, int start) {
+    int year = Integer.parseInt(date.substring(0, 4));
+    return (start + Math.floorMod(year - start, 100)) + date.substring(4);
   }
 
   /** A short cut for the likes of {@code 12.50}. Three digits after the point may be thousands. */

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates as people write them: {@code 31/01/2024}, {@code Jan 31, 2024 1:05 PM}. */
+/** Reads dates and times as people write them: {@code 31/01/2024}, {@code Jan 31, 2024 1:05 PM}. */
 final class WrittenDates {
   private static final String CLOCK =
       "(?:(?:,?\\h+|T)(?<hour>\\d\\d?)(?<rest>:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:\\h?(?<half>[AP])M)?Z?)?";
@@ -27,16 +27,19 @@ final class WrittenDates {
       List.of(
           form(LONG_YEAR + "(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)"),
           form("(?<day>\\d\\d?)\\.\\h?(?<month>\\d\\d?)\\.\\h?" + LONG_YEAR),
+form("(?<day>\\d\\d?)\\.(?<month>\\d\\d?)\\.(?<year>\\d\\d)"),
           form(DAY + "[-\\h]" + MONTH_NAME + "(?:-|,?\\h)" + YEAR),
           form(MONTH_NAME + "\\h" + DAY + ",?\\h" + LONG_YEAR));
 
   private static final List<Pattern> EITHER_ORDER =
       List.of(
           form("(?<day>\\d\\d?)(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>" + LONG_YEAR),
-          form("(?<day>\\d\\d?)/(?<month>\\d\\d?)/(?<year>\\d\\d)"));
+          form("(?<day>\\d\\d?)(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>(?<year>\\d\\d)"));
 
-  /** As in PostgreSQL, a year of two digits lies between 1970 and 2069. */
-  private static final int FIRST_SHORT_YEAR = 1970;
+  private static final Pattern TWELVE_HOUR_TIME =
+      Pattern.compile(
+          "(?<hour>0?[1-9]|1[0-2])(?<rest>:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)\\h?(?<half>[AP])M",
+          Pattern.CASE_INSENSITIVE);
 
   private WrittenDates() {}
 
@@ -44,6 +47,10 @@ final class WrittenDates {
   static @Nullable Readings read(String text) {
     if (STANDARD.matcher(text).matches()) {
       return null;
+    }
+    Matcher clock = TWELVE_HOUR_TIME.matcher(text);
+    if (clock.matches()) {
+      return new Readings(time(clock), time(clock), "");
     }
     for (Pattern form : CERTAIN) {
       Matcher parts = form.matcher(text);
@@ -70,7 +77,7 @@ final class WrittenDates {
   private static @Nullable String standard(Matcher parts, String monthGroup, String dayGroup) {
     int year = Integer.parseInt(parts.group("year"));
     if (parts.group("year").length() == 2) {
-      year = FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100);
+      year = Readings.CENTURY_START + Math.floorMod(year - Readings.CENTURY_START, 100);
     }
     int month = month(parts.group(monthGroup));
     int day = Integer.parseInt(parts.group(dayGroup));
@@ -78,14 +85,15 @@ final class WrittenDates {
       return null;
     }
     String date = LocalDate.of(year, month, day).toString();
-    if (parts.group("hour") == null) {
-      return date;
-    }
+    return parts.group("hour") == null ? date : date + " " + time(parts);
+  }
+
+  private static String time(Matcher parts) {
     int hour = Integer.parseInt(parts.group("hour"));
     if (parts.group("half") != null && hour <= 12) {
       hour = hour % 12 + (parts.group("half").equalsIgnoreCase("P") ? 12 : 0);
     }
-    return date + (hour < 10 ? " 0" : " ") + hour + parts.group("rest");
+    return (hour < 10 ? "0" : "") + hour + parts.group("rest");
   }
 
   /** A month's number, or 0 if the text names none. */

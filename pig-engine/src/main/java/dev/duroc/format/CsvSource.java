@@ -28,7 +28,7 @@ final class CsvSource implements RecordSource {
     try {
       this.records = new CsvRecords(range.openText(context), above, table.dialect(), false);
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e);
+      throw TableErrors.unreadable(range, e, table.findings().options(), context);
     }
   }
 
@@ -39,18 +39,21 @@ final class CsvSource implements RecordSource {
           records.lastLine() < range.framing().lastLine() && (values = records.next()) != null; ) {
         context.checkCancelled();
         boolean blank = values.equals(blankLine);
-        if (headerAhead) {
+        if (records.line() > range.framing().lastLine()) {
+ return false;
+ } else if (headerAhead) {
           headerAhead = blank;
         } else if (!blank || table.width() == 1) {
           repacker.pack(values);
+          repacker.fields.spansLines = records.lastLine() > records.line();
           return true;
         }
       }
       return false;
     } catch (CsvRecords.BadQuotes e) {
-      throw QuotedRecords.badQuotes(where());
+      throw TableErrors.badQuotes(where(), table.findings().options());
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e);
+      throw TableErrors.unreadable(range, e, table.findings().options(), context);
     }
   }
 
@@ -69,7 +72,7 @@ final class CsvSource implements RecordSource {
     try {
       records.close();
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e);
+      throw TableErrors.unreadable(range, e, table.findings().options(), context);
     }
   }
 }

@@ -21,6 +21,9 @@ final class Fields {
   /** Whether a quote occurs in the record. Only then are the arrays below in use. */
   boolean hasQuotes;
 
+  /** Whether a quoted field holds a line feed. Set only along with {@link #hasQuotes}. */
+  boolean spansLines;
+
   int[] contentStarts = new int[32];
   int[] contentEnds = new int[32];
 
@@ -50,9 +53,9 @@ final class Fields {
     return field == 0 ? recordStart : ends[field - 1] + 1;
   }
 
-  /** Whether a field is just these bytes, without quotes. */
+  /** Whether a field is just these bytes, without quotes, or the record ends before it. */
   boolean is(int field, byte[] text) {
-    return Arrays.equals(bytes, rawStart(field), ends[field], text, 0, text.length);
+    return field >= count || Arrays.equals(bytes, rawStart(field), ends[field], text, 0, text.length);
   }
 
   boolean areBlank() {

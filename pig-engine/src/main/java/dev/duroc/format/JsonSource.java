@@ -1,5 +1,6 @@
 package dev.duroc.format;
 
+import dev.duroc.catalog.survey.TypeInference;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -24,6 +25,7 @@ final class JsonSource implements RecordSource {
   private final ScanContext context;
   private final Map<String, Integer> positions;
   private final List<@Nullable String> values;
+  private final boolean[] unquoted;
   private final Repacker repacker = new Repacker("");
   private final @Nullable RecordScanner lines;
   private @Nullable JsonRecords objects;
@@ -35,6 +37,8 @@ final class JsonSource implements RecordSource {
     this.positions = new HashMap<>();
     format.keys().forEach(key -> positions.put(key, positions.size()));
     this.values = Arrays.asList(new String[Math.min(fieldsWanted, positions.size())]);
+    this.unquoted = new boolean[positions.size()];
+    format.unquoted().forEach(position -> unquoted[position] = true);
     this.lines =
         FileRanges.isSeekable(format, range.framing())
             ? new RecordScanner(range, new FileFormat.Lines(), 0, context)
@@ -54,7 +58,7 @@ final class JsonSource implements RecordSource {
     } catch (JsonProcessingException e) {
       throw JsonRecords.malformed(where(), e).toException();
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e);
+      throw TableErrors.unreadable(range, e, format.findings().options(), context);
     }
   }
 
@@ -77,7 +81,11 @@ final class JsonSource implements RecordSource {
     for (String key; (key = object.nextKey()) != null; ) {
       int position = position(key);
       if (position < values.size()) {
-        values.set(position, object.value());
+        String value = object.value();
+        if (unquoted[position] && value != null && object.isString() && !TypeInference.meansNull(value)) {
+          throw TableErrors.stringAmongValues(where(), key);
+        }
+        values.set(position, value);
       }
     }
     repacker.pack(values);
@@ -114,7 +122,7 @@ final class JsonSource implements RecordSource {
     try (lines) {
       closeObjects();
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e);
+      throw TableErrors.unreadable(range, e, format.findings().options(), context);
     }
   }
 

@@ -1,8 +1,5 @@
 package dev.duroc.format;
 
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.row.Words;
 
 /**
@@ -12,6 +9,7 @@ import dev.duroc.row.Words;
  */
 final class QuotedRecords {
   static final long QUOTES = Words.repeat('"');
+  private static final long LINE_FEEDS = Words.repeat('\n');
 
   private QuotedRecords() {}
 
@@ -47,11 +45,12 @@ final class QuotedRecords {
 
   /** Strips each field's quotes in place, and says whether they were all well formed. */
   static boolean unquote(byte[] bytes, Fields fields) {
+    fields.spansLines = false;
     for (int field = 0; field < fields.count; field++) {
       int start = fields.rawStart(field);
       int end = fields.ends[field];
       if (start < end && bytes[start] == '"') {
-        end = unescape(bytes, ++start, end - 1);
+        end = unescape(bytes, ++start, end - 1, fields);
         if (end < 0) {
           return false;
         }
@@ -63,24 +62,22 @@ final class QuotedRecords {
   }
 
   /** Returns the content's new end, or -1 unless the first lone quote is at {@code closing}. */
-  private static int unescape(byte[] bytes, int start, int closing) {
+  private static int unescape(byte[] bytes, int start, int closing, Fields fields) {
     if (closing < start || bytes[closing] != '"') {
       return -1;
     }
-    int end = Words.indexOf(bytes, start, closing, QUOTES);
+    int end = Words.indexOfEither(bytes, start, closing, QUOTES, LINE_FEEDS);
+    if (end < closing && bytes[end] == '\n') {
+      fields.spansLines = true;
+      end = Words.indexOf(bytes, end, closing, QUOTES);
+    }
     for (int at = end; at < closing; at++) {
       if (bytes[at] == '"' && (++at == closing || bytes[at] != '"')) {
         return -1;
       }
+      fields.spansLines |= bytes[at] == '\n';
       bytes[end++] = bytes[at];
     }
     return end;
-  }
-
-  static DurocException badQuotes(String where) {
-    return Diagnostic.error(ErrorCode.MALFORMED_FILE, "the quotes at " + where + " do not pair up")
-        .because("a field that starts with `\"` must end with one")
-        .fix("close the field, and write each `\"` inside it as `\"\"`")
-        .toException();
   }
 }

@@ -1,5 +1,6 @@
 package dev.duroc.format;
 
+import dev.duroc.algebra.OptionSyntax;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.row.Words;
@@ -32,6 +33,7 @@ final class RecordScanner implements RecordSource {
   private final long quotes;
 
   private final boolean skipsBlankLines;
+  private final OptionSyntax options;
 
   private Consumer<Supplier<Head>> headReader = head -> {};
   private boolean started;
@@ -51,6 +53,7 @@ final class RecordScanner implements RecordSource {
     this.delimiters = Words.repeat(delimiter);
     this.quotes = table != null && table.dialect().quoted() ? Words.repeat('"') : LINE_FEEDS;
     this.skipsBlankLines = table != null && table.width() > 1;
+    this.options = table == null ? OptionSyntax.ALL_TABLES : table.findings().options();
     this.headerAhead =
         table != null && table.header() && range.start() == 0 && range.framing().linesAbove() == 0;
     this.window = new FileWindow(range, context);
@@ -70,6 +73,15 @@ final class RecordScanner implements RecordSource {
   @Override
   public boolean mayBeLast() {
     return window.atEnd && window.limit - position < LAST_BYTES;
+  }
+
+  @Override
+  public boolean bordersLoneCarriageReturn() {
+    byte[] bytes = fields.bytes;
+    int end = fields.ends[fields.count - 1];
+    byte before = fields.recordStart == 0 ? 0 : bytes[fields.recordStart - 1];
+    boolean endsInOne = bytes[end] == '\r' && bytes[end + 1] != '\n';
+    return endsInOne ? before == '\n' : before == '\r' && bytes[end] == '\n' && end < window.limit;
   }
 
   /** Where the current record starts in the file. */
@@ -147,7 +159,7 @@ final class RecordScanner implements RecordSource {
       // A carriage return needs the byte after it too, in case that is a line feed.
       if (end + 1 < window.limit || window.atEnd) {
         if (fields.hasQuotes && !QuotedRecords.unquote(bytes, fields)) {
-          throw QuotedRecords.badQuotes(where());
+          throw TableErrors.badQuotes(where(), options);
         }
         position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
         return true;

@@ -31,6 +31,11 @@ interface RecordSource extends AutoCloseable {
     throw new UnsupportedOperationException();
   }
 
+  /** Whether a carriage return starts or ends the record, where other lines have line feeds. */
+  default boolean bordersLoneCarriageReturn() {
+    return false;
+  }
+
   /** False only if many more records follow in the file. */
   default boolean mayBeLast() {
     return true;

@@ -1,5 +1,15 @@
 package dev.duroc.format;
 
+import dev.duroc.algebra.OptionSyntax;
+import dev.duroc.catalog.survey.Option;
+import dev.duroc.records.Rows;
+import dev.duroc.records.Decoding;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -13,20 +23,75 @@ import java.util.Optional;
 
 /** The ways in which a SQL table's file can disagree with its columns. */
 final class TableErrors {
-  private static final String NAME_THE_ENCODING =
-      "save it as UTF-8, or name its encoding: `SET tables.TABLE.serialization.encoding 'windows-1252';`";
+  private static final String OTHER_ENCODING = "windows-1250";
 
   private TableErrors() {}
 
-  static DurocException wrongWidth(String where, int found, FileFormat.Table table) {
-    String fields = found == 1 ? "1 field" : found + " fields";
-    return Diagnostic.error(
+  static DurocException wrongWidth(RecordSource record, FileFormat.Table table) {
+    int found = record.fields().count;
+    Diagnostic error =
+        Diagnostic.error(
             ErrorCode.MALFORMED_FILE,
-            "%s has %s where %d are expected".formatted(where, fields, table.width()))
-        .fix(
+            "%s has %s where %d are expected"
+                .formatted(record.where(), found == 1 ? "1 field" : found + " fields", table.width()));
+    OptionSyntax options = table.findings().options();
+    List<@Nullable String> row = record.fields().toList();
+    if (found < table.width() && record.bordersLoneCarriageReturn()) {
+      return error
+          .because("a carriage return (CR) with no line feed after it breaks the row")
+          .fix("remove it, or put double quotes round the field that holds it")
+          .toException();
+    }
+    error =
+        error.fix(
             found > table.width() && table.dialect().quoted()
                 ? "put double quotes round any value that holds the delimiter"
-                : "give every row one field for each column, even if it is empty")
+                : "give every row one field for each column, even if it is empty");
+    if (!options.takesOptions()) {
+      return error.toException();
+    } else if (Rows.cell(row, 0).startsWith("#") && table.dialect().comment() == null) {
+      error = error.note("if it is a comment: " + Option.COMMENT.setFor(options, "#"));
+    } else if (row.stream().anyMatch(field -> field != null && field.endsWith("\\"))) {
+      error = error.note(escapeAdvice(options));
+    } else if (found < table.width()) {
+      error =
+          error.note(
+              "to read the fields that a row lacks as NULL: "
+                  + Option.NULL_PADDING.setFor(options, "true"));
+    }
+    return error.toException();
+  }
+
+  static DurocException badQuotes(String where, OptionSyntax options) {
+    String fix = "close the field, and write each `\"` inside it as `\"\"`";
+    if (options.takesOptions()) {
+      fix += "\n" + escapeAdvice(options) + "\nif quotes are plain text: " + Option.QUOTE.setFor(options, "");
+    }
+    return Diagnostic.error(ErrorCode.MALFORMED_FILE, "the quotes at " + where + " do not pair up")
+        .because("a field that starts with `\"` must end with one")
+        .fix(fix)
+        .toException();
+  }
+
+  static Diagnostic joinedRows(ErrorCode code, FileRange range, OptionSyntax options) {
+    return Diagnostic.error(code, "quotes in `" + range.file().name() + "` join lines that could each be a row")
+        .at(range.file().span())
+        .fix(
+            "if quotes are plain text: %s\nif they do enclose a field: %s"
+                .formatted(Option.QUOTE.setFor(options, ""), Option.QUOTE.setFor(options, "\"")));
+  }
+
+  static Diagnostic skippedComments(FileRange range, OptionSyntax options) {
+    return Diagnostic.oddFile(
+            "the lines of `" + range.file().name() + "` that start with `#` and are no rows are skipped as comments")
+        .at(range.file().span())
+        .fix("to confirm that: " + Option.COMMENT.setFor(options, "#"));
+  }
+
+  static DurocException stringAmongValues(String where, String key) {
+    return Diagnostic.error(
+            ErrorCode.BAD_VALUE, "`" + key + "` is a string at " + where + ", and not in earlier objects")
+        .fix("declare the table's columns in `schema.sql`")
         .toException();
   }
 
@@ -54,12 +119,12 @@ final class TableErrors {
         .toException();
   }
 
-  static DurocException notUtf8(String where, ScanSpec.Column column) {
+  static DurocException notUtf8(String where, ScanSpec.Column column, OptionSyntax options) {
     return Diagnostic.error(
             ErrorCode.MALFORMED_FILE,
             "column `%s` at %s is not UTF-8".formatted(column.name(), where))
         .because("the file, or a part of it, was saved in another encoding")
-        .fix(NAME_THE_ENCODING)
+        .fix(encodingAdvice(options, "windows-1252"))
         .toException();
   }
 
@@ -70,11 +135,11 @@ final class TableErrors {
         .toException();
   }
 
-  static DurocException footerLike(FileRange range) {
+  static DurocException footerLike(FileRange range, OptionSyntax options) {
     return Diagnostic.error(
             ErrorCode.MALFORMED_FILE,
             "the last row of `" + range.file().name() + "` may be a total or a remark")
-        .fix("remove it")
+        .fix("if it is data, say so with " + Option.SKIP_FOOTER.setFor(options, "0"))
         .toException();
   }
 
@@ -93,7 +158,7 @@ final class TableErrors {
 
   static Diagnostic blankRows(FileRange range) {
     return Diagnostic.oddFile(
-            "the rows of `" + range.file().name() + "` that hold only delimiters are passed over")
+            "the rows of `" + range.file().name() + "` that hold only delimiters are skipped")
         .at(range.file().span())
         .fix("to read each as a row of NULLs: `SET tables.blank.rows 'keep';`");
   }
@@ -106,15 +171,36 @@ final class TableErrors {
         .because("a spreadsheet writes it for a formula that failed");
   }
 
-  static DurocException unreadable(FileRange range, IOException cause) {
-    return cause instanceof CharacterCodingException
-        ? Diagnostic.error(
-                ErrorCode.MALFORMED_FILE,
-                "`%s` is not all %s text"
-                    .formatted(range.file().name(), range.framing().encoding()))
-            .fix(NAME_THE_ENCODING)
-            .toException()
-        : unreadable(range.file(), cause);
+  static DurocException unreadable(
+      FileRange range, IOException cause, OptionSyntax options, ScanContext context) {
+    if (!(cause instanceof CharacterCodingException)) {
+      return unreadable(range.file(), cause);
+    }
+    Charset charset = Charset.forName(range.framing().encoding());
+    long line;
+    try (BufferedReader text =
+        new BufferedReader(new InputStreamReader(context.inputs().open(range.file(), 0), charset))) {
+      line = text.lines().takeWhile(each -> each.indexOf('\uFFFD') < 0).count() + 1;
+    } catch (IOException e) {
+      return unreadable(range.file(), e);
+    } catch (UncheckedIOException e) {
+      return unreadable(range.file(), new IOException(e.getMessage(), e));
+    }
+    return Diagnostic.error(
+            ErrorCode.MALFORMED_FILE,
+            "%s:%d is not %s text".formatted(range.file().name(), line, charset.name()))
+        .fix(encodingAdvice(options, charset.equals(Decoding.WINDOWS_1252) ? OTHER_ENCODING : "windows-1252"))
+        .toException();
+  }
+
+  private static String encodingAdvice(OptionSyntax options, String example) {
+    return options.takesOptions()
+        ? "save it as UTF-8, or name its encoding, as in " + Option.ENCODING.setFor(options, example)
+        : "save it as UTF-8";
+  }
+
+  private static String escapeAdvice(OptionSyntax options) {
+    return "if a backslash escapes quotes: " + Option.ESCAPE.setFor(options, "\\");
   }
 
   static DurocException unreadable(InputFile file, IOException cause) {

@@ -1,20 +1,36 @@
 package dev.duroc.format;
 
+import dev.duroc.algebra.OptionSyntax;
+import dev.duroc.algebra.Findings;
+import dev.duroc.catalog.survey.FooterDetection;
+import dev.duroc.diagnostic.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.records.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the records of a SQL table's delimited file to its width, and passes over blank ones. */
+/**
+ * Holds the records of a SQL table's delimited file to its width, skips blank ones and comments,
+ * and looks for what the table's first rows could not show.
+ */
 final class TableRows {
+  /** How many rows the last is compared with. */
+  private static final int ROWS_KEPT = 32;
+
   private final RecordSource records;
   private final Fields fields;
   private final FileFormat.Table table;
   private final FileRange range;
   private final ScanContext context;
+  private final OptionSyntax options;
   private final boolean watchesForFooter;
-  private boolean footerLike;
-  private boolean warned;
+  private final Deque<List<@Nullable String>> lastRows = new ArrayDeque<>();
+  private long count;
+  private boolean watchesForStrayQuotes;
+  private boolean warnedOfBlankRow;
+  private boolean warnedOfComment;
 
   TableRows(RecordSource records, FileFormat.Table table, FileRange range, ScanContext context) {
     this.records = records;
@@ -22,8 +38,10 @@ final class TableRows {
     this.table = table;
     this.range = range;
     this.context = context;
+    this.options = table.findings().options();
     this.watchesForFooter =
-        table.findings().provisional() && table.skipsBlankRows() && range.end() == Long.MAX_VALUE;
+        table.findings().provisional() && checks(Findings.Check.FOOTER) && range.reachesEnd();
+    this.watchesForStrayQuotes = checks(Findings.Check.STRAY_QUOTES);
   }
 
   boolean next() {
@@ -31,17 +49,27 @@ final class TableRows {
       boolean fits = fields.count == table.width() || endsInSpareDelimiter();
       if ((table.skipsBlankRows() || (!fits && fields.count == 1)) && fields.areBlank()) {
         warnOfBlankRow();
-      } else if (!fits) {
-        throw TableErrors.wrongWidth(records.where(), fields.count, table);
-      } else {
-        footerLike = watchesForFooter && records.mayBeLast() && isFooterLike();
+      } else if (fits || keepsMisfit()) {
+        if (fields.hasQuotes && fields.spansLines && watchesForStrayQuotes) {
+          checkQuotes();
+        }
+        count++;
+        if (watchesForFooter && records.mayBeLast()) {
+          keepRow();
+        }
         return true;
       }
     }
-    if (footerLike) {
-      throw TableErrors.footerLike(range);
+    List<@Nullable String> last = lastRows.pollLast();
+    if (last != null && FooterDetection.mayBeFooter(last, lastRows, count)) {
+      throw TableErrors.footerLike(range, options);
     }
+    lastRows.clear();
     return false;
+  }
+
+  private boolean checks(Findings.Check check) {
+    return table.findings().checks().contains(check);
   }
 
   private boolean endsInSpareDelimiter() {
@@ -50,15 +78,43 @@ final class TableRows {
         && fields.areBlankFrom(table.width());
   }
 
-  private boolean isFooterLike() {
-    List<@Nullable String> row = fields.toList();
-    return Rows.totalLabel(row) >= 0 || (Rows.isRemark(row) && Rows.cell(row, 0).contains(" "));
+  /** Whether a record of another width is a row. It is an error unless it is that or a comment. */
+  private boolean keepsMisfit() {
+    if (checks(Findings.Check.COMMENTS) && Rows.isComment(fields.toList())) {
+      if (!warnedOfComment) {
+        warnedOfComment = true;
+        context.badValues().warn(TableErrors.skippedComments(range, options));
+      }
+      return false;
+    } else if (fields.count > table.width() || !table.dialect().nullPadding()) {
+      throw TableErrors.wrongWidth(records, table);
+    }
+    return true;
+  }
+
+  private void checkQuotes() {
+    char delimiter = table.dialect().delimiter();
+    if (Rows.joinsRows(fields.toList(), delimiter, table.width())) {
+      if (delimiter == '\t' && table.findings().provisional()) {
+        // A survey of every row will read the quotes as text.
+        throw TableErrors.joinedRows(ErrorCode.MALFORMED_FILE, range, options).toException();
+      }
+      watchesForStrayQuotes = false;
+      context.badValues().warn(TableErrors.joinedRows(ErrorCode.ODD_FILE, range, options));
+    }
+  }
+
+  private void keepRow() {
+    if (lastRows.size() > ROWS_KEPT) {
+      lastRows.remove();
+    }
+    lastRows.add(fields.toList());
   }
 
   /** A line of only delimiters could also be a row of NULLs. */
   private void warnOfBlankRow() {
-    if (fields.count > 1 && !warned) {
-      warned = true;
+    if (fields.count > 1 && !warnedOfBlankRow) {
+      warnedOfBlankRow = true;
       context.badValues().warn(TableErrors.blankRows(range));
     }
   }

@@ -191,7 +191,7 @@ public final class TextScan implements AutoCloseable {
     if (!Words.isAscii(fields.bytes, start, start + length)
         && !Utf8.isWellFormed(fields.bytes, start, length)) {
       if (table != null) {
-        throw doubting(TableErrors.notUtf8(where(), columns[column]));
+        throw doubting(TableErrors.notUtf8(where(), columns[column], table.findings().options()));
       }
       // Pig replaces the bytes that are not UTF-8, as decoding does.
       text.encode(text.toString());

@@ -1,5 +1,8 @@
 package dev.duroc.sql;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.apache.commons.lang3.StringUtils;
+import com.google.common.primitives.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -101,7 +104,6 @@ class SavedFilesTest {
             text("one array", "[\n" + JSON.replace("}\n", "},\n") + "]"),
             text("a line for each key", JSON.replace(",\"", ",\n  \"")),
             text("a comment", "// pigs\n" + JSON),
-            text("numbers as text", JSON.replaceAll(":(-?[\\d.]+)", ":\"$1\"")),
             text("escapes", JSON.replace("é", "\\u00e9"))));
   }
 
@@ -200,7 +202,76 @@ class SavedFilesTest {
     Files.writeString(data.resolve("t.csv"), many("name,n\n", "Annabel,2\n", "Total,300000\n"));
     Outcome outcome = run("SELECT SUM(n) FROM t");
     assertThat(outcome.out()).isEqualTo("sum\n300000\n");
-    assertThat(outcome.errors()).startsWith("warning: t.csv:150002 is passed over as a total");
+    assertThat(outcome.errors()).startsWith("warning: t.csv:150002 is skipped as a total");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {",300123", "Every one of them,300123", "Total for 2024,300123"})
+  void aLateTotalIsFoundWhateverItsLabel(String total) throws IOException {
+    gzip("t.csv.gz", many("name,n\n", "Annabel,2\n", "Bo,123\n" + total).getBytes(UTF_8));
+    Outcome outcome = run("SELECT SUM(n) FROM t");
+    assertThat(outcome.out()).isEqualTo("sum\n300123\n");
+    assertThat(outcome.errors()).startsWith("warning: t.csv.gz:150003 is skipped as a total");
+  }
+
+  @Test
+  void aTotalIsFoundInAFilePastTheSample() throws IOException {
+    Files.createDirectory(data.resolve("t"));
+    Files.writeString(data.resolve("t/a.csv"), many("name,n\n", "Annabel,2\n", ""));
+    Files.writeString(data.resolve("t/b.csv"), "May\n\nname,n\nBo,1\nCy,4\n,5\n");
+    assertThat(run("SELECT SUM(n) FROM t").out()).isEqualTo("sum\n300005\n");
+  }
+
+  @Test
+  void lateStrayQuotesJoinNoRows() throws IOException {
+    Files.writeString(data.resolve("t.tsv"), many("name\tn\n", "Annabel\t2\n", "\"Bo\t1\nCy\"\t1\n"));
+    assertThat(run("SELECT SUM(n) FROM t").out()).isEqualTo("sum\n300002\n");
+  }
+
+  @Test
+  void lateValuesDoNotChangeToFit() throws IOException {
+    Files.writeString(
+        data.resolve("t.csv"), many("phone,v\n", "1,1.5e-7\n", "+31612345678,9007199254740993\n"));
+    assertThat(run("SELECT MIN(phone) FROM t").out()).isEqualTo("min\n+31612345678\n");
+    assertThat(run("SELECT MAX(v) FROM t").out()).isEqualTo("max\n9007199254740993\n");
+    Files.writeString(data.resolve("u.jsonl"), many("", "{\"v\": 1.1}\n", "{\"v\": \"1.10\"}\n"));
+    assertThat(run("SELECT COUNT(DISTINCT v) FROM u").out()).isEqualTo("count\n2\n");
+  }
+
+  @Test
+  void aLoneCarriageReturnIsNamed() throws IOException {
+    Files.writeString(data.resolve("t.tsv"), "id\tbio\tn\n1\tone\rtwo\t3\n2\tx\t4\n");
+    assertThat(run("SELECT * FROM t").errors())
+        .contains("t.tsv:2 has 2 fields where 3 are expected")
+        .contains("a carriage return (CR) with no line feed after it breaks the row");
+  }
+
+  @Test
+  void anUnknownEncodingGetsItsLineAndAnOption() throws IOException {
+    Files.writeString(data.resolve("t.csv"), "id;word\n1;šťastný\n", Charset.forName("windows-1250"));
+    String advice = "SET tables.t.serialization.encoding 'windows-1250';";
+    assertThat(run("SELECT * FROM t").errors())
+        .contains("error: t.csv:2 is not windows-1252 text")
+        .contains("`" + advice + "`");
+    assertThat(run(advice + "SELECT word FROM t")).isEqualTo(new Outcome(0, "word\nšťastný\n", ""));
+  }
+
+  @Test
+  void oneBadByteDoesNotGarbleAFileOfUtf8() throws IOException {
+    Files.write(data.resolve("t.csv"), Bytes.concat("name\nZoé\n".getBytes(UTF_8), new byte[] {(byte) 0xE9}));
+    assertThat(run("SELECT * FROM t").errors())
+        .startsWith("error: column `name` at t.csv:3 is not UTF-8");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"last year", "v1.2", "2024", "it's", "a-b", "données", "select"})
+  void adviceCanBePastedWhateverTheTableIsCalled(String name) throws IOException {
+    Files.writeString(data.resolve(name + ".csv"), "a,b\n1\n");
+    for (String table : List.of('"' + name + '"', "'" + name.replace("'", "''") + ".csv'", "'*.csv'")) {
+      String query = "SELECT * FROM " + table;
+      String advice = StringUtils.substringBetween(run(query).errors(), "as NULL: `", "`");
+      assertThat(run(advice + query)).as(advice).isEqualTo(new Outcome(0, "a,b\n1,\n", ""));
+    }
   }
 
   @Test

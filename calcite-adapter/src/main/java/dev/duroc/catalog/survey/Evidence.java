@@ -1,5 +1,6 @@
 package dev.duroc.catalog.survey;
 
+import static java.util.Objects.requireNonNull;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqltext.Readings;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -21,28 +21,27 @@ public final class Evidence {
 
   private static final int EXAMPLES = 100;
 
-  /** {@code 555 123 456} and {@code 192.168.100.200} are more likely codes than numbers. */
-  private static final Pattern CODE =
-      Pattern.compile("\\d{1,3}( \\d{3}){2,}|\\d{1,3}(\\.\\d{3}){3}");
-
-  private static final Pattern SHORT_YEAR = Pattern.compile("\\d\\d?/\\d\\d?/\\d\\d\\b.*");
-
   private SqlTypeName american = SqlTypeName.NULL;
   private SqlTypeName european = SqlTypeName.NULL;
   private final Set<Readings.Style> certain = EnumSet.noneOf(Readings.Style.class);
   private final Set<String> units = new LinkedHashSet<>();
-  private double americanSum;
-  private double europeanSum;
+  private final CodeDetection codes = new CodeDetection();
+  private ColumnSum sum = new ColumnSum();
   private long values;
-  private long codes;
   private int words;
   private boolean ambiguousComma;
   private boolean standIns;
+  private boolean exceedsDouble;
+  private boolean nonFinite;
+
+  /** Whether a string of JSON looked like a number or a truth value. */
+  private boolean quotedValues;
 
   /** The field that first made it text, and its place, for a message. */
   private @Nullable String spoiler;
 
   private @Nullable String shortYear;
+  private @Nullable String firstValue;
 
   private final List<String> examples = new ArrayList<>();
 
@@ -51,6 +50,9 @@ public final class Evidence {
     if (examples.size() < EXAMPLES && !cell.isEmpty()) {
       examples.add(field);
     }
+    if (!cell.isEmpty()) {
+ sum.count();
+}
     if (words > FEW_WORDS || cell.isEmpty()) {
       return;
     } else if (TypeInference.isStandIn(cell)) {
@@ -67,7 +69,7 @@ public final class Evidence {
       units.add(readings.unit());
     }
     if (spoiler == null && isText()) {
-      spoiler = "`%s` at %s:%d".formatted(StringUtils.abbreviate(cell, 40), file, line);
+      spoiler = describe(cell, file, line);
     }
     if (asAmerican == SqlTypeName.VARCHAR && asEuropean == SqlTypeName.VARCHAR) {
       // A column with 007 in it holds codes, which nobody needs to be told.
@@ -81,15 +83,37 @@ public final class Evidence {
     if (readings.american() == null || readings.european() == null) {
       certain.add(readings.american() == null ? Readings.Style.EUROPEAN : Readings.Style.AMERICAN);
     }
-    if (TypeInference.isInstant(asAmerican) || TypeInference.isInstant(asEuropean)) {
-      shortYear = shortYear == null && SHORT_YEAR.matcher(cell).matches() ? cell : shortYear;
-    } else {
-      codes += !cell.equals(readings.american()) && CODE.matcher(cell).matches() ? 1 : 0;
+    SqlTypeName type = TypeInference.isValue(asAmerican) ? asAmerican : asEuropean;
+    String reading =
+        requireNonNull(TypeInference.isValue(asAmerican) ? readings.american() : readings.european());
+    firstValue = firstValue == null ? describe(cell, file, line) : firstValue;
+    codes.add(cell, reading, type);
+    if (TypeInference.isInstant(type)) {
+      shortYear = shortYear == null && Readings.hasShortYear(cell, reading) ? cell : shortYear;
+    } else if (SqlTypeName.NUMERIC_TYPES.contains(type)) {
       ambiguousComma |= readings.isAmbiguous() && cell.contains(",");
-      double number = number(readings.american());
-      americanSum += number;
-      europeanSum += agree ? number : number(readings.european());
+      exceedsDouble |= TypeInference.exceedsDouble(reading);
+      nonFinite |= Character.isLetter(reading.charAt(reading.length() - 1));
+      sum.add(readings);
     }
+  }
+
+  /** Adds a string of JSON, which may be a date or a time, but no number or truth value. */
+  void addString(String field, String file, long line) {
+    if (words <= FEW_WORDS && !quotedValues) {
+      SqlTypeName type = TypeInference.ofField(field);
+      quotedValues = type == SqlTypeName.BOOLEAN || SqlTypeName.NUMERIC_TYPES.contains(type);
+    }
+    add(field, file, line);
+  }
+
+  void startFile() {
+    sum = new ColumnSum();
+  }
+
+  /** The sum of its fields in the latest file. */
+  ColumnSum sum() {
+    return sum;
   }
 
   /** The narrowest type that holds every field, which is NULL if there are none. */
@@ -98,9 +122,18 @@ public final class Evidence {
   }
 
   public SqlTypeName type(Readings.Style style) {
-    if (isText() || (codes > 0 && codes == values)) {
+    if (isText() || quotedValues || codes.areCodes()) {
       return SqlTypeName.VARCHAR;
-    } else if (american == SqlTypeName.VARCHAR || european == SqlTypeName.VARCHAR) {
+    }
+    SqlTypeName type = typeOfValues(style);
+    if (type == SqlTypeName.DOUBLE && exceedsDouble) {
+      return nonFinite ? SqlTypeName.VARCHAR : SqlTypeName.DECIMAL;
+    }
+    return type;
+  }
+
+  private SqlTypeName typeOfValues(Readings.Style style) {
+    if (american == SqlTypeName.VARCHAR || european == SqlTypeName.VARCHAR) {
       return american == SqlTypeName.VARCHAR ? european : american;
     }
     return switch (style) {
@@ -120,6 +153,10 @@ public final class Evidence {
     return ambiguousComma;
   }
 
+  public boolean hasPlusSigns() {
+    return codes.hasPlusSigns();
+  }
+
   /** Whether it has no fields but empty ones. */
   public boolean isBlank() {
     return type() == SqlTypeName.NULL && !standIns;
@@ -127,12 +164,21 @@ public final class Evidence {
 
   /** What those who read the column should know, if its type was inferred. */
   public Optional<Diagnostic> warning(String column) {
-    if (spoiler != null && words <= FEW_WORDS && values >= 3L * words && values > 1) {
+    if (spoiler != null && !quotedValues && words <= FEW_WORDS && values >= 3L * words && values > 1) {
       return Optional.of(SurveyErrors.mostlyValues(column, spoiler));
     }
-    return shortYear == null || isText()
+    return codes.areInDoubt() && !isText() && !quotedValues
+        ? Optional.of(
+            SurveyErrors.codesOrValues(
+                column, requireNonNull(firstValue), typeOfValues(Readings.Style.UNKNOWN)))
+        : Optional.empty();
+  }
+
+  /** What those who read the column as dates should know. */
+  public Optional<Diagnostic> centuryWarning(String column, ReadOptions options) {
+    return shortYear == null || options.has(Option.CENTURY_START)
         ? Optional.empty()
-        : Optional.of(SurveyErrors.shortYear(column, shortYear));
+        : Optional.of(SurveyErrors.shortYear(column, shortYear, options.syntax()));
   }
 
   /** Its first fields, and the first later value that is not plainly spelled. */
@@ -145,28 +191,11 @@ public final class Evidence {
     return certain.size() == 1 ? certain.stream().findFirst() : Optional.empty();
   }
 
-  boolean addsUpTo(String cell) {
-    Readings total = Readings.of(cell);
-    return isNear(americanSum, number(total.american()))
-        || isNear(europeanSum, number(total.european()));
-  }
-
   private boolean isText() {
     return units.size() > 1 || (american == SqlTypeName.VARCHAR && european == SqlTypeName.VARCHAR);
   }
 
-  /** A spreadsheet adds up values that it shows rounded. */
-  private static boolean isNear(double sum, double total) {
-    return total != 0 && Math.abs(sum - total) <= Math.abs(total) / 1000;
-  }
-
-  private static double number(@Nullable String reading) {
-    try {
-      return reading == null || !Character.isDigit(reading.charAt(reading.length() - 1))
-          ? 0
-          : Double.parseDouble(reading);
-    } catch (NumberFormatException notANumber) {
-      return 0;
-    }
+  private static String describe(String cell, String file, long line) {
+    return "`%s` at %s:%d".formatted(StringUtils.abbreviate(cell, 40), file, line);
   }
 }

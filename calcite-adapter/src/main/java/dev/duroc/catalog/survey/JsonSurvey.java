@@ -75,7 +75,11 @@ public final class JsonSurvey {
         nested.merge(position, JsonType.of(value), JsonType::widen);
       } else if (value != null) {
         withScalars.add(position);
-        survey.column(position).add(value, file, line);
+        if (records.isString()) {
+          survey.column(position).addString(value, file, line);
+        } else {
+          survey.column(position).add(value, file, line);
+        }
       }
     }
   }

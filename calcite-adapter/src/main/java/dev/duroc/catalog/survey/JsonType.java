@@ -29,14 +29,19 @@ import org.jspecify.annotations.Nullable;
  * kind, or objects have more keys than a record would, they are text that holds their JSON.
  *
  * @param parts a ROW's fields by key, or an ARRAY's one type of element
+ * @param exceedsDouble whether it has held a whole number that a DOUBLE would round
  */
-public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts)
+public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts, boolean exceedsDouble)
     implements NestedType {
   static final JsonType TEXT = scalar(SqlTypeName.VARCHAR);
 
   private static final JsonType UNKNOWN = scalar(SqlTypeName.NULL);
   private static final String ELEMENT = "";
   private static final int MOST_KEYS = 200;
+
+  private JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts) {
+ this(name, parts, false);
+ }
 
   static JsonType of(String json) throws IOException {
     try (JsonParser parser = JsonRecords.parse(json)) {
@@ -47,8 +52,11 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts)
   JsonType widen(JsonType other) {
     if (name == SqlTypeName.NULL || other.name == SqlTypeName.NULL || equals(other)) {
       return name == SqlTypeName.NULL ? other : this;
-    } else if (name != other.name) {
-      return scalar(TypeInference.widen(name, other.name));
+    } else if (name != other.name || (name != SqlTypeName.ROW && name != SqlTypeName.ARRAY)) {
+      SqlTypeName wider = TypeInference.widen(name, other.name);
+      boolean exact = exceedsDouble || other.exceedsDouble;
+      return new JsonType(
+          exact && wider == SqlTypeName.DOUBLE ? SqlTypeName.DECIMAL : wider, ImmutableMap.of(), exact);
     }
     Map<String, JsonType> merged = new LinkedHashMap<>(parts);
     other.parts.forEach((key, type) -> merged.merge(key, type, JsonType::widen));
@@ -59,7 +67,7 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts)
   JsonType settled() {
     return name == SqlTypeName.NULL || (name == SqlTypeName.ROW && parts.isEmpty())
         ? TEXT
-        : new JsonType(name, ImmutableMap.copyOf(Maps.transformValues(parts, JsonType::settled)));
+        : new JsonType(name, ImmutableMap.copyOf(Maps.transformValues(parts, JsonType::settled)), exceedsDouble);
   }
 
   @Override
@@ -92,8 +100,11 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts)
       return readObject(parser);
     } else if (name == SqlTypeName.ARRAY && parser.hasToken(JsonToken.START_ARRAY)) {
       return readArray(parser);
-    } else if (parts.isEmpty() && TypeInference.widen(name, of(parser).name) == name) {
-      return ValueReader.read(parser.getText(), name);
+    } else if (parts.isEmpty() && widen(of(parser)).name == name) {
+      Object value = ValueReader.read(parser.getText(), name);
+      if (value != null) {
+        return value;
+      }
     }
     throw new JsonParseException(parser, "it is not a " + name);
   }
@@ -147,7 +158,7 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts)
       }
       case VALUE_NULL -> UNKNOWN;
       case VALUE_STRING -> TEXT;
-      default -> scalar(TypeInference.of(parser.getText()));
+      default -> new JsonType(TypeInference.of(parser.getText()), ImmutableMap.of(), TypeInference.exceedsDouble(parser.getText()));
     };
   }
 

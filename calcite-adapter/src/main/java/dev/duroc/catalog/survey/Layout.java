@@ -20,7 +20,12 @@ public record Layout(Opening opening, int top, boolean header) {
 
   /** How many fields a row has. */
   public int width() {
-    return opening.rows().isEmpty() ? 0 : Math.max(opening.usualWidth(), first().size());
+    if (opening.rows().isEmpty()) {
+      return 0;
+    } else if (opening.dialect().nullPadding() && !header) {
+      return opening.uncommented().stream().mapToInt(Row::size).max().orElseThrow();
+    }
+    return Math.max(opening.usualWidth(), first().size());
   }
 
   /** Whether the last field is always blank, as it is where a delimiter ends each line. */

@@ -1,5 +1,7 @@
 package dev.duroc.catalog.survey;
 
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
@@ -21,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first records of a delimited file, cut by the delimiter that suits them best.
  *
- * @param linesAbove the lines that were passed over before them
+ * @param linesAbove the lines that were skipped before them
  */
 public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<Row> rows) {
   private static final int ROWS = 50;
+  private static final int COMMENTS = 500;
 
   /** Excel's way to name the delimiter. */
   private static final Pattern SEPARATOR_LINE =
@@ -45,7 +48,7 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
       linesAbove++;
     }
     List<Opening> cuts = new ArrayList<>();
-    for (char delimiter : Lists.charactersOf(options.get(Option.DELIMITER).orElse(candidates))) {
+    for (char delimiter : Lists.charactersOf(options.delimiter().orElse(candidates))) {
       if (cuts.isEmpty() || delimiter == ';' || text.indexOf(delimiter) >= 0) {
         cuts.add(cut(file, text, linesAbove, options.dialect(delimiter, quoted)));
       }
@@ -61,32 +64,60 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
 
   /** The number of fields that most rows have. */
   public int usualWidth() {
-    Multiset<Integer> widths = HashMultiset.create(Lists.transform(rows, Row::size));
+    Multiset<Integer> widths = HashMultiset.create(Lists.transform(uncommented(), Row::size));
     return widths.elementSet().stream()
         .max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(width -> width))
         .orElse(0);
   }
 
-  /** The type that one column has in the rows from {@code from} on, but for a total. */
+  /** The rows but for comments, unless there are no others. */
+  List<Row> uncommented() {
+    List<Row> others = rows.stream().filter(row -> !row.isComment()).toList();
+    return others.isEmpty() ? rows : others;
+  }
+
+  /** The type that one column has in the rows from {@code from} on, but for totals and remarks. */
   SqlTypeName type(int column, int from) {
     Evidence evidence = new Evidence();
     int width = usualWidth();
     rows.stream()
         .skip(from)
-        .filter(row -> row.size() >= width && Rows.totalLabel(row.fields()) < 0)
+        .filter(row -> row.size() >= width || dialect.nullPadding())
+        .filter(row -> !row.isComment() && !(column == 0 && width > 1 && isRemark(row)))
+        .filter(row -> !Rows.mentionsTotal(row.fields()) || TypeInference.isValue(row.cell(column)))
         .forEach(row -> evidence.add(row.cell(column), file.name(), row.line()));
     return evidence.type();
+  }
+
+  /** Whether its one column would be several, some of values, if spaces separated fields. */
+  public boolean looksSpaceSeparated() {
+    List<Row> lines = uncommented();
+    if (usualWidth() != 1 || lines.size() < 2 || TypeInference.isValue(type(0, 1))) {
+      return false;
+    }
+    List<List<String>> cut =
+        lines.stream().map(row -> List.of(StringUtils.split(row.cell(0), ' '))).toList();
+    int width = cut.get(0).size();
+    return width > 1
+        && cut.stream().allMatch(row -> row.size() == width)
+        && IntStream.range(0, width)
+            .anyMatch(i -> cut.stream().skip(1).allMatch(row -> TypeInference.isValue(row.get(i))));
+  }
+
+  private static boolean isRemark(Row row) {
+    return Rows.isRemark(row.fields()) && TypeInference.isWord(row.cell(0));
   }
 
   private boolean isBetterThan(Opening other) {
     double mine = evenRows();
     double theirs = other.evenRows();
-    return mine * 2 > rows.size()
+    return mine * 2 > uncommented().size()
         && (mine > theirs || (mine == theirs && shareOfValues() > other.shareOfValues()));
   }
 
   /** How many rows it cuts alike. One column counts for a little less, and only if it is values. */
   private double evenRows() {
+    List<Row> rows = uncommented();
     int width = usualWidth();
     long even = rows.stream().filter(row -> row.size() == width).count();
     if (width > 1) {
@@ -106,7 +137,7 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
   private boolean isPadded() {
     int width = usualWidth();
     List<String> later =
-        rows.stream()
+        uncommented().stream()
             .filter(row -> row.size() >= width)
             .flatMap(row -> row.fields().stream().skip(1))
             .map(field -> requireNonNullElse(field, ""))
@@ -120,11 +151,13 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
     List<Row> rows = new ArrayList<>();
     try (CsvRecords records = new CsvRecords(new StringReader(text), linesAbove, dialect, true)) {
       boolean afterBlank = false;
+      int comments = 0;
       for (List<@Nullable String> fields;
-          rows.size() < ROWS && (fields = records.next()) != null; ) {
+          rows.size() - comments < ROWS && comments < COMMENTS && (fields = records.next()) != null; ) {
         boolean blank = Rows.filled(fields) == 0;
         if (!blank) {
           rows.add(new Row(fields, records.line(), afterBlank));
+ comments += Rows.isComment(fields) ? 1 : 0;
         }
         afterBlank = blank;
       }

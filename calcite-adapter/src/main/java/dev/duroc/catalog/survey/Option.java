@@ -1,5 +1,6 @@
 package dev.duroc.catalog.survey;
 
+import dev.duroc.algebra.OptionSyntax;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -20,17 +21,24 @@ public enum Option {
   SKIP_FOOTER("skip.footer.line.count", "\\d{1,4}", "a number of lines"),
   NULL_FORMAT("serialization.null.format", "[^\\r\\n]*", "text without line breaks"),
   ENCODING("serialization.encoding", "\\p{Alnum}[-\\w.:]*", "a name such as `windows-1251`"),
-  DELIMITER("field.delim", "[\\p{ASCII}&&[^\\r\\n\"]]", "one ASCII character"),
+  DELIMITER("field.delim", "[\\p{ASCII}&&[^\\r\\n\"]]|spaces", "one ASCII character, or `spaces`"),
   QUOTE("quote.delim", "\\p{Punct}?", "one punctuation mark, or '' for none"),
   ESCAPE("escape.delim", "\\p{Punct}?", "one punctuation mark, or '' for none"),
   HEADER("header", "true|false", "`true` or `false`"),
+  HEADER_ROWS("header.rows", "[1-9]", "a number from 1 to 9"),
+  COMMENT("comment.char", "\\p{Punct}?", "one punctuation mark, or '' for none"),
+  NULL_PADDING("null.padding", "true|false", "`true` or `false`"),
   BLANK_ROWS("blank.rows", "keep|skip", "`keep` or `skip`"),
   DATE_ORDER("date.order", "dmy|mdy", "`dmy` or `mdy`"),
+  CENTURY_START("date.century.start", "1[6-9]\\d\\d|20\\d\\d", "a year such as 1930"),
   DECIMAL_MARK("decimal.mark", "[.,]", "`.` or `,`"),
   SAMPLE("sample", "all|start", "`all` or `start`");
 
   /** What the key of a session's setting starts with. A table's name and a point may follow. */
-  public static final String PREFIX = "tables.";
+  public static final String PREFIX = OptionSyntax.PREFIX;
+
+  /** The value of {@link #DELIMITER} that stands for any run of spaces. */
+  public static final String SPACES = "spaces";
 
   private final String key;
   private final String pattern;
@@ -48,15 +56,16 @@ public enum Option {
 
   /** The statement that gives it a value for a session's tables, for a message. */
   public String set(String value) {
-    return "`SET " + PREFIX + key + " '" + value + "';`";
+    return setFor(OptionSyntax.ALL_TABLES, value);
   }
 
-  /** The same for one file's table, where the value would spoil others. */
+  /** The same for one table, where the value would spoil others. */
+  public String setFor(OptionSyntax table, String value) {
+    return table.set(key, value);
+  }
+
   String setFor(TextFile file, String value) {
-    String setting = PREFIX + (file.table().isEmpty() ? "" : file.table() + ".") + key;
-    return setting.matches("[\\w.]+")
-        ? "`SET " + setting + " '" + value + "';`"
-        : "`SET '" + setting.replace("'", "\\'") + "' '" + value + "';`";
+    return setFor(file.options(), value);
   }
 
   /** Refuses a session's setting that is meant for tables and makes no sense. */

@@ -34,6 +34,17 @@ public record Row(List<@Nullable String> fields, long line, boolean afterBlank) 
     return "`" + StringUtils.abbreviate(text, LONGEST_QUOTE) + "`";
   }
 
+  boolean isComment() {
+    return Rows.isComment(fields);
+  }
+
+  /** Whether a space follows a delimiter, as it does a comma in a sentence. */
+  boolean hasSpaceAfterDelimiter() {
+    return fields.stream()
+        .skip(1)
+        .anyMatch(field -> field != null && field.startsWith(" ") && !field.isBlank());
+  }
+
   int filled() {
     return Rows.filled(fields);
   }

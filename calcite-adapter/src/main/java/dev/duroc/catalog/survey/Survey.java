@@ -1,5 +1,6 @@
 package dev.duroc.catalog.survey;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.algebra.Findings;
@@ -29,6 +30,9 @@ public final class Survey {
   private final Map<String, Framing> framings = new HashMap<>();
   private final List<Findings.Note> notes = new ArrayList<>();
 
+  /** The kinds of warning that have been given, so that a folder's files do not repeat them. */
+  private final Set<String> noted = new HashSet<>();
+
   /** The styles that the columns of dates (true) and of numbers (false) are certain to have. */
   private final Map<Boolean, Set<Readings.Style>> styles = new HashMap<>();
 
@@ -37,6 +41,7 @@ public final class Survey {
   private boolean partial;
   private boolean blankLines;
   private boolean blankRows;
+  private boolean comments;
 
   private Survey(ReadOptions options, long extent) {
     this.options = options;
@@ -62,7 +67,7 @@ public final class Survey {
         : SAMPLE;
   }
 
-  ReadOptions options() {
+  public ReadOptions options() {
     return options;
   }
 
@@ -74,7 +79,7 @@ public final class Survey {
   }
 
   public Preview preview() {
-    return new Preview(columns.stream().map(Evidence::examples).toList(), blankLines, blankRows);
+    return new Preview(columns.stream().map(Evidence::examples).toList(), blankLines, blankRows, comments);
   }
 
   /** Whether some rows were not looked at. */
@@ -86,8 +91,23 @@ public final class Survey {
     notes.add(new Findings.Note(position, warning));
   }
 
-  public Findings findings() {
-    return new Findings(Map.copyOf(framings), partial, List.copyOf(notes));
+  /** Adds a warning about the whole table, unless it has had one of that kind. */
+  public void noteOnce(String kind, Diagnostic warning) {
+    if (noted.add(kind)) {
+      note(Findings.Note.WHOLE_TABLE, warning);
+    }
+  }
+
+  public Findings findings(Set<Findings.Check> checks) {
+    return new Findings(
+        Map.copyOf(framings), partial, List.copyOf(notes), Set.copyOf(checks), options.syntax());
+  }
+
+  /** The first of the hundred years that a year of two digits may be. */
+  public int centuryStart() {
+    return options.has(Option.CENTURY_START)
+        ? options.count(Option.CENTURY_START)
+        : Readings.CENTURY_START;
   }
 
   /**
@@ -137,6 +157,14 @@ public final class Survey {
     }
   }
 
+  void startFile() {
+    columns.forEach(Evidence::startFile);
+  }
+
+  void sawComment() {
+    comments = true;
+  }
+
   void sawBlank(int fields) {
     blankLines |= fields == 1;
     blankRows |= fields > 1;
@@ -148,7 +176,7 @@ public final class Survey {
       framings.put(file.name(), framing);
     }
     if (file.charset().equals(Decoding.WINDOWS_1252) && !options.has(Option.ENCODING)) {
-      note(Findings.Note.WHOLE_TABLE, SurveyErrors.guessedEncoding(file));
+      noteOnce("encoding", SurveyErrors.guessedEncoding(file));
     }
   }
 

@@ -1,5 +1,11 @@
 package dev.duroc.catalog.survey;
 
+import java.util.List;
+import java.util.Collection;
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.OptionSyntax;
+import dev.duroc.sqltext.Readings;
+import org.apache.calcite.sql.type.SqlTypeName;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -28,6 +34,7 @@ public final class SurveyErrors {
     Row first = layout.first();
     Row other =
         opening.rows().stream()
+            .skip(layout.top())
             .filter(row -> row.size() == layout.width())
             .findFirst()
             .orElseThrow();
@@ -39,8 +46,12 @@ public final class SurveyErrors {
                 .formatted(
                     first.line(), first.size(), other.line(), other.size(), quote(opening, other)))
         .fix(
-            "put quotes round a field that holds a delimiter, or pass over a title with "
-                + Option.SKIP_HEADER.setFor(opening.file(), String.valueOf(other.line() - 1)))
+            "put quotes round a field that holds a delimiter, or skip a title with "
+                + Option.SKIP_HEADER.setFor(opening.file(), String.valueOf(other.line() - 1))
+                + (layout.header()
+                    ? ""
+                    : "\nto read the fields that a row lacks as NULL: "
+                        + Option.NULL_PADDING.setFor(opening.file(), "true")))
         .toException();
   }
 
@@ -67,16 +78,80 @@ public final class SurveyErrors {
                 + Option.ENCODING.setFor(file, "windows-1252"));
   }
 
-  static Diagnostic passedOver(Opening opening, Row row, String what, Option option) {
-    return Diagnostic.oddFile(place(opening, row) + " is passed over as " + what)
-        .because("it is " + quote(opening, row))
-        .fix("if it is data, say so with " + option.setFor(opening.file(), "0"));
+  static Diagnostic skippedTitle(Layout layout) {
+    Opening opening = layout.opening();
+    Row first = opening.rows().get(0);
+    String what = first.isComment() ? "a comment" : "a title";
+    return skipped(opening, first, what, opening.rows().subList(1, layout.top()))
+        .fix("if it is data, say so with " + Option.SKIP_HEADER.setFor(opening.file(), "0"));
   }
 
-  static Diagnostic keptTotal(Opening opening, Row row) {
-    return Diagnostic.oddFile(place(opening, row) + " is read as a row, though it may be a total")
-        .because("it is " + quote(opening, row) + ", but the rows above do not add up to that")
-        .fix("to leave it out: " + Option.SKIP_FOOTER.setFor(opening.file(), "1"));
+  static Diagnostic skippedUnits(Opening opening, Row row) {
+    return skipped(opening, row, "a second line of the header", List.of())
+        .fix("if it is data, say so with " + Option.HEADER_ROWS.setFor(opening.file(), "1"));
+  }
+
+  static Diagnostic skippedFooter(Opening opening, Row row, String what, Collection<Row> below) {
+    return skipped(opening, row, what, below)
+        .fix("if it is data, say so with " + Option.SKIP_FOOTER.setFor(opening.file(), "0"));
+  }
+
+  static Diagnostic mayBeHeader(Layout layout) {
+    TextFile file = layout.opening().file();
+    return doubt(layout.opening(), layout.first(), "a row", "the header")
+        .fix(either("the header", Option.HEADER, file, "true", "false"));
+  }
+
+  static Diagnostic mayBeData(Layout layout) {
+    TextFile file = layout.opening().file();
+    return doubt(layout.opening(), layout.first(), "the header", "a row")
+        .fix(either("a row", Option.HEADER, file, "false", "true"));
+  }
+
+  static Diagnostic mayBeTitle(Layout layout) {
+    Opening opening = layout.opening();
+    String skipped = String.valueOf(opening.rows().get(layout.top() + 1).line() - 1);
+    String kept = String.valueOf(layout.first().line() - 1);
+    return doubt(opening, layout.first(), "the header", "a title")
+        .fix(either("a title", Option.SKIP_HEADER, opening.file(), skipped, kept));
+  }
+
+  static Diagnostic mayContinueHeader(Opening opening, Row row) {
+    return doubt(opening, row, "a row", "a second line of the header")
+        .fix(either("part of the header", Option.HEADER_ROWS, opening.file(), "2", "1"));
+  }
+
+  static Diagnostic mayBeTotal(Opening opening, Row row, long linesToEnd) {
+    return doubt(opening, row, "a row", "a total")
+        .fix(either("a total", Option.SKIP_FOOTER, opening.file(), String.valueOf(linesToEnd), "0"));
+  }
+
+  static Diagnostic mayBeSubtotal(Opening opening, Row row) {
+    return doubt(opening, row, "a row", "a total of other rows")
+        .fix(
+            "if it is, leave it out with WHERE\nto read every row without this warning: "
+                + Option.SKIP_FOOTER.setFor(opening.file(), "0"));
+  }
+
+  static Diagnostic mayBeComment(Opening opening, Row row) {
+    return doubt(opening, row, "a row", "a comment")
+        .fix(either("a comment", Option.COMMENT, opening.file(), "#", ""));
+  }
+
+  public static Diagnostic mayBeSpaceSeparated(TextFile file, char delimiter) {
+    return Diagnostic.oddFile(
+            "`" + file.name() + "` is read as one column, though spaces may separate its fields")
+        .fix(
+            "if they do: %s\nif not: %s"
+                .formatted(
+                    Option.DELIMITER.setFor(file, Option.SPACES),
+                    Option.DELIMITER.setFor(file, delimiter == '\t' ? "\\t" : "" + delimiter)));
+  }
+
+  public static Diagnostic quotesReadAsText(TextFile file) {
+    return Diagnostic.oddFile("the quotes in `" + file.name() + "` are read as text")
+        .because("two of them would join lines that are each a whole row")
+        .fix("if they do enclose a field, say so with " + Option.QUOTE.setFor(file, "\""));
   }
 
   static Diagnostic mostlyValues(String column, String spoiler) {
@@ -85,11 +160,38 @@ public final class SurveyErrors {
         .fix("correct it, or declare the column's type in schema.sql");
   }
 
-  static Diagnostic shortYear(String column, String example) {
+  static Diagnostic codesOrValues(String column, String example, SqlTypeName type) {
+    return Diagnostic.oddFile("`" + column + "` is read as text, and sorts as text")
+        .because(example + " could be a code as well as a " + type)
+        .fix("declare the column as " + type + " or as VARCHAR in schema.sql");
+  }
+
+  static Diagnostic shortYear(String column, String example, OptionSyntax table) {
+    int start = Readings.CENTURY_START;
     return Diagnostic.oddFile("the dates of `" + column + "` have years of two digits")
         .because(
-            "in `" + example + "`, the year is taken to come last and to lie between 1970 and 2069")
-        .fix("write the years in full, or declare the column as text in schema.sql");
+            "in `%s`, the year is taken to come last and to lie between %d and %d"
+                .formatted(example, start, start + 99))
+        .fix(
+            "to confirm that, or with another year to change it: "
+                + Option.CENTURY_START.setFor(table, String.valueOf(start)));
+  }
+
+  private static Diagnostic skipped(Opening opening, Row row, String what, Collection<Row> others) {
+    String more = others.isEmpty() ? "" : ", with the lines down to " + Iterables.getLast(others).line();
+    return Diagnostic.oddFile(place(opening, row) + " is skipped as " + what + more)
+        .because("it is " + quote(opening, row));
+  }
+
+  private static Diagnostic doubt(Opening opening, Row row, String readAs, String mayBe) {
+    return Diagnostic.oddFile(
+            "%s is read as %s, though it may be %s".formatted(place(opening, row), readAs, mayBe))
+        .because("it is " + quote(opening, row));
+  }
+
+  private static String either(String what, Option option, TextFile file, String yes, String no) {
+    return "if it is %s: %s\nif not: %s"
+        .formatted(what, option.setFor(file, yes), option.setFor(file, no));
   }
 
   private static String place(Opening opening, Row row) {

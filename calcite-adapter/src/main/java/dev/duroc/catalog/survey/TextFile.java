@@ -1,5 +1,9 @@
 package dev.duroc.catalog.survey;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Optional;
+import dev.duroc.algebra.OptionSyntax;
+import com.google.common.base.CharMatcher;
 import dev.duroc.records.CsvRecords;
 import dev.duroc.records.Decoding;
 import java.io.BufferedReader;
@@ -13,27 +17,38 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 
 /** A file of a table, and its encoding. */
-public record TextFile(String table, String name, IOSupplier<InputStream> bytes, Charset charset) {
+public record TextFile(
+    OptionSyntax options, String name, IOSupplier<InputStream> bytes, Charset charset) {
   /** How much of a file's start tells its dialect, in characters, unless its lines are long. */
   private static final int HEAD = 1 << 15;
 
   private static final int HEAD_LINES = 4;
 
-  /** Finds the encoding from about {@code limit} bytes, unless the options give it. */
+  /**
+   * A file in the encoding that the options give. Without one it is Unicode, or, if its first
+   * {@code limit} characters are not, in the encoding that Excel saves in.
+   */
   public static TextFile of(
       String name, IOSupplier<InputStream> bytes, ReadOptions options, long limit) {
-    if (options.has(Option.ENCODING)) {
-      return new TextFile(
-          options.table(),
-          name,
-          bytes,
-          Charset.forName(options.get(Option.ENCODING).orElseThrow()));
+    Optional<Charset> charset = options.get(Option.ENCODING).map(Charset::forName);
+    if (charset.isEmpty()) {
+      try (InputStream stream = bytes.get()) {
+        charset = Decoding.unicodeCharset(stream, Math.max(HEAD, limit));
+      } catch (IOException e) {
+        throw SurveyErrors.unreadable(name, e);
+      }
     }
-    try (InputStream stream = bytes.get()) {
-      return new TextFile(options.table(), name, bytes, Decoding.detect(stream, limit));
-    } catch (IOException e) {
-      throw SurveyErrors.unreadable(name, e);
-    }
+    TextFile file = new TextFile(options.syntax(), name, bytes, charset.orElse(UTF_8));
+    return charset.isPresent() || file.startsWithNonAsciiText()
+        ? file
+        : new TextFile(file.options, name, bytes, Decoding.WINDOWS_1252);
+  }
+
+  /** If so, a bad byte further on is damage, which the scan reports, and no other encoding. */
+  private boolean startsWithNonAsciiText() {
+    String head = head(0);
+    int first = CharMatcher.ascii().negate().indexIn(head);
+    return first >= 0 && head.charAt(first) != '\uFFFD';
   }
 
   /** All the text. */

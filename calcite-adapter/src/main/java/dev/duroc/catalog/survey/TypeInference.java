@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the narrowest type that holds plainly spelled fields without changing any of them. */
 public final class TypeInference {
-  private static final String WHOLE = "-?(0|[1-9]\\d*+)";
+  private static final String WHOLE = "[-+]?(0|[1-9]\\d*+)";
   private static final Pattern INTEGER = Pattern.compile(WHOLE);
-  private static final Pattern DECIMAL = Pattern.compile(WHOLE + "\\.\\d++|-?\\.\\d++");
+  private static final Pattern DECIMAL = Pattern.compile(WHOLE + "\\.\\d++|[-+]?\\.\\d++");
 
   /** Without a point or a sign in its exponent, {@code 12E3} is as likely to be a code. */
   private static final Pattern DOUBLE =
@@ -22,6 +22,8 @@ public final class TypeInference {
   private static final Pattern TIMESTAMP =
       Pattern.compile(DATE + "[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?Z?");
 
+  private static final Pattern TIME = Pattern.compile("\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?");
+
   /** What people and programs write for a value that they lack. Among words, it is a word. */
   private static final Set<String> STAND_INS =
       Set.of(
@@ -30,6 +32,9 @@ public final class TypeInference {
 
   /** Any whole number of this many characters fits a BIGINT. */
   private static final int SURELY_FITS = 18;
+
+  /** A DOUBLE holds any whole number of this many digits. */
+  private static final int DOUBLE_DIGITS = 15;
 
   private static final List<SqlTypeName> EXACT = List.of(SqlTypeName.BIGINT, SqlTypeName.DECIMAL);
   private static final List<SqlTypeName> NUMBERS =
@@ -52,7 +57,12 @@ public final class TypeInference {
         : SqlTypeName.VARCHAR;
   }
 
-  public static boolean isStandIn(String cell) {
+  /** Whether a field is NULL in any column but one of text. */
+  public static boolean meansNull(String field) {
+    return field.isBlank() || isStandIn(field.strip());
+  }
+
+  static boolean isStandIn(String cell) {
     return STAND_INS.contains(cell);
   }
 
@@ -61,10 +71,23 @@ public final class TypeInference {
     return type != SqlTypeName.VARCHAR && type != SqlTypeName.NULL;
   }
 
-  /** Whether a field is a number, a date or a truth value, in any style. */
+  /** Whether a field is a number, a date, a time or a truth value, in any style. */
   public static boolean isValue(String cell) {
+    return isValue(ofField(cell));
+  }
+
+  /** Whether a reading is a whole number that a DOUBLE would round. */
+  public static boolean exceedsDouble(@Nullable String reading) {
+    return reading != null
+        && reading.length() > DOUBLE_DIGITS
+        && INTEGER.matcher(reading).matches();
+  }
+
+  /** The type of a field in the first style that gives it one. */
+  static SqlTypeName ofField(String cell) {
     Readings readings = Readings.of(cell);
-    return isValue(of(readings.american())) || isValue(of(readings.european()));
+    SqlTypeName american = of(readings.american());
+    return isValue(american) ? american : of(readings.european());
   }
 
   public static boolean isInstant(SqlTypeName type) {
@@ -101,6 +124,8 @@ public final class TypeInference {
       return SqlTypeName.DATE;
     } else if (TIMESTAMP.matcher(value).matches()) {
       return SqlTypeName.TIMESTAMP;
+    } else if (TIME.matcher(value).matches()) {
+      return SqlTypeName.TIME;
     } else if (DOUBLE.matcher(value).matches()) {
       return SqlTypeName.DOUBLE;
     } else if (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false")) {

@@ -1,6 +1,7 @@
 /**
- * Looks at a table's files to learn how they are written. {@link Opening} finds the dialect and the
- * first row of a delimited file, {@link DelimitedSurvey} and {@link JsonSurvey} read on from there,
+ * Looks at a table's files to learn how they are written. {@link Opening} finds the dialect of a
+ * delimited file, and {@link TitleDetection}, {@link HeaderDetection} and {@link FooterDetection}
+ * where its rows start and end. {@link DelimitedSurvey} and {@link JsonSurvey} read on from there,
  * and {@link Evidence} gathers what the fields of one column say about its type. {@link
  * ReadOptions} is what the user has settled.
  *

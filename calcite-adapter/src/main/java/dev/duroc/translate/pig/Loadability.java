@@ -44,12 +44,14 @@ final class Loadability {
           "Pig would read them as rows");
     }
     CsvDialect dialect = format.dialect();
-    if (!dialect.isStandard()) {
+    if (!dialect.isStandard() || table.preview().comments()) {
       throw refusal(
-          "a file with padding, escapes or other quotes",
+          "a file with padding, escapes, comments or other quotes",
           table,
           mention,
           "Pig would keep them in the values");
+    } else if (dialect.nullPadding()) {
+      throw refusal("a file with short rows", table, mention, "Pig cannot tell them from blank lines");
     } else if (!dialect.nullText().isEmpty()) {
       throw refusal(
           "`" + dialect.nullText() + "` for NULL", table, mention, "Pig would read it as text");
@@ -99,6 +101,7 @@ final class Loadability {
         switch (type.name()) {
           case BOOLEAN -> "(?i)true|false";
           case DATE -> "\\d{4}-\\d\\d-\\d\\d";
+          case TIME -> type.inferred() ? "\\d\\d:\\d\\d:\\d\\d|" : "[\\d:.]*";
           case TIMESTAMP -> "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+Z?)?";
           case DECIMAL -> "[-+]?[\\d" + fraction + "]+([eE][-+]?\\d+)?";
           case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE ->

@@ -1,0 +1,68 @@
+package dev.duroc.catalog.survey;
+
+import dev.duroc.sqltext.Readings;
+import org.jspecify.annotations.Nullable;
+
+/** The sum of one column of one file, in each style of writing numbers, to recognise a total. */
+final class ColumnSum {
+  private double american;
+  private double european;
+  private double first;
+  private double second;
+  private long terms;
+  private long fields;
+
+  /** Counts a field that is not empty. */
+  void count() {
+    fields++;
+  }
+
+  void add(Readings readings) {
+    double number = number(readings.american());
+    double other = readings.european() == null || readings.isAmbiguous() || number == 0 ? number(readings.european()) : number;
+    american += number;
+    european += other;
+    if (number != 0 || other != 0) {
+      first = terms == 0 ? number : first;
+      second = terms == 1 ? number : second;
+      terms++;
+    }
+  }
+
+  /** How many fields were not empty. */
+  long fields() {
+    return fields;
+  }
+
+  /** How many numbers other than zero were added. */
+  long terms() {
+    return terms;
+  }
+
+  /** Whether its numbers are like 10, 20, so that the next in the series is also their sum. */
+  boolean isSeries() {
+    return terms == 2 && first != 0 && second == 2 * first;
+  }
+
+  /** Whether a field is the sum, to within a share of it. */
+  boolean equalsField(String cell, double tolerance) {
+    Readings total = Readings.of(cell);
+    return isNear(american, number(total.american()), tolerance)
+        || isNear(european, number(total.european()), tolerance);
+  }
+
+  /** The value of a reading, or 0 if it is no number. */
+  static double number(@Nullable String reading) {
+    try {
+      return reading == null || reading.isEmpty() || !Character.isDigit(reading.charAt(reading.length() - 1))
+          ? 0
+          : Double.parseDouble(reading);
+    } catch (NumberFormatException notANumber) {
+      return 0;
+    }
+  }
+
+  private static boolean isNear(double sum, double total, double tolerance) {
+    return total != 0 && Math.abs(sum - total) <= Math.abs(total) * tolerance;
+  }
+}
