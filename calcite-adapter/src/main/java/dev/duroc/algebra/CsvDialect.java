@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param padded whether spaces round an unquoted field do not count; if the delimiter is a space,
  *     a run of them is one delimiter
  * @param nullText the unquoted field that is NULL, which is usually the empty one
- * @param comment what starts a line that is skipped, if anything
+ * @param commentPrefix what starts a line that is skipped, or the empty string
  * @param nullPadding whether a record may leave off its last fields, which are then NULL
  */
 public record CsvDialect(
@@ -19,11 +19,11 @@ public record CsvDialect(
     @Nullable Character quote,
     @Nullable Character escape,
     boolean padded,
-    String nullText, @Nullable Character comment, boolean nullPadding)
+    String nullText, String commentPrefix, boolean nullPadding)
     implements Serializable {
 
   public static CsvDialect of(char delimiter, boolean quoted) {
-    return new CsvDialect(delimiter, quoted ? Character.valueOf('"') : null, null, false, "", null, false);
+    return new CsvDialect(delimiter, quoted ? Character.valueOf('"') : null, null, false, "", "", false);
   }
 
   public boolean quoted() {
@@ -32,11 +32,11 @@ public record CsvDialect(
 
   /** Whether it is RFC 4180's, with any delimiter, or that without quotes. */
   public boolean isStandard() {
-    return (quote == null || quote == '"') && escape == null && !padded && comment == null;
+    return (quote == null || quote == '"') && escape == null && !padded && commentPrefix.isEmpty();
   }
 
   public CsvDialect withPadding() {
-    return new CsvDialect(delimiter, quote, escape, true, nullText, comment, nullPadding);
+    return new CsvDialect(delimiter, quote, escape, true, nullText, commentPrefix, nullPadding);
   }
 
   public boolean collapsesSpaces() {

@@ -59,12 +59,12 @@ public sealed interface FileFormat extends Serializable {
   }
 
   /**
-   * Delimited text in which every record must have {@code width} fields. Blank lines are passed
-   * over, unless the table has one column, where they are empty fields.
+   * Delimited text in which every record must have {@code width} fields. Blank lines are skipped,
+   * unless the table has one column, where they are empty fields.
    *
    * @param header whether the first record of each file holds names
    * @param trailingDelimiter whether a record may end with one more delimiter
-   * @param skipsBlankRows whether a record of nothing but delimiters is passed over too
+   * @param skipsBlankRows whether a record of nothing but delimiters is skipped too
    */
   record Table(
       CsvDialect dialect,

@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.catalog.survey.TypeInference;
 import dev.duroc.catalog.survey.HeaderDetection;
 import dev.duroc.catalog.survey.TitleDetection;
 import dev.duroc.algebra.Findings;
@@ -244,11 +245,11 @@ final class DelimitedTables {
         header,
         spare || files.extension().equals("tbl"),
         skipsBlankRows && width > 1,
-        survey.findings(checks(dialect, width)));
+        survey.findings(checks(survey, dialect, width)));
   }
 
   /** What a scan looks for, in the rows that were surveyed and in those that were not. */
-  private Set<Findings.Check> checks(CsvDialect dialect, int width) {
+  private Set<Findings.Check> checks(Survey survey, CsvDialect dialect, int width) {
     Set<Findings.Check> checks = EnumSet.noneOf(Findings.Check.class);
     if (files.savedByHand()) {
       if (!options.has(Option.COMMENT)) {
@@ -257,7 +258,7 @@ final class DelimitedTables {
       if (!options.has(Option.QUOTE) && dialect.quoted()) {
         checks.add(Findings.Check.STRAY_QUOTES);
       }
-      if (!options.has(Option.SKIP_FOOTER) && width > 1) {
+      if (!options.has(Option.SKIP_FOOTER) && (width > 1 || TypeInference.isValue(survey.column(0).type()))) {
         checks.add(Findings.Check.FOOTER);
       }
     }

@@ -1,5 +1,6 @@
 package dev.duroc.records;
 
+import com.google.common.base.Joiner;
 import java.util.ArrayList;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
@@ -31,8 +32,8 @@ public final class CsvRecords implements Closeable {
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private final long linesAbove;
-  private final boolean collapsesSpaces;
   private final @Nullable String gap;
+  private final CsvDialect dialect;
   private long line;
   private long length;
 
@@ -45,16 +46,17 @@ public final class CsvRecords implements Closeable {
   public CsvRecords(Reader text, long linesAbove, CsvDialect dialect, boolean lenient)
       throws IOException {
     this.linesAbove = linesAbove;
-    this.collapsesSpaces = dialect.collapsesSpaces();
     this.gap = dialect.nullText().isEmpty() ? null : "";
+    this.dialect = dialect;
+    String prefix = dialect.commentPrefix();
     CSVFormat format =
         CSVFormat.DEFAULT
             .builder()
             .setDelimiter(dialect.delimiter())
             .setQuote(dialect.quote())
             .setEscape(dialect.escape())
-            .setCommentMarker(dialect.comment())
-.setIgnoreSurroundingSpaces(dialect.padded() && !collapsesSpaces)
+            .setCommentMarker(prefix.length() == 1 ? Character.valueOf(prefix.charAt(0)) : null)
+.setIgnoreSurroundingSpaces(dialect.padded() && !dialect.collapsesSpaces())
             .setQuoteMode(dialect.quoted() ? QuoteMode.ALL_NON_NULL : QuoteMode.MINIMAL)
             .setNullString(dialect.nullText())
             .setIgnoreEmptyLines(false)
@@ -67,6 +69,21 @@ public final class CsvRecords implements Closeable {
 
   /** The next record, or null after the last. A blank line is a record of one field. */
   public @Nullable List<@Nullable String> next() throws IOException {
+    List<@Nullable String> fields;
+    do {
+      fields = nextRecord();
+    } while (fields != null && isLongComment(fields));
+    return fields;
+  }
+
+  /** The parser knows only comments that start with one character. */
+  private boolean isLongComment(List<@Nullable String> fields) {
+    String prefix = dialect.commentPrefix();
+    return prefix.length() > 1
+        && Joiner.on(dialect.delimiter()).useForNull("").join(fields).startsWith(prefix);
+  }
+
+  private @Nullable List<@Nullable String> nextRecord() throws IOException {
     line = lastLine() + 1;
     length = 0;
     try {
@@ -76,7 +93,7 @@ public final class CsvRecords implements Closeable {
       CSVRecord record = records.next();
       line += record.hasComment() ? StringUtils.countMatches(record.getComment(), '\n') + 1 : 0;
       List<@Nullable String> fields = Arrays.asList(record.values());
-      return collapsesSpaces ? withoutGaps(fields) : fields;
+      return dialect.collapsesSpaces() ? withoutGaps(fields) : fields;
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CSVException ? new BadQuotes() : e.getCause();
     }

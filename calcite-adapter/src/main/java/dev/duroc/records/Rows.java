@@ -53,6 +53,11 @@ public final class Rows {
     return MENTIONS_TOTAL.matcher(label(row)).matches();
   }
 
+  /** The prefix that would skip a comment, and if it can, no row such as {@code #ff0000,red}. */
+  public static String commentPrefix(List<@Nullable String> row) {
+    return cell(row, 0).startsWith("# ") ? "# " : "#";
+  }
+
   public static boolean isComment(List<@Nullable String> row) {
     String first = cell(row, 0);
     return first.startsWith("#") && COMMENT.matcher(first).matches();

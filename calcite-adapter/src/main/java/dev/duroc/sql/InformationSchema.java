@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.diagnostic.Faults;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
@@ -70,7 +71,7 @@ record InformationSchema(Sql sql, List<String> names) {
   /** One file that is no good as a table must not hide the columns of the others. */
   private List<RelDataTypeField> fieldsOf(String table) {
     try {
-      return sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList();
+      return Faults.explaining(() -> sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList());
     } catch (DurocException e) {
       if (e.diagnostic().code() == ErrorCode.CANCELLED) {
         throw e;

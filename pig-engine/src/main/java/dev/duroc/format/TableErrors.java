@@ -1,5 +1,6 @@
 package dev.duroc.format;
 
+import dev.duroc.algebra.Findings;
 import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.catalog.survey.Option;
 import dev.duroc.records.Rows;
@@ -49,8 +50,8 @@ final class TableErrors {
                 : "give every row one field for each column, even if it is empty");
     if (!options.takesOptions()) {
       return error.toException();
-    } else if (Rows.cell(row, 0).startsWith("#") && table.dialect().comment() == null) {
-      error = error.note("if it is a comment: " + Option.COMMENT.setFor(options, "#"));
+    } else if (Rows.cell(row, 0).startsWith("#") && table.dialect().commentPrefix().isEmpty()) {
+      error = error.note("if it is a comment: " + Option.COMMENT.setFor(options, Rows.commentPrefix(row)));
     } else if (row.stream().anyMatch(field -> field != null && field.endsWith("\\"))) {
       error = error.note(escapeAdvice(options));
     } else if (found < table.width()) {
@@ -81,11 +82,12 @@ final class TableErrors {
                 .formatted(Option.QUOTE.setFor(options, ""), Option.QUOTE.setFor(options, "\"")));
   }
 
-  static Diagnostic skippedComments(FileRange range, OptionSyntax options) {
+  static Diagnostic skippedComments(FileRange range, String prefix, OptionSyntax options) {
     return Diagnostic.oddFile(
-            "the lines of `" + range.file().name() + "` that start with `#` and are no rows are skipped as comments")
+            "the lines of `" + range.file().name() + "` that start with `" + prefix + "` are skipped as comments")
+.because("they have another number of fields than a row")
         .at(range.file().span())
-        .fix("to confirm that: " + Option.COMMENT.setFor(options, "#"));
+        .fix("to confirm that: " + Option.COMMENT.setFor(options, prefix));
   }
 
   static DurocException stringAmongValues(String where, String key) {
@@ -141,6 +143,16 @@ final class TableErrors {
             "the last row of `" + range.file().name() + "` may be a total or a remark")
         .fix("if it is data, say so with " + Option.SKIP_FOOTER.setFor(options, "0"))
         .toException();
+  }
+
+  /** The same fault, with the warning that its line has, since a failed query gives no warnings. */
+  static DurocException withDoubts(DurocException fault, String where, FileFormat.OfTable table) {
+    return table.findings().notes().stream()
+        .map(Findings.Note::warning)
+        .filter(warning -> warning.summary().startsWith(where + " "))
+        .findFirst()
+        .map(warning -> fault.diagnostic().fix(warning.summary() + "\n" + warning.fix()).toException())
+        .orElse(fault);
   }
 
   /** The same fault, where it may only show that the first rows of a table were misleading. */

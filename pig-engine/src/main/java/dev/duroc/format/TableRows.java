@@ -2,7 +2,7 @@ package dev.duroc.format;
 
 import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.algebra.Findings;
-import dev.duroc.catalog.survey.FooterDetection;
+import dev.duroc.catalog.survey.LastRows;
 import dev.duroc.diagnostic.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * and looks for what the table's first rows could not show.
  */
 final class TableRows {
-  /** How many rows the last is compared with. */
-  private static final int ROWS_KEPT = 32;
-
   private final RecordSource records;
   private final Fields fields;
   private final FileFormat.Table table;
@@ -26,7 +23,7 @@ final class TableRows {
   private final ScanContext context;
   private final OptionSyntax options;
   private final boolean watchesForFooter;
-  private final Deque<List<@Nullable String>> lastRows = new ArrayDeque<>();
+  private final LastRows lastRows = new LastRows();
   private long count;
   private boolean watchesForStrayQuotes;
   private boolean warnedOfBlankRow;
@@ -55,16 +52,14 @@ final class TableRows {
         }
         count++;
         if (watchesForFooter && records.mayBeLast()) {
-          keepRow();
+          lastRows.add(fields.toList());
         }
         return true;
       }
     }
-    List<@Nullable String> last = lastRows.pollLast();
-    if (last != null && FooterDetection.mayBeFooter(last, lastRows, count)) {
+    if (lastRows.mayBeFooter(count)) {
       throw TableErrors.footerLike(range, options);
     }
-    lastRows.clear();
     return false;
   }
 
@@ -83,11 +78,11 @@ final class TableRows {
     if (checks(Findings.Check.COMMENTS) && Rows.isComment(fields.toList())) {
       if (!warnedOfComment) {
         warnedOfComment = true;
-        context.badValues().warn(TableErrors.skippedComments(range, options));
+        context.badValues().warn(TableErrors.skippedComments(range, Rows.commentPrefix(fields.toList()), options));
       }
       return false;
     } else if (fields.count > table.width() || !table.dialect().nullPadding()) {
-      throw TableErrors.wrongWidth(records, table);
+      throw TableErrors.withDoubts(TableErrors.wrongWidth(records, table), records.where(), table);
     }
     return true;
   }
@@ -102,13 +97,6 @@ final class TableRows {
       watchesForStrayQuotes = false;
       context.badValues().warn(TableErrors.joinedRows(ErrorCode.ODD_FILE, range, options));
     }
-  }
-
-  private void keepRow() {
-    if (lastRows.size() > ROWS_KEPT) {
-      lastRows.remove();
-    }
-    lastRows.add(fields.toList());
   }
 
   /** A line of only delimiters could also be a row of NULLs. */

@@ -312,7 +312,8 @@ public final class TextScan implements AutoCloseable {
   private void requireNull(ScanSpec.Column column, Slice text) {
     String field = text.toString();
     if (!column.nullable() || !column.source().parser().meansNull(field)) {
-      throw doubting(TableErrors.badValue(where(), column, text));
+      String where = where();
+ throw doubting(TableErrors.withDoubts(TableErrors.badValue(where, column, text), where, requireNonNull(table)));
     } else if (field.startsWith("#")) {
       context.badValues().warn(TableErrors.failedFormula(range, column, field));
     }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random tables, saved in the ways that people save them. Each seed is one {@link SavedTable}. */
 class SavedTablesPropertyTest {
-  private static final int TABLES = Integer.getInteger("tables", 300);
+  private static final int TABLES = Integer.getInteger("tables", 500);
   private static final Pattern ADVICE = Pattern.compile("`(SET [^`]*;)`");
 
   @TempDir Path scratch;

@@ -1,9 +1,7 @@
 package dev.duroc.catalog.survey;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.CharMatcher;
 import dev.duroc.records.Rows;
-import dev.duroc.sqltext.Readings;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -15,7 +13,7 @@ import java.util.stream.IntStream;
  * of a total: its label, numbers that are the sums of their columns, and a shape unlike the other
  * rows'. Any two settle it, as do sums that are too exact for chance. One alone leaves a doubt.
  */
-public final class FooterDetection {
+final class FooterDetection {
   enum Verdict {
     ROW,
     POSSIBLE_TOTAL,
@@ -26,7 +24,7 @@ public final class FooterDetection {
   }
 
   /** A spreadsheet adds up values that it shows rounded. */
-  private static final double ROUNDED = 1e-3;
+  static final double ROUNDED = 1e-3;
 
   private static final double EXACT = 1e-9;
 
@@ -44,34 +42,6 @@ public final class FooterDetection {
     this.survey = survey;
     this.width = width;
     this.declaredText = declaredText;
-  }
-
-  /**
-   * Whether the last row of a file needs a look at all the others, for a scan that has kept only
-   * the few rows before it.
-   *
-   * @param rowsRead how many rows the file has at least
-   */
-  public static boolean mayBeFooter(
-      List<@Nullable String> last, Collection<List<@Nullable String>> before, long rowsRead) {
-    if (Rows.mentionsTotal(last)
-        || SUMMARY.matcher(Rows.label(last)).matches()
-        || (Rows.isRemark(last) && Rows.cell(last, 0).contains(" "))) {
-      return !isUsual(last, before);
-    }
-    int numbers = 0;
-    int large = 0;
-    for (int i = 0; i < last.size() && before.size() > 1; i++) {
-      double value = magnitude(Rows.cell(last, i));
-      int column = i;
-      double sum = before.stream().mapToDouble(row -> magnitude(Rows.cell(row, column))).sum();
-      double least = sum * Math.max(1 - ROUNDED, rowsRead / (10.0 * before.size()));
-      numbers += value > 0 ? 1 : 0;
-      large += sum > 0 && value >= least ? 1 : 0;
-    }
-    boolean unlabelled =
-        Rows.cell(last, 0).isEmpty() && before.stream().noneMatch(row -> Rows.cell(row, 0).isEmpty());
-    return numbers > 0 && (large * 2 >= numbers || (unlabelled && hasOnlyNumbers(last)));
   }
 
   /**
@@ -94,39 +64,65 @@ public final class FooterDetection {
   }
 
   private Verdict judgeAsTotal(Row row, long above, boolean setApart) {
-    boolean wordAmongValues =
-        columns().anyMatch(i -> holdsValues(i) && TypeInference.isWord(row.cell(i)) && row.cell(i).equals(Rows.label(row.fields())));
+    boolean standsOut = setApart || hasLabelAmongValues(row);
     if (Rows.isLabelledTotal(row.fields())) {
-      boolean addsUp = columns().anyMatch(i -> sum(i).equalsField(row.cell(i), ROUNDED));
-      return addsUp || setApart || wordAmongValues ? Verdict.TOTAL : Verdict.POSSIBLE_TOTAL;
+      return standsOut || !sumsIn(row, ROUNDED).isEmpty() ? Verdict.TOTAL : Verdict.POSSIBLE_TOTAL;
+    } else if (Rows.mentionsTotal(row.fields()) && row.values() > 0) {
+      return standsOut || sumsIn(row, ROUNDED).stream().anyMatch(this::hasSeveralTerms)
+          ? Verdict.TOTAL
+          : Verdict.POSSIBLE_TOTAL;
     }
-    boolean labelled = Rows.mentionsTotal(row.fields());
-    boolean unlike = setApart || wordAmongValues || isGap(row, 0, above);
-    double tolerance = labelled || unlike ? ROUNDED : EXACT;
-    boolean hinted = labelled || unlike || isSummary(row) || (!holdsValues(0) && columns().anyMatch(i -> isGap(row, i, above)));
-    List<Integer> matching =
-        columns()
-            .filter(i -> sum(i).equalsField(row.cell(i), tolerance))
-            .filter(i -> hinted || (sum(i).terms() > 1 && !sum(i).isSeries()))
-            .boxed()
+    return standsOut || isGap(row, 0, above) ? judgeUnlike(row) : judgeBySums(row, above);
+  }
+
+  /** A row that is unlike those above. Some of a total's numbers may be averages. */
+  private Verdict judgeUnlike(Row row) {
+    List<Integer> sums = sumsIn(row, ROUNDED);
+    if (sums.size() * 2L >= values(row) && sums.stream().anyMatch(this::hasSeveralTerms)) {
+      return Verdict.TOTAL;
+    }
+    return sums.stream().allMatch(i -> sum(i).isSeries()) ? Verdict.ROW : Verdict.POSSIBLE_TOTAL;
+  }
+
+  /** A row that looks like any other. */
+  private Verdict judgeBySums(Row row, long above) {
+    boolean hinted =
+        isSummary(row) || (!holdsValues(0) && columns().anyMatch(i -> isGap(row, i, above)));
+    List<Integer> sums =
+        sumsIn(row, EXACT).stream()
+            .filter(i -> hasSeveralTerms(i) && (hinted || !sum(i).isSeries()))
             .toList();
-    if (matching.isEmpty()) {
-      return !labelled || row.values() == 0
-          ? Verdict.ROW
-          : wordAmongValues || setApart ? Verdict.TOTAL : Verdict.POSSIBLE_TOTAL;
+    if (sums.isEmpty()) {
+      return Verdict.ROW;
     }
-    boolean severalTerms = matching.stream().anyMatch(i -> sum(i).terms() > 1);
-    long values = row.cells().stream().filter(cell -> TypeInference.isValue(cell) && !cell.matches("0[.,]?0*")).count();
-    if (severalTerms && (labelled || (unlike && matching.size() * 2L >= values))) {
-      return Verdict.TOTAL;
-    } else if (!severalTerms) {
-      return labelled || unlike ? Verdict.POSSIBLE_TOTAL : Verdict.ROW;
-    }
-    int digits = matching.stream().mapToInt(i -> significantDigits(row.cell(i))).sum();
-    if (matching.size() == values && (digits >= DIGITS_PAST_CHANCE || (isSummary(row) && above > 2))) {
+    int digits = sums.stream().mapToInt(i -> significantDigits(row.cell(i))).sum();
+    if (sums.size() == values(row) && digits >= DIGITS_PAST_CHANCE) {
       return Verdict.TOTAL;
     }
-    return hinted || matching.size() * 2L >= values ? Verdict.POSSIBLE_TOTAL : Verdict.ROW;
+    return hinted || sums.size() * 2L >= values(row) || digits >= DIGITS_PAST_CHANCE
+        ? Verdict.POSSIBLE_TOTAL
+        : Verdict.ROW;
+  }
+
+  /** The columns whose sums a row holds. */
+  private List<Integer> sumsIn(Row row, double tolerance) {
+    return columns().filter(i -> sum(i).equalsField(row.cell(i), tolerance)).boxed().toList();
+  }
+
+  private boolean hasSeveralTerms(int column) {
+    return sum(column).terms() > 1;
+  }
+
+  private boolean hasLabelAmongValues(Row row) {
+    String label = Rows.label(row.fields());
+    return TypeInference.isWord(label) && columns().anyMatch(i -> row.cell(i).equals(label) && holdsValues(i));
+  }
+
+  /** How many values other than zero a row holds. */
+  private static long values(Row row) {
+    return row.cells().stream()
+        .filter(cell -> TypeInference.isValue(cell) && significantDigits(cell) > 0)
+        .count();
   }
 
   /** A last row that was merely cut short must stay an error. */
@@ -162,20 +158,6 @@ public final class FooterDetection {
 
   private static boolean isSummary(Row row) {
     return Rows.mentionsTotal(row.fields()) || SUMMARY.matcher(Rows.label(row.fields())).matches();
-  }
-
-  /** Whether an earlier row has the same label, which is then a value of its column. */
-  private static boolean isUsual(List<@Nullable String> last, Collection<List<@Nullable String>> before) {
-    return before.stream().filter(row -> Rows.label(row).equals(Rows.label(last))).count() > 2;
-  }
-
-  private static boolean hasOnlyNumbers(List<@Nullable String> row) {
-    return IntStream.range(0, row.size()).noneMatch(i -> TypeInference.isWord(Rows.cell(row, i)));
-  }
-
-  private static double magnitude(String cell) {
-    Readings readings = Readings.of(cell);
-    return Math.abs(ColumnSum.number(readings.american() == null ? readings.european() : readings.american()));
   }
 
   private static int significantDigits(String cell) {

@@ -112,7 +112,7 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
     double mine = evenRows();
     double theirs = other.evenRows();
     return mine * 2 > uncommented().size()
-        && (mine > theirs || (mine == theirs && shareOfValues() > other.shareOfValues()));
+        && (mine > theirs || (mine == theirs && lengthOfValues() > other.lengthOfValues()));
   }
 
   /** How many rows it cuts alike. One column counts for a little less, and only if it is values. */
@@ -124,13 +124,17 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
       return even;
     }
     boolean oneName =
-        rows.stream().limit(1).noneMatch(row -> row.values() == 0 && row.cell(0).contains(","));
+        rows.stream().limit(1).noneMatch(row -> row.values() == 0 && row.cell(0).matches("(?s).*[,\t].*"));
     return oneName && rows.stream().skip(1).allMatch(row -> row.values() == 1) ? even - 0.5 : 0;
   }
 
-  private double shareOfValues() {
-    return (double) rows.stream().mapToLong(Row::values).sum()
-        / rows.stream().mapToInt(Row::size).sum();
+  /** How many characters belong to values: {@code 1,5;2,5} has more if cut at the semicolon. */
+  private int lengthOfValues() {
+    return rows.stream()
+        .flatMap(row -> row.cells().stream())
+        .filter(TypeInference::isValue)
+        .mapToInt(String::length)
+        .sum();
   }
 
   /** Whether a space follows the delimiters, as it does in {@code id, name, cost}. */

@@ -26,7 +26,7 @@ public enum Option {
   ESCAPE("escape.delim", "\\p{Punct}?", "one punctuation mark, or '' for none"),
   HEADER("header", "true|false", "`true` or `false`"),
   HEADER_ROWS("header.rows", "[1-9]", "a number from 1 to 9"),
-  COMMENT("comment.char", "\\p{Punct}?", "one punctuation mark, or '' for none"),
+  COMMENT("comment.prefix", "(\\p{Punct}[\\p{Punct} ]{0,3})?", "marks such as `#` or `//`, or '' for none"),
   NULL_PADDING("null.padding", "true|false", "`true` or `false`"),
   BLANK_ROWS("blank.rows", "keep|skip", "`keep` or `skip`"),
   DATE_ORDER("date.order", "dmy|mdy", "`dmy` or `mdy`"),

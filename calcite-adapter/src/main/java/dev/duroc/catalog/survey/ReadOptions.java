@@ -97,11 +97,11 @@ public record ReadOptions(String table, Map<Option, String> values, Set<Option> 
     String quote = get(Option.QUOTE).orElse(quoted ? "\"" : "");
     String escape = get(Option.ESCAPE).filter(mark -> !mark.equals(quote)).orElse("");
     String comment = get(Option.COMMENT).orElse("");
-    String marks = delimiter + quote + escape + comment;
+    String marks = delimiter + quote + escape + (comment.length() == 1 ? comment : "");
     if (marks.chars().distinct().count() < marks.length()) {
       throw Diagnostic.error(
               ErrorCode.BAD_VALUE, "one character cannot have two meanings in a table's files")
-          .fix("change `field.delim`, `quote.delim`, `escape.delim` or `comment.char`")
+          .fix("change `field.delim`, `quote.delim`, `escape.delim` or `comment.prefix`")
           .toException();
     }
     return new CsvDialect(
@@ -110,7 +110,7 @@ public record ReadOptions(String table, Map<Option, String> values, Set<Option> 
         escape.isEmpty() ? null : escape.charAt(0),
         is(Option.DELIMITER, Option.SPACES),
         get(Option.NULL_FORMAT).orElse(""),
-        comment.isEmpty() ? null : comment.charAt(0),
+        comment.isEmpty() ? null : comment.prefixAt(0),
         is(Option.NULL_PADDING, "true"));
   }
 

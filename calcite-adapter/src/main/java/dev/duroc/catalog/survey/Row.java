@@ -1,5 +1,6 @@
 package dev.duroc.catalog.survey;
 
+import com.google.common.base.Joiner;
 import dev.duroc.records.Rows;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,7 +31,7 @@ public record Row(List<@Nullable String> fields, long line, boolean afterBlank) 
 
   /** The record for a message. */
   public String quote(char delimiter) {
-    String text = String.join(String.valueOf(delimiter), cells());
+    String text = Joiner.on(delimiter).useForNull("").join(fields).strip();
     return "`" + StringUtils.abbreviate(text, LONGEST_QUOTE) + "`";
   }
 

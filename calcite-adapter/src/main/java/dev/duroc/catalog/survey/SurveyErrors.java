@@ -1,5 +1,6 @@
 package dev.duroc.catalog.survey;
 
+import dev.duroc.records.Rows;
 import java.util.List;
 import java.util.Collection;
 import com.google.common.collect.Iterables;
@@ -108,9 +109,9 @@ public final class SurveyErrors {
         .fix(either("a row", Option.HEADER, file, "false", "true"));
   }
 
-  static Diagnostic mayBeTitle(Layout layout) {
+  static Diagnostic mayBeTitle(Layout layout, Row header) {
     Opening opening = layout.opening();
-    String skipped = String.valueOf(opening.rows().get(layout.top() + 1).line() - 1);
+    String skipped = String.valueOf(header.line() - 1);
     String kept = String.valueOf(layout.first().line() - 1);
     return doubt(opening, layout.first(), "the header", "a title")
         .fix(either("a title", Option.SKIP_HEADER, opening.file(), skipped, kept));
@@ -135,7 +136,7 @@ public final class SurveyErrors {
 
   static Diagnostic mayBeComment(Opening opening, Row row) {
     return doubt(opening, row, "a row", "a comment")
-        .fix(either("a comment", Option.COMMENT, opening.file(), "#", ""));
+        .fix(either("a comment", Option.COMMENT, opening.file(), Rows.commentPrefix(row.fields()), ""));
   }
 
   public static Diagnostic mayBeSpaceSeparated(TextFile file, char delimiter) {

@@ -1,5 +1,6 @@
 package dev.duroc.catalog.survey;
 
+import java.util.OptionalInt;
 import dev.duroc.diagnostic.Diagnostic;
 import java.util.List;
 import java.util.Optional;
@@ -70,15 +71,20 @@ public final class TitleDetection {
     return IntStream.range(0, limit).filter(i -> !cannotBeRow(i)).findFirst().orElse(0);
   }
 
-  /** A warning, if a header looks like a title and the row below it like a header. */
+  /** A warning, if a header looks like a title and a row below it like a header. */
   public Optional<Diagnostic> doubt(Layout layout) {
     int top = layout.top();
-    if (!layout.header() || top + 2 >= rows.size() || rows.get(top + 1).values() > 0) {
+    if (!layout.header() || top + 2 >= rows.size() || HeaderDetection.namesValues(opening, top)) {
       return Optional.empty();
     }
-    boolean odd = isIrregular(top) || isSetApart(top + 1);
-    return odd && !HeaderDetection.namesValues(opening, top)
-        ? Optional.of(SurveyErrors.mayBeTitle(layout))
+    boolean doubleSpaced = rows.stream().skip(top + 1L).allMatch(Row::afterBlank);
+    OptionalInt setApart =
+        IntStream.range(top + 1, Math.min(limit, rows.size() - 1))
+            .filter(i -> rows.get(i).afterBlank() && !doubleSpaced)
+            .findFirst();
+    int other = setApart.orElse(top + 1);
+    return (setApart.isPresent() || isIrregular(top)) && rows.get(other).values() == 0
+        ? Optional.of(SurveyErrors.mayBeTitle(layout, rows.get(other)))
         : Optional.empty();
   }
 
@@ -100,13 +106,6 @@ public final class TitleDetection {
     return index + 1 < rows.size()
         && rows.get(index).hasSpaceAfterDelimiter()
         && !rows.get(index + 1).hasSpaceAfterDelimiter();
-  }
-
-  /** Whether a blank line stands above a row, and not above every row. */
-  private boolean isSetApart(int index) {
-    return rows.get(index).afterBlank()
-        && index + 1 < rows.size()
-        && !rows.get(index + 1).afterBlank();
   }
 
   private boolean isHeaderBelowTitle(int index) {
