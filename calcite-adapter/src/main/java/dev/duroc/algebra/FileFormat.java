@@ -1,5 +1,6 @@
 package dev.duroc.algebra;
 
+import java.util.Set;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,12 +59,12 @@ public sealed interface FileFormat extends Serializable {
   }
 
   /**
-   * Delimited text in which every record must have {@code width} fields. Blank lines are passed
-   * over, unless the table has one column, where they are empty fields.
+   * Delimited text in which every record must have {@code width} fields. Blank lines are skipped,
+   * unless the table has one column, where they are empty fields.
    *
    * @param header whether the first record of each file holds names
    * @param trailingDelimiter whether a record may end with one more delimiter
-   * @param skipsBlankRows whether a record of nothing but delimiters is passed over too
+   * @param skipsBlankRows whether a record of nothing but delimiters is skipped too
    */
   record Table(
       CsvDialect dialect,
@@ -86,8 +87,9 @@ public sealed interface FileFormat extends Serializable {
    *
    * @param linewise whether each object has a line to itself
    * @param allKeys whether any other key is an error
+   * @param unquoted the fields that were inferred to be numbers or truth values, which no string is
    */
-  record Json(List<String> keys, boolean linewise, boolean allKeys, Findings findings)
+  record Json(List<String> keys, boolean linewise, boolean allKeys, Set<Integer> unquoted, Findings findings)
       implements OfTable {
     @Override
     public String toString() {

@@ -1,5 +1,9 @@
 package dev.duroc.records;
 
+import com.google.common.base.Joiner;
+import java.util.ArrayList;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import dev.duroc.algebra.CsvDialect;
 import java.io.Closeable;
 import java.io.FilterReader;
@@ -28,6 +32,8 @@ public final class CsvRecords implements Closeable {
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private final long linesAbove;
+  private final @Nullable String gap;
+  private final CsvDialect dialect;
   private long line;
   private long length;
 
@@ -40,13 +46,17 @@ public final class CsvRecords implements Closeable {
   public CsvRecords(Reader text, long linesAbove, CsvDialect dialect, boolean lenient)
       throws IOException {
     this.linesAbove = linesAbove;
+    this.gap = dialect.nullText().isEmpty() ? null : "";
+    this.dialect = dialect;
+    String prefix = dialect.commentPrefix();
     CSVFormat format =
         CSVFormat.DEFAULT
             .builder()
             .setDelimiter(dialect.delimiter())
             .setQuote(dialect.quote())
             .setEscape(dialect.escape())
-            .setIgnoreSurroundingSpaces(dialect.padded())
+            .setCommentMarker(prefix.length() == 1 ? Character.valueOf(prefix.charAt(0)) : null)
+.setIgnoreSurroundingSpaces(dialect.padded() && !dialect.collapsesSpaces())
             .setQuoteMode(dialect.quoted() ? QuoteMode.ALL_NON_NULL : QuoteMode.MINIMAL)
             .setNullString(dialect.nullText())
             .setIgnoreEmptyLines(false)
@@ -59,13 +69,41 @@ public final class CsvRecords implements Closeable {
 
   /** The next record, or null after the last. A blank line is a record of one field. */
   public @Nullable List<@Nullable String> next() throws IOException {
+    List<@Nullable String> fields;
+    do {
+      fields = nextRecord();
+    } while (fields != null && isLongComment(fields));
+    return fields;
+  }
+
+  /** The parser knows only comments that start with one character. */
+  private boolean isLongComment(List<@Nullable String> fields) {
+    String prefix = dialect.commentPrefix();
+    return prefix.length() > 1
+        && Joiner.on(dialect.delimiter()).useForNull("").join(fields).startsWith(prefix);
+  }
+
+  private @Nullable List<@Nullable String> nextRecord() throws IOException {
     line = lastLine() + 1;
     length = 0;
     try {
-      return records.hasNext() ? Arrays.asList(records.next().values()) : null;
+      if (!records.hasNext()) {
+        return null;
+      }
+      CSVRecord record = records.next();
+      line += record.hasComment() ? StringUtils.countMatches(record.getComment(), '\n') + 1 : 0;
+      List<@Nullable String> fields = Arrays.asList(record.values());
+      return dialect.collapsesSpaces() ? withoutGaps(fields) : fields;
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CSVException ? new BadQuotes() : e.getCause();
     }
+  }
+
+  /** Between two spaces of a run, the parser finds an empty field. */
+  private List<@Nullable String> withoutGaps(List<@Nullable String> fields) {
+    List<@Nullable String> kept = new ArrayList<>(fields);
+    kept.removeIf(field -> Objects.equals(field, gap));
+    return kept.isEmpty() ? fields.subList(0, 1) : kept;
   }
 
   /** The line, counted from 1, on which the latest record starts. */

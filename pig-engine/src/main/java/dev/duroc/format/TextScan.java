@@ -191,7 +191,7 @@ public final class TextScan implements AutoCloseable {
     if (!Words.isAscii(fields.bytes, start, start + length)
         && !Utf8.isWellFormed(fields.bytes, start, length)) {
       if (table != null) {
-        throw doubting(TableErrors.notUtf8(where(), columns[column]));
+        throw doubting(TableErrors.notUtf8(where(), columns[column], table.findings().options()));
       }
       // Pig replaces the bytes that are not UTF-8, as decoding does.
       text.encode(text.toString());
@@ -312,7 +312,8 @@ public final class TextScan implements AutoCloseable {
   private void requireNull(ScanSpec.Column column, Slice text) {
     String field = text.toString();
     if (!column.nullable() || !column.source().parser().meansNull(field)) {
-      throw doubting(TableErrors.badValue(where(), column, text));
+      String where = where();
+ throw doubting(TableErrors.withDoubts(TableErrors.badValue(where, column, text), where, requireNonNull(table)));
     } else if (field.startsWith("#")) {
       context.badValues().warn(TableErrors.failedFormula(range, column, field));
     }
