@@ -23,9 +23,6 @@ final class Bzip2Blocks {
   private static final int SUM_BITS = 32;
   private static final Bits HEADER = Bits.of("BZh9".getBytes(US_ASCII), 0, 32);
 
-  /** The end of a stream, its padding, and the header of the stream that follows. */
-  private static final int MOST_BITS_BETWEEN_STREAMS = MARK_BITS + SUM_BITS + 7 + HEADER.length;
-
   private static final int MOST_BLOCK_BYTES = 4 << 20;
   private static final int READ_BYTES = 64 << 10;
 
@@ -97,7 +94,7 @@ final class Bzip2Blocks {
       boolean mayBeChance = doubtful;
       doubtful = false;
       ahead = piece.last ? null : scan();
-      if (piece.bits.startsWith(ENDS_STREAM) && piece.bits.length <= MOST_BITS_BETWEEN_STREAMS) {
+      if (endsStream(piece)) {
         continue;
       }
       byte[] text = piece.last ? null : decompress(piece.bits);
@@ -112,6 +109,18 @@ final class Bzip2Blocks {
       }
     }
     return null;
+  }
+
+  /** Whether a piece is the end of a stream, its padding, and the header of any that follows. */
+  private static boolean endsStream(Piece piece) {
+    Bits bits = piece.bits;
+    int end = bits.length - (piece.last ? 0 : HEADER.length);
+    int padding = end - MARK_BITS - SUM_BITS;
+    // The last byte of a header is the size of its blocks.
+    return bits.startsWith(ENDS_STREAM)
+        && padding >= 0
+        && padding < Byte.SIZE
+        && (piece.last || bits.part(end, end + 24).equals(HEADER.part(0, 24)));
   }
 
   /** The text of a block, or null if these bits are not one. */

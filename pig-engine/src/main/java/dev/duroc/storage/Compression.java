@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import dev.duroc.diagnostic.Diagnostic;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -7,9 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.zip.DeflaterOutputStream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 
@@ -51,8 +50,8 @@ enum Compression {
     try {
       return switch (this) {
         case NONE -> stored;
-        case DEFLATE -> new InflaterInputStream(new BufferedInputStream(stored, BUFFER));
-        case GZIP -> new GZIPInputStream(stored, BUFFER);
+        case DEFLATE -> ConcatenatedDeflate.open(stored, BUFFER);
+        case GZIP -> gunzip(new BufferedInputStream(stored, BUFFER));
         case BZIP2 ->
             new BZip2CompressorInputStream(
                 new BufferedInputStream(stored, BUFFER), /* decompressConcatenated= */ true);
@@ -60,6 +59,31 @@ enum Compression {
     } catch (IOException e) {
       stored.close();
       throw e;
+    }
+  }
+
+  /** The JDK's reader would take a damaged header of a later member for the end of the file. */
+  private static InputStream gunzip(BufferedInputStream stored) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(stored)
+        .setDecompressConcatenated(true)
+        .setOnMemberEnd(member -> skipPadding(stored))
+        .get();
+  }
+
+  /** Zeros may fill the file after its last member, as for {@code gzip -t}. */
+  private static void skipPadding(BufferedInputStream stored) throws IOException {
+    stored.mark(1);
+    int next = stored.read();
+    if (next > 0) {
+      stored.reset();
+      return;
+    }
+    while (next == 0) {
+      next = stored.read();
+    }
+    if (next > 0) {
+      throw new IOException("zeros stand where a gzip member should start");
     }
   }
 
