@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quote what a field may stand in, if anything
  * @param escape what makes the next character plain text, if anything
- * @param padded whether spaces round an unquoted field do not count; if the delimiter is a space,
- *     a run of them is one delimiter
+ * @param padded whether spaces round an unquoted field do not count; if the delimiter is a space, a
+ *     run of them is one delimiter
  * @param nullText the unquoted field that is NULL, which is usually the empty one
  * @param commentPrefix what starts a line that is skipped, or the empty string
  * @param nullPadding whether a record may leave off its last fields, which are then NULL
@@ -19,11 +19,14 @@ public record CsvDialect(
     @Nullable Character quote,
     @Nullable Character escape,
     boolean padded,
-    String nullText, String commentPrefix, boolean nullPadding)
+    String nullText,
+    String commentPrefix,
+    boolean nullPadding)
     implements Serializable {
 
   public static CsvDialect of(char delimiter, boolean quoted) {
-    return new CsvDialect(delimiter, quoted ? Character.valueOf('"') : null, null, false, "", "", false);
+    return new CsvDialect(
+        delimiter, quoted ? Character.valueOf('"') : null, null, false, "", "", false);
   }
 
   public boolean quoted() {

@@ -1,8 +1,8 @@
 package dev.duroc.algebra;
 
-import java.util.Set;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How a text file is cut into records and fields. */
@@ -89,7 +89,12 @@ public sealed interface FileFormat extends Serializable {
    * @param allKeys whether any other key is an error
    * @param unquoted the fields that were inferred to be numbers or truth values, which no string is
    */
-  record Json(List<String> keys, boolean linewise, boolean allKeys, Set<Integer> unquoted, Findings findings)
+  record Json(
+      List<String> keys,
+      boolean linewise,
+      boolean allKeys,
+      Set<Integer> unquoted,
+      Findings findings)
       implements OfTable {
     @Override
     public String toString() {

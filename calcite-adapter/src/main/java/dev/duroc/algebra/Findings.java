@@ -1,10 +1,10 @@
 package dev.duroc.algebra;
 
-import java.util.Set;
 import dev.duroc.diagnostic.Diagnostic;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a look at a table's files found, beside their columns.
@@ -14,9 +14,15 @@ import java.util.Map;
  *     fit may show a wrong guess and not a wrong file
  * @param checks what the scan must still look for
  */
-public record Findings(Map<String, Framing> framings, boolean provisional, List<Note> notes, Set<Check> checks, OptionSyntax options)
+public record Findings(
+    Map<String, Framing> framings,
+    boolean provisional,
+    List<Note> notes,
+    Set<Check> checks,
+    OptionSyntax options)
     implements Serializable {
-  public static final Findings NONE = new Findings(Map.of(), false, List.of(), Set.of(), OptionSyntax.ALL_TABLES);
+  public static final Findings NONE =
+      new Findings(Map.of(), false, List.of(), Set.of(), OptionSyntax.ALL_TABLES);
 
   /** Something that a person may have left among the rows, and that no option has settled. */
   public enum Check {

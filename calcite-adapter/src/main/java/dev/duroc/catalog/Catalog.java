@@ -115,7 +115,7 @@ public final class Catalog {
     return schema(entries());
   }
 
-  /** Has {@code schema.sql} read again, even if its size and its time are as they were. */
+  /** Has {@code schema.sql} read again, even if a coarse clock has left its version as it was. */
   public void refresh() {
     schemaEntry = null;
   }
@@ -142,7 +142,8 @@ public final class Catalog {
 
   /** A plan that reads the table, for a query that names it at {@code span}. */
   public FileScan scan(Table table, RelOptCluster cluster, Span span) {
-    return table.scan(cluster, directory.locate(table.path(), span));
+    return table.scan(
+        cluster, directory.locate(table.path(), span).plannedFrom(fileTables.versionsOf(table)));
   }
 
   /** The name of the table that a query gives by its path. */

@@ -1,11 +1,11 @@
 package dev.duroc.catalog;
 
-import dev.duroc.catalog.survey.CodeDetection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.RoutineContext;
+import dev.duroc.catalog.survey.CodeDetection;
 import dev.duroc.catalog.survey.NestedType;
 import dev.duroc.catalog.survey.TypeInference;
 import dev.duroc.diagnostic.Diagnostic;
@@ -43,8 +43,10 @@ public record ColumnType(
    * @param plusSigns whether the numbers that were seen had any
    * @param centuryStart the earliest year that one of two digits may be
    */
-  public record Notation(Readings.Style style, String unit, boolean plusSigns, int centuryStart) implements Serializable {
-    static final Notation PLAIN = new Notation(Readings.Style.AMERICAN, "", false, Readings.CENTURY_START);
+  public record Notation(Readings.Style style, String unit, boolean plusSigns, int centuryStart)
+      implements Serializable {
+    static final Notation PLAIN =
+        new Notation(Readings.Style.AMERICAN, "", false, Readings.CENTURY_START);
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {

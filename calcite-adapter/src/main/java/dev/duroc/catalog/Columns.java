@@ -80,7 +80,10 @@ final class Columns {
 
   private void warnOfCentury(String name, int position, ColumnType type) {
     if (TypeInference.isInstant(type.name())) {
-      survey.column(position).centuryWarning(name, survey.options()).ifPresent(warning -> survey.note(position, warning));
+      survey
+          .column(position)
+          .centuryWarning(name, survey.options())
+          .ifPresent(warning -> survey.note(position, warning));
     }
   }
 
@@ -89,7 +92,11 @@ final class Columns {
     Evidence evidence = survey.column(position);
     boolean inDoubt = delimiter == ';' || (delimiter != ',' && evidence.hasAmbiguousComma());
     Readings.Style usual = inDoubt ? Readings.Style.UNKNOWN : Readings.Style.AMERICAN;
-    return new ColumnType.Notation(survey.style(position, type, usual), evidence.unit(), evidence.hasPlusSigns(), survey.centuryStart());
+    return new ColumnType.Notation(
+        survey.style(position, type, usual),
+        evidence.unit(),
+        evidence.hasPlusSigns(),
+        survey.centuryStart());
   }
 
   private static List<Integer> positions(List<String> names, Predicate<String> test) {

@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -7,6 +8,7 @@ import dev.duroc.diagnostic.Span;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +38,9 @@ public interface DataDirectory {
    * A file or a directory.
    *
    * @param name the last part of its path
-   * @param modified when it last changed, in any unit
+   * @param version a number that changes whenever the file is changed or replaced
    */
-  record Entry(String name, boolean directory, long size, long modified) {}
+  record Entry(String name, boolean directory, long size, long version) {}
 
   /** What a directory holds now, in any order. The data directory itself is {@code ""}. */
   List<Entry> list(String directory) throws IOException;
@@ -54,6 +56,11 @@ public interface DataDirectory {
     throw Diagnostic.error(
             ErrorCode.MISSING_FILE, "there is no data directory to hold `" + pattern + "`")
         .toException();
+  }
+
+  /** The version that each file at a path or a glob has now, if a scan can check it later. */
+  default Map<URI, FileVersion> versions(String path) {
+    return Map.of();
   }
 
   /** The text of a hidden file, such as {@code .pig_schema}, in or beside what a path names. */

@@ -1,15 +1,10 @@
 package dev.duroc.catalog;
 
-import dev.duroc.catalog.survey.TypeInference;
-import dev.duroc.catalog.survey.HeaderDetection;
-import dev.duroc.catalog.survey.TitleDetection;
-import dev.duroc.algebra.Findings;
-import dev.duroc.diagnostic.Diagnostic;
-import java.util.EnumSet;
-import java.util.Optional;
 import dev.duroc.algebra.CsvDialect;
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.Findings;
 import dev.duroc.catalog.survey.DelimitedSurvey;
+import dev.duroc.catalog.survey.HeaderDetection;
 import dev.duroc.catalog.survey.Layout;
 import dev.duroc.catalog.survey.Opening;
 import dev.duroc.catalog.survey.Option;
@@ -17,9 +12,14 @@ import dev.duroc.catalog.survey.ReadOptions;
 import dev.duroc.catalog.survey.Survey;
 import dev.duroc.catalog.survey.SurveyErrors;
 import dev.duroc.catalog.survey.TextFile;
+import dev.duroc.catalog.survey.TitleDetection;
+import dev.duroc.catalog.survey.TypeInference;
+import dev.duroc.diagnostic.Diagnostic;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,9 @@ final class DelimitedTables {
   }
 
   private Survey newSurvey() {
-    return declaration == null || files.savedByHand() ? Survey.of(options) : Survey.ofLayout(options);
+    return declaration == null || files.savedByHand()
+        ? Survey.of(options)
+        : Survey.ofLayout(options);
   }
 
   private Table describe(boolean quoted, Survey survey) {
@@ -121,14 +123,19 @@ final class DelimitedTables {
       return titles.top(row -> row.cells().equals(first.first().cells()));
     } else if (declaration != null && declaration.columns().size() > 1) {
       List<Table.Column> columns = declaration.columns();
-      return titles.top(row -> columns.stream().noneMatch(column -> Columns.positions(row.cells(), column).isEmpty()));
+      return titles.top(
+          row ->
+              columns.stream()
+                  .noneMatch(column -> Columns.positions(row.cells(), column).isEmpty()));
     }
     return isLinesOfText(opening) && !opening.looksSpaceSeparated() ? 0 : titles.top();
   }
 
   /** How many rows to skip in a file that has no header. */
   private int titleOfRows(Opening opening) {
-    return findsTitle() && opening.usualWidth() > 1 ? new TitleDetection(opening).firstPossibleRow() : 0;
+    return findsTitle() && opening.usualWidth() > 1
+        ? new TitleDetection(opening).firstPossibleRow()
+        : 0;
   }
 
   private boolean findsTitle() {
@@ -143,7 +150,8 @@ final class DelimitedTables {
   private Optional<Diagnostic> doubt(Layout layout) {
     Opening opening = layout.opening();
     if (files.savedByHand() && !options.has(Option.DELIMITER) && opening.looksSpaceSeparated()) {
-      return Optional.of(SurveyErrors.mayBeSpaceSeparated(opening.file(), opening.dialect().delimiter()));
+      return Optional.of(
+          SurveyErrors.mayBeSpaceSeparated(opening.file(), opening.dialect().delimiter()));
     } else if (options.has(Option.HEADER) || !files.mayHaveHeader()) {
       return Optional.empty();
     }
@@ -162,7 +170,7 @@ final class DelimitedTables {
                         && HeaderDetection.isHeader(opening, top, !isLinesOfText(opening)));
     Layout layout = new Layout(opening, top, header);
     if (layout.first().size() < layout.width() - (layout.endsBlank() ? 1 : 0)
- && (header || !opening.dialect().nullPadding())) {
+        && (header || !opening.dialect().nullPadding())) {
       throw SurveyErrors.ragged(layout);
     }
     return layout;
@@ -258,7 +266,8 @@ final class DelimitedTables {
       if (!options.has(Option.QUOTE) && dialect.quoted()) {
         checks.add(Findings.Check.STRAY_QUOTES);
       }
-      if (!options.has(Option.SKIP_FOOTER) && (width > 1 || TypeInference.isValue(survey.column(0).type()))) {
+      if (!options.has(Option.SKIP_FOOTER)
+          && (width > 1 || TypeInference.isValue(survey.column(0).type()))) {
         checks.add(Findings.Check.FOOTER);
       }
     }

@@ -1,9 +1,17 @@
 package dev.duroc.catalog;
 
+import com.google.common.collect.MapMaker;
+import com.google.common.collect.Maps;
+import dev.duroc.algebra.FileVersion;
+import dev.duroc.algebra.Framing;
+import dev.duroc.builtin.type.SchemaJson;
 import dev.duroc.catalog.survey.Option;
 import dev.duroc.catalog.survey.ReadOptions;
 import dev.duroc.catalog.survey.Survey;
+import dev.duroc.catalog.survey.SurveyErrors;
 import dev.duroc.catalog.survey.TextFile;
+import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileTables {
   /** All that a description was worked out from. */
-  private record Basis(TableFiles files, @Nullable Declaration declaration, ReadOptions options) {}
+  private record Basis(
+      TableFiles files,
+      @Nullable Declaration declaration,
+      ReadOptions options,
+      Optional<String> storedSchema) {}
 
   private record Described(Basis basis, Table table) {}
 
@@ -28,6 +40,9 @@ final class FileTables {
 
   /** The tables whose first rows have misled, or may have. */
   private final Set<Basis> doubted = new HashSet<>();
+
+  /** The versions that each table was described from, for as long as the table is in use. */
+  private final Map<Table, Map<URI, FileVersion>> versions = new MapMaker().weakKeys().makeMap();
 
   FileTables(DataDirectory directory) {
     this.directory = directory;
@@ -47,15 +62,43 @@ final class FileTables {
   }
 
   Table describe(TableFiles files, @Nullable Declaration declaration) {
-    Basis basis = new Basis(files, declaration, options(files, declaration));
+    Basis basis =
+        new Basis(
+            files, declaration, options(files, declaration), storedSchema(files, declaration));
     Described known = described.get(files.path());
     if (known == null || !known.basis().equals(basis)) {
       ReadOptions options =
           doubted.remove(basis) ? basis.options().with(Option.SAMPLE, "all") : basis.options();
+      Map<URI, FileVersion> before = directory.versions(files.path());
       known = new Described(basis, read(files, declaration, options));
+      versions.put(known.table(), mayGrow(known.table()) ? before : withoutFingerprints(before));
       described.put(files.path(), known);
     }
     return known.table();
+  }
+
+  /** The versions of its files that a table was described from. */
+  Map<URI, FileVersion> versionsOf(Table table) {
+    return versions.getOrDefault(table, Map.of());
+  }
+
+  /** Rows that were appended below a total would not be read. */
+  private static boolean mayGrow(Table table) {
+    return table.format().findings().framings().values().stream().allMatch(Framing::isSeekable);
+  }
+
+  private static Map<URI, FileVersion> withoutFingerprints(Map<URI, FileVersion> versions) {
+    return Map.copyOf(Maps.transformValues(versions, version -> version.withFingerprint(null)));
+  }
+
+  private Optional<String> storedSchema(TableFiles files, @Nullable Declaration declaration) {
+    try {
+      return declaration == null && files.extension().isEmpty()
+          ? directory.metadata(files.path(), SchemaJson.FILE_NAME)
+          : Optional.empty();
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(files.path() + "/" + SchemaJson.FILE_NAME, e);
+    }
   }
 
   /**

@@ -1,8 +1,5 @@
 package dev.duroc.catalog;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.calcite.sql.type.SqlTypeName;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.survey.JsonSurvey;
 import dev.duroc.catalog.survey.Preview;
@@ -12,6 +9,9 @@ import dev.duroc.catalog.survey.TextFile;
 import dev.duroc.diagnostic.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a table whose files hold JSON objects. */
@@ -35,12 +35,19 @@ final class JsonTables {
     Set<Integer> unquoted =
         columns.stream()
             .filter(column -> column.type().inferred())
-            .filter(column -> column.type().name() == SqlTypeName.BOOLEAN || SqlTypeName.NUMERIC_TYPES.contains(column.type().name()))
+            .filter(
+                column ->
+                    column.type().name() == SqlTypeName.BOOLEAN
+                        || SqlTypeName.NUMERIC_TYPES.contains(column.type().name()))
             .map(Table.Column::position)
             .collect(Collectors.toUnmodifiableSet());
     FileFormat.Json format =
         new FileFormat.Json(
-            List.copyOf(keys), json.isLinewise(), declaration == null, unquoted, survey.findings(Set.of()));
+            List.copyOf(keys),
+            json.isLinewise(),
+            declaration == null,
+            unquoted,
+            survey.findings(Set.of()));
     return Table.of(files, declaration, format, columns, Preview.NONE);
   }
 

@@ -156,7 +156,7 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
       DataDirectory directory, String parent, DataDirectory.Entry entry, int depth) {
     String path = parent + entry.name();
     if (!entry.directory()) {
-      return Stream.of(new DataDirectory.Entry(path, false, entry.size(), entry.modified()));
+      return Stream.of(new DataDirectory.Entry(path, false, entry.size(), entry.version()));
     }
     if (depth > DEEPEST) {
       throw Diagnostic.error(

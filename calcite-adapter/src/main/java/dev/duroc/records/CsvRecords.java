@@ -1,23 +1,23 @@
 package dev.duroc.records;
 
 import com.google.common.base.Joiner;
-import java.util.ArrayList;
-import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
 import dev.duroc.algebra.CsvDialect;
 import java.io.Closeable;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.csv.QuoteMode;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The records of delimited text, as Commons CSV finds them. A field that is NULL is null. */
@@ -56,7 +56,7 @@ public final class CsvRecords implements Closeable {
             .setQuote(dialect.quote())
             .setEscape(dialect.escape())
             .setCommentMarker(prefix.length() == 1 ? Character.valueOf(prefix.charAt(0)) : null)
-.setIgnoreSurroundingSpaces(dialect.padded() && !dialect.collapsesSpaces())
+            .setIgnoreSurroundingSpaces(dialect.padded() && !dialect.collapsesSpaces())
             .setQuoteMode(dialect.quoted() ? QuoteMode.ALL_NON_NULL : QuoteMode.MINIMAL)
             .setNullString(dialect.nullText())
             .setIgnoreEmptyLines(false)

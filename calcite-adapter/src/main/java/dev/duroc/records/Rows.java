@@ -1,9 +1,9 @@
 package dev.duroc.records;
 
 import com.google.common.base.Joiner;
-import org.apache.commons.lang3.StringUtils;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a record looks like, whatever its columns. */
@@ -72,11 +72,11 @@ public final class Rows {
       return false;
     }
     return Joiner.on(delimiter)
-        .useForNull("")
-        .join(row)
-        .lines()
-        .filter(line -> !line.isEmpty())
-        .allMatch(line -> StringUtils.countMatches(line, delimiter) == width - 1)
+            .useForNull("")
+            .join(row)
+            .lines()
+            .filter(line -> !line.isEmpty())
+            .allMatch(line -> StringUtils.countMatches(line, delimiter) == width - 1)
         && row.stream().anyMatch(field -> StringUtils.contains(field, delimiter));
   }
 

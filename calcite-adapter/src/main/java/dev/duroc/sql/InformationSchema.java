@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-import dev.duroc.diagnostic.Faults;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
@@ -8,6 +7,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Faults;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.TypeNames;
 import java.util.ArrayList;
@@ -71,7 +71,8 @@ record InformationSchema(Sql sql, List<String> names) {
   /** One file that is no good as a table must not hide the columns of the others. */
   private List<RelDataTypeField> fieldsOf(String table) {
     try {
-      return Faults.explaining(() -> sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList());
+      return Faults.explaining(
+          () -> sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList());
     } catch (DurocException e) {
       if (e.diagnostic().code() == ErrorCode.CANCELLED) {
         throw e;

@@ -27,7 +27,7 @@ final class WrittenDates {
       List.of(
           form(LONG_YEAR + "(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)"),
           form("(?<day>\\d\\d?)\\.\\h?(?<month>\\d\\d?)\\.\\h?" + LONG_YEAR),
-form("(?<day>\\d\\d?)\\.(?<month>\\d\\d?)\\.(?<year>\\d\\d)"),
+          form("(?<day>\\d\\d?)\\.(?<month>\\d\\d?)\\.(?<year>\\d\\d)"),
           form(DAY + "[-\\h]" + MONTH_NAME + "(?:-|,?\\h)" + YEAR),
           form(MONTH_NAME + "\\h" + DAY + ",?\\h" + LONG_YEAR));
 

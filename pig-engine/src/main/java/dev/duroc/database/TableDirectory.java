@@ -2,19 +2,24 @@ package dev.duroc.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
+import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.Location;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.storage.Entry;
 import dev.duroc.storage.FilePath;
+import dev.duroc.storage.Snapshots;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.TableFolder;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the catalog a session's data directory, as far as the gate allows. */
 final class TableDirectory implements DataDirectory {
@@ -43,16 +48,14 @@ final class TableDirectory implements DataDirectory {
         .map(
             child ->
                 new Entry(
-                    child.path().name(),
-                    child.isDirectory(),
-                    child.size(),
-                    child.modified().toEpochMilli()))
+                    child.path().name(), child.isDirectory(), child.size(), hash(child.version())))
         .toList();
   }
 
   @Override
   public InputStream open(String file) throws IOException {
-    return storage.open(storage.list(locate(file, Span.NOWHERE)).get(0), 0);
+    // The scan checks that the file still has the version from before this look into it.
+    return storage.open(storage.list(locate(file, Span.NOWHERE)).get(0).withVersion(null), 0);
   }
 
   /** Nothing needs escaping, because a path that exists is never taken for a glob. */
@@ -64,17 +67,27 @@ final class TableDirectory implements DataDirectory {
   @Override
   public List<Entry> files(String pattern) {
     return storage.list(locate(pattern, Span.NOWHERE)).stream()
-        .map(
-            file ->
-                new Entry(
-                    file.name(),
-                    false,
-                    file.size(),
-                    storage
-                        .find(FilePath.of(file.uri()))
-                        .map(entry -> entry.modified().toEpochMilli())
-                        .orElse(0L)))
+        .map(file -> new Entry(file.name(), false, file.size(), hash(file.version())))
         .toList();
+  }
+
+  private static long hash(@Nullable FileVersion version) {
+    return version == null
+        ? 0
+        : Hashing.murmur3_128()
+            .newHasher()
+            .putUnencodedChars(version.id())
+            .putLong(version.modified().getEpochSecond())
+            .putInt(version.modified().getNano())
+            .putLong(version.changed().getEpochSecond())
+            .putInt(version.changed().getNano())
+            .hash()
+            .asLong();
+  }
+
+  @Override
+  public Map<URI, FileVersion> versions(String path) {
+    return Snapshots.versions(storage, locate(path, Span.NOWHERE));
   }
 
   @Override

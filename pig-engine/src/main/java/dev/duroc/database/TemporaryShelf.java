@@ -32,6 +32,13 @@ final class TemporaryShelf implements AutoCloseable {
   private @Nullable Shelf shelf;
   private boolean closed;
 
+  /**
+   * Every session has one, so this is where the temporary files of killed processes are cleared.
+   */
+  TemporaryShelf() {
+    Scratch.deleteAbandoned();
+  }
+
   synchronized Shelf shelf() {
     if (shelf == null) {
       if (closed) {

@@ -40,8 +40,8 @@ final class CsvSource implements RecordSource {
         context.checkCancelled();
         boolean blank = values.equals(blankLine);
         if (records.line() > range.framing().lastLine()) {
- return false;
- } else if (headerAhead) {
+          return false;
+        } else if (headerAhead) {
           headerAhead = blank;
         } else if (!blank || table.width() == 1) {
           repacker.pack(values);

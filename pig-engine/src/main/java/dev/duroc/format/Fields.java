@@ -55,7 +55,8 @@ final class Fields {
 
   /** Whether a field is just these bytes, without quotes, or the record ends before it. */
   boolean is(int field, byte[] text) {
-    return field >= count || Arrays.equals(bytes, rawStart(field), ends[field], text, 0, text.length);
+    return field >= count
+        || Arrays.equals(bytes, rawStart(field), ends[field], text, 0, text.length);
   }
 
   boolean areBlank() {

@@ -1,11 +1,11 @@
 package dev.duroc.format;
 
-import dev.duroc.catalog.survey.TypeInference;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.catalog.survey.TypeInference;
 import dev.duroc.records.JsonRecords;
 import java.io.IOException;
 import java.util.Arrays;
@@ -82,7 +82,10 @@ final class JsonSource implements RecordSource {
       int position = position(key);
       if (position < values.size()) {
         String value = object.value();
-        if (unquoted[position] && value != null && object.isString() && !TypeInference.meansNull(value)) {
+        if (unquoted[position]
+            && value != null
+            && object.isString()
+            && !TypeInference.meansNull(value)) {
           throw TableErrors.stringAmongValues(where(), key);
         }
         values.set(position, value);

@@ -1,8 +1,8 @@
 package dev.duroc.format;
 
-import dev.duroc.algebra.OptionSyntax;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.row.Words;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

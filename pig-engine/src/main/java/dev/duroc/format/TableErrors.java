@@ -1,26 +1,26 @@
 package dev.duroc.format;
 
+import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Findings;
 import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.catalog.survey.Option;
-import dev.duroc.records.Rows;
-import dev.duroc.records.Decoding;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
-import dev.duroc.algebra.FileFormat;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.records.Decoding;
+import dev.duroc.records.Rows;
 import dev.duroc.row.Slice;
 import dev.duroc.storage.InputFile;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The ways in which a SQL table's file can disagree with its columns. */
 final class TableErrors {
@@ -34,7 +34,8 @@ final class TableErrors {
         Diagnostic.error(
             ErrorCode.MALFORMED_FILE,
             "%s has %s where %d are expected"
-                .formatted(record.where(), found == 1 ? "1 field" : found + " fields", table.width()));
+                .formatted(
+                    record.where(), found == 1 ? "1 field" : found + " fields", table.width()));
     OptionSyntax options = table.findings().options();
     List<@Nullable String> row = record.fields().toList();
     if (found < table.width() && record.bordersLoneCarriageReturn()) {
@@ -51,7 +52,9 @@ final class TableErrors {
     if (!options.takesOptions()) {
       return error.toException();
     } else if (Rows.cell(row, 0).startsWith("#") && table.dialect().commentPrefix().isEmpty()) {
-      error = error.note("if it is a comment: " + Option.COMMENT.setFor(options, Rows.commentPrefix(row)));
+      error =
+          error.note(
+              "if it is a comment: " + Option.COMMENT.setFor(options, Rows.commentPrefix(row)));
     } else if (row.stream().anyMatch(field -> field != null && field.endsWith("\\"))) {
       error = error.note(escapeAdvice(options));
     } else if (found < table.width()) {
@@ -66,7 +69,11 @@ final class TableErrors {
   static DurocException badQuotes(String where, OptionSyntax options) {
     String fix = "close the field, and write each `\"` inside it as `\"\"`";
     if (options.takesOptions()) {
-      fix += "\n" + escapeAdvice(options) + "\nif quotes are plain text: " + Option.QUOTE.setFor(options, "");
+      fix +=
+          "\n"
+              + escapeAdvice(options)
+              + "\nif quotes are plain text: "
+              + Option.QUOTE.setFor(options, "");
     }
     return Diagnostic.error(ErrorCode.MALFORMED_FILE, "the quotes at " + where + " do not pair up")
         .because("a field that starts with `\"` must end with one")
@@ -75,7 +82,8 @@ final class TableErrors {
   }
 
   static Diagnostic joinedRows(ErrorCode code, FileRange range, OptionSyntax options) {
-    return Diagnostic.error(code, "quotes in `" + range.file().name() + "` join lines that could each be a row")
+    return Diagnostic.error(
+            code, "quotes in `" + range.file().name() + "` join lines that could each be a row")
         .at(range.file().span())
         .fix(
             "if quotes are plain text: %s\nif they do enclose a field: %s"
@@ -84,15 +92,20 @@ final class TableErrors {
 
   static Diagnostic skippedComments(FileRange range, String prefix, OptionSyntax options) {
     return Diagnostic.oddFile(
-            "the lines of `" + range.file().name() + "` that start with `" + prefix + "` are skipped as comments")
-.because("they have another number of fields than a row")
+            "the lines of `"
+                + range.file().name()
+                + "` that start with `"
+                + prefix
+                + "` are skipped as comments")
+        .because("they have another number of fields than a row")
         .at(range.file().span())
         .fix("to confirm that: " + Option.COMMENT.setFor(options, prefix));
   }
 
   static DurocException stringAmongValues(String where, String key) {
     return Diagnostic.error(
-            ErrorCode.BAD_VALUE, "`" + key + "` is a string at " + where + ", and not in earlier objects")
+            ErrorCode.BAD_VALUE,
+            "`" + key + "` is a string at " + where + ", and not in earlier objects")
         .fix("declare the table's columns in `schema.sql`")
         .toException();
   }
@@ -151,7 +164,9 @@ final class TableErrors {
         .map(Findings.Note::warning)
         .filter(warning -> warning.summary().startsWith(where + " "))
         .findFirst()
-        .map(warning -> fault.diagnostic().fix(warning.summary() + "\n" + warning.fix()).toException())
+        .map(
+            warning ->
+                fault.diagnostic().fix(warning.summary() + "\n" + warning.fix()).toException())
         .orElse(fault);
   }
 
@@ -191,7 +206,8 @@ final class TableErrors {
     Charset charset = Charset.forName(range.framing().encoding());
     long line;
     try (BufferedReader text =
-        new BufferedReader(new InputStreamReader(context.inputs().open(range.file(), 0), charset))) {
+        new BufferedReader(
+            new InputStreamReader(context.inputs().open(range.file(), 0), charset))) {
       line = text.lines().takeWhile(each -> each.indexOf('\uFFFD') < 0).count() + 1;
     } catch (IOException e) {
       return unreadable(range.file(), e);
@@ -201,13 +217,16 @@ final class TableErrors {
     return Diagnostic.error(
             ErrorCode.MALFORMED_FILE,
             "%s:%d is not %s text".formatted(range.file().name(), line, charset.name()))
-        .fix(encodingAdvice(options, charset.equals(Decoding.WINDOWS_1252) ? OTHER_ENCODING : "windows-1252"))
+        .fix(
+            encodingAdvice(
+                options, charset.equals(Decoding.WINDOWS_1252) ? OTHER_ENCODING : "windows-1252"))
         .toException();
   }
 
   private static String encodingAdvice(OptionSyntax options, String example) {
     return options.takesOptions()
-        ? "save it as UTF-8, or name its encoding, as in " + Option.ENCODING.setFor(options, example)
+        ? "save it as UTF-8, or name its encoding, as in "
+            + Option.ENCODING.setFor(options, example)
         : "save it as UTF-8";
   }
 

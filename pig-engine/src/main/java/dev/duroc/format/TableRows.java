@@ -1,15 +1,11 @@
 package dev.duroc.format;
 
-import dev.duroc.algebra.OptionSyntax;
+import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.Findings;
+import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.catalog.survey.LastRows;
 import dev.duroc.diagnostic.ErrorCode;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import dev.duroc.algebra.FileFormat;
 import dev.duroc.records.Rows;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the records of a SQL table's delimited file to its width, skips blank ones and comments,
@@ -78,7 +74,9 @@ final class TableRows {
     if (checks(Findings.Check.COMMENTS) && Rows.isComment(fields.toList())) {
       if (!warnedOfComment) {
         warnedOfComment = true;
-        context.badValues().warn(TableErrors.skippedComments(range, Rows.commentPrefix(fields.toList()), options));
+        context
+            .badValues()
+            .warn(TableErrors.skippedComments(range, Rows.commentPrefix(fields.toList()), options));
       }
       return false;
     } else if (fields.count > table.width() || !table.dialect().nullPadding()) {

@@ -313,7 +313,9 @@ public final class TextScan implements AutoCloseable {
     String field = text.toString();
     if (!column.nullable() || !column.source().parser().meansNull(field)) {
       String where = where();
- throw doubting(TableErrors.withDoubts(TableErrors.badValue(where, column, text), where, requireNonNull(table)));
+      throw doubting(
+          TableErrors.withDoubts(
+              TableErrors.badValue(where, column, text), where, requireNonNull(table)));
     } else if (field.startsWith("#")) {
       context.badValues().warn(TableErrors.failedFormula(range, column, field));
     }

@@ -1,6 +1,5 @@
 package dev.duroc.storage;
 
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import dev.duroc.diagnostic.Diagnostic;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -11,6 +10,7 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** How a file is compressed. As in Pig, the end of its name decides. */
 enum Compression {

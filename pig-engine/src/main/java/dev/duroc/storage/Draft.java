@@ -4,6 +4,8 @@ import dev.duroc.diagnostic.DurocException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.Objects;
 
 /** One file that is being written, and that nobody sees before {@link #publish}. */
 public final class Draft implements AutoCloseable {
@@ -13,22 +15,38 @@ public final class Draft implements AutoCloseable {
 
   /** Takes over {@code staged}, whose target is {@code file} or a folder that holds it. */
   Draft(StagedOutput staged, FilePath file) {
+    this(staged, file, List.of());
+  }
+
+  /** The same, for a file that must be no more open than any of {@code peers}. */
+  Draft(StagedOutput staged, FilePath file, List<Entry> peers) {
     this.staged = staged;
     try {
-      content = staged.createFile(file);
+      content =
+          staged.createFile(
+              file,
+              peers.stream()
+                  .map(Entry::permissions)
+                  .filter(Objects::nonNull)
+                  .reduce(Permissions::intersect)
+                  .orElse(null));
     } catch (IOException e) {
       staged.close();
       throw staged.failure(e);
     }
   }
 
-  /** Starts the next version of a file, which takes the place of any other in one step. */
+  /**
+   * Starts the next version of a file, which takes the place of any other in one step, with its
+   * permissions.
+   */
   public static Draft of(Storage storage, FilePath file) {
     FilePath real = storage.realPath(file);
     // A symbolic link stays one, and the file that it leads to is replaced.
     boolean linked = !real.equals(storage.realPath(file.parent()).child(file.name()));
     FilePath target = linked ? real : file;
-    return new Draft(storage.stage(target, /* replace= */ true), target);
+    List<Entry> old = storage.find(target).stream().toList();
+    return new Draft(storage.stage(target, /* replace= */ true), target, old);
   }
 
   /** Starts the one file of a folder, which takes the place of the folder that is there. */

@@ -1,19 +1,21 @@
 package dev.duroc.storage;
 
 import com.google.common.collect.ImmutableList;
-import java.time.Instant;
+import dev.duroc.algebra.FileVersion;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file or directory that exists.
  *
- * @param size its length in bytes
+ * @param permissions null if the file system has none
  * @param blocks where its bytes are kept, if the file system was asked and has blocks
  */
 public record Entry(
-    FilePath path, Kind kind, long size, Instant modified, ImmutableList<FileBlock> blocks) {
-  Entry(FilePath path, Kind kind, long size, Instant modified) {
-    this(path, kind, size, modified, ImmutableList.of());
-  }
+    FilePath path,
+    Kind kind,
+    FileVersion version,
+    @Nullable Permissions permissions,
+    ImmutableList<FileBlock> blocks) {
 
   /** What is found at a path, once symbolic links are followed. */
   public enum Kind {
@@ -21,6 +23,11 @@ public record Entry(
     DIRECTORY,
     /** A pipe, a device or a link that leads nowhere. Its size says nothing of its content. */
     OTHER
+  }
+
+  /** Its length in bytes. */
+  public long size() {
+    return version.size();
   }
 
   public boolean isDirectory() {

@@ -127,7 +127,13 @@ final class FileFinder {
           Compression.of(path) == Compression.NONE && entry.kind() == Entry.Kind.FILE;
       files.add(
           new InputFile(
-              path.toUri(), path.seenFrom(base), entry.size(), splittable, span, entry.blocks()));
+              path.toUri(),
+              path.seenFrom(base),
+              entry.size(),
+              splittable,
+              span,
+              entry.blocks(),
+              entry.kind() == Entry.Kind.FILE ? entry.version() : null));
       return;
     }
     FilePath real = storage.realPath(path);

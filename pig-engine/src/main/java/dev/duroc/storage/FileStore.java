@@ -31,13 +31,16 @@ interface FileStore {
   /** Starts a file that must not exist, in a directory that must. */
   OutputStream create(FilePath file) throws IOException;
 
+  /** The same, for a file that is at no moment more open than {@code permissions}. */
+  OutputStream create(FilePath file, Permissions permissions) throws IOException;
+
   void makeDirectories(FilePath directory) throws IOException;
 
   /** Fails if {@code target} exists. */
   void rename(FilePath source, FilePath target) throws IOException;
 
   /** Whether nobody can see a directory here when it is partly renamed. */
-  default boolean renamesInOneStep(FilePath path) {
+  default boolean renamesInOneStep(FilePath path) throws IOException {
     return true;
   }
 

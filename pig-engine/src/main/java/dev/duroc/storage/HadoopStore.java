@@ -2,7 +2,10 @@ package dev.duroc.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.FileVersion;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
@@ -10,14 +13,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -26,20 +31,22 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.Trash;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.fs.shell.Command;
 import org.apache.hadoop.fs.shell.CommandFactory;
 import org.apache.hadoop.fs.shell.FsCommand;
-import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.security.AccessControlException;
+import org.jspecify.annotations.Nullable;
 
 /** HDFS, and every other file system that Hadoop has a client for. */
 final class HadoopStore implements FileStore, AutoCloseable {
   /** Those known to rename a folder in one step. An object store copies its files one by one. */
-  private static final Set<String> ATOMIC = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
-
-  /** HDFS proper, where blocks have hosts, and a file that is open for writing is a lock. */
-  private static final Set<String> HDFS = Set.of("hdfs", "viewfs");
+  private static final Set<String> ATOMIC = Set.of("hdfs", "webhdfs", "swebhdfs");
 
   private final HadoopClients clients;
+  private final HdfsLocks locks = new HdfsLocks();
 
   HadoopStore(HadoopClients clients) {
     this.clients = clients;
@@ -77,11 +84,13 @@ final class HadoopStore implements FileStore, AutoCloseable {
   @Override
   public List<Entry> located(Entry fileOrDirectory) throws IOException {
     FilePath path = fileOrDirectory.path();
-    if (!HDFS.contains(path.scheme())) {
+    FilePath mounted = resolveMount(path);
+    if (!Set.of("hdfs", "viewfs").contains(mounted.scheme())) {
       return FileStore.super.located(fileOrDirectory);
     }
     List<Entry> entries = new ArrayList<>();
-    RemoteIterator<LocatedFileStatus> listing = clients.of(path).listLocatedStatus(hadoop(path));
+    RemoteIterator<LocatedFileStatus> listing =
+        clients.of(mounted).listLocatedStatus(hadoop(mounted));
     while (listing.hasNext()) {
       LocatedFileStatus status = listing.next();
       String name = status.getPath().getName();
@@ -122,6 +131,55 @@ final class HadoopStore implements FileStore, AutoCloseable {
   }
 
   @Override
+  public OutputStream create(FilePath file, Permissions permissions) throws IOException {
+    FileSystem files = clients.of(file);
+    Path path = hadoop(file);
+    OutputStream content =
+        files.create(
+            path,
+            new FsPermission((short) Permissions.OWNER_READ_WRITE),
+            /* overwrite= */ false,
+            CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_DEFAULT,
+            files.getDefaultReplication(path),
+            files.getDefaultBlockSize(path),
+            /* progress= */ null);
+    try {
+      setPermissions(files, path, permissions);
+    } catch (IOException e) {
+      content.close();
+      throw e;
+    }
+    return content;
+  }
+
+  /** Sets the mode, and the group and the owner where this user may. */
+  private static void setPermissions(FileSystem files, Path file, Permissions wanted)
+      throws IOException {
+    Permissions actual = permissions(files.getFileStatus(file));
+    boolean inGroup =
+        actual.group().equals(wanted.group()) || trySetOwner(files, file, null, wanted.group());
+    int mode = wanted.modeForGroup(inGroup ? wanted.group() : actual.group());
+    if (mode != actual.mode()) {
+      files.setPermission(file, new FsPermission((short) mode));
+    }
+    if (!actual.owner().equals(wanted.owner())) {
+      trySetOwner(files, file, wanted.owner(), null);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static boolean trySetOwner(
+      FileSystem files, Path file, @Nullable String owner, @Nullable String group)
+      throws IOException {
+    try {
+      files.setOwner(file, owner, group);
+      return true;
+    } catch (AccessControlException e) {
+      return false;
+    }
+  }
+
+  @Override
   public void makeDirectories(FilePath directory) throws IOException {
     if (!clients.of(directory).mkdirs(hadoop(directory))) {
       throw new IOException("the file system refused");
@@ -131,40 +189,61 @@ final class HadoopStore implements FileStore, AutoCloseable {
   /** {@code FileSystem.rename} would move the source into a target that exists. */
   @Override
   public void rename(FilePath source, FilePath target) throws IOException {
-    FileUtil.rename(clients.of(source), hadoop(source), hadoop(target), Options.Rename.NONE);
+    move(source, target, Options.Rename.NONE);
   }
 
   @Override
-  public boolean renamesInOneStep(FilePath path) {
-    return ATOMIC.contains(path.scheme());
+  public boolean renamesInOneStep(FilePath path) throws IOException {
+    FilePath mounted = resolveMount(path.parent());
+    return mounted.isLocal() || ATOMIC.contains(mounted.scheme());
   }
 
   @Override
   public void replace(FilePath source, FilePath target) throws IOException {
     FileSystem files = clients.of(source);
-    files.setPermission(hadoop(source), files.getFileStatus(hadoop(target)).getPermission());
-    FileUtil.rename(files, hadoop(source), hadoop(target), Options.Rename.OVERWRITE);
+    setPermissions(files, hadoop(source), permissions(files.getFileStatus(hadoop(target))));
+    move(source, target, Options.Rename.OVERWRITE);
   }
 
-  /** HDFS leases a file to one writer at a time, and ends the lease of one that has died. */
-  @Override
-  public Optional<Closeable> tryLock(FilePath file) throws IOException {
-    if (!HDFS.contains(file.scheme())) {
-      throw new IOException("the file system has no locks, which writing to a table needs");
+  private void move(FilePath source, FilePath target, Options.Rename option) throws IOException {
+    FilePath from = resolveMount(source.parent()).child(source.name());
+    FilePath to = resolveMount(target.parent()).child(target.name());
+    locks.requireHeld(to);
+    if (!from.resolve("/").equals(to.resolve("/"))) {
+      throw new IOException("the two paths are on different mounts");
+    } else if (!from.isLocal()) {
+      FileUtil.rename(clients.of(from), hadoop(from), hadoop(to), option);
+    } else if (Files.isDirectory(from.toLocal())) {
+      Files.move(from.toLocal(), to.toLocal());
+    } else {
+      // Hadoop has a checksum file to move with it.
+      FileUtil.rename(clients.of(source), hadoop(source), hadoop(target), option);
+    }
+  }
+
+  /**
+   * A path on the file system that is mounted there. {@code viewfs} itself renames in several
+   * steps: it looks at the target, deletes it, and renames.
+   */
+  private FilePath resolveMount(FilePath path) throws IOException {
+    if (!path.scheme().equals("viewfs")) {
+      return path;
     }
     try {
-      return Optional.of(
-          find(file).isPresent() ? clients.of(file).append(hadoop(file)) : create(file));
-    } catch (FileAlreadyExistsException e) {
-      return Optional.empty();
-    } catch (RemoteException e) {
-      if (e.getClassName().matches(".*\\.(AlreadyBeingCreated|RecoveryInProgress)Exception")) {
-        return Optional.empty();
-      }
-      throw e;
-    } catch (UnsupportedOperationException e) {
-      throw new IOException("the file system has no locks, which writing to a table needs", e);
+      return FilePath.of(clients.of(path).resolvePath(hadoop(path)).toUri());
+    } catch (FileNotFoundException e) {
+      return path.equals(path.parent()) ? path : resolveMount(path.parent()).child(path.name());
     }
+  }
+
+  @Override
+  public Optional<Closeable> tryLock(FilePath file) throws IOException {
+    FilePath folder = resolveMount(file.parent());
+    if (folder.isLocal() || !(clients.of(folder) instanceof DistributedFileSystem hdfs)) {
+      throw new IOException("the file system has no locks, which writing to a table needs");
+    }
+    Path lock = hadoop(folder.child(file.name()));
+    return locks.tryLock(hdfs, folder, lock, permissions(hdfs.getFileStatus(hadoop(folder))));
   }
 
   /** Hadoop says false of a path that is already gone, too. */
@@ -222,8 +301,24 @@ final class HadoopStore implements FileStore, AutoCloseable {
     return new Entry(
         path,
         status.isDirectory() ? Entry.Kind.DIRECTORY : Entry.Kind.FILE,
-        status.getLen(),
-        Instant.ofEpochMilli(status.getModificationTime()),
+        version(status),
+        // The local file system behind a mount would start a process to tell them.
+        status instanceof HdfsFileStatus ? permissions(status) : null,
         blocks.build());
+  }
+
+  private static FileVersion version(FileStatus status) {
+    if (status instanceof EtagSource object && !Strings.isNullOrEmpty(object.getEtag())) {
+      // An object store gives the time more exactly in a listing than for one object.
+      return new FileVersion(object.getEtag(), status.getLen(), Instant.EPOCH, Instant.EPOCH);
+    }
+    String id = status instanceof HdfsFileStatus file ? Long.toString(file.getFileId()) : "";
+    Instant modified = Instant.ofEpochMilli(status.getModificationTime());
+    return new FileVersion(id, status.getLen(), modified, modified);
+  }
+
+  private static Permissions permissions(FileStatus status) {
+    return new Permissions(
+        status.getOwner(), status.getGroup(), status.getPermission().toShort() & 0777);
   }
 }

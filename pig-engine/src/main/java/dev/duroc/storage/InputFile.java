@@ -2,10 +2,12 @@ package dev.duroc.storage;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.FileVersion;
 import dev.duroc.diagnostic.Span;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file that a scan reads.
@@ -15,19 +17,31 @@ import java.util.Collections;
  * @param splittable false for a compressed file, which can be read only from its start
  * @param span where the user asked for it
  * @param blocks where its bytes are kept, in order; a local file has none
+ * @param version the one version that may be read, or null for whatever is there
  */
 public record InputFile(
-    URI uri, String name, long size, boolean splittable, Span span, ImmutableList<FileBlock> blocks)
+    URI uri,
+    String name,
+    long size,
+    boolean splittable,
+    Span span,
+    ImmutableList<FileBlock> blocks,
+    @Nullable FileVersion version)
     implements Serializable {
   public InputFile(URI uri, String name, long size, boolean splittable, Span span) {
-    this(uri, name, size, splittable, span, ImmutableList.of());
+    this(uri, name, size, splittable, span, ImmutableList.of(), null);
+  }
+
+  public InputFile withVersion(@Nullable FileVersion wanted) {
+    return new InputFile(
+        uri, name, wanted == null ? size : wanted.size(), splittable, span, blocks, wanted);
   }
 
   /** The same file for a task that reads {@code [start, end)}, and so needs no other blocks. */
   public InputFile withBlocksIn(long start, long end) {
     int last = Math.min(blocks.size(), blocksBefore(end - 1) + 1);
     ImmutableList<FileBlock> kept = blocks.subList(blocksBefore(start), last);
-    return new InputFile(uri, name, size, splittable, span, kept);
+    return new InputFile(uri, name, size, splittable, span, kept, version);
   }
 
   private int blocksBefore(long offset) {
@@ -42,7 +56,7 @@ public record InputFile(
 
   /** The same file, to be read from any offset and not decompressed. */
   public InputFile asStored() {
-    return new InputFile(uri, name, size, /* splittable= */ true, span, blocks);
+    return new InputFile(uri, name, size, /* splittable= */ true, span, blocks, version);
   }
 
   public String baseName() {

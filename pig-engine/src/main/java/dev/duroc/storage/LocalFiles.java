@@ -26,7 +26,7 @@ public final class LocalFiles implements AutoCloseable {
   private final Storage storage;
   private final Map<FilePath, Path> copies = new HashMap<>();
   private final List<Path> links = new ArrayList<>();
-  private @Nullable Path scratch;
+  private @Nullable ScratchRoot scratch;
 
   public LocalFiles(Storage storage) {
     this.storage = storage;
@@ -41,9 +41,9 @@ public final class LocalFiles implements AutoCloseable {
     try {
       if (!copies.containsKey(path)) {
         if (scratch == null) {
-          scratch = Files.createTempDirectory("duroc-");
+          scratch = new ScratchRoot();
         }
-        Path copy = Files.createTempDirectory(scratch, "").resolve(path.name());
+        Path copy = Files.createTempDirectory(scratch.files(), "").resolve(path.name());
         copy(entry, copy);
         copies.put(path, copy);
       }
@@ -72,6 +72,12 @@ public final class LocalFiles implements AutoCloseable {
     Path target = localize(entry);
     synchronized (LINKS) {
       try {
+        if (Files.isSymbolicLink(link)
+            && !Files.exists(link)
+            && ScratchRoot.holds(Files.readSymbolicLink(link))) {
+          // A process that was killed left it, and its copy has been cleared since.
+          Files.delete(link);
+        }
         if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {
           Files.createSymbolicLink(link, target);
         } else if (!Files.exists(link) || !Files.isSameFile(link, target)) {
@@ -103,7 +109,7 @@ public final class LocalFiles implements AutoCloseable {
       }
       links.clear();
       if (scratch != null) {
-        new LocalStore().delete(FilePath.of(scratch));
+        scratch.close();
         scratch = null;
       }
     } catch (IOException e) {

@@ -1,7 +1,5 @@
 package dev.duroc.storage;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -10,10 +8,17 @@ import java.nio.file.StandardOpenOption;
 
 /** A private local directory for a command to work in. Closing it deletes all that is in it. */
 public final class Scratch implements AutoCloseable {
+  private final ScratchRoot root;
   private final Path directory;
 
   public Scratch() throws IOException {
-    this.directory = Files.createTempDirectory("duroc-");
+    this.root = new ScratchRoot();
+    this.directory = root.files();
+  }
+
+  /** Deletes the scratch directories of processes that were killed, and none of a live one. */
+  public static void deleteAbandoned() {
+    ScratchRoot.deleteAbandoned();
   }
 
   public FilePath path() {
@@ -48,7 +53,6 @@ public final class Scratch implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    // Links are deleted, not followed, and nobody else can write here to swap one in.
-    MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+    root.close();
   }
 }

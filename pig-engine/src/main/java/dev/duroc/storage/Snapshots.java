@@ -1,6 +1,7 @@
 package dev.duroc.storage;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.DurocException;
 import java.io.ByteArrayInputStream;
@@ -11,10 +12,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one run. It sees each {@link TableFolder} as it was at one moment, whatever is
- * written meanwhile: a small one is held in memory, and a large one fails if its rows are replaced.
+ * The files of one run. It reads one version of each file, and fails if that is gone.
+ *
+ * <p>It sees each {@link TableFolder} as it was at one moment, whatever is written meanwhile: a
+ * small one is held in memory, and a large one fails if its rows are replaced.
  */
 public final class Snapshots implements Inputs {
   private static final long MOST_BYTES_HELD = 4 << 20;
@@ -23,13 +27,66 @@ public final class Snapshots implements Inputs {
   private final Storage storage;
   private final Map<FilePath, List<Entry>> folders = new ConcurrentHashMap<>();
   private final Map<URI, byte[]> held = new ConcurrentHashMap<>();
+  private final Map<URI, FileVersion> versions = new ConcurrentHashMap<>();
+  private final Map<URI, GrowingFile> growing = new ConcurrentHashMap<>();
 
   public Snapshots(Storage storage) {
     this.storage = storage;
   }
 
+  /** The versions of a location's files now, for {@link Location#plannedFrom}. */
+  public static Map<URI, FileVersion> versions(Storage storage, Location location) {
+    Map<URI, FileVersion> versions = new HashMap<>();
+    for (InputFile file : storage.list(location)) {
+      FileVersion version = file.version();
+      if (version != null) {
+        versions.put(file.uri(), fingerprinted(storage, file, version));
+      }
+    }
+    return Map.copyOf(versions);
+  }
+
+  private static FileVersion fingerprinted(Storage storage, InputFile file, FileVersion version) {
+    FilePath path = FilePath.of(file.uri());
+    return GrowingFile.fingerprinted(storage.storeOf(path), path, version);
+  }
+
   @Override
   public List<InputFile> list(Location location) {
+    return listNow(location).stream().map(file -> pin(file, location.planned())).toList();
+  }
+
+  /** A file in the version that this run first saw, which must fit the one that its plan saw. */
+  private InputFile pin(InputFile file, Map<URI, FileVersion> planned) {
+    FileVersion now = file.version();
+    if (now == null) {
+      return file;
+    }
+    FileVersion first =
+        versions.computeIfAbsent(file.uri(), uri -> fingerprinted(storage, file, now));
+    if (!planned.isEmpty() && now.size() > 0 && !fits(file, planned.get(file.uri()), now)) {
+      throw StorageErrors.changedSincePlanning(file);
+    }
+    return file.withVersion(first);
+  }
+
+  private boolean fits(InputFile file, @Nullable FileVersion planned, FileVersion now) {
+    FilePath path = FilePath.of(file.uri());
+    return planned != null
+        && (now.isSameAs(planned)
+            || (planned.size() > 0 && VersionedStream.isAppendedTo(path, planned, now))
+            || GrowingFile.isExtension(storage.storeOf(path), path, planned, now));
+  }
+
+  private @Nullable GrowingFile growthOf(InputFile file) {
+    FileVersion version = file.version();
+    return version == null || version.fingerprint() == null
+        ? null
+        : growing.computeIfAbsent(
+            file.uri(), uri -> new GrowingFile(storage.storeOf(FilePath.of(uri)), file, version));
+  }
+
+  private List<InputFile> listNow(Location location) {
     FilePath base = FilePath.of(location.base());
     try {
       if (Glob.isPattern(location.path()) || location.path().contains(",")) {
@@ -66,7 +123,7 @@ public final class Snapshots implements Inputs {
       return new ByteArrayInputStream(bytes, (int) offset, bytes.length);
     }
     try {
-      return storage.open(file, offset);
+      return storage.open(file, offset, growthOf(file));
     } catch (DurocException e) {
       FilePath path = FilePath.of(file.uri());
       if (folders.containsKey(path.parent()) && storage.find(path).isEmpty()) {
@@ -91,7 +148,7 @@ public final class Snapshots implements Inputs {
     String name = file.path().seenFrom(FilePath.of(table.base()));
     return List.of(
         bytes == null
-            ? new InputFile(uri, name, file.size(), true, table.span(), blocks)
+            ? new InputFile(uri, name, file.size(), true, table.span(), blocks, file.version())
             : new InputFile(uri, name, bytes.length, true, table.span()));
   }
 
@@ -115,11 +172,13 @@ public final class Snapshots implements Inputs {
     throw StorageErrors.replacedMeanwhile(path);
   }
 
+  /** The parts of a small table. Of a large one, the last part if an INSERT would replace it. */
   private Map<URI, byte[]> readIfSmall(List<Entry> files) {
     Map<URI, byte[]> content = new HashMap<>();
     boolean small = files.stream().mapToLong(Entry::size).sum() <= MOST_BYTES_HELD;
-    for (Entry file : files) {
-      if (small && TableFolder.generationOf(file) > 0) {
+    List<Entry> parts = files.stream().filter(file -> TableFolder.generationOf(file) > 0).toList();
+    for (Entry file : parts) {
+      if (small || (file.equals(parts.get(parts.size() - 1)) && !TableFolder.isFull(file))) {
         try (InputStream bytes = storage.open(file.path())) {
           content.put(file.path().toUri(), bytes.readAllBytes());
         } catch (IOException e) {

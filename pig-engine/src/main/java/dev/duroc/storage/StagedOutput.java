@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file or directory that appears whole or not at all. It is written under a hidden name beside
@@ -47,10 +48,16 @@ public final class StagedOutput implements AutoCloseable {
   }
 
   /** Starts the file that will be at {@code path}: the target itself, or a path below it. */
-  public synchronized OutputStream createFile(FilePath path) throws IOException {
+  public OutputStream createFile(FilePath path) throws IOException {
+    return createFile(path, null);
+  }
+
+  /** The same, with these permissions in place of the default ones. */
+  synchronized OutputStream createFile(FilePath path, @Nullable Permissions permissions)
+      throws IOException {
     FilePath file = staged(path);
     store.makeDirectories(file.parent());
-    return store.create(file);
+    return permissions == null ? store.create(file) : store.create(file, permissions);
   }
 
   public synchronized void createDirectory(FilePath path) throws IOException {

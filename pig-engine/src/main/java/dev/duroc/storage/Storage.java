@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -12,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of one session, as far as its {@link Gate} allows. Nothing overwrites unless asked to.
@@ -77,14 +79,38 @@ public final class Storage implements Inputs, AutoCloseable {
 
   @Override
   public InputStream open(InputFile file, long offset) throws IOException {
+    return open(file, offset, null);
+  }
+
+  InputStream open(InputFile file, long offset, @Nullable GrowingFile growth) throws IOException {
     FilePath path = FilePath.of(file.uri());
+    FileVersion version = file.version();
     try {
-      InputStream stored = read(path, store -> store.open(path, offset));
+      InputStream stored =
+          read(
+              path,
+              store ->
+                  version == null
+                      ? store.open(path, offset)
+                      : VersionedStream.open(store, file, version, growth, offset));
       // Hadoop reads an empty file as having no rows, whatever its name promises.
       boolean asStored = file.splittable() || file.size() == 0;
       return asStored ? stored : Compression.of(path).decompress(stored);
     } catch (DurocException e) {
       throw e.orAt(file.span());
+    }
+  }
+
+  /** Fails unless a listed file, which other code reads, still has the bytes that it had. */
+  public void requireUnchanged(InputFile file) {
+    FilePath path = FilePath.of(file.uri());
+    FileVersion listed = file.version();
+    if (listed != null
+        && find(path)
+            .map(Entry::version)
+            .filter(now -> now.isSameAs(listed) || VersionedStream.isAppendedTo(path, listed, now))
+            .isEmpty()) {
+      throw StorageErrors.changed(file);
     }
   }
 
@@ -224,10 +250,15 @@ public final class Storage implements Inputs, AutoCloseable {
     StagedOutput output =
         attempt("write", target, store -> new StagedOutput(store, target, replace, this::forget));
     unfinished.add(output);
-    if (swept.add(output.directory())) {
-      StagingNames.deleteAbandoned(stores.of(target), output.directory());
-    }
+    deleteAbandoned(output.directory());
     return output;
+  }
+
+  /** Deletes the staged output that dead processes left in a directory, once in a session. */
+  synchronized void deleteAbandoned(FilePath directory) {
+    if (swept.add(directory)) {
+      StagingNames.deleteAbandoned(stores.of(directory), directory);
+    }
   }
 
   private synchronized void forget(StagedOutput output) {
@@ -245,6 +276,11 @@ public final class Storage implements Inputs, AutoCloseable {
     try (stores) {
       abandoned.forEach(StagedOutput::close);
     }
+  }
+
+  /** The file system of a path that the gate has admitted. */
+  FileStore storeOf(FilePath path) {
+    return stores.of(path);
   }
 
   List<Entry> allChildren(FilePath directory) {

@@ -47,6 +47,23 @@ final class StorageErrors {
         .toException();
   }
 
+  static DurocException changed(InputFile file) {
+    return Diagnostic.error(ErrorCode.BUSY, "`" + file.name() + "` changed while it was being read")
+        .at(file.span())
+        .because("the result could have mixed two versions of it")
+        .fix("run this again when nothing is writing the file, or read a copy of it")
+        .toException();
+  }
+
+  static DurocException changedSincePlanning(InputFile file) {
+    return Diagnostic.error(
+            ErrorCode.BUSY, "`" + file.name() + "` changed after the query was planned")
+        .at(file.span())
+        .because("its columns may no longer be those that the query was planned with")
+        .fix("run this again, with the definition of any alias that reads the table")
+        .toException();
+  }
+
   static DurocException badPath(String written, String reason) {
     return Diagnostic.error(ErrorCode.INVALID_STATEMENT, "`" + written + "` is not a valid path")
         .because(reason)

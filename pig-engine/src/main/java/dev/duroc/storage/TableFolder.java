@@ -74,9 +74,9 @@ public final class TableFolder {
     }
     deleteLeftovers(entries);
     Part last = parts.get(parts.size() - 1);
-    if (last.file().size() >= FULL_PART) {
+    if (isFull(last.file())) {
       FilePath next = part(last.generation(), last.number() + 1, delimiter);
-      return new Draft(storage.stage(next), next);
+      return new Draft(storage.stage(next), next, List.of(last.file()));
     }
     Draft draft = Draft.of(storage, last.file().path());
     draft.copy(storage, last.file().path());
@@ -98,8 +98,10 @@ public final class TableFolder {
     if (!marker().exists()) {
       marker().write("");
     }
-    FilePath first = part(newest(entries()) + 1, 0, delimiter);
-    Draft draft = new Draft(storage.stage(first), first);
+    List<Entry> entries = entries();
+    FilePath first = part(newest(entries) + 1, 0, delimiter);
+    Draft draft =
+        new Draft(storage.stage(first), first, Lists.transform(current(entries), Part::file));
     draft.afterPublishing(() -> deleteLeftovers(entries()));
     return draft;
   }
@@ -123,7 +125,10 @@ public final class TableFolder {
     storage.admit(path, Gate.Access.WRITE);
     long newest = newest(entries);
     parts(entries).filter(part -> part.generation() < newest).map(Part::file).forEach(this::delete);
-    entries.stream().filter(entry -> StagingNames.isOne(entry.path())).forEach(this::delete);
+    // Only the holder of the lock has drafts here, but any STORE may have a staging folder.
+    entries.stream()
+        .filter(entry -> StagingNames.isOne(entry.path()) && !entry.isDirectory())
+        .forEach(this::delete);
   }
 
   private void delete(Entry entry) {
@@ -142,6 +147,11 @@ public final class TableFolder {
     String extension = delimiter == ',' ? ".csv" : delimiter == '\t' ? ".tsv" : "";
     return path.child(
         String.format(Locale.ROOT, "part-%06d-%06d%s", generation, number, extension));
+  }
+
+  /** Whether a part is too large to be replaced by a longer copy. */
+  static boolean isFull(Entry part) {
+    return part.size() >= FULL_PART;
   }
 
   /** The generation that a file is a part of, or 0. */

@@ -37,6 +37,7 @@ public final class WriteLock implements AutoCloseable {
     for (long pause = 1; System.nanoTime() - deadline < 0; pause++) {
       Optional<Closeable> held = storage.attempt("write in", file.parent(), s -> s.tryLock(file));
       if (held.isPresent()) {
+        storage.deleteAbandoned(file.parent());
         return new WriteLock(file, held.get());
       }
       whileWaiting.run();

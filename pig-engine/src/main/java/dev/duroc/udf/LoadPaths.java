@@ -9,10 +9,13 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.FilePath;
+import dev.duroc.storage.InputFile;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.pig.LoadFunc;
@@ -79,6 +82,19 @@ record LoadPaths(Hosting hosting, Location location) {
     if (absolute.matches("(file|hdfs):.*")) {
       hosting.storage().list(location);
     }
+  }
+
+  /** The files at the location, with their versions. None if only the loader understands it. */
+  Map<FilePath, InputFile> listing(String absolute) {
+    Map<FilePath, InputFile> files = new HashMap<>();
+    try {
+      if (absolute.matches("(?s)(file|hdfs|viewfs):.*")) {
+        hosting.storage().list(location).forEach(file -> files.put(FilePath.of(file.uri()), file));
+      }
+    } catch (DurocException e) {
+      // The loader may know a compression or a pattern that Duroc does not. If not, it fails too.
+    }
+    return files;
   }
 
   /** Whether the location names only empty folders. It fails if it names nothing. */

@@ -9,6 +9,8 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.runtime.Plugins;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
+import dev.duroc.storage.InputFile;
+import dev.duroc.storage.Storage;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,6 +39,8 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
   private final TaskAttemptContext attempt;
   private final InputFormat<?, ?> format;
   private final PigSplit splits;
+  private final Piece piece;
+  private final Storage storage;
   private int opened;
   private @Nullable RecordReader<?, ?> reader;
   private List<?> fields = List.of();
@@ -46,7 +50,8 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
     this.task = plugins.task();
     this.warnings = plugins.run().warnings();
     this.values = new FromPig(task);
-    Piece piece = (Piece) ((Split.OfLoader) task.split()).piece();
+    storage = plugins.run().front().hosting().storage();
+    piece = (Piece) ((Split.OfLoader) task.split()).piece();
     loader = Loaders.make(plugins.run().front(), site.recipe());
     lock = requireNonNullElse(SharedState.lockFor(loader, plugins.configuration()), this);
     Job job = Loaders.newJob(plugins.configuration(), site.recipe(), site.declared());
@@ -75,6 +80,7 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
         return row != null;
       }
     } catch (Exception | LinkageError | AssertionError e) {
+      requireUnchanged();
       throw Failures.of(site.recipe(), e, fileName());
     }
   }
@@ -114,6 +120,7 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
     splits.setCurrentIdx(opened++);
     reader = format.createRecordReader(splits.getWrappedSplit(), attempt);
     reader.initialize(splits.getWrappedSplit(), attempt);
+    requireUnchanged();
     loader.prepareToRead(reader, splits);
     return true;
   }
@@ -147,6 +154,15 @@ final class LoaderInstance implements Site.Instance, Plugins.Reader {
     reader = null;
     if (open != null) {
       open.close();
+      requireUnchanged();
+    }
+  }
+
+  /** The loader opens its files by itself, so they are checked before and after each split. */
+  private void requireUnchanged() {
+    InputFile file = piece.files().get(opened - 1);
+    if (file != null) {
+      storage.requireUnchanged(file);
     }
   }
 

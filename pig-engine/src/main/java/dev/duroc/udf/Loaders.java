@@ -14,6 +14,8 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.extension.UserLoader;
 import dev.duroc.runtime.Split;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,6 +143,7 @@ final class Loaders {
           if (hasLinesWithinFields(recipe)) {
             FileInputFormat.setMinInputSplitSize(job, Long.MAX_VALUE);
           }
+          Map<FilePath, InputFile> files = paths.listing(absolute);
           List<InputSplit> splits;
           try {
             loader.setLocation(absolute, job);
@@ -164,6 +167,7 @@ final class Loaders {
           }
           return combine(
               withoutEmptyFiles(splits),
+              files,
               absolute,
               FrontEnd.changes(before, job),
               job.getConfiguration());
@@ -191,6 +195,7 @@ final class Loaders {
   /** Loaders rely on this: CSVExcelStorage skips later files' headers by having seen the first. */
   private static List<Split.OfLoader> combine(
       List<InputSplit> splits,
+      Map<FilePath, InputFile> files,
       String location,
       ImmutableMap<String, String> settings,
       Configuration configuration)
@@ -209,7 +214,8 @@ final class Loaders {
         bytes += splits.get(to++).getLength();
       }
       Piece piece =
-          Piece.of(location, settings, combined.size(), splits.subList(from, to), configuration);
+          Piece.of(
+              location, settings, combined.size(), splits.subList(from, to), files, configuration);
       combined.add(new Split.OfLoader(piece, bytes, hostsOf(splits.subList(from, to))));
       from = to;
     }

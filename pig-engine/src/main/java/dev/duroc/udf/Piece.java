@@ -1,10 +1,13 @@
 package dev.duroc.udf;
 
 import com.google.common.collect.ImmutableMap;
+import dev.duroc.storage.FilePath;
+import dev.duroc.storage.InputFile;
 import dev.duroc.value.Bytes;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.DataOutputBuffer;
@@ -12,12 +15,14 @@ import org.apache.hadoop.io.serializer.Deserializer;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.io.serializer.Serializer;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 
 /**
  * What one task of a loader reads: some of Hadoop's splits, of one class, as bytes.
  *
  * @param settings what the loader added to its job while it made them
  * @param index the place of this piece among the loader's
+ * @param files the file of each split that has one, as it was listed, by the place of the split
  */
 record Piece(
     String location,
@@ -25,7 +30,8 @@ record Piece(
     int index,
     String splitClass,
     int count,
-    Bytes content)
+    Bytes content,
+    ImmutableMap<Integer, InputFile> files)
     implements Serializable {
 
   static Piece of(
@@ -33,6 +39,7 @@ record Piece(
       ImmutableMap<String, String> settings,
       int index,
       List<InputSplit> splits,
+      Map<FilePath, InputFile> listing,
       Configuration configuration)
       throws IOException {
     Class<InputSplit> type = exactly(splits.get(0).getClass());
@@ -47,7 +54,17 @@ record Piece(
     }
     serializer.close();
     Bytes content = Bytes.copyOf(buffer.getData(), 0, buffer.getLength());
-    return new Piece(location, settings, index, type.getName(), splits.size(), content);
+    ImmutableMap.Builder<Integer, InputFile> files = ImmutableMap.builder();
+    for (int i = 0; i < splits.size(); i++) {
+      if (splits.get(i) instanceof FileSplit split) {
+        InputFile file = listing.get(FilePath.of(split.getPath().toUri()));
+        if (file != null) {
+          files.put(i, file.withBlocksIn(split.getStart(), split.getStart() + 1));
+        }
+      }
+    }
+    return new Piece(
+        location, settings, index, type.getName(), splits.size(), content, files.buildOrThrow());
   }
 
   InputSplit[] splits(Configuration configuration) throws IOException {

@@ -1,14 +1,12 @@
 package dev.duroc.sql;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.commons.lang3.StringUtils;
-import com.google.common.primitives.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.primitives.Bytes;
 import dev.duroc.cli.Outcome;
 import dev.duroc.records.Decoding;
 import java.io.IOException;
@@ -20,11 +18,13 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables whose files a golden file could not hold: other bytes, or too many. */
 class SavedFilesTest {
@@ -224,7 +224,8 @@ class SavedFilesTest {
 
   @Test
   void lateStrayQuotesJoinNoRows() throws IOException {
-    Files.writeString(data.resolve("t.tsv"), many("name\tn\n", "Annabel\t2\n", "\"Bo\t1\nCy\"\t1\n"));
+    Files.writeString(
+        data.resolve("t.tsv"), many("name\tn\n", "Annabel\t2\n", "\"Bo\t1\nCy\"\t1\n"));
     assertThat(run("SELECT SUM(n) FROM t").out()).isEqualTo("sum\n300002\n");
   }
 
@@ -248,7 +249,8 @@ class SavedFilesTest {
 
   @Test
   void anUnknownEncodingGetsItsLineAndAnOption() throws IOException {
-    Files.writeString(data.resolve("t.csv"), "id;word\n1;šťastný\n", Charset.forName("windows-1250"));
+    Files.writeString(
+        data.resolve("t.csv"), "id;word\n1;šťastný\n", Charset.forName("windows-1250"));
     String advice = "SET tables.t.serialization.encoding 'windows-1250';";
     assertThat(run("SELECT * FROM t").errors())
         .contains("error: t.csv:2 is not windows-1252 text")
@@ -258,7 +260,9 @@ class SavedFilesTest {
 
   @Test
   void oneBadByteDoesNotGarbleAFileOfUtf8() throws IOException {
-    Files.write(data.resolve("t.csv"), Bytes.concat("name\nZoé\n".getBytes(UTF_8), new byte[] {(byte) 0xE9}));
+    Files.write(
+        data.resolve("t.csv"),
+        Bytes.concat("name\nZoé\n".getBytes(UTF_8), new byte[] {(byte) 0xE9}));
     assertThat(run("SELECT * FROM t").errors())
         .startsWith("error: column `name` at t.csv:3 is not UTF-8");
   }
@@ -267,7 +271,8 @@ class SavedFilesTest {
   @ValueSource(strings = {"last year", "v1.2", "2024", "it's", "a-b", "données", "select"})
   void adviceCanBePastedWhateverTheTableIsCalled(String name) throws IOException {
     Files.writeString(data.resolve(name + ".csv"), "a,b\n1\n");
-    for (String table : List.of('"' + name + '"', "'" + name.replace("'", "''") + ".csv'", "'*.csv'")) {
+    for (String table :
+        List.of('"' + name + '"', "'" + name.replace("'", "''") + ".csv'", "'*.csv'")) {
       String query = "SELECT * FROM " + table;
       String advice = StringUtils.substringBetween(run(query).errors(), "as NULL: `", "`");
       assertThat(run(advice + query)).as(advice).isEqualTo(new Outcome(0, "a,b\n1,\n", ""));

@@ -99,7 +99,8 @@ final class SavedTable {
       case 1 -> lines.addAll(List.of("Sales in May" + padding, pick("", padding)));
       case 2 -> lines.add(pick("Made in the lab, Monday, May 2", "Sales, by shop"));
       case 3 -> lines.addAll(Collections.nCopies(pick(1, 2, 60), pick("# pigs", "# a, b, c")));
-      case 4 -> lines.addAll(List.of("Made by" + delimiter + "Ann", "On" + delimiter + "2024-05-01", ""));
+      case 4 ->
+          lines.addAll(List.of("Made by" + delimiter + "Ann", "On" + delimiter + "2024-05-01", ""));
       default -> {}
     }
     write(columns().mapToObj(this::name).toList());
@@ -146,7 +147,8 @@ final class SavedTable {
       return "";
     }
     for (List<Cell> row : rows) {
-      sum = sum.add(new BigDecimal(row.get(column).equals(Cell.EMPTY) ? "0" : row.get(column).plain));
+      sum =
+          sum.add(new BigDecimal(row.get(column).equals(Cell.EMPTY) ? "0" : row.get(column).plain));
     }
     return kind == Kind.COUNT ? sum.toString() : amount(sum).written;
   }

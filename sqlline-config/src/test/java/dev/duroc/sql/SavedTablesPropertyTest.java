@@ -31,7 +31,8 @@ class SavedTablesPropertyTest {
         Files.writeString(data.resolve("schema.sql"), table.declaration());
       }
       Outcome outcome = read(data, "");
-      String story = "seed %d:\n%s\n%s%s".formatted(seed, table.text(), outcome.out(), outcome.errors());
+      String story =
+          "seed %d:\n%s\n%s%s".formatted(seed, table.text(), outcome.out(), outcome.errors());
       softly.assertThat(outcome.errors()).as(story).doesNotContain("internal error");
       if (hasRows(outcome, table)) {
         right++;

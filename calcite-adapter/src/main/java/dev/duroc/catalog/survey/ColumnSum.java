@@ -19,7 +19,10 @@ final class ColumnSum {
 
   void add(Readings readings) {
     double number = number(readings.american());
-    double other = readings.european() == null || readings.isAmbiguous() || number == 0 ? number(readings.european()) : number;
+    double other =
+        readings.european() == null || readings.isAmbiguous() || number == 0
+            ? number(readings.european())
+            : number;
     american += number;
     european += other;
     if (number != 0 || other != 0) {
@@ -54,7 +57,9 @@ final class ColumnSum {
   /** The value of a reading, or 0 if it is no number. */
   static double number(@Nullable String reading) {
     try {
-      return reading == null || reading.isEmpty() || !Character.isDigit(reading.charAt(reading.length() - 1))
+      return reading == null
+              || reading.isEmpty()
+              || !Character.isDigit(reading.charAt(reading.length() - 1))
           ? 0
           : Double.parseDouble(reading);
     } catch (NumberFormatException notANumber) {

@@ -111,7 +111,8 @@ public final class DelimitedSurvey {
       return 1;
     }
     Row row = opening.rows().get(second);
-    if (!options.has(Option.SKIP_HEADER) && HeaderDetection.isUnits(opening, second, declaredText)) {
+    if (!options.has(Option.SKIP_HEADER)
+        && HeaderDetection.isUnits(opening, second, declaredText)) {
       survey.noteOnce("units", SurveyErrors.skippedUnits(opening, row));
       return 2;
     }
@@ -211,7 +212,8 @@ public final class DelimitedSurvey {
       survey.noteOnce("possible comment", SurveyErrors.mayBeComment(layout.opening(), row));
     }
     if (row.size() == width
-        || (row.size() < width && (dialect.nullPadding() || (row.size() == width - 1 && endsBlank)))) {
+        || (row.size() < width
+            && (dialect.nullPadding() || (row.size() == width - 1 && endsBlank)))) {
       survey.add(row, width, file.name());
       rowsAdded++;
     }

@@ -1,6 +1,7 @@
 package dev.duroc.catalog.survey;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqltext.Readings;
 import java.util.ArrayList;
@@ -51,8 +52,8 @@ public final class Evidence {
       examples.add(field);
     }
     if (!cell.isEmpty()) {
- sum.count();
-}
+      sum.count();
+    }
     if (words > FEW_WORDS || cell.isEmpty()) {
       return;
     } else if (TypeInference.isStandIn(cell)) {
@@ -85,7 +86,8 @@ public final class Evidence {
     }
     SqlTypeName type = TypeInference.isValue(asAmerican) ? asAmerican : asEuropean;
     String reading =
-        requireNonNull(TypeInference.isValue(asAmerican) ? readings.american() : readings.european());
+        requireNonNull(
+            TypeInference.isValue(asAmerican) ? readings.american() : readings.european());
     firstValue = firstValue == null ? describe(cell, file, line) : firstValue;
     codes.add(cell, reading, type);
     if (TypeInference.isInstant(type)) {
@@ -164,7 +166,11 @@ public final class Evidence {
 
   /** What those who read the column should know, if its type was inferred. */
   public Optional<Diagnostic> warning(String column) {
-    if (spoiler != null && !quotedValues && words <= FEW_WORDS && values >= 3L * words && values > 1) {
+    if (spoiler != null
+        && !quotedValues
+        && words <= FEW_WORDS
+        && values >= 3L * words
+        && values > 1) {
       return Optional.of(SurveyErrors.mostlyValues(column, spoiler));
     }
     return codes.areInDoubt() && !isText() && !quotedValues

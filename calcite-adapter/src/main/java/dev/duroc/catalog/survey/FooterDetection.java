@@ -32,7 +32,8 @@ final class FooterDetection {
   private static final int DIGITS_PAST_CHANCE = 4;
 
   private static final Pattern SUMMARY =
-      Pattern.compile("(?i)(all|overall|average|avg|mean|median|min|max|minimum|maximum|count)\\b.*");
+      Pattern.compile(
+          "(?i)(all|overall|average|avg|mean|median|min|max|minimum|maximum|count)\\b.*");
 
   private final Survey survey;
   private final int width;
@@ -58,9 +59,7 @@ final class FooterDetection {
     if (below.stream().allMatch(next -> isNote(next) || isSummary(next))) {
       return verdict;
     }
-    return Rows.isLabelledTotal(row.fields()) && row.values() > 0
-        ? Verdict.SUBTOTAL
-        : Verdict.ROW;
+    return Rows.isLabelledTotal(row.fields()) && row.values() > 0 ? Verdict.SUBTOTAL : Verdict.ROW;
   }
 
   private Verdict judgeAsTotal(Row row, long above, boolean setApart) {
@@ -115,7 +114,8 @@ final class FooterDetection {
 
   private boolean hasLabelAmongValues(Row row) {
     String label = Rows.label(row.fields());
-    return TypeInference.isWord(label) && columns().anyMatch(i -> row.cell(i).equals(label) && holdsValues(i));
+    return TypeInference.isWord(label)
+        && columns().anyMatch(i -> row.cell(i).equals(label) && holdsValues(i));
   }
 
   /** How many values other than zero a row holds. */

@@ -67,7 +67,8 @@ public final class HeaderDetection {
     return index + 1 < opening.rows().size()
         && opening.rows().get(index).values() == 0
         && !opening.rows().get(index).isComment()
-        && columns(opening, index).anyMatch(i -> !declaredText.test(i) && isName(opening, index, i));
+        && columns(opening, index)
+            .anyMatch(i -> !declaredText.test(i) && isName(opening, index, i));
   }
 
   /** Whether such a row has nothing else, as {@code ,kg,%} has not. */
@@ -161,12 +162,14 @@ public final class HeaderDetection {
     boolean labelled = !TypeInference.isValue(row.cell(0));
     int order = order(row);
     return columns(opening, index).anyMatch(i -> isLoneYear(opening, index, i) && row.values() == 1)
-        || (order > 0 && (labelled || rows.stream().skip(index + 1L).allMatch(r -> order(r) < order)));
+        || (order > 0
+            && (labelled || rows.stream().skip(index + 1L).allMatch(r -> order(r) < order)));
   }
 
   /** 2 if a row ends in numbers that count up by one, 1 if they just rise or fall, and else 0. */
   private static int order(Row row) {
-    List<String> cells = row.cells().stream().dropWhile(cell -> !NUMBER.matcher(cell).matches()).toList();
+    List<String> cells =
+        row.cells().stream().dropWhile(cell -> !NUMBER.matcher(cell).matches()).toList();
     if (cells.size() < 2 || !cells.stream().allMatch(NUMBER.asMatchPredicate())) {
       return 0;
     }

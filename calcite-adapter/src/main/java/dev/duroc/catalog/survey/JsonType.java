@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param parts a ROW's fields by key, or an ARRAY's one type of element
  * @param exceedsDouble whether it has held a whole number that a DOUBLE would round
  */
-public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts, boolean exceedsDouble)
+public record JsonType(
+    SqlTypeName name, ImmutableMap<String, JsonType> parts, boolean exceedsDouble)
     implements NestedType {
   static final JsonType TEXT = scalar(SqlTypeName.VARCHAR);
 
@@ -40,8 +41,8 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts, b
   private static final int MOST_KEYS = 200;
 
   private JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts) {
- this(name, parts, false);
- }
+    this(name, parts, false);
+  }
 
   static JsonType of(String json) throws IOException {
     try (JsonParser parser = JsonRecords.parse(json)) {
@@ -56,7 +57,9 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts, b
       SqlTypeName wider = TypeInference.widen(name, other.name);
       boolean exact = exceedsDouble || other.exceedsDouble;
       return new JsonType(
-          exact && wider == SqlTypeName.DOUBLE ? SqlTypeName.DECIMAL : wider, ImmutableMap.of(), exact);
+          exact && wider == SqlTypeName.DOUBLE ? SqlTypeName.DECIMAL : wider,
+          ImmutableMap.of(),
+          exact);
     }
     Map<String, JsonType> merged = new LinkedHashMap<>(parts);
     other.parts.forEach((key, type) -> merged.merge(key, type, JsonType::widen));
@@ -67,7 +70,10 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts, b
   JsonType settled() {
     return name == SqlTypeName.NULL || (name == SqlTypeName.ROW && parts.isEmpty())
         ? TEXT
-        : new JsonType(name, ImmutableMap.copyOf(Maps.transformValues(parts, JsonType::settled)), exceedsDouble);
+        : new JsonType(
+            name,
+            ImmutableMap.copyOf(Maps.transformValues(parts, JsonType::settled)),
+            exceedsDouble);
   }
 
   @Override
@@ -158,7 +164,11 @@ public record JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts, b
       }
       case VALUE_NULL -> UNKNOWN;
       case VALUE_STRING -> TEXT;
-      default -> new JsonType(TypeInference.of(parser.getText()), ImmutableMap.of(), TypeInference.exceedsDouble(parser.getText()));
+      default ->
+          new JsonType(
+              TypeInference.of(parser.getText()),
+              ImmutableMap.of(),
+              TypeInference.exceedsDouble(parser.getText()));
     };
   }
 

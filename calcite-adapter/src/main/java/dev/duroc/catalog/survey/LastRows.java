@@ -37,14 +37,17 @@ public final class LastRows {
     }
     List<@Nullable String> last = rows.get(rows.size() - 1);
     List<List<@Nullable String>> before = rows.subList(0, rows.size() - 1);
-    return rows.stream().skip(Math.max(0, before.size() - AFTER_TOTAL)).anyMatch(Rows::isLabelledTotal)
+    return rows.stream()
+            .skip(Math.max(0, before.size() - AFTER_TOTAL))
+            .anyMatch(Rows::isLabelledTotal)
         || Rows.mentionsTotal(last)
         || (Rows.isRemark(last) && Rows.cell(last, 0).contains(" "))
         || (before.size() > 1 && (startsUnlike(last, before) || holdsSums(last, before, count)));
   }
 
   /** Whether a row starts with a word below values, or has no label below rows that all have. */
-  private static boolean startsUnlike(List<@Nullable String> last, List<List<@Nullable String>> before) {
+  private static boolean startsUnlike(
+      List<@Nullable String> last, List<List<@Nullable String>> before) {
     if (TypeInference.isWord(Rows.cell(last, 0))) {
       return before.stream().allMatch(row -> TypeInference.isValue(Rows.cell(row, 0)));
     }
@@ -54,7 +57,8 @@ public final class LastRows {
   }
 
   /** Whether half of a row's numbers are as large as sums would be. */
-  private static boolean holdsSums(List<@Nullable String> last, List<List<@Nullable String>> before, long count) {
+  private static boolean holdsSums(
+      List<@Nullable String> last, List<List<@Nullable String>> before, long count) {
     int numbers = 0;
     int large = 0;
     for (int i = 0; i < last.size(); i++) {
@@ -67,7 +71,8 @@ public final class LastRows {
     return numbers > 0 && large * 2 >= numbers;
   }
 
-  private static boolean isAsLargeAsSum(double value, List<List<@Nullable String>> before, int column, long count) {
+  private static boolean isAsLargeAsSum(
+      double value, List<List<@Nullable String>> before, int column, long count) {
     DoubleSummaryStatistics seen =
         before.stream().mapToDouble(row -> number(row, column)).summaryStatistics();
     double sum = Math.abs(seen.getSum());
@@ -82,6 +87,7 @@ public final class LastRows {
 
   private static double number(List<@Nullable String> row, int column) {
     Readings readings = Readings.of(Rows.cell(row, column));
-    return ColumnSum.number(readings.american() == null ? readings.european() : readings.american());
+    return ColumnSum.number(
+        readings.american() == null ? readings.european() : readings.american());
   }
 }

@@ -1,7 +1,5 @@
 package dev.duroc.catalog.survey;
 
-import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
@@ -17,7 +15,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,7 +124,9 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
       return even;
     }
     boolean oneName =
-        rows.stream().limit(1).noneMatch(row -> row.values() == 0 && row.cell(0).matches("(?s).*[,\t].*"));
+        rows.stream()
+            .limit(1)
+            .noneMatch(row -> row.values() == 0 && row.cell(0).matches("(?s).*[,\t].*"));
     return oneName && rows.stream().skip(1).allMatch(row -> row.values() == 1) ? even - 0.5 : 0;
   }
 
@@ -157,11 +159,13 @@ public record Opening(TextFile file, CsvDialect dialect, long linesAbove, List<R
       boolean afterBlank = false;
       int comments = 0;
       for (List<@Nullable String> fields;
-          rows.size() - comments < ROWS && comments < COMMENTS && (fields = records.next()) != null; ) {
+          rows.size() - comments < ROWS
+              && comments < COMMENTS
+              && (fields = records.next()) != null; ) {
         boolean blank = Rows.filled(fields) == 0;
         if (!blank) {
           rows.add(new Row(fields, records.line(), afterBlank));
- comments += Rows.isComment(fields) ? 1 : 0;
+          comments += Rows.isComment(fields) ? 1 : 0;
         }
         afterBlank = blank;
       }

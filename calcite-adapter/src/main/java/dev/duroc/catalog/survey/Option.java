@@ -1,7 +1,7 @@
 package dev.duroc.catalog.survey;
 
-import dev.duroc.algebra.OptionSyntax;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -26,7 +26,10 @@ public enum Option {
   ESCAPE("escape.delim", "\\p{Punct}?", "one punctuation mark, or '' for none"),
   HEADER("header", "true|false", "`true` or `false`"),
   HEADER_ROWS("header.rows", "[1-9]", "a number from 1 to 9"),
-  COMMENT("comment.prefix", "(\\p{Punct}[\\p{Punct} ]{0,3})?", "marks such as `#` or `//`, or '' for none"),
+  COMMENT(
+      "comment.prefix",
+      "(\\p{Punct}[\\p{Punct} ]{0,3})?",
+      "marks such as `#` or `//`, or '' for none"),
   NULL_PADDING("null.padding", "true|false", "`true` or `false`"),
   BLANK_ROWS("blank.rows", "keep|skip", "`keep` or `skip`"),
   DATE_ORDER("date.order", "dmy|mdy", "`dmy` or `mdy`"),

@@ -10,7 +10,8 @@ import java.util.List;
  * @param blankRows whether lines of only delimiters were seen
  * @param comments whether comment lines were seen among the rows
  */
-public record Preview(List<List<String>> examples, boolean blankLines, boolean blankRows, boolean comments) {
+public record Preview(
+    List<List<String>> examples, boolean blankLines, boolean blankRows, boolean comments) {
   public static final Preview NONE = new Preview(List.of(), false, false, false);
 
   public List<String> examples(int position) {

@@ -1,21 +1,21 @@
 package dev.duroc.catalog.survey;
 
-import java.util.Set;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.stream.Collectors;
 import com.google.common.collect.Sets;
-import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.algebra.CsvDialect;
+import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltext.Readings;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * What the user has said about one table's files. All else is worked out from them.
@@ -110,7 +110,7 @@ public record ReadOptions(String table, Map<Option, String> values, Set<Option> 
         escape.isEmpty() ? null : escape.charAt(0),
         is(Option.DELIMITER, Option.SPACES),
         get(Option.NULL_FORMAT).orElse(""),
-        comment.isEmpty() ? null : comment.prefixAt(0),
+        comment.isEmpty() ? null : comment,
         is(Option.NULL_PADDING, "true"));
   }
 

@@ -1,6 +1,5 @@
 package dev.duroc.catalog.survey;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.algebra.Findings;
@@ -10,6 +9,7 @@ import dev.duroc.records.Decoding;
 import dev.duroc.sqltext.Readings;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,7 +79,8 @@ public final class Survey {
   }
 
   public Preview preview() {
-    return new Preview(columns.stream().map(Evidence::examples).toList(), blankLines, blankRows, comments);
+    return new Preview(
+        columns.stream().map(Evidence::examples).toList(), blankLines, blankRows, comments);
   }
 
   /** Whether some rows were not looked at. */

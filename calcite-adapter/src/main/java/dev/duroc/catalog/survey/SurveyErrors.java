@@ -1,17 +1,17 @@
 package dev.duroc.catalog.survey;
 
-import dev.duroc.records.Rows;
-import java.util.List;
-import java.util.Collection;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.OptionSyntax;
-import dev.duroc.sqltext.Readings;
-import org.apache.calcite.sql.type.SqlTypeName;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.records.Rows;
+import dev.duroc.sqltext.Readings;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /** What a look at a file can find wrong with it, or worth a warning. */
 public final class SurveyErrors {
@@ -124,7 +124,8 @@ public final class SurveyErrors {
 
   static Diagnostic mayBeTotal(Opening opening, Row row, long linesToEnd) {
     return doubt(opening, row, "a row", "a total")
-        .fix(either("a total", Option.SKIP_FOOTER, opening.file(), String.valueOf(linesToEnd), "0"));
+        .fix(
+            either("a total", Option.SKIP_FOOTER, opening.file(), String.valueOf(linesToEnd), "0"));
   }
 
   static Diagnostic mayBeSubtotal(Opening opening, Row row) {
@@ -136,7 +137,9 @@ public final class SurveyErrors {
 
   static Diagnostic mayBeComment(Opening opening, Row row) {
     return doubt(opening, row, "a row", "a comment")
-        .fix(either("a comment", Option.COMMENT, opening.file(), Rows.commentPrefix(row.fields()), ""));
+        .fix(
+            either(
+                "a comment", Option.COMMENT, opening.file(), Rows.commentPrefix(row.fields()), ""));
   }
 
   public static Diagnostic mayBeSpaceSeparated(TextFile file, char delimiter) {
@@ -179,7 +182,8 @@ public final class SurveyErrors {
   }
 
   private static Diagnostic skipped(Opening opening, Row row, String what, Collection<Row> others) {
-    String more = others.isEmpty() ? "" : ", with the lines down to " + Iterables.getLast(others).line();
+    String more =
+        others.isEmpty() ? "" : ", with the lines down to " + Iterables.getLast(others).line();
     return Diagnostic.oddFile(place(opening, row) + " is skipped as " + what + more)
         .because("it is " + quote(opening, row));
   }

@@ -1,9 +1,9 @@
 package dev.duroc.catalog.survey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Optional;
-import dev.duroc.algebra.OptionSyntax;
+
 import com.google.common.base.CharMatcher;
+import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.records.CsvRecords;
 import dev.duroc.records.Decoding;
 import java.io.BufferedReader;
@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;

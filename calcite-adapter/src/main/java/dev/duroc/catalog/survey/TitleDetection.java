@@ -1,9 +1,9 @@
 package dev.duroc.catalog.survey;
 
-import java.util.OptionalInt;
 import dev.duroc.diagnostic.Diagnostic;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 

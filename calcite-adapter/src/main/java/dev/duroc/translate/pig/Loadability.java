@@ -51,7 +51,8 @@ final class Loadability {
           mention,
           "Pig would keep them in the values");
     } else if (dialect.nullPadding()) {
-      throw refusal("a file with short rows", table, mention, "Pig cannot tell them from blank lines");
+      throw refusal(
+          "a file with short rows", table, mention, "Pig cannot tell them from blank lines");
     } else if (!dialect.nullText().isEmpty()) {
       throw refusal(
           "`" + dialect.nullText() + "` for NULL", table, mention, "Pig would read it as text");

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -133,6 +134,10 @@ final class Outpost implements Inputs, Closeable {
           .because("it is a local file, and one of the cluster's machines does not have it")
           .fix("copy it to HDFS, as with `copyFromLocal`, or to a folder that every machine mounts")
           .toException();
+    }
+    FileVersion version = file.version();
+    if (version != null && path.isLocal() && !terms.inSessionsProcess()) {
+      return hosting.storage().open(file.withVersion(version.withoutId()), offset);
     }
     return hosting.storage().open(file, offset);
   }
