@@ -68,7 +68,8 @@ final class DelimitedTables {
       }
       Layout layout = layout(opening, first);
       DelimitedSurvey.Quotes quotes =
-          new DelimitedSurvey(survey, layout, files.savedByHand(), declaredText(layout)::contains)
+          new DelimitedSurvey(
+                  survey, layout, files.savedByHand(text.name()), declaredText(layout)::contains)
               .run();
       if (quotes != DelimitedSurvey.Quotes.SOUND
           && quoted

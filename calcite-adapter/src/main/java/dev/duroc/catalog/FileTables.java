@@ -62,6 +62,9 @@ final class FileTables {
   }
 
   Table describe(TableFiles files, @Nullable Declaration declaration) {
+    if (declaration != null) {
+      declaration.requireReadable();
+    }
     Basis basis =
         new Basis(
             files, declaration, options(files, declaration), storedSchema(files, declaration));

@@ -131,8 +131,12 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
 
   /** Whether a person may have saved the files, with a title, blank rows or another encoding. */
   boolean savedByHand() {
-    return mayHaveHeader()
-        && !PART_FILE.matcher(FilenameUtils.getName(files.get(0).name())).matches();
+    return files.stream().anyMatch(file -> savedByHand(file.name()));
+  }
+
+  /** The same, for one of the files. */
+  boolean savedByHand(String file) {
+    return mayHaveHeader() && !PART_FILE.matcher(FilenameUtils.getName(file)).matches();
   }
 
   /** The delimiters that the files may use, the likeliest first. */

@@ -1,8 +1,10 @@
 package dev.duroc.jdbc;
 
 import static dev.duroc.jdbc.Queries.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -67,6 +69,42 @@ class TwoProcessesTest {
     }
   }
 
+  @Test
+  void aTemporaryTableOutlivesOtherSessionsButNotItsProcess(@TempDir Path temporary)
+      throws Exception {
+    String flag = "-Djava.io.tmpdir=" + temporary;
+    Process owner = java(flag, TemporaryTable.class.getName());
+    try {
+      assertThat(owner.inputReader(UTF_8).readLine()).isEqualTo("created");
+      String[] files = temporary.toFile().list();
+      assertThat(files).isNotEmpty();
+      runToItsEnd(java(flag, TemporaryTable.class.getName()));
+      assertThat(temporary.toFile().list()).containsExactlyInAnyOrder(files);
+    } finally {
+      owner.destroyForcibly().waitFor();
+    }
+    runToItsEnd(java(flag, TemporaryTable.class.getName()));
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  /** Keeps a temporary table until its input ends. */
+  static final class TemporaryTable {
+    public static void main(String[] arguments) throws IOException, SQLException {
+      try (Connection connection = DriverManager.getConnection("jdbc:duroc:")) {
+        run(connection, "CREATE TEMP TABLE secrets AS SELECT 1 AS n");
+        System.out.println("created");
+        System.in.readAllBytes();
+      }
+    }
+
+    private TemporaryTable() {}
+  }
+
+  private static void runToItsEnd(Process process) throws IOException, InterruptedException {
+    process.getOutputStream().close();
+    assertThat(process.waitFor()).isZero();
+  }
+
   /** Checks that the rows cancel out and that none is missing or doubled, and counts them. */
   private static int requireWhole(Connection reader) throws SQLException {
     String row =
@@ -82,16 +120,18 @@ class TwoProcessesTest {
   }
 
   private Process writer(String prefix, int rounds) throws IOException {
-    return new ProcessBuilder(
+    return java(
+        TwoProcessesTest.class.getName(), "jdbc:duroc:" + data, prefix, String.valueOf(rounds));
+  }
+
+  private static Process java(String... arguments) throws IOException {
+    List<String> command =
+        Lists.newArrayList(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
             "-cp",
-            System.getProperty("java.class.path"),
-            TwoProcessesTest.class.getName(),
-            "jdbc:duroc:" + data,
-            prefix,
-            String.valueOf(rounds))
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
+            System.getProperty("java.class.path"));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
   }
 }

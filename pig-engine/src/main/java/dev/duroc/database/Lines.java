@@ -8,6 +8,8 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.Arrays;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ final class Lines implements AutoCloseable {
   private final char delimiter;
   private final boolean mayQuote;
   private final CharMatcher special;
+  private boolean refusesBlankRows;
   private boolean broken;
 
   /** Takes over the draft. Unless {@code mayQuote}, a text that needs quotes is refused. */
@@ -31,8 +34,16 @@ final class Lines implements AutoCloseable {
     this.special = CharMatcher.anyOf(delimiter + (mayQuote ? "\r\n\"\uFEFF" : "\r\n"));
   }
 
+  /** For a table that skips lines of only delimiters. */
+  void refuseBlankRows() {
+    refusesBlankRows = true;
+  }
+
   /** The line for a row, without its line break. */
   String format(@Nullable String[] row) {
+    if (refusesBlankRows && Arrays.stream(row).allMatch(StringUtils::isBlank)) {
+      throw WriteErrors.blankRow();
+    }
     StringBuilder line = new StringBuilder();
     for (String field : row) {
       if (field != null && (field.isEmpty() || special.matchesAnyOf(field))) {

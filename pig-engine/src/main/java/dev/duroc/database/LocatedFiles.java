@@ -1,19 +1,28 @@
 package dev.duroc.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.Table;
+import dev.duroc.catalog.survey.SurveyErrors;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.records.CsvRecords;
+import dev.duroc.records.Decoding;
 import dev.duroc.storage.Draft;
 import dev.duroc.storage.Entry;
+import dev.duroc.storage.FilePath;
 import dev.duroc.storage.Storage;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Adds a file to a user's folder at a LOCATION, in the layout of the files that are there. */
 final class LocatedFiles {
@@ -31,17 +40,37 @@ final class LocatedFiles {
     Table table = shelf.catalog().table(target.table());
     List<Entry> files = target.files();
     FileFormat.Table format = plainFormat(table, files);
-    Draft draft = Draft.of(storage, target.place().path().child(nextName(files)));
+    @Nullable String @Nullable [] header = format.header() ? header(storage, files, format) : null;
+    Draft draft = Draft.beside(storage, target.place().path().child(nextName(files)), files);
     if (replace) {
       draft.afterPublishing(
           () -> files.forEach(old -> storage.delete(old.path(), /* toTrash= */ false)));
     }
     Lines lines = new Lines(draft, format.dialect().delimiter(), format.dialect().quoted());
-    if (format.header()) {
-      lines.write(
-          lines.format(table.columns().stream().map(Table.Column::name).toArray(String[]::new)));
+    if (header != null) {
+      lines.write(lines.format(header));
+    }
+    if (format.skipsBlankRows() && !replace) {
+      lines.refuseBlankRows();
     }
     return lines;
+  }
+
+  /** The header as the files spell it, which may be {@code Unit Price} for {@code unit_price}. */
+  private static @Nullable String[] header(
+      Storage storage, List<Entry> files, FileFormat.Table format) {
+    FilePath first =
+        files.stream().filter(file -> file.size() > 0).findFirst().orElseThrow().path();
+    try (CsvRecords records =
+        new CsvRecords(
+            Decoding.open(storage.open(first), UTF_8.newDecoder(), 0),
+            0,
+            format.dialect(),
+            false)) {
+      return requireNonNull(records.next()).subList(0, format.width()).toArray(String[]::new);
+    } catch (IOException e) {
+      throw SurveyErrors.unreadable(first.name(), e);
+    }
   }
 
   private static String nextName(List<Entry> files) {

@@ -243,6 +243,14 @@ final class WriteErrors {
         .toException();
   }
 
+  static DurocException blankRow() {
+    return Diagnostic.error(
+            ErrorCode.BAD_VALUE, "a row with no values cannot be added to this table")
+        .because("it would be a line of only delimiters, and those are skipped in its files")
+        .fix("declare the table with `TBLPROPERTIES ('blank.rows' = 'keep')`")
+        .toException();
+  }
+
   static DurocException needsQuotes(String field) {
     return Diagnostic.error(ErrorCode.BAD_VALUE, quote(field) + " cannot be written to these files")
         .because(

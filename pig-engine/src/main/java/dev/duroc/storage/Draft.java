@@ -49,9 +49,9 @@ public final class Draft implements AutoCloseable {
     return new Draft(storage.stage(target, /* replace= */ true), target, old);
   }
 
-  /** Starts the one file of a folder, which takes the place of the folder that is there. */
-  public static Draft ofFolder(Storage storage, FilePath file) {
-    return new Draft(storage.stage(file.parent(), /* replace= */ true), file);
+  /** Starts a new file that is no more open than any of {@code siblings}. */
+  public static Draft beside(Storage storage, FilePath file, List<Entry> siblings) {
+    return new Draft(storage.stage(file), file, siblings);
   }
 
   /** Where to write. A failure to do so is explained by {@link #failure}. */

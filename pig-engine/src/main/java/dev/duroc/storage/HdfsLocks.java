@@ -64,7 +64,7 @@ final class HdfsLocks {
   /** An erasure-coded file can be appended to only in a new block, and its lease not be checked. */
   private static FSDataOutputStream open(DistributedFileSystem hdfs, Path file) throws IOException {
     try {
-      return hdfs.createFile(file).append().newBlock().build();
+      return hdfs.appendFile(file).newBlock().build();
     } catch (FileNotFoundException e) {
       return hdfs.createFile(file).overwrite(false).replicate().build();
     }

@@ -76,7 +76,7 @@ public final class TableFolder {
     Part last = parts.get(parts.size() - 1);
     if (isFull(last.file())) {
       FilePath next = part(last.generation(), last.number() + 1, delimiter);
-      return new Draft(storage.stage(next), next, List.of(last.file()));
+      return Draft.beside(storage, next, List.of(last.file()));
     }
     Draft draft = Draft.of(storage, last.file().path());
     draft.copy(storage, last.file().path());
@@ -100,8 +100,7 @@ public final class TableFolder {
     }
     List<Entry> entries = entries();
     FilePath first = part(newest(entries) + 1, 0, delimiter);
-    Draft draft =
-        new Draft(storage.stage(first), first, Lists.transform(current(entries), Part::file));
+    Draft draft = Draft.beside(storage, first, Lists.transform(current(entries), Part::file));
     draft.afterPublishing(() -> deleteLeftovers(entries()));
     return draft;
   }

@@ -19,8 +19,10 @@ import dev.duroc.storage.InputFile;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.Stores;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -33,8 +35,12 @@ import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobalStorageStatistics;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -143,6 +149,45 @@ class HdfsTest {
       run(farm, "DROP TABLE kept");
     }
     assertThat(hdfs.names("/farm")).doesNotContain("kept");
+  }
+
+  @Test
+  void aTableBehindViewFsIsReplacedByOneRename(@TempDir Path client) throws Exception {
+    hdfs.files().mkdirs(Cluster.path("/mounted"));
+    Cluster.configure(
+        client,
+        Map.of(
+            "fs.defaultFS",
+            "viewfs://farm/",
+            "fs.viewfs.mounttable.farm.link./db",
+            hdfs.nodes().getURI() + "/mounted"));
+    Cluster view = new Cluster(hdfs.nodes(), client);
+    view.duroc("run", "--data", "/db", "-e", "CREATE TABLE t (n INT); INSERT INTO t VALUES (1);");
+    long deletes = nameNodeCalls("DeleteFileOps");
+    assertThat(view.duroc("run", "--data", "/db", "-e", "INSERT INTO t VALUES (2)"))
+        .isEqualTo(new Outcome(0, "", ""));
+    assertThat(nameNodeCalls("DeleteFileOps")).isEqualTo(deletes);
+    assertThat(view.duroc("-e", "cat /db/t").out()).isEqualTo("1\n2\n");
+  }
+
+  @Test
+  void aSecondUserCanWriteInASharedFolder() throws Exception {
+    hdfs.files().mkdirs(Cluster.path("/common"));
+    hdfs.files().setPermission(Cluster.path("/common"), new FsPermission("777"));
+    for (String user : List.of("first", "second")) {
+      PrivilegedExceptionAction<Outcome> create =
+          () -> hdfs.duroc("run", "--data", "/common", "-e", "CREATE TABLE t_" + user + " (n INT)");
+      assertThat(UserGroupInformation.createRemoteUser(user).doAs(create))
+          .isEqualTo(new Outcome(0, "", ""));
+      assertThat(hdfs.files().getFileStatus(Cluster.path("/common/t_" + user)).getOwner())
+          .isEqualTo(user);
+    }
+  }
+
+  private static long nameNodeCalls(String counter) throws JMException {
+    return (Long)
+        ManagementFactory.getPlatformMBeanServer()
+            .getAttribute(new ObjectName("Hadoop:service=NameNode,name=NameNodeActivity"), counter);
   }
 
   @Test
@@ -286,6 +331,7 @@ class HdfsTest {
     hdfs.write("/wide/poems.csv", "id,poem\r\n" + lines("%d,\"€\n7,\"\"x\"\"\r\n\"\r\n"));
     String script =
         """
+        SET tables.poems.quote.delim '"';
         SELECT COUNT(*) AS n, SUM(id) AS ids, COUNT(DISTINCT poem) AS poems FROM poems;
         plain = LOAD 'plain.txt' AS (id:long, text:chararray);
         sums = FOREACH (GROUP plain BY text) GENERATE group, COUNT(plain), SUM(plain.id); DUMP sums;

@@ -110,7 +110,7 @@ public record ReadOptions(String table, Map<Option, String> values, Set<Option> 
         escape.isEmpty() ? null : escape.charAt(0),
         is(Option.DELIMITER, Option.SPACES),
         get(Option.NULL_FORMAT).orElse(""),
-        comment.isEmpty() ? null : comment,
+        comment,
         is(Option.NULL_PADDING, "true"));
   }
 
