@@ -1,5 +1,7 @@
 package dev.duroc.database;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.catalog.Declaration;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.diagnostic.Diagnostic;
@@ -94,7 +96,8 @@ final class TableCreation {
       @Nullable Rows rows) {
     Place place = target.place();
     boolean replacesRows = old != null && place.owner() == Place.Owner.DUROC && !heading.external();
-    if (place.owner() == Place.Owner.NOBODY || (replacesRows && shelf.isManaged(old, place))) {
+    if (place.owner() == Place.Owner.NOBODY
+        || (replacesRows && shelf.isManaged(requireNonNull(old), place))) {
       long count = fill(target, rows, schema.defining(name, heading.declaring(body)));
       database.noteCreated(shelf, name);
       return count;

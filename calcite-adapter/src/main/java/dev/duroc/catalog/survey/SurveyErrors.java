@@ -1,5 +1,7 @@
 package dev.duroc.catalog.survey;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.OptionSyntax;
 import dev.duroc.diagnostic.Diagnostic;
@@ -183,7 +185,9 @@ public final class SurveyErrors {
 
   private static Diagnostic skipped(Opening opening, Row row, String what, Collection<Row> others) {
     String more =
-        others.isEmpty() ? "" : ", with the lines down to " + Iterables.getLast(others).line();
+        others.isEmpty()
+            ? ""
+            : ", with the lines down to " + requireNonNull(Iterables.getLast(others)).line();
     return Diagnostic.oddFile(place(opening, row) + " is skipped as " + what + more)
         .because("it is " + quote(opening, row));
   }
