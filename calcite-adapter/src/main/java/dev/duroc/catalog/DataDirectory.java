@@ -12,6 +12,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The files under a data directory. Paths are relative to it, with {@code /} between names. */
 public interface DataDirectory {
@@ -38,9 +39,9 @@ public interface DataDirectory {
    * A file or a directory.
    *
    * @param name the last part of its path
-   * @param version a number that changes whenever the file is changed or replaced
+   * @param version equal to an earlier one only if the file has not been changed or replaced since
    */
-  record Entry(String name, boolean directory, long size, long version) {}
+  record Entry(String name, boolean directory, long size, @Nullable Object version) {}
 
   /** What a directory holds now, in any order. The data directory itself is {@code ""}. */
   List<Entry> list(String directory) throws IOException;

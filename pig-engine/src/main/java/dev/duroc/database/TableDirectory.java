@@ -2,7 +2,6 @@ package dev.duroc.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
 import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.Location;
 import dev.duroc.catalog.DataDirectory;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Shows the catalog a session's data directory, as far as the gate allows. */
 final class TableDirectory implements DataDirectory {
@@ -47,8 +45,7 @@ final class TableDirectory implements DataDirectory {
     return storage.children(path).stream()
         .map(
             child ->
-                new Entry(
-                    child.path().name(), child.isDirectory(), child.size(), hash(child.version())))
+                new Entry(child.path().name(), child.isDirectory(), child.size(), child.version()))
         .toList();
   }
 
@@ -67,22 +64,8 @@ final class TableDirectory implements DataDirectory {
   @Override
   public List<Entry> files(String pattern) {
     return storage.list(locate(pattern, Span.NOWHERE)).stream()
-        .map(file -> new Entry(file.name(), false, file.size(), hash(file.version())))
+        .map(file -> new Entry(file.name(), false, file.size(), file.version()))
         .toList();
-  }
-
-  private static long hash(@Nullable FileVersion version) {
-    return version == null
-        ? 0
-        : Hashing.murmur3_128()
-            .newHasher()
-            .putUnencodedChars(version.id())
-            .putLong(version.modified().getEpochSecond())
-            .putInt(version.modified().getNano())
-            .putLong(version.changed().getEpochSecond())
-            .putInt(version.changed().getNano())
-            .hash()
-            .asLong();
   }
 
   @Override
