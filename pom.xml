@@ -20,15 +20,20 @@
 
   <modules>
     <module>calcite-adapter</module>
+    <module>translator</module>
     <module>pig-engine</module>
-    <module>jdbc-driver</module>
-    <module>sqlline-config</module>
     <module>spark-runner</module>
+    <module>session</module>
+    <module>jdbc-driver</module>
+    <module>server</module>
+    <module>playground</module>
+    <module>sqlline-config</module>
+    <module>conformance</module>
     <module>examples</module>
   </modules>
 
   <properties>
-    <!-- bin/duroc builds elsewhere, or the checks would pass over what it had already compiled. -->
+    <!-- bin/duroc builds elsewhere, or the checks would skip what it had already compiled. -->
     <build.folder>target</build.folder>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -40,6 +45,8 @@
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
     <!-- When some tests run a second time, with almost no memory or on Spark. -->
     <reruns.phase>test</reruns.phase>
+    <!-- Tests with this JUnit tag run only with -Pslow, or when -Dtest names them. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -65,12 +72,32 @@
       </dependency>
       <dependency>
         <groupId>dev.duroc</groupId>
+        <artifactId>translator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.duroc</groupId>
         <artifactId>pig-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.duroc</groupId>
+        <artifactId>session</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.duroc</groupId>
         <artifactId>jdbc-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.duroc</groupId>
+        <artifactId>server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.duroc</groupId>
+        <artifactId>playground</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -524,7 +551,16 @@
   </build>
 
   <profiles>
-    <!-- -Dtest=NAME runs that test once, in whichever module has it. -->
+    <!-- Runs only the tests that start a cluster, a browser or a database server. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+        <reruns.phase>none</reruns.phase>
+      </properties>
+    </profile>
+    <!-- -Dtest=NAME runs that test once, in whichever module has it, and fails if none does. -->
     <profile>
       <id>chosen-tests</id>
       <activation>
@@ -534,8 +570,34 @@
       </activation>
       <properties>
         <reruns.phase>none</reruns.phase>
+        <excludedGroups/>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>require-chosen-tests</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java sourcefile=".mvn/RequireTests.java" fork="true" failonerror="true"
+                        dir="${project.basedir}">
+                      <arg value="${test}"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The formatter, the linter and the type checks. -Dquick leaves them out. -->
     <profile>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>calcite-adapter</artifactId>
-  <description>Meaning: Pig Latin and SQL into relational algebra, and back. Runs nothing.</description>
+  <description>Compiles Pig Latin and SQL into Calcite's algebra: types, functions, the catalog and the optimiser.</description>
 
   <dependencies>
     <dependency>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.duroc</groupId>
-      <artifactId>pig-engine</artifactId>
+      <artifactId>session</artifactId>
     </dependency>
     <!-- Before Avatica, or a project that uses the driver would get Avatica's older one. -->
     <dependency>
@@ -125,7 +125,7 @@
               </execution>
             </executions>
           </plugin>
-          <!-- Moves all but the entry points to where only PrivateLoader finds them. -->
+          <!-- Moves all but the entry points to where only IsolatedClassLoader finds them. -->
           <plugin>
             <artifactId>maven-antrun-plugin</artifactId>
             <executions>
@@ -140,7 +140,7 @@
                       <zipfileset src="${project.build.directory}/merged.jar">
                         <include name="dev/duroc/jdbc/Driver*.class"/>
                         <include name="dev/duroc/jdbc/DurocDataSource.class"/>
-                        <include name="dev/duroc/jdbc/PrivateLoader.class"/>
+                        <include name="dev/duroc/jdbc/IsolatedClassLoader.class"/>
                         <include name="META-INF/services/java.sql.Driver"/>
                       </zipfileset>
                       <zipfileset src="${project.build.directory}/merged.jar" prefix="DUROC-INF"

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>pig-engine</artifactId>
-  <description>Execution: the compiled engine, storage, and the session that every entry point uses.</description>
+  <description>Executes plans: storage, formats, code generation, operators and the bridge to Pig's API.</description>
 
   <dependencies>
     <dependency>
@@ -94,4 +94,32 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!--
+    The manual tells Calcite's users to depend on this artifact for DurocSchemaFactory, which is in
+    the session module. So the published POM depends on that module, and the one in this build,
+    where it would be a cycle, does not: any active profile turns the default one off.
+  -->
+  <profiles>
+    <profile>
+      <id>published</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.duroc</groupId>
+          <artifactId>session</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>from-source</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main</exists>
+        </file>
+      </activation>
+    </profile>
+  </profiles>
 </project>

@@ -117,7 +117,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- The tests go through the command line, and use the cases and the tools of its own tests. -->
+    <!-- The tests go through the command line, and use the conformance cases. -->
     <profile>
       <id>tests</id>
       <activation>
@@ -134,6 +134,13 @@
         <dependency>
           <groupId>dev.duroc</groupId>
           <artifactId>sqlline-config</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.duroc</groupId>
+          <artifactId>conformance</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>
@@ -157,12 +164,12 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <dependenciesToScan>dev.duroc:sqlline-config:test-jar</dependenciesToScan>
+                  <dependenciesToScan>dev.duroc:conformance:test-jar</dependenciesToScan>
                   <includes>
                     <include>**/ConformanceTest.java</include>
                   </includes>
                   <failIfNoTests>true</failIfNoTests>
-                  <workingDirectory>../sqlline-config</workingDirectory>
+                  <workingDirectory>../conformance</workingDirectory>
                   <systemPropertyVariables>
                     <mode>spark_local</mode>
                     <spark.duroc.memory>4096</spark.duroc.memory>
@@ -175,7 +182,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <argLine>-Duser.timezone=UTC -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1</argLine>
-              <workingDirectory>../sqlline-config</workingDirectory>
+              <workingDirectory>../conformance</workingDirectory>
               <systemPropertyVariables>
                 <duroc.version>${project.version}</duroc.version>
               </systemPropertyVariables>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>sqlline-config</artifactId>
-  <description>The command line, the shell, the server and the distribution.</description>
+  <description>The command line, the shell and the distribution.</description>
 
   <dependencies>
     <dependency>
@@ -19,8 +19,12 @@
       <artifactId>jdbc-driver</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.calcite.avatica</groupId>
-      <artifactId>avatica-server</artifactId>
+      <groupId>dev.duroc</groupId>
+      <artifactId>server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.duroc</groupId>
+      <artifactId>playground</artifactId>
     </dependency>
     <dependency>
       <groupId>sqlline</groupId>
@@ -40,11 +44,6 @@
       <artifactId>jython-standalone</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>codemirror</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <properties>
@@ -52,43 +51,7 @@
   </properties>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../examples</directory>
-        <targetPath>dev/duroc/play/examples</targetPath>
-        <includes>
-          <include>homework/exercises.sql</include>
-          <include>farm/*</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <!-- The same answers with so little memory that nearly every row spills. -->
-          <execution>
-            <id>spilling</id>
-            <phase>${reruns.phase}</phase>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>**/ConformanceTest.java</include>
-                <include>**/QueriesTest.java</include>
-              </includes>
-              <reportNameSuffix>spilling</reportNameSuffix>
-              <systemPropertyVariables>
-                <duroc.memory>4096</duroc.memory>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- Java does not archive the classes of signed jars, so Janino's are packed again. -->
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -141,44 +104,18 @@
           <name>!maven.test.skip</name>
         </property>
       </activation>
-      <properties>
-        <parquet.version>1.15.0</parquet.version>
-      </properties>
       <dependencies>
         <dependency>
-          <groupId>org.apache.hadoop</groupId>
-          <artifactId>hadoop-client-minicluster</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.kerby</groupId>
-          <artifactId>kerb-simplekdc</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.seleniumhq.selenium</groupId>
-          <artifactId>selenium-chrome-driver</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.tngtech.archunit</groupId>
-          <artifactId>archunit</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.trino.tpch</groupId>
-          <artifactId>tpch</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.duckdb</groupId>
-          <artifactId>duckdb_jdbc</artifactId>
+          <groupId>dev.duroc</groupId>
+          <artifactId>server</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
           <scope>test</scope>
         </dependency>
       </dependencies>
       <build>
         <plugins>
-          <!-- The tests of spark-runner run the same cases. -->
+          <!-- The conformance tests run the command line in the same way. -->
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
             <executions>
@@ -186,94 +123,6 @@
                 <goals>
                   <goal>test-jar</goal>
                 </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <!-- Jars that tests REGISTER, and that so must not be on their class path. -->
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>registered-jars</id>
-                <phase>generate-test-resources</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${project.build.directory}/registered</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>org.apache.datafu</groupId>
-                      <artifactId>datafu-pig</artifactId>
-                      <version>1.6.1</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.avro</groupId>
-                      <artifactId>avro</artifactId>
-                      <version>1.8.2</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.avro</groupId>
-                      <artifactId>avro-mapred</artifactId>
-                      <version>1.8.2</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-pig</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-column</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-common</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-encoding</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-format-structures</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-hadoop</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.parquet</groupId>
-                      <artifactId>parquet-jackson</artifactId>
-                      <version>${parquet.version}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.apache.hbase</groupId>
-                      <artifactId>hbase-shaded-mapreduce</artifactId>
-                      <version>2.6.4-hadoop3</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.opentelemetry</groupId>
-                      <artifactId>opentelemetry-api</artifactId>
-                      <version>1.49.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.opentelemetry</groupId>
-                      <artifactId>opentelemetry-context</artifactId>
-                      <version>1.49.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.opentelemetry.semconv</groupId>
-                      <artifactId>opentelemetry-semconv</artifactId>
-                      <version>1.29.0-alpha</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -1,6 +1,5 @@
-/**
- * One class in sqlline's own package, to reach the few members that sqlline keeps to itself.
- *
- * <p>Depends on no part of Duroc.
- */
+/** One class in sqlline's own package, which exposes a few of its package-private members. */
+@NullMarked
 package sqlline;
+
+import org.jspecify.annotations.NullMarked;

@@ -17,12 +17,12 @@ public final class BagSorter {
 
   private record Entry(Tuple keys, Tuple tuple, int run) {}
 
-  private final RoutineContext context;
+  private final FunctionContext context;
   private final Comparator<Entry> order;
   private final List<Entry> pending = new ArrayList<>();
   private final List<Bag> runs = new ArrayList<>();
 
-  public BagSorter(RoutineContext context, Comparator<Tuple> keyOrder) {
+  public BagSorter(FunctionContext context, Comparator<Tuple> keyOrder) {
     this.context = context;
     this.order = Comparator.comparing(Entry::keys, keyOrder).thenComparingInt(Entry::run);
   }

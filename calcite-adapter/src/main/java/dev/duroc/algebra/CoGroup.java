@@ -17,7 +17,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
  *
  * <p>Each input has the fields {@code (key..., tuple)}, with the same key types, and the result has
  * {@code (key..., bag...)}. Keys with a null part from different inputs never meet. Rows come out
- * in {@link GroupOrder}, and each bag keeps the order of its input.
+ * in {@link GroupKeySort}, and each bag keeps the order of its input.
  */
 public final class CoGroup extends AbstractRelNode {
   private final List<RelNode> inputs;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FieldParser extends Serializable {
   /** The value of the bytes in {@code [from, to)}, or null if they are not one of this type. */
-  @Nullable Object parse(byte[] bytes, int from, int to, RoutineContext context);
+  @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context);
 
   /** The type as the user wrote it, for messages: {@code int}, {@code DECIMAL(8, 2)}. */
   String typeName();

@@ -55,7 +55,7 @@ public sealed interface FileFormat extends Serializable {
 
   /** The files of a SQL table, in which a value that does not fit its column is an error. */
   sealed interface OfTable extends FileFormat {
-    Findings findings();
+    SniffResult sniffResult();
   }
 
   /**
@@ -72,7 +72,7 @@ public sealed interface FileFormat extends Serializable {
       boolean header,
       boolean trailingDelimiter,
       boolean skipsBlankRows,
-      Findings findings)
+      SniffResult sniffResult)
       implements OfTable {
     @Override
     public String toString() {
@@ -94,7 +94,7 @@ public sealed interface FileFormat extends Serializable {
       boolean linewise,
       boolean allKeys,
       Set<Integer> unquoted,
-      Findings findings)
+      SniffResult sniffResult)
       implements OfTable {
     @Override
     public String toString() {

@@ -28,13 +28,13 @@ public final class FileScan extends AbstractRelNode {
    */
   public record Column(int position, FieldParser parser, Span span) implements Serializable {}
 
-  private final Location location;
+  private final FileLocation location;
   private final FileFormat format;
   private final ImmutableList<Column> columns;
 
   public FileScan(
       RelOptCluster cluster,
-      Location location,
+      FileLocation location,
       FileFormat format,
       RelDataType rowType,
       List<Column> columns) {
@@ -46,7 +46,7 @@ public final class FileScan extends AbstractRelNode {
     this.columns = ImmutableList.copyOf(columns);
   }
 
-  public Location location() {
+  public FileLocation location() {
     return location;
   }
 

@@ -10,7 +10,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression to be worked out for each tuple of a bag, as an operand of a {@link Routine}.
+ * An expression to be worked out for each tuple of a bag, as an operand of a {@link
+ * JavaMethodOperator}.
  *
  * <p>The body is closed: its input 0 is the tuple, and its input {@code 1 + i} is operand {@code i}
  * of the call to this operator. Whatever it needs from the outer row is thus an ordinary operand,

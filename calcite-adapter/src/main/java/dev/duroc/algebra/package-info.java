@@ -1,12 +1,10 @@
 /**
- * The one intermediate representation: Calcite's relational algebra, and what Duroc adds to it.
+ * Duroc's additions to Calcite's relational algebra, which is its one intermediate representation.
  *
- * <p>{@link Representation} says how each type is held at run time. {@link Routine} turns a static
- * Java method into an operator, which is how nearly every function and all of Pig's arithmetic get
- * their meaning. {@link FileScan}, {@link CoGroup}, {@link Flatten} and {@link GroupOrder} are the
- * nodes that SQL has no word for.
- *
- * <p>May depend on {@code diagnostic} and {@code value}.
+ * <p>{@link PhysicalType} says how each type is held at run time. {@link JavaMethodOperator} wraps
+ * a static Java method as an operator, which is how nearly every function and all of Pig's
+ * arithmetic are implemented. {@link FileScan}, {@link CoGroup}, {@link Flatten} and {@link
+ * GroupKeySort} are the relational operators that Calcite lacks.
  */
 @NullMarked
 package dev.duroc.algebra;

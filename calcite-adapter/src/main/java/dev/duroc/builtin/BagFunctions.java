@@ -14,17 +14,17 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.BagSorter;
-import dev.duroc.algebra.RoutineContext;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.builtin.type.Field;
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
+import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.RuntimeType;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueClass;
-import dev.duroc.value.ValueOrder;
-import dev.duroc.value.ValueText;
+import dev.duroc.value.ValueComparator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -38,7 +38,9 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The builtins that make, compare and take apart bags. The aggregates are {@link Aggregation}s. */
+/**
+ * The builtins that make, compare and take apart bags. The aggregates are {@link BagAggregate}s.
+ */
 public final class BagFunctions {
   private static final Class<?> HERE = BagFunctions.class;
 
@@ -110,11 +112,11 @@ public final class BagFunctions {
   /** The tuples of TOBAG have a schema only if all its arguments have the same type. */
   private static Field bagOf(List<Field> arguments) {
     PigType first = arguments.get(0).type();
-    if (arguments.stream().allMatch(argument -> Casts.sameShape(argument.type(), first))) {
+    if (arguments.stream().allMatch(argument -> PigCasts.sameShape(argument.type(), first))) {
       return Field.unnamed(
-          PigType.bag(first.is(Kind.TUPLE) ? first.fields() : Schema.of(Field.unnamed(first))));
+          PigType.bag(first.is(TypeKind.TUPLE) ? first.fields() : Schema.of(Field.unnamed(first))));
     }
-    boolean anyTuple = arguments.stream().anyMatch(argument -> argument.type().is(Kind.TUPLE));
+    boolean anyTuple = arguments.stream().anyMatch(argument -> argument.type().is(TypeKind.TUPLE));
     return Field.unnamed(PigType.bag(anyTuple ? null : Schema.of(Field.unnamed(BYTEARRAY))));
   }
 
@@ -128,7 +130,7 @@ public final class BagFunctions {
   }
 
   public static long sizeOf(Object value) {
-    return switch (ValueClass.of(value)) {
+    return switch (RuntimeType.of(value)) {
       case BYTES -> ((Bytes) value).length();
       case TEXT -> ((String) value).length();
       case TUPLE -> ((Tuple) value).size();
@@ -142,8 +144,8 @@ public final class BagFunctions {
     if (container instanceof Bag || container instanceof Map) {
       return sizeOf(container) == 0;
     }
-    throw Failures.badValue(
-        "IsEmpty needs a bag or a map, and got " + Failures.show(container),
+    throw BuiltinErrors.badValue(
+        "IsEmpty needs a bag or a map, and got " + BuiltinErrors.show(container),
         "declare the field's type, or test for a missing value with `IS NULL`");
   }
 
@@ -168,7 +170,7 @@ public final class BagFunctions {
             .append(
                 field == null
                     ? "null"
-                    : field instanceof Map ? field.toString() : ValueText.of(field));
+                    : field instanceof Map ? field.toString() : PigValueFormatter.of(field));
       }
     }
     return text.toString();
@@ -183,10 +185,11 @@ public final class BagFunctions {
   /** The result is in the order of the heap that found it, as Pig's is. */
   public static Bag top(List<String> direction, int count, int position, Bag bag) {
     if (position < 0) {
-      throw Failures.badValue("TOP cannot rank by field " + position, "fields are counted from 0");
+      throw BuiltinErrors.badValue(
+          "TOP cannot rank by field " + position, "fields are counted from 0");
     }
     Comparator<Tuple> order =
-        (left, right) -> ValueOrder.compare(left.get(position), right.get(position));
+        (left, right) -> ValueComparator.compare(left.get(position), right.get(position));
     boolean smallest = !direction.isEmpty() && direction.get(0).equalsIgnoreCase("ASC");
     PriorityQueue<Tuple> best = new PriorityQueue<>(smallest ? order.reversed() : order);
     for (Tuple tuple : bag) {
@@ -199,8 +202,8 @@ public final class BagFunctions {
   }
 
   /** The different tuples of a bag, in ascending order. */
-  public static Bag distinct(RoutineContext context, Bag bag) {
-    BagSorter sorter = new BagSorter(context, ValueOrder::compare);
+  public static Bag distinct(FunctionContext context, Bag bag) {
+    BagSorter sorter = new BagSorter(context, ValueComparator::compare);
     // The set spares the sort most repeats, and is emptied so that it cannot outgrow memory.
     Set<Tuple> recent = new HashSet<>();
     for (Tuple tuple : bag) {
@@ -235,7 +238,9 @@ public final class BagFunctions {
           ImmutableList.copyOf(
               Iterables.concat(subtract(leftBag, rightBag), subtract(rightBag, leftBag))));
     }
-    return ValueOrder.compare(left, right) == 0 ? Bag.EMPTY : ofEach(Arrays.asList(left, right));
+    return ValueComparator.compare(left, right) == 0
+        ? Bag.EMPTY
+        : ofEach(Arrays.asList(left, right));
   }
 
   private static Set<Tuple> setOf(@Nullable Bag bag) {

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import dev.duroc.algebra.Routine;
-import dev.duroc.builtin.form.SqlForm;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.builtin.template.SqlTemplate;
 import dev.duroc.builtin.type.Field;
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
-import dev.duroc.help.Help;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.help.FunctionDoc;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param result the result's name and type, given the arguments after their casts
  * @param options how many arguments a DEFINE may give it, which its method takes first as a list
  * @param form its SQL, unless it has none or that depends on a pattern or a format
- * @param help what people are told of the function, which one of its signatures has
+ * @param doc what people are told of the function, which one of its signatures has
  */
 public record Builtin(
     String name,
@@ -30,25 +30,25 @@ public record Builtin(
     boolean repeats,
     Function<List<Field>, Field> result,
     int options,
-    Supplier<Routine> meaning,
-    SqlForm form,
-    @Nullable Help help) {
+    Supplier<JavaMethodOperator> meaning,
+    SqlTemplate form,
+    @Nullable FunctionDoc doc) {
   /** The same builtin, which SQL says like this. */
-  Builtin inSql(SqlForm sql) {
-    return new Builtin(name, parameters, repeats, result, options, meaning, sql, help);
+  Builtin inSql(SqlTemplate sql) {
+    return new Builtin(name, parameters, repeats, result, options, meaning, sql, doc);
   }
 
   Builtin inSql(String template) {
-    return inSql(SqlForm.of(template));
+    return inSql(SqlTemplate.of(template));
   }
 
   Builtin example(String expression, String gives) {
-    Help shown = requireNonNull(help).withExample(expression, gives);
+    FunctionDoc shown = requireNonNull(doc).withExample(expression, gives);
     return new Builtin(name, parameters, repeats, result, options, meaning, form, shown);
   }
 
   /** A parameter of one kind, or with no kind one that takes any value as it is. */
-  public record Parameter(@Nullable Kind kind) {
+  public record Parameter(@Nullable TypeKind kind) {
     @Override
     public String toString() {
       return kind == null ? "any" : kind.toString();
@@ -65,7 +65,7 @@ public record Builtin(
   }
 
   /** The routine to call, given the arguments of the DEFINE that named the function. */
-  public Routine routine(ImmutableList<String> defined) {
+  public JavaMethodOperator routine(ImmutableList<String> defined) {
     return options == 0 ? meaning.get() : meaning.get().binding(defined);
   }
 
@@ -77,10 +77,10 @@ public record Builtin(
         .collect(joining(", ", name + "(", repeats ? ", ...)" : ")"));
   }
 
-  /** Starts the first signature of a function, with the words of its {@link Help}. */
+  /** Starts the first signature of a function, with the words of its {@link FunctionDoc}. */
   static Builder function(String call, String meaning) {
-    Help help = Help.help(call, meaning, "", Help.VARIES);
-    return new Builder(help.name(), help);
+    FunctionDoc doc = FunctionDoc.help(call, meaning, "", FunctionDoc.VARIES);
+    return new Builder(doc.name(), doc);
   }
 
   /** Starts a further signature. */
@@ -91,7 +91,7 @@ public record Builtin(
   /** Declares a builtin. Unless it says otherwise, the result is null if any argument is. */
   static final class Builder {
     private final String name;
-    private final @Nullable Help help;
+    private final @Nullable FunctionDoc doc;
     private final ImmutableList.Builder<Parameter> parameters = ImmutableList.builder();
     private boolean repeats;
     private boolean acceptsNulls;
@@ -99,9 +99,9 @@ public record Builtin(
     private int options;
     private @Nullable Function<List<Field>, Field> result;
 
-    private Builder(String name, @Nullable Help help) {
+    private Builder(String name, @Nullable FunctionDoc doc) {
       this.name = name;
-      this.help = help;
+      this.doc = doc;
     }
 
     Builder takes(PigType... types) {
@@ -153,14 +153,14 @@ public record Builtin(
           repeats,
           requireNonNull(result),
           options,
-          () -> link(Routine.of(name, owner, method)),
-          SqlForm.NONE,
-          help);
+          () -> link(JavaMethodOperator.of(name, owner, method)),
+          SqlTemplate.NONE,
+          doc);
     }
 
-    private Routine link(Routine plain) {
-      Routine routine = acceptsNulls ? plain.acceptingNulls() : plain;
-      return random ? routine.nondeterministic() : routine;
+    private JavaMethodOperator link(JavaMethodOperator plain) {
+      JavaMethodOperator method = acceptsNulls ? plain.acceptingNulls() : plain;
+      return random ? method.nondeterministic() : method;
     }
   }
 }

@@ -5,14 +5,14 @@ import static dev.duroc.builtin.Builtin.overload;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.MAP;
 
-import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.builtin.type.Field;
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.value.Bag;
+import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -27,10 +27,11 @@ public final class MapFunctions {
   private static final Class<?> HERE = MapFunctions.class;
 
   /** {@code (map, key)}: Pig's {@code #}. */
-  public static final Routine LOOKUP = Routine.of("LOOKUP", HERE, "lookup");
+  public static final JavaMethodOperator LOOKUP = JavaMethodOperator.of("LOOKUP", HERE, "lookup");
 
   /** {@code (map)}: a bag of {@code (key, value)}, which is what FLATTEN makes of a map. */
-  public static final Routine ENTRIES = Routine.of("ENTRIES", HERE, "entries");
+  public static final JavaMethodOperator ENTRIES =
+      JavaMethodOperator.of("ENTRIES", HERE, "entries");
 
   static final List<Builtin> BUILTINS =
       List.of(
@@ -84,11 +85,11 @@ public final class MapFunctions {
 
   /** The values have a type only if all are of one kind, and Pig forgets what is inside it. */
   private static Field mapOfPairs(List<Field> arguments) {
-    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    Set<TypeKind> kinds = EnumSet.noneOf(TypeKind.class);
     for (int i = 1; i < arguments.size(); i += 2) {
       kinds.add(arguments.get(i).type().kind());
     }
-    boolean typed = kinds.size() == 1 && !kinds.contains(Kind.BYTEARRAY);
+    boolean typed = kinds.size() == 1 && !kinds.contains(TypeKind.BYTEARRAY);
     return Field.unnamed(typed ? PigType.map(PigType.of(kinds.iterator().next())) : MAP);
   }
 
@@ -104,7 +105,8 @@ public final class MapFunctions {
 
   public static Map<?, ?> ofPairs(@Nullable Object... keysAndValues) {
     if (keysAndValues.length % 2 != 0) {
-      throw Failures.badValue("TOMAP has a key with no value", "give it keys and values in pairs");
+      throw BuiltinErrors.badValue(
+          "TOMAP has a key with no value", "give it keys and values in pairs");
     }
     Map<@Nullable String, @Nullable Object> map = new HashMap<>();
     for (int i = 0; i < keysAndValues.length; i += 2) {
@@ -117,8 +119,8 @@ public final class MapFunctions {
     Map<@Nullable String, @Nullable Object> map = new HashMap<>();
     for (Tuple pair : pairs) {
       if (pair.size() != 2) {
-        throw Failures.badValue(
-            "TOMAP needs tuples of a key and a value, and got " + Failures.show(pair),
+        throw BuiltinErrors.badValue(
+            "TOMAP needs tuples of a key and a value, and got " + BuiltinErrors.show(pair),
             "choose two fields: `TOMAP(rows.(key, value))`");
       }
       map.put(key(pair.get(0)), pair.get(1));
@@ -127,7 +129,7 @@ public final class MapFunctions {
   }
 
   private static @Nullable String key(@Nullable Object key) {
-    return key == null ? null : Casts.toChararray(key);
+    return key == null ? null : PigCasts.toChararray(key);
   }
 
   public static Bag keys(Map<?, ?> map) {
@@ -146,7 +148,7 @@ public final class MapFunctions {
     Map<String, List<Object>> keys = new HashMap<>(map.size());
     map.forEach(
         (key, value) ->
-            keys.computeIfAbsent(ValueText.of(value), text -> new ArrayList<>()).add(key));
+            keys.computeIfAbsent(PigValueFormatter.of(value), text -> new ArrayList<>()).add(key));
     Map<String, Bag> inverse = new HashMap<>(map.size());
     keys.forEach((value, holders) -> inverse.put(value, BagFunctions.ofEach(holders)));
     return inverse;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.catalog.survey.ReadOptions;
-import dev.duroc.catalog.survey.TextFile;
+import dev.duroc.catalog.sniffer.ReadOptions;
+import dev.duroc.catalog.sniffer.TextFile;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
@@ -35,14 +35,14 @@ public final class Catalog {
   public static final String INFORMATION_SCHEMA = "information_schema";
 
   private final DataDirectory directory;
-  private final FileTables fileTables;
+  private final FileTableCache fileTables;
   private DataDirectory.@Nullable Entry schemaEntry;
   private SchemaFile schema = SchemaFile.EMPTY;
   private @Nullable Supplier<List<DataDirectory.Entry>> listedOnce;
 
   public Catalog(DataDirectory directory) {
     this.directory = directory;
-    this.fileTables = new FileTables(directory);
+    this.fileTables = new FileTableCache(directory);
   }
 
   /** Does some work, such as planning a query, for all of which the directory is listed once. */
@@ -73,7 +73,7 @@ public final class Catalog {
    * @throws DurocException if there is, but its files cannot be read as a table
    */
   public Optional<Table> table(String name) {
-    if (FileTables.isPath(name)) {
+    if (FileTableCache.isPath(name)) {
       return Optional.of(fileTables.atPath(name));
     }
     List<DataDirectory.Entry> entries = entries();
@@ -81,8 +81,8 @@ public final class Catalog {
   }
 
   /** The table that a declaration would make of its files, be it in {@code schema.sql} or not. */
-  public Table table(Declaration declaration) {
-    return table(entries(), declaration.name(), declaration).orElseThrow();
+  public Table table(TableDefinition definition) {
+    return table(entries(), definition.name(), definition).orElseThrow();
   }
 
   /** Adds to the error for a name that is no table why a file or a folder of that name is none. */
@@ -100,7 +100,7 @@ public final class Catalog {
   /** The file or the folder that a name leads to, if no LOCATION says otherwise. */
   public Optional<String> pathOf(String name) {
     List<DataDirectory.Entry> entries = entries();
-    String folder = OwnTables.folder(entries, name);
+    String folder = ManagedTableFactory.folder(entries, name);
     return directory.isStored(folder)
         ? Optional.of(folder)
         : TableFiles.named(directory, entries, name).map(TableFiles::path);
@@ -121,23 +121,24 @@ public final class Catalog {
   }
 
   private Optional<Table> table(
-      List<DataDirectory.Entry> entries, String name, @Nullable Declaration declaration) {
-    if (declaration != null) {
-      String folder = requireNonNullElse(declaration.location(), OwnTables.folder(entries, name));
+      List<DataDirectory.Entry> entries, String name, @Nullable TableDefinition definition) {
+    if (definition != null) {
+      String folder =
+          requireNonNullElse(definition.location(), ManagedTableFactory.folder(entries, name));
       if (directory.isStored(folder)) {
-        return Optional.of(OwnTables.describe(declaration, folder));
+        return Optional.of(ManagedTableFactory.describe(definition, folder));
       }
     }
     Optional<TableFiles> files =
-        declaration != null && declaration.location() != null
-            ? TableFiles.at(directory, declaration.location())
+        definition != null && definition.location() != null
+            ? TableFiles.at(directory, definition.location())
             : TableFiles.named(directory, entries, name);
-    if (declaration != null && files.isEmpty()) {
-      throw schema.changesRows() && declaration.location() == null
-          ? TableErrors.notYetRun(declaration)
-          : TableErrors.noFile(declaration, Lists.transform(entries, DataDirectory.Entry::name));
+    if (definition != null && files.isEmpty()) {
+      throw schema.changesRows() && definition.location() == null
+          ? CatalogErrors.notYetRun(definition)
+          : CatalogErrors.noFile(definition, Lists.transform(entries, DataDirectory.Entry::name));
     }
-    return files.map(found -> fileTables.describe(found, declaration));
+    return files.map(found -> fileTables.describe(found, definition));
   }
 
   /** A plan that reads the table, for a query that names it at {@code span}. */
@@ -148,10 +149,10 @@ public final class Catalog {
 
   /** The name of the table that a query gives by its path. */
   public static String nameForPath(String path) {
-    return FileTables.nameForPath(path);
+    return FileTableCache.nameForPath(path);
   }
 
-  /** See {@link FileTables#doubtGuesses}. */
+  /** See {@link FileTableCache#doubtGuesses}. */
   public boolean doubtGuesses() {
     return fileTables.doubtGuesses();
   }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FieldParser;
-import dev.duroc.algebra.RoutineContext;
-import dev.duroc.catalog.survey.CodeDetection;
-import dev.duroc.catalog.survey.NestedType;
-import dev.duroc.catalog.survey.TypeInference;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.catalog.sniffer.IdentifierDetector;
+import dev.duroc.catalog.sniffer.NestedType;
+import dev.duroc.catalog.sniffer.TypeInference;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sqltext.Readings;
-import dev.duroc.sqltext.ValueReader;
+import dev.duroc.sqltype.LocalizedValue;
+import dev.duroc.sqltype.SqlValueParser;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -43,10 +43,11 @@ public record ColumnType(
    * @param plusSigns whether the numbers that were seen had any
    * @param centuryStart the earliest year that one of two digits may be
    */
-  public record Notation(Readings.Style style, String unit, boolean plusSigns, int centuryStart)
+  public record Notation(
+      LocalizedValue.Style style, String unit, boolean plusSigns, int centuryStart)
       implements Serializable {
     static final Notation PLAIN =
-        new Notation(Readings.Style.AMERICAN, "", false, Readings.CENTURY_START);
+        new Notation(LocalizedValue.Style.AMERICAN, "", false, LocalizedValue.CENTURY_START);
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
@@ -79,7 +80,7 @@ public record ColumnType(
   }
 
   @Override
-  public @Nullable Object parse(byte[] bytes, int from, int to, RoutineContext context) {
+  public @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context) {
     return nested != null
         ? nested.parse(bytes, from, to, context)
         : parse(new String(bytes, from, to - from, UTF_8));
@@ -89,33 +90,33 @@ public record ColumnType(
   public @Nullable Object parse(String field) {
     if (name == SqlTypeName.VARCHAR) {
       return precision != UNLIMITED
-          ? fit(field)
+          ? SqlValueParser.fit(field, precision)
           : inferred && TypeInference.isValue(field) ? null : field;
     }
-    Readings readings = Readings.of(field);
+    LocalizedValue readings = LocalizedValue.of(field);
     String plain = readings.in(notation.style());
     if (plain == null
         || !(readings.unit().isEmpty() || readings.unit().equals(notation.unit()))
         || (inferred && !holdsUnchanged(field, plain))) {
       return null;
     }
-    if (notation.centuryStart() != Readings.CENTURY_START
+    if (notation.centuryStart() != LocalizedValue.CENTURY_START
         && TypeInference.isInstant(TypeInference.of(plain))
-        && Readings.hasShortYear(field, plain)) {
-      plain = Readings.inCentury(plain, notation.centuryStart());
+        && LocalizedValue.hasShortYear(field, plain)) {
+      plain = LocalizedValue.inCentury(plain, notation.centuryStart());
     }
     // A program that has no integers with gaps writes 12 as 12.0.
     boolean whole = SqlTypeName.INT_TYPES.contains(name);
-    Object value = ValueReader.read(whole ? plain.replaceFirst("\\.0+$", "") : plain, name);
+    Object value = SqlValueParser.read(whole ? plain.replaceFirst("\\.0+$", "") : plain, name);
     return precision != UNLIMITED && value instanceof BigDecimal number
-        ? ValueReader.fit(number, precision, scale)
+        ? SqlValueParser.fit(number, precision, scale)
         : value;
   }
 
   /** Whether a field agrees with those that the type was inferred from. */
   private boolean holdsUnchanged(String field, String reading) {
     SqlTypeName own = TypeInference.of(reading);
-    if (CodeDetection.mayBeDialled(field) && !notation.plusSigns()) {
+    if (IdentifierDetector.mayBeDialled(field) && !notation.plusSigns()) {
       return false;
     } else if (name == SqlTypeName.DOUBLE && TypeInference.exceedsDouble(reading)) {
       return false;
@@ -124,19 +125,12 @@ public record ColumnType(
         || (name == SqlTypeName.DECIMAL && own == SqlTypeName.DOUBLE);
   }
 
-  /** As in PostgreSQL, only spaces may be cut off a text that is too long. */
-  private @Nullable String fit(String text) {
-    if (text.codePointCount(0, text.length()) <= precision) {
-      return text;
-    }
-    int end = text.offsetByCodePoints(0, precision);
-    return text.substring(end).isBlank() ? text.substring(0, end) : null;
-  }
-
   /** Text counts as inferred only while no field of the column has been seen. */
   @Override
   public boolean takesPlainFields() {
-    return name == SqlTypeName.VARCHAR ? !inferred : notation.style() == Readings.Style.AMERICAN;
+    return name == SqlTypeName.VARCHAR
+        ? !inferred
+        : notation.style() == LocalizedValue.Style.AMERICAN;
   }
 
   @Override
@@ -146,9 +140,9 @@ public record ColumnType(
 
   @Override
   public Optional<Diagnostic> ambiguity(String field, String subject) {
-    Readings readings = Readings.of(field);
-    return notation.style() == Readings.Style.UNKNOWN && readings.isAmbiguous()
-        ? Optional.of(TableErrors.ambiguous(subject, readings, TypeInference.isInstant(name)))
+    LocalizedValue value = LocalizedValue.of(field);
+    return notation.style() == LocalizedValue.Style.UNKNOWN && value.isAmbiguous()
+        ? Optional.of(CatalogErrors.ambiguous(subject, value, TypeInference.isInstant(name)))
         : Optional.empty();
   }
 

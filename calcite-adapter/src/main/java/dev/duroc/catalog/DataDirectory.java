@@ -1,7 +1,7 @@
 package dev.duroc.catalog;
 
+import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileVersion;
-import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -30,7 +30,7 @@ public interface DataDirectory {
         }
 
         @Override
-        public Location locate(String path, Span span) {
+        public FileLocation locate(String path, Span span) {
           throw new IllegalStateException("an empty directory has no " + path);
         }
       };
@@ -50,7 +50,7 @@ public interface DataDirectory {
   InputStream open(String file) throws IOException;
 
   /** The location that names just this file or directory, whatever characters its path holds. */
-  Location locate(String path, Span span);
+  FileLocation locate(String path, Span span);
 
   /** The files that a path or a glob names, each with its whole path as its name. */
   default List<Entry> files(String pattern) {

@@ -3,8 +3,8 @@ package dev.duroc.catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,9 +26,9 @@ public final class QualifiedNames {
   }
 
   /** Takes a name such as {@code public.orders}, and gives its last part. */
-  public static Token table(Tokens tokens) {
-    Token first = tokens.name();
-    Token last = first;
+  public static SqlToken table(SqlTokenStream tokens) {
+    SqlToken first = tokens.name();
+    SqlToken last = first;
     StringBuilder qualifier = new StringBuilder();
     while (tokens.accept(".")) {
       qualifier.append(qualifier.isEmpty() ? "" : ".").append(last.unquoted());
@@ -50,7 +50,7 @@ public final class QualifiedNames {
     return parts.group(2);
   }
 
-  public static void requireDataDirectory(Token qualifier) {
+  public static void requireDataDirectory(SqlToken qualifier) {
     requireDataDirectory(qualifier.unquoted(), qualifier.span());
   }
 

@@ -2,8 +2,8 @@ package dev.duroc.catalog;
 
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,19 +31,19 @@ public final class SchemaFile {
   };
 
   private final Source source;
-  private final Map<String, Declaration> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, View> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, TableDefinition> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, ViewDefinition> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, List<Span>> statements = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Token last;
+  private final SqlToken last;
   private boolean changesRows;
 
   SchemaFile(Source source) {
     this.source = source;
-    Tokens tokens = new Tokens(source.whole());
-    Map<String, CreateTable> created = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    SqlTokenStream tokens = new SqlTokenStream(source.whole());
+    Map<String, CreateTableParser> created = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     while (!tokens.atEnd()) {
       Span start = tokens.peek().span();
-      Token name = statement(tokens, created);
+      SqlToken name = statement(tokens, created);
       if (name != null) {
         tokens.accept(";");
         statements
@@ -52,7 +52,7 @@ public final class SchemaFile {
       }
     }
     last = tokens.peek(-1);
-    created.forEach((name, table) -> tables.put(name, table.declaration()));
+    created.forEach((name, table) -> tables.put(name, table.definition()));
   }
 
   /** The file's name, in the case that it has. */
@@ -68,11 +68,11 @@ public final class SchemaFile {
     return Collections.unmodifiableSet(statements.keySet());
   }
 
-  public Optional<Declaration> table(String name) {
+  public Optional<TableDefinition> table(String name) {
     return Optional.ofNullable(tables.get(name));
   }
 
-  public Optional<View> view(String name) {
+  public Optional<ViewDefinition> view(String name) {
     return Optional.ofNullable(views.get(name));
   }
 
@@ -83,7 +83,8 @@ public final class SchemaFile {
 
   /** Whether the table's files are to outlive it. */
   public boolean isExternal(String name) {
-    return statementsOf(name).stream().anyMatch(text -> new Tokens(text).peek(1).is("EXTERNAL"));
+    return statementsOf(name).stream()
+        .anyMatch(text -> new SqlTokenStream(text).peek(1).is("EXTERNAL"));
   }
 
   /** Whether the file is a set-up script, whose tables have no rows until it is run. */
@@ -94,7 +95,7 @@ public final class SchemaFile {
   /** The file with one more statement, which has no semicolon, at its end. */
   public SchemaFile plus(String statement) {
     StringBuilder text = new StringBuilder(text());
-    if (last.type() != Token.Type.END && !last.is(";")) {
+    if (last.type() != SqlToken.Type.END && !last.is(";")) {
       text.insert(last.span().end(), ';');
     }
     String lineBreak = text().contains("\r\n") ? "\r\n" : "\n";
@@ -133,33 +134,34 @@ public final class SchemaFile {
   }
 
   /** Takes a statement, and gives the name of the table or the view that it declares, if any. */
-  private @Nullable Token statement(Tokens tokens, Map<String, CreateTable> created) {
+  private @Nullable SqlToken statement(
+      SqlTokenStream tokens, Map<String, CreateTableParser> created) {
     if (tokens.accept("CREATE", "TABLE")
         || tokens.accept("CREATE", "EXTERNAL", "TABLE")
         || tokens.accept("CREATE", "UNLOGGED", "TABLE")
         || tokens.accept("CREATE", "OR", "REPLACE", "TABLE")) {
-      Token name = newName("table", tokens);
-      created.put(name.unquoted(), new CreateTable(name, tokens));
+      SqlToken name = newName("table", tokens);
+      created.put(name.unquoted(), new CreateTableParser(name, tokens));
       return name;
     } else if (tokens.accept("CREATE", "VIEW")
         || tokens.accept("CREATE", "OR", "REPLACE", "VIEW")) {
-      Token name = newName("view", tokens);
-      views.put(name.unquoted(), View.parse(name, tokens));
+      SqlToken name = newName("view", tokens);
+      views.put(name.unquoted(), ViewDefinition.parse(name, tokens));
       return name;
     } else if (tokens.accept("ALTER", "TABLE")) {
       tokens.accept("ONLY");
-      Token name = tokens.qualifiedName();
-      CreateTable table = created.get(name.unquoted());
+      SqlToken name = tokens.qualifiedName();
+      CreateTableParser table = created.get(name.unquoted());
       if (table != null) {
         table.alter();
         return name;
       } else if (!views.containsKey(name.unquoted())) {
-        throw TableErrors.alteredBeforeDeclared(name);
+        throw CatalogErrors.alteredBeforeDeclared(name);
       }
     } else if (tokens.peek().is(CHANGES)) {
       changesRows = true;
     } else if (!tokens.peek().is(HARMLESS)) {
-      throw TableErrors.notADeclaration(tokens.peek());
+      throw CatalogErrors.notADeclaration(tokens.peek());
     }
     while (!tokens.next().is(";") && !tokens.atEnd() && !tokens.peek().is("CREATE")) {
       // A missing semicolon must not hide the table that comes next.
@@ -167,11 +169,11 @@ public final class SchemaFile {
     return null;
   }
 
-  private Token newName(String kind, Tokens tokens) {
+  private SqlToken newName(String kind, SqlTokenStream tokens) {
     tokens.accept("IF", "NOT", "EXISTS");
-    Token name = tokens.qualifiedName();
+    SqlToken name = tokens.qualifiedName();
     if (statements.containsKey(name.unquoted())) {
-      throw TableErrors.declaredTwice(kind, name);
+      throw CatalogErrors.declaredTwice(kind, name);
     }
     return name;
   }

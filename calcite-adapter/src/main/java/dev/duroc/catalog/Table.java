@@ -1,9 +1,9 @@
 package dev.duroc.catalog;
 
 import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.Location;
-import dev.duroc.catalog.survey.Preview;
+import dev.duroc.catalog.sniffer.FileSample;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
@@ -23,7 +23,7 @@ public record Table(
     FileFormat.OfTable format,
     List<Column> columns,
     Keys keys,
-    Preview preview) {
+    FileSample sample) {
 
   /**
    * A column.
@@ -47,18 +47,18 @@ public record Table(
 
   static Table of(
       TableFiles files,
-      @Nullable Declaration declaration,
+      @Nullable TableDefinition definition,
       FileFormat.OfTable format,
       List<Column> columns,
-      Preview preview) {
+      FileSample sample) {
     return new Table(
-        declaration == null ? files.name() : declaration.name(),
+        definition == null ? files.name() : definition.name(),
         files.path(),
         files.files().stream().anyMatch(file -> !file.name().startsWith(files.path())),
         format,
         List.copyOf(columns),
-        declaration == null ? Keys.NONE : declaration.keys(),
-        preview);
+        definition == null ? Keys.NONE : definition.keys(),
+        sample);
   }
 
   RelDataType rowType(RelDataTypeFactory types) {
@@ -69,7 +69,7 @@ public record Table(
     return row.build();
   }
 
-  FileScan scan(RelOptCluster cluster, Location location) {
+  FileScan scan(RelOptCluster cluster, FileLocation location) {
     return new FileScan(
         cluster,
         location,

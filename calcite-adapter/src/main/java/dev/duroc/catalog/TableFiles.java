@@ -2,7 +2,7 @@ package dev.duroc.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
-import dev.duroc.catalog.survey.SurveyErrors;
+import dev.duroc.catalog.sniffer.SnifferErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -24,7 +24,7 @@ import org.apache.commons.io.FilenameUtils;
  */
 record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
   private static final Pattern TABLE_FILE =
-      Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl|ndjson)(\\.gz|\\.bz2)?");
+      Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl|ndjson)(\\.gz|\\.bz2|\\.deflate)?");
   private static final Pattern PART_FILE = Pattern.compile("part-.*|\\d{6}_\\d+.*");
 
   /** How deep part files may lie, which also ends a circle of symbolic links. */
@@ -76,7 +76,7 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
             .filter(e -> tableName(directory, e).isPresent())
             .toList();
     if (found.size() > 1) {
-      throw TableErrors.severalFiles(name, Lists.transform(found, DataDirectory.Entry::name));
+      throw CatalogErrors.severalFiles(name, Lists.transform(found, DataDirectory.Entry::name));
     }
     return found.stream().findFirst().map(entry -> of(directory, "", entry));
   }
@@ -109,8 +109,16 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
           .sorted(Comparator.comparing(DataDirectory.Entry::name))
           .toList();
     } catch (IOException e) {
-      throw SurveyErrors.unreadable(path.isEmpty() ? "." : path, e);
+      throw SnifferErrors.unreadable(path.isEmpty() ? "." : path, e);
     }
+  }
+
+  /**
+   * Returns the names under which settings apply to these files. A path is one if the table's name
+   * does not identify it, as with {@code 2023/sales.csv} and {@code 2024/sales.csv}.
+   */
+  List<String> settingNames() {
+    return CharMatcher.anyOf("/*?[{,").matchesAnyOf(path) ? List.of(name, path) : List.of(name);
   }
 
   /** The files that are not empty. */

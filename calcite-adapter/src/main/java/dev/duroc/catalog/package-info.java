@@ -1,12 +1,9 @@
 /**
  * Describes a directory of delimited files as SQL tables. Start at {@link Catalog}.
  *
- * <p>A table's columns come from {@code schema.sql} ({@link SchemaFile}, {@link Declaration}), from
- * what Pig stored ({@link StoredTables}) or else from its files ({@link DelimitedTables}, {@link
- * JsonTables}).
- *
- * <p>May depend on {@code builtin}, {@code records}, {@code sqltext}, {@code algebra} and {@code
- * diagnostic}.
+ * <p>A table's columns come from {@code schema.sql} ({@link SchemaFile}, {@link TableDefinition}),
+ * from a {@code .pig_schema} file ({@link PigSchemaTableFactory}), or else from the data ({@link
+ * CsvTableFactory}, {@link JsonTableFactory}).
  */
 @NullMarked
 package dev.duroc.catalog;

@@ -79,6 +79,6 @@ public record Diagnostic(
 
   /** The lines shown above, with no line break after the last. */
   public String render() {
-    return Renderer.render(this);
+    return DiagnosticRenderer.render(this);
   }
 }

@@ -1,8 +1,6 @@
 /**
- * Says where a mistake is, why it is one and how to fix it. Start at {@link Diagnostic}. {@link
- * Faults} makes one of whatever else is thrown.
- *
- * <p>Depends on no other part of Duroc.
+ * Errors and warnings, each with a position, a cause and a fix. Start at {@link Diagnostic}. {@link
+ * Exceptions} converts any other exception into one.
  */
 @NullMarked
 package dev.duroc.diagnostic;

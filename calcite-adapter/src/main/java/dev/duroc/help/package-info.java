@@ -1,9 +1,7 @@
 /**
- * What the declaration of a function says to people. The shell's {@code help}, completion, JDBC's
- * list of functions and {@code docs/functions.md} are all made from it. Duroc's {@link Version} is
- * here too.
- *
- * <p>Depends on no other package of Duroc's.
+ * The documentation that each function declares, from which the shell's {@code help}, completion,
+ * JDBC's function list and {@code docs/functions.md} are generated. Duroc's {@link Version} is here
+ * too.
  */
 @NullMarked
 package dev.duroc.help;

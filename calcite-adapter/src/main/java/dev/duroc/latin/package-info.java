@@ -1,8 +1,6 @@
 /**
- * The Pig Latin front end. Start at {@link PigLatin}, which takes the statements that {@code
- * latin.parse} reads, binds and lowers them, and says what a session must do about each.
- *
- * <p>May depend on the packages below it, {@code builtin}, {@code algebra} and {@code diagnostic}.
+ * The Pig Latin front end. Start at {@link PigLatinCompiler}, which binds and lowers each parsed
+ * statement, and returns the action that a session must take.
  */
 @NullMarked
 package dev.duroc.latin;

@@ -1,7 +1,7 @@
 package dev.duroc.optimize;
 
-import dev.duroc.algebra.Algebra;
-import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RelNodes;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
@@ -24,13 +24,13 @@ abstract class DurocRule extends RelRule<RelRule.Config> {
 
   /** Replaces the matched node with the builder's plan, cast to the types that the node had. */
   static void replace(RelOptRuleCall call, RelBuilder builder) {
-    call.transformTo(Plans.conform(builder.build(), call.rel(0).getRowType()));
+    call.transformTo(RelNodes.conform(builder.build(), call.rel(0).getRowType()));
   }
 
   private record Pattern(OperandTransform operandSupplier) implements RelRule.Config {
     @Override
     public RelBuilderFactory relBuilderFactory() {
-      return Algebra.BUILDERS;
+      return PlanFactories.BUILDERS;
     }
 
     @Override

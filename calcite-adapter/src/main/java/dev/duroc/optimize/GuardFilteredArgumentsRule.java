@@ -1,7 +1,7 @@
 package dev.duroc.optimize;
 
-import dev.duroc.algebra.Algebra;
-import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RelNodes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class GuardFilteredArgumentsRule extends DurocRule {
   /** The guarded aggregate, if it needs a guard. */
   static Optional<RelNode> guard(Aggregate aggregate, Project project) {
     List<RexNode> fields = new ArrayList<>(project.getProjects());
-    RelBuilder builder = Algebra.newBuilder(aggregate.getCluster()).push(project.getInput());
+    RelBuilder builder = PlanFactories.newBuilder(aggregate.getCluster()).push(project.getInput());
     Map<Integer, Integer> guarded = new HashMap<>();
     List<AggregateCall> functions = aggregate.getAggCallList();
     for (int i = 0; i < functions.size(); i++) {
@@ -56,7 +56,7 @@ final class GuardFilteredArgumentsRule extends DurocRule {
             && !isGuardedBy(filter, value)
             && RexUtil.isDeterministic(filter)) {
           guarded.put(i, fields.size());
-          fields.add(Plans.nullUnless(filter, argument, builder.getRexBuilder()));
+          fields.add(RelNodes.nullUnless(filter, argument, builder.getRexBuilder()));
         }
       }
     }
@@ -69,7 +69,7 @@ final class GuardFilteredArgumentsRule extends DurocRule {
     builder.aggregate(
         builder.groupKey(aggregate.getGroupSet(), aggregate.getGroupSets()),
         rewritten.stream().map(builder::aggregateCall).toList());
-    return Optional.of(Plans.conform(builder.build(), aggregate.getRowType()));
+    return Optional.of(RelNodes.conform(builder.build(), aggregate.getRowType()));
   }
 
   private static boolean isGuardedBy(RexNode filter, RexCall value) {

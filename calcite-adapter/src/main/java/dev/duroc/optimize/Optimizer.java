@@ -2,10 +2,10 @@ package dev.duroc.optimize;
 
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
-import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.SharedPlan;
-import dev.duroc.optimize.join.Estimates;
-import dev.duroc.optimize.join.JoinOrder;
+import dev.duroc.optimize.join.CardinalityEstimator;
+import dev.duroc.optimize.join.JoinReorderer;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
@@ -22,37 +22,38 @@ import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinCon
  * only aggregates with one grouping whose functions can be worked out in parts and then combined.
  */
 public final class Optimizer {
-  private static final Phases SET_OPERATIONS_AND_AGGREGATES =
-      new Phases(
-          List.of(new DistinctUnionRule(), new CountedSetOperationRule()),
+  private static final RulePhases SET_OPERATIONS_AND_AGGREGATES =
+      new RulePhases(
+          List.of(new UnionToDistinctRule(), new SetOperationToAggregateRule()),
           List.of(new GuardFilteredArgumentsRule()),
           List.of(new ReduceAggregatesRule()),
-          List.of(new DistinctAggregatesRule()));
+          List.of(new ExpandDistinctAggregatesRule()));
 
   private Optimizer() {}
 
   /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
-  public static List<RelNode> optimize(List<RelNode> plans, Estimates estimates) {
-    Expansion expansion = new Expansion();
-    return Sharing.cut(
-        plans.stream().map(expansion::apply).toList(), piece -> optimizePiece(piece, estimates));
+  public static List<RelNode> optimize(List<RelNode> plans, CardinalityEstimator estimator) {
+    PlanNormalizer expansion = new PlanNormalizer();
+    return CommonSubplanExtractor.cut(
+        plans.stream().map(expansion::apply).toList(), piece -> optimizePiece(piece, estimator));
   }
 
-  private static RelNode optimizePiece(RelNode piece, Estimates estimates) {
+  private static RelNode optimizePiece(RelNode piece, CardinalityEstimator estimator) {
     RelNode plan = piece;
-    if (contains(plan, node -> node instanceof Filter && NeverTrueFilterRule.appliesTo(node))) {
-      plan = new Phases(List.of(new NeverTrueFilterRule())).apply(plan);
+    if (contains(plan, node -> node instanceof Filter && PruneFalseFilterRule.appliesTo(node))) {
+      plan = new RulePhases(List.of(new PruneFalseFilterRule())).apply(plan);
     }
     if (contains(plan, node -> node instanceof Join)) {
-      plan = JoinOrder.apply(Joins.PUSH_FILTERS.apply(plan), estimates);
+      plan = JoinReorderer.apply(Joins.PUSH_FILTERS.apply(plan), estimator);
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
     }
     if (contains(plan, node -> node instanceof Project project && project.containsOver())) {
       plan =
-          FirstPlaces.apply(
-              new Phases(List.of(new ReduceWindowFunctionsRule()), List.of(new WindowRule()))
+          WindowTopNPushdown.apply(
+              new RulePhases(
+                      List.of(new ReduceWindowFunctionsRule()), List.of(new ProjectToWindowRule()))
                   .apply(plan));
     }
     return plan;
@@ -60,12 +61,12 @@ public final class Optimizer {
 
   /** In a class of its own, so that a script with no join does not wait for these rules to load. */
   private static final class Joins {
-    static final Phases PUSH_FILTERS =
-        new Phases(
+    static final RulePhases PUSH_FILTERS =
+        new RulePhases(
             List.of(
-                new FilterThroughProjectRule(),
+                new FilterProjectTransposeRule(),
                 FilterIntoJoinRuleConfig.DEFAULT
-                    .withRelBuilderFactory(Algebra.BUILDERS)
+                    .withRelBuilderFactory(PlanFactories.BUILDERS)
                     .withOperandSupplier(
                         filter ->
                             filter
@@ -74,7 +75,7 @@ public final class Optimizer {
                                 .oneInput(join -> join.operand(Join.class).anyInputs()))
                     .toRule(),
                 JoinConditionPushRuleConfig.DEFAULT
-                    .withRelBuilderFactory(Algebra.BUILDERS)
+                    .withRelBuilderFactory(PlanFactories.BUILDERS)
                     .toRule(),
                 new FilterMergeRule()));
   }

@@ -13,7 +13,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Applies each {@link Reduction} in an aggregate.
+ * Applies each {@link AggregateReduction} in an aggregate.
  *
  * <pre>{@code
  * Aggregate(AVG(x))   =>   Project(total / count)
@@ -58,7 +58,7 @@ final class ReduceAggregatesRule extends DurocRule {
   }
 
   private static boolean isReduced(AggregateCall function) {
-    return Reduction.appliesTo(function.getAggregation());
+    return AggregateReduction.appliesTo(function.getAggregation());
   }
 
   private static Replacement reduce(AggregateCall function, RelBuilder builder) {
@@ -66,8 +66,8 @@ final class ReduceAggregatesRule extends DurocRule {
       return new Replacement(List.of(builder.aggregateCall(function)), Iterables::getOnlyElement);
     }
     RelCollation order = function.getCollation();
-    Reduction reduction =
-        new Reduction.Call(
+    AggregateReduction reduction =
+        new AggregateReduction.Call(
                 function.getAggregation(),
                 builder.fields(function.getArgList()),
                 function.isDistinct(),

@@ -11,7 +11,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
 
 /**
- * Applies each {@link Reduction} in a projection's window functions.
+ * Applies each {@link AggregateReduction} in a projection's window functions.
  *
  * <pre>{@code
  * Project(AVG(x) OVER w)   =>   Project(SUM(x) OVER w / COUNT(x) OVER w)
@@ -30,7 +30,7 @@ final class ReduceWindowFunctionsRule extends DurocRule {
         new RexShuttle() {
           @Override
           public RexNode visitOver(RexOver over) {
-            return Reduction.appliesTo(over.getAggOperator()) ? reduce(over, rex) : over;
+            return AggregateReduction.appliesTo(over.getAggOperator()) ? reduce(over, rex) : over;
           }
         }.visitList(project.getProjects());
     if (!reduced.equals(project.getProjects())) {
@@ -39,8 +39,8 @@ final class ReduceWindowFunctionsRule extends DurocRule {
   }
 
   private static RexNode reduce(RexOver over, RexBuilder rex) {
-    Reduction reduction =
-        new Reduction.Call(
+    AggregateReduction reduction =
+        new AggregateReduction.Call(
                 over.getAggOperator(),
                 over.getOperands(),
                 over.isDistinct(),
@@ -54,7 +54,7 @@ final class ReduceWindowFunctionsRule extends DurocRule {
         .apply(reduction.parts().stream().map(part -> call(part, over, rex)).toList());
   }
 
-  private static RexNode call(Reduction.Part part, RexOver over, RexBuilder rex) {
+  private static RexNode call(AggregateReduction.Part part, RexOver over, RexBuilder rex) {
     RexWindow window = over.getWindow();
     RelDataType type = rex.deriveReturnType(part.function(), part.arguments());
     return rex.makeOver(

@@ -1,10 +1,9 @@
 /**
- * Rewrites plans as written into plans that the engine runs well. Start at {@link Optimizer}; each
- * rule has a file of its own.
+ * The optimiser: rewrites logical plans into ones that the engine runs well. Start at {@link
+ * Optimizer}; each rule has its own file.
  *
- * <p>No rule prunes columns or merges projections: the engine works out only what is used.
- *
- * <p>May depend on {@code algebra}, {@code value} and {@code diagnostic}.
+ * <p>No rule prunes columns or merges projections, because the engine evaluates only the fields
+ * that are used.
  */
 @NullMarked
 package dev.duroc.optimize;

@@ -1,9 +1,7 @@
 /**
- * Reads a file from start to end with libraries: bytes into text ({@link Decoding}), and text into
- * records ({@link CsvRecords}, {@link JsonRecords}). The catalog looks at files this way, and the
- * engine reads this way whatever its own scanner does not cover.
- *
- * <p>May depend on {@code algebra} and {@code diagnostic}.
+ * Sequential, library-based readers: {@link TextDecoder} for bytes, {@link CsvRecordReader} and
+ * {@link JsonRecordReader} for records. The sniffers use them, and so does the engine for files
+ * that its own scanner cannot read.
  */
 @NullMarked
 package dev.duroc.records;

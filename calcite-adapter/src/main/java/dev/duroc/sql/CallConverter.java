@@ -3,13 +3,13 @@ package dev.duroc.sql;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
-import dev.duroc.sql.function.SpecialFunctions;
-import dev.duroc.sql.function.cast.Casts;
-import dev.duroc.sql.function.cast.Offsets;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.cast.TimestampOffsets;
 import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sqltext.Token;
+import dev.duroc.sqllexer.SqlToken;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -42,20 +42,20 @@ final class CallConverter {
         return function.call(
             builder, at, context.getValidator().getValidatedNodeType(call), arguments);
       }
-      if (call.getOperator().equals(SpecialFunctions.UNNEST)) {
+      if (call.getOperator().equals(InternalOperators.UNNEST)) {
         RexNode element =
-            builder.makeCall(SpecialFunctions.EACH, context.convertExpression(call.operand(0)));
+            builder.makeCall(InternalOperators.EACH, context.convertExpression(call.operand(0)));
         return element.getType().isStruct() && element.getType().getFieldCount() == 1
             ? builder.makeFieldAccess(element, 0)
             : element;
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
         RexNode operand = castOperand(context, call, text);
-        return Casts.explicit(builder, at, operand, castType(context, call, operand));
+        return SqlCasts.explicit(builder, at, operand, castType(context, call, operand));
       }
       if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
         RexNode operand = castOperand(context, call, text);
-        return Casts.attempted(builder, operand, castType(context, call, operand));
+        return SqlCasts.attempted(builder, operand, castType(context, call, operand));
       }
       if (call.getOperator() instanceof SqlAvgAggFunction) {
         // In a window Calcite would expand this into arithmetic that is not PostgreSQL's.
@@ -75,7 +75,7 @@ final class CallConverter {
     }
   }
 
-  /** A text loses its {@linkplain Offsets offset} if the user casts it to a timestamp. */
+  /** A text loses its {@linkplain TimestampOffsets offset} if the user casts it to a timestamp. */
   private static RexNode castOperand(SqlRexContext context, SqlCall cast, QueryText text) {
     RexNode operand = context.convertExpression(cast.operand(0));
     SqlNode type = cast.operand(1);
@@ -85,12 +85,13 @@ final class CallConverter {
       return operand;
     }
     boolean zoned =
-        Token.scan(text.span(type)).stream().anyMatch(word -> word.is("TIMESTAMPTZ", "WITH"));
+        SqlToken.scan(text.span(type)).stream().anyMatch(word -> word.is("TIMESTAMPTZ", "WITH"));
     RexBuilder builder = context.getRexBuilder();
-    if (Casts.constant(operand) instanceof String constant) {
-      return builder.makeLiteral(zoned ? Offsets.apply(constant) : Offsets.drop(constant));
+    if (SqlCasts.constant(operand) instanceof String constant) {
+      return builder.makeLiteral(
+          zoned ? TimestampOffsets.apply(constant) : TimestampOffsets.drop(constant));
     }
-    return ScalarFunction.named(zoned ? Offsets.APPLY : Offsets.DROP)
+    return ScalarFunction.named(zoned ? TimestampOffsets.APPLY : TimestampOffsets.DROP)
         .call(builder, new SourcePosition(text.span(cast)), operand.getType(), List.of(operand));
   }
 

@@ -1,9 +1,9 @@
 package dev.duroc.sql;
 
 import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sql.rewrite.ItemNames;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sql.rewrite.SelectItemNamer;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +34,7 @@ final class ColumnNames {
         names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
       }
     }
-    return names.stream().map(ItemNames::shown).toList();
+    return names.stream().map(SelectItemNamer::shown).toList();
   }
 
   /** When {@code *} finds a name twice, Calcite makes up an alias for the second. */
@@ -61,8 +61,8 @@ final class ColumnNames {
     if (!(item instanceof SqlCall call)) {
       return NAMELESS;
     }
-    Tokens written = new Tokens(text.span(call));
-    Token first = written.next();
+    SqlTokenStream written = new SqlTokenStream(text.span(call));
+    SqlToken first = written.next();
     boolean callOfFirst = first.isName() && written.peek().is("(") && !first.is("CAST", "NOT");
     written.skip();
     if ((callOfFirst && written.atEnd())

@@ -7,9 +7,9 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Faults;
+import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.TypeNames;
+import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names the tables and views to describe
  */
-record InformationSchema(Sql sql, List<String> names) {
+record InformationSchema(SqlPlanner sql, List<String> names) {
   Map<String, Supplier<RelNode>> views() {
     return Map.of("tables", this::tables, "columns", this::columns);
   }
@@ -71,7 +71,7 @@ record InformationSchema(Sql sql, List<String> names) {
   /** One file that is no good as a table must not hide the columns of the others. */
   private List<RelDataTypeField> fieldsOf(String table) {
     try {
-      return Faults.explaining(
+      return Exceptions.explaining(
           () -> sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList());
     } catch (DurocException e) {
       if (e.diagnostic().code() == ErrorCode.CANCELLED) {

@@ -7,7 +7,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.validate.ValidationErrors;
-import dev.duroc.sqltext.Token;
+import dev.duroc.sqllexer.SqlToken;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +45,7 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scr
   /** Plans the views that are Pig Latin scripts. */
   public interface Scripts {
     /** The rows of the script at a path, with SQL's types. The script may read {@code tables}. */
-    RelNode plan(Token path, Sql tables);
+    RelNode plan(SqlToken path, SqlPlanner tables);
   }
 
   /** Just what is in the data directory, which is all that a lasting view may read. */

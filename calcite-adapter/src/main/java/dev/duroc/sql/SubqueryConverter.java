@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sql.validate.OuterColumn;
+import dev.duroc.sql.validate.OuterColumnReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -56,8 +56,8 @@ final class SubqueryConverter {
   @Nullable RexNode convert(SqlNode node, SqlValidatorScope scope, SqlRexContext context) {
     if (node instanceof SqlIdentifier column) {
       return isOuter(column, scope) ? readOuter(scope.fullyQualify(column).identifier) : null;
-    } else if (OuterColumn.in(node).isPresent()) {
-      return context.convertExpression(OuterColumn.in(node).orElseThrow());
+    } else if (OuterColumnReference.in(node).isPresent()) {
+      return context.convertExpression(OuterColumnReference.in(node).orElseThrow());
     } else if (!(node instanceof SqlCall call)) {
       return null;
     } else {

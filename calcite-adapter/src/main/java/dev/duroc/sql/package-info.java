@@ -1,11 +1,9 @@
 /**
- * SQL text into the algebra, with PostgreSQL's meaning. Start at {@link Sql}.
+ * The SQL front end: turns a query into the algebra, with PostgreSQL's semantics. Start at {@link
+ * SqlPlanner}.
  *
- * <p>A query passes through {@code parse} (respelled for Babel's parser), {@code rewrite} (special
- * syntax into plain calls), {@code validate} (names and types) and {@link Converter}.
- *
- * <p>May depend on its subpackages, {@code catalog}, {@code sqltext}, {@code algebra} and {@code
- * diagnostic}.
+ * <p>A query passes through {@code parse}, {@code rewrite} (desugaring), {@code validate} (names
+ * and types) and {@link QueryConverter}.
  */
 @NullMarked
 package dev.duroc.sql;

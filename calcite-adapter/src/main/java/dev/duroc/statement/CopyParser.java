@@ -6,9 +6,9 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.CopyData;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqllexer.CopyData;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -20,10 +20,10 @@ final class CopyParser {
   static SqlStatement parse(Span text, CopyData.Extent extent) {
     Source source = text.source();
     Span heading = source.span(text.start(), extent.heading());
-    Tokens tokens = new Tokens(heading);
+    SqlTokenStream tokens = new SqlTokenStream(heading);
     tokens.expect("COPY");
-    Token table = QualifiedNames.table(tokens);
-    List<Token> columns = tokens.names();
+    SqlToken table = QualifiedNames.table(tokens);
+    List<SqlToken> columns = tokens.names();
     tokens.expect("FROM");
     if (extent.end() < 0) {
       throw Diagnostic.error(ErrorCode.SYNTAX, "the rows of this COPY never end")
@@ -31,7 +31,7 @@ final class CopyParser {
           .fix("check that the dump is whole; a line with just `\\.` follows the last row")
           .toException();
     }
-    List<List<Cell>> rows = new ArrayList<>();
+    List<List<ValuesItem>> rows = new ArrayList<>();
     String script = source.text();
     for (int start = extent.rows(); start < extent.end() - "\\.".length(); ) {
       int end = script.indexOf('\n', start);
@@ -41,12 +41,12 @@ final class CopyParser {
     return new SqlStatement.InsertValues(table, /* overwrite= */ false, columns, rows, null);
   }
 
-  private static List<Cell> row(Span line) {
-    List<Cell> row = new ArrayList<>();
+  private static List<ValuesItem> row(Span line) {
+    List<ValuesItem> row = new ArrayList<>();
     int start = line.start();
     for (String text : Splitter.on('\t').split(line.text())) {
       Span field = line.source().span(start, start + text.length());
-      row.add(new Cell.Literal(field, CopyData.value(field), SqlTypeName.VARCHAR));
+      row.add(new ValuesItem.Literal(field, CopyData.value(field), SqlTypeName.VARCHAR));
       start = field.end() + 1;
     }
     return row;

@@ -4,9 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sql.Query;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.TypeNames;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqltype.TypeNames;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,13 +22,13 @@ public final class DerivedColumns {
   private DerivedColumns() {}
 
   /** The columns and the options, as they follow the name in CREATE TABLE. */
-  public static String body(SqlStatement.CreateTableAs create, Query query) {
+  public static String body(SqlStatement.CreateTableAs create, PlannedQuery query) {
     return of(query, create.columns(), create.heading().name()) + create.options();
   }
 
   /** The columns in their parentheses. The first have the {@code given} names. */
-  public static String of(Query query, List<Token> given, Token table) {
-    List<String> names = query.namedBy(Lists.transform(given, Token::unquoted), table);
+  public static String of(PlannedQuery query, List<SqlToken> given, SqlToken table) {
+    List<String> names = query.namedBy(Lists.transform(given, SqlToken::unquoted), table);
     List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
     return IntStream.range(0, names.size())
         .mapToObj(i -> "  " + quoted(names.get(i)) + " " + typeName(names.get(i), types.get(i)))
@@ -35,7 +36,7 @@ public final class DerivedColumns {
   }
 
   private static String quoted(String name) {
-    return PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
+    return PLAIN_NAME.matcher(name).matches() ? name : Quoting.identifier(name);
   }
 
   /** Lengths and scales are left out: those of a literal would cut or round later rows. */

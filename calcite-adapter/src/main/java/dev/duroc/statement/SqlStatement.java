@@ -1,10 +1,10 @@
 package dev.duroc.statement;
 
-import dev.duroc.catalog.Declaration;
-import dev.duroc.catalog.View;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.catalog.ViewDefinition;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Operator;
-import dev.duroc.sqltext.Token;
+import dev.duroc.sqllexer.SqlToken;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public sealed interface SqlStatement {
   }
 
   /** A CREATE statement as far as the name. */
-  record Heading(Token name, boolean temporary, boolean external, IfExists ifExists) {
+  record Heading(SqlToken name, boolean temporary, boolean external, IfExists ifExists) {
     /** The statement that declares the table in {@code schema.sql}. */
     public String declaring(String body) {
       return "CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.text() + " " + body;
@@ -50,10 +50,10 @@ public sealed interface SqlStatement {
   }
 
   /** {@code ON CONFLICT [(column, ...)] DO NOTHING}. With no columns, any key counts. */
-  record OnConflict(Span span, List<Token> key) {}
+  record OnConflict(Span span, List<SqlToken> key) {}
 
   /** {@code column = value} */
-  record Assignment(Token column, Cell value) {}
+  record Assignment(SqlToken column, ValuesItem value) {}
 
   /** {@code [EXPLAIN | DESCRIBE | TRANSLATE] query} */
   record Ask(Wish wish, Span query) implements Question {}
@@ -62,30 +62,30 @@ public sealed interface SqlStatement {
   record Explain(Span query, boolean analyze, PlanFormat format) implements Question {}
 
   /** {@code DESC table}, {@code SHOW COLUMNS FROM table} */
-  record ShowColumns(Token table) implements Question {}
+  record ShowColumns(SqlToken table) implements Question {}
 
   /** {@code SHOW CREATE TABLE table} */
-  record ShowCreate(Token table) implements Question {}
+  record ShowCreate(SqlToken table) implements Question {}
 
   /** {@code SHOW KEYS [FROM table]} */
-  record ShowKeys(Optional<Token> table) implements Question {}
+  record ShowKeys(Optional<SqlToken> table) implements Question {}
 
   /** {@code SHOW TABLES [LIKE 'pattern']}, {@code SHOW VIEWS} */
   record ShowTables(boolean onlyViews, String pattern) implements Question {}
 
   /** {@code CREATE TABLE name (column, ...) option ...} */
-  record CreateTable(Heading heading, Declaration declaration) implements Definition {}
+  record CreateTable(Heading heading, TableDefinition definition) implements Definition {}
 
   /** {@code CREATE TABLE name [(name, ...)] option ... AS query} */
-  record CreateTableAs(Heading heading, List<Token> columns, String options, Span query)
+  record CreateTableAs(Heading heading, List<SqlToken> columns, String options, Span query)
       implements Definition {}
 
   /** {@code CREATE TABLE name (column, ...) AS LOAD 'path' [USING loader('argument', ...)]} */
-  record CreateTableLoad(Heading heading, Declaration declaration, Operator.Load load)
+  record CreateTableLoad(Heading heading, TableDefinition definition, Operator.Load load)
       implements Definition {}
 
   /** {@code CREATE VIEW name [(name, ...)] AS query | USING PIG 'script'} */
-  record CreateView(Heading heading, View view) implements Definition {
+  record CreateView(Heading heading, ViewDefinition view) implements Definition {
     /** The statement that declares the view in {@code schema.sql}. */
     public String declaring() {
       return "CREATE VIEW " + view.name().text() + " " + view.body().text();
@@ -93,7 +93,7 @@ public sealed interface SqlStatement {
   }
 
   /** {@code ALTER TABLE table ADD ...} */
-  record AlterTable(Token table, Span additions) implements Definition {
+  record AlterTable(SqlToken table, Span additions) implements Definition {
     /** The statement that says the same in {@code schema.sql}. */
     public String declaring() {
       return "ALTER TABLE " + table.text() + " " + additions.text();
@@ -101,41 +101,44 @@ public sealed interface SqlStatement {
   }
 
   /** {@code DROP TABLE | VIEW [IF EXISTS] name, ...} */
-  record Drop(boolean view, boolean ifExists, List<Token> names) implements Definition {}
+  record Drop(boolean view, boolean ifExists, List<SqlToken> names) implements Definition {}
 
   /** {@code INSERT INTO | OVERWRITE table [(column, ...)] VALUES (value, ...), ...} */
   record InsertValues(
-      Token table,
+      SqlToken table,
       boolean overwrite,
-      List<Token> columns,
-      List<List<Cell>> rows,
+      List<SqlToken> columns,
+      List<List<ValuesItem>> rows,
       @Nullable OnConflict onConflict)
       implements Change {}
 
   /** {@code INSERT INTO | OVERWRITE table [(column, ...)] query} */
   record InsertQuery(
-      Token table,
+      SqlToken table,
       boolean overwrite,
-      List<Token> columns,
+      List<SqlToken> columns,
       Span query,
       @Nullable OnConflict onConflict)
       implements Change {}
 
   /** {@code INSERT OVERWRITE [LOCAL] DIRECTORY 'path' [ROW FORMAT ...] query} */
-  record InsertDirectory(Token path, boolean local, char delimiter, Span query) implements Change {}
+  record InsertDirectory(SqlToken path, boolean local, char delimiter, Span query)
+      implements Change {}
 
   /** {@code LOAD DATA [LOCAL] INPATH 'path' [OVERWRITE] INTO TABLE table} */
-  record LoadData(Token path, boolean local, boolean overwrite, Token table) implements Change {}
+  record LoadData(SqlToken path, boolean local, boolean overwrite, SqlToken table)
+      implements Change {}
 
   /** {@code UPDATE table [alias] SET assignment, ... [WHERE condition]} */
-  record Update(Token table, Token alias, List<Assignment> assignments, @Nullable Span condition)
+  record Update(
+      SqlToken table, SqlToken alias, List<Assignment> assignments, @Nullable Span condition)
       implements Change {}
 
   /** {@code DELETE FROM table [alias] [WHERE condition]} */
-  record Delete(Token table, Token alias, @Nullable Span condition) implements Change {}
+  record Delete(SqlToken table, SqlToken alias, @Nullable Span condition) implements Change {}
 
   /** {@code TRUNCATE table, ...} */
-  record Truncate(List<Token> tables) implements Change {}
+  record Truncate(List<SqlToken> tables) implements Change {}
 
   /** BEGIN or COMMIT, neither of which a ROLLBACK is expected to reach behind. */
   record Commit() implements SqlStatement {}
@@ -144,7 +147,7 @@ public sealed interface SqlStatement {
   record Rollback() implements SqlStatement {}
 
   /** {@code DROP DATABASE name} */
-  record DropDatabase(Token name, boolean ifExists) implements SqlStatement {}
+  record DropDatabase(SqlToken name, boolean ifExists) implements SqlStatement {}
 
   /** {@code USE name}, {@code SET search_path = name}, or psql's {@code \c name}. */
   record Use(String database, Span span) implements SqlStatement {}

@@ -4,9 +4,9 @@ import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.CopyData;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqllexer.CopyData;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.statement.SqlStatement.Wish;
 import java.util.List;
 import java.util.Locale;
@@ -49,7 +49,7 @@ public final class StatementParser {
     if (copy.isPresent()) {
       return CopyParser.parse(text, copy.get());
     }
-    Tokens tokens = new Tokens(text);
+    SqlTokenStream tokens = new SqlTokenStream(text);
     SqlStatement statement = statement(tokens, text);
     if (!tokens.atEnd()) {
       throw tokens.peek().is("RETURNING", "ON", "PARTITION", "FROM", "USING", "TO")
@@ -59,8 +59,8 @@ public final class StatementParser {
     return statement;
   }
 
-  private static SqlStatement statement(Tokens tokens, Span text) {
-    Token first = tokens.peek();
+  private static SqlStatement statement(SqlTokenStream tokens, Span text) {
+    SqlToken first = tokens.peek();
     Optional<SqlStatement.Use> use = UseParser.parse(tokens);
     if (use.isPresent()) {
       return ignoringRest(tokens, use.get());
@@ -69,14 +69,14 @@ public final class StatementParser {
     }
     tokens.next();
     return switch (first.text().toUpperCase(Locale.ROOT)) {
-      case "CREATE" -> DefinitionParser.create(tokens);
-      case "ALTER" -> DefinitionParser.alter(tokens);
-      case "DROP" -> DefinitionParser.drop(tokens);
-      case "INSERT" -> ChangeParser.insert(tokens);
-      case "UPDATE" -> ChangeParser.update(tokens);
-      case "DELETE" -> ChangeParser.delete(tokens);
-      case "TRUNCATE" -> ChangeParser.truncate(tokens);
-      case "LOAD" -> ChangeParser.load(tokens);
+      case "CREATE" -> DdlParser.create(tokens);
+      case "ALTER" -> DdlParser.alter(tokens);
+      case "DROP" -> DdlParser.drop(tokens);
+      case "INSERT" -> DmlParser.insert(tokens);
+      case "UPDATE" -> DmlParser.update(tokens);
+      case "DELETE" -> DmlParser.delete(tokens);
+      case "TRUNCATE" -> DmlParser.truncate(tokens);
+      case "LOAD" -> DmlParser.load(tokens);
       case "BEGIN", "START", "COMMIT", "END" -> {
         tokens.accept("TRANSACTION");
         tokens.accept("WORK");
@@ -96,7 +96,7 @@ public final class StatementParser {
     };
   }
 
-  private static SqlStatement show(Tokens tokens) {
+  private static SqlStatement show(SqlTokenStream tokens) {
     if (tokens.accept("CREATE", "TABLE") || tokens.accept("CREATE", "VIEW")) {
       return new SqlStatement.ShowCreate(QualifiedNames.table(tokens));
     } else if (tokens.accept("COLUMNS", "FROM") || tokens.accept("COLUMNS", "IN")) {
@@ -115,10 +115,10 @@ public final class StatementParser {
     }
     boolean all = !tokens.accept("LIKE") && tokens.atEnd();
     return new SqlStatement.ShowTables(
-        views, all ? "*" : tokens.expect(Token.Type.STRING, "a pattern in quotes").unquoted());
+        views, all ? "*" : tokens.expect(SqlToken.Type.STRING, "a pattern in quotes").unquoted());
   }
 
-  private static SqlStatement describe(Tokens tokens) {
+  private static SqlStatement describe(SqlTokenStream tokens) {
     if (tokens.peek().is("TABLE", "FORMATTED", "EXTENDED") && tokens.peek(1).isName()) {
       tokens.next();
     }
@@ -128,7 +128,7 @@ public final class StatementParser {
   }
 
   /** The plan of a statement that writes the rows of a query is that query's. */
-  private static SqlStatement explain(Tokens tokens) {
+  private static SqlStatement explain(SqlTokenStream tokens) {
     boolean analyze = false;
     PlanFormat format = PlanFormat.TEXT;
     boolean listed = tokens.peek().is("(") && tokens.peek(1).is("ANALYZE", "FORMAT", "VERBOSE");
@@ -185,10 +185,10 @@ public final class StatementParser {
     if (CopyData.at(text.source().text(), text.start()).isPresent()) {
       return List.of();
     }
-    return Token.scan(text).stream().filter(token -> token.is("?")).map(Token::span).toList();
+    return SqlToken.scan(text).stream().filter(token -> token.is("?")).map(SqlToken::span).toList();
   }
 
-  static boolean startsQuery(Tokens tokens) {
+  static boolean startsQuery(SqlTokenStream tokens) {
     int word = 0;
     while (tokens.peek(word).is("(")) {
       word++;
@@ -196,7 +196,7 @@ public final class StatementParser {
     return tokens.peek(word).is("SELECT", "WITH", "VALUES", "TABLE");
   }
 
-  static SqlStatement ignoringRest(Tokens tokens, SqlStatement statement) {
+  static SqlStatement ignoringRest(SqlTokenStream tokens, SqlStatement statement) {
     while (!tokens.atEnd()) {
       // What has no effect must not swallow the statement after it.
       if (!(statement instanceof SqlStatement.Ask) && tokens.peek().is(STATEMENT_STARTS)) {
@@ -207,7 +207,7 @@ public final class StatementParser {
     return statement;
   }
 
-  static DurocException unsupported(Token word, String where) {
+  static DurocException unsupported(SqlToken word, String where) {
     return Diagnostic.unsupported("`" + word.text() + "` " + where).at(word.span()).toException();
   }
 }

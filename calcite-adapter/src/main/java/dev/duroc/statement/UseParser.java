@@ -4,8 +4,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.Optional;
 
 /** Parses the statements that choose the database or the schema of unqualified names. */
@@ -13,7 +13,7 @@ final class UseParser {
   private UseParser() {}
 
   /** Takes such a statement as far as the name, if one comes next. */
-  static Optional<SqlStatement.Use> parse(Tokens tokens) {
+  static Optional<SqlStatement.Use> parse(SqlTokenStream tokens) {
     if (tokens.accept("USE") || tokens.accept("\\", "c") || tokens.accept("\\", "connect")) {
       return Optional.of(
           firstIn(tokens.upTo("the name of a database", StatementParser.STATEMENT_STARTS)));
@@ -25,7 +25,7 @@ final class UseParser {
       return Optional.of(
           firstIn(tokens.upTo("the name of a schema", StatementParser.STATEMENT_STARTS)));
     }
-    Token setting = tokens.peek(5);
+    SqlToken setting = tokens.peek(5);
     return setting.text().equals("'search_path'")
             && tokens.accept("SELECT", "pg_catalog", ".", "set_config", "(")
         ? Optional.of(firstIn(tokens.peek(2).span()))

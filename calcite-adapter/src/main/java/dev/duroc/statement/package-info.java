@@ -1,10 +1,7 @@
 /**
- * Parses SQL's statements into {@link SqlStatement}s, and runs none. The queries inside them stay
- * text. Start at {@link StatementParser}; {@link Sketch} follows a script's definitions so that its
- * queries can be planned without any file.
- *
- * <p>May depend on {@code sql}, {@code catalog}, {@code sqltext}, {@code algebra} and {@code
- * diagnostic}.
+ * Parses DDL, DML and SQL's other statements into {@link SqlStatement}s, whose queries remain text.
+ * Start at {@link StatementParser}. {@link DryRunDirectory} tracks a script's definitions, so that
+ * its queries can be planned without touching a file.
  */
 @NullMarked
 package dev.duroc.statement;

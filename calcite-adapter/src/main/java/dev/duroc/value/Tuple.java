@@ -34,16 +34,16 @@ public final class Tuple {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Tuple tuple && ValueOrder.compare(this, tuple) == 0;
+    return other instanceof Tuple tuple && ValueComparator.compare(this, tuple) == 0;
   }
 
   @Override
   public int hashCode() {
-    return ValueOrder.hash(this);
+    return ValueComparator.hash(this);
   }
 
   @Override
   public String toString() {
-    return ValueText.of(this);
+    return PigValueFormatter.of(this);
   }
 }

@@ -1,8 +1,6 @@
 /**
- * The values that plans compute with, where Java has no class for them, and how all values compare
- * and print. Tuples, bags and maps are never changed once they are built.
- *
- * <p>Depends on no other part of Duroc.
+ * Run-time values that Java has no class for, and how all values are compared and printed. Tuples,
+ * bags and maps are immutable.
  */
 @NullMarked
 package dev.duroc.value;

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.ImmutableList;
-import dev.duroc.algebra.Routine;
-import dev.duroc.algebra.RoutineContext;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.value.Bytes;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 class BuiltinsTest {
   @Test
   void everySignatureHasAMethodThatTakesItsArguments() {
-    for (Builtin builtin : Builtins.all()) {
-      Routine routine = builtin.routine(ImmutableList.of());
+    for (Builtin builtin : BuiltinRegistry.all()) {
+      JavaMethodOperator routine = builtin.routine(ImmutableList.of());
       Method method = routine.method();
       long operands =
           Arrays.stream(method.getParameterTypes())
-                  .filter(type -> type != RoutineContext.class)
+                  .filter(type -> type != FunctionContext.class)
                   .count()
               - routine.bound().size();
       int declared = builtin.parameters().size();
@@ -37,7 +37,7 @@ class BuiltinsTest {
 
   @Test
   void everyBuiltinHasHelp() {
-    assertThat(Builtins.all()).extracting(Builtin::name).isSubsetOf(Builtins.names());
+    assertThat(BuiltinRegistry.all()).extracting(Builtin::name).isSubsetOf(BuiltinRegistry.names());
   }
 
   @Test
@@ -48,16 +48,16 @@ class BuiltinsTest {
           BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(18))
               .toPlainString();
       double number = Double.parseDouble(text);
-      assertEquals(number, Casts.toDouble(Bytes.of(text)), text);
+      assertEquals(number, PigCasts.toDouble(Bytes.of(text)), text);
       assertEquals(
-          Math.abs(number) < 0x1p31 ? (int) number : null, Casts.toInt(Bytes.of(text)), text);
+          Math.abs(number) < 0x1p31 ? (int) number : null, PigCasts.toInt(Bytes.of(text)), text);
     }
   }
 
   @Test
   void whatFailsPigsJobIsNull() {
-    assertNull(Arithmetic.remainder(1, 0));
-    assertNull(Casts.toBigdecimal("n/a"));
-    assertNull(Casts.toInt("2147483648"));
+    assertNull(PigArithmetic.remainder(1, 0));
+    assertNull(PigCasts.toBigdecimal("n/a"));
+    assertNull(PigCasts.toInt("2147483648"));
   }
 }

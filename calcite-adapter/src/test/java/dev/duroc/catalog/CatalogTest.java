@@ -2,7 +2,7 @@ package dev.duroc.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.duroc.algebra.Location;
+import dev.duroc.algebra.FileLocation;
 import dev.duroc.diagnostic.Span;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,8 +41,8 @@ class CatalogTest {
             }
 
             @Override
-            public Location locate(String path, Span span) {
-              return new Location(data.toUri(), path, span);
+            public FileLocation locate(String path, Span span) {
+              return new FileLocation(data.toUri(), path, span);
             }
           });
 

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
-import dev.duroc.latin.preprocess.Parameters;
-import dev.duroc.latin.syntax.Lexicon;
+import dev.duroc.latin.preprocess.ScriptParameters;
+import dev.duroc.latin.syntax.PigKeywords;
 import dev.duroc.latin.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ class ReadingTest {
       DUMP q
       """;
 
-  private final Parameters parameters = new Parameters((command, span) -> command);
+  private final ScriptParameters parameters = new ScriptParameters((command, span) -> command);
 
   @ParameterizedTest
   @ValueSource(
@@ -104,7 +104,7 @@ class ReadingTest {
     for (int trial = 0; trial < 500; trial++) {
       StringBuilder text = new StringBuilder();
       random.ints(6, 0, 14).forEach(i -> text.append("\\$a{}';-/*\n\u0001é\"".charAt(i)));
-      assertEquals(text.toString(), path("STORE a INTO " + Lexicon.quote(text.toString())));
+      assertEquals(text.toString(), path("STORE a INTO " + PigKeywords.quote(text.toString())));
     }
   }
 

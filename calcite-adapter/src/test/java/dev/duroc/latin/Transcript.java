@@ -1,12 +1,12 @@
 package dev.duroc.latin;
 
-import dev.duroc.algebra.Algebra;
+import dev.duroc.algebra.PlanFactories;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
-import dev.duroc.latin.preprocess.Parameters;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.preprocess.ScriptParameters;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,13 +29,14 @@ final class Transcript {
 
   /** Goes on after a mistake, as the shell does. */
   Transcript(String script) {
-    PigLatin pig =
-        new PigLatin(Algebra.newCluster(), () -> URI.create("file:/data/"), this::report);
+    PigLatinCompiler pig =
+        new PigLatinCompiler(
+            PlanFactories.newCluster(), () -> URI.create("file:/data/"), this::report);
     try {
       ScriptReader reader =
           new ScriptReader(
               new Source("a.pig", PREAMBLE + script),
-              new Parameters((command, span) -> "output of " + command + "\n"));
+              new ScriptParameters((command, span) -> "output of " + command + "\n"));
       while (reader.hasNext()) {
         try {
           said.append(show(pig.interpret(reader.next())));
@@ -53,12 +54,12 @@ final class Transcript {
     said.append(diagnostic.render()).append('\n');
   }
 
-  private static String show(Action action) {
-    if (action instanceof Action.Dump dump) {
+  private static String show(StatementAction action) {
+    if (action instanceof StatementAction.Dump dump) {
       return RelOptUtil.toString(dump.relation().plan()).replace("\r", "");
-    } else if (action instanceof Action.Describe describe) {
+    } else if (action instanceof StatementAction.Describe describe) {
       return describe.text() + "\n";
-    } else if (action instanceof Action.Store store) {
+    } else if (action instanceof StatementAction.Store store) {
       return "store "
           + store.relation().columnNames()
           + " at "
@@ -67,16 +68,16 @@ final class Transcript {
           + " with byte "
           + store.options().delimiter()
           + "\n";
-    } else if (action instanceof Action.Command command) {
+    } else if (action instanceof StatementAction.Command command) {
       return "command "
           + command.command().name()
           + " "
-          + command.command().arguments().stream().map(Text::value).toList()
+          + command.command().arguments().stream().map(StringLiteral::value).toList()
           + "\n";
-    } else if (action instanceof Action.Set set) {
+    } else if (action instanceof StatementAction.Set set) {
       return "set " + set.key().value() + " to " + set.value().value() + "\n";
     }
-    return action instanceof Action.Sql sql ? "sql " + sql.text().text() + "\n" : "";
+    return action instanceof StatementAction.Sql sql ? "sql " + sql.text().text() + "\n" : "";
   }
 
   @Override

@@ -1,7 +1,6 @@
 /**
- * Programs that use Duroc as any client would.
- *
- * <p>Depends on the JDK alone: the driver is found at run time.
+ * Programs that use Duroc as any client would. They compile against the JDK alone, and find the
+ * driver at run time.
  */
 @NullMarked
 package dev.duroc.examples;

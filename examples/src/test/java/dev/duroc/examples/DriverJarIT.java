@@ -11,6 +11,7 @@ import javax.tools.ToolProvider;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,7 @@ class DriverJarIT {
   }
 
   @Test
+  @Tag("slow")
   void reportsOnHdfs(@TempDir File scratch) throws Exception {
     try (MiniDFSCluster cluster =
         new MiniDFSCluster.Builder(new Configuration(), scratch).build()) {

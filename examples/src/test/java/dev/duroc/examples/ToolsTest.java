@@ -10,13 +10,13 @@ import static org.jooq.impl.DSL.table;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.duroc.jdbc.DurocDataSource;
-import dev.duroc.server.Limits;
 import dev.duroc.server.Server;
-import dev.duroc.session.workspace.Host;
+import dev.duroc.server.ServerLimits;
+import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
-import dev.duroc.session.workspace.Trust;
-import dev.duroc.web.Address;
-import dev.duroc.web.Passwords;
+import dev.duroc.session.workspace.TrustLevel;
+import dev.duroc.web.ListenAddress;
+import dev.duroc.web.LoginAuthenticator;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -74,11 +74,11 @@ class ToolsTest {
     OutputStream nowhere = OutputStream.nullOutputStream();
     server =
         Server.start(
-            SessionOptions.of(Host.ofThisProcess(nowhere), "farm", Trust.READ_ONLY),
+            SessionOptions.of(HostProcess.ofThisProcess(nowhere), "farm", TrustLevel.READ_ONLY),
             false,
-            Address.loopback(0),
-            Passwords.shared(PASSWORD),
-            new Limits(
+            ListenAddress.loopback(0),
+            LoginAuthenticator.shared(PASSWORD),
+            new ServerLimits(
                 10,
                 4,
                 16 << 20,

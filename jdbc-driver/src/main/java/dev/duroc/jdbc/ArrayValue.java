@@ -1,9 +1,9 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.jdbc.meta.Failures;
 import dev.duroc.jdbc.meta.JdbcType;
 import dev.duroc.jdbc.meta.Signatures;
-import dev.duroc.sqltext.TypedText;
+import dev.duroc.jdbc.meta.SqlExceptions;
+import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Tuple;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -71,7 +71,8 @@ final class ArrayValue implements Array {
     @Nullable Object[] array = (Object[]) java.lang.reflect.Array.newInstance(type, part.size());
     for (int i = 0; i < array.length; i++) {
       Object element = part.get(i);
-      array[i] = element == null ? null : Conversions.convert(element, elementType, type, zone);
+      array[i] =
+          element == null ? null : ValueConversions.convert(element, elementType, type, zone);
     }
     return array;
   }
@@ -112,13 +113,14 @@ final class ArrayValue implements Array {
   /** As PostgreSQL writes it, such as {@code {1,NULL,3}}. */
   @Override
   public String toString() {
-    return TypedText.array(
-        new Tuple(elements.toArray()), it -> Conversions.text(it, elementType, zone), false);
+    return TypedValueFormatter.array(
+        new Tuple(elements.toArray()), it -> ValueConversions.text(it, elementType, zone), false);
   }
 
   private List<?> part(long first, int count) throws SQLException {
     if (first < 1 || first > elements.size() + 1L || count < 0) {
-      throw Failures.of("2202E", "an array of " + elements.size() + " has no element " + first);
+      throw SqlExceptions.of(
+          "2202E", "an array of " + elements.size() + " has no element " + first);
     }
     return elements.subList((int) first - 1, (int) Math.min(elements.size(), first - 1 + count));
   }

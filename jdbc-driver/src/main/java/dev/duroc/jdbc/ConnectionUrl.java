@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.session.workspace.Host;
+import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
-import dev.duroc.session.workspace.Trust;
+import dev.duroc.session.workspace.TrustLevel;
 import java.io.OutputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -28,7 +28,7 @@ final class ConnectionUrl {
   /** For tools that have only a box for the URL. Any other semicolon may be part of a path. */
   private static final Pattern LAST_SETTING =
       Pattern.compile(
-          Stream.of(Setting.values())
+          Stream.of(ConnectionProperty.values())
               .map(it -> it.key)
               .collect(joining("|", "(?i)[;?](", ")=([^;]*);?$")));
 
@@ -59,16 +59,17 @@ final class ConnectionUrl {
   }
 
   /** A property has the last word, so that a program can confine a URL that it was handed. */
-  String get(Setting setting) {
-    String value = given.getOrDefault(setting.key, "");
+  String get(ConnectionProperty property) {
+    String value = given.getOrDefault(property.key, "");
     // A tool passes an empty box for the user or the password as an empty property.
     boolean unset =
-        value.isEmpty() && (setting != Setting.TRUSTED || !given.containsKey(setting.key));
-    return unset ? inUrl.getOrDefault(setting.key, setting.usual) : value;
+        value.isEmpty()
+            && (property != ConnectionProperty.TRUSTED || !given.containsKey(property.key));
+    return unset ? inUrl.getOrDefault(property.key, property.usual) : value;
   }
 
   URI server() {
-    if (isOn(Setting.READ_ONLY)) {
+    if (isOn(ConnectionProperty.READ_ONLY)) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "`readOnly` is only for a directory")
           .because("a server itself decides whether its clients may write")
           .toException();
@@ -87,25 +88,28 @@ final class ConnectionUrl {
   }
 
   Duration loginTimeout() {
-    int seconds = requireNonNullElse(Ints.tryParse(get(Setting.LOGIN_TIMEOUT)), 0);
+    int seconds = requireNonNullElse(Ints.tryParse(get(ConnectionProperty.LOGIN_TIMEOUT)), 0);
     seconds = seconds > 0 ? seconds : DriverManager.getLoginTimeout();
     return Duration.ofSeconds(seconds > 0 ? seconds : 20);
   }
 
   SessionOptions options() {
-    Trust trust =
-        isOn(Setting.READ_ONLY)
-            ? Trust.READ_ONLY
-            : isOn(Setting.TRUSTED) ? Trust.FULL : Trust.CONFINED;
+    TrustLevel trust =
+        isOn(ConnectionProperty.READ_ONLY)
+            ? TrustLevel.READ_ONLY
+            : isOn(ConnectionProperty.TRUSTED) ? TrustLevel.FULL : TrustLevel.CONFINED;
     return SessionOptions.of(
-        Host.ofThisProcess(OutputStream.nullOutputStream()), place.isEmpty() ? null : place, trust);
+        HostProcess.ofThisProcess(OutputStream.nullOutputStream()),
+        place.isEmpty() ? null : place,
+        trust);
   }
 
   /** A misspelt {@code readOnly} must not leave the files open to writing. */
-  private boolean isOn(Setting setting) {
-    String value = get(setting).strip();
-    if (setting == Setting.READ_ONLY && !value.matches("(?i)true|false")) {
-      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + setting.key + "` cannot be `" + value + "`")
+  private boolean isOn(ConnectionProperty property) {
+    String value = get(property).strip();
+    if (property == ConnectionProperty.READ_ONLY && !value.matches("(?i)true|false")) {
+      throw Diagnostic.error(
+              ErrorCode.BAD_VALUE, "`" + property.key + "` cannot be `" + value + "`")
           .fix("write `true` or `false`")
           .toException();
     }

@@ -6,17 +6,17 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.Version;
-import dev.duroc.jdbc.meta.Audience;
+import dev.duroc.jdbc.meta.AdmissionControl;
+import dev.duroc.jdbc.meta.ClientKind;
+import dev.duroc.jdbc.meta.ContextClassLoaderScope;
 import dev.duroc.jdbc.meta.DurocMeta;
-import dev.duroc.jdbc.meta.Failures;
-import dev.duroc.jdbc.meta.HttpLink;
-import dev.duroc.jdbc.meta.OwnLoader;
+import dev.duroc.jdbc.meta.HttpTransport;
+import dev.duroc.jdbc.meta.ProductMetadata;
 import dev.duroc.jdbc.meta.RemoteMeta;
 import dev.duroc.jdbc.meta.SessionMeta;
-import dev.duroc.jdbc.meta.Supervisor;
-import dev.duroc.jdbc.meta.Vocabulary;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.session.Session;
-import dev.duroc.session.workspace.Trust;
+import dev.duroc.session.workspace.TrustLevel;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -41,7 +41,7 @@ public final class Connector extends UnregisteredDriver {
     Properties properties = requireNonNullElse(given, new Properties());
     try {
       ConnectionUrl place = new ConnectionUrl(url, properties);
-      return OwnLoader.call(
+      return ContextClassLoaderScope.call(
           () -> {
             if (properties.get(Driver.SESSION) instanceof Session borrowed) {
               return embedded(place, borrowed, () -> {});
@@ -52,15 +52,16 @@ public final class Connector extends UnregisteredDriver {
             return embedded(place, session, session::close);
           });
     } catch (DurocException e) {
-      throw Failures.of(Failures.CANNOT_CONNECT, String.valueOf(Failures.of(e).getMessage()));
+      throw SqlExceptions.of(
+          SqlExceptions.CANNOT_CONNECT, String.valueOf(SqlExceptions.of(e).getMessage()));
     } catch (RuntimeException e) {
-      throw Failures.of(e);
+      throw SqlExceptions.of(e);
     }
   }
 
   private Connection embedded(ConnectionUrl place, Session session, Runnable release) {
-    Supervisor supervisor =
-        new Supervisor() {
+    AdmissionControl admissionControl =
+        new AdmissionControl() {
           @Override
           public Session session() {
             return session;
@@ -71,30 +72,30 @@ public final class Connector extends UnregisteredDriver {
             release.run();
           }
         };
-    boolean readOnly = place.options().trust() == Trust.READ_ONLY;
+    boolean readOnly = place.options().trust() == TrustLevel.READ_ONLY;
     return new DurocConnection(
-        this, place, new SessionMeta("", supervisor, Audience.DUROC, readOnly), session);
+        this, place, new SessionMeta("", admissionControl, ClientKind.DUROC, readOnly), session);
   }
 
   private static DurocMeta remote(ConnectionUrl place) {
-    HttpLink link =
-        new HttpLink(
+    HttpTransport link =
+        new HttpTransport(
             place.server(),
-            place.get(Setting.USER),
-            place.get(Setting.PASSWORD),
+            place.get(ConnectionProperty.USER),
+            place.get(ConnectionProperty.PASSWORD),
             tls(place),
             place.loginTimeout());
     return RemoteMeta.open(link, place.loginTimeout());
   }
 
   private static SSLContext tls(ConnectionUrl place) {
-    String file = place.get(Setting.TRUSTSTORE);
+    String file = place.get(ConnectionProperty.TRUSTSTORE);
     try {
       return file.isEmpty()
           ? SSLContexts.createSystemDefault()
           : SSLContexts.custom()
               .loadTrustMaterial(
-                  new File(file), place.get(Setting.TRUSTSTORE_PASSWORD).toCharArray())
+                  new File(file), place.get(ConnectionProperty.TRUSTSTORE_PASSWORD).toCharArray())
               .build();
     } catch (IOException | GeneralSecurityException e) {
       throw Diagnostic.error(ErrorCode.IO, "cannot read the truststore `" + file + "`")
@@ -106,7 +107,7 @@ public final class Connector extends UnregisteredDriver {
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given) {
     Properties properties = requireNonNullElse(given, new Properties());
-    return Stream.of(Setting.values())
+    return Stream.of(ConnectionProperty.values())
         .map(it -> it.describe(properties))
         .toArray(DriverPropertyInfo[]::new);
   }
@@ -128,12 +129,12 @@ public final class Connector extends UnregisteredDriver {
 
   @Override
   protected DriverVersion createDriverVersion() {
-    int major = Vocabulary.MAJOR_VERSION;
-    int minor = Vocabulary.MINOR_VERSION;
+    int major = ProductMetadata.MAJOR_VERSION;
+    int minor = ProductMetadata.MINOR_VERSION;
     return new DriverVersion(
         "Duroc JDBC Driver",
         Version.NUMBER,
-        Vocabulary.PRODUCT,
+        ProductMetadata.PRODUCT,
         Version.NUMBER,
         false,
         major,

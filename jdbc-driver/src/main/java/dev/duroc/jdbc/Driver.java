@@ -32,7 +32,7 @@ public final class Driver implements java.sql.Driver {
 
   /** In a class of its own, so that it is loaded on first use. */
   private static final class Real {
-    static final java.sql.Driver DRIVER = PrivateLoader.loadConnector();
+    static final java.sql.Driver DRIVER = IsolatedClassLoader.loadConnector();
   }
 
   @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.duroc.jdbc.meta.DurocMeta;
-import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.session.Session;
 import java.sql.Array;
 import java.sql.PreparedStatement;
@@ -33,7 +33,7 @@ final class DurocConnection extends AvaticaConnection {
 
   private final @Nullable Session session;
   private final boolean readOnly;
-  private final Warnings warnings;
+  private final WarningChain warnings;
   private final Properties clientInfo = new Properties();
 
   /** Its thread starts with the first timeout or cancel. */
@@ -48,7 +48,7 @@ final class DurocConnection extends AvaticaConnection {
     super(driver, new DurocFactory(), url.bare(), forAvatica(url, meta));
     this.session = session;
     readOnly = meta.connectionSync(handle, new ConnectionPropertiesImpl()).isReadOnly();
-    warnings = new Warnings(meta, DurocMeta.CONNECTION);
+    warnings = new WarningChain(meta, DurocMeta.CONNECTION);
     alarms.setRemoveOnCancelPolicy(true);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.UNCHANGED);
@@ -57,7 +57,7 @@ final class DurocConnection extends AvaticaConnection {
   /** Avatica gets none of the client's properties, some of which would name classes to load. */
   private static Properties forAvatica(ConnectionUrl url, DurocMeta meta) {
     Properties properties = new Properties();
-    properties.setProperty(Setting.USER.key, url.get(Setting.USER));
+    properties.setProperty(ConnectionProperty.USER.key, url.get(ConnectionProperty.USER));
     properties.put(META, meta);
     return properties;
   }
@@ -83,7 +83,7 @@ final class DurocConnection extends AvaticaConnection {
   @Override
   protected void checkOpen() throws SQLException {
     if (isClosed()) {
-      throw Failures.of(Failures.NO_CONNECTION, "the connection is closed");
+      throw SqlExceptions.of(SqlExceptions.NO_CONNECTION, "the connection is closed");
     }
   }
 
@@ -91,7 +91,7 @@ final class DurocConnection extends AvaticaConnection {
   public AvaticaStatement createStatement(int type, int concurrency, int holdability)
       throws SQLException {
     admit(type, concurrency);
-    return Failures.checked(() -> new DurocStatement(this, null, holdability));
+    return SqlExceptions.checked(() -> new DurocStatement(this, null, holdability));
   }
 
   @Override
@@ -99,7 +99,7 @@ final class DurocConnection extends AvaticaConnection {
       throws SQLException {
     admit(type, concurrency);
     return new DurocPreparedStatement(
-        this, Failures.checked(() -> meta.prepare(handle, sql, -1)), holdability);
+        this, SqlExceptions.checked(() -> meta.prepare(handle, sql, -1)), holdability);
   }
 
   @Override
@@ -231,7 +231,7 @@ final class DurocConnection extends AvaticaConnection {
   public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
     checkOpen();
     if (!map.isEmpty()) {
-      throw Failures.unsupported("a map of user-defined types");
+      throw SqlExceptions.unsupported("a map of user-defined types");
     }
   }
 
@@ -272,7 +272,7 @@ final class DurocConnection extends AvaticaConnection {
     try {
       call.run();
     } catch (RuntimeException e) {
-      throw Failures.of(e);
+      throw SqlExceptions.of(e);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.jdbc.meta.Arguments;
-import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.jdbc.meta.ArgumentFormatter;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -16,16 +16,16 @@ import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared statement in either language. Only SQL has {@code ?} parameters. */
-final class DurocPreparedStatement extends DurocStatement implements Setters {
+final class DurocPreparedStatement extends DurocStatement implements ParameterSetters {
   private final Meta.Signature signature;
-  private final Parameters parameters;
+  private final DurocParameterMetaData parameters;
   private final @Nullable TypedValue[] values;
   private final List<List<TypedValue>> batch = new ArrayList<>();
 
   DurocPreparedStatement(DurocConnection owner, Meta.StatementHandle prepared, int holdability) {
     super(owner, prepared, holdability);
     signature = prepared.signature;
-    parameters = new Parameters(signature.parameters);
+    parameters = new DurocParameterMetaData(signature.parameters);
     values = new TypedValue[signature.parameters.size()];
   }
 
@@ -63,7 +63,8 @@ final class DurocPreparedStatement extends DurocStatement implements Setters {
 
   @Override
   public void addBatch(String sql) throws SQLException {
-    throw Failures.of(Failures.MISUSE, "a prepared statement's batch takes values, and no text");
+    throw SqlExceptions.of(
+        SqlExceptions.MISUSE, "a prepared statement's batch takes values, and no text");
   }
 
   @Override
@@ -115,7 +116,7 @@ final class DurocPreparedStatement extends DurocStatement implements Setters {
     List<TypedValue> arguments = new ArrayList<>();
     for (TypedValue value : values) {
       if (value == null) {
-        throw Failures.of(Arguments.missing(arguments.size() + 1));
+        throw SqlExceptions.of(ArgumentFormatter.missing(arguments.size() + 1));
       }
       arguments.add(value);
     }

@@ -1,6 +1,6 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import java.sql.SQLException;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
@@ -42,7 +42,7 @@ final class DurocResultSet extends AvaticaResultSet {
   @Override
   protected void checkOpen() throws SQLException {
     if (isClosed()) {
-      throw Failures.of(Failures.MISUSE, "the result is closed");
+      throw SqlExceptions.of(SqlExceptions.MISUSE, "the result is closed");
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import java.sql.SQLException;
 import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
@@ -115,7 +115,7 @@ final class DurocResultSetMetaData extends AvaticaResultSetMetaData {
 
   private int checked(int column) throws SQLException {
     if (column < 1 || column > getColumnCount()) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           "07009", "there is no column " + column + "; the result has " + getColumnCount());
     }
     return column;

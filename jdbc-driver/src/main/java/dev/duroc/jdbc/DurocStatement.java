@@ -2,8 +2,8 @@ package dev.duroc.jdbc;
 
 import com.google.common.primitives.Ints;
 import dev.duroc.jdbc.meta.DurocMeta;
-import dev.duroc.jdbc.meta.Failures;
 import dev.duroc.jdbc.meta.Signatures;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 class DurocStatement extends AvaticaStatement {
   final DurocMeta meta;
   private final DurocConnection owner;
-  private final Warnings warnings;
+  private final WarningChain warnings;
   private final List<String> batch = new ArrayList<>();
   private final Deque<Meta.MetaResultSet> laterResults = new ArrayDeque<>();
-  private volatile Watch watch;
+  private volatile TimeoutWatchdog watch;
   private int timeoutSeconds;
   private int maxFieldSize;
   private boolean poolable;
@@ -34,8 +34,8 @@ class DurocStatement extends AvaticaStatement {
     super(owner, given, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
     this.owner = owner;
     meta = owner.givenMeta();
-    warnings = new Warnings(meta, handle.id);
-    watch = new Watch(() -> {}, owner.alarms(), 0);
+    warnings = new WarningChain(meta, handle.id);
+    watch = new TimeoutWatchdog(() -> {}, owner.alarms(), 0);
     updateCount = -1;
     poolable = this instanceof PreparedStatement;
   }
@@ -44,7 +44,7 @@ class DurocStatement extends AvaticaStatement {
   protected void checkOpen() throws SQLException {
     owner.checkOpen();
     if (isClosed()) {
-      throw Failures.of(Failures.MISUSE, "the statement is closed");
+      throw SqlExceptions.of(SqlExceptions.MISUSE, "the statement is closed");
     }
   }
 
@@ -87,7 +87,7 @@ class DurocStatement extends AvaticaStatement {
   }
 
   final long[] runBatch(Supplier<Meta.ExecuteBatchResult> call) throws SQLException {
-    Watch started = begin();
+    TimeoutWatchdog started = begin();
     try {
       return started.waitFor(call).updateCounts;
     } finally {
@@ -99,7 +99,8 @@ class DurocStatement extends AvaticaStatement {
 
   final ResultSet resultSet(boolean present) throws SQLException {
     if (!present) {
-      throw Failures.of("02000", "the statement ran, but gives no rows; run it with `execute`");
+      throw SqlExceptions.of(
+          "02000", "the statement ran, but gives no rows; run it with `execute`");
     }
     return openResultSet;
   }
@@ -109,7 +110,7 @@ class DurocStatement extends AvaticaStatement {
     if (gaveRows) {
       dropResults();
       watch.cancel();
-      throw Failures.of(
+      throw SqlExceptions.of(
           "0100E", "the statement gives rows; run it with `executeQuery` or `execute`");
     }
     return updateCount;
@@ -124,7 +125,7 @@ class DurocStatement extends AvaticaStatement {
   public boolean getMoreResults(int current) throws SQLException {
     checkOpen();
     if (current == KEEP_CURRENT_RESULT) {
-      throw Failures.unsupported("keeping several results open");
+      throw SqlExceptions.unsupported("keeping several results open");
     }
     closeResult();
     advance();
@@ -260,11 +261,11 @@ class DurocStatement extends AvaticaStatement {
     return executeLargeUpdate(sql);
   }
 
-  private Watch begin() throws SQLException {
+  private TimeoutWatchdog begin() throws SQLException {
     checkOpen();
     dropResults();
     warnings.clear();
-    watch = new Watch(() -> meta.cancel(handle), owner.alarms(), timeoutSeconds);
+    watch = new TimeoutWatchdog(() -> meta.cancel(handle), owner.alarms(), timeoutSeconds);
     return watch;
   }
 
@@ -299,15 +300,15 @@ class DurocStatement extends AvaticaStatement {
   private int notNegative(int limit) throws SQLException {
     checkOpen();
     if (limit < 0) {
-      throw Failures.of("22023", "a limit cannot be " + limit + "; 0 means none");
+      throw SqlExceptions.of("22023", "a limit cannot be " + limit + "; 0 means none");
     }
     return limit;
   }
 
   private final class Feed implements RowCursor.Feed {
-    private final Watch execution;
+    private final TimeoutWatchdog execution;
 
-    Feed(Watch execution) {
+    Feed(TimeoutWatchdog execution) {
       this.execution = execution;
     }
 

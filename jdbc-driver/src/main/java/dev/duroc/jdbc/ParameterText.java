@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CharStreams;
-import dev.duroc.jdbc.meta.Arguments;
-import dev.duroc.jdbc.meta.Failures;
-import dev.duroc.sqltext.TypedText;
+import dev.duroc.jdbc.meta.ArgumentFormatter;
+import dev.duroc.jdbc.meta.SqlExceptions;
+import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Tuple;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,9 +42,9 @@ final class ParameterText {
 
   static String of(Object value) throws SQLException {
     if (value instanceof Number number) {
-      return Arguments.asText(number);
+      return ArgumentFormatter.asText(number);
     } else if (value instanceof java.util.Date date) {
-      return of(Clocks.local(date, TimeZone.getDefault()));
+      return of(DateTimeConversions.local(date, TimeZone.getDefault()));
     } else if (value instanceof Calendar calendar) {
       return of(calendar.toInstant());
     } else if (value instanceof TemporalAccessor moment && !(value instanceof Enum)) {
@@ -60,7 +60,7 @@ final class ParameterText {
       for (Object element : AvaticaUtils.primitiveList(value)) {
         texts.add(element == null ? null : of(element));
       }
-      return TypedText.array(
+      return TypedValueFormatter.array(
           new Tuple(texts.toArray()), Object::toString, value instanceof Object[][]);
     } else if (value instanceof CharSequence
         || value instanceof Boolean
@@ -70,7 +70,7 @@ final class ParameterText {
         || value instanceof URL) {
       return value.toString();
     }
-    throw Failures.unsupported("a parameter of " + value.getClass());
+    throw SqlExceptions.unsupported("a parameter of " + value.getClass());
   }
 
   static @Nullable Reader startOf(@Nullable Reader text, long length) {
@@ -102,9 +102,9 @@ final class ParameterText {
           source instanceof byte[] all ? new ByteArrayInputStream(all) : (InputStream) source;
       return CharStreams.toString(new InputStreamReader(bytes, UTF_8.newDecoder()));
     } catch (CharacterCodingException e) {
-      throw Failures.unsupported("a parameter of bytes that are not text in UTF-8");
+      throw SqlExceptions.unsupported("a parameter of bytes that are not text in UTF-8");
     } catch (IOException e) {
-      throw Failures.of(e);
+      throw SqlExceptions.of(e);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.jdbc.meta.Failures;
+import dev.duroc.jdbc.meta.SqlExceptions;
 import java.sql.SQLException;
 import java.util.Calendar;
 import java.util.Collections;
@@ -71,7 +71,7 @@ final class RowCursor implements Cursor {
 
   @Nullable Object read(int column) throws SQLException {
     if (row == null) {
-      throw Failures.of("24000", "the result is not on a row; call `next` first");
+      throw SqlExceptions.of("24000", "the result is not on a row; call `next` first");
     }
     Object value = row.get(column);
     wasNull = value == null;
@@ -90,7 +90,7 @@ final class RowCursor implements Cursor {
   public List<Accessor> createAccessors(
       List<ColumnMetaData> columns, Calendar calendar, ArrayImpl.Factory unused) {
     return columns.stream()
-        .<Accessor>map(column -> new Cell(this, column, calendar.getTimeZone()))
+        .<Accessor>map(column -> new ColumnAccessor(this, column, calendar.getTimeZone()))
         .toList();
   }
 

@@ -1,11 +1,10 @@
 /**
  * The JDBC driver: connections, statements and result sets over a {@link
- * dev.duroc.jdbc.meta.DurocMeta}, which is a session in this process or a server. They extend
- * Avatica's, and replace what those get wrong: conversions, errors, warnings and cancelling.
+ * dev.duroc.jdbc.meta.DurocMeta}, which is either an embedded session or a server. They extend
+ * Avatica's classes, and replace their conversions, errors, warnings and cancellation.
  *
- * <p>{@link Driver}, {@link DurocDataSource} and {@link PrivateLoader} are all that the one jar
- * shows to a tool, so they use nothing else but by reflection. The rest may depend on {@code
- * session} and on the packages that a session's results are made of.
+ * <p>{@link Driver}, {@link DurocDataSource} and {@link IsolatedClassLoader} are the only classes
+ * that the driver's jar exposes, so they reach the others only by reflection.
  */
 @NullMarked
 package dev.duroc.jdbc;

@@ -2,9 +2,9 @@ package dev.duroc.cluster;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.runtime.Cancellation;
-import dev.duroc.udf.Hosting;
-import dev.duroc.udf.RunPlugins;
+import dev.duroc.runtime.CancellationToken;
+import dev.duroc.udf.ExecutionPlugins;
+import dev.duroc.udf.spec.UdfHost;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +17,16 @@ public interface Cluster {
      *
      * @param inThisProcess whether to start one here, in place of the one that is configured
      */
-    Cluster open(boolean inThisProcess, Hosting hosting);
+    Cluster open(boolean inThisProcess, UdfHost host);
   }
 
   /**
    * The workers of a run that is about to start, whose {@code plugins} are as given. The first run
    * waits for the cluster, unless it is cancelled.
    */
-  Crew hire(@Nullable RunPlugins plugins, Cancellation cancellation);
+  ClusterWorkers hire(@Nullable ExecutionPlugins plugins, CancellationToken cancellation);
 
-  static Cluster spark(boolean inThisProcess, Hosting hosting) {
+  static Cluster spark(boolean inThisProcess, UdfHost host) {
     return ServiceLoader.load(Provider.class, Cluster.class.getClassLoader())
         .findFirst()
         .orElseThrow(
@@ -37,6 +37,6 @@ public interface Cluster {
                         "it is optional, and is loaded from `lib/spark` if the command line has `-x spark`")
                     .fix("unpack `duroc-spark-VERSION.tar.gz` where you unpacked Duroc")
                     .toException())
-        .open(inThisProcess, hosting);
+        .open(inThisProcess, host);
   }
 }

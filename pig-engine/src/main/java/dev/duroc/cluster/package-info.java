@@ -1,8 +1,6 @@
 /**
- * What a session asks of a cluster, and the writing of a STORE by its tasks. A {@link
- * dev.duroc.cluster.Cluster} is a service that an optional module provides.
- *
- * <p>May depend on {@code udf}, {@code engine} and what they depend on.
+ * The interface between a session and a cluster, and the tasks that write a STORE there. An
+ * optional module provides a {@link Cluster} as a service.
  */
 @NullMarked
 package dev.duroc.cluster;

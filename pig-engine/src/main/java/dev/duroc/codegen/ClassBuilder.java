@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.TupleFunction;
 import dev.duroc.runtime.Pipeline;
-import dev.duroc.runtime.Program;
+import dev.duroc.runtime.PipelineSource;
 import dev.duroc.runtime.Task;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
@@ -28,21 +28,21 @@ public final class ClassBuilder {
 
   private final StringBuilder members = new StringBuilder();
   private final List<Serializable> constants = new ArrayList<>();
-  private final Block setUp = new Block(this, null);
-  private final List<Block> phases = new ArrayList<>();
-  private final Map<String, Block> subroutines = new LinkedHashMap<>();
+  private final CodeBlock setUp = new CodeBlock(this, null);
+  private final List<CodeBlock> phases = new ArrayList<>();
+  private final Map<String, CodeBlock> subroutines = new LinkedHashMap<>();
   private int names;
 
   /** A block that runs after all the phases that were asked for before it. */
-  public Block newPhase() {
-    Block phase = new Block(this, null);
+  public CodeBlock newPhase() {
+    CodeBlock phase = new CodeBlock(this, null);
     phases.add(phase);
     return phase;
   }
 
-  /** A method that can be {@linkplain Block#call called} from several places. */
+  /** A method that can be {@linkplain CodeBlock#call called} from several places. */
   public Subroutine newSubroutine() {
-    Subroutine subroutine = new Subroutine(newName("subroutine"), new Block(this, null));
+    Subroutine subroutine = new Subroutine(newName("subroutine"), new CodeBlock(this, null));
     subroutines.put(subroutine.name(), subroutine.body());
     return subroutine;
   }
@@ -116,7 +116,7 @@ public final class ClassBuilder {
     return prefix + ++names;
   }
 
-  public Program build() {
+  public PipelineSource build() {
     subroutines.forEach((name, body) -> addMethod(name, body.render()));
     StringBuilder calls = new StringBuilder(addMethod(setUp.render()));
     phases.forEach(phase -> calls.append(addMethod(phase.render())));
@@ -134,7 +134,11 @@ public final class ClassBuilder {
         }
         """
             .formatted(
-                Program.CLASS_NAME, Pipeline.class.getName(), Task.class.getName(), members, calls);
-    return new Program(source, ImmutableList.copyOf(constants));
+                PipelineSource.CLASS_NAME,
+                Pipeline.class.getName(),
+                Task.class.getName(),
+                members,
+                calls);
+    return new PipelineSource(source, ImmutableList.copyOf(constants));
   }
 }

@@ -1,12 +1,12 @@
 package dev.duroc.codegen;
 
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.Lambda;
-import dev.duroc.algebra.Representation;
-import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
-import dev.duroc.sql.function.SpecialFunctions;
-import dev.duroc.sql.function.SqlMeanings;
+import dev.duroc.sql.function.InternalOperators;
+import dev.duroc.sql.function.SqlOperatorImplementations;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -22,31 +22,32 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Generates the code that evaluates expressions over one {@link Row}. */
+/** Generates the code that evaluates expressions over one {@link GeneratedRow}. */
 public final class ExpressionCompiler {
-  private final Row row;
+  private final GeneratedRow row;
   private final RexBuilder rexBuilder;
 
-  public ExpressionCompiler(Row row, RexBuilder rexBuilder) {
+  public ExpressionCompiler(GeneratedRow row, RexBuilder rexBuilder) {
     this.row = row;
     this.rexBuilder = rexBuilder;
   }
 
   /** The class in which values of a type are held, unless they are text in a {@link Slice}. */
   public static Class<?> classOf(RelDataType type) {
-    return Representation.of(type).javaClass();
+    return PhysicalType.of(type).javaClass();
   }
 
   RexBuilder rexBuilder() {
     return rexBuilder;
   }
 
-  public Value compile(RexNode expression, Block block) {
+  public GeneratedValue compile(RexNode expression, CodeBlock block) {
     if (expression instanceof RexInputRef input) {
       return row.get(input.getIndex(), block);
     } else if (expression instanceof RexLiteral literal) {
-      return Literals.compile(literal, block.code());
-    } else if (!RexUtil.isDeterministic(expression) && !Routine.callsPlugin(expression)) {
+      return LiteralGenerator.compile(literal, block.code());
+    } else if (!RexUtil.isDeterministic(expression)
+        && !JavaMethodOperator.callsPlugin(expression)) {
       // A plugin's call that stands twice in a plan was written once, and so runs once.
       return generate(expression, block);
     }
@@ -59,8 +60,8 @@ public final class ExpressionCompiler {
   }
 
   /** An expression's value in some class. A constant is converted only once. */
-  Value compileAs(RexNode expression, Class<?> type, Block block) {
-    Value value = compile(expression, block);
+  GeneratedValue compileAs(RexNode expression, Class<?> type, CodeBlock block) {
+    GeneratedValue value = compile(expression, block);
     return isConstant(expression) && !type.isPrimitive() && value.type() != type
         ? block.once(first -> value.as(type, first))
         : value.as(type, block);
@@ -72,40 +73,40 @@ public final class ExpressionCompiler {
         || (expression instanceof RexCall call
             && call.getOperator().isDeterministic()
             && !(call.getOperator() instanceof Lambda)
-            && !Routine.callsPlugin(call)
+            && !JavaMethodOperator.callsPlugin(call)
             && call.getOperands().stream().allMatch(ExpressionCompiler::isConstant));
   }
 
-  public List<Value> compileAll(List<RexNode> expressions, Block block) {
-    List<Value> values = new ArrayList<>();
+  public List<GeneratedValue> compileAll(List<RexNode> expressions, CodeBlock block) {
+    List<GeneratedValue> values = new ArrayList<>();
     expressions.forEach(expression -> values.add(compile(expression, block)));
     return values;
   }
 
   /** A block that runs only if {@code condition} is true. */
-  public Block whenTrue(RexNode condition, Block block) {
+  public CodeBlock whenTrue(RexNode condition, CodeBlock block) {
     List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
-    if (conjuncts.size() >= Lookups.MANY) {
+    if (conjuncts.size() >= InListGenerator.MANY) {
       return block.when(compile(RexUtil.composeConjunction(rexBuilder, conjuncts), block).isTrue());
     }
-    Block inner = block;
+    CodeBlock inner = block;
     for (RexNode conjunct : conjuncts) {
       inner = inner.when(compile(conjunct, inner).isTrue());
     }
     return inner;
   }
 
-  private Value generate(RexNode expression, Block block) {
-    Value value;
+  private GeneratedValue generate(RexNode expression, CodeBlock block) {
+    GeneratedValue value;
     if (expression instanceof RexFieldAccess access) {
       int field = access.getField().getIndex();
-      List<Value> parts =
+      List<GeneratedValue> parts =
           access.getReferenceExpr() instanceof RexInputRef tuple
               ? row.parts(tuple.getIndex())
               : null;
       value =
           parts == null
-              ? Tuples.field(compile(access.getReferenceExpr(), block), field, block)
+              ? TupleGenerator.field(compile(access.getReferenceExpr(), block), field, block)
               : parts.get(field);
     } else if (expression instanceof RexCall call) {
       value = generateCall(call, block);
@@ -115,23 +116,23 @@ public final class ExpressionCompiler {
     return value.asType(expression.getType(), block);
   }
 
-  private Value generateCall(RexCall call, Block block) {
-    if (call instanceof RexOver || call.getOperator().equals(SpecialFunctions.EACH)) {
+  private GeneratedValue generateCall(RexCall call, CodeBlock block) {
+    if (call instanceof RexOver || call.getOperator().equals(InternalOperators.EACH)) {
       throw Diagnostic.unsupported(
               (call instanceof RexOver ? "a window function" : "UNNEST")
                   + " anywhere but in SELECT or FROM")
           .toException();
-    } else if (call.getOperator() instanceof Routine routine) {
-      return Decimals.generate(routine, call, this, block)
-          .orElseGet(() -> new RoutineCall(routine, call, this).generate(block));
+    } else if (call.getOperator() instanceof JavaMethodOperator method) {
+      return DecimalArithmeticGenerator.generate(method, call, this, block)
+          .orElseGet(() -> new MethodCallGenerator(method, call, this).generate(block));
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {
-      case AND, OR -> Conditionals.connect(call, this, block);
-      case CASE -> Conditionals.choose(call, this, block);
-      case COALESCE -> Conditionals.coalesce(call, this, block);
+      case AND, OR -> ConditionalGenerator.connect(call, this, block);
+      case CASE -> ConditionalGenerator.choose(call, this, block);
+      case COALESCE -> ConditionalGenerator.coalesce(call, this, block);
       case NOT, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          Conditionals.test(call.getKind(), compile(operands.get(0), block), block);
+          ConditionalGenerator.test(call.getKind(), compile(operands.get(0), block), block);
       case EQUALS,
           NOT_EQUALS,
           LESS_THAN,
@@ -140,19 +141,21 @@ public final class ExpressionCompiler {
           GREATER_THAN_OR_EQUAL,
           IS_DISTINCT_FROM,
           IS_NOT_DISTINCT_FROM ->
-          Comparisons.generate(call, this, block);
+          ComparisonGenerator.generate(call, this, block);
       case SEARCH -> compile(RexUtil.expandSearch(rexBuilder, null, call), block);
-      case ROW -> Tuples.construct(compileAll(operands, block), block);
+      case ROW -> TupleGenerator.construct(compileAll(operands, block), block);
       default -> generateSqlCall(call, block);
     };
   }
 
-  private Value generateSqlCall(RexCall call, Block block) {
+  private GeneratedValue generateSqlCall(RexCall call, CodeBlock block) {
     if (call.isA(SqlKind.CAST)
         && SqlTypeUtil.equalSansNullability(call.getType(), call.getOperands().get(0).getType())) {
       return compile(call.getOperands().get(0), block);
     }
-    RexNode meaning = SqlMeanings.implement(call, rexBuilder);
-    return meaning.equals(call) ? CalciteCall.generate(call, this, block) : compile(meaning, block);
+    RexNode meaning = SqlOperatorImplementations.implement(call, rexBuilder);
+    return meaning.equals(call)
+        ? CalciteCallGenerator.generate(call, this, block)
+        : compile(meaning, block);
   }
 }

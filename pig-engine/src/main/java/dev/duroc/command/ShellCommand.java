@@ -2,25 +2,32 @@ package dev.duroc.command;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Faults;
+import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.runtime.Cancellation;
-import dev.duroc.udf.Hosting;
+import dev.duroc.runtime.CancellationToken;
+import dev.duroc.udf.spec.UdfHost;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 
 /** The standard output of a command that {@code sh} runs. Its end fails if the command did. */
 public final class ShellCommand extends FilterInputStream {
+  private static final int KILLED_BY_SIGINT = 130;
+
+  /** The longest that a signal is expected to take to reach its handler in this JVM. */
+  private static final Duration SIGNAL_DELAY = Duration.ofSeconds(5);
+
   private final Process process;
   private final Thread errorCopier;
   private final Span span;
-  private final Cancellation cancellation;
+  private final CancellationToken cancellation;
   private final Runnable unwatch;
 
-  private ShellCommand(Process process, OutputStream errors, Span span, Cancellation cancellation) {
+  private ShellCommand(
+      Process process, OutputStream errors, Span span, CancellationToken cancellation) {
     super(process.getInputStream());
     this.process = process;
     this.span = span;
@@ -37,17 +44,16 @@ public final class ShellCommand extends FilterInputStream {
    * @param what the construct that asks, for the message if it may not
    */
   public static InputStream start(
-      String command, String what, Span span, Hosting hosting, Cancellation cancellation) {
-    hosting.gate().admitCode(what);
+      String command, String what, Span span, UdfHost host, CancellationToken cancellation) {
+    host.accessControl().admitCode(what);
     ProcessBuilder builder =
-        new ProcessBuilder("sh", "-c", command)
-            .directory(hosting.localDirectory().toLocal().toFile());
+        new ProcessBuilder("sh", "-c", command).directory(host.localDirectory().toLocal().toFile());
     builder.environment().clear();
-    builder.environment().putAll(hosting.environment());
+    builder.environment().putAll(host.environment());
     try {
       Process process = builder.start();
       process.getOutputStream().close();
-      return new ShellCommand(process, hosting.errors(), span, cancellation);
+      return new ShellCommand(process, host.errors(), span, cancellation);
     } catch (IOException e) {
       throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "cannot start a shell")
           .at(span)
@@ -73,6 +79,10 @@ public final class ShellCommand extends FilterInputStream {
     try {
       int status = process.waitFor();
       errorCopier.join();
+      if (status == KILLED_BY_SIGINT) {
+        // Ctrl-C goes to the whole process group, so the command may die before the shell cancels.
+        cancellation.await(SIGNAL_DELAY);
+      }
       cancellation.check();
       if (status != 0) {
         throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "the command failed")
@@ -83,7 +93,7 @@ public final class ShellCommand extends FilterInputStream {
       return read;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Faults.cancelled();
+      throw Exceptions.cancelled();
     }
   }
 

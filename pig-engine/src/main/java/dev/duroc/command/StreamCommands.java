@@ -3,21 +3,20 @@ package dev.duroc.command;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.duroc.algebra.Location;
-import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.PigStream;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.syntax.Statement;
-import dev.duroc.runtime.Cancellation;
-import dev.duroc.runtime.Commands;
-import dev.duroc.session.result.Result;
-import dev.duroc.storage.Entry;
-import dev.duroc.storage.FilePath;
-import dev.duroc.storage.InputFile;
-import dev.duroc.storage.Scratch;
+import dev.duroc.runtime.CancellationToken;
+import dev.duroc.runtime.StreamCommandRunner;
 import dev.duroc.storage.Storage;
-import dev.duroc.udf.Hosting;
+import dev.duroc.storage.fs.FileEntry;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.InputFile;
+import dev.duroc.storage.local.TempDirectory;
+import dev.duroc.udf.spec.UdfHost;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,17 +31,18 @@ import java.util.stream.Stream;
  * Runs the commands of STREAM with bash, as Pig does. A command that names no files runs in the
  * session's directory; one that does gets a directory of its own that holds them.
  */
-public record StreamCommands(Hosting hosting, Cancellation cancellation) implements Commands {
+public record StreamCommands(UdfHost host, CancellationToken cancellation)
+    implements StreamCommandRunner {
   private static final Pattern RELATIVE_PATH =
       Pattern.compile("(?<![^\\s'\"=<])[\\w.][\\w./-]{0,200}");
   private static final String INPUT = "stream-input";
   private static final String OUTPUT = "stream-output";
 
   @Override
-  public Result run(Pipe.Command command, Input input) {
+  public Result run(PigStream.Command command, Input input) {
     try {
-      hosting.gate().admitCode("STREAM");
-      Scratch scratch = new Scratch();
+      host.accessControl().admitCode("STREAM");
+      TempDirectory scratch = new TempDirectory();
       try {
         return new Result(run(command, input, scratch), () -> delete(scratch));
       } catch (IOException | RuntimeException | Error e) {
@@ -59,18 +59,19 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
     }
   }
 
-  private InputFile run(Pipe.Command command, Input input, Scratch scratch) throws IOException {
+  private InputFile run(PigStream.Command command, Input input, TempDirectory scratch)
+      throws IOException {
     try (OutputStream target =
         new BufferedOutputStream(scratch.create(requireNonNullElse(command.inputFile(), INPUT)))) {
       input.writeTo(target);
     }
-    for (Map.Entry<String, Location> file : command.files().entrySet()) {
+    for (Map.Entry<String, FileLocation> file : command.files().entrySet()) {
       provide(file.getKey(), file.getValue(), scratch);
     }
     execute(command, scratch);
     String output = requireNonNullElse(command.outputFile(), OUTPUT);
     List<InputFile> files =
-        hosting.storage().list(new Location(scratch.path().toUri(), output, command.span()));
+        host.storage().list(new FileLocation(scratch.path().toUri(), output, command.span()));
     if (files.size() != 1) {
       throw Diagnostic.error(ErrorCode.IO, "the command's OUTPUT `" + output + "` is not one file")
           .toException();
@@ -78,7 +79,7 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
     return files.get(0);
   }
 
-  private static void delete(Scratch scratch) {
+  private static void delete(TempDirectory scratch) {
     try {
       scratch.close();
     } catch (IOException e) {
@@ -90,25 +91,24 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
    * The local files that a command needs on another machine: those that it is given, and those in
    * the session's directory that its words name.
    */
-  public static List<FilePath> localFiles(Pipe.Command command, Hosting hosting) {
+  public static List<FilePath> localFiles(PigStream.Command command, UdfHost host) {
     Stream<FilePath> given =
         command.files().values().stream()
-            .map(file -> hosting.storage().existing(FilePath.of(file.base()), file.path()).path());
+            .map(file -> host.storage().existing(FilePath.of(file.base()), file.path()).path());
     Stream<FilePath> named =
         RELATIVE_PATH
             .matcher(command.text())
             .results()
             .flatMap(
-                word ->
-                    hosting.storage().find(hosting.localDirectory().resolve(word.group())).stream())
-            .filter(entry -> entry.kind() == Entry.Kind.FILE)
-            .map(Entry::path);
+                word -> host.storage().find(host.localDirectory().resolve(word.group())).stream())
+            .filter(entry -> entry.kind() == FileEntry.Kind.FILE)
+            .map(FileEntry::path);
     return Stream.concat(given, named).filter(FilePath::isLocal).toList();
   }
 
   /** Pig looks for the files of a SHIP as it reads the DEFINE, and takes no folders. */
-  public static List<Diagnostic> unshippable(Statement.DefineCommand definition, Hosting hosting) {
-    Storage storage = hosting.storage();
+  public static List<Diagnostic> unshippable(Statement.DefineCommand definition, UdfHost host) {
+    Storage storage = host.storage();
     return definition.options().stream()
         .filter(option -> option.keyword().text().equalsIgnoreCase("SHIP"))
         .flatMap(option -> option.channels().stream())
@@ -116,8 +116,8 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
         .filter(
             path ->
                 storage
-                    .find(storage.resolve(hosting.localDirectory(), path.value()))
-                    .map(Entry::isDirectory)
+                    .find(storage.resolve(host.localDirectory(), path.value()))
+                    .map(FileEntry::isDirectory)
                     .orElse(true))
         .map(
             path ->
@@ -128,11 +128,11 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
         .toList();
   }
 
-  private void execute(Pipe.Command command, Scratch scratch) throws IOException {
+  private void execute(PigStream.Command command, TempDirectory scratch) throws IOException {
     try (InputStream printed =
         ShellCommand.start(
-            script(command, scratch), "STREAM", command.span(), hosting, cancellation)) {
-      printed.transferTo(hosting.errors());
+            script(command, scratch), "STREAM", command.span(), host, cancellation)) {
+      printed.transferTo(host.errors());
     } catch (DurocException e) {
       // This is a failed job, which ends a script with another status than a failed `sh` does.
       Diagnostic error = e.diagnostic();
@@ -144,12 +144,13 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
     }
   }
 
-  private void provide(String name, Location location, Scratch scratch) throws IOException {
+  private void provide(String name, FileLocation location, TempDirectory scratch)
+      throws IOException {
     FilePath origin = FilePath.of(location.base());
-    FilePath base = hosting.brought().apply(origin);
-    FilePath file = hosting.brought().apply(hosting.storage().resolve(origin, location.path()));
-    if (hosting.storage().find(file).isEmpty()) {
-      throw hosting.storage().missing(base, location.path());
+    FilePath base = host.brought().apply(origin);
+    FilePath file = host.brought().apply(host.storage().resolve(origin, location.path()));
+    if (host.storage().find(file).isEmpty()) {
+      throw host.storage().missing(base, location.path());
     }
     if (file.isLocal()) {
       scratch.link(name, file);
@@ -159,14 +160,14 @@ public record StreamCommands(Hosting hosting, Cancellation cancellation) impleme
         scratch.link(first, base.child(first));
       }
     } else {
-      try (InputStream source = hosting.storage().open(file);
+      try (InputStream source = host.storage().open(file);
           OutputStream copy = scratch.create(name)) {
         source.transferTo(copy);
       }
     }
   }
 
-  private static String script(Pipe.Command command, Scratch scratch) {
+  private static String script(PigStream.Command command, TempDirectory scratch) {
     boolean namesFiles =
         command.inputFile() != null || command.outputFile() != null || !command.files().isEmpty();
     return (namesFiles ? "cd " + quote(scratch.path()) + " && " : "")

@@ -1,8 +1,4 @@
-/**
- * Runs other programs: those of {@code sh}, of backticks and of STREAM.
- *
- * <p>May depend on {@code udf}, {@code runtime}, {@code storage} and what they depend on.
- */
+/** Runs external programs, for {@code sh}, backticks and STREAM. */
 @NullMarked
 package dev.duroc.command;
 

@@ -1,9 +1,9 @@
 package dev.duroc.engine;
 
 import dev.duroc.memory.MemoryBudget;
-import dev.duroc.runtime.Clock;
+import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.Progress;
-import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.QueryClock;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ public final class Engine implements AutoCloseable {
           Runtime.getRuntime().availableProcessors());
 
   private final MemoryBudget budget;
-  private final Set<Run> openRuns = ConcurrentHashMap.newKeySet();
+  private final Set<QueryExecution> openRuns = ConcurrentHashMap.newKeySet();
 
   public Engine() {
     this(JVM_BUDGET);
@@ -34,32 +34,32 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Optimises plans, as their front ends wrote them, to run together. Reads nothing yet. */
-  public Run start(List<RelNode> plans, RunOptions options) {
-    List<RelNode> bound = Parameters.bind(plans, options.parameters());
+  public QueryExecution start(List<RelNode> plans, ExecutionOptions options) {
+    List<RelNode> bound = ParameterBinder.bind(plans, options.parameters());
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
-    RunContext context =
-        new RunContext(
+    ExecutionContext context =
+        new ExecutionContext(
             options.inputs(),
-            Clock.now(options.timeZone()),
+            QueryClock.now(options.timeZone()),
             options.workers().budget(budget),
             spillDirectory,
             options.plugins(),
             options.commands(),
             options.workers());
-    Run run = new Run(bound, context, options);
-    run.whenClosed(() -> openRuns.remove(run));
-    openRuns.add(run);
-    return run;
+    QueryExecution execution = new QueryExecution(bound, context, options);
+    execution.whenClosed(() -> openRuns.remove(execution));
+    openRuns.add(execution);
+    return execution;
   }
 
   /** How far one of the open runs has come, if any has started. */
   public Optional<Progress> progress() {
-    return openRuns.stream().flatMap(run -> run.progress().stream()).findAny();
+    return openRuns.stream().flatMap(execution -> execution.progress().stream()).findAny();
   }
 
   /** Stops and closes the runs that are still open. */
   @Override
   public void close() {
-    openRuns.forEach(Run::close);
+    openRuns.forEach(QueryExecution::close);
   }
 }

@@ -1,7 +1,5 @@
 /**
- * The engine as its callers see it: plans in, rows or text out. Start at {@link Engine}.
- *
- * <p>May depend on {@code stage}, {@code optimize} and what they depend on.
+ * The engine's entry point, which executes plans and returns rows or text. Start at {@link Engine}.
  */
 @NullMarked
 package dev.duroc.engine;

@@ -1,8 +1,8 @@
 package dev.duroc.format;
 
 import dev.duroc.algebra.FileFormat;
-import dev.duroc.algebra.Framing;
-import dev.duroc.storage.InputFile;
+import dev.duroc.algebra.RowRange;
+import dev.duroc.storage.fs.InputFile;
 import java.io.Serializable;
 import java.util.Comparator;
 
@@ -50,7 +50,7 @@ record FilePosition(InputFile file, long origin, long offset)
 
   private long countLines(long start, long end, long before, ScanContext context) {
     long count = 0;
-    FileRange range = new FileRange(file, Framing.PLAIN, start, end);
+    FileRange range = new FileRange(file, RowRange.PLAIN, start, end);
     try (RecordScanner lines = new RecordScanner(range, new FileFormat.Lines(), 0, context)) {
       while (lines.nextBefore(before)) {
         count++;

@@ -1,10 +1,10 @@
 package dev.duroc.format;
 
 import com.google.common.collect.ImmutableList;
-import dev.duroc.algebra.Framing;
-import dev.duroc.records.Decoding;
-import dev.duroc.storage.FileBlock;
-import dev.duroc.storage.InputFile;
+import dev.duroc.algebra.RowRange;
+import dev.duroc.records.TextDecoder;
+import dev.duroc.storage.fs.FileBlock;
+import dev.duroc.storage.fs.InputFile;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;
@@ -16,10 +16,10 @@ import java.util.List;
  * The records of a file that start at an offset in {@code [start, end)}, or else the {@link
  * Bzip2Lines} of those bytes.
  */
-public record FileRange(InputFile file, Framing framing, long start, long end)
+public record FileRange(InputFile file, RowRange rowRange, long start, long end)
     implements Serializable {
-  public static FileRange whole(InputFile file, Framing framing) {
-    return new FileRange(file, framing, 0, Long.MAX_VALUE);
+  public static FileRange whole(InputFile file, RowRange rowRange) {
+    return new FileRange(file, rowRange, 0, Long.MAX_VALUE);
   }
 
   boolean reachesEnd() {
@@ -41,9 +41,9 @@ public record FileRange(InputFile file, Framing framing, long start, long end)
 
   /** The whole file's text, from where its rows or its header start. */
   Reader openText(ScanContext context) throws IOException {
-    return Decoding.open(
+    return TextDecoder.open(
         context.inputs().open(file, 0),
-        Charset.forName(framing.encoding()).newDecoder(),
-        framing.linesAbove());
+        Charset.forName(rowRange.encoding()).newDecoder(),
+        rowRange.linesAbove());
   }
 }

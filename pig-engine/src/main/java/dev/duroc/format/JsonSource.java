@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileFormat;
-import dev.duroc.catalog.survey.TypeInference;
-import dev.duroc.records.JsonRecords;
+import dev.duroc.catalog.sniffer.TypeInference;
+import dev.duroc.records.JsonRecordReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,9 +26,9 @@ final class JsonSource implements RecordSource {
   private final Map<String, Integer> positions;
   private final List<@Nullable String> values;
   private final boolean[] unquoted;
-  private final Repacker repacker = new Repacker("");
+  private final FieldPacker fieldPacker = new FieldPacker("");
   private final @Nullable RecordScanner lines;
-  private @Nullable JsonRecords objects;
+  private @Nullable JsonRecordReader objects;
 
   JsonSource(FileRange range, FileFormat.Json format, int fieldsWanted, ScanContext context) {
     this.range = range;
@@ -40,7 +40,7 @@ final class JsonSource implements RecordSource {
     this.unquoted = new boolean[positions.size()];
     format.unquoted().forEach(position -> unquoted[position] = true);
     this.lines =
-        FileRanges.isSeekable(format, range.framing())
+        FileSplitter.isSeekable(format, range.rowRange())
             ? new RecordScanner(range, new FileFormat.Lines(), 0, context)
             : null;
   }
@@ -56,26 +56,27 @@ final class JsonSource implements RecordSource {
       read(objects);
       return true;
     } catch (JsonProcessingException e) {
-      throw JsonRecords.malformed(where(), e).toException();
+      throw JsonRecordReader.malformed(where(), e).toException();
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e, format.findings().options(), context);
+      throw ScanErrors.unreadable(range, e, format.sniffResult().options(), context);
     }
   }
 
   /** Starts on the next line, or else once on the whole file. */
   private boolean openMore() throws IOException {
     if (lines == null && objects == null) {
-      objects = new JsonRecords(range.openText(context));
+      objects = new JsonRecordReader(range.openText(context));
       return true;
     } else if (lines == null || !lines.next()) {
       return false;
     }
     closeObjects();
-    objects = new JsonRecords(lines.fields.bytes, lines.fields.recordStart, lines.fields.ends[0]);
+    objects =
+        new JsonRecordReader(lines.encoder.bytes, lines.encoder.recordStart, lines.encoder.ends[0]);
     return true;
   }
 
-  private void read(JsonRecords object) throws IOException {
+  private void read(JsonRecordReader object) throws IOException {
     context.checkCancelled();
     Collections.fill(values, null);
     for (String key; (key = object.nextKey()) != null; ) {
@@ -86,12 +87,12 @@ final class JsonSource implements RecordSource {
             && value != null
             && object.isString()
             && !TypeInference.meansNull(value)) {
-          throw TableErrors.stringAmongValues(where(), key);
+          throw ScanErrors.stringAmongValues(where(), key);
         }
         values.set(position, value);
       }
     }
-    repacker.pack(values);
+    fieldPacker.pack(values);
   }
 
   /** A declared table takes its keys in any case, and leaves the others out. */
@@ -100,15 +101,15 @@ final class JsonSource implements RecordSource {
     if (position != null) {
       return position;
     } else if (format.allKeys()) {
-      throw TableErrors.newKey(where(), key);
+      throw ScanErrors.newKey(where(), key);
     }
     int alike = Iterables.indexOf(format.keys(), key::equalsIgnoreCase);
     return alike < 0 ? Integer.MAX_VALUE : alike;
   }
 
   @Override
-  public Fields fields() {
-    return repacker.fields;
+  public FieldOffsets encoder() {
+    return fieldPacker.encoder;
   }
 
   @Override
@@ -117,7 +118,7 @@ final class JsonSource implements RecordSource {
         ? lines.where()
         : range.file().name()
             + ":"
-            + (range.framing().linesAbove() + requireNonNull(objects).line());
+            + (range.rowRange().linesAbove() + requireNonNull(objects).line());
   }
 
   @Override
@@ -125,7 +126,7 @@ final class JsonSource implements RecordSource {
     try (lines) {
       closeObjects();
     } catch (IOException e) {
-      throw TableErrors.unreadable(range, e, format.findings().options(), context);
+      throw ScanErrors.unreadable(range, e, format.sniffResult().options(), context);
     }
   }
 

@@ -3,7 +3,7 @@ package dev.duroc.format;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.OptionSyntax;
-import dev.duroc.row.Words;
+import dev.duroc.row.ByteArrays;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -12,18 +12,18 @@ import java.util.function.Supplier;
  * Hadoop, a line ends at LF, CR or CR LF, and a byte order mark at the start is dropped.
  */
 final class RecordScanner implements RecordSource {
-  private static final long LINE_FEEDS = Words.repeat('\n');
-  private static final long CARRIAGE_RETURNS = Words.repeat('\r');
+  private static final long LINE_FEEDS = ByteArrays.repeat('\n');
+  private static final long CARRIAGE_RETURNS = ByteArrays.repeat('\r');
   private static final int BYTE_ORDER_MARK = 0xBFBBEF;
 
   /** Room for the blank rows that may follow the last one. */
   private static final int LAST_BYTES = 16 << 10;
 
-  final Fields fields = new Fields();
+  final FieldOffsets encoder = new FieldOffsets();
 
   private final FileRange range;
   private final ScanContext context;
-  private final FileWindow window;
+  private final ReadBuffer window;
   private final long endOffset;
   private final int fieldsWanted;
   private final byte delimiter;
@@ -35,7 +35,7 @@ final class RecordScanner implements RecordSource {
   private final boolean skipsBlankLines;
   private final OptionSyntax options;
 
-  private Consumer<Supplier<Head>> headReader = head -> {};
+  private Consumer<Supplier<FirstLines>> headReader = head -> {};
   private boolean started;
   private boolean headerAhead;
   private int position;
@@ -50,19 +50,19 @@ final class RecordScanner implements RecordSource {
         table != null
             ? (byte) table.dialect().delimiter()
             : format instanceof FileFormat.PigStorage storage ? storage.delimiter() : (byte) '\n';
-    this.delimiters = Words.repeat(delimiter);
-    this.quotes = table != null && table.dialect().quoted() ? Words.repeat('"') : LINE_FEEDS;
+    this.delimiters = ByteArrays.repeat(delimiter);
+    this.quotes = table != null && table.dialect().quoted() ? ByteArrays.repeat('"') : LINE_FEEDS;
     this.skipsBlankLines = table != null && table.width() > 1;
-    this.options = table == null ? OptionSyntax.ALL_TABLES : table.findings().options();
+    this.options = table == null ? OptionSyntax.ALL_TABLES : table.sniffResult().options();
     this.headerAhead =
-        table != null && table.header() && range.start() == 0 && range.framing().linesAbove() == 0;
-    this.window = new FileWindow(range, context);
+        table != null && table.header() && range.start() == 0 && range.rowRange().linesAbove() == 0;
+    this.window = new ReadBuffer(range, context);
     this.endOffset = range.isOfBlocks() ? Long.MAX_VALUE : range.end();
   }
 
   @Override
-  public Fields fields() {
-    return fields;
+  public FieldOffsets encoder() {
+    return encoder;
   }
 
   @Override
@@ -77,16 +77,16 @@ final class RecordScanner implements RecordSource {
 
   @Override
   public boolean bordersLoneCarriageReturn() {
-    byte[] bytes = fields.bytes;
-    int end = fields.ends[fields.count - 1];
-    byte before = fields.recordStart == 0 ? 0 : bytes[fields.recordStart - 1];
+    byte[] bytes = encoder.bytes;
+    int end = encoder.ends[encoder.count - 1];
+    byte before = encoder.recordStart == 0 ? 0 : bytes[encoder.recordStart - 1];
     boolean endsInOne = bytes[end] == '\r' && bytes[end + 1] != '\n';
     return endsInOne ? before == '\n' : before == '\r' && bytes[end] == '\n' && end < window.limit;
   }
 
   /** Where the current record starts in the file. */
   long offset() {
-    return window.offsetOf(fields.recordStart);
+    return window.offsetOf(encoder.recordStart);
   }
 
   @Override
@@ -106,7 +106,7 @@ final class RecordScanner implements RecordSource {
       start();
     }
     while (window.offsetOf(position) < limit && read(quotes)) {
-      boolean blank = fields.count == 1 && fields.isMissing(0);
+      boolean blank = encoder.count == 1 && encoder.isMissing(0);
       if (headerAhead) {
         headerAhead = blank;
       } else if (!(blank && skipsBlankLines)) {
@@ -122,7 +122,7 @@ final class RecordScanner implements RecordSource {
   }
 
   /** Offers the file's first lines to a reader when the scan starts, if the range has them. */
-  void offerHeadTo(Consumer<Supplier<Head>> reader) {
+  void offerHeadTo(Consumer<Supplier<FirstLines>> reader) {
     headReader = reader;
   }
 
@@ -134,14 +134,14 @@ final class RecordScanner implements RecordSource {
       read(LINE_FEEDS);
     } else if (range.start() == 0
         && window.limit >= 3
-        && (Words.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
+        && (ByteArrays.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
       position = 3;
     }
     if (range.start() == 0 && window.limit > position) {
-      headReader.accept(() -> Head.of(range.file().name(), window, position));
+      headReader.accept(() -> FirstLines.of(range.file().name(), window, position));
     }
     for (long line = 0;
-        range.start() == 0 && line < range.framing().linesAbove() && read(LINE_FEEDS); ) {
+        range.start() == 0 && line < range.rowRange().linesAbove() && read(LINE_FEEDS); ) {
       line++;
     }
   }
@@ -152,14 +152,14 @@ final class RecordScanner implements RecordSource {
     while (position < window.limit || !window.atEnd) {
       byte[] bytes = window.bytes;
       int end = split(bytes, quotePattern);
-      fields.hasQuotes = bytes[end] == '"';
-      if (fields.hasQuotes) {
-        end = QuotedRecords.split(window, delimiter, fields);
+      encoder.hasQuotes = bytes[end] == '"';
+      if (encoder.hasQuotes) {
+        end = QuotedRecordScanner.split(window, delimiter, encoder);
       }
       // A carriage return needs the byte after it too, in case that is a line feed.
       if (end + 1 < window.limit || window.atEnd) {
-        if (fields.hasQuotes && !QuotedRecords.unquote(bytes, fields)) {
-          throw TableErrors.badQuotes(where(), options);
+        if (encoder.hasQuotes && !QuotedRecordScanner.unquote(bytes, encoder)) {
+          throw ScanErrors.badQuotes(where(), options);
         }
         position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
         return true;
@@ -172,40 +172,40 @@ final class RecordScanner implements RecordSource {
 
   private void slide(int keepFrom) {
     window.slide(keepFrom);
-    fields.bytes = window.bytes;
+    encoder.bytes = window.bytes;
   }
 
   /** Notes the delimiters up to the first line break or quote, and returns where that is. */
   private int split(byte[] bytes, long quotePattern) {
-    Fields found = fields;
+    FieldOffsets found = encoder;
     found.recordStart = position;
     found.count = 0;
     int at = position;
     long stops = 0;
     for (; stops == 0 && found.count < fieldsWanted; at += Long.BYTES) {
-      long word = Words.getLong(bytes, at);
+      long word = ByteArrays.getLong(bytes, at);
       stops = stops(word, quotePattern);
-      long cuts = Words.matches(word, delimiters) & ~stops & (stops - 1);
+      long cuts = ByteArrays.matches(word, delimiters) & ~stops & (stops - 1);
       if (cuts != 0) {
         found.reserveWord();
         do {
-          found.ends[found.count++] = at + Words.firstMatch(cuts);
+          found.ends[found.count++] = at + ByteArrays.firstMatch(cuts);
           cuts &= cuts - 1;
         } while (cuts != 0);
       }
     }
     for (; stops == 0; at += Long.BYTES) {
-      stops = stops(Words.getLong(bytes, at), quotePattern);
+      stops = stops(ByteArrays.getLong(bytes, at), quotePattern);
     }
-    int end = at - Long.BYTES + Words.firstMatch(stops);
+    int end = at - Long.BYTES + ByteArrays.firstMatch(stops);
     found.ends[found.count++] = end;
     return end;
   }
 
   private static long stops(long word, long quotePattern) {
-    return Words.matches(word, LINE_FEEDS)
-        | Words.matches(word, CARRIAGE_RETURNS)
-        | Words.matches(word, quotePattern);
+    return ByteArrays.matches(word, LINE_FEEDS)
+        | ByteArrays.matches(word, CARRIAGE_RETURNS)
+        | ByteArrays.matches(word, quotePattern);
   }
 
   @Override

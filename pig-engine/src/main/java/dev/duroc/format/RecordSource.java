@@ -10,18 +10,18 @@ interface RecordSource extends AutoCloseable {
     if (format instanceof FileFormat.Json json) {
       return new JsonSource(range, json, fieldsWanted, context);
     } else if (format instanceof FileFormat.ExcelCsv csv) {
-      return new ExcelRecords(range, csv, fieldsWanted, context);
+      return new ExcelCsvScanner(range, csv, fieldsWanted, context);
     }
     return format instanceof FileFormat.Table table
-            && !FileRanges.isSeekable(table, range.framing())
-        ? new CsvSource(range, table, context)
+            && !FileSplitter.isSeekable(table, range.rowRange())
+        ? new CommonsCsvSource(range, table, context)
         : new RecordScanner(range, format, fieldsWanted, context);
   }
 
   boolean next();
 
   /** The one object that describes each record in turn. */
-  Fields fields();
+  FieldOffsets encoder();
 
   /** Where the current record starts, such as {@code visits.csv:12}. */
   String where();

@@ -1,12 +1,12 @@
 package dev.duroc.format;
 
-import dev.duroc.storage.Inputs;
+import dev.duroc.storage.fs.InputFiles;
 
 /** What reading a file needs from the run that it is part of. */
 public interface ScanContext {
-  Inputs inputs();
+  InputFiles inputs();
 
-  BadValues badValues();
+  BadValueCollector badValues();
 
   /** Throws if the work is no longer wanted. */
   void checkCancelled();

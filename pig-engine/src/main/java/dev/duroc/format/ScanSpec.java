@@ -5,7 +5,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.Representation;
+import dev.duroc.algebra.PhysicalType;
 import java.io.Serializable;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -38,9 +38,9 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
       implements Serializable {
 
     public static Column of(String name, RelDataType type, FileScan.Column source) {
-      Representation representation = Representation.of(type);
+      PhysicalType physicalType = PhysicalType.of(type);
       int precision =
-          type.getPrecision() < 0 || representation == Representation.BIG_DECIMAL
+          type.getPrecision() < 0 || physicalType == PhysicalType.BIG_DECIMAL
               ? UNLIMITED
               : type.getPrecision();
       if (SqlTypeUtil.isIntType(type)) {
@@ -48,7 +48,7 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
         precision--;
       }
       boolean hasScale =
-          representation == Representation.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
+          physicalType == PhysicalType.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
       int scale = hasScale ? type.getScale() : -1;
       return new Column(
           name, source, type.isNullable(), precision, scale, source.parser().takesPlainFields());

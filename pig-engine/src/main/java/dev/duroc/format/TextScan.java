@@ -9,11 +9,11 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Utf8;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
-import dev.duroc.algebra.RoutineContext;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.row.Decimal;
+import dev.duroc.row.ByteArrays;
+import dev.duroc.row.MutableDecimal;
 import dev.duroc.row.Slice;
-import dev.duroc.row.Words;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
@@ -32,11 +32,11 @@ public final class TextScan implements AutoCloseable {
   private static final int SHOWN = 200;
 
   private final ScanContext context;
-  private final RoutineContext parserContext;
+  private final FunctionContext parserContext;
   private final FileRange range;
   private final RecordSource records;
-  private final @Nullable TableRows rows;
-  private final Fields fields;
+  private final @Nullable TableRecordValidator rows;
+  private final FieldOffsets encoder;
   private final ScanSpec.Column[] columns;
   private final int[] positions;
   private final FileFormat.@Nullable OfTable table;
@@ -49,9 +49,9 @@ public final class TextScan implements AutoCloseable {
   /** The field that says which file this is. The file's own fields then start at position 1. */
   private final byte @Nullable [] tag;
 
-  private final PlainNumber number = new PlainNumber();
+  private final FastNumberParser number = new FastNumberParser();
   private final Slice scratch = new Slice();
-  private final @Nullable Misfits[] misfits;
+  private final @Nullable ConversionFailures[] misfits;
 
   private long longValue;
   private double doubleValue;
@@ -59,7 +59,7 @@ public final class TextScan implements AutoCloseable {
   private long rowsRead;
 
   public TextScan(
-      ScanSpec spec, FileRange range, ScanContext context, RoutineContext parserContext) {
+      ScanSpec spec, FileRange range, ScanContext context, FunctionContext parserContext) {
     this.parserContext = parserContext;
     this.context = context;
     this.table = spec.format() instanceof FileFormat.OfTable it ? it : null;
@@ -70,7 +70,7 @@ public final class TextScan implements AutoCloseable {
     this.keepsEmptyFields =
         spec.format() instanceof FileFormat.Lines || spec.format() instanceof FileFormat.ExcelCsv;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
-    this.misfits = new Misfits[columns.length];
+    this.misfits = new ConversionFailures[columns.length];
 
     this.tag =
         switch (spec.format().tag()) {
@@ -81,9 +81,10 @@ public final class TextScan implements AutoCloseable {
     this.positions = spec.columns().stream().mapToInt(c -> inFile(c.source().position())).toArray();
     int wanted = delimited == null ? spec.fieldsWanted() : ScanSpec.UNLIMITED;
     this.records = RecordSource.open(range, spec.format(), wanted, context);
-    this.fields = records.fields();
-    this.rows = delimited == null ? null : new TableRows(records, delimited, range, context);
-    if (LoadTraps.concern(spec.format(), columns.length)
+    this.encoder = records.encoder();
+    this.rows =
+        delimited == null ? null : new TableRecordValidator(records, delimited, range, context);
+    if (LoadLinter.concern(spec.format(), columns.length)
         && records instanceof RecordScanner lines) {
       lines.offerHeadTo(
           head -> context.badValues().keepHead(columns[0].source(), range.file().name(), head));
@@ -106,15 +107,15 @@ public final class TextScan implements AutoCloseable {
 
   /** The place and the text of the current record, for a message. */
   public Optional<String> describeRecord() {
-    if (ended || fields.count == 0) {
+    if (ended || encoder.count == 0) {
       return Optional.empty();
     }
-    int length = fields.ends[fields.count - 1] - fields.recordStart;
+    int length = encoder.ends[encoder.count - 1] - encoder.recordStart;
     // Taking the quotes off has changed the record's bytes.
     String text =
-        fields.hasQuotes
-            ? Joiner.on(", ").useForNull("").join(fields.toList())
-            : new String(fields.bytes, fields.recordStart, length, UTF_8);
+        encoder.hasQuotes
+            ? Joiner.on(", ").useForNull("").join(encoder.toList())
+            : new String(encoder.bytes, encoder.recordStart, length, UTF_8);
     return Optional.of(where() + " `" + Ascii.truncate(text, SHOWN, "...") + "`");
   }
 
@@ -156,12 +157,12 @@ public final class TextScan implements AutoCloseable {
       return false;
     }
     longValue =
-        PlainDate.epochDay(
-            fields.bytes, fields.start(positions[column]), fields.end(positions[column]));
-    return longValue != PlainDate.NOT_PLAIN || keep(parse(column));
+        FastDateParser.epochDay(
+            encoder.bytes, encoder.start(positions[column]), encoder.end(positions[column]));
+    return longValue != FastDateParser.NOT_PLAIN || keep(parse(column));
   }
 
-  public boolean readDecimal(int column, Decimal value) {
+  public boolean readDecimal(int column, MutableDecimal value) {
     if (isNull(column)) {
       return false;
     }
@@ -185,13 +186,13 @@ public final class TextScan implements AutoCloseable {
     if (isNull(column)) {
       return false;
     }
-    int start = fields.start(positions[column]);
-    int length = fields.end(positions[column]) - start;
-    text.set(fields.bytes, start, length);
-    if (!Words.isAscii(fields.bytes, start, start + length)
-        && !Utf8.isWellFormed(fields.bytes, start, length)) {
+    int start = encoder.start(positions[column]);
+    int length = encoder.end(positions[column]) - start;
+    text.set(encoder.bytes, start, length);
+    if (!ByteArrays.isAscii(encoder.bytes, start, start + length)
+        && !Utf8.isWellFormed(encoder.bytes, start, length)) {
       if (table != null) {
-        throw doubting(TableErrors.notUtf8(where(), columns[column], table.findings().options()));
+        throw doubting(ScanErrors.notUtf8(where(), columns[column], table.sniffResult().options()));
       }
       // Pig replaces the bytes that are not UTF-8, as decoding does.
       text.encode(text.toString());
@@ -218,7 +219,7 @@ public final class TextScan implements AutoCloseable {
 
   /** Reads a record that has no schema. */
   public Tuple readRecord() {
-    @Nullable Object[] values = new Object[tag == null ? fields.count : fields.count + 1];
+    @Nullable Object[] values = new Object[tag == null ? encoder.count : encoder.count + 1];
     for (int position = 0; position < values.length; position++) {
       values[position] = bytesAt(inFile(position));
     }
@@ -244,25 +245,25 @@ public final class TextScan implements AutoCloseable {
     }
     return isMissing(position)
         ? null
-        : Bytes.copyOf(fields.bytes, fields.start(position), fields.end(position));
+        : Bytes.copyOf(encoder.bytes, encoder.start(position), encoder.end(position));
   }
 
   private boolean isMissing(int position) {
-    return keepsEmptyFields ? position >= fields.count : fields.isMissing(position);
+    return keepsEmptyFields ? position >= encoder.count : encoder.isMissing(position);
   }
 
   private boolean isNull(int column) {
     boolean missing =
-        nullText == null ? isMissing(positions[column]) : fields.is(positions[column], nullText);
+        nullText == null ? isMissing(positions[column]) : encoder.is(positions[column], nullText);
     if (missing && !columns[column].nullable()) {
-      throw TableErrors.missingValue(where(), columns[column]);
+      throw ScanErrors.missingValue(where(), columns[column]);
     }
     return missing;
   }
 
   private boolean isPlainNumber(int column) {
     int position = positions[column];
-    return number.read(fields.bytes, fields.start(position), fields.end(position))
+    return number.read(encoder.bytes, encoder.start(position), encoder.end(position))
         && (number.scale == 0 || columns[column].plain());
   }
 
@@ -299,11 +300,11 @@ public final class TextScan implements AutoCloseable {
   private void noteMisfit(int column, Slice text, @Nullable Object became) {
     FilePosition position = records.position();
     if (position.isAtStart()) {
-      Misfits only = new Misfits();
+      ConversionFailures only = new ConversionFailures();
       only.add(position, text, became);
       context.badValues().addFromFirstLine(columns[column], only);
     } else {
-      Misfits found = requireNonNullElseGet(misfits[column], Misfits::new);
+      ConversionFailures found = requireNonNullElseGet(misfits[column], ConversionFailures::new);
       found.add(position, text, became);
       misfits[column] = found;
     }
@@ -314,15 +315,17 @@ public final class TextScan implements AutoCloseable {
     if (!column.nullable() || !column.source().parser().meansNull(field)) {
       String where = where();
       throw doubting(
-          TableErrors.withDoubts(
-              TableErrors.badValue(where, column, text), where, requireNonNull(table)));
+          ScanErrors.withDoubts(
+              ScanErrors.badValue(where, column, text), where, requireNonNull(table)));
     } else if (field.startsWith("#")) {
-      context.badValues().warn(TableErrors.failedFormula(range, column, field));
+      context.badValues().warn(ScanErrors.failedFormula(range, column, field));
     }
   }
 
   private DurocException doubting(DurocException fault) {
-    return table != null && table.findings().provisional() ? TableErrors.wrongGuess(fault) : fault;
+    return table != null && table.sniffResult().provisional()
+        ? ScanErrors.wrongGuess(fault)
+        : fault;
   }
 
   private boolean keep(@Nullable Object parsed) {
@@ -334,8 +337,8 @@ public final class TextScan implements AutoCloseable {
   }
 
   private Slice field(int position) {
-    int start = fields.start(position);
-    return scratch.set(fields.bytes, start, fields.end(position) - start);
+    int start = encoder.start(position);
+    return scratch.set(encoder.bytes, start, encoder.end(position) - start);
   }
 
   private String where() {
@@ -346,7 +349,7 @@ public final class TextScan implements AutoCloseable {
   public void close() {
     records.close();
     for (int column = 0; column < columns.length; column++) {
-      Misfits found = misfits[column];
+      ConversionFailures found = misfits[column];
       if (found != null) {
         context.badValues().add(columns[column], found);
       }

@@ -2,15 +2,17 @@ package dev.duroc.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.duroc.row.Buffer;
+import dev.duroc.row.ByteArrayBuilder;
 import dev.duroc.row.Slice;
 import dev.duroc.value.Bytes;
+import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
-/** Writes fields as PigStorage does: as {@link ValueText} spells them, with nothing quoted. */
-public final class TextWriter extends Buffer {
+/**
+ * Writes fields as PigStorage does: as {@link PigValueFormatter} spells them, with nothing quoted.
+ */
+public final class TextWriter extends ByteArrayBuilder {
   private static final int FRACTION_DIGITS = 4;
   private static final long FRACTION_UNITS = 10_000;
 
@@ -63,7 +65,7 @@ public final class TextWriter extends Buffer {
     if (value instanceof Bytes bytes) {
       put(bytes.array(), 0, bytes.length());
     } else if (value != null) {
-      writeString(ValueText.of(value));
+      writeString(PigValueFormatter.of(value));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.duroc.memory;
 
-import dev.duroc.row.Buffer;
+import dev.duroc.row.ByteArrayBuilder;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -18,7 +18,7 @@ public final class PageStore implements AutoCloseable {
   }
 
   /** Moves the content of {@code buffer} to a new page. */
-  public Page take(Buffer buffer) {
+  public Page take(ByteArrayBuilder buffer) {
     Page page =
         reserve(buffer.size())
             ? new HeapPage(buffer.toArray())

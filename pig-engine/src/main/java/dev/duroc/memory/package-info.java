@@ -1,8 +1,7 @@
 /**
- * The memory budget. Whatever grows with the input is cut into {@link Page}s, which a {@link
- * PageStore} keeps on the heap while the {@link MemoryBudget} lasts and on disk after that.
- *
- * <p>May depend on {@code row}, {@code value} and {@code diagnostic}.
+ * The memory budget and spilling. Whatever grows with the input is held in {@link Page}s, which a
+ * {@link PageStore} keeps on the heap within the {@link MemoryBudget}, and spills to disk beyond
+ * it.
  */
 @NullMarked
 package dev.duroc.memory;

@@ -3,8 +3,8 @@ package dev.duroc.row;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
+import dev.duroc.value.RuntimeType;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueClass;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ public final class RowReader {
     position += length;
   }
 
-  public void readDecimal(Decimal value) {
+  public void readDecimal(MutableDecimal value) {
     int scale = readInt();
     if (readBoolean()) {
       value.set(getLong(), scale);
@@ -90,7 +90,7 @@ public final class RowReader {
   }
 
   public @Nullable Object readValue() {
-    return switch (ValueClass.withTag(bytes[position++])) {
+    return switch (RuntimeType.withTag(bytes[position++])) {
       case NULL -> null;
       case BOOLEAN -> readBoolean();
       case INT -> getInt();
@@ -152,12 +152,12 @@ public final class RowReader {
 
   private int getInt() {
     position += Integer.BYTES;
-    return Words.getInt(bytes, position - Integer.BYTES);
+    return ByteArrays.getInt(bytes, position - Integer.BYTES);
   }
 
   private long getLong() {
     position += Long.BYTES;
-    return Words.getLong(bytes, position - Long.BYTES);
+    return ByteArrays.getLong(bytes, position - Long.BYTES);
   }
 
   private int readCount() {

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
+import dev.duroc.value.RuntimeType;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueClass;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Map;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Packs fields for a {@link RowReader}. Whatever its type, a field starts with a zero byte if and
  * only if it is null.
  */
-public final class RowWriter extends Buffer {
+public final class RowWriter extends ByteArrayBuilder {
   private static final int TRUE = 2;
 
   public void writeNull() {
@@ -49,9 +49,9 @@ public final class RowWriter extends Buffer {
   }
 
   /** The same bytes as {@link #writeValue} writes for a BigDecimal. */
-  public void writeDecimal(Decimal value) {
+  public void writeDecimal(MutableDecimal value) {
     if (value.fitsLong()) {
-      putTagged(ValueClass.BIG_DECIMAL.tag(), value.scale());
+      putTagged(RuntimeType.BIG_DECIMAL.tag(), value.scale());
       putTagged(TRUE, value.unscaled());
     } else {
       writeValue(value.toBigDecimal());
@@ -60,31 +60,31 @@ public final class RowWriter extends Buffer {
 
   /** This and its overloads write what {@link #writeValue} does, and need no object. */
   public void writeAsValue(int value) {
-    putTagged(ValueClass.INT.tag(), value);
+    putTagged(RuntimeType.INT.tag(), value);
   }
 
   public void writeAsValue(long value) {
-    putTagged(ValueClass.LONG.tag(), value);
+    putTagged(RuntimeType.LONG.tag(), value);
   }
 
   public void writeAsValue(double value) {
-    putTagged(ValueClass.DOUBLE.tag(), Double.doubleToLongBits(value));
+    putTagged(RuntimeType.DOUBLE.tag(), Double.doubleToLongBits(value));
   }
 
   public void writeAsValue(Slice text) {
-    putByte(ValueClass.TEXT.tag());
+    putByte(RuntimeType.TEXT.tag());
     writeText(text);
   }
 
   /** Starts a tuple as a value. Its fields must follow, as values. */
   public void startTuple(int size) {
-    putByte(ValueClass.TUPLE.tag());
+    putByte(RuntimeType.TUPLE.tag());
     writeCount(size);
   }
 
   /** Writes any value, after a byte that says which kind it is. */
   public void writeValue(@Nullable Object value) {
-    ValueClass kind = ValueClass.of(value);
+    RuntimeType kind = RuntimeType.of(value);
     putByte(kind.tag());
     if (value == null) {
       return;
@@ -128,13 +128,13 @@ public final class RowWriter extends Buffer {
   private void putTagged(int tag, int value) {
     int at = extend(1 + Integer.BYTES);
     bytes()[at] = (byte) tag;
-    Words.putInt(bytes(), at + 1, value);
+    ByteArrays.putInt(bytes(), at + 1, value);
   }
 
   private void putTagged(int tag, long value) {
     int at = extend(1 + Long.BYTES);
     bytes()[at] = (byte) tag;
-    Words.putLong(bytes(), at + 1, value);
+    ByteArrays.putLong(bytes(), at + 1, value);
   }
 
   private void writeMap(Map<?, ?> map) {

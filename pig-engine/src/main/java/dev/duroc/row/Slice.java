@@ -47,12 +47,12 @@ public final class Slice {
   }
 
   public int compareWith(Slice other) {
-    return Words.compare(bytes, from, length, other.bytes, other.from, other.length);
+    return ByteArrays.compare(bytes, from, length, other.bytes, other.from, other.length);
   }
 
   public boolean sameAs(byte[] other, int otherFrom, int otherLength) {
     return length == otherLength
-        && Words.compare(bytes, from, length, other, otherFrom, otherLength) == 0;
+        && ByteArrays.compare(bytes, from, length, other, otherFrom, otherLength) == 0;
   }
 
   @Override

@@ -1,9 +1,7 @@
 /**
- * Rows as bytes, which is how they cross from one stage to the next and how keys are hashed and
- * sorted. {@link RowWriter} and {@link RowReader} pack and unpack them; {@link SortKeys} writes
- * keys whose bytes sort as their values do.
- *
- * <p>May depend on {@code value} and {@code diagnostic}.
+ * The binary row format, in which rows pass between stages and keys are hashed and sorted. {@link
+ * RowWriter} and {@link RowReader} pack and unpack rows. {@link SortKeyEncoder} writes normalised
+ * keys, whose bytes sort in the order of their values.
  */
 @NullMarked
 package dev.duroc.row;

@@ -38,7 +38,7 @@ public abstract class Exchange {
   public void endStage() {}
 
   /** The records that belong to the task's split. */
-  public abstract Records read(Task task);
+  public abstract RecordCursor read(Task task);
 
   /** What the tasks of a stage that has not been {@linkplain #endStage ended} wrote, in order. */
   public abstract Written written();
@@ -47,5 +47,5 @@ public abstract class Exchange {
   public abstract void receive(int lane, List<Page> pages);
 
   /** Notes what a task wrote and keeps elsewhere. Tasks come in their order. */
-  public abstract void note(Census census);
+  public abstract void note(ExchangeStatistics statistics);
 }

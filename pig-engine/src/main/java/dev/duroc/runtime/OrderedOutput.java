@@ -1,6 +1,6 @@
 package dev.duroc.runtime;
 
-import dev.duroc.diagnostic.Faults;
+import dev.duroc.diagnostic.Exceptions;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -78,7 +78,7 @@ final class OrderedOutput {
       wait(WAIT_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Faults.cancelled();
+      throw Exceptions.cancelled();
     }
   }
 }

@@ -15,5 +15,6 @@ public record Stage(ImmutableList<Branch> branches, long rowsWanted, long seed)
     implements Serializable {
   public static final long ALL_ROWS = Long.MAX_VALUE;
 
-  public record Branch(Program program, ImmutableList<Split> splits) implements Serializable {}
+  public record Branch(PipelineSource source, ImmutableList<Split> splits)
+      implements Serializable {}
 }

@@ -1,24 +1,24 @@
 package dev.duroc.runtime;
 
 import dev.duroc.algebra.FileFormat;
-import dev.duroc.algebra.Framing;
-import dev.duroc.algebra.Pipe;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.algebra.PigStream;
 import dev.duroc.algebra.Plugin;
-import dev.duroc.algebra.RoutineContext;
+import dev.duroc.algebra.RowRange;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.format.BadValues;
+import dev.duroc.format.BadValueCollector;
+import dev.duroc.format.CsvSplitBoundaries;
 import dev.duroc.format.FileRange;
-import dev.duroc.format.RecordStarts;
 import dev.duroc.format.ScanContext;
 import dev.duroc.format.ScanSpec;
 import dev.duroc.format.TextScan;
 import dev.duroc.memory.PageStore;
 import dev.duroc.memory.SpillingBagBuilder;
-import dev.duroc.row.Buffer;
-import dev.duroc.storage.Inputs;
+import dev.duroc.row.ByteArrayBuilder;
+import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.value.Bag;
 import java.util.IdentityHashMap;
 import java.util.Optional;
@@ -29,33 +29,33 @@ import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link Pipeline} over one {@link Split}, on one thread. */
-public final class Task implements ScanContext, RoutineContext, AutoCloseable {
+public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   private static final int CHUNK_BYTES = 128 << 10;
 
-  private final RunContext run;
+  private final ExecutionContext run;
   private final ThreadJob job;
   private final int index;
   private final Split split;
   private final PageStore bagPages;
-  private final Gauge.Share share;
+  private final ProgressTracker.Share share;
   private final IdentityHashMap<Diagnostic, Boolean> suspicions = new IdentityHashMap<>();
   private final RandomGenerator random;
   private @Nullable TextScan scan;
-  private Commands.@Nullable Result commandOutput;
+  private StreamCommandRunner.@Nullable Result commandOutput;
   private Supplier<Optional<String>> inputRow = Optional::empty;
-  private Plugins.@Nullable Instances plugins;
+  private PluginFactory.@Nullable Instances plugins;
 
-  Task(RunContext run, ThreadJob job, int index, Split split) {
+  Task(ExecutionContext run, ThreadJob job, int index, Split split) {
     this.run = run;
     this.job = job;
     this.index = index;
     this.split = split;
     this.random = new SplittableRandom(new SplittableRandom(job.seed() + index).nextLong());
     this.bagPages = run.newPageStore();
-    this.share = job.gauge().new Share(split);
+    this.share = job.progressTracker().new Share(split);
   }
 
-  public RunContext run() {
+  public ExecutionContext run() {
     return run;
   }
 
@@ -81,11 +81,11 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
 
   /** Sends what the quotes in the task's split say of where records start. */
   public void survey(FileFormat format) {
-    send(RecordStarts.survey(((Split.ToSurvey) split).range(), format, this).write());
+    send(CsvSplitBoundaries.survey(((Split.ToSurvey) split).range(), format, this).write());
   }
 
   /** Runs a command over the lines that are the payloads of some records, and opens its output. */
-  public TextScan scanOutput(ScanSpec spec, Pipe.Command command, Records lines) {
+  public TextScan scanOutput(ScanSpec spec, PigStream.Command command, RecordCursor lines) {
     commandOutput =
         run.commands()
             .run(
@@ -96,7 +96,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
                         lines.payload().bytes(), lines.payload().from(), lines.payload().length());
                   }
                 });
-    return scan(spec, FileRange.whole(commandOutput.file(), Framing.PLAIN));
+    return scan(spec, FileRange.whole(commandOutput.file(), RowRange.PLAIN));
   }
 
   /** Says how to describe the row of a file that the task is working on. */
@@ -122,7 +122,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   }
 
   /** Opens the task's split of an exchange. */
-  public Records read(int exchangeId) {
+  public RecordCursor read(int exchangeId) {
     return run.exchange(exchangeId, Exchange.class).read(this);
   }
 
@@ -148,14 +148,14 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   }
 
   /** Sends whole rows on to the stage's reader once there are enough of them. */
-  public void offer(Buffer rows) {
+  public void offer(ByteArrayBuilder rows) {
     if (rows.size() >= CHUNK_BYTES) {
       send(rows);
     }
   }
 
   /** Sends whole rows on to the stage's reader. */
-  public void send(Buffer rows) {
+  public void send(ByteArrayBuilder rows) {
     if (rows.size() > 0) {
       job.send(index, rows.toArray());
       rows.clear();
@@ -168,8 +168,8 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   }
 
   @Override
-  public Inputs inputs() {
-    return new WatchedInputs(run.inputs(), bytes -> share.advance(bytes, rowsScanned()));
+  public InputFiles inputs() {
+    return new CountingInputs(run.inputs(), bytes -> share.advance(bytes, rowsScanned()));
   }
 
   private long rowsScanned() {
@@ -177,7 +177,7 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   }
 
   @Override
-  public BadValues badValues() {
+  public BadValueCollector badValues() {
     return run.badValues();
   }
 
@@ -211,18 +211,23 @@ public final class Task implements ScanContext, RoutineContext, AutoCloseable {
   public void close() {
     suspicions.forEach(run.badValues()::suspect);
     bagPages.close();
-    if (scan != null) {
-      scan.close();
+    try (PluginFactory.Instances unused = plugins) {
+      closeInput();
     }
-    if (commandOutput != null) {
-      try {
+  }
+
+  private void closeInput() {
+    try {
+      if (scan != null) {
+        scan.close();
+      }
+      if (commandOutput != null) {
         run.badValues().countLines(commandOutput.file(), run);
-      } finally {
+      }
+    } finally {
+      if (commandOutput != null) {
         commandOutput.deletion().run();
       }
-    }
-    if (plugins != null) {
-      plugins.close();
     }
   }
 }

@@ -3,8 +3,8 @@ package dev.duroc.runtime;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.duroc.diagnostic.Faults;
-import dev.duroc.value.WatchedText;
+import dev.duroc.diagnostic.Exceptions;
+import dev.duroc.value.InterruptibleCharSequence;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,31 +24,31 @@ public final class ThreadJob implements Job {
 
   private record Work(Consumer<Task> pipeline, Split split) {}
 
-  private final RunContext run;
+  private final ExecutionContext run;
   private final long rowsWanted;
   private final long seed;
   private final int firstTask;
   private final List<Work> work = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final OrderedOutput output;
-  private final Gauge gauge;
+  private final ProgressTracker progressTracker;
   private final AtomicInteger tasksTaken = new AtomicInteger();
   private final AtomicLong rowsProduced = new AtomicLong();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
   /** A job whose stage holds the tasks of a larger one from {@code firstTask} on. */
-  public ThreadJob(Stage stage, RunContext run, int firstTask) {
+  public ThreadJob(Stage stage, ExecutionContext run, int firstTask) {
     this.firstTask = firstTask;
     this.seed = stage.seed();
     this.run = run;
     this.rowsWanted = stage.rowsWanted();
     for (Stage.Branch branch : stage.branches()) {
       if (!branch.splits().isEmpty()) {
-        Consumer<Task> pipeline = branch.program().compile();
+        Consumer<Task> pipeline = branch.source().compile();
         branch.splits().forEach(split -> work.add(new Work(pipeline, split)));
       }
     }
-    this.gauge = run.newGauge(work.stream().map(Work::split).toList());
+    this.progressTracker = run.newGauge(work.stream().map(Work::split).toList());
     this.output = new OrderedOutput(work.size(), run.budget().outputBytes(), this::checkCancelled);
   }
 
@@ -69,7 +69,7 @@ public final class ThreadJob implements Job {
   }
 
   private void takeTasks() {
-    WatchedText.checkWith(this::checkCancelled);
+    InterruptibleCharSequence.checkWith(this::checkCancelled);
     try {
       while (true) {
         // Rows are counted before the task is chosen, so they all come from earlier tasks.
@@ -92,8 +92,8 @@ public final class ThreadJob implements Job {
     }
   }
 
-  Gauge gauge() {
-    return gauge;
+  ProgressTracker progressTracker() {
+    return progressTracker;
   }
 
   void send(int task, byte[] chunk) {
@@ -125,7 +125,7 @@ public final class ThreadJob implements Job {
   /** Stops the tasks that are still running, and waits until they have. */
   @Override
   public void close() {
-    stop(Faults.cancelled());
+    stop(Exceptions.cancelled());
     Stopwatch waited = Stopwatch.createStarted();
     for (Thread thread : threads) {
       if (run.hasPlugins()) {

@@ -1,6 +1,6 @@
 package dev.duroc.runtime;
 
-import dev.duroc.builtin.PatternFunctions;
+import dev.duroc.builtin.PigRegexFunctions;
 import dev.duroc.row.Slice;
 
 /** The tokens of a text, as TOKENIZE finds them, without making a String, a tuple or a bag. */
@@ -19,11 +19,11 @@ public final class Tokenizer {
   public boolean next() {
     byte[] text = bytes;
     int from = at;
-    while (from < end && PatternFunctions.partsTokens(text[from])) {
+    while (from < end && PigRegexFunctions.partsTokens(text[from])) {
       from++;
     }
     int to = from;
-    while (to < end && !PatternFunctions.partsTokens(text[to])) {
+    while (to < end && !PigRegexFunctions.partsTokens(text[to])) {
       to++;
     }
     at = to;

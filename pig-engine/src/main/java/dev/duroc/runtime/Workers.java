@@ -6,11 +6,11 @@ import dev.duroc.memory.MemoryBudget;
 public interface Workers extends AutoCloseable {
   Workers THREADS = (stage, run) -> new ThreadJob(stage, run, 0).on(run.budget().threads());
 
-  Job start(Stage stage, RunContext run);
+  Job start(Stage stage, ExecutionContext run);
 
   /**
    * Whether tasks run elsewhere. The run's exchanges then hold no pages, only each task's {@link
-   * Census} of them.
+   * ExchangeStatistics} of them.
    */
   default boolean areRemote() {
     return false;

@@ -1,10 +1,7 @@
 /**
- * What a running stage is made of. A {@link Stage} is plain data; a {@link Job} compiles it and
- * runs one {@link Task} for each {@link Split}. Stages pass packed rows to each other through an
- * {@link Exchange}. The hash tables and the sort are ordinary Java in the subpackages; generated
- * code only evaluates expressions and calls them.
- *
- * <p>May depend on {@code format}, {@code memory}, {@code row} and what they depend on.
+ * Stage execution. A {@link Stage} is plain data; a {@link Job} compiles it and runs one {@link
+ * Task} for each {@link Split}. Stages pass packed rows through an {@link Exchange}. The operators
+ * in the subpackages are ordinary Java: generated code only evaluates expressions and calls them.
  */
 @NullMarked
 package dev.duroc.runtime;

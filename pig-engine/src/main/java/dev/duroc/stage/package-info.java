@@ -1,13 +1,9 @@
 /**
- * Cuts optimised plans into stages and runs them. Start at {@link Planner}.
+ * Plans each operator as stages, and runs them. Start at {@link PlanExecutor}.
  *
- * <p>A {@link Flow} is a stage that is still growing: a source and the steps that each row passes
- * through. An operator that needs all of its input ends the flow in an exchange, runs it at once,
- * and starts a new flow from the result. So each decision, such as how to join or how many tasks to
- * use, rests on the measured size of what came before. {@link Demand} goes the other way, and tells
- * each operator which of its fields matter.
- *
- * <p>May depend on {@code codegen}, {@code runtime}, {@code optimize} and what they depend on.
+ * <p>Planning is adaptive. A blocking operator ends its input's pipeline in an exchange, runs that
+ * stage at once, and starts a new pipeline from the result. So each decision, such as the join
+ * strategy or the number of tasks, uses the measured size of its input.
  */
 @NullMarked
 package dev.duroc.stage;

@@ -2,7 +2,13 @@ package dev.duroc.storage;
 
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.diagnostic.Spelling;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.storage.fs.CompressionCodec;
+import dev.duroc.storage.fs.FileEntry;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.Glob;
+import dev.duroc.storage.fs.InputFile;
+import dev.duroc.storage.fs.StorageErrors;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,24 +24,24 @@ import java.util.stream.Stream;
 /** Turns paths as users write them into the files that they mean. */
 final class FileFinder {
   private final Storage storage;
-  private final Gate gate;
+  private final AccessControl accessControl;
   private final FilePath base;
 
-  FileFinder(Storage storage, Gate gate, FilePath base) {
+  FileFinder(Storage storage, AccessControl accessControl, FilePath base) {
     this.storage = storage;
-    this.gate = gate;
+    this.accessControl = accessControl;
     this.base = base;
   }
 
-  /** What {@link Inputs#list} promises. */
+  /** What {@link dev.duroc.storage.fs.InputFiles#list} promises. */
   List<InputFile> inputs(String list, Span span) {
     List<InputFile> files = new ArrayList<>();
     for (String member : members(list)) {
-      List<Entry> matches = matches(member, /* wildcardsMatchHidden= */ false);
+      List<FileEntry> matches = matches(member, /* wildcardsMatchHidden= */ false);
       if (matches.isEmpty()) {
         throw missing(member);
       }
-      for (Entry match : matches) {
+      for (FileEntry match : matches) {
         addFiles(withBlocks(match), new HashSet<>(), span, files);
       }
     }
@@ -57,22 +63,22 @@ final class FileFinder {
   }
 
   /** The entry of exactly that name if there is one, or else those that it matches as a glob. */
-  List<Entry> matches(String pattern, boolean wildcardsMatchHidden) {
-    Optional<Entry> exact = exactly(pattern);
+  List<FileEntry> matches(String pattern, boolean wildcardsMatchHidden) {
+    Optional<FileEntry> exact = exactly(pattern);
     if (exact.isPresent() || !Glob.isPattern(pattern)) {
       return exact.stream().toList();
     }
-    Map<String, Entry> matches = new TreeMap<>();
+    Map<String, FileEntry> matches = new TreeMap<>();
     for (String alternative : Glob.alternatives(pattern)) {
       FilePath.Route route = base.route(alternative);
-      gate.admitSteps(route.steps());
+      accessControl.admitSteps(route.steps());
       follow(route.start(), route.steps(), wildcardsMatchHidden)
           .forEach(entry -> matches.put(entry.path().toString(), entry));
     }
     return List.copyOf(matches.values());
   }
 
-  private Optional<Entry> exactly(String written) {
+  private Optional<FileEntry> exactly(String written) {
     FilePath path = storage.resolve(base, written);
     return path.isPossible() ? storage.find(path) : Optional.empty();
   }
@@ -80,7 +86,8 @@ final class FileFinder {
   /**
    * What a wildcard matches at the last step is taken from the listing, and not looked up again.
    */
-  private Stream<Entry> follow(FilePath path, List<String> steps, boolean wildcardsMatchHidden) {
+  private Stream<FileEntry> follow(
+      FilePath path, List<String> steps, boolean wildcardsMatchHidden) {
     if (steps.isEmpty()) {
       return storage.find(path).stream();
     }
@@ -90,41 +97,42 @@ final class FileFinder {
       return follow(path.resolve(step), rest, wildcardsMatchHidden);
     }
     Predicate<String> matcher = Glob.matcher(step);
-    Stream<Entry> matches =
-        storage.find(path).filter(Entry::isDirectory).stream()
+    Stream<FileEntry> matches =
+        storage.find(path).filter(FileEntry::isDirectory).stream()
             .flatMap(it -> (wildcardsMatchHidden ? storage.children(path) : visible(it)).stream())
             .filter(entry -> matcher.test(entry.path().name()))
             .map(this::admitted);
     return rest.isEmpty()
         ? matches
         : matches
-            .filter(Entry::isDirectory)
+            .filter(FileEntry::isDirectory)
             .flatMap(entry -> follow(entry.path(), rest, wildcardsMatchHidden));
   }
 
-  private Entry admitted(Entry entry) {
-    storage.admit(entry.path(), Gate.Access.READ);
+  private FileEntry admitted(FileEntry entry) {
+    storage.admit(entry.path(), AccessControl.Access.READ);
     return entry;
   }
 
   /** Keeps what the gate would refuse, so that a scan fails on it and never just lacks its rows. */
-  private List<Entry> visible(Entry directory) {
+  private List<FileEntry> visible(FileEntry directory) {
     return storage.located(directory).stream().filter(entry -> !entry.isHidden()).toList();
   }
 
   /** A file that came from a listing has them already. */
-  private Entry withBlocks(Entry entry) {
+  private FileEntry withBlocks(FileEntry entry) {
     return entry.isDirectory() || entry.size() == 0 || !entry.blocks().isEmpty()
         ? entry
         : storage.located(entry).stream().findFirst().orElse(entry);
   }
 
-  private void addFiles(Entry entry, Set<FilePath> enclosing, Span span, List<InputFile> files) {
+  private void addFiles(
+      FileEntry entry, Set<FilePath> enclosing, Span span, List<InputFile> files) {
     FilePath path = entry.path();
     if (!entry.isDirectory()) {
-      storage.admit(path, Gate.Access.READ);
+      storage.admit(path, AccessControl.Access.READ);
       boolean splittable =
-          Compression.of(path) == Compression.NONE && entry.kind() == Entry.Kind.FILE;
+          CompressionCodec.of(path) == CompressionCodec.NONE && entry.kind() == FileEntry.Kind.FILE;
       files.add(
           new InputFile(
               path.toUri(),
@@ -133,14 +141,14 @@ final class FileFinder {
               splittable,
               span,
               entry.blocks(),
-              entry.kind() == Entry.Kind.FILE ? entry.version() : null));
+              entry.kind() == FileEntry.Kind.FILE ? entry.version() : null));
       return;
     }
     FilePath real = storage.realPath(path);
     if (!enclosing.add(real)) {
       throw StorageErrors.linkLoop(path.seenFrom(base));
     }
-    for (Entry child : visible(entry)) {
+    for (FileEntry child : visible(entry)) {
       addFiles(child, enclosing, span, files);
     }
     enclosing.remove(real);
@@ -163,11 +171,11 @@ final class FileFinder {
 
   private Optional<String> nearMiss(FilePath directory, String step, String written) {
     if (!storage.mayRead(directory)
-        || storage.find(directory).filter(Entry::isDirectory).isEmpty()) {
+        || storage.find(directory).filter(FileEntry::isDirectory).isEmpty()) {
       return Optional.empty();
     }
     List<String> names = storage.children(directory).stream().map(e -> e.path().name()).toList();
-    return Spelling.closest(step, names)
+    return SpellingSuggester.closest(step, names)
         .or(() -> names.stream().filter(name -> name.startsWith(step + ".")).findFirst())
         .map(
             name ->

@@ -3,6 +3,12 @@ package dev.duroc.storage;
 import static java.util.Comparator.comparing;
 
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.storage.fs.CompressionCodec;
+import dev.duroc.storage.fs.FileEntry;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.FileStore;
+import dev.duroc.storage.fs.Permissions;
+import dev.duroc.storage.fs.StorageErrors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -69,31 +75,32 @@ public final class StagedOutput implements AutoCloseable {
    * empty as the target's name does.
    */
   public OutputStream createPart(String name, String extension) throws IOException {
-    Compression compression = compressionOf(extension);
+    CompressionCodec compression = compressionOf(extension);
     return compression.compress(createFile(target.child(name + compression.extension())));
   }
 
-  private Compression compressionOf(String extension) {
-    return Compression.of(extension.isEmpty() ? target : target.child(extension));
+  private CompressionCodec compressionOf(String extension) {
+    return CompressionCodec.of(extension.isEmpty() ? target : target.child(extension));
   }
 
   /**
    * Makes this a place for other machines to leave the parts of another output of the same target.
    */
-  public synchronized Dropbox openToOthers(String extension) {
+  public synchronized TaskOutputDirectory openToOthers(String extension) {
     try {
       store.makeDirectories(staged(target));
     } catch (IOException e) {
       throw failure(e);
     }
-    return new Dropbox(staging, target, compressionOf(extension));
+    return new TaskOutputDirectory(staging, target, compressionOf(extension));
   }
 
   /** Moves a file from a dropbox to the target directory. */
-  public synchronized void adoptPart(String name, Dropbox dropbox, String file) throws IOException {
-    FilePath part = staged(target.child(name + dropbox.extension()));
+  public synchronized void adoptPart(String name, TaskOutputDirectory outputDirectory, String file)
+      throws IOException {
+    FilePath part = staged(target.child(name + outputDirectory.extension()));
     store.makeDirectories(part.parent());
-    store.rename(dropbox.file(file), part);
+    store.rename(outputDirectory.file(file), part);
   }
 
   /**
@@ -123,7 +130,7 @@ public final class StagedOutput implements AutoCloseable {
   /** Publishes so that the output, once this returns, outlasts a loss of power. */
   synchronized void publishDurably() throws IOException {
     requireOpen();
-    for (Entry inside : isFile(content) ? List.<Entry>of() : store.children(content)) {
+    for (FileEntry inside : isFile(content) ? List.<FileEntry>of() : store.children(content)) {
       store.sync(inside.path());
     }
     store.sync(content);
@@ -132,7 +139,7 @@ public final class StagedOutput implements AutoCloseable {
   }
 
   private boolean isFile(FilePath path) throws IOException {
-    return store.find(path).filter(entry -> entry.kind() == Entry.Kind.FILE).isPresent();
+    return store.find(path).filter(entry -> entry.kind() == FileEntry.Kind.FILE).isPresent();
   }
 
   /** Where a folder's files arrive one by one, the file that says that it is whole comes last. */
@@ -141,7 +148,7 @@ public final class StagedOutput implements AutoCloseable {
       store.rename(content, target);
       return;
     }
-    List<FilePath> parts = store.children(content).stream().map(Entry::path).toList();
+    List<FilePath> parts = store.children(content).stream().map(FileEntry::path).toList();
     store.makeDirectories(target);
     List<FilePath> arrived = new ArrayList<>();
     try {

@@ -1,5 +1,7 @@
 package dev.duroc.storage;
 
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.FileStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +14,7 @@ import java.util.regex.Pattern;
  * The hidden names under which output is written. Each says which process made it, so that a later
  * one can delete what was left by a process that was killed. Age alone would prove nothing.
  */
-final class StagingNames {
+public final class StagingNames {
   private static final String PREFIX = ".duroc-";
 
   /** The place, the process's id, and a random number. */
@@ -44,11 +46,11 @@ final class StagingNames {
     return HEX.toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 
-  static FilePath newIn(FilePath directory) {
+  public static FilePath newIn(FilePath directory) {
     return directory.child(PREFIX + PLACE + HEX.toHexDigits((int) PROCESS) + random());
   }
 
-  static boolean isOne(FilePath path) {
+  public static boolean isOne(FilePath path) {
     return path.name().matches(Pattern.quote(PREFIX) + "\\p{XDigit}+");
   }
 

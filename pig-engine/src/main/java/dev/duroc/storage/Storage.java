@@ -1,11 +1,21 @@
 package dev.duroc.storage;
 
+import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileVersion;
-import dev.duroc.algebra.Location;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.storage.Gate.Access;
+import dev.duroc.storage.AccessControl.Access;
+import dev.duroc.storage.fs.CompressionCodec;
+import dev.duroc.storage.fs.FileEntry;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.FileStore;
+import dev.duroc.storage.fs.Glob;
+import dev.duroc.storage.fs.InputFile;
+import dev.duroc.storage.fs.InputFiles;
+import dev.duroc.storage.fs.StorageErrors;
+import dev.duroc.storage.version.GrowingFile;
+import dev.duroc.storage.version.VersionCheckingStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
@@ -16,32 +26,33 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one session, as far as its {@link Gate} allows. Nothing overwrites unless asked to.
- * Failures are {@link DurocException}s without a position. Safe to use from several threads.
+ * The files of one session, as far as its {@link AccessControl} allows. Nothing overwrites unless
+ * asked to. Failures are {@link DurocException}s without a position. Safe to use from several
+ * threads.
  */
-public final class Storage implements Inputs, AutoCloseable {
-  private final Stores stores;
-  private final Gate gate;
+public final class Storage implements InputFiles, AutoCloseable {
+  private final FileStores stores;
+  private final AccessControl accessControl;
   private final Set<StagedOutput> unfinished = new HashSet<>();
   private final Set<FilePath> swept = new HashSet<>();
   private boolean closed;
 
-  interface Operation<T> {
+  public interface Operation<T> {
     T on(FileStore store) throws IOException;
   }
 
-  interface Change {
+  public interface Change {
     void on(FileStore store) throws IOException;
   }
 
   /** Takes over {@code stores}, and closes them when it is closed. */
-  public Storage(Stores stores, Gate gate) {
+  public Storage(FileStores stores, AccessControl accessControl) {
     this.stores = stores;
-    this.gate = gate;
+    this.accessControl = accessControl;
   }
 
-  public Gate gate() {
-    return gate;
+  public AccessControl accessControl() {
+    return accessControl;
   }
 
   /** Passes on a session's new setting, which may be one for Hadoop's clients. */
@@ -50,7 +61,7 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** Logs in to the HDFS clusters that a location names, and fails soon if one is not there. */
-  public void reach(Location location) {
+  public void reach(FileLocation location) {
     FilePath base = FilePath.of(location.base());
     Glob.members(location.path()).stream()
         .map(member -> base.route(member).start())
@@ -64,12 +75,12 @@ public final class Storage implements Inputs, AutoCloseable {
     if (written.isEmpty()) {
       throw StorageErrors.badPath(written, "it is empty");
     }
-    gate.admitSteps(base.route(written).steps());
+    accessControl.admitSteps(base.route(written).steps());
     return base.resolve(written);
   }
 
   @Override
-  public List<InputFile> list(Location location) {
+  public List<InputFile> list(FileLocation location) {
     try {
       return finder(FilePath.of(location.base())).inputs(location.path(), location.span());
     } catch (DurocException e) {
@@ -82,7 +93,8 @@ public final class Storage implements Inputs, AutoCloseable {
     return open(file, offset, null);
   }
 
-  InputStream open(InputFile file, long offset, @Nullable GrowingFile growth) throws IOException {
+  public InputStream open(InputFile file, long offset, @Nullable GrowingFile growth)
+      throws IOException {
     FilePath path = FilePath.of(file.uri());
     FileVersion version = file.version();
     try {
@@ -92,10 +104,10 @@ public final class Storage implements Inputs, AutoCloseable {
               store ->
                   version == null
                       ? store.open(path, offset)
-                      : VersionedStream.open(store, file, version, growth, offset));
+                      : VersionCheckingStream.open(store, file, version, growth, offset));
       // Hadoop reads an empty file as having no rows, whatever its name promises.
       boolean asStored = file.splittable() || file.size() == 0;
-      return asStored ? stored : Compression.of(path).decompress(stored);
+      return asStored ? stored : CompressionCodec.of(path).decompress(stored);
     } catch (DurocException e) {
       throw e.orAt(file.span());
     }
@@ -107,8 +119,10 @@ public final class Storage implements Inputs, AutoCloseable {
     FileVersion listed = file.version();
     if (listed != null
         && find(path)
-            .map(Entry::version)
-            .filter(now -> now.isSameAs(listed) || VersionedStream.isAppendedTo(path, listed, now))
+            .map(FileEntry::version)
+            .filter(
+                now ->
+                    now.isSameAs(listed) || VersionCheckingStream.isAppendedTo(path, listed, now))
             .isEmpty()) {
       throw StorageErrors.changed(file);
     }
@@ -120,12 +134,12 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** The first file called {@code name} in a folder that {@code data} names, or beside a file. */
-  public Optional<FilePath> findMetadata(Location data, String name) {
+  public Optional<FilePath> findMetadata(FileLocation data, String name) {
     for (FilePath folder : finder(FilePath.of(data.base())).folders(data.path())) {
       FilePath file = folder.child(name);
       admit(file, Access.READ_METADATA);
       if (attempt("read", file, store -> store.find(file))
-          .filter(entry -> entry.kind() == Entry.Kind.FILE)
+          .filter(entry -> entry.kind() == FileEntry.Kind.FILE)
           .isPresent()) {
         return Optional.of(file);
       }
@@ -145,12 +159,12 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** The entries that a path or a glob names, in order. There may be none. */
-  public List<Entry> matches(FilePath base, String pattern) {
+  public List<FileEntry> matches(FilePath base, String pattern) {
     return finder(base).matches(pattern, /* wildcardsMatchHidden= */ true);
   }
 
   /** Whether writing {@code output} could change what {@code input} reads. Looks at no file. */
-  public static boolean affects(FilePath output, Location input) {
+  public static boolean affects(FilePath output, FileLocation input) {
     FilePath base = FilePath.of(input.base());
     return base.resolve(input.path()).startsWith(output)
         || Glob.members(input.path()).stream()
@@ -164,16 +178,16 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** The entry at a path that a user wrote, which is taken literally and must exist. */
-  public Entry existing(FilePath base, String written) {
+  public FileEntry existing(FilePath base, String written) {
     return find(resolve(base, written)).orElseThrow(() -> missing(base, written));
   }
 
-  public Optional<Entry> find(FilePath path) {
+  public Optional<FileEntry> find(FilePath path) {
     return read(path, store -> store.find(path));
   }
 
   /** The entries of a directory that the session may see, in order of name. */
-  public List<Entry> children(FilePath directory) {
+  public List<FileEntry> children(FilePath directory) {
     return allChildren(directory).stream().filter(entry -> mayRead(entry.path())).toList();
   }
 
@@ -209,7 +223,7 @@ public final class Storage implements Inputs, AutoCloseable {
 
   /** What one of the commands of Hadoop's own shell prints. The gate cannot follow those. */
   public String runHadoopCommand(String name, List<String> arguments) {
-    gate.admitCode("`fs " + name + "`");
+    accessControl.admitCode("`fs " + name + "`");
     try {
       return stores.hadoop().runCommand(name, arguments);
     } catch (IOException e) {
@@ -243,7 +257,7 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** The same, for a hidden file that belongs to something that the gate has admitted. */
-  synchronized StagedOutput stageAdmitted(FilePath target, boolean replace) {
+  public synchronized StagedOutput stageAdmitted(FilePath target, boolean replace) {
     if (closed) {
       throw StorageErrors.closed();
     }
@@ -255,7 +269,7 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** Deletes the staged output that dead processes left in a directory, once in a session. */
-  synchronized void deleteAbandoned(FilePath directory) {
+  public synchronized void deleteAbandoned(FilePath directory) {
     if (swept.add(directory)) {
       StagingNames.deleteAbandoned(stores.of(directory), directory);
     }
@@ -279,24 +293,24 @@ public final class Storage implements Inputs, AutoCloseable {
   }
 
   /** The file system of a path that the gate has admitted. */
-  FileStore storeOf(FilePath path) {
+  public FileStore storeOf(FilePath path) {
     return stores.of(path);
   }
 
-  List<Entry> allChildren(FilePath directory) {
+  public List<FileEntry> allChildren(FilePath directory) {
     return byName(read(directory, store -> store.children(directory)));
   }
 
-  /** What {@link FileStore#located} gives, in order of name. */
-  List<Entry> located(Entry fileOrDirectory) {
+  /** What {@link dev.duroc.storage.fs.FileStore#located} gives, in order of name. */
+  public List<FileEntry> located(FileEntry fileOrDirectory) {
     return byName(read(fileOrDirectory.path(), store -> store.located(fileOrDirectory)));
   }
 
-  private static List<Entry> byName(List<Entry> entries) {
+  private static List<FileEntry> byName(List<FileEntry> entries) {
     return entries.stream().sorted(Comparator.comparing(entry -> entry.path().name())).toList();
   }
 
-  FilePath realPath(FilePath path) {
+  public FilePath realPath(FilePath path) {
     return read(path, store -> store.realPath(path));
   }
 
@@ -309,16 +323,16 @@ public final class Storage implements Inputs, AutoCloseable {
     }
   }
 
-  void admit(FilePath path, Access access) {
+  public void admit(FilePath path, Access access) {
     try {
-      gate.admit(path, access, stores);
+      accessControl.admit(path, access, stores);
     } catch (IOException e) {
       throw StorageErrors.failed("follow", path, e);
     }
   }
 
   private FileFinder finder(FilePath base) {
-    return new FileFinder(this, gate, base);
+    return new FileFinder(this, accessControl, base);
   }
 
   private <T> T read(FilePath path, Operation<T> operation) {
@@ -331,7 +345,7 @@ public final class Storage implements Inputs, AutoCloseable {
     changeAdmitted(verb, path, change);
   }
 
-  void changeAdmitted(String verb, FilePath path, Change change) {
+  public void changeAdmitted(String verb, FilePath path, Change change) {
     try {
       change.on(stores.of(path));
     } catch (IOException e) {
@@ -339,7 +353,7 @@ public final class Storage implements Inputs, AutoCloseable {
     }
   }
 
-  <T> T attempt(String verb, FilePath path, Operation<T> operation) {
+  public <T> T attempt(String verb, FilePath path, Operation<T> operation) {
     try {
       return operation.on(stores.of(path));
     } catch (IOException e) {

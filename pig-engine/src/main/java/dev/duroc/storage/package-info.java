@@ -1,11 +1,7 @@
 /**
- * Files, wherever they are, and what a session may do with them. Start at {@link Storage}; every
- * path, class and command that a script names passes through its {@link Gate}.
- *
- * <p>Local files go through NIO. Only {@link HadoopStore} knows Hadoop, so a local run never loads
- * it.
- *
- * <p>May depend on {@code algebra} and {@code diagnostic}.
+ * A session's access to files on any file system. Start at {@link Storage}. Every path, class and
+ * command that a script names is checked by its {@link AccessControl}, and output appears
+ * atomically through {@link StagedOutput}.
  */
 @NullMarked
 package dev.duroc.storage;

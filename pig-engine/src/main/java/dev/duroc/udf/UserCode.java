@@ -3,21 +3,34 @@ package dev.duroc.udf;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
-import dev.duroc.algebra.Location;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.Plugin;
-import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.latin.extension.Extensions;
-import dev.duroc.latin.extension.Extensions.Registration;
+import dev.duroc.latin.extension.UserCodeResolver;
+import dev.duroc.latin.extension.UserCodeResolver.Registration;
 import dev.duroc.latin.extension.UserFunction;
 import dev.duroc.latin.extension.UserLoader;
 import dev.duroc.latin.syntax.FunctionSpec;
-import dev.duroc.latin.syntax.Text;
-import dev.duroc.runtime.Plugins;
-import dev.duroc.storage.FilePath;
+import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.runtime.PluginFactory;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.udf.classpath.UdfClassPath;
+import dev.duroc.udf.context.PigBackEnd;
+import dev.duroc.udf.context.PigFrontEnd;
+import dev.duroc.udf.function.EvalFuncResolver;
+import dev.duroc.udf.function.UserComparator;
+import dev.duroc.udf.function.UserPartitioner;
+import dev.duroc.udf.load.LoadFuncResolver;
+import dev.duroc.udf.spec.OptionalLibraries;
+import dev.duroc.udf.spec.UdfEnvironment;
+import dev.duroc.udf.spec.UdfHost;
+import dev.duroc.udf.spec.UdfSpec;
+import dev.duroc.udf.store.StoreFuncCallSite;
+import dev.duroc.udf.store.StoreFuncResolver;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,35 +41,35 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The jars and scripts that one session has registered, and all that can be found in them and in
- * Pig's own. Statements must take turns to use it; its {@link Plugins} may run at any time.
+ * Pig's own. Statements must take turns to use it; its {@link PluginFactory} may run at any time.
  */
-public final class UserCode implements Extensions, AutoCloseable {
+public final class UserCode implements UserCodeResolver, AutoCloseable {
   private static final Pattern PIGGYBANK = Pattern.compile("(?is)(.*[/:])?piggybank[^/]*");
 
-  private final Hosting hosting;
-  private final ClassPath classes;
+  private final UdfHost host;
+  private final UdfClassPath classes;
 
   /** The script and the function that each name of a Python function stands for. */
   private final Map<String, ImmutableList<String>> scripted = new HashMap<>();
 
-  private @Nullable FrontEnd front;
+  private @Nullable PigFrontEnd front;
   private int sites;
 
-  public UserCode(Hosting hosting) {
-    this.hosting = hosting;
-    this.classes = new ClassPath(hosting);
+  public UserCode(UdfHost host) {
+    this.host = host;
+    this.classes = new UdfClassPath(host);
   }
 
   @Override
   public void register(Registration registration) {
-    Text path = registration.path();
-    Text language = registration.language();
+    StringLiteral path = registration.path();
+    StringLiteral language = registration.language();
     try {
       if (isBundled(registration)) {
         classes.addIfPresent(path.value());
         return;
       }
-      hosting.gate().admitCode("REGISTER");
+      host.accessControl().admitCode("REGISTER");
       if (language == null) {
         classes.add(path.value());
         return;
@@ -65,7 +78,8 @@ public final class UserCode implements Extensions, AutoCloseable {
       String prefix =
           registration.namespace() == null ? "" : registration.namespace().value() + ".";
       FilePath file = classes.localFile(path.value()).map(FilePath::of).orElse(null);
-      for (String function : front().runScript(new Kit.Script(path.value(), file), path.span())) {
+      for (String function :
+          front().runScript(new UdfEnvironment.Script(path.value(), file), path.span())) {
         scripted.put(prefix + function, ImmutableList.of(path.value(), function));
       }
     } catch (DurocException e) {
@@ -80,11 +94,11 @@ public final class UserCode implements Extensions, AutoCloseable {
   }
 
   /** What is left of this for the script of a view. */
-  public Extensions harmless() {
-    return new HarmlessCode(this);
+  public UserCodeResolver harmless() {
+    return new AllowListedCode(this);
   }
 
-  private static void requireJython(Text language) {
+  private static void requireJython(StringLiteral language) {
     if (!language.value().matches("(?i)jython|.*\\.JythonScriptEngine")) {
       throw Diagnostic.unsupported("a function in `" + language.value() + "`")
           .at(language.span())
@@ -117,54 +131,56 @@ public final class UserCode implements Extensions, AutoCloseable {
   @Override
   public Optional<UserFunction> function(Call call) {
     return recipe(call.function())
-        .map(recipe -> Functions.bind(front(), recipe.at(call.span()), call));
+        .map(spec -> EvalFuncResolver.bind(front(), spec.at(call.span()), call));
   }
 
   @Override
   public Optional<UserLoader> loader(
-      FunctionSpec function, Location location, @Nullable Schema declared) {
-    return storageRecipe(function).map(recipe -> Loaders.bind(front(), recipe, location, declared));
+      FunctionSpec function, FileLocation location, @Nullable Schema declared) {
+    return storageRecipe(function)
+        .map(spec -> LoadFuncResolver.bind(front(), spec, location, declared));
   }
 
   @Override
   public Optional<Plugin> storer(
-      FunctionSpec function, Location location, @Nullable Schema schema) {
-    return storageRecipe(function).map(recipe -> Storers.bind(front(), recipe, location, schema));
+      FunctionSpec function, FileLocation location, @Nullable Schema schema) {
+    return storageRecipe(function)
+        .map(spec -> StoreFuncResolver.bind(front(), spec, location, schema));
   }
 
   @Override
-  public Optional<Routine> comparator(FunctionSpec function) {
-    return recipe(function).map(recipe -> UserComparator.bind(front(), recipe));
+  public Optional<JavaMethodOperator> comparator(FunctionSpec function) {
+    return recipe(function).map(spec -> UserComparator.bind(front(), spec));
   }
 
   @Override
-  public Optional<Routine> partitioner(FunctionSpec function) {
-    return recipe(function).map(recipe -> UserPartitioner.bind(front(), recipe));
+  public Optional<JavaMethodOperator> partitioner(FunctionSpec function) {
+    return recipe(function).map(spec -> UserPartitioner.bind(front(), spec));
   }
 
   /** A script may name a library's own loader or storer, whose jar Duroc can then name. */
-  private Optional<Recipe> storageRecipe(FunctionSpec function) {
+  private Optional<UdfSpec> storageRecipe(FunctionSpec function) {
     String name = function.name().text();
-    Optional<Recipe> recipe = recipe(function);
-    if (recipe.isEmpty() && Libraries.holding(name).isPresent()) {
-      throw Libraries.missing(name, name).at(function.span()).toException();
+    Optional<UdfSpec> recipe = recipe(function);
+    if (recipe.isEmpty() && OptionalLibraries.holding(name).isPresent()) {
+      throw OptionalLibraries.missing(name, name).at(function.span()).toException();
     }
     return recipe;
   }
 
-  Optional<Recipe> recipe(FunctionSpec function) {
+  Optional<UdfSpec> recipe(FunctionSpec function) {
     String name = function.name().text();
     ImmutableList<String> script = scripted.get(name);
     String signature = String.valueOf(++sites);
     if (script != null) {
-      return Optional.of(new Recipe(name, Recipe.PYTHON, script, signature, function.span()));
+      return Optional.of(new UdfSpec(name, UdfSpec.PYTHON, script, signature, function.span()));
     }
     ImmutableList<String> arguments =
-        function.arguments().stream().map(Text::value).collect(toImmutableList());
+        function.arguments().stream().map(StringLiteral::value).collect(toImmutableList());
     try {
       return classes
           .admit(name)
-          .map(found -> new Recipe(name, found, arguments, signature, function.span()));
+          .map(found -> new UdfSpec(name, found, arguments, signature, function.span()));
     } catch (DurocException e) {
       throw e.orAt(function.name().span());
     }
@@ -176,18 +192,18 @@ public final class UserCode implements Extensions, AutoCloseable {
   }
 
   /** What runs the plugins of a run that is about to start, or null if no plan can have any. */
-  public @Nullable RunPlugins newPlugins() {
-    return front == null ? null : new RunPlugins(front);
+  public @Nullable ExecutionPlugins newPlugins() {
+    return front == null ? null : new ExecutionPlugins(new PigBackEnd(front));
   }
 
   /** Whether a storer makes a folder at its location, and does not write to a database, say. */
   public static boolean writesFolder(Plugin storer) {
-    return ((StoreSite) storer).writesFolder();
+    return ((StoreFuncCallSite) storer).writesFolder();
   }
 
-  private FrontEnd front() {
+  private PigFrontEnd front() {
     if (front == null) {
-      front = new FrontEnd(hosting, classes);
+      front = new PigFrontEnd(host, classes);
     }
     return front;
   }

@@ -1,11 +1,10 @@
 /**
- * Runs code that is written to Pig's API: users' functions, loaders and storers, piggybank, and the
- * rarer builtins. Start at {@link dev.duroc.udf.UserCode}, which names no class of Pig, Hadoop or
- * Jython, so that those load only when a script needs them. What a statement resolves to is a
- * {@code Site}, which is plain data; each task opens its own instance of it.
+ * Runs code that is written to Pig's API: user-defined functions, loaders and storers, piggybank,
+ * and the rarer builtins. Only this package and its subpackages use Pig's classes, and they never
+ * call its parser, planner or engines.
  *
- * <p>May depend on {@code runtime}, {@code storage}, {@code latin.extension} and what those may. It
- * alone knows Pig's classes, and never calls Pig's parser, planner or engines.
+ * <p>Start at {@link UserCode}, which refers to no class of Pig, Hadoop or Jython, so that those
+ * are loaded only when a script needs them.
  */
 @NullMarked
 package dev.duroc.udf;

@@ -5,17 +5,17 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.duroc.algebra.TextLayout;
+import dev.duroc.algebra.TextOutputFormat;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.memory.MemoryBudget;
-import dev.duroc.runtime.Clock;
+import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.Job;
-import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.QueryClock;
 import dev.duroc.runtime.Stage;
 import dev.duroc.runtime.Workers;
-import dev.duroc.stage.Output;
-import dev.duroc.stage.Planner;
+import dev.duroc.stage.PlanExecutor;
+import dev.duroc.stage.pipeline.StageOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,30 +49,32 @@ class EngineTest {
 
   @Test
   void plansThatShareAnAliasReadItsFileOnce() {
-    Run run =
+    QueryExecution execution =
         scripts.start(
             engine, LOAD + "a = FOREACH n GENERATE n; b = FOREACH n GENERATE s; DUMP a; DUMP b;");
 
-    assertThat(Scripts.lines(run, 0)).containsExactly("1", "2", "3");
-    assertThat(Scripts.lines(run, 1)).containsExactly("a", "b", "c");
+    assertThat(Scripts.lines(execution, 0)).containsExactly("1", "2", "3");
+    assertThat(Scripts.lines(execution, 1)).containsExactly("a", "b", "c");
     assertThat(scripts.filesOpened).hasValue(1);
   }
 
   @Test
   void aPlanThatFailsDoesNotSpoilTheOthers() {
-    Run run = scripts.start(engine, LOAD + "bad = FOREACH n GENERATE ToDate(s); DUMP bad; DUMP n;");
+    QueryExecution execution =
+        scripts.start(engine, LOAD + "bad = FOREACH n GENERATE ToDate(s); DUMP bad; DUMP n;");
 
-    assertThatThrownBy(() -> Scripts.lines(run, 0))
+    assertThatThrownBy(() -> Scripts.lines(execution, 0))
         .isInstanceOf(DurocException.class)
         .hasMessageContaining("a.pig:2:26");
-    assertThat(Scripts.lines(run, 1)).containsExactly("1,a", "2,b", "3,c");
+    assertThat(Scripts.lines(execution, 1)).containsExactly("1,a", "2,b", "3,c");
   }
 
   @Test
   void aLimitOfZeroReadsNothing() {
-    Run run = scripts.start(engine, LOAD + "none = LIMIT (ORDER n BY s) 0; DUMP none;");
+    QueryExecution execution =
+        scripts.start(engine, LOAD + "none = LIMIT (ORDER n BY s) 0; DUMP none;");
 
-    assertThat(Scripts.lines(run, 0)).isEmpty();
+    assertThat(Scripts.lines(execution, 0)).isEmpty();
     assertThat(scripts.filesOpened).hasValue(0);
   }
 
@@ -97,18 +99,18 @@ class EngineTest {
   @Test
   void cancellingStopsAnEndlessJobAndItsThreads() throws IOException {
     Files.writeString(directory.resolve("many.tsv"), "1\n".repeat(10_000));
-    Run run =
+    QueryExecution execution =
         scripts.start(
             engine,
             "a = LOAD 'many.tsv' AS (n); b = LOAD 'many.tsv' AS (n); c = LOAD 'many.tsv' AS (n); r = CROSS a, b, c; DUMP r;");
-    Rows rows = run.rows(0);
+    ResultIterator rows = execution.rows(0);
     assertThat(rows.next()).hasSize(3);
 
-    run.cancel();
+    execution.cancel();
 
     assertThatThrownBy(() -> rows.forEachRemaining(row -> {}))
         .hasMessage("error: the statement was cancelled");
-    run.close();
+    execution.close();
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().equals("duroc-worker"));
   }
@@ -140,19 +142,19 @@ class EngineTest {
   void aStageIsPlainDataThatRunsAfterBeingSerialised() throws IOException {
     List<RelNode> plans =
         scripts.plans(LOAD + "r = FOREACH n GENERATE (long) n * 2, UPPER(s); DUMP r;");
-    try (RunContext context =
-        new RunContext(
+    try (ExecutionContext context =
+        new ExecutionContext(
             scripts,
-            Clock.now(DateTimeZone.UTC),
+            QueryClock.now(DateTimeZone.UTC),
             new MemoryBudget(1 << 20, 1),
             directory,
             null,
             null,
             Workers.THREADS)) {
       Stage stage;
-      try (Output output =
-          new Planner(plans, context)
-              .text(plans.get(0), new TextLayout((byte) ';', false, false))) {
+      try (StageOutput output =
+          new PlanExecutor(plans, context)
+              .text(plans.get(0), new TextOutputFormat((byte) ';', false, false))) {
         stage = output.stage();
       }
 

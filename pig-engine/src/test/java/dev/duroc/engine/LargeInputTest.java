@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
 import dev.duroc.memory.MemoryBudget;
-import dev.duroc.value.ValueText;
+import dev.duroc.value.PigValueFormatter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -250,14 +250,14 @@ class LargeInputTest {
   }
 
   private static String line(Object... fields) {
-    return Arrays.stream(fields).map(ValueText::of).collect(joining(","));
+    return Arrays.stream(fields).map(PigValueFormatter::of).collect(joining(","));
   }
 
   private List<String> run(String script) {
     try (Engine engine = new Engine(new MemoryBudget(budget, 3));
-        Run run = new Scripts(directory).start(engine, LOADS + script)) {
-      List<String> lines = Scripts.lines(run, 0);
-      assertThat(run.spilledBytes() > 0).as("spilled").isEqualTo(budget == TINY_BUDGET);
+        QueryExecution execution = new Scripts(directory).start(engine, LOADS + script)) {
+      List<String> lines = Scripts.lines(execution, 0);
+      assertThat(execution.spilledBytes() > 0).as("spilled").isEqualTo(budget == TINY_BUDGET);
       return lines;
     }
   }

@@ -2,21 +2,21 @@ package dev.duroc.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.duroc.algebra.Algebra;
-import dev.duroc.algebra.Location;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.PlanFactories;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
-import dev.duroc.latin.Action;
-import dev.duroc.latin.PigLatin;
+import dev.duroc.latin.PigLatinCompiler;
+import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.parse.ScriptReader;
-import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.runtime.Workers;
-import dev.duroc.storage.Gate;
-import dev.duroc.storage.InputFile;
-import dev.duroc.storage.Inputs;
+import dev.duroc.storage.AccessControl;
+import dev.duroc.storage.FileStores;
 import dev.duroc.storage.Storage;
-import dev.duroc.storage.Stores;
-import dev.duroc.value.ValueText;
+import dev.duroc.storage.fs.InputFile;
+import dev.duroc.storage.fs.InputFiles;
+import dev.duroc.value.PigValueFormatter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -29,9 +29,10 @@ import org.apache.calcite.rel.RelNode;
 import org.joda.time.DateTimeZone;
 
 /** Runs the DUMPs of a Pig Latin script together on an engine, over the files of a directory. */
-final class Scripts implements Inputs {
+final class Scripts implements InputFiles {
   private final Path directory;
-  private final Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
+  private final Storage storage =
+      new Storage(new FileStores(Map.of(), Map.of()), AccessControl.trusted());
 
   final List<Diagnostic> warnings = new ArrayList<>();
   final AtomicInteger filesOpened = new AtomicInteger();
@@ -41,35 +42,37 @@ final class Scripts implements Inputs {
   }
 
   List<RelNode> plans(String script) {
-    PigLatin pig = new PigLatin(Algebra.newCluster(), directory::toUri, warnings::add);
+    PigLatinCompiler pig =
+        new PigLatinCompiler(PlanFactories.newCluster(), directory::toUri, warnings::add);
     ScriptReader reader =
-        new ScriptReader(new Source("a.pig", script), new Parameters((command, span) -> ""));
+        new ScriptReader(new Source("a.pig", script), new ScriptParameters((command, span) -> ""));
     List<RelNode> plans = new ArrayList<>();
     while (reader.hasNext()) {
-      if (pig.interpret(reader.next()) instanceof Action.Dump dump) {
+      if (pig.interpret(reader.next()) instanceof StatementAction.Dump dump) {
         plans.add(dump.relation().plan());
       }
     }
     return plans;
   }
 
-  Run start(Engine engine, String script) {
+  QueryExecution start(Engine engine, String script) {
     return engine.start(
         plans(script),
-        new RunOptions(
+        new ExecutionOptions(
             this, null, DateTimeZone.UTC, List.of(), warnings::add, null, Workers.THREADS));
   }
 
-  static List<String> lines(Run run, int plan) {
+  static List<String> lines(QueryExecution execution, int plan) {
     List<String> lines = new ArrayList<>();
-    run.rows(plan)
+    execution
+        .rows(plan)
         .forEachRemaining(
-            row -> lines.add(Arrays.stream(row).map(ValueText::of).collect(joining(","))));
+            row -> lines.add(Arrays.stream(row).map(PigValueFormatter::of).collect(joining(","))));
     return lines;
   }
 
   @Override
-  public List<InputFile> list(Location location) {
+  public List<InputFile> list(FileLocation location) {
     return storage.list(location);
   }
 

@@ -14,12 +14,12 @@ class PlainDateTest {
     Random random = new Random(9);
     for (LocalDate day = LocalDate.of(1900, 1, 1); day.getYear() < 2100; day = day.plusDays(1)) {
       byte[] text = day.toString().getBytes(UTF_8);
-      assertThat(PlainDate.epochDay(text, 0, text.length)).isEqualTo(day.toEpochDay());
+      assertThat(FastDateParser.epochDay(text, 0, text.length)).isEqualTo(day.toEpochDay());
 
       text[random.nextInt(text.length)] =
           (byte) (random.nextBoolean() ? random.nextInt() : '+' + random.nextInt(20));
-      assertThat(PlainDate.epochDay(text, 0, text.length))
-          .isIn(PlainDate.NOT_PLAIN, parse(new String(text, UTF_8)));
+      assertThat(FastDateParser.epochDay(text, 0, text.length))
+          .isIn(FastDateParser.NOT_PLAIN, parse(new String(text, UTF_8)));
     }
   }
 
@@ -27,7 +27,7 @@ class PlainDateTest {
     try {
       return LocalDate.parse(text).toEpochDay();
     } catch (DateTimeParseException e) {
-      return PlainDate.NOT_PLAIN;
+      return FastDateParser.NOT_PLAIN;
     }
   }
 }

@@ -7,18 +7,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Strings;
 import dev.duroc.algebra.CsvDialect;
 import dev.duroc.algebra.FileFormat;
-import dev.duroc.algebra.Findings;
-import dev.duroc.algebra.Framing;
-import dev.duroc.algebra.Location;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.RowRange;
+import dev.duroc.algebra.SniffResult;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.memory.MemoryBudget;
-import dev.duroc.runtime.Clock;
-import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.runtime.QueryClock;
 import dev.duroc.runtime.Workers;
-import dev.duroc.storage.Gate;
-import dev.duroc.storage.InputFile;
+import dev.duroc.storage.AccessControl;
+import dev.duroc.storage.FileStores;
 import dev.duroc.storage.Storage;
-import dev.duroc.storage.Stores;
+import dev.duroc.storage.fs.InputFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,16 +38,16 @@ class RecordScannerTest {
   private static final List<String> LINE_BREAKS = List.of("\n", "\r\n", "\r");
 
   private final Random random = new Random(3);
-  private RunContext context;
+  private ExecutionContext context;
   @TempDir Path directory;
 
   @BeforeEach
   void startRun() {
-    Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
+    Storage storage = new Storage(new FileStores(Map.of(), Map.of()), AccessControl.trusted());
     context =
-        new RunContext(
+        new ExecutionContext(
             storage,
-            Clock.now(DateTimeZone.UTC),
+            QueryClock.now(DateTimeZone.UTC),
             new MemoryBudget(1 << 20, 1),
             directory,
             null,
@@ -126,10 +126,10 @@ class RecordScannerTest {
       for (FileRange range : ranges(file, format)) {
         scanned.addAll(drain(new RecordScanner(range, format, ScanSpec.UNLIMITED, context)));
       }
-      FileRange whole = new FileRange(file, Framing.PLAIN, 0, Long.MAX_VALUE);
+      FileRange whole = new FileRange(file, RowRange.PLAIN, 0, Long.MAX_VALUE);
       assertThat(scanned)
           .as("round %d", round)
-          .isEqualTo(drain(new CsvSource(whole, format, context)));
+          .isEqualTo(drain(new CommonsCsvSource(whole, format, context)));
     }
   }
 
@@ -142,7 +142,7 @@ class RecordScannerTest {
 
   private static FileFormat.Table table(char delimiter, int width, boolean quoted, boolean header) {
     return new FileFormat.Table(
-        CsvDialect.of(delimiter, quoted), width, header, false, false, Findings.NONE);
+        CsvDialect.of(delimiter, quoted), width, header, false, false, SniffResult.NONE);
   }
 
   private static String quote(String field) {
@@ -172,25 +172,30 @@ class RecordScannerTest {
 
   private InputFile write(String text) throws IOException {
     Files.writeString(directory.resolve("data.txt"), text);
-    return context.inputs().list(new Location(directory.toUri(), "data.txt", Span.NOWHERE)).get(0);
+    return context
+        .inputs()
+        .list(new FileLocation(directory.toUri(), "data.txt", Span.NOWHERE))
+        .get(0);
   }
 
   private List<FileRange> ranges(InputFile file, FileFormat format) {
     long rangeBytes = 1 + file.size() / (1 + random.nextInt(file.size() > 10_000 ? 2 : 100));
-    return FileRanges.of(
-        List.of(FileRange.whole(file, Framing.PLAIN)),
+    return FileSplitter.of(
+        List.of(FileRange.whole(file, RowRange.PLAIN)),
         format,
         rangeBytes,
         context,
         ranges ->
-            ranges.stream().map(range -> RecordStarts.survey(range, format, context)).toList());
+            ranges.stream()
+                .map(range -> CsvSplitBoundaries.survey(range, format, context))
+                .toList());
   }
 
   private static List<List<String>> drain(RecordSource records) {
     try (records) {
       List<List<String>> rows = new ArrayList<>();
       while (records.next()) {
-        rows.add(records.fields().toList());
+        rows.add(records.encoder().toList());
       }
       return rows;
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.duroc.row.Buffer;
+import dev.duroc.row.ByteArrayBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ class SpillFileTest {
   }
 
   private static void fill(PageStore store) {
-    Buffer buffer = new Buffer();
+    ByteArrayBuilder buffer = new ByteArrayBuilder();
     for (int page = 0; page < DISK / PAGE; page++) {
       while (buffer.size() < PAGE) {
         buffer.putLong(0);

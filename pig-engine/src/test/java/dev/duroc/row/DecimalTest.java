@@ -15,11 +15,12 @@ class DecimalTest {
     for (int round = 0; round < 20_000; round++) {
       BigDecimal left = number();
       BigDecimal right = number();
-      Decimal one = new Decimal().set(left);
-      Decimal other = new Decimal().set(right);
+      MutableDecimal one = new MutableDecimal().set(left);
+      MutableDecimal other = new MutableDecimal().set(right);
 
-      assertThat(new Decimal().setToSum(one, other).toBigDecimal()).isEqualTo(left.add(right));
-      assertThat(new Decimal().setToDifference(one, other).toBigDecimal())
+      assertThat(new MutableDecimal().setToSum(one, other).toBigDecimal())
+          .isEqualTo(left.add(right));
+      assertThat(new MutableDecimal().setToDifference(one, other).toBigDecimal())
           .isEqualTo(left.subtract(right));
       assertThat(one.compareWith(other)).isEqualTo(left.compareTo(right));
       assertThat(one.setToProduct(one, other).setToSum(one, one).toBigDecimal())

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
+import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.RuntimeType;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueClass;
-import dev.duroc.value.ValueOrder;
-import dev.duroc.value.ValueText;
+import dev.duroc.value.ValueComparator;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collections;
@@ -30,8 +30,8 @@ class PackedValuesTest {
       reader.start(writer.toArray(), 0);
       Object read = reader.readValue();
 
-      assertThat(ValueClass.of(read)).isEqualTo(ValueClass.of(value));
-      assertThat(ValueText.of(read)).isEqualTo(ValueText.of(value));
+      assertThat(RuntimeType.of(read)).isEqualTo(RuntimeType.of(value));
+      assertThat(PigValueFormatter.of(read)).isEqualTo(PigValueFormatter.of(value));
       assertThat(reader.isAtEndOfArray()).isTrue();
     }
   }
@@ -42,7 +42,7 @@ class PackedValuesTest {
       int kind = random.nextInt(14);
       Object left = value(kind, 2);
       Object right = i % 8 == 0 ? value(2) : value(kind, 2);
-      int expected = Integer.signum(ValueOrder.compare(left, right));
+      int expected = Integer.signum(ValueComparator.compare(left, right));
 
       assertThat(compareKeys(left, right, false)).as("%s, %s", left, right).isEqualTo(expected);
       assertThat(compareKeys(left, right, true)).as("%s, %s", left, right).isEqualTo(-expected);
@@ -54,10 +54,10 @@ class PackedValuesTest {
   }
 
   private static Slice key(Object value, boolean descending) {
-    Buffer key = new Buffer();
-    SortKeys.BY_VALUE.writeValue(key, value);
+    ByteArrayBuilder key = new ByteArrayBuilder();
+    SortKeyEncoder.BY_VALUE.writeValue(key, value);
     if (descending) {
-      SortKeys.reverse(key, 0);
+      SortKeyEncoder.reverse(key, 0);
     }
     return key.slice();
   }

@@ -2,6 +2,7 @@ package dev.duroc.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.duroc.storage.fs.FilePath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -30,7 +31,8 @@ class StagingNamesTest {
     }
     Files.createDirectories(directory.resolve(abandoned + "/inside"));
 
-    try (Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted())) {
+    try (Storage storage =
+        new Storage(new FileStores(Map.of(), Map.of()), AccessControl.trusted())) {
       storage.stage(FilePath.of(directory).child("out")).close();
     }
 

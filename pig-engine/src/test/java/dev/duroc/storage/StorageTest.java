@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.duroc.algebra.Location;
+import dev.duroc.algebra.FileLocation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class StorageTest {
   @TempDir Path scratch;
-  private final Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
+  private final Storage storage =
+      new Storage(new FileStores(Map.of(), Map.of()), AccessControl.trusted());
   private Path directory;
   private FilePath base;
 
@@ -140,6 +143,6 @@ class StorageTest {
   }
 
   private List<InputFile> list(String written) {
-    return storage.list(new Location(base.toUri(), written, Span.NOWHERE));
+    return storage.list(new FileLocation(base.toUri(), written, Span.NOWHERE));
   }
 }

@@ -2,20 +2,21 @@ package dev.duroc.udf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.duroc.algebra.Location;
+import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.extension.Extensions;
+import dev.duroc.latin.extension.UserCodeResolver;
 import dev.duroc.latin.extension.UserFunction;
 import dev.duroc.latin.syntax.FunctionSpec;
-import dev.duroc.runtime.Plugins;
-import dev.duroc.storage.FilePath;
-import dev.duroc.storage.Gate;
+import dev.duroc.runtime.PluginFactory;
+import dev.duroc.storage.AccessControl;
+import dev.duroc.storage.FileStores;
 import dev.duroc.storage.Storage;
-import dev.duroc.storage.Stores;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.udf.spec.UdfHost;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -34,13 +35,14 @@ class PlainDataTest {
   void sitesAndSplitsAreSerialisable(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("rows"), "{}\n");
     FilePath directory = FilePath.of(folder);
-    Location rows = new Location(directory.toUri(), "rows", Span.NOWHERE);
+    FileLocation rows = new FileLocation(directory.toUri(), "rows", Span.NOWHERE);
     Schema bag = Schema.of(Field.unnamed(PigType.bag(Schema.of(Field.unnamed(PigType.LONG)))));
-    try (Storage storage = new Storage(new Stores(Map.of(), Map.of()), Gate.trusted());
+    try (Storage storage =
+            new Storage(new FileStores(Map.of(), Map.of()), AccessControl.trusted());
         UserCode code =
             new UserCode(
-                new Hosting(
-                    Gate.trusted(),
+                new UdfHost(
+                    AccessControl.trusted(),
                     storage,
                     directory,
                     () -> directory,
@@ -50,13 +52,13 @@ class PlainDataTest {
                     OutputStream.nullOutputStream(),
                     path -> path))) {
       UserFunction sum =
-          code.function(new Extensions.Call(FunctionSpec.of("SUM"), bag, true, Span.NOWHERE))
+          code.function(new UserCodeResolver.Call(FunctionSpec.of("SUM"), bag, true, Span.NOWHERE))
               .orElseThrow();
       Plugin loader =
           code.loader(FunctionSpec.of("JsonLoader", "n:int"), rows, null).orElseThrow().loader();
-      List<Serializable> held = new ArrayList<>(sum.routine().bound());
+      List<Serializable> held = new ArrayList<>(sum.method().bound());
       held.addAll(List.of(sum.steps().merge().merger(), loader));
-      try (Plugins run = code.newPlugins()) {
+      try (PluginFactory run = code.newPlugins()) {
         held.addAll(run.splits(loader, rows));
       }
       assertThat(held)

@@ -3,15 +3,15 @@ package dev.duroc.spark;
 import dev.duroc.cluster.Cluster;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.spark.driver.SparkCrew;
-import dev.duroc.udf.Hosting;
+import dev.duroc.spark.driver.SparkWorkers;
+import dev.duroc.udf.spec.UdfHost;
 
 /** Offers Spark to sessions. */
 public final class SparkProvider implements Cluster.Provider {
   public SparkProvider() {}
 
   @Override
-  public Cluster open(boolean inThisProcess, Hosting hosting) {
+  public Cluster open(boolean inThisProcess, UdfHost host) {
     if (getClass().getResource("/org/apache/spark/SparkContext.class") == null) {
       throw Diagnostic.error(ErrorCode.UNSUPPORTED, "Spark's own jars are not on the class path")
           .because(
@@ -19,8 +19,8 @@ public final class SparkProvider implements Cluster.Provider {
           .fix("set SPARK_HOME to an installation of Spark 4, or unset it")
           .toException();
     }
-    Application application = new Application(new Configuration(inThisProcess, hosting));
+    SparkApplication application = new SparkApplication(new SparkSettings(inThisProcess, host));
     return (plugins, cancellation) ->
-        new SparkCrew(application.context(cancellation), hosting, plugins);
+        new SparkWorkers(application.context(cancellation), host, plugins);
   }
 }

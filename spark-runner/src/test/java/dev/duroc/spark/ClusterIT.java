@@ -9,7 +9,7 @@ import dev.duroc.cli.Outcome;
 import dev.duroc.conformance.Case;
 import dev.duroc.conformance.ConformanceTest;
 import dev.duroc.conformance.UserJar;
-import dev.duroc.hdfs.Cluster;
+import dev.duroc.hdfs.HdfsCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -36,6 +36,7 @@ import org.apache.spark.scheduler.TaskLocality;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
@@ -49,6 +50,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Runs on two executor processes that read and write HDFS. {@code -Dspark.home=DIR} tries the
  * distribution on an installation of Spark, and {@code -Devery=1} runs all the conformance cases.
  */
+@Tag("slow")
 @Timeout(240)
 class ClusterIT {
   private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
@@ -67,8 +69,8 @@ class ClusterIT {
   private static Path sparkHome;
   private static Path client;
   private static Path configuration;
-  private static Cluster hdfs;
-  private static Standalone spark;
+  private static HdfsCluster hdfs;
+  private static StandaloneCluster spark;
   private static final Map<Path, String> UPLOADED = new HashMap<>();
 
   @BeforeAll
@@ -89,8 +91,8 @@ class ClusterIT {
         System.getProperty("spark.home") == null
             ? linkSparkHome()
             : Path.of(System.getProperty("spark.home"));
-    spark = new Standalone(sparkHome, Files.createDirectory(folder.resolve("spark")));
-    hdfs = Cluster.withOneNameNode(Files.createDirectory(folder.resolve("hdfs")));
+    spark = new StandaloneCluster(sparkHome, Files.createDirectory(folder.resolve("spark")));
+    hdfs = HdfsCluster.withOneNameNode(Files.createDirectory(folder.resolve("hdfs")));
     client = Files.createDirectory(folder.resolve("client"));
     configuration = Files.createDirectory(folder.resolve("configuration"));
     Files.copy(hdfs.folder().resolve("core-site.xml"), configuration.resolve("core-site.xml"));
@@ -163,7 +165,7 @@ class ClusterIT {
   private static String upload(Path data) throws IOException {
     if (!UPLOADED.containsKey(data)) {
       org.apache.hadoop.fs.Path copy =
-          hdfs.files().makeQualified(Cluster.path("/cases/" + UPLOADED.size()));
+          hdfs.files().makeQualified(HdfsCluster.path("/cases/" + UPLOADED.size()));
       hdfs.files().copyFromLocalFile(new org.apache.hadoop.fs.Path(data.toUri()), copy);
       UPLOADED.put(data, copy.toString());
     }
@@ -196,7 +198,7 @@ class ClusterIT {
     Path mark = folder.resolve("killed-" + storer);
     CompletableFuture<Outcome> outcome =
         CompletableFuture.supplyAsync(() -> inThisJvm(stalling(mark, "killed-" + storer, storer)));
-    Patience.until(() -> outcome.isDone() || mark.toFile().length() > 0);
+    Polling.until(() -> outcome.isDone() || mark.toFile().length() > 0);
     assertThat(outcome.getNow(null)).isNull();
     spark.kill(Long.parseLong(Files.readString(mark)));
     assertEveryRowOnce(outcome.get());
@@ -227,7 +229,7 @@ class ClusterIT {
                 .formatted(log);
     CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> inThisJvm(script));
     try {
-      Patience.until(
+      Polling.until(
           () -> ended.stream().anyMatch(task -> task.taskInfo().speculative()),
           Duration.ofSeconds(60));
     } finally {
@@ -287,7 +289,7 @@ class ClusterIT {
   void tasksRunWhereTheirBlocksAre() throws InterruptedException {
     Collection<SparkListenerTaskEnd> ended = watchTasks();
     inThisJvm(Sales.LOAD + "a = FILTER sales BY id < 0; DUMP a;");
-    Patience.until(
+    Polling.until(
         () ->
             ended.stream()
                 .anyMatch(task -> task.taskInfo().taskLocality().equals(TaskLocality.NODE_LOCAL())),

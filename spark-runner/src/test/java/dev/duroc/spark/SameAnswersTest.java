@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.duroc.cli.Outcome;
 import dev.duroc.diagnostic.Source;
-import dev.duroc.session.Script;
+import dev.duroc.session.ScriptExecution;
 import dev.duroc.session.Session;
-import dev.duroc.session.workspace.Host;
-import dev.duroc.session.workspace.Placement;
+import dev.duroc.session.workspace.ExecutionTarget;
+import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
-import dev.duroc.session.workspace.Trust;
+import dev.duroc.session.workspace.TrustLevel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -193,23 +193,30 @@ class SameAnswersTest {
         "spark_local",
         "a = JOIN sales BY shop, shops BY shop; b = ORDER a BY id; STORE b INTO '$out/tidy';");
     DiskBlockManager disks = SparkEnv.get().blockManager().diskBlockManager();
-    Patience.until(() -> disks.getAllFiles().isEmpty(), Duration.ofSeconds(10));
+    Polling.until(() -> disks.getAllFiles().isEmpty(), Duration.ofSeconds(10));
   }
 
   @Test
   @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   @SuppressWarnings("LockOnNonEnclosingClassLiteral") // It stands in for a slow start.
   void aStatementCanBeCancelledWhileSparkStarts() throws InterruptedException {
-    Host host = new Host(data, Map.of(), System.err);
+    HostProcess host = new HostProcess(data, Map.of(), System.err);
     SessionOptions options =
         new SessionOptions(
-            host, null, Placement.SPARK_LOCAL, Trust.FULL, 0, Map.of(), List.of(), List.of());
+            host,
+            null,
+            ExecutionTarget.SPARK_LOCAL,
+            TrustLevel.FULL,
+            0,
+            Map.of(),
+            List.of(),
+            List.of());
     try (Session session = Session.open(options)) {
-      Script script = session.start(new Source("typed", "SELECT 1"), warning -> {});
+      ScriptExecution script = session.start(new Source("typed", "SELECT 1"), warning -> {});
       // A start holds this lock for as long as it takes.
-      synchronized (Application.class) {
+      synchronized (SparkApplication.class) {
         CompletableFuture<?> result = CompletableFuture.supplyAsync(script::next);
-        Patience.until(
+        Polling.until(
             () ->
                 Thread.getAllStackTraces().keySet().stream()
                     .anyMatch(thread -> thread.getName().equals("duroc-spark-start")));

@@ -2,11 +2,11 @@ package dev.duroc.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.duroc.compare.Finding;
-import dev.duroc.print.Format;
-import dev.duroc.print.Printer;
-import dev.duroc.session.study.Marker;
-import dev.duroc.session.study.Verdict;
+import dev.duroc.compare.ComparisonResult;
+import dev.duroc.print.OutputFormat;
+import dev.duroc.print.ResultPrinter;
+import dev.duroc.session.grading.Grader;
+import dev.duroc.session.grading.Verdict;
 import dev.duroc.session.workspace.SessionOptions;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,13 +27,13 @@ import picocli.CommandLine.Parameters;
       "  duroc compare --data farm solution.sql answer.pig",
       "  duroc compare --data farm --format csv solution.sql handed-in/*.pig > marks.csv"
     })
-final class CompareCommand extends Action {
+final class CompareCommand extends BaseCommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      completionCandidates = Choices.Formats.class,
+      completionCandidates = CompletionCandidates.Formats.class,
       description = "table, csv or json: a row for each answer.")
-  private @Nullable Format format;
+  private @Nullable OutputFormat format;
 
   @Option(
       names = "--seed",
@@ -61,42 +61,44 @@ final class CompareCommand extends Action {
   private List<String> answers = new ArrayList<>();
 
   @Override
-  int perform(Console console, Printer printer) throws IOException {
+  int perform(Console console, ResultPrinter printer) throws IOException {
     SessionOptions options = options(console, Map.of());
     return inSession(
         options,
         session -> {
-          Marker marker = session.markerFor(session.readSource(expected));
+          Grader grader = session.markerFor(session.readSource(expected));
           List<Verdict> verdicts = new ArrayList<>();
           for (String answer : answers) {
             verdicts.add(
-                marker.mark(
+                grader.mark(
                     answer, () -> session.readSource(answer), Duration.ofSeconds(seconds), seed));
           }
           if (format == null && verdicts.size() == 1) {
             show(verdicts.get(0), printer);
           } else {
             printer.print(
-                Verdict.report(verdicts, format != null && format != Format.TABLE), format, true);
+                Verdict.report(verdicts, format != null && format != OutputFormat.TABLE),
+                format,
+                true);
           }
           return verdicts.stream().mapToInt(verdict -> status(verdict.kind())).max().orElseThrow();
         });
   }
 
-  private static void show(Verdict verdict, Printer printer) throws IOException {
-    Finding finding = verdict.finding();
-    if (finding == null) {
+  private static void show(Verdict verdict, ResultPrinter printer) throws IOException {
+    ComparisonResult result = verdict.result();
+    if (result == null) {
       printer.report(requireNonNull(verdict.error()).toException());
       return;
     }
     printer.print(verdict.headline() + "\n");
-    if (finding.differs()) {
-      printer.print(verdict.evidence(), Format.TABLE, true);
+    if (result.differs()) {
+      printer.print(verdict.evidence(), OutputFormat.TABLE, true);
     }
-    if (finding.failure() != null) {
-      printer.report(finding.failure().toException());
-    } else if (!finding.remark().isEmpty()) {
-      printer.print((finding.differs() ? "Likely cause: " : "Note: ") + finding.remark() + ".\n");
+    if (result.failure() != null) {
+      printer.report(result.failure().toException());
+    } else if (!result.remark().isEmpty()) {
+      printer.print((result.differs() ? "Likely cause: " : "Note: ") + result.remark() + ".\n");
     }
   }
 

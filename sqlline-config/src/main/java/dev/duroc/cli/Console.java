@@ -2,8 +2,8 @@ package dev.duroc.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.duroc.print.Screen;
-import dev.duroc.session.workspace.Host;
+import dev.duroc.print.TerminalOutput;
+import dev.duroc.session.workspace.HostProcess;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -19,7 +19,7 @@ import java.util.Map;
  */
 public record Console(
     InputStream in,
-    Screen screen,
+    TerminalOutput screen,
     Path directory,
     Map<String, String> environment,
     boolean terminal) {
@@ -32,7 +32,7 @@ public record Console(
       Path directory,
       Map<String, String> environment,
       boolean terminal) {
-    this(in, Screen.none(out, errors), directory, environment, terminal);
+    this(in, TerminalOutput.none(out, errors), directory, environment, terminal);
   }
 
   /** Uses the file descriptors, because {@code System.out} hides failures and may not be UTF-8. */
@@ -43,11 +43,12 @@ public record Console(
     boolean terminal = said != null ? Boolean.parseBoolean(said) : System.console() != null;
     return new Console(
         System.in,
-        new Screen(
+        new TerminalOutput(
             new FileOutputStream(FileDescriptor.out),
-            Screen.Sink.valueOf(System.getProperty("duroc.stdout", terminal ? "TERMINAL" : "PIPE")),
+            TerminalOutput.Sink.valueOf(
+                System.getProperty("duroc.stdout", terminal ? "TERMINAL" : "PIPE")),
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
-            Screen.Sink.valueOf(System.getProperty("duroc.stderr", "PIPE")),
+            TerminalOutput.Sink.valueOf(System.getProperty("duroc.stderr", "PIPE")),
             System.getenv()),
         Path.of("").toAbsolutePath(),
         System.getenv(),
@@ -67,7 +68,7 @@ public record Console(
     return screen.errors();
   }
 
-  Host host() {
-    return new Host(directory, environment, errors());
+  HostProcess host() {
+    return new HostProcess(directory, environment, errors());
   }
 }

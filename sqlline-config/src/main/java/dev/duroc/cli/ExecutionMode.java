@@ -2,8 +2,8 @@ package dev.duroc.cli;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Spelling;
-import dev.duroc.session.workspace.Placement;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.session.workspace.ExecutionTarget;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
@@ -16,20 +16,20 @@ final class ExecutionMode {
   private ExecutionMode() {}
 
   /** A mode that asks for one of Hadoop's own engines gets a notice. */
-  static Placement placementOf(String mode, PrintStream errors) {
+  static ExecutionTarget placementOf(String mode, PrintStream errors) {
     return switch (mode.toLowerCase(Locale.ROOT)) {
-      case "local", "tez_local" -> Placement.LOCAL;
+      case "local", "tez_local" -> ExecutionTarget.LOCAL;
       case "mapreduce", "mapred", "tez" -> {
         errors.println(
             "note: running in this process, on Hadoop's default file system;"
                 + " `-x spark` runs on a cluster");
-        yield Placement.USUAL;
+        yield ExecutionTarget.USUAL;
       }
-      case "spark" -> Placement.SPARK;
-      case "spark_local" -> Placement.SPARK_LOCAL;
+      case "spark" -> ExecutionTarget.SPARK;
+      case "spark_local" -> ExecutionTarget.SPARK_LOCAL;
       default ->
           throw Diagnostic.error(ErrorCode.SYNTAX, "no mode named `" + mode + "`")
-              .fix(Spelling.suggest(mode, MODES, "use one of " + String.join(", ", MODES)))
+              .fix(SpellingSuggester.suggest(mode, MODES, "use one of " + String.join(", ", MODES)))
               .toException();
     };
   }

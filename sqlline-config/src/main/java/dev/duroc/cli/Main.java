@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Spelling;
+import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.SessionOptions;
-import dev.duroc.session.workspace.Trust;
+import dev.duroc.session.workspace.TrustLevel;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +47,7 @@ public final class Main {
           Diagnostic.error(ErrorCode.SYNTAX, "no command or script named `" + first + "`")
               .fix("did you mean `" + meant.get() + "`?");
       console.errors().println(slip.render());
-      return PigStatus.COMMAND_FAILED;
+      return PigExitCode.COMMAND_FAILED;
     }
     return run(new PigCommand(), arguments, console);
   }
@@ -63,12 +63,13 @@ public final class Main {
   }
 
   private static Optional<String> misspelledSubcommand(String word, Console console) {
-    return Spelling.closest(word, Stream.of(Subcommand.values()).map(Subcommand::word).toList())
+    return SpellingSuggester.closest(
+            word, Stream.of(Subcommand.values()).map(Subcommand::word).toList())
         .filter(meant -> word.matches("[a-zA-Z]+") && !isScript(word, console));
   }
 
   private static boolean isScript(String name, Console console) {
-    try (Session files = Session.open(SessionOptions.of(console.host(), null, Trust.FULL))) {
+    try (Session files = Session.open(SessionOptions.of(console.host(), null, TrustLevel.FULL))) {
       return files.findSource(name).isPresent();
     } catch (DurocException unreadable) {
       // Running it will say why.
@@ -76,14 +77,14 @@ public final class Main {
     }
   }
 
-  private static int run(Action action, List<String> arguments, Console console) {
+  private static int run(BaseCommand command, List<String> arguments, Console console) {
     CommandLine parser =
-        new CommandLine(action).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        new CommandLine(command).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     try {
       parser.parseArgs(arguments.toArray(String[]::new));
     } catch (ParameterException e) {
       console.errors().println(misuse(e).render());
-      return action.statusOfMisuse();
+      return command.statusOfMisuse();
     }
     if (parser.isUsageHelpRequested()) {
       PrintWriter out = new PrintWriter(console.out(), true, UTF_8);
@@ -94,14 +95,14 @@ public final class Main {
       }
       return 0;
     }
-    return action.run(console);
+    return command.run(console);
   }
 
   private static Diagnostic misuse(ParameterException e) {
     String fix = "`" + e.getCommandLine().getCommandName() + " --help` lists the flags";
     if (e instanceof UnmatchedArgumentException unknown) {
       Set<String> flags = e.getCommandLine().getCommandSpec().optionsMap().keySet();
-      fix = Spelling.suggest(unknown.getUnmatched().get(0), flags, fix);
+      fix = SpellingSuggester.suggest(unknown.getUnmatched().get(0), flags, fix);
     }
     return Diagnostic.error(ErrorCode.SYNTAX, String.valueOf(e.getMessage())).fix(fix);
   }

@@ -8,12 +8,12 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.help.Version;
-import dev.duroc.print.Printer;
-import dev.duroc.session.Script;
+import dev.duroc.print.ResultPrinter;
+import dev.duroc.session.ScriptExecution;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.Settings;
-import dev.duroc.session.workspace.Trust;
+import dev.duroc.session.workspace.TrustLevel;
 import dev.duroc.shell.Shell;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ import picocli.CommandLine.Parameters;
       "`duroc help run` and the like explain a subcommand, and `duroc help properties` lists",
       "the properties that have an effect."
     })
-final class PigCommand extends Action {
+final class PigCommand extends BaseCommand {
   @Parameters(arity = "0..1", paramLabel = "SCRIPT", hidden = true)
   private @Nullable String script;
 
@@ -177,7 +177,7 @@ final class PigCommand extends Action {
   }
 
   @Override
-  int perform(Console console, Printer printer) throws IOException {
+  int perform(Console console, ResultPrinter printer) throws IOException {
     if (version) {
       printer.print("Duroc " + Version.NUMBER + "\n");
       return 0;
@@ -197,11 +197,11 @@ final class PigCommand extends Action {
           Diagnostic.error(ErrorCode.SYNTAX, (dryRun ? "`-r`" : "`-c`") + " needs a script")
               .fix("name its file after the flags")
               .toException());
-      return PigStatus.NO_SCRIPT;
+      return PigExitCode.NO_SCRIPT;
     }
     List<Source> scripts = new ArrayList<>();
     Map<String, String> settings;
-    try (Session files = Session.open(SessionOptions.of(console.host(), null, Trust.FULL))) {
+    try (Session files = Session.open(SessionOptions.of(console.host(), null, TrustLevel.FULL))) {
       PigConfiguration configuration = configuration(console, files);
       settings = configuration.settings();
       (text != null ? Optional.of(new Source("-e", text)) : configuration.bootup())
@@ -228,14 +228,14 @@ final class PigCommand extends Action {
   }
 
   private static int report(
-      List<Diagnostic> findings, String script, Console console, Printer printer) {
+      List<Diagnostic> findings, String script, Console console, ResultPrinter printer) {
     findings.forEach(finding -> printer.report(finding.toException()));
     List<Diagnostic> errors = findings.stream().filter(finding -> !finding.isWarning()).toList();
     if (!errors.isEmpty()) {
       console
           .errors()
           .println(script + " has " + errors.size() + (errors.size() == 1 ? " error" : " errors"));
-      return PigStatus.after(errors.get(0));
+      return PigExitCode.after(errors.get(0));
     }
     boolean portable =
         findings.stream().noneMatch(finding -> finding.code() == ErrorCode.NOT_IN_PIG);
@@ -245,23 +245,23 @@ final class PigCommand extends Action {
     return 0;
   }
 
-  private static int runShell(Session session, Console console, Printer printer)
+  private static int runShell(Session session, Console console, ResultPrinter printer)
       throws IOException {
     Shell shell = Shell.on(session, printer, console.screen());
     if (console.terminal()) {
       shell.converse(console.home().resolve(".duroc_history"));
       return 0;
     }
-    return shell.obey(console.in()) ? 0 : PigStatus.ERROR;
+    return shell.obey(console.in()) ? 0 : PigExitCode.ERROR;
   }
 
-  private static int runScript(Script script, Printer printer) throws IOException {
+  private static int runScript(ScriptExecution script, ResultPrinter printer) throws IOException {
     try {
       printer.printAll(script, null, true);
-      return PigStatus.afterStores(script);
+      return PigExitCode.afterStores(script);
     } catch (DurocException e) {
       printer.report(e);
-      return script.isAtCommand() ? PigStatus.COMMAND_FAILED : PigStatus.after(e.diagnostic());
+      return script.isAtCommand() ? PigExitCode.COMMAND_FAILED : PigExitCode.after(e.diagnostic());
     }
   }
 
@@ -312,7 +312,7 @@ final class PigCommand extends Action {
 
   @Override
   int statusOfMisuse() {
-    return PigStatus.BAD_FLAGS;
+    return PigExitCode.BAD_FLAGS;
   }
 
   @Override
@@ -322,6 +322,6 @@ final class PigCommand extends Action {
         error.code() == ErrorCode.MISSING_FILE
             || error.code() == ErrorCode.IO
             || (error.code() == ErrorCode.SYNTAX && error.hasPosition() && !dryRun);
-    return unreadable ? PigStatus.COMMAND_FAILED : PigStatus.after(error);
+    return unreadable ? PigExitCode.COMMAND_FAILED : PigExitCode.after(error);
   }
 }

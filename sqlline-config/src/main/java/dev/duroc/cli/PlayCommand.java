@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.play.Playground;
-import dev.duroc.print.Printer;
+import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.SessionOptions;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
     description =
         "Serves a page with SQL and Pig Latin side by side, on the examples or on --data.",
     footer = {"  duroc play", "  duroc play --data farm"})
-final class PlayCommand extends Action {
+final class PlayCommand extends BaseCommand {
   @Option(
       names = "--port",
       paramLabel = "N",
@@ -33,7 +33,7 @@ final class PlayCommand extends Action {
   @Spec private @Nullable CommandSpec spec;
 
   @Override
-  int perform(Console console, Printer printer) throws IOException {
+  int perform(Console console, ResultPrinter printer) throws IOException {
     boolean hasData =
         requireNonNull(spec).commandLine().getParseResult().hasMatchedOption("--data");
     SessionOptions given = hasData ? options(console, Map.of()) : null;

@@ -1,8 +1,8 @@
 package dev.duroc.cli;
 
-import dev.duroc.print.Format;
-import dev.duroc.print.Printer;
-import dev.duroc.session.Script;
+import dev.duroc.print.OutputFormat;
+import dev.duroc.print.ResultPrinter;
+import dev.duroc.session.ScriptExecution;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +18,13 @@ import picocli.CommandLine.Option;
       "  duroc run -e \"SELECT * FROM 'sales.csv' LIMIT 5\"",
       "  duroc run --data farm --format csv report.sql > report.csv"
     })
-final class RunCommand extends Action {
+final class RunCommand extends BaseCommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      completionCandidates = Choices.Formats.class,
+      completionCandidates = CompletionCandidates.Formats.class,
       description = "table, csv, tsv, json or pig. By default table for SQL and pig for DUMP.")
-  private @Nullable Format format;
+  private @Nullable OutputFormat format;
 
   @Option(names = "--no-header", description = "Leaves out the names of the columns.")
   private boolean noHeader;
@@ -37,11 +37,11 @@ final class RunCommand extends Action {
   @Mixin private SourceArgument source = new SourceArgument();
 
   @Override
-  int perform(Console console, Printer printer) throws IOException {
+  int perform(Console console, ResultPrinter printer) throws IOException {
     return inSession(
         options(console, Map.of()),
         session -> {
-          Script script = session.start(source.read(console, session), printer::report);
+          ScriptExecution script = session.start(source.read(console, session), printer::report);
           (verbatim ? printer.verbatim() : printer).printAll(script, format, !noHeader);
           return script.failedStores() == 0 ? 0 : FAILED;
         });

@@ -8,14 +8,14 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.jdbc.Driver;
-import dev.duroc.print.Printer;
-import dev.duroc.server.Limits;
+import dev.duroc.print.ResultPrinter;
 import dev.duroc.server.Server;
+import dev.duroc.server.ServerLimits;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.SessionOptions;
-import dev.duroc.session.workspace.Trust;
-import dev.duroc.web.Address;
-import dev.duroc.web.Passwords;
+import dev.duroc.session.workspace.TrustLevel;
+import dev.duroc.web.ListenAddress;
+import dev.duroc.web.LoginAuthenticator;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -39,7 +39,7 @@ import picocli.CommandLine.Spec;
       "  duroc serve --hash-password ann >> users.txt",
       "  duroc serve --data farm --host 0.0.0.0 --keystore server.p12 --users users.txt"
     })
-final class ServeCommand extends Action {
+final class ServeCommand extends BaseCommand {
   private static final int AVATICAS_PORT = 8765;
   private static final int LARGEST_REQUEST = 1024;
 
@@ -47,7 +47,7 @@ final class ServeCommand extends Action {
       names = "--host",
       paramLabel = "HOST",
       description = "The address to listen on; by default 127.0.0.1.")
-  private String host = Address.LOOPBACK;
+  private String host = ListenAddress.LOOPBACK;
 
   @Option(
       names = "--port",
@@ -86,13 +86,13 @@ final class ServeCommand extends Action {
       names = "--max-connections",
       paramLabel = "N",
       description = "How many may be open; by default 1000.")
-  private int connections = Limits.CONNECTIONS;
+  private int connections = ServerLimits.CONNECTIONS;
 
   @Option(
       names = "--max-queries",
       paramLabel = "N",
       description = "How many queries run at once; by default 16.")
-  private int queries = Limits.QUERIES;
+  private int queries = ServerLimits.QUERIES;
 
   @Option(
       names = "--query-memory",
@@ -106,27 +106,27 @@ final class ServeCommand extends Action {
       paramLabel = "SECONDS",
       description =
           "When to stop a statement, even one whose rows are being read; by default 3600.")
-  private int querySeconds = Limits.QUERY_SECONDS;
+  private int querySeconds = ServerLimits.QUERY_SECONDS;
 
   @Option(
       names = "--max-request",
       paramLabel = "MB",
       description = "The largest statement or batch; by default 16.")
-  private int requestMegabytes = Limits.REQUEST_MEGABYTES;
+  private int requestMegabytes = ServerLimits.REQUEST_MEGABYTES;
 
   @Option(
       names = "--idle-timeout",
       paramLabel = "SECONDS",
       description = "When to free an idle connection's session; by default 3600.")
-  private int idleSeconds = Limits.IDLE_SECONDS;
+  private int idleSeconds = ServerLimits.IDLE_SECONDS;
 
   @Spec private @Nullable CommandSpec spec;
 
   @Override
-  int perform(Console console, Printer printer) throws IOException {
+  int perform(Console console, ResultPrinter printer) throws IOException {
     PrintStream out = new PrintStream(console.out(), true, UTF_8);
     if (userToHash != null) {
-      out.println(Passwords.lineFor(userToHash, readPassword(console)));
+      out.println(LoginAuthenticator.lineFor(userToHash, readPassword(console)));
       return 0;
     }
     if (!requireNonNull(spec).commandLine().getParseResult().hasMatchedOption("--data")) {
@@ -136,12 +136,14 @@ final class ServeCommand extends Action {
     }
     SessionOptions sessions = options(console, Map.of());
     String given = console.environment().getOrDefault("DUROC_PASSWORD", "");
-    String password = given.isEmpty() ? Passwords.generate() : given;
-    Passwords passwords = users == null ? Passwords.shared(password) : readUsers(users, sessions);
-    Address address =
-        new Address(host, port, keystore == null ? null : key(keystore, sessions), behindProxy);
+    String password = given.isEmpty() ? LoginAuthenticator.generate() : given;
+    LoginAuthenticator authenticator =
+        users == null ? LoginAuthenticator.shared(password) : readUsers(users, sessions);
+    ListenAddress address =
+        new ListenAddress(
+            host, port, keystore == null ? null : key(keystore, sessions), behindProxy);
     Server server =
-        Server.start(sessions, allowWrite, address, passwords, limits(), console.errors());
+        Server.start(sessions, allowWrite, address, authenticator, limits(), console.errors());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "duroc-clean-up"));
     out.println(
         "Serving " + sessions.data() + (allowWrite ? ", which clients may change" : ", read-only"));
@@ -161,17 +163,17 @@ final class ServeCommand extends Action {
     Runtime.getRuntime().halt(0);
   }
 
-  private Limits limits() {
+  private ServerLimits limits() {
     int most = within("--max-queries", queries, Integer.MAX_VALUE);
     int heap = (int) (Runtime.getRuntime().maxMemory() >> 20);
-    return new Limits(
+    return new ServerLimits(
         within("--max-connections", connections, Integer.MAX_VALUE),
         most,
         queryMegabytes == null
-            ? Limits.memoryForEachOf(most)
+            ? ServerLimits.memoryForEachOf(most)
             : (long) within("--query-memory", queryMegabytes, heap) << 20,
         within("--max-request", requestMegabytes, LARGEST_REQUEST) << 20,
-        Limits.QUEUE_TIME,
+        ServerLimits.QUEUE_TIME,
         Duration.ofSeconds(within("--query-timeout", querySeconds, Integer.MAX_VALUE)),
         Duration.ofSeconds(within("--idle-timeout", idleSeconds, Integer.MAX_VALUE)));
   }
@@ -185,14 +187,16 @@ final class ServeCommand extends Action {
     return value;
   }
 
-  private static Passwords readUsers(String file, SessionOptions sessions) throws IOException {
-    try (Session files = Session.open(SessionOptions.of(sessions.host(), null, Trust.FULL))) {
-      return Passwords.read(files.readSource(secret(file, sessions).toString()));
+  private static LoginAuthenticator readUsers(String file, SessionOptions sessions)
+      throws IOException {
+    try (Session files = Session.open(SessionOptions.of(sessions.host(), null, TrustLevel.FULL))) {
+      return LoginAuthenticator.read(files.readSource(secret(file, sessions).toString()));
     }
   }
 
-  private static Address.Keystore key(String file, SessionOptions sessions) throws IOException {
-    return new Address.Keystore(
+  private static ListenAddress.Keystore key(String file, SessionOptions sessions)
+      throws IOException {
+    return new ListenAddress.Keystore(
         secret(file, sessions),
         sessions.host().environment().getOrDefault("DUROC_KEYSTORE_PASSWORD", ""));
   }

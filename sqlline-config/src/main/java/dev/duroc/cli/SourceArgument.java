@@ -4,7 +4,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Session;
-import dev.duroc.session.workspace.Sources;
+import dev.duroc.session.workspace.SourceReader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -36,6 +36,6 @@ final class SourceArgument {
   }
 
   static Source read(String file, Console console, Session session) {
-    return file.equals("-") ? Sources.read("stdin", console.in()) : session.readSource(file);
+    return file.equals("-") ? SourceReader.read("stdin", console.in()) : session.readSource(file);
   }
 }

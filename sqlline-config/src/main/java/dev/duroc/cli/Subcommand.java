@@ -24,7 +24,7 @@ enum Subcommand {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  Action newAction() {
+  BaseCommand newAction() {
     return switch (this) {
       case RUN -> new RunCommand();
       case TRANSLATE -> new TranslateCommand();

@@ -1,7 +1,7 @@
 package dev.duroc.cli;
 
-import dev.duroc.builtin.form.Dialect;
-import dev.duroc.print.Printer;
+import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.translate.TranslationOptions;
 import java.io.IOException;
 import java.util.Map;
@@ -18,18 +18,18 @@ import picocli.CommandLine.Option;
       "  duroc translate --data farm -e \"SELECT breed, COUNT(*) FROM pigs GROUP BY breed\"",
       "  duroc translate --dialect postgresql nightly.pig"
     })
-final class TranslateCommand extends Action {
+final class TranslateCommand extends BaseCommand {
   @Option(
       names = "--to",
       paramLabel = "LANGUAGE",
-      completionCandidates = Choices.Languages.class,
+      completionCandidates = CompletionCandidates.Languages.class,
       description = "pig or sql; by default, the one that the source is not in.")
   private TranslationOptions.@Nullable Language language;
 
   @Option(
       names = "--dialect",
       paramLabel = "NAME",
-      completionCandidates = Choices.Dialects.class,
+      completionCandidates = CompletionCandidates.Dialects.class,
       description = "The SQL to write: ${COMPLETION-CANDIDATES}. By default the first.")
   private String dialect = "duroc";
 
@@ -45,9 +45,9 @@ final class TranslateCommand extends Action {
   @Mixin private SourceArgument source = new SourceArgument();
 
   @Override
-  int perform(Console console, Printer printer) throws IOException {
+  int perform(Console console, ResultPrinter printer) throws IOException {
     TranslationOptions wanted =
-        new TranslationOptions(language, Dialect.named(dialect), store, !bare);
+        new TranslationOptions(language, TargetDialect.named(dialect), store, !bare);
     return inSession(
         options(console, Map.of()),
         session -> {

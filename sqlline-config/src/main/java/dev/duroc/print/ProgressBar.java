@@ -20,13 +20,13 @@ public final class ProgressBar implements AutoCloseable {
   private static final Duration PERIOD = Duration.ofMillis(125);
   private static final int CELLS = 24;
 
-  private final Screen screen;
+  private final TerminalOutput terminal;
   private final Supplier<Optional<Progress>> progress;
   private final Timer timer = new Timer("duroc-progress", /* isDaemon= */ true);
   private boolean closed;
 
-  private ProgressBar(Screen screen, Supplier<Optional<Progress>> progress) {
-    this.screen = screen;
+  private ProgressBar(TerminalOutput terminal, Supplier<Optional<Progress>> progress) {
+    this.terminal = terminal;
     this.progress = progress;
     timer.schedule(
         new TimerTask() {
@@ -40,13 +40,14 @@ public final class ProgressBar implements AutoCloseable {
   }
 
   /** Starts a bar. Null, which try-with-resources takes, if the screen has no place for one. */
-  public static @Nullable ProgressBar on(Screen screen, Supplier<Optional<Progress>> progress) {
-    return screen.hasStatusLine() ? new ProgressBar(screen, progress) : null;
+  public static @Nullable ProgressBar on(
+      TerminalOutput terminal, Supplier<Optional<Progress>> progress) {
+    return terminal.hasStatusLine() ? new ProgressBar(terminal, progress) : null;
   }
 
   private synchronized void draw() {
     if (!closed) {
-      progress.get().ifPresentOrElse(now -> screen.showStatus(line(now)), screen::hideStatus);
+      progress.get().ifPresentOrElse(now -> terminal.showStatus(line(now)), terminal::hideStatus);
     }
   }
 
@@ -55,8 +56,8 @@ public final class ProgressBar implements AutoCloseable {
     return "stage "
         + now.stage()
         + " "
-        + Paint.GREEN.on(screen, "━".repeat(filled))
-        + Paint.FAINT.on(screen, "─".repeat(CELLS - filled))
+        + AnsiColors.GREEN.on(terminal, "━".repeat(filled))
+        + AnsiColors.FAINT.on(terminal, "─".repeat(CELLS - filled))
         + " "
         + (int) (now.done() * 100)
         + "%"
@@ -85,6 +86,6 @@ public final class ProgressBar implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     timer.cancel();
-    screen.hideStatus();
+    terminal.hideStatus();
   }
 }

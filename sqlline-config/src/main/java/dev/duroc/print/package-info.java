@@ -1,9 +1,6 @@
 /**
- * Shows results and diagnostics, for the command line and the shell alike. Start at {@link
- * Printer}.
- *
- * <p>May depend on {@code session}, {@code value}, {@code runtime} for its progress, and {@code
- * diagnostic}.
+ * Prints results and diagnostics, for the command line and the shell. Start at {@link
+ * ResultPrinter}.
  */
 @NullMarked
 package dev.duroc.print;

@@ -1,8 +1,9 @@
 package dev.duroc.shell;
 
-import dev.duroc.print.Controls;
+import dev.duroc.print.ControlCharacters;
+import dev.duroc.session.CompletionSource;
 import dev.duroc.session.FunctionHelp;
-import dev.duroc.session.Vocabulary;
+import dev.duroc.sqllexer.Quoting;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,19 +21,20 @@ final class Completions {
 
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
-  private final Vocabulary vocabulary;
-  private final Cursor at;
+  private final CompletionSource completionSource;
+  private final CompletionContext at;
   private final boolean sql;
   private final Map<String, Candidate> offers = new LinkedHashMap<>();
 
-  private Completions(Vocabulary vocabulary, Cursor at) {
-    this.vocabulary = vocabulary;
+  private Completions(CompletionSource completionSource, CompletionContext at) {
+    this.completionSource = completionSource;
     this.at = at;
     this.sql = at.previous(1).sql();
   }
 
-  static Collection<Candidate> at(Cursor cursor, Vocabulary vocabulary) {
-    Completions completions = new Completions(vocabulary, cursor);
+  static Collection<Candidate> at(
+      CompletionContext completionContext, CompletionSource completionSource) {
+    Completions completions = new Completions(completionSource, completionContext);
     completions.collect();
     return completions.offers.values();
   }
@@ -44,9 +46,9 @@ final class Completions {
     } else if (at.before().isEmpty()) {
       offerKeywords(Keywords.FIRST);
     } else if (previous.equals("HELP") && at.before().size() == 1) {
-      FunctionHelp.entries().forEach(function -> offer("functions", function.help().names(), ""));
+      FunctionHelp.entries().forEach(function -> offer("functions", function.doc().names(), ""));
     } else if (previous.equals(".")) {
-      List<String> own = vocabulary.fieldsOf(at.previous(2).name());
+      List<String> own = completionSource.fieldsOf(at.previous(2).name());
       offerNames("fields", own.isEmpty() ? fieldsInView() : own);
     } else if ((sql ? Keywords.BEFORE_TABLE : Keywords.BEFORE_RELATION).contains(previous)) {
       offerRelations(sql || Set.of("DESCRIBE", "EXPLAIN", "ILLUSTRATE").contains(previous));
@@ -68,15 +70,15 @@ final class Completions {
       if (function.sql() == sql) {
         offer(
             "functions",
-            inTypedCase(function.help().names(), sql),
-            function.help().parameters().isEmpty() ? "" : "(");
+            inTypedCase(function.doc().names(), sql),
+            function.doc().parameters().isEmpty() ? "" : "(");
       }
     }
   }
 
   private void offerRelations(boolean tablesToo) {
-    offerNames("aliases", vocabulary.aliases());
-    offerNames("tables", tablesToo ? vocabulary.tables() : List.of());
+    offerNames("aliases", completionSource.aliases());
+    offerNames("tables", tablesToo ? completionSource.tables() : List.of());
   }
 
   private void offerKeywords(Set<String> keywords) {
@@ -84,7 +86,7 @@ final class Completions {
   }
 
   private void offerPaths() {
-    for (String name : vocabulary.filesIn(at.folder().isEmpty() ? "." : at.folder())) {
+    for (String name : completionSource.filesIn(at.folder().isEmpty() ? "." : at.folder())) {
       if (!name.startsWith(".") || at.word().startsWith(".")) {
         boolean closes =
             at.quoted() && !name.endsWith("/") && !at.line().startsWith("'", at.cursor());
@@ -95,10 +97,11 @@ final class Completions {
 
   /** The fields of the relations that the statement names. A SELECT may not have named any yet. */
   private List<String> fieldsInView() {
-    List<String> tables = sql ? vocabulary.tables() : List.of();
-    List<String> relations = Stream.concat(vocabulary.aliases().stream(), tables.stream()).toList();
+    List<String> tables = sql ? completionSource.tables() : List.of();
+    List<String> relations =
+        Stream.concat(completionSource.aliases().stream(), tables.stream()).toList();
     List<String> words =
-        Stream.concat(at.before().stream(), at.after().stream()).map(Token::name).toList();
+        Stream.concat(at.before().stream(), at.after().stream()).map(ShellToken::name).toList();
     List<String> named =
         relations.stream()
             .filter(name -> words.stream().anyMatch(sql ? name::equalsIgnoreCase : name::equals))
@@ -106,7 +109,7 @@ final class Completions {
     return (named.isEmpty() && sql ? relations : named)
         .stream()
             .limit(MOST_TABLES_READ)
-            .flatMap(relation -> vocabulary.fieldsOf(relation).stream())
+            .flatMap(relation -> completionSource.fieldsOf(relation).stream())
             .toList();
   }
 
@@ -123,7 +126,7 @@ final class Completions {
       boolean plain =
           PLAIN_NAME.matcher(name).matches()
               && !Keywords.of(true).contains(name.toUpperCase(Locale.ROOT));
-      String written = opened || (sql && !plain) ? '"' + name.replace("\"", "\"\"") + '"' : name;
+      String written = opened || (sql && !plain) ? Quoting.identifier(name) : name;
       offer(group, opened ? written : name, written);
     }
   }
@@ -134,7 +137,7 @@ final class Completions {
 
   private void offer(String group, String name, String written) {
     if (name.regionMatches(true, 0, at.word(), 0, at.word().length())
-        && Controls.escaped(name).equals(name)) {
+        && ControlCharacters.escaped(name).equals(name)) {
       offers.putIfAbsent(name, new Candidate(written, name, group, null, null, null, false));
     }
   }

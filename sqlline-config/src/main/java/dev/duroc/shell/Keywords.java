@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.duroc.session.Vocabulary;
+import dev.duroc.session.CompletionSource;
 import java.util.Set;
 
 /** The keywords that are coloured and offered, in capitals. */
@@ -12,7 +12,7 @@ final class Keywords {
   /** Those that can start a statement. */
   static final Set<String> FIRST =
       Sets.union(
-          Vocabulary.commands(),
+          CompletionSource.commands(),
           words(
               """
               STORE SPLIT DEFINE IMPORT ASSERT SELECT WITH VALUES CREATE DROP ALTER INSERT UPDATE
@@ -52,7 +52,7 @@ final class Keywords {
   private Keywords() {}
 
   static Set<String> of(boolean sql) {
-    return sql ? SQL : Vocabulary.pigKeywords();
+    return sql ? SQL : CompletionSource.pigKeywords();
   }
 
   private static ImmutableSet<String> words(String list) {

@@ -3,16 +3,16 @@ package dev.duroc.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import dev.duroc.diagnostic.Faults;
+import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.help.Version;
 import dev.duroc.jdbc.Driver;
-import dev.duroc.print.Printer;
 import dev.duroc.print.ProgressBar;
-import dev.duroc.print.Screen;
-import dev.duroc.session.Script;
+import dev.duroc.print.ResultPrinter;
+import dev.duroc.print.TerminalOutput;
+import dev.duroc.session.ScriptExecution;
 import dev.duroc.session.Session;
-import dev.duroc.storage.PrivateFile;
+import dev.duroc.storage.local.PrivateFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,8 +60,8 @@ public final class Shell extends OpenSqlLine {
   /** Tutorials show their statements behind a prompt, and people copy both. */
   private static final Pattern PROMPT = Pattern.compile("(?m)^ *(grunt|duroc|>|\\.\\.\\.)> ?");
 
-  private final Printer printer;
-  private final Screen screen;
+  private final ResultPrinter printer;
+  private final TerminalOutput screen;
   private boolean fitsTables = true;
   private boolean savesHistory;
 
@@ -70,16 +70,16 @@ public final class Shell extends OpenSqlLine {
 
   private @Nullable Terminal terminal;
 
-  private Shell(Printer printer, Screen screen) {
-    this.screen = screen;
+  private Shell(ResultPrinter printer, TerminalOutput terminal) {
+    this.screen = terminal;
     this.printer = printer;
   }
 
-  public static Shell on(Session session, Printer printer, Screen screen) {
+  public static Shell on(Session session, ResultPrinter printer, TerminalOutput terminal) {
     session.warnOfFilesOnce();
-    Shell shell = new Shell(printer, screen);
-    shell.setOutputStream(screen.out());
-    shell.setErrorStream(screen.errors());
+    Shell shell = new Shell(printer, terminal);
+    shell.setOutputStream(terminal.out());
+    shell.setErrorStream(terminal.errors());
     shell.getOpts().set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
     shell.getOpts().set(BuiltInProperty.SILENT, true);
     Properties properties = new Properties();
@@ -159,8 +159,9 @@ public final class Shell extends OpenSqlLine {
     Completer sqllines = reader.getCompleter();
     reader.setCompleter(
         (editor, line, candidates) -> {
-          if (line instanceof Cursor cursor) {
-            candidates.addAll(Completions.at(cursor, session().orElseThrow().vocabulary()));
+          if (line instanceof CompletionContext completionContext) {
+            candidates.addAll(
+                Completions.at(completionContext, session().orElseThrow().completionSource()));
           } else {
             sqllines.complete(editor, line, candidates);
           }
@@ -182,7 +183,7 @@ public final class Shell extends OpenSqlLine {
     return isForSqlLine(text)
         || EXIT.matcher(text).matches()
         || DOT_COMMAND.matcher(text).matches()
-        || Script.isComplete(text);
+        || ScriptExecution.isComplete(text);
   }
 
   private static String withoutPrompts(String input) {
@@ -222,14 +223,14 @@ public final class Shell extends OpenSqlLine {
     } catch (SQLException e) {
       return error("error: " + e.getMessage());
     } catch (IOException | RuntimeException | Error e) {
-      printer.report(Faults.explain(e));
+      printer.report(Exceptions.explain(e));
       return false;
     }
   }
 
   /** Prints as the command line does: DUMP as tuples, and queries as tables. */
   private boolean executeInSession(String input) throws IOException {
-    Script script =
+    ScriptExecution script =
         session()
             .orElseThrow()
             .startInteractive(new Source("input", input, null, linesAbove), printer::report);
@@ -237,7 +238,7 @@ public final class Shell extends OpenSqlLine {
     Terminal.SignalHandler usual =
         terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> interrupt(script));
     try {
-      Printer fitted =
+      ResultPrinter fitted =
           terminal != null && fitsTables ? printer.fitting(terminal.getWidth()) : printer;
       fitted.printAll(script, null, getOpts().getShowHeader());
     } finally {
@@ -250,7 +251,7 @@ public final class Shell extends OpenSqlLine {
     return script.failedStores() == 0;
   }
 
-  private void interrupt(Script script) {
+  private void interrupt(ScriptExecution script) {
     screen.noteEcho();
     script.cancel();
   }

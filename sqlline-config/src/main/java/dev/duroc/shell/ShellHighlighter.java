@@ -23,7 +23,7 @@ final class ShellHighlighter extends DefaultHighlighter {
     }
     AttributedStringBuilder painted = new AttributedStringBuilder();
     boolean first = true;
-    for (Token token : Token.in(input)) {
+    for (ShellToken token : ShellToken.in(input)) {
       String gap = input.substring(painted.length(), token.start());
       painted.append(gap).append(token.text(), styleOf(token, first || gap.contains("\n"), input));
       first = token.text().equals(";");
@@ -31,7 +31,7 @@ final class ShellHighlighter extends DefaultHighlighter {
     return painted.append(input.substring(painted.length())).toAttributedString();
   }
 
-  private static AttributedStyle styleOf(Token token, boolean first, String input) {
+  private static AttributedStyle styleOf(ShellToken token, boolean first, String input) {
     return switch (token.kind()) {
       case COMMENT -> DEFAULT.faint();
       case TEXT -> DEFAULT.foreground(YELLOW);

@@ -19,7 +19,7 @@ final class ShellParser extends SqlLineParser {
     if (!shell.takes(input)) {
       return super.parse(input, cursor, context);
     } else if (context == ParseContext.COMPLETE) {
-      return Cursor.in(input, cursor);
+      return CompletionContext.in(input, cursor);
     } else if (!Shell.isComplete(input)) {
       throw new EOFError(-1, -1, "the statement has not ended", "...");
     }

@@ -1,9 +1,6 @@
 /**
- * The shell: sqlline, taught where the statements of Pig Latin and Grunt end. Start at {@link
+ * The shell: sqlline, extended to recognise the statements of Pig Latin and Grunt. Start at {@link
  * Shell}.
- *
- * <p>May depend on {@code jdbc}, {@code print}, {@code session}, {@code storage} and {@code
- * diagnostic}.
  */
 @NullMarked
 package dev.duroc.shell;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
-import dev.duroc.help.Help;
+import dev.duroc.help.FunctionDoc;
 import dev.duroc.session.FunctionHelp;
 import dev.duroc.sql.function.ScalarFunction;
 import java.io.IOException;
@@ -28,14 +28,13 @@ class FunctionHelpTest {
         .doesNotHaveDuplicates()
         .containsAll(Sets.filter(ScalarFunction.names(), name -> !name.matches(OPERATOR)));
     assertThat(FunctionHelp.entries())
-        .allSatisfy(
-            entry -> assertThat(entry.help().example()).as(entry.help().call()).isNotEmpty());
+        .allSatisfy(entry -> assertThat(entry.doc().example()).as(entry.doc().call()).isNotEmpty());
   }
 
   private static List<String> names(boolean sql) {
     return FunctionHelp.entries().stream()
         .filter(entry -> entry.sql() == sql)
-        .flatMap(entry -> entry.help().names().stream())
+        .flatMap(entry -> entry.doc().names().stream())
         .toList();
   }
 
@@ -44,13 +43,13 @@ class FunctionHelpTest {
     Files.writeString(directory.resolve("one"), "1\n");
     StringBuilder script =
         new StringBuilder("one = LOAD 'one' AS (n:int); DEFINE f PluckTuple('n');\n");
-    List<Help> asked = new ArrayList<>();
+    List<FunctionDoc> asked = new ArrayList<>();
     for (FunctionHelp entry : FunctionHelp.entries()) {
-      for (String name : entry.help().names()) {
+      for (String name : entry.doc().names()) {
         String example = entry.exampleOf(name);
         script.append(entry.sql() ? example : "r = FOREACH one GENERATE " + example + "; DUMP r");
         script.append("; DESCRIBE one;\n");
-        asked.add(entry.help());
+        asked.add(entry.doc());
       }
     }
     Outcome outcome = Outcome.of(directory, "run", "--format", "pig", "-e", script.toString());

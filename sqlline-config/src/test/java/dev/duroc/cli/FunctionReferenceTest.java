@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Multimap;
-import dev.duroc.builtin.Builtins;
-import dev.duroc.help.Help;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.validate.Operators;
+import dev.duroc.builtin.BuiltinRegistry;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.validate.OperatorTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,36 +53,35 @@ class FunctionReferenceTest {
     String page =
         OPENING
             + PIG_LATIN
-            + sections(Builtins.help(), /* sql= */ false)
+            + sections(BuiltinRegistry.help(), /* sql= */ false)
             + SQL
-            + sections(Operators.help(), /* sql= */ true);
+            + sections(OperatorTable.help(), /* sql= */ true);
     if (Boolean.getBoolean("rewrite")) {
       Files.writeString(PAGE, page);
     }
     assertThat(PAGE).content(UTF_8).isEqualToNormalizingNewlines(page);
   }
 
-  private static String sections(Multimap<Topic, Help> functions, boolean sql) {
+  private static String sections(Multimap<FunctionCategory, FunctionDoc> functions, boolean sql) {
     StringBuilder text = new StringBuilder();
-    for (Topic topic : EnumSet.copyOf(functions.keySet())) {
-      text.append("\n### ").append(topic.title()).append("\n\n");
-      if (sql && !topic.from().isEmpty()) {
-        text.append("The examples read ").append(code(topic.from().strip())).append(".\n\n");
+    for (FunctionCategory category : EnumSet.copyOf(functions.keySet())) {
+      text.append("\n### ").append(category.title()).append("\n\n");
+      if (sql && !category.from().isEmpty()) {
+        text.append("The examples read ").append(code(category.from().strip())).append(".\n\n");
       }
       text.append("| Function | Meaning | Example | Gives |\n| --- | --- | --- | --- |\n");
-      functions.get(topic).stream()
-          .sorted(comparing(Help::name, String.CASE_INSENSITIVE_ORDER))
-          .forEach(help -> text.append(row(help)));
+      functions.get(category).stream()
+          .sorted(comparing(FunctionDoc::name, String.CASE_INSENSITIVE_ORDER))
+          .forEach(doc -> text.append(row(doc)));
     }
     return text.toString();
   }
 
-  private static String row(Help help) {
-    String synonyms = help.synonyms().stream().map(name -> ", " + code(name)).collect(joining());
-    String result = help.result().equals(Help.VARIES) ? "varies" : code(help.result());
-    String example =
-        help.example().startsWith("* FROM") ? "SELECT " + help.example() : help.example();
-    return Stream.of(code(help.call()) + synonyms, help.meaning(), code(example), result)
+  private static String row(FunctionDoc doc) {
+    String synonyms = doc.synonyms().stream().map(name -> ", " + code(name)).collect(joining());
+    String result = doc.result().equals(FunctionDoc.VARIES) ? "varies" : code(doc.result());
+    String example = doc.example().startsWith("* FROM") ? "SELECT " + doc.example() : doc.example();
+    return Stream.of(code(doc.call()) + synonyms, doc.meaning(), code(example), result)
         .map(cell -> cell.replace("|", "\\|"))
         .collect(joining(" | ", "| ", " |\n"));
   }

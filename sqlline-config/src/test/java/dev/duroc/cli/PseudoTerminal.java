@@ -16,10 +16,12 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Duroc in a process of its own, on a pseudo-terminal that the program {@code script} opens. */
 final class PseudoTerminal implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final int SHOWN_ON_FAILURE = 400;
   private static final Pattern COLOUR = Pattern.compile("\033\\[[\\d;]*m");
 
   private final Process process;
@@ -56,6 +58,11 @@ final class PseudoTerminal implements AutoCloseable {
     process = builder.directory(directory.toFile()).redirectErrorStream(true).start();
   }
 
+  /** The process id of Duroc, which is the only child of {@code script}. */
+  long pid() {
+    return process.children().findFirst().orElseThrow().pid();
+  }
+
   void type(String keys) throws IOException {
     process.getOutputStream().write(keys.getBytes(UTF_8));
     process.getOutputStream().flush();
@@ -87,7 +94,9 @@ final class PseudoTerminal implements AutoCloseable {
         seen = match.end();
         return match.group();
       }
-      assertThat(hopeful).as("%s in %s", regex, plain.replace("\033", "␛")).isTrue();
+      assertThat(hopeful)
+          .as("%s in …%s", regex, StringUtils.right(plain, SHOWN_ON_FAILURE).replace("\033", "␛"))
+          .isTrue();
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
     }
   }

@@ -114,6 +114,14 @@ class TerminalTest {
   }
 
   @Test
+  void aCommandThatDiesOfCtrlCBeforeTheShellSeesItIsStillCancelled() throws IOException {
+    // The command dies of the signal at once, and the shell gets its own a second later.
+    Files.writeString(
+        directory.resolve("late.sh"), "(sleep 1; kill -INT $1) >&- 2>&- &\nexit 130\n");
+    enter("sh sh late.sh " + shell.pid(), "error: the statement was cancelled");
+  }
+
+  @Test
   void dataCannotDriveTheTerminal() throws IOException {
     String shown = "\\\\x1b]0;hello\\\\x07\\\\x9b1m";
     enter("cat odd", shown + "\\\\rx\r");
@@ -123,7 +131,7 @@ class TerminalTest {
     enter("!outputformat csv", "");
     enter("SELECT * FROM o;", shown);
     enter("!outputformat table", "");
-    assertThat(shell.all()).doesNotContain(SETS_TITLE, "\u009b");
+    assertThat(List.of(SETS_TITLE, "\u009b")).noneMatch(shell.all()::contains);
     assertThat(Outcome.of(directory, "-e", "cat odd").out()).startsWith(SETS_TITLE);
     enter("clear", "\033\\[2J");
   }
@@ -140,7 +148,8 @@ class TerminalTest {
   @Test
   void inputAndErrorsAreColouredUnlessNoColorIsSet() throws IOException {
     enter("\033[200~SELECT 'c:\\' FROM absent;\033[201~", "error: ");
-    assertThat(shell.all()).contains("\033[32mFROM", "\033[33m'c:\\'\033[0m", "\033[1;31merror");
+    assertThat(List.of("\033[32mFROM", "\033[33m'c:\\'\033[0m", "\033[1;31merror"))
+        .allMatch(shell.all()::contains);
     try (PseudoTerminal plain = new PseudoTerminal(directory, Map.of("NO_COLOR", "1"))) {
       plain.awaitPrompt();
       plain.type("DUMP absent;\r");

@@ -12,8 +12,8 @@ import com.google.common.base.Splitter;
 import dev.duroc.cli.Console;
 import dev.duroc.cli.Main;
 import dev.duroc.diagnostic.Source;
-import dev.duroc.web.Address;
-import dev.duroc.web.Passwords;
+import dev.duroc.web.ListenAddress;
+import dev.duroc.web.LoginAuthenticator;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -91,15 +91,17 @@ class ServeCommandTest {
 
   @Test
   void anotherInterfaceNeedsTlsOrAProxy() {
-    assertThatThrownBy(() -> new Address("0.0.0.0", 0, null, false))
+    assertThatThrownBy(() -> new ListenAddress("0.0.0.0", 0, null, false))
         .hasMessageContaining("needs TLS");
-    assertThat(new Address("0.0.0.0", 0, null, true).host()).isEqualTo("0.0.0.0");
+    assertThat(new ListenAddress("0.0.0.0", 0, null, true).host()).isEqualTo("0.0.0.0");
   }
 
   @Test
   void hashesAPassword() {
     String line = output("serve --hash-password ann", "hunter2\n", 0);
-    assertThat(Passwords.read(new Source("users", line)).accept("ann", "hunter2", "127.0.0.1"))
+    assertThat(
+            LoginAuthenticator.read(new Source("users", line))
+                .accept("ann", "hunter2", "127.0.0.1"))
         .isTrue();
   }
 

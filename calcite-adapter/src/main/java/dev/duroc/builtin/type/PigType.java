@@ -9,31 +9,31 @@ import org.jspecify.annotations.Nullable;
  * @param contents the fields of a tuple, or one field for the tuples of a bag or the values of a
  *     map; null for a scalar, and where the contents are not known
  */
-public record PigType(Kind kind, @Nullable Schema contents) implements Serializable {
-  public static final PigType BOOLEAN = of(Kind.BOOLEAN);
-  public static final PigType INT = of(Kind.INT);
-  public static final PigType LONG = of(Kind.LONG);
-  public static final PigType FLOAT = of(Kind.FLOAT);
-  public static final PigType DOUBLE = of(Kind.DOUBLE);
-  public static final PigType BIGINTEGER = of(Kind.BIGINTEGER);
-  public static final PigType BIGDECIMAL = of(Kind.BIGDECIMAL);
-  public static final PigType DATETIME = of(Kind.DATETIME);
-  public static final PigType CHARARRAY = of(Kind.CHARARRAY);
-  public static final PigType BYTEARRAY = of(Kind.BYTEARRAY);
+public record PigType(TypeKind kind, @Nullable Schema contents) implements Serializable {
+  public static final PigType BOOLEAN = of(TypeKind.BOOLEAN);
+  public static final PigType INT = of(TypeKind.INT);
+  public static final PigType LONG = of(TypeKind.LONG);
+  public static final PigType FLOAT = of(TypeKind.FLOAT);
+  public static final PigType DOUBLE = of(TypeKind.DOUBLE);
+  public static final PigType BIGINTEGER = of(TypeKind.BIGINTEGER);
+  public static final PigType BIGDECIMAL = of(TypeKind.BIGDECIMAL);
+  public static final PigType DATETIME = of(TypeKind.DATETIME);
+  public static final PigType CHARARRAY = of(TypeKind.CHARARRAY);
+  public static final PigType BYTEARRAY = of(TypeKind.BYTEARRAY);
 
   /** The tuple, the bag and the map whose contents are not known. */
-  public static final PigType TUPLE = of(Kind.TUPLE);
+  public static final PigType TUPLE = of(TypeKind.TUPLE);
 
-  public static final PigType BAG = of(Kind.BAG);
-  public static final PigType MAP = of(Kind.MAP);
+  public static final PigType BAG = of(TypeKind.BAG);
+  public static final PigType MAP = of(TypeKind.MAP);
 
-  public static PigType of(Kind kind) {
+  public static PigType of(TypeKind kind) {
     return new PigType(kind, null);
   }
 
   /** A tuple of the given fields. With none, as in {@code tuple()}, they are not known. */
   public static PigType tuple(@Nullable Schema fields) {
-    return new PigType(Kind.TUPLE, fields == null || fields.size() == 0 ? null : fields);
+    return new PigType(TypeKind.TUPLE, fields == null || fields.size() == 0 ? null : fields);
   }
 
   public static PigType bag(@Nullable Schema fields) {
@@ -41,14 +41,14 @@ public record PigType(Kind kind, @Nullable Schema contents) implements Serializa
   }
 
   public static PigType bag(@Nullable String tupleName, @Nullable Schema fields) {
-    return new PigType(Kind.BAG, Schema.of(new Field(tupleName, tuple(fields))));
+    return new PigType(TypeKind.BAG, Schema.of(new Field(tupleName, tuple(fields))));
   }
 
   public static PigType map(PigType values) {
-    return new PigType(Kind.MAP, Schema.of(Field.unnamed(values)));
+    return new PigType(TypeKind.MAP, Schema.of(Field.unnamed(values)));
   }
 
-  public boolean is(Kind other) {
+  public boolean is(TypeKind other) {
     return kind == other;
   }
 
@@ -57,7 +57,7 @@ public record PigType(Kind kind, @Nullable Schema contents) implements Serializa
     if (contents != null) {
       return contents.get(0).type();
     }
-    return kind == Kind.BAG ? TUPLE : BYTEARRAY;
+    return kind == TypeKind.BAG ? TUPLE : BYTEARRAY;
   }
 
   /** The fields of a tuple or of a bag's tuples, if they are known. */

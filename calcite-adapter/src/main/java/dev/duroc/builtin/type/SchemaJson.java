@@ -17,21 +17,21 @@ public final class SchemaJson {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private static final ImmutableBiMap<Kind, Integer> CODES =
-      ImmutableBiMap.<Kind, Integer>builder()
-          .put(Kind.BOOLEAN, 5)
-          .put(Kind.INT, 10)
-          .put(Kind.LONG, 15)
-          .put(Kind.FLOAT, 20)
-          .put(Kind.DOUBLE, 25)
-          .put(Kind.DATETIME, 30)
-          .put(Kind.BYTEARRAY, 50)
-          .put(Kind.CHARARRAY, 55)
-          .put(Kind.BIGINTEGER, 65)
-          .put(Kind.BIGDECIMAL, 70)
-          .put(Kind.MAP, 100)
-          .put(Kind.TUPLE, 110)
-          .put(Kind.BAG, 120)
+  private static final ImmutableBiMap<TypeKind, Integer> CODES =
+      ImmutableBiMap.<TypeKind, Integer>builder()
+          .put(TypeKind.BOOLEAN, 5)
+          .put(TypeKind.INT, 10)
+          .put(TypeKind.LONG, 15)
+          .put(TypeKind.FLOAT, 20)
+          .put(TypeKind.DOUBLE, 25)
+          .put(TypeKind.DATETIME, 30)
+          .put(TypeKind.BYTEARRAY, 50)
+          .put(TypeKind.CHARARRAY, 55)
+          .put(TypeKind.BIGINTEGER, 65)
+          .put(TypeKind.BIGDECIMAL, 70)
+          .put(TypeKind.MAP, 100)
+          .put(TypeKind.TUPLE, 110)
+          .put(TypeKind.BAG, 120)
           .buildOrThrow();
 
   /** The codes with which Pig marks a field whose type is not known, or that is always null. */
@@ -89,7 +89,7 @@ public final class SchemaJson {
 
   private static PigType toType(JsonNode field) {
     int code = field.path("type").asInt(-1);
-    Kind kind = UNTYPED.contains(code) ? Kind.BYTEARRAY : CODES.inverse().get(code);
+    TypeKind kind = UNTYPED.contains(code) ? TypeKind.BYTEARRAY : CODES.inverse().get(code);
     if (kind == null) {
       throw new IllegalArgumentException(
           "no type of Pig has the code `" + field.path("type") + "`");
@@ -102,7 +102,7 @@ public final class SchemaJson {
     return switch (kind) {
       case MAP -> PigType.map(first.type());
       case BAG ->
-          contents.size() == 1 && first.type().is(Kind.TUPLE)
+          contents.size() == 1 && first.type().is(TypeKind.TUPLE)
               ? PigType.bag(first.name(), first.type().fields())
               : PigType.bag(contents);
       default -> PigType.tuple(contents);

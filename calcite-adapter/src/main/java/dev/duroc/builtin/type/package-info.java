@@ -1,8 +1,4 @@
-/**
- * Pig Latin's types and schemas, and how DESCRIBE writes them. Start at {@link PigType}.
- *
- * <p>Depends on no other part of Duroc.
- */
+/** Pig Latin's types and schemas, and how DESCRIBE prints them. Start at {@link PigType}. */
 @NullMarked
 package dev.duroc.builtin.type;
 

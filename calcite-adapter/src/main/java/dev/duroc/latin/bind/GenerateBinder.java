@@ -5,23 +5,23 @@ import static dev.duroc.builtin.type.PigType.CHARARRAY;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.duroc.builtin.InternalFunctions;
 import dev.duroc.builtin.MapFunctions;
-import dev.duroc.builtin.Shapes;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
-import dev.duroc.latin.bind.expression.Declarations;
+import dev.duroc.latin.bind.expression.AsClauseBinder;
 import dev.duroc.latin.bind.expression.ExpressionBinder;
-import dev.duroc.latin.bind.scope.Fields;
+import dev.duroc.latin.bind.scope.FieldResolver;
 import dev.duroc.latin.bind.scope.NameErrors;
-import dev.duroc.latin.bind.scope.PigRules;
+import dev.duroc.latin.bind.scope.NamedExpression;
+import dev.duroc.latin.bind.scope.PigBindingCompatibility;
 import dev.duroc.latin.bind.scope.Scope;
-import dev.duroc.latin.bind.scope.Value;
-import dev.duroc.latin.plan.Generator;
-import dev.duroc.latin.plan.Term;
-import dev.duroc.latin.syntax.Declaration;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.latin.plan.BoundGenerate;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.latin.syntax.Item;
+import dev.duroc.latin.syntax.FieldDeclaration;
+import dev.duroc.latin.syntax.GenerateItem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,38 +31,39 @@ import java.util.stream.IntStream;
 
 /** Binds the items of one GENERATE, with their FLATTENs and AS clauses. */
 final class GenerateBinder {
-  private final ImmutableList.Builder<Generator.Unnest> unnests = ImmutableList.builder();
-  private final List<Value> values = new ArrayList<>();
+  private final ImmutableList.Builder<BoundGenerate.Unnest> unnests = ImmutableList.builder();
+  private final List<NamedExpression> values = new ArrayList<>();
 
   /** The positions of the fields that FLATTEN took from something without a name. */
   private final Set<Integer> unprefixed = new HashSet<>();
 
-  private final PigRules rules;
+  private final PigBindingCompatibility rules;
 
-  private GenerateBinder(PigRules rules) {
+  private GenerateBinder(PigBindingCompatibility rules) {
     this.rules = rules;
   }
 
-  static Generator bind(Scope scope, List<Item> items) {
+  static BoundGenerate bind(Scope scope, List<GenerateItem> items) {
     ImmutableMap.Builder<String, Expression> defining = ImmutableMap.builder();
-    for (Item item : items) {
+    for (GenerateItem item : items) {
       item.as().stream()
-          .map(Declaration::name)
+          .map(FieldDeclaration::name)
           .filter(Objects::nonNull)
           .forEach(name -> defining.put(name, item.value()));
     }
     ExpressionBinder expressions =
         new ExpressionBinder(scope.whileDefining(defining.buildKeepingLast()));
-    GenerateBinder generate = new GenerateBinder(scope.environment().pigRules());
+    GenerateBinder generate = new GenerateBinder(scope.environment().pigBindingCompatibility());
     items.forEach(item -> generate.add(item, expressions.expand(item.value())));
-    return new Generator(generate.unnests.build(), Value.tuple(generate.uniquelyNamed()));
+    return new BoundGenerate(
+        generate.unnests.build(), NamedExpression.tuple(generate.uniquelyNamed()));
   }
 
-  private void add(Item item, List<Value> bound) {
-    List<Value> fields = new ArrayList<>();
-    for (Value value : bound) {
+  private void add(GenerateItem item, List<NamedExpression> bound) {
+    List<NamedExpression> fields = new ArrayList<>();
+    for (NamedExpression value : bound) {
       if (item.flatten() && item.as().isEmpty() && value.name() == null) {
-        List<Value> parts = flatten(value);
+        List<NamedExpression> parts = flatten(value);
         IntStream.range(0, parts.size())
             .forEach(i -> unprefixed.add(values.size() + fields.size() + i));
         fields.addAll(parts);
@@ -70,57 +71,61 @@ final class GenerateBinder {
         fields.addAll(item.flatten() ? flatten(value) : List.of(value));
       }
     }
-    values.addAll(item.as().isEmpty() ? fields : Declarations.apply(rules, item, fields));
+    values.addAll(item.as().isEmpty() ? fields : AsClauseBinder.apply(rules, item, fields));
   }
 
-  private List<Value> flatten(Value value) {
-    Term term = value.term();
+  private List<NamedExpression> flatten(NamedExpression value) {
+    BoundExpression expression = value.expression();
     return switch (value.kind()) {
-      case TUPLE -> prefixed(term, value);
-      case BAG -> prefixed(unnest(term), value);
+      case TUPLE -> prefixed(expression, value);
+      case BAG -> prefixed(unnest(expression), value);
       case MAP -> {
         PigType entries =
             PigType.bag(
                 Schema.of(new Field("key", CHARARRAY), new Field("value", value.type().element())));
-        yield prefixed(unnest(Term.apply(MapFunctions.ENTRIES, entries, term)), value);
+        yield prefixed(
+            unnest(BoundExpression.apply(MapFunctions.ENTRIES, entries, expression)), value);
       }
       // Pig decides by what a bytearray turns out to be, though it counts it as one field.
       case BYTEARRAY ->
           List.of(
               value.with(
-                  new Term.Get(
-                      unnest(Term.apply(Shapes.ROWS_OF.at(value.span()), PigType.BAG, term)), 0)));
+                  new BoundExpression.Get(
+                      unnest(
+                          BoundExpression.apply(
+                              InternalFunctions.ROWS_OF.at(value.span()), PigType.BAG, expression)),
+                      0)));
       default -> List.of(value);
     };
   }
 
-  private Term.Row unnest(Term bag) {
-    Term.Row row = Term.Row.in(bag);
-    unnests.add(new Generator.Unnest(row, bag));
+  private BoundExpression.Row unnest(BoundExpression bag) {
+    BoundExpression.Row row = BoundExpression.Row.in(bag);
+    unnests.add(new BoundGenerate.Unnest(row, bag));
     return row;
   }
 
-  private static List<Value> prefixed(Term tuple, Value from) {
-    return Value.fieldsOf(tuple, from.span()).stream()
+  private static List<NamedExpression> prefixed(BoundExpression tuple, NamedExpression from) {
+    return NamedExpression.fieldsOf(tuple, from.span()).stream()
         .map(field -> field.named(field.field().prefixed(from.name()).name()))
         .toList();
   }
 
   /** A field with no prefix gets the one that Pig always gives it, if its name is taken. */
-  private List<Value> uniquelyNamed() {
+  private List<NamedExpression> uniquelyNamed() {
     Set<String> taken = new HashSet<>();
-    boolean hasSchema = values.stream().noneMatch(Value::spread);
+    boolean hasSchema = values.stream().noneMatch(NamedExpression::spread);
     for (int i = 0; i < values.size(); i++) {
       String name = values.get(i).name();
       if (hasSchema && name != null && !unprefixed.contains(i) && !taken.add(name)) {
         throw NameErrors.duplicate(name, values.get(i).span());
       }
     }
-    List<Value> named = new ArrayList<>();
-    for (Value value : values) {
+    List<NamedExpression> named = new ArrayList<>();
+    for (NamedExpression value : values) {
       boolean clashes =
           value.name() != null && unprefixed.contains(named.size()) && !taken.add(value.name());
-      named.add(clashes ? value.named(Fields.NO_PREFIX + "::" + value.name()) : value);
+      named.add(clashes ? value.named(FieldResolver.NO_PREFIX + "::" + value.name()) : value);
     }
     return named;
   }

@@ -5,30 +5,30 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.builtin.type.Field;
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.diagnostic.Spelling;
+import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.latin.bind.expression.ExpressionBinder;
 import dev.duroc.latin.bind.scope.Environment;
 import dev.duroc.latin.bind.scope.Scope;
-import dev.duroc.latin.bind.storage.SqlRelations;
-import dev.duroc.latin.bind.storage.Storage;
-import dev.duroc.latin.bind.storage.Streams;
-import dev.duroc.latin.bind.storage.UserStorage;
-import dev.duroc.latin.plan.Generator;
-import dev.duroc.latin.plan.Node;
-import dev.duroc.latin.plan.Reducers;
-import dev.duroc.latin.plan.Relation;
-import dev.duroc.latin.plan.Term;
-import dev.duroc.latin.syntax.Input;
+import dev.duroc.latin.bind.storage.LoadStoreBinder;
+import dev.duroc.latin.bind.storage.SqlRelationBinder;
+import dev.duroc.latin.bind.storage.StreamBinder;
+import dev.duroc.latin.bind.storage.UserStorageBinder;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.latin.plan.BoundGenerate;
+import dev.duroc.latin.plan.BoundOperator;
+import dev.duroc.latin.plan.BoundRelation;
+import dev.duroc.latin.plan.ParallelClause;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.syntax.OperatorInput;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * @param mapSide whether a hint says that Pig would need no reducer for it
  */
 record OperatorBinder(Environment environment, @Nullable String alias, boolean mapSide)
-    implements Operator.Visitor<Relation> {
+    implements Operator.Visitor<BoundRelation> {
   /** How many operators may follow one another. Every later stage walks the plan by recursion. */
   private static final int MAX_DEPTH = 10_000;
 
@@ -51,11 +51,12 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
       List.of("replicated", "skewed", "merge", "merge-sparse", "bloom", "hash", "repl", "default");
   private static final List<String> GROUP_STRATEGIES = List.of("collected", "merge", "regular");
 
-  static Relation bind(Environment environment, Input input, @Nullable String alias) {
+  static BoundRelation bind(Environment environment, OperatorInput input, @Nullable String alias) {
     if (input instanceof Name name) {
       return environment.relation(name);
     }
-    Relation relation = ((Operator) input).accept(new OperatorBinder(environment, alias, false));
+    BoundRelation relation =
+        ((Operator) input).accept(new OperatorBinder(environment, alias, false));
     if (relation.depth() > MAX_DEPTH) {
       throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "too many operators follow one another")
           .at(input.span())
@@ -67,11 +68,11 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   }
 
   /** The inputs of an operator that names fields after them, and so cannot take one twice. */
-  static List<Relation> distinctInputs(
-      Environment environment, String operator, List<Input> inputs) {
-    List<Relation> relations = new ArrayList<>();
-    for (Input input : inputs) {
-      Relation relation = bind(environment, input, null);
+  static List<BoundRelation> distinctInputs(
+      Environment environment, String operator, List<OperatorInput> inputs) {
+    List<BoundRelation> relations = new ArrayList<>();
+    for (OperatorInput input : inputs) {
+      BoundRelation relation = bind(environment, input, null);
       if (relations.contains(relation)) {
         throw Diagnostic.error(
                 ErrorCode.INVALID_STATEMENT,
@@ -90,7 +91,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     return relations;
   }
 
-  static DurocException needsSchema(String user, Relation input, Span span) {
+  static DurocException needsSchema(String user, BoundRelation input, Span span) {
     return Diagnostic.error(
             ErrorCode.INVALID_STATEMENT, user + " needs a schema for " + Scope.label(input))
         .at(span)
@@ -98,49 +99,51 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
         .toException();
   }
 
-  private Relation input(Input input) {
+  private BoundRelation input(OperatorInput input) {
     return bind(environment, input, null);
   }
 
   @Override
-  public Relation visit(Operator.Load load) {
-    return Storage.load(environment, load, alias);
+  public BoundRelation visit(Operator.Load load) {
+    return LoadStoreBinder.load(environment, load, alias);
   }
 
   @Override
-  public Relation visit(Operator.Foreach foreach) {
-    Relation input = input(foreach.input());
+  public BoundRelation visit(Operator.Foreach foreach) {
+    BoundRelation input = input(foreach.input());
     Scope scope = NestedBinder.bind(Scope.of(environment, input, alias), foreach.steps());
-    Generator generator = GenerateBinder.bind(scope, foreach.items());
-    ImmutableMap<String, Term> nested =
+    BoundGenerate generate = GenerateBinder.bind(scope, foreach.items());
+    ImmutableMap<String, BoundExpression> nested =
         scope.locals().entrySet().stream()
-            .filter(local -> local.getValue().value().kind() == Kind.BAG)
+            .filter(local -> local.getValue().value().kind() == TypeKind.BAG)
             .collect(
                 ImmutableMap.toImmutableMap(
-                    Map.Entry::getKey, local -> local.getValue().value().term()));
-    return new Relation(
+                    Map.Entry::getKey, local -> local.getValue().value().expression()));
+    return new BoundRelation(
         alias,
         foreach.span(),
-        new Node.Generate(input, generator, nested),
-        generator.tuple().type().fields());
+        new BoundOperator.Generate(input, generate, nested),
+        generate.tuple().type().fields());
   }
 
   @Override
-  public Relation visit(Operator.Filter filter) {
-    Relation input = input(filter.input());
-    Term condition = new ExpressionBinder(Scope.of(environment, input)).filter(filter.condition());
-    return new Relation(alias, filter.span(), new Node.Filter(input, condition));
+  public BoundRelation visit(Operator.Filter filter) {
+    BoundRelation input = input(filter.input());
+    BoundExpression condition =
+        new ExpressionBinder(Scope.of(environment, input)).filter(filter.condition());
+    return new BoundRelation(alias, filter.span(), new BoundOperator.Filter(input, condition));
   }
 
   @Override
-  public Relation visit(Operator.Group group) {
-    Keys keys =
-        Keys.bind(environment, group.inputs().size() == 1 ? "GROUP" : "COGROUP", group.inputs());
-    return Groups.of(alias, group.span(), keys.inputs(), keys.fields(), keys.composite());
+  public BoundRelation visit(Operator.Group group) {
+    KeyedInputs keys =
+        KeyedInputs.bind(
+            environment, group.inputs().size() == 1 ? "GROUP" : "COGROUP", group.inputs());
+    return GroupBinder.of(alias, group.span(), keys.inputs(), keys.fields(), keys.composite());
   }
 
   @Override
-  public Relation visit(Operator.Join join) {
+  public BoundRelation visit(Operator.Join join) {
     JoinRelType type = JoinRelType.valueOf(join.type().name());
     if (type.isOuterJoin() && join.inputs().size() > 2) {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "an outer JOIN takes two inputs")
@@ -148,7 +151,8 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
           .fix("join the first two, then join their result with this one")
           .toException();
     }
-    ImmutableList<Node.Keyed> inputs = Keys.bind(environment, "JOIN", join.inputs()).inputs();
+    ImmutableList<BoundOperator.Keyed> inputs =
+        KeyedInputs.bind(environment, "JOIN", join.inputs()).inputs();
     for (int side = 0; side < 2; side++) {
       boolean padded = side == 0 ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
       if (padded && inputs.get(side).input().schema() == null) {
@@ -158,82 +162,86 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
             join.inputs().get(side).input().span());
       }
     }
-    return joined(join.span(), new Node.Join(type, inputs, mapSide));
+    return joined(join.span(), new BoundOperator.Join(type, inputs, mapSide));
   }
 
   @Override
-  public Relation visit(Operator.Cross cross) {
-    ImmutableList<Node.Keyed> inputs =
+  public BoundRelation visit(Operator.Cross cross) {
+    ImmutableList<BoundOperator.Keyed> inputs =
         distinctInputs(environment, "CROSS", cross.inputs()).stream()
-            .map(input -> new Node.Keyed(input, ImmutableList.of(), false))
+            .map(input -> new BoundOperator.Keyed(input, ImmutableList.of(), false))
             .collect(toImmutableList());
-    return joined(cross.span(), new Node.Join(JoinRelType.INNER, inputs, false));
+    return joined(cross.span(), new BoundOperator.Join(JoinRelType.INNER, inputs, false));
   }
 
-  private Relation joined(Span span, Node.Join join) {
+  private BoundRelation joined(Span span, BoundOperator.Join join) {
     List<Field> fields = new ArrayList<>();
-    for (Relation input : join.sources()) {
+    for (BoundRelation input : join.sources()) {
       Schema schema = input.schema();
       if (schema == null) {
-        return new Relation(alias, span, join, null);
+        return new BoundRelation(alias, span, join, null);
       }
       schema.fields().forEach(field -> fields.add(field.prefixed(input.alias())));
     }
-    return new Relation(alias, span, join, Schema.of(fields));
+    return new BoundRelation(alias, span, join, Schema.of(fields));
   }
 
   @Override
-  public Relation visit(Operator.Union union) {
-    return new Unions(union, distinctInputs(environment, "UNION", union.inputs())).bind(alias);
+  public BoundRelation visit(Operator.Union union) {
+    return new UnionBinder(union, distinctInputs(environment, "UNION", union.inputs())).bind(alias);
   }
 
   @Override
-  public Relation visit(Operator.Distinct distinct) {
-    return new Relation(alias, distinct.span(), new Node.Distinct(input(distinct.input())));
+  public BoundRelation visit(Operator.Distinct distinct) {
+    return new BoundRelation(
+        alias, distinct.span(), new BoundOperator.Distinct(input(distinct.input())));
   }
 
   @Override
-  public Relation visit(Operator.Order order) {
-    Relation input = input(order.input());
+  public BoundRelation visit(Operator.Order order) {
+    BoundRelation input = input(order.input());
     if (order.comparator() != null) {
-      return UserOrder.bind(environment, input, order, order.comparator(), alias);
+      return ComparatorOrderBinder.bind(environment, input, order, order.comparator(), alias);
     }
-    return new Relation(
+    return new BoundRelation(
         alias,
         order.span(),
-        new Node.Order(input, SortKeys.bind(Scope.of(environment, input, alias), order.keys())));
+        new BoundOperator.Order(
+            input, SortKeyBinder.bind(Scope.of(environment, input, alias), order.keys())));
   }
 
   @Override
-  public Relation visit(Operator.Limit limit) {
-    return Limits.limit(environment, input(limit.input()), limit, alias);
+  public BoundRelation visit(Operator.Limit limit) {
+    return LimitBinder.limit(environment, input(limit.input()), limit, alias);
   }
 
   @Override
-  public Relation visit(Operator.Sample sample) {
-    Relation input = input(sample.input());
-    return new Relation(
-        alias, sample.span(), new Node.Filter(input, Limits.sample(environment, input, sample)));
+  public BoundRelation visit(Operator.Sample sample) {
+    BoundRelation input = input(sample.input());
+    return new BoundRelation(
+        alias,
+        sample.span(),
+        new BoundOperator.Filter(input, LimitBinder.sample(environment, input, sample)));
   }
 
   @Override
-  public Relation visit(Operator.Cube cube) {
-    return Groups.cube(environment, input(cube.input()), cube, alias);
+  public BoundRelation visit(Operator.Cube cube) {
+    return GroupBinder.cube(environment, input(cube.input()), cube, alias);
   }
 
   /** Hints say how Pig should spread the work, and change no row. */
   @Override
-  public Relation visit(Operator.Hinted hinted) {
+  public BoundRelation visit(Operator.Hinted hinted) {
     Name partitioner = hinted.partitioner();
-    return new Relation(
+    return new BoundRelation(
         withStrategy(hinted),
-        new Reducers(
+        new ParallelClause(
             hinted.parallel(),
-            partitioner == null ? null : UserStorage.partitioner(environment, partitioner)));
+            partitioner == null ? null : UserStorageBinder.partitioner(environment, partitioner)));
   }
 
-  private Relation withStrategy(Operator.Hinted hinted) {
-    Text strategy = hinted.strategy();
+  private BoundRelation withStrategy(Operator.Hinted hinted) {
+    StringLiteral strategy = hinted.strategy();
     if (strategy == null) {
       return hinted.operator().accept(this);
     }
@@ -251,41 +259,43 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
               ErrorCode.INVALID_STATEMENT,
               "this operator has no strategy named `" + strategy.value() + "`")
           .at(strategy.span())
-          .fix(Spelling.suggest(name, known, otherwise))
+          .fix(SpellingSuggester.suggest(name, known, otherwise))
           .toException();
     }
-    Relation relation =
+    BoundRelation relation =
         hinted
             .operator()
             .accept(
                 new OperatorBinder(
                     environment, alias, name.startsWith("repl") || name.startsWith("merge")));
-    environment.pigRules().strategy(strategy, relation.node());
+    environment.pigBindingCompatibility().strategy(strategy, relation.node());
     return relation;
   }
 
   @Override
-  public Relation visit(Operator.Rank rank) {
-    Relation input = input(rank.input());
-    Node node =
-        new Node.Rank(
-            input, SortKeys.bind(Scope.of(environment, input, alias), rank.keys()), rank.dense());
+  public BoundRelation visit(Operator.Rank rank) {
+    BoundRelation input = input(rank.input());
+    BoundOperator node =
+        new BoundOperator.Rank(
+            input,
+            SortKeyBinder.bind(Scope.of(environment, input, alias), rank.keys()),
+            rank.dense());
     Schema schema = input.schema();
     if (schema == null) {
-      return new Relation(alias, rank.span(), node, null);
+      return new BoundRelation(alias, rank.span(), node, null);
     }
     List<Field> fields = new ArrayList<>(schema.fields());
     fields.add(0, new Field("rank_" + input.alias(), PigType.LONG));
-    return new Relation(alias, rank.span(), node, Schema.of(fields));
+    return new BoundRelation(alias, rank.span(), node, Schema.of(fields));
   }
 
   @Override
-  public Relation visit(Operator.Stream stream) {
-    return Streams.bind(environment, input(stream.input()), stream, alias);
+  public BoundRelation visit(Operator.Stream stream) {
+    return StreamBinder.bind(environment, input(stream.input()), stream, alias);
   }
 
   @Override
-  public Relation visit(Operator.MapReduce job) {
+  public BoundRelation visit(Operator.MapReduce job) {
     throw Diagnostic.error(ErrorCode.UNSUPPORTED, "MAPREDUCE and NATIVE are not supported")
         .at(job.span())
         .because("Duroc runs no Hadoop jobs")
@@ -297,7 +307,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
   }
 
   @Override
-  public Relation visit(Operator.Query query) {
-    return SqlRelations.query(environment, query, alias);
+  public BoundRelation visit(Operator.Query query) {
+    return SqlRelationBinder.query(environment, query, alias);
   }
 }

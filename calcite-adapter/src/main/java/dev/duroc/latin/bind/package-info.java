@@ -1,10 +1,7 @@
 /**
- * Resolves the names in Pig Latin's syntax trees, checks their types and writes out their casts,
- * which gives a bound plan. Start at {@link Binder}. Statements and operators are bound here, with
- * the help of {@code scope}, {@code expression} and {@code storage}.
- *
- * <p>May depend on {@code latin.syntax}, {@code latin.plan}, {@code latin.extension}, {@code
- * builtin}, {@code algebra} and {@code diagnostic}.
+ * Resolves names, checks types and inserts casts, turning Pig Latin's syntax trees into a bound
+ * plan. Start at {@link Binder}. Statements and relational operators are bound here, the rest in
+ * the subpackages.
  */
 @NullMarked
 package dev.duroc.latin.bind;

@@ -1,8 +1,8 @@
 package dev.duroc.latin.extension;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PluginAggregate;
-import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.PigType;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
  * A function, resolved for one call.
  *
  * @param parameters the type to cast each argument to; empty where their number is not known
- * @param routine takes the tuple of the arguments
+ * @param method takes the tuple of the arguments
  * @param steps how to work it out in parts, if it takes one bag and can be
  */
 public record UserFunction(
-    ImmutableList<PigType> parameters, Field result, Routine routine, @Nullable Steps steps) {
+    ImmutableList<PigType> parameters,
+    Field result,
+    JavaMethodOperator method,
+    @Nullable Steps steps) {
 
   /**
    * The steps of an algebraic function. A partial result is a tuple with no schema.
@@ -23,5 +26,5 @@ public record UserFunction(
    * @param first gives the partial result of one tuple of the bag
    * @param last gives the function's result from a partial one
    */
-  public record Steps(Routine first, PluginAggregate merge, Routine last) {}
+  public record Steps(JavaMethodOperator first, PluginAggregate merge, JavaMethodOperator last) {}
 }

@@ -1,7 +1,7 @@
 package dev.duroc.latin.extension;
 
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.Plugin;
-import dev.duroc.algebra.Routine;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import java.util.function.Function;
@@ -15,5 +15,5 @@ import org.jspecify.annotations.Nullable;
  */
 public record UserLoader(Plugin loader, @Nullable Schema schema, @Nullable Caster caster) {
   /** What gives the routine that casts a loader's values to a type. Those of one name are alike. */
-  public record Caster(String name, Function<PigType, Routine> to) {}
+  public record Caster(String name, Function<PigType, JavaMethodOperator> to) {}
 }

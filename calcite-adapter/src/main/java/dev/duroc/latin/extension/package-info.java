@@ -1,8 +1,6 @@
 /**
- * What the binder asks about the functions, loaders and storers that Duroc does not hold itself.
- * Start at {@link dev.duroc.latin.extension.Extensions}.
- *
- * <p>May depend on {@code latin.syntax}, {@code builtin}, {@code algebra} and {@code diagnostic}.
+ * The interfaces through which the binder resolves user-defined functions, loaders and storers.
+ * Start at {@link UserCodeResolver}.
  */
 @NullMarked
 package dev.duroc.latin.extension;

@@ -1,8 +1,4 @@
-/**
- * Lowers bound Pig plans to Calcite's algebra. Start at {@link Lowering}.
- *
- * <p>May depend on {@code latin.plan}, {@code builtin}, {@code algebra} and {@code diagnostic}.
- */
+/** Lowers bound Pig plans to Calcite's algebra. Start at {@link RelationLowering}. */
 @NullMarked
 package dev.duroc.latin.lower;
 

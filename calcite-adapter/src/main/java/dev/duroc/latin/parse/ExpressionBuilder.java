@@ -28,7 +28,7 @@ import dev.duroc.latin.grammar.PigLatinParser.SumContext;
 import dev.duroc.latin.grammar.PigLatinParser.UnaryContext;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Expression.Op;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.util.Arrays;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -40,10 +40,10 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
   /** How many operators may stand on top of each other, as in a long sum. */
   private static final int MAX_HEIGHT = 500;
 
-  private final Tokens tokens;
+  private final PigTokenStream tokens;
   private int height;
 
-  ExpressionBuilder(Tokens tokens) {
+  ExpressionBuilder(PigTokenStream tokens) {
     this.tokens = tokens;
   }
 
@@ -142,7 +142,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
   private void climb(int levels, ParserRuleContext at) {
     height += levels;
     if (height > MAX_HEIGHT) {
-      throw SyntaxErrors.tooDeep(tokens.span(at), MAX_HEIGHT);
+      throw PigSyntaxErrors.tooDeep(tokens.span(at), MAX_HEIGHT);
     }
   }
 
@@ -206,7 +206,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     Span span = tokens.span(column);
     if (column.POSITION() != null) {
       return new Expression.Position(
-          span, Numbers.wholeNumber(column.getText().substring(1), span));
+          span, NumberLiteralParser.wholeNumber(column.getText().substring(1), span));
     }
     return new Expression.Reference(span, column.getText());
   }
@@ -221,7 +221,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
           case PigLatinLexer.TRUE -> true;
           case PigLatinLexer.FALSE -> false;
           case PigLatinLexer.STRING -> tokens.text(literal.STRING()).value();
-          default -> Numbers.value(token, span);
+          default -> NumberLiteralParser.value(token, span);
         };
     return new Expression.Literal(span, value);
   }
@@ -257,7 +257,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     ImmutableList<Expression> inside = all(parentheses.arguments());
     if (!parentheses.expression().isEmpty()) {
       if (inside.size() > 1) {
-        throw Mistake.error(
+        throw SyntaxErrorContext.error(
                 "a choice with `?` needs parentheses of its own",
                 inside.get(inside.size() - 1).span())
             .fix("write `(condition ? a : b)`")
@@ -284,7 +284,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     ImmutableList.Builder<Expression> parts =
         ImmutableList.<Expression>builder().addAll(all(brackets.arguments()));
     for (EntryContext entry : brackets.entry()) {
-      Text key = tokens.text(entry.STRING());
+      StringLiteral key = tokens.text(entry.STRING());
       parts.add(new Expression.Literal(key.span(), key.value()), visit(entry.unary()));
     }
     return new Expression.MapOf(tokens.span(brackets), parts.build());

@@ -4,7 +4,7 @@ import com.google.common.base.Joiner;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import java.util.regex.Pattern;
@@ -20,7 +20,7 @@ final class Macro {
     this.definition = definition;
     Span body = definition.body();
     if (!body.text().startsWith("{") || !body.text().endsWith("}")) {
-      throw Mistake.error("a macro's body cannot come from a parameter", body)
+      throw SyntaxErrorContext.error("a macro's body cannot come from a parameter", body)
           .fix("put the macro in a file, and IMPORT that")
           .toException();
     }
@@ -46,18 +46,18 @@ final class Macro {
     return body.source().calledBy(call.span()).span(body.start() + 1, body.end() - 1);
   }
 
-  Cutter cutter() {
-    Cutter cutter = new Cutter(toEndOfBody);
-    cutter.resumeAt(definition.body().start() + 1);
-    return cutter;
+  StatementSplitter splitter() {
+    StatementSplitter splitter = new StatementSplitter(toEndOfBody);
+    splitter.resumeAt(definition.body().start() + 1);
+    return splitter;
   }
 
   /** The script's parameters, and over them those of the call. */
-  Parameters parametersFor(Statement.CallMacro call, Parameters script) {
+  ScriptParameters parametersFor(Statement.CallMacro call, ScriptParameters script) {
     requireCount(
         call, "takes", "argument", definition.parameters().size(), call.arguments().size());
     requireCount(call, "returns", "relation", definition.results().size(), call.results().size());
-    Parameters own = script.copy();
+    ScriptParameters own = script.copy();
     for (int i = 0; i < call.arguments().size(); i++) {
       own.put(definition.parameters().get(i).text(), call.arguments().get(i).value());
     }

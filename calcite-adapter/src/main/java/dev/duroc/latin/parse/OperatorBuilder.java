@@ -40,13 +40,13 @@ import dev.duroc.latin.grammar.PigLatinParser.StringsContext;
 import dev.duroc.latin.grammar.PigLatinParser.UnionContext;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
-import dev.duroc.latin.syntax.Input;
-import dev.duroc.latin.syntax.Item;
-import dev.duroc.latin.syntax.Nested;
+import dev.duroc.latin.syntax.GenerateItem;
+import dev.duroc.latin.syntax.NestedOperator;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.OperatorInput;
 import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.latin.syntax.Statement;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -54,17 +54,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds relational operators from their parse trees. */
 final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
-  private final Tokens tokens;
+  private final PigTokenStream tokens;
   private final ExpressionBuilder expressions;
   private final TypeBuilder types;
 
-  OperatorBuilder(Tokens tokens) {
+  OperatorBuilder(PigTokenStream tokens) {
     this.tokens = tokens;
     this.expressions = new ExpressionBuilder(tokens);
     this.types = new TypeBuilder(tokens);
   }
 
-  Input input(RelationContext relation) {
+  OperatorInput input(RelationContext relation) {
     return relation.operator() != null ? visit(relation.operator()) : tokens.name(relation);
   }
 
@@ -77,7 +77,7 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
             strings(function.strings()));
   }
 
-  ImmutableList<Text> strings(@Nullable StringsContext strings) {
+  ImmutableList<StringLiteral> strings(@Nullable StringsContext strings) {
     return strings == null ? ImmutableList.of() : each(strings.STRING(), tokens::text);
   }
 
@@ -107,7 +107,7 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
         operator.functionName() == null ? null : tokens.name(operator.functionName()),
         parallel == null
             ? null
-            : Numbers.wholeNumber(parallel.INTEGER().getText(), tokens.span(parallel)));
+            : NumberLiteralParser.wholeNumber(parallel.INTEGER().getText(), tokens.span(parallel)));
   }
 
   @Override
@@ -129,39 +129,41 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
         tokens.span(foreach), input(foreach.relation()), steps, items(foreach.generate()));
   }
 
-  private ImmutableList<Item> items(GenerateContext generate) {
+  private ImmutableList<GenerateItem> items(GenerateContext generate) {
     return each(
         generate.item(),
         item ->
-            new Item(
+            new GenerateItem(
                 tokens.span(item),
                 expressions.visit(item.argument()),
                 item.FLATTEN() != null,
                 types.declarations(item.asClause())));
   }
 
-  private Nested nested(NestedContext rule) {
+  private NestedOperator nested(NestedContext rule) {
     Span span = tokens.span(rule);
     if (rule instanceof NestedFilterContext filter) {
-      return new Nested.Filter(
+      return new NestedOperator.Filter(
           span, expressions.visit(filter.bag()), expressions.visit(filter.expression()));
     } else if (rule instanceof NestedOrderContext order) {
-      return new Nested.Order(
+      return new NestedOperator.Order(
           span,
           expressions.visit(order.bag()),
           sortKeys(order.sortKeys()),
           function(order.functionSpec()));
     } else if (rule instanceof NestedDistinctContext distinct) {
-      return new Nested.Distinct(span, expressions.visit(distinct.bag()));
+      return new NestedOperator.Distinct(span, expressions.visit(distinct.bag()));
     } else if (rule instanceof NestedLimitContext limit) {
-      return new Nested.Limit(
+      return new NestedOperator.Limit(
           span, expressions.visit(limit.bag()), expressions.visit(limit.expression()));
     } else if (rule instanceof NestedCrossContext cross) {
-      return new Nested.Cross(span, expressions.all(cross.bag()));
+      return new NestedOperator.Cross(span, expressions.all(cross.bag()));
     } else if (rule instanceof NestedForeachContext foreach) {
-      return new Nested.Foreach(span, expressions.visit(foreach.bag()), items(foreach.generate()));
+      return new NestedOperator.Foreach(
+          span, expressions.visit(foreach.bag()), items(foreach.generate()));
     }
-    return new Nested.Value(span, expressions.visit(((NestedValueContext) rule).expression()));
+    return new NestedOperator.Value(
+        span, expressions.visit(((NestedValueContext) rule).expression()));
   }
 
   @Override
@@ -177,7 +179,7 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
 
   private Operator.Keyed groupInput(GroupInputContext input) {
     if (input.ANY() != null) {
-      throw Mistake.error("GROUP has no ANY", tokens.span(input.ANY().getSymbol()))
+      throw SyntaxErrorContext.error("GROUP has no ANY", tokens.span(input.ANY().getSymbol()))
           .fix("write `ALL` for one group of every row")
           .toException();
     }
@@ -282,9 +284,9 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
   @Override
   public Operator visitStream(StreamContext stream) {
     boolean defined = stream.name() != null;
-    Text command =
+    StringLiteral command =
         defined
-            ? new Text(tokens.span(stream.name()), stream.name().getText())
+            ? new StringLiteral(tokens.span(stream.name()), stream.name().getText())
             : tokens.text(stream.COMMAND());
     return new Operator.Stream(
         tokens.span(stream),

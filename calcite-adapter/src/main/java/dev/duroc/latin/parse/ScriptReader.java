@@ -9,9 +9,9 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.parse.Cutter.Piece;
-import dev.duroc.latin.preprocess.Expansion;
-import dev.duroc.latin.preprocess.Parameters;
+import dev.duroc.latin.parse.StatementSplitter.Piece;
+import dev.duroc.latin.preprocess.ScriptParameters;
+import dev.duroc.latin.preprocess.SubstitutedText;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import java.util.ArrayDeque;
@@ -56,21 +56,21 @@ public final class ScriptReader {
 
   private static final Observer NOBODY = new Observer() {};
 
-  private final Parameters parameters;
-  private final Macros macros;
+  private final ScriptParameters parameters;
+  private final MacroRegistry macros;
   private final Observer observer;
-  private final Deque<Unparsed> pending = new ArrayDeque<>();
+  private final Deque<UnparsedStatement> pending = new ArrayDeque<>();
   private final Set<String> imported = new HashSet<>();
   private final Map<String, Span> definedHere = new HashMap<>();
-  private @Nullable Unparsed latest;
+  private @Nullable UnparsedStatement latest;
   private long addedStatements;
   private long addedCharacters;
 
-  public ScriptReader(Source script, Parameters parameters) {
-    this(script, parameters, Macros.withoutFiles());
+  public ScriptReader(Source script, ScriptParameters parameters) {
+    this(script, parameters, MacroRegistry.withoutFiles());
   }
 
-  public ScriptReader(Source script, Parameters parameters, Macros macros) {
+  public ScriptReader(Source script, ScriptParameters parameters, MacroRegistry macros) {
     this(script, parameters, macros, NOBODY);
   }
 
@@ -79,34 +79,40 @@ public final class ScriptReader {
    *
    * @throws DurocException if a parameter has no value
    */
-  public ScriptReader(Source script, Parameters parameters, Macros macros, Observer observer) {
+  public ScriptReader(
+      Source script, ScriptParameters parameters, MacroRegistry macros, Observer observer) {
     this.parameters = parameters;
     this.macros = macros;
     this.observer = observer;
     if (observer.checksForPig()) {
-      PigText.checkBlanks(script, observer::notInPig);
+      PigLexicalCompatibility.checkBlanks(script, observer::notInPig);
     }
     pending.addAll(
-        cut(script.whole(), new Cutter(script.text()), parameters, ImmutableList.of(), 0));
+        cut(
+            script.whole(),
+            new StatementSplitter(script.text()),
+            parameters,
+            ImmutableList.of(),
+            0));
   }
 
   /** Whether a shell should run {@code text} now, and not wait for another line. */
   public static boolean isComplete(String text) {
-    Cutter cutter = new Cutter(text);
+    StatementSplitter splitter = new StatementSplitter(text);
     boolean closed = true;
-    for (Piece piece = cutter.next(); piece != null; piece = cutter.next()) {
+    for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
       closed = piece.closed();
     }
-    return closed && !cutter.commentOpen();
+    return closed && !splitter.commentOpen();
   }
 
   /** The offsets of a text, which need not be finished, that lie in SQL. */
   public static BitSet sqlIn(String text) {
-    Cutter cutter = new Cutter(text);
+    StatementSplitter splitter = new StatementSplitter(text);
     BitSet offsets = new BitSet();
-    for (Piece piece = cutter.next(); piece != null; piece = cutter.next()) {
-      if (piece.language() == Cutter.Language.SQL
-          || piece.language() == Cutter.Language.PIG_OVER_SQL) {
+    for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
+      if (piece.language() == StatementSplitter.Language.SQL
+          || piece.language() == StatementSplitter.Language.PIG_OVER_SQL) {
         offsets.set(piece.body(), piece.end());
       }
     }
@@ -123,7 +129,7 @@ public final class ScriptReader {
    * @throws DurocException if it has a syntax error; reading can go on after it
    */
   public Statement next() {
-    Unparsed next = pending.remove();
+    UnparsedStatement next = pending.remove();
     latest = next;
     Statement statement = next.parse(observer);
     Lists.reverse(
@@ -145,7 +151,7 @@ public final class ScriptReader {
   }
 
   /** Obeys the definition of a macro or an IMPORT, and returns the statements that this adds. */
-  private List<Unparsed> takeMacros(Statement statement, Unparsed origin) {
+  private List<UnparsedStatement> takeMacros(Statement statement, UnparsedStatement origin) {
     if (statement instanceof Statement.DefineMacro define) {
       Span earlier = definedHere.putIfAbsent(define.name().text(), define.span());
       if (earlier != null) {
@@ -162,7 +168,7 @@ public final class ScriptReader {
       return counted(
           cut(
               source.whole(),
-              new Cutter(source.text()),
+              new StatementSplitter(source.text()),
               parameters,
               ImmutableList.of(),
               origin.depth() + 1),
@@ -171,7 +177,7 @@ public final class ScriptReader {
     return List.of();
   }
 
-  private List<Unparsed> expand(Statement.CallMacro call, Unparsed origin) {
+  private List<UnparsedStatement> expand(Statement.CallMacro call, UnparsedStatement origin) {
     if (!macros.has(call.macro())) {
       lookAheadFor(call.macro());
     }
@@ -183,19 +189,22 @@ public final class ScriptReader {
           .fix("write the repeated steps out; nothing can end a macro's recursion")
           .toException();
     }
-    Parameters own = macro.parametersFor(call, parameters);
-    ImmutableList<AliasMask> masks =
-        ImmutableList.<AliasMask>builder().add(macros.maskFor(call)).addAll(origin.masks()).build();
+    ScriptParameters own = macro.parametersFor(call, parameters);
+    ImmutableList<MacroAliasRenamer> masks =
+        ImmutableList.<MacroAliasRenamer>builder()
+            .add(macros.maskFor(call))
+            .addAll(origin.masks())
+            .build();
     return counted(
-        cut(macro.bodyFor(call), macro.cutter(), own, masks, origin.depth() + 1), origin);
+        cut(macro.bodyFor(call), macro.splitter(), own, masks, origin.depth() + 1), origin);
   }
 
   /** Pig lets a macro be defined, or imported, further down than its call. */
   private void lookAheadFor(Name macro) {
-    List<Unparsed> passed = new ArrayList<>();
+    List<UnparsedStatement> passed = new ArrayList<>();
     try {
       while (!pending.isEmpty() && !macros.has(macro)) {
-        Unparsed next = pending.remove();
+        UnparsedStatement next = pending.remove();
         if (next.masks().isEmpty() && next.bringsMacros()) {
           Lists.reverse(takeMacros(next.parse(observer), next)).forEach(pending::push);
         } else {
@@ -207,7 +216,7 @@ public final class ScriptReader {
     }
   }
 
-  private List<Unparsed> counted(List<Unparsed> added, Unparsed origin) {
+  private List<UnparsedStatement> counted(List<UnparsedStatement> added, UnparsedStatement origin) {
     if (origin.depth() >= MAX_DEPTH) {
       throw tooMuch("macros and IMPORTs nest too deeply", MAX_DEPTH + " levels", origin);
     }
@@ -223,7 +232,7 @@ public final class ScriptReader {
   }
 
   /** Nothing more is read, or every call that is left would fail in the same way. */
-  private DurocException tooMuch(String summary, String limit, Unparsed origin) {
+  private DurocException tooMuch(String summary, String limit, UnparsedStatement origin) {
     pending.clear();
     return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, summary)
         .at(origin.span())
@@ -232,36 +241,43 @@ public final class ScriptReader {
         .toException();
   }
 
-  private List<Unparsed> cut(
-      Span text, Cutter cutter, Parameters values, ImmutableList<AliasMask> masks, int depth) {
+  private List<UnparsedStatement> cut(
+      Span text,
+      StatementSplitter splitter,
+      ScriptParameters values,
+      ImmutableList<MacroAliasRenamer> masks,
+      int depth) {
     Source source = text.source();
     Observer told = depth == 0 ? observer : NOBODY;
-    List<Unparsed> statements = new ArrayList<>();
+    List<UnparsedStatement> statements = new ArrayList<>();
     int copied = text.start();
-    for (Piece piece = cutter.next(); piece != null; piece = cutter.next()) {
+    for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
       Span span = source.span(piece.start(), piece.end());
       told.substituted(source.text().substring(copied, piece.start()));
       copied = piece.end();
-      if (piece.language() == Cutter.Language.DIRECTIVE) {
+      if (piece.language() == StatementSplitter.Language.DIRECTIVE) {
         copied = Math.min(text.end(), values.declare(source, piece.start()));
-        cutter.resumeAt(copied);
+        splitter.resumeAt(copied);
         continue;
-      } else if (piece.language() == Cutter.Language.OPEN_COMMENT) {
-        statements.add(new Unparsed(Expansion.verbatim(source.whole()), piece, masks, depth));
+      } else if (piece.language() == StatementSplitter.Language.OPEN_COMMENT) {
+        statements.add(
+            new UnparsedStatement(SubstitutedText.verbatim(source.whole()), piece, masks, depth));
         continue;
       }
       boolean replaced =
-          piece.language() == Cutter.Language.PIG || piece.language() == Cutter.Language.COMMAND;
-      Expansion expansion =
+          piece.language() == StatementSplitter.Language.PIG
+              || piece.language() == StatementSplitter.Language.COMMAND;
+      SubstitutedText expansion =
           replaced
-              ? values.expand(span, cutter.comments(), cutter.directives())
-              : Expansion.verbatim(span);
+              ? values.expand(span, splitter.comments(), splitter.directives())
+              : SubstitutedText.verbatim(span);
       told.substituted(expansion.text());
       // A parameter's value may hold statements of its own, so the text is cut again.
-      Cutter again = cutter.forPart(expansion.text());
+      StatementSplitter again = splitter.forPart(expansion.text());
       for (Piece part = again.next(); part != null; part = again.next()) {
         statements.add(
-            new Unparsed(expansion, piece.closed() ? part.asClosed() : part, masks, depth));
+            new UnparsedStatement(
+                expansion, piece.closed() ? part.asClosed() : part, masks, depth));
       }
     }
     told.substituted(source.text().substring(copied, text.end()));

@@ -20,17 +20,17 @@ import dev.duroc.latin.grammar.PigLatinParser.SplitContext;
 import dev.duroc.latin.grammar.PigLatinParser.StoreContext;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Builds statements from their parse trees. */
 final class StatementBuilder extends PigLatinBaseVisitor<Statement> {
-  private final Tokens tokens;
+  private final PigTokenStream tokens;
   private final OperatorBuilder operators;
   private final ExpressionBuilder expressions;
 
-  StatementBuilder(Tokens tokens) {
+  StatementBuilder(PigTokenStream tokens) {
     this.tokens = tokens;
     this.operators = new OperatorBuilder(tokens);
     this.expressions = new ExpressionBuilder(tokens);
@@ -135,7 +135,7 @@ final class StatementBuilder extends PigLatinBaseVisitor<Statement> {
         tokens.name(call.name()),
         each(
             call.macroArgument(),
-            argument -> new Text(tokens.span(argument), argument(argument.getText()))));
+            argument -> new StringLiteral(tokens.span(argument), argument(argument.getText()))));
   }
 
   /** An argument is pasted into the body, so it loses its quotes and keeps its other escapes. */

@@ -4,9 +4,9 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -19,16 +19,16 @@ import dev.duroc.latin.grammar.PigLatinParser.NameContext;
 import dev.duroc.latin.grammar.PigLatinParser.NamedTypeContext;
 import dev.duroc.latin.grammar.PigLatinParser.TupleBodyContext;
 import dev.duroc.latin.grammar.PigLatinParser.TypeContext;
-import dev.duroc.latin.syntax.Declaration;
+import dev.duroc.latin.syntax.FieldDeclaration;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds types and AS clauses from their parse trees. */
-record TypeBuilder(Tokens tokens) {
+record TypeBuilder(PigTokenStream tokens) {
   /** The fields of an AS clause, and none where there is no clause. */
-  ImmutableList<Declaration> declarations(@Nullable AsClauseContext as) {
+  ImmutableList<FieldDeclaration> declarations(@Nullable AsClauseContext as) {
     if (as == null) {
       return ImmutableList.of();
     } else if (as.name() != null) {
@@ -36,12 +36,12 @@ record TypeBuilder(Tokens tokens) {
           declaration(tokens.span(as.name().getStart(), as.getStop()), as.name(), as.type()));
     } else if (as.namedType() != null) {
       return ImmutableList.of(
-          new Declaration(tokens.span(as.namedType()), null, named(as.namedType())));
+          new FieldDeclaration(tokens.span(as.namedType()), null, named(as.namedType())));
     }
     return declarations(as.fields());
   }
 
-  private ImmutableList<Declaration> declarations(@Nullable FieldsContext fields) {
+  private ImmutableList<FieldDeclaration> declarations(@Nullable FieldsContext fields) {
     if (fields == null) {
       return ImmutableList.of();
     }
@@ -60,9 +60,9 @@ record TypeBuilder(Tokens tokens) {
         .collect(toImmutableList());
   }
 
-  private Declaration declaration(
+  private FieldDeclaration declaration(
       Span span, @Nullable NameContext name, @Nullable TypeContext type) {
-    return new Declaration(
+    return new FieldDeclaration(
         span, name == null ? null : name.getText(), type == null ? null : type(type));
   }
 
@@ -74,7 +74,7 @@ record TypeBuilder(Tokens tokens) {
 
   PigType named(NamedTypeContext type) {
     return type.scalar != null
-        ? PigType.of(Kind.valueOf(type.scalar.getText().toUpperCase(Locale.ROOT)))
+        ? PigType.of(TypeKind.valueOf(type.scalar.getText().toUpperCase(Locale.ROOT)))
         : complex(type.tupleBody(), type.bagBody(), type.mapBody());
   }
 
@@ -94,10 +94,11 @@ record TypeBuilder(Tokens tokens) {
     return map.type() == null
         ? PigType.MAP
         : new PigType(
-            Kind.MAP, Schema.of(declaration(tokens.span(map), map.name(), map.type()).toField()));
+            TypeKind.MAP,
+            Schema.of(declaration(tokens.span(map), map.name(), map.type()).toField()));
   }
 
   private Schema schema(TupleBodyContext tuple) {
-    return Schema.of(Lists.transform(declarations(tuple.fields()), Declaration::toField));
+    return Schema.of(Lists.transform(declarations(tuple.fields()), FieldDeclaration::toField));
   }
 }

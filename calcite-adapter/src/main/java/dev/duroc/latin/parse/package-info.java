@@ -1,9 +1,6 @@
 /**
- * Turns a script into statements, one at a time, and explains what it cannot read. Start at {@link
- * ScriptReader}.
- *
- * <p>May depend on {@code latin.grammar}, {@code latin.preprocess}, {@code latin.syntax}, {@code
- * builtin} and {@code diagnostic}.
+ * Splits a script into statements, parses them one at a time, and explains syntax errors. Start at
+ * {@link ScriptReader}.
  */
 @NullMarked
 package dev.duroc.latin.parse;

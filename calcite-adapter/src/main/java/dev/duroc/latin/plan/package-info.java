@@ -1,8 +1,6 @@
 /**
- * The bound Pig plan: what a script means once names are resolved and every cast is written out. A
- * {@link Relation} keeps the alias, the schema and the position that the algebra has no place for.
- *
- * <p>May depend on {@code builtin}, {@code algebra} and {@code diagnostic}.
+ * The bound Pig plan, in which names are resolved and every cast is explicit. A {@link
+ * BoundRelation} keeps the alias, schema and source position, which Calcite's algebra cannot hold.
  */
 @NullMarked
 package dev.duroc.latin.plan;

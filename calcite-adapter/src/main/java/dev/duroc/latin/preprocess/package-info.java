@@ -1,8 +1,6 @@
 /**
- * Replaces parameters in a script's text, and remembers where each character came from. Start at
- * {@link Parameters}.
- *
- * <p>May depend on {@code diagnostic}.
+ * Substitutes parameters in a script, and maps each character back to its source position. Start at
+ * {@link ScriptParameters}.
  */
 @NullMarked
 package dev.duroc.latin.preprocess;

@@ -7,12 +7,12 @@ import dev.duroc.diagnostic.Span;
 import java.util.Arrays;
 
 /** A function with its constructor's arguments, as in {@code USING PigStorage(',')}. */
-public record FunctionSpec(Span span, Name name, ImmutableList<Text> arguments) {
+public record FunctionSpec(Span span, Name name, ImmutableList<StringLiteral> arguments) {
   /** A function that no user named. */
   public static FunctionSpec of(String name, String... arguments) {
     return new FunctionSpec(
         Span.NOWHERE,
         Name.of(name),
-        Arrays.stream(arguments).map(Text::of).collect(toImmutableList()));
+        Arrays.stream(arguments).map(StringLiteral::of).collect(toImmutableList()));
   }
 }

@@ -5,11 +5,11 @@ import dev.duroc.diagnostic.Span;
 import org.jspecify.annotations.Nullable;
 
 /** An operator that makes a relation. */
-public sealed interface Operator extends Input {
+public sealed interface Operator extends OperatorInput {
   <R> R accept(Visitor<R> visitor);
 
   /** {@code alias = value;} in the block of a FOREACH. */
-  record Step(Name alias, Nested value) {}
+  record Step(Name alias, NestedOperator value) {}
 
   /**
    * An input of GROUP or JOIN.
@@ -17,7 +17,7 @@ public sealed interface Operator extends Input {
    * @param keys none for {@code ALL}
    * @param inner whether a COGROUP drops the keys that this input lacks
    */
-  record Keyed(Span span, Input input, ImmutableList<Expression> keys, boolean inner) {}
+  record Keyed(Span span, OperatorInput input, ImmutableList<Expression> keys, boolean inner) {}
 
   /** Which side of a JOIN keeps the rows that match nothing. */
   enum JoinType {
@@ -31,7 +31,11 @@ public sealed interface Operator extends Input {
   record Dimensions(boolean rollup, ImmutableList<Expression> fields) {}
 
   /** {@code LOAD 'path' [USING loader] [AS (field, ...)]} */
-  record Load(Span span, Text path, @Nullable FunctionSpec using, ImmutableList<Declaration> as)
+  record Load(
+      Span span,
+      StringLiteral path,
+      @Nullable FunctionSpec using,
+      ImmutableList<FieldDeclaration> as)
       implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -40,7 +44,8 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code FOREACH input GENERATE item, ...}, in a block if it has steps. */
-  record Foreach(Span span, Input input, ImmutableList<Step> steps, ImmutableList<Item> items)
+  record Foreach(
+      Span span, OperatorInput input, ImmutableList<Step> steps, ImmutableList<GenerateItem> items)
       implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -49,7 +54,7 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code FILTER input BY condition} */
-  record Filter(Span span, Input input, Expression condition) implements Operator {
+  record Filter(Span span, OperatorInput input, Expression condition) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -73,7 +78,7 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code CROSS input, ...} */
-  record Cross(Span span, ImmutableList<Input> inputs) implements Operator {
+  record Cross(Span span, ImmutableList<OperatorInput> inputs) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -81,7 +86,8 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code UNION [ONSCHEMA] input, ...} */
-  record Union(Span span, ImmutableList<Input> inputs, boolean onSchema) implements Operator {
+  record Union(Span span, ImmutableList<OperatorInput> inputs, boolean onSchema)
+      implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -89,7 +95,7 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code DISTINCT input} */
-  record Distinct(Span span, Input input) implements Operator {
+  record Distinct(Span span, OperatorInput input) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -98,7 +104,10 @@ public sealed interface Operator extends Input {
 
   /** {@code ORDER input BY key, ... [USING comparator]} */
   record Order(
-      Span span, Input input, ImmutableList<SortKey> keys, @Nullable FunctionSpec comparator)
+      Span span,
+      OperatorInput input,
+      ImmutableList<SortKey> keys,
+      @Nullable FunctionSpec comparator)
       implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -107,7 +116,7 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code RANK input [BY key, ... [DENSE]]} */
-  record Rank(Span span, Input input, ImmutableList<SortKey> keys, boolean dense)
+  record Rank(Span span, OperatorInput input, ImmutableList<SortKey> keys, boolean dense)
       implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -116,7 +125,7 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code LIMIT input count} */
-  record Limit(Span span, Input input, Expression count) implements Operator {
+  record Limit(Span span, OperatorInput input, Expression count) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -124,7 +133,7 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code SAMPLE input fraction} */
-  record Sample(Span span, Input input, Expression fraction) implements Operator {
+  record Sample(Span span, OperatorInput input, Expression fraction) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -132,7 +141,8 @@ public sealed interface Operator extends Input {
   }
 
   /** {@code CUBE input BY CUBE(...), ROLLUP(...)} */
-  record Cube(Span span, Input input, ImmutableList<Dimensions> dimensions) implements Operator {
+  record Cube(Span span, OperatorInput input, ImmutableList<Dimensions> dimensions)
+      implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -143,7 +153,11 @@ public sealed interface Operator extends Input {
    * {@code STREAM input THROUGH command [AS ...]}. If {@code defined}, a DEFINE names the command.
    */
   record Stream(
-      Span span, Input input, Text command, boolean defined, ImmutableList<Declaration> as)
+      Span span,
+      OperatorInput input,
+      StringLiteral command,
+      boolean defined,
+      ImmutableList<FieldDeclaration> as)
       implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -154,11 +168,11 @@ public sealed interface Operator extends Input {
   /** {@code MAPREDUCE 'jar' STORE ... LOAD ...} */
   record MapReduce(
       Span span,
-      Text jar,
-      ImmutableList<Text> libraries,
+      StringLiteral jar,
+      ImmutableList<StringLiteral> libraries,
       Statement.Store store,
       Load load,
-      @Nullable Text arguments)
+      @Nullable StringLiteral arguments)
       implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -178,7 +192,7 @@ public sealed interface Operator extends Input {
   record Hinted(
       Span span,
       Operator operator,
-      @Nullable Text strategy,
+      @Nullable StringLiteral strategy,
       @Nullable Name partitioner,
       @Nullable Integer parallel)
       implements Operator {

@@ -21,12 +21,12 @@ public sealed interface Statement {
   record CommandOption(Name keyword, ImmutableList<Channel> channels) {}
 
   /** A file of a streaming command, or with no path its standard input or output. */
-  record Channel(@Nullable Text path, @Nullable FunctionSpec using) {}
+  record Channel(@Nullable StringLiteral path, @Nullable FunctionSpec using) {}
 
   /**
    * {@code alias = operator} or {@code alias = other}. With none written, the alias is {@code @}.
    */
-  record Assign(Span span, Name alias, Input value) implements Statement {
+  record Assign(Span span, Name alias, OperatorInput value) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -34,7 +34,7 @@ public sealed interface Statement {
   }
 
   /** {@code STORE input INTO 'path' [USING storer]} */
-  record Store(Span span, Input input, Text path, @Nullable FunctionSpec using)
+  record Store(Span span, OperatorInput input, StringLiteral path, @Nullable FunctionSpec using)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -59,7 +59,8 @@ public sealed interface Statement {
   }
 
   /** {@code SPLIT input INTO branch, ...} */
-  record Split(Span span, Input input, ImmutableList<Branch> branches) implements Statement {
+  record Split(Span span, OperatorInput input, ImmutableList<Branch> branches)
+      implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -67,7 +68,8 @@ public sealed interface Statement {
   }
 
   /** {@code ASSERT input BY condition [, 'message']} */
-  record Assert(Span span, Input input, Expression condition, @Nullable Text message)
+  record Assert(
+      Span span, OperatorInput input, Expression condition, @Nullable StringLiteral message)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -84,7 +86,8 @@ public sealed interface Statement {
   }
 
   /** {@code DEFINE name `command` option ...} */
-  record DefineCommand(Span span, Name name, Text command, ImmutableList<CommandOption> options)
+  record DefineCommand(
+      Span span, Name name, StringLiteral command, ImmutableList<CommandOption> options)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -104,7 +107,7 @@ public sealed interface Statement {
 
   /** {@code [result, ... =] macro(argument, ...)} */
   record CallMacro(
-      Span span, ImmutableList<Name> results, Name macro, ImmutableList<Text> arguments)
+      Span span, ImmutableList<Name> results, Name macro, ImmutableList<StringLiteral> arguments)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -113,7 +116,7 @@ public sealed interface Statement {
   }
 
   /** {@code IMPORT 'path'} */
-  record Import(Span span, Text path) implements Statement {
+  record Import(Span span, StringLiteral path) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -121,10 +124,11 @@ public sealed interface Statement {
   }
 
   /**
-   * One of Grunt's other {@link Lexicon#COMMANDS}, such as {@code fs}, {@code set}, {@code
+   * One of Grunt's other {@link PigKeywords#COMMANDS}, such as {@code fs}, {@code set}, {@code
    * register} or {@code explain}. Its name is the long form, in lower case.
    */
-  record Command(Span span, Name name, ImmutableList<Text> arguments) implements Statement {
+  record Command(Span span, Name name, ImmutableList<StringLiteral> arguments)
+      implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);

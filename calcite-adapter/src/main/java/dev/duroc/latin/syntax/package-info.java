@@ -1,10 +1,8 @@
 /**
- * Pig Latin as it is written: sealed, immutable, positioned trees whose names are unresolved and
- * whose types are unchecked. Start at {@link Statement}. The parser builds them, and so does the
- * translator from SQL, with {@code Span.NOWHERE}. {@link Lexicon} says how names and text are
- * spelt.
- *
- * <p>May depend on {@code builtin} and {@code diagnostic}.
+ * Pig Latin's abstract syntax trees: sealed, immutable and positioned, with names unresolved and
+ * types unchecked. Start at {@link Statement}. The parser builds them, and so does the SQL-to-Pig
+ * translator, with {@code Span.NOWHERE}. {@link PigKeywords} has the rules for identifiers and
+ * string literals.
  */
 @NullMarked
 package dev.duroc.latin.syntax;

@@ -1,6 +1,6 @@
 package dev.duroc.optimize.join;
 
-import dev.duroc.algebra.Plans;
+import dev.duroc.algebra.RelNodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -74,22 +74,22 @@ final class JoinGraph {
     }
     List<RexNode> left = collect(node.getInput(0));
     if (node instanceof Project project) {
-      return Plans.over(project.getProjects(), left, rex);
+      return RelNodes.over(project.getProjects(), left, rex);
     } else if (node instanceof Filter filter) {
       tests.addAll(conjuncts(filter.getCondition(), left));
       return left;
     }
     Join join = (Join) node;
     if (join.getJoinType() == JoinRelType.INNER) {
-      List<RexNode> both = Plans.concat(left, collect(join.getRight()));
+      List<RexNode> both = RelNodes.concat(left, collect(join.getRight()));
       tests.addAll(conjuncts(join.getCondition(), both));
       return both;
     }
     List<RexNode> on =
         conjuncts(
             join.getCondition(),
-            Plans.concat(left, RexUtil.shift(Plans.fields(join.getRight()), width)));
-    return Plans.concat(
+            RelNodes.concat(left, RexUtil.shift(RelNodes.fields(join.getRight()), width)));
+    return RelNodes.concat(
         left,
         add(
             join.getRight(),
@@ -105,7 +105,7 @@ final class JoinGraph {
   private List<RexNode> add(
       RelNode plan, JoinRelType type, List<RelDataTypeField> passedOn, List<RexNode> on) {
     int first = width;
-    width += Plans.width(plan);
+    width += RelNodes.width(plan);
     inputs.add(new Input(plan, ImmutableBitSet.range(first, width), type, on));
     return IntStream.range(0, passedOn.size())
         .<RexNode>mapToObj(i -> new RexInputRef(first + i, passedOn.get(i).getType()))
@@ -114,6 +114,6 @@ final class JoinGraph {
 
   /** An equality that every branch of an OR has is a test of its own. */
   private List<RexNode> conjuncts(RexNode condition, List<RexNode> fields) {
-    return Plans.over(RelOptUtil.conjunctions(RexUtil.pullFactors(rex, condition)), fields, rex);
+    return RelNodes.over(RelOptUtil.conjunctions(RexUtil.pullFactors(rex, condition)), fields, rex);
   }
 }

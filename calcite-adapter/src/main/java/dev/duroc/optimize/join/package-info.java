@@ -1,7 +1,5 @@
 /**
- * Chooses the order of joins from the sizes of files. Start at {@link JoinOrder}.
- *
- * <p>May depend on {@code algebra}, and on no other part of the optimiser.
+ * Join reordering, with cardinalities estimated from file sizes. Start at {@link JoinReorderer}.
  */
 @NullMarked
 package dev.duroc.optimize.join;

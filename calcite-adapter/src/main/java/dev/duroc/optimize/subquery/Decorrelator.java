@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.duroc.algebra.Algebra;
 import dev.duroc.algebra.Flatten;
-import dev.duroc.algebra.Plans;
-import dev.duroc.algebra.Recursion;
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RecursiveUnion;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.diagnostic.Span;
 import java.util.ArrayList;
@@ -39,25 +39,25 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Finds the {@link Dependent} form of a correlated plan, from the bottom up. Tests of the outer row
- * rise through each operator as far as they can, and only where they cannot are the outer values
- * joined in (Neumann and Kemper, <i>Unnesting Arbitrary Queries</i>, 2015).
+ * Finds the {@link DecorrelatedPlan} form of a correlated plan, from the bottom up. Tests of the
+ * outer row rise through each operator as far as they can, and only where they cannot are the outer
+ * values joined in (Neumann and Kemper, <i>Unnesting Arbitrary Queries</i>, 2015).
  *
  * <p>Calcite's decorrelators copy the whole outer query for each subquery, draw RANDOM() again, and
- * know neither {@link Flatten} nor {@link Recursion}.
+ * know neither {@link Flatten} nor {@link RecursiveUnion}.
  */
 public final class Decorrelator {
-  private final Correlation outer;
+  private final CorrelationContext outer;
   private final IdentityHashMap<RelNode, Boolean> correlated = new IdentityHashMap<>();
-  private final Map<Span, Dependent> latestRows = new HashMap<>();
+  private final Map<Span, DecorrelatedPlan> latestRows = new HashMap<>();
 
-  public Decorrelator(Correlation outer) {
+  public Decorrelator(CorrelationContext outer) {
     this.outer = outer;
   }
 
-  public Dependent rowsOf(RelNode node) {
+  public DecorrelatedPlan rowsOf(RelNode node) {
     if (!isCorrelated(node)) {
-      return Dependent.independent(node);
+      return DecorrelatedPlan.independent(node);
     } else if (node instanceof Filter filter) {
       return filter(rowsOf(filter.getInput()), filter.getCondition());
     } else if (node instanceof Project project) {
@@ -69,27 +69,28 @@ public final class Decorrelator {
     } else if (node instanceof Join join) {
       return join(join);
     } else if (node instanceof Flatten flatten) {
-      Dependent rows = outer.keyed(rowsOf(flatten.getInput()));
+      DecorrelatedPlan rows = outer.keyed(rowsOf(flatten.getInput()));
       return withPlan(rows, new Flatten(rows.plan(), flatten.field()));
     } else if (node instanceof SetOp operation) {
-      List<Dependent> inputs = operation.getInputs().stream().map(this::withOuterValues).toList();
+      List<DecorrelatedPlan> inputs =
+          operation.getInputs().stream().map(this::withOuterValues).toList();
       return withPlan(
           inputs.get(0),
-          operation.copy(operation.getTraitSet(), Lists.transform(inputs, Dependent::plan)));
-    } else if (node instanceof Recursion recursion) {
-      return recursion(recursion);
-    } else if (node instanceof Recursion.Latest latest) {
-      Dependent rows = requireNonNull(latestRows.get(latest.query()));
+          operation.copy(operation.getTraitSet(), Lists.transform(inputs, DecorrelatedPlan::plan)));
+    } else if (node instanceof RecursiveUnion union) {
+      return recursion(union);
+    } else if (node instanceof RecursiveUnion.Latest latest) {
+      DecorrelatedPlan rows = requireNonNull(latestRows.get(latest.query()));
       return withPlan(
           rows,
-          new Recursion.Latest(
+          new RecursiveUnion.Latest(
               latest.getCluster(), rows.plan().getRowType(), latest.query(), latest.ever()));
     }
     throw new IllegalStateException(node + " is correlated");
   }
 
   private boolean isCorrelated(RelNode node) {
-    if (node instanceof Recursion.Latest latest) {
+    if (node instanceof RecursiveUnion.Latest latest) {
       return latestRows.containsKey(latest.query());
     }
     Boolean known = correlated.get(node);
@@ -103,36 +104,37 @@ public final class Decorrelator {
   }
 
   /** Keyed rows whose keys are the outer values, so that those of different plans line up. */
-  private Dependent withOuterValues(RelNode node) {
+  private DecorrelatedPlan withOuterValues(RelNode node) {
     return outer.keyed(outer.bound(rowsOf(node)));
   }
 
   /** Keyed rows from another plan that starts with the same fields and keys. */
-  private static Dependent withPlan(Dependent keyed, RelNode plan) {
-    List<RexNode> columns = Plans.fields(plan);
-    return new Dependent(
+  private static DecorrelatedPlan withPlan(DecorrelatedPlan keyed, RelNode plan) {
+    List<RexNode> columns = RelNodes.fields(plan);
+    return new DecorrelatedPlan(
         plan,
         columns.subList(0, keyed.fields().size()),
-        Plans.over(keyed.conditions(), columns, keyed.rex()),
+        RelNodes.over(keyed.conditions(), columns, keyed.rex()),
         false);
   }
 
-  private static List<RexNode> keysOf(Dependent keyed) {
-    return Util.skip(Plans.fields(keyed.plan()), keyed.fields().size());
+  private static List<RexNode> keysOf(DecorrelatedPlan keyed) {
+    return Util.skip(RelNodes.fields(keyed.plan()), keyed.fields().size());
   }
 
-  private Dependent filter(Dependent input, RexNode condition) {
-    Dependent rows = outer.plain(input);
+  private DecorrelatedPlan filter(DecorrelatedPlan input, RexNode condition) {
+    DecorrelatedPlan rows = outer.plain(input);
     List<RexNode> now = new ArrayList<>();
     List<RexNode> later = new ArrayList<>(rows.conditions());
     for (RexNode test : rows.evaluate(RelOptUtil.conjunctions(condition))) {
       // A scalar that has several rows is an error only if some outer row gets to it.
       boolean waits =
           outer.readsOuter(List.of(test))
-              || RexTrees.contains(test, Scalars.ONLY_VALUE::isCalledBy);
+              || RexTrees.contains(test, SingleRowCheck.ONLY_VALUE::isCalledBy);
       (waits ? later : now).add(test);
     }
-    Dependent kept = new Dependent(Plans.filter(rows.plan(), now), rows.fields(), later, false);
+    DecorrelatedPlan kept =
+        new DecorrelatedPlan(RelNodes.filter(rows.plan(), now), rows.fields(), later, false);
     // Two tables may be related only through the outer row, and must not be crossed before it is
     // there.
     return spansJoin(rows.plan(), RelOptUtil.InputFinder.bits(later, null))
@@ -144,7 +146,7 @@ public final class Decorrelator {
     if (!(plan instanceof Join join)) {
       return plan instanceof Filter filter && spansJoin(filter.getInput(), fields);
     }
-    int width = Plans.width(join.getLeft());
+    int width = RelNodes.width(join.getLeft());
     return fields.length() <= width
         ? spansJoin(join.getLeft(), fields)
         : fields.nextSetBit(0) < width
@@ -152,16 +154,16 @@ public final class Decorrelator {
             && join.getJoinType() == JoinRelType.INNER;
   }
 
-  private Dependent project(Dependent input, Project project) {
+  private DecorrelatedPlan project(DecorrelatedPlan input, Project project) {
     if (!project.containsOver()
         && project.getProjects().stream().allMatch(RexUtil::isDeterministic)) {
       return input.withFields(input.evaluate(project.getProjects()));
     }
     int width = input.fields().size();
     boolean readsOuter = outer.readsOuter(project.getProjects());
-    Dependent rows =
+    DecorrelatedPlan rows =
         outer.keyed(
-            readsOuter ? input.withFields(Plans.concat(input.fields(), outer.reads())) : input);
+            readsOuter ? input.withFields(RelNodes.concat(input.fields(), outer.reads())) : input);
     List<RexNode> keys = keysOf(rows);
     List<RexNode> fields =
         outer.reading(Util.skip(rows.fields(), width)).apply(rows.evaluate(project.getProjects()));
@@ -171,7 +173,7 @@ public final class Decorrelator {
           public RexWindow visitWindow(RexWindow window) {
             return rows.rex()
                 .makeWindow(
-                    Plans.concat(keys, window.partitionKeys),
+                    RelNodes.concat(keys, window.partitionKeys),
                     window.orderKeys,
                     window.getLowerBound(),
                     window.getUpperBound(),
@@ -179,18 +181,18 @@ public final class Decorrelator {
                     window.getExclude());
           }
         };
-    RelNode plan = Plans.project(rows.plan(), Plans.concat(keys, eachKeyApart.apply(fields)));
-    List<RexNode> columns = Plans.fields(plan);
-    return new Dependent(
+    RelNode plan = RelNodes.project(rows.plan(), RelNodes.concat(keys, eachKeyApart.apply(fields)));
+    List<RexNode> columns = RelNodes.fields(plan);
+    return new DecorrelatedPlan(
         plan,
         Util.skip(columns, keys.size()),
-        Plans.over(rows.conditions(), Plans.concat(rows.fields(), columns), rows.rex()),
+        RelNodes.over(rows.conditions(), RelNodes.concat(rows.fields(), columns), rows.rex()),
         false);
   }
 
-  private Dependent aggregate(Dependent input, Aggregate aggregate) {
+  private DecorrelatedPlan aggregate(DecorrelatedPlan input, Aggregate aggregate) {
     List<AggregateCall> calls = aggregate.getAggCallList();
-    Dependent groups =
+    DecorrelatedPlan groups =
         outer.aggregate(
             input,
             aggregate.getGroupSet(),
@@ -204,17 +206,17 @@ public final class Decorrelator {
                 groups.fields().stream(),
                 (call, result) ->
                     call.getAggregation().getKind() == SqlKind.COUNT
-                        ? Correlation.orZero(result, groups.rex())
+                        ? CorrelationContext.orZero(result, groups.rex())
                         : result)
             .toList());
   }
 
-  private Dependent limit(Dependent input, Sort sort) {
+  private DecorrelatedPlan limit(DecorrelatedPlan input, Sort sort) {
     if (sort.fetch == null && sort.offset == null) {
       return input;
     }
-    Dependent rows = outer.keyed(input);
-    RelBuilder builder = Algebra.newBuilder(sort.getCluster()).push(rows.plan());
+    DecorrelatedPlan rows = outer.keyed(input);
+    RelBuilder builder = PlanFactories.newBuilder(sort.getCluster()).push(rows.plan());
     builder.projectPlus(
         builder
             .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
@@ -223,7 +225,7 @@ public final class Decorrelator {
             .orderBy(builder.fields(sort.getCollation()))
             .rowsUnbounded()
             .toRex());
-    RexNode position = Plans.lastField(builder.peek());
+    RexNode position = RelNodes.lastField(builder.peek());
     if (sort.offset != null) {
       builder.filter(builder.greaterThan(position, sort.offset));
       position = builder.call(SqlStdOperatorTable.MINUS, position, sort.offset);
@@ -234,9 +236,9 @@ public final class Decorrelator {
     return withPlan(rows, builder.build());
   }
 
-  private Dependent join(Join join) {
-    Dependent left = outer.plain(rowsOf(join.getLeft()));
-    Dependent right = outer.plain(rowsOf(join.getRight()));
+  private DecorrelatedPlan join(Join join) {
+    DecorrelatedPlan left = outer.plain(rowsOf(join.getLeft()));
+    DecorrelatedPlan right = outer.plain(rowsOf(join.getRight()));
     return switch (join.getJoinType()) {
       case INNER -> filter(product(left, right), join.getCondition());
       case FULL ->
@@ -247,30 +249,32 @@ public final class Decorrelator {
     };
   }
 
-  private static Dependent product(Dependent left, Dependent right) {
-    int width = Plans.width(left.plan());
-    return new Dependent(
-        Plans.join(left.plan(), right.plan(), JoinRelType.INNER, List.of()),
-        Plans.concat(left.fields(), RexUtil.shift(right.fields(), width)),
-        Plans.concat(left.conditions(), RexUtil.shift(right.conditions(), width)),
+  private static DecorrelatedPlan product(DecorrelatedPlan left, DecorrelatedPlan right) {
+    int width = RelNodes.width(left.plan());
+    return new DecorrelatedPlan(
+        RelNodes.join(left.plan(), right.plan(), JoinRelType.INNER, List.of()),
+        RelNodes.concat(left.fields(), RexUtil.shift(right.fields(), width)),
+        RelNodes.concat(left.conditions(), RexUtil.shift(right.conditions(), width)),
         false);
   }
 
   /** A join that decides for each left row, and so needs the outer values in that row. */
-  private Dependent attach(Dependent left, Dependent right, JoinRelType type, RexNode condition) {
+  private DecorrelatedPlan attach(
+      DecorrelatedPlan left, DecorrelatedPlan right, JoinRelType type, RexNode condition) {
     List<RexNode> tests = RelOptUtil.conjunctions(condition);
     List<RexNode> involved =
-        Plans.concat(
-            Plans.concat(tests, left.fields()), Plans.concat(right.fields(), right.conditions()));
+        RelNodes.concat(
+            RelNodes.concat(tests, left.fields()),
+            RelNodes.concat(right.fields(), right.conditions()));
     if (!outer.readsOuter(involved)) {
       return left.join(right, type, tests, new RexShuttle());
     }
-    Dependent bound = outer.bound(left);
-    List<RexNode> values = Plans.fields(bound.plan()).subList(0, outer.reads().size());
+    DecorrelatedPlan bound = outer.bound(left);
+    List<RexNode> values = RelNodes.fields(bound.plan()).subList(0, outer.reads().size());
     // For the time of the join the outer values are fields, in front of the others.
-    Dependent joined =
+    DecorrelatedPlan joined =
         bound
-            .withFields(Plans.concat(values, bound.fields()))
+            .withFields(RelNodes.concat(values, bound.fields()))
             .join(
                 right,
                 type,
@@ -279,7 +283,7 @@ public final class Decorrelator {
     return joined.withFields(Util.skip(joined.fields(), values.size()));
   }
 
-  private Dependent rightJoin(Dependent left, Dependent right, Join join) {
+  private DecorrelatedPlan rightJoin(DecorrelatedPlan left, DecorrelatedPlan right, Join join) {
     int leftWidth = left.fields().size();
     int rightWidth = right.fields().size();
     RexNode swapped =
@@ -290,21 +294,24 @@ public final class Decorrelator {
                     ? new RexInputRef(
                         (field.getIndex() + rightWidth) % (leftWidth + rightWidth), field.getType())
                     : null);
-    Dependent joined = attach(/* left= */ right, /* right= */ left, JoinRelType.LEFT, swapped);
+    DecorrelatedPlan joined =
+        attach(/* left= */ right, /* right= */ left, JoinRelType.LEFT, swapped);
     return joined.withFields(
-        Plans.concat(
+        RelNodes.concat(
             Util.skip(joined.fields(), rightWidth), joined.fields().subList(0, rightWidth)));
   }
 
-  private Dependent fullJoin(Dependent left, Dependent right, RexNode condition) {
+  private DecorrelatedPlan fullJoin(
+      DecorrelatedPlan left, DecorrelatedPlan right, RexNode condition) {
     RexBuilder rex = left.rex();
-    int width = Plans.width(left.plan());
-    List<RexNode> fields = Plans.concat(left.fields(), RexUtil.shift(right.fields(), width));
+    int width = RelNodes.width(left.plan());
+    List<RexNode> fields = RelNodes.concat(left.fields(), RexUtil.shift(right.fields(), width));
     List<RexNode> rightKeys = RexUtil.shift(keysOf(right), width);
     List<RexNode> tests =
-        Plans.concat(Plans.over(List.of(condition), fields, rex), outer.areOuterValues(rightKeys));
+        RelNodes.concat(
+            RelNodes.over(List.of(condition), fields, rex), outer.areOuterValues(rightKeys));
     RelNode plan =
-        Plans.join(
+        RelNodes.join(
             left.plan(), right.plan(), JoinRelType.FULL, outer.reading(keysOf(left)).apply(tests));
     List<RexNode> keys =
         Streams.zip(
@@ -312,33 +319,33 @@ public final class Decorrelator {
                 rightKeys.stream(),
                 (one, other) -> rex.makeCall(SqlStdOperatorTable.COALESCE, one, other))
             .toList();
-    List<RexNode> columns = Plans.fields(plan);
-    return new Dependent(
+    List<RexNode> columns = RelNodes.fields(plan);
+    return new DecorrelatedPlan(
         plan,
-        Plans.over(fields, columns, rex),
-        outer.areOuterValues(Plans.over(keys, columns, rex)),
+        RelNodes.over(fields, columns, rex),
+        outer.areOuterValues(RelNodes.over(keys, columns, rex)),
         false);
   }
 
   /** The outer values travel with the rows from round to round. */
-  private Dependent recursion(Recursion recursion) {
-    Dependent seed = withOuterValues(recursion.seed());
+  private DecorrelatedPlan recursion(RecursiveUnion union) {
+    DecorrelatedPlan seed = withOuterValues(union.seed());
     RelDataType rowType =
-        recursion
+        union
             .getCluster()
             .getTypeFactory()
             .builder()
-            .addAll(recursion.getRowType().getFieldList())
+            .addAll(union.getRowType().getFieldList())
             .addAll(Util.skip(seed.plan().getRowType().getFieldList(), seed.fields().size()))
             .uniquify()
             .build();
-    latestRows.put(recursion.query(), withPlan(seed, Plans.conform(seed.plan(), rowType)));
+    latestRows.put(union.query(), withPlan(seed, RelNodes.conform(seed.plan(), rowType)));
     correlated.clear();
-    RelNode step = withOuterValues(recursion.step()).plan();
+    RelNode step = withOuterValues(union.step()).plan();
     return withPlan(
         seed,
-        recursion.copy(
-            recursion.getTraitSet(),
-            List.of(Plans.conform(seed.plan(), rowType), Plans.conform(step, rowType))));
+        union.copy(
+            union.getTraitSet(),
+            List.of(RelNodes.conform(seed.plan(), rowType), RelNodes.conform(step, rowType))));
   }
 }

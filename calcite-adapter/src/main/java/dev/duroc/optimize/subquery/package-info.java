@@ -1,9 +1,7 @@
 /**
- * Turns subqueries and LATERAL into joins. {@link Decorrelator} brings a correlated plan into the
- * form of a {@link Dependent}, which {@link SubqueryJoins} or {@link Laterals} joins to the outer
- * one.
- *
- * <p>May depend on {@code algebra} and SQL's functions, and on no other part of the optimiser.
+ * Decorrelation: rewrites subqueries and LATERAL as joins. {@link Decorrelator} turns a correlated
+ * plan into a {@link DecorrelatedPlan}, which {@link SubqueryJoinBuilder} or {@link
+ * LateralJoinRewriter} joins to the outer query.
  */
 @NullMarked
 package dev.duroc.optimize.subquery;

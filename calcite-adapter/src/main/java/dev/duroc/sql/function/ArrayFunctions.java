@@ -2,27 +2,27 @@ package dev.duroc.sql.function;
 
 import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
-import static dev.duroc.sql.function.base.ValueKind.ARRAY;
-import static dev.duroc.sql.function.base.ValueKind.BOOLEAN;
-import static dev.duroc.sql.function.base.ValueKind.COLLECTION;
-import static dev.duroc.sql.function.base.ValueKind.ELEMENT;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.TEXT;
-import static dev.duroc.sql.function.base.ValueKind.TEXTS;
+import static dev.duroc.sql.function.base.TypeFamily.ARRAY;
+import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
+import static dev.duroc.sql.function.base.TypeFamily.COLLECTION;
+import static dev.duroc.sql.function.base.TypeFamily.ELEMENT;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.TEXTS;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import dev.duroc.algebra.Elements;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Family;
-import dev.duroc.sql.function.number.Arithmetic;
-import dev.duroc.sql.function.text.Regexes;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.number.ArithmeticOperators;
+import dev.duroc.sql.function.text.RegexFunctions;
 import dev.duroc.sql.function.text.XmlPaths;
+import dev.duroc.value.InterruptibleCharSequence;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueOrder;
-import dev.duroc.value.WatchedText;
+import dev.duroc.value.ValueComparator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +32,12 @@ import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that make, search and join arrays, which are held as {@link Elements} says. */
+/** The functions that make, search and join arrays, which are held as {@link SqlArrays} says. */
 public final class ArrayFunctions {
   private ArrayFunctions() {}
 
-  static Family family() {
-    Family family = new Family(ArrayFunctions.class, Topic.ARRAYS);
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(ArrayFunctions.class, FunctionCategory.ARRAYS);
     family
         .function("STRING_TO_ARRAY(text, delimiter)", "An array of the parts between delimiters.")
         .runs("cut", List.of(TEXT, TEXT, TEXT), TEXTS, ACCEPTS_NULLS, MAY_BE_NULL)
@@ -133,7 +133,9 @@ public final class ArrayFunctions {
   public static Tuple split(String text, String regex, String flags) {
     List<String> parts = new ArrayList<>();
     int start = 0;
-    for (Matcher gap = Regexes.compile(regex, flags).matcher(new WatchedText(text)); gap.find(); ) {
+    for (Matcher gap =
+            RegexFunctions.compile(regex, flags).matcher(new InterruptibleCharSequence(text));
+        gap.find(); ) {
       if (gap.end() > start && gap.start() < text.length()) {
         parts.add(text.substring(start, gap.start()));
         start = gap.end();
@@ -149,7 +151,8 @@ public final class ArrayFunctions {
 
   /** The groups of the first match, or all of it if there is no group. */
   public static @Nullable Tuple groups(String text, String regex, String flags) {
-    Matcher match = Regexes.compile(regex, flags).matcher(new WatchedText(text));
+    Matcher match =
+        RegexFunctions.compile(regex, flags).matcher(new InterruptibleCharSequence(text));
     IntStream groups = IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount());
     return match.find() ? new Tuple(groups.mapToObj(match::group).toArray()) : null;
   }
@@ -173,7 +176,7 @@ public final class ArrayFunctions {
   public static int size(Object collection) {
     return collection instanceof Map<?, ?> map
         ? map.size()
-        : Arithmetic.narrow(Elements.count(collection));
+        : ArithmeticOperators.narrow(SqlArrays.count(collection));
   }
 
   public static @Nullable Integer length(Object array, int dimension) {
@@ -206,15 +209,15 @@ public final class ArrayFunctions {
   }
 
   public static Tuple sort(Tuple array) {
-    return new Tuple(array.fields().stream().sorted(Elements::order).toArray());
+    return new Tuple(array.fields().stream().sorted(SqlArrays::order).toArray());
   }
 
   public static Tuple distinct(Tuple array) {
-    Set<@Nullable Object> seen = new TreeSet<>(ValueOrder::compare);
+    Set<@Nullable Object> seen = new TreeSet<>(ValueComparator::compare);
     return new Tuple(array.fields().stream().filter(seen::add).toArray());
   }
 
   private static boolean same(@Nullable Object left, @Nullable Object right) {
-    return ValueOrder.compare(left, right) == 0;
+    return ValueComparator.compare(left, right) == 0;
   }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.duroc.algebra.Elements;
-import dev.duroc.algebra.Representation;
-import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.function.cast.Casts;
+import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -34,12 +34,12 @@ import org.jspecify.annotations.Nullable;
 public final class ArrayOperators {
   /** {@code ||} with an array on either side. */
   public static final SqlFunction CONCATENATE =
-      SpecialFunctions.of("ARRAY ||", ArrayOperators::commonArray);
+      InternalOperators.of("ARRAY ||", ArrayOperators::commonArray);
 
   /**
    * {@code (value, array, comparison)}: {@code value = ANY (array)}, with the comparison's name.
    */
-  public static final SqlFunction ANY = SpecialFunctions.of("ANY", ArrayOperators::truth);
+  public static final SqlFunction ANY = InternalOperators.of("ANY", ArrayOperators::truth);
 
   private ArrayOperators() {}
 
@@ -58,24 +58,26 @@ public final class ArrayOperators {
               operands,
               side ->
                   depth(side.getType()) == depth(type) || RexLiteral.isNullLiteral(side)
-                      ? Casts.implement(rex, side, type, span)
+                      ? SqlCasts.implement(rex, side, type, span)
                       : construct(List.of(side), type, rex, span));
       return Optional.of(
           routine("concatenate")
-              .binding(Representation.of(type))
+              .binding(PhysicalType.of(type))
               .acceptingNulls()
               .call(rex, type, arrays));
     } else if (call.getOperator().equals(ANY)) {
       RelDataType common = commonArray(rex.getTypeFactory(), RexUtil.types(operands.subList(0, 2)));
       RexNode value =
-          Casts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
+          SqlCasts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
       SqlKind comparison = SqlKind.valueOf(requireNonNull(RexLiteral.stringValue(operands.get(2))));
       return Optional.of(
           routine("any")
               .binding(comparison)
               .acceptingNulls()
               .call(
-                  rex, type, List.of(value, Casts.implement(rex, operands.get(1), common, span))));
+                  rex,
+                  type,
+                  List.of(value, SqlCasts.implement(rex, operands.get(1), common, span))));
     }
     return Optional.empty();
   }
@@ -84,16 +86,17 @@ public final class ArrayOperators {
       List<RexNode> elements, RelDataType type, RexBuilder rex, Span span) {
     RelDataType elementType = requireNonNull(type.getComponentType());
     return routine("array")
-        .binding(Representation.of(type))
+        .binding(PhysicalType.of(type))
         .acceptingNulls()
         .call(
             rex,
             type,
-            Lists.transform(elements, element -> Casts.implement(rex, element, elementType, span)));
+            Lists.transform(
+                elements, element -> SqlCasts.implement(rex, element, elementType, span)));
   }
 
-  private static Routine routine(String method) {
-    return Routine.of(method.toUpperCase(Locale.ROOT), ArrayOperators.class, method);
+  private static JavaMethodOperator routine(String method) {
+    return JavaMethodOperator.of(method.toUpperCase(Locale.ROOT), ArrayOperators.class, method);
   }
 
   private static int depth(RelDataType type) {
@@ -117,19 +120,19 @@ public final class ArrayOperators {
     List<RelDataType> elements =
         Lists.transform(
             parts, part -> depth(part) == depth ? requireNonNull(part.getComponentType()) : part);
-    RelDataType element = Choices.commonType("an array", types, elements);
+    RelDataType element = ConditionalFunctions.commonType("an array", types, elements);
     return types.createTypeWithNullability(
         types.createArrayType(types.createTypeWithNullability(element, true), -1), true);
   }
 
-  public static Object array(Representation held, @Nullable Object... elements) {
-    return Elements.array(held, Arrays.asList(elements));
+  public static Object array(PhysicalType held, @Nullable Object... elements) {
+    return SqlArrays.array(held, Arrays.asList(elements));
   }
 
   public static @Nullable Object element(Object array, long position) {
-    return position < 1 || position > Elements.count(array)
+    return position < 1 || position > SqlArrays.count(array)
         ? null
-        : Iterables.get(Elements.of(array), (int) position - 1);
+        : Iterables.get(SqlArrays.of(array), (int) position - 1);
   }
 
   public static @Nullable Object entry(Object map, String key) {
@@ -137,12 +140,12 @@ public final class ArrayOperators {
   }
 
   public static @Nullable Object concatenate(
-      Representation held, @Nullable Object left, @Nullable Object right) {
+      PhysicalType held, @Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
       return left == null ? right : left;
     }
-    return Elements.array(
-        held, Lists.newArrayList(Iterables.concat(Elements.of(left), Elements.of(right))));
+    return SqlArrays.array(
+        held, Lists.newArrayList(Iterables.concat(SqlArrays.of(left), SqlArrays.of(right))));
   }
 
   public static @Nullable Boolean any(
@@ -151,10 +154,10 @@ public final class ArrayOperators {
       return null;
     }
     Boolean found = false;
-    for (Object element : Elements.of(array)) {
+    for (Object element : SqlArrays.of(array)) {
       if (value == null || element == null) {
         found = null;
-      } else if (holds(comparison, Elements.order(value, element))) {
+      } else if (holds(comparison, SqlArrays.order(value, element))) {
         return true;
       }
     }

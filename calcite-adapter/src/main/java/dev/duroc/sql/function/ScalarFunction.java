@@ -11,32 +11,32 @@ import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.help.Help;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Declaration;
-import dev.duroc.sql.function.base.Family;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.base.FunctionDeclaration;
+import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.base.ValueKind;
-import dev.duroc.sql.function.cast.Casts;
-import dev.duroc.sql.function.cast.Offsets;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.cast.TimestampOffsets;
 import dev.duroc.sql.function.date.CalendarFunctions;
 import dev.duroc.sql.function.date.DateArithmetic;
 import dev.duroc.sql.function.date.DateFunctions;
-import dev.duroc.sql.function.date.Formatting;
-import dev.duroc.sql.function.date.Intervals;
-import dev.duroc.sql.function.date.Zones;
-import dev.duroc.sql.function.number.Arithmetic;
+import dev.duroc.sql.function.date.FormattingFunctions;
+import dev.duroc.sql.function.date.IntervalFunctions;
+import dev.duroc.sql.function.date.TimeZoneFunctions;
+import dev.duroc.sql.function.number.ArithmeticOperators;
+import dev.duroc.sql.function.number.IntegerFunctions;
 import dev.duroc.sql.function.number.MathFunctions;
-import dev.duroc.sql.function.number.Trigonometry;
-import dev.duroc.sql.function.number.WholeNumbers;
-import dev.duroc.sql.function.text.Documents;
-import dev.duroc.sql.function.text.Encodings;
-import dev.duroc.sql.function.text.Patterns;
-import dev.duroc.sql.function.text.Quoting;
-import dev.duroc.sql.function.text.Regexes;
+import dev.duroc.sql.function.number.TrigonometricFunctions;
+import dev.duroc.sql.function.text.EncodingFunctions;
+import dev.duroc.sql.function.text.ExtractionFunctions;
+import dev.duroc.sql.function.text.LikeOperators;
+import dev.duroc.sql.function.text.QuoteFunctions;
+import dev.duroc.sql.function.text.RegexFunctions;
 import dev.duroc.sql.function.text.TextEditing;
 import dev.duroc.sql.function.text.TextFunctions;
-import dev.duroc.sqltext.TypeNames;
+import dev.duroc.sqltype.TypeNames;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -73,29 +73,29 @@ import org.apache.calcite.sql.type.SqlTypeName;
  * converts by itself.
  */
 public final class ScalarFunction extends SqlFunction {
-  private static final List<Family> FAMILIES =
+  private static final List<FunctionFamily> FAMILIES =
       List.of(
-          Arithmetic.family(),
+          ArithmeticOperators.family(),
           MathFunctions.family(),
           TextFunctions.family(),
-          Patterns.family(),
+          LikeOperators.family(),
           DateArithmetic.family(),
           DateFunctions.family(),
-          Intervals.family(),
+          IntervalFunctions.family(),
           CalendarFunctions.family(),
-          Zones.family(),
-          Offsets.family(),
-          Formatting.family(),
-          Regexes.family(),
+          TimeZoneFunctions.family(),
+          TimestampOffsets.family(),
+          FormattingFunctions.family(),
+          RegexFunctions.family(),
           TextEditing.family(),
-          Encodings.family(),
-          Quoting.family(),
-          Documents.family(),
-          WholeNumbers.family(),
-          Trigonometry.family(),
-          Trigonometry.familyFromJava(),
+          EncodingFunctions.family(),
+          QuoteFunctions.family(),
+          ExtractionFunctions.family(),
+          IntegerFunctions.family(),
+          TrigonometricFunctions.family(),
+          TrigonometricFunctions.familyFromJava(),
           ArrayFunctions.family(),
-          Choices.family(),
+          ConditionalFunctions.family(),
           SessionFunctions.family());
 
   private static final Map<String, ScalarFunction> BY_NAME = index();
@@ -121,12 +121,12 @@ public final class ScalarFunction extends SqlFunction {
     return Sets.filter(BY_NAME.keySet(), name -> !name.startsWith("$"));
   }
 
-  public static Multimap<Topic, Help> help() {
-    Multimap<Topic, Help> help = ArrayListMultimap.create();
-    for (Family family : FAMILIES) {
+  public static Multimap<FunctionCategory, FunctionDoc> help() {
+    Multimap<FunctionCategory, FunctionDoc> help = ArrayListMultimap.create();
+    for (FunctionFamily family : FAMILIES) {
       family
           .declarations()
-          .forEach(each -> each.help().ifPresent(one -> help.put(family.topic(), one)));
+          .forEach(each -> each.doc().ifPresent(one -> help.put(family.category(), one)));
     }
     return help;
   }
@@ -138,7 +138,7 @@ public final class ScalarFunction extends SqlFunction {
         parameterTypes(builder.getTypeFactory(), RexUtil.types(arguments));
     List<RexNode> operands = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
-      RexNode operand = Casts.implicit(builder, at, arguments.get(i), parameters.get(i));
+      RexNode operand = SqlCasts.implicit(builder, at, arguments.get(i), parameters.get(i));
       operands.add(isShownAsLetter(arguments.get(i)) ? firstLetter(builder, at, operand) : operand);
     }
     return builder.makeCall(
@@ -147,9 +147,9 @@ public final class ScalarFunction extends SqlFunction {
 
   /** PostgreSQL's functions of any number of values show a truth as {@code t} or {@code f}. */
   private boolean isShownAsLetter(RexNode argument) {
-    return ValueKind.of(argument.getType()) == ValueKind.BOOLEAN
+    return TypeFamily.of(argument.getType()) == TypeFamily.BOOLEAN
         && overloads.stream()
-            .anyMatch(o -> o.is(Overload.Trait.VARIADIC) && o.result() == ValueKind.TEXT);
+            .anyMatch(o -> o.is(Overload.Trait.VARIADIC) && o.result() == TypeFamily.TEXT);
   }
 
   private static RexNode firstLetter(RexBuilder builder, SqlParserPos at, RexNode text) {
@@ -163,22 +163,23 @@ public final class ScalarFunction extends SqlFunction {
 
   Optional<Overload> resolve(List<RelDataType> arguments) {
     return overloads.stream()
-        .filter(overload -> overload.costOf(arguments) < ValueKind.IMPOSSIBLE)
+        .filter(overload -> overload.costOf(arguments) < TypeFamily.IMPOSSIBLE)
         .min(Comparator.comparingInt(overload -> overload.costOf(arguments)));
   }
 
   /** The types that the arguments must be brought to. */
   List<RelDataType> parameterTypes(RelDataTypeFactory types, List<RelDataType> arguments) {
     Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
-    if (overload.result() == ValueKind.COMMON) {
-      return Collections.nCopies(arguments.size(), Choices.commonType(getName(), types, arguments));
+    if (overload.result() == TypeFamily.COMMON) {
+      return Collections.nCopies(
+          arguments.size(), ConditionalFunctions.commonType(getName(), types, arguments));
     }
     return IntStream.range(0, arguments.size())
         .mapToObj(
             i ->
                 switch (overload.parameter(i)) {
                   case COLLECTION -> arguments.get(i);
-                  case ARRAY -> ValueKind.arrayOf(elementType(types, arguments), types);
+                  case ARRAY -> TypeFamily.arrayOf(elementType(types, arguments), types);
                   case ELEMENT -> elementType(types, arguments);
                   default -> overload.parameter(i).toType(types);
                 })
@@ -188,7 +189,7 @@ public final class ScalarFunction extends SqlFunction {
   private RelDataType elementType(RelDataTypeFactory types, List<RelDataType> arguments) {
     List<RelDataType> elements = new ArrayList<>(arguments);
     elements.set(0, requireNonNull(arguments.get(0).getComponentType()));
-    return Choices.commonType(getName(), types, elements);
+    return ConditionalFunctions.commonType(getName(), types, elements);
   }
 
   @Override
@@ -198,7 +199,7 @@ public final class ScalarFunction extends SqlFunction {
     Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
     RelDataType type =
         switch (overload.result()) {
-          case COMMON -> Choices.commonType(getName(), types, arguments);
+          case COMMON -> ConditionalFunctions.commonType(getName(), types, arguments);
           case ARRAY -> parameterTypes(types, arguments).get(0);
           case NUMERIC -> DecimalTypes.result(getName(), binding);
           default -> overload.result().toType(types);
@@ -252,9 +253,9 @@ public final class ScalarFunction extends SqlFunction {
         arguments.stream()
             .map(
                 type ->
-                    ValueKind.of(type) == ValueKind.OTHER
+                    TypeFamily.of(type) == TypeFamily.OTHER
                         ? TypeNames.of(type)
-                        : ValueKind.of(type).label())
+                        : TypeFamily.of(type).label())
             .toList();
     boolean operator = !Character.isLetter(getName().charAt(0));
     String summary =
@@ -278,21 +279,21 @@ public final class ScalarFunction extends SqlFunction {
   }
 
   private static Map<String, ScalarFunction> index() {
-    List<Declaration> declarations = new ArrayList<>();
+    List<FunctionDeclaration> declarations = new ArrayList<>();
     ListMultimap<String, Overload> overloads = ArrayListMultimap.create();
-    for (Family family : FAMILIES) {
-      for (Declaration declaration : family.declarations()) {
-        declarations.add(declaration);
-        overloads.putAll(declaration.target(), declaration.overloads());
+    for (FunctionFamily family : FAMILIES) {
+      for (FunctionDeclaration definition : family.declarations()) {
+        declarations.add(definition);
+        overloads.putAll(definition.target(), definition.overloads());
       }
     }
     Map<String, ScalarFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String name : overloads.keySet()) {
       functions.put(name, new ScalarFunction(name, overloads.get(name)));
     }
-    for (Declaration declaration : declarations) {
-      for (String name : declaration.names()) {
-        functions.put(name, requireNonNull(functions.get(declaration.target())));
+    for (FunctionDeclaration definition : declarations) {
+      for (String name : definition.names()) {
+        functions.put(name, requireNonNull(functions.get(definition.target())));
       }
     }
     return Collections.unmodifiableMap(functions);

@@ -1,24 +1,24 @@
 package dev.duroc.sql.function;
 
-import static dev.duroc.sql.function.base.ValueKind.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 
 import dev.duroc.catalog.Catalog;
-import dev.duroc.help.Help;
-import dev.duroc.help.Topic;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
 import dev.duroc.help.Version;
-import dev.duroc.sql.function.base.Family;
+import dev.duroc.sql.function.base.FunctionFamily;
 import java.util.List;
 
 /** The functions with which a tool finds out what it is connected to. */
 public final class SessionFunctions {
   private SessionFunctions() {}
 
-  static Family family() {
-    Family family = new Family(SessionFunctions.class, Topic.SESSION);
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(SessionFunctions.class, FunctionCategory.SESSION);
     family
         .function("VERSION()", "`Duroc`, and its version.")
         .runs("version", List.of(), TEXT)
-        .example("VERSION()", Help.VARIES);
+        .example("VERSION()", FunctionDoc.VARIES);
     family
         .function("CURRENT_USER", "The one user, since Duroc has no accounts.")
         .orCalled("SESSION_USER")

@@ -1,14 +1,10 @@
 /**
- * SQL's operators and functions, with PostgreSQL's meaning. Each is declared once, beside the
- * static method that runs it, in a family here or in a subpackage. The validator reads the
- * signature through {@link ScalarFunction}, and the engine gets the method from {@link
- * SqlMeanings}.
+ * SQL's operators and functions, with PostgreSQL's semantics. Each is declared once, beside the
+ * static method that implements it, in a family here or in a subpackage. The validator gets the
+ * signature from {@link ScalarFunction}, and the engine gets the method from {@link
+ * SqlOperatorImplementations}.
  *
- * <p>No function gives -0.0, which the engine would order below 0.0.
- *
- * <p>The subpackages build on each other in the order {@code base}, {@code number}, {@code text},
- * {@code cast}, {@code date}. All may depend on {@code sqltext}, {@code algebra}, {@code value},
- * {@code help} and {@code diagnostic}.
+ * <p>No function returns -0.0, which the engine would sort below 0.0.
  */
 @NullMarked
 package dev.duroc.sql.function;

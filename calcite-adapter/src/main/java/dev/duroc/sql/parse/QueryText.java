@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ public final class QueryText {
   private static final SqlParser.Config PARSER =
       SqlParser.config()
           .withParserFactory(SqlBabelParserImpl.FACTORY)
-          .withConformance(Dialect.INSTANCE)
+          .withConformance(DurocConformance.INSTANCE)
           .withUnquotedCasing(Casing.UNCHANGED)
           .withCaseSensitive(false)
           .withIdentifierMaxLength(Integer.MAX_VALUE);
@@ -36,7 +36,7 @@ public final class QueryText {
   private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
 
   private final Span statement;
-  private final FilePaths paths;
+  private final FromClausePaths paths;
   private final String respelled;
 
   /** What the user wrote for the token at each offset of the respelled text. */
@@ -46,10 +46,10 @@ public final class QueryText {
 
   public QueryText(Span statement) {
     this.statement = statement;
-    this.paths = new FilePaths(statement);
-    Tokens tokens = new Tokens(statement);
-    SyntaxErrors.requireQuery(tokens);
-    Restructuring restructuring = new Restructuring(statement);
+    this.paths = new FromClausePaths(statement);
+    SqlTokenStream tokens = new SqlTokenStream(statement);
+    SqlSyntaxErrors.requireQuery(tokens);
+    ClauseRewriter clauseRewriter = new ClauseRewriter(statement);
     StringBuilder text = new StringBuilder();
     while (!tokens.atEnd() && !tokens.peek().is(";")) {
       Span first = tokens.peek().span();
@@ -61,16 +61,16 @@ public final class QueryText {
       }
       int offset = text.length();
       text.append(
-          restructuring
+          clauseRewriter
               .respell(tokens)
               .or(() -> paths.respell(tokens))
-              .or(() -> RowCounts.respell(tokens))
-              .orElseGet(() -> Respelling.next(tokens)));
+              .or(() -> LimitEvaluator.respell(tokens))
+              .orElseGet(() -> TokenRewriter.next(tokens)));
       origins.put(offset, first.to(tokens.peek(-1).span()));
     }
     while (tokens.accept(";")) {
       if (!tokens.atEnd() && !tokens.peek().is(";")) {
-        throw SyntaxErrors.secondStatement(tokens.peek());
+        throw SqlSyntaxErrors.secondStatement(tokens.peek());
       }
     }
     respelled = text.toString();
@@ -81,7 +81,7 @@ public final class QueryText {
     return statement;
   }
 
-  public FilePaths paths() {
+  public FromClausePaths paths() {
     return paths;
   }
 
@@ -98,7 +98,7 @@ public final class QueryText {
         // At a keyword in capitals, Calcite leaves out which tokens it saw. This fails again.
         parse(lower);
       }
-      throw SyntaxErrors.explain(e, this);
+      throw SqlSyntaxErrors.explain(e, this);
     }
   }
 

@@ -1,8 +1,6 @@
 /**
- * SQL text into Calcite's syntax tree. {@link QueryText} respells what people type as what Babel's
- * parser takes, and keeps the way back; {@link SyntaxErrors} says why a statement does not parse.
- *
- * <p>May depend on {@code sql.function}, {@code catalog}, {@code sqltext} and {@code diagnostic}.
+ * Parses a query into Calcite's syntax tree. {@link QueryText} rewrites its tokens into a form that
+ * the Babel parser accepts, and maps positions back. {@link SqlSyntaxErrors} explains a failure.
  */
 @NullMarked
 package dev.duroc.sql.parse;

@@ -1,8 +1,6 @@
 /**
- * Rewrites a syntax tree, before any name is resolved, into the few forms that the validator and
- * the engine know. Start at {@link Desugaring}.
- *
- * <p>May depend on {@code sql.parse}, {@code sql.function} and what they may.
+ * Desugars a syntax tree, before names are resolved, into the few forms that the validator and the
+ * engine support. Start at {@link Desugarer}.
  */
 @NullMarked
 package dev.duroc.sql.rewrite;

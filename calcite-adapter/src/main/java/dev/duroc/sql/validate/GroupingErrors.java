@@ -3,9 +3,9 @@ package dev.duroc.sql.validate;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.Clauses;
-import dev.duroc.sqltext.Token;
-import dev.duroc.sqltext.Tokens;
+import dev.duroc.sql.parse.ClauseSpans;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlOperator;
@@ -15,13 +15,13 @@ import org.apache.commons.lang3.StringUtils;
 final class GroupingErrors {
   private GroupingErrors() {}
 
-  static Diagnostic ungrouped(Mistake mistake) {
-    String written = mistake.span().text();
-    String name = written.endsWith("*") ? mistake.part(1).replaceFirst(".*\\.", "") : written;
+  static Diagnostic ungrouped(ValidationFailure failure) {
+    String written = failure.span().text();
+    String name = written.endsWith("*") ? failure.part(1).replaceFirst(".*\\.", "") : written;
     Optional<String> keys =
-        mistake
+        failure
             .clauses()
-            .get(Clauses.Clause.GROUP)
+            .get(ClauseSpans.Clause.GROUP)
             .map(by -> oneLine(by).replaceFirst("(?i)GROUP BY ?", ""));
     return Diagnostic.error(ErrorCode.GROUPING, "`" + name + "` is neither grouped nor aggregated")
         .because(
@@ -38,16 +38,16 @@ final class GroupingErrors {
                     + ")`");
   }
 
-  static Diagnostic misplacedAggregate(Mistake mistake) {
-    String clause = mistake.part(1);
-    Tokens tokens = new Tokens(mistake.span());
+  static Diagnostic misplacedAggregate(ValidationFailure failure) {
+    String clause = failure.part(1);
+    SqlTokenStream tokens = new SqlTokenStream(failure.span());
     while (!tokens.atEnd() && !(tokens.peek(1).is("(") && isAggregate(tokens.peek()))) {
       tokens.next();
     }
-    Token function = tokens.next();
+    SqlToken function = tokens.next();
     tokens.skip();
     Diagnostic error =
-        function.type() == Token.Type.END
+        function.type() == SqlToken.Type.END
             ? Diagnostic.error(ErrorCode.GROUPING, "an aggregate cannot be used in " + clause)
             : Diagnostic.error(
                     ErrorCode.GROUPING,
@@ -60,35 +60,36 @@ final class GroupingErrors {
     return error
         .because("WHERE tests single rows, before there are groups")
         .fix(
-            mistake
+            failure
                 .clauses()
-                .get(Clauses.Clause.GROUP)
+                .get(ClauseSpans.Clause.GROUP)
                 .map(
                     by ->
                         "move the test: `"
                             + oneLine(by)
                             + " HAVING "
-                            + testAround(error.span(), mistake)
+                            + testAround(error.span(), failure)
                             + "`")
                 .orElse(
                     "to compare each row with it, use a subquery: `(SELECT %s %s)`"
                         .formatted(
                             call,
-                            mistake
+                            failure
                                 .clauses()
-                                .get(Clauses.Clause.FROM)
+                                .get(ClauseSpans.Clause.FROM)
                                 .map(GroupingErrors::oneLine)
                                 .orElse("FROM ..."))));
   }
 
   /** The part of WHERE, between its ANDs, that holds an aggregate. */
-  private static String testAround(Span aggregate, Mistake mistake) {
-    Tokens tokens = new Tokens(mistake.clauses().get(Clauses.Clause.WHERE).orElse(mistake.span()));
+  private static String testAround(Span aggregate, ValidationFailure failure) {
+    SqlTokenStream tokens =
+        new SqlTokenStream(failure.clauses().get(ClauseSpans.Clause.WHERE).orElse(failure.span()));
     tokens.accept("WHERE");
-    Token first = tokens.peek();
+    SqlToken first = tokens.peek();
     boolean inRange = false;
     for (; !tokens.atEnd(); tokens.skip()) {
-      Token next = tokens.peek();
+      SqlToken next = tokens.peek();
       if (next.is("AND") && !inRange) {
         if (next.span().start() > aggregate.start()) {
           break;
@@ -100,22 +101,22 @@ final class GroupingErrors {
     return oneLine(first.span().to(tokens.peek(-1).span()));
   }
 
-  static Diagnostic noWindow(Mistake mistake) {
-    String call = mistake.span().text();
+  static Diagnostic noWindow(ValidationFailure failure) {
+    String call = failure.span().text();
     return Diagnostic.error(ErrorCode.GROUPING, "`" + call + "` needs OVER")
         .because("it depends on the order of the rows")
         .fix("say which order: `" + call + " OVER (ORDER BY column)`");
   }
 
-  static Diagnostic misplacedWindow(Mistake mistake) {
+  static Diagnostic misplacedWindow(ValidationFailure failure) {
     return Diagnostic.error(
-            ErrorCode.GROUPING, "a window function cannot be used in " + mistake.part(1))
-        .because("windows are worked out after " + mistake.part(1))
+            ErrorCode.GROUPING, "a window function cannot be used in " + failure.part(1))
+        .because("windows are worked out after " + failure.part(1))
         .fix("select it in a subquery in FROM, and use that column; or test it with `QUALIFY`");
   }
 
-  private static boolean isAggregate(Token name) {
-    return Operators.named(name.text()).stream().anyMatch(SqlOperator::isAggregator);
+  private static boolean isAggregate(SqlToken name) {
+    return OperatorTable.named(name.text()).stream().anyMatch(SqlOperator::isAggregator);
   }
 
   static Diagnostic nestedAggregate() {
@@ -123,9 +124,9 @@ final class GroupingErrors {
         .fix("work the inner one out in a subquery in FROM, and aggregate that");
   }
 
-  static Diagnostic distinctOrder(Mistake mistake) {
+  static Diagnostic distinctOrder(ValidationFailure failure) {
     return Diagnostic.error(ErrorCode.GROUPING, "SELECT DISTINCT can sort only by what it selects")
-        .fix("add `" + mistake.span().text() + "` to the SELECT list");
+        .fix("add `" + failure.span().text() + "` to the SELECT list");
   }
 
   private static String oneLine(Span span) {

@@ -6,10 +6,11 @@ import com.google.common.base.Throwables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.diagnostic.Spelling;
-import dev.duroc.sql.parse.Clauses;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.sql.parse.ClauseSpans;
 import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sqltext.TypeNames;
+import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqltype.TypeNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,12 +35,12 @@ public final class ValidationErrors {
           "AVERAGE", "AVG", "MEAN", "AVG", "TOTAL", "SUM", "MAXIMUM", "MAX", "MINIMUM", "MIN",
           "SIZE", "LENGTH");
 
-  private final Relations tables;
+  private final RelationResolver tables;
   private final QueryText text;
 
-  private record Rule(String pattern, Function<Mistake, Diagnostic> explanation) {}
+  private record Rule(String pattern, Function<ValidationFailure, Diagnostic> explanation) {}
 
-  ValidationErrors(Relations tables, QueryText text) {
+  ValidationErrors(RelationResolver tables, QueryText text) {
     this.tables = tables;
     this.text = text;
   }
@@ -52,11 +53,13 @@ public final class ValidationErrors {
                     at.getPosLine(), at.getPosColumn(), at.getEndPosLine(), at.getEndPosColumn())
                 : null);
     String message = Objects.toString(Throwables.getRootCause(complaint).getMessage(), "");
-    Clauses clauses = Clauses.read(select == null ? span : text.from(text.span(select)));
+    ClauseSpans clauses = ClauseSpans.read(select == null ? span : text.from(text.span(select)));
     for (Rule rule : rules()) {
       Matcher parts = Pattern.compile(rule.pattern(), Pattern.DOTALL).matcher(message);
       if (parts.lookingAt()) {
-        return rule.explanation().apply(new Mistake(parts, span, clauses, aliases)).orAt(span);
+        return rule.explanation()
+            .apply(new ValidationFailure(parts, span, clauses, aliases))
+            .orAt(span);
       }
     }
     String summary = message.lines().findFirst().orElse("").replaceFirst("\\. .*", "");
@@ -107,16 +110,17 @@ public final class ValidationErrors {
     return Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "`")
         .because(
             known.isEmpty() ? "the data directory has no tables" : "the tables are " + list(known))
-        .fix(Spelling.suggest(name, known, "put `" + name + ".csv` in the data directory"));
+        .fix(
+            SpellingSuggester.suggest(name, known, "put `" + name + ".csv` in the data directory"));
   }
 
-  private static Diagnostic unknownAlias(Mistake mistake) {
-    String name = mistake.part(1);
+  private static Diagnostic unknownAlias(ValidationFailure failure) {
+    String name = failure.part(1);
     Diagnostic error =
         Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "` in FROM");
-    for (String alias : mistake.aliases()) {
-      if (mistake.says(Clauses.Clause.FROM, name, alias)
-          || mistake.says(Clauses.Clause.FROM, name, "AS", alias)) {
+    for (String alias : failure.aliases()) {
+      if (failure.says(ClauseSpans.Clause.FROM, name, alias)
+          || failure.says(ClauseSpans.Clause.FROM, name, "AS", alias)) {
         return error
             .because("its alias `" + alias + "` takes the place of its name")
             .fix("write `" + alias + "`");
@@ -124,15 +128,15 @@ public final class ValidationErrors {
     }
     return error
         .because(
-            mistake.aliases().isEmpty()
+            failure.aliases().isEmpty()
                 ? "there is no FROM"
-                : "FROM has " + list(mistake.aliases()))
+                : "FROM has " + list(failure.aliases()))
         .fix(
-            Spelling.suggest(
-                name, mistake.aliases(), "add it to FROM, or use the alias that it has there"));
+            SpellingSuggester.suggest(
+                name, failure.aliases(), "add it to FROM, or use the alias that it has there"));
   }
 
-  private Diagnostic unknownColumn(Mistake mistake, String name) {
+  private Diagnostic unknownColumn(ValidationFailure failure, String name) {
     Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "no column named `" + name + "`");
     List<String> columns =
         tables.used().values().stream()
@@ -140,45 +144,48 @@ public final class ValidationErrors {
             .distinct()
             .toList();
     Optional<String> near =
-        Spelling.closest(name, columns).filter(other -> !other.equalsIgnoreCase(name));
-    if (mistake.span().text().startsWith("\"") && near.isEmpty()) {
+        SpellingSuggester.closest(name, columns).filter(other -> !other.equalsIgnoreCase(name));
+    if (failure.span().text().startsWith("\"") && near.isEmpty()) {
       return error
           .because("double quotes name a column")
-          .fix("for text, write `'" + name.replace("'", "''") + "'`");
+          .fix("for text, write `" + Quoting.literal(name) + "`");
     }
-    Optional<String> definition = mistake.definitionOf(name);
+    Optional<String> definition = failure.definitionOf(name);
     if (definition.isPresent()) {
       return error
           .because("SELECT gives that name only after this is worked out")
           .fix("repeat the expression here: `(" + definition.get() + ")`");
-    } else if (mistake.aliases().isEmpty() && columns.isEmpty()) {
+    } else if (failure.aliases().isEmpty() && columns.isEmpty()) {
       return error
           .because("this SELECT has no FROM")
           .fix("add FROM and the table that has it; for text, write `'" + name + "'`");
-    } else if (mistake.says(Clauses.Clause.FROM, "(", "SELECT") && near.isEmpty()) {
+    } else if (failure.says(ClauseSpans.Clause.FROM, "(", "SELECT") && near.isEmpty()) {
       return error
           .because("a subquery in FROM has only the columns that it selects")
-          .fix("select it there, or name a column there with `AS " + asWritten(name) + "`");
+          .fix(
+              "select it there, or name a column there with `AS "
+                  + Quoting.identifierIfNeeded(name)
+                  + "`");
     }
     if (tables.used().size() == 1 && !containsName(columns, name)) {
       error =
           error.because("`" + tables.used().keySet().iterator().next() + "` has " + list(columns));
     }
     return error.fix(
-        near.map(other -> "did you mean `" + asWritten(other) + "`?")
+        near.map(other -> "did you mean `" + Quoting.identifierIfNeeded(other) + "`?")
             .orElse("use a column of a table in FROM; for text, write `'" + name + "'`"));
   }
 
-  private Diagnostic ambiguous(Mistake mistake) {
-    String name = mistake.part(1);
+  private Diagnostic ambiguous(ValidationFailure failure) {
+    String name = failure.part(1);
     String choices =
-        mistake.aliases().stream()
+        failure.aliases().stream()
             .map(alias -> "`" + alias + "." + name + "`")
             .collect(joining(" or "));
     return Diagnostic.error(
             ErrorCode.AMBIGUOUS_FIELD, "`" + name + "` could mean more than one column")
         .fix(
-            mistake.aliases().size() == 2
+            failure.aliases().size() == 2
                 ? "write " + choices
                 : "put its table's name before it, or rename one with AS");
   }
@@ -200,36 +207,36 @@ public final class ValidationErrors {
             "no function named `"
                 + name
                 + "`"
-                + (Operators.knows(name) ? " takes these arguments" : ""))
+                + (OperatorTable.knows(name) ? " takes these arguments" : ""))
         .fix(
-            Spelling.suggest(
+            SpellingSuggester.suggest(
                 SYNONYMS.getOrDefault(name.toUpperCase(Locale.ROOT), name),
-                Operators.names(),
+                OperatorTable.names(),
                 "docs/functions.md lists the functions"));
   }
 
-  private static Diagnostic argumentCount(Mistake mistake) {
-    String count = mistake.part(2) + (mistake.part(2).equals("1") ? " argument" : " arguments");
-    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, mistake.part(1) + " takes " + count);
+  private static Diagnostic argumentCount(ValidationFailure failure) {
+    String count = failure.part(2) + (failure.part(2).equals("1") ? " argument" : " arguments");
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, failure.part(1) + " takes " + count);
   }
 
-  private static Diagnostic operandTypes(Mistake mistake) {
+  private static Diagnostic operandTypes(ValidationFailure failure) {
     List<String> types =
         Pattern.compile("<([A-Z]+)")
-            .matcher(mistake.part(2))
+            .matcher(failure.part(2))
             .results()
             .map(type -> typeName(type.group(1)))
             .toList();
-    if (mistake.part(1).equals("$SCALAR_QUERY")) {
+    if (failure.part(1).equals("$SCALAR_QUERY")) {
       return Diagnostic.error(
               ErrorCode.TYPE_MISMATCH, "a subquery that stands for a value must select one column")
           .fix("keep one, or JOIN with the subquery to use several");
     }
     return Diagnostic.error(
             ErrorCode.TYPE_MISMATCH,
-            "`" + mistake.part(1) + "` cannot take " + String.join(" and ", types))
+            "`" + failure.part(1) + "` cannot take " + String.join(" and ", types))
         .fix(
-            switch (mistake.part(1)) {
+            switch (failure.part(1)) {
               case "AND", "OR" -> "make each side a whole test, as in `x = 1 OR x = 2`";
               case "<", "<=", ">", ">=" ->
                   types.contains("boolean")
@@ -239,10 +246,10 @@ public final class ValidationErrors {
             });
   }
 
-  private static Diagnostic noSuchCast(Mistake mistake) {
+  private static Diagnostic noSuchCast(ValidationFailure failure) {
     return Diagnostic.error(
         ErrorCode.TYPE_MISMATCH,
-        "cannot cast " + typeName(mistake.part(1)) + " to " + typeName(mistake.part(2)));
+        "cannot cast " + typeName(failure.part(1)) + " to " + typeName(failure.part(2)));
   }
 
   private static Diagnostic mixedTypes(String what) {
@@ -250,9 +257,9 @@ public final class ValidationErrors {
         .fix("bring them to one type with `CAST(x AS type)`");
   }
 
-  private static Diagnostic mixedCandidates(Mistake mistake) {
+  private static Diagnostic mixedCandidates(ValidationFailure failure) {
     Diagnostic error = mixedTypes("the values of IN");
-    return mistake.span().text().matches("(?is).*\\bSELECT\\b.*[*,].*\\bFROM\\b.*")
+    return failure.span().text().matches("(?is).*\\bSELECT\\b.*[*,].*\\bFROM\\b.*")
         ? error.note("the subquery must select as many columns as stand before IN")
         : error;
   }
@@ -280,9 +287,9 @@ public final class ValidationErrors {
         .fix("give each an alias of its own, as in `" + name + " AS other`");
   }
 
-  private static Diagnostic ordinal(Mistake mistake) {
+  private static Diagnostic ordinal(ValidationFailure failure) {
     return Diagnostic.error(
-            ErrorCode.UNKNOWN_FIELD, "SELECT has no column number " + mistake.span().text())
+            ErrorCode.UNKNOWN_FIELD, "SELECT has no column number " + failure.span().text())
         .fix("count its columns from 1");
   }
 
@@ -292,10 +299,6 @@ public final class ValidationErrors {
 
   private static boolean containsName(List<String> names, String name) {
     return names.stream().anyMatch(name::equalsIgnoreCase);
-  }
-
-  private static String asWritten(String name) {
-    return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 
   private static String list(List<String> names) {

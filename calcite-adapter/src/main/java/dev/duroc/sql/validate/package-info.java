@@ -1,8 +1,6 @@
 /**
- * Resolves the names of a query and checks its types. {@link Validator} gives Calcite's validator
- * PostgreSQL's rules, and {@link ValidationErrors} puts its complaints in the user's terms.
- *
- * <p>May depend on {@code sql.rewrite} and what it may.
+ * Resolves a query's names and checks its types. {@link QueryValidator} adapts Calcite's validator
+ * to PostgreSQL's rules, and {@link ValidationErrors} rewords its errors.
  */
 @NullMarked
 package dev.duroc.sql.validate;

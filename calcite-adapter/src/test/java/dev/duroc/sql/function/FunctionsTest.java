@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Primitives;
 import dev.duroc.sql.function.base.Overload;
-import dev.duroc.sql.function.text.Patterns;
+import dev.duroc.sql.function.text.LikeOperators;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +27,7 @@ class FunctionsTest {
     for (int i = 0; i < 20_000; i++) {
       String pattern = pick(random, "a", "b", "😀", "%", "_");
       String text = pick(random, "a", "b", "😀");
-      assertThat(Patterns.like(text, pattern, ""))
+      assertThat(LikeOperators.like(text, pattern, ""))
           .as("%s LIKE %s", text, pattern)
           .isEqualTo(text.matches(pattern.replace("%", ".*").replace("_", ".")));
     }

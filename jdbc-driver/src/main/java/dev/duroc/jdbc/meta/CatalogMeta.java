@@ -37,28 +37,28 @@ abstract class CatalogMeta extends MetaImpl {
 
   @Override
   public Map<DatabaseProperty, Object> getDatabaseProperties(ConnectionHandle handle) {
-    return Vocabulary.PROPERTIES;
+    return ProductMetadata.PROPERTIES;
   }
 
   @Override
   public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schema) {
     return list(
-        Listing.SCHEMAS,
-        Stream.of(Listing.SCHEMAS.row().set("TABLE_SCHEM", Session.SCHEMA))
+        MetadataResult.SCHEMAS,
+        Stream.of(MetadataResult.SCHEMAS.row().set("TABLE_SCHEM", Session.SCHEMA))
             .filter(row -> isOurs(catalog, schema)));
   }
 
   @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
     return list(
-        Listing.TABLE_TYPES,
+        MetadataResult.TABLE_TYPES,
         Stream.of("LOCAL TEMPORARY", "TABLE", "VIEW")
-            .map(type -> Listing.TABLE_TYPES.row().set("TABLE_TYPE", type)));
+            .map(type -> MetadataResult.TABLE_TYPES.row().set("TABLE_TYPE", type)));
   }
 
   @Override
   public MetaResultSet getTypeInfo(ConnectionHandle handle) {
-    return list(Listing.TYPES, Vocabulary.types());
+    return list(MetadataResult.TYPES, ProductMetadata.types());
   }
 
   /** The built-in functions, which are in no schema. */
@@ -66,7 +66,9 @@ abstract class CatalogMeta extends MetaImpl {
   public MetaResultSet getFunctions(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat function) {
     boolean here = isOurs(catalog, Pat.of(null)) && matches(schema, "");
-    return list(Listing.FUNCTIONS, Vocabulary.functions(name -> here && matches(function, name)));
+    return list(
+        MetadataResult.FUNCTIONS,
+        ProductMetadata.functions(name -> here && matches(function, name)));
   }
 
   @Override
@@ -76,7 +78,7 @@ abstract class CatalogMeta extends MetaImpl {
       @Nullable String schema,
       @Nullable String table) {
     return list(
-        Listing.PRIMARY_KEYS,
+        MetadataResult.PRIMARY_KEYS,
         keysOf(catalog, schema, table)
             .filter(KeyColumn::isPrimary)
             .sorted(comparing(KeyColumn::column))
@@ -92,7 +94,7 @@ abstract class CatalogMeta extends MetaImpl {
       boolean unique,
       boolean approximate) {
     return list(
-        Listing.INDEXES,
+        MetadataResult.INDEXES,
         keysOf(catalog, schema, table)
             .filter(key -> !key.isForeign())
             .sorted(comparing(KeyColumn::key))
@@ -108,7 +110,7 @@ abstract class CatalogMeta extends MetaImpl {
       int scope,
       boolean nullable) {
     return list(
-        Listing.ROW_IDENTIFIER,
+        MetadataResult.ROW_IDENTIFIER,
         keysOf(catalog, schema, table)
             .filter(KeyColumn::isPrimary)
             .flatMap(
@@ -168,9 +170,10 @@ abstract class CatalogMeta extends MetaImpl {
     return listed(Signatures.of("", columns, List.of()), rows);
   }
 
-  MetaResultSet list(Listing listing, Stream<Listing.Row> rows) {
+  MetaResultSet list(MetadataResult metadataResult, Stream<MetadataResult.Row> rows) {
     return listed(
-        listing.signature(), Frame.create(0, true, rows.<Object>map(Listing.Row::values).toList()));
+        metadataResult.signature(),
+        Frame.create(0, true, rows.<Object>map(MetadataResult.Row::values).toList()));
   }
 
   MetaResultSet listed(Signature signature, Frame rows) {
@@ -193,7 +196,7 @@ abstract class CatalogMeta extends MetaImpl {
   private MetaResultSet references(Predicate<KeyColumn> wanted, Function<KeyColumn, String> order) {
     List<KeyColumn> all = keys();
     return list(
-        Listing.FOREIGN_KEYS,
+        MetadataResult.FOREIGN_KEYS,
         all.stream()
             .filter(key -> key.isForeign() && wanted.test(key))
             .sorted(comparing(order))

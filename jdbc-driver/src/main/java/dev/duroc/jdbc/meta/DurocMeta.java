@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Avatica's {@link Meta} for a single connection, with what that lacks: cancelling and warnings.
- * Its methods throw what {@link Failures#of(Throwable)} turns into an {@link SQLException}.
+ * Its methods throw what {@link SqlExceptions#of(Throwable)} turns into an {@link SQLException}.
  *
  * <p>An execution gives either one update count or a script's results. Only the last of those can
  * have more rows to {@link #fetch}.
@@ -85,7 +85,8 @@ public abstract class DurocMeta extends CatalogMeta {
   /** A result cannot be found again, because no statement is ever run twice. */
   @Override
   public boolean syncResults(StatementHandle handle, QueryState state, long offset) {
-    throw Failures.unchecked(Failures.MISUSE, "the result is gone; run the statement again");
+    throw SqlExceptions.unchecked(
+        SqlExceptions.MISUSE, "the result is gone; run the statement again");
   }
 
   @Deprecated

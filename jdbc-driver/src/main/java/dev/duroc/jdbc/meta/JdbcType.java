@@ -2,10 +2,10 @@ package dev.duroc.jdbc.meta;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.duroc.algebra.Elements;
-import dev.duroc.algebra.Representation;
-import dev.duroc.session.result.Column;
-import dev.duroc.sqltext.TypedText;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.SqlArrays;
+import dev.duroc.session.result.ResultColumn;
+import dev.duroc.sqltype.TypedValueFormatter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -62,21 +62,21 @@ public enum JdbcType {
         : valueOf(JDBCType.valueOf(type.id).getName());
   }
 
-  static JdbcType of(RelDataType type, Audience audience) {
-    return switch (Representation.of(type)) {
+  static JdbcType of(RelDataType type, ClientKind clientKind) {
+    return switch (PhysicalType.of(type)) {
       case BOOLEAN -> BOOLEAN;
       case FLOAT -> REAL;
       case DOUBLE -> DOUBLE;
       case DECIMAL, BIG_DECIMAL, BIG_INTEGER -> DECIMAL;
       case DATETIME -> INSTANT;
       case INT, LONG -> valueOf(type.getSqlTypeName().name());
-      case TUPLE -> audience == Audience.DUROC && isFlatArray(type) ? ARRAY : VARCHAR;
+      case TUPLE -> clientKind == ClientKind.DUROC && isFlatArray(type) ? ARRAY : VARCHAR;
       case TEXT, INTERVAL, BAG, MAP, ANY -> VARCHAR;
     };
   }
 
   private static boolean isFlatArray(RelDataType type) {
-    return Elements.isPlainArray(type) && elementOf(type).getComponentType() == null;
+    return SqlArrays.isPlainArray(type) && elementOf(type).getComponentType() == null;
   }
 
   static RelDataType elementOf(RelDataType array) {
@@ -89,15 +89,15 @@ public enum JdbcType {
       return null;
     }
     return switch (this) {
-      case VARCHAR -> value instanceof String ? value : TypedText.of(value, type);
+      case VARCHAR -> value instanceof String ? value : TypedValueFormatter.of(value, type);
       case TINYINT -> ((Integer) value).byteValue();
       case SMALLINT -> ((Integer) value).shortValue();
       case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
       case INSTANT -> ((DateTime) value).getMillis();
       case ARRAY -> {
-        JdbcType element = of(elementOf(type), Audience.DUROC);
+        JdbcType element = of(elementOf(type), ClientKind.DUROC);
         List<@Nullable Object> elements = new ArrayList<>();
-        Elements.of(value).forEach(each -> elements.add(element.forFrame(each, elementOf(type))));
+        SqlArrays.of(value).forEach(each -> elements.add(element.forFrame(each, elementOf(type))));
         yield elements;
       }
       default -> value;
@@ -134,11 +134,11 @@ public enum JdbcType {
   }
 
   /** A decimal with no limit has 0, as in PostgreSQL, so that tools do not round it to a scale. */
-  int precisionOf(Column column) {
+  int precisionOf(ResultColumn column) {
     return column.length().orElse(this == DECIMAL ? 0 : maxPrecision);
   }
 
-  int scaleOf(Column column) {
+  int scaleOf(ResultColumn column) {
     if (this == DECIMAL && column.length().isPresent()) {
       return column.type().getScale();
     }

@@ -38,20 +38,20 @@ record KeyColumn(
     return parentTable != null;
   }
 
-  Listing.Row asPrimaryKey() {
-    return inTable(Listing.PRIMARY_KEYS).set("KEY_SEQ", position).set("PK_NAME", key);
+  MetadataResult.Row asPrimaryKey() {
+    return inTable(MetadataResult.PRIMARY_KEYS).set("KEY_SEQ", position).set("PK_NAME", key);
   }
 
   /** There are no indexes, but a unique one is how JDBC tells of a unique key. */
-  Listing.Row asIndex() {
-    return inTable(Listing.INDEXES)
+  MetadataResult.Row asIndex() {
+    return inTable(MetadataResult.INDEXES)
         .set("NON_UNIQUE", false)
         .set("INDEX_NAME", key)
         .set("TYPE", DatabaseMetaData.tableIndexOther)
         .set("ORDINAL_POSITION", position);
   }
 
-  Listing.Row asForeignKey(List<KeyColumn> all) {
+  MetadataResult.Row asForeignKey(List<KeyColumn> all) {
     List<String> referenced =
         all.stream()
             .filter(it -> it.key.equals(key))
@@ -64,7 +64,7 @@ record KeyColumn(
             .map(KeyColumn::key)
             .filter(name -> columnsOf(name, all).equals(referenced))
             .findFirst();
-    return Listing.FOREIGN_KEYS
+    return MetadataResult.FOREIGN_KEYS
         .row()
         .set("PKTABLE_SCHEM", Session.SCHEMA)
         .set("PKTABLE_NAME", parentTable)
@@ -80,13 +80,14 @@ record KeyColumn(
         .set("DEFERRABILITY", (short) DatabaseMetaData.importedKeyNotDeferrable);
   }
 
-  /** Takes the column's type from its row in {@link Listing#COLUMNS}. */
-  Listing.Row asRowIdentifier(Object described) {
-    Listing.Row row = Listing.ROW_IDENTIFIER.row();
+  /** Takes the column's type from its row in {@link MetadataResult#COLUMNS}. */
+  MetadataResult.Row asRowIdentifier(Object described) {
+    MetadataResult.Row row = MetadataResult.ROW_IDENTIFIER.row();
     for (String fact : List.of("COLUMN_NAME", "DATA_TYPE", "TYPE_NAME", "COLUMN_SIZE")) {
-      row.set(fact, Listing.COLUMNS.get(described, fact));
+      row.set(fact, MetadataResult.COLUMNS.get(described, fact));
     }
-    Integer digits = requireNonNull((Integer) Listing.COLUMNS.get(described, "DECIMAL_DIGITS"));
+    Integer digits =
+        requireNonNull((Integer) MetadataResult.COLUMNS.get(described, "DECIMAL_DIGITS"));
     return row.set("SCOPE", (short) DatabaseMetaData.bestRowSession)
         .set("DECIMAL_DIGITS", digits.shortValue())
         .set("PSEUDO_COLUMN", (short) DatabaseMetaData.bestRowNotPseudo);
@@ -96,8 +97,8 @@ record KeyColumn(
     return all.stream().filter(it -> it.key.equals(key)).map(KeyColumn::column).sorted().toList();
   }
 
-  private Listing.Row inTable(Listing listing) {
-    return listing
+  private MetadataResult.Row inTable(MetadataResult metadataResult) {
+    return metadataResult
         .row()
         .set("TABLE_SCHEM", Session.SCHEMA)
         .set("TABLE_NAME", table)

@@ -17,7 +17,7 @@ import org.apache.calcite.avatica.remote.Service;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to a server, in Avatica's protocol with Duroc's {@link Extensions}. */
+/** A connection to a server, in Avatica's protocol with Duroc's {@link ProtocolExtensions}. */
 public final class RemoteMeta extends DurocMeta {
   /** A server that is at work says so every few seconds, however long the work takes. */
   private static final Duration USUAL_PATIENCE = Duration.ofMinutes(1);
@@ -29,19 +29,19 @@ public final class RemoteMeta extends DurocMeta {
   private static final String CONNECTION_LOST = "08006";
 
   private final ProtobufTranslation translation = new ProtobufTranslationImpl();
-  private final HttpLink link;
+  private final HttpTransport link;
   private volatile Duration patience = USUAL_PATIENCE;
 
-  private RemoteMeta(HttpLink link) {
+  private RemoteMeta(HttpTransport link) {
     super(UUID.randomUUID().toString());
     this.link = link;
   }
 
   /** Takes over the link, and closes it even if it fails. */
-  public static RemoteMeta open(HttpLink link, Duration patience) {
+  public static RemoteMeta open(HttpTransport link, Duration patience) {
     RemoteMeta meta = new RemoteMeta(link);
     try {
-      Map<String, String> properties = Map.of(Extensions.DRIVER_PROPERTY, Version.NUMBER);
+      Map<String, String> properties = Map.of(ProtocolExtensions.DRIVER_PROPERTY, Version.NUMBER);
       meta.send(
           new Service.OpenConnectionRequest(meta.connectionId, properties),
           CONNECTION,
@@ -83,7 +83,7 @@ public final class RemoteMeta extends DurocMeta {
     // The protocol cannot tell an empty pattern from none.
     return isOurs(catalog, schema) && !"".equals(table.s)
         ? listing(new Service.TablesRequest(connectionId, null, null, table.s, types))
-        : list(Listing.TABLES, Stream.of());
+        : list(MetadataResult.TABLES, Stream.of());
   }
 
   @Override
@@ -91,7 +91,7 @@ public final class RemoteMeta extends DurocMeta {
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
     return isOurs(catalog, schema) && !"".equals(table.s) && !"".equals(column.s)
         ? listing(new Service.ColumnsRequest(connectionId, null, null, table.s, column.s))
-        : list(Listing.COLUMNS, Stream.of());
+        : list(MetadataResult.COLUMNS, Stream.of());
   }
 
   @Override
@@ -148,7 +148,7 @@ public final class RemoteMeta extends DurocMeta {
   public void cancel(StatementHandle handle) {
     release(
         new Service.CloseStatementRequest(connectionId, handle.id),
-        Map.of(Extensions.CANCEL_HEADER, "true"));
+        Map.of(ProtocolExtensions.CANCEL_HEADER, "true"));
   }
 
   @Override
@@ -210,7 +210,7 @@ public final class RemoteMeta extends DurocMeta {
     try {
       send(request, CONNECTION, headers, SHORT_PATIENCE);
     } catch (RuntimeException e) {
-      warn(CONNECTION, String.valueOf(Failures.of(e).getMessage()));
+      warn(CONNECTION, String.valueOf(SqlExceptions.of(e).getMessage()));
     }
   }
 
@@ -225,22 +225,22 @@ public final class RemoteMeta extends DurocMeta {
     try {
       byte[] bytes = link.post(translation.serializeRequest(request), headers, limit);
       Service.Response response = translation.parseResponse(bytes);
-      Extensions extensions = Extensions.in(bytes);
-      extensions.warnings().forEach(warning -> warn(statementId, warning));
+      ProtocolExtensions userCode = ProtocolExtensions.in(bytes);
+      userCode.warnings().forEach(warning -> warn(statementId, warning));
       if (response instanceof Service.ErrorResponse error) {
-        SQLException failure = Failures.of(error.sqlState, error.errorMessage);
+        SQLException failure = SqlExceptions.of(error.sqlState, error.errorMessage);
         boolean batch =
             request instanceof Service.ExecuteBatchRequest
                 || request instanceof Service.PrepareAndExecuteBatchRequest;
-        throw Failures.unchecked(
-            batch ? Failures.ofBatch(failure, Longs.toArray(extensions.counts())) : failure);
+        throw SqlExceptions.unchecked(
+            batch ? SqlExceptions.ofBatch(failure, Longs.toArray(userCode.counts())) : failure);
       }
       return response;
     } catch (IOException | IllegalStateException e) {
       String why = link.server() + " (" + e.getMessage() + ")";
       throw request instanceof Service.OpenConnectionRequest
-          ? Failures.unchecked(Failures.CANNOT_CONNECT, "cannot reach " + why)
-          : Failures.unchecked(
+          ? SqlExceptions.unchecked(SqlExceptions.CANNOT_CONNECT, "cannot reach " + why)
+          : SqlExceptions.unchecked(
               CONNECTION_LOST,
               "lost " + why + "; a statement that was running may have taken effect");
     }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Faults;
+import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Session;
-import dev.duroc.session.result.Shape;
+import dev.duroc.session.result.StatementSignature;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   private static final class Slot {
     final String preparedSql;
     final long maxRows;
-    final AtomicReference<@Nullable Execution> latest = new AtomicReference<>();
+    final AtomicReference<@Nullable StatementExecution> latest = new AtomicReference<>();
 
     Slot(String preparedSql, long maxRows) {
       this.preparedSql = preparedSql;
@@ -39,24 +39,27 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     }
 
     void stop() {
-      Execution execution = latest.get();
+      StatementExecution execution = latest.get();
       if (execution != null) {
-        execution.stop(Faults.cancelled());
+        execution.stop(Exceptions.cancelled());
       }
     }
   }
 
-  private final Supervisor supervisor;
-  private final Audience audience;
+  private final AdmissionControl admissionControl;
+  private final ClientKind clientKind;
   private final boolean readOnly;
   private final AtomicInteger statementIds = new AtomicInteger();
   private final Map<Integer, Slot> statements = new ConcurrentHashMap<>();
 
   public SessionMeta(
-      String connectionId, Supervisor supervisor, Audience audience, boolean readOnly) {
+      String connectionId,
+      AdmissionControl admissionControl,
+      ClientKind clientKind,
+      boolean readOnly) {
     super(connectionId);
-    this.supervisor = supervisor;
-    this.audience = audience;
+    this.admissionControl = admissionControl;
+    this.clientKind = clientKind;
     this.readOnly = readOnly;
     connProps.merge(
         new ConnectionPropertiesImpl(
@@ -68,7 +71,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
     String schema = wanted.getSchema();
     if (schema != null && !schema.isEmpty() && !schema.equalsIgnoreCase(Session.SCHEMA)) {
-      throw Failures.unchecked(
+      throw SqlExceptions.unchecked(
           "3F000", "no schema named `" + schema + "`; every table is in `" + Session.SCHEMA + "`");
     }
     if (wanted.isAutoCommit() != null && !wanted.isAutoCommit().equals(connProps.isAutoCommit())) {
@@ -86,21 +89,22 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
       Pat schema,
       Pat table,
       @Nullable List<String> types) {
-    return list(Listing.TABLES, () -> listings().tables(catalog, schema, table, types));
+    return list(MetadataResult.TABLES, () -> listings().tables(catalog, schema, table, types));
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
-    return list(Listing.COLUMNS, () -> listings().columns(catalog, schema, table, column));
+    return list(MetadataResult.COLUMNS, () -> listings().columns(catalog, schema, table, column));
   }
 
   /** Avatica's metadata passes on any failure as it is, unless its cause is an SQLException. */
-  private MetaResultSet list(Listing listing, Supplier<List<Listing.Row>> rows) {
+  private MetaResultSet list(
+      MetadataResult metadataResult, Supplier<List<MetadataResult.Row>> rows) {
     try {
-      return list(listing, OwnLoader.call(rows).stream());
+      return list(metadataResult, ContextClassLoaderScope.call(rows).stream());
     } catch (RuntimeException e) {
-      throw Failures.unchecked(Failures.of(e));
+      throw SqlExceptions.unchecked(SqlExceptions.of(e));
     }
   }
 
@@ -112,9 +116,10 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   @Override
   public StatementHandle prepare(ConnectionHandle handle, @Nullable String text, long maxRows) {
     String sql = orEmpty(text);
-    Source source = new Execution.Call(sql, List.of()).source();
-    Shape shape = OwnLoader.call(() -> supervisor.session().shapeOf(source));
-    return open(new Slot(sql, maxRows), Signatures.of(sql, shape, audience));
+    Source source = new StatementExecution.Call(sql, List.of()).source();
+    StatementSignature signature =
+        ContextClassLoaderScope.call(() -> admissionControl.session().shapeOf(source));
+    return open(new Slot(sql, maxRows), Signatures.of(sql, signature, clientKind));
   }
 
   @Override
@@ -124,7 +129,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
       long maxRows,
       int firstRows,
       @Nullable PrepareCallback unused) {
-    return run(handle, new Execution.Call(orEmpty(sql), List.of()), maxRows, firstRows);
+    return run(handle, new StatementExecution.Call(orEmpty(sql), List.of()), maxRows, firstRows);
   }
 
   @Override
@@ -134,7 +139,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public ExecuteBatchResult prepareAndExecuteBatch(StatementHandle handle, List<String> texts) {
-    return runBatch(handle, texts.stream().map(sql -> new Execution.Call(sql, List.of())));
+    return runBatch(handle, texts.stream().map(sql -> new StatementExecution.Call(sql, List.of())));
   }
 
   @Override
@@ -153,9 +158,9 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public Frame fetch(StatementHandle handle, long offset, int mostRows) {
-    Execution execution = slot(handle).latest.get();
+    StatementExecution execution = slot(handle).latest.get();
     if (execution == null) {
-      throw Failures.unchecked(Failures.MISUSE, "the statement has not been run");
+      throw SqlExceptions.unchecked(SqlExceptions.MISUSE, "the statement has not been run");
     }
     return execution.fetch(offset, mostRows);
   }
@@ -168,10 +173,10 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   /** Ends the results that nobody has read for so long. Reading one then fails. */
   public void dropResultsUnreadFor(Duration time) {
     for (Slot slot : statements.values()) {
-      Execution execution = slot.latest.get();
+      StatementExecution execution = slot.latest.get();
       if (execution != null && execution.isUnreadFor(time)) {
         execution.stop(
-            Failures.unchecked(
+            SqlExceptions.unchecked(
                 ErrorCode.CANCELLED.sqlState(),
                 "the result was dropped, because no row of it was read for "
                     + time.toSeconds()
@@ -183,7 +188,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   /** Stops what was admitted so long ago, and is still running or being read. */
   public void stopStatementsOlderThan(Duration time, Supplier<RuntimeException> why) {
     for (Slot slot : statements.values()) {
-      Execution execution = slot.latest.get();
+      StatementExecution execution = slot.latest.get();
       if (execution != null && execution.hasHeldItsPermitFor(time)) {
         execution.stop(why.get());
       }
@@ -198,14 +203,14 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public void commit(ConnectionHandle handle) {
-    supervisor.session().commit();
+    admissionControl.session().commit();
   }
 
   /** A client that has left auto-commit on expects nothing to be undone. */
   @Override
   public void rollback(ConnectionHandle handle) {
     if (!connProps.isAutoCommit()) {
-      supervisor.session().rollback();
+      admissionControl.session().rollback();
     }
   }
 
@@ -220,7 +225,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
       statements.values().forEach(Slot::stop);
       statements.clear();
     } finally {
-      supervisor.release();
+      admissionControl.release();
     }
   }
 
@@ -229,13 +234,13 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     return requireNonNullElse(sql, "");
   }
 
-  private TableListings listings() {
-    return new TableListings(
-        supervisor.session(), audience, it -> warn(CONNECTION, Failures.message(it)));
+  private TableMetadata listings() {
+    return new TableMetadata(
+        admissionControl.session(), clientKind, it -> warn(CONNECTION, SqlExceptions.message(it)));
   }
 
   private StatementHandle open(Slot slot, @Nullable Signature signature) {
-    if (statements.size() >= supervisor.mostStatements()) {
+    if (statements.size() >= admissionControl.mostStatements()) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED,
               "the connection has " + statements.size() + " open statements")
@@ -251,18 +256,19 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   private Slot slot(StatementHandle handle) {
     Slot slot = statements.get(handle.id);
     if (slot == null) {
-      throw Failures.unchecked(Failures.MISUSE, "the statement is closed");
+      throw SqlExceptions.unchecked(SqlExceptions.MISUSE, "the statement is closed");
     }
     return slot;
   }
 
-  private Execution.Call prepared(StatementHandle handle, List<TypedValue> arguments) {
-    return new Execution.Call(slot(handle).preparedSql, Arguments.asText(arguments));
+  private StatementExecution.Call prepared(StatementHandle handle, List<TypedValue> arguments) {
+    return new StatementExecution.Call(
+        slot(handle).preparedSql, ArgumentFormatter.asText(arguments));
   }
 
   private ExecuteResult run(
-      StatementHandle handle, Execution.Call call, long maxRows, int firstRows) {
-    Execution execution = begin(handle);
+      StatementHandle handle, StatementExecution.Call call, long maxRows, int firstRows) {
+    StatementExecution execution = begin(handle);
     List<MetaResultSet> results =
         execution.run(call, maxRows, firstRows).stream()
             .map(
@@ -276,16 +282,18 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
             : results);
   }
 
-  private ExecuteBatchResult runBatch(StatementHandle handle, Stream<Execution.Call> calls) {
+  private ExecuteBatchResult runBatch(
+      StatementHandle handle, Stream<StatementExecution.Call> calls) {
     return new ExecuteBatchResult(begin(handle).runBatch(calls.toList()));
   }
 
-  private Execution begin(StatementHandle handle) {
+  private StatementExecution begin(StatementHandle handle) {
     Slot slot = slot(handle);
-    Execution execution =
-        new Execution(supervisor, audience, it -> warn(handle.id, Failures.message(it)));
+    StatementExecution execution =
+        new StatementExecution(
+            admissionControl, clientKind, it -> warn(handle.id, SqlExceptions.message(it)));
     Optional.ofNullable(slot.latest.getAndSet(execution))
-        .ifPresent(it -> it.stop(Faults.cancelled()));
+        .ifPresent(it -> it.stop(Exceptions.cancelled()));
     takeWarnings(handle.id);
     if (!statements.containsKey(handle.id)) {
       // Another thread has just closed the statement, and may have missed this execution.

@@ -1,7 +1,7 @@
 package dev.duroc.jdbc.meta;
 
-import dev.duroc.session.result.Column;
-import dev.duroc.session.result.Shape;
+import dev.duroc.session.result.ResultColumn;
+import dev.duroc.session.result.StatementSignature;
 import java.sql.ResultSetMetaData;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,14 +19,14 @@ public final class Signatures {
 
   private Signatures() {}
 
-  static Meta.Signature of(String sql, Shape shape, Audience audience) {
-    List<Column> columns = shape.columns();
+  static Meta.Signature of(String sql, StatementSignature signature, ClientKind clientKind) {
+    List<ResultColumn> columns = signature.columns();
     return of(
         sql,
         IntStream.range(0, columns.size())
-            .mapToObj(i -> column(i, columns.get(i), audience))
+            .mapToObj(i -> column(i, columns.get(i), clientKind))
             .toList(),
-        shape.arguments().stream().map(argument -> parameter(argument, audience)).toList());
+        signature.arguments().stream().map(argument -> parameter(argument, clientKind)).toList());
   }
 
   /** The signature of rows that Duroc itself makes, in which any value may be null. */
@@ -50,18 +50,18 @@ public final class Signatures {
         columns.isEmpty() ? Meta.StatementType.OTHER_DDL : Meta.StatementType.SELECT);
   }
 
-  private static ColumnMetaData column(int ordinal, Column column, Audience audience) {
+  private static ColumnMetaData column(int ordinal, ResultColumn column, ClientKind clientKind) {
     RelDataType type = column.type();
-    JdbcType jdbc = JdbcType.of(type, audience);
+    JdbcType jdbc = JdbcType.of(type, clientKind);
     int scale = jdbc.scaleOf(column);
     return column(
         ordinal,
         column.name(),
         jdbc == JdbcType.ARRAY
             ? ColumnMetaData.array(
-                scalar(JdbcType.of(JdbcType.elementOf(type), audience)), jdbc.sqlName(), jdbc.rep)
+                scalar(JdbcType.of(JdbcType.elementOf(type), clientKind)), jdbc.sqlName(), jdbc.rep)
             : scalar(jdbc),
-        audience == Audience.OTHER && jdbc.hasSeconds() ? scale : jdbc.precisionOf(column),
+        clientKind == ClientKind.OTHER && jdbc.hasSeconds() ? scale : jdbc.precisionOf(column),
         scale,
         type.isNullable());
   }
@@ -103,8 +103,8 @@ public final class Signatures {
         type.javaClass().getName());
   }
 
-  private static AvaticaParameter parameter(Column argument, Audience audience) {
-    ColumnMetaData column = column(0, argument, audience);
+  private static AvaticaParameter parameter(ResultColumn argument, ClientKind clientKind) {
+    ColumnMetaData column = column(0, argument, clientKind);
     return new AvaticaParameter(
         column.signed,
         column.precision,

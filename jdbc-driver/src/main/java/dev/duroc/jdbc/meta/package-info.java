@@ -1,8 +1,6 @@
 /**
- * One connection as Avatica's protocol sees it. {@link SessionMeta} answers from a session, for the
- * embedded driver and for the server alike; {@link RemoteMeta} passes each call to a server.
- *
- * <p>May depend on {@code session}, and on the packages that a session's results are made of.
+ * Avatica's {@code Meta} for one connection. {@link SessionMeta} answers from a session, in the
+ * embedded driver and in the server; {@link RemoteMeta} forwards each call to a server.
  */
 @NullMarked
 package dev.duroc.jdbc.meta;

@@ -1,15 +1,14 @@
 package dev.duroc.runtime.hash;
 
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
-import dev.duroc.row.KeyWords;
-import dev.duroc.runtime.Census;
+import dev.duroc.row.CompactKey;
 import dev.duroc.runtime.Exchange;
-import dev.duroc.runtime.PageRecords;
-import dev.duroc.runtime.Records;
-import dev.duroc.runtime.RunContext;
+import dev.duroc.runtime.ExchangeStatistics;
+import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.runtime.PageRecordCursor;
+import dev.duroc.runtime.RecordCursor;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
 import java.util.ArrayList;
@@ -39,12 +38,12 @@ public final class PartitionedExchange extends Exchange {
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
   private final List<List<Page>> partitions;
   private final AtomicLong rows = new AtomicLong();
-  private final Map<List<Integer>, HeavyKeys> heavyKeys = new ConcurrentHashMap<>();
-  private final Map<List<Integer>, Shares> shares = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, SkewedKeys> heavyKeys = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, SubPartitions> shares = new ConcurrentHashMap<>();
   private final long[] bytes;
   private final List<Long> stretches = new ArrayList<>();
-  private @Nullable JoinTable wholeTable;
-  private @Nullable KeySieve sieve;
+  private @Nullable HashJoinBuildTable wholeTable;
+  private @Nullable BloomFilter sieve;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
     super(id, store);
@@ -110,10 +109,10 @@ public final class PartitionedExchange extends Exchange {
   }
 
   @Override
-  public void note(Census census) {
-    rows.addAndGet(census.rows());
+  public void note(ExchangeStatistics statistics) {
+    rows.addAndGet(statistics.rows());
     for (int partition = 0; partition < partitionCount; partition++) {
-      count(partition, census.bytes().get(partition));
+      count(partition, statistics.bytes().get(partition));
     }
   }
 
@@ -145,26 +144,28 @@ public final class PartitionedExchange extends Exchange {
   }
 
   @Override
-  public Records read(Task task) {
+  public RecordCursor read(Task task) {
     if (task.split() instanceof Split.Stretches range) {
-      return new PageRecords(pages(0, 1).subList(range.from(), range.to()), task::checkCancelled);
+      return new PageRecordCursor(
+          pages(0, 1).subList(range.from(), range.to()), task::checkCancelled);
     }
     Split.Partitions range = (Split.Partitions) task.split();
     List<Page> pages = pages(range.from(), range.to());
     if (range.shares() > MOST_PASSES) {
-      Shares dealt =
+      SubPartitions dealt =
           shares.computeIfAbsent(
               List.of(range.from(), range.to(), range.shares()),
-              unused -> new Shares(pages, range.shares(), store(), task.run().budget().threads()));
-      return new PageRecords(dealt.of(range.share(), task), task::checkCancelled);
+              unused ->
+                  new SubPartitions(pages, range.shares(), store(), task.run().budget().threads()));
+      return new PageRecordCursor(dealt.of(range.share(), task), task::checkCancelled);
     }
-    Records all = new PageRecords(pages, task::checkCancelled);
+    RecordCursor all = new PageRecordCursor(pages, task::checkCancelled);
     return range.shares() == 1 ? all : share(all, range);
   }
 
-  private static Records share(Records all, Split.Partitions range) {
-    KeyWords hasher = new KeyWords();
-    return new Records() {
+  private static RecordCursor share(RecordCursor all, Split.Partitions range) {
+    CompactKey hasher = new CompactKey();
+    return new RecordCursor() {
       @Override
       public boolean next() {
         while (all.next()) {
@@ -179,43 +180,47 @@ public final class PartitionedExchange extends Exchange {
   }
 
   /** A table of the task's split. */
-  JoinTable tableOfSplit(Task task) {
+  HashJoinBuildTable tableOfSplit(Task task) {
     Split.Partitions range = (Split.Partitions) task.split();
-    return new JoinTable(
-        read(task), new Overflow(task.store(), heavyKeys(range.from(), range.to(), task.run())));
+    return new HashJoinBuildTable(
+        read(task),
+        new SkewedKeyOverflow(task.store(), heavyKeys(range.from(), range.to(), task.run())));
   }
 
   /** The keys of the partitions in {@code [from, to)} that are too heavy for one task's table. */
-  public HeavyKeys heavyKeys(int from, int to, RunContext run) {
+  public SkewedKeys heavyKeys(int from, int to, ExecutionContext run) {
     return heavyKeys.computeIfAbsent(
         List.of(from, to),
         range ->
-            HeavyKeys.among(pages(from, to), run.budget().workingBytes() / 2, run::checkCancelled));
+            SkewedKeys.among(
+                pages(from, to), run.budget().workingBytes() / 2, run::checkCancelled));
   }
 
   /** A table of all the records, which the first task to ask builds and the others share. */
-  synchronized JoinTable wholeTable(Task task) {
+  synchronized HashJoinBuildTable wholeTable(Task task) {
     if (wholeTable == null) {
       List<Page> all = pages(0, partitionCount);
-      HeavyKeys heavy =
-          HeavyKeys.among(all, task.run().budget().broadcastBytes(), task::checkCancelled);
+      SkewedKeys heavy =
+          SkewedKeys.among(all, task.run().budget().broadcastBytes(), task::checkCancelled);
       wholeTable =
-          new JoinTable(new PageRecords(all, task::checkCancelled), new Overflow(store(), heavy));
+          new HashJoinBuildTable(
+              new PageRecordCursor(all, task::checkCancelled),
+              new SkewedKeyOverflow(store(), heavy));
     }
     return wholeTable;
   }
 
   /** A sieve of all the keys, which is shared in the same way. */
-  synchronized KeySieve sieve(Task task) {
+  synchronized BloomFilter sieve(Task task) {
     if (sieve == null) {
-      sieve = new KeySieve(pages(0, partitionCount), task::checkCancelled);
+      sieve = new BloomFilter(pages(0, partitionCount), task::checkCancelled);
     }
     return sieve;
   }
 
   /** Whether a table of all the records is small enough for tasks to share. */
   public boolean fitsOneTable(MemoryBudget budget) {
-    return bytes(0, partitionCount) + rows() * JoinTable.BYTES_PER_ROW
+    return bytes(0, partitionCount) + rows() * HashJoinBuildTable.BYTES_PER_ROW
         <= 2 * budget.broadcastBytes();
   }
 }

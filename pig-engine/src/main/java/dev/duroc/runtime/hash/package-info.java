@@ -1,11 +1,10 @@
 /**
- * Aggregation and joins by hashing packed keys.
+ * Hash partitioning and hash joins, over packed keys.
  *
- * <p>A {@link Shuffler} spreads records over the partitions of a {@link PartitionedExchange}. An
- * aggregate is folded twice: by a {@link PartialAggregator} in each task that produces its rows,
- * and by {@link MergedGroups} in the task that reads each partition. A join loads one side into a
- * {@link JoinTable}, whole or a partition at a time, and looks the other up with a {@link
- * JoinProbe}.
+ * <p>A {@link ShuffleWriter} distributes records over the partitions of a {@link
+ * PartitionedExchange}. A join loads its build side into a {@link HashJoinBuildTable}, whole or one
+ * partition at a time, and probes it with a {@link HashJoinProbe}. A {@link BloomFilter} of the
+ * build side drops probe rows early.
  */
 @NullMarked
 package dev.duroc.runtime.hash;

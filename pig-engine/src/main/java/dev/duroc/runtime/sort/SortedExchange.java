@@ -1,13 +1,12 @@
 package dev.duroc.runtime.sort;
 
 import com.google.common.collect.Lists;
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
-import dev.duroc.runtime.Census;
 import dev.duroc.runtime.Exchange;
-import dev.duroc.runtime.PageRecords;
-import dev.duroc.runtime.Records;
+import dev.duroc.runtime.ExchangeStatistics;
+import dev.duroc.runtime.PageRecordCursor;
+import dev.duroc.runtime.RecordCursor;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
 import dev.duroc.value.Bytes;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
 public final class SortedExchange extends Exchange {
   private final Map<Integer, List<SortedRun>> runsByTask = new ConcurrentSkipListMap<>();
 
-  private final List<Census.Sample> samples = new ArrayList<>();
+  private final List<ExchangeStatistics.Sample> samples = new ArrayList<>();
 
   public SortedExchange(int id, PageStore store) {
     super(id, store);
@@ -47,26 +46,26 @@ public final class SortedExchange extends Exchange {
 
   @Override
   public void receive(int lane, List<Page> pages) {
-    List<Bytes> firstKeys = Lists.transform(pages, page -> Records.keyOf(page.read(), 0));
+    List<Bytes> firstKeys = Lists.transform(pages, page -> RecordCursor.keyOf(page.read(), 0));
     runsByTask.computeIfAbsent(0, unused -> new ArrayList<>()).add(new SortedRun(pages, firstKeys));
   }
 
   @Override
-  public void note(Census census) {
-    samples.addAll(census.samples());
+  public void note(ExchangeStatistics statistics) {
+    samples.addAll(statistics.samples());
   }
 
   private Stream<SortedRun> runs() {
     return runsByTask.values().stream().flatMap(List::stream);
   }
 
-  private Stream<Census.Sample> samples() {
+  private Stream<ExchangeStatistics.Sample> samples() {
     return Stream.concat(samples.stream(), runs().flatMap(SortedRun::samples));
   }
 
   /** Roughly the size of all the records. */
   public long bytes() {
-    return samples().mapToLong(Census.Sample::bytes).sum();
+    return samples().mapToLong(ExchangeStatistics.Sample::bytes).sum();
   }
 
   /**
@@ -92,12 +91,13 @@ public final class SortedExchange extends Exchange {
   }
 
   @Override
-  public Records read(Task task) {
+  public RecordCursor read(Task task) {
     Split.Keys range = (Split.Keys) task.split();
-    List<Records> runs =
+    List<RecordCursor> runs =
         runs()
-            .<Records>map(run -> new PageRecords(run.pagesFor(range), task::checkCancelled))
+            .<RecordCursor>map(
+                run -> new PageRecordCursor(run.pagesFor(range), task::checkCancelled))
             .toList();
-    return new MergedRuns(runs, range);
+    return new SortedRunMerger(runs, range);
   }
 }

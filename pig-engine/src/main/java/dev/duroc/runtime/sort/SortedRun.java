@@ -2,7 +2,7 @@ package dev.duroc.runtime.sort;
 
 import com.google.common.collect.Streams;
 import dev.duroc.memory.Page;
-import dev.duroc.runtime.Census;
+import dev.duroc.runtime.ExchangeStatistics;
 import dev.duroc.runtime.Split;
 import dev.duroc.value.Bytes;
 import java.util.Collections;
@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 
 /** Pages of records in key order, and the first key of each page. */
 record SortedRun(List<Page> pages, List<Bytes> firstKeys) {
-  Stream<Census.Sample> samples() {
+  Stream<ExchangeStatistics.Sample> samples() {
     return Streams.zip(
-        firstKeys.stream(), pages.stream(), (key, page) -> new Census.Sample(key, page.size()));
+        firstKeys.stream(),
+        pages.stream(),
+        (key, page) -> new ExchangeStatistics.Sample(key, page.size()));
   }
 
   /** The pages that may hold a key in the range. */

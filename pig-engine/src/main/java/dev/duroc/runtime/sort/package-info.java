@@ -1,8 +1,8 @@
 /**
- * The stable, parallel, external sort, and the grouping that Pig's bags need.
+ * The stable, parallel, external sort, and the sort-based grouping that builds Pig's bags.
  *
- * <p>Each task's {@link Sorter} writes sorted runs to a {@link SortedExchange}. The next stage cuts
- * the keys into ranges, and each of its tasks merges one range of all the runs.
+ * <p>Each task's {@link ExternalSorter} writes sorted runs to a {@link SortedExchange}. The next
+ * stage divides the keys into ranges, and each of its tasks merges one range of all the runs.
  */
 @NullMarked
 package dev.duroc.runtime.sort;

@@ -3,8 +3,8 @@ package dev.duroc.runtime.window;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.optimize.Windowed;
-import dev.duroc.runtime.hash.FoldKind;
+import dev.duroc.optimize.WindowNode;
+import dev.duroc.runtime.aggregate.AccumulatorKind;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
 import java.util.Objects;
@@ -20,23 +20,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record WindowFunction(
     SqlKind kind,
-    @Nullable FoldKind fold,
+    @Nullable AccumulatorKind fold,
     ImmutableList<Integer> arguments,
-    Windowed.Taking taking,
-    Frames frames)
+    WindowNode.Taking taking,
+    WindowFrames frames)
     implements Serializable {
 
   /** The result for each row of a partition, to be asked for in order. */
-  IntFunction<@Nullable Object> over(Partition rows) {
-    if (fold != null && taking == Windowed.Taking.DISTINCT) {
-      DistinctFold values =
-          new DistinctFold(
+  IntFunction<@Nullable Object> over(WindowPartition rows) {
+    if (fold != null && taking == WindowNode.Taking.DISTINCT) {
+      DistinctFrameAggregator values =
+          new DistinctFrameAggregator(
               fold,
               row -> input(rows, row),
               row -> new Tuple(arguments.stream().map(field -> rows.field(row, field)).toArray()));
       return row -> values.fold(frames.of(rows, row));
     } else if (fold != null) {
-      FrameFold values = new FrameFold(fold, rows.size(), row -> input(rows, row));
+      FrameAggregator values = new FrameAggregator(fold, rows.size(), row -> input(rows, row));
       return row -> values.fold(frames.of(rows, row));
     }
     return switch (kind) {
@@ -50,11 +50,11 @@ public record WindowFunction(
     };
   }
 
-  private IntFunction<@Nullable Object> ofAnotherRow(Partition rows) {
-    Presence counted =
-        taking == Windowed.Taking.ALL
-            ? Presence.ofAll(rows)
-            : Presence.of(rows, row -> argument(rows, row, 0) != null);
+  private IntFunction<@Nullable Object> ofAnotherRow(WindowPartition rows) {
+    NonNullRows counted =
+        taking == WindowNode.Taking.ALL
+            ? NonNullRows.ofAll(rows)
+            : NonNullRows.of(rows, row -> argument(rows, row, 0) != null);
     IntFunction<@Nullable Object> valueAt = row -> row < 0 ? null : argument(rows, row, 0);
     return switch (kind) {
       case LAG -> row -> shifted(rows, counted, row, -1);
@@ -70,20 +70,20 @@ public record WindowFunction(
     };
   }
 
-  private @Nullable Object input(Partition rows, int row) {
+  private @Nullable Object input(WindowPartition rows, int row) {
     for (int field : arguments) {
       if (rows.field(row, field) == null) {
         return null;
       }
     }
-    return fold == FoldKind.COUNT ? Long.valueOf(1) : argument(rows, row, 0);
+    return fold == AccumulatorKind.COUNT ? Long.valueOf(1) : argument(rows, row, 0);
   }
 
-  private @Nullable Object argument(Partition rows, int row, int position) {
+  private @Nullable Object argument(WindowPartition rows, int row, int position) {
     return rows.field(row, arguments.get(position));
   }
 
-  private @Nullable Long count(Partition rows, int row, int position) {
+  private @Nullable Long count(WindowPartition rows, int row, int position) {
     Number count = (Number) argument(rows, row, position);
     if (count != null && count.longValue() < 1) {
       throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, kind + " cannot take " + count)
@@ -104,7 +104,8 @@ public record WindowFunction(
         + (row < inLargeTiles ? row / (small + 1) : size % tiles + (row - inLargeTiles) / small);
   }
 
-  private @Nullable Object shifted(Partition rows, Presence counted, int row, int direction) {
+  private @Nullable Object shifted(
+      WindowPartition rows, NonNullRows counted, int row, int direction) {
     Number distance = arguments.size() > 1 ? (Number) argument(rows, row, 1) : Integer.valueOf(1);
     if (distance == null) {
       return null;

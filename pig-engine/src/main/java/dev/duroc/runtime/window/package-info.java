@@ -1,8 +1,8 @@
 /**
- * Window functions over sorted records. {@link Ranks} numbers rows as they stream past; {@link
- * Partitions} holds one partition at a time for the functions that look at other rows.
+ * Window functions over sorted records. {@link RankingOperator} numbers rows as they stream past.
+ * {@link WindowOperator} buffers one partition at a time, for functions that read other rows.
  *
- * <p>A record's key is the length of its partition's key, that key, and then its sort key.
+ * <p>A record's key is the length of its partition key, then that key, then its sort key.
  */
 @NullMarked
 package dev.duroc.runtime.window;

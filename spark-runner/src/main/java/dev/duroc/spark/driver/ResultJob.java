@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 final class ResultJob implements Job {
   private static final long BYTES_AT_ONCE = 32 << 20;
 
-  private final Launch launch;
+  private final StageLauncher launch;
   private final int waveSize;
-  private final Deque<Launch.Outcome> unread = new ArrayDeque<>();
+  private final Deque<StageLauncher.Outcome> unread = new ArrayDeque<>();
   private final Deque<byte[]> chunks = new ArrayDeque<>();
   private int tasksRun;
 
   /** The task whose chunks are being read, and how many of them have come. */
-  private Launch.@Nullable Outcome current;
+  private StageLauncher.@Nullable Outcome current;
 
   private int fetched;
 
-  ResultJob(Launch launch, int waveSize) {
+  ResultJob(StageLauncher launch, int waveSize) {
     this.launch = launch;
     this.waveSize = waveSize;
   }
@@ -31,14 +31,14 @@ final class ResultJob implements Job {
   @Override
   public byte @Nullable [] nextChunk() {
     while (chunks.isEmpty()) {
-      if (current != null && fetched < current.report().pages()) {
+      if (current != null && fetched < current.result().pages()) {
         chunks.addAll(launch.morePages(current.task(), fetched, BYTES_AT_ONCE));
         fetched += chunks.size();
       } else if (!unread.isEmpty()) {
         current = unread.remove();
         chunks.addAll(current.pages());
         fetched = chunks.size();
-      } else if (tasksRun < launch.tasks().size()) {
+      } else if (tasksRun < launch.stageRdd().size()) {
         unread.addAll(launch.run(tasksRun, waveSize, BYTES_AT_ONCE / waveSize));
         tasksRun += unread.size();
       } else {

@@ -1,8 +1,6 @@
 /**
- * What happens in the session's own process: {@link dev.duroc.spark.driver.SparkCrew} turns each
- * stage into an RDD, has Spark run it, and tells the planner what it wrote.
- *
- * <p>May depend on {@code executor}, {@code data}, Spark and the engine.
+ * The driver's side: {@link SparkWorkers} turns each stage into an RDD, runs it, and reports its
+ * output to the planner.
  */
 @NullMarked
 package dev.duroc.spark.driver;

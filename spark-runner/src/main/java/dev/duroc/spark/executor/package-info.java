@@ -1,9 +1,6 @@
 /**
- * What happens in a Spark task: {@link dev.duroc.spark.executor.Work} fills exchanges with the
- * pages that have come, runs the generated programs on them, and hands on the pages that they
- * write.
- *
- * <p>May depend on {@code data}, Spark and the engine.
+ * The executor's side: a {@link SparkTaskAttempt} fills exchanges with the pages that it has
+ * received, runs the generated pipeline over them, and returns the pages that it writes.
  */
 @NullMarked
 package dev.duroc.spark.executor;

@@ -2,14 +2,14 @@ package dev.duroc.latin.bind.scope;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Spelling;
-import dev.duroc.latin.extension.Extensions;
-import dev.duroc.latin.plan.Relation;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.latin.extension.UserCodeResolver;
+import dev.duroc.latin.plan.BoundRelation;
 import dev.duroc.latin.syntax.FunctionSpec;
-import dev.duroc.latin.syntax.Lexicon;
 import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.PigKeywords;
 import dev.duroc.latin.syntax.Statement;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,28 +20,28 @@ import org.jspecify.annotations.Nullable;
 
 /** What a statement can see beyond its own rows: aliases, defined functions and a directory. */
 public final class Environment {
-  private final Surroundings surroundings;
+  private final BinderContext binderContext;
   private final Consumer<Diagnostic> warnings;
-  private final Map<String, Relation> relations = new LinkedHashMap<>();
+  private final Map<String, BoundRelation> relations = new LinkedHashMap<>();
   private final Map<String, FunctionSpec> functions = new HashMap<>();
   private final Map<String, Statement.DefineCommand> commands = new HashMap<>();
-  private @Nullable Relation previous;
+  private @Nullable BoundRelation previous;
 
-  public Environment(Surroundings surroundings, Consumer<Diagnostic> warnings) {
-    this.surroundings = surroundings;
+  public Environment(BinderContext binderContext, Consumer<Diagnostic> warnings) {
+    this.binderContext = binderContext;
     this.warnings = warnings;
   }
 
-  public Surroundings surroundings() {
-    return surroundings;
+  public BinderContext binderContext() {
+    return binderContext;
   }
 
-  public Extensions extensions() {
-    return surroundings.extensions();
+  public UserCodeResolver userCode() {
+    return binderContext.userCode();
   }
 
-  public PigRules pigRules() {
-    return new PigRules(this);
+  public PigBindingCompatibility pigBindingCompatibility() {
+    return new PigBindingCompatibility(this);
   }
 
   public void warn(Diagnostic warning) {
@@ -56,7 +56,7 @@ public final class Environment {
     return functions.keySet();
   }
 
-  public void define(String alias, Relation relation) {
+  public void define(String alias, BoundRelation relation) {
     previous = relation;
     if (!alias.equals(Name.PREVIOUS)) {
       relations.put(alias, relation);
@@ -71,13 +71,13 @@ public final class Environment {
     commands.put(command.name().text(), command);
   }
 
-  public Statement.DefineCommand command(Text name) {
+  public Statement.DefineCommand command(StringLiteral name) {
     Statement.DefineCommand command = commands.get(name.value());
     if (command == null) {
       throw Diagnostic.error(ErrorCode.UNKNOWN_FUNCTION, "no command named `" + name.value() + "`")
           .at(name.span())
           .fix(
-              Spelling.suggest(
+              SpellingSuggester.suggest(
                   name.value(),
                   commands.keySet(),
                   "DEFINE it first, or write the command itself in backticks"))
@@ -87,12 +87,12 @@ public final class Environment {
   }
 
   @Nullable
-  public Relation find(String alias) {
+  public BoundRelation find(String alias) {
     return alias.equals(Name.PREVIOUS) ? previous : relations.get(alias);
   }
 
-  public Relation relation(Name alias) {
-    Relation relation = find(alias.text());
+  public BoundRelation relation(Name alias) {
+    BoundRelation relation = find(alias.text());
     if (relation != null) {
       return relation;
     }
@@ -104,10 +104,10 @@ public final class Environment {
     if (relations.keySet().stream().anyMatch(alias.text()::equalsIgnoreCase)) {
       error = error.because("aliases are case-sensitive");
     }
-    String example = Lexicon.isAlias(alias.text()) ? alias.text() : "rows";
+    String example = PigKeywords.isAlias(alias.text()) ? alias.text() : "rows";
     throw error
         .fix(
-            Spelling.suggest(
+            SpellingSuggester.suggest(
                 alias.text(),
                 relations.keySet(),
                 "define it first, as in `" + example + " = LOAD 'file';`"))

@@ -9,10 +9,10 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.diagnostic.Spelling;
-import dev.duroc.latin.plan.Node;
-import dev.duroc.latin.plan.Relation;
-import dev.duroc.latin.plan.Term;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.latin.plan.BoundOperator;
+import dev.duroc.latin.plan.BoundRelation;
 import dev.duroc.latin.syntax.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +42,8 @@ public final class NameErrors {
           .toException();
     }
     Schema schema = scope.schema();
-    Relation origin = scope.relation().origin();
-    if (schema != null && !scope.isNested() && origin.node() instanceof Node.Group group) {
+    BoundRelation origin = scope.relation().origin();
+    if (schema != null && !scope.isNested() && origin.node() instanceof BoundOperator.Group group) {
       return afterGroup(name, span, scope, group, schema).toException();
     } else if (scope.environment().find(name) != null) {
       return error(name, "", span)
@@ -57,14 +57,14 @@ public final class NameErrors {
           .toException();
     }
     Diagnostic error = noField(name, span, schema, scope.label());
-    return Spelling.closest(name, scope.locals().keySet())
+    return SpellingSuggester.closest(name, scope.locals().keySet())
         .map(local -> error.fix("did you mean `" + local + "`?"))
         .orElse(error)
         .toException();
   }
 
   private static Diagnostic afterGroup(
-      String name, Span span, Scope scope, Node.Group group, Schema schema) {
+      String name, Span span, Scope scope, BoundOperator.Group group, Schema schema) {
     List<String> bags = schema.names().subList(1, schema.names().size());
     String holds =
         bags.stream()
@@ -79,13 +79,13 @@ public final class NameErrors {
                     + scope.label()
                     + " has `group` and "
                     + holds);
-    for (Node.Keyed input : group.inputs()) {
+    for (BoundOperator.Keyed input : group.inputs()) {
       Schema fields = input.input().schema();
       String alias = input.input().alias();
       String field = name.startsWith(alias + "::") ? name.substring(name.indexOf(':') + 2) : name;
       List<Integer> found = fields == null ? List.of() : fields.find(field);
       if (!found.isEmpty()) {
-        if (input.keys().contains(new Term.Get(input.input().row(), found.get(0)))) {
+        if (input.keys().contains(new BoundExpression.Get(input.input().row(), found.get(0)))) {
           return error.fix(
               "the key is called `group`: write `group"
                   + (group.composite() ? "." : " AS ")
@@ -101,7 +101,7 @@ public final class NameErrors {
             .addAll(scope.locals().keySet())
             .build();
     return error.fix(
-        Spelling.suggest(
+        SpellingSuggester.suggest(
             name,
             known,
             "a group's bag has the name of the relation that was grouped: `" + bags.get(0) + "`"));
@@ -118,7 +118,7 @@ public final class NameErrors {
     return error(name, "", span)
         .because(label + " has " + list(schema))
         .fix(
-            Spelling.suggest(
+            SpellingSuggester.suggest(
                 name,
                 names,
                 followsEquality(span)
@@ -168,7 +168,8 @@ public final class NameErrors {
   }
 
   /** What to say if a relation that is used as a scalar turns out to have several rows. */
-  public static Diagnostic tooManyRows(Scope scope, String alias, Value field, Span span) {
+  public static Diagnostic tooManyRows(
+      Scope scope, String alias, NamedExpression field, Span span) {
     Schema here = scope.schema();
     String name = field.span().text();
     String fix = "reduce `" + alias + "` to one row first, or JOIN with it";

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.plan.Relation;
-import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.latin.plan.BoundRelation;
 import dev.duroc.latin.syntax.Expression;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,21 +22,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record Scope(
     Environment environment,
-    Relation relation,
+    BoundRelation relation,
     String target,
-    Term.Row row,
+    BoundExpression.Row row,
     String label,
     ImmutableMap<String, Local> locals,
     ImmutableMap<String, Expression> defining) {
 
   /** What a FOREACH block has named: the result of a nested operator, or of an expression. */
-  public record Local(Value value, boolean operator) {}
+  public record Local(NamedExpression value, boolean operator) {}
 
-  public static Scope of(Environment environment, Relation input) {
+  public static Scope of(Environment environment, BoundRelation input) {
     return of(environment, input, null);
   }
 
-  public static Scope of(Environment environment, Relation input, @Nullable String target) {
+  public static Scope of(Environment environment, BoundRelation input, @Nullable String target) {
     return new Scope(
         environment,
         input,
@@ -47,17 +47,17 @@ public record Scope(
         ImmutableMap.of());
   }
 
-  public static String label(Relation relation) {
+  public static String label(BoundRelation relation) {
     return relation.alias() == null ? "the relation in parentheses" : "`" + relation.alias() + "`";
   }
 
   /** The scope of a nested operator over {@code bag}. */
-  public Scope inside(Value bag) {
+  public Scope inside(NamedExpression bag) {
     return new Scope(
         environment,
         relation,
         target,
-        Term.Row.in(bag.term()),
+        BoundExpression.Row.in(bag.expression()),
         bag.quoted(),
         locals,
         ImmutableMap.of());
@@ -88,16 +88,16 @@ public record Scope(
   }
 
   /** A nested operator sees its tuple's fields before other bags and the outer row's fields. */
-  public Optional<Value> find(String name, Span span) {
+  public Optional<NamedExpression> find(String name, Span span) {
     Local local = locals.get(name);
     if (isNested() && (local == null || local.operator)) {
-      Optional<Value> inner = Fields.find(row, name, label, span);
+      Optional<NamedExpression> inner = FieldResolver.find(row, name, label, span);
       if (inner.isPresent()) {
         return inner;
       }
     }
     return local != null
         ? Optional.of(local.value.at(span))
-        : Fields.find(relation.row(), name, label(relation), span);
+        : FieldResolver.find(relation.row(), name, label(relation), span);
   }
 }

@@ -3,15 +3,15 @@ package dev.duroc.latin.bind.scope;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.DATETIME;
 
-import dev.duroc.builtin.type.Kind;
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.latin.plan.Node;
-import dev.duroc.latin.plan.Relation;
-import dev.duroc.latin.plan.Term;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.latin.plan.BoundOperator;
+import dev.duroc.latin.plan.BoundRelation;
 import dev.duroc.latin.syntax.Expression;
 
 /** The mistakes that people make with types. */
@@ -23,7 +23,7 @@ public final class TypeErrors {
   }
 
   /** Says what type a value has: {@code `name` is a chararray}. */
-  public static String typeOf(Value value) {
+  public static String typeOf(NamedExpression value) {
     PigType type = value.type();
     return value.quoted()
         + " is "
@@ -32,22 +32,22 @@ public final class TypeErrors {
   }
 
   public static DurocException incomparable(
-      Scope scope, Expression.Binary comparison, Value left, Value right) {
-    boolean literalLeft = left.term() instanceof Term.Constant;
-    Value field = literalLeft ? right : left;
-    Value other = literalLeft ? left : right;
+      Scope scope, Expression.Binary comparison, NamedExpression left, NamedExpression right) {
+    boolean literalLeft = left.expression() instanceof BoundExpression.Constant;
+    NamedExpression field = literalLeft ? right : left;
+    NamedExpression other = literalLeft ? left : right;
     String symbol = comparison.op().symbol();
     String fix = "cast one side to the other's type";
-    if (field.kind() == Kind.BAG) {
+    if (field.kind() == TypeKind.BAG) {
       fix =
           "compare an aggregate of the bag, such as `MAX("
               + field.span().text()
               + ")`, or FLATTEN it first";
     } else if (field.kind() == other.kind()) {
       fix = "only `==` and `!=` can compare these";
-    } else if (field.kind() == Kind.DATETIME && other.kind() == Kind.CHARARRAY) {
+    } else if (field.kind() == TypeKind.DATETIME && other.kind() == TypeKind.CHARARRAY) {
       fix = "make the text a datetime: `ToDate(" + other.span().text() + ")`";
-    } else if (other.term() instanceof Term.Constant constant
+    } else if (other.expression() instanceof BoundExpression.Constant constant
         && constant.value() instanceof String text
         && field.kind().isNumber()
         && text.matches("-?\\d+(\\.\\d+)?")) {
@@ -57,9 +57,10 @@ public final class TypeErrors {
               : left.span().text() + " " + symbol + " " + text;
       // A candidate of IN or CASE has no operator of its own.
       fix = "drop the quotes: `" + (comparison.span().equals(other.span()) ? text : test) + "`";
-    } else if (field.kind() == Kind.CHARARRAY && other.kind().isNumber()) {
+    } else if (field.kind() == TypeKind.CHARARRAY && other.kind().isNumber()) {
       fix = "to compare as numbers, write `(" + other.kind() + ")" + field.span().text() + "`";
-    } else if (other.term() instanceof Term.Apply && other.kind() == Kind.TUPLE) {
+    } else if (other.expression() instanceof BoundExpression.Apply
+        && other.kind() == TypeKind.TUPLE) {
       fix = "a constant in parentheses is a tuple: drop them";
     }
     return mismatch(
@@ -70,14 +71,14 @@ public final class TypeErrors {
         .toException();
   }
 
-  private static String inWords(Kind kind) {
-    return kind == Kind.CHARARRAY ? "text" : kind.withArticle();
+  private static String inWords(TypeKind kind) {
+    return kind == TypeKind.CHARARRAY ? "text" : kind.withArticle();
   }
 
-  private static String declaration(Scope scope, Value value) {
-    Relation origin = scope.relation().origin();
-    if (origin.node() instanceof Node.Load load
-        && value.term() instanceof Term.Get field
+  private static String declaration(Scope scope, NamedExpression value) {
+    BoundRelation origin = scope.relation().origin();
+    if (origin.node() instanceof BoundOperator.Load load
+        && value.expression() instanceof BoundExpression.Get field
         && field.tuple().equals(origin.row())
         && field.position() < load.declarations().size()) {
       return value.quoted()
@@ -89,7 +90,7 @@ public final class TypeErrors {
     return typeOf(value);
   }
 
-  public static DurocException notANumber(String symbol, Value value) {
+  public static DurocException notANumber(String symbol, NamedExpression value) {
     String text = value.span().text();
     String fix =
         switch (value.kind()) {
@@ -116,22 +117,24 @@ public final class TypeErrors {
         .toException();
   }
 
-  public static DurocException remainderOfFractions(Value left, Value right, Kind kind) {
-    Value culprit = left.kind() == kind || left.kind() == Kind.BYTEARRAY ? left : right;
+  public static DurocException remainderOfFractions(
+      NamedExpression left, NamedExpression right, TypeKind kind) {
+    NamedExpression culprit =
+        left.kind() == kind || left.kind() == TypeKind.BYTEARRAY ? left : right;
     return mismatch("`%` needs whole numbers", culprit.span())
         .because(typeOf(culprit))
         .fix("cast it: `(long)" + culprit.span().text() + "`")
         .toException();
   }
 
-  public static DurocException branchesDisagree(Value first, Value other) {
+  public static DurocException branchesDisagree(NamedExpression first, NamedExpression other) {
     return mismatch("the results of this choice have different types", other.span())
         .because(typeOf(first) + ", but " + typeOf(other))
         .fix("cast one to the other's type")
         .toException();
   }
 
-  public static DurocException notACondition(Value value) {
+  public static DurocException notACondition(NamedExpression value) {
     return mismatch("this is not a condition", value.span())
         .because(typeOf(value) + ", not true or false")
         .fix("compare it with something, or test it with `IS NOT NULL`")
@@ -148,15 +151,15 @@ public final class TypeErrors {
         .toException();
   }
 
-  public static DurocException impossibleCast(Value value, PigType type) {
+  public static DurocException impossibleCast(NamedExpression value, PigType type) {
     String fix =
         switch (value.kind()) {
           case BAG ->
-              type.is(Kind.BAG)
+              type.is(TypeKind.BAG)
                   ? "give a type for each of its fields"
                   : "aggregate the bag, or FLATTEN it first";
           case TUPLE ->
-              type.is(Kind.TUPLE)
+              type.is(TypeKind.TUPLE)
                   ? "give a type for each of its fields"
                   : "choose one field, as in `" + value.span().text() + ".$0`";
           case MAP -> "choose one value, as in `" + value.span().text() + "#'key'`";
@@ -177,7 +180,8 @@ public final class TypeErrors {
   }
 
   /** Explains an operand that is not of the kind that {@code user} needs. */
-  public static DurocException needs(String user, String wanted, Value value, String fix) {
+  public static DurocException needs(
+      String user, String wanted, NamedExpression value, String fix) {
     return mismatch(user + " needs " + wanted, value.span())
         .because(typeOf(value))
         .fix(fix)

@@ -5,8 +5,8 @@ import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileFormat.Tag;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Spelling;
-import dev.duroc.latin.syntax.Text;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.latin.syntax.StringLiteral;
 import java.util.List;
 
 /**
@@ -21,7 +21,7 @@ public record PigStorageOptions(
   private static final List<String> NAMES =
       List.of("-schema", "-noschema", "-tagFile", "-tagPath", "-overwrite", "-tagsource");
 
-  public static PigStorageOptions of(List<Text> arguments) {
+  public static PigStorageOptions of(List<StringLiteral> arguments) {
     if (arguments.size() > 2) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT, "PigStorage takes a delimiter and one text of options")
@@ -32,7 +32,7 @@ public record PigStorageOptions(
     List<String> words = arguments.size() < 2 ? List.of() : words(arguments.get(1));
     int overwrite = words.indexOf("-overwrite") + 1;
     return new PigStorageOptions(
-        arguments.isEmpty() ? (byte) '\t' : Storage.delimiter(arguments.get(0)),
+        arguments.isEmpty() ? (byte) '\t' : LoadStoreBinder.delimiter(arguments.get(0)),
         words.contains("-schema"),
         words.contains("-noschema"),
         words.contains("-tagFile") || words.contains("-tagsource")
@@ -42,7 +42,7 @@ public record PigStorageOptions(
   }
 
   /** Pig takes one dash or two, and passes over words that have none. */
-  private static List<String> words(Text options) {
+  private static List<String> words(StringLiteral options) {
     List<String> words =
         Splitter.onPattern("[ =]")
             .omitEmptyStrings()
@@ -55,7 +55,7 @@ public record PigStorageOptions(
                 ErrorCode.INVALID_STATEMENT, "PigStorage has no option `" + word + "`")
             .at(options.span())
             .fix(
-                Spelling.suggest(
+                SpellingSuggester.suggest(
                     word, NAMES, "use -schema, -noschema, -tagFile, -tagPath or `-overwrite true`"))
             .toException();
       }

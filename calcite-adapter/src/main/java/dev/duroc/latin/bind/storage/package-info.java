@@ -1,8 +1,6 @@
 /**
- * Binds the ways in and out of a script: loaders, storers, SQL's tables and STREAM. Start at {@link
- * Storage}.
- *
- * <p>May depend on {@code latin.bind.expression} and what it may.
+ * Binds a script's inputs and outputs: loaders, storers, SQL tables and STREAM. Start at {@link
+ * LoadStoreBinder}.
  */
 @NullMarked
 package dev.duroc.latin.bind.storage;

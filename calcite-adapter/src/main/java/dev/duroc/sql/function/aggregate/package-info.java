@@ -1,8 +1,4 @@
-/**
- * The aggregate functions that Calcite lacks. Start at {@link NamedAggregate}.
- *
- * <p>May depend on {@code sql.function.base} and what it may.
- */
+/** The aggregate functions that Calcite lacks. Start at {@link ReducibleAggregate}. */
 @NullMarked
 package dev.duroc.sql.function.aggregate;
 

@@ -3,8 +3,8 @@ package dev.duroc.sql.function.base;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Primitives;
-import dev.duroc.algebra.Routine;
-import dev.duroc.algebra.RoutineContext;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.algebra.JavaMethodOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -14,8 +14,8 @@ import org.apache.calcite.rel.type.RelDataType;
 /** One signature of a function, and the static method that runs it. */
 public record Overload(
     String name,
-    List<ValueKind> parameters,
-    ValueKind result,
+    List<TypeFamily> parameters,
+    TypeFamily result,
     Set<Trait> traits,
     Class<?> owner,
     String method) {
@@ -27,7 +27,7 @@ public record Overload(
     ACCEPTS_NULLS,
     NEVER_NULL,
     MAY_BE_NULL,
-    /** The method's first parameter is the {@link RoutineContext}. */
+    /** The method's first parameter is the {@link FunctionContext}. */
     CONTEXTUAL,
     VOLATILE,
     /** As in MySQL and Hive, text is read as whatever is asked for. */
@@ -40,7 +40,7 @@ public record Overload(
     return traits.contains(trait);
   }
 
-  public ValueKind parameter(int index) {
+  public TypeFamily parameter(int index) {
     return parameters.get(Math.min(index, parameters.size() - 1));
   }
 
@@ -48,24 +48,24 @@ public record Overload(
     if (is(Trait.VARIADIC)
         ? arguments.size() < parameters.size()
         : arguments.size() != parameters.size()) {
-      return ValueKind.IMPOSSIBLE;
+      return TypeFamily.IMPOSSIBLE;
     }
     return IntStream.range(0, arguments.size())
         .map(i -> costOf(parameter(i), arguments.get(i)))
         .reduce(
-            is(Trait.LAST_RESORT) ? ValueKind.IMPOSSIBLE / 2 : 0,
-            (sum, cost) -> Math.min(sum + cost, ValueKind.IMPOSSIBLE));
+            is(Trait.LAST_RESORT) ? TypeFamily.IMPOSSIBLE / 2 : 0,
+            (sum, cost) -> Math.min(sum + cost, TypeFamily.IMPOSSIBLE));
   }
 
-  private int costOf(ValueKind parameter, RelDataType argument) {
-    boolean read = is(Trait.READS_TEXT) && ValueKind.of(argument) == ValueKind.TEXT;
-    return read ? parameter.costOf(ValueKind.UNTYPED) : parameter.costOf(argument);
+  private int costOf(TypeFamily parameter, RelDataType argument) {
+    boolean read = is(Trait.READS_TEXT) && TypeFamily.of(argument) == TypeFamily.TEXT;
+    return read ? parameter.costOf(TypeFamily.UNTYPED) : parameter.costOf(argument);
   }
 
-  public Routine routine() {
+  public JavaMethodOperator routine() {
     List<Class<?>> classes = new ArrayList<>();
     if (is(Trait.CONTEXTUAL)) {
-      classes.add(RoutineContext.class);
+      classes.add(FunctionContext.class);
     }
     parameters.forEach(
         parameter ->
@@ -77,7 +77,8 @@ public record Overload(
       classes.add(classes.remove(classes.size() - 1).arrayType());
     }
     try {
-      Routine routine = Routine.of(name, owner.getMethod(method, classes.toArray(Class<?>[]::new)));
+      JavaMethodOperator routine =
+          JavaMethodOperator.of(name, owner.getMethod(method, classes.toArray(Class<?>[]::new)));
       routine = is(Trait.ACCEPTS_NULLS) ? routine.acceptingNulls() : routine;
       return is(Trait.VOLATILE) ? routine.nondeterministic() : routine;
     } catch (NoSuchMethodException e) {
@@ -87,7 +88,7 @@ public record Overload(
 
   @Override
   public String toString() {
-    String list = parameters.stream().map(ValueKind::label).collect(joining(", "));
+    String list = parameters.stream().map(TypeFamily::label).collect(joining(", "));
     return name + "(" + list + (is(Trait.VARIADIC) ? ", ...)" : ")");
   }
 }

@@ -1,10 +1,4 @@
-/**
- * What every family of functions is made with: signatures, the kinds of value that they name, and
- * the errors of a call at run time.
- *
- * <p>May depend on {@code sqltext}, {@code algebra}, {@code value}, {@code help} and {@code
- * diagnostic}.
- */
+/** What function families are declared with: signatures, type families, and run-time errors. */
 @NullMarked
 package dev.duroc.sql.function.base;
 

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
-import dev.duroc.algebra.Elements;
-import dev.duroc.algebra.Representation;
-import dev.duroc.algebra.Routine;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.function.base.ValueKind;
-import dev.duroc.sqltext.TypedText;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class ContainerCasts {
     }
   }
 
-  private record OfScalar(Conversion conversion) implements Cast {
+  private record OfScalar(ScalarCast conversion) implements Cast {
     @Override
     public Object apply(Object value) {
       return conversion.apply(value);
@@ -63,21 +63,21 @@ public final class ContainerCasts {
     }
   }
 
-  private record OfArray(Representation held, Cast element) implements Cast {
+  private record OfArray(PhysicalType held, Cast element) implements Cast {
     @Override
     public Object apply(Object array) {
       List<@Nullable Object> elements = new ArrayList<>();
-      for (Object each : array instanceof String text ? parse(text) : Elements.of(array)) {
+      for (Object each : array instanceof String text ? parse(text) : SqlArrays.of(array)) {
         elements.add(unlessNull(element, each));
       }
-      return Elements.array(held, elements);
+      return SqlArrays.array(held, elements);
     }
   }
 
   private record ToText(Cast element) implements Cast {
     @Override
     public Object apply(Object array) {
-      return TypedText.array(
+      return TypedValueFormatter.array(
           array, each -> (String) element.apply(each), element instanceof ToText);
     }
   }
@@ -89,8 +89,8 @@ public final class ContainerCasts {
     RelDataType element = to.getComponentType();
     if (element != null && (from.getComponentType() != null || SqlTypeUtil.isCharacter(from))) {
       return ofPart(Objects.requireNonNullElse(from.getComponentType(), from), element)
-          .map(cast -> new OfArray(Representation.of(to), cast));
-    } else if (Elements.isPlainArray(from) && SqlTypeUtil.isCharacter(to)) {
+          .map(cast -> new OfArray(PhysicalType.of(to), cast));
+    } else if (SqlArrays.isPlainArray(from) && SqlTypeUtil.isCharacter(to)) {
       return ofPart(requireNonNull(from.getComponentType()), to).map(ToText::new);
     } else if (from.isStruct() && to.isStruct() && from.getFieldCount() == to.getFieldCount()) {
       ImmutableList<Cast> fields =
@@ -111,8 +111,8 @@ public final class ContainerCasts {
     if (SqlTypeUtil.equalSansNullability(from, to) || from.getSqlTypeName() == SqlTypeName.NULL) {
       return Optional.of(new Same());
     }
-    return Casts.exists(ValueKind.of(from), ValueKind.of(to))
-        ? Optional.of(new OfScalar(Conversion.between(from, to)))
+    return SqlCasts.exists(TypeFamily.of(from), TypeFamily.of(to))
+        ? Optional.of(new OfScalar(ScalarCast.between(from, to)))
         : between(from, to);
   }
 
@@ -121,7 +121,7 @@ public final class ContainerCasts {
     return between(operand.getType(), type)
         .map(
             cast ->
-                Routine.of("CAST", ContainerCasts.class, "convert")
+                JavaMethodOperator.of("CAST", ContainerCasts.class, "convert")
                     .binding(cast)
                     .at(span)
                     .call(rex, type, List.of(operand)));

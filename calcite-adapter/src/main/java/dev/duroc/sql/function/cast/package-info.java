@@ -1,8 +1,4 @@
-/**
- * SQL's casts, written and implicit. Start at {@link Casts}.
- *
- * <p>May depend on {@code sql.function.text} and what it may.
- */
+/** SQL's explicit and implicit casts. Start at {@link SqlCasts}. */
 @NullMarked
 package dev.duroc.sql.function.cast;
 

@@ -2,24 +2,24 @@ package dev.duroc.sql.function.date;
 
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
 import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
-import static dev.duroc.sql.function.base.ValueKind.BIGINT;
-import static dev.duroc.sql.function.base.ValueKind.DATE;
-import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.TEXT;
-import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.DATE;
+import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
 import static dev.duroc.sql.function.date.DateFunctions.dateOf;
-import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
+import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
 
-import dev.duroc.algebra.RoutineContext;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Family;
-import dev.duroc.sql.function.cast.Casts;
-import dev.duroc.sql.function.number.Arithmetic;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
-import dev.duroc.sqltext.TimePart;
+import dev.duroc.sqltype.DateTimeField;
 import dev.duroc.value.Interval;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -33,8 +33,8 @@ import java.util.List;
 public final class CalendarFunctions {
   private CalendarFunctions() {}
 
-  public static Family family() {
-    Family family = new Family(CalendarFunctions.class, Topic.DATES);
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(CalendarFunctions.class, FunctionCategory.DATES);
     family
         .function("ADD_MONTHS(date, count)", "The date so many months later.")
         .runs("addMonths", List.of(TIMESTAMP, BIGINT), DATE, READS_TEXT)
@@ -87,8 +87,9 @@ public final class CalendarFunctions {
 
   /** As in Hive, the last day of one month leads to the last day of the other. */
   public static int addMonths(long timestamp, long months) {
-    long sum = DateArithmetic.plus(timestamp, new Interval(Arithmetic.narrow(months), 0, 0));
-    return isLastDay(timestamp) ? lastDay(sum) : Casts.toDate(sum);
+    long sum =
+        DateArithmetic.plus(timestamp, new Interval(ArithmeticOperators.narrow(months), 0, 0));
+    return isLastDay(timestamp) ? lastDay(sum) : SqlCasts.toDate(sum);
   }
 
   public static int lastDay(long timestamp) {
@@ -100,7 +101,8 @@ public final class CalendarFunctions {
         Arrays.stream(DayOfWeek.values())
             .filter(each -> name.length() >= 2 && each.name().startsWith(TextFunctions.upper(name)))
             .findFirst()
-            .orElseThrow(() -> Failures.badArgument("`" + name + "` is not a day of the week"));
+            .orElseThrow(
+                () -> FunctionErrors.badArgument("`" + name + "` is not a day of the week"));
     return DateArithmetic.checkedDate(
         dateOf(timestamp).with(TemporalAdjusters.next(day)).toEpochDay());
   }
@@ -126,7 +128,7 @@ public final class CalendarFunctions {
           case "MM" -> "month";
           default -> unit;
         };
-    return Casts.toDate(DateFunctions.truncate(name, timestamp));
+    return SqlCasts.toDate(DateFunctions.truncate(name, timestamp));
   }
 
   public static String dayName(long timestamp) {
@@ -149,34 +151,35 @@ public final class CalendarFunctions {
 
   public static long add(String unit, long count, long timestamp) {
     return DateArithmetic.plus(
-        timestamp, Intervals.checked(() -> TimePart.named(unit).times((double) count)));
+        timestamp,
+        IntervalFunctions.checked(() -> DateTimeField.named(unit).times((double) count)));
   }
 
   public static long unitsBetween(String unit, long from, long to) {
-    TimePart part = TimePart.named(unit);
-    if (part == TimePart.MICROSECOND) {
+    DateTimeField part = DateTimeField.named(unit);
+    if (part == DateTimeField.MICROSECOND) {
       return (to - from) * 1000;
     }
     Interval one = part.times(1);
     return one.months() == 0
         ? (to - from) / one.length()
-        : Intervals.age(to, from).months() / one.months();
+        : IntervalFunctions.age(to, from).months() / one.months();
   }
 
-  public static long toEpoch(RoutineContext context) {
+  public static long toEpoch(FunctionContext context) {
     return context.startMillis() / 1000;
   }
 
-  public static long toEpoch(RoutineContext context, long timestamp) {
+  public static long toEpoch(FunctionContext context, long timestamp) {
     return Math.floorDiv(context.timeZone().convertLocalToUTC(timestamp, false), 1000);
   }
 
-  public static long fromEpoch(RoutineContext context, double seconds) {
-    long utc = DateArithmetic.checkedTimestamp(Casts.toBigint(seconds * 1000));
+  public static long fromEpoch(FunctionContext context, double seconds) {
+    long utc = DateArithmetic.checkedTimestamp(SqlCasts.toBigint(seconds * 1000));
     return DateArithmetic.checkedTimestamp(context.timeZone().convertUTCToLocal(utc));
   }
 
   private static boolean isLastDay(long timestamp) {
-    return lastDay(timestamp) == Casts.toDate(timestamp);
+    return lastDay(timestamp) == SqlCasts.toDate(timestamp);
   }
 }

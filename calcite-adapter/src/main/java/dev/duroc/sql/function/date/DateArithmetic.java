@@ -3,21 +3,21 @@ package dev.duroc.sql.function.date;
 import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
-import static dev.duroc.sql.function.base.ValueKind.BIGINT;
-import static dev.duroc.sql.function.base.ValueKind.BOOLEAN;
-import static dev.duroc.sql.function.base.ValueKind.DATE;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.INTERVAL;
-import static dev.duroc.sql.function.base.ValueKind.TIME;
-import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
-import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
+import static dev.duroc.sql.function.base.TypeFamily.DATE;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
+import static dev.duroc.sql.function.base.TypeFamily.TIME;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
+import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
 
 import com.google.common.math.LongMath;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Family;
-import dev.duroc.sql.function.cast.Casts;
-import dev.duroc.sql.function.number.Arithmetic;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.value.Interval;
 import java.time.LocalDate;
 import java.util.List;
@@ -30,8 +30,8 @@ public final class DateArithmetic {
 
   private DateArithmetic() {}
 
-  public static Family family() {
-    Family family = new Family(DateArithmetic.class, Topic.DATES);
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(DateArithmetic.class, FunctionCategory.DATES);
     family
         .overloads("-")
         .runs("difference", List.of(DATE, DATE), INTEGER)
@@ -87,7 +87,7 @@ public final class DateArithmetic {
   }
 
   public static Interval difference(long later, long earlier) {
-    return Intervals.justifyHours(new Interval(0, 0, later - earlier));
+    return IntervalFunctions.justifyHours(new Interval(0, 0, later - earlier));
   }
 
   public static Interval timeBetween(int later, int earlier) {
@@ -95,7 +95,7 @@ public final class DateArithmetic {
   }
 
   public static int daysBetween(long later, long earlier) {
-    return Casts.toDate(later) - Casts.toDate(earlier);
+    return SqlCasts.toDate(later) - SqlCasts.toDate(earlier);
   }
 
   public static int plusDays(int date, long days) {
@@ -107,7 +107,7 @@ public final class DateArithmetic {
   }
 
   public static int minusDays(int date, long days) {
-    return plusDays(date, Arithmetic.negate(days));
+    return plusDays(date, ArithmeticOperators.negate(days));
   }
 
   /** Adds the months first, and keeps to the last day of a month that is too short. */
@@ -125,11 +125,11 @@ public final class DateArithmetic {
   }
 
   public static long minus(long timestamp, Interval interval) {
-    return plus(timestamp, Intervals.negate(interval));
+    return plus(timestamp, IntervalFunctions.negate(interval));
   }
 
   public static long at(int date, int time) {
-    return Casts.toTimestamp(date) + time;
+    return SqlCasts.toTimestamp(date) + time;
   }
 
   public static int later(int time, Interval interval) {
@@ -137,7 +137,7 @@ public final class DateArithmetic {
   }
 
   public static int earlier(int time, Interval interval) {
-    return later(time, Intervals.negate(interval));
+    return later(time, IntervalFunctions.negate(interval));
   }
 
   /** The end of a period of OVERLAPS, which may be given by its length. */
@@ -200,7 +200,7 @@ public final class DateArithmetic {
 
   static int checkedDate(long day) {
     if (day < FIRST_DAY || day > LAST_DAY) {
-      throw Failures.outOfRange("a date").because("years run from 1 to 9999").toException();
+      throw FunctionErrors.outOfRange("a date").because("years run from 1 to 9999").toException();
     }
     return (int) day;
   }

@@ -2,23 +2,23 @@ package dev.duroc.sql.function.date;
 
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
 import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
-import static dev.duroc.sql.function.base.ValueKind.DATE;
-import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.INTERVAL;
-import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
-import static dev.duroc.sql.function.base.ValueKind.TEXT;
-import static dev.duroc.sql.function.base.ValueKind.TIME;
-import static dev.duroc.sql.function.base.ValueKind.TIMESTAMP;
-import static dev.duroc.sqltext.ValueReader.MILLIS_PER_DAY;
+import static dev.duroc.sql.function.base.TypeFamily.DATE;
+import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
+import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.TIME;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
+import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
 
-import dev.duroc.algebra.RoutineContext;
-import dev.duroc.help.Help;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Family;
-import dev.duroc.sql.function.cast.Casts;
-import dev.duroc.sqltext.TimePart;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sqltype.DateTimeField;
 import dev.duroc.value.Interval;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -35,8 +35,8 @@ import java.util.List;
 public final class DateFunctions {
   private DateFunctions() {}
 
-  public static Family family() {
-    Family family = new Family(DateFunctions.class, Topic.DATES);
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(DateFunctions.class, FunctionCategory.DATES);
     family
         .function("EXTRACT(field FROM value)", "One field of a date, a timestamp or an interval.")
         .runs("extract", List.of(TEXT, TIMESTAMP), NUMERIC, READS_TEXT)
@@ -80,50 +80,53 @@ public final class DateFunctions {
     family
         .function("CURRENT_DATE", "Today.")
         .runs("today", List.of(), DATE, CONTEXTUAL)
-        .example("CURRENT_DATE", Help.VARIES);
-    family.function("CURDATE()", "Today.").sameAs("CURRENT_DATE").example("CURDATE()", Help.VARIES);
+        .example("CURRENT_DATE", FunctionDoc.VARIES);
+    family
+        .function("CURDATE()", "Today.")
+        .sameAs("CURRENT_DATE")
+        .example("CURDATE()", FunctionDoc.VARIES);
     family
         .function("CURRENT_TIME", "The time of day when the statement started.")
         .orCalled("LOCALTIME")
         .runs("timeOfDay", List.of(), TIME, CONTEXTUAL)
-        .example("CURRENT_TIME", Help.VARIES);
+        .example("CURRENT_TIME", FunctionDoc.VARIES);
     family
         .function("CURTIME()", "The time of day when the statement started.")
         .sameAs("CURRENT_TIME")
-        .example("CURTIME()", Help.VARIES);
+        .example("CURTIME()", FunctionDoc.VARIES);
     family
         .function("CURRENT_TIMESTAMP", "When the statement started.")
         .orCalled("LOCALTIMESTAMP")
         .runs("now", List.of(), TIMESTAMP, CONTEXTUAL)
-        .example("CURRENT_TIMESTAMP", Help.VARIES);
+        .example("CURRENT_TIMESTAMP", FunctionDoc.VARIES);
     family
         .function("NOW()", "When the statement started.")
         .orCalled("STATEMENT_TIMESTAMP", "TRANSACTION_TIMESTAMP")
         .sameAs("CURRENT_TIMESTAMP")
-        .example("NOW()", Help.VARIES);
+        .example("NOW()", FunctionDoc.VARIES);
     return family;
   }
 
   public static BigDecimal extract(String unit, long timestamp) {
-    TimePart part = TimePart.named(unit);
+    DateTimeField part = DateTimeField.named(unit);
     return switch (part) {
-      case EPOCH -> Intervals.extractFromClock(part, timestamp);
+      case EPOCH -> IntervalFunctions.extractFromClock(part, timestamp);
       case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND ->
-          Intervals.extractFromClock(part, Math.floorMod(timestamp, MILLIS_PER_DAY));
+          IntervalFunctions.extractFromClock(part, Math.floorMod(timestamp, MILLIS_PER_DAY));
       default -> BigDecimal.valueOf(ofDate(part, dateOf(timestamp)));
     };
   }
 
   public static BigDecimal extractFromDate(String unit, int date) {
-    return switch (TimePart.named(unit)) {
-      case EPOCH -> BigDecimal.valueOf(Casts.toTimestamp(date) / 1000);
+    return switch (DateTimeField.named(unit)) {
+      case EPOCH -> BigDecimal.valueOf(SqlCasts.toTimestamp(date) / 1000);
       case JULIAN ->
           BigDecimal.valueOf(LocalDate.ofEpochDay(date).getLong(JulianFields.JULIAN_DAY));
-      default -> extract(unit, Casts.toTimestamp(date));
+      default -> extract(unit, SqlCasts.toTimestamp(date));
     };
   }
 
-  private static int ofDate(TimePart part, LocalDate date) {
+  private static int ofDate(DateTimeField part, LocalDate date) {
     return switch (part) {
       case MILLENNIUM -> (date.getYear() + 999) / 1000;
       case CENTURY -> (date.getYear() + 99) / 100;
@@ -142,7 +145,7 @@ public final class DateFunctions {
   }
 
   public static BigDecimal extractFromTime(String unit, int time) {
-    return Intervals.extractFromClock(TimePart.named(unit), time);
+    return IntervalFunctions.extractFromClock(DateTimeField.named(unit), time);
   }
 
   public static double part(String unit, long timestamp) {
@@ -154,7 +157,7 @@ public final class DateFunctions {
   }
 
   public static long truncate(String unit, long timestamp) {
-    TimePart part = TimePart.named(unit);
+    DateTimeField part = DateTimeField.named(unit);
     LocalDate date = dateOf(timestamp);
     int year = date.getYear();
     return switch (part) {
@@ -173,7 +176,8 @@ public final class DateFunctions {
 
   public static long bin(Interval width, long timestamp, long origin) {
     if (width.months() != 0 || width.length() <= 0) {
-      throw Failures.badArgument("DATE_BIN needs an interval above zero, with no months or years");
+      throw FunctionErrors.badArgument(
+          "DATE_BIN needs an interval above zero, with no months or years");
     }
     return DateArithmetic.checkedTimestamp(
         timestamp - Math.floorMod(timestamp - origin, width.length()));
@@ -183,13 +187,14 @@ public final class DateFunctions {
     try {
       return DateArithmetic.checkedDate(LocalDate.of(year, month, day).toEpochDay());
     } catch (DateTimeException e) {
-      throw Failures.badArgument("there is no day " + day + " in month " + month + " of " + year);
+      throw FunctionErrors.badArgument(
+          "there is no day " + day + " in month " + month + " of " + year);
     }
   }
 
   public static int makeTime(int hour, int minute, double second) {
     if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || !(second >= 0 && second < 60)) {
-      throw Failures.badArgument("there is no time " + hour + ":" + minute + ":" + second);
+      throw FunctionErrors.badArgument("there is no time " + hour + ":" + minute + ":" + second);
     }
     return (hour * 60 + minute) * 60_000 + (int) (Math.round(second * 1e6) / 1000);
   }
@@ -199,20 +204,20 @@ public final class DateFunctions {
     return DateArithmetic.at(makeDate(year, month, day), makeTime(hour, minute, second));
   }
 
-  public static long now(RoutineContext context) {
+  public static long now(FunctionContext context) {
     return context.timeZone().convertUTCToLocal(context.startMillis());
   }
 
-  public static int today(RoutineContext context) {
-    return Casts.toDate(now(context));
+  public static int today(FunctionContext context) {
+    return SqlCasts.toDate(now(context));
   }
 
-  public static int timeOfDay(RoutineContext context) {
+  public static int timeOfDay(FunctionContext context) {
     return (int) Math.floorMod(now(context), MILLIS_PER_DAY);
   }
 
   static LocalDate dateOf(long timestamp) {
-    return LocalDate.ofEpochDay(Casts.toDate(timestamp));
+    return LocalDate.ofEpochDay(SqlCasts.toDate(timestamp));
   }
 
   static LocalDateTime dateTimeOf(long timestamp) {

@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 
-/** A layout for dates and times, which writes and reads them. {@link DateCodes} makes one. */
+/**
+ * A layout for dates and times, which writes and reads them. {@link DateTemplateParser} makes one.
+ */
 record DateTemplate(List<Part> parts) {
   /** A piece of the layout. */
   sealed interface Part {
@@ -170,7 +172,7 @@ record DateTemplate(List<Part> parts) {
     } else {
       // A day's name or a quarter beside a date says nothing new.
       fields.remove(DAY_OF_WEEK);
-      fields.remove(DateCodes.DAY_FROM_SUNDAY);
+      fields.remove(DateTemplateParser.DAY_FROM_SUNDAY);
     }
     fields.remove(IsoFields.QUARTER_OF_YEAR);
     if (fields.containsKey(HOUR_OF_DAY) && fields.containsKey(AMPM_OF_DAY)) {

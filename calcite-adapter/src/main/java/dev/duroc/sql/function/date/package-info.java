@@ -1,8 +1,4 @@
-/**
- * SQL's functions of dates, times and intervals, and the templates that write and read them.
- *
- * <p>May depend on {@code sql.function.cast} and what it may.
- */
+/** SQL's date, time and interval functions, and the templates that format and parse such values. */
 @NullMarked
 package dev.duroc.sql.function.date;
 

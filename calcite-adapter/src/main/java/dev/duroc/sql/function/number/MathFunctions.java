@@ -3,16 +3,16 @@ package dev.duroc.sql.function.number;
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
 import static dev.duroc.sql.function.base.Overload.Trait.LAST_RESORT;
 import static dev.duroc.sql.function.base.Overload.Trait.VOLATILE;
-import static dev.duroc.sql.function.base.ValueKind.BIGINT;
-import static dev.duroc.sql.function.base.ValueKind.DOUBLE;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.NUMERIC;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
 
-import dev.duroc.algebra.RoutineContext;
-import dev.duroc.help.Help;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Family;
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.FunctionFamily;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -26,8 +26,8 @@ public final class MathFunctions {
 
   private MathFunctions() {}
 
-  public static Family family() {
-    Family family = new Family(MathFunctions.class, Topic.NUMBERS);
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(MathFunctions.class, FunctionCategory.NUMBERS);
     family
         .function("ABS(number)", "The number without its sign.")
         .unary("abs", INTEGER, BIGINT, DOUBLE, NUMERIC)
@@ -94,7 +94,7 @@ public final class MathFunctions {
         .function("RANDOM()", "A number from 0 up to 1, new for each row.")
         .orCalled("RAND")
         .runs("random", List.of(), DOUBLE, CONTEXTUAL, VOLATILE)
-        .example("RANDOM()", Help.VARIES);
+        .example("RANDOM()", FunctionDoc.VARIES);
     family
         .function("CBRT(number)", "The cube root.")
         .runs("cbrt", List.of(DOUBLE), DOUBLE)
@@ -103,11 +103,11 @@ public final class MathFunctions {
   }
 
   public static int abs(int value) {
-    return value < 0 ? Arithmetic.negate(value) : value;
+    return value < 0 ? ArithmeticOperators.negate(value) : value;
   }
 
   public static long abs(long value) {
-    return value < 0 ? Arithmetic.negate(value) : value;
+    return value < 0 ? ArithmeticOperators.negate(value) : value;
   }
 
   public static double abs(double value) {
@@ -192,16 +192,16 @@ public final class MathFunctions {
   public static BigDecimal sqrt(BigDecimal value) {
     requireRoot(value.signum() >= 0);
     BigDecimal root = value.sqrt(new MathContext(value.precision() + 2 * SIGNIFICANT_DIGITS));
-    int wholeDigits = 2 * Arithmetic.weight(value) + 1;
+    int wholeDigits = 2 * ArithmeticOperators.weight(value) + 1;
     return round(root, Math.max(value.scale(), SIGNIFICANT_DIGITS - wholeDigits));
   }
 
   public static double power(double base, double exponent) {
     requireRoot(base >= 0 || Double.isNaN(base + exponent) || exponent == Math.rint(exponent));
     if (base == 0 && exponent < 0) {
-      throw Failures.divisionByZero();
+      throw FunctionErrors.divisionByZero();
     }
-    return Arithmetic.checked(Math.pow(base, exponent), base, exponent);
+    return ArithmeticOperators.checked(Math.pow(base, exponent), base, exponent);
   }
 
   /** Exact for a small whole exponent, and otherwise as exact as a double. */
@@ -219,7 +219,7 @@ public final class MathFunctions {
   }
 
   public static double exp(double value) {
-    return Arithmetic.checked(FastMath.exp(value), value, value);
+    return ArithmeticOperators.checked(FastMath.exp(value), value, value);
   }
 
   public static double ln(double value) {
@@ -232,11 +232,13 @@ public final class MathFunctions {
 
   /** The quotient of two logarithms is cut to 15 digits, so that LOG(5, 125) is exactly 3. */
   public static double log(double base, double value) {
-    double quotient = Arithmetic.divide(ln(value), ln(base));
-    return Double.isFinite(quotient) ? Arithmetic.toDecimal(quotient).doubleValue() : quotient;
+    double quotient = ArithmeticOperators.divide(ln(value), ln(base));
+    return Double.isFinite(quotient)
+        ? ArithmeticOperators.toDecimal(quotient).doubleValue()
+        : quotient;
   }
 
-  public static double random(RoutineContext context) {
+  public static double random(FunctionContext context) {
     return context.random().nextDouble();
   }
 
@@ -248,14 +250,14 @@ public final class MathFunctions {
 
   private static double positive(double value) {
     if (value <= 0) {
-      throw Failures.badArgument("cannot take the logarithm of zero or of a negative number");
+      throw FunctionErrors.badArgument("cannot take the logarithm of zero or of a negative number");
     }
     return value;
   }
 
   private static void requireRoot(boolean exists) {
     if (!exists) {
-      throw Failures.badArgument("cannot take a root of a negative number");
+      throw FunctionErrors.badArgument("cannot take a root of a negative number");
     }
   }
 

@@ -1,8 +1,4 @@
-/**
- * SQL's arithmetic and its functions of numbers.
- *
- * <p>May depend on {@code sql.function.base} and what it may.
- */
+/** SQL's arithmetic operators and numeric functions. */
 @NullMarked
 package dev.duroc.sql.function.number;
 

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Memo;
+import dev.duroc.sql.function.base.CompiledPatternCache;
+import dev.duroc.sql.function.base.FunctionErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -25,7 +25,8 @@ final class JsonPaths {
   private static final Pattern STEP =
       Pattern.compile("\\G(?:\\.([^.\\[]+)|\\['([^']*)']|\\[(\\d{1,9})]|\\[\\*])");
 
-  private static final Memo<String, List<MatchResult>> PATHS = new Memo<>(JsonPaths::steps);
+  private static final CompiledPatternCache<String, List<MatchResult>> PATHS =
+      new CompiledPatternCache<>(JsonPaths::steps);
 
   private JsonPaths() {}
 
@@ -67,7 +68,7 @@ final class JsonPaths {
     List<MatchResult> steps = STEP.matcher(rest).results().toList();
     int end = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).end();
     if (!path.startsWith("$") || end != rest.length()) {
-      throw Failures.badArgument("`" + path + "` is not a path such as `$.items[0].name`");
+      throw FunctionErrors.badArgument("`" + path + "` is not a path such as `$.items[0].name`");
     }
     return steps;
   }

@@ -1,6 +1,6 @@
 package dev.duroc.sql.function.text;
 
-import dev.duroc.sql.function.base.Failures;
+import dev.duroc.sql.function.base.FunctionErrors;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ public record LikePattern(List<String> parts) implements Serializable {
 
   public static LikePattern parse(String pattern, String escape) {
     if (escape.length() > 1) {
-      throw Failures.badArgument("ESCAPE takes one character, not `" + escape + "`");
+      throw FunctionErrors.badArgument("ESCAPE takes one character, not `" + escape + "`");
     }
     List<String> parts = new ArrayList<>();
     StringBuilder part = new StringBuilder();
@@ -37,7 +37,8 @@ public record LikePattern(List<String> parts) implements Serializable {
       }
     }
     if (escaped) {
-      throw Failures.badArgument("a pattern of LIKE cannot end with its escape, `" + escape + "`");
+      throw FunctionErrors.badArgument(
+          "a pattern of LIKE cannot end with its escape, `" + escape + "`");
     }
     parts.add(part.toString());
     return new LikePattern(List.copyOf(parts));

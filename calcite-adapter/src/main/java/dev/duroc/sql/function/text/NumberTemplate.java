@@ -3,8 +3,8 @@ package dev.duroc.sql.function.text;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Memo;
+import dev.duroc.sql.function.base.CompiledPatternCache;
+import dev.duroc.sql.function.base.FunctionErrors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -19,7 +19,8 @@ import org.apache.commons.lang3.StringUtils;
  * @param places the places for digits, {@code 9} or {@code 0}, and the point among them
  */
 public record NumberTemplate(List<String> codes, String places, boolean padded) {
-  public static final Memo<String, NumberTemplate> COMPILED = new Memo<>(NumberTemplate::of);
+  public static final CompiledPatternCache<String, NumberTemplate> COMPILED =
+      new CompiledPatternCache<>(NumberTemplate::of);
 
   private static final Pattern CODE =
       Pattern.compile("(?is)(EEEE|RN|PL|SG|[LVBC])|(FM|MI|PR|TH|[90.,DGS])|\"([^\"]*+)\"?|.");
@@ -28,7 +29,7 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
     List<String> codes = CODE.matcher(template).results().map(NumberTemplate::code).toList();
     String places = String.join("", codes.stream().filter(c -> "90.".contains(c)).toList());
     if (places.indexOf('.') != places.lastIndexOf('.')) {
-      throw Failures.badArgument("the template `" + template + "` has more than one point");
+      throw FunctionErrors.badArgument("the template `" + template + "` has more than one point");
     }
     return new NumberTemplate(codes, places, !codes.contains("FM"));
   }
@@ -125,7 +126,7 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
             && StringUtils.substringBefore(digits, '.').length()
                 <= StringUtils.substringBefore(places, '.').length();
     if (!fits) {
-      throw Failures.badArgument("`" + text + "` is not a number that fits the template");
+      throw FunctionErrors.badArgument("`" + text + "` is not a number that fits the template");
     }
     int kept = digits.contains(".") ? digits.indexOf('.') + 1 + scale() : digits.length();
     BigDecimal size = new BigDecimal(StringUtils.left(digits, kept));

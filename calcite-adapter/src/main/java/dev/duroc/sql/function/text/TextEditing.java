@@ -1,15 +1,15 @@
 package dev.duroc.sql.function.text;
 
-import static dev.duroc.sql.function.base.ValueKind.BIGINT;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 
 import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Family;
-import dev.duroc.value.ValueOrder;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.value.ValueComparator;
 import java.util.List;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -17,8 +17,8 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class TextEditing {
   private TextEditing() {}
 
-  public static Family family() {
-    Family family = new Family(TextEditing.class, Topic.TEXT);
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(TextEditing.class, FunctionCategory.TEXT);
     family
         .function(
             "TRANSLATE(text, from, to)",
@@ -115,7 +115,7 @@ public final class TextEditing {
   }
 
   public static int compare(String left, String right) {
-    return Integer.signum(ValueOrder.compareText(left, right));
+    return Integer.signum(ValueComparator.compareText(left, right));
   }
 
   public static int distance(String left, String right) {

@@ -4,11 +4,11 @@ import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
-import static dev.duroc.sql.function.base.ValueKind.BIGINT;
-import static dev.duroc.sql.function.base.ValueKind.BOOLEAN;
-import static dev.duroc.sql.function.base.ValueKind.INTEGER;
-import static dev.duroc.sql.function.base.ValueKind.PRINTED;
-import static dev.duroc.sql.function.base.ValueKind.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.PRINTED;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,9 +17,9 @@ import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.help.Topic;
-import dev.duroc.sql.function.base.Failures;
-import dev.duroc.sql.function.base.Family;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.FunctionFamily;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +31,8 @@ public final class TextFunctions {
 
   private TextFunctions() {}
 
-  public static Family family() {
-    Family family = new Family(TextFunctions.class, Topic.TEXT);
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(TextFunctions.class, FunctionCategory.TEXT);
     family
         .overloads("||")
         .runs("append", List.of(TEXT, TEXT), TEXT)
@@ -191,7 +191,7 @@ public final class TextFunctions {
 
   public static String substring(String text, long start, long count) {
     if (count < 0) {
-      throw Failures.badArgument("the length of a substring cannot be negative");
+      throw FunctionErrors.badArgument("the length of a substring cannot be negative");
     }
     long skipped = LongMath.saturatedSubtract(start, 1);
     return text.substring(
@@ -284,7 +284,7 @@ public final class TextFunctions {
   /** A negative number counts the parts from the end. */
   public static String splitPart(String text, String delimiter, int number) {
     if (number == 0) {
-      throw Failures.badArgument("SPLIT_PART counts parts from 1, or back from -1");
+      throw FunctionErrors.badArgument("SPLIT_PART counts parts from 1, or back from -1");
     }
     List<String> parts =
         delimiter.isEmpty() ? List.of(text) : Splitter.on(delimiter).splitToList(text);

@@ -2,7 +2,7 @@ package dev.duroc.sql.function.text;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.sql.function.base.Memo;
+import dev.duroc.sql.function.base.CompiledPatternCache;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -43,7 +43,8 @@ public final class XmlPaths {
 
   private final DocumentBuilder parser;
   private final XPath compiler;
-  private final Memo<String, XPathExpression> paths = new Memo<>(this::compile);
+  private final CompiledPatternCache<String, XPathExpression> paths =
+      new CompiledPatternCache<>(this::compile);
 
   private XmlPaths() {
     try {

@@ -1,8 +1,4 @@
-/**
- * SQL's functions of text: editing, patterns, encodings, and paths into XML and JSON.
- *
- * <p>May depend on {@code sql.function.number} and what it may.
- */
+/** SQL's string functions: editing, pattern matching, encodings, and XML and JSON paths. */
 @NullMarked
 package dev.duroc.sql.function.text;
 

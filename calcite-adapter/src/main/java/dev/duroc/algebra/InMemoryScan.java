@@ -1,0 +1,30 @@
+package dev.duroc.algebra;
+
+import dev.duroc.value.Tuple;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+
+/** Rows that are in memory already. They are asked for anew each time that the plan runs. */
+public final class InMemoryScan extends AbstractRelNode {
+  private final Supplier<List<Tuple>> rows;
+
+  /** Stands in for {@code like}, with fields that are held as {@link PhysicalType} says. */
+  public InMemoryScan(RelNode like, Supplier<List<Tuple>> rows) {
+    super(like.getCluster(), like.getCluster().traitSetOf(Convention.NONE));
+    this.rowType = like.getRowType();
+    this.rows = rows;
+  }
+
+  public List<Tuple> rows() {
+    return rows.get();
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("id", getId());
+  }
+}

@@ -1,0 +1,70 @@
+package dev.duroc.algebra;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelBuilderFactory;
+
+/** Makes the Calcite objects that plans are built with. */
+public final class PlanFactories {
+  /**
+   * Builders that leave plans as they are written. Calcite's default builder merges projections,
+   * which would turn {@code r - r} into {@code RANDOM() - RANDOM()}; the engine fuses them anyway.
+   */
+  public static final RelBuilderFactory BUILDERS =
+      RelBuilder.proto(
+          RelBuilder.Config.DEFAULT
+              .withBloat(-1)
+              .withSimplify(false)
+              .withPruneInputOfAggregate(false)
+              .withAggregateUnique(true),
+          (RelFactories.FilterFactory) PlanFactories::filter);
+
+  private PlanFactories() {}
+
+  /** Calcite's rules may move a condition that its filters then refuse: a cast for nullability. */
+  static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
+    return LogicalFilter.create(
+        input,
+        RexUtil.removeNullabilityCast(input.getCluster().getTypeFactory(), condition),
+        ImmutableSet.copyOf(variables));
+  }
+
+  /** A cluster for the plans of one session. It is not safe to use from two threads at once. */
+  public static RelOptCluster newCluster() {
+    RelOptCluster cluster =
+        RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new DurocRexBuilder());
+    cluster.setMetadataQuerySupplier(Metadata::new);
+    return cluster;
+  }
+
+  private static final class Metadata extends RelMetadataQuery {
+    Metadata() {
+      // The default handlers are compiled on first use, which costs more than a short run.
+      super(new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE));
+    }
+
+    /** Calcite would take each condition to be simplified, and fail on {@code x = NULL}. */
+    @Override
+    public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
+      return RelOptPredicateList.EMPTY;
+    }
+  }
+
+  public static RelBuilder newBuilder(RelOptCluster cluster) {
+    return BUILDERS.create(cluster, null);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.duroc.builtin.template;
+
+import static dev.duroc.builtin.template.TargetDialect.BIGQUERY;
+import static dev.duroc.builtin.template.TargetDialect.DUCKDB;
+import static dev.duroc.builtin.template.TargetDialect.DUROC;
+import static dev.duroc.builtin.template.TargetDialect.HIVE;
+import static dev.duroc.builtin.template.TargetDialect.MYSQL;
+import static dev.duroc.builtin.template.TargetDialect.POSTGRESQL;
+import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
+import static dev.duroc.builtin.template.TargetDialect.SPARK;
+import static dev.duroc.builtin.template.TargetDialect.TRINO;
+
+/** The forms that several builtins and operators are made of. */
+public final class SqlTemplates {
+  public static final SqlTemplate FIRST = SqlTemplate.of("$0");
+  public static final SqlTemplate SECOND = SqlTemplate.of("$1");
+
+  /** {@code (text, text)}, and null if either is. */
+  public static final SqlTemplate CONCAT =
+      SqlTemplate.of("$0 || $1").in("CONCAT($0, $1)", MYSQL, HIVE);
+
+  /** {@code (text)}: how many characters. */
+  public static final SqlTemplate LENGTH =
+      SqlTemplate.of("LENGTH($0)").in("CHAR_LENGTH($0)", MYSQL);
+
+  /** {@code (text, part)}: where the part first stands, from 1, or else 0. */
+  public static final SqlTemplate POSITION =
+      SqlTemplate.of("STRPOS($0, $1)")
+          .in("INSTR($0, $1)", SPARK, HIVE, MYSQL)
+          .in("POSITION($1, $0)", SNOWFLAKE);
+
+  /** {@code (text, pattern)}: whether a regular expression matches anywhere. */
+  public static final SqlTemplate FINDS =
+      SqlTemplate.of("REGEXP_LIKE($0, $1)")
+          .in("$0 ~ $1", DUROC, POSTGRESQL)
+          .in("REGEXP_MATCHES($0, $1)", DUCKDB)
+          .in("$0 RLIKE $1", SPARK, HIVE)
+          .in("REGEXP_CONTAINS($0, $1)", BIGQUERY)
+          .in("REGEXP_INSTR($0, $1) > 0", SNOWFLAKE);
+
+  /** {@code (text, pattern, replacement)}, for every match. */
+  public static final SqlTemplate REPLACE_ALL =
+      SqlTemplate.of("REGEXP_REPLACE($0, $1, $2)")
+          .in("REGEXP_REPLACE($0, $1, $2, 'g')", DUROC, POSTGRESQL, DUCKDB);
+
+  /** {@code (number)}, without its fraction. */
+  public static final SqlTemplate TRUNCATE =
+      SqlTemplate.of("TRUNC($0)")
+          .in("TRUNCATE($0)", TRINO)
+          .in("TRUNCATE($0, 0)", MYSQL)
+          .in("$0", SPARK, HIVE);
+
+  /** {@code (whole number, whole number)}, truncated toward zero. */
+  public static final SqlTemplate QUOTIENT =
+      SqlTemplate.of("$0 / $1")
+          .in("$0 // $1", DUCKDB)
+          .in("$0 DIV $1", SPARK, HIVE, MYSQL)
+          .in("DIV($0, $1)", BIGQUERY)
+          .in("TRUNC($0 / $1)", SNOWFLAKE);
+
+  /** {@code (datetime)}: the milliseconds since 1970. */
+  public static final SqlTemplate MILLISECONDS =
+      SqlTemplate.of("CAST(EXTRACT(EPOCH FROM $0) * 1000 AS BIGINT)")
+          .in("EPOCH_MS($0)", DUCKDB)
+          .in("UNIX_MILLIS($0)", SPARK)
+          .in("CAST(ROUND(CAST($0 AS DOUBLE) * 1000) AS BIGINT)", HIVE)
+          .in("UNIX_MILLIS(TIMESTAMP($0))", BIGQUERY)
+          .in("DATE_PART(EPOCH_MILLISECOND, $0)", SNOWFLAKE)
+          .in("DATE_DIFF('millisecond', TIMESTAMP '1970-01-01', $0)", TRINO)
+          .in("TIMESTAMPDIFF(MICROSECOND, '1970-01-01', $0) DIV 1000", MYSQL);
+
+  /** {@code (milliseconds since 1970)}: the datetime. */
+  public static final SqlTemplate INSTANT =
+      SqlTemplate.of("TIMESTAMP '1970-01-01' + $0 * INTERVAL '0.001 seconds'")
+          .in("EPOCH_MS($0)", DUCKDB)
+          .in("TIMESTAMP_MILLIS($0)", SPARK)
+          .in("FROM_UTC_TIMESTAMP($0, 'UTC')", HIVE)
+          .in("DATETIME(TIMESTAMP_MILLIS($0))", BIGQUERY)
+          .in("TO_TIMESTAMP_NTZ($0, 3)", SNOWFLAKE)
+          .in("DATE_ADD('millisecond', $0, TIMESTAMP '1970-01-01 00:00:00.000')", TRINO)
+          .in("TIMESTAMPADD(MICROSECOND, $0 * 1000, '1970-01-01')", MYSQL);
+
+  /** {@code (datetime, datetime)}: the whole months from the second to the first. */
+  public static final SqlTemplate MONTHS =
+      SqlTemplate.of("TIMESTAMPDIFF(MONTH, $1, $0)")
+          .in(
+              "CAST(12 * EXTRACT(YEAR FROM AGE($0, $1)) + EXTRACT(MONTH FROM AGE($0, $1)) AS BIGINT)",
+              POSTGRESQL)
+          .in("DATE_SUB('month', $1, $0)", DUCKDB)
+          .in("DATE_DIFF('month', $1, $0)", TRINO)
+          .in("CAST(MONTHS_BETWEEN($0, $1) AS BIGINT)", HIVE)
+          .in("TRUNC(MONTHS_BETWEEN($0, $1))", SNOWFLAKE)
+          .notIn(BIGQUERY);
+
+  private SqlTemplates() {}
+
+  /** The whole number that {@code whole} gives, divided by a constant. */
+  public static SqlTemplate divided(SqlTemplate whole, long divisor) {
+    return divisor == 1 ? whole : QUOTIENT.over(whole, SqlTemplate.of(Long.toString(divisor)));
+  }
+
+  /** {@code (datetime)}: a field that the standard has a name for, as an int. */
+  public static SqlTemplate extract(String field) {
+    String plain = "EXTRACT(" + field + " FROM $0)";
+    return SqlTemplate.of(plain).in("CAST(" + plain + " AS INTEGER)", DUROC, POSTGRESQL);
+  }
+
+  /**
+   * {@code (double)}: a function that is an error outside its domain in most of SQL, and NaN in
+   * Pig. MySQL has no NaN, and gives NULL.
+   *
+   * @param outside the branches of a CASE for the numbers outside
+   */
+  public static SqlTemplate guarded(String outside, String call) {
+    return SqlTemplate.of("CASE " + outside + " ELSE " + call + " END").in(call, MYSQL);
+  }
+}

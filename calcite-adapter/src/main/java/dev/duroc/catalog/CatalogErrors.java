@@ -1,0 +1,157 @@
+package dev.duroc.catalog;
+
+import dev.duroc.catalog.sniffer.CsvLayout;
+import dev.duroc.catalog.sniffer.CsvSample;
+import dev.duroc.catalog.sniffer.ReadOption;
+import dev.duroc.catalog.sniffer.SampledRow;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqltype.LocalizedValue;
+import java.util.List;
+import java.util.Objects;
+
+/** What can be wrong with {@code schema.sql} or with the files of a table. */
+final class CatalogErrors {
+  private CatalogErrors() {}
+
+  static DurocException empty(TableFiles files) {
+    return malformed("`" + files.path() + "` is empty, so its columns are not known")
+        .fix("add a header, or declare `" + files.name() + "` in schema.sql")
+        .toException();
+  }
+
+  static DurocException headerMismatch(CsvSample sample, SampledRow header, Table.Column missing) {
+    return malformed(
+            "the header of `" + sample.file().name() + "` has no column `" + missing.name() + "`")
+        .at(missing.span())
+        .because("its first row is " + header.quote(sample.dialect().delimiter()))
+        .fix(
+            SpellingSuggester.suggest(
+                missing.name(),
+                header.cells(),
+                "use the same names in both places, or take the columns in order with"
+                    + " `TBLPROPERTIES ('skip.header.line.count' = '"
+                    + header.line()
+                    + "')`"))
+        .toException();
+  }
+
+  static DurocException repeatedInHeader(CsvSample sample, Table.Column column) {
+    return malformed(
+            "the header of `" + sample.file().name() + "` has `" + column.name() + "` twice")
+        .at(column.span())
+        .fix("rename one of them")
+        .toException();
+  }
+
+  static DurocException differentHeaders(CsvLayout first, CsvLayout other) {
+    char delimiter = first.sample().dialect().delimiter();
+    return malformed(
+            "`%s` and `%s` have different headers"
+                .formatted(other.sample().file().name(), first.sample().file().name()))
+        .because(
+            "they start with "
+                + other.first().quote(delimiter)
+                + " and "
+                + first.first().quote(delimiter))
+        .fix("the files of one table need the same columns in the same order")
+        .toException();
+  }
+
+  static Diagnostic ambiguous(String subject, LocalizedValue value, boolean date) {
+    ReadOption option = date ? ReadOption.DATE_ORDER : ReadOption.DECIMAL_MARK;
+    String european = date ? "dmy" : ",";
+    return Diagnostic.error(
+            ErrorCode.BAD_VALUE,
+            subject + " could be " + value.european() + " or " + value.american())
+        .because(
+            "nothing in the file shows whether "
+                + (date
+                    ? "the day or the month comes first"
+                    : "decimals follow a comma or a point"))
+        .fix(
+            "for the first, %s and for the second, %s\nin schema.sql, write `TBLPROPERTIES ('%s' = '%s')`"
+                .formatted(
+                    option.set(european), option.set(date ? "mdy" : "."), option.key(), european));
+  }
+
+  static Diagnostic noSuchKey(Table.Column column, List<String> keys) {
+    return Diagnostic.oddFile(
+            "`" + column.name() + "` is NULL where objects lack that key, as all the first ones do")
+        .at(column.span())
+        .fix(SpellingSuggester.suggest(column.name(), keys, "call the column what the file does"));
+  }
+
+  static DurocException damagedSchema(TableFiles files, String why) {
+    return malformed("the `.pig_schema` of `" + files.path() + "` cannot be used")
+        .because(why)
+        .fix("mend it, or declare the table in schema.sql")
+        .toException();
+  }
+
+  static DurocException severalFiles(String table, List<String> files) {
+    return Diagnostic.error(ErrorCode.DUPLICATE_NAME, "`" + table + "` could be several files")
+        .because("the data directory holds " + String.join(" and ", files))
+        .fix("rename or move all but one")
+        .toException();
+  }
+
+  static DurocException noFile(TableDefinition table, List<String> files) {
+    String expected = Objects.requireNonNullElse(table.location(), table.name() + ".csv");
+    return Diagnostic.error(
+            ErrorCode.MISSING_FILE, "no file holds the table `" + table.name() + "`")
+        .at(table.span())
+        .because("it is declared here")
+        .fix(
+            SpellingSuggester.suggest(
+                expected, files, "put `" + expected + "` in the data directory"))
+        .toException();
+  }
+
+  static DurocException notYetRun(TableDefinition table) {
+    return Diagnostic.error(
+            ErrorCode.MISSING_FILE, "no file holds the table `" + table.name() + "`")
+        .at(table.span())
+        .because("it is declared here, and the INSERTs of this file have not been run")
+        .fix("run them once, with `duroc run schema.sql`")
+        .toException();
+  }
+
+  static DurocException declaredTwice(String what, SqlToken name) {
+    return Diagnostic.error(
+            ErrorCode.DUPLICATE_NAME,
+            "the " + what + " `" + name.unquoted() + "` is declared twice")
+        .at(name.span())
+        .fix("remove or rename one of them")
+        .toException();
+  }
+
+  static DurocException alteredBeforeDeclared(SqlToken name) {
+    return Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name.unquoted() + "`")
+        .at(name.span())
+        .because("no CREATE TABLE before this line declares it")
+        .toException();
+  }
+
+  static DurocException notADeclaration(SqlToken first) {
+    return Diagnostic.unsupported("`" + first.text() + "` in schema.sql")
+        .at(first.span())
+        .because("schema.sql declares tables, and their rows come from files")
+        .fix("keep the CREATE TABLE statements, and put each table's rows in NAME.csv")
+        .toException();
+  }
+
+  static DurocException badDelimiter(SqlToken literal) {
+    return Diagnostic.error(ErrorCode.SYNTAX, "a delimiter is one ASCII character")
+        .at(literal.span())
+        .fix("write one such as `','`, `'\\t'` or `'\\001'`")
+        .toException();
+  }
+
+  private static Diagnostic malformed(String summary) {
+    return Diagnostic.error(ErrorCode.MALFORMED_FILE, summary);
+  }
+}

@@ -1,0 +1,287 @@
+package dev.duroc.catalog;
+
+import dev.duroc.algebra.CsvDialect;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.SniffResult;
+import dev.duroc.catalog.sniffer.CsvLayout;
+import dev.duroc.catalog.sniffer.CsvSample;
+import dev.duroc.catalog.sniffer.CsvSniffer;
+import dev.duroc.catalog.sniffer.DialectDetector;
+import dev.duroc.catalog.sniffer.HeaderDetector;
+import dev.duroc.catalog.sniffer.ReadOption;
+import dev.duroc.catalog.sniffer.ReadOptions;
+import dev.duroc.catalog.sniffer.SnifferErrors;
+import dev.duroc.catalog.sniffer.SnifferState;
+import dev.duroc.catalog.sniffer.TextFile;
+import dev.duroc.catalog.sniffer.TitleDetector;
+import dev.duroc.catalog.sniffer.TypeInference;
+import dev.duroc.diagnostic.Diagnostic;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a table whose files are delimited text. */
+final class CsvTableFactory {
+  private final TableFiles files;
+  private final List<TextFile> texts;
+  private final @Nullable TableDefinition definition;
+  private final ReadOptions options;
+
+  CsvTableFactory(
+      TableFiles files,
+      List<TextFile> texts,
+      @Nullable TableDefinition definition,
+      ReadOptions options) {
+    this.files = files;
+    this.texts = texts;
+    this.definition = definition;
+    this.options = options;
+  }
+
+  Table describe() {
+    return describe(files.mayHaveHeader(), newSurvey());
+  }
+
+  private SnifferState newSurvey() {
+    return definition == null || files.savedByHand()
+        ? SnifferState.of(options)
+        : SnifferState.ofLayout(options);
+  }
+
+  private Table describe(boolean quoted, SnifferState state) {
+    CsvLayout first = null;
+    for (TextFile text : texts) {
+      if (first != null && !first.header() && !files.savedByHand() && state.passesOver(text)) {
+        continue;
+      }
+      String delimiters =
+          first == null ? files.delimiters() : String.valueOf(first.sample().dialect().delimiter());
+      CsvSample sample = DialectDetector.detect(text, delimiters, quoted, options);
+      if (sample.usualWidth() > SnifferState.MOST_COLUMNS) {
+        throw SnifferErrors.tooWide(text.name());
+      }
+      CsvLayout layout = layout(sample, first);
+      CsvSniffer.Quotes quotes =
+          new CsvSniffer(
+                  state,
+                  layout,
+                  files.savedByHand(text.name()),
+                  texts.size() == 1,
+                  declaredText(layout)::contains)
+              .run();
+      if (quotes != CsvSniffer.Quotes.SOUND
+          && quoted
+          && sample.dialect().delimiter() == '\t'
+          && !options.has(ReadOption.QUOTE)) {
+        // Most programs that write tabs do not quote, so a field may simply start with a quote.
+        SnifferState unquoted = newSurvey();
+        if (quotes == CsvSniffer.Quotes.JOIN_ROWS) {
+          unquoted.noteOnce("quotes", SnifferErrors.quotesReadAsText(text));
+        }
+        return describe(false, unquoted);
+      }
+      if (first == null && !sample.rows().isEmpty() && definition == null) {
+        doubt(layout).ifPresent(warning -> state.noteOnce("layout", warning));
+      }
+      first = first == null && !sample.rows().isEmpty() ? layout : first;
+    }
+    if (first == null) {
+      return withoutRows(state, quoted);
+    }
+    return definition == null ? inferred(state, first) : declared(state, first, definition);
+  }
+
+  /** The files of one table are read by position, so all must have the header of the first. */
+  private CsvLayout layout(CsvSample sample, @Nullable CsvLayout first) {
+    if (sample.rows().isEmpty()) {
+      return new CsvLayout(sample, 0, false);
+    }
+    int top = top(sample, first);
+    if (first == null) {
+      return definition == null
+          ? inferLayout(sample, top)
+          : declaredLayout(sample, top, definition);
+    } else if (!first.header()) {
+      return new CsvLayout(sample, titleOfRows(sample), false);
+    }
+    CsvLayout layout = new CsvLayout(sample, top, true);
+    if (!String.join("\n", layout.names()).equalsIgnoreCase(String.join("\n", first.names()))) {
+      throw CatalogErrors.differentHeaders(first, layout);
+    }
+    return layout;
+  }
+
+  private int top(CsvSample sample, @Nullable CsvLayout first) {
+    if (!findsTitle()) {
+      return 0;
+    }
+    TitleDetector titles = new TitleDetector(sample);
+    if (options.is(ReadOption.HEADER, "false")) {
+      return titleOfRows(sample);
+    } else if (first != null && first.header()) {
+      return titles.top(row -> row.cells().equals(first.first().cells()));
+    } else if (definition != null && definition.columns().size() > 1) {
+      List<Table.Column> columns = definition.columns();
+      return titles.top(
+          row ->
+              columns.stream()
+                  .noneMatch(column -> ColumnInference.positions(row.cells(), column).isEmpty()));
+    }
+    return isLinesOfText(sample) && !sample.looksSpaceSeparated() ? 0 : titles.top();
+  }
+
+  /** How many rows to skip in a file that has no header. */
+  private int titleOfRows(CsvSample sample) {
+    return findsTitle() && sample.usualWidth() > 1
+        ? new TitleDetector(sample).firstPossibleRow()
+        : 0;
+  }
+
+  private boolean findsTitle() {
+    return files.savedByHand() && !options.has(ReadOption.SKIP_HEADER);
+  }
+
+  private boolean isLinesOfText(CsvSample sample) {
+    return sample.usualWidth() == 1 && files.extension().equals("txt");
+  }
+
+  /** A warning, if the start of the first file could as well be read in another way. */
+  private Optional<Diagnostic> doubt(CsvLayout layout) {
+    CsvSample sample = layout.sample();
+    if (files.savedByHand() && !options.has(ReadOption.DELIMITER) && sample.looksSpaceSeparated()) {
+      return Optional.of(
+          SnifferErrors.mayBeSpaceSeparated(sample.file(), sample.dialect().delimiter()));
+    } else if (options.has(ReadOption.HEADER) || !files.mayHaveHeader()) {
+      return Optional.empty();
+    }
+    return HeaderDetector.doubt(layout, !files.savedByHand())
+        .or(() -> findsTitle() ? new TitleDetector(sample).doubt(layout) : Optional.empty());
+  }
+
+  private CsvLayout inferLayout(CsvSample sample, int top) {
+    boolean header =
+        options
+            .get(ReadOption.HEADER)
+            .map(Boolean::parseBoolean)
+            .orElseGet(
+                () ->
+                    files.mayHaveHeader()
+                        && HeaderDetector.isHeader(sample, top, !isLinesOfText(sample)));
+    CsvLayout layout = new CsvLayout(sample, top, header);
+    if (layout.first().size() < layout.width() - (layout.endsBlank() ? 1 : 0)
+        && (header || !sample.dialect().nullPadding())) {
+      throw SnifferErrors.ragged(layout);
+    }
+    return layout;
+  }
+
+  private CsvLayout declaredLayout(CsvSample sample, int top, TableDefinition table) {
+    if (options.get(ReadOption.HEADER).map(Boolean::parseBoolean).orElse(files.mayHaveHeader())
+        && DeclaredHeaderMatcher.isHeader(sample, top, table, options)) {
+      return new CsvLayout(sample, top, true);
+    } else if (table.columns().size() > 1 || sample.usualWidth() == 1) {
+      return new CsvLayout(sample, table.columns().size() > 1 ? titleOfRows(sample) : 0, false);
+    }
+    // The one column's text may hold what another file might use as a delimiter.
+    String usual = files.delimiters().substring(0, 1);
+    return new CsvLayout(
+        DialectDetector.detect(sample.file(), usual, sample.dialect().quoted(), options), 0, false);
+  }
+
+  private Set<Integer> declaredText(CsvLayout layout) {
+    List<Table.Column> columns = definition == null ? List.of() : definition.columns();
+    List<String> names = layout.names();
+    Set<Integer> positions = new HashSet<>();
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).type().name() == SqlTypeName.VARCHAR) {
+        positions.addAll(
+            layout.header() ? ColumnInference.positions(names, columns.get(i)) : List.of(i));
+      }
+    }
+    return positions;
+  }
+
+  private Table inferred(SnifferState state, CsvLayout layout) {
+    CsvDialect dialect = layout.sample().dialect();
+    boolean spare = !files.extension().isEmpty() && endsInDelimiter(state, layout);
+    int width = layout.width() - (spare ? 1 : 0);
+    ColumnInference found = new ColumnInference(state, dialect.delimiter());
+    List<Table.Column> columns = new ArrayList<>();
+    ColumnInference.names(layout.names(), width)
+        .forEach(name -> columns.add(found.infer(name, columns.size())));
+    return table(state, columns, format(state, dialect, width, layout.header(), spare));
+  }
+
+  private Table declared(SnifferState state, CsvLayout layout, TableDefinition table) {
+    CsvDialect dialect = layout.sample().dialect();
+    ColumnInference found = new ColumnInference(state, dialect.delimiter());
+    List<Table.Column> columns = new ArrayList<>();
+    for (Table.Column column : table.columns()) {
+      int position =
+          layout.header()
+              ? ColumnInference.positions(layout.names(), column).get(0)
+              : columns.size();
+      columns.add(found.place(column, position));
+    }
+    boolean spare =
+        endsInDelimiter(state, layout) && (layout.header() || layout.width() > columns.size());
+    int width = layout.header() ? layout.width() - (spare ? 1 : 0) : columns.size();
+    return table(state, columns, format(state, dialect, width, layout.header(), spare));
+  }
+
+  private Table withoutRows(SnifferState state, boolean quoted) {
+    if (definition == null) {
+      throw CatalogErrors.empty(files);
+    }
+    char delimiter = options.delimiter().orElse(files.delimiters()).charAt(0);
+    List<Table.Column> columns = definition.columns();
+    return table(
+        state,
+        columns,
+        format(state, options.dialect(delimiter, quoted), columns.size(), false, false));
+  }
+
+  private static boolean endsInDelimiter(SnifferState state, CsvLayout layout) {
+    return layout.endsBlank() && state.column(layout.width() - 1).isBlank();
+  }
+
+  private FileFormat.Table format(
+      SnifferState state, CsvDialect dialect, int width, boolean header, boolean spare) {
+    boolean skipsBlankRows =
+        options.get(ReadOption.BLANK_ROWS).map("skip"::equals).orElse(files.savedByHand());
+    return new FileFormat.Table(
+        dialect,
+        width,
+        header,
+        spare || files.extension().equals("tbl"),
+        skipsBlankRows && width > 1,
+        state.findings(checks(state, dialect, width)));
+  }
+
+  /** What a scan looks for, in the rows that were surveyed and in those that were not. */
+  private Set<SniffResult.Check> checks(SnifferState state, CsvDialect dialect, int width) {
+    Set<SniffResult.Check> checks = EnumSet.noneOf(SniffResult.Check.class);
+    if (files.savedByHand()) {
+      if (!options.has(ReadOption.COMMENT)) {
+        checks.add(SniffResult.Check.COMMENTS);
+      }
+      if (!options.has(ReadOption.QUOTE) && dialect.quoted()) {
+        checks.add(SniffResult.Check.STRAY_QUOTES);
+      }
+      if (!options.has(ReadOption.SKIP_FOOTER)
+          && (width > 1 || TypeInference.isValue(state.column(0).type()))) {
+        checks.add(SniffResult.Check.FOOTER);
+      }
+    }
+    return checks;
+  }
+
+  private Table table(SnifferState state, List<Table.Column> columns, FileFormat.Table format) {
+    return Table.of(files, definition, format, columns, state.sample());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.duroc.catalog;
+
+import dev.duroc.catalog.sniffer.CsvSample;
+import dev.duroc.catalog.sniffer.ReadOption;
+import dev.duroc.catalog.sniffer.ReadOptions;
+import dev.duroc.catalog.sniffer.SampledRow;
+import dev.duroc.catalog.sniffer.TypeInference;
+import java.util.List;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Tells whether the file of a declared table starts with the names of its columns. */
+final class DeclaredHeaderMatcher {
+  private DeclaredHeaderMatcher() {}
+
+  /**
+   * Whether a row holds every declared name.
+   *
+   * @throws DurocException if it does not, and yet is a header
+   */
+  static boolean isHeader(CsvSample sample, int index, TableDefinition table, ReadOptions options) {
+    SampledRow row = sample.rows().get(index);
+    List<String> names = row.cells();
+    List<Table.Column> columns = table.columns();
+    List<Table.Column> missing =
+        columns.stream()
+            .filter(column -> ColumnInference.positions(names, column).isEmpty())
+            .toList();
+    for (Table.Column column : columns) {
+      if (missing.isEmpty() && ColumnInference.positions(names, column).size() > 1) {
+        throw CatalogErrors.repeatedInHeader(sample, column);
+      }
+    }
+    boolean someNames = missing.size() < columns.size();
+    if (!missing.isEmpty()
+        && (options.has(ReadOption.HEADER)
+            || !(options.has(ReadOption.SKIP_HEADER) || holdsValues(row, columns, someNames)))) {
+      throw CatalogErrors.headerMismatch(sample, row, missing.get(0));
+    }
+    return missing.isEmpty();
+  }
+
+  /** Whether a row is data, and not a header whose names differ from those declared. */
+  private static boolean holdsValues(
+      SampledRow row, List<Table.Column> columns, boolean someNames) {
+    boolean namesForValues = false;
+    for (int i = 0; i < columns.size(); i++) {
+      ColumnType type = columns.get(i).type();
+      String cell = row.cell(i);
+      if (type.name() != SqlTypeName.VARCHAR && !type.meansNull(cell)) {
+        if (type.parse(cell) != null || TypeInference.isValue(cell)) {
+          return true;
+        }
+        namesForValues |= Character.isLetter(cell.codePointAt(0));
+      }
+    }
+    return !someNames && !namesForValues;
+  }
+}

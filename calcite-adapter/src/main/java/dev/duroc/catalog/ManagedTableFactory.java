@@ -1,0 +1,40 @@
+package dev.duroc.catalog;
+
+import dev.duroc.algebra.CsvDialect;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.SniffResult;
+import dev.duroc.catalog.sniffer.FileSample;
+import java.util.List;
+
+/** Describes the tables whose rows Duroc wrote. Their form is known, so no file is looked into. */
+final class ManagedTableFactory {
+  private ManagedTableFactory() {}
+
+  /** The folder that would hold a table of that name. */
+  static String folder(List<DataDirectory.Entry> entries, String name) {
+    return entries.stream()
+        .filter(entry -> entry.directory() && entry.name().equalsIgnoreCase(name))
+        .map(DataDirectory.Entry::name)
+        .findFirst()
+        .orElse(name);
+  }
+
+  static Table describe(TableDefinition definition, String folder) {
+    FileFormat.Table format =
+        new FileFormat.Table(
+            CsvDialect.of(definition.storedDelimiter(), /* quoted= */ true),
+            definition.columns().size(),
+            /* header= */ false,
+            /* trailingDelimiter= */ false,
+            /* skipsBlankRows= */ false,
+            SniffResult.NONE);
+    return new Table(
+        definition.name(),
+        folder,
+        /* glob= */ false,
+        format,
+        definition.columns(),
+        definition.keys(),
+        FileSample.NONE);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.duroc.catalog.sniffer;
+
+import dev.duroc.algebra.FieldParser;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** A column's type that SQL's scalar types cannot say, and the reader of its fields. */
+public interface NestedType extends FieldParser {
+  SqlTypeName name();
+
+  RelDataType toType(RelDataTypeFactory types);
+
+  @Override
+  default String typeName() {
+    return name().getName();
+  }
+}

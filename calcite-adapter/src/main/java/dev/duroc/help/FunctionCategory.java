@@ -1,0 +1,42 @@
+package dev.duroc.help;
+
+/** A section of the function reference. They are listed in its order. */
+public enum FunctionCategory {
+  CHOICES("Choices and casts"),
+  NUMBERS("Numbers"),
+  ANGLES("Angles"),
+  TEXT("Text"),
+  ENCODINGS("Codes and hashes"),
+  PATTERNS("Regular expressions"),
+  DATES("Dates and times"),
+  TEMPLATES("Templates for dates and numbers"),
+  BAGS("Tuples and bags"),
+  MAPS("Maps"),
+  ARRAYS("Arrays"),
+  DOCUMENTS("XML, JSON and URLs"),
+  SESSION("The session"),
+  AGGREGATES("Aggregates", "(VALUES (1, 'a'), (3, 'b'), (3, 'c')) AS t(n, s)"),
+  STATISTICS("Statistics of two columns", "(VALUES (1, 3), (2, 5), (3, 7)) AS t(x, y)"),
+  WINDOWS("Windows", "(VALUES (10), (10), (30)) AS t(n)");
+
+  private final String title;
+  private final String table;
+
+  FunctionCategory(String title) {
+    this(title, "");
+  }
+
+  FunctionCategory(String title, String table) {
+    this.title = title;
+    this.table = table;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  /** The FROM clause of the examples in SQL, with a space in front, if they need rows. */
+  public String from() {
+    return table.isEmpty() ? "" : " FROM " + table;
+  }
+}

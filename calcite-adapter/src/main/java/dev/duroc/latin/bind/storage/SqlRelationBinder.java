@@ -1,0 +1,109 @@
+package dev.duroc.latin.bind.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.duroc.builtin.PigSqlConversions;
+import dev.duroc.builtin.type.Field;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.catalog.QualifiedNames;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.bind.scope.BinderContext;
+import dev.duroc.latin.bind.scope.Environment;
+import dev.duroc.latin.plan.BoundOperator;
+import dev.duroc.latin.plan.BoundRelation;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.StringLiteral;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the ways from Pig Latin to SQL's tables: a query, HCatLoader and HCatStorer. */
+public final class SqlRelationBinder {
+  private static final String PACKAGES = "(org\\.apache\\.(hive\\.)?hcatalog\\.pig\\.)?";
+
+  private SqlRelationBinder() {}
+
+  public static BoundRelation query(
+      Environment environment, Operator.Query query, @Nullable String alias) {
+    return relation(alias, query.span(), environment.binderContext().query(query.span()));
+  }
+
+  static boolean isLoader(FunctionSpec function) {
+    return function.name().text().matches(PACKAGES + "HCatLoader");
+  }
+
+  static BoundRelation table(
+      Environment environment, Operator.Load load, FunctionSpec loader, @Nullable String alias) {
+    requireNoArguments(loader);
+    StringLiteral table = withoutDatabase(load.path());
+    BoundRelation rows =
+        relation(
+            alias, load.span(), environment.binderContext().table(table.value(), table.span()));
+    Schema schema = requireNonNull(rows.schema());
+    if (load.as().isEmpty()) {
+      return rows;
+    }
+    List<Field> fields = new ArrayList<>();
+    for (Field declared : Lists.transform(load.as(), each -> each.toField())) {
+      PigType own = fields.size() < schema.size() ? schema.get(fields.size()).type() : null;
+      if (own != null && (declared.type().equals(own) || declared.type().is(TypeKind.BYTEARRAY))) {
+        fields.add(declared.withType(own));
+      }
+    }
+    if (fields.size() != load.as().size() || fields.size() != schema.size()) {
+      throw Diagnostic.error(ErrorCode.TYPE_MISMATCH, "AS does not fit `" + table.value() + "`")
+          .at(load.as().get(0).span())
+          .because("the table has " + schema)
+          .fix("leave AS out, and choose or cast the fields in a FOREACH")
+          .toException();
+    }
+    return new BoundRelation(alias, load.span(), rows.node(), Schema.of(fields));
+  }
+
+  /** The table that a STORE means by its path, if its storer is HCatStorer. */
+  public static Optional<StringLiteral> target(FunctionSpec storer, StringLiteral path) {
+    if (!storer.name().text().matches(PACKAGES + "HCatStorer")) {
+      return Optional.empty();
+    }
+    requireNoArguments(storer);
+    return Optional.of(withoutDatabase(path));
+  }
+
+  private static void requireNoArguments(FunctionSpec function) {
+    for (StringLiteral argument : function.arguments()) {
+      if (!argument.value().isBlank()) {
+        throw Diagnostic.unsupported("an argument of `" + function.name() + "`")
+            .at(argument.span())
+            .because("tables have no partitions, and their columns give the schema")
+            .fix("leave it out")
+            .toException();
+      }
+    }
+  }
+
+  private static StringLiteral withoutDatabase(StringLiteral table) {
+    return new StringLiteral(table.span(), QualifiedNames.table(table.value(), table.span()));
+  }
+
+  private static BoundRelation relation(
+      @Nullable String alias, Span span, BinderContext.SqlRows rows) {
+    List<String> names =
+        Lists.transform(rows.names(), name -> name.replaceAll("[^A-Za-z0-9_:]+", "_"));
+    List<Field> fields = new ArrayList<>();
+    for (RelDataTypeField column : rows.plan().getRowType().getFieldList()) {
+      String name = names.get(column.getIndex());
+      boolean usable = name.matches("[A-Za-z].*") && names.indexOf(name) == column.getIndex();
+      fields.add(new Field(usable ? name : null, PigSqlConversions.pigType(column.getType())));
+    }
+    return new BoundRelation(
+        alias, span, new BoundOperator.Planned(rows.plan()), Schema.of(fields));
+  }
+}

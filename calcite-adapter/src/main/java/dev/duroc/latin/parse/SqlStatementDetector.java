@@ -1,0 +1,89 @@
+package dev.duroc.latin.parse;
+
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells from its first words whether a statement is SQL. */
+record SqlStatementDetector(String text, CharacterScanner chars) {
+  private static final Set<String> QUERY_WORDS = Set.of("SELECT", "WITH", "VALUES");
+
+  private static final Set<String> SQL_WORDS =
+      Set.of(
+          "SELECT",
+          "WITH",
+          "VALUES",
+          "TABLE",
+          "CREATE",
+          "DROP",
+          "ALTER",
+          "INSERT",
+          "UPDATE",
+          "DELETE",
+          "MERGE",
+          "TRUNCATE",
+          "SHOW",
+          "USE",
+          "TRANSLATE",
+          "BEGIN",
+          "COMMIT",
+          "ROLLBACK");
+
+  private static final Set<String> EXPLAINED_SQL =
+      Set.of("PLAN", "TABLE", "INSERT", "CREATE", "FORMATTED", "EXTENDED");
+
+  /** The options of EXPLAIN that may stand before a query. */
+  private static final Pattern EXPLAIN_OPTIONS =
+      Pattern.compile(
+          "((-?ANALYZE|VERBOSE|-dot|-json)\\s+|\\(\\s*(ANALYZE|VERBOSE|FORMAT)\\b[^)]*\\)\\s*){0,4}",
+          Pattern.CASE_INSENSITIVE);
+
+  /** The rarer starts of SQL, whose first words could also start Pig Latin or Grunt's SET. */
+  private static final Pattern OTHER_SQL =
+      Pattern.compile(
+          """
+          LOAD\\s+DATA\\b | START\\s+TRANSACTION\\b | (UN)?LOCK\\s+TABLES?\\b | COMMENT\\s+ON\\b
+          | (DESC|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT)\\s+[\\w"`] | (END|VACUUM)\\s*;
+          | COPY\\s*\\(\\s*(SELECT|WITH)\\b
+          | SET\\s+(@ | (hive|mapred|mapreduce|tez)\\.[\\w.]+= | (NAMES|SESSION|CHARACTER
+            |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|SEARCH_PATH|CLIENT_\\w+
+            |[A-Z_]+_TIMEOUT|STANDARD_CONFORMING_STRINGS|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY
+            |DEFAULT_(TABLE|WITH|STORAGE)\\w+)[\\s=])
+          """,
+          Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
+
+  boolean startsSql(int offset) {
+    String first = chars.wordAt(offset);
+    return SQL_WORDS.contains(first)
+        || startsQuery(offset)
+        || isAboutSql(first, chars.skipBlanks(offset + first.length()))
+        || OTHER_SQL.matcher(text).region(offset, text.length()).lookingAt();
+  }
+
+  boolean startsQuery(int offset) {
+    int word = offset;
+    while (chars.charAt(word) == '(') {
+      word = chars.skipBlanks(word + 1);
+    }
+    return QUERY_WORDS.contains(chars.wordAt(word)) && isFollowed(word);
+  }
+
+  /** EXPLAIN, DESCRIBE and ILLUSTRATE are Grunt's unless what follows can only be SQL. */
+  private boolean isAboutSql(String first, int rest) {
+    if (!Set.of("EXPLAIN", "DESCRIBE", "ILLUSTRATE").contains(first)) {
+      return false;
+    }
+    Matcher options = EXPLAIN_OPTIONS.matcher(text).region(rest, text.length());
+    int second = options.lookingAt() ? options.end() : rest;
+    String word = chars.wordAt(second);
+    boolean lineGoesOn = !chars.endsCommand(chars.nextWord(second + word.length(), false));
+    return word.equals("SELECT")
+        || (lineGoesOn && (startsQuery(second) || EXPLAINED_SQL.contains(word)));
+  }
+
+  /** Whether more of the statement follows a word, which is thus not an alias on its own. */
+  private boolean isFollowed(int word) {
+    int next = chars.skipBlanks(word + chars.wordAt(word).length());
+    return next < text.length() && chars.charAt(next) != ';';
+  }
+}

@@ -1,8 +1,0 @@
-package dev.duroc.latin.syntax;
-
-import dev.duroc.diagnostic.Span;
-
-/** What an operator reads: an alias, or another operator in parentheses. */
-public sealed interface Input permits Name, Operator {
-  Span span();
-}

@@ -1,0 +1,163 @@
+package dev.duroc.optimize;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.optimize.subquery.SingleRowCheck;
+import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.sql.function.aggregate.ReducibleAggregate;
+import dev.duroc.sql.function.aggregate.RegressionAggregates;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/**
+ * An aggregate function, such as AVG, in terms of others whose partial results combine. The same
+ * reduction serves for groups and for windows.
+ *
+ * @param value the function's value, given those of its parts
+ */
+record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> value) {
+  private static final ImmutableSet<SqlKind> REDUCED =
+      Sets.immutableEnumSet(
+          SqlKind.AVG,
+          SqlKind.SUM0,
+          SqlKind.SINGLE_VALUE,
+          SqlKind.VAR_POP,
+          SqlKind.VAR_SAMP,
+          SqlKind.STDDEV_POP,
+          SqlKind.STDDEV_SAMP);
+  private static final JavaMethodOperator EXACTLY =
+      JavaMethodOperator.of("EXACTLY", OptimizerFunctions.class, "exactly");
+  private static final JavaMethodOperator PRODUCT =
+      JavaMethodOperator.of("PRODUCT", OptimizerFunctions.class, "product");
+  private static final JavaMethodOperator SPREAD =
+      JavaMethodOperator.of("SPREAD", OptimizerFunctions.class, "spread");
+  private static final JavaMethodOperator REGRESSION =
+      JavaMethodOperator.of("REGRESSION", RegressionAggregates.class, "of");
+
+  /**
+   * A function that the engine runs. It takes in its first argument, of the rows in which none is
+   * null; with {@code distinct}, once for each combination of them all.
+   */
+  record Part(SqlAggFunction function, List<RexNode> arguments, boolean distinct) {}
+
+  /**
+   * A call to be reduced.
+   *
+   * @param order the keys of WITHIN GROUP
+   */
+  record Call(
+      SqlAggFunction function,
+      List<RexNode> arguments,
+      boolean distinct,
+      List<RexNode> keys,
+      List<RelFieldCollation> order,
+      RelDataType type,
+      RexBuilder rex) {
+    AggregateReduction reduce() {
+      if (function instanceof ReducibleAggregate named) {
+        return named.definition() instanceof ListAggregate list
+            ? listed(list)
+            : regression((RegressionAggregates) named.definition());
+      }
+      RexNode value = arguments.get(0);
+      return switch (function.getKind()) {
+        case SUM0 ->
+            new AggregateReduction(
+                List.of(sum(value)),
+                parts ->
+                    rex.makeCall(
+                        type,
+                        SqlStdOperatorTable.COALESCE,
+                        List.of(parts.get(0), rex.makeZeroLiteral(type))));
+        case AVG ->
+            new AggregateReduction(
+                List.of(sum(value), count()),
+                parts -> rex.makeCall(type, SqlStdOperatorTable.DIVIDE, parts));
+        case SINGLE_VALUE ->
+            new AggregateReduction(
+                List.of(
+                    new Part(SqlStdOperatorTable.ANY_VALUE, arguments, false),
+                    new Part(SqlStdOperatorTable.COUNT, List.of(), false)),
+                parts -> SingleRowCheck.ONLY_VALUE.call(rex, type, parts));
+        default -> spread(exactly(value), function.getKind());
+      };
+    }
+
+    private AggregateReduction listed(ListAggregate list) {
+      OrderedAggregate orderedAggregate =
+          new OrderedAggregate(
+              list,
+              distinct,
+              order.stream().map(OrderedAggregate.Direction::of).collect(toImmutableList()),
+              PhysicalType.of(type));
+      Part bag =
+          new Part(
+              OrderedAggregate.CONCATENATE_BAGS,
+              List.of(OrderedAggregate.entryOf(RelNodes.concat(arguments, keys), rex)),
+              false);
+      return new AggregateReduction(
+          List.of(bag), parts -> orderedAggregate.resultOf(parts.get(0), type, rex));
+    }
+
+    private AggregateReduction spread(RexNode x, SqlKind kind) {
+      JavaMethodOperator spread =
+          SPREAD.binding(
+              kind == SqlKind.VAR_SAMP || kind == SqlKind.STDDEV_SAMP,
+              kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP);
+      return new AggregateReduction(
+          List.of(count(), sum(x), sum(product(x, x))), parts -> spread.call(rex, type, parts));
+    }
+
+    private AggregateReduction regression(RegressionAggregates statistic) {
+      RexNode y = exactly(arguments.get(0));
+      RexNode x = exactly(arguments.get(1));
+      return new AggregateReduction(
+          List.of(
+              count(), sum(y), sum(x), sum(product(y, y)), sum(product(x, x)), sum(product(x, y))),
+          parts -> REGRESSION.binding(statistic).call(rex, type, parts));
+    }
+
+    private RexNode exactly(RexNode number) {
+      RelDataTypeFactory types = rex.getTypeFactory();
+      return EXACTLY.call(
+          rex,
+          types.createTypeWithNullability(DurocTypeSystem.unconstrainedDecimal(types), true),
+          List.of(number));
+    }
+
+    private RexNode product(RexNode one, RexNode other) {
+      return PRODUCT.call(rex, one.getType(), List.of(one, other));
+    }
+
+    /** Adds a term up over the rows that the call takes in. */
+    private Part sum(RexNode term) {
+      boolean alone = arguments.size() == 1 && (!distinct || term.equals(arguments.get(0)));
+      return new Part(
+          SqlStdOperatorTable.SUM,
+          alone ? List.of(term) : RelNodes.concat(List.of(term), arguments),
+          distinct);
+    }
+
+    private Part count() {
+      return new Part(SqlStdOperatorTable.COUNT, arguments, distinct);
+    }
+  }
+
+  static boolean appliesTo(SqlAggFunction function) {
+    return function instanceof ReducibleAggregate || REDUCED.contains(function.getKind());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.duroc.optimize;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collections;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** The routines that rewritten plans call. */
+public final class OptimizerFunctions {
+  /** As many significant digits as PostgreSQL gives a quotient at least. */
+  private static final int STATISTIC_DIGITS = 20;
+
+  private OptimizerFunctions() {}
+
+  static RelDataType bagType(RelDataTypeFactory types) {
+    return types.createArrayType(
+        types.createArrayType(types.createSqlType(SqlTypeName.ANY), -1), -1);
+  }
+
+  /** A bag with a tuple for each copy of a row that is in the result of INTERSECT or EXCEPT. */
+  public static Bag copies(boolean intersect, boolean all, long... counts) {
+    long copies = all ? counts[0] : Math.min(1, counts[0]);
+    for (int i = 1; i < counts.length; i++) {
+      copies = intersect ? Math.min(copies, counts[i]) : Math.max(0, copies - counts[i]);
+    }
+    return Bag.of(Collections.nCopies(Math.toIntExact(copies), Tuple.of()));
+  }
+
+  /** A number as a decimal, in which sums of squares are exact. */
+  public static BigDecimal exactly(Number number) {
+    if (number instanceof BigDecimal decimal) {
+      return decimal;
+    } else if (!Double.isFinite(number.doubleValue())) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a statistic cannot take in " + number)
+          .fix("filter out the values that are not finite")
+          .toException();
+    }
+    return new BigDecimal(number.toString());
+  }
+
+  public static BigDecimal product(BigDecimal one, BigDecimal other) {
+    return one.multiply(other);
+  }
+
+  /** The variance, or with {@code root} the standard deviation, of a sample or a population. */
+  public static @Nullable BigDecimal spread(
+      boolean sample, boolean root, long count, BigDecimal sum, BigDecimal sumOfSquares) {
+    if (sample && count == 1) {
+      return null;
+    }
+    MathContext digits = new MathContext(STATISTIC_DIGITS);
+    BigDecimal n = BigDecimal.valueOf(count);
+    BigDecimal variance =
+        n.multiply(sumOfSquares)
+            .subtract(sum.multiply(sum))
+            .divide(n.multiply(sample ? n.subtract(BigDecimal.ONE) : n), digits);
+    return root ? variance.sqrt(digits) : variance;
+  }
+}

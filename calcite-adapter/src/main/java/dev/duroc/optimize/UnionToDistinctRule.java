@@ -1,0 +1,25 @@
+package dev.duroc.optimize;
+
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.logical.LogicalUnion;
+
+/**
+ * Removes a union's duplicates by grouping.
+ *
+ * <pre>{@code
+ * Union(all=false)   =>   Aggregate(by every field)
+ *                           Union(all=true)
+ * }</pre>
+ */
+final class UnionToDistinctRule extends DurocRule {
+  UnionToDistinctRule() {
+    super(union -> union.operand(Union.class).predicate(u -> !u.all).anyInputs());
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Union union = call.rel(0);
+    replace(call, call.builder().push(LogicalUnion.create(union.getInputs(), true)).distinct());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.duroc.optimize.subquery;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.RelNodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
+
+/**
+ * The rows of a correlated plan, as {@code SELECT fields FROM plan WHERE conditions}. Only the
+ * fields and the conditions read the outer row, so one join gives these rows for all outer rows at
+ * once.
+ *
+ * @param alwaysOne whether there is exactly one row; if the conditions find none, the fields are
+ *     worked out over nulls
+ */
+public record DecorrelatedPlan(
+    RelNode plan, List<RexNode> fields, List<RexNode> conditions, boolean alwaysOne) {
+  /** A plan that reads nothing of the outer row. */
+  static DecorrelatedPlan independent(RelNode plan) {
+    return new DecorrelatedPlan(plan, RelNodes.fields(plan), List.of(), hasOneRow(plan));
+  }
+
+  private static boolean hasOneRow(RelNode plan) {
+    return (plan instanceof Project project && hasOneRow(project.getInput()))
+        || (plan instanceof Aggregate aggregate && aggregate.getGroupCount() == 0)
+        || (plan instanceof Values values && values.getTuples().size() == 1);
+  }
+
+  RexBuilder rex() {
+    return plan.getCluster().getRexBuilder();
+  }
+
+  DecorrelatedPlan withFields(List<RexNode> others) {
+    return new DecorrelatedPlan(plan, others, conditions, alwaysOne);
+  }
+
+  /** Expressions over the fields, as expressions over the plan. */
+  List<RexNode> evaluate(List<RexNode> expressions) {
+    return RelNodes.over(expressions, fields, rex());
+  }
+
+  /**
+   * Joins other rows to these.
+   *
+   * @param tests expressions over the fields of both
+   * @param outerValues turns what {@code right} reads of the outer row into expressions over this
+   *     plan
+   */
+  public DecorrelatedPlan join(
+      DecorrelatedPlan right, JoinRelType type, List<RexNode> tests, RexShuttle outerValues) {
+    DecorrelatedPlan other =
+        type == JoinRelType.LEFT && !right.alwaysOne ? right.nullUnlessMatched() : right;
+    int width = RelNodes.width(plan);
+    List<RexNode> unjoined = RexUtil.shift(RelNodes.fields(other.plan), width);
+    UnaryOperator<List<RexNode>> here =
+        parts -> outerValues.apply(RelNodes.over(parts, unjoined, rex()));
+    List<RexNode> all = new ArrayList<>(here.apply(other.conditions));
+    all.addAll(RelNodes.over(tests, RelNodes.concat(fields, here.apply(right.fields)), rex()));
+    if (type == JoinRelType.LEFT_MARK) {
+      all.replaceAll(
+          test ->
+              test.getType().isNullable()
+                  ? rex().makeCall(SqlStdOperatorTable.IS_TRUE, test)
+                  : test);
+    }
+    RelNode joined = RelNodes.join(plan, other.plan, type, all);
+    List<RexNode> added = Util.skip(RelNodes.fields(joined), width);
+    if (type.projectsRight()) {
+      added = outerValues.apply(RelNodes.over(other.fields, added, rex()));
+    }
+    return new DecorrelatedPlan(joined, RelNodes.concat(fields, added), conditions, false);
+  }
+
+  /** These rows, with fields that come out null where an outer join finds no row. */
+  private DecorrelatedPlan nullUnlessMatched() {
+    if (fields.stream().allMatch(RexInputRef.class::isInstance)) {
+      return this;
+    }
+    RelNode marked =
+        RelNodes.project(
+            plan, RelNodes.concat(RelNodes.fields(plan), List.of(rex().makeLiteral(true))));
+    List<RexNode> guarded =
+        Lists.transform(
+            fields,
+            field ->
+                field instanceof RexInputRef
+                    ? field
+                    : RelNodes.nullUnless(RelNodes.lastField(marked), field, rex()));
+    return new DecorrelatedPlan(marked, guarded, conditions, false);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.duroc.records;
+
+import com.google.common.base.Joiner;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What a record looks like, whatever its columns. */
+public final class RecordPredicates {
+  private static final String TOTAL_WORD =
+      "((sub-?)?total(s|e|es)?|sum|summe|zwischensumme|gesamt(summe)?|insgesamt|totaal|totalt|somme|suma|summa|итого|всего|合计|合計)";
+  private static final Pattern TOTAL = Pattern.compile("(?iu)(grand )?" + TOTAL_WORD + ":?");
+  private static final Pattern MENTIONS_TOTAL =
+      Pattern.compile("(?ius)(.*\\P{L})?" + TOTAL_WORD + "(\\P{L}.*)?");
+
+  /** A letter or a digit after the sign makes a colour, a ticket's number or a tag. */
+  private static final Pattern COMMENT = Pattern.compile("(?s)#([^\\p{L}\\p{N}].*)?");
+
+  private RecordPredicates() {}
+
+  /** A field without the spaces round it, and never null. */
+  public static String cell(List<@Nullable String> row, int position) {
+    String field = position < row.size() ? row.get(position) : null;
+    return field == null ? "" : field.strip();
+  }
+
+  /** How many fields there are up to the last that is not blank. */
+  public static int filled(List<@Nullable String> row) {
+    int count = row.size();
+    while (count > 0 && cell(row, count - 1).isEmpty()) {
+      count--;
+    }
+    return count;
+  }
+
+  /** The first field that is not blank, or nothing. */
+  public static String label(List<@Nullable String> row) {
+    int first = 0;
+    while (first < row.size() && cell(row, first).isEmpty()) {
+      first++;
+    }
+    return cell(row, first);
+  }
+
+  /** Whether a row's label is just a word such as {@code Total}. */
+  public static boolean isLabelledTotal(List<@Nullable String> row) {
+    return TOTAL.matcher(label(row)).matches();
+  }
+
+  /** Whether its label holds such a word, as {@code Total for May} does. */
+  public static boolean mentionsTotal(List<@Nullable String> row) {
+    return MENTIONS_TOTAL.matcher(label(row)).matches();
+  }
+
+  /** The prefix that would skip a comment, and if it can, no row such as {@code #ff0000,red}. */
+  public static String commentPrefix(List<@Nullable String> row) {
+    return cell(row, 0).startsWith("# ") ? "# " : "#";
+  }
+
+  public static boolean isComment(List<@Nullable String> row) {
+    String first = cell(row, 0);
+    return first.startsWith("#") && COMMENT.matcher(first).matches();
+  }
+
+  /**
+   * Whether a record spans lines each of which would be a whole row if quotes were plain text. Two
+   * stray quotes make such a record.
+   */
+  public static boolean joinsRows(List<@Nullable String> row, char delimiter, int width) {
+    if (width < 2 || row.stream().noneMatch(field -> StringUtils.contains(field, '\n'))) {
+      return false;
+    }
+    return Joiner.on(delimiter)
+            .useForNull("")
+            .join(row)
+            .lines()
+            .filter(line -> !line.isEmpty())
+            .allMatch(line -> StringUtils.countMatches(line, delimiter) == width - 1)
+        && row.stream().anyMatch(field -> StringUtils.contains(field, delimiter));
+  }
+
+  /** Whether a row holds nothing but some words in its first field. */
+  public static boolean isRemark(List<@Nullable String> row) {
+    return filled(row) == 1 && !Character.isDigit(cell(row, 0).charAt(0));
+  }
+}

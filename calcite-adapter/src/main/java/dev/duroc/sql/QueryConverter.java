@@ -1,0 +1,280 @@
+package dev.duroc.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RecursiveUnion;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.InternalOperators;
+import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.parse.ClauseSpans;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sql.rewrite.RecursiveCtes;
+import dev.duroc.sql.validate.OuterColumnReference;
+import dev.duroc.sql.validate.QueryValidator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlUnnestOperator;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.AggregatingScope;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.SqlWithItemTableRef;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a validated query into a plan, keeping its shape and where each part was written. */
+final class QueryConverter extends SqlToRelConverter {
+  private static final Config CONFIG =
+      SqlToRelConverter.config()
+          .withRelBuilderFactory(PlanFactories.BUILDERS)
+          .withRelBuilderConfigTransform(UnaryOperator.identity())
+          .withExpand(false)
+          .withInSubQueryThreshold(Integer.MAX_VALUE)
+          .withRemoveSortInSubQuery(false)
+          .withAddJsonTypeOperatorEnabled(false);
+
+  private final QueryValidator names;
+  private final CatalogReader tables;
+  private final QueryText text;
+
+  /** The SELECTs whose rows have become groups by now. */
+  private final Set<Blackboard> grouped = new HashSet<>();
+
+  private final RecursiveCtes recursions;
+  private final SubqueryConverter subqueries =
+      new SubqueryConverter(query -> convertQueryRecursive(query, false, null).project());
+  private final Map<RelNode, ClauseSpans> clauses;
+  private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
+
+  QueryConverter(
+      QueryValidator validator,
+      CatalogReader tables,
+      RelOptCluster cluster,
+      QueryText text,
+      RecursiveCtes recursions) {
+    super(
+        (type, sql, schema, view) -> {
+          throw new IllegalStateException("the catalog has no views");
+        },
+        validator,
+        tables,
+        cluster,
+        call -> (context, same) -> CallConverter.convert(context, call, text),
+        CONFIG);
+    this.names = validator;
+    this.tables = tables;
+    this.clauses = tables.clauses();
+    this.text = text;
+    this.recursions = recursions;
+  }
+
+  PlannedQuery convert(SqlNode query) {
+    RelRoot root;
+    try {
+      root = convertQuery(query, false, true);
+    } catch (RuntimeException e) {
+      throw unwrap(e);
+    }
+    RelNode plan = root.isRefTrivial() ? root.rel : withoutSortKeys(root);
+    return new PlannedQuery(
+        text.statement(),
+        plan,
+        ColumnNames.of(query, root.validatedRowType.getFieldNames(), text),
+        RelOptUtil.getFieldTypeList(names.getParameterRowType(query)),
+        tables.scans(),
+        clauses,
+        tables.mentions());
+  }
+
+  @Override
+  protected void convertSelectImpl(Blackboard blackboard, Blackboard measures, SqlSelect select) {
+    super.convertSelectImpl(blackboard, measures, select);
+    attribute(blackboard.root(), ClauseSpans.read(text.from(text.span(select))));
+  }
+
+  /** A WITH query is one plan however often it is named, so that it is worked out once. */
+  @Override
+  protected void convertFrom(
+      Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    if (from instanceof SqlWithItemTableRef latest) {
+      Span name = text.span(latest.getWithItem().name);
+      blackboard.setRoot(
+          new RecursiveUnion.Latest(cluster, recursions.rowType(name), name, false), true);
+    } else if (from instanceof SqlCall call && call.getOperator() instanceof SqlUnnestOperator) {
+      super.convertFrom(blackboard, call, null);
+      blackboard.setRoot(unnest((Uncollect) blackboard.root()), true);
+    } else if (!(from instanceof SqlWithItem item)) {
+      super.convertFrom(blackboard, from, fieldNames);
+    } else if (withQueries.containsKey(item)) {
+      blackboard.setRoot(withQueries.get(item), true);
+    } else {
+      int outerReads = subqueries.outerReads();
+      if (item.recursive.booleanValue()) {
+        blackboard.setRoot(recursion(item), true);
+      } else {
+        super.convertFrom(blackboard, item, fieldNames);
+      }
+      if (outerReads == subqueries.outerReads()
+          && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
+        withQueries.put(item, blackboard.root());
+      }
+    }
+    mention(from, blackboard.root());
+  }
+
+  private void mention(@Nullable SqlNode from, RelNode rows) {
+    if (from instanceof SqlWithItem item) {
+      tables
+          .mentions()
+          .put(
+              rows,
+              new RelationReference(
+                  RelationReference.Kind.WITH, text.span(item.name), item.name.getSimple()));
+    } else if (from instanceof SqlJoin join) {
+      RelNode joined = rows instanceof Project project ? project.getInput() : rows;
+      tables
+          .mentions()
+          .putIfAbsent(
+              joined,
+              new RelationReference(RelationReference.Kind.JOINED, text.span(join.getRight()), ""));
+    } else if (from != null) {
+      String name = requireNonNullElse(SqlValidatorUtil.alias(from), "");
+      // An item is converted from the inside out, and gets its alias last.
+      tables
+          .mentions()
+          .merge(
+              rows,
+              new RelationReference(
+                  RelationReference.Kind.ITEM, text.span(from), name.contains("$") ? "" : name),
+              (inner, outer) -> inner.kind() == RelationReference.Kind.ITEM ? outer : inner);
+    }
+  }
+
+  @Override
+  protected RelNode createAggregate(
+      Blackboard blackboard,
+      ImmutableBitSet keys,
+      ImmutableList<ImmutableBitSet> sets,
+      List<AggregateCall> calls) {
+    grouped.add(blackboard);
+    return super.createAggregate(blackboard, keys, sets, calls);
+  }
+
+  private RelNode recursion(SqlWithItem item) {
+    Span name = text.span(item.name);
+    SqlCall union = (SqlCall) RecursiveCtes.body(item);
+    List<RelNode> halves =
+        union.getOperandList().stream()
+            .map(
+                half ->
+                    RelNodes.conform(
+                        convertQueryRecursive(half, false, null).project(),
+                        recursions.rowType(name)))
+            .toList();
+    return new RecursiveUnion(
+        halves.get(0), halves.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
+  }
+
+  /** UNNEST in FROM gives a column for each field of an element that has fields. */
+  private RelNode unnest(Uncollect arrays) {
+    List<RexNode> columns = new ArrayList<>();
+    for (RexNode array : ((Project) arrays.getInput()).getProjects()) {
+      RexNode element = rexBuilder.makeCall(InternalOperators.EACH, array);
+      if (element.getType().isStruct()) {
+        element
+            .getType()
+            .getFieldList()
+            .forEach(field -> columns.add(rexBuilder.makeFieldAccess(element, field.getIndex())));
+      } else {
+        columns.add(element);
+      }
+    }
+    columns.add(rexBuilder.makeCall(InternalOperators.ORDINALITY));
+    return RelNodes.project(LogicalValues.createOneRow(cluster), columns, arrays.getRowType());
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
+    if (node instanceof SqlIdentifier column
+        && grouped.contains(blackboard)
+        && blackboard.scope instanceof SelectScope select
+        && OuterColumnReference.isOwn(column, select)
+        && names.getSelectScope(select.getNode()) instanceof AggregatingScope groups) {
+      // Calcite has not checked that what a subquery reads of a group is one of its keys.
+      groups.checkAggregateExpr(column, true);
+    }
+    try {
+      RexNode converted = subqueries.convert(node, blackboard.scope, blackboard);
+      return node.getKind() == SqlKind.SCALAR_QUERY && converted instanceof RexCall call
+          ? rexBuilder.makeCall(
+              new SourcePosition(text.span(node)),
+              call.getType(),
+              call.getOperator(),
+              call.getOperands())
+          : converted;
+    } catch (DurocException e) {
+      throw e.orAt(text.span(node));
+    }
+  }
+
+  /** Gives these clauses to the nodes that no inner SELECT has claimed. */
+  private void attribute(RelNode node, ClauseSpans select) {
+    if (clauses.putIfAbsent(node, select) == null) {
+      node.getInputs().forEach(input -> attribute(input, select));
+    }
+  }
+
+  private RelNode withoutSortKeys(RelRoot root) {
+    List<RexNode> columns =
+        root.fields.leftList().stream()
+            .<RexNode>map(i -> rexBuilder.makeInputRef(root.rel, i))
+            .toList();
+    List<String> unique = root.rel.getRowType().getFieldNames().subList(0, columns.size());
+    RelNode plan = LogicalProject.create(root.rel, List.of(), columns, unique, Set.of());
+    clauses.computeIfAbsent(plan, unused -> clauses.get(root.rel));
+    return plan;
+  }
+
+  /** Calcite wraps what goes wrong while it converts a clause. */
+  private RuntimeException unwrap(RuntimeException failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof DurocException known) {
+        return known.orAt(text.span(SqlParserPos.ZERO));
+      } else if (cause instanceof CalciteException complaint) {
+        return names.explain(complaint);
+      }
+    }
+    return failure;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.duroc.sql.function;
+
+import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
+import static dev.duroc.sql.function.base.TypeFamily.COMMON;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.algebra.SqlArrays;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.base.TypeFamily;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that give one of their arguments. */
+public final class ConditionalFunctions {
+  private ConditionalFunctions() {}
+
+  static FunctionFamily family() {
+    FunctionFamily family =
+        new FunctionFamily(ConditionalFunctions.class, FunctionCategory.CHOICES);
+    family
+        .function("COALESCE(value, ...)", "The first value that is not NULL.")
+        .runs("first", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .example("COALESCE(NULL, 'none')", "none");
+    family
+        .function("IFNULL(value, otherwise)", "The value, unless it is NULL.")
+        .orCalled("NVL")
+        .sameAs("COALESCE")
+        .example("IFNULL(NULL, 0)", "0");
+    family
+        .function("GREATEST(value, ...)", "The greatest value, without NULLs.")
+        .runs("greatest", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .example("GREATEST(3, 9, 4)", "9");
+    family
+        .function("LEAST(value, ...)", "The least value, without NULLs.")
+        .runs("least", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .example("LEAST(3, 9, 4)", "3");
+    family
+        .function("NULLIF(value, other)", "NULL if the two are equal, and else the first.")
+        .runs("nullIf", List.of(COMMON, COMMON), COMMON, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("NULLIF(0, 0)", "NULL");
+    return family;
+  }
+
+  /** The narrowest type that every argument widens to. Quoted literals and NULL have no say. */
+  static RelDataType commonType(
+      String name, RelDataTypeFactory types, List<RelDataType> arguments) {
+    List<RelDataType> typed =
+        arguments.stream().filter(type -> TypeFamily.of(type) != TypeFamily.UNTYPED).toList();
+    List<TypeFamily> kinds = typed.stream().map(TypeFamily::of).distinct().toList();
+    if (kinds.isEmpty()) {
+      return TypeFamily.TEXT.toType(types);
+    }
+    if (kinds.equals(List.of(TypeFamily.OTHER))) {
+      return Optional.ofNullable(types.leastRestrictive(typed))
+          .orElseThrow(() -> mixed(name, kinds));
+    }
+    TypeFamily common =
+        Arrays.stream(TypeFamily.values())
+            .filter(TypeFamily::isOfValues)
+            .filter(kind -> kinds.stream().allMatch(k -> kind.costOf(k) < TypeFamily.IMPOSSIBLE))
+            .findFirst()
+            .orElseThrow(() -> mixed(name, kinds));
+    return (common == TypeFamily.NUMERIC || kinds.size() == 1) && typed.size() == arguments.size()
+        ? requireNonNull(types.leastRestrictive(typed))
+        : common.toType(types);
+  }
+
+  public static @Nullable Object first(@Nullable Object... values) {
+    return Arrays.stream(values).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  public static @Nullable Object greatest(@Nullable Object... values) {
+    return extreme(1, values);
+  }
+
+  public static @Nullable Object least(@Nullable Object... values) {
+    return extreme(-1, values);
+  }
+
+  public static @Nullable Object nullIf(@Nullable Object value, @Nullable Object other) {
+    return SqlArrays.order(value, other) == 0 ? null : value;
+  }
+
+  private static @Nullable Object extreme(int direction, @Nullable Object[] values) {
+    Object best = null;
+    for (Object value : values) {
+      if (best == null || (value != null && SqlArrays.order(value, best) * direction > 0)) {
+        best = value;
+      }
+    }
+    return best;
+  }
+
+  private static DurocException mixed(String name, List<TypeFamily> kinds) {
+    String labels = kinds.stream().map(TypeFamily::label).collect(joining(" with "));
+    return Diagnostic.error(ErrorCode.TYPE_MISMATCH, name + " cannot mix " + labels)
+        .fix("bring the values to one type with `CAST(x AS type)`")
+        .toException();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.duroc.sql.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.Lambda;
+import dev.duroc.algebra.TupleFunction;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Tuple;
+import dev.duroc.value.ValueComparator;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** GENERATE_SERIES, as a bag whose tuples are made only as they are read. */
+public final class GenerateSeries {
+  public static final SqlFunction FUNCTION =
+      InternalOperators.of("GENERATE_SERIES", GenerateSeries::typeOf);
+
+  public static final FunctionDoc HELP =
+      FunctionDoc.help(
+          "GENERATE_SERIES(first, last [, step])",
+          "A row for each value from first to last.",
+          "* FROM GENERATE_SERIES(1, 3)",
+          "1, 2, 3");
+
+  private GenerateSeries() {}
+
+  private static RelDataType typeOf(SqlOperatorBinding binding) {
+    RelDataTypeFactory types = binding.getTypeFactory();
+    List<RelDataType> arguments = binding.collectOperandTypes();
+    boolean timed = arguments.size() == 3 && SqlTypeUtil.isInterval(arguments.get(2));
+    RelDataType value =
+        timed
+            ? types.createSqlType(SqlTypeName.TIMESTAMP)
+            : ConditionalFunctions.commonType(FUNCTION.getName(), types, arguments);
+    if (arguments.size() < 2
+        || arguments.size() > 3
+        || !(timed || SqlTypeUtil.isExactNumeric(value))) {
+      throw Diagnostic.error(ErrorCode.TYPE_MISMATCH, "GENERATE_SERIES cannot take these arguments")
+          .fix(
+              "write `GENERATE_SERIES(1, 10)`, or `GENERATE_SERIES(DATE '2024-01-01', DATE '2024-12-01', INTERVAL '1 month')`")
+          .toException();
+    }
+    RelDataType element =
+        SqlTypeUtil.isDecimal(value) ? DurocTypeSystem.unconstrainedDecimal(types) : value;
+    RelDataType row = types.builder().add("generate_series", element).nullable(false).build();
+    return types.createTypeWithNullability(types.createArrayType(row, -1), true);
+  }
+
+  /**
+   * The series is given its successor function as a lambda, so that {@code +} means what it does
+   * anywhere.
+   */
+  static RexNode implement(RexCall call, RexBuilder rex, Span span) {
+    RelDataType row = requireNonNull(call.getType().getComponentType());
+    RelDataType type = row.getFieldList().get(0).getType();
+    List<RexNode> operands = call.getOperands();
+    RexNode step = operands.size() == 3 ? operands.get(2) : rex.makeExactLiteral(BigDecimal.ONE);
+    RexNode value = rex.makeFieldAccess(new RexInputRef(0, row), 0);
+    RexNode next =
+        ScalarFunction.named("+")
+            .call(
+                rex,
+                new SourcePosition(span),
+                type,
+                List.of(value, new RexInputRef(1, step.getType())));
+    return JavaMethodOperator.of(FUNCTION.getName(), GenerateSeries.class, "of")
+        .at(span)
+        .call(
+            rex,
+            call.getType(),
+            List.of(
+                SqlCasts.implement(rex, operands.get(0), type, span),
+                SqlCasts.implement(rex, operands.get(1), type, span),
+                step,
+                Lambda.of(rex, next, List.of(step))));
+  }
+
+  public static Bag of(Object first, Object last, Object step, TupleFunction successor) {
+    int direction =
+        Integer.signum(ValueComparator.compare(successor.apply(Tuple.of(first)), first));
+    if (direction == 0) {
+      throw Diagnostic.error(
+              ErrorCode.OUT_OF_RANGE, "the step of GENERATE_SERIES cannot be " + step)
+          .toException();
+    }
+    return Bag.lazily(
+        () ->
+            Stream.iterate(
+                    Tuple.of(first),
+                    row -> ValueComparator.compare(row.get(0), last) * direction <= 0,
+                    row -> Tuple.of(successor.apply(row)))
+                .iterator());
+  }
+}

@@ -1,0 +1,89 @@
+package dev.duroc.sql.function;
+
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.base.Overload;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.text.LikeOperators;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+
+/** Gives the engine the meaning of SQL's operators. */
+public final class SqlOperatorImplementations {
+  private SqlOperatorImplementations() {}
+
+  /**
+   * An expression that gives what {@code call} does in PostgreSQL, made of routines, literals and
+   * the call's own operands; or {@code call} itself if Duroc has no meaning of its own for it.
+   */
+  public static RexNode implement(RexCall call, RexBuilder builder) {
+    Span span = SourcePosition.of(call);
+    if (call.getKind() == SqlKind.CAST && call.operandCount() == 1) {
+      return SqlCasts.implement(builder, call.getOperands().get(0), call.getType(), span);
+    }
+    if (call.getOperator().equals(GenerateSeries.FUNCTION)) {
+      return GenerateSeries.implement(call, builder, span);
+    }
+    Optional<RexNode> ofArrays = ArrayOperators.implement(call, builder, span);
+    if (ofArrays.isPresent()) {
+      return ofArrays.get();
+    }
+    List<RexNode> operands = inDeclaredType(call, builder);
+    ScalarFunction function = ScalarFunction.find(call.getOperator().getName()).orElse(null);
+    List<RelDataType> types = RexUtil.types(operands);
+    Overload overload = function == null ? null : function.resolve(types).orElse(null);
+    if (function == null || overload == null) {
+      return call;
+    }
+    RelDataTypeFactory factory = builder.getTypeFactory();
+    List<RelDataType> parameters = function.parameterTypes(factory, types);
+    List<RexNode> arguments =
+        IntStream.range(0, operands.size())
+            .mapToObj(i -> SqlCasts.implement(builder, operands.get(i), parameters.get(i), span))
+            .toList();
+    if (overload.owner() == LikeOperators.class
+        && SqlCasts.constant(arguments.get(1)) instanceof String pattern
+        && SqlCasts.constant(arguments.get(2)) instanceof String escape) {
+      try {
+        return LikeOperators.withPattern(overload.name(), pattern, escape)
+            .call(builder, call.getType(), arguments.subList(0, 1));
+      } catch (DurocException e) {
+        throw e.orAt(span);
+      }
+    }
+    JavaMethodOperator method = overload.routine().at(span);
+    if (!overload.result().isOfValues() || overload.result() == TypeFamily.of(call.getType())) {
+      return method.call(builder, call.getType(), arguments);
+    }
+    // Calcite's own operator of this name has declared another type.
+    RelDataType result = factory.createTypeWithNullability(overload.result().toType(factory), true);
+    return SqlCasts.implement(
+        builder, method.call(builder, result, arguments), call.getType(), span);
+  }
+
+  /** Calcite's own arithmetic is done in the type that it declares: AVG divides two integers. */
+  private static List<RexNode> inDeclaredType(RexCall call, RexBuilder builder) {
+    TypeFamily declared = TypeFamily.of(call.getType());
+    if (!call.isA(SqlKind.BINARY_ARITHMETIC) || !declared.isNumber()) {
+      return call.getOperands();
+    }
+    RelDataType type = declared.toType(builder.getTypeFactory());
+    return call.getOperands().stream()
+        .map(
+            operand ->
+                TypeFamily.of(operand.getType()).isNumber()
+                    ? SqlCasts.implement(builder, operand, type, Span.NOWHERE)
+                    : operand)
+        .toList();
+  }
+}

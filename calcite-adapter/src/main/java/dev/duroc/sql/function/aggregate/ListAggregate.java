@@ -1,0 +1,192 @@
+package dev.duroc.sql.function.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.SqlArrays;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.Tuple;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregate functions that need all the values of a group at once. */
+public enum ListAggregate implements ReducibleAggregate.Definition {
+  ARRAY_AGG(
+      1,
+      FunctionDoc.help(
+          "ARRAY_AGG(value [ORDER BY key])",
+          "An array of the values.",
+          "ARRAY_AGG(n ORDER BY n DESC)",
+          "{3,3,1}")),
+  COLLECT_LIST(
+      1,
+      FunctionDoc.help(
+          "COLLECT_LIST(value)",
+          "An array of the values that are not NULL.",
+          "COLLECT_LIST(n)",
+          "{1,3,3}")),
+  STRING_AGG(
+      2,
+      FunctionDoc.help(
+              "STRING_AGG(text, separator [ORDER BY key])",
+              "The texts joined with a separator.",
+              "STRING_AGG(s, '+')",
+              "a+b+c")
+          .orCalled("LISTAGG")),
+  PERCENTILE_CONT(
+      2,
+      FunctionDoc.help(
+          "PERCENTILE_CONT(fraction) WITHIN GROUP (ORDER BY number)",
+          "The value that far through, between two if need be.",
+          "PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY n)",
+          "2")),
+  PERCENTILE_DISC(
+      2,
+      FunctionDoc.help(
+          "PERCENTILE_DISC(fraction) WITHIN GROUP (ORDER BY value)",
+          "The first value that is at least that far through.",
+          "PERCENTILE_DISC(0.25) WITHIN GROUP (ORDER BY n)",
+          "1")),
+  MODE(
+      1,
+      FunctionDoc.help(
+          "MODE() WITHIN GROUP (ORDER BY value)",
+          "The commonest value.",
+          "MODE() WITHIN GROUP (ORDER BY n)",
+          "3")),
+  MIN_BY(
+      2,
+      FunctionDoc.help(
+              "MIN_BY(value, key)", "The value in the row with the least key.", "MIN_BY(s, n)", "a")
+          .orCalled("ARG_MIN")),
+  MAX_BY(
+      2,
+      FunctionDoc.help(
+              "MAX_BY(value, key)",
+              "The value in the row with the greatest key.",
+              "MAX_BY(n, s)",
+              "3")
+          .orCalled("ARG_MAX")),
+  BIT_AND(
+      1, FunctionDoc.help("BIT_AND(integer)", "The bits that all values have.", "BIT_AND(n)", "1")),
+  BIT_OR(1, FunctionDoc.help("BIT_OR(integer)", "The bits that any value has.", "BIT_OR(n)", "3"));
+
+  private final int argumentCount;
+  private final FunctionDoc doc;
+
+  ListAggregate(int argumentCount, FunctionDoc doc) {
+    this.argumentCount = argumentCount;
+    this.doc = doc;
+  }
+
+  @Override
+  public FunctionDoc doc() {
+    return doc;
+  }
+
+  @Override
+  public Optional<RelDataType> resultType(RelDataTypeFactory types, List<RelDataType> given) {
+    if (given.size() != argumentCount) {
+      return Optional.empty();
+    }
+    RelDataType first = given.get(0);
+    boolean fraction = SqlTypeUtil.isNumeric(Util.last(given));
+    return Optional.ofNullable(
+        switch (this) {
+          case ARRAY_AGG, COLLECT_LIST -> types.createArrayType(first, -1);
+          case STRING_AGG -> types.createSqlType(SqlTypeName.VARCHAR);
+          case PERCENTILE_CONT ->
+              fraction && SqlTypeUtil.isNumeric(first)
+                  ? types.createSqlType(SqlTypeName.DOUBLE)
+                  : null;
+          case PERCENTILE_DISC -> fraction ? first : null;
+          case MODE, MIN_BY, MAX_BY -> first;
+          case BIT_AND, BIT_OR -> SqlTypeUtil.isIntType(first) ? first : null;
+        });
+  }
+
+  /** Whether a row whose first argument is NULL might as well not be there. */
+  public boolean skipsNulls() {
+    return this != ARRAY_AGG && this != MIN_BY && this != MAX_BY;
+  }
+
+  /** Whether the values are sorted even where no order is given. */
+  public boolean sortsValues() {
+    return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
+  }
+
+  /**
+   * The result for a group.
+   *
+   * @param all the arguments of each row, in order
+   * @param held how the result is held
+   */
+  public @Nullable Object apply(List<Tuple> all, PhysicalType held) {
+    int needed = skipsNulls() ? 0 : 1;
+    List<Tuple> rows =
+        this == ARRAY_AGG ? all : all.stream().filter(row -> row.get(needed) != null).toList();
+    if (rows.isEmpty()) {
+      return null;
+    }
+    Comparator<Tuple> byKey = (left, right) -> SqlArrays.order(left.get(1), right.get(1));
+    LongStream bits = rows.stream().mapToLong(row -> number(row, 0).longValue());
+    return switch (this) {
+      case ARRAY_AGG, COLLECT_LIST ->
+          SqlArrays.array(held, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
+      case STRING_AGG -> joined(rows);
+      case PERCENTILE_CONT, PERCENTILE_DISC -> rows.get(0).get(1) == null ? null : percentile(rows);
+      case MODE -> commonest(rows);
+      case MIN_BY -> Collections.min(rows, byKey).get(0);
+      case MAX_BY -> Collections.max(rows, byKey).get(0);
+      case BIT_AND -> bits.reduce(-1, (a, b) -> a & b);
+      case BIT_OR -> bits.reduce(0, (a, b) -> a | b);
+    };
+  }
+
+  private static Number number(Tuple row, int field) {
+    return (Number) requireNonNull(row.get(field));
+  }
+
+  private static String joined(List<Tuple> rows) {
+    StringBuilder text = new StringBuilder(PigValueFormatter.of(rows.get(0).get(0)));
+    Util.skip(rows)
+        .forEach(row -> text.append(PigValueFormatter.of(row.get(1))).append(row.get(0)));
+    return text.toString();
+  }
+
+  private @Nullable Object percentile(List<Tuple> rows) {
+    double fraction = number(rows.get(0), 1).doubleValue();
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, name() + " cannot take " + rows.get(0).get(1))
+          .fix("give it a fraction from 0 to 1, such as 0.9")
+          .toException();
+    } else if (this == PERCENTILE_DISC) {
+      return rows.get(Math.max(0, (int) Math.ceil(fraction * rows.size()) - 1)).get(0);
+    }
+    double position = fraction * (rows.size() - 1);
+    double below = number(rows.get((int) Math.floor(position)), 0).doubleValue();
+    double above = number(rows.get((int) Math.ceil(position)), 0).doubleValue();
+    return below + (above - below) * (position - Math.floor(position));
+  }
+
+  /** Of values that are equally common, the first. */
+  private static @Nullable Object commonest(List<Tuple> rows) {
+    Multiset<Tuple> counts = HashMultiset.create(rows);
+    return Collections.max(rows, Comparator.comparingInt(counts::count)).get(0);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.duroc.sql.function.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.util.Optionality;
+
+/**
+ * An aggregate function that Calcite knows nothing of. The optimiser reduces it to simpler ones.
+ */
+public final class ReducibleAggregate extends SqlAggFunction {
+  /** What the function means. */
+  public sealed interface Definition extends Serializable
+      permits ListAggregate, RegressionAggregates {
+    String name();
+
+    /** The type of the result, if the function takes such arguments. */
+    Optional<RelDataType> resultType(RelDataTypeFactory types, List<RelDataType> arguments);
+
+    FunctionDoc doc();
+
+    default ReducibleAggregate operator() {
+      return requireNonNull(BY_NAME.get(name()));
+    }
+  }
+
+  private static final ImmutableMap<String, ReducibleAggregate> BY_NAME =
+      Stream.<Definition>concat(
+              Arrays.stream(ListAggregate.values()), Arrays.stream(RegressionAggregates.values()))
+          .collect(ImmutableMap.toImmutableMap(Definition::name, ReducibleAggregate::new));
+
+  private final Definition definition;
+
+  private ReducibleAggregate(Definition definition) {
+    super(
+        definition.name(),
+        null,
+        SqlKind.OTHER_FUNCTION,
+        binding -> typeOf(definition, binding),
+        null,
+        OperandTypes.VARIADIC,
+        SqlFunctionCategory.SYSTEM,
+        false,
+        false,
+        Optionality.OPTIONAL);
+    this.definition = definition;
+  }
+
+  public static Optional<ReducibleAggregate> find(String name) {
+    return Optional.ofNullable(BY_NAME.get(name.toUpperCase(Locale.ROOT)));
+  }
+
+  public static Multimap<FunctionCategory, FunctionDoc> help() {
+    return Multimaps.transformValues(
+        Multimaps.index(
+            BY_NAME.values(),
+            each ->
+                each.definition instanceof RegressionAggregates
+                    ? FunctionCategory.STATISTICS
+                    : FunctionCategory.AGGREGATES),
+        each -> each.definition.doc());
+  }
+
+  public Definition definition() {
+    return definition;
+  }
+
+  private static RelDataType typeOf(Definition definition, SqlOperatorBinding binding) {
+    RelDataTypeFactory types = binding.getTypeFactory();
+    RelDataType type =
+        definition
+            .resultType(types, binding.collectOperandTypes())
+            .orElseThrow(
+                () ->
+                    Diagnostic.error(
+                            ErrorCode.TYPE_MISMATCH,
+                            definition.name() + " cannot take these arguments")
+                        .fix("write `" + definition.doc().call() + "`")
+                        .toException());
+    return types.createTypeWithNullability(type, true);
+  }
+}

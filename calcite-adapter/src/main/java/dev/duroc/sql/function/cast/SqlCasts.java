@@ -1,0 +1,268 @@
+package dev.duroc.sql.function.cast;
+
+import com.google.common.primitives.Primitives;
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TypeNames;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** CAST: which casts exist, and the cheapest expression for each. */
+public final class SqlCasts {
+
+  private SqlCasts() {}
+
+  /**
+   * A cast for a plan.
+   *
+   * @throws DurocException if there is no such cast, or the operand is a constant that fails it
+   */
+  public static RexNode explicit(
+      RexBuilder builder, SqlParserPos at, RexNode operand, RelDataType type) {
+    if (RexLiteral.isNullLiteral(operand)) {
+      return builder.makeNullLiteral(type);
+    }
+    if (ContainerCasts.between(operand.getType(), type).isPresent()) {
+      return builder.makeAbstractCast(at, type, operand, false);
+    }
+    if (!exists(TypeFamily.of(operand.getType()), TypeFamily.of(type))) {
+      throw Diagnostic.error(
+              ErrorCode.TYPE_MISMATCH,
+              "cannot cast " + TypeNames.of(operand.getType()) + " to " + TypeNames.of(type))
+          .toException();
+    }
+    RexNode cast = builder.makeAbstractCast(at, type, operand, false);
+    constant(cast); // A constant that cannot be cast is an error even if no row is read.
+    return cast;
+  }
+
+  /** TRY_CAST, which gives NULL where CAST would fail. */
+  public static RexNode attempted(RexBuilder builder, RexNode operand, RelDataType type) {
+    RelDataType result = builder.getTypeFactory().createTypeWithNullability(type, true);
+    if (RexLiteral.isNullLiteral(operand)
+        || !exists(TypeFamily.of(operand.getType()), TypeFamily.of(type))) {
+      return explicit(builder, SqlParserPos.ZERO, operand, result);
+    }
+    return JavaMethodOperator.of("TRY_CAST", SqlCasts.class, "convertIfPossible")
+        .binding(ScalarCast.between(operand.getType(), type))
+        .call(builder, result, List.of(operand));
+  }
+
+  public static @Nullable Object convertIfPossible(ScalarCast conversion, Object value) {
+    try {
+      return conversion.apply(value);
+    } catch (DurocException unfit) {
+      return null;
+    }
+  }
+
+  /** Casts an argument to a parameter's type, unless it is of that kind already. */
+  public static RexNode implicit(
+      RexBuilder builder, SqlParserPos at, RexNode argument, RelDataType type) {
+    RelDataType own = argument.getType();
+    return changesNothing(own, type)
+        ? argument
+        : explicit(
+            builder,
+            at,
+            argument,
+            builder.getTypeFactory().createTypeWithNullability(type, own.isNullable()));
+  }
+
+  /**
+   * The value of a literal or of casts of one, held as {@link PhysicalType} says; null for NULL and
+   * for any other expression.
+   */
+  public static @Nullable Object constant(RexNode node) {
+    if (node instanceof RexCall cast
+        && cast.getKind() == SqlKind.CAST
+        && cast.operandCount() == 1
+        && TypeFamily.of(cast.getType()) != TypeFamily.OTHER) {
+      RexNode operand = cast.getOperands().get(0);
+      Object value = constant(operand);
+      return value == null
+          ? null
+          : ScalarCast.between(operand.getType(), cast.getType()).apply(value);
+    }
+    if (!(node instanceof RexLiteral literal)
+        || TypeFamily.of(node.getType()) == TypeFamily.OTHER) {
+      return null;
+    }
+    return literal.getValueAs(Primitives.wrap(TypeFamily.of(node.getType()).javaClass()));
+  }
+
+  /** The expression without a cast round it that changes no value. */
+  public static RexNode withoutWidening(RexNode node) {
+    return node instanceof RexCall cast
+            && cast.getKind() == SqlKind.CAST
+            && changesNothing(cast.getOperands().get(0).getType(), cast.getType())
+        ? cast.getOperands().get(0)
+        : node;
+  }
+
+  /** The cast in terms that the engine knows. */
+  public static RexNode implement(
+      RexBuilder builder, RexNode operand, RelDataType type, Span span) {
+    RelDataType own = operand.getType();
+    if (RexLiteral.isNullLiteral(operand)) {
+      return builder.makeNullLiteral(type);
+    }
+    if (changesNothing(own, type)) {
+      return operand;
+    }
+    if (!exists(TypeFamily.of(own), TypeFamily.of(type))) {
+      return ContainerCasts.implement(builder, operand, type, span)
+          .orElseThrow(
+              () ->
+                  Diagnostic.unsupported("a cast from " + own + " to " + type)
+                      .at(span)
+                      .toException());
+    }
+    ScalarCast conversion = ScalarCast.between(own, type);
+    try {
+      Object value = constant(operand);
+      if (value != null) {
+        return folded(builder, conversion.apply(value), type);
+      }
+    } catch (DurocException e) {
+      throw e.orAt(span);
+    }
+    JavaMethodOperator routine =
+        shortcut(TypeFamily.of(own), type)
+            .map(method -> JavaMethodOperator.of("CAST", SqlCasts.class, method))
+            .orElseGet(
+                () -> JavaMethodOperator.of("CAST", SqlCasts.class, "convert").binding(conversion));
+    RelDataType result = builder.getTypeFactory().createTypeWithNullability(type, own.isNullable());
+    return routine.at(span).call(builder, result, List.of(operand));
+  }
+
+  public static Object convert(ScalarCast conversion, Object value) {
+    return conversion.apply(value);
+  }
+
+  public static Object same(Object constant) {
+    return constant;
+  }
+
+  public static long widenToBigint(int value) {
+    return value;
+  }
+
+  public static double widenToDouble(long value) {
+    return (double) value;
+  }
+
+  public static BigDecimal widenToDecimal(long value) {
+    return BigDecimal.valueOf(value);
+  }
+
+  public static int toDate(long timestamp) {
+    return (int) Math.floorDiv(timestamp, SqlValueParser.MILLIS_PER_DAY);
+  }
+
+  public static long toTimestamp(int date) {
+    return date * SqlValueParser.MILLIS_PER_DAY;
+  }
+
+  public static long toBigint(double value) {
+    double rounded = Math.rint(value);
+    if (!(rounded >= -0x1p63 && rounded < 0x1p63)) {
+      throw FunctionErrors.outOfRange("an integer").because("it is " + value).toException();
+    }
+    return (long) rounded;
+  }
+
+  /** The method that does a common cast without boxing. */
+  private static Optional<String> shortcut(TypeFamily from, RelDataType type) {
+    boolean whole = from == TypeFamily.INTEGER || from == TypeFamily.BIGINT;
+    return Optional.ofNullable(
+        switch (TypeFamily.of(type)) {
+          case BIGINT -> whole ? "widenToBigint" : null;
+          case DOUBLE -> whole ? "widenToDouble" : null;
+          case NUMERIC -> whole && DurocTypeSystem.isUnconstrained(type) ? "widenToDecimal" : null;
+          case DATE -> from == TypeFamily.TIMESTAMP ? "toDate" : null;
+          case TIMESTAMP -> from == TypeFamily.DATE ? "toTimestamp" : null;
+          default -> null;
+        });
+  }
+
+  static boolean exists(TypeFamily from, TypeFamily to) {
+    if (from == TypeFamily.OTHER || to == TypeFamily.OTHER) {
+      return false;
+    }
+    return from == to
+        || from.isText()
+        || to.isText()
+        || (from.isNumber() && to.isNumber())
+        || (from == TypeFamily.TIMESTAMP && (to == TypeFamily.DATE || to == TypeFamily.TIME))
+        || (from == TypeFamily.DATE && to == TypeFamily.TIMESTAMP)
+        || EnumSet.of(from, to).equals(EnumSet.of(TypeFamily.BOOLEAN, TypeFamily.INTEGER))
+        || EnumSet.of(from, to).equals(EnumSet.of(TypeFamily.BOOLEAN, TypeFamily.BIGINT));
+  }
+
+  /** Whether every value of one type is, just as it is held, a value of the other. */
+  private static boolean changesNothing(RelDataType from, RelDataType to) {
+    TypeFamily kind = TypeFamily.of(to);
+    if (SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to)) {
+      return SqlTypeUtil.comparePrecision(to.getPrecision(), from.getPrecision()) >= 0;
+    }
+    return kind == TypeFamily.of(from)
+        && switch (kind) {
+          case NUMERIC ->
+              DurocTypeSystem.isUnconstrained(to)
+                  || (to.getScale() == from.getScale() && to.getPrecision() >= from.getPrecision());
+          case INTEGER, TIME, TIMESTAMP -> to.getPrecision() >= from.getPrecision();
+          case OTHER ->
+              ContainerCasts.between(from, to).isEmpty()
+                  || SqlTypeUtil.equalSansNullability(from, to);
+          default -> true;
+        };
+  }
+
+  private static RexNode folded(RexBuilder builder, Object value, RelDataType type) {
+    RexNode literal = literal(builder, value, type);
+    return literal != null
+        ? literal
+        : JavaMethodOperator.of("CONSTANT", SqlCasts.class, "same")
+            .binding((Serializable) value)
+            .call(builder, type, List.of());
+  }
+
+  /** A literal with this value, if Calcite can hold one. */
+  private static @Nullable RexNode literal(RexBuilder builder, Object value, RelDataType type) {
+    return switch (TypeFamily.of(type)) {
+      case TEXT, UNTYPED -> builder.makeLiteral((String) value);
+      case NUMERIC -> {
+        BigDecimal number = (BigDecimal) value;
+        int whole = Math.max(1, number.precision() - number.scale());
+        RelDataType exact =
+            DurocTypeSystem.decimal(builder.getTypeFactory(), whole, number.scale());
+        yield DurocTypeSystem.isUnconstrained(exact)
+            ? null
+            : builder.makeExactLiteral(number, exact);
+      }
+      case BOOLEAN, INTEGER, BIGINT, DOUBLE, DATE, TIMESTAMP -> builder.makeLiteral(value, type);
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,246 @@
+package dev.duroc.sql.function.date;
+
+import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.DATE;
+import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
+import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.TIME;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
+import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
+
+import dev.duroc.algebra.FunctionContext;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.base.FunctionErrors;
+import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.number.ArithmeticOperators;
+import dev.duroc.sql.function.number.MathFunctions;
+import dev.duroc.sql.function.text.NumberTemplate;
+import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.value.Interval;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.time.DateTimeException;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalField;
+import java.util.Date;
+import java.util.GregorianCalendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dates and numbers to and from text, by a template. PostgreSQL's functions fail on text that does
+ * not fit; MySQL's and Hive's give NULL.
+ */
+public final class FormattingFunctions {
+  private static final String HIVE_DEFAULT = "yyyy-MM-dd HH:mm:ss";
+  private static final int MOST_PLACES = 38;
+
+  private FormattingFunctions() {}
+
+  public static FunctionFamily family() {
+    FunctionFamily family =
+        new FunctionFamily(FormattingFunctions.class, FunctionCategory.TEMPLATES);
+    family
+        .function(
+            "TO_CHAR(value, template)", "A date or a number as text, by PostgreSQL's templates.")
+        .runs("toChar", List.of(TIMESTAMP, TEXT), TEXT)
+        .runs("toChar", List.of(INTERVAL, TEXT), TEXT)
+        .runs("toChar", List.of(TIME, TEXT), TEXT)
+        .runs("toChar", List.of(NUMERIC, TEXT), TEXT)
+        .runs("toChar", List.of(DOUBLE, TEXT), TEXT)
+        .runs("wholeToChar", List.of(BIGINT, TEXT), TEXT)
+        .example("TO_CHAR(DATE '2024-03-05', 'DD Mon YYYY')", "05 Mar 2024");
+    family
+        .function("TO_DATE(text [, template])", "The date in a text.")
+        .runs("toDate", List.of(TEXT, TEXT), DATE)
+        .example("TO_DATE('05/03/2024', 'DD/MM/YYYY')", "2024-03-05");
+    family
+        .function(
+            "TO_TIMESTAMP(text, template)",
+            "The timestamp in a text, or one for a number of seconds since 1970.")
+        .runs("toTimestamp", List.of(TEXT, TEXT), TIMESTAMP)
+        .example("TO_TIMESTAMP('05/03/2024 13:45', 'DD/MM/YYYY HH24:MI')", "2024-03-05 13:45:00");
+    family
+        .function("TO_NUMBER(text, template)", "The number in a text.")
+        .runs("toNumber", List.of(TEXT, TEXT), NUMERIC)
+        .example("TO_NUMBER('1,234.5', '9,999.9')", "1234.5");
+    family
+        .function("FORMAT_NUMBER(number, places)", "The number with commas between thousands.")
+        .runs("grouped", List.of(NUMERIC, INTEGER), TEXT)
+        .runs("grouped", List.of(DOUBLE, INTEGER), TEXT)
+        .example("FORMAT_NUMBER(12345.678, 1)", "12,345.7");
+    family
+        .function(
+            "DATE_FORMAT(timestamp, template)", "A date as text, by MySQL's templates or Hive's.")
+        .runs("format", List.of(TIMESTAMP, TEXT), TEXT, READS_TEXT)
+        .example("DATE_FORMAT(DATE '2024-03-05', '%d/%m/%Y')", "05/03/2024");
+    family
+        .function("STR_TO_DATE(text, template)", "The date in a text, or NULL if it does not fit.")
+        .runs("parse", List.of(TEXT, TEXT), TIMESTAMP, MAY_BE_NULL)
+        .example("STR_TO_DATE('05/03/2024', '%d/%m/%Y')", "2024-03-05");
+    family
+        .function(
+            "FROM_UNIXTIME(seconds [, template])",
+            "The time so many seconds after 1970, in the session's zone.")
+        .runs("formatEpoch", List.of(DOUBLE, TEXT), TEXT, CONTEXTUAL)
+        .optional(1)
+        .example("FROM_UNIXTIME(1710000000, 'yyyy-MM')", "2024-03");
+    family
+        .function(
+            "UNIX_TIMESTAMP([timestamp [, template]])",
+            "The seconds since 1970, in the session's zone.")
+        .runs("parseEpoch", List.of(TEXT, TEXT), BIGINT, MAY_BE_NULL, CONTEXTUAL)
+        .optional(1)
+        .example("UNIX_TIMESTAMP('2024-03-05 13:45:30')", FunctionDoc.VARIES);
+    return family;
+  }
+
+  public static String toChar(long timestamp, String template) {
+    return DateTemplateParser.POSTGRESQL
+        .get(template)
+        .write(DateFunctions.dateTimeOf(timestamp)::getLong);
+  }
+
+  public static String toChar(int time, String template) {
+    return toChar(new Interval(0, 0, time), template);
+  }
+
+  public static String toChar(Interval interval, String template) {
+    return DateTemplateParser.POSTGRESQL.get(template).write(field -> fieldOf(interval, field));
+  }
+
+  private static long fieldOf(Interval interval, TemporalField field) {
+    long millis = interval.millis();
+    if (field == ChronoField.YEAR) {
+      return interval.months() / 12;
+    } else if (field == ChronoField.MONTH_OF_YEAR) {
+      return interval.months() % 12;
+    } else if (field == ChronoField.DAY_OF_MONTH) {
+      return interval.days();
+    } else if (field == ChronoField.HOUR_OF_DAY || field == ChronoField.SECOND_OF_DAY) {
+      return millis / field.getBaseUnit().getDuration().toMillis();
+    } else if (!field.isTimeBased()) {
+      throw FunctionErrors.badArgument("an interval or a time has no " + field);
+    }
+    long size = DateFunctions.dateTimeOf(Math.abs(millis) % MILLIS_PER_DAY).getLong(field);
+    return millis < 0 ? -size : size;
+  }
+
+  public static String toChar(BigDecimal number, String template) {
+    return NumberTemplate.COMPILED.get(template).write(number);
+  }
+
+  /** A double is rounded as it is held, so its half goes to the even digit. */
+  public static String toChar(double number, String template) {
+    NumberTemplate layout = NumberTemplate.COMPILED.get(template);
+    BigDecimal reliable = ArithmeticOperators.toDecimal(number);
+    return layout.write(
+        reliable.scale() <= layout.scale()
+            ? reliable
+            : new BigDecimal(number).setScale(layout.scale(), RoundingMode.HALF_EVEN));
+  }
+
+  public static String wholeToChar(long number, String template) {
+    return toChar(BigDecimal.valueOf(number), template);
+  }
+
+  public static int toDate(String text, String template) {
+    return SqlCasts.toDate(toTimestamp(text, template));
+  }
+
+  public static long toTimestamp(String text, String template) {
+    try {
+      return DateFunctions.timestampOf(DateTemplateParser.POSTGRESQL.get(template).read(text));
+    } catch (DateTimeException e) {
+      throw Diagnostic.error(
+              ErrorCode.BAD_VALUE, "cannot read `" + text + "` as `" + template + "`")
+          .because(String.valueOf(e.getMessage()))
+          .toException();
+    }
+  }
+
+  public static BigDecimal toNumber(String text, String template) {
+    return NumberTemplate.COMPILED.get(template).read(text);
+  }
+
+  public static String grouped(BigDecimal number, int places) {
+    int scale = Math.max(0, Math.min(places, MOST_PLACES));
+    return String.format(Locale.ROOT, "%,." + scale + "f", MathFunctions.round(number, scale));
+  }
+
+  public static String grouped(double number, int places) {
+    return grouped(ArithmeticOperators.toDecimal(number), places);
+  }
+
+  /** A template with a {@code %} is MySQL's, and any other is Hive's. */
+  public static String format(long timestamp, String template) {
+    return template.contains("%")
+        ? DateTemplateParser.MYSQL.get(template).write(DateFunctions.dateTimeOf(timestamp)::getLong)
+        : hive(template, TimeZone.getTimeZone("UTC")).format(timestamp);
+  }
+
+  public static @Nullable Long parse(String text, String template) {
+    DateTemplate layout = DateTemplateParser.MYSQL.get(template);
+    try {
+      return DateFunctions.timestampOf(layout.read(text));
+    } catch (DateTimeException | DurocException noSuchDate) {
+      return null;
+    }
+  }
+
+  public static String formatEpoch(FunctionContext context, double seconds) {
+    return formatEpoch(context, seconds, HIVE_DEFAULT);
+  }
+
+  public static String formatEpoch(FunctionContext context, double seconds, String template) {
+    long local = CalendarFunctions.fromEpoch(context, seconds);
+    return template.contains("%")
+        ? format(local, template)
+        : hive(template, context.timeZone().toTimeZone()).format(Math.round(seconds * 1000));
+  }
+
+  public static @Nullable Long parseEpoch(FunctionContext context, String text) {
+    return SqlValueParser.read(text, SqlTypeName.TIMESTAMP) instanceof Long timestamp
+        ? CalendarFunctions.toEpoch(context, timestamp)
+        : null;
+  }
+
+  @SuppressWarnings("JavaUtilDate")
+  public static @Nullable Long parseEpoch(FunctionContext context, String text, String template) {
+    Date instant =
+        hive(template, context.timeZone().toTimeZone()).parse(text, new ParsePosition(0));
+    return instant == null ? null : Math.floorDiv(instant.getTime(), 1000);
+  }
+
+  /** Hive's templates are those of {@link SimpleDateFormat}. */
+  @SuppressWarnings("JavaUtilDate")
+  private static SimpleDateFormat hive(String template, TimeZone zone) {
+    GregorianCalendar calendar = new GregorianCalendar(zone, Locale.US);
+    calendar.setGregorianChange(new Date(Long.MIN_VALUE));
+    calendar.setLenient(false);
+    try {
+      SimpleDateFormat format = new SimpleDateFormat(template, Locale.US);
+      format.setCalendar(calendar);
+      return format;
+    } catch (IllegalArgumentException e) {
+      throw FunctionErrors.badArgument(
+          "`" + template + "` is not a date's template: " + e.getMessage());
+    }
+  }
+}

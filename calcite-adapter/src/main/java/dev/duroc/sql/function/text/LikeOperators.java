@@ -1,0 +1,51 @@
+package dev.duroc.sql.function.text;
+
+import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
+
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionFamily;
+import java.util.List;
+
+/** LIKE and ILIKE. */
+public final class LikeOperators {
+  private LikeOperators() {}
+
+  public static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily(LikeOperators.class, FunctionCategory.PATTERNS);
+    family.overloads("LIKE").runs("like", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    family.overloads("ILIKE").runs("likeInAnyCase", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    return family;
+  }
+
+  public static boolean matches(LikePattern pattern, String text) {
+    return pattern.matches(text);
+  }
+
+  public static boolean matchesLower(LikePattern pattern, String text) {
+    return pattern.matches(TextFunctions.lower(text));
+  }
+
+  public static boolean like(String text, String pattern, String escape) {
+    return LikePattern.parse(pattern, escape).matches(text);
+  }
+
+  public static boolean likeInAnyCase(String text, String pattern, String escape) {
+    return matchesLower(lowerPattern(pattern, escape), text);
+  }
+
+  private static LikePattern lowerPattern(String pattern, String escape) {
+    return new LikePattern(
+        LikePattern.parse(pattern, escape).parts().stream().map(TextFunctions::lower).toList());
+  }
+
+  /** The routine for LIKE or ILIKE with a pattern that is known, and so is parsed only once. */
+  public static JavaMethodOperator withPattern(String name, String pattern, String escape) {
+    return name.equals("LIKE")
+        ? JavaMethodOperator.of(name, LikeOperators.class, "matches")
+            .binding(LikePattern.parse(pattern, escape))
+        : JavaMethodOperator.of(name, LikeOperators.class, "matchesLower")
+            .binding(lowerPattern(pattern, escape));
+  }
+}

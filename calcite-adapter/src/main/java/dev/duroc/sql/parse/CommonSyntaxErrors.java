@@ -1,0 +1,127 @@
+package dev.duroc.sql.parse;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The syntax errors that people often make in SQL, told by the tokens round the one refused. */
+record CommonSyntaxErrors(SqlTokenStream tokens) {
+  Optional<Diagnostic> explain() {
+    // The parser may blame the token on either side.
+    return at(0).or(() -> at(-1)).or(() -> at(1)).or(this::unendedCase);
+  }
+
+  private Optional<Diagnostic> at(int offset) {
+    SqlToken before = tokens.peek(offset - 1);
+    SqlToken token = tokens.peek(offset);
+    SqlToken after = tokens.peek(offset + 1);
+    Span pair = token.span().to(after.span());
+    if (token.is("&") && after.is("&")) {
+      return slip("`&&` is not part of SQL", pair, "write `AND`");
+    } else if (token.is("=") && after.is("<", ">") && !before.is("<")) {
+      return slip("the `=` of this comparison goes last", pair, "write `" + after.text() + "=`");
+    } else if (token.is("NOT") && after.is("NULL") && !before.is("IS")) {
+      return slip("a test for null starts with IS", pair, "write `IS NOT NULL`");
+    } else if (token.is("IN") && isValue(after)) {
+      int last = offset + 1;
+      while (tokens.peek(last + 1).is(",") && isValue(tokens.peek(last + 2))) {
+        last += 2;
+      }
+      Span list = after.span().to(tokens.peek(last).span());
+      return slip("the list of IN needs parentheses", list, "write `(" + list.text() + ")`");
+    } else if (token.is("DISTINCT") && before.is("COUNT", "SUM", "AVG")) {
+      return slip(
+          before.text() + " needs parentheses",
+          before.span().to(after.span()),
+          "write `" + before.text() + "(" + pair.text() + ")`");
+    } else if (token.is("DISTINCT") && before.is(",")) {
+      return slip("DISTINCT applies to whole rows", token.span(), "move it to just after SELECT");
+    } else if (token.is("LIMIT") && after.type() == SqlToken.Type.WORD && !after.is("ALL")) {
+      return slip("LIMIT takes a number", after.span(), "write one in digits, as in `LIMIT 10`");
+    } else if (offset == 0 && token.is(",") && followsCondition()) {
+      return slip("a comma does not join conditions", token.span(), "write `AND`, or `OR`");
+    } else if (offset == 0 && token.is("SELECT") && startsLineAfterValue(before, token)) {
+      int end = before.span().end();
+      return slip(
+          "this statement has no end",
+          before.span().source().span(end, end),
+          "add `;` before the SELECT on line " + token.span().line());
+    } else if (offset == 0 && token.is("‘", "“")) {
+      return curlyQuotes(token);
+    }
+    return Optional.empty();
+  }
+
+  private boolean followsCondition() {
+    return Streams.findLast(
+            earlier().filter(token -> token.is("WHERE", "HAVING", "BY", "SELECT", "(", "LIMIT")))
+        .filter(token -> token.is("WHERE", "HAVING"))
+        .isPresent();
+  }
+
+  private Optional<Diagnostic> unendedCase() {
+    List<SqlToken> open = new ArrayList<>();
+    for (SqlToken token : earlier().toList()) {
+      if (token.is("CASE")) {
+        open.add(token);
+      } else if (token.is("END") && !open.isEmpty()) {
+        open.remove(open.size() - 1);
+      }
+    }
+    return !open.isEmpty() && tokens.peek().is("FROM", "AS", ",", ")")
+        ? slip(
+            "this CASE has no END",
+            open.get(open.size() - 1).span(),
+            "add `END` after `" + tokens.peek(-1).text() + "`")
+        : Optional.empty();
+  }
+
+  private Optional<Diagnostic> curlyQuotes(SqlToken opening) {
+    Source source = opening.span().source();
+    Matcher quoted =
+        Pattern.compile("[‘“]([^’”'\n]*)[’”']")
+            .matcher(source.text())
+            .region(opening.span().start(), source.text().length());
+    return quoted.lookingAt()
+        ? slip(
+            "text goes in straight single quotes",
+            source.span(quoted.start(), quoted.end()),
+            "write `'" + quoted.group(1) + "'`")
+        : Optional.empty();
+  }
+
+  /** The tokens before the one refused, in order. */
+  private Stream<SqlToken> earlier() {
+    List<SqlToken> backwards =
+        IntStream.iterate(-1, back -> back - 1)
+            .mapToObj(tokens::peek)
+            .takeWhile(token -> token.type() != SqlToken.Type.END)
+            .toList();
+    return Lists.reverse(backwards).stream();
+  }
+
+  private static boolean startsLineAfterValue(SqlToken before, SqlToken token) {
+    return token.span().line() > before.span().line()
+        && (before.isName() || isValue(before) || before.is(")"));
+  }
+
+  private static boolean isValue(SqlToken token) {
+    return token.type() == SqlToken.Type.NUMBER || token.type() == SqlToken.Type.STRING;
+  }
+
+  private static Optional<Diagnostic> slip(String summary, Span where, String fix) {
+    return Optional.of(Diagnostic.error(ErrorCode.SYNTAX, summary).at(where).fix(fix));
+  }
+}

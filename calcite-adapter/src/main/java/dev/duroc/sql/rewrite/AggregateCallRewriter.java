@@ -1,0 +1,195 @@
+package dev.duroc.sql.rewrite;
+
+import static dev.duroc.help.FunctionDoc.help;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.sql.function.aggregate.ReducibleAggregate;
+import dev.duroc.sql.parse.ClauseRewriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings the many spellings of aggregate functions to one: {@code f(arguments)}, with its order, if
+ * it has one, in WITHIN GROUP.
+ */
+public final class AggregateCallRewriter {
+  private AggregateCallRewriter() {}
+
+  /** The help on the aggregates that exist only as spellings of others. */
+  public static Multimap<FunctionCategory, FunctionDoc> functions() {
+    return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
+        .putAll(
+            FunctionCategory.AGGREGATES,
+            help("COUNT_IF(condition)", "How many rows meet the condition.", "COUNT_IF(n > 1)", "2")
+                .orCalled("COUNTIF"),
+            help(
+                "GROUP_CONCAT(text [ORDER BY key] [SEPARATOR text])",
+                "The texts joined, with commas by default.",
+                "GROUP_CONCAT(s ORDER BY s DESC)",
+                "c,b,a"),
+            help("COLLECT_SET(value)", "An array with each value once.", "COLLECT_SET(n)", "{1,3}"),
+            help("MEDIAN(number)", "The middle value.", "MEDIAN(n)", "3"),
+            help(
+                    "PERCENTILE(number, fraction)",
+                    "The value that far through the sorted values.",
+                    "PERCENTILE(n, 0.25)",
+                    "2")
+                .orCalled("QUANTILE_CONT"))
+        .putAll(
+            FunctionCategory.STATISTICS,
+            help("REGR_COUNT(y, x)", "How many rows have both values.", "REGR_COUNT(y, x)", "3"))
+        .build();
+  }
+
+  /** The plain form of a call, if it is one of those that have others. */
+  static Optional<SqlNode> plain(SqlCall call) {
+    SqlParserPos at = call.getParserPosition();
+    List<SqlNode> operands = call.getOperandList();
+    if (call.getKind() == SqlKind.WITHIN_GROUP) {
+      return Optional.of(withinGroup(call));
+    } else if (call.getKind() == SqlKind.OVER
+        && operands.get(0) instanceof SqlCall function
+        && function.getKind() == SqlKind.FILTER) {
+      return Optional.of(
+          call.getOperator().createCall(at, filterFirstArgument(function), operands.get(1)));
+    } else if (!(call.getOperator() instanceof SqlFunction)) {
+      return Optional.empty();
+    }
+    String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+    SqlLiteral distinct = call.getFunctionQuantifier();
+    return Optional.ofNullable(
+        switch (name) {
+          case "STRING_AGG", "GROUP_CONCAT", "LISTAGG" ->
+              ordered(ListAggregate.STRING_AGG, distinct, textAndSeparator(call), call);
+          case "ARRAY_AGG" -> ordered(ListAggregate.ARRAY_AGG, distinct, arguments(call), call);
+          case "COLLECT_SET" ->
+              ordered(
+                  ListAggregate.COLLECT_LIST, SqlSelectKeyword.DISTINCT.symbol(at), operands, call);
+          case "MEDIAN" ->
+              ordered(
+                  ListAggregate.PERCENTILE_CONT,
+                  distinct,
+                  RelNodes.concat(operands, List.of(SqlLiteral.createExactNumeric("0.5", at))),
+                  call);
+          case "PERCENTILE", "QUANTILE_CONT" ->
+              ordered(ListAggregate.PERCENTILE_CONT, distinct, operands, call);
+          case "ARG_MIN" -> ordered(ListAggregate.MIN_BY, distinct, operands, call);
+          case "ARG_MAX" -> ordered(ListAggregate.MAX_BY, distinct, operands, call);
+          case "REGR_COUNT" -> SqlStdOperatorTable.COUNT.createCall(at, operands);
+          case "COUNT_IF", "COUNTIF" ->
+              operands.size() == 1
+                  ? SqlStdOperatorTable.COUNT.createCall(at, onlyIf(operands.get(0), one(at)))
+                  : null;
+          default ->
+              ReducibleAggregate.find(name)
+                  .map(function -> function.createCall(distinct, at, operands))
+                  .orElse(null);
+        });
+  }
+
+  private static List<SqlNode> arguments(SqlCall call) {
+    return call.getOperandList().stream()
+        .filter(operand -> !(operand instanceof SqlNodeList))
+        .toList();
+  }
+
+  private static List<SqlNode> textAndSeparator(SqlCall call) {
+    SqlParserPos at = call.getParserPosition();
+    List<SqlNode> arguments = new ArrayList<>(arguments(call));
+    arguments.replaceAll(
+        argument ->
+            argument.getKind() == SqlKind.SEPARATOR ? ((SqlCall) argument).operand(0) : argument);
+    if (arguments.size() == 1) {
+      arguments.add(SqlLiteral.createCharString(",", at));
+    }
+    if (!arguments.isEmpty()) {
+      arguments.set(0, new SqlNodeFactory(at).cast(arguments.get(0), SqlTypeName.VARCHAR));
+    }
+    return arguments;
+  }
+
+  /** A call with the ORDER BY that was written among its arguments, if any was. */
+  private static SqlNode ordered(
+      ListAggregate function,
+      @Nullable SqlLiteral distinct,
+      List<SqlNode> arguments,
+      SqlCall written) {
+    SqlParserPos at = written.getParserPosition();
+    SqlNode call = function.operator().createCall(distinct, at, arguments);
+    return written.getOperandList().stream()
+        .filter(SqlNodeList.class::isInstance)
+        .<SqlNode>map(order -> SqlStdOperatorTable.WITHIN_GROUP.createCall(at, call, order))
+        .findFirst()
+        .orElse(call);
+  }
+
+  /** A percentile or a mode is of the values that WITHIN GROUP sorts by. */
+  private static SqlNode withinGroup(SqlCall call) {
+    SqlParserPos at = call.getParserPosition();
+    SqlCall function = call.operand(0);
+    SqlNodeList order = call.operand(1);
+    if (ClauseRewriter.ignoresOrder(function.getOperator().getName())) {
+      return function;
+    }
+    if (!(function.getOperator() instanceof ReducibleAggregate named
+        && named.definition() instanceof ListAggregate list
+        && list.sortsValues())) {
+      return call;
+    }
+    List<SqlNode> values = Lists.transform(order, SqlNodeFactory::sortedBy);
+    return call.getOperator()
+        .createCall(
+            at, named.createCall(at, RelNodes.concat(values, function.getOperandList())), order);
+  }
+
+  /**
+   * Calcite takes no FILTER in a window. Aggregates skip NULL, so {@code f(x) FILTER (WHERE c)} is
+   * {@code f(CASE WHEN c THEN x END)}.
+   */
+  private static SqlNode filterFirstArgument(SqlCall filter) {
+    SqlParserPos at = filter.getParserPosition();
+    if (!(filter.operand(0) instanceof SqlCall function) || function.operandCount() == 0) {
+      return filter;
+    } else if (function.getOperator() instanceof ReducibleAggregate named
+        && named.definition() instanceof ListAggregate list
+        && !list.skipsNulls()) {
+      throw Diagnostic.unsupported("FILTER on " + list + " in a window").toException();
+    }
+    List<SqlNode> arguments = new ArrayList<>(function.getOperandList());
+    boolean star = arguments.get(0) instanceof SqlIdentifier name && name.isStar();
+    arguments.set(0, onlyIf(filter.operand(1), star ? one(at) : arguments.get(0)));
+    return function.getOperator().createCall(function.getFunctionQuantifier(), at, arguments);
+  }
+
+  private static SqlNode onlyIf(SqlNode condition, SqlNode value) {
+    SqlParserPos at = condition.getParserPosition();
+    return new SqlCase(
+        at, null, SqlNodeList.of(condition), SqlNodeList.of(value), SqlLiteral.createNull(at));
+  }
+
+  private static SqlNode one(SqlParserPos at) {
+    return SqlLiteral.createExactNumeric("1", at);
+  }
+}

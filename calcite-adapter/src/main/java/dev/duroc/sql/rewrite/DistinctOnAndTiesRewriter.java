@@ -1,0 +1,122 @@
+package dev.duroc.sql.rewrite;
+
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.parse.ClauseRewriter;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqllexer.SqlTokenStream;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Says DISTINCT ON and FETCH ... WITH TIES with a window function under QUALIFY. */
+final class DistinctOnAndTiesRewriter {
+
+  private final QueryText text;
+
+  DistinctOnAndTiesRewriter(QueryText text) {
+    this.text = text;
+  }
+
+  void distinctOn(SqlSelect select, List<SqlNode> order) {
+    if (select.getSelectList().get(0) instanceof SqlCall keys
+        && keys.getOperator().getName().equals(ClauseRewriter.DISTINCT_ON)) {
+      select.getSelectList().remove(0);
+      keepFirst(
+          new SqlNodeFactory(keys.getParserPosition()).number(1),
+          SqlStdOperatorTable.ROW_NUMBER,
+          keys.getOperandList(),
+          order,
+          select);
+    }
+  }
+
+  /**
+   * A sort without its FETCH if that has ties. {@code select} is what it sorts, if that is one
+   * SELECT.
+   */
+  SqlCall withTies(SqlOrderBy sort, @Nullable SqlSelect select) {
+    if (sort.fetch == null || !hasTies(text.span(sort.fetch))) {
+      return sort;
+    } else if (select == null || select.isDistinct() || sort.offset != null) {
+      throw refusal("WITH TIES beside DISTINCT, OFFSET or a set operation", sort.fetch);
+    }
+    keepFirst(sort.fetch, SqlStdOperatorTable.RANK, List.of(), sort.orderList, select);
+    return new SqlOrderBy(sort.getParserPosition(), sort.query, sort.orderList, null, null);
+  }
+
+  private boolean hasTies(Span count) {
+    SqlTokenStream tokens = new SqlTokenStream(text.from(count));
+    return tokens.peek(2).is("WITH") && tokens.peek(3).is("TIES");
+  }
+
+  private void keepFirst(
+      SqlNode count,
+      SqlOperator numbering,
+      List<SqlNode> keys,
+      List<SqlNode> order,
+      SqlSelect select) {
+    SqlParserPos at = count.getParserPosition();
+    if (select.getQualify() != null) {
+      throw refusal("more than one of QUALIFY, DISTINCT ON and WITH TIES", count);
+    }
+    SqlWindow window =
+        WindowSpecRewriter.create(
+            Lists.transform(keys, key -> resolve(key, select)),
+            Lists.transform(order, key -> resolve(key, select)),
+            null,
+            at);
+    SqlNode number = SqlStdOperatorTable.OVER.createCall(at, numbering.createCall(at), window);
+    select.setQualify(SqlStdOperatorTable.LESS_THAN_OR_EQUAL.createCall(at, number, count));
+  }
+
+  /**
+   * A key with the expression that its alias or position stands for, since a window knows neither.
+   */
+  private SqlNode resolve(SqlNode key, SqlSelect select) {
+    List<SqlNode> items = select.getSelectList();
+    if (!SqlNodeFactory.sortedBy(key).equals(key)) {
+      SqlCall direction = (SqlCall) key;
+      return direction
+          .getOperator()
+          .createCall(key.getParserPosition(), resolve(direction.operand(0), select));
+    } else if (key instanceof SqlNumericLiteral number && number.isInteger()) {
+      int position = number.intValue(true);
+      boolean countable =
+          position >= 1
+              && position <= items.size()
+              && items.subList(0, position).stream()
+                  .noneMatch(item -> item instanceof SqlIdentifier name && name.isStar());
+      if (!countable) {
+        throw refusal("this position as a key of DISTINCT ON or WITH TIES", key);
+      }
+      return SqlUtil.stripAs(items.get(position - 1));
+    }
+    return items.stream()
+        .filter(
+            item ->
+                key instanceof SqlIdentifier name
+                    && name.isSimple()
+                    && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+        .map(SqlUtil::stripAs)
+        .findFirst()
+        .orElse(key);
+  }
+
+  private DurocException refusal(String what, SqlNode where) {
+    return Diagnostic.unsupported(what).at(text.span(where)).toException();
+  }
+}

@@ -1,0 +1,192 @@
+package dev.duroc.sql.rewrite;
+
+import static dev.duroc.help.FunctionDoc.help;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.ScalarFunction;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Writes out the functions that are short for a CASE, a cast or a call of another. */
+public final class FunctionMacroExpander {
+  /** MySQL's and Hive's functions that are a case of EXTRACT, and their units. */
+  private static final ImmutableMap<String, String> DATE_PARTS =
+      ImmutableMap.<String, String>builder()
+          .put("YEAR", "year")
+          .put("QUARTER", "quarter")
+          .put("MONTH", "month")
+          .put("WEEKOFYEAR", "week")
+          .put("DAY", "day")
+          .put("DAYOFMONTH", "day")
+          .put("DAYOFYEAR", "doy")
+          .put("DAYOFWEEK", "dow")
+          .put("HOUR", "hour")
+          .put("MINUTE", "minute")
+          .put("SECOND", "second")
+          .buildOrThrow();
+
+  private FunctionMacroExpander() {}
+
+  /** The help on the functions that exist only as shorthands. */
+  public static Multimap<FunctionCategory, FunctionDoc> functions() {
+    return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
+        .putAll(
+            FunctionCategory.CHOICES,
+            help(
+                "IF(condition, result, otherwise)",
+                "The result if the condition is true.",
+                "IF(2 > 1, 'yes', 'no')",
+                "yes"),
+            help(
+                "NVL2(value, result, otherwise)",
+                "The result if the value is not NULL.",
+                "NVL2('a', 'set', 'unset')",
+                "set"),
+            help("ISNULL(value)", "Whether the value is NULL.", "ISNULL(3)", "false"),
+            help(
+                "DECODE(value, match, result, ... [, otherwise])",
+                "The result after the first match.",
+                "DECODE(2, 1, 'one', 2, 'two', 'many')",
+                "two"))
+        .putAll(
+            FunctionCategory.SESSION,
+            help(
+                "CURRENT_SCHEMA()",
+                "The one schema, which holds every table.",
+                "CURRENT_SCHEMA()",
+                "public"))
+        .putAll(
+            FunctionCategory.NUMBERS,
+            help("LOG2(number)", "The logarithm to base 2.", "LOG2(8)", "3"))
+        .putAll(
+            FunctionCategory.DATES,
+            help(
+                "DATE(value)",
+                "The date of a timestamp or a text.",
+                "DATE(TIMESTAMP '2024-03-05 13:45:30')",
+                "2024-03-05"),
+            help(
+                "MAKE_INTERVAL(years, months, weeks, days, ...)",
+                "That interval; hours, minutes and seconds may follow.",
+                "MAKE_INTERVAL(1, 2, 0, 3)",
+                "1 year 2 mons 3 days"),
+            help("YEAR(date)", "The year.", "YEAR(DATE '2024-03-05')", "2024"),
+            help("QUARTER(date)", "The quarter, from 1 to 4.", "QUARTER(DATE '2024-03-05')", "1"),
+            help("MONTH(date)", "The month, from 1 to 12.", "MONTH(DATE '2024-03-05')", "3"),
+            help(
+                "WEEKOFYEAR(date)",
+                "The ISO week of the year.",
+                "WEEKOFYEAR(DATE '2024-03-05')",
+                "10"),
+            help("DAY(date)", "The day of the month.", "DAY(DATE '2024-03-05')", "5")
+                .orCalled("DAYOFMONTH"),
+            help("DAYOFYEAR(date)", "The day of the year.", "DAYOFYEAR(DATE '2024-03-05')", "65"),
+            help(
+                "DAYOFWEEK(date)",
+                "The day of the week, from 1 for Sunday.",
+                "DAYOFWEEK(DATE '2024-03-05')",
+                "3"),
+            help(
+                "HOUR(timestamp)",
+                "The hour, from 0 to 23.",
+                "HOUR(TIMESTAMP '2024-03-05 13:45:30')",
+                "13"),
+            help(
+                "MINUTE(timestamp)",
+                "The minute of the hour.",
+                "MINUTE(TIMESTAMP '2024-03-05 13:45:30')",
+                "45"),
+            help(
+                "SECOND(timestamp)",
+                "The second of the minute.",
+                "SECOND(TIMESTAMP '2024-03-05 13:45:30')",
+                "30"))
+        .build();
+  }
+
+  /** What a call of the function with this name, in capitals, stands for. */
+  static SqlNode expand(String name, SqlCall call) {
+    List<SqlNode> operands = call.getOperandList();
+    SqlNodeFactory make = new SqlNodeFactory(call.getParserPosition());
+    String unit = DATE_PARTS.get(name);
+    if (unit != null && operands.size() == 1) {
+      SqlNode part = make.call("EXTRACT", make.string(unit), operands.get(0));
+      SqlNode number = make.cast(make.call("TRUNC", part), SqlTypeName.INTEGER);
+      return unit.equals("dow") ? make.call("+", number, make.number(1)) : number;
+    } else if (name.equals("DECODE") && operands.size() >= 3) {
+      return decode(operands, make);
+    } else if (name.equals("MAKE_INTERVAL")) {
+      return IntervalRewriter.make(call);
+    }
+    return switch (name + "/" + operands.size()) {
+      case "DATE/1", "TO_DATE/1" -> make.cast(operands.get(0), SqlTypeName.DATE);
+      case "CURRENT_SCHEMA/0" -> make.cast(make.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
+      case "LOCATE/2" -> make.call("STRPOS", Lists.reverse(operands));
+      case "TRANSLATE3/3" -> make.call("TRANSLATE", operands);
+      case "LOG2/1" -> make.call("LOG", make.number(2), operands.get(0));
+      case "ISNULL/1" -> SqlStdOperatorTable.IS_NULL.createCall(make.at(), operands);
+      case "IF/3" -> make.choose(operands.subList(0, 1), operands.subList(1, 2), operands.get(2));
+      case "NVL2/3" ->
+          make.choose(
+              List.of(SqlStdOperatorTable.IS_NOT_NULL.createCall(make.at(), operands.get(0))),
+              operands.subList(1, 2),
+              operands.get(2));
+      case "STR_TO_DATE/2" ->
+          hasNoTime(operands.get(1))
+              ? make.cast(make.call(name, operands), SqlTypeName.DATE)
+              : make.call(name, operands);
+      default ->
+          ScalarFunction.find(name).isPresent() && call.getFunctionQuantifier() == null
+              ? make.call(name, operands)
+              : call;
+    };
+  }
+
+  /** Hive counts an array's elements from 0, and {@code SPLIT(x, ',')[0]} is its spelling alone. */
+  static SqlNode fromZeroInHive(SqlNode node) {
+    if (node instanceof SqlCall item
+        && item.getKind() == SqlKind.ITEM
+        && item.operand(0) instanceof SqlCall array
+        && array.getOperator().getName().matches("SPLIT|XPATH")) {
+      SqlNodeFactory make = new SqlNodeFactory(item.getParserPosition());
+      return item.getOperator()
+          .createCall(make.at(), array, make.call("+", item.operand(1), make.number(1)));
+    }
+    return node;
+  }
+
+  /** {@code DECODE(x, a, 1, b, 2, otherwise)}, in which NULL matches NULL. */
+  private static SqlNode decode(List<SqlNode> operands, SqlNodeFactory make) {
+    List<SqlNode> conditions = new ArrayList<>();
+    List<SqlNode> results = new ArrayList<>();
+    for (int i = 1; i + 1 < operands.size(); i += 2) {
+      conditions.add(
+          SqlStdOperatorTable.IS_NOT_DISTINCT_FROM.createCall(
+              make.at(), operands.get(0), operands.get(i)));
+      results.add(operands.get(i + 1));
+    }
+    boolean hasDefault = operands.size() % 2 == 0;
+    return make.choose(
+        conditions,
+        results,
+        hasDefault ? operands.get(operands.size() - 1) : SqlLiteral.createNull(make.at()));
+  }
+
+  private static boolean hasNoTime(SqlNode template) {
+    return template instanceof SqlCharStringLiteral literal
+        && !literal.getValueAs(String.class).matches("(?s).*%[HkhIlisSfprT].*");
+  }
+}

@@ -1,0 +1,60 @@
+package dev.duroc.sql.rewrite;
+
+import dev.duroc.sql.function.ScalarFunction;
+import java.util.EnumSet;
+import java.util.List;
+import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Makes the nodes that stand in for what the user wrote at one place. */
+public record SqlNodeFactory(SqlParserPos at) {
+  SqlCall call(String function, SqlNode... operands) {
+    return call(function, List.of(operands));
+  }
+
+  SqlCall call(String function, List<SqlNode> operands) {
+    return ScalarFunction.named(function).createCall(at, operands);
+  }
+
+  SqlNode cast(SqlNode operand, SqlTypeName type) {
+    return SqlStdOperatorTable.CAST.createCall(
+        at, operand, new SqlDataTypeSpec(new SqlBasicTypeNameSpec(type, at), at));
+  }
+
+  /** Every interval has one type, which Calcite knows as DAY TO SECOND. */
+  SqlNode toInterval(SqlNode operand) {
+    return SqlStdOperatorTable.CAST.createCall(
+        at, operand, new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, at));
+  }
+
+  SqlNode choose(List<SqlNode> conditions, List<SqlNode> results, SqlNode otherwise) {
+    return new SqlCase(
+        at, null, new SqlNodeList(conditions, at), new SqlNodeList(results, at), otherwise);
+  }
+
+  SqlNode string(String value) {
+    return SqlLiteral.createCharString(value, at);
+  }
+
+  SqlNode number(int value) {
+    return SqlLiteral.createExactNumeric(Integer.toString(value), at);
+  }
+
+  /** A key of ORDER BY without its direction. */
+  public static SqlNode sortedBy(SqlNode key) {
+    return key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+        ? sortedBy(((SqlCall) key).operand(0))
+        : key;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.duroc.sql.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
+import dev.duroc.algebra.RelNodes;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
+
+/** Spells each window out in full, and in a form that Calcite's validator takes. */
+final class WindowSpecRewriter extends SqlShuttle {
+  private static final ImmutableSet<String> WITHOUT_FRAME =
+      ImmutableSet.of(
+          "ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST", "NTILE", "LAG", "LEAD");
+
+  private final List<SqlNode> declared;
+
+  private WindowSpecRewriter(List<SqlNode> declared) {
+    this.declared = declared;
+  }
+
+  /** Rewrites the windows of one SELECT in place. */
+  static void spellOut(SqlSelect select, SqlNodeList order) {
+    WindowSpecRewriter windows = new WindowSpecRewriter(select.getWindowList());
+    select.getSelectList().replaceAll(windows::apply);
+    order.replaceAll(windows::apply);
+    Optional.ofNullable(select.getQualify())
+        .ifPresent(test -> select.setQualify(windows.apply(test)));
+  }
+
+  private SqlNode apply(SqlNode expression) {
+    return requireNonNull(expression.accept(this));
+  }
+
+  @Override
+  public @Nullable SqlNode visit(SqlCall call) {
+    if (call.getKind() != SqlKind.OVER) {
+      return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+    }
+    SqlCall function = call.operand(0);
+    return inFull(call.operand(1), declared.size())
+        .map(
+            window ->
+                WITHOUT_FRAME.contains(function.getOperator().getName().toUpperCase(Locale.ROOT))
+                    ? withoutFrame(window)
+                    : window)
+        .<SqlNode>map(
+            window -> call.getOperator().createCall(call.getParserPosition(), function, window))
+        .orElse(call);
+  }
+
+  /** A window with the parts of the one that it names, which is among the first {@code visible}. */
+  private Optional<SqlWindow> inFull(SqlNode written, int visible) {
+    SqlIdentifier name =
+        written instanceof SqlWindow window ? window.getRefName() : (SqlIdentifier) written;
+    if (name == null) {
+      return Optional.of((SqlWindow) written);
+    }
+    return IntStream.range(0, visible)
+        .filter(
+            i ->
+                requireNonNull(((SqlWindow) declared.get(i)).getDeclName())
+                    .getSimple()
+                    .equalsIgnoreCase(name.getSimple()))
+        .boxed()
+        .findFirst()
+        .flatMap(i -> inFull(declared.get(i), i))
+        .map(
+            base ->
+                written instanceof SqlWindow window
+                    ? extend(base, window)
+                    : create(
+                        base.getPartitionList(),
+                        base.getOrderList(),
+                        base,
+                        base.getParserPosition()));
+  }
+
+  private static SqlWindow extend(SqlWindow base, SqlWindow window) {
+    SqlWindow frame = window.getLowerBound() == null ? base : window;
+    return create(
+        RelNodes.concat(base.getPartitionList(), window.getPartitionList()),
+        RelNodes.concat(base.getOrderList(), window.getOrderList()),
+        frame,
+        window.getParserPosition());
+  }
+
+  /** PostgreSQL lets these functions have a frame, which they ignore, and no order. */
+  private static SqlWindow withoutFrame(SqlWindow window) {
+    SqlParserPos at = window.getParserPosition();
+    List<SqlNode> order =
+        window.getOrderList().isEmpty()
+            ? List.of(SqlLiteral.createBoolean(true, at))
+            : window.getOrderList();
+    return create(window.getPartitionList(), order, null, at);
+  }
+
+  static SqlWindow create(
+      List<SqlNode> partition, List<SqlNode> order, @Nullable SqlWindow frame, SqlParserPos at) {
+    return SqlWindow.create(
+        null,
+        null,
+        new SqlNodeList(partition, at),
+        new SqlNodeList(order, at),
+        SqlLiteral.createBoolean(frame != null && frame.isRows(), at),
+        frame == null ? null : frame.getLowerBound(),
+        frame == null ? null : frame.getUpperBound(),
+        null,
+        frame == null ? SqlWindow.createExcludeNoOthers(at) : frame.getExclude(),
+        at);
+  }
+}

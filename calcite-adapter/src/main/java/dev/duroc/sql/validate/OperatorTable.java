@@ -1,0 +1,134 @@
+package dev.duroc.sql.validate;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimap;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.help.FunctionCategory;
+import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.ArrayOperators;
+import dev.duroc.sql.function.CalciteFunctionDocs;
+import dev.duroc.sql.function.GenerateSeries;
+import dev.duroc.sql.function.InternalOperators;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.aggregate.ReducibleAggregate;
+import dev.duroc.sql.rewrite.AggregateCallRewriter;
+import dev.duroc.sql.rewrite.FunctionMacroExpander;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlLibrary;
+import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a function among Duroc's own, then the standard's, then those of other databases. */
+public final class OperatorTable implements SqlOperatorTable {
+  static final OperatorTable INSTANCE = new OperatorTable();
+
+  /** The functions that stand for syntax. */
+  private static final ImmutableList<SqlFunction> SYNTAX =
+      ImmutableList.of(
+          InternalOperators.UNNEST,
+          InternalOperators.GROUPS,
+          ArrayOperators.CONCATENATE,
+          ArrayOperators.ANY,
+          GenerateSeries.FUNCTION);
+
+  private OperatorTable() {}
+
+  /** Calcite's tables for other databases are slow to build, and few queries need them. */
+  private static final class Libraries {
+    static final List<SqlOperatorTable> TABLES =
+        Stream.of(SqlLibrary.POSTGRESQL, SqlLibrary.MYSQL, SqlLibrary.HIVE)
+            .map(library -> SqlLibraryOperatorTableFactory.INSTANCE.getOperatorTable(library))
+            .toList();
+  }
+
+  /** The help on every function that Duroc vouches for. */
+  public static Multimap<FunctionCategory, FunctionDoc> help() {
+    return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
+        .putAll(ScalarFunction.help())
+        .putAll(ReducibleAggregate.help())
+        .put(FunctionCategory.ARRAYS, GenerateSeries.HELP)
+        .putAll(FunctionMacroExpander.functions())
+        .putAll(AggregateCallRewriter.functions())
+        .putAll(CalciteFunctionDocs.functions())
+        .build();
+  }
+
+  /** The names that a misspelt function may have been meant to have. */
+  static List<String> names() {
+    return help().values().stream().flatMap(doc -> doc.names().stream()).sorted().toList();
+  }
+
+  /** Whether an operator, whose name may not have been looked up yet, is an aggregate function. */
+  static boolean isAggregate(SqlOperator operator) {
+    return operator.isAggregator()
+        || (operator instanceof SqlUnresolvedFunction
+            && named(operator.getName()).stream().anyMatch(SqlOperator::isAggregator));
+  }
+
+  static boolean knows(String function) {
+    return !named(function).isEmpty();
+  }
+
+  static List<SqlOperator> named(String function) {
+    List<SqlOperator> found = new ArrayList<>();
+    INSTANCE.lookupOperatorOverloads(
+        new SqlIdentifier(function, SqlParserPos.ZERO),
+        null,
+        SqlSyntax.FUNCTION,
+        found,
+        SqlNameMatchers.withCaseSensitive(false));
+    return found;
+  }
+
+  @Override
+  public void lookupOperatorOverloads(
+      SqlIdentifier name,
+      @Nullable SqlFunctionCategory category,
+      SqlSyntax syntax,
+      List<SqlOperator> found,
+      SqlNameMatcher matcher) {
+    if (syntax == SqlSyntax.FUNCTION && name.isSimple()) {
+      if (name.getSimple().equalsIgnoreCase("JSON_INSERT")) {
+        // Calcite's turns a number into a text.
+        throw Diagnostic.unsupported("JSON_INSERT")
+            .fix("JSON_SET adds a value, or replaces it")
+            .toException();
+      }
+      ScalarFunction.find(name.getSimple()).ifPresent(found::add);
+      ReducibleAggregate.find(name.getSimple()).ifPresent(found::add);
+      if (name.getSimple().equals("TRY_CAST")) {
+        found.add(SqlLibraryOperators.TRY_CAST);
+      }
+      SYNTAX.stream()
+          .filter(function -> function.getName().equalsIgnoreCase(name.getSimple()))
+          .forEach(found::add);
+    }
+    if (found.isEmpty()) {
+      SqlStdOperatorTable.instance()
+          .lookupOperatorOverloads(name, category, syntax, found, matcher);
+    }
+    for (int i = 0; found.isEmpty() && i < Libraries.TABLES.size(); i++) {
+      Libraries.TABLES.get(i).lookupOperatorOverloads(name, category, syntax, found, matcher);
+    }
+  }
+
+  @Override
+  public List<SqlOperator> getOperatorList() {
+    return SqlStdOperatorTable.instance().getOperatorList();
+  }
+}

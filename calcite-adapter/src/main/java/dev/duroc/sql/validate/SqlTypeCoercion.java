@@ -1,0 +1,62 @@
+package dev.duroc.sql.validate;
+
+import dev.duroc.algebra.DurocTypeSystem;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's implicit casts, with PostgreSQL's choice of type where the two differ. */
+final class SqlTypeCoercion extends TypeCoercionImpl {
+  SqlTypeCoercion(RelDataTypeFactory types, SqlValidator validator) {
+    super(types, validator);
+  }
+
+  @Override
+  public @Nullable RelDataType commonTypeForBinaryComparison(
+      @Nullable RelDataType left, @Nullable RelDataType right) {
+    if (left == null || right == null) {
+      return null;
+    }
+    RelDataType common = super.commonTypeForBinaryComparison(left, right);
+    boolean real = common != null && common.getSqlTypeName() == SqlTypeName.REAL;
+    return real && (SqlTypeUtil.isExactNumeric(left) || SqlTypeUtil.isExactNumeric(right))
+        ? orNull(factory.createSqlType(SqlTypeName.DOUBLE), left, right)
+        : common;
+  }
+
+  /** In CASE, UNION and IN, a quoted literal becomes the type of the rest, and not the reverse. */
+  @Override
+  public @Nullable RelDataType getWiderTypeForTwo(
+      @Nullable RelDataType left, @Nullable RelDataType right, boolean promoteToText) {
+    if (left == null || right == null) {
+      return null;
+    }
+    RelDataType wider = super.getWiderTypeForTwo(left, right, false);
+    boolean leftIsLiteral = left.getSqlTypeName() == SqlTypeName.CHAR;
+    if (wider != null || !(leftIsLiteral || right.getSqlTypeName() == SqlTypeName.CHAR)) {
+      return wider;
+    }
+    RelDataType other = leftIsLiteral ? right : left;
+    return orNull(
+        SqlTypeUtil.isDecimal(other) ? DurocTypeSystem.unconstrainedDecimal(factory) : other,
+        left,
+        right);
+  }
+
+  /** Lets each literal meet a type before it meets another literal, which would make both text. */
+  @Override
+  public @Nullable RelDataType getWiderTypeFor(List<RelDataType> types, boolean promoteToText) {
+    return super.getWiderTypeFor(
+        types.stream().sorted(Comparator.comparing(SqlTypeUtil::isCharacter)).toList(), false);
+  }
+
+  private RelDataType orNull(RelDataType type, RelDataType left, RelDataType right) {
+    return factory.createTypeWithNullability(type, left.isNullable() || right.isNullable());
+  }
+}

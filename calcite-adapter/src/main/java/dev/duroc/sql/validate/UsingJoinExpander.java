@@ -1,0 +1,192 @@
+package dev.duroc.sql.validate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sql.rewrite.SqlNodeFactory;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
+/**
+ * Spells out USING and NATURAL: the join gets an ON, and each mention of a merged column becomes
+ * the column that it stands for. Calcite knows such a column in only some clauses, and for only one
+ * join.
+ */
+final class UsingJoinExpander {
+  /** A column of a FROM clause, as {@code *} shows it. */
+  private record Column(String name, Function<SqlParserPos, SqlNode> expression, boolean merged) {}
+
+  private final SqlValidatorImpl validator;
+  private final QueryText text;
+  private final Map<SqlNode, List<Column>> columnsOfJoins = new HashMap<>();
+
+  UsingJoinExpander(SqlValidatorImpl validator, QueryText text) {
+    this.validator = validator;
+    this.text = text;
+  }
+
+  boolean hasSeen(SqlJoin join) {
+    return columnsOfJoins.containsKey(join);
+  }
+
+  /** Rewrites a join whose two sides have been validated. */
+  void rewrite(SqlJoin join) {
+    List<Column> left = new ArrayList<>(columnsOf(join.getLeft()));
+    List<Column> right = new ArrayList<>(columnsOf(join.getRight()));
+    List<Column> columns = new ArrayList<>();
+    SqlNode written = join.getCondition();
+    SqlParserPos at = (written == null ? join : written).getParserPosition();
+    if ((join.isNatural() && written == null)
+        || (!join.isNatural() && written instanceof SqlNodeList)) {
+      SqlNode condition = SqlLiteral.createBoolean(true, at);
+      for (String name :
+          written instanceof SqlNodeList using
+              ? SqlIdentifier.simpleNames(using)
+              : shared(left, right)) {
+        Column one = take(name, left, "left", at);
+        Column other = take(name, right, "right", at);
+        SqlNode equal =
+            SqlStdOperatorTable.EQUALS.createCall(
+                at, one.expression().apply(at), other.expression().apply(at));
+        condition =
+            columns.isEmpty() ? equal : SqlStdOperatorTable.AND.createCall(at, condition, equal);
+        columns.add(merge(one, other, join.getJoinType()));
+      }
+      join.setOperand(1, SqlLiteral.createBoolean(false, at));
+      join.setOperand(4, JoinConditionType.ON.symbol(at));
+      join.setOperand(5, condition);
+    } else if (written != null) {
+      join.setOperand(5, resolve(written, Stream.concat(left.stream(), right.stream()).toList()));
+    }
+    columns.addAll(left);
+    columns.addAll(right);
+    columnsOfJoins.put(join, columns);
+  }
+
+  /** Rewrites the other clauses of a SELECT whose FROM has been validated. */
+  void rewrite(SqlSelect select) {
+    List<Column> columns = columnsOfJoins.getOrDefault(select.getFrom(), List.of());
+    if (columns.stream().noneMatch(Column::merged)) {
+      return;
+    }
+    List<SqlNode> items =
+        select.getSelectList().stream().flatMap(item -> items(item, columns)).toList();
+    select.getSelectList().clear();
+    select.getSelectList().addAll(items);
+    Optional.ofNullable(select.getWhere())
+        .ifPresent(where -> select.setWhere(resolve(where, columns)));
+    Optional.ofNullable(select.getHaving())
+        .ifPresent(having -> select.setHaving(resolve(having, columns)));
+    Optional.ofNullable(select.getGroup())
+        .ifPresent(keys -> keys.replaceAll(key -> resolve(key, columns)));
+    Set<String> aliases = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    items.stream().map(SqlValidatorUtil::alias).filter(Objects::nonNull).forEach(aliases::add);
+    Optional.ofNullable(select.getOrderList())
+        .ifPresent(
+            keys ->
+                keys.replaceAll(
+                    key ->
+                        SqlNodeFactory.sortedBy(key) instanceof SqlIdentifier name
+                                && aliases.contains(name.toString())
+                            ? key
+                            : resolve(key, columns)));
+  }
+
+  private static Stream<SqlNode> items(SqlNode item, List<Column> columns) {
+    SqlParserPos at = item.getParserPosition();
+    if (item instanceof SqlIdentifier name && name.names.size() == 1) {
+      return name.isStar()
+          ? columns.stream()
+              .map(
+                  column -> SqlValidatorUtil.addAlias(column.expression().apply(at), column.name()))
+          : Stream.of(SqlValidatorUtil.addAlias(resolve(item, columns), name.getSimple()));
+    }
+    return Stream.of(resolve(item, columns));
+  }
+
+  private static SqlNode resolve(SqlNode expression, List<Column> columns) {
+    return ColumnReferenceReplacer.replace(
+        expression,
+        name -> {
+          List<Column> found = named(name.getSimple(), columns);
+          return found.size() == 1 && found.get(0).merged()
+              ? found.get(0).expression().apply(name.getParserPosition())
+              : name;
+        });
+  }
+
+  private static Column merge(Column left, Column right, JoinType type) {
+    Function<SqlParserPos, SqlNode> expression =
+        switch (type) {
+          case RIGHT -> right.expression();
+          case FULL ->
+              at ->
+                  ScalarFunction.named("COALESCE")
+                      .createCall(at, left.expression().apply(at), right.expression().apply(at));
+          default -> left.expression();
+        };
+    return new Column(left.name(), expression, true);
+  }
+
+  private List<Column> columnsOf(SqlNode from) {
+    List<Column> known = columnsOfJoins.get(from);
+    if (known != null) {
+      return known;
+    }
+    String table = Objects.toString(SqlValidatorUtil.alias(from), "");
+    return requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames().stream()
+        .map(name -> new Column(name, at -> new SqlIdentifier(List.of(table, name), at), false))
+        .toList();
+  }
+
+  private static List<String> shared(List<Column> left, List<Column> right) {
+    return left.stream().map(Column::name).filter(name -> !named(name, right).isEmpty()).toList();
+  }
+
+  private static List<Column> named(String name, List<Column> columns) {
+    return columns.stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+  }
+
+  private Column take(String name, List<Column> columns, String side, SqlParserPos at) {
+    List<Column> found = named(name, columns);
+    if (found.size() != 1) {
+      throw Diagnostic.error(
+              found.isEmpty() ? ErrorCode.UNKNOWN_FIELD : ErrorCode.AMBIGUOUS_FIELD,
+              "the "
+                  + side
+                  + " side of the join has "
+                  + (found.isEmpty() ? "no" : "more than one")
+                  + " column named `"
+                  + name
+                  + "`")
+          .at(text.span(at))
+          .fix("say which columns match: `ON a.x = b.y`")
+          .toException();
+    }
+    columns.remove(found.get(0));
+    return found.get(0);
+  }
+}

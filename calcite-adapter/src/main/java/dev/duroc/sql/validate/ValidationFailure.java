@@ -1,0 +1,51 @@
+package dev.duroc.sql.validate;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.parse.ClauseSpans;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+
+/**
+ * A complaint of Calcite's validator, and its surroundings.
+ *
+ * @param parts what the pattern that matches its text captured
+ * @param aliases the names by which the SELECT knows its tables
+ */
+record ValidationFailure(Matcher parts, Span span, ClauseSpans clauses, List<String> aliases) {
+  /** Whether these words stand side by side in a clause. */
+  boolean says(ClauseSpans.Clause clause, String... words) {
+    SqlTokenStream tokens = new SqlTokenStream(clauses.get(clause).orElse(Span.NOWHERE));
+    for (; !tokens.atEnd(); tokens.next()) {
+      if (tokens.accept(words)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The expression to which the SELECT list gives a name with AS. */
+  Optional<String> definitionOf(String name) {
+    SqlTokenStream tokens =
+        new SqlTokenStream(clauses.get(ClauseSpans.Clause.SELECT).orElse(Span.NOWHERE));
+    tokens.accept("SELECT");
+    tokens.accept("DISTINCT");
+    for (SqlToken first = tokens.peek(); !tokens.atEnd(); ) {
+      SqlToken last = tokens.peek(-1);
+      if (tokens.accept("AS", name)) {
+        return Optional.of(first.span().to(last.span()).text());
+      } else if (tokens.accept(",")) {
+        first = tokens.peek();
+      } else {
+        tokens.skip();
+      }
+    }
+    return Optional.empty();
+  }
+
+  String part(int index) {
+    return parts.group(index);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.duroc.sqltype;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Writes SQL's values as PostgreSQL does when it casts them to text. */
+public final class SqlValueFormatter {
+  private SqlValueFormatter() {}
+
+  /** The text of a value that is held as {@link Representation} says for its type. */
+  public static String write(Object value, SqlTypeName type) {
+    return switch (type) {
+      case DECIMAL -> ((BigDecimal) value).toPlainString();
+      case REAL -> approximate((Number) value, 6);
+      case FLOAT, DOUBLE -> approximate((Number) value, 15);
+      case DATE -> LocalDate.ofEpochDay((Integer) value).toString();
+      case TIME -> clock((Integer) value);
+      case TIMESTAMP ->
+          LocalDate.ofEpochDay(Math.floorDiv((Long) value, SqlValueParser.MILLIS_PER_DAY))
+              + " "
+              + clock(Math.floorMod((Long) value, SqlValueParser.MILLIS_PER_DAY));
+      default -> value.toString();
+    };
+  }
+
+  /** The shortest digits, with an exponent only for a very small or very large number. */
+  private static String approximate(Number value, int plainDigits) {
+    if (!Double.isFinite(value.doubleValue())) {
+      return value.toString();
+    }
+    BigDecimal digits = new BigDecimal(value.toString()).stripTrailingZeros();
+    int exponent = digits.precision() - digits.scale() - 1;
+    if (exponent >= -4 && exponent < plainDigits) {
+      return digits.toPlainString();
+    }
+    return digits.scaleByPowerOfTen(-exponent).toPlainString()
+        + (exponent < 0 ? "e-" : "e+")
+        + twoDigits(Math.abs(exponent));
+  }
+
+  private static String clock(long millis) {
+    long seconds = millis / 1000;
+    String fraction = BigDecimal.valueOf(millis % 1000, 3).stripTrailingZeros().toPlainString();
+    return twoDigits(seconds / 3600)
+        + ":"
+        + twoDigits(seconds / 60 % 60)
+        + ":"
+        + twoDigits(seconds % 60)
+        + fraction.substring(1);
+  }
+
+  private static String twoDigits(long number) {
+    return (number < 10 ? "0" : "") + number;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.duroc.sqltype;
+
+import com.google.common.base.CharMatcher;
+import dev.duroc.diagnostic.Diagnostic;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads values from text as PostgreSQL does, for casts and for the fields of a table's files alike.
+ * Spaces round a value do not count. Each method gives null for text that is no such value.
+ */
+public final class SqlValueParser {
+  public static final long MILLIS_PER_DAY = 86_400_000;
+
+  /** The length of the longest number, which bounds the time that converting one can take. */
+  private static final int LONGEST_NUMBER = 1000;
+
+  private static final Pattern INTEGER = Pattern.compile("[-+]?\\d++");
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
+  private static final String CLOCK = "(\\d\\d?):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?";
+  private static final Pattern TIME = Pattern.compile(CLOCK);
+  private static final Pattern TIMESTAMP =
+      Pattern.compile(
+          "(\\d{4})(?:[-/](\\d\\d?)[-/](\\d\\d?)|(\\d\\d)(\\d\\d))(?:[ T]("
+              + CLOCK
+              + ") ?(?:Z|UTC|[-+]00(?::?00)?)?)?");
+
+  private SqlValueParser() {}
+
+  /** The value, held as {@link Representation} says. A decimal keeps the scale that it has. */
+  public static @Nullable Object read(String text, SqlTypeName type) {
+    String value = text.strip();
+    return switch (type) {
+      case CHAR, VARCHAR -> text;
+      case BOOLEAN -> bool(value);
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> integer(value, type);
+      case DECIMAL -> decimal(value);
+      case REAL -> real(value);
+      case FLOAT, DOUBLE -> approximate(value);
+      case DATE -> date(value);
+      case TIME -> time(value);
+      case TIMESTAMP -> timestamp(value);
+      default ->
+          throw Diagnostic.unsupported("reading text as " + type.getName().toLowerCase(Locale.ROOT))
+              .toException();
+    };
+  }
+
+  /** The value rounded to a DECIMAL(precision, scale), or null if it is too large for one. */
+  public static @Nullable BigDecimal fit(BigDecimal value, int precision, int scale) {
+    BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
+    return rounded.precision() <= precision ? rounded : null;
+  }
+
+  /**
+   * Returns a string cut to a VARCHAR(length), or null if it is too long for one. As in PostgreSQL,
+   * only trailing spaces may be cut off.
+   */
+  public static @Nullable String fit(String text, int length) {
+    if (text.codePointCount(0, text.length()) <= length) {
+      return text;
+    }
+    int end = text.offsetByCodePoints(0, length);
+    return CharMatcher.is(' ').matchesAllOf(text.substring(end)) ? text.substring(0, end) : null;
+  }
+
+  /** Whether a whole number lies in the range of an integer type. */
+  public static boolean fits(long value, SqlTypeName type) {
+    return switch (type) {
+      case TINYINT -> value == (byte) value;
+      case SMALLINT -> value == (short) value;
+      case INTEGER -> value == (int) value;
+      default -> true;
+    };
+  }
+
+  private static @Nullable Boolean bool(String value) {
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "on", "1" -> Boolean.TRUE;
+      case "false", "f", "no", "n", "off", "0" -> Boolean.FALSE;
+      default -> null;
+    };
+  }
+
+  private static @Nullable Object integer(String value, SqlTypeName type) {
+    if (value.length() > LONGEST_NUMBER || !INTEGER.matcher(value).matches()) {
+      return null;
+    }
+    BigInteger number = new BigInteger(value);
+    if (number.bitLength() >= Long.SIZE || !fits(number.longValue(), type)) {
+      return null;
+    }
+    return type == SqlTypeName.BIGINT ? (Object) number.longValue() : (Object) number.intValue();
+  }
+
+  private static @Nullable BigDecimal decimal(String value) {
+    if (value.length() > LONGEST_NUMBER || !NUMBER.matcher(value).matches()) {
+      return null;
+    }
+    BigDecimal number = new BigDecimal(value);
+    return number.scale() < 0 ? number.setScale(0) : number;
+  }
+
+  private static @Nullable Float real(String value) {
+    Double number = approximate(value);
+    return number == null || Float.isInfinite(number.floatValue()) != number.isInfinite()
+        ? null
+        : number.floatValue() + 0.0f;
+  }
+
+  private static @Nullable Double approximate(String value) {
+    if (NUMBER.matcher(value).matches()) {
+      double number = Double.parseDouble(value) + 0.0;
+      return Double.isInfinite(number) ? null : number;
+    }
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case "nan" -> Double.NaN;
+      case "infinity", "+infinity", "inf", "+inf" -> Double.POSITIVE_INFINITY;
+      case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
+      default -> null;
+    };
+  }
+
+  private static @Nullable Integer date(String value) {
+    Long timestamp = timestamp(value);
+    return timestamp == null ? null : (int) Math.floorDiv(timestamp, MILLIS_PER_DAY);
+  }
+
+  private static @Nullable Integer time(String value) {
+    Matcher parts = TIME.matcher(value);
+    if (!parts.matches()) {
+      return null;
+    }
+    int hour = Integer.parseInt(parts.group(1));
+    int minute = Integer.parseInt(parts.group(2));
+    double second = parts.group(3) == null ? 0 : Double.parseDouble(parts.group(3));
+    if (hour > 23 || minute > 59 || second >= 60) {
+      return null;
+    }
+    // Digits past the millisecond are dropped, since rounding could change the day.
+    return (hour * 60 + minute) * 60_000 + (int) (Math.round(second * 1e9) / 1_000_000);
+  }
+
+  private static @Nullable Long timestamp(String value) {
+    Matcher parts = TIMESTAMP.matcher(value);
+    if (!parts.matches()) {
+      return null;
+    }
+    int monthGroup = parts.group(2) == null ? 4 : 2;
+    Integer time = parts.group(6) == null ? Integer.valueOf(0) : time(parts.group(6));
+    try {
+      LocalDate date =
+          LocalDate.of(
+              Integer.parseInt(parts.group(1)),
+              Integer.parseInt(parts.group(monthGroup)),
+              Integer.parseInt(parts.group(monthGroup + 1)));
+      return time == null ? null : date.toEpochDay() * MILLIS_PER_DAY + time;
+    } catch (DateTimeException noSuchDay) {
+      return null;
+    }
+  }
+}

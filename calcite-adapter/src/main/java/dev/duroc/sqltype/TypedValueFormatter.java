@@ -1,0 +1,85 @@
+package dev.duroc.sqltype;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.SqlArrays;
+import dev.duroc.value.Bag;
+import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a value of any type. SQL's scalars and arrays look as in PostgreSQL; tuples, bags and maps
+ * as in Pig.
+ */
+public final class TypedValueFormatter {
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("(?is)|null|.*[\\s,{}\"\\\\].*");
+
+  private TypedValueFormatter() {}
+
+  /** The text of a value that is held as {@link PhysicalType} says. */
+  public static String of(Object value, RelDataType type) {
+    return switch (PhysicalType.of(type)) {
+      case TUPLE, BAG, MAP ->
+          SqlArrays.isPlainArray(type)
+              ? array(value, type)
+              : PigValueFormatter.of(withPartsAsText(value, type));
+      case ANY, DATETIME, BIG_INTEGER, BIG_DECIMAL -> PigValueFormatter.of(value);
+      default -> SqlValueFormatter.write(value, type.getSqlTypeName());
+    };
+  }
+
+  private static String array(Object array, RelDataType type) {
+    RelDataType elementType = requireNonNull(type.getComponentType());
+    return array(array, element -> of(element, elementType), SqlArrays.isPlainArray(elementType));
+  }
+
+  /** The text of an array, given that of each element. Inner arrays stand without quotes. */
+  public static String array(Object array, Function<Object, String> textOf, boolean ofArrays) {
+    List<String> texts = new ArrayList<>();
+    for (Object element : SqlArrays.of(array)) {
+      String text = element == null ? "NULL" : textOf.apply(element);
+      boolean quoted = element != null && !ofArrays && NEEDS_QUOTES.matcher(text).matches();
+      texts.add(quoted ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text);
+    }
+    return "{" + String.join(",", texts) + "}";
+  }
+
+  /** A date in a container is held as a number, which only its type tells from any other. */
+  private static @Nullable Object withPartsAsText(
+      @Nullable Object value, @Nullable RelDataType type) {
+    if (value == null || type == null) {
+      return value;
+    } else if (value instanceof Tuple tuple && type.isStruct()) {
+      @Nullable Object[] fields = tuple.fields().toArray();
+      for (int i = 0; i < Math.min(fields.length, type.getFieldCount()); i++) {
+        fields[i] = withPartsAsText(fields[i], type.getFieldList().get(i).getType());
+      }
+      return new Tuple(fields);
+    } else if (value instanceof Bag bag) {
+      List<Tuple> tuples = new ArrayList<>();
+      bag.forEach(
+          tuple ->
+              tuples.add((Tuple) requireNonNull(withPartsAsText(tuple, type.getComponentType()))));
+      return Bag.of(tuples);
+    } else if (value instanceof Map<?, ?> map) {
+      Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+      map.forEach((key, entry) -> entries.put(key, withPartsAsText(entry, type.getValueType())));
+      return entries;
+    }
+    boolean onlyInSql =
+        SqlTypeUtil.isDatetime(type)
+            || SqlTypeUtil.isInterval(type)
+            || SqlArrays.isPlainArray(type);
+    return onlyInSql ? of(value, type) : value;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.duroc.value;
+
+/**
+ * Text for a user's regular expression to match. One match can backtrack for years, and reading a
+ * character is the only moment at which it can be stopped.
+ */
+public final class InterruptibleCharSequence implements CharSequence {
+  private static final int READS_BETWEEN_CHECKS = 1 << 16;
+  private static final ThreadLocal<Runnable> CHECK = ThreadLocal.withInitial(() -> () -> {});
+
+  private final String text;
+  private int reads;
+
+  public InterruptibleCharSequence(String text) {
+    this.text = text;
+  }
+
+  /** From now on, long matches on this thread run {@code check}, which throws to stop them. */
+  public static void checkWith(Runnable check) {
+    CHECK.set(check);
+  }
+
+  @Override
+  public char charAt(int index) {
+    if (++reads == READS_BETWEEN_CHECKS) {
+      reads = 0;
+      CHECK.get().run();
+    }
+    return text.charAt(index);
+  }
+
+  @Override
+  public int length() {
+    return text.length();
+  }
+
+  @Override
+  public CharSequence subSequence(int start, int end) {
+    return text.substring(start, end);
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.duroc.jdbc;
+
+import java.sql.DriverPropertyInfo;
+import java.util.Properties;
+
+/** The connection properties that mean something. Tools pass many others, which are ignored. */
+enum ConnectionProperty {
+  USER("user", "", "The user's name on a server."),
+  PASSWORD("password", "", "The password for a server."),
+  TRUSTED("trusted", "false", "Whether statements may leave the data directory and run code."),
+  READ_ONLY("readOnly", "false", "Whether to refuse every statement that writes to the directory."),
+  LOGIN_TIMEOUT("loginTimeout", "0", "The seconds to wait for a server when connecting; 0 is 20."),
+  TRUSTSTORE(
+      "truststore", "", "A file of the certificates to trust for https, in place of Java's."),
+  TRUSTSTORE_PASSWORD("truststore_password", "", "The password of that file.");
+
+  final String key;
+  final String usual;
+  private final String description;
+
+  ConnectionProperty(String key, String usual, String description) {
+    this.key = key;
+    this.usual = usual;
+    this.description = description;
+  }
+
+  DriverPropertyInfo describe(Properties given) {
+    DriverPropertyInfo info = new DriverPropertyInfo(key, given.getProperty(key, usual));
+    info.description = description;
+    if (usual.equals("false")) {
+      info.choices = new String[] {"false", "true"};
+    }
+    return info;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.duroc.jdbc.meta;
+
+import com.google.common.primitives.Ints;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.session.Session;
+import dev.duroc.session.result.ResultColumn;
+import dev.duroc.session.result.TableInfo;
+import java.sql.DatabaseMetaData;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.Meta.Pat;
+import org.jspecify.annotations.Nullable;
+
+/** A session's tables and their columns, as rows of JDBC's listings. */
+record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic> warnings) {
+  List<MetadataResult.Row> tables(
+      @Nullable String catalog, Pat schema, Pat table, @Nullable List<String> types) {
+    return matching(catalog, schema, table).stream()
+        .filter(each -> types == null || types.contains(typeOf(each)))
+        .sorted(Comparator.comparing(TableMetadata::typeOf))
+        .map(each -> rowOf(MetadataResult.TABLES, each.name()).set("TABLE_TYPE", typeOf(each)))
+        .toList();
+  }
+
+  /** One file that is no table must not hide the others, so it fails only when asked for alone. */
+  List<MetadataResult.Row> columns(@Nullable String catalog, Pat schema, Pat table, Pat column) {
+    List<TableInfo> tables = matching(catalog, schema, table);
+    List<MetadataResult.Row> rows = new ArrayList<>();
+    for (TableInfo each : tables) {
+      try {
+        List<ResultColumn> columns = session.columnsOf(each.name());
+        IntStream.range(0, columns.size())
+            .filter(i -> CatalogMeta.matches(column, columns.get(i).name()))
+            .forEach(i -> rows.add(column(each.name(), columns.get(i), i + 1)));
+      } catch (DurocException e) {
+        if (tables.size() == 1) {
+          throw e;
+        }
+        warnings.accept(e.diagnostic());
+      }
+    }
+    return rows;
+  }
+
+  private List<TableInfo> matching(@Nullable String catalog, Pat schema, Pat table) {
+    return CatalogMeta.isOurs(catalog, schema)
+        ? session.tables().stream().filter(each -> CatalogMeta.matches(table, each.name())).toList()
+        : List.of();
+  }
+
+  private MetadataResult.Row column(String table, ResultColumn column, int position) {
+    JdbcType type = JdbcType.of(column.type(), clientKind);
+    boolean nullable = column.type().isNullable();
+    return rowOf(MetadataResult.COLUMNS, table)
+        .set("COLUMN_NAME", column.name())
+        .set("DATA_TYPE", type.id)
+        .set("TYPE_NAME", type.sqlName())
+        .set("COLUMN_SIZE", type.precisionOf(column))
+        .set("DECIMAL_DIGITS", type.scaleOf(column))
+        .set("NUM_PREC_RADIX", type.isNumeric() ? 10 : null)
+        .set(
+            "NULLABLE", nullable ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls)
+        .set(
+            "CHAR_OCTET_LENGTH",
+            type == JdbcType.VARCHAR ? Ints.saturatedCast(4L * type.precisionOf(column)) : null)
+        .set("ORDINAL_POSITION", position)
+        .set("IS_NULLABLE", nullable ? "YES" : "NO")
+        .set("IS_AUTOINCREMENT", "")
+        .set("IS_GENERATEDCOLUMN", "NO");
+  }
+
+  private static MetadataResult.Row rowOf(MetadataResult metadataResult, String table) {
+    return metadataResult.row().set("TABLE_SCHEM", Session.SCHEMA).set("TABLE_NAME", table);
+  }
+
+  private static String typeOf(TableInfo table) {
+    return table.view() ? "VIEW" : table.temporary() ? "LOCAL TEMPORARY" : "TABLE";
+  }
+}

@@ -1,0 +1,34 @@
+package dev.duroc.codegen;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Primitives;
+import java.io.Serializable;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.jspecify.annotations.Nullable;
+
+/** Generates constants. */
+public final class LiteralGenerator {
+  private LiteralGenerator() {}
+
+  /** A literal's value, held as the values of {@code type} are. */
+  public static @Nullable Object value(RexLiteral literal, RelDataType type) {
+    return literal.getValueAs(Primitives.wrap(ExpressionCompiler.classOf(type)));
+  }
+
+  static GeneratedValue compile(RexLiteral literal, ClassBuilder code) {
+    Class<?> type = ExpressionCompiler.classOf(literal.getType());
+    if (literal.isNull()) {
+      return GeneratedValue.nullOf(type);
+    }
+    Object value = requireNonNull(value(literal, literal.getType()));
+    if (type == boolean.class || type == int.class || type == long.class) {
+      return GeneratedValue.of(Expressions.constant(value, type));
+    }
+    Expression constant = code.constant(Primitives.wrap(type), (Serializable) value);
+    return GeneratedValue.of(code.once(JavaCastGenerator.convert(constant, type, code)));
+  }
+}

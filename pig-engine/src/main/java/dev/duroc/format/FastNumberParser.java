@@ -1,0 +1,56 @@
+package dev.duroc.format;
+
+import java.util.stream.IntStream;
+
+/** Reads the usual way of writing a number, {@code -12.50}, straight from bytes. */
+final class FastNumberParser {
+  /** Any number of this many digits fits a long. */
+  static final int MAX_DIGITS = 18;
+
+  /** Up to here digits and powers of ten are exact doubles, so one division rounds rightly. */
+  private static final int MAX_EXACT_DIGITS = 15;
+
+  private static final double[] POWERS_OF_TEN =
+      IntStream.rangeClosed(0, MAX_EXACT_DIGITS).mapToDouble(n -> Math.pow(10, n)).toArray();
+
+  /** The number without its point. */
+  long unscaled;
+
+  int digits;
+
+  /** How many digits follow the point. */
+  int scale;
+
+  /** Reads {@code [from, to)} and says whether it is plain. Minus zero and 007 are not. */
+  boolean read(byte[] bytes, int from, int to) {
+    boolean negative = from < to && bytes[from] == '-';
+    int first = negative ? from + 1 : from;
+    if (to - first > 1 && bytes[first] == '0' && bytes[first + 1] != '.') {
+      return false;
+    }
+    int point = -1;
+    long value = 0;
+    for (int at = first; at < to; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        value = value * 10 + digit;
+      } else if (bytes[at] == '.' && point < 0 && at > first && at < to - 1) {
+        point = at;
+      } else {
+        return false;
+      }
+    }
+    unscaled = negative ? -value : value;
+    digits = to - first - (point < 0 ? 0 : 1);
+    scale = point < 0 ? 0 : to - point - 1;
+    return digits > 0 && digits <= MAX_DIGITS && !(negative && value == 0);
+  }
+
+  boolean isExactDouble() {
+    return digits <= MAX_EXACT_DIGITS;
+  }
+
+  double toDouble() {
+    return (double) unscaled / POWERS_OF_TEN[scale];
+  }
+}

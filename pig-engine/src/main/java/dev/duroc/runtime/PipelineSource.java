@@ -1,0 +1,67 @@
+package dev.duroc.runtime;
+
+import com.google.common.base.Throwables;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.commons.compiler.InternalCompilerException;
+import org.codehaus.janino.util.ClassFile;
+
+/**
+ * The Java source of a {@link Pipeline}. Users' text never enters the source, only the constants.
+ *
+ * @param source a public class called {@link #CLASS_NAME}
+ */
+public record PipelineSource(String source, ImmutableList<Serializable> constants)
+    implements Serializable {
+  public static final String CLASS_NAME = "GeneratedPipeline";
+
+  /** A query that is run again, or a recursion's next round, need neither compile nor warm up. */
+  private static final Cache<String, Class<? extends Pipeline>> COMPILED =
+      CacheBuilder.newBuilder()
+          .maximumWeight(8 << 20)
+          .<String, Class<? extends Pipeline>>weigher((source, type) -> source.length())
+          .concurrencyLevel(1)
+          .build();
+
+  public <T> Stream<T> constantsOf(Class<T> type) {
+    return constants.stream().filter(type::isInstance).map(type::cast);
+  }
+
+  /** Compiles the source, and returns what runs it on a task. */
+  Consumer<Task> compile() {
+    Class<? extends Pipeline> type =
+        Objects.requireNonNullElseGet(COMPILED.getIfPresent(source), this::newClass);
+    COMPILED.put(source, type);
+    return task -> instantiate(type).run(task, constants.toArray());
+  }
+
+  private Class<? extends Pipeline> newClass() {
+    try {
+      return JaninoCompiler.compile(source).loadClass(CLASS_NAME).asSubclass(Pipeline.class);
+    } catch (CompileException | InternalCompilerException | ClassNotFoundException e) {
+      if (Throwables.getRootCause(e) instanceof ClassFile.ClassFileException) {
+        throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the statement has too many expressions")
+            .because("what is done to a row in one pass must compile to one Java class")
+            .fix("keep fewer fields, or put a long list of cases in a file and join with it")
+            .toException();
+      }
+      throw new IllegalStateException("generated code does not compile:\n" + source, e);
+    }
+  }
+
+  private static Pipeline instantiate(Class<? extends Pipeline> type) {
+    try {
+      return type.getConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

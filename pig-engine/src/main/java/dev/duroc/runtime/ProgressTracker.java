@@ -1,0 +1,77 @@
+package dev.duroc.runtime;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up the {@link Progress} of a stage. Its tasks report once for each block that they read. */
+public final class ProgressTracker {
+  private final int stage;
+  private final long startNanos = System.nanoTime();
+  private final long weight;
+  private final AtomicLong weightDone = new AtomicLong();
+  private final AtomicLong bytes;
+  private final AtomicLong rows;
+
+  /** Goes on from the counts of the run's {@code previous} stage. */
+  ProgressTracker(List<Split> splits, @Nullable ProgressTracker previous) {
+    weight = splits.stream().mapToLong(ProgressTracker::weightOf).sum();
+    stage = previous == null ? 1 : previous.stage + 1;
+    bytes = previous == null ? new AtomicLong() : previous.bytes;
+    rows = previous == null ? new AtomicLong() : previous.rows;
+  }
+
+  Progress read() {
+    return new Progress(
+        stage,
+        weight == 0 ? 1 : (double) weightDone.get() / weight,
+        Duration.ofNanos(System.nanoTime() - startNanos),
+        bytes.get(),
+        rows.get());
+  }
+
+  /** Counts the whole of some splits that were read elsewhere. */
+  public void finish(List<Split> splits, long rowsRead) {
+    splits.forEach(split -> new Share(split).finish(0));
+    rows.addAndGet(rowsRead);
+  }
+
+  /** A split of a file weighs its bytes. The splits of an exchange are about equal. */
+  private static long weightOf(Split split) {
+    return split instanceof Split.OfFile || split instanceof Split.OfLoader ? split.bytes() : 1;
+  }
+
+  /** The part that one task has in the stage. */
+  final class Share {
+    private final boolean readsFile;
+
+    /** False for a compressed file, whose bytes as read say nothing of how much is left. */
+    private final boolean measurable;
+
+    private long weightLeft;
+    private long rowsCounted;
+
+    Share(Split split) {
+      readsFile = split instanceof Split.OfFile || split instanceof Split.OfLoader;
+      measurable = split instanceof Split.OfFile file && file.range().file().splittable();
+      weightLeft = weightOf(split);
+    }
+
+    void advance(long moreBytes, long rowsSoFar) {
+      count(measurable ? Math.min(moreBytes, weightLeft) : 0, rowsSoFar);
+    }
+
+    void finish(long rowsSoFar) {
+      count(weightLeft, rowsSoFar);
+    }
+
+    private void count(long moreWeight, long rowsSoFar) {
+      weightLeft -= moreWeight;
+      weightDone.addAndGet(moreWeight);
+      bytes.addAndGet(readsFile ? moreWeight : 0);
+      rows.addAndGet(rowsSoFar - rowsCounted);
+      rowsCounted = rowsSoFar;
+    }
+  }
+}

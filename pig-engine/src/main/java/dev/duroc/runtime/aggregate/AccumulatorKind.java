@@ -1,0 +1,109 @@
+package dev.duroc.runtime.aggregate;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.SqlArrays;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.row.MutableDecimal;
+import dev.duroc.runtime.Task;
+import dev.duroc.sql.function.date.IntervalFunctions;
+import dev.duroc.value.Bag;
+import dev.duroc.value.Interval;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregate functions that the engine runs. All skip nulls. */
+public enum AccumulatorKind implements AccumulatorFactory {
+  /** This and the next start from zero, where the others start from null. */
+  COUNT(long.class),
+  SUM_OF_COUNTS(long.class),
+  LONG_SUM(long.class),
+  WRAPPING_SUM(long.class),
+  LONG_MIN(long.class),
+  LONG_MAX(long.class),
+  DOUBLE_SUM(double.class),
+  DOUBLE_MIN(double.class),
+  DOUBLE_MAX(double.class),
+  DECIMAL_SUM(MutableDecimal.class),
+  BIG_INTEGER_SUM(Object.class),
+  INTERVAL_SUM(Object.class),
+  MIN(Object.class),
+  MAX(Object.class),
+  FIRST(Object.class),
+  CONCATENATE_BAGS(Bag.class);
+
+  private final Class<?> stateClass;
+
+  AccumulatorKind(Class<?> stateClass) {
+    this.stateClass = stateClass;
+  }
+
+  @Override
+  public Class<?> stateClass() {
+    return stateClass;
+  }
+
+  @Override
+  public Class<? extends Accumulator> foldClass() {
+    return newFold().getClass();
+  }
+
+  public boolean startsFromZero() {
+    return this == COUNT || this == SUM_OF_COUNTS;
+  }
+
+  /** Folds two values that are not null. */
+  public Object combine(Object left, Object right) {
+    return switch (this) {
+      case COUNT, SUM_OF_COUNTS, LONG_SUM, WRAPPING_SUM ->
+          combineLongs(((Number) left).longValue(), ((Number) right).longValue());
+      case DOUBLE_SUM -> ((Number) left).doubleValue() + ((Number) right).doubleValue();
+      case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
+      case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);
+      case INTERVAL_SUM -> IntervalFunctions.add((Interval) left, (Interval) right);
+      case LONG_MIN, DOUBLE_MIN, MIN -> SqlArrays.order(left, right) > 0 ? right : left;
+      case LONG_MAX, DOUBLE_MAX, MAX -> SqlArrays.order(left, right) < 0 ? right : left;
+      case FIRST -> left;
+      case CONCATENATE_BAGS ->
+          Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));
+    };
+  }
+
+  /** Folds those of two values that are not null. */
+  public @Nullable Object combinePresent(@Nullable Object left, @Nullable Object right) {
+    return left == null ? right : right == null ? left : combine(left, right);
+  }
+
+  long combineLongs(long left, long right) {
+    if (this == LONG_MIN) {
+      return Math.min(left, right);
+    } else if (this == LONG_MAX) {
+      return Math.max(left, right);
+    }
+    long sum = left + right;
+    if (((left ^ sum) & (right ^ sum)) < 0 && this == LONG_SUM) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a SUM is too large for BIGINT")
+          .fix("cast its argument to DECIMAL")
+          .toException();
+    }
+    return sum;
+  }
+
+  @Override
+  public Accumulator newFold(Task task) {
+    return newFold();
+  }
+
+  private Accumulator newFold() {
+    if (stateClass == long.class) {
+      return new LongAccumulator(this);
+    } else if (stateClass == MutableDecimal.class) {
+      return new DecimalAccumulator();
+    } else if (stateClass == Bag.class) {
+      return new BagAccumulator();
+    }
+    return stateClass == double.class ? new DoubleAccumulator(this) : new ObjectAccumulator(this);
+  }
+}

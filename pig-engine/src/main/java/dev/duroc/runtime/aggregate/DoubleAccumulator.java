@@ -1,0 +1,52 @@
+package dev.duroc.runtime.aggregate;
+
+import dev.duroc.row.RowReader;
+import dev.duroc.row.RowWriter;
+import java.util.Arrays;
+
+/** Folds floating point numbers. NaN is the largest. */
+public final class DoubleAccumulator implements Accumulator {
+  private final AccumulatorKind kind;
+  private double[] states = new double[16];
+  private boolean[] started = new boolean[16];
+
+  DoubleAccumulator(AccumulatorKind kind) {
+    this.kind = kind;
+  }
+
+  @Override
+  public void start(int group) {
+    if (group == states.length) {
+      states = Arrays.copyOf(states, 2 * group);
+      started = Arrays.copyOf(started, 2 * group);
+    }
+    states[group] = 0;
+    started[group] = false;
+  }
+
+  public void add(int group, double value) {
+    if (kind == AccumulatorKind.DOUBLE_SUM) {
+      states[group] += value;
+    } else if (!started[group]
+        || (Double.compare(value, states[group]) < 0) == (kind == AccumulatorKind.DOUBLE_MIN)) {
+      states[group] = value;
+    }
+    started[group] = true;
+  }
+
+  @Override
+  public void write(int group, RowWriter out) {
+    if (started[group]) {
+      out.writeDouble(states[group]);
+    } else {
+      out.writeNull();
+    }
+  }
+
+  @Override
+  public void merge(int group, RowReader in) {
+    if (!in.skipIfNull()) {
+      add(group, in.readDouble());
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.duroc.runtime.aggregate;
+
+import dev.duroc.algebra.Plugin;
+import dev.duroc.row.RowReader;
+import dev.duroc.row.RowWriter;
+import dev.duroc.runtime.PluginFactory;
+import dev.duroc.runtime.Task;
+import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** Gathers each group's partial results, and has a plugin merge them many at a time. */
+public final class PluginAccumulator implements Accumulator {
+  /** How many partial results may wait to be merged, over all groups. */
+  private static final int MOST_WAITING = 10_000;
+
+  private final PluginFactory.Merger merger;
+  private final List<List<Tuple>> groups = new ArrayList<>();
+
+  private final BitSet unmerged = new BitSet();
+
+  private int waiting;
+
+  /** The fold that merges by way of {@code merger}. */
+  public record Maker(Plugin merger) implements AccumulatorFactory {
+    @Override
+    public Class<?> stateClass() {
+      return Object.class;
+    }
+
+    @Override
+    public Class<? extends Accumulator> foldClass() {
+      return PluginAccumulator.class;
+    }
+
+    @Override
+    public Accumulator newFold(Task task) {
+      return new PluginAccumulator((PluginFactory.Merger) task.plugin(merger));
+    }
+  }
+
+  private PluginAccumulator(PluginFactory.Merger merger) {
+    this.merger = merger;
+  }
+
+  @Override
+  public void start(int group) {
+    if (group == groups.size()) {
+      groups.add(new ArrayList<>(2));
+    }
+    groups.get(group).clear();
+  }
+
+  /** Takes the partial result of one row, which the plugin will see at least once, as in Pig. */
+  public void add(int group, Object partial) {
+    groups.get(group).add((Tuple) partial);
+    unmerged.set(group);
+    if (++waiting == MOST_WAITING) {
+      for (int each : unmerged.stream().toArray()) {
+        reduce(each);
+      }
+      waiting = 0;
+    }
+  }
+
+  private void reduce(int group) {
+    Tuple merged = merger.merge(groups.get(group));
+    groups.set(group, new ArrayList<>(List.of(merged)));
+    unmerged.clear(group);
+  }
+
+  @Override
+  public void write(int group, RowWriter out) {
+    if (unmerged.get(group)) {
+      reduce(group);
+    }
+    out.writeValue(groups.get(group).isEmpty() ? null : groups.get(group).get(0));
+  }
+
+  @Override
+  public void merge(int group, RowReader in) {
+    if (in.readValue() instanceof Tuple partial) {
+      if (groups.get(group).isEmpty()) {
+        groups.get(group).add(partial);
+      } else {
+        add(group, partial);
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.duroc.runtime.hash;
+
+import dev.duroc.row.CompactKey;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.PageRecordCursor;
+import dev.duroc.runtime.RecordCursor;
+import dev.duroc.runtime.Task;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's cursor over a {@link HashJoinBuildTable}: {@link #find} a key, then step through its
+ * rows.
+ */
+public final class HashJoinProbe extends RecordCursor {
+  private final Task task;
+  private final HashJoinBuildTable table;
+  private final CompactKey hasher = new CompactKey();
+  private final BitSet matched = new BitSet();
+  private int current = HashJoinBuildTable.NONE;
+  private int following = HashJoinBuildTable.NONE;
+
+  /** The key's rows that follow those in the table, and the number of the next. */
+  private @Nullable RecordCursor overflow;
+
+  private int overflowNumber;
+  private boolean seeksUnmatched;
+
+  /**
+   * Loads the side of a join that an exchange holds.
+   *
+   * @param partitioned whether to load only the task's split of it
+   */
+  public HashJoinProbe(Task task, int exchangeId, boolean partitioned) {
+    PartitionedExchange exchange = task.run().exchange(exchangeId, PartitionedExchange.class);
+    this.task = task;
+    this.table = partitioned ? exchange.tableOfSplit(task) : exchange.wholeTable(task);
+  }
+
+  /** Says whether any row has the key. */
+  public boolean find(Slice wanted) {
+    following = table.first(wanted, (int) hasher.read(wanted));
+    if (following == HashJoinBuildTable.NONE) {
+      return false;
+    }
+    task.checkCancelled();
+    SkewedKeyOverflow.Rows more = table.overflow().rowsOf(wanted);
+    overflow = more == null ? null : new PageRecordCursor(more.pages, task::checkCancelled);
+    overflowNumber = more == null ? 0 : more.firstNumber;
+    return true;
+  }
+
+  @Override
+  public boolean next() {
+    if (following == HashJoinBuildTable.NONE) {
+      return nextInOverflow();
+    }
+    current = following;
+    following = table.next(current);
+    moveTo(table.page(current), table.offset(current));
+    return true;
+  }
+
+  private boolean nextInOverflow() {
+    if (overflow == null || !overflow.next()) {
+      return false;
+    }
+    current = overflowNumber++;
+    copyPosition(overflow);
+    return true;
+  }
+
+  public void markMatched() {
+    matched.set(current);
+  }
+
+  /** Moves to the next row that was never {@linkplain #markMatched marked}, if there is one. */
+  public boolean nextUnmatched() {
+    if (!seeksUnmatched) {
+      seeksUnmatched = true;
+      current = HashJoinBuildTable.NONE;
+      overflow = new PageRecordCursor(table.overflow().pages(), task::checkCancelled);
+      overflowNumber = table.size();
+    }
+    current = matched.nextClearBit(current + 1);
+    if (current < table.size()) {
+      moveTo(table.page(current), table.offset(current));
+      return true;
+    }
+    while (nextInOverflow()) {
+      if (!matched.get(current)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.duroc.runtime.hash;
+
+import dev.duroc.row.ByteArrayBuilder;
+import dev.duroc.row.CompactKey;
+import dev.duroc.row.Slice;
+import java.util.Arrays;
+
+/** Numbers distinct keys from 0 in the order they are met. */
+public final class KeyHashTable {
+  private static final int SLOT_WORDS = 3;
+  private static final int INITIAL_SLOTS = 256;
+
+  private final ByteArrayBuilder keys = new ByteArrayBuilder();
+  private final CompactKey words = new CompactKey();
+
+  /**
+   * Open addressing. A slot holds a key's length above its number plus one, or else zero, and then
+   * its {@link CompactKey}. So a short key is found with one miss of the cache.
+   */
+  private long[] slots = new long[INITIAL_SLOTS * SLOT_WORDS];
+
+  private int mask = INITIAL_SLOTS - 1;
+
+  /** Where each key starts in {@link #keys}, and after the last, where it ends. */
+  private int[] keyOffsets = new int[INITIAL_SLOTS / 2 + 1];
+
+  private int size;
+
+  public int size() {
+    return size;
+  }
+
+  public int keyBytes() {
+    return keys.size();
+  }
+
+  /** The number of a key. If that is the size so far, the key is new. */
+  public int numberOf(Slice key) {
+    long[] table = slots;
+    for (int slot = (int) words.read(key) & mask; ; slot = (slot + 1) & mask) {
+      int at = slot * SLOT_WORDS;
+      long head = table[at];
+      if (head == 0) {
+        return add(key, at);
+      } else if (table[at + 1] == words.first()
+          && table[at + 2] == words.second()
+          && (int) (head >>> Integer.SIZE) == key.length()) {
+        int number = (int) head - 1;
+        if (key.length() <= CompactKey.EXACT_BYTES
+            || key.sameAs(keys.bytes(), keyOffsets[number], key.length())) {
+          return number;
+        }
+      }
+    }
+  }
+
+  private int add(Slice key, int at) {
+    keys.put(key);
+    keyOffsets[++size] = keys.size();
+    slots[at] = (long) key.length() << Integer.SIZE | size;
+    slots[at + 1] = words.first();
+    slots[at + 2] = words.second();
+    if (2 * size > mask) {
+      grow();
+    }
+    return size - 1;
+  }
+
+  private void grow() {
+    long[] old = slots;
+    slots = new long[2 * old.length];
+    mask = 2 * mask + 1;
+    keyOffsets = Arrays.copyOf(keyOffsets, 2 * keyOffsets.length);
+    for (int from = 0; from < old.length; from += SLOT_WORDS) {
+      if (old[from] != 0) {
+        int slot =
+            (int) CompactKey.hash(old[from + 1], old[from + 2], (int) (old[from] >>> Integer.SIZE))
+                & mask;
+        while (slots[slot * SLOT_WORDS] != 0) {
+          slot = (slot + 1) & mask;
+        }
+        System.arraycopy(old, from, slots, slot * SLOT_WORDS, SLOT_WORDS);
+      }
+    }
+  }
+
+  /** Points {@code key} at the key that has a number. */
+  public void read(int number, Slice key) {
+    key.set(keys.bytes(), keyOffsets[number], keyOffsets[number + 1] - keyOffsets[number]);
+  }
+
+  public void clear() {
+    Arrays.fill(slots, 0);
+    keys.clear();
+    size = 0;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.duroc.runtime.window;
+
+import dev.duroc.runtime.aggregate.AccumulatorKind;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Folds any stretch of some values in logarithmic time. Node n holds the fold of 2n and 2n + 1. */
+final class SegmentTree {
+  private final AccumulatorKind kind;
+  private final int size;
+  private final @Nullable Object[] nodes;
+
+  SegmentTree(AccumulatorKind kind, int size, IntFunction<@Nullable Object> values) {
+    this.kind = kind;
+    this.size = size;
+    this.nodes = new Object[2 * size];
+    for (int row = 0; row < size; row++) {
+      nodes[size + row] = values.apply(row);
+    }
+    for (int node = size - 1; node > 0; node--) {
+      nodes[node] = kind.combinePresent(nodes[2 * node], nodes[2 * node + 1]);
+    }
+  }
+
+  /** The fold of the values in {@code [from, to)}, in order; null if all are. */
+  @Nullable Object fold(int from, int to) {
+    Object fromStart = null;
+    Object fromEnd = null;
+    for (int low = size + from, high = size + to; low < high; low /= 2, high /= 2) {
+      if (low % 2 == 1) {
+        fromStart = kind.combinePresent(fromStart, nodes[low++]);
+      }
+      if (high % 2 == 1) {
+        fromEnd = kind.combinePresent(nodes[--high], fromEnd);
+      }
+    }
+    return kind.combinePresent(fromStart, fromEnd);
+  }
+}

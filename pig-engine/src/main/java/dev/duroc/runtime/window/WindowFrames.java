@@ -1,0 +1,81 @@
+package dev.duroc.runtime.window;
+
+import dev.duroc.optimize.WindowNode;
+import dev.duroc.value.ValueComparator;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows in each row's frame.
+ *
+ * @param key the field of the first sort key, for a frame that is bounded by its values
+ */
+public record WindowFrames(WindowNode.Frame frame, int key, boolean descending, boolean nullsLast)
+    implements Serializable {
+  /** The rows in {@code [from, to)}. */
+  record Rows(int from, int to) {}
+
+  /** The frame of a row: one stretch, or up to three if it excludes some rows. None is empty. */
+  List<Rows> of(WindowPartition partition, int row) {
+    int from = edge(frame.first(), false, partition, row);
+    int to = edge(frame.last(), true, partition, row);
+    Rows self = new Rows(row, row + 1);
+    Rows before = new Rows(0, partition.firstPeer(row));
+    Rows after = new Rows(partition.endOfPeers(row), to);
+    List<Rows> allowed =
+        switch (frame.exclusion()) {
+          case EXCLUDE_NO_OTHER -> List.of(new Rows(from, to));
+          case EXCLUDE_CURRENT_ROW -> List.of(new Rows(0, row), new Rows(row + 1, to));
+          case EXCLUDE_GROUP -> List.of(before, after);
+          case EXCLUDE_TIES -> List.of(before, self, after);
+        };
+    List<Rows> stretches = new ArrayList<>();
+    for (Rows rows : allowed) {
+      if (Math.max(from, rows.from) < Math.min(to, rows.to)) {
+        stretches.add(new Rows(Math.max(from, rows.from), Math.min(to, rows.to)));
+      }
+    }
+    return stretches;
+  }
+
+  /** The frame's first row, or with {@code end} the row after its last. */
+  private int edge(WindowNode.Bound bound, boolean end, WindowPartition partition, int row) {
+    return switch (bound.kind()) {
+      case START -> 0;
+      case END -> partition.size();
+      case GROUPS ->
+          partition.groupStart(partition.peerGroup(row) + bound.amount() + (end ? 1 : 0));
+      case ROWS ->
+          (int) Math.max(0, Math.min(partition.size(), row + bound.amount() + (end ? 1 : 0)));
+      case VALUE -> search(partition.field(row, (int) bound.amount()), end, partition);
+    };
+  }
+
+  /**
+   * The first row whose key sorts at or after {@code value}, or with {@code end} strictly after.
+   */
+  private int search(@Nullable Object value, boolean end, WindowPartition partition) {
+    int low = 0;
+    int high = partition.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      int order = compare(partition.field(middle, key), value);
+      if (order < 0 || (end && order == 0)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private int compare(@Nullable Object left, @Nullable Object right) {
+    if (left == null || right == null) {
+      int order = Boolean.compare(left == null, right == null);
+      return nullsLast ? order : -order;
+    }
+    return descending ? ValueComparator.compare(right, left) : ValueComparator.compare(left, right);
+  }
+}

@@ -1,8 +1,0 @@
-package dev.duroc.session.result;
-
-/** What a statement has to show. It is produced as it is read, so reading it can fail. */
-public sealed interface Result extends AutoCloseable permits Table, Text {
-  /** Stops whatever is still producing the result. */
-  @Override
-  void close();
-}

@@ -1,0 +1,137 @@
+package dev.duroc.stage;
+
+import dev.duroc.algebra.CoGroup;
+import dev.duroc.codegen.BooleanExpressions;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.CodeBlock;
+import dev.duroc.codegen.ExpressionCompiler;
+import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.codegen.GeneratedValue;
+import dev.duroc.row.RowReader;
+import dev.duroc.row.SortKeyEncoder;
+import dev.duroc.runtime.sort.ExternalSorter;
+import dev.duroc.runtime.sort.SortedExchange;
+import dev.duroc.runtime.sort.SortedGroupIterator;
+import dev.duroc.stage.pipeline.KeyGenerator;
+import dev.duroc.stage.pipeline.PipelineBuilder;
+import dev.duroc.stage.pipeline.RowPacker;
+import dev.duroc.stage.pipeline.StageRunner;
+import dev.duroc.stage.required.RequiredFields;
+import dev.duroc.stage.required.RequiredProperties;
+import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rex.RexUtil;
+
+/** Plans a {@link CoGroup}: sorts all inputs together by key, and gathers each key's tuples. */
+final class CoGroupPlanner {
+  private CoGroupPlanner() {}
+
+  static PipelineBuilder plan(CoGroup group, RequiredProperties required, PlanExecutor executor) {
+    int keyCount = group.keyCount();
+    int inputCount = group.getInputs().size();
+    List<PipelineBuilder> inputs = new ArrayList<>();
+    for (int i = 0; i < inputCount; i++) {
+      RequiredFields bag = required.fields().of(keyCount + i);
+      PipelineBuilder rows = executor.input(group, i, required);
+      if (bag.best() != null) {
+        rows = rows.then(contenders(group, bag.best()));
+      }
+      if (bag.equals(RequiredFields.OUTLINE)) {
+        rows =
+            rows.then(
+                (block, row, next) ->
+                    next.accept(
+                        block,
+                        GeneratedRow.concat(
+                            row,
+                            keyCount,
+                            GeneratedRow.of(Map.of(0, GeneratedValue.nullOf(Tuple.class))))));
+      }
+      GeneratedRow number = GeneratedRow.of(Map.of(0, GeneratedValue.of(Expressions.constant(i))));
+      inputs.add(
+          rows.then(
+              (block, row, next) ->
+                  next.accept(block, GeneratedRow.concat(row, keyCount + 1, number))));
+    }
+    RowPacker keyFields = RowPacker.of(group.getRowType(), required.fields().fields(keyCount));
+    SortedExchange sorted = executor.stages().newSorted();
+    executor
+        .stages()
+        .run(
+            PipelineBuilder.union(inputs),
+            (block, row) -> write(group, row, keyFields, sorted, block));
+    PipelineBuilder.Source source =
+        (block, next) -> {
+          Expression reader = block.code().newObject(RowReader.class);
+          Expression groups =
+              block.keep(
+                  Expressions.new_(
+                      SortedGroupIterator.class,
+                      ClassBuilder.TASK,
+                      StageRunner.records(sorted, block.code()),
+                      Expressions.constant(inputCount),
+                      reader));
+          CodeBlock each = PipelineBuilder.loopOver(groups, block);
+          GeneratedRow bags =
+              (input, where) ->
+                  GeneratedValue.of(
+                      where.keep(Expressions.call(groups, "bag", Expressions.constant(input))));
+          next.accept(each, GeneratedRow.concat(keyFields.read(reader, each), keyCount, bags));
+        };
+    return PipelineBuilder.from(source, executor.stages().splitKeys(sorted)).reading(sorted);
+  }
+
+  private static PipelineBuilder.Step contenders(CoGroup group, RequiredFields.Best best) {
+    int tuple = group.keyCount();
+    return RowOperators.contenders(
+        best.count(),
+        (row, key, block) -> KeyGenerator.writeGroup(row, group.getRowType(), tuple, key, block),
+        (row, key, block) -> {
+          GeneratedValue first =
+              RowOperators.compiler(group, row).compile(RexUtil.shift(best.key(), tuple), block);
+          KeyGenerator.writeSorted(
+              first,
+              ExpressionCompiler.classOf(best.key().getType()),
+              SortKeyEncoder.BY_VALUE,
+              best.descending(),
+              best.descending(),
+              key,
+              block);
+        });
+  }
+
+  /**
+   * Writes a row of {@code (key..., tuple, input number)} as {@link SortedGroupIterator} reads it.
+   */
+  private static void write(
+      CoGroup group,
+      GeneratedRow row,
+      RowPacker keyFields,
+      SortedExchange sorted,
+      CodeBlock block) {
+    int keyCount = group.keyCount();
+    Expression input = row.get(keyCount + 1, block).content();
+    Expression key = RowPacker.newWriter(block);
+    KeyGenerator.writeGroup(row, group.getRowType(), keyCount, key, block);
+    // Keys with a null part do not meet those of other inputs, so the input is part of such a key.
+    List<GeneratedValue> parts =
+        IntStream.range(0, keyCount).mapToObj(field -> row.get(field, block)).toList();
+    block
+        .when(BooleanExpressions.anyNull(parts))
+        .call(Expressions.constant(SortKeyEncoder.BY_GROUP), "writeInt", key, input);
+
+    Expression payload = RowPacker.newWriter(block);
+    block.call(payload, "writeInt", input);
+    RowPacker.writeTuple(row, keyCount, payload, block);
+    keyFields.write(row, payload, block);
+    Expression sorter =
+        StageRunner.newSink(
+            block, ExternalSorter.class, sorted, Expressions.constant(Long.MAX_VALUE));
+    block.call(sorter, "add", RowPacker.slice(key), RowPacker.slice(payload));
+  }
+}

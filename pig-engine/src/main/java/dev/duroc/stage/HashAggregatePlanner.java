@@ -1,0 +1,199 @@
+package dev.duroc.stage;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.PigAggregates;
+import dev.duroc.algebra.PluginAggregate;
+import dev.duroc.codegen.BooleanExpressions;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.CodeBlock;
+import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.codegen.GeneratedValue;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.optimize.OrderedAggregate;
+import dev.duroc.runtime.aggregate.AccumulatorFactory;
+import dev.duroc.runtime.aggregate.AccumulatorKind;
+import dev.duroc.runtime.aggregate.FinalAggregator;
+import dev.duroc.runtime.aggregate.PartialAggregator;
+import dev.duroc.runtime.aggregate.PluginAccumulator;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.stage.pipeline.KeyGenerator;
+import dev.duroc.stage.pipeline.PipelineBuilder;
+import dev.duroc.stage.pipeline.RowConsumer;
+import dev.duroc.stage.pipeline.RowPacker;
+import dev.duroc.stage.pipeline.StageRunner;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlAggFunction;
+
+/**
+ * Plans an {@link Aggregate}: each task folds its own rows, and the partial results are merged by
+ * partition.
+ */
+final class HashAggregatePlanner {
+  /**
+   * A fold and what it takes in.
+   *
+   * @param arguments input fields, none of which may be null; the first is the value
+   * @param filter the input field that must be true, or -1
+   * @param output the field of the aggregate that the fold gives
+   */
+  private record Input(AccumulatorFactory kind, List<Integer> arguments, int filter, int output) {}
+
+  private final Aggregate aggregate;
+
+  /** The output fields that can be read back from the key, where they stand first. */
+  private final List<Integer> exactKeys = new ArrayList<>();
+
+  /** The other keys. A fold keeps the first value of each. */
+  private final List<Integer> inexactKeys = new ArrayList<>();
+
+  private final List<Input> folds = new ArrayList<>();
+
+  HashAggregatePlanner(Aggregate aggregate) {
+    this.aggregate = aggregate;
+    for (int key = 0; key < aggregate.getGroupCount(); key++) {
+      if (KeyGenerator.packsExactly(PhysicalType.of(outputType(key)))) {
+        exactKeys.add(key);
+      } else {
+        inexactKeys.add(key);
+        folds.add(
+            new Input(AccumulatorKind.FIRST, List.of(aggregate.getGroupSet().nth(key)), -1, key));
+      }
+    }
+    int output = aggregate.getGroupCount();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      folds.add(new Input(makerOf(call), call.getArgList(), call.filterArg, output++));
+    }
+  }
+
+  private static AccumulatorFactory makerOf(AggregateCall call) {
+    return call.getAggregation() instanceof PluginAggregate plugin
+        ? new PluginAccumulator.Maker(plugin.merger())
+        : kindOf(call.getAggregation(), call.getType());
+  }
+
+  static AccumulatorKind kindOf(SqlAggFunction function, RelDataType type) {
+    PhysicalType result = PhysicalType.of(type);
+    boolean integral = result == PhysicalType.INT || result == PhysicalType.LONG;
+    boolean floating = result == PhysicalType.FLOAT || result == PhysicalType.DOUBLE;
+    if (function.equals(PigAggregates.WRAPPING_SUM)) {
+      return AccumulatorKind.WRAPPING_SUM;
+    } else if (function.equals(OrderedAggregate.CONCATENATE_BAGS)) {
+      return AccumulatorKind.CONCATENATE_BAGS;
+    }
+    return switch (function.getKind()) {
+      case COUNT -> AccumulatorKind.COUNT;
+      case SUM0 -> AccumulatorKind.SUM_OF_COUNTS;
+      case SUM ->
+          switch (result) {
+            case INT, LONG -> AccumulatorKind.LONG_SUM;
+            case FLOAT, DOUBLE -> AccumulatorKind.DOUBLE_SUM;
+            case BIG_INTEGER -> AccumulatorKind.BIG_INTEGER_SUM;
+            case INTERVAL -> AccumulatorKind.INTERVAL_SUM;
+            default -> AccumulatorKind.DECIMAL_SUM;
+          };
+      case MIN ->
+          integral
+              ? AccumulatorKind.LONG_MIN
+              : floating ? AccumulatorKind.DOUBLE_MIN : AccumulatorKind.MIN;
+      case MAX ->
+          integral
+              ? AccumulatorKind.LONG_MAX
+              : floating ? AccumulatorKind.DOUBLE_MAX : AccumulatorKind.MAX;
+      case ANY_VALUE -> AccumulatorKind.FIRST;
+      default ->
+          throw Diagnostic.unsupported("the aggregate function " + function.getName())
+              .toException();
+    };
+  }
+
+  PipelineBuilder plan(PipelineBuilder input, StageRunner stages) {
+    PartitionedExchange partials = stages.newPartitions(aggregate.getGroupCount() > 0);
+    stages.run(input, (block, row) -> fold(row, partials, block));
+    return PipelineBuilder.from(
+            (block, next) -> merge(partials, block, next),
+            stages.splitPartitions(partials, List.of()))
+        .reading(partials);
+  }
+
+  private void fold(GeneratedRow row, PartitionedExchange partials, CodeBlock block) {
+    ClassBuilder code = block.code();
+    Expression aggregator =
+        StageRunner.newSink(block, PartialAggregator.class, partials, kinds(code));
+    Expression key = RowPacker.newWriter(block);
+    for (int field : Iterables.concat(exactKeys, inexactKeys)) {
+      GeneratedValue value = row.get(aggregate.getGroupSet().nth(field), block);
+      KeyGenerator.writeHashed(value, PhysicalType.of(outputType(field)), key, block);
+    }
+    Expression group = block.keep(Expressions.call(aggregator, "group", RowPacker.slice(key)));
+    for (int i = 0; i < folds.size(); i++) {
+      Input fold = folds.get(i);
+      Expression state = Expressions.call(aggregator, "fold", Expressions.constant(i));
+      add(fold, code.once(Expressions.convert_(state, fold.kind().foldClass())), group, row, block);
+    }
+  }
+
+  private void add(
+      Input fold, Expression state, Expression group, GeneratedRow row, CodeBlock block) {
+    CodeBlock wanted =
+        fold.filter() < 0
+            ? block
+            : block.when(row.get(fold.filter(), block).as(boolean.class, block).isTrue());
+    List<GeneratedValue> arguments =
+        fold.arguments().stream().map(field -> row.get(field, wanted)).toList();
+    Expression value =
+        fold.kind() == AccumulatorKind.COUNT
+            ? Expressions.constant(1L)
+            : arguments
+                .get(0)
+                .asType(outputType(fold.output()), wanted)
+                .as(fold.kind().stateClass(), wanted)
+                .content();
+    wanted
+        .when(BooleanExpressions.not(BooleanExpressions.anyNull(arguments)))
+        .call(state, "add", group, value);
+  }
+
+  private void merge(PartitionedExchange partials, CodeBlock block, RowConsumer next) {
+    Expression keyless = Expressions.constant(aggregate.getGroupCount() == 0);
+    Expression groups =
+        block.keep(
+            Expressions.new_(
+                FinalAggregator.class,
+                ClassBuilder.TASK,
+                StageRunner.records(partials, block.code()),
+                kinds(block.code()),
+                keyless));
+    CodeBlock each = PipelineBuilder.loopOver(groups, block);
+    GeneratedRow keys =
+        RowPacker.of(aggregate.getRowType(), exactKeys)
+            .unpack(Expressions.call(groups, "key"), each);
+    ImmutableMap.Builder<Integer, Class<?>> states = ImmutableMap.builder();
+    folds.forEach(fold -> states.put(fold.output(), fold.kind().stateClass()));
+    GeneratedRow results =
+        new RowPacker(states.buildOrThrow()).unpack(Expressions.call(groups, "payload"), each);
+    next.accept(
+        each,
+        (field, where) ->
+            exactKeys.contains(field)
+                ? keys.get(field, where)
+                : results.get(field, where).asType(outputType(field), where));
+  }
+
+  private Expression kinds(ClassBuilder code) {
+    return code.constant(List.class, folds.stream().map(Input::kind).collect(toImmutableList()));
+  }
+
+  private RelDataType outputType(int field) {
+    return aggregate.getRowType().getFieldList().get(field).getType();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.duroc.stage.pipeline;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.codegen.BooleanExpressions;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.CodeBlock;
+import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Stage;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+
+/**
+ * Rows on their way through a stage that has no end yet.
+ *
+ * @param branches one for each input of a union, in order
+ * @param inputs the exchanges that can be freed once the stage has run
+ */
+public record PipelineBuilder(List<Branch> branches, List<Exchange> inputs) {
+  public static final PipelineBuilder EMPTY = new PipelineBuilder(List.of(), List.of());
+
+  /** Generates a loop over a task's split. */
+  public interface Source {
+    void generate(CodeBlock block, RowConsumer next);
+  }
+
+  /** Generates the code that turns one row into any number of others. */
+  public interface Step {
+    void generate(CodeBlock block, GeneratedRow row, RowConsumer next);
+  }
+
+  /** A source, with its steps so far. */
+  public record Branch(Source source, List<Split> splits) {}
+
+  public static PipelineBuilder from(Source source, List<Split> splits) {
+    return new PipelineBuilder(List.of(new Branch(source, splits)), List.of());
+  }
+
+  /** A block that runs for each row of a cursor, until the pipeline is stopped. */
+  public static CodeBlock loopOver(Expression cursor, CodeBlock block) {
+    return block.loop(
+        BooleanExpressions.and(
+            BooleanExpressions.not(ClassBuilder.STOPPED), Expressions.call(cursor, "next")));
+  }
+
+  public static PipelineBuilder union(List<PipelineBuilder> flows) {
+    return new PipelineBuilder(
+        flows.stream().flatMap(pipeline -> pipeline.branches.stream()).toList(),
+        flows.stream().flatMap(pipeline -> pipeline.inputs.stream()).toList());
+  }
+
+  public PipelineBuilder then(Step step) {
+    return new PipelineBuilder(
+        branches.stream().map(branch -> extend(branch, step)).toList(), inputs);
+  }
+
+  private static Branch extend(Branch branch, Step step) {
+    Source source =
+        (block, next) ->
+            branch.source.generate(block, (inner, row) -> step.generate(inner, row, next));
+    return new Branch(source, branch.splits);
+  }
+
+  public PipelineBuilder reading(Exchange exchange) {
+    return new PipelineBuilder(
+        branches, ImmutableList.<Exchange>builder().addAll(inputs).add(exchange).build());
+  }
+
+  /** This flow, made fit to be run more than once. */
+  public PipelineBuilder keepingItsInputs() {
+    return new PipelineBuilder(branches, List.of());
+  }
+
+  public Stage into(RowConsumer sink, long rowsWanted) {
+    ImmutableList.Builder<Stage.Branch> generated = ImmutableList.builder();
+    for (Branch branch : branches) {
+      ClassBuilder code = new ClassBuilder();
+      branch.source.generate(code.newPhase(), sink);
+      generated.add(new Stage.Branch(code.build(), ImmutableList.copyOf(branch.splits)));
+    }
+    return new Stage(generated.build(), rowsWanted, ThreadLocalRandom.current().nextLong());
+  }
+}

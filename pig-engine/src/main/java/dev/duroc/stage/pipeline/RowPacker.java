@@ -1,0 +1,141 @@
+package dev.duroc.stage.pipeline;
+
+import com.google.common.base.CaseFormat;
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.codegen.BooleanExpressions;
+import dev.duroc.codegen.CodeBlock;
+import dev.duroc.codegen.ExpressionCompiler;
+import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.codegen.GeneratedValue;
+import dev.duroc.format.TextWriter;
+import dev.duroc.row.MutableDecimal;
+import dev.duroc.row.RowReader;
+import dev.duroc.row.RowWriter;
+import dev.duroc.row.Slice;
+import dev.duroc.row.SortKeyEncoder;
+import dev.duroc.stage.required.RequiredProperties;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+
+/**
+ * Generates the code that packs some fields of a row into bytes, and that unpacks them.
+ *
+ * @param fields the class of each field's values, by field, in the order they are packed
+ */
+public record RowPacker(ImmutableMap<Integer, Class<?>> fields) {
+  public static RowPacker of(RelNode node, RequiredProperties required) {
+    return of(node.getRowType(), required.fields(node));
+  }
+
+  public static RowPacker of(RelDataType rowType, List<Integer> fields) {
+    ImmutableMap.Builder<Integer, Class<?>> classes = ImmutableMap.builder();
+    for (int field : fields) {
+      classes.put(field, ExpressionCompiler.classOf(rowType.getFieldList().get(field).getType()));
+    }
+    return new RowPacker(classes.buildOrThrow());
+  }
+
+  /** A packing that has one more field in front. */
+  public RowPacker after(int field, Class<?> type) {
+    return new RowPacker(
+        ImmutableMap.<Integer, Class<?>>builder().put(field, type).putAll(fields).buildOrThrow());
+  }
+
+  /** Packs a row into a new writer, and returns that. */
+  public Expression pack(GeneratedRow row, CodeBlock block) {
+    Expression writer = newWriter(block);
+    write(row, writer, block);
+    return writer;
+  }
+
+  /** A {@link RowWriter} that is empty each time the block gets here. */
+  public static Expression newWriter(CodeBlock block) {
+    Expression writer = block.code().newObject(RowWriter.class);
+    block.call(writer, "clear");
+    return writer;
+  }
+
+  public static Expression slice(Expression writer) {
+    return Expressions.call(writer, "slice");
+  }
+
+  public void write(GeneratedRow row, Expression writer, CodeBlock block) {
+    fields.forEach((field, type) -> write(row.get(field, block), type, writer, block));
+  }
+
+  static void write(GeneratedValue value, Class<?> type, Expression writer, CodeBlock block) {
+    boolean decimal = type == BigDecimal.class && value.type() == MutableDecimal.class;
+    GeneratedValue held = decimal ? value : value.forWriting(type, block);
+    CodeBlock.Branches branches = block.branch(held.isNull());
+    branches.then().call(writer, "writeNull");
+    branches
+        .otherwise()
+        .call(writer, "write" + (decimal ? "Decimal" : suffix(type)), held.content());
+  }
+
+  /** Writes a tuple that is not null as a value, from its parts if the row has them. */
+  public static void writeTuple(GeneratedRow row, int field, Expression writer, CodeBlock block) {
+    List<GeneratedValue> parts = row.parts(field);
+    if (parts == null) {
+      block.call(writer, "writeValue", row.get(field, block).content());
+      return;
+    }
+    block.call(writer, "startTuple", Expressions.constant(parts.size()));
+    for (GeneratedValue part : parts) {
+      boolean unboxed =
+          Set.of(int.class, long.class, double.class, Slice.class).contains(part.type());
+      GeneratedValue held = unboxed ? part : part.as(Object.class, block);
+      CodeBlock.Branches branches = block.branch(held.isNull());
+      branches.then().call(writer, "writeNull");
+      branches.otherwise().call(writer, unboxed ? "writeAsValue" : "writeValue", held.content());
+    }
+  }
+
+  /** Unpacks the row in a {@link Slice}. */
+  public GeneratedRow unpack(Expression slice, CodeBlock block) {
+    Expression reader = block.code().newObject(RowReader.class);
+    block.call(reader, "start", slice);
+    return read(reader, block);
+  }
+
+  public GeneratedRow read(Expression reader, CodeBlock block) {
+    Map<Integer, GeneratedValue> values = new HashMap<>();
+    fields.forEach((field, type) -> values.put(field, read(type, reader, block)));
+    return GeneratedRow.of(values);
+  }
+
+  private static GeneratedValue read(Class<?> type, Expression reader, CodeBlock block) {
+    boolean decimal = type == BigDecimal.class || type == MutableDecimal.class;
+    if (!type.isPrimitive() && type != String.class && !decimal) {
+      return GeneratedValue.ofObject(block.keep(Expressions.call(reader, "readValue")))
+          .as(type, block);
+    }
+    Expression isNull = block.keep(Expressions.call(reader, "skipIfNull"));
+    CodeBlock present = block.when(BooleanExpressions.not(isNull));
+    if (type.isPrimitive()) {
+      return new GeneratedValue(
+          isNull, present.keep(Expressions.call(reader, "read" + suffix(type))));
+    }
+    Expression holder = block.code().newObject(decimal ? MutableDecimal.class : Slice.class);
+    present.call(reader, decimal ? "readDecimal" : "readText", holder);
+    return new GeneratedValue(isNull, holder);
+  }
+
+  /**
+   * How the methods of {@link RowWriter}, {@link SortKeyEncoder} and {@link TextWriter} name a
+   * class.
+   */
+  static String suffix(Class<?> type) {
+    if (type.isPrimitive()) {
+      return CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, type.getName());
+    }
+    return type == String.class ? "Text" : "Value";
+  }
+}

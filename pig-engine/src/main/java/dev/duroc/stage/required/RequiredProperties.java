@@ -1,0 +1,127 @@
+package dev.duroc.stage.required;
+
+import dev.duroc.algebra.CoGroup;
+import dev.duroc.algebra.Flatten;
+import dev.duroc.algebra.GroupKeySort;
+import dev.duroc.algebra.PigStream;
+import dev.duroc.algebra.RecursiveUnion;
+import dev.duroc.optimize.WindowNode;
+import dev.duroc.runtime.Stage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * What the readers of a node want from it.
+ *
+ * @param ordered whether the order of its rows could show in a result
+ * @param rows how many of its first rows are read; any after those may be left out
+ */
+public record RequiredProperties(RequiredFields fields, boolean ordered, long rows) {
+  public static final RequiredProperties EVERYTHING =
+      new RequiredProperties(RequiredFields.WHOLE, true);
+
+  private RequiredProperties(RequiredFields fields, boolean ordered) {
+    this(fields, ordered, Stage.ALL_ROWS);
+  }
+
+  /** The fields of {@code node} that are used. */
+  public List<Integer> fields(RelNode node) {
+    return fields.fields(node.getRowType().getFieldCount());
+  }
+
+  public RequiredProperties and(RequiredProperties other) {
+    return new RequiredProperties(
+        fields.and(other.fields), ordered || other.ordered, Math.max(rows, other.rows));
+  }
+
+  /** What {@code node} must ask of one of its inputs to meet this demand. */
+  public RequiredProperties onInput(RelNode node, int input) {
+    if (node instanceof Project project) {
+      RequiredFieldsCollector collector = new RequiredFieldsCollector();
+      expressions(project)
+          .forEach((field, expression) -> collector.add(expression, fields.of(field)));
+      return new RequiredProperties(collector.fields(), ordered, rows);
+    } else if (node instanceof Filter filter) {
+      return also(RequiredFieldsCollector.of(List.of(filter.getCondition())));
+    } else if (node instanceof Flatten flatten) {
+      return also(RequiredFields.ofFields(Map.of(flatten.field(), RequiredFields.OUTLINE)));
+    } else if (node instanceof GroupKeySort order) {
+      return new RequiredProperties(
+          ordered ? fields.and(firstFields(order.keyCount())) : fields, false);
+    } else if (node instanceof Sort sort) {
+      // The sort is stable, so ties show the order of its input.
+      List<Integer> keys = sort.getCollation().getKeys();
+      return new RequiredProperties(
+          fields.and(RequiredFields.ofFields(keys)),
+          true,
+          keys.isEmpty() ? RowLimit.of(sort).rowsRead(rows) : Stage.ALL_ROWS);
+    } else if (node instanceof Aggregate aggregate) {
+      return new RequiredProperties(
+          RequiredFields.ofFields(RelOptUtil.getAllFields(aggregate)), false);
+    } else if (node instanceof CoGroup group) {
+      RequiredFields tuple =
+          RequiredFields.ofFields(
+              Map.of(group.keyCount(), fields.of(group.keyCount() + input).only(null)));
+      return new RequiredProperties(firstFields(group.keyCount()).and(tuple), true);
+    } else if (node instanceof WindowNode window) {
+      RequiredFields read =
+          RequiredFields.ofFields(
+              window.fieldsRead().union(ImmutableBitSet.of(window.partitionKeys())));
+      return new RequiredProperties(
+          fields.slice(0, window.getInput().getRowType().getFieldCount()).and(read), true);
+    } else if (node instanceof PigStream || node instanceof RecursiveUnion) {
+      return EVERYTHING;
+    } else if (node instanceof Join join) {
+      return onSide(join, input);
+    }
+    return this;
+  }
+
+  /** The expressions of a projection that are used, by field. */
+  public Map<Integer, RexNode> expressions(Project project) {
+    Map<Integer, RexNode> used = new LinkedHashMap<>();
+    RexBuilder builder = project.getCluster().getRexBuilder();
+    for (int field : fields(project)) {
+      used.put(
+          field,
+          RequiredFieldsCollector.prune(
+              project.getProjects().get(field), fields.of(field), builder));
+    }
+    return used;
+  }
+
+  private RequiredProperties onSide(Join join, int side) {
+    int leftWidth = join.getLeft().getRowType().getFieldCount();
+    RequiredFields passedOn =
+        fields.slice(
+            0, join.getJoinType().projectsRight() ? join.getRowType().getFieldCount() : leftWidth);
+    RequiredFields ofSide =
+        passedOn
+            .and(RequiredFieldsCollector.of(List.of(join.getCondition())))
+            .slice(side * leftWidth, join.getInput(side).getRowType().getFieldCount());
+    // Attaching a scalar, which is a left join with no condition, keeps the order of the rows.
+    boolean attachesScalar =
+        join.getJoinType() == JoinRelType.LEFT && join.getCondition().isAlwaysTrue();
+    return new RequiredProperties(ofSide, ordered && attachesScalar && side == 0);
+  }
+
+  private RequiredProperties also(RequiredFields more) {
+    return new RequiredProperties(fields.and(more), ordered);
+  }
+
+  private static RequiredFields firstFields(int count) {
+    return RequiredFields.ofFields(ImmutableBitSet.range(count));
+  }
+}

@@ -1,0 +1,240 @@
+package dev.duroc.stage.scan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Ints;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.RowRange;
+import dev.duroc.algebra.SniffResult;
+import dev.duroc.codegen.BooleanExpressions;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.CodeBlock;
+import dev.duroc.codegen.GeneratedValue;
+import dev.duroc.format.FileRange;
+import dev.duroc.format.FileSplitter;
+import dev.duroc.format.ScanSpec;
+import dev.duroc.format.TextScan;
+import dev.duroc.row.MutableDecimal;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.runtime.Split;
+import dev.duroc.stage.pipeline.PipelineBuilder;
+import dev.duroc.stage.required.RequiredFields;
+import dev.duroc.stage.required.RequiredProperties;
+import dev.duroc.storage.fs.InputFile;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Plans the reading of files. A column is converted only where the pipeline first asks for it. */
+public final class FileScanPlanner {
+  private static final long MIN_SPLIT_BYTES = 1 << 20;
+  private static final long MAX_SPLIT_BYTES = 32 << 20;
+
+  /** Several tasks for each thread, so that they all finish at about the same time. */
+  private static final int SPLITS_PER_FILE_SET = 16;
+
+  private final ExecutionContext run;
+  private final LoaderScanPlanner loaders;
+  private final Map<FileLocation, List<InputFile>> listings = new HashMap<>();
+
+  public FileScanPlanner(ExecutionContext run) {
+    this.run = run;
+    this.loaders = new LoaderScanPlanner(run);
+  }
+
+  public long bytes(FileScan scan) {
+    if (scan.format() instanceof FileFormat.Loader loader && loader.ofOneFile() == null) {
+      return loaders.bytes(scan, loader);
+    }
+    return files(scan).stream().mapToLong(InputFile::size).sum();
+  }
+
+  private List<InputFile> files(FileScan scan) {
+    return listings.computeIfAbsent(scan.location(), run.inputs()::list);
+  }
+
+  public PipelineBuilder plan(FileScan scan, RequiredProperties required) {
+    if (scan.format() instanceof FileFormat.Loader loader) {
+      return loader.ofOneFile() != null && files(scan).size() == 1
+          ? plan(
+              new FileScan(
+                  scan.getCluster(),
+                  scan.location(),
+                  loader.ofOneFile(),
+                  scan.getRowType(),
+                  scan.columns()),
+              required)
+          : loaders.plan(scan, loader, required);
+    }
+    long splitBytes =
+        Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
+    splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
+    if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
+      // After a stray quote its rows depend on where the file is cut, so it is cut as seldom as in
+      // Pig.
+      splitBytes = MAX_SPLIT_BYTES;
+    }
+    SniffResult sniffResult =
+        scan.format() instanceof FileFormat.OfTable table ? table.sniffResult() : SniffResult.NONE;
+    warn(sniffResult, scan, required);
+    Map<URI, RowRange> framings = framings(sniffResult, scan.location());
+    List<FileRange> files =
+        files(scan).stream()
+            .map(file -> FileRange.whole(file, framings.getOrDefault(file.uri(), RowRange.PLAIN)))
+            .toList();
+    List<Split> splits =
+        FileSplitter.of(
+                files,
+                scan.format(),
+                splitBytes,
+                run,
+                ranges -> SplitBoundaryScan.of(ranges, scan.format(), run))
+            .stream()
+            .<Split>map(Split.OfFile::new)
+            .toList();
+    return PipelineBuilder.from(
+        source(scan, required, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec)),
+        splits);
+  }
+
+  /**
+   * The loop over a scan's rows. From its {@link ScanSpec}, {@code open} makes a {@link TextScan}.
+   */
+  public static PipelineBuilder.Source source(
+      FileScan scan,
+      RequiredProperties required,
+      BiFunction<Expression, ClassBuilder, Expression> open) {
+    ScanSpec spec = spec(scan, required);
+    return (block, next) -> {
+      Expression reader =
+          block.keep(open.apply(block.code().constant(ScanSpec.class, spec), block.code()));
+      next.accept(
+          PipelineBuilder.loopOver(reader, block),
+          (field, where) ->
+              where.remember(
+                  List.of(reader, field),
+                  () ->
+                      scan.columns().isEmpty()
+                          ? readRecord(required.fields().of(0), reader, where)
+                          : readColumn(scan, field, reader, where)));
+    };
+  }
+
+  private Map<URI, RowRange> framings(SniffResult sniffResult, FileLocation table) {
+    Map<URI, RowRange> framings = new HashMap<>();
+    sniffResult
+        .framings()
+        .forEach(
+            (path, rowRange) ->
+                run.inputs()
+                    .list(new FileLocation(table.base(), path, table.span()))
+                    .forEach(file -> framings.put(file.uri(), rowRange)));
+    return framings;
+  }
+
+  private void warn(SniffResult sniffResult, FileScan scan, RequiredProperties required) {
+    Set<Integer> concerned = new HashSet<>(Set.of(SniffResult.Note.WHOLE_TABLE));
+    for (int i = 0; i < scan.columns().size(); i++) {
+      if (required.fields().uses(i)) {
+        concerned.add(scan.columns().get(i).position());
+      }
+    }
+    sniffResult.notes().stream()
+        .filter(note -> concerned.contains(note.position()))
+        .forEach(note -> run.badValues().warn(note.warning().orAt(scan.location().span())));
+  }
+
+  private static ScanSpec spec(FileScan scan, RequiredProperties required) {
+    ImmutableList.Builder<ScanSpec.Column> columns = ImmutableList.builder();
+    int fieldsWanted = 0;
+    for (int i = 0; i < scan.columns().size(); i++) {
+      RelDataTypeField field = scan.getRowType().getFieldList().get(i);
+      FileScan.Column column = scan.columns().get(i);
+      columns.add(ScanSpec.Column.of(field.getName(), field.getType(), column));
+      if (required.fields().uses(i)) {
+        fieldsWanted = Math.max(fieldsWanted, column.position() + 1);
+      }
+    }
+    if (scan.columns().isEmpty()) {
+      RequiredFields record = required.fields().of(0);
+      fieldsWanted =
+          record.isWhole()
+              ? ScanSpec.UNLIMITED
+              : record.parts().isEmpty() ? 0 : record.parts().lastKey() + 1;
+    }
+    return new ScanSpec(scan.format(), columns.build(), fieldsWanted);
+  }
+
+  private static GeneratedValue readRecord(
+      RequiredFields fields, Expression reader, CodeBlock block) {
+    if (fields.isWhole()) {
+      return GeneratedValue.of(block.keep(Expressions.call(reader, "readRecord")));
+    }
+    ClassBuilder code = block.code();
+    Expression positions =
+        code.once(code.constant(int[].class, Ints.toArray(fields.parts().keySet())));
+    return GeneratedValue.of(block.keep(Expressions.call(reader, "readPositions", positions)));
+  }
+
+  private static GeneratedValue readColumn(
+      FileScan scan, int field, Expression reader, CodeBlock block) {
+    RelDataType type = scan.getRowType().getFieldList().get(field).getType();
+    Expression column = Expressions.constant(field);
+    if (scan.format().tag() != FileFormat.Tag.NONE && scan.columns().get(field).position() == 0) {
+      return readObject(reader, "readTag", column, block).asType(type, block);
+    }
+    GeneratedValue value =
+        switch (PhysicalType.of(type)) {
+          case TEXT -> {
+            Expression text = block.code().newObject(Slice.class);
+            yield new GeneratedValue(
+                block.keep(
+                    BooleanExpressions.not(Expressions.call(reader, "readText", column, text))),
+                text);
+          }
+          case DOUBLE -> readPrimitive(reader, "readDouble", column, "doubleValue", block);
+          case DECIMAL, BIG_DECIMAL -> {
+            Expression number = block.code().newObject(MutableDecimal.class);
+            yield new GeneratedValue(
+                block.keep(
+                    BooleanExpressions.not(
+                        Expressions.call(reader, "readDecimal", column, number))),
+                number);
+          }
+          case ANY -> readObject(reader, "readBytes", column, block);
+          default -> {
+            if (type.getSqlTypeName() == SqlTypeName.DATE) {
+              yield readPrimitive(reader, "readDate", column, "longValue", block);
+            }
+            yield SqlTypeUtil.isIntType(type)
+                ? readPrimitive(reader, "readInteger", column, "longValue", block)
+                : readObject(reader, "readValue", column, block);
+          }
+        };
+    return value.asType(type, block);
+  }
+
+  private static GeneratedValue readPrimitive(
+      Expression reader, String read, Expression column, String get, CodeBlock block) {
+    Expression isNull = block.keep(BooleanExpressions.not(Expressions.call(reader, read, column)));
+    return new GeneratedValue(isNull, block.keep(Expressions.call(reader, get)));
+  }
+
+  private static GeneratedValue readObject(
+      Expression reader, String read, Expression column, CodeBlock block) {
+    return GeneratedValue.ofObject(block.keep(Expressions.call(reader, read, column)));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.duroc.storage.fs;
+
+import dev.duroc.diagnostic.Diagnostic;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+
+/** How a file is compressed. As in Pig, the end of its name decides. */
+public enum CompressionCodec {
+  NONE(""),
+  GZIP(".gz"),
+  DEFLATE(".deflate"),
+  BZIP2(".bz2");
+
+  private static final int BUFFER = 1 << 16;
+
+  private final String extension;
+
+  CompressionCodec(String extension) {
+    this.extension = extension;
+  }
+
+  public String extension() {
+    return extension;
+  }
+
+  public static CompressionCodec of(FilePath path) {
+    String extension = path.name().substring(Math.max(0, path.name().lastIndexOf('.')));
+    return switch (extension) {
+      case ".gz" -> GZIP;
+      case ".bz2", ".bz" -> BZIP2;
+      case ".deflate" -> DEFLATE;
+      case ".lz4", ".lzo", ".snappy", ".xz", ".zip", ".zst" ->
+          throw Diagnostic.unsupported("the compression of `" + path.name() + "`")
+              .fix("use gzip (`.gz`), bzip2 (`.bz2`) or plain text")
+              .toException();
+      default -> NONE;
+    };
+  }
+
+  /** Takes over {@code stored}, and closes it if it turns out not to be compressed this way. */
+  public InputStream decompress(InputStream stored) throws IOException {
+    try {
+      return switch (this) {
+        case NONE -> stored;
+        case DEFLATE -> HadoopDeflateStream.open(stored, BUFFER);
+        case GZIP -> gunzip(new BufferedInputStream(stored, BUFFER));
+        case BZIP2 ->
+            new BZip2CompressorInputStream(
+                new BufferedInputStream(stored, BUFFER), /* decompressConcatenated= */ true);
+      };
+    } catch (IOException e) {
+      stored.close();
+      throw e;
+    }
+  }
+
+  /** The JDK's reader would take a damaged header of a later member for the end of the file. */
+  private static InputStream gunzip(BufferedInputStream stored) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(stored)
+        .setDecompressConcatenated(true)
+        .setOnMemberEnd(member -> skipPadding(stored))
+        .get();
+  }
+
+  /** Zeros may fill the file after its last member, as for {@code gzip -t}. */
+  private static void skipPadding(BufferedInputStream stored) throws IOException {
+    stored.mark(1);
+    int next = stored.read();
+    if (next > 0) {
+      stored.reset();
+      return;
+    }
+    while (next == 0) {
+      next = stored.read();
+    }
+    if (next > 0) {
+      throw new IOException("zeros stand where a gzip member should start");
+    }
+  }
+
+  public OutputStream compress(OutputStream stored) throws IOException {
+    return switch (this) {
+      case NONE -> new BufferedOutputStream(stored, BUFFER);
+      case DEFLATE -> new DeflaterOutputStream(new BufferedOutputStream(stored, BUFFER));
+      case GZIP -> new GZIPOutputStream(stored, BUFFER);
+      case BZIP2 -> new BZip2CompressorOutputStream(new BufferedOutputStream(stored, BUFFER));
+    };
+  }
+}

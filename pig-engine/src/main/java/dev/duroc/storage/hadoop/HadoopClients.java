@@ -1,0 +1,129 @@
+package dev.duroc.storage.hadoop;
+
+import com.google.common.io.Closer;
+import dev.duroc.storage.fs.FilePath;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
+
+/** A session's own clients of Hadoop's file systems, so that closing it breaks no other session. */
+public final class HadoopClients implements Closeable {
+  private final Closer opened = Closer.create();
+  private final Map<URI, FileSystem> clients = new HashMap<>();
+  private Configuration configuration = new Configuration();
+
+  /** The clients of file systems that Duroc does not carry may be on {@code classPath}. */
+  public HadoopClients(List<File> siteFiles, List<File> classPath, Map<String, String> properties) {
+    ClassLoader own = HadoopClients.class.getClassLoader();
+    configuration.setClassLoader(opened.register(new URLClassLoader(urls(classPath), own)));
+    siteFiles.forEach(file -> configuration.addResource(new Path(file.toURI())));
+    properties.forEach(configuration::set);
+    // Hadoop's shutdown hook would close the clients while ours still cleans up through them.
+    configuration.setBoolean("fs.automatic.close", false);
+  }
+
+  private static URL[] urls(List<File> files) {
+    List<URL> urls = new ArrayList<>();
+    for (File file : files) {
+      try {
+        urls.add(file.toURI().toURL());
+      } catch (MalformedURLException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    return urls.toArray(URL[]::new);
+  }
+
+  synchronized Configuration configuration() {
+    return configuration;
+  }
+
+  /** A client reads its settings once, so later work gets new ones. The old may still be in use. */
+  synchronized void set(String key, String value) {
+    if (!value.equals(configuration.getRaw(key))) {
+      configuration = new Configuration(configuration);
+      configuration.set(key, value);
+      clients.clear();
+    }
+  }
+
+  /** This needs no NameNode, so a script that names only local files runs while they are down. */
+  synchronized FilePath home(FilePath root) throws IOException {
+    logIn(configuration);
+    try (FileSystem client = connect(root.toUri())) {
+      return FilePath.of(client.getHomeDirectory().toUri());
+    }
+  }
+
+  synchronized FileSystem of(FilePath path) throws IOException {
+    URI root = path.resolve("/").toUri();
+    FileSystem client = clients.get(root);
+    if (client == null) {
+      logIn(configuration);
+      NameNodeProbe.requireAnswer(root, configuration);
+      client = opened.register(connect(root));
+      clients.put(root, client);
+    }
+    return client;
+  }
+
+  private FileSystem connect(URI root) throws IOException {
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    // This is where Hadoop looks for the jars that declare a file system.
+    thread.setContextClassLoader(configuration.getClassLoader());
+    try {
+      return FileSystem.newInstance(root, configuration);
+    } catch (RuntimeException | LinkageError e) {
+      // This is how Hadoop reports an unknown host, or a client whose jar is absent.
+      throw new IOException(e);
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+
+  /**
+   * Hadoop has one login for the JVM, and by itself seeks the settings for it only on the class
+   * path. It takes a ticket from the cache; the three properties for a keytab are Pig's.
+   */
+  private static synchronized void logIn(Configuration configuration) throws IOException {
+    if (SecurityUtil.getAuthenticationMethod(configuration) == AuthenticationMethod.SIMPLE) {
+      return;
+    }
+    String realms = configuration.get("java.security.krb5.conf");
+    if (realms != null) {
+      System.setProperty("java.security.krb5.conf", realms);
+    }
+    if (!UserGroupInformation.isSecurityEnabled()) {
+      UserGroupInformation.setConfiguration(configuration);
+      UserGroupInformation.loginUserFromSubject(null);
+    }
+    String principal = configuration.get("hadoop.security.krb5.principal");
+    String keytab = configuration.get("hadoop.security.krb5.keytab");
+    if (principal != null
+        && keytab != null
+        && !UserGroupInformation.getLoginUser().hasKerberosCredentials()) {
+      UserGroupInformation.loginUserFromKeytab(principal, keytab);
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    clients.clear();
+    opened.close();
+  }
+}

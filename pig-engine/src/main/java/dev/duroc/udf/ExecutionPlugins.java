@@ -1,0 +1,45 @@
+package dev.duroc.udf;
+
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.Plugin;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.runtime.PluginFactory;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Task;
+import dev.duroc.udf.context.PigBackEnd;
+import dev.duroc.udf.context.TaskPlugins;
+import dev.duroc.udf.load.LoadFuncCallSite;
+import dev.duroc.udf.load.LoadFuncResolver;
+import dev.duroc.udf.load.ProjectionPushdown;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Gives the engine the user's functions and loaders for one execution. */
+public record ExecutionPlugins(PigBackEnd backEnd) implements PluginFactory {
+  @Override
+  public Instances enter(Task task) {
+    return new TaskPlugins(backEnd, task);
+  }
+
+  @Override
+  public List<Split.OfLoader> splits(Plugin loader, FileLocation location) {
+    LoadFuncCallSite site = (LoadFuncCallSite) loader;
+    backEnd.provide(site.spec(), site.files());
+    return LoadFuncResolver.splits(backEnd.front(), site, location);
+  }
+
+  @Override
+  public Plugin narrow(Plugin loader, FileLocation location, IntPredicate used) {
+    return ProjectionPushdown.push(backEnd.front(), (LoadFuncCallSite) loader, location, used);
+  }
+
+  @Override
+  public List<Diagnostic> takeWarnings() {
+    return backEnd.warnings().take();
+  }
+
+  @Override
+  public void close() {
+    backEnd.close();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.duroc.udf.classpath;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.regex.Pattern;
+
+/**
+ * Loads a session's jars. They come before Duroc's libraries, which Pig does not have and which a
+ * jar may hold other versions of, but after the classes that both sides must agree on.
+ */
+final class SessionClassLoader extends URLClassLoader {
+  private static final Pattern SHARED =
+      Pattern.compile(
+          "(javax?|jdk|sun|com\\.sun|org\\.w3c|org\\.xml|dev\\.duroc|org\\.python|org\\.joda\\.time"
+              + "|org\\.slf4j|org\\.apache\\.(pig|hadoop|log4j|commons\\.logging))\\..*");
+
+  /** Bundled classes that use what a script registers, such as Avro or a JDBC driver. */
+  private static final Pattern ADOPTED =
+      Pattern.compile(
+          "org\\.apache\\.pig\\.(piggybank\\.|builtin\\.(Avro|Trevni|Orc|Hive|Parquet)"
+              + "|impl\\.util\\.(avro|orc|hive)\\.|hive\\.|backend\\.hadoop\\.(hbase|accumulo)\\.).*");
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  SessionClassLoader() {
+    super(new URL[0], SessionClassLoader.class.getClassLoader());
+  }
+
+  void add(URI jarOrFolder) {
+    try {
+      addURL(jarOrFolder.toURL());
+    } catch (MalformedURLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  boolean has(String className) {
+    return getResource(fileOf(className)) != null;
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      } else if (ADOPTED.matcher(name).matches()) {
+        return adopt(name);
+      }
+      boolean own = !SHARED.matcher(name).matches() && findResource(fileOf(name)) != null;
+      return own ? findClass(name) : super.loadClass(name, resolve);
+    }
+  }
+
+  private Class<?> adopt(String name) throws ClassNotFoundException {
+    try (InputStream bundled = getParent().getResourceAsStream(fileOf(name))) {
+      if (bundled == null) {
+        return findClass(name);
+      }
+      byte[] code = bundled.readAllBytes();
+      return defineClass(name, code, 0, code.length);
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name, e);
+    }
+  }
+
+  private static String fileOf(String className) {
+    return className.replace('.', '/') + ".class";
+  }
+}

@@ -1,0 +1,77 @@
+package dev.duroc.udf.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.Plugin;
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.udf.context.PigFrontEnd;
+import dev.duroc.udf.convert.SchemaConverter;
+import dev.duroc.udf.spec.CacheFile;
+import dev.duroc.udf.spec.UdfHost;
+import dev.duroc.udf.spec.UdfSpec;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.pig.ResourceSchema;
+import org.apache.pig.StoreFuncInterface;
+import org.apache.pig.StoreResources;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a StoreFunc, before anything runs, whether it takes a schema and where it writes. */
+public final class StoreFuncResolver {
+  private StoreFuncResolver() {}
+
+  static StoreFuncInterface make(PigFrontEnd front, UdfSpec spec) {
+    StoreFuncInterface storer = front.make(spec, StoreFuncInterface.class, "a storer");
+    storer.setStoreFuncUDFContextSignature(spec.signature());
+    return storer;
+  }
+
+  public static Plugin bind(
+      PigFrontEnd front, UdfSpec spec, FileLocation location, @Nullable Schema schema) {
+    UdfHost host = front.host();
+    FilePath base = FilePath.of(location.base());
+    return front.ask(
+        spec,
+        () -> {
+          StoreFuncInterface storer = make(front, spec);
+          FilePath target = host.storage().resolve(base, location.path());
+          boolean trusted = host.accessControl().admitsCode();
+          String absolute =
+              trusted
+                  ? requireNonNullElse(
+                      storer.relToAbsPathForStoreLocation(location.path(), PigFrontEnd.path(base)),
+                      location.path())
+                  : PigFrontEnd.path(target).toString();
+          // The rest is a trial. A storer expects to be told its schema once, which Storing does.
+          front.keepNoMoreNotes();
+          if (schema != null) {
+            storer.checkSchema(describe(schema));
+          }
+          boolean writesFolder = true;
+          if (trusted) {
+            host.storage().reach(location);
+            Job job = Job.getInstance(front.configuration());
+            storer.setStoreLocation(absolute, job);
+            writesFolder = writesBelow(job, target);
+          }
+          ImmutableList<CacheFile> files =
+              storer instanceof StoreResources resources
+                  ? front.want(resources::getCacheFiles, resources::getShipFiles)
+                  : ImmutableList.of();
+          return new StoreFuncCallSite(spec, absolute, writesFolder, schema, files);
+        });
+  }
+
+  static ResourceSchema describe(Schema schema) {
+    return new ResourceSchema(SchemaConverter.toPig(schema));
+  }
+
+  static boolean writesBelow(Job job, FilePath folder) {
+    Path output = FileOutputFormat.getOutputPath(job);
+    return output != null && folder.resolve(output.toString()).startsWith(folder);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.duroc.server;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import dev.duroc.jdbc.meta.SqlExceptions;
+import java.io.PrintStream;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A line for each statement that ends, and for each login that fails. No line holds a password. */
+record QueryLog(PrintStream out) {
+  private static final int LONGEST_TEXT = 2000;
+
+  /**
+   * Comments and quoted texts, which may hold anything; and quoted names, which may hold a quote.
+   */
+  private static final Pattern PRIVATE =
+      Pattern.compile(
+          "(?s)(\"[^\"]*+\")|--[^\\n]*+|/\\*.*?(?:\\*/|$)|('(?:[^'\\\\]++|\\\\.|'')*+'?)");
+
+  /** Quoting differs between the languages, and a secret need not be quoted at all. */
+  private static final Pattern AFTER_SECRET =
+      Pattern.compile("(?is)(passw(?:or)?d|secret|identified).*");
+
+  void statement(
+      String user,
+      String peer,
+      String sql,
+      Duration time,
+      long rows,
+      @Nullable SQLException failure) {
+    String start =
+        AFTER_SECRET.matcher(Ascii.truncate(sql, LONGEST_TEXT, "...")).replaceFirst("$1 ...");
+    String text =
+        PRIVATE
+            .matcher(start)
+            .replaceAll(it -> it.group(1) != null ? "$1" : it.group(2) != null ? "'?'" : " ");
+    String outcome = failure == null ? "ok" : failure.getSQLState();
+    write(
+        peer,
+        Ascii.truncate(user, 64, "..."),
+        outcome,
+        time.toMillis() + " ms",
+        rows + " rows",
+        text);
+  }
+
+  /** The name is left out, because people type their passwords there. */
+  void refusedLogin(String peer) {
+    write(peer, "", SqlExceptions.BAD_PASSWORD, "", "", "wrong user name or password");
+  }
+
+  /** A fault in Duroc. Clients are told of it, but only the log has its stack trace. */
+  void fault(Throwable fault) {
+    fault.printStackTrace(out);
+  }
+
+  private void write(String... fields) {
+    out.println(
+        Stream.of(fields)
+            .map(field -> field.replaceAll("[\\p{Cc}\\p{Cf}\\p{Z}]+", " ").strip())
+            .collect(joining("\t", Instant.now().truncatedTo(ChronoUnit.MILLIS) + "\t", "")));
+  }
+}

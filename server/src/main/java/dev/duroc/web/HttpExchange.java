@@ -1,0 +1,140 @@
+package dev.duroc.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+
+/** A request, and the response to it. */
+public final class HttpExchange {
+  /** A client reads no response until it has sent its request, so this much more is let through. */
+  private static final long MOST_DISCARDED = 256 << 20;
+
+  private final HttpServletRequest request;
+  private final HttpServletResponse response;
+  private final ScheduledExecutorService timer;
+  private boolean answered;
+
+  /** The name and the password of HTTP's Basic authentication. */
+  public record Login(String user, String password) {
+    @Override
+    public String toString() {
+      return user;
+    }
+  }
+
+  HttpExchange(
+      HttpServletRequest request, HttpServletResponse response, ScheduledExecutorService timer) {
+    this.request = request;
+    this.response = response;
+    this.timer = timer;
+  }
+
+  public String method() {
+    return request.getMethod();
+  }
+
+  public String path() {
+    return request.getRequestURI();
+  }
+
+  public String peer() {
+    return request.getRemoteAddr();
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(request.getHeader(name));
+  }
+
+  public Optional<Login> login() {
+    try {
+      return header("Authorization")
+          .filter(value -> Ascii.toLowerCase(value).startsWith("basic "))
+          .map(
+              value ->
+                  new String(
+                      Base64.getDecoder().decode(value.substring("basic ".length()).strip()),
+                      UTF_8))
+          .map(pair -> Splitter.on(':').limit(2).splitToList(pair))
+          .filter(parts -> parts.size() == 2)
+          .map(parts -> new Login(parts.get(0), parts.get(1)));
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+  }
+
+  /** The body, or its first {@code limit + 1} bytes if it is longer than the limit. */
+  public byte[] body(int limit) throws IOException {
+    InputStream content = request.getInputStream();
+    byte[] start = content.readNBytes(limit + 1);
+    ByteStreams.exhaust(ByteStreams.limit(content, MOST_DISCARDED));
+    return start;
+  }
+
+  public void setHeader(String name, String value) {
+    response.setHeader(name, value);
+  }
+
+  /**
+   * Until the response is sent, sends {@code padding} at intervals, so that neither the client nor
+   * a proxy gives up on it. Once any is sent the status is 200, whatever the response says.
+   *
+   * @param onLoss runs if the client turns out to have gone
+   * @return what to cancel once the work is done
+   */
+  public Future<?> keepAlive(String type, byte[] padding, Duration interval, Runnable onLoss) {
+    Runnable beat =
+        () -> {
+          if (!pad(type, padding)) {
+            onLoss.run();
+          }
+        };
+    return timer.scheduleWithFixedDelay(
+        beat, interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  public void respond(int status, String text) throws IOException {
+    respond(status, "text/plain;charset=utf-8", (text + "\n").getBytes(UTF_8));
+  }
+
+  public synchronized void respond(int status, String type, byte[] content) throws IOException {
+    answered = true;
+    if (!response.isCommitted()) {
+      response.setStatus(status);
+      response.setContentType(type);
+      response.setContentLength(content.length);
+    }
+    response.getOutputStream().write(content);
+    response.flushBuffer();
+  }
+
+  /** Called before Jetty takes the response back, to use it for another request. */
+  synchronized void finish() {
+    answered = true;
+  }
+
+  private synchronized boolean pad(String type, byte[] padding) {
+    try {
+      if (!answered) {
+        response.setContentType(type);
+        response.setHeader("X-Accel-Buffering", "no");
+        response.getOutputStream().write(padding);
+        response.flushBuffer();
+      }
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

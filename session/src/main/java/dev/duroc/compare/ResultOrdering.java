@@ -1,0 +1,153 @@
+package dev.duroc.compare;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
+import dev.duroc.algebra.CoGroup;
+import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.PlanRewriter;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.RexTrees;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.optimize.SetReturningFunctionRewriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan with its last ORDER and LIMIT laid bare, so that ties can be seen.
+ *
+ * @param plan gives all rows, in order, and after each row's fields its sort keys
+ */
+record ResultOrdering(RelNode plan, int keys, long skip, long fetch) {
+  /** No result is held in memory beyond this many rows. */
+  static final int MOST_ROWS = 200_000;
+
+  static ResultOrdering of(RelNode node) {
+    if (node instanceof Project project
+        && !project.containsOver()
+        && !SetReturningFunctionRewriter.isIn(project)) {
+      ResultOrdering inner = of(project.getInput());
+      List<RexNode> keys = Util.last(RelNodes.fields(inner.plan), inner.keys);
+      RelNode plan = RelNodes.project(inner.plan, RelNodes.concat(project.getProjects(), keys));
+      return new ResultOrdering(plan, inner.keys, inner.skip, inner.fetch);
+    } else if (node instanceof Sort sort) {
+      ResultOrdering inner =
+          sort.getCollation().getKeys().isEmpty() ? of(sort.getInput()) : keyed(sort);
+      long skip = count(sort.offset, 0);
+      long left = Math.max(0, inner.fetch - skip);
+      return new ResultOrdering(
+          inner.plan, inner.keys, inner.skip + skip, Math.min(left, count(sort.fetch, left)));
+    }
+    return new ResultOrdering(node, 0, 0, Long.MAX_VALUE);
+  }
+
+  private static ResultOrdering keyed(Sort sort) {
+    RelNode all = LogicalSort.create(sort.getInput(), sort.getCollation(), null, null);
+    List<RexNode> fields = RelNodes.fields(all);
+    List<RexNode> keys = Lists.transform(sort.getCollation().getKeys(), fields::get);
+    return new ResultOrdering(
+        RelNodes.project(all, RelNodes.concat(fields, keys)), keys.size(), 0, Long.MAX_VALUE);
+  }
+
+  private static long count(@Nullable RexNode count, long otherwise) {
+    return count != null
+            && RexUtil.removeCast(count) instanceof RexLiteral literal
+            && !literal.isNull()
+        ? RexLiteral.numberValue(literal).longValue()
+        : otherwise;
+  }
+
+  /** Reads the rows of {@link #plan}, or of one like it. */
+  ExpectedRows read(Iterator<@Nullable Object[]> rows) {
+    RelDataTypeFactory types = plan.getCluster().getTypeFactory();
+    List<RelDataTypeField> fields = plan.getRowType().getFieldList();
+    int width = fields.size() - keys;
+    RelDataType shown = types.builder().addAll(fields.subList(0, width)).build();
+    RelDataType sortedBy = types.builder().addAll(Util.skip(fields, width)).build();
+    List<List<TestRow>> ties = new ArrayList<>();
+    TestRow lastKey = null;
+    long read = 0;
+    for (; rows.hasNext(); read++) {
+      @Nullable Object[] row = rows.next();
+      TestRow key = ValueNormalizer.rowOf(Arrays.copyOfRange(row, width, row.length), sortedBy);
+      if (lastKey == null || !ValueNormalizer.same(key, lastKey)) {
+        if (read >= LongMath.saturatedAdd(skip, fetch)) {
+          break;
+        }
+        ties.add(new ArrayList<>());
+      }
+      if (read == MOST_ROWS) {
+        throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the expected result has too many rows")
+            .because("at most " + MOST_ROWS + " are compared")
+            .toException();
+      }
+      Util.last(ties).add(ValueNormalizer.rowOf(row, shown));
+      lastKey = key;
+    }
+    return new ExpectedRows(ties, skip, (int) Math.max(0, Math.min(fetch, read - skip)));
+  }
+
+  /**
+   * The same plan, but that wherever rows tie further in, they come in one order or its reverse.
+   */
+  RelNode withTiesBroken(RelFieldCollation.Direction direction) {
+    return new PlanRewriter(node -> withTiesBroken(node, direction)).apply(plan);
+  }
+
+  private static RelNode withTiesBroken(RelNode node, RelFieldCollation.Direction direction) {
+    if (node instanceof Project project && project.containsOver()) {
+      // Each window gets a sort of its own, or the one before it would settle its ties.
+      List<RexNode> windows = RexTrees.find(project, RexOver.class::isInstance);
+      RelNode input = project.getInput();
+      for (RexNode window : windows) {
+        input =
+            RelNodes.project(
+                sorted(input, direction), RelNodes.concat(RelNodes.fields(input), List.of(window)));
+      }
+      List<RexNode> results = Util.last(RelNodes.fields(input), windows.size());
+      RexShuttle toResults =
+          RexTrees.replacing(
+              part -> part instanceof RexOver ? results.get(windows.indexOf(part)) : null);
+      return RelNodes.project(input, toResults.apply(project.getProjects()), project.getRowType());
+    }
+    return node instanceof Sort || node instanceof Aggregate || node instanceof CoGroup
+        ? node.copy(
+            node.getTraitSet(),
+            node.getInputs().stream().map(input -> sorted(input, direction)).toList())
+        : node;
+  }
+
+  private static RelNode sorted(RelNode input, RelFieldCollation.Direction direction) {
+    List<RelFieldCollation> order =
+        input.getRowType().getFieldList().stream()
+            .filter(
+                field ->
+                    !Set.of(PhysicalType.MAP, PhysicalType.BAG)
+                        .contains(PhysicalType.of(field.getType())))
+            .map(field -> new RelFieldCollation(field.getIndex(), direction))
+            .toList();
+    return order.isEmpty() || of(input).keys > 0
+        ? input
+        : LogicalSort.create(input, RelCollations.of(order), null, null);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.duroc.compare;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A row of a table, as the text of its fields. */
+record TestRow(List<@Nullable String> cells) {
+  @Nullable String get(int column) {
+    return cells.get(column);
+  }
+
+  TestRow with(int column, @Nullable String cell) {
+    List<@Nullable String> changed = new ArrayList<>(cells);
+    changed.set(column, cell);
+    return new TestRow(changed);
+  }
+}

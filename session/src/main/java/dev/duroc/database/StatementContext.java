@@ -1,0 +1,92 @@
+package dev.duroc.database;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.statement.StatementParser;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One statement as it runs. */
+final class StatementContext {
+  private final Span text;
+  private final StatementHost host;
+  private final Supplier<List<Integer>> parameterOffsets;
+
+  StatementContext(Span text, StatementHost host) {
+    this.text = text;
+    this.host = host;
+    parameterOffsets =
+        Suppliers.memoize(() -> Lists.transform(StatementParser.parameters(text), Span::start));
+  }
+
+  Span text() {
+    return text;
+  }
+
+  StatementHost host() {
+    return host;
+  }
+
+  /** The values of the {@code ?}s in one part of the statement. */
+  List<@Nullable String> argumentsIn(Span part) {
+    if (!part.source().equals(text.source())) {
+      return List.of();
+    }
+    int from = parametersBefore(part.start());
+    int to = parametersBefore(part.end());
+    if (to > host.arguments().size()) {
+      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "nothing gives `?` a value")
+          .at(part)
+          .fix("write the value itself, or prepare this statement on its own through JDBC")
+          .toException();
+    }
+    return host.arguments().subList(from, to);
+  }
+
+  private int parametersBefore(int offset) {
+    int found = Collections.binarySearch(parameterOffsets.get(), offset);
+    return found < 0 ? -found - 1 : found;
+  }
+
+  /** A query that is one part of the statement. */
+  RowSource query(Span part) {
+    return rows(host.sql().prepare(part), argumentsIn(part));
+  }
+
+  RowSource rows(PlannedQuery query, List<@Nullable String> arguments) {
+    return new RowSource(
+        RelOptUtil.getFieldTypeList(query.plan().getRowType()),
+        each -> host.run(query.plan(), query.parameterTypes(), arguments, each));
+  }
+
+  RowSource rows(RelNode plan) {
+    return new RowSource(
+        RelOptUtil.getFieldTypeList(plan.getRowType()),
+        each -> host.run(plan, List.of(), List.of(), each));
+  }
+
+  /** All the rows that a table's files hold. */
+  RowSource rows(Catalog catalog, Table table, Span mention) {
+    return rows(catalog.scan(table, host.sql().cluster(), mention));
+  }
+
+  /** Whether the statement stands in the very file that declares the tables. */
+  boolean isIn(SchemaFile schema) {
+    Source script = text.source();
+    return FilenameUtils.getName(script.name()).equals(schema.name())
+        && script.text().equals(schema.text());
+  }
+}

@@ -1,0 +1,118 @@
+package dev.duroc.session.grading;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.explain.SourceStep;
+import dev.duroc.explain.SqlSteps;
+import dev.duroc.latin.AliasPlan;
+import dev.duroc.latin.StatementAction;
+import dev.duroc.latin.parse.ScriptReader;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.session.plan.SessionPlanner;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.workspace.SourceReader;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the plan of a text's result, which is its last query, DUMP or STORE. It runs nothing. */
+final class SubmissionPlanner {
+  /** The commands that change nothing in a result, and so are passed over. */
+  private static final Set<String> IDLE =
+      Set.of(
+          "aliases",
+          "cat",
+          "explain",
+          "fs",
+          "history",
+          "illustrate",
+          "ls",
+          "mkdir",
+          "pwd",
+          "quit",
+          "rm",
+          "rmf",
+          "set");
+
+  private final SessionState session;
+  private final SessionPlanner executor;
+  private @Nullable Supplier<List<SourceStep>> result;
+
+  private SubmissionPlanner(SessionState session) {
+    this.session = session;
+    this.executor = session.newPlanner();
+  }
+
+  static RelNode planOf(Source source, SessionState session) {
+    return Util.last(stepsOf(source, session)).plan();
+  }
+
+  static List<SourceStep> stepsOf(Source source, SessionState session) {
+    SubmissionPlanner reading = new SubmissionPlanner(session);
+    ScriptReader reader = new ScriptReader(source, session.parameters(), reading.executor.macros());
+    while (reader.hasNext()) {
+      Statement statement = reader.next();
+      try {
+        SourceReader.requireDecoded(statement.span());
+        reading.read(statement);
+      } catch (DurocException e) {
+        throw e.orAt(statement.span());
+      }
+    }
+    if (reading.result == null) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "`" + source.name() + "` has no result")
+          .fix("end it with a query, a DUMP or a STORE")
+          .toException();
+    }
+    return reading.result.get();
+  }
+
+  private void read(Statement statement) {
+    if (statement instanceof Statement.Sql) {
+      readSql(statement.span());
+    } else if (statement instanceof Statement.Store store) {
+      AliasPlan stored = executor.relation(store.input());
+      result = () -> executor.stepsOf(stored);
+    } else if (!(statement instanceof Statement.Describe)) {
+      StatementAction action = executor.interpret(statement, warning -> {});
+      if (action instanceof StatementAction.Dump dump) {
+        result = () -> executor.stepsOf(dump.relation());
+      } else if (action instanceof StatementAction.Set set) {
+        session.set(set);
+      } else if (action instanceof StatementAction.Command command
+          && !IDLE.contains(command.command().name().text())) {
+        throw refusal("`" + command.command().name().text() + "`");
+      }
+    }
+  }
+
+  private void readSql(Span text) {
+    SqlStatement statement = StatementParser.parse(text);
+    if (statement instanceof SqlStatement.Ask ask && ask.wish() == SqlStatement.Wish.ROWS) {
+      PlannedQuery query = executor.sql().prepare(ask.query());
+      result = () -> SqlSteps.of(query);
+    } else if (statement instanceof SqlStatement.CreateView
+        || statement instanceof SqlStatement.Drop) {
+      executor.rehearse(text);
+    } else if (statement instanceof SqlStatement.Definition
+        || statement instanceof SqlStatement.Change) {
+      throw refusal("a statement that makes or changes a table");
+    }
+  }
+
+  private static DurocException refusal(String what) {
+    return Diagnostic.error(ErrorCode.FORBIDDEN, what + " is not allowed in a comparison")
+        .because("it only reads the tables")
+        .fix("name a step with an alias, WITH or a view")
+        .toException();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.duroc.session.grading;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.compare.ComparisonResult;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.session.result.ResultColumn;
+import dev.duroc.session.result.RowsResult;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one answer.
+ *
+ * @param result null if it could not be compared
+ * @param error why not, in that case
+ */
+public record Verdict(
+    String answer, @Nullable ComparisonResult result, @Nullable Diagnostic error) {
+
+  /** The verdicts, in the order of their weight. */
+  public enum Kind {
+    SAME,
+    DIFFERENT,
+    ERROR
+  }
+
+  public Kind kind() {
+    return result == null ? Kind.ERROR : result.differs() ? Kind.DIFFERENT : Kind.SAME;
+  }
+
+  /** One sentence, which claims no more than was shown. */
+  public String headline() {
+    if (result == null) {
+      return answer + " could not be compared.";
+    } else if (!result.differs()) {
+      return result.databases() == 1
+          ? "No difference on the given data."
+          : "No difference on " + result.databases() + " databases. That is evidence, not proof.";
+    }
+    int size = result.size();
+    return answer
+        + " differs on "
+        + (result.tables().isEmpty()
+            ? "the given data."
+            : size == 0
+                ? "empty tables."
+                : size == 1 ? "this one row." : "these " + size + " rows.");
+  }
+
+  /** The likely cause of a difference, what limited the search, or the error; or nothing. */
+  public String remark() {
+    return result != null
+        ? result.remark()
+        : requireNonNull(error).summary()
+            + (error.hasPosition() ? " (line " + error.span().line() + ")" : "");
+  }
+
+  /** The tables of the counterexample, and then both results. */
+  public List<ComparisonResult.Grid> grids() {
+    return result == null ? List.of() : RelNodes.concat(result.tables(), result.results());
+  }
+
+  /** The same, to be printed. */
+  public RowsResult evidence() {
+    List<RowsResult.Part> parts =
+        Lists.transform(
+            grids(), grid -> new RowsResult.Part(grid.name(), texts(grid.columns(), grid.rows())));
+    return texts(List.of(), List.of()).inParts(parts);
+  }
+
+  /** A row for each answer. The counterexample is there only if it is to be {@code whole}. */
+  public static RowsResult report(List<Verdict> verdicts, boolean whole) {
+    List<String> columns = List.of("answer", "verdict", "remark", "databases", "counterexample");
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (Verdict verdict : verdicts) {
+      rows.add(
+          Arrays.asList(
+              verdict.answer,
+              verdict.kind().name().toLowerCase(Locale.ROOT),
+              verdict.remark(),
+              verdict.result == null ? "0" : String.valueOf(verdict.result.databases()),
+              verdict.grids().stream().map(Verdict::inOneLine).collect(Collectors.joining("; "))));
+    }
+    return texts(whole ? columns : columns.subList(0, columns.size() - 1), rows);
+  }
+
+  private static String inOneLine(ComparisonResult.Grid grid) {
+    return grid.rows().stream()
+        .map(row -> "(" + Joiner.on(',').useForNull("NULL").join(row) + ")")
+        .collect(Collectors.joining(",", grid.name() + " {", "}"));
+  }
+
+  private static RowsResult texts(List<String> names, List<List<@Nullable String>> rows) {
+    RelDataType text =
+        PlanFactories.newCluster().getTypeFactory().createSqlType(SqlTypeName.VARCHAR);
+    return RowsResult.of(
+        Lists.transform(names, name -> new ResultColumn(name, text)),
+        Lists.transform(rows, row -> row.subList(0, names.size()).toArray()));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Shows what a script would do, without running it: {@link ScriptChecker} finds its errors, {@link
+ * DryRun} expands its macros and parameters, and {@link ExplainCommand} prints its plan.
+ */
+@NullMarked
+package dev.duroc.session.inspect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package dev.duroc.session.plan;
+
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.builtin.type.SchemaJson;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.bind.scope.BinderContext;
+import dev.duroc.latin.extension.UserCodeResolver;
+import dev.duroc.session.workspace.Settings;
+import dev.duroc.session.workspace.SourceReader;
+import dev.duroc.session.workspace.Workspace;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.storage.fs.FilePath;
+import java.net.URI;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Shows the binder a session's files and settings. */
+record SessionBinderContext(
+    Workspace workspace,
+    Supplier<FilePath> base,
+    Settings settings,
+    UserCodeResolver userCode,
+    Supplier<SqlPlanner> sql,
+    Consumer<Diagnostic> differences)
+    implements BinderContext {
+  @Override
+  public URI directory() {
+    return base.get().toUri();
+  }
+
+  @Override
+  public Optional<Source> schemaFile(FileLocation files) {
+    Optional<FilePath> found;
+    try {
+      found = workspace.storage().findMetadata(files, SchemaJson.FILE_NAME);
+    } catch (DurocException e) {
+      if (mayList(files)) {
+        throw e.orAt(files.span());
+      }
+      // The LOAD itself will fail if it is ever run, and it need not be.
+      return Optional.empty();
+    }
+    return found.map(
+        file ->
+            SourceReader.read(file.seenFrom(base.get()), workspace.storage().openMetadata(file)));
+  }
+
+  private boolean mayList(FileLocation files) {
+    try {
+      return !workspace.storage().list(files).isEmpty();
+    } catch (DurocException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public SqlRows query(Span text) {
+    PlannedQuery query = sql.get().prepare(text);
+    if (!query.parameterTypes().isEmpty()) {
+      throw Diagnostic.error(
+              ErrorCode.UNDEFINED_PARAMETER, "the query of an alias cannot have a `?`")
+          .at(text)
+          .toException();
+    }
+    return new SqlRows(query.plan(), query.columnNames());
+  }
+
+  @Override
+  public SqlRows table(String name, Span mention) {
+    PlannedQuery table = sql.get().table(name, mention);
+    return new SqlRows(table.plan(), table.columnNames());
+  }
+
+  @Override
+  public Optional<String> setting(String key) {
+    return settings.get(key);
+  }
+
+  @Override
+  public void notInPig(Diagnostic warning) {
+    differences.accept(warning);
+  }
+}

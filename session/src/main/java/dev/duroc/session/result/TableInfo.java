@@ -1,0 +1,21 @@
+package dev.duroc.session.result;
+
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.sql.Namespace;
+import java.util.List;
+
+/** A table or a view, as a list of them shows it. */
+public record TableInfo(String name, boolean view, boolean temporary) {
+  public static List<TableInfo> in(Namespace namespace) {
+    SchemaFile lasting = namespace.lasting().schema();
+    SchemaFile temporary = namespace.temporary().schema();
+    return namespace.tableNames().stream()
+        .map(
+            name -> {
+              boolean isTemporary = temporary.names().contains(name);
+              return new TableInfo(
+                  name, (isTemporary ? temporary : lasting).view(name).isPresent(), isTemporary);
+            })
+        .toList();
+  }
+}

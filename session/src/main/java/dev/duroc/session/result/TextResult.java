@@ -1,0 +1,58 @@
+package dev.duroc.session.result;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.runtime.CancellationToken;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/**
+ * The output of a command such as {@code cat}, {@code sh} or {@code DESCRIBE}.
+ *
+ * @param title what to call it where it must be a column
+ * @param content lines of UTF-8, or whatever bytes the file or the program had
+ */
+public record TextResult(String title, InputStream content) implements Result {
+  private static final String SCREEN = "screen";
+
+  /** What {@code clear} gives. */
+  public static TextResult clearingScreen() {
+    return of(SCREEN, List.of("\033[2J\033[H"));
+  }
+
+  /** Whether its control characters are Duroc's own, and meant for a terminal. */
+  public boolean isForScreen() {
+    return title.equals(SCREEN);
+  }
+
+  public static TextResult of(String title, List<String> lines) {
+    String text = lines.stream().map(line -> line + "\n").collect(joining());
+    return new TextResult(title, new ByteArrayInputStream(text.getBytes(UTF_8)));
+  }
+
+  /** The same text, which fails part of the way through if it is cancelled. */
+  public TextResult until(CancellationToken cancellation) {
+    return new TextResult(
+        title,
+        new ProxyInputStream(content) {
+          @Override
+          protected void beforeRead(int length) {
+            cancellation.check();
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    try {
+      content.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.duroc.session.run;
+
+import dev.duroc.engine.QueryExecution;
+import dev.duroc.explain.ExplainFormatter;
+import dev.duroc.explain.Explanation;
+import dev.duroc.explain.Illustrator;
+import dev.duroc.explain.SourceStep;
+import dev.duroc.session.result.ResultColumn;
+import dev.duroc.session.result.RowsResult;
+import dev.duroc.session.result.TextResult;
+import dev.duroc.stage.ExecutionTrace;
+import dev.duroc.statement.PlanFormat;
+import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The results of EXPLAIN and ILLUSTRATE, in either language. */
+public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments) {
+  /** Explains the last of some steps. If it is to be {@code measured}, this runs it. */
+  public TextResult explain(List<SourceStep> steps, PlanFormat format, boolean measured) {
+    List<ExecutionTrace.Leg> legs;
+    try (QueryExecution execution = runner.start(List.of(Util.last(steps).plan()), arguments)) {
+      legs = execution.trace(0, measured);
+    }
+    return TextResult.of(
+        "plan", ExplainFormatter.lines(Explanation.of(steps, legs, measured), format));
+  }
+
+  /** A table with a part for each step. Its own rows are those of all steps, as text. */
+  public RowsResult illustrate(List<SourceStep> steps) {
+    return illustrate(steps, context -> true);
+  }
+
+  /** The same, with only some of the steps shown. */
+  public RowsResult illustrate(List<SourceStep> steps, Predicate<SourceStep> shown) {
+    List<RowsResult.Part> parts = new ArrayList<>();
+    List<@Nullable Object[]> all = new ArrayList<>();
+    for (Illustrator.Picture picture :
+        Illustrator.illustrate(steps, plans -> runner.startHere(plans, arguments))) {
+      SourceStep context = picture.context();
+      if (!shown.test(context)) {
+        continue;
+      }
+      List<ResultColumn> columns =
+          ResultColumn.zip(
+              picture.columns(), RelOptUtil.getFieldTypeList(context.plan().getRowType()));
+      List<@Nullable Object[]> rows = new ArrayList<>();
+      for (Tuple row : picture.rows()) {
+        rows.add(row.fields().toArray());
+        all.add(
+            new Object[] {context.name(), String.join(",", picture.columns()), text(row, columns)});
+      }
+      String remark =
+          picture.cut()
+              ? " (the first " + rows.size() + " rows)"
+              : rows.isEmpty() ? " (no example gets this far)" : "";
+      parts.add(new RowsResult.Part(context.text() + remark, RowsResult.of(columns, rows)));
+    }
+    RelDataType text =
+        steps.get(0).plan().getCluster().getTypeFactory().createSqlType(SqlTypeName.VARCHAR);
+    List<ResultColumn> heading =
+        Stream.of("step", "fields", "row").map(name -> new ResultColumn(name, text)).toList();
+    return RowsResult.of(heading, all).inParts(parts);
+  }
+
+  private static String text(Tuple row, List<ResultColumn> columns) {
+    return IntStream.range(0, row.size())
+        .mapToObj(i -> Optional.ofNullable(row.get(i)).map(columns.get(i)::text).orElse(""))
+        .collect(Collectors.joining(",", "(", ")"));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.duroc.session.run;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.builtin.PigSqlConversions;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.database.StatementHost;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.latin.syntax.FieldDeclaration;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.session.plan.SessionPlanner;
+import dev.duroc.session.result.ResultPlan;
+import dev.duroc.session.result.RowsResult;
+import dev.duroc.session.workspace.Workspace;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.storage.fs.FilePath;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** Lends a statement that writes the planner and the engine of its script. */
+public record ScriptStatementHost(
+    Workspace workspace,
+    SessionPlanner executor,
+    PlanRunner runner,
+    List<@Nullable String> arguments)
+    implements StatementHost {
+  @Override
+  public SqlPlanner sql() {
+    return executor.sql();
+  }
+
+  @Override
+  public void run(
+      RelNode plan,
+      List<RelDataType> parameterTypes,
+      List<@Nullable String> texts,
+      Consumer<@Nullable Object[]> rows) {
+    ResultPlan query = ResultPlan.of(plan, plan.getRowType().getFieldNames(), parameterTypes);
+    try (RowsResult result =
+        runner.stream(query, new BoundParameters(texts).readAs(query.signature().arguments()))) {
+      for (@Nullable Object[] row = result.next(); row != null; row = result.next()) {
+        rows.accept(row);
+      }
+    }
+  }
+
+  @Override
+  public RelNode load(Operator.Load load, TableDefinition table) {
+    ImmutableList<FieldDeclaration> fields =
+        table.columns().stream()
+            .map(
+                column ->
+                    new FieldDeclaration(
+                        column.span(),
+                        column.name(),
+                        PigSqlConversions.pigType(column.type().toType(executor.types()))))
+            .collect(toImmutableList());
+    return executor
+        .relation(new Operator.Load(load.span(), load.path(), load.using(), fields))
+        .planForSql();
+  }
+
+  @Override
+  public FilePath directory(boolean local) {
+    return local ? workspace.localDirectory() : workspace.directory();
+  }
+
+  @Override
+  public void warn(Diagnostic warning) {
+    runner.warn(warning);
+  }
+
+  @Override
+  public void checkNotCancelled() {
+    runner.checkNotCancelled();
+  }
+}

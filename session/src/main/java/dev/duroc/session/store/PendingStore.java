@@ -1,0 +1,124 @@
+package dev.duroc.session.store;
+
+import com.google.common.base.CharMatcher;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.FileScans;
+import dev.duroc.algebra.Plugin;
+import dev.duroc.algebra.TextOutputFormat;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.latin.AliasPlan;
+import dev.duroc.latin.StatementAction;
+import dev.duroc.latin.bind.storage.PigStorageOptions;
+import dev.duroc.latin.plan.BoundRelation;
+import dev.duroc.session.workspace.Settings;
+import dev.duroc.stage.OutputPartitioning;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.udf.UserCode;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A STORE that is waiting for its turn.
+ *
+ * @param output where it goes, as the user wrote it
+ * @param inputs everything that its plan reads
+ */
+record PendingStore(
+    AliasPlan relation,
+    int partCount,
+    OutputPartitioning partitioning,
+    PigStorageOptions options,
+    @Nullable Plugin storer,
+    FileLocation output,
+    FilePath target,
+    List<Read> inputs) {
+
+  private static final int MOST_PARTS = 100_000;
+
+  /** A LOAD, with its path worked out once: every STORE is compared with every earlier one. */
+  record Read(FileLocation location, FilePath path, boolean literal) {
+    static Read of(FileLocation location) {
+      return new Read(
+          location,
+          FilePath.of(location.base()).resolve(location.path()),
+          CharMatcher.anyOf("*?[{,\\").matchesNoneOf(location.path()));
+    }
+  }
+
+  static PendingStore of(StatementAction.Store store, Storage storage, Settings settings) {
+    FileLocation output = store.location();
+    FilePath target = storage.resolve(FilePath.of(output.base()), output.path());
+    List<Read> inputs =
+        FileScans.in(store.relation().plan()).stream()
+            .map(scan -> Read.of(scan.location()))
+            .toList();
+    int partCount = store.relation().partCount(settings.defaultParallel());
+    if (partCount > MOST_PARTS) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "a STORE cannot have " + partCount + " part files")
+          .because("the limit is " + MOST_PARTS)
+          .fix("ask for fewer with PARALLEL or `default_parallel`")
+          .toException();
+    }
+    return new PendingStore(
+        store.relation(),
+        partCount,
+        partingOf(store.relation(), partCount, settings),
+        store.options(),
+        store.storer(),
+        output,
+        target,
+        inputs);
+  }
+
+  /** A cluster writes a file for each task, unless the script says how many it wants. */
+  private static OutputPartitioning partingOf(
+      AliasPlan relation, int partCount, Settings settings) {
+    if (partCount > 1) {
+      return OutputPartitioning.BY_LAST_FIELD;
+    }
+    BoundRelation reducer = relation.bound().reducer();
+    return reducer != null
+            && (reducer.parallelClause().count() != null
+                || settings.get("default_parallel").isPresent())
+        ? OutputPartitioning.TOGETHER
+        : OutputPartitioning.BY_TASK;
+  }
+
+  /** Whether this must wait for an earlier STORE, because it loads what that one writes. */
+  boolean reads(PendingStore earlier) {
+    return inputs.stream().anyMatch(earlier::feeds);
+  }
+
+  /** False where a storer writes to a database, say, so that its target means nothing. */
+  boolean writesFolder() {
+    return storer == null || UserCode.writesFolder(storer);
+  }
+
+  RelNode plan() {
+    return relation.planInParts(partCount);
+  }
+
+  TextOutputFormat layout() {
+    return new TextOutputFormat(options.delimiter(), !relation.hasSchema(), partCount > 1);
+  }
+
+  /** Scripts name the part files, so they have the names that Pig would give them. */
+  String partName(String base, int part) {
+    return String.format(
+        Locale.ROOT, "%s-%s-%05d", base, relation.endsInReducer() ? "r" : "m", part);
+  }
+
+  /** A LOAD of a whole folder does not see what a later line stores in that folder. */
+  private boolean feeds(Read input) {
+    return input.path().startsWith(target)
+        || ((input.literal()
+                ? target.startsWith(input.path())
+                : Storage.affects(target, input.location()))
+            && !input.location().span().precedes(output.span()));
+  }
+}

@@ -1,0 +1,182 @@
+package dev.duroc.session.translate;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.StatementAction;
+import dev.duroc.latin.parse.ScriptReader;
+import dev.duroc.latin.plan.BoundOperator;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.session.plan.SessionPlanner;
+import dev.duroc.session.run.SessionState;
+import dev.duroc.session.translate.TranslationOptions.Language;
+import dev.duroc.session.workspace.SourceReader;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.fs.InputFile;
+import dev.duroc.translate.pig.PigScript;
+import dev.duroc.translate.script.SqlScriptTranslator;
+import dev.duroc.translate.sql.SqlTranslator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
+
+/** Translates in either direction. It looks at the first rows of files, and runs nothing. */
+public record SessionTranslator(SessionState session, Consumer<Diagnostic> warnings) {
+  public String ofScript(Source source, TranslationOptions options) {
+    SessionPlanner executor = session.newPlannerWithoutCode();
+    List<Statement> statements = read(source, executor);
+    List<Span> sql =
+        statements.stream().filter(Statement.Sql.class::isInstance).map(Statement::span).toList();
+    Optional<Statement> pig =
+        statements.stream()
+            .filter(each -> !(each instanceof Statement.Sql || each instanceof Statement.Command))
+            .findFirst();
+    if (pig.isEmpty() && sql.isEmpty()) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "there is nothing to translate")
+          .toException();
+    } else if (pig.isPresent() && !sql.isEmpty()) {
+      throw Diagnostic.unsupported("translating a text that holds both languages")
+          .at(options.to() == Language.PIG ? pig.get().span() : sql.get(0))
+          .fix("translate its SQL and its Pig Latin apart")
+          .toException();
+    } else if (pig.isPresent()) {
+      return options.to() == Language.PIG
+          ? source.text()
+          : new PigScriptTranslator(executor, translator(options.dialect()), options.store())
+              .translate(statements, options.comments(), warnings);
+    } else if (options.dialect() != TargetDialect.DUROC) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT,
+              "a dialect is for translating Pig Latin, and this is SQL")
+          .fix("leave the dialect out")
+          .toException();
+    } else if (options.to() == Language.SQL) {
+      return source.text();
+    }
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Command command
+          && command.name().text().equals("set")
+          && executor.interpret(command, warnings) instanceof StatementAction.Set set) {
+        session.set(set);
+      }
+    }
+    return SqlScriptTranslator.translate(
+            sql, executor.sql(), options.store(), options.comments(), warnings)
+        .text();
+  }
+
+  /** The script for a text of SQL, with the clauses that each of its statements comes from. */
+  public PigScript ofQueries(Source source) {
+    SessionPlanner executor = session.newPlannerWithoutCode();
+    List<Span> sql = Lists.transform(read(source, executor), Statement::span);
+    return SqlScriptTranslator.translate(sql, executor.sql(), null, /* comments= */ true, warnings);
+  }
+
+  /** What follows TRANSLATE: a query, or {@code alias [TO dialect]}. */
+  public String ofAliasOrQuery(Span text, SessionPlanner executor) {
+    SqlTokenStream tokens = new SqlTokenStream(text);
+    SqlToken first = tokens.next();
+    if (first.isName() && (tokens.atEnd() || tokens.peek().is("TO"))) {
+      SqlTranslator translator =
+          translator(
+              tokens.accept("TO")
+                  ? TargetDialect.named(tokens.name().unquoted())
+                  : TargetDialect.DUROC);
+      if (!tokens.atEnd()) {
+        throw tokens.expected("`;`");
+      }
+      executor.historySpans().forEach(translator::read);
+      translator.dump(
+          executor.relation(new Name(first.span(), first.unquoted())).bound(), Span.NOWHERE);
+      return translator.finish(/* comments= */ true, warnings);
+    }
+    Set<String> ofSession = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    ofSession.addAll(executor.names());
+    ofSession.addAll(executor.sql().namespace().temporary().schema().names());
+    if (SqlToken.scan(text).stream().anyMatch(token -> ofSession.contains(token.unquoted()))
+        && executor.sql().readsSession(text)) {
+      throw Diagnostic.unsupported("translating a query over an alias or a temporary table")
+          .at(text)
+          .because("a script for Pig could not load it")
+          .toException();
+    }
+    Span alone =
+        new Source(text.source().name(), blankedBefore(text)).span(text.start(), text.end());
+    return SqlScriptTranslator.translate(
+            List.of(alone), executor.sql(), null, /* comments= */ true, warnings)
+        .text();
+  }
+
+  /** The source with nothing in it but one span, which keeps its line and its column. */
+  private static String blankedBefore(Span text) {
+    return text.source().text().substring(0, text.start()).replaceAll("[^\\n]", " ") + text.text();
+  }
+
+  private List<Statement> read(Source source, SessionPlanner executor) {
+    ScriptReader reader =
+        new ScriptReader(
+            source,
+            session
+                .parameters()
+                .runningWith(
+                    (command, span) -> {
+                      throw Diagnostic.error(
+                              ErrorCode.FORBIDDEN, "a translation runs no command in backticks")
+                          .at(span)
+                          .fix(
+                              "write the value itself, or use `%default` and give it with `-param`")
+                          .toException();
+                    }),
+            executor.macros());
+    List<Statement> statements = new ArrayList<>();
+    while (reader.hasNext()) {
+      statements.add(reader.next());
+      SourceReader.requireDecoded(Util.last(statements).span());
+    }
+    return statements;
+  }
+
+  private SqlTranslator translator(TargetDialect dialect) {
+    return new SqlTranslator(dialect, this::widthOf);
+  }
+
+  /** The most fields among the first lines of a LOAD's first file. */
+  private OptionalInt widthOf(BoundOperator.Load load) {
+    if (!(load.format() instanceof FileFormat.PigStorage format)) {
+      return load.format() instanceof FileFormat.Lines ? OptionalInt.of(1) : OptionalInt.empty();
+    }
+    Storage storage = session.workspace().storage();
+    try {
+      Optional<InputFile> file =
+          storage.list(load.location()).stream().filter(each -> each.size() > 0).findFirst();
+      try (InputStream bytes =
+          file.isEmpty() ? InputStream.nullInputStream() : storage.open(file.get(), 0)) {
+        int others = format.tag() == FileFormat.Tag.NONE ? 1 : 2;
+        return new String(bytes.readNBytes(1 << 20), StandardCharsets.ISO_8859_1)
+            .lines()
+            .mapToInt(
+                line -> others + StringUtils.countMatches(line, (char) (format.delimiter() & 0xff)))
+            .max();
+      }
+    } catch (IOException | DurocException unreadable) {
+      return OptionalInt.empty();
+    }
+  }
+}

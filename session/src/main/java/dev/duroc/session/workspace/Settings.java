@@ -1,0 +1,93 @@
+package dev.duroc.session.workspace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import dev.duroc.catalog.sniffer.ReadOption;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.SpellingSuggester;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.joda.time.DateTimeZone;
+
+/** What {@code SET}, {@code -D} and {@code -P} have set. Any key is kept; a few have an effect. */
+public final class Settings {
+  /** Whether STOREs wait to share one pass over their input. */
+  public static final String MULTI_QUERY = "opt.multiquery";
+
+  /** Whether a failed STORE ends the script. */
+  public static final String STOP_ON_FAILURE = "stop.on.failure";
+
+  private static final String TIME_ZONE = "pig.datetime.default.tz";
+
+  private final SortedMap<String, String> values = new TreeMap<>();
+
+  public Settings(Map<String, String> initial) {
+    initial.forEach(this::set);
+  }
+
+  public void set(String key, String value) {
+    if (key.equals(TIME_ZONE)) {
+      zone(value);
+    }
+    if (key.equals("default_parallel") && Ints.tryParse(value.trim()) == null) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`default_parallel` cannot be `" + value + "`")
+          .fix("give it a whole number")
+          .toException();
+    }
+    ReadOption.check(key, value);
+    values.put(key, value);
+  }
+
+  public Map<String, String> all() {
+    return Map.copyOf(values);
+  }
+
+  /** A line for each of these keys, or with none for every key that is set. */
+  public List<String> describe(List<String> keys) {
+    return (keys.isEmpty() ? values.keySet() : keys)
+        .stream()
+            .map(
+                key ->
+                    values.containsKey(key) ? key + "=" + values.get(key) : key + " is not defined")
+            .toList();
+  }
+
+  public int defaultParallel() {
+    return requireNonNullElse(
+        Ints.tryParse(values.getOrDefault("default_parallel", "1").trim()), 1);
+  }
+
+  public Optional<String> get(String key) {
+    return Optional.ofNullable(values.get(key));
+  }
+
+  public boolean multiQuery() {
+    return !"false".equalsIgnoreCase(values.get(MULTI_QUERY));
+  }
+
+  public boolean stopOnFailure() {
+    return Boolean.parseBoolean(values.get(STOP_ON_FAILURE));
+  }
+
+  public DateTimeZone timeZone() {
+    String id = values.get(TIME_ZONE);
+    return id == null ? DateTimeZone.getDefault() : zone(id);
+  }
+
+  private static DateTimeZone zone(String id) {
+    try {
+      return DateTimeZone.forID(id);
+    } catch (IllegalArgumentException e) {
+      String otherwise = "write an offset such as `+02:00`, or a name such as `Europe/Lisbon`";
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "no time zone named `" + id + "`")
+          .because("`" + TIME_ZONE + "` takes an offset or a name")
+          .fix(SpellingSuggester.suggest(id, DateTimeZone.getAvailableIDs(), otherwise))
+          .toException();
+    }
+  }
+}

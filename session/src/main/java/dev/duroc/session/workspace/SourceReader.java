@@ -1,0 +1,41 @@
+package dev.duroc.session.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Exceptions;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** Reads scripts and queries. */
+public final class SourceReader {
+  private SourceReader() {}
+
+  /** Reads UTF-8, or whatever a byte order mark announces, and closes the stream. */
+  public static Source read(String name, InputStream bytes) {
+    try (Reader reader = XmlStreamReader.builder().setInputStream(bytes).setCharset(UTF_8).get()) {
+      return new Source(name, IOUtils.toString(reader));
+    } catch (IOException e) {
+      throw Exceptions.explain(e);
+    }
+  }
+
+  /** Refuses a statement that held bytes that are not text. Between statements they do no harm. */
+  public static void requireDecoded(Span statement) {
+    int offset = statement.text().indexOf('\uFFFD');
+    if (offset >= 0) {
+      int at = statement.start() + offset;
+      throw Diagnostic.error(ErrorCode.SYNTAX, "this character is not valid UTF-8")
+          .at(statement.source().span(at, at + 1))
+          .because("the file was saved in another encoding")
+          .fix("save it again as UTF-8")
+          .toException();
+    }
+  }
+}

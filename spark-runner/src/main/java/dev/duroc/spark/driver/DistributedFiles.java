@@ -1,0 +1,152 @@
+package dev.duroc.spark.driver;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.row.ByteArrayBuilder;
+import dev.duroc.spark.executor.FileBundle;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.fs.FileEntry;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.InputFile;
+import dev.duroc.storage.fs.InputFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+
+/** The files that one run sends to its executors, which could not read them where they are. */
+final class DistributedFiles {
+  private static final int PIECE_BYTES = 16 << 20;
+
+  /** A class path may name a folder that holds far more than code. */
+  private static final long MOST_CODE_BYTES = 2L << 30;
+
+  private final JavaSparkContext context;
+  private final Storage storage;
+  private final Set<FilePath> named = new HashSet<>();
+  private final Set<FilePath> packed = new HashSet<>();
+  private final List<FileBundle> bundles = new ArrayList<>();
+
+  /** The bundle that is being packed. */
+  private final Map<FilePath, Long> sizes = new LinkedHashMap<>();
+
+  private final List<Broadcast<byte[]>> pieces = new ArrayList<>();
+  private final ByteArrayBuilder piece = new ByteArrayBuilder();
+  private long codeBytes;
+
+  DistributedFiles(SparkContext context, Storage storage) {
+    this.context = new JavaSparkContext(context);
+    this.storage = storage;
+  }
+
+  /** All that has been added. */
+  @CanIgnoreReturnValue
+  synchronized ImmutableList<FileBundle> bundles() {
+    if (!sizes.isEmpty()) {
+      endPiece();
+      bundles.add(new FileBundle(ImmutableMap.copyOf(sizes), ImmutableList.copyOf(pieces)));
+      sizes.clear();
+      pieces.clear();
+    }
+    return ImmutableList.copyOf(bundles);
+  }
+
+  /** Adds a local file, or the code in a local folder, if it is there. */
+  void addCode(FilePath path) {
+    if (named.add(path)) {
+      storage.find(path).ifPresent(entry -> addCode(entry, path));
+    }
+  }
+
+  private void addCode(FileEntry entry, FilePath top) {
+    codeBytes += entry.size();
+    if (codeBytes > MOST_CODE_BYTES) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "there is more than 2 GB of code to send to the cluster")
+          .because(
+              "jars, the folders on PIG_CLASSPATH and shipped files all go, and so would `"
+                  + top
+                  + "`")
+          .fix("name only what is needed, and keep large files on HDFS")
+          .toException();
+    } else if (entry.isDirectory()) {
+      storage.children(entry.path()).stream()
+          .filter(DistributedFiles::mayBeCode)
+          .forEach(child -> addCode(child, top));
+    } else if (entry.kind() == FileEntry.Kind.FILE) {
+      add(entry.path(), () -> storage.open(entry.path()));
+    }
+  }
+
+  /**
+   * A class path often names the working directory, with its {@code .git} and {@code .env}, and
+   * Hadoop's configuration, some of which only its daemons may read.
+   */
+  private static boolean mayBeCode(FileEntry entry) {
+    return !entry.path().name().startsWith(".") && Files.isReadable(entry.path().toLocal());
+  }
+
+  /** Adds a file that the session reads for itself, and that no gate need admit. */
+  void addConfiguration(FilePath file) {
+    add(file, () -> Files.newInputStream(file.toLocal()));
+  }
+
+  void addInput(InputFile file, InputFiles inputs) {
+    add(FilePath.of(file.uri()), () -> inputs.open(file.asStored(), 0));
+  }
+
+  private interface Opener {
+    InputStream open() throws IOException;
+  }
+
+  private synchronized void add(FilePath path, Opener opener) {
+    if (packed.contains(path)) {
+      return;
+    }
+    try (InputStream content = opener.open()) {
+      long size = 0;
+      for (byte[] more = content.readNBytes(PIECE_BYTES);
+          more.length > 0;
+          more = content.readNBytes(PIECE_BYTES)) {
+        piece.put(more, 0, more.length);
+        size += more.length;
+        if (piece.size() >= PIECE_BYTES) {
+          endPiece();
+        }
+      }
+      sizes.put(path, size);
+      packed.add(path);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      if (!packed.contains(path)) {
+        // A bundle's last bytes are never read, so this ends it at the last whole file.
+        bundles();
+        pieces.clear();
+        piece.clear();
+      }
+    }
+  }
+
+  private void endPiece() {
+    pieces.add(context.broadcast(piece.toArray()));
+    piece.clear();
+  }
+
+  synchronized void release() {
+    bundles().forEach(bundle -> bundle.pieces().forEach(Broadcast::destroy));
+    bundles.clear();
+  }
+}

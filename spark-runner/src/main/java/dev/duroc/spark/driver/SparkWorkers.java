@@ -1,0 +1,212 @@
+package dev.duroc.spark.driver;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import dev.duroc.algebra.PigStream;
+import dev.duroc.cluster.ClusterWorkers;
+import dev.duroc.cluster.WriteTask;
+import dev.duroc.command.StreamCommands;
+import dev.duroc.memory.MemoryBudget;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.ExchangeHandle;
+import dev.duroc.runtime.ExchangeStatistics;
+import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.runtime.Job;
+import dev.duroc.runtime.PipelineSource;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Stage;
+import dev.duroc.spark.executor.ExecutionConfig;
+import dev.duroc.spark.executor.ExecutorMemory;
+import dev.duroc.spark.executor.StageDescriptor;
+import dev.duroc.spark.shuffle.PagePartition;
+import dev.duroc.spark.shuffle.StageRdd;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.InputFiles;
+import dev.duroc.udf.ExecutionPlugins;
+import dev.duroc.udf.spec.UdfEnvironment;
+import dev.duroc.udf.spec.UdfHost;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the stages of one run on Spark. */
+public final class SparkWorkers implements ClusterWorkers {
+  /** Several, so that all of them finish at about the same time. */
+  private static final int TASKS_PER_CORE = 4;
+
+  /** Past this a task is long enough, and more to lose with its executor. */
+  private static final long LARGE_TASK_BYTES = 256 << 20;
+
+  private final SparkContext context;
+  private final UdfHost host;
+  private final @Nullable ExecutionPlugins plugins;
+  private final UUID id = UUID.randomUUID();
+  private final SparkJobs jobs;
+  private final DistributedFiles distributedFiles;
+  private final Map<Integer, ExchangeLocation> holdings = new ConcurrentHashMap<>();
+
+  public SparkWorkers(SparkContext context, UdfHost host, @Nullable ExecutionPlugins plugins) {
+    this.context = context;
+    this.host = host;
+    this.plugins = plugins;
+    this.jobs = new SparkJobs(context);
+    this.distributedFiles = new DistributedFiles(context, host.storage());
+  }
+
+  @Override
+  public @Nullable ExecutionPlugins plugins() {
+    return plugins;
+  }
+
+  @Override
+  public MemoryBudget budget(MemoryBudget here) {
+    return ExecutorMemory.expected(context);
+  }
+
+  @Override
+  public long leastTaskBytes(long totalBytes) {
+    return Math.min(LARGE_TASK_BYTES, totalBytes / fullWave());
+  }
+
+  private int fullWave() {
+    return TASKS_PER_CORE * context.defaultParallelism();
+  }
+
+  @Override
+  public Job start(Stage stage, ExecutionContext run) {
+    StageLauncher launch = prepare(stage, run, null);
+    launch.stageRdd().persist(StorageLevel.DISK_ONLY());
+    Optional<ExchangeHandle> sink = launch.stage().sink();
+    if (sink.isEmpty()) {
+      return new ResultJob(launch, fullWave());
+    }
+    fill(run.exchange(sink.get().exchange(), Exchange.class), launch);
+    return Job.ENDED;
+  }
+
+  /** Under a LIMIT it starts with a few tasks, and runs more only while rows are wanting. */
+  private void fill(Exchange sink, StageLauncher launch) {
+    ExchangeLocation exchangeLocation = holding(sink.id());
+    exchangeLocation.keep(launch);
+    List<PagePartition> outputs = launch.stageRdd().outputs();
+    long rowsWanted = launch.stage().rowsWanted();
+    long rows = 0;
+    for (int done = 0; done < outputs.size() && rows < rowsWanted; ) {
+      int wave = rowsWanted == Stage.ALL_ROWS ? outputs.size() : 1 + 3 * done;
+      for (StageLauncher.Outcome outcome : launch.run(done, wave, 0)) {
+        ExchangeStatistics statistics = requireNonNull(outcome.result().statistics());
+        sink.note(statistics);
+        exchangeLocation.add(outputs.get(done++), statistics);
+        rows += statistics.rows();
+      }
+    }
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Each result is the errand's.
+  public <T extends Serializable> List<T> run(
+      Stage stage, ExecutionContext run, WriteTask<T> writeTask) {
+    StageLauncher launch = prepare(stage, run, writeTask);
+    return launch.stageRdd().size() == 0
+        ? List.of()
+        : launch.run(0, launch.stageRdd().size(), 0).stream()
+            .map(outcome -> (T) requireNonNull(outcome.result().result()))
+            .toList();
+  }
+
+  private StageLauncher prepare(
+      Stage stage, ExecutionContext run, @Nullable WriteTask<?> writeTask) {
+    run.checkCancelled();
+    UdfEnvironment environment = plugins == null ? null : plugins.backEnd().environment();
+    ExecutionConfig config = terms(run);
+    ImmutableList<PipelineSource> programs =
+        stage.branches().stream().map(Stage.Branch::source).collect(toImmutableList());
+    pack(stage, run.inputs());
+    if (!context.isLocal()) {
+      config.siteFiles().forEach(distributedFiles::addConfiguration);
+      codeOf(programs, environment).forEach(distributedFiles::addCode);
+    }
+    StageDescriptor work =
+        new StageDescriptor(
+            config,
+            programs,
+            stage.rowsWanted(),
+            stage.seed(),
+            distributedFiles.bundles(),
+            environment,
+            writeTask);
+    return new StageLauncher(
+        jobs,
+        new StageRdd<>(context, TaskPlanner.of(stage, this::holding, run), work),
+        work,
+        run,
+        plugins);
+  }
+
+  private void pack(Stage stage, InputFiles inputs) {
+    for (Stage.Branch branch : stage.branches()) {
+      for (Split.InFile split : Iterables.filter(branch.splits(), Split.InFile.class)) {
+        if (inputs.isPrivate(split.range().file())) {
+          distributedFiles.addInput(split.range().file(), inputs);
+        }
+      }
+    }
+  }
+
+  private Stream<FilePath> codeOf(
+      List<PipelineSource> programs, @Nullable UdfEnvironment environment) {
+    Stream<FilePath> ofCommands =
+        programs.stream()
+            .flatMap(source -> source.constantsOf(PigStream.Command.class))
+            .flatMap(command -> StreamCommands.localFiles(command, host).stream());
+    return environment == null
+        ? ofCommands
+        : Streams.concat(
+            ofCommands, environment.classPath().stream(), environment.files().stream());
+  }
+
+  private ExecutionConfig terms(ExecutionContext run) {
+    return new ExecutionConfig(
+        id,
+        run.clock(),
+        host.accessControl(),
+        ImmutableMap.copyOf(host.settings().get()),
+        host.siteFiles().stream()
+            .map(file -> FilePath.of(file.toPath()))
+            .collect(toImmutableList()),
+        host.directory().get(),
+        host.localDirectory(),
+        context.isLocal() ? ImmutableMap.copyOf(host.environment()) : null);
+  }
+
+  private ExchangeLocation holding(int exchange) {
+    return holdings.computeIfAbsent(exchange, unused -> new ExchangeLocation(jobs));
+  }
+
+  @Override
+  public void release(Exchange exchange) {
+    ExchangeLocation exchangeLocation = holdings.remove(exchange.id());
+    if (exchangeLocation != null) {
+      exchangeLocation.release();
+    }
+  }
+
+  @Override
+  public void close() {
+    StageDescriptor.forget(id);
+    jobs.free(distributedFiles::release);
+    jobs.freeShuffles();
+  }
+}

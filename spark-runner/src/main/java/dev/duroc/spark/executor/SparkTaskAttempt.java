@@ -1,0 +1,264 @@
+package dev.duroc.spark.executor;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.cluster.WriteTask;
+import dev.duroc.command.StreamCommands;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Exceptions;
+import dev.duroc.memory.Page;
+import dev.duroc.memory.PageStore;
+import dev.duroc.runtime.CancellationToken;
+import dev.duroc.runtime.Exchange;
+import dev.duroc.runtime.ExchangeHandle;
+import dev.duroc.runtime.ExchangeStatistics;
+import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.runtime.Job;
+import dev.duroc.runtime.Progress;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.Stage;
+import dev.duroc.runtime.ThreadJob;
+import dev.duroc.runtime.Workers;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.spark.shuffle.ShufflePage;
+import dev.duroc.udf.ExecutionPlugins;
+import dev.duroc.udf.store.StoreAttempt;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at one Spark task. All that it opens is closed when Spark has taken its parcels. */
+final class SparkTaskAttempt {
+  private static final IdleCache<ExecutorSession> OUTPOSTS = new IdleCache<>();
+
+  /** The small sides of joins, each fetched once for all the executor's tasks. */
+  private static final IdleCache<ReceivedExchange> TABLES = new IdleCache<>();
+
+  private final StageDescriptor stage;
+  private final TaskAssignment assignment;
+  private final TaskContext context;
+  private final ExecutorSession executorSession;
+  private final @Nullable ExecutionPlugins plugins;
+  private final CancellationToken cancellation = new CancellationToken();
+  private final ExecutionContext run;
+  private final Map<Integer, ReceivedExchange> exchanges = new HashMap<>();
+  private final CommitPermit commitPermit;
+
+  SparkTaskAttempt(StageDescriptor stage, TaskAssignment assignment, TaskContext context) {
+    this.stage = stage;
+    this.assignment = assignment;
+    this.context = context;
+    ExecutionConfig config = stage.config();
+    commitPermit = new CommitPermit(context);
+    executorSession =
+        OUTPOSTS.lease(new IdleCache.Key(config.run(), 0), context, () -> newOutpost(stage));
+    executorSession.unpack(stage.bundles());
+    plugins = stage.environment() == null ? null : executorSession.plugins(stage.environment());
+    run =
+        new ExecutionContext(
+            executorSession,
+            config.clock(),
+            ExecutorMemory.here(),
+            ExecutorSession.scratchDirectory(),
+            plugins,
+            new StreamCommands(executorSession.host(), cancellation),
+            Workers.THREADS);
+  }
+
+  private static ExecutorSession newOutpost(StageDescriptor stage) {
+    if (stage.environment() != null) {
+      // The last run's code may have files of the same names in the working directory.
+      OUTPOSTS.closeIdle(key -> true);
+    }
+    return new ExecutorSession(stage.config(), stage.bundles());
+  }
+
+  static void forget(UUID run) {
+    TABLES.closeIdle(key -> key.run().equals(run));
+    OUTPOSTS.closeIdle(key -> key.run().equals(run));
+  }
+
+  /** The task's report, and then its pages. */
+  Iterator<ShufflePage> run(List<Iterable<ShufflePage>> inputs) {
+    context.addTaskCompletionListener((TaskCompletionListener) ended -> close());
+    WriteTask<?> writeTask = stage.writeTask();
+    if (writeTask != null && !writeTask.isRepeatable()) {
+      // A speculative attempt ends here, and leaves the task to the first.
+      commitPermit.take();
+    }
+    // A failure to fetch must reach Spark as it is, to have what was lost made again.
+    for (int i = 0; i < inputs.size(); i++) {
+      receive(assignment.ports().get(i), inputs.get(i));
+    }
+    List<LongAdder> counters = stage.counters();
+    counters.forEach(LongAdder::reset);
+    if (writeTask != null) {
+      return List.of(report(0, null, runErrand(writeTask))).iterator();
+    }
+    Optional<Exchange> sink = stage.sink().map(handle -> open(handle, List.of()));
+    Exchange.Written written =
+        perform(job -> sink.isPresent() ? written(job, sink.get()) : sent(job));
+    double phase = new SplittableRandom(assignment.firstTask()).nextDouble();
+    ExchangeStatistics statistics = sink.isPresent() ? ExchangeStatistics.of(written, phase) : null;
+    List<List<Page>> lanes = written.lanes();
+    Iterator<Iterator<ShufflePage>> parcels =
+        Iterators.transform(
+            IntStream.range(0, lanes.size()).iterator(),
+            lane ->
+                Iterators.transform(
+                    lanes.get(lane).iterator(), page -> new ShufflePage(lane, page.read())));
+    ShufflePage report = report(lanes.stream().mapToInt(List::size).sum(), statistics, null);
+    return Iterators.concat(List.of(report).iterator(), Iterators.concat(parcels));
+  }
+
+  private void receive(ExchangeHandle handle, Iterable<ShufflePage> parcels) {
+    if (handle.role() != ExchangeHandle.Role.CONSULTS) {
+      open(handle, parcels);
+      return;
+    }
+    Supplier<ReceivedExchange> fetch =
+        () -> {
+          TABLES.closeIdle(key -> true);
+          return ReceivedExchange.of(handle, parcels, run.budget());
+        };
+    run.borrow(
+        TABLES
+            .lease(new IdleCache.Key(stage.config().run(), handle.exchange()), context, fetch)
+            .exchange());
+  }
+
+  /** A recursion writes to the exchange that it reads, which is then open already. */
+  @CanIgnoreReturnValue
+  private Exchange open(ExchangeHandle handle, Iterable<ShufflePage> parcels) {
+    Exchange exchange =
+        exchanges
+            .computeIfAbsent(
+                handle.exchange(), id -> ReceivedExchange.of(handle, parcels, run.budget()))
+            .exchange();
+    run.borrow(exchange);
+    return exchange;
+  }
+
+  private static Exchange.Written written(Job job, Exchange sink) {
+    job.await();
+    return sink.written();
+  }
+
+  private Exchange.Written sent(Job job) {
+    PageStore store = run.newPageStore();
+    context.addTaskCompletionListener((TaskCompletionListener) ended -> store.close());
+    List<Page> chunks = new ArrayList<>();
+    for (byte[] chunk = job.nextChunk(); chunk != null; chunk = job.nextChunk()) {
+      chunks.add(store.keep(chunk));
+    }
+    return new Exchange.Written(List.of(chunks), 0);
+  }
+
+  private Serializable runErrand(WriteTask<?> writeTask) {
+    int number = context.stageAttemptNumber() << Short.SIZE | context.attemptNumber();
+    if (number > 0 && !writeTask.isRepeatable()) {
+      throw Diagnostic.error(ErrorCode.IO, "a task of this STORE was lost, and is not tried again")
+          .because("its storer writes no files, so the rows that it had written would come twice")
+          .fix("remove what was written, and run the STORE again")
+          .toException();
+    }
+    StoreAttempt id = new StoreAttempt(context.partitionId(), number, commitPermit::commit);
+    try {
+      return perform(
+          job ->
+              writeTask.run(
+                  job, new WriteTask.Attempt(id, executorSession.host().storage(), plugins)));
+    } catch (DurocException e) {
+      if (writeTask.isRepeatable()) {
+        throw e;
+      }
+      return e.diagnostic();
+    }
+  }
+
+  private <T> T perform(Function<Job, T> reader) {
+    try (Job job = new ThreadJob(stage(), run, assignment.firstTask()).on(1)) {
+      try {
+        return reader.apply(job);
+      } finally {
+        // Closing the job waits for its command, if it has one.
+        cancellation.cancel();
+      }
+    } catch (RuntimeException | Error e) {
+      throw CommitPermit.isRefusal(e) ? Exceptions.explain(e) : forDriver(Exceptions.explain(e));
+    }
+  }
+
+  /** The driver may not have the classes of a failure's causes, unless the fault is Duroc's own. */
+  private static DurocException forDriver(DurocException failure) {
+    Diagnostic diagnostic = failure.diagnostic();
+    return switch (diagnostic.code()) {
+      case INTERNAL -> failure;
+      case OUT_OF_MEMORY ->
+          diagnostic.fix("give Spark's executors more, with `spark.executor.memory`").toException();
+      default -> diagnostic.toException();
+    };
+  }
+
+  private Stage stage() {
+    ImmutableList<Stage.Branch> branches =
+        assignment.pieces().stream()
+            .map(
+                piece ->
+                    new Stage.Branch(
+                        stage.programs().get(piece.program()),
+                        ImmutableList.of(here(piece.split()))))
+            .collect(toImmutableList());
+    return new Stage(branches, stage.rowsWanted(), stage.seed());
+  }
+
+  /** Only the split's own share or stretches have come, and here each page is a stretch. */
+  private Split here(Split split) {
+    if (split instanceof Split.Partitions range) {
+      return new Split.Partitions(range.from(), range.to(), 0, 1);
+    } else if (!(split instanceof Split.Stretches)) {
+      return split;
+    }
+    PartitionedExchange read =
+        run.exchange(assignment.ports().get(0).exchange(), PartitionedExchange.class);
+    return new Split.Stretches(0, read.stretches().size());
+  }
+
+  private ShufflePage report(
+      int pages, @Nullable ExchangeStatistics statistics, @Nullable Serializable result) {
+    return new TaskResult(
+            pages,
+            statistics,
+            run.progress().map(Progress::rows).orElse(0L),
+            run.spilledBytes()
+                + exchanges.values().stream().mapToLong(ReceivedExchange::spilledBytes).sum(),
+            stage.counters().stream().map(LongAdder::sum).collect(toImmutableList()),
+            run.badValues(),
+            plugins == null ? null : plugins.backEnd().warnings(),
+            result)
+        .toParcel();
+  }
+
+  private void close() {
+    exchanges.values().forEach(ReceivedExchange::close);
+    run.close();
+  }
+}

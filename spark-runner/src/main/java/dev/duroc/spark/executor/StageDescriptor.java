@@ -1,0 +1,61 @@
+package dev.duroc.spark.executor;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.cluster.WriteTask;
+import dev.duroc.runtime.ExchangeHandle;
+import dev.duroc.runtime.PipelineSource;
+import dev.duroc.spark.shuffle.ShufflePage;
+import dev.duroc.spark.shuffle.StageRdd;
+import dev.duroc.udf.spec.UdfEnvironment;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage without its splits, as every one of its Spark tasks gets it.
+ *
+ * @param environment null if the session has loaded no code
+ * @param writeTask what takes the tasks' output, or null if it is kept for the driver or a later
+ *     stage
+ */
+public record StageDescriptor(
+    ExecutionConfig config,
+    ImmutableList<PipelineSource> programs,
+    long rowsWanted,
+    long seed,
+    ImmutableList<FileBundle> bundles,
+    @Nullable UdfEnvironment environment,
+    @Nullable WriteTask<?> writeTask)
+    implements StageRdd.Body<TaskAssignment> {
+
+  /** The exchange that the stage writes, if any. */
+  public Optional<ExchangeHandle> sink() {
+    return programs.stream()
+        .flatMap(source -> source.constantsOf(ExchangeHandle.class))
+        .filter(handle -> handle.role() == ExchangeHandle.Role.WRITES)
+        .findAny();
+  }
+
+  /** The counts of rows that EXPLAIN ANALYZE has put in the programs. */
+  public List<LongAdder> counters() {
+    return programs.stream()
+        .flatMap(source -> source.constantsOf(LongAdder.class))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Iterator<ShufflePage> run(
+      TaskAssignment assignment, List<Iterable<ShufflePage>> inputs, TaskContext context) {
+    return new SparkTaskAttempt(this, assignment, context).run(inputs);
+  }
+
+  /** Frees at once what this JVM holds for a run that has ended. */
+  public static void forget(UUID run) {
+    SparkTaskAttempt.forget(run);
+  }
+}

@@ -1,0 +1,183 @@
+package dev.duroc.spark.shuffle;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
+import dev.duroc.row.ByteArrayBuilder;
+import dev.duroc.row.CompactKey;
+import dev.duroc.row.Slice;
+import dev.duroc.runtime.RecordCursor;
+import dev.duroc.runtime.Split;
+import dev.duroc.runtime.hash.PartitionedExchange;
+import dev.duroc.value.Bytes;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+
+/** Says which tasks read each record of an exchange. */
+public sealed interface ShufflePartitioner extends Serializable {
+  int targets();
+
+  /** A page, or pieces of it, addressed to their readers. */
+  List<ShufflePage> route(ShufflePage page);
+
+  /** Shuffles what some tasks have written, and returns the origin for each target. */
+  default List<PagePartition> shuffle(List<PagePartition> writers, SparkContext context) {
+    List<StageRdd.Plan<Integer>> plans =
+        IntStream.range(0, writers.size())
+            .mapToObj(
+                i -> new StageRdd.Plan<>(i, List.of(List.of(writers.get(i))), List.<String>of()))
+            .toList();
+    return new StageRdd<>(context, plans, new Routing(this)).shuffled(targets());
+  }
+
+  /** The map side of the shuffle. */
+  record Routing(ShufflePartitioner partitioner) implements StageRdd.Body<Integer> {
+    @Override
+    public Iterator<ShufflePage> run(
+        Integer writer, List<Iterable<ShufflePage>> inputs, TaskContext context) {
+      return Iterators.concat(
+          Iterators.transform(
+              ShufflePage.from(writer, inputs.get(0).iterator()),
+              it -> partitioner.route(it).iterator()));
+    }
+  }
+
+  /** The records of a page by some number of their keys, each group in its order. */
+  private static Map<Integer, byte[]> cut(byte[] page, ToIntFunction<Slice> numberOfKey) {
+    Map<Integer, ByteArrayBuilder> pieces = new TreeMap<>();
+    Slice key = new Slice();
+    for (int at = 0; at < page.length; at += RecordCursor.length(page, at)) {
+      key.set(page, RecordCursor.keyOffset(at), RecordCursor.keyLength(page, at));
+      pieces
+          .computeIfAbsent(numberOfKey.applyAsInt(key), unused -> new ByteArrayBuilder())
+          .put(page, at, RecordCursor.length(page, at));
+    }
+    return Maps.transformValues(pieces, ByteArrayBuilder::toArray);
+  }
+
+  /**
+   * Gives each task all that some writers wrote, from one of the ascending {@code firstWriters} on.
+   */
+  record ByWriter(ImmutableList<Integer> firstWriters) implements ShufflePartitioner {
+    @Override
+    public int targets() {
+      return firstWriters.size();
+    }
+
+    @Override
+    public List<ShufflePage> route(ShufflePage page) {
+      int found = Collections.binarySearch(firstWriters, page.writer());
+      return List.of(page.to(found < 0 ? ~found - 1 : found, page.page()));
+    }
+  }
+
+  /**
+   * Gives each task the keys below one of the ascending {@code bounds}, and the last task the rest.
+   */
+  record ByKey(ImmutableList<Bytes> bounds) implements ShufflePartitioner {
+    @Override
+    public int targets() {
+      return bounds.size() + 1;
+    }
+
+    @Override
+    public List<ShufflePage> route(ShufflePage parcel) {
+      byte[] page = parcel.page();
+      int last = 0;
+      while (last + RecordCursor.length(page, last) < page.length) {
+        last += RecordCursor.length(page, last);
+      }
+      int first = targetOf(RecordCursor.keyOf(page, 0));
+      if (first == targetOf(RecordCursor.keyOf(page, last))) {
+        return List.of(parcel.to(first, page));
+      }
+      return cut(
+              page,
+              key -> targetOf(Bytes.copyOf(key.bytes(), key.from(), key.from() + key.length())))
+          .entrySet()
+          .stream()
+          .map(piece -> parcel.to(piece.getKey(), piece.getValue()))
+          .toList();
+    }
+
+    private int targetOf(Bytes key) {
+      int found = Collections.binarySearch(bounds, key);
+      return found < 0 ? ~found : found + 1;
+    }
+  }
+
+  /**
+   * Gives each of some {@link Split.Partitions} to one task, or to several if its keys are heavy.
+   *
+   * @param firstSplits the first split that has each partition
+   * @param shares how many splits, from that one on, share it
+   * @param firstTasks the first task of each split, and last the number of tasks
+   * @param deals whether the tasks of one split take turns at its writers, or each get all records
+   */
+  record ByHash(
+      ImmutableList<Integer> firstSplits,
+      ImmutableList<Integer> shares,
+      ImmutableList<Integer> firstTasks,
+      boolean deals)
+      implements ShufflePartitioner {
+
+    /** A router to some splits, each of which has so many {@code tasks}. */
+    public static ByHash of(List<Split> splits, List<Integer> tasks, boolean deals) {
+      List<Integer> firstSplits = new ArrayList<>();
+      List<Integer> shares = new ArrayList<>();
+      List<Integer> firstTasks = new ArrayList<>(List.of(0));
+      for (int i = 0; i < splits.size(); i++) {
+        Split.Partitions range = (Split.Partitions) splits.get(i);
+        while (firstSplits.size() < range.to()) {
+          firstSplits.add(i);
+          shares.add(range.shares());
+        }
+        firstTasks.add(firstTasks.get(i) + tasks.get(i));
+      }
+      return new ByHash(
+          ImmutableList.copyOf(firstSplits),
+          ImmutableList.copyOf(shares),
+          ImmutableList.copyOf(firstTasks),
+          deals);
+    }
+
+    @Override
+    public int targets() {
+      return Util.last(firstTasks);
+    }
+
+    public int splitOf(long hash) {
+      int partition = PartitionedExchange.partitionOf(hash);
+      return firstSplits.get(partition) + PartitionedExchange.shareOf(hash, shares.get(partition));
+    }
+
+    @Override
+    public List<ShufflePage> route(ShufflePage page) {
+      CompactKey hasher = new CompactKey();
+      Map<Integer, byte[]> pieces =
+          shares.get(page.lane()) == 1
+              ? Map.of(firstSplits.get(page.lane()), page.page())
+              : cut(page.page(), key -> splitOf(hasher.read(key)));
+      List<ShufflePage> routed = new ArrayList<>();
+      pieces.forEach(
+          (split, piece) -> {
+            int first = firstTasks.get(split);
+            int count = firstTasks.get(split + 1) - first;
+            IntStream turns =
+                deals ? IntStream.of(page.writer() % count) : IntStream.range(0, count);
+            turns.forEach(turn -> routed.add(page.to(first + turn, piece)));
+          });
+      return routed;
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package dev.duroc.spark.shuffle;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.Dependency;
+import org.apache.spark.NarrowDependency;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ShuffledRDD;
+import scala.Tuple2;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
+import scala.reflect.ClassTag$;
+
+/** An RDD in which each partition has an assignment, and reads any partitions of other RDDs. */
+@SuppressWarnings("serial") // Spark serialises it, and only within one version.
+public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], byte[]>> {
+  /** What a task does. Each of its {@code inputs} is fetched only if it is iterated. */
+  public interface Body<A> extends Serializable {
+    Iterator<ShufflePage> run(
+        A assignment, List<Iterable<ShufflePage>> inputs, TaskContext context);
+  }
+
+  /** A task: its assignment, the origins of each of its inputs, and where it is best run. */
+  public record Plan<A>(A assignment, List<List<PagePartition>> inputs, List<String> hosts) {}
+
+  private final transient List<Plan<A>> plans;
+  private final ImmutableList<RDD<Tuple2<int[], byte[]>>> parents;
+  private final Body<A> body;
+
+  public StageRdd(SparkContext context, List<Plan<A>> plans, Body<A> body) {
+    this(context, plans, body, linksOf(plans));
+  }
+
+  private StageRdd(SparkContext context, List<Plan<A>> plans, Body<A> body, List<Link> links) {
+    super(context, seq(List.<Dependency<?>>copyOf(links)), anyClass());
+    this.plans = plans;
+    this.body = body;
+    this.parents = links.stream().map(Link::rdd).collect(toImmutableList());
+  }
+
+  private static List<Link> linksOf(List<? extends Plan<?>> plans) {
+    Map<RDD<Tuple2<int[], byte[]>>, Link> links = new LinkedHashMap<>();
+    for (int task = 0; task < plans.size(); task++) {
+      for (PagePartition pagePartition : Iterables.concat(plans.get(task).inputs())) {
+        links
+            .computeIfAbsent(pagePartition.rdd(), Link::new)
+            .read
+            .put(task, pagePartition.partition());
+      }
+    }
+    return List.copyOf(links.values());
+  }
+
+  public int size() {
+    return plans.size();
+  }
+
+  public A assignment(int task) {
+    return plans.get(task).assignment();
+  }
+
+  /** Each task's parcels, as its writer keeps them. */
+  public List<PagePartition> outputs() {
+    int weight =
+        1
+            + plans.stream()
+                .mapToInt(
+                    plan ->
+                        plan.inputs().stream()
+                            .flatMap(List::stream)
+                            .mapToInt(PagePartition::weight)
+                            .sum())
+                .max()
+                .orElse(0);
+    return IntStream.range(0, size())
+        .mapToObj(task -> new PagePartition(this, task, weight))
+        .toList();
+  }
+
+  /** The parcels for each of their {@code targets}. */
+  List<PagePartition> shuffled(int targets) {
+    RDD<Tuple2<int[], byte[]>> shuffled =
+        new ShuffledRDD<int[], byte[], byte[]>(
+            this, new ShufflePage.ByTarget(targets), anyClass(), anyClass(), anyClass());
+    return IntStream.range(0, targets)
+        .mapToObj(target -> new PagePartition(shuffled, target, 1))
+        .toList();
+  }
+
+  @Override
+  public Partition[] getPartitions() {
+    Map<RDD<?>, Integer> numbers = new HashMap<>();
+    parents.forEach(parent -> numbers.put(parent, numbers.size()));
+    Function<PagePartition, Read> read =
+        it ->
+            new Read(
+                requireNonNull(numbers.get(it.rdd())),
+                it.rdd().partitions()[it.partition()],
+                it.isShuffled());
+    Partition[] slots = new Partition[size()];
+    Arrays.setAll(
+        slots,
+        task ->
+            new Slot<>(
+                task,
+                assignment(task),
+                plans.get(task).inputs().stream()
+                    .map(input -> input.stream().map(read).toList())
+                    .toList()));
+    return slots;
+  }
+
+  @Override
+  public Seq<String> getPreferredLocations(Partition slot) {
+    return seq(plans.get(slot.index()).hosts());
+  }
+
+  @Override
+  public scala.collection.Iterator<Tuple2<int[], byte[]>> compute(
+      Partition partition, TaskContext context) {
+    @SuppressWarnings("unchecked")
+    Slot<A> slot = (Slot<A>) partition;
+    List<Iterable<ShufflePage>> inputs =
+        Lists.transform(slot.inputs, reads -> () -> open(reads, context));
+    return CollectionConverters.asScala(
+        Iterators.transform(body.run(slot.assignment, inputs, context), ShufflePage::toPair));
+  }
+
+  private Iterator<ShufflePage> open(List<Read> reads, TaskContext context) {
+    return Iterators.concat(
+        Iterators.transform(
+            IntStream.range(0, reads.size()).iterator(),
+            writer -> {
+              Read read = reads.get(writer);
+              Iterator<ShufflePage> parcels =
+                  parcels(parents.get(read.parent).iterator(read.partition, context));
+              return read.shuffled ? parcels : ShufflePage.from(writer, parcels);
+            }));
+  }
+
+  public static Iterator<ShufflePage> parcels(
+      scala.collection.Iterator<Tuple2<int[], byte[]>> pairs) {
+    return Iterators.transform(CollectionConverters.asJava(pairs), ShufflePage::of);
+  }
+
+  public static <T> Seq<T> seq(List<T> list) {
+    return CollectionConverters.asScala(list).toList();
+  }
+
+  private static <T> ClassTag<T> anyClass() {
+    return ClassTag$.MODULE$.apply(Object.class);
+  }
+
+  /** An executor cannot ask an RDD for its partitions, so a task brings those that it reads. */
+  private record Read(int parent, Partition partition, boolean shuffled) implements Serializable {}
+
+  private record Slot<A>(int index, A assignment, List<List<Read>> inputs) implements Partition {
+    @Override
+    public boolean equals(Object other) {
+      return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+      return index;
+    }
+  }
+
+  /** Which partitions of one parent each task reads. Only the driver asks. */
+  private static final class Link extends NarrowDependency<Tuple2<int[], byte[]>> {
+    private final transient ListMultimap<Integer, Object> read = ArrayListMultimap.create();
+
+    Link(RDD<Tuple2<int[], byte[]>> parent) {
+      super(parent);
+    }
+
+    @Override
+    public Seq<Object> getParents(int task) {
+      return seq(read.get(task));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.duroc.cli;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Exceptions;
+import dev.duroc.print.ResultPrinter;
+import dev.duroc.session.Session;
+import dev.duroc.session.workspace.ExecutionTarget;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.TrustLevel;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** What every form of the command shares: where the data is, and how a run ends. */
+@Command(
+    separator = " ",
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    sortOptions = false,
+    optionListHeading = "%nFlags:%n",
+    footerHeading = "%nExamples:%n")
+abstract class BaseCommand {
+  /** The status of a subcommand after any error. */
+  static final int FAILED = 2;
+
+  /** The status of a program that the shell ends because nothing reads its output. */
+  private static final int BROKEN_PIPE = 141;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The folder that holds the tables, and that relative paths start from.")
+  private String data = ".";
+
+  @Option(
+      names = {"-x", "-exectype", "--exectype"},
+      paramLabel = "MODE",
+      description =
+          "local for local files; mapreduce for Hadoop's; spark or spark_local to run on Spark.")
+  private @Nullable String mode;
+
+  @Option(
+      names = {"-p", "-param", "--param"},
+      paramLabel = "NAME=VALUE",
+      description = "Gives $NAME a value.")
+  private List<String> parameters = new ArrayList<>();
+
+  @Option(
+      names = {"-m", "-param_file", "--param_file"},
+      paramLabel = "FILE",
+      description = "Reads parameters from a file.")
+  private List<String> parameterFiles = new ArrayList<>();
+
+  @Option(
+      names = {"-v", "-verbose", "--verbose"},
+      description = "Prints the stack trace of a fault in Duroc.")
+  private boolean verbose;
+
+  @Option(
+      names = {"-h", "-help", "--help"},
+      usageHelp = true,
+      description = "Prints this help.")
+  @SuppressWarnings("UnusedVariable") // Main asks picocli whether it was given.
+  private boolean help;
+
+  /** Work that needs a session, and gives an exit status. */
+  interface Work {
+    int with(Session session) throws IOException;
+  }
+
+  abstract int perform(Console console, ResultPrinter printer) throws IOException;
+
+  int statusOfMisuse() {
+    return FAILED;
+  }
+
+  int statusAfter(Diagnostic error) {
+    return FAILED;
+  }
+
+  final int run(Console console) {
+    ResultPrinter printer = new ResultPrinter(console.screen(), verbose);
+    try {
+      return perform(console, printer);
+    } catch (IOException | RuntimeException | Error e) {
+      if (e instanceof IOException && "Broken pipe".equals(e.getMessage())) {
+        return BROKEN_PIPE;
+      }
+      DurocException failure = Exceptions.explain(e);
+      printer.report(failure);
+      return statusAfter(failure.diagnostic());
+    }
+  }
+
+  final SessionOptions options(Console console, Map<String, String> settings) {
+    String chosen = mode != null ? mode : settings.get("exectype");
+    ExecutionTarget target =
+        chosen == null
+            ? ExecutionTarget.USUAL
+            : ExecutionMode.placementOf(chosen, console.errors());
+    return new SessionOptions(
+        console.host(), data, target, TrustLevel.FULL, 0, settings, parameters, parameterFiles);
+  }
+
+  /** The session is closed on Ctrl-C too, which removes what it had half written. */
+  static int inSession(SessionOptions options, Work work) throws IOException {
+    Session session = Session.open(options);
+    Thread closer = new Thread(session::close, "duroc-clean-up");
+    Runtime.getRuntime().addShutdownHook(closer);
+    try (session) {
+      return work.with(session);
+    } finally {
+      removeHook(closer);
+    }
+  }
+
+  private static void removeHook(Thread hook) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException e) {
+      // Java is already shutting down, and the hook is running.
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.duroc.print;
+
+/** The ways to print rows. */
+public enum OutputFormat {
+  /** A box with aligned columns, for people. */
+  TABLE,
+  /**
+   * RFC 4180, safe to open in a spreadsheet. NULL is an empty field, and the empty string is {@code
+   * ""}.
+   */
+  CSV,
+  /** NULL is an empty field. Only a value that holds a tab or a line break is quoted. */
+  TSV,
+  /** An array with an object for each row. */
+  JSON,
+  /** One tuple to a line, as Pig's DUMP prints them. */
+  PIG
+}

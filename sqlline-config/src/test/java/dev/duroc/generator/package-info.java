@@ -1,8 +1,0 @@
-/**
- * Makes random, well-typed Pig scripts and their data, for comparing Duroc with Apache Pig. Start
- * at {@link dev.duroc.generator.Trial}.
- *
- * <p>No result depends on chance or on Pig's plan, and no script meets a difference that
- * docs/pig-latin.md lists. Depends on nothing in Duroc.
- */
-package dev.duroc.generator;

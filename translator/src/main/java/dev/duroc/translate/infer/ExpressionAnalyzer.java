@@ -1,0 +1,211 @@
+package dev.duroc.translate.infer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.sqltype.TypeNames;
+import dev.duroc.translate.infer.TypeConstraint.Clue;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the columns in expressions, and what each use says of their types. */
+record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
+  private static final String OF_TEXT =
+      "UPPER|LOWER|[UL]CASE|INITCAP|[LRB]?TRIM|SUBSTR|SUBSTRING|LEFT|RIGHT|REPLACE|REVERSE|[LR]PAD|SPLIT_PART|REGEXP_(REPLACE|EXTRACT|SUBSTR)";
+  private static final String OF_NUMBERS =
+      "SUM|AVG|ABS|ROUND|FLOOR|CEIL|CEILING|SQRT|POWER|POW|EXP|LN|LOG|LOG10|SIGN|MEDIAN|STDDEV.*|VAR.*|CORR|COVAR.*|[*/]";
+  private static final String OF_DATES =
+      "EXTRACT|YEAR|QUARTER|MONTH|WEEK.*|DAY.*|DATEDIFF|DATE_(PART|TRUNC|ADD|SUB|FORMAT)|TO_CHAR|AGE|ADD_MONTHS|MONTHS_BETWEEN|LAST_DAY|TIMESTAMPDIFF";
+  private static final String OF_ONE_TYPE =
+      "MIN|MAX|COALESCE|NVL|IFNULL|NULLIF|GREATEST|LEAST|ANY_VALUE|(FIRST|LAST)_VALUE";
+
+  @CanIgnoreReturnValue
+  TypeConstraint of(@Nullable SqlNode node) {
+    if (node instanceof SqlIdentifier name) {
+      return column(name);
+    } else if (node instanceof SqlLiteral literal) {
+      return literal(literal);
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(this::of);
+    } else if (node instanceof SqlDataTypeSpec type) {
+      return TypeNames.find(Util.last(type.getTypeName().names))
+          .map(TypeConstraint::forType)
+          .orElseGet(TypeConstraint::of);
+    } else if (node instanceof SqlCase choice) {
+      TypeConstraint subject =
+          choice.getValueOperand() == null
+              ? TypeConstraint.of(Clue.BOOLEAN)
+              : of(choice.getValueOperand());
+      subject.merge(alike(choice.getWhenOperands()));
+      return alike(choice.getThenOperands()).merge(of(choice.getElseOperand()));
+    } else if (node instanceof SqlWindow window) {
+      of(window.getPartitionList());
+      of(window.getOrderList());
+    } else if (node instanceof SqlCall call) {
+      return call.isA(SqlKind.QUERY)
+          ? requireNonNull(
+              Iterables.getFirst(
+                  queries.query(call, scope).columns().values(), TypeConstraint.of()))
+          : call(call);
+    }
+    return TypeConstraint.of();
+  }
+
+  void condition(@Nullable SqlNode node) {
+    of(node).add(Clue.BOOLEAN);
+  }
+
+  private TypeConstraint column(SqlIdentifier name) {
+    String last = Util.last(name.names);
+    if (name.isStar()) {
+      return TypeConstraint.of();
+    } else if (!name.isSimple()) {
+      return scope
+          .table(name.names.get(name.names.size() - 2))
+          .map(table -> table.require(last))
+          .orElseGet(TypeConstraint::of);
+    }
+    return last.matches("(?i)CURRENT_(DATE|TIMESTAMP)|LOCALTIMESTAMP")
+        ? TypeConstraint.of(Clue.DATE)
+        : scope.column(last, queries.isGuessing());
+  }
+
+  private static TypeConstraint literal(SqlLiteral literal) {
+    if (literal instanceof SqlNumericLiteral number) {
+      return TypeConstraint.of(number.isInteger() ? Clue.NUMBER : Clue.FRACTION);
+    }
+    return literal instanceof SqlCharStringLiteral
+        ? TypeConstraint.forText(literal.getValueAs(String.class))
+        : TypeConstraint.forType(literal.getTypeName());
+  }
+
+  private TypeConstraint call(SqlCall call) {
+    List<SqlNode> operands = call.getOperandList();
+    return switch (call.getKind()) {
+      case AND, OR, NOT, IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE ->
+          all(operands, Clue.BOOLEAN, Clue.BOOLEAN);
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          BETWEEN,
+          IN,
+          NOT_IN,
+          SOME,
+          ALL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM -> {
+        alike(
+            operands.stream()
+                .flatMap(each -> each instanceof SqlNodeList list ? list.stream() : Stream.of(each))
+                .toList());
+        yield TypeConstraint.of(Clue.BOOLEAN);
+      }
+      case LIKE, SIMILAR, RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE ->
+          all(operands, Clue.TEXT, Clue.BOOLEAN);
+      case PLUS, MINUS -> sum(operands.get(0), operands.get(1), call.getKind() == SqlKind.MINUS);
+      case MINUS_PREFIX -> of(operands.get(0)).add(Clue.NUMBER);
+      case CAST, SAFE_CAST, ITEM -> {
+        TypeConstraint value = of(operands.get(0));
+        TypeConstraint target = of(operands.get(1));
+        if (call.getKind() != SqlKind.ITEM && target.isText()) {
+          value.print();
+        }
+        yield target;
+      }
+      case AS, DESCENDING, NULLS_FIRST, NULLS_LAST -> of(operands.get(0));
+      case FILTER -> {
+        condition(operands.get(1));
+        yield of(operands.get(0));
+      }
+      case OVER, WITHIN_GROUP -> {
+        if (!(operands.get(1) instanceof SqlIdentifier)) {
+          of(operands.get(1));
+        }
+        yield of(operands.get(0));
+      }
+      default -> function(call.getOperator().getName().toUpperCase(Locale.ROOT), operands);
+    };
+  }
+
+  private TypeConstraint function(String name, List<SqlNode> operands) {
+    if (name.matches(OF_ONE_TYPE)) {
+      return alike(operands);
+    } else if (name.matches("BOOL_(AND|OR)|EVERY")) {
+      return all(operands, Clue.BOOLEAN, Clue.BOOLEAN);
+    } else if (name.matches("%|MOD")) {
+      return all(operands, Clue.WHOLE, Clue.NUMBER);
+    } else if (name.matches(OF_NUMBERS)) {
+      return all(operands, Clue.NUMBER, Clue.NUMBER);
+    } else if (name.matches(OF_DATES + "|HOUR|MINUTE|SECOND")) {
+      List<SqlNode> dates =
+          operands.stream().filter(each -> !(each instanceof SqlLiteral)).toList();
+      boolean timed =
+          name.matches("HOUR|MINUTE|SECOND")
+              || (!operands.isEmpty() && operands.get(0).toString().matches("HOUR|MINUTE|SECOND"));
+      Clue result =
+          name.matches("DATE_(TRUNC|ADD|SUB)|ADD_MONTHS|LAST_DAY")
+              ? Clue.DATE
+              : name.matches("TO_CHAR|DATE_FORMAT|DAYNAME") ? Clue.TEXT : Clue.NUMBER;
+      return all(dates, timed ? Clue.TIMESTAMP : Clue.DATE, result);
+    }
+    List<TypeConstraint> hints = operands.stream().map(this::of).toList();
+    if (name.matches(OF_TEXT + "|LENGTH|CHAR_LENGTH|STRPOS|INSTR") && !hints.isEmpty()) {
+      hints.get(name.equals("TRIM") ? hints.size() - 1 : 0).add(Clue.TEXT);
+      return TypeConstraint.of(name.matches(OF_TEXT) ? Clue.TEXT : Clue.NUMBER);
+    } else if (name.matches("LAG|LEAD") && !hints.isEmpty()) {
+      return hints.get(0);
+    } else if (name.matches("\\|\\||CONCAT.*")) {
+      hints.forEach(TypeConstraint::print);
+      return TypeConstraint.of(Clue.TEXT);
+    }
+    return name.matches("COUNT|.*RANK|ROW_NUMBER")
+        ? TypeConstraint.of(Clue.NUMBER)
+        : name.equals("NOW") ? TypeConstraint.of(Clue.DATE) : TypeConstraint.of();
+  }
+
+  private TypeConstraint sum(SqlNode left, SqlNode right, boolean subtracts) {
+    TypeConstraint first = of(left);
+    TypeConstraint second = of(right);
+    if (right.toString().contains("INTERVAL")) {
+      return first.add(Clue.DATE);
+    } else if (subtracts && second.isDate()) {
+      first.add(Clue.DATE);
+      return TypeConstraint.of(Clue.NUMBER);
+    } else if (first.isDate() || second.isDate()) {
+      return TypeConstraint.of(Clue.DATE);
+    }
+    first.add(Clue.NUMBER);
+    second.add(Clue.NUMBER);
+    return TypeConstraint.of(Clue.NUMBER);
+  }
+
+  private TypeConstraint all(List<SqlNode> operands, Clue each, Clue result) {
+    operands.forEach(operand -> of(operand).add(each));
+    return TypeConstraint.of(result);
+  }
+
+  @CanIgnoreReturnValue
+  private TypeConstraint alike(List<SqlNode> nodes) {
+    TypeConstraint typeConstraint = TypeConstraint.of();
+    nodes.forEach(node -> typeConstraint.merge(of(node)));
+    return typeConstraint;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.duroc.translate.infer;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One walk over a query.
+ *
+ * @param tables gives the table that a name in FROM means
+ * @param isGuessing whether a column that several tables could have is given to one of them
+ */
+record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessing) {
+  @CanIgnoreReturnValue
+  InferredColumns query(SqlNode node, InferenceScope outer) {
+    return query(node, outer, SqlNodeList.EMPTY);
+  }
+
+  private InferredColumns query(SqlNode node, InferenceScope outer, SqlNodeList order) {
+    if (node instanceof SqlOrderBy sorted) {
+      return query(sorted.query, outer, sorted.orderList);
+    } else if (node instanceof SqlSelect select) {
+      return select(select, new InferenceScope(outer), order);
+    } else if (node instanceof SqlWith with) {
+      InferenceScope scope = new InferenceScope(outer);
+      for (SqlNode each : with.withList) {
+        SqlWithItem item = (SqlWithItem) each;
+        if (item.recursive.booleanValue()) {
+          scope.define(item.name.getSimple(), new InferredColumns("", false));
+        }
+        scope.define(
+            item.name.getSimple(),
+            renamed(
+                query(item.query, scope), requireNonNullElse(item.columnList, SqlNodeList.EMPTY)));
+      }
+      return query(with.body, scope, order);
+    } else if (node instanceof SqlCall call && call.isA(SqlKind.SET_QUERY)) {
+      return united(query(call.operand(0), outer), query(call.operand(1), outer));
+    }
+    return node.getKind() == SqlKind.EXPLICIT_TABLE
+        ? table(((SqlCall) node).operand(0), outer)
+        : new InferredColumns("", false);
+  }
+
+  private InferredColumns select(SqlSelect select, InferenceScope scope, SqlNodeList order) {
+    List<SqlJoin> joins = new ArrayList<>();
+    from(select.getFrom(), scope, joins);
+    ExpressionAnalyzer expressions = new ExpressionAnalyzer(this, scope);
+    InferredColumns result = new InferredColumns("", false);
+    InferredColumns named = new InferredColumns("", false);
+    for (SqlNode item : select.getSelectList()) {
+      if (item instanceof SqlIdentifier star && star.isStar()) {
+        (star.names.size() == 1
+                ? scope.tables()
+                : scope.table(star.names.get(star.names.size() - 2)).stream().toList())
+            .forEach(result::include);
+      } else {
+        SqlNode label = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(1) : item;
+        String name =
+            label instanceof SqlIdentifier identifier
+                ? Util.last(identifier.names)
+                : " " + result.columns().size();
+        TypeConstraint typeConstraint = expressions.of(item);
+        result.put(name, typeConstraint);
+        named.put(name, typeConstraint);
+      }
+    }
+    joins.forEach(join -> expressions.condition(join.getCondition()));
+    expressions.condition(select.getWhere());
+    scope.reveal(named);
+    Stream.of(
+            select.getGroup(),
+            select.getHaving(),
+            select.getQualify(),
+            select.getWindowList(),
+            order)
+        .forEach(expressions::of);
+    return result;
+  }
+
+  private void from(@Nullable SqlNode node, InferenceScope scope, List<SqlJoin> conditions) {
+    if (node instanceof SqlJoin join) {
+      from(join.getLeft(), scope, conditions);
+      List<InferredColumns> left = scope.tables();
+      from(join.getRight(), scope, conditions);
+      InferredColumns right = Util.last(scope.tables());
+      if (join.isNatural() && scope.tables().stream().anyMatch(table -> !table.open().isEmpty())) {
+        throw Diagnostic.error(
+                ErrorCode.UNKNOWN_RELATION,
+                "there is no telling which columns this NATURAL JOIN matches")
+            .because("a table in it has no file and no CREATE TABLE")
+            .fix("put its CREATE TABLE before the query, or write `JOIN ... USING (column)`")
+            .toException();
+      } else if (join.getCondition() instanceof SqlNodeList using) {
+        for (SqlNode column : using) {
+          String name = column.toString();
+          InferredColumns owner =
+              left.stream()
+                  .filter(table -> table.find(name).isPresent())
+                  .findFirst()
+                  .orElse(Util.last(left));
+          owner.require(name).merge(right.require(name));
+        }
+      } else {
+        conditions.add(join);
+      }
+    } else if (node instanceof SqlIdentifier name) {
+      scope.read(Util.last(name.names), table(name, scope));
+    } else if (node instanceof SqlCall call && call.getKind() == SqlKind.AS) {
+      scope.read(
+          call.operand(1).toString(),
+          renamed(
+              table(call.operand(0), scope),
+              call.getOperandList().subList(2, call.operandCount())));
+    } else if (node != null) {
+      scope.read("", table(node, scope));
+    }
+  }
+
+  private InferredColumns table(SqlNode node, InferenceScope scope) {
+    if (node instanceof SqlIdentifier identifier) {
+      String name = Util.last(identifier.names);
+      return scope.with(name).orElseGet(() -> tables.apply(name));
+    }
+    // Unless it is LATERAL, a subquery in FROM does not see the tables beside it.
+    return node.getKind() == SqlKind.LATERAL
+        ? query(((SqlCall) node).operand(0), scope)
+        : query(node, scope.parent());
+  }
+
+  private static InferredColumns renamed(InferredColumns columns, List<SqlNode> names) {
+    InferredColumns result = new InferredColumns("", false);
+    for (int i = 0; i < names.size(); i++) {
+      result.put(
+          names.get(i).toString(),
+          requireNonNull(Iterables.get(columns.columns().values(), i, TypeConstraint.of())));
+    }
+    return names.isEmpty() ? columns : result;
+  }
+
+  /** Two guessed tables that are united by a star have the same columns. */
+  private static InferredColumns united(InferredColumns left, InferredColumns right) {
+    Streams.forEachPair(
+        left.columns().values().stream(), right.columns().values().stream(), TypeConstraint::merge);
+    if (left.open().size() == 1 && right.open().size() == 1) {
+      left.open().get(0).share(right.open().get(0));
+    }
+    return left;
+  }
+}

@@ -1,0 +1,381 @@
+package dev.duroc.translate.pig;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.NestedOperator;
+import dev.duroc.latin.syntax.SortKey;
+import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.expression.RexTranslator;
+import dev.duroc.translate.pig.expression.ScriptAnnotations;
+import dev.duroc.translate.pig.expression.VarianceTranslator;
+import dev.duroc.translate.pig.plan.NodeComment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The aggregates of one GROUP. Pig's take a field of a bag, so each is first {@link #add}ed, then
+ * their {@link #arguments} become fields, and once the rows are grouped come the {@link #results}.
+ */
+final class AggregateTranslator {
+  private static final int FIRST_HELPER = 1 << 21;
+  private static final ImmutableSet<SqlKind> PLAIN =
+      Sets.immutableEnumSet(SqlKind.COUNT, SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX);
+
+  /** A call of one of Pig's aggregates, on the argument at a position or on whole rows. */
+  private record Call(String function, @Nullable Integer argument) {}
+
+  /** One of SQL's aggregates, and the calls of Pig's that it is worked out from. */
+  private record Result(
+      String name,
+      AggregateCall written,
+      List<Call> calls,
+      @Nullable Integer filter,
+      @Nullable SortKeyTranslator order,
+      boolean ofBooleans) {}
+
+  private final RelDataType inputType;
+  private final boolean neverEmpty;
+  private final PigScriptBuilder script;
+  private final List<String> notes = new ArrayList<>();
+  private final SortedMap<Integer, PigRelation.Column> arguments;
+  private final SortedMap<Integer, Result> results = new TreeMap<>();
+  private final Map<Integer, PigExpression> conditions = new HashMap<>();
+  private final Map<Integer, List<Integer>> spreads = new TreeMap<>();
+  private PigRelation input;
+
+  /**
+   * Aggregates of some rows.
+   *
+   * @param kept the columns that must be fields too, such as the keys
+   * @param neverEmpty whether every group has a row
+   */
+  AggregateTranslator(
+      PigRelation input,
+      RelDataType inputType,
+      SortedMap<Integer, PigRelation.Column> kept,
+      boolean neverEmpty,
+      PigScriptBuilder script) {
+    this.input = input;
+    this.inputType = inputType;
+    this.neverEmpty = neverEmpty;
+    this.script = script;
+    this.arguments = new TreeMap<>(kept);
+  }
+
+  /** Adds an aggregate of the rows that pass {@code filter}, if there is one. */
+  void add(
+      int position, AggregateCall call, @Nullable PigExpression filter, Optional<String> alias) {
+    SqlKind kind = call.getAggregation().getKind();
+    String function = call.getAggregation().getName();
+    boolean spread = VarianceTranslator.KINDS.contains(kind);
+    boolean list = call.getAggregation().equals(ListAggregate.STRING_AGG.operator());
+    if (!(spread || list || PLAIN.contains(kind) || kind == SqlKind.ANY_VALUE)) {
+      throw RexTranslator.refusal(function).toException();
+    } else if ((call.getArgList().size() > 1 && !list) || (spread && call.isDistinct())) {
+      throw RexTranslator.refusal("this form of " + function).toException();
+    }
+    if (filter != null) {
+      conditions.put(position, filter);
+    }
+    if (call.getArgList().isEmpty()) {
+      results.put(
+          position,
+          new Result(
+              alias.orElse("row_count"),
+              call,
+              List.of(new Call("COUNT_STAR", null)),
+              null,
+              null,
+              false));
+      return;
+    }
+    PigRelation.Column value = argument(call);
+    boolean ofBooleans = kind != SqlKind.COUNT && value.expression().type().equals(PigType.BOOLEAN);
+    PigExpression expression =
+        ofBooleans
+            ? value.expression().cast(PigType.INT)
+            : spread ? VarianceTranslator.exact(value.expression()) : value.expression();
+    int field = field(value.name(), expression);
+    List<Call> calls =
+        spread
+            ? List.of(
+                new Call("COUNT", field),
+                new Call("SUM", field),
+                new Call(
+                    "SUM", field(value.name() + "_squared", VarianceTranslator.square(expression))))
+            : List.of(
+                new Call(
+                    list ? "BagToString" : kind == SqlKind.ANY_VALUE ? "MAX" : kind.name(), field));
+    String name =
+        list
+            ? value.name() + "_list"
+            : function.toLowerCase(Locale.ROOT)
+                + (call.isDistinct() ? "_distinct_" : "_")
+                + value.name();
+    results.put(
+        position,
+        new Result(
+            alias.orElse(name),
+            call,
+            calls,
+            null,
+            list ? order(call, expression) : null,
+            ofBooleans));
+  }
+
+  /** The rows to group, in which all that is kept, and every argument, is a field. */
+  PigRelation arguments() {
+    PigRelation rows = input.with(arguments);
+    boolean repeatsField =
+        arguments.values().stream().map(column -> column.expression().value()).distinct().count()
+            < arguments.size();
+    if (!repeatsField
+        && !input.pending().grouped()
+        && arguments.values().stream().allMatch(PigRelation.Column::isField)) {
+      return rows.computed("prepared", script);
+    }
+    for (int position : List.copyOf(conditions.keySet())) {
+      Result result = requireNonNull(results.get(position));
+      int filter = field("in_" + result.name(), requireNonNull(conditions.remove(position)));
+      results.put(
+          position,
+          new Result(
+              result.name(),
+              result.written(),
+              result.calls(),
+              filter,
+              result.order(),
+              result.ofBooleans()));
+    }
+    notes.forEach(script::note);
+    NodeComment why =
+        rows.pending().notes().isEmpty() && notes.isEmpty()
+            ? NodeComment.saying(
+                "Work out what is grouped and aggregated, since Pig's aggregates take plain fields.")
+            : NodeComment.NONE;
+    return rows.saying(why, List.of()).settle("prepared", script);
+  }
+
+  /**
+   * The aggregates of a bag of those rows. One that takes several of Pig's is {@link #finish}ed.
+   */
+  SortedMap<Integer, PigRelation.Column> results(
+      PigRelation rows, NestedBlock block, ScriptAnnotations annotations) {
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
+    results.forEach(
+        (position, result) -> {
+          if (result.calls().size() == 1) {
+            PigExpression expression =
+                term(position, result, result.calls().get(0), rows, block, annotations);
+            columns.put(
+                position,
+                new PigRelation.Column(
+                    result.name(),
+                    result.ofBooleans()
+                        ? expression.compare(Expression.Op.EQUAL, PigExpression.literal(1))
+                        : expression));
+            return;
+          }
+          annotations.note(
+              "Pig has no variance or standard deviation. They follow from the count, the sum and the sum of squares.");
+          for (Call call : result.calls()) {
+            String name =
+                call.function().toLowerCase(Locale.ROOT)
+                    + "_"
+                    + rows.column(requireNonNull(call.argument())).name();
+            PigRelation.Column part =
+                new PigRelation.Column(
+                    name, term(position, result, call, rows, block, annotations));
+            spreads
+                .computeIfAbsent(position, unused -> new ArrayList<>())
+                .add(place(part, columns));
+          }
+        });
+    return columns;
+  }
+
+  /** Rows that have the {@link #results}, with each aggregate at its position. */
+  PigRelation finish(PigRelation grouped) {
+    if (spreads.isEmpty()) {
+      return grouped;
+    }
+    PigRelation sums = grouped.computed("sums", script);
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(sums.columns());
+    spreads.forEach(
+        (position, parts) -> {
+          Result result = requireNonNull(results.get(position));
+          columns.put(
+              position,
+              new PigRelation.Column(
+                  result.name(),
+                  VarianceTranslator.of(
+                      result.written().getAggregation().getKind(),
+                      sums.term(parts.get(0)),
+                      sums.term(parts.get(1)),
+                      sums.term(parts.get(2)))));
+        });
+    return sums.with(columns)
+        .saying(NodeComment.saying("The spread of each group, from its sums"), List.of());
+  }
+
+  /** The position of an argument, which is added unless an earlier one has the same term. */
+  int field(String name, PigExpression expression) {
+    return place(new PigRelation.Column(name, expression), arguments);
+  }
+
+  /** The type of what one of Pig's aggregates gives. */
+  static PigType resultType(String function, PigType argument) {
+    return switch (function) {
+      case "COUNT" -> PigType.LONG;
+      case "SUM" ->
+          argument.equals(PigType.INT)
+              ? PigType.LONG
+              : argument.equals(PigType.FLOAT) ? PigType.DOUBLE : argument;
+      case "AVG" -> argument.equals(PigType.BIGDECIMAL) ? argument : PigType.DOUBLE;
+      default -> argument;
+    };
+  }
+
+  /** The first argument of a call, in a form that Pig aggregates as SQL does. */
+  PigRelation.Column argument(AggregateCall call) {
+    int index = call.getArgList().get(0);
+    RelDataType type = inputType.getFieldList().get(index).getType();
+    PigExpression expression = input.term(index);
+    if (SqlTypeUtil.isDecimal(type)
+        && expression.type().equals(PigType.DOUBLE)
+        && call.getAggregation().getKind() == SqlKind.SUM) {
+      expression = VarianceTranslator.exact(expression);
+    }
+    return input
+        .column(index)
+        .with(
+            call.isDistinct()
+                ? input.terms(script.notingIn(notes)).asKey(expression, type)
+                : expression);
+  }
+
+  private static int place(PigRelation.Column column, Map<Integer, PigRelation.Column> columns) {
+    for (Map.Entry<Integer, PigRelation.Column> earlier : columns.entrySet()) {
+      if (earlier.getValue().expression().value().equals(column.expression().value())) {
+        return earlier.getKey();
+      }
+    }
+    int position = FIRST_HELPER + columns.size();
+    columns.put(position, column);
+    return position;
+  }
+
+  /** The order of a list's values, whose keys and flags become arguments. NULL is not listed. */
+  private SortKeyTranslator order(AggregateCall call, PigExpression value) {
+    if (!(input.term(call.getArgList().get(1)).constant() instanceof String)) {
+      throw RexTranslator.refusal("STRING_AGG with a separator that is not a constant")
+          .toException();
+    }
+    SortedMap<Integer, PigRelation.Column> keys = new TreeMap<>();
+    List<RelFieldCollation> order = new ArrayList<>();
+    for (RelFieldCollation key : call.getCollation().getFieldCollations()) {
+      PigRelation.Column column = input.column(key.getFieldIndex());
+      int position = field(column.name(), column.expression());
+      keys.put(position, column.expression().equals(value) ? column.with(value.notNull()) : column);
+      order.add(key.withFieldIndex(position));
+    }
+    SortKeyTranslator sortKeys = new SortKeyTranslator(order, input.with(keys), script);
+    PigRelation flagged = sortKeys.addFlags(input.with(keys));
+    flagged.columns().forEach((position, column) -> arguments.putIfAbsent(position, column));
+    input = flagged.with(input.columns());
+    return sortKeys;
+  }
+
+  private PigExpression term(
+      int position,
+      Result result,
+      Call call,
+      PigRelation rows,
+      NestedBlock block,
+      ScriptAnnotations annotations) {
+    PigExpression filter =
+        result.filter() == null
+            ? conditions.getOrDefault(position, PigExpression.literal(true))
+            : rows.term(result.filter());
+    SortKeyTranslator order = result.order();
+    if (order != null) {
+      filter = filter.and(rows.term(requireNonNull(call.argument())).isNotNull());
+    }
+    boolean whole = filter.equals(PigExpression.literal(true));
+    Expression bag = Expression.reference(rows.alias());
+    if (!whole) {
+      bag =
+          block.bag(
+              result.name() + "_rows",
+              new NestedOperator.Filter(Span.NOWHERE, bag, filter.condition()));
+    }
+    if (call.argument() == null) {
+      annotations.note("COUNT_STAR counts every row, as COUNT(*) does. Pig's COUNT skips NULL.");
+      return PigExpression.of(Expression.call(call.function(), bag), PigType.LONG, false);
+    }
+    PigRelation.Column column = rows.column(call.argument());
+    List<PigExpression> value = List.of(column.expression());
+    ImmutableList<SortKey> keys = order == null ? ImmutableList.of() : order.in(rows);
+    boolean projected = false;
+    if (result.written().isDistinct()) {
+      ImmutableList<Expression> fields =
+          Stream.concat(Stream.of(column.expression().value()), keys.stream().map(SortKey::field))
+              .distinct()
+              .collect(toImmutableList());
+      bag =
+          block.bag(
+              "distinct_" + PigNameAllocator.plural(column.name()),
+              new NestedOperator.Distinct(
+                  Span.NOWHERE, new Expression.Projection(Span.NOWHERE, bag, fields)));
+      projected = fields.size() == 1;
+    }
+    if (!keys.isEmpty()) {
+      bag = block.bag("in_order", new NestedOperator.Order(Span.NOWHERE, bag, keys, null));
+    }
+    Expression values = projected ? bag : FieldPrefixes.of(bag, value);
+    if (order == null) {
+      boolean nullable =
+          !call.function().equals("COUNT")
+              && (column.expression().nullable() || !neverEmpty || !whole);
+      return PigExpression.of(
+          Expression.call(call.function(), values),
+          resultType(call.function(), column.expression().type()),
+          nullable);
+    }
+    PigExpression list =
+        PigExpression.of(
+            Expression.call(
+                call.function(), values, input.term(result.written().getArgList().get(1)).value()),
+            PigType.CHARARRAY,
+            false);
+    if (whole && neverEmpty) {
+      return list;
+    }
+    annotations.note("STRING_AGG skips NULL, and is NULL for no values. BagToString does neither.");
+    return PigExpression.choice(
+        PigExpression.of(Expression.call("IsEmpty", bag), PigType.BOOLEAN, false),
+        PigExpression.nullOf(PigType.CHARARRAY),
+        list);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.duroc.translate.pig;
+
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** The rows that an earlier section of the script has left under an alias. */
+final class AliasScan extends AbstractRelNode {
+  private final PigRelation rows;
+
+  AliasScan(RelOptCluster cluster, RelDataType rowType, PigRelation rows) {
+    super(cluster, cluster.traitSetOf(Convention.NONE));
+    this.rowType = rowType;
+    this.rows = rows;
+  }
+
+  PigRelation rows() {
+    return rows;
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("alias", rows.alias());
+  }
+}

@@ -1,0 +1,187 @@
+package dev.duroc.translate.pig;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.expression.ScriptAnnotations;
+import dev.duroc.translate.pig.plan.ColumnUsage;
+import dev.duroc.translate.pig.plan.EquiJoinCondition;
+import dev.duroc.translate.pig.plan.NodeComment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** GROUP BY becomes GROUP and the terms of a FOREACH. With nothing to aggregate, it is DISTINCT. */
+final class GroupByTranslator {
+  private static final String NO_ROWS =
+      "With no GROUP BY, SQL answers with one row even if there are none to aggregate, but GROUP ALL"
+          + " would give no row. Grouping a file's lines alongside keeps the one group alive.";
+
+  private GroupByTranslator() {}
+
+  static PigRelation translate(Aggregate aggregate, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    ColumnUsage usage = translator.demand(aggregate);
+    int keyCount = aggregate.getGroupCount();
+    if (keyCount > 0 && usage.used().length() <= keyCount) {
+      return distinct(aggregate, translator);
+    }
+    PigRelation input = ungrouped(translator.rows(aggregate.getInput()), script);
+    List<String> notes = new ArrayList<>();
+    SortedMap<Integer, PigRelation.Column> keys = keys(aggregate, input, script.notingIn(notes));
+    boolean guarded = keyCount == 0 && !usage.mayVanish();
+    AggregateTranslator aggregateTranslator =
+        new AggregateTranslator(
+            input.saying(NodeComment.NONE, notes),
+            aggregate.getInput().getRowType(),
+            keys,
+            !guarded,
+            script);
+    for (int index : usage.used().except(ImmutableBitSet.range(keyCount))) {
+      AggregateCall call = aggregate.getAggCallList().get(index - keyCount);
+      aggregateTranslator.add(
+          index,
+          call,
+          call.hasFilter() ? filter(aggregate, call.filterArg, input, translator) : null,
+          usage.name(index, aggregate.getRowType()));
+    }
+    PigRelation rows = aggregateTranslator.arguments();
+    if (keyCount == 0 && usage.used().isEmpty()) {
+      script.ignoresFields();
+    }
+    List<PigRelation.Column> keyFields = keys.keySet().stream().map(rows::column).toList();
+    NodeComment comment = translator.caption(aggregate);
+    script.say(comment);
+    if (keyCount == 0 && !guarded && comment.purposes().isEmpty()) {
+      script.explain("Aggregates take a bag, so put all the rows in one.");
+    }
+    String groups = group(rows, keyFields, guarded, script);
+    NestedBlock block = new NestedBlock(rows, script);
+    List<String> resultNotes = new ArrayList<>();
+    SortedMap<Integer, PigRelation.Column> columns =
+        aggregateTranslator.results(rows, block, script.notingIn(resultNotes));
+    for (int index : usage.used().intersect(ImmutableBitSet.range(keyCount))) {
+      PigRelation.Column key = keyFields.get(index);
+      Expression group = Expression.reference("group");
+      Expression part = keyCount == 1 ? group : FieldPrefixes.of(group, List.of(key.expression()));
+      columns.put(
+          index,
+          key.with(PigExpression.of(part, key.expression().type(), key.expression().nullable())));
+    }
+    String alias =
+        keyCount > 0
+            ? "per_" + NameSuggester.keys(Lists.transform(keyFields, PigRelation.Column::name))
+            : rows.subject().equals(PigRelation.ROW) ? "overall" : rows.subject() + "_summary";
+    PigRelation.Pending pending =
+        PigRelation.Pending.ofGroups(
+            NodeComment.NONE.named(alias).and(comment.ofResults()), block.steps(), null);
+    return aggregateTranslator.finish(
+        new PigRelation(groups, List.of("group", rows.alias()), columns, "group", pending)
+            .saying(NodeComment.NONE, resultNotes));
+  }
+
+  /** GROUP BY some fields, or ALL. If {@code guarded}, there is a group even of no rows. */
+  static String group(
+      PigRelation rows, List<PigRelation.Column> keys, boolean guarded, PigScriptBuilder script) {
+    List<Operator.Keyed> inputs =
+        new ArrayList<>(
+            List.of(keyed(rows.alias(), Lists.transform(keys, PigRelation.Column::expression))));
+    if (guarded) {
+      script.note(NO_ROWS);
+      inputs.add(keyed(ScanTranslator.lines(NodeComment.NONE, script), List.of()));
+    }
+    String alias =
+        keys.isEmpty()
+            ? "all_" + PigNameAllocator.plural(rows.subject())
+            : "by_" + NameSuggester.keys(Lists.transform(keys, PigRelation.Column::name));
+    return script.assign(
+        alias, rows.subject(), new Operator.Group(Span.NOWHERE, ImmutableList.copyOf(inputs)));
+  }
+
+  static Operator.Keyed keyed(String alias, List<PigExpression> keys) {
+    return new Operator.Keyed(
+        Span.NOWHERE,
+        Name.of(alias),
+        keys.stream().map(PigExpression::value).collect(toImmutableList()),
+        false);
+  }
+
+  /** Rows that can be grouped afresh. */
+  static PigRelation ungrouped(PigRelation rows, PigScriptBuilder script) {
+    return rows.pending().grouped() ? rows.computed("computed", script) : rows;
+  }
+
+  /** The condition of a FILTER clause, if it can be had without the IS TRUE that Calcite adds. */
+  private static PigExpression filter(
+      Aggregate aggregate, int column, PigRelation input, QueryTranslator translator) {
+    if (aggregate.getInput() instanceof Project project
+        && translator.rows(project.getInput()).alias().equals(input.alias())) {
+      return translator
+          .rows(project.getInput())
+          .terms(translator.script())
+          .translate(EquiJoinCondition.withoutIsTrue(project.getProjects().get(column)));
+    }
+    return input.term(column);
+  }
+
+  private static SortedMap<Integer, PigRelation.Column> keys(
+      Aggregate aggregate, PigRelation input, ScriptAnnotations annotations) {
+    SortedMap<Integer, PigRelation.Column> keys = new TreeMap<>();
+    for (int key : aggregate.getGroupSet()) {
+      RelDataType type = aggregate.getInput().getRowType().getFieldList().get(key).getType();
+      keys.put(
+          keys.size(),
+          input.column(key).with(input.terms(annotations).asKey(input.term(key), type)));
+    }
+    return keys;
+  }
+
+  private static PigRelation distinct(Aggregate aggregate, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    if (aggregate.getInput() instanceof Join join
+        && !translator.isShared(join)
+        && SemiJoinTranslator.isOnWholeRows(join)
+        && aggregate.getGroupCount() == RelNodes.width(join)) {
+      return SemiJoinTranslator.keys(join, translator);
+    }
+    PigRelation input = translator.rows(aggregate.getInput());
+    List<String> notes = new ArrayList<>();
+    boolean asTheyAre =
+        keys(aggregate, input, script.notingIn(notes)).values().stream()
+            .allMatch(PigRelation.Column::isField);
+    input = asTheyAre ? input : input.open(script);
+    PigRelation rows = input.with(keys(aggregate, input, script.notingIn(notes)));
+    NodeComment comment = translator.caption(aggregate);
+    rows =
+        rows.saying(
+                comment.alias() == null
+                    ? NodeComment.NONE
+                    : comment.named(NameSuggester.selected(rows)),
+                notes)
+            .settle(NameSuggester.selected(rows), script);
+    script.say(comment.alias() == null ? comment : NodeComment.NONE);
+    String alias =
+        "distinct_"
+            + PigNameAllocator.plural(
+                rows.columns().size() == 1 ? rows.column(0).name() : PigRelation.ROW);
+    return rows.as(
+        script.assign(
+            comment.aliasOr(alias),
+            rows.subject(),
+            new Operator.Distinct(Span.NOWHERE, Name.of(rows.alias()))));
+  }
+}

@@ -1,0 +1,139 @@
+package dev.duroc.translate.pig;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.plan.ScalarRelation;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+
+/** A join becomes JOIN, or CROSS if it has no keys. A relation of one row is read like a value. */
+final class JoinTranslator {
+  private JoinTranslator() {}
+
+  static PigRelation translate(Join join, QueryTranslator translator) {
+    if (join.getRight() instanceof ScalarRelation scalar) {
+      return withScalar(join, scalar, translator);
+    } else if (!join.getJoinType().projectsRight()) {
+      return SemiJoinTranslator.translate(join, translator);
+    }
+    PigScriptBuilder script = translator.script();
+    JoinInputs inputs = JoinInputs.of(join, translator);
+    PigRelation left = inputs.left();
+    PigRelation right = inputs.right();
+    JoinRelType type = join.getJoinType();
+    boolean cross = inputs.leftKeys().isEmpty();
+    if (cross
+        && !translator.caption(join).quotes().stream()
+            .anyMatch(
+                sourceExcerpt -> sourceExcerpt.text().regionMatches(true, 0, "CROSS", 0, 5))) {
+      script.explain("With no equality to join on, pair every row with every row.");
+    }
+    Operator operator =
+        cross
+            ? new Operator.Cross(
+                Span.NOWHERE, ImmutableList.of(Name.of(left.alias()), Name.of(right.alias())))
+            : new Operator.Join(
+                Span.NOWHERE, Operator.JoinType.valueOf(type.name()), inputs.keyed());
+    boolean pairs = cross || left.subject().equals(right.subject());
+    String alias =
+        script.assign(
+            translator.caption(join).aliasOr(name(left, right, cross)), PigRelation.ROW, operator);
+    List<String> fields =
+        RelNodes.concat(
+            FieldPrefixes.prefixed(left.alias() + "::", left.fields()),
+            FieldPrefixes.prefixed(right.alias() + "::", right.fields()));
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
+    left.within(left.alias() + "::", fields)
+        .forEach(
+            (index, column) -> columns.put(index, padded(column, type.generatesNullsOnLeft())));
+    right
+        .within(right.alias() + "::", fields)
+        .forEach(
+            (index, column) -> {
+              if (index >= 0) {
+                columns.put(
+                    RelNodes.width(join.getLeft()) + index,
+                    padded(column, type.generatesNullsOnRight()));
+              }
+            });
+    String subject =
+        right.subject().equals("group") ? left.subject() : pairs ? "pair" : PigRelation.ROW;
+    return new PigRelation(
+        alias,
+        fields,
+        type == JoinRelType.INNER
+            ? FilterTranslator.withoutNulls(columns, join.getCondition())
+            : columns,
+        subject,
+        PigRelation.Pending.NONE);
+  }
+
+  private static String name(PigRelation left, PigRelation right, boolean cross) {
+    boolean composite =
+        left.subject().equals(PigRelation.ROW)
+            || left.subject().equals("pair")
+            || left.subject().equals("group");
+    if (right.subject().equals("group") || right.subject().equals(PigRelation.ROW)) {
+      return cross
+          ? "pairs"
+          : "with_"
+              + (right.columns().isEmpty()
+                  ? right.alias()
+                  : right.column(right.columns().lastKey()).name());
+    } else if (left.subject().equals(right.subject())) {
+      return left.subject() + "_pairs";
+    }
+    return composite
+        ? "with_" + right.subject()
+        : left.subject() + "_" + right.subject() + (cross ? "_pairs" : "");
+  }
+
+  private static PigRelation.Column padded(PigRelation.Column column, boolean padded) {
+    return padded
+        ? column.with(
+            PigExpression.of(column.expression().expression(), column.expression().type(), true))
+        : column;
+  }
+
+  private static PigRelation withScalar(
+      Join join, ScalarRelation scalar, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    PigRelation rows = GroupByTranslator.ungrouped(translator.rows(join.getLeft()), script);
+    if (translator.demand(scalar).used().isEmpty()) {
+      return rows;
+    }
+    script.share(rows.alias());
+    if (rows.columns().isEmpty() && !ValuesTranslator.areIn(join.getLeft())) {
+      script.ignoresFields();
+    }
+    PigRelation value = translator.rows(scalar.getInput());
+    value = value.settle(NameSuggester.selected(value), script);
+    if (FieldPrefixes.has(rows.fields(), value.alias())) {
+      value = value.copy(value.alias() + "_row", script);
+    }
+    script.share(value.alias());
+    script.note("A relation of one row can be read like a value.");
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
+    Expression row = Expression.reference(value.alias());
+    value
+        .columns()
+        .forEach(
+            (index, column) ->
+                columns.put(
+                    RelNodes.width(join.getLeft()) + index,
+                    column.with(
+                        PigExpression.of(
+                            FieldPrefixes.of(row, List.of(column.expression())),
+                            column.expression().type(),
+                            true))));
+    return rows.with(columns);
+  }
+}

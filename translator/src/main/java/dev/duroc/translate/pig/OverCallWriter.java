@@ -1,0 +1,104 @@
+package dev.duroc.translate.pig;
+
+import com.google.common.base.CaseFormat;
+import com.google.common.collect.Lists;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.translate.pig.expression.KeyCoercion;
+import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.plan.PigWindow;
+import dev.duroc.translate.pig.plan.WindowFunctionRewriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the calls of piggybank's {@code Over} for one window of some rows. */
+record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuilder script) {
+  private static final String PIGGYBANK = "org.apache.pig.piggybank.evaluation.";
+
+  /** The column that {@code Over} reads for a function that is not a rank. */
+  PigRelation.Column argument(PigWindow.Call call, AggregateTranslator aggregateTranslator) {
+    return call.function().getArgList().isEmpty()
+        ? filled()
+        : withDefault(call, aggregateTranslator.argument(call.function())).get(0);
+  }
+
+  /** {@code Over(bag, 'function', before, after, ...)}, under a name of its own. */
+  PigExpression call(
+      String name,
+      PigWindow.Call call,
+      PigRelation rows,
+      @Nullable Integer argument,
+      Expression bag) {
+    SqlKind kind = call.kind();
+    String function = kind.lowerName;
+    List<PigExpression> read = argument == null ? List.of() : List.of(rows.term(argument));
+    PigType type =
+        argument == null
+            ? PigType.INT
+            : AggregateTranslator.resultType(kind.name(), read.get(0).type());
+    List<Expression> options = new ArrayList<>();
+    if (kind == SqlKind.RANK || kind == SqlKind.DENSE_RANK) {
+      script.note("Over's last arguments say which fields of its bag decide a tie.");
+      read = window.order().stream().map(key -> rows.term(key.getFieldIndex())).distinct().toList();
+      IntStream.range(0, read.size())
+          .forEach(position -> options.add(Expression.literal(position)));
+    } else if (kind == SqlKind.LAG || kind == SqlKind.LEAD) {
+      options.add(input.term(call.function().getArgList().get(1)).value());
+      Util.skip(withDefault(call, input.column(call.function().getArgList().get(0))))
+          .forEach(fallback -> options.add(fallback.expression().value()));
+    } else if (argument != null
+        && kind != SqlKind.COUNT
+        && WindowFunctionRewriter.isAggregate(call.function().getAggregation())) {
+      function += "(" + read.get(0).type() + ")";
+    }
+    List<Expression> all =
+        new ArrayList<>(
+            List.of(
+                read.isEmpty() ? bag : FieldPrefixes.of(bag, read), Expression.literal(function)));
+    if (kind != SqlKind.ROW_NUMBER) {
+      script.note(
+          "The two numbers after Over's function are the rows before and after each in its frame; -1 is all.");
+      all.addAll(List.of(Expression.literal(call.before()), Expression.literal(call.after())));
+    }
+    all.addAll(options);
+    script.function(
+        "Stitch",
+        FunctionSpec.of(PIGGYBANK + "Stitch"),
+        "Over works out one value for each row of a bag, and Stitch sets it beside that row.");
+    String defined =
+        script.function(
+            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name.toLowerCase(Locale.ROOT))
+                + "Over",
+            FunctionSpec.of(PIGGYBANK + "Over", name + ":" + type));
+    return PigExpression.of(
+        Expression.call(defined, all.toArray(Expression[]::new)),
+        type,
+        argument != null && kind != SqlKind.COUNT);
+  }
+
+  /** A function's value and, for LAG or LEAD with a default, then that default, in one type. */
+  private List<PigRelation.Column> withDefault(PigWindow.Call call, PigRelation.Column value) {
+    List<Integer> operands = call.function().getArgList();
+    return operands.size() < 3
+        ? List.of(value)
+        : Lists.transform(
+            KeyCoercion.alike(
+                List.of(value.expression(), input.term(operands.get(2))),
+                call.function().getType()),
+            value::with);
+  }
+
+  /** A column with a value in every row, since {@code Over} counts those. */
+  private PigRelation.Column filled() {
+    return input.columns().values().stream()
+        .filter(column -> !column.expression().nullable())
+        .findFirst()
+        .orElse(new PigRelation.Column("one", PigExpression.literal(1)));
+  }
+}

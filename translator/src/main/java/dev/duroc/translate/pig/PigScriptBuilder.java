@@ -1,0 +1,326 @@
+package dev.duroc.translate.pig;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.translate.pig.expression.ScriptAnnotations;
+import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.SourceExcerpt;
+import dev.duroc.translate.print.StatementPrinter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The statements of a translation so far, and the comments that wait for the next one. */
+final class PigScriptBuilder implements ScriptAnnotations {
+  /**
+   * A statement and the comments above it.
+   *
+   * @param heading the comments that open a section, if this is its first statement
+   */
+  private record Paragraph(
+      List<String> heading, List<String> comments, Statement statement, List<Span> sql) {}
+
+  private final PigNameAllocator aliases = new PigNameAllocator();
+  private final Set<String> nested = new HashSet<>();
+  private final PigNameAllocator functionNames = new PigNameAllocator();
+  private final Map<FunctionSpec, String> functions = new HashMap<>();
+  private final List<String> title = new ArrayList<>();
+  private final Map<String, Paragraph> preamble = new LinkedHashMap<>();
+  private final List<Paragraph> body = new ArrayList<>();
+  private final Map<Operator, String> loads = new HashMap<>();
+  private final Map<String, List<String>> loadComments =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** The aliases that must keep their names, since more than one reader may hold them. */
+  private final Set<String> shared = new HashSet<>();
+
+  private boolean splits;
+  private boolean ignoresFields;
+
+  private UserComments userComments = new UserComments(Span.NOWHERE);
+  private @Nullable Table latestTable;
+  private final Map<Operator, String> assigned = new HashMap<>();
+  private final Set<SourceExcerpt> quoted = new HashSet<>();
+  private final Set<String> noted = new HashSet<>();
+  private final List<String> heading = new ArrayList<>();
+  private final List<SourceExcerpt> quotes = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+
+  /**
+   * Starts a section. The comments before a script's first query go to its top, unless labelled.
+   */
+  void begin(@Nullable String label, UserComments comments) {
+    userComments = comments;
+    assigned.clear();
+    quoted.clear();
+    noted.clear();
+    if (label != null) {
+      heading.add("==== " + label + " ====");
+    }
+    (label == null && body.isEmpty() ? title : heading).addAll(comments.heading());
+  }
+
+  /**
+   * Adds {@code alias = operator}, unless the section has that operator already, and gives the
+   * alias. That is {@code wish} if it is free, and else has the subject of the rows before it.
+   */
+  String assign(String wish, String subject, Operator operator) {
+    String earlier = assigned.get(operator);
+    if (earlier != null
+        && !StatementPrinter.print(assignment(earlier, operator)).contains("RANDOM(")) {
+      quotes.clear();
+      notes.clear();
+      shared.add(earlier);
+      splits();
+      return earlier;
+    }
+    boolean plain =
+        aliases.isFree(wish) || subject.equals(PigRelation.ROW) || wish.contains(subject);
+    String alias = aliases.alias(plain ? wish : subject + "_" + wish);
+    add(assignment(alias, operator));
+    assigned.put(operator, alias);
+    return alias;
+  }
+
+  boolean isFree(String alias) {
+    return aliases.isFree(alias);
+  }
+
+  boolean has(Operator load) {
+    return loads.containsKey(load);
+  }
+
+  /** Adds a LOAD of a table's files, unless the script has it already. */
+  String load(String wish, NodeComment comment, Operator load) {
+    if (loads.containsKey(load)) {
+      splits();
+    } else {
+      say(comment);
+      notes.addAll(loadComments.getOrDefault(wish, List.of()));
+      loads.put(load, assign(wish, PigRelation.ROW, load));
+    }
+    String alias = requireNonNull(loads.get(load));
+    shared.add(alias);
+    return alias;
+  }
+
+  /** The table that was read last, or else one that is about to be. */
+  Optional<Table> latestTable() {
+    return Optional.ofNullable(latestTable);
+  }
+
+  void reading(Table table) {
+    latestTable = table;
+  }
+
+  /** Notes that some relation has more than one reader. */
+  void splits() {
+    splits = true;
+  }
+
+  /** Notes that some statement reads a relation's rows, but none of its fields. */
+  void ignoresFields() {
+    ignoresFields = true;
+  }
+
+  /** Keeps an alias from being renamed. */
+  void share(String alias) {
+    shared.add(alias);
+  }
+
+  void remark(List<String> lines) {
+    heading.addAll(lines);
+  }
+
+  void commentOnLoad(String table, String comment) {
+    loadComments.computeIfAbsent(table, unused -> new ArrayList<>()).add(comment);
+  }
+
+  void add(Statement statement) {
+    List<String> comments = new ArrayList<>();
+    List<Span> sql = new ArrayList<>();
+    for (SourceExcerpt sourceExcerpt : quotes) {
+      sourceExcerpt.spans().forEach(span -> comments.addAll(userComments.about(span)));
+      comments.add(sourceExcerpt.text());
+      sql.addAll(sourceExcerpt.spans());
+    }
+    comments.addAll(notes);
+    if (!(statement instanceof Statement.Assign)) {
+      comments.addAll(userComments.rest());
+    } else if (sql.isEmpty() && !body.isEmpty()) {
+      sql.addAll(body.get(body.size() - 1).sql());
+    }
+    body.add(new Paragraph(List.copyOf(heading), comments, statement, sql));
+    heading.clear();
+    quotes.clear();
+    notes.clear();
+  }
+
+  /** Gives a relation the name wished for, if it is the last and has no other reader. */
+  String rename(String alias, String wish) {
+    Paragraph last = body.get(body.size() - 1);
+    if (shared.contains(alias)
+        || !(last.statement() instanceof Statement.Assign assign)
+        || !assign.alias().text().equals(alias)) {
+      return alias;
+    }
+    aliases.release(alias);
+    String name = aliases.alias(wish);
+    assigned.put((Operator) assign.value(), name);
+    body.set(
+        body.size() - 1,
+        new Paragraph(
+            last.heading(),
+            last.comments(),
+            assignment(name, (Operator) assign.value()),
+            last.sql()));
+    return name;
+  }
+
+  /** Ends a section, and gives the alias of its result. */
+  String conclude(String alias, String wish) {
+    Paragraph last = body.get(body.size() - 1);
+    if (last.comments().isEmpty()
+        && last.statement() instanceof Statement.Assign assign
+        && assign.value() instanceof Operator.Foreach) {
+      last.comments().add("Keep only the columns that SELECT asks for.");
+    }
+    String name = rename(alias, wish);
+    shared.add(name);
+    return name;
+  }
+
+  /** A name for use inside a block, which hides no relation and is none of the block's others. */
+  String nestedAlias(String wish, PigNameAllocator block) {
+    String name = block.alias(wish);
+    return nested.contains(name) || (aliases.isFree(name) && nested.add(aliases.alias(name)))
+        ? name
+        : nestedAlias("its_" + wish, block);
+  }
+
+  /** Puts a caption above the next statement, but no quote that has been given. */
+  void say(NodeComment comment) {
+    comment.quotes().stream().filter(quoted::add).forEach(quotes::add);
+    comment.purposes().stream()
+        .distinct()
+        .filter(purpose -> !notes.contains(purpose))
+        .forEach(notes::add);
+  }
+
+  /** Remarks whose notes are put by, for a statement that is yet to come. */
+  ScriptAnnotations notingIn(List<String> later) {
+    return new ScriptAnnotations() {
+      @Override
+      public void note(String difference) {
+        later.add(difference);
+      }
+
+      @Override
+      public void define(String name, FunctionSpec function) {
+        PigScriptBuilder.this.define(name, function);
+      }
+
+      @Override
+      public void ignoreTimeZone() {
+        PigScriptBuilder.this.ignoreTimeZone();
+      }
+    };
+  }
+
+  /** Gives a function a name at the top of the script, and gives the name, which is its own. */
+  String function(String wish, FunctionSpec function, String... comments) {
+    String name = functions.computeIfAbsent(function, unused -> functionNames.field(wish));
+    preamble.putIfAbsent(
+        name,
+        new Paragraph(
+            List.of(),
+            List.of(comments),
+            new Statement.DefineFunction(Span.NOWHERE, Name.of(name), function),
+            List.of()));
+    return name;
+  }
+
+  private static Statement assignment(String alias, Operator operator) {
+    return new Statement.Assign(Span.NOWHERE, Name.of(alias), operator);
+  }
+
+  /** Says what the next statement is for, even if an earlier one was for the same. */
+  void explain(String purpose) {
+    notes.add(purpose);
+  }
+
+  @Override
+  public void note(String difference) {
+    if (noted.add(difference)) {
+      notes.add(difference);
+    }
+  }
+
+  @Override
+  public void define(String name, FunctionSpec function) {
+    function(name, function);
+  }
+
+  @Override
+  public void ignoreTimeZone() {
+    set(
+        "pig.datetime.default.tz",
+        "+00:00",
+        "SQL's dates have no time zone, so no day is shortened by summer time.");
+  }
+
+  private void set(String key, String value, String reason) {
+    Statement set =
+        new Statement.Command(
+            Span.NOWHERE,
+            Name.of("set"),
+            ImmutableList.of(StringLiteral.of(key), StringLiteral.of(value)));
+    preamble.put(key, new Paragraph(List.of(), List.of(reason), set, List.of()));
+  }
+
+  PigScript print(boolean comments) {
+    if (splits && ignoresFields) {
+      set(
+          "pig.optimizer.rules.disabled",
+          "ColumnMapKeyPrune",
+          "Pig can loop for ever if it prunes all the fields of a relation that has another reader.");
+    }
+    StringBuilder text = new StringBuilder();
+    List<PigScript.Part> parts = new ArrayList<>();
+    Consumer<String> comment =
+        line -> text.append(comments ? StatementPrinter.comment(line) + "\n" : "");
+    title.forEach(comment);
+    for (Paragraph paragraph : Iterables.concat(preamble.values(), body)) {
+      boolean inBody = parts.size() >= preamble.size();
+      boolean opens = !paragraph.heading().isEmpty() || parts.size() == preamble.size();
+      boolean standsApart =
+          !paragraph.comments().isEmpty() || !(paragraph.statement() instanceof Statement.Assign);
+      text.append(inBody && !text.isEmpty() && (opens || (comments && standsApart)) ? "\n" : "");
+      paragraph.heading().forEach(comment);
+      text.append(comments && !paragraph.heading().isEmpty() ? "\n" : "");
+      paragraph.comments().forEach(comment);
+      int start = text.length();
+      text.append(StatementPrinter.print(paragraph.statement()));
+      parts.add(new PigScript.Part(start, text.length(), List.copyOf(paragraph.sql())));
+      text.append('\n');
+    }
+    return new PigScript(text.toString(), parts);
+  }
+}

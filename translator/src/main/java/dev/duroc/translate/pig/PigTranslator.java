@@ -1,0 +1,170 @@
+package dev.duroc.translate.pig;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.parse.ScriptReader;
+import dev.duroc.latin.preprocess.ScriptParameters;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.sql.Namespace;
+import dev.duroc.sql.PlannedQuery;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns queries into one script for stock Apache Pig 0.18, run in the data directory. Each query is
+ * a section. Sections share their LOADs and DEFINEs, and their aliases never clash.
+ *
+ * <pre>{@code
+ * PigTranslator translator = new PigTranslator();
+ * translator.table("CREATE VIEW heavy", heavyPigs, "heavy", heavyPigs.columnNames());
+ * translator.dump(translator.query("Question 1", names, "answer"));
+ * String script = translator.finish(true).text();
+ * }</pre>
+ *
+ * <p>A section keeps the comments within the span that its query was prepared from. What has no
+ * translation is named by a {@link DurocException}, after which the translator is of no more use.
+ */
+public final class PigTranslator {
+  private final PigScriptBuilder script = new PigScriptBuilder();
+  private final Map<String, Supplier<RelNode>> tables =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /**
+   * The script for one query, with its comments.
+   *
+   * @param store where the script stores its rows, with tabs between fields; null to DUMP them
+   */
+  public static String translate(PlannedQuery query, @Nullable String store) {
+    PigTranslator translator = new PigTranslator();
+    String result = translator.query(null, query, "result");
+    if (store == null) {
+      translator.dump(result);
+    } else {
+      translator.store(result, store, null);
+    }
+    return translator.finish(true).text();
+  }
+
+  /**
+   * Adds a section, and gives the alias of its rows, to {@link #dump} or {@link #store}.
+   *
+   * @param label the section's heading, if it is to have one
+   * @param name what to call the rows; it is changed if it is taken, or if Pig would not accept it
+   */
+  public String query(@Nullable String label, PlannedQuery query, String name) {
+    return section(label, query, name, null).alias();
+  }
+
+  /**
+   * Adds a section as {@link #query} does, whose rows later queries can read under {@code name}
+   * through {@link #tables}. It takes the place of any earlier one of that name.
+   */
+  public String table(
+      @Nullable String label, PlannedQuery query, String name, List<String> columns) {
+    PigRelation rows = section(label, query, name, columns);
+    RelOptCluster cluster = query.plan().getCluster();
+    RelDataType rowType =
+        cluster
+            .getTypeFactory()
+            .createStructType(RelOptUtil.getFieldTypeList(query.plan().getRowType()), columns);
+    tables.remove(name);
+    tables.put(name, () -> new AliasScan(cluster, rowType, rows));
+    return rows.alias();
+  }
+
+  /** Takes a name out of {@link #tables}, and says whether it was there. */
+  public boolean drop(String name) {
+    return tables.remove(name) != null;
+  }
+
+  /** What {@link #table} has named, now and later, for the {@link Namespace} of further queries. */
+  public Namespace.Aliases tables() {
+    return new Namespace.Aliases() {
+      @Override
+      public List<String> names() {
+        return List.copyOf(tables.keySet());
+      }
+
+      @Override
+      public RelNode plan(String name) {
+        return requireNonNull(tables.get(name)).get();
+      }
+    };
+  }
+
+  /** Adds {@code DUMP alias}. */
+  public void dump(String alias) {
+    script.add(new Statement.Dump(Span.NOWHERE, Name.of(alias)));
+  }
+
+  /** Adds {@code STORE alias INTO 'path'}, which without a storer puts tabs between fields. */
+  public void store(String alias, String path, @Nullable FunctionSpec storer) {
+    script.add(new Statement.Store(Span.NOWHERE, Name.of(alias), StringLiteral.of(path), storer));
+  }
+
+  /** Puts a comment above the LOAD of a table that no section has read yet. */
+  public void commentOnLoad(String table, String comment) {
+    script.commentOnLoad(table, comment);
+  }
+
+  /** Puts comments above the next section. */
+  public void remark(List<String> lines) {
+    script.remark(lines);
+  }
+
+  /** The script so far, with or without comments. */
+  public PigScript finish(boolean comments) {
+    PigScript finished = script.print(comments);
+    requireParses(finished.text());
+    return finished;
+  }
+
+  private PigRelation section(
+      @Nullable String label, PlannedQuery query, String name, @Nullable List<String> columns) {
+    try {
+      script.begin(label, new UserComments(query.text()));
+      return new QueryTranslator(query, columns != null, script).run(name, columns);
+    } catch (DurocException e) {
+      throw e.orAt(query.text());
+    } catch (StackOverflowError e) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "the query is nested too deeply to translate")
+          .at(query.text())
+          .toException();
+    }
+  }
+
+  private static void requireParses(String script) {
+    ScriptParameters none =
+        new ScriptParameters(
+            (command, span) -> {
+              throw new IllegalStateException("a translation ran the command " + command);
+            });
+    try {
+      for (ScriptReader reader = new ScriptReader(new Source("translation", script), none);
+          reader.hasNext(); ) {
+        reader.next();
+      }
+    } catch (DurocException e) {
+      if (e.diagnostic().code() == ErrorCode.LIMIT_EXCEEDED) {
+        throw e.diagnostic().at(Span.NOWHERE).toException();
+      }
+      throw new IllegalStateException("a translation does not parse", e);
+    }
+  }
+}

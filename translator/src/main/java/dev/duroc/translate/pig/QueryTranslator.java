@@ -1,0 +1,155 @@
+package dev.duroc.translate.pig;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.parse.ClauseSpans;
+import dev.duroc.translate.pig.expression.RexTranslator;
+import dev.duroc.translate.pig.plan.ColumnUsage;
+import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.NodeComments;
+import dev.duroc.translate.pig.plan.PigReadyPlan;
+import dev.duroc.translate.pig.plan.PigWindow;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The translation of one query: what every kind of node needs, and the choice between the kinds.
+ */
+final class QueryTranslator {
+  private final PlannedQuery query;
+  private final PigScriptBuilder script;
+  private final PigReadyPlan pigReadyPlan;
+  private final Map<RelNode, PigRelation> done = new HashMap<>();
+
+  /** With {@code readAgain}, later queries may compute with the result. */
+  QueryTranslator(PlannedQuery query, boolean readAgain, PigScriptBuilder script) {
+    this.query = query;
+    this.script = script;
+    query.tables().values().stream()
+        .min(Comparator.comparing(Table::name))
+        .ifPresent(script::reading);
+    this.pigReadyPlan =
+        PigReadyPlan.of(query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain));
+  }
+
+  /** Writes the statements, and gives the result under this name, with these columns if any. */
+  PigRelation run(String name, @Nullable List<String> columns) {
+    if (query.plan().getRowType().getFieldList().stream()
+        .anyMatch(column -> SqlTypeUtil.isInterval(column.getType()))) {
+      throw RexTranslator.refusal("a result that is an interval")
+          .at(
+              Optional.ofNullable(query.clauses().get(query.plan()))
+                  .flatMap(clauses -> clauses.get(ClauseSpans.Clause.SELECT))
+                  .orElse(Span.NOWHERE))
+          .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
+          .toException();
+    }
+    PigRelation rows = rows(pigReadyPlan.plan());
+    if (columns != null) {
+      SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
+      rows.columns().forEach((i, column) -> named.put(i, column.named(columns.get(i))));
+      rows = rows.with(named);
+    }
+    rows = rows.settle("selected", script);
+    return rows.as(script.conclude(rows.alias(), name));
+  }
+
+  /** A node's rows. Their statements are written when they are first asked for. */
+  PigRelation rows(RelNode node) {
+    PigRelation rows = done.get(node);
+    if (rows == null) {
+      try {
+        rows = translate(node).only(demand(node).used());
+      } catch (DurocException e) {
+        throw e.orAt(caption(node).span());
+      }
+      if (isShared(node)) {
+        rows = shared(rows);
+        script.share(rows.alias());
+        script.splits();
+      }
+      done.put(node, rows);
+    }
+    return rows;
+  }
+
+  PigScriptBuilder script() {
+    return script;
+  }
+
+  ColumnUsage demand(RelNode node) {
+    return pigReadyPlan.columnUsageAnalysis().of(node);
+  }
+
+  boolean isShared(RelNode node) {
+    return pigReadyPlan.columnUsageAnalysis().readers(node) > 1;
+  }
+
+  NodeComment caption(RelNode node) {
+    return pigReadyPlan.comments().of(node);
+  }
+
+  NodeComments comments() {
+    return pigReadyPlan.comments();
+  }
+
+  /** Rows that several nodes can read without working anything out twice. Constants stay so. */
+  private PigRelation shared(PigRelation rows) {
+    SortedMap<Integer, PigRelation.Column> constants =
+        Maps.filterValues(
+            rows.columns(), column -> column != null && column.expression().constant() != null);
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
+    columns.keySet().removeAll(constants.keySet());
+    PigRelation computed = rows.with(columns).computed("prepared", script);
+    columns = new TreeMap<>(computed.columns());
+    columns.putAll(constants);
+    return computed.with(columns);
+  }
+
+  private PigRelation translate(RelNode node) {
+    if (node instanceof AliasScan named) {
+      script.splits();
+      return named.rows().about(named.rows().alias());
+    } else if (node instanceof FileScan scan && query.tables().containsKey(scan)) {
+      return ScanTranslator.translate(requireNonNull(query.tables().get(scan)), scan, this);
+    } else if (node instanceof Values || (node instanceof Union && ValuesTranslator.areIn(node))) {
+      return ValuesTranslator.translate(node, this);
+    } else if (node instanceof Filter filter) {
+      return FilterTranslator.translate(filter, this);
+    } else if (node instanceof Project project) {
+      return ProjectTranslator.translate(project, this);
+    } else if (node instanceof Aggregate aggregate) {
+      return GroupByTranslator.translate(aggregate, this);
+    } else if (node instanceof Sort sort) {
+      return SortTranslator.translate(sort, this);
+    } else if (node instanceof PigWindow pigWindow) {
+      return WindowTranslator.translate(pigWindow, this);
+    } else if (node instanceof Union union) {
+      return UnionTranslator.translate(union, this);
+    } else if (node instanceof Join join) {
+      return JoinTranslator.translate(join, this);
+    }
+    throw RexTranslator.refusal("a view that is a script").toException();
+  }
+}

@@ -1,0 +1,225 @@
+package dev.duroc.translate.pig;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.FieldDeclaration;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.PigKeywords;
+import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.expression.RexTranslator;
+import dev.duroc.translate.pig.plan.ColumnUsage;
+import dev.duroc.translate.pig.plan.NodeComment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** A table becomes a LOAD, and then a FOREACH if missing text has to be turned into NULL. */
+final class ScanTranslator {
+  private static final String CSV_LOADER = "org.apache.pig.piggybank.storage.CSVExcelStorage";
+
+  private ScanTranslator() {}
+
+  static PigRelation translate(Table table, FileScan scan, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    ColumnUsage usage = translator.demand(scan);
+    FileFormat.Table format = LoaderCompatibility.require(table, scan.location().span());
+    String owner = translator.comments().name(scan).orElse("");
+    PigNameAllocator names = new PigNameAllocator();
+    List<String> renamings = new ArrayList<>();
+    SortedMap<Integer, FieldDeclaration> declared = new TreeMap<>();
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
+    for (RelDataTypeField field : scan.getRowType().getFieldList()) {
+      int index = field.getIndex();
+      // Pig has no type for a time of day, but can pass one on as text.
+      boolean passedOn =
+          (!usage.used().get(index) && TypeFamily.of(field.getType()) == TypeFamily.OTHER)
+              || (field.getType().getSqlTypeName() == SqlTypeName.TIME
+                  && !usage.inspected().get(index));
+      PigType type = passedOn ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
+      String name =
+          fieldName(
+              table,
+              field.getName(),
+              names,
+              usage.used().get(index) ? renamings::add : unused -> {});
+      declared.put(table.columns().get(index).position(), FieldDeclaration.of(name, type));
+      if (usage.used().get(index)) {
+        LoaderCompatibility.requireReadable(
+            table, table.columns().get(index), scan.location().span());
+        columns.put(
+            index,
+            new PigRelation.Column(
+                name,
+                PigExpression.of(Expression.reference(name), type, field.getType().isNullable()),
+                owner));
+      }
+    }
+    for (int position = 0; position < declared.lastKey(); position++) {
+      declared.computeIfAbsent(
+          position, unused -> FieldDeclaration.of(names.field("undeclared"), null));
+    }
+    Operator load =
+        new Operator.Load(
+            Span.NOWHERE,
+            StringLiteral.of(table.path()),
+            loader(format, script),
+            ImmutableList.copyOf(declared.values()));
+    List<String> fields =
+        declared.values().stream().map(field -> requireNonNull(field.name())).toList();
+    NodeComment comment =
+        renamings.stream()
+            .map(NodeComment::saying)
+            .reduce(translator.caption(scan), NodeComment::and);
+    script.reading(table);
+    String subject = PigNameAllocator.sanitized(table.name()).toLowerCase(Locale.ROOT);
+    PigRelation loaded =
+        new PigRelation(
+            script.load(table.name(), comment, load),
+            fields,
+            columns,
+            subject,
+            PigRelation.Pending.NONE);
+    if (table.sample().blankLines()) {
+      loaded = withoutBlankLines(loaded, table, format, declared, scan.location().span(), script);
+    }
+    return format.dialect().quoted() ? withNullText(loaded, usage) : loaded;
+  }
+
+  /**
+   * Some lines, of which there is at least one whatever the tables hold: those of a table with a
+   * header, else of the file that declares it, else of whatever files there are.
+   */
+  static String lines(NodeComment comment, PigScriptBuilder script) {
+    String path = script.latestTable().map(ScanTranslator::filledFile).orElse("*.*");
+    script.say(comment);
+    Operator load =
+        new Operator.Load(
+            Span.NOWHERE,
+            StringLiteral.of(path),
+            FunctionSpec.of("TextLoader"),
+            ImmutableList.of(FieldDeclaration.of("line", PigType.CHARARRAY)));
+    if (script.has(load)) {
+      script.ignoresFields();
+    }
+    return script.load("file_lines", NodeComment.NONE, load);
+  }
+
+  private static String filledFile(Table table) {
+    boolean header = table.format() instanceof FileFormat.Table format && format.header();
+    return !header && table.columns().get(0).span().source().name().endsWith("schema.sql")
+        ? "schema.sql"
+        : table.path();
+  }
+
+  private static String fieldName(
+      Table table, String column, PigNameAllocator names, Consumer<String> explain) {
+    String plain = PigNameAllocator.sanitized(column);
+    String name = names.field(PigKeywords.isFieldName(plain) ? plain : table.name() + "_" + plain);
+    if (!name.equals(column)) {
+      explain.accept(
+          "Pig cannot name a field \"" + column + "\", so that column is called " + name + ".");
+    }
+    return name;
+  }
+
+  private static FunctionSpec loader(FileFormat.Table format, PigScriptBuilder script) {
+    String delimiter = String.valueOf(format.dialect().delimiter());
+    if (!format.dialect().quoted()) {
+      return FunctionSpec.of("PigStorage", delimiter);
+    }
+    String name =
+        switch (delimiter) {
+              case "," -> "Csv";
+              case "\t" -> "Tsv";
+              default -> "Delimited" + (int) format.dialect().delimiter();
+            }
+            + (format.header() ? "WithHeader" : "WithoutHeader");
+    script.define(
+        name,
+        FunctionSpec.of(
+            CSV_LOADER,
+            delimiter,
+            "YES_MULTILINE",
+            "UNIX",
+            format.header() ? "SKIP_INPUT_HEADER" : "READ_INPUT_HEADER"));
+    return FunctionSpec.of(name);
+  }
+
+  /** A blank line lacks every field but the first, so one that no row can lack gives it away. */
+  private static PigRelation withoutBlankLines(
+      PigRelation loaded,
+      Table table,
+      FileFormat.Table format,
+      Map<Integer, FieldDeclaration> declared,
+      Span mention,
+      PigScriptBuilder script) {
+    Table.Column telling =
+        table.columns().stream()
+            .filter(
+                column ->
+                    (column.type().name() == SqlTypeName.VARCHAR && format.dialect().quoted())
+                        ? column.position() > 0
+                        : !column.nullable())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    RexTranslator.refusal("a file with blank lines")
+                        .at(mention)
+                        .because("Pig would read each as a row of NULLs")
+                        .fix("remove them from `" + table.path() + "`")
+                        .toException());
+    Expression field =
+        Expression.reference(
+            requireNonNull(requireNonNull(declared.get(telling.position())).name()));
+    script.explain("The file has blank lines, which SQL passes over and Pig reads as rows.");
+    return loaded.as(
+        script.assign(
+            "filled_lines",
+            loaded.subject(),
+            new Operator.Filter(
+                Span.NOWHERE,
+                Name.of(loaded.alias()),
+                new Expression.IsNull(Span.NOWHERE, field, true))));
+  }
+
+  /** Text that is only passed on needs no cleaning, since Pig writes '' and NULL alike. */
+  private static PigRelation withNullText(PigRelation loaded, ColumnUsage usage) {
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(loaded.columns());
+    for (int index : usage.inspected()) {
+      PigExpression text = loaded.term(index);
+      if (text.type().equals(PigType.CHARARRAY) && text.nullable()) {
+        PigExpression cleaned =
+            PigExpression.choice(
+                text.compare(Expression.Op.EQUAL, PigExpression.literal("")),
+                PigExpression.nullOf(text.type()),
+                text);
+        columns.put(index, loaded.column(index).with(cleaned));
+      }
+    }
+    if (columns.equals(loaded.columns())) {
+      return loaded;
+    }
+    return loaded
+        .with(columns)
+        .saying(
+            NodeComment.NONE.named("clean_" + loaded.subject()),
+            List.of("The loader reads a missing text as '', where SQL has NULL."));
+  }
+}

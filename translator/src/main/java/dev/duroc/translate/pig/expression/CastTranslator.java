@@ -1,0 +1,141 @@
+package dev.duroc.translate.pig.expression;
+
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.TypeNames;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** CAST. One that only widens is left out: the operator that needs a wider type asks for it. */
+final class CastTranslator {
+  private CastTranslator() {}
+
+  static PigExpression translate(RexCall cast, RexTranslator expressions) {
+    RelDataType from = cast.getOperands().get(0).getType();
+    RelDataType to = cast.getType();
+    if (SqlTypeUtil.equalSansNullability(from, to)) {
+      return expressions.operand(cast, 0);
+    }
+    TypeFamily source = TypeFamily.of(from);
+    PigType target = RexTranslator.pigType(to);
+    boolean narrows = !target.equals(PigType.DOUBLE) && !DurocTypeSystem.isUnconstrained(to);
+    PigExpression value = (narrows ? expressions.exactly() : expressions).operand(cast, 0);
+    if (target.equals(PigType.CHARARRAY)) {
+      PigExpression text = text(value, from);
+      boolean holdsAll =
+          to.getPrecision() < 0
+              || (source.isText()
+                  && from.getPrecision() >= 0
+                  && from.getPrecision() <= to.getPrecision())
+              || (source == TypeFamily.INTEGER && to.getPrecision() > 10);
+      return holdsAll
+          ? text
+          : PigExpression.call(
+              "SUBSTRING",
+              target,
+              text,
+              PigExpression.literal(0),
+              PigExpression.literal(to.getPrecision()));
+    }
+    return switch (TypeFamily.of(to)) {
+      case INTEGER, BIGINT -> whole(value, source, target, expressions.annotations());
+      case NUMERIC -> decimal(value, from, to, expressions.annotations());
+      case DOUBLE -> NumericCoercion.isWhole(value) ? value : NumericCoercion.as(target, value);
+      case REAL -> value.cast(target);
+      case BOOLEAN ->
+          source.isText()
+              ? truth(value)
+              : source.isNumber()
+                  ? value.compare(Expression.Op.NOT_EQUAL, PigExpression.literal(0))
+                  : value;
+      case DATE ->
+          source == TypeFamily.DATE
+              ? value
+              : DateFunctionTranslator.startOfDay(instant(value, source));
+      case TIMESTAMP ->
+          to.getPrecision() < 3 && source != TypeFamily.DATE
+              ? refuse(cast)
+              : instant(value, source);
+      default -> source == TypeFamily.INTERVAL ? value : refuse(cast);
+    };
+  }
+
+  private static PigExpression text(PigExpression value, RelDataType type) {
+    TypeFamily kind = TypeFamily.of(type);
+    boolean fixedPlaces = kind == TypeFamily.NUMERIC && !DurocTypeSystem.isUnconstrained(type);
+    if (fixedPlaces && !(NumericCoercion.isWhole(value) && type.getScale() == 0)) {
+      PigExpression number =
+          NumericCoercion.isWhole(value) ? NumericCoercion.as(PigType.BIGDECIMAL, value) : value;
+      return PigExpression.call(
+          "SPRINTF",
+          PigType.CHARARRAY,
+          PigExpression.literal("%." + type.getScale() + "f"),
+          number);
+    }
+    return switch (kind) {
+      case TEXT, UNTYPED, BOOLEAN, INTEGER, BIGINT -> value.cast(PigType.CHARARRAY);
+      case DATE -> DateFunctionTranslator.format(value, "yyyy-MM-dd");
+      case TIMESTAMP ->
+          RegexFunctionTranslator.replace(
+              DateFunctionTranslator.format(value, "yyyy-MM-dd HH:mm:ss.SSS"), "\\.?0*$", "");
+      default -> {
+        if (fixedPlaces) {
+          yield value.cast(PigType.CHARARRAY);
+        }
+        throw RexTranslator.refusal("the text of this " + TypeNames.of(type))
+            .because("Pig would write other digits than SQL does")
+            .fix("say how many places you want: `CAST(x AS DECIMAL(12, 2))`")
+            .toException();
+      }
+    };
+  }
+
+  private static PigExpression whole(
+      PigExpression value, TypeFamily source, PigType target, ScriptAnnotations annotations) {
+    if (NumericCoercion.isWhole(value)) {
+      return target.equals(PigType.INT) ? value.cast(target) : value;
+    } else if (!source.isNumber()) {
+      return value.cast(source == TypeFamily.BOOLEAN ? PigType.INT : target);
+    }
+    NumericFunctionTranslator.Rounding rounding =
+        source == TypeFamily.NUMERIC
+            ? NumericFunctionTranslator.Rounding.HALF_AWAY
+            : NumericFunctionTranslator.Rounding.HALF_EVEN;
+    return NumericFunctionTranslator.roundTo(value, PigExpression.literal(0), rounding, annotations)
+        .cast(target);
+  }
+
+  private static PigExpression decimal(
+      PigExpression value, RelDataType from, RelDataType to, ScriptAnnotations annotations) {
+    PigExpression number =
+        SqlTypeUtil.isCharacter(from)
+            ? PigExpression.call("TRIM", value.type(), value).cast(PigType.BIGDECIMAL)
+            : value;
+    boolean keepsAllPlaces =
+        DurocTypeSystem.isUnconstrained(to)
+            || (SqlTypeUtil.isExactNumeric(from) && from.getScale() <= to.getScale());
+    return keepsAllPlaces
+        ? number
+        : NumericFunctionTranslator.roundTo(
+            number,
+            PigExpression.literal(to.getScale()),
+            NumericFunctionTranslator.Rounding.HALF_AWAY,
+            annotations);
+  }
+
+  private static PigExpression truth(PigExpression text) {
+    return text.compare(
+        Expression.Op.MATCHES, PigExpression.literal("(?i)\\s*(t|true|y|yes|on|1)\\s*"));
+  }
+
+  private static PigExpression instant(PigExpression value, TypeFamily source) {
+    return source.isText() ? PigExpression.call("ToDate", PigType.DATETIME, value) : value;
+  }
+
+  private static PigExpression refuse(RexCall cast) {
+    throw RexTranslator.refusal("a cast to " + cast.getType()).toException();
+  }
+}

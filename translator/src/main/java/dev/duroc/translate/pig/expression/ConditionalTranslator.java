@@ -1,0 +1,134 @@
+package dev.duroc.translate.pig.expression;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** CASE, and the functions that give one of their arguments. */
+final class ConditionalTranslator {
+  private static final String CASE_STOPS_AT_NULL =
+      "Where a test is NULL, SQL goes on to the next branch but Pig gives NULL, hence the guard.";
+
+  private ConditionalTranslator() {}
+
+  static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
+    return Optional.ofNullable(
+        switch (call.getOperator().getName()) {
+          case "CASE" -> branches(call, expressions);
+          case "COALESCE" ->
+              Lists.reverse(NumericCoercion.alike(expressions.operands(call))).stream()
+                  .reduce((later, first) -> coalesce(first, later))
+                  .orElseThrow();
+          case "NULLIF" -> nullIf(expressions.exactly().operands(call));
+          case "GREATEST" -> extreme(Expression.Op.LESS, call, expressions);
+          case "LEAST" -> extreme(Expression.Op.GREATER, call, expressions);
+          default -> null;
+        });
+  }
+
+  static PigExpression coalesce(PigExpression value, PigExpression fallback) {
+    if (!value.nullable() || value.isNullLiteral()) {
+      return value.nullable() ? fallback : value;
+    }
+    return PigExpression.choice(value.isNull(), fallback, value.notNull());
+  }
+
+  private static PigExpression nullIf(List<PigExpression> operands) {
+    PigExpression value = operands.get(0);
+    PigExpression same = PredicateTranslator.compare(value, Expression.Op.EQUAL, operands.get(1));
+    return PigExpression.choice(
+        operands.get(1).isNotNull().and(same), PigExpression.nullOf(value.type()), value);
+  }
+
+  private static PigExpression extreme(
+      Expression.Op losesTo, RexCall call, RexTranslator expressions) {
+    return NumericCoercion.alike(expressions.operands(call)).stream()
+        .reduce(
+            (best, next) -> {
+              PigExpression wins =
+                  best.isNull()
+                      .or(next.isNotNull().and(PredicateTranslator.compare(best, losesTo, next)));
+              Expression choice = PigExpression.choice(wins, next, best).expression();
+              return PigExpression.of(choice, best.type(), best.nullable() && next.nullable());
+            })
+        .orElseThrow();
+  }
+
+  private static PigExpression branches(RexCall call, RexTranslator expressions) {
+    List<RexNode> tests = new ArrayList<>();
+    List<PigExpression> written = new ArrayList<>();
+    for (int i = 0; i < call.operandCount(); i++) {
+      if (RexUtil.isCasePredicate(call, i)) {
+        tests.add(call.getOperands().get(i));
+      } else {
+        written.add(expressions.operand(call, i));
+      }
+    }
+    List<PigExpression> results = new ArrayList<>(NumericCoercion.alike(written));
+    PigExpression otherwise = results.remove(results.size() - 1);
+    // A test that is written as TRUE or FALSE needs no branch.
+    for (int i = tests.size() - 1; i >= 0; i--) {
+      if (tests.get(i) instanceof RexLiteral test && test.isAlwaysTrue()) {
+        otherwise = results.get(i);
+        tests.subList(i, tests.size()).clear();
+        results.subList(i, results.size()).clear();
+      } else if (tests.get(i) instanceof RexLiteral) {
+        tests.remove(i);
+        results.remove(i);
+      }
+    }
+    return tests.isEmpty() ? otherwise : guarded(tests, results, otherwise, expressions);
+  }
+
+  private static PigExpression guarded(
+      List<RexNode> tests,
+      List<PigExpression> results,
+      PigExpression otherwise,
+      RexTranslator expressions) {
+    List<PigExpression> plain = tests.stream().map(expressions::translate).toList();
+    List<PigExpression> conditions = new ArrayList<>(plain);
+    boolean nullTogether = plain.stream().map(PigExpression::nullWhen).distinct().count() == 1;
+    if (plain.stream().anyMatch(PigExpression::nullable)
+        && !(nullTogether && otherwise.isNullLiteral())) {
+      expressions.annotations().note(CASE_STOPS_AT_NULL);
+      if (nullTogether && tests.size() > 1) {
+        conditions.replaceAll(PigExpression::notNull);
+        conditions.add(0, plain.get(0).isNull());
+        results.add(0, otherwise);
+      } else {
+        conditions =
+            tests.stream().map(test -> PredicateTranslator.is(true, test, expressions)).toList();
+      }
+    }
+    return conditions.size() == 1
+        ? PigExpression.choice(conditions.get(0), results.get(0), otherwise)
+        : caseOf(conditions, results, otherwise);
+  }
+
+  private static PigExpression caseOf(
+      List<PigExpression> conditions, List<PigExpression> results, PigExpression otherwise) {
+    ImmutableList<Expression.When> branches =
+        IntStream.range(0, results.size())
+            .mapToObj(
+                i -> new Expression.When(conditions.get(i).condition(), results.get(i).branch()))
+            .collect(toImmutableList());
+    Expression choice =
+        new Expression.Case(
+            Span.NOWHERE, null, branches, otherwise.isNullLiteral() ? null : otherwise.value());
+    return PigExpression.of(
+        choice,
+        otherwise.type(),
+        otherwise.nullable() || results.stream().anyMatch(PigExpression::nullable));
+  }
+}

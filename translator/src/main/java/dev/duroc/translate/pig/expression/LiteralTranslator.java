@@ -1,0 +1,74 @@
+package dev.duroc.translate.pig.expression;
+
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sqltype.SqlValueFormatter;
+import dev.duroc.sqltype.TypeNames;
+import dev.duroc.value.Interval;
+import java.math.BigDecimal;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Writes SQL's constants in Pig Latin. */
+final class LiteralTranslator {
+  private LiteralTranslator() {}
+
+  /** A number is written in the narrowest type that holds it; operators widen it as they need. */
+  static PigExpression of(RexNode constant, Object value) {
+    RelDataType type = constant.getType();
+    if (SqlTypeUtil.isDecimal(type)
+        && SqlCasts.constant(RexUtil.removeCast(constant)) instanceof Integer written
+        && ((BigDecimal) value).compareTo(BigDecimal.valueOf(written)) == 0) {
+      return whole(written);
+    }
+    return switch (TypeFamily.of(type)) {
+      case INTEGER, BIGINT -> whole(((Number) value).longValue());
+      case INTERVAL -> length((Interval) value);
+      case NUMERIC -> decimal((BigDecimal) value);
+      case REAL, DOUBLE -> approximate((Number) value);
+      case DATE, TIMESTAMP ->
+          PigExpression.call(
+              "ToDate",
+              PigType.DATETIME,
+              PigExpression.literal(
+                  SqlValueFormatter.write(value, type.getSqlTypeName())
+                      .replace(" 00:00:00", "")
+                      .replace(' ', 'T')));
+      case BOOLEAN, TEXT, UNTYPED -> PigExpression.literal(value);
+      default ->
+          throw RexTranslator.refusal("this use of the type " + TypeNames.of(type)).toException();
+    };
+  }
+
+  /** Pig reads the digits before it applies the sign, so the least int has to be a long. */
+  static PigExpression whole(long value) {
+    if (value == Long.MIN_VALUE) {
+      return PigExpression.literal(BigDecimal.valueOf(value)).cast(PigType.LONG);
+    }
+    return Math.abs(value) <= Integer.MAX_VALUE
+        ? PigExpression.literal((int) value)
+        : PigExpression.literal(value);
+  }
+
+  private static PigExpression length(Interval interval) {
+    if (interval.months() != 0) {
+      throw RexTranslator.refusal("this use of an interval of months").toException();
+    }
+    return whole(interval.length());
+  }
+
+  private static PigExpression decimal(BigDecimal value) {
+    return value.scale() == 0 && value.toBigInteger().bitLength() < Long.SIZE
+        ? whole(value.longValue())
+        : PigExpression.literal(value);
+  }
+
+  private static PigExpression approximate(Number value) {
+    return Double.isFinite(value.doubleValue())
+        ? PigExpression.literal(value)
+        : PigExpression.literal(value.toString()).cast(PigType.DOUBLE);
+  }
+}

@@ -1,0 +1,295 @@
+package dev.duroc.translate.pig.expression;
+
+import static dev.duroc.builtin.type.PigType.BIGDECIMAL;
+import static dev.duroc.builtin.type.PigType.DOUBLE;
+import static dev.duroc.builtin.type.PigType.INT;
+import static dev.duroc.builtin.type.PigType.LONG;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.sql.function.cast.SqlCasts;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Arithmetic and the functions of numbers. */
+final class NumericFunctionTranslator {
+  private static final ImmutableMap<String, Expression.Op> OPERATORS =
+      ImmutableMap.of(
+          "+", Expression.Op.ADD, "-", Expression.Op.SUBTRACT, "*", Expression.Op.MULTIPLY);
+
+  /** A one that adds places to what it multiplies. */
+  private static final BigDecimal LONG_ONE = new BigDecimal("1.000000000000");
+
+  /** The ways in which ROUND_TO can round, with the numbers that it knows them by. */
+  enum Rounding {
+    TOWARD_ZERO(1, "cuts the digits off"),
+    HALF_AWAY(4, "rounds a half away from zero, as SQL does"),
+    HALF_EVEN(6, "rounds a half to even, as SQL does with a double");
+
+    private final int mode;
+    private final String effect;
+
+    Rounding(int mode, String effect) {
+      this.mode = mode;
+      this.effect = effect;
+    }
+  }
+
+  private NumericFunctionTranslator() {}
+
+  static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
+    String name = call.getOperator().getName();
+    return Optional.ofNullable(
+        switch (name) {
+          case "+", "-", "*" ->
+              call.operandCount() == 1 ? negate(call, expressions) : arithmetic(call, expressions);
+          case "/" -> divide(call, expressions);
+          case "MOD" -> remainder(call, expressions);
+          case "ABS" -> abs(expressions.operand(call, 0));
+          case "SIGN" -> sign(expressions.exactly().operand(call, 0));
+          case "ROUND", "TRUNC" -> round(call, expressions);
+          case "FLOOR", "CEIL" -> floorOrCeil(call, expressions);
+          case "PI" -> PigExpression.literal(Math.PI);
+          case "DEGREES" -> scaled(expressions.operand(call, 0), 180 / Math.PI);
+          case "RADIANS" -> scaled(expressions.operand(call, 0), Math.PI / 180);
+          case "SQRT",
+              "CBRT",
+              "EXP",
+              "SIN",
+              "COS",
+              "TAN",
+              "ASIN",
+              "ACOS",
+              "ATAN",
+              "SINH",
+              "COSH",
+              "TANH" ->
+              ofDoubles(name, call, expressions);
+          case "LN" -> ofDoubles("LOG", call, expressions);
+          case "LOG" ->
+              call.operandCount() == 1
+                  ? ofDoubles("LOG10", call, expressions)
+                  : logarithm(expressions.operand(call, 1))
+                      .apply(Expression.Op.DIVIDE, logarithm(expressions.operand(call, 0)), DOUBLE);
+          case "POWER" -> power(call, expressions);
+          case "RANDOM" -> PigExpression.call("RANDOM", DOUBLE);
+          default -> null;
+        });
+  }
+
+  static PigExpression roundTo(
+      PigExpression value, PigExpression places, Rounding rounding, ScriptAnnotations annotations) {
+    annotations.note(
+        "ROUND_TO takes a double. Mode " + rounding.mode + " " + rounding.effect + ".");
+    PigExpression rounded =
+        PigExpression.call(
+            "ROUND_TO",
+            DOUBLE,
+            NumericCoercion.as(DOUBLE, value),
+            places.cast(INT),
+            PigExpression.literal(rounding.mode));
+    return places.nullable()
+        ? PigExpression.choice(places.isNull(), PigExpression.nullOf(DOUBLE), rounded)
+        : rounded;
+  }
+
+  private static PigExpression negate(RexCall call, RexTranslator expressions) {
+    PigExpression operand =
+        NumericCoercion.as(
+            within(call, expressions.operands(call), expressions), expressions.operand(call, 0));
+    return operand.type().equals(DOUBLE)
+        // Pig's -x would give -0.0.
+        ? PigExpression.literal(0).apply(Expression.Op.SUBTRACT, operand, DOUBLE)
+        : PigExpression.strict(
+            new Expression.Negate(Span.NOWHERE, operand.value()), operand.type(), operand);
+  }
+
+  private static PigExpression arithmetic(RexCall call, RexTranslator expressions) {
+    List<PigExpression> operands = expressions.operands(call);
+    Expression.Op op = requireNonNull(OPERATORS.get(call.getOperator().getName()));
+    PigType type = within(call, operands, expressions);
+    if (op != Expression.Op.MULTIPLY
+        && type.equals(operands.get(0).type())
+        && type.equals(INT)
+        && operands.get(1).constant() instanceof Integer addend) {
+      return NumericCoercion.plus(operands.get(0), op == Expression.Op.ADD ? addend : -addend);
+    }
+    return NumericCoercion.operate(operands.get(0), op, operands.get(1), type, type);
+  }
+
+  /** The narrowest type in which Pig gives SQL's sum or product of these operands. */
+  private static PigType within(
+      RexCall call, List<PigExpression> operands, RexTranslator expressions) {
+    PigType declared = RexTranslator.pigType(call.getType());
+    PigType widest = NumericCoercion.widest(operands);
+    if (!declared.equals(BIGDECIMAL)) {
+      return declared;
+    } else if (widest.equals(DOUBLE) && !expressions.exact()) {
+      return DOUBLE;
+    }
+    boolean fitsLong = call.getType().getScale() == 0 && call.getType().getPrecision() < 19;
+    return widest.equals(INT) || (widest.equals(LONG) && fitsLong) ? LONG : BIGDECIMAL;
+  }
+
+  private static PigExpression divide(RexCall call, RexTranslator expressions) {
+    PigType declared = RexTranslator.pigType(call.getType());
+    if (declared.equals(BIGDECIMAL)
+        && call.getOperands().stream().allMatch(NumericFunctionTranslator::isWholeValued)) {
+      // Doubles hold whole numbers exactly, and then their quotient is right to the last digit.
+      List<PigExpression> operands =
+          call.getOperands().stream().map(operand -> wholeValued(operand, expressions)).toList();
+      return NumericCoercion.operate(
+          operands.get(0), Expression.Op.DIVIDE, operands.get(1), DOUBLE, DOUBLE);
+    }
+    PigExpression dividend = expressions.operand(call, 0);
+    PigType type = declared;
+    if (declared.equals(BIGDECIMAL) && expressions.exact()) {
+      expressions
+          .annotations()
+          .note(
+              "Pig's bigdecimal quotient has few places, unless the dividend is given more first.");
+      dividend =
+          NumericCoercion.as(BIGDECIMAL, dividend)
+              .apply(Expression.Op.MULTIPLY, PigExpression.literal(LONG_ONE), type);
+    } else if (declared.equals(BIGDECIMAL)) {
+      expressions
+          .annotations()
+          .note("Pig's bigdecimal quotient has few places, so divide as doubles.");
+      type = DOUBLE;
+    }
+    return NumericCoercion.operate(
+        dividend, Expression.Op.DIVIDE, expressions.operand(call, 1), type, type);
+  }
+
+  private static boolean isWholeValued(RexNode node) {
+    if (SqlCasts.constant(node) instanceof BigDecimal constant) {
+      return constant.stripTrailingZeros().scale() <= 0;
+    }
+    boolean keepsWhole =
+        node instanceof RexCall call
+            && (OPERATORS.containsKey(call.getOperator().getName())
+                || call.getKind() == SqlKind.CAST
+                || call.getOperator().getName().equals("NULLIF"))
+            && call.getOperands().stream().allMatch(NumericFunctionTranslator::isWholeValued);
+    return keepsWhole
+        || (SqlTypeUtil.isExactNumeric(node.getType()) && node.getType().getScale() == 0);
+  }
+
+  /** {@code 100.0 * n} as a double, and not as a bigdecimal that is then cast to one. */
+  private static PigExpression wholeValued(RexNode node, RexTranslator expressions) {
+    if (node instanceof RexCall call
+        && call.operandCount() == 2
+        && SqlTypeUtil.isDecimal(call.getType())
+        && OPERATORS.containsKey(call.getOperator().getName())) {
+      Expression.Op op = requireNonNull(OPERATORS.get(call.getOperator().getName()));
+      return NumericCoercion.operate(
+          wholeValued(call.getOperands().get(0), expressions),
+          op,
+          wholeValued(call.getOperands().get(1), expressions),
+          DOUBLE,
+          DOUBLE);
+    }
+    return expressions.translate(node);
+  }
+
+  private static PigExpression remainder(RexCall call, RexTranslator expressions) {
+    List<PigExpression> operands = expressions.exactly().operands(call);
+    if (!operands.stream().allMatch(NumericCoercion::isWhole)) {
+      throw RexTranslator.refusal("a remainder of fractions")
+          .because("Pig's % takes whole numbers")
+          .toException();
+    }
+    return operands
+        .get(0)
+        .apply(Expression.Op.REMAINDER, operands.get(1), NumericCoercion.widest(operands));
+  }
+
+  /** Pig's ABS fails on a null int or long. */
+  private static PigExpression abs(PigExpression value) {
+    PigExpression size = PigExpression.call("ABS", value.type(), value);
+    return value.nullable() && NumericCoercion.isWhole(value)
+        ? PigExpression.strict(
+            PigExpression.choice(value.isNull(), PigExpression.nullOf(value.type()), size)
+                .expression(),
+            value.type(),
+            value)
+        : size;
+  }
+
+  private static PigExpression sign(PigExpression value) {
+    PigExpression zero = PigExpression.literal(0);
+    PigExpression rest =
+        PigExpression.choice(
+            value.compare(Expression.Op.LESS, zero), PigExpression.literal(-1), zero);
+    return PigExpression.choice(
+        value.compare(Expression.Op.GREATER, zero), PigExpression.literal(1), rest);
+  }
+
+  private static PigExpression round(RexCall call, RexTranslator expressions) {
+    PigExpression value = expressions.exactly().operand(call, 0);
+    PigExpression places =
+        call.operandCount() == 1 ? PigExpression.literal(0) : expressions.operand(call, 1);
+    if (NumericCoercion.isWhole(value)
+        && places.constant() instanceof Integer count
+        && count >= 0) {
+      return value;
+    }
+    boolean decimal = SqlTypeUtil.isDecimal(call.getType());
+    Rounding rounding =
+        call.getOperator().getName().equals("TRUNC")
+            ? Rounding.TOWARD_ZERO
+            : decimal || call.operandCount() == 2 ? Rounding.HALF_AWAY : Rounding.HALF_EVEN;
+    PigExpression rounded = roundTo(value, places, rounding, expressions.annotations());
+    return decimal && call.getType().getScale() == 0 ? rounded.cast(LONG) : rounded;
+  }
+
+  private static PigExpression floorOrCeil(RexCall call, RexTranslator expressions) {
+    PigExpression value = expressions.exactly().operand(call, 0);
+    if (NumericCoercion.isWhole(value)) {
+      return value;
+    }
+    String name = call.getOperator().getName();
+    PigExpression whole = PigExpression.call(name, DOUBLE, NumericCoercion.as(DOUBLE, value));
+    if (SqlTypeUtil.isDecimal(call.getType())) {
+      return whole.cast(LONG);
+    } else if (name.equals("FLOOR")) {
+      return whole;
+    }
+    expressions.annotations().note("Adding 0.0 turns the -0.0 that CEIL can give into 0.0.");
+    return whole.apply(Expression.Op.ADD, PigExpression.literal(0.0), DOUBLE);
+  }
+
+  private static PigExpression scaled(PigExpression value, double factor) {
+    return NumericCoercion.as(DOUBLE, value)
+        .apply(Expression.Op.MULTIPLY, PigExpression.literal(factor), DOUBLE);
+  }
+
+  private static PigExpression logarithm(PigExpression value) {
+    return PigExpression.call("LOG", DOUBLE, NumericCoercion.as(DOUBLE, value));
+  }
+
+  private static PigExpression power(RexCall call, RexTranslator expressions) {
+    expressions
+        .annotations()
+        .define("POW", FunctionSpec.of("org.apache.pig.piggybank.evaluation.math.POW"));
+    return ofDoubles("POW", call, expressions);
+  }
+
+  private static PigExpression ofDoubles(String function, RexCall call, RexTranslator expressions) {
+    return PigExpression.call(
+        function,
+        DOUBLE,
+        expressions.operands(call).stream()
+            .map(expression -> NumericCoercion.as(DOUBLE, expression))
+            .toArray(PigExpression[]::new));
+  }
+}

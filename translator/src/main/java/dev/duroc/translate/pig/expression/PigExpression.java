@@ -1,0 +1,231 @@
+package dev.duroc.translate.pig.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Pig expression that stands for a SQL one.
+ *
+ * @param type its type in Pig, which may be narrower than SQL's: a DECIMAL can be held as an int
+ * @param nullWhen the term is null exactly when one of these is; none if it never is
+ */
+public record PigExpression(Expression expression, PigType type, List<Expression> nullWhen) {
+  static final PigExpression TRUE = literal(true);
+  static final PigExpression FALSE = literal(false);
+
+  public static PigExpression of(Expression expression, PigType type, boolean nullable) {
+    return new PigExpression(expression, type, nullable ? List.of(asValue(expression)) : List.of());
+  }
+
+  /** A Boolean, a String or a number. */
+  public static PigExpression literal(Object value) {
+    PigType type =
+        Map.of(
+                Boolean.class,
+                PigType.BOOLEAN,
+                String.class,
+                PigType.CHARARRAY,
+                Integer.class,
+                PigType.INT,
+                Long.class,
+                PigType.LONG,
+                Float.class,
+                PigType.FLOAT,
+                Double.class,
+                PigType.DOUBLE,
+                BigDecimal.class,
+                PigType.BIGDECIMAL)
+            .get(value.getClass());
+    return of(Expression.literal(value), requireNonNull(type), false);
+  }
+
+  public static PigExpression nullOf(PigType type) {
+    return of(new Expression.Cast(Span.NOWHERE, type, Expression.literal(null)), type, true);
+  }
+
+  /** An expression that is null exactly when one of its operands is. */
+  static PigExpression strict(Expression expression, PigType type, PigExpression... operands) {
+    return new PigExpression(
+        expression,
+        type,
+        Arrays.stream(operands).flatMap(o -> o.nullWhen.stream()).distinct().toList());
+  }
+
+  public static PigExpression call(String function, PigType type, PigExpression... arguments) {
+    return strict(
+        Expression.call(
+            function,
+            Arrays.stream(arguments).map(PigExpression::value).toArray(Expression[]::new)),
+        type,
+        arguments);
+  }
+
+  /** {@code (condition ? then : otherwise)}, for results of one type. */
+  public static PigExpression choice(
+      PigExpression condition, PigExpression then, PigExpression otherwise) {
+    Expression choice =
+        new Expression.Choice(
+            Span.NOWHERE, condition.condition(), then.branch(), otherwise.branch());
+    return then.nullable() || otherwise.nullable()
+        ? of(choice, then.type, true)
+        : strict(choice, then.type, condition);
+  }
+
+  public boolean nullable() {
+    return !nullWhen.isEmpty();
+  }
+
+  public PigExpression notNull() {
+    return new PigExpression(expression, type, List.of());
+  }
+
+  /** The constant that this is, if it is one. */
+  public @Nullable Object constant() {
+    return expression instanceof Expression.Literal literal ? literal.value() : null;
+  }
+
+  /** The expression where a value is wanted. Pig's conditions are not values. */
+  public Expression value() {
+    return asValue(expression);
+  }
+
+  /** The expression where a condition is wanted. */
+  public Expression condition() {
+    boolean standsAlone =
+        isCondition(expression)
+            || expression instanceof Expression.Reference
+            || expression instanceof Expression.Call;
+    return standsAlone
+        ? expression
+        : Expression.binary(expression, Expression.Op.EQUAL, Expression.literal(true));
+  }
+
+  /** The expression as a result of CASE, where the other results give NULL its type. */
+  Expression branch() {
+    return isNullLiteral() ? Expression.literal(null) : value();
+  }
+
+  boolean isNullLiteral() {
+    return equals(nullOf(type));
+  }
+
+  PigExpression apply(Expression.Op op, PigExpression right, PigType result) {
+    boolean product = op == Expression.Op.MULTIPLY;
+    return strict(
+        Expression.binary(product ? meant() : value(), op, product ? right.meant() : right.value()),
+        result,
+        this,
+        right);
+  }
+
+  public PigExpression compare(Expression.Op op, PigExpression right) {
+    return apply(op, right, PigType.BOOLEAN);
+  }
+
+  public PigExpression cast(PigType to) {
+    if (type.equals(to)) {
+      return this;
+    }
+    return isNullLiteral()
+        ? nullOf(to)
+        : strict(
+            new Expression.Cast(
+                Span.NOWHERE, to, NumericCoercion.isWhole(nullOf(to)) ? value() : meant()),
+            to,
+            this);
+  }
+
+  PigExpression isNull() {
+    return nullWhen.stream()
+        .map(part -> of(new Expression.IsNull(Span.NOWHERE, part, false), PigType.BOOLEAN, false))
+        .reduce(FALSE, PigExpression::or);
+  }
+
+  /** 1 if this is null, and else 0. */
+  public PigExpression nullFlag() {
+    return choice(isNull(), literal(1), literal(0));
+  }
+
+  public PigExpression isNotNull() {
+    return nullWhen.stream()
+        .map(part -> of(new Expression.IsNull(Span.NOWHERE, part, true), PigType.BOOLEAN, false))
+        .reduce(TRUE, PigExpression::and);
+  }
+
+  public PigExpression and(PigExpression other) {
+    return connect(Expression.Op.AND, other, TRUE, FALSE);
+  }
+
+  PigExpression or(PigExpression other) {
+    return connect(Expression.Op.OR, other, FALSE, TRUE);
+  }
+
+  public PigExpression not() {
+    if (constant() instanceof Boolean truth) {
+      return literal(!truth);
+    } else if (expression instanceof Expression.Binary test && test.op() == Expression.Op.EQUAL) {
+      return strict(
+          Expression.binary(test.left(), Expression.Op.NOT_EQUAL, test.right()), type, this);
+    } else if (expression instanceof Expression.IsNull test) {
+      return of(new Expression.IsNull(Span.NOWHERE, test.operand(), !test.negated()), type, false);
+    }
+    return strict(
+        expression instanceof Expression.Not not
+            ? not.operand()
+            : new Expression.Not(Span.NOWHERE, condition()),
+        type,
+        this);
+  }
+
+  /**
+   * The value. A quotient of whole numbers gets a cast, to show that its fraction is meant to go.
+   */
+  private Expression meant() {
+    boolean quotient =
+        NumericCoercion.isWhole(this)
+            && expression instanceof Expression.Binary binary
+            && binary.op() == Expression.Op.DIVIDE;
+    return quotient ? new Expression.Cast(Span.NOWHERE, type, expression) : value();
+  }
+
+  private PigExpression connect(
+      Expression.Op op, PigExpression other, PigExpression neutral, PigExpression decisive) {
+    if (equals(neutral) || other.equals(decisive)) {
+      return other;
+    } else if (other.equals(neutral) || equals(decisive)) {
+      return this;
+    }
+    return of(
+        chain(condition(), op, other.condition()), PigType.BOOLEAN, nullable() || other.nullable());
+  }
+
+  /** Joins two conditions so that a chain of them needs no parentheses. */
+  private static Expression chain(Expression left, Expression.Op op, Expression right) {
+    return right instanceof Expression.Binary inner && inner.op() == op
+        ? Expression.binary(chain(left, op, inner.left()), op, inner.right())
+        : Expression.binary(left, op, right);
+  }
+
+  private static Expression asValue(Expression expression) {
+    return isCondition(expression)
+        ? new Expression.Choice(
+            Span.NOWHERE, expression, Expression.literal(true), Expression.literal(false))
+        : expression;
+  }
+
+  private static boolean isCondition(Expression expression) {
+    return expression instanceof Expression.Binary binary
+        ? binary.op().compareTo(Expression.Op.MATCHES) <= 0
+        : expression instanceof Expression.Not
+            || expression instanceof Expression.IsNull
+            || expression instanceof Expression.In;
+  }
+}

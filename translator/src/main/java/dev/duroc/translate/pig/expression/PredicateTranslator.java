@@ -1,0 +1,141 @@
+package dev.duroc.translate.pig.expression;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.cast.SqlCasts;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/** Comparisons and logic. Pig treats NULL in them as SQL does. */
+final class PredicateTranslator {
+  private static final ImmutableMap<SqlKind, Expression.Op> COMPARISONS =
+      ImmutableMap.of(
+          SqlKind.EQUALS, Expression.Op.EQUAL,
+          SqlKind.NOT_EQUALS, Expression.Op.NOT_EQUAL,
+          SqlKind.LESS_THAN, Expression.Op.LESS,
+          SqlKind.LESS_THAN_OR_EQUAL, Expression.Op.LESS_OR_EQUAL,
+          SqlKind.GREATER_THAN, Expression.Op.GREATER,
+          SqlKind.GREATER_THAN_OR_EQUAL, Expression.Op.GREATER_OR_EQUAL);
+
+  private PredicateTranslator() {}
+
+  static Optional<PigExpression> translate(RexCall call, RexTranslator outer) {
+    RexTranslator expressions = outer.exactly();
+    Expression.Op comparison = COMPARISONS.get(call.getKind());
+    if (comparison != null) {
+      return Optional.of(
+          compare(expressions.operand(call, 0), comparison, expressions.operand(call, 1)));
+    }
+    return Optional.ofNullable(
+        switch (call.getKind()) {
+          case AND ->
+              inList(call, SqlKind.NOT_EQUALS, expressions)
+                  .map(PigExpression::not)
+                  .orElseGet(
+                      () ->
+                          expressions.operands(call).stream()
+                              .reduce(PigExpression.TRUE, PigExpression::and));
+          case OR ->
+              inList(call, SqlKind.EQUALS, expressions)
+                  .orElseGet(
+                      () ->
+                          expressions.operands(call).stream()
+                              .reduce(PigExpression.FALSE, PigExpression::or));
+          case NOT -> expressions.operand(call, 0).not();
+          case IS_NULL -> outer.operand(call, 0).isNull();
+          case IS_NOT_NULL -> outer.operand(call, 0).isNotNull();
+          case IS_TRUE -> is(true, call.getOperands().get(0), expressions);
+          case IS_FALSE -> is(false, call.getOperands().get(0), expressions);
+          case IS_NOT_TRUE -> isNot(true, expressions.operand(call, 0));
+          case IS_NOT_FALSE -> isNot(false, expressions.operand(call, 0));
+          case IS_DISTINCT_FROM ->
+              distinct(expressions.operand(call, 0), expressions.operand(call, 1));
+          case IS_NOT_DISTINCT_FROM ->
+              distinct(expressions.operand(call, 0), expressions.operand(call, 1)).not();
+          default -> null;
+        });
+  }
+
+  static PigExpression compare(PigExpression left, Expression.Op op, PigExpression right) {
+    boolean ordering = op != Expression.Op.EQUAL && op != Expression.Op.NOT_EQUAL;
+    if (left.type().equals(PigType.BOOLEAN) && ordering) {
+      return left.cast(PigType.INT).compare(op, right.cast(PigType.INT));
+    }
+    return NumericCoercion.operate(
+        left, op, right, NumericCoercion.widest(List.of(left, right)), PigType.BOOLEAN);
+  }
+
+  /** A condition that is never null, and holds when {@code condition} has this truth. */
+  static PigExpression is(boolean truth, RexNode condition, RexTranslator expressions) {
+    PigExpression expression = expressions.translate(condition);
+    if (expression.nullWhen().equals(List.of(expression.value()))
+        && condition instanceof RexCall call) {
+      if (call.getKind() == SqlKind.NOT) {
+        return is(!truth, call.getOperands().get(0), expressions);
+      } else if (call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {
+        Stream<PigExpression> parts =
+            call.getOperands().stream().map(part -> is(truth, part, expressions));
+        return truth == (call.getKind() == SqlKind.AND)
+            ? parts.reduce(PigExpression.TRUE, PigExpression::and)
+            : parts.reduce(PigExpression.FALSE, PigExpression::or);
+      }
+    }
+    return expression.isNotNull().and(truth ? expression : expression.not()).notNull();
+  }
+
+  private static PigExpression isNot(boolean truth, PigExpression expression) {
+    return expression.isNull().or(truth ? expression.not() : expression).notNull();
+  }
+
+  private static PigExpression distinct(PigExpression left, PigExpression right) {
+    if (left.isNullLiteral() || right.isNullLiteral()) {
+      return left.isNullLiteral() && right.isNullLiteral()
+          ? PigExpression.FALSE
+          : (left.isNullLiteral() ? right : left).isNotNull();
+    }
+    PigExpression differ = compare(left, Expression.Op.NOT_EQUAL, right);
+    PigExpression oneIsThere = left.isNotNull().or(right.isNotNull());
+    return oneIsThere.and(left.isNull().or(right.isNull()).or(differ)).notNull();
+  }
+
+  /** Calcite spells IN as a chain of comparisons of one value with constants. This undoes that. */
+  private static Optional<PigExpression> inList(
+      RexCall chain, SqlKind link, RexTranslator expressions) {
+    if (!chain.getOperands().stream().allMatch(part -> part.isA(link))) {
+      return Optional.empty();
+    }
+    List<RexCall> tests = chain.getOperands().stream().map(RexCall.class::cast).toList();
+    PigExpression subject = expressions.operand(tests.get(0), 0);
+    if (!tests.stream()
+        .allMatch(
+            test ->
+                SqlCasts.constant(test.getOperands().get(1)) != null
+                    && expressions.operand(test, 0).equals(subject))) {
+      return Optional.empty();
+    }
+    List<PigExpression> candidates =
+        tests.stream().map(test -> expressions.operand(test, 1)).toList();
+    PigType type =
+        NumericCoercion.widest(
+            List.of(subject, PigExpression.nullOf(NumericCoercion.widest(candidates))));
+    ImmutableList<Expression> values =
+        candidates.stream()
+            .map(candidate -> NumericCoercion.beside(type, candidate).value())
+            .collect(toImmutableList());
+    return Optional.of(
+        PigExpression.strict(
+            new Expression.In(Span.NOWHERE, NumericCoercion.as(type, subject).value(), values),
+            PigType.BOOLEAN,
+            subject));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.duroc.translate.pig.expression;
+
+import static dev.duroc.builtin.type.PigType.CHARARRAY;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Joiner;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.text.LikePattern;
+import dev.duroc.sql.function.text.RegexFunctions;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexCall;
+
+/** LIKE, and the functions of text for which Pig needs a regular expression. */
+final class RegexFunctionTranslator {
+  private static final Pattern PUNCTUATION = Pattern.compile("[\\\\.\\[\\]{}()*+?^$|]");
+
+  private RegexFunctionTranslator() {}
+
+  static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
+    String name = call.getOperator().getName();
+    return Optional.ofNullable(
+        switch (name) {
+          case "LIKE", "ILIKE" -> like(call, expressions);
+          case "REGEXP_LIKE" -> contains(call, expressions);
+          case "REPLACE" -> replace(call, expressions);
+          case "BTRIM", "LTRIM", "RTRIM" ->
+              trim(!name.equals("RTRIM"), !name.equals("LTRIM"), call, expressions);
+          case "REGEXP_REPLACE" -> replaceMatches(call, expressions);
+          case "SPLIT_PART" -> splitPart(call, expressions);
+          default -> null;
+        });
+  }
+
+  static PigExpression replace(PigExpression text, String regex, String replacement) {
+    return PigExpression.call(
+        "REPLACE",
+        CHARARRAY,
+        text,
+        PigExpression.literal(regex),
+        PigExpression.literal(Matcher.quoteReplacement(replacement)));
+  }
+
+  private static PigExpression like(RexCall call, RexTranslator expressions) {
+    LikePattern pattern =
+        LikePattern.parse(
+            RexTranslator.constant(call, 1, String.class),
+            RexTranslator.constant(call, 2, String.class));
+    String regex =
+        pattern.parts().stream()
+            .map(part -> escape(part).replace(LikePattern.ANY_CHARACTER, '.'))
+            .collect(joining(".*"));
+    expressions
+        .annotations()
+        .note(
+            "MATCHES takes a regular expression: % is .* and _ is . (and (?s) lets . match a line break).");
+    String flags = call.getOperator().getName().equals("ILIKE") ? "(?siu)" : "(?s)";
+    return expressions
+        .operand(call, 0)
+        .compare(Expression.Op.MATCHES, PigExpression.literal(flags + regex));
+  }
+
+  private static PigExpression contains(RexCall call, RexTranslator expressions) {
+    boolean anyCase =
+        call.operandCount() > 2 && RexTranslator.constant(call, 2, String.class).contains("i");
+    String regex = RegexFunctions.toJava(RexTranslator.constant(call, 1, String.class));
+    expressions.annotations().note("MATCHES must cover the whole text, hence .* at both ends.");
+    return expressions
+        .operand(call, 0)
+        .compare(
+            Expression.Op.MATCHES,
+            PigExpression.literal((anyCase ? "(?siu)" : "(?s)") + ".*(?:" + regex + ").*"));
+  }
+
+  private static PigExpression replace(RexCall call, RexTranslator expressions) {
+    String sought = RexTranslator.constant(call, 1, String.class);
+    PigExpression text = expressions.operand(call, 0);
+    return sought.isEmpty()
+        ? text
+        : replace(text, escape(sought), RexTranslator.constant(call, 2, String.class));
+  }
+
+  private static PigExpression replaceMatches(RexCall call, RexTranslator expressions) {
+    String flags = call.operandCount() > 3 ? RexTranslator.constant(call, 3, String.class) : "";
+    String replacement = RexTranslator.constant(call, 2, String.class);
+    if (!flags.matches("i?gi?") || replacement.contains("\\")) {
+      throw RexTranslator.refusal(
+              "REGEXP_REPLACE without 'g', or with a backslash in its replacement,")
+          .toException();
+    }
+    String regex =
+        (flags.contains("i") ? "(?siu)" : "(?s)")
+            + RegexFunctions.toJava(RexTranslator.constant(call, 1, String.class));
+    return replace(expressions.operand(call, 0), regex, replacement);
+  }
+
+  private static PigExpression trim(
+      boolean start, boolean end, RexCall call, RexTranslator expressions) {
+    PigExpression text = expressions.operand(call, 0);
+    String characters =
+        call.operandCount() == 1 ? " " : RexTranslator.constant(call, 1, String.class);
+    if (characters.equals(" ")) {
+      if (start && end) {
+        expressions
+            .annotations()
+            .note(
+                "Pig's TRIM would also remove tabs and line breaks, and SQL's removes only spaces.");
+      }
+      PigExpression trimmed = start ? PigExpression.call("LTRIM", CHARARRAY, text) : text;
+      return end ? PigExpression.call("RTRIM", CHARARRAY, trimmed) : trimmed;
+    }
+    String run = "[" + escape(characters).replaceAll("[-&]", "\\\\$0") + "]+";
+    String regex =
+        Joiner.on('|').skipNulls().join(start ? "^" + run : null, end ? run + "\\z" : null);
+    return characters.isEmpty() ? text : replace(text, regex, "");
+  }
+
+  private static PigExpression splitPart(RexCall call, RexTranslator expressions) {
+    String delimiter = escape(RexTranslator.constant(call, 1, String.class));
+    int number = RexTranslator.constant(call, 2, Integer.class);
+    if (number < 1 || delimiter.isEmpty()) {
+      throw RexTranslator.refusal("SPLIT_PART from the end, or with no delimiter,").toException();
+    }
+    String before = number == 1 ? "" : "(?:(?>.*?" + delimiter + ")|.*+){" + (number - 1) + "}";
+    String regex = "(?s)^" + before + "(.*?)(?:" + delimiter + "|\\z)";
+    return PigExpression.call(
+        "REGEX_EXTRACT",
+        CHARARRAY,
+        expressions.operand(call, 0),
+        PigExpression.literal(regex),
+        PigExpression.literal(1));
+  }
+
+  static String escape(String text) {
+    return PUNCTUATION.matcher(text).replaceAll("\\\\$0");
+  }
+}

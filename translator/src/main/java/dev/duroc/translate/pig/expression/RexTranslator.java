@@ -1,0 +1,146 @@
+package dev.duroc.translate.pig.expression;
+
+import com.google.common.math.LongMath;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sqltype.TypeNames;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * Translates the expressions over one row.
+ *
+ * @param inputs the term for each column of the row
+ * @param exact whether a last digit could change the answer, as in what is rounded or compared
+ */
+public record RexTranslator(
+    IntFunction<PigExpression> inputs, ScriptAnnotations annotations, boolean exact) {
+  /** A guard repeats what it guards, so nested guards multiply the length of the script. */
+  private static final int MOST_REPEATS = 1 << 14;
+
+  public RexTranslator(IntFunction<PigExpression> inputs, ScriptAnnotations annotations) {
+    this(inputs, annotations, false);
+  }
+
+  /** The Pig type that holds every value of a SQL type. An interval is held as milliseconds. */
+  public static PigType pigType(RelDataType type) {
+    return switch (TypeFamily.of(type)) {
+      case BOOLEAN -> PigType.BOOLEAN;
+      case INTEGER -> PigType.INT;
+      case BIGINT, INTERVAL -> PigType.LONG;
+      case NUMERIC -> PigType.BIGDECIMAL;
+      case REAL -> PigType.FLOAT;
+      case DOUBLE -> PigType.DOUBLE;
+      case TEXT, UNTYPED -> PigType.CHARARRAY;
+      case DATE, TIMESTAMP -> PigType.DATETIME;
+      default -> throw refusal("this use of the type " + TypeNames.of(type)).toException();
+    };
+  }
+
+  /** The error for what has no translation. */
+  public static Diagnostic refusal(String what) {
+    return Diagnostic.unsupported("translating " + what + " into Pig Latin");
+  }
+
+  public RexTranslator exactly() {
+    return new RexTranslator(inputs, annotations, true);
+  }
+
+  public PigExpression translate(RexNode node) {
+    if (node instanceof RexInputRef column) {
+      return inputs.apply(column.getIndex());
+    } else if (node instanceof RexDynamicParam) {
+      throw refusal("a `?`").fix("write the value in its place").toException();
+    }
+    try {
+      Object constant = SqlCasts.constant(node);
+      if (constant != null) {
+        return LiteralTranslator.of(node, constant);
+      } else if (RexUtil.isNullLiteral(node, true)) {
+        return PigExpression.nullOf(pigType(node.getType()));
+      } else if (node instanceof RexCall call) {
+        requireModest(call);
+        return call(call);
+      }
+      throw refusal("a value of the type " + TypeNames.of(node.getType())).toException();
+    } catch (DurocException e) {
+      throw e.orAt(SourcePosition.of(node));
+    }
+  }
+
+  /** A term for which equal values are also equal keys to GROUP and DISTINCT. */
+  public PigExpression asKey(PigExpression expression, RelDataType type) {
+    return NumericCoercion.asKey(expression, type, annotations);
+  }
+
+  PigExpression operand(RexCall call, int index) {
+    return translate(call.getOperands().get(index));
+  }
+
+  List<PigExpression> operands(RexCall call) {
+    return call.getOperands().stream().map(this::translate).toList();
+  }
+
+  /** The value of an operand that must be a constant. */
+  static <T> T constant(RexCall call, int index, Class<T> type) {
+    Object value = SqlCasts.constant(call.getOperands().get(index));
+    if (value == null) {
+      throw refusal(
+              call.getOperator().getName()
+                  + " with anything but a constant as argument "
+                  + (index + 1))
+          .toException();
+    }
+    return type.cast(value);
+  }
+
+  private PigExpression call(RexCall call) {
+    if (call.getKind() == SqlKind.CAST) {
+      return CastTranslator.translate(call, this);
+    }
+    return PredicateTranslator.translate(call, this)
+        .or(() -> ConditionalTranslator.translate(call, this))
+        .or(() -> CalendarFunctionTranslator.translate(call, this))
+        .or(() -> PaddingFunctionTranslator.translate(call, this))
+        .or(() -> DateFunctionTranslator.translate(call, this))
+        .or(() -> NumericFunctionTranslator.translate(call, this))
+        .or(() -> StringFunctionTranslator.translate(call, this))
+        .or(() -> RegexFunctionTranslator.translate(call, this))
+        .orElseThrow(() -> refusal(call.getOperator().getName()).toException());
+  }
+
+  private static void requireModest(RexCall call) {
+    if (repeats(call) > MOST_REPEATS) {
+      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "this is nested too deeply to translate")
+          .fix("work its inner part out in a subquery in FROM")
+          .toException();
+    }
+  }
+
+  /** About how often the innermost part of an expression appears in its translation. */
+  private static long repeats(RexNode node) {
+    if (!(node instanceof RexCall call)) {
+      return 1;
+    }
+    long factor =
+        switch (call.getOperator().getName()) {
+          case "GREATEST", "LEAST" -> LongMath.saturatedPow(3, call.operandCount() - 1);
+          case "COALESCE", "NULLIF", "SUBSTRING", "ABS", "SIGN", "SPLIT_PART", "CONCAT" -> 2;
+          default -> 1;
+        };
+    return LongMath.saturatedMultiply(
+        factor, call.getOperands().stream().mapToLong(RexTranslator::repeats).max().orElse(1));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.duroc.translate.pig.plan;
+
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.optimize.GroupingSetsExpansion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * ROLLUP, CUBE and GROUPING SETS as a GROUP for each level, and a UNION. Pig's own CUBE would turn
+ * a NULL key into the text {@code unknown}, and fail on one that is a number.
+ */
+final class GroupingSetsRewriter {
+  private GroupingSetsRewriter() {}
+
+  static RelNode expand(Aggregate aggregate, NodeComments comments) {
+    List<RelNode> levels = new ArrayList<>();
+    for (ImmutableBitSet keys : aggregate.getGroupSets()) {
+      NodeComment comment = comments.of(aggregate);
+      if (levels.isEmpty() && aggregate.getGroupSets().size() > 1) {
+        comment =
+            comment.and("Group once for each level. The keys that a level leaves out are NULL.");
+      }
+      levels.add(level(aggregate, keys, comment, comments));
+    }
+    return levels.size() == 1
+        ? levels.get(0)
+        : comments.add(
+            LogicalUnion.create(levels, true),
+            NodeComment.saying("All the levels together").named("all_levels"));
+  }
+
+  private static RelNode level(
+      Aggregate aggregate, ImmutableBitSet keys, NodeComment comment, NodeComments comments) {
+    RelBuilder builder =
+        PlanFactories.newBuilder(aggregate.getCluster()).push(aggregate.getInput());
+    RexBuilder rex = builder.getRexBuilder();
+    List<RexNode> written = builder.fields();
+    List<AggregateCall> calls =
+        aggregate.getAggCallList().stream()
+            .filter(call -> !GroupingSetsExpansion.isGrouping(call))
+            .map(
+                call ->
+                    call.adaptTo(
+                        aggregate.getInput(),
+                        call.getArgList(),
+                        call.filterArg,
+                        aggregate.hasEmptyGroup(),
+                        keys.isEmpty()))
+            .toList();
+    RelNode groups = LogicalAggregate.create(aggregate.getInput(), List.of(), keys, null, calls);
+    comments.add(
+        groups, keys.isEmpty() ? comment.and("The grand total").named("grand_total") : comment);
+    List<RexNode> results = RelNodes.fields(groups);
+    List<RexNode> fields = new ArrayList<>();
+    List<String> names = new ArrayList<>(aggregate.getRowType().getFieldNames());
+    for (int key : aggregate.getGroupSet()) {
+      fields.add(
+          keys.get(key)
+              ? results.get(keys.indexOf(key))
+              : rex.makeNullLiteral(written.get(key).getType()));
+    }
+    int next = keys.cardinality();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      if (GroupingSetsExpansion.isGrouping(call)) {
+        String first =
+            aggregate.getInput().getRowType().getFieldNames().get(call.getArgList().get(0));
+        if (names.get(fields.size()).contains("$")) {
+          names.set(
+              fields.size(),
+              first.contains("$") || call.getArgList().size() > 1
+                  ? "grouping_id"
+                  : "grouping_" + first);
+        }
+        fields.add(
+            rex.makeLiteral(
+                GroupingSetsExpansion.leftOut(call.getArgList(), keys), call.getType()));
+      } else {
+        fields.add(results.get(next++));
+      }
+    }
+    return LogicalProject.create(
+        groups, List.of(), fields, SqlValidatorUtil.uniquify(names, true), Set.of());
+  }
+}

@@ -1,0 +1,203 @@
+package dev.duroc.translate.pig.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.sql.function.aggregate.ReducibleAggregate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Util;
+
+/**
+ * Percentiles, MODE, MIN_BY and MAX_BY, as plain aggregates of what window functions find.
+ *
+ * <pre>{@code
+ * PERCENTILE_DISC(f) WITHIN GROUP (ORDER BY x)   =>   MIN(x) of the rows from number f * COUNT(x) on
+ * }</pre>
+ */
+final class OrderedAggregateRewriter {
+  private static final ImmutableMap<ListAggregate, String> METHODS =
+      ImmutableMap.of(
+          ListAggregate.PERCENTILE_CONT,
+              "A percentile lies between two rows in order. Weigh each by how near it is; all others weigh 0.",
+          ListAggregate.PERCENTILE_DISC,
+              "A percentile is the first value with so large a share of the rows up to it.",
+          ListAggregate.MODE, "The mode is the first value when the commonest come first.",
+          ListAggregate.MIN_BY, "MIN_BY is the value of the first row in order.",
+          ListAggregate.MAX_BY, "MAX_BY is the value of the first row in descending order.");
+
+  private final Aggregate aggregate;
+  private final RelBuilder builder;
+  private final List<RexNode> fields;
+
+  private OrderedAggregateRewriter(Aggregate aggregate) {
+    this.aggregate = aggregate;
+    this.builder = PlanFactories.newBuilder(aggregate.getCluster()).push(aggregate.getInput());
+    this.fields = builder.fields();
+  }
+
+  /** The same aggregate if it has none of these functions. */
+  static RelNode reduce(Aggregate aggregate, NodeComments comments) {
+    OrderedAggregateRewriter reduction = new OrderedAggregateRewriter(aggregate);
+    List<RexNode> columns = new ArrayList<>(reduction.fields);
+    List<AggregateCall> calls = new ArrayList<>(aggregate.getAggCallList());
+    Map<Integer, ListAggregate> reduced = new TreeMap<>();
+    NodeComment methods = NodeComment.NONE;
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateCall call = calls.get(i);
+      if (call.getAggregation() instanceof ReducibleAggregate named
+          && named.definition() instanceof ListAggregate function
+          && METHODS.containsKey(function)
+          && Aggregate.isSimple(aggregate)
+          && !call.isDistinct()) {
+        reduced.put(i, function);
+        columns.add(reduction.argument(function, call));
+        methods = methods.and(requireNonNull(METHODS.get(function)));
+      }
+    }
+    if (reduced.isEmpty()) {
+      return aggregate;
+    }
+    if (aggregate.getInput() instanceof Project below) {
+      // Other functions look just below the aggregate for their constants, such as a separator.
+      IntStream.range(0, reduction.fields.size())
+          .filter(i -> RexUtil.isLiteral(below.getProjects().get(i), /* allowCast= */ true))
+          .forEach(i -> columns.set(i, below.getProjects().get(i)));
+    }
+    RelNode input = comments.add(RelNodes.project(aggregate.getInput(), columns), methods);
+    int next = reduction.fields.size();
+    for (Map.Entry<Integer, ListAggregate> entry : reduced.entrySet()) {
+      AggregateCall call = calls.get(entry.getKey());
+      SqlAggFunction plain =
+          entry.getValue() == ListAggregate.PERCENTILE_CONT
+              ? SqlStdOperatorTable.SUM
+              : isDescending(call) ? SqlStdOperatorTable.MAX : SqlStdOperatorTable.MIN;
+      String name =
+          call.getName() == null || call.getName().contains("$")
+              ? entry.getValue().name().toLowerCase(Locale.ROOT)
+              : call.getName();
+      calls.set(
+          entry.getKey(),
+          AggregateCall.create(
+              SqlParserPos.ZERO,
+              plain,
+              false,
+              false,
+              false,
+              List.of(),
+              List.of(next++),
+              -1,
+              null,
+              RelCollations.EMPTY,
+              aggregate.getGroupCount() == 0,
+              input,
+              null,
+              name));
+    }
+    return comments.copy(
+        aggregate, LogicalAggregate.create(input, List.of(), aggregate.getGroupSet(), null, calls));
+  }
+
+  private static boolean isDescending(AggregateCall call) {
+    return call.getCollation().getFieldCollations().stream()
+        .anyMatch(key -> key.direction.isDescending());
+  }
+
+  private RexNode argument(ListAggregate function, AggregateCall call) {
+    RexBuilder rex = builder.getRexBuilder();
+    RexNode counts = call.hasFilter() ? fields.get(call.filterArg) : builder.literal(true);
+    RexNode first = fields.get(call.getArgList().get(0));
+    RexNode last = fields.get(Util.last(call.getArgList()));
+    List<RexNode> keys = builder.fields(aggregate.getGroupSet());
+    if (function == ListAggregate.MIN_BY || function == ListAggregate.MAX_BY) {
+      RexNode key = RelNodes.nullUnless(counts, last, rex);
+      return RelNodes.nullUnless(
+          builder.isNotNull(key),
+          over(
+              SqlStdOperatorTable.FIRST_VALUE,
+              keys,
+              List.of(sorted(key, function == ListAggregate.MAX_BY)),
+              first),
+          rex);
+    }
+    RexNode value = RelNodes.nullUnless(counts, first, rex);
+    RexNode order = sorted(value, isDescending(call));
+    if (function == ListAggregate.MODE) {
+      RexNode frequency =
+          over(SqlStdOperatorTable.COUNT, RelNodes.concat(keys, List.of(value)), List.of(), value);
+      return over(
+          SqlStdOperatorTable.FIRST_VALUE, keys, List.of(sorted(frequency, true), order), value);
+    }
+    RexNode one = builder.literal(1);
+    RexNode number = over(SqlStdOperatorTable.ROW_NUMBER, keys, List.of(order));
+    RexNode count = over(SqlStdOperatorTable.COUNT, keys, List.of(), value);
+    if (function == ListAggregate.PERCENTILE_DISC) {
+      return RelNodes.nullUnless(
+          builder.greaterThanOrEqual(number, real(SqlStdOperatorTable.MULTIPLY, last, count)),
+          value,
+          rex);
+    }
+    RexNode place =
+        real(
+            SqlStdOperatorTable.PLUS,
+            real(
+                SqlStdOperatorTable.MULTIPLY,
+                last,
+                builder.call(SqlStdOperatorTable.MINUS, count, one)),
+            one);
+    RexNode distance =
+        real(SqlStdOperatorTable.ABS, real(SqlStdOperatorTable.MINUS, number, place));
+    return RelNodes.nullUnless(
+        builder.lessThan(distance, one),
+        real(SqlStdOperatorTable.MULTIPLY, value, real(SqlStdOperatorTable.MINUS, one, distance)),
+        rex);
+  }
+
+  private RexNode sorted(RexNode key, boolean descending) {
+    return builder.nullsLast(descending ? builder.desc(key) : key);
+  }
+
+  private RexNode over(
+      SqlAggFunction function, List<RexNode> partition, List<RexNode> order, RexNode... operands) {
+    return builder
+        .aggregateCall(function, operands)
+        .over()
+        .partitionBy(partition)
+        .orderBy(order)
+        .rowsUnbounded()
+        .toRex();
+  }
+
+  private RexNode real(SqlOperator operator, RexNode... operands) {
+    RelDataTypeFactory types = builder.getTypeFactory();
+    return builder
+        .getRexBuilder()
+        .makeCall(
+            types.createTypeWithNullability(types.createSqlType(SqlTypeName.DOUBLE), true),
+            operator,
+            List.of(operands));
+  }
+}

@@ -1,0 +1,182 @@
+package dev.duroc.translate.pig.plan;
+
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.catalog.Table;
+import dev.duroc.sql.function.cast.SqlCasts;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** What the schema and the query, but never today's rows, say of a plan's columns. */
+public final class PlanProperties {
+  /** The functions whose result is NULL if any argument is, but which Calcite does not know. */
+  private static final Pattern STRICT =
+      Pattern.compile("[-+*/]|MOD|ABS|ROUND|TRUNC|FLOOR|CEIL|I?LIKE|UPPER|LOWER");
+
+  /** A column of one of a node's inputs. */
+  private record Origin(RelNode node, int column) {}
+
+  private final Map<FileScan, Table> tables;
+
+  PlanProperties(Map<FileScan, Table> tables) {
+    this.tables = tables;
+  }
+
+  /** Whether no row in which these columns are NULL passes a test. */
+  public static boolean rejectsNull(RexNode test, ImmutableBitSet columns) {
+    return assumingNull(columns).isNotTrue(test);
+  }
+
+  static boolean isNullIf(RexNode value, ImmutableBitSet columns) {
+    return assumingNull(columns).isNull(value);
+  }
+
+  /** Whether an expression over a node's rows is never NULL. */
+  boolean neverNull(RelNode node, RexNode value) {
+    return !value.getType().isNullable()
+        || (SqlCasts.withoutWidening(value) instanceof RexInputRef field
+            && neverNull(node, field.getIndex()));
+  }
+
+  boolean neverNull(RelNode node, int column) {
+    ImmutableBitSet only = ImmutableBitSet.of(column);
+    return !node.getRowType().getFieldList().get(column).getType().isNullable()
+        || (node instanceof Filter filter && rejectsNull(filter.getCondition(), only))
+        || (node instanceof Join join
+            && join.getJoinType() == JoinRelType.INNER
+            && rejectsNull(join.getCondition(), only))
+        || origin(node, column)
+            .filter(origin -> neverNull(origin.node(), origin.column()))
+            .isPresent();
+  }
+
+  /** The type of the table's column whose values, and no others, a column holds. */
+  Optional<RelDataType> stored(RelNode node, int column) {
+    return node instanceof FileScan
+        ? Optional.of(node.getRowType().getFieldList().get(column).getType())
+        : origin(node, column).flatMap(origin -> stored(origin.node(), origin.column()));
+  }
+
+  /** Whether no two rows agree in all of these columns. */
+  boolean isUnique(RelNode node, ImmutableBitSet columns) {
+    if (node instanceof FileScan scan) {
+      List<String> key =
+          Optional.ofNullable(tables.get(scan))
+              .map(table -> table.keys().primary())
+              .orElse(List.of());
+      List<String> names =
+          Lists.transform(columns.asList(), scan.getRowType().getFieldNames()::get);
+      return !key.isEmpty()
+          && key.stream().allMatch(part -> names.stream().anyMatch(part::equalsIgnoreCase));
+    } else if (node instanceof Aggregate aggregate) {
+      return Aggregate.isSimple(aggregate)
+          && columns.contains(ImmutableBitSet.range(aggregate.getGroupCount()));
+    } else if (node instanceof Join join && join.getJoinType().projectsRight()) {
+      return join.getJoinType() != JoinRelType.FULL
+          && join.getJoinType() != JoinRelType.RIGHT
+          && isUnique(
+              join.getLeft(),
+              columns.intersect(ImmutableBitSet.range(RelNodes.width(join.getLeft()))))
+          && isUnique(
+              join.getRight(),
+              columnsAmong(
+                  Lists.transform(
+                      EquiJoinCondition.of(join).keys(), EquiJoinCondition.Key::right)));
+    } else if (node instanceof Project
+        || node instanceof Filter
+        || node instanceof Sort
+        || node instanceof Join
+        || node instanceof PigWindow) {
+      return isUnique(
+          node.getInput(0),
+          ImmutableBitSet.of(
+              columns.asList().stream()
+                  .flatMap(column -> origin(node, column).stream())
+                  .map(Origin::column)
+                  .toList()));
+    }
+    return false;
+  }
+
+  /** Those of the expressions that are just columns. */
+  static ImmutableBitSet columnsAmong(List<RexNode> expressions) {
+    return ImmutableBitSet.of(
+        expressions.stream().flatMap(value -> column(value).stream()).toList());
+  }
+
+  /** The column that an expression is, apart from casts that change no value. */
+  public static Optional<Integer> column(RexNode value) {
+    if (value instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
+      RexNode operand = cast.getOperands().get(0);
+      boolean same =
+          SqlTypeUtil.equalSansNullability(cast.getType(), operand.getType())
+              || !SqlCasts.withoutWidening(cast).equals(cast);
+      return same ? column(operand) : Optional.empty();
+    }
+    return value instanceof RexInputRef field ? Optional.of(field.getIndex()) : Optional.empty();
+  }
+
+  /** Where a column comes from, if the node only passes its values on, and adds no NULL. */
+  private static Optional<Origin> origin(RelNode node, int column) {
+    if (node instanceof Project project) {
+      return column(project.getProjects().get(column))
+          .map(index -> new Origin(project.getInput(), index));
+    } else if (node instanceof Aggregate aggregate) {
+      return Aggregate.isSimple(aggregate) && column < aggregate.getGroupCount()
+          ? Optional.of(new Origin(aggregate.getInput(), aggregate.getGroupSet().nth(column)))
+          : Optional.empty();
+    } else if (node instanceof Join join) {
+      int width = RelNodes.width(join.getLeft());
+      JoinRelType type = join.getJoinType();
+      boolean padded =
+          column < width
+              ? type.generatesNullsOnLeft()
+              : type.generatesNullsOnRight() || !type.projectsRight();
+      return padded
+          ? Optional.empty()
+          : Optional.of(
+              column < width
+                  ? new Origin(join.getLeft(), column)
+                  : new Origin(join.getRight(), column - width));
+    }
+    boolean passesOn =
+        (node instanceof Filter || node instanceof Sort || node instanceof PigWindow)
+            && column < RelNodes.width(node.getInput(0));
+    return passesOn ? Optional.of(new Origin(node.getInput(0), column)) : Optional.empty();
+  }
+
+  private static Strong assumingNull(ImmutableBitSet columns) {
+    return new Strong() {
+      @Override
+      public boolean isNull(RexInputRef field) {
+        return columns.get(field.getIndex());
+      }
+
+      @Override
+      public boolean isNull(RexNode node) {
+        return (node instanceof RexCall call
+                && STRICT.matcher(call.getOperator().getName()).matches())
+            ? call.getOperands().stream().anyMatch(this::isNull)
+            : super.isNull(node);
+      }
+    };
+  }
+}

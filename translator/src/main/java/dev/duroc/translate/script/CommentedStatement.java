@@ -1,0 +1,54 @@
+package dev.duroc.translate.script;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A statement with the comments that belong to it: those above it, and those on its last line.
+ *
+ * @param extent the statement, those comments and its semicolon
+ */
+record CommentedStatement(SqlStatement statement, Span text, Span extent) {
+  static List<CommentedStatement> of(List<Span> statements) {
+    List<CommentedStatement> all = new ArrayList<>();
+    int start = 0;
+    for (Span text : statements) {
+      boolean last = all.size() == statements.size() - 1;
+      int lineEnd = text.source().span(text.end(), text.end()).wholeLine().end();
+      Span gap =
+          text.source()
+              .span(
+                  text.end(),
+                  last ? text.source().text().length() : statements.get(all.size() + 1).start());
+      int end = text.end();
+      for (SqlToken token : SqlToken.scan(gap)) {
+        if (!token.is(";")
+            && (token.type() != SqlToken.Type.COMMENT
+                || (!last && token.span().start() >= lineEnd))) {
+          break;
+        }
+        end = token.span().end();
+      }
+      all.add(
+          new CommentedStatement(
+              StatementParser.parse(text), text, text.source().span(start, end)));
+      start = end;
+    }
+    return all;
+  }
+
+  /** The lines of its comments, but for those inside a part of it. */
+  List<String> commentsOutside(Span part) {
+    return SqlToken.scan(extent).stream()
+        .filter(
+            token ->
+                token.type() == SqlToken.Type.COMMENT
+                    && (token.span().start() < part.start() || token.span().start() >= part.end()))
+        .flatMap(SqlToken::commentLines)
+        .toList();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.duroc.translate.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.DataDirectory;
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.Quoting;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A data directory as it would be with some more tables declared. One that has no file is given an
+ * imaginary CSV file that holds only its header.
+ */
+final class DirectoryOverlay implements DataDirectory {
+  private final Catalog real;
+  private final Map<String, byte[]> files = new HashMap<>();
+  private final Set<String> locations = new HashSet<>();
+  private SchemaFile schema;
+  private long changes;
+
+  DirectoryOverlay(Catalog real) {
+    this.real = real;
+    this.schema = real.schema();
+  }
+
+  /** Declares a table, and gives the path that its rows are assumed to be at if there are none. */
+  @CanIgnoreReturnValue
+  Optional<String> declare(String name, String statement) {
+    return change(name, schema.defining(name, statement));
+  }
+
+  void alter(String name, String statement) {
+    change(name, schema.plus(statement));
+  }
+
+  Optional<TableDefinition> declaration(String name) {
+    return schema.table(name);
+  }
+
+  @CanIgnoreReturnValue
+  private Optional<String> change(String name, SchemaFile changed) {
+    schema = changed;
+    changes++;
+    files.put(SchemaFile.NAME, schema.text().getBytes(UTF_8));
+    TableDefinition table = schema.table(name).orElseThrow();
+    if (table.location() != null ? exists(table.location()) : real.pathOf(name).isPresent()) {
+      return Optional.empty();
+    } else if (table.location() != null || table.delimiter() != null) {
+      String location = requireNonNullElse(table.location(), name);
+      locations.add(location);
+      return Optional.of(location);
+    }
+    String header =
+        table.columns().stream()
+            .map(column -> Quoting.csvField(column.name()))
+            .collect(joining(",", "", "\n"));
+    files.put(name + ".csv", header.getBytes(UTF_8));
+    return Optional.of(name + ".csv");
+  }
+
+  private boolean exists(String path) {
+    try {
+      return !real.directory().files(path).isEmpty();
+    } catch (DurocException missing) {
+      return false;
+    }
+  }
+
+  @Override
+  public List<DataDirectory.Entry> list(String directory) throws IOException {
+    List<DataDirectory.Entry> entries = new ArrayList<>(real.directory().list(directory));
+    if (directory.isEmpty()) {
+      entries.removeIf(entry -> files.keySet().stream().anyMatch(entry.name()::equalsIgnoreCase));
+      files.forEach(
+          (name, content) ->
+              entries.add(new DataDirectory.Entry(name, false, content.length, changes)));
+    }
+    return entries;
+  }
+
+  @Override
+  public InputStream open(String file) throws IOException {
+    return files.containsKey(file)
+        ? new ByteArrayInputStream(files.get(file))
+        : real.directory().open(file);
+  }
+
+  @Override
+  public FileLocation locate(String path, Span span) {
+    return files.containsKey(path) || locations.contains(path)
+        ? new FileLocation(URI.create("file:/"), path, span)
+        : real.directory().locate(path, span);
+  }
+
+  @Override
+  public List<DataDirectory.Entry> files(String pattern) {
+    return real.directory().files(pattern);
+  }
+
+  @Override
+  public Optional<String> metadata(String path, String name) throws IOException {
+    return files.containsKey(path) ? Optional.empty() : real.directory().metadata(path, name);
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return real.directory().settings();
+  }
+
+  @Override
+  public boolean isStored(String path) {
+    return locations.contains(path) || real.directory().isStored(path);
+  }
+}

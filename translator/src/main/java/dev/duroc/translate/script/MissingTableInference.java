@@ -1,0 +1,139 @@
+package dev.duroc.translate.script;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.SchemaFile;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.statement.DryRunDirectory;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
+import dev.duroc.translate.infer.SchemaInference;
+import dev.duroc.translate.pig.PigTranslator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Declares the tables that a file's queries name, and that have no file and no CREATE TABLE. */
+final class MissingTableInference {
+  private final SqlPlanner sql;
+  private final DirectoryOverlay overlay;
+  private final PigTranslator translator;
+  private final boolean commented;
+  private final Consumer<Diagnostic> warnings;
+  private final List<String> guessed = new ArrayList<>();
+
+  MissingTableInference(
+      SqlPlanner sql,
+      DirectoryOverlay overlay,
+      PigTranslator translator,
+      boolean commented,
+      Consumer<Diagnostic> warnings) {
+    this.commented = commented;
+    this.sql = sql;
+    this.overlay = overlay;
+    this.translator = translator;
+    this.warnings = warnings;
+  }
+
+  void make(List<CommentedStatement> statements) {
+    DryRunDirectory declared = new DryRunDirectory(SchemaFile.EMPTY);
+    SqlPlanner known =
+        new SqlPlanner(sql.namespace().withTemporary(new Catalog(declared)), sql.cluster());
+    SchemaInference inference =
+        new SchemaInference(
+            name ->
+                Stream.of(known, sql)
+                    .filter(
+                        each ->
+                            each.namespace().tableNames().stream().anyMatch(name::equalsIgnoreCase))
+                    .findFirst()
+                    .map(each -> each.table(name, Span.NOWHERE).plan().getRowType()));
+    for (CommentedStatement written : statements) {
+      SqlStatement statement = written.statement();
+      if (statement instanceof SqlStatement.CreateTable) {
+        declared.follow(statement, known);
+      } else if (statement instanceof SqlStatement.CreateTableAs create) {
+        inference.add(
+            create.query(),
+            create.heading().name().unquoted(),
+            Lists.transform(create.columns(), SqlToken::unquoted));
+      } else if (statement instanceof SqlStatement.CreateView create
+          && create.view().script() == null) {
+        inference.add(
+            create.view().query(), create.view().name().unquoted(), create.view().columns());
+      } else if (statement instanceof SqlStatement.InsertQuery insert) {
+        inference.add(
+            insert.query(),
+            known.namespace().isTemporary(insert.table().unquoted())
+                ? null
+                : insert.table().unquoted(),
+            List.of());
+      } else {
+        StatementParser.queryOf(statement)
+            .ifPresent(query -> inference.add(query, null, List.of()));
+      }
+    }
+    List<String> there = sql.namespace().tableNames();
+    inference.guesses().forEach((name, columns) -> guess(name, columns, there));
+  }
+
+  /** A mistake of types may come from a wrong guess, and not from the query. */
+  DurocException explain(DurocException failure) {
+    Diagnostic error = failure.diagnostic();
+    return guessed.isEmpty()
+            || !Set.of(ErrorCode.TYPE_MISMATCH, ErrorCode.UNKNOWN_FIELD, ErrorCode.AMBIGUOUS_FIELD)
+                .contains(error.code())
+        ? failure
+        : error
+            .note(
+                "the columns of "
+                    + String.join(", ", guessed)
+                    + " are guessed; a CREATE TABLE before the query settles them")
+            .toException();
+  }
+
+  private void guess(String name, Map<String, String> columns, List<String> there) {
+    if (!name.matches("[\\p{L}\\p{N}_ -]+")) {
+      return;
+    }
+    String body =
+        columns.entrySet().stream()
+            .map(column -> Quoting.identifier(column.getKey()) + " " + column.getValue())
+            .collect(joining(", ", " (", ")"));
+    overlay
+        .declare(name, "CREATE TABLE " + Quoting.identifier(name) + body)
+        .ifPresent(
+            path ->
+                translator.commentOnLoad(
+                    name,
+                    "Assumed, since there is no table "
+                        + name
+                        + " to look at: "
+                        + path
+                        + " has a header, and just the columns that the SQL uses,"
+                        + " in this order. Their types are guesses. Change the LOAD to fit your file."));
+    guessed.add(name);
+    Optional<String> near = SpellingSuggester.closest(name, there);
+    // A comment on the LOAD says as much, if the script has comments.
+    if (near.isPresent() || !commented) {
+      warnings.accept(
+          Diagnostic.warning("there is no table `" + name + "`, so its columns are guessed")
+              .fix(
+                  near.map(it -> "did you mean `" + it + "`?")
+                      .orElse("change the LOAD to fit your file, or give the CREATE TABLE too")));
+    }
+  }
+}

@@ -1,0 +1,309 @@
+package dev.duroc.translate.script;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.Table;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.sql.Namespace;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.statement.SqlStatement;
+import dev.duroc.statement.StatementParser;
+import dev.duroc.translate.pig.PigScript;
+import dev.duroc.translate.pig.PigTranslator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements of a file as one Pig Latin script. A query is a section that ends in DUMP, a view
+ * is an alias, and what writes rows is an alias and a STORE. A table that has no file is taken from
+ * its CREATE TABLE, or else guessed.
+ */
+public final class SqlScriptTranslator {
+  private final PigTranslator translator = new PigTranslator();
+  private final List<CommentedStatement> statements;
+  private final DirectoryOverlay overlay;
+  private final SqlPlanner sql;
+
+  /** The tables that this file declares, and that have no rows so far. */
+  private final Set<String> unfilled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** For each table that has no file, where its rows are assumed to be. */
+  private final Map<String, String> assumed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private final Set<String> explained = new HashSet<>();
+
+  private int sections;
+  private int queries;
+
+  private SqlScriptTranslator(List<Span> texts, SqlPlanner tables) {
+    this.statements = CommentedStatement.of(texts);
+
+    Namespace real = tables.namespace();
+    overlay = new DirectoryOverlay(real.lasting());
+    sql =
+        new SqlPlanner(
+            new Namespace(
+                new Catalog(overlay), real.temporary(), translator.tables(), real.scripts()),
+            tables.cluster());
+  }
+
+  /**
+   * Translates some statements, which are all in one source.
+   *
+   * @param store where the script stores the rows of its queries; null to DUMP them
+   */
+  public static PigScript translate(
+      List<Span> texts,
+      SqlPlanner tables,
+      @Nullable String store,
+      boolean comments,
+      Consumer<Diagnostic> warnings) {
+    SqlScriptTranslator file = new SqlScriptTranslator(texts, tables);
+    MissingTableInference missingTableInference =
+        new MissingTableInference(file.sql, file.overlay, file.translator, comments, warnings);
+    missingTableInference.make(file.statements);
+    for (CommentedStatement statement : file.statements) {
+      try {
+        file.add(statement, store);
+      } catch (DurocException e) {
+        throw missingTableInference.explain(e.orAt(statement.text()));
+      }
+    }
+    if (file.sections == 0) {
+      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "there is no query to translate")
+          .toException();
+    }
+    return file.translator.finish(comments);
+  }
+
+  private void add(CommentedStatement written, @Nullable String store) {
+    SqlStatement statement = written.statement();
+    if (StatementParser.queryOf(statement).isEmpty()
+        && !isAboutItsTable(written)
+        && !(statement instanceof SqlStatement.InsertValues)) {
+      translator.remark(written.commentsOutside(Span.NOWHERE));
+    }
+    if (statement instanceof SqlStatement.Ask ask) {
+      query(ask.query().equals(written.text()) ? written.extent() : ask.query(), store);
+    } else if (statement instanceof SqlStatement.CreateTable create) {
+      String name = create.heading().name().unquoted();
+      if (isAboutItsTable(written)) {
+        written
+            .commentsOutside(Span.NOWHERE)
+            .forEach(comment -> translator.commentOnLoad(name, comment));
+      }
+      declare(name, create.heading().declaring(create.definition().body().text()));
+    } else if (statement instanceof SqlStatement.AlterTable alter
+        && overlay.declaration(alter.table().unquoted()).isPresent()) {
+      overlay.alter(alter.table().unquoted(), alter.declaring());
+    } else if (statement instanceof SqlStatement.CreateView create
+        && create.view().script() == null) {
+      define(
+          written,
+          "CREATE VIEW",
+          create.view().name(),
+          create.view().query(),
+          create.view().columns());
+    } else if (statement instanceof SqlStatement.CreateTableAs create) {
+      SqlToken name = create.heading().name();
+      String alias =
+          define(
+              written,
+              "CREATE TABLE",
+              name,
+              create.query(),
+              Lists.transform(create.columns(), SqlToken::unquoted));
+      if (!create.heading().temporary()) {
+        store(
+            alias,
+            TableDefinition.parse(
+                name, new SqlTokenStream(new Source("", "(c INT)" + create.options()).whole())));
+      }
+    } else if (statement instanceof SqlStatement.InsertQuery insert
+        && insert.onConflict() == null) {
+      insert(written, insert);
+    } else if (statement instanceof SqlStatement.InsertDirectory insert) {
+      String alias =
+          translator.query(
+              label("INSERT OVERWRITE DIRECTORY"), prepare(written, insert.query()), "result");
+      translator.store(
+          alias,
+          insert.path().unquoted(),
+          FunctionSpec.of("PigStorage", String.valueOf(insert.delimiter())));
+    } else if (statement instanceof SqlStatement.LoadData load
+        && unfilled.remove(load.table().unquoted())) {
+      String name = load.table().unquoted();
+      String body = overlay.declaration(name).orElseThrow().body().text();
+      assumed.remove(name);
+      overlay.declare(
+          name,
+          "CREATE TABLE " + load.table().text() + " " + body + "\nLOCATION " + load.path().text());
+    } else if (statement instanceof SqlStatement.InsertValues insert
+        && sections == 0
+        && overlay.declaration(insert.table().unquoted()).isPresent()) {
+      if (unfilled.remove(insert.table().unquoted())
+          || !assumed.containsKey(insert.table().unquoted())) {
+        translator.commentOnLoad(
+            insert.table().unquoted(),
+            "Pig has no INSERT, so the rows that the SQL gives this table must be in its file.");
+      }
+    } else if (statement instanceof SqlStatement.Drop drop) {
+      drop.names().forEach(name -> translator.drop(name.unquoted()));
+    } else if (statement instanceof SqlStatement.Change
+        || statement instanceof SqlStatement.Definition) {
+      throw changeRefused();
+    }
+  }
+
+  /** The comments above the first statement are taken to be about the whole file. */
+  private boolean isAboutItsTable(CommentedStatement statement) {
+    return statement.statement() instanceof SqlStatement.CreateTable
+        && !statement.equals(statements.get(0));
+  }
+
+  private void query(Span text, @Nullable String store) {
+    boolean alone = count(SqlStatement.Ask.class::isInstance) == 1;
+    String name = alone ? "result" : "result_" + ++queries;
+    String alias =
+        translator.query(label(alone ? "Query" : "Query " + queries), prepare(text), name);
+    if (store == null) {
+      translator.dump(alias);
+    } else {
+      translator.store(alias, alone ? store : store + "/" + name, null);
+    }
+  }
+
+  private void declare(String name, String statement) {
+    translator.drop(name);
+    unfilled.add(name);
+    overlay.declare(name, statement).ifPresent(path -> assumed.put(name, path));
+  }
+
+  /** Pig can only write a folder anew, so rows can be added only to a table that has none. */
+  private void insert(CommentedStatement statement, SqlStatement.InsertQuery insert) {
+    String name = insert.table().unquoted();
+    boolean empty = unfilled.remove(name) && assumed.containsKey(name);
+    Optional<TableDefinition> table = overlay.declaration(name);
+    List<String> columns =
+        table.map(each -> Lists.transform(each.columns(), Table.Column::name)).orElse(List.of());
+    boolean whole =
+        insert.columns().isEmpty()
+            || String.join(",", columns)
+                .equalsIgnoreCase(
+                    insert.columns().stream().map(SqlToken::unquoted).collect(joining(",")));
+    if (!(insert.overwrite() || empty) || !whole) {
+      throw changeRefused();
+    }
+    PlannedQuery query = prepare(statement, insert.query());
+    List<String> names = query.namedBy(columns, insert.table());
+    table.ifPresent(each -> requireFit(query, each));
+    String alias =
+        translator.table(
+            label((insert.overwrite() ? "INSERT OVERWRITE " : "INSERT INTO ") + name),
+            query,
+            name,
+            names);
+    table.ifPresentOrElse(each -> store(alias, each), () -> translator.store(alias, name, null));
+  }
+
+  /** SQL would convert the values to their columns' types, and a STORE does not. */
+  private void requireFit(PlannedQuery query, TableDefinition table) {
+    for (RelDataTypeField field : query.plan().getRowType().getFieldList()) {
+      RelDataType wanted =
+          field.getIndex() < table.columns().size()
+              ? table.columns().get(field.getIndex()).type().toType(sql.cluster().getTypeFactory())
+              : null;
+      if (wanted == null
+          || (SqlTypeUtil.isIntType(wanted) && !SqlTypeUtil.isIntType(field.getType()))
+          || wanted.getFamily() != field.getType().getFamily()) {
+        throw Diagnostic.error(
+                ErrorCode.TYPE_MISMATCH,
+                "`"
+                    + query.columnNames().get(field.getIndex())
+                    + "` does not fit `"
+                    + table.name()
+                    + "` as it is")
+            .fix("select one value for each column, with a CAST to its type")
+            .toException();
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private String define(
+      CommentedStatement statement, String verb, SqlToken name, Span text, List<String> columns) {
+    PlannedQuery query = prepare(statement, text);
+    return translator.table(
+        label(verb + " " + name.unquoted()), query, name.unquoted(), query.namedBy(columns, name));
+  }
+
+  private void store(String alias, TableDefinition table) {
+    FunctionSpec storer =
+        table.delimiter() == null
+            ? null
+            : FunctionSpec.of("PigStorage", table.delimiter().toString());
+    translator.store(alias, requireNonNullElse(table.location(), table.name()), storer);
+  }
+
+  private PlannedQuery prepare(CommentedStatement statement, Span query) {
+    translator.remark(statement.commentsOutside(query));
+    return prepare(query);
+  }
+
+  private PlannedQuery prepare(Span query) {
+    assumed.forEach(
+        (name, path) -> {
+          if (explained.add(name)) {
+            translator.commentOnLoad(
+                name,
+                "Assumed, since "
+                    + name
+                    + " has no file here: its rows are in "
+                    + path
+                    + (path.equals(name + ".csv") ? ", under a header." : "."));
+          }
+        });
+    return sql.prepare(query);
+  }
+
+  /** Starts a section, which needs a label only among others. */
+  private @Nullable String label(String text) {
+    sections++;
+    return count(statement -> StatementParser.queryOf(statement).isPresent()) > 1 ? text : null;
+  }
+
+  private long count(Predicate<SqlStatement> test) {
+    return statements.stream().map(CommentedStatement::statement).filter(test).count();
+  }
+
+  private static DurocException changeRefused() {
+    return Diagnostic.error(ErrorCode.UNSUPPORTED, "Pig Latin cannot make this change to a table")
+        .because("Pig only reads files and writes whole new ones")
+        .fix("make a new table of the rows that you want, with `CREATE TABLE ... AS SELECT`")
+        .toException();
+  }
+}

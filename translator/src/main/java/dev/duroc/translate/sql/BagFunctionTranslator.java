@@ -1,0 +1,138 @@
+package dev.duroc.translate.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.duroc.builtin.InternalFunctions;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.translate.sql.query.Expr;
+import dev.duroc.translate.sql.query.FromItem;
+import dev.duroc.translate.sql.query.Select;
+import dev.duroc.translate.sql.query.SqlTable;
+import dev.duroc.translate.sql.scalar.CaseTranslator;
+import dev.duroc.translate.sql.scalar.PigCastTranslator;
+import dev.duroc.translate.sql.scalar.RegexCallTranslator;
+import dev.duroc.translate.sql.scalar.ScalarOperatorTranslator;
+import dev.duroc.translate.sql.scalar.TranslationErrors;
+import dev.duroc.value.Tuple;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.util.Util;
+
+/** The bags that functions make of one row's fields. */
+record BagFunctionTranslator(ExpressionTranslator expressions) {
+  BagQuery of(BoundExpression.Apply call) {
+    expressions.context().requireUngrouped();
+    List<BoundExpression> operands = call.operands();
+    RegexCallTranslator patterns = new RegexCallTranslator(expressions.sql());
+    return switch (ExpressionTranslator.nameOf(call)) {
+      case "TOKENIZE" -> {
+        Expr text = expressions.expr(operands.get(0));
+        Expr delimiters =
+            operands.size() > 1
+                ? expressions.expr(operands.get(1))
+                : RegexCallTranslator.USUAL_DELIMITERS;
+        yield unnested("token", text, patterns.tokens(text, delimiters), "$0 <> ''");
+      }
+      case "STRSPLITTOBAG" ->
+          unnested(
+              "piece",
+              expressions.expr(operands.get(0)),
+              patterns.pieces(expressions.exprs(operands)),
+              "$0 IS NOT NULL");
+      case "TOBAG" -> listed(operands.stream().map(expressions::value).map(this::asTuple).toList());
+
+      case "ROWS_OF" -> listed(List.of(List.of(expressions.expr(operands.get(0)))));
+      case "CUBE", "ROLLUP" -> listed(combinations(call));
+      default -> throw TupleTranslator.refusal(call);
+    };
+  }
+
+  private List<Expr> asTuple(TranslatedValue value) {
+    return value instanceof TranslatedValue.Single
+        ? List.of(value.expr())
+        : new TupleTranslator(expressions)
+            .fields(value).stream().map(TranslatedValue::expr).toList();
+  }
+
+  private List<List<Expr>> combinations(BoundExpression.Apply call) {
+    List<Expr> dimensions = expressions.exprs(call.operands());
+    Object[] all = dimensions.toArray();
+    List<List<Expr>> tuples = new ArrayList<>();
+    for (Tuple kept :
+        ExpressionTranslator.nameOf(call).equals("CUBE")
+            ? InternalFunctions.cube(all)
+            : InternalFunctions.rollup(all)) {
+      tuples.add(
+          IntStream.range(0, all.length)
+              .mapToObj(
+                  i ->
+                      kept.get(i) == null
+                          ? Expr.nullOf(dimensions.get(i).kind())
+                          : dimensions.get(i))
+              .toList());
+    }
+    return tuples;
+  }
+
+  private BagQuery unnested(String name, Expr text, Expr array, String kept) {
+    SqlTable table = SqlTable.unnested(name, array);
+    FromItem source = new FromItem(table, null, true);
+    SelectContext context = new SelectContext(expressions.sql().syntax());
+    context.select().from().add(new Select.Join(JoinRelType.LEFT, source, List.of()));
+    Expr element = source.get(table.columns().get(0));
+    return BagQuery.lateral(
+            table.wish(),
+            context,
+            new TranslatedValue.Tuple(List.of(new TranslatedValue.Single(element))))
+        .where(Expr.test(kept, element))
+        .nullIf(text.isNeverNull() ? null : ScalarOperatorTranslator.isNull(text));
+  }
+
+  /** A row for each tuple's number, and a CASE that picks each field by it. */
+  private BagQuery listed(List<List<Expr>> tuples) {
+    if (tuples.isEmpty()) {
+      throw TranslationErrors.of("an empty constant bag").toException();
+    }
+    SelectContext context = new SelectContext(expressions.sql().syntax());
+    if (tuples.size() == 1) {
+      return BagQuery.lateral(
+          "items",
+          context,
+          new TranslatedValue.Tuple(Lists.transform(tuples.get(0), TranslatedValue.Single::new)));
+    }
+    SqlTable numbers =
+        SqlTable.inline("items", tuples.stream().map(tuple -> new Select()).toList());
+    FromItem source = new FromItem(numbers);
+    Expr number =
+        source.get(
+            numbers.show(
+                "item",
+                IntStream.rangeClosed(1, tuples.size()).<Expr>mapToObj(Expr::number).toList()));
+    context.select().read(source);
+    List<TranslatedValue> fields = new ArrayList<>();
+    for (int width = tuples.stream().mapToInt(List::size).max().orElseThrow();
+        fields.size() < width; ) {
+      List<Expr> values =
+          new PigCastTranslator(expressions.sql())
+              .alike(
+                  Lists.transform(
+                      tuples,
+                      tuple ->
+                          requireNonNull(
+                              Iterables.get(
+                                  tuple, fields.size(), Expr.nullOf(TypeKind.BYTEARRAY)))));
+      List<Expr> branches = new ArrayList<>();
+      for (int i = 0; i < values.size() - 1; i++) {
+        branches.addAll(List.of(Expr.test("$0 = $1", number, Expr.number(i + 1)), values.get(i)));
+      }
+      fields.add(new TranslatedValue.Single(CaseTranslator.of(branches, Util.last(values))));
+    }
+    return BagQuery.lateral("items", context, new TranslatedValue.Tuple(fields))
+        .sorted(RowOrder.ascending(List.of(number), false));
+  }
+}

@@ -1,0 +1,210 @@
+package dev.duroc.translate.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.Plugin;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.latin.plan.BoundExpression;
+import dev.duroc.translate.sql.query.Expr;
+import dev.duroc.translate.sql.scalar.CaseTranslator;
+import dev.duroc.translate.sql.scalar.ExprBuilder;
+import dev.duroc.translate.sql.scalar.ScalarCallTranslator;
+import dev.duroc.translate.sql.scalar.ScalarOperatorTranslator;
+import dev.duroc.translate.sql.scalar.TranslationErrors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlKind;
+
+/** Translates terms, in a frame in which some rows are in view. */
+record ExpressionTranslator(
+    RelationTranslator relations,
+    SelectContext context,
+    Map<BoundExpression.Row, TranslatedValue> rows) {
+  ExpressionTranslator with(BoundExpression.Row variable, TranslatedValue row) {
+    return new ExpressionTranslator(
+        relations,
+        context,
+        ImmutableMap.<BoundExpression.Row, TranslatedValue>builder()
+            .putAll(rows)
+            .put(variable, row)
+            .buildKeepingLast());
+  }
+
+  ExpressionTranslator of(TranslatedValue.Deferred deferred) {
+    return new ExpressionTranslator(relations, context, deferred.rows());
+  }
+
+  ExprBuilder sql() {
+    return context.sql();
+  }
+
+  Expr expr(BoundExpression expression) {
+    return value(expression).expr();
+  }
+
+  List<Expr> exprs(List<BoundExpression> terms) {
+    return terms.stream().map(this::expr).toList();
+  }
+
+  /** The expressions of a value, which are several if it is a tuple. */
+  List<Expr> columns(TranslatedValue value) {
+    return value instanceof TranslatedValue.Single || value instanceof TranslatedValue.Lacking
+        ? List.of(value.expr())
+        : new TupleTranslator(this)
+            .fields(value).stream().flatMap(field -> columns(field).stream()).toList();
+  }
+
+  TranslatedValue value(BoundExpression expression) {
+    if (expression instanceof BoundExpression.Constant constant) {
+      return constant.kind().isComplex()
+              && constant.type().fields() != null
+              && constant.kind() == TypeKind.TUPLE
+          ? new TranslatedValue.Tuple(
+              requireNonNull(constant.type().fields()).fields().stream()
+                  .map(field -> value(new BoundExpression.Constant(null, field.type())))
+                  .toList())
+          : new TranslatedValue.Single(new Expr.Literal(constant.kind(), constant.value()));
+    } else if (expression instanceof BoundExpression.Row row) {
+      return requireNonNull(rows.get(row));
+    } else if (expression instanceof BoundExpression.Get get) {
+      return new TupleTranslator(this).field(value(get.tuple()), get.position());
+    } else if (expression instanceof BoundExpression.Fold fold) {
+      return new TranslatedValue.Single(new BagAggregateTranslator(this).aggregate(fold));
+    } else if (expression instanceof BoundExpression.Scalar scalar) {
+      SelectContext one = relations.rows(scalar.relation()).open(sql().syntax());
+      TranslatedValue field =
+          new TupleTranslator(new ExpressionTranslator(relations, one, Map.of()))
+              .field(one.row(), scalar.position());
+      return new TranslatedValue.Single(Expr.Subquery.of(one.select(), field.expr()));
+    } else if (expression instanceof BoundExpression.Algebraic call) {
+      Diagnostic refusal = TranslationErrors.ofCode(call.whole().getName());
+      throw (call.whole() instanceof JavaMethodOperator method
+              ? refusal.at(method.span())
+              : refusal)
+          .toException();
+    }
+    BoundExpression.Apply call = (BoundExpression.Apply) expression;
+    if (!(call.operator() instanceof JavaMethodOperator method)) {
+      return operator(call);
+    }
+    try {
+      return routine(method, call);
+    } catch (DurocException e) {
+      throw e.orAt(method.span());
+    }
+  }
+
+  /** The name of the routine that a term calls, or else nothing. */
+  static String nameOf(BoundExpression expression) {
+    return expression instanceof BoundExpression.Apply call
+            && call.operator() instanceof JavaMethodOperator method
+        ? method.getName()
+        : "";
+  }
+
+  private TranslatedValue routine(JavaMethodOperator method, BoundExpression.Apply call) {
+    List<BoundExpression> operands = call.operands();
+    String name = method.getName();
+    if (!method.bound().isEmpty() && method.bound().get(0) instanceof Plugin) {
+      if (call.kind().isComplex()
+          || operands.get(0).operands().stream().anyMatch(each -> each.kind().isComplex())) {
+        throw TranslationErrors.ofCode(name).toException();
+      }
+      return new TranslatedValue.Single(
+          new ScalarCallTranslator(sql())
+              .call(method, call.kind(), columns(value(operands.get(0)))));
+    } else if (name.equals("RETYPE") || name.equals("PROVIDED")) {
+      return value(operands.get(0));
+    } else if (call.kind().isComplex()) {
+      return new TupleTranslator(this)
+          .made(call)
+          .orElseGet(() -> new TranslatedValue.Deferred(call, rows));
+    } else if (name.equals("BagToString")) {
+      return new TranslatedValue.Single(
+          new BagAggregateTranslator(this)
+              .joined(
+                  operands.get(0), operands.size() > 1 ? expr(operands.get(1)) : Expr.text("_")));
+    } else if (name.equals("PART")) {
+      return new TupleTranslator(this)
+          .field(
+              value(operands.get(0)),
+              (Integer) ExprBuilder.constant(expr(operands.get(1)), "a position"));
+    } else if (name.equals("SIZE")
+        && operands.get(0).kind() == TypeKind.TUPLE
+        && value(operands.get(0)) instanceof TranslatedValue.Tuple tuple
+        && tuple.ragged() == null) {
+      return new TranslatedValue.Single(
+          new Expr.Literal(TypeKind.LONG, (long) tuple.fields().size()));
+    } else if (operands.stream().anyMatch(operand -> operand.kind() == TypeKind.MAP)) {
+      throw TranslationErrors.of("a map")
+          .fix("give each value that is needed a field of its own")
+          .toException();
+    }
+    return new TranslatedValue.Single(
+        new ScalarCallTranslator(sql().at(method.span()))
+            .call(method, call.kind(), exprs(operands)));
+  }
+
+  private TranslatedValue operator(BoundExpression.Apply call) {
+    List<BoundExpression> operands = call.operands();
+    SqlKind kind = call.operator().getKind();
+    if (kind == SqlKind.ROW) {
+      return new TranslatedValue.Tuple(operands.stream().map(this::value).toList());
+    } else if (call.kind().isComplex()) {
+      return new TranslatedValue.Deferred(call, rows);
+    }
+    return new TranslatedValue.Single(
+        switch (kind) {
+          case AND -> Expr.all(exprs(operands));
+          case OR -> ScalarOperatorTranslator.any(exprs(operands));
+          case NOT -> ScalarOperatorTranslator.not(expr(operands.get(0)));
+          case IS_NOT_TRUE -> ScalarOperatorTranslator.isNotTrue(expr(operands.get(0)));
+          case IS_NULL -> isNull(value(operands.get(0)));
+          case IS_NOT_NULL -> ScalarOperatorTranslator.not(isNull(value(operands.get(0))));
+          case CASE -> choice(operands);
+          default ->
+              new ScalarOperatorTranslator(sql())
+                  .compare(kind, expr(operands.get(0)), expr(operands.get(1)));
+        });
+  }
+
+  private Expr isNull(TranslatedValue value) {
+    return value instanceof TranslatedValue.Deferred deferred
+            && deferred.term().kind() == TypeKind.TUPLE
+        ? new TupleTranslator(of(deferred)).isNull(deferred.term())
+        : value instanceof TranslatedValue.Grouped
+            ? new Expr.Literal(TypeKind.BOOLEAN, false)
+            : ScalarOperatorTranslator.isNull(value.expr());
+  }
+
+  /** The binder follows each test with one for its being null, which SQL can often say better. */
+  private Expr choice(List<BoundExpression> operands) {
+    List<Expr> tests = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    List<BoundExpression> rest = operands;
+    while (rest.size() > 1) {
+      tests.add(expr(rest.get(0)));
+      results.add(expr(rest.get(1)));
+      rest = rest.subList(isGuarded(rest) ? 4 : 2, rest.size());
+      if (rest.size() == 1
+          && rest.get(0) instanceof BoundExpression.Apply inner
+          && inner.operator().getKind() == SqlKind.CASE) {
+        rest = inner.operands();
+      }
+    }
+    results.add(expr(rest.get(0)));
+    return new CaseTranslator(sql()).strict(tests, results);
+  }
+
+  private static boolean isGuarded(List<BoundExpression> branches) {
+    return branches.size() > 3
+        && branches.get(2) instanceof BoundExpression.Apply guard
+        && guard.operator().getKind() == SqlKind.IS_NULL
+        && guard.operands().get(0).equals(branches.get(0));
+  }
+}

@@ -1,0 +1,219 @@
+package dev.duroc.translate.sql.query;
+
+import static dev.duroc.builtin.template.TargetDialect.BIGQUERY;
+import static dev.duroc.builtin.template.TargetDialect.DUCKDB;
+import static dev.duroc.builtin.template.TargetDialect.DUROC;
+import static dev.duroc.builtin.template.TargetDialect.HIVE;
+import static dev.duroc.builtin.template.TargetDialect.MYSQL;
+import static dev.duroc.builtin.template.TargetDialect.POSTGRESQL;
+import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
+import static dev.duroc.builtin.template.TargetDialect.SPARK;
+import static dev.duroc.builtin.template.TargetDialect.TRINO;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.duroc.builtin.template.SqlTemplate;
+import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.builtin.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.sql.dialect.BigQuerySqlDialect;
+import org.apache.calcite.sql.dialect.DuckDBSqlDialect;
+import org.apache.calcite.sql.dialect.HiveSqlDialect;
+import org.apache.calcite.sql.dialect.MysqlSqlDialect;
+import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
+import org.apache.calcite.sql.dialect.SnowflakeSqlDialect;
+import org.apache.calcite.sql.dialect.SparkSqlDialect;
+import org.apache.calcite.sql.dialect.TrinoSqlDialect;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.joda.time.DateTime;
+
+/**
+ * How one dialect writes names, constants, types and sort keys. Calcite's dialect does the quoting.
+ */
+public final class DialectSyntax {
+  /** What the standard reserves, and yet every dialect here takes as a name. */
+  private static final Set<String> EVERYDAY =
+      words(
+          "YEAR MONTH DAY HOUR MINUTE SECOND COUNT SUM AVG MIN MAX RESULT VALUE LANGUAGE METHOD MODULE");
+
+  /** What some dialect reserves, and the standard does not. */
+  private static final Set<String> RESERVED =
+      words(
+          """
+          ADD AFTER ANALYSE ANALYZE ANTI ASC ASOF BEFORE CASCADE CHANGE CLUSTER COLLATION CONCURRENTLY
+          CONF DATABASE DATABASES DEFERRABLE DESC DISTRIBUTE DIV DO DUAL ENUM EXCHANGE EXCLUDE EXIT
+          EXTENDED FOLLOWING FORCE FREEZE GENERATED GLOB HASH IF IGNORE ILIKE INDEX INITIALLY ISNULL KEY
+          KEYS KILL LAMBDA LEAVE LESS LINES LOAD LOCK LONG LOOKUP LOOP MACRO MORE NOTNULL NULLS OPTION
+          PIVOT PLACING POSITIONAL PRECEDING PRESERVE PROTO READ REDUCE REGEXP RENAME REPEAT REPLACE
+          REQUIRE RESPECT RESTRICT RETURNING RLIKE SAMPLE SCHEMA SCHEMAS SEMI SEPARATOR SIGNAL SORT
+          STORED STRUCT SUMMARIZE TRANSFORM UNBOUNDED UNPIVOT UNSIGNED USAGE USE VARIADIC VERBOSE VIEW
+          VIEWS VIRTUAL WHILE WRITE XOR
+          """);
+
+  /**
+   * Those of the words above, or of the standard's, that the dialects of PostgreSQL's family allow.
+   */
+  private static final Set<String> ORDINARY =
+      words("OUT KEY KEYS LINES INDEX SAMPLE RANK LARGE VIEWS CHANGE");
+
+  private static final Predicate<String> IN_STANDARD =
+      SqlParser.create("").getMetadata()::isReservedWord;
+  private static final CharMatcher CONTROL = CharMatcher.inRange('\0', '\037');
+
+  private final TargetDialect dialect;
+  private final SqlDialect calcite;
+
+  public DialectSyntax(TargetDialect dialect) {
+    this.dialect = dialect;
+    this.calcite =
+        switch (dialect) {
+          case DUROC, POSTGRESQL -> PostgresqlSqlDialect.DEFAULT;
+          case DUCKDB -> DuckDBSqlDialect.DEFAULT;
+          case SPARK ->
+              new SparkSqlDialect(
+                  SparkSqlDialect.DEFAULT_CONTEXT.withLiteralEscapedQuoteString("\\'"));
+          case HIVE ->
+              new HiveSqlDialect(
+                  HiveSqlDialect.DEFAULT_CONTEXT.withLiteralEscapedQuoteString("\\'"));
+          case BIGQUERY -> BigQuerySqlDialect.DEFAULT;
+          case SNOWFLAKE -> SnowflakeSqlDialect.DEFAULT;
+          case TRINO -> TrinoSqlDialect.DEFAULT;
+          case MYSQL -> MysqlSqlDialect.DEFAULT;
+        };
+  }
+
+  public TargetDialect dialect() {
+    return dialect;
+  }
+
+  /** What follows a sort key to put null below every value, as Pig does. */
+  public String nullsLow(boolean descending) {
+    NullCollation usual = calcite.getNullCollation();
+    return usual.last(descending) == descending ? "" : descending ? " NULLS LAST" : " NULLS FIRST";
+  }
+
+  String name(String name) {
+    String upper = name.toUpperCase(Locale.ROOT);
+    boolean allowed =
+        EVERYDAY.contains(upper)
+            || (ORDINARY.contains(upper) && dialect.isOneOf(DUROC, POSTGRESQL, DUCKDB));
+    boolean plain =
+        name.matches("[A-Za-z]\\w*")
+            && (allowed || !(RESERVED.contains(upper) || IN_STANDARD.test(upper)));
+    return plain
+        ? name
+        : calcite.quoteIdentifier(dialect == BIGQUERY ? name.replace("\\", "\\\\") : name);
+  }
+
+  /** A text in quotes. Calcite does not know where a backslash escapes. */
+  public String string(String text) {
+    String escaped =
+        text.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r");
+    if (dialect.isOneOf(SPARK, HIVE)) {
+      // Both replace ${name} even inside quotes, before they parse.
+      return calcite.quoteStringLiteral(escaped.replace("${", "$\\173"));
+    } else if (dialect.isOneOf(BIGQUERY, SNOWFLAKE, MYSQL)) {
+      return calcite.quoteStringLiteral(escaped);
+    } else if (dialect == TRINO || CONTROL.matchesNoneOf(text)) {
+      return calcite.quoteStringLiteral(text);
+    }
+    String visible =
+        Pattern.compile("[\\x00-\\x1f]")
+            .matcher(escaped)
+            .replaceAll(each -> "\\\\x%02x".formatted((int) each.group().charAt(0)));
+    return "E" + calcite.quoteStringLiteral(visible);
+  }
+
+  String literal(Expr.Literal literal) {
+    Object value = literal.value();
+    if (value == null) {
+      return "NULL";
+    }
+    return switch (literal.kind()) {
+      case BOOLEAN -> value.toString().toUpperCase(Locale.ROOT);
+      case INT, LONG, BIGINTEGER -> value.toString();
+      case DOUBLE -> fraction(value);
+      case FLOAT -> "CAST(" + fraction(value) + " AS " + castType(TypeKind.FLOAT) + ")";
+      case BIGDECIMAL -> ((BigDecimal) value).toPlainString();
+      case DATETIME ->
+          (dialect == BIGQUERY ? "DATETIME " : "TIMESTAMP ")
+              + string(((DateTime) value).toString("yyyy-MM-dd HH:mm:ss.SSS").replace(".000", ""));
+      default -> string(value.toString());
+    };
+  }
+
+  String castType(TypeKind kind) {
+    if (dialect != MYSQL) {
+      return columnType(kind);
+    }
+    return switch (kind) {
+      case INT, LONG, BOOLEAN -> "SIGNED";
+      case CHARARRAY, BYTEARRAY -> "CHAR";
+      default -> columnType(kind);
+    };
+  }
+
+  /** A tuple, a bag or a map in a file is text. */
+  String columnType(TypeKind kind) {
+    SqlTemplate type =
+        switch (kind) {
+          case BOOLEAN -> SqlTemplate.of("BOOLEAN").in("BOOL", BIGQUERY);
+          case INT -> SqlTemplate.of("INTEGER").in("INT", SPARK, HIVE).in("INT64", BIGQUERY);
+          case LONG -> SqlTemplate.of("BIGINT").in("INT64", BIGQUERY);
+          case FLOAT ->
+              SqlTemplate.of("FLOAT")
+                  .in("REAL", DUROC, POSTGRESQL, DUCKDB, TRINO)
+                  .in("FLOAT64", BIGQUERY);
+          case DOUBLE ->
+              SqlTemplate.of("DOUBLE").in("DOUBLE PRECISION", POSTGRESQL).in("FLOAT64", BIGQUERY);
+          case BIGINTEGER ->
+              SqlTemplate.of("DECIMAL(38, 0)")
+                  .in("NUMERIC", DUROC, POSTGRESQL)
+                  .in("HUGEINT", DUCKDB)
+                  .in("BIGNUMERIC", BIGQUERY);
+          case BIGDECIMAL ->
+              SqlTemplate.of("DECIMAL(38, 10)")
+                  .in("NUMERIC", DUROC, POSTGRESQL)
+                  .in("BIGNUMERIC", BIGQUERY);
+          case DATETIME ->
+              SqlTemplate.of("TIMESTAMP").in("DATETIME", BIGQUERY).in("DATETIME(3)", MYSQL);
+          case CHARARRAY, BYTEARRAY, TUPLE, BAG, MAP ->
+              SqlTemplate.of("VARCHAR")
+                  .in("TEXT", POSTGRESQL)
+                  .in("STRING", SPARK, HIVE, BIGQUERY)
+                  .in("TEXT COLLATE utf8mb4_0900_bin", MYSQL);
+        };
+    return requireNonNull(type.templates().get(dialect));
+  }
+
+  /** A table with a row for each element of the array {@code $0}: its name, then its column's. */
+  String unnest() {
+    return switch (dialect) {
+      case DUROC, POSTGRESQL, DUCKDB, TRINO -> "UNNEST(%s) AS %s (%s)";
+      case SPARK, HIVE -> "EXPLODE(%s) %s AS %s";
+      case BIGQUERY -> "UNNEST(ARRAY(SELECT AS STRUCT %3$s FROM UNNEST(%1$s) AS %3$s)) AS %2$s";
+      case SNOWFLAKE -> "LATERAL FLATTEN(INPUT => %s, OUTER => TRUE) AS %s";
+      case MYSQL ->
+          "JSON_TABLE(%s, '$[*]' COLUMNS (%3$s TEXT COLLATE utf8mb4_0900_bin PATH '$')) AS %2$s";
+    };
+  }
+
+  private static String fraction(Object number) {
+    BigDecimal exact = new BigDecimal(number.toString()).stripTrailingZeros();
+    return Math.abs(exact.scale()) > 15 && number.toString().contains("E")
+        ? number.toString()
+        : exact.setScale(Math.max(1, exact.scale()), RoundingMode.UNNECESSARY).toPlainString();
+  }
+
+  private static Set<String> words(String text) {
+    return Set.copyOf(Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(text));
+  }
+}

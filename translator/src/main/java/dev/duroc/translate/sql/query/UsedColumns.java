@@ -1,0 +1,54 @@
+package dev.duroc.translate.sql.query;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The tables and the columns that a query needs. */
+final class UsedColumns {
+  private final Set<SqlTable> tables = new HashSet<>();
+  private final Set<SqlColumn> columns = new HashSet<>();
+
+  UsedColumns(SqlTable result) {
+    read(result);
+  }
+
+  /** The needed columns of a table, those of its star first. */
+  List<SqlColumn> columnsOf(SqlTable table) {
+    FromItem starred = table.starred();
+    List<SqlColumn> all = new ArrayList<>(starred == null ? List.of() : columnsOf(starred.table()));
+    all.addAll(ownColumnsOf(table));
+    return all;
+  }
+
+  List<SqlColumn> ownColumnsOf(SqlTable table) {
+    return table.columns().stream().filter(columns::contains).toList();
+  }
+
+  private void read(SqlTable table) {
+    if (tables.add(table)) {
+      for (Select select : table.branches()) {
+        select.from().forEach(join -> read(join.source().table()));
+        select.clauses().forEach(this::read);
+      }
+      table.columns().stream().filter(column -> !column.isOptional()).forEach(this::read);
+    }
+  }
+
+  private void read(SqlColumn column) {
+    if (columns.add(column)) {
+      column.values().forEach(this::read);
+    }
+  }
+
+  private void read(Expr expr) {
+    if (expr instanceof Expr.Ref ref) {
+      read(ref.column());
+    } else if (expr instanceof Expr.Form form) {
+      form.operands().forEach(this::read);
+    } else if (expr instanceof Expr.Subquery subquery) {
+      read(subquery.table());
+    }
+  }
+}

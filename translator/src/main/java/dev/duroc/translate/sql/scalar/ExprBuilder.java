@@ -1,0 +1,133 @@
+package dev.duroc.translate.sql.scalar;
+
+import static dev.duroc.builtin.template.TargetDialect.HIVE;
+import static dev.duroc.builtin.template.TargetDialect.MYSQL;
+import static dev.duroc.builtin.template.TargetDialect.POSTGRESQL;
+import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
+import static dev.duroc.builtin.template.TargetDialect.SPARK;
+
+import dev.duroc.builtin.template.SqlTemplate;
+import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.translate.sql.query.DialectSyntax;
+import dev.duroc.translate.sql.query.Expr;
+import dev.duroc.translate.sql.query.Select;
+import dev.duroc.translate.sql.query.TranslationWarnings;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes expressions in one dialect.
+ *
+ * @param select takes what a reader should be told of them
+ * @param where the part of the script that is being translated, if that is known
+ */
+public record ExprBuilder(DialectSyntax syntax, Select select, Span where) {
+  public ExprBuilder at(Span part) {
+    return new ExprBuilder(syntax, select, part);
+  }
+
+  public TargetDialect dialect() {
+    return syntax.dialect();
+  }
+
+  public boolean isIn(TargetDialect... dialects) {
+    return dialect().isOneOf(dialects);
+  }
+
+  public void note(String difference) {
+    select.notes().add(difference);
+  }
+
+  /** Notes a way in which the SQL may not give Pig's rows. */
+  public void warn(String difference) {
+    select.warnings().add(TranslationWarnings.of(difference, where));
+  }
+
+  Expr apply(TypeKind kind, SqlTemplate form, Expr... arguments) {
+    String template = form.templates().get(dialect());
+    if (template == null) {
+      throw TranslationErrors.in(dialect(), "this").toException();
+    }
+    Expr[] operands =
+        form.operands().isEmpty()
+            ? arguments
+            : form.operands().stream()
+                .map(inner -> apply(kind, inner, arguments))
+                .toArray(Expr[]::new);
+    // A form that only picks an operand must leave it its own precedence.
+    return template.matches("\\$\\d")
+        ? operands[template.charAt(1) - '0']
+        : Expr.of(kind, template, operands);
+  }
+
+  /** Texts one after another, and null if any is. */
+  public Expr concat(List<Expr> texts) {
+    return isIn(MYSQL, HIVE) && texts.size() > 1
+        ? Expr.of(TypeKind.CHARARRAY, "CONCAT($0)", Expr.list(texts))
+        : Expr.joined(TypeKind.CHARARRAY, " || ", texts);
+  }
+
+  /** A value that sorts as it does in Pig: a text by the codes of its characters. */
+  Expr collated(Expr value) {
+    return value.isText() && isIn(POSTGRESQL)
+        ? Expr.of(value.kind(), "$0 COLLATE \"C\"", value)
+        : value;
+  }
+
+  /** A key of an ORDER BY, with null below every value. */
+  public Expr sortKey(Expr value, boolean descending) {
+    String nulls = value.isNeverNull() ? "" : syntax.nullsLow(descending);
+    if (!nulls.isEmpty()) {
+      note("Pig sorts NULL below every value.");
+    }
+    String direction = (descending ? " DESC" : "") + nulls;
+    return direction.isEmpty()
+        ? collated(value)
+        : Expr.of(value.kind(), "$0" + direction, collated(value));
+  }
+
+  /** Whether two keys of a GROUP are the same, as two nulls are. */
+  public Expr same(Expr left, Expr right) {
+    return apply(
+        TypeKind.BOOLEAN,
+        SqlTemplate.of("$0 IS NOT DISTINCT FROM $1").in("$0 <=> $1", SPARK, HIVE, MYSQL),
+        left,
+        right);
+  }
+
+  /** A call with an OVER clause. */
+  public Expr over(Expr call, List<Expr> partition, List<Expr> order) {
+    List<Expr> clauses = new ArrayList<>();
+    if (!partition.isEmpty()) {
+      clauses.add(Expr.of(TypeKind.TUPLE, "PARTITION BY $0", Expr.list(partition)));
+    }
+    if (!order.isEmpty()) {
+      clauses.add(Expr.of(TypeKind.TUPLE, "ORDER BY $0", Expr.list(order)));
+    }
+    return new Expr.Form(
+        call.kind(),
+        "$0 OVER ($1)",
+        List.of(call, Expr.joined(TypeKind.TUPLE, " ", clauses)),
+        call.isNeverNull());
+  }
+
+  /** The number of each row within its partition, from 1. */
+  public Expr rowNumber(List<Expr> partition, List<Expr> order) {
+    if (order.isEmpty()) {
+      warn("Pig takes rows in the order of their file. SQL promises none without ORDER BY.");
+    }
+    List<Expr> keys =
+        order.isEmpty() && isIn(SPARK, SNOWFLAKE) ? List.of(Expr.nullOf(TypeKind.INT)) : order;
+    return over(Expr.of(TypeKind.LONG, "ROW_NUMBER()").neverNull(), partition, keys);
+  }
+
+  /** The value of an argument that has to be written in the script. */
+  public static Object constant(Expr argument, String role) {
+    if (argument instanceof Expr.Literal literal && literal.value() != null) {
+      return literal.value();
+    }
+    throw TranslationErrors.of(role + " that is not a constant").toException();
+  }
+}

@@ -1,0 +1,190 @@
+package dev.duroc.translate.sql.scalar;
+
+import static dev.duroc.builtin.template.TargetDialect.BIGQUERY;
+import static dev.duroc.builtin.template.TargetDialect.DUCKDB;
+import static dev.duroc.builtin.template.TargetDialect.DUROC;
+import static dev.duroc.builtin.template.TargetDialect.HIVE;
+import static dev.duroc.builtin.template.TargetDialect.MYSQL;
+import static dev.duroc.builtin.template.TargetDialect.POSTGRESQL;
+import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
+import static dev.duroc.builtin.template.TargetDialect.SPARK;
+import static dev.duroc.builtin.template.TargetDialect.TRINO;
+
+import com.google.common.base.CharMatcher;
+import dev.duroc.builtin.template.SqlTemplate;
+import dev.duroc.builtin.template.SqlTemplates;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.translate.sql.query.Expr;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The functions that search and cut text by a regular expression. */
+public record RegexCallTranslator(ExprBuilder sql) {
+  /** {@code (text, pattern, group)}, and null if nothing matches. */
+  private static final SqlTemplate EXTRACT =
+      SqlTemplate.of("REGEXP_SUBSTR($0, $1, 1, 1, '', $2)")
+          .in("CASE WHEN REGEXP_MATCHES($0, $1) THEN REGEXP_EXTRACT($0, $1, $2) END", DUCKDB)
+          .in("CASE WHEN $0 RLIKE $1 THEN REGEXP_EXTRACT($0, $1, $2) END", SPARK, HIVE)
+          .in("REGEXP_EXTRACT($0, $1)", BIGQUERY)
+          .in("REGEXP_SUBSTR($0, $1, 1, 1, 'ce', $2)", SNOWFLAKE)
+          .in("REGEXP_EXTRACT($0, $1, $2)", TRINO)
+          .in("REGEXP_REPLACE(REGEXP_SUBSTR($0, $1), $1, CONCAT('$', $2), 1, 1)", MYSQL);
+
+  /** {@code (text, pattern)}: an array of all the pieces. The last three cut at a stand-in. */
+  private static final SqlTemplate SPLIT =
+      SqlTemplate.of("REGEXP_SPLIT_TO_ARRAY($0, $1)")
+          .in("SPLIT($0, $1)", SPARK, HIVE)
+          .in("REGEXP_SPLIT($0, $1)", TRINO)
+          .in("SPLIT(REGEXP_REPLACE($0, $1, CHR(31)), CHR(31))", BIGQUERY, SNOWFLAKE)
+          .in(
+              "CONCAT('[', REPLACE(JSON_QUOTE(REGEXP_REPLACE($0, $1, CHAR(31 USING utf8mb4))), '\\\\u001f', '\",\"'), ']')",
+              MYSQL);
+
+  /** What parts tokens where TOKENIZE is given no delimiters. */
+  public static final Expr USUAL_DELIMITERS = Expr.text(" \",()*");
+
+  Expr matches(Expr text, Expr pattern) {
+    if (!(pattern instanceof Expr.Literal)) {
+      return sql.isIn(SNOWFLAKE)
+          ? Expr.test("REGEXP_LIKE($0, $1)", text, pattern)
+          : sql.apply(
+              TypeKind.BOOLEAN,
+              SqlTemplates.FINDS,
+              text,
+              sql.concat(List.of(Expr.text("^(?:"), pattern, Expr.text(")$"))));
+    }
+    RegexConverter regex = regex(pattern);
+    return regex
+        .like()
+        .<Expr>map(like -> Expr.test("$0 LIKE $1", text, Expr.text(like)))
+        .orElseGet(
+            () ->
+                sql.isIn(SNOWFLAKE)
+                    ? Expr.test("REGEXP_LIKE($0, $1)", text, regex.in(SNOWFLAKE, false))
+                    : finds(text, pattern, true));
+  }
+
+  /** Whether a pattern matches a whole text, or else any part of it. */
+  public Expr finds(Expr text, Expr pattern, boolean whole) {
+    RegexConverter regex = whole ? regex(pattern).whole() : regex(pattern);
+    return sql.apply(TypeKind.BOOLEAN, SqlTemplates.FINDS, text, regex.in(sql.dialect(), false));
+  }
+
+  Expr replace(Expr text, Expr pattern, Expr replacement) {
+    RegexConverter regex = regex(pattern);
+    String with = (String) ExprBuilder.constant(replacement, "a replacement");
+    Optional<String> plain = regex.plainText();
+    if (plain.isPresent() && CharMatcher.anyOf("$\\").matchesNoneOf(with)) {
+      return Expr.of(
+          TypeKind.CHARARRAY, "REPLACE($0, $1, $2)", text, Expr.text(plain.get()), replacement);
+    }
+    String spelled =
+        sql.isIn(SPARK, HIVE, TRINO, MYSQL)
+            ? with
+            : Pattern.compile("(?s)\\$\\d|\\\\.")
+                .matcher(with)
+                .replaceAll(mark -> Matcher.quoteReplacement(reference(mark.group())));
+    return sql.apply(
+        TypeKind.CHARARRAY,
+        SqlTemplates.REPLACE_ALL,
+        text,
+        regex.in(sql.dialect(), true),
+        Expr.text(spelled));
+  }
+
+  /** Java's {@code $1} or escaped character, where a backslash marks a group. */
+  private String reference(String mark) {
+    if (mark.equals("$0") && sql.isIn(DUROC, POSTGRESQL)) {
+      return "\\&";
+    }
+    return mark.startsWith("$") || mark.equals("\\\\") ? "\\" + mark.charAt(1) : mark.substring(1);
+  }
+
+  public int groups(Expr pattern) {
+    return regex(pattern).groups();
+  }
+
+  /** A group of the first match, or of the match of the whole text. */
+  public Expr extract(Expr text, Expr pattern, int group, boolean whole) {
+    RegexConverter regex = whole ? regex(pattern).whole() : regex(pattern);
+    if (group < 0 || group > regex.groups()) {
+      return Expr.nullOf(TypeKind.CHARARRAY);
+    }
+    RegexConverter spelled = sql.isIn(BIGQUERY) ? regex.capturing(group) : regex;
+    return sql.apply(
+        TypeKind.CHARARRAY, EXTRACT, text, spelled.in(sql.dialect(), true), Expr.number(group));
+  }
+
+  /** An array of the tokens of a text, among which are empty ones that Pig leaves out. */
+  public Expr tokens(Expr text, Expr delimiters) {
+    RegexConverter any =
+        RegexConverter.anyOf((String) ExprBuilder.constant(delimiters, "a list of delimiters"));
+    return sql.apply(TypeKind.BAG, SPLIT, text, any.in(sql.dialect(), true));
+  }
+
+  /** The array that STRSPLIT makes of its arguments, unless they set a most number of pieces. */
+  public Expr pieces(List<Expr> arguments) {
+    if (limit(arguments) > 0) {
+      throw TranslationErrors.of("a split into at most " + limit(arguments) + " pieces")
+          .toException();
+    }
+    return split(arguments);
+  }
+
+  /** One of the pieces that STRSPLIT makes of its arguments, from 0. */
+  public Expr piece(List<Expr> arguments, int position) {
+    int limit = limit(arguments);
+    if (limit > 0 && position >= limit) {
+      return Expr.nullOf(TypeKind.CHARARRAY);
+    } else if (position == limit - 1) {
+      String mark =
+          delimiter(arguments)
+              .plainText()
+              .filter(text -> text.length() == 1)
+              .orElseThrow(
+                  () -> TranslationErrors.of("the rest of a split at a pattern").toException());
+      String one = RegexConverter.anyOf(mark).source();
+      return extract(
+          arguments.get(0),
+          Expr.text("^([^" + one.substring(1) + "*" + one + "){" + position + "}(.*)"),
+          2,
+          false);
+    }
+    SqlTemplate element =
+        SqlTemplate.of("($0)[" + (position + 1) + "]")
+            .in("TRY_ELEMENT_AT($0, " + (position + 1) + ")", SPARK)
+            .in("ELEMENT_AT($0, " + (position + 1) + ")", TRINO)
+            .in("$0[" + position + "]", HIVE)
+            .in("$0[SAFE_OFFSET(" + position + ")]", BIGQUERY)
+            .in("CAST($0[" + position + "] AS VARCHAR)", SNOWFLAKE)
+            .in("JSON_UNQUOTE(JSON_EXTRACT($0, '$[" + position + "]'))", MYSQL);
+    return sql.apply(TypeKind.CHARARRAY, element, split(arguments));
+  }
+
+  private Expr split(List<Expr> arguments) {
+    RegexConverter delimiter = delimiter(arguments);
+    Expr text = arguments.get(0);
+    if (limit(arguments) == 0) {
+      sql.note("STRSPLIT drops the empty pieces at the end.");
+      Expr trailing = new RegexConverter("(" + delimiter.source() + ")+$").in(sql.dialect(), true);
+      text = sql.apply(TypeKind.CHARARRAY, SqlTemplates.REPLACE_ALL, text, trailing, Expr.text(""));
+    }
+    return sql.apply(TypeKind.BAG, SPLIT, text, delimiter.in(sql.dialect(), true));
+  }
+
+  private static RegexConverter delimiter(List<Expr> arguments) {
+    return arguments.size() > 1 ? regex(arguments.get(1)) : new RegexConverter("\\s");
+  }
+
+  private static int limit(List<Expr> arguments) {
+    return arguments.size() > 2
+        ? (Integer) ExprBuilder.constant(arguments.get(2), "a number of pieces")
+        : 0;
+  }
+
+  private static RegexConverter regex(Expr pattern) {
+    return new RegexConverter((String) ExprBuilder.constant(pattern, "a regular expression"));
+  }
+}

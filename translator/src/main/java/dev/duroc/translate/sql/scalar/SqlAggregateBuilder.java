@@ -1,0 +1,95 @@
+package dev.duroc.translate.sql.scalar;
+
+import static dev.duroc.builtin.template.TargetDialect.BIGQUERY;
+import static dev.duroc.builtin.template.TargetDialect.DUCKDB;
+import static dev.duroc.builtin.template.TargetDialect.DUROC;
+import static dev.duroc.builtin.template.TargetDialect.HIVE;
+import static dev.duroc.builtin.template.TargetDialect.MYSQL;
+import static dev.duroc.builtin.template.TargetDialect.POSTGRESQL;
+import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
+import static dev.duroc.builtin.template.TargetDialect.SPARK;
+import static dev.duroc.builtin.template.TargetDialect.TRINO;
+
+import dev.duroc.builtin.BagAggregate;
+import dev.duroc.builtin.template.SqlTemplate;
+import dev.duroc.builtin.type.TypeKind;
+import dev.duroc.translate.sql.query.Expr;
+import java.util.List;
+
+/**
+ * The aggregate functions of SQL, over the rows that meet some conditions.
+ *
+ * @param distinct whether each value counts once
+ */
+public record SqlAggregateBuilder(ExprBuilder sql, List<Expr> conditions, boolean distinct) {
+  public Expr countRows() {
+    return count(
+        hasFilterClause() || conditions.isEmpty()
+            ? call(TypeKind.LONG, "COUNT", Expr.of(TypeKind.INT, "*"))
+            : call(TypeKind.LONG, "COUNT", Expr.number(1)));
+  }
+
+  /** Any but COUNT_STAR. */
+  public Expr of(BagAggregate function, TypeKind kind, Expr value) {
+    return switch (function) {
+      case COUNT, COUNT_STAR -> count(call(kind, "COUNT", value));
+      case MIN, MAX -> call(kind, function.name(), sql.collated(value.typed()));
+      case SUM, AVG -> {
+        boolean widened =
+            kind == TypeKind.DOUBLE
+                && (value.kind() == TypeKind.FLOAT
+                    || !sql.isIn(DUCKDB, SPARK, HIVE, TRINO, BIGQUERY));
+        yield call(
+            kind,
+            function.name(),
+            widened ? new PigCastTranslator(sql).cast(value, kind).typed() : value.typed());
+      }
+    };
+  }
+
+  /** PostgreSQL's sum of longs is a decimal, which would then divide as one. */
+  public Expr narrowed(Expr sum, Expr value) {
+    return value.kind() == TypeKind.LONG && sql.isIn(DUROC, POSTGRESQL, DUCKDB)
+        ? Expr.of(TypeKind.LONG, "CAST($0 AS BIGINT)", sum)
+        : sum;
+  }
+
+  /** The texts with a delimiter between them, and null if there are none. */
+  public Expr list(Expr text, Expr delimiter, List<Expr> order) {
+    SqlTemplate form =
+        order.isEmpty()
+            ? SqlTemplate.of("STRING_AGG($0, $1)")
+                .in("LISTAGG($0, $1)", SNOWFLAKE)
+                .in("LISTAGG($0, $1) WITHIN GROUP (ORDER BY $0)", TRINO)
+                .in("CONCAT_WS($1, COLLECT_LIST($0))", SPARK, HIVE)
+                .in("GROUP_CONCAT($0 SEPARATOR $1)", MYSQL)
+            : SqlTemplate.of("STRING_AGG($0, $1 ORDER BY $2)")
+                .in("LISTAGG($0, $1) WITHIN GROUP (ORDER BY $2)", SNOWFLAKE, TRINO, SPARK)
+                .in("GROUP_CONCAT($0 ORDER BY $2 SEPARATOR $1)", MYSQL)
+                .notIn(HIVE);
+    return order.isEmpty()
+        ? sql.apply(TypeKind.CHARARRAY, form, chosen(text), delimiter)
+        : sql.apply(TypeKind.CHARARRAY, form, chosen(text), delimiter, Expr.list(order));
+  }
+
+  private static Expr count(Expr.Form call) {
+    return call.neverNull();
+  }
+
+  private Expr.Form call(TypeKind kind, String function, Expr value) {
+    String call = function + (distinct ? "(DISTINCT $0)" : "($0)");
+    return hasFilterClause() && !conditions.isEmpty()
+        ? Expr.of(kind, call + " FILTER (WHERE $1)", value, Expr.all(conditions))
+        : Expr.of(kind, call, chosen(value));
+  }
+
+  private Expr chosen(Expr value) {
+    return conditions.isEmpty()
+        ? value
+        : CaseTranslator.of(List.of(Expr.all(conditions), value), Expr.nullOf(value.kind()));
+  }
+
+  private boolean hasFilterClause() {
+    return sql.isIn(DUROC, POSTGRESQL, DUCKDB, TRINO);
+  }
+}
