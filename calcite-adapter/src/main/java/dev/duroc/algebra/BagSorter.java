@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Stably sorts the tuples of a bag of any size. A large one is sorted in runs, which can spill. */
 public final class BagSorter {
-  /** How many tuples are held as objects at once. */
+  /** The maximum number of tuples held in memory as objects at once. */
   public static final int RUN_LENGTH = 1 << 15;
 
   private record Entry(Tuple keys, Tuple tuple, int run) {}
@@ -37,7 +37,7 @@ public final class BagSorter {
     }
   }
 
-  /** All that was added, in order. */
+  /** Returns all the added tuples in sorted order. */
   public Iterator<Tuple> sorted() {
     List<Iterator<Entry>> sources = new ArrayList<>();
     for (Bag run : runs) {

@@ -16,8 +16,8 @@ import org.apache.calcite.rel.type.RelDataTypeField;
  * Pig's GROUP and COGROUP: one row for each key, holding the key and a bag from each input.
  *
  * <p>Each input has the fields {@code (key..., tuple)}, with the same key types, and the result has
- * {@code (key..., bag...)}. Keys with a null part from different inputs never meet. Rows come out
- * in {@link GroupKeySort}, and each bag keeps the order of its input.
+ * {@code (key..., bag...)}. Keys that contain a null never match across inputs. Rows come out in
+ * the order of {@link GroupKeySort}, and each bag keeps the order of its input.
  */
 public final class CoGroup extends AbstractRelNode {
   private final List<RelNode> inputs;

@@ -10,23 +10,23 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operators on tuples and bags that read only some of their fields. The engine looks through
- * these, and through field access and ROW, so that a field that nothing uses is never parsed.
+ * Operators on tuples and bags that read only some of their fields. The engine tracks field usage
+ * through these operators, field access and ROW, so that an unused field is never parsed.
  */
 public final class ContainerOperators {
   /** {@code (tuple, position)}: a field of an open tuple. The position is a literal. */
   public static final JavaMethodOperator FIELD_AT =
       JavaMethodOperator.of("FIELD_AT", ContainerOperators.class, "fieldAt");
 
-  /** {@code (bag)}: how many tuples it holds. */
+  /** {@code (bag)}: the number of tuples in the bag. */
   public static final JavaMethodOperator SIZE =
       JavaMethodOperator.of("BAG_SIZE", ContainerOperators.class, "size");
 
-  /** {@code (bag, lambda)}: the tuple that the lambda gives for each tuple. */
+  /** {@code (bag, lambda)}: a bag of the lambda's result for each tuple. */
   public static final JavaMethodOperator MAP =
       JavaMethodOperator.of("BAG_MAP", ContainerOperators.class, "map");
 
-  /** {@code (bag, lambda)}: the tuples of the bags that the lambda gives. */
+  /** {@code (bag, lambda)}: the concatenation of the bags that the lambda returns. */
   public static final JavaMethodOperator FLAT_MAP =
       JavaMethodOperator.of("BAG_FLAT_MAP", ContainerOperators.class, "flatMap");
 
@@ -34,13 +34,13 @@ public final class ContainerOperators {
   public static final JavaMethodOperator FILTER =
       JavaMethodOperator.of("BAG_FILTER", ContainerOperators.class, "filter");
 
-  /** {@code (bag, count)}: the first tuples. */
+  /** {@code (bag, count)}: the first {@code count} tuples. */
   public static final JavaMethodOperator LIMIT =
       JavaMethodOperator.of("BAG_LIMIT", ContainerOperators.class, "limit");
 
   /**
-   * {@code (bag, lambda)}: the tuples, stably sorted by the tuple of keys that the lambda gives. It
-   * binds a {@link BitSet} of the keys that descend.
+   * {@code (bag, lambda)}: the tuples, stably sorted by the key tuple that the lambda returns. The
+   * bound constant is a {@link BitSet} of the descending keys.
    */
   public static final JavaMethodOperator SORT =
       JavaMethodOperator.of("BAG_SORT", ContainerOperators.class, "sort");

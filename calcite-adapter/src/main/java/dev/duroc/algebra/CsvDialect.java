@@ -4,15 +4,15 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the fields of a table's records are separated, quoted and left out.
+ * The CSV dialect of a table: how fields are separated, quoted and omitted.
  *
- * @param quote what a field may stand in, if anything
- * @param escape what makes the next character plain text, if anything
- * @param padded whether spaces round an unquoted field do not count; if the delimiter is a space, a
- *     run of them is one delimiter
- * @param nullText the unquoted field that is NULL, which is usually the empty one
- * @param commentPrefix what starts a line that is skipped, or the empty string
- * @param nullPadding whether a record may leave off its last fields, which are then NULL
+ * @param quote the quote character, if any
+ * @param escape the character that makes the next one literal, if any
+ * @param padded whether spaces around an unquoted field are ignored; if the delimiter is a space, a
+ *     run of spaces is one delimiter
+ * @param nullText the unquoted text that means NULL, usually the empty string
+ * @param commentPrefix the prefix of a line that is skipped, or the empty string
+ * @param nullPadding whether a record may omit its trailing fields, which are then NULL
  */
 public record CsvDialect(
     char delimiter,
@@ -33,7 +33,7 @@ public record CsvDialect(
     return quote != null;
   }
 
-  /** Whether it is RFC 4180's, with any delimiter, or that without quotes. */
+  /** Whether this is RFC 4180's dialect, with any delimiter, and with or without quoting. */
   public boolean isStandard() {
     return (quote == null || quote == '"') && escape == null && !padded && commentPrefix.isEmpty();
   }

@@ -9,8 +9,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * Leaves casts for Duroc to work out. Calcite's builder casts a literal on the spot, by rules that
- * are not PostgreSQL's: it pads text and decimals, and takes a number for a count of days.
+ * A {@link RexBuilder} that leaves casts of literals for Duroc to evaluate. Calcite's builder folds
+ * them immediately, by rules that differ from PostgreSQL's: it pads strings and decimals, and
+ * treats a number as a count of days.
  */
 final class DurocRexBuilder extends RexBuilder {
   DurocRexBuilder() {
@@ -25,12 +26,12 @@ final class DurocRexBuilder extends RexBuilder {
       boolean matchNullability,
       boolean safe,
       RexLiteral format) {
-    return operand instanceof RexLiteral literal && !keepsItsValue(literal, type)
+    return operand instanceof RexLiteral literal && !preservesValue(literal, type)
         ? makeAbstractCast(position, type, operand, safe, format)
         : super.makeCast(position, type, operand, matchNullability, safe, format);
   }
 
-  private static boolean keepsItsValue(RexLiteral literal, RelDataType to) {
+  private static boolean preservesValue(RexLiteral literal, RelDataType to) {
     RelDataType from = literal.getType();
     if (literal.isNull()) {
       return true;

@@ -7,7 +7,9 @@ import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Makes types whose text is Unicode, without the JVM-wide setting that Calcite has for that. */
+/**
+ * A type factory whose character types are Unicode, without relying on Calcite's JVM-wide setting.
+ */
 final class DurocTypeFactory extends JavaTypeFactoryImpl {
   DurocTypeFactory() {
     super(DurocTypeSystem.INSTANCE);

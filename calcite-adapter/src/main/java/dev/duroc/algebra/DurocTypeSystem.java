@@ -10,60 +10,64 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calcite's type system, with PostgreSQL's answer wherever the two differ.
+ * Calcite's type system, adjusted to follow PostgreSQL wherever the two differ.
  *
- * <p>Calcite has no counterpart of PostgreSQL's bare NUMERIC, whose values each have a scale of
- * their own. The widest DECIMAL stands for it here: Calcite's rules for mixing decimals all lead to
- * that type and never away from it.
+ * <p>Calcite has no counterpart of PostgreSQL's unconstrained NUMERIC, in which each value has its
+ * own scale. The widest DECIMAL represents it here: Calcite's rules for combining decimals all lead
+ * to that type and never away from it.
  */
 public final class DurocTypeSystem extends RelDataTypeSystemImpl {
   public static final DurocTypeSystem INSTANCE = new DurocTypeSystem();
 
-  private static final int WIDEST_DECIMAL = 200;
-  private static final int LONGEST_TEXT = 1 << 30;
-  private static final int MILLISECONDS = 3;
+  private static final int MAX_DECIMAL_PRECISION = 200;
+  private static final int MAX_STRING_LENGTH = 1 << 30;
+  private static final int MILLISECOND_PRECISION = 3;
   private static final int INTERVAL_DIGITS = 9;
 
-  /** The digits that adding up as many values as a BIGINT can count may add. */
+  /** The extra digits that a sum can need, over as many values as a BIGINT can count. */
   private static final int SUM_DIGITS = 19;
 
   private DurocTypeSystem() {}
 
   /** The DECIMAL that neither rounds nor pads its values. */
   public static RelDataType unconstrainedDecimal(RelDataTypeFactory types) {
-    return types.createSqlType(SqlTypeName.DECIMAL, WIDEST_DECIMAL, WIDEST_DECIMAL / 2);
+    return types.createSqlType(
+        SqlTypeName.DECIMAL, MAX_DECIMAL_PRECISION, MAX_DECIMAL_PRECISION / 2);
   }
 
   /** Whether this is a DECIMAL whose precision and scale say nothing about its values. */
   public static boolean isUnconstrained(RelDataType type) {
-    return SqlTypeUtil.isDecimal(type) && type.getPrecision() == WIDEST_DECIMAL;
+    return SqlTypeUtil.isDecimal(type) && type.getPrecision() == MAX_DECIMAL_PRECISION;
   }
 
-  /** The DECIMAL with these digits before and after the point, or else the unconstrained one. */
-  public static RelDataType decimal(RelDataTypeFactory types, int wholeDigits, int scale) {
-    return Math.max(wholeDigits, scale) >= WIDEST_DECIMAL / 2
+  /**
+   * Returns the DECIMAL with these digit counts before and after the point, or the unconstrained
+   * DECIMAL if either is too large.
+   */
+  public static RelDataType decimal(RelDataTypeFactory types, int integerDigits, int scale) {
+    return Math.max(integerDigits, scale) >= MAX_DECIMAL_PRECISION / 2
         ? unconstrainedDecimal(types)
-        : types.createSqlType(SqlTypeName.DECIMAL, wholeDigits + scale, scale);
+        : types.createSqlType(SqlTypeName.DECIMAL, integerDigits + scale, scale);
   }
 
   @Override
   public int getMaxPrecision(SqlTypeName name) {
     return switch (name) {
-      case DECIMAL -> WIDEST_DECIMAL;
-      case CHAR, VARCHAR -> LONGEST_TEXT;
+      case DECIMAL -> MAX_DECIMAL_PRECISION;
+      case CHAR, VARCHAR -> MAX_STRING_LENGTH;
       default -> super.getMaxPrecision(name);
     };
   }
 
   @Override
   public int getMaxScale(SqlTypeName name) {
-    return name == SqlTypeName.DECIMAL ? WIDEST_DECIMAL / 2 : super.getMaxScale(name);
+    return name == SqlTypeName.DECIMAL ? MAX_DECIMAL_PRECISION / 2 : super.getMaxScale(name);
   }
 
   @Override
   public int getDefaultPrecision(SqlTypeName name) {
     if (name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP) {
-      return MILLISECONDS;
+      return MILLISECOND_PRECISION;
     }
     return SqlTypeName.INTERVAL_TYPES.contains(name)
         ? INTERVAL_DIGITS

@@ -5,20 +5,23 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How a text file is cut into records and fields. */
+/** How a text file is split into records and fields. */
 public sealed interface FileFormat extends Serializable {
   default Tag tag() {
     return Tag.NONE;
   }
 
-  /** What stands before the fields of each record, to say which file it came from. */
+  /** The extra field, if any, that precedes each record's fields and identifies its source file. */
   enum Tag {
     NONE,
     NAME,
     PATH
   }
 
-  /** Pig's PigStorage: every delimiter cuts, an empty field is null, and rows may be ragged. */
+  /**
+   * Pig's PigStorage: every delimiter separates fields, an empty field is null, and rows may be
+   * ragged.
+   */
   record PigStorage(byte delimiter, Tag tag) implements FileFormat {
     public PigStorage(byte delimiter) {
       this(delimiter, Tag.NONE);
@@ -41,20 +44,22 @@ public sealed interface FileFormat extends Serializable {
   record ExcelCsv(byte delimiter, boolean multiline, boolean skipsHeader) implements FileFormat {}
 
   /**
-   * Whatever a user's loader, or one from Pig's jar, makes of its location.
+   * A format that is read by a user's loader, or by one from Pig's jar.
    *
-   * @param ofOneFile a format in which Duroc finds the same rows faster, if the location is one
-   *     file
+   * @param singleFileFormat a native format that yields the same rows faster, if the location is a
+   *     single file
    */
-  record Loader(Plugin loader, @Nullable FileFormat ofOneFile) implements FileFormat {
+  record Loader(Plugin loader, @Nullable FileFormat singleFileFormat) implements FileFormat {
     @Override
     public String toString() {
       return "Loader[loader=" + loader + "]";
     }
   }
 
-  /** The files of a SQL table, in which a value that does not fit its column is an error. */
-  sealed interface OfTable extends FileFormat {
+  /**
+   * The format of a SQL table's files, in which a value that does not fit its column is an error.
+   */
+  sealed interface TableFormat extends FileFormat {
     SniffResult sniffResult();
   }
 
@@ -62,9 +67,9 @@ public sealed interface FileFormat extends Serializable {
    * Delimited text in which every record must have {@code width} fields. Blank lines are skipped,
    * unless the table has one column, where they are empty fields.
    *
-   * @param header whether the first record of each file holds names
-   * @param trailingDelimiter whether a record may end with one more delimiter
-   * @param skipsBlankRows whether a record of nothing but delimiters is skipped too
+   * @param header whether the first record of each file holds the column names
+   * @param trailingDelimiter whether a record may end with an extra delimiter
+   * @param skipsBlankRows whether a record that has only delimiters is skipped too
    */
   record Table(
       CsvDialect dialect,
@@ -73,7 +78,7 @@ public sealed interface FileFormat extends Serializable {
       boolean trailingDelimiter,
       boolean skipsBlankRows,
       SniffResult sniffResult)
-      implements OfTable {
+      implements TableFormat {
     @Override
     public String toString() {
       return "Table[delimiter=%d, width=%d, quoted=%s, header=%s]"
@@ -82,20 +87,21 @@ public sealed interface FileFormat extends Serializable {
   }
 
   /**
-   * JSON objects. A record has a field for each of {@code keys}, which holds a string's content or
-   * any other value's JSON.
+   * JSON objects. A record has a field for each of {@code keys}, which holds the content of a
+   * string or the JSON text of any other value.
    *
-   * @param linewise whether each object has a line to itself
-   * @param allKeys whether any other key is an error
-   * @param unquoted the fields that were inferred to be numbers or truth values, which no string is
+   * @param newlineDelimited whether each object is on its own line
+   * @param rejectsUnknownKeys whether a key that is not in {@code keys} is an error
+   * @param unquotedFields the fields that were inferred to be numbers or booleans, for which a JSON
+   *     string is invalid
    */
   record Json(
       List<String> keys,
-      boolean linewise,
-      boolean allKeys,
-      Set<Integer> unquoted,
+      boolean newlineDelimited,
+      boolean rejectsUnknownKeys,
+      Set<Integer> unquotedFields,
       SniffResult sniffResult)
-      implements OfTable {
+      implements TableFormat {
     @Override
     public String toString() {
       return "Json";

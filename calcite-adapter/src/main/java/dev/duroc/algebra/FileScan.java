@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileScan extends AbstractRelNode {
   /**
-   * Where a field of the row type comes from.
+   * The source of one field of the row type.
    *
-   * @param position which field of the record, counted from 0
-   * @param span where the user declared it
+   * @param position the index of the field in the record, counted from 0
+   * @param span where the user declared the column
    */
   public record Column(int position, FieldParser parser, Span span) implements Serializable {}
 

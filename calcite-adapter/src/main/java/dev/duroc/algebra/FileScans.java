@@ -11,7 +11,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 
-/** Finds the files that a plan reads, those of its subqueries too. */
+/** Finds the file scans in a plan, including those in its subqueries. */
 public final class FileScans {
   private FileScans() {}
 
@@ -19,10 +19,11 @@ public final class FileScans {
     return in(plan, node -> true);
   }
 
-  /** The same, looking below only the nodes that are {@code open}. */
-  public static List<FileScan> in(RelNode plan, Predicate<RelNode> open) {
+  /** Returns the scans in a plan, descending only into the nodes that satisfy the predicate. */
+  public static List<FileScan> in(RelNode plan, Predicate<RelNode> shouldDescend) {
     Traverser<RelNode> nodes =
-        Traverser.forGraph(node -> open.test(node) ? inputsAndSubqueries(node) : List.of());
+        Traverser.forGraph(
+            node -> shouldDescend.test(node) ? inputsAndSubqueries(node) : List.of());
     return FluentIterable.from(nodes.breadthFirst(plan)).filter(FileScan.class).toList();
   }
 

@@ -5,12 +5,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What tells one state of a file from another. Size and modification time are not enough, because
- * programs that copy files set the time.
+ * Identifies one version of a file. Size and modification time are not enough, because programs
+ * that copy files set the time.
  *
  * @param id the inode, the HDFS file id or the ETag; empty if it is not known
  * @param changed the time of the last change to the inode, which no program can set
- * @param fingerprint a checksum of the first and last bytes, if the file may be being appended to
+ * @param fingerprint a checksum of the first and last bytes, if the file may still be growing
  */
 public record FileVersion(
     String id, long size, Instant modified, Instant changed, @Nullable Long fingerprint)
@@ -23,7 +23,10 @@ public record FileVersion(
     return new FileVersion(id, size, modified, changed, checksum);
   }
 
-  /** The same version as another machine sees it, which may number a shared disk's inodes anew. */
+  /**
+   * Returns this version without its id, because another machine may number a shared disk's inodes
+   * differently.
+   */
   public FileVersion withoutId() {
     return new FileVersion("", size, modified, changed, fingerprint);
   }
@@ -35,7 +38,10 @@ public record FileVersion(
         && (id.isEmpty() || other.id.isEmpty() || id.equals(other.id));
   }
 
-  /** Whether both are known to be versions of one file, and not of a file and its replacement. */
+  /**
+   * Whether both are known to be versions of the same file, rather than of a file and its
+   * replacement.
+   */
   public boolean isOfSameFileAs(FileVersion other) {
     return !id.isEmpty() && id.equals(other.id);
   }

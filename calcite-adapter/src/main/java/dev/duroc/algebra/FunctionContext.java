@@ -6,23 +6,25 @@ import java.util.random.RandomGenerator;
 import org.joda.time.DateTimeZone;
 
 /**
- * What the engine offers a {@link JavaMethodOperator} whose method has a parameter of this type.
+ * Run-time services that the engine passes to a {@link JavaMethodOperator} whose method has a
+ * parameter of this type.
  */
 public interface FunctionContext {
-  /** The zone of a datetime that names none. */
+  /** The time zone of a datetime that does not specify one. */
   DateTimeZone timeZone();
 
   /** When the run began, in milliseconds since 1970. It is the same for every row. */
   long startMillis();
 
-  /** Gives the same numbers if the task has to be run again. */
+  /** A random number generator that repeats its sequence if the task is retried. */
   RandomGenerator random();
 
-  /** Starts a bag that moves to disk if it outgrows memory. */
+  /** Starts a bag that spills to disk if it outgrows memory. */
   Bag.Builder newBag();
 
   /**
-   * Raises a warning, which the run gives only if it {@code holds} every time that it is raised.
+   * Records a possible warning. The run reports it only if {@code holds} is true in every call for
+   * that warning.
    */
-  void suspect(Diagnostic warning, boolean holds);
+  void warnIfAlways(Diagnostic warning, boolean holds);
 }

@@ -8,11 +8,11 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 
 /**
- * Puts rows in the order in which Pig's one reducer emits groups: ascending by the first {@link
- * #keyCount} fields, with null last and shorter text before longer.
+ * Sorts rows into the order in which a single Pig reducer emits groups: ascending by the first
+ * {@link #keyCount} fields, with nulls last and shorter strings before longer ones.
  *
- * <p>Scripts rely on that order after GROUP and DISTINCT though nobody asked for it, so unlike a
- * sort it is left out wherever no DUMP, STORE or LIMIT could show it.
+ * <p>Scripts rely on that implicit order after GROUP and DISTINCT. Unlike an explicit sort, it is
+ * omitted wherever no DUMP, STORE or LIMIT could reveal it.
  */
 public final class GroupKeySort extends SingleRel {
   private final int keyCount;

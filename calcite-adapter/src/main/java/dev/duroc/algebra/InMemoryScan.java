@@ -8,11 +8,16 @@ import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 
-/** Rows that are in memory already. They are asked for anew each time that the plan runs. */
+/**
+ * A scan of rows that are already in memory. The supplier is called each time that the plan runs.
+ */
 public final class InMemoryScan extends AbstractRelNode {
   private final Supplier<List<Tuple>> rows;
 
-  /** Stands in for {@code like}, with fields that are held as {@link PhysicalType} says. */
+  /**
+   * Creates a scan with the row type of {@code like}. Field values must be represented as {@link
+   * PhysicalType} specifies.
+   */
   public InMemoryScan(RelNode like, Supplier<List<Tuple>> rows) {
     super(like.getCluster(), like.getCluster().traitSetOf(Convention.NONE));
     this.rowType = like.getRowType();

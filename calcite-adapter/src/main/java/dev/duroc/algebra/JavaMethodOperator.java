@@ -22,28 +22,29 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator whose meaning is a public static Java method. Calcite's rules know nothing of it, so
- * they cannot simplify that meaning away; the engine compiles every routine in the same way.
+ * An operator that is implemented by a public static Java method. Calcite's rules treat it as
+ * opaque, so they cannot simplify its semantics away, and the engine compiles every such operator
+ * in the same way.
  *
- * <p>The method's parameters are filled in order: first the {@link #bound} constants, then the
- * call's operands, held as {@link PhysicalType} says. A trailing varargs parameter takes the
- * remaining operands. A constant that is a {@link Plugin} is passed as the task's instance of it.
- * Three parameter types are special:
+ * <p>The method's parameters are filled in order: first the {@link #boundConstants} constants, then
+ * the call's operands, represented as {@link PhysicalType} specifies. A trailing varargs parameter
+ * takes the remaining operands. A constant that is a {@link Plugin} is passed as the task's
+ * instance of it. Three parameter types are special:
  *
  * <ul>
- *   <li>{@link FunctionContext}, anywhere, is supplied by the engine and takes no operand;
- *   <li>{@link Pattern} takes a text operand, which is compiled only when it changes;
+ *   <li>{@link FunctionContext}, in any position, is supplied by the engine and takes no operand;
+ *   <li>{@link Pattern} takes a string operand, which is recompiled only when it changes;
  *   <li>{@link TupleFunction} takes a {@link Lambda}.
  * </ul>
  *
- * <p>If any operand is null the result is null and the method is not called, unless the routine
+ * <p>If any operand is null, the result is null and the method is not called, unless the operator
  * {@link #acceptingNulls accepts nulls}. A method that returns an object may return null. It
- * reports a user's mistake by throwing a {@link DurocException}, which gets the routine's {@link
+ * reports a user error by throwing a {@link DurocException}, which is given the operator's {@link
  * #span}.
  */
 public final class JavaMethodOperator extends SqlFunction {
   private final Method method;
-  private final ImmutableList<Serializable> bound;
+  private final ImmutableList<Serializable> boundConstants;
   private final boolean acceptsNulls;
   private final boolean deterministic;
   private final Span span;
@@ -51,19 +52,19 @@ public final class JavaMethodOperator extends SqlFunction {
   private JavaMethodOperator(
       String name,
       Method method,
-      ImmutableList<Serializable> bound,
+      ImmutableList<Serializable> boundConstants,
       boolean acceptsNulls,
       boolean deterministic,
       Span span) {
     super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
     this.method = method;
-    this.bound = bound;
+    this.boundConstants = boundConstants;
     this.acceptsNulls = acceptsNulls;
     this.deterministic = deterministic;
     this.span = span;
   }
 
-  /** The routine that plans show as {@code name} and that runs {@code method}. */
+  /** Creates an operator that runs {@code method} and appears in plans as {@code name}. */
   public static JavaMethodOperator of(String name, Method method) {
     checkArgument(
         Modifier.isStatic(method.getModifiers())
@@ -74,7 +75,9 @@ public final class JavaMethodOperator extends SqlFunction {
     return new JavaMethodOperator(name, method, ImmutableList.of(), false, true, Span.NOWHERE);
   }
 
-  /** The routine that runs the only public method of {@code owner} called {@code methodName}. */
+  /**
+   * Creates an operator that runs the only public method of {@code owner} named {@code methodName}.
+   */
   public static JavaMethodOperator of(String name, Class<?> owner, String methodName) {
     List<Method> methods =
         Arrays.stream(owner.getMethods()).filter(m -> m.getName().equals(methodName)).toList();
@@ -82,51 +85,61 @@ public final class JavaMethodOperator extends SqlFunction {
     return of(name, methods.get(0));
   }
 
-  /** Passes {@code constants}, which must have value equality, as the first arguments. */
+  /**
+   * Returns a copy that passes {@code constants}, which must have value equality, as the first
+   * arguments.
+   */
   public JavaMethodOperator binding(Serializable... constants) {
     return new JavaMethodOperator(
         getName(), method, ImmutableList.copyOf(constants), acceptsNulls, deterministic, span);
   }
 
-  /** Calls the method even when operands are null. Its parameters must not be primitive. */
+  /**
+   * Returns a copy that calls the method even when operands are null. The method's parameters must
+   * not be primitive.
+   */
   public JavaMethodOperator acceptingNulls() {
-    return new JavaMethodOperator(getName(), method, bound, true, deterministic, span);
+    return new JavaMethodOperator(getName(), method, boundConstants, true, deterministic, span);
   }
 
-  /** Marks a method that may answer differently each time, so that no call is copied or shared. */
+  /**
+   * Returns a copy that is marked as non-deterministic, so that its calls are never duplicated or
+   * shared.
+   */
   public JavaMethodOperator nondeterministic() {
-    return new JavaMethodOperator(getName(), method, bound, acceptsNulls, false, span);
+    return new JavaMethodOperator(getName(), method, boundConstants, acceptsNulls, false, span);
   }
 
-  /** Says where the user wrote the call, for errors at run time. */
+  /** Returns a copy that records where the user wrote the call, for run-time errors. */
   public JavaMethodOperator at(Span where) {
-    return new JavaMethodOperator(getName(), method, bound, acceptsNulls, deterministic, where);
+    return new JavaMethodOperator(
+        getName(), method, boundConstants, acceptsNulls, deterministic, where);
   }
 
   public RexNode call(RexBuilder builder, RelDataType result, List<? extends RexNode> operands) {
     return builder.makeCall(result, this, ImmutableList.<RexNode>copyOf(operands));
   }
 
-  /** Whether {@code node} calls this routine's method, whatever constants it binds. */
+  /** Whether {@code node} calls this operator's method, with any bound constants. */
   public boolean isCalledBy(RexNode node) {
     return node instanceof RexCall call
-        && call.getOperator() instanceof JavaMethodOperator routine
-        && routine.method.equals(method);
+        && call.getOperator() instanceof JavaMethodOperator operator
+        && operator.method.equals(method);
   }
 
-  /** Whether {@code node} calls a {@link Plugin}, which stands for one place in a script. */
+  /** Whether {@code node} calls a {@link Plugin}, which represents one call site in a script. */
   public static boolean callsPlugin(RexNode node) {
     return node instanceof RexCall call
         && call.getOperator() instanceof JavaMethodOperator method
-        && method.bound.stream().anyMatch(Plugin.class::isInstance);
+        && method.boundConstants.stream().anyMatch(Plugin.class::isInstance);
   }
 
   public Method method() {
     return method;
   }
 
-  public ImmutableList<Serializable> bound() {
-    return bound;
+  public ImmutableList<Serializable> boundConstants() {
+    return boundConstants;
   }
 
   public boolean acceptsNulls() {
@@ -144,14 +157,14 @@ public final class JavaMethodOperator extends SqlFunction {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof JavaMethodOperator routine
-        && method.equals(routine.method)
-        && bound.equals(routine.bound)
-        && acceptsNulls == routine.acceptsNulls;
+    return other instanceof JavaMethodOperator operator
+        && method.equals(operator.method)
+        && boundConstants.equals(operator.boundConstants)
+        && acceptsNulls == operator.acceptsNulls;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(method, bound);
+    return Objects.hash(method, boundConstants);
   }
 }

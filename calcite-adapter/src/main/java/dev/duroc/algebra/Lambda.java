@@ -10,11 +10,11 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression to be worked out for each tuple of a bag, as an operand of a {@link
+ * An expression that is evaluated for each tuple of a bag, as an operand of a {@link
  * JavaMethodOperator}.
  *
  * <p>The body is closed: its input 0 is the tuple, and its input {@code 1 + i} is operand {@code i}
- * of the call to this operator. Whatever it needs from the outer row is thus an ordinary operand,
+ * of the call to this operator. Values captured from the outer row are thus ordinary operands,
  * which Calcite's rules can see and renumber. The call has the type of the body.
  */
 public final class Lambda extends SqlFunction {

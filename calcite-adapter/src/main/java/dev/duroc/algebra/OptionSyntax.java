@@ -4,23 +4,26 @@ import java.io.Serializable;
 import java.util.Set;
 
 /**
- * Writes what a user must type to give one table an option, for messages.
+ * Formats the statement or clause that sets an option on one table, for use in messages.
  *
- * @param table the name that a session's settings know the table by
- * @param declaredOnly the keys for which the table ignores the session
+ * @param table the table's name in the session's settings
+ * @param declaredOnly the keys for which the table ignores the session's settings
  */
 public record OptionSyntax(String table, Set<String> declaredOnly) implements Serializable {
   public static final OptionSyntax ALL_TABLES = new OptionSyntax("", Set.of());
 
-  /** What the key of a session's setting starts with. A table's name and a point may follow. */
+  /** The prefix of a session setting's key. A table's name and a dot may follow. */
   public static final String PREFIX = "tables.";
 
-  /** False for the tables that Duroc and Pig store, whose format is known. */
+  /**
+   * Whether the table accepts options. Tables that Duroc or Pig stored do not, since their format
+   * is known.
+   */
   public boolean takesOptions() {
     return !table.isEmpty();
   }
 
-  /** The statement or the clause, in backquotes. */
+  /** Returns the SET statement or the TBLPROPERTIES clause that sets an option, in backquotes. */
   public String set(String key, String value) {
     if (declaredOnly.contains(key)) {
       return "`TBLPROPERTIES ('" + key + "' = '" + escaped(value) + "')`";

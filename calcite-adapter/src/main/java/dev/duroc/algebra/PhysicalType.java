@@ -18,8 +18,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.joda.time.DateTime;
 
 /**
- * How the values of a type are held at run time. SQL's numbers, text and dates are held as Calcite
- * holds them, so that its functions can be called.
+ * The run-time representation of a type's values. SQL's numbers, strings and dates use Calcite's
+ * representation, so that Calcite's functions can be called.
  */
 public enum PhysicalType {
   BOOLEAN(boolean.class),
@@ -31,9 +31,12 @@ public enum PhysicalType {
   FLOAT(float.class),
   DOUBLE(double.class),
   TEXT(String.class),
-  /** SQL's DECIMAL. As in PostgreSQL each value has its own scale, and 1.0 is the key 1.00. */
+  /**
+   * SQL's DECIMAL. As in PostgreSQL, each value has its own scale, and 1.0 and 1.00 are equal as
+   * keys.
+   */
   DECIMAL(BigDecimal.class),
-  /** Pig's bigdecimal, the Java type {@link BigDecimal}. It too is a key by value. */
+  /** Pig's bigdecimal, the Java type {@link BigDecimal}. Keys also compare by numeric value. */
   BIG_DECIMAL(BigDecimal.class),
   /** Pig's biginteger, the Java type {@link BigInteger}. */
   BIG_INTEGER(BigInteger.class),
@@ -41,13 +44,13 @@ public enum PhysicalType {
   DATETIME(DateTime.class),
   INTERVAL(Interval.class),
   /**
-   * A ROW; an ARRAY of ANY where the fields are not known, which is an <i>open</i> tuple; or one of
-   * SQL's arrays, whose {@link SqlArrays} are the fields.
+   * A ROW; an <i>open</i> tuple, whose fields are not known and whose type is ARRAY of ANY; or a
+   * SQL array, whose elements are the tuple's fields (see {@link SqlArrays}).
    */
   TUPLE(Tuple.class),
   /** An ARRAY of tuples. */
   BAG(Bag.class),
-  /** A MAP from text. */
+  /** A MAP with string keys. */
   MAP(Map.class),
   /** Pig's bytearray: usually {@link Bytes}, but any value whose type was not declared. */
   ANY(Object.class);

@@ -7,9 +7,9 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.util.Optionality;
 
-/** The aggregate functions whose meaning in Pig is not that of any in SQL. */
+/** Pig's aggregate functions that have no equivalent in SQL. */
 public final class PigAggregates {
-  /** The sum of integers as a long, which wraps round where SQL's SUM fails. */
+  /** The sum of integers as a long. It wraps around on overflow, where SQL's SUM fails. */
   public static final SqlAggFunction WRAPPING_SUM =
       new SqlAggFunction(
           "WRAPPING_SUM",

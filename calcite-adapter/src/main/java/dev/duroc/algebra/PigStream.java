@@ -12,16 +12,17 @@ import org.apache.calcite.rel.SingleRel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pig's STREAM: writes the rows of its input as text, in order, to a command, and reads what the
- * command writes as a scan does.
+ * Pig's STREAM: writes its input rows to a command as text, in order, and reads the command's
+ * output as a scan reads a file.
  */
 public final class PigStream extends SingleRel {
   /**
-   * What to run.
+   * The external command to run.
    *
    * @param inputFile the file that the command reads, or null for its standard input
    * @param outputFile the file that the command writes, or null for its standard output
-   * @param files what the command needs in its working directory, by the name it has there
+   * @param files the files that the command needs in its working directory, keyed by their names
+   *     there
    */
   public record Command(
       String text,
@@ -32,14 +33,14 @@ public final class PigStream extends SingleRel {
       implements Serializable {}
 
   private final Command command;
-  private final TextOutputFormat layout;
+  private final TextOutputFormat inputFormat;
   private final FileScan output;
 
-  /** A pipe whose rows are those of {@code output}. */
-  public PigStream(RelNode input, Command command, TextOutputFormat layout, FileScan output) {
+  /** Creates a STREAM whose result rows are described by {@code output}. */
+  public PigStream(RelNode input, Command command, TextOutputFormat inputFormat, FileScan output) {
     super(input.getCluster(), input.getCluster().traitSetOf(Convention.NONE), input);
     this.command = command;
-    this.layout = layout;
+    this.inputFormat = inputFormat;
     this.output = output;
     this.rowType = output.getRowType();
   }
@@ -48,19 +49,19 @@ public final class PigStream extends SingleRel {
     return command;
   }
 
-  /** How the input is written. */
-  public TextOutputFormat layout() {
-    return layout;
+  /** The format in which the input rows are written to the command. */
+  public TextOutputFormat inputFormat() {
+    return inputFormat;
   }
 
-  /** How the command's output is read. Its location means nothing. */
+  /** The scan that parses the command's output. Its location is unused. */
   public FileScan output() {
     return output;
   }
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new PigStream(sole(inputs), command, layout, output);
+    return new PigStream(sole(inputs), command, inputFormat, output);
   }
 
   @Override

@@ -18,11 +18,12 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 
-/** Makes the Calcite objects that plans are built with. */
+/** Creates the Calcite clusters and builders with which plans are built. */
 public final class PlanFactories {
   /**
-   * Builders that leave plans as they are written. Calcite's default builder merges projections,
-   * which would turn {@code r - r} into {@code RANDOM() - RANDOM()}; the engine fuses them anyway.
+   * A factory for builders that do not simplify plans. Calcite's default builder merges
+   * projections, which would turn {@code r - r} into {@code RANDOM() - RANDOM()}; the engine fuses
+   * them anyway.
    */
   public static final RelBuilderFactory BUILDERS =
       RelBuilder.proto(
@@ -35,7 +36,10 @@ public final class PlanFactories {
 
   private PlanFactories() {}
 
-  /** Calcite's rules may move a condition that its filters then refuse: a cast for nullability. */
+  /**
+   * Creates a filter, removing any nullability cast from the condition. Calcite's rules may move
+   * such a condition into a filter, which would reject it.
+   */
   static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
     return LogicalFilter.create(
         input,
@@ -43,7 +47,7 @@ public final class PlanFactories {
         ImmutableSet.copyOf(variables));
   }
 
-  /** A cluster for the plans of one session. It is not safe to use from two threads at once. */
+  /** Creates a cluster for the plans of one session. It is not thread-safe. */
   public static RelOptCluster newCluster() {
     RelOptCluster cluster =
         RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new DurocRexBuilder());
@@ -57,7 +61,10 @@ public final class PlanFactories {
       super(new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE));
     }
 
-    /** Calcite would take each condition to be simplified, and fail on {@code x = NULL}. */
+    /**
+     * Calcite's implementation assumes that conditions are simplified, and fails on {@code x =
+     * NULL}.
+     */
     @Override
     public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
       return RelOptPredicateList.EMPTY;

@@ -11,34 +11,34 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes the nodes of plans from the leaves up, those of subqueries too. A node that had several
- * readers still has.
+ * Rewrites a plan bottom-up, including its subqueries. A node with several consumers remains
+ * shared.
  */
 public final class PlanRewriter {
-  private final UnaryOperator<RelNode> change;
-  private final Map<RelNode, RelNode> done = new HashMap<>();
+  private final UnaryOperator<RelNode> rewrite;
+  private final Map<RelNode, RelNode> rewritten = new HashMap<>();
 
-  /** Each node is passed to {@code change} once its inputs have been. */
-  public PlanRewriter(UnaryOperator<RelNode> change) {
-    this.change = change;
+  /** Creates a rewriter that applies the function to each node after that node's inputs. */
+  public PlanRewriter(UnaryOperator<RelNode> rewrite) {
+    this.rewrite = rewrite;
   }
 
   public RelNode apply(RelNode plan) {
-    RelNode result = done.get(plan);
+    RelNode result = rewritten.get(plan);
     if (result == null) {
       List<RelNode> inputs = plan.getInputs().stream().map(this::apply).toList();
       result =
-          change.apply(
+          rewrite.apply(
               inputs.isEmpty()
                   ? plan
                   : plan.copy(plan.getTraitSet(), inputs)
-                      .accept(RexTrees.replacing(this::inSubquery)));
-      done.put(plan, result);
+                      .accept(RexTrees.replacing(this::rewriteSubquery)));
+      rewritten.put(plan, result);
     }
     return result;
   }
 
-  private @Nullable RexNode inSubquery(RexNode expression) {
+  private @Nullable RexNode rewriteSubquery(RexNode expression) {
     Subquery subquery = Subquery.of(expression);
     if (subquery == null) {
       return null;
@@ -47,6 +47,6 @@ public final class PlanRewriter {
     return rex.makeCall(
         expression.getType(),
         new Subquery(subquery.form(), subquery.comparison(), apply(subquery.plan())),
-        RexTrees.replacing(this::inSubquery).apply(((RexCall) expression).getOperands()));
+        RexTrees.replacing(this::rewriteSubquery).apply(((RexCall) expression).getOperands()));
   }
 }

@@ -12,37 +12,43 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
-/** Walks plans into their subqueries and shared parts, which Calcite does not count as inputs. */
+/**
+ * Traverses plans, including their subqueries and shared subplans, which Calcite does not count as
+ * inputs.
+ */
 public final class PlanWalker {
   private PlanWalker() {}
 
-  /** A node's calls of subqueries, those in one another's operands included. */
-  public static List<RexCall> callsIn(RelNode node) {
+  /**
+   * Returns the subquery calls in a node's expressions, including those nested in another call's
+   * operands.
+   */
+  public static List<RexCall> subqueryCalls(RelNode node) {
     List<RexCall> calls = new ArrayList<>();
-    Deque<RexNode> found = new ArrayDeque<>(RexTrees.find(node, PlanWalker::isCall));
+    Deque<RexNode> found = new ArrayDeque<>(RexTrees.find(node, PlanWalker::isSubqueryCall));
     while (found.poll() instanceof RexCall call) {
       calls.add(call);
-      found.addAll(RexTrees.find(call.getOperands(), PlanWalker::isCall));
+      found.addAll(RexTrees.find(call.getOperands(), PlanWalker::isSubqueryCall));
     }
     return calls;
   }
 
-  private static boolean isCall(RexNode expression) {
+  private static boolean isSubqueryCall(RexNode expression) {
     return Subquery.of(expression) != null;
   }
 
-  /** The plans that a node reads. */
-  public static List<RelNode> of(RelNode node) {
+  /** Returns the plans that a node reads: its inputs, its shared plan and its subqueries. */
+  public static List<RelNode> children(RelNode node) {
     List<RelNode> plans = new ArrayList<>(node.getInputs());
     if (node instanceof SharedPlan shared) {
       plans.add(shared.plan());
     }
-    callsIn(node).forEach(call -> plans.add(requireNonNull(Subquery.of(call)).plan()));
+    subqueryCalls(node).forEach(call -> plans.add(requireNonNull(Subquery.of(call)).plan()));
     return plans;
   }
 
-  /** All the nodes of a plan, each once and after those that it reads. */
+  /** Returns every node of a plan once, in post-order. */
   public static List<RelNode> nodes(RelNode plan) {
-    return ImmutableList.copyOf(Traverser.forGraph(PlanWalker::of).depthFirstPostOrder(plan));
+    return ImmutableList.copyOf(Traverser.forGraph(PlanWalker::children).depthFirstPostOrder(plan));
   }
 }

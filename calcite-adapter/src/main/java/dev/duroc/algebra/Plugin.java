@@ -4,16 +4,16 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * The name of some code that a plan runs but does not hold, such as a user's function at one place
- * in a script. Each task gets one instance for each plugin. Implementations have value equality.
+ * A reference to external code that a plan runs, such as a UDF at one call site in a script. Each
+ * task gets one instance for each plugin. Implementations have value equality.
  */
 public interface Plugin extends Serializable {
-  /** The class that the script names, if it names one. */
+  /** The class name that the script specifies, or the empty string. */
   default String className() {
     return "";
   }
 
-  /** What the script gives that class's constructor. */
+  /** The constructor arguments that the script specifies for the class. */
   default List<String> arguments() {
     return List.of();
   }

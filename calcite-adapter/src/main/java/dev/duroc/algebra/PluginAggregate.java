@@ -9,7 +9,10 @@ import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.util.Optionality;
 import org.jspecify.annotations.Nullable;
 
-/** Merges tuples, each a partial result, into one by way of a {@link Plugin}. */
+/**
+ * An aggregate function that uses a {@link Plugin} to merge partial results, each a tuple, into
+ * one.
+ */
 public final class PluginAggregate extends SqlAggFunction {
   private final Plugin merger;
 

@@ -12,52 +12,56 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
- * WITH RECURSIVE. Its rows are those of the seed, and then those that the step makes of the {@link
- * Latest} ones, round after round until a round gives none. All three have one row type.
+ * WITH RECURSIVE. Returns the rows of the seed, and then repeatedly evaluates the step over the
+ * {@link WorkingTable} until an iteration produces no rows. All three have the same row type.
  */
 public final class RecursiveUnion extends BiRel {
-  /** In a step, the rows of the round before, or with {@link #ever} those of all rounds so far. */
-  public static final class Latest extends AbstractRelNode {
-    private final Span query;
-    private final boolean ever;
+  /**
+   * The recursive reference in a step: the rows of the previous iteration or, with {@link
+   * #allIterations}, of all iterations so far.
+   */
+  public static final class WorkingTable extends AbstractRelNode {
+    private final Span nameSpan;
+    private final boolean allIterations;
 
-    /** The rows of the recursion whose name is declared at {@code query}. */
-    public Latest(RelOptCluster cluster, RelDataType rowType, Span query, boolean ever) {
+    /** Creates a reference to the recursive query whose name is declared at the given span. */
+    public WorkingTable(
+        RelOptCluster cluster, RelDataType rowType, Span nameSpan, boolean allIterations) {
       super(cluster, cluster.traitSetOf(Convention.NONE));
       this.rowType = rowType;
-      this.query = query;
-      this.ever = ever;
+      this.nameSpan = nameSpan;
+      this.allIterations = allIterations;
     }
 
-    public Span query() {
-      return query;
+    public Span nameSpan() {
+      return nameSpan;
     }
 
-    public boolean ever() {
-      return ever;
+    public boolean allIterations() {
+      return allIterations;
     }
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
       return super.explainTerms(writer)
-          .item("of", query.text())
-          .item("at", query.start())
-          .itemIf("ever", ever, ever);
+          .item("of", nameSpan.text())
+          .item("at", nameSpan.start())
+          .itemIf("ever", allIterations, allIterations);
     }
   }
 
-  private final Span query;
+  private final Span nameSpan;
   private final boolean distinct;
 
   /**
-   * A recursion.
+   * Creates a recursive union.
    *
-   * @param query where its name is declared
-   * @param distinct whether rows that have been seen are left out, as under UNION without ALL
+   * @param nameSpan where the recursive query's name is declared
+   * @param distinct whether duplicates of earlier rows are removed, as for UNION without ALL
    */
-  public RecursiveUnion(RelNode seed, RelNode step, Span query, boolean distinct) {
+  public RecursiveUnion(RelNode seed, RelNode step, Span nameSpan, boolean distinct) {
     super(seed.getCluster(), seed.getCluster().traitSetOf(Convention.NONE), seed, step);
-    this.query = query;
+    this.nameSpan = nameSpan;
     this.distinct = distinct;
   }
 
@@ -69,8 +73,8 @@ public final class RecursiveUnion extends BiRel {
     return right;
   }
 
-  public Span query() {
-    return query;
+  public Span nameSpan() {
+    return nameSpan;
   }
 
   public boolean distinct() {
@@ -79,7 +83,7 @@ public final class RecursiveUnion extends BiRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new RecursiveUnion(inputs.get(0), inputs.get(1), query, distinct);
+    return new RecursiveUnion(inputs.get(0), inputs.get(1), nameSpan, distinct);
   }
 
   @Override
@@ -90,7 +94,7 @@ public final class RecursiveUnion extends BiRel {
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     return super.explainTerms(writer)
-        .item("of", query.text())
+        .item("of", nameSpan.text())
         .itemIf("distinct", distinct, distinct);
   }
 }

@@ -21,7 +21,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Builds single nodes from expressions over their inputs, exactly as asked. */
+/** Builds single plan nodes from expressions over their inputs, without simplifying them. */
 public final class RelNodes {
   private RelNodes() {}
 
@@ -45,27 +45,28 @@ public final class RelNodes {
     return LogicalProject.create(input, List.of(), fields, (List<String>) null, Set.of());
   }
 
-  public static RelNode filter(RelNode input, List<RexNode> tests) {
-    RexNode all = RexUtil.composeConjunction(input.getCluster().getRexBuilder(), tests);
+  public static RelNode filter(RelNode input, List<RexNode> conditions) {
+    RexNode all = RexUtil.composeConjunction(input.getCluster().getRexBuilder(), conditions);
     return all.isAlwaysTrue() ? input : PlanFactories.filter(input, all, Set.of());
   }
 
-  public static RelNode join(RelNode left, RelNode right, JoinRelType type, List<RexNode> tests) {
-    RexNode all = RexUtil.composeConjunction(left.getCluster().getRexBuilder(), tests);
+  public static RelNode join(
+      RelNode left, RelNode right, JoinRelType type, List<RexNode> conditions) {
+    RexNode all = RexUtil.composeConjunction(left.getCluster().getRexBuilder(), conditions);
     return LogicalJoin.create(left, right, List.of(), all, Set.of(), type);
   }
 
-  public static RelNode first(int count, RelNode plan) {
+  public static RelNode limit(int count, RelNode plan) {
     RexNode limit = plan.getCluster().getRexBuilder().makeExactLiteral(BigDecimal.valueOf(count));
     return LogicalSort.create(plan, RelCollations.EMPTY, null, limit);
   }
 
-  /** The first fields of a plan, with these names and types. */
+  /** Projects the leading fields of a plan to the names and types of {@code rowType}. */
   public static RelNode conform(RelNode plan, RelDataType rowType) {
     return plan.getRowType().equals(rowType) ? plan : project(plan, fields(plan), rowType);
   }
 
-  /** A projection that has just these names and types. */
+  /** Creates a projection with exactly the names and types of {@code rowType}. */
   public static RelNode project(RelNode input, List<RexNode> fields, RelDataType rowType) {
     RexBuilder rex = input.getCluster().getRexBuilder();
     List<RexNode> typed = new ArrayList<>();
@@ -79,18 +80,21 @@ public final class RelNodes {
     return LogicalProject.create(input, List.of(), typed, rowType, Set.of());
   }
 
-  /** The value where the condition is true, and else null. */
+  /** Returns an expression that yields the value if the condition is true, and null otherwise. */
   public static RexNode nullUnless(RexNode condition, RexNode value, RexBuilder rex) {
     if (condition.isAlwaysTrue()) {
       return value;
     }
-    RexNode nothing = rex.makeNullLiteral(value.getType());
+    RexNode nullLiteral = rex.makeNullLiteral(value.getType());
     return rex.makeCall(
-        nothing.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nothing));
+        nullLiteral.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, nullLiteral));
   }
 
-  /** Expressions with {@code fields} in place of the input fields that they read. */
-  public static List<RexNode> over(
+  /**
+   * Replaces each input reference in the expressions with the corresponding element of {@code
+   * fields}.
+   */
+  public static List<RexNode> substitute(
       List<RexNode> expressions, List<RexNode> fields, RexBuilder rex) {
     return new RexShuttle() {
       @Override

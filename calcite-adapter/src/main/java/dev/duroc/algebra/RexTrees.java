@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class RexTrees {
   private RexTrees() {}
 
-  /** An expression with each outermost part replaced for which {@code change} is not null. */
+  /** Replaces each outermost subexpression for which {@code change} returns a non-null result. */
   public static RexNode replace(RexNode expression, Function<RexNode, @Nullable RexNode> change) {
     return expression.accept(replacing(change));
   }
@@ -49,28 +49,31 @@ public final class RexTrees {
     };
   }
 
-  /** The outermost parts of some expressions that pass a test, each once. */
-  public static List<RexNode> find(List<RexNode> expressions, Predicate<RexNode> test) {
+  /** Returns the distinct outermost subexpressions that satisfy a predicate. */
+  public static List<RexNode> find(List<RexNode> expressions, Predicate<RexNode> predicate) {
     Set<RexNode> found = new LinkedHashSet<>();
-    collecting(test, found).apply(expressions);
+    collecting(predicate, found).apply(expressions);
     return List.copyOf(found);
   }
 
-  /** The same, among the expressions of one node. */
-  public static List<RexNode> find(RelNode node, Predicate<RexNode> test) {
+  /**
+   * Returns the distinct outermost subexpressions of one node's expressions that satisfy a
+   * predicate.
+   */
+  public static List<RexNode> find(RelNode node, Predicate<RexNode> predicate) {
     Set<RexNode> found = new LinkedHashSet<>();
-    node.accept(collecting(test, found));
+    node.accept(collecting(predicate, found));
     return List.copyOf(found);
   }
 
-  public static boolean contains(RexNode expression, Predicate<RexNode> test) {
-    return !find(List.of(expression), test).isEmpty();
+  public static boolean contains(RexNode expression, Predicate<RexNode> predicate) {
+    return !find(List.of(expression), predicate).isEmpty();
   }
 
-  private static RexShuttle collecting(Predicate<RexNode> test, Set<RexNode> found) {
+  private static RexShuttle collecting(Predicate<RexNode> predicate, Set<RexNode> found) {
     return replacing(
         part -> {
-          if (!test.test(part)) {
+          if (!predicate.test(part)) {
             return null;
           }
           found.add(part);

@@ -3,18 +3,22 @@ package dev.duroc.algebra;
 import java.io.Serializable;
 
 /**
- * Where in one file the rows of its table lie.
+ * The encoding of one file, and the range of its lines that hold the table's rows.
  *
- * @param encoding the name of its character set
- * @param linesAbove how many lines precede the rows, with any header; 0 if only a header does
+ * @param encoding the name of the file's character set
+ * @param linesAbove the number of lines before the rows, including any header; 0 if only a header
+ *     precedes them
  * @param lastLine the last line, counted from 1, on which a row may start
  */
 public record RowRange(String encoding, long linesAbove, long lastLine) implements Serializable {
-  public static final long TO_THE_END = Long.MAX_VALUE;
-  public static final RowRange PLAIN = new RowRange("UTF-8", 0, TO_THE_END);
+  public static final long END_OF_FILE = Long.MAX_VALUE;
+  public static final RowRange PLAIN = new RowRange("UTF-8", 0, END_OF_FILE);
 
-  /** Whether the rows are UTF-8 and run to the end, so that a reader can start anywhere. */
+  /**
+   * Whether the rows are UTF-8 and extend to the end of the file, so that a reader can start at any
+   * offset.
+   */
   public boolean isSeekable() {
-    return encoding.equals(PLAIN.encoding) && lastLine == TO_THE_END;
+    return encoding.equals(PLAIN.encoding) && lastLine == END_OF_FILE;
   }
 }

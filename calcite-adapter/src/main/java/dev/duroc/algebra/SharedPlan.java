@@ -6,8 +6,8 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 
 /**
- * Stands for a plan that has several readers, and is worked out once for all of them. To rules it
- * is a leaf, so none can move one reader's filter into it.
+ * A reference to a plan that has several consumers and is evaluated once for all of them. Rules see
+ * it as a leaf, so none can push one consumer's filter into it.
  */
 public final class SharedPlan extends AbstractRelNode {
   private final RelNode plan;

@@ -7,15 +7,15 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What a look at a table's files found, beside their columns.
+ * What sniffing found in a table's files, other than their columns.
  *
- * @param framings each file that is not {@link RowRange#PLAIN}, by its path
- * @param provisional whether only the first rows were looked at, so that a later one that does not
- *     fit may show a wrong guess and not a wrong file
- * @param checks what the scan must still look for
+ * @param rowRanges the row range of each file that is not {@link RowRange#PLAIN}, keyed by path
+ * @param provisional whether only the first rows were sampled, so that a later row that does not
+ *     fit may indicate a wrong inference rather than a bad file
+ * @param checks the checks that the scan must still make
  */
 public record SniffResult(
-    Map<String, RowRange> framings,
+    Map<String, RowRange> rowRanges,
     boolean provisional,
     List<Note> notes,
     Set<Check> checks,
@@ -24,7 +24,9 @@ public record SniffResult(
   public static final SniffResult NONE =
       new SniffResult(Map.of(), false, List.of(), Set.of(), OptionSyntax.ALL_TABLES);
 
-  /** Something that a person may have left among the rows, and that no option has settled. */
+  /**
+   * A kind of stray content that may occur among the rows, and that no option has accounted for.
+   */
   public enum Check {
     COMMENTS,
     STRAY_QUOTES,
@@ -32,9 +34,10 @@ public record SniffResult(
   }
 
   /**
-   * Something that a query is warned of.
+   * A warning for the queries that read the table.
    *
-   * @param position the field that it concerns, so that only its readers are told
+   * @param position the field that the warning concerns, so that only queries that read the field
+   *     are warned
    */
   public record Note(int position, Diagnostic warning) implements Serializable {
     public static final int WHOLE_TABLE = -1;

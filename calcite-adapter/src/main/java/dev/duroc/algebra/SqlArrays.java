@@ -9,9 +9,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The elements of SQL's arrays. An array of ROWs is a {@link Bag}, as in Pig. Any other is a {@link
- * Tuple} whose fields are the elements, so that it may hold nulls and equals only an array in the
- * same order.
+ * The run-time representation of SQL arrays. An array of ROWs is a {@link Bag}, as in Pig. Any
+ * other array is a {@link Tuple} whose fields are the elements, so that it can hold nulls and its
+ * equality depends on element order.
  */
 public final class SqlArrays {
   private SqlArrays() {}
@@ -33,7 +33,8 @@ public final class SqlArrays {
   }
 
   /**
-   * PostgreSQL's order: by the first element that differs, with null last, and else shorter first.
+   * Compares arrays as PostgreSQL does: by the first element that differs, with nulls last, and
+   * then shorter first.
    */
   public static int compare(Tuple left, Tuple right) {
     for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
@@ -53,18 +54,21 @@ public final class SqlArrays {
   }
 
   /**
-   * SQL's order of any two values: that of {@link ValueComparator}, but arrays go by their
-   * elements.
+   * Compares any two values in SQL's order, which is that of {@link ValueComparator} except that
+   * arrays compare element by element.
    */
-  public static int order(@Nullable Object left, @Nullable Object right) {
+  public static int compareValues(@Nullable Object left, @Nullable Object right) {
     return left instanceof Tuple one && right instanceof Tuple other
         ? compare(one, other)
         : ValueComparator.compare(left, right);
   }
 
-  /** An array of these elements, held as given. A bag has a tuple of nulls for a null. */
-  public static Object array(PhysicalType held, List<? extends @Nullable Object> elements) {
-    if (held != PhysicalType.BAG) {
+  /**
+   * Creates an array of these elements with the given physical type. In a bag, a null element
+   * becomes a tuple of nulls.
+   */
+  public static Object array(PhysicalType physicalType, List<? extends @Nullable Object> elements) {
+    if (physicalType != PhysicalType.BAG) {
       return new Tuple(elements.toArray());
     }
     return Bag.of(elements.stream().map(row -> row == null ? Tuple.of() : (Tuple) row).toList());

@@ -14,25 +14,31 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query inside an expression. Its plan is closed, as a {@link Lambda}'s body is: whatever it
- * reads of the outer row is an operand of the call, and an {@link Outer} inside the plan. So
- * Calcite's rules can see and renumber those reads, and nothing depends on where the call stands.
+ * A subquery in an expression. Its plan is closed, like a {@link Lambda}'s body: each correlated
+ * value from the outer row is an operand of the call, and an {@link Outer} inside the plan.
+ * Calcite's rules can therefore see and renumber those references, and the plan does not depend on
+ * where the call appears.
  *
- * <p>The operands are the {@link #compared} values, and then the outer ones.
+ * <p>The operands are the {@link #compared} values, followed by the correlated values.
  */
 public final class Subquery extends SqlFunction {
-  /** What is asked of the plan's rows. */
+  /** The kind of subquery. */
   public enum Form {
     EXISTS,
-    /** The value in its only row, or null if it has none. */
+    /** The value in the plan's only row, or null if there is no row. */
     SCALAR,
-    /** Whether the comparison holds with any row. IN is {@code = SOME}, and ALL is NOT of this. */
+    /**
+     * Whether the comparison holds for any row. IN is {@code = SOME}, and ALL is expressed by
+     * negating this form.
+     */
     SOME,
-    /** The array of its values, in order. */
+    /** An array of the plan's values, in order. */
     ARRAY
   }
 
-  /** In a subquery's plan, one of the values that the call passes in. */
+  /**
+   * A correlated reference in a subquery's plan: one of the outer values that the call passes in.
+   */
   public static final class Outer extends SqlFunction {
     private final int index;
 
@@ -45,7 +51,10 @@ public final class Subquery extends SqlFunction {
       return builder.makeCall(type, new Outer(index), List.of());
     }
 
-    /** Which of the outer values this is, or -1 if it is any other expression. */
+    /**
+     * Returns the index of the outer value that {@code node} refers to, or -1 if it is any other
+     * expression.
+     */
     public static int indexOf(RexNode node) {
       return node instanceof RexCall call && call.getOperator() instanceof Outer outer
           ? outer.index
@@ -57,7 +66,7 @@ public final class Subquery extends SqlFunction {
   private final SqlOperator comparison;
   private final RelNode plan;
 
-  /** A subquery. The comparison counts only for {@link Form#SOME}. */
+  /** Creates a subquery. The comparison is used only for {@link Form#SOME}. */
   public Subquery(Form form, SqlOperator comparison, RelNode plan) {
     super(
         form + "#" + plan.getId(),
@@ -71,7 +80,7 @@ public final class Subquery extends SqlFunction {
     this.plan = plan;
   }
 
-  /** The subquery that an expression calls at its top, if it calls one. */
+  /** Returns the subquery that is called at the root of an expression, or null. */
   public static @Nullable Subquery of(RexNode node) {
     return node instanceof RexCall call && call.getOperator() instanceof Subquery subquery
         ? subquery
@@ -90,12 +99,15 @@ public final class Subquery extends SqlFunction {
     return plan;
   }
 
-  /** The values that a call compares with each row: one for each field, or none. */
+  /**
+   * Returns the values that a call compares with each row: one for each field for SOME, and
+   * otherwise none.
+   */
   public List<RexNode> compared(RexCall call) {
     return call.getOperands().subList(0, comparedCount());
   }
 
-  /** What each {@link Outer} stands for in a call. */
+  /** Returns the values that a call passes in for the {@link Outer} references. */
   public List<RexNode> outerValues(RexCall call) {
     return Util.skip(call.getOperands(), comparedCount());
   }

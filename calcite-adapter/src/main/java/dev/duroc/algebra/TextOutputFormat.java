@@ -1,10 +1,10 @@
 package dev.duroc.algebra;
 
 /**
- * How a plan's rows are written as lines, in the manner of PigStorage.
+ * How a plan's rows are written as lines of text, as PigStorage writes them.
  *
- * @param schemaless whether each row is one open tuple that holds the real fields
- * @param parted whether each row ends with the number of the part file that it goes to, which is
- *     not written; the rows must be in the order of those numbers
+ * @param schemaless whether each row is one open tuple that holds the actual fields
+ * @param partitioned whether each row ends with the number of its part file, which is not written;
+ *     the rows must be sorted by that number
  */
-public record TextOutputFormat(byte delimiter, boolean schemaless, boolean parted) {}
+public record TextOutputFormat(byte delimiter, boolean schemaless, boolean partitioned) {}

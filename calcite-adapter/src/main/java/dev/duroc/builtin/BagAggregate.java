@@ -25,17 +25,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that reduce a bag to one value. All but COUNT_STAR read the first field of each
- * tuple and pass over nulls. They take any bag; over a GROUP they need none to be built.
+ * The aggregate functions that reduce a bag to one value. All but COUNT_STAR read the first field
+ * of each tuple and skip nulls. They accept any bag; over a GROUP, the bag need not be
+ * materialised.
  */
 public enum BagAggregate {
   COUNT(
-      "How many tuples a bag has, but for those whose first field is null.",
+      "The number of tuples in a bag, excluding those whose first field is null.",
       "{(4), (null), (6)}",
       "2"),
-  COUNT_STAR("How many tuples a bag has.", "{(4), (null), (6)}", "3"),
+  COUNT_STAR("The number of tuples in a bag.", "{(4), (null), (6)}", "3"),
   SUM("The sum of a bag of numbers, such as `meals.grams` after a GROUP.", "{(4), (6)}", "10"),
-  AVG("The mean of a bag of numbers, without its nulls.", "{(4), (7)}", "5.5"),
+  AVG("The mean of a bag of numbers, ignoring nulls.", "{(4), (7)}", "5.5"),
   MIN("The least value in a bag of one field.", "{(4), (6)}", "4"),
   MAX("The greatest value in a bag of one field.", "{(4), (6)}", "6");
 
@@ -47,32 +48,36 @@ public enum BagAggregate {
   public static final JavaMethodOperator LEAST =
       JavaMethodOperator.of("LEAST_UNLESS_NAN", BagAggregate.class, "least");
 
-  private final String meaning;
-  private final String bag;
-  private final String gives;
+  private final String description;
+  private final String exampleBag;
+  private final String exampleResult;
 
-  /** The bag and what it gives make the example. */
-  BagAggregate(String meaning, String bag, String gives) {
-    this.meaning = meaning;
-    this.bag = bag;
-    this.gives = gives;
+  /** The bag and the result form the example in the function's help. */
+  BagAggregate(String description, String exampleBag, String exampleResult) {
+    this.description = description;
+    this.exampleBag = exampleBag;
+    this.exampleResult = exampleResult;
   }
 
   FunctionDoc doc() {
-    return FunctionDoc.help(name() + "(bag)", meaning, name() + "(" + bag + ")", gives);
+    return FunctionDoc.help(
+        name() + "(bag)", description, name() + "(" + exampleBag + ")", exampleResult);
   }
 
   public static Optional<BagAggregate> named(String name) {
     return Arrays.stream(values()).filter(function -> function.name().equals(name)).findFirst();
   }
 
-  public boolean counts() {
+  public boolean isCount() {
     return this == COUNT || this == COUNT_STAR;
   }
 
-  /** The type of the result over values of a kind, if the function takes those. */
-  public Optional<PigType> result(TypeKind values) {
-    if (counts()) {
+  /**
+   * Returns the result type for values of a kind, or empty if the function does not accept that
+   * kind.
+   */
+  public Optional<PigType> resultType(TypeKind values) {
+    if (isCount()) {
       return Optional.of(LONG);
     } else if (this == MIN || this == MAX) {
       return values.isNumber() || values == TypeKind.CHARARRAY || values == TypeKind.DATETIME
@@ -88,8 +93,10 @@ public enum BagAggregate {
     };
   }
 
-  /** The routine that takes a bag. COUNT has none: it is the size of a filtered bag. */
-  public JavaMethodOperator overBag() {
+  /**
+   * Returns the operator that aggregates a bag. COUNT has none: it is the size of a filtered bag.
+   */
+  public JavaMethodOperator bagOperator() {
     return this == COUNT_STAR
         ? ContainerOperators.SIZE
         : JavaMethodOperator.of(name(), BagAggregate.class, name().toLowerCase(Locale.ROOT));
@@ -143,7 +150,10 @@ public enum BagAggregate {
         : least;
   }
 
-  /** NaN sorts above every number, yet in Pig one NaN makes MIN NaN too. */
+  /**
+   * Returns NaN if the greatest value is NaN, and otherwise the least. NaN sorts above every
+   * number, yet in Pig one NaN makes MIN NaN too.
+   */
   public static Object least(Object least, Object greatest) {
     return Double.isNaN(((Number) greatest).doubleValue()) ? greatest : least;
   }

@@ -39,7 +39,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The builtins that make, compare and take apart bags. The aggregates are {@link BagAggregate}s.
+ * The builtins that create, compare and unpack bags. The aggregates are in {@link BagAggregate}.
  */
 public final class BagFunctions {
   private static final Class<?> HERE = BagFunctions.class;
@@ -47,7 +47,7 @@ public final class BagFunctions {
   static final List<Builtin> BUILTINS =
       List.of(
           overload("SIZE").takesAnything().returns(LONG).runs(HERE, "sizeOf"),
-          function("IsEmpty(bag)", "Whether a bag or a map has nothing in it.")
+          function("IsEmpty(bag)", "Whether a bag or a map is empty.")
               .takes(BYTEARRAY)
               .returns(BOOLEAN)
               .runs(HERE, "isEmpty")
@@ -60,13 +60,13 @@ public final class BagFunctions {
               .example("TOBAG('barley', 'whey')", "{(barley),(whey)}"),
           overload("TOBAG")
               .takesAnything()
-              .andMore()
+              .variadic()
               .acceptingNulls()
               .returns(BagFunctions::bagOf)
               .runs(HERE, "toBag"),
           function(
                   "BagToString(bag [, delimiter])",
-                  "All fields of a bag as one text, with `_` between them by default.")
+                  "All fields of a bag as one string, separated by `_` by default.")
               .takes(BAG)
               .returns(CHARARRAY)
               .runs(HERE, "joinAll")
@@ -82,13 +82,13 @@ public final class BagFunctions {
               .example("BagToTuple({('a'), ('b')})", "(a,b)"),
           function(
                   "TOP(count, position, bag)",
-                  "So many tuples with the greatest values in the field at that position.")
+                  "The given number of tuples with the greatest values in the field at that position.")
               .takes(INT, INT, BAG)
-              .definedWith(1)
+              .takesDefineArguments(1)
               .returns(arguments -> arguments.get(2))
               .runs(HERE, "top")
               .example("TOP(1, 1, {('a', 4), ('b', 6)})", "{(b,6)}"),
-          function("Distinct(bag)", "The bag without repeated tuples.")
+          function("Distinct(bag)", "The bag without duplicate tuples.")
               .takes(BAG)
               .returns(BAG)
               .runs(HERE, "distinct")
@@ -120,7 +120,7 @@ public final class BagFunctions {
     return Field.unnamed(PigType.bag(anyTuple ? null : Schema.of(Field.unnamed(BYTEARRAY))));
   }
 
-  /** A bag that holds each value in a tuple of its own. */
+  /** Returns a bag with a one-field tuple for each value. */
   static Bag ofEach(Collection<?> values) {
     List<Tuple> tuples = new ArrayList<>(values.size());
     for (Object value : values) {
@@ -182,7 +182,7 @@ public final class BagFunctions {
     return new Tuple(fields.toArray());
   }
 
-  /** The result is in the order of the heap that found it, as Pig's is. */
+  /** Implements TOP. As in Pig, the result is in heap order. */
   public static Bag top(List<String> direction, int count, int position, Bag bag) {
     if (position < 0) {
       throw BuiltinErrors.badValue(
@@ -201,10 +201,11 @@ public final class BagFunctions {
     return Bag.of(new ArrayList<>(best));
   }
 
-  /** The different tuples of a bag, in ascending order. */
+  /** Returns the distinct tuples of a bag, in ascending order. */
   public static Bag distinct(FunctionContext context, Bag bag) {
     BagSorter sorter = new BagSorter(context, ValueComparator::compare);
-    // The set spares the sort most repeats, and is emptied so that it cannot outgrow memory.
+    // The set removes most duplicates before the sort, and is cleared periodically to bound its
+    // memory.
     Set<Tuple> recent = new HashSet<>();
     for (Tuple tuple : bag) {
       if (recent.size() == BagSorter.RUN_LENGTH) {

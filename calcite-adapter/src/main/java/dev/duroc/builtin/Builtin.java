@@ -16,38 +16,42 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One signature of a builtin function: what it takes, what it returns and what it runs.
+ * One signature of a builtin function: its parameters, its result type and its implementation.
  *
- * @param repeats whether the last parameter may be given any number of times more
- * @param result the result's name and type, given the arguments after their casts
- * @param options how many arguments a DEFINE may give it, which its method takes first as a list
- * @param form its SQL, unless it has none or that depends on a pattern or a format
- * @param doc what people are told of the function, which one of its signatures has
+ * @param variadic whether the last parameter may be repeated
+ * @param result derives the result's name and type from the arguments after their casts
+ * @param maxDefineArguments the maximum number of arguments that a DEFINE may pass, which the
+ *     method receives first, as a list
+ * @param sqlTemplate the SQL translation, unless there is none or it depends on a pattern or a
+ *     format
+ * @param doc the function's help, which only one of its signatures has
  */
 public record Builtin(
     String name,
     ImmutableList<Parameter> parameters,
-    boolean repeats,
+    boolean variadic,
     Function<List<Field>, Field> result,
-    int options,
-    Supplier<JavaMethodOperator> meaning,
-    SqlTemplate form,
+    int maxDefineArguments,
+    Supplier<JavaMethodOperator> implementation,
+    SqlTemplate sqlTemplate,
     @Nullable FunctionDoc doc) {
-  /** The same builtin, which SQL says like this. */
+  /** Returns a copy with this SQL translation. */
   Builtin inSql(SqlTemplate sql) {
-    return new Builtin(name, parameters, repeats, result, options, meaning, sql, doc);
+    return new Builtin(
+        name, parameters, variadic, result, maxDefineArguments, implementation, sql, doc);
   }
 
   Builtin inSql(String template) {
     return inSql(SqlTemplate.of(template));
   }
 
-  Builtin example(String expression, String gives) {
-    FunctionDoc shown = requireNonNull(doc).withExample(expression, gives);
-    return new Builtin(name, parameters, repeats, result, options, meaning, form, shown);
+  Builtin example(String expression, String expected) {
+    FunctionDoc shown = requireNonNull(doc).withExample(expression, expected);
+    return new Builtin(
+        name, parameters, variadic, result, maxDefineArguments, implementation, sqlTemplate, shown);
   }
 
-  /** A parameter of one kind, or with no kind one that takes any value as it is. */
+  /** A parameter of one kind. If the kind is null, it accepts any value without a cast. */
   public record Parameter(@Nullable TypeKind kind) {
     @Override
     public String toString() {
@@ -61,12 +65,14 @@ public record Builtin(
   }
 
   public boolean takes(int argumentCount) {
-    return repeats ? argumentCount >= parameters.size() : argumentCount == parameters.size();
+    return variadic ? argumentCount >= parameters.size() : argumentCount == parameters.size();
   }
 
-  /** The routine to call, given the arguments of the DEFINE that named the function. */
-  public JavaMethodOperator routine(ImmutableList<String> defined) {
-    return options == 0 ? meaning.get() : meaning.get().binding(defined);
+  /** Returns the operator to call, given the arguments of the DEFINE that named the function. */
+  public JavaMethodOperator operator(ImmutableList<String> defineArguments) {
+    return maxDefineArguments == 0
+        ? implementation.get()
+        : implementation.get().binding(defineArguments);
   }
 
   /** The signature as messages show it: {@code SUBSTRING(chararray, int, int)}. */
@@ -74,29 +80,29 @@ public record Builtin(
   public String toString() {
     return parameters.stream()
         .map(Parameter::toString)
-        .collect(joining(", ", name + "(", repeats ? ", ...)" : ")"));
+        .collect(joining(", ", name + "(", variadic ? ", ...)" : ")"));
   }
 
-  /** Starts the first signature of a function, with the words of its {@link FunctionDoc}. */
-  static Builder function(String call, String meaning) {
-    FunctionDoc doc = FunctionDoc.help(call, meaning, "", FunctionDoc.VARIES);
+  /** Starts the first signature of a function, with the text of its {@link FunctionDoc}. */
+  static Builder function(String call, String description) {
+    FunctionDoc doc = FunctionDoc.help(call, description, "", FunctionDoc.VARIES);
     return new Builder(doc.name(), doc);
   }
 
-  /** Starts a further signature. */
+  /** Starts an additional signature of a function. */
   static Builder overload(String name) {
     return new Builder(name, null);
   }
 
-  /** Declares a builtin. Unless it says otherwise, the result is null if any argument is. */
+  /** Builds a builtin's signature. By default, the result is null if any argument is null. */
   static final class Builder {
     private final String name;
     private final @Nullable FunctionDoc doc;
     private final ImmutableList.Builder<Parameter> parameters = ImmutableList.builder();
-    private boolean repeats;
+    private boolean variadic;
     private boolean acceptsNulls;
-    private boolean random;
-    private int options;
+    private boolean nondeterministic;
+    private int maxDefineArguments;
     private @Nullable Function<List<Field>, Field> result;
 
     private Builder(String name, @Nullable FunctionDoc doc) {
@@ -116,13 +122,13 @@ public record Builtin(
       return this;
     }
 
-    Builder andMore() {
-      repeats = true;
+    Builder variadic() {
+      variadic = true;
       return this;
     }
 
-    Builder definedWith(int count) {
-      options = count;
+    Builder takesDefineArguments(int count) {
+      maxDefineArguments = count;
       return this;
     }
 
@@ -132,7 +138,7 @@ public record Builtin(
     }
 
     Builder nondeterministic() {
-      random = true;
+      nondeterministic = true;
       return this;
     }
 
@@ -145,14 +151,14 @@ public record Builtin(
       return this;
     }
 
-    /** Names the method. It is not looked up until a script calls the function. */
+    /** Names the implementing method, which is not looked up until a script calls the function. */
     Builtin runs(Class<?> owner, String method) {
       return new Builtin(
           name,
           parameters.build(),
-          repeats,
+          variadic,
           requireNonNull(result),
-          options,
+          maxDefineArguments,
           () -> link(JavaMethodOperator.of(name, owner, method)),
           SqlTemplate.NONE,
           doc);
@@ -160,7 +166,7 @@ public record Builtin(
 
     private JavaMethodOperator link(JavaMethodOperator plain) {
       JavaMethodOperator method = acceptsNulls ? plain.acceptingNulls() : plain;
-      return random ? method.nondeterministic() : method;
+      return nondeterministic ? method.nondeterministic() : method;
     }
   }
 }

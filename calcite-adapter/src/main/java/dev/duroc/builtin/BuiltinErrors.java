@@ -6,9 +6,9 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.PigValueFormatter;
 import org.jspecify.annotations.Nullable;
 
-/** The error that a function raises at run time, where Pig would fail the job. */
+/** Creates the errors that builtins raise at run time, where Pig would fail the job. */
 final class BuiltinErrors {
-  private static final int SHOWN = 80;
+  private static final int MAX_SHOWN_LENGTH = 80;
 
   private BuiltinErrors() {}
 
@@ -16,9 +16,11 @@ final class BuiltinErrors {
     return Diagnostic.error(ErrorCode.BAD_VALUE, summary).fix(fix).toException();
   }
 
-  /** A value in backticks, cut short if it is long. */
+  /** Formats a value in backticks, truncated if it is long. */
   static String show(@Nullable Object value) {
     String text = value == null ? "null" : PigValueFormatter.of(value);
-    return "`" + (text.length() > SHOWN ? text.substring(0, SHOWN) + "..." : text) + "`";
+    return "`"
+        + (text.length() > MAX_SHOWN_LENGTH ? text.substring(0, MAX_SHOWN_LENGTH) + "..." : text)
+        + "`";
   }
 }

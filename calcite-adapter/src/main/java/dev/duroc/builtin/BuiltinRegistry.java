@@ -18,16 +18,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds Pig's builtin functions by name, and chooses among their signatures. */
+/** Looks up Pig's builtin functions by name, and resolves their overloads. */
 public final class BuiltinRegistry {
   private static final String PACKAGE = "org.apache.pig.builtin.";
 
-  /** Pig has a class for each type that a function takes, and scripts sometimes name those. */
-  private static final Pattern FOR_ONE_TYPE =
+  /**
+   * Matches type-specific names such as {@code IntSum}. Pig has a class for each argument type of a
+   * function, and scripts sometimes name those.
+   */
+  private static final Pattern TYPE_SPECIFIC_NAME =
       Pattern.compile(
           "(?:Int|Long|Float|Double|BigInteger|BigDecimal|DateTime|String|Bag|Map|Tuple)(Sum|Avg|Min|Max|Abs|Round|Size|Concat)");
 
-  private static final ImmutableListMultimap<FunctionCategory, Builtin> BY_TOPIC =
+  private static final ImmutableListMultimap<FunctionCategory, Builtin> BY_CATEGORY =
       ImmutableListMultimap.<FunctionCategory, Builtin>builder()
           .putAll(FunctionCategory.TEXT, PigStringFunctions.BUILTINS)
           .putAll(FunctionCategory.PATTERNS, PigRegexFunctions.BUILTINS)
@@ -40,10 +43,13 @@ public final class BuiltinRegistry {
           .build();
 
   private static final ImmutableListMultimap<String, Builtin> BY_NAME =
-      Multimaps.index(BY_TOPIC.values(), Builtin::name);
+      Multimaps.index(BY_CATEGORY.values(), Builtin::name);
 
-  /** The functions that shape a tuple as the script is bound, and so have no signature. */
-  private static final List<FunctionDoc> SHAPERS =
+  /**
+   * The functions that build a tuple from a schema computed during binding, and so have no
+   * signature.
+   */
+  private static final List<FunctionDoc> BIND_TIME_FUNCTIONS =
       List.of(
           FunctionDoc.help(
               "TOTUPLE(value, ...)",
@@ -58,10 +64,10 @@ public final class BuiltinRegistry {
 
   private BuiltinRegistry() {}
 
-  /** The name under which the tables know the function that a script calls {@code written}. */
+  /** Returns the registered name of the function that a script calls {@code written}. */
   public static String canonical(String written) {
     String name = written.startsWith(PACKAGE) ? written.substring(PACKAGE.length()) : written;
-    Matcher typed = FOR_ONE_TYPE.matcher(name);
+    Matcher typed = TYPE_SPECIFIC_NAME.matcher(name);
     return typed.matches() ? typed.group(1).toUpperCase(Locale.ROOT) : name;
   }
 
@@ -69,49 +75,49 @@ public final class BuiltinRegistry {
   public static boolean has(String name) {
     return BY_NAME.containsKey(name)
         || BagAggregate.named(name).isPresent()
-        || SHAPERS.stream().anyMatch(shaper -> shaper.name().equals(name));
+        || BIND_TIME_FUNCTIONS.stream().anyMatch(doc -> doc.name().equals(name));
   }
 
   public static List<String> names() {
     return help().values().stream().map(FunctionDoc::name).toList();
   }
 
-  /** The help on every builtin. */
+  /** Returns the help for every builtin, by category. */
   public static Multimap<FunctionCategory, FunctionDoc> help() {
     ImmutableListMultimap.Builder<FunctionCategory, FunctionDoc> help =
         ImmutableListMultimap.builder();
     for (BagAggregate bagAggregate : BagAggregate.values()) {
       help.put(FunctionCategory.AGGREGATES, bagAggregate.doc());
     }
-    BY_TOPIC.forEach(
+    BY_CATEGORY.forEach(
         (category, builtin) -> {
           if (builtin.doc() != null) {
             help.put(category, builtin.doc());
           }
         });
-    return help.putAll(FunctionCategory.BAGS, SHAPERS).build();
+    return help.putAll(FunctionCategory.BAGS, BIND_TIME_FUNCTIONS).build();
   }
 
   static Collection<Builtin> all() {
     return BY_NAME.values();
   }
 
-  /** The signatures of a function, and none if there is no such function. */
+  /** Returns the signatures of a function, or an empty list if there is no such function. */
   public static List<Builtin> signatures(String name) {
     return BY_NAME.get(name);
   }
 
-  /** The SQL that the builtin behind a routine declares. */
-  public static SqlTemplate formOf(JavaMethodOperator method) {
+  /** Returns the SQL template declared by the builtin that an operator implements. */
+  public static SqlTemplate sqlTemplateOf(JavaMethodOperator method) {
     return signatures(method.getName()).stream()
-        .filter(builtin -> builtin.meaning().get().method().equals(method.method()))
-        .map(Builtin::form)
+        .filter(builtin -> builtin.implementation().get().method().equals(method.method()))
+        .map(Builtin::sqlTemplate)
         .findFirst()
         .orElse(SqlTemplate.NONE);
   }
 
-  /** The signature that needs the least casting, and of equals the one that is declared first. */
-  public static Optional<Builtin> choose(String name, List<TypeKind> arguments) {
+  /** Returns the signature with the lowest casting cost. The first declared wins a tie. */
+  public static Optional<Builtin> resolveOverload(String name, List<TypeKind> arguments) {
     return signatures(name).stream()
         .filter(
             builtin ->
@@ -119,8 +125,8 @@ public final class BuiltinRegistry {
         .min(Comparator.comparingLong(builtin -> cost(builtin, arguments)));
   }
 
-  /** Whether an argument of one kind may fill a parameter of another. */
-  public static boolean converts(TypeKind given, TypeKind wanted) {
+  /** Whether an argument of one kind can be implicitly cast to a parameter of another. */
+  public static boolean isCoercible(TypeKind given, TypeKind wanted) {
     return cost(given, wanted) < Integer.MAX_VALUE;
   }
 
@@ -132,7 +138,10 @@ public final class BuiltinRegistry {
     return total;
   }
 
-  /** A bytearray becomes anything and a number widens. Nothing else is cast without being asked. */
+  /**
+   * The cost of an implicit cast. A bytearray converts to any type and a number widens; nothing
+   * else is cast implicitly.
+   */
   private static int cost(TypeKind given, @Nullable TypeKind wanted) {
     if (given == wanted) {
       return 0;

@@ -15,9 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a tuple, a bag or a map from its text, with Pig's tolerance: whatever stands before an
- * opening bracket or after a closing one is passed over, and the last field of a tuple runs to the
- * parenthesis, commas and all. Text that ends too soon is null.
+ * Parses a tuple, a bag or a map from text, as leniently as Pig does: anything before an opening
+ * bracket or after a closing one is skipped, and the last field of a tuple extends to the
+ * parenthesis, including any commas. Truncated text yields null.
  */
 final class ComplexValueParser {
   private final byte[] text;
@@ -41,7 +41,10 @@ final class ComplexValueParser {
     };
   }
 
-  /** Also reads what Pig writes and cannot read back: nothing, for a null container in a tuple. */
+  /**
+   * Like {@link #read}, but also accepts an empty field as a null container in a tuple, which Pig
+   * writes but cannot read back.
+   */
   @Nullable Object readAsStored(PigType type) {
     emptyIsNull = true;
     return read(type);
@@ -65,7 +68,7 @@ final class ComplexValueParser {
     return stop == '}' ? Bag.of(tuples) : null;
   }
 
-  /** Reads the rest of a tuple whose opening parenthesis has been passed. */
+  /** Reads the rest of a tuple whose opening parenthesis has been consumed. */
   private @Nullable Tuple tuple(@Nullable Schema fields) {
     if (fields == null) {
       return openTuple();
@@ -134,7 +137,10 @@ final class ComplexValueParser {
     return map;
   }
 
-  /** Moves past the next of two characters and returns it, or -1 at the end of the text. */
+  /**
+   * Advances past the next occurrence of either character and returns it, or returns -1 at the end
+   * of the text.
+   */
   private int skipPast(char one, char other) {
     for (int i = at; i < end; i++) {
       if (text[i] == one || text[i] == other) {
@@ -145,7 +151,7 @@ final class ComplexValueParser {
     return -1;
   }
 
-  /** As {@link #skipPast}, for the next comma or closing bracket that is not within brackets. */
+  /** Like {@link #skipPast}, for the next comma or closing bracket that is not within brackets. */
   private int skipValue() {
     int depth = 0;
     for (int i = at; i < end; i++) {

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Chooses the part file for a key as Hadoop's default partitioner does, so that files match Pig's.
  */
 public final class HadoopHashPartitioner {
-  /** {@code (key, count)}: which of {@code count} parts holds the key. */
+  /** {@code (key, count)}: which of {@code count} partitions holds the key. */
   public static final JavaMethodOperator BY_HASH =
       JavaMethodOperator.of("PART_BY_HASH", HadoopHashPartitioner.class, "byHash").acceptingNulls();
 
   /**
-   * {@code (number, total, count)}: which of {@code count} equal parts holds the row of that
+   * {@code (number, total, count)}: which of {@code count} equal partitions holds the row with that
    * number.
    */
   public static final JavaMethodOperator BY_POSITION =

@@ -12,49 +12,68 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The routines behind the operators that reshape and test values. No script calls them by name. */
+/**
+ * Internal functions that implement Pig's operators by reshaping and testing values. Scripts cannot
+ * call them by name.
+ */
 public final class InternalFunctions {
   /** {@code (value...)}: an open tuple of the values. */
-  public static final JavaMethodOperator TUPLE = routine("TUPLE", "tuple").acceptingNulls();
+  public static final JavaMethodOperator TUPLE = operator("TUPLE", "tuple").acceptingNulls();
 
-  /** {@code (tuple...)}: the fields of all in one tuple. A null tuple gives one null field. */
+  /**
+   * {@code (tuple...)}: the concatenation of the tuples. A null tuple contributes one null field.
+   */
   public static final JavaMethodOperator CONCAT =
-      routine("CONCAT_TUPLES", "concat").acceptingNulls();
+      operator("CONCAT_TUPLES", "concat").acceptingNulls();
 
-  /** {@code (tuple, position)}: the fields from that position on. */
-  public static final JavaMethodOperator TAIL = routine("TAIL", "tail");
+  /** {@code (tuple, position)}: the fields from that position to the end. */
+  public static final JavaMethodOperator TAIL = operator("TAIL", "tail");
 
-  /** {@code (bytearray, position)}: a field of the tuple or the bag that it turns out to be. */
-  public static final JavaMethodOperator PART = routine("PART", "part");
+  /**
+   * {@code (bytearray, position)}: a field of the tuple or bag that the bytearray holds at run
+   * time.
+   */
+  public static final JavaMethodOperator PART = operator("PART", "part");
 
-  /** {@code (bag)}: the bag, or an empty one for null, as nested operators take it. */
-  public static final JavaMethodOperator OR_EMPTY = routine("OR_EMPTY", "orEmpty").acceptingNulls();
+  /**
+   * {@code (bag)}: the bag, or an empty bag if it is null, which is how nested operators treat
+   * null.
+   */
+  public static final JavaMethodOperator OR_EMPTY =
+      operator("OR_EMPTY", "orEmpty").acceptingNulls();
 
-  /** {@code (bag)}: the bag, or for null one tuple of nulls, as FLATTEN takes it. */
+  /**
+   * {@code (bag)}: the bag, or one tuple of nulls if it is null, which is how FLATTEN treats null.
+   */
   public static final JavaMethodOperator OR_NULL_ROW =
-      routine("OR_NULL_ROW", "orNullRow").acceptingNulls();
+      operator("OR_NULL_ROW", "orNullRow").acceptingNulls();
 
-  /** {@code (bytearray)}: the tuples that FLATTEN makes of it, whatever it turns out to be. */
-  public static final JavaMethodOperator ROWS_OF = routine("ROWS_OF", "rowsOf");
+  /**
+   * {@code (bytearray)}: the tuples that FLATTEN produces from the value, whatever its run-time
+   * type.
+   */
+  public static final JavaMethodOperator ROWS_OF = operator("ROWS_OF", "rowsOf");
 
   /** {@code (bag)}: nested DISTINCT. */
   public static final JavaMethodOperator DISTINCT =
       JavaMethodOperator.of("BAG_DISTINCT", BagFunctions.class, "distinct");
 
-  /** {@code (dimension...)}: a tuple for each subset of them, with null for those left out. */
-  public static final JavaMethodOperator CUBE = routine("CUBE", "cube").acceptingNulls();
+  /**
+   * {@code (dimension...)}: a tuple for each subset of the dimensions, with null for those omitted.
+   */
+  public static final JavaMethodOperator CUBE = operator("CUBE", "cube").acceptingNulls();
 
-  /** {@code (dimension...)}: as {@link #CUBE}, for each prefix of them. */
-  public static final JavaMethodOperator ROLLUP = routine("ROLLUP", "rollup").acceptingNulls();
+  /** {@code (dimension...)}: like {@link #CUBE}, for each prefix of the dimensions. */
+  public static final JavaMethodOperator ROLLUP = operator("ROLLUP", "rollup").acceptingNulls();
 
-  /** {@code (value)}: whether it is in the set of constants that the routine binds. */
-  public static final JavaMethodOperator AMONG = routine("AMONG", "among");
+  /** {@code (value)}: whether the value is in the set of constants bound to the operator. */
+  public static final JavaMethodOperator AMONG = operator("AMONG", "among");
 
   private static final Bag NULL_ROW = Bag.of(List.of(new Tuple(new Object[1])));
 
   private InternalFunctions() {}
 
-  private static JavaMethodOperator routine(String name, String method) {
+  private static JavaMethodOperator operator(String name, String method) {
     return JavaMethodOperator.of(name, InternalFunctions.class, method);
   }
 

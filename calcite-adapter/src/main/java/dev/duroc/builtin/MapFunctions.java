@@ -22,14 +22,17 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The builtins that make and take apart maps. Maps are HashMaps, so they print in Pig's order. */
+/**
+ * The builtins that create and unpack maps. Maps are HashMaps, so they print in the same order as
+ * in Pig.
+ */
 public final class MapFunctions {
   private static final Class<?> HERE = MapFunctions.class;
 
   /** {@code (map, key)}: Pig's {@code #}. */
   public static final JavaMethodOperator LOOKUP = JavaMethodOperator.of("LOOKUP", HERE, "lookup");
 
-  /** {@code (map)}: a bag of {@code (key, value)}, which is what FLATTEN makes of a map. */
+  /** {@code (map)}: a bag of {@code (key, value)} tuples, as FLATTEN produces from a map. */
   public static final JavaMethodOperator ENTRIES =
       JavaMethodOperator.of("ENTRIES", HERE, "entries");
 
@@ -43,7 +46,7 @@ public final class MapFunctions {
           overload("TOMAP")
               .takesAnything()
               .takesAnything()
-              .andMore()
+              .variadic()
               .acceptingNulls()
               .returns(MapFunctions::mapOfPairs)
               .runs(HERE, "ofPairs"),
@@ -57,7 +60,7 @@ public final class MapFunctions {
               .returns(MapFunctions::bagOfValues)
               .runs(HERE, "values")
               .example("VALUELIST(['a'#3, 'b'#3])", "{(3),(3)}"),
-          function("VALUESET(map)", "A bag of the values, each once.")
+          function("VALUESET(map)", "A bag of the distinct values.")
               .takes(MAP)
               .returns(MapFunctions::bagOfValues)
               .runs(HERE, "distinctValues")
@@ -83,7 +86,9 @@ public final class MapFunctions {
     return mapOfPairs(pair == null ? List.of() : pair.fields());
   }
 
-  /** The values have a type only if all are of one kind, and Pig forgets what is inside it. */
+  /**
+   * The map's values are typed only if all are of one kind, and Pig discards their inner schema.
+   */
   private static Field mapOfPairs(List<Field> arguments) {
     Set<TypeKind> kinds = EnumSet.noneOf(TypeKind.class);
     for (int i = 1; i < arguments.size(); i += 2) {

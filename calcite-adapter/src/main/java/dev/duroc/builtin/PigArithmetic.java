@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Pig's arithmetic: integers wrap round, and division by zero is null. */
+/** Pig's arithmetic: integers wrap around on overflow, and division by zero is null. */
 public final class PigArithmetic {
   private static final int MIN_QUOTIENT_SCALE = 6;
 
@@ -32,8 +32,11 @@ public final class PigArithmetic {
 
   private PigArithmetic() {}
 
-  /** The routine for an operation on numbers of a kind; none for the remainder of fractions. */
-  public static Optional<JavaMethodOperator> routine(Operation operation, TypeKind kind) {
+  /**
+   * Returns the operator for an operation on numbers of a kind, or empty for the remainder of
+   * non-integers.
+   */
+  public static Optional<JavaMethodOperator> operator(Operation operation, TypeKind kind) {
     Class<?> operand =
         switch (kind) {
           case INT -> int.class;
@@ -137,7 +140,9 @@ public final class PigArithmetic {
     return Float.compare(b, 0) == 0 ? null : a / b;
   }
 
-  /** Pig tells -0.0 from 0.0 here as everywhere, and dividing by it gives an infinity. */
+  /**
+   * Pig distinguishes -0.0 from 0.0 here as everywhere, so dividing by -0.0 returns an infinity.
+   */
   public static @Nullable Double divide(double a, double b) {
     return Double.compare(b, 0) == 0 ? null : a / b;
   }

@@ -33,19 +33,20 @@ import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pig's casts. Numbers narrow as in Java, and text that is not of the wanted type is null. A
- * bytearray may turn out to hold any value, which is then cast as what it is.
+ * Pig's casts. Numbers narrow as in Java, and text that does not parse as the target type becomes
+ * null. A bytearray may hold any value at run time, which is then cast from its actual type.
  */
 public final class PigCasts {
   /**
-   * {@code (value)}: the same value, under a type that differs only in names or in knowing less.
+   * {@code (value)}: the same value, with a type that differs only in field names or in being less
+   * specific.
    */
   public static final JavaMethodOperator RETYPE =
       JavaMethodOperator.of("RETYPE", PigCasts.class, "same");
 
   private PigCasts() {}
 
-  /** Whether a script may ask for this cast. */
+  /** Whether a script may request this cast. */
   public static boolean allows(PigType from, PigType to) {
     if (from.is(TypeKind.BYTEARRAY)) {
       return true;
@@ -53,56 +54,58 @@ public final class PigCasts {
       return from.kind() == to.kind()
           && (from.contents() == null
               || to.contents() == null
-              || eachPair(from, to, (a, b) -> b.is(TypeKind.BYTEARRAY) || allows(a, b)));
+              || allFieldPairsMatch(from, to, (a, b) -> b.is(TypeKind.BYTEARRAY) || allows(a, b)));
     } else if (from.is(TypeKind.BOOLEAN) || to.is(TypeKind.BOOLEAN)) {
       return !from.is(TypeKind.DATETIME) && !to.is(TypeKind.DATETIME) && !to.is(TypeKind.BYTEARRAY);
     }
     return !to.is(TypeKind.BYTEARRAY);
   }
 
-  /** Whether two types are the same but for the names in them. */
+  /** Whether two types are equal, ignoring field names. */
   public static boolean sameShape(PigType left, PigType right) {
     boolean unknown = left.contents() == null && right.contents() == null;
-    return left.kind() == right.kind() && (unknown || eachPair(left, right, PigCasts::sameShape));
+    return left.kind() == right.kind()
+        && (unknown || allFieldPairsMatch(left, right, PigCasts::sameShape));
   }
 
-  /** Whether every value of {@code from} is a value of {@code to} as it stands. */
-  private static boolean fits(PigType from, PigType to) {
+  /** Whether every value of {@code from} is a value of {@code to} without conversion. */
+  private static boolean isAssignable(PigType from, PigType to) {
     if (to.is(TypeKind.BYTEARRAY)) {
       return true;
     } else if (from.kind() != to.kind()) {
       return false;
     } else if (to.is(TypeKind.BAG) || to.is(TypeKind.MAP)) {
-      return to.contents() == null || fits(from.element(), to.element());
+      return to.contents() == null || isAssignable(from.element(), to.element());
     }
     Schema wanted = to.contents();
     if (wanted != null && from.contents() == null) {
       return wanted.fields().stream().allMatch(field -> field.type().is(TypeKind.BYTEARRAY));
     }
-    return wanted == null || eachPair(from, to, PigCasts::fits);
+    return wanted == null || allFieldPairsMatch(from, to, PigCasts::isAssignable);
   }
 
-  private static boolean eachPair(PigType from, PigType to, BiPredicate<PigType, PigType> test) {
+  private static boolean allFieldPairsMatch(
+      PigType from, PigType to, BiPredicate<PigType, PigType> predicate) {
     Schema left = from.contents();
     Schema right = to.contents();
     return left != null
         && right != null
         && left.size() == right.size()
         && IntStream.range(0, left.size())
-            .allMatch(i -> test.test(left.get(i).type(), right.get(i).type()));
+            .allMatch(i -> predicate.test(left.get(i).type(), right.get(i).type()));
   }
 
-  /** The routine that casts between two types. */
-  public static JavaMethodOperator routine(PigType from, PigType to) {
+  /** Returns the operator that casts between two types. */
+  public static JavaMethodOperator operator(PigType from, PigType to) {
     String name = "CAST_TO_" + to.kind().name();
-    if (fits(from, to)) {
+    if (isAssignable(from, to)) {
       return RETYPE;
     } else if (to.kind().isComplex()) {
       return JavaMethodOperator.of(name, PigCasts.class, "convert").binding(to);
     }
-    boolean whole = from.is(TypeKind.INT) || from.is(TypeKind.LONG);
+    boolean integral = from.is(TypeKind.INT) || from.is(TypeKind.LONG);
     boolean primitive = isPrimitive(from.kind()) && isPrimitive(to.kind());
-    String source = !primitive ? "to" : whole ? "wholeTo" : "realTo";
+    String source = !primitive ? "to" : integral ? "integerTo" : "realTo";
     return JavaMethodOperator.of(
         name,
         PigCasts.class,
@@ -117,19 +120,19 @@ public final class PigCasts {
     return value;
   }
 
-  public static int wholeToInt(long number) {
+  public static int integerToInt(long number) {
     return (int) number;
   }
 
-  public static long wholeToLong(long number) {
+  public static long integerToLong(long number) {
     return number;
   }
 
-  public static float wholeToFloat(long number) {
+  public static float integerToFloat(long number) {
     return (float) number;
   }
 
-  public static double wholeToDouble(long number) {
+  public static double integerToDouble(long number) {
     return (double) number;
   }
 
@@ -235,7 +238,7 @@ public final class PigCasts {
         : value.toString();
   }
 
-  /** Casts a value to a kind of number. */
+  /** Casts a value to a numeric type. */
   public static @Nullable Object toNumber(TypeKind kind, Object value) {
     return switch (kind) {
       case INT -> toInt(value);
@@ -248,7 +251,7 @@ public final class PigCasts {
     };
   }
 
-  /** Casts a value to any type, and the values inside it to theirs. */
+  /** Casts a value to any type, recursively for the values inside it. */
   public static @Nullable Object convert(
       PigType type, FunctionContext context, @Nullable Object value) {
     if (value == null) {
@@ -302,8 +305,8 @@ public final class PigCasts {
   }
 
   private static @Nullable Number numberOf(Object value) {
-    if (value instanceof Boolean truth) {
-      return truth ? 1 : 0;
+    if (value instanceof Boolean bool) {
+      return bool ? 1 : 0;
     } else if (value instanceof DateTime time) {
       return time.getMillis();
     }

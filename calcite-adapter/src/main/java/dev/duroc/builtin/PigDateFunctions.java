@@ -25,7 +25,7 @@ import org.joda.time.format.DateTimeFormatter;
 import org.joda.time.format.ISODateTimeFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The builtins that read, write and shift datetimes. */
+/** The builtins that parse, format and shift datetimes. */
 public final class PigDateFunctions {
   private static final Class<?> HERE = PigDateFunctions.class;
   private static final int DATE_LENGTH = "2021-03-14".length();
@@ -75,13 +75,13 @@ public final class PigDateFunctions {
               .runs(HERE, "toMillis")
               .inSql(SqlTemplates.MILLISECONDS)
               .example("ToMilliSeconds(ToDate('1970-01-01T00:01Z'))", "60000"),
-          function("AddDuration(datetime, period)", "The datetime an ISO period later.")
+          function("AddDuration(datetime, period)", "The datetime plus an ISO 8601 period.")
               .takes(DATETIME, CHARARRAY)
               .returns(DATETIME)
               .runs(HERE, "add")
               .example(
                   "AddDuration(ToDate('2024-03-05T00:00Z'), 'P1M2D')", "2024-04-07T00:00:00.000Z"),
-          function("SubtractDuration(datetime, period)", "The datetime an ISO period earlier.")
+          function("SubtractDuration(datetime, period)", "The datetime minus an ISO 8601 period.")
               .takes(DATETIME, CHARARRAY)
               .returns(DATETIME)
               .runs(HERE, "subtract")
@@ -109,7 +109,7 @@ public final class PigDateFunctions {
     return time;
   }
 
-  /** Reads ISO 8601, with a space allowed for the T, and keeps the offset that the text gives. */
+  /** Parses ISO 8601, allowing a space for the T, and keeps the text's offset. */
   static @Nullable DateTime parseIso(FunctionContext context, String text) {
     boolean spaced = text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
     try {
@@ -140,7 +140,7 @@ public final class PigDateFunctions {
     } catch (IllegalArgumentException | ArithmeticException notADate) {
       throw BuiltinErrors.badValue(
           BuiltinErrors.show(text) + " is not a date in the format " + BuiltinErrors.show(format),
-          "correct the format, or FILTER out such rows first, a header line among them");
+          "correct the format, or FILTER out such rows first, including any header line");
     }
   }
 
@@ -160,7 +160,7 @@ public final class PigDateFunctions {
     } catch (IllegalArgumentException unknown) {
       throw BuiltinErrors.badValue(
           "no time zone named " + BuiltinErrors.show(name),
-          "write an offset such as `+05:30` or a place such as `Europe/Paris`");
+          "write an offset such as `+05:30` or a region such as `Europe/Paris`");
     }
   }
 

@@ -19,11 +19,16 @@ import org.joda.time.DateTime;
 import org.joda.time.Months;
 import org.joda.time.Years;
 
-/** The builtins that take a datetime apart, or count the whole units between two. */
+/**
+ * The builtins that extract a field from a datetime, or count the whole units between two
+ * datetimes.
+ */
 public final class PigDatePartFunctions {
   private static final SqlTemplate ELAPSED =
       SqlTemplate.of("$0 - $1")
-          .over(SqlTemplates.MILLISECONDS, SqlTemplates.MILLISECONDS.over(SqlTemplates.SECOND));
+          .withOperands(
+              SqlTemplates.MILLISECONDS,
+              SqlTemplates.MILLISECONDS.withOperands(SqlTemplates.SECOND));
 
   static final List<Builtin> BUILTINS =
       List.of(
@@ -49,7 +54,7 @@ public final class PigDatePartFunctions {
               .inSql(
                   SqlTemplate.of("($0 % 1000 + 1000) % 1000")
                       .in("MOD(MOD($0, 1000) + 1000, 1000)", BIGQUERY)
-                      .over(SqlTemplates.MILLISECONDS))
+                      .withOperands(SqlTemplates.MILLISECONDS))
               .example("GetMilliSecond(ToDate('2024-03-05T13:45:30.250'))", "250"),
           part("Week", "The ISO week of the year.")
               .inSql(
@@ -95,15 +100,15 @@ public final class PigDatePartFunctions {
 
   private PigDatePartFunctions() {}
 
-  private static Builtin part(String part, String meaning) {
-    return function("Get" + part + "(datetime)", meaning)
+  private static Builtin part(String part, String description) {
+    return function("Get" + part + "(datetime)", description)
         .takes(DATETIME)
         .returns(INT)
         .runs(PigDatePartFunctions.class, "get" + part);
   }
 
-  private static Builtin between(String units, String meaning) {
-    return function(units + "Between(later, earlier)", meaning)
+  private static Builtin between(String units, String description) {
+    return function(units + "Between(later, earlier)", description)
         .takes(DATETIME, DATETIME)
         .returns(LONG)
         .runs(PigDatePartFunctions.class, "count" + units);

@@ -12,14 +12,17 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.value.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a field of a file as a type that a LOAD declared. It is the cast from bytearray. */
+/** Parses a field of a file as the type that a LOAD declared. This is the cast from bytearray. */
 public record PigFieldParser(PigType type) implements FieldParser {
   @Override
   public @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context) {
     return read(type, bytes, from, to, context);
   }
 
-  /** The same for SQL, which loses no tuple because a tuple, a bag or a map in it is null. */
+  /**
+   * Parses a field for SQL. Unlike in Pig, a tuple is not lost when a tuple, a bag or a map inside
+   * it is null.
+   */
   public @Nullable Object parseAsStored(byte[] bytes, int from, int to, FunctionContext context) {
     return type.kind().isComplex()
         ? new ComplexValueParser(bytes, from, to, context).readAsStored(type)

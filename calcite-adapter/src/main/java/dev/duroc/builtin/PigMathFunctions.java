@@ -24,14 +24,17 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 
-/** The builtins that work on numbers. Outside their domains they give NaN, and do not fail. */
+/** The numeric builtins. Outside their domains they return NaN rather than fail. */
 public final class PigMathFunctions {
   private static final Class<?> HERE = PigMathFunctions.class;
 
-  /** Rounding to more digits than this, either side of the point, changes no double further. */
+  /**
+   * Rounding to more digits than this, on either side of the point, has no further effect on any
+   * double.
+   */
   private static final int MAX_DIGITS = 400;
 
-  /** The rounding modes by the numbers that ROUND_TO knows them by. */
+  /** The rounding modes, indexed by ROUND_TO's mode argument. */
   private static final RoundingMode[] MODES = RoundingMode.values();
 
   private static final String NAN = "CAST('NaN' AS {DOUBLE})";
@@ -39,7 +42,8 @@ public final class PigMathFunctions {
       "WHEN $0 < 0 THEN " + NAN + " WHEN $0 = 0 THEN CAST('-Infinity' AS {DOUBLE})";
   private static final String BEYOND_ONE = "WHEN ABS($0) > 1 THEN " + NAN;
 
-  // A bytearray takes the first signature of a function, so that is the one for a double.
+  // A bytearray argument resolves to a function's first signature, so the double overload comes
+  // first.
   static final List<Builtin> BUILTINS =
       List.of(
           function("ABS(number)", "The number without its sign.")
@@ -61,7 +65,7 @@ public final class PigMathFunctions {
               .returns(BIGDECIMAL)
               .runs(HERE, "absBigDecimal")
               .inSql("ABS($0)"),
-          function("ROUND(number)", "The nearest whole number; a half goes up.")
+          function("ROUND(number)", "The nearest integer; halves round up.")
               .takes(DOUBLE)
               .returns(LONG)
               .runs(HERE, "roundDouble")
@@ -74,7 +78,7 @@ public final class PigMathFunctions {
               .inSql("CAST(FLOOR($0 + 0.5) AS {INT})"),
           function(
                   "ROUND_TO(number, places [, mode])",
-                  "The number rounded to so many places; a half goes to the even digit.")
+                  "The number rounded to the given decimal places; halves round to even.")
               .takes(DOUBLE, INT)
               .returns(DOUBLE)
               .runs(HERE, "roundDoubleTo")
@@ -82,7 +86,7 @@ public final class PigMathFunctions {
           overload("ROUND_TO").takes(DOUBLE, INT, INT).returns(DOUBLE).runs(HERE, "roundDoubleBy"),
           overload("ROUND_TO").takes(FLOAT, INT).returns(FLOAT).runs(HERE, "roundFloatTo"),
           overload("ROUND_TO").takes(FLOAT, INT, INT).returns(FLOAT).runs(HERE, "roundFloatBy"),
-          function("RANDOM()", "A double from 0 up to 1, new for each row.")
+          function("RANDOM()", "A random double from 0 up to 1, new for each row.")
               .nondeterministic()
               .returns(DOUBLE)
               .runs(HERE, "random")
@@ -91,52 +95,53 @@ public final class PigMathFunctions {
                       .in("RAND()", SPARK, HIVE, BIGQUERY, MYSQL)
                       .in("UNIFORM(0::FLOAT, 1::FLOAT, RANDOM())", SNOWFLAKE))
               .example("RANDOM()", FunctionDoc.VARIES),
-          asInJava("CEIL(number)", "The number rounded up, as a double.")
+          javaMathFunction("CEIL(number)", "The number rounded up, as a double.")
               .inSql(SqlTemplate.of("CEIL($0)").in("CAST(CEIL($0) AS DOUBLE)", SPARK, HIVE))
               .example("CEIL(2.1)", "3.0"),
-          asInJava("FLOOR(number)", "The number rounded down, as a double.")
+          javaMathFunction("FLOOR(number)", "The number rounded down, as a double.")
               .inSql(SqlTemplate.of("FLOOR($0)").in("CAST(FLOOR($0) AS DOUBLE)", SPARK, HIVE))
               .example("FLOOR(2.9)", "2.0"),
-          asInJava("SQRT(number)", "The square root.")
+          javaMathFunction("SQRT(number)", "The square root.")
               .inSql(SqlTemplates.guarded("WHEN $0 < 0 THEN " + NAN, "SQRT($0)"))
               .example("SQRT(9.0)", "3.0"),
-          asInJava("CBRT(number)", "The cube root.")
+          javaMathFunction("CBRT(number)", "The cube root.")
               .inSql(SqlTemplate.of("CBRT($0)").in("SIGN($0) * POWER(ABS($0), 1e0 / 3)", MYSQL))
               .example("CBRT(27.0)", "3.0"),
-          asInJava("EXP(number)", "e to that power.").example("EXP(0.0)", "1.0"),
-          asInJava("LOG(number)", "The natural logarithm.")
+          javaMathFunction("EXP(number)", "e to that power.").example("EXP(0.0)", "1.0"),
+          javaMathFunction("LOG(number)", "The natural logarithm.")
               .inSql(SqlTemplates.guarded(NOT_POSITIVE, "LN($0)"))
               .example("LOG(1.0)", "0.0"),
-          asInJava("LOG10(number)", "The logarithm to base 10.")
+          javaMathFunction("LOG10(number)", "The logarithm to base 10.")
               .inSql(
                   SqlTemplates.guarded(NOT_POSITIVE, "LOG10($0)")
                       .in("CASE " + NOT_POSITIVE + " ELSE LOG(10, $0) END", SNOWFLAKE))
               .example("LOG10(1000.0)", "3.0"),
-          asInJava("SIN(radians)", "The sine.").example("SIN(0.0)", "0.0"),
-          asInJava("COS(radians)", "The cosine.").example("COS(0.0)", "1.0"),
-          asInJava("TAN(radians)", "The tangent.").example("TAN(0.0)", "0.0"),
-          asInJava("ASIN(number)", "The arc sine, in radians.")
+          javaMathFunction("SIN(radians)", "The sine.").example("SIN(0.0)", "0.0"),
+          javaMathFunction("COS(radians)", "The cosine.").example("COS(0.0)", "1.0"),
+          javaMathFunction("TAN(radians)", "The tangent.").example("TAN(0.0)", "0.0"),
+          javaMathFunction("ASIN(number)", "The arc sine, in radians.")
               .inSql(SqlTemplates.guarded(BEYOND_ONE, "ASIN($0)"))
               .example("ASIN(1.0)", "1.5707963267948966"),
-          asInJava("ACOS(number)", "The arc cosine, in radians.")
+          javaMathFunction("ACOS(number)", "The arc cosine, in radians.")
               .inSql(SqlTemplates.guarded(BEYOND_ONE, "ACOS($0)"))
               .example("ACOS(1.0)", "0.0"),
-          asInJava("ATAN(number)", "The arc tangent, in radians.").example("ATAN(0.0)", "0.0"),
-          asInJava("SINH(number)", "The hyperbolic sine.")
+          javaMathFunction("ATAN(number)", "The arc tangent, in radians.")
+              .example("ATAN(0.0)", "0.0"),
+          javaMathFunction("SINH(number)", "The hyperbolic sine.")
               .inSql(SqlTemplate.of("SINH($0)").notIn(HIVE, MYSQL))
               .example("SINH(0.0)", "0.0"),
-          asInJava("COSH(number)", "The hyperbolic cosine.")
+          javaMathFunction("COSH(number)", "The hyperbolic cosine.")
               .inSql(SqlTemplate.of("COSH($0)").notIn(HIVE, MYSQL))
               .example("COSH(0.0)", "1.0"),
-          asInJava("TANH(number)", "The hyperbolic tangent.")
+          javaMathFunction("TANH(number)", "The hyperbolic tangent.")
               .inSql(SqlTemplate.of("TANH($0)").notIn(HIVE, MYSQL))
               .example("TANH(0.0)", "0.0"));
 
   private PigMathFunctions() {}
 
-  private static Builtin asInJava(String call, String meaning) {
+  private static Builtin javaMathFunction(String call, String description) {
     String name = call.substring(0, call.indexOf('('));
-    return function(call, meaning)
+    return function(call, description)
         .takes(DOUBLE)
         .returns(DOUBLE)
         .runs(Math.class, name.toLowerCase(Locale.ROOT))
@@ -209,7 +214,7 @@ public final class PigMathFunctions {
     if (number < 0 || number >= MODES.length) {
       throw BuiltinErrors.badValue(
           "there is no rounding mode " + number,
-          "use 0 to 7, as java.math.RoundingMode numbers them; 4 sends halves up");
+          "use 0 to 7, as java.math.RoundingMode numbers them; 4 rounds halves up");
     }
     return MODES[number];
   }

@@ -9,8 +9,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers from text as Pig does: whatever Java reads as a double will do for an int, and is
- * truncated. Anything else is null. Plain numbers and plain words need no String and no exception.
+ * Parses numbers as Pig does: anything that Java parses as a double is accepted as an int, and
+ * truncated. Anything else is null. Plain numbers and plain words are handled without allocating a
+ * String or throwing an exception.
  */
 final class PigNumberParser {
   private static final long NOT_PLAIN = Long.MIN_VALUE;
@@ -39,7 +40,7 @@ final class PigNumberParser {
         : null;
   }
 
-  /** Reads a long. With {@code suffixed}, it may end in L, as it may in a file. */
+  /** Parses a long. If {@code suffixed}, an L suffix is allowed, as it is in a file. */
   static @Nullable Long toLong(byte[] text, int from, int to, boolean suffixed) {
     long plain = plainInteger(text, from, to);
     if (plain != NOT_PLAIN) {

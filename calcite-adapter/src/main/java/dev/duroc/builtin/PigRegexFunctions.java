@@ -24,14 +24,17 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** The builtins that search and cut text, most of them by a regular expression of Java's. */
+/** The builtins that search and split strings, mostly with Java regular expressions. */
 public final class PigRegexFunctions {
-  /** {@code (text, pattern)}: Pig's MATCHES, which tests the whole text. */
+  /** {@code (text, pattern)}: Pig's MATCHES, which matches the whole string. */
   public static final JavaMethodOperator MATCHES =
       JavaMethodOperator.of("MATCHES", PigRegexFunctions.class, "matches");
 
-  /** MATCHES for a pattern that may be meant for LIKE. It binds the warning that says so. */
-  public static final JavaMethodOperator DOUBTFUL_MATCHES =
+  /**
+   * MATCHES for a pattern that may have been meant for LIKE. The bound constant is the warning to
+   * report.
+   */
+  public static final JavaMethodOperator MATCHES_WITH_LIKE_WARNING =
       JavaMethodOperator.of("MATCHES", PigRegexFunctions.class, "matchesOrWarns");
 
   private static final Class<?> HERE = PigRegexFunctions.class;
@@ -48,7 +51,7 @@ public final class PigRegexFunctions {
               .example("REPLACE('a1b22', '[0-9]+', '-')", "a-b-"),
           function("REGEX_EXTRACT(text, regex, group)", "One group of the first match, or null.")
               .takes(CHARARRAY, CHARARRAY, INT)
-              .definedWith(1)
+              .takesDefineArguments(1)
               .returns(CHARARRAY)
               .runs(HERE, "extract")
               .example("REGEX_EXTRACT('pen:12', '(.*):(.*)', 2)", "12"),
@@ -56,18 +59,18 @@ public final class PigRegexFunctions {
                   "REGEX_EXTRACT_ALL(text, regex)",
                   "A tuple of the groups, if the whole text matches.")
               .takes(CHARARRAY, CHARARRAY)
-              .definedWith(1)
+              .takesDefineArguments(1)
               .returns(PigType.TUPLE)
               .runs(HERE, "extractAll")
               .example("REGEX_EXTRACT_ALL('pen:12', '(.*):(.*)')", "(pen,12)"),
-          function("REGEX_SEARCH(text, regex)", "A bag with the one group of every match.")
+          function("REGEX_SEARCH(text, regex)", "A bag with the first group of every match.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(PigType.bag(Schema.of(new Field("match", CHARARRAY))))
               .runs(HERE, "search")
               .example("REGEX_SEARCH('a1b22', '([0-9]+)')", "{(1),(22)}"),
           function(
                   "STRSPLIT(text [, regex [, limit]])",
-                  "A tuple of the parts between matches, which are blanks by default.")
+                  "A tuple of the parts between matches; by default, regex matches whitespace.")
               .takes(CHARARRAY)
               .returns(PigType.TUPLE)
               .runs(HERE, "splitAtBlanks")
@@ -120,7 +123,7 @@ public final class PigRegexFunctions {
   public static boolean matchesOrWarns(
       Diagnostic warning, String text, Pattern pattern, FunctionContext context) {
     boolean matches = matches(text, pattern);
-    context.suspect(warning, !matches && text.indexOf('%') < 0);
+    context.warnIfAlways(warning, !matches && text.indexOf('%') < 0);
     return matches;
   }
 
@@ -135,14 +138,14 @@ public final class PigRegexFunctions {
   public static @Nullable String extract(
       List<String> wholeText, String text, Pattern pattern, int group) {
     Matcher matcher = pattern.matcher(new InterruptibleCharSequence(text));
-    return finds(matcher, wholeText, false) && group >= 0 && group <= matcher.groupCount()
+    return matchesOrFinds(matcher, wholeText, false) && group >= 0 && group <= matcher.groupCount()
         ? matcher.group(group)
         : null;
   }
 
   public static @Nullable Tuple extractAll(List<String> wholeText, String text, Pattern pattern) {
     Matcher matcher = pattern.matcher(new InterruptibleCharSequence(text));
-    if (!finds(matcher, wholeText, true)) {
+    if (!matchesOrFinds(matcher, wholeText, true)) {
       return null;
     }
     Object[] groups = new Object[matcher.groupCount()];
@@ -152,8 +155,9 @@ public final class PigRegexFunctions {
     return new Tuple(groups);
   }
 
-  /** A DEFINE may say whether the whole text must match. */
-  private static boolean finds(Matcher matcher, List<String> wholeText, boolean byDefault) {
+  /** Matches the whole string or finds a substring. A DEFINE argument may override the default. */
+  private static boolean matchesOrFinds(
+      Matcher matcher, List<String> wholeText, boolean byDefault) {
     return (wholeText.isEmpty() ? byDefault : Boolean.parseBoolean(wholeText.get(0)))
         ? matcher.matches()
         : matcher.find();
@@ -166,7 +170,7 @@ public final class PigRegexFunctions {
       if (matcher.groupCount() == 0) {
         throw BuiltinErrors.badValue(
             "REGEX_SEARCH needs a group in " + BuiltinErrors.show(pattern.pattern()),
-            "put parentheses round the part to keep");
+            "put parentheses around the part to keep");
       }
       matches.add(Tuple.of(matcher.group(1)));
     }
@@ -182,7 +186,7 @@ public final class PigRegexFunctions {
   }
 
   public static Tuple splitUpTo(String text, Pattern delimiter, int limit) {
-    // For one plain character String.split needs no matcher.
+    // String.split needs no matcher for a single literal character.
     String source = delimiter.pattern();
     boolean plain = source.length() == 1 && ".$|^".indexOf(source.charAt(0)) < 0;
     return new Tuple(
@@ -203,10 +207,8 @@ public final class PigRegexFunctions {
     return BagFunctions.ofEach(splitUpTo(text, delimiter, limit).fields());
   }
 
-  /**
-   * Whether a character, or a byte of UTF-8, ends a token where TOKENIZE is given no delimiters.
-   */
-  public static boolean partsTokens(int character) {
+  /** Whether a character, or a byte of UTF-8, is one of TOKENIZE's default delimiters. */
+  public static boolean isTokenDelimiter(int character) {
     return character >>> 6 == 0 && (TOKEN_DELIMITERS >>> character & 1) != 0;
   }
 
@@ -222,7 +224,7 @@ public final class PigRegexFunctions {
     int start = 0;
     for (int i = 0; i <= text.length(); i++) {
       char c = i < text.length() ? text.charAt(i) : ' ';
-      if (partsTokens(c)) {
+      if (isTokenDelimiter(c)) {
         if (i > start) {
           tokens.add(Tuple.of(text.substring(start, i)));
         }

@@ -41,22 +41,28 @@ import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries values between Pig's types and SQL's, at any depth. A timestamp is a datetime as the
- * clocks of the session's time zone show it. What the other language has no type for becomes text.
+ * Converts values between Pig's types and SQL's, recursively. A timestamp is a datetime's local
+ * time in the session's time zone. A value that has no type in the other language becomes a string.
  */
 public final class PigSqlConversions {
-  /** {@code (value)}: it binds the value's {@link PigType}. */
+  /**
+   * {@code (value)}: converts a Pig value to SQL. The bound constant is the value's {@link
+   * PigType}.
+   */
   public static final JavaMethodOperator TO_SQL =
       JavaMethodOperator.of("TO_SQL", PigSqlConversions.class, "toSql");
 
-  /** {@code (value)}: it binds the value's {@link SqlType}. */
+  /**
+   * {@code (value)}: converts a SQL value to Pig. The bound constant is the value's {@link
+   * SqlType}.
+   */
   public static final JavaMethodOperator TO_PIG =
       JavaMethodOperator.of("TO_PIG", PigSqlConversions.class, "toPig");
 
   /**
-   * As much of a SQL type as the conversion needs.
+   * The parts of a SQL type that the conversion needs.
    *
-   * @param parts the fields of a row, or else the one type of an array's or a map's values
+   * @param parts the field types of a row, or the single value type of an array or a map
    */
   public record SqlType(SqlTypeName name, ImmutableList<SqlType> parts) implements Serializable {
     public static SqlType of(RelDataType type) {
@@ -122,7 +128,10 @@ public final class PigSqlConversions {
     return types.enforceTypeWithNullability(plain, true);
   }
 
-  /** Of this kind, {@code tuple.field} needs no name of a table before it. */
+  /**
+   * Returns a struct type of the kind that lets {@code tuple.field} be written without a table
+   * qualifier.
+   */
   private static RelDataType tupleType(Schema fields, RelDataTypeFactory types) {
     return types
         .builder()
@@ -131,7 +140,10 @@ public final class PigSqlConversions {
         .build();
   }
 
-  /** Each field has its shortest name, or with none its position: {@code $1}. */
+  /**
+   * Returns the SQL row type of a schema. Each field has its shortest name or, if unnamed, its
+   * position: {@code $1}.
+   */
   public static RelDataType rowType(Schema fields, RelDataTypeFactory types) {
     RelDataTypeFactory.Builder row = types.builder();
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -140,7 +152,7 @@ public final class PigSqlConversions {
       if (!taken.add(name)) {
         throw Diagnostic.error(
                 ErrorCode.AMBIGUOUS_FIELD, "SQL cannot tell two fields named `" + name + "` apart")
-            .because("its names match in any case")
+            .because("its names are case-insensitive")
             .fix("rename one of them in a FOREACH")
             .toException();
       }
@@ -196,9 +208,9 @@ public final class PigSqlConversions {
     };
   }
 
-  private static DateTime datetime(FunctionContext context, long clock) {
+  private static DateTime datetime(FunctionContext context, long localMillis) {
     DateTimeZone zone = context.timeZone();
-    return new DateTime(zone.convertLocalToUTC(clock, /* strict= */ false), zone);
+    return new DateTime(zone.convertLocalToUTC(localMillis, /* strict= */ false), zone);
   }
 
   private static Tuple tuple(int size, IntFunction<@Nullable Object> field) {

@@ -29,43 +29,43 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The builtins that work on text. Positions count UTF-16 units from 0, as Java's do. */
+/** The string builtins. Positions count UTF-16 units from 0, as in Java. */
 public final class PigStringFunctions {
 
   private static final Class<?> HERE = PigStringFunctions.class;
 
   static final List<Builtin> BUILTINS =
       List.of(
-          function("UPPER(text)", "The text in capitals.")
+          function("UPPER(text)", "The text in upper case.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "upper")
               .inSql("UPPER($0)")
               .example("UPPER('Pig')", "PIG"),
-          function("LOWER(text)", "The text in small letters.")
+          function("LOWER(text)", "The text in lower case.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "lower")
               .inSql("LOWER($0)")
               .example("LOWER('Pig')", "pig"),
-          function("UCFIRST(text)", "The text with a capital first letter.")
+          function("UCFIRST(text)", "The text with its first letter in upper case.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "upperFirst")
               .inSql(
-                  SqlTemplates.CONCAT.over(
+                  SqlTemplates.CONCAT.withOperands(
                       SqlTemplate.of("UPPER(SUBSTR($0, 1, 1))"), SqlTemplate.of("SUBSTR($0, 2)")))
               .example("UCFIRST('pig')", "Pig"),
-          function("LCFIRST(text)", "The text with a small first letter.")
+          function("LCFIRST(text)", "The text with its first letter in lower case.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "lowerFirst")
               .inSql(
-                  SqlTemplates.CONCAT.over(
+                  SqlTemplates.CONCAT.withOperands(
                       SqlTemplate.of("LOWER(SUBSTR($0, 1, 1))"), SqlTemplate.of("SUBSTR($0, 2)")))
               .example("LCFIRST('PIG')", "pIG"),
           // TRIM also drops tabs and other control characters; LTRIM and RTRIM drop only spaces.
-          function("TRIM(text)", "The text without blanks at either end.")
+          function("TRIM(text)", "The text without whitespace at either end.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "trim")
@@ -88,20 +88,22 @@ public final class PigStringFunctions {
               .runs(HERE, "trimRight")
               .inSql("RTRIM($0)")
               .example("RTRIM('pig  ')", "pig"),
-          function("SIZE(value)", "How many characters, bytes, fields, tuples or keys a value has.")
+          function(
+                  "SIZE(value)",
+                  "The number of characters, bytes, fields, tuples or keys in a value.")
               .takes(CHARARRAY)
               .returns(LONG)
               .runs(HERE, "length")
               .example("SIZE('piglet')", "6"),
-          function("CONCAT(text, text, ...)", "The texts joined together, or null if any is null.")
+          function("CONCAT(text, text, ...)", "The strings concatenated, or null if any is null.")
               .takes(CHARARRAY, CHARARRAY)
-              .andMore()
+              .variadic()
               .returns(CHARARRAY)
               .runs(HERE, "concat")
               .example("CONCAT('pig', 'let')", "piglet"),
           overload("CONCAT")
               .takes(BYTEARRAY, BYTEARRAY)
-              .andMore()
+              .variadic()
               .returns(BYTEARRAY)
               .runs(HERE, "concatBytes"),
           function(
@@ -113,7 +115,7 @@ public final class PigStringFunctions {
               .inSql(
                   SqlTemplate.of(
                           "CASE WHEN $1 >= 0 AND $1 <= $2 AND $1 <= $3 THEN SUBSTR($0, $1 + 1, $2 - $1) END")
-                      .over(
+                      .withOperands(
                           SqlTemplates.FIRST,
                           SqlTemplates.SECOND,
                           SqlTemplate.of("$2"),
@@ -121,11 +123,11 @@ public final class PigStringFunctions {
               .example("SUBSTRING('piglet', 0, 3)", "pig"),
           function(
                   "INDEXOF(text, part [, start])",
-                  "Where part first stands, counted from 0, or -1.")
+                  "The position of the first occurrence of part, counted from 0, or -1.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(INT)
               .runs(HERE, "indexOf")
-              .inSql(SqlTemplate.of("$0 - 1").over(SqlTemplates.POSITION))
+              .inSql(SqlTemplate.of("$0 - 1").withOperands(SqlTemplates.POSITION))
               .example("INDEXOF('banana', 'an', 0)", "1"),
           overload("INDEXOF")
               .takes(CHARARRAY, CHARARRAY, INT)
@@ -133,22 +135,24 @@ public final class PigStringFunctions {
               .runs(HERE, "indexFrom")
               .inSql(
                   SqlTemplate.of("CASE WHEN $0 = 0 THEN -1 ELSE $0 + $1 - 1 END")
-                      .over(
-                          SqlTemplates.POSITION.over(
+                      .withOperands(
+                          SqlTemplates.POSITION.withOperands(
                               SqlTemplate.of("SUBSTR($0, GREATEST($2, 0) + 1)"),
                               SqlTemplates.SECOND),
                           SqlTemplate.of("CASE WHEN $2 < 0 THEN 0 ELSE $2 END"))),
-          function("LAST_INDEX_OF(text, part)", "Where part last stands, counted from 0, or -1.")
+          function(
+                  "LAST_INDEX_OF(text, part)",
+                  "The position of the last occurrence of part, counted from 0, or -1.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(INT)
               .runs(HERE, "lastIndexOf")
               .inSql(
                   SqlTemplate.of("CASE WHEN $0 = 0 THEN -1 ELSE $1 - $2 - $0 + 1 END")
-                      .over(
-                          SqlTemplates.POSITION.over(
+                      .withOperands(
+                          SqlTemplates.POSITION.withOperands(
                               SqlTemplate.of("REVERSE($0)"), SqlTemplate.of("REVERSE($1)")),
                           SqlTemplates.LENGTH,
-                          SqlTemplates.LENGTH.over(SqlTemplates.SECOND)))
+                          SqlTemplates.LENGTH.withOperands(SqlTemplates.SECOND)))
               .example("LAST_INDEX_OF('banana', 'an')", "3"),
           function("STARTSWITH(text, prefix)", "Whether the text starts with the prefix.")
               .takes(CHARARRAY, CHARARRAY)
@@ -169,13 +173,14 @@ public final class PigStringFunctions {
                       .in("ENDSWITH($0, $1)", SPARK, SNOWFLAKE)
                       .in("INSTR(REVERSE($0), REVERSE($1)) = 1", HIVE, MYSQL))
               .example("ENDSWITH('piglet', 'pig')", "false"),
-          function("EqualsIgnoreCase(text, text)", "Whether two texts differ only in case.")
+          function("EqualsIgnoreCase(text, text)", "Whether two strings are equal, ignoring case.")
               .takes(CHARARRAY, CHARARRAY)
               .returns(BOOLEAN)
               .runs(HERE, "equalsIgnoreCase")
               .inSql("LOWER($0) = LOWER($1)")
               .example("EqualsIgnoreCase('Pig', 'PIG')", "true"),
-          function("SPRINTF(format, value, ...)", "The values laid out as by Java's String.format.")
+          function(
+                  "SPRINTF(format, value, ...)", "The values formatted as by Java's String.format.")
               .takes(CHARARRAY)
               .returns(CHARARRAY)
               .runs(HERE, "format")
@@ -183,7 +188,7 @@ public final class PigStringFunctions {
           overload("SPRINTF")
               .takes(CHARARRAY)
               .takesAnything()
-              .andMore()
+              .variadic()
               .returns(CHARARRAY)
               .runs(HERE, "format"));
 

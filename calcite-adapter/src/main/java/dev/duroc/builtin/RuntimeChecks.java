@@ -4,21 +4,23 @@ import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.diagnostic.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
-/** The routines that stop a script at run time, each with a diagnostic that was made beforehand. */
+/**
+ * Operators that fail a script at run time, each with a diagnostic that was prepared in advance.
+ */
 public final class RuntimeChecks {
   private RuntimeChecks() {}
 
-  /** {@code (condition)}: true, unless the condition is false or null. */
+  /** {@code (condition)}: returns true, or fails if the condition is false or null. */
   public static JavaMethodOperator assertion(Diagnostic failure) {
-    return routine("ASSERT", "holds", failure);
+    return operator("ASSERT", "holds", failure);
   }
 
-  /** {@code (value, condition)}: the value, unless the condition is false or null. */
-  public static JavaMethodOperator provided(Diagnostic failure) {
-    return routine("PROVIDED", "valueIf", failure);
+  /** {@code (value, condition)}: returns the value, or fails if the condition is false or null. */
+  public static JavaMethodOperator checkedValue(Diagnostic failure) {
+    return operator("PROVIDED", "valueIf", failure);
   }
 
-  private static JavaMethodOperator routine(String name, String method, Diagnostic failure) {
+  private static JavaMethodOperator operator(String name, String method, Diagnostic failure) {
     return JavaMethodOperator.of(name, RuntimeChecks.class, method)
         .binding(failure)
         .acceptingNulls();

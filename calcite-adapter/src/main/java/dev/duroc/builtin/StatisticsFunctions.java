@@ -11,21 +11,21 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** COR and COV, which give {@code (name, name, result)} for each pair of their columns. */
+/** COR and COV, which return {@code (name, name, result)} for each pair of their columns. */
 public final class StatisticsFunctions {
   static final List<Builtin> BUILTINS =
       List.of(
           function("COR(bag, bag, ...)", "The correlation of each pair of bags of doubles.")
               .takes(BAG, BAG)
-              .andMore()
-              .definedWith(Integer.MAX_VALUE)
+              .variadic()
+              .takesDefineArguments(Integer.MAX_VALUE)
               .returns(BAG)
               .runs(StatisticsFunctions.class, "correlations")
               .example("COR({(1.0), (2.0)}, {(4.0), (2.0)})", "{(var0,var1,-1.0)}"),
           function("COV(bag, bag, ...)", "The covariance of each pair of bags of doubles.")
               .takes(BAG, BAG)
-              .andMore()
-              .definedWith(Integer.MAX_VALUE)
+              .variadic()
+              .takesDefineArguments(Integer.MAX_VALUE)
               .returns(BAG)
               .runs(StatisticsFunctions.class, "covariances")
               .example("COV({(1.0), (2.0)}, {(4.0), (2.0)})", "{(var0,var1,-0.5)}"));
@@ -44,18 +44,18 @@ public final class StatisticsFunctions {
     List<Tuple> results = new ArrayList<>();
     for (int i = 0; i < columns.length; i++) {
       for (int j = i + 1; j < columns.length; j++) {
-        Double spread = spread(columns[i], columns[j]);
-        if (spread == null) {
+        Double covariance = scaledCovariance(columns[i], columns[j]);
+        if (covariance == null) {
           return null;
         }
         double count = (double) columns[i].size();
         double scale =
             normalised
                 ? Math.sqrt(
-                    requireNonNull(spread(columns[i], columns[i]))
-                        * requireNonNull(spread(columns[j], columns[j])))
+                    requireNonNull(scaledCovariance(columns[i], columns[i]))
+                        * requireNonNull(scaledCovariance(columns[j], columns[j])))
                 : count * count;
-        results.add(Tuple.of(name(names, i), name(names, j), spread / scale));
+        results.add(Tuple.of(name(names, i), name(names, j), covariance / scale));
       }
     }
     return Bag.of(results);
@@ -65,8 +65,11 @@ public final class StatisticsFunctions {
     return column < names.size() ? names.get(column) : "var" + column;
   }
 
-  /** The covariance times the square of the count; null unless both columns are all numbers. */
-  private static @Nullable Double spread(Bag xs, Bag ys) {
+  /**
+   * Returns the covariance times the square of the count, or null unless both columns are all
+   * numbers.
+   */
+  private static @Nullable Double scaledCovariance(Bag xs, Bag ys) {
     if (xs.size() != ys.size()) {
       return null;
     }

@@ -20,41 +20,41 @@ import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of a data directory. Each call sees the directory as it is now, and a file is opened
- * only when its table is first asked for, or has changed. Names match in any case. It is not safe
- * to use from two threads at once.
+ * The tables of a data directory. Each call sees the directory's current state, and a file is
+ * opened only when its table is first requested or has changed. Names are case-insensitive. Not
+ * thread-safe.
  */
 public final class Catalog {
-  /** What SQL calls the data directory. */
+  /** The SQL database name of the data directory. */
   public static final String DATABASE = "duroc";
 
   /** The name of the schema that holds every table and view. */
   public static final String SCHEMA = "public";
 
-  /** The standard's schema of views that describe the other. */
+  /** The name of the standard schema whose views describe {@link #SCHEMA}. */
   public static final String INFORMATION_SCHEMA = "information_schema";
 
   private final DataDirectory directory;
   private final FileTableCache fileTables;
   private DataDirectory.@Nullable Entry schemaEntry;
   private SchemaFile schema = SchemaFile.EMPTY;
-  private @Nullable Supplier<List<DataDirectory.Entry>> listedOnce;
+  private @Nullable Supplier<List<DataDirectory.Entry>> cachedListing;
 
   public Catalog(DataDirectory directory) {
     this.directory = directory;
     this.fileTables = new FileTableCache(directory);
   }
 
-  /** Does some work, such as planning a query, for all of which the directory is listed once. */
-  public <T> T listingOnce(Supplier<T> work) {
-    if (listedOnce != null) {
+  /** Runs some work, such as planning a query, against a single cached listing of the directory. */
+  public <T> T withCachedListing(Supplier<T> work) {
+    if (cachedListing != null) {
       return work.get();
     }
-    listedOnce = Suppliers.memoize(() -> TableFiles.visible(directory, ""));
+    cachedListing = Suppliers.memoize(() -> TableFiles.visible(directory, ""));
     try {
       return work.get();
     } finally {
-      listedOnce = null;
+      cachedListing = null;
     }
   }
 
@@ -68,9 +68,9 @@ public final class Catalog {
   }
 
   /**
-   * The table of that name, if there is one.
+   * Returns the table with that name, if there is one.
    *
-   * @throws DurocException if there is, but its files cannot be read as a table
+   * @throws DurocException if it exists, but its files cannot be read as a table
    */
   public Optional<Table> table(String name) {
     if (FileTableCache.isPath(name)) {
@@ -80,28 +80,34 @@ public final class Catalog {
     return table(entries, name, schema(entries).table(name).orElse(null));
   }
 
-  /** The table that a declaration would make of its files, be it in {@code schema.sql} or not. */
+  /**
+   * Returns the table that a definition describes, whether or not the definition is in {@code
+   * schema.sql}.
+   */
   public Table table(TableDefinition definition) {
     return table(entries(), definition.name(), definition).orElseThrow();
   }
 
-  /** Adds to the error for a name that is no table why a file or a folder of that name is none. */
-  public Diagnostic explainAbsence(String name, Diagnostic unknown) {
+  /**
+   * Extends an unknown-table error with the reason why a file or folder of that name is not a
+   * table.
+   */
+  public Diagnostic explainUnknownTable(String name, Diagnostic unknown) {
     return entries().stream()
         .filter(
             entry ->
                 FilenameUtils.getBaseName(entry.name()).equalsIgnoreCase(name)
                     || entry.name().equalsIgnoreCase(name))
-        .flatMap(entry -> TableFiles.whyNoTable(directory, entry, unknown).stream())
+        .flatMap(entry -> TableFiles.explainNotATable(directory, entry, unknown).stream())
         .findFirst()
         .orElse(unknown);
   }
 
-  /** The file or the folder that a name leads to, if no LOCATION says otherwise. */
+  /** Returns the file or folder that a table name resolves to in the absence of a LOCATION. */
   public Optional<String> pathOf(String name) {
     List<DataDirectory.Entry> entries = entries();
     String folder = ManagedTableFactory.folder(entries, name);
-    return directory.isStored(folder)
+    return directory.isManaged(folder)
         ? Optional.of(folder)
         : TableFiles.named(directory, entries, name).map(TableFiles::path);
   }
@@ -110,12 +116,14 @@ public final class Catalog {
     return directory;
   }
 
-  /** What {@code schema.sql} says now. */
+  /** The current contents of {@code schema.sql}. */
   public SchemaFile schema() {
     return schema(entries());
   }
 
-  /** Has {@code schema.sql} read again, even if a coarse clock has left its version as it was. */
+  /**
+   * Forces {@code schema.sql} to be reread, even if a coarse clock has left its version unchanged.
+   */
   public void refresh() {
     schemaEntry = null;
   }
@@ -125,7 +133,7 @@ public final class Catalog {
     if (definition != null) {
       String folder =
           requireNonNullElse(definition.location(), ManagedTableFactory.folder(entries, name));
-      if (directory.isStored(folder)) {
+      if (directory.isManaged(folder)) {
         return Optional.of(ManagedTableFactory.describe(definition, folder));
       }
     }
@@ -141,24 +149,25 @@ public final class Catalog {
     return files.map(found -> fileTables.describe(found, definition));
   }
 
-  /** A plan that reads the table, for a query that names it at {@code span}. */
+  /** Returns a scan of the table, for a query that names it at {@code span}. */
   public FileScan scan(Table table, RelOptCluster cluster, Span span) {
     return table.scan(
-        cluster, directory.locate(table.path(), span).plannedFrom(fileTables.versionsOf(table)));
+        cluster,
+        directory.locate(table.path(), span).withPlannedVersions(fileTables.versionsOf(table)));
   }
 
-  /** The name of the table that a query gives by its path. */
+  /** Returns the name of a table that a query refers to by path. */
   public static String nameForPath(String path) {
     return FileTableCache.nameForPath(path);
   }
 
-  /** See {@link FileTableCache#doubtGuesses}. */
-  public boolean doubtGuesses() {
-    return fileTables.doubtGuesses();
+  /** See {@link FileTableCache#invalidateSampledTypes}. */
+  public boolean invalidateSampledTypes() {
+    return fileTables.invalidateSampledTypes();
   }
 
   private List<DataDirectory.Entry> entries() {
-    return listedOnce == null ? TableFiles.visible(directory, "") : listedOnce.get();
+    return cachedListing == null ? TableFiles.visible(directory, "") : cachedListing.get();
   }
 
   private SchemaFile schema(List<DataDirectory.Entry> entries) {

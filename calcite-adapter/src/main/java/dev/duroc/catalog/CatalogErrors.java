@@ -13,7 +13,7 @@ import dev.duroc.sqltype.LocalizedValue;
 import java.util.List;
 import java.util.Objects;
 
-/** What can be wrong with {@code schema.sql} or with the files of a table. */
+/** Errors in {@code schema.sql} or in the files of a table. */
 final class CatalogErrors {
   private CatalogErrors() {}
 
@@ -79,16 +79,20 @@ final class CatalogErrors {
   }
 
   static Diagnostic noSuchKey(Table.Column column, List<String> keys) {
-    return Diagnostic.oddFile(
-            "`" + column.name() + "` is NULL where objects lack that key, as all the first ones do")
+    return Diagnostic.fileWarning(
+            "`"
+                + column.name()
+                + "` is NULL where objects lack that key, as all the sampled ones do")
         .at(column.span())
-        .fix(SpellingSuggester.suggest(column.name(), keys, "call the column what the file does"));
+        .fix(
+            SpellingSuggester.suggest(
+                column.name(), keys, "give the column the name that the file uses"));
   }
 
   static DurocException damagedSchema(TableFiles files, String why) {
     return malformed("the `.pig_schema` of `" + files.path() + "` cannot be used")
         .because(why)
-        .fix("mend it, or declare the table in schema.sql")
+        .fix("fix it, or declare the table in schema.sql")
         .toException();
   }
 

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Makes a table's columns from what a {@link SnifferState} found in their fields. */
+/** Infers a table's columns from the observations in a {@link SnifferState}. */
 final class ColumnInference {
   private final SnifferState state;
   private final char delimiter;
@@ -24,7 +24,10 @@ final class ColumnInference {
     this.delimiter = delimiter;
   }
 
-  /** Numbers the columns that have no name, and those whose name an earlier one has. */
+  /**
+   * Returns unique column names, numbering the unnamed columns and those that repeat an earlier
+   * name.
+   */
   static List<String> names(List<String> written, int width) {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     List<String> names = new ArrayList<>();
@@ -43,8 +46,8 @@ final class ColumnInference {
   }
 
   /**
-   * Where a declared column is among some names. Failing its own name in any case, {@code Unit
-   * Price} will do for {@code unit_price}.
+   * Returns the positions of a declared column among some names, ignoring case. If there is no such
+   * match, {@code Unit Price} matches {@code unit_price}.
    */
   static List<Integer> positions(List<String> names, Table.Column column) {
     List<Integer> exact = positions(names, column.name()::equalsIgnoreCase);
@@ -60,26 +63,29 @@ final class ColumnInference {
     ColumnType.Notation notation = notation(position, candidates.type());
     SqlTypeName found = candidates.type(notation.style());
     ColumnType type =
-        TypeInference.isValue(found)
-            ? new ColumnType(found, ColumnType.UNLIMITED, 0, true).written(notation)
+        TypeInference.isTypedValue(found)
+            ? new ColumnType(found, ColumnType.UNLIMITED, 0, true).withNotation(notation)
             : new ColumnType(
                 SqlTypeName.VARCHAR,
                 ColumnType.UNLIMITED,
                 0,
                 candidates.isBlank() && state.isPartial());
-    warnOfCentury(name, position, type);
+    warnOfTwoDigitYears(name, position, type);
     return new Table.Column(name, type, true, position, Span.NOWHERE);
   }
 
-  /** A declared column, as the files write it at {@code position}. */
-  Table.Column place(Table.Column column, int position) {
-    ColumnType type = column.type().written(notation(position, column.type().name()));
-    warnOfCentury(column.name(), position, type);
+  /**
+   * Binds a declared column to the field at {@code position}, with the notation that the files use
+   * there.
+   */
+  Table.Column bindDeclared(Table.Column column, int position) {
+    ColumnType type = column.type().withNotation(notation(position, column.type().name()));
+    warnOfTwoDigitYears(column.name(), position, type);
     return new Table.Column(column.name(), type, column.nullable(), position, column.span());
   }
 
-  private void warnOfCentury(String name, int position, ColumnType type) {
-    if (TypeInference.isInstant(type.name())) {
+  private void warnOfTwoDigitYears(String name, int position, ColumnType type) {
+    if (TypeInference.isDateOrTimestamp(type.name())) {
       state
           .column(position)
           .centuryWarning(name, state.options())
@@ -87,12 +93,15 @@ final class ColumnInference {
     }
   }
 
-  /** Those who separate fields with semicolons mostly do so because their decimals have commas. */
+  /**
+   * Infers a column's notation. Files are usually semicolon-separated because their numbers have
+   * decimal commas.
+   */
   private ColumnType.Notation notation(int position, SqlTypeName type) {
     TypeCandidates candidates = state.column(position);
-    boolean inDoubt = delimiter == ';' || (delimiter != ',' && candidates.hasAmbiguousComma());
+    boolean ambiguous = delimiter == ';' || (delimiter != ',' && candidates.hasAmbiguousComma());
     LocalizedValue.Style usual =
-        inDoubt ? LocalizedValue.Style.UNKNOWN : LocalizedValue.Style.AMERICAN;
+        ambiguous ? LocalizedValue.Style.UNKNOWN : LocalizedValue.Style.AMERICAN;
     return new ColumnType.Notation(
         state.style(position, type, usual),
         candidates.unit(),
@@ -100,8 +109,11 @@ final class ColumnInference {
         state.centuryStart());
   }
 
-  private static List<Integer> positions(List<String> names, Predicate<String> test) {
-    return IntStream.range(0, names.size()).filter(i -> test.test(names.get(i))).boxed().toList();
+  private static List<Integer> positions(List<String> names, Predicate<String> predicate) {
+    return IntStream.range(0, names.size())
+        .filter(i -> predicate.test(names.get(i)))
+        .boxed()
+        .toList();
   }
 
   private static String letters(String name) {

@@ -20,11 +20,12 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column's type, and the reader of its fields.
+ * A column's type, and the parser of its fields.
  *
- * @param precision the most characters or digits, or {@link #UNLIMITED}
- * @param inferred whether it was worked out from the fields, so that none may change to fit it
- * @param nested the whole type, if it is a row, an array or a map
+ * @param precision the maximum number of characters or digits, or {@link #UNLIMITED}
+ * @param inferred whether the type was inferred from the fields, in which case no field may be
+ *     altered to fit it
+ * @param nested the full type, if it is a row, an array or a map
  */
 public record ColumnType(
     SqlTypeName name,
@@ -39,9 +40,9 @@ public record ColumnType(
   /**
    * How a column's values are written.
    *
-   * @param unit the sign of a currency or of per cent that they may have, or nothing
-   * @param plusSigns whether the numbers that were seen had any
-   * @param centuryStart the earliest year that one of two digits may be
+   * @param unit the currency symbol or per cent sign that values may have, or the empty string
+   * @param plusSigns whether any sampled number had a plus sign
+   * @param centuryStart the earliest year that a two-digit year may mean
    */
   public record Notation(
       LocalizedValue.Style style, String unit, boolean plusSigns, int centuryStart)
@@ -64,7 +65,7 @@ public record ColumnType(
         : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, type);
   }
 
-  ColumnType written(Notation how) {
+  ColumnType withNotation(Notation how) {
     return new ColumnType(name, precision, scale, inferred, how, nested);
   }
 
@@ -86,48 +87,48 @@ public record ColumnType(
         : parse(new String(bytes, from, to - from, UTF_8));
   }
 
-  /** The value of a field of a column that is not nested, or null if it is not one. */
+  /** Parses a field of a non-nested column. Returns null if it is not a valid value. */
   public @Nullable Object parse(String field) {
     if (name == SqlTypeName.VARCHAR) {
       return precision != UNLIMITED
           ? SqlValueParser.fit(field, precision)
-          : inferred && TypeInference.isValue(field) ? null : field;
+          : inferred && TypeInference.isTypedValue(field) ? null : field;
     }
-    LocalizedValue readings = LocalizedValue.of(field);
-    String plain = readings.in(notation.style());
+    LocalizedValue localized = LocalizedValue.of(field);
+    String plain = localized.in(notation.style());
     if (plain == null
-        || !(readings.unit().isEmpty() || readings.unit().equals(notation.unit()))
-        || (inferred && !holdsUnchanged(field, plain))) {
+        || !(localized.unit().isEmpty() || localized.unit().equals(notation.unit()))
+        || (inferred && !matchesInferredType(field, plain))) {
       return null;
     }
     if (notation.centuryStart() != LocalizedValue.CENTURY_START
-        && TypeInference.isInstant(TypeInference.of(plain))
+        && TypeInference.isDateOrTimestamp(TypeInference.of(plain))
         && LocalizedValue.hasShortYear(field, plain)) {
       plain = LocalizedValue.inCentury(plain, notation.centuryStart());
     }
-    // A program that has no integers with gaps writes 12 as 12.0.
-    boolean whole = SqlTypeName.INT_TYPES.contains(name);
-    Object value = SqlValueParser.read(whole ? plain.replaceFirst("\\.0+$", "") : plain, name);
+    // A program that has no nullable integers writes 12 as 12.0.
+    boolean integral = SqlTypeName.INT_TYPES.contains(name);
+    Object value = SqlValueParser.read(integral ? plain.replaceFirst("\\.0+$", "") : plain, name);
     return precision != UNLIMITED && value instanceof BigDecimal number
         ? SqlValueParser.fit(number, precision, scale)
         : value;
   }
 
-  /** Whether a field agrees with those that the type was inferred from. */
-  private boolean holdsUnchanged(String field, String reading) {
-    SqlTypeName own = TypeInference.of(reading);
-    if (IdentifierDetector.mayBeDialled(field) && !notation.plusSigns()) {
+  /** Whether a field is consistent with those from which the type was inferred. */
+  private boolean matchesInferredType(String field, String normalised) {
+    SqlTypeName own = TypeInference.of(normalised);
+    if (IdentifierDetector.mayBePhoneNumber(field) && !notation.plusSigns()) {
       return false;
-    } else if (name == SqlTypeName.DOUBLE && TypeInference.exceedsDouble(reading)) {
+    } else if (name == SqlTypeName.DOUBLE && TypeInference.exceedsDouble(normalised)) {
       return false;
     }
     return TypeInference.widen(name, own) == name
         || (name == SqlTypeName.DECIMAL && own == SqlTypeName.DOUBLE);
   }
 
-  /** Text counts as inferred only while no field of the column has been seen. */
+  /** A VARCHAR column is marked as inferred only if none of its fields has been seen. */
   @Override
-  public boolean takesPlainFields() {
+  public boolean allowsDirectParsing() {
     return name == SqlTypeName.VARCHAR
         ? !inferred
         : notation.style() == LocalizedValue.Style.AMERICAN;
@@ -142,7 +143,8 @@ public record ColumnType(
   public Optional<Diagnostic> ambiguity(String field, String subject) {
     LocalizedValue value = LocalizedValue.of(field);
     return notation.style() == LocalizedValue.Style.UNKNOWN && value.isAmbiguous()
-        ? Optional.of(CatalogErrors.ambiguous(subject, value, TypeInference.isInstant(name)))
+        ? Optional.of(
+            CatalogErrors.ambiguous(subject, value, TypeInference.isDateOrTimestamp(name)))
         : Optional.empty();
   }
 

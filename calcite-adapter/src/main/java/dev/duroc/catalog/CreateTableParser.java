@@ -18,9 +18,9 @@ import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Parses one CREATE TABLE statement, and then any ALTER TABLE that adds to it. */
+/** Parses one CREATE TABLE statement, and then any ALTER TABLE statements that add to it. */
 final class CreateTableParser {
-  private static final String[] AFTER_A_DEFAULT = {
+  private static final String[] DEFAULT_TERMINATORS = {
     ",",
     "NOT",
     "NULL",
@@ -47,7 +47,7 @@ final class CreateTableParser {
   private @Nullable Long firstSerial;
   private @Nullable Diagnostic unwritable;
 
-  /** Takes the rest of the statement that follows the table's name. */
+  /** Parses the rest of the statement, after the table's name. */
   CreateTableParser(SqlToken name, SqlTokenStream tokens) {
     this.name = name;
     this.tokens = tokens;
@@ -67,7 +67,7 @@ final class CreateTableParser {
       return;
     } else if (tokens.accept("ALTER", "COLUMN")) {
       // This is how pg_dump declares a SERIAL or an IDENTITY.
-      serials.addAll(spelled(List.of(tokens.name().unquoted())));
+      serials.addAll(asDeclared(List.of(tokens.name().unquoted())));
       if (!tokens.accept("SET", "DEFAULT", "NEXTVAL") && !tokens.accept("ADD", "GENERATED")) {
         throw tokens.expected("`SET DEFAULT nextval` or `ADD GENERATED`");
       }
@@ -88,7 +88,7 @@ final class CreateTableParser {
   }
 
   TableDefinition definition() {
-    List<String> key = spelled(primaryKey);
+    List<String> key = asDeclared(primaryKey);
     return new TableDefinition(
         name.unquoted(),
         name.span(),
@@ -121,30 +121,33 @@ final class CreateTableParser {
     if (tokens.accept("PRIMARY", "KEY")) {
       primaryKey.addAll(nameList());
     } else if (tokens.accept("FOREIGN", "KEY")) {
-      List<String> referencing = spelled(nameList());
+      List<String> referencing = asDeclared(nameList());
       tokens.expect("REFERENCES");
       reference(referencing);
     } else if (tokens.accept("UNIQUE")) {
-      uniqueKeys.add(spelled(nameList()));
+      uniqueKeys.add(asDeclared(nameList()));
     } else if (!tokens.peek().is("CHECK") && !atIndex()) {
       column();
     }
     skipElement();
   }
 
-  /** MySQL's {@code KEY name (columns)}, as opposed to a column that is called {@code key}. */
+  /**
+   * Whether MySQL's {@code KEY name (columns)} comes next, as opposed to a column named {@code
+   * key}.
+   */
   private boolean atIndex() {
     return tokens.peek().is("KEY", "INDEX") && TypeNames.find(tokens.peek(1).text()).isEmpty();
   }
 
   private void column() {
     SqlToken column = tokens.name();
-    List<String> itself = List.of(column.unquoted());
+    List<String> thisColumn = List.of(column.unquoted());
     if (columns.stream().anyMatch(other -> other.name().equalsIgnoreCase(column.unquoted()))) {
       throw CatalogErrors.declaredTwice("column", column);
     }
     if (tokens.peek().is("SERIAL", "SMALLSERIAL", "BIGSERIAL")) {
-      serials.addAll(itself);
+      serials.addAll(thisColumn);
     }
     ColumnType type = type();
     boolean nullable = true;
@@ -152,13 +155,13 @@ final class CreateTableParser {
       if (tokens.accept("NOT", "NULL")) {
         nullable = false;
       } else if (tokens.accept("PRIMARY", "KEY")) {
-        primaryKey.addAll(itself);
+        primaryKey.addAll(thisColumn);
       } else if (tokens.accept("UNIQUE")) {
-        uniqueKeys.add(itself);
+        uniqueKeys.add(thisColumn);
       } else if (tokens.accept("REFERENCES")) {
-        reference(itself);
+        reference(thisColumn);
       } else if (tokens.peek().is("AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY", "NEXTVAL")) {
-        serials.addAll(itself);
+        serials.addAll(thisColumn);
         if (tokens.next().is("IDENTITY") && tokens.accept("(")) {
           identity();
         }
@@ -172,7 +175,7 @@ final class CreateTableParser {
           && !tokens.peek(-1).is("SET", "BY")
           && !tokens.peek(1).is("NULL", "NEXTVAL")) {
         tokens.next();
-        defaults.put(column.unquoted(), tokens.upTo("a value", AFTER_A_DEFAULT));
+        defaults.put(column.unquoted(), tokens.upTo("a value", DEFAULT_TERMINATORS));
       } else if (tokens.peek(1).isName()
           && TypeNames.find(tokens.peek(1).text()).isPresent()
           && !tokens.peek().is("DEFAULT", "::", "CONSTRAINT", "CHARACTER", "AS")
@@ -185,7 +188,7 @@ final class CreateTableParser {
     columns.add(new Table.Column(column.unquoted(), type, nullable, columns.size(), column.span()));
   }
 
-  /** Takes the rest of {@code IDENTITY(100, 1)} or {@code IDENTITY (START WITH 100)}. */
+  /** Parses the rest of {@code IDENTITY(100, 1)} or {@code IDENTITY (START WITH 100)}. */
   private void identity() {
     while (!tokens.atEnd() && !tokens.accept(")")) {
       SqlToken before = tokens.peek(-1);
@@ -226,14 +229,14 @@ final class CreateTableParser {
     return new ColumnType(type, precision, scale, false);
   }
 
-  private int size(int least, int most) {
+  private int size(int min, int max) {
     if (SqlValueParser.read(tokens.peek().text(), SqlTypeName.INTEGER) instanceof Integer size
-        && size >= least
-        && size <= most) {
+        && size >= min
+        && size <= max) {
       tokens.next();
       return size;
     }
-    throw tokens.expected("a whole number from " + least + " to " + most);
+    throw tokens.expected("an integer from " + min + " to " + max);
   }
 
   private void reference(List<String> referencing) {
@@ -242,7 +245,9 @@ final class CreateTableParser {
     foreignKeys.add(new Table.ForeignKey(referencing, table, referenced));
   }
 
-  /** The names in the next parentheses. What stands before those names the key itself. */
+  /**
+   * Parses the next parenthesised list of names, skipping the key's own name if one precedes it.
+   */
   private List<String> nameList() {
     while (tokens.peek().isName()) {
       tokens.next();
@@ -257,8 +262,8 @@ final class CreateTableParser {
     return List.copyOf(names);
   }
 
-  /** The names as their columns spell them. */
-  private List<String> spelled(List<String> names) {
+  /** Returns the names in the case in which their columns were declared. */
+  private List<String> asDeclared(List<String> names) {
     return names.stream()
         .map(
             n ->

@@ -25,7 +25,7 @@ import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a table whose files are delimited text. */
+/** Builds the {@link Table} for files of delimited text. */
 final class CsvTableFactory {
   private final TableFiles files;
   private final List<TextFile> texts;
@@ -44,11 +44,11 @@ final class CsvTableFactory {
   }
 
   Table describe() {
-    return describe(files.mayHaveHeader(), newSurvey());
+    return describe(files.mayHaveHeader(), newSnifferState());
   }
 
-  private SnifferState newSurvey() {
-    return definition == null || files.savedByHand()
+  private SnifferState newSnifferState() {
+    return definition == null || files.isHandEdited()
         ? SnifferState.of(options)
         : SnifferState.ofLayout(options);
   }
@@ -56,13 +56,13 @@ final class CsvTableFactory {
   private Table describe(boolean quoted, SnifferState state) {
     CsvLayout first = null;
     for (TextFile text : texts) {
-      if (first != null && !first.header() && !files.savedByHand() && state.passesOver(text)) {
+      if (first != null && !first.header() && !files.isHandEdited() && state.trySkip(text)) {
         continue;
       }
       String delimiters =
           first == null ? files.delimiters() : String.valueOf(first.sample().dialect().delimiter());
       CsvSample sample = DialectDetector.detect(text, delimiters, quoted, options);
-      if (sample.usualWidth() > SnifferState.MOST_COLUMNS) {
+      if (sample.usualWidth() > SnifferState.MAX_COLUMNS) {
         throw SnifferErrors.tooWide(text.name());
       }
       CsvLayout layout = layout(sample, first);
@@ -70,23 +70,24 @@ final class CsvTableFactory {
           new CsvSniffer(
                   state,
                   layout,
-                  files.savedByHand(text.name()),
+                  files.isHandEdited(text.name()),
                   texts.size() == 1,
                   declaredText(layout)::contains)
               .run();
-      if (quotes != CsvSniffer.Quotes.SOUND
+      if (quotes != CsvSniffer.Quotes.VALID
           && quoted
           && sample.dialect().delimiter() == '\t'
           && !options.has(ReadOption.QUOTE)) {
-        // Most programs that write tabs do not quote, so a field may simply start with a quote.
-        SnifferState unquoted = newSurvey();
+        // Most programs that write tab-separated files do not quote, so a field may simply start
+        // with a quote.
+        SnifferState unquoted = newSnifferState();
         if (quotes == CsvSniffer.Quotes.JOIN_ROWS) {
           unquoted.noteOnce("quotes", SnifferErrors.quotesReadAsText(text));
         }
         return describe(false, unquoted);
       }
       if (first == null && !sample.rows().isEmpty() && definition == null) {
-        doubt(layout).ifPresent(warning -> state.noteOnce("layout", warning));
+        layoutWarning(layout).ifPresent(warning -> state.noteOnce("layout", warning));
       }
       first = first == null && !sample.rows().isEmpty() ? layout : first;
     }
@@ -96,74 +97,83 @@ final class CsvTableFactory {
     return definition == null ? inferred(state, first) : declared(state, first, definition);
   }
 
-  /** The files of one table are read by position, so all must have the header of the first. */
+  /**
+   * Finds the layout of one file. A table's files are read by position, so all must have the same
+   * header as the first.
+   */
   private CsvLayout layout(CsvSample sample, @Nullable CsvLayout first) {
     if (sample.rows().isEmpty()) {
       return new CsvLayout(sample, 0, false);
     }
-    int top = top(sample, first);
+    int start = findTableStart(sample, first);
     if (first == null) {
       return definition == null
-          ? inferLayout(sample, top)
-          : declaredLayout(sample, top, definition);
+          ? inferLayout(sample, start)
+          : declaredLayout(sample, start, definition);
     } else if (!first.header()) {
-      return new CsvLayout(sample, titleOfRows(sample), false);
+      return new CsvLayout(sample, titleRowsWithoutHeader(sample), false);
     }
-    CsvLayout layout = new CsvLayout(sample, top, true);
+    CsvLayout layout = new CsvLayout(sample, start, true);
     if (!String.join("\n", layout.names()).equalsIgnoreCase(String.join("\n", first.names()))) {
       throw CatalogErrors.differentHeaders(first, layout);
     }
     return layout;
   }
 
-  private int top(CsvSample sample, @Nullable CsvLayout first) {
-    if (!findsTitle()) {
+  private int findTableStart(CsvSample sample, @Nullable CsvLayout first) {
+    if (!detectsTitle()) {
       return 0;
     }
     TitleDetector titles = new TitleDetector(sample);
     if (options.is(ReadOption.HEADER, "false")) {
-      return titleOfRows(sample);
+      return titleRowsWithoutHeader(sample);
     } else if (first != null && first.header()) {
-      return titles.top(row -> row.cells().equals(first.first().cells()));
+      return titles.findTableStart(row -> row.cells().equals(first.first().cells()));
     } else if (definition != null && definition.columns().size() > 1) {
       List<Table.Column> columns = definition.columns();
-      return titles.top(
+      return titles.findTableStart(
           row ->
               columns.stream()
                   .noneMatch(column -> ColumnInference.positions(row.cells(), column).isEmpty()));
     }
-    return isLinesOfText(sample) && !sample.looksSpaceSeparated() ? 0 : titles.top();
+    return isLinesOfText(sample) && !sample.looksSpaceSeparated() ? 0 : titles.findTableStart();
   }
 
-  /** How many rows to skip in a file that has no header. */
-  private int titleOfRows(CsvSample sample) {
-    return findsTitle() && sample.usualWidth() > 1
+  /** The number of title rows to skip in a file that has no header. */
+  private int titleRowsWithoutHeader(CsvSample sample) {
+    return detectsTitle() && sample.usualWidth() > 1
         ? new TitleDetector(sample).firstPossibleRow()
         : 0;
   }
 
-  private boolean findsTitle() {
-    return files.savedByHand() && !options.has(ReadOption.SKIP_HEADER);
+  private boolean detectsTitle() {
+    return files.isHandEdited() && !options.has(ReadOption.SKIP_HEADER);
   }
 
   private boolean isLinesOfText(CsvSample sample) {
     return sample.usualWidth() == 1 && files.extension().equals("txt");
   }
 
-  /** A warning, if the start of the first file could as well be read in another way. */
-  private Optional<Diagnostic> doubt(CsvLayout layout) {
+  /** Returns a warning if the start of the first file has another plausible layout. */
+  private Optional<Diagnostic> layoutWarning(CsvLayout layout) {
     CsvSample sample = layout.sample();
-    if (files.savedByHand() && !options.has(ReadOption.DELIMITER) && sample.looksSpaceSeparated()) {
+    if (files.isHandEdited()
+        && !options.has(ReadOption.DELIMITER)
+        && sample.looksSpaceSeparated()) {
       return Optional.of(
           SnifferErrors.mayBeSpaceSeparated(sample.file(), sample.dialect().delimiter()));
     } else if (options.has(ReadOption.HEADER) || !files.mayHaveHeader()) {
       return Optional.empty();
     }
-    return HeaderDetector.doubt(layout, !files.savedByHand())
-        .or(() -> findsTitle() ? new TitleDetector(sample).doubt(layout) : Optional.empty());
+    return HeaderDetector.ambiguityWarning(layout, !files.isHandEdited())
+        .or(
+            () ->
+                detectsTitle()
+                    ? new TitleDetector(sample).ambiguityWarning(layout)
+                    : Optional.empty());
   }
 
-  private CsvLayout inferLayout(CsvSample sample, int top) {
+  private CsvLayout inferLayout(CsvSample sample, int start) {
     boolean header =
         options
             .get(ReadOption.HEADER)
@@ -171,8 +181,8 @@ final class CsvTableFactory {
             .orElseGet(
                 () ->
                     files.mayHaveHeader()
-                        && HeaderDetector.isHeader(sample, top, !isLinesOfText(sample)));
-    CsvLayout layout = new CsvLayout(sample, top, header);
+                        && HeaderDetector.isHeader(sample, start, !isLinesOfText(sample)));
+    CsvLayout layout = new CsvLayout(sample, start, header);
     if (layout.first().size() < layout.width() - (layout.endsBlank() ? 1 : 0)
         && (header || !sample.dialect().nullPadding())) {
       throw SnifferErrors.ragged(layout);
@@ -180,14 +190,15 @@ final class CsvTableFactory {
     return layout;
   }
 
-  private CsvLayout declaredLayout(CsvSample sample, int top, TableDefinition table) {
+  private CsvLayout declaredLayout(CsvSample sample, int start, TableDefinition table) {
     if (options.get(ReadOption.HEADER).map(Boolean::parseBoolean).orElse(files.mayHaveHeader())
-        && DeclaredHeaderMatcher.isHeader(sample, top, table, options)) {
-      return new CsvLayout(sample, top, true);
+        && DeclaredHeaderMatcher.isHeader(sample, start, table, options)) {
+      return new CsvLayout(sample, start, true);
     } else if (table.columns().size() > 1 || sample.usualWidth() == 1) {
-      return new CsvLayout(sample, table.columns().size() > 1 ? titleOfRows(sample) : 0, false);
+      return new CsvLayout(
+          sample, table.columns().size() > 1 ? titleRowsWithoutHeader(sample) : 0, false);
     }
-    // The one column's text may hold what another file might use as a delimiter.
+    // The text of the only column may contain characters that other files use as delimiters.
     String usual = files.delimiters().substring(0, 1);
     return new CsvLayout(
         DialectDetector.detect(sample.file(), usual, sample.dialect().quoted(), options), 0, false);
@@ -208,30 +219,30 @@ final class CsvTableFactory {
 
   private Table inferred(SnifferState state, CsvLayout layout) {
     CsvDialect dialect = layout.sample().dialect();
-    boolean spare = !files.extension().isEmpty() && endsInDelimiter(state, layout);
-    int width = layout.width() - (spare ? 1 : 0);
-    ColumnInference found = new ColumnInference(state, dialect.delimiter());
+    boolean trailingDelimiter = !files.extension().isEmpty() && endsInDelimiter(state, layout);
+    int width = layout.width() - (trailingDelimiter ? 1 : 0);
+    ColumnInference inference = new ColumnInference(state, dialect.delimiter());
     List<Table.Column> columns = new ArrayList<>();
     ColumnInference.names(layout.names(), width)
-        .forEach(name -> columns.add(found.infer(name, columns.size())));
-    return table(state, columns, format(state, dialect, width, layout.header(), spare));
+        .forEach(name -> columns.add(inference.infer(name, columns.size())));
+    return table(state, columns, format(state, dialect, width, layout.header(), trailingDelimiter));
   }
 
   private Table declared(SnifferState state, CsvLayout layout, TableDefinition table) {
     CsvDialect dialect = layout.sample().dialect();
-    ColumnInference found = new ColumnInference(state, dialect.delimiter());
+    ColumnInference inference = new ColumnInference(state, dialect.delimiter());
     List<Table.Column> columns = new ArrayList<>();
     for (Table.Column column : table.columns()) {
       int position =
           layout.header()
               ? ColumnInference.positions(layout.names(), column).get(0)
               : columns.size();
-      columns.add(found.place(column, position));
+      columns.add(inference.bindDeclared(column, position));
     }
-    boolean spare =
+    boolean trailingDelimiter =
         endsInDelimiter(state, layout) && (layout.header() || layout.width() > columns.size());
-    int width = layout.header() ? layout.width() - (spare ? 1 : 0) : columns.size();
-    return table(state, columns, format(state, dialect, width, layout.header(), spare));
+    int width = layout.header() ? layout.width() - (trailingDelimiter ? 1 : 0) : columns.size();
+    return table(state, columns, format(state, dialect, width, layout.header(), trailingDelimiter));
   }
 
   private Table withoutRows(SnifferState state, boolean quoted) {
@@ -251,22 +262,26 @@ final class CsvTableFactory {
   }
 
   private FileFormat.Table format(
-      SnifferState state, CsvDialect dialect, int width, boolean header, boolean spare) {
+      SnifferState state,
+      CsvDialect dialect,
+      int width,
+      boolean header,
+      boolean trailingDelimiter) {
     boolean skipsBlankRows =
-        options.get(ReadOption.BLANK_ROWS).map("skip"::equals).orElse(files.savedByHand());
+        options.get(ReadOption.BLANK_ROWS).map("skip"::equals).orElse(files.isHandEdited());
     return new FileFormat.Table(
         dialect,
         width,
         header,
-        spare || files.extension().equals("tbl"),
+        trailingDelimiter || files.extension().equals("tbl"),
         skipsBlankRows && width > 1,
-        state.findings(checks(state, dialect, width)));
+        state.result(checks(state, dialect, width)));
   }
 
-  /** What a scan looks for, in the rows that were surveyed and in those that were not. */
+  /** The checks that a scan must make, in both the sampled rows and the rest. */
   private Set<SniffResult.Check> checks(SnifferState state, CsvDialect dialect, int width) {
     Set<SniffResult.Check> checks = EnumSet.noneOf(SniffResult.Check.class);
-    if (files.savedByHand()) {
+    if (files.isHandEdited()) {
       if (!options.has(ReadOption.COMMENT)) {
         checks.add(SniffResult.Check.COMMENTS);
       }
@@ -274,7 +289,7 @@ final class CsvTableFactory {
         checks.add(SniffResult.Check.STRAY_QUOTES);
       }
       if (!options.has(ReadOption.SKIP_FOOTER)
-          && (width > 1 || TypeInference.isValue(state.column(0).type()))) {
+          && (width > 1 || TypeInference.isTypedValue(state.column(0).type()))) {
         checks.add(SniffResult.Check.FOOTER);
       }
     }

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The files under a data directory. Paths are relative to it, with {@code /} between names. */
+/** The files under a data directory. Paths are relative to it, and separated by {@code /}. */
 public interface DataDirectory {
-  /** A directory with nothing in it. */
+  /** An empty directory. */
   DataDirectory EMPTY =
       new DataDirectory() {
         @Override
@@ -38,44 +38,53 @@ public interface DataDirectory {
   /**
    * A file or a directory.
    *
-   * @param name the last part of its path
-   * @param version equal to an earlier one only if the file has not been changed or replaced since
+   * @param name the last component of its path
+   * @param version equal to an earlier version only if the file has not been changed or replaced
+   *     since
    */
   record Entry(String name, boolean directory, long size, @Nullable Object version) {}
 
-  /** What a directory holds now, in any order. The data directory itself is {@code ""}. */
+  /** Lists a directory's current entries, in any order. The data directory itself is {@code ""}. */
   List<Entry> list(String directory) throws IOException;
 
   /** Opens a file, and decompresses it if it is compressed. */
   InputStream open(String file) throws IOException;
 
-  /** The location that names just this file or directory, whatever characters its path holds. */
+  /**
+   * Returns the location of exactly this file or directory, whatever characters its path contains.
+   */
   FileLocation locate(String path, Span span);
 
-  /** The files that a path or a glob names, each with its whole path as its name. */
+  /** Returns the files that match a path or a glob, each with its full path as its name. */
   default List<Entry> files(String pattern) {
     throw Diagnostic.error(
             ErrorCode.MISSING_FILE, "there is no data directory to hold `" + pattern + "`")
         .toException();
   }
 
-  /** The version that each file at a path or a glob has now, if a scan can check it later. */
+  /**
+   * Returns the current version of each file that matches a path or a glob, if a scan can check it
+   * later.
+   */
   default Map<URI, FileVersion> versions(String path) {
     return Map.of();
   }
 
-  /** The text of a hidden file, such as {@code .pig_schema}, in or beside what a path names. */
+  /**
+   * Returns the text of a hidden file, such as {@code .pig_schema}, that is in or next to the given
+   * path.
+   */
   default Optional<String> metadata(String path, String name) throws IOException {
     return Optional.empty();
   }
 
-  /** The session's settings, some of which say how to read tables. */
+  /** The session's settings, some of which control how tables are read. */
   default Map<String, String> settings() {
     return Map.of();
   }
 
-  /** Whether a path is a folder that Duroc made for the rows of a table. */
-  default boolean isStored(String path) {
+  /** Whether a path is the folder of a managed table, which Duroc created to hold its rows. */
+  default boolean isManaged(String path) {
     return false;
   }
 }

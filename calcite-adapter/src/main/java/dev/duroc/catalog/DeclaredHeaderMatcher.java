@@ -8,14 +8,14 @@ import dev.duroc.catalog.sniffer.TypeInference;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Tells whether the file of a declared table starts with the names of its columns. */
+/** Detects whether the file of a declared table starts with a header of its column names. */
 final class DeclaredHeaderMatcher {
   private DeclaredHeaderMatcher() {}
 
   /**
-   * Whether a row holds every declared name.
+   * Whether a row contains every declared column name.
    *
-   * @throws DurocException if it does not, and yet is a header
+   * @throws DurocException if it does not, but is nevertheless a header
    */
   static boolean isHeader(CsvSample sample, int index, TableDefinition table, ReadOptions options) {
     SampledRow row = sample.rows().get(index);
@@ -33,21 +33,20 @@ final class DeclaredHeaderMatcher {
     boolean someNames = missing.size() < columns.size();
     if (!missing.isEmpty()
         && (options.has(ReadOption.HEADER)
-            || !(options.has(ReadOption.SKIP_HEADER) || holdsValues(row, columns, someNames)))) {
+            || !(options.has(ReadOption.SKIP_HEADER) || isDataRow(row, columns, someNames)))) {
       throw CatalogErrors.headerMismatch(sample, row, missing.get(0));
     }
     return missing.isEmpty();
   }
 
   /** Whether a row is data, and not a header whose names differ from those declared. */
-  private static boolean holdsValues(
-      SampledRow row, List<Table.Column> columns, boolean someNames) {
+  private static boolean isDataRow(SampledRow row, List<Table.Column> columns, boolean someNames) {
     boolean namesForValues = false;
     for (int i = 0; i < columns.size(); i++) {
       ColumnType type = columns.get(i).type();
       String cell = row.cell(i);
       if (type.name() != SqlTypeName.VARCHAR && !type.meansNull(cell)) {
-        if (type.parse(cell) != null || TypeInference.isValue(cell)) {
+        if (type.parse(cell) != null || TypeInference.isTypedValue(cell)) {
           return true;
         }
         namesForValues |= Character.isLetter(cell.codePointAt(0));

@@ -22,26 +22,26 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Describes tables from their files, and again only when those, the declaration or the options have
- * changed.
+ * Caches the tables that are inferred from files. A table is inferred again only when its files,
+ * definition or options have changed.
  */
 final class FileTableCache {
-  /** All that a description was worked out from. */
-  private record Basis(
+  /** All the inputs from which a table was inferred. */
+  private record Inputs(
       TableFiles files,
       @Nullable TableDefinition definition,
       ReadOptions options,
       Optional<String> storedSchema) {}
 
-  private record Described(Basis basis, Table table) {}
+  private record CacheEntry(Inputs inputs, Table table) {}
 
   private final DataDirectory directory;
-  private final Map<String, Described> described = new HashMap<>();
+  private final Map<String, CacheEntry> entries = new HashMap<>();
 
-  /** The tables whose first rows have misled, or may have. */
-  private final Set<Basis> doubted = new HashSet<>();
+  /** The tables whose sampled types were, or may have been, wrong. */
+  private final Set<Inputs> needsFullSample = new HashSet<>();
 
-  /** The versions that each table was described from, for as long as the table is in use. */
+  /** The file versions from which each table was inferred, kept while the table is in use. */
   private final Map<Table, Map<URI, FileVersion>> versions = new MapMaker().weakKeys().makeMap();
 
   FileTableCache(DataDirectory directory) {
@@ -56,7 +56,7 @@ final class FileTableCache {
     return name.length() > 1 && name.startsWith("'") && name.endsWith("'");
   }
 
-  /** The table that has a {@link #nameForPath}. */
+  /** Returns the table whose name came from {@link #nameForPath}. */
   Table atPath(String name) {
     return describe(TableFiles.matching(directory, name.substring(1, name.length() - 1)), null);
   }
@@ -65,28 +65,34 @@ final class FileTableCache {
     if (definition != null) {
       definition.requireReadable();
     }
-    Basis basis =
-        new Basis(files, definition, options(files, definition), storedSchema(files, definition));
-    Described known = described.get(files.path());
-    if (known == null || !known.basis().equals(basis)) {
+    Inputs inputs =
+        new Inputs(files, definition, options(files, definition), storedSchema(files, definition));
+    CacheEntry cached = entries.get(files.path());
+    if (cached == null || !cached.inputs().equals(inputs)) {
       ReadOptions options =
-          doubted.remove(basis) ? basis.options().with(ReadOption.SAMPLE, "all") : basis.options();
+          needsFullSample.remove(inputs)
+              ? inputs.options().with(ReadOption.SAMPLE, "all")
+              : inputs.options();
       Map<URI, FileVersion> before = directory.versions(files.path());
-      known = new Described(basis, read(files, definition, options));
-      versions.put(known.table(), mayGrow(known.table()) ? before : withoutFingerprints(before));
-      described.put(files.path(), known);
+      cached = new CacheEntry(inputs, read(files, definition, options));
+      versions.put(cached.table(), mayGrow(cached.table()) ? before : withoutFingerprints(before));
+      entries.put(files.path(), cached);
     }
-    return known.table();
+    return cached.table();
   }
 
-  /** The versions of its files that a table was described from. */
+  /** Returns the file versions from which a table was inferred. */
   Map<URI, FileVersion> versionsOf(Table table) {
     return versions.getOrDefault(table, Map.of());
   }
 
-  /** Rows that were appended below a total would not be read. */
+  /**
+   * Whether the table's files may be appended to. Rows appended below a total row would not be
+   * read.
+   */
   private static boolean mayGrow(Table table) {
-    return table.format().sniffResult().framings().values().stream().allMatch(RowRange::isSeekable);
+    return table.format().sniffResult().rowRanges().values().stream()
+        .allMatch(RowRange::isSeekable);
   }
 
   private static Map<URI, FileVersion> withoutFingerprints(Map<URI, FileVersion> versions) {
@@ -104,15 +110,16 @@ final class FileTableCache {
   }
 
   /**
-   * Has the tables that were judged by their first rows read in full when they are next asked for,
-   * and says whether there are any.
+   * Invalidates the tables that were inferred from a sample, so that all their rows are sniffed
+   * when they are next requested. Returns whether there were any.
    */
-  boolean doubtGuesses() {
-    return described
+  boolean invalidateSampledTypes() {
+    return entries
         .values()
         .removeIf(
-            known ->
-                known.table().format().sniffResult().provisional() && doubted.add(known.basis()));
+            cached ->
+                cached.table().format().sniffResult().provisional()
+                    && needsFullSample.add(cached.inputs()));
   }
 
   private Table read(TableFiles files, @Nullable TableDefinition definition, ReadOptions options) {
@@ -132,13 +139,15 @@ final class FileTableCache {
         () -> new CsvTableFactory(files, texts, definition, options).describe());
   }
 
-  /** The encoding of a file is sought as far into it as the table's rows will be looked at. */
+  /**
+   * Detects the encoding of each file, reading as far into it as the table's rows will be sampled.
+   */
   private List<TextFile> texts(TableFiles files, ReadOptions options) {
     ReadOptions decoding =
-        files.savedByHand() ? options : options.orElse(ReadOption.ENCODING, "UTF-8");
+        files.isHandEdited() ? options : options.orElse(ReadOption.ENCODING, "UTF-8");
     List<TextFile> texts = new ArrayList<>();
-    long extent = SnifferState.extent(options);
-    for (DataDirectory.Entry file : files.withRows()) {
+    long extent = SnifferState.sampleSize(options);
+    for (DataDirectory.Entry file : files.nonEmptyFiles()) {
       texts.add(
           TextFile.of(
               file.name(), () -> directory.open(file.name()), decoding, Math.max(1, extent)));
@@ -147,7 +156,10 @@ final class FileTableCache {
     return texts;
   }
 
-  /** A declaration outweighs the session, which cannot change how a program's files are cut. */
+  /**
+   * Merges a table's options. Its definition overrides the session's settings, which cannot change
+   * how program-written files are split.
+   */
   private ReadOptions options(TableFiles files, @Nullable TableDefinition definition) {
     ReadOptions options =
         ReadOptions.of(
@@ -155,7 +167,7 @@ final class FileTableCache {
             definition == null ? files.settingNames() : List.of(definition.name()));
     if (definition == null) {
       return options;
-    } else if (!files.savedByHand()) {
+    } else if (!files.isHandEdited()) {
       options = options.only(ReadOption.DATE_ORDER).with(ReadOption.DECIMAL_MARK, ".");
     }
     if (definition.delimiter() != null) {

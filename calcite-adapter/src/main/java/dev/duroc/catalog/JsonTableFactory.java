@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a table whose files hold JSON objects. */
+/** Builds the {@link Table} for files of JSON objects. */
 final class JsonTableFactory {
   private JsonTableFactory() {}
 
@@ -28,7 +28,7 @@ final class JsonTableFactory {
     texts.forEach(json::read);
     List<String> keys = new ArrayList<>(json.keys());
     List<Table.Column> columns =
-        definition == null ? infer(state, json) : place(definition, keys, state);
+        definition == null ? infer(state, json) : bindDeclared(definition, keys, state);
     if (columns.isEmpty()) {
       throw CatalogErrors.empty(files);
     }
@@ -44,15 +44,15 @@ final class JsonTableFactory {
     FileFormat.Json format =
         new FileFormat.Json(
             List.copyOf(keys),
-            json.isLinewise(),
+            json.isNewlineDelimited(),
             definition == null,
             unquoted,
-            state.findings(Set.of()));
+            state.result(Set.of()));
     return Table.of(files, definition, format, columns, FileSample.NONE);
   }
 
   private static List<Table.Column> infer(SnifferState state, JsonSniffer json) {
-    ColumnInference found = new ColumnInference(state, ',');
+    ColumnInference inference = new ColumnInference(state, ',');
     List<Table.Column> columns = new ArrayList<>();
     for (String name : ColumnInference.names(json.keys(), json.keys().size())) {
       int position = columns.size();
@@ -60,15 +60,17 @@ final class JsonTableFactory {
           json.nestedType(position)
               .map(
                   type -> new Table.Column(name, ColumnType.of(type), true, position, Span.NOWHERE))
-              .orElseGet(() -> found.infer(name, position)));
+              .orElseGet(() -> inference.infer(name, position)));
     }
     return columns;
   }
 
-  /** Adds to {@code keys} the columns that no object seen has. */
-  private static List<Table.Column> place(
+  /**
+   * Binds the declared columns to keys, adding to {@code keys} those that no sampled object has.
+   */
+  private static List<Table.Column> bindDeclared(
       TableDefinition table, List<String> keys, SnifferState state) {
-    ColumnInference found = new ColumnInference(state, ',');
+    ColumnInference inference = new ColumnInference(state, ',');
     List<String> seen = List.copyOf(keys);
     List<Table.Column> columns = new ArrayList<>();
     for (Table.Column column : table.columns()) {
@@ -82,7 +84,7 @@ final class JsonTableFactory {
           state.note(position, CatalogErrors.noSuchKey(column, seen));
         }
       }
-      columns.add(found.place(column, position));
+      columns.add(inference.bindDeclared(column, position));
     }
     return columns;
   }

@@ -6,7 +6,9 @@ import dev.duroc.algebra.SniffResult;
 import dev.duroc.catalog.sniffer.FileSample;
 import java.util.List;
 
-/** Describes the tables whose rows Duroc wrote. Their form is known, so no file is looked into. */
+/**
+ * Builds the {@link Table} for rows that Duroc wrote. Their format is known, so no file is sniffed.
+ */
 final class ManagedTableFactory {
   private ManagedTableFactory() {}
 

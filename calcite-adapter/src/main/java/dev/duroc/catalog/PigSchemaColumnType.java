@@ -19,8 +19,8 @@ import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A datetime, tuple, bag or map that Pig stored, as SQL sees it. A datetime is a TIMESTAMP in UTC,
- * and text inside another value. Whatever has no declared type is text.
+ * The SQL type of a datetime, tuple, bag or map that Pig stored. A datetime is a TIMESTAMP in UTC,
+ * or a string if it is nested in another value. Anything with no declared type is a string.
  */
 record PigSchemaColumnType(PigType type) implements NestedType {
   static ColumnType columnType(PigType stored) {
@@ -80,7 +80,7 @@ record PigSchemaColumnType(PigType type) implements NestedType {
             fields.size()));
   }
 
-  /** The nearest type whose values Pig holds as SQL does. */
+  /** Returns the nearest Pig type whose values have the same representation in Pig and SQL. */
   private static PigType readable(PigType type) {
     return switch (type.kind()) {
       case BYTEARRAY, DATETIME -> PigType.CHARARRAY;

@@ -19,11 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Describes what Pig stored with {@code PigStorage('…', '-schema')}. */
+/** Builds the {@link Table} for files that Pig stored with {@code PigStorage('…', '-schema')}. */
 final class PigSchemaTableFactory {
   private PigSchemaTableFactory() {}
 
-  /** The table, if its files have a {@code .pig_schema}. */
+  /** Returns the table, if its files have a {@code .pig_schema}. */
   static Optional<Table> describe(
       DataDirectory directory, TableFiles files, List<TextFile> texts, ReadOptions options) {
     try {
@@ -63,7 +63,10 @@ final class PigSchemaTableFactory {
     return Table.of(files, null, format, columns, FileSample.NONE);
   }
 
-  /** Pig does not record it, so it is the first that gives the first rows the schema's width. */
+  /**
+   * Infers the delimiter, which Pig does not record: the first candidate that splits the sampled
+   * rows into the schema's number of fields.
+   */
   private static char delimiter(List<TextFile> texts, int width) {
     return Lists.charactersOf("\t\u0001,;|: ").stream()
         .filter(

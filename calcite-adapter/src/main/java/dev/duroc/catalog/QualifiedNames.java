@@ -9,8 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The qualifiers that may stand before a table's name. All of them mean the data directory. Any
- * other is an error, since ignoring it would read, change or drop the wrong table.
+ * Validates the qualifiers that may precede a table's name, all of which mean the data directory.
+ * Any other qualifier is an error, since ignoring it would read, change or drop the wrong table.
  */
 public final class QualifiedNames {
   private static final Pattern DATA_DIRECTORY =
@@ -25,7 +25,7 @@ public final class QualifiedNames {
     return DATA_DIRECTORY.matcher(qualifier).matches();
   }
 
-  /** Takes a name such as {@code public.orders}, and gives its last part. */
+  /** Consumes a name such as {@code public.orders}, and returns its last part. */
   public static SqlToken table(SqlTokenStream tokens) {
     SqlToken first = tokens.name();
     SqlToken last = first;
@@ -40,7 +40,7 @@ public final class QualifiedNames {
     return last;
   }
 
-  /** The last part of a name that stands in a string, as HCatLoader's does. */
+  /** Returns the last part of a name that is given as a string, as HCatLoader's is. */
   public static String table(String name, Span span) {
     Matcher parts = QUALIFIED.matcher(name);
     if (!parts.matches()) {

@@ -14,19 +14,22 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables and views that {@code schema.sql} declares. It passes over what has no effect on them,
- * and its changes leave every other character of the text as it is.
+ * The tables and views that {@code schema.sql} declares. Statements that do not affect them are
+ * skipped, and edits preserve every other character of the text.
  */
 public final class SchemaFile {
   public static final String NAME = "schema.sql";
   public static final SchemaFile EMPTY = new SchemaFile(new Source(NAME, ""));
 
-  private static final String[] HARMLESS = {
+  private static final String[] IGNORED_STATEMENTS = {
     "CREATE", "DROP", "SET", "USE", "BEGIN", "START", "COMMIT", "COMMENT", "GRANT", "PRAGMA", ";"
   };
 
-  /** What a set-up script does to rows, which takes effect only when the file is run. */
-  private static final String[] CHANGES = {
+  /**
+   * The first words of a set-up script's DML statements, which take effect only when the file is
+   * run.
+   */
+  private static final String[] DML_STATEMENTS = {
     "INSERT", "UPDATE", "DELETE", "TRUNCATE", "LOAD", "LOCK", "UNLOCK"
   };
 
@@ -55,7 +58,7 @@ public final class SchemaFile {
     created.forEach((name, table) -> tables.put(name, table.definition()));
   }
 
-  /** The file's name, in the case that it has. */
+  /** The file's name, in its actual case. */
   public String name() {
     return source.name();
   }
@@ -76,12 +79,15 @@ public final class SchemaFile {
     return Optional.ofNullable(views.get(name));
   }
 
-  /** The CREATE of a table or a view, and then each ALTER, with their semicolons. */
+  /**
+   * Returns the CREATE statement of a table or a view, followed by each ALTER, with their
+   * semicolons.
+   */
   public List<Span> statementsOf(String name) {
     return statements.getOrDefault(name, List.of());
   }
 
-  /** Whether the table's files are to outlive it. */
+  /** Whether the table is EXTERNAL, so that its files outlive it. */
   public boolean isExternal(String name) {
     return statementsOf(name).stream()
         .anyMatch(text -> new SqlTokenStream(text).peek(1).is("EXTERNAL"));
@@ -92,8 +98,8 @@ public final class SchemaFile {
     return changesRows;
   }
 
-  /** The file with one more statement, which has no semicolon, at its end. */
-  public SchemaFile plus(String statement) {
+  /** Returns the file with a statement appended. The argument must have no semicolon. */
+  public SchemaFile withStatement(String statement) {
     StringBuilder text = new StringBuilder(text());
     if (last.type() != SqlToken.Type.END && !last.is(";")) {
       text.insert(last.span().end(), ';');
@@ -105,9 +111,11 @@ public final class SchemaFile {
     return with(text.append(statement).append(';').append(lineBreak));
   }
 
-  /** The file with this CREATE in the place of all that it says of a name. */
-  public SchemaFile defining(String name, String statement) {
-    return statementsOf(name).isEmpty() ? plus(statement) : replacing(name, statement + ";");
+  /** Returns the file with this CREATE in place of all the statements about a name. */
+  public SchemaFile withDefinition(String name, String statement) {
+    return statementsOf(name).isEmpty()
+        ? withStatement(statement)
+        : replacing(name, statement + ";");
   }
 
   public SchemaFile without(String name) {
@@ -133,7 +141,7 @@ public final class SchemaFile {
     return new SchemaFile(new Source(source.name(), text.toString()));
   }
 
-  /** Takes a statement, and gives the name of the table or the view that it declares, if any. */
+  /** Consumes a statement, and returns the name of the table or view that it declares, if any. */
   private @Nullable SqlToken statement(
       SqlTokenStream tokens, Map<String, CreateTableParser> created) {
     if (tokens.accept("CREATE", "TABLE")
@@ -158,9 +166,9 @@ public final class SchemaFile {
       } else if (!views.containsKey(name.unquoted())) {
         throw CatalogErrors.alteredBeforeDeclared(name);
       }
-    } else if (tokens.peek().is(CHANGES)) {
+    } else if (tokens.peek().is(DML_STATEMENTS)) {
       changesRows = true;
-    } else if (!tokens.peek().is(HARMLESS)) {
+    } else if (!tokens.peek().is(IGNORED_STATEMENTS)) {
       throw CatalogErrors.notADeclaration(tokens.peek());
     }
     while (!tokens.next().is(";") && !tokens.atEnd() && !tokens.peek().is("CREATE")) {

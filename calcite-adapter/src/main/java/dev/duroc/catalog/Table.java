@@ -20,15 +20,15 @@ public record Table(
     String name,
     String path,
     boolean glob,
-    FileFormat.OfTable format,
+    FileFormat.TableFormat format,
     List<Column> columns,
     Keys keys,
     FileSample sample) {
 
   /**
-   * A column.
+   * A column of a table.
    *
-   * @param position which field of a record holds it, counted from 0
+   * @param position the index of its field in a record, counted from 0
    * @param span where {@code schema.sql} declares it, if it does
    */
   public record Column(String name, ColumnType type, boolean nullable, int position, Span span) {}
@@ -41,14 +41,14 @@ public record Table(
   /**
    * A reference from some columns to another table.
    *
-   * @param referenced that table's columns, or none for its primary key
+   * @param referenced that table's columns, or empty for its primary key
    */
   public record ForeignKey(List<String> columns, String table, List<String> referenced) {}
 
   static Table of(
       TableFiles files,
       @Nullable TableDefinition definition,
-      FileFormat.OfTable format,
+      FileFormat.TableFormat format,
       List<Column> columns,
       FileSample sample) {
     return new Table(

@@ -11,18 +11,18 @@ import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a CREATE TABLE statement says.
+ * A parsed CREATE TABLE statement.
  *
- * @param span where it gives the name
- * @param body all that follows the name
- * @param delimiter what {@code FIELDS TERMINATED BY} gives
- * @param location what {@code LOCATION} gives
- * @param properties what {@code TBLPROPERTIES} gives, by key in lower case, in the order written
- * @param defaults the expression after DEFAULT, by the name of its column
- * @param serials the columns that number the rows which are given no value for them
- * @param firstSerial the lowest number that they give
- * @param unreadable the error for a clause about the table's files that Duroc cannot obey
- * @param unwritable the error for a column that Duroc cannot fill as it is declared
+ * @param span the position of the table's name
+ * @param body everything after the name
+ * @param delimiter the value of {@code FIELDS TERMINATED BY}
+ * @param location the value of {@code LOCATION}
+ * @param properties the {@code TBLPROPERTIES}, by lower-case key, in the order written
+ * @param defaults the DEFAULT expressions, by column name
+ * @param serials the auto-increment columns
+ * @param firstSerial the lowest number that those columns generate
+ * @param unreadable the error for an unsupported clause about the table's files
+ * @param unwritable the error for a column that Duroc cannot fill as declared
  */
 public record TableDefinition(
     String name,
@@ -42,16 +42,16 @@ public record TableDefinition(
   /**
    * One {@code 'key' = 'value'} of TBLPROPERTIES.
    *
-   * @param value the text between the quotes; a backslash in it is just a backslash
+   * @param value the text between the quotes, in which a backslash is not an escape
    */
   public record Property(String value, Span keySpan, Span valueSpan) {}
 
-  /** Takes the columns and the options that follow a table's name. */
+  /** Parses the columns and options that follow a table's name. */
   public static TableDefinition parse(SqlToken name, SqlTokenStream tokens) {
     return new CreateTableParser(name, tokens).definition();
   }
 
-  /** Takes the literal that follows {@code FIELDS TERMINATED BY}. */
+  /** Parses the literal that follows {@code FIELDS TERMINATED BY}. */
   public static char delimiter(SqlTokenStream tokens) {
     SqlToken literal =
         tokens.peek().type() == SqlToken.Type.QUOTED_NAME
@@ -68,7 +68,7 @@ public record TableDefinition(
     return text.charAt(0);
   }
 
-  /** The same table, in other files. */
+  /** Returns this definition with another location. */
   public TableDefinition at(String path) {
     return new TableDefinition(
         name,
@@ -86,21 +86,21 @@ public record TableDefinition(
         unwritable);
   }
 
-  /** Fails if Duroc would not read files as the declaration says. */
+  /** Fails if Duroc cannot read the files as declared. */
   public void requireReadable() {
     if (unreadable != null) {
       throw unreadable.toException();
     }
   }
 
-  /** Fails if Duroc would not write rows as the declaration says. */
+  /** Fails if Duroc cannot write rows as declared. */
   public void requireWritable() {
     if (unwritable != null) {
       throw unwritable.toException();
     }
   }
 
-  /** What stands between the fields of the rows that Duroc stores. */
+  /** The field delimiter of the rows that Duroc stores. */
   public char storedDelimiter() {
     return delimiter == null ? ',' : delimiter;
   }

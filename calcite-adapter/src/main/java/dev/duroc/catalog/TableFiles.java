@@ -17,20 +17,20 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 
 /**
- * The files of one table, and what their names say about them.
+ * The files of one table, and what their names imply about their format.
  *
- * @param path the one file, or the directory that holds them
- * @param files each file, with its whole path as its name
+ * @param path the single file, or the directory that holds the files
+ * @param files the files, each with its full path as its name
  */
 record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
   private static final Pattern TABLE_FILE =
       Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl|ndjson)(\\.gz|\\.bz2|\\.deflate)?");
   private static final Pattern PART_FILE = Pattern.compile("part-.*|\\d{6}_\\d+.*");
 
-  /** How deep part files may lie, which also ends a circle of symbolic links. */
-  private static final int DEEPEST = 16;
+  /** The maximum directory depth of part files. It also stops a cycle of symbolic links. */
+  private static final int MAX_DEPTH = 16;
 
-  /** The name of the table that an entry of the data directory is, if it is one. */
+  /** Returns the table name for an entry of the data directory, if the entry is a table. */
   static Optional<String> tableName(DataDirectory directory, DataDirectory.Entry entry) {
     if (!entry.directory()) {
       return stem(entry);
@@ -41,13 +41,17 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
           ? Optional.of(entry.name())
           : Optional.empty();
     } catch (DurocException unreadable) {
-      // A directory that the session may not list is no table, and must not hide those that are.
+      // A directory that the session may not list is not a table, and must not hide the other
+      // tables.
       return Optional.empty();
     }
   }
 
-  /** An error with the reason that an entry is no table, unless it is one, or is empty. */
-  static Optional<Diagnostic> whyNoTable(
+  /**
+   * Adds to an error the reason why an entry is not a table. Returns empty if the entry is a table,
+   * or is empty.
+   */
+  static Optional<Diagnostic> explainNotATable(
       DataDirectory directory, DataDirectory.Entry entry, Diagnostic error) {
     String name = entry.name();
     if (entry.directory()) {
@@ -57,7 +61,7 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
           .map(
               stray ->
                   error
-                      .because("that folder holds `" + stray.name() + "`, which is no file of rows")
+                      .because("that folder holds `" + stray.name() + "`, which is not a data file")
                       .fix("move it out, or name the files, as in `FROM '" + name + "/*.csv*'`"));
     }
     return stem(entry).isPresent()
@@ -95,13 +99,13 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
                     : Optional.empty());
   }
 
-  /** The files that a path or a glob names. */
+  /** Returns the files that match a path or a glob. */
   static TableFiles matching(DataDirectory directory, String path) {
     return new TableFiles(
         FilenameUtils.getName(path).replaceAll("(?<=.)\\..*", ""), path, directory.files(path));
   }
 
-  /** The entries of a directory that Hadoop does not count as hidden, by name. */
+  /** Returns the entries of a directory that Hadoop does not treat as hidden, sorted by name. */
   static List<DataDirectory.Entry> visible(DataDirectory directory, String path) {
     try {
       return directory.list(path).stream()
@@ -122,28 +126,31 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
   }
 
   /** The files that are not empty. */
-  List<DataDirectory.Entry> withRows() {
+  List<DataDirectory.Entry> nonEmptyFiles() {
     return files.stream().filter(file -> file.size() > 0).toList();
   }
 
-  /** The extension that says how the files are laid out, in lower case; empty if they have none. */
+  /** The lower-case extension that indicates the files' format; empty if they have none. */
   String extension() {
     Matcher parts = TABLE_FILE.matcher(files.isEmpty() ? "" : files.get(0).name());
     return parts.matches() ? parts.group(2).toLowerCase(Locale.ROOT) : "";
   }
 
-  /** Whether the files are of a kind that may start with names, and have fields in quotes. */
+  /** Whether the files are of a kind that may have a header and quoted fields. */
   boolean mayHaveHeader() {
     return !extension().isEmpty() && !extension().equals("tbl");
   }
 
-  /** Whether a person may have saved the files, with a title, blank rows or another encoding. */
-  boolean savedByHand() {
-    return files.stream().anyMatch(file -> savedByHand(file.name()));
+  /**
+   * Whether a person may have saved any of the files, which may then have a title, blank rows or
+   * another encoding.
+   */
+  boolean isHandEdited() {
+    return files.stream().anyMatch(file -> isHandEdited(file.name()));
   }
 
-  /** The same, for one of the files. */
-  boolean savedByHand(String file) {
+  /** Whether a person, rather than a program, may have saved this file. */
+  boolean isHandEdited(String file) {
     return mayHaveHeader() && !PART_FILE.matcher(FilenameUtils.getName(file)).matches();
   }
 
@@ -170,9 +177,9 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
     if (!entry.directory()) {
       return Stream.of(new DataDirectory.Entry(path, false, entry.size(), entry.version()));
     }
-    if (depth > DEEPEST) {
+    if (depth > MAX_DEPTH) {
       throw Diagnostic.error(
-              ErrorCode.LIMIT_EXCEEDED, "`" + path + "` is over " + DEEPEST + " directories deep")
+              ErrorCode.LIMIT_EXCEEDED, "`" + path + "` is over " + MAX_DEPTH + " directories deep")
           .toException();
     }
     return visible(directory, path).stream()

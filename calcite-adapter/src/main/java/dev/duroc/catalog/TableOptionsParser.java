@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses the clauses that follow the columns in CREATE TABLE. Each takes effect, or cannot change a
- * row, or is {@link #unsupported}.
+ * Parses the clauses that follow the columns in CREATE TABLE. Each clause is applied, or ignored
+ * because it cannot affect the rows, or recorded as {@link #unsupported}.
  */
 final class TableOptionsParser {
-  /** Words that say nothing that is not so anyway. */
+  /** Words that only restate a default. */
   private static final String[] REDUNDANT = {
     ",",
     "DEFAULT",
@@ -33,7 +33,7 @@ final class TableOptionsParser {
     "GO"
   };
 
-  /** The settings of other systems' storage, each followed by one value. */
+  /** Other systems' storage settings, each followed by one value. */
   private static final String[] STORAGE_SETTINGS = {
     "ENGINE",
     "TYPE",
@@ -67,7 +67,7 @@ final class TableOptionsParser {
   private static final Pattern STORAGE_PARAMETER =
       Pattern.compile("fillfactor|oids|parallel_workers|(toast|autovacuum|vacuum)[._].*");
 
-  /** The options that Trino's WITH does not call by Hive's name with underscores. */
+  /** The options whose name in Trino's WITH clause is not simply Hive's name with underscores. */
   private static final ImmutableMap<String, ReadOption> TRINO_NAMES =
       ImmutableMap.of(
           "csv_separator", ReadOption.DELIMITER,
@@ -76,8 +76,8 @@ final class TableOptionsParser {
           "csv_escape", ReadOption.ESCAPE,
           "null_format", ReadOption.NULL_FORMAT);
 
-  /** The properties, with their values, that would have Hive read the files otherwise. */
-  private static final Pattern CHANGES_HIVES_READING =
+  /** Matches the properties, with their values, that would make Hive read the files differently. */
+  private static final Pattern UNSUPPORTED_HIVE_PROPERTY =
       Pattern.compile(
           """
           (timestamp\\.formats | separatorchar | quotechar | escapechar)=.*
@@ -113,14 +113,14 @@ final class TableOptionsParser {
     return ImmutableMap.copyOf(properties);
   }
 
-  /** What MySQL's {@code AUTO_INCREMENT=n} gives. */
+  /** The value of MySQL's {@code AUTO_INCREMENT=n}. */
   long firstSerial() {
     return firstSerial;
   }
 
   /**
-   * The error for the first clause that Duroc cannot obey. It is not thrown here, so that one such
-   * table in {@code schema.sql} does not hide the others.
+   * The error for the first unsupported clause. It is not thrown here, so that one such table in
+   * {@code schema.sql} does not hide the others.
    */
   @Nullable Diagnostic unsupported() {
     return unsupported;
@@ -148,7 +148,7 @@ final class TableOptionsParser {
       tokens.accept("=");
       Long number = Longs.tryParse(tokens.next().text());
       firstSerial = number == null ? 1 : Math.max(1, number);
-    } else if (!skipHarmless()) {
+    } else if (!skipIgnoredClause()) {
       if (first.is("PARTITIONED", "SERDE", "ESCAPED", "DEFINED", "INHERITS", "STORED")) {
         throw Diagnostic.unsupported("`" + first.text() + "` in CREATE TABLE")
             .at(first.span())
@@ -162,8 +162,8 @@ final class TableOptionsParser {
     }
   }
 
-  /** Takes a clause that changes no row, if one comes next. */
-  private boolean skipHarmless() {
+  /** Skips a clause that does not affect the rows, if one comes next. */
+  private boolean skipIgnoredClause() {
     if (tokens.accept("STORED", "AS", "TEXTFILE")
         || tokens.accept("ON", "COMMIT", "PRESERVE", "ROWS")
         || tokens.accept("ON", "[", "PRIMARY", "]")
@@ -200,7 +200,7 @@ final class TableOptionsParser {
     SqlToken key = quoted("a property's name in quotes");
     tokens.expect("=");
     SqlToken value = quoted("a value in quotes");
-    if (CHANGES_HIVES_READING.matcher(key.unquoted() + "=" + value.unquoted()).matches()) {
+    if (UNSUPPORTED_HIVE_PROPERTY.matcher(key.unquoted() + "=" + value.unquoted()).matches()) {
       refuseOption(key.unquoted(), key.span());
     }
     properties.put(
@@ -208,7 +208,7 @@ final class TableOptionsParser {
         new TableDefinition.Property(value.unquoted(), key.span(), value.span()));
   }
 
-  /** {@code name [= value]}, as Trino and PostgreSQL write it. */
+  /** Parses {@code name [= value]}, as Trino and PostgreSQL write it. */
   private void withOption() {
     Span keySpan = tokens.upTo("the name of an option", "=", ",");
     Span valueSpan = tokens.accept("=") ? tokens.upTo("a value", ",") : keySpan;
@@ -253,7 +253,7 @@ final class TableOptionsParser {
     }
   }
 
-  /** Hive takes a string in double quotes too. */
+  /** Consumes a string literal. Hive also allows double quotes. */
   private SqlToken quoted(String what) {
     return tokens.peek().type() == SqlToken.Type.QUOTED_NAME
         ? tokens.next()

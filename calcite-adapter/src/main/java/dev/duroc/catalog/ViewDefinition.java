@@ -7,16 +7,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a CREATE VIEW statement says.
+ * A parsed CREATE VIEW statement.
  *
- * @param columns the names that it gives to the first columns of the query, if any
- * @param body all that follows the name
+ * @param columns the names that it assigns to the first columns of the query, if any
+ * @param body everything after the name
  * @param query the query, or the path of the script
  * @param script the path that follows {@code USING PIG}, if the view is a Pig Latin script
  */
 public record ViewDefinition(
     SqlToken name, List<String> columns, Span body, Span query, @Nullable SqlToken script) {
-  /** Takes what follows a view's name. */
+  /** Parses the rest of the statement, after the view's name. */
   public static ViewDefinition parse(SqlToken name, SqlTokenStream tokens) {
     Span start = tokens.peek().span();
     List<String> columns = tokens.names().stream().map(SqlToken::unquoted).toList();

@@ -25,16 +25,18 @@ public record Diagnostic(
     return error(ErrorCode.WARNING, summary);
   }
 
-  public static Diagnostic oddFile(String summary) {
-    return error(ErrorCode.ODD_FILE, summary);
+  public static Diagnostic fileWarning(String summary) {
+    return error(ErrorCode.FILE_WARNING, summary);
   }
 
-  /** The error for something valid that Duroc cannot do, such as {@code "STREAM"}. */
+  /**
+   * Creates the error for a valid feature that Duroc does not support, such as {@code "STREAM"}.
+   */
   public static Diagnostic unsupported(String feature) {
     return error(ErrorCode.UNSUPPORTED, feature + " is not yet supported");
   }
 
-  /** The warning for something that Duroc runs and Apache Pig does not. */
+  /** Creates the warning for something that Duroc runs but Apache Pig does not. */
   public static Diagnostic notInPig(String feature) {
     return error(ErrorCode.NOT_IN_PIG, "Pig would refuse " + feature);
   }
@@ -43,7 +45,7 @@ public record Diagnostic(
     return new Diagnostic(code, summary, where, cause, fix);
   }
 
-  /** Gives the diagnostic a position, unless it has one. */
+  /** Sets the diagnostic's position, unless it already has one. */
   public Diagnostic orAt(Span where) {
     return hasPosition() ? this : at(where);
   }
@@ -70,14 +72,16 @@ public record Diagnostic(
   }
 
   public boolean isWarning() {
-    return code == ErrorCode.WARNING || code == ErrorCode.ODD_FILE || code == ErrorCode.NOT_IN_PIG;
+    return code == ErrorCode.WARNING
+        || code == ErrorCode.FILE_WARNING
+        || code == ErrorCode.NOT_IN_PIG;
   }
 
   public DurocException toException() {
     return new DurocException(this);
   }
 
-  /** The lines shown above, with no line break after the last. */
+  /** Formats the diagnostic as in the class comment, without a final line break. */
   public String render() {
     return DiagnosticRenderer.render(this);
   }

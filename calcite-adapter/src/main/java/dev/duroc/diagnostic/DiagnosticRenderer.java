@@ -6,9 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Lays a {@link Diagnostic} out as plain text. */
+/** Formats a {@link Diagnostic} as plain text. */
 final class DiagnosticRenderer {
-  /** How many characters of a long line are shown before, and from, the start of the span. */
+  /**
+   * The maximum number of characters of a long line that are shown on each side of the span's
+   * start.
+   */
   private static final int CONTEXT = 160;
 
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t]]");
@@ -44,7 +47,7 @@ final class DiagnosticRenderer {
         call = call.source().caller()) {
       lines.add(margin + "= in the macro that " + call + " calls: " + excerpt(call).text().strip());
     }
-    // Messages quote users' data, which must not be able to drive a terminal.
+    // Messages quote users' data, which must not be able to send control sequences to a terminal.
     return lines.stream().map(line -> CONTROL.matcher(line).replaceAll("?")).collect(joining("\n"));
   }
 

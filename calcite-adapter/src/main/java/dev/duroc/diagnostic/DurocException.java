@@ -1,8 +1,8 @@
 package dev.duroc.diagnostic;
 
 /**
- * Carries a {@link Diagnostic} up to whoever shows it. It stands for a problem that the user can
- * mend; Duroc's own faults throw {@link IllegalStateException}.
+ * Carries a {@link Diagnostic} to the code that displays it. It represents a problem that the user
+ * can fix; Duroc's own bugs throw {@link IllegalStateException}.
  */
 public final class DurocException extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -17,17 +17,17 @@ public final class DurocException extends RuntimeException {
     return diagnostic;
   }
 
-  /** The same problem, placed at {@code span} unless it already has a position. */
+  /** Returns this exception positioned at {@code span}, unless it already has a position. */
   public DurocException orAt(Span span) {
-    return diagnostic.hasPosition() ? this : saying(diagnostic.at(span));
+    return diagnostic.hasPosition() ? this : withDiagnostic(diagnostic.at(span));
   }
 
-  /** The same problem, with one more line about it. */
-  public DurocException noting(String fact) {
-    return saying(diagnostic.note(fact));
+  /** Returns a copy of this exception with an additional note. */
+  public DurocException withNote(String note) {
+    return withDiagnostic(diagnostic.note(note));
   }
 
-  private DurocException saying(Diagnostic other) {
+  private DurocException withDiagnostic(Diagnostic other) {
     DurocException changed = other.toException();
     changed.initCause(getCause());
     return changed;

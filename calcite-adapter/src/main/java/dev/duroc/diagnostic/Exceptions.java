@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns whatever was thrown into something that a user can act on. */
+/** Converts any throwable into a diagnostic that a user can act on. */
 public final class Exceptions {
   private Exceptions() {}
 
-  /** Does some work, and lets nothing but a {@link DurocException} out of it. */
+  /** Runs some work, converting anything that it throws into a {@link DurocException}. */
   public static <T extends @Nullable Object> T explaining(Supplier<T> work) {
     try {
       return work.get();
@@ -21,12 +21,15 @@ public final class Exceptions {
     }
   }
 
-  /** The user's own mistake if there is one among the causes, or else an account of the fault. */
+  /**
+   * Returns the {@link DurocException} in the causal chain, if there is one, or else a new one that
+   * describes the failure.
+   */
   public static DurocException explain(Throwable thrown) {
     List<Throwable> causes = Throwables.getCausalChain(thrown);
     for (Throwable cause : causes) {
-      if (cause instanceof DurocException mistake) {
-        return mistake;
+      if (cause instanceof DurocException userError) {
+        return userError;
       }
     }
     DurocException explained = diagnose(causes).toException();

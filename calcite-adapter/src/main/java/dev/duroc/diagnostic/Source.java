@@ -4,11 +4,11 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A text as the user wrote it.
+ * Source text, as the user wrote it.
  *
- * @param name what messages call it, such as {@code top.pig}
- * @param caller the call of a macro, if the text is being read as that macro's body
- * @param linesAbove how many lines came before it, if it is one piece of a stream
+ * @param name its name in messages, such as {@code top.pig}
+ * @param caller the macro call, if the text is being read as that macro's body
+ * @param linesAbove the number of lines that precede it, if it is one part of a stream
  */
 public record Source(String name, String text, @Nullable Span caller, int linesAbove)
     implements Serializable {
@@ -16,7 +16,7 @@ public record Source(String name, String text, @Nullable Span caller, int linesA
     this(name, text, null, 0);
   }
 
-  /** The same text, read as the body of the macro that {@code call} calls. */
+  /** Returns the same text as the body of the macro that {@code call} invokes. */
   public Source calledBy(Span call) {
     return new Source(name, text, call, linesAbove);
   }

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** A stretch of a {@link Source}, as offsets into its text. The end is exclusive. */
+/** A range of a {@link Source}, as offsets into its text. The end is exclusive. */
 public record Span(Source source, int start, int end) implements Serializable {
-  /** The position of something that Duroc made up and no user wrote. Messages leave it out. */
+  /** The position of something that Duroc generated and no user wrote. Messages omit it. */
   public static final Span NOWHERE = new Source("", "").whole();
 
   public Span {
@@ -18,14 +18,14 @@ public record Span(Source source, int start, int end) implements Serializable {
     return source.text().substring(start, end);
   }
 
-  /** The smallest span that covers both, or this one if they lie in different sources. */
+  /** Returns the smallest span that covers both, or this span if they are in different sources. */
   public Span to(Span other) {
     return source.equals(other.source)
         ? source.span(Math.min(start, other.start), Math.max(end, other.end))
         : this;
   }
 
-  /** Whether both are in one script, and this one is reached first. */
+  /** Whether both spans are in the same script, and this one is reached first. */
   public boolean precedes(Span other) {
     List<Span> mine = withCallers();
     List<Span> theirs = other.withCallers();

@@ -7,11 +7,14 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Finds the name that a misspelt one was probably meant to be. */
+/** Suggests the name that a misspelt name was probably meant to be. */
 public final class SpellingSuggester {
   private SpellingSuggester() {}
 
-  /** The candidate nearest to {@code typed}, ignoring case, if any is near enough to offer. */
+  /**
+   * Returns the candidate nearest to {@code typed}, ignoring case, if any is close enough to
+   * suggest.
+   */
   public static Optional<String> closest(String typed, Collection<String> candidates) {
     int tolerance =
         Math.min(typed.length() - 1, typed.length() <= 4 ? 1 : Math.max(2, typed.length() / 3));
@@ -20,12 +23,15 @@ public final class SpellingSuggester {
         .min(Comparator.comparingInt(candidate -> distance(typed, candidate)));
   }
 
-  /** The fix that offers the {@link #closest} candidate, or else {@code otherwise}. */
+  /**
+   * Returns a fix that suggests the {@link #closest} candidate, or {@code otherwise} if there is
+   * none.
+   */
   public static String suggest(String typed, Collection<String> candidates, String otherwise) {
     return closest(typed, candidates).map(name -> "did you mean `" + name + "`?").orElse(otherwise);
   }
 
-  /** Two neighbours in the wrong order count as one slip. */
+  /** The edit distance, in which a transposition of two adjacent characters counts as one edit. */
   private static int distance(String typed, String candidate) {
     String left = typed.toLowerCase(Locale.ROOT);
     String right = candidate.toLowerCase(Locale.ROOT);

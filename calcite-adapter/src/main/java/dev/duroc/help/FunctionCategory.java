@@ -1,12 +1,12 @@
 package dev.duroc.help;
 
-/** A section of the function reference. They are listed in its order. */
+/** A section of the function reference. The constants are in the reference's order. */
 public enum FunctionCategory {
-  CHOICES("Choices and casts"),
+  CONDITIONALS("Conditionals and casts"),
   NUMBERS("Numbers"),
   ANGLES("Angles"),
   TEXT("Text"),
-  ENCODINGS("Codes and hashes"),
+  ENCODINGS("Encodings and hashes"),
   PATTERNS("Regular expressions"),
   DATES("Dates and times"),
   TEMPLATES("Templates for dates and numbers"),
@@ -35,7 +35,10 @@ public enum FunctionCategory {
     return title;
   }
 
-  /** The FROM clause of the examples in SQL, with a space in front, if they need rows. */
+  /**
+   * The FROM clause of the SQL examples, with a leading space, or the empty string if they need no
+   * rows.
+   */
   public String from() {
     return table.isEmpty() ? "" : " FROM " + table;
   }

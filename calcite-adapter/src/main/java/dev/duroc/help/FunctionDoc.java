@@ -6,28 +6,32 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How to call a function of either language, and what it gives.
+ * The help for a Pig or SQL function: how to call it, and what it returns.
  *
- * @param call its name, and then any arguments by name: {@code LPAD(text, length [, filler])}
+ * @param call its name, followed by any named arguments: {@code LPAD(text, length [, filler])}
  * @param example an expression that calls it, which a test runs
- * @param result what the example gives, with commas between rows, or {@link #VARIES}
+ * @param result the example's result, with rows separated by commas, or {@link #VARIES}
  */
 @Immutable
 public record FunctionDoc(
-    String call, String meaning, String example, String result, ImmutableList<String> synonyms) {
-  /** The result of an example that depends on the time, the zone or chance. */
+    String call,
+    String description,
+    String example,
+    String result,
+    ImmutableList<String> synonyms) {
+  /** The result of an example that depends on the time, the time zone or random numbers. */
   public static final String VARIES = "";
 
-  public static FunctionDoc help(String call, String meaning, String example, String result) {
-    return new FunctionDoc(call, meaning, example, result, ImmutableList.of());
+  public static FunctionDoc help(String call, String description, String example, String result) {
+    return new FunctionDoc(call, description, example, result, ImmutableList.of());
   }
 
-  public FunctionDoc withExample(String expression, String gives) {
-    return new FunctionDoc(call, meaning, expression, gives, synonyms);
+  public FunctionDoc withExample(String expression, String expected) {
+    return new FunctionDoc(call, description, expression, expected, synonyms);
   }
 
-  public FunctionDoc orCalled(String... names) {
-    return new FunctionDoc(call, meaning, example, result, ImmutableList.copyOf(names));
+  public FunctionDoc withSynonyms(String... names) {
+    return new FunctionDoc(call, description, example, result, ImmutableList.copyOf(names));
   }
 
   public String name() {
@@ -35,12 +39,14 @@ public record FunctionDoc(
     return open < 0 ? call : call.substring(0, open);
   }
 
-  /** The name, and then its synonyms. */
+  /** The name, followed by its synonyms. */
   public List<String> names() {
     return Stream.concat(Stream.of(name()), synonyms.stream()).toList();
   }
 
-  /** What follows the name in a call, which is nothing for the likes of CURRENT_DATE. */
+  /**
+   * The text that follows the name in a call, which is empty for functions such as CURRENT_DATE.
+   */
   public String parameters() {
     return call.substring(name().length());
   }

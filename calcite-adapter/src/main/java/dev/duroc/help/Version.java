@@ -6,9 +6,9 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Which Duroc this is. */
+/** Duroc's version. */
 public final class Version {
-  /** The version that the build gave it, such as {@code 1.2.0}. */
+  /** The version number from the build, such as {@code 1.2.0}. */
   public static final String NUMBER = read();
 
   private Version() {}

@@ -21,14 +21,18 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What a check can still learn from a statement that is wrong, or that reads one that is. */
+/**
+ * Extracts what can still be checked from a statement that has an error, or that depends on one
+ * that has, so that checking a script can continue.
+ */
 public record ErrorRecovery(Statement statement) {
-  /** The relations and defined functions that it may depend on. */
-  public Set<String> mentions() {
+  /** The names of the relations and defined functions that the statement may depend on. */
+  public Set<String> referencedNames() {
     Name target = statement instanceof Statement.Assign assign ? assign.alias() : null;
-    Stream<String> names = parts(Name.class).filter(name -> !name.equals(target)).map(Name::text);
+    Stream<String> names =
+        descendants(Name.class).filter(name -> !name.equals(target)).map(Name::text);
     Stream<String> scalars =
-        parts(Expression.Projection.class)
+        descendants(Expression.Projection.class)
             .map(Expression.Projection::base)
             .flatMap(
                 base ->
@@ -41,12 +45,12 @@ public record ErrorRecovery(Statement statement) {
   }
 
   public List<Operator.Load> loads() {
-    return parts(Operator.Load.class).toList();
+    return descendants(Operator.Load.class).toList();
   }
 
-  /** An operator for each item of a GENERATE, so that a mistake in one does not hide the next. */
-  public List<OperatorInput> items() {
-    return parts(Operator.Foreach.class)
+  /** Returns one FOREACH per GENERATE item, so that an error in one item does not hide the next. */
+  public List<OperatorInput> perItemOperators() {
+    return descendants(Operator.Foreach.class)
         .limit(1)
         .<OperatorInput>flatMap(
             foreach ->
@@ -61,15 +65,17 @@ public record ErrorRecovery(Statement statement) {
         .toList();
   }
 
-  /** An operator for each function that it calls, which needs nothing but that function. */
-  public List<OperatorInput> calls() {
+  /**
+   * Returns one operator per function call in the statement, which depends only on that function.
+   */
+  public List<OperatorInput> perCallOperators() {
     OperatorInput lines =
         new Operator.Load(
             Span.NOWHERE,
             StringLiteral.of("lines"),
             FunctionSpec.of("TextLoader"),
             ImmutableList.of());
-    return parts(Expression.Call.class)
+    return descendants(Expression.Call.class)
         .<OperatorInput>map(
             call ->
                 new Operator.Foreach(
@@ -84,21 +90,23 @@ public record ErrorRecovery(Statement statement) {
   }
 
   /**
-   * Statements that give its aliases the schemas that they were meant to have, if that is plain.
+   * Returns placeholder statements that give this statement's aliases their intended schemas, where
+   * those are evident.
    */
-  public List<Statement> standIns() {
+  public List<Statement> placeholders() {
     if (statement instanceof Statement.Split split) {
-      return Lists.transform(split.branches(), branch -> standIn(branch.alias(), split.input()));
+      return Lists.transform(
+          split.branches(), branch -> placeholder(branch.alias(), split.input()));
     }
-    return statement instanceof Statement.Assign assign ? standInFor(assign) : List.of();
+    return statement instanceof Statement.Assign assign ? placeholdersFor(assign) : List.of();
   }
 
-  private static List<Statement> standInFor(Statement.Assign assign) {
+  private static List<Statement> placeholdersFor(Statement.Assign assign) {
     OperatorInput value =
         assign.value() instanceof Operator.Hinted hinted ? hinted.operator() : assign.value();
     if (value instanceof Operator.Load load && !load.as().isEmpty()) {
       return List.of(
-          standIn(
+          placeholder(
               assign.alias(),
               new Operator.Load(
                   load.span(), load.path(), FunctionSpec.of("TextLoader"), load.as())));
@@ -111,23 +119,26 @@ public record ErrorRecovery(Statement statement) {
     return keepsSchema
         ? children(value)
             .filter(OperatorInput.class::isInstance)
-            .map(input -> standIn(assign.alias(), (OperatorInput) input))
+            .map(input -> placeholder(assign.alias(), (OperatorInput) input))
             .toList()
         : List.of();
   }
 
-  private static Statement standIn(Name alias, OperatorInput input) {
+  private static Statement placeholder(Name alias, OperatorInput input) {
     return new Statement.Assign(alias.span(), alias, new Operator.Distinct(alias.span(), input));
   }
 
-  private <T> Stream<T> parts(Class<T> type) {
+  private <T> Stream<T> descendants(Class<T> type) {
     Traverser<Object> tree = Traverser.forTree(node -> children(node).toList());
     return Streams.stream(tree.depthFirstPreOrder(statement))
         .filter(type::isInstance)
         .map(type::cast);
   }
 
-  /** Syntax is records and lists all the way down, so one walk serves every kind of node. */
+  /**
+   * The syntax tree consists only of records and lists, so one reflective walk handles every node
+   * type.
+   */
   private static Stream<Object> children(Object node) {
     if (node instanceof List<?> list) {
       return list.stream().map(Object.class::cast);
@@ -135,12 +146,12 @@ public record ErrorRecovery(Statement statement) {
       return Stream.empty();
     }
     return Arrays.stream(node.getClass().getRecordComponents())
-        .flatMap(part -> valueOf(part, node));
+        .flatMap(component -> valueOf(component, node));
   }
 
-  private static Stream<Object> valueOf(RecordComponent part, Object node) {
+  private static Stream<Object> valueOf(RecordComponent component, Object node) {
     try {
-      return Stream.ofNullable(part.getAccessor().invoke(node));
+      return Stream.ofNullable(component.getAccessor().invoke(node));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

@@ -23,8 +23,9 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * The Pig Latin half of a session: its aliases, and the meaning of each statement. It reads no file
- * and runs nothing. A statement with a mistake throws a {@link DurocException} and changes nothing.
+ * The Pig Latin front end of a session: holds its aliases, and binds and lowers each statement. It
+ * reads no files and executes nothing. An invalid statement throws a {@link DurocException} and
+ * changes no state.
  *
  * <pre>{@code
  * ScriptReader reader = new ScriptReader(source, parameters);
@@ -39,9 +40,10 @@ public final class PigLatinCompiler {
   private final UserCodeResolver userCode;
 
   /**
-   * Starts with no aliases.
+   * Creates a compiler with no aliases.
    *
-   * @param warnings takes the traps that are plain from a statement's text
+   * @param warnings receives warnings about likely mistakes that are evident from a statement's
+   *     text
    */
   public PigLatinCompiler(
       RelOptCluster cluster, BinderContext binderContext, Consumer<Diagnostic> warnings) {
@@ -51,7 +53,7 @@ public final class PigLatinCompiler {
   }
 
   public StatementAction interpret(Statement statement) {
-    return statement.accept(new Meanings());
+    return statement.accept(new ActionVisitor());
   }
 
   /** The aliases, in the order in which they were first defined. */
@@ -59,7 +61,9 @@ public final class PigLatinCompiler {
     return binder.aliases();
   }
 
-  /** The relation that an alias, {@code @} or an operator in parentheses stands for now. */
+  /**
+   * Returns the relation that an alias, {@code @} or a parenthesised operator currently refers to.
+   */
   public AliasPlan relation(OperatorInput input) {
     BoundRelation bound = binder.relation(input);
     return new AliasPlan(bound, lowering.plan(bound));
@@ -69,7 +73,7 @@ public final class PigLatinCompiler {
     return lowering.plan(relation);
   }
 
-  private final class Meanings implements Statement.Visitor<StatementAction> {
+  private final class ActionVisitor implements Statement.Visitor<StatementAction> {
     @Override
     public StatementAction visit(Statement.Assign assign) {
       binder.assign(assign);
@@ -84,7 +88,7 @@ public final class PigLatinCompiler {
 
     @Override
     public StatementAction visit(Statement.Assert check) {
-      binder.check(check);
+      binder.bindAssert(check);
       return new StatementAction.None();
     }
 
@@ -155,7 +159,7 @@ public final class PigLatinCompiler {
 
     @Override
     public StatementAction visit(Statement.CallMacro call) {
-      // The reader has seen to macros, and hands out the statements that they stand for.
+      // The script reader expands macros, and returns the resulting statements separately.
       return new StatementAction.None();
     }
   }
@@ -168,7 +172,7 @@ public final class PigLatinCompiler {
     if (words.size() == 2 || joined) {
       return new StatementAction.Set(words.get(0), words.get(words.size() - 1));
     } else if (words.size() < 2 && words.stream().noneMatch(word -> word.value().contains("="))) {
-      // Asks for one property's value, or for all of them.
+      // Shows the value of one property, or of all properties.
       return new StatementAction.Command(command);
     }
     throw Diagnostic.error(ErrorCode.SYNTAX, "SET takes a key and a value")

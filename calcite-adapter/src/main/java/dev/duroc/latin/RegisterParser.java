@@ -7,7 +7,7 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
 import java.util.List;
 
-/** Reads the words of a REGISTER. */
+/** Parses the arguments of a REGISTER command. */
 final class RegisterParser {
   private RegisterParser() {}
 

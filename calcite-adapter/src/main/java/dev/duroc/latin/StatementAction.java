@@ -8,31 +8,31 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
 import org.jspecify.annotations.Nullable;
 
-/** What a session must do about a statement. */
+/** The action that a session must take for a compiled statement. */
 public sealed interface StatementAction {
-  /** Nothing: the statement defined a name, or changes nothing in Duroc. */
+  /** Do nothing: the statement only defined a name, or has no effect in Duroc. */
   record None() implements StatementAction {}
 
   /** Print the rows of a relation. */
   record Dump(AliasPlan relation) implements StatementAction {}
 
-  /** Write the rows of a relation as PigStorage does, or with a {@code storer} by way of that. */
+  /** Write the rows of a relation with {@code storer}, or in PigStorage format if that is null. */
   record Store(
       AliasPlan relation, FileLocation location, PigStorageOptions options, @Nullable Plugin storer)
       implements StatementAction {}
 
-  /** Add the rows of a relation to a table, each field to the column of its name. */
+  /** Insert the rows of a relation into a table, matching fields to columns by name. */
   record Insert(AliasPlan relation, StringLiteral table) implements StatementAction {}
 
-  /** Print a schema, which is {@code text}. */
+  /** Print a schema, already formatted as {@code text}. */
   record Describe(String text) implements StatementAction {}
 
-  /** Set a property. Most only tune Hadoop; {@code pig.datetime.default.tz} changes answers. */
+  /** Set a property. Most only tune Hadoop; {@code pig.datetime.default.tz} affects results. */
   record Set(StringLiteral key, StringLiteral value) implements StatementAction {}
 
-  /** Run one of Grunt's commands that is not Pig Latin's business, such as {@code fs}. */
+  /** Run a Grunt command that the compiler does not handle, such as {@code fs}. */
   record Command(Statement.Command command) implements StatementAction {}
 
-  /** Run the statement of SQL that is the text of the span. */
+  /** Run the SQL statement that the span covers. */
   record Sql(Span text) implements StatementAction {}
 }

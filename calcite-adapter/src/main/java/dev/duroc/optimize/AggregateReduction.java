@@ -24,10 +24,10 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * An aggregate function, such as AVG, in terms of others whose partial results combine. The same
- * reduction serves for groups and for windows.
+ * An aggregate function, such as AVG, expressed in terms of simpler aggregates whose partial
+ * results can be merged. The same reduction is used for groups and for windows.
  *
- * @param value the function's value, given those of its parts
+ * @param value computes the function's result from the results of its parts
  */
 record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> value) {
   private static final ImmutableSet<SqlKind> REDUCED =
@@ -40,24 +40,25 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
           SqlKind.STDDEV_POP,
           SqlKind.STDDEV_SAMP);
   private static final JavaMethodOperator EXACTLY =
-      JavaMethodOperator.of("EXACTLY", OptimizerFunctions.class, "exactly");
+      JavaMethodOperator.of("EXACTLY", OptimizerFunctions.class, "toDecimal");
   private static final JavaMethodOperator PRODUCT =
       JavaMethodOperator.of("PRODUCT", OptimizerFunctions.class, "product");
   private static final JavaMethodOperator SPREAD =
-      JavaMethodOperator.of("SPREAD", OptimizerFunctions.class, "spread");
+      JavaMethodOperator.of("SPREAD", OptimizerFunctions.class, "variance");
   private static final JavaMethodOperator REGRESSION =
       JavaMethodOperator.of("REGRESSION", RegressionAggregates.class, "of");
 
   /**
-   * A function that the engine runs. It takes in its first argument, of the rows in which none is
-   * null; with {@code distinct}, once for each combination of them all.
+   * An aggregate that the engine runs directly. It aggregates its first argument over the rows in
+   * which no argument is null; with {@code distinct}, once per distinct combination of all the
+   * arguments.
    */
   record Part(SqlAggFunction function, List<RexNode> arguments, boolean distinct) {}
 
   /**
-   * A call to be reduced.
+   * An aggregate call to be reduced.
    *
-   * @param order the keys of WITHIN GROUP
+   * @param order the sort order of WITHIN GROUP
    */
   record Call(
       SqlAggFunction function,
@@ -70,8 +71,8 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
     AggregateReduction reduce() {
       if (function instanceof ReducibleAggregate named) {
         return named.definition() instanceof ListAggregate list
-            ? listed(list)
-            : regression((RegressionAggregates) named.definition());
+            ? reduceList(list)
+            : reduceRegression((RegressionAggregates) named.definition());
       }
       RexNode value = arguments.get(0);
       return switch (function.getKind()) {
@@ -93,11 +94,11 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
                     new Part(SqlStdOperatorTable.ANY_VALUE, arguments, false),
                     new Part(SqlStdOperatorTable.COUNT, List.of(), false)),
                 parts -> SingleRowCheck.ONLY_VALUE.call(rex, type, parts));
-        default -> spread(exactly(value), function.getKind());
+        default -> reduceVariance(toDecimal(value), function.getKind());
       };
     }
 
-    private AggregateReduction listed(ListAggregate list) {
+    private AggregateReduction reduceList(ListAggregate list) {
       OrderedAggregate orderedAggregate =
           new OrderedAggregate(
               list,
@@ -113,7 +114,7 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
           List.of(bag), parts -> orderedAggregate.resultOf(parts.get(0), type, rex));
     }
 
-    private AggregateReduction spread(RexNode x, SqlKind kind) {
+    private AggregateReduction reduceVariance(RexNode x, SqlKind kind) {
       JavaMethodOperator spread =
           SPREAD.binding(
               kind == SqlKind.VAR_SAMP || kind == SqlKind.STDDEV_SAMP,
@@ -122,16 +123,16 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
           List.of(count(), sum(x), sum(product(x, x))), parts -> spread.call(rex, type, parts));
     }
 
-    private AggregateReduction regression(RegressionAggregates statistic) {
-      RexNode y = exactly(arguments.get(0));
-      RexNode x = exactly(arguments.get(1));
+    private AggregateReduction reduceRegression(RegressionAggregates statistic) {
+      RexNode y = toDecimal(arguments.get(0));
+      RexNode x = toDecimal(arguments.get(1));
       return new AggregateReduction(
           List.of(
               count(), sum(y), sum(x), sum(product(y, y)), sum(product(x, x)), sum(product(x, y))),
           parts -> REGRESSION.binding(statistic).call(rex, type, parts));
     }
 
-    private RexNode exactly(RexNode number) {
+    private RexNode toDecimal(RexNode number) {
       RelDataTypeFactory types = rex.getTypeFactory();
       return EXACTLY.call(
           rex,
@@ -143,7 +144,7 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
       return PRODUCT.call(rex, one.getType(), List.of(one, other));
     }
 
-    /** Adds a term up over the rows that the call takes in. */
+    /** Sums an expression over the rows that the call aggregates. */
     private Part sum(RexNode term) {
       boolean alone = arguments.size() == 1 && (!distinct || term.equals(arguments.get(0)));
       return new Part(

@@ -13,38 +13,36 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 
 /**
- * Cuts plans into trees at each node that has several readers, so that a file is read once. A long
- * chain is cut too, because rules take more than linear time over one tree, and one generated class
- * can hold only so many steps. In a recursion's step, what is the same in each round is cut out,
- * and nothing else is.
+ * Splits plans into trees at each node that has several consumers, so that a file is read only
+ * once. Long chains are split too, because rules take superlinear time on one tree, and one
+ * generated class can hold only a limited number of operators. In the step of a recursive query,
+ * only the subplans that are the same in every iteration are extracted.
  */
 final class CommonSubplanExtractor {
   private static final int MAX_HEIGHT = 80;
 
-  /** How many nodes lie on the longest path from each node down to a cut or a leaf. */
+  /** The number of nodes on the longest path from each node down to a split point or a leaf. */
   private final IdentityHashMap<RelNode, Integer> heights = new IdentityHashMap<>();
 
-  private final IdentityHashMap<RelNode, Set<Span>> rounds = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, Set<Span>> recursions = new IdentityHashMap<>();
   private final UnaryOperator<RelNode> finish;
-  private final IdentityHashMap<RelNode, Integer> readers = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, Integer> consumerCounts = new IdentityHashMap<>();
   private final IdentityHashMap<RelNode, SharedPlan> shared = new IdentityHashMap<>();
 
   private CommonSubplanExtractor(UnaryOperator<RelNode> finish) {
     this.finish = finish;
   }
 
-  /** Cuts {@code plans}, and passes each tree through {@code finish}. */
-  static List<RelNode> cut(List<RelNode> plans, UnaryOperator<RelNode> finish) {
-    CommonSubplanExtractor commonSubplanExtractor = new CommonSubplanExtractor(finish);
-    plans.forEach(commonSubplanExtractor::countReaders);
-    return plans.stream()
-        .map(plan -> finish.apply(commonSubplanExtractor.cut(plan, false)))
-        .toList();
+  /** Splits {@code plans} into trees, and passes each tree through {@code finish}. */
+  static List<RelNode> extract(List<RelNode> plans, UnaryOperator<RelNode> finish) {
+    CommonSubplanExtractor extractor = new CommonSubplanExtractor(finish);
+    plans.forEach(extractor::countConsumers);
+    return plans.stream().map(plan -> finish.apply(extractor.extract(plan, false))).toList();
   }
 
-  private void countReaders(RelNode node) {
-    if (readers.merge(node, 1, Integer::sum) == 1) {
-      node.getInputs().forEach(this::countReaders);
+  private void countConsumers(RelNode node) {
+    if (consumerCounts.merge(node, 1, Integer::sum) == 1) {
+      node.getInputs().forEach(this::countConsumers);
       int below =
           node.getInputs().stream()
               .mapToInt(input -> endsChain(input) ? 0 : heights.getOrDefault(input, 0))
@@ -54,46 +52,52 @@ final class CommonSubplanExtractor {
     }
   }
 
-  /** A join stays with the filter above it, which may hold its condition. */
+  /**
+   * Whether a chain is long enough to split at this node. A join stays with the filter above it,
+   * which may hold its condition.
+   */
   private boolean endsChain(RelNode node) {
     return heights.getOrDefault(node, 0) >= MAX_HEIGHT && !(node instanceof Join);
   }
 
-  /** The recursions whose rounds a node's rows change with. */
-  private Set<Span> roundsOf(RelNode node) {
-    Set<Span> queries = rounds.get(node);
+  /** The recursive queries whose current iteration a node's rows depend on. */
+  private Set<Span> recursionsReadBy(RelNode node) {
+    Set<Span> queries = recursions.get(node);
     if (queries == null) {
       queries =
           new HashSet<>(
-              node instanceof RecursiveUnion.Latest latest ? Set.of(latest.query()) : Set.of());
+              node instanceof RecursiveUnion.WorkingTable workingTable
+                  ? Set.of(workingTable.nameSpan())
+                  : Set.of());
       for (RelNode input : node.getInputs()) {
-        queries.addAll(roundsOf(input));
+        queries.addAll(recursionsReadBy(input));
       }
       if (node instanceof RecursiveUnion union) {
-        queries.remove(union.query());
+        queries.remove(union.nameSpan());
       }
-      rounds.put(node, queries);
+      recursions.put(node, queries);
     }
     return queries;
   }
 
-  private RelNode cut(RelNode node, boolean readEachRound) {
-    boolean readOnce = readers.getOrDefault(node, 1) == 1 && !endsChain(node) && !readEachRound;
-    if (readOnce || !roundsOf(node).isEmpty()) {
-      return withCutInputs(node);
+  private RelNode extract(RelNode node, boolean readEachIteration) {
+    boolean readOnce =
+        consumerCounts.getOrDefault(node, 1) == 1 && !endsChain(node) && !readEachIteration;
+    if (readOnce || !recursionsReadBy(node).isEmpty()) {
+      return withExtractedInputs(node);
     }
     SharedPlan plan = shared.get(node);
     if (plan == null) {
-      plan = new SharedPlan(finish.apply(withCutInputs(node)));
+      plan = new SharedPlan(finish.apply(withExtractedInputs(node)));
       shared.put(node, plan);
     }
     return plan;
   }
 
-  private RelNode withCutInputs(RelNode node) {
+  private RelNode withExtractedInputs(RelNode node) {
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : node.getInputs()) {
-      inputs.add(cut(input, !roundsOf(node).isEmpty()));
+      inputs.add(extract(input, !recursionsReadBy(node).isEmpty()));
     }
     return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
   }

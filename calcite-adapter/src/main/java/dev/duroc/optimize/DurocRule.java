@@ -11,18 +11,24 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A rule that needs no {@code Config} of its own, and whose builder leaves plans as they are. */
+/**
+ * The base class of Duroc's rules. They need no {@code Config} of their own, and their builder does
+ * not simplify plans.
+ */
 abstract class DurocRule extends RelRule<RelRule.Config> {
   DurocRule(OperandTransform operands) {
     super(new Pattern(operands));
   }
 
-  /** Whether a filter may be moved or split: one that draws lots or asserts something may not. */
+  /**
+   * Whether a filter may be moved or split. A filter that is random or contains an assertion may
+   * not.
+   */
   static boolean isDeterministic(Filter filter) {
     return RexUtil.isDeterministic(filter.getCondition());
   }
 
-  /** Replaces the matched node with the builder's plan, cast to the types that the node had. */
+  /** Replaces the matched node with the builder's plan, cast to the node's row type. */
   static void replace(RelOptRuleCall call, RelBuilder builder) {
     call.transformTo(RelNodes.conform(builder.build(), call.rel(0).getRowType()));
   }
@@ -40,25 +46,25 @@ abstract class DurocRule extends RelRule<RelRule.Config> {
 
     @Override
     public RelOptRule toRule() {
-      throw fixed();
+      throw notConfigurable();
     }
 
     @Override
     public RelRule.Config withRelBuilderFactory(RelBuilderFactory factory) {
-      throw fixed();
+      throw notConfigurable();
     }
 
     @Override
     public RelRule.Config withDescription(@Nullable String description) {
-      throw fixed();
+      throw notConfigurable();
     }
 
     @Override
     public RelRule.Config withOperandSupplier(OperandTransform transform) {
-      throw fixed();
+      throw notConfigurable();
     }
 
-    private static UnsupportedOperationException fixed() {
+    private static UnsupportedOperationException notConfigurable() {
       return new UnsupportedOperationException("Duroc's rules cannot be configured");
     }
   }

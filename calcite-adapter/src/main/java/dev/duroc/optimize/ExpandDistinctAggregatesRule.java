@@ -24,15 +24,17 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Works DISTINCT aggregates out by grouping twice: first by their arguments too, then without.
+ * Evaluates DISTINCT aggregates by grouping twice: first by the keys and the arguments, then by the
+ * keys alone.
  *
  * <pre>{@code
  * Aggregate(by k, COUNT(DISTINCT x), SUM(y))   =>   Aggregate(by k, COUNT(x), SUM(part))
  *                                                     Aggregate(by k and x, part=SUM(y))
  * }</pre>
  *
- * Where the functions have different arguments or filters, each row is repeated once for each, with
- * the others' arguments null. Aggregates skip nulls, so each function sees each of its values once.
+ * If the functions have different arguments or filters, each row is repeated once per combination,
+ * with the other combinations' arguments set to null. Aggregates skip nulls, so each function sees
+ * each of its values once.
  */
 final class ExpandDistinctAggregatesRule extends DurocRule {
   ExpandDistinctAggregatesRule() {
@@ -44,10 +46,10 @@ final class ExpandDistinctAggregatesRule extends DurocRule {
                 .anyInputs());
   }
 
-  /** The values that one or more DISTINCT functions read. */
-  private record Values(List<Integer> arguments, int filter) {
-    static Values of(AggregateCall function) {
-      return new Values(function.getArgList(), function.filterArg);
+  /** The arguments and filter that one or more DISTINCT functions share. */
+  private record DistinctArguments(List<Integer> arguments, int filter) {
+    static DistinctArguments of(AggregateCall function) {
+      return new DistinctArguments(function.getArgList(), function.filterArg);
     }
   }
 
@@ -55,8 +57,12 @@ final class ExpandDistinctAggregatesRule extends DurocRule {
   public void onMatch(RelOptRuleCall call) {
     Aggregate aggregate = call.rel(0);
     List<AggregateCall> functions = aggregate.getAggCallList();
-    List<Values> sets =
-        functions.stream().filter(AggregateCall::isDistinct).map(Values::of).distinct().toList();
+    List<DistinctArguments> sets =
+        functions.stream()
+            .filter(AggregateCall::isDistinct)
+            .map(DistinctArguments::of)
+            .distinct()
+            .toList();
     RelBuilder builder = call.builder().push(aggregate.getInput());
     int width = builder.fields().size();
     if (sets.size() > 1) {
@@ -70,8 +76,8 @@ final class ExpandDistinctAggregatesRule extends DurocRule {
                 : builder.equals(builder.field(width), builder.literal(copy));
 
     List<RexNode> keys = new ArrayList<>(builder.fields(aggregate.getGroupSet()));
-    Map<Values, Integer> firstKeys = new HashMap<>();
-    for (Values set : sets) {
+    Map<DistinctArguments, Integer> firstKeys = new HashMap<>();
+    for (DistinctArguments set : sets) {
       RexNode wanted = and(isCopy.apply(firstKeys.size()), set.filter(), builder);
       firstKeys.put(set, keys.size());
       set.arguments()
@@ -104,12 +110,12 @@ final class ExpandDistinctAggregatesRule extends DurocRule {
     int nextPart = keys.size();
     for (AggregateCall function : functions) {
       if (function.isDistinct()) {
-        int from = requireNonNull(firstKeys.get(Values.of(function)));
+        int from = requireNonNull(firstKeys.get(DistinctArguments.of(function)));
         List<RexNode> arguments =
             builder.fields().subList(from, from + function.getArgList().size());
         totals.add(builder.aggregateCall(function.getAggregation(), arguments));
       } else {
-        totals.add(builder.aggregateCall(totalOf(function), builder.field(nextPart++)));
+        totals.add(builder.aggregateCall(mergeFunctionOf(function), builder.field(nextPart++)));
       }
     }
     replace(
@@ -122,8 +128,8 @@ final class ExpandDistinctAggregatesRule extends DurocRule {
     return filter < 0 ? condition : builder.and(condition, builder.field(filter));
   }
 
-  /** The function that combines a function's partial results. */
-  private static SqlAggFunction totalOf(AggregateCall function) {
+  /** The function that merges an aggregate's partial results. */
+  private static SqlAggFunction mergeFunctionOf(AggregateCall function) {
     return function.getAggregation().getKind() == SqlKind.COUNT
         ? SqlStdOperatorTable.SUM0
         : function.getAggregation();

@@ -4,8 +4,8 @@ import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.core.Filter;
 
 /**
- * Makes one filter of two, so that the upper one's tests can move further down. The engine makes
- * the tests in order, and the lower filter's come first.
+ * Merges two adjacent filters, so that the upper filter's predicates can be pushed further down.
+ * The engine evaluates predicates in order, so those of the lower filter come first.
  *
  * <pre>{@code
  * Filter(b)       =>   Filter(a AND b)

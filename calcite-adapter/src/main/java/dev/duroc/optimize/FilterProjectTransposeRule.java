@@ -11,7 +11,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * Moves the tests that read only passed-on fields below a projection.
+ * Pushes the predicates that read only pass-through fields below a projection.
  *
  * <pre>{@code
  * Filter(a > 1 AND r > 0.5)         Filter(r > 0.5)
@@ -19,7 +19,8 @@ import org.apache.calcite.rex.RexNode;
  *                                       Filter(a > 1)
  * }</pre>
  *
- * Unlike Calcite's rule it never copies an expression, which could be costly or random.
+ * Unlike Calcite's rule, it never duplicates an expression, which could be expensive or
+ * non-deterministic.
  */
 final class FilterProjectTransposeRule extends DurocRule {
   FilterProjectTransposeRule() {
@@ -42,12 +43,13 @@ final class FilterProjectTransposeRule extends DurocRule {
     Project project = call.rel(1);
     List<RexNode> below = new ArrayList<>();
     List<RexNode> above = new ArrayList<>();
-    for (RexNode test : RelOptUtil.conjunctions(filter.getCondition())) {
-      // A test stays behind one that stays, since that may be guarding it against an error.
-      if (above.isEmpty() && readsOnlyPassedOnFields(test, project)) {
-        below.add(RelOptUtil.pushPastProject(test, project));
+    for (RexNode predicate : RelOptUtil.conjunctions(filter.getCondition())) {
+      // Once a predicate stays above, so do the later ones, since it may be guarding them against
+      // an error.
+      if (above.isEmpty() && readsOnlyPassThroughFields(predicate, project)) {
+        below.add(RelOptUtil.pushPastProject(predicate, project));
       } else {
-        above.add(test);
+        above.add(predicate);
       }
     }
     if (!below.isEmpty()) {
@@ -57,8 +59,8 @@ final class FilterProjectTransposeRule extends DurocRule {
     }
   }
 
-  private static boolean readsOnlyPassedOnFields(RexNode test, Project project) {
-    return RelOptUtil.InputFinder.bits(test).asList().stream()
+  private static boolean readsOnlyPassThroughFields(RexNode predicate, Project project) {
+    return RelOptUtil.InputFinder.bits(predicate).asList().stream()
         .allMatch(field -> project.getProjects().get(field) instanceof RexInputRef);
   }
 }

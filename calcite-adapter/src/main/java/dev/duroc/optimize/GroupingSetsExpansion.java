@@ -17,7 +17,7 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Aggregates once for each grouping set.
+ * Expands grouping sets into a UNION ALL of one aggregate per set.
  *
  * <pre>{@code
  * Aggregate(sets=[(a), ()], COUNT(), GROUPING(a))        Union(all=true)
@@ -28,7 +28,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class GroupingSetsExpansion {
   private GroupingSetsExpansion() {}
 
-  public static boolean areIn(Aggregate aggregate) {
+  public static boolean appliesTo(Aggregate aggregate) {
     return !Aggregate.isSimple(aggregate)
         || aggregate.getAggCallList().stream().anyMatch(GroupingSetsExpansion::isGrouping);
   }
@@ -38,7 +38,8 @@ public final class GroupingSetsExpansion {
   }
 
   static RelNode expand(Aggregate aggregate) {
-    // The input is about to be shared, after which no rule can look into it.
+    // Guard filtered arguments now: the input is about to be shared, after which no rule can match
+    // inside it.
     Optional<RelNode> guarded =
         aggregate.getInput() instanceof Project project
             ? GuardFilteredArgumentsRule.guard(aggregate, project)
@@ -58,7 +59,7 @@ public final class GroupingSetsExpansion {
   private static void pushBranch(Aggregate aggregate, ImmutableBitSet set, RelBuilder builder) {
     RexBuilder rex = builder.getRexBuilder();
     List<RexNode> keys = builder.fields(aggregate.getGroupSet());
-    // The count keeps the one row of a branch that has neither keys nor other functions.
+    // The count preserves the single row of a branch that has neither keys nor other functions.
     List<RelBuilder.AggCall> calls = new ArrayList<>();
     aggregate.getAggCallList().stream()
         .filter(function -> !isGrouping(function))
@@ -75,14 +76,17 @@ public final class GroupingSetsExpansion {
     for (AggregateCall function : aggregate.getAggCallList()) {
       fields.add(
           isGrouping(function)
-              ? rex.makeLiteral(leftOut(function.getArgList(), set), function.getType())
+              ? rex.makeLiteral(groupingBits(function.getArgList(), set), function.getType())
               : builder.field(next++));
     }
     builder.project(fields);
   }
 
-  /** One bit for each key, the first highest, that is set if the key is not in the set. */
-  public static long leftOut(List<Integer> keys, ImmutableBitSet set) {
+  /**
+   * The value of GROUPING: one bit per key, most significant first, which is 1 if the key is not in
+   * the set.
+   */
+  public static long groupingBits(List<Integer> keys, ImmutableBitSet set) {
     long bits = 0;
     for (int key : keys) {
       bits = bits << 1 | (set.get(key) ? 0 : 1);

@@ -19,7 +19,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Works an aggregate's argument out only for the rows that its FILTER keeps, since it may fail on
+ * Evaluates an aggregate's argument only for the rows that pass its FILTER, since it may fail on
  * the others.
  *
  * <pre>{@code
@@ -41,7 +41,7 @@ final class GuardFilteredArgumentsRule extends DurocRule {
     guard(call.rel(0), call.rel(1)).ifPresent(call::transformTo);
   }
 
-  /** The guarded aggregate, if it needs a guard. */
+  /** Returns the aggregate with guarded arguments, or empty if none needs a guard. */
   static Optional<RelNode> guard(Aggregate aggregate, Project project) {
     List<RexNode> fields = new ArrayList<>(project.getProjects());
     RelBuilder builder = PlanFactories.newBuilder(aggregate.getCluster()).push(project.getInput());

@@ -8,6 +8,10 @@ import dev.duroc.optimize.join.CardinalityEstimator;
 import dev.duroc.optimize.join.JoinReorderer;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.plan.hep.HepProgramBuilder;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -18,8 +22,9 @@ import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterInto
 import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
 
 /**
- * Runs the rules in fixed phases. What comes out holds only UNION ALL among set operations, and
- * only aggregates with one grouping whose functions can be worked out in parts and then combined.
+ * The logical optimiser, which runs its rules in fixed phases. In its output the only set operation
+ * is UNION ALL, and every aggregate has a single grouping set and only functions that support
+ * partial aggregation.
  */
 public final class Optimizer {
   private static final RulePhases SET_OPERATIONS_AND_AGGREGATES =
@@ -31,20 +36,23 @@ public final class Optimizer {
 
   private Optimizer() {}
 
-  /** Optimises plans that run together. What several of them read becomes a {@link SharedPlan}. */
+  /**
+   * Optimises plans that run together. A subplan that several of them read becomes a {@link
+   * SharedPlan}.
+   */
   public static List<RelNode> optimize(List<RelNode> plans, CardinalityEstimator estimator) {
-    PlanNormalizer expansion = new PlanNormalizer();
-    return CommonSubplanExtractor.cut(
-        plans.stream().map(expansion::apply).toList(), piece -> optimizePiece(piece, estimator));
+    PlanNormalizer normalizer = new PlanNormalizer();
+    return CommonSubplanExtractor.extract(
+        plans.stream().map(normalizer::apply).toList(), tree -> optimizeTree(tree, estimator));
   }
 
-  private static RelNode optimizePiece(RelNode piece, CardinalityEstimator estimator) {
-    RelNode plan = piece;
+  private static RelNode optimizeTree(RelNode tree, CardinalityEstimator estimator) {
+    RelNode plan = tree;
     if (contains(plan, node -> node instanceof Filter && PruneFalseFilterRule.appliesTo(node))) {
       plan = new RulePhases(List.of(new PruneFalseFilterRule())).apply(plan);
     }
     if (contains(plan, node -> node instanceof Join)) {
-      plan = JoinReorderer.apply(Joins.PUSH_FILTERS.apply(plan), estimator);
+      plan = JoinReorderer.apply(JoinRules.PUSH_FILTERS.apply(plan), estimator);
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
@@ -59,8 +67,8 @@ public final class Optimizer {
     return plan;
   }
 
-  /** In a class of its own, so that a script with no join does not wait for these rules to load. */
-  private static final class Joins {
+  /** A holder class, so that a script with no join does not pay for loading these rules. */
+  private static final class JoinRules {
     static final RulePhases PUSH_FILTERS =
         new RulePhases(
             List.of(
@@ -80,8 +88,28 @@ public final class Optimizer {
                 new FilterMergeRule()));
   }
 
-  private static boolean contains(RelNode plan, Predicate<RelNode> test) {
+  private static boolean contains(RelNode plan, Predicate<RelNode> predicate) {
     return Iterables.any(
-        Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan), test::test);
+        Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan), predicate::test);
+  }
+
+  /** Runs rules in fixed phases. The rules of a phase run until none of them applies. */
+  private static final class RulePhases {
+    private final HepProgram program;
+
+    @SafeVarargs
+    RulePhases(List<RelOptRule>... phases) {
+      HepProgramBuilder builder = HepProgram.builder();
+      for (List<RelOptRule> rules : phases) {
+        builder.addRuleCollection(rules);
+      }
+      this.program = builder.build();
+    }
+
+    RelNode apply(RelNode plan) {
+      HepPlanner planner = new HepPlanner(program);
+      planner.setRoot(plan);
+      return planner.findBestExp();
+    }
   }
 }

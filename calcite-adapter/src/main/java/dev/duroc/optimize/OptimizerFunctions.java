@@ -12,9 +12,9 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The routines that rewritten plans call. */
+/** The runtime functions that rewritten plans call. */
 public final class OptimizerFunctions {
-  /** As many significant digits as PostgreSQL gives a quotient at least. */
+  /** The minimum number of significant digits that PostgreSQL gives a quotient. */
   private static final int STATISTIC_DIGITS = 20;
 
   private OptimizerFunctions() {}
@@ -24,7 +24,7 @@ public final class OptimizerFunctions {
         types.createArrayType(types.createSqlType(SqlTypeName.ANY), -1), -1);
   }
 
-  /** A bag with a tuple for each copy of a row that is in the result of INTERSECT or EXCEPT. */
+  /** Returns a bag with one tuple for each copy of a row in the result of INTERSECT or EXCEPT. */
   public static Bag copies(boolean intersect, boolean all, long... counts) {
     long copies = all ? counts[0] : Math.min(1, counts[0]);
     for (int i = 1; i < counts.length; i++) {
@@ -33,12 +33,12 @@ public final class OptimizerFunctions {
     return Bag.of(Collections.nCopies(Math.toIntExact(copies), Tuple.of()));
   }
 
-  /** A number as a decimal, in which sums of squares are exact. */
-  public static BigDecimal exactly(Number number) {
+  /** Converts a number to a decimal, so that sums of squares are exact. */
+  public static BigDecimal toDecimal(Number number) {
     if (number instanceof BigDecimal decimal) {
       return decimal;
     } else if (!Double.isFinite(number.doubleValue())) {
-      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a statistic cannot take in " + number)
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a statistic cannot include " + number)
           .fix("filter out the values that are not finite")
           .toException();
     }
@@ -50,7 +50,7 @@ public final class OptimizerFunctions {
   }
 
   /** The variance, or with {@code root} the standard deviation, of a sample or a population. */
-  public static @Nullable BigDecimal spread(
+  public static @Nullable BigDecimal variance(
       boolean sample, boolean root, long count, BigDecimal sum, BigDecimal sumOfSquares) {
     if (sample && count == 1) {
       return null;

@@ -24,16 +24,19 @@ import org.apache.calcite.util.Optionality;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link ListAggregate} as a bag of each group's arguments and sort keys, which is worked on at
- * the end.
+ * Evaluates a {@link ListAggregate} by collecting each group's arguments and sort keys in a bag,
+ * which is processed at the end.
  *
- * @param order which way each sort key goes; the keys follow the arguments in each tuple
- * @param held how the result is held
+ * @param order the direction of each sort key; the keys follow the arguments in each tuple
+ * @param resultType the physical type of the result
  */
 public record OrderedAggregate(
-    ListAggregate function, boolean distinct, ImmutableList<Direction> order, PhysicalType held)
+    ListAggregate function,
+    boolean distinct,
+    ImmutableList<Direction> order,
+    PhysicalType resultType)
     implements Serializable {
-  /** Makes one bag of the bags in a group. */
+  /** The aggregate that concatenates the bags of a group. */
   public static final SqlAggFunction CONCATENATE_BAGS =
       new SqlAggFunction(
           "CONCATENATE_BAGS",
@@ -52,7 +55,7 @@ public record OrderedAggregate(
   private static final JavaMethodOperator FINISH =
       JavaMethodOperator.of("FINISH", OrderedAggregate.class, "finish");
 
-  /** Which way one sort key goes. */
+  /** The direction and null ordering of one sort key. */
   public record Direction(boolean descending, boolean nullsFirst) implements Serializable {
     static Direction of(RelFieldCollation key) {
       return new Direction(
@@ -61,11 +64,11 @@ public record OrderedAggregate(
 
     int compare(@Nullable Object left, @Nullable Object right) {
       boolean reversed = (left == null || right == null) ? !nullsFirst : descending;
-      return reversed ? SqlArrays.order(right, left) : SqlArrays.order(left, right);
+      return reversed ? SqlArrays.compareValues(right, left) : SqlArrays.compareValues(left, right);
     }
   }
 
-  /** What one row adds to its group's bag. */
+  /** The expression for the entry that one row adds to its group's bag. */
   static RexNode entryOf(List<RexNode> argumentsAndKeys, RexBuilder rex) {
     return ENTRY.call(rex, OptimizerFunctions.bagType(rex.getTypeFactory()), argumentsAndKeys);
   }
@@ -78,16 +81,16 @@ public record OrderedAggregate(
     return Bag.of(List.of(new Tuple(fields)));
   }
 
-  public static @Nullable Object finish(OrderedAggregate orderedAggregate, Bag entries) {
+  public static @Nullable Object finish(OrderedAggregate aggregate, Bag entries) {
     List<Tuple> rows =
-        Lists.newArrayList(orderedAggregate.distinct ? Sets.newLinkedHashSet(entries) : entries);
-    if (!orderedAggregate.order.isEmpty()) {
-      rows.sort(orderedAggregate::compare);
-    } else if (orderedAggregate.distinct || orderedAggregate.function.sortsValues()) {
+        Lists.newArrayList(aggregate.distinct ? Sets.newLinkedHashSet(entries) : entries);
+    if (!aggregate.order.isEmpty()) {
+      rows.sort(aggregate::compare);
+    } else if (aggregate.distinct || aggregate.function.sortsValues()) {
       // With DISTINCT and no ORDER BY, PostgreSQL leaves the values sorted.
       rows.sort((left, right) -> new Direction(false, false).compare(left.get(0), right.get(0)));
     }
-    return orderedAggregate.function.apply(rows, orderedAggregate.held);
+    return aggregate.function.apply(rows, aggregate.resultType);
   }
 
   private int compare(Tuple left, Tuple right) {

@@ -20,39 +20,39 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Rewrites what the engine has no operator for: grouping sets, functions that give rows, subqueries
- * and LATERAL. These give an input more readers, so this comes before {@link
- * CommonSubplanExtractor}. A node with several readers is rewritten once.
+ * Rewrites the constructs that the engine has no operator for: grouping sets, set-returning
+ * functions, subqueries and LATERAL. These rewrites add consumers to an input, so they run before
+ * {@link CommonSubplanExtractor}. A node with several consumers is rewritten once.
  */
 final class PlanNormalizer {
-  private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, RelNode> rewritten = new IdentityHashMap<>();
 
-  RelNode apply(RelNode written) {
-    RelNode result = done.get(written);
+  RelNode apply(RelNode original) {
+    RelNode result = rewritten.get(original);
     if (result == null) {
       List<RelNode> inputs = new ArrayList<>();
-      for (RelNode input : written.getInputs()) {
+      for (RelNode input : original.getInputs()) {
         inputs.add(apply(input));
       }
       result =
           expand(
-              inputs.equals(written.getInputs())
-                  ? written
-                  : written.copy(written.getTraitSet(), inputs));
-      done.put(written, result);
-      done.put(result, result);
+              inputs.equals(original.getInputs())
+                  ? original
+                  : original.copy(original.getTraitSet(), inputs));
+      rewritten.put(original, result);
+      rewritten.put(result, result);
     }
     return result;
   }
 
   private RelNode expand(RelNode node) {
-    if (node instanceof Aggregate aggregate && GroupingSetsExpansion.areIn(aggregate)) {
+    if (node instanceof Aggregate aggregate && GroupingSetsExpansion.appliesTo(aggregate)) {
       return GroupingSetsExpansion.expand(aggregate);
     } else if (node instanceof RecursiveUnion union && union.distinct()) {
-      return withoutRepeats(union);
+      return expandDistinctRecursion(union);
     } else if (node instanceof Correlate lateral) {
       return LateralJoinRewriter.join(lateral);
-    } else if (node instanceof Project project && SetReturningFunctionRewriter.isIn(project)) {
+    } else if (node instanceof Project project && SetReturningFunctionRewriter.appliesTo(project)) {
       return apply(SetReturningFunctionRewriter.expand(project));
     }
     boolean hasSubquery = !RexTrees.find(node, part -> Subquery.of(part) != null).isEmpty();
@@ -60,15 +60,16 @@ final class PlanNormalizer {
   }
 
   /**
-   * Says UNION without ALL in the plans: each half is distinct, and the step skips what has been
-   * seen.
+   * Rewrites a recursive UNION as UNION ALL: the seed and the step are each made distinct, and the
+   * step skips rows that were already produced.
    */
-  private static RelNode withoutRepeats(RecursiveUnion union) {
+  private static RelNode expandDistinctRecursion(RecursiveUnion union) {
     RelBuilder builder = PlanFactories.newBuilder(union.getCluster());
     RelNode seed = builder.push(union.seed()).distinct().build();
     builder.push(union.step()).distinct();
     builder.push(
-        new RecursiveUnion.Latest(union.getCluster(), union.getRowType(), union.query(), true));
+        new RecursiveUnion.WorkingTable(
+            union.getCluster(), union.getRowType(), union.nameSpan(), true));
     List<RexNode> same =
         IntStream.range(0, RelNodes.width(seed))
             .mapToObj(
@@ -78,6 +79,6 @@ final class PlanNormalizer {
                         builder.field(2, 0, i),
                         builder.field(2, 1, i)))
             .toList();
-    return new RecursiveUnion(seed, builder.antiJoin(same).build(), union.query(), false);
+    return new RecursiveUnion(seed, builder.antiJoin(same).build(), union.nameSpan(), false);
   }
 }

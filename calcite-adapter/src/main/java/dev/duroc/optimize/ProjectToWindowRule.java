@@ -29,11 +29,12 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Moves the window functions of one partitioning and order out of a projection.
+ * Moves the window functions that share a partitioning and an order out of a projection, into a
+ * {@link WindowNode}.
  *
  * <pre>{@code
  * Project(RANK() OVER (ORDER BY a + b) * 2)   =>   Project(rank * 2)
- *                                                    Windowed(order=[sum], rank=RANK())
+ *                                                    WindowNode(order=[sum], rank=RANK())
  *                                                      Project(a, b, sum=a + b)
  * }</pre>
  */
@@ -95,7 +96,7 @@ final class ProjectToWindowRule extends DurocRule {
         .toList();
   }
 
-  /** The fields below the window, to which whatever it needs is added. */
+  /** The window's input fields, to which the expressions that it needs are appended. */
   private record Inputs(List<RexNode> fields, RexBuilder rex) {
     int field(RexNode value) {
       if (!fields.contains(value)) {
@@ -112,7 +113,8 @@ final class ProjectToWindowRule extends DurocRule {
               bound(window, window.getUpperBound()),
               window.getExclude());
       List<RexNode> arguments = new ArrayList<>(over.getOperands());
-      // What is added up, or stands in for a missing row, must have the type of the result.
+      // The argument of SUM, and the value and default of LAG or LEAD with a default, must have the
+      // result type.
       boolean hasDefault = over.isA(EnumSet.of(SqlKind.LAG, SqlKind.LEAD)) && arguments.size() == 3;
       if (over.getKind() == SqlKind.SUM || hasDefault) {
         arguments.set(0, rex.makeAbstractCast(over.getType(), arguments.get(0), false));
@@ -124,8 +126,8 @@ final class ProjectToWindowRule extends DurocRule {
           over.getAggOperator(),
           arguments.stream().map(this::field).toList(),
           over.isDistinct()
-              ? WindowNode.Taking.DISTINCT
-              : over.ignoreNulls() ? WindowNode.Taking.NOT_NULL : WindowNode.Taking.ALL,
+              ? WindowNode.ValueFilter.DISTINCT
+              : over.ignoreNulls() ? WindowNode.ValueFilter.NOT_NULL : WindowNode.ValueFilter.ALL,
           frame,
           over.getType());
     }
@@ -149,7 +151,8 @@ final class ProjectToWindowRule extends DurocRule {
       boolean lower = bound.isPreceding() != key.getDirection().isDescending();
       RexNode value = shift(key.left, offset, lower);
       if (PhysicalType.of(value.getType()) != PhysicalType.of(key.left.getType())) {
-        throw Diagnostic.unsupported("a RANGE frame whose size has another type than its sort key")
+        throw Diagnostic.unsupported(
+                "a RANGE frame whose offset has a different type from its sort key")
             .toException();
       }
       return new WindowNode.Bound(WindowNode.Bound.Kind.VALUE, field(value));
@@ -159,7 +162,7 @@ final class ProjectToWindowRule extends DurocRule {
       if (SqlCasts.constant(size) instanceof Number count && count.longValue() >= 0) {
         return count.longValue();
       }
-      throw Diagnostic.unsupported("anything but a whole number as the size of a window's frame")
+      throw Diagnostic.unsupported("anything but an integer as the size of a window's frame")
           .toException();
     }
 

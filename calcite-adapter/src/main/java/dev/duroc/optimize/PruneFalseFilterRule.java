@@ -15,8 +15,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * Reads nothing for a filter that plainly keeps nothing, which is how tools ask for the columns of
- * a query.
+ * Replaces a filter that is trivially false with LIMIT 0, so that no input is read. Clients use
+ * such filters to get the columns of a query.
  *
  * <pre>{@code
  * Filter(1 = 0)   =>   Sort(fetch=0)
@@ -47,7 +47,7 @@ final class PruneFalseFilterRule extends DurocRule {
   private static boolean isFalse(RexNode condition) {
     if (condition instanceof RexCall call
         && call.getOperands().size() == 2
-        && call.getOperands().stream().allMatch(PruneFalseFilterRule::isWholeNumber)) {
+        && call.getOperands().stream().allMatch(PruneFalseFilterRule::isIntegerLiteral)) {
       int order = valueOf(call.getOperands().get(0)).compareTo(valueOf(call.getOperands().get(1)));
       return switch (call.getKind()) {
         case EQUALS -> order != 0;
@@ -60,7 +60,7 @@ final class PruneFalseFilterRule extends DurocRule {
     return condition.isAlwaysFalse();
   }
 
-  private static boolean isWholeNumber(RexNode node) {
+  private static boolean isIntegerLiteral(RexNode node) {
     return node instanceof RexLiteral literal
         && !literal.isNull()
         && SqlTypeUtil.isIntType(node.getType());

@@ -31,7 +31,7 @@ final class ReduceAggregatesRule extends DurocRule {
                 .anyInputs());
   }
 
-  /** What a function becomes: calls, and how to get its value from theirs. */
+  /** The calls that replace an aggregate function, and how to compute its result from theirs. */
   private record Replacement(
       List<RelBuilder.AggCall> calls, Function<List<RexNode>, RexNode> value) {}
 

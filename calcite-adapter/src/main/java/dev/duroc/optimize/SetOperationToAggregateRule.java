@@ -16,7 +16,8 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Does INTERSECT and EXCEPT, with or without ALL, by counting each row in each input.
+ * Implements INTERSECT and EXCEPT, with or without ALL, by counting the occurrences of each row in
+ * each input.
  *
  * <pre>{@code
  * Minus          Flatten(COPIES(in_a, in_b))

@@ -29,8 +29,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a projection a row for each element of the arrays that it takes {@link
- * InternalOperators#EACH} of.
+ * Rewrites a projection with set-returning calls ({@link InternalOperators#EACH}) so that it
+ * produces one row per element of their arrays.
  *
  * <pre>{@code
  * Project(id, EACH(a), EACH(b))   =>   Project(id, zipped.0, zipped.1)
@@ -44,7 +44,7 @@ public final class SetReturningFunctionRewriter {
 
   private SetReturningFunctionRewriter() {}
 
-  public static boolean isIn(Project project) {
+  public static boolean appliesTo(Project project) {
     return !calls(project).isEmpty();
   }
 
@@ -85,7 +85,10 @@ public final class SetReturningFunctionRewriter {
     return RelNodes.project(rows, elements.apply(project.getProjects()), project.getRowType());
   }
 
-  /** Tuples of the arrays' elements side by side, and of their position. A null array has none. */
+  /**
+   * Zips arrays into tuples of one element from each, followed by the position. A null array counts
+   * as empty.
+   */
   public static Bag zip(@Nullable Object... arrays) {
     return Bag.lazily(
         () -> {

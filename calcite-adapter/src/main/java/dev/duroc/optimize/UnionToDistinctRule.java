@@ -5,7 +5,7 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalUnion;
 
 /**
- * Removes a union's duplicates by grouping.
+ * Rewrites UNION as UNION ALL followed by an aggregate that removes duplicates.
  *
  * <pre>{@code
  * Union(all=false)   =>   Aggregate(by every field)

@@ -17,18 +17,18 @@ import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Adds a field to each row for each of some window functions that share a partitioning and an
- * order. Rows come out sorted by the two, and otherwise in the order they came.
+ * The plan node for window functions that share a partitioning and an order. It appends one field
+ * per function. The output is stably sorted by the partition keys and then the sort keys.
  */
 public final class WindowNode extends SingleRel {
   /** A window function over fields of the input. */
   public record Call(
       SqlAggFunction function,
       List<Integer> arguments,
-      Taking taking,
+      ValueFilter valueFilter,
       Frame frame,
       RelDataType type) {
-    /** Whether the rows before this one are enough to work it out. */
+    /** Whether this is a ranking function that needs only the preceding rows. */
     public boolean isRank() {
       return switch (function.getKind()) {
         case ROW_NUMBER, RANK, DENSE_RANK -> true;
@@ -37,30 +37,36 @@ public final class WindowNode extends SingleRel {
     }
   }
 
-  /** Which values a function takes in. */
-  public enum Taking {
+  /** Which argument values a function includes. */
+  public enum ValueFilter {
     ALL,
     NOT_NULL,
     DISTINCT
   }
 
-  /** The rows round each row that a function reads. */
+  /** The window frame: the rows around the current row that a function reads. */
   public record Frame(Bound first, Bound last, RexWindowExclusion exclusion)
       implements Serializable {}
 
-  /** One end of a frame. */
+  /** The lower or upper bound of a frame. */
   public record Bound(Kind kind, long amount) implements Serializable {
-    /** How the end is found. */
+    /** How the bound is located. */
     public enum Kind {
       /** The start of the partition. */
       START,
       /** The end of the partition. */
       END,
-      /** The row {@code amount} after this one. */
+      /** The row that is {@code amount} rows after the current row. */
       ROWS,
-      /** That end of the group of tied rows {@code amount} groups after this one. */
+      /**
+       * The first or last row of the peer group that is {@code amount} groups after the current
+       * row's.
+       */
       GROUPS,
-      /** That end of the rows whose sort key has the value in the field {@code amount}. */
+      /**
+       * The first or last of the rows whose sort key equals the value in field number {@code
+       * amount}.
+       */
       VALUE
     }
   }
@@ -68,19 +74,19 @@ public final class WindowNode extends SingleRel {
   private final ImmutableList<Integer> partitionKeys;
   private final ImmutableList<RelFieldCollation> order;
   private final ImmutableList<Call> calls;
-  private final long places;
+  private final long rankLimit;
 
   WindowNode(
       RelNode input,
       List<Integer> partitionKeys,
       List<RelFieldCollation> order,
       List<Call> calls,
-      long places) {
+      long rankLimit) {
     super(input.getCluster(), input.getCluster().traitSetOf(Convention.NONE), input);
     this.partitionKeys = ImmutableList.copyOf(partitionKeys);
     this.order = ImmutableList.copyOf(order);
     this.calls = ImmutableList.copyOf(calls);
-    this.places = places;
+    this.rankLimit = rankLimit;
   }
 
   public ImmutableList<Integer> partitionKeys() {
@@ -95,13 +101,15 @@ public final class WindowNode extends SingleRel {
     return calls;
   }
 
-  /** Rows that rank below this in their partition may be left out. */
-  public long places() {
-    return places;
+  /**
+   * The greatest rank that is needed. Rows that rank after it in their partition may be omitted.
+   */
+  public long rankLimit() {
+    return rankLimit;
   }
 
-  WindowNode withPlaces(long count) {
-    return new WindowNode(getInput(), partitionKeys, order, calls, Math.min(places, count));
+  WindowNode withRankLimit(long count) {
+    return new WindowNode(getInput(), partitionKeys, order, calls, Math.min(rankLimit, count));
   }
 
   /** The input fields that the functions and their frames read, the sort keys included. */
@@ -119,7 +127,7 @@ public final class WindowNode extends SingleRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new WindowNode(sole(inputs), partitionKeys, order, calls, places);
+    return new WindowNode(sole(inputs), partitionKeys, order, calls, rankLimit);
   }
 
   @Override
@@ -136,6 +144,6 @@ public final class WindowNode extends SingleRel {
         .item("partition", partitionKeys)
         .item("order", order)
         .item("calls", calls)
-        .itemIf("places", places, places < Long.MAX_VALUE);
+        .itemIf("rankLimit", rankLimit, rankLimit < Long.MAX_VALUE);
   }
 }

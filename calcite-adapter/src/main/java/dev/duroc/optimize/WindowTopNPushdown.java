@@ -17,11 +17,12 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Tells a window that only the first few rows of each partition get past a filter above it.
+ * Pushes a rank limit into a window when a filter above it keeps only the top N rows of each
+ * partition.
  *
  * <pre>{@code
  * Filter(n <= 3)                        Filter(n <= 3)
- *   Windowed(n=ROW_NUMBER())     =>       Windowed(n=ROW_NUMBER(), places=3)
+ *   WindowNode(n=ROW_NUMBER())   =>       WindowNode(n=ROW_NUMBER(), rankLimit=3)
  * }</pre>
  */
 final class WindowTopNPushdown {
@@ -31,36 +32,38 @@ final class WindowTopNPushdown {
     List<RelNode> inputs =
         new ArrayList<>(Lists.transform(node.getInputs(), WindowTopNPushdown::apply));
     if (node instanceof Filter filter) {
-      for (RexNode test : RelOptUtil.conjunctions(filter.getCondition())) {
-        inputs.set(0, limited(inputs.get(0), test));
+      for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
+        inputs.set(0, pushRankLimit(inputs.get(0), condition));
       }
     }
     return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
   }
 
-  /** A plan that may leave out rows that fail a test. */
-  private static RelNode limited(RelNode node, RexNode test) {
-    if (node instanceof Project project && RexUtil.isDeterministic(test)) {
+  /** Returns an equivalent plan, except that it may omit rows that fail {@code condition}. */
+  private static RelNode pushRankLimit(RelNode node, RexNode condition) {
+    if (node instanceof Project project && RexUtil.isDeterministic(condition)) {
       RexNode below =
-          RelNodes.over(List.of(test), project.getProjects(), node.getCluster().getRexBuilder())
+          RelNodes.substitute(
+                  List.of(condition), project.getProjects(), node.getCluster().getRexBuilder())
               .get(0);
-      RelNode input = limited(project.getInput(), below);
+      RelNode input = pushRankLimit(project.getInput(), below);
       return input.equals(project.getInput())
           ? node
           : node.copy(node.getTraitSet(), List.of(input));
     }
-    while (test instanceof RexCall call && call.isA(EnumSet.of(SqlKind.CAST, SqlKind.IS_TRUE))) {
-      test = call.getOperands().get(0);
+    while (condition instanceof RexCall call
+        && call.isA(EnumSet.of(SqlKind.CAST, SqlKind.IS_TRUE))) {
+      condition = call.getOperands().get(0);
     }
     if (node instanceof WindowNode window
         && window.calls().stream()
             .allMatch(call -> call.isRank() && call.function().getKind() != SqlKind.DENSE_RANK)
-        && test instanceof RexCall call
+        && condition instanceof RexCall call
         && call.isA(EnumSet.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL, SqlKind.EQUALS))
         && RexUtil.removeCast(call.getOperands().get(0)) instanceof RexInputRef rank
         && rank.getIndex() >= RelNodes.width(window.getInput())
         && SqlCasts.constant(call.getOperands().get(1)) instanceof Number last) {
-      return window.withPlaces(Math.max(1, last.longValue()));
+      return window.withRankLimit(Math.max(1, last.longValue()));
     }
     return node;
   }

@@ -20,33 +20,33 @@ import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The records of delimited text, as Commons CSV finds them. A field that is NULL is null. */
+/** Reads the records of delimited text with Commons CSV. A NULL field is returned as null. */
 public final class CsvRecordReader implements Closeable {
-  public static final int LONGEST_RECORD = 64 << 20;
+  public static final int MAX_RECORD_LENGTH = 64 << 20;
 
-  /** Quotes that do not pair up. */
-  public static final class BadQuotes extends IOException {
+  /** Thrown for quotes that do not pair up. */
+  public static final class UnpairedQuotesException extends IOException {
     private static final long serialVersionUID = 1;
   }
 
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private final long linesAbove;
-  private final @Nullable String gap;
+  private final @Nullable String emptyField;
   private final CsvDialect dialect;
   private long line;
   private long length;
 
   /**
-   * Takes over {@code text}.
+   * Creates a reader that takes ownership of {@code text}.
    *
-   * @param linesAbove how many lines of the file precede it
-   * @param lenient whether to make what it can of quotes that do not pair up
+   * @param linesAbove the number of lines of the file that precede the text
+   * @param lenient whether to tolerate quotes that do not pair up
    */
   public CsvRecordReader(Reader text, long linesAbove, CsvDialect dialect, boolean lenient)
       throws IOException {
     this.linesAbove = linesAbove;
-    this.gap = dialect.nullText().isEmpty() ? null : "";
+    this.emptyField = dialect.nullText().isEmpty() ? null : "";
     this.dialect = dialect;
     String prefix = dialect.commentPrefix();
     CSVFormat format =
@@ -63,21 +63,24 @@ public final class CsvRecordReader implements Closeable {
             .setLenientEof(lenient)
             .setTrailingData(lenient)
             .get();
-    this.parser = CSVParser.parse(new Bounded(text), format);
+    this.parser = CSVParser.parse(new BoundedReader(text), format);
     this.records = parser.iterator();
   }
 
-  /** The next record, or null after the last. A blank line is a record of one field. */
+  /** Returns the next record, or null after the last. A blank line is a record of one field. */
   public @Nullable List<@Nullable String> next() throws IOException {
     List<@Nullable String> fields;
     do {
       fields = nextRecord();
-    } while (fields != null && isLongComment(fields));
+    } while (fields != null && hasMultiCharCommentPrefix(fields));
     return fields;
   }
 
-  /** The parser knows only comments that start with one character. */
-  private boolean isLongComment(List<@Nullable String> fields) {
+  /**
+   * Whether a record starts with a multi-character comment prefix. The parser recognises only
+   * one-character prefixes.
+   */
+  private boolean hasMultiCharCommentPrefix(List<@Nullable String> fields) {
     String prefix = dialect.commentPrefix();
     return prefix.length() > 1
         && Joiner.on(dialect.delimiter()).useForNull("").join(fields).startsWith(prefix);
@@ -93,25 +96,25 @@ public final class CsvRecordReader implements Closeable {
       CSVRecord record = records.next();
       line += record.hasComment() ? StringUtils.countMatches(record.getComment(), '\n') + 1 : 0;
       List<@Nullable String> fields = Arrays.asList(record.values());
-      return dialect.collapsesSpaces() ? withoutGaps(fields) : fields;
+      return dialect.collapsesSpaces() ? withoutEmptyFields(fields) : fields;
     } catch (UncheckedIOException e) {
-      throw e.getCause() instanceof CSVException ? new BadQuotes() : e.getCause();
+      throw e.getCause() instanceof CSVException ? new UnpairedQuotesException() : e.getCause();
     }
   }
 
-  /** Between two spaces of a run, the parser finds an empty field. */
-  private List<@Nullable String> withoutGaps(List<@Nullable String> fields) {
+  /** Removes the empty fields that the parser finds between consecutive spaces. */
+  private List<@Nullable String> withoutEmptyFields(List<@Nullable String> fields) {
     List<@Nullable String> kept = new ArrayList<>(fields);
-    kept.removeIf(field -> Objects.equals(field, gap));
+    kept.removeIf(field -> Objects.equals(field, emptyField));
     return kept.isEmpty() ? fields.subList(0, 1) : kept;
   }
 
-  /** The line, counted from 1, on which the latest record starts. */
+  /** The line, counted from 1, on which the current record starts. */
   public long line() {
     return line;
   }
 
-  /** The line on which it ends. */
+  /** The line on which the current record ends. */
   public long lastLine() {
     return linesAbove + parser.getCurrentLineNumber();
   }
@@ -121,15 +124,17 @@ public final class CsvRecordReader implements Closeable {
     parser.close();
   }
 
-  /** Keeps a quote that is never closed from drawing a whole file into memory. */
-  private final class Bounded extends FilterReader {
-    Bounded(Reader text) {
+  /**
+   * Limits the length of a record, so that an unclosed quote cannot pull a whole file into memory.
+   */
+  private final class BoundedReader extends FilterReader {
+    BoundedReader(Reader text) {
       super(text);
     }
 
     @Override
     public int read(char[] buffer, int from, int count) throws IOException {
-      if (length > LONGEST_RECORD) {
+      if (length > MAX_RECORD_LENGTH) {
         throw new IOException("the record at line " + line + " is longer than 64 MB");
       }
       int read = super.read(buffer, from, count);

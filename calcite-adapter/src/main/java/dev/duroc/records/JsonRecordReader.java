@@ -17,11 +17,11 @@ import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of JSON text, as Jackson finds them: one after another, or all in one array. Call
- * {@link #next}, then {@link #nextKey} until it gives null, with {@link #value} for those wanted.
+ * Reads JSON objects with Jackson, either as a sequence or from one array. Call {@link #next}, then
+ * {@link #nextKey} until it returns null, calling {@link #value} for the keys that are needed.
  */
 public final class JsonRecordReader implements Closeable {
-  private static final int DEEPEST = 100;
+  private static final int MAX_DEPTH = 100;
 
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -29,8 +29,8 @@ public final class JsonRecordReader implements Closeable {
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNestingDepth(DEEPEST)
-                  .maxStringLength(CsvRecordReader.LONGEST_RECORD)
+                  .maxNestingDepth(MAX_DEPTH)
+                  .maxStringLength(CsvRecordReader.MAX_RECORD_LENGTH)
                   .build())
           .build();
 
@@ -45,14 +45,17 @@ public final class JsonRecordReader implements Closeable {
     parser = JSON.createParser(bytes, from, to - from);
   }
 
-  /** A parser that stands on the first token of a value. */
+  /** Returns a parser positioned at the first token of a value. */
   public static JsonParser parse(String value) throws IOException {
     JsonParser parser = JSON.createParser(value);
     parser.nextToken();
     return parser;
   }
 
-  /** The value that a parser stands on: a string's content, any other's JSON, or null. */
+  /**
+   * Returns the parser's current value: the content of a string, null for a JSON null, or the JSON
+   * text of anything else.
+   */
   public static @Nullable String text(JsonParser parser) throws IOException {
     if (!parser.currentToken().isStructStart()) {
       return parser.hasToken(JsonToken.VALUE_NULL) ? null : parser.getText();
@@ -70,14 +73,14 @@ public final class JsonRecordReader implements Closeable {
     return text.toString();
   }
 
-  /** The error for text that is not such JSON, at a place such as {@code logs.jsonl:12}. */
+  /** Creates the error for malformed JSON, at a location such as {@code logs.jsonl:12}. */
   public static Diagnostic malformed(String where, JsonProcessingException cause) {
     return Diagnostic.error(ErrorCode.MALFORMED_FILE, where + " is not a JSON object")
         .because(cause.getOriginalMessage().replaceAll("(?s)( \\(start marker|, from `|\n).*", ""))
         .fix("give each line one whole object, such as `{\"id\": 1}`");
   }
 
-  /** Moves to the next object, and says whether there is one. */
+  /** Advances to the next object, and returns whether there is one. */
   public boolean next() throws IOException {
     JsonToken token = parser.nextToken();
     while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
@@ -101,7 +104,7 @@ public final class JsonRecordReader implements Closeable {
     return key;
   }
 
-  /** Whether the latest key's value is an object or an array. */
+  /** Whether the current key's value is an object or an array. */
   public boolean isNested() {
     return parser.currentToken().isStructStart();
   }
@@ -122,7 +125,7 @@ public final class JsonRecordReader implements Closeable {
     return parser.currentLocation().getLineNr();
   }
 
-  /** How many characters have been read. */
+  /** The number of characters that have been read. */
   public long offset() {
     return parser.currentLocation().getCharOffset();
   }

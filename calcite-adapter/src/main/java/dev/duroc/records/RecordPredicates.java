@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What a record looks like, whatever its columns. */
+/**
+ * Predicates that recognise totals, comments and remarks from a record alone, without knowing the
+ * column types.
+ */
 public final class RecordPredicates {
   private static final String TOTAL_WORD =
       "((sub-?)?total(s|e|es)?|sum|summe|zwischensumme|gesamt(summe)?|insgesamt|totaal|totalt|somme|suma|summa|итого|всего|合计|合計)";
@@ -14,19 +17,22 @@ public final class RecordPredicates {
   private static final Pattern MENTIONS_TOTAL =
       Pattern.compile("(?ius)(.*\\P{L})?" + TOTAL_WORD + "(\\P{L}.*)?");
 
-  /** A letter or a digit after the sign makes a colour, a ticket's number or a tag. */
+  /**
+   * Matches a comment. A letter or a digit after the {@code #} indicates a colour, a ticket number
+   * or a tag instead.
+   */
   private static final Pattern COMMENT = Pattern.compile("(?s)#([^\\p{L}\\p{N}].*)?");
 
   private RecordPredicates() {}
 
-  /** A field without the spaces round it, and never null. */
+  /** Returns a field without surrounding spaces, and never null. */
   public static String cell(List<@Nullable String> row, int position) {
     String field = position < row.size() ? row.get(position) : null;
     return field == null ? "" : field.strip();
   }
 
-  /** How many fields there are up to the last that is not blank. */
-  public static int filled(List<@Nullable String> row) {
+  /** The number of fields up to and including the last one that is not blank. */
+  public static int filledWidth(List<@Nullable String> row) {
     int count = row.size();
     while (count > 0 && cell(row, count - 1).isEmpty()) {
       count--;
@@ -34,7 +40,7 @@ public final class RecordPredicates {
     return count;
   }
 
-  /** The first field that is not blank, or nothing. */
+  /** The first field that is not blank, or the empty string. */
   public static String label(List<@Nullable String> row) {
     int first = 0;
     while (first < row.size() && cell(row, first).isEmpty()) {
@@ -48,12 +54,15 @@ public final class RecordPredicates {
     return TOTAL.matcher(label(row)).matches();
   }
 
-  /** Whether its label holds such a word, as {@code Total for May} does. */
+  /** Whether a row's label contains a word for a total, as {@code Total for May} does. */
   public static boolean mentionsTotal(List<@Nullable String> row) {
     return MENTIONS_TOTAL.matcher(label(row)).matches();
   }
 
-  /** The prefix that would skip a comment, and if it can, no row such as {@code #ff0000,red}. */
+  /**
+   * Returns a prefix that would skip this comment and, if possible, would not skip a row such as
+   * {@code #ff0000,red}.
+   */
   public static String commentPrefix(List<@Nullable String> row) {
     return cell(row, 0).startsWith("# ") ? "# " : "#";
   }
@@ -64,8 +73,8 @@ public final class RecordPredicates {
   }
 
   /**
-   * Whether a record spans lines each of which would be a whole row if quotes were plain text. Two
-   * stray quotes make such a record.
+   * Whether a record spans several lines, each of which would be a complete row if quotes were
+   * literal. Two stray quotes produce such a record.
    */
   public static boolean joinsRows(List<@Nullable String> row, char delimiter, int width) {
     if (width < 2 || row.stream().noneMatch(field -> StringUtils.contains(field, '\n'))) {
@@ -80,8 +89,8 @@ public final class RecordPredicates {
         && row.stream().anyMatch(field -> StringUtils.contains(field, delimiter));
   }
 
-  /** Whether a row holds nothing but some words in its first field. */
+  /** Whether a row holds only some text in its first field. */
   public static boolean isRemark(List<@Nullable String> row) {
-    return filled(row) == 1 && !Character.isDigit(cell(row, 0).charAt(0));
+    return filledWidth(row) == 1 && !Character.isDigit(cell(row, 0).charAt(0));
   }
 }

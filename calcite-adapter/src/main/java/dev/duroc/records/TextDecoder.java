@@ -14,15 +14,15 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Turns the bytes of a file into text. */
+/** Decodes the bytes of a file into text. */
 public final class TextDecoder {
   public static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
   private TextDecoder() {}
 
   /**
-   * The encoding that a byte order mark names, or else UTF-8. Nothing if the first {@code limit}
-   * characters are not valid in it.
+   * Returns the encoding that a byte order mark specifies. Without a mark, returns UTF-8, or empty
+   * if the first {@code limit} characters are not valid UTF-8.
    */
   public static Optional<Charset> unicodeCharset(InputStream bytes, long limit) throws IOException {
     BOMInputStream marked =
@@ -41,7 +41,7 @@ public final class TextDecoder {
     }
   }
 
-  /** The text after any byte order mark and some lines. */
+  /** Opens the text, skipping any byte order mark and the given number of lines. */
   public static BufferedReader open(InputStream bytes, CharsetDecoder decoder, long linesToSkip)
       throws IOException {
     BufferedReader text = new BufferedReader(new InputStreamReader(bytes, decoder));

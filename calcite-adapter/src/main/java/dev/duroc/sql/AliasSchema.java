@@ -10,7 +10,10 @@ import org.apache.calcite.schema.lookup.Lookup;
 import org.apache.calcite.schema.lookup.Named;
 import org.jspecify.annotations.Nullable;
 
-/** The schema of Pig's aliases. Unlike Calcite's own, it is told how the query spells each name. */
+/**
+ * The schema that exposes Pig aliases as tables. Unlike Calcite's own schemas, it receives each
+ * name as the query spells it.
+ */
 final class AliasSchema extends AbstractSchema implements Lookup<Table> {
   private Function<String, @Nullable Named<TranslatableTable>> finder = name -> null;
 

@@ -27,20 +27,20 @@ import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 
-/** Turns a validated call into an expression that keeps where it was written. */
+/** Converts a validated call to a row expression that retains its source position. */
 final class CallConverter {
   private CallConverter() {}
 
   static RexNode convert(SqlRexContext context, SqlCall call, QueryText text) {
     Span span = text.span(call);
     RexBuilder builder = context.getRexBuilder();
-    SourcePosition at = new SourcePosition(span);
+    SourcePosition position = new SourcePosition(span);
     try {
       if (call.getOperator() instanceof ScalarFunction function) {
         List<RexNode> arguments =
             call.getOperandList().stream().map(context::convertExpression).toList();
         return function.call(
-            builder, at, context.getValidator().getValidatedNodeType(call), arguments);
+            builder, position, context.getValidator().getValidatedNodeType(call), arguments);
       }
       if (call.getOperator().equals(InternalOperators.UNNEST)) {
         RexNode element =
@@ -51,14 +51,14 @@ final class CallConverter {
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
         RexNode operand = castOperand(context, call, text);
-        return SqlCasts.explicit(builder, at, operand, castType(context, call, operand));
+        return SqlCasts.explicit(builder, position, operand, castType(context, call, operand));
       }
       if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
         RexNode operand = castOperand(context, call, text);
-        return SqlCasts.attempted(builder, operand, castType(context, call, operand));
+        return SqlCasts.tryCast(builder, operand, castType(context, call, operand));
       }
       if (call.getOperator() instanceof SqlAvgAggFunction) {
-        // In a window Calcite would expand this into arithmetic that is not PostgreSQL's.
+        // In a window, Calcite would expand this into arithmetic that differs from PostgreSQL's.
         RexNode argument = context.convertExpression(call.operand(0));
         return builder.makeCall(call.getOperator(), argument);
       }
@@ -67,15 +67,18 @@ final class CallConverter {
         throw Diagnostic.unsupported(call.getOperator().getName()).toException();
       }
       RexNode converted = standard.convertCall(context, call);
-      return converted instanceof RexCall made && made.getClass() == RexCall.class
-          ? builder.makeCall(at, made.getType(), made.getOperator(), made.getOperands())
+      return converted instanceof RexCall result && result.getClass() == RexCall.class
+          ? builder.makeCall(position, result.getType(), result.getOperator(), result.getOperands())
           : converted;
     } catch (DurocException e) {
       throw e.orAt(span);
     }
   }
 
-  /** A text loses its {@linkplain TimestampOffsets offset} if the user casts it to a timestamp. */
+  /**
+   * Converts the operand of a cast. When the user casts a string to a timestamp, its {@linkplain
+   * TimestampOffsets zone offset} is dropped, or applied if the type has a time zone.
+   */
   private static RexNode castOperand(SqlRexContext context, SqlCall cast, QueryText text) {
     RexNode operand = context.convertExpression(cast.operand(0));
     SqlNode type = cast.operand(1);

@@ -36,74 +36,82 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows Calcite the namespace for one query. It describes only the relations that the query names.
- * Tables and views are in the one schema, and Pig's aliases outside it, where names are tried
- * first.
+ * Presents the namespace to Calcite for one query, and describes only the relations that the query
+ * names. Tables and views are in a single schema; Pig aliases are in the root schema, which is
+ * searched first.
  */
 final class CatalogReader extends CalciteCatalogReader implements RelationResolver {
-  private final SqlPlanner sql;
+  private final SqlPlanner sqlPlanner;
   private final QueryText text;
   private final List<String> tableNames;
-  private final Map<String, RelDataType> used = new LinkedHashMap<>();
+  private final Map<String, RelDataType> resolvedRowTypes = new LinkedHashMap<>();
   private final Map<FileScan, Table> scans = new HashMap<>();
   private final Map<RelNode, ClauseSpans> clauses = new HashMap<>();
-  private final Map<RelNode, RelationReference> mentions = new HashMap<>();
+  private final Map<RelNode, RelationReference> references = new HashMap<>();
   private boolean readsSession;
 
-  CatalogReader(SqlPlanner sql, RelDataTypeFactory types, QueryText text) {
-    this(sql, types, text, new AliasSchema());
+  CatalogReader(SqlPlanner sqlPlanner, RelDataTypeFactory types, QueryText text) {
+    this(sqlPlanner, types, text, new AliasSchema());
   }
 
   private CatalogReader(
-      SqlPlanner sql, RelDataTypeFactory types, QueryText text, AliasSchema aliases) {
+      SqlPlanner sqlPlanner, RelDataTypeFactory types, QueryText text, AliasSchema aliases) {
     super(
         CalciteSchema.createRootSchema(false, false, "", aliases),
         new PrefixNameMatcher(),
         List.of(List.of(), List.of(Catalog.SCHEMA)),
         types,
         CalciteConnectionConfig.DEFAULT);
-    this.sql = sql;
+    this.sqlPlanner = sqlPlanner;
     this.text = text;
-    this.tableNames = sql.namespace().tableNames();
+    this.tableNames = sqlPlanner.namespace().tableNames();
     aliases.findWith(this::alias);
     CalciteSchema schema = getRootSchema().add(Catalog.SCHEMA, new AbstractSchema());
-    // Calcite also reads a table that is called as a path's alias is, and that one may be unusable.
-    Iterable<String> wanted =
+    // Calcite would also read a table that has the same name as a path's alias, and that table may
+    // be unusable.
+    Iterable<String> visible =
         Iterables.filter(
-            tableNames, name -> !text.paths().hasStem(name) || !mention(name).text().isEmpty());
-    Iterables.concat(wanted, text.paths().tableNames())
+            tableNames, name -> !text.paths().hasStem(name) || !locationOf(name).text().isEmpty());
+    Iterables.concat(visible, text.paths().tableNames())
         .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
     CalciteSchema information =
         getRootSchema().add(Catalog.INFORMATION_SCHEMA, new AbstractSchema());
-    sql.informationSchema(tableNames)
+    sqlPlanner
+        .informationSchema(tableNames)
         .views()
         .forEach((name, rows) -> information.add(name, new LazyTable(name, rows)));
   }
 
   @Override
   public Diagnostic unknown(String name) {
-    Stream<String> aliases = sql.namespace().aliases().names().stream();
-    return sql.namespace()
+    Stream<String> aliases = sqlPlanner.namespace().aliases().names().stream();
+    return sqlPlanner
+        .namespace()
         .unknown(name, Stream.concat(tableNames.stream(), aliases).distinct().toList());
   }
 
   @Override
-  public Map<String, RelDataType> used() {
-    return used;
+  public Map<String, RelDataType> resolvedRowTypes() {
+    return resolvedRowTypes;
   }
 
   Map<FileScan, Table> scans() {
     return scans;
   }
 
-  /** The SELECT that each node came from. Those of views are there from the start. */
+  /**
+   * The SELECT that each node came from. Entries for views are added before the query is converted.
+   */
   Map<RelNode, ClauseSpans> clauses() {
     return clauses;
   }
 
-  /** How each relation is brought in. Those of views are there from the start. */
-  Map<RelNode, RelationReference> mentions() {
-    return mentions;
+  /**
+   * How the query refers to each relation. Entries for views are added before the query is
+   * converted.
+   */
+  Map<RelNode, RelationReference> references() {
+    return references;
   }
 
   @Override
@@ -115,7 +123,7 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
         .orElse(List.of());
   }
 
-  /** Whether one of those relations will end with the session. */
+  /** Whether the query uses a session-scoped relation: an alias, or a temporary table or view. */
   boolean readsSession() {
     return readsSession;
   }
@@ -126,34 +134,35 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
   }
 
   private RelNode table(String name) {
-    readsSession |= sql.namespace().isTemporary(name);
-    PlannedQuery whole = sql.table(name, mention(name));
-    scans.putAll(whole.tables());
-    clauses.putAll(whole.clauses());
-    mentions.putAll(whole.mentions());
-    return whole.plan();
+    readsSession |= sqlPlanner.namespace().isTemporary(name);
+    PlannedQuery query = sqlPlanner.table(name, locationOf(name));
+    scans.putAll(query.tables());
+    clauses.putAll(query.clauses());
+    references.putAll(query.references());
+    return query.plan();
   }
 
   private @Nullable Named<TranslatableTable> alias(String written) {
     try {
-      return sql.namespace()
+      return sqlPlanner
+          .namespace()
           .alias(written, tableNames)
           .map(
               name ->
-                  new Named<TranslatableTable>(name, new LazyTable(name, () -> rowsOfAlias(name))))
+                  new Named<TranslatableTable>(name, new LazyTable(name, () -> aliasPlan(name))))
           .orElse(null);
     } catch (DurocException e) {
-      throw e.orAt(mention(written));
+      throw e.orAt(locationOf(written));
     }
   }
 
-  private RelNode rowsOfAlias(String name) {
+  private RelNode aliasPlan(String name) {
     readsSession = true;
-    return sql.namespace().aliases().plan(name);
+    return sqlPlanner.namespace().aliases().plan(name);
   }
 
-  /** Where the query names a table: the first such word after a FROM. */
-  private Span mention(String table) {
+  /** The location at which the query names a table: the first matching token after a FROM. */
+  private Span locationOf(String table) {
     SqlTokenStream tokens = new SqlTokenStream(text.statement());
     boolean inFrom = false;
     while (!tokens.atEnd()
@@ -167,8 +176,11 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     private final String name;
     private final Supplier<RelNode> planner;
 
-    /** The plan that gave the columns, until the query first reads the table. */
-    private @Nullable RelNode spare;
+    /**
+     * The plan that was built to get the row type, kept for the query's first reference to the
+     * table.
+     */
+    private @Nullable RelNode pendingPlan;
 
     private @Nullable RelDataType rowType;
 
@@ -180,17 +192,17 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     @Override
     public RelDataType getRowType(RelDataTypeFactory types) {
       if (rowType == null) {
-        spare = plan();
-        rowType = spare.getRowType();
-        used.put(name, rowType);
+        pendingPlan = plan();
+        rowType = pendingPlan.getRowType();
+        resolvedRowTypes.put(name, rowType);
       }
       return rowType;
     }
 
     @Override
     public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable unused) {
-      RelNode plan = spare == null ? plan() : spare;
-      spare = null;
+      RelNode plan = pendingPlan == null ? plan() : pendingPlan;
+      pendingPlan = null;
       return plan;
     }
 
@@ -198,7 +210,7 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
       try {
         return planner.get();
       } catch (DurocException e) {
-        throw e.orAt(mention(name));
+        throw e.orAt(locationOf(name));
       }
     }
   }

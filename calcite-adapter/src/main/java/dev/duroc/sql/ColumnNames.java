@@ -18,7 +18,7 @@ import org.apache.calcite.util.Util;
 
 /** Names the result columns that the query leaves unnamed, as PostgreSQL does. */
 final class ColumnNames {
-  private static final String NAMELESS = "?column?";
+  private static final String UNNAMED = "?column?";
 
   private ColumnNames() {}
 
@@ -34,10 +34,13 @@ final class ColumnNames {
         names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
       }
     }
-    return names.stream().map(SelectItemNamer::shown).toList();
+    return names.stream().map(SelectItemNamer::displayName).toList();
   }
 
-  /** When {@code *} finds a name twice, Calcite makes up an alias for the second. */
+  /**
+   * Whether an item has the alias that Calcite generates when {@code *} expands to a duplicate
+   * name.
+   */
   private static boolean isRenamedByStar(SqlNode item, QueryText text) {
     return item.getKind() == SqlKind.AS
         && SqlUtil.stripAs(item) instanceof SqlIdentifier
@@ -56,29 +59,30 @@ final class ColumnNames {
   private static String nameOf(SqlNode item, QueryText text) {
     if (item instanceof SqlIdentifier column) {
       String name = Util.last(column.names);
-      return SqlUtil.isGeneratedAlias(name) ? NAMELESS : name;
+      return SqlUtil.isGeneratedAlias(name) ? UNNAMED : name;
     }
     if (!(item instanceof SqlCall call)) {
-      return NAMELESS;
+      return UNNAMED;
     }
-    SqlTokenStream written = new SqlTokenStream(text.span(call));
-    SqlToken first = written.next();
-    boolean callOfFirst = first.isName() && written.peek().is("(") && !first.is("CAST", "NOT");
-    written.skip();
-    if ((callOfFirst && written.atEnd())
+    SqlTokenStream tokens = new SqlTokenStream(text.span(call));
+    SqlToken first = tokens.next();
+    boolean isFunctionCall = first.isName() && tokens.peek().is("(") && !first.is("CAST", "NOT");
+    tokens.skip();
+    if ((isFunctionCall && tokens.atEnd())
         || call.getKind() == SqlKind.CASE
         || call.operandCount() == 0) {
-      return (callOfFirst || first.isName() ? first.unquoted() : NAMELESS).toLowerCase(Locale.ROOT);
+      return (isFunctionCall || first.isName() ? first.unquoted() : UNNAMED)
+          .toLowerCase(Locale.ROOT);
     }
     return switch (call.getKind()) {
       case CAST, FILTER, OVER, WITHIN_GROUP, IGNORE_NULLS -> nameOf(call.operand(0), text);
       case SCALAR_QUERY ->
-          items(call.operand(0)).stream().findFirst().map(i -> nameOf(i, text)).orElse(NAMELESS);
+          items(call.operand(0)).stream().findFirst().map(i -> nameOf(i, text)).orElse(UNNAMED);
       case AS -> {
         String alias = nameOf(call.operand(1), text);
-        yield alias.equals(NAMELESS) ? nameOf(call.operand(0), text) : alias;
+        yield alias.equals(UNNAMED) ? nameOf(call.operand(0), text) : alias;
       }
-      default -> NAMELESS;
+      default -> UNNAMED;
     };
   }
 }

@@ -26,8 +26,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The standard's views of the tables and their columns, in PostgreSQL's words. Their rows are
- * worked out as a query is planned.
+ * The {@code information_schema} views of tables and columns, with PostgreSQL's terminology. Their
+ * rows are computed when a query is planned.
  *
  * @param names the tables and views to describe
  */
@@ -37,7 +37,7 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
   }
 
   private RelNode tables() {
-    RelDataType columns = heading().add("table_type", SqlTypeName.VARCHAR).build();
+    RelDataType columns = commonColumns().add("table_type", SqlTypeName.VARCHAR).build();
     return values(columns, names.stream().map(name -> row(name, kindOf(name))).toList());
   }
 
@@ -51,7 +51,7 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
 
   private RelNode columns() {
     RelDataType columns =
-        heading()
+        commonColumns()
             .add("column_name", SqlTypeName.VARCHAR)
             .add("ordinal_position", SqlTypeName.INTEGER)
             .add("is_nullable", SqlTypeName.VARCHAR)
@@ -68,7 +68,10 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
     return values(columns, rows);
   }
 
-  /** One file that is no good as a table must not hide the columns of the others. */
+  /**
+   * A table's columns, or none if it cannot be read: one bad file must not hide the columns of the
+   * other tables.
+   */
   private List<RelDataTypeField> fieldsOf(String table) {
     try {
       return Exceptions.explaining(
@@ -85,7 +88,7 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
     RelDataType type = field.getType();
     boolean hasLength =
         SqlTypeName.CHAR_TYPES.contains(type.getSqlTypeName()) && type.getPrecision() > 0;
-    boolean hasDigits =
+    boolean hasPrecision =
         type.getSqlTypeName() == SqlTypeName.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
     return row(
         table,
@@ -94,8 +97,8 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
         type.isNullable() ? "YES" : "NO",
         hasLength ? "character varying" : nameOf(type),
         hasLength ? type.getPrecision() : null,
-        hasDigits ? type.getPrecision() : null,
-        hasDigits ? type.getScale() : null);
+        hasPrecision ? type.getPrecision() : null,
+        hasPrecision ? type.getScale() : null);
   }
 
   private static String nameOf(RelDataType type) {
@@ -108,7 +111,7 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
     };
   }
 
-  private RelDataTypeFactory.Builder heading() {
+  private RelDataTypeFactory.Builder commonColumns() {
     return sql.cluster()
         .getTypeFactory()
         .builder()

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * All that a name in FROM can stand for. An alias hides a table of the same spelling, and a
- * temporary table or view hides a lasting one.
+ * Everything that a name in FROM can resolve to. A Pig alias shadows a table with the same
+ * spelling, and a temporary table or view shadows a persistent one.
  */
-public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scripts scripts) {
-  /** The relations that Pig Latin has named, whose case matters. */
+public record Namespace(Catalog persistent, Catalog temporary, Aliases aliases, Scripts scripts) {
+  /** The relations defined by Pig Latin aliases. Their names are case-sensitive. */
   public interface Aliases {
     Aliases NONE =
         new Aliases() {
@@ -38,57 +38,59 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scr
 
     List<String> names();
 
-    /** The rows of one of the {@link #names}, with SQL's types. */
+    /** The plan for one of the {@link #names}, with SQL types. */
     RelNode plan(String name);
   }
 
   /** Plans the views that are Pig Latin scripts. */
   public interface Scripts {
-    /** The rows of the script at a path, with SQL's types. The script may read {@code tables}. */
+    /** The plan for the script at a path, with SQL types. The script may read {@code tables}. */
     RelNode plan(SqlToken path, SqlPlanner tables);
   }
 
-  /** Just what is in the data directory, which is all that a lasting view may read. */
+  /** The namespace of the data directory alone, which is all that a persistent view may read. */
   Namespace withoutSession() {
-    return new Namespace(lasting, new Catalog(DataDirectory.EMPTY), Aliases.NONE, scripts);
+    return new Namespace(persistent, new Catalog(DataDirectory.EMPTY), Aliases.NONE, scripts);
   }
 
-  /** See {@link Catalog#listingOnce}. */
+  /** See {@link Catalog#withCachedListing}. */
   <T> T listingOnce(Supplier<T> work) {
-    return lasting.listingOnce(() -> temporary.listingOnce(work));
+    return persistent.withCachedListing(() -> temporary.withCachedListing(work));
   }
 
   public Namespace withTemporary(Catalog other) {
-    return new Namespace(lasting, other, aliases, scripts);
+    return new Namespace(persistent, other, aliases, scripts);
   }
 
-  /** The names of the tables and the views, sorted. */
+  /** The names of all tables and views, sorted. */
   public List<String> tableNames() {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     names.addAll(temporary.schema().names());
-    names.addAll(lasting.tableNames());
+    names.addAll(persistent.tableNames());
     return List.copyOf(names);
   }
 
-  /** The catalog to look for a table or a view in. */
+  /** The catalog in which to look up a table or view. */
   public Catalog catalogOf(String name) {
-    return isTemporary(name) ? temporary : lasting;
+    return isTemporary(name) ? temporary : persistent;
   }
 
   public boolean isTemporary(String name) {
     return temporary.schema().names().contains(name);
   }
 
-  /** The alias that a name means, if it means one. Only where case decides does it matter. */
+  /** The alias that a name resolves to, if any. Case matters only where it disambiguates. */
   Optional<String> alias(String name, List<String> tableNames) {
-    List<String> near = aliases.names().stream().filter(name::equalsIgnoreCase).toList();
-    if (near.contains(name)) {
+    List<String> caseInsensitiveMatches =
+        aliases.names().stream().filter(name::equalsIgnoreCase).toList();
+    if (caseInsensitiveMatches.contains(name)) {
       return Optional.of(name);
-    } else if (near.isEmpty() || tableNames.contains(name)) {
+    } else if (caseInsensitiveMatches.isEmpty() || tableNames.contains(name)) {
       return Optional.empty();
     }
     List<String> all =
-        Stream.concat(near.stream(), tableNames.stream().filter(name::equalsIgnoreCase))
+        Stream.concat(
+                caseInsensitiveMatches.stream(), tableNames.stream().filter(name::equalsIgnoreCase))
             .distinct()
             .toList();
     if (all.size() > 1) {
@@ -97,7 +99,7 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scr
           .fix("write the name in the case of the one that you mean")
           .toException();
     }
-    return Optional.of(near.get(0));
+    return Optional.of(caseInsensitiveMatches.get(0));
   }
 
   /** The error for a name that is not among the {@link #tableNames}. */
@@ -106,6 +108,6 @@ public record Namespace(Catalog lasting, Catalog temporary, Aliases aliases, Scr
   }
 
   Diagnostic unknown(String name, List<String> known) {
-    return lasting.explainAbsence(name, ValidationErrors.unknownTable(name, known));
+    return persistent.explainUnknownTable(name, ValidationErrors.unknownTable(name, known));
   }
 }

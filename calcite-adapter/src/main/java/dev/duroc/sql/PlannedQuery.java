@@ -16,15 +16,16 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
- * A query that is ready to run or to translate.
+ * A planned query, ready to run or translate.
  *
  * @param text the statement as the user wrote it
  * @param plan the plan as written: nothing is merged or simplified, and subqueries are expressions
- * @param columnNames the names of the result's columns, which unlike the plan's may repeat
+ * @param columnNames the names of the result columns, which, unlike the plan's field names, may
+ *     repeat
  * @param parameterTypes the type of each {@code ?}, in order
  * @param tables the table that each scan of the plan reads
  * @param clauses the SELECT that each node of the plan came from
- * @param mentions how the query brings in the nodes that stand for an item of FROM
+ * @param references for each node that represents a FROM item, how the query refers to it
  */
 public record PlannedQuery(
     Span text,
@@ -33,20 +34,20 @@ public record PlannedQuery(
     List<RelDataType> parameterTypes,
     Map<FileScan, Table> tables,
     Map<RelNode, ClauseSpans> clauses,
-    Map<RelNode, RelationReference> mentions) {
+    Map<RelNode, RelationReference> references) {
 
-  /** The query for all the rows of a plan that no SELECT made. */
+  /** Wraps a plan that did not come from a SELECT as a query for all of its rows. */
   static PlannedQuery of(Span text, RelNode plan, Map<FileScan, Table> tables) {
     return new PlannedQuery(
         text, plan, plan.getRowType().getFieldNames(), List.of(), tables, Map.of(), Map.of());
   }
 
   /**
-   * The names of the columns of a table or a view that is made of this query.
+   * The column names of a table or view that is created from this query.
    *
-   * @param given the names that its statement gives to the first columns
+   * @param given the names that the CREATE statement gives to the leading columns
    */
-  public List<String> namedBy(List<String> given, SqlToken relation) {
+  public List<String> columnNamesFor(List<String> given, SqlToken relation) {
     if (given.size() > columnNames.size()) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT, "`" + relation.unquoted() + "` names too many columns")

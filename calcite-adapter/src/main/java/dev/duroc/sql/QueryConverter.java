@@ -53,7 +53,10 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a validated query into a plan, keeping its shape and where each part was written. */
+/**
+ * Converts a validated query to a plan, preserving its structure and the source position of each
+ * part.
+ */
 final class QueryConverter extends SqlToRelConverter {
   private static final Config CONFIG =
       SqlToRelConverter.config()
@@ -64,11 +67,11 @@ final class QueryConverter extends SqlToRelConverter {
           .withRemoveSortInSubQuery(false)
           .withAddJsonTypeOperatorEnabled(false);
 
-  private final QueryValidator names;
+  private final QueryValidator queryValidator;
   private final CatalogReader tables;
   private final QueryText text;
 
-  /** The SELECTs whose rows have become groups by now. */
+  /** The SELECTs whose aggregate has already been created. */
   private final Set<Blackboard> grouped = new HashSet<>();
 
   private final RecursiveCtes recursions;
@@ -92,7 +95,7 @@ final class QueryConverter extends SqlToRelConverter {
         cluster,
         call -> (context, same) -> CallConverter.convert(context, call, text),
         CONFIG);
-    this.names = validator;
+    this.queryValidator = validator;
     this.tables = tables;
     this.clauses = tables.clauses();
     this.text = text;
@@ -111,10 +114,10 @@ final class QueryConverter extends SqlToRelConverter {
         text.statement(),
         plan,
         ColumnNames.of(query, root.validatedRowType.getFieldNames(), text),
-        RelOptUtil.getFieldTypeList(names.getParameterRowType(query)),
+        RelOptUtil.getFieldTypeList(queryValidator.getParameterRowType(query)),
         tables.scans(),
         clauses,
-        tables.mentions());
+        tables.references());
   }
 
   @Override
@@ -123,14 +126,17 @@ final class QueryConverter extends SqlToRelConverter {
     attribute(blackboard.root(), ClauseSpans.read(text.from(text.span(select))));
   }
 
-  /** A WITH query is one plan however often it is named, so that it is worked out once. */
+  /**
+   * Converts a FROM item. All references to a WITH query share one plan, so that it is evaluated
+   * once.
+   */
   @Override
   protected void convertFrom(
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
     if (from instanceof SqlWithItemTableRef latest) {
       Span name = text.span(latest.getWithItem().name);
       blackboard.setRoot(
-          new RecursiveUnion.Latest(cluster, recursions.rowType(name), name, false), true);
+          new RecursiveUnion.WorkingTable(cluster, recursions.rowType(name), name, false), true);
     } else if (from instanceof SqlCall call && call.getOperator() instanceof SqlUnnestOperator) {
       super.convertFrom(blackboard, call, null);
       blackboard.setRoot(unnest((Uncollect) blackboard.root()), true);
@@ -139,24 +145,24 @@ final class QueryConverter extends SqlToRelConverter {
     } else if (withQueries.containsKey(item)) {
       blackboard.setRoot(withQueries.get(item), true);
     } else {
-      int outerReads = subqueries.outerReads();
+      int correlationCount = subqueries.correlationCount();
       if (item.recursive.booleanValue()) {
-        blackboard.setRoot(recursion(item), true);
+        blackboard.setRoot(convertRecursive(item), true);
       } else {
         super.convertFrom(blackboard, item, fieldNames);
       }
-      if (outerReads == subqueries.outerReads()
+      if (correlationCount == subqueries.correlationCount()
           && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
         withQueries.put(item, blackboard.root());
       }
     }
-    mention(from, blackboard.root());
+    recordReference(from, blackboard.root());
   }
 
-  private void mention(@Nullable SqlNode from, RelNode rows) {
+  private void recordReference(@Nullable SqlNode from, RelNode rows) {
     if (from instanceof SqlWithItem item) {
       tables
-          .mentions()
+          .references()
           .put(
               rows,
               new RelationReference(
@@ -164,15 +170,15 @@ final class QueryConverter extends SqlToRelConverter {
     } else if (from instanceof SqlJoin join) {
       RelNode joined = rows instanceof Project project ? project.getInput() : rows;
       tables
-          .mentions()
+          .references()
           .putIfAbsent(
               joined,
               new RelationReference(RelationReference.Kind.JOINED, text.span(join.getRight()), ""));
     } else if (from != null) {
       String name = requireNonNullElse(SqlValidatorUtil.alias(from), "");
-      // An item is converted from the inside out, and gets its alias last.
+      // A FROM item is converted from the inside out, so its alias is seen last.
       tables
-          .mentions()
+          .references()
           .merge(
               rows,
               new RelationReference(
@@ -191,22 +197,22 @@ final class QueryConverter extends SqlToRelConverter {
     return super.createAggregate(blackboard, keys, sets, calls);
   }
 
-  private RelNode recursion(SqlWithItem item) {
+  private RelNode convertRecursive(SqlWithItem item) {
     Span name = text.span(item.name);
     SqlCall union = (SqlCall) RecursiveCtes.body(item);
-    List<RelNode> halves =
+    List<RelNode> branches =
         union.getOperandList().stream()
             .map(
-                half ->
+                branch ->
                     RelNodes.conform(
-                        convertQueryRecursive(half, false, null).project(),
+                        convertQueryRecursive(branch, false, null).project(),
                         recursions.rowType(name)))
             .toList();
     return new RecursiveUnion(
-        halves.get(0), halves.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
+        branches.get(0), branches.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
   }
 
-  /** UNNEST in FROM gives a column for each field of an element that has fields. */
+  /** Converts UNNEST in FROM. An element that is a struct produces one column per field. */
   private RelNode unnest(Uncollect arrays) {
     List<RexNode> columns = new ArrayList<>();
     for (RexNode array : ((Project) arrays.getInput()).getProjects()) {
@@ -229,9 +235,10 @@ final class QueryConverter extends SqlToRelConverter {
     if (node instanceof SqlIdentifier column
         && grouped.contains(blackboard)
         && blackboard.scope instanceof SelectScope select
-        && OuterColumnReference.isOwn(column, select)
-        && names.getSelectScope(select.getNode()) instanceof AggregatingScope groups) {
-      // Calcite has not checked that what a subquery reads of a group is one of its keys.
+        && OuterColumnReference.isLocal(column, select)
+        && queryValidator.getSelectScope(select.getNode()) instanceof AggregatingScope groups) {
+      // Calcite has not checked that a column that a subquery reads from a grouped query is a group
+      // key.
       groups.checkAggregateExpr(column, true);
     }
     try {
@@ -248,7 +255,7 @@ final class QueryConverter extends SqlToRelConverter {
     }
   }
 
-  /** Gives these clauses to the nodes that no inner SELECT has claimed. */
+  /** Attributes to this SELECT the nodes that no inner SELECT has claimed. */
   private void attribute(RelNode node, ClauseSpans select) {
     if (clauses.putIfAbsent(node, select) == null) {
       node.getInputs().forEach(input -> attribute(input, select));
@@ -266,13 +273,13 @@ final class QueryConverter extends SqlToRelConverter {
     return plan;
   }
 
-  /** Calcite wraps what goes wrong while it converts a clause. */
+  /** Recovers the original error, which Calcite wraps when it fails to convert a clause. */
   private RuntimeException unwrap(RuntimeException failure) {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof DurocException known) {
         return known.orAt(text.span(SqlParserPos.ZERO));
-      } else if (cause instanceof CalciteException complaint) {
-        return names.explain(complaint);
+      } else if (cause instanceof CalciteException calciteError) {
+        return queryValidator.explain(calciteError);
       }
     }
     return failure;

@@ -17,13 +17,13 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Warns of SQL that is valid, and almost never means what its author thinks. */
+/** Warns about SQL that is valid but almost never does what its author intends. */
 public final class QueryLinter {
   private static final Pattern MAY_COMPARE_WITH_NULL = Pattern.compile("(?i)[=>]\\s*+null");
 
   private QueryLinter() {}
 
-  /** The conditions of a statement that say {@code = NULL} or {@code <> NULL}. */
+  /** Warns about conditions that use {@code = NULL} or {@code <> NULL}. */
   public static List<Diagnostic> nullComparisons(Span statement) {
     List<Diagnostic> warnings = new ArrayList<>();
     if (!MAY_COMPARE_WITH_NULL.matcher(statement.text()).find()) {
@@ -48,15 +48,15 @@ public final class QueryLinter {
     return warnings;
   }
 
-  /** The quotients of whole numbers that a query goes on to multiply or to round. */
-  public static List<Diagnostic> lostFractions(PlannedQuery query) {
+  /** Warns about integer divisions whose result is then multiplied or rounded. */
+  public static List<Diagnostic> integerDivisions(PlannedQuery query) {
     List<Diagnostic> warnings = new ArrayList<>();
     RexShuttle finder =
         new RexShuttle() {
           @Override
           public RexNode visitCall(RexCall call) {
             call.getOperands()
-                .forEach(operand -> lostFraction(call, operand).ifPresent(warnings::add));
+                .forEach(operand -> integerDivision(call, operand).ifPresent(warnings::add));
             return super.visitCall(call);
           }
         };
@@ -66,7 +66,7 @@ public final class QueryLinter {
     return warnings;
   }
 
-  private static Optional<Diagnostic> lostFraction(RexCall user, RexNode operand) {
+  private static Optional<Diagnostic> integerDivision(RexCall parent, RexNode operand) {
     RexNode uncast = RexUtil.removeCast(operand);
     Span span = SourcePosition.of(uncast);
     if (!(uncast instanceof RexCall quotient)
@@ -75,11 +75,11 @@ public final class QueryLinter {
         || !span.text().contains("/")) {
       return Optional.empty();
     }
-    String name = user.getOperator().getName();
+    String name = parent.getOperator().getName();
     // In `age / 10 * 10` the fraction is dropped on purpose.
     boolean multiplied =
         name.equals("*")
-            && user.getOperands().stream()
+            && parent.getOperands().stream()
                 .map(RexUtil::removeCast)
                 .noneMatch(RexUtil.removeCast(quotient.getOperands().get(1))::equals);
     if (!multiplied && !name.equalsIgnoreCase("ROUND")) {

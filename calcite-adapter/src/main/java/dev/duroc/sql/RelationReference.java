@@ -3,13 +3,13 @@ package dev.duroc.sql;
 import dev.duroc.diagnostic.Span;
 
 /**
- * How a query brings in a relation.
+ * How a query refers to a relation.
  *
- * @param text the item of FROM, or the name where WITH or CREATE VIEW gives it
- * @param name what the query calls the relation; empty if nothing
+ * @param text the FROM item, or the name in the WITH or CREATE VIEW that defines the relation
+ * @param name the relation's name in the query; empty if it has none
  */
 public record RelationReference(Kind kind, Span text, String name) {
-  /** What is mentioned. */
+  /** The kind of reference. */
   public enum Kind {
     /** A table, or a subquery in FROM. */
     ITEM,

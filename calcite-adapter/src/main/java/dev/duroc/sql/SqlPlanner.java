@@ -24,24 +24,25 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * SQL over the tables of one {@link Namespace}. It is not safe to use from two threads at once.
+ * Plans SQL queries over the tables of one {@link Namespace}. Not thread-safe.
  *
  * <pre>{@code
- * Sql sql = new Sql(namespace, Algebra.newCluster());
- * Query query = sql.prepare(new Source("a.sql", "SELECT name FROM emp WHERE id = ?").whole());
+ * SqlPlanner planner = new SqlPlanner(namespace, PlanFactories.newCluster());
+ * PlannedQuery query =
+ *     planner.prepare(new Source("a.sql", "SELECT name FROM emp WHERE id = ?").whole());
  * }</pre>
  */
 public final class SqlPlanner {
 
-  private static final int DEEPEST_VIEWS = 100;
+  private static final int MAX_VIEW_DEPTH = 100;
 
   private final Namespace namespace;
   private final RelOptCluster cluster;
 
-  /** The views whose queries are being prepared, from the outermost. */
+  /** The views currently being expanded, outermost first. */
   private final List<ViewDefinition> enclosing;
 
-  /** Whether plans are made only for their columns, to be listed in the information schema. */
+  /** Whether plans are built only to list their columns in the information schema. */
   private final boolean describing;
 
   public SqlPlanner(Namespace namespace, RelOptCluster cluster) {
@@ -67,28 +68,32 @@ public final class SqlPlanner {
     return cluster;
   }
 
-  /** A view may read the information schema, which in turn describes that view. */
+  /**
+   * The information schema. It is empty while a view is being described, because that view may
+   * itself read the information schema.
+   */
   InformationSchema informationSchema(List<String> tableNames) {
     return new InformationSchema(
         new SqlPlanner(namespace, cluster, List.of(), /* describing= */ true),
         describing ? List.of() : tableNames);
   }
 
-  /** All the rows of a table or a view, which the user has named at {@code mention}. */
-  public PlannedQuery table(String name, Span mention) {
+  /** Plans a scan of a whole table or view, which the user has named at {@code reference}. */
+  public PlannedQuery table(String name, Span reference) {
     Catalog catalog = namespace.catalogOf(name);
     ViewDefinition view = catalog.schema().view(name).orElse(null);
     if (view != null) {
       return view(view, namespace.isTemporary(name));
     }
-    Table table = catalog.table(name).orElseThrow(() -> namespace.unknown(name, mention));
-    FileScan scan = catalog.scan(table, cluster, mention);
-    return PlannedQuery.of(mention, scan, Map.of(scan, table));
+    Table table = catalog.table(name).orElseThrow(() -> namespace.unknown(name, reference));
+    FileScan scan = catalog.scan(table, cluster, reference);
+    return PlannedQuery.of(reference, scan, Map.of(scan, table));
   }
 
   /**
-   * The rows of a view, which need not have been created. Its plan has the view's columns. As in
-   * all of {@code schema.sql}, any qualifier in its query means the data directory.
+   * Plans a view, which need not have been created yet. The plan has the view's column names. As
+   * everywhere in {@code schema.sql}, any qualifier in the view's query refers to the data
+   * directory.
    */
   public PlannedQuery view(ViewDefinition view, boolean temporary) {
     String name = view.name().unquoted();
@@ -96,26 +101,27 @@ public final class SqlPlanner {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "the view `" + name + "` reads itself")
           .at(view.name().span())
           .toException();
-    } else if (enclosing.size() == DEEPEST_VIEWS) {
+    } else if (enclosing.size() == MAX_VIEW_DEPTH) {
       throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "views nest too deeply")
-          .because("the limit is " + DEEPEST_VIEWS + " levels")
+          .because("the limit is " + MAX_VIEW_DEPTH + " levels")
           .toException();
     }
-    Namespace seen = temporary ? namespace : namespace.withoutSession();
-    List<ViewDefinition> within =
+    Namespace visible = temporary ? namespace : namespace.withoutSession();
+    List<ViewDefinition> viewStack =
         ImmutableList.<ViewDefinition>builder().addAll(enclosing).add(view).build();
-    SqlPlanner inside = new SqlPlanner(seen, cluster, within, describing);
+    SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, describing);
     SqlToken script = view.script();
     PlannedQuery query =
         script == null
-            ? inside.prepare(new QueryText(view.query()))
-            : PlannedQuery.of(view.query(), namespace.scripts().plan(script, inside), Map.of());
+            ? viewPlanner.prepare(new QueryText(view.query()))
+            : PlannedQuery.of(
+                view.query(), namespace.scripts().plan(script, viewPlanner), Map.of());
     if (!query.parameterTypes().isEmpty()) {
       throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "a view cannot have a `?`")
           .at(view.query())
           .toException();
     }
-    List<String> names = query.namedBy(view.columns(), view.name());
+    List<String> names = query.columnNamesFor(view.columns(), view.name());
     RelNode rows = query.plan();
     RelNode plan =
         LogicalProject.create(
@@ -124,14 +130,14 @@ public final class SqlPlanner {
             cluster.getRexBuilder().identityProjects(rows.getRowType()),
             names,
             Set.of());
-    Map<RelNode, RelationReference> mentions = new HashMap<>(query.mentions());
-    mentions.put(
+    Map<RelNode, RelationReference> references = new HashMap<>(query.references());
+    references.put(
         plan, new RelationReference(RelationReference.Kind.VIEW, view.name().span(), name));
     return new PlannedQuery(
-        query.text(), plan, names, List.of(), query.tables(), query.clauses(), mentions);
+        query.text(), plan, names, List.of(), query.tables(), query.clauses(), references);
   }
 
-  /** The syntax tree of a query, in which no name has been looked up. */
+  /** Parses a query into a syntax tree, without resolving any names. */
   public static SqlNode parse(Span query) {
     try {
       return new QueryText(query).parse();
@@ -140,7 +146,7 @@ public final class SqlPlanner {
     }
   }
 
-  /** Whether a query reads an alias, or a table or a view that is temporary. */
+  /** Whether a query reads a Pig alias, or a temporary table or view. */
   public boolean readsSession(Span statement) {
     QueryText text = new QueryText(statement);
     text.paths().requireKnownSchemas();
@@ -150,10 +156,10 @@ public final class SqlPlanner {
   }
 
   /**
-   * Turns one statement, with or without its comments and its final semicolon, into a plan. It
-   * reads no more of any file than its first rows.
+   * Plans one statement, which may include comments and a final semicolon. Reads only the first
+   * rows of any file.
    *
-   * @throws DurocException if the statement is wrong, or is not a query
+   * @throws DurocException if the statement is invalid or is not a query
    */
   public PlannedQuery prepare(Span statement) {
     QueryText text = new QueryText(statement);

@@ -32,36 +32,46 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the queries inside expressions into {@link Subquery} calls. */
+/** Converts subqueries in expressions to {@link Subquery} calls. */
 final class SubqueryConverter {
   /**
-   * A subquery that is being converted, and the values of the outer row that it has read so far.
+   * A subquery that is being converted, with the values of the outer row that it has referenced so
+   * far.
    */
-  private record Open(SqlValidatorScope outerScope, SqlRexContext outer, List<RexNode> values) {}
+  private record OpenSubquery(
+      SqlValidatorScope outerScope, SqlRexContext outer, List<RexNode> values) {}
 
   private final Function<SqlNode, RelNode> plans;
-  private final Deque<Open> open = new ArrayDeque<>();
-  private int outerReads;
+  private final Deque<OpenSubquery> open = new ArrayDeque<>();
+  private int correlationCount;
 
   SubqueryConverter(Function<SqlNode, RelNode> plans) {
     this.plans = plans;
   }
 
-  /** Rises whenever a subquery reads a column of a query round it. */
-  int outerReads() {
-    return outerReads;
+  /**
+   * A count of correlated references, incremented whenever a subquery reads a column of an
+   * enclosing query.
+   */
+  int correlationCount() {
+    return correlationCount;
   }
 
-  /** The expression for a subquery, or for a column of the query round one; else null. */
+  /**
+   * Converts a subquery, or a correlated reference to a column of an enclosing query. Returns null
+   * for any other node.
+   */
   @Nullable RexNode convert(SqlNode node, SqlValidatorScope scope, SqlRexContext context) {
     if (node instanceof SqlIdentifier column) {
-      return isOuter(column, scope) ? readOuter(scope.fullyQualify(column).identifier) : null;
-    } else if (OuterColumnReference.in(node).isPresent()) {
-      return context.convertExpression(OuterColumnReference.in(node).orElseThrow());
+      return isOuter(column, scope)
+          ? convertCorrelated(scope.fullyQualify(column).identifier)
+          : null;
+    } else if (OuterColumnReference.unwrap(node).isPresent()) {
+      return context.convertExpression(OuterColumnReference.unwrap(node).orElseThrow());
     } else if (!(node instanceof SqlCall call)) {
       return null;
     } else {
-      Open outer = new Open(scope, context, new ArrayList<>());
+      OpenSubquery outer = new OpenSubquery(scope, context, new ArrayList<>());
       return switch (call.getKind()) {
         case EXISTS -> call(Subquery.Form.EXISTS, call.operand(0), outer);
         case SCALAR_QUERY -> call(Subquery.Form.SCALAR, call.operand(0), outer);
@@ -89,9 +99,9 @@ final class SubqueryConverter {
     return outside.count() == 1 && outside.only().namespace.equals(qualified.namespace);
   }
 
-  private RexNode readOuter(SqlIdentifier column) {
-    outerReads++;
-    Open subquery = open.pop();
+  private RexNode convertCorrelated(SqlIdentifier column) {
+    correlationCount++;
+    OpenSubquery subquery = open.pop();
     RexNode value = subquery.outer().convertExpression(column);
     open.push(subquery);
     if (!subquery.values().contains(value)) {
@@ -101,7 +111,7 @@ final class SubqueryConverter {
         subquery.outer().getRexBuilder(), value.getType(), subquery.values().indexOf(value));
   }
 
-  private RexNode quantified(SqlCall call, Open subquery) {
+  private RexNode quantified(SqlCall call, OpenSubquery subquery) {
     RexBuilder rex = subquery.outer().getRexBuilder();
     SqlKind comparison =
         call.getOperator() instanceof SqlQuantifyOperator quantifier
@@ -139,7 +149,7 @@ final class SubqueryConverter {
         : some;
   }
 
-  private RexNode call(Subquery.Form form, SqlNode query, Open subquery) {
+  private RexNode call(Subquery.Form form, SqlNode query, OpenSubquery subquery) {
     RelNode plan = planOf(query, subquery);
     RelDataTypeFactory types = plan.getCluster().getTypeFactory();
     RelDataType first = plan.getRowType().getFieldList().get(0).getType();
@@ -157,7 +167,7 @@ final class SubqueryConverter {
         .makeCall(type, new Subquery(form, SqlStdOperatorTable.EQUALS, plan), subquery.values());
   }
 
-  private RelNode planOf(SqlNode query, Open subquery) {
+  private RelNode planOf(SqlNode query, OpenSubquery subquery) {
     open.push(subquery);
     RelNode plan = plans.apply(query);
     open.pop();

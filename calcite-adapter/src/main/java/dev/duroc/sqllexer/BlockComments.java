@@ -1,16 +1,22 @@
 package dev.duroc.sqllexer;
 
-/** Finds where a comment that starts with a slash and a star ends. */
+/** Finds the end of a block comment, which starts with a slash and a star. */
 public final class BlockComments {
   private BlockComments() {}
 
-  /** The offset after the first closing mark, as Pig and MySQL read it, or -1 if there is none. */
+  /**
+   * Returns the offset after the first closing delimiter, as in Pig and MySQL, or -1 if there is
+   * none.
+   */
   public static int flatEnd(String text, int start) {
     int close = text.indexOf("*/", start + 2);
     return close < 0 ? -1 : close + 2;
   }
 
-  /** The offset after the mark that balances this one, as PostgreSQL reads it, or -1. */
+  /**
+   * Returns the offset after the matching closing delimiter, with nesting as in PostgreSQL, or -1
+   * if there is none.
+   */
   public static int nestedEnd(String text, int start) {
     int depth = 0;
     for (int at = start; at < text.length(); ) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that follow {@code COPY ... FROM stdin;} in a PostgreSQL dump, which are not SQL. */
 public final class CopyData {
-  private static final Pattern HEADING =
+  private static final Pattern HEADER =
       Pattern.compile("(?i)(COPY\\s[^;]*\\sFROM\\s+stdin)\\s*+;[ \\t]*+\\r?\\n");
   private static final Pattern END = Pattern.compile("(?md)^\\\\\\.(?=\\r?$)");
   private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{1,3}|x\\p{XDigit}{1,2}|.)");
@@ -17,26 +17,26 @@ public final class CopyData {
   private CopyData() {}
 
   /**
-   * Where the parts of such a statement end.
+   * The offsets of the parts of a COPY statement.
    *
-   * @param heading the offset after {@code stdin}
-   * @param rows where the first row starts
+   * @param headerEnd the offset after {@code stdin}
+   * @param rowsStart the offset of the first row
    * @param end the offset after the closing {@code \\.}, or -1 if there is none
    */
-  public record Extent(int heading, int rows, int end) {}
+  public record Extent(int headerEnd, int rowsStart, int end) {}
 
-  /** The extent of the statement that starts at an offset, if it is one of these. */
+  /** Returns the extent of the statement that starts at an offset, if it is a COPY from stdin. */
   public static Optional<Extent> at(String text, int start) {
-    Matcher heading = HEADING.matcher(text).region(start, text.length());
-    if (!heading.lookingAt()) {
+    Matcher header = HEADER.matcher(text).region(start, text.length());
+    if (!header.lookingAt()) {
       return Optional.empty();
     }
     Matcher end = END.matcher(text);
     return Optional.of(
-        new Extent(heading.end(1), heading.end(), end.find(heading.end()) ? end.end() : -1));
+        new Extent(header.end(1), header.end(), end.find(header.end()) ? end.end() : -1));
   }
 
-  /** What a field says. */
+  /** Returns a field's unescaped value, or null if the field is the NULL marker. */
   public static @Nullable String value(Span field) {
     String text = field.text();
     return text.equals("\\N")
@@ -48,7 +48,7 @@ public final class CopyData {
 
   private static String unescape(String escape, Span field) {
     if (escape.matches("[0-7]+|x.+")) {
-      throw Diagnostic.unsupported("a byte given by its number in COPY").at(field).toException();
+      throw Diagnostic.unsupported("a numeric byte escape in COPY").at(field).toException();
     }
     int special = "bfnrtv".indexOf(escape);
     return special < 0 ? escape : String.valueOf("\b\f\n\r\t\013".charAt(special));

@@ -4,20 +4,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The one kind of SQL text in which a backslash escapes in any string. Its heading gives it away.
+ * Recognises a MySQL dump by its header. It is the only kind of SQL text in which a backslash is an
+ * escape in every string.
  */
 public final class MySqlDumps {
-  private static final Pattern HEADING =
+  private static final Pattern HEADER =
       Pattern.compile("(?i)\\uFEFF?(/\\*M?!\\d{5}|-- (MySQL|MariaDB|phpMyAdmin)( SQL)? dump)");
   private static final Pattern ESCAPE = Pattern.compile("(?s)''|\\\\[^%_]");
 
   private MySqlDumps() {}
 
-  public static boolean isOne(String text) {
-    return HEADING.matcher(text).lookingAt();
+  public static boolean isDump(String text) {
+    return HEADER.matcher(text).lookingAt();
   }
 
-  /** What a string says, given what stands between its quotes. */
+  /** Returns the value of a string literal, given the text between its quotes. */
   static String unescape(String inside) {
     return ESCAPE
         .matcher(inside)

@@ -13,7 +13,7 @@ import org.apache.commons.text.StringEscapeUtils;
 
 /** A word, a literal, a symbol or a comment in SQL text. */
 public record SqlToken(Type type, Span span) {
-  /** What a token is. */
+  /** The kind of a token. */
   public enum Type {
     COMMENT,
     STRING,
@@ -26,9 +26,9 @@ public record SqlToken(Type type, Span span) {
   }
 
   /**
-   * One group for each {@link Type}, in order, and then one for a quote that is never closed. Of a
-   * block comment it finds only the start. MySQL's {@code #} starts a comment only where
-   * PostgreSQL's operator cannot stand.
+   * Matches the next token, with one group for each {@link Type}, in order, and a last group for an
+   * unclosed quote. It matches only the start of a block comment. MySQL's {@code #} starts a
+   * comment only where PostgreSQL's operator cannot occur.
    */
   private static final Pattern NEXT =
       Pattern.compile(
@@ -43,15 +43,15 @@ public record SqlToken(Type type, Span span) {
           """,
           Pattern.COMMENTS | Pattern.DOTALL);
 
-  /** The same, where every string is read as if it had an {@code E} before it. */
+  /** Like {@link #NEXT}, but reads every string as if it had an {@code E} prefix. */
   private static final Pattern NEXT_IN_DUMP =
       Pattern.compile(NEXT.pattern().replace("[eE]'", "[eE]?'"), NEXT.flags());
 
-  /** The tokens of {@code sql}, comments included. */
+  /** Returns the tokens of {@code sql}, including comments. */
   public static List<SqlToken> scan(Span sql) {
     List<SqlToken> tokens = new ArrayList<>();
     String text = sql.source().text();
-    boolean nests = !MySqlDumps.isOne(text);
+    boolean nests = !MySqlDumps.isDump(text);
     Matcher matcher = (nests ? NEXT : NEXT_IN_DUMP).matcher(text).region(sql.start(), sql.end());
     while (matcher.find()) {
       Span span = sql.source().span(matcher.start(), matcher.end());
@@ -61,17 +61,17 @@ public record SqlToken(Type type, Span span) {
       }
       Type type = Type.values()[group - 1];
       if (type == Type.END) {
-        throw neverClosed(span);
+        throw unclosed(span);
       } else if (type == Type.COMMENT && text.startsWith("/*", span.start())) {
         int end = nests ? BlockComments.nestedEnd(text, span.start()) : -1;
         if (end < 0 || end > sql.end()) {
-          // schema.sql must open even if MySQL's kind of comment was stored in it. A script's
-          // statements have been checked for such comments before they come here.
+          // schema.sql must open even if it contains MySQL's non-nesting comments. A script's
+          // statements have been checked for such comments before they reach here.
           nests = false;
           end = BlockComments.flatEnd(text, span.start());
         }
         if (end < 0 || end > sql.end()) {
-          throw neverClosed(span);
+          throw unclosed(span);
         }
         span = sql.source().span(span.start(), end);
         matcher.region(end, sql.end()).useTransparentBounds(true).useAnchoringBounds(false);
@@ -85,7 +85,7 @@ public record SqlToken(Type type, Span span) {
     return span.text();
   }
 
-  /** Whether this is one of the given keywords or symbols, in any case. */
+  /** Whether this is one of the given keywords or symbols, ignoring case. */
   public boolean is(String... spellings) {
     if (type != Type.WORD && type != Type.SYMBOL) {
       return false;
@@ -116,7 +116,7 @@ public record SqlToken(Type type, Span span) {
         .map(line -> line.replaceFirst("^\\s*(\\* ?)?", ""));
   }
 
-  /** What a name or a string says, without its quotes. */
+  /** The value of a name or a string, without its quotes. */
   public String unquoted() {
     String text = text();
     if (type != Type.STRING && type != Type.QUOTED_NAME) {
@@ -124,13 +124,13 @@ public record SqlToken(Type type, Span span) {
     }
     String quote = text.substring(text.length() - 1);
     String inside = text.substring(text.indexOf(quote) + 1, text.length() - 1);
-    if (type == Type.STRING && MySqlDumps.isOne(span.source().text())) {
+    if (type == Type.STRING && MySqlDumps.isDump(span.source().text())) {
       return MySqlDumps.unescape(inside);
     }
     return text.startsWith(quote) ? inside.replace(quote + quote, quote) : unescaped(inside);
   }
 
-  /** The text of {@code E'...'}. */
+  /** Returns the value of an {@code E'...'} string. */
   private String unescaped(String inside) {
     try {
       return StringEscapeUtils.unescapeJava(
@@ -144,7 +144,7 @@ public record SqlToken(Type type, Span span) {
     }
   }
 
-  private static DurocException neverClosed(Span opening) {
+  private static DurocException unclosed(Span opening) {
     String mark = opening.text();
     boolean comment = mark.equals("/*");
     return Diagnostic.error(

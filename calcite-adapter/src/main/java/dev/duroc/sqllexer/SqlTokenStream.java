@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** A cursor over the tokens of SQL text that passes over comments. */
+/** A cursor over the tokens of SQL text, which skips comments. */
 public final class SqlTokenStream {
   private final List<SqlToken> tokens;
   private final SqlToken end;
@@ -29,7 +29,7 @@ public final class SqlTokenStream {
     return peek(0);
   }
 
-  /** The token so far from the next one: -1 is the one last taken. */
+  /** Returns the token at this distance from the next one; -1 is the last token consumed. */
   public SqlToken peek(int distance) {
     int index = position + distance;
     return index >= 0 && index < tokens.size() ? tokens.get(index) : end;
@@ -40,7 +40,7 @@ public final class SqlTokenStream {
     return peek(-1);
   }
 
-  /** Takes these keywords or symbols if they all come next, in this order. */
+  /** Consumes these keywords or symbols if they all come next, in this order. */
   public boolean accept(String... sequence) {
     boolean found = IntStream.range(0, sequence.length).allMatch(i -> peek(i).is(sequence[i]));
     position += found ? sequence.length : 0;
@@ -60,7 +60,7 @@ public final class SqlTokenStream {
     return next();
   }
 
-  /** Takes one token, or all of a stretch in parentheses. */
+  /** Consumes one token, or a whole parenthesised group. */
   public void skip() {
     int depth = 0;
     do {
@@ -76,7 +76,7 @@ public final class SqlTokenStream {
     return next();
   }
 
-  /** Takes a name such as {@code public.orders} and gives its last part. */
+  /** Consumes a name such as {@code public.orders}, and returns its last part. */
   public SqlToken qualifiedName() {
     SqlToken part = name();
     while (accept(".")) {
@@ -85,7 +85,7 @@ public final class SqlTokenStream {
     return part;
   }
 
-  /** Takes names in parentheses, if a parenthesis comes next. */
+  /** Consumes a parenthesised list of names, if a parenthesis comes next. */
   public List<SqlToken> names() {
     List<SqlToken> names = new ArrayList<>();
     if (accept("(")) {
@@ -98,8 +98,9 @@ public final class SqlTokenStream {
   }
 
   /**
-   * Takes {@code what}, which must be there. Outside its own brackets, it ends before any of {@code
-   * ends}, a semicolon or a closing parenthesis.
+   * Consumes at least one token, and stops before any of {@code ends}, a semicolon or a closing
+   * parenthesis that is outside brackets. {@code what} describes the expected text, for the error
+   * if there is none.
    */
   public Span upTo(String what, String... ends) {
     int start = position;
@@ -114,7 +115,7 @@ public final class SqlTokenStream {
   }
 
   /** Whether two texts differ only in spaces, comments and the case of their words. */
-  public static boolean areAlike(Span one, Span other) {
+  public static boolean areEquivalent(Span one, Span other) {
     return spellings(one).equals(spellings(other));
   }
 

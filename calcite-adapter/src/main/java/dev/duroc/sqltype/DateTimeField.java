@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** A unit of time, or a part of a date, as intervals, EXTRACT and DATE_TRUNC name them. */
+/** A unit of time or a date field, as named in intervals, EXTRACT and DATE_TRUNC. */
 public enum DateTimeField {
   MILLENNIUM("millennia mil mils"),
   CENTURY("centuries cent c"),
@@ -53,10 +53,13 @@ public enum DateTimeField {
   }
 
   public static DateTimeField named(String name) {
-    return find(name).orElseThrow(() -> misplaced(name));
+    return find(name).orElseThrow(() -> invalidUnit(name));
   }
 
-  /** So many of this unit, to the millisecond. A fraction of a year is rounded to months. */
+  /**
+   * Returns an interval of {@code count} of this unit, to the millisecond. A fraction of a year is
+   * rounded to months.
+   */
   public Interval times(double count) {
     return switch (this) {
       case MILLENNIUM -> YEAR.times(count * 1000);
@@ -72,16 +75,16 @@ public enum DateTimeField {
       case SECOND -> MILLISECOND.times(count * 1000);
       case MILLISECOND -> Interval.of(0, 0, count);
       case MICROSECOND -> MILLISECOND.times(count / 1000);
-      default -> throw misplaced();
+      default -> throw invalidUnit();
     };
   }
 
-  /** The interval without whatever is smaller than this unit. */
+  /** Truncates an interval to this unit. */
   public Interval truncate(Interval interval) {
     if (this == MICROSECOND) {
       return interval;
     } else if (this == WEEK) {
-      throw misplaced();
+      throw invalidUnit();
     }
     Interval unit = times(1);
     if (unit.months() > 0) {
@@ -91,12 +94,12 @@ public enum DateTimeField {
     return new Interval(interval.months(), interval.days(), millis);
   }
 
-  /** The error for a function that has no use for this part. */
-  public DurocException misplaced() {
-    return misplaced(toString());
+  /** Creates the error for a function that does not accept this field. */
+  public DurocException invalidUnit() {
+    return invalidUnit(toString());
   }
 
-  private static DurocException misplaced(String name) {
+  private static DurocException invalidUnit(String name) {
     return Diagnostic.error(ErrorCode.BAD_VALUE, "`" + name + "` is not a unit of time here")
         .fix("use one such as year, quarter, month, week, day, hour, minute or second")
         .toException();

@@ -11,8 +11,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an interval in any of PostgreSQL's spellings: {@code 1 year 2 days ago}, {@code 3
- * 04:05:06}, {@code 1-6}, {@code P1Y2DT3H}.
+ * Parses an interval in any of PostgreSQL's formats: {@code 1 year 2 days ago}, {@code 3 04:05:06},
+ * {@code 1-6}, {@code P1Y2DT3H}.
  */
 public final class IntervalParser {
   private static final Pattern PART =
@@ -30,29 +30,29 @@ public final class IntervalParser {
   private IntervalParser() {}
 
   /**
-   * The interval, or null for text that is none.
+   * Returns the interval, or null if the text is not one.
    *
-   * @param bare the unit of a last number that has none
+   * @param defaultUnit the unit of a final number that has no unit
    */
-  public static @Nullable Interval read(String text, DateTimeField bare) {
+  public static @Nullable Interval read(String text, DateTimeField defaultUnit) {
     String value = StringUtils.stripStart(text.strip(), "@").toLowerCase(Locale.ROOT);
     try {
       if (value.startsWith("p")) {
         return iso(value);
       } else if (value.endsWith(" ago")) {
-        Interval amount = sum(StringUtils.substringBeforeLast(value, "ago").strip(), bare);
+        Interval amount = sum(StringUtils.substringBeforeLast(value, "ago").strip(), defaultUnit);
         return amount == null ? null : amount.negated();
       }
-      return sum(value, bare);
+      return sum(value, defaultUnit);
     } catch (ArithmeticException | DateTimeParseException e) {
       return null;
     }
   }
 
-  private static @Nullable Interval sum(String text, DateTimeField bare) {
+  private static @Nullable Interval sum(String text, DateTimeField defaultUnit) {
     Interval sum = Interval.ZERO;
     for (Matcher part = PART.matcher(text); part.find(); ) {
-      Interval amount = amount(part, bare);
+      Interval amount = amount(part, defaultUnit);
       if (amount == null) {
         return null;
       }
@@ -64,7 +64,7 @@ public final class IntervalParser {
     return null;
   }
 
-  private static @Nullable Interval amount(Matcher part, DateTimeField bare) {
+  private static @Nullable Interval amount(Matcher part, DateTimeField defaultUnit) {
     if (part.group("count") == null) {
       return Interval.of(
           number(part, "years") * 12 + number(part, "months"),
@@ -75,7 +75,7 @@ public final class IntervalParser {
     DateTimeField unit =
         part.group("unit") != null
             ? DateTimeField.find(part.group("unit")).orElse(null)
-            : part.group("days") != null ? DateTimeField.DAY : bare;
+            : part.group("days") != null ? DateTimeField.DAY : defaultUnit;
     return unit == null ? null : unit.times(number(part, "count"));
   }
 

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times as people write them: {@code 31/01/2024}, {@code Jan 31, 2024 1:05 PM}. */
+/** Parses dates and times in everyday formats: {@code 31/01/2024}, {@code Jan 31, 2024 1:05 PM}. */
 final class LocalizedDateParser {
   private static final String CLOCK =
       "(?:(?:,?\\h+|T)(?<hour>\\d\\d?)(?<rest>:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:\\h?(?<half>[AP])M)?Z?)?";
@@ -22,8 +22,8 @@ final class LocalizedDateParser {
   private static final Pattern STANDARD =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:[\\d:.]+Z?)?");
 
-  /** Forms that nobody writes with the day and the month the other way round. */
-  private static final List<Pattern> CERTAIN =
+  /** Formats in which the order of the day and the month is unambiguous. */
+  private static final List<Pattern> UNAMBIGUOUS =
       List.of(
           form(LONG_YEAR + "(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)"),
           form("(?<day>\\d\\d?)\\.\\h?(?<month>\\d\\d?)\\.\\h?" + LONG_YEAR),
@@ -31,7 +31,7 @@ final class LocalizedDateParser {
           form(DAY + "[-\\h]" + MONTH_NAME + "(?:-|,?\\h)" + YEAR),
           form(MONTH_NAME + "\\h" + DAY + ",?\\h" + LONG_YEAR));
 
-  private static final List<Pattern> EITHER_ORDER =
+  private static final List<Pattern> AMBIGUOUS =
       List.of(
           form("(?<day>\\d\\d?)(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>" + LONG_YEAR),
           form("(?<day>\\d\\d?)(?<mark>[-/])(?<month>\\d\\d?)\\k<mark>(?<year>\\d\\d)"));
@@ -43,7 +43,10 @@ final class LocalizedDateParser {
 
   private LocalizedDateParser() {}
 
-  /** Null for text that is no date, or that needs no other spelling. */
+  /**
+   * Normalises a date or a time. Returns null if the text is neither, or is already in the standard
+   * format.
+   */
   static @Nullable LocalizedValue read(String text) {
     if (STANDARD.matcher(text).matches()) {
       return null;
@@ -52,14 +55,14 @@ final class LocalizedDateParser {
     if (clock.matches()) {
       return new LocalizedValue(time(clock), time(clock), "");
     }
-    for (Pattern form : CERTAIN) {
+    for (Pattern form : UNAMBIGUOUS) {
       Matcher parts = form.matcher(text);
       String date = parts.matches() ? standard(parts, "month", "day") : null;
       if (date != null) {
         return new LocalizedValue(date, date, "");
       }
     }
-    for (Pattern form : EITHER_ORDER) {
+    for (Pattern form : AMBIGUOUS) {
       Matcher parts = form.matcher(text);
       if (parts.matches()) {
         String american = standard(parts, "day", "month");
@@ -98,7 +101,7 @@ final class LocalizedDateParser {
     return (hour < 10 ? "0" : "") + hour + parts.group("rest");
   }
 
-  /** A month's number, or 0 if the text names none. */
+  /** Returns a month's number, or 0 if the text is not a month. */
   private static int month(String text) {
     if (Character.isDigit(text.charAt(0))) {
       return Integer.parseInt(text);

@@ -8,9 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads numbers as spreadsheets show them: {@code $1,234.50}, {@code 9,5 %}, {@code (20)}. */
+/** Parses numbers as spreadsheets display them: {@code $1,234.50}, {@code 9,5 %}, {@code (20)}. */
 final class LocalizedNumberParser {
-  private static final Pattern DRESSED =
+  private static final Pattern FORMATTED_NUMBER =
       Pattern.compile(
           "([-+−(\\p{Sc}\\h]*+)([\\d.,'’\\h]*\\d)([eE][-+]?\\d++)?([-−)%\\p{Sc}\\h]*+)");
   private static final Pattern AMERICAN =
@@ -27,17 +27,17 @@ final class LocalizedNumberParser {
 
   static @Nullable LocalizedValue read(String text) {
     Matcher parts =
-        DRESSED.matcher(
+        FORMATTED_NUMBER.matcher(
             FULL_WIDTH.matchesAnyOf(text)
                 ? Normalizer.normalize(text, Normalizer.Form.NFKC)
                 : text);
     if (!parts.matches()) {
       return null;
     }
-    String dress = parts.group(1) + parts.group(4);
-    String unit = SIGN.or(CharMatcher.whitespace()).removeFrom(dress);
+    String affixes = parts.group(1) + parts.group(4);
+    String unit = SIGN.or(CharMatcher.whitespace()).removeFrom(affixes);
     String sign =
-        switch (SIGN.retainFrom(dress)) {
+        switch (SIGN.retainFrom(affixes)) {
           case "" -> "";
           case "+" -> "+";
           case "-", "−", "()" -> "-";

@@ -4,11 +4,11 @@ import com.google.common.base.CharMatcher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a number or a date as people write it says in each {@link Style}, spelled as {@link
- * SqlValueParser} reads it. {@code $1,234.50} is American alone, {@code 31/01/2024} European alone,
- * and {@code 1,234} and {@code 03/04/2024} are both, with different meanings.
+ * A localised number or date as interpreted in each {@link Style}, normalised to the form that
+ * {@link SqlValueParser} parses. {@code $1,234.50} is only American, {@code 31/01/2024} is only
+ * European, and {@code 1,234} and {@code 03/04/2024} are both, with different meanings.
  *
- * @param unit the sign of a currency or of per cent that stood beside it, or nothing
+ * @param unit the currency symbol or per cent sign next to the value, or the empty string
  */
 public record LocalizedValue(@Nullable String american, @Nullable String european, String unit) {
   /** A way of writing numbers and dates. */
@@ -20,16 +20,16 @@ public record LocalizedValue(@Nullable String american, @Nullable String europea
     UNKNOWN
   }
 
-  /** As in PostgreSQL, a year of two digits lies between 1970 and 2069. */
+  /** As in PostgreSQL, a two-digit year is between 1970 and 2069. */
   public static final int CENTURY_START = 1970;
 
-  private static final int LONGEST = 60;
+  private static final int MAX_LENGTH = 60;
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
-  /** The readings of a field. Text that is neither a number nor a date reads as itself. */
+  /** Interprets a field in both styles. Text that is neither a number nor a date is unchanged. */
   public static LocalizedValue of(String field) {
     String text = field.strip();
-    if (text.length() > LONGEST || isDigits(text)) {
+    if (text.length() > MAX_LENGTH || isDigits(text)) {
       return new LocalizedValue(text, text, "");
     } else if (isPlainFraction(text)) {
       return new LocalizedValue(text, null, "");
@@ -39,7 +39,10 @@ public record LocalizedValue(@Nullable String american, @Nullable String europea
     return value == null ? new LocalizedValue(text, text, "") : value;
   }
 
-  /** The reading in a style, if there is one. Where that is not known, there must be only one. */
+  /**
+   * Returns the normalised form in a style, or null if there is none. If the style is unknown, the
+   * value must be unambiguous.
+   */
   public @Nullable String in(Style style) {
     return switch (style) {
       case AMERICAN -> american;
@@ -52,18 +55,21 @@ public record LocalizedValue(@Nullable String american, @Nullable String europea
     return american != null && european != null && !american.equals(european);
   }
 
-  /** Whether a field leaves out the century of the date that is its reading. */
+  /** Whether a field omits the century of {@code date}, its normalised form. */
   public static boolean hasShortYear(String field, String date) {
     return !field.contains(date.substring(0, 4));
   }
 
-  /** A date, moved by whole centuries into the hundred years from {@code start}. */
+  /** Shifts a date by whole centuries into the hundred years from {@code start}. */
   public static String inCentury(String date, int start) {
     int year = Integer.parseInt(date.substring(0, 4));
     return (start + Math.floorMod(year - start, 100)) + date.substring(4);
   }
 
-  /** A short cut for the likes of {@code 12.50}. Three digits after the point may be thousands. */
+  /**
+   * A fast path for text such as {@code 12.50}. Three digits after the point may instead be a
+   * thousands group.
+   */
   private static boolean isPlainFraction(String text) {
     int point = text.indexOf('.');
     int scale = text.length() - point - 1;

@@ -4,11 +4,11 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Writes SQL's values as PostgreSQL does when it casts them to text. */
+/** Formats SQL values as PostgreSQL does when it casts them to text. */
 public final class SqlValueFormatter {
   private SqlValueFormatter() {}
 
-  /** The text of a value that is held as {@link Representation} says for its type. */
+  /** Formats a value that is represented as {@code PhysicalType} specifies for its type. */
   public static String write(Object value, SqlTypeName type) {
     return switch (type) {
       case DECIMAL -> ((BigDecimal) value).toPlainString();
@@ -24,7 +24,10 @@ public final class SqlValueFormatter {
     };
   }
 
-  /** The shortest digits, with an exponent only for a very small or very large number. */
+  /**
+   * Formats a floating-point number with the fewest digits, and with an exponent only if it is very
+   * small or very large.
+   */
   private static String approximate(Number value, int plainDigits) {
     if (!Double.isFinite(value.doubleValue())) {
       return value.toString();

@@ -14,14 +14,14 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads values from text as PostgreSQL does, for casts and for the fields of a table's files alike.
- * Spaces round a value do not count. Each method gives null for text that is no such value.
+ * Parses values from text as PostgreSQL does, both for casts and for the fields of a table's files.
+ * Spaces around a value are ignored. Each method returns null for text that is not a valid value.
  */
 public final class SqlValueParser {
   public static final long MILLIS_PER_DAY = 86_400_000;
 
-  /** The length of the longest number, which bounds the time that converting one can take. */
-  private static final int LONGEST_NUMBER = 1000;
+  /** The maximum length of a number, which bounds the time that a conversion can take. */
+  private static final int MAX_NUMBER_LENGTH = 1000;
 
   private static final Pattern INTEGER = Pattern.compile("[-+]?\\d++");
   private static final Pattern NUMBER =
@@ -36,7 +36,10 @@ public final class SqlValueParser {
 
   private SqlValueParser() {}
 
-  /** The value, held as {@link Representation} says. A decimal keeps the scale that it has. */
+  /**
+   * Parses a value into the representation that {@code PhysicalType} specifies. A decimal keeps its
+   * written scale.
+   */
   public static @Nullable Object read(String text, SqlTypeName type) {
     String value = text.strip();
     return switch (type) {
@@ -55,7 +58,7 @@ public final class SqlValueParser {
     };
   }
 
-  /** The value rounded to a DECIMAL(precision, scale), or null if it is too large for one. */
+  /** Rounds a value to DECIMAL(precision, scale), or returns null if it is too large. */
   public static @Nullable BigDecimal fit(BigDecimal value, int precision, int scale) {
     BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
     return rounded.precision() <= precision ? rounded : null;
@@ -73,7 +76,7 @@ public final class SqlValueParser {
     return CharMatcher.is(' ').matchesAllOf(text.substring(end)) ? text.substring(0, end) : null;
   }
 
-  /** Whether a whole number lies in the range of an integer type. */
+  /** Whether a value is in the range of an integer type. */
   public static boolean fits(long value, SqlTypeName type) {
     return switch (type) {
       case TINYINT -> value == (byte) value;
@@ -92,7 +95,7 @@ public final class SqlValueParser {
   }
 
   private static @Nullable Object integer(String value, SqlTypeName type) {
-    if (value.length() > LONGEST_NUMBER || !INTEGER.matcher(value).matches()) {
+    if (value.length() > MAX_NUMBER_LENGTH || !INTEGER.matcher(value).matches()) {
       return null;
     }
     BigInteger number = new BigInteger(value);
@@ -103,7 +106,7 @@ public final class SqlValueParser {
   }
 
   private static @Nullable BigDecimal decimal(String value) {
-    if (value.length() > LONGEST_NUMBER || !NUMBER.matcher(value).matches()) {
+    if (value.length() > MAX_NUMBER_LENGTH || !NUMBER.matcher(value).matches()) {
       return null;
     }
     BigDecimal number = new BigDecimal(value);

@@ -51,7 +51,7 @@ public final class TypeNames {
                 "use BOOLEAN, INTEGER, BIGINT, DECIMAL, DOUBLE, VARCHAR, DATE, TIME or TIMESTAMP"));
   }
 
-  /** What a message calls the type: {@code text}, {@code integer}. */
+  /** Returns the name of a type in messages: {@code text}, {@code integer}. */
   public static String of(RelDataType type) {
     if (SqlTypeUtil.isCharacter(type)) {
       return "text";

@@ -18,15 +18,15 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a value of any type. SQL's scalars and arrays look as in PostgreSQL; tuples, bags and maps
- * as in Pig.
+ * Formats a value of any type. SQL's scalars and arrays are formatted as in PostgreSQL; tuples,
+ * bags and maps as in Pig.
  */
 public final class TypedValueFormatter {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("(?is)|null|.*[\\s,{}\"\\\\].*");
 
   private TypedValueFormatter() {}
 
-  /** The text of a value that is held as {@link PhysicalType} says. */
+  /** Formats a value that is represented as {@link PhysicalType} specifies. */
   public static String of(Object value, RelDataType type) {
     return switch (PhysicalType.of(type)) {
       case TUPLE, BAG, MAP ->
@@ -43,7 +43,7 @@ public final class TypedValueFormatter {
     return array(array, element -> of(element, elementType), SqlArrays.isPlainArray(elementType));
   }
 
-  /** The text of an array, given that of each element. Inner arrays stand without quotes. */
+  /** Formats an array, given a formatter for its elements. Nested arrays are not quoted. */
   public static String array(Object array, Function<Object, String> textOf, boolean ofArrays) {
     List<String> texts = new ArrayList<>();
     for (Object element : SqlArrays.of(array)) {
@@ -54,7 +54,10 @@ public final class TypedValueFormatter {
     return "{" + String.join(",", texts) + "}";
   }
 
-  /** A date in a container is held as a number, which only its type tells from any other. */
+  /**
+   * Formats the SQL-only values inside a container. A date there is represented as a number, which
+   * only its type distinguishes from any other.
+   */
   private static @Nullable Object withPartsAsText(
       @Nullable Object value, @Nullable RelDataType type) {
     if (value == null || type == null) {

@@ -13,27 +13,29 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Parses {@code COPY table [(column, ...)] FROM stdin;} and its rows, as an INSERT of them. */
+/**
+ * Parses {@code COPY table [(column, ...)] FROM stdin;} and its rows, as an INSERT of those rows.
+ */
 final class CopyParser {
   private CopyParser() {}
 
   static SqlStatement parse(Span text, CopyData.Extent extent) {
     Source source = text.source();
-    Span heading = source.span(text.start(), extent.heading());
-    SqlTokenStream tokens = new SqlTokenStream(heading);
+    Span header = source.span(text.start(), extent.headerEnd());
+    SqlTokenStream tokens = new SqlTokenStream(header);
     tokens.expect("COPY");
     SqlToken table = QualifiedNames.table(tokens);
     List<SqlToken> columns = tokens.names();
     tokens.expect("FROM");
     if (extent.end() < 0) {
       throw Diagnostic.error(ErrorCode.SYNTAX, "the rows of this COPY never end")
-          .at(heading)
-          .fix("check that the dump is whole; a line with just `\\.` follows the last row")
+          .at(header)
+          .fix("check that the dump is complete; a line with just `\\.` follows the last row")
           .toException();
     }
     List<List<ValuesItem>> rows = new ArrayList<>();
     String script = source.text();
-    for (int start = extent.rows(); start < extent.end() - "\\.".length(); ) {
+    for (int start = extent.rowsStart(); start < extent.end() - "\\.".length(); ) {
       int end = script.indexOf('\n', start);
       rows.add(row(source.span(start, script.charAt(end - 1) == '\r' ? end - 1 : end)));
       start = end + 1;

@@ -12,7 +12,7 @@ import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
-import dev.duroc.statement.SqlStatement.Heading;
+import dev.duroc.statement.SqlStatement.Header;
 import dev.duroc.statement.SqlStatement.IfExists;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,26 +34,26 @@ final class DdlParser {
     if (tokens.accept("IF", "NOT", "EXISTS")) {
       ifExists = IfExists.KEEP;
     }
-    Heading heading = new Heading(QualifiedNames.table(tokens), temporary, external, ifExists);
+    Header header = new Header(QualifiedNames.table(tokens), temporary, external, ifExists);
     if (view) {
-      return new SqlStatement.CreateView(heading, ViewDefinition.parse(heading.name(), tokens));
+      return new SqlStatement.CreateView(header, ViewDefinition.parse(header.name(), tokens));
     } else if (tokens.peek().is("LIKE") || tokens.peek(1).is("LIKE")) {
       throw Diagnostic.unsupported("CREATE TABLE with LIKE")
           .fix("write `AS SELECT * FROM other LIMIT 0`")
           .toException();
     } else if (!tokens.peek().is("(") || tokens.peek(2).is(",", ")")) {
-      return createAs(heading, tokens);
+      return createAs(header, tokens);
     }
-    TableDefinition definition = TableDefinition.parse(heading.name(), tokens);
+    TableDefinition definition = TableDefinition.parse(header.name(), tokens);
     if (tokens.accept("AS", "LOAD")) {
-      return new SqlStatement.CreateTableLoad(heading, definition, load(tokens));
+      return new SqlStatement.CreateTableLoad(header, definition, load(tokens));
     } else if (tokens.peek().is("AS", "SELECT")) {
       throw Diagnostic.unsupported("CREATE TABLE with both types and a query")
           .at(tokens.peek().span())
           .fix("end the statement before this, and fill the table with INSERT")
           .toException();
     }
-    return new SqlStatement.CreateTable(heading, definition);
+    return new SqlStatement.CreateTable(header, definition);
   }
 
   private static Operator.Load load(SqlTokenStream tokens) {
@@ -74,11 +74,11 @@ final class DdlParser {
   }
 
   private static StringLiteral text(SqlTokenStream tokens) {
-    SqlToken token = tokens.expect(SqlToken.Type.STRING, "a text in quotes");
+    SqlToken token = tokens.expect(SqlToken.Type.STRING, "a string in quotes");
     return new StringLiteral(token.span(), token.unquoted());
   }
 
-  private static SqlStatement createAs(Heading heading, SqlTokenStream tokens) {
+  private static SqlStatement createAs(Header header, SqlTokenStream tokens) {
     List<SqlToken> columns = tokens.names();
     if (tokens.atEnd()) {
       throw tokens.expected(
@@ -91,10 +91,10 @@ final class DdlParser {
       options.append(tokens.upTo("AS", "AS", "SELECT", format ? "AS" : "STORED").text());
     }
     return new SqlStatement.CreateTableAs(
-        heading, columns, options.toString(), tokens.upTo("AS and a query"));
+        header, columns, options.toString(), tokens.upTo("AS and a query"));
   }
 
-  /** A column that draws on a sequence is a SERIAL, so the sequence itself need not be kept. */
+  /** A column that uses a sequence becomes a SERIAL, so the sequence itself need not be kept. */
   private static SqlStatement sequence(SqlTokenStream tokens) {
     requireCountingFromOne(tokens.upTo("a name", "CREATE", "INSERT", "ALTER"));
     return new SqlStatement.Ignored();
@@ -136,7 +136,7 @@ final class DdlParser {
     } else if (!tokens.peek().is("ADD")) {
       throw Diagnostic.unsupported("any ALTER TABLE but ADD")
           .at(tokens.peek().span())
-          .fix("make the table anew: `CREATE OR REPLACE TABLE name AS SELECT ...`")
+          .fix("recreate the table: `CREATE OR REPLACE TABLE name AS SELECT ...`")
           .toException();
     }
     return new SqlStatement.AlterTable(table, tokens.upTo("ADD", "CREATE", "INSERT", "ALTER"));
@@ -156,7 +156,7 @@ final class DdlParser {
     return new SqlStatement.Drop(view, ifExists, names);
   }
 
-  /** Takes the names that follow DROP or TRUNCATE, and the word about what depends on them. */
+  /** Parses the names that follow DROP or TRUNCATE, and any CASCADE or RESTRICT. */
   static List<SqlToken> tableNames(SqlTokenStream tokens) {
     List<SqlToken> names = new ArrayList<>();
     do {

@@ -14,21 +14,23 @@ import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** Writes the declaration of a table that takes its columns from a query. */
+/** Generates the column definitions of a table that takes its columns from a query. */
 public final class DerivedColumns {
   private static final Pattern PLAIN_NAME =
       Pattern.compile("(?i)(?!(check|constraint|primary|foreign|unique|key|index)$)[a-z]\\w*");
 
   private DerivedColumns() {}
 
-  /** The columns and the options, as they follow the name in CREATE TABLE. */
+  /** Returns the columns and the options, as they follow the name in CREATE TABLE. */
   public static String body(SqlStatement.CreateTableAs create, PlannedQuery query) {
-    return of(query, create.columns(), create.heading().name()) + create.options();
+    return of(query, create.columns(), create.header().name()) + create.options();
   }
 
-  /** The columns in their parentheses. The first have the {@code given} names. */
+  /**
+   * Returns the parenthesised column definitions. The first columns have the {@code given} names.
+   */
   public static String of(PlannedQuery query, List<SqlToken> given, SqlToken table) {
-    List<String> names = query.namedBy(Lists.transform(given, SqlToken::unquoted), table);
+    List<String> names = query.columnNamesFor(Lists.transform(given, SqlToken::unquoted), table);
     List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
     return IntStream.range(0, names.size())
         .mapToObj(i -> "  " + quoted(names.get(i)) + " " + typeName(names.get(i), types.get(i)))
@@ -39,7 +41,7 @@ public final class DerivedColumns {
     return PLAIN_NAME.matcher(name).matches() ? name : Quoting.identifier(name);
   }
 
-  /** Lengths and scales are left out: those of a literal would cut or round later rows. */
+  /** Lengths and scales are omitted: those of a literal would truncate or round later rows. */
   private static String typeName(String column, RelDataType type) {
     return switch (type.getSqlTypeName()) {
       case BOOLEAN, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, DATE, TIME, TIMESTAMP ->

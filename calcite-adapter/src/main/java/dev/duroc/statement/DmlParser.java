@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses what follows INSERT, LOAD, UPDATE, DELETE or TRUNCATE. */
 final class DmlParser {
-  /** What Hive puts between fields unless it is told otherwise. */
+  /** Hive's default field delimiter. */
   private static final char CONTROL_A = '\u0001';
 
   private static final String[] AFTER_ASSIGNMENTS = {"WHERE", "RETURNING"};
@@ -48,7 +48,10 @@ final class DmlParser {
         table, overwrite, columns, query(tokens), onConflict(tokens));
   }
 
-  /** The ON of a join is part of the query, and that of ON CONFLICT is not. */
+  /**
+   * Consumes the query of an INSERT. The ON of a join is part of the query, but that of ON CONFLICT
+   * is not.
+   */
   private static Span query(SqlTokenStream tokens) {
     Span query = tokens.upTo("a query", "ON");
     while (tokens.peek().is("ON")
@@ -120,7 +123,7 @@ final class DmlParser {
     tokens.expect("SET");
     List<SqlStatement.Assignment> assignments = new ArrayList<>();
     do {
-      SqlToken column = assigned(tokens, alias);
+      SqlToken column = assignmentTarget(tokens, alias);
       tokens.expect("=");
       assignments.add(
           new SqlStatement.Assignment(column, ValuesItem.parse(tokens, AFTER_ASSIGNMENTS)));
@@ -128,8 +131,10 @@ final class DmlParser {
     return new SqlStatement.Update(table, alias, assignments, condition(tokens));
   }
 
-  /** MySQL lets the table's name stand before that of the column. */
-  private static SqlToken assigned(SqlTokenStream tokens, SqlToken alias) {
+  /**
+   * Parses the target column of an assignment. MySQL allows it to be qualified by the table's name.
+   */
+  private static SqlToken assignmentTarget(SqlTokenStream tokens, SqlToken alias) {
     if (tokens.peek(1).is(".")) {
       if (!tokens.peek().unquoted().equalsIgnoreCase(alias.unquoted())) {
         throw tokens.expected("a column of `" + alias.unquoted() + "`");
@@ -151,7 +156,10 @@ final class DmlParser {
     return new SqlStatement.Truncate(DdlParser.tableNames(tokens));
   }
 
-  /** A lone word is no alias: {@code DELETE FROM t WHER} must not delete every row. */
+  /**
+   * Parses an optional alias. A lone word is not an alias: {@code DELETE FROM t WHER} must not
+   * delete every row.
+   */
   private static SqlToken alias(SqlTokenStream tokens, SqlToken table) {
     boolean named = tokens.accept("AS") || tokens.peek(1).is("SET", "WHERE");
     return named ? tokens.name() : table;

@@ -15,47 +15,50 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The tables and views that a script would make. As a directory it holds them all, with no rows, so
- * that a {@link Catalog} of it lets the script's queries be planned.
+ * A simulated data directory with the tables and views that a script would create, and no rows. A
+ * {@link Catalog} over it lets the script's queries be planned.
  */
 public final class DryRunDirectory implements DataDirectory {
   private SchemaFile schema;
   private long changes;
 
-  /** Starts with the definitions that are there already. */
+  /** Starts with the existing definitions. */
   public DryRunDirectory(SchemaFile schema) {
     this.schema = schema;
   }
 
-  /** Takes a statement in, and checks its query. {@code sql} must see this sketch. */
-  public void follow(SqlStatement statement, SqlPlanner sql) {
+  /**
+   * Applies a statement's definitions, and validates its query. {@code sql} must plan against this
+   * directory.
+   */
+  public void apply(SqlStatement statement, SqlPlanner sql) {
     Optional<PlannedQuery> query = StatementParser.queryOf(statement).map(sql::prepare);
     if (statement instanceof SqlStatement.CreateTable create) {
-      define(create.heading(), create.definition().body().text());
+      define(create.header(), create.definition().body().text());
     } else if (statement instanceof SqlStatement.CreateTableLoad create) {
-      define(create.heading(), create.definition().body().text());
+      define(create.header(), create.definition().body().text());
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
-      define(create.heading(), DerivedColumns.body(create, query.orElseThrow()));
+      define(create.header(), DerivedColumns.body(create, query.orElseThrow()));
     } else if (statement instanceof SqlStatement.CreateView create) {
-      schema = schema.defining(create.view().name().unquoted(), create.declaring());
+      schema = schema.withDefinition(create.view().name().unquoted(), create.toDdl());
     } else if (statement instanceof SqlStatement.AlterTable alter) {
       String name = alter.table().unquoted();
       if (schema.table(name).isEmpty()) {
         sql.namespace()
-            .lasting()
+            .persistent()
             .schema()
             .statementsOf(name)
-            .forEach(declared -> schema = schema.plus(declared.text()));
+            .forEach(declared -> schema = schema.withStatement(declared.text()));
       }
-      schema = schema.plus(alter.declaring());
+      schema = schema.withStatement(alter.toDdl());
     } else if (statement instanceof SqlStatement.Drop drop) {
       drop.names().forEach(name -> schema = schema.without(name.unquoted()));
     }
-    changes += statement instanceof SqlStatement.Definition ? 1 : 0;
+    changes += statement instanceof SqlStatement.Ddl ? 1 : 0;
   }
 
-  private void define(SqlStatement.Heading heading, String body) {
-    schema = schema.defining(heading.name().unquoted(), heading.declaring(body));
+  private void define(SqlStatement.Header header, String body) {
+    schema = schema.withDefinition(header.name().unquoted(), header.toDdl(body));
   }
 
   @Override
@@ -76,7 +79,7 @@ public final class DryRunDirectory implements DataDirectory {
   }
 
   @Override
-  public boolean isStored(String path) {
+  public boolean isManaged(String path) {
     return true;
   }
 }

@@ -1,9 +1,9 @@
 package dev.duroc.statement;
 
-/** How EXPLAIN writes a plan. */
+/** The output format of EXPLAIN. */
 public enum PlanFormat {
   TEXT,
-  /** Graphviz's language. */
+  /** Graphviz's DOT language. */
   DOT,
   JSON,
   XML

@@ -7,15 +7,18 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
-import dev.duroc.statement.SqlStatement.Wish;
+import dev.duroc.statement.SqlStatement.Mode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tells SQL's statements apart by their first words. Whatever is none of them is a query. */
+/**
+ * Parses a SQL statement, choosing its kind by its first words. Anything unrecognised is treated as
+ * a query.
+ */
 public final class StatementParser {
-  /** The first words of what has no effect, whatever follows. */
+  /** The first words of the statements that have no effect, whatever follows. */
   private static final List<String[]> IGNORED =
       Stream.of(
               "SET",
@@ -36,7 +39,7 @@ public final class StatementParser {
           .map(words -> words.split(" ", -1))
           .toList();
 
-  /** The words that show a missing semicolon. */
+  /** The words that start a statement, and so reveal a missing semicolon. */
   static final String[] STATEMENT_STARTS = {
     "CREATE", "INSERT", "DROP", "UPDATE", "DELETE", "SELECT"
   };
@@ -90,9 +93,9 @@ public final class StatementParser {
       case "SHOW" -> show(tokens);
       case "DESCRIBE", "DESC" -> describe(tokens);
       case "EXPLAIN" -> explain(tokens);
-      case "ILLUSTRATE" -> new SqlStatement.Ask(Wish.ILLUSTRATE, tokens.upTo("a query"));
-      case "TRANSLATE" -> new SqlStatement.Ask(Wish.TRANSLATE, tokens.upTo("a query"));
-      default -> ignoringRest(tokens, new SqlStatement.Ask(Wish.ROWS, text));
+      case "ILLUSTRATE" -> new SqlStatement.Query(Mode.ILLUSTRATE, tokens.upTo("a query"));
+      case "TRANSLATE" -> new SqlStatement.Query(Mode.TRANSLATE, tokens.upTo("a query"));
+      default -> ignoringRest(tokens, new SqlStatement.Query(Mode.ROWS, text));
     };
   }
 
@@ -123,11 +126,13 @@ public final class StatementParser {
       tokens.next();
     }
     return startsQuery(tokens)
-        ? new SqlStatement.Ask(Wish.DESCRIBE, tokens.upTo("a query"))
+        ? new SqlStatement.Query(Mode.DESCRIBE, tokens.upTo("a query"))
         : new SqlStatement.ShowColumns(QualifiedNames.table(tokens));
   }
 
-  /** The plan of a statement that writes the rows of a query is that query's. */
+  /**
+   * Parses EXPLAIN. The plan of a statement that writes a query's rows is the plan of that query.
+   */
   private static SqlStatement explain(SqlTokenStream tokens) {
     boolean analyze = false;
     PlanFormat format = PlanFormat.TEXT;
@@ -153,7 +158,7 @@ public final class StatementParser {
     Span rest = tokens.upTo("a query");
     SqlStatement explained = parse(rest);
     Span query =
-        explained instanceof SqlStatement.Ask
+        explained instanceof SqlStatement.Query
             ? rest
             : queryOf(explained)
                 .orElseThrow(
@@ -164,10 +169,10 @@ public final class StatementParser {
     return new SqlStatement.Explain(query, analyze, format);
   }
 
-  /** The query whose rows a statement shows, writes or names. */
+  /** Returns the query that a statement shows, writes or defines as a view. */
   public static Optional<Span> queryOf(SqlStatement statement) {
-    if (statement instanceof SqlStatement.Ask ask) {
-      return Optional.of(ask.query());
+    if (statement instanceof SqlStatement.Query query) {
+      return Optional.of(query.query());
     } else if (statement instanceof SqlStatement.InsertQuery insert) {
       return Optional.of(insert.query());
     } else if (statement instanceof SqlStatement.InsertDirectory insert) {
@@ -180,7 +185,7 @@ public final class StatementParser {
         : Optional.empty();
   }
 
-  /** Where each {@code ?} of a statement stands. */
+  /** Returns the position of each {@code ?} in a statement. */
   public static List<Span> parameters(Span text) {
     if (CopyData.at(text.source().text(), text.start()).isPresent()) {
       return List.of();
@@ -198,8 +203,8 @@ public final class StatementParser {
 
   static SqlStatement ignoringRest(SqlTokenStream tokens, SqlStatement statement) {
     while (!tokens.atEnd()) {
-      // What has no effect must not swallow the statement after it.
-      if (!(statement instanceof SqlStatement.Ask) && tokens.peek().is(STATEMENT_STARTS)) {
+      // An ignored statement must not swallow the next one.
+      if (!(statement instanceof SqlStatement.Query) && tokens.peek().is(STATEMENT_STARTS)) {
         throw tokens.expected("`;`");
       }
       tokens.next();

@@ -8,11 +8,11 @@ import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.Optional;
 
-/** Parses the statements that choose the database or the schema of unqualified names. */
+/** Parses the statements that choose the default database or schema for unqualified names. */
 final class UseParser {
   private UseParser() {}
 
-  /** Takes such a statement as far as the name, if one comes next. */
+  /** Parses USE or an equivalent statement, up to and including the name, if one comes next. */
   static Optional<SqlStatement.Use> parse(SqlTokenStream tokens) {
     if (tokens.accept("USE") || tokens.accept("\\", "c") || tokens.accept("\\", "connect")) {
       return Optional.of(
@@ -32,7 +32,10 @@ final class UseParser {
         : Optional.empty();
   }
 
-  /** A search path may also list schemas that hold none of the user's tables. */
+  /**
+   * Returns the first user schema in a list. A search path may also list schemas that hold none of
+   * the user's tables.
+   */
   private static SqlStatement.Use firstIn(Span names) {
     String first =
         Splitter.on(',')

@@ -11,11 +11,14 @@ import java.util.Locale;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** One value of a row. The plain kinds are told apart, so that no query need work them out. */
+/**
+ * One value in a VALUES row or an assignment. Simple values have their own types, so that no query
+ * is needed to evaluate them.
+ */
 public sealed interface ValuesItem {
   Span span();
 
-  /** A string, a number, a truth value or NULL, held as values of {@code type} are. */
+  /** A string, a number, a boolean or NULL, in the representation of {@code type}. */
   record Literal(Span span, @Nullable Object value, SqlTypeName type) implements ValuesItem {}
 
   /** {@code ?} */
@@ -27,7 +30,7 @@ public sealed interface ValuesItem {
   /** Any other expression. */
   record Computed(Span span) implements ValuesItem {}
 
-  /** Takes a value where no column is in sight, so that MySQL's {@code "text"} can only be text. */
+  /** Parses a value where no column is in scope, so MySQL's {@code "text"} can only be a string. */
   static ValuesItem parse(SqlTokenStream tokens) {
     SqlToken first = tokens.peek();
     ValuesItem item = parse(tokens, new String[0]);
@@ -36,7 +39,7 @@ public sealed interface ValuesItem {
         : item;
   }
 
-  /** Takes a value that ends at a comma, or at one of these words. */
+  /** Parses a value that ends at a comma, or at one of these words. */
   static ValuesItem parse(SqlTokenStream tokens, String[] ends) {
     SqlToken first = tokens.peek();
     SqlToken second = tokens.peek(1);

@@ -5,15 +5,15 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * A sequence of tuples. It has an order, because a nested ORDER gives it one, and may be too large
- * for memory, so read it by iterating.
+ * A sequence of tuples. It is ordered, because a nested ORDER can sort it. It may be too large for
+ * memory, so read it by iterating.
  */
 public interface Bag extends Iterable<Tuple> {
   Bag EMPTY = of(List.of());
 
   long size();
 
-  /** Takes over {@code tuples}, which the caller must not change afterwards. */
+  /** Takes ownership of {@code tuples}, which the caller must not change afterwards. */
   static Bag of(List<Tuple> tuples) {
     return new Bag() {
       @Override
@@ -28,7 +28,7 @@ public interface Bag extends Iterable<Tuple> {
     };
   }
 
-  /** A bag whose tuples are made each time that it is read. */
+  /** Returns a bag whose tuples are computed each time that it is read. */
   static Bag lazily(Iterable<Tuple> tuples) {
     return new Bag() {
       @Override

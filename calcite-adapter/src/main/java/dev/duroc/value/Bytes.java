@@ -6,13 +6,13 @@ import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Pig's bytearray: a field as it stood in its file, before anything gave it a type. */
+/** Pig's bytearray: the raw bytes of a field from a file, before it is given a type. */
 public final class Bytes implements Comparable<Bytes>, Serializable {
   private static final long serialVersionUID = 1;
 
   private final byte[] content;
 
-  /** Takes over {@code content}, which the caller must not change afterwards. */
+  /** Takes ownership of {@code content}, which the caller must not change afterwards. */
   public Bytes(byte[] content) {
     this.content = content;
   }
@@ -25,7 +25,7 @@ public final class Bytes implements Comparable<Bytes>, Serializable {
     return new Bytes(text.getBytes(UTF_8));
   }
 
-  /** The bytes themselves, not a copy. */
+  /** The backing array, not a copy. */
   public byte[] array() {
     return content;
   }
@@ -49,7 +49,7 @@ public final class Bytes implements Comparable<Bytes>, Serializable {
     return Arrays.hashCode(content);
   }
 
-  /** The bytes read as UTF-8. */
+  /** The bytes decoded as UTF-8. */
   @Override
   public String toString() {
     return new String(content, UTF_8);

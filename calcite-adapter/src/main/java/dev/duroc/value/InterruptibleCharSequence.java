@@ -1,8 +1,8 @@
 package dev.duroc.value;
 
 /**
- * Text for a user's regular expression to match. One match can backtrack for years, and reading a
- * character is the only moment at which it can be stopped.
+ * A string whose matching against a user's regular expression can be cancelled. A match can
+ * backtrack for years, and can be interrupted only when it reads a character.
  */
 public final class InterruptibleCharSequence implements CharSequence {
   private static final int READS_BETWEEN_CHECKS = 1 << 16;
@@ -15,7 +15,7 @@ public final class InterruptibleCharSequence implements CharSequence {
     this.text = text;
   }
 
-  /** From now on, long matches on this thread run {@code check}, which throws to stop them. */
+  /** Sets the check that long matches on this thread run periodically. It throws to cancel them. */
   public static void checkWith(Runnable check) {
     CHECK.set(check);
   }

@@ -5,28 +5,32 @@ import java.math.BigDecimal;
 import java.util.Locale;
 
 /**
- * SQL's INTERVAL. As in PostgreSQL its three parts are kept apart, since months differ in length.
- * Intervals compare by their {@link #length}, so {@code 1 day} and {@code 24 hours} are one key.
+ * SQL's INTERVAL. As in PostgreSQL, months, days and time are stored separately, since months
+ * differ in length. Intervals compare by their {@link #length}, so {@code 1 day} and {@code 24
+ * hours} are equal as keys.
  */
 public record Interval(int months, int days, long millis) implements Serializable {
   public static final Interval ZERO = new Interval(0, 0, 0);
   public static final int DAYS_PER_MONTH = 30;
 
-  private static final long DAY = 86_400_000;
+  private static final long MILLIS_PER_DAY = 86_400_000;
 
-  /** The most milliseconds in the third part, which keeps {@link #length} within a long. */
-  private static final long LONGEST = Long.MAX_VALUE / 1000;
+  /** The maximum magnitude of {@code millis}, which keeps {@link #length} within a long. */
+  private static final long MAX_MILLIS = Long.MAX_VALUE / 1000;
 
-  /** Throws {@link ArithmeticException} for too long a time, as the arithmetic here does. */
+  /**
+   * Throws {@link ArithmeticException} if {@code millis} is out of range, as the arithmetic methods
+   * do on overflow.
+   */
   public Interval {
-    if (millis > LONGEST || millis < -LONGEST) {
+    if (millis > MAX_MILLIS || millis < -MAX_MILLIS) {
       throw new ArithmeticException("interval overflow");
     }
   }
 
-  /** The milliseconds in it, if every month had 30 days. */
+  /** The length in milliseconds, counting every month as 30 days. */
   public long length() {
-    return ((long) months * DAYS_PER_MONTH + days) * DAY + millis;
+    return ((long) months * DAYS_PER_MONTH + days) * MILLIS_PER_DAY + millis;
   }
 
   public Interval plus(Interval other) {
@@ -44,20 +48,23 @@ public record Interval(int months, int days, long millis) implements Serializabl
     return of(months * factor, days * factor, (double) millis * factor);
   }
 
-  /** The fraction of a month becomes days, and the fraction of a day becomes time. */
+  /**
+   * Creates an interval from fractional parts. A fraction of a month becomes days, and a fraction
+   * of a day becomes time.
+   */
   public static Interval of(double months, double days, double millis) {
     if (!Double.isFinite(months + days + millis)) {
       throw new ArithmeticException("interval overflow");
     }
-    double spareDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
-    long spareMillis = Math.round((days % 1 + spareDays % 1) * DAY);
+    double extraDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
+    long extraMillis = Math.round((days % 1 + extraDays % 1) * MILLIS_PER_DAY);
     return new Interval(
         Math.toIntExact((long) months),
-        Math.toIntExact((long) days + (long) spareDays + spareMillis / DAY),
-        Math.round(millis + (double) (spareMillis % DAY)));
+        Math.toIntExact((long) days + (long) extraDays + extraMillis / MILLIS_PER_DAY),
+        Math.round(millis + (double) (extraMillis % MILLIS_PER_DAY)));
   }
 
-  /** PostgreSQL's text: {@code 1 year 2 mons -3 days +04:05:06.7}. */
+  /** PostgreSQL's format: {@code 1 year 2 mons -3 days +04:05:06.7}. */
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder();

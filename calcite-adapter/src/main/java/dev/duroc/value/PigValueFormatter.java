@@ -3,11 +3,11 @@ package dev.duroc.value;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes values as Pig does: {@code (1,,x)}, <code>{(a),(b)}</code>, {@code [k#v]}. */
+/** Formats values as Pig does: {@code (1,,x)}, <code>{(a),(b)}</code>, {@code [k#v]}. */
 public final class PigValueFormatter {
   private PigValueFormatter() {}
 
-  /** The text of a value. Null is the empty string, and nothing is quoted. */
+  /** Formats a value. Null is the empty string, and nothing is quoted. */
   public static String of(@Nullable Object value) {
     StringBuilder text = new StringBuilder();
     append(text, value);

@@ -6,7 +6,10 @@ import java.util.Map;
 import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
-/** What a value turns out to be at run time, in the order that Pig ranks unlike values. */
+/**
+ * The run-time type of a value. The constants are in the order in which Pig sorts values of
+ * different types.
+ */
 public enum RuntimeType {
   NULL,
   BOOLEAN,
@@ -22,12 +25,15 @@ public enum RuntimeType {
   MAP,
   TUPLE,
   BAG,
-  /** SQL's alone. */
+  /** Occurs only in SQL. */
   INTERVAL;
 
   private static final RuntimeType[] BY_TAG = values();
 
-  /** A small number that rises with the class's rank. It is 0 for null, and is never stored. */
+  /**
+   * A small number that increases with the type's sort order. It is 0 for null, and is never
+   * stored.
+   */
   @SuppressWarnings("EnumOrdinal")
   public int tag() {
     return ordinal();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tuple {
   private final @Nullable Object[] fields;
 
-  /** Takes over {@code fields}, which the caller must not change afterwards. */
+  /** Takes ownership of {@code fields}, which the caller must not change afterwards. */
   public Tuple(@Nullable Object[] fields) {
     this.fields = fields;
   }
@@ -27,7 +27,7 @@ public final class Tuple {
     return index < fields.length ? fields[index] : null;
   }
 
-  /** The fields, as a list that cannot be changed. */
+  /** The fields, as an unmodifiable list. */
   public List<@Nullable Object> fields() {
     return Collections.unmodifiableList(Arrays.asList(fields));
   }

@@ -8,17 +8,17 @@ import java.util.Map;
 import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
-/** The one total order of values: null first, NaN above every number, text by code point. */
+/** The total order of all values: null first, NaN above every number, strings by code point. */
 public final class ValueComparator {
   private ValueComparator() {}
 
   public static int compare(@Nullable Object left, @Nullable Object right) {
-    RuntimeType leftClass = RuntimeType.of(left);
-    RuntimeType rightClass = RuntimeType.of(right);
-    if (left == null || right == null || leftClass != rightClass) {
-      return leftClass.compareTo(rightClass);
+    RuntimeType leftType = RuntimeType.of(left);
+    RuntimeType rightType = RuntimeType.of(right);
+    if (left == null || right == null || leftType != rightType) {
+      return leftType.compareTo(rightType);
     }
-    return switch (leftClass) {
+    return switch (leftType) {
       case NULL -> 0;
       case BOOLEAN -> ((Boolean) left).compareTo((Boolean) right);
       case INT -> ((Integer) left).compareTo((Integer) right);
@@ -67,8 +67,8 @@ public final class ValueComparator {
   }
 
   /**
-   * What a tuple, a bag or a map is compared by: first how many parts it has, then each part. Bags
-   * and maps are equal whatever order their parts are in, so theirs are sorted.
+   * Returns the parts by which a tuple, a bag or a map is compared: first by their number, then one
+   * by one. The equality of bags and maps ignores order, so their parts are sorted.
    */
   public static List<@Nullable Object> parts(Object container) {
     if (container instanceof Tuple tuple) {

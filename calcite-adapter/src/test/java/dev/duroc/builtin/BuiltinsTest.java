@@ -19,18 +19,18 @@ class BuiltinsTest {
   @Test
   void everySignatureHasAMethodThatTakesItsArguments() {
     for (Builtin builtin : BuiltinRegistry.all()) {
-      JavaMethodOperator routine = builtin.routine(ImmutableList.of());
+      JavaMethodOperator routine = builtin.operator(ImmutableList.of());
       Method method = routine.method();
       long operands =
           Arrays.stream(method.getParameterTypes())
                   .filter(type -> type != FunctionContext.class)
                   .count()
-              - routine.bound().size();
+              - routine.boundConstants().size();
       int declared = builtin.parameters().size();
       assertTrue(
           method.isVarArgs()
               ? operands <= declared + 1
-              : operands == declared && !builtin.repeats(),
+              : operands == declared && !builtin.variadic(),
           builtin.toString());
     }
   }

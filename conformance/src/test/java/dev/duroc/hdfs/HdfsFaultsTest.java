@@ -149,6 +149,6 @@ class HdfsFaultsTest {
   @Test
   void aNameThatHdfsCannotHoldIsRefused() {
     assertThat(hdfs.duroc("-e", "a = LOAD '/numbers'; STORE a INTO '/at-12:30';").errors())
-        .contains("Hadoop takes no colon in a name");
+        .contains("Hadoop does not allow a colon in a name");
   }
 }

@@ -34,7 +34,7 @@ class LargeScriptTest extends ScriptFolder {
   @Test
   void aLongerChainIsRefused() throws IOException {
     assertThat(run("e = DISTINCT e;\n".repeat(10_000)).errors())
-        .startsWith("error: too many operators follow one another (a.pig:10001:5)");
+        .startsWith("error: this chain of operators is too long (a.pig:10001:5)");
   }
 
   @Test

@@ -80,7 +80,7 @@ class MacroTest extends ScriptFolder {
       DEFINE first() RETURNS void { }; | two macros are called `first` (a.pig:3:8)
       DEFINE m() RETURNS o { t = LOAD 'x'; }; | the macro `m` never defines its result `o` (a.pig:3:20)
       DEFINE m() RETURNS o { $o = LIMIT e 1; }; x = m(); | the macro `m` has no relation named `e` (a.pig:3:35)
-      DEFINE m(r) RETURNS void { DUMP $r; }; m(e); | a macro cannot hold this statement (a.pig:3:28)
+      DEFINE m(r) RETURNS void { DUMP $r; }; m(e); | a macro cannot contain this statement (a.pig:3:28)
       DEFINE m(r) RETURNS o { $o = m($r); }; x = m(e); | the macro `m` calls itself (a.pig:3:25)
       IMPORT 'none.pig'; | no file or folder named `none.pig` (a.pig:3:8)
       """)

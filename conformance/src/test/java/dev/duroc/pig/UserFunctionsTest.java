@@ -233,7 +233,7 @@ class UserFunctionsTest {
           pair(TOTUPLE(n, n, n)) | `probe.Claim` returned a tuple of 3 fields in place of (a: int,b: int)
           FLATTEN(pair(TOTUPLE(n, word))) | `probe.Claim` returned the chararray `oink` in place of an int
           example.Twice(1.5)    | `example.Twice` cannot take (double)
-          example.Wrap(word)    | `example.Wrap` cannot be made with 0 arguments
+          example.Wrap(word)    | `example.Wrap` cannot be constructed with 0 arguments
           JsonLoader(word)      | `JsonLoader` is not a function
           example.Absent(word)  | no function named `example.Absent`
           py.inverse(n)         | ZeroDivisionError: float division (more.py:

@@ -2,9 +2,7 @@ package dev.duroc.examples;
 
 import dev.duroc.api.Translator;
 
-/**
- * Translates a query into Pig Latin with no data at hand, and that script into PostgreSQL's SQL.
- */
+/** Translates a query to Pig Latin without any data, and then that script to PostgreSQL's SQL. */
 public final class BothWays {
   private BothWays() {}
 

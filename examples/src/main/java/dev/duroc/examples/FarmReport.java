@@ -7,7 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** Lists the farm's tables, then asks one question in SQL and one in Pig Latin. */
+/** Lists the farm's tables, then runs one query in SQL and one in Pig Latin. */
 public final class FarmReport {
   private FarmReport() {}
 

@@ -7,8 +7,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * Has stock Calcite join the farm's files, which Duroc reads, with objects that Calcite's own
- * adapter reads. Its argument is {@code examples/calcite/model.json}, which names both.
+ * Uses stock Calcite to join the farm's files, which Duroc reads, with Java objects, which
+ * Calcite's own adapter reads. Its argument is {@code examples/calcite/model.json}, which declares
+ * both schemas.
  */
 public final class VetVisits {
   private static final String QUERY =

@@ -17,7 +17,7 @@ import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** One of SQL's arrays. Its elements are held as a frame holds them. */
+/** A SQL array. Its elements have the same representation as in an Avatica frame. */
 final class ArrayValue implements Array {
   private final ColumnMetaData.AvaticaType elementType;
   private final List<?> elements;
@@ -29,7 +29,10 @@ final class ArrayValue implements Array {
     this.zone = zone;
   }
 
-  /** An array for a parameter. That travels as text, so its elements are kept as text. */
+  /**
+   * Creates an array for use as a parameter. Parameters are sent as text, so the elements are
+   * stored as strings.
+   */
   static Array of(Object[] values) throws SQLException {
     List<@Nullable String> texts = new ArrayList<>();
     for (Object value : values) {
@@ -66,7 +69,7 @@ final class ArrayValue implements Array {
 
   @Override
   public Object getArray(long first, int count) throws SQLException {
-    List<?> part = part(first, count);
+    List<?> part = slice(first, count);
     Class<?> type = JdbcType.of(elementType).javaClass();
     @Nullable Object[] array = (Object[]) java.lang.reflect.Array.newInstance(type, part.size());
     for (int i = 0; i < array.length; i++) {
@@ -96,7 +99,7 @@ final class ArrayValue implements Array {
   @Override
   public ResultSet getResultSet(long first, int count) throws SQLException {
     List<Object> rows = new ArrayList<>();
-    for (Object element : part(first, count)) {
+    for (Object element : slice(first, count)) {
       rows.add(Arrays.asList(first + rows.size(), element));
     }
     Meta.Signature signature =
@@ -107,17 +110,17 @@ final class ArrayValue implements Array {
 
   @Override
   public void free() {
-    // It holds nothing but memory.
+    // The array holds nothing but memory.
   }
 
-  /** As PostgreSQL writes it, such as {@code {1,NULL,3}}. */
+  /** Formats the array as PostgreSQL does, for example {@code {1,NULL,3}}. */
   @Override
   public String toString() {
     return TypedValueFormatter.array(
         new Tuple(elements.toArray()), it -> ValueConversions.text(it, elementType, zone), false);
   }
 
-  private List<?> part(long first, int count) throws SQLException {
+  private List<?> slice(long first, int count) throws SQLException {
     if (first < 1 || first > elements.size() + 1L || count < 0) {
       throw SqlExceptions.of(
           "2202E", "an array of " + elements.size() + " has no element " + first);

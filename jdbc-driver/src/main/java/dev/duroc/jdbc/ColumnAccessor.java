@@ -35,17 +35,20 @@ import org.joou.ULong;
 import org.joou.UShort;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a result's current row. Avatica's result set passes every getter on to this. */
+/**
+ * Accesses one column of a result's current row. Avatica's result set delegates every getter to
+ * this class.
+ */
 final class ColumnAccessor implements Cursor.Accessor {
   private final RowCursor cursor;
   private final ColumnMetaData column;
-  private final Class<?> usualClass;
+  private final Class<?> defaultClass;
   private final TimeZone zone;
 
   ColumnAccessor(RowCursor cursor, ColumnMetaData column, TimeZone zone) {
     this.cursor = cursor;
     this.column = column;
-    this.usualClass = JdbcType.of(column.type).javaClass();
+    this.defaultClass = JdbcType.of(column.type).javaClass();
     this.zone = zone;
   }
 
@@ -54,9 +57,9 @@ final class ColumnAccessor implements Cursor.Accessor {
     return type == Object.class ? type.cast(getObject()) : get(Primitives.wrap(type), zone);
   }
 
-  private <T> @Nullable T get(Class<T> type, TimeZone clocks) throws SQLException {
+  private <T> @Nullable T get(Class<T> type, TimeZone timeZone) throws SQLException {
     Object value = cursor.read(column.ordinal);
-    return value == null ? null : ValueConversions.convert(value, column.type, type, clocks);
+    return value == null ? null : ValueConversions.convert(value, column.type, type, timeZone);
   }
 
   @Override
@@ -66,7 +69,7 @@ final class ColumnAccessor implements Cursor.Accessor {
 
   @Override
   public @Nullable Object getObject() throws SQLException {
-    return getObject(usualClass);
+    return getObject(defaultClass);
   }
 
   @Override

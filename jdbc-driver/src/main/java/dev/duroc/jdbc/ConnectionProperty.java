@@ -3,7 +3,9 @@ package dev.duroc.jdbc;
 import java.sql.DriverPropertyInfo;
 import java.util.Properties;
 
-/** The connection properties that mean something. Tools pass many others, which are ignored. */
+/**
+ * The connection properties that the driver recognises. Tools pass many others, which are ignored.
+ */
 enum ConnectionProperty {
   USER("user", "", "The user's name on a server."),
   PASSWORD("password", "", "The password for a server."),
@@ -15,19 +17,19 @@ enum ConnectionProperty {
   TRUSTSTORE_PASSWORD("truststore_password", "", "The password of that file.");
 
   final String key;
-  final String usual;
+  final String defaultValue;
   private final String description;
 
-  ConnectionProperty(String key, String usual, String description) {
+  ConnectionProperty(String key, String defaultValue, String description) {
     this.key = key;
-    this.usual = usual;
+    this.defaultValue = defaultValue;
     this.description = description;
   }
 
   DriverPropertyInfo describe(Properties given) {
-    DriverPropertyInfo info = new DriverPropertyInfo(key, given.getProperty(key, usual));
+    DriverPropertyInfo info = new DriverPropertyInfo(key, given.getProperty(key, defaultValue));
     info.description = description;
-    if (usual.equals("false")) {
+    if (defaultValue.equals("false")) {
       info.choices = new String[] {"false", "true"};
     }
     return info;

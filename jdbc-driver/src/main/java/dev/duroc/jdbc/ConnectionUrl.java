@@ -21,18 +21,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads {@code jdbc:duroc:PLACE}, and the properties that come with it. */
+/** Parses {@code jdbc:duroc:LOCATION} and the connection properties that accompany it. */
 final class ConnectionUrl {
   private static final Pattern SERVER = Pattern.compile("(?i)https?://");
 
-  /** For tools that have only a box for the URL. Any other semicolon may be part of a path. */
-  private static final Pattern LAST_SETTING =
+  /**
+   * Matches a property at the end of the URL, for tools that have only a URL field. Any other
+   * semicolon may be part of a path.
+   */
+  private static final Pattern TRAILING_PROPERTY =
       Pattern.compile(
           Stream.of(ConnectionProperty.values())
               .map(it -> it.key)
               .collect(joining("|", "(?i)[;?](", ")=([^;]*);?$")));
 
-  private final String place;
+  private final String location;
   private final Map<String, String> inUrl = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -40,32 +43,35 @@ final class ConnectionUrl {
     properties.stringPropertyNames().forEach(key -> given.put(key, properties.getProperty(key)));
     properties.forEach((key, value) -> given.put(key.toString(), value.toString()));
     String rest = url.substring(Driver.PREFIX.length()).strip();
-    for (Matcher last = LAST_SETTING.matcher(rest);
+    for (Matcher last = TRAILING_PROPERTY.matcher(rest);
         last.find();
-        last = LAST_SETTING.matcher(rest)) {
+        last = TRAILING_PROPERTY.matcher(rest)) {
       inUrl.putIfAbsent(last.group(1), last.group(2));
       rest = rest.substring(0, last.start());
     }
-    place = rest;
+    location = rest;
   }
 
-  /** The URL without its settings, one of which may be a password. */
-  String bare() {
-    return Driver.PREFIX + place;
+  /** The URL without its properties, one of which may be a password. */
+  String withoutProperties() {
+    return Driver.PREFIX + location;
   }
 
   boolean isServer() {
-    return SERVER.matcher(place).lookingAt();
+    return SERVER.matcher(location).lookingAt();
   }
 
-  /** A property has the last word, so that a program can confine a URL that it was handed. */
+  /**
+   * The value of a property. An explicit property overrides the URL, so that a program can confine
+   * a URL that it was given.
+   */
   String get(ConnectionProperty property) {
     String value = given.getOrDefault(property.key, "");
-    // A tool passes an empty box for the user or the password as an empty property.
+    // Tools pass a blank user or password field as an empty property.
     boolean unset =
         value.isEmpty()
             && (property != ConnectionProperty.TRUSTED || !given.containsKey(property.key));
-    return unset ? inUrl.getOrDefault(property.key, property.usual) : value;
+    return unset ? inUrl.getOrDefault(property.key, property.defaultValue) : value;
   }
 
   URI server() {
@@ -75,12 +81,12 @@ final class ConnectionUrl {
           .toException();
     }
     try {
-      URI server = new URI(place).parseServerAuthority();
+      URI server = new URI(location).parseServerAuthority();
       if (server.getUserInfo() == null && server.getHost() != null) {
         return server;
       }
     } catch (URISyntaxException e) {
-      // Its message would repeat the URL, and any password in it.
+      // The exception's message would repeat the URL, and any password in it.
     }
     throw Diagnostic.error(ErrorCode.SYNTAX, "the URL is not that of a server")
         .fix("write `jdbc:duroc:http://HOST:PORT`, and give `user` and `password` as properties")
@@ -100,11 +106,14 @@ final class ConnectionUrl {
             : isOn(ConnectionProperty.TRUSTED) ? TrustLevel.FULL : TrustLevel.CONFINED;
     return SessionOptions.of(
         HostProcess.ofThisProcess(OutputStream.nullOutputStream()),
-        place.isEmpty() ? null : place,
+        location.isEmpty() ? null : location,
         trust);
   }
 
-  /** A misspelt {@code readOnly} must not leave the files open to writing. */
+  /**
+   * Parses a boolean property. {@code readOnly} is parsed strictly, so that a typo cannot leave the
+   * files writable.
+   */
   private boolean isOn(ConnectionProperty property) {
     String value = get(property).strip();
     if (property == ConnectionProperty.READ_ONLY && !value.matches("(?i)true|false")) {

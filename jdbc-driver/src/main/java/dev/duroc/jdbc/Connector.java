@@ -34,22 +34,24 @@ import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.hc.core5.ssl.SSLContexts;
 import org.jspecify.annotations.Nullable;
 
-/** Opens connections for {@link Driver}, which is the class to use. */
+/**
+ * Opens connections on behalf of {@link Driver}, which is the class that applications should use.
+ */
 public final class Connector extends UnregisteredDriver {
   @Override
   public Connection connect(String url, @Nullable Properties given) throws SQLException {
     Properties properties = requireNonNullElse(given, new Properties());
     try {
-      ConnectionUrl place = new ConnectionUrl(url, properties);
+      ConnectionUrl connectionUrl = new ConnectionUrl(url, properties);
       return ContextClassLoaderScope.call(
           () -> {
             if (properties.get(Driver.SESSION) instanceof Session borrowed) {
-              return embedded(place, borrowed, () -> {});
-            } else if (place.isServer()) {
-              return new DurocConnection(this, place, remote(place), null);
+              return embedded(connectionUrl, borrowed, () -> {});
+            } else if (connectionUrl.isServer()) {
+              return new DurocConnection(this, connectionUrl, remote(connectionUrl), null);
             }
-            Session session = Session.open(place.options());
-            return embedded(place, session, session::close);
+            Session session = Session.open(connectionUrl.options());
+            return embedded(connectionUrl, session, session::close);
           });
     } catch (DurocException e) {
       throw SqlExceptions.of(
@@ -59,7 +61,7 @@ public final class Connector extends UnregisteredDriver {
     }
   }
 
-  private Connection embedded(ConnectionUrl place, Session session, Runnable release) {
+  private Connection embedded(ConnectionUrl connectionUrl, Session session, Runnable release) {
     AdmissionControl admissionControl =
         new AdmissionControl() {
           @Override
@@ -72,30 +74,34 @@ public final class Connector extends UnregisteredDriver {
             release.run();
           }
         };
-    boolean readOnly = place.options().trust() == TrustLevel.READ_ONLY;
+    boolean readOnly = connectionUrl.options().trust() == TrustLevel.READ_ONLY;
     return new DurocConnection(
-        this, place, new SessionMeta("", admissionControl, ClientKind.DUROC, readOnly), session);
+        this,
+        connectionUrl,
+        new SessionMeta("", admissionControl, ClientKind.DUROC, readOnly),
+        session);
   }
 
-  private static DurocMeta remote(ConnectionUrl place) {
-    HttpTransport link =
+  private static DurocMeta remote(ConnectionUrl connectionUrl) {
+    HttpTransport transport =
         new HttpTransport(
-            place.server(),
-            place.get(ConnectionProperty.USER),
-            place.get(ConnectionProperty.PASSWORD),
-            tls(place),
-            place.loginTimeout());
-    return RemoteMeta.open(link, place.loginTimeout());
+            connectionUrl.server(),
+            connectionUrl.get(ConnectionProperty.USER),
+            connectionUrl.get(ConnectionProperty.PASSWORD),
+            tls(connectionUrl),
+            connectionUrl.loginTimeout());
+    return RemoteMeta.open(transport, connectionUrl.loginTimeout());
   }
 
-  private static SSLContext tls(ConnectionUrl place) {
-    String file = place.get(ConnectionProperty.TRUSTSTORE);
+  private static SSLContext tls(ConnectionUrl connectionUrl) {
+    String file = connectionUrl.get(ConnectionProperty.TRUSTSTORE);
     try {
       return file.isEmpty()
           ? SSLContexts.createSystemDefault()
           : SSLContexts.custom()
               .loadTrustMaterial(
-                  new File(file), place.get(ConnectionProperty.TRUSTSTORE_PASSWORD).toCharArray())
+                  new File(file),
+                  connectionUrl.get(ConnectionProperty.TRUSTSTORE_PASSWORD).toCharArray())
               .build();
     } catch (IOException | GeneralSecurityException e) {
       throw Diagnostic.error(ErrorCode.IO, "cannot read the truststore `" + file + "`")
@@ -114,7 +120,7 @@ public final class Connector extends UnregisteredDriver {
 
   @Override
   public Meta createMeta(AvaticaConnection connection) {
-    return ((DurocConnection) connection).givenMeta();
+    return ((DurocConnection) connection).durocMeta();
   }
 
   @Override

@@ -11,10 +11,10 @@ import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts between {@code java.time} and JDBC's older classes. It goes by the fields of a calendar,
- * as those classes do, so a date reads the same in any zone and in any century.
+ * Converts between {@code java.time} and JDBC's legacy classes. It works on calendar fields, as
+ * those classes do, so a date reads the same in any zone and in any century.
  */
-@SuppressWarnings("JavaUtilDate") // JDBC's classes extend it.
+@SuppressWarnings("JavaUtilDate") // JDBC's classes extend java.util.Date.
 final class DateTimeConversions {
   private static final int NANOS_PER_MILLI = 1_000_000;
 
@@ -24,21 +24,21 @@ final class DateTimeConversions {
     return calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
   }
 
-  /** The instant at which clocks in a zone show this. */
-  static long millis(LocalDateTime shown, TimeZone zone) {
+  /** The epoch milliseconds of a local date and time in a zone. */
+  static long millis(LocalDateTime dateTime, TimeZone zone) {
     Calendar calendar = new GregorianCalendar(zone);
     calendar.set(
-        shown.getYear(),
-        shown.getMonthValue() - 1,
-        shown.getDayOfMonth(),
-        shown.getHour(),
-        shown.getMinute(),
-        shown.getSecond());
-    calendar.set(Calendar.MILLISECOND, shown.getNano() / NANOS_PER_MILLI);
+        dateTime.getYear(),
+        dateTime.getMonthValue() - 1,
+        dateTime.getDayOfMonth(),
+        dateTime.getHour(),
+        dateTime.getMinute(),
+        dateTime.getSecond());
+    calendar.set(Calendar.MILLISECOND, dateTime.getNano() / NANOS_PER_MILLI);
     return calendar.getTimeInMillis();
   }
 
-  /** What clocks in a zone show of a value: a date, a time or both, as its class says. */
+  /** Converts a value to a local date, time or date-time in a zone, according to its class. */
   static Object local(java.util.Date value, TimeZone zone) {
     Calendar calendar = new GregorianCalendar(zone);
     calendar.setTimeInMillis(value.getTime());

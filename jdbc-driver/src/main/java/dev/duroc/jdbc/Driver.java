@@ -17,8 +17,8 @@ public final class Driver implements java.sql.Driver {
   public static final String PREFIX = "jdbc:duroc:";
 
   /**
-   * The property under which Java code may pass an open {@code Session}. The connection then uses
-   * that one, whatever the URL and the other properties say, and leaves it open.
+   * The property in which Java code may pass an open {@code Session}. The connection then uses that
+   * session, regardless of the URL and the other properties, and leaves it open.
    */
   public static final String SESSION = "session";
 
@@ -30,8 +30,8 @@ public final class Driver implements java.sql.Driver {
     }
   }
 
-  /** In a class of its own, so that it is loaded on first use. */
-  private static final class Real {
+  /** A holder class, so that the real driver is loaded on first use. */
+  private static final class Holder {
     static final java.sql.Driver DRIVER = IsolatedClassLoader.loadConnector();
   }
 
@@ -45,26 +45,26 @@ public final class Driver implements java.sql.Driver {
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties given) throws SQLException {
-    return acceptsURL(url) ? Real.DRIVER.connect(url, given) : null;
+    return acceptsURL(url) ? Holder.DRIVER.connect(url, given) : null;
   }
 
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given)
       throws SQLException {
-    return Real.DRIVER.getPropertyInfo(url, given);
+    return Holder.DRIVER.getPropertyInfo(url, given);
   }
 
   @Override
   public int getMajorVersion() {
-    return Real.DRIVER.getMajorVersion();
+    return Holder.DRIVER.getMajorVersion();
   }
 
   @Override
   public int getMinorVersion() {
-    return Real.DRIVER.getMinorVersion();
+    return Holder.DRIVER.getMinorVersion();
   }
 
-  /** Compliance would need transactions. */
+  /** Compliance would require transactions. */
   @Override
   public boolean jdbcCompliant() {
     return false;

@@ -27,7 +27,7 @@ import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.calcite.avatica.util.Casing;
 import org.jspecify.annotations.Nullable;
 
-/** A connection. If it is embedded, {@code unwrap(Session.class)} gives its session. */
+/** A JDBC connection. If it is embedded, {@code unwrap(Session.class)} returns its session. */
 final class DurocConnection extends AvaticaConnection {
   private static final String META = "meta";
 
@@ -36,8 +36,8 @@ final class DurocConnection extends AvaticaConnection {
   private final WarningChain warnings;
   private final Properties clientInfo = new Properties();
 
-  /** Its thread starts with the first timeout or cancel. */
-  private final ScheduledThreadPoolExecutor alarms =
+  /** Schedules timeouts and cancellations. Its thread starts on first use. */
+  private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
           1,
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("duroc-timeout").build(),
@@ -45,16 +45,19 @@ final class DurocConnection extends AvaticaConnection {
 
   DurocConnection(
       UnregisteredDriver driver, ConnectionUrl url, DurocMeta meta, @Nullable Session session) {
-    super(driver, new DurocFactory(), url.bare(), forAvatica(url, meta));
+    super(driver, new DurocFactory(), url.withoutProperties(), forAvatica(url, meta));
     this.session = session;
     readOnly = meta.connectionSync(handle, new ConnectionPropertiesImpl()).isReadOnly();
     warnings = new WarningChain(meta, DurocMeta.CONNECTION);
-    alarms.setRemoveOnCancelPolicy(true);
+    timer.setRemoveOnCancelPolicy(true);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.UNCHANGED);
   }
 
-  /** Avatica gets none of the client's properties, some of which would name classes to load. */
+  /**
+   * Withholds the client's properties from Avatica, because some of them would name classes to
+   * load.
+   */
   private static Properties forAvatica(ConnectionUrl url, DurocMeta meta) {
     Properties properties = new Properties();
     properties.setProperty(ConnectionProperty.USER.key, url.get(ConnectionProperty.USER));
@@ -62,21 +65,24 @@ final class DurocConnection extends AvaticaConnection {
     return properties;
   }
 
-  /** Avatica's constructor asks for this, before any field of this class is set. */
-  DurocMeta givenMeta() {
+  /**
+   * The meta passed to the constructor. Avatica's constructor asks for it before any field of this
+   * class is set.
+   */
+  DurocMeta durocMeta() {
     return (DurocMeta) requireNonNull(info.get(META));
   }
 
-  ScheduledExecutorService alarms() {
-    return alarms;
+  ScheduledExecutorService timer() {
+    return timer;
   }
 
   boolean isEmbedded() {
     return session != null;
   }
 
-  /** Whether writing is refused, as opposed to the hint that {@link #setReadOnly} gives. */
-  boolean refusesWrites() {
+  /** Whether writes are actually rejected, as opposed to the hint set by {@link #setReadOnly}. */
+  boolean rejectsWrites() {
     return readOnly;
   }
 
@@ -90,14 +96,14 @@ final class DurocConnection extends AvaticaConnection {
   @Override
   public AvaticaStatement createStatement(int type, int concurrency, int holdability)
       throws SQLException {
-    admit(type, concurrency);
+    checkResultSetType(type, concurrency);
     return SqlExceptions.checked(() -> new DurocStatement(this, null, holdability));
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    admit(type, concurrency);
+    checkResultSetType(type, concurrency);
     return new DurocPreparedStatement(
         this, SqlExceptions.checked(() -> meta.prepare(handle, sql, -1)), holdability);
   }
@@ -117,14 +123,14 @@ final class DurocConnection extends AvaticaConnection {
     return prepareStatement(sql);
   }
 
-  private void admit(int type, int concurrency) throws SQLException {
+  private void checkResultSetType(int type, int concurrency) throws SQLException {
     checkOpen();
     if (!metaData.supportsResultSetConcurrency(type, concurrency)) {
-      givenMeta().warn(DurocMeta.CONNECTION, "results are forward-only and read-only");
+      durocMeta().warn(DurocMeta.CONNECTION, "results are forward-only and read-only");
     }
   }
 
-  /** The engine itself reads JDBC's escapes. */
+  /** The engine itself parses JDBC escapes. */
   @Override
   public String nativeSQL(String sql) throws SQLException {
     checkOpen();
@@ -133,22 +139,22 @@ final class DurocConnection extends AvaticaConnection {
 
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
-    tell(
+    callMeta(
         () ->
             meta.connectionSync(handle, new ConnectionPropertiesImpl().setAutoCommit(autoCommit)));
   }
 
   @Override
   public void setReadOnly(boolean hint) throws SQLException {
-    tell(() -> meta.connectionSync(handle, new ConnectionPropertiesImpl().setReadOnly(hint)));
+    callMeta(() -> meta.connectionSync(handle, new ConnectionPropertiesImpl().setReadOnly(hint)));
   }
 
   @Override
   public void setSchema(@Nullable String schema) throws SQLException {
-    tell(() -> meta.connectionSync(handle, new ConnectionPropertiesImpl().setSchema(schema)));
+    callMeta(() -> meta.connectionSync(handle, new ConnectionPropertiesImpl().setSchema(schema)));
   }
 
-  /** There are no catalogs, so JDBC has this ignored. */
+  /** There are no catalogs, so JDBC requires this to be ignored. */
   @Override
   public void setCatalog(@Nullable String catalog) throws SQLException {
     checkOpen();
@@ -158,19 +164,19 @@ final class DurocConnection extends AvaticaConnection {
   public void setTransactionIsolation(int level) throws SQLException {
     checkOpen();
     if (level != TRANSACTION_NONE) {
-      givenMeta()
+      durocMeta()
           .warn(DurocMeta.CONNECTION, "there are no transactions; each statement commits itself");
     }
   }
 
   @Override
   public void commit() throws SQLException {
-    tell(() -> meta.commit(handle));
+    callMeta(() -> meta.commit(handle));
   }
 
   @Override
   public void rollback() throws SQLException {
-    tell(() -> meta.rollback(handle));
+    callMeta(() -> meta.rollback(handle));
   }
 
   @Override
@@ -179,7 +185,7 @@ final class DurocConnection extends AvaticaConnection {
       return false;
     }
     try {
-      givenMeta().ping(Duration.ofSeconds(seconds));
+      durocMeta().ping(Duration.ofSeconds(seconds));
       return true;
     } catch (RuntimeException e) {
       return false;
@@ -189,7 +195,7 @@ final class DurocConnection extends AvaticaConnection {
   @Override
   public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
     super.setNetworkTimeout(executor, milliseconds);
-    givenMeta().setNetworkTimeout(Duration.ofMillis(Math.max(0, milliseconds)));
+    durocMeta().setNetworkTimeout(Duration.ofMillis(Math.max(0, milliseconds)));
   }
 
   @Override
@@ -246,14 +252,14 @@ final class DurocConnection extends AvaticaConnection {
     close();
   }
 
-  /** Stops whatever its statements are doing. */
+  /** Closes the connection, and cancels its running statements. */
   @Override
   public void close() throws SQLException {
     try {
       super.close();
     } finally {
       statementMap.values().forEach(statement -> ((DurocStatement) statement).connectionClosed());
-      MoreExecutors.shutdownAndAwaitTermination(alarms, Duration.ofSeconds(2));
+      MoreExecutors.shutdownAndAwaitTermination(timer, Duration.ofSeconds(2));
     }
   }
 
@@ -267,7 +273,7 @@ final class DurocConnection extends AvaticaConnection {
     return (type == Session.class && session != null) || super.isWrapperFor(type);
   }
 
-  private void tell(Runnable call) throws SQLException {
+  private void callMeta(Runnable call) throws SQLException {
     checkOpen();
     try {
       call.run();

@@ -9,7 +9,7 @@ import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The driver as a bean, for pools and containers. Only the URL is required. */
+/** A {@code DataSource} bean for connection pools and containers. Only the URL is required. */
 public final class DurocDataSource implements DataSource {
   private final Properties properties = new Properties();
   private String url = "";
@@ -36,12 +36,12 @@ public final class DurocDataSource implements DataSource {
     properties.setProperty("password", password);
   }
 
-  /** Whether statements may leave the data directory and run code. */
+  /** Sets whether statements may access files outside the data directory and run code. */
   public void setTrusted(boolean trusted) {
     properties.setProperty("trusted", Boolean.toString(trusted));
   }
 
-  /** Whether to refuse every statement that writes. */
+  /** Sets whether to reject every statement that writes. */
   public void setReadOnly(boolean readOnly) {
     properties.setProperty("readOnly", Boolean.toString(readOnly));
   }
@@ -98,7 +98,7 @@ public final class DurocDataSource implements DataSource {
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
     if (!isWrapperFor(type)) {
-      throw new SQLException("a data source is no " + type.getName());
+      throw new SQLException("the data source does not wrap " + type.getName());
     }
     return type.cast(this);
   }

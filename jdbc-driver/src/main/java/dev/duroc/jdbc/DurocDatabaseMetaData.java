@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 
-/** The facts about Duroc that Avatica's defaults get wrong. A {@link DurocMeta} gives the lists. */
+/**
+ * Overrides the Avatica defaults that are wrong for Duroc. A {@link DurocMeta} supplies the
+ * metadata result sets.
+ */
 final class DurocDatabaseMetaData extends AvaticaDatabaseMetaData {
   private static final Set<Integer> NUMBERS =
       Set.of(
@@ -28,7 +31,7 @@ final class DurocDatabaseMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public boolean isReadOnly() {
-    return owner.refusesWrites();
+    return owner.rejectsWrites();
   }
 
   @Override

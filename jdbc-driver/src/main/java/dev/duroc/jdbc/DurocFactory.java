@@ -15,7 +15,9 @@ import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.jspecify.annotations.Nullable;
 
-/** Makes what Avatica makes by itself: plain statements, and the results of metadata. */
+/**
+ * Creates the objects that Avatica instantiates itself: plain statements and metadata result sets.
+ */
 final class DurocFactory implements AvaticaFactory {
   @Override
   public int getJdbcMajorVersion() {

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.apache.calcite.avatica.AvaticaParameter;
 
-/** The type that a statement needs for each of its {@code ?}s. */
+/** The type that a statement expects for each of its {@code ?} parameters. */
 record DurocParameterMetaData(List<AvaticaParameter> all) implements ParameterMetaData {
   @Override
   public int getParameterCount() {

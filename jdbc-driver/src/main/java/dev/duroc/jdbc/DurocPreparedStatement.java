@@ -33,10 +33,10 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
   public boolean execute() throws SQLException {
     List<TypedValue> arguments = arguments();
     if (arguments.isEmpty()) {
-      // It may be a script, whose every result must be held to the row limit.
+      // It may be a script, and the row limit must apply to each of its results.
       executeInternal(signature.sql);
     } else {
-      run(() -> meta.execute(handle, arguments, rowsToAskFor(maxRowCount)));
+      run(() -> meta.execute(handle, arguments, frameSize(maxRowCount)));
     }
     return openResultSet != null;
   }
@@ -64,7 +64,7 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
   @Override
   public void addBatch(String sql) throws SQLException {
     throw SqlExceptions.of(
-        SqlExceptions.MISUSE, "a prepared statement's batch takes values, and no text");
+        SqlExceptions.MISUSE, "a prepared statement's batch takes parameter values, not SQL text");
   }
 
   @Override
@@ -82,11 +82,11 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
   public void setObject(int index, @Nullable Object value) throws SQLException {
     checkOpen();
     boolean forNumber = parameters.isSigned(index);
-    Object meant = forNumber && value instanceof Boolean truth ? (Object) (truth ? 1 : 0) : value;
+    Object converted = forNumber && value instanceof Boolean bool ? (Object) (bool ? 1 : 0) : value;
     values[index - 1] =
-        meant == null
+        converted == null
             ? TypedValue.EXPLICIT_NULL
-            : TypedValue.ofSerial(Rep.STRING, ParameterText.of(meant));
+            : TypedValue.ofSerial(Rep.STRING, ParameterText.of(converted));
   }
 
   @Override
@@ -95,7 +95,7 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
     Arrays.fill(values, null);
   }
 
-  /** Until it has run, null unless the statement is a single query or DUMP. */
+  /** Before execution, returns null unless the statement is a single query or DUMP. */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();

@@ -9,7 +9,7 @@ import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that stream, forward only. Closing the result set stops the work behind them. */
+/** A forward-only, streaming result set. Closing it cancels the query that produces its rows. */
 final class DurocResultSet extends AvaticaResultSet {
   private final RowCursor rows;
 
@@ -30,10 +30,10 @@ final class DurocResultSet extends AvaticaResultSet {
       @Nullable AvaticaStatement statement, Meta.Signature signature, Meta.Frame allRows)
       throws SQLException {
     return new DurocResultSet(
-        statement, signature, new RowCursor(allRows, RowCursor.Feed.NONE, 0, 0));
+        statement, signature, new RowCursor(allRows, RowCursor.FrameFetcher.NONE, 0, 0));
   }
 
-  /** It is ready from the start. */
+  /** The constructor has already executed this result set. */
   @Override
   protected AvaticaResultSet execute() {
     return this;

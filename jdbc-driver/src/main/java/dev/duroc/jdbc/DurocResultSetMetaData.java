@@ -7,7 +7,7 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** Avatica's account of a result's columns, with an SQLException for one that is not there. */
+/** Avatica's result set metadata, except that an invalid column index throws an SQLException. */
 final class DurocResultSetMetaData extends AvaticaResultSetMetaData {
   DurocResultSetMetaData(@Nullable AvaticaStatement statement, Meta.Signature signature) {
     super(statement, null, signature);

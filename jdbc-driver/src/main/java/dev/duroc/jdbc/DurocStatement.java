@@ -18,14 +18,14 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** A statement in either language, or a script of both. */
+/** A JDBC statement that runs SQL, Pig Latin or a script of both. */
 class DurocStatement extends AvaticaStatement {
   final DurocMeta meta;
   private final DurocConnection owner;
   private final WarningChain warnings;
   private final List<String> batch = new ArrayList<>();
-  private final Deque<Meta.MetaResultSet> laterResults = new ArrayDeque<>();
-  private volatile TimeoutWatchdog watch;
+  private final Deque<Meta.MetaResultSet> pendingResults = new ArrayDeque<>();
+  private volatile TimeoutWatchdog watchdog;
   private int timeoutSeconds;
   private int maxFieldSize;
   private boolean poolable;
@@ -33,9 +33,9 @@ class DurocStatement extends AvaticaStatement {
   DurocStatement(DurocConnection owner, Meta.@Nullable StatementHandle given, int holdability) {
     super(owner, given, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
     this.owner = owner;
-    meta = owner.givenMeta();
+    meta = owner.durocMeta();
     warnings = new WarningChain(meta, handle.id);
-    watch = new TimeoutWatchdog(() -> {}, owner.alarms(), 0);
+    watchdog = new TimeoutWatchdog(() -> {}, owner.timer(), 0);
     updateCount = -1;
     poolable = this instanceof PreparedStatement;
   }
@@ -50,7 +50,7 @@ class DurocStatement extends AvaticaStatement {
 
   @Override
   protected void executeInternal(String sql) throws SQLException {
-    run(() -> meta.prepareAndExecute(handle, sql, maxRowCount, rowsToAskFor(maxRowCount), null));
+    run(() -> meta.prepareAndExecute(handle, sql, maxRowCount, frameSize(maxRowCount), null));
   }
 
   @Override
@@ -82,7 +82,7 @@ class DurocStatement extends AvaticaStatement {
 
   /** Makes the call that starts an execution, and opens its first result. */
   final void run(Supplier<Meta.ExecuteResult> call) throws SQLException {
-    laterResults.addAll(begin().waitFor(call).resultSets);
+    pendingResults.addAll(begin().waitFor(call).resultSets);
     advance();
   }
 
@@ -105,19 +105,22 @@ class DurocStatement extends AvaticaStatement {
     return openResultSet;
   }
 
-  /** Rows that nobody will read are dropped at once, since they hold a server's turn. */
-  final long count(boolean gaveRows) throws SQLException {
-    if (gaveRows) {
+  /**
+   * Returns the update count. If there are rows instead, they are discarded at once, since they
+   * occupy one of a server's query slots.
+   */
+  final long count(boolean hasRows) throws SQLException {
+    if (hasRows) {
       dropResults();
-      watch.cancel();
+      watchdog.cancel();
       throw SqlExceptions.of(
           "0100E", "the statement gives rows; run it with `executeQuery` or `execute`");
     }
     return updateCount;
   }
 
-  /** How many rows the next frame should have, or -1 for the usual number. */
-  static int rowsToAskFor(long wanted) {
+  /** The number of rows to request in the next frame, or -1 for the default. */
+  static int frameSize(long wanted) {
     return wanted > 0 && wanted < Short.MAX_VALUE ? Ints.checkedCast(wanted) : -1;
   }
 
@@ -133,14 +136,14 @@ class DurocStatement extends AvaticaStatement {
   }
 
   @Override
-  @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The watch has a lock of its own.
+  @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The watchdog has its own lock.
   public void cancel() {
     if (!closed) {
-      watch.cancel();
+      watchdog.cancel();
     }
   }
 
-  /** The connection has already stopped the work. */
+  /** Marks the statement closed. The connection has already cancelled its work. */
   void connectionClosed() {
     closed = true;
   }
@@ -203,13 +206,13 @@ class DurocStatement extends AvaticaStatement {
     checkOpen();
   }
 
-  /** JDBC has this ignored where there are no positioned updates. */
+  /** JDBC requires this to be ignored when positioned updates are not supported. */
   @Override
   public void setCursorName(String name) throws SQLException {
     checkOpen();
   }
 
-  /** No keys are reported, so the methods that ask for them only run the statement. */
+  /** No generated keys are reported, so the methods that request them only run the statement. */
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
@@ -265,16 +268,19 @@ class DurocStatement extends AvaticaStatement {
     checkOpen();
     dropResults();
     warnings.clear();
-    watch = new TimeoutWatchdog(() -> meta.cancel(handle), owner.alarms(), timeoutSeconds);
-    return watch;
+    watchdog = new TimeoutWatchdog(() -> meta.cancel(handle), owner.timer(), timeoutSeconds);
+    return watchdog;
   }
 
   private void dropResults() {
     closeResult();
-    laterResults.clear();
+    pendingResults.clear();
   }
 
-  /** Only a result that the user closes completes the statement. */
+  /**
+   * Closes the current result without triggering close-on-completion, which applies only when the
+   * user closes it.
+   */
   private void closeResult() {
     AvaticaResultSet open = openResultSet;
     openResultSet = null;
@@ -288,11 +294,13 @@ class DurocStatement extends AvaticaStatement {
   }
 
   private void advance() throws SQLException {
-    Meta.MetaResultSet result = laterResults.poll();
+    Meta.MetaResultSet result = pendingResults.poll();
     if (result != null && result.updateCount >= 0) {
       updateCount = result.updateCount;
     } else if (result != null) {
-      RowCursor rows = new RowCursor(result.firstFrame, new Feed(watch), maxRowCount, maxFieldSize);
+      RowCursor rows =
+          new RowCursor(
+              result.firstFrame, new StatementFetcher(watchdog), maxRowCount, maxFieldSize);
       openResultSet = new DurocResultSet(this, result.signature, rows);
     }
   }
@@ -305,23 +313,23 @@ class DurocStatement extends AvaticaStatement {
     return limit;
   }
 
-  private final class Feed implements RowCursor.Feed {
-    private final TimeoutWatchdog execution;
+  private final class StatementFetcher implements RowCursor.FrameFetcher {
+    private final TimeoutWatchdog executionWatchdog;
 
-    Feed(TimeoutWatchdog execution) {
-      this.execution = execution;
+    StatementFetcher(TimeoutWatchdog executionWatchdog) {
+      this.executionWatchdog = executionWatchdog;
     }
 
     @Override
-    public Meta.Frame fetch(long offset, long mostRows) throws SQLException {
-      return execution.waitFor(() -> meta.fetch(handle, offset, rowsToAskFor(mostRows)));
+    public Meta.Frame fetch(long offset, long maxRows) throws SQLException {
+      return executionWatchdog.waitFor(() -> meta.fetch(handle, offset, frameSize(maxRows)));
     }
 
     @Override
     public void abandon() {
-      // Closing the statement stops its work too.
+      // Closing the statement has already cancelled its work.
       if (!closed) {
-        execution.cancel();
+        executionWatchdog.cancel();
       }
     }
   }

@@ -12,15 +12,19 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the engine and its libraries from a folder inside the one jar, where the tool that loaded
- * the jar cannot see them. So the tool may have any other Calcite, Guava, Hadoop or SLF4J, and yet
- * every class keeps the name that generated code and users' functions know it by.
+ * Loads the engine and its libraries from a folder inside the driver's jar, hidden from the
+ * application that loaded the jar. The application may therefore use any other version of Calcite,
+ * Guava, Hadoop or SLF4J, while every class keeps the name that generated code and user functions
+ * refer to.
  */
 final class IsolatedClassLoader extends URLClassLoader {
   private static final String FOLDER = "DUROC-INF/";
   private static final String CONNECTOR = "dev.duroc.jdbc.Connector";
 
-  /** What a library would find if it looked, and would then log with or be configured by. */
+  /**
+   * Resources that are never taken from the application, because a library would find them and then
+   * use them for logging or configuration.
+   */
   private static final Pattern NEVER_BORROWED =
       Pattern.compile(
           "(org/slf4j|org/apache/(log4j|logging)|ch/qos|META-INF/services)/.*"
@@ -30,24 +34,28 @@ final class IsolatedClassLoader extends URLClassLoader {
     registerAsParallelCapable();
   }
 
-  private final ClassLoader tool;
+  private final ClassLoader application;
 
-  private IsolatedClassLoader(URL folder, ClassLoader tool) {
+  private IsolatedClassLoader(URL folder, ClassLoader application) {
     super("duroc", new URL[] {folder}, ClassLoader.getPlatformClassLoader());
-    this.tool = tool;
+    this.application = application;
   }
 
-  /** The driver proper: from beside this class if it is there, and else from the private folder. */
+  /**
+   * Loads the real driver: from this class's own loader if it is there, and otherwise from the
+   * private folder.
+   */
   static java.sql.Driver loadConnector() {
-    ClassLoader tool = IsolatedClassLoader.class.getClassLoader();
+    ClassLoader application = IsolatedClassLoader.class.getClassLoader();
     String file = fileOf(CONNECTOR);
     try {
-      ClassLoader loader = tool;
-      if (tool.getResource(file) == null) {
-        String found = requireNonNull(tool.getResource(FOLDER + file)).toString();
+      ClassLoader loader = application;
+      if (application.getResource(file) == null) {
+        String found = requireNonNull(application.getResource(FOLDER + file)).toString();
         loader =
             new IsolatedClassLoader(
-                URI.create(found.substring(0, found.length() - file.length())).toURL(), tool);
+                URI.create(found.substring(0, found.length() - file.length())).toURL(),
+                application);
       }
       return loader
           .loadClass(CONNECTOR)
@@ -59,7 +67,10 @@ final class IsolatedClassLoader extends URLClassLoader {
     }
   }
 
-  /** A user's function on the tool's class path is defined again here, where Pig's classes are. */
+  /**
+   * A user function on the application's class path is defined again in this loader, where Pig's
+   * classes are visible.
+   */
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     try {
@@ -78,7 +89,10 @@ final class IsolatedClassLoader extends URLClassLoader {
     }
   }
 
-  /** The same goes for such a function's resources, and for Hadoop's {@code core-site.xml}. */
+  /**
+   * Falls back to the application's class path, for a user function's resources and Hadoop's {@code
+   * core-site.xml}.
+   */
   @Override
   public @Nullable URL findResource(String name) {
     URL own = super.findResource(name);
@@ -86,7 +100,7 @@ final class IsolatedClassLoader extends URLClassLoader {
   }
 
   private @Nullable URL borrow(String file) {
-    return NEVER_BORROWED.matcher(file).matches() ? null : tool.getResource(file);
+    return NEVER_BORROWED.matcher(file).matches() ? null : application.getResource(file);
   }
 
   private static String fileOf(String className) {

@@ -22,7 +22,7 @@ import java.sql.Types;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/** JDBC's many ways to set a parameter, each reduced to {@link #setObject(int, Object)}. */
+/** Implements JDBC's many parameter setters in terms of {@link #setObject(int, Object)}. */
 interface ParameterSetters extends PreparedStatement {
   @Override
   void setObject(int index, @Nullable Object value) throws SQLException;
@@ -175,65 +175,65 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setCharacterStream(int index, @Nullable Reader value, int length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setCharacterStream(int index, @Nullable Reader value, long length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setNCharacterStream(int index, @Nullable Reader value, long length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setClob(int index, @Nullable Reader value, long length) throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setNClob(int index, @Nullable Reader value, long length) throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setBinaryStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setBinaryStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override
   default void setBlob(int index, @Nullable InputStream value, long length) throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Deprecated
   @Override
   default void setUnicodeStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, ParameterText.startOf(value, length));
+    setObject(index, ParameterText.limit(value, length));
   }
 
   @Override

@@ -34,8 +34,8 @@ import org.apache.commons.io.input.BoundedReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes any Java value that JDBC allows for a parameter as text, which the engine then reads as
- * the type that the statement needs. An instant becomes the time in the JVM's zone.
+ * Formats any Java value that JDBC allows as a parameter as a string, which the engine then parses
+ * as the type that the statement expects. An instant becomes the local time in the JVM's zone.
  */
 final class ParameterText {
   private ParameterText() {}
@@ -47,8 +47,8 @@ final class ParameterText {
       return of(DateTimeConversions.local(date, TimeZone.getDefault()));
     } else if (value instanceof Calendar calendar) {
       return of(calendar.toInstant());
-    } else if (value instanceof TemporalAccessor moment && !(value instanceof Enum)) {
-      return ofMoment(moment);
+    } else if (value instanceof TemporalAccessor temporal && !(value instanceof Enum)) {
+      return ofTemporal(temporal);
     } else if (value instanceof Array array) {
       return of(array.getArray());
     } else if (value instanceof Clob clob) {
@@ -73,26 +73,26 @@ final class ParameterText {
     throw SqlExceptions.unsupported("a parameter of " + value.getClass());
   }
 
-  static @Nullable Reader startOf(@Nullable Reader text, long length) {
+  static @Nullable Reader limit(@Nullable Reader text, long length) {
     return text == null ? null : new BoundedReader(text, (int) Math.min(length, Integer.MAX_VALUE));
   }
 
-  static @Nullable InputStream startOf(@Nullable InputStream bytes, long length) {
+  static @Nullable InputStream limit(@Nullable InputStream bytes, long length) {
     return bytes == null ? null : ByteStreams.limit(bytes, length);
   }
 
-  private static String ofMoment(TemporalAccessor moment) {
-    if (moment.isSupported(ChronoField.INSTANT_SECONDS)) {
-      return ofMoment(LocalDateTime.ofInstant(Instant.from(moment), ZoneId.systemDefault()));
-    } else if (moment instanceof LocalDateTime both) {
-      return both.toLocalDate() + " " + ofMoment(both.toLocalTime());
+  private static String ofTemporal(TemporalAccessor temporal) {
+    if (temporal.isSupported(ChronoField.INSTANT_SECONDS)) {
+      return ofTemporal(LocalDateTime.ofInstant(Instant.from(temporal), ZoneId.systemDefault()));
+    } else if (temporal instanceof LocalDateTime dateTime) {
+      return dateTime.toLocalDate() + " " + ofTemporal(dateTime.toLocalTime());
     }
-    return moment.isSupported(ChronoField.NANO_OF_DAY)
-        ? DateTimeFormatter.ISO_LOCAL_TIME.format(moment)
-        : moment.toString();
+    return temporal.isSupported(ChronoField.NANO_OF_DAY)
+        ? DateTimeFormatter.ISO_LOCAL_TIME.format(temporal)
+        : temporal.toString();
   }
 
-  /** There is no binary type, so bytes must be text in UTF-8. */
+  /** Reads a stream or bytes as a string. There is no binary type, so bytes must be valid UTF-8. */
   private static String read(Object source) throws SQLException {
     try {
       if (source instanceof Reader reader) {

@@ -12,19 +12,19 @@ import org.apache.calcite.avatica.util.ArrayImpl;
 import org.apache.calcite.avatica.util.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** Steps through a result, and holds one frame of it at a time. */
+/** A cursor over a result, which holds one frame at a time. */
 final class RowCursor implements Cursor {
-  /** Where the rows after a result's first frame come from. */
-  interface Feed {
-    Feed NONE = (offset, mostRows) -> Meta.Frame.EMPTY;
+  /** The source of the frames that follow a result's first. */
+  interface FrameFetcher {
+    FrameFetcher NONE = (offset, rowLimit) -> Meta.Frame.EMPTY;
 
-    Meta.Frame fetch(long offset, long mostRows) throws SQLException;
+    Meta.Frame fetch(long offset, long rowLimit) throws SQLException;
 
-    /** Says that the rest of the rows are not wanted. */
+    /** Signals that the remaining rows are not needed. */
     default void abandon() {}
   }
 
-  private final Feed feed;
+  private final FrameFetcher fetcher;
   private final long maxRows;
   private final int maxFieldSize;
   private Iterator<Object> rows;
@@ -33,9 +33,9 @@ final class RowCursor implements Cursor {
   private @Nullable List<?> row;
   private boolean wasNull;
 
-  /** A limit of 0 is none. */
-  RowCursor(Meta.Frame first, Feed feed, long maxRows, int maxFieldSize) {
-    this.feed = feed;
+  /** A limit of 0 means no limit. */
+  RowCursor(Meta.Frame first, FrameFetcher fetcher, long maxRows, int maxFieldSize) {
+    this.fetcher = fetcher;
     this.maxRows = maxRows > 0 ? maxRows : Long.MAX_VALUE;
     this.maxFieldSize = maxFieldSize > 0 ? maxFieldSize : Integer.MAX_VALUE;
     rows = first.rows.iterator();
@@ -51,7 +51,7 @@ final class RowCursor implements Cursor {
       close();
     }
     while (!rows.hasNext() && !lastFrame) {
-      Meta.Frame frame = feed.fetch(rowsRead, maxRows - rowsRead);
+      Meta.Frame frame = fetcher.fetch(rowsRead, maxRows - rowsRead);
       rows = frame.rows.iterator();
       lastFrame = frame.done;
     }
@@ -99,7 +99,7 @@ final class RowCursor implements Cursor {
     rows = Collections.emptyIterator();
     if (!lastFrame) {
       lastFrame = true;
-      feed.abandon();
+      fetcher.abandon();
     }
   }
 }

@@ -14,18 +14,22 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Watches over one execution: it cancels the work when asked to, or once the calls for its results
- * have together taken as long as the query timeout. Time between those calls does not count.
+ * Enforces the query timeout of one execution. It cancels the work on request, or once the calls
+ * that fetch its results have together exceeded the timeout. Time between those calls does not
+ * count.
  */
 final class TimeoutWatchdog {
-  /** A cancel can overtake the request that it is meant for, so it is sent until that has ended. */
-  private static final long REMINDER_MILLIS = 200;
+  /**
+   * A cancellation can overtake the request that it is meant for, so it is resent at this interval
+   * until that request ends.
+   */
+  private static final long RESEND_MILLIS = 200;
 
   private final Runnable stop;
   private final ScheduledExecutorService timer;
   private final int timeoutSeconds;
   private final Stopwatch waited = Stopwatch.createUnstarted();
-  private final List<Future<?>> alarms = new ArrayList<>();
+  private final List<Future<?>> scheduled = new ArrayList<>();
   private volatile boolean timedOut;
 
   TimeoutWatchdog(Runnable stop, ScheduledExecutorService timer, int timeoutSeconds) {
@@ -52,34 +56,34 @@ final class TimeoutWatchdog {
     }
   }
 
-  /** May be called from any thread. */
+  /** Cancels the execution. May be called from any thread. */
   synchronized void cancel() {
     stop.run();
     if (waited.isRunning()) {
-      remindAfter(REMINDER_MILLIS, false);
+      scheduleCancel(RESEND_MILLIS, false);
     }
   }
 
   private synchronized void begin() {
     waited.start();
     if (timeoutSeconds > 0) {
-      remindAfter(Duration.ofSeconds(timeoutSeconds).minus(waited.elapsed()).toMillis(), true);
+      scheduleCancel(Duration.ofSeconds(timeoutSeconds).minus(waited.elapsed()).toMillis(), true);
     }
   }
 
   private synchronized void end() {
     waited.stop();
-    alarms.forEach(alarm -> alarm.cancel(false));
-    alarms.clear();
+    scheduled.forEach(task -> task.cancel(false));
+    scheduled.clear();
   }
 
-  private void remindAfter(long millis, boolean isTimeout) {
-    alarms.add(
+  private void scheduleCancel(long millis, boolean isTimeout) {
+    scheduled.add(
         timer.scheduleWithFixedDelay(
-            () -> remind(isTimeout), millis, REMINDER_MILLIS, TimeUnit.MILLISECONDS));
+            () -> sendCancel(isTimeout), millis, RESEND_MILLIS, TimeUnit.MILLISECONDS));
   }
 
-  private synchronized void remind(boolean isTimeout) {
+  private synchronized void sendCancel(boolean isTimeout) {
     if (waited.isRunning()) {
       timedOut = timedOut || isTimeout;
       stop.run();

@@ -36,13 +36,13 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a value of a frame into any class that JDBC allows for it. Text converts as a CAST would. A
- * number that does not fit is an error, though a fraction is cut off for an integer.
+ * Converts a value in a frame to any class that JDBC allows for it. Strings convert as in a CAST. A
+ * number that is out of range is an error, but a fraction is truncated for an integer.
  */
 final class ValueConversions {
   private static final LocalDate EPOCH = LocalDate.ofEpochDay(0);
 
-  /** Gives null if the value has no such form. */
+  /** Returns null if the value cannot be converted. */
   private interface Conversion {
     @Nullable Object of(ValueConversions value);
   }
@@ -51,32 +51,34 @@ final class ValueConversions {
       Map.ofEntries(
           to(String.class, ValueConversions::text),
           to(byte[].class, it -> it.text().getBytes(UTF_8)),
-          to(Boolean.class, ValueConversions::truth),
-          to(Byte.class, it -> it.whole(BigInteger::byteValueExact)),
-          to(Short.class, it -> it.whole(BigInteger::shortValueExact)),
-          to(Integer.class, it -> it.whole(BigInteger::intValueExact)),
-          to(Long.class, it -> it.whole(BigInteger::longValueExact)),
-          to(BigInteger.class, it -> it.whole(whole -> whole)),
+          to(Boolean.class, ValueConversions::toBoolean),
+          to(Byte.class, it -> it.toInteger(BigInteger::byteValueExact)),
+          to(Short.class, it -> it.toInteger(BigInteger::shortValueExact)),
+          to(Integer.class, it -> it.toInteger(BigInteger::intValueExact)),
+          to(Long.class, it -> it.toInteger(BigInteger::longValueExact)),
+          to(BigInteger.class, it -> it.toInteger(integer -> integer)),
           to(BigDecimal.class, ValueConversions::decimal),
           to(Float.class, it -> it.approximate(ValueConversions::floatOf)),
           to(Double.class, it -> it.approximate(Number::doubleValue)),
-          to(LocalDate.class, it -> it.dated(LocalDateTime::toLocalDate)),
-          to(LocalTime.class, it -> it.timed(time -> time)),
-          to(LocalDateTime.class, it -> it.dated(both -> both)),
-          to(Instant.class, it -> it.zoned(ZonedDateTime::toInstant)),
-          to(OffsetDateTime.class, it -> it.zoned(ZonedDateTime::toOffsetDateTime)),
-          to(ZonedDateTime.class, it -> it.zoned(zoned -> zoned)),
-          to(OffsetTime.class, it -> it.timed(time -> time.atOffset(it.offset()))),
+          to(LocalDate.class, it -> it.fromDateTime(LocalDateTime::toLocalDate)),
+          to(LocalTime.class, it -> it.fromTime(time -> time)),
+          to(LocalDateTime.class, it -> it.fromDateTime(dateTime -> dateTime)),
+          to(Instant.class, it -> it.fromZoned(ZonedDateTime::toInstant)),
+          to(OffsetDateTime.class, it -> it.fromZoned(ZonedDateTime::toOffsetDateTime)),
+          to(ZonedDateTime.class, it -> it.fromZoned(zoned -> zoned)),
+          to(OffsetTime.class, it -> it.fromTime(time -> time.atOffset(it.offset()))),
           to(
               Date.class,
-              it -> it.dated(both -> new Date(it.millis(both.toLocalDate().atStartOfDay())))),
-          to(Time.class, it -> it.timed(time -> new Time(it.millis(EPOCH.atTime(time))))),
+              it ->
+                  it.fromDateTime(
+                      dateTime -> new Date(it.millis(dateTime.toLocalDate().atStartOfDay())))),
+          to(Time.class, it -> it.fromTime(time -> new Time(it.millis(EPOCH.atTime(time))))),
           to(Timestamp.class, ValueConversions::timestamp),
           to(java.util.Date.class, ValueConversions::timestamp),
-          to(Calendar.class, it -> it.zoned(GregorianCalendar::from)),
+          to(Calendar.class, it -> it.fromZoned(GregorianCalendar::from)),
           to(UUID.class, it -> UUID.fromString(it.text())));
 
-  /** A number, a text, a truth, an array or a value of {@code java.time}. */
+  /** A number, a string, a boolean, an array or a {@code java.time} value. */
   private final Object value;
 
   private final TimeZone zone;
@@ -86,25 +88,26 @@ final class ValueConversions {
     this.zone = zone;
   }
 
-  /** {@code zone} is the one whose clocks show a date or a time that names none. */
-  static <T> T convert(Object held, ColumnMetaData.AvaticaType type, Class<T> wanted, TimeZone zone)
+  /** Converts a value. {@code zone} applies to dates and times that have no zone of their own. */
+  static <T> T convert(
+      Object encoded, ColumnMetaData.AvaticaType type, Class<T> target, TimeZone zone)
       throws SQLException {
-    Object value = decode(held, type, zone);
-    if (wanted.isInstance(value)) {
-      return wanted.cast(value);
+    Object value = decode(encoded, type, zone);
+    if (target.isInstance(value)) {
+      return target.cast(value);
     }
     ValueConversions from = new ValueConversions(value, zone);
     try {
-      Object converted = TO.getOrDefault(wanted, it -> null).of(from);
+      Object converted = TO.getOrDefault(target, it -> null).of(from);
       if (converted != null) {
-        return wanted.cast(converted);
+        return target.cast(converted);
       }
     } catch (ArithmeticException e) {
       throw SqlExceptions.of(
           ErrorCode.OUT_OF_RANGE.sqlState(),
-          from.text() + " does not fit a " + wanted.getSimpleName());
+          from.text() + " does not fit a " + target.getSimpleName());
     } catch (IllegalArgumentException e) {
-      // It is not a number, or no UUID.
+      // It is not a valid number or UUID.
     }
     throw SqlExceptions.of(
         "22018",
@@ -113,45 +116,47 @@ final class ValueConversions {
             + " `"
             + Ascii.truncate(from.text(), 60, "...")
             + "` cannot be read as "
-            + wanted.getSimpleName());
+            + target.getSimpleName());
   }
 
-  static String text(Object held, ColumnMetaData.AvaticaType type, TimeZone zone) {
-    return new ValueConversions(decode(held, type, zone), zone).text();
+  static String text(Object encoded, ColumnMetaData.AvaticaType type, TimeZone zone) {
+    return new ValueConversions(decode(encoded, type, zone), zone).text();
   }
 
-  private static Object decode(Object held, ColumnMetaData.AvaticaType type, TimeZone zone) {
+  private static Object decode(Object encoded, ColumnMetaData.AvaticaType type, TimeZone zone) {
     return switch (type.id) {
-      case Types.DATE -> LocalDate.ofEpochDay((Integer) held);
-      case Types.TIME -> LocalTime.MIDNIGHT.plus(Duration.ofMillis((Integer) held));
+      case Types.DATE -> LocalDate.ofEpochDay((Integer) encoded);
+      case Types.TIME -> LocalTime.MIDNIGHT.plus(Duration.ofMillis((Integer) encoded));
       case Types.TIMESTAMP ->
           JdbcType.of(type) == JdbcType.INSTANT
-              ? Instant.ofEpochMilli((Long) held)
-              : shown((Long) held);
+              ? Instant.ofEpochMilli((Long) encoded)
+              : utcDateTime((Long) encoded);
       case Types.ARRAY ->
-          new ArrayValue(((ColumnMetaData.ArrayType) type).getComponent(), (List<?>) held, zone);
-      default -> held;
+          new ArrayValue(((ColumnMetaData.ArrayType) type).getComponent(), (List<?>) encoded, zone);
+      default -> encoded;
     };
   }
 
   private String text() {
     if (value instanceof LocalDateTime || value instanceof Instant) {
-      return String.valueOf(dated(both -> both.toLocalDate() + " " + clock(both.toLocalTime())));
+      return String.valueOf(
+          fromDateTime(
+              dateTime -> dateTime.toLocalDate() + " " + formatTime(dateTime.toLocalTime())));
     } else if (value instanceof LocalTime time) {
-      return clock(time);
+      return formatTime(time);
     }
     return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
   }
 
-  private @Nullable Object truth() {
+  private @Nullable Object toBoolean() {
     return value instanceof Number number
         ? (Object) (number.doubleValue() != 0)
         : read(SqlTypeName.BOOLEAN);
   }
 
   private @Nullable BigDecimal decimal() {
-    if (value instanceof Boolean truth) {
-      return truth ? BigDecimal.ONE : BigDecimal.ZERO;
+    if (value instanceof Boolean bool) {
+      return bool ? BigDecimal.ONE : BigDecimal.ZERO;
     } else if (value instanceof Integer || value instanceof Long) {
       return BigDecimal.valueOf(((Number) value).longValue());
     }
@@ -160,7 +165,7 @@ final class ValueConversions {
         : (BigDecimal) read(SqlTypeName.DECIMAL);
   }
 
-  private @Nullable Object whole(Function<BigInteger, Object> narrowing) {
+  private @Nullable Object toInteger(Function<BigInteger, Object> narrowing) {
     BigDecimal decimal = decimal();
     return decimal == null ? null : narrowing.apply(decimal.toBigInteger());
   }
@@ -180,30 +185,32 @@ final class ValueConversions {
     return number.floatValue();
   }
 
-  private @Nullable Object dated(Function<LocalDateTime, Object> part) {
-    if (value instanceof LocalDateTime both) {
-      return part.apply(both);
+  private @Nullable Object fromDateTime(Function<LocalDateTime, Object> part) {
+    if (value instanceof LocalDateTime dateTime) {
+      return part.apply(dateTime);
     } else if (value instanceof LocalDate date) {
       return part.apply(date.atStartOfDay());
     } else if (value instanceof Instant instant) {
       return part.apply(LocalDateTime.ofInstant(instant, zone.toZoneId()));
     }
-    return read(SqlTypeName.TIMESTAMP) instanceof Long millis ? part.apply(shown(millis)) : null;
+    return read(SqlTypeName.TIMESTAMP) instanceof Long millis
+        ? part.apply(utcDateTime(millis))
+        : null;
   }
 
-  private @Nullable Object timed(Function<LocalTime, Object> part) {
+  private @Nullable Object fromTime(Function<LocalTime, Object> part) {
     if (value instanceof LocalTime time) {
       return part.apply(time);
     }
     return read(SqlTypeName.TIME) instanceof Integer millis
-        ? part.apply(shown(millis).toLocalTime())
-        : dated(both -> part.apply(both.toLocalTime()));
+        ? part.apply(utcDateTime(millis).toLocalTime())
+        : fromDateTime(dateTime -> part.apply(dateTime.toLocalTime()));
   }
 
-  private @Nullable Object zoned(Function<ZonedDateTime, Object> part) {
+  private @Nullable Object fromZoned(Function<ZonedDateTime, Object> part) {
     return value instanceof Instant instant
         ? part.apply(instant.atZone(zone.toZoneId()))
-        : dated(both -> part.apply(both.atZone(zone.toZoneId())));
+        : fromDateTime(dateTime -> part.apply(dateTime.atZone(zone.toZoneId())));
   }
 
   private @Nullable Object timestamp() {
@@ -212,28 +219,28 @@ final class ValueConversions {
     }
     return value instanceof LocalTime time
         ? new Timestamp(millis(EPOCH.atTime(time)))
-        : dated(both -> new Timestamp(millis(both)));
+        : fromDateTime(dateTime -> new Timestamp(millis(dateTime)));
   }
 
   private ZoneOffset offset() {
-    return zoned(ZonedDateTime::getOffset) instanceof ZoneOffset offset
+    return fromZoned(ZonedDateTime::getOffset) instanceof ZoneOffset offset
         ? offset
         : zone.toZoneId().getRules().getOffset(Instant.EPOCH);
   }
 
-  private long millis(LocalDateTime shown) {
-    return DateTimeConversions.millis(shown, zone);
+  private long millis(LocalDateTime dateTime) {
+    return DateTimeConversions.millis(dateTime, zone);
   }
 
   private @Nullable Object read(SqlTypeName type) {
     return value instanceof String text ? SqlValueParser.read(text, type) : null;
   }
 
-  private static LocalDateTime shown(long millis) {
+  private static LocalDateTime utcDateTime(long millis) {
     return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC);
   }
 
-  private static String clock(LocalTime time) {
+  private static String formatTime(LocalTime time) {
     return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
   }
 

@@ -8,23 +8,24 @@ import dev.duroc.udf.spec.UdfHost;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
-/** Machines that run stages for one session. */
+/** A cluster that runs stages for one session. */
 public interface Cluster {
   /** The service that the module {@code spark-runner} provides. */
   interface Provider {
     /**
-     * Checks that a cluster is named, and leaves it alone until it is needed.
+     * Checks that a cluster is configured, but does not contact it until it is needed.
      *
-     * @param inThisProcess whether to start one here, in place of the one that is configured
+     * @param inThisProcess whether to start a cluster in this process instead of using the
+     *     configured one
      */
     Cluster open(boolean inThisProcess, UdfHost host);
   }
 
   /**
-   * The workers of a run that is about to start, whose {@code plugins} are as given. The first run
-   * waits for the cluster, unless it is cancelled.
+   * Returns the workers for a run that is about to start with the given {@code plugins}. The first
+   * run waits for the cluster, unless it is cancelled.
    */
-  ClusterWorkers hire(@Nullable ExecutionPlugins plugins, CancellationToken cancellation);
+  ClusterWorkers acquireWorkers(@Nullable ExecutionPlugins plugins, CancellationToken cancellation);
 
   static Cluster spark(boolean inThisProcess, UdfHost host) {
     return ServiceLoader.load(Provider.class, Cluster.class.getClassLoader())

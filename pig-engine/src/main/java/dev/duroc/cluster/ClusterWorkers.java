@@ -8,20 +8,21 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The workers that a {@link Cluster} gives to one run. */
+/** The workers that a {@link Cluster} provides for one run. */
 public interface ClusterWorkers extends Workers {
   @Override
   default boolean areRemote() {
     return true;
   }
 
-  /** Those of the run, if it has any. */
+  /** The run's plugins, if it has any. */
   @Nullable ExecutionPlugins plugins();
 
   /**
-   * Runs a stage whose output stays where it is made, for an errand to take.
+   * Runs a stage and passes each task's output to {@code writeTask} on the machine that produced
+   * it.
    *
-   * @return what the errand gave in one attempt at each task, in the order of the tasks
+   * @return the result of one attempt at each task, in task order
    */
   <T extends Serializable> List<T> run(Stage stage, ExecutionContext run, WriteTask<T> writeTask);
 }

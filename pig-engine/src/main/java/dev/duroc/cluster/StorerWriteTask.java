@@ -12,30 +12,31 @@ import dev.duroc.udf.store.StoreFuncRunner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a task's rows to a storer, and says which parts it wrote.
+ * Passes a task's rows to a storer, and returns the numbers of the parts that it wrote.
  *
- * @param beside a folder beside the storer's own, or null if it writes none
+ * @param sideDirectory a directory next to the storer's output directory, or null if the storer
+ *     writes none
  */
 public record StorerWriteTask(
-    StoreFuncRunner.Orders orders,
+    StoreFuncRunner.TaskSpec taskSpec,
     ImmutableList<PhysicalType> fields,
-    @Nullable TaskOutputDirectory beside)
+    @Nullable TaskOutputDirectory sideDirectory)
     implements WriteTask<ImmutableSet<Integer>> {
 
   @Override
   public ImmutableSet<Integer> run(Job output, Attempt attempt) {
-    if (beside != null) {
-      beside.requireInReach(attempt.storage());
+    if (sideDirectory != null) {
+      sideDirectory.requireReachable(attempt.storage());
     }
-    return orders.carryOut(
+    return taskSpec.write(
         new ResultIterator(output, fields, () -> {}),
         requireNonNull(attempt.plugins()).backEnd(),
         attempt.id());
   }
 
-  /** Rows that have gone to a database, say, cannot be taken back. */
+  /** Rows written elsewhere, such as to a database, cannot be rolled back. */
   @Override
   public boolean isRepeatable() {
-    return beside != null;
+    return sideDirectory != null;
   }
 }

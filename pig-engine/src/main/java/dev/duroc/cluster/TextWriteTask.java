@@ -12,20 +12,20 @@ import java.util.List;
 import org.apache.calcite.util.Util;
 
 /**
- * Leaves a task's text in files that are the attempt's own. Only those of the attempt that the
- * cluster reports are then moved into the output, so no row arrives twice.
+ * Writes a task's text output to files private to the attempt. Only the files of the attempt that
+ * the cluster reports are then moved into the output, so no row is written twice.
  */
 public record TextWriteTask(TaskOutputDirectory outputDirectory)
-    implements WriteTask<ImmutableList<TextWriteTask.Piece>> {
-  /** A file in the dropbox, and the part that its rows named. */
-  public record Piece(int part, String file) implements Serializable {}
+    implements WriteTask<ImmutableList<TextWriteTask.PartFile>> {
+  /** A file in the task output directory, and the output part that its rows belong to. */
+  public record PartFile(int part, String file) implements Serializable {}
 
   @Override
-  public ImmutableList<Piece> run(Job output, Attempt attempt) {
-    outputDirectory.requireInReach(attempt.storage());
-    try (Pieces pieces = new Pieces(attempt)) {
-      pieces.copy(output);
-      return ImmutableList.copyOf(pieces.started);
+  public ImmutableList<PartFile> run(Job output, Attempt attempt) {
+    outputDirectory.requireReachable(attempt.storage());
+    try (PartFileWriter writer = new PartFileWriter(attempt)) {
+      writer.copy(output);
+      return ImmutableList.copyOf(writer.started);
     } catch (IOException e) {
       throw outputDirectory.failure(e);
     }
@@ -36,12 +36,12 @@ public record TextWriteTask(TaskOutputDirectory outputDirectory)
     return true;
   }
 
-  private final class Pieces implements StageOutput.Parts, AutoCloseable {
+  private final class PartFileWriter implements StageOutput.Parts, AutoCloseable {
     private final Attempt attempt;
-    private final List<Piece> started = new ArrayList<>();
+    private final List<PartFile> started = new ArrayList<>();
     private OutputStream current = OutputStream.nullOutputStream();
 
-    Pieces(Attempt attempt) {
+    PartFileWriter(Attempt attempt) {
       this.attempt = attempt;
     }
 
@@ -51,7 +51,7 @@ public record TextWriteTask(TaskOutputDirectory outputDirectory)
         current.close();
         String file = attempt.id().task() + "-" + attempt.id().number() + "-" + part;
         current = outputDirectory.create(file, attempt.storage());
-        started.add(new Piece(part, file));
+        started.add(new PartFile(part, file));
       }
       return current;
     }

@@ -7,13 +7,13 @@ import dev.duroc.udf.store.StoreAttempt;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** What is done with the output of each task, on its own machine. */
+/** Consumes the output of each task, on the machine that runs the task. */
 public interface WriteTask<T extends Serializable> extends Serializable {
-  /** One try at a task, and what it has to work with. */
+  /** One attempt at a task, with the storage and plugins available to it. */
   record Attempt(StoreAttempt id, Storage storage, @Nullable ExecutionPlugins plugins) {}
 
   T run(Job output, Attempt attempt);
 
-  /** Whether a try that fails, or that loses to another, leaves no trace. */
+  /** Whether an attempt that fails, or that loses to another attempt, leaves no side effects. */
   boolean isRepeatable();
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
-/** Two-valued conditions, folded where an operand is constant. */
+/** Builds two-valued boolean expressions, with constant folding. */
 public final class BooleanExpressions {
   public static final Expression TRUE = Expressions.constant(true);
   public static final Expression FALSE = Expressions.constant(false);

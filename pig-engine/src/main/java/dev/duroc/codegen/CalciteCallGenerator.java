@@ -33,8 +33,8 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 /** Generates a call of one of the few functions for which Duroc uses Calcite's own code. */
 final class CalciteCallGenerator {
   /**
-   * These depend on nothing but their arguments, and PostgreSQL has no other meaning for them. The
-   * rest of Calcite's are refused.
+   * The functions that depend only on their arguments and have no other meaning in PostgreSQL.
+   * Calcite's other functions are rejected.
    */
   private static final Pattern ALLOWED =
       Pattern.compile(
@@ -99,11 +99,14 @@ final class CalciteCallGenerator {
         .catching(
             RuntimeException.class,
             e -> Expressions.call(TaskDataContext.class, "failure", name, e))
-        .addWhole(statements.toBlock());
+        .addUnsplittable(statements.toBlock());
     return GeneratedValue.ofObject(result);
   }
 
-  /** Calcite holds numbers and text as Duroc does. It would put a date into JSON as a number. */
+  /**
+   * Returns the Java class of a scalar type. Calcite represents numbers and strings as Duroc does.
+   * Datetimes are rejected, because Calcite would write them into JSON as numbers.
+   */
   private static Class<?> scalarClass(RexCall call, RelDataType type) {
     if (SqlTypeUtil.isDatetime(type)) {
       throw unsupported(call);

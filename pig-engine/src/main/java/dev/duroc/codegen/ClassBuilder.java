@@ -16,7 +16,7 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 
-/** The class of one pipeline while it is being generated. */
+/** Builds the source of one pipeline's generated class. */
 public final class ClassBuilder {
   /** The running {@link Task}. */
   public static final Expression TASK = Expressions.parameter(Task.class, "task");
@@ -33,14 +33,14 @@ public final class ClassBuilder {
   private final Map<String, CodeBlock> subroutines = new LinkedHashMap<>();
   private int names;
 
-  /** A block that runs after all the phases that were asked for before it. */
+  /** Adds a block that runs after all the phases added before it. */
   public CodeBlock newPhase() {
     CodeBlock phase = new CodeBlock(this, null);
     phases.add(phase);
     return phase;
   }
 
-  /** A method that can be {@linkplain CodeBlock#call called} from several places. */
+  /** Adds a method that can be {@linkplain CodeBlock#call called} from several places. */
   public Subroutine newSubroutine() {
     Subroutine subroutine = new Subroutine(newName("subroutine"), new CodeBlock(this, null));
     subroutines.put(subroutine.name(), subroutine.body());
@@ -53,33 +53,42 @@ public final class ClassBuilder {
     return variable;
   }
 
-  /** A variable that is given {@code value} once, when the task starts. */
+  /** Returns a variable that is assigned {@code value} once, when the task starts. */
   public Expression once(Expression value) {
     ParameterExpression variable = newVariable((Class<?>) value.getType());
     setUp.assign(variable, value);
     return variable;
   }
 
-  /** An object that is constructed when the task starts. */
+  /** Returns a variable that holds an object constructed when the task starts. */
   public Expression newObject(Class<?> type, Expression... arguments) {
     return once(Expressions.new_(type, arguments));
   }
 
-  /** Looks {@code value} up among the program's constants. Keep the result if it is read often. */
+  /**
+   * Adds {@code value} to the pipeline's constants, and returns the expression that looks it up.
+   * Assign the result to a variable if it is read often.
+   */
   public Expression constant(Class<?> type, Serializable value) {
     constants.add(value);
     return Expressions.convert_(
         Expressions.arrayIndex(CONSTANTS, Expressions.constant(constants.size() - 1)), type);
   }
 
-  /** The task's instance of a plugin, which is looked up when the task starts. */
+  /**
+   * Returns a variable that holds the task's instance of a plugin, which is looked up when the task
+   * starts.
+   */
   public Expression plugin(Class<?> type, Plugin plugin) {
     return once(
         Expressions.convert_(
             Expressions.call(TASK, "plugin", constant(Plugin.class, plugin)), type));
   }
 
-  /** A {@link TupleFunction} that sets {@code argument}, calls a subroutine and returns a value. */
+  /**
+   * Declares a {@link TupleFunction} that sets {@code argument}, calls {@code body} and returns
+   * {@code result}.
+   */
   Expression newFunction(ParameterExpression argument, Subroutine body, Expression result) {
     String name = newName("function");
     addMember(

@@ -18,9 +18,12 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-/** Generates comparisons, all in the order of {@link ValueComparator}. */
+/** Generates comparisons, which all follow the ordering of {@link ValueComparator}. */
 public final class ComparisonGenerator {
-  /** Of two numbers, the one that comes earlier here is widened to the other. */
+  /**
+   * The numeric types in widening order: when two are compared, the earlier is widened to the
+   * later.
+   */
   private static final ImmutableList<PhysicalType> WIDENING =
       ImmutableList.of(
           PhysicalType.INT,
@@ -34,7 +37,7 @@ public final class ComparisonGenerator {
   private ComparisonGenerator() {}
 
   /** The representation in which values of two types are compared. */
-  public static PhysicalType common(RelDataType leftType, RelDataType rightType) {
+  public static PhysicalType commonType(RelDataType leftType, RelDataType rightType) {
     PhysicalType left = PhysicalType.of(leftType);
     PhysicalType right = PhysicalType.of(rightType);
     if (left == right) {
@@ -51,10 +54,10 @@ public final class ComparisonGenerator {
     boolean strict = !call.isA(SqlKind.IS_DISTINCT_FROM) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM);
     if (strict && operands.stream().anyMatch(operand -> RexUtil.isNullLiteral(operand, true))) {
       return GeneratedValue.nullOf(
-          boolean.class); // As in PostgreSQL, the other side cannot then fail.
+          boolean.class); // As in PostgreSQL, the other operand is skipped, so it cannot fail.
     }
     List<GeneratedValue> values = compiler.compileAll(operands, block);
-    Class<?> type = common(operands.get(0).getType(), operands.get(1).getType()).javaClass();
+    Class<?> type = commonType(operands.get(0).getType(), operands.get(1).getType()).javaClass();
     if (type == String.class && values.stream().anyMatch(value -> value.type() == Slice.class)) {
       type = Slice.class;
     } else if (type == BigDecimal.class
@@ -63,23 +66,25 @@ public final class ComparisonGenerator {
     }
     GeneratedValue left = convert(operands.get(0), values.get(0), type, compiler, block);
     GeneratedValue right = convert(operands.get(1), values.get(1), type, compiler, block);
-    Expression holds =
+    Expression comparison =
         Expressions.makeBinary(
             operator(call.getKind()),
             SqlArrays.isPlainArray(operands.get(0).getType())
                 ? Expressions.call(SqlArrays.class, "compare", left.content(), right.content())
-                : order(left.content(), right.content()),
+                : compare(left.content(), right.content()),
             Expressions.constant(0));
     if (strict) {
-      return GeneratedValue.unlessNull(block, List.of(left, right), holds);
+      return GeneratedValue.unlessNull(block, List.of(left, right), comparison);
     }
-    Expression nullsDecide =
+    Expression nullComparison =
         Expressions.makeBinary(
-            operator(call.getKind()), block.keep(left.isNull()), block.keep(right.isNull()));
+            operator(call.getKind()),
+            block.toVariable(left.isNull()),
+            block.toVariable(right.isNull()));
     return GeneratedValue.of(
-        block.keep(
+        block.toVariable(
             Expressions.condition(
-                BooleanExpressions.anyNull(List.of(left, right)), nullsDecide, holds)));
+                BooleanExpressions.anyNull(List.of(left, right)), nullComparison, comparison)));
   }
 
   private static GeneratedValue convert(
@@ -93,8 +98,8 @@ public final class ComparisonGenerator {
         : value.as(type, block);
   }
 
-  /** An int that is negative, zero or positive. */
-  private static Expression order(Expression left, Expression right) {
+  /** Generates a three-way comparison, whose int result is negative, zero or positive. */
+  private static Expression compare(Expression left, Expression right) {
     Class<?> type = (Class<?>) left.getType();
     if (type.isPrimitive()) {
       return Expressions.call(Primitives.wrap(type), "compare", left, right);

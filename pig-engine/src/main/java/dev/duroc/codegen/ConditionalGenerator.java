@@ -7,53 +7,60 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Generates three-valued logic and choices. An operand that cannot change the result is not
- * evaluated, and a long list of operands makes a long block rather than a deep one.
+ * Generates three-valued logic, CASE and COALESCE. Evaluation short-circuits, and a long list of
+ * operands produces a flat block rather than deep nesting.
  */
 final class ConditionalGenerator {
   private ConditionalGenerator() {}
 
-  /** NOT, and the tests that start with IS. */
-  static GeneratedValue test(SqlKind kind, GeneratedValue operand, CodeBlock block) {
+  /** Generates NOT, IS [NOT] NULL, IS [NOT] TRUE and IS [NOT] FALSE. */
+  static GeneratedValue unaryPredicate(SqlKind kind, GeneratedValue operand, CodeBlock block) {
     if (kind == SqlKind.IS_NULL || kind == SqlKind.IS_NOT_NULL) {
-      return GeneratedValue.of(block.keep(negateIf(kind == SqlKind.IS_NOT_NULL, operand.isNull())));
+      return GeneratedValue.of(
+          block.toVariable(negateIf(kind == SqlKind.IS_NOT_NULL, operand.isNull())));
     }
-    GeneratedValue truth = operand.as(boolean.class, block);
+    GeneratedValue condition = operand.as(boolean.class, block);
     if (kind == SqlKind.NOT) {
       return GeneratedValue.unlessNull(
-          block, List.of(truth), BooleanExpressions.not(truth.content()));
+          block, List.of(condition), BooleanExpressions.not(condition.content()));
     }
-    Expression holds =
-        kind == SqlKind.IS_TRUE || kind == SqlKind.IS_NOT_TRUE ? truth.isTrue() : truth.isFalse();
+    Expression matches =
+        kind == SqlKind.IS_TRUE || kind == SqlKind.IS_NOT_TRUE
+            ? condition.isTrue()
+            : condition.isFalse();
     return GeneratedValue.of(
-        block.keep(negateIf(kind == SqlKind.IS_NOT_TRUE || kind == SqlKind.IS_NOT_FALSE, holds)));
+        block.toVariable(
+            negateIf(kind == SqlKind.IS_NOT_TRUE || kind == SqlKind.IS_NOT_FALSE, matches)));
   }
 
-  /** AND and OR. */
-  static GeneratedValue connect(RexCall call, ExpressionCompiler compiler, CodeBlock block) {
+  static GeneratedValue andOr(RexCall call, ExpressionCompiler compiler, CodeBlock block) {
     boolean isAnd = call.isA(SqlKind.AND);
-    Expression decided = block.keep(BooleanExpressions.FALSE);
-    Expression sawNull = block.keep(BooleanExpressions.FALSE);
+    Expression decided = block.toVariable(BooleanExpressions.FALSE);
+    Expression sawNull = block.toVariable(BooleanExpressions.FALSE);
     List<RexNode> operands = InListGenerator.operands(call, compiler.rexBuilder());
     for (int i = 0; i < operands.size(); i++) {
       CodeBlock current = i == 0 ? block : block.when(BooleanExpressions.not(decided));
-      GeneratedValue truth = compiler.compile(operands.get(i), current).as(boolean.class, current);
+      GeneratedValue condition =
+          compiler.compile(operands.get(i), current).as(boolean.class, current);
       current
-          .when(isAnd ? truth.isFalse() : truth.isTrue())
+          .when(isAnd ? condition.isFalse() : condition.isTrue())
           .assign(decided, BooleanExpressions.TRUE);
-      current.when(truth.isNull()).assign(sawNull, BooleanExpressions.TRUE);
+      current.when(condition.isNull()).assign(sawNull, BooleanExpressions.TRUE);
     }
     return new GeneratedValue(
-        block.keep(BooleanExpressions.and(BooleanExpressions.not(decided), sawNull)),
-        block.keep(negateIf(isAnd, decided)));
+        block.toVariable(BooleanExpressions.and(BooleanExpressions.not(decided), sawNull)),
+        block.toVariable(negateIf(isAnd, decided)));
   }
 
-  /** CASE: pairs of a condition and a result, and last the result when none is true. */
-  static GeneratedValue choose(RexCall call, ExpressionCompiler compiler, CodeBlock block) {
+  /**
+   * Generates CASE. The operands are pairs of a condition and a result, followed by the ELSE
+   * result.
+   */
+  static GeneratedValue caseWhen(RexCall call, ExpressionCompiler compiler, CodeBlock block) {
     List<RexNode> operands = call.getOperands();
     NullableVariable result =
         new NullableVariable(block.code(), ExpressionCompiler.classOf(call.getType()));
-    Expression undecided = block.keep(BooleanExpressions.TRUE);
+    Expression undecided = block.toVariable(BooleanExpressions.TRUE);
     for (int i = 0; i < operands.size(); i += 2) {
       CodeBlock current = i == 0 ? block : block.when(undecided);
       boolean isLast = i == operands.size() - 1;

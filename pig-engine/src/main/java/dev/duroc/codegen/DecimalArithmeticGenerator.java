@@ -16,7 +16,8 @@ import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rex.RexCall;
 
 /**
- * Generates SQL's commonest decimal arithmetic on {@link MutableDecimal}s, which makes no objects.
+ * Generates SQL's decimal addition, subtraction and multiplication on {@link MutableDecimal}s, to
+ * avoid allocation.
  */
 final class DecimalArithmeticGenerator {
   private static final ImmutableMap<String, String> IN_PLACE =
@@ -24,10 +25,13 @@ final class DecimalArithmeticGenerator {
 
   private DecimalArithmeticGenerator() {}
 
-  /** The value of a call, if it is of one of those routines. */
+  /**
+   * Generates the call if it is one of those operations or a widening to DECIMAL; otherwise returns
+   * empty.
+   */
   static Optional<GeneratedValue> generate(
-      JavaMethodOperator routine, RexCall call, ExpressionCompiler compiler, CodeBlock block) {
-    Method method = routine.method();
+      JavaMethodOperator operator, RexCall call, ExpressionCompiler compiler, CodeBlock block) {
+    Method method = operator.method();
     if (method.getDeclaringClass() == SqlCasts.class && method.getName().equals("widenToDecimal")) {
       return Optional.of(
           compiler.compileAs(call.getOperands().get(0), MutableDecimal.class, block));

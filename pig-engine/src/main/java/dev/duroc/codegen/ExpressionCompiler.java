@@ -32,7 +32,9 @@ public final class ExpressionCompiler {
     this.rexBuilder = rexBuilder;
   }
 
-  /** The class in which values of a type are held, unless they are text in a {@link Slice}. */
+  /**
+   * The Java class that represents values of a type. A string may also be held in a {@link Slice}.
+   */
   public static Class<?> classOf(RelDataType type) {
     return PhysicalType.of(type).javaClass();
   }
@@ -48,10 +50,10 @@ public final class ExpressionCompiler {
       return LiteralGenerator.compile(literal, block.code());
     } else if (!RexUtil.isDeterministic(expression)
         && !JavaMethodOperator.callsPlugin(expression)) {
-      // A plugin's call that stands twice in a plan was written once, and so runs once.
+      // A plugin call that appears twice in a plan was written once, so it is evaluated once.
       return generate(expression, block);
     }
-    return block.remember(
+    return block.memoize(
         List.of(row, expression),
         () ->
             isConstant(expression)
@@ -59,7 +61,10 @@ public final class ExpressionCompiler {
                 : generate(expression, block));
   }
 
-  /** An expression's value in some class. A constant is converted only once. */
+  /**
+   * Compiles an expression and converts its value to {@code type}. A constant is converted only
+   * once.
+   */
   GeneratedValue compileAs(RexNode expression, Class<?> type, CodeBlock block) {
     GeneratedValue value = compile(expression, block);
     return isConstant(expression) && !type.isPrimitive() && value.type() != type
@@ -67,7 +72,7 @@ public final class ExpressionCompiler {
         : value.as(type, block);
   }
 
-  /** Whether an expression has one value for all of a run's rows. */
+  /** Whether an expression has the same value for every row of an execution. */
   static boolean isConstant(RexNode expression) {
     return expression instanceof RexLiteral
         || (expression instanceof RexCall call
@@ -83,10 +88,10 @@ public final class ExpressionCompiler {
     return values;
   }
 
-  /** A block that runs only if {@code condition} is true. */
+  /** Returns a nested block that runs only if {@code condition} is true. */
   public CodeBlock whenTrue(RexNode condition, CodeBlock block) {
     List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
-    if (conjuncts.size() >= InListGenerator.MANY) {
+    if (conjuncts.size() >= InListGenerator.MIN_SEARCH_SIZE) {
       return block.when(compile(RexUtil.composeConjunction(rexBuilder, conjuncts), block).isTrue());
     }
     CodeBlock inner = block;
@@ -100,14 +105,14 @@ public final class ExpressionCompiler {
     GeneratedValue value;
     if (expression instanceof RexFieldAccess access) {
       int field = access.getField().getIndex();
-      List<GeneratedValue> parts =
+      List<GeneratedValue> tupleFields =
           access.getReferenceExpr() instanceof RexInputRef tuple
-              ? row.parts(tuple.getIndex())
+              ? row.tupleFields(tuple.getIndex())
               : null;
       value =
-          parts == null
+          tupleFields == null
               ? TupleGenerator.field(compile(access.getReferenceExpr(), block), field, block)
-              : parts.get(field);
+              : tupleFields.get(field);
     } else if (expression instanceof RexCall call) {
       value = generateCall(call, block);
     } else {
@@ -128,11 +133,12 @@ public final class ExpressionCompiler {
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {
-      case AND, OR -> ConditionalGenerator.connect(call, this, block);
-      case CASE -> ConditionalGenerator.choose(call, this, block);
+      case AND, OR -> ConditionalGenerator.andOr(call, this, block);
+      case CASE -> ConditionalGenerator.caseWhen(call, this, block);
       case COALESCE -> ConditionalGenerator.coalesce(call, this, block);
       case NOT, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          ConditionalGenerator.test(call.getKind(), compile(operands.get(0), block), block);
+          ConditionalGenerator.unaryPredicate(
+              call.getKind(), compile(operands.get(0), block), block);
       case EQUALS,
           NOT_EQUALS,
           LESS_THAN,
@@ -153,9 +159,9 @@ public final class ExpressionCompiler {
         && SqlTypeUtil.equalSansNullability(call.getType(), call.getOperands().get(0).getType())) {
       return compile(call.getOperands().get(0), block);
     }
-    RexNode meaning = SqlOperatorImplementations.implement(call, rexBuilder);
-    return meaning.equals(call)
+    RexNode implementation = SqlOperatorImplementations.implement(call, rexBuilder);
+    return implementation.equals(call)
         ? CalciteCallGenerator.generate(call, this, block)
-        : compile(meaning, block);
+        : compile(implementation, block);
   }
 }

@@ -8,15 +8,16 @@ import java.util.Map;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The fields of the row that generated code is at. Some are worked out only when first asked for.
- */
+/** The current row in generated code. Some fields are evaluated lazily, on first use. */
 public interface GeneratedRow {
-  /** A field, which {@code block} may have to work out. */
+  /** Returns a field's value, adding code to {@code block} to evaluate it if necessary. */
   GeneratedValue get(int field, CodeBlock block);
 
-  /** The fields of a tuple in this row, if they are known without making the tuple; else null. */
-  default @Nullable List<GeneratedValue> parts(int field) {
+  /**
+   * Returns the fields of a nested tuple if they are available without constructing the tuple, or
+   * else null.
+   */
+  default @Nullable List<GeneratedValue> tupleFields(int field) {
     return null;
   }
 
@@ -32,42 +33,45 @@ public interface GeneratedRow {
       }
 
       @Override
-      public @Nullable List<GeneratedValue> parts(int field) {
-        return field < leftWidth ? left.parts(field) : right.parts(field - leftWidth);
+      public @Nullable List<GeneratedValue> tupleFields(int field) {
+        return field < leftWidth ? left.tupleFields(field) : right.tupleFields(field - leftWidth);
       }
     };
   }
 
   /**
-   * This row with a tuple in one field. The tuple is made only where more than its parts is needed.
+   * Returns this row with a nested tuple at {@code position}. The tuple is constructed only where
+   * it is needed as a whole.
    */
-  default GeneratedRow withTuple(int position, Expression isNull, List<GeneratedValue> parts) {
+  default GeneratedRow withTuple(
+      int position, Expression isNull, List<GeneratedValue> tupleFields) {
     GeneratedRow others = this;
     return new GeneratedRow() {
       @Override
       public GeneratedValue get(int field, CodeBlock block) {
         return field != position
             ? others.get(field, block)
-            : block.remember(
-                List.of(isNull, parts),
+            : block.memoize(
+                List.of(isNull, tupleFields),
                 () ->
                     GeneratedValue.unlessNull(
                         block,
                         List.of(new GeneratedValue(isNull, BooleanExpressions.TRUE)),
-                        TupleGenerator.construct(parts, block).content()));
+                        TupleGenerator.construct(tupleFields, block).content()));
       }
 
       @Override
-      public @Nullable List<GeneratedValue> parts(int field) {
-        return field == position ? parts : others.parts(field);
+      public @Nullable List<GeneratedValue> tupleFields(int field) {
+        return field == position ? tupleFields : others.tupleFields(field);
       }
     };
   }
 
   /**
-   * Works some fields out now, so that a loop inside {@code block} does not do it each time round.
+   * Evaluates some fields now, so that a loop inside {@code block} does not evaluate them on every
+   * iteration.
    */
-  default GeneratedRow fix(Iterable<Integer> fields, CodeBlock block) {
+  default GeneratedRow materialize(Iterable<Integer> fields, CodeBlock block) {
     Map<Integer, GeneratedValue> values = new HashMap<>();
     fields.forEach(field -> values.put(field, get(field, block)));
     return of(values);

@@ -11,11 +11,11 @@ import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
- * A generated value. Both parts are variables or constants, so they can be used any number of
- * times.
+ * A nullable value in generated code. Both components are variables or constants, so they can be
+ * used any number of times.
  *
- * <p>A primitive, a {@link Slice} or a {@link MutableDecimal} has a flag for null, and its content
- * means nothing while that is set. The content of any other class is null exactly when the value
+ * <p>A primitive, a {@link Slice} or a {@link MutableDecimal} has a null flag, and its content is
+ * undefined while the flag is set. For any other class, the content is null exactly when the value
  * is.
  */
 public record GeneratedValue(Expression isNull, Expression content) {
@@ -47,11 +47,13 @@ public record GeneratedValue(Expression isNull, Expression content) {
     if (anyNull.equals(BooleanExpressions.TRUE)) {
       return nullOf(type);
     } else if (anyNull.equals(BooleanExpressions.FALSE)) {
-      return hasNullFlag(type) ? of(block.keep(expression)) : ofObject(block.keep(expression));
+      return hasNullFlag(type)
+          ? of(block.toVariable(expression))
+          : ofObject(block.toVariable(expression));
     }
     ParameterExpression content = block.code().newVariable(type);
     if (hasNullFlag(type)) {
-      Expression isNull = block.keep(anyNull);
+      Expression isNull = block.toVariable(anyNull);
       block.when(BooleanExpressions.not(isNull)).assign(content, expression);
       return new GeneratedValue(isNull, content);
     }
@@ -78,15 +80,21 @@ public record GeneratedValue(Expression isNull, Expression content) {
     return BooleanExpressions.and(BooleanExpressions.not(isNull), BooleanExpressions.not(content));
   }
 
-  /** This value as one of a plan's types. Text that is a slice stays one. */
+  /**
+   * Converts this value to the representation of a SQL type. A string held in a slice stays a
+   * slice.
+   */
   public GeneratedValue asType(RelDataType target, CodeBlock block) {
-    Class<?> held = ExpressionCompiler.classOf(target);
-    return type() == MutableDecimal.class && held == BigDecimal.class
+    Class<?> targetClass = ExpressionCompiler.classOf(target);
+    return type() == MutableDecimal.class && targetClass == BigDecimal.class
         ? this
-        : asClassOrSlice(held, block);
+        : asClassOrSlice(targetClass, block);
   }
 
-  /** This value as a writer takes values of {@code target}: a primitive, a slice or an object. */
+  /**
+   * Converts this value to the form in which a writer accepts {@code target}: a primitive, a slice
+   * or an object.
+   */
   public GeneratedValue forWriting(Class<?> target, CodeBlock block) {
     GeneratedValue value = asClassOrSlice(target, block);
     return value.as(target == String.class ? Slice.class : target, block);
@@ -96,14 +104,17 @@ public record GeneratedValue(Expression isNull, Expression content) {
     return type() == Slice.class && target == String.class ? this : as(target, block);
   }
 
-  /** This value in another class: widened, boxed, unboxed, cast, encoded or decoded. */
+  /**
+   * Converts this value to another Java class by widening, boxing, unboxing, casting, encoding or
+   * decoding it.
+   */
   public GeneratedValue as(Class<?> target, CodeBlock block) {
     if (type() == target) {
       return this;
     } else if (isNull.equals(BooleanExpressions.TRUE)) {
       return nullOf(target);
     }
-    return block.remember(
+    return block.memoize(
         List.of(this, target),
         () ->
             unlessNull(

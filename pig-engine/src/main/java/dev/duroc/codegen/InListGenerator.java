@@ -20,30 +20,37 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * Turns many comparisons of one expression with constants, which is what a long IN list becomes,
- * into one search of a sorted list. Compiled one by one, they would outgrow a Java class.
+ * Compiles a long IN list into a binary search of sorted constants. The list arrives as many
+ * comparisons of one expression with constants, which would exceed the size limit of a Java class
+ * if compiled one by one.
  */
 public final class InListGenerator {
-  /** Fewer comparisons than this are quicker than a search. */
-  static final int MANY = 32;
+  /** Below this number, individual comparisons are faster than a binary search. */
+  static final int MIN_SEARCH_SIZE = 32;
 
   private static final JavaMethodOperator IN =
       JavaMethodOperator.of("IN", InListGenerator.class, "contains");
 
-  /** The constant is held in the same class as the subject's values. */
+  /**
+   * A comparison of an expression with a constant that has the same Java class as the expression's
+   * values.
+   */
   private record Comparison(RexNode subject, Object constant) {}
 
   private InListGenerator() {}
 
-  /** The operands of an OR or an AND, with searches in place of its {@code =} or {@code <>}. */
+  /**
+   * Returns the operands of an OR or an AND, with binary searches in place of its {@code =} or
+   * {@code <>} comparisons.
+   */
   static List<RexNode> operands(RexCall connective, RexBuilder builder) {
-    if (connective.operandCount() < MANY) {
+    if (connective.operandCount() < MIN_SEARCH_SIZE) {
       return connective.getOperands();
     }
     boolean negated = connective.isA(SqlKind.AND);
     ListMultimap<RexNode, Object> constants = MultimapBuilder.hashKeys().arrayListValues().build();
     List<Optional<Comparison>> comparisons =
-        connective.getOperands().stream().map(test -> comparison(test, negated)).toList();
+        connective.getOperands().stream().map(predicate -> comparison(predicate, negated)).toList();
     comparisons.forEach(found -> found.ifPresent(c -> constants.put(c.subject(), c.constant())));
     List<RexNode> operands = new ArrayList<>();
     for (int i = 0; i < comparisons.size(); i++) {
@@ -63,21 +70,21 @@ public final class InListGenerator {
     return operands;
   }
 
-  private static Optional<Comparison> comparison(RexNode test, boolean negated) {
-    if (negated && test.isA(SqlKind.NOT)) {
-      return comparison(((RexCall) test).getOperands().get(0), /* negated= */ false);
-    } else if (!test.isA(negated ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
+  private static Optional<Comparison> comparison(RexNode predicate, boolean negated) {
+    if (negated && predicate.isA(SqlKind.NOT)) {
+      return comparison(((RexCall) predicate).getOperands().get(0), /* negated= */ false);
+    } else if (!predicate.isA(negated ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
       return Optional.empty();
     }
-    RexNode subject = ((RexCall) test).getOperands().get(0);
-    Class<?> held = Primitives.wrap(PhysicalType.of(subject.getType()).javaClass());
-    return Optional.ofNullable(SqlCasts.constant(((RexCall) test).getOperands().get(1)))
+    RexNode subject = ((RexCall) predicate).getOperands().get(0);
+    Class<?> valueClass = Primitives.wrap(PhysicalType.of(subject.getType()).javaClass());
+    return Optional.ofNullable(SqlCasts.constant(((RexCall) predicate).getOperands().get(1)))
         .map(
             value ->
-                held == Long.class && value instanceof Integer small
+                valueClass == Long.class && value instanceof Integer small
                     ? (Object) small.longValue()
                     : value)
-        .filter(value -> value.getClass() == held && RexUtil.isDeterministic(subject))
+        .filter(value -> value.getClass() == valueClass && RexUtil.isDeterministic(subject))
         .map(value -> new Comparison(subject, value));
   }
 

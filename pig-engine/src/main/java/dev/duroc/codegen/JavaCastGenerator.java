@@ -8,7 +8,10 @@ import java.math.BigInteger;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
-/** Moves a value that is not null from one Java class to another, without changing its meaning. */
+/**
+ * Generates the conversion of a non-null value from one Java class to another, without changing its
+ * meaning.
+ */
 final class JavaCastGenerator {
   private JavaCastGenerator() {}
 

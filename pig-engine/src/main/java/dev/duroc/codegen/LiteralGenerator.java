@@ -10,11 +10,11 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.jspecify.annotations.Nullable;
 
-/** Generates constants. */
+/** Generates the values of literals. */
 public final class LiteralGenerator {
   private LiteralGenerator() {}
 
-  /** A literal's value, held as the values of {@code type} are. */
+  /** Returns a literal's value in the Java class that represents {@code type}. */
   public static @Nullable Object value(RexLiteral literal, RelDataType type) {
     return literal.getValueAs(Primitives.wrap(ExpressionCompiler.classOf(type)));
   }

@@ -24,27 +24,27 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * Generates one call of a {@link JavaMethodOperator}, filling its method's parameters as that class
- * says.
+ * Generates one call of a {@link JavaMethodOperator}, binding the method's parameters by the rules
+ * of that class.
  */
 final class MethodCallGenerator {
-  private final JavaMethodOperator routine;
+  private final JavaMethodOperator operator;
   private final ExpressionCompiler compiler;
   private final Deque<Serializable> constants;
   private final Deque<RexNode> operands;
 
-  /** The operands' values so far, any of which makes the result null if it is. */
+  /** The values of the operands compiled so far. A null in any of them makes the result null. */
   private final List<GeneratedValue> values = new ArrayList<>();
 
   MethodCallGenerator(JavaMethodOperator method, RexCall call, ExpressionCompiler compiler) {
-    this.routine = method;
+    this.operator = method;
     this.compiler = compiler;
-    this.constants = new ArrayDeque<>(method.bound());
+    this.constants = new ArrayDeque<>(method.boundConstants());
     this.operands = new ArrayDeque<>(call.getOperands());
   }
 
   GeneratedValue generate(CodeBlock block) {
-    Method method = routine.method();
+    Method method = operator.method();
     List<Expression> arguments = new ArrayList<>();
     for (Parameter parameter : method.getParameters()) {
       arguments.add(
@@ -54,8 +54,8 @@ final class MethodCallGenerator {
     }
     checkState(operands.isEmpty() && constants.isEmpty(), "too many arguments for %s", method);
     return GeneratedValue.unlessNull(
-        block.placingErrorsAt(routine.span()),
-        routine.acceptsNulls() ? List.of() : values,
+        block.withErrorPosition(operator.span()),
+        operator.acceptsNulls() ? List.of() : values,
         Expressions.call(method, arguments));
   }
 

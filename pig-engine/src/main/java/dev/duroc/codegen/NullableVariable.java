@@ -3,7 +3,10 @@ package dev.duroc.codegen;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.jspecify.annotations.Nullable;
 
-/** A nullable variable, for a value that different branches work out in different ways. */
+/**
+ * A nullable variable in generated code, for a value that different branches compute in different
+ * ways.
+ */
 public final class NullableVariable {
   private final ParameterExpression content;
   private final @Nullable ParameterExpression isNull;

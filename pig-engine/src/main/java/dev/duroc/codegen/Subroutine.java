@@ -1,6 +1,4 @@
 package dev.duroc.codegen;
 
-/**
- * A generated method. It has no parameters: callers put what it needs in {@link NullableVariable}s.
- */
+/** A generated method. It has no parameters: callers pass values in {@link NullableVariable}s. */
 public record Subroutine(String name, CodeBlock body) {}

@@ -6,24 +6,26 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 
-/** Generates the code that builds tuples and arrays, and takes tuples apart. */
+/** Generates the code that builds tuples and arrays, and reads the fields of tuples. */
 public final class TupleGenerator {
   private TupleGenerator() {}
 
   public static GeneratedValue field(GeneratedValue tuple, int index, CodeBlock block) {
-    GeneratedValue whole = tuple.as(Tuple.class, block);
+    GeneratedValue converted = tuple.as(Tuple.class, block);
     return GeneratedValue.unlessNull(
         block,
-        List.of(whole),
-        Expressions.call(whole.content(), "get", Expressions.constant(index)));
+        List.of(converted),
+        Expressions.call(converted.content(), "get", Expressions.constant(index)));
   }
 
   public static GeneratedValue construct(List<GeneratedValue> fields, CodeBlock block) {
     Expression array = array(Object.class, fields, block);
-    return GeneratedValue.of(block.keep(Expressions.new_(Tuple.class, array)));
+    return GeneratedValue.of(block.toVariable(Expressions.new_(Tuple.class, array)));
   }
 
-  /** Fills the array a statement at a time, since it may be too long for one method. */
+  /**
+   * Builds an array with one statement per element, since the code may be too long for one method.
+   */
   static Expression array(Class<?> elementType, List<GeneratedValue> elements, CodeBlock block) {
     ParameterExpression array = block.code().newVariable(elementType.arrayType());
     block.assign(

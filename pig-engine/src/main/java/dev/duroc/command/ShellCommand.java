@@ -13,7 +13,10 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 
-/** The standard output of a command that {@code sh} runs. Its end fails if the command did. */
+/**
+ * The standard output of a command run by {@code sh}. If the command failed, reading the end of the
+ * stream throws.
+ */
 public final class ShellCommand extends FilterInputStream {
   private static final int KILLED_BY_SIGINT = 130;
 
@@ -32,20 +35,20 @@ public final class ShellCommand extends FilterInputStream {
     this.process = process;
     this.span = span;
     this.cancellation = cancellation;
-    unwatch = cancellation.watch(() -> stop(process));
+    unwatch = cancellation.onCancel(() -> stop(process));
     errorCopier = new Thread(() -> copyErrors(process, errors), "duroc-sh-errors");
     errorCopier.setDaemon(true);
     errorCopier.start();
   }
 
   /**
-   * Starts a command, if the session may.
+   * Starts a command, if the session is allowed to run code.
    *
-   * @param what the construct that asks, for the message if it may not
+   * @param what the construct that needs the command, named in the error if it is not allowed
    */
   public static InputStream start(
       String command, String what, Span span, UdfHost host, CancellationToken cancellation) {
-    host.accessControl().admitCode(what);
+    host.accessControl().checkCanRunCode(what);
     ProcessBuilder builder =
         new ProcessBuilder("sh", "-c", command).directory(host.localDirectory().toLocal().toFile());
     builder.environment().clear();
@@ -64,15 +67,15 @@ public final class ShellCommand extends FilterInputStream {
 
   @Override
   public int read() throws IOException {
-    return checked(in.read());
+    return checkExitAtEof(in.read());
   }
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    return checked(in.read(buffer, offset, length));
+    return checkExitAtEof(in.read(buffer, offset, length));
   }
 
-  private int checked(int read) {
+  private int checkExitAtEof(int read) {
     if (read >= 0) {
       return read;
     }
@@ -115,7 +118,7 @@ public final class ShellCommand extends FilterInputStream {
       stream.transferTo(errors);
       errors.flush();
     } catch (IOException e) {
-      // Nothing is listening any more, and the exit status still tells how the command ended.
+      // Nothing reads the errors any more, and the exit status still shows how the command ended.
     }
   }
 }

@@ -28,8 +28,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Runs the commands of STREAM with bash, as Pig does. A command that names no files runs in the
- * session's directory; one that does gets a directory of its own that holds them.
+ * Runs STREAM commands with bash, as Pig does. A command that declares no files runs in the
+ * session's directory; any other runs in a private directory that holds its files.
  */
 public record StreamCommands(UdfHost host, CancellationToken cancellation)
     implements StreamCommandRunner {
@@ -41,7 +41,7 @@ public record StreamCommands(UdfHost host, CancellationToken cancellation)
   @Override
   public Result run(PigStream.Command command, Input input) {
     try {
-      host.accessControl().admitCode("STREAM");
+      host.accessControl().checkCanRunCode("STREAM");
       TempDirectory scratch = new TempDirectory();
       try {
         return new Result(run(command, input, scratch), () -> delete(scratch));
@@ -66,7 +66,7 @@ public record StreamCommands(UdfHost host, CancellationToken cancellation)
       input.writeTo(target);
     }
     for (Map.Entry<String, FileLocation> file : command.files().entrySet()) {
-      provide(file.getKey(), file.getValue(), scratch);
+      stageFile(file.getKey(), file.getValue(), scratch);
     }
     execute(command, scratch);
     String output = requireNonNullElse(command.outputFile(), OUTPUT);
@@ -88,8 +88,8 @@ public record StreamCommands(UdfHost host, CancellationToken cancellation)
   }
 
   /**
-   * The local files that a command needs on another machine: those that it is given, and those in
-   * the session's directory that its words name.
+   * The local files that a command needs on another machine: the files that it declares, and any
+   * files in the session's directory that its command line mentions.
    */
   public static List<FilePath> localFiles(PigStream.Command command, UdfHost host) {
     Stream<FilePath> given =
@@ -106,8 +106,11 @@ public record StreamCommands(UdfHost host, CancellationToken cancellation)
     return Stream.concat(given, named).filter(FilePath::isLocal).toList();
   }
 
-  /** Pig looks for the files of a SHIP as it reads the DEFINE, and takes no folders. */
-  public static List<Diagnostic> unshippable(Statement.DefineCommand definition, UdfHost host) {
+  /**
+   * Reports each SHIP path that is missing or is a directory. Pig checks these when it parses the
+   * DEFINE.
+   */
+  public static List<Diagnostic> checkShipFiles(Statement.DefineCommand definition, UdfHost host) {
     Storage storage = host.storage();
     return definition.options().stream()
         .filter(option -> option.keyword().text().equalsIgnoreCase("SHIP"))
@@ -134,7 +137,8 @@ public record StreamCommands(UdfHost host, CancellationToken cancellation)
             script(command, scratch), "STREAM", command.span(), host, cancellation)) {
       printed.transferTo(host.errors());
     } catch (DurocException e) {
-      // This is a failed job, which ends a script with another status than a failed `sh` does.
+      // This counts as a failed job, which gives the script a different exit status from a failed
+      // `sh`.
       Diagnostic error = e.diagnostic();
       throw error.code() == ErrorCode.COMMAND_FAILED
           ? new Diagnostic(
@@ -144,17 +148,17 @@ public record StreamCommands(UdfHost host, CancellationToken cancellation)
     }
   }
 
-  private void provide(String name, FileLocation location, TempDirectory scratch)
+  private void stageFile(String name, FileLocation location, TempDirectory scratch)
       throws IOException {
     FilePath origin = FilePath.of(location.base());
-    FilePath base = host.brought().apply(origin);
-    FilePath file = host.brought().apply(host.storage().resolve(origin, location.path()));
+    FilePath base = host.pathMapping().apply(origin);
+    FilePath file = host.pathMapping().apply(host.storage().resolve(origin, location.path()));
     if (host.storage().find(file).isEmpty()) {
       throw host.storage().missing(base, location.path());
     }
     if (file.isLocal()) {
       scratch.link(name, file);
-      // In Pig's local mode the command can also reach it by the path that the script wrote.
+      // In Pig's local mode the command can also open the file by the path written in the script.
       if (file.startsWith(base) && !file.equals(base)) {
         String first = file.names().get(base.names().size());
         scratch.link(first, base.child(first));

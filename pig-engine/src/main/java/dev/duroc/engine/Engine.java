@@ -11,19 +11,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.RelNode;
 
-/** Runs plans within one memory budget. Safe to use from several threads. */
+/** Executes plans within one memory budget. Thread-safe. */
 public final class Engine implements AutoCloseable {
-  /** The rest of the heap is for rows in flight, for planning and for the collector. */
-  private static final double SHARE_OF_HEAP = 0.5;
+  /** The rest of the heap is left for rows in flight, planning and the garbage collector. */
+  private static final double HEAP_FRACTION = 0.5;
 
-  /** One budget for all engines that ask for no other, because they share one heap. */
+  /** The default budget, shared by all engines because they share one heap. */
   private static final MemoryBudget JVM_BUDGET =
       new MemoryBudget(
-          Long.getLong("duroc.memory", (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP)),
+          Long.getLong("duroc.memory", (long) (Runtime.getRuntime().maxMemory() * HEAP_FRACTION)),
           Runtime.getRuntime().availableProcessors());
 
   private final MemoryBudget budget;
-  private final Set<QueryExecution> openRuns = ConcurrentHashMap.newKeySet();
+  private final Set<QueryExecution> openExecutions = ConcurrentHashMap.newKeySet();
 
   public Engine() {
     this(JVM_BUDGET);
@@ -33,7 +33,7 @@ public final class Engine implements AutoCloseable {
     this.budget = budget;
   }
 
-  /** Optimises plans, as their front ends wrote them, to run together. Reads nothing yet. */
+  /** Optimises plans from the front ends, to be executed together. No data is read yet. */
   public QueryExecution start(List<RelNode> plans, ExecutionOptions options) {
     List<RelNode> bound = ParameterBinder.bind(plans, options.parameters());
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
@@ -47,19 +47,19 @@ public final class Engine implements AutoCloseable {
             options.commands(),
             options.workers());
     QueryExecution execution = new QueryExecution(bound, context, options);
-    execution.whenClosed(() -> openRuns.remove(execution));
-    openRuns.add(execution);
+    execution.whenClosed(() -> openExecutions.remove(execution));
+    openExecutions.add(execution);
     return execution;
   }
 
-  /** How far one of the open runs has come, if any has started. */
+  /** Returns the progress of one of the open executions, if any has started. */
   public Optional<Progress> progress() {
-    return openRuns.stream().flatMap(execution -> execution.progress().stream()).findAny();
+    return openExecutions.stream().flatMap(execution -> execution.progress().stream()).findAny();
   }
 
-  /** Stops and closes the runs that are still open. */
+  /** Cancels and closes the executions that are still open. */
   @Override
   public void close() {
-    openRuns.forEach(QueryExecution::close);
+    openExecutions.forEach(QueryExecution::close);
   }
 }

@@ -12,13 +12,13 @@ import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run needs besides its plans.
+ * What an execution needs besides its plans.
  *
- * @param timeZone the zone of a datetime that names none
- * @param parameters a value for each {@code ?}, held as {@link PhysicalType} says
- * @param warnings told, on the thread that reads a result, when that result ends
- * @param plugins closed with the run; null only if the plans name none
- * @param workers closed with the run
+ * @param timeZone the zone of datetimes that do not specify one
+ * @param parameters a value for each {@code ?}, represented as {@link PhysicalType} specifies
+ * @param warnings called when a result ends, on the thread that reads the result
+ * @param plugins closed with the execution; null only if the plans use no plugins
+ * @param workers closed with the execution
  */
 public record ExecutionOptions(
     InputFiles inputs,

@@ -22,12 +22,12 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Puts literals in place of a plan's dynamic parameters. */
+/** Replaces a plan's dynamic parameters with literals. */
 final class ParameterBinder extends RexShuttle {
   private final List<@Nullable Object> values;
   private final RexBuilder builder;
 
-  /** A node with several readers stays one node. */
+  /** The nodes already bound, so that a node with several consumers stays shared. */
   private final IdentityHashMap<RelNode, RelNode> bound = new IdentityHashMap<>();
 
   private ParameterBinder(List<@Nullable Object> values, RexBuilder builder) {
@@ -58,7 +58,10 @@ final class ParameterBinder extends RexShuttle {
         });
   }
 
-  /** A number that is compared keeps its own value: {@code n < ?} with 1.5 holds for 1. */
+  /**
+   * A numeric parameter in a comparison keeps its exact value: {@code n < ?} with 1.5 is true for
+   * 1.
+   */
   @Override
   public RexNode visitCall(RexCall call) {
     if (call.getOperator() instanceof Subquery subquery) {
@@ -110,7 +113,7 @@ final class ParameterBinder extends RexShuttle {
       throw Diagnostic.error(
               ErrorCode.BAD_VALUE,
               "parameter " + (parameter.getIndex() + 1) + " cannot be `" + value + "`")
-          .because("the query takes it for an integer, and it does not fit")
+          .because("the query treats it as an integer, and it does not fit")
           .fix("give it a type, as in `CAST(? AS DECIMAL(20, 4))`")
           .toException();
     }
@@ -118,7 +121,7 @@ final class ParameterBinder extends RexShuttle {
         value instanceof String text
             ? builder.makeLiteral(text)
             : builder.makeLiteral(value, parameter.getType());
-    // The cast keeps the type that the plan was built with, but must not cut text short.
+    // The cast preserves the type that the plan was built with, but must not truncate a string.
     return value instanceof String && SqlTypeUtil.isCharacter(parameter.getType())
         ? builder.makeCall(parameter.getType(), SqlStdOperatorTable.COALESCE, List.of(literal))
         : builder.makeAbstractCast(parameter.getType(), literal, false);

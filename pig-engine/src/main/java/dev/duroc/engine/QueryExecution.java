@@ -24,42 +24,42 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans that run together, so that what they share is worked out once. Each runs when its result is
- * asked for, and one that fails does not spoil the others. Only {@link #cancel} and {@link #close}
- * may be called from another thread.
+ * An execution of several plans together, so that shared subplans are computed once. Each plan runs
+ * when its result is requested, and the failure of one does not affect the others. Only {@link
+ * #cancel} and {@link #close} may be called from another thread.
  */
 public final class QueryExecution implements AutoCloseable {
-  private final List<RelNode> asWritten;
+  private final List<RelNode> originalPlans;
   private final List<RelNode> plans;
   private final ExecutionContext context;
   private final PlanExecutor executor;
   private final Consumer<Diagnostic> warnings;
-  private final List<Runnable> atClose = new CopyOnWriteArrayList<>();
+  private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
   private final Set<StageOutput> openOutputs = ConcurrentHashMap.newKeySet();
 
   QueryExecution(List<RelNode> plans, ExecutionContext context, ExecutionOptions options) {
-    this.asWritten = plans;
+    this.originalPlans = plans;
     this.context = context;
     this.executor = new PlanExecutor(plans, context);
     this.plans = executor.plans();
     this.warnings = options.warnings();
   }
 
-  /** A plan as the optimiser has left it. */
+  /** Returns a plan after optimisation. */
   public RelNode optimized(int plan) {
     return plans.get(plan);
   }
 
-  /** Starts to stream the rows of a plan. */
+  /** Starts streaming the rows of a plan. */
   public ResultIterator rows(int plan) {
 
-    return rows(executor, plan, this::giveWarnings);
+    return rows(executor, plan, this::reportWarnings);
   }
 
-  private ResultIterator rows(PlanExecutor from, int plan, Runnable atEnd) {
+  private ResultIterator rows(PlanExecutor from, int plan, Runnable onEnd) {
     StageOutput output = from.rows(plans.get(plan));
     openOutputs.add(output);
-    return new ResultIterator(output, PackedRowIterator.fieldsOf(plans.get(plan)), atEnd);
+    return new ResultIterator(output, PackedRowIterator.fieldsOf(plans.get(plan)), onEnd);
   }
 
   /** Writes the rows of a plan as PigStorage does. */
@@ -68,44 +68,50 @@ public final class QueryExecution implements AutoCloseable {
     try (StageOutput output = executor.text(plans.get(plan), layout)) {
       parts.copy(output);
     }
-    giveWarnings();
+    reportWarnings();
   }
 
-  /** What runs the stages. */
+  /** The workers that run the stages. */
   public Workers workers() {
     return context.workers();
   }
 
-  /** See {@link PlanExecutor#handOver}. */
-  public void handOver(
+  /**
+   * Passes the last stage of a plan to {@code runner}, as {@link PlanExecutor#delegateFinalStage}
+   * does.
+   */
+  public void delegateFinalStage(
       int plan,
       @Nullable TextOutputFormat layout,
       OutputPartitioning partitioning,
       BiConsumer<Stage, ExecutionContext> runner) {
-    executor.handOver(
+    executor.delegateFinalStage(
         plans.get(plan), layout, partitioning, stage -> runner.accept(stage, context));
-    giveWarnings();
-  }
-
-  /** The stages of a plan. They run, and their rows are dropped, only if {@code measured}. */
-  public List<ExecutionTrace.Leg> trace(int plan, boolean measured) {
-    List<ExecutionTrace.Leg> legs = executor.trace(plans.get(plan), measured);
-    giveWarnings();
-    return legs;
+    reportWarnings();
   }
 
   /**
-   * Streams the rows that a plan has as its inputs now stand, with no new optimising and no
-   * warnings. No other rows of this run may be open.
+   * Returns the stages of a plan. They are executed, and their rows discarded, only if {@code
+   * measured} is true.
    */
-  public ResultIterator rowsAfresh(int plan) {
-    context.checkCancelled();
-    openOutputs.clear();
-    return rows(executor.afresh(), plan, () -> {});
+  public List<ExecutionTrace.StageTrace> trace(int plan, boolean measured) {
+    List<ExecutionTrace.StageTrace> stages = executor.trace(plans.get(plan), measured);
+    reportWarnings();
+    return stages;
   }
 
-  private void giveWarnings() {
-    asWritten.forEach(plan -> LoadLinter.inspect(plan, context.badValues()));
+  /**
+   * Executes a plan again on the current contents of its inputs, without optimising it again or
+   * reporting warnings. No other result of this execution may be open.
+   */
+  public ResultIterator reexecute(int plan) {
+    context.checkCancelled();
+    openOutputs.clear();
+    return rows(executor.restart(), plan, () -> {});
+  }
+
+  private void reportWarnings() {
+    originalPlans.forEach(plan -> LoadLinter.inspect(plan, context.badValues()));
     context.takeWarnings().forEach(warnings);
   }
 
@@ -113,18 +119,18 @@ public final class QueryExecution implements AutoCloseable {
     return context.progress();
   }
 
-  /** How many bytes have gone to disk for want of memory. */
+  /** The number of bytes spilled to disk. */
   public long spilledBytes() {
     return context.spilledBytes();
   }
 
-  /** Makes whatever is running, and whatever is asked for later, fail as cancelled. */
+  /** Cancels the work in progress. Any work requested later also fails as cancelled. */
   public void cancel() {
     context.cancel();
   }
 
   public void whenClosed(Runnable action) {
-    atClose.add(action);
+    closeActions.add(action);
   }
 
   @Override
@@ -132,6 +138,6 @@ public final class QueryExecution implements AutoCloseable {
     cancel();
     openOutputs.forEach(StageOutput::close);
     context.close();
-    atClose.forEach(Runnable::run);
+    closeActions.forEach(Runnable::run);
   }
 }

@@ -12,38 +12,39 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a plan, as they come. Values are held as {@link PhysicalType} says. Closing it stops
- * the work; {@link #hasNext} throws a {@link DurocException} if the work has failed.
+ * Streams the rows of a plan, with values represented as {@link PhysicalType} specifies. Closing
+ * the iterator stops the work; {@link #hasNext} throws a {@link DurocException} if the work has
+ * failed.
  */
 public final class ResultIterator implements Iterator<@Nullable Object[]>, AutoCloseable {
   private final Job output;
   private final PackedRowIterator packed;
-  private final Runnable atEnd;
-  private @Nullable Object @Nullable [] ahead;
+  private final Runnable onEnd;
+  private @Nullable Object @Nullable [] nextRow;
   private boolean ended;
 
-  /** The rows that a stage sends, which have these fields. */
-  public ResultIterator(Job output, List<PhysicalType> fields, Runnable atEnd) {
-    this.atEnd = atEnd;
+  /** Iterates over the rows that a stage outputs, whose field types are {@code fields}. */
+  public ResultIterator(Job output, List<PhysicalType> fields, Runnable onEnd) {
+    this.onEnd = onEnd;
     this.output = output;
     this.packed = new PackedRowIterator(fields);
   }
 
   @Override
   public boolean hasNext() {
-    while (ahead == null && !ended) {
-      ahead = packed.next();
-      if (ahead == null) {
+    while (nextRow == null && !ended) {
+      nextRow = packed.next();
+      if (nextRow == null) {
         byte[] chunk = output.nextChunk();
         if (chunk == null) {
           close();
-          atEnd.run();
+          onEnd.run();
         } else {
           packed.start(chunk);
         }
       }
     }
-    return ahead != null;
+    return nextRow != null;
   }
 
   @Override
@@ -51,8 +52,8 @@ public final class ResultIterator implements Iterator<@Nullable Object[]>, AutoC
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    @Nullable Object[] row = requireNonNull(ahead);
-    ahead = null;
+    @Nullable Object[] row = requireNonNull(nextRow);
+    nextRow = null;
     return row;
   }
 

@@ -19,98 +19,108 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Gathers what a run finds amiss with its data, to give one warning for each place in the script.
- * Safe to use from several threads.
+ * Collects the data problems that an execution finds, to report one warning for each location in
+ * the script. Thread-safe.
  */
-@SuppressWarnings("serial") // Its maps and lists are the JDK's own.
+@SuppressWarnings("serial") // The maps and lists are serialisable JDK classes.
 public final class BadValueCollector implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Map<ScanSpec.Column, ConversionFailures> misfits = new LinkedHashMap<>();
-  private final Map<ScanSpec.Column, ConversionFailures> onFirstLines = new LinkedHashMap<>();
+  private final Map<ScanSpec.Column, ConversionFailures> failures = new LinkedHashMap<>();
+  private final Map<ScanSpec.Column, ConversionFailures> firstLineFailures = new LinkedHashMap<>();
 
-  /** The head of the first file of each LOAD, which is known by its first column. */
-  private final Map<FileScan.Column, FirstLines> heads = new HashMap<>();
+  /** The first lines of the first file of each LOAD, keyed by the LOAD's first column. */
+  private final Map<FileScan.Column, FirstLines> firstLinesByLoad = new HashMap<>();
 
-  private final Map<Diagnostic, Boolean> suspicions = new LinkedHashMap<>();
-  private final List<Diagnostic> settled = new ArrayList<>();
+  private final Map<Diagnostic, Boolean> tentativeWarnings = new LinkedHashMap<>();
+  private final List<Diagnostic> confirmedWarnings = new ArrayList<>();
 
   synchronized void add(ScanSpec.Column column, ConversionFailures found) {
-    misfits.computeIfAbsent(column, unused -> new ConversionFailures()).addAll(found);
+    failures.computeIfAbsent(column, unused -> new ConversionFailures()).addAll(found);
   }
 
   synchronized void addFromFirstLine(ScanSpec.Column column, ConversionFailures found) {
-    onFirstLines.computeIfAbsent(column, unused -> new ConversionFailures()).addAll(found);
+    firstLineFailures.computeIfAbsent(column, unused -> new ConversionFailures()).addAll(found);
   }
 
-  synchronized void keepHead(FileScan.Column load, String file, Supplier<FirstLines> head) {
-    FirstLines kept = heads.get(load);
+  synchronized void recordFirstLines(
+      FileScan.Column load, String file, Supplier<FirstLines> firstLines) {
+    FirstLines kept = firstLinesByLoad.get(load);
     if (kept == null || file.compareTo(kept.file()) < 0) {
-      heads.put(load, head.get());
+      firstLinesByLoad.put(load, firstLines.get());
     }
   }
 
-  synchronized Optional<FirstLines> headOf(FileScan scan) {
-    return Optional.ofNullable(heads.get(scan.columns().get(0)));
+  synchronized Optional<FirstLines> firstLinesOf(FileScan scan) {
+    return Optional.ofNullable(firstLinesByLoad.get(scan.columns().get(0)));
   }
 
-  /** Drops what a scan found in the first lines of its files, now that the cause is known. */
-  synchronized void excuseFirstLines(FileScan scan) {
-    onFirstLines.keySet().removeIf(column -> scan.columns().contains(column.source()));
+  /**
+   * Discards the conversion failures on the first line of each of a scan's files, once their cause
+   * is known.
+   */
+  synchronized void discardFirstLineFailures(FileScan scan) {
+    firstLineFailures.keySet().removeIf(column -> scan.columns().contains(column.source()));
   }
 
-  /** The same for all lines. */
-  synchronized void excuse(FileScan scan) {
-    excuseFirstLines(scan);
-    misfits.keySet().removeIf(column -> scan.columns().contains(column.source()));
+  /** Discards all of a scan's conversion failures, once their cause is known. */
+  synchronized void discardFailures(FileScan scan) {
+    discardFirstLineFailures(scan);
+    failures.keySet().removeIf(column -> scan.columns().contains(column.source()));
   }
 
-  /** Adds a warning that is given only if it {@code holds} for every task that raises it. */
-  public synchronized void suspect(Diagnostic warning, boolean holds) {
-    suspicions.merge(warning, holds, Boolean::logicalAnd);
+  /** Adds a warning that is reported only if {@code holds} is true in every task that adds it. */
+  public synchronized void warnTentatively(Diagnostic warning, boolean holds) {
+    tentativeWarnings.merge(warning, holds, Boolean::logicalAnd);
   }
 
   /** Adds a warning about a file. */
   public synchronized void warn(Diagnostic warning) {
-    if (!settled.contains(warning)) {
-      settled.add(warning);
+    if (!confirmedWarnings.contains(warning)) {
+      confirmedWarnings.add(warning);
     }
   }
 
-  /** Works out the lines of what was found in a file, after which the file may go. */
+  /**
+   * Computes the line numbers of the failures found in a file, so that the file can then be
+   * deleted.
+   */
   public synchronized void countLines(InputFile file, ScanContext context) {
-    Iterables.concat(misfits.values(), onFirstLines.values())
+    Iterables.concat(failures.values(), firstLineFailures.values())
         .forEach(found -> found.countLines(file, context));
   }
 
-  /** Takes in what a task has found elsewhere. */
+  /** Merges in what a task collected elsewhere. */
   public synchronized void addAll(BadValueCollector others) {
-    others.misfits.forEach(this::add);
-    others.onFirstLines.forEach(this::addFromFirstLine);
-    others.heads.forEach((load, firstLines) -> keepHead(load, firstLines.file(), () -> firstLines));
-    others.suspicions.forEach(this::suspect);
-    others.settled.forEach(this::warn);
+    others.failures.forEach(this::add);
+    others.firstLineFailures.forEach(this::addFromFirstLine);
+    others.firstLinesByLoad.forEach(
+        (load, firstLines) -> recordFirstLines(load, firstLines.file(), () -> firstLines));
+    others.tentativeWarnings.forEach(this::warnTentatively);
+    others.confirmedWarnings.forEach(this::warn);
   }
 
-  private void settle(ScanContext context) {
-    onFirstLines.forEach(this::add);
-    onFirstLines.clear();
-    misfits.keySet().stream()
+  private void convertFailuresToWarnings(ScanContext context) {
+    firstLineFailures.forEach(this::add);
+    firstLineFailures.clear();
+    failures.keySet().stream()
         .sorted(
             Comparator.comparingInt((ScanSpec.Column column) -> column.source().span().start())
                 .thenComparingInt(column -> column.source().position()))
         .forEach(
-            column -> settled.add(requireNonNull(misfits.get(column)).warning(column, context)));
-    misfits.clear();
+            column ->
+                confirmedWarnings.add(
+                    requireNonNull(failures.get(column)).warning(column, context)));
+    failures.clear();
   }
 
-  /** The warnings for all that has been added since the last call. */
+  /** Returns the warnings for everything added since the last call. */
   public synchronized List<Diagnostic> takeWarnings(ScanContext context) {
-    settle(context);
-    settled.addAll(Maps.filterValues(suspicions, holds -> holds).keySet());
-    suspicions.clear();
-    List<Diagnostic> warnings = List.copyOf(settled);
-    settled.clear();
+    convertFailuresToWarnings(context);
+    confirmedWarnings.addAll(Maps.filterValues(tentativeWarnings, holds -> holds).keySet());
+    tentativeWarnings.clear();
+    List<Diagnostic> warnings = List.copyOf(confirmedWarnings);
+    confirmedWarnings.clear();
     return warnings;
   }
 

@@ -10,20 +10,21 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the blocks of a bzip2 file from any byte on, and decompresses each by itself.
+ * Finds the blocks of a bzip2 file from any byte offset, and decompresses each independently.
  *
- * <p>A mark of 48 bits, which may start at any bit, opens each block and ends each stream. A block
- * is decompressed as a stream of its own, which checks its sum. Compressed data holds a mark by
- * chance about once in 17 TB, so a piece that makes no sense is tried again joined to the next.
+ * <p>A 48-bit marker, which may start at any bit, opens each block and ends each stream. A block is
+ * decompressed as a stream of its own, which verifies its checksum. Compressed data contains a
+ * marker by chance about once in 17 TB, so a segment that fails to decompress is retried joined to
+ * the next.
  */
 final class Bzip2Blocks {
-  private static final long OPENS_BLOCK = 0x314159265359L;
-  private static final long ENDS_STREAM = 0x177245385090L;
-  private static final int MARK_BITS = 48;
-  private static final int SUM_BITS = 32;
+  private static final long BLOCK_MARKER = 0x314159265359L;
+  private static final long END_OF_STREAM_MARKER = 0x177245385090L;
+  private static final int MARKER_BITS = 48;
+  private static final int CHECKSUM_BITS = 32;
   private static final Bits HEADER = Bits.of("BZh9".getBytes(US_ASCII), 0, 32);
 
-  private static final int MOST_BLOCK_BYTES = 4 << 20;
+  private static final int MAX_BLOCK_BYTES = 4 << 20;
   private static final int READ_BYTES = 64 << 10;
 
   /** The decompressed {@code text} of the block whose first bit is at {@code offset}. */
@@ -40,99 +41,105 @@ final class Bzip2Blocks {
   private record Bits(BigInteger value, int length) {
     static Bits of(byte[] bytes, int from, int to) {
       int count = (to + 7) / 8;
-      return new Bits(new BigInteger(1, bytes, 0, count), 8 * count).part(from, to);
+      return new Bits(new BigInteger(1, bytes, 0, count), 8 * count).slice(from, to);
     }
 
-    Bits part(int from, int to) {
+    Bits slice(int from, int to) {
       BigInteger head = value.shiftRight(length - to);
       return new Bits(head.xor(head.shiftRight(to - from).shiftLeft(to - from)), to - from);
     }
 
-    Bits then(Bits more) {
+    Bits concat(Bits more) {
       return new Bits(value.shiftLeft(more.length).or(more.value), length + more.length);
     }
 
-    boolean startsWith(long mark) {
-      return length >= MARK_BITS && value.shiftRight(length - MARK_BITS).longValue() == mark;
+    boolean startsWith(long marker) {
+      return length >= MARKER_BITS && value.shiftRight(length - MARKER_BITS).longValue() == marker;
     }
   }
 
-  /** The bits from one mark to the next. */
-  private record Piece(long offset, Bits bits, boolean last) {}
+  /** The bits from one marker to the next. */
+  private record Segment(long offset, Bits bits, boolean last) {}
 
   private final InputStream stored;
-  private final byte[] window = new byte[MOST_BLOCK_BYTES];
+  private final byte[] window = new byte[MAX_BLOCK_BYTES];
   private long windowOffset;
   private int filled;
   private int scanned;
   private int firstBit;
   private long recentBits = -1;
-  private @Nullable Piece ahead;
+  private @Nullable Segment lookahead;
 
-  /** Whether the piece {@link #ahead} may follow a chance mark in a block that starts earlier. */
-  private boolean doubtful;
+  /**
+   * Whether the segment {@link #lookahead} may start at a false marker, inside a block that starts
+   * earlier.
+   */
+  private boolean mayBeFalseMarker;
 
-  /** Reads from {@code stored}, which stands at {@code offset} of the file. */
+  /** Reads from {@code stored}, which is positioned at {@code offset} in the file. */
   Bzip2Blocks(InputStream stored, long offset) throws IOException {
     this.stored = stored;
     windowOffset = offset;
-    doubtful = offset > 0;
-    Piece beforeFirstMark = scan();
-    if (offset == 0 && beforeFirstMark.bits.length != HEADER.length) {
+    mayBeFalseMarker = offset > 0;
+    Segment beforeFirstMarker = scan();
+    if (offset == 0 && beforeFirstMarker.bits.length != HEADER.length) {
       throw new IOException("it is not in the bzip2 format");
     }
-    ahead = beforeFirstMark.last ? null : scan();
+    lookahead = beforeFirstMarker.last ? null : scan();
   }
 
   /**
-   * The next block, or null after the last. A damaged first block is passed over, since the reader
-   * of the blocks before it reads on into it, and fails.
+   * Returns the next block, or null after the last. A damaged first block is skipped, because the
+   * reader of the preceding blocks continues into it and reports the error.
    */
   @Nullable Block next() throws IOException {
-    while (ahead != null) {
-      Piece piece = ahead;
-      boolean mayBeChance = doubtful;
-      doubtful = false;
-      ahead = piece.last ? null : scan();
-      if (endsStream(piece)) {
+    while (lookahead != null) {
+      Segment segment = lookahead;
+      boolean mayBeFalseStart = mayBeFalseMarker;
+      mayBeFalseMarker = false;
+      lookahead = segment.last ? null : scan();
+      if (endsStream(segment)) {
         continue;
       }
-      byte[] text = piece.last ? null : decompress(piece.bits);
-      if (text == null && ahead != null && !ahead.last) {
-        text = decompress(piece.bits.then(ahead.bits));
-        ahead = text == null ? ahead : scan();
+      byte[] text = segment.last ? null : decompress(segment.bits);
+      if (text == null && lookahead != null && !lookahead.last) {
+        text = decompress(segment.bits.concat(lookahead.bits));
+        lookahead = text == null ? lookahead : scan();
       }
       if (text != null) {
-        return new Block(piece.offset, text);
-      } else if (!mayBeChance) {
-        throw damaged(piece.offset);
+        return new Block(segment.offset, text);
+      } else if (!mayBeFalseStart) {
+        throw damaged(segment.offset);
       }
     }
     return null;
   }
 
-  /** Whether a piece is the end of a stream, its padding, and the header of any that follows. */
-  private static boolean endsStream(Piece piece) {
-    Bits bits = piece.bits;
-    int end = bits.length - (piece.last ? 0 : HEADER.length);
-    int padding = end - MARK_BITS - SUM_BITS;
-    // The last byte of a header is the size of its blocks.
-    return bits.startsWith(ENDS_STREAM)
+  /**
+   * Whether a segment consists of a stream's trailer, its padding, and the header of the next
+   * stream, if any.
+   */
+  private static boolean endsStream(Segment segment) {
+    Bits bits = segment.bits;
+    int end = bits.length - (segment.last ? 0 : HEADER.length);
+    int padding = end - MARKER_BITS - CHECKSUM_BITS;
+    // The last byte of a header is the block size, which may vary.
+    return bits.startsWith(END_OF_STREAM_MARKER)
         && padding >= 0
         && padding < Byte.SIZE
-        && (piece.last || bits.part(end, end + 24).equals(HEADER.part(0, 24)));
+        && (segment.last || bits.slice(end, end + 24).equals(HEADER.slice(0, 24)));
   }
 
-  /** The text of a block, or null if these bits are not one. */
+  /** Returns the decompressed text of a block, or null if the bits are not a valid block. */
   private static byte @Nullable [] decompress(Bits block) {
-    if (!block.startsWith(OPENS_BLOCK) || block.length < MARK_BITS + SUM_BITS) {
+    if (!block.startsWith(BLOCK_MARKER) || block.length < MARKER_BITS + CHECKSUM_BITS) {
       return null;
     }
     Bits stream =
         HEADER
-            .then(block)
-            .then(new Bits(BigInteger.valueOf(ENDS_STREAM), MARK_BITS))
-            .then(block.part(MARK_BITS, MARK_BITS + SUM_BITS));
+            .concat(block)
+            .concat(new Bits(BigInteger.valueOf(END_OF_STREAM_MARKER), MARKER_BITS))
+            .concat(block.slice(MARKER_BITS, MARKER_BITS + CHECKSUM_BITS));
     byte[] padded = stream.value.shiftLeft(-stream.length & 7).toByteArray();
     try (InputStream text = new BZip2CompressorInputStream(new ByteArrayInputStream(padded))) {
       return text.readAllBytes();
@@ -141,14 +148,14 @@ final class Bzip2Blocks {
     }
   }
 
-  /** Takes the bits up to the next mark, or else to the end of the file. */
-  private Piece scan() throws IOException {
+  /** Consumes the bits up to the next marker, or to the end of the file. */
+  private Segment scan() throws IOException {
     while (scanned < filled || fill()) {
       recentBits = (recentBits << 8) | Byte.toUnsignedLong(window[scanned++]);
       for (int spare = 7; spare >= 0; spare--) {
-        long bits = (recentBits >>> spare) & ((1L << MARK_BITS) - 1);
-        if (bits == OPENS_BLOCK || bits == ENDS_STREAM) {
-          return take(8 * scanned - spare - MARK_BITS, /* last= */ false);
+        long bits = (recentBits >>> spare) & ((1L << MARKER_BITS) - 1);
+        if (bits == BLOCK_MARKER || bits == END_OF_STREAM_MARKER) {
+          return take(8 * scanned - spare - MARKER_BITS, /* last= */ false);
         }
       }
     }
@@ -164,15 +171,15 @@ final class Bzip2Blocks {
     return count > 0;
   }
 
-  private Piece take(int endBit, boolean last) {
-    Piece piece = new Piece(windowOffset, Bits.of(window, firstBit, endBit), last);
+  private Segment take(int endBit, boolean last) {
+    Segment segment = new Segment(windowOffset, Bits.of(window, firstBit, endBit), last);
     int done = endBit / 8;
     System.arraycopy(window, done, window, 0, filled - done);
     windowOffset += done;
     filled -= done;
     scanned -= done;
     firstBit = endBit % 8;
-    return piece;
+    return segment;
   }
 
   private static IOException damaged(long offset) {

@@ -6,8 +6,9 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The whole lines of a range of a bzip2 file. A range has the blocks that start in it. Its text
- * starts after their first line feed, and ends with the first line feed of the blocks that follow.
+ * A stream of the complete lines in a range of a bzip2 file. A range owns the blocks that start in
+ * it. Its text starts after their first line feed, and ends with the first line feed of the
+ * following blocks.
  */
 final class Bzip2Lines extends InputStream {
   private final InputStream stored;
@@ -20,7 +21,7 @@ final class Bzip2Lines extends InputStream {
   private int position;
   private int limit;
 
-  /** Takes over {@code stored}, which stands at {@code start}. */
+  /** Takes ownership of {@code stored}, which is positioned at {@code start}. */
   Bzip2Lines(InputStream stored, long start, long end) {
     this.stored = stored;
     this.start = start;

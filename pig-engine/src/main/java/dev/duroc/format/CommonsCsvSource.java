@@ -7,7 +7,10 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a whole file with Commons CSV: other encodings, other quotes, escapes and footers. */
+/**
+ * Reads a whole file with Commons CSV, for what the byte scanner does not support: other encodings,
+ * other quote characters, escapes and footers.
+ */
 final class CommonsCsvSource implements RecordSource {
   private final FileRange range;
   private final FileFormat.Table table;
@@ -15,7 +18,7 @@ final class CommonsCsvSource implements RecordSource {
   private final FieldPacker fieldPacker;
   private final CsvRecordReader records;
   private final List<@Nullable String> blankLine;
-  private boolean headerAhead;
+  private boolean headerPending;
 
   CommonsCsvSource(FileRange range, FileFormat.Table table, ScanContext context) {
     this.range = range;
@@ -24,7 +27,7 @@ final class CommonsCsvSource implements RecordSource {
     this.fieldPacker = new FieldPacker(table.dialect().nullText());
     this.blankLine = Collections.singletonList(table.dialect().nullText().isEmpty() ? null : "");
     long above = range.rowRange().linesAbove();
-    this.headerAhead = table.header() && above == 0;
+    this.headerPending = table.header() && above == 0;
     try {
       this.records = new CsvRecordReader(range.openText(context), above, table.dialect(), false);
     } catch (IOException e) {
@@ -41,16 +44,16 @@ final class CommonsCsvSource implements RecordSource {
         boolean blank = values.equals(blankLine);
         if (records.line() > range.rowRange().lastLine()) {
           return false;
-        } else if (headerAhead) {
-          headerAhead = blank;
+        } else if (headerPending) {
+          headerPending = blank;
         } else if (!blank || table.width() == 1) {
           fieldPacker.pack(values);
-          fieldPacker.encoder.spansLines = records.lastLine() > records.line();
+          fieldPacker.fields.spansLines = records.lastLine() > records.line();
           return true;
         }
       }
       return false;
-    } catch (CsvRecordReader.BadQuotes e) {
+    } catch (CsvRecordReader.UnpairedQuotesException e) {
       throw ScanErrors.badQuotes(where(), table.sniffResult().options());
     } catch (IOException e) {
       throw ScanErrors.unreadable(range, e, table.sniffResult().options(), context);
@@ -58,8 +61,8 @@ final class CommonsCsvSource implements RecordSource {
   }
 
   @Override
-  public FieldOffsets encoder() {
-    return fieldPacker.encoder;
+  public FieldOffsets fields() {
+    return fieldPacker.fields;
   }
 
   @Override

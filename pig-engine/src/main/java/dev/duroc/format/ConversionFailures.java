@@ -11,48 +11,55 @@ import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one column that its type could not hold: how many, and the first few. */
+/**
+ * The values of one column that did not fit its type: their count, and the first few as examples.
+ */
 final class ConversionFailures implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final int EXAMPLES = 3;
+  private static final int MAX_EXAMPLES = 3;
 
-  private final TreeMap<FilePosition, String> first = new TreeMap<>();
-  private final TreeMap<FilePosition, String> places = new TreeMap<>();
+  private final TreeMap<FilePosition, String> examples = new TreeMap<>();
+  private final TreeMap<FilePosition, String> locations = new TreeMap<>();
   private long nulls;
   private long fractions;
 
-  /** Adds a value, later in the file than those before it, that was read as {@code became}. */
-  void add(FilePosition position, Slice value, @Nullable Object became) {
-    if (became == null) {
+  /** Records a value that was read as {@code result}. Values must be added in file order. */
+  void add(FilePosition position, Slice value, @Nullable Object result) {
+    if (result == null) {
       nulls++;
     } else {
       fractions++;
     }
-    if (first.size() < EXAMPLES) {
-      first.put(position, BadValueCollector.quote(value) + " became " + became);
+    if (examples.size() < MAX_EXAMPLES) {
+      examples.put(position, BadValueCollector.quote(value) + " became " + result);
     }
   }
 
   void addAll(ConversionFailures others) {
     nulls += others.nulls;
     fractions += others.fractions;
-    first.putAll(others.first);
-    places.putAll(others.places);
-    while (first.size() > EXAMPLES) {
-      first.pollLastEntry();
+    examples.putAll(others.examples);
+    locations.putAll(others.locations);
+    while (examples.size() > MAX_EXAMPLES) {
+      examples.pollLastEntry();
     }
   }
 
   void countLines(InputFile file, ScanContext context) {
-    first.keySet().stream().filter(it -> it.file().equals(file)).forEach(it -> place(it, context));
+    examples.keySet().stream()
+        .filter(it -> it.file().equals(file))
+        .forEach(it -> location(it, context));
   }
 
-  private String place(FilePosition position, ScanContext context) {
-    return places.computeIfAbsent(position, it -> it.describeCheaply(context));
+  private String location(FilePosition position, ScanContext context) {
+    return locations.computeIfAbsent(position, it -> it.describeCheaply(context));
   }
 
-  /** SQL, or a file's own schema, may have declared the column. */
-  private static String declare(ScanSpec.Column column, String type) {
+  /**
+   * Returns advice to change a column's type. The column may have been declared by SQL or by a
+   * file's own schema, rather than in an AS clause.
+   */
+  private static String typeAdvice(ScanSpec.Column column, String type) {
     return column.source().span().text().contains(":")
         ? "declare `" + column.name() + ":" + type + "`"
         : "load it as " + type;
@@ -62,10 +69,10 @@ final class ConversionFailures implements Serializable {
     long count = nulls + fractions;
     List<String> fixes = new ArrayList<>();
     if (fractions > 0) {
-      fixes.add(declare(column, "double") + " to keep fractions");
+      fixes.add(typeAdvice(column, "double") + " to keep fractions");
     }
     if (nulls > 0) {
-      fixes.add(declare(column, "chararray") + " to see the values as they are written");
+      fixes.add(typeAdvice(column, "chararray") + " to see the values as they are written");
     }
     return Diagnostic.warning(
             "%s of `%s` did not fit the type %s"
@@ -75,9 +82,9 @@ final class ConversionFailures implements Serializable {
                     column.source().parser().typeName()))
         .at(column.source().span())
         .because(
-            first.entrySet().stream()
-                .map(example -> place(example.getKey(), context) + " " + example.getValue())
-                .collect(joining("; ", "", count > EXAMPLES ? "; and more" : "")))
+            examples.entrySet().stream()
+                .map(example -> location(example.getKey(), context) + " " + example.getValue())
+                .collect(joining("; ", "", count > MAX_EXAMPLES ? "; and more" : "")))
         .fix(String.join("\n", fixes));
   }
 }

@@ -11,45 +11,48 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * Finds where records start in the middle of a CSV file, whose line breaks may lie inside quotes.
+ * Finds record boundaries in the middle of a CSV file, whose quoted fields may contain line breaks.
  *
- * <p>Only a run of an odd number of quotes changes whether the text is inside a quoted field. After
- * a delimiter or a line break it opens a field or closes one. After anything else it either closes
- * one or is plain text, so the text is outside quotes whatever came before. The state at any point
- * thus follows from the quotes back to the last such run, which in a file that has quotes is near.
+ * <p>Only an odd-length run of quotes changes whether the text is inside a quoted field. After a
+ * delimiter or a line break, such a run opens or closes a field. After anything else it either
+ * closes a field or is plain text, so the text after it is outside quotes whatever came before. The
+ * state at any offset therefore depends only on the quotes since the last run of that second kind,
+ * which is nearby in a file that uses quotes.
  */
 public final class CsvSplitBoundaries {
   private static final int BLOCK_BYTES = 1 << 18;
-  private static final int NEAR_BYTES = 1 << 12;
+  private static final int TAIL_BYTES = 1 << 12;
 
   /**
-   * What a stretch of text does to the state.
+   * How a span of text changes the state of being inside or outside quotes.
    *
-   * @param settles whether the state after it is the same whatever it was before
-   * @param inside whether that state is inside quotes, or else whether the stretch turns it round
+   * @param resets whether the state after the span is independent of the state before it
+   * @param inside if so, whether the state after it is inside quotes; if not, whether the span
+   *     inverts the state
    */
-  private record Effect(boolean settles, boolean inside) {}
+  private record Transition(boolean resets, boolean inside) {}
 
-  /** The effect of the lines that start in a range, and where the next line starts. */
-  public static final class Survey {
-    private final Effect effect;
+  /** The state transition over the lines that start in a range, and the offset of the next line. */
+  public static final class QuoteSummary {
+    private final Transition transition;
     private final long end;
 
-    private Survey(Effect effect, long end) {
-      this.effect = effect;
+    private QuoteSummary(Transition transition, long end) {
+      this.transition = transition;
       this.end = end;
     }
 
     public ByteArrayBuilder write() {
       ByteArrayBuilder bytes = new ByteArrayBuilder();
-      bytes.putByte(effect.settles ? 1 : 0);
-      bytes.putByte(effect.inside ? 1 : 0);
+      bytes.putByte(transition.resets ? 1 : 0);
+      bytes.putByte(transition.inside ? 1 : 0);
       bytes.putLong(end);
       return bytes;
     }
 
-    public static Survey read(byte[] bytes) {
-      return new Survey(new Effect(bytes[0] == 1, bytes[1] == 1), ByteArrays.getLong(bytes, 2));
+    public static QuoteSummary read(byte[] bytes) {
+      return new QuoteSummary(
+          new Transition(bytes[0] == 1, bytes[1] == 1), ByteArrays.getLong(bytes, 2));
     }
   }
 
@@ -63,53 +66,58 @@ public final class CsvSplitBoundaries {
     this.context = context;
   }
 
-  /** Looks at the quotes of a range that may have been cut anywhere. */
-  public static Survey survey(FileRange range, FileFormat format, ScanContext context) {
+  /** Scans the quotes of a range whose boundaries may be at any byte. */
+  public static QuoteSummary summarize(FileRange range, FileFormat format, ScanContext context) {
     InputFile file = range.file();
     long from =
         range.start() == 0
             ? FileSplitter.firstRow(file, range.rowRange(), format, context)
             : FileSplitter.firstLine(file, range.rowRange(), range.start(), context);
     long to = FileSplitter.firstLine(file, range.rowRange(), range.end(), context);
-    CsvSplitBoundaries starts =
+    CsvSplitBoundaries boundaries =
         new CsvSplitBoundaries(
-            file, (byte) FileSplitter.delimiterAmidQuotes(format).orElseThrow(), context);
-    Effect near = starts.effectOf(Math.max(from, to - NEAR_BYTES), to);
-    return new Survey(near.settles() ? near : starts.effectOf(from, to), to);
+            file, (byte) FileSplitter.multilineDelimiter(format).orElseThrow(), context);
+    Transition tail = boundaries.transitionOver(Math.max(from, to - TAIL_BYTES), to);
+    return new QuoteSummary(tail.resets() ? tail : boundaries.transitionOver(from, to), to);
   }
 
   /**
-   * Moves each cut between ranges to the next line, and drops it if that is inside quotes.
+   * Moves each boundary between ranges to the start of the next line, and removes it if that is
+   * inside quotes.
    *
-   * @param surveys one for each range that is not the last of its file
+   * @param summaries one for each range that is not the last of its file
    */
-  static List<FileRange> mend(List<FileRange> ranges, List<Survey> surveys) {
-    List<FileRange> mended = new ArrayList<>();
-    Iterator<Survey> surveyed = surveys.iterator();
+  static List<FileRange> alignToRecords(List<FileRange> ranges, List<QuoteSummary> summaries) {
+    List<FileRange> aligned = new ArrayList<>();
+    Iterator<QuoteSummary> remaining = summaries.iterator();
     long start = 0;
     boolean inside = false;
     for (FileRange range : ranges) {
       if (range.reachesEnd()) {
-        mended.add(new FileRange(range.file(), range.rowRange(), start, range.end()));
+        aligned.add(new FileRange(range.file(), range.rowRange(), start, range.end()));
         start = 0;
         inside = false;
         continue;
       }
-      Survey survey = surveyed.next();
-      inside = survey.effect.settles() ? survey.effect.inside() : inside != survey.effect.inside();
-      if (!inside && start < survey.end && survey.end < range.file().size()) {
-        mended.add(new FileRange(range.file(), range.rowRange(), start, survey.end));
-        start = survey.end;
+      QuoteSummary summary = remaining.next();
+      inside =
+          summary.transition.resets()
+              ? summary.transition.inside()
+              : inside != summary.transition.inside();
+      if (!inside && start < summary.end && summary.end < range.file().size()) {
+        aligned.add(new FileRange(range.file(), range.rowRange(), start, summary.end));
+        start = summary.end;
       }
     }
-    return mended;
+    return aligned;
   }
 
   /**
-   * The effect of a stretch that ends a line. Quotes at its start are taken to follow a line break.
+   * Returns the state transition over a span that ends at the end of a line. Quotes at its start
+   * are assumed to follow a line break.
    */
-  private Effect effectOf(long from, long to) {
-    Effect effect = new Effect(false, false);
+  private Transition transitionOver(long from, long to) {
+    Transition transition = new Transition(false, false);
     byte[] block = new byte[(int) Math.min(BLOCK_BYTES, to - from) + Long.BYTES];
     byte previous = '\n';
     boolean odd = false;
@@ -123,10 +131,10 @@ public final class CsvSplitBoundaries {
             continue;
           } else if (odd) {
             boolean startsField = previous == delimiter || previous == '\n' || previous == '\r';
-            effect =
+            transition =
                 startsField
-                    ? new Effect(effect.settles(), !effect.inside())
-                    : new Effect(true, false);
+                    ? new Transition(transition.resets(), !transition.inside())
+                    : new Transition(true, false);
             odd = false;
           }
           at = ByteArrays.indexOf(block, at, length, QuotedRecordScanner.QUOTES) - 1;
@@ -136,6 +144,6 @@ public final class CsvSplitBoundaries {
     } catch (IOException e) {
       throw ScanErrors.unreadable(file, e);
     }
-    return effect;
+    return transition;
   }
 }

@@ -7,16 +7,18 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of a file as piggybank's CSVExcelStorage finds them. It takes any text: a quote opens
- * a quoted stretch wherever it stands, and what follows the closing quote still belongs to the
+ * Finds the records of a file as piggybank's CSVExcelStorage does. Any text is accepted: a quote
+ * opens a quoted section wherever it appears, and text after the closing quote still belongs to the
  * field.
  */
 final class ExcelCsvScanner implements RecordSource {
-  /** Where the text has got to in a field. */
+  /** The parser's state within a field. */
   private enum State {
     PLAIN,
     QUOTED,
-    /** After a closing quote. Another quote opens the stretch again, and is kept. */
+    /**
+     * After a closing quote. Another quote reopens the quoted section, and is kept in the value.
+     */
     CLOSED
   }
 
@@ -25,14 +27,14 @@ final class ExcelCsvScanner implements RecordSource {
   private final int fieldsWanted;
   private final long delimiters;
   private final byte @Nullable [] header;
-  private final FieldOffsets encoder = new FieldOffsets();
+  private final FieldOffsets fields = new FieldOffsets();
   private final ByteArrayBuilder record = new ByteArrayBuilder();
   private final FileRange range;
   private long offset;
   private State state = State.PLAIN;
 
   /**
-   * The field so far is {@code [start, written)}. Quotes are dropped in place, behind {@code read}.
+   * The field so far is {@code [start, written)}. Quotes are removed in place, behind {@code read}.
    */
   private int start;
 
@@ -41,14 +43,14 @@ final class ExcelCsvScanner implements RecordSource {
 
   ExcelCsvScanner(
       FileRange range, FileFormat.ExcelCsv format, int fieldsWanted, ScanContext context) {
-    // Where a record may go on in the next line, only all its fields can tell whether it does.
+    // If a record may span lines, all its fields must be scanned to find where it ends.
     this.fieldsWanted = format.multiline() ? ScanSpec.UNLIMITED : fieldsWanted;
     this.range = range;
     this.format = format;
     this.delimiters = ByteArrays.repeat(format.delimiter());
     this.header = format.skipsHeader() ? firstLine(range, context) : null;
     this.lines = new RecordScanner(range, new FileFormat.Lines(), 0, context);
-    encoder.hasQuotes = true;
+    fields.hasQuotes = true;
     if (header != null && range.start() == 0) {
       lines.next();
     }
@@ -58,25 +60,25 @@ final class ExcelCsvScanner implements RecordSource {
     FileRange whole = new FileRange(range.file(), range.rowRange(), 0, Long.MAX_VALUE);
     try (RecordScanner first = new RecordScanner(whole, new FileFormat.Lines(), 0, context)) {
       return first.next()
-          ? Arrays.copyOfRange(first.encoder.bytes, first.encoder.start(0), first.encoder.end(0))
+          ? Arrays.copyOfRange(first.fields.bytes, first.fields.start(0), first.fields.end(0))
           : null;
     }
   }
 
   @Override
   public boolean next() {
-    // A line that repeats the header is passed over too.
-    if (!lines.next() || (header != null && lines.encoder.is(0, header) && !lines.next())) {
+    // A line that repeats the header is skipped too.
+    if (!lines.next() || (header != null && lines.fields.is(0, header) && !lines.next())) {
       return false;
     }
     offset = lines.offset();
     record.clear();
-    encoder.count = 0;
+    fields.count = 0;
     state = State.PLAIN;
     start = 0;
     written = 0;
     read = 0;
-    while (takeLine() && format.multiline()) {
+    while (appendLine() && format.multiline()) {
       if (!lines.nextPastRange()) {
         return false;
       } else if (record.size() > ReadBuffer.MAX_RECORD_BYTES) {
@@ -88,15 +90,15 @@ final class ExcelCsvScanner implements RecordSource {
     return true;
   }
 
-  /** Adds the current line to the record, and says whether it ends inside quotes. */
-  private boolean takeLine() {
-    FieldOffsets line = lines.encoder;
+  /** Appends the current line to the record, and returns whether the line ends inside quotes. */
+  private boolean appendLine() {
+    FieldOffsets line = lines.fields;
     record.put(line.bytes, line.start(0), line.end(0) - line.start(0));
     record.reserve(Long.BYTES);
     byte[] bytes = record.bytes();
-    encoder.bytes = bytes;
+    fields.bytes = bytes;
     int end = record.size();
-    while (read < end && encoder.count < fieldsWanted) {
+    while (read < end && fields.count < fieldsWanted) {
       byte next = bytes[read];
       if (next == '"') {
         quote(bytes, end);
@@ -141,18 +143,18 @@ final class ExcelCsvScanner implements RecordSource {
   }
 
   private void endField() {
-    encoder.reserveWord();
-    encoder.contentStarts[encoder.count] = start;
-    encoder.contentEnds[encoder.count] = written;
-    encoder.ends[encoder.count++] = read;
+    fields.reserveWord();
+    fields.contentStarts[fields.count] = start;
+    fields.contentEnds[fields.count] = written;
+    fields.ends[fields.count++] = read;
     state = State.PLAIN;
     start = ++read;
     written = read;
   }
 
   @Override
-  public FieldOffsets encoder() {
-    return encoder;
+  public FieldOffsets fields() {
+    return fields;
   }
 
   @Override

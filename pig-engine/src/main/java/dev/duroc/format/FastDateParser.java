@@ -3,18 +3,21 @@ package dev.duroc.format;
 import dev.duroc.row.ByteArrays;
 import java.time.LocalDate;
 
-/** Reads the usual way of writing a date, {@code 2024-01-31}, straight from bytes. */
+/** A fast path that parses dates of the form {@code 2024-01-31} directly from bytes. */
 final class FastDateParser {
   static final long NOT_PLAIN = Long.MIN_VALUE;
 
-  /** The bytes of {@code yyyy-mm-} that are digits, and what those hold besides their values. */
+  /**
+   * A mask of the bytes of {@code yyyy-mm-} that are digits. {@link #ZEROS} is the text {@code
+   * 0000-00-}.
+   */
   private static final long DIGITS = 0x00FFFF00FFFFFFFFL;
 
   private static final long ZEROS = 0x2D30302D30303030L;
 
   private static final int FIRST_YEAR = 1900;
 
-  /** The day on which each month starts, for the years that most dates are in. */
+  /** The epoch day on which each month starts, for the years that most dates are in. */
   private static final int[] MONTH_STARTS = monthStarts(200);
 
   private FastDateParser() {}
@@ -27,7 +30,7 @@ final class FastDateParser {
     return starts;
   }
 
-  /** The days since 1970, or {@link #NOT_PLAIN}. */
+  /** Returns the days since 1970, or {@link #NOT_PLAIN} if the fast path does not apply. */
   static long epochDay(byte[] bytes, int from, int to) {
     if (to - from != 10) {
       return NOT_PLAIN;
@@ -39,7 +42,7 @@ final class FastDateParser {
         1000 * digit(values, 0) + 100 * digit(values, 1) + 10 * digit(values, 2) + digit(values, 3);
     int month = 10 * digit(values, 5) + digit(values, 6);
     int index = 12 * (year - FIRST_YEAR) + month - 1;
-    // A byte above 9 has one of its high bits set, at the latest once 6 is added.
+    // A byte above 9 has one of its four high bits set, either before or after 6 is added.
     boolean digits =
         ((values | (values + ByteArrays.repeat(6))) & ByteArrays.repeat(0xF0)) == 0
             && (values & ~DIGITS) == 0

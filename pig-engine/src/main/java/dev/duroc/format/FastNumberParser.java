@@ -2,26 +2,32 @@ package dev.duroc.format;
 
 import java.util.stream.IntStream;
 
-/** Reads the usual way of writing a number, {@code -12.50}, straight from bytes. */
+/** A fast path that parses numbers of the form {@code -12.50} directly from bytes. */
 final class FastNumberParser {
-  /** Any number of this many digits fits a long. */
+  /** Any number with this many digits fits in a long. */
   static final int MAX_DIGITS = 18;
 
-  /** Up to here digits and powers of ten are exact doubles, so one division rounds rightly. */
+  /**
+   * Up to this many digits, the unscaled value and the power of ten are exact doubles, so one
+   * division rounds correctly.
+   */
   private static final int MAX_EXACT_DIGITS = 15;
 
   private static final double[] POWERS_OF_TEN =
       IntStream.rangeClosed(0, MAX_EXACT_DIGITS).mapToDouble(n -> Math.pow(10, n)).toArray();
 
-  /** The number without its point. */
+  /** The number without its decimal point. */
   long unscaled;
 
   int digits;
 
-  /** How many digits follow the point. */
+  /** The number of digits after the decimal point. */
   int scale;
 
-  /** Reads {@code [from, to)} and says whether it is plain. Minus zero and 007 are not. */
+  /**
+   * Parses {@code [from, to)}, and returns whether it is a plain number. Negative zero and leading
+   * zeros, as in 007, are not plain.
+   */
   boolean read(byte[] bytes, int from, int to) {
     boolean negative = from < to && bytes[from] == '-';
     int first = negative ? from + 1 : from;

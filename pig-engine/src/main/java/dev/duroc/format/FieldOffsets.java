@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the fields of the current record lie. */
+/** The byte offsets of the fields of the current record. */
 final class FieldOffsets {
-  /** What the positions below are in. */
+  /** The buffer that the offsets refer to. */
   byte[] bytes = new byte[0];
 
   /** The position of the delimiter or line break after each field. */
@@ -18,16 +18,19 @@ final class FieldOffsets {
   int count;
   int recordStart;
 
-  /** Whether a quote occurs in the record. Only then are the arrays below in use. */
+  /**
+   * Whether the record contains a quote. Only then are {@link #contentStarts} and {@link
+   * #contentEnds} in use.
+   */
   boolean hasQuotes;
 
-  /** Whether a quoted field holds a line feed. Set only along with {@link #hasQuotes}. */
+  /** Whether a quoted field contains a line feed. Valid only if {@link #hasQuotes} is set. */
   boolean spansLines;
 
   int[] contentStarts = new int[32];
   int[] contentEnds = new int[32];
 
-  /** Makes room for the most fields that can end in one word. */
+  /** Ensures capacity for as many more fields as can end in one 8-byte word. */
   void reserveWord() {
     if (count + Long.BYTES + 1 > ends.length) {
       ends = Arrays.copyOf(ends, 2 * ends.length);
@@ -44,7 +47,7 @@ final class FieldOffsets {
     return hasQuotes ? contentEnds[field] : ends[field];
   }
 
-  /** Whether the record has no such field, or has nothing in it, not even quotes. */
+  /** Whether the field is absent from the record, or is empty and unquoted. */
   boolean isMissing(int field) {
     return field >= count || rawStart(field) == ends[field];
   }
@@ -53,7 +56,7 @@ final class FieldOffsets {
     return field == 0 ? recordStart : ends[field - 1] + 1;
   }
 
-  /** Whether a field is just these bytes, without quotes, or the record ends before it. */
+  /** Whether a field is exactly {@code text}, unquoted, or is absent from the record. */
   boolean is(int field, byte[] text) {
     return field >= count
         || Arrays.equals(bytes, rawStart(field), ends[field], text, 0, text.length);
@@ -63,7 +66,7 @@ final class FieldOffsets {
     return areBlankFrom(0);
   }
 
-  /** Whether the fields from one on hold nothing but spaces. */
+  /** Whether the fields from {@code first} onwards contain only spaces and tabs. */
   boolean areBlankFrom(int first) {
     for (int field = first; field < count; field++) {
       for (int at = start(field); at < end(field); at++) {

@@ -6,9 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lays out fields that a library has read as the byte scanner would have found them. */
+/** Packs the fields that a library has parsed into the layout that the byte scanner produces. */
 final class FieldPacker {
-  final FieldOffsets encoder = new FieldOffsets();
+  final FieldOffsets fields = new FieldOffsets();
   private final byte[] nullText;
   private int length;
 
@@ -17,30 +17,29 @@ final class FieldPacker {
   }
 
   void pack(List<@Nullable String> values) {
-    encoder.count = 0;
-    encoder.hasQuotes = true;
+    fields.count = 0;
+    fields.hasQuotes = true;
     length = 0;
     for (String value : values) {
       byte[] content = value == null ? nullText : value.getBytes(UTF_8);
-      if (length + content.length + 3 + Long.BYTES > encoder.bytes.length) {
-        encoder.bytes =
-            Arrays.copyOf(encoder.bytes, 2 * (length + content.length + 3 + Long.BYTES));
+      if (length + content.length + 3 + Long.BYTES > fields.bytes.length) {
+        fields.bytes = Arrays.copyOf(fields.bytes, 2 * (length + content.length + 3 + Long.BYTES));
       }
-      encoder.reserveWord();
+      fields.reserveWord();
       quoteIf(value != null);
-      encoder.contentStarts[encoder.count] = length;
-      System.arraycopy(content, 0, encoder.bytes, length, content.length);
+      fields.contentStarts[fields.count] = length;
+      System.arraycopy(content, 0, fields.bytes, length, content.length);
       length += content.length;
-      encoder.contentEnds[encoder.count] = length;
+      fields.contentEnds[fields.count] = length;
       quoteIf(value != null);
-      encoder.ends[encoder.count++] = length;
-      encoder.bytes[length++] = ',';
+      fields.ends[fields.count++] = length;
+      fields.bytes[length++] = ',';
     }
   }
 
   private void quoteIf(boolean quoted) {
     if (quoted) {
-      encoder.bytes[length++] = '"';
+      fields.bytes[length++] = '"';
     }
   }
 }

@@ -7,13 +7,15 @@ import java.io.Serializable;
 import java.util.Comparator;
 
 /**
- * Where a record starts. Scans start in mid-file, so its line is counted only for a message.
+ * The position at which a record starts. Scans start in the middle of a file, so the line number is
+ * computed only when a message needs it.
  *
- * @param origin the start of the range of bzip2 blocks that {@code offset} counts from, or else 0
+ * @param origin the start of the range of bzip2 blocks that {@code offset} is relative to, or else
+ *     0
  */
 record FilePosition(InputFile file, long origin, long offset)
     implements Comparable<FilePosition>, Serializable {
-  private static final long MOST_BYTES_COUNTED = 1 << 30;
+  private static final long MAX_BYTES_COUNTED = 1 << 30;
 
   private static final Comparator<FilePosition> IN_ORDER =
       Comparator.comparing((FilePosition position) -> position.file().name())
@@ -22,7 +24,7 @@ record FilePosition(InputFile file, long origin, long offset)
 
   static FilePosition in(FileRange range, long offset) {
     return new FilePosition(
-        range.file(), range.start() > 0 && range.isOfBlocks() ? range.start() : 0, offset);
+        range.file(), range.start() > 0 && range.isBzip2Split() ? range.start() : 0, offset);
   }
 
   @Override
@@ -30,20 +32,23 @@ record FilePosition(InputFile file, long origin, long offset)
     return IN_ORDER.compare(this, other);
   }
 
-  /** Whether there is room for no more than a byte order mark before it. */
+  /** Whether at most a byte order mark can precede this position. */
   boolean isAtStart() {
     return origin == 0 && offset <= 3;
   }
 
-  /** Such as {@code visits.csv:12}. */
+  /** Returns the file name and line number, such as {@code visits.csv:12}. */
   String describe(ScanContext context) {
     long earlier = origin == 0 ? 0 : countLines(0, origin, Long.MAX_VALUE, context);
     return file.name() + ":" + (earlier + countLines(origin, Long.MAX_VALUE, offset, context) + 1);
   }
 
-  /** The same, unless so much comes before it that a mere warning should not wait for the count. */
+  /**
+   * Like {@link #describe}, but reports a byte offset if counting the preceding lines would take
+   * too long for a warning.
+   */
   String describeCheaply(ScanContext context) {
-    return origin + offset <= MOST_BYTES_COUNTED
+    return origin + offset <= MAX_BYTES_COUNTED
         ? describe(context)
         : file.name() + ", near byte " + (origin > 0 ? origin : offset) + ",";
   }

@@ -13,8 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * The records of a file that start at an offset in {@code [start, end)}, or else the {@link
- * Bzip2Lines} of those bytes.
+ * A split of a file: the records that start at an offset in {@code [start, end)}, or, for a bzip2
+ * file, the {@link Bzip2Lines} of those bytes.
  */
 public record FileRange(InputFile file, RowRange rowRange, long start, long end)
     implements Serializable {
@@ -26,7 +26,10 @@ public record FileRange(InputFile file, RowRange rowRange, long start, long end)
     return end == Long.MAX_VALUE;
   }
 
-  /** The hosts that hold most of its bytes, where it is best read. A local file has none. */
+  /**
+   * The preferred hosts for reading this range: those that store most of its bytes. A local file
+   * has none.
+   */
   public List<String> hosts() {
     return file.blocks().stream()
         .max(Comparator.comparingLong(block -> block.overlap(start, end)))
@@ -34,12 +37,15 @@ public record FileRange(InputFile file, RowRange rowRange, long start, long end)
         .orElse(ImmutableList.of());
   }
 
-  /** Whether it is part of a bzip2 file. Offsets in its text then count from its own first line. */
-  boolean isOfBlocks() {
+  /**
+   * Whether this range is only a part of a bzip2 file. Offsets in its text are then relative to its
+   * own first line.
+   */
+  boolean isBzip2Split() {
     return (start > 0 || end < Long.MAX_VALUE) && file.isBzip2();
   }
 
-  /** The whole file's text, from where its rows or its header start. */
+  /** Opens the whole file as text, positioned at its header or first row. */
   Reader openText(ScanContext context) throws IOException {
     return TextDecoder.open(
         context.inputs().open(file, 0),

@@ -11,47 +11,54 @@ import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
-/** Cuts a file into ranges that tasks can read independently. */
+/** Splits files into ranges that tasks can read independently. */
 public final class FileSplitter {
-  /** The first range must reach past a byte order mark. */
-  private static final long SHORTEST = 4;
+  /** The first range must extend past a byte order mark. */
+  private static final long MIN_RANGE_BYTES = 4;
 
-  /** The last range of a bzip2 file must hold its last lines, so it is longer than two blocks. */
-  private static final long LAST_BZIP2_BYTES = 2 << 20;
+  /**
+   * The last range of a bzip2 file must contain the file's last lines, so it is longer than two
+   * blocks.
+   */
+  private static final long MIN_LAST_BZIP2_RANGE_BYTES = 2 << 20;
 
   private FileSplitter() {}
 
   /**
-   * Cuts whole files into ranges of about {@code targetBytes} that together hold every record once,
-   * in order. A file that has blocks is cut where each of them ends too.
+   * Splits whole files into ranges of about {@code targetBytes} that together contain every record
+   * once, in order. A file that is stored in blocks is also split at each block boundary.
    *
-   * @param surveyor gives the {@linkplain CsvSplitBoundaries#survey survey} of each of some ranges
+   * @param summarizer returns the {@linkplain CsvSplitBoundaries#summarize quote summary} of each
+   *     of the given ranges
    */
   public static List<FileRange> of(
       List<FileRange> files,
       FileFormat format,
       long targetBytes,
       ScanContext context,
-      Function<List<FileRange>, List<CsvSplitBoundaries.Survey>> surveyor) {
+      Function<List<FileRange>, List<CsvSplitBoundaries.QuoteSummary>> summarizer) {
     List<FileRange> ranges =
         files.stream()
-            .flatMap(it -> evenly(it.file(), it.rowRange(), format, targetBytes, context).stream())
+            .flatMap(
+                it -> splitEvenly(it.file(), it.rowRange(), format, targetBytes, context).stream())
             .toList();
-    List<FileRange> cutShort = ranges.stream().filter(range -> !range.reachesEnd()).toList();
-    return cutShort.isEmpty() || delimiterAmidQuotes(format).isEmpty()
+    List<FileRange> nonFinal = ranges.stream().filter(range -> !range.reachesEnd()).toList();
+    return nonFinal.isEmpty() || multilineDelimiter(format).isEmpty()
         ? ranges
-        : CsvSplitBoundaries.mend(ranges, surveyor.apply(cutShort));
+        : CsvSplitBoundaries.alignToRecords(ranges, summarizer.apply(nonFinal));
   }
 
-  private static List<FileRange> evenly(
+  private static List<FileRange> splitEvenly(
       InputFile file, RowRange rowRange, FileFormat format, long targetBytes, ScanContext context) {
     List<FileRange> ranges = new ArrayList<>();
     long start = 0;
     boolean large = file.size() > targetBytes || file.blocks().size() > 1;
     if (large && (file.splittable() || file.isBzip2()) && isSeekable(format, rowRange)) {
-      for (long cut : cuts(file, rowRange, format, Math.max(SHORTEST, targetBytes), context)) {
-        ranges.add(new FileRange(file.withBlocksIn(start, cut), rowRange, start, cut));
-        start = cut;
+      for (long splitPoint :
+          splitPoints(file, rowRange, format, Math.max(MIN_RANGE_BYTES, targetBytes), context)) {
+        ranges.add(
+            new FileRange(file.withBlocksIn(start, splitPoint), rowRange, start, splitPoint));
+        start = splitPoint;
       }
     }
     ranges.add(
@@ -59,28 +66,34 @@ public final class FileSplitter {
     return ranges;
   }
 
-  /** Whether the byte scanner can find a file's records, and so start in the middle of it. */
+  /**
+   * Whether the byte scanner can find a file's records, so that a scan can start in the middle of
+   * the file.
+   */
   static boolean isSeekable(FileFormat format, RowRange rowRange) {
     return rowRange.isSeekable()
         && !(format instanceof FileFormat.Table table && !table.dialect().isStandard())
-        && !(format instanceof FileFormat.Json json && !json.linewise());
+        && !(format instanceof FileFormat.Json json && !json.newlineDelimited());
   }
 
-  private static List<Long> cuts(
+  private static List<Long> splitPoints(
       InputFile file, RowRange rowRange, FileFormat format, long step, ScanContext context) {
     if (file.isBzip2()) {
-      // Only the text before a line break can tell whether it is inside quotes.
-      return delimiterAmidQuotes(format).isPresent() || rowRange.linesAbove() > 0
+      // Whether a line break is inside quotes can be determined only from the text before it.
+      return multilineDelimiter(format).isPresent() || rowRange.linesAbove() > 0
           ? List.of()
-          : evenCuts(file, 0, step)
-              .filter(cut -> cut <= file.size() - LAST_BZIP2_BYTES)
+          : evenSplitPoints(file, 0, step)
+              .filter(splitPoint -> splitPoint <= file.size() - MIN_LAST_BZIP2_RANGE_BYTES)
               .boxed()
               .toList();
     }
-    return evenCuts(file, firstRow(file, rowRange, format, context), step).boxed().toList();
+    return evenSplitPoints(file, firstRow(file, rowRange, format, context), step).boxed().toList();
   }
 
-  /** Titles, blank lines and a header belong to the first range, however long they are. */
+  /**
+   * Returns the offset of the first data row. Titles, blank lines and a header belong to the first
+   * range, however long they are.
+   */
   static long firstRow(InputFile file, RowRange rowRange, FileFormat format, ScanContext context) {
     if (format instanceof FileFormat.Table) {
       return firstRecord(file, rowRange, 0, format, context);
@@ -92,8 +105,8 @@ public final class FileSplitter {
     return firstRecord(file, rowRange, offset, new FileFormat.Lines(), context);
   }
 
-  /** The delimiter of a format in which quotes may hold line breaks. */
-  static OptionalInt delimiterAmidQuotes(FileFormat format) {
+  /** Returns the format's delimiter if its quoted fields may contain line breaks, or else empty. */
+  static OptionalInt multilineDelimiter(FileFormat format) {
     if (format instanceof FileFormat.Table table && table.dialect().quoted()) {
       return OptionalInt.of(table.dialect().delimiter());
     }
@@ -102,9 +115,10 @@ public final class FileSplitter {
         : OptionalInt.empty();
   }
 
-  private static LongStream evenCuts(InputFile file, long first, long step) {
+  private static LongStream evenSplitPoints(InputFile file, long first, long step) {
     if (file.blocks().isEmpty()) {
-      return LongStream.iterate(first + step, cut -> cut < file.size(), cut -> cut + step);
+      return LongStream.iterate(
+          first + step, splitPoint -> splitPoint < file.size(), splitPoint -> splitPoint + step);
     }
     return file.blocks().stream()
         .flatMapToLong(
@@ -113,10 +127,13 @@ public final class FileSplitter {
               long pieces = LongMath.divide(bytes, step, RoundingMode.CEILING);
               return LongStream.range(0, pieces).map(i -> block.start() + i * (bytes / pieces));
             })
-        .filter(cut -> cut >= first + SHORTEST);
+        .filter(splitPoint -> splitPoint >= first + MIN_RANGE_BYTES);
   }
 
-  /** Where the first record at or after an offset starts, or else the file's size. */
+  /**
+   * Returns the start of the first record at or after an offset, or the file's size if there is
+   * none.
+   */
   private static long firstRecord(
       InputFile file, RowRange rowRange, long offset, FileFormat format, ScanContext context) {
     try (RecordScanner records =

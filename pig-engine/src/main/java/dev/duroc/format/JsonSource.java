@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads JSON objects as records, with a field for each of the table's keys. Where each has a line
- * to itself, the byte scanner finds the lines, so that tasks can share a file.
+ * Reads JSON objects as records, with a field for each of the table's keys. If there is one object
+ * per line, the byte scanner finds the lines, so that the file can be split among tasks.
  */
 final class JsonSource implements RecordSource {
   private final FileRange range;
@@ -38,7 +38,7 @@ final class JsonSource implements RecordSource {
     format.keys().forEach(key -> positions.put(key, positions.size()));
     this.values = Arrays.asList(new String[Math.min(fieldsWanted, positions.size())]);
     this.unquoted = new boolean[positions.size()];
-    format.unquoted().forEach(position -> unquoted[position] = true);
+    format.unquotedFields().forEach(position -> unquoted[position] = true);
     this.lines =
         FileSplitter.isSeekable(format, range.rowRange())
             ? new RecordScanner(range, new FileFormat.Lines(), 0, context)
@@ -62,7 +62,9 @@ final class JsonSource implements RecordSource {
     }
   }
 
-  /** Starts on the next line, or else once on the whole file. */
+  /**
+   * Opens a reader on the next line or, if the file is not read by lines, once on the whole file.
+   */
   private boolean openMore() throws IOException {
     if (lines == null && objects == null) {
       objects = new JsonRecordReader(range.openText(context));
@@ -72,7 +74,7 @@ final class JsonSource implements RecordSource {
     }
     closeObjects();
     objects =
-        new JsonRecordReader(lines.encoder.bytes, lines.encoder.recordStart, lines.encoder.ends[0]);
+        new JsonRecordReader(lines.fields.bytes, lines.fields.recordStart, lines.fields.ends[0]);
     return true;
   }
 
@@ -95,21 +97,24 @@ final class JsonSource implements RecordSource {
     fieldPacker.pack(values);
   }
 
-  /** A declared table takes its keys in any case, and leaves the others out. */
+  /**
+   * Returns the field position of a key. A declared table matches keys case-insensitively and
+   * ignores unknown keys.
+   */
   private int position(String key) {
     Integer position = positions.get(key);
     if (position != null) {
       return position;
-    } else if (format.allKeys()) {
+    } else if (format.rejectsUnknownKeys()) {
       throw ScanErrors.newKey(where(), key);
     }
-    int alike = Iterables.indexOf(format.keys(), key::equalsIgnoreCase);
-    return alike < 0 ? Integer.MAX_VALUE : alike;
+    int ignoringCase = Iterables.indexOf(format.keys(), key::equalsIgnoreCase);
+    return ignoringCase < 0 ? Integer.MAX_VALUE : ignoringCase;
   }
 
   @Override
-  public FieldOffsets encoder() {
-    return fieldPacker.encoder;
+  public FieldOffsets fields() {
+    return fieldPacker.fields;
   }
 
   @Override

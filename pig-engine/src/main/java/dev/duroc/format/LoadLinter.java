@@ -22,9 +22,9 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
 
 /**
- * Finds the ways in which a LOAD with PigStorage reads a file other than as its author meant. It
- * looks only at the {@link FirstLines} of the first file, so that the scan pays nothing for each
- * row.
+ * Warns when a LOAD with PigStorage probably misreads its file: a wrong delimiter, a header read as
+ * data, or a value split inside quotes or brackets. Only the {@link FirstLines} of the first file
+ * are examined, so the scan has no per-row cost.
  */
 public final class LoadLinter {
 
@@ -48,30 +48,33 @@ public final class LoadLinter {
     this.sawAll = firstLines.whole();
   }
 
-  static boolean concern(FileFormat format, int columns) {
+  static boolean appliesTo(FileFormat format, int columns) {
     return format instanceof FileFormat.PigStorage
         && format.tag() == FileFormat.Tag.NONE
         && columns > 1;
   }
 
-  /** Adds a warning for each LOAD that went amiss in a plan that has run. */
+  /** Adds a warning for each LOAD that misread its file, in a plan that has been executed. */
   public static void inspect(RelNode plan, BadValueCollector warnings) {
     Set<RelNode> unfiltered =
-        ImmutableSet.copyOf(Traverser.forGraph(LoadLinter::inputsKeptWhole).breadthFirst(plan));
+        ImmutableSet.copyOf(Traverser.forGraph(LoadLinter::unfilteredInputs).breadthFirst(plan));
     for (RelNode node : Traverser.forGraph(RelNode::getInputs).breadthFirst(plan)) {
       if (node instanceof FileScan scan
           && scan.format() instanceof FileFormat.PigStorage storage
-          && concern(storage, scan.columns().size())) {
+          && appliesTo(storage, scan.columns().size())) {
         warnings
-            .headOf(scan)
+            .firstLinesOf(scan)
             .map(firstLines -> new LoadLinter(scan, storage.delimiter(), firstLines))
-            .ifPresent(traps -> traps.report(unfiltered.contains(scan), warnings));
+            .ifPresent(linter -> linter.report(unfiltered.contains(scan), warnings));
       }
     }
   }
 
-  /** A FILTER is how careful scripts drop a header, and an inner join drops one too. */
-  private static List<RelNode> inputsKeptWhole(RelNode node) {
+  /**
+   * Returns the inputs whose rows a node does not filter. Careful scripts remove a header with a
+   * FILTER, and an inner join removes it too.
+   */
+  private static List<RelNode> unfilteredInputs(RelNode node) {
     return node instanceof Filter
             || (node instanceof Join join && !join.getJoinType().isOuterJoin())
         ? List.of()
@@ -79,12 +82,12 @@ public final class LoadLinter {
   }
 
   private void report(boolean keepsEveryRow, BadValueCollector warnings) {
-    Optional<Diagnostic> wrongCuts = wrongDelimiter().or(this::splitValue);
-    if (wrongCuts.isPresent()) {
-      warnings.warn(wrongCuts.get());
-      warnings.excuse(scan);
+    Optional<Diagnostic> wrongSplit = wrongDelimiter().or(this::splitValue);
+    if (wrongSplit.isPresent()) {
+      warnings.warn(wrongSplit.get());
+      warnings.discardFailures(scan);
     } else if (hasHeader()) {
-      warnings.excuseFirstLines(scan);
+      warnings.discardFirstLineFailures(scan);
       if (keepsEveryRow) {
         warnings.warn(header());
       }
@@ -92,19 +95,19 @@ public final class LoadLinter {
   }
 
   private Optional<Diagnostic> wrongDelimiter() {
-    List<String> filled = lines.stream().filter(line -> !line.isBlank()).toList();
-    if (filled.isEmpty() || filled.stream().anyMatch(line -> line.contains(delimiter))) {
+    List<String> nonBlank = lines.stream().filter(line -> !line.isBlank()).toList();
+    if (nonBlank.isEmpty() || nonBlank.stream().anyMatch(line -> line.contains(delimiter))) {
       return Optional.empty();
     }
     return USUAL_DELIMITERS.stream()
-        .filter(other -> filled.stream().allMatch(line -> line.contains(other)))
-        .max(Comparator.comparingInt(other -> StringUtils.countMatches(filled.get(0), other)))
+        .filter(other -> nonBlank.stream().allMatch(line -> line.contains(other)))
+        .max(Comparator.comparingInt(other -> StringUtils.countMatches(nonBlank.get(0), other)))
         .map(this::neverSplit);
   }
 
-  private Diagnostic neverSplit(String meant) {
+  private Diagnostic neverSplit(String intended) {
     boolean tabs = delimiter.equals("\t");
-    String using = "`USING PigStorage(" + literal(meant) + ")`";
+    String using = "`USING PigStorage(" + literal(intended) + ")`";
     return warning(
             "LOAD splits at %s, and %s of `%s` has one",
             tabs ? "tabs" : "`" + delimiter + "`",
@@ -153,7 +156,7 @@ public final class LoadLinter {
   }
 
   private Optional<Diagnostic> splitValue() {
-    // Logs are split at spaces on purpose, quotes and all.
+    // Logs are split at spaces on purpose, even inside quotes.
     for (int line = 0; line < lines.size() && USUAL_DELIMITERS.contains(delimiter); line++) {
       String text = lines.get(line);
       List<String> fields = StringUtils.containsAny(text, "\"({[") ? split(text) : List.of();
@@ -167,10 +170,13 @@ public final class LoadLinter {
     return Optional.empty();
   }
 
-  /** The value in quotes or brackets that starts in a column and ends in a later one. */
+  /**
+   * Returns the quoted or bracketed value that starts in {@code column} and ends in a later column,
+   * if there is one.
+   */
   private Optional<String> valueSplitAt(int column, List<String> fields) {
     String field = fields.get(column);
-    String marks =
+    String brackets =
         switch (scan.columns().get(column).parser().typeName()) {
           case "tuple" -> "()";
           case "bag" -> "{}";
@@ -178,12 +184,12 @@ public final class LoadLinter {
           default -> "\"\"";
         };
     if (field.isEmpty()
-        || field.charAt(0) != marks.charAt(0)
-        || field.indexOf(marks.charAt(1), 1) > 0) {
+        || field.charAt(0) != brackets.charAt(0)
+        || field.indexOf(brackets.charAt(1), 1) > 0) {
       return Optional.empty();
     }
     return IntStream.range(column + 1, fields.size())
-        .filter(last -> fields.get(last).endsWith(marks.substring(1)))
+        .filter(last -> fields.get(last).endsWith(brackets.substring(1)))
         .mapToObj(last -> String.join(delimiter, fields.subList(column, last + 1)))
         .findFirst();
   }
@@ -200,7 +206,7 @@ public final class LoadLinter {
         .fix(
             quoted
                 ? "load it with `" + CSV_LOADER + "(" + options + ")`"
-                : "part the file's fields with a character that its values lack, such as a tab");
+                : "separate the file's fields with a character that no value contains, such as a tab");
   }
 
   private List<String> split(String line) {

@@ -3,9 +3,9 @@ package dev.duroc.format;
 import dev.duroc.row.ByteArrays;
 
 /**
- * Splits the records that hold a quote. A field that starts with one runs to the closing quote,
- * over delimiters and line breaks, and {@code ""} inside it is one quote. Elsewhere a quote is just
- * text.
+ * Splits records that contain a quote into fields. A field that starts with a quote extends to the
+ * closing quote, across delimiters and line breaks, and {@code ""} inside it is an escaped quote.
+ * Elsewhere a quote is ordinary text.
  */
 final class QuotedRecordScanner {
   static final long QUOTES = ByteArrays.repeat('"');
@@ -13,20 +13,20 @@ final class QuotedRecordScanner {
 
   private QuotedRecordScanner() {}
 
-  /** Finds where each field ends, quotes included, and returns where the record does. */
-  static int split(ReadBuffer window, byte delimiter, FieldOffsets encoder) {
-    byte[] bytes = window.bytes;
-    int at = encoder.recordStart;
-    encoder.count = 0;
+  /** Finds where each field ends, quotes included, and returns the end of the record. */
+  static int split(ReadBuffer buffer, byte delimiter, FieldOffsets fields) {
+    byte[] bytes = buffer.bytes;
+    int at = fields.recordStart;
+    fields.count = 0;
     while (true) {
       if (bytes[at] == '"') {
-        at = pastQuotes(bytes, at, window.limit);
+        at = pastQuotes(bytes, at, buffer.limit);
       }
       while (bytes[at] != delimiter && bytes[at] != '\n' && bytes[at] != '\r') {
         at++;
       }
-      encoder.reserveWord();
-      encoder.ends[encoder.count++] = at;
+      fields.reserveWord();
+      fields.ends[fields.count++] = at;
       if (bytes[at] != delimiter) {
         return at;
       }
@@ -43,39 +43,42 @@ final class QuotedRecordScanner {
     return Math.min(at, limit);
   }
 
-  /** Strips each field's quotes in place, and says whether they were all well formed. */
-  static boolean unquote(byte[] bytes, FieldOffsets encoder) {
-    encoder.spansLines = false;
-    for (int field = 0; field < encoder.count; field++) {
-      int start = encoder.rawStart(field);
-      int end = encoder.ends[field];
+  /** Strips each field's quotes in place, and returns whether they were all well formed. */
+  static boolean unquote(byte[] bytes, FieldOffsets fields) {
+    fields.spansLines = false;
+    for (int field = 0; field < fields.count; field++) {
+      int start = fields.rawStart(field);
+      int end = fields.ends[field];
       if (start < end && bytes[start] == '"') {
-        end = unescape(bytes, ++start, end - 1, encoder);
+        end = unescape(bytes, ++start, end - 1, fields);
         if (end < 0) {
           return false;
         }
       }
-      encoder.contentStarts[field] = start;
-      encoder.contentEnds[field] = end;
+      fields.contentStarts[field] = start;
+      fields.contentEnds[field] = end;
     }
     return true;
   }
 
-  /** Returns the content's new end, or -1 unless the first lone quote is at {@code closing}. */
-  private static int unescape(byte[] bytes, int start, int closing, FieldOffsets encoder) {
+  /**
+   * Unescapes doubled quotes in place. Returns the content's new end, or -1 if the first unescaped
+   * quote is not at {@code closing}.
+   */
+  private static int unescape(byte[] bytes, int start, int closing, FieldOffsets fields) {
     if (closing < start || bytes[closing] != '"') {
       return -1;
     }
     int end = ByteArrays.indexOfEither(bytes, start, closing, QUOTES, LINE_FEEDS);
     if (end < closing && bytes[end] == '\n') {
-      encoder.spansLines = true;
+      fields.spansLines = true;
       end = ByteArrays.indexOf(bytes, end, closing, QUOTES);
     }
     for (int at = end; at < closing; at++) {
       if (bytes[at] == '"' && (++at == closing || bytes[at] != '"')) {
         return -1;
       }
-      encoder.spansLines |= bytes[at] == '\n';
+      fields.spansLines |= bytes[at] == '\n';
       bytes[end++] = bytes[at];
     }
     return end;

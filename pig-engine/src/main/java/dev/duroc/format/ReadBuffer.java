@@ -9,13 +9,14 @@ import java.io.InputStream;
 import java.util.Arrays;
 
 /**
- * The part of a file that is being read. A line feed always follows the last byte, and a whole word
- * can be read there, so that a search for the end of a line needs no other test.
+ * A sliding buffer over the file being read. A sentinel line feed always follows the last byte,
+ * with enough padding to read an 8-byte word there, so that a search for the end of a line needs no
+ * bounds check.
  */
 final class ReadBuffer implements AutoCloseable {
   static final int MAX_RECORD_BYTES = 64 << 20;
 
-  private static final int USUAL_BYTES = 256 << 10;
+  private static final int DEFAULT_BYTES = 256 << 10;
   private static final int PADDING = 2 * Long.BYTES;
 
   private final InputFile file;
@@ -32,15 +33,15 @@ final class ReadBuffer implements AutoCloseable {
 
   private long offset;
 
-  /** Opens one byte before the range, unless that is of blocks. */
+  /** Opens the file one byte before the range, unless the range is part of a bzip2 file. */
   ReadBuffer(FileRange range, ScanContext context) {
     this.file = range.file();
     this.context = context;
-    this.offset = range.isOfBlocks() ? 0 : Math.max(0, range.start() - 1);
-    this.bytes = new byte[(int) Math.min(USUAL_BYTES, 8 * file.size() + 8) + PADDING];
+    this.offset = range.isBzip2Split() ? 0 : Math.max(0, range.start() - 1);
+    this.bytes = new byte[(int) Math.min(DEFAULT_BYTES, 8 * file.size() + 8) + PADDING];
     try {
       this.stream =
-          range.isOfBlocks()
+          range.isBzip2Split()
               ? new Bzip2Lines(
                   context.inputs().open(file.asStored(), range.start()), range.start(), range.end())
               : context.inputs().open(file, offset);
@@ -54,7 +55,10 @@ final class ReadBuffer implements AutoCloseable {
     return offset + index;
   }
 
-  /** Moves the bytes from {@code keepFrom} on to the front, and reads more behind them. */
+  /**
+   * Moves the bytes from {@code keepFrom} onwards to the front, and fills the rest of the buffer
+   * from the file.
+   */
   void slide(int keepFrom) {
     context.checkCancelled();
     limit -= keepFrom;

@@ -16,31 +16,37 @@ final class RecordScanner implements RecordSource {
   private static final long CARRIAGE_RETURNS = ByteArrays.repeat('\r');
   private static final int BYTE_ORDER_MARK = 0xBFBBEF;
 
-  /** Room for the blank rows that may follow the last one. */
-  private static final int LAST_BYTES = 16 << 10;
+  /**
+   * A record this near the end of the file may be the last, since blank rows may follow the last
+   * record.
+   */
+  private static final int TAIL_BYTES = 16 << 10;
 
-  final FieldOffsets encoder = new FieldOffsets();
+  final FieldOffsets fields = new FieldOffsets();
 
   private final FileRange range;
   private final ScanContext context;
-  private final ReadBuffer window;
+  private final ReadBuffer buffer;
   private final long endOffset;
   private final int fieldsWanted;
   private final byte delimiter;
   private final long delimiters;
 
-  /** Stands in for the line feed in formats that have no quotes, so that it finds nothing new. */
+  /**
+   * The search pattern for quotes. In formats without quoting it is the pattern for line feeds, so
+   * that it adds no matches.
+   */
   private final long quotes;
 
   private final boolean skipsBlankLines;
   private final OptionSyntax options;
 
-  private Consumer<Supplier<FirstLines>> headReader = head -> {};
+  private Consumer<Supplier<FirstLines>> firstLinesListener = firstLines -> {};
   private boolean started;
-  private boolean headerAhead;
+  private boolean headerPending;
   private int position;
 
-  /** A scanner that finds at least the first {@code fieldsWanted} fields of each record. */
+  /** Creates a scanner that finds at least the first {@code fieldsWanted} fields of each record. */
   RecordScanner(FileRange range, FileFormat format, int fieldsWanted, ScanContext context) {
     FileFormat.Table table = format instanceof FileFormat.Table it ? it : null;
     this.range = range;
@@ -54,15 +60,15 @@ final class RecordScanner implements RecordSource {
     this.quotes = table != null && table.dialect().quoted() ? ByteArrays.repeat('"') : LINE_FEEDS;
     this.skipsBlankLines = table != null && table.width() > 1;
     this.options = table == null ? OptionSyntax.ALL_TABLES : table.sniffResult().options();
-    this.headerAhead =
+    this.headerPending =
         table != null && table.header() && range.start() == 0 && range.rowRange().linesAbove() == 0;
-    this.window = new ReadBuffer(range, context);
-    this.endOffset = range.isOfBlocks() ? Long.MAX_VALUE : range.end();
+    this.buffer = new ReadBuffer(range, context);
+    this.endOffset = range.isBzip2Split() ? Long.MAX_VALUE : range.end();
   }
 
   @Override
-  public FieldOffsets encoder() {
-    return encoder;
+  public FieldOffsets fields() {
+    return fields;
   }
 
   @Override
@@ -72,21 +78,21 @@ final class RecordScanner implements RecordSource {
 
   @Override
   public boolean mayBeLast() {
-    return window.atEnd && window.limit - position < LAST_BYTES;
+    return buffer.atEnd && buffer.limit - position < TAIL_BYTES;
   }
 
   @Override
   public boolean bordersLoneCarriageReturn() {
-    byte[] bytes = encoder.bytes;
-    int end = encoder.ends[encoder.count - 1];
-    byte before = encoder.recordStart == 0 ? 0 : bytes[encoder.recordStart - 1];
+    byte[] bytes = fields.bytes;
+    int end = fields.ends[fields.count - 1];
+    byte before = fields.recordStart == 0 ? 0 : bytes[fields.recordStart - 1];
     boolean endsInOne = bytes[end] == '\r' && bytes[end + 1] != '\n';
-    return endsInOne ? before == '\n' : before == '\r' && bytes[end] == '\n' && end < window.limit;
+    return endsInOne ? before == '\n' : before == '\r' && bytes[end] == '\n' && end < buffer.limit;
   }
 
-  /** Where the current record starts in the file. */
+  /** The file offset at which the current record starts. */
   long offset() {
-    return window.offsetOf(encoder.recordStart);
+    return buffer.offsetOf(fields.recordStart);
   }
 
   @Override
@@ -100,15 +106,15 @@ final class RecordScanner implements RecordSource {
     return nextBefore(endOffset);
   }
 
-  /** Moves to the next record, if that starts before an offset. */
+  /** Moves to the next record, if it starts before the file offset {@code limit}. */
   boolean nextBefore(long limit) {
     if (!started) {
       start();
     }
-    while (window.offsetOf(position) < limit && read(quotes)) {
-      boolean blank = encoder.count == 1 && encoder.isMissing(0);
-      if (headerAhead) {
-        headerAhead = blank;
+    while (buffer.offsetOf(position) < limit && read(quotes)) {
+      boolean blank = fields.count == 1 && fields.isMissing(0);
+      if (headerPending) {
+        headerPending = blank;
       } else if (!(blank && skipsBlankLines)) {
         return true;
       }
@@ -116,29 +122,33 @@ final class RecordScanner implements RecordSource {
     return false;
   }
 
-  /** Moves to the next line, whichever range it belongs to. */
+  /** Moves to the next line, even if it belongs to a later range. */
   boolean nextPastRange() {
     return read(quotes);
   }
 
-  /** Offers the file's first lines to a reader when the scan starts, if the range has them. */
-  void offerHeadTo(Consumer<Supplier<FirstLines>> reader) {
-    headReader = reader;
+  /**
+   * Sets a listener that is offered the file's first lines when the scan starts, if this range
+   * contains them.
+   */
+  void setFirstLinesListener(Consumer<Supplier<FirstLines>> listener) {
+    firstLinesListener = listener;
   }
 
   private void start() {
     started = true;
     slide(0);
-    if (range.start() > 0 && !range.isOfBlocks()) {
-      // The window opens one byte early; the line that this byte is in belongs to an earlier range.
+    if (range.start() > 0 && !range.isBzip2Split()) {
+      // The buffer starts one byte early; the line that contains this byte belongs to an earlier
+      // range.
       read(LINE_FEEDS);
     } else if (range.start() == 0
-        && window.limit >= 3
-        && (ByteArrays.getInt(window.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
+        && buffer.limit >= 3
+        && (ByteArrays.getInt(buffer.bytes, 0) & 0xFFFFFF) == BYTE_ORDER_MARK) {
       position = 3;
     }
-    if (range.start() == 0 && window.limit > position) {
-      headReader.accept(() -> FirstLines.of(range.file().name(), window, position));
+    if (range.start() == 0 && buffer.limit > position) {
+      firstLinesListener.accept(() -> FirstLines.of(range.file().name(), buffer, position));
     }
     for (long line = 0;
         range.start() == 0 && line < range.rowRange().linesAbove() && read(LINE_FEEDS); ) {
@@ -149,16 +159,16 @@ final class RecordScanner implements RecordSource {
   /** Finds the fields of the record at {@link #position}, and moves past it. */
   @CanIgnoreReturnValue
   private boolean read(long quotePattern) {
-    while (position < window.limit || !window.atEnd) {
-      byte[] bytes = window.bytes;
+    while (position < buffer.limit || !buffer.atEnd) {
+      byte[] bytes = buffer.bytes;
       int end = split(bytes, quotePattern);
-      encoder.hasQuotes = bytes[end] == '"';
-      if (encoder.hasQuotes) {
-        end = QuotedRecordScanner.split(window, delimiter, encoder);
+      fields.hasQuotes = bytes[end] == '"';
+      if (fields.hasQuotes) {
+        end = QuotedRecordScanner.split(buffer, delimiter, fields);
       }
-      // A carriage return needs the byte after it too, in case that is a line feed.
-      if (end + 1 < window.limit || window.atEnd) {
-        if (encoder.hasQuotes && !QuotedRecordScanner.unquote(bytes, encoder)) {
+      // After a carriage return the next byte must be buffered too, in case it is a line feed.
+      if (end + 1 < buffer.limit || buffer.atEnd) {
+        if (fields.hasQuotes && !QuotedRecordScanner.unquote(bytes, fields)) {
           throw ScanErrors.badQuotes(where(), options);
         }
         position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
@@ -171,13 +181,16 @@ final class RecordScanner implements RecordSource {
   }
 
   private void slide(int keepFrom) {
-    window.slide(keepFrom);
-    encoder.bytes = window.bytes;
+    buffer.slide(keepFrom);
+    fields.bytes = buffer.bytes;
   }
 
-  /** Notes the delimiters up to the first line break or quote, and returns where that is. */
+  /**
+   * Records the delimiters up to the first line break or quote, and returns the position of that
+   * character.
+   */
   private int split(byte[] bytes, long quotePattern) {
-    FieldOffsets found = encoder;
+    FieldOffsets found = fields;
     found.recordStart = position;
     found.count = 0;
     int at = position;
@@ -185,13 +198,13 @@ final class RecordScanner implements RecordSource {
     for (; stops == 0 && found.count < fieldsWanted; at += Long.BYTES) {
       long word = ByteArrays.getLong(bytes, at);
       stops = stops(word, quotePattern);
-      long cuts = ByteArrays.matches(word, delimiters) & ~stops & (stops - 1);
-      if (cuts != 0) {
+      long matches = ByteArrays.matches(word, delimiters) & ~stops & (stops - 1);
+      if (matches != 0) {
         found.reserveWord();
         do {
-          found.ends[found.count++] = at + ByteArrays.firstMatch(cuts);
-          cuts &= cuts - 1;
-        } while (cuts != 0);
+          found.ends[found.count++] = at + ByteArrays.firstMatch(matches);
+          matches &= matches - 1;
+        } while (matches != 0);
       }
     }
     for (; stops == 0; at += Long.BYTES) {
@@ -210,6 +223,6 @@ final class RecordScanner implements RecordSource {
 
   @Override
   public void close() {
-    window.close();
+    buffer.close();
   }
 }

@@ -4,7 +4,9 @@ import dev.duroc.algebra.FileFormat;
 
 /** The records of a {@link FileRange}, one at a time, with their fields as UTF-8. */
 interface RecordSource extends AutoCloseable {
-  /** The byte scanner wherever it will do, and else a library. */
+  /**
+   * Opens the byte scanner if it supports the format, and otherwise a reader based on a library.
+   */
   static RecordSource open(
       FileRange range, FileFormat format, int fieldsWanted, ScanContext context) {
     if (format instanceof FileFormat.Json json) {
@@ -20,23 +22,29 @@ interface RecordSource extends AutoCloseable {
 
   boolean next();
 
-  /** The one object that describes each record in turn. */
-  FieldOffsets encoder();
+  /** The fields of the current record. The same object is reused for every record. */
+  FieldOffsets fields();
 
   /** Where the current record starts, such as {@code visits.csv:12}. */
   String where();
 
-  /** The same, for a source of Pig Latin's, which puts off counting lines until it has to. */
+  /**
+   * Where the current record starts, with the counting of lines deferred. Only sources of Pig
+   * Latin's formats support this.
+   */
   default FilePosition position() {
     throw new UnsupportedOperationException();
   }
 
-  /** Whether a carriage return starts or ends the record, where other lines have line feeds. */
+  /**
+   * Whether a lone carriage return precedes or ends the record, in a file whose other lines end
+   * with line feeds.
+   */
   default boolean bordersLoneCarriageReturn() {
     return false;
   }
 
-  /** False only if many more records follow in the file. */
+  /** Whether the current record may be the file's last. False only if many more records follow. */
   default boolean mayBeLast() {
     return true;
   }

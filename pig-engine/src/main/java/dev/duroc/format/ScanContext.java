@@ -2,12 +2,12 @@ package dev.duroc.format;
 
 import dev.duroc.storage.fs.InputFiles;
 
-/** What reading a file needs from the run that it is part of. */
+/** What a file scan needs from the execution that it is part of. */
 public interface ScanContext {
   InputFiles inputs();
 
   BadValueCollector badValues();
 
-  /** Throws if the work is no longer wanted. */
+  /** Throws if the work has been cancelled. */
   void checkCancelled();
 }

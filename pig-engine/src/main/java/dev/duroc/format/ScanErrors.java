@@ -22,14 +22,16 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The ways in which a SQL table's file can disagree with its columns. */
+/**
+ * The errors and warnings for a SQL table's file that does not match its columns or cannot be read.
+ */
 final class ScanErrors {
   private static final String OTHER_ENCODING = "windows-1250";
 
   private ScanErrors() {}
 
   static DurocException wrongWidth(RecordSource record, FileFormat.Table table) {
-    int found = record.encoder().count;
+    int found = record.fields().count;
     Diagnostic error =
         Diagnostic.error(
             ErrorCode.MALFORMED_FILE,
@@ -37,17 +39,17 @@ final class ScanErrors {
                 .formatted(
                     record.where(), found == 1 ? "1 field" : found + " fields", table.width()));
     OptionSyntax options = table.sniffResult().options();
-    List<@Nullable String> row = record.encoder().toList();
+    List<@Nullable String> row = record.fields().toList();
     if (found < table.width() && record.bordersLoneCarriageReturn()) {
       return error
           .because("a carriage return (CR) with no line feed after it breaks the row")
-          .fix("remove it, or put double quotes round the field that holds it")
+          .fix("remove it, or put double quotes around the field that contains it")
           .toException();
     }
     error =
         error.fix(
             found > table.width() && table.dialect().quoted()
-                ? "put double quotes round any value that holds the delimiter"
+                ? "put double quotes around any value that contains the delimiter"
                 : "give every row one field for each column, even if it is empty");
     if (!options.takesOptions()) {
       return error.toException();
@@ -94,7 +96,7 @@ final class ScanErrors {
   }
 
   static Diagnostic skippedComments(FileRange range, String prefix, OptionSyntax options) {
-    return Diagnostic.oddFile(
+    return Diagnostic.fileWarning(
             "the lines of `"
                 + range.file().name()
                 + "` that start with `"
@@ -148,7 +150,7 @@ final class ScanErrors {
 
   static DurocException newKey(String where, String key) {
     return Diagnostic.error(
-            ErrorCode.MALFORMED_FILE, where + " has the key `" + key + "`, which is no column")
+            ErrorCode.MALFORMED_FILE, where + " has the key `" + key + "`, which is not a column")
         .fix("declare the table's columns in `schema.sql`")
         .toException();
   }
@@ -161,40 +163,47 @@ final class ScanErrors {
         .toException();
   }
 
-  /** The same fault, with the warning that its line has, since a failed query gives no warnings. */
-  static DurocException withDoubts(DurocException fault, String where, FileFormat.OfTable table) {
+  /**
+   * Adds to an error the sniffer's warning about the same line, if there is one, since a failed
+   * query reports no warnings.
+   */
+  static DurocException withSnifferWarning(
+      DurocException error, String where, FileFormat.TableFormat table) {
     return table.sniffResult().notes().stream()
         .map(SniffResult.Note::warning)
         .filter(warning -> warning.summary().startsWith(where + " "))
         .findFirst()
         .map(
             warning ->
-                fault.diagnostic().fix(warning.summary() + "\n" + warning.fix()).toException())
-        .orElse(fault);
+                error.diagnostic().fix(warning.summary() + "\n" + warning.fix()).toException())
+        .orElse(error);
   }
 
-  /** The same fault, where it may only show that the first rows of a table were misleading. */
-  static DurocException wrongGuess(DurocException fault) {
-    Diagnostic found = fault.diagnostic();
+  /**
+   * Marks an error as possibly caused only by sniffing the table from an unrepresentative sample of
+   * its first rows.
+   */
+  static DurocException wrongGuess(DurocException error) {
+    Diagnostic found = error.diagnostic();
     if (found.code() != ErrorCode.BAD_VALUE && found.code() != ErrorCode.MALFORMED_FILE) {
-      return fault;
+      return error;
     }
     return new Diagnostic(
-            ErrorCode.WRONG_GUESS, found.summary(), found.span(), found.cause(), found.fix())
+            ErrorCode.INFERENCE_MISMATCH, found.summary(), found.span(), found.cause(), found.fix())
         .note(
-            "the table was judged by its first rows; to judge by all, first run `SET tables.sample 'all';`")
+            "the table was inferred from its first rows; to use all rows, first run `SET tables.sample 'all';`")
         .toException();
   }
 
   static Diagnostic blankRows(FileRange range) {
-    return Diagnostic.oddFile(
+    return Diagnostic.fileWarning(
             "the rows of `" + range.file().name() + "` that hold only delimiters are skipped")
         .at(range.file().span())
         .fix("to read each as a row of NULLs: `SET tables.blank.rows 'keep';`");
   }
 
   static Diagnostic failedFormula(FileRange range, ScanSpec.Column column, String text) {
-    return Diagnostic.oddFile(
+    return Diagnostic.fileWarning(
             "`%s` in column `%s` of `%s` is read as NULL"
                 .formatted(text, column.name(), range.file().name()))
         .at(range.file().span())
@@ -243,7 +252,7 @@ final class ScanErrors {
         .at(file.span())
         .because(
             Objects.toString(cause.getMessage(), "").lines().findFirst().orElse("it ends too soon"))
-        .fix("check that the file is whole and that you may read it")
+        .fix("check that the file is complete and that you may read it")
         .toException();
   }
 }

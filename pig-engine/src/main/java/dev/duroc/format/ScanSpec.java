@@ -18,15 +18,20 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fieldsWanted)
     implements Serializable {
 
-  /** A precision for types that have no limit, and {@link #fieldsWanted} when all are. */
+  /**
+   * The precision of a type that has no limit, and the value of {@link #fieldsWanted} when all
+   * fields are needed.
+   */
   public static final int UNLIMITED = Integer.MAX_VALUE;
 
   /**
-   * A column, with the limits of its type that the scanner must know to convert it.
+   * A column, with the limits of its type that the scanner needs in order to convert it.
    *
-   * @param precision the most characters of text, or digits of a number, that surely fit
-   * @param scale the digits after a decimal's point, or -1 if each value has its own
-   * @param plain what {@link FieldParser#takesPlainFields} says
+   * @param precision the maximum number of characters of a string, or digits of a number, that are
+   *     certain to fit
+   * @param scale the number of digits after a decimal's point, or -1 if each value has its own
+   *     scale
+   * @param plain the result of {@link FieldParser#allowsDirectParsing}
    */
   public record Column(
       String name,
@@ -51,7 +56,7 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
           physicalType == PhysicalType.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
       int scale = hasScale ? type.getScale() : -1;
       return new Column(
-          name, source, type.isNullable(), precision, scale, source.parser().takesPlainFields());
+          name, source, type.isNullable(), precision, scale, source.parser().allowsDirectParsing());
     }
   }
 }

@@ -8,12 +8,12 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.records.RecordPredicates;
 
 /**
- * Holds the records of a SQL table's delimited file to its width, skips blank ones and comments,
- * and looks for what the table's first rows could not show.
+ * Validates the records of a SQL table's delimited file. It checks the number of fields, skips
+ * blank records and comments, and detects problems that the sample of first rows could not reveal.
  */
 final class TableRecordValidator {
   private final RecordSource records;
-  private final FieldOffsets encoder;
+  private final FieldOffsets fields;
   private final FileFormat.Table table;
   private final FileRange range;
   private final ScanContext context;
@@ -28,7 +28,7 @@ final class TableRecordValidator {
   TableRecordValidator(
       RecordSource records, FileFormat.Table table, FileRange range, ScanContext context) {
     this.records = records;
-    this.encoder = records.encoder();
+    this.fields = records.fields();
     this.table = table;
     this.range = range;
     this.context = context;
@@ -40,16 +40,16 @@ final class TableRecordValidator {
 
   boolean next() {
     while (records.next()) {
-      boolean fits = encoder.count == table.width() || endsInSpareDelimiter();
-      if ((table.skipsBlankRows() || (!fits && encoder.count == 1)) && encoder.areBlank()) {
+      boolean fits = fields.count == table.width() || endsInTrailingDelimiter();
+      if ((table.skipsBlankRows() || (!fits && fields.count == 1)) && fields.areBlank()) {
         warnOfBlankRow();
-      } else if (fits || keepsMisfit()) {
-        if (encoder.hasQuotes && encoder.spansLines && watchesForStrayQuotes) {
+      } else if (fits || acceptsRaggedRow()) {
+        if (fields.hasQuotes && fields.spansLines && watchesForStrayQuotes) {
           checkQuotes();
         }
         count++;
         if (watchesForFooter && records.mayBeLast()) {
-          trailingRows.add(encoder.toList());
+          trailingRows.add(fields.toList());
         }
         return true;
       }
@@ -64,45 +64,49 @@ final class TableRecordValidator {
     return table.sniffResult().checks().contains(check);
   }
 
-  private boolean endsInSpareDelimiter() {
+  private boolean endsInTrailingDelimiter() {
     return table.trailingDelimiter()
-        && encoder.count == table.width() + 1
-        && encoder.areBlankFrom(table.width());
+        && fields.count == table.width() + 1
+        && fields.areBlankFrom(table.width());
   }
 
-  /** Whether a record of another width is a row. It is an error unless it is that or a comment. */
-  private boolean keepsMisfit() {
-    if (checks(SniffResult.Check.COMMENTS) && RecordPredicates.isComment(encoder.toList())) {
+  /**
+   * Whether a record with the wrong number of fields is kept as a row. Returns false for a comment,
+   * and throws if the record is neither.
+   */
+  private boolean acceptsRaggedRow() {
+    if (checks(SniffResult.Check.COMMENTS) && RecordPredicates.isComment(fields.toList())) {
       if (!warnedOfComment) {
         warnedOfComment = true;
         context
             .badValues()
             .warn(
                 ScanErrors.skippedComments(
-                    range, RecordPredicates.commentPrefix(encoder.toList()), options));
+                    range, RecordPredicates.commentPrefix(fields.toList()), options));
       }
       return false;
-    } else if (encoder.count > table.width() || !table.dialect().nullPadding()) {
-      throw ScanErrors.withDoubts(ScanErrors.wrongWidth(records, table), records.where(), table);
+    } else if (fields.count > table.width() || !table.dialect().nullPadding()) {
+      throw ScanErrors.withSnifferWarning(
+          ScanErrors.wrongWidth(records, table), records.where(), table);
     }
     return true;
   }
 
   private void checkQuotes() {
     char delimiter = table.dialect().delimiter();
-    if (RecordPredicates.joinsRows(encoder.toList(), delimiter, table.width())) {
+    if (RecordPredicates.joinsRows(fields.toList(), delimiter, table.width())) {
       if (delimiter == '\t' && table.sniffResult().provisional()) {
-        // A survey of every row will read the quotes as text.
+        // Sniffing again, from every row, will treat the quotes as text.
         throw ScanErrors.joinedRows(ErrorCode.MALFORMED_FILE, range, options).toException();
       }
       watchesForStrayQuotes = false;
-      context.badValues().warn(ScanErrors.joinedRows(ErrorCode.ODD_FILE, range, options));
+      context.badValues().warn(ScanErrors.joinedRows(ErrorCode.FILE_WARNING, range, options));
     }
   }
 
-  /** A line of only delimiters could also be a row of NULLs. */
+  /** Warns because a line of only delimiters could also be a row of NULLs. */
   private void warnOfBlankRow() {
-    if (encoder.count > 1 && !warnedOfBlankRow) {
+    if (fields.count > 1 && !warnedOfBlankRow) {
       warnedOfBlankRow = true;
       context.badValues().warn(ScanErrors.blankRows(range));
     }

@@ -21,37 +21,41 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a range of a file for generated code, which calls {@link #next} and then converts only the
- * columns that it needs, when it needs them.
+ * Scans a range of a text file for generated code, which calls {@link #next} and then converts only
+ * the columns that it needs, lazily.
  *
- * <p>A {@code read} method for a primitive says whether the value is there, and leaves it in {@link
- * #longValue} or {@link #doubleValue}. Plainly written values are converted here; the rest go to
- * the column's {@link FieldParser}, which knows what its language makes of them.
+ * <p>A {@code read} method for a primitive returns whether the value is non-null, and leaves it in
+ * {@link #longValue} or {@link #doubleValue}. Values in the common formats are converted here on a
+ * fast path; the rest go to the column's {@link FieldParser}, which applies the rules of its
+ * language.
  */
 public final class TextScan implements AutoCloseable {
-  private static final int SHOWN = 200;
+  private static final int MAX_RECORD_TEXT_LENGTH = 200;
 
   private final ScanContext context;
   private final FunctionContext parserContext;
   private final FileRange range;
   private final RecordSource records;
-  private final @Nullable TableRecordValidator rows;
-  private final FieldOffsets encoder;
+  private final @Nullable TableRecordValidator validator;
+  private final FieldOffsets fields;
   private final ScanSpec.Column[] columns;
   private final int[] positions;
-  private final FileFormat.@Nullable OfTable table;
+  private final FileFormat.@Nullable TableFormat table;
 
-  /** The field that is NULL, unless the empty one is. */
+  /** The text that means NULL, or null if an empty field means NULL. */
   private final byte @Nullable [] nullText;
 
   private final boolean keepsEmptyFields;
 
-  /** The field that says which file this is. The file's own fields then start at position 1. */
+  /**
+   * The value of the tag column, which is the file's name or path. If there is one, the file's own
+   * fields start at position 1.
+   */
   private final byte @Nullable [] tag;
 
   private final FastNumberParser number = new FastNumberParser();
   private final Slice scratch = new Slice();
-  private final @Nullable ConversionFailures[] misfits;
+  private final @Nullable ConversionFailures[] failures;
 
   private long longValue;
   private double doubleValue;
@@ -62,15 +66,15 @@ public final class TextScan implements AutoCloseable {
       ScanSpec spec, FileRange range, ScanContext context, FunctionContext parserContext) {
     this.parserContext = parserContext;
     this.context = context;
-    this.table = spec.format() instanceof FileFormat.OfTable it ? it : null;
+    this.table = spec.format() instanceof FileFormat.TableFormat it ? it : null;
     this.range = range;
     FileFormat.Table delimited = table instanceof FileFormat.Table it ? it : null;
-    String stated = delimited == null ? "" : delimited.dialect().nullText();
-    this.nullText = stated.isEmpty() ? null : stated.getBytes(UTF_8);
+    String declaredNullText = delimited == null ? "" : delimited.dialect().nullText();
+    this.nullText = declaredNullText.isEmpty() ? null : declaredNullText.getBytes(UTF_8);
     this.keepsEmptyFields =
         spec.format() instanceof FileFormat.Lines || spec.format() instanceof FileFormat.ExcelCsv;
     this.columns = spec.columns().toArray(new ScanSpec.Column[0]);
-    this.misfits = new ConversionFailures[columns.length];
+    this.failures = new ConversionFailures[columns.length];
 
     this.tag =
         switch (spec.format().tag()) {
@@ -81,23 +85,26 @@ public final class TextScan implements AutoCloseable {
     this.positions = spec.columns().stream().mapToInt(c -> inFile(c.source().position())).toArray();
     int wanted = delimited == null ? spec.fieldsWanted() : ScanSpec.UNLIMITED;
     this.records = RecordSource.open(range, spec.format(), wanted, context);
-    this.encoder = records.encoder();
-    this.rows =
+    this.fields = records.fields();
+    this.validator =
         delimited == null ? null : new TableRecordValidator(records, delimited, range, context);
-    if (LoadLinter.concern(spec.format(), columns.length)
+    if (LoadLinter.appliesTo(spec.format(), columns.length)
         && records instanceof RecordScanner lines) {
-      lines.offerHeadTo(
-          head -> context.badValues().keepHead(columns[0].source(), range.file().name(), head));
+      lines.setFirstLinesListener(
+          firstLines ->
+              context
+                  .badValues()
+                  .recordFirstLines(columns[0].source(), range.file().name(), firstLines));
     }
   }
 
   public boolean next() {
     try {
-      ended = !(rows == null ? records.next() : rows.next());
+      ended = !(validator == null ? records.next() : validator.next());
       rowsRead += ended ? 0 : 1;
       return !ended;
     } catch (DurocException e) {
-      throw doubting(e);
+      throw markIfProvisional(e);
     }
   }
 
@@ -105,18 +112,18 @@ public final class TextScan implements AutoCloseable {
     return rowsRead;
   }
 
-  /** The place and the text of the current record, for a message. */
+  /** Returns the location and text of the current record, for a message. */
   public Optional<String> describeRecord() {
-    if (ended || encoder.count == 0) {
+    if (ended || fields.count == 0) {
       return Optional.empty();
     }
-    int length = encoder.ends[encoder.count - 1] - encoder.recordStart;
-    // Taking the quotes off has changed the record's bytes.
+    int length = fields.ends[fields.count - 1] - fields.recordStart;
+    // Unquoting has modified the record's bytes in place.
     String text =
-        encoder.hasQuotes
-            ? Joiner.on(", ").useForNull("").join(encoder.toList())
-            : new String(encoder.bytes, encoder.recordStart, length, UTF_8);
-    return Optional.of(where() + " `" + Ascii.truncate(text, SHOWN, "...") + "`");
+        fields.hasQuotes
+            ? Joiner.on(", ").useForNull("").join(fields.toList())
+            : new String(fields.bytes, fields.recordStart, length, UTF_8);
+    return Optional.of(where() + " `" + Ascii.truncate(text, MAX_RECORD_TEXT_LENGTH, "...") + "`");
   }
 
   public long longValue() {
@@ -137,7 +144,7 @@ public final class TextScan implements AutoCloseable {
       longValue = number.unscaled;
       return true;
     }
-    return keep(parse(column));
+    return storeNumber(parse(column));
   }
 
   public boolean readDouble(int column) {
@@ -148,7 +155,7 @@ public final class TextScan implements AutoCloseable {
       doubleValue = number.toDouble();
       return true;
     }
-    return keep(parse(column));
+    return storeNumber(parse(column));
   }
 
   /** Reads a SQL DATE, as days since 1970. */
@@ -158,8 +165,8 @@ public final class TextScan implements AutoCloseable {
     }
     longValue =
         FastDateParser.epochDay(
-            encoder.bytes, encoder.start(positions[column]), encoder.end(positions[column]));
-    return longValue != FastDateParser.NOT_PLAIN || keep(parse(column));
+            fields.bytes, fields.start(positions[column]), fields.end(positions[column]));
+    return longValue != FastDateParser.NOT_PLAIN || storeNumber(parse(column));
   }
 
   public boolean readDecimal(int column, MutableDecimal value) {
@@ -181,20 +188,21 @@ public final class TextScan implements AutoCloseable {
     return parsed != null;
   }
 
-  /** Points {@code text} at the column's value, and says whether there is one. */
+  /** Points {@code text} at the column's value, and returns whether the value is non-null. */
   public boolean readText(int column, Slice text) {
     if (isNull(column)) {
       return false;
     }
-    int start = encoder.start(positions[column]);
-    int length = encoder.end(positions[column]) - start;
-    text.set(encoder.bytes, start, length);
-    if (!ByteArrays.isAscii(encoder.bytes, start, start + length)
-        && !Utf8.isWellFormed(encoder.bytes, start, length)) {
+    int start = fields.start(positions[column]);
+    int length = fields.end(positions[column]) - start;
+    text.set(fields.bytes, start, length);
+    if (!ByteArrays.isAscii(fields.bytes, start, start + length)
+        && !Utf8.isWellFormed(fields.bytes, start, length)) {
       if (table != null) {
-        throw doubting(ScanErrors.notUtf8(where(), columns[column], table.sniffResult().options()));
+        throw markIfProvisional(
+            ScanErrors.notUtf8(where(), columns[column], table.sniffResult().options()));
       }
-      // Pig replaces the bytes that are not UTF-8, as decoding does.
+      // Pig replaces malformed UTF-8 bytes, as decoding does.
       text.encode(text.toString());
     } else if (length > columns[column].precision() || !columns[column].plain()) {
       text.encode((String) requireNonNull(parse(column)));
@@ -211,7 +219,7 @@ public final class TextScan implements AutoCloseable {
     return isNull(column) ? null : parse(column);
   }
 
-  /** Reads the column that says which file this is. */
+  /** Reads the tag column, which is the file's name or path. */
   public @Nullable Object readTag(int column) {
     byte[] text = requireNonNull(tag);
     return columns[column].source().parser().parse(text, 0, text.length, parserContext);
@@ -219,14 +227,17 @@ public final class TextScan implements AutoCloseable {
 
   /** Reads a record that has no schema. */
   public Tuple readRecord() {
-    @Nullable Object[] values = new Object[tag == null ? encoder.count : encoder.count + 1];
+    @Nullable Object[] values = new Object[tag == null ? fields.count : fields.count + 1];
     for (int position = 0; position < values.length; position++) {
       values[position] = bytesAt(inFile(position));
     }
     return new Tuple(values);
   }
 
-  /** Reads the {@code wanted} positions, in ascending order, of a record that has no schema. */
+  /**
+   * Reads only the {@code wanted} positions of a record that has no schema. They must be in
+   * ascending order.
+   */
   public Tuple readPositions(int[] wanted) {
     @Nullable Object[] values = new Object[wanted.length == 0 ? 0 : wanted[wanted.length - 1] + 1];
     for (int position : wanted) {
@@ -245,16 +256,16 @@ public final class TextScan implements AutoCloseable {
     }
     return isMissing(position)
         ? null
-        : Bytes.copyOf(encoder.bytes, encoder.start(position), encoder.end(position));
+        : Bytes.copyOf(fields.bytes, fields.start(position), fields.end(position));
   }
 
   private boolean isMissing(int position) {
-    return keepsEmptyFields ? position >= encoder.count : encoder.isMissing(position);
+    return keepsEmptyFields ? position >= fields.count : fields.isMissing(position);
   }
 
   private boolean isNull(int column) {
     boolean missing =
-        nullText == null ? isMissing(positions[column]) : encoder.is(positions[column], nullText);
+        nullText == null ? isMissing(positions[column]) : fields.is(positions[column], nullText);
     if (missing && !columns[column].nullable()) {
       throw ScanErrors.missingValue(where(), columns[column]);
     }
@@ -263,7 +274,7 @@ public final class TextScan implements AutoCloseable {
 
   private boolean isPlainNumber(int column) {
     int position = positions[column];
-    return number.read(encoder.bytes, encoder.start(position), encoder.end(position))
+    return number.read(fields.bytes, fields.start(position), fields.end(position))
         && (number.scale == 0 || columns[column].plain());
   }
 
@@ -273,7 +284,7 @@ public final class TextScan implements AutoCloseable {
     Object value =
         parser.parse(text.bytes(), text.from(), text.from() + text.length(), parserContext);
     if (table == null && (value == null ? text.length() > 0 : lostFraction(value, text))) {
-      noteMisfit(column, text, value);
+      recordFailure(column, text, value);
     } else if (value == null && table != null) {
       requireNull(columns[column], text);
     }
@@ -297,16 +308,16 @@ public final class TextScan implements AutoCloseable {
     return fraction;
   }
 
-  private void noteMisfit(int column, Slice text, @Nullable Object became) {
+  private void recordFailure(int column, Slice text, @Nullable Object result) {
     FilePosition position = records.position();
     if (position.isAtStart()) {
       ConversionFailures only = new ConversionFailures();
-      only.add(position, text, became);
+      only.add(position, text, result);
       context.badValues().addFromFirstLine(columns[column], only);
     } else {
-      ConversionFailures found = requireNonNullElseGet(misfits[column], ConversionFailures::new);
-      found.add(position, text, became);
-      misfits[column] = found;
+      ConversionFailures found = requireNonNullElseGet(failures[column], ConversionFailures::new);
+      found.add(position, text, result);
+      failures[column] = found;
     }
   }
 
@@ -314,21 +325,21 @@ public final class TextScan implements AutoCloseable {
     String field = text.toString();
     if (!column.nullable() || !column.source().parser().meansNull(field)) {
       String where = where();
-      throw doubting(
-          ScanErrors.withDoubts(
+      throw markIfProvisional(
+          ScanErrors.withSnifferWarning(
               ScanErrors.badValue(where, column, text), where, requireNonNull(table)));
     } else if (field.startsWith("#")) {
       context.badValues().warn(ScanErrors.failedFormula(range, column, field));
     }
   }
 
-  private DurocException doubting(DurocException fault) {
+  private DurocException markIfProvisional(DurocException error) {
     return table != null && table.sniffResult().provisional()
-        ? ScanErrors.wrongGuess(fault)
-        : fault;
+        ? ScanErrors.wrongGuess(error)
+        : error;
   }
 
-  private boolean keep(@Nullable Object parsed) {
+  private boolean storeNumber(@Nullable Object parsed) {
     if (parsed instanceof Number value) {
       longValue = value.longValue();
       doubleValue = value.doubleValue();
@@ -337,8 +348,8 @@ public final class TextScan implements AutoCloseable {
   }
 
   private Slice field(int position) {
-    int start = encoder.start(position);
-    return scratch.set(encoder.bytes, start, encoder.end(position) - start);
+    int start = fields.start(position);
+    return scratch.set(fields.bytes, start, fields.end(position) - start);
   }
 
   private String where() {
@@ -349,7 +360,7 @@ public final class TextScan implements AutoCloseable {
   public void close() {
     records.close();
     for (int column = 0; column < columns.length; column++) {
-      ConversionFailures found = misfits[column];
+      ConversionFailures found = failures[column];
       if (found != null) {
         context.badValues().add(columns[column], found);
       }

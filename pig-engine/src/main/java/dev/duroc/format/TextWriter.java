@@ -10,7 +10,7 @@ import dev.duroc.value.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes fields as PigStorage does: as {@link PigValueFormatter} spells them, with nothing quoted.
+ * Writes fields as PigStorage does: formatted as by {@link PigValueFormatter}, and never quoted.
  */
 public final class TextWriter extends ByteArrayBuilder {
   private static final int FRACTION_DIGITS = 4;
@@ -40,7 +40,10 @@ public final class TextWriter extends ByteArrayBuilder {
     writeValue(value);
   }
 
-  /** Spells {@code value} as {@link Double#toString} does, but faster where it has few digits. */
+  /**
+   * Formats {@code value} as {@link Double#toString} does, with a fast path for values that have
+   * few digits.
+   */
   public void writeDouble(double value) {
     long units = Math.round(value * FRACTION_UNITS);
     if (!(value >= 1e-3 && value < 1e7 && (double) units / FRACTION_UNITS == value)) {

@@ -3,11 +3,11 @@ package dev.duroc.memory;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Shares out the memory of one engine. Half is for stored pages, a quarter for the tables and sort
- * buffers of running tasks, and an eighth each for a shared join table and for unread results.
+ * Divides the memory of one engine: half for stored pages, a quarter for the hash tables and sort
+ * buffers of running tasks, and an eighth each for a broadcast join table and for unread results.
  */
 public final class MemoryBudget {
-  /** Larger tables and buffers are no faster, because they outgrow the processor's caches. */
+  /** Larger hash tables and buffers are no faster, because they exceed the CPU caches. */
   private static final long MAX_WORKING_BYTES = 64 << 20;
 
   private final long totalBytes;
@@ -25,27 +25,30 @@ public final class MemoryBudget {
     this.threads = threads;
   }
 
-  /** The budget of one user among many, whose runs must also leave room on the disk. */
-  public static MemoryBudget ofGuest(long totalBytes, int threads) {
+  /**
+   * Returns the budget of one user among many, whose executions must also leave free space on the
+   * disk.
+   */
+  public static MemoryBudget ofTenant(long totalBytes, int threads) {
     return new MemoryBudget(totalBytes, threads, true);
   }
 
-  /** How many tasks may run at once. */
+  /** The maximum number of concurrent tasks. */
   public int threads() {
     return threads;
   }
 
-  /** How much one task may hold in a hash table or a sort buffer. */
+  /** The maximum size of one task's hash table or sort buffer. */
   public int workingBytes() {
     return (int) Math.min(MAX_WORKING_BYTES, totalBytes / 4 / threads);
   }
 
-  /** How large a join's table may be and still be shared by all tasks. */
+  /** The maximum size of a join table that is broadcast to all tasks. */
   public long broadcastBytes() {
     return Math.min(4 * MAX_WORKING_BYTES, totalBytes / 8);
   }
 
-  /** How much output may wait for its reader. */
+  /** The maximum size of the output that is buffered for its reader. */
   public long outputBytes() {
     return Math.min(MAX_WORKING_BYTES * threads, totalBytes / 8);
   }

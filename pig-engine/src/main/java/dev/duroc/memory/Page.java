@@ -1,9 +1,9 @@
 package dev.duroc.memory;
 
-/** Some packed rows, on the heap or on disk. */
+/** A block of packed rows, on the heap or spilled to disk. */
 public interface Page {
   int size();
 
-  /** The content, which the caller must not change. */
+  /** Returns the content, which the caller must not modify. */
   byte[] read();
 }

@@ -4,8 +4,8 @@ import dev.duroc.row.ByteArrayBuilder;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Keeps the pages of one exchange or one task, and gives their memory back to the budget when it is
- * closed. Safe to use from several threads.
+ * Stores the pages of one exchange or one task, spilling those that exceed the memory budget.
+ * Closing the store releases its memory to the budget. Thread-safe.
  */
 public final class PageStore implements AutoCloseable {
   private final MemoryBudget budget;
@@ -27,8 +27,8 @@ public final class PageStore implements AutoCloseable {
     return page;
   }
 
-  /** A page of an array, which nobody may change from now on. */
-  public Page keep(byte[] content) {
+  /** Creates a page from an array without copying it. The array must not be modified afterwards. */
+  public Page wrap(byte[] content) {
     return reserve(content.length) ? new HeapPage(content) : spill(content, content.length);
   }
 
@@ -42,7 +42,7 @@ public final class PageStore implements AutoCloseable {
 
   private Page spill(byte[] content, int length) {
     if (budget.sharesDisk()) {
-      spillFile.checkShareOfDisk();
+      spillFile.checkDiskQuota();
     }
     return spillFile.append(content, length);
   }

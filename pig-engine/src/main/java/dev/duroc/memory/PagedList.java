@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of values that can be longer than memory allows. Its start is held as objects, and the
- * rest in pages, of which those last used are kept unpacked.
+ * A list of values that can be larger than memory. The first values are held as objects and the
+ * rest in pages that can spill. The most recently used pages are cached in unpacked form.
  */
 public final class PagedList {
   private static final int PAGE_VALUES = 256;

@@ -17,8 +17,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The temporary file of one run, made when the first page spills. Only its owner can read it, and
- * the operating system removes it when it is closed, even if the process is killed.
+ * The temporary file of one execution, created when the first page spills. Only its owner can read
+ * it, and the operating system deletes it when it is closed, even if the process is killed.
  */
 public final class SpillFile implements AutoCloseable {
   private final Path directory;
@@ -36,16 +36,16 @@ public final class SpillFile implements AutoCloseable {
     this.freeBytes = freeBytes;
   }
 
-  /** How many bytes have spilled. */
+  /** The number of bytes spilled. */
   public long size() {
     return size.get();
   }
 
   /**
-   * Fails once the file is larger than the room that is left. So one run takes at most half of a
-   * disk, and no number of them fills it.
+   * Throws once the file is larger than the remaining free space. One execution therefore uses at
+   * most half of a disk, and no number of executions can fill it.
    */
-  void checkShareOfDisk() {
+  void checkDiskQuota() {
     if (size() > freeBytes.getAsLong()) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED, "the statement needs too much temporary disk")
@@ -85,7 +85,7 @@ public final class SpillFile implements AutoCloseable {
     try {
       while (unread.hasRemaining()) {
         if (channel().read(unread, offset + unread.position()) < 0) {
-          throw new EOFException("the file has been cut short");
+          throw new EOFException("the file has been truncated");
         }
       }
     } catch (IOException e) {
@@ -121,7 +121,7 @@ public final class SpillFile implements AutoCloseable {
 
   private DurocException failure(IOException cause) {
     return Diagnostic.error(ErrorCode.IO, "cannot use a temporary file in `" + directory + "`")
-        .because("the job outgrew its memory, and the disk answered: " + cause.getMessage())
+        .because("the job exceeded its memory, and spilling to disk failed: " + cause.getMessage())
         .fix("make room there, or choose another directory with `-Djava.io.tmpdir=DIR`")
         .toException();
   }

@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** Builds a bag that holds its last few tuples as objects, and all before them as pages. */
+/**
+ * Builds a bag that holds its last few tuples as objects, and the earlier tuples in pages that can
+ * spill.
+ */
 public final class SpillingBagBuilder implements Bag.Builder {
   private static final int TUPLES_PER_PAGE = 1024;
 

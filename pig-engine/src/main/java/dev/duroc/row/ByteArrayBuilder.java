@@ -24,7 +24,7 @@ public class ByteArrayBuilder {
     size = 0;
   }
 
-  /** All that has been written, until the next write. */
+  /** Returns a view of everything written, which is valid until the next write. */
   public final Slice slice() {
     return view.set(bytes, 0, size);
   }
@@ -41,7 +41,7 @@ public class ByteArrayBuilder {
     return start;
   }
 
-  /** Makes the array at least this much longer than what has been written. */
+  /** Ensures capacity for at least {@code length} more bytes. */
   public final void reserve(int length) {
     if (length > bytes.length - size) {
       grow(length);

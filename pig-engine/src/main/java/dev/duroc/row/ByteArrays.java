@@ -17,7 +17,7 @@ public final class ByteArrays {
 
   private ByteArrays() {}
 
-  /** The eight bytes at {@code offset}, with the first in the lowest bits. */
+  /** Reads the eight bytes at {@code offset} as a little-endian long. */
   public static long getLong(byte[] bytes, int offset) {
     return (long) LONGS.get(bytes, offset);
   }
@@ -34,18 +34,18 @@ public final class ByteArrays {
     INTS.set(bytes, offset, value);
   }
 
-  /** A word that holds {@code value} eight times. */
+  /** Returns a word that has {@code value} in each of its eight bytes. */
   public static long repeat(int value) {
     return (value & 0xFFL) * 0x0101010101010101L;
   }
 
-  /** A mask with the high bit set in each byte where the two words agree. */
+  /** Returns a mask with the high bit set in each byte in which the two words are equal. */
   public static long matches(long word, long pattern) {
     long difference = word ^ pattern;
     return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
   }
 
-  /** The position in its word of the first byte that a mask marks. */
+  /** Returns the index within its word of the first byte that is set in a mask. */
   public static int firstMatch(long mask) {
     return Long.numberOfTrailingZeros(mask) >>> 3;
   }
@@ -56,8 +56,8 @@ public final class ByteArrays {
   }
 
   /**
-   * Where a byte first occurs in {@code [from, to)}, or else {@code to}. A word may be read past
-   * it.
+   * Returns the first index in {@code [from, to)} of the byte repeated in {@code pattern}, or else
+   * {@code to}. May read up to a word past {@code to}.
    */
   public static int indexOf(byte[] bytes, int from, int to, long pattern) {
     return indexOfEither(bytes, from, to, pattern, pattern);
@@ -74,7 +74,10 @@ public final class ByteArrays {
     return to;
   }
 
-  /** True only if {@code [from, to)} is all ASCII. At the very end of an array it may say no. */
+  /**
+   * Returns true only if {@code [from, to)} is all ASCII. May return a false negative at the very
+   * end of an array.
+   */
   public static boolean isAscii(byte[] bytes, int from, int to) {
     long all = 0;
     int at = from;
@@ -100,7 +103,7 @@ public final class ByteArrays {
       }
     }
     if (at < common && at > 0) {
-      // The last word overlaps bytes that are known to agree.
+      // The last word overlaps bytes that are already known to be equal.
       long leftWord = Long.reverseBytes(getLong(left, leftFrom + common - Long.BYTES));
       long rightWord = Long.reverseBytes(getLong(right, rightFrom + common - Long.BYTES));
       return leftWord == rightWord

@@ -1,8 +1,8 @@
 package dev.duroc.row;
 
 /**
- * A key boiled down to two words and a length. For a key of up to {@link #EXACT_BYTES} these say
- * all that its bytes do, so a hash table can compare it without looking anywhere else.
+ * A key condensed into two 64-bit words. With the length, they identify a key of up to {@link
+ * #EXACT_BYTES} exactly, so a hash table can compare such keys without another memory access.
  */
 public final class CompactKey {
   public static final int EXACT_BYTES = 2 * Long.BYTES;
@@ -10,7 +10,7 @@ public final class CompactKey {
   private long first;
   private long second;
 
-  /** Takes in a key, and returns its hash. */
+  /** Condenses a key into this object, and returns its hash. */
   public long read(Slice key) {
     byte[] bytes = key.bytes();
     int from = key.from();

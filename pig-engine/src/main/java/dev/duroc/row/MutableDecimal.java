@@ -5,16 +5,19 @@ import java.math.BigDecimal;
 import java.util.stream.LongStream;
 
 /**
- * A changeable decimal, which is to {@link BigDecimal} what a {@link Slice} is to a String: it
- * gives the same results, in a long while they fit one, and makes no objects. It is valid until its
- * owner's next row.
+ * A mutable decimal, which is to {@link BigDecimal} what a {@link Slice} is to a String. It
+ * computes the same results, without allocating while they fit in a long. Its value is valid until
+ * its owner moves to the next row.
  */
 public final class MutableDecimal {
   private static final int MAX_DIGITS = 18;
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
 
-  /** Stands for the digits of a number that does not fit, and is in {@link #large}. */
+  /**
+   * The sentinel unscaled value of a number that does not fit in a long, and is held in {@link
+   * #large}.
+   */
   private static final long TOO_LARGE = Long.MIN_VALUE;
 
   private long unscaled;
@@ -45,9 +48,12 @@ public final class MutableDecimal {
     return other.fitsLong() ? set(other.unscaled, other.scale) : set(other.large);
   }
 
-  /** Takes a number, and pads it with zeros to a scale that is no smaller than its own. */
+  /**
+   * Sets the value, padded with zeros to {@code newScale}, which must not be less than {@code
+   * places}.
+   */
   public void setPadded(long digits, int places, int newScale) {
-    long padded = set(digits, places).at(newScale);
+    long padded = set(digits, places).unscaledAt(newScale);
     if (padded == TOO_LARGE) {
       set(toBigDecimal().setScale(newScale));
     } else {
@@ -74,14 +80,14 @@ public final class MutableDecimal {
   @CanIgnoreReturnValue
   public MutableDecimal setToSum(MutableDecimal left, MutableDecimal right) {
     int places = Math.max(left.scale, right.scale);
-    long sum = sum(left.at(places), right.at(places));
+    long sum = sum(left.unscaledAt(places), right.unscaledAt(places));
     return sum == TOO_LARGE ? set(left.toBigDecimal().add(right.toBigDecimal())) : set(sum, places);
   }
 
   public MutableDecimal setToDifference(MutableDecimal left, MutableDecimal right) {
     int places = Math.max(left.scale, right.scale);
-    // The negative of TOO_LARGE is itself.
-    long sum = sum(left.at(places), -right.at(places));
+    // Negating TOO_LARGE yields TOO_LARGE.
+    long sum = sum(left.unscaledAt(places), -right.unscaledAt(places));
     return sum == TOO_LARGE
         ? set(left.toBigDecimal().subtract(right.toBigDecimal()))
         : set(sum, places);
@@ -96,15 +102,15 @@ public final class MutableDecimal {
 
   public int compareWith(MutableDecimal other) {
     int places = Math.max(scale, other.scale);
-    long left = at(places);
-    long right = other.at(places);
+    long left = unscaledAt(places);
+    long right = other.unscaledAt(places);
     return left == TOO_LARGE || right == TOO_LARGE
         ? toBigDecimal().compareTo(other.toBigDecimal())
         : Long.compare(left, right);
   }
 
-  /** The digits at a scale that is no smaller. */
-  private long at(int places) {
+  /** Returns the unscaled value at a scale that is not less than the current one. */
+  private long unscaledAt(int places) {
     if (places == scale) {
       return unscaled;
     }

@@ -33,7 +33,7 @@ public final class RowReader {
     position = from;
   }
 
-  /** Where the next field starts. */
+  /** The offset of the next field. */
   public int position() {
     return position;
   }
@@ -42,7 +42,7 @@ public final class RowReader {
     return position == bytes.length;
   }
 
-  /** Whether the next field is null, in which case it is passed over. */
+  /** Returns whether the next field is null, and skips it if so. */
   public boolean skipIfNull() {
     boolean isNull = bytes[position] == 0;
     if (isNull) {

@@ -14,8 +14,8 @@ import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs fields for a {@link RowReader}. Whatever its type, a field starts with a zero byte if and
- * only if it is null.
+ * Packs fields into bytes for a {@link RowReader}. Whatever its type, a field starts with a zero
+ * byte if and only if it is null.
  */
 public final class RowWriter extends ByteArrayBuilder {
   private static final int TRUE = 2;
@@ -48,7 +48,7 @@ public final class RowWriter extends ByteArrayBuilder {
     writeBytes(text.bytes(), text.from(), text.length());
   }
 
-  /** The same bytes as {@link #writeValue} writes for a BigDecimal. */
+  /** Writes the same bytes as {@link #writeValue} does for a BigDecimal. */
   public void writeDecimal(MutableDecimal value) {
     if (value.fitsLong()) {
       putTagged(RuntimeType.BIG_DECIMAL.tag(), value.scale());
@@ -58,7 +58,7 @@ public final class RowWriter extends ByteArrayBuilder {
     }
   }
 
-  /** This and its overloads write what {@link #writeValue} does, and need no object. */
+  /** This method and its overloads write the same bytes as {@link #writeValue}, without boxing. */
   public void writeAsValue(int value) {
     putTagged(RuntimeType.INT.tag(), value);
   }
@@ -76,13 +76,13 @@ public final class RowWriter extends ByteArrayBuilder {
     writeText(text);
   }
 
-  /** Starts a tuple as a value. Its fields must follow, as values. */
+  /** Writes the header of a tuple value. Its fields must follow, each written as a tagged value. */
   public void startTuple(int size) {
     putByte(RuntimeType.TUPLE.tag());
     writeCount(size);
   }
 
-  /** Writes any value, after a byte that says which kind it is. */
+  /** Writes a value of any type, preceded by a one-byte type tag. */
   public void writeValue(@Nullable Object value) {
     RuntimeType kind = RuntimeType.of(value);
     putByte(kind.tag());
@@ -169,7 +169,9 @@ public final class RowWriter extends ByteArrayBuilder {
     put(source, from, length);
   }
 
-  /** Seven bits to a byte, lowest first; the high bit says that more follow. */
+  /**
+   * Writes a varint: seven bits per byte, lowest first, with the high bit set if more bytes follow.
+   */
   private void writeCount(int count) {
     int rest = count;
     for (; rest >= 0x80; rest >>>= 7) {

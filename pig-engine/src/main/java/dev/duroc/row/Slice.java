@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 
 /**
- * A movable view of some bytes. Text stays a slice of its UTF-8 from the scanner to the output, and
- * becomes a String only where a function needs one. A slice is valid until its owner's next row.
+ * A mutable view of a range of bytes. A string stays a slice of UTF-8 from the scanner to the
+ * output, and is decoded to a String only where a function needs one. A slice is valid until its
+ * owner moves to the next row.
  */
 public final class Slice {
   private byte[] bytes = new byte[0];
@@ -19,7 +20,7 @@ public final class Slice {
 
   @CanIgnoreReturnValue
   public Slice set(byte[] newBytes, int newFrom, int newLength) {
-    // Storing a reference costs a write barrier, and it is nearly always the same array.
+    // Storing a reference costs a GC write barrier, and the array is nearly always the same.
     if (bytes != newBytes) {
       bytes = newBytes;
     }

@@ -12,13 +12,13 @@ import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes values as bytes that sort as the values do, so that sorting and merging never unpack a
- * row. No key is the start of another. Keys cannot be read back.
+ * Encodes values as normalised keys, whose bytes sort as the values do, so that sorting and merging
+ * never unpack a row. No key is a prefix of another. Keys cannot be decoded.
  */
 public enum SortKeyEncoder {
   /** The order of {@link ValueComparator}. */
   BY_VALUE,
-  /** The order of Pig's groups: shorter text first, and null last. */
+  /** The order of Pig's groups: shorter strings first, and nulls last. */
   BY_GROUP,
   /** The order of {@link SqlArrays#compare}. */
   BY_ELEMENTS;
@@ -81,7 +81,7 @@ public enum SortKeyEncoder {
     }
   }
 
-  /** Reverses the order of what was written since the key had {@code from} bytes. */
+  /** Inverts the bytes from offset {@code from} onwards, so that they sort in descending order. */
   public static void reverse(ByteArrayBuilder key, int from) {
     byte[] bytes = key.bytes();
     for (int at = from; at < key.size(); at++) {
@@ -95,7 +95,7 @@ public enum SortKeyEncoder {
       key.put(bytes, from, length);
       return;
     }
-    // Zero ends the text, so the bytes 0 and 1 are written as 1 1 and 1 2.
+    // Zero terminates the string, so the bytes 0 and 1 are escaped as 1 1 and 1 2.
     int plainFrom = from;
     for (int at = from; at < from + length; at++) {
       if ((bytes[at] & 0xFE) == 0) {
@@ -109,7 +109,7 @@ public enum SortKeyEncoder {
     key.putByte(0);
   }
 
-  /** The sign, then the position of the point, then the significant digits. */
+  /** Writes the sign, then the position of the decimal point, then the significant digits. */
   private void writeDecimal(ByteArrayBuilder key, BigDecimal value) {
     key.putByte(value.signum() + 1);
     if (value.signum() != 0) {

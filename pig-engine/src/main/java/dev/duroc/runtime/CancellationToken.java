@@ -8,42 +8,45 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Lets one thread stop the work that another is doing. */
+/** Lets one thread cancel the work that another is doing. */
 public final class CancellationToken {
-  private final @Nullable CancellationToken trunk;
-  private final Set<Runnable> stoppers = ConcurrentHashMap.newKeySet();
+  private final @Nullable CancellationToken parent;
+  private final Set<Runnable> callbacks = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
   public CancellationToken() {
     this(null);
   }
 
-  private CancellationToken(@Nullable CancellationToken trunk) {
-    this.trunk = trunk;
+  private CancellationToken(@Nullable CancellationToken parent) {
+    this.parent = parent;
   }
 
-  /** A cancellation for part of the work. Cancelling this one cancels it too. */
-  public CancellationToken branch() {
+  /** Returns a token for part of the work. Cancelling this token also cancels the child. */
+  public CancellationToken newChild() {
     return new CancellationToken(this);
   }
 
-  /** Has {@code stop} run, perhaps twice, on cancelling, until the returned action is run. */
-  public Runnable watch(Runnable stop) {
-    Runnable unwatchTrunk = trunk == null ? () -> {} : trunk.watch(stop);
-    stoppers.add(stop);
+  /**
+   * Registers a callback for cancellation, which may run it twice. Returns an action that
+   * unregisters it.
+   */
+  public Runnable onCancel(Runnable callback) {
+    Runnable unregisterFromParent = parent == null ? () -> {} : parent.onCancel(callback);
+    callbacks.add(callback);
     if (cancelled) {
-      stop.run();
+      callback.run();
     }
     return () -> {
-      stoppers.remove(stop);
-      unwatchTrunk.run();
+      callbacks.remove(callback);
+      unregisterFromParent.run();
     };
   }
 
   /** Waits until the work is cancelled, or the timeout has passed. */
   public void await(Duration timeout) throws InterruptedException {
     CountDownLatch latch = new CountDownLatch(1);
-    Runnable unwatch = watch(latch::countDown);
+    Runnable unwatch = onCancel(latch::countDown);
     try {
       latch.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } finally {
@@ -53,12 +56,12 @@ public final class CancellationToken {
 
   public void cancel() {
     cancelled = true;
-    stoppers.forEach(Runnable::run);
+    callbacks.forEach(Runnable::run);
   }
 
   public void check() {
-    if (trunk != null) {
-      trunk.check();
+    if (parent != null) {
+      parent.check();
     }
     if (cancelled) {
       throw Exceptions.cancelled();

@@ -9,8 +9,8 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.function.IntConsumer;
 
-/** Files that tell {@code watcher} the size of each block that is read from them. */
-record CountingInputs(InputFiles files, IntConsumer watcher) implements InputFiles {
+/** Wraps input files to report the size of each block read to {@code listener}. */
+record CountingInputs(InputFiles files, IntConsumer listener) implements InputFiles {
   @Override
   public List<InputFile> list(FileLocation location) {
     return files.list(location);
@@ -22,7 +22,7 @@ record CountingInputs(InputFiles files, IntConsumer watcher) implements InputFil
       @Override
       public int read(byte[] block, int from, int length) throws IOException {
         int count = in.read(block, from, length);
-        watcher.accept(Math.max(0, count));
+        listener.accept(Math.max(0, count));
         return count;
       }
     };

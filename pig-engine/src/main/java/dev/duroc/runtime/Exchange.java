@@ -4,16 +4,16 @@ import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
 import java.util.List;
 
-/** The packed rows that one stage has written and later stages read. */
+/** The materialised output of a stage: packed rows that later stages read. */
 public abstract class Exchange {
-  /** How the records are arranged, which decides the kind of {@link Split} that reads them. */
+  /** How the records are arranged, which determines the kind of {@link Split} that reads them. */
   public enum Kind {
     IN_ORDER,
     HASHED,
     SORTED
   }
 
-  /** What some tasks have written. A lane is a partition, or a sorted run. */
+  /** The output of some tasks, as lanes of pages. A lane is a partition or a sorted run. */
   public record Written(List<List<Page>> lanes, long rows) {}
 
   private final int id;
@@ -34,18 +34,24 @@ public abstract class Exchange {
 
   public abstract Kind kind();
 
-  /** Takes in what the tasks of a stage that has just ended wrote. */
+  /** Makes the output of a stage that has just ended available to readers. */
   public void endStage() {}
 
-  /** The records that belong to the task's split. */
+  /** Opens a cursor over the records in the task's split. */
   public abstract RecordCursor read(Task task);
 
-  /** What the tasks of a stage that has not been {@linkplain #endStage ended} wrote, in order. */
+  /**
+   * Returns, in order, the output of the tasks of a stage that has not been {@linkplain #endStage
+   * ended}.
+   */
   public abstract Written written();
 
-  /** Takes in the pages of a lane that a task wrote elsewhere. Tasks come in their order. */
+  /** Adds the pages of a lane that a remote task wrote. Must be called in task order. */
   public abstract void receive(int lane, List<Page> pages);
 
-  /** Notes what a task wrote and keeps elsewhere. Tasks come in their order. */
-  public abstract void note(ExchangeStatistics statistics);
+  /**
+   * Adds the statistics of a remote task's output, whose pages stay remote. Must be called in task
+   * order.
+   */
+  public abstract void addStatistics(ExchangeStatistics statistics);
 }

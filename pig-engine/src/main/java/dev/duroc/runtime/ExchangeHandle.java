@@ -3,8 +3,9 @@ package dev.duroc.runtime;
 import java.io.Serializable;
 
 /**
- * A program's use of an exchange. Each is among the program's constants, so that the same source
- * serves for other exchanges, and so that whatever runs the program can tell what to bring to it.
+ * A pipeline's reference to an exchange. Handles are among the pipeline's constants, so that the
+ * same source can be reused with other exchanges, and so that the scheduler can tell which data a
+ * task needs.
  */
 public record ExchangeHandle(int exchange, Exchange.Kind kind, Role role) implements Serializable {
   /** What a task does with the exchange. */
@@ -12,9 +13,12 @@ public record ExchangeHandle(int exchange, Exchange.Kind kind, Role role) implem
     WRITES,
     /** Reads the records of its split. */
     READS,
-    /** The same, but one by one, so that several tasks could each take some of them. */
+    /**
+     * Reads the records of its split one at a time, so that they could be divided among several
+     * tasks.
+     */
     STREAMS,
-    /** Looks keys up among all the records. */
-    CONSULTS
+    /** Looks up keys among all the records, which every task therefore needs. */
+    LOOKS_UP
   }
 }

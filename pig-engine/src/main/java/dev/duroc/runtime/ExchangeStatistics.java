@@ -9,22 +9,22 @@ import dev.duroc.value.Bytes;
 import java.io.Serializable;
 
 /**
- * What a planner needs to know of the records that a remote task has written to an exchange.
+ * What the planner needs to know about the records that a remote task has written to an exchange.
  *
- * @param bytes the size of each of its {@linkplain Exchange.Written#lanes lanes}
+ * @param bytes the size of each of the task's {@linkplain Exchange.Written#lanes lanes}
  */
 public record ExchangeStatistics(
     long rows, ImmutableList<Long> bytes, ImmutableList<Sample> samples) implements Serializable {
   private static final int SAMPLES = 32;
 
-  /** A key that stands for {@code bytes} of records. */
+  /** A sampled key that represents {@code bytes} of records. */
   public record Sample(Bytes key, long bytes) implements Serializable {}
 
   /**
-   * Samples keys at even steps.
+   * Computes the statistics, sampling keys at regular intervals.
    *
-   * @param phase where in its step each is taken, from 0 to 1; if tasks with like data agreed on
-   *     it, their samples would bunch together
+   * @param phase where in its interval each sample is taken, from 0 to 1; if tasks with similar
+   *     data used the same phase, their samples would cluster
    */
   public static ExchangeStatistics of(Exchange.Written written, double phase) {
     ImmutableList<Long> bytes =

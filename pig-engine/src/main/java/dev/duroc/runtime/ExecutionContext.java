@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What all the tasks of one run share. Safe to use from several threads. */
+/** The state shared by all tasks of one execution. Thread-safe. */
 public final class ExecutionContext implements ScanContext, AutoCloseable {
   private final InputFiles inputs;
   private final QueryClock clock;
@@ -34,7 +34,7 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
   private final Map<Integer, Exchange> exchanges = new ConcurrentHashMap<>();
   private final Map<Integer, Exchange> borrowed = new ConcurrentHashMap<>();
   private final AtomicInteger exchangeCount = new AtomicInteger();
-  private final AtomicLong spilledElsewhere = new AtomicLong();
+  private final AtomicLong remoteSpilledBytes = new AtomicLong();
   private volatile boolean cancelled;
   private volatile @Nullable ProgressTracker progressTracker;
 
@@ -68,20 +68,20 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
   }
 
   public long spilledBytes() {
-    return spillFile.size() + spilledElsewhere.get();
+    return spillFile.size() + remoteSpilledBytes.get();
   }
 
-  public void noteSpilledElsewhere(long bytes) {
-    spilledElsewhere.addAndGet(bytes);
+  public void addRemoteSpilledBytes(long bytes) {
+    remoteSpilledBytes.addAndGet(bytes);
   }
 
-  /** How far the latest stage has come, once one has started. */
+  /** Returns the progress of the latest stage, or empty if none has started. */
   public Optional<Progress> progress() {
     return Optional.ofNullable(progressTracker).map(ProgressTracker::read);
   }
 
-  /** Starts to follow the progress of a stage. */
-  public synchronized ProgressTracker newGauge(List<Split> splits) {
+  /** Starts tracking the progress of a stage. */
+  public synchronized ProgressTracker newProgressTracker(List<Split> splits) {
     ProgressTracker next = new ProgressTracker(splits, progressTracker);
     progressTracker = next;
     return next;
@@ -91,14 +91,17 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
     return new PageStore(budget, spillFile);
   }
 
-  /** Opens an exchange under a new id, by which programs find it. */
+  /** Creates an exchange and registers it under a new id, by which pipelines find it. */
   public <E extends Exchange> E newExchange(BiFunction<Integer, PageStore, E> constructor) {
     E exchange = constructor.apply(exchangeCount.incrementAndGet(), newPageStore());
     exchanges.put(exchange.id(), exchange);
     return exchange;
   }
 
-  /** Lets programs find an exchange that was opened for them, and that its owner will close. */
+  /**
+   * Registers an exchange that was created elsewhere, so that pipelines can find it. Its owner
+   * closes it.
+   */
   public void borrow(Exchange exchange) {
     borrowed.put(exchange.id(), exchange);
   }
@@ -107,7 +110,7 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
     return type.cast(requireNonNull(exchanges.getOrDefault(id, borrowed.get(id))));
   }
 
-  /** Lets later stages read what a stage that has ended wrote. */
+  /** Makes the output of a stage that has ended available to later stages. */
   public void endStage() {
     exchanges.values().forEach(Exchange::endStage);
   }
@@ -142,7 +145,7 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
     return requireNonNull(plugins);
   }
 
-  /** The warnings that tasks have given since the last call. */
+  /** Returns the warnings that tasks have reported since the last call. */
   public List<Diagnostic> takeWarnings() {
     List<Diagnostic> warnings = new ArrayList<>(badValues.takeWarnings(this));
     if (plugins != null) {

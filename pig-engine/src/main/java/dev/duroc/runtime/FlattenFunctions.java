@@ -7,7 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What FLATTEN loops over. */
+/** The iterators that generated code uses for FLATTEN. */
 public final class FlattenFunctions {
   private static final List<@Nullable Tuple> ONE_NULL = Collections.singletonList(null);
 
@@ -19,7 +19,8 @@ public final class FlattenFunctions {
   }
 
   public static @Nullable Tuple next(Task task, Iterator<? extends @Nullable Tuple> tuples) {
-    // A series, or a product of bags, may run for long between two rows of input.
+    // A generated series, or a cross product of bags, may run for a long time between two input
+    // rows.
     task.checkCancelled();
     return tuples.next();
   }

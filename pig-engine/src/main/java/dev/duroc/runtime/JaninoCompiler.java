@@ -14,19 +14,19 @@ import org.codehaus.janino.Parser;
 import org.codehaus.janino.Scanner;
 import org.codehaus.janino.UnitCompiler;
 
-/** Compiles Java that uses the engine's classes. */
+/** Compiles generated Java source against the engine's classes, with Janino. */
 final class JaninoCompiler {
   private static final ClassLoader ENGINE = Pipeline.class.getClassLoader();
 
   /**
-   * What Janino has found out about classes, and about names that are none. Finding that again for
-   * each small stage would cost as much as compiling it. It is not safe for two threads at once.
+   * Janino's cache of resolved classes and of names that are not classes. Resolving them again for
+   * each small stage would cost as much as compiling it. Not thread-safe.
    */
-  private static final IClassLoader KNOWN = new ClassLoaderIClassLoader(ENGINE);
+  private static final IClassLoader CLASS_CACHE = new ClassLoaderIClassLoader(ENGINE);
 
   private JaninoCompiler() {}
 
-  /** A loader of the classes in the source. */
+  /** Compiles the source, and returns a loader for its classes. */
   static ClassLoader compile(String source) throws CompileException {
     Java.AbstractCompilationUnit unit;
     try {
@@ -35,8 +35,8 @@ final class JaninoCompiler {
       throw new UncheckedIOException(e);
     }
     Map<String, byte[]> classes = new HashMap<>();
-    synchronized (KNOWN) {
-      new UnitCompiler(unit, KNOWN)
+    synchronized (CLASS_CACHE) {
+      new UnitCompiler(unit, CLASS_CACHE)
           .compileUnit(
               false,
               false,

@@ -4,9 +4,9 @@ import static com.google.common.base.Preconditions.checkState;
 
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Stage} while it runs. The first task to fail stops the others. */
+/** A running {@link Stage}. The first task to fail cancels the others. */
 public interface Job extends AutoCloseable {
-  /** A job that has already run, and sent nothing. */
+  /** A job that has already finished, with no output. */
   Job ENDED =
       new Job() {
         @Override
@@ -18,7 +18,10 @@ public interface Job extends AutoCloseable {
         public void close() {}
       };
 
-  /** Waits for the next bytes that tasks have {@linkplain Task#send sent}. Null is the end. */
+  /**
+   * Waits for the next chunk of bytes that tasks have {@linkplain Task#send sent}. Returns null at
+   * the end.
+   */
   byte @Nullable [] nextChunk();
 
   /** Waits for all tasks of a stage that writes to an exchange. */

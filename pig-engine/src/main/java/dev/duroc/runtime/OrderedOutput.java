@@ -9,13 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands the output of parallel tasks to one reader, in the order of the tasks. Writers wait while
- * too much is unread, except that the task being read can always add a little.
+ * Passes the output of parallel tasks to one reader, in task order, with backpressure. Writers
+ * block while too much is unread, except that the task being read can always add a few chunks.
  */
 final class OrderedOutput {
   private static final int CHUNKS_ALWAYS_ALLOWED = 4;
 
-  /** How long anyone waits before looking whether the run was cancelled. */
+  /** How long a thread waits before checking for cancellation. */
   private static final long WAIT_MILLIS = 50;
 
   private final int taskCount;

@@ -4,7 +4,7 @@ import dev.duroc.memory.Page;
 import java.util.Iterator;
 import java.util.List;
 
-/** The records of some pages, in order. */
+/** A cursor over the records in a list of pages. */
 public final class PageRecordCursor extends RecordCursor {
   private final Iterator<Page> pages;
   private final Runnable checkCancelled;

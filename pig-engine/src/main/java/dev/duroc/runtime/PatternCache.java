@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the regular expression that one call last compiled, since it is nearly always the next. */
+/**
+ * Caches the regular expression that one call site last compiled, since the next row nearly always
+ * uses the same pattern.
+ */
 public final class PatternCache {
   private @Nullable Pattern last;
 
@@ -20,7 +23,7 @@ public final class PatternCache {
       } catch (PatternSyntaxException e) {
         throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + regex + "` is not a regular expression")
             .because(e.getDescription())
-            .fix("put two backslashes before a character that is meant as itself")
+            .fix("put two backslashes before a character that is meant literally")
             .toException();
       }
     }

@@ -15,7 +15,8 @@ import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.util.ClassFile;
 
 /**
- * The Java source of a {@link Pipeline}. Users' text never enters the source, only the constants.
+ * The Java source of a {@link Pipeline}, with its constants. Text from users goes only into the
+ * constants, never into the source.
  *
  * @param source a public class called {@link #CLASS_NAME}
  */
@@ -23,7 +24,10 @@ public record PipelineSource(String source, ImmutableList<Serializable> constant
     implements Serializable {
   public static final String CLASS_NAME = "GeneratedPipeline";
 
-  /** A query that is run again, or a recursion's next round, need neither compile nor warm up. */
+  /**
+   * Compiled classes by source, so that a repeated query, or the next iteration of a recursive
+   * query, needs neither compilation nor JIT warm-up.
+   */
   private static final Cache<String, Class<? extends Pipeline>> COMPILED =
       CacheBuilder.newBuilder()
           .maximumWeight(8 << 20)
@@ -35,7 +39,7 @@ public record PipelineSource(String source, ImmutableList<Serializable> constant
     return constants.stream().filter(type::isInstance).map(type::cast);
   }
 
-  /** Compiles the source, and returns what runs it on a task. */
+  /** Compiles the source, and returns a function that runs the pipeline for a task. */
   Consumer<Task> compile() {
     Class<? extends Pipeline> type =
         Objects.requireNonNullElseGet(COMPILED.getIfPresent(source), this::newClass);

@@ -8,29 +8,32 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Gives life to the {@link Plugin}s of one run. Safe to use from several threads. */
+/** Instantiates the {@link Plugin}s of one execution. Thread-safe. */
 public interface PluginFactory extends AutoCloseable {
-  /** Readies the thread of a task, which must be the caller's, to run plugins. */
+  /** Prepares a task's thread to run plugins. Must be called on that thread. */
   Instances enter(Task task);
 
-  /** The pieces of a loader's input, in order. */
+  /** Returns the splits of a loader's input, in order. */
   List<Split.OfLoader> splits(Plugin loader, FileLocation location);
 
-  /** A loader that need give only the fields that are {@code used}. It may be the same one. */
-  Plugin narrow(Plugin loader, FileLocation location, IntPredicate used);
+  /**
+   * Pushes a projection into a loader. Returns a loader that need produce only the fields that are
+   * {@code used}, which may be the same loader.
+   */
+  Plugin pushProjection(Plugin loader, FileLocation location, IntPredicate used);
 
-  /** The warnings that plugins have given since the last call. */
+  /** Returns the warnings that plugins have reported since the last call. */
   List<Diagnostic> takeWarnings();
 
   @Override
   void close();
 
-  /** The plugins of one task. */
+  /** The plugin instances of one task. */
   interface Instances extends AutoCloseable {
-    /** The task's one instance of a plugin. */
+    /** Returns the task's single instance of a plugin. */
     Object get(Plugin plugin);
 
-    /** Tells each instance that the task has gone well. */
+    /** Notifies each instance that the task has succeeded. */
     void finish();
 
     @Override
@@ -41,13 +44,16 @@ public interface PluginFactory extends AutoCloseable {
   interface Reader {
     boolean next();
 
-    /** A field, as the type that the LOAD gave it; with no schema, field 0 is the whole row. */
+    /**
+     * Returns a field, in the type that the LOAD declared for it. With no schema, field 0 is the
+     * whole row.
+     */
     @Nullable Object field(int position);
   }
 
   /** The instance of an aggregate function. */
   interface Merger {
-    /** The partial result that stands for all of these. */
+    /** Combines partial results into one. */
     Tuple merge(List<Tuple> partials);
   }
 }

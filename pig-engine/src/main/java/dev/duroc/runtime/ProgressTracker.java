@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up the {@link Progress} of a stage. Its tasks report once for each block that they read. */
+/**
+ * Accumulates the {@link Progress} of a stage. Its tasks report once for each block that they read.
+ */
 public final class ProgressTracker {
   private final int stage;
   private final long startNanos = System.nanoTime();
@@ -14,7 +16,7 @@ public final class ProgressTracker {
   private final AtomicLong bytes;
   private final AtomicLong rows;
 
-  /** Goes on from the counts of the run's {@code previous} stage. */
+  /** Continues from the counts of the execution's {@code previous} stage. */
   ProgressTracker(List<Split> splits, @Nullable ProgressTracker previous) {
     weight = splits.stream().mapToLong(ProgressTracker::weightOf).sum();
     stage = previous == null ? 1 : previous.stage + 1;
@@ -31,28 +33,28 @@ public final class ProgressTracker {
         rows.get());
   }
 
-  /** Counts the whole of some splits that were read elsewhere. */
+  /** Marks as complete some splits that were read remotely. */
   public void finish(List<Split> splits, long rowsRead) {
-    splits.forEach(split -> new Share(split).finish(0));
+    splits.forEach(split -> new TaskProgress(split).finish(0));
     rows.addAndGet(rowsRead);
   }
 
-  /** A split of a file weighs its bytes. The splits of an exchange are about equal. */
+  /** A file split is weighted by its bytes. The splits of an exchange are roughly equal in size. */
   private static long weightOf(Split split) {
     return split instanceof Split.OfFile || split instanceof Split.OfLoader ? split.bytes() : 1;
   }
 
-  /** The part that one task has in the stage. */
-  final class Share {
+  /** One task's contribution to the progress of the stage. */
+  final class TaskProgress {
     private final boolean readsFile;
 
-    /** False for a compressed file, whose bytes as read say nothing of how much is left. */
+    /** False for a compressed file, for which the bytes read do not show how much remains. */
     private final boolean measurable;
 
     private long weightLeft;
     private long rowsCounted;
 
-    Share(Split split) {
+    TaskProgress(Split split) {
       readsFile = split instanceof Split.OfFile || split instanceof Split.OfLoader;
       measurable = split instanceof Split.OfFile file && file.range().file().splittable();
       weightLeft = weightOf(split);

@@ -4,9 +4,9 @@ import java.io.Serializable;
 import org.joda.time.DateTimeZone;
 
 /**
- * The time as every task of a run sees it.
+ * The start time and time zone that all tasks of an execution share.
  *
- * @param zone that of a datetime that names none
+ * @param zone the zone of datetimes that do not specify one
  */
 public record QueryClock(DateTimeZone zone, long startMillis) implements Serializable {
   public static QueryClock now(DateTimeZone zone) {

@@ -7,8 +7,8 @@ import dev.duroc.row.Slice;
 import dev.duroc.value.Bytes;
 
 /**
- * A cursor over records, each a key and a payload. In a page a record is the two lengths, as ints,
- * and then the two contents.
+ * A cursor over records, each with a key and a payload. In a page, a record is stored as the two
+ * lengths, as ints, followed by the key and the payload.
  */
 public abstract class RecordCursor {
   private static final int HEADER_BYTES = 2 * Integer.BYTES;

@@ -7,19 +7,19 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The piece of a stage's input that one task reads. */
+/** The part of a stage's input that one task reads. */
 public sealed interface Split extends Serializable {
-  /** The hosts that hold its bytes on their own disks. There are none for local files. */
+  /** The hosts that store the split's bytes on their own disks. Empty for local files. */
   default List<String> hosts() {
     return List.of();
   }
 
-  /** How much of a file it is, which for an exchange is nothing. */
+  /** The number of bytes of a file that the split covers; zero for a split of an exchange. */
   default long bytes() {
     return 0;
   }
 
-  /** All of an input that the program holds itself. */
+  /** The whole of an input that is embedded in the pipeline. */
   record Whole() implements Split {}
 
   /** A range of a file. */
@@ -39,27 +39,33 @@ public sealed interface Split extends Serializable {
 
   record OfFile(FileRange range) implements InFile {}
 
-  /** A range whose rows are not read, but only its {@linkplain Task#survey quotes}. */
-  record ToSurvey(FileRange range) implements InFile {}
+  /**
+   * A range that is scanned only for its {@linkplain Task#summarizeQuotes quotes}, not for its
+   * rows.
+   */
+  record QuoteScan(FileRange range) implements InFile {}
 
-  /** A {@code piece} of a plugin's input, which only it understands, and its rough size. */
-  record OfLoader(Serializable piece, long bytes, ImmutableList<String> hosts) implements Split {}
+  /**
+   * A split of a plugin loader's input, which is opaque to the engine, and its approximate size.
+   */
+  record OfLoader(Serializable loaderSplit, long bytes, ImmutableList<String> hosts)
+      implements Split {}
 
-  /** The stretches in {@code [from, to)} of an exchange that has one partition. */
-  record Stretches(int from, int to) implements Split {}
+  /** The segments in {@code [from, to)} of an exchange that has one partition. */
+  record Segments(int from, int to) implements Split {}
 
   /**
    * The partitions in {@code [from, to)} of an exchange. A partition too large for one task's
-   * memory is read by {@code shares} tasks, each of which keeps the keys that hash to its {@code
-   * share}.
+   * memory is read by {@code subPartitionCount} tasks, each of which keeps the keys that hash to
+   * its {@code subPartition}.
    */
-  record Partitions(int from, int to, int share, int shares) implements Split {}
+  record Partitions(int from, int to, int subPartition, int subPartitionCount) implements Split {}
 
   /**
-   * The keys in {@code [from, to)} of an exchange of sorted runs. Null is no bound.
+   * The keys in {@code [from, to)} of an exchange of sorted runs. A null bound means unbounded.
    *
-   * @param rowsBefore how many records lie below the range, if a rank needs to know
-   * @param keysBefore how many different keys those have
+   * @param rowsBefore the number of records that precede the range, if a ranking function needs it
+   * @param keysBefore the number of distinct keys among those records
    */
   record Keys(@Nullable Bytes from, @Nullable Bytes to, long rowsBefore, long keysBefore)
       implements Split {

@@ -4,12 +4,12 @@ import com.google.common.collect.ImmutableList;
 import java.io.Serializable;
 
 /**
- * A step of a job, as plain serialisable data: programs, and the pieces of input to run each on. A
- * stage has several branches when it reads a union. Its tasks are numbered through the branches in
- * turn, and their output is read in that order.
+ * One step of an execution, as plain serialisable data: pipelines, and the splits to run each on. A
+ * stage has several branches when it reads a union. Its tasks are numbered branch by branch, and
+ * their output is read in that order.
  *
- * @param rowsWanted how many rows are enough; once they are there, no later task starts
- * @param seed where random numbers start, so that a task that is run again draws the same ones
+ * @param rowsWanted the row limit; once that many rows have been produced, no further task starts
+ * @param seed the seed for random numbers, so that a retried task draws the same numbers
  */
 public record Stage(ImmutableList<Branch> branches, long rowsWanted, long seed)
     implements Serializable {

@@ -28,38 +28,40 @@ import java.util.random.RandomGenerator;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a {@link Pipeline} over one {@link Split}, on one thread. */
+/** One execution of a {@link Pipeline} over one {@link Split}, on one thread. */
 public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   private static final int CHUNK_BYTES = 128 << 10;
 
-  private final ExecutionContext run;
+  private final ExecutionContext context;
   private final ThreadJob job;
   private final int index;
   private final Split split;
   private final PageStore bagPages;
-  private final ProgressTracker.Share share;
-  private final IdentityHashMap<Diagnostic, Boolean> suspicions = new IdentityHashMap<>();
+  private final ProgressTracker.TaskProgress progress;
+  private final IdentityHashMap<Diagnostic, Boolean> tentativeWarnings = new IdentityHashMap<>();
   private final RandomGenerator random;
   private @Nullable TextScan scan;
   private StreamCommandRunner.@Nullable Result commandOutput;
   private Supplier<Optional<String>> inputRow = Optional::empty;
   private PluginFactory.@Nullable Instances plugins;
 
-  Task(ExecutionContext run, ThreadJob job, int index, Split split) {
-    this.run = run;
+  Task(ExecutionContext context, ThreadJob job, int index, Split split) {
+    this.context = context;
     this.job = job;
     this.index = index;
     this.split = split;
     this.random = new SplittableRandom(new SplittableRandom(job.seed() + index).nextLong());
-    this.bagPages = run.newPageStore();
-    this.share = job.progressTracker().new Share(split);
+    this.bagPages = context.newPageStore();
+    this.progress = job.progressTracker().new TaskProgress(split);
   }
 
-  public ExecutionContext run() {
-    return run;
+  public ExecutionContext context() {
+    return context;
   }
 
-  /** The task's place in its stage, which is the place of its rows in the stage's output. */
+  /**
+   * The task's index in its stage, which determines the position of its rows in the stage's output.
+   */
   public int index() {
     return index;
   }
@@ -75,19 +77,25 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
 
   private TextScan scan(ScanSpec spec, FileRange range) {
     scan = new TextScan(spec, range, this, this);
-    readsFrom(scan::describeRecord);
+    setInputRowDescriber(scan::describeRecord);
     return scan;
   }
 
-  /** Sends what the quotes in the task's split say of where records start. */
-  public void survey(FileFormat format) {
-    send(CsvSplitBoundaries.survey(((Split.ToSurvey) split).range(), format, this).write());
+  /**
+   * Scans the quotes in the task's split, and sends the summary from which record boundaries are
+   * found.
+   */
+  public void summarizeQuotes(FileFormat format) {
+    send(CsvSplitBoundaries.summarize(((Split.QuoteScan) split).range(), format, this).write());
   }
 
-  /** Runs a command over the lines that are the payloads of some records, and opens its output. */
+  /**
+   * Runs a command with the payloads of {@code lines} as its input, and opens a scan of its output.
+   */
   public TextScan scanOutput(ScanSpec spec, PigStream.Command command, RecordCursor lines) {
     commandOutput =
-        run.commands()
+        context
+            .commands()
             .run(
                 command,
                 target -> {
@@ -99,62 +107,67 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
     return scan(spec, FileRange.whole(commandOutput.file(), RowRange.PLAIN));
   }
 
-  /** Says how to describe the row of a file that the task is working on. */
-  public void readsFrom(Supplier<Optional<String>> description) {
+  /** Sets how error messages describe the file row that the task is processing. */
+  public void setInputRowDescriber(Supplier<Optional<String>> description) {
     inputRow = description;
   }
 
-  /** Adds to a failure the row that led to it, if the task takes its rows straight from a file. */
+  /** Adds the current input row to an error, if the task reads its rows directly from a file. */
   public DurocException withInputRow(DurocException failure) {
-    return inputRow.get().map(row -> failure.noting("the input row is " + row)).orElse(failure);
+    return inputRow.get().map(row -> failure.withNote("the input row is " + row)).orElse(failure);
   }
 
-  /** Gives a failure of the expression at {@code span} its place in the script and in the data. */
-  public DurocException placed(DurocException failure, Span span) {
+  /**
+   * Adds the source position {@code span} and the input row to an error from an expression, unless
+   * it already has a position or is a cancellation.
+   */
+  public DurocException withPosition(DurocException failure, Span span) {
     return failure.diagnostic().hasPosition() || failure.diagnostic().code() == ErrorCode.CANCELLED
         ? failure
         : withInputRow(failure.orAt(span));
   }
 
   @Override
-  public void suspect(Diagnostic warning, boolean holds) {
-    suspicions.merge(warning, holds, Boolean::logicalAnd);
+  public void warnIfAlways(Diagnostic warning, boolean holds) {
+    tentativeWarnings.merge(warning, holds, Boolean::logicalAnd);
   }
 
   /** Opens the task's split of an exchange. */
   public RecordCursor read(int exchangeId) {
-    return run.exchange(exchangeId, Exchange.class).read(this);
+    return context.exchange(exchangeId, Exchange.class).read(this);
   }
 
-  /** The task's own instance of a plugin. */
+  /** Returns the task's own instance of a plugin. */
   public Object plugin(Plugin plugin) {
     if (plugins == null) {
-      plugins = run.plugins().enter(this);
+      plugins = context.plugins().enter(this);
     }
     return plugins.get(plugin);
   }
 
-  /** Ends a task that has gone well. */
+  /** Completes a task that has succeeded. */
   void finish() {
-    share.finish(rowsScanned());
+    progress.finish(rowsScanned());
     if (plugins != null) {
       plugins.finish();
     }
   }
 
-  /** Says how many rows the task has written, for a stage that wants only so many. */
+  /** Reports how many rows the task has written, for a stage that has a row limit. */
   public void produced(long rows) {
     job.produced(rows);
   }
 
-  /** Sends whole rows on to the stage's reader once there are enough of them. */
+  /**
+   * Sends the buffered rows, which must be complete, to the stage's reader once they fill a chunk.
+   */
   public void offer(ByteArrayBuilder rows) {
     if (rows.size() >= CHUNK_BYTES) {
       send(rows);
     }
   }
 
-  /** Sends whole rows on to the stage's reader. */
+  /** Sends the buffered rows, which must be complete, to the stage's reader. */
   public void send(ByteArrayBuilder rows) {
     if (rows.size() > 0) {
       job.send(index, rows.toArray());
@@ -169,7 +182,7 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
 
   @Override
   public InputFiles inputs() {
-    return new CountingInputs(run.inputs(), bytes -> share.advance(bytes, rowsScanned()));
+    return new CountingInputs(context.inputs(), bytes -> progress.advance(bytes, rowsScanned()));
   }
 
   private long rowsScanned() {
@@ -178,17 +191,17 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
 
   @Override
   public BadValueCollector badValues() {
-    return run.badValues();
+    return context.badValues();
   }
 
   @Override
   public DateTimeZone timeZone() {
-    return run.clock().zone();
+    return context.clock().zone();
   }
 
   @Override
   public long startMillis() {
-    return run.clock().startMillis();
+    return context.clock().startMillis();
   }
 
   @Override
@@ -202,14 +215,14 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
     return new SpillingBagBuilder(bagPages);
   }
 
-  /** Keeps pages for as long as the task runs. */
+  /** A page store that is released when the task ends. */
   public PageStore store() {
     return bagPages;
   }
 
   @Override
   public void close() {
-    suspicions.forEach(run.badValues()::suspect);
+    tentativeWarnings.forEach(context.badValues()::warnTentatively);
     bagPages.close();
     try (PluginFactory.Instances unused = plugins) {
       closeInput();
@@ -222,7 +235,7 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
         scan.close();
       }
       if (commandOutput != null) {
-        run.badValues().countLines(commandOutput.file(), run);
+        context.badValues().countLines(commandOutput.file(), context);
       }
     } finally {
       if (commandOutput != null) {

@@ -15,16 +15,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Stage} running on threads of this JVM, which take its tasks in order. Each job has
- * threads of its own, so that one whose reader is slow holds up no other.
+ * Runs a {@link Stage} on threads of this JVM, which take its tasks in order. Each job has its own
+ * threads, so that a job with a slow reader does not block other jobs.
  */
 public final class ThreadJob implements Job {
-  /** A user's function may never return, and its thread is then left behind. */
-  private static final Duration PATIENCE_WITH_PLUGINS = Duration.ofSeconds(3);
+  /** A UDF may never return, so its thread is abandoned after this time. */
+  private static final Duration PLUGIN_STOP_TIMEOUT = Duration.ofSeconds(3);
 
   private record Work(Consumer<Task> pipeline, Split split) {}
 
-  private final ExecutionContext run;
+  private final ExecutionContext context;
   private final long rowsWanted;
   private final long seed;
   private final int firstTask;
@@ -36,11 +36,14 @@ public final class ThreadJob implements Job {
   private final AtomicLong rowsProduced = new AtomicLong();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-  /** A job whose stage holds the tasks of a larger one from {@code firstTask} on. */
-  public ThreadJob(Stage stage, ExecutionContext run, int firstTask) {
+  /**
+   * Creates a job whose stage contains the tasks of a larger stage, starting at index {@code
+   * firstTask}.
+   */
+  public ThreadJob(Stage stage, ExecutionContext context, int firstTask) {
     this.firstTask = firstTask;
     this.seed = stage.seed();
-    this.run = run;
+    this.context = context;
     this.rowsWanted = stage.rowsWanted();
     for (Stage.Branch branch : stage.branches()) {
       if (!branch.splits().isEmpty()) {
@@ -48,12 +51,13 @@ public final class ThreadJob implements Job {
         branch.splits().forEach(split -> work.add(new Work(pipeline, split)));
       }
     }
-    this.progressTracker = run.newGauge(work.stream().map(Work::split).toList());
-    this.output = new OrderedOutput(work.size(), run.budget().outputBytes(), this::checkCancelled);
+    this.progressTracker = context.newProgressTracker(work.stream().map(Work::split).toList());
+    this.output =
+        new OrderedOutput(work.size(), context.budget().outputBytes(), this::checkCancelled);
   }
 
-  /** Starts the job on so many threads. */
-  public ThreadJob on(int threadCount) {
+  /** Starts the job on at most {@code threadCount} threads. */
+  public ThreadJob start(int threadCount) {
     for (int i = 0; i < Math.min(threadCount, work.size()); i++) {
       Thread thread = new Thread(this::takeTasks, "duroc-worker");
       thread.setDaemon(true);
@@ -72,7 +76,8 @@ public final class ThreadJob implements Job {
     InterruptibleCharSequence.checkWith(this::checkCancelled);
     try {
       while (true) {
-        // Rows are counted before the task is chosen, so they all come from earlier tasks.
+        // The row count is read before the task is chosen, so it includes only rows from earlier
+        // tasks.
         boolean wanted = rowsProduced.get() < rowsWanted;
         int index = tasksTaken.getAndIncrement();
         if (index >= work.size()) {
@@ -80,7 +85,7 @@ public final class ThreadJob implements Job {
         }
         checkCancelled();
         if (wanted) {
-          try (Task task = new Task(run, this, firstTask + index, work.get(index).split())) {
+          try (Task task = new Task(context, this, firstTask + index, work.get(index).split())) {
             work.get(index).pipeline().accept(task);
             task.finish();
           }
@@ -108,13 +113,13 @@ public final class ThreadJob implements Job {
     rowsProduced.addAndGet(rows);
   }
 
-  /** Throws whatever stopped the job, if anything has. */
+  /** Throws the failure or cancellation that stopped the job, if any. */
   void checkCancelled() {
     Throwable cause = failure.get();
     if (cause != null) {
       Throwables.throwIfUnchecked(cause);
     }
-    run.checkCancelled();
+    context.checkCancelled();
   }
 
   private void stop(Throwable cause) {
@@ -128,8 +133,8 @@ public final class ThreadJob implements Job {
     stop(Exceptions.cancelled());
     Stopwatch waited = Stopwatch.createStarted();
     for (Thread thread : threads) {
-      if (run.hasPlugins()) {
-        Uninterruptibles.joinUninterruptibly(thread, PATIENCE_WITH_PLUGINS.minus(waited.elapsed()));
+      if (context.hasPlugins()) {
+        Uninterruptibles.joinUninterruptibly(thread, PLUGIN_STOP_TIMEOUT.minus(waited.elapsed()));
       } else {
         Uninterruptibles.joinUninterruptibly(thread);
       }

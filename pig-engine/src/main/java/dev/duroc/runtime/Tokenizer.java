@@ -3,7 +3,10 @@ package dev.duroc.runtime;
 import dev.duroc.builtin.PigRegexFunctions;
 import dev.duroc.row.Slice;
 
-/** The tokens of a text, as TOKENIZE finds them, without making a String, a tuple or a bag. */
+/**
+ * Iterates over the tokens of a string as TOKENIZE finds them, without allocating a String, a tuple
+ * or a bag.
+ */
 public final class Tokenizer {
   private final Slice token = new Slice();
   private byte[] bytes = new byte[0];
@@ -19,11 +22,11 @@ public final class Tokenizer {
   public boolean next() {
     byte[] text = bytes;
     int from = at;
-    while (from < end && PigRegexFunctions.partsTokens(text[from])) {
+    while (from < end && PigRegexFunctions.isTokenDelimiter(text[from])) {
       from++;
     }
     int to = from;
-    while (to < end && !PigRegexFunctions.partsTokens(text[to])) {
+    while (to < end && !PigRegexFunctions.isTokenDelimiter(text[to])) {
       to++;
     }
     at = to;

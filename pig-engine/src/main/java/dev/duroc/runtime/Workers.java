@@ -2,31 +2,35 @@ package dev.duroc.runtime;
 
 import dev.duroc.memory.MemoryBudget;
 
-/** Whatever runs the stages of one run: threads of this JVM, unless it says otherwise. */
+/** Runs the stages of one execution, by default on threads of this JVM. */
 public interface Workers extends AutoCloseable {
-  Workers THREADS = (stage, run) -> new ThreadJob(stage, run, 0).on(run.budget().threads());
+  Workers THREADS =
+      (stage, context) -> new ThreadJob(stage, context, 0).start(context.budget().threads());
 
-  Job start(Stage stage, ExecutionContext run);
+  Job start(Stage stage, ExecutionContext context);
 
   /**
-   * Whether tasks run elsewhere. The run's exchanges then hold no pages, only each task's {@link
-   * ExchangeStatistics} of them.
+   * Whether tasks run remotely. The execution's exchanges then hold no pages, only each task's
+   * {@link ExchangeStatistics}.
    */
   default boolean areRemote() {
     return false;
   }
 
-  /** The budget that the tasks will have, if that of this JVM is as given. */
-  default MemoryBudget budget(MemoryBudget here) {
-    return here;
+  /** Returns the memory budget that tasks will have, given the budget of this JVM. */
+  default MemoryBudget budget(MemoryBudget local) {
+    return local;
   }
 
-  /** How much of some work one task should take at least, to be worth its start. */
-  default long leastTaskBytes(long totalBytes) {
+  /**
+   * Returns the minimum number of bytes, out of {@code totalBytes}, that justifies the cost of
+   * starting a task.
+   */
+  default long minTaskBytes(long totalBytes) {
     return 0;
   }
 
-  /** Frees whatever is kept elsewhere of an exchange. */
+  /** Frees any remote data of an exchange. */
   default void release(Exchange exchange) {}
 
   @Override

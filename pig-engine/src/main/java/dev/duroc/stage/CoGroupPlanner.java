@@ -27,7 +27,10 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rex.RexUtil;
 
-/** Plans a {@link CoGroup}: sorts all inputs together by key, and gathers each key's tuples. */
+/**
+ * Plans a {@link CoGroup}: sorts all inputs together by key, and collects each key's tuples into
+ * bags.
+ */
 final class CoGroupPlanner {
   private CoGroupPlanner() {}
 
@@ -38,10 +41,10 @@ final class CoGroupPlanner {
     for (int i = 0; i < inputCount; i++) {
       RequiredFields bag = required.fields().of(keyCount + i);
       PipelineBuilder rows = executor.input(group, i, required);
-      if (bag.best() != null) {
-        rows = rows.then(contenders(group, bag.best()));
+      if (bag.topN() != null) {
+        rows = rows.then(topNFilter(group, bag.topN()));
       }
-      if (bag.equals(RequiredFields.OUTLINE)) {
+      if (bag.equals(RequiredFields.SHAPE_ONLY)) {
         rows =
             rows.then(
                 (block, row, next) ->
@@ -69,7 +72,7 @@ final class CoGroupPlanner {
         (block, next) -> {
           Expression reader = block.code().newObject(RowReader.class);
           Expression groups =
-              block.keep(
+              block.toVariable(
                   Expressions.new_(
                       SortedGroupIterator.class,
                       ClassBuilder.TASK,
@@ -80,26 +83,27 @@ final class CoGroupPlanner {
           GeneratedRow bags =
               (input, where) ->
                   GeneratedValue.of(
-                      where.keep(Expressions.call(groups, "bag", Expressions.constant(input))));
+                      where.toVariable(
+                          Expressions.call(groups, "bag", Expressions.constant(input))));
           next.accept(each, GeneratedRow.concat(keyFields.read(reader, each), keyCount, bags));
         };
     return PipelineBuilder.from(source, executor.stages().splitKeys(sorted)).reading(sorted);
   }
 
-  private static PipelineBuilder.Step contenders(CoGroup group, RequiredFields.Best best) {
+  private static PipelineBuilder.Step topNFilter(CoGroup group, RequiredFields.TopN topN) {
     int tuple = group.keyCount();
-    return RowOperators.contenders(
-        best.count(),
+    return RowOperators.topNFilter(
+        topN.count(),
         (row, key, block) -> KeyGenerator.writeGroup(row, group.getRowType(), tuple, key, block),
         (row, key, block) -> {
           GeneratedValue first =
-              RowOperators.compiler(group, row).compile(RexUtil.shift(best.key(), tuple), block);
+              RowOperators.compiler(group, row).compile(RexUtil.shift(topN.key(), tuple), block);
           KeyGenerator.writeSorted(
               first,
-              ExpressionCompiler.classOf(best.key().getType()),
+              ExpressionCompiler.classOf(topN.key().getType()),
               SortKeyEncoder.BY_VALUE,
-              best.descending(),
-              best.descending(),
+              topN.descending(),
+              topN.descending(),
               key,
               block);
         });
@@ -118,7 +122,8 @@ final class CoGroupPlanner {
     Expression input = row.get(keyCount + 1, block).content();
     Expression key = RowPacker.newWriter(block);
     KeyGenerator.writeGroup(row, group.getRowType(), keyCount, key, block);
-    // Keys with a null part do not meet those of other inputs, so the input is part of such a key.
+    // A key that contains a null does not match keys from other inputs, so the input number is
+    // appended to it.
     List<GeneratedValue> parts =
         IntStream.range(0, keyCount).mapToObj(field -> row.get(field, block)).toList();
     block

@@ -24,11 +24,11 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join's condition, as equalities between its sides and the rest.
+ * A join condition, split into equi-join keys and a residual predicate.
  *
- * @param rest what must also hold, over the fields of both sides
+ * @param residual the residual predicate, over the fields of both sides
  */
-record EquiJoinKeys(List<Key> keys, RexNode rest) {
+record EquiJoinKeys(List<Key> keys, RexNode residual) {
   /**
    * Two expressions that must be equal, each over the fields of its own side.
    *
@@ -40,26 +40,26 @@ record EquiJoinKeys(List<Key> keys, RexNode rest) {
     RexBuilder builder = join.getCluster().getRexBuilder();
     int leftWidth = join.getLeft().getRowType().getFieldCount();
     List<Key> keys = new ArrayList<>();
-    List<RexNode> rest = new ArrayList<>();
-    for (RexNode test :
+    List<RexNode> residuals = new ArrayList<>();
+    for (RexNode predicate :
         RelOptUtil.conjunctions(RexUtil.pullFactors(builder, join.getCondition()))) {
-      // A mark join must tell a test that is null from one that is false, which a hash table
-      // cannot.
+      // A mark join must distinguish a null predicate from a false one, which a hash lookup cannot.
       boolean hashable =
-          join.getJoinType() != JoinRelType.LEFT_MARK || !test.getType().isNullable();
-      RexNode plain = test.isA(SqlKind.IS_TRUE) ? ((RexCall) test).getOperands().get(0) : test;
+          join.getJoinType() != JoinRelType.LEFT_MARK || !predicate.getType().isNullable();
+      RexNode plain =
+          predicate.isA(SqlKind.IS_TRUE) ? ((RexCall) predicate).getOperands().get(0) : predicate;
       Key key = hashable && plain instanceof RexCall call ? key(call, leftWidth, builder) : null;
       if (key == null) {
-        rest.add(test);
+        residuals.add(predicate);
       } else {
         keys.add(key);
       }
     }
-    return new EquiJoinKeys(keys, RexUtil.composeConjunction(builder, rest));
+    return new EquiJoinKeys(keys, RexUtil.composeConjunction(builder, residuals));
   }
 
-  private static @Nullable Key key(RexCall test, int leftWidth, RexBuilder builder) {
-    RexCall call = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(test, builder);
+  private static @Nullable Key key(RexCall predicate, int leftWidth, RexBuilder builder) {
+    RexCall call = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(predicate, builder);
     if (!call.isA(SqlKind.EQUALS) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       return null;
     }
@@ -75,7 +75,7 @@ record EquiJoinKeys(List<Key> keys, RexNode rest) {
     return null;
   }
 
-  /** The fields of one side that are its keys, or none unless each key is a field. */
+  /** Returns the key fields of one side, or an empty list unless every key is a field reference. */
   List<Integer> fields(int side) {
     List<RexNode> parts = Lists.transform(keys, key -> key.sides().get(side));
     return parts.stream().allMatch(RexInputRef.class::isInstance)
@@ -83,7 +83,10 @@ record EquiJoinKeys(List<Key> keys, RexNode rest) {
         : List.of();
   }
 
-  /** Writes the key of a row of one side, and returns whether it could match any other. */
+  /**
+   * Generates code that writes the key of a row of one side. Returns the condition that the key has
+   * no null that prevents a match.
+   */
   Expression write(int side, ExpressionCompiler compiler, Expression writer, CodeBlock block) {
     List<GeneratedValue> values =
         compiler.compileAll(Lists.transform(keys, key -> key.sides().get(side)), block);
@@ -101,7 +104,7 @@ record EquiJoinKeys(List<Key> keys, RexNode rest) {
       List<RexNode> sides = keys.get(i).sides();
       KeyGenerator.writeHashed(
           values.get(i),
-          ComparisonGenerator.common(sides.get(0).getType(), sides.get(1).getType()),
+          ComparisonGenerator.commonType(sides.get(0).getType(), sides.get(1).getType()),
           writer,
           block);
     }

@@ -17,44 +17,51 @@ import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** Notes which nodes of a plan run together as a stage, and what each stage costs. */
+/** Records which nodes of a plan run together as a stage, and what each stage costs. */
 public final class ExecutionTrace {
   /**
    * A node that a stage's rows pass through.
    *
-   * @param fields those of its fields that anything reads
-   * @param rows how many rows it has given
+   * @param fields the node's fields that are used
+   * @param rows the number of rows that the node has produced
    */
-  public record Passage(RelNode node, List<Integer> fields, LongAdder rows) {}
+  public record NodeTrace(RelNode node, List<Integer> fields, LongAdder rows) {}
 
   /**
-   * A stage.
+   * The trace of one stage.
    *
-   * @param into the node that gathers its rows, or null if they are the result
-   * @param runs how often it ran, which is more than once only in a recursion
+   * @param consumer the node that consumes the stage's rows, or null if they are the result
+   * @param runs how many times the stage ran, which is more than once only in a recursive query
    */
-  public record Leg(
-      List<Passage> passages, @Nullable RelNode into, Duration time, long spilledBytes, int runs) {
-    private Leg plus(Leg again) {
-      for (int i = 0; i < passages.size(); i++) {
-        passages.get(i).rows.add(again.passages.get(i).rows.sum());
+  public record StageTrace(
+      List<NodeTrace> nodes,
+      @Nullable RelNode consumer,
+      Duration time,
+      long spilledBytes,
+      int runs) {
+    private StageTrace plus(StageTrace again) {
+      for (int i = 0; i < nodes.size(); i++) {
+        nodes.get(i).rows.add(again.nodes.get(i).rows.sum());
       }
-      return new Leg(
-          passages, into, time.plus(again.time), spilledBytes + again.spilledBytes, runs + 1);
+      return new StageTrace(
+          nodes, consumer, time.plus(again.time), spilledBytes + again.spilledBytes, runs + 1);
     }
   }
 
-  /** A node that is being planned, and what its inputs have passed since the last stage. */
-  private record Frame(@Nullable RelNode node, List<Passage> pending) {}
+  /**
+   * A node that is being planned, with the nodes below it that have been added since the last stage
+   * ended.
+   */
+  private record Frame(@Nullable RelNode node, List<NodeTrace> pending) {}
 
-  private final ExecutionContext run;
+  private final ExecutionContext context;
   private final boolean measures;
   private final Deque<Frame> frames = new ArrayDeque<>(List.of(new Frame(null, new ArrayList<>())));
-  private final Map<Object, Leg> legs = new LinkedHashMap<>();
+  private final Map<Object, StageTrace> stages = new LinkedHashMap<>();
 
-  /** A trace that {@code measures} runs the stages. Any other reads no rows. */
-  ExecutionTrace(ExecutionContext run, boolean measures) {
-    this.run = run;
+  /** If {@code measures} is true, the stages are executed; otherwise no rows are read. */
+  ExecutionTrace(ExecutionContext context, boolean measures) {
+    this.context = context;
     this.measures = measures;
   }
 
@@ -62,19 +69,19 @@ public final class ExecutionTrace {
     return measures;
   }
 
-  List<Leg> legs() {
-    return List.copyOf(legs.values());
+  List<StageTrace> stages() {
+    return List.copyOf(stages.values());
   }
 
-  /** Plans a node, and counts the rows that leave it. */
-  PipelineBuilder through(
+  /** Plans a node, and counts its output rows. */
+  PipelineBuilder traceNode(
       RelNode node, RequiredProperties required, Supplier<PipelineBuilder> planning) {
     frames.push(new Frame(node, new ArrayList<>()));
     PipelineBuilder pipeline = planning.get();
-    List<Passage> below = frames.pop().pending();
+    List<NodeTrace> below = frames.pop().pending();
     LongAdder rows = new LongAdder();
     frames.element().pending().addAll(below);
-    frames.element().pending().add(new Passage(node, required.fields(node), rows));
+    frames.element().pending().add(new NodeTrace(node, required.fields(node), rows));
     return pipeline.then(
         (block, row, next) -> {
           block.call(block.code().once(block.code().constant(LongAdder.class, rows)), "increment");
@@ -82,25 +89,29 @@ public final class ExecutionTrace {
         });
   }
 
-  /** Ends a stage, which {@code work} runs. */
+  /** Records a stage, and executes it by running {@code work} if this trace measures. */
   void stage(Runnable work) {
     Frame frame = frames.element();
-    List<Passage> passages = List.copyOf(frame.pending());
+    List<NodeTrace> nodes = List.copyOf(frame.pending());
     frame.pending().clear();
-    long spilled = run.spilledBytes();
+    long spilled = context.spilledBytes();
     Stopwatch time = Stopwatch.createStarted();
     if (measures) {
       work.run();
     }
-    Leg leg = new Leg(passages, frame.node(), time.elapsed(), run.spilledBytes() - spilled, 1);
-    legs.merge(identityOf(leg), leg, Leg::plus);
+    StageTrace stage =
+        new StageTrace(nodes, frame.node(), time.elapsed(), context.spilledBytes() - spilled, 1);
+    stages.merge(identityOf(stage), stage, StageTrace::plus);
   }
 
-  /** Each round of a recursion has the same stages. Anywhere else, a stage is like no other. */
-  private Object identityOf(Leg leg) {
+  /**
+   * Returns the key by which stages are merged. Every iteration of a recursive query has the same
+   * stages; any other stage is unique.
+   */
+  private Object identityOf(StageTrace stage) {
     if (frames.stream().noneMatch(frame -> frame.node() instanceof RecursiveUnion)) {
       return new Object();
     }
-    return leg.passages().stream().map(passage -> passage.node().getRelDigest()).toList();
+    return stage.nodes().stream().map(traced -> traced.node().getRelDigest()).toList();
   }
 }

@@ -35,28 +35,30 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 
 /**
- * Plans an {@link Aggregate}: each task folds its own rows, and the partial results are merged by
- * partition.
+ * Plans an {@link Aggregate} in two phases: each task aggregates its own rows, and the partial
+ * results are merged by partition.
  */
 final class HashAggregatePlanner {
   /**
-   * A fold and what it takes in.
+   * An accumulator and its inputs.
    *
-   * @param arguments input fields, none of which may be null; the first is the value
+   * @param arguments the input fields, which must all be non-null for a row to count; the first is
+   *     the value
    * @param filter the input field that must be true, or -1
-   * @param output the field of the aggregate that the fold gives
+   * @param output the output field of the aggregate that the accumulator produces
    */
-  private record Input(AccumulatorFactory kind, List<Integer> arguments, int filter, int output) {}
+  private record Input(
+      AccumulatorFactory factory, List<Integer> arguments, int filter, int output) {}
 
   private final Aggregate aggregate;
 
-  /** The output fields that can be read back from the key, where they stand first. */
+  /** The grouping fields that can be decoded from the hash key, in which they come first. */
   private final List<Integer> exactKeys = new ArrayList<>();
 
-  /** The other keys. A fold keeps the first value of each. */
+  /** The other grouping fields. An accumulator keeps the first value of each. */
   private final List<Integer> inexactKeys = new ArrayList<>();
 
-  private final List<Input> folds = new ArrayList<>();
+  private final List<Input> accumulators = new ArrayList<>();
 
   HashAggregatePlanner(Aggregate aggregate) {
     this.aggregate = aggregate;
@@ -65,19 +67,19 @@ final class HashAggregatePlanner {
         exactKeys.add(key);
       } else {
         inexactKeys.add(key);
-        folds.add(
+        accumulators.add(
             new Input(AccumulatorKind.FIRST, List.of(aggregate.getGroupSet().nth(key)), -1, key));
       }
     }
     int output = aggregate.getGroupCount();
     for (AggregateCall call : aggregate.getAggCallList()) {
-      folds.add(new Input(makerOf(call), call.getArgList(), call.filterArg, output++));
+      accumulators.add(new Input(factoryOf(call), call.getArgList(), call.filterArg, output++));
     }
   }
 
-  private static AccumulatorFactory makerOf(AggregateCall call) {
+  private static AccumulatorFactory factoryOf(AggregateCall call) {
     return call.getAggregation() instanceof PluginAggregate plugin
-        ? new PluginAccumulator.Maker(plugin.merger())
+        ? new PluginAccumulator.Factory(plugin.merger())
         : kindOf(call.getAggregation(), call.getType());
   }
 
@@ -118,45 +120,51 @@ final class HashAggregatePlanner {
 
   PipelineBuilder plan(PipelineBuilder input, StageRunner stages) {
     PartitionedExchange partials = stages.newPartitions(aggregate.getGroupCount() > 0);
-    stages.run(input, (block, row) -> fold(row, partials, block));
+    stages.run(input, (block, row) -> aggregatePartially(row, partials, block));
     return PipelineBuilder.from(
             (block, next) -> merge(partials, block, next),
             stages.splitPartitions(partials, List.of()))
         .reading(partials);
   }
 
-  private void fold(GeneratedRow row, PartitionedExchange partials, CodeBlock block) {
+  private void aggregatePartially(GeneratedRow row, PartitionedExchange partials, CodeBlock block) {
     ClassBuilder code = block.code();
     Expression aggregator =
-        StageRunner.newSink(block, PartialAggregator.class, partials, kinds(code));
+        StageRunner.newSink(block, PartialAggregator.class, partials, factories(code));
     Expression key = RowPacker.newWriter(block);
     for (int field : Iterables.concat(exactKeys, inexactKeys)) {
       GeneratedValue value = row.get(aggregate.getGroupSet().nth(field), block);
       KeyGenerator.writeHashed(value, PhysicalType.of(outputType(field)), key, block);
     }
-    Expression group = block.keep(Expressions.call(aggregator, "group", RowPacker.slice(key)));
-    for (int i = 0; i < folds.size(); i++) {
-      Input fold = folds.get(i);
-      Expression state = Expressions.call(aggregator, "fold", Expressions.constant(i));
-      add(fold, code.once(Expressions.convert_(state, fold.kind().foldClass())), group, row, block);
+    Expression group =
+        block.toVariable(Expressions.call(aggregator, "group", RowPacker.slice(key)));
+    for (int i = 0; i < accumulators.size(); i++) {
+      Input input = accumulators.get(i);
+      Expression state = Expressions.call(aggregator, "accumulator", Expressions.constant(i));
+      add(
+          input,
+          code.once(Expressions.convert_(state, input.factory().accumulatorClass())),
+          group,
+          row,
+          block);
     }
   }
 
   private void add(
-      Input fold, Expression state, Expression group, GeneratedRow row, CodeBlock block) {
+      Input input, Expression state, Expression group, GeneratedRow row, CodeBlock block) {
     CodeBlock wanted =
-        fold.filter() < 0
+        input.filter() < 0
             ? block
-            : block.when(row.get(fold.filter(), block).as(boolean.class, block).isTrue());
+            : block.when(row.get(input.filter(), block).as(boolean.class, block).isTrue());
     List<GeneratedValue> arguments =
-        fold.arguments().stream().map(field -> row.get(field, wanted)).toList();
+        input.arguments().stream().map(field -> row.get(field, wanted)).toList();
     Expression value =
-        fold.kind() == AccumulatorKind.COUNT
+        input.factory() == AccumulatorKind.COUNT
             ? Expressions.constant(1L)
             : arguments
                 .get(0)
-                .asType(outputType(fold.output()), wanted)
-                .as(fold.kind().stateClass(), wanted)
+                .asType(outputType(input.output()), wanted)
+                .as(input.factory().stateClass(), wanted)
                 .content();
     wanted
         .when(BooleanExpressions.not(BooleanExpressions.anyNull(arguments)))
@@ -166,19 +174,19 @@ final class HashAggregatePlanner {
   private void merge(PartitionedExchange partials, CodeBlock block, RowConsumer next) {
     Expression keyless = Expressions.constant(aggregate.getGroupCount() == 0);
     Expression groups =
-        block.keep(
+        block.toVariable(
             Expressions.new_(
                 FinalAggregator.class,
                 ClassBuilder.TASK,
                 StageRunner.records(partials, block.code()),
-                kinds(block.code()),
+                factories(block.code()),
                 keyless));
     CodeBlock each = PipelineBuilder.loopOver(groups, block);
     GeneratedRow keys =
         RowPacker.of(aggregate.getRowType(), exactKeys)
             .unpack(Expressions.call(groups, "key"), each);
     ImmutableMap.Builder<Integer, Class<?>> states = ImmutableMap.builder();
-    folds.forEach(fold -> states.put(fold.output(), fold.kind().stateClass()));
+    accumulators.forEach(input -> states.put(input.output(), input.factory().stateClass()));
     GeneratedRow results =
         new RowPacker(states.buildOrThrow()).unpack(Expressions.call(groups, "payload"), each);
     next.accept(
@@ -189,8 +197,9 @@ final class HashAggregatePlanner {
                 : results.get(field, where).asType(outputType(field), where));
   }
 
-  private Expression kinds(ClassBuilder code) {
-    return code.constant(List.class, folds.stream().map(Input::kind).collect(toImmutableList()));
+  private Expression factories(ClassBuilder code) {
+    return code.constant(
+        List.class, accumulators.stream().map(Input::factory).collect(toImmutableList()));
   }
 
   private RelDataType outputType(int field) {

@@ -31,22 +31,26 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a {@link Join}. One side, the build side, is run first and put in a hash table. If that
- * turns out small, all tasks share it and the other side streams past without stopping. If not,
- * both sides are partitioned, and each task joins a part. With no equality to hash, all rows have
- * one empty key.
+ * Plans a {@link Join} as a hash join. The build side is executed first and loaded into a hash
+ * table. If the table is small, it is broadcast to all tasks and the probe side streams past it
+ * without a shuffle. Otherwise both sides are partitioned, and each task joins some of the
+ * partitions. With no equi-join keys, all rows have the same empty key.
  */
 final class HashJoinPlanner {
   private static final int LEFT = 0;
   private static final int RIGHT = 1;
 
   /**
-   * A right side up to this size is built whatever the left's, so that rows keep the left's order.
+   * A right side up to this size is the build side whatever the size of the left, so that rows keep
+   * the left side's order.
    */
   private static final double SMALL_BYTES = 1 << 20;
 
-  /** How many times larger one side must seem for the other to run first and sift it. */
-  private static final int SIFTING_RATIO = 2;
+  /**
+   * How many times more rows the build side must be estimated to have for the probe side to run
+   * first and supply a runtime filter.
+   */
+  private static final int RUNTIME_FILTER_RATIO = 2;
 
   private final Join join;
   private final RequiredProperties required;
@@ -82,55 +86,64 @@ final class HashJoinPlanner {
   private PipelineBuilder plan(PlanExecutor executor) {
     StageRunner stages = executor.stages();
     CardinalityEstimator sizes = executor.estimator();
-    // The side that must be built may be much the larger, and is then sifted by the other's keys.
+    // The side that must be the build side may be much the larger, and is then filtered by the
+    // probe side's keys.
     boolean probeFirst =
-        canSift(build)
+        acceptsRuntimeFilter(build)
             && sizes.bytes(join.getInput(build)) > SMALL_BYTES
-            && SIFTING_RATIO * sizes.rows(join.getInput(probe)) < sizes.rows(join.getInput(build));
-    PartitionedExchange probing = probeFirst ? shuffle(probe, null, executor) : null;
-    PartitionedExchange built = shuffle(build, probing, executor);
-    // Only a task that has seen every match of a row can tell that it has none.
-    boolean shared =
+            && RUNTIME_FILTER_RATIO * sizes.rows(join.getInput(probe))
+                < sizes.rows(join.getInput(build));
+    PartitionedExchange probeExchange = probeFirst ? shuffle(probe, null, executor) : null;
+    PartitionedExchange buildExchange = shuffle(build, probeExchange, executor);
+    // Only a task that sees every probe row for a key can tell that a build row is unmatched.
+    boolean broadcast =
         !keepsUnmatched(build)
-            && (built.fitsOneTable(stages.run().budget()) || keys.keys().isEmpty());
-    if (probing == null && shared) {
-      return input(probe, RuntimeFilter.savesWork(join.getInput(probe)) ? built : null, executor)
-          .then(probing(built, false))
-          .reading(built);
+            && (buildExchange.fitsBroadcastTable(stages.run().budget()) || keys.keys().isEmpty());
+    if (probeExchange == null && broadcast) {
+      return input(
+              probe, RuntimeFilter.savesWork(join.getInput(probe)) ? buildExchange : null, executor)
+          .then(probeStep(buildExchange, false))
+          .reading(buildExchange);
     }
-    probing = probing == null ? shuffle(probe, built, executor) : probing;
+    probeExchange = probeExchange == null ? shuffle(probe, buildExchange, executor) : probeExchange;
     ExchangeHandle.Role role =
         keepsUnmatched(build) ? ExchangeHandle.Role.READS : ExchangeHandle.Role.STREAMS;
     return StageRunner.read(
-            probing, role, stages.splitPartitions(built, List.of(probing)), packing(probe))
-        .then(probing(built, true))
-        .reading(built);
+            probeExchange,
+            role,
+            stages.splitPartitions(buildExchange, List.of(probeExchange)),
+            packer(probe))
+        .then(probeStep(buildExchange, true))
+        .reading(buildExchange);
   }
 
-  private boolean canSift(int side) {
+  private boolean acceptsRuntimeFilter(int side) {
     return !keepsUnmatched(side) && !keys.fields(side).isEmpty();
   }
 
   /**
-   * The rows of one side, sifted by the keys of the {@code other} if that has run and it is
-   * worthwhile.
+   * Plans one side, with a runtime filter on the keys of {@code other} if that side has run and a
+   * filter is worthwhile.
    */
   private PipelineBuilder input(
       int side, @Nullable PartitionedExchange other, PlanExecutor executor) {
     RelNode plan = join.getInput(side);
     if (other != null
-        && canSift(side)
+        && acceptsRuntimeFilter(side)
         && executor.estimator().bytes(plan) > SMALL_BYTES
-        && makesSmallSieve(other, executor.stages().run())) {
-      plan = RuntimeFilter.plan(plan, keys.fields(side), keys, other);
+        && isBloomFilterCheap(other, executor.stages().run())) {
+      plan = RuntimeFilter.pushDown(plan, keys.fields(side), keys, other);
     }
     return executor.plan(plan, required.onInput(join, side));
   }
 
-  /** Each remote machine fetches all of the exchange to make the sieve. */
-  private static boolean makesSmallSieve(PartitionedExchange keys, ExecutionContext run) {
-    return keys.rows() * BloomFilter.BYTES_PER_KEY < run.budget().workingBytes() / 4
-        && (!run.workers().areRemote() || keys.fitsOneTable(run.budget()));
+  /**
+   * Whether a Bloom filter of the keys is cheap enough. Each remote machine fetches the whole
+   * exchange to build it.
+   */
+  private static boolean isBloomFilterCheap(PartitionedExchange keys, ExecutionContext context) {
+    return keys.rows() * BloomFilter.BYTES_PER_KEY < context.budget().workingBytes() / 4
+        && (!context.workers().areRemote() || keys.fitsBroadcastTable(context.budget()));
   }
 
   private boolean keepsUnmatched(int side) {
@@ -140,7 +153,7 @@ final class HashJoinPlanner {
         : type.generatesNullsOnLeft();
   }
 
-  private RowPacker packing(int side) {
+  private RowPacker packer(int side) {
     return RowPacker.of(join.getInput(side), required.onInput(join, side));
   }
 
@@ -153,7 +166,7 @@ final class HashJoinPlanner {
           Expression key = RowPacker.newWriter(block);
           Expression canMatch = keys.write(side, RowOperators.compiler(join, row), key, block);
           CodeBlock kept = keepsUnmatched(side) ? block : block.when(canMatch);
-          Expression payload = packing(side).pack(row, kept);
+          Expression payload = packer(side).pack(row, kept);
           kept.call(
               StageRunner.newSink(block, ShuffleWriter.class, exchange),
               "add",
@@ -164,7 +177,7 @@ final class HashJoinPlanner {
     return exchange;
   }
 
-  private PipelineBuilder.Step probing(PartitionedExchange built, boolean partitioned) {
+  private PipelineBuilder.Step probeStep(PartitionedExchange buildExchange, boolean partitioned) {
     return (block, row, next) -> {
       Expression table =
           block
@@ -173,33 +186,33 @@ final class HashJoinPlanner {
                   HashJoinProbe.class,
                   ClassBuilder.TASK,
                   StageRunner.idOf(
-                      built,
-                      partitioned ? ExchangeHandle.Role.READS : ExchangeHandle.Role.CONSULTS,
+                      buildExchange,
+                      partitioned ? ExchangeHandle.Role.READS : ExchangeHandle.Role.LOOKS_UP,
                       block.code()),
                   Expressions.constant(partitioned));
       if (join.getJoinType().projectsRight()) {
-        pairUp(row, table, block, next);
+        generateJoin(row, table, block, next);
       } else {
-        lookUp(row, table, block, next);
+        generateSemiJoin(row, table, block, next);
       }
     };
   }
 
   /** Generates an inner or outer join. */
-  private void pairUp(GeneratedRow row, Expression table, CodeBlock block, RowConsumer next) {
+  private void generateJoin(GeneratedRow row, Expression table, CodeBlock block, RowConsumer next) {
     CodeBlock afterwards = block.code().newPhase();
     RowConsumer output =
         join.getJoinType() == JoinRelType.INNER
             ? next
             : new SharedConsumer(required.fields(join), next);
-    Expression matched = block.keep(BooleanExpressions.FALSE);
+    Expression matched = block.toVariable(BooleanExpressions.FALSE);
     forEachCandidate(
         row,
         table,
         BooleanExpressions.TRUE,
         block,
         (each, pair) -> {
-          CodeBlock match = RowOperators.compiler(join, pair).whenTrue(keys.rest(), each);
+          CodeBlock match = RowOperators.compiler(join, pair).whenTrue(keys.residual(), each);
           match.assign(matched, BooleanExpressions.TRUE);
           if (keepsUnmatched(build)) {
             match.call(table, "markMatched");
@@ -215,20 +228,23 @@ final class HashJoinPlanner {
     }
   }
 
-  /** Generates a semi, anti or mark join, which asks only whether a row has a match. */
-  private void lookUp(GeneratedRow row, Expression table, CodeBlock block, RowConsumer next) {
-    Expression matched = block.keep(BooleanExpressions.FALSE);
-    Expression sawNull = block.keep(BooleanExpressions.FALSE);
+  /** Generates a semi, anti or mark join, which checks only whether a row has a match. */
+  private void generateSemiJoin(
+      GeneratedRow row, Expression table, CodeBlock block, RowConsumer next) {
+    Expression matched = block.toVariable(BooleanExpressions.FALSE);
+    Expression sawNull = block.toVariable(BooleanExpressions.FALSE);
     forEachCandidate(
         row,
         table,
         BooleanExpressions.not(matched),
         block,
         (each, pair) -> {
-          GeneratedValue test =
-              RowOperators.compiler(join, pair).compile(keys.rest(), each).as(boolean.class, each);
-          each.assign(matched, test.isTrue());
-          each.assign(sawNull, BooleanExpressions.or(sawNull, test.isNull()));
+          GeneratedValue residual =
+              RowOperators.compiler(join, pair)
+                  .compile(keys.residual(), each)
+                  .as(boolean.class, each);
+          each.assign(matched, residual.isTrue());
+          each.assign(sawNull, BooleanExpressions.or(sawNull, residual.isNull()));
         });
     switch (join.getJoinType()) {
       case SEMI -> next.accept(block.when(matched), row);
@@ -236,7 +252,7 @@ final class HashJoinPlanner {
       default -> {
         GeneratedValue mark =
             new GeneratedValue(
-                block.keep(BooleanExpressions.and(BooleanExpressions.not(matched), sawNull)),
+                block.toVariable(BooleanExpressions.and(BooleanExpressions.not(matched), sawNull)),
                 matched);
         next.accept(block, pair(row, GeneratedRow.of(Map.of(0, mark))));
       }
@@ -244,8 +260,8 @@ final class HashJoinPlanner {
   }
 
   /**
-   * Generates the loop over the rows that have the key of {@code row}, for as long as more are
-   * wanted.
+   * Generates the loop over the build rows that have the key of {@code row}. It runs while {@code
+   * wantsMore} is true.
    */
   private void forEachCandidate(
       GeneratedRow row, Expression table, Expression wantsMore, CodeBlock block, RowConsumer body) {
@@ -255,13 +271,13 @@ final class HashJoinPlanner {
         block.when(
             BooleanExpressions.and(
                 canMatch, Expressions.call(table, "find", RowPacker.slice(key))));
-    GeneratedRow fixed = row.fix(packing(probe).fields().keySet(), found);
+    GeneratedRow materialized = row.materialize(packer(probe).fields().keySet(), found);
     CodeBlock each = found.loop(BooleanExpressions.and(wantsMore, Expressions.call(table, "next")));
-    body.accept(each, pair(fixed, unpack(table, each)));
+    body.accept(each, pair(materialized, unpack(table, each)));
   }
 
   private GeneratedRow unpack(Expression table, CodeBlock block) {
-    return packing(build).unpack(Expressions.call(table, "payload"), block);
+    return packer(build).unpack(Expressions.call(table, "payload"), block);
   }
 
   private GeneratedRow nulls(int side) {

@@ -37,7 +37,10 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.jspecify.annotations.Nullable;
 
-/** Runs all but the last stage of optimised plans, and starts that stage for its caller to read. */
+/**
+ * Optimises and executes plans. It runs every stage of a plan but the last, which it starts for the
+ * caller to read.
+ */
 public final class PlanExecutor {
 
   private final StageRunner stages;
@@ -48,17 +51,19 @@ public final class PlanExecutor {
   private final RecursiveUnionPlanner recursiveUnionPlanner = new RecursiveUnionPlanner();
   private final @Nullable ExecutionTrace trace;
 
-  /** Optimises plans, as their front ends wrote them, to work out what they share only once. */
-  public PlanExecutor(List<RelNode> written, ExecutionContext run) {
+  /**
+   * Optimises plans from the front ends together, so that shared subplans are computed only once.
+   */
+  public PlanExecutor(List<RelNode> originalPlans, ExecutionContext context) {
     this.trace = null;
-    this.stages = new StageRunner(run, Runnable::run);
-    this.scans = new FileScanPlanner(run);
+    this.stages = new StageRunner(context, Runnable::run);
+    this.scans = new FileScanPlanner(context);
     this.estimator = new CardinalityEstimator(this::bytesIfKnown);
-    this.plans = Optimizer.optimize(written, estimator);
+    this.plans = Optimizer.optimize(originalPlans, estimator);
     this.sharedPlans = new SharedPlanMaterializer(plans);
   }
 
-  /** Starts on the plans of another planner from the beginning. */
+  /** Creates an executor that runs the optimised plans of {@code other} from the beginning. */
   private PlanExecutor(PlanExecutor other, @Nullable ExecutionTrace trace) {
 
     this.trace = trace;
@@ -69,7 +74,10 @@ public final class PlanExecutor {
     this.sharedPlans = new SharedPlanMaterializer(plans);
   }
 
-  /** A file that cannot be read fails the plans that read it when they run, and no others. */
+  /**
+   * Returns a scan's size, or 0 if its files cannot be read. The error then fails only the plans
+   * that read those files, when they run.
+   */
   private long bytesIfKnown(FileScan scan) {
     try {
       return scans.bytes(scan);
@@ -84,8 +92,8 @@ public final class PlanExecutor {
   }
 
   /**
-   * Starts the stage that sends a plan's rows as {@link dev.duroc.stage.pipeline.PackedRowIterator}
-   * reads them.
+   * Starts the stage that sends a plan's rows, in the format that {@link
+   * dev.duroc.stage.pipeline.PackedRowIterator} reads.
    */
   public StageOutput rows(RelNode plan) {
     return new StageOutput(
@@ -99,16 +107,18 @@ public final class PlanExecutor {
   }
 
   /**
-   * Gives {@code runner} the last stage of a plan, for it to run beside whatever writes the rows.
+   * Passes the last stage of a plan to {@code runner}, which runs it in the same place as the code
+   * that writes its rows.
    *
-   * @param layout that of the stage's text, or null if it is to send packed rows
+   * @param layout the format of the stage's text, or null if it is to send packed rows
    */
-  public void handOver(
+  public void delegateFinalStage(
       RelNode plan,
       @Nullable TextOutputFormat layout,
       OutputPartitioning partitioning,
       Consumer<Stage> runner) {
-    PipelineBuilder rows = spread(plan(plan, RequiredProperties.EVERYTHING), plan, partitioning);
+    PipelineBuilder rows =
+        distribute(plan(plan, RequiredProperties.EVERYTHING), plan, partitioning);
     try {
       runner.accept(
           rows.into(
@@ -119,7 +129,7 @@ public final class PlanExecutor {
     }
   }
 
-  private PipelineBuilder spread(
+  private PipelineBuilder distribute(
       PipelineBuilder rows, RelNode plan, OutputPartitioning partitioning) {
     if (rows.branches().stream().mapToInt(branch -> branch.splits().size()).sum() <= 1) {
       return rows;
@@ -127,8 +137,7 @@ public final class PlanExecutor {
     RowPacker packer = RowPacker.of(plan, RequiredProperties.EVERYTHING);
     return switch (partitioning) {
       case BY_TASK -> rows;
-      case TOGETHER ->
-          StageRunner.readTogether(stages.gather(rows, packer, Stage.ALL_ROWS), packer);
+      case SINGLE -> StageRunner.readInOneTask(stages.gather(rows, packer, Stage.ALL_ROWS), packer);
       case BY_LAST_FIELD ->
           isSortedByLastField(plan) ? rows : SortPlanner.byLastField(rows, plan, stages);
     };
@@ -139,23 +148,26 @@ public final class PlanExecutor {
         && sort.getCollation().getKeys().equals(List.of(RelNodes.width(plan) - 1));
   }
 
-  /** Forgets all that has been read and worked out, which nothing may be reading any more. */
-  public PlanExecutor afresh() {
+  /**
+   * Releases all intermediate results, and returns a new executor for the same plans. Nothing may
+   * still be reading those results.
+   */
+  public PlanExecutor restart() {
     stages.run().releaseAll();
     return new PlanExecutor(this, null);
   }
 
-  /** The stages of a plan. They run only if they are to be {@code measured}. */
-  public List<ExecutionTrace.Leg> trace(RelNode plan, boolean measured) {
-    ExecutionTrace notes = new ExecutionTrace(stages.run(), measured);
-    PipelineBuilder rows = new PlanExecutor(this, notes).plan(plan, RequiredProperties.EVERYTHING);
-    notes.stage(
+  /** Returns the stages of a plan. They are executed only if {@code measured} is true. */
+  public List<ExecutionTrace.StageTrace> trace(RelNode plan, boolean measured) {
+    ExecutionTrace tracer = new ExecutionTrace(stages.run(), measured);
+    PipelineBuilder rows = new PlanExecutor(this, tracer).plan(plan, RequiredProperties.EVERYTHING);
+    tracer.stage(
         () -> {
           try (StageOutput output = new StageOutput(rows, OutputSinks.packed(plan), stages.run())) {
             output.discard();
           }
         });
-    return notes.legs();
+    return tracer.stages();
   }
 
   StageRunner stages() {
@@ -166,18 +178,18 @@ public final class PlanExecutor {
     return estimator;
   }
 
-  /** The flow of one input of a node, given the demand on the node itself. */
+  /** Plans one input of a node, given the properties required of the node itself. */
   PipelineBuilder input(RelNode node, int input, RequiredProperties required) {
     return plan(node.getInput(input), required.onInput(node, input));
   }
 
   PipelineBuilder plan(RelNode node, RequiredProperties required) {
     return trace == null
-        ? flowOf(node, required)
-        : trace.through(node, required, () -> flowOf(node, required));
+        ? pipelineOf(node, required)
+        : trace.traceNode(node, required, () -> pipelineOf(node, required));
   }
 
-  private PipelineBuilder flowOf(RelNode node, RequiredProperties required) {
+  private PipelineBuilder pipelineOf(RelNode node, RequiredProperties required) {
     if (trace != null
         && !trace.measures()
         && (node instanceof FileScan || node instanceof PigStream)) {
@@ -187,8 +199,8 @@ public final class PlanExecutor {
       return scans.plan(scan, required);
     } else if (node instanceof Values values) {
       return ValuesPlanner.plan(values);
-    } else if (node instanceof InMemoryScan given) {
-      return ValuesPlanner.plan(given, required);
+    } else if (node instanceof InMemoryScan inMemory) {
+      return ValuesPlanner.plan(inMemory, required);
     } else if (node instanceof SharedPlan shared) {
       return sharedPlans.read(shared, this);
     } else if (node instanceof Project project) {
@@ -221,8 +233,8 @@ public final class PlanExecutor {
       return WindowPlanner.plan(window, required, this);
     } else if (node instanceof RecursiveUnion recursion) {
       return recursiveUnionPlanner.plan(recursion, required, this);
-    } else if (node instanceof RecursiveUnion.Latest latest) {
-      return recursiveUnionPlanner.read(latest, stages);
+    } else if (node instanceof RecursiveUnion.WorkingTable workingTable) {
+      return recursiveUnionPlanner.read(workingTable, stages);
     } else if (node instanceof PigStream stream) {
       return StreamPlanner.plan(stream, required, this);
     }

@@ -18,51 +18,54 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Plans a {@link RecursiveUnion}: runs its seed, and then its step again and again, each round into
- * a buffer that the next one reads.
+ * Plans a {@link RecursiveUnion}: runs its seed, and then its recursive step repeatedly. Each
+ * iteration writes to a buffer that the next one reads.
  */
 final class RecursiveUnionPlanner {
-  static final int MAX_ROUNDS = 100_000;
+  static final int MAX_ITERATIONS = 100_000;
 
-  /** The rows of all rounds so far, and the stretch at which the last starts. */
-  private record Rounds(PartitionedExchange all, int latestFrom) {}
+  /** The rows of all iterations so far, and the segment at which the latest iteration starts. */
+  private record Iterations(PartitionedExchange all, int latestFrom) {}
 
-  private final Map<Span, Rounds> running = new HashMap<>();
+  private final Map<Span, Iterations> running = new HashMap<>();
 
   PipelineBuilder plan(RecursiveUnion union, RequiredProperties required, PlanExecutor executor) {
     StageRunner stages = executor.stages();
     RowPacker packer = RowPacker.of(union, RequiredProperties.EVERYTHING);
     PartitionedExchange all = stages.newPartitions(false);
-    for (int round = 0; all.rows() < required.rows(); round++) {
-      if (round > MAX_ROUNDS) {
-        throw neverEnds(union.query());
+    for (int iteration = 0; all.rows() < required.rows(); iteration++) {
+      if (iteration > MAX_ITERATIONS) {
+        throw tooManyIterations(union.nameSpan());
       }
-      int before = all.stretches().size();
+      int before = all.segmentSizes().size();
       stages.append(
-          executor.input(union, round == 0 ? 0 : 1, required), packer, Stage.ALL_ROWS, all);
-      if (round > 0 && all.stretches().size() == before) {
+          executor.input(union, iteration == 0 ? 0 : 1, required), packer, Stage.ALL_ROWS, all);
+      if (iteration > 0 && all.segmentSizes().size() == before) {
         break;
       }
-      running.put(union.query(), new Rounds(all, before));
+      running.put(union.nameSpan(), new Iterations(all, before));
     }
     return stages.readInOrder(all, 0, packer);
   }
 
-  PipelineBuilder read(RecursiveUnion.Latest latest, StageRunner stages) {
-    Rounds rounds = requireNonNull(running.get(latest.query()));
+  PipelineBuilder read(RecursiveUnion.WorkingTable workingTable, StageRunner stages) {
+    Iterations iterations = requireNonNull(running.get(workingTable.nameSpan()));
     return stages
         .readInOrder(
-            rounds.all(),
-            latest.ever() ? 0 : rounds.latestFrom(),
-            RowPacker.of(latest, RequiredProperties.EVERYTHING))
-        .keepingItsInputs();
+            iterations.all(),
+            workingTable.allIterations() ? 0 : iterations.latestFrom(),
+            RowPacker.of(workingTable, RequiredProperties.EVERYTHING))
+        .retainingInputs();
   }
 
-  private static DurocException neverEnds(Span query) {
+  private static DurocException tooManyIterations(Span query) {
     return Diagnostic.error(
             ErrorCode.LIMIT_EXCEEDED,
             String.format(
-                Locale.ROOT, "`%s` still finds rows after %,d rounds", query.text(), MAX_ROUNDS))
+                Locale.ROOT,
+                "`%s` still finds rows after %,d iterations",
+                query.text(),
+                MAX_ITERATIONS))
         .at(query)
         .because("its second half may never run out of rows, or the data may hold a cycle")
         .fix(

@@ -35,7 +35,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The operators that look at one row at a time. */
+/** Generates the operators that process one row at a time. */
 final class RowOperators {
   private RowOperators() {}
 
@@ -44,7 +44,7 @@ final class RowOperators {
         next.accept(compiler(filter, row).whenTrue(filter.getCondition(), block), row);
   }
 
-  /** Works out the expressions that are used. Fields that are only passed on stay lazy. */
+  /** Evaluates the expressions that are used. Fields that are only passed through stay lazy. */
   static PipelineBuilder.Step project(Project project, RequiredProperties required) {
     return (block, row, next) -> {
       ExpressionCompiler compiler = compiler(project, row);
@@ -59,9 +59,9 @@ final class RowOperators {
             }
 
             @Override
-            public @Nullable List<GeneratedValue> parts(int field) {
+            public @Nullable List<GeneratedValue> tupleFields(int field) {
               return project.getProjects().get(field) instanceof RexInputRef input
-                  ? row.parts(input.getIndex())
+                  ? row.tupleFields(input.getIndex())
                   : null;
             }
           };
@@ -82,9 +82,10 @@ final class RowOperators {
 
   static PipelineBuilder.Step flatten(Flatten flatten, RequiredProperties required) {
     return (block, row, next) -> {
-      GeneratedRow outer = row.fix(required.fields(flatten), block);
+      GeneratedRow outer = row.materialize(required.fields(flatten), block);
       Expression bag = row.get(flatten.field(), block).as(Bag.class, block).content();
-      Expression tuples = block.keep(Expressions.call(FlattenFunctions.class, "tuplesOf", bag));
+      Expression tuples =
+          block.toVariable(Expressions.call(FlattenFunctions.class, "tuplesOf", bag));
       CodeBlock each =
           block.loop(
               BooleanExpressions.and(
@@ -92,7 +93,7 @@ final class RowOperators {
                   Expressions.call(tuples, "hasNext")));
       GeneratedValue tuple =
           GeneratedValue.ofObject(
-              each.keep(
+              each.toVariable(
                   Expressions.call(FlattenFunctions.class, "next", ClassBuilder.TASK, tuples)));
       next.accept(
           each, (field, where) -> field == flatten.field() ? tuple : outer.get(field, where));
@@ -115,25 +116,24 @@ final class RowOperators {
             });
   }
 
-  /** Passes on the rows that may be among the first few of their group, and perhaps others. */
-  static PipelineBuilder.Step contenders(
-      long places, SortPlanner.KeyWriter group, SortPlanner.KeyWriter order) {
-    if (places > GroupedTopNFilter.MOST_PLACES) {
+  /** Passes on a superset of the rows that are in the top {@code limit} of their group. */
+  static PipelineBuilder.Step topNFilter(
+      long limit, SortPlanner.KeyWriter group, SortPlanner.KeyWriter order) {
+    if (limit > GroupedTopNFilter.MAX_LIMIT) {
       return (block, row, next) -> next.accept(block, row);
     }
     return (block, row, next) -> {
-      Expression contenders =
+      Expression topN =
           block
               .code()
               .newObject(
-                  GroupedTopNFilter.class, ClassBuilder.TASK, Expressions.constant((int) places));
+                  GroupedTopNFilter.class, ClassBuilder.TASK, Expressions.constant((int) limit));
       Expression groupKey = RowPacker.newWriter(block);
       group.write(row, groupKey, block);
       Expression sortKey = RowPacker.newWriter(block);
       order.write(row, sortKey, block);
       next.accept(
-          block.when(Expressions.call(contenders, "admits", RowPacker.slice(groupKey), sortKey)),
-          row);
+          block.when(Expressions.call(topN, "admits", RowPacker.slice(groupKey), sortKey)), row);
     };
   }
 
@@ -145,7 +145,7 @@ final class RowOperators {
       CodeBlock wanted = block.when(Expressions.lessThan(seen, end));
       wanted.assign(seen, Expressions.add(seen, Expressions.constant(1L)));
       next.accept(wanted.when(Expressions.greaterThan(seen, Expressions.constant(skip))), row);
-      // Only now, since the loops that the last row goes through would stop too.
+      // Set the flag only after the last row is consumed, since it also stops the downstream loops.
       wanted
           .when(Expressions.equal(seen, end))
           .assign(ClassBuilder.STOPPED, BooleanExpressions.TRUE);

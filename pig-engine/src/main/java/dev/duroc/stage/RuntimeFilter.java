@@ -28,23 +28,29 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexUtil;
 
 /**
- * Drops most of the rows that will find no match in a join further on, as soon as they have their
- * keys. What lies between then has far less to group, shuffle or join.
+ * A Bloom filter on join keys, pushed down to where the keys are first available. It discards most
+ * rows that the join would not match, so the operators in between have far less to group, shuffle
+ * or join.
  */
 public final class RuntimeFilter extends SingleRel {
   private final List<Integer> fields;
   private final EquiJoinKeys keys;
-  private final Exchange others;
+  private final Exchange otherSide;
 
-  private RuntimeFilter(RelNode input, List<Integer> fields, EquiJoinKeys keys, Exchange others) {
+  private RuntimeFilter(
+      RelNode input, List<Integer> fields, EquiJoinKeys keys, Exchange otherSide) {
     super(input.getCluster(), input.getTraitSet(), input);
     this.fields = fields;
     this.keys = keys;
-    this.others = others;
+    this.otherSide = otherSide;
   }
 
-  /** A plan that sifts some of its fields by the keys of {@code others}, as early as it can. */
-  static RelNode plan(RelNode node, List<Integer> fields, EquiJoinKeys keys, Exchange others) {
+  /**
+   * Returns {@code node} with a filter of {@code fields} by the keys of {@code otherSide}, pushed
+   * down as far as possible.
+   */
+  static RelNode pushDown(
+      RelNode node, List<Integer> fields, EquiJoinKeys keys, Exchange otherSide) {
     for (int input = 0; input < node.getInputs().size(); input++) {
       List<Integer> below = new ArrayList<>();
       for (int field : fields) {
@@ -52,14 +58,17 @@ public final class RuntimeFilter extends SingleRel {
       }
       if (!below.contains(-1)) {
         List<RelNode> inputs = new ArrayList<>(node.getInputs());
-        inputs.set(input, plan(inputs.get(input), below, keys, others));
+        inputs.set(input, pushDown(inputs.get(input), below, keys, otherSide));
         return node.copy(node.getTraitSet(), inputs);
       }
     }
-    return new RuntimeFilter(node, fields, keys, others);
+    return new RuntimeFilter(node, fields, keys, otherSide);
   }
 
-  /** Whether rows that are sifted would otherwise have gone into a table or an exchange. */
+  /**
+   * Whether the rows that a filter discards would otherwise have gone into a hash table or an
+   * exchange.
+   */
   static boolean savesWork(RelNode node) {
     return node instanceof Join
         || node instanceof Aggregate
@@ -67,8 +76,8 @@ public final class RuntimeFilter extends SingleRel {
   }
 
   /**
-   * The field of an input that a field comes from, if to drop rows there drops just those here;
-   * else -1.
+   * Returns the field of an input that {@code field} comes from, or -1 if filtering that input is
+   * not equivalent to filtering the node's output.
    */
   private static int origin(RelNode node, int input, int field) {
     if (node instanceof Project project) {
@@ -93,19 +102,19 @@ public final class RuntimeFilter extends SingleRel {
 
   PipelineBuilder.Step step() {
     return (block, row, next) -> {
-      Expression use =
+      Expression probe =
           block
               .code()
               .newObject(
-                  BloomFilter.Use.class,
+                  BloomFilter.Probe.class,
                   ClassBuilder.TASK,
-                  StageRunner.idOf(others, ExchangeHandle.Role.CONSULTS, block.code()));
-      GeneratedRow fixed = row.fix(fields, block);
-      Expression passes = block.keep(BooleanExpressions.TRUE);
-      CodeBlock asking = block.when(Expressions.call(use, "isWorthAsking"));
-      Expression key = RowPacker.newWriter(asking);
-      keys.write(Lists.transform(fields, field -> fixed.get(field, asking)), key, asking);
-      asking.assign(passes, Expressions.call(use, "mayMatch", RowPacker.slice(key)));
+                  StageRunner.idOf(otherSide, ExchangeHandle.Role.LOOKS_UP, block.code()));
+      GeneratedRow materialized = row.materialize(fields, block);
+      Expression passes = block.toVariable(BooleanExpressions.TRUE);
+      CodeBlock probing = block.when(Expressions.call(probe, "isWorthProbing"));
+      Expression key = RowPacker.newWriter(probing);
+      keys.write(Lists.transform(fields, field -> materialized.get(field, probing)), key, probing);
+      probing.assign(passes, Expressions.call(probe, "mayMatch", RowPacker.slice(key)));
       next.accept(block.when(passes), row);
     };
   }

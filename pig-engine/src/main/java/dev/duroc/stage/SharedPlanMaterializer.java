@@ -15,18 +15,20 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 
-/** Works each {@link SharedPlan} out once, with all that any of its readers will want. */
+/**
+ * Materialises each {@link SharedPlan} once, with everything that any of its consumers requires.
+ */
 final class SharedPlanMaterializer {
-  private final Map<SharedPlan, RequiredProperties> demands = new HashMap<>();
+  private final Map<SharedPlan, RequiredProperties> requirements = new HashMap<>();
   private final Map<SharedPlan, PipelineBuilder> results = new HashMap<>();
   private final Map<SharedPlan, DurocException> failures = new HashMap<>();
 
   SharedPlanMaterializer(List<RelNode> roots) {
     Set<SharedPlan> inputsFirst = new LinkedHashSet<>();
     roots.forEach(root -> collect(root, inputsFirst));
-    roots.forEach(root -> passDown(root, RequiredProperties.EVERYTHING));
+    roots.forEach(root -> propagate(root, RequiredProperties.EVERYTHING));
     for (SharedPlan shared : ImmutableList.copyOf(inputsFirst).reverse()) {
-      passDown(shared.plan(), requireNonNull(demands.get(shared)));
+      propagate(shared.plan(), requireNonNull(requirements.get(shared)));
     }
   }
 
@@ -38,16 +40,16 @@ final class SharedPlanMaterializer {
     node.getInputs().forEach(input -> collect(input, found));
   }
 
-  private void passDown(RelNode node, RequiredProperties required) {
+  private void propagate(RelNode node, RequiredProperties required) {
     if (node instanceof SharedPlan shared) {
-      demands.merge(shared, required, RequiredProperties::and);
+      requirements.merge(shared, required, RequiredProperties::union);
     }
     for (int i = 0; i < node.getInputs().size(); i++) {
-      passDown(node.getInput(i), required.onInput(node, i));
+      propagate(node.getInput(i), required.onInput(node, i));
     }
   }
 
-  /** The rows of a shared plan. If it fails, it fails in the same way for every reader. */
+  /** Returns the rows of a shared plan. If the plan fails, every consumer gets the same error. */
   PipelineBuilder read(SharedPlan shared, PlanExecutor executor) {
     DurocException failure = failures.get(shared);
     if (failure != null) {
@@ -55,11 +57,10 @@ final class SharedPlanMaterializer {
     }
     PipelineBuilder rows = results.get(shared);
     if (rows == null) {
-      RequiredProperties required = requireNonNull(demands.get(shared));
+      RequiredProperties required = requireNonNull(requirements.get(shared));
       try {
         PipelineBuilder pipeline = executor.plan(shared.plan(), required);
-        rows =
-            executor.stages().buffer(pipeline, RowPacker.of(shared, required)).keepingItsInputs();
+        rows = executor.stages().buffer(pipeline, RowPacker.of(shared, required)).retainingInputs();
       } catch (DurocException e) {
         failures.put(shared, e);
         throw e;

@@ -55,7 +55,7 @@ public final class SortPlanner {
       }
       PartitionedExchange first =
           stages.gather(input.then(RowOperators.limit(0, keep)), packer, keep);
-      return StageRunner.readTogether(first, packer).then(RowOperators.limit(skip, fetch));
+      return StageRunner.readInOneTask(first, packer).then(RowOperators.limit(skip, fetch));
     }
     SortedExchange sorted = stages.newSorted();
     List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
@@ -87,7 +87,7 @@ public final class SortPlanner {
     return StageRunner.read(sorted, executor.stages().splitKeys(sorted), packer);
   }
 
-  /** The rows of a flow in the order of their last field, no value of which is in two tasks. */
+  /** Sorts rows by their last field, so that rows with the same value in it go to the same task. */
   static PipelineBuilder byLastField(PipelineBuilder input, RelNode plan, StageRunner stages) {
     List<RelFieldCollation> order = List.of(new RelFieldCollation(RelNodes.width(plan) - 1));
     RowPacker packer = RowPacker.of(plan, RequiredProperties.EVERYTHING);
@@ -102,19 +102,22 @@ public final class SortPlanner {
     return StageRunner.read(sorted, stages.splitKeys(sorted), packer);
   }
 
-  /** Runs a flow into an exchange of which only the first {@code keep} rows will be read. */
+  /**
+   * Runs a pipeline into a sorted exchange, of which only the first {@code limit} rows will be
+   * read.
+   */
   static void sort(
       PipelineBuilder input,
       KeyWriter keys,
       RowPacker packer,
-      long keep,
+      long limit,
       SortedExchange sorted,
       StageRunner stages) {
     stages.run(
         input,
         (block, row) -> {
           Expression sorter =
-              StageRunner.newSink(block, ExternalSorter.class, sorted, Expressions.constant(keep));
+              StageRunner.newSink(block, ExternalSorter.class, sorted, Expressions.constant(limit));
           Expression key = RowPacker.newWriter(block);
           keys.write(row, key, block);
           CodeBlock wanted = block.when(Expressions.call(sorter, "wants", RowPacker.slice(key)));

@@ -13,9 +13,12 @@ import dev.duroc.stage.scan.FileScanPlanner;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
-/** Plans a {@link PigStream}: each task runs its command over a stretch of the input's text. */
+/** Plans a {@link PigStream}: each task runs the command over a part of the input's text. */
 final class StreamPlanner {
-  /** On a cluster, about what one of Pig's map tasks would take. Elsewhere a command gets all. */
+  /**
+   * The input size per command on a cluster, about that of one of Pig's map tasks. Locally, one
+   * command gets all the input.
+   */
   private static final long BYTES_PER_COMMAND = 128 << 20;
 
   private StreamPlanner() {}
@@ -29,7 +32,7 @@ final class StreamPlanner {
         (block, row) -> {
           Expression line = block.code().newObject(TextWriter.class);
           block.call(line, "clear");
-          OutputSinks.writeLine(row, stream.getInput(), stream.layout(), line, block);
+          OutputSinks.writeLine(row, stream.getInput(), stream.inputFormat(), line, block);
           StageRunner.addInOrder(line, text, block);
         });
     PipelineBuilder.Source output =
@@ -44,9 +47,9 @@ final class StreamPlanner {
                     code.constant(PigStream.Command.class, stream.command()),
                     StageRunner.records(text, code)));
     long bytes = stages.run().workers().areRemote() ? BYTES_PER_COMMAND : Long.MAX_VALUE;
-    // The buffer lets what follows run on all threads.
+    // Buffering lets the downstream operators run on all threads.
     return stages.buffer(
-        PipelineBuilder.from(output, StageRunner.stretches(text, 0, bytes)).reading(text),
+        PipelineBuilder.from(output, StageRunner.splitSegments(text, 0, bytes)).reading(text),
         RowPacker.of(stream, required));
   }
 }

@@ -19,7 +19,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
-/** Plans {@code FLATTEN(TOKENIZE(text))} as a loop over the bytes of the text. */
+/** Plans {@code FLATTEN(TOKENIZE(text))} as a loop over the bytes of the string. */
 final class TokenizePlanner {
   private TokenizePlanner() {}
 
@@ -38,14 +38,14 @@ final class TokenizePlanner {
 
   private static PipelineBuilder.Step step(Flatten flatten, RequiredProperties required) {
     return (block, row, next) -> {
-      GeneratedRow outer = row.fix(required.fields(flatten), block);
+      GeneratedRow outer = row.materialize(required.fields(flatten), block);
       GeneratedValue text = row.get(flatten.field(), block).forWriting(String.class, block);
       Expression tokens = block.code().newObject(Tokenizer.class);
       block.when(BooleanExpressions.not(text.isNull())).call(tokens, "start", text.content());
 
-      // A null text has a null bag, and FLATTEN makes one row of that.
-      Expression isNull = block.keep(text.isNull());
-      Expression nullAhead = block.keep(isNull);
+      // A null string produces a null bag, which FLATTEN turns into one row.
+      Expression isNull = block.toVariable(text.isNull());
+      Expression nullAhead = block.toVariable(isNull);
       CodeBlock each =
           block.loop(Expressions.condition(isNull, nullAhead, Expressions.call(tokens, "next")));
       each.assign(nullAhead, BooleanExpressions.FALSE);

@@ -20,7 +20,7 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
-/** Plans rows that are known already. They travel packed, as one constant of the program. */
+/** Plans rows that are already in memory. They are packed into one constant of the pipeline. */
 final class ValuesPlanner {
   private ValuesPlanner() {}
 
@@ -37,12 +37,12 @@ final class ValuesPlanner {
                         .toArray())));
   }
 
-  static PipelineBuilder plan(InMemoryScan given, RequiredProperties required) {
-    List<Integer> wanted = required.fields(given);
+  static PipelineBuilder plan(InMemoryScan scan, RequiredProperties required) {
+    List<Integer> wanted = required.fields(scan);
     return plan(
-        given.getRowType().getFieldList(),
+        scan.getRowType().getFieldList(),
         Lists.transform(
-            given.rows(),
+            scan.rows(),
             row -> {
               @Nullable Object[] fields = new Object[row.size()];
               wanted.forEach(field -> fields[field] = row.get(field));
@@ -59,14 +59,14 @@ final class ValuesPlanner {
           Expression reader = block.code().newObject(RowReader.class);
           Expression bytes = Expressions.call(block.code().constant(Bytes.class, rows), "array");
           block.call(reader, "start", bytes, Expressions.constant(0));
-          Expression left =
-              block.keep(
+          Expression remaining =
+              block.toVariable(
                   Expressions.call(
                       block.code().constant(Integer.class, tuples.size()), "intValue"));
-          CodeBlock each = block.loop(Expressions.greaterThan(left, Expressions.constant(0)));
-          each.assign(left, Expressions.subtract(left, Expressions.constant(1)));
+          CodeBlock each = block.loop(Expressions.greaterThan(remaining, Expressions.constant(0)));
+          each.assign(remaining, Expressions.subtract(remaining, Expressions.constant(1)));
           GeneratedValue tuple =
-              GeneratedValue.of(each.keep(Expressions.call(reader, "readTuple")));
+              GeneratedValue.of(each.toVariable(Expressions.call(reader, "readTuple")));
           next.accept(
               each,
               (field, where) ->

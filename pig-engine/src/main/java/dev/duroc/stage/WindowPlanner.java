@@ -38,8 +38,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Plans a {@link WindowNode}: sorts by partition and order, and works the functions out on the way
- * back.
+ * Plans a {@link WindowNode}: sorts by the partition and order keys, and evaluates the functions
+ * while reading the sorted rows.
  */
 final class WindowPlanner {
   private WindowPlanner() {}
@@ -52,8 +52,8 @@ final class WindowPlanner {
         executor
             .input(window, 0, required)
             .then(
-                RowOperators.contenders(
-                    window.places(),
+                RowOperators.topNFilter(
+                    window.rankLimit(),
                     (row, key, block) ->
                         SortPlanner.writeKey(
                             Lists.transform(window.partitionKeys(), RelFieldCollation::new),
@@ -69,7 +69,7 @@ final class WindowPlanner {
     SortPlanner.sort(
         streams ? input : input.then(addFieldsRead(window, width)),
         (row, key, block) -> writeKey(window, row, key, block),
-        streams ? packer : packer.after(width, Tuple.class),
+        streams ? packer : packer.prepend(width, Tuple.class),
         Stage.ALL_ROWS,
         sorted,
         executor.stages());
@@ -87,7 +87,7 @@ final class WindowPlanner {
             Expression reader = block.code().newObject(RowReader.class);
             Expression functions = block.code().constant(List.class, functions(window));
             Expression rows =
-                block.keep(
+                block.toVariable(
                     Expressions.new_(
                         WindowOperator.class, ClassBuilder.TASK, ranks, functions, reader));
             CodeBlock each = PipelineBuilder.loopOver(rows, block);
@@ -107,12 +107,15 @@ final class WindowPlanner {
   }
 
   private static Expression ranks(SortedExchange sorted, CodeBlock block) {
-    return block.keep(
+    return block.toVariable(
         Expressions.new_(
             RankingOperator.class, ClassBuilder.TASK, StageRunner.records(sorted, block.code())));
   }
 
-  /** Cuts one partition into ranges, and runs a stage to find the ranks that each starts from. */
+  /**
+   * Splits a single partition into ranges, and runs a stage to find the ranks that each range
+   * starts from.
+   */
   private static List<Split> countedRanges(SortedExchange sorted, StageRunner stages) {
     List<Split> ranges = stages.splitKeys(sorted);
     if (ranges.size() == 1) {
@@ -137,8 +140,8 @@ final class WindowPlanner {
   }
 
   /**
-   * Adds the tuple that {@link WindowOperator} reads, which has null for each field that it does
-   * not.
+   * Appends the tuple that {@link WindowOperator} reads, with null for each field that the
+   * functions do not use.
    */
   private static PipelineBuilder.Step addFieldsRead(WindowNode window, int width) {
     ImmutableBitSet read = window.fieldsRead();
@@ -165,7 +168,7 @@ final class WindowPlanner {
               function.getKind(),
               function.requiresOver() ? null : HashAggregatePlanner.kindOf(function, call.type()),
               ImmutableList.copyOf(call.arguments()),
-              call.taking(),
+              call.valueFilter(),
               new WindowFrames(
                   call.frame(),
                   key.getFieldIndex(),
@@ -179,7 +182,7 @@ final class WindowPlanner {
       WindowNode window, int index, Expression rows, CodeBlock block) {
     GeneratedValue result =
         GeneratedValue.ofObject(
-            block.keep(Expressions.call(rows, "result", Expressions.constant(index))));
+            block.toVariable(Expressions.call(rows, "result", Expressions.constant(index))));
     return result.asType(window.calls().get(index).type(), block);
   }
 
@@ -197,7 +200,8 @@ final class WindowPlanner {
     if (window.order().isEmpty()
         && window.calls().stream()
             .allMatch(call -> call.function().getKind() == SqlKind.ROW_NUMBER)) {
-      // Rows that are only numbered stay in order, and this lets them be cut into ranges.
+      // Rows that are only numbered keep their input order; the task index lets them be split into
+      // ranges.
       block.call(
           Expressions.constant(SortKeyEncoder.BY_VALUE),
           "writeInt",
@@ -213,7 +217,7 @@ final class WindowPlanner {
           case DENSE_RANK -> "denseRank";
           default -> "rowNumber";
         };
-    return GeneratedValue.of(block.keep(Expressions.call(ranks, method)))
+    return GeneratedValue.of(block.toVariable(Expressions.call(ranks, method)))
         .asType(call.type(), block);
   }
 }

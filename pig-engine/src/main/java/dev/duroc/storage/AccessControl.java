@@ -18,9 +18,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one place that decides what a session may touch. A trusted session may do all that its user
- * may. A confined one stays among the visible files of its data directory, and runs no code. A
- * read-only one is confined, and changes no file either.
+ * The single place that decides what a session may access. A trusted session may do everything that
+ * its user may. A confined session is limited to the non-hidden files in its data directory, and
+ * cannot run code. A read-only session is confined, and cannot change files either.
  */
 public final class AccessControl implements Serializable {
   private static final long serialVersionUID = 1;
@@ -42,10 +42,10 @@ public final class AccessControl implements Serializable {
   private static final String HOW_TO_TRUST =
       "use the command line, or the connection property `trusted=true` on an embedded connection";
 
-  /** What is about to be done with a path. */
+  /** The kind of access that is requested to a path. */
   public enum Access {
     READ,
-    /** Reading a hidden file that describes the data beside it, and that no user named. */
+    /** Reading a hidden metadata file beside the data, which the user did not name. */
     READ_METADATA,
     WRITE
   }
@@ -69,18 +69,21 @@ public final class AccessControl implements Serializable {
     return new AccessControl(false, dataDirectory, true);
   }
 
-  /** The gate of a confined session that has no data directory, and so no files at all. */
-  public static AccessControl shut() {
+  /**
+   * The access control of a confined session that has no data directory, and so can access no
+   * files.
+   */
+  public static AccessControl noFileAccess() {
     return new AccessControl(false, null, true);
   }
 
-  /** The same confinement, with no writing. */
+  /** Returns a read-only access control with the same confinement. */
   public AccessControl readOnly() {
     return new AccessControl(false, directory, false);
   }
 
-  /** From now on, lets a confined session see only these files, and the folders that hold them. */
-  public void narrowTo(Set<FilePath> files) {
+  /** From now on, restricts a confined session to these files and the folders that contain them. */
+  public void restrictTo(Set<FilePath> files) {
     checkState(!trusted && onlyFiles == null);
     Set<FilePath> visible = new HashSet<>();
     for (FilePath file : files) {
@@ -91,8 +94,8 @@ public final class AccessControl implements Serializable {
     onlyFiles = ImmutableSet.copyOf(visible);
   }
 
-  /** Refuses to write any file for a user, unless the session may. */
-  public void admitWriting() {
+  /** Throws unless the session may write files. */
+  public void checkWritable() {
     if (!writable) {
       throw Diagnostic.error(ErrorCode.READ_ONLY, "nothing can be written here")
           .because("this session is read-only, so it has no temporary tables either")
@@ -102,24 +105,24 @@ public final class AccessControl implements Serializable {
   }
 
   /**
-   * Refuses to run a program or a user's class, unless the session is trusted.
+   * Throws unless the session is trusted to run a program or a user's class.
    *
-   * @param what the construct that asks, such as {@code "`sh`"}
+   * @param what the construct that would run code, such as {@code "`sh`"}
    */
-  public void admitCode(String what) {
+  public void checkCanRunCode(String what) {
     if (!trusted) {
-      throw refusal(what + " is not allowed here", "this session cannot run commands or load code");
+      throw denied(what + " is not allowed here", "this session cannot run commands or load code");
     }
   }
 
-  /** Whether {@link #admitCode} would let code run. */
-  public boolean admitsCode() {
+  /** Whether {@link #checkCanRunCode} would allow code to run. */
+  public boolean canRunCode() {
     return trusted;
   }
 
-  public void admitSetting(String key) {
+  public void checkSetting(String key) {
     if (!trusted && !HARMLESS_SETTINGS.contains(key) && !key.startsWith(ReadOption.PREFIX)) {
-      throw refusal(
+      throw denied(
           "setting `" + key + "` is not allowed here",
           "this session may set "
               + String.join(", ", new TreeSet<>(HARMLESS_SETTINGS))
@@ -129,43 +132,46 @@ public final class AccessControl implements Serializable {
     }
   }
 
-  /** Checks a path as it was written, while its {@code ..} can still be seen. */
-  void admitSteps(List<String> steps) {
-    if (!trusted && steps.contains("..")) {
-      throw refusal("`..` is not allowed in a path here", "this session keeps to its directory");
+  /** Checks the components of a path as it was written, before {@code ..} is normalised away. */
+  void checkPathComponents(List<String> components) {
+    if (!trusted && components.contains("..")) {
+      throw denied(
+          "`..` is not allowed in a path here", "this session is confined to its directory");
     }
   }
 
-  void admit(FilePath path, Access access, FileStores stores) throws IOException {
+  void checkAccess(FilePath path, Access access, FileStores stores) throws IOException {
     if (trusted) {
       return;
     }
     if (access == Access.WRITE) {
-      admitWriting();
+      checkWritable();
     }
     if (directory == null) {
-      throw refusal("no file can be used here", "this session has no data directory");
+      throw denied("no file can be used here", "this session has no data directory");
     }
     if (access == Access.READ_METADATA) {
-      admit(path.parent(), Access.READ, stores);
+      checkAccess(path.parent(), Access.READ, stores);
       FileStore store = stores.of(directory);
       FilePath real = store.realPath(path);
       requireVisibleInside(
           store.realPath(directory), real.name().equals(path.name()) ? real.parent() : real, path);
       return;
     }
-    // The name comes first, so that nothing outside is looked at, let alone another host.
+    // Check the name first, so that nothing outside the directory is accessed, least of all another
+    // host.
     requireVisibleInside(directory, path, path);
     Set<FilePath> visible = onlyFiles;
     if (visible != null && !visible.contains(path) && stores.of(directory).find(path).isPresent()) {
-      // A glob may have found the file, so its name is not given away.
-      throw Diagnostic.error(ErrorCode.FORBIDDEN, "this path leads to a file that is no table's")
+      // A glob may have matched the file, so the error does not reveal its name.
+      throw Diagnostic.error(
+              ErrorCode.FORBIDDEN, "this path leads to a file that belongs to no table")
           .because("an answer may read the files of the tables, and nothing else")
           .fix("LOAD the file of a table, or the table itself with HCatLoader")
           .toException();
     }
     if (access == Access.WRITE && path.equals(directory)) {
-      throw refusal("the data directory itself cannot be changed", "only what is in it can");
+      throw denied("the data directory itself cannot be changed", "only what is in it can");
     }
     FileStore store = stores.of(directory);
     requireVisibleInside(store.realPath(directory), store.realPath(path), path);
@@ -174,17 +180,17 @@ public final class AccessControl implements Serializable {
   private static void requireVisibleInside(FilePath directory, FilePath path, FilePath named) {
     String verb = path.equals(named) ? "is" : "leads";
     if (!path.startsWith(directory)) {
-      throw refusal(
+      throw denied(
           "`" + named + "` " + verb + " outside the data directory",
-          "this session keeps to its directory");
+          "this session is confined to its directory");
     }
     if (path.namesBelow(directory).stream().anyMatch(FilePath::isHidden)) {
-      throw refusal(
+      throw denied(
           "`" + named + "` is hidden", "this session cannot use names that start with `.` or `_`");
     }
   }
 
-  private static DurocException refusal(String summary, String why) {
+  private static DurocException denied(String summary, String why) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, summary)
         .because(why)
         .fix(HOW_TO_TRUST)

@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Turns paths as users write them into the files that they mean. */
+/** Resolves the paths and globs that users write to files. */
 final class FileFinder {
   private final Storage storage;
   private final AccessControl accessControl;
@@ -33,7 +33,7 @@ final class FileFinder {
     this.base = base;
   }
 
-  /** What {@link dev.duroc.storage.fs.InputFiles#list} promises. */
+  /** Implements {@link dev.duroc.storage.fs.InputFiles#list}. */
   List<InputFile> inputs(String list, Span span) {
     List<InputFile> files = new ArrayList<>();
     for (String member : members(list)) {
@@ -48,7 +48,10 @@ final class FileFinder {
     return files;
   }
 
-  /** The folders that a list names, and those that hold the files that it names. */
+  /**
+   * Returns the folders that a list of paths names, and the parent folders of the files that it
+   * names.
+   */
   List<FilePath> folders(String list) {
     return members(list).stream()
         .flatMap(member -> matches(member, /* wildcardsMatchHidden= */ false).stream())
@@ -57,86 +60,96 @@ final class FileFinder {
         .toList();
   }
 
-  /** A file may really be called {@code sales, 2024.csv}. */
+  /**
+   * Splits a list of paths at commas, unless it is the name of an existing file, such as {@code
+   * sales, 2024.csv}.
+   */
   private List<String> members(String list) {
-    return list.contains(",") && exactly(list).isPresent() ? List.of(list) : Glob.members(list);
+    return list.contains(",") && findLiteral(list).isPresent() ? List.of(list) : Glob.members(list);
   }
 
-  /** The entry of exactly that name if there is one, or else those that it matches as a glob. */
+  /**
+   * Returns the entry with exactly this name if there is one, or else the entries that match it as
+   * a glob.
+   */
   List<FileEntry> matches(String pattern, boolean wildcardsMatchHidden) {
-    Optional<FileEntry> exact = exactly(pattern);
+    Optional<FileEntry> exact = findLiteral(pattern);
     if (exact.isPresent() || !Glob.isPattern(pattern)) {
       return exact.stream().toList();
     }
     Map<String, FileEntry> matches = new TreeMap<>();
     for (String alternative : Glob.alternatives(pattern)) {
-      FilePath.Route route = base.route(alternative);
-      accessControl.admitSteps(route.steps());
-      follow(route.start(), route.steps(), wildcardsMatchHidden)
+      FilePath.ParsedPath parsed = base.parse(alternative);
+      accessControl.checkPathComponents(parsed.components());
+      expandGlob(parsed.start(), parsed.components(), wildcardsMatchHidden)
           .forEach(entry -> matches.put(entry.path().toString(), entry));
     }
     return List.copyOf(matches.values());
   }
 
-  private Optional<FileEntry> exactly(String written) {
+  private Optional<FileEntry> findLiteral(String written) {
     FilePath path = storage.resolve(base, written);
-    return path.isPossible() ? storage.find(path) : Optional.empty();
+    return path.isValid() ? storage.find(path) : Optional.empty();
   }
 
   /**
-   * What a wildcard matches at the last step is taken from the listing, and not looked up again.
+   * Expands a glob one path component at a time. Matches of a wildcard in the last component are
+   * taken from the listing, and not looked up again.
    */
-  private Stream<FileEntry> follow(
-      FilePath path, List<String> steps, boolean wildcardsMatchHidden) {
-    if (steps.isEmpty()) {
+  private Stream<FileEntry> expandGlob(
+      FilePath path, List<String> components, boolean wildcardsMatchHidden) {
+    if (components.isEmpty()) {
       return storage.find(path).stream();
     }
-    String step = steps.get(0);
-    List<String> rest = steps.subList(1, steps.size());
-    if (!Glob.hasWildcard(step)) {
-      return follow(path.resolve(step), rest, wildcardsMatchHidden);
+    String component = components.get(0);
+    List<String> rest = components.subList(1, components.size());
+    if (!Glob.hasWildcard(component)) {
+      return expandGlob(path.resolve(component), rest, wildcardsMatchHidden);
     }
-    Predicate<String> matcher = Glob.matcher(step);
+    Predicate<String> matcher = Glob.matcher(component);
     Stream<FileEntry> matches =
         storage.find(path).filter(FileEntry::isDirectory).stream()
             .flatMap(it -> (wildcardsMatchHidden ? storage.children(path) : visible(it)).stream())
             .filter(entry -> matcher.test(entry.path().name()))
-            .map(this::admitted);
+            .map(this::checkReadable);
     return rest.isEmpty()
         ? matches
         : matches
             .filter(FileEntry::isDirectory)
-            .flatMap(entry -> follow(entry.path(), rest, wildcardsMatchHidden));
+            .flatMap(entry -> expandGlob(entry.path(), rest, wildcardsMatchHidden));
   }
 
-  private FileEntry admitted(FileEntry entry) {
-    storage.admit(entry.path(), AccessControl.Access.READ);
+  private FileEntry checkReadable(FileEntry entry) {
+    storage.checkAccess(entry.path(), AccessControl.Access.READ);
     return entry;
   }
 
-  /** Keeps what the gate would refuse, so that a scan fails on it and never just lacks its rows. */
+  /**
+   * Lists a directory's non-hidden entries. Those that access control would deny are included, so
+   * that a scan fails on them rather than silently missing their rows.
+   */
   private List<FileEntry> visible(FileEntry directory) {
-    return storage.located(directory).stream().filter(entry -> !entry.isHidden()).toList();
+    return storage.listLocated(directory).stream().filter(entry -> !entry.isHidden()).toList();
   }
 
-  /** A file that came from a listing has them already. */
+  /** Adds a file's block locations, unless it came from a listing and has them already. */
   private FileEntry withBlocks(FileEntry entry) {
     return entry.isDirectory() || entry.size() == 0 || !entry.blocks().isEmpty()
         ? entry
-        : storage.located(entry).stream().findFirst().orElse(entry);
+        : storage.listLocated(entry).stream().findFirst().orElse(entry);
   }
 
   private void addFiles(
       FileEntry entry, Set<FilePath> enclosing, Span span, List<InputFile> files) {
     FilePath path = entry.path();
     if (!entry.isDirectory()) {
-      storage.admit(path, AccessControl.Access.READ);
+      storage.checkAccess(path, AccessControl.Access.READ);
       boolean splittable =
           CompressionCodec.of(path) == CompressionCodec.NONE && entry.kind() == FileEntry.Kind.FILE;
       files.add(
           new InputFile(
               path.toUri(),
-              path.seenFrom(base),
+              path.relativeTo(base),
               entry.size(),
               splittable,
               span,
@@ -146,7 +159,7 @@ final class FileFinder {
     }
     FilePath real = storage.realPath(path);
     if (!enclosing.add(real)) {
-      throw StorageErrors.linkLoop(path.seenFrom(base));
+      throw StorageErrors.linkLoop(path.relativeTo(base));
     }
     for (FileEntry child : visible(entry)) {
       addFiles(child, enclosing, span, files);
@@ -154,33 +167,37 @@ final class FileFinder {
     enclosing.remove(real);
   }
 
-  /** The error for a path that names nothing. It offers the nearest name at the step that fails. */
+  /**
+   * Returns the error for a path that does not exist. It suggests the closest name for the first
+   * missing component.
+   */
   DurocException missing(String written) {
-    FilePath.Route route = base.route(written);
-    FilePath directory = route.start();
-    for (int i = 0; i < route.steps().size() && !Glob.isPattern(written); i++) {
-      String step = route.steps().get(i);
-      FilePath next = directory.resolve(step);
+    FilePath.ParsedPath parsed = base.parse(written);
+    FilePath directory = parsed.start();
+    for (int i = 0; i < parsed.components().size() && !Glob.isPattern(written); i++) {
+      String component = parsed.components().get(i);
+      FilePath next = directory.resolve(component);
       if (storage.mayRead(next) && storage.find(next).isEmpty()) {
-        return StorageErrors.missing(written, directory, nearMiss(directory, step, written));
+        return StorageErrors.missing(
+            written, directory, suggestPath(directory, component, written));
       }
       directory = next;
     }
-    return StorageErrors.missing(written, route.start(), Optional.empty());
+    return StorageErrors.missing(written, parsed.start(), Optional.empty());
   }
 
-  private Optional<String> nearMiss(FilePath directory, String step, String written) {
+  private Optional<String> suggestPath(FilePath directory, String component, String written) {
     if (!storage.mayRead(directory)
         || storage.find(directory).filter(FileEntry::isDirectory).isEmpty()) {
       return Optional.empty();
     }
     List<String> names = storage.children(directory).stream().map(e -> e.path().name()).toList();
-    return SpellingSuggester.closest(step, names)
-        .or(() -> names.stream().filter(name -> name.startsWith(step + ".")).findFirst())
+    return SpellingSuggester.closest(component, names)
+        .or(() -> names.stream().filter(name -> name.startsWith(component + ".")).findFirst())
         .map(
             name ->
                 written.replaceFirst(
-                    "(?<![^/])" + Pattern.quote(step) + "(?![^/])",
+                    "(?<![^/])" + Pattern.quote(component) + "(?![^/])",
                     Matcher.quoteReplacement(name)));
   }
 }

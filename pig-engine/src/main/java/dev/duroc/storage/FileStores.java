@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the file system that a path is on. Hadoop is loaded when the first path needs it. */
+/** Finds the file system that a path is on. Hadoop is loaded lazily, when a path first needs it. */
 public final class FileStores implements AutoCloseable {
   private static final List<String> SITE_FILES = List.of("core-site.xml", "hdfs-site.xml");
 
@@ -57,7 +57,10 @@ public final class FileStores implements AutoCloseable {
     return siteFiles;
   }
 
-  /** The user's home on Hadoop's default file system, if one is configured and is not local. */
+  /**
+   * The user's home directory on Hadoop's default file system, if that is configured and is not
+   * local.
+   */
   public synchronized Optional<FilePath> hadoopHome() {
     if (siteFiles.isEmpty() && !properties.containsKey("fs.defaultFS")) {
       return Optional.empty();
@@ -83,7 +86,7 @@ public final class FileStores implements AutoCloseable {
     return hadoop;
   }
 
-  /** As on Java's own class path, {@code lib/*} stands for the jars in {@code lib}. */
+  /** Expands the class path. As on Java's own, {@code lib/*} means the jars in {@code lib}. */
   private List<File> jarsAndFolders() {
     return classPath.stream()
         .map(File::new)

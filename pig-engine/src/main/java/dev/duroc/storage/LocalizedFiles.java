@@ -22,9 +22,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts files where code that knows only {@code java.io} finds them, until it is closed. */
+/**
+ * Makes files available on the local disk for code that uses only {@code java.io}, until this
+ * object is closed.
+ */
 public final class LocalizedFiles implements AutoCloseable {
-  /** The links that this process has made, once for each holder. */
+  /** The symbolic links that this process has created, counted once for each holder. */
   private static final Multiset<Path> LINKS = HashMultiset.create();
 
   private final Storage storage;
@@ -36,7 +39,7 @@ public final class LocalizedFiles implements AutoCloseable {
     this.storage = storage;
   }
 
-  /** A file or folder itself if it is local, and otherwise a copy of it. */
+  /** Returns the path of a file or folder if it is local, and otherwise that of a local copy. */
   public synchronized Path localize(FileEntry entry) {
     FilePath path = entry.path();
     if (path.isLocal()) {
@@ -70,7 +73,10 @@ public final class LocalizedFiles implements AutoCloseable {
     }
   }
 
-  /** Makes {@code ./name} lead to an entry, as Hadoop's distributed cache does for a local job. */
+  /**
+   * Creates {@code ./name} as a symbolic link to an entry, as Hadoop's distributed cache does for a
+   * local job.
+   */
   public synchronized void link(String name, FileEntry entry) {
     Path link = FilePath.of(Path.of("")).child(name).toLocal();
     Path target = localize(entry);
@@ -78,8 +84,8 @@ public final class LocalizedFiles implements AutoCloseable {
       try {
         if (Files.isSymbolicLink(link)
             && !Files.exists(link)
-            && LockedTempDirectory.holds(Files.readSymbolicLink(link))) {
-          // A process that was killed left it, and its copy has been cleared since.
+            && LockedTempDirectory.contains(Files.readSymbolicLink(link))) {
+          // A killed process left this link, and the copy that it points to has since been deleted.
           Files.delete(link);
         }
         if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {

@@ -10,18 +10,20 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
 
-/** One file that is being written, and that nobody sees before {@link #publish}. */
+/** A single file that is being written, and that is not visible until {@link #publish}. */
 public final class StagedFile implements AutoCloseable {
   private final StagedOutput staged;
   private final OutputStream content;
-  private Runnable afterwards = () -> {};
+  private Runnable afterPublish = () -> {};
 
-  /** Takes over {@code staged}, whose target is {@code file} or a folder that holds it. */
+  /**
+   * Takes ownership of {@code staged}, whose target is {@code file} or a folder that contains it.
+   */
   public StagedFile(StagedOutput staged, FilePath file) {
     this(staged, file, List.of());
   }
 
-  /** The same, for a file that must be no more open than any of {@code peers}. */
+  /** Stages a file whose permissions must be no broader than those of any of {@code peers}. */
   StagedFile(StagedOutput staged, FilePath file, List<FileEntry> peers) {
     this.staged = staged;
     try {
@@ -40,29 +42,29 @@ public final class StagedFile implements AutoCloseable {
   }
 
   /**
-   * Starts the next version of a file, which takes the place of any other in one step, with its
+   * Starts a new version of a file, which atomically replaces any existing version and keeps its
    * permissions.
    */
   public static StagedFile of(Storage storage, FilePath file) {
     FilePath real = storage.realPath(file);
-    // A symbolic link stays one, and the file that it leads to is replaced.
+    // A symbolic link is preserved, and the file that it points to is replaced.
     boolean linked = !real.equals(storage.realPath(file.parent()).child(file.name()));
     FilePath target = linked ? real : file;
     List<FileEntry> old = storage.find(target).stream().toList();
     return new StagedFile(storage.stage(target, /* replace= */ true), target, old);
   }
 
-  /** Starts a new file that is no more open than any of {@code siblings}. */
+  /** Starts a new file whose permissions are no broader than those of any of {@code siblings}. */
   public static StagedFile beside(Storage storage, FilePath file, List<FileEntry> siblings) {
     return new StagedFile(storage.stage(file), file, siblings);
   }
 
-  /** Where to write. A failure to do so is explained by {@link #failure}. */
+  /** The stream to write to. {@link #failure} converts its exceptions into diagnostics. */
   public OutputStream content() {
     return content;
   }
 
-  /** Writes all of a file of lines, and ends its last line if it does not. */
+  /** Appends the whole of a text file, adding a final line break if it has none. */
   public void copy(Storage storage, FilePath file) {
     try (InputStream old = storage.open(file)) {
       byte[] buffer = new byte[1 << 16];
@@ -80,13 +82,13 @@ public final class StagedFile implements AutoCloseable {
   }
 
   public void afterPublishing(Runnable step) {
-    afterwards = step;
+    afterPublish = step;
   }
 
   /**
-   * Puts the file in its place.
+   * Moves the file to its target.
    *
-   * @param durably whether it must be on the disk, and not only in the system's memory, by then
+   * @param durably whether the file must be synced to disk before this method returns
    */
   public void publish(boolean durably) {
     try {
@@ -99,7 +101,7 @@ public final class StagedFile implements AutoCloseable {
     } catch (IOException e) {
       throw failure(e);
     }
-    afterwards.run();
+    afterPublish.run();
   }
 
   public DurocException failure(IOException cause) {
@@ -111,7 +113,7 @@ public final class StagedFile implements AutoCloseable {
     try (staged) {
       content.close();
     } catch (IOException e) {
-      // Either it has been published, or nothing that it holds is wanted.
+      // Either the file has been published, or its content is being discarded.
     }
   }
 }

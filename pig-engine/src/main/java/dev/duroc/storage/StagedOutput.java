@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file or directory that appears whole or not at all. It is written under a hidden name beside
- * its target, and {@link #publish} renames it. Closing it before that discards it.
+ * A file or directory that appears atomically. It is written under a hidden name beside its target,
+ * and {@link #publish} renames it. Closing it before then discards it.
  */
 public final class StagedOutput implements AutoCloseable {
   private static final String SUCCESS = "_SUCCESS";
@@ -30,7 +30,7 @@ public final class StagedOutput implements AutoCloseable {
   private final Consumer<StagedOutput> whenClosed;
   private boolean closed;
 
-  /** What will become the target: the staging path, or a folder in it. */
+  /** The path that will be renamed to the target: the staging path, or a folder in it. */
   private FilePath content;
 
   StagedOutput(FileStore store, FilePath target, boolean replace, Consumer<StagedOutput> whenClosed)
@@ -39,7 +39,7 @@ public final class StagedOutput implements AutoCloseable {
     this.target = target;
     this.replace = replace;
     this.whenClosed = whenClosed;
-    // Missing parents are made only on success, so that a failure leaves nothing behind.
+    // Missing parents are created only on success, so that a failure leaves nothing behind.
     FilePath beside = target.parent();
     while (store.find(beside).isEmpty() && !beside.equals(beside.parent())) {
       beside = beside.parent();
@@ -48,17 +48,22 @@ public final class StagedOutput implements AutoCloseable {
     content = staging;
   }
 
-  /** Where it is being written. */
+  /** The directory that contains the staging path. */
   FilePath directory() {
     return staging.parent();
   }
 
-  /** Starts the file that will be at {@code path}: the target itself, or a path below it. */
+  /**
+   * Creates the file that will be published at {@code path}: the target itself, or a path below it.
+   */
   public OutputStream createFile(FilePath path) throws IOException {
     return createFile(path, null);
   }
 
-  /** The same, with these permissions in place of the default ones. */
+  /**
+   * Creates the file that will be published at {@code path}, with {@code permissions} in place of
+   * the defaults.
+   */
   synchronized OutputStream createFile(FilePath path, @Nullable Permissions permissions)
       throws IOException {
     FilePath file = staged(path);
@@ -71,8 +76,8 @@ public final class StagedOutput implements AutoCloseable {
   }
 
   /**
-   * Starts a file in the target directory, compressed as {@code extension} says, or if that is
-   * empty as the target's name does.
+   * Creates a part file in the target directory. Its compression is chosen by {@code extension} or,
+   * if that is empty, by the target's name.
    */
   public OutputStream createPart(String name, String extension) throws IOException {
     CompressionCodec compression = compressionOf(extension);
@@ -84,9 +89,10 @@ public final class StagedOutput implements AutoCloseable {
   }
 
   /**
-   * Makes this a place for other machines to leave the parts of another output of the same target.
+   * Makes this a directory in which remote tasks write the parts of another output that has the
+   * same target.
    */
-  public synchronized TaskOutputDirectory openToOthers(String extension) {
+  public synchronized TaskOutputDirectory createTaskOutputDirectory(String extension) {
     try {
       store.makeDirectories(staged(target));
     } catch (IOException e) {
@@ -95,7 +101,7 @@ public final class StagedOutput implements AutoCloseable {
     return new TaskOutputDirectory(staging, target, compressionOf(extension));
   }
 
-  /** Moves a file from a dropbox to the target directory. */
+  /** Moves a file from a task output directory into the target directory. */
   public synchronized void adoptPart(String name, TaskOutputDirectory outputDirectory, String file)
       throws IOException {
     FilePath part = staged(target.child(name + outputDirectory.extension()));
@@ -104,10 +110,10 @@ public final class StagedOutput implements AutoCloseable {
   }
 
   /**
-   * Leaves the writing to other code, and says where it is to make its folder. That has the
-   * target's name, by which such code chooses a compression.
+   * Returns the path at which other code is to create and write the output folder. The path ends in
+   * the target's name, from which such code chooses a compression.
    */
-  public synchronized FilePath lend() {
+  public synchronized FilePath pathForExternalWriter() {
     requireOpen();
     content = staging.child(target.name());
     return content;
@@ -127,7 +133,10 @@ public final class StagedOutput implements AutoCloseable {
     }
   }
 
-  /** Publishes so that the output, once this returns, outlasts a loss of power. */
+  /**
+   * Publishes the output and syncs it to disk, so that it survives a power failure once this
+   * returns.
+   */
   synchronized void publishDurably() throws IOException {
     requireOpen();
     for (FileEntry inside : isFile(content) ? List.<FileEntry>of() : store.children(content)) {
@@ -142,9 +151,12 @@ public final class StagedOutput implements AutoCloseable {
     return store.find(path).filter(entry -> entry.kind() == FileEntry.Kind.FILE).isPresent();
   }
 
-  /** Where a folder's files arrive one by one, the file that says that it is whole comes last. */
+  /**
+   * Renames the content to the target. Where a folder cannot be renamed atomically, its files are
+   * moved one by one, with {@code _SUCCESS} last.
+   */
   private void moveIn() throws IOException {
-    if (store.renamesInOneStep(target) || isFile(content)) {
+    if (store.renamesAtomically(target) || isFile(content)) {
       store.rename(content, target);
       return;
     }
@@ -168,7 +180,7 @@ public final class StagedOutput implements AutoCloseable {
     }
   }
 
-  /** What was there is deleted only once its successor stands in its place. */
+  /** Replaces the target. The old content is deleted only after the new content is in place. */
   private void swap() throws IOException {
     FilePath old = staging.parent().child(staging.name() + "-old");
     store.rename(target, old);

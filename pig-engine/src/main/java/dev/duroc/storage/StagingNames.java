@@ -11,24 +11,25 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The hidden names under which output is written. Each says which process made it, so that a later
- * one can delete what was left by a process that was killed. Age alone would prove nothing.
+ * The hidden names under which output is staged. Each identifies the process that created it, so
+ * that a later process can delete what a killed process left behind. Age alone does not prove that
+ * output is abandoned.
  */
 public final class StagingNames {
   private static final String PREFIX = ".duroc-";
 
-  /** The place, the process's id, and a random number. */
+  /** The namespace id, the process id, and a random number. */
   private static final Pattern NAME =
       Pattern.compile(Pattern.quote(PREFIX) + "\\p{XDigit}{24}(\\p{XDigit}{8})\\p{XDigit}{16}");
 
   private static final HexFormat HEX = HexFormat.of();
   private static final long PROCESS = ProcessHandle.current().pid();
-  private static final String PLACE = place();
+  private static final String NAMESPACE_ID = namespaceId();
 
   private StagingNames() {}
 
-  /** A number that two processes share only if each can see whether the other lives. */
-  private static String place() {
+  /** Returns an id that two processes share only if each can see whether the other is alive. */
+  private static String namespaceId() {
     try {
       if (Files.readSymbolicLink(Path.of("/proc/self")).toString().equals(Long.toString(PROCESS))) {
         String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).replace("-", "");
@@ -37,7 +38,7 @@ public final class StagingNames {
         return boot.substring(0, 16) + HEX.toHexDigits(view.hashCode());
       }
     } catch (IOException e) {
-      // Only Linux tells, so elsewhere each process is a place of its own.
+      // Only Linux provides this information, so elsewhere each process gets a unique id.
     }
     return random() + random().substring(0, 8);
   }
@@ -47,23 +48,23 @@ public final class StagingNames {
   }
 
   public static FilePath newIn(FilePath directory) {
-    return directory.child(PREFIX + PLACE + HEX.toHexDigits((int) PROCESS) + random());
+    return directory.child(PREFIX + NAMESPACE_ID + HEX.toHexDigits((int) PROCESS) + random());
   }
 
-  public static boolean isOne(FilePath path) {
+  public static boolean isStagingPath(FilePath path) {
     return path.name().matches(Pattern.quote(PREFIX) + "\\p{XDigit}+");
   }
 
   static void deleteAbandoned(FileStore store, FilePath directory) {
     try {
-      for (FilePath path : store.childrenStartingWith(directory, PREFIX + PLACE)) {
+      for (FilePath path : store.childrenStartingWith(directory, PREFIX + NAMESPACE_ID)) {
         Matcher name = NAME.matcher(path.name());
         if (name.matches() && ProcessHandle.of(HexFormat.fromHexDigits(name.group(1))).isEmpty()) {
           store.delete(path);
         }
       }
     } catch (IOException e) {
-      // They harm no reader, and the output in hand matters more.
+      // Abandoned files harm no reader, and must not fail the current output.
     }
   }
 }

@@ -26,9 +26,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one session, as far as its {@link AccessControl} allows. Nothing overwrites unless
- * asked to. Failures are {@link DurocException}s without a position. Safe to use from several
- * threads.
+ * The file operations of one session, checked by its {@link AccessControl}. Nothing is overwritten
+ * unless that is requested. Failures are {@link DurocException}s without a position. Thread-safe.
  */
 public final class Storage implements InputFiles, AutoCloseable {
   private final FileStores stores;
@@ -45,7 +44,7 @@ public final class Storage implements InputFiles, AutoCloseable {
     void on(FileStore store) throws IOException;
   }
 
-  /** Takes over {@code stores}, and closes them when it is closed. */
+  /** Takes ownership of {@code stores}, which are closed with this object. */
   public Storage(FileStores stores, AccessControl accessControl) {
     this.stores = stores;
     this.accessControl = accessControl;
@@ -55,27 +54,27 @@ public final class Storage implements InputFiles, AutoCloseable {
     return accessControl;
   }
 
-  /** Passes on a session's new setting, which may be one for Hadoop's clients. */
+  /** Forwards a session's new setting, which may apply to Hadoop's clients. */
   public void set(String key, String value) {
     stores.set(key, value);
   }
 
-  /** Logs in to the HDFS clusters that a location names, and fails soon if one is not there. */
-  public void reach(FileLocation location) {
+  /** Logs in to the HDFS clusters that a location names, and fails fast if one is unreachable. */
+  public void connect(FileLocation location) {
     FilePath base = FilePath.of(location.base());
     Glob.members(location.path()).stream()
-        .map(member -> base.route(member).start())
+        .map(member -> base.parse(member).start())
         .filter(start -> start.scheme().equals("hdfs"))
         .distinct()
         .forEach(this::find);
   }
 
-  /** The path that a user wrote, which is taken literally and need not exist. */
+  /** Resolves a path that a user wrote. It is taken literally, and need not exist. */
   public FilePath resolve(FilePath base, String written) {
     if (written.isEmpty()) {
       throw StorageErrors.badPath(written, "it is empty");
     }
-    accessControl.admitSteps(base.route(written).steps());
+    accessControl.checkPathComponents(base.parse(written).components());
     return base.resolve(written);
   }
 
@@ -105,7 +104,7 @@ public final class Storage implements InputFiles, AutoCloseable {
                   version == null
                       ? store.open(path, offset)
                       : VersionCheckingStream.open(store, file, version, growth, offset));
-      // Hadoop reads an empty file as having no rows, whatever its name promises.
+      // Hadoop reads an empty file as having no rows, even if its name implies compression.
       boolean asStored = file.splittable() || file.size() == 0;
       return asStored ? stored : CompressionCodec.of(path).decompress(stored);
     } catch (DurocException e) {
@@ -113,7 +112,10 @@ public final class Storage implements InputFiles, AutoCloseable {
     }
   }
 
-  /** Fails unless a listed file, which other code reads, still has the bytes that it had. */
+  /**
+   * Throws unless a listed file, which other code reads, still contains the bytes that it had when
+   * listed.
+   */
   public void requireUnchanged(InputFile file) {
     FilePath path = FilePath.of(file.uri());
     FileVersion listed = file.version();
@@ -133,11 +135,14 @@ public final class Storage implements InputFiles, AutoCloseable {
     return read(file, store -> store.open(file, 0));
   }
 
-  /** The first file called {@code name} in a folder that {@code data} names, or beside a file. */
+  /**
+   * Returns the first file called {@code name} in a folder that {@code data} names, or beside a
+   * file that it names.
+   */
   public Optional<FilePath> findMetadata(FileLocation data, String name) {
     for (FilePath folder : finder(FilePath.of(data.base())).folders(data.path())) {
       FilePath file = folder.child(name);
-      admit(file, Access.READ_METADATA);
+      checkAccess(file, Access.READ_METADATA);
       if (attempt("read", file, store -> store.find(file))
           .filter(entry -> entry.kind() == FileEntry.Kind.FILE)
           .isPresent()) {
@@ -147,37 +152,40 @@ public final class Storage implements InputFiles, AutoCloseable {
     return Optional.empty();
   }
 
-  /** Fails unless other code may read this hidden file, if it is there. */
-  public void admitMetadata(FilePath file) {
-    admit(file, Access.READ_METADATA);
+  /** Throws unless other code may read this hidden metadata file, if it exists. */
+  public void checkMetadataAccess(FilePath file) {
+    checkAccess(file, Access.READ_METADATA);
   }
 
-  /** Opens what {@link #findMetadata} found. */
+  /** Opens a file that {@link #findMetadata} found. */
   public InputStream openMetadata(FilePath file) {
-    admit(file, Access.READ_METADATA);
+    checkAccess(file, Access.READ_METADATA);
     return attempt("read", file, store -> store.open(file, 0));
   }
 
-  /** The entries that a path or a glob names, in order. There may be none. */
+  /** Returns the entries that a path or a glob matches, in order. There may be none. */
   public List<FileEntry> matches(FilePath base, String pattern) {
     return finder(base).matches(pattern, /* wildcardsMatchHidden= */ true);
   }
 
-  /** Whether writing {@code output} could change what {@code input} reads. Looks at no file. */
+  /**
+   * Whether writing {@code output} could change what {@code input} reads. Compares only the paths,
+   * without accessing files.
+   */
   public static boolean affects(FilePath output, FileLocation input) {
     FilePath base = FilePath.of(input.base());
     return base.resolve(input.path()).startsWith(output)
         || Glob.members(input.path()).stream()
             .flatMap(member -> Glob.alternatives(member).stream())
-            .anyMatch(pattern -> Glob.meets(base.resolve(pattern), output));
+            .anyMatch(pattern -> Glob.overlaps(base.resolve(pattern), output));
   }
 
-  /** The error for a path or a glob that names nothing. */
+  /** The error for a path or a glob that matches nothing. */
   public DurocException missing(FilePath base, String written) {
     return finder(base).missing(written);
   }
 
-  /** The entry at a path that a user wrote, which is taken literally and must exist. */
+  /** Returns the entry at a path that a user wrote. The path is taken literally, and must exist. */
   public FileEntry existing(FilePath base, String written) {
     return find(resolve(base, written)).orElseThrow(() -> missing(base, written));
   }
@@ -191,7 +199,7 @@ public final class Storage implements InputFiles, AutoCloseable {
     return allChildren(directory).stream().filter(entry -> mayRead(entry.path())).toList();
   }
 
-  /** Whether a directory holds nothing at all, not even what the session may not see. */
+  /** Whether a directory is empty, counting entries that the session may not see. */
   public boolean isEmpty(FilePath directory) {
     return allChildren(directory).isEmpty();
   }
@@ -200,7 +208,9 @@ public final class Storage implements InputFiles, AutoCloseable {
     change("create", directory, store -> store.makeDirectories(directory));
   }
 
-  /** Deletes a path and all below it, by way of the trash if asked to and there is one. */
+  /**
+   * Deletes a path recursively, or moves it to the trash if that is requested and there is a trash.
+   */
   public void delete(FilePath path, boolean toTrash) {
     change(
         "delete",
@@ -213,7 +223,7 @@ public final class Storage implements InputFiles, AutoCloseable {
   }
 
   public void move(FilePath source, FilePath target) {
-    admit(source, Access.WRITE);
+    checkAccess(source, Access.WRITE);
     requireAbsent(target);
     if (!source.resolve("/").equals(target.resolve("/"))) {
       throw StorageErrors.differentFileSystems(source, target);
@@ -221,9 +231,12 @@ public final class Storage implements InputFiles, AutoCloseable {
     change("move to", target, store -> store.rename(source, target));
   }
 
-  /** What one of the commands of Hadoop's own shell prints. The gate cannot follow those. */
+  /**
+   * Runs a command of Hadoop's file system shell, and returns its output. Access control cannot
+   * check the paths that such a command uses, so the session must be trusted.
+   */
   public String runHadoopCommand(String name, List<String> arguments) {
-    accessControl.admitCode("`fs " + name + "`");
+    accessControl.checkCanRunCode("`fs " + name + "`");
     try {
       return stores.hadoop().runCommand(name, arguments);
     } catch (IOException e) {
@@ -233,31 +246,37 @@ public final class Storage implements InputFiles, AutoCloseable {
     }
   }
 
-  /** Fails unless a new file or directory may be made at {@code target}. */
+  /** Throws unless a new file or directory may be created at {@code target}. */
   public void requireAbsent(FilePath target) {
-    admit(target, Access.WRITE);
+    checkAccess(target, Access.WRITE);
     if (find(target).isPresent()) {
       throw StorageErrors.exists(target.toString());
     }
   }
 
-  /** Starts a file or a directory that appears at {@code target} only once it is whole. */
+  /** Starts a file or a directory that appears at {@code target} only once it is complete. */
   public StagedOutput stage(FilePath target) {
     return stage(target, /* replace= */ false);
   }
 
-  /** The same, and if {@code replace} it then takes the place of whatever is there. */
+  /**
+   * Starts a file or a directory that appears at {@code target} only once it is complete. If {@code
+   * replace} is true, it replaces whatever is there.
+   */
   public StagedOutput stage(FilePath target, boolean replace) {
     if (replace) {
-      admit(target, Access.WRITE);
+      checkAccess(target, Access.WRITE);
     } else {
       requireAbsent(target);
     }
-    return stageAdmitted(target, replace);
+    return stageUnchecked(target, replace);
   }
 
-  /** The same, for a hidden file that belongs to something that the gate has admitted. */
-  public synchronized StagedOutput stageAdmitted(FilePath target, boolean replace) {
+  /**
+   * Stages output without an access check, for a hidden file that belongs to a path that has passed
+   * the check.
+   */
+  public synchronized StagedOutput stageUnchecked(FilePath target, boolean replace) {
     if (closed) {
       throw StorageErrors.closed();
     }
@@ -268,7 +287,7 @@ public final class Storage implements InputFiles, AutoCloseable {
     return output;
   }
 
-  /** Deletes the staged output that dead processes left in a directory, once in a session. */
+  /** Deletes the staged output that dead processes left in a directory, once per session. */
   public synchronized void deleteAbandoned(FilePath directory) {
     if (swept.add(directory)) {
       StagingNames.deleteAbandoned(stores.of(directory), directory);
@@ -292,7 +311,7 @@ public final class Storage implements InputFiles, AutoCloseable {
     }
   }
 
-  /** The file system of a path that the gate has admitted. */
+  /** Returns the file system of a path that has passed the access check. */
   public FileStore storeOf(FilePath path) {
     return stores.of(path);
   }
@@ -301,9 +320,9 @@ public final class Storage implements InputFiles, AutoCloseable {
     return byName(read(directory, store -> store.children(directory)));
   }
 
-  /** What {@link dev.duroc.storage.fs.FileStore#located} gives, in order of name. */
-  public List<FileEntry> located(FileEntry fileOrDirectory) {
-    return byName(read(fileOrDirectory.path(), store -> store.located(fileOrDirectory)));
+  /** Returns the result of {@link dev.duroc.storage.fs.FileStore#listLocated}, sorted by name. */
+  public List<FileEntry> listLocated(FileEntry fileOrDirectory) {
+    return byName(read(fileOrDirectory.path(), store -> store.listLocated(fileOrDirectory)));
   }
 
   private static List<FileEntry> byName(List<FileEntry> entries) {
@@ -316,16 +335,16 @@ public final class Storage implements InputFiles, AutoCloseable {
 
   boolean mayRead(FilePath path) {
     try {
-      admit(path, Access.READ);
+      checkAccess(path, Access.READ);
       return true;
-    } catch (DurocException refusal) {
+    } catch (DurocException denied) {
       return false;
     }
   }
 
-  public void admit(FilePath path, Access access) {
+  public void checkAccess(FilePath path, Access access) {
     try {
-      accessControl.admit(path, access, stores);
+      accessControl.checkAccess(path, access, stores);
     } catch (IOException e) {
       throw StorageErrors.failed("follow", path, e);
     }
@@ -336,16 +355,16 @@ public final class Storage implements InputFiles, AutoCloseable {
   }
 
   private <T> T read(FilePath path, Operation<T> operation) {
-    admit(path, Access.READ);
+    checkAccess(path, Access.READ);
     return attempt("read", path, operation);
   }
 
   private void change(String verb, FilePath path, Change change) {
-    admit(path, Access.WRITE);
-    changeAdmitted(verb, path, change);
+    checkAccess(path, Access.WRITE);
+    changeUnchecked(verb, path, change);
   }
 
-  public void changeAdmitted(String verb, FilePath path, Change change) {
+  public void changeUnchecked(String verb, FilePath path, Change change) {
     try {
       change.on(stores.of(path));
     } catch (IOException e) {

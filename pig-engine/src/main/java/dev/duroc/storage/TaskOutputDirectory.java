@@ -11,8 +11,8 @@ import java.io.OutputStream;
 import java.io.Serializable;
 
 /**
- * A hidden folder in which tasks on other machines leave the files of an output. Only a session
- * that may write the output can have one, so the gate is not asked again.
+ * A hidden folder in which remote tasks write the files of an output. Only a session that may write
+ * the output can create one, so access is not checked again.
  */
 public final class TaskOutputDirectory implements Serializable {
   private static final long serialVersionUID = 1;
@@ -27,8 +27,11 @@ public final class TaskOutputDirectory implements Serializable {
     this.compression = compression;
   }
 
-  /** Fails if this machine would write to a disk of its own, where nobody will look. */
-  public void requireInReach(Storage storage) {
+  /**
+   * Throws if this machine cannot see the folder, and so would write to its own disk, where the
+   * files would never be found.
+   */
+  public void requireReachable(Storage storage) {
     if (storage.attempt("write", target, store -> store.find(folder)).isEmpty()) {
       throw Diagnostic.error(ErrorCode.IO, "the cluster cannot write `" + target + "`")
           .because("one of its machines does not see the folder that was made for it")
@@ -37,7 +40,7 @@ public final class TaskOutputDirectory implements Serializable {
     }
   }
 
-  /** Starts a file, under a name that no other attempt at a task may use. */
+  /** Creates a file. Its name must be unique to the task attempt. */
   public OutputStream create(String name, Storage storage) {
     return storage.attempt(
         "write", target, store -> compression.compress(store.create(file(name))));

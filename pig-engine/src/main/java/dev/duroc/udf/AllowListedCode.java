@@ -16,14 +16,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * As much of a session's code as the {@link dev.duroc.udf.classpath.AllowList} has, for a script
- * that nobody vouches for.
+ * Restricts a session's code to the classes on the {@link dev.duroc.udf.classpath.AllowList}, for
+ * an untrusted script.
  */
 record AllowListedCode(UserCode code) implements UserCodeResolver {
   @Override
   public void register(Registration registration) {
     if (!UserCode.isBundled(registration)) {
-      throw refusal("REGISTER", registration.path().span());
+      throw notAllowed("REGISTER", registration.path().span());
     }
   }
 
@@ -34,26 +34,26 @@ record AllowListedCode(UserCode code) implements UserCodeResolver {
 
   @Override
   public Optional<UserFunction> function(Call call) {
-    admit(call.function());
+    checkAllowed(call.function());
     return code.function(call);
   }
 
   @Override
   public Optional<UserLoader> loader(
       FunctionSpec function, FileLocation location, @Nullable Schema declared) {
-    admit(function);
+    checkAllowed(function);
     return code.loader(function, location, declared);
   }
 
-  private void admit(FunctionSpec function) {
-    if (code.recipe(function)
+  private void checkAllowed(FunctionSpec function) {
+    if (code.specOf(function)
         .filter(spec -> !AllowList.has(spec.className()) || !AllowList.mayLoad(spec))
         .isPresent()) {
-      throw refusal("`" + function.name() + "`", function.name().span());
+      throw notAllowed("`" + function.name() + "`", function.name().span());
     }
   }
 
-  private static DurocException refusal(String what, Span span) {
+  private static DurocException notAllowed(String what, Span span) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "the script of a view cannot hold " + what)
         .at(span)
         .because("a query runs only the harmless classes of Pig and piggybank")

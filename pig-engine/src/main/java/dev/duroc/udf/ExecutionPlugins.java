@@ -29,7 +29,7 @@ public record ExecutionPlugins(PigBackEnd backEnd) implements PluginFactory {
   }
 
   @Override
-  public Plugin narrow(Plugin loader, FileLocation location, IntPredicate used) {
+  public Plugin pushProjection(Plugin loader, FileLocation location, IntPredicate used) {
     return ProjectionPushdown.push(backEnd.front(), (LoadFuncCallSite) loader, location, used);
   }
 

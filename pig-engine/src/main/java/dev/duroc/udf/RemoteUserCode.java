@@ -10,23 +10,23 @@ import dev.duroc.udf.spec.UdfEnvironment;
 import dev.duroc.udf.spec.UdfHost;
 import java.util.List;
 
-/** A session's code on another machine, for the tasks of one run to share. */
+/** A session's user code on a remote machine, shared by the tasks of one run. */
 public final class RemoteUserCode implements AutoCloseable {
   private final PigFrontEnd front;
   private final CacheFiles cacheFiles;
 
-  /** Loads a kit whose files {@code hosting} has brought. */
+  /** Loads an environment whose files {@code host} has already copied to this machine. */
   public RemoteUserCode(UdfEnvironment environment, UdfHost host) {
-    List<FilePath> jars = environment.classPath().stream().map(host.brought()).toList();
+    List<FilePath> jars = environment.classPath().stream().map(host.pathMapping()).toList();
     front = new PigFrontEnd(host, UdfClassPath.of(jars, host));
     cacheFiles = new CacheFiles(host);
     for (UdfEnvironment.Script script : environment.scripts()) {
-      FilePath file = script.file() == null ? null : host.brought().apply(script.file());
+      FilePath file = script.file() == null ? null : host.pathMapping().apply(script.file());
       front.runScript(new UdfEnvironment.Script(script.written(), file), Span.NOWHERE);
     }
   }
 
-  /** The plugins of one attempt at a task, with the notes in its stage's kit. */
+  /** The plugins of one task attempt, with the UDFContext from its stage's environment. */
   public ExecutionPlugins plugins(UdfEnvironment environment) {
     return new ExecutionPlugins(new PigBackEnd(front, environment, cacheFiles));
   }

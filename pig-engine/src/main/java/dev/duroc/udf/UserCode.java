@@ -40,8 +40,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jars and scripts that one session has registered, and all that can be found in them and in
- * Pig's own. Statements must take turns to use it; its {@link PluginFactory} may run at any time.
+ * The jars and scripts that one session has registered. Resolves functions, loaders and storers in
+ * them and in Pig's own jars. Only one statement may use it at a time, but its {@link
+ * PluginFactory} may run concurrently.
  */
 public final class UserCode implements UserCodeResolver, AutoCloseable {
   private static final Pattern PIGGYBANK = Pattern.compile("(?is)(.*[/:])?piggybank[^/]*");
@@ -49,11 +50,13 @@ public final class UserCode implements UserCodeResolver, AutoCloseable {
   private final UdfHost host;
   private final UdfClassPath classes;
 
-  /** The script and the function that each name of a Python function stands for. */
-  private final Map<String, ImmutableList<String>> scripted = new HashMap<>();
+  /**
+   * Maps the name of each Python function in Pig Latin to its script and its name in that script.
+   */
+  private final Map<String, ImmutableList<String>> pythonFunctions = new HashMap<>();
 
   private @Nullable PigFrontEnd front;
-  private int sites;
+  private int callSiteCount;
 
   public UserCode(UdfHost host) {
     this.host = host;
@@ -69,7 +72,7 @@ public final class UserCode implements UserCodeResolver, AutoCloseable {
         classes.addIfPresent(path.value());
         return;
       }
-      host.accessControl().admitCode("REGISTER");
+      host.accessControl().checkCanRunCode("REGISTER");
       if (language == null) {
         classes.add(path.value());
         return;
@@ -80,21 +83,24 @@ public final class UserCode implements UserCodeResolver, AutoCloseable {
       FilePath file = classes.localFile(path.value()).map(FilePath::of).orElse(null);
       for (String function :
           front().runScript(new UdfEnvironment.Script(path.value(), file), path.span())) {
-        scripted.put(prefix + function, ImmutableList.of(path.value(), function));
+        pythonFunctions.put(prefix + function, ImmutableList.of(path.value(), function));
       }
     } catch (DurocException e) {
       throw e.orAt(path.span());
     }
   }
 
-  /** Scripts name piggybank by a path on their author's machine. */
+  /**
+   * Whether this registers piggybank, which is bundled. Scripts refer to it by a path on their
+   * author's machine.
+   */
   static boolean isBundled(Registration registration) {
     return registration.language() == null
         && PIGGYBANK.matcher(registration.path().value()).matches();
   }
 
-  /** What is left of this for the script of a view. */
-  public UserCodeResolver harmless() {
+  /** The subset of this code that the script of a view may use. */
+  public UserCodeResolver allowListed() {
     return new AllowListedCode(this);
   }
 
@@ -114,64 +120,67 @@ public final class UserCode implements UserCodeResolver, AutoCloseable {
   }
 
   @Override
-  public boolean hides(String name) {
-    return scripted.containsKey(name) || classes.hidesBuiltin(name);
+  public boolean shadows(String name) {
+    return pythonFunctions.containsKey(name) || classes.hidesBuiltin(name);
   }
 
   @Override
   public boolean has(FunctionSpec function) {
-    return recipe(function).isPresent();
+    return specOf(function).isPresent();
   }
 
   @Override
   public Set<String> names() {
-    return scripted.keySet();
+    return pythonFunctions.keySet();
   }
 
   @Override
   public Optional<UserFunction> function(Call call) {
-    return recipe(call.function())
+    return specOf(call.function())
         .map(spec -> EvalFuncResolver.bind(front(), spec.at(call.span()), call));
   }
 
   @Override
   public Optional<UserLoader> loader(
       FunctionSpec function, FileLocation location, @Nullable Schema declared) {
-    return storageRecipe(function)
+    return storageSpecOf(function)
         .map(spec -> LoadFuncResolver.bind(front(), spec, location, declared));
   }
 
   @Override
   public Optional<Plugin> storer(
       FunctionSpec function, FileLocation location, @Nullable Schema schema) {
-    return storageRecipe(function)
+    return storageSpecOf(function)
         .map(spec -> StoreFuncResolver.bind(front(), spec, location, schema));
   }
 
   @Override
   public Optional<JavaMethodOperator> comparator(FunctionSpec function) {
-    return recipe(function).map(spec -> UserComparator.bind(front(), spec));
+    return specOf(function).map(spec -> UserComparator.bind(front(), spec));
   }
 
   @Override
   public Optional<JavaMethodOperator> partitioner(FunctionSpec function) {
-    return recipe(function).map(spec -> UserPartitioner.bind(front(), spec));
+    return specOf(function).map(spec -> UserPartitioner.bind(front(), spec));
   }
 
-  /** A script may name a library's own loader or storer, whose jar Duroc can then name. */
-  private Optional<UdfSpec> storageRecipe(FunctionSpec function) {
+  /**
+   * Resolves a loader or a storer. If it belongs to a known optional library that is missing, the
+   * error names that library's jars.
+   */
+  private Optional<UdfSpec> storageSpecOf(FunctionSpec function) {
     String name = function.name().text();
-    Optional<UdfSpec> recipe = recipe(function);
-    if (recipe.isEmpty() && OptionalLibraries.holding(name).isPresent()) {
+    Optional<UdfSpec> spec = specOf(function);
+    if (spec.isEmpty() && OptionalLibraries.jarsFor(name).isPresent()) {
       throw OptionalLibraries.missing(name, name).at(function.span()).toException();
     }
-    return recipe;
+    return spec;
   }
 
-  Optional<UdfSpec> recipe(FunctionSpec function) {
+  Optional<UdfSpec> specOf(FunctionSpec function) {
     String name = function.name().text();
-    ImmutableList<String> script = scripted.get(name);
-    String signature = String.valueOf(++sites);
+    ImmutableList<String> script = pythonFunctions.get(name);
+    String signature = String.valueOf(++callSiteCount);
     if (script != null) {
       return Optional.of(new UdfSpec(name, UdfSpec.PYTHON, script, signature, function.span()));
     }
@@ -179,24 +188,30 @@ public final class UserCode implements UserCodeResolver, AutoCloseable {
         function.arguments().stream().map(StringLiteral::value).collect(toImmutableList());
     try {
       return classes
-          .admit(name)
+          .resolveAllowed(name)
           .map(found -> new UdfSpec(name, found, arguments, signature, function.span()));
     } catch (DurocException e) {
       throw e.orAt(function.name().span());
     }
   }
 
-  /** Opens a file that one of the session's jars holds. A confined session has none. */
+  /** Opens a file in one of the session's jars. A confined session has no jars. */
   public Optional<InputStream> open(String name) {
     return classes.open(name);
   }
 
-  /** What runs the plugins of a run that is about to start, or null if no plan can have any. */
+  /**
+   * Creates the plugins of an execution that is about to start, or returns null if no plan can use
+   * any.
+   */
   public @Nullable ExecutionPlugins newPlugins() {
     return front == null ? null : new ExecutionPlugins(new PigBackEnd(front));
   }
 
-  /** Whether a storer makes a folder at its location, and does not write to a database, say. */
+  /**
+   * Whether a storer creates a folder at its location, rather than writing to a database, for
+   * example.
+   */
   public static boolean writesFolder(Plugin storer) {
     return ((StoreFuncCallSite) storer).writesFolder();
   }

@@ -187,7 +187,7 @@ class RecordScannerTest {
         context,
         ranges ->
             ranges.stream()
-                .map(range -> CsvSplitBoundaries.survey(range, format, context))
+                .map(range -> CsvSplitBoundaries.summarize(range, format, context))
                 .toList());
   }
 
@@ -195,7 +195,7 @@ class RecordScannerTest {
     try (records) {
       List<List<String>> rows = new ArrayList<>();
       while (records.next()) {
-        rows.add(records.encoder().toList());
+        rows.add(records.fields().toList());
       }
       return rows;
     }

@@ -56,7 +56,7 @@ class PlainDataTest {
               .orElseThrow();
       Plugin loader =
           code.loader(FunctionSpec.of("JsonLoader", "n:int"), rows, null).orElseThrow().loader();
-      List<Serializable> held = new ArrayList<>(sum.method().bound());
+      List<Serializable> held = new ArrayList<>(sum.method().boundConstants());
       held.addAll(List.of(sum.steps().merge().merger(), loader));
       try (PluginFactory run = code.newPlugins()) {
         held.addAll(run.splits(loader, rows));

@@ -12,13 +12,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A private folder of the example tables and the files that are dropped on the page. */
+/** A private folder that holds the example tables and the files dropped on the page. */
 final class ExampleData implements AutoCloseable {
   private static final List<String> FARM =
       List.of("schema.sql", "pigs.csv", "pens.csv", "meals.tsv");
   private static final Pattern TABLE_FILE =
       Pattern.compile("(?i)[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} _().&+-]{0,80}\\.(csv|tsv|txt|jsonl)");
-  private static final long MOST_BYTES = 256 << 20;
+  private static final long MAX_BYTES = 256 << 20;
 
   private final TempDirectory folder;
   private final List<Exercise> exercises;
@@ -44,7 +44,7 @@ final class ExampleData implements AutoCloseable {
     return exercises;
   }
 
-  /** Adds a table, or replaces one that was added before. */
+  /** Adds a table, or replaces one that was added earlier. */
   synchronized void add(String name, byte[] content) throws IOException {
     if (!TABLE_FILE.matcher(name).matches()
         || FARM.stream().anyMatch(own -> stem(own).equalsIgnoreCase(stem(name)))) {
@@ -52,7 +52,7 @@ final class ExampleData implements AutoCloseable {
               ErrorCode.BAD_VALUE, "a table cannot be made of a file named `" + name + "`")
           .fix("give it a plain name that no example has, ending in .csv, .tsv, .txt or .jsonl")
           .toException();
-    } else if (bytes + content.length > MOST_BYTES) {
+    } else if (bytes + content.length > MAX_BYTES) {
       throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the dropped files come to more than 256 MB")
           .fix("start `duroc play --data` on their folder")
           .toException();

@@ -3,9 +3,11 @@ package dev.duroc.play;
 import com.google.common.base.Splitter;
 import java.util.List;
 
-/** A question, and a query that answers it. */
+/** A playground exercise: a question, and a query that answers it. */
 record Exercise(String title, String question, String solution) {
-  /** Reads paragraphs that each have a line of comment for the title and one for the question. */
+  /**
+   * Parses paragraphs that each start with one comment line for the title and one for the question.
+   */
   static List<Exercise> in(String text) {
     return Splitter.on("\n\n")
         .splitToStream(text)

@@ -23,18 +23,21 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the page is told, as JSON. It always has a list of problems. */
+/** A JSON response to the page. It always includes a list of problems. */
 final class JsonResponse {
-  private static final int MOST_ROWS = 500;
-  private static final int MOST_TEXT = 100_000;
-  private static final int LONGEST_CELL = 2_000;
+  private static final int MAX_ROWS = 500;
+  private static final int MAX_TEXT_BYTES = 100_000;
+  private static final int MAX_CELL_LENGTH = 2_000;
 
   private final Source source;
   private final ObjectNode json = JsonNodeFactory.instance.objectNode();
   private final ArrayNode problems = json.putArray("problems");
   private final Set<String> reported = new HashSet<>();
 
-  /** A problem that lies in {@code source} comes with its offsets, to be underlined. */
+  /**
+   * A problem located in {@code source} is reported with its offsets, so that the page can
+   * underline it.
+   */
   JsonResponse(Source source) {
     this.source = source;
   }
@@ -58,7 +61,7 @@ final class JsonResponse {
 
   void add(Result result) throws IOException {
     if (result instanceof TextResult text) {
-      String content = new String(text.content().readNBytes(MOST_TEXT), UTF_8);
+      String content = new String(text.content().readNBytes(MAX_TEXT_BYTES), UTF_8);
       add("", List.of(text.title()), List.of(Collections.singletonList(content.stripTrailing())));
     } else if (result instanceof RowsResult table && table.parts().isEmpty()) {
       add(Optional.empty(), table);
@@ -74,9 +77,9 @@ final class JsonResponse {
   private void add(Optional<String> name, RowsResult table) {
     List<List<@Nullable String>> rows = new ArrayList<>();
     Object[] row = table.next();
-    for (; row != null && rows.size() < MOST_ROWS; row = table.next()) {
+    for (; row != null && rows.size() < MAX_ROWS; row = table.next()) {
       List<@Nullable String> cells = CellText.of(table, row);
-      cells.replaceAll(cell -> cell == null ? null : Ascii.truncate(cell, LONGEST_CELL, "…"));
+      cells.replaceAll(cell -> cell == null ? null : Ascii.truncate(cell, MAX_CELL_LENGTH, "…"));
       rows.add(cells);
     }
     String count =

@@ -30,12 +30,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server behind the page. It listens on loopback, and answers only its own page, with a token.
+ * The server behind the playground page. It listens on loopback, and accepts API requests only from
+ * its own page, with a token.
  */
 public final class Playground implements AutoCloseable {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
-  private static final int LARGEST_REQUEST = 12 << 20;
-  private static final int AT_ONCE = 8;
+  private static final int MAX_REQUEST_BYTES = 12 << 20;
+  private static final int MAX_CONCURRENT_REQUESTS = 8;
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Map<String, String> HEADERS =
       Map.of(
@@ -48,11 +49,11 @@ public final class Playground implements AutoCloseable {
   private final SessionOptions examplesOptions;
   private final @Nullable SessionOptions given;
   private final String token = LoginAuthenticator.generate();
-  private final Semaphore turns = new Semaphore(AT_ONCE);
+  private final Semaphore permits = new Semaphore(MAX_CONCURRENT_REQUESTS);
   private final ExampleData examples;
   private final WebServer server;
 
-  /** Starts to serve the examples, and the directory that {@code given} names if it is not null. */
+  /** Starts serving the examples and, unless {@code given} is null, its data directory. */
   public Playground(HostProcess host, @Nullable SessionOptions given, int port) throws IOException {
     this.given = given == null ? null : given.limitedTo(TrustLevel.READ_ONLY, 0);
     this.examples = new ExampleData();
@@ -66,32 +67,35 @@ public final class Playground implements AutoCloseable {
     }
   }
 
-  /** The address to open. The token is in its fragment, which a browser sends nowhere. */
+  /** The address to open. The token is in the URL's fragment, which browsers never send. */
   public URI address() {
     return server.url().resolve("/#token=" + token);
   }
 
   private void handle(HttpExchange exchange) throws IOException {
     HEADERS.forEach(exchange::setHeader);
-    if (!isFromItsOwnPage(exchange)) {
+    if (!isSameOrigin(exchange)) {
       exchange.respond(403, "Open the address that `duroc play` printed.");
     } else if (!exchange.path().startsWith("/api/")) {
       StaticAssets.serve(exchange);
     } else if (!hasToken(exchange)) {
       exchange.respond(401, "Open the address that `duroc play` printed, which holds its token.");
-    } else if (!turns.tryAcquire()) {
+    } else if (!permits.tryAcquire()) {
       exchange.respond(503, "Too much is running at once. Try again in a moment.");
     } else {
       try {
-        answer(exchange);
+        handleApi(exchange);
       } finally {
-        turns.release();
+        permits.release();
       }
     }
   }
 
-  /** Another site's page may reach loopback, under its own name too. */
-  private boolean isFromItsOwnPage(HttpExchange exchange) {
+  /**
+   * Checks Host and Origin, because another site's page can reach loopback, even under that site's
+   * own host name.
+   */
+  private boolean isSameOrigin(HttpExchange exchange) {
     int port = server.url().getPort();
     return exchange
         .header("Host")
@@ -106,9 +110,9 @@ public final class Playground implements AutoCloseable {
         exchange.header("Authorization").orElse("").getBytes(UTF_8));
   }
 
-  private void answer(HttpExchange exchange) throws IOException {
-    byte[] body = exchange.body(LARGEST_REQUEST);
-    if (body.length > LARGEST_REQUEST) {
+  private void handleApi(HttpExchange exchange) throws IOException {
+    byte[] body = exchange.body(MAX_REQUEST_BYTES);
+    if (body.length > MAX_REQUEST_BYTES) {
       exchange.respond(413, "A request may be 12 MB long.");
       return;
     }
@@ -121,11 +125,11 @@ public final class Playground implements AutoCloseable {
         if (exchange.path().equals("/api/upload") && content != null) {
           examples.add(request.path("name").asText(), content);
         } else {
-          visit(exchange.path(), request, source, response);
+          dispatch(exchange.path(), request, source, response);
         }
       } catch (IOException | RuntimeException e) {
         Diagnostic problem = Exceptions.explain(e).diagnostic();
-        response.report(problem.code() == ErrorCode.CANCELLED ? tooSlow() : problem);
+        response.report(problem.code() == ErrorCode.CANCELLED ? timeLimitExceeded() : problem);
       }
       exchange.respond(200, "application/json", JSON.writeValueAsBytes(response.json()));
     } catch (JacksonException e) {
@@ -133,30 +137,30 @@ public final class Playground implements AutoCloseable {
     }
   }
 
-  private void visit(String path, JsonNode request, Source source, JsonResponse response)
+  private void dispatch(String path, JsonNode request, Source source, JsonResponse response)
       throws IOException {
     SessionOptions options =
         given != null && request.path("folder").asText().equals("given") ? given : examplesOptions;
     try (Session session = Session.open(options)) {
-      Future<?> alarm =
+      Future<?> timeout =
           server.timer().schedule(session::close, TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
       try {
-        RequestHandler requestHandler = new RequestHandler(session, options, source, response);
+        RequestHandler handler = new RequestHandler(session, options, source, response);
         switch (path) {
           case "/api/tables" -> {
             response.json().put("hasData", given != null);
-            requestHandler.listTables(examples.exercises());
+            handler.listTables(examples.exercises());
           }
-          case "/api/from-sql" -> requestHandler.translateSql();
-          case "/api/from-pig" -> requestHandler.translatePig();
-          case "/api/run" -> requestHandler.run();
-          case "/api/illustrate" -> requestHandler.illustrate(request.path("step").asInt());
+          case "/api/from-sql" -> handler.translateSql();
+          case "/api/from-pig" -> handler.translatePig();
+          case "/api/run" -> handler.run();
+          case "/api/illustrate" -> handler.illustrate(request.path("step").asInt());
           case "/api/check" ->
-              requestHandler.check(exercise(request.path("exercise").asInt()), TIME_LIMIT);
+              handler.check(exercise(request.path("exercise").asInt()), TIME_LIMIT);
           default -> throw unknown("request");
         }
       } finally {
-        alarm.cancel(/* mayInterruptIfRunning= */ false);
+        timeout.cancel(/* mayInterruptIfRunning= */ false);
       }
     }
   }
@@ -172,7 +176,7 @@ public final class Playground implements AutoCloseable {
     return Diagnostic.error(ErrorCode.BAD_VALUE, "there is no such " + what).toException();
   }
 
-  private static Diagnostic tooSlow() {
+  private static Diagnostic timeLimitExceeded() {
     return Diagnostic.error(
             ErrorCode.LIMIT_EXCEEDED,
             "this took more than " + TIME_LIMIT.toSeconds() + " s, and was stopped")

@@ -23,10 +23,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Does what one request asks, in a read-only session of its own. */
+/** Handles one request, in its own read-only session. */
 record RequestHandler(
     Session session, SessionOptions options, Source source, JsonResponse response) {
-  private static final int MOST_RESULTS = 20;
+  private static final int MAX_RESULTS = 20;
 
   void listTables(List<Exercise> exercises) {
     for (TableInfo table : session.tables()) {
@@ -62,26 +62,26 @@ record RequestHandler(
         }
       }
     }
-    draw(new Source("script", script.text()));
+    addGraph(new Source("script", script.text()));
   }
 
   void translatePig() {
     List<Diagnostic> problems = session.check(List.of(source));
     problems.forEach(response::report);
     if (problems.stream().allMatch(Diagnostic::isWarning)) {
-      draw(source);
+      addGraph(source);
       try {
         response
             .json()
-            .put("text", session.translate(source, TranslationOptions.USUAL, response::report));
+            .put("text", session.translate(source, TranslationOptions.DEFAULT, response::report));
       } catch (DurocException e) {
-        // A script that SQL cannot say is not wrong.
+        // A script that SQL cannot express is still valid.
         response.report(Diagnostic.warning(e.diagnostic().summary()).at(e.diagnostic().span()));
       }
     }
   }
 
-  private void draw(Source script) {
+  private void addGraph(Source script) {
     try {
       for (DataflowGraph.Node node : session.dataflowOf(script).nodes()) {
         ObjectNode step =
@@ -94,7 +94,7 @@ record RequestHandler(
         node.inputs().forEach(step.putArray("inputs")::add);
       }
     } catch (DurocException e) {
-      // It has no DUMP yet, or does more than compute a result, and so has no picture.
+      // The script has no DUMP yet, or does more than compute a result, and so has no graph.
       response.json().putArray("steps");
     }
   }
@@ -102,7 +102,7 @@ record RequestHandler(
   void run() throws IOException {
     ScriptExecution script =
         session.start(source, problem -> response.report(problem.diagnostic()));
-    for (int shown = 0; shown < MOST_RESULTS; shown++) {
+    for (int shown = 0; shown < MAX_RESULTS; shown++) {
       Optional<Result> next = script.next();
       if (next.isEmpty()) {
         return;
@@ -111,8 +111,7 @@ record RequestHandler(
         response.add(result);
       }
     }
-    response.report(
-        Diagnostic.warning("the script was stopped after " + MOST_RESULTS + " results"));
+    response.report(Diagnostic.warning("the script was stopped after " + MAX_RESULTS + " results"));
   }
 
   void illustrate(int step) {
@@ -123,8 +122,8 @@ record RequestHandler(
   }
 
   void check(Exercise exercise, Duration limit) {
-    Grader grader = session.markerFor(new Source("solution", exercise.solution()));
-    Verdict verdict = grader.mark("Your answer", () -> source, limit, 1);
+    Grader grader = session.graderFor(new Source("solution", exercise.solution()));
+    Verdict verdict = grader.grade("Your answer", () -> source, limit, 1);
     response
         .json()
         .put("same", verdict.kind() == Verdict.Kind.SAME)

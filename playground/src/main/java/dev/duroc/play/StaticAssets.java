@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The files of the page, which hold no data and so need no token. */
+/** The page's static files, which contain no data and so need no token. */
 final class StaticAssets {
   private static final Pattern PATH =
       Pattern.compile("(?:/codemirror((?:/[\\w-]+)+)|/[a-z]+)\\.(html|css|js)");

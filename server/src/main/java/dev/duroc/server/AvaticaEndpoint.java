@@ -31,14 +31,14 @@ import org.apache.calcite.avatica.AvaticaSeverity;
 import org.apache.calcite.avatica.remote.Service;
 
 /**
- * Answers Avatica's protocol on any path. Each of its errors has the status 500, the only one whose
- * message Avatica's client shows; after a 503 it would send the request again, for ever.
+ * Serves Avatica's protocol on any path. Protocol errors have status 500, the only one whose
+ * message Avatica's client shows; after a 503 it would retry forever.
  */
 record AvaticaEndpoint(
     ConnectionManager connections, LoginAuthenticator authenticator, ServerLimits limits)
     implements WebServer.Handler {
-  /** The most that is read of a request with no password in its headers. */
-  private static final int MOST_ANONYMOUS_BYTES = 1 << 20;
+  /** The maximum size of a request with no password in its headers. */
+  private static final int MAX_ANONYMOUS_BYTES = 1 << 20;
 
   private static final Duration HEARTBEAT = Duration.ofSeconds(2);
 
@@ -51,7 +51,7 @@ record AvaticaEndpoint(
       exchange.respond(
           HTTP_BAD_METHOD, "This is a Duroc server. Connect to it with a JDBC driver.");
     } else if (exchange.header("Origin").isPresent()) {
-      // A browser that remembers the password would send it for any page that asked.
+      // A browser that has saved the password would send it on behalf of any page.
       exchange.respond(HTTP_FORBIDDEN, "Web pages cannot use this server.");
     } else {
       post(exchange);
@@ -63,14 +63,14 @@ record AvaticaEndpoint(
     try {
       user =
           exchange.login().filter(login -> accept(login, exchange)).map(HttpExchange.Login::user);
-    } catch (DurocException swamped) {
-      fail(exchange, WireFormat.of(exchange.body(MOST_ANONYMOUS_BYTES)), swamped, List.of());
+    } catch (DurocException overloaded) {
+      fail(exchange, WireFormat.of(exchange.body(MAX_ANONYMOUS_BYTES)), overloaded, List.of());
       return;
     }
     int limit =
         user.isPresent()
             ? limits.requestBytes()
-            : Math.min(limits.requestBytes(), MOST_ANONYMOUS_BYTES);
+            : Math.min(limits.requestBytes(), MAX_ANONYMOUS_BYTES);
     byte[] body = exchange.body(limit);
     WireFormat format = WireFormat.of(body);
     Optional<AvaticaRequest> message =
@@ -102,7 +102,7 @@ record AvaticaEndpoint(
       Service.Response response =
           message.request() instanceof Service.OpenConnectionRequest request
               ? open(request, user, exchange)
-              : serve(client.orElseThrow(ConnectionManager::gone), message, exchange);
+              : serve(client.orElseThrow(ConnectionManager::connectionGone), message, exchange);
       exchange.respond(
           HTTP_OK,
           format.contentType,
@@ -117,7 +117,10 @@ record AvaticaEndpoint(
     }
   }
 
-  /** Of the client's properties only the login is read. Others could name classes or files. */
+  /**
+   * Opens a connection. Only the login is read from the client's properties, since others could
+   * name classes or files.
+   */
   private Service.Response open(
       Service.OpenConnectionRequest request, Optional<String> user, HttpExchange exchange) {
     Map<String, String> properties = requireNonNullElse(request.info, Map.of());
@@ -147,7 +150,10 @@ record AvaticaEndpoint(
     return connection.serve(() -> request.applyTo(connection.meta()));
   }
 
-  /** Tools that are set up for Avatica's client pass the password as a connection property. */
+  /**
+   * Whether a request may omit the Authorization header. Tools configured for Avatica's client pass
+   * the password as a connection property.
+   */
   private boolean needsNoHeader(AvaticaRequest message) {
     return message.request() instanceof Service.OpenConnectionRequest request
         ? request.info != null && request.info.containsKey("password")
@@ -160,7 +166,7 @@ record AvaticaEndpoint(
   private boolean accept(HttpExchange.Login login, HttpExchange exchange) {
     boolean accepted = authenticator.accept(login.user(), login.password(), exchange.peer());
     if (!accepted) {
-      connections.log().refusedLogin(exchange.peer());
+      connections.log().failedLogin(exchange.peer());
     }
     return accepted;
   }
@@ -171,7 +177,7 @@ record AvaticaEndpoint(
     SQLException failure = SqlExceptions.of(thrown);
     String state = failure.getSQLState();
     if (state.equals(ErrorCode.INTERNAL.sqlState())) {
-      connections.log().fault(failure);
+      connections.log().internalError(failure);
     }
     int code =
         state.equals(SqlExceptions.NO_CONNECTION)

@@ -12,11 +12,12 @@ import org.apache.calcite.avatica.remote.LocalService;
 import org.apache.calcite.avatica.remote.Service;
 
 /**
- * A request of Avatica's, and what it is about. Their classes have fields in common but no
- * interface, and only Avatica's own handlers, which send stack traces, can dispatch on them.
+ * An Avatica request, with the connection and statement that it refers to. The request classes
+ * share fields but no interface, and only Avatica's own handlers, which send stack traces, can
+ * dispatch on them.
  */
 record AvaticaRequest(Service.Request request, Meta.StatementHandle statement) {
-  /** Gives nothing if the bytes are no request, or name no connection. */
+  /** Parses a request. Returns empty if it is malformed or names no connection. */
   static Optional<AvaticaRequest> read(byte[] body, WireFormat format) {
     try {
       Service.Request request = format.read(body);

@@ -13,14 +13,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A server's connections, and what they share. */
+/** A server's connections, and the resources that they share. */
 final class ConnectionManager {
   private static final String STOPPING = "57P01";
 
-  /** Clients choose the ids, and Avatica's are UUIDs. */
-  private static final int SHORTEST_SECRET_ID = 32;
+  /**
+   * The minimum length of an id that serves as a credential. Clients choose the ids, and Avatica's
+   * are UUIDs.
+   */
+  private static final int MIN_SECRET_ID_LENGTH = 32;
 
-  private static final int LONGEST_ID = 200;
+  private static final int MAX_ID_LENGTH = 200;
 
   private final SessionOptions options;
   private final ServerLimits limits;
@@ -54,15 +57,15 @@ final class ConnectionManager {
 
   synchronized void open(String id, ServerConnection.Owner owner, ClientKind clientKind) {
     checkRunning();
-    if (id.length() > LONGEST_ID
-        || (owner.inProperties() && id.length() < SHORTEST_SECRET_ID)
+    if (id.length() > MAX_ID_LENGTH
+        || (owner.inProperties() && id.length() < MIN_SECRET_ID_LENGTH)
         || byId.containsKey(id)) {
       throw SqlExceptions.unchecked(
           SqlExceptions.CANNOT_CONNECT,
           "a connection needs an id of its own, such as a random UUID");
     }
     if (byId.size() >= limits.connections()) {
-      longestAsleep().orElseThrow(this::full).close();
+      longestIdle().orElseThrow(this::tooManyConnections).close();
     }
     byId.put(id, new ServerConnection(id, owner, clientKind, this));
   }
@@ -71,52 +74,54 @@ final class ConnectionManager {
     return Optional.ofNullable(byId.get(id));
   }
 
-  void forget(String id, ServerConnection connection) {
+  void remove(String id, ServerConnection connection) {
     byId.remove(id, connection);
   }
 
-  void takeTurn(Runnable checkCancelled) {
+  void acquireSlot(Runnable checkCancelled) {
     checkRunning();
-    queryQueue.take(checkCancelled);
+    queryQueue.acquire(checkCancelled);
   }
 
-  /** Frees what clients have left unused, left behind or kept too long. */
+  /** Frees unread results, statements past their time limit and idle sessions. */
   void sweep() {
     for (ServerConnection connection : byId.values()) {
       try {
-        connection.meta().dropResultsUnreadFor(limits.unreadTime(queryQueue.hasQueue()));
-        connection.meta().stopStatementsOlderThan(limits.queryTime(), this::tooSlow);
-        connection.restIfIdleFor(limits.idleTime());
+        connection.meta().dropResultsUnreadFor(limits.unreadTime(queryQueue.hasWaiters()));
+        connection.meta().stopStatementsOlderThan(limits.queryTime(), this::queryTimeout);
+        connection.closeSessionIfIdleFor(limits.idleTime());
       } catch (RuntimeException e) {
-        log.fault(e);
+        log.internalError(e);
       }
     }
   }
 
-  /** Takes no more work, gives what is running some time to end, and then stops it. */
+  /**
+   * Stops accepting work, waits up to {@code grace} for running statements, and then cancels them.
+   */
   void stop(Duration grace) {
     stopping = true;
     Stopwatch waited = Stopwatch.createStarted();
-    while (!queryQueue.areAllFree() && waited.elapsed().compareTo(grace) < 0) {
+    while (!queryQueue.isIdle() && waited.elapsed().compareTo(grace) < 0) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
     }
     byId.values().forEach(ServerConnection::close);
   }
 
-  static RuntimeException gone() {
+  static RuntimeException connectionGone() {
     return SqlExceptions.unchecked(
         SqlExceptions.NO_CONNECTION,
         "the server no longer has this connection: it was closed or idle, or the server restarted");
   }
 
-  private Optional<ServerConnection> longestAsleep() {
+  private Optional<ServerConnection> longestIdle() {
     ServerConnection longest = null;
     Duration time = limits.idleTime();
     for (ServerConnection connection : byId.values()) {
-      Duration asleep = connection.asleepFor().orElse(Duration.ZERO);
-      if (asleep.compareTo(time) >= 0) {
+      Duration idle = connection.idleWithoutSession().orElse(Duration.ZERO);
+      if (idle.compareTo(time) >= 0) {
         longest = connection;
-        time = asleep;
+        time = idle;
       }
     }
     return Optional.ofNullable(longest);
@@ -128,14 +133,14 @@ final class ConnectionManager {
     }
   }
 
-  private DurocException tooSlow() {
+  private DurocException queryTimeout() {
     return Diagnostic.error(ErrorCode.CANCELLED, "the statement took too long, and was stopped")
         .because("the server allows each " + limits.queryTime().toSeconds() + " s")
         .fix("ask for less, or start the server with a higher `--query-timeout`")
         .toException();
   }
 
-  private DurocException full() {
+  private DurocException tooManyConnections() {
     return Diagnostic.error(ErrorCode.OVERLOADED, "the server has too many connections")
         .because("it allows " + limits.connections())
         .fix("close some, or start the server with a higher `--max-connections`")

@@ -13,18 +13,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A line for each statement that ends, and for each login that fails. No line holds a password. */
+/** Logs a line for each finished statement and each failed login. No line contains a password. */
 record QueryLog(PrintStream out) {
-  private static final int LONGEST_TEXT = 2000;
+  private static final int MAX_TEXT_LENGTH = 2000;
 
   /**
-   * Comments and quoted texts, which may hold anything; and quoted names, which may hold a quote.
+   * Matches comments and string literals, which may contain anything, and quoted identifiers, which
+   * may contain a quote.
    */
   private static final Pattern PRIVATE =
       Pattern.compile(
           "(?s)(\"[^\"]*+\")|--[^\\n]*+|/\\*.*?(?:\\*/|$)|('(?:[^'\\\\]++|\\\\.|'')*+'?)");
 
-  /** Quoting differs between the languages, and a secret need not be quoted at all. */
+  /**
+   * Matches everything from a word that suggests a secret. Quoting differs between the languages,
+   * and a secret need not be quoted at all.
+   */
   private static final Pattern AFTER_SECRET =
       Pattern.compile("(?is)(passw(?:or)?d|secret|identified).*");
 
@@ -36,7 +40,7 @@ record QueryLog(PrintStream out) {
       long rows,
       @Nullable SQLException failure) {
     String start =
-        AFTER_SECRET.matcher(Ascii.truncate(sql, LONGEST_TEXT, "...")).replaceFirst("$1 ...");
+        AFTER_SECRET.matcher(Ascii.truncate(sql, MAX_TEXT_LENGTH, "...")).replaceFirst("$1 ...");
     String text =
         PRIVATE
             .matcher(start)
@@ -51,14 +55,14 @@ record QueryLog(PrintStream out) {
         text);
   }
 
-  /** The name is left out, because people type their passwords there. */
-  void refusedLogin(String peer) {
+  /** Logs a failed login. The user name is omitted, because people type their passwords there. */
+  void failedLogin(String peer) {
     write(peer, "", SqlExceptions.BAD_PASSWORD, "", "", "wrong user name or password");
   }
 
-  /** A fault in Duroc. Clients are told of it, but only the log has its stack trace. */
-  void fault(Throwable fault) {
-    fault.printStackTrace(out);
+  /** Logs an internal error. Clients are told about it, but only the log has its stack trace. */
+  void internalError(Throwable error) {
+    error.printStackTrace(out);
   }
 
   private void write(String... fields) {

@@ -9,60 +9,63 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** The turns that statements take to run, first come first served. */
+/** Limits the number of concurrent statements. The others wait for a slot in FIFO order. */
 final class QueryQueue {
-  /** Each holds one of Jetty's 200 threads, and some must be left for cancelling and fetching. */
-  private static final int MOST_WAITING = 100;
+  /**
+   * Each waiting statement holds one of Jetty's 200 threads, and some must remain for cancelling
+   * and fetching.
+   */
+  private static final int MAX_WAITING = 100;
 
-  private static final Duration BETWEEN_CHECKS = Duration.ofMillis(100);
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(100);
 
   private final ServerLimits limits;
   private final Queue<Object> waiting = new ArrayDeque<>();
-  private int taken;
+  private int running;
 
   QueryQueue(ServerLimits limits) {
     this.limits = limits;
   }
 
-  synchronized void take(Runnable checkCancelled) {
-    if (waiting.size() >= MOST_WAITING) {
-      throw refusal(MOST_WAITING + " more are waiting");
+  synchronized void acquire(Runnable checkCancelled) {
+    if (waiting.size() >= MAX_WAITING) {
+      throw overloaded(MAX_WAITING + " more are waiting");
     }
-    Object place = new Object();
-    waiting.add(place);
+    Object ticket = new Object();
+    waiting.add(ticket);
     try {
       Stopwatch waited = Stopwatch.createStarted();
-      while (taken >= limits.queries() || waiting.peek() != place) {
+      while (running >= limits.queries() || waiting.peek() != ticket) {
         checkCancelled.run();
         if (waited.elapsed().compareTo(limits.queueTime()) > 0) {
-          throw refusal("none ended within " + limits.queueTime().toSeconds() + " s");
+          throw overloaded("none ended within " + limits.queueTime().toSeconds() + " s");
         }
-        wait(BETWEEN_CHECKS.toMillis());
+        wait(CHECK_INTERVAL.toMillis());
       }
-      taken++;
+      running++;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Exceptions.cancelled();
     } finally {
-      waiting.remove(place);
+      waiting.remove(ticket);
       notifyAll();
     }
   }
 
-  synchronized void giveBack() {
-    taken--;
+  synchronized void release() {
+    running--;
     notifyAll();
   }
 
-  synchronized boolean hasQueue() {
+  synchronized boolean hasWaiters() {
     return !waiting.isEmpty();
   }
 
-  synchronized boolean areAllFree() {
-    return taken == 0 && waiting.isEmpty();
+  synchronized boolean isIdle() {
+    return running == 0 && waiting.isEmpty();
   }
 
-  private DurocException refusal(String why) {
+  private DurocException overloaded(String why) {
     return Diagnostic.error(ErrorCode.OVERLOADED, "the server is too busy to run this")
         .because("it runs " + limits.queries() + " statements at a time, and " + why)
         .fix("try again later, or start the server with a higher `--max-queries`")

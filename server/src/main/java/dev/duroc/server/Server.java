@@ -12,12 +12,12 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** A running server. */
+/** A running JDBC server, which serves a data directory over Avatica's protocol. */
 public final class Server implements AutoCloseable {
-  /** How long statements may go on once the server has been told to stop. */
+  /** How long statements may keep running once the server has been told to stop. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  private static final long MILLIS_BETWEEN_SWEEPS = 500;
+  private static final long SWEEP_INTERVAL_MILLIS = 500;
 
   private final ConnectionManager connections;
   private final WebServer web;
@@ -29,10 +29,13 @@ public final class Server implements AutoCloseable {
     sweeping =
         web.timer()
             .scheduleWithFixedDelay(
-                connections::sweep, 0, MILLIS_BETWEEN_SWEEPS, TimeUnit.MILLISECONDS);
+                connections::sweep, 0, SWEEP_INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  /** Whatever {@code sessions} says, each is confined to the data directory and runs no code. */
+  /**
+   * Starts a server. Regardless of {@code sessions}, every session is confined to the data
+   * directory and runs no code.
+   */
   public static Server start(
       SessionOptions sessions,
       boolean allowWrite,
@@ -43,7 +46,7 @@ public final class Server implements AutoCloseable {
     SessionOptions confined =
         sessions.limitedTo(
             allowWrite ? TrustLevel.CONFINED : TrustLevel.READ_ONLY, limits.queryMemory());
-    // A directory that cannot be opened is better reported now than to the first client.
+    // Report a directory that cannot be opened now, rather than to the first client.
     Session.open(confined).close();
     ConnectionManager connections = new ConnectionManager(confined, limits, new QueryLog(log));
     return new Server(

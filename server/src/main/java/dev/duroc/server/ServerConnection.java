@@ -15,22 +15,22 @@ import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection. Its session opens when it is first needed and closes when it has long been idle.
- * If nothing was lost with it, the client never finds out, and so a pool may idle for ever.
+ * One client connection. Its session opens on first use and closes after the idle timeout. If no
+ * state was lost with the session, the client never notices, so a pooled connection may stay idle
+ * forever.
  */
 final class ServerConnection implements AdmissionControl {
-  private static final int MOST_STATEMENTS = 10_000;
+  private static final int MAX_STATEMENTS = 10_000;
 
   /**
-   * Who opened a connection.
+   * The user who opened a connection.
    *
-   * @param inProperties whether the password came among the connection's properties. Its later
-   *     requests then carry none, and only its id, which nobody can guess, shows them to be its
-   *     own.
+   * @param inProperties whether the password came in the connection's properties. Later requests
+   *     then carry no password, and are authenticated only by the connection's unguessable id.
    */
   record Owner(String user, String peer, boolean inProperties) {}
 
-  private final ConnectionManager all;
+  private final ConnectionManager manager;
   private final Owner owner;
   private final SessionMeta meta;
   private final Meta.ConnectionHandle handle;
@@ -39,11 +39,11 @@ final class ServerConnection implements AdmissionControl {
   private int requests;
   private boolean closed;
 
-  ServerConnection(String id, Owner owner, ClientKind clientKind, ConnectionManager all) {
-    this.all = all;
+  ServerConnection(String id, Owner owner, ClientKind clientKind, ConnectionManager manager) {
+    this.manager = manager;
     this.owner = owner;
     handle = new Meta.ConnectionHandle(id);
-    meta = new SessionMeta(id, this, clientKind, all.options().trust() == TrustLevel.READ_ONLY);
+    meta = new SessionMeta(id, this, clientKind, manager.options().trust() == TrustLevel.READ_ONLY);
   }
 
   Owner owner() {
@@ -54,7 +54,7 @@ final class ServerConnection implements AdmissionControl {
     return meta;
   }
 
-  /** Does the work of a request, during which the connection is not idle. */
+  /** Handles a request, during which the connection is not idle. */
   <T> T serve(Supplier<T> work) {
     count(1);
     try {
@@ -64,15 +64,18 @@ final class ServerConnection implements AdmissionControl {
     }
   }
 
-  /** For how long it has had no session and no request, if that is so. */
-  synchronized Optional<Duration> asleepFor() {
+  /** How long the connection has been idle, if it has no session and no request in progress. */
+  synchronized Optional<Duration> idleWithoutSession() {
     return session == null && requests == 0 ? Optional.of(idle.elapsed()) : Optional.empty();
   }
 
-  /** Closes the session if it is idle, and the whole connection if the client would notice. */
-  void restIfIdleFor(Duration time) {
+  /**
+   * Closes the session if it has been idle for {@code time}, and the whole connection too if the
+   * client would notice.
+   */
+  void closeSessionIfIdleFor(Duration time) {
     Session old;
-    boolean noticed;
+    boolean stateLost;
     synchronized (this) {
       if (session == null || requests > 0 || idle.elapsed().compareTo(time) < 0) {
         return;
@@ -81,11 +84,11 @@ final class ServerConnection implements AdmissionControl {
       session = null;
       Meta.ConnectionProperties state = meta.connectionSync(handle, new ConnectionPropertiesImpl());
       // With auto-commit off, a session remembers whether a rollback would have anything to undo.
-      noticed = !old.isAsNew() || !(state.isAutoCommit() || state.isReadOnly());
-      closed = noticed;
+      stateLost = !old.isPristine() || !(state.isAutoCommit() || state.isReadOnly());
+      closed = stateLost;
     }
     old.close();
-    if (noticed) {
+    if (stateLost) {
       close();
     }
   }
@@ -97,10 +100,10 @@ final class ServerConnection implements AdmissionControl {
   @Override
   public synchronized Session session() {
     if (closed) {
-      throw ConnectionManager.gone();
+      throw ConnectionManager.connectionGone();
     }
     if (session == null) {
-      session = Session.open(all.options());
+      session = Session.open(manager.options());
     }
     return session;
   }
@@ -110,32 +113,32 @@ final class ServerConnection implements AdmissionControl {
     Stopwatch time = Stopwatch.createStarted();
     Permit logged =
         (rows, failure) ->
-            all.log().statement(owner.user(), owner.peer(), sql, time.elapsed(), rows, failure);
+            manager.log().statement(owner.user(), owner.peer(), sql, time.elapsed(), rows, failure);
     try {
-      all.takeTurn(checkCancelled);
+      manager.acquireSlot(checkCancelled);
     } catch (RuntimeException e) {
       logged.end(0, SqlExceptions.of(e));
       throw e;
     }
     return (rows, failure) -> {
-      all.queryQueue().giveBack();
+      manager.queryQueue().release();
       logged.end(rows, failure);
     };
   }
 
   @Override
-  public long mostHeldBytes() {
-    return all.options().memory() / 4;
+  public long maxBufferedBytes() {
+    return manager.options().memory() / 4;
   }
 
   @Override
-  public int mostStatements() {
-    return MOST_STATEMENTS;
+  public int maxStatements() {
+    return MAX_STATEMENTS;
   }
 
   @Override
   public void release() {
-    all.forget(handle.id, this);
+    manager.remove(handle.id, this);
     Session old;
     synchronized (this) {
       closed = true;

@@ -4,13 +4,13 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 
 /**
- * How much a server takes on.
+ * A server's resource limits.
  *
  * @param queries how many statements may run, or have unread rows, at once
- * @param queryMemory the bytes that each of them may use before it spills to disk
- * @param queueTime how long one more waits for its turn before it is refused
- * @param queryTime how long a statement may keep its turn, running or being read
- * @param idleTime how long a connection keeps its session without being used
+ * @param queryMemory the bytes that each of those may use before it spills to disk
+ * @param queueTime how long a statement waits for a slot before it is rejected
+ * @param queryTime how long a statement may hold its slot, running or being read
+ * @param idleTime how long an unused connection keeps its session
  */
 public record ServerLimits(
     int connections,
@@ -27,12 +27,12 @@ public record ServerLimits(
   public static final int IDLE_SECONDS = 3600;
   public static final Duration QUEUE_TIME = Duration.ofMinutes(1);
 
-  /** The queries share half of the heap. */
-  public static long memoryForEachOf(int queries) {
+  /** The default memory for each query: an equal share of half the heap. */
+  public static long defaultQueryMemory(int queries) {
     return Runtime.getRuntime().maxMemory() / 2 / queries;
   }
 
-  /** How long a result keeps its turn without being read. Less, if others are waiting for one. */
+  /** How long an unread result keeps its slot, which is shorter if other statements are waiting. */
   Duration unreadTime(boolean othersWait) {
     return Comparators.min(idleTime, othersWait ? queueTime.dividedBy(2) : Duration.ofMinutes(10));
   }

@@ -16,7 +16,7 @@ import org.apache.calcite.avatica.remote.ProtobufTranslationImpl;
 import org.apache.calcite.avatica.remote.Service;
 
 /**
- * The two forms of Avatica's messages. Both readers drop the signature that a client sends back
+ * The two encodings of Avatica's messages. Both readers drop the signature that a client sends back
  * with a prepared statement, because Avatica would load any class that it names.
  */
 enum WireFormat {
@@ -31,7 +31,7 @@ enum WireFormat {
     }
 
     @Override
-    byte[] write(Service.Response response, ProtocolExtensions userCode) throws IOException {
+    byte[] write(Service.Response response, ProtocolExtensions extensions) throws IOException {
       return JsonService.MAPPER.writeValueAsBytes(response);
     }
 
@@ -55,8 +55,8 @@ enum WireFormat {
     }
 
     @Override
-    byte[] write(Service.Response response, ProtocolExtensions userCode) throws IOException {
-      return Bytes.concat(TRANSLATION.serializeResponse(response), userCode.toBytes());
+    byte[] write(Service.Response response, ProtocolExtensions extensions) throws IOException {
+      return Bytes.concat(TRANSLATION.serializeResponse(response), extensions.toBytes());
     }
 
     @Override
@@ -67,7 +67,7 @@ enum WireFormat {
 
   private static final ProtobufTranslation TRANSLATION = new ProtobufTranslationImpl();
   private static final Pattern START_OF_PROTOBUF = Pattern.compile("(?s)\\n.org\\.apache");
-  private static final int TELLING_BYTES = 16;
+  private static final int SNIFF_BYTES = 16;
 
   final String contentType;
 
@@ -75,16 +75,20 @@ enum WireFormat {
     this.contentType = contentType;
   }
 
-  /** Avatica's client gives both the same content type. */
+  /**
+   * Detects the format from the body, because Avatica's client sends the same content type for
+   * both.
+   */
   static WireFormat of(byte[] body) {
-    String start = new String(body, 0, Math.min(body.length, TELLING_BYTES), UTF_8);
+    String start = new String(body, 0, Math.min(body.length, SNIFF_BYTES), UTF_8);
     return START_OF_PROTOBUF.matcher(start).lookingAt() ? PROTOBUF : JSON;
   }
 
   abstract Service.Request read(byte[] body) throws IOException;
 
-  abstract byte[] write(Service.Response response, ProtocolExtensions userCode) throws IOException;
+  abstract byte[] write(Service.Response response, ProtocolExtensions extensions)
+      throws IOException;
 
-  /** Bytes that mean nothing before a response. */
+  /** Bytes that are ignored before a response, for use as a keep-alive. */
   abstract byte[] padding();
 }

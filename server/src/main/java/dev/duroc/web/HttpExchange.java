@@ -16,17 +16,20 @@ import java.util.concurrent.TimeUnit;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 
-/** A request, and the response to it. */
+/** An HTTP request and its response. */
 public final class HttpExchange {
-  /** A client reads no response until it has sent its request, so this much more is let through. */
-  private static final long MOST_DISCARDED = 256 << 20;
+  /**
+   * How much of an oversized body is read and discarded, because a client reads no response until
+   * it has sent its whole request.
+   */
+  private static final long MAX_DISCARDED_BYTES = 256 << 20;
 
   private final HttpServletRequest request;
   private final HttpServletResponse response;
   private final ScheduledExecutorService timer;
-  private boolean answered;
+  private boolean responded;
 
-  /** The name and the password of HTTP's Basic authentication. */
+  /** The user name and password of HTTP Basic authentication. */
   public record Login(String user, String password) {
     @Override
     public String toString() {
@@ -78,7 +81,7 @@ public final class HttpExchange {
   public byte[] body(int limit) throws IOException {
     InputStream content = request.getInputStream();
     byte[] start = content.readNBytes(limit + 1);
-    ByteStreams.exhaust(ByteStreams.limit(content, MOST_DISCARDED));
+    ByteStreams.exhaust(ByteStreams.limit(content, MAX_DISCARDED_BYTES));
     return start;
   }
 
@@ -87,11 +90,11 @@ public final class HttpExchange {
   }
 
   /**
-   * Until the response is sent, sends {@code padding} at intervals, so that neither the client nor
-   * a proxy gives up on it. Once any is sent the status is 200, whatever the response says.
+   * Sends {@code padding} at intervals until the response is sent, so that neither the client nor a
+   * proxy times out. Once any padding has been sent, the status is 200 regardless of the response.
    *
-   * @param onLoss runs if the client turns out to have gone
-   * @return what to cancel once the work is done
+   * @param onLoss runs if the client has disconnected
+   * @return a future to cancel once the work is done
    */
   public Future<?> keepAlive(String type, byte[] padding, Duration interval, Runnable onLoss) {
     Runnable beat =
@@ -109,7 +112,7 @@ public final class HttpExchange {
   }
 
   public synchronized void respond(int status, String type, byte[] content) throws IOException {
-    answered = true;
+    responded = true;
     if (!response.isCommitted()) {
       response.setStatus(status);
       response.setContentType(type);
@@ -119,14 +122,14 @@ public final class HttpExchange {
     response.flushBuffer();
   }
 
-  /** Called before Jetty takes the response back, to use it for another request. */
+  /** Called before Jetty recycles the response for another request. */
   synchronized void finish() {
-    answered = true;
+    responded = true;
   }
 
   private synchronized boolean pad(String type, byte[] padding) {
     try {
-      if (!answered) {
+      if (!responded) {
         response.setContentType(type);
         response.setHeader("X-Accel-Buffering", "no");
         response.getOutputStream().write(padding);

@@ -8,17 +8,17 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where to listen. Passwords and rows must not cross a network in the clear, so any host but
- * loopback needs TLS.
+ * The address to listen on. Passwords and rows must not cross a network in the clear, so any host
+ * but loopback needs TLS.
  *
- * @param port 0 for any that is free
- * @param behindProxy whether a proxy in front provides the TLS
+ * @param port 0 for any free port
+ * @param behindProxy whether a proxy in front provides TLS
  */
 public record ListenAddress(
     String host, int port, @Nullable Keystore keystore, boolean behindProxy) {
   public static final String LOOPBACK = "127.0.0.1";
 
-  private static final int LAST_PORT = 65_535;
+  private static final int MAX_PORT = 65_535;
 
   /** A PKCS #12 or JKS file that holds the server's key and certificate. */
   public record Keystore(Path file, String password) {
@@ -29,9 +29,9 @@ public record ListenAddress(
   }
 
   public ListenAddress {
-    if (port < 0 || port > LAST_PORT) {
+    if (port < 0 || port > MAX_PORT) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "there is no port " + port)
-          .fix("give a number up to " + LAST_PORT + ", or 0 for any that is free")
+          .fix("give a number up to " + MAX_PORT + ", or 0 for any that is free")
           .toException();
     }
     if (keystore == null && !behindProxy && !resolve(host).isLoopbackAddress()) {

@@ -30,69 +30,76 @@ import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who may come in: anyone who knows one shared password, or the users of a file whose lines are
+ * Authenticates logins, against either one shared password or a file of users whose lines are
  *
  * <pre>NAME:pbkdf2-sha256:ROUNDS:SALT:HASH</pre>
  *
- * with the salt and the hash in Base64. Safe to use from several threads.
+ * with the salt and the hash in Base64. Thread-safe.
  */
 public final class LoginAuthenticator {
   private static final String SCHEME = "pbkdf2-sha256";
   private static final int ROUNDS = 600_000;
   private static final int HASH_BITS = 256;
   private static final int SALT_BYTES = 16;
-  private static final int MOST_WAITING = 40;
+  private static final int MAX_WAITING = 40;
 
-  /** What a wrong guess at a shared password costs, since it has no slow hash. */
-  private static final Duration PAUSE = Duration.ofMillis(100);
+  /** The delay after a wrong shared password, which has no slow hash to throttle guessing. */
+  private static final Duration FAILURE_DELAY = Duration.ofMillis(100);
 
-  private static final int MOST_REGULARS = 10_000;
+  private static final int MAX_KNOWN_PEERS = 10_000;
   private static final String NAME = "[^:#\\s][^:\\p{Cntrl}]*";
   private static final Pattern LINE =
       Pattern.compile(
           "(" + NAME + "):" + SCHEME + ":([1-9]\\d{0,7}):([A-Za-z0-9+/]{22}):([A-Za-z0-9+/]{43})");
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private record Stored(int rounds, String salt, String hash) {}
+  private record StoredPassword(int rounds, String salt, String hash) {}
 
-  private final Map<String, Stored> users;
+  private final Map<String, StoredPassword> users;
   private final HashFunction quickHash = Hashing.hmacSha256(random(SALT_BYTES));
   private final @Nullable HashCode shared;
 
-  /** The passwords that have been proved, because every request carries one and a proof is slow. */
-  private final Map<String, HashCode> proved = new ConcurrentHashMap<>();
+  /**
+   * Caches the passwords that have been verified, because every request carries one and
+   * verification is slow.
+   */
+  private final Map<String, HashCode> verified = new ConcurrentHashMap<>();
 
-  /** The addresses from which somebody has logged in. */
-  private final Cache<String, Boolean> regulars =
-      CacheBuilder.newBuilder().maximumSize(MOST_REGULARS).build();
+  /** The addresses from which someone has logged in. */
+  private final Cache<String, Boolean> knownPeers =
+      CacheBuilder.newBuilder().maximumSize(MAX_KNOWN_PEERS).build();
 
-  /** Guesses take turns, so that they are slow and cannot take every processor. */
-  private final Semaphore proving = new Semaphore(1, /* fair= */ true);
+  /**
+   * Passwords are verified one at a time, so that guessing is slow and cannot occupy every
+   * processor.
+   */
+  private final Semaphore verificationLock = new Semaphore(1, /* fair= */ true);
 
-  private LoginAuthenticator(Map<String, Stored> users, @Nullable String password) {
+  private LoginAuthenticator(Map<String, StoredPassword> users, @Nullable String password) {
     this.users = users;
     shared = password == null ? null : quickHash.hashString(password, UTF_8);
   }
 
-  /** One password, with any user name. */
+  /** Accepts one password, with any user name. */
   public static LoginAuthenticator shared(String password) {
     return new LoginAuthenticator(Map.of(), password);
   }
 
-  /** Blank lines, and those that start with {@code #}, are passed over. */
+  /** Reads a file of users. Blank lines, and lines that start with {@code #}, are skipped. */
   public static LoginAuthenticator read(Source file) {
-    Map<String, Stored> users = new HashMap<>();
+    Map<String, StoredPassword> users = new HashMap<>();
     List<String> lines = file.text().lines().map(String::strip).toList();
     for (int i = 0; i < lines.size(); i++) {
       Matcher line = LINE.matcher(lines.get(i));
       String where = "line " + (i + 1) + " of `" + file.name() + "`";
       if (line.matches()) {
-        Stored stored = new Stored(Integer.parseInt(line.group(2)), line.group(3), line.group(4));
+        StoredPassword stored =
+            new StoredPassword(Integer.parseInt(line.group(2)), line.group(3), line.group(4));
         if (users.put(line.group(1), stored) != null) {
           throw malformed(where + " names `" + line.group(1) + "` again");
         }
       } else if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
-        // The line is not shown, as it may well be a password in the clear.
+        // The line is not shown, because it may be a plaintext password.
         throw malformed(where + " is not a user with a hashed password");
       }
     }
@@ -102,7 +109,7 @@ public final class LoginAuthenticator {
     return new LoginAuthenticator(users, null);
   }
 
-  /** A line for a file of users. */
+  /** Formats a line for a file of users. */
   public static String lineFor(String user, String password) {
     if (!user.matches(NAME) || password.isEmpty()) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "a user needs a name and a password")
@@ -114,53 +121,54 @@ public final class LoginAuthenticator {
         ":", user, SCHEME, Integer.toString(ROUNDS), salt, slowHash(password, salt, ROUNDS));
   }
 
-  /** A password or a token that nobody can guess, and that needs no quoting anywhere. */
+  /** Generates a random password or token that needs no quoting anywhere. */
   public static String generate() {
     return HexFormat.of().formatHex(random(SALT_BYTES));
   }
 
   /**
-   * Only an address that has logged in before is answered out of turn. Otherwise a right guess
-   * would show at once, however long wrong ones were made to wait.
+   * Checks a login. Only an address that has logged in before may bypass the queue. Otherwise a
+   * correct guess would show immediately, however long wrong ones had to wait.
    */
   public boolean accept(String user, String password, String peer) {
     HashCode offered = quickHash.hashString(password, UTF_8);
-    if (isProved(user, offered) && regulars.getIfPresent(peer) != null) {
+    if (isVerified(user, offered) && knownPeers.getIfPresent(peer) != null) {
       return true;
-    } else if (proving.getQueueLength() >= MOST_WAITING) {
+    } else if (verificationLock.getQueueLength() >= MAX_WAITING) {
       throw Diagnostic.error(ErrorCode.OVERLOADED, "too many logins are waiting to be checked")
           .fix("try again in a minute")
           .toException();
     }
-    proving.acquireUninterruptibly();
+    verificationLock.acquireUninterruptibly();
     try {
-      if (!isProved(user, offered) && !prove(user, password, offered)) {
+      if (!isVerified(user, offered) && !verify(user, password, offered)) {
         return false;
       }
-      regulars.put(peer, true);
+      knownPeers.put(peer, true);
       return true;
     } finally {
-      proving.release();
+      verificationLock.release();
     }
   }
 
-  /** HashCode's equals takes the same time wherever two differ. */
-  private boolean isProved(String user, HashCode offered) {
-    return offered.equals(shared != null ? shared : proved.get(user));
+  /** HashCode's equals runs in constant time. */
+  private boolean isVerified(String user, HashCode offered) {
+    return offered.equals(shared != null ? shared : verified.get(user));
   }
 
-  private boolean prove(String user, String password, HashCode offered) {
+  private boolean verify(String user, String password, HashCode offered) {
     if (shared != null) {
-      Uninterruptibles.sleepUninterruptibly(PAUSE);
+      Uninterruptibles.sleepUninterruptibly(FAILURE_DELAY);
       return false;
     }
-    // A name that is nobody's takes as long as one that is somebody's.
-    Stored stored = users.getOrDefault(user, new Stored(ROUNDS, base64(random(SALT_BYTES)), ""));
+    // An unknown user name takes as long to check as a known one.
+    StoredPassword stored =
+        users.getOrDefault(user, new StoredPassword(ROUNDS, base64(random(SALT_BYTES)), ""));
     byte[] hash = slowHash(password, stored.salt(), stored.rounds()).getBytes(UTF_8);
     if (!MessageDigest.isEqual(hash, stored.hash().getBytes(UTF_8))) {
       return false;
     }
-    proved.put(user, offered);
+    verified.put(user, offered);
     return true;
   }
 

@@ -21,9 +21,9 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Avatica's HTTP server, on one address, with every request going to one handler. */
+/** Avatica's HTTP server, bound to one address, with a single handler for all requests. */
 public final class WebServer implements AutoCloseable {
-  /** Answers a request. It is called on many threads at once. */
+  /** Handles a request. It is called from many threads at once. */
   public interface Handler {
     void handle(HttpExchange exchange) throws IOException;
   }
@@ -85,7 +85,7 @@ public final class WebServer implements AutoCloseable {
             + HostAndPort.fromParts(address.host(), server.getPort()));
   }
 
-  /** For small chores, until the server is closed. */
+  /** A scheduler for short tasks, which runs until the server is closed. */
   public ScheduledExecutorService timer() {
     return timer;
   }

@@ -9,19 +9,22 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.joda.time.DateTime;
 
-/** A column as stock Calcite sees it. What it has no type for, such as a bag, is text. */
+/** A column as stock Calcite sees it. Types that Calcite lacks, such as bags, become VARCHAR. */
 record DurocColumn(ResultColumn column, SqlTypeName type) {
   private static final int DIGITS_OF_MILLISECONDS = 3;
 
-  /** Calcite would round a decimal of no fixed scale, or of many digits, so that is a double. */
+  /**
+   * Maps a column to a Calcite type. A decimal with no fixed scale or too many digits becomes
+   * DOUBLE, because Calcite would round it.
+   */
   static DurocColumn of(ResultColumn column, RelDataTypeFactory types) {
-    int mostDigits = types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
+    int maxPrecision = types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
     return new DurocColumn(
         column,
         switch (PhysicalType.of(column.type())) {
           case BOOLEAN, INT, LONG, FLOAT -> column.type().getSqlTypeName();
           case DECIMAL ->
-              column.length().orElse(Integer.MAX_VALUE) <= mostDigits
+              column.length().orElse(Integer.MAX_VALUE) <= maxPrecision
                   ? SqlTypeName.DECIMAL
                   : SqlTypeName.DOUBLE;
           case DOUBLE, BIG_DECIMAL, BIG_INTEGER -> SqlTypeName.DOUBLE;
@@ -45,7 +48,7 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
     return Quoting.identifier(column.name());
   }
 
-  /** What to write in Duroc's SQL for the value that Calcite sees, if that can be written. */
+  /** The expression in Duroc's SQL that yields the value Calcite sees, if there is one. */
   Optional<String> expression() {
     return switch (PhysicalType.of(column.type())) {
       case BOOLEAN, INT, LONG, DOUBLE, TEXT -> Optional.of(quotedName());
@@ -58,7 +61,9 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
     };
   }
 
-  /** A value of the engine's as Calcite holds it. Pig's datetime becomes a timestamp in UTC. */
+  /**
+   * Converts an engine value to Calcite's representation. Pig's datetime becomes a UTC timestamp.
+   */
   Object convert(Object value) {
     return switch (type) {
       case TINYINT -> ((Integer) value).byteValue();

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one of Duroc's queries, as Calcite reads them. Closing it stops the work. */
+/** Enumerates the rows of a Duroc query for Calcite. Closing the enumerator stops the query. */
 final class DurocEnumerator implements Enumerator<@Nullable Object[]> {
   private final Session session;
   private final String query;
@@ -73,7 +73,7 @@ final class DurocEnumerator implements Enumerator<@Nullable Object[]> {
 
   private RowsResult open() {
     if (rows == null) {
-      // Calcite has no place for warnings.
+      // Calcite has no way to report warnings.
       rows =
           (RowsResult) session.start(new Source("scan", query), warning -> {}).next().orElseThrow();
       for (int i = 0; i < columns.size(); i++) {
@@ -81,7 +81,7 @@ final class DurocEnumerator implements Enumerator<@Nullable Object[]> {
         if (PhysicalType.of(planned.type()) != PhysicalType.of(rows.columns().get(i).type())
             || planned.type().getSqlTypeName() != rows.columns().get(i).type().getSqlTypeName()) {
           throw Diagnostic.error(
-                  ErrorCode.WRONG_GUESS,
+                  ErrorCode.INFERENCE_MISMATCH,
                   "`" + planned.name() + "` is not of the type that Calcite was told")
               .because(
                   "the file has changed, or its later rows do not fit what its first suggested")

@@ -24,7 +24,7 @@ import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a view that Duroc reads for Calcite, with only the columns and rows that it needs. */
+/** A Duroc table or view exposed to Calcite, with projection and filter pushdown. */
 final class DurocTable extends AbstractTable implements ProjectableFilterableTable {
   private final Session session;
   private final TableInfo table;
@@ -44,21 +44,21 @@ final class DurocTable extends AbstractTable implements ProjectableFilterableTab
   @Override
   public RelDataType getRowType(RelDataTypeFactory types) {
     RelDataTypeFactory.Builder row = types.builder();
-    mounted(types).forEach(each -> row.add(each.column().name(), each.typeIn(types)));
+    calciteColumns(types).forEach(each -> row.add(each.column().name(), each.typeIn(types)));
     return row.build();
   }
 
   @Override
   public Enumerable<@Nullable Object[]> scan(
       DataContext context, List<RexNode> filters, int @Nullable [] projects) {
-    List<DurocColumn> all = mounted(context.getTypeFactory());
-    List<DurocColumn> wanted =
+    List<DurocColumn> all = calciteColumns(context.getTypeFactory());
+    List<DurocColumn> projected =
         projects == null ? all : IntStream.of(projects).mapToObj(all::get).toList();
     String query =
         "SELECT "
-            + (wanted.isEmpty()
+            + (projected.isEmpty()
                 ? "1"
-                : wanted.stream().map(DurocColumn::quotedName).collect(joining(", ")))
+                : projected.stream().map(DurocColumn::quotedName).collect(joining(", ")))
             + " FROM "
             + Quoting.identifier(table.name())
             + new FilterPushdown(all, new RexBuilder(context.getTypeFactory())).where(filters);
@@ -67,12 +67,12 @@ final class DurocTable extends AbstractTable implements ProjectableFilterableTab
       @Override
       public Enumerator<@Nullable Object[]> enumerator() {
         return new DurocEnumerator(
-            session, query, wanted, () -> cancelled != null && cancelled.get());
+            session, query, projected, () -> cancelled != null && cancelled.get());
       }
     };
   }
 
-  private List<DurocColumn> mounted(RelDataTypeFactory types) {
+  private List<DurocColumn> calciteColumns(RelDataTypeFactory types) {
     return columns.get().stream().map(column -> DurocColumn.of(column, types)).toList();
   }
 }

@@ -20,11 +20,12 @@ import org.apache.calcite.util.TimeString;
 import org.apache.calcite.util.TimestampString;
 
 /**
- * Writes Calcite's filters in Duroc's SQL, as far as both are sure to agree. A condition may keep
- * more rows than its filter but never fewer, and Calcite tests those that are left.
+ * Translates Calcite's filters to Duroc's SQL where both engines are certain to agree. A pushed
+ * condition may keep more rows than its filter but never fewer, and Calcite filters the remaining
+ * rows again.
  */
 record FilterPushdown(List<DurocColumn> columns, RexBuilder builder) {
-  /** A WHERE clause, or nothing. */
+  /** Returns a WHERE clause, or an empty string if no filter can be pushed down. */
   String where(List<RexNode> filters) {
     return all(Lists.transform(filters, filter -> RexUtil.expandSearch(builder, null, filter)))
         .map(" WHERE "::concat)
@@ -43,7 +44,7 @@ record FilterPushdown(List<DurocColumn> columns, RexBuilder builder) {
       case NOT -> operand(operands.get(0)).map("NOT "::concat);
       case IS_NULL, IS_NOT_NULL -> operand(operands.get(0)).map(it -> it + " " + operator);
       case EQUALS, NOT_EQUALS -> comparison(operands, operator);
-      // The two sort text differently outside Unicode's first plane.
+      // The two engines order strings differently outside Unicode's Basic Multilingual Plane.
       case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           SqlTypeUtil.isCharacter(operands.get(0).getType())
               ? Optional.empty()
@@ -65,7 +66,10 @@ record FilterPushdown(List<DurocColumn> columns, RexBuilder builder) {
         : Optional.empty();
   }
 
-  /** Only with a constant, which cannot be the NaN that each side compares in its own way. */
+  /**
+   * Pushes down only comparisons with a literal, which cannot be NaN: the engines compare NaN
+   * differently.
+   */
   private Optional<String> comparison(List<RexNode> operands, String operator) {
     return operands.stream().anyMatch(RexLiteral.class::isInstance)
         ? operand(operands.get(0))
@@ -77,7 +81,7 @@ record FilterPushdown(List<DurocColumn> columns, RexBuilder builder) {
   private Optional<String> operand(RexNode node) {
     if (node instanceof RexInputRef column) {
       return columns.get(column.getIndex()).expression();
-    } else if (node instanceof RexCall cast && cast.isA(SqlKind.CAST) && keepsValue(cast)) {
+    } else if (node instanceof RexCall cast && cast.isA(SqlKind.CAST) && isLossless(cast)) {
       return operand(cast.getOperands().get(0));
     }
     return node instanceof RexLiteral literal && !literal.isNull()
@@ -85,7 +89,7 @@ record FilterPushdown(List<DurocColumn> columns, RexBuilder builder) {
         : Optional.empty();
   }
 
-  private static boolean keepsValue(RexCall cast) {
+  private static boolean isLossless(RexCall cast) {
     RelDataType from = cast.getOperands().get(0).getType();
     RelDataType to = cast.getType();
     return SqlTypeUtil.isExactNumeric(from)

@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Translates between SQL and Pig Latin, as {@code duroc translate} does. It reads nothing outside
- * its data directory, and changes and runs nothing. It is immutable, so threads may share it.
+ * its data directory, and neither changes nor runs anything. It is immutable and thread-safe.
  *
  * <pre>{@code
  * String pig = Translator.over("examples/farm").toPigLatin("SELECT name FROM pigs");
  * String sql = Translator.withoutData().toSql(pig, "postgresql");
  * }</pre>
  *
- * <p>A mistake, or what the other language cannot say, throws a {@link DurocException}, whose
- * message has the position. A guess, or a way in which the rows may differ, is a warning. Warnings
- * are logged with {@link System.Logger}, and so reach standard error, unless {@link #warningTo}
- * sends them elsewhere.
+ * <p>An error in the source, or a construct that the target language cannot express, throws a
+ * {@link DurocException} whose message gives the position. An assumption, or a way in which the
+ * results may differ, is a warning. Warnings are logged with {@link System.Logger}, and so reach
+ * standard error, unless {@link #warningTo} redirects them.
  */
 public final class Translator {
   private final @Nullable String data;
@@ -37,32 +37,37 @@ public final class Translator {
     this.warnings = warnings;
   }
 
-  /** A translator that looks at the tables in a directory, which is a path or a URI. */
+  /** Returns a translator that reads the tables in a directory, given as a path or a URI. */
   public static Translator over(String data) {
     return new Translator(data, true, Translator::log);
   }
 
-  /** A translator that takes tables from the text's CREATE TABLE statements, or guesses them. */
+  /**
+   * Returns a translator that takes tables from the source's CREATE TABLE statements, or else
+   * infers them.
+   */
   public static Translator withoutData() {
     return new Translator(null, true, Translator::log);
   }
 
-  /** The same, giving the bare script. */
+  /** Returns a copy of this translator that generates no comments. */
   public Translator withoutComments() {
     return new Translator(data, false, warnings);
   }
 
-  /** The same, handing the text of each warning to {@code receiver}. */
+  /** Returns a copy of this translator that passes the text of each warning to {@code receiver}. */
   public Translator warningTo(Consumer<String> receiver) {
     return new Translator(data, comments, receiver);
   }
 
-  /** A script for Apache Pig that does what some statements of SQL do. */
+  /** Translates SQL statements to an equivalent script for Apache Pig. */
   public String toPigLatin(String sql) {
     return translate(new Source("sql", sql), Language.PIG, TargetDialect.DUROC);
   }
 
-  /** The SQL for a script, in a dialect such as {@code duroc} or {@code postgresql}. */
+  /**
+   * Translates a Pig Latin script to SQL, in a dialect such as {@code duroc} or {@code postgresql}.
+   */
   public String toSql(String pigLatin, String dialect) {
     return translate(new Source("script", pigLatin), Language.SQL, TargetDialect.named(dialect));
   }

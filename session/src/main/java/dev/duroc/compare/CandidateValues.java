@@ -1,7 +1,7 @@
 package dev.duroc.compare;
 
 import dev.duroc.algebra.RelNodes;
-import dev.duroc.compare.DataConstraints.Place;
+import dev.duroc.compare.DataConstraints.TableColumn;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.TypedValueFormatter;
 import java.math.BigDecimal;
@@ -18,79 +18,86 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /**
- * The values that a column may be given, as its file would spell them.
+ * The values that the data generator may put in a column, as text in the format of the table's
+ * file.
  *
- * @param pointed those at and beside the constants that it is held against
- * @param ordinary those of the real data, and a few plain ones
+ * @param targeted values at and near the constants that the column is compared with
+ * @param ordinary values from the real data, and a few simple defaults
  */
-record CandidateValues(List<String> pointed, List<String> ordinary) {
-  private static final int REAL_VALUES = 30;
+record CandidateValues(List<String> targeted, List<String> ordinary) {
+  private static final int MAX_REAL_VALUES = 30;
   private static final Pattern WILDCARD = Pattern.compile("%|\\.\\*");
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
-  static CandidateValues of(Place place, DataConstraints constraints) {
-    RelDataType type = place.table().typeOf(place.column());
-    Stream<String> pointed =
-        constraints.domainOf(place).stream()
+  static CandidateValues of(TableColumn tableColumn, DataConstraints constraints) {
+    RelDataType type = tableColumn.table().typeOf(tableColumn.column());
+    Stream<String> targeted =
+        constraints.domainOf(tableColumn).stream()
             .flatMap(linked -> constraints.constantsOf(linked).stream())
-            .flatMap(constant -> Stream.concat(Stream.of(constant), around(constant, type)));
-    return new CandidateValues(fitting(pointed, place), ordinary(place));
+            .flatMap(constant -> Stream.concat(Stream.of(constant), neighbours(constant, type)));
+    return new CandidateValues(validFor(targeted, tableColumn), ordinary(tableColumn));
   }
 
-  static List<String> ordinary(Place place) {
+  static List<String> ordinary(TableColumn tableColumn) {
     return RelNodes.concat(
-        real(place), fitting(usual(place.table().typeOf(place.column())), place));
+        real(tableColumn),
+        validFor(defaults(tableColumn.table().typeOf(tableColumn.column())), tableColumn));
   }
 
-  private static List<String> real(Place place) {
-    return place.table().real().stream()
-        .flatMap(row -> Stream.ofNullable(row.get(place.column())))
-        .filter(cell -> place.table().valueOf(place.column(), cell) != null)
+  private static List<String> real(TableColumn tableColumn) {
+    return tableColumn.table().realRows().stream()
+        .flatMap(row -> Stream.ofNullable(row.get(tableColumn.column())))
+        .filter(cell -> tableColumn.table().valueOf(tableColumn.column(), cell) != null)
         .distinct()
-        .limit(REAL_VALUES)
+        .limit(MAX_REAL_VALUES)
         .toList();
   }
 
-  /** None if the real file has a spelling of its own, as for dates, which a script may count on. */
-  private static List<String> fitting(Stream<String> cells, Place place) {
-    return !real(place).stream().allMatch(cell -> isPlain(place, cell))
+  /**
+   * The values that are valid for the column and need no quoting. Returns none if the real file
+   * uses a format of its own, as for dates, because a script may rely on that format.
+   */
+  private static List<String> validFor(Stream<String> cells, TableColumn tableColumn) {
+    return !real(tableColumn).stream().allMatch(cell -> isCanonical(tableColumn, cell))
         ? List.of()
         : cells
             .filter(cell -> !cell.isEmpty() && cell.equals(cell.strip()))
-            .filter(cell -> !place.table().needsQuotes(cell) && isPlain(place, cell))
+            .filter(
+                cell -> !tableColumn.table().needsQuotes(cell) && isCanonical(tableColumn, cell))
             .toList();
   }
 
-  /** Whether a cell is a value of its column, spelled as SQL would. */
-  private static boolean isPlain(Place place, String cell) {
-    Object value = place.table().valueOf(place.column(), cell);
+  /** Whether a cell is a valid value of its column, written as SQL would print it. */
+  private static boolean isCanonical(TableColumn tableColumn, String cell) {
+    Object value = tableColumn.table().valueOf(tableColumn.column(), cell);
     if (value instanceof Number number
-        && SqlTypeUtil.isNumeric(place.table().typeOf(place.column()))) {
+        && SqlTypeUtil.isNumeric(tableColumn.table().typeOf(tableColumn.column()))) {
       return NumberUtils.isParsable(cell)
-          && ValueNormalizer.close(Double.parseDouble(cell), number.doubleValue());
+          && ValueNormalizer.isClose(Double.parseDouble(cell), number.doubleValue());
     }
     return value != null
-        && TypedValueFormatter.of(value, place.table().typeOf(place.column())).equals(cell);
+        && TypedValueFormatter.of(value, tableColumn.table().typeOf(tableColumn.column()))
+            .equals(cell);
   }
 
-  private static Stream<String> usual(RelDataType type) {
+  private static Stream<String> defaults(RelDataType type) {
     if (SqlTypeUtil.isNumeric(type)) {
       return Stream.of("0", "1", "2", "3", "-1", "2.5");
     } else if (SqlTypeUtil.isCharacter(type)) {
       return Stream.of("a", "b", "B", "ab");
     }
     return Stream.concat(
-        Stream.of("true", "false", "09:30:00", "17:00:00"), around("2024-02-29", type));
+        Stream.of("true", "false", "09:30:00", "17:00:00"), neighbours("2024-02-29", type));
   }
 
-  private static Stream<String> around(String constant, RelDataType type) {
+  private static Stream<String> neighbours(String constant, RelDataType type) {
     if (SqlTypeUtil.isCharacter(type)) {
       String bare = WILDCARD.matcher(constant).replaceAll("").replace('_', 'x');
       String filled = WILDCARD.matcher(constant).replaceAll("x").replace('_', 'x');
       return Stream.of(bare, bare, filled, bare + "x", "x" + bare, StringUtils.swapCase(bare));
     } else if (SqlTypeUtil.isNumeric(type)) {
       return NumberUtils.isParsable(constant)
-          ? around(new BigDecimal(constant), type)
+          ? neighbours(new BigDecimal(constant), type)
           : Stream.of();
     }
     String day =
@@ -103,7 +110,7 @@ record CandidateValues(List<String> pointed, List<String> ordinary) {
         .flatMap(date -> Stream.of(date, date + " 00:00:00", date + " 12:30:00"));
   }
 
-  private static Stream<String> around(BigDecimal constant, RelDataType type) {
+  private static Stream<String> neighbours(BigDecimal constant, RelDataType type) {
     int scale =
         SqlTypeUtil.isIntType(type)
             ? 0

@@ -11,10 +11,10 @@ import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * One of the two scripts or queries that are compared.
+ * One of the two scripts or queries being compared.
  *
- * @param files the files that it may read
- * @param engine starts plans that read the given files, with the rights that this side has
+ * @param files the files that the plan may read
+ * @param engine starts an execution of plans over the given files, with this side's access rights
  */
 public record ComparedPlan(
     RelNode plan, InputFiles files, BiFunction<List<RelNode>, InputFiles, QueryExecution> engine) {

@@ -5,14 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a comparison found.
+ * The outcome of comparing two plans.
  *
- * @param databases how many it ran on, the given data among them
- * @param remark the likely cause of a difference, or what limited a search that found none; or
+ * @param databases how many databases the plans ran on, including the given data
+ * @param remark the likely cause of a difference, or what limited a search that found none; may be
  *     empty
- * @param tables the fewest rows that show a difference; none if it took the given data to show it
- * @param results the expected rows and the answer's, if they differ
- * @param failure why the answer gave no rows, if it failed
+ * @param tables the minimal counterexample; empty if only the given data showed the difference
+ * @param results the expected rows and the answer's rows, if they differ
+ * @param failure the answer's error, if it failed
  */
 public record ComparisonResult(
     int databases,
@@ -20,14 +20,14 @@ public record ComparisonResult(
     List<Grid> tables,
     List<Grid> results,
     @Nullable Diagnostic failure) {
-  /** Rows of text under a name. */
+  /** A named table of strings, for display. */
   public record Grid(String name, List<String> columns, List<List<@Nullable String>> rows) {}
 
   public boolean differs() {
     return !results.isEmpty();
   }
 
-  /** How many rows the counterexample has. */
+  /** The number of rows in the counterexample. */
   public int size() {
     return tables.stream().mapToInt(table -> table.rows().size()).sum();
   }

@@ -39,51 +39,57 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
 
 /**
- * What the plans give away about telling data: which columns must share values for rows to meet,
- * and which constants each column is held against.
+ * Hints for generating test data, derived from the plans: which columns must share values for rows
+ * to match, and which constants each column is compared with.
  */
 final class DataConstraints {
-  /** A column of a table. */
-  record Place(TestTable table, int column) {}
+  /** A column of a test table. */
+  record TableColumn(TestTable table, int column) {}
 
-  private final TableSubstitution tableSubstitution;
-  private final MutableGraph<Place> links = GraphBuilder.undirected().allowsSelfLoops(true).build();
-  private final SetMultimap<Place, String> constants = LinkedHashMultimap.create();
-  private final Map<RelNode, List<Set<Place>>> origins = new HashMap<>();
+  private final TableSubstitution substitution;
+  private final MutableGraph<TableColumn> links =
+      GraphBuilder.undirected().allowsSelfLoops(true).build();
+  private final SetMultimap<TableColumn, String> constants = LinkedHashMultimap.create();
+  private final Map<RelNode, List<Set<TableColumn>>> origins = new HashMap<>();
 
-  DataConstraints(TableSubstitution tableSubstitution, List<RelNode> plans) {
-    this.tableSubstitution = tableSubstitution;
-    for (TestTable table : tableSubstitution.sheets()) {
-      IntStream.range(0, table.width()).forEach(column -> links.addNode(new Place(table, column)));
-      table.table().keys().foreign().forEach(key -> follow(table, key));
+  DataConstraints(TableSubstitution substitution, List<RelNode> plans) {
+    this.substitution = substitution;
+    for (TestTable table : substitution.testTables()) {
+      IntStream.range(0, table.width())
+          .forEach(column -> links.addNode(new TableColumn(table, column)));
+      table.table().keys().foreign().forEach(key -> linkForeignKey(table, key));
     }
     plans.forEach(plan -> originsOf(plan, List.of()));
   }
 
-  /** The columns that draw on the same values as one, which is among them. */
-  Set<Place> domainOf(Place place) {
-    return Graphs.reachableNodes(links, place);
+  /**
+   * The columns that draw their values from the same domain as the given column, including that
+   * column.
+   */
+  Set<TableColumn> domainOf(TableColumn tableColumn) {
+    return Graphs.reachableNodes(links, tableColumn);
   }
 
-  Set<String> constantsOf(Place place) {
-    return constants.get(place);
+  Set<String> constantsOf(TableColumn tableColumn) {
+    return constants.get(tableColumn);
   }
 
-  private void follow(TestTable child, Table.ForeignKey key) {
-    for (TestTable parent : tableSubstitution.sheets()) {
+  private void linkForeignKey(TestTable child, Table.ForeignKey key) {
+    for (TestTable parent : substitution.testTables()) {
       List<Integer> to = parent.columnsNamed(TestDatabase.referenced(key, parent));
       List<Integer> from = child.columnsNamed(key.columns());
       for (int i = 0; i < to.size() && !from.contains(-1); i++) {
-        links.putEdge(new Place(child, from.get(i)), new Place(parent, to.get(i)));
+        links.putEdge(new TableColumn(child, from.get(i)), new TableColumn(parent, to.get(i)));
       }
     }
   }
 
   /**
-   * The columns that each field of a node is made from, given those of a subquery's outer values.
+   * The lineage of a node: the table columns that each field derives from. {@code outer} is the
+   * lineage of a correlated subquery's outer values.
    */
-  private List<Set<Place>> originsOf(RelNode node, List<Set<Place>> outer) {
-    List<Set<Place>> known = origins.get(node);
+  private List<Set<TableColumn>> originsOf(RelNode node, List<Set<TableColumn>> outer) {
+    List<Set<TableColumn>> known = origins.get(node);
     if (known == null) {
       known = new ArrayList<>(derive(node, outer));
       known.addAll(Collections.nCopies(RelNodes.width(node), Set.of()));
@@ -93,26 +99,26 @@ final class DataConstraints {
     return known;
   }
 
-  private List<Set<Place>> derive(RelNode node, List<Set<Place>> outer) {
-    List<List<Set<Place>>> inputs =
+  private List<Set<TableColumn>> derive(RelNode node, List<Set<TableColumn>> outer) {
+    List<List<Set<TableColumn>>> inputs =
         node.getInputs().stream().map(input -> originsOf(input, outer)).toList();
     Scope scope = new Scope(inputs.stream().flatMap(List::stream).toList(), outer);
     if (node instanceof FileScan scan) {
-      TestTable table = tableSubstitution.sheetOf(scan);
+      TestTable table = substitution.testTableOf(scan);
       return Lists.transform(
           scan.columns(),
           field ->
               table == null || table.columnAt(field.position()) < 0
                   ? Set.of()
-                  : Set.of(new Place(table, table.columnAt(field.position()))));
+                  : Set.of(new TableColumn(table, table.columnAt(field.position()))));
     } else if (node instanceof Project project) {
-      return project.getProjects().stream().map(value -> read(value, scope)).toList();
+      return project.getProjects().stream().map(value -> analyze(value, scope)).toList();
     } else if (node instanceof Filter filter) {
-      read(filter.getCondition(), scope);
+      analyze(filter.getCondition(), scope);
     } else if (node instanceof Join join) {
-      read(join.getCondition(), scope);
+      analyze(join.getCondition(), scope);
     } else if (node instanceof Aggregate aggregate) {
-      List<Set<Place>> fields = new ArrayList<>();
+      List<Set<TableColumn>> fields = new ArrayList<>();
       aggregate.getGroupSet().forEach(key -> fields.add(scope.fields().get(key)));
       for (AggregateCall call : aggregate.getAggCallList()) {
         boolean counts =
@@ -122,50 +128,53 @@ final class DataConstraints {
       return fields;
     } else if (node instanceof SetOp || node instanceof CoGroup) {
       int shared = node instanceof CoGroup group ? group.keyCount() : RelNodes.width(node);
-      for (List<Set<Place>> input : inputs) {
+      for (List<Set<TableColumn>> input : inputs) {
         IntStream.range(0, shared).forEach(i -> link(inputs.get(0).get(i), input.get(i)));
       }
     }
     return scope.fields();
   }
 
-  private record Scope(List<Set<Place>> fields, List<Set<Place>> outer) {}
+  private record Scope(List<Set<TableColumn>> fields, List<Set<TableColumn>> outer) {}
 
-  /** Takes in what an expression compares, and gives the columns that it is made from. */
+  /**
+   * Records the comparisons in an expression, and returns the table columns that it derives from.
+   */
   @CanIgnoreReturnValue
-  private Set<Place> read(RexNode expression, Scope scope) {
+  private Set<TableColumn> analyze(RexNode expression, Scope scope) {
     if (expression instanceof RexInputRef field) {
       return scope.fields().get(field.getIndex());
     } else if (expression instanceof RexFieldAccess access) {
-      return read(access.getReferenceExpr(), scope);
+      return analyze(access.getReferenceExpr(), scope);
     }
     if (!(expression instanceof RexCall call)) {
       return Set.of();
     } else if (Subquery.Outer.indexOf(call) >= 0) {
       return scope.outer().get(Subquery.Outer.indexOf(call));
     }
-    List<Set<Place>> operands = call.getOperands().stream().map(it -> read(it, scope)).toList();
+    List<Set<TableColumn>> operands =
+        call.getOperands().stream().map(it -> analyze(it, scope)).toList();
     if (call.getOperator() instanceof Subquery subquery) {
       int compared = subquery.compared(call).size();
-      List<Set<Place>> inner = originsOf(subquery.plan(), Util.skip(operands, compared));
+      List<Set<TableColumn>> inner = originsOf(subquery.plan(), Util.skip(operands, compared));
       IntStream.range(0, compared).forEach(i -> link(operands.get(i), inner.get(i)));
       return subquery.form() == Subquery.Form.SCALAR ? inner.get(0) : Set.of();
     }
-    Set<Place> all = new LinkedHashSet<>();
+    Set<TableColumn> all = new LinkedHashSet<>();
     operands.forEach(all::addAll);
     if (call.isA(SqlKind.COMPARISON) && operands.size() == 2) {
       link(operands.get(0), operands.get(1));
     }
     if (call.getType().getSqlTypeName() == SqlTypeName.BOOLEAN) {
       if (!call.isA(Set.of(SqlKind.AND, SqlKind.OR, SqlKind.NOT, SqlKind.CASE))) {
-        all.forEach(place -> constants.putAll(place, literalsIn(call)));
+        all.forEach(tableColumn -> constants.putAll(tableColumn, literalsIn(call)));
       }
       return Set.of();
     }
     return all;
   }
 
-  private void link(Set<Place> left, Set<Place> right) {
+  private void link(Set<TableColumn> left, Set<TableColumn> right) {
     if (left.size() == 1 && right.size() == 1) {
       links.putEdge(left.iterator().next(), right.iterator().next());
     }

@@ -1,7 +1,7 @@
 package dev.duroc.compare;
 
 import com.google.common.collect.Iterables;
-import dev.duroc.compare.DataConstraints.Place;
+import dev.duroc.compare.DataConstraints.TableColumn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,96 +13,100 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes up tables that are likely to tell two plans apart. Each set draws on only a few values for
- * each column, so that rows meet, tie and repeat.
+ * Generates test databases on which two plans are likely to differ. Each database uses only a few
+ * values per column, so that rows join, tie and repeat.
  */
 final class DataGenerator {
-  private static final int REAL_ROWS = 40;
-  private static final int MOST_ROWS = 9;
+  private static final int MAX_REAL_ROWS = 40;
+  private static final int MAX_ROWS = 9;
 
-  private final List<TestTable> sheets;
+  private final List<TestTable> tables;
   private final DataConstraints constraints;
   private final Random random;
-  private final Map<Place, CandidateValues> candidates = new HashMap<>();
-  private final Map<Set<Place>, List<String>> palettes = new HashMap<>();
-  private int made;
-  private double nulls;
+  private final Map<TableColumn, CandidateValues> candidates = new HashMap<>();
+  private final Map<Set<TableColumn>, List<String>> valuePools = new HashMap<>();
+  private int generatedCount;
+  private double nullProbability;
 
-  DataGenerator(List<TestTable> sheets, DataConstraints constraints, long seed) {
-    this.sheets = sheets;
+  DataGenerator(List<TestTable> tables, DataConstraints constraints, long seed) {
+    this.tables = tables;
     this.constraints = constraints;
     this.random = new Random(seed);
   }
 
-  /** The first has no rows, and later ones grow. Every third is the real data, disturbed. */
+  /**
+   * Returns the next database. The first is empty, and later ones grow. After the early rounds,
+   * every third is the real data with random mutations.
+   */
   TestDatabase next() {
-    int round = made++;
-    palettes.clear();
-    nulls = pick(List.of(0.0, 0.1, 0.3));
-    int most = Math.min(MOST_ROWS, (round + 9) / 10);
+    int round = generatedCount++;
+    valuePools.clear();
+    nullProbability = pick(List.of(0.0, 0.1, 0.3));
+    int maxRows = Math.min(MAX_ROWS, (round + 9) / 10);
     return TestDatabase.of(
-            sheets,
-            table -> round % 3 == 2 && round > 30 ? disturbed(table) : invented(table, most))
-        .lawful();
+            tables,
+            table ->
+                round % 3 == 2 && round > 30 ? mutateRealRows(table) : generateRows(table, maxRows))
+        .enforceKeys();
   }
 
-  private List<TestRow> invented(TestTable table, int most) {
+  private List<TestRow> generateRows(TestTable table, int maxRows) {
     int count =
-        most == 0 || chance(0.06) ? 0 : 1 + Math.max(random.nextInt(most), random.nextInt(most));
+        maxRows == 0 || chance(0.06)
+            ? 0
+            : 1 + Math.max(random.nextInt(maxRows), random.nextInt(maxRows));
     List<TestRow> rows = new ArrayList<>();
     while (rows.size() < count) {
       List<@Nullable String> cells = new ArrayList<>();
       for (int column = 0; column < table.width(); column++) {
-        cells.add(cell(new Place(table, column)));
+        cells.add(cell(new TableColumn(table, column)));
       }
       rows.add(!rows.isEmpty() && chance(0.1) ? pick(rows) : new TestRow(cells));
     }
     return rows;
   }
 
-  private List<TestRow> disturbed(TestTable table) {
+  private List<TestRow> mutateRealRows(TestTable table) {
     double kept = pick(List.of(1.0, 1.0, 0.7, 0.4));
     double changed = pick(List.of(0.05, 0.15, 0.3));
     List<TestRow> rows = new ArrayList<>();
-    for (TestRow real : Iterables.limit(table.real(), REAL_ROWS)) {
+    for (TestRow real : Iterables.limit(table.realRows(), MAX_REAL_ROWS)) {
       TestRow row = real;
       for (int column = 0; column < table.width(); column++) {
-        row = chance(changed) ? row.with(column, cell(new Place(table, column))) : row;
+        row = chance(changed) ? row.with(column, cell(new TableColumn(table, column))) : row;
       }
       rows.addAll(Collections.nCopies(!chance(kept) ? 0 : chance(0.1) ? 2 : 1, row));
     }
     return rows;
   }
 
-  private @Nullable String cell(Place place) {
-    TestTable table = place.table();
-    if (table.column(place.column()).nullable() && chance(nulls)) {
+  private @Nullable String cell(TableColumn tableColumn) {
+    TestTable table = tableColumn.table();
+    if (table.column(tableColumn.column()).nullable() && chance(nullProbability)) {
       return null;
     }
     String shared =
         pick(
-            palettes.computeIfAbsent(
-                constraints.domainOf(place), domain -> palette(place, domain)));
-    return table.valueOf(place.column(), shared) != null ? shared : value(place);
+            valuePools.computeIfAbsent(
+                constraints.domainOf(tableColumn), domain -> valuePool(tableColumn, domain)));
+    return table.valueOf(tableColumn.column(), shared) != null ? shared : value(tableColumn);
   }
 
-  private List<String> palette(Place place, Set<Place> domain) {
+  private List<String> valuePool(TableColumn tableColumn, Set<TableColumn> domain) {
     boolean unique =
-        place
+        tableColumn
             .table()
-            .columnsNamed(place.table().table().keys().primary())
-            .equals(List.of(place.column()));
+            .columnsNamed(tableColumn.table().table().keys().primary())
+            .equals(List.of(tableColumn.column()));
     int size =
-        unique && domain.size() == 1
-            ? 2 * MOST_ROWS
-            : 1 + random.nextInt(domain.size() > 1 ? 3 : 5);
-    return Stream.generate(() -> value(place)).limit(size).toList();
+        unique && domain.size() == 1 ? 2 * MAX_ROWS : 1 + random.nextInt(domain.size() > 1 ? 3 : 5);
+    return Stream.generate(() -> value(tableColumn)).limit(size).toList();
   }
 
-  private String value(Place place) {
+  private String value(TableColumn tableColumn) {
     CandidateValues known =
-        candidates.computeIfAbsent(place, it -> CandidateValues.of(it, constraints));
-    return pick(!known.pointed().isEmpty() && chance(0.75) ? known.pointed() : known.ordinary());
+        candidates.computeIfAbsent(tableColumn, it -> CandidateValues.of(it, constraints));
+    return pick(!known.targeted().isEmpty() && chance(0.75) ? known.targeted() : known.ordinary());
   }
 
   private boolean chance(double probability) {

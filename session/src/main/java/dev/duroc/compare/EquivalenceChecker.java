@@ -16,23 +16,28 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** Runs two sides on the given data and then on made-up tables, and shrinks any difference. */
+/**
+ * Tests whether two plans are equivalent: runs both on the given data and then on generated tables,
+ * and shrinks any counterexample.
+ */
 public final class EquivalenceChecker {
-  private static final int DATABASES = 300;
-  private static final int ROWS_SHOWN = 20;
+  private static final int MAX_DATABASES = 300;
+  private static final int MAX_ROWS_SHOWN = 20;
 
   private final ComparedPlan expected;
   private final ComparedPlan answer;
-  private final TableSubstitution tableSubstitution;
+  private final TableSubstitution substitution;
 
   private EquivalenceChecker(
       ComparedPlan expected, ComparedPlan answer, Map<FileScan, Table> tables) {
     this.expected = expected;
     this.answer = answer;
-    this.tableSubstitution = new TableSubstitution(List.of(expected, answer), tables);
+    this.substitution = new TableSubstitution(List.of(expected, answer), tables);
   }
 
-  /** Compares, given a scan of each table that there is. The same seed gives the same finding. */
+  /**
+   * Compares two plans, given a scan of every known table. The same seed produces the same result.
+   */
   public static ComparisonResult of(
       ComparedPlan expected, ComparedPlan answer, Map<FileScan, Table> tables, long seed) {
     return new EquivalenceChecker(expected, answer, tables).find(seed);
@@ -43,110 +48,121 @@ public final class EquivalenceChecker {
       Optional<Difference> onGiven =
           given
               .run()
-              .filter(it -> tableSubstitution.sheets().stream().noneMatch(TestTable::hasEmptyText));
-      Optional<String> obstacle = tableSubstitution.obstacle();
-      if (obstacle.isPresent() || tableSubstitution.sheets().isEmpty()) {
-        if (given.judged() == 0) {
+              .filter(
+                  it -> substitution.testTables().stream().noneMatch(TestTable::hasEmptyString));
+      Optional<String> obstacle = substitution.obstacle();
+      if (obstacle.isPresent() || substitution.testTables().isEmpty()) {
+        if (given.successfulRuns() == 0) {
           throw given.expectedFailure().orElseThrow();
         }
-        String remark = obstacle.map(why -> "no tables were made up, because " + why).orElse("");
+        String remark =
+            obstacle.map(why -> "no test tables were generated, because " + why).orElse("");
         return onGiven
-            .map(it -> finding(1, "", List.of(), it))
+            .map(it -> toResult(1, "", List.of(), it))
             .orElse(new ComparisonResult(1, remark, List.of(), List.of(), null));
       }
-      try (PlanPair plans = new PlanPair(onStandIns(expected), onStandIns(answer))) {
+      try (PlanPair plans = new PlanPair(onTestTables(expected), onTestTables(answer))) {
         Optional<ComparisonResult> found = search(plans, onGiven.isPresent(), seed);
-        int databases = given.judged() + plans.judged();
+        int databases = given.successfulRuns() + plans.successfulRuns();
         if (databases == 0) {
           throw given.expectedFailure().orElseThrow();
         }
         return found
-            .or(() -> onGiven.map(it -> finding(databases, "", List.of(), it)))
+            .or(() -> onGiven.map(it -> toResult(databases, "", List.of(), it)))
             .orElse(new ComparisonResult(databases, "", List.of(), List.of(), null));
       }
     }
   }
 
-  private ComparedPlan onStandIns(ComparedPlan comparedPlan) {
-    return new ComparedPlan(
-        tableSubstitution.in(comparedPlan.plan()), tableSubstitution, comparedPlan.engine());
+  private ComparedPlan onTestTables(ComparedPlan side) {
+    return new ComparedPlan(substitution.rewrite(side.plan()), substitution, side.engine());
   }
 
   private Optional<ComparisonResult> search(PlanPair plans, boolean differsOnGiven, long seed) {
     DataConstraints constraints =
-        new DataConstraints(tableSubstitution, List.of(expected.plan(), answer.plan()));
-    DataGenerator dataGenerator = new DataGenerator(tableSubstitution.sheets(), constraints, seed);
+        new DataConstraints(substitution, List.of(expected.plan(), answer.plan()));
+    DataGenerator generator = new DataGenerator(substitution.testTables(), constraints, seed);
     Predicate<TestDatabase> differs = database -> differenceOn(database, plans).isPresent();
-    TestDatabase real = TestDatabase.of(tableSubstitution.sheets(), TestTable::real);
-    // Real rows make the more telling example, but made-up ones often the smaller.
+    TestDatabase real = TestDatabase.of(substitution.testTables(), TestTable::realRows);
+    // Real rows make a more informative counterexample, but generated rows often make a smaller
+    // one.
     Optional<TestDatabase> fromReal =
         Optional.of(real)
             .filter(it -> differsOnGiven && differs.test(it))
             .map(it -> shrink(it, differs));
-    for (int round = 0; round < (fromReal.isPresent() ? DATABASES / 10 : DATABASES); round++) {
-      TestDatabase database = dataGenerator.next();
+    for (int round = 0;
+        round < (fromReal.isPresent() ? MAX_DATABASES / 10 : MAX_DATABASES);
+        round++) {
+      TestDatabase database = generator.next();
       if (differs.test(database)) {
-        int databases = 1 + plans.judged();
-        TestDatabase least = shrink(database, differs);
+        int databases = 1 + plans.successfulRuns();
+        TestDatabase minimal = shrink(database, differs);
         return explain(
-            fromReal.filter(it -> it.size() <= least.size()).orElse(least),
+            fromReal.filter(it -> it.size() <= minimal.size()).orElse(minimal),
             plans,
             constraints,
             fromReal.isPresent() ? 1 : databases);
       }
     }
-    return fromReal.flatMap(least -> explain(least, plans, constraints, 1));
+    return fromReal.flatMap(minimal -> explain(minimal, plans, constraints, 1));
   }
 
-  /** A side that draws random numbers may not differ twice on the same tables. */
+  /**
+   * Describes the difference on a counterexample. Returns empty if it does not recur, as can happen
+   * when a plan uses random numbers.
+   */
   private Optional<ComparisonResult> explain(
-      TestDatabase least, PlanPair plans, DataConstraints constraints, int databases) {
-    return differenceOn(least, plans)
+      TestDatabase minimal, PlanPair plans, DataConstraints constraints, int databases) {
+    return differenceOn(minimal, plans)
         .map(
             difference -> {
-              MistakeClassifier mistakeClassifier =
-                  new MistakeClassifier(expected.plan(), answer.plan(), least, difference);
+              MistakeClassifier classifier =
+                  new MistakeClassifier(expected.plan(), answer.plan(), minimal, difference);
               String cause =
-                  mistakeClassifier
-                      .likeliest(database -> differenceOn(database, plans).isPresent(), constraints)
+                  classifier
+                      .likelyCause(
+                          database -> differenceOn(database, plans).isPresent(), constraints)
                       .orElse("");
-              return finding(
+              return toResult(
                   databases,
                   cause,
-                  Lists.transform(tableSubstitution.sheets(), table -> grid(table, least)),
+                  Lists.transform(substitution.testTables(), table -> grid(table, minimal)),
                   difference);
             });
   }
 
   private Optional<Difference> differenceOn(TestDatabase database, PlanPair plans) {
-    tableSubstitution.use(database);
+    substitution.use(database);
     return plans.run();
   }
 
-  /** Takes away ever shorter runs of rows, until each row that is left is needed. */
+  /**
+   * Minimises a counterexample by removing ever shorter runs of rows, until every remaining row is
+   * needed.
+   */
   private static TestDatabase shrink(TestDatabase start, Predicate<TestDatabase> differs) {
-    TestDatabase least = start;
-    for (int run = least.size(); run > 0; ) {
-      int before = least.size();
-      for (int from = 0; from < least.size(); ) {
-        TestDatabase fewer = least.without(from, from + run).lawful();
+    TestDatabase minimal = start;
+    for (int run = minimal.size(); run > 0; ) {
+      int before = minimal.size();
+      for (int from = 0; from < minimal.size(); ) {
+        TestDatabase fewer = minimal.without(from, from + run).enforceKeys();
         if (differs.test(fewer)) {
-          least = fewer;
+          minimal = fewer;
         } else {
           from += run;
         }
       }
-      run = run == 1 && least.size() < before ? 1 : Math.min(run, least.size() + 1) / 2;
+      run = run == 1 && minimal.size() < before ? 1 : Math.min(run, minimal.size() + 1) / 2;
     }
-    return least;
+    return minimal;
   }
 
-  private ComparisonResult finding(
+  private ComparisonResult toResult(
       int databases, String cause, List<Grid> tables, Difference difference) {
     List<Grid> results =
         List.of(
-            grid("expected", expected.plan(), difference.wanted().rows(), difference.answer()),
-            grid("answer", answer.plan(), difference.answer(), difference.wanted().rows()));
+            grid("expected", expected.plan(), difference.expected().rows(), difference.answer()),
+            grid("answer", answer.plan(), difference.answer(), difference.expected().rows()));
     return new ComparisonResult(
         databases, cause, List.copyOf(tables), results, difference.failure());
   }
@@ -158,15 +174,19 @@ public final class EquivalenceChecker {
         Lists.transform(database.of(table), TestRow::cells));
   }
 
-  /** Of a long result, only the first rows that the {@code other} lacks, if it lacks any. */
+  /**
+   * Builds the display of a result. A long result shows only the first rows that are missing from
+   * {@code other}, if there are any.
+   */
   private static Grid grid(String name, RelNode plan, List<TestRow> rows, List<TestRow> other) {
     Set<TestRow> shared =
-        rows.size() > ROWS_SHOWN
-            ? Set.copyOf(Lists.transform(other, ValueNormalizer::exact))
+        rows.size() > MAX_ROWS_SHOWN
+            ? Set.copyOf(Lists.transform(other, ValueNormalizer::canonical))
             : Set.of();
-    List<TestRow> own =
-        rows.stream().filter(row -> !shared.contains(ValueNormalizer.exact(row))).toList();
-    List<TestRow> shown = (own.isEmpty() ? rows : own).stream().limit(ROWS_SHOWN).toList();
+    List<TestRow> missing =
+        rows.stream().filter(row -> !shared.contains(ValueNormalizer.canonical(row))).toList();
+    List<TestRow> shown =
+        (missing.isEmpty() ? rows : missing).stream().limit(MAX_ROWS_SHOWN).toList();
     List<String> names = new FieldNamer(scan -> "").of(plan);
     int width = shown.stream().mapToInt(row -> row.cells().size()).max().orElse(names.size());
     return new Grid(

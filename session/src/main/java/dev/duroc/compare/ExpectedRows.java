@@ -3,27 +3,27 @@ package dev.duroc.compare;
 import java.util.List;
 
 /**
- * The rows that a right answer may give. Rows that tie may come in any order, and a LIMIT that cuts
- * through them may keep any.
+ * The rows that a correct answer may return. Tied rows may come in any order, and a LIMIT that ends
+ * within a group of ties may keep any of them.
  *
- * @param ties the runs of rows that tie, in order, as far as the limit reaches
- * @param skip how many rows of those runs come before the result
+ * @param ties the groups of tied rows, in order, up to the limit
+ * @param offset how many rows of those groups precede the result
  * @param count how many rows the result has
  */
-record ExpectedRows(List<List<TestRow>> ties, long skip, int count) {
-  /** One right result. */
+record ExpectedRows(List<List<TestRow>> ties, long offset, int count) {
+  /** One of the correct results. */
   List<TestRow> rows() {
-    return ties.stream().flatMap(List::stream).skip(skip).limit(count).toList();
+    return ties.stream().flatMap(List::stream).skip(offset).limit(count).toList();
   }
 
   boolean allows(List<TestRow> answer) {
     if (answer.size() != count) {
       return false;
     }
-    long start = -skip;
+    long start = -offset;
     for (List<TestRow> tie : ties) {
       long end = start + tie.size();
-      if (!ValueNormalizer.within(answer.subList(inResult(start), inResult(end)), tie)) {
+      if (!ValueNormalizer.isSubsetOf(answer.subList(inResult(start), inResult(end)), tie)) {
         return false;
       }
       start = end;
@@ -31,7 +31,7 @@ record ExpectedRows(List<List<TestRow>> ties, long skip, int count) {
     return true;
   }
 
-  private int inResult(long place) {
-    return (int) Math.max(0, Math.min(count, place));
+  private int inResult(long position) {
+    return (int) Math.max(0, Math.min(count, position));
   }
 }

@@ -9,13 +9,19 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.commons.io.FilenameUtils;
 
-/** Students name the files where they keep them, such as {@code /user/ann/Pigs.csv}. */
+/**
+ * Matches a script's input paths to known tables by file name, because students write paths of
+ * their own, such as {@code /user/ann/Pigs.csv}.
+ */
 public final class InputPathMatcher {
-  private static final CharMatcher NAMES_SEVERAL = CharMatcher.anyOf(",*?[{");
+  private static final CharMatcher GLOB_CHARACTERS = CharMatcher.anyOf(",*?[{");
 
   private InputPathMatcher() {}
 
-  /** Has each scan of a plan read the table whose file has the same name, if just one has. */
+  /**
+   * Redirects each scan in a plan to the table whose file has the same name, if exactly one table
+   * has.
+   */
   public static RelNode resolve(RelNode plan, Collection<FileScan> tables) {
     return new PlanRewriter(node -> node instanceof FileScan scan ? resolve(scan, tables) : node)
         .apply(plan);
@@ -23,19 +29,20 @@ public final class InputPathMatcher {
 
   private static FileScan resolve(FileScan scan, Collection<FileScan> tables) {
     FileLocation written = scan.location();
-    List<FileLocation> namesakes =
+    List<FileLocation> matches =
         tables.stream()
             .map(FileScan::location)
             .filter(table -> nameOf(table).equalsIgnoreCase(nameOf(written)))
             .toList();
-    if (namesakes.size() != 1
-        || namesakes.get(0).path().equals(written.path())
-        || NAMES_SEVERAL.matchesAnyOf(written.path())) {
+    if (matches.size() != 1
+        || matches.get(0).path().equals(written.path())
+        || GLOB_CHARACTERS.matchesAnyOf(written.path())) {
       return scan;
     }
-    FileLocation ours =
-        new FileLocation(namesakes.get(0).base(), namesakes.get(0).path(), written.span());
-    return new FileScan(scan.getCluster(), ours, scan.format(), scan.getRowType(), scan.columns());
+    FileLocation resolved =
+        new FileLocation(matches.get(0).base(), matches.get(0).path(), written.span());
+    return new FileScan(
+        scan.getCluster(), resolved, scan.format(), scan.getRowType(), scan.columns());
   }
 
   private static String nameOf(FileLocation files) {

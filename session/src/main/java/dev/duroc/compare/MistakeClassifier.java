@@ -3,7 +3,7 @@ package dev.duroc.compare;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.PlanWalker;
 import dev.duroc.algebra.RexTrees;
-import dev.duroc.compare.DataConstraints.Place;
+import dev.duroc.compare.DataConstraints.TableColumn;
 import dev.duroc.compare.PlanPair.Difference;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -18,77 +18,82 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
-/** Names the likely mistake, from the two plans and the smallest tables that tell them apart. */
+/**
+ * Identifies the likely mistake in an answer, from the two plans and the minimal counterexample.
+ */
 record MistakeClassifier(
     RelNode expected, RelNode answer, TestDatabase database, Difference difference) {
-  /** The cause, or nothing if none of the usual ones fits. */
-  Optional<String> likeliest(Predicate<TestDatabase> differs, DataConstraints constraints) {
+  /** The likely cause, or empty if none of the common mistakes fits. */
+  Optional<String> likelyCause(Predicate<TestDatabase> differs, DataConstraints constraints) {
     if (difference.failure() != null) {
       return Optional.of("the answer fails: " + difference.failure().summary());
     }
-    return shape()
-        .or(this::emptiness)
-        .or(() -> nulls(differs))
-        .or(this::partners)
-        .or(this::repeats)
+    return shapeMismatch()
+        .or(this::emptyInputAggregate)
+        .or(() -> nullHandling(differs))
+        .or(this::wrongJoinType)
+        .or(this::duplicates)
         .or(() -> boundary(constraints))
-        .or(this::fractions);
+        .or(this::integerDivision);
   }
 
-  private List<TestRow> wanted() {
-    return difference.wanted().rows();
+  private List<TestRow> expectedRows() {
+    return difference.expected().rows();
   }
 
-  private List<TestRow> given() {
+  private List<TestRow> answerRows() {
     return difference.answer();
   }
 
-  private Optional<String> shape() {
-    if (wanted().isEmpty() || given().isEmpty()) {
+  private Optional<String> shapeMismatch() {
+    if (expectedRows().isEmpty() || answerRows().isEmpty()) {
       return Optional.empty();
     }
-    int columns = wanted().get(0).cells().size();
-    int fields = given().get(0).cells().size();
+    int columns = expectedRows().get(0).cells().size();
+    int fields = answerRows().get(0).cells().size();
     if (columns != fields) {
       return Optional.of(
           "the answer has " + fields + (fields == 1 ? " column" : " columns") + ", not " + columns);
-    } else if (wanted().size() != given().size()) {
+    } else if (expectedRows().size() != answerRows().size()) {
       return Optional.empty();
-    } else if (ValueNormalizer.within(given(), wanted())) {
-      boolean hasNull = wanted().stream().anyMatch(row -> row.cells().contains(null));
+    } else if (ValueNormalizer.isSubsetOf(answerRows(), expectedRows())) {
+      boolean hasNull = expectedRows().stream().anyMatch(row -> row.cells().contains(null));
       return Optional.of(
           "the rows are right, but not their order"
               + (hasNull ? "; Pig sorts null below every value, and SQL above" : ""));
     }
     return when(
-        ValueNormalizer.within(
-            Lists.transform(given(), MistakeClassifier::unordered),
-            Lists.transform(wanted(), MistakeClassifier::unordered)),
+        ValueNormalizer.isSubsetOf(
+            Lists.transform(answerRows(), MistakeClassifier::unordered),
+            Lists.transform(expectedRows(), MistakeClassifier::unordered)),
         "the columns are in another order");
   }
 
   private static TestRow unordered(TestRow row) {
-    List<@Nullable String> cells = new ArrayList<>(ValueNormalizer.exact(row).cells());
+    List<@Nullable String> cells = new ArrayList<>(ValueNormalizer.canonical(row).cells());
     cells.sort(Comparator.nullsFirst(Comparator.naturalOrder()));
     return new TestRow(cells);
   }
 
-  private Optional<String> emptiness() {
-    Predicate<RelNode> ofAllRows =
+  private Optional<String> emptyInputAggregate() {
+    Predicate<RelNode> isGlobalAggregate =
         node -> node instanceof Aggregate all && all.getGroupCount() == 0;
     return when(
         database.size() == 0
-            && wanted().size() != given().size()
-            && count(expected, ofAllRows) + count(answer, ofAllRows) > 0,
+            && expectedRows().size() != answerRows().size()
+            && count(expected, isGlobalAggregate) + count(answer, isGlobalAggregate) > 0,
         "an aggregate of no rows gives one row in SQL, but GROUP ALL of no rows gives none");
   }
 
-  /** Tries each NULL with a value in its place. */
-  private Optional<String> nulls(Predicate<TestDatabase> differs) {
+  /**
+   * Detects a difference in NULL handling by replacing each column's NULLs with a value and running
+   * again.
+   */
+  private Optional<String> nullHandling(Predicate<TestDatabase> differs) {
     for (TestTable table : database.rows().keySet()) {
       for (int column = 0; column < table.width(); column++) {
-        Optional<TestDatabase> filled = filled(table, column);
-        if (filled.isPresent() && !differs.test(filled.get())) {
+        Optional<TestDatabase> replaced = withNullsReplaced(table, column);
+        if (replaced.isPresent() && !differs.test(replaced.get())) {
           Predicate<RelNode> skipsNulls =
               node ->
                   node instanceof Aggregate aggregate
@@ -99,7 +104,7 @@ record MistakeClassifier(
                                       && !call.getArgList().isEmpty());
           return Optional.of(
               count(answer, skipsNulls) > count(expected, skipsNulls)
-                      && wanted().size() == given().size()
+                      && expectedRows().size() == answerRows().size()
                   ? "COUNT skips rows whose first field is null; COUNT_STAR and COUNT(*) count them all"
                   : "the two treat a NULL in `"
                       + table.table().name()
@@ -112,11 +117,11 @@ record MistakeClassifier(
     return Optional.empty();
   }
 
-  private Optional<TestDatabase> filled(TestTable table, int column) {
+  private Optional<TestDatabase> withNullsReplaced(TestTable table, int column) {
     if (database.of(table).stream().allMatch(row -> row.get(column) != null)) {
       return Optional.empty();
     }
-    return CandidateValues.ordinary(new Place(table, column)).stream()
+    return CandidateValues.ordinary(new TableColumn(table, column)).stream()
         .findFirst()
         .map(
             value ->
@@ -130,29 +135,30 @@ record MistakeClassifier(
                                     : row)));
   }
 
-  private Optional<String> partners() {
+  private Optional<String> wrongJoinType() {
     Predicate<RelNode> outer =
         node -> node instanceof Join join && join.getJoinType().isOuterJoin();
     return when(
-            wanted().size() > given().size() && count(expected, outer) > count(answer, outer),
-            "a row with no partner is lost: the join should be an outer one")
+            expectedRows().size() > answerRows().size()
+                && count(expected, outer) > count(answer, outer),
+            "a row with no match is lost: the join should be an outer one")
         .or(
             () ->
                 when(
-                    wanted().size() < given().size()
+                    expectedRows().size() < answerRows().size()
                         && count(expected, outer) == 0
                         && count(answer, outer) > 0
-                        && given().stream().anyMatch(row -> row.cells().contains(null)),
-                    "a row with no partner is kept: the join should be an inner one"));
+                        && answerRows().stream().anyMatch(row -> row.cells().contains(null)),
+                    "a row with no match is kept: the join should be an inner one"));
   }
 
-  private Optional<String> repeats() {
+  private Optional<String> duplicates() {
     return when(
-        wanted().size() != given().size()
-            && Set.copyOf(Lists.transform(wanted(), ValueNormalizer::exact))
-                .equals(Set.copyOf(Lists.transform(given(), ValueNormalizer::exact))),
-        wanted().size() < given().size()
-            ? "the answer repeats a row: it lacks a DISTINCT, or a join finds several partners"
+        expectedRows().size() != answerRows().size()
+            && Set.copyOf(Lists.transform(expectedRows(), ValueNormalizer::canonical))
+                .equals(Set.copyOf(Lists.transform(answerRows(), ValueNormalizer::canonical))),
+        expectedRows().size() < answerRows().size()
+            ? "the answer repeats a row: it lacks a DISTINCT, or a join finds several matches"
             : "the answer drops a repeated row that should stay");
   }
 
@@ -167,14 +173,14 @@ record MistakeClassifier(
       for (TestRow row : database.of(table)) {
         for (int column = 0; column < table.width(); column++) {
           String cell = row.get(column);
-          if (constraints.constantsOf(new Place(table, column)).stream()
+          if (constraints.constantsOf(new TableColumn(table, column)).stream()
               .anyMatch(it -> ValueNormalizer.same(it, cell))) {
             return Optional.of(
                 "`"
                     + table.column(column).name()
                     + "` is exactly "
                     + cell
-                    + ": one side's comparison takes that in, and the other's leaves it out");
+                    + ": one side's comparison includes that value, and the other's excludes it");
           }
         }
       }
@@ -182,13 +188,13 @@ record MistakeClassifier(
     return Optional.empty();
   }
 
-  private Optional<String> fractions() {
+  private Optional<String> integerDivision() {
     return when(
-        !wanted().isEmpty()
-            && wanted().size() == given().size()
-            && ValueNormalizer.within(
-                given(), Lists.transform(wanted(), MistakeClassifier::truncated)),
-        "a fraction is lost: a whole number divided by a whole number is whole");
+        !expectedRows().isEmpty()
+            && expectedRows().size() == answerRows().size()
+            && ValueNormalizer.isSubsetOf(
+                answerRows(), Lists.transform(expectedRows(), MistakeClassifier::truncated)),
+        "a fraction is lost: an integer divided by an integer is an integer");
   }
 
   private static TestRow truncated(TestRow row) {
@@ -199,8 +205,8 @@ record MistakeClassifier(
     return new TestRow(cells);
   }
 
-  private static long count(RelNode plan, Predicate<RelNode> test) {
-    return PlanWalker.nodes(plan).stream().filter(test).count();
+  private static long count(RelNode plan, Predicate<RelNode> predicate) {
+    return PlanWalker.nodes(plan).stream().filter(predicate).count();
   }
 
   private static Optional<String> when(boolean fits, String cause) {

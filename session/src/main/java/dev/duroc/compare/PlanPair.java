@@ -13,13 +13,18 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** Both sides, planned once, to be run on whatever their inputs hold. */
+/**
+ * The expected plan and the answer, planned once and run repeatedly on the current contents of
+ * their inputs.
+ */
 final class PlanPair implements AutoCloseable {
-  /** How many rows beyond those that are wanted are read of an answer, to show them. */
-  private static final int SURPLUS = 100;
+  /**
+   * How many of the answer's rows are read beyond the expected count, so that they can be shown.
+   */
+  private static final int MAX_EXTRA_ROWS = 100;
 
-  /** What each side gave. An answer that fails has no rows. */
-  record Difference(ExpectedRows wanted, List<TestRow> answer, @Nullable Diagnostic failure) {}
+  /** The result of each plan. An answer that fails has no rows. */
+  record Difference(ExpectedRows expected, List<TestRow> answer, @Nullable Diagnostic failure) {}
 
   private final ResultOrdering ordering;
   private final ComparedPlan expectedSide;
@@ -27,11 +32,14 @@ final class PlanPair implements AutoCloseable {
   private final QueryExecution expected;
   private final QueryExecution answer;
 
-  /** Planned only once there is a difference to doubt. */
-  private @Nullable QueryExecution otherOrders;
+  /**
+   * The expected plan with ties broken in each direction. Planned lazily, when a difference first
+   * needs checking.
+   */
+  private @Nullable QueryExecution tieBreakVariants;
 
   private @Nullable DurocException expectedFailure;
-  private int judged;
+  private int successfulRuns;
 
   PlanPair(ComparedPlan expected, ComparedPlan answer) {
     this.ordering = ResultOrdering.of(expected.plan());
@@ -41,42 +49,43 @@ final class PlanPair implements AutoCloseable {
     this.answer = answer.start(List.of(answer.plan()));
   }
 
-  /** How often the expected side has given rows to judge by. */
-  int judged() {
-    return judged;
+  /** How many times the expected plan has run successfully. */
+  int successfulRuns() {
+    return successfulRuns;
   }
 
-  /** Why it last gave none. */
+  /** The most recent error of the expected plan. */
   Optional<DurocException> expectedFailure() {
     return Optional.ofNullable(expectedFailure);
   }
 
   /**
-   * Runs both sides. Inputs on which the expected one fails, or may give other rows, show nothing.
+   * Runs both plans and returns their difference, if any. Inputs on which the expected plan fails,
+   * or on which its result depends on how ties are broken, never count as a difference.
    */
   Optional<Difference> run() {
     try {
-      ExpectedRows wanted = wanted(expected, 0);
-      judged++;
-      Difference outcome = answer(wanted);
-      boolean agrees = outcome.failure() == null && wanted.allows(outcome.answer());
-      return agrees || dependsOnTies(wanted) ? Optional.empty() : Optional.of(outcome);
+      ExpectedRows expectedRows = readExpected(expected, 0);
+      successfulRuns++;
+      Difference outcome = answer(expectedRows);
+      boolean agrees = outcome.failure() == null && expectedRows.allows(outcome.answer());
+      return agrees || dependsOnTies(expectedRows) ? Optional.empty() : Optional.of(outcome);
     } catch (DurocException e) {
       expectedFailure = unlessCancelled(e);
       return Optional.empty();
     }
   }
 
-  private ExpectedRows wanted(QueryExecution execution, int plan) {
-    try (ResultIterator rows = execution.rowsAfresh(plan)) {
+  private ExpectedRows readExpected(QueryExecution execution, int plan) {
+    try (ResultIterator rows = execution.reexecute(plan)) {
       return ordering.read(rows);
     }
   }
 
   private Difference answer(ExpectedRows expected) {
-    try (ResultIterator rows = answer.rowsAfresh(0)) {
+    try (ResultIterator rows = answer.reexecute(0)) {
       List<TestRow> given = new ArrayList<>();
-      Iterators.limit(rows, expected.count() + SURPLUS)
+      Iterators.limit(rows, expected.count() + MAX_EXTRA_ROWS)
           .forEachRemaining(row -> given.add(ValueNormalizer.rowOf(row, answerType)));
       return new Difference(expected, given, null);
     } catch (DurocException e) {
@@ -85,15 +94,15 @@ final class PlanPair implements AutoCloseable {
   }
 
   private boolean dependsOnTies(ExpectedRows expected) {
-    if (otherOrders == null) {
-      otherOrders =
+    if (tieBreakVariants == null) {
+      tieBreakVariants =
           expectedSide.start(
               List.of(
                   ordering.withTiesBroken(RelFieldCollation.Direction.ASCENDING),
                   ordering.withTiesBroken(RelFieldCollation.Direction.DESCENDING)));
     }
-    return !expected.allows(wanted(otherOrders, 0).rows())
-        || !expected.allows(wanted(otherOrders, 1).rows());
+    return !expected.allows(readExpected(tieBreakVariants, 0).rows())
+        || !expected.allows(readExpected(tieBreakVariants, 1).rows());
   }
 
   private static DurocException unlessCancelled(DurocException failure) {
@@ -107,8 +116,8 @@ final class PlanPair implements AutoCloseable {
   public void close() {
     expected.close();
     answer.close();
-    if (otherOrders != null) {
-      otherOrders.close();
+    if (tieBreakVariants != null) {
+      tieBreakVariants.close();
     }
   }
 }

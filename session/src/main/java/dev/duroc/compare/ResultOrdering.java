@@ -34,34 +34,37 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan with its last ORDER and LIMIT laid bare, so that ties can be seen.
+ * A plan with its final ORDER BY and LIMIT made explicit, so that ties can be detected.
  *
- * @param plan gives all rows, in order, and after each row's fields its sort keys
+ * @param plan returns all rows in order, with the sort keys appended to each row
  */
-record ResultOrdering(RelNode plan, int keys, long skip, long fetch) {
-  /** No result is held in memory beyond this many rows. */
-  static final int MOST_ROWS = 200_000;
+record ResultOrdering(RelNode plan, int keys, long offset, long fetch) {
+  /** The maximum number of result rows held in memory. */
+  static final int MAX_ROWS = 200_000;
 
   static ResultOrdering of(RelNode node) {
     if (node instanceof Project project
         && !project.containsOver()
-        && !SetReturningFunctionRewriter.isIn(project)) {
+        && !SetReturningFunctionRewriter.appliesTo(project)) {
       ResultOrdering inner = of(project.getInput());
       List<RexNode> keys = Util.last(RelNodes.fields(inner.plan), inner.keys);
       RelNode plan = RelNodes.project(inner.plan, RelNodes.concat(project.getProjects(), keys));
-      return new ResultOrdering(plan, inner.keys, inner.skip, inner.fetch);
+      return new ResultOrdering(plan, inner.keys, inner.offset, inner.fetch);
     } else if (node instanceof Sort sort) {
       ResultOrdering inner =
-          sort.getCollation().getKeys().isEmpty() ? of(sort.getInput()) : keyed(sort);
-      long skip = count(sort.offset, 0);
-      long left = Math.max(0, inner.fetch - skip);
+          sort.getCollation().getKeys().isEmpty() ? of(sort.getInput()) : withSortKeys(sort);
+      long sortOffset = count(sort.offset, 0);
+      long left = Math.max(0, inner.fetch - sortOffset);
       return new ResultOrdering(
-          inner.plan, inner.keys, inner.skip + skip, Math.min(left, count(sort.fetch, left)));
+          inner.plan,
+          inner.keys,
+          inner.offset + sortOffset,
+          Math.min(left, count(sort.fetch, left)));
     }
     return new ResultOrdering(node, 0, 0, Long.MAX_VALUE);
   }
 
-  private static ResultOrdering keyed(Sort sort) {
+  private static ResultOrdering withSortKeys(Sort sort) {
     RelNode all = LogicalSort.create(sort.getInput(), sort.getCollation(), null, null);
     List<RexNode> fields = RelNodes.fields(all);
     List<RexNode> keys = Lists.transform(sort.getCollation().getKeys(), fields::get);
@@ -69,15 +72,15 @@ record ResultOrdering(RelNode plan, int keys, long skip, long fetch) {
         RelNodes.project(all, RelNodes.concat(fields, keys)), keys.size(), 0, Long.MAX_VALUE);
   }
 
-  private static long count(@Nullable RexNode count, long otherwise) {
+  private static long count(@Nullable RexNode count, long defaultCount) {
     return count != null
             && RexUtil.removeCast(count) instanceof RexLiteral literal
             && !literal.isNull()
         ? RexLiteral.numberValue(literal).longValue()
-        : otherwise;
+        : defaultCount;
   }
 
-  /** Reads the rows of {@link #plan}, or of one like it. */
+  /** Reads the rows of {@link #plan}, or of a variant of it, and groups them into ties. */
   ExpectedRows read(Iterator<@Nullable Object[]> rows) {
     RelDataTypeFactory types = plan.getCluster().getTypeFactory();
     List<RelDataTypeField> fields = plan.getRowType().getFieldList();
@@ -91,24 +94,25 @@ record ResultOrdering(RelNode plan, int keys, long skip, long fetch) {
       @Nullable Object[] row = rows.next();
       TestRow key = ValueNormalizer.rowOf(Arrays.copyOfRange(row, width, row.length), sortedBy);
       if (lastKey == null || !ValueNormalizer.same(key, lastKey)) {
-        if (read >= LongMath.saturatedAdd(skip, fetch)) {
+        if (read >= LongMath.saturatedAdd(offset, fetch)) {
           break;
         }
         ties.add(new ArrayList<>());
       }
-      if (read == MOST_ROWS) {
+      if (read == MAX_ROWS) {
         throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the expected result has too many rows")
-            .because("at most " + MOST_ROWS + " are compared")
+            .because("at most " + MAX_ROWS + " are compared")
             .toException();
       }
       Util.last(ties).add(ValueNormalizer.rowOf(row, shown));
       lastKey = key;
     }
-    return new ExpectedRows(ties, skip, (int) Math.max(0, Math.min(fetch, read - skip)));
+    return new ExpectedRows(ties, offset, (int) Math.max(0, Math.min(fetch, read - offset)));
   }
 
   /**
-   * The same plan, but that wherever rows tie further in, they come in one order or its reverse.
+   * A variant of the plan in which ties at inner operators are broken by sorting in the given
+   * direction.
    */
   RelNode withTiesBroken(RelFieldCollation.Direction direction) {
     return new PlanRewriter(node -> withTiesBroken(node, direction)).apply(plan);
@@ -116,7 +120,7 @@ record ResultOrdering(RelNode plan, int keys, long skip, long fetch) {
 
   private static RelNode withTiesBroken(RelNode node, RelFieldCollation.Direction direction) {
     if (node instanceof Project project && project.containsOver()) {
-      // Each window gets a sort of its own, or the one before it would settle its ties.
+      // Each window gets its own sort; otherwise the previous window would decide its ties.
       List<RexNode> windows = RexTrees.find(project, RexOver.class::isInstance);
       RelNode input = project.getInput();
       for (RexNode window : windows) {

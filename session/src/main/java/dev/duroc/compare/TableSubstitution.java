@@ -28,79 +28,80 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts made-up tables in the place of the real ones. SQL gets their values. A LOAD gets the text of
- * a file, so that it reads them just as it would the real one.
+ * Substitutes generated tables for the real ones. A SQL scan receives their values. A LOAD receives
+ * the text of a file, so that it parses the rows exactly as it would parse the real file.
  */
 final class TableSubstitution implements InputFiles {
-  private final Map<FileScan, TestTable> sheets = new LinkedHashMap<>();
+  private final Map<FileScan, TestTable> testTables = new LinkedHashMap<>();
   private final List<String> obstacles = new ArrayList<>();
   private TestDatabase database = new TestDatabase(Map.of());
 
   /** Matches each scan to the table that has the same files. */
   TableSubstitution(List<ComparedPlan> sides, Map<FileScan, Table> known) {
-    ComparedPlan teacher = sides.get(0);
+    ComparedPlan expected = sides.get(0);
     Map<Set<URI>, Supplier<TestTable>> byFiles = new HashMap<>();
     known.forEach(
         (scan, table) ->
             byFiles.putIfAbsent(
-                filesOf(scan, teacher),
-                Suppliers.memoize(() -> new TestTable(table, scan, teacher))));
-    for (ComparedPlan comparedPlan : sides) {
-      for (FileScan scan : comparedPlan.scans()) {
-        Supplier<TestTable> sheet = byFiles.get(filesOf(scan, comparedPlan));
-        if (sheet == null) {
-          obstacles.add("`" + scan.location() + "` is not all of one table");
-        } else if (!canRead(scan.format(), sheet.get())) {
-          obstacles.add("no file can be made that would load as `" + scan.location() + "` does");
+                filesOf(scan, expected),
+                Suppliers.memoize(() -> new TestTable(table, scan, expected))));
+    for (ComparedPlan side : sides) {
+      for (FileScan scan : side.scans()) {
+        Supplier<TestTable> testTable = byFiles.get(filesOf(scan, side));
+        if (testTable == null) {
+          obstacles.add("`" + scan.location() + "` is not exactly the files of one table");
+        } else if (!canRead(scan.format(), testTable.get())) {
+          obstacles.add(
+              "no file can be generated that would load as `" + scan.location() + "` does");
         } else {
-          sheets.put(scan, sheet.get());
+          testTables.put(scan, testTable.get());
         }
       }
     }
   }
 
-  private static Set<URI> filesOf(FileScan scan, ComparedPlan comparedPlan) {
-    return Set.copyOf(Lists.transform(comparedPlan.files().list(scan.location()), InputFile::uri));
+  private static Set<URI> filesOf(FileScan scan, ComparedPlan side) {
+    return Set.copyOf(Lists.transform(side.files().list(scan.location()), InputFile::uri));
   }
 
   private static boolean canRead(FileFormat format, TestTable table) {
     boolean opensFilesItself =
-        format instanceof FileFormat.Loader loader && loader.ofOneFile() == null;
-    return format instanceof FileFormat.OfTable
+        format instanceof FileFormat.Loader loader && loader.singleFileFormat() == null;
+    return format instanceof FileFormat.TableFormat
         ? table.table().columns().stream().allMatch(column -> column.type().nested() == null)
             && format.equals(table.table().format())
         : table.isWritable() && !opensFilesItself;
   }
 
-  /** Why no tables can be made up, if none can. */
+  /** The reason why tables cannot be generated, if there is one. */
   Optional<String> obstacle() {
     return obstacles.stream().findFirst();
   }
 
-  List<TestTable> sheets() {
-    return sheets.values().stream().distinct().toList();
+  List<TestTable> testTables() {
+    return testTables.values().stream().distinct().toList();
   }
 
-  @Nullable TestTable sheetOf(FileScan scan) {
-    return sheets.get(scan);
+  @Nullable TestTable testTableOf(FileScan scan) {
+    return testTables.get(scan);
   }
 
   void use(TestDatabase next) {
     database = next;
   }
 
-  /** The plan that reads whatever tables are in {@linkplain #use use} when it runs. */
-  RelNode in(RelNode plan) {
+  /** Rewrites a plan to read whichever database is in {@linkplain #use use} when it runs. */
+  RelNode rewrite(RelNode plan) {
     return new PlanRewriter(
             node ->
-                node instanceof FileScan scan && scan.format() instanceof FileFormat.OfTable
+                node instanceof FileScan scan && scan.format() instanceof FileFormat.TableFormat
                     ? new InMemoryScan(scan, () -> valuesOf(scan))
                     : node)
         .apply(plan);
   }
 
   private List<Tuple> valuesOf(FileScan scan) {
-    TestTable table = requireNonNull(sheets.get(scan));
+    TestTable table = requireNonNull(testTables.get(scan));
     return Lists.transform(
         database.of(table),
         row ->
@@ -114,7 +115,7 @@ final class TableSubstitution implements InputFiles {
   @Override
   public List<InputFile> list(FileLocation location) {
     TestTable table =
-        sheets.entrySet().stream()
+        testTables.entrySet().stream()
             .filter(entry -> entry.getKey().location().equals(location))
             .findFirst()
             .orElseThrow()
@@ -129,7 +130,7 @@ final class TableSubstitution implements InputFiles {
   @Override
   public InputStream open(InputFile file, long offset) {
     TestTable table =
-        sheets.values().stream()
+        testTables.values().stream()
             .filter(it -> Lists.transform(it.files(), InputFile::uri).contains(file.uri()))
             .findFirst()
             .orElseThrow();

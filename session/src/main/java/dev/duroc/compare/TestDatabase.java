@@ -15,11 +15,11 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Some rows for each of the tables that are compared on. */
+/** The rows of each table in one test case. */
 record TestDatabase(Map<TestTable, List<TestRow>> rows) {
-  static TestDatabase of(Collection<TestTable> sheets, Function<TestTable, List<TestRow>> rowsOf) {
+  static TestDatabase of(Collection<TestTable> tables, Function<TestTable, List<TestRow>> rowsOf) {
     Map<TestTable, List<TestRow>> rows = new LinkedHashMap<>();
-    sheets.forEach(table -> rows.put(table, rowsOf.apply(table)));
+    tables.forEach(table -> rows.put(table, rowsOf.apply(table)));
     return new TestDatabase(rows);
   }
 
@@ -35,15 +35,15 @@ record TestDatabase(Map<TestTable, List<TestRow>> rows) {
     return of(rows.keySet(), table -> change.apply(table, of(table)));
   }
 
-  /** All but the rows in {@code [from, to)}, counted through the tables in turn. */
+  /** A copy without the rows in {@code [from, to)}, numbered consecutively across the tables. */
   TestDatabase without(int from, int to) {
-    Iterator<Integer> places = IntStream.range(0, size()).iterator();
+    Iterator<Integer> positions = IntStream.range(0, size()).iterator();
     return map(
         (table, all) -> {
           List<TestRow> kept = new ArrayList<>();
           for (TestRow row : all) {
-            int place = places.next();
-            if (place < from || place >= to) {
+            int position = positions.next();
+            if (position < from || position >= to) {
               kept.add(row);
             }
           }
@@ -51,17 +51,17 @@ record TestDatabase(Map<TestTable, List<TestRow>> rows) {
         });
   }
 
-  /** Only the rows that keep to the declared keys. */
-  TestDatabase lawful() {
-    TestDatabase lawful = map(TestDatabase::withoutRepeatedKeys);
-    for (int before = -1; lawful.size() != before; ) {
-      before = lawful.size();
-      lawful = lawful.map(lawful::withoutOrphans);
+  /** A copy without the rows that violate the declared primary, unique and foreign keys. */
+  TestDatabase enforceKeys() {
+    TestDatabase valid = map(TestDatabase::withoutDuplicateKeys);
+    for (int before = -1; valid.size() != before; ) {
+      before = valid.size();
+      valid = valid.map(valid::withoutOrphans);
     }
-    return lawful;
+    return valid;
   }
 
-  private static List<TestRow> withoutRepeatedKeys(TestTable table, List<TestRow> rows) {
+  private static List<TestRow> withoutDuplicateKeys(TestTable table, List<TestRow> rows) {
     Table.Keys keys = table.table().keys();
     List<TestRow> kept = new ArrayList<>(rows);
     for (List<String> names : Iterables.concat(List.of(keys.primary()), keys.unique())) {
@@ -90,18 +90,24 @@ record TestDatabase(Map<TestTable, List<TestRow>> rows) {
     return kept;
   }
 
-  /** The columns of a table that a foreign key leads to, or none if it leads elsewhere. */
+  /**
+   * The columns of {@code parent} that a foreign key references, or none if it references another
+   * table.
+   */
   static List<String> referenced(Table.ForeignKey key, TestTable parent) {
     List<String> names =
         key.referenced().isEmpty() ? parent.table().keys().primary() : key.referenced();
-    boolean leads =
+    boolean matches =
         parent.table().name().equalsIgnoreCase(key.table())
             && names.size() == key.columns().size()
             && !parent.columnsNamed(names).contains(-1);
-    return leads ? names : List.of();
+    return matches ? names : List.of();
   }
 
-  /** A key binds no row in which a part of it is NULL. */
+  /**
+   * A row's key, or empty if any part of it is NULL, since a key constraint does not apply to such
+   * a row.
+   */
   private static Optional<List<Object>> keyOf(TestTable table, List<String> names, TestRow row) {
     List<Object> key = new ArrayList<>();
     for (int column : table.columnsNamed(names)) {

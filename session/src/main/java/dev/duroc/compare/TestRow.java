@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A row of a table, as the text of its fields. */
+/** A row of a table, with each field as a string. */
 record TestRow(List<@Nullable String> cells) {
   @Nullable String get(int column) {
     return cells.get(column);

@@ -32,10 +32,13 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** A table that is being compared on: its first real rows, and how its file would spell others. */
+/**
+ * A table used in a comparison: its first real rows, and how to write other rows in its file's
+ * format.
+ */
 final class TestTable {
-  /** A difference on the given data is shrunk from at most this many rows of each table. */
-  private static final int REAL_ROWS = 2_000;
+  /** A counterexample from the given data is shrunk from at most this many rows of each table. */
+  private static final int MAX_REAL_ROWS = 2_000;
 
   private static final ColumnType TEXT =
       new ColumnType(SqlTypeName.VARCHAR, ColumnType.UNLIMITED, 0, false);
@@ -43,19 +46,20 @@ final class TestTable {
   private final Table table;
   private final RelDataType rowType;
   private final List<InputFile> files;
-  private final List<TestRow> real = new ArrayList<>();
-  private final boolean hasEmptyText;
+  private final List<TestRow> realRows = new ArrayList<>();
+  private final boolean hasEmptyString;
   private final String header;
 
-  /** Reads a table's first rows, through a side that may. */
+  /** Reads a table's first rows with the access rights of {@code reader}. */
   TestTable(Table table, FileScan scan, ComparedPlan reader) {
     this.table = table;
     this.rowType = scan.getRowType();
     this.files = reader.files().list(scan.location());
     try (QueryExecution execution =
-        reader.start(List.of(RelNodes.first(REAL_ROWS, asText(scan)), emptyTexts(asText(scan))))) {
-      execution.rows(0).forEachRemaining(row -> real.add(withoutEmptyText(row)));
-      hasEmptyText = execution.rows(1).hasNext();
+        reader.start(
+            List.of(RelNodes.limit(MAX_REAL_ROWS, asText(scan)), findEmptyString(asText(scan))))) {
+      execution.rows(0).forEachRemaining(row -> realRows.add(withoutEmptyStrings(row)));
+      hasEmptyString = execution.rows(1).hasNext();
     }
     header =
         table.format() instanceof FileFormat.Table text && text.header()
@@ -79,7 +83,7 @@ final class TestTable {
     return rowType.getFieldList().get(column).getType();
   }
 
-  /** The column that a field of the file belongs to, or -1. */
+  /** The column for a field position in the file, or -1. */
   int columnAt(int position) {
     return Lists.transform(table.columns(), Table.Column::position).indexOf(position);
   }
@@ -94,13 +98,15 @@ final class TestTable {
     return files;
   }
 
-  List<TestRow> real() {
-    return real;
+  List<TestRow> realRows() {
+    return realRows;
   }
 
-  /** Whether any real field is the empty string, which Pig's loaders cannot tell from NULL. */
-  boolean hasEmptyText() {
-    return hasEmptyText;
+  /**
+   * Whether any real field is the empty string, which Pig's loaders cannot distinguish from NULL.
+   */
+  boolean hasEmptyString() {
+    return hasEmptyString;
   }
 
   /** The value of a cell, or null if it is NULL or does not fit the column. */
@@ -108,14 +114,17 @@ final class TestTable {
     return cell == null ? null : column(column).type().parse(cell);
   }
 
-  /** Whether {@link #write} can make a file that a LOAD would take for the real one. */
+  /**
+   * Whether {@link #write} can produce a file that a LOAD would read in the same way as the real
+   * one.
+   */
   boolean isWritable() {
     return table.format() instanceof FileFormat.Table text
         && text.dialect().isStandard()
-        && text.sniffResult().framings().isEmpty();
+        && text.sniffResult().rowRanges().isEmpty();
   }
 
-  /** Whether a cell would need quotes, which a script that suits the real file may not expect. */
+  /** Whether a cell would need quotes, which a script written for the real file may not expect. */
   boolean needsQuotes(String cell) {
     return table.format() instanceof FileFormat.Table text
         && CharMatcher.anyOf("\"\r\n" + text.dialect().delimiter()).matchesAnyOf(cell);
@@ -138,7 +147,7 @@ final class TestTable {
     return text.toString().getBytes(UTF_8);
   }
 
-  private TestRow withoutEmptyText(@Nullable Object[] fields) {
+  private TestRow withoutEmptyStrings(@Nullable Object[] fields) {
     List<@Nullable String> cells = new ArrayList<>();
     for (Object field : fields) {
       cells.add("".equals(field) ? (column(cells.size()).nullable() ? null : "x") : (String) field);
@@ -171,13 +180,13 @@ final class TestTable {
         Lists.transform(scan.columns(), it -> new FileScan.Column(it.position(), TEXT, it.span())));
   }
 
-  private static RelNode emptyTexts(RelNode texts) {
-    RexBuilder rex = texts.getCluster().getRexBuilder();
-    List<RexNode> tests =
+  private static RelNode findEmptyString(RelNode strings) {
+    RexBuilder rex = strings.getCluster().getRexBuilder();
+    List<RexNode> conditions =
         Lists.transform(
-            RelNodes.fields(texts),
+            RelNodes.fields(strings),
             field -> rex.makeCall(SqlStdOperatorTable.EQUALS, field, rex.makeLiteral("")));
-    return RelNodes.first(
-        1, RelNodes.filter(texts, List.of(RexUtil.composeDisjunction(rex, tests))));
+    return RelNodes.limit(
+        1, RelNodes.filter(strings, List.of(RexUtil.composeDisjunction(rex, conditions))));
   }
 }

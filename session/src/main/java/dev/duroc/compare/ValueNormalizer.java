@@ -30,40 +30,46 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
-/** Compares values as the text that both languages can agree on. */
+/** Normalises the values of Pig and SQL to a common string form, and compares them in that form. */
 final class ValueNormalizer {
-  /** Pig's float has about seven digits, and sums depend on their order. */
+  /**
+   * The relative tolerance for numbers: Pig's float has about seven digits, and sums depend on the
+   * order of addition.
+   */
   private static final double TOLERANCE = 1e-6;
 
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
-  private static final Pattern MOMENT =
+  private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d*[1-9])?)\\.?0*(Z|\\+00:00)?");
 
-  private static final Splitter BESIDE_A_MARK = Splitter.onPattern("(?<=[{(,)}])|(?=[{(,)}])");
+  private static final Splitter AT_PUNCTUATION = Splitter.onPattern("(?<=[{(,)}])|(?=[{(,)}])");
 
-  private static final Comparator<Rank> BY_RANK =
-      Comparator.comparingDouble(Rank::number).thenComparing(Rank::text);
+  private static final Comparator<SortKey> BY_SORT_KEY =
+      Comparator.comparingDouble(SortKey::number).thenComparing(SortKey::text);
 
-  /** Where a cell sorts. */
-  private record Rank(double number, String text) {}
+  /** The sort key of a cell. */
+  private record SortKey(double number, String text) {}
 
   private ValueNormalizer() {}
 
-  /** The row that a result's fields make. A relation with no schema has all its fields in one. */
+  /**
+   * Normalises a result row. Tuples are flattened, because a relation without a schema has all its
+   * fields in one tuple.
+   */
   static TestRow rowOf(@Nullable Object[] fields, RelDataType rowType) {
     List<@Nullable String> cells = new ArrayList<>();
     for (RelDataTypeField field : rowType.getFieldList()) {
       Object value = fields[field.getIndex()];
       if (value instanceof Tuple tuple && !SqlArrays.isPlainArray(field.getType())) {
-        // Nor does it matter whether a key of several fields was flattened.
+        // This also makes it irrelevant whether the script flattened a composite key.
         flatten(tuple, cells);
       } else {
         cells.add(
             value == null
                 ? null
-                : plain(
+                : normalize(
                     value instanceof Bag
                         ? textOf(value)
                         : TypedValueFormatter.of(value, field.getType())));
@@ -77,12 +83,12 @@ final class ValueNormalizer {
       if (part instanceof Tuple inner) {
         flatten(inner, cells);
       } else {
-        cells.add(part == null ? null : plain(textOf(part)));
+        cells.add(part == null ? null : normalize(textOf(part)));
       }
     }
   }
 
-  /** A bag has no order, however deep it lies. */
+  /** Formats a value. Bags are unordered, so their tuples are sorted, at every depth. */
   private static String textOf(Object value) {
     if (!(value instanceof Bag bag)) {
       return PigValueFormatter.of(value);
@@ -98,16 +104,20 @@ final class ValueNormalizer {
         .collect(Collectors.joining(",", "{", "}"));
   }
 
-  private static @Nullable String plain(String text) {
-    Matcher moment = MOMENT.matcher(text);
-    if (moment.matches()) {
-      return moment.group(1) + (moment.group(2).equals("00:00:00") ? "" : " " + moment.group(2));
+  private static @Nullable String normalize(String text) {
+    Matcher timestamp = TIMESTAMP.matcher(text);
+    if (timestamp.matches()) {
+      return timestamp.group(1)
+          + (timestamp.group(2).equals("00:00:00") ? "" : " " + timestamp.group(2));
     }
     return text.isEmpty() ? null : text;
   }
 
-  /** A form in which most rows that are the {@link #same} are equal, and no others are. */
-  static TestRow exact(TestRow row) {
+  /**
+   * A canonical form for hashing: equal forms imply {@link #same} rows, and most such rows have
+   * equal forms.
+   */
+  static TestRow canonical(TestRow row) {
     List<@Nullable String> cells = new ArrayList<>(row.cells());
     cells.replaceAll(
         cell -> isNumber(cell) ? new BigDecimal(cell).stripTrailingZeros().toString() : cell);
@@ -123,21 +133,21 @@ final class ValueNormalizer {
     if (left == null || right == null || left.equals(right)) {
       return Objects.equals(left, right);
     } else if (left.startsWith("{(") && right.startsWith("{(")) {
-      return same(piecesOf(left), piecesOf(right));
+      return same(tokensOf(left), tokensOf(right));
     } else if (!isNumber(left) || !isNumber(right)) {
       return false;
     }
     return (left + right).matches("[-+\\d]+")
         ? new BigInteger(left).equals(new BigInteger(right))
-        : close(Double.parseDouble(left), Double.parseDouble(right));
+        : isClose(Double.parseDouble(left), Double.parseDouble(right));
   }
 
-  /** The values in the text of a bag, and each mark between them. */
-  private static TestRow piecesOf(String bag) {
-    return new TestRow(new ArrayList<>(BESIDE_A_MARK.splitToList(bag)));
+  /** Splits the text of a bag into its values and the punctuation between them. */
+  private static TestRow tokensOf(String bag) {
+    return new TestRow(new ArrayList<>(AT_PUNCTUATION.splitToList(bag)));
   }
 
-  static boolean close(double left, double right) {
+  static boolean isClose(double left, double right) {
     return Math.abs(left - right)
         <= TOLERANCE * Math.max(1, Math.max(Math.abs(left), Math.abs(right)));
   }
@@ -146,37 +156,39 @@ final class ValueNormalizer {
     return cell != null && NUMBER.matcher(cell).matches();
   }
 
-  /** Whether each of {@code rows} has a row of its own among the {@code pool}. */
-  static boolean within(List<TestRow> rows, List<TestRow> pool) {
-    Multiset<TestRow> spare =
-        LinkedHashMultiset.create(Lists.transform(pool, ValueNormalizer::exact));
+  /** Whether each of {@code rows} matches a different row of {@code pool}. */
+  static boolean isSubsetOf(List<TestRow> rows, List<TestRow> pool) {
+    Multiset<TestRow> remaining =
+        LinkedHashMultiset.create(Lists.transform(pool, ValueNormalizer::canonical));
     List<TestRow> unmatched = new ArrayList<>(rows);
-    unmatched.removeIf(row -> spare.remove(exact(row)));
-    // With both in order, the search for a row that is nearly equal ends at once.
-    Set<TestRow> candidates = new LinkedHashSet<>(sorted(spare.elementSet()));
+    unmatched.removeIf(row -> remaining.remove(canonical(row)));
+    // With both sides sorted, the search for an approximately equal row ends immediately.
+    Set<TestRow> candidates = new LinkedHashSet<>(sorted(remaining.elementSet()));
     for (TestRow row : sorted(unmatched)) {
       Optional<TestRow> near = candidates.stream().filter(it -> same(row, it)).findFirst();
       if (near.isEmpty()) {
         return false;
-      } else if (spare.remove(near.get(), 1) == 1) {
+      } else if (remaining.remove(near.get(), 1) == 1) {
         candidates.remove(near.get());
       }
     }
     return true;
   }
 
-  /** Numbers go by their values, so that spelling moves no row. */
+  /**
+   * Sorts rows. Numbers are compared by value, so that their formatting does not affect the order.
+   */
   private static List<TestRow> sorted(Collection<TestRow> rows) {
     return rows.stream()
-        .map(row -> Map.entry(row.cells().stream().map(ValueNormalizer::rankOf).toList(), row))
-        .sorted(Map.Entry.comparingByKey(Comparators.lexicographical(BY_RANK)))
+        .map(row -> Map.entry(row.cells().stream().map(ValueNormalizer::sortKeyOf).toList(), row))
+        .sorted(Map.Entry.comparingByKey(Comparators.lexicographical(BY_SORT_KEY)))
         .map(Map.Entry::getValue)
         .toList();
   }
 
-  private static Rank rankOf(@Nullable String cell) {
+  private static SortKey sortKeyOf(@Nullable String cell) {
     return cell != null && isNumber(cell)
-        ? new Rank(Double.parseDouble(cell) + 0.0, "")
-        : new Rank(Double.NaN, Objects.toString(cell, ""));
+        ? new SortKey(Double.parseDouble(cell) + 0.0, "")
+        : new SortKey(Double.NaN, Objects.toString(cell, ""));
   }
 }

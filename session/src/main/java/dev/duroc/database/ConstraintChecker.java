@@ -21,7 +21,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the rows of a table to NOT NULL and to its keys, and numbers them where it has a SERIAL.
+ * Enforces a table's NOT NULL and key constraints, and generates the values of its SERIAL columns.
  */
 final class ConstraintChecker implements AutoCloseable {
   private record Key(List<Table.Column> columns, UniqueKeySet seen) {}
@@ -30,10 +30,10 @@ final class ConstraintChecker implements AutoCloseable {
   private final RowEncoder encoder;
   private final List<Key> keys = new ArrayList<>();
 
-  /** The highest number in each SERIAL column, by its position. */
-  private final Map<Integer, Long> highest = new HashMap<>();
+  /** The highest value in each SERIAL column, by column position. */
+  private final Map<Integer, Long> highestSerials = new HashMap<>();
 
-  /** The constraints of a table that has no rows so far. */
+  /** Creates a checker that has seen no rows yet. */
   ConstraintChecker(TableDefinition table) {
     this.table = table;
     this.encoder = new RowEncoder(table);
@@ -43,25 +43,30 @@ final class ConstraintChecker implements AutoCloseable {
         keys.add(new Key(names.stream().map(this::column).toList(), new UniqueKeySet()));
       }
     }
-    table.serials().forEach(name -> highest.put(column(name).position(), table.firstSerial() - 1));
+    table
+        .serials()
+        .forEach(name -> highestSerials.put(column(name).position(), table.firstSerial() - 1));
   }
 
-  /** Whether it matters which rows the table has. */
-  boolean needRows() {
-    return !keys.isEmpty() || !highest.isEmpty();
+  /** Whether the checker needs to see the table's existing rows. */
+  boolean needsExistingRows() {
+    return !keys.isEmpty() || !highestSerials.isEmpty();
   }
 
-  /** Takes note of a row that the table has. */
-  void remember(@Nullable String[] row) {
-    note(row, /* mustBeNew= */ false);
+  /** Records a row that is already in the table. */
+  void addExisting(@Nullable String[] row) {
+    recordRow(row, /* mustBeNew= */ false);
   }
 
-  /** Numbers a row that is about to be written, checks it and takes note of it. */
-  void admit(@Nullable String[] row) {
-    highest.forEach(
+  /**
+   * Fills in the SERIAL columns of a row that is about to be written, then checks and records the
+   * row.
+   */
+  void addNew(@Nullable String[] row) {
+    highestSerials.forEach(
         (position, last) -> {
           if (row[position] == null) {
-            row[position] = encoder.of(position, last + 1, SqlTypeName.BIGINT);
+            row[position] = encoder.encode(position, last + 1, SqlTypeName.BIGINT);
           }
         });
     for (Table.Column column : table.columns()) {
@@ -69,11 +74,14 @@ final class ConstraintChecker implements AutoCloseable {
         throw WriteErrors.missingValue(table, column);
       }
     }
-    note(row, /* mustBeNew= */ true);
+    recordRow(row, /* mustBeNew= */ true);
   }
 
-  /** Tells the rows that an INSERT passes over, which with no such clause are none. */
-  Predicate<@Nullable String[]> passedOver(SqlStatement.@Nullable OnConflict clause) {
+  /**
+   * Returns a predicate for the rows that an INSERT skips because of ON CONFLICT. Without that
+   * clause, no row is skipped.
+   */
+  Predicate<@Nullable String[]> conflictFilter(SqlStatement.@Nullable OnConflict clause) {
     if (clause == null) {
       return row -> false;
     }
@@ -95,31 +103,32 @@ final class ConstraintChecker implements AutoCloseable {
     return row -> {
       if (!chosen.stream().allMatch(key -> key.seen().isInMemory())) {
         throw Diagnostic.unsupported(
-                "ON CONFLICT for a table of more than " + UniqueKeySet.MOST_IN_MEMORY + " rows")
+                "ON CONFLICT for a table of more than " + UniqueKeySet.MAX_IN_MEMORY + " rows")
             .at(clause.span())
             .fix("leave out the rows that are there with `WHERE NOT EXISTS`")
             .toException();
       }
-      return chosen.stream().anyMatch(key -> key.seen().contains(valueOf(key, row)));
+      return chosen.stream().anyMatch(key -> key.seen().contains(encodeKey(key, row)));
     };
   }
 
   /**
-   * Fails if a row that was admitted repeats a key, which in a large table does not show at once.
+   * Fails if an added row has a duplicate key. In a large table, duplicates are not detected as
+   * rows are added.
    */
   void checkKeys() {
     for (Key key : keys) {
       key.seen()
-          .findRepeat()
+          .findDuplicate()
           .ifPresent(
               value -> {
-                throw WriteErrors.duplicateKey(table, key.columns(), rowOf(key, value));
+                throw WriteErrors.duplicateKey(table, key.columns(), decodeKey(key, value));
               });
     }
   }
 
-  private void note(@Nullable String[] row, boolean mustBeNew) {
-    highest.replaceAll(
+  private void recordRow(@Nullable String[] row, boolean mustBeNew) {
+    highestSerials.replaceAll(
         (position, last) -> {
           String field = row[position];
           return field == null
@@ -128,15 +137,18 @@ final class ConstraintChecker implements AutoCloseable {
         });
 
     for (Key key : keys) {
-      String value = valueOf(key, row);
-      if (value != null && key.seen().addIsRepeat(value, mustBeNew) && mustBeNew) {
+      String value = encodeKey(key, row);
+      if (value != null && key.seen().addAndCheckDuplicate(value, mustBeNew) && mustBeNew) {
         throw WriteErrors.duplicateKey(table, key.columns(), row);
       }
     }
   }
 
-  /** A text that equal keys share, or null for a key with a NULL, which equals no other. */
-  private static @Nullable String valueOf(Key key, @Nullable String[] row) {
+  /**
+   * Encodes a key so that equal keys give equal strings. Returns null for a key that contains NULL,
+   * which equals no other key.
+   */
+  private static @Nullable String encodeKey(Key key, @Nullable String[] row) {
     StringBuilder value = new StringBuilder();
     for (Table.Column column : key.columns()) {
       String field = row[column.position()];
@@ -150,8 +162,8 @@ final class ConstraintChecker implements AutoCloseable {
     return value.toString();
   }
 
-  /** A row that has only the fields from which {@link #valueOf} made a value. */
-  private @Nullable String[] rowOf(Key key, String value) {
+  /** The inverse of {@link #encodeKey}: returns a row in which only the key's fields are set. */
+  private @Nullable String[] decodeKey(Key key, String value) {
     @Nullable String[] row = new String[encoder.width()];
     int at = 0;
     for (Table.Column column : key.columns()) {

@@ -11,29 +11,29 @@ import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.statement.DerivedColumns;
 import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.SqlStatement.Heading;
+import dev.duroc.statement.SqlStatement.Header;
 import dev.duroc.statement.SqlStatement.IfExists;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One CREATE TABLE. It makes a folder for the rows, unless there are files of the table's name or
- * at its LOCATION, which it then only describes.
+ * Executes one CREATE TABLE. It creates a folder for the rows, unless files already exist under the
+ * table's name or at its LOCATION, in which case the statement only describes them.
  */
 final class CreateTableExecutor {
   private final Database database;
   private final StatementContext context;
-  private final Heading heading;
+  private final Header header;
   private final String name;
   private final TableStore store;
 
-  CreateTableExecutor(Database database, Heading heading, StatementContext context) {
+  CreateTableExecutor(Database database, Header header, StatementContext context) {
     this.database = database;
     this.context = context;
-    this.heading = heading;
-    name = heading.name().unquoted();
-    store = database.shelf(heading.temporary());
+    this.header = header;
+    name = header.name().unquoted();
+    store = database.storeFor(header.temporary());
   }
 
   long create(SqlStatement.CreateTable create) {
@@ -49,15 +49,19 @@ final class CreateTableExecutor {
   long create(SqlStatement.CreateTableAs create) {
     PlannedQuery query = context.host().sql().prepare(create.query());
     String body = DerivedColumns.body(create, query);
-    return create(declare(body), body, context.rows(query, context.argumentsIn(create.query())));
+    return create(
+        parseGenerated(body), body, context.rows(query, context.argumentsIn(create.query())));
   }
 
-  /** A mistake lies in the statement, not in the declaration that Duroc wrote for it. */
-  private TableDefinition declare(String body) {
+  /**
+   * Parses a generated table body. Errors point at the user's statement, not at the generated
+   * declaration.
+   */
+  private TableDefinition parseGenerated(String body) {
     try {
       TableDefinition table =
           TableDefinition.parse(
-              heading.name(), new SqlTokenStream(new Source(SchemaFile.NAME, body).whole()));
+              header.name(), new SqlTokenStream(new Source(SchemaFile.NAME, body).whole()));
       table.requireReadable();
       return table;
     } catch (DurocException e) {
@@ -65,27 +69,27 @@ final class CreateTableExecutor {
     }
   }
 
-  private long create(TableDefinition wanted, String body, @Nullable RowSource rows) {
-    wanted.requireReadable();
-    if (!store.isLasting() && wanted.location() != null) {
+  private long create(TableDefinition requested, String body, @Nullable RowSource rows) {
+    requested.requireReadable();
+    if (!store.isPersistent() && requested.location() != null) {
       throw Diagnostic.unsupported("LOCATION for a temporary table").toException();
-    } else if (isSettledByUsersFile(wanted, rows != null)) {
+    } else if (handleUserFile(requested, rows != null)) {
       return 0;
     }
     SchemaFile schema = store.lock(context.host());
     if (schema.view(name).isPresent()) {
-      throw WriteErrors.nameTaken("view", heading.name());
+      throw WriteErrors.nameTaken("view", header.name());
     }
     TableDefinition old = schema.table(name).orElse(null);
-    WriteTarget target = new WriteTarget(store, wanted, store.placeOf(wanted));
+    WriteTarget target = new WriteTarget(store, requested, store.locationOf(requested));
     if (old != null && !isOnlyDeclared(old, target)) {
-      if (heading.ifExists() != IfExists.REPLACE) {
+      if (header.ifExists() != IfExists.REPLACE) {
         keepOrFail(schema, target.location());
         return 0;
-      } else if (!Objects.equals(old.location(), wanted.location())) {
-        throw WriteErrors.cannotMove(heading.name());
+      } else if (!Objects.equals(old.location(), requested.location())) {
+        throw WriteErrors.cannotMove(header.name());
       }
-      database.requireChangeable(store, name, heading.name().span());
+      database.requireChangeable(store, name, header.name().span());
     }
     return define(schema, old, target, body, rows);
   }
@@ -98,84 +102,87 @@ final class CreateTableExecutor {
       @Nullable RowSource rows) {
     TableLocation location = target.location();
     boolean replacesRows =
-        old != null && location.owner() == TableLocation.Owner.DUROC && !heading.external();
+        old != null && location.owner() == TableLocation.Owner.DUROC && !header.external();
     if (location.owner() == TableLocation.Owner.NOBODY
         || (replacesRows && store.isManaged(requireNonNull(old), location))) {
-      long count = fill(target, rows, schema.defining(name, heading.declaring(body)));
-      database.noteCreated(store, name);
+      long count = createStorage(target, rows, schema.withDefinition(name, header.toDdl(body)));
+      database.recordCreated(store, name);
       return count;
     } else if (replacesRows) {
-      throw WriteErrors.notItsOwnRows(heading.name(), location.path().seenFrom(store.root()));
+      throw WriteErrors.rowsNotOwned(header.name(), location.path().relativeTo(store.root()));
     } else if (rows == null) {
       store.catalog().table(target.table());
-      // A folder of Duroc's that was there before is not this table's to delete.
-      Heading declared =
-          location.owner() == TableLocation.Owner.DUROC ? heading.asExternal() : heading;
-      store.save(schema.defining(name, declared.declaring(body)), context);
-    } else if (heading.ifExists() != IfExists.KEEP) {
-      throw WriteErrors.inTheWay(target.table(), location.path().seenFrom(store.root()));
+      // A Duroc folder that already existed must not be deleted with this table.
+      Header declared =
+          location.owner() == TableLocation.Owner.DUROC ? header.asExternal() : header;
+      store.save(schema.withDefinition(name, declared.toDdl(body)), context);
+    } else if (header.ifExists() != IfExists.KEEP) {
+      throw WriteErrors.locationOccupied(target.table(), location.path().relativeTo(store.root()));
     }
     return 0;
   }
 
   /**
-   * Deals with a statement that a file of the user's leaves nothing to write for. That needs no
-   * lock, which would be a new file in their folder.
+   * Handles a statement that has nothing to write because the table is a user's file, and returns
+   * whether it did. This avoids taking the lock, which would create a file in the user's folder.
    */
-  private boolean isSettledByUsersFile(TableDefinition wanted, boolean hasRows) {
-    TableLocation location = store.placeOf(wanted);
+  private boolean handleUserFile(TableDefinition requested, boolean hasRows) {
+    TableLocation location = store.locationOf(requested);
     SchemaFile schema = store.catalog().schema();
     if (location.owner() != TableLocation.Owner.USER || schema.view(name).isPresent()) {
       return false;
     }
-    if (schema.table(name).isPresent() && heading.ifExists() != IfExists.REPLACE) {
+    if (schema.table(name).isPresent() && header.ifExists() != IfExists.REPLACE) {
       keepOrFail(schema, location);
       return true;
     } else if (!hasRows) {
-      store.catalog().table(wanted);
-    } else if (heading.ifExists() != IfExists.KEEP) {
-      throw WriteErrors.inTheWay(wanted, location.path().seenFrom(store.root()));
+      store.catalog().table(requested);
+    } else if (header.ifExists() != IfExists.KEEP) {
+      throw WriteErrors.locationOccupied(requested, location.path().relativeTo(store.root()));
     }
     return hasRows;
   }
 
   /**
-   * Whether the table is declared as it is wanted, and has no folder yet. That is so before {@code
-   * schema.sql} is first run, and after a crash in the middle of CREATE.
+   * Whether the table already has the requested declaration but no folder yet. That is the case
+   * before {@code schema.sql} is first run, and after a crash during CREATE.
    */
   private boolean isOnlyDeclared(TableDefinition old, WriteTarget target) {
     return target.location().owner() == TableLocation.Owner.NOBODY
         && store.storage().find(target.location().path()).isEmpty()
-        && SqlTokenStream.areAlike(old.body(), target.table().body());
+        && SqlTokenStream.areEquivalent(old.body(), target.table().body());
   }
 
-  /** In {@code schema.sql}, a CREATE that describes the user's files is that very declaration. */
+  /**
+   * Fails because the table exists, unless the statement says to keep it. In {@code schema.sql}, a
+   * CREATE that describes the user's files is itself the existing declaration, and does not fail.
+   */
   private void keepOrFail(SchemaFile schema, TableLocation location) {
     boolean isTheDeclaration =
         context.isIn(schema) && location.owner() != TableLocation.Owner.DUROC;
-    if (heading.ifExists() != IfExists.KEEP && !isTheDeclaration) {
-      throw WriteErrors.exists("table", heading);
+    if (header.ifExists() != IfExists.KEEP && !isTheDeclaration) {
+      throw WriteErrors.exists("table", header);
     }
   }
 
   /**
-   * A new table is declared before its folder appears, so that whatever a crash leaves can be
-   * created again or dropped.
+   * Creates the table's folder and writes its rows. A new table is declared before its folder
+   * appears, so that whatever a crash leaves behind can be created again or dropped.
    */
-  private long fill(WriteTarget target, @Nullable RowSource rows, SchemaFile changed) {
+  private long createStorage(WriteTarget target, @Nullable RowSource rows, SchemaFile changed) {
     TableLocation location = target.location();
     boolean located = target.table().location() != null;
-    boolean makesFolder = located && store.storage().find(location.path()).isEmpty();
+    boolean createsFolder = located && store.storage().find(location.path()).isEmpty();
     long count = 0;
     if (rows == null && located && location.owner() == TableLocation.Owner.NOBODY) {
-      // As in Hive, the files may be put there later.
+      // As in Hive, the files may be added later.
       store.storage().makeDirectories(location.path());
       store.save(changed, context);
     } else {
       count = write(target, rows, changed);
     }
-    if (makesFolder && !heading.external()) {
-      store.markAsMadeFor(target.table(), location);
+    if (createsFolder && !header.external()) {
+      store.markOwner(target.table(), location);
     }
     return count;
   }

@@ -14,8 +14,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows to a draft as CSV in UTF-8. NULL is an empty field, and a text stands in quotes if it
- * is empty or if a reader could mistake any of it.
+ * Writes rows to a staged file as UTF-8 CSV. NULL is an empty field, and a string is quoted if it
+ * is empty or if a reader could misinterpret it.
  */
 final class CsvRowWriter implements AutoCloseable {
   private final StagedFile file;
@@ -23,10 +23,13 @@ final class CsvRowWriter implements AutoCloseable {
   private final char delimiter;
   private final boolean mayQuote;
   private final CharMatcher special;
-  private boolean refusesBlankRows;
+  private boolean rejectsBlankRows;
   private boolean broken;
 
-  /** Takes over the draft. Unless {@code mayQuote}, a text that needs quotes is refused. */
+  /**
+   * Takes ownership of the staged file. Unless {@code mayQuote}, a string that needs quotes is
+   * rejected.
+   */
   CsvRowWriter(StagedFile file, char delimiter, boolean mayQuote) {
     this.file = file;
     this.out = new BufferedWriter(new OutputStreamWriter(file.content(), UTF_8));
@@ -35,14 +38,16 @@ final class CsvRowWriter implements AutoCloseable {
     this.special = CharMatcher.anyOf(delimiter + (mayQuote ? "\r\n\"\uFEFF" : "\r\n"));
   }
 
-  /** For a table that skips lines of only delimiters. */
-  void refuseBlankRows() {
-    refusesBlankRows = true;
+  /**
+   * Makes the writer reject blank rows, for a table that skips lines containing only delimiters.
+   */
+  void rejectBlankRows() {
+    rejectsBlankRows = true;
   }
 
-  /** The line for a row, without its line break. */
+  /** Formats a row as a line, without its line break. */
   String format(@Nullable String[] row) {
-    if (refusesBlankRows && Arrays.stream(row).allMatch(StringUtils::isBlank)) {
+    if (rejectsBlankRows && Arrays.stream(row).allMatch(StringUtils::isBlank)) {
       throw WriteErrors.blankRow();
     }
     StringBuilder line = new StringBuilder();

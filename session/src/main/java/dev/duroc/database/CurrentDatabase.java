@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database that USE last named. Every table is in the data directory whatever that is, so a
- * script that names another database may change only the tables that it has created since.
+ * The database most recently selected by USE. All tables are in the data directory regardless, so a
+ * script that selects another database may change only the tables that it has created since.
  */
 final class CurrentDatabase {
   private final Map<String, String> databaseOfTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -50,11 +50,11 @@ final class CurrentDatabase {
     }
   }
 
-  void requireHolds(String table, Span mention) {
+  void requireContains(String table, Span span) {
     if (name != null && !name.equalsIgnoreCase(databaseOfTable.get(table))) {
       throw Diagnostic.error(
               ErrorCode.UNKNOWN_SCHEMA, "`" + table + "` may not be a table of `" + name + "`")
-          .at(mention)
+          .at(span)
           .because("it is the data directory's, and was not created after `USE " + name + "`")
           .fix("if it is the table that you mean, leave the USE out, or first run `USE public`")
           .toException();

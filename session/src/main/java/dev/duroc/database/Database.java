@@ -23,22 +23,24 @@ import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * The tables of one session, lasting and temporary. It is not safe to use from two threads at once.
+ * The persistent and temporary tables of one session. Not thread-safe.
  *
- * <p>A statement takes effect in full or not at all. Those that only add rows of VALUES wait, with
- * the data directory locked, to be written together; so call {@link #flush} before anything else
- * reads a table, and {@link #settle} before the user is told that a statement has run.
+ * <p>Each statement is atomic. Statements that only insert VALUES are batched, with the data
+ * directory locked, and written together; so call {@link #flush} before anything else reads a
+ * table, and {@link #finishScript} before telling the user that a statement has run.
  */
 public final class Database implements AutoCloseable {
-  private final TableStore lasting;
+  private final TableStore persistent;
   private final boolean hasDirectory;
-  private final Map<String, TableWriter> waiting = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<FilePath, TableWriter.Memory> memories = new ConcurrentHashMap<>();
+  private final Map<String, TableWriter> pendingWriters =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<FilePath, TableWriter.CachedConstraints> constraintCache =
+      new ConcurrentHashMap<>();
   private final TemporaryTableStore temporary = new TemporaryTableStore();
   private final CurrentDatabase current = new CurrentDatabase();
   private boolean changedSinceCommit;
 
-  /** The tables in {@code data}. Unless {@code hasDirectory} there are only temporary ones. */
+  /** Opens the tables in {@code data}. Unless {@code hasDirectory}, only temporary tables exist. */
   public Database(
       Storage storage,
       FilePath data,
@@ -46,37 +48,43 @@ public final class Database implements AutoCloseable {
       Supplier<Map<String, String>> settings) {
     DataDirectory directory =
         hasDirectory ? new StorageDataDirectory(storage, data, settings) : DataDirectory.EMPTY;
-    this.lasting = new TableStore(new Catalog(directory), storage, data, /* lasting= */ true);
+    this.persistent = new TableStore(new Catalog(directory), storage, data, /* persistent= */ true);
     this.hasDirectory = hasDirectory;
   }
 
   public Namespace namespace(Namespace.Aliases aliases, Namespace.Scripts scripts) {
-    return new Namespace(lasting.catalog(), temporary.catalog(), aliases, scripts);
+    return new Namespace(persistent.catalog(), temporary.catalog(), aliases, scripts);
   }
 
   public boolean hasTemporaryTables() {
     return !temporary.catalog().schema().names().isEmpty();
   }
 
-  /** See {@link Catalog#doubtGuesses}. */
-  public boolean doubtGuesses() {
-    return lasting.catalog().doubtGuesses();
+  /**
+   * Invalidates the column types that were inferred from samples; see {@link
+   * Catalog#invalidateSampledTypes}.
+   */
+  public boolean invalidateSampledTypes() {
+    return persistent.catalog().invalidateSampledTypes();
   }
 
-  /** The files for one run of the engine. */
+  /** The input files for one run of the engine. */
   public InputFiles inputs() {
-    return temporary.addedTo(new SnapshotInputFiles(lasting.storage()));
+    return temporary.combineWith(new SnapshotInputFiles(persistent.storage()));
   }
 
-  /** Runs any statement but a question, and says how many rows it wrote or deleted. */
+  /**
+   * Executes any statement other than a query statement, and returns the number of rows written or
+   * deleted.
+   */
   public long execute(SqlStatement statement, Span text, StatementHost host) {
     StatementContext context = new StatementContext(text, host);
-    if (statement instanceof SqlStatement.InsertValues insert && mayWait(insert)) {
+    if (statement instanceof SqlStatement.InsertValues insert && isBatchable(insert)) {
       return writerOf(insert.table(), context).write(insert, context);
-    } else if (statement instanceof SqlStatement.Change change) {
-      return alone(() -> new DmlExecutor(this, context).run(change));
-    } else if (statement instanceof SqlStatement.Definition definition) {
-      long count = alone(() -> new DdlExecutor(this, context).run(definition));
+    } else if (statement instanceof SqlStatement.Dml dml) {
+      return runUnbatched(() -> new DmlExecutor(this, context).run(dml));
+    } else if (statement instanceof SqlStatement.Ddl ddl) {
+      long count = runUnbatched(() -> new DdlExecutor(this, context).run(ddl));
       changedSinceCommit = true;
       return count;
     } else if (statement instanceof SqlStatement.Commit) {
@@ -87,28 +95,28 @@ public final class Database implements AutoCloseable {
       dropDatabase(drop, context);
     } else if (statement instanceof SqlStatement.Use use) {
       flush();
-      current.use(use, lasting);
+      current.use(use, persistent);
     } else {
       checkArgument(statement instanceof SqlStatement.Ignored, "nothing runs %s", statement);
     }
     return 0;
   }
 
-  /** Adds the rows of a plan to a table, each field to the column of its name. */
-  public long insert(String table, Span mention, RelNode plan, StatementHost host) {
-    return alone(
+  /** Inserts the rows of a plan into a table, matching fields to columns by name. */
+  public long insert(String table, Span span, RelNode plan, StatementHost host) {
+    return runUnbatched(
         () ->
-            new DmlExecutor(this, new StatementContext(mention, host))
-                .insertByName(table, mention, plan));
+            new DmlExecutor(this, new StatementContext(span, host))
+                .insertByName(table, span, plan));
   }
 
-  /** Marks the point that a {@link #rollback} would have to go back to. */
+  /** Flushes, and marks the point that a {@link #rollback} would have to return to. */
   public void commit() {
     flush();
     changedSinceCommit = false;
   }
 
-  /** Fails if there is anything to undo, because nothing can be undone. */
+  /** Fails if anything has changed since the last commit, because changes cannot be undone. */
   public void rollback() {
     flush();
     if (changedSinceCommit) {
@@ -117,94 +125,97 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Writes the rows that are waiting, and lets other sessions write. */
+  /** Writes the pending rows and releases the lock, so that other sessions can write. */
   public void flush() {
     try {
-      waiting.values().forEach(this::commit);
+      pendingWriters.values().forEach(this::commit);
     } finally {
       try {
-        waiting.values().forEach(TableWriter::close);
+        pendingWriters.values().forEach(TableWriter::close);
       } finally {
-        waiting.clear();
-        lasting.unlock();
+        pendingWriters.clear();
+        persistent.unlock();
       }
     }
   }
 
-  /** Does what is owed at the end of a script. Rows that only this session can read may wait on. */
-  public void settle() {
-    if (waiting.values().stream().allMatch(TableWriter::mayOutlastScript)) {
-      waiting.values().forEach(writer -> writer.valuesEvaluator().forgetDefaults());
-      lasting.unlock();
+  /**
+   * Flushes at the end of a script. Pending rows that only this session can read may stay pending.
+   */
+  public void finishScript() {
+    if (pendingWriters.values().stream().allMatch(TableWriter::canStayPending)) {
+      pendingWriters.values().forEach(writer -> writer.valuesEvaluator().clearCachedDefaults());
+      persistent.unlock();
     } else {
       flush();
     }
   }
 
-  /** Deletes the temporary tables. Any thread may call it. */
+  /** Deletes the temporary tables. May be called from any thread. */
   @Override
   public void close() {
-    memories.values().forEach(memory -> memory.constraints().close());
+    constraintCache.values().forEach(cached -> cached.constraints().close());
     temporary.close();
   }
 
-  TableStore lasting() {
-    return lasting;
+  TableStore persistent() {
+    return persistent;
   }
 
-  /** Where a new table goes. */
-  TableStore shelf(boolean isTemporary) {
-    lasting.storage().accessControl().admitWriting();
-    return isTemporary || !hasDirectory ? temporary.store() : lasting;
+  /** The store in which a new table is created. */
+  TableStore storeFor(boolean isTemporary) {
+    persistent.storage().accessControl().checkWritable();
+    return isTemporary || !hasDirectory ? temporary.store() : persistent;
   }
 
-  /** Where a table or a view of that name is, if it is anywhere. */
-  TableStore shelfOf(String name) {
-    return shelf(temporary.catalog().schema().names().contains(name));
+  /** The store that holds the table or view with this name, if there is one. */
+  TableStore storeOf(String name) {
+    return storeFor(temporary.catalog().schema().names().contains(name));
   }
 
-  WriteTarget target(
-      String name, Span mention, WriteTarget.Access access, StatementContext context) {
-    WriteTarget target = WriteTarget.named(name, mention, access, shelfOf(name), context);
-    requireChangeable(target.store(), name, mention);
+  WriteTarget target(String name, Span span, WriteTarget.Access access, StatementContext context) {
+    WriteTarget target = WriteTarget.named(name, span, access, storeOf(name), context);
+    requireChangeable(target.store(), name, span);
     return target;
   }
 
-  /** Fails if USE has made the name mean another database's table. */
-  void requireChangeable(TableStore store, String name, Span mention) {
-    if (store.isLasting()) {
-      current.requireHolds(name, mention);
+  /** Fails if, after USE, the name refers to another database's table. */
+  void requireChangeable(TableStore store, String name, Span span) {
+    if (store.isPersistent()) {
+      current.requireContains(name, span);
     }
   }
 
-  void noteCreated(TableStore store, String name) {
-    if (store.isLasting()) {
+  void recordCreated(TableStore store, String name) {
+    if (store.isPersistent()) {
       current.add(name);
     }
   }
 
   TableWriter open(WriteTarget target, TableWriter.Mode mode, StatementContext context) {
-    return new TableWriter(target, mode, memories.remove(target.location().path()), context);
+    return new TableWriter(target, mode, constraintCache.remove(target.location().path()), context);
   }
 
   void commit(TableWriter writer) {
     changedSinceCommit = true;
-    writer.commit().ifPresent(memory -> memories.put(writer.target().location().path(), memory));
+    writer
+        .commit()
+        .ifPresent(cached -> constraintCache.put(writer.target().location().path(), cached));
   }
 
   private TableWriter writerOf(SqlToken table, StatementContext context) {
-    TableWriter writer = waiting.get(table.unquoted());
+    TableWriter writer = pendingWriters.get(table.unquoted());
     if (writer == null) {
       WriteTarget target =
           target(table.unquoted(), table.span(), WriteTarget.Access.ADD_FILES, context);
-      if (waiting.values().stream()
+      if (pendingWriters.values().stream()
           .anyMatch(it -> it.target().location().equals(target.location()))) {
-        // Two tables have one LOCATION.
+        // Two tables share a LOCATION.
         flush();
         return writerOf(table, context);
       }
       writer = open(target, TableWriter.Mode.APPEND, context);
-      waiting.put(table.unquoted(), writer);
+      pendingWriters.put(table.unquoted(), writer);
     }
     return writer;
   }
@@ -214,22 +225,25 @@ public final class Database implements AutoCloseable {
       if (!drop.ifExists()) {
         context.host().warn(WriteErrors.nothingDropped(context.text()));
       }
-    } else if (!lasting.catalog().tableNames().isEmpty()) {
+    } else if (!persistent.catalog().tableNames().isEmpty()) {
       throw WriteErrors.cannotDropDirectory(drop.name());
     }
   }
 
-  private long alone(LongSupplier statement) {
+  private long runUnbatched(LongSupplier statement) {
     flush();
     try {
       return statement.getAsLong();
     } finally {
-      lasting.unlock();
+      persistent.unlock();
     }
   }
 
-  /** A subquery must see the rows before it. */
-  private static boolean mayWait(SqlStatement.InsertValues insert) {
+  /**
+   * Whether an INSERT can be batched. An INSERT with a subquery cannot, because the subquery must
+   * see the earlier rows.
+   */
+  private static boolean isBatchable(SqlStatement.InsertValues insert) {
     return !insert.overwrite()
         && insert.rows().stream()
             .flatMap(List::stream)

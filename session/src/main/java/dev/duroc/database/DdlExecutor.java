@@ -16,22 +16,22 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one statement that makes, alters or removes tables or views. */
+/** Executes one statement that creates, alters or drops tables or views. */
 record DdlExecutor(Database database, StatementContext context) {
-  /** Gives the number of rows that a new table starts with. */
-  long run(SqlStatement.Definition definition) {
-    if (definition instanceof SqlStatement.CreateTable create) {
-      return new CreateTableExecutor(database, create.heading(), context).create(create);
-    } else if (definition instanceof SqlStatement.CreateTableAs create) {
-      return new CreateTableExecutor(database, create.heading(), context).create(create);
-    } else if (definition instanceof SqlStatement.CreateTableLoad create) {
-      return new CreateTableExecutor(database, create.heading(), context).create(create);
-    } else if (definition instanceof SqlStatement.CreateView create) {
+  /** Executes the statement, and returns the number of rows written to a new table. */
+  long run(SqlStatement.Ddl ddl) {
+    if (ddl instanceof SqlStatement.CreateTable create) {
+      return new CreateTableExecutor(database, create.header(), context).create(create);
+    } else if (ddl instanceof SqlStatement.CreateTableAs create) {
+      return new CreateTableExecutor(database, create.header(), context).create(create);
+    } else if (ddl instanceof SqlStatement.CreateTableLoad create) {
+      return new CreateTableExecutor(database, create.header(), context).create(create);
+    } else if (ddl instanceof SqlStatement.CreateView create) {
       createView(create);
-    } else if (definition instanceof SqlStatement.AlterTable alter) {
+    } else if (ddl instanceof SqlStatement.AlterTable alter) {
       alter(alter);
-    } else if (definition instanceof SqlStatement.Drop drop) {
-      // A second mention would reach the persistent table that a temporary one hid.
+    } else if (ddl instanceof SqlStatement.Drop drop) {
+      // A repeated name would also drop the persistent table that a temporary one shadowed.
       Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
       drop.names().stream()
           .filter(name -> seen.add(name.unquoted()) && exists(drop, name))
@@ -42,61 +42,68 @@ record DdlExecutor(Database database, StatementContext context) {
   }
 
   private void createView(SqlStatement.CreateView create) {
-    SqlStatement.Heading heading = create.heading();
+    SqlStatement.Header header = create.header();
     ViewDefinition view = create.view();
-    String name = heading.name().unquoted();
+    String name = header.name().unquoted();
     SqlPlanner sql = context.host().sql();
     boolean readsSession = view.script() == null && sql.readsSession(view.query());
-    TableStore store = database.shelf(heading.temporary() || readsSession);
-    if (isThere(create, store, store.catalog().schema())) {
+    TableStore store = database.storeFor(header.temporary() || readsSession);
+    if (keepsExisting(create, store, store.catalog().schema())) {
       return;
     }
-    sql.view(view, /* temporary= */ !store.isLasting());
+    sql.view(view, /* temporary= */ !store.isPersistent());
     SchemaFile schema = store.lock(context.host());
-    if (isThere(create, store, schema)) {
+    if (keepsExisting(create, store, schema)) {
       return;
     }
-    store.save(schema.defining(name, create.declaring()), context);
-    database.noteCreated(store, name);
-    if (!store.isLasting() && !heading.temporary() && database.shelf(false).isLasting()) {
+    store.save(schema.withDefinition(name, create.toDdl()), context);
+    database.recordCreated(store, name);
+    if (!store.isPersistent() && !header.temporary() && database.storeFor(false).isPersistent()) {
       context
           .host()
           .warn(
               Diagnostic.warning("the view `" + name + "` will end with this session")
-                  .at(heading.name().span())
+                  .at(header.name().span())
                   .because("it reads an alias or a temporary table")
                   .fix("write CREATE TEMP VIEW, or keep the rows with CREATE TABLE ... AS"));
     }
   }
 
-  /** Whether what has the view's name may stay in its place. Fails if that is in the way. */
-  private boolean isThere(SqlStatement.CreateView create, TableStore store, SchemaFile schema) {
-    SqlStatement.Heading heading = create.heading();
-    String name = heading.name().unquoted();
-    TableLocation location = store.placeOf(name);
+  /**
+   * Whether a table or view with this name exists and should be kept. Fails if it conflicts with
+   * the new view.
+   */
+  private boolean keepsExisting(
+      SqlStatement.CreateView create, TableStore store, SchemaFile schema) {
+    SqlStatement.Header header = create.header();
+    String name = header.name().unquoted();
+    TableLocation location = store.locationOf(name);
     ViewDefinition old = schema.view(name).orElse(null);
     boolean table =
         old == null
             && (schema.table(name).isPresent() || location.owner() != TableLocation.Owner.NOBODY);
     if (!table && old == null) {
       return false;
-    } else if (heading.ifExists() == IfExists.KEEP || context.isIn(schema)) {
+    } else if (header.ifExists() == IfExists.KEEP || context.isIn(schema)) {
       return true;
     } else if (table) {
-      throw WriteErrors.nameTaken("table", heading.name());
-    } else if (heading.ifExists() == IfExists.FAIL) {
-      throw WriteErrors.exists("view", heading);
+      throw WriteErrors.nameTaken("table", header.name());
+    } else if (header.ifExists() == IfExists.FAIL) {
+      throw WriteErrors.exists("view", header);
     }
-    database.requireChangeable(store, name, heading.name().span());
+    database.requireChangeable(store, name, header.name().span());
     return false;
   }
 
-  /** Duroc's own rows are written again, which gives them the new columns and checks them. */
+  /**
+   * Executes ALTER TABLE. A table that Duroc stores is rewritten, which adds the new columns to its
+   * rows and checks them.
+   */
   private void alter(SqlStatement.AlterTable alter) {
     String name = alter.table().unquoted();
-    TableStore store = database.shelfOf(name);
+    TableStore store = database.storeOf(name);
     if (store.catalog().schema().table(name).isEmpty()) {
-      // It says why there is nothing to alter.
+      // Throws an error that explains why there is nothing to alter.
       database.target(name, alter.table().span(), WriteTarget.Access.EDIT_ROWS, context);
     }
     SchemaFile schema = store.lock(context.host());
@@ -105,11 +112,11 @@ record DdlExecutor(Database database, StatementContext context) {
     if (context.isIn(schema)) {
       return;
     }
-    SchemaFile changed = plus(schema, alter);
+    SchemaFile changed = withAlteration(schema, alter);
     TableDefinition table = changed.table(name).orElseThrow();
-    TableLocation location = store.placeOf(old);
+    TableLocation location = store.locationOf(old);
     if (location.owner() != TableLocation.Owner.DUROC) {
-      if (location.isUsers()) {
+      if (location.isUserOwned()) {
         store.catalog().table(table);
       }
       store.save(changed, context);
@@ -122,32 +129,35 @@ record DdlExecutor(Database database, StatementContext context) {
     try (TableWriter writer = database.open(after, TableWriter.Mode.OVERWRITE, context)) {
       RowSource rows = before.rows(context);
       Function<@Nullable Object[], @Nullable String[]> toRow =
-          writer.valuesEvaluator().encoder().fromOwn(rows.types());
+          writer.valuesEvaluator().encoder().tableRowConverter(rows.types());
       rows.forEach(
           values -> {
             @Nullable String[] row = toRow.apply(values);
-            writer.valuesEvaluator().complete(row, kept, context);
+            writer.valuesEvaluator().fillDefaults(row, kept, context);
             writer.write(row);
           });
       store.saveAfter(() -> database.commit(writer), changed, context);
     }
   }
 
-  /** A mistake lies in the statement, not in the file that it was never added to. */
-  private static SchemaFile plus(SchemaFile schema, SqlStatement.AlterTable alter) {
+  /**
+   * Adds the alteration to the schema. Errors point at the statement, not at the schema file, which
+   * is never changed in that case.
+   */
+  private static SchemaFile withAlteration(SchemaFile schema, SqlStatement.AlterTable alter) {
     try {
-      return schema.plus(alter.declaring());
+      return schema.withStatement(alter.toDdl());
     } catch (DurocException e) {
       throw e.diagnostic().at(alter.additions()).toException();
     }
   }
 
-  /** Whether there is something to drop. It is asked of every name before any is dropped. */
+  /** Whether there is something to drop. Every name is checked before any is dropped. */
   private boolean exists(SqlStatement.Drop drop, SqlToken token) {
     String name = token.unquoted();
-    TableStore store = database.shelfOf(name);
+    TableStore store = database.storeOf(name);
     SchemaFile schema = store.catalog().schema();
-    TableLocation location = store.placeOf(name);
+    TableLocation location = store.locationOf(name);
     if (!schema.names().contains(name) && location.owner() == TableLocation.Owner.NOBODY) {
       if (drop.ifExists()) {
         return false;
@@ -160,7 +170,8 @@ record DdlExecutor(Database database, StatementContext context) {
     } else if (schema.view(name).isPresent() != drop.view()) {
       throw WriteErrors.wrongKind(token, drop.view());
     } else if (!schema.names().contains(name)) {
-      Diagnostic stays = WriteErrors.fileStays(token, location.path().seenFrom(store.root()));
+      Diagnostic stays =
+          WriteErrors.cannotDropFile(token, location.path().relativeTo(store.root()));
       if (!drop.ifExists()) {
         throw stays.toException();
       }
@@ -173,15 +184,17 @@ record DdlExecutor(Database database, StatementContext context) {
 
   private void drop(SqlToken token) {
     String name = token.unquoted();
-    TableStore store = database.shelfOf(name);
+    TableStore store = database.storeOf(name);
     SchemaFile schema = store.lock(context.host());
     TableDefinition table = schema.table(name).orElse(null);
     if (table != null) {
-      TableLocation location = store.placeOf(table);
+      TableLocation location = store.locationOf(table);
       if (store.isManaged(table, location)) {
         store.deleteFolder(location);
       } else if (location.owner() == TableLocation.Owner.DUROC && !schema.isExternal(name)) {
-        context.host().warn(WriteErrors.rowsStay(token, location.path().seenFrom(store.root())));
+        context
+            .host()
+            .warn(WriteErrors.rowsNotDeleted(token, location.path().relativeTo(store.root())));
       }
     }
     store.save(schema.without(name), context);

@@ -21,15 +21,15 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one statement that writes rows, to its end. Each method says how many rows it touched. */
+/** Executes one DML statement to completion. Each method returns the number of rows affected. */
 record DmlExecutor(Database database, StatementContext context) {
-  /** The column that says whether a row meets the condition of a DELETE or an UPDATE. */
-  private static final String CHOSEN = "\"chosen row\"";
+  /** The column that shows whether a row matches the condition of a DELETE or an UPDATE. */
+  private static final String MATCHED = "\"chosen row\"";
 
-  long run(SqlStatement.Change change) {
-    if (change instanceof SqlStatement.InsertValues insert) {
+  long run(SqlStatement.Dml dml) {
+    if (dml instanceof SqlStatement.InsertValues insert) {
       return write(target(insert.table()), insert.overwrite(), each -> each.write(insert, context));
-    } else if (change instanceof SqlStatement.InsertQuery insert) {
+    } else if (dml instanceof SqlStatement.InsertQuery insert) {
       WriteTarget target = target(insert.table());
       return insert(
           target,
@@ -37,28 +37,28 @@ record DmlExecutor(Database database, StatementContext context) {
           insert.columns(),
           context.query(insert.query()),
           insert.onConflict());
-    } else if (change instanceof SqlStatement.InsertDirectory insert) {
+    } else if (dml instanceof SqlStatement.InsertDirectory insert) {
       return intoDirectory(insert);
-    } else if (change instanceof SqlStatement.LoadData load) {
+    } else if (dml instanceof SqlStatement.LoadData load) {
       return load(load);
-    } else if (change instanceof SqlStatement.Update update) {
+    } else if (dml instanceof SqlStatement.Update update) {
       return rewrite(update.table(), update.alias(), update.condition(), update.assignments());
-    } else if (change instanceof SqlStatement.Delete delete) {
+    } else if (dml instanceof SqlStatement.Delete delete) {
       return rewrite(delete.table(), delete.alias(), delete.condition(), List.of());
     }
     List<WriteTarget> targets =
-        ((SqlStatement.Truncate) change).tables().stream().map(this::editable).toList();
+        ((SqlStatement.Truncate) dml).tables().stream().map(this::editableTarget).toList();
     targets.forEach(target -> write(target, /* overwrite= */ true, writer -> 0));
     return 0;
   }
 
-  /** Adds rows to the columns that have the names of their fields. */
-  long insertByName(String table, Span mention, RelNode plan) {
-    WriteTarget target = database.target(table, mention, WriteTarget.Access.ADD_FILES, context);
+  /** Inserts the rows of a plan, matching fields to columns by name. */
+  long insertByName(String table, Span span, RelNode plan) {
+    WriteTarget target = database.target(table, span, WriteTarget.Access.ADD_FILES, context);
     RowEncoder encoder = new RowEncoder(target.table());
     List<Integer> positions =
         plan.getRowType().getFieldNames().stream()
-            .map(name -> encoder.position(name, mention))
+            .map(name -> encoder.position(name, span))
             .toList();
     return write(target, false, writer -> writer.write(context.rows(plan), positions, context));
   }
@@ -84,10 +84,10 @@ record DmlExecutor(Database database, StatementContext context) {
     }
   }
 
-  /** Unlike Hive's, this copies the rows and leaves the file where it is. */
+  /** Executes LOAD DATA. Unlike Hive, Duroc copies the rows and leaves the file in place. */
   private long load(SqlStatement.LoadData load) {
-    TableStore files = database.lasting();
-    Span mention = load.path().span();
+    TableStore files = database.persistent();
+    Span span = load.path().span();
     FilePath path =
         files.storage().resolve(context.host().directory(load.local()), load.path().unquoted());
     if (files
@@ -97,37 +97,37 @@ record DmlExecutor(Database database, StatementContext context) {
       throw files
           .storage()
           .missing(context.host().directory(load.local()), load.path().unquoted())
-          .orAt(mention);
+          .orAt(span);
     }
     String name = load.table().unquoted();
-    TableStore store = database.shelfOf(name);
+    TableStore store = database.storeOf(name);
     TableLocation location =
         store
             .catalog()
             .schema()
             .table(name)
-            .map(store::placeOf)
-            .orElseGet(() -> store.placeOf(name));
+            .map(store::locationOf)
+            .orElseGet(() -> store.locationOf(name));
     if (path.equals(location.path())) {
-      // The table is that file already.
+      // The table is already stored in that file.
       return 0;
     }
     WriteTarget target = target(load.table());
     String written =
-        path.startsWith(files.root()) ? path.seenFrom(files.root()) : path.withScheme();
+        path.startsWith(files.root()) ? path.relativeTo(files.root()) : path.withScheme();
     Table source = files.catalog().table(target.table().at(written));
     return insert(
-        target, load.overwrite(), List.of(), context.rows(files.catalog(), source, mention), null);
+        target, load.overwrite(), List.of(), context.rows(files.catalog(), source, span), null);
   }
 
   private long intoDirectory(SqlStatement.InsertDirectory insert) {
-    TableStore files = database.lasting();
+    TableStore files = database.persistent();
     Storage storage = files.storage();
     FilePath path =
         storage.resolve(context.host().directory(insert.local()), insert.path().unquoted());
     TableFolder folder = new TableFolder(storage, path);
     boolean table = files.tableStoredAt(path).isPresent();
-    if (table || !(folder.isVacant() || (folder.exists() && folder.strangers().isEmpty()))) {
+    if (table || !(folder.isVacant() || (folder.exists() && folder.foreignFiles().isEmpty()))) {
       throw WriteErrors.directoryInUse(insert.path());
     }
     RowSource rows = context.query(insert.query());
@@ -150,20 +150,24 @@ record DmlExecutor(Database database, StatementContext context) {
     return count.sum();
   }
 
-  /** Writes a table anew. The chosen rows get the assignments, or with none are left out. */
+  /**
+   * Rewrites a table for UPDATE or DELETE. Matching rows get the assignments, or are omitted if
+   * there are none.
+   */
   private long rewrite(
       SqlToken table,
       SqlToken alias,
       @Nullable Span condition,
       List<SqlStatement.Assignment> assignments) {
-    WriteTarget target = editable(table);
+    WriteTarget target = editableTarget(table);
     List<SqlToken> columns = Lists.transform(assignments, SqlStatement.Assignment::column);
-    LongAdder chosen = new LongAdder();
+    LongAdder matched = new LongAdder();
     try (TableWriter writer = database.open(target, Mode.OVERWRITE, context)) {
       RowEncoder encoder = writer.valuesEvaluator().encoder();
       List<Integer> positions = encoder.positions(columns, columns.size(), context.text());
-      RowSource rows = withChoice(table, alias, condition, assignments);
-      Function<@Nullable Object[], @Nullable String[]> toRow = encoder.fromOwn(rows.types());
+      RowSource rows = rowsWithMatchFlag(table, alias, condition, assignments);
+      Function<@Nullable Object[], @Nullable String[]> toRow =
+          encoder.tableRowConverter(rows.types());
       List<SqlTypeName> types = rows.types().stream().map(RelDataType::getSqlTypeName).toList();
       int firstValue = encoder.width() + 1;
       for (int i = 0; i < positions.size(); i++) {
@@ -171,31 +175,34 @@ record DmlExecutor(Database database, StatementContext context) {
       }
       rows.forEach(
           values -> {
-            boolean isChosen = Boolean.TRUE.equals(values[encoder.width()]);
+            boolean isMatch = Boolean.TRUE.equals(values[encoder.width()]);
             @Nullable String[] row = toRow.apply(values);
-            for (int i = 0; isChosen && i < positions.size(); i++) {
+            for (int i = 0; isMatch && i < positions.size(); i++) {
               int position = positions.get(i);
               ValuesItem item = assignments.get(i).value();
               row[position] =
                   item instanceof ValuesItem.Computed
-                      ? encoder.of(position, values[firstValue + i], types.get(firstValue + i))
-                      : writer.valuesEvaluator().of(position, item, context);
+                      ? encoder.encode(position, values[firstValue + i], types.get(firstValue + i))
+                      : writer.valuesEvaluator().evaluate(position, item, context);
             }
-            chosen.add(isChosen ? 1 : 0);
-            if (!isChosen || !assignments.isEmpty()) {
+            matched.add(isMatch ? 1 : 0);
+            if (!isMatch || !assignments.isEmpty()) {
               writer.write(row);
             }
           });
-      if (chosen.sum() > 0) {
+      if (matched.sum() > 0) {
         database.commit(writer);
       }
     }
 
-    return chosen.sum();
+    return matched.sum();
   }
 
-  /** Each row, then whether it is chosen, and then if so the value of each computed assignment. */
-  private RowSource withChoice(
+  /**
+   * Selects each row, followed by whether it matches and, if it does, the value of each computed
+   * assignment.
+   */
+  private RowSource rowsWithMatchFlag(
       SqlToken table,
       SqlToken alias,
       @Nullable Span condition,
@@ -204,7 +211,7 @@ record DmlExecutor(Database database, StatementContext context) {
     DmlQueryBuilder query = new DmlQueryBuilder(context).add("SELECT *");
     for (SqlStatement.Assignment assignment : assignments) {
       if (assignment.value() instanceof ValuesItem.Computed value) {
-        query.add(", CASE WHEN " + CHOSEN + " THEN ").add(value.span()).add(" END");
+        query.add(", CASE WHEN " + MATCHED + " THEN ").add(value.span()).add(" END");
       } else {
         query.add(", ''");
       }
@@ -216,7 +223,7 @@ record DmlExecutor(Database database, StatementContext context) {
       query.add("CASE WHEN ").add(condition).add(" THEN TRUE ELSE FALSE END");
     }
     return query
-        .add(" AS " + CHOSEN + " FROM " + Catalog.SCHEMA + "." + DmlQueryBuilder.quoted(table))
+        .add(" AS " + MATCHED + " FROM " + Catalog.SCHEMA + "." + DmlQueryBuilder.quoted(table))
         .add(" AS " + as + ") AS " + as)
         .plan();
   }
@@ -225,7 +232,7 @@ record DmlExecutor(Database database, StatementContext context) {
     return database.target(table.unquoted(), table.span(), WriteTarget.Access.ADD_FILES, context);
   }
 
-  private WriteTarget editable(SqlToken table) {
+  private WriteTarget editableTarget(SqlToken table) {
     return database.target(table.unquoted(), table.span(), WriteTarget.Access.EDIT_ROWS, context);
   }
 }

@@ -13,7 +13,10 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A query that is put together from parts of a user's statement. Its errors point at those. */
+/**
+ * Builds a query from fragments of a user's statement. Errors in the query are mapped back to those
+ * fragments.
+ */
 final class DmlQueryBuilder {
   private final StatementContext context;
   private final StringBuilder text = new StringBuilder();
@@ -60,19 +63,19 @@ final class DmlQueryBuilder {
         });
   }
 
-  private DurocException relocated(DurocException failure, Source spliced) {
+  private DurocException relocated(DurocException failure, Source generated) {
     Span span = failure.diagnostic().span();
-    if (!span.source().equals(spliced)) {
+    if (!span.source().equals(generated)) {
       return failure;
     }
     Map.Entry<Integer, Span> entry = parts.floorEntry(span.end() - 1);
-    Span place = context.text();
+    Span original = context.text();
     if (entry != null) {
       Span part = entry.getValue();
       int shift = part.start() - entry.getKey();
       boolean inside = span.start() >= entry.getKey() && span.end() + shift <= part.end();
-      place = inside ? part.source().span(span.start() + shift, span.end() + shift) : part;
+      original = inside ? part.source().span(span.start() + shift, span.end() + shift) : part;
     }
-    return failure.diagnostic().at(place).toException();
+    return failure.diagnostic().at(original).toException();
   }
 }

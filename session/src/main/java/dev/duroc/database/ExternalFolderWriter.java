@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Adds a file to a user's folder at a LOCATION, in the layout of the files that are there. */
+/** Adds a file to a user's folder named by LOCATION, in the same layout as the existing files. */
 final class ExternalFolderWriter {
   private static final Pattern ADDED = Pattern.compile("part-added-(\\d{6,18})(\\.\\w+)?");
   private static final Pattern PLAIN_NAME = Pattern.compile("(?i)[^.]*|.*\\.(csv|tsv|tbl|txt)");
@@ -32,7 +32,8 @@ final class ExternalFolderWriter {
   private ExternalFolderWriter() {}
 
   /**
-   * With {@code replace}, the table's other data files are deleted once the new one is in place.
+   * Opens a writer for the new file. With {@code replace}, the table's other data files are deleted
+   * once the new one is in place.
    */
   static CsvRowWriter open(WriteTarget target, boolean replace) {
     TableStore store = target.store();
@@ -53,12 +54,15 @@ final class ExternalFolderWriter {
       writer.write(writer.format(header));
     }
     if (format.skipsBlankRows() && !replace) {
-      writer.refuseBlankRows();
+      writer.rejectBlankRows();
     }
     return writer;
   }
 
-  /** The header as the files spell it, which may be {@code Unit Price} for {@code unit_price}. */
+  /**
+   * The header as spelt in the files, which may have {@code Unit Price} for the column {@code
+   * unit_price}.
+   */
   private static @Nullable String[] header(
       Storage storage, List<FileEntry> files, FileFormat.Table format) {
     FilePath first =
@@ -87,12 +91,15 @@ final class ExternalFolderWriter {
     return String.format(Locale.ROOT, "part-added-%06d%s", last + 1, extension);
   }
 
-  /** What is written must read back as it was meant, and no field that is there may be lost. */
+  /**
+   * Returns the table's format, and fails unless written rows would read back unchanged and no
+   * existing field would be lost.
+   */
   private static FileFormat.Table plainFormat(Table table, List<FileEntry> files) {
     if (table.format() instanceof FileFormat.Table format
         && format.dialect().isStandard()
         && format.dialect().nullText().isEmpty()
-        && format.sniffResult().framings().isEmpty()
+        && format.sniffResult().rowRanges().isEmpty()
         && format.width() == table.columns().size()
         && Comparators.isInOrder(table.columns(), Comparator.comparing(Table.Column::position))
         && table.columns().stream().map(Table.Column::type).allMatch(ExternalFolderWriter::isPlain)
@@ -103,13 +110,13 @@ final class ExternalFolderWriter {
     }
     throw Diagnostic.unsupported("writing to files that are laid out like `" + table.path() + "`")
         .because("Duroc writes plain UTF-8 that has just the declared columns, in their order")
-        .fix(WriteErrors.makeCopy(table.name()))
+        .fix(WriteErrors.copyAdvice(table.name()))
         .toException();
   }
 
   private static boolean isPlain(ColumnType type) {
     boolean fractional =
         type.name() == SqlTypeName.DECIMAL || SqlTypeName.APPROX_TYPES.contains(type.name());
-    return type.notation().unit().isEmpty() && (!fractional || type.takesPlainFields());
+    return type.notation().unit().isEmpty() && (!fractional || type.allowsDirectParsing());
   }
 }

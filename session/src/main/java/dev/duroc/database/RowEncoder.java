@@ -20,7 +20,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Turns values into the fields of a table's rows: text, as its files will hold it, or null. */
+/** Encodes values as the fields of a table's rows: the text that its files will hold, or null. */
 final class RowEncoder {
   private static final int MILLISECONDS = 3;
   private static final int YEAR_DIGITS = 4;
@@ -35,18 +35,20 @@ final class RowEncoder {
     return table.columns().size();
   }
 
-  int position(String name, Span mention) {
+  int position(String name, Span span) {
     return table.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(() -> WriteErrors.unknownColumn(table, name, mention))
+        .orElseThrow(() -> WriteErrors.unknownColumn(table, name, span))
         .position();
   }
 
-  /** The columns that a statement names, or with no names the first {@code count} columns. */
-  List<Integer> positions(List<SqlToken> names, int count, Span mention) {
+  /**
+   * The positions of the named columns, or of the first {@code count} columns if none are named.
+   */
+  List<Integer> positions(List<SqlToken> names, int count, Span span) {
     if (names.isEmpty() ? count > width() : count != names.size()) {
-      throw WriteErrors.wrongCount(table, names, count, mention);
+      throw WriteErrors.wrongCount(table, names, count, span);
     } else if (names.isEmpty()) {
       return IntStream.range(0, count).boxed().toList();
     }
@@ -54,14 +56,17 @@ final class RowEncoder {
     for (SqlToken name : names) {
       int position = position(name.unquoted(), name.span());
       if (positions.contains(position)) {
-        throw WriteErrors.givenTwice(name);
+        throw WriteErrors.duplicateColumn(name);
       }
       positions.add(position);
     }
     return positions;
   }
 
-  /** Fails unless a column takes values of this type. Text may hold any value, and be any. */
+  /**
+   * Fails unless values of this type can be assigned to the column. A string can be assigned to any
+   * column, and a string column accepts any simple value.
+   */
   void requireAssignable(int position, SqlTypeName from) {
     Table.Column column = table.columns().get(position);
     SqlTypeName to = column.type().name();
@@ -73,7 +78,7 @@ final class RowEncoder {
             || (simple && from.getFamily() == to.getFamily())
             || (from == SqlTypeName.TIMESTAMP && SqlTypeName.DATETIME_TYPES.contains(to))
             || (from == SqlTypeName.DATE && to == SqlTypeName.TIMESTAMP)
-            // MySQL and SQLite write truth as 1 and 0.
+            // MySQL and SQLite write booleans as 1 and 0.
             || (from == SqlTypeName.BOOLEAN && SqlTypeName.INT_TYPES.contains(to))
             || (to == SqlTypeName.BOOLEAN && SqlTypeName.EXACT_TYPES.contains(from));
     if (!assignable) {
@@ -81,8 +86,8 @@ final class RowEncoder {
     }
   }
 
-  /** The field for a value of a type that the column {@linkplain #requireAssignable takes}. */
-  @Nullable String of(int position, @Nullable Object value, SqlTypeName from) {
+  /** Encodes a value whose type is {@linkplain #requireAssignable assignable} to the column. */
+  @Nullable String encode(int position, @Nullable Object value, SqlTypeName from) {
     if (value == null) {
       return null;
     }
@@ -90,19 +95,19 @@ final class RowEncoder {
     try {
       return field(column.type(), value, from);
     } catch (DurocException e) {
-      throw e.noting("it is the value for `" + table.name() + "." + column.name() + "`");
+      throw e.withNote("it is the value for `" + table.name() + "." + column.name() + "`");
     }
   }
 
   private static String field(ColumnType type, Object value, SqlTypeName from) {
     SqlTypeName to = type.name();
     if (to == SqlTypeName.VARCHAR) {
-      return fitted(SqlValueFormatter.write(value, from), type.precision());
+      return fitToLength(SqlValueFormatter.write(value, from), type.precision());
     }
     ScalarCast conversion =
         new ScalarCast(
             from, to, to == SqlTypeName.DECIMAL ? type.precision() : MILLISECONDS, type.scale());
-    // As text, a number that is neither 0 nor 1 is refused as a truth value.
+    // Converting through a string makes a number other than 0 or 1 an invalid boolean.
     Object given = to == SqlTypeName.BOOLEAN ? SqlValueFormatter.write(value, from) : value;
     String field = SqlValueFormatter.write(SqlCasts.convert(conversion, given), to);
     boolean unusual =
@@ -115,7 +120,7 @@ final class RowEncoder {
     return field;
   }
 
-  private static String fitted(String text, int length) {
+  private static String fitToLength(String text, int length) {
     String fitted = length == ColumnType.UNLIMITED ? text : SqlValueParser.fit(text, length);
     if (fitted == null) {
       throw WriteErrors.tooLong(text, length);
@@ -123,8 +128,11 @@ final class RowEncoder {
     return fitted;
   }
 
-  /** What turns rows of these types into fields at these positions. Further values are left out. */
-  Function<@Nullable Object[], @Nullable String[]> from(
+  /**
+   * Returns a function that encodes rows of these types as fields at these positions. Extra values
+   * are ignored.
+   */
+  Function<@Nullable Object[], @Nullable String[]> converter(
       List<RelDataType> types, List<Integer> positions) {
     SqlTypeName[] names =
         types.stream().map(RelDataType::getSqlTypeName).toArray(SqlTypeName[]::new);
@@ -135,14 +143,14 @@ final class RowEncoder {
     return values -> {
       @Nullable String[] row = new String[width()];
       for (int i = 0; i < targets.length; i++) {
-        row[targets[i]] = of(targets[i], values[i], names[i]);
+        row[targets[i]] = encode(targets[i], values[i], names[i]);
       }
       return row;
     };
   }
 
-  /** The same for rows that start with those of the table. */
-  Function<@Nullable Object[], @Nullable String[]> fromOwn(List<RelDataType> types) {
-    return from(types, IntStream.range(0, Math.min(width(), types.size())).boxed().toList());
+  /** Like {@link #converter}, for rows whose leading values are the table's own columns. */
+  Function<@Nullable Object[], @Nullable String[]> tableRowConverter(List<RelDataType> types) {
+    return converter(types, IntStream.range(0, Math.min(width(), types.size())).boxed().toList());
   }
 }

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are planned, and that are worked out when they are asked for. */
+/** Rows that have been planned, and are computed on demand. */
 record RowSource(List<RelDataType> types, Consumer<Consumer<@Nullable Object[]>> runner) {
   static final RowSource NONE = new RowSource(List.of(), each -> {});
 

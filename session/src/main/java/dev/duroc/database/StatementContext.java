@@ -19,7 +19,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One statement as it runs. */
+/** The context of one executing statement: its text, its host and its parameter values. */
 final class StatementContext {
   private final Span text;
   private final StatementHost host;
@@ -40,7 +40,7 @@ final class StatementContext {
     return host;
   }
 
-  /** The values of the {@code ?}s in one part of the statement. */
+  /** The values of the {@code ?} parameters in one part of the statement. */
   List<@Nullable String> argumentsIn(Span part) {
     if (!part.source().equals(text.source())) {
       return List.of();
@@ -48,7 +48,7 @@ final class StatementContext {
     int from = parametersBefore(part.start());
     int to = parametersBefore(part.end());
     if (to > host.arguments().size()) {
-      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "nothing gives `?` a value")
+      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "no value was given for `?`")
           .at(part)
           .fix("write the value itself, or prepare this statement on its own through JDBC")
           .toException();
@@ -61,7 +61,7 @@ final class StatementContext {
     return found < 0 ? -found - 1 : found;
   }
 
-  /** A query that is one part of the statement. */
+  /** Plans a query that is part of the statement. */
   RowSource query(Span part) {
     return rows(host.sql().prepare(part), argumentsIn(part));
   }
@@ -78,12 +78,12 @@ final class StatementContext {
         each -> host.run(plan, List.of(), List.of(), each));
   }
 
-  /** All the rows that a table's files hold. */
-  RowSource rows(Catalog catalog, Table table, Span mention) {
-    return rows(catalog.scan(table, host.sql().cluster(), mention));
+  /** Plans a scan of all the rows in a table's files. */
+  RowSource rows(Catalog catalog, Table table, Span span) {
+    return rows(catalog.scan(table, host.sql().cluster(), span));
   }
 
-  /** Whether the statement stands in the very file that declares the tables. */
+  /** Whether the statement comes from the schema file itself. */
   boolean isIn(SchemaFile schema) {
     Source script = text.source();
     return FilenameUtils.getName(script.name()).equals(schema.name())

@@ -11,24 +11,24 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement needs of the script that it stands in. */
+/** The services that a statement needs from the script that contains it. */
 public interface StatementHost {
   SqlPlanner sql();
 
-  /** The rows that one of Pig's loaders reads, with the columns of a table for its schema. */
+  /** Plans a LOAD by a Pig loader, with the columns of a table as its schema. */
   RelNode load(Operator.Load load, TableDefinition table);
 
-  /** Runs a plan to its end. The {@code arguments} are the texts of its parameters. */
+  /** Runs a plan to completion. The {@code arguments} are its parameter values, as strings. */
   void run(
       RelNode plan,
       List<RelDataType> parameterTypes,
       List<@Nullable String> arguments,
       Consumer<@Nullable Object[]> rows);
 
-  /** The text of each {@code ?} of the statement. */
+  /** The value of each {@code ?} in the statement, as a string. */
   List<@Nullable String> arguments();
 
-  /** Where a relative path starts, or with {@code local} one that follows LOCAL. */
+  /** The base directory for relative paths or, with {@code local}, for those that follow LOCAL. */
   FilePath directory(boolean local);
 
   void warn(Diagnostic warning);

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Shows the catalog a session's data directory, as far as the gate allows. */
+/** Exposes a session's data directory to the catalog, subject to access control. */
 final class StorageDataDirectory implements DataDirectory {
   private final Storage storage;
   private final FilePath root;
@@ -31,7 +31,7 @@ final class StorageDataDirectory implements DataDirectory {
   }
 
   @Override
-  public boolean isStored(String path) {
+  public boolean isManaged(String path) {
     return new TableFolder(storage, storage.resolve(root, path)).exists();
   }
 
@@ -50,7 +50,7 @@ final class StorageDataDirectory implements DataDirectory {
 
   @Override
   public InputStream open(String file) throws IOException {
-    // The scan checks that the file still has the version from before this look into it.
+    // The scan later checks that the file still has the version it had before this read.
     return storage.open(storage.list(locate(file, Span.NOWHERE)).get(0).withVersion(null), 0);
   }
 

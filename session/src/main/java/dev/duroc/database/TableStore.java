@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A directory of tables, with its {@code schema.sql}. Whoever changes it must lock it first. */
+/** A directory of tables, with its {@code schema.sql}. Callers must lock it before changing it. */
 final class TableStore {
   private static final Pattern FOLDER_NAME =
       Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_$ -]*");
@@ -34,14 +34,14 @@ final class TableStore {
   private final Catalog catalog;
   private final Storage storage;
   private final FilePath root;
-  private final boolean lasting;
+  private final boolean persistent;
   private @Nullable WriteLock lock;
 
-  TableStore(Catalog catalog, Storage storage, FilePath root, boolean lasting) {
+  TableStore(Catalog catalog, Storage storage, FilePath root, boolean persistent) {
     this.catalog = catalog;
     this.storage = storage;
     this.root = root;
-    this.lasting = lasting;
+    this.persistent = persistent;
   }
 
   Catalog catalog() {
@@ -56,19 +56,22 @@ final class TableStore {
     return root;
   }
 
-  /** Whether it outlasts the session, and so may be shared with other processes. */
-  boolean isLasting() {
-    return lasting;
+  /** Whether the store outlives the session, and so may be shared with other processes. */
+  boolean isPersistent() {
+    return persistent;
   }
 
-  /** Takes the lock unless it is held, and gives the definitions, which nobody else can change. */
+  /**
+   * Takes the lock unless it is already held, and returns the schema, which nobody else can then
+   * change.
+   */
   @CanIgnoreReturnValue
   SchemaFile lock(StatementHost host) {
-    if (lasting && lock == null) {
+    if (persistent && lock == null) {
       if (storage.find(root).isEmpty()) {
         storage.makeDirectories(root);
       }
-      lock = WriteLock.take(storage, root.child(SchemaFile.NAME), host::checkNotCancelled);
+      lock = WriteLock.acquire(storage, root.child(SchemaFile.NAME), host::checkNotCancelled);
       catalog.refresh();
     }
     return catalog.schema();
@@ -82,13 +85,14 @@ final class TableStore {
     }
   }
 
-  /** Writes {@code schema.sql} anew, unless the statement stands in that file itself. */
+  /** Rewrites {@code schema.sql}, unless the statement comes from that file. */
   void save(SchemaFile changed, StatementContext context) {
     saveAfter(() -> {}, changed, context);
   }
 
   /**
-   * The same, straight after a change of rows that goes with it, which is made only if it can be.
+   * Like {@link #save}, but runs an accompanying change of rows just before publishing the schema.
+   * The change runs only if the new schema could be staged.
    */
   void saveAfter(Runnable change, SchemaFile changed, StatementContext context) {
     SchemaFile old = catalog.schema();
@@ -97,17 +101,20 @@ final class TableStore {
       return;
     }
     FilePath file = root.child(old.name());
-    try (StagedFile draft = StagedFile.of(storage, file)) {
-      draft.content().write((prefix(file, old) + changed.text()).getBytes(UTF_8));
+    try (StagedFile staged = StagedFile.of(storage, file)) {
+      staged.content().write((prefix(file, old) + changed.text()).getBytes(UTF_8));
       change.run();
-      draft.publish(lasting);
+      staged.publish(persistent);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     catalog.refresh();
   }
 
-  /** What stands in the file before its text. Fails if writing the text back would change it. */
+  /**
+   * The byte order mark that precedes the file's text, if any. Fails if writing the text back would
+   * change the file.
+   */
   private String prefix(FilePath file, SchemaFile schema) throws IOException {
     if (storage.find(file).isEmpty()) {
       return "";
@@ -121,10 +128,10 @@ final class TableStore {
     }
   }
 
-  TableLocation placeOf(TableDefinition table) {
+  TableLocation locationOf(TableDefinition table) {
     String location = table.location();
     if (location == null) {
-      return placeOf(table.name());
+      return locationOf(table.name());
     }
     FilePath path = storage.resolve(root, location);
     if (CharMatcher.anyOf("*?[{").matchesAnyOf(location) || root.startsWith(path)) {
@@ -142,38 +149,38 @@ final class TableStore {
   }
 
   /**
-   * The declared table that a folder was made for. Any other table that reads the folder is only a
-   * second name for those rows.
+   * The declared table that a folder was created for. Any other table that reads the folder is only
+   * an alias for those rows.
    */
   Optional<TableDefinition> tableStoredAt(FilePath folder) {
-    OwnerMarkers marks = OwnerMarkers.in(storage, folder);
+    OwnerMarkers markers = OwnerMarkers.in(storage, folder);
     SchemaFile schema = catalog.schema();
     List<TableDefinition> tables =
         schema.names().stream().flatMap(name -> schema.table(name).stream()).toList();
     return tables.stream()
-        .filter(table -> table.location() != null && marks.has(identity(table)))
+        .filter(table -> table.location() != null && markers.has(identity(table)))
         .findFirst()
         .or(
             () ->
                 schema
-                    .table(marks.folder().name())
+                    .table(markers.folder().name())
                     .filter(table -> table.location() == null)
-                    .filter(table -> marks.isOf(placeOf(table).path())));
+                    .filter(table -> markers.isOf(locationOf(table).path())));
   }
 
-  /** Whether the table's own CREATE made its folder, which is then deleted with it. */
+  /** Whether the table's own CREATE created its folder, which is then deleted with the table. */
   boolean isManaged(TableDefinition table, TableLocation location) {
     return location.owner() != TableLocation.Owner.USER
         && !catalog.schema().isExternal(table.name())
         && tableStoredAt(location.path()).filter(it -> it.name().equals(table.name())).isPresent();
   }
 
-  /** Records that a table's CREATE has just made the folder at its LOCATION. */
-  void markAsMadeFor(TableDefinition table, TableLocation location) {
+  /** Records that a table's CREATE has just created the folder at its LOCATION. */
+  void markOwner(TableDefinition table, TableLocation location) {
     OwnerMarkers.in(storage, location.path()).add(identity(table));
   }
 
-  /** Deletes the folder of a managed table, but for any files that someone else put there. */
+  /** Deletes the folder of a managed table, except for any files that someone else put there. */
   void deleteFolder(TableLocation location) {
     OwnerMarkers.in(storage, location.path()).deleteAll();
     folder(location).delete();
@@ -183,8 +190,8 @@ final class TableStore {
     return table.name().toLowerCase(Locale.ROOT) + "\n" + table.location();
   }
 
-  /** The place of a table that has no LOCATION. */
-  TableLocation placeOf(String name) {
+  /** The location of a table that has no LOCATION clause. */
+  TableLocation locationOf(String name) {
     FilePath path = catalog.pathOf(name).map(root::child).orElse(null);
     if (path == null) {
       return new TableLocation(root.child(name), TableLocation.Owner.NOBODY);
@@ -196,15 +203,15 @@ final class TableStore {
             : TableLocation.Owner.USER);
   }
 
-  /** Fails unless a table's folder can be made under the table's own name. */
-  void requireRoom(TableDefinition table, TableLocation location) {
+  /** Fails unless a folder can be created under the table's own name. */
+  void requireCreatable(TableDefinition table, TableLocation location) {
     if (table.location() == null && location.owner() == TableLocation.Owner.NOBODY) {
       // Tableau starts the names of its temporary tables with `#`.
-      String name = lasting ? table.name() : table.name().replaceFirst("^#", "");
+      String name = persistent ? table.name() : table.name().replaceFirst("^#", "");
       if (!FOLDER_NAME.matcher(name).matches()) {
         throw WriteErrors.badName(table);
       } else if (!folder(location).isVacant()) {
-        throw WriteErrors.inTheWay(table, location.path().seenFrom(root));
+        throw WriteErrors.locationOccupied(table, location.path().relativeTo(root));
       }
     }
   }
@@ -213,7 +220,7 @@ final class TableStore {
     return new TableFolder(storage, location.path());
   }
 
-  /** The files that hold rows at a place. Whoever changes the rows changes this. */
+  /** The data files at a location. Any change to the rows changes this list. */
   List<FileEntry> files(TableLocation location) {
     Optional<FileEntry> file = storage.find(location.path()).filter(entry -> !entry.isDirectory());
     return file.isPresent() ? List.of(file.get()) : folder(location).files();

@@ -13,15 +13,19 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One write to one table, which happens in full at {@link #commit}, or not at all. */
+/** One atomic write to one table, which takes effect at {@link #commit}. */
 final class TableWriter implements AutoCloseable {
   enum Mode {
     APPEND,
     OVERWRITE
   }
 
-  /** The constraints of a table as a write left them, which spares the next a reading of it. */
-  record Memory(TableDefinition table, List<FileEntry> files, ConstraintChecker constraints) {}
+  /**
+   * The state of a table's constraint checker after a write, cached so that the next write need not
+   * scan the table.
+   */
+  record CachedConstraints(
+      TableDefinition table, List<FileEntry> files, ConstraintChecker constraints) {}
 
   private final WriteTarget target;
   private final Mode mode;
@@ -30,36 +34,38 @@ final class TableWriter implements AutoCloseable {
   private final CsvRowWriter writer;
   private long written;
 
-  /** Whether the constraints have taken note of rows that were not written after all. */
-  private boolean misled;
+  /** Whether the constraint checker has recorded rows that were never written. */
+  private boolean constraintsStale;
 
-  /** Whether the constraints live on in a {@link Memory}. */
-  private boolean remembered;
+  /** Whether the constraint checker has been handed over to a {@link CachedConstraints}. */
+  private boolean constraintsCached;
 
-  TableWriter(WriteTarget target, Mode mode, @Nullable Memory memory, StatementContext context) {
+  TableWriter(
+      WriteTarget target, Mode mode, @Nullable CachedConstraints cached, StatementContext context) {
     this.target = target;
     this.mode = mode;
     valuesEvaluator = new ValuesEvaluator(target.table());
-    constraints = recall(memory, context);
+    constraints = loadConstraints(cached, context);
     writer = target.open(mode == Mode.OVERWRITE);
   }
 
-  private ConstraintChecker recall(@Nullable Memory memory, StatementContext context) {
+  private ConstraintChecker loadConstraints(
+      @Nullable CachedConstraints cached, StatementContext context) {
     if (mode == Mode.APPEND
-        && memory != null
-        && memory.table().equals(target.table())
-        && memory.files().equals(target.files())) {
-      return memory.constraints();
+        && cached != null
+        && cached.table().equals(target.table())
+        && cached.files().equals(target.files())) {
+      return cached.constraints();
     }
-    if (memory != null) {
-      memory.constraints().close();
+    if (cached != null) {
+      cached.constraints().close();
     }
     ConstraintChecker fresh = new ConstraintChecker(target.table());
-    if (mode == Mode.APPEND && fresh.needRows()) {
+    if (mode == Mode.APPEND && fresh.needsExistingRows()) {
       RowSource rows = target.rows(context);
       Function<@Nullable Object[], @Nullable String[]> toRow =
-          valuesEvaluator.encoder().fromOwn(rows.types());
-      rows.forEach(values -> fresh.remember(toRow.apply(values)));
+          valuesEvaluator.encoder().tableRowConverter(rows.types());
+      rows.forEach(values -> fresh.addExisting(toRow.apply(values)));
     }
     return fresh;
   }
@@ -72,22 +78,22 @@ final class TableWriter implements AutoCloseable {
     return valuesEvaluator;
   }
 
-  boolean mayOutlastScript() {
-    return !target.store().isLasting() && !misled;
+  boolean canStayPending() {
+    return !target.store().isPersistent() && !constraintsStale;
   }
 
-  /** Checks a whole row, and writes it. */
+  /** Checks a complete row, and writes it. */
   void write(@Nullable String[] row) {
-    constraints.admit(row);
+    constraints.addNew(row);
     writer.write(writer.format(row));
     written++;
   }
 
-  /** Writes all the rows of a VALUES or none of them, and says how many. */
+  /** Writes all the rows of a VALUES clause or none, and returns how many were written. */
   long write(SqlStatement.InsertValues insert, StatementContext context) {
-    Predicate<@Nullable String[]> passedOver = constraints.passedOver(insert.onConflict());
-    boolean misledBefore = misled;
-    misled = true;
+    Predicate<@Nullable String[]> isSkipped = constraints.conflictFilter(insert.onConflict());
+    boolean wasStale = constraintsStale;
+    constraintsStale = true;
     List<String> accepted = new ArrayList<>();
 
     for (List<ValuesItem> values : insert.rows()) {
@@ -102,12 +108,12 @@ final class TableWriter implements AutoCloseable {
           valuesEvaluator.encoder().positions(insert.columns(), values.size(), span);
       @Nullable String[] row = new String[valuesEvaluator.encoder().width()];
       for (int i = 0; i < values.size(); i++) {
-        row[positions.get(i)] = valuesEvaluator.of(positions.get(i), values.get(i), context);
+        row[positions.get(i)] = valuesEvaluator.evaluate(positions.get(i), values.get(i), context);
       }
       try {
-        valuesEvaluator.complete(row, positions, context);
-        if (!passedOver.test(row)) {
-          constraints.admit(row);
+        valuesEvaluator.fillDefaults(row, positions, context);
+        if (!isSkipped.test(row)) {
+          constraints.addNew(row);
           accepted.add(writer.format(row));
         }
       } catch (DurocException e) {
@@ -115,14 +121,14 @@ final class TableWriter implements AutoCloseable {
       }
     }
     constraints.checkKeys();
-    misled = misledBefore;
+    constraintsStale = wasStale;
     accepted.forEach(writer::write);
 
     written += accepted.size();
     return accepted.size();
   }
 
-  /** Writes the rows of a query into some columns, as the one thing that this writer does. */
+  /** Writes the rows of a query to the given columns. This must be the writer's only write. */
   long write(RowSource rows, List<Integer> positions, StatementContext context) {
     return write(rows, positions, null, context);
   }
@@ -132,36 +138,36 @@ final class TableWriter implements AutoCloseable {
       List<Integer> positions,
       SqlStatement.@Nullable OnConflict onConflict,
       StatementContext context) {
-    Predicate<@Nullable String[]> passedOver = constraints.passedOver(onConflict);
+    Predicate<@Nullable String[]> isSkipped = constraints.conflictFilter(onConflict);
     Function<@Nullable Object[], @Nullable String[]> toRow =
-        valuesEvaluator.encoder().from(rows.types(), positions);
+        valuesEvaluator.encoder().converter(rows.types(), positions);
     rows.forEach(
         values -> {
           @Nullable String[] row = toRow.apply(values);
-          valuesEvaluator.complete(row, positions, context);
-          if (!passedOver.test(row)) {
+          valuesEvaluator.fillDefaults(row, positions, context);
+          if (!isSkipped.test(row)) {
             write(row);
           }
         });
     return written;
   }
 
-  /** Makes the write visible, and gives what a later one may want to know. */
-  Optional<Memory> commit() {
+  /** Makes the write visible, and returns the constraint state that a later write can reuse. */
+  Optional<CachedConstraints> commit() {
     if (mode == Mode.APPEND && written == 0) {
       return Optional.empty();
     }
     constraints.checkKeys();
-    writer.publish(target.store().isLasting());
-    remembered = !misled;
-    return misled
+    writer.publish(target.store().isPersistent());
+    constraintsCached = !constraintsStale;
+    return constraintsStale
         ? Optional.empty()
-        : Optional.of(new Memory(target.table(), target.files(), constraints));
+        : Optional.of(new CachedConstraints(target.table(), target.files(), constraints));
   }
 
   @Override
   public void close() {
-    if (!remembered) {
+    if (!constraintsCached) {
       constraints.close();
     }
     writer.close();

@@ -23,8 +23,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The private local directory that holds a session's temporary tables, in the form of any others.
- * It is made for the first of them, and has a gate of its own that lets nothing out of it.
+ * The private local directory that holds a session's temporary tables, in the same format as other
+ * tables. It is created for the first such table, and has its own access control, confined to the
+ * directory.
  */
 final class TemporaryTableStore implements AutoCloseable {
   private final Catalog empty = new Catalog(DataDirectory.EMPTY);
@@ -33,7 +34,8 @@ final class TemporaryTableStore implements AutoCloseable {
   private boolean closed;
 
   /**
-   * Every session has one, so this is where the temporary files of killed processes are cleared.
+   * Also deletes the temporary files of killed processes, since every session creates one of these
+   * stores.
    */
   TemporaryTableStore() {
     TempDirectory.deleteAbandoned();
@@ -53,7 +55,7 @@ final class TemporaryTableStore implements AutoCloseable {
       Storage storage =
           new Storage(new FileStores(Map.of(), Map.of()), AccessControl.confinedTo(root));
       Catalog catalog = new Catalog(new StorageDataDirectory(storage, root, Map::of));
-      store = new TableStore(catalog, storage, root, /* lasting= */ false);
+      store = new TableStore(catalog, storage, root, /* persistent= */ false);
     }
     return store;
   }
@@ -62,8 +64,11 @@ final class TemporaryTableStore implements AutoCloseable {
     return store == null ? empty : store.catalog();
   }
 
-  /** Other files, and these. No user can make this directory the base of a location. */
-  synchronized InputFiles addedTo(InputFiles others) {
+  /**
+   * Combines {@code others} with the files of the temporary tables. No user can make this directory
+   * the base of a location.
+   */
+  synchronized InputFiles combineWith(InputFiles others) {
     if (store == null) {
       return others;
     }

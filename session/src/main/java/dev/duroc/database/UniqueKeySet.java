@@ -22,18 +22,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values that one key of a table has. The first million are held in memory, where a repeat
- * shows at once. After that all are kept on disk by hash, and a repeat shows when it is looked for.
+ * The set of values of one unique key. The first million are held in memory, where duplicates are
+ * detected immediately. After that, all values are spilled to disk in hash buckets, and duplicates
+ * are detected by {@link #findDuplicate}.
  */
 final class UniqueKeySet implements AutoCloseable {
-  static final int MOST_IN_MEMORY = 1_000_000;
+  static final int MAX_IN_MEMORY = 1_000_000;
 
-  /** A prime, so that keys which count up spread evenly. */
+  /** A prime, so that sequential keys spread evenly. */
   private static final int BUCKETS = 1021;
 
   private static final int PAGE_BYTES = 8 << 10;
 
-  /** Values with like hashes, each after a flag that says whether it had to be new. */
+  /** The values of one hash bucket, each preceded by a flag for whether it must be new. */
   private static final class Bucket {
     final List<Page> pages = new ArrayList<>();
     final RowWriter tail = new RowWriter();
@@ -41,7 +42,7 @@ final class UniqueKeySet implements AutoCloseable {
     long checked;
   }
 
-  private final Set<String> held = new HashSet<>();
+  private final Set<String> inMemory = new HashSet<>();
   private final List<Bucket> buckets = new ArrayList<>();
   private final Set<Bucket> unchecked = new LinkedHashSet<>();
   private final SpillFile file = new SpillFile(Path.of(System.getProperty("java.io.tmpdir")));
@@ -51,19 +52,22 @@ final class UniqueKeySet implements AutoCloseable {
     return buckets.isEmpty();
   }
 
-  /** Whether a value has been added, while all are {@linkplain #isInMemory in memory}. */
+  /**
+   * Whether a value has been added. Valid only while all values are {@linkplain #isInMemory in
+   * memory}.
+   */
   boolean contains(@Nullable String value) {
-    return held.contains(value);
+    return inMemory.contains(value);
   }
 
-  /** Adds a value, and says whether it is known at once to be a repeat. */
-  boolean addIsRepeat(String value, boolean mustBeNew) {
-    if (isInMemory() && held.size() < MOST_IN_MEMORY) {
-      return !held.add(value);
+  /** Adds a value, and returns whether it is immediately known to be a duplicate. */
+  boolean addAndCheckDuplicate(String value, boolean mustBeNew) {
+    if (isInMemory() && inMemory.size() < MAX_IN_MEMORY) {
+      return !inMemory.add(value);
     } else if (isInMemory()) {
       Stream.generate(Bucket::new).limit(BUCKETS).forEach(buckets::add);
-      held.forEach(earlier -> write(earlier, false));
-      held.clear();
+      inMemory.forEach(earlier -> write(earlier, false));
+      inMemory.clear();
     }
     write(value, mustBeNew);
     return false;
@@ -81,16 +85,16 @@ final class UniqueKeySet implements AutoCloseable {
     }
   }
 
-  /** A value that had to be new and was not, among those that went to disk since the last call. */
-  Optional<String> findRepeat() {
-    Optional<String> repeat =
-        unchecked.stream().flatMap(bucket -> repeatIn(bucket).stream()).findFirst();
+  /** Finds a duplicate among the values that had to be new and were spilled since the last call. */
+  Optional<String> findDuplicate() {
+    Optional<String> duplicate =
+        unchecked.stream().flatMap(bucket -> duplicateIn(bucket).stream()).findFirst();
     unchecked.forEach(bucket -> bucket.checked = bucket.size);
     unchecked.clear();
-    return repeat;
+    return duplicate;
   }
 
-  private static Optional<String> repeatIn(Bucket bucket) {
+  private static Optional<String> duplicateIn(Bucket bucket) {
     Set<String> values = new HashSet<>();
     RowReader reader = new RowReader();
     long count = 0;

@@ -14,16 +14,21 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the fields that cells stand for, and those of columns that are given none. */
+/**
+ * Evaluates the items of VALUES and SET to fields, and supplies the defaults of omitted columns.
+ */
 final class ValuesEvaluator {
-  /** The defaults that need be worked out only once for many rows: the time, or a cast literal. */
-  private static final Pattern STEADY =
+  /**
+   * Default expressions that need be evaluated only once for many rows: the current time, or a
+   * literal with an optional cast.
+   */
+  private static final Pattern STABLE_DEFAULT =
       Pattern.compile(
           "(?is)\\(?((now|current_\\w+|localtime\\w*)(\\(\\d?\\))?|'[^']*'::[\\w ]+|-?[\\d.]+)\\)?");
 
   private final TableDefinition table;
   private final RowEncoder encoder;
-  private final Map<Integer, @Nullable String> steadyDefaults = new HashMap<>();
+  private final Map<Integer, @Nullable String> cachedDefaults = new HashMap<>();
 
   ValuesEvaluator(TableDefinition table) {
     this.table = table;
@@ -34,19 +39,20 @@ final class ValuesEvaluator {
     return encoder;
   }
 
-  @Nullable String of(int position, ValuesItem item, StatementContext context) {
+  @Nullable String evaluate(int position, ValuesItem item, StatementContext context) {
     try {
       if (item instanceof ValuesItem.Literal literal) {
         encoder.requireAssignable(position, literal.type());
-        return encoder.of(position, literal.value(), literal.type());
+        return encoder.encode(position, literal.value(), literal.type());
       } else if (item instanceof ValuesItem.Parameter) {
-        return encoder.of(position, context.argumentsIn(item.span()).get(0), SqlTypeName.VARCHAR);
+        return encoder.encode(
+            position, context.argumentsIn(item.span()).get(0), SqlTypeName.VARCHAR);
       } else if (item instanceof ValuesItem.Default) {
-        return byDefault(position, context);
+        return defaultValue(position, context);
       }
       RowSource rows = new DmlQueryBuilder(context).add("SELECT ").add(item.span()).plan();
       Function<@Nullable Object[], @Nullable String[]> toRow =
-          encoder.from(rows.types(), List.of(position));
+          encoder.converter(rows.types(), List.of(position));
       List<@Nullable String> only = new ArrayList<>();
       rows.forEach(values -> only.add(toRow.apply(values)[position]));
       return only.get(0);
@@ -55,29 +61,32 @@ final class ValuesEvaluator {
     }
   }
 
-  /** Gives their defaults to the columns of a row that are not among {@code given}. */
-  void complete(@Nullable String[] row, List<Integer> given, StatementContext context) {
+  /** Fills in the defaults of the columns that are not in {@code given}. */
+  void fillDefaults(@Nullable String[] row, List<Integer> given, StatementContext context) {
     for (int position = 0; position < row.length && given.size() < row.length; position++) {
       if (!given.contains(position)) {
-        row[position] = byDefault(position, context);
+        row[position] = defaultValue(position, context);
       }
     }
   }
 
-  /** Has the time, say, worked out again for the next row. */
-  void forgetDefaults() {
-    steadyDefaults.clear();
+  /**
+   * Clears the cached defaults, so that the current time, for example, is evaluated again for the
+   * next row.
+   */
+  void clearCachedDefaults() {
+    cachedDefaults.clear();
   }
 
-  private @Nullable String byDefault(int position, StatementContext context) {
+  private @Nullable String defaultValue(int position, StatementContext context) {
     Span expression = table.defaults().get(table.columns().get(position).name());
-    if (expression == null || steadyDefaults.containsKey(position)) {
-      return steadyDefaults.get(position);
+    if (expression == null || cachedDefaults.containsKey(position)) {
+      return cachedDefaults.get(position);
     }
     ValuesItem item = ValuesItem.parse(new SqlTokenStream(expression));
-    String field = item instanceof ValuesItem.Default ? null : of(position, item, context);
-    if (item instanceof ValuesItem.Literal || STEADY.matcher(expression.text()).matches()) {
-      steadyDefaults.put(position, field);
+    String field = item instanceof ValuesItem.Default ? null : evaluate(position, item, context);
+    if (item instanceof ValuesItem.Literal || STABLE_DEFAULT.matcher(expression.text()).matches()) {
+      cachedDefaults.put(position, field);
     }
     return field;
   }

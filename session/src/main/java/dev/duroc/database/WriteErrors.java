@@ -20,9 +20,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What can be wrong with a statement that makes or changes a table. */
+/** The errors and warnings of statements that create or change tables. */
 final class WriteErrors {
-  private static final int LONGEST_QUOTE = 60;
+  private static final int MAX_QUOTED_LENGTH = 60;
 
   private WriteErrors() {}
 
@@ -36,7 +36,7 @@ final class WriteErrors {
     return Diagnostic.error(
             ErrorCode.INVALID_STATEMENT,
             "`" + name + "` is " + what + ", and has no rows to change")
-        .fix(makeCopy(name))
+        .fix(copyAdvice(name))
         .toException();
   }
 
@@ -49,21 +49,21 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException exists(String kind, SqlStatement.Heading heading) {
+  static DurocException exists(String kind, SqlStatement.Header header) {
     String keyword = Ascii.toUpperCase(kind);
     String temporary =
-        heading.temporary()
+        header.temporary()
             ? ""
             : "\nor `CREATE TEMP " + keyword + "` for one that ends with the session";
-    return alreadyExists(kind, heading.name())
+    return alreadyExists(kind, header.name())
         .fix(
             String.format(
                 "write `CREATE OR REPLACE %s` to replace it, or first `DROP %s %s`%s",
-                keyword, keyword, heading.name().text(), temporary))
+                keyword, keyword, header.name().text(), temporary))
         .toException();
   }
 
-  /** The error for a table that has the name of a new view, or the other way round. */
+  /** The error for a new view whose name belongs to a table, or vice versa. */
   static DurocException nameTaken(String kind, SqlToken name) {
     return alreadyExists(kind, name)
         .fix(
@@ -89,7 +89,7 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException notItsOwnRows(SqlToken table, String path) {
+  static DurocException rowsNotOwned(SqlToken table, String path) {
     return Diagnostic.error(
             ErrorCode.FORBIDDEN, "the rows of `" + table.unquoted() + "` cannot be replaced")
         .at(table.span())
@@ -98,29 +98,29 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException usersFile(String table, String path) {
+  static DurocException userOwnedFile(String table, String path) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` is your own `" + path + "`")
         .because("Duroc edits no data file that it did not write")
-        .fix(makeCopy(table))
+        .fix(copyAdvice(table))
         .toException();
   }
 
   static DurocException undeclared(String table) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` cannot be changed")
         .because("`schema.sql` does not declare it")
-        .fix(makeCopy(table))
+        .fix(copyAdvice(table))
         .toException();
   }
 
-  static DurocException secondName(String table, String owner) {
+  static DurocException ownedByOtherTable(String table, String owner) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` cannot be changed")
         .because("its rows belong to the table `" + owner + "`")
-        .fix("change `" + owner + "`, or " + makeCopy(table))
+        .fix("change `" + owner + "`, or " + copyAdvice(table))
         .toException();
   }
 
-  /** The advice for rows that cannot be changed where they are. */
-  static String makeCopy(String table) {
+  /** The suggested fix for rows that cannot be changed in place. */
+  static String copyAdvice(String table) {
     return String.format(
         "work on a copy: `CREATE TABLE %s AS SELECT * FROM %s`",
         Quoting.identifierIfNeeded(
@@ -128,21 +128,21 @@ final class WriteErrors {
         Quoting.identifierIfNeeded(table));
   }
 
-  static Diagnostic fileStays(SqlToken table, String path) {
+  static Diagnostic cannotDropFile(SqlToken table, String path) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table.unquoted() + "` cannot be dropped")
         .at(table.span())
         .because("it is `" + path + "`, and DROP deletes only what a table's own CREATE made")
         .fix("move it out of the data directory, or delete it with `rm`");
   }
 
-  static Diagnostic rowsStay(SqlToken table, String path) {
+  static Diagnostic rowsNotDeleted(SqlToken table, String path) {
     return Diagnostic.warning("the rows of `" + table.unquoted() + "` stay in `" + path + "`")
         .at(table.span())
         .because("DROP deletes only a folder that the table's own CREATE made")
         .fix("if no other table reads them, delete the folder with `rm`");
   }
 
-  static DurocException inTheWay(TableDefinition table, String path) {
+  static DurocException locationOccupied(TableDefinition table, String path) {
     return Diagnostic.error(
             ErrorCode.OUTPUT_EXISTS, "`" + path + "` is where `" + table.name() + "` would be kept")
         .at(table.span())
@@ -150,7 +150,7 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException stranger(String path) {
+  static DurocException foreignFile(String path) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + path + "` holds rows of this table")
         .because("Duroc did not make that file, and so does not change it")
         .fix("move it out of the folder, and add its rows with LOAD DATA")
@@ -170,7 +170,7 @@ final class WriteErrors {
             ErrorCode.INVALID_STATEMENT, "a table cannot be named `" + table.name() + "`")
         .at(table.span())
         .because("its folder gets the same name")
-        .fix("start with a letter, and go on with letters, digits, spaces, `_` and `-`")
+        .fix("start with a letter, and continue with letters, digits, spaces, `_` and `-`")
         .toException();
   }
 
@@ -181,16 +181,16 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException unknownColumn(TableDefinition table, String name, Span mention) {
+  static DurocException unknownColumn(TableDefinition table, String name, Span span) {
     List<String> columns = Lists.transform(table.columns(), Table.Column::name);
     return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "no column named `" + name + "`")
-        .at(mention)
+        .at(span)
         .because("`" + table.name() + "` has " + String.join(", ", columns))
         .fix(SpellingSuggester.suggest(name, columns, "use one of those names"))
         .toException();
   }
 
-  static DurocException givenTwice(SqlToken column) {
+  static DurocException duplicateColumn(SqlToken column) {
     return Diagnostic.error(ErrorCode.DUPLICATE_NAME, "`" + column.unquoted() + "` is given twice")
         .at(column.span())
         .toException();
@@ -212,7 +212,8 @@ final class WriteErrors {
   }
 
   static DurocException unevenRows(Span row) {
-    return Diagnostic.error(ErrorCode.SYNTAX, "this row has not as many values as the first")
+    return Diagnostic.error(
+            ErrorCode.SYNTAX, "this row does not have the same number of values as the first")
         .at(row)
         .fix("write NULL or DEFAULT for one that is missing")
         .toException();
@@ -229,10 +230,10 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException tooLong(String text, int longest) {
+  static DurocException tooLong(String text, int maxLength) {
     return Diagnostic.error(ErrorCode.TOO_LONG, quote(text) + " is too long")
         .because("it has " + text.codePointCount(0, text.length()) + " characters")
-        .fix("shorten it to " + longest + ", or declare the column as TEXT")
+        .fix("shorten it to " + maxLength + ", or declare the column as TEXT")
         .toException();
   }
 
@@ -253,7 +254,7 @@ final class WriteErrors {
   static DurocException needsQuotes(String field) {
     return Diagnostic.error(ErrorCode.BAD_VALUE, quote(field) + " cannot be written to these files")
         .because(
-            "they have no quotes, so a text cannot be empty or hold a delimiter or a line break")
+            "they have no quotes, so a string cannot be empty or contain a delimiter or a line break")
         .toException();
   }
 
@@ -301,6 +302,6 @@ final class WriteErrors {
   }
 
   private static String quote(String text) {
-    return "`" + StringUtils.abbreviate(text, LONGEST_QUOTE) + "`";
+    return "`" + StringUtils.abbreviate(text, MAX_QUOTED_LENGTH) + "`";
   }
 }

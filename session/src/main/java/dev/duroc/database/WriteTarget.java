@@ -9,59 +9,62 @@ import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.table.TableFolder;
 import java.util.List;
 
-/** A table that may be written to, on a shelf that is locked. */
+/** A writable table in a locked store. */
 record WriteTarget(TableStore store, TableDefinition table, TableLocation location) {
   /** What a statement does to a table's files. */
   enum Access {
-    /** INSERT, also with OVERWRITE, which carries no old row over. */
+    /** INSERT, including INSERT OVERWRITE, which keeps no old rows. */
     ADD_FILES,
     /** UPDATE, DELETE, TRUNCATE or ALTER. */
     EDIT_ROWS
   }
 
-  /** The table of that name, or else the reason why it cannot be written to. */
+  /**
+   * Resolves a table name for writing and locks its store, or fails with the reason why the table
+   * is not writable.
+   */
   static WriteTarget named(
-      String name, Span mention, Access access, TableStore store, StatementContext context) {
+      String name, Span span, Access access, TableStore store, StatementContext context) {
     Namespace namespace = context.host().sql().namespace();
     SchemaFile schema = store.catalog().schema();
     if (schema.view(name).isPresent()) {
-      throw WriteErrors.notATable(name, "a view").orAt(mention);
+      throw WriteErrors.notATable(name, "a view").orAt(span);
     } else if (schema.table(name).isEmpty()) {
-      TableLocation location = store.placeOf(name);
+      TableLocation location = store.locationOf(name);
       if (location.owner() == TableLocation.Owner.DUROC) {
-        throw WriteErrors.undeclared(name).orAt(mention);
-      } else if (location.isUsers()) {
-        throw WriteErrors.usersFile(name, location.path().seenFrom(store.root())).orAt(mention);
+        throw WriteErrors.undeclared(name).orAt(span);
+      } else if (location.isUserOwned()) {
+        throw WriteErrors.userOwnedFile(name, location.path().relativeTo(store.root())).orAt(span);
       }
       throw namespace.aliases().names().contains(name)
-          ? WriteErrors.notATable(name, "an alias").orAt(mention)
-          : WriteErrors.unknownTable(name, namespace.tableNames()).orAt(mention);
+          ? WriteErrors.notATable(name, "an alias").orAt(span)
+          : WriteErrors.unknownTable(name, namespace.tableNames()).orAt(span);
     }
-    // The lock is a file, and a write that is refused should leave none.
-    writablePlace(schema.table(name).orElseThrow(), mention, access, store);
+    // Check before locking: the lock is a file, and a rejected write should not leave one behind.
+    writableLocation(schema.table(name).orElseThrow(), span, access, store);
     TableDefinition table =
         store
             .lock(context.host())
             .table(name)
-            .orElseThrow(() -> WriteErrors.unknownTable(name, List.of()).orAt(mention));
-    return new WriteTarget(store, table, writablePlace(table, mention, access, store));
+            .orElseThrow(() -> WriteErrors.unknownTable(name, List.of()).orAt(span));
+    return new WriteTarget(store, table, writableLocation(table, span, access, store));
   }
 
   @CanIgnoreReturnValue
-  private static TableLocation writablePlace(
-      TableDefinition table, Span mention, Access access, TableStore store) {
-    TableLocation location = store.placeOf(table);
+  private static TableLocation writableLocation(
+      TableDefinition table, Span span, Access access, TableStore store) {
+    TableLocation location = store.locationOf(table);
     if (location.owner() == TableLocation.Owner.USER
-        || (location.isUsers() && access == Access.EDIT_ROWS)) {
-      throw WriteErrors.usersFile(table.name(), location.path().seenFrom(store.root()))
-          .orAt(mention);
+        || (location.isUserOwned() && access == Access.EDIT_ROWS)) {
+      throw WriteErrors.userOwnedFile(table.name(), location.path().relativeTo(store.root()))
+          .orAt(span);
     }
     store
         .tableStoredAt(location.path())
         .filter(owner -> !owner.name().equals(table.name()))
         .ifPresent(
             owner -> {
-              throw WriteErrors.secondName(table.name(), owner.name()).orAt(mention);
+              throw WriteErrors.ownedByOtherTable(table.name(), owner.name()).orAt(span);
             });
     return location;
   }
@@ -74,24 +77,24 @@ record WriteTarget(TableStore store, TableDefinition table, TableLocation locati
     return files().stream().allMatch(file -> !file.isDirectory() && file.size() == 0);
   }
 
-  /** The rows that it has now. */
+  /** The table's current rows. */
   RowSource rows(StatementContext context) {
     return isEmpty()
         ? RowSource.NONE
         : context.rows(store.catalog(), store.catalog().table(table), context.text());
   }
 
-  /** Starts the file that adds to the rows, or that replaces them. */
+  /** Opens a new file that appends to the table's rows or, with {@code replace}, replaces them. */
   CsvRowWriter open(boolean replace) {
     table.requireWritable();
-    if (location.isUsers()) {
+    if (location.isUserOwned()) {
       return ExternalFolderWriter.open(this, replace);
     }
-    store.requireRoom(table, location);
+    store.requireCreatable(table, location);
     TableFolder folder = store.folder(location);
     char delimiter = table.storedDelimiter();
-    if (replace && !folder.strangers().isEmpty()) {
-      throw WriteErrors.stranger(folder.strangers().get(0).path().seenFrom(store.root()));
+    if (replace && !folder.foreignFiles().isEmpty()) {
+      throw WriteErrors.foreignFile(folder.foreignFiles().get(0).path().relativeTo(store.root()));
     }
     return new CsvRowWriter(
         replace ? folder.replace(delimiter) : folder.append(delimiter),

@@ -39,11 +39,11 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Says what example rows should show of a plan. A goal is itself a plan, which has a row if the
- * goal is met.
+ * The behaviours of a plan that ILLUSTRATE's example rows should demonstrate. Each goal is itself a
+ * plan, which returns a row if the goal is met.
  */
 final class CoverageGoals {
-  /** A limit up to this is shown cutting rows off. */
+  /** For a limit up to this size, the examples should show it discarding rows. */
   private static final int SMALL_LIMIT = 3;
 
   private final RexBuilder rex;
@@ -53,7 +53,10 @@ final class CoverageGoals {
     this.rex = rex;
   }
 
-  /** The goals of some steps, most important first: each has rows, and does something to them. */
+  /**
+   * The goals for the given steps, most important first: each step should have rows, and a visible
+   * effect on them.
+   */
   static List<RelNode> of(List<RelNode> steps) {
     CoverageGoals found = new CoverageGoals(steps.get(0).getCluster().getRexBuilder());
     Set<RelNode> seen = new HashSet<>();
@@ -71,9 +74,9 @@ final class CoverageGoals {
       RexNode dropped = rex.makeCall(SqlStdOperatorTable.IS_NOT_TRUE, filter.getCondition());
       goals.add(LogicalFilter.create(filter.getInput(), dropped));
     } else if (node instanceof Aggregate aggregate) {
-      groups(aggregate.getInput(), aggregate.getGroupSet());
+      addGroupGoals(aggregate.getInput(), aggregate.getGroupSet());
     } else if (node instanceof CoGroup group) {
-      cogroup(group);
+      addCogroupGoals(group);
     } else if (node instanceof Join join && join.getJoinType().isOuterJoin()) {
       List<RexNode> condition = List.of(join.getCondition());
       goals.add(RelNodes.join(join.getLeft(), join.getRight(), JoinRelType.INNER, condition));
@@ -83,8 +86,8 @@ final class CoverageGoals {
           sort.fetch instanceof RexLiteral count ? RexLiteral.numberValue(count).intValue() : 0;
       goals.add(moreThan(limit > 0 && limit <= SMALL_LIMIT ? limit : 2, sort.getInput()));
     } else if (node instanceof Project project) {
-      RexTrees.find(project, CoverageGoals::thinsABag)
-          .forEach(call -> thins((RexCall) call, project.getInput()));
+      RexTrees.find(project, CoverageGoals::reducesBag)
+          .forEach(call -> addBagReductionGoal((RexCall) call, project.getInput()));
     }
     boolean dependent = node instanceof Correlate || node instanceof RecursiveUnion;
     node.getInputs().stream()
@@ -95,33 +98,33 @@ final class CoverageGoals {
     }
   }
 
-  /** One group has several rows, and there is another. */
-  private void groups(RelNode input, ImmutableBitSet keys) {
-    RelNode sizes = counted(input, keys);
+  /** Adds the goals that some group has several rows, and that there is more than one group. */
+  private void addGroupGoals(RelNode input, ImmutableBitSet keys) {
+    RelNode sizes = countBy(input, keys);
     goals.add(RelNodes.filter(sizes, List.of(greater(RelNodes.lastField(sizes), number(1)))));
     if (!keys.isEmpty()) {
       goals.add(moreThan(1, sizes));
     }
   }
 
-  private void cogroup(CoGroup group) {
+  private void addCogroupGoals(CoGroup group) {
     if (group.getInputs().size() > 1) {
       List<RexNode> bags = Util.skip(RelNodes.fields(group), group.keyCount());
       goals.add(
           RelNodes.filter(group, Lists.transform(bags, bag -> greater(size(bag), number(0)))));
     }
-    groups(group.getInput(0), ImmutableBitSet.range(group.keyCount()));
+    addGroupGoals(group.getInput(0), ImmutableBitSet.range(group.keyCount()));
   }
 
-  /** A nested operator keeps some of a bag's tuples and drops others. */
-  private void thins(RexCall call, RelNode input) {
+  /** Adds the goal that a nested operator keeps some of a bag's tuples and drops others. */
+  private void addBagReductionGoal(RexCall call, RelNode input) {
     RexNode before = size(call.getOperands().get(0));
     goals.add(
         RelNodes.filter(
             input, List.of(greater(size(call), number(0)), greater(before, size(call)))));
   }
 
-  private static boolean thinsABag(RexNode node) {
+  private static boolean reducesBag(RexNode node) {
     return Stream.of(
             ContainerOperators.FILTER, ContainerOperators.LIMIT, InternalFunctions.DISTINCT)
         .anyMatch(method -> method.isCalledBy(node));
@@ -134,15 +137,15 @@ final class CoverageGoals {
   private RelNode moreRows(RelNode larger, RelNode smaller) {
     RelNode both =
         RelNodes.join(
-            counted(larger, ImmutableBitSet.of()),
-            counted(smaller, ImmutableBitSet.of()),
+            countBy(larger, ImmutableBitSet.of()),
+            countBy(smaller, ImmutableBitSet.of()),
             JoinRelType.INNER,
             List.of());
     return RelNodes.filter(
         both, List.of(greater(RelNodes.fields(both).get(0), RelNodes.lastField(both))));
   }
 
-  private static RelNode counted(RelNode input, ImmutableBitSet keys) {
+  private static RelNode countBy(RelNode input, ImmutableBitSet keys) {
     RelBuilder builder = PlanFactories.newBuilder(input.getCluster()).push(input);
     return builder.aggregate(builder.groupKey(keys), builder.count()).build();
   }

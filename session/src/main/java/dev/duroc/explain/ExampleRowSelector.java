@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * Chooses few rows that meet some goals, by trying. For each goal in turn, a binary search finds
- * the shortest run of the files' rows that meets it; the last of these is needed, so it is kept,
- * and the search goes on among the rows before it.
+ * Selects a small set of input rows that meets the coverage goals, by trial runs. For each goal in
+ * turn, a binary search finds the shortest prefix of the input rows that meets it. The last row of
+ * that prefix is needed, so it is kept, and the search continues among the rows that precede it.
  */
 final class ExampleRowSelector {
-  /** A goal that needs more rows than this, such as a group of a hundred, is given up. */
-  private static final int MOST_FOR_A_GOAL = 12;
+  /** A goal that needs more rows than this, such as a group of a hundred, is abandoned. */
+  private static final int MAX_ROWS_PER_GOAL = 12;
 
-  private static final int MOST_IN_ALL = 40;
+  private static final int MAX_TOTAL_ROWS = 40;
 
-  private record Candidate(InputSample sample, int place) {}
+  private record Candidate(InputSample sample, int index) {}
 
   private final List<InputSample> samples;
   private final List<BooleanSupplier> met = new ArrayList<>();
@@ -28,8 +28,8 @@ final class ExampleRowSelector {
   }
 
   /**
-   * Adds rows of the files that a goal {@code reads} so as to meet it, if that can be done and
-   * spoils no earlier goal.
+   * Adds rows from the inputs that a goal {@code reads} in order to meet it, if that is possible
+   * without breaking an earlier goal.
    */
   boolean meet(BooleanSupplier goal, List<InputSample> reads) {
     List<Candidate> before = kept;
@@ -44,10 +44,10 @@ final class ExampleRowSelector {
   }
 
   private boolean search(BooleanSupplier goal, List<Candidate> candidates) {
-    int most = Math.min(MOST_IN_ALL, kept.size() + MOST_FOR_A_GOAL);
+    int maxRows = Math.min(MAX_TOTAL_ROWS, kept.size() + MAX_ROWS_PER_GOAL);
     List<Candidate> rest = candidates;
     while (!holds(goal, List.of())) {
-      int enough = kept.size() < most ? shortestRun(goal, rest) : -1;
+      int enough = kept.size() < maxRows ? shortestPrefix(goal, rest) : -1;
       if (enough < 0) {
         return false;
       }
@@ -57,8 +57,11 @@ final class ExampleRowSelector {
     return true;
   }
 
-  /** How many of the first candidates meet a goal that none of them does not, or -1. */
-  private int shortestRun(BooleanSupplier goal, List<Candidate> candidates) {
+  /**
+   * The length of the shortest prefix of the candidates that meets a goal, or -1. The empty prefix
+   * is known not to meet it.
+   */
+  private int shortestPrefix(BooleanSupplier goal, List<Candidate> candidates) {
     int tooFew = 0;
     int enough = Math.min(4, candidates.size());
     while (enough == 0 || !holds(goal, candidates.subList(0, enough))) {
@@ -80,15 +83,16 @@ final class ExampleRowSelector {
   }
 
   /**
-   * The first row of each file, then the second of each, and so on, but for those that are kept.
+   * The rows not yet kept, interleaved: the first row of each file, then the second of each, and so
+   * on.
    */
   private List<Candidate> candidates(List<InputSample> reads) {
     List<Candidate> all = new ArrayList<>();
     int longest = reads.stream().mapToInt(InputSample::size).max().orElse(0);
-    for (int place = 0; place < longest; place++) {
+    for (int index = 0; index < longest; index++) {
       for (InputSample sample : reads) {
-        if (place < sample.size() && !sample.chosen().get(place)) {
-          all.add(new Candidate(sample, place));
+        if (index < sample.size() && !sample.chosen().get(index)) {
+          all.add(new Candidate(sample, index));
         }
       }
     }
@@ -102,6 +106,6 @@ final class ExampleRowSelector {
 
   private void choose(List<Candidate> more) {
     samples.forEach(sample -> sample.chosen().clear());
-    Iterables.concat(kept, more).forEach(row -> row.sample().chosen().set(row.place()));
+    Iterables.concat(kept, more).forEach(row -> row.sample().chosen().set(row.index()));
   }
 }

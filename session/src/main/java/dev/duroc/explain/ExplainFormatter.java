@@ -18,9 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The ways to write an {@link Explanation}. */
+/** Formats an {@link Explanation} as text, DOT, JSON or XML. */
 public final class ExplainFormatter {
-  private static final String ABSORBED = "(worked into a later step, so no bag is built)";
+  private static final String ABSORBED = "(merged into a later step, so no bag is built)";
 
   private ExplainFormatter() {}
 
@@ -36,7 +36,7 @@ public final class ExplainFormatter {
   private static List<String> text(Explanation plan) {
     List<String> lines = new ArrayList<>(List.of("Algebra"));
     for (Algebra step : plan.algebra()) {
-      lines.add("  " + oneLine(step.context().text()));
+      lines.add("  " + oneLine(step.source().text()));
       operations(step).forEach(operation -> lines.add("      " + operation));
     }
     for (int i = 0; i < plan.stages().size(); i++) {
@@ -53,7 +53,7 @@ public final class ExplainFormatter {
     for (int i = 0; i < plan.algebra().size(); i++) {
       Algebra step = plan.algebra().get(i);
       if (!step.absorbed()) {
-        lines.addAll(box("step", i, step.context().name(), operations(step), step.inputs()));
+        lines.addAll(box("step", i, step.source().name(), operations(step), step.inputs()));
       }
     }
     for (int i = 0; i < plan.stages().size(); i++) {
@@ -83,7 +83,7 @@ public final class ExplainFormatter {
     ArrayNode steps = root.putArray("algebra");
     for (Algebra step : plan.algebra()) {
       ObjectNode object =
-          steps.addObject().put("step", step.context().name()).put("text", step.context().text());
+          steps.addObject().put("step", step.source().name()).put("text", step.source().text());
       step.inputs().forEach(object.putArray("inputs")::add);
       step.operations().forEach(object.putArray("operations")::add);
     }
@@ -110,7 +110,9 @@ public final class ExplainFormatter {
     return root;
   }
 
-  /** The same tree as the JSON. Each member of an array is an element with the array's name. */
+  /**
+   * Writes the JSON tree as XML. Each member of an array becomes an element with the array's name.
+   */
   private static List<String> xml(String name, JsonNode node, String indent) {
     List<String> lines = new ArrayList<>();
     if (node.isArray()) {
@@ -146,11 +148,11 @@ public final class ExplainFormatter {
         "%s: %,d ms%s, %,d bytes spilled",
         title,
         stage.time().toMillis(),
-        stage.runs() == 1 ? "" : " in " + stage.runs() + " rounds",
+        stage.runs() == 1 ? "" : " in " + stage.runs() + " iterations",
         stage.spilledBytes());
   }
 
-  /** The lines of a stage, in columns that line up with those of the other stages. */
+  /** The lines of a stage, in columns aligned with those of the other stages. */
   private static List<String> rows(Explanation plan, int index) {
     List<Line> all = plan.stages().stream().flatMap(stage -> stage.lines().stream()).toList();
     int names = all.stream().mapToInt(line -> line.step().length()).max().orElse(0);

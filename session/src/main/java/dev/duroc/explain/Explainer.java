@@ -26,34 +26,37 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Shares the nodes of a plan out among the user's steps, before and after it is optimised. */
+/** Attributes the nodes of a plan to the user's steps, both before and after optimisation. */
 final class Explainer {
   private final List<SourceStep> steps;
   private final FieldNamer names = new FieldNamer(this::nameOf);
   private final List<Algebra> algebra = new ArrayList<>();
   private final Map<RelNode, Integer> owners = new HashMap<>();
 
-  /** The optimiser copies nodes, which are then known by what they do, and to which files. */
-  private record Likeness(String operation, Set<RelNode> scans) {}
+  /**
+   * Identifies a node by its operation and the scans below it, because the optimiser replaces nodes
+   * with copies.
+   */
+  private record NodeSignature(String operation, Set<RelNode> scans) {}
 
-  private final Map<Likeness, String> likenesses = new HashMap<>();
+  private final Map<NodeSignature, String> stepsBySignature = new HashMap<>();
   private final Map<RelNode, Set<RelNode>> scans = new HashMap<>();
 
   Explainer(List<SourceStep> all) {
-    steps = all.stream().filter(context -> !context.nested()).toList();
+    steps = all.stream().filter(step -> !step.nested()).toList();
     Set<RelNode> needed = Set.copyOf(PlanWalker.nodes(Util.last(steps).plan()));
     List<String> operations = new ArrayList<>();
-    for (SourceStep context : all) {
-      if (context.nested()) {
-        names.learn(context).ifPresent(operations::add);
+    for (SourceStep step : all) {
+      if (step.nested()) {
+        names.registerNestedAlias(step).ifPresent(operations::add);
         continue;
       }
       Set<Integer> inputs = new LinkedHashSet<>();
-      boolean absorbed = !needed.contains(context.plan());
+      boolean absorbed = !needed.contains(step.plan());
       if (!absorbed) {
-        claim(context.plan(), inputs, operations);
+        claim(step.plan(), inputs, operations);
       }
-      algebra.add(new Algebra(context, List.copyOf(inputs), List.copyOf(operations), absorbed));
+      algebra.add(new Algebra(step, List.copyOf(inputs), List.copyOf(operations), absorbed));
       operations.clear();
     }
   }
@@ -62,7 +65,9 @@ final class Explainer {
     return algebra;
   }
 
-  /** Gives a node to the step at hand, with all that it reads and no earlier step has. */
+  /**
+   * Attributes a node to the current step, along with all of its inputs that no earlier step owns.
+   */
   private void claim(RelNode node, Set<Integer> inputs, List<String> operations) {
     int step = algebra.size();
     Integer owner = owners.putIfAbsent(node, step);
@@ -72,55 +77,63 @@ final class Explainer {
       }
       return;
     }
-    PlanWalker.of(node).forEach(input -> claim(input, inputs, operations));
+    PlanWalker.children(node).forEach(input -> claim(input, inputs, operations));
     NodeDescription.of(node, names)
         .ifPresent(
-            nodeDescription -> {
-              operations.add(nodeDescription.toString());
-              likenesses.putIfAbsent(likeness(node, nodeDescription), steps.get(step).name());
+            description -> {
+              operations.add(description.toString());
+              stepsBySignature.putIfAbsent(signatureOf(node, description), steps.get(step).name());
             });
   }
 
-  List<Stage> stages(List<ExecutionTrace.Leg> legs) {
+  List<Stage> stages(List<ExecutionTrace.StageTrace> traces) {
     List<Stage> stages = new ArrayList<>();
-    for (ExecutionTrace.Leg leg : legs) {
+    for (ExecutionTrace.StageTrace trace : traces) {
       Set<RelNode> read =
-          new HashSet<>(Lists.transform(leg.passages(), ExecutionTrace.Passage::node));
+          new HashSet<>(Lists.transform(trace.nodes(), ExecutionTrace.NodeTrace::node));
       List<Integer> after =
           IntStream.rangeClosed(1, stages.size())
-              .filter(number -> read.contains(legs.get(number - 1).into()))
+              .filter(number -> read.contains(traces.get(number - 1).consumer()))
               .boxed()
               .toList();
-      List<Line> lines = leg.passages().stream().flatMap(it -> line(it, legs).stream()).toList();
+      List<Line> lines = trace.nodes().stream().flatMap(it -> line(it, traces).stream()).toList();
       stages.add(
-          new Stage(lines, after, into(leg.into()), leg.time(), leg.spilledBytes(), leg.runs()));
+          new Stage(
+              lines,
+              after,
+              destinationOf(trace.consumer()),
+              trace.time(),
+              trace.spilledBytes(),
+              trace.runs()));
     }
     return stages;
   }
 
-  private Optional<Line> line(ExecutionTrace.Passage passage, List<ExecutionTrace.Leg> legs) {
-    RelNode node = passage.node();
-    if (node instanceof GroupKeySort && legs.stream().noneMatch(leg -> leg.into() == node)) {
+  private Optional<Line> line(
+      ExecutionTrace.NodeTrace nodeTrace, List<ExecutionTrace.StageTrace> traces) {
+    RelNode node = nodeTrace.node();
+    if (node instanceof GroupKeySort
+        && traces.stream().noneMatch(trace -> trace.consumer() == node)) {
       return Optional.empty();
     }
     return NodeDescription.of(node, names)
         .map(
-            nodeDescription ->
+            description ->
                 new Line(
                     owners.containsKey(node)
                         ? nameOf(node)
-                        : likenesses.getOrDefault(likeness(node, nodeDescription), ""),
+                        : stepsBySignature.getOrDefault(signatureOf(node, description), ""),
                     node instanceof FileScan scan && !scan.columns().isEmpty()
                         ? new NodeDescription(
-                                nodeDescription.head(),
+                                description.head(),
                                 String.join(
-                                    ", ", Lists.transform(passage.fields(), names.of(scan)::get)))
+                                    ", ", Lists.transform(nodeTrace.fields(), names.of(scan)::get)))
                             .toString()
-                        : nodeDescription.toString(),
-                    passage.rows().sum()));
+                        : description.toString(),
+                    nodeTrace.rows().sum()));
   }
 
-  private String into(@Nullable RelNode node) {
+  private String destinationOf(@Nullable RelNode node) {
     if (node == null) {
       return "the result";
     } else if (node instanceof Aggregate) {
@@ -133,7 +146,7 @@ final class Explainer {
             || node instanceof GroupKeySort
             || node instanceof WindowNode
             || (node instanceof Sort sort && !sort.getCollation().getKeys().isEmpty());
-    return sorts ? "sorted runs" : "kept rows";
+    return sorts ? "sorted runs" : "materialised rows";
   }
 
   private String nameOf(RelNode node) {
@@ -141,15 +154,15 @@ final class Explainer {
     return owner == null ? "" : steps.get(owner).name();
   }
 
-  private Likeness likeness(RelNode node, NodeDescription nodeDescription) {
-    return new Likeness(nodeDescription.head(), scansOf(node));
+  private NodeSignature signatureOf(RelNode node, NodeDescription description) {
+    return new NodeSignature(description.head(), scansOf(node));
   }
 
   private Set<RelNode> scansOf(RelNode node) {
     Set<RelNode> found = scans.get(node);
     if (found == null) {
       found = new HashSet<>(node instanceof FileScan ? Set.of(node) : Set.of());
-      for (RelNode input : PlanWalker.of(node)) {
+      for (RelNode input : PlanWalker.children(node)) {
         found.addAll(scansOf(input));
       }
       scans.put(node, found);

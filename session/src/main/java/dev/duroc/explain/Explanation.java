@@ -5,24 +5,24 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * What EXPLAIN shows: the algebra of each step as it was written, and the stages that run.
+ * The output of EXPLAIN: the algebra of each step as it was written, and the stages that run.
  *
- * @param measured whether the stages were run, and so have their rows, times and spills
+ * @param measured whether the stages were run, and so have row counts, times and spill sizes
  */
 public record Explanation(List<Algebra> algebra, List<Stage> stages, boolean measured) {
   /**
-   * The operations of one step. One that a later step has {@code absorbed} has none.
+   * The operations of one step. A step that is {@code absorbed} into a later step has none.
    *
-   * @param inputs the places in the list of the steps that it reads
+   * @param inputs the indexes of the steps that this step reads
    */
   record Algebra(
-      SourceStep context, List<Integer> inputs, List<String> operations, boolean absorbed) {}
+      SourceStep source, List<Integer> inputs, List<String> operations, boolean absorbed) {}
 
   /**
-   * Operations that pass each row along without stopping.
+   * A pipeline: operations that stream rows without blocking.
    *
-   * @param after the numbers, from 1, of the stages whose rows it reads
-   * @param into where its rows go
+   * @param after the numbers, from 1, of the stages whose output this stage reads
+   * @param into where the stage's output goes
    */
   record Stage(
       List<Line> lines,
@@ -32,13 +32,13 @@ public record Explanation(List<Algebra> algebra, List<Stage> stages, boolean mea
       long spilledBytes,
       int runs) {}
 
-  /** An operation of a stage, and the name of the step that it comes from, or none. */
+  /** An operation in a stage, with the name of the step that it comes from, which may be empty. */
   record Line(String step, String operation, long rows) {}
 
-  /** Explains the last of some steps, whose plan gave {@code legs}. */
+  /** Explains the last of the given steps, from the stages that were traced for its plan. */
   public static Explanation of(
-      List<SourceStep> steps, List<ExecutionTrace.Leg> legs, boolean measured) {
+      List<SourceStep> steps, List<ExecutionTrace.StageTrace> traces, boolean measured) {
     Explainer explainer = new Explainer(steps);
-    return new Explanation(explainer.algebra(), explainer.stages(legs), measured);
+    return new Explanation(explainer.algebra(), explainer.stages(traces), measured);
   }
 }

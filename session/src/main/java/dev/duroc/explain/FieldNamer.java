@@ -23,45 +23,52 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
 
-/** Names the fields of plans for people. A field that the user did not name goes by its formula. */
+/**
+ * Chooses readable names for the fields of a plan. A field that the user did not name is named
+ * after its expression.
+ */
 public final class FieldNamer {
-  private static final Pattern MADE_UP = Pattern.compile("(\\$f|EXPR\\$|agg#)[\\d_]*|\\?column\\?");
-  private static final int LONGEST = 60;
+  private static final Pattern GENERATED_NAME =
+      Pattern.compile("(\\$f|EXPR\\$|agg#)[\\d_]*|\\?column\\?");
+  private static final int MAX_NAME_LENGTH = 60;
 
-  /** A field's name, and the table or alias that it was read from, if it is still that field. */
+  /** A field's name and, if the field is unchanged, the table or alias that it was read from. */
   private record Name(String source, String name) {}
 
   private final Function<RelNode, String> sources;
-  private final Map<RelNode, List<Name>> known = new HashMap<>();
+  private final Map<RelNode, List<Name>> cache = new HashMap<>();
 
   private final Map<String, String> bags = new HashMap<>();
 
-  /** Takes what to call the table that each scan reads. */
+  /** Creates a namer, given a function that names the table of each scan. */
   public FieldNamer(Function<RelNode, String> sources) {
     this.sources = sources;
   }
 
   public List<String> of(RelNode plan) {
-    return distinguish(names(plan));
+    return disambiguate(names(plan));
   }
 
-  /** Writes a node's expressions, which read the fields of its inputs end to end. */
-  RexPrinter formulas(RelNode node) {
-    return new RexPrinter(distinguish(ofInputs(node)), bags);
+  /** A printer for a node's expressions, which refer to the concatenated fields of its inputs. */
+  RexPrinter printerFor(RelNode node) {
+    return new RexPrinter(disambiguate(ofInputs(node)), bags);
   }
 
-  /** From now on calls a bag of a nested block by its name, and returns its definition. */
-  Optional<String> learn(SourceStep nested) {
+  /**
+   * Registers the alias of a bag in a nested block, so that later expressions print the alias, and
+   * returns its definition.
+   */
+  Optional<String> registerNestedAlias(SourceStep nested) {
     if (!(nested.plan() instanceof Project project)) {
       return Optional.empty();
     }
     String name = Util.last(project.getRowType().getFieldNames());
-    String formula = formulas(project).of(Util.last(project.getProjects()));
-    bags.put(formula, name);
-    return formula.equals(name) ? Optional.empty() : Optional.of(name + " = " + formula);
+    String expression = printerFor(project).of(Util.last(project.getProjects()));
+    bags.put(expression, name);
+    return expression.equals(name) ? Optional.empty() : Optional.of(name + " = " + expression);
   }
 
-  private static List<String> distinguish(List<Name> names) {
+  private static List<String> disambiguate(List<Name> names) {
     Map<String, Long> uses =
         names.stream().collect(Collectors.groupingBy(Name::name, Collectors.counting()));
     return names.stream()
@@ -78,10 +85,10 @@ public final class FieldNamer {
   }
 
   private List<Name> names(RelNode plan) {
-    List<Name> names = known.get(plan);
+    List<Name> names = cache.get(plan);
     if (names == null) {
       names = derive(plan);
-      known.put(plan, names);
+      cache.put(plan, names);
     }
     return names;
   }
@@ -99,7 +106,7 @@ public final class FieldNamer {
           .toList();
     }
     List<Name> inputs = ofInputs(plan);
-    RexPrinter printer = formulas(plan);
+    RexPrinter printer = printerFor(plan);
     List<Name> names = new ArrayList<>();
     if (plan instanceof Project project) {
       for (RexNode value : project.getProjects()) {
@@ -127,14 +134,21 @@ public final class FieldNamer {
     return names;
   }
 
-  /** Calcite numbers the names that repeat, which is not the user's doing. */
+  /**
+   * Whether the user renamed a field. The numeric suffix that Calcite adds to a duplicate name does
+   * not count.
+   */
   private static boolean renames(Project project, RexInputRef field, String given) {
     String before = project.getInput().getRowType().getFieldNames().get(field.getIndex());
-    return !MADE_UP.matcher(given).matches() && !given.matches(Pattern.quote(before) + "\\d*");
+    return !GENERATED_NAME.matcher(given).matches()
+        && !given.matches(Pattern.quote(before) + "\\d*");
   }
 
-  private static Name computed(String given, String formula) {
+  private static Name computed(String given, String expression) {
     return new Name(
-        "", MADE_UP.matcher(given).matches() ? Ascii.truncate(formula, LONGEST, "…") : given);
+        "",
+        GENERATED_NAME.matcher(given).matches()
+            ? Ascii.truncate(expression, MAX_NAME_LENGTH, "…")
+            : given);
   }
 }

@@ -30,85 +30,100 @@ import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.util.Util;
 
 /**
- * ILLUSTRATE. It picks a few real rows of each file, and runs every step on just those, in the
- * engine that runs everything else. So each step's rows are truly what it makes of those before.
+ * Implements ILLUSTRATE. Selects a few real rows from each file and runs every step on only those
+ * rows, in the normal engine. Each step's rows are therefore its actual output for the rows shown
+ * before it.
  */
 public final class Illustrator {
-  /** How many of each file's rows are looked through: at first, and if a step then has none. */
-  private static final int FIRST_LOOK = 1_000;
+  /**
+   * How many rows of each file are sampled: initially, and again if that leaves a step without
+   * rows.
+   */
+  private static final int INITIAL_SAMPLE_ROWS = 1_000;
 
-  private static final int SECOND_LOOK = 30_000;
+  private static final int LARGER_SAMPLE_ROWS = 30_000;
 
-  /** FLATTEN, CROSS or a series can make any number of rows out of a few. */
-  private static final int MOST_SHOWN = 50;
+  /**
+   * The maximum number of rows shown for a step, since FLATTEN, CROSS or a series can turn a few
+   * rows into any number.
+   */
+  private static final int MAX_ROWS_SHOWN = 50;
 
-  /** The rows of a step, which are {@code cut} if it has too many to show. */
-  public record Picture(SourceStep context, List<String> columns, List<Tuple> rows, boolean cut) {}
+  /** The example rows of a step, {@code truncated} if there are too many to show. */
+  public record StepExample(
+      SourceStep step, List<String> columns, List<Tuple> rows, boolean truncated) {}
 
   private final Function<List<RelNode>, QueryExecution> engine;
   private final List<InputSample> samples = new ArrayList<>();
   private final PlanRewriter onSamples =
-      new PlanRewriter(node -> node instanceof FileScan scan ? sampleOf(scan).standIn() : node);
+      new PlanRewriter(node -> node instanceof FileScan scan ? sampleOf(scan).substitute() : node);
 
   private Illustrator(Function<List<RelNode>, QueryExecution> engine) {
     this.engine = engine;
   }
 
-  public static List<Picture> illustrate(
+  public static List<StepExample> illustrate(
       List<SourceStep> steps, Function<List<RelNode>, QueryExecution> engine) {
-    return new Illustrator(engine).picturesOf(steps);
+    return new Illustrator(engine).examplesOf(steps);
   }
 
-  private List<Picture> picturesOf(List<SourceStep> all) {
+  private List<StepExample> examplesOf(List<SourceStep> all) {
     Map<RelNode, String> sources = new HashMap<>();
     Set<List<Object>> shown = new HashSet<>();
     List<SourceStep> steps = new ArrayList<>();
-    for (SourceStep context : all) {
-      sources.putIfAbsent(context.plan(), context.name());
-      if (shown.add(List.of(context.name(), onSamples.apply(context.plan())))) {
-        steps.add(context);
+    for (SourceStep step : all) {
+      sources.putIfAbsent(step.plan(), step.name());
+      if (shown.add(List.of(step.name(), onSamples.apply(step.plan())))) {
+        steps.add(step);
       }
     }
-    List<RelNode> plans = steps.stream().map(context -> onSamples.apply(context.plan())).toList();
-    List<RelNode> goals = CoverageGoals.of(plans).stream().filter(Illustrator::isHarmless).toList();
-    look(FIRST_LOOK);
-    if (!choose(goals, plans) && !samples.stream().allMatch(InputSample::isWhole)) {
-      look(SECOND_LOOK);
-      lookForMatches(Util.last(steps).plan());
+    List<RelNode> plans = steps.stream().map(step -> onSamples.apply(step.plan())).toList();
+    List<RelNode> goals =
+        CoverageGoals.of(plans).stream().filter(Illustrator::hasNoSideEffects).toList();
+    sampleInputs(INITIAL_SAMPLE_ROWS);
+    if (!choose(goals, plans) && !samples.stream().allMatch(InputSample::isComplete)) {
+      sampleInputs(LARGER_SAMPLE_ROWS);
+      sampleMatchingRows(Util.last(steps).plan());
       choose(goals, plans);
     }
     FieldNamer names = new FieldNamer(scan -> sources.getOrDefault(scan, ""));
-    List<List<Tuple>> rows = firstRows(plans, MOST_SHOWN + 1);
-    List<Picture> pictures = new ArrayList<>();
+    List<List<Tuple>> rows = firstRows(plans, MAX_ROWS_SHOWN + 1);
+    List<StepExample> examples = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
-      boolean cut = rows.get(i).size() > MOST_SHOWN;
-      pictures.add(
-          new Picture(
+      boolean truncated = rows.get(i).size() > MAX_ROWS_SHOWN;
+      examples.add(
+          new StepExample(
               steps.get(i),
               names.of(steps.get(i).plan()),
-              cut ? rows.get(i).subList(0, MOST_SHOWN) : rows.get(i),
-              cut));
+              truncated ? rows.get(i).subList(0, MAX_ROWS_SHOWN) : rows.get(i),
+              truncated));
     }
-    return pictures;
+    return examples;
   }
 
-  /** A command may do anything, so it is not run over and over. */
-  private static boolean isHarmless(RelNode goal) {
+  /**
+   * Whether a goal has no STREAM. An external command may have side effects, so it is not run
+   * repeatedly.
+   */
+  private static boolean hasNoSideEffects(RelNode goal) {
     return PlanWalker.nodes(goal).stream().noneMatch(PigStream.class::isInstance);
   }
 
-  /** Meets what goals it can, and says whether that gives all of the {@code steps} a row. */
+  /**
+   * Selects rows that meet as many goals as possible, and returns whether each of the {@code steps}
+   * then has a row.
+   */
   private boolean choose(List<RelNode> goals, List<RelNode> steps) {
     samples.forEach(sample -> sample.chosen().clear());
     List<RelNode> missed = new ArrayList<>();
-    ExampleRowSelector choice = new ExampleRowSelector(samples);
+    ExampleRowSelector selector = new ExampleRowSelector(samples);
     try (QueryExecution execution =
         engine.apply(goals.stream().map(Illustrator::withoutFields).toList())) {
       for (int i = 0; i < goals.size(); i++) {
         List<RelNode> nodes = PlanWalker.nodes(goals.get(i));
         List<InputSample> reads =
-            samples.stream().filter(it -> nodes.contains(it.standIn())).toList();
-        if (!choice.meet(hasRows(execution, i), reads)) {
+            samples.stream().filter(it -> nodes.contains(it.substitute())).toList();
+        if (!selector.meet(hasRows(execution, i), reads)) {
           missed.add(goals.get(i));
         }
       }
@@ -116,7 +131,10 @@ public final class Illustrator {
     return Collections.disjoint(missed, steps);
   }
 
-  /** A copy that shares nothing with other plans, so that it is optimised whole and on its own. */
+  /**
+   * A copy of a goal that returns a constant and shares no nodes with other plans, so that it is
+   * optimised as a whole and independently.
+   */
   private static RelNode withoutFields(RelNode goal) {
     RelNode own =
         new PlanRewriter(
@@ -126,10 +144,13 @@ public final class Illustrator {
     return RelNodes.project(own, List.of(goal.getCluster().getRexBuilder().makeLiteral(true)));
   }
 
-  /** Rows on which a goal fails do not meet it. If the steps fail too, their own run says why. */
+  /**
+   * Tests whether a goal returns a row. An error counts as not meeting the goal; if the steps fail
+   * too, their own run reports it.
+   */
   private static BooleanSupplier hasRows(QueryExecution execution, int goal) {
     return () -> {
-      try (ResultIterator rows = execution.rowsAfresh(goal)) {
+      try (ResultIterator rows = execution.reexecute(goal)) {
         return rows.hasNext();
       } catch (DurocException e) {
         if (e.diagnostic().code() == ErrorCode.CANCELLED) {
@@ -140,17 +161,18 @@ public final class Illustrator {
     };
   }
 
-  private void look(int count) {
+  private void sampleInputs(int count) {
     List<List<Tuple>> rows = firstRows(Lists.transform(samples, InputSample::scan), count);
     for (int i = 0; i < samples.size(); i++) {
-      samples.get(i).start(rows.get(i), count);
+      samples.get(i).reset(rows.get(i), count);
     }
   }
 
   /**
-   * Searches whole files for rows that pass the filters that the optimiser puts straight on them.
+   * Searches entire files for rows that pass the filters that the optimiser pushes down to their
+   * scans.
    */
-  private void lookForMatches(RelNode plan) {
+  private void sampleMatchingRows(RelNode plan) {
     List<RelNode> nodes;
     try (QueryExecution execution = engine.apply(List.of(plan))) {
       nodes = PlanWalker.nodes(execution.optimized(0));
@@ -160,7 +182,7 @@ public final class Illustrator {
           && (filter.getInput() instanceof SharedPlan shared ? shared.plan() : filter.getInput())
               instanceof FileScan scan) {
         RelNode matches = LogicalFilter.create(scan, filter.getCondition());
-        sampleOf(scan).add(firstRows(List.of(matches), FIRST_LOOK).get(0));
+        sampleOf(scan).add(firstRows(List.of(matches), INITIAL_SAMPLE_ROWS).get(0));
       }
     }
   }
@@ -168,7 +190,7 @@ public final class Illustrator {
   private List<List<Tuple>> firstRows(List<RelNode> plans, int count) {
     List<List<Tuple>> all = new ArrayList<>();
     try (QueryExecution execution =
-        engine.apply(plans.stream().map(plan -> RelNodes.first(count, plan)).toList())) {
+        engine.apply(plans.stream().map(plan -> RelNodes.limit(count, plan)).toList())) {
       for (int i = 0; i < plans.size(); i++) {
         all.add(ImmutableList.copyOf(Iterators.transform(execution.rows(i), Tuple::new)));
       }

@@ -10,50 +10,52 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 
-/** The first rows of a file, and those of them that stand in for the file just now. */
+/**
+ * A sample of a file's first rows, and the subset of them that currently substitutes for the file.
+ */
 final class InputSample {
   private final FileScan scan;
-  private final InMemoryScan standIn;
+  private final InMemoryScan substitute;
   private final List<Tuple> pool = new ArrayList<>();
   private final BitSet chosen = new BitSet();
-  private boolean whole;
+  private boolean complete;
 
   InputSample(FileScan scan) {
     this.scan = scan;
-    this.standIn = new InMemoryScan(scan, () -> chosen.stream().mapToObj(pool::get).toList());
+    this.substitute = new InMemoryScan(scan, () -> chosen.stream().mapToObj(pool::get).toList());
   }
 
   FileScan scan() {
     return scan;
   }
 
-  RelNode standIn() {
-    return standIn;
+  RelNode substitute() {
+    return substitute;
   }
 
   int size() {
     return pool.size();
   }
 
-  /** Whether the file has no other rows. */
-  boolean isWhole() {
-    return whole;
+  /** Whether the sample contains the entire file. */
+  boolean isComplete() {
+    return complete;
   }
 
-  /** Takes what the file gave when it was asked for its first {@code asked} rows. */
-  void start(List<Tuple> first, int asked) {
+  /** Replaces the sample with the result of reading the file's first {@code requested} rows. */
+  void reset(List<Tuple> first, int requested) {
     pool.clear();
     pool.addAll(first);
-    whole = first.size() < asked;
+    complete = first.size() < requested;
   }
 
-  /** Takes more rows of the file, apart from any that it may have already. */
+  /** Adds more rows of the file, skipping any that are already in the sample. */
   void add(List<Tuple> rows) {
     Set<Tuple> present = new HashSet<>(pool);
     rows.stream().filter(row -> !present.contains(row)).forEach(pool::add);
   }
 
-  /** The places in the pool of the rows that stand in for the file. */
+  /** The indexes in the pool of the rows that substitute for the file. */
   BitSet chosen() {
     return chosen;
   }

@@ -31,37 +31,37 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
 
 /**
- * What one node of a plan does, in words.
+ * A textual description of one plan node.
  *
- * @param head what the optimiser leaves alone, such as {@code aggregate by food}
- * @param detail what it may rewrite, such as the functions; or empty
+ * @param head the part that the optimiser does not change, such as {@code aggregate by food}
+ * @param detail the part that the optimiser may rewrite, such as the functions; may be empty
  */
 record NodeDescription(String head, String detail) {
   private NodeDescription(String head) {
     this(head, "");
   }
 
-  /** Nothing, for a node that only passes fields on. */
+  /** Describes a node. Returns empty for a node that only passes fields through. */
   static Optional<NodeDescription> of(RelNode node, FieldNamer names) {
-    RexPrinter printer = names.formulas(node);
+    RexPrinter printer = names.printerFor(node);
     return node instanceof Project project
-        ? computing(project, printer, names.of(node))
+        ? ofProject(project, printer, names.of(node))
         : Optional.of(of(node, printer));
   }
 
-  private static Optional<NodeDescription> computing(
+  private static Optional<NodeDescription> ofProject(
       Project project, RexPrinter printer, List<String> names) {
     List<String> computed = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
-      String formula = printer.of(project.getProjects().get(i));
+      String expression = printer.of(project.getProjects().get(i));
       String given = project.getRowType().getFieldNames().get(i);
-      if (!onlyMoves(project.getProjects().get(i))
-          && !printer.fields().contains(formula)
-          && !printer.bags().containsValue(formula)) {
+      if (!isPassThrough(project.getProjects().get(i))
+          && !printer.fields().contains(expression)
+          && !printer.bags().containsValue(expression)) {
         computed.add(
-            names.get(i).equals(given) && !given.equals(formula)
-                ? formula + " AS " + given
-                : formula);
+            names.get(i).equals(given) && !given.equals(expression)
+                ? expression + " AS " + given
+                : expression);
       }
     }
     return computed.isEmpty()
@@ -69,10 +69,10 @@ record NodeDescription(String head, String detail) {
         : Optional.of(new NodeDescription("compute " + String.join(", ", computed)));
   }
 
-  private static boolean onlyMoves(RexNode value) {
+  private static boolean isPassThrough(RexNode value) {
     return RexUtil.isReferenceOrAccess(value, /* allowCast= */ false)
         || (value.isA(SqlKind.ROW)
-            && ((RexCall) value).getOperands().stream().allMatch(NodeDescription::onlyMoves));
+            && ((RexCall) value).getOperands().stream().allMatch(NodeDescription::isPassThrough));
   }
 
   private static NodeDescription of(RelNode node, RexPrinter printer) {
@@ -92,7 +92,8 @@ record NodeDescription(String head, String detail) {
     } else if (node instanceof Sort sort) {
       return of(sort, printer);
     } else if (node instanceof CoGroup group) {
-      return new NodeDescription("gather bags by " + printer.fields(Util.range(group.keyCount())));
+      return new NodeDescription(
+          "group into bags by " + printer.fields(Util.range(group.keyCount())));
     } else if (node instanceof GroupKeySort order) {
       return new NodeDescription("order groups by " + printer.fields(Util.range(order.keyCount())));
     } else if (node instanceof Flatten flatten) {
@@ -104,16 +105,17 @@ record NodeDescription(String head, String detail) {
     } else if (node instanceof PigStream) {
       return new NodeDescription("stream through a command");
     } else if (node instanceof RecursiveUnion union) {
-      return new NodeDescription("repeat `" + union.query().text() + "` until a round adds no row");
-    } else if (node instanceof RecursiveUnion.Latest latest) {
       return new NodeDescription(
-          (latest.ever() ? "all rounds of `" : "the last round of `")
-              + latest.query().text()
+          "repeat `" + union.nameSpan().text() + "` until a round adds no row");
+    } else if (node instanceof RecursiveUnion.WorkingTable workingTable) {
+      return new NodeDescription(
+          (workingTable.allIterations() ? "all iterations of `" : "the last iteration of `")
+              + workingTable.nameSpan().text()
               + "`");
     } else if (node instanceof Correlate) {
       return new NodeDescription("lateral join");
     } else if (node instanceof SharedPlan) {
-      return new NodeDescription("read the kept rows");
+      return new NodeDescription("read the materialised rows");
     } else if (node instanceof RuntimeFilter) {
       return new NodeDescription("drop the rows that cannot join");
     }

@@ -15,11 +15,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
-/** The aliases that a relation is made from. */
+/** Lists the steps of a Pig script: the aliases that a relation derives from. */
 public final class PigSteps {
   private PigSteps() {}
 
-  /** The steps that lead to a relation, each after those that it reads. */
+  /** The steps that lead to a relation, each after the steps that it reads. */
   public static List<SourceStep> of(BoundRelation last, Function<BoundRelation, RelNode> plans) {
     List<SourceStep> steps = new ArrayList<>();
     for (BoundRelation relation : Traverser.forGraph(PigSteps::inputs).depthFirstPostOrder(last)) {
@@ -31,7 +31,7 @@ public final class PigSteps {
             .forEach(
                 (inner, bag) -> {
                   String name = alias == null ? inner : alias + "::" + inner;
-                  RelNode plan = plans.apply(showing(inner, bag, foreach.input()));
+                  RelNode plan = plans.apply(nestedBagRelation(inner, bag, foreach.input()));
                   steps.add(new SourceStep(name, name, plan, "", List.of(), /* nested= */ true));
                 });
       }
@@ -64,12 +64,16 @@ public final class PigSteps {
         .flatMap(input -> isStep(input) ? Stream.of(input) : stepsRead(input));
   }
 
-  /** A bag of a block, for each row that the block reads, after the row's key if it has one. */
-  private static BoundRelation showing(String name, BoundExpression bag, BoundRelation input) {
+  /**
+   * A relation that shows a nested block's bag for each input row of the block, preceded by the
+   * row's group key if it has one.
+   */
+  private static BoundRelation nestedBagRelation(
+      String name, BoundExpression bag, BoundRelation input) {
     List<Field> fields = new ArrayList<>(List.of(new Field(name, bag.type())));
     List<BoundExpression> values = new ArrayList<>(List.of(bag));
     if (input.origin().node() instanceof BoundOperator.Group) {
-      values.add(0, new BoundExpression.Get(input.row(), 0));
+      values.add(0, new BoundExpression.FieldAccess(input.row(), 0));
       fields.add(0, new Field("group", values.get(0).type()));
     }
     Schema schema = Schema.of(fields);
@@ -79,15 +83,15 @@ public final class PigSteps {
   }
 
   private static List<BoundRelation> inputs(BoundRelation relation) {
-    List<BoundExpression> terms = List.of();
+    List<BoundExpression> expressions = List.of();
     if (relation.node() instanceof BoundOperator.Generate foreach) {
-      terms = List.of(foreach.generate().tuple());
+      expressions = List.of(foreach.generate().tuple());
     } else if (relation.node() instanceof BoundOperator.Filter filter) {
-      terms = List.of(filter.condition());
+      expressions = List.of(filter.condition());
     }
     List<BoundRelation> inputs = new ArrayList<>(relation.node().sources());
     for (BoundExpression expression :
-        Traverser.forTree(BoundExpression::operands).depthFirstPreOrder(terms)) {
+        Traverser.forTree(BoundExpression::operands).depthFirstPreOrder(expressions)) {
       if (expression instanceof BoundExpression.Scalar scalar) {
         inputs.add(scalar.relation());
       }

@@ -33,17 +33,18 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSyntax;
 
 /**
- * Writes the algebra's expressions as people do.
+ * Prints expressions in a readable, SQL-like form.
  *
- * @param fields the names of the fields that they read
- * @param bags the names that nested blocks give to formulas
+ * @param fields the names of the input fields
+ * @param bags the aliases that nested blocks define, keyed by printed expression
  */
 record RexPrinter(List<String> fields, Map<String, String> bags) {
-  private static final Map<String, String> SIGNS =
+  private static final Map<String, String> OPERATOR_SYMBOLS =
       Map.of("ADD", "+", "SUBTRACT", "-", "MULTIPLY", "*", "DIVIDE", "/", "MODULO", "%");
 
-  /** The routines that only carry a value from one representation to another. */
-  private static final Set<String> UNSEEN = Set.of("RETYPE", "TO_PIG", "TO_SQL", "OR_EMPTY");
+  /** The operators that only convert a value between representations, and so are not printed. */
+  private static final Set<String> HIDDEN_OPERATORS =
+      Set.of("RETYPE", "TO_PIG", "TO_SQL", "OR_EMPTY");
 
   String of(RexNode expression) {
     if (expression instanceof RexInputRef field) {
@@ -56,8 +57,8 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
     } else if (expression instanceof RexOver over) {
       return of(over);
     } else if (expression instanceof RexCall call) {
-      String formula = of(call);
-      return bags.getOrDefault(formula, formula);
+      String printed = of(call);
+      return bags.getOrDefault(printed, printed);
     }
     return expression instanceof RexCorrelVariable ? "outer" : "?";
   }
@@ -113,7 +114,7 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
     List<RexNode> operands = call.getOperands();
     String name = nameOf(operator);
     if (operator instanceof Lambda lambda) {
-      // The fields of the bag's tuple go by their bare names.
+      // The fields of the bag's tuple are printed unqualified.
       return new RexPrinter(
               RelNodes.concat(List.of(""), Lists.transform(operands, this::of)), Map.of())
           .of(lambda.body());
@@ -127,7 +128,7 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
       return "outer value " + (Subquery.Outer.indexOf(call) + 1);
     } else if (ContainerOperators.FIELD_AT.isCalledBy(call)) {
       return "$" + of(operands.get(1));
-    } else if (UNSEEN.contains(name) && operands.size() == 1) {
+    } else if (HIDDEN_OPERATORS.contains(name) && operands.size() == 1) {
       return of(operands.get(0));
     } else if (name.startsWith("CAST")) {
       return RexUtil.isLiteral(operands.get(0), true)
@@ -135,12 +136,12 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
           : "CAST(" + list(operands) + " AS " + TypeNames.of(call.getType()) + ")";
     } else if (isInfix(call)) {
       return operands.stream()
-          .map(operand -> within(operand, call))
-          .collect(joining(" " + SIGNS.getOrDefault(name, name) + " "));
+          .map(operand -> parenthesize(operand, call))
+          .collect(joining(" " + OPERATOR_SYMBOLS.getOrDefault(name, name) + " "));
     } else if (operator.getSyntax() == SqlSyntax.POSTFIX) {
-      return within(operands.get(0), call) + " " + name;
+      return parenthesize(operands.get(0), call) + " " + name;
     } else if (operator.getSyntax() == SqlSyntax.PREFIX) {
-      return name + " " + within(operands.get(0), call);
+      return name + " " + parenthesize(operands.get(0), call);
     }
     return (call.isA(SqlKind.ROW) ? "" : name) + "(" + list(operands) + ")";
   }
@@ -149,17 +150,18 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
     String name = call.getOperator().getName();
     return call.getOperator().getSyntax() == SqlSyntax.BINARY
         || (call.getOperands().size() == 2
-            && (SIGNS.containsKey(name) || !Character.isLetter(name.charAt(0))));
+            && (OPERATOR_SYMBOLS.containsKey(name) || !Character.isLetter(name.charAt(0))));
   }
 
-  /** An operand, in parentheses unless it plainly binds tighter than the call that it is in. */
-  private String within(RexNode operand, RexCall call) {
+  /** Prints an operand, in parentheses unless it clearly binds tighter than the enclosing call. */
+  private String parenthesize(RexNode operand, RexCall call) {
     boolean bare =
-        !(operand instanceof RexCall inner && isInfix(inner)) || rank(operand) > rank(call);
+        !(operand instanceof RexCall inner && isInfix(inner))
+            || precedence(operand) > precedence(call);
     return bare ? of(operand) : "(" + of(operand) + ")";
   }
 
-  private static int rank(RexNode call) {
+  private static int precedence(RexNode call) {
     return call.isA(Set.of(SqlKind.AND, SqlKind.OR)) ? 0 : call.isA(SqlKind.COMPARISON) ? 1 : 2;
   }
 

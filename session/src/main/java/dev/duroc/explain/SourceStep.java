@@ -4,13 +4,13 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * A part of a script or a query that has rows of its own: an alias, a table or a clause.
+ * A part of a script or query that produces rows: an alias, a table or a clause.
  *
- * @param name the alias, the table or the clause's keyword
- * @param text what the user wrote for it
- * @param schema what DESCRIBE says of an alias; else empty
- * @param reads the plans of the aliases that an alias reads; else none
- * @param nested whether it is a bag in the block of the next FOREACH
+ * @param name the alias, the table name or the clause's keyword
+ * @param text the step's source text
+ * @param schema for an alias, the output of DESCRIBE; otherwise empty
+ * @param reads for an alias, the plans of the aliases that it reads; otherwise empty
+ * @param nested whether the step is a bag in the nested block of the next FOREACH
  */
 public record SourceStep(
     String name, String text, RelNode plan, String schema, List<RelNode> reads, boolean nested) {

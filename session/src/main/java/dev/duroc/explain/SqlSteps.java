@@ -32,7 +32,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** The tables and clauses of a query, in the order in which SQL works them out. */
+/** Lists the steps of a SQL query: its tables and clauses, in logical evaluation order. */
 public final class SqlSteps {
   private final PlannedQuery query;
   private final List<SourceStep> steps = new ArrayList<>();
@@ -44,7 +44,7 @@ public final class SqlSteps {
 
   public static List<SourceStep> of(PlannedQuery query) {
     SqlSteps walk = new SqlSteps(query);
-    walk.visit(query.plan(), null, /* alone= */ true);
+    walk.visit(query.plan(), null, /* standalone= */ true);
     if (walk.steps.isEmpty() || Util.last(walk.steps).plan() != query.plan()) {
       walk.steps.add(new SourceStep("result", "the result", query.plan()));
     }
@@ -54,43 +54,44 @@ public final class SqlSteps {
   /**
    * Visits a node after its inputs.
    *
-   * @param alone whether it has rows by itself, and not only for each outer row or each round
+   * @param standalone whether the node can run by itself, rather than once per outer row or per
+   *     iteration of a recursive query
    */
-  private void visit(RelNode node, @Nullable RelNode reader, boolean alone) {
+  private void visit(RelNode node, @Nullable RelNode parent, boolean standalone) {
     if (!seen.add(node)) {
       return;
     }
     boolean dependent = node instanceof Correlate || node instanceof RecursiveUnion;
     for (int i = 0; i < node.getInputs().size(); i++) {
-      visit(node.getInput(i), node, alone && !(dependent && i == 1));
+      visit(node.getInput(i), node, standalone && !(dependent && i == 1));
     }
-    for (RexCall call : PlanWalker.callsIn(node)) {
+    for (RexCall call : PlanWalker.subqueryCalls(node)) {
       Subquery subquery = requireNonNull(Subquery.of(call));
-      visit(subquery.plan(), null, alone && subquery.outerValues(call).isEmpty());
+      visit(subquery.plan(), null, standalone && subquery.outerValues(call).isEmpty());
     }
     if (node instanceof FileScan scan) {
       Table table = query.tables().get(scan);
       String name = table == null ? scan.location().path() : table.name();
       steps.add(new SourceStep(name, name, scan));
-    } else if (alone) {
-      stepOf(node, reader).ifPresent(steps::add);
+    } else if (standalone) {
+      stepOf(node, parent).ifPresent(steps::add);
     }
   }
 
-  private Optional<SourceStep> stepOf(RelNode node, @Nullable RelNode reader) {
-    RelationReference relationReference = query.mentions().get(node);
+  private Optional<SourceStep> stepOf(RelNode node, @Nullable RelNode parent) {
+    RelationReference reference = query.references().get(node);
     ClauseSpans clauses = query.clauses().get(node);
-    if (relationReference != null
+    if (reference != null
         && Set.of(RelationReference.Kind.WITH, RelationReference.Kind.VIEW)
-            .contains(relationReference.kind())) {
-      return Optional.of(new SourceStep(relationReference.name(), relationReference.name(), node));
+            .contains(reference.kind())) {
+      return Optional.of(new SourceStep(reference.name(), reference.name(), node));
     } else if (node instanceof SetOp operation) {
       String name = operation.kind + (operation.all ? " ALL" : "");
       return Optional.of(new SourceStep(name, name, node));
     } else if (clauses == null) {
       return Optional.empty();
     } else if (node instanceof Join || node instanceof Correlate) {
-      RelationReference right = query.mentions().get(node.getInput(1));
+      RelationReference right = query.references().get(node.getInput(1));
       return Optional.of(
           new SourceStep("JOIN", right == null ? "JOIN" : "JOIN " + right.name(), node));
     } else if (node instanceof Filter) {
@@ -98,32 +99,32 @@ public final class SqlSteps {
           isAfter(node, below -> below instanceof Project project && project.containsOver())
               ? Clause.QUALIFY
               : isAfter(node, Aggregate.class::isInstance) ? Clause.HAVING : Clause.WHERE;
-      return quote(clause.name(), node, clause);
+      return clauseStep(clause.name(), node, clause);
     } else if (node instanceof Sort sort) {
       String name = sort.getCollation().getKeys().isEmpty() ? "LIMIT" : "ORDER BY";
-      return quote(name, node, Clause.ORDER, Clause.LIMIT);
+      return clauseStep(name, node, Clause.ORDER, Clause.LIMIT);
     }
     boolean selects =
-        reader == null || reader instanceof Sort || !clauses.equals(query.clauses().get(reader));
+        parent == null || parent instanceof Sort || !clauses.equals(query.clauses().get(parent));
     if (node instanceof Aggregate && !isAfter(node, Aggregate.class::isInstance)) {
-      Optional<SourceStep> grouping = quote("GROUP BY", node, Clause.GROUP);
+      Optional<SourceStep> grouping = clauseStep("GROUP BY", node, Clause.GROUP);
       if (grouping.isPresent()) {
         return grouping;
       }
     }
     boolean dropsSortKeys = node instanceof Project && node.getInput(0) instanceof Sort;
-    return selects && !dropsSortKeys ? quote("SELECT", node, Clause.SELECT) : Optional.empty();
+    return selects && !dropsSortKeys ? clauseStep("SELECT", node, Clause.SELECT) : Optional.empty();
   }
 
-  /** Whether the same SELECT has such a node before this one. */
-  private boolean isAfter(RelNode node, Predicate<RelNode> test) {
+  /** Whether a node below this one, in the same SELECT, satisfies the predicate. */
+  private boolean isAfter(RelNode node, Predicate<RelNode> predicate) {
     ClauseSpans select = query.clauses().get(node);
     return node.getInputs().stream()
         .filter(input -> Objects.equals(query.clauses().get(input), select))
-        .anyMatch(input -> test.test(input) || isAfter(input, test));
+        .anyMatch(input -> predicate.test(input) || isAfter(input, predicate));
   }
 
-  private Optional<SourceStep> quote(String name, RelNode node, Clause... wanted) {
+  private Optional<SourceStep> clauseStep(String name, RelNode node, Clause... wanted) {
     ClauseSpans select = requireNonNull(query.clauses().get(node));
     return Stream.of(wanted)
         .flatMap(clause -> select.get(clause).stream())

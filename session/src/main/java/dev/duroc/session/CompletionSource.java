@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The words that mean something in a session, for an editor to colour and to offer. What cannot be
- * found out is an empty list: the error can wait until the statement runs.
+ * The keywords and names known to a session, for syntax highlighting and completion. A lookup that
+ * fails returns an empty list: the error can wait until the statement runs.
  */
 public final class CompletionSource {
   private final SessionState session;
@@ -28,38 +28,41 @@ public final class CompletionSource {
     this.session = session;
   }
 
-  /** The offsets of a text that lie in statements of SQL. The text need not be finished. */
+  /**
+   * The character offsets in {@code text} that lie inside SQL statements. The text may be
+   * incomplete.
+   */
   public static BitSet sqlIn(String text) {
     return ScriptReader.sqlIn(text);
   }
 
-  /** Pig Latin's keywords, in capitals. */
+  /** Pig Latin's keywords, in upper case. */
   public static Set<String> pigKeywords() {
     return Sets.union(PigKeywords.RESERVED_WORDS, PigKeywords.SOFT_KEYWORDS);
   }
 
-  /** Grunt's commands, in capitals. */
+  /** Grunt's commands, in upper case. */
   public static Set<String> commands() {
     return PigKeywords.COMMANDS;
   }
 
   public List<String> aliases() {
-    return orNone(() -> session.executor().names());
+    return orEmpty(() -> session.planner().names());
   }
 
   public List<String> tables() {
-    return orNone(() -> session.executor().sql().namespace().tableNames().stream().toList());
+    return orEmpty(() -> session.planner().sql().namespace().tableNames().stream().toList());
   }
 
   /** The columns of a table, or the fields of an alias both with and without their prefixes. */
   public List<String> fieldsOf(String relation) {
-    return orNone(
+    return orEmpty(
         () -> {
-          SessionPlanner executor = session.executor();
-          if (executor.isTable(Name.of(relation))) {
-            return executor.columnsOf(relation).stream().map(ResultColumn::name).toList();
+          SessionPlanner planner = session.planner();
+          if (planner.isTable(Name.of(relation))) {
+            return planner.columnsOf(relation).stream().map(ResultColumn::name).toList();
           }
-          return Stream.ofNullable(executor.relation(Name.of(relation)).bound().schema())
+          return Stream.ofNullable(planner.relation(Name.of(relation)).bound().schema())
               .flatMap(schema -> Stream.of(schema, schema.withoutPrefixes()))
               .map(Schema::fields)
               .flatMap(List::stream)
@@ -70,10 +73,13 @@ public final class CompletionSource {
         });
   }
 
-  /** The names in a folder, which is a path as LOAD would take it. A folder's ends in a slash. */
+  /**
+   * The names of the entries in a folder, whose path is resolved as for LOAD. Subfolder names end
+   * in a slash.
+   */
   public List<String> filesIn(String folder) {
     Storage storage = session.workspace().storage();
-    return orNone(
+    return orEmpty(
         () ->
             storage
                 .children(storage.existing(session.workspace().directory(), folder).path())
@@ -82,9 +88,9 @@ public final class CompletionSource {
                 .toList());
   }
 
-  private List<String> orNone(Supplier<List<String>> question) {
+  private List<String> orEmpty(Supplier<List<String>> lookup) {
     try {
-      return session.inTurn(question);
+      return session.withLock(lookup);
     } catch (DurocException e) {
       return List.of();
     }

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The help that a function of either language declares, as {@code help FUNCTION} shows it. */
+/** The documentation of a SQL or Pig Latin function, as shown by {@code help FUNCTION}. */
 public record FunctionHelp(boolean sql, FunctionCategory category, FunctionDoc doc) {
   private static final Supplier<List<FunctionHelp>> ENTRIES =
       Suppliers.memoize(
@@ -36,7 +36,9 @@ public record FunctionHelp(boolean sql, FunctionCategory category, FunctionDoc d
     return ENTRIES.get();
   }
 
-  /** The lines about each function, and any operator of Pig Latin, with this name in any case. */
+  /**
+   * The help text for every function, and any Pig Latin operator, with this name, ignoring case.
+   */
   static List<String> about(String name, Span span) {
     List<String> lines = new ArrayList<>();
     StatementUsage.of(name).ifPresent(lines::add);
@@ -59,7 +61,10 @@ public record FunctionHelp(boolean sql, FunctionCategory category, FunctionDoc d
     return lines;
   }
 
-  /** The example as an expression of Pig Latin or a query, with one of the function's names. */
+  /**
+   * The example as a Pig Latin expression or a SQL query, using the given one of the function's
+   * names.
+   */
   public String exampleOf(String name) {
     String example = doc.example().replaceAll("\\b" + doc.name() + "\\b", name);
     return sql ? "SELECT " + example + category.from() : example;
@@ -68,7 +73,7 @@ public record FunctionHelp(boolean sql, FunctionCategory category, FunctionDoc d
   private List<String> lines(String name) {
     List<String> lines = new ArrayList<>();
     lines.add(name + doc.parameters() + (sql ? " in SQL" : " in Pig Latin"));
-    lines.add("  " + doc.meaning());
+    lines.add("  " + doc.description());
     List<Builtin> signatures = sql ? List.of() : BuiltinRegistry.signatures(name);
     for (int i = 0; i < signatures.size(); i++) {
       lines.add((i == 0 ? "  types    " : "           ") + signatures.get(i));

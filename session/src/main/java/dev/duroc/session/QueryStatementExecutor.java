@@ -32,84 +32,87 @@ import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the statements of SQL that have something to show. */
+/** Executes the SQL statements that return a result, such as queries, SHOW and EXPLAIN. */
 record QueryStatementExecutor(
-    SessionState session, SessionPlanner executor, PlanRunner runner, BoundParameters parameters) {
-  Result answer(SqlStatement.Question question) {
-    if (question instanceof SqlStatement.ShowTables show) {
+    SessionState session, SessionPlanner planner, PlanRunner runner, BoundParameters parameters) {
+  Result execute(SqlStatement.ResultStatement statement) {
+    if (statement instanceof SqlStatement.ShowTables show) {
       return tables(show);
-    } else if (question instanceof SqlStatement.ShowColumns show) {
+    } else if (statement instanceof SqlStatement.ShowColumns show) {
       SqlToken table = show.table();
-      return describe(executor.sql().table(table.unquoted(), table.span()));
-    } else if (question instanceof SqlStatement.ShowCreate show) {
+      return describe(planner.sql().table(table.unquoted(), table.span()));
+    } else if (statement instanceof SqlStatement.ShowCreate show) {
       return declaration(show.table());
-    } else if (question instanceof SqlStatement.ShowKeys show) {
+    } else if (statement instanceof SqlStatement.ShowKeys show) {
       return keys(show.table());
     }
-    if (question instanceof SqlStatement.Explain explain) {
-      PlannedQuery query = executor.sql().prepare(explain.query());
-      return insights(query).explain(SqlSteps.of(query), explain.format(), explain.analyze());
+    if (statement instanceof SqlStatement.Explain explain) {
+      PlannedQuery query = planner.sql().prepare(explain.query());
+      return explainRunner(query).explain(SqlSteps.of(query), explain.format(), explain.analyze());
     }
-    SqlStatement.Ask ask = (SqlStatement.Ask) question;
-    if (ask.wish() == SqlStatement.Wish.TRANSLATE) {
+    SqlStatement.Query request = (SqlStatement.Query) statement;
+    if (request.mode() == SqlStatement.Mode.TRANSLATE) {
       return TextResult.of(
           "script",
           new SessionTranslator(session, runner::warn)
-              .ofAliasOrQuery(ask.query(), executor)
+              .ofAliasOrQuery(request.query(), planner)
               .lines()
               .toList());
     }
-    PlannedQuery query = executor.sql().prepare(ask.query());
-    QueryLinter.lostFractions(query).forEach(runner::warn);
+    PlannedQuery query = planner.sql().prepare(request.query());
+    QueryLinter.integerDivisions(query).forEach(runner::warn);
     ResultPlan rows = ResultPlan.of(query);
-    return switch (ask.wish()) {
-      case ILLUSTRATE -> insights(query).illustrate(SqlSteps.of(query));
+    return switch (request.mode()) {
+      case ILLUSTRATE -> explainRunner(query).illustrate(SqlSteps.of(query));
       case DESCRIBE -> describe(query);
       default -> runner.stream(rows, parameters.readAs(rows.signature().arguments()));
     };
   }
 
-  private ExplainRunner insights(PlannedQuery query) {
+  private ExplainRunner explainRunner(PlannedQuery query) {
     return new ExplainRunner(
         runner, parameters.readAs(ResultPlan.of(query).signature().arguments()));
   }
 
   private RowsResult describe(PlannedQuery query) {
-    return DescribeResult.describe(ResultPlan.of(query).signature().columns(), executor.types());
+    return DescribeResult.describe(ResultPlan.of(query).signature().columns(), planner.types());
   }
 
-  /** The pattern is SQL's or Hive's: {@code %} or {@code *} for any text, {@code |} for "or". */
+  /**
+   * Executes SHOW TABLES. The pattern is SQL's or Hive's: {@code %} or {@code *} matches any
+   * string, and {@code |} separates alternatives.
+   */
   private RowsResult tables(SqlStatement.ShowTables show) {
     SqlFunctions.LikeFunction like = new SqlFunctions.LikeFunction();
     List<String> patterns = Splitter.on('|').splitToList(show.pattern().replace('*', '%'));
     List<@Nullable Object[]> rows = new ArrayList<>();
-    for (TableInfo table : TableInfo.in(executor.sql().namespace())) {
+    for (TableInfo table : TableInfo.in(planner.sql().namespace())) {
       if ((table.view() || !show.onlyViews())
           && patterns.stream().anyMatch(pattern -> like.ilike(table.name(), pattern))) {
         String kind = (table.temporary() ? "temporary " : "") + (table.view() ? "view" : "table");
         rows.add(new Object[] {table.name(), kind});
       }
     }
-    RelDataType text = executor.types().createSqlType(SqlTypeName.VARCHAR);
+    RelDataType text = planner.types().createSqlType(SqlTypeName.VARCHAR);
     return RowsResult.of(
         List.of(new ResultColumn("name", text), new ResultColumn("kind", text)), rows);
   }
 
   private RowsResult keys(Optional<SqlToken> table) {
-    // A table that is not there is an error, and not one without keys.
-    table.ifPresent(name -> executor.sql().table(name.unquoted(), name.span()));
-    Namespace namespace = executor.sql().namespace();
+    // A missing table is an error, not a table without keys.
+    table.ifPresent(name -> planner.sql().table(name.unquoted(), name.span()));
+    Namespace namespace = planner.sql().namespace();
     List<String> tables = table.map(it -> List.of(it.unquoted())).orElseGet(namespace::tableNames);
-    return ShowKeysResult.of(tables, namespace, executor.types());
+    return ShowKeysResult.of(tables, namespace, planner.types());
   }
 
   private TextResult declaration(SqlToken table) {
     String name = table.unquoted();
-    List<Span> declared = executor.sql().namespace().catalogOf(name).schema().statementsOf(name);
+    List<Span> declared = planner.sql().namespace().catalogOf(name).schema().statementsOf(name);
     if (!declared.isEmpty()) {
       return TextResult.of("statement", Lists.transform(declared, Span::text));
     }
-    String columns = DerivedColumns.of(executor.sql().table(name, table.span()), List.of(), table);
+    String columns = DerivedColumns.of(planner.sql().table(name, table.span()), List.of(), table);
     return TextResult.of(
         "statement", List.of("CREATE TABLE " + table.text() + " " + columns + ";"));
   }

@@ -25,15 +25,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A text being run. Call {@link #next} until it returns nothing, and finish with each result before
- * asking for another. An error ends the script, and the STOREs that were waiting never run.
+ * One execution of a script. Call {@link #next} until it returns empty, and finish with each result
+ * before requesting another. An error ends the script, and pending STOREs never run.
  */
 public final class ScriptExecution {
 
-  /** The text itself, or a script that {@code run} or {@code exec} called. */
+  /** A call frame: the top-level script, or one called by {@code run} or {@code exec}. */
   record Frame(
       ScriptReader reader,
-      SessionPlanner executor,
+      SessionPlanner planner,
       ScriptParameters parameters,
       boolean flushesAtEnd) {}
 
@@ -44,7 +44,7 @@ public final class ScriptExecution {
   private final StoreBatch stores;
   private final StatementExecutor statements;
   private final Deque<Frame> frames = new ArrayDeque<>();
-  private boolean begun;
+  private boolean started;
   private boolean quit;
   private boolean atCommand;
 
@@ -57,47 +57,47 @@ public final class ScriptExecution {
     this.session = session;
     this.source = source;
     this.interactive = interactive;
-    cancellation = session.closing().branch();
+    cancellation = session.closeToken().newChild();
     PlanRunner runner =
         new PlanRunner(session, cancellation, warning -> reporter.accept(warning.toException()));
     stores = new StoreBatch(session, runner, reporter);
     statements = new StatementExecutor(session, this, runner, stores, arguments);
   }
 
-  /** Whether a shell should run {@code text} now, and not wait for another line. */
+  /** Whether a shell should run {@code text} now instead of waiting for another line. */
   public static boolean isComplete(String text) {
     return ScriptReader.isComplete(text);
   }
 
-  /** Runs statements until one has something to show, or the script ends. */
+  /** Runs statements until one returns a result or the script ends. */
   public Optional<Result> next() {
-    return session.inTurn(
+    return session.withLock(
         cancellation,
         () -> {
           try {
             return advance();
           } finally {
-            session.settle();
+            session.finishScript();
           }
         });
   }
 
-  /** How many rows its statements have added to tables, changed or deleted so far. */
+  /** The number of table rows that the script has inserted, updated or deleted so far. */
   public long changedRows() {
     return statements.changedRows();
   }
 
-  /** Whether there are statements after the one that gave the latest result. */
+  /** Whether any statements follow the one that returned the latest result. */
   public boolean hasMore() {
     return frames.stream().anyMatch(frame -> frame.reader().hasNext());
   }
 
-  /** Stops the script and its results, which then fail. Any thread may call it. */
+  /** Cancels the script; reading its results then fails. May be called from any thread. */
   public void cancel() {
     cancellation.cancel();
   }
 
-  /** How far the session's running statement has come. Any thread may call it. */
+  /** The progress of the session's running statement. May be called from any thread. */
   public Optional<Progress> progress() {
     return session.progress();
   }
@@ -106,7 +106,10 @@ public final class ScriptExecution {
     return quit;
   }
 
-  /** Whether the latest statement was a file command or {@code sh}, which Pig fails differently. */
+  /**
+   * Whether the latest statement was a file command or {@code sh}, whose failure Pig reports
+   * differently.
+   */
   public boolean isAtCommand() {
     return atCommand;
   }
@@ -123,43 +126,43 @@ public final class ScriptExecution {
     return frames.element();
   }
 
-  /** Goes on with another script, and comes back when that ends. */
+  /** Calls another script; the current one resumes when it ends. */
   void call(
-      Source script, SessionPlanner executor, ScriptParameters parameters, boolean flushesAtEnd) {
-    if (frames.size() > ScriptCall.DEEPEST_NESTING) {
+      Source script, SessionPlanner planner, ScriptParameters parameters, boolean flushesAtEnd) {
+    if (frames.size() > ScriptCall.MAX_NESTING_DEPTH) {
       throw ScriptCall.tooDeep(script);
     }
     frames.push(
         new Frame(
-            new ScriptReader(script, parameters, executor.macros()),
-            executor,
+            new ScriptReader(script, parameters, planner.macros()),
+            planner,
             parameters,
             flushesAtEnd));
   }
 
-  /** Ends the script that is running, which may be one that another called. */
+  /** Ends the current script, which may have been called by another. */
   void quit() {
     quit = frames.size() == 1;
-    leave();
+    popFrame();
   }
 
   private Optional<Result> advance() {
-    if (!begun) {
-      begun = true;
-      call(source, session.executor(), session.parameters(), /* flushesAtEnd= */ true);
+    if (!started) {
+      started = true;
+      call(source, session.planner(), session.parameters(), /* flushesAtEnd= */ true);
     }
     while (!frames.isEmpty()) {
       cancellation.check();
       atCommand = false;
       if (!frame().reader().hasNext()) {
-        leave();
+        popFrame();
         continue;
       }
       Statement statement = frame().reader().next();
       Optional<Result> result = run(statement);
       if (result.isPresent()) {
         if (result.get() instanceof RowsResult table) {
-          table.blame(statement.span());
+          table.setStatement(statement.span());
         }
         return result;
       }
@@ -172,42 +175,46 @@ public final class ScriptExecution {
 
   private Optional<Result> run(Statement statement) {
     SourceReader.requireDecoded(statement.span());
-    SessionPlanner executor = frame().executor();
+    SessionPlanner planner = frame().planner();
     try {
       if (statement instanceof Statement.Sql) {
         stores.flush();
         return runSql(statement);
       }
-      session.notePigLatin();
+      session.markPigLatinRun();
       session.database().flush();
-      if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
+      if (statement instanceof Statement.Command command && FileCommand.isFileCommand(command)) {
         stores.flush();
         atCommand = true;
         return new FileCommand(command, session.workspace(), cancellation)
             .run()
-            .map(shown -> shown instanceof TextResult text ? text.until(cancellation) : shown);
+            .map(
+                shown -> shown instanceof TextResult text ? text.cancellable(cancellation) : shown);
       }
       Optional<Result> result = statements.run(statement);
-      executor.remember(statement);
+      planner.addToHistory(statement);
       return result;
     } catch (DurocException e) {
       throw e.orAt(statement.span());
     }
   }
 
-  /** A statement that fails has changed nothing, so it can start again with better guesses. */
+  /**
+   * Runs a SQL statement, and retries once if it failed because of a wrongly inferred type. That is
+   * safe because a failed statement changes nothing.
+   */
   private Optional<Result> runSql(Statement statement) {
     try {
       return statements.run(statement);
     } catch (DurocException e) {
-      if (session.learnsFrom(e)) {
+      if (session.prepareRetry(e)) {
         return statements.run(statement);
       }
       throw e;
     }
   }
 
-  private void leave() {
+  private void popFrame() {
     if (frames.pop().flushesAtEnd()) {
       stores.flush();
     }

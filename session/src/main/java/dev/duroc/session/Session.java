@@ -25,13 +25,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One user's conversation with Duroc: a data directory, aliases, parameters and settings. Threads
- * may share it. Its statements then take turns, while their results stream side by side.
+ * One user's session: a data directory, aliases, parameters and settings. Threads may share a
+ * session; its statements then run one at a time, while their results stream concurrently.
  *
- * <p>Every method that fails throws a {@link DurocException}.
+ * <p>Every method reports failure with a {@link DurocException}.
  */
 public final class Session implements AutoCloseable {
-  /** The one schema, which holds every table. */
+  /** The name of the only schema, which holds every table. */
   public static final String SCHEMA = Catalog.SCHEMA;
 
   private final SessionState state;
@@ -42,7 +42,7 @@ public final class Session implements AutoCloseable {
     this.options = options;
   }
 
-  /** Starts to load Calcite in the background, for a program that is about to need a session. */
+  /** Starts loading Calcite in the background, for a program that is about to open a session. */
   public static void warmUp() {
     SessionState.warmUp();
   }
@@ -52,41 +52,45 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Starts a script, whose STOREs wait to run together as Pig's do. Nothing runs until {@link
+   * Starts a script whose STOREs are batched and run together, as in Pig. Nothing runs until {@link
    * ScriptExecution#next} is called.
    *
-   * @param reporter is told of warnings, and of each STORE that fails without ending the script
+   * @param reporter receives warnings, and the error of each STORE that fails without ending the
+   *     script
    */
   public ScriptExecution start(Source source, Consumer<DurocException> reporter) {
     return start(source, List.of(), reporter);
   }
 
   /**
-   * Starts a script whose SQL has {@code ?} in it.
+   * Starts a script whose SQL has {@code ?} parameters.
    *
-   * @param arguments the value of each, written as it would be in a table's file
+   * @param arguments the value of each parameter, formatted as it would be in a table's file
    */
   public ScriptExecution start(
       Source source, List<@Nullable String> arguments, Consumer<DurocException> reporter) {
     return new ScriptExecution(state, source, arguments, /* interactive= */ false, reporter);
   }
 
-  /** Starts what someone typed, in which each STORE runs at once. */
+  /** Starts a script typed interactively, in which each STORE runs immediately. */
   public ScriptExecution startInteractive(Source source, Consumer<DurocException> reporter) {
     return new ScriptExecution(state, source, List.of(), /* interactive= */ true, reporter);
   }
 
-  /** From now on, says what is odd about a table's file once, and not in every script. */
+  /**
+   * From now on, reports each warning about a table's file once per session instead of in every
+   * script.
+   */
   public void warnOfFilesOnce() {
     state.warnOfFilesOnce();
   }
 
-  /** Reads a file that the user named on the command line, so not in the data directory. */
+  /** Reads a file named on the command line, so the path is not relative to the data directory. */
   public Source readSource(String path) {
     return state.readSource(path);
   }
 
-  /** The same, for a file that need not exist. */
+  /** Like {@link #readSource}, but returns empty if there is no such file. */
   public Optional<Source> findSource(String path) {
     Workspace workspace = state.workspace();
     return workspace
@@ -97,83 +101,94 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * All that is wrong or unsupported in some scripts, and all that Pig would refuse, found without
-   * running them. Their SETs and REGISTERs do take effect.
+   * Checks scripts without running them, and returns every error, unsupported construct and
+   * construct that Pig would reject. Their SETs and REGISTERs do take effect.
    */
   public List<Diagnostic> check(List<Source> scripts) {
-    return state.inTurn(() -> ScriptChecker.check(scripts, state));
+    return state.withLock(() -> ScriptChecker.check(scripts, state));
   }
 
-  /** Writes the files of Pig's dry run beside the last script, and returns their names. */
+  /** Writes the output files of Pig's dry run next to the last script, and returns their names. */
   public List<String> dryRun(List<Source> scripts) {
-    return state.inTurn(() -> new DryRun().write(scripts, state));
+    return state.withLock(() -> new DryRun().write(scripts, state));
   }
 
-  /** What can be told of a text without running any of it. */
-  public StatementSignature shapeOf(Source source) {
-    return state.inTurn(() -> state.executor().shapeOf(source));
+  /**
+   * The result columns and parameter types of a script, as far as they are known without running
+   * it.
+   */
+  public StatementSignature signatureOf(Source source) {
+    return state.withLock(() -> state.planner().signatureOf(source));
   }
 
-  /** Turns SQL into Pig Latin, or Pig Latin into SQL. It changes no file and runs nothing. */
+  /** Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file and runs nothing. */
   public String translate(
       Source source, TranslationOptions options, Consumer<Diagnostic> warnings) {
-    return state.inTurn(() -> new SessionTranslator(state, warnings).ofScript(source, options));
+    return state.withLock(() -> new SessionTranslator(state, warnings).ofScript(source, options));
   }
 
-  /** The same for SQL alone, and with the clauses that each statement of the script comes from. */
+  /** Translates SQL to Pig Latin, recording the SQL clauses that each Pig statement comes from. */
   public PigScript translateQueries(Source source, Consumer<Diagnostic> warnings) {
-    return state.inTurn(() -> new SessionTranslator(state, warnings).ofQueries(source));
+    return state.withLock(() -> new SessionTranslator(state, warnings).ofQueries(source));
   }
 
   public List<TableInfo> tables() {
-    return state.inTurn(state::tables);
+    return state.withLock(state::tables);
   }
 
-  /** Runs scripts with no other thread's in between, and writes the rows that they add together. */
+  /**
+   * Runs scripts without interleaving those of other threads, and writes the rows that they insert
+   * in one batch.
+   */
   public void inBatch(Runnable scripts) {
     state.inBatch(scripts);
   }
 
-  /** Whether a new session would do as well: no alias, setting or temporary table would be lost. */
-  public boolean isAsNew() {
-    return state.isAsNew();
+  /**
+   * Whether the session is equivalent to a new one: replacing it would lose no alias, setting or
+   * temporary table.
+   */
+  public boolean isPristine() {
+    return state.isPristine();
   }
 
-  /** What the statement COMMIT does. */
+  /** Equivalent to the COMMIT statement. */
   public void commit() {
-    state.runInTurn(state.database()::commit);
+    state.runWithLock(state.database()::commit);
   }
 
-  /** What the statement ROLLBACK does: it fails if there is anything to undo. */
+  /** Equivalent to the ROLLBACK statement, which fails if there is anything to undo. */
   public void rollback() {
-    state.runInTurn(state.database()::rollback);
+    state.runWithLock(state.database()::rollback);
   }
 
   public List<ResultColumn> columnsOf(String table) {
-    return state.inTurn(() -> state.executor().columnsOf(table));
+    return state.withLock(() -> state.planner().columnsOf(table));
   }
 
-  /** The words that an editor can offer and colour. */
+  /** The keywords and names for an editor to complete and highlight. */
   public CompletionSource completionSource() {
     return new CompletionSource(state);
   }
 
-  /** Plans a script for a picture of it, and runs none of it. */
+  /** Plans a script without running it, and returns its dataflow graph. */
   public DataflowGraph dataflowOf(Source script) {
     return new DataflowGraph(state, script);
   }
 
-  /** Plans an expected script or query, for answers to be compared with. */
-  public Grader markerFor(Source expected) {
+  /** Plans an expected script or query, and returns a grader that compares answers with it. */
+  public Grader graderFor(Source expected) {
     return new Grader(state, options, expected);
   }
 
-  /** How far the running statement has come. Any thread may call it. */
+  /** The progress of the running statement. May be called from any thread. */
   public Optional<Progress> progress() {
     return state.progress();
   }
 
-  /** Stops all that is running, and removes what was half written. Any thread may call it. */
+  /**
+   * Cancels everything that is running, and removes partial output. May be called from any thread.
+   */
   @Override
   public void close() {
     state.close();

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** One of Grunt's commands that deal with the session itself. */
+/** Executes a Grunt command that acts on the session itself. */
 final class SessionCommand {
   private static final String HELP =
       """
@@ -56,25 +56,25 @@ final class SessionCommand {
     return switch (command.name().text()) {
       case "help" -> Optional.of(TextResult.of("help", help()));
       case "aliases" ->
-          Optional.of(TextResult.of("aliases", List.of("aliases: " + executor().names())));
+          Optional.of(TextResult.of("aliases", List.of("aliases: " + planner().names())));
       case "explain", "illustrate" ->
           new ExplainCommand(command, session)
-              .run(executor(), script.frame().parameters(), stores, runner);
+              .run(planner(), script.frame().parameters(), stores, runner);
       case "history" -> Optional.of(TextResult.of("statement", history()));
       case "clear" -> Optional.of(TextResult.clearingScreen());
       case "kill" -> throw CommandErrors.noJobs();
       case "set" -> Optional.of(TextResult.of("setting", session.settings().describe(words)));
       default -> {
-        steer();
+        runControlCommand();
         yield Optional.empty();
       }
     };
   }
 
-  private void steer() {
+  private void runControlCommand() {
     switch (command.name().text()) {
       case "quit" -> script.quit();
-      case "run" -> call(executor(), /* flushesAtEnd= */ false);
+      case "run" -> call(planner(), /* flushesAtEnd= */ false);
       case "exec" -> {
         stores.flush();
         if (!words.isEmpty()) {
@@ -85,10 +85,10 @@ final class SessionCommand {
     }
   }
 
-  private void call(SessionPlanner executor, boolean flushesAtEnd) {
+  private void call(SessionPlanner planner, boolean flushesAtEnd) {
     ScriptCall call =
         ScriptCall.of(command.name(), words, script.frame().parameters(), session.workspace());
-    script.call(call.script(), executor, call.parameters(), flushesAtEnd);
+    script.call(call.script(), planner, call.parameters(), flushesAtEnd);
   }
 
   private List<String> help() {
@@ -102,13 +102,13 @@ final class SessionCommand {
     if (!numbered && !words.equals(List.of("-n"))) {
       throw CommandErrors.usage("history [-n]");
     }
-    List<String> statements = executor().history();
+    List<String> statements = planner().history();
     return IntStream.range(0, statements.size())
         .mapToObj(i -> (numbered ? (i + 1) + "   " : "") + statements.get(i))
         .toList();
   }
 
-  private SessionPlanner executor() {
-    return script.frame().executor();
+  private SessionPlanner planner() {
+    return script.frame().planner();
   }
 }

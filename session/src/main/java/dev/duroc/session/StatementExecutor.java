@@ -23,7 +23,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** Does what each statement of a script asks, but for the {@link FileCommand}s. */
+/** Executes the statements of a script, except for {@link FileCommand}s. */
 final class StatementExecutor {
   private final SessionState session;
   private final ScriptExecution script;
@@ -47,15 +47,15 @@ final class StatementExecutor {
   }
 
   Optional<Result> run(Statement statement) {
-    SessionPlanner executor = script.frame().executor();
+    SessionPlanner planner = script.frame().planner();
     if (statement instanceof Statement.Sql) {
-      return sql(statement.span(), executor);
+      return sql(statement.span(), planner);
     }
-    if (statement instanceof Statement.Describe describe && executor.isTable(describe.alias())) {
+    if (statement instanceof Statement.Describe describe && planner.isTable(describe.alias())) {
       return Optional.of(
-          DescribeResult.describe(executor.columnsOf(describe.alias().text()), executor.types()));
+          DescribeResult.describe(planner.columnsOf(describe.alias().text()), planner.types()));
     }
-    StatementAction action = executor.interpret(statement, runner::warn);
+    StatementAction action = planner.interpret(statement, runner::warn);
     if (action instanceof StatementAction.Dump dump) {
       stores.flush();
       return Optional.of(runner.stream(ResultPlan.of(dump.relation()), List.of()));
@@ -71,7 +71,7 @@ final class StatementExecutor {
       changedRows +=
           session
               .database()
-              .insert(insert.table().value(), insert.table().span(), rows, caller(executor));
+              .insert(insert.table().value(), insert.table().span(), rows, statementHost(planner));
     } else if (action instanceof StatementAction.Set set) {
       session.set(set);
     } else if (!(action instanceof StatementAction.None)) {
@@ -84,19 +84,20 @@ final class StatementExecutor {
     return changedRows;
   }
 
-  private Optional<Result> sql(Span text, SessionPlanner executor) {
+  private Optional<Result> sql(Span text, SessionPlanner planner) {
     SqlStatement statement = StatementParser.parse(text);
     QueryLinter.nullComparisons(text).forEach(runner::warn);
-    if (statement instanceof SqlStatement.Question question) {
+    if (statement instanceof SqlStatement.ResultStatement resultStatement) {
       session.database().flush();
       return Optional.of(
-          new QueryStatementExecutor(session, executor, runner, parameters).answer(question));
+          new QueryStatementExecutor(session, planner, runner, parameters)
+              .execute(resultStatement));
     }
-    changedRows += session.database().execute(statement, text, caller(executor));
+    changedRows += session.database().execute(statement, text, statementHost(planner));
     return Optional.empty();
   }
 
-  private StatementHost caller(SessionPlanner executor) {
-    return new ScriptStatementHost(session.workspace(), executor, runner, parameters.texts());
+  private StatementHost statementHost(SessionPlanner planner) {
+    return new ScriptStatementHost(session.workspace(), planner, runner, parameters.texts());
   }
 }

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The Spark application of this JVM, which can have only one. It starts when a session first runs a
- * plan, with the settings of that moment, and ends with the JVM.
+ * plan, with the settings at that time, and ends with the JVM.
  */
 final class SparkApplication {
   private static final String STANDALONE = "spark://";
-  private static final int USUAL_PORT = 7077;
+  private static final int DEFAULT_PORT = 7077;
   private static final int CONNECT_MILLIS = 5000;
   private static final int SECONDS_BEFORE_NOTICE = 45;
 
@@ -37,12 +37,15 @@ final class SparkApplication {
     this.settings = settings;
   }
 
-  /** A busy cluster may take minutes. If the wait is cancelled, the start goes on for next time. */
+  /**
+   * Returns the context, starting it if necessary, which can take minutes on a busy cluster. If the
+   * wait is cancelled, startup continues for the next call.
+   */
   SparkContext context(CancellationToken cancellation) {
     CompletableFuture<SparkContext> context =
         CompletableFuture.supplyAsync(() -> contextFor(settings), SparkApplication::inBackground);
     Runnable unwatch =
-        cancellation.watch(() -> context.completeExceptionally(Exceptions.cancelled()));
+        cancellation.onCancel(() -> context.completeExceptionally(Exceptions.cancelled()));
     try {
       return context.join();
     } catch (CompletionException e) {
@@ -65,7 +68,7 @@ final class SparkApplication {
     }
     if (running == null || running.isStopped()) {
       try {
-        requireAnswer(master);
+        requireReachable(master);
         running = new SparkContext(settings.toSpark());
       } catch (Exception e) {
         throw Diagnostic.error(ErrorCode.IO, "cannot start on Spark at `" + master + "`")
@@ -73,17 +76,20 @@ final class SparkApplication {
             .fix("check SPARK_MASTER and the `spark.*` settings, and that the cluster is up")
             .toException();
       }
-      noticeIfStarved(running, new PrintStream(settings.errors(), true, UTF_8));
+      scheduleNoExecutorNotice(running, new PrintStream(settings.errors(), true, UTF_8));
     }
     return running;
   }
 
-  /** Spark itself would try for a minute, and then not say why it gave up. */
-  private static void requireAnswer(String master) throws IOException {
+  /**
+   * Fails fast if no standalone master is reachable. Spark itself would retry for a minute, and
+   * then not say why it gave up.
+   */
+  private static void requireReachable(String master) throws IOException {
     IOException failure = null;
     if (master.startsWith(STANDALONE)) {
       for (String address : Splitter.on(',').split(master.substring(STANDALONE.length()))) {
-        HostAndPort peer = HostAndPort.fromString(address).withDefaultPort(USUAL_PORT);
+        HostAndPort peer = HostAndPort.fromString(address).withDefaultPort(DEFAULT_PORT);
         try (Socket socket = new Socket()) {
           socket.connect(new InetSocketAddress(peer.getHost(), peer.getPort()), CONNECT_MILLIS);
           return;
@@ -97,12 +103,15 @@ final class SparkApplication {
     }
   }
 
-  /** To wait for a busy cluster is right, but not in silence. */
-  private static void noticeIfStarved(SparkContext context, PrintStream errors) {
+  /**
+   * Prints a notice if no executor has started after a while, so that the wait for a busy cluster
+   * is not silent.
+   */
+  private static void scheduleNoExecutorNotice(SparkContext context, PrintStream errors) {
     CompletableFuture.delayedExecutor(SECONDS_BEFORE_NOTICE, TimeUnit.SECONDS)
         .execute(
             () -> {
-              // The driver counts as one.
+              // The driver counts as one executor.
               if (!context.isLocal()
                   && !context.isStopped()
                   && context.getExecutorMemoryStatus().size() == 1) {

@@ -6,7 +6,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.spark.driver.SparkWorkers;
 import dev.duroc.udf.spec.UdfHost;
 
-/** Offers Spark to sessions. */
+/** Provides sessions with a Spark cluster. */
 public final class SparkProvider implements Cluster.Provider {
   public SparkProvider() {}
 

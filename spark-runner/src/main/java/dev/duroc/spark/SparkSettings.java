@@ -28,9 +28,9 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.serializer.JavaSerializer;
 
 /**
- * Spark's settings for a session. In rising order of strength they come from Duroc's defaults,
- * {@code spark-defaults.conf}, {@code SPARK_MASTER}, system properties and the session's own
- * settings.
+ * Spark's settings for a session. In increasing order of precedence, they come from Duroc's
+ * defaults, {@code spark-defaults.conf}, {@code SPARK_MASTER}, system properties and the session's
+ * own settings.
  */
 final class SparkSettings {
   private static final String MASTER = "spark.master";
@@ -45,7 +45,7 @@ final class SparkSettings {
   SparkSettings(boolean inThisProcess, UdfHost host) {
     this.inThisProcess = inThisProcess;
     this.host = host;
-    if (!given().containsKey(MASTER)) {
+    if (!userSettings().containsKey(MASTER)) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "`-x spark` needs the address of a cluster")
           .because("SPARK_MASTER is not set")
           .fix("set it, as in `SPARK_MASTER=spark://host:7077`, or try `-x spark_local`")
@@ -54,37 +54,38 @@ final class SparkSettings {
   }
 
   String master() {
-    return requireNonNull(given().get(MASTER));
+    return requireNonNull(userSettings().get(MASTER));
   }
 
-  /** Takes the notices that are no warnings. */
+  /** Receives notices that are not warnings. */
   OutputStream errors() {
     return host.errors();
   }
 
   SparkConf toSpark() {
     SparkConf conf = new SparkConf(/* loadDefaults= */ false);
-    given().forEach(conf::set);
+    userSettings().forEach(conf::set);
     boolean isLocal = master().matches("local(\\[.*)?");
-    // Many sites choose Kryo. It gains nothing on arrays of bytes, and needs the JDK's insides
+    // Many sites choose Kryo, which gains nothing on byte arrays and needs JDK internals to be
     // opened.
     conf.set("spark.serializer", JavaSerializer.class.getName());
     conf.setIfMissing("spark.app.name", host.settings().get().getOrDefault("job.name", "Duroc"))
-        // Spark's pages show the data's paths to anyone who can reach them.
+        // Spark's web UI shows the data's paths to anyone who can reach it.
         .setIfMissing("spark.ui.enabled", "false")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
-        // Spark keeps these for its pages even when they are off, and a server runs for months.
+        // Spark retains these for its UI even when that is disabled, and a server runs for months.
         .setIfMissing("spark.ui.retainedJobs", "100")
         .setIfMissing("spark.ui.retainedStages", "100")
         .setIfMissing("spark.ui.retainedTasks", "1000")
-        // One client's long query would hold up all the others.
+        // Otherwise one client's long query would block all the others.
         .setIfMissing("spark.scheduler.mode", "FAIR")
-        // Duroc's own budget takes most of the heap.
+        // Duroc's own memory budget takes most of the heap.
         .setIfMissing("spark.memory.fraction", "0.3")
         .setIfMissing("spark.rdd.compress", String.valueOf(!isLocal))
-        // Rows come a piece at a time, and a stage's reports take some kilobytes for each task.
+        // Rows are fetched incrementally, and a stage's task results take a few kilobytes each.
         .setIfMissing("spark.driver.maxResultSize", "0")
-        // Every task would be drawn to the few machines that hold a join's small side.
+        // Otherwise every task would be scheduled on the few machines that hold a join's small
+        // side.
         .setIfMissing("spark.shuffle.reduceLocality.enabled", "false");
     return isLocal ? forThisProcess(conf) : forCluster(conf);
   }
@@ -97,7 +98,7 @@ final class SparkSettings {
   }
 
   private static SparkConf forCluster(SparkConf conf) {
-    // The site's own options come last, and so win.
+    // The site's own options come last, and so take precedence.
     conf.set(
         JAVA_OPTIONS,
         "-Xss64m -Dfile.encoding=UTF-8 -Duser.timezone=%s %s"
@@ -111,7 +112,7 @@ final class SparkSettings {
         Stream.concat(Stream.of(requireNonNull(libraries)), Stream.of(jarOf(SparkSettings.class)))
             .map(jar -> jar.toURI().toString());
     Stream<String> theirs = Stream.of(conf.get("spark.jars", "")).filter(jars -> !jars.isEmpty());
-    // Spark has other versions of Guava and Janino than Calcite needs.
+    // Spark's versions of Guava and Janino differ from those that Calcite needs.
     return conf.set("spark.jars", Stream.concat(ours, theirs).collect(joining(",")))
         .setIfMissing("spark.executor.userClassPathFirst", "true");
   }
@@ -124,7 +125,7 @@ final class SparkSettings {
     }
   }
 
-  private Map<String, String> given() {
+  private Map<String, String> userSettings() {
     Map<String, String> given = new HashMap<>();
     Map<String, String> environment = host.environment();
     if (!inThisProcess) {

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** What every form of the command shares: where the data is, and how a run ends. */
+/**
+ * The base class of all commands: the common flags, such as the data directory, and the exit
+ * status.
+ */
 @Command(
     separator = " ",
     abbreviateSynopsis = true,
@@ -25,10 +28,10 @@ import picocli.CommandLine.Option;
     optionListHeading = "%nFlags:%n",
     footerHeading = "%nExamples:%n")
 abstract class BaseCommand {
-  /** The status of a subcommand after any error. */
+  /** The exit status of a subcommand after any error. */
   static final int FAILED = 2;
 
-  /** The status of a program that the shell ends because nothing reads its output. */
+  /** The exit status that a shell reports for a program killed by a broken pipe. */
   private static final int BROKEN_PIPE = 141;
 
   @Option(
@@ -65,17 +68,17 @@ abstract class BaseCommand {
       names = {"-h", "-help", "--help"},
       usageHelp = true,
       description = "Prints this help.")
-  @SuppressWarnings("UnusedVariable") // Main asks picocli whether it was given.
+  @SuppressWarnings("UnusedVariable") // Main asks picocli whether this flag was given.
   private boolean help;
 
-  /** Work that needs a session, and gives an exit status. */
-  interface Work {
-    int with(Session session) throws IOException;
+  /** An action that uses a session and returns an exit status. */
+  interface SessionAction {
+    int run(Session session) throws IOException;
   }
 
   abstract int perform(Console console, ResultPrinter printer) throws IOException;
 
-  int statusOfMisuse() {
+  int usageErrorStatus() {
     return FAILED;
   }
 
@@ -100,20 +103,21 @@ abstract class BaseCommand {
   final SessionOptions options(Console console, Map<String, String> settings) {
     String chosen = mode != null ? mode : settings.get("exectype");
     ExecutionTarget target =
-        chosen == null
-            ? ExecutionTarget.USUAL
-            : ExecutionMode.placementOf(chosen, console.errors());
+        chosen == null ? ExecutionTarget.DEFAULT : ExecutionMode.targetOf(chosen, console.errors());
     return new SessionOptions(
         console.host(), data, target, TrustLevel.FULL, 0, settings, parameters, parameterFiles);
   }
 
-  /** The session is closed on Ctrl-C too, which removes what it had half written. */
-  static int inSession(SessionOptions options, Work work) throws IOException {
+  /**
+   * Runs an action in a new session. The session is also closed on Ctrl-C, which removes its
+   * partial output.
+   */
+  static int inSession(SessionOptions options, SessionAction action) throws IOException {
     Session session = Session.open(options);
     Thread closer = new Thread(session::close, "duroc-clean-up");
     Runtime.getRuntime().addShutdownHook(closer);
     try (session) {
-      return work.with(session);
+      return action.run(session);
     } finally {
       removeHook(closer);
     }

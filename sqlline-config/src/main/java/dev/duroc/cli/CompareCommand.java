@@ -38,7 +38,7 @@ final class CompareCommand extends BaseCommand {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Makes up other tables than the usual ones.")
+      description = "The random seed for the generated tables.")
   private long seed = 1;
 
   @Option(
@@ -66,11 +66,11 @@ final class CompareCommand extends BaseCommand {
     return inSession(
         options,
         session -> {
-          Grader grader = session.markerFor(session.readSource(expected));
+          Grader grader = session.graderFor(session.readSource(expected));
           List<Verdict> verdicts = new ArrayList<>();
           for (String answer : answers) {
             verdicts.add(
-                grader.mark(
+                grader.grade(
                     answer, () -> session.readSource(answer), Duration.ofSeconds(seconds), seed));
           }
           if (format == null && verdicts.size() == 1) {

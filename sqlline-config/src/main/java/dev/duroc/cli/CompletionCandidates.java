@@ -7,7 +7,7 @@ import java.util.Iterator;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The values of a flag as people type them, for completion and for help. */
+/** The values of a flag as users type them, for completion and help. */
 abstract class CompletionCandidates implements Iterable<String> {
   abstract Enum<?>[] values();
 

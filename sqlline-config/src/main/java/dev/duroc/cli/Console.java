@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * What a command has of the outside world.
+ * A command's environment: its streams, working directory and environment variables.
  *
  * @param terminal whether a person is typing at {@code in} and watching the output
  */
@@ -24,7 +24,7 @@ public record Console(
     Map<String, String> environment,
     boolean terminal) {
 
-  /** A console whose output nobody is watching. */
+  /** A console whose output is not a terminal. */
   public Console(
       InputStream in,
       OutputStream out,
@@ -35,12 +35,18 @@ public record Console(
     this(in, TerminalOutput.none(out, errors), directory, environment, terminal);
   }
 
-  /** Uses the file descriptors, because {@code System.out} hides failures and may not be UTF-8. */
-  @SuppressWarnings("SystemConsoleNull") // With -Djdk.console=java.base, it is null in any Java.
+  /**
+   * The console of this process. It uses the file descriptors directly, because {@code System.out}
+   * hides failures and may not be UTF-8.
+   */
+  @SuppressWarnings(
+      "SystemConsoleNull") // With -Djdk.console=java.base, System.console() is null without a
+  // terminal in any Java version.
   static Console ofThisProcess() {
-    // Java cannot tell where each stream leads, so the launcher says. The one for Windows cannot.
-    String said = System.getProperty("duroc.terminal");
-    boolean terminal = said != null ? Boolean.parseBoolean(said) : System.console() != null;
+    // Java cannot tell where each stream leads, so the launcher passes that in. The Windows
+    // launcher cannot.
+    String property = System.getProperty("duroc.terminal");
+    boolean terminal = property != null ? Boolean.parseBoolean(property) : System.console() != null;
     return new Console(
         System.in,
         new TerminalOutput(
@@ -55,7 +61,10 @@ public record Console(
         terminal);
   }
 
-  /** Java's own idea of it comes from the list of users, which a container may not have. */
+  /**
+   * The user's home directory. Java's own value comes from the user database, which a container may
+   * not have.
+   */
   Path home() {
     return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
   }

@@ -8,22 +8,22 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 
-/** What Pig's {@code -x} means to Duroc. */
+/** Maps Pig's {@code -x} modes to execution targets. */
 final class ExecutionMode {
   private static final List<String> MODES =
       List.of("local", "tez_local", "mapreduce", "tez", "spark", "spark_local");
 
   private ExecutionMode() {}
 
-  /** A mode that asks for one of Hadoop's own engines gets a notice. */
-  static ExecutionTarget placementOf(String mode, PrintStream errors) {
+  /** Resolves a mode, and prints a notice if it asks for one of Hadoop's own engines. */
+  static ExecutionTarget targetOf(String mode, PrintStream errors) {
     return switch (mode.toLowerCase(Locale.ROOT)) {
       case "local", "tez_local" -> ExecutionTarget.LOCAL;
       case "mapreduce", "mapred", "tez" -> {
         errors.println(
             "note: running in this process, on Hadoop's default file system;"
                 + " `-x spark` runs on a cluster");
-        yield ExecutionTarget.USUAL;
+        yield ExecutionTarget.DEFAULT;
       }
       case "spark" -> ExecutionTarget.SPARK;
       case "spark_local" -> ExecutionTarget.SPARK_LOCAL;

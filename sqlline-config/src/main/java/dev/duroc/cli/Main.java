@@ -29,50 +29,51 @@ public final class Main {
     System.exit(run(List.of(arguments), Console.ofThisProcess()));
   }
 
-  /** Does what {@code duroc} does with these arguments, and returns its exit status. */
+  /** Runs {@code duroc} with these arguments, and returns its exit status. */
   public static int run(List<String> arguments, Console console) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     List<String> rest = arguments.stream().skip(1).toList();
     if (first.equals("help") && !isScript(first, console)) {
       return run(Stream.concat(rest.stream(), Stream.of("--help")).toList(), console);
     }
-    // Only the command that is asked for is shown to picocli, whose reflection is slow to start.
+    // Only the requested command is passed to picocli, whose reflection slows startup.
     Optional<Subcommand> subcommand = Subcommand.named(first);
     if (subcommand.isPresent()) {
-      return run(subcommand.get().newAction(), rest, console);
+      return run(subcommand.get().newCommand(), rest, console);
     }
-    Optional<String> meant = misspelledSubcommand(first, console);
-    if (meant.isPresent()) {
-      Diagnostic slip =
+    Optional<String> suggestion = misspelledSubcommand(first, console);
+    if (suggestion.isPresent()) {
+      Diagnostic error =
           Diagnostic.error(ErrorCode.SYNTAX, "no command or script named `" + first + "`")
-              .fix("did you mean `" + meant.get() + "`?");
-      console.errors().println(slip.render());
+              .fix("did you mean `" + suggestion.get() + "`?");
+      console.errors().println(error.render());
       return PigExitCode.COMMAND_FAILED;
     }
     return run(new PigCommand(), arguments, console);
   }
 
-  /** A script that has bash or zsh complete the subcommands, their flags and the flags' values. */
+  /** A bash and zsh completion script for the subcommands, their flags and the flags' values. */
   static String completion() {
     CommandLine all = new CommandLine(new PigCommand());
     for (Subcommand subcommand : Subcommand.values()) {
-      all.addSubcommand(subcommand.word(), subcommand.newAction());
+      all.addSubcommand(subcommand.word(), subcommand.newCommand());
     }
-    // Paths may be URIs, so picocli does not know them for paths. The shell's default suits them.
+    // Paths may be URIs, so picocli does not recognise them as paths. The shell's default
+    // completion suits them.
     return AutoComplete.bash("duroc", all).replaceAll(".*compopt \\+o default\n", "");
   }
 
   private static Optional<String> misspelledSubcommand(String word, Console console) {
     return SpellingSuggester.closest(
             word, Stream.of(Subcommand.values()).map(Subcommand::word).toList())
-        .filter(meant -> word.matches("[a-zA-Z]+") && !isScript(word, console));
+        .filter(suggestion -> word.matches("[a-zA-Z]+") && !isScript(word, console));
   }
 
   private static boolean isScript(String name, Console console) {
     try (Session files = Session.open(SessionOptions.of(console.host(), null, TrustLevel.FULL))) {
       return files.findSource(name).isPresent();
     } catch (DurocException unreadable) {
-      // Running it will say why.
+      // Running it will report why.
       return true;
     }
   }
@@ -83,8 +84,8 @@ public final class Main {
     try {
       parser.parseArgs(arguments.toArray(String[]::new));
     } catch (ParameterException e) {
-      console.errors().println(misuse(e).render());
-      return command.statusOfMisuse();
+      console.errors().println(usageError(e).render());
+      return command.usageErrorStatus();
     }
     if (parser.isUsageHelpRequested()) {
       PrintWriter out = new PrintWriter(console.out(), true, UTF_8);
@@ -98,7 +99,7 @@ public final class Main {
     return command.run(console);
   }
 
-  private static Diagnostic misuse(ParameterException e) {
+  private static Diagnostic usageError(ParameterException e) {
     String fix = "`" + e.getCommandLine().getCommandName() + " --help` lists the flags";
     if (e instanceof UnmatchedArgumentException unknown) {
       Set<String> flags = e.getCommandLine().getCommandSpec().optionsMap().keySet();

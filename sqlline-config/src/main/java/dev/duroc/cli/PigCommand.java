@@ -32,7 +32,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
-/** {@code duroc} with no subcommand: what {@code pig} does, with its flags and exit statuses. */
+/**
+ * {@code duroc} with no subcommand, which behaves like {@code pig}, with the same flags and exit
+ * statuses.
+ */
 @Command(
     name = "duroc",
     customSynopsis = {
@@ -159,10 +162,10 @@ final class PigCommand extends BaseCommand {
   @SuppressWarnings("UnusedVariable") // Likewise.
   private boolean[] idleSwitches = {};
 
-  /** Takes one quoted text, or as in {@code -e fs -ls /} every word that is left. */
+  /** Consumes one quoted argument or, as in {@code -e fs -ls /}, all the remaining arguments. */
   static final class Statements implements IParameterConsumer {
     @Override
-    @SuppressWarnings("JdkObsolete") // The type is picocli's choice.
+    @SuppressWarnings("JdkObsolete") // picocli dictates the type.
     public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
       if (arguments.isEmpty()) {
         throw new ParameterException(command.commandLine(), "-e needs the statements to run");
@@ -211,7 +214,7 @@ final class PigCommand extends BaseCommand {
         options(console, settings),
         session -> {
           if (path != null) {
-            scripts.add(pigLatin(SourceArgument.read(path, console, session)));
+            scripts.add(requirePigLatin(SourceArgument.read(path, console, session)));
           }
           if (dryRun) {
             console.errors().println("wrote " + String.join(" and ", session.dryRun(scripts)));
@@ -249,10 +252,10 @@ final class PigCommand extends BaseCommand {
       throws IOException {
     Shell shell = Shell.on(session, printer, console.screen());
     if (console.terminal()) {
-      shell.converse(console.home().resolve(".duroc_history"));
+      shell.runInteractive(console.home().resolve(".duroc_history"));
       return 0;
     }
-    return shell.obey(console.in()) ? 0 : PigExitCode.ERROR;
+    return shell.runPiped(console.in()) ? 0 : PigExitCode.ERROR;
   }
 
   private static int runScript(ScriptExecution script, ResultPrinter printer) throws IOException {
@@ -265,8 +268,11 @@ final class PigCommand extends BaseCommand {
     }
   }
 
-  /** Pig tells a program that drives it from a script by its name, or by its first line. */
-  private Source pigLatin(Source source) {
+  /**
+   * Rejects embedded Pig. Pig recognises a host-language program by its file name or its first
+   * line.
+   */
+  private Source requirePigLatin(Source source) {
     if (hostLanguage != null
         || source.name().matches(".*\\.(py|js|groovy|rb)")
         || source
@@ -311,13 +317,14 @@ final class PigCommand extends BaseCommand {
   }
 
   @Override
-  int statusOfMisuse() {
+  int usageErrorStatus() {
     return PigExitCode.BAD_FLAGS;
   }
 
   @Override
   int statusAfter(Diagnostic error) {
-    // This is before any statement has run, where Pig has one status for what it cannot read.
+    // No statement has run yet, and at this point Pig uses one status for anything that it cannot
+    // read.
     boolean unreadable =
         error.code() == ErrorCode.MISSING_FILE
             || error.code() == ErrorCode.IO

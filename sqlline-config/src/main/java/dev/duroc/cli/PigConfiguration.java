@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
-/** The files that Pig reads without being asked to: its properties, and its first statements. */
+/** The files that Pig reads implicitly: its properties and its bootup script. */
 final class PigConfiguration {
   static final String HELP =
       """
@@ -45,9 +45,9 @@ final class PigConfiguration {
   private final Map<String, String> settings = new HashMap<>();
 
   /**
-   * Reads the properties that need no flag.
+   * Reads the default properties, which need no flag.
    *
-   * @param files a session with no settings, through which they are read
+   * @param files a session with no settings, used to read the files
    */
   PigConfiguration(Console console, Session files) throws IOException {
     this.console = console;
@@ -76,7 +76,7 @@ final class PigConfiguration {
     return settings;
   }
 
-  /** Takes {@code key=value}. */
+  /** Sets a property from {@code key=value}. */
   void define(String property) {
     List<String> parts = Splitter.on('=').limit(2).splitToList(property);
     settings.put(parts.get(0), parts.size() > 1 ? parts.get(1) : "");
@@ -95,7 +95,7 @@ final class PigConfiguration {
     loaded.stringPropertyNames().forEach(key -> settings.put(key, loaded.getProperty(key)));
   }
 
-  /** The script that runs before a file or the shell. */
+  /** The script that runs before a script file or the shell. */
   Optional<Source> bootup() {
     String named = settings.get("pig.load.default.statements");
     return named == null ? inHome(".pigbootup") : files.findSource(named);

@@ -3,7 +3,7 @@ package dev.duroc.cli;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.session.ScriptExecution;
 
-/** Pig's exit statuses, which the schedulers that run its scripts tell apart. */
+/** Pig's exit statuses, which the schedulers that run Pig scripts distinguish. */
 final class PigExitCode {
   static final int EVERY_STORE_FAILED = 2;
   static final int SOME_STORES_FAILED = 3;
@@ -11,7 +11,7 @@ final class PigExitCode {
   static final int COMMAND_FAILED = 5;
   static final int ERROR = 6;
   static final int BAD_FLAGS = 7;
-  static final int FAULT = 8;
+  static final int INTERNAL_ERROR = 8;
 
   private PigExitCode() {}
 
@@ -25,7 +25,7 @@ final class PigExitCode {
   static int after(Diagnostic error) {
     return switch (error.code()) {
       case UNDEFINED_PARAMETER, COMMAND_FAILED -> COMMAND_FAILED;
-      case INTERNAL, OUT_OF_MEMORY -> FAULT;
+      case INTERNAL, OUT_OF_MEMORY -> INTERNAL_ERROR;
       default -> ERROR;
     };
   }

@@ -38,7 +38,7 @@ final class PlayCommand extends BaseCommand {
         requireNonNull(spec).commandLine().getParseResult().hasMatchedOption("--data");
     SessionOptions given = hasData ? options(console, Map.of()) : null;
     if (given != null) {
-      // A folder that is not there is an error now, and not on the page.
+      // Report a missing folder now, rather than later on the page.
       Session.open(given).close();
     }
     Playground playground = new Playground(console.host(), given, port);

@@ -40,8 +40,8 @@ import picocli.CommandLine.Spec;
       "  duroc serve --data farm --host 0.0.0.0 --keystore server.p12 --users users.txt"
     })
 final class ServeCommand extends BaseCommand {
-  private static final int AVATICAS_PORT = 8765;
-  private static final int LARGEST_REQUEST = 1024;
+  private static final int DEFAULT_PORT = 8765;
+  private static final int MAX_REQUEST_MEGABYTES = 1024;
 
   @Option(
       names = "--host",
@@ -53,7 +53,7 @@ final class ServeCommand extends BaseCommand {
       names = "--port",
       paramLabel = "N",
       description = "By default 8765; 0 takes any that is free.")
-  private int port = AVATICAS_PORT;
+  private int port = DEFAULT_PORT;
 
   @Option(names = "--allow-write", description = "Lets clients write in the data directory.")
   private boolean allowWrite;
@@ -152,36 +152,39 @@ final class ServeCommand extends BaseCommand {
       out.println("User:     duroc, or any other name");
       out.println("Password: " + (given.isEmpty() ? password : "that of DUROC_PASSWORD"));
     }
-    // Only a signal ends it.
+    // Only a signal stops the server.
     Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
     return 0;
   }
 
-  /** Java would exit with the signal's number, which a service manager takes for a failure. */
+  /**
+   * Stops the server with status 0. Java would exit with the signal's number, which a service
+   * manager treats as a failure.
+   */
   private static void stop(Server server) {
     server.close();
     Runtime.getRuntime().halt(0);
   }
 
   private ServerLimits limits() {
-    int most = within("--max-queries", queries, Integer.MAX_VALUE);
+    int max = checkRange("--max-queries", queries, Integer.MAX_VALUE);
     int heap = (int) (Runtime.getRuntime().maxMemory() >> 20);
     return new ServerLimits(
-        within("--max-connections", connections, Integer.MAX_VALUE),
-        most,
+        checkRange("--max-connections", connections, Integer.MAX_VALUE),
+        max,
         queryMegabytes == null
-            ? ServerLimits.memoryForEachOf(most)
-            : (long) within("--query-memory", queryMegabytes, heap) << 20,
-        within("--max-request", requestMegabytes, LARGEST_REQUEST) << 20,
+            ? ServerLimits.defaultQueryMemory(max)
+            : (long) checkRange("--query-memory", queryMegabytes, heap) << 20,
+        checkRange("--max-request", requestMegabytes, MAX_REQUEST_MEGABYTES) << 20,
         ServerLimits.QUEUE_TIME,
-        Duration.ofSeconds(within("--query-timeout", querySeconds, Integer.MAX_VALUE)),
-        Duration.ofSeconds(within("--idle-timeout", idleSeconds, Integer.MAX_VALUE)));
+        Duration.ofSeconds(checkRange("--query-timeout", querySeconds, Integer.MAX_VALUE)),
+        Duration.ofSeconds(checkRange("--idle-timeout", idleSeconds, Integer.MAX_VALUE)));
   }
 
-  private static int within(String flag, int value, int most) {
-    if (value < 1 || value > most) {
+  private static int checkRange(String flag, int value, int max) {
+    if (value < 1 || value > max) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + flag + "` cannot be " + value)
-          .fix("give it a number from 1 to " + most)
+          .fix("give it a number from 1 to " + max)
           .toException();
     }
     return value;
@@ -190,19 +193,22 @@ final class ServeCommand extends BaseCommand {
   private static LoginAuthenticator readUsers(String file, SessionOptions sessions)
       throws IOException {
     try (Session files = Session.open(SessionOptions.of(sessions.host(), null, TrustLevel.FULL))) {
-      return LoginAuthenticator.read(files.readSource(secret(file, sessions).toString()));
+      return LoginAuthenticator.read(files.readSource(secretFile(file, sessions).toString()));
     }
   }
 
   private static ListenAddress.Keystore key(String file, SessionOptions sessions)
       throws IOException {
     return new ListenAddress.Keystore(
-        secret(file, sessions),
+        secretFile(file, sessions),
         sessions.host().environment().getOrDefault("DUROC_KEYSTORE_PASSWORD", ""));
   }
 
-  /** A file that clients must not be able to read. */
-  private static Path secret(String written, SessionOptions sessions) throws IOException {
+  /**
+   * Resolves a file that clients must not be able to read, and fails if it is in the data
+   * directory.
+   */
+  private static Path secretFile(String written, SessionOptions sessions) throws IOException {
     Path file = sessions.host().directory().resolve(written).toFile().getCanonicalFile().toPath();
     String data = requireNonNull(sessions.data()).replaceFirst("^file:", "");
     if (file.startsWith(sessions.host().directory().resolve(data).toFile().getCanonicalPath())) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The text that a subcommand works on: a file, standard input or the command line itself. */
+/** The source that a subcommand works on: a file, standard input or the command line itself. */
 final class SourceArgument {
   @Parameters(
       arity = "0..1",

@@ -3,7 +3,7 @@ package dev.duroc.cli;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The words that may follow {@code duroc}. With none of them, it is a {@link PigCommand}. */
+/** The subcommands of {@code duroc}. Without one, it runs a {@link PigCommand}. */
 enum Subcommand {
   RUN,
   TRANSLATE,
@@ -24,7 +24,7 @@ enum Subcommand {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  BaseCommand newAction() {
+  BaseCommand newCommand() {
     return switch (this) {
       case RUN -> new RunCommand();
       case TRANSLATE -> new TranslateCommand();

@@ -39,7 +39,7 @@ final class TranslateCommand extends BaseCommand {
       description = "Stores the rows in OUT, and does not show them.")
   private @Nullable String store;
 
-  @Option(names = "--no-comments", description = "Gives the bare script.")
+  @Option(names = "--no-comments", description = "Omits the comments.")
   private boolean bare;
 
   @Mixin private SourceArgument source = new SourceArgument();

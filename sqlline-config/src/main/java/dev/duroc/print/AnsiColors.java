@@ -7,7 +7,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The colours of messages, which are left out where the screen has none. */
+/** The colours of messages, which are omitted if the terminal does not support colour. */
 enum AnsiColors {
   BOLD("1"),
   FAINT("2"),
@@ -31,7 +31,10 @@ enum AnsiColors {
         : text;
   }
 
-  /** Colours a diagnostic as compilers do: its kind and its carets stand out from its margin. */
+  /**
+   * Colours a diagnostic as compilers do, so that its severity and its carets stand out from the
+   * margin.
+   */
   static String diagnostic(TerminalOutput terminal, Diagnostic diagnostic) {
     AnsiColors accent = diagnostic.isWarning() ? YELLOW : RED;
     return diagnostic

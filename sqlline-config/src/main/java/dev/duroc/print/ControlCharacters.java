@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.output.WriterOutputStream;
 
 /**
- * Shows control characters as escapes, so that data can neither break a box nor drive a terminal.
+ * Escapes control characters, so that data can neither break a table's layout nor control a
+ * terminal.
  */
 public final class ControlCharacters {
   private static final Pattern ANY = Pattern.compile("\\p{Cc}");
@@ -19,12 +20,12 @@ public final class ControlCharacters {
 
   private ControlCharacters() {}
 
-  /** The text on one line, with no control character left in it. */
+  /** The text on one line, with every control character escaped. */
   public static String escaped(String text) {
     return escape(ANY, text);
   }
 
-  /** A stream of UTF-8 that lets through only tabs and the ends of lines. */
+  /** Wraps a UTF-8 stream so that all control characters but tabs and line endings are escaped. */
   static OutputStream escapedIn(OutputStream terminal) {
     try {
       return WriterOutputStream.builder()
@@ -53,7 +54,7 @@ public final class ControlCharacters {
   private static final class Escaper extends Writer {
     private final OutputStream terminal;
 
-    /** A carriage return at the end of a block, which a line feed may yet follow. */
+    /** A carriage return at the end of a block, held back in case a line feed follows. */
     private String held = "";
 
     Escaper(OutputStream terminal) {

@@ -13,7 +13,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** {@link OutputFormat#CSV} and {@link OutputFormat#TSV}. */
+/** Writes rows as {@link OutputFormat#CSV} or {@link OutputFormat#TSV}. */
 enum DelimitedFormatter {
   CSV(',', CharMatcher.anyOf(",\"\r\n")),
   TSV('\t', CharMatcher.anyOf("\t\r\n"));
@@ -28,13 +28,17 @@ enum DelimitedFormatter {
     this.needsQuotes = needsQuotes;
   }
 
-  /** Passes the names, and the values that may be a user's text, through {@code guard}. */
-  void write(RowsResult table, boolean header, UnaryOperator<String> guard, Writer out)
+  /**
+   * Writes a result, passing the column names and the values that may be strings through {@code
+   * escaper}.
+   */
+  void write(RowsResult table, boolean header, UnaryOperator<String> escaper, Writer out)
       throws IOException {
-    // The first row comes before the header, so that a query that fails at once prints nothing.
+    // Read the first row before writing the header, so that a query that fails immediately prints
+    // nothing.
     Object[] row = table.next();
     if (header && table.origin() != RowsResult.Origin.SCHEMALESS_DUMP) {
-      writeLine(CellText.names(table), column -> true, guard, out);
+      writeLine(CellText.names(table), column -> true, escaper, out);
     }
     IntPredicate isText =
         table.origin() == RowsResult.Origin.SCHEMALESS_DUMP
@@ -43,12 +47,12 @@ enum DelimitedFormatter {
                 SqlTypeUtil.isCharacter(table.columns().get(column).type())
                     || table.columns().get(column).type().getSqlTypeName() == SqlTypeName.ANY;
     for (; row != null; row = table.next()) {
-      writeLine(CellText.spread(table, row), isText, guard, out);
+      writeLine(CellText.spread(table, row), isText, escaper, out);
     }
   }
 
   private void writeLine(
-      List<@Nullable String> cells, IntPredicate isText, UnaryOperator<String> guard, Writer out)
+      List<@Nullable String> cells, IntPredicate isText, UnaryOperator<String> escaper, Writer out)
       throws IOException {
     for (int i = 0; i < cells.size(); i++) {
       if (i > 0) {
@@ -56,7 +60,7 @@ enum DelimitedFormatter {
       }
       String cell = cells.get(i);
       if (cell != null) {
-        cell = isText.test(i) ? guard.apply(cell) : cell;
+        cell = isText.test(i) ? escaper.apply(cell) : cell;
         boolean quoted = needsQuotes.matchesAnyOf(cell) || (this == CSV && cell.isEmpty());
         out.write(quoted ? Quoting.csvField(cell) : cell);
       }

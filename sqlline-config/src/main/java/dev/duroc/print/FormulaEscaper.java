@@ -4,34 +4,36 @@ import dev.duroc.diagnostic.Diagnostic;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Marks as text, with a leading apostrophe, the cells that a spreadsheet would run as formulas. */
+/** Escapes the cells that a spreadsheet would run as formulas, by prefixing an apostrophe. */
 final class FormulaEscaper {
-  /** Text that looks marked already is marked again, so that taking one mark off restores it. */
+  /**
+   * Text that already looks escaped is escaped again, so that removing one apostrophe restores it.
+   */
   private static final Pattern FORMULA = Pattern.compile("'*+\\s*+[-+=@].", Pattern.DOTALL);
 
   private static final Pattern NUMBER =
       Pattern.compile("\\s*+[-+](\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?\\s*+");
 
-  private long marked;
+  private long escapedCount;
 
-  /** The cell as it should be written. */
-  String guard(String cell) {
+  /** Returns the cell, escaped if necessary. */
+  String escape(String cell) {
     if (cell.isEmpty()
         || Character.isLetterOrDigit(cell.charAt(0))
         || !FORMULA.matcher(cell).lookingAt()
         || NUMBER.matcher(cell).matches()) {
       return cell;
     }
-    marked++;
+    escapedCount++;
     return "'" + cell;
   }
 
   Optional<Diagnostic> warning() {
-    return marked == 0
+    return escapedCount == 0
         ? Optional.empty()
         : Optional.of(
             Diagnostic.warning(
-                    (marked == 1 ? "1 value was" : marked + " values were")
+                    (escapedCount == 1 ? "1 value was" : escapedCount + " values were")
                         + " written with a `'` in front")
                 .because(
                     "a spreadsheet runs text that starts with `=`, `+`, `-` or `@` as a formula")

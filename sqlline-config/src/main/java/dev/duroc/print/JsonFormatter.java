@@ -18,7 +18,10 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
-/** {@link OutputFormat#JSON}. A bag is an array, and so is a tuple whose fields have no names. */
+/**
+ * Writes rows as {@link OutputFormat#JSON}. A bag is an array, and so is a tuple whose fields have
+ * no names.
+ */
 final class JsonFormatter {
   private final JsonGenerator json;
 
@@ -34,20 +37,20 @@ final class JsonFormatter {
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .rootValueSeparator("")
             .build();
-    // Two columns of one name would be one key to most readers.
+    // Most JSON parsers would merge two columns with the same name into one key.
     List<String> keys =
         SqlValidatorUtil.uniquify(table.columns().stream().map(ResultColumn::name).toList(), true);
     List<RelDataType> types = table.columns().stream().map(ResultColumn::type).toList();
     Object[] row = table.next();
     try (JsonGenerator json = factory.createGenerator(out)) {
-      JsonFormatter layout = new JsonFormatter(json);
+      JsonFormatter formatter = new JsonFormatter(json);
       json.writeRaw('[');
       for (String separator = "\n"; row != null; row = table.next(), separator = ",\n") {
         json.writeRaw(separator);
         if (table.origin() == RowsResult.Origin.SCHEMALESS_DUMP) {
-          layout.writeValue(row[0], null);
+          formatter.writeValue(row[0], null);
         } else {
-          layout.writeObject(new Tuple(row), keys, types);
+          formatter.writeObject(new Tuple(row), keys, types);
         }
       }
       json.writeRaw("\n]\n");

@@ -1,8 +1,8 @@
 package dev.duroc.print;
 
-/** The ways to print rows. */
+/** The formats in which rows can be printed. */
 public enum OutputFormat {
-  /** A box with aligned columns, for people. */
+  /** A bordered table with aligned columns, for people to read. */
   TABLE,
   /**
    * RFC 4180, safe to open in a spreadsheet. NULL is an empty field, and the empty string is {@code
@@ -13,6 +13,6 @@ public enum OutputFormat {
   TSV,
   /** An array with an object for each row. */
   JSON,
-  /** One tuple to a line, as Pig's DUMP prints them. */
+  /** One tuple per line, as Pig's DUMP prints them. */
   PIG
 }

@@ -39,7 +39,10 @@ public final class ProgressBar implements AutoCloseable {
         PERIOD.toMillis());
   }
 
-  /** Starts a bar. Null, which try-with-resources takes, if the screen has no place for one. */
+  /**
+   * Starts a progress bar. Returns null, which try-with-resources accepts, if the terminal has no
+   * status line.
+   */
   public static @Nullable ProgressBar on(
       TerminalOutput terminal, Supplier<Optional<Progress>> progress) {
     return terminal.hasStatusLine() ? new ProgressBar(terminal, progress) : null;
@@ -63,10 +66,10 @@ public final class ProgressBar implements AutoCloseable {
         + "%"
         + amount(now.bytes(), List.of(" B", " kB", " MB", " GB", " TB"))
         + amount(now.rows(), List.of(" rows", "k rows", "M rows", "G rows"))
-        + now.left().map(left -> "  " + time(left) + " left").orElse("");
+        + now.remaining().map(left -> "  " + time(left) + " left").orElse("");
   }
 
-  /** A count in at most three digits of the unit that suits it, and nothing for none. */
+  /** Formats a count with at most three digits and a suitable unit. Zero gives an empty string. */
   private static String amount(long count, List<String> units) {
     double scaled = (double) count;
     int unit = 0;

@@ -24,13 +24,13 @@ public final class ResultPrinter {
   private final boolean verbose;
   private final boolean verbatim;
 
-  /** The width that tables must fit, or 0 if they are printed whole. */
+  /** The width that tables must fit, or 0 if they are printed in full. */
   private final int width;
 
   /**
-   * Prints to the screen's streams, and leaves them open.
+   * Creates a printer that writes to the terminal's streams and never closes them.
    *
-   * @param verbose whether a fault in Duroc comes with its stack trace
+   * @param verbose whether an internal error is printed with its stack trace
    */
   public ResultPrinter(TerminalOutput terminal, boolean verbose) {
     this(terminal, verbose, /* verbatim= */ false, /* width= */ 0);
@@ -44,23 +44,25 @@ public final class ResultPrinter {
     this.width = width;
   }
 
-  /** A printer whose CSV keeps even the text that a spreadsheet would take for a formula. */
+  /**
+   * Returns a printer whose CSV does not escape text that a spreadsheet would treat as a formula.
+   */
   public ResultPrinter verbatim() {
     return new ResultPrinter(terminal, verbose, /* verbatim= */ true, width);
   }
 
   /**
-   * A printer that shows a {@link TruncatedTable} of each query's rows, on a screen so many cells
-   * wide.
+   * Returns a printer that shows each query's rows as a {@link TruncatedTable}, on a screen {@code
+   * screenWidth} columns wide.
    */
   public ResultPrinter fitting(int screenWidth) {
     return new ResultPrinter(terminal, verbose, verbatim, screenWidth);
   }
 
   /**
-   * Runs a script to its end, and prints each result as it is produced.
+   * Runs a script to completion, and prints each result as it is produced.
    *
-   * @param format null for a table from a query, and tuples from a DUMP
+   * @param format null for the default: a table for a query, and tuples for a DUMP
    */
   public void printAll(ScriptExecution script, @Nullable OutputFormat format, boolean header)
       throws IOException {
@@ -79,7 +81,7 @@ public final class ResultPrinter {
     }
   }
 
-  /** Prints one result, in a format as {@link #printAll} takes it. */
+  /** Prints one result; {@code format} is as for {@link #printAll}. */
   public void print(Result result, @Nullable OutputFormat format, boolean header)
       throws IOException {
     if (result instanceof TextResult text) {
@@ -88,16 +90,16 @@ public final class ResultPrinter {
       return;
     }
     RowsResult table = (RowsResult) result;
-    OutputFormat usual =
+    OutputFormat defaultFormat =
         table.origin() == RowsResult.Origin.QUERY ? OutputFormat.TABLE : OutputFormat.PIG;
     Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
-    FormulaEscaper printer = new FormulaEscaper();
+    FormulaEscaper escaper = new FormulaEscaper();
     try {
-      switch (requireNonNullElse(format, usual)) {
+      switch (requireNonNullElse(format, defaultFormat)) {
         case TABLE -> printBox(table, header, writer);
         case CSV ->
             DelimitedFormatter.CSV.write(
-                table, header, verbatim ? identity() : printer::guard, writer);
+                table, header, verbatim ? identity() : escaper::escape, writer);
         case TSV -> DelimitedFormatter.TSV.write(table, header, identity(), writer);
         case JSON -> JsonFormatter.write(table, writer);
         case PIG -> TupleFormatter.write(table, writer);
@@ -105,14 +107,14 @@ public final class ResultPrinter {
     } finally {
       writer.flush();
     }
-    printer.warning().ifPresent(warning -> report(warning.toException()));
+    escaper.warning().ifPresent(warning -> report(warning.toException()));
   }
 
   private void printBox(RowsResult table, boolean header, Writer writer) throws IOException {
     if (width > 0 && table.isComputed()) {
       String summary = TruncatedTable.write(table, header, width, writer);
       writer.flush();
-      terminal.printPainted(AnsiColors.FAINT.on(terminal, summary));
+      terminal.printColoured(AnsiColors.FAINT.on(terminal, summary));
     } else {
       TableFormatter.write(table, header, writer);
     }
@@ -124,7 +126,7 @@ public final class ResultPrinter {
   }
 
   public void report(DurocException failure) {
-    terminal.printPainted(AnsiColors.diagnostic(terminal, failure.diagnostic()));
+    terminal.printColoured(AnsiColors.diagnostic(terminal, failure.diagnostic()));
     if (verbose && failure.getCause() != null) {
       failure.getCause().printStackTrace(terminal.errors());
     }

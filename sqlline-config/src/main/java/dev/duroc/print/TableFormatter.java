@@ -16,7 +16,8 @@ import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@link OutputFormat#TABLE}. Rows stream: the first ones set the widths, and nothing is ever cut.
+ * Writes rows as {@link OutputFormat#TABLE}. Rows stream: the first ones determine the column
+ * widths, and nothing is ever truncated.
  */
 final class TableFormatter {
   private static final int ROWS_MEASURED = 1000;
@@ -39,7 +40,7 @@ final class TableFormatter {
     return widths;
   }
 
-  /** Writes cells that are ready to be {@link #shown}. */
+  /** Writes cells that have already been prepared by {@link #displayCells}. */
   static void write(
       List<ResultColumn> columns, List<List<String>> lines, boolean header, Writer out)
       throws IOException {
@@ -63,16 +64,16 @@ final class TableFormatter {
   private static void writeBox(RowsResult table, boolean header, Writer out) throws IOException {
     List<List<String>> first = new ArrayList<>();
     if (header) {
-      first.add(shown(CellText.names(table)));
+      first.add(displayCells(CellText.names(table)));
     }
     Object[] row = table.next();
     for (; row != null && first.size() < ROWS_MEASURED; row = table.next()) {
-      first.add(shown(CellText.of(table, row)));
+      first.add(displayCells(CellText.of(table, row)));
     }
     TableFormatter box = new TableFormatter(table.columns(), first, out);
     box.writeTop(first, header);
     for (; row != null; row = table.next()) {
-      box.writeRow(shown(CellText.of(table, row)));
+      box.writeRow(displayCells(CellText.of(table, row)));
     }
     box.writeRule("└", "┴", "┘");
   }
@@ -104,7 +105,7 @@ final class TableFormatter {
     out.write("│\n");
   }
 
-  static List<String> shown(List<@Nullable String> cells) {
+  static List<String> displayCells(List<@Nullable String> cells) {
     List<String> shown = new ArrayList<>(cells.size());
     cells.forEach(cell -> shown.add(cell == null ? "NULL" : ControlCharacters.escaped(cell)));
     return shown;

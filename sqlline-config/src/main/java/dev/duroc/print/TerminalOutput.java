@@ -10,15 +10,15 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * Standard output and standard error, either of which may be a terminal. All that is written to a
- * terminal has its control characters shown as escapes, and never collides with the status line.
- * Pipes and files get the very bytes.
+ * Standard output and standard error, either of which may be a terminal. Output to a terminal has
+ * its control characters escaped, and never collides with the status line. Pipes and files receive
+ * the bytes unchanged.
  */
 public final class TerminalOutput {
-  /** Where a stream leads. */
+  /** What a stream is connected to. */
   public enum Sink {
     TERMINAL,
-    /** Another program, which may well write to the terminal in its turn. */
+    /** Another program, which may itself write to the terminal. */
     PIPE,
     FILE
   }
@@ -27,7 +27,10 @@ public final class TerminalOutput {
   private static final String NO_WRAP = "\033[?7l";
   private static final String WRAP = "\033[?7h";
 
-  /** Rows that keep coming are sign enough of progress. */
+  /**
+   * How long output must pause before the status line appears, since streaming rows already show
+   * progress.
+   */
   private static final Duration QUIET = Duration.ofMillis(700);
 
   private final OutputStream rawOut;
@@ -50,14 +53,12 @@ public final class TerminalOutput {
     rawErrors = errors;
     hasStatusLine = errorSink == Sink.TERMINAL && !"dumb".equals(environment.get("TERM"));
     coloured = hasStatusLine && environment.getOrDefault("NO_COLOR", "").isEmpty();
-    this.out = guarded(out, outSink);
+    this.out = wrap(out, outSink);
     this.errors =
-        errorSink == Sink.TERMINAL
-            ? new PrintStream(guarded(errors, errorSink), true, UTF_8)
-            : errors;
+        errorSink == Sink.TERMINAL ? new PrintStream(wrap(errors, errorSink), true, UTF_8) : errors;
   }
 
-  /** Streams that nobody is watching. */
+  /** Output that is not connected to a terminal. */
   public static TerminalOutput none(OutputStream out, PrintStream errors) {
     return new TerminalOutput(out, Sink.FILE, errors, Sink.FILE, Map.of());
   }
@@ -78,14 +79,17 @@ public final class TerminalOutput {
     return hasStatusLine;
   }
 
-  /** Writes lines to standard error as they are, so they must hold no controls but our colours. */
-  synchronized void printPainted(String lines) {
+  /**
+   * Writes lines to standard error without escaping, so they must contain no control characters but
+   * Duroc's own colours.
+   */
+  synchronized void printColoured(String lines) {
     hideStatus();
     endLine();
     rawErrors.println(lines);
   }
 
-  /** Standard output with no guard, for control characters that are Duroc's own. */
+  /** Standard output without escaping, for Duroc's own control characters. */
   OutputStream rawOut() {
     return rawOut;
   }
@@ -107,12 +111,12 @@ public final class TerminalOutput {
     }
   }
 
-  /** Says that the terminal has shown a key, such as Ctrl-C, where the status line would be. */
+  /** Records that the terminal has echoed a key, such as Ctrl-C, on the status line. */
   public synchronized void noteEcho() {
     statusShown = hasStatusLine && !midLine;
   }
 
-  /** Ends a line that {@code cat} left open, so that a prompt does not start in it. */
+  /** Ends a line that {@code cat} left unterminated, so that the prompt starts on a new line. */
   public synchronized void endLine() {
     if (midLine) {
       rawErrors.println();
@@ -120,16 +124,17 @@ public final class TerminalOutput {
     }
   }
 
-  private OutputStream guarded(OutputStream stream, Sink sink) {
-    OutputStream shared = hasStatusLine && sink != Sink.FILE ? new Shared(stream, sink) : stream;
+  private OutputStream wrap(OutputStream stream, Sink sink) {
+    OutputStream shared =
+        hasStatusLine && sink != Sink.FILE ? new StatusAwareStream(stream, sink) : stream;
     return sink == Sink.TERMINAL ? ControlCharacters.escapedIn(shared) : shared;
   }
 
-  /** A stream whose text may appear where the status line is. */
-  private final class Shared extends FilterOutputStream {
+  /** A stream that shares the terminal with the status line, and hides that line before writing. */
+  private final class StatusAwareStream extends FilterOutputStream {
     private final Sink sink;
 
-    Shared(OutputStream stream, Sink sink) {
+    StatusAwareStream(OutputStream stream, Sink sink) {
       super(stream);
       this.sink = sink;
     }

@@ -14,23 +14,29 @@ import java.util.stream.IntStream;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
-/** A table that fits a screen: its first and last rows, with its longest values cut short. */
+/**
+ * A table truncated to fit the screen: only its first and last rows, with the longest values
+ * shortened.
+ */
 final class TruncatedTable {
   private static final int ROWS_AT_EACH_END = 20;
-  private static final int NARROWEST_COLUMN = 10;
+  private static final int MIN_COLUMN_WIDTH = 10;
 
   private final List<List<String>> lines = new ArrayList<>();
   private long count;
-  private boolean cut;
+  private boolean valuesTruncated;
 
   private TruncatedTable() {}
 
-  /** Returns a line that counts the rows, and says if anything was left out. */
+  /**
+   * Writes the table, and returns a summary line with the row count and whether anything was
+   * omitted.
+   */
   static String write(RowsResult table, boolean header, int screenWidth, Writer out)
       throws IOException {
     TruncatedTable preview = new TruncatedTable();
     if (header) {
-      preview.lines.add(TableFormatter.shown(CellText.names(table)));
+      preview.lines.add(TableFormatter.displayCells(CellText.names(table)));
     }
     preview.read(table);
     preview.narrow(table, screenWidth);
@@ -42,7 +48,7 @@ final class TruncatedTable {
     Queue<@Nullable Object[]> last = EvictingQueue.create(ROWS_AT_EACH_END);
     for (Object[] row = table.next(); row != null; row = table.next()) {
       if (count++ < ROWS_AT_EACH_END) {
-        lines.add(TableFormatter.shown(CellText.of(table, row)));
+        lines.add(TableFormatter.displayCells(CellText.of(table, row)));
       } else {
         last.add(row);
       }
@@ -50,18 +56,18 @@ final class TruncatedTable {
     if (skipsRows()) {
       lines.add(new ArrayList<>(Collections.nCopies(table.columns().size(), "⋮")));
     }
-    last.forEach(row -> lines.add(TableFormatter.shown(CellText.of(table, row))));
+    last.forEach(row -> lines.add(TableFormatter.displayCells(CellText.of(table, row))));
   }
 
-  /** Finds the greatest width that lets the box fit, and cuts the texts that are wider. */
+  /** Finds the greatest column width at which the table fits, and truncates wider values. */
   private void narrow(RowsResult table, int screenWidth) {
     int[] widths = TableFormatter.widths(table.columns().size(), lines);
     int limit = screenWidth;
-    while (limit > NARROWEST_COLUMN && boxWidth(widths, limit) > screenWidth) {
+    while (limit > MIN_COLUMN_WIDTH && boxWidth(widths, limit) > screenWidth) {
       limit--;
     }
     if (boxWidth(widths, limit) > screenWidth) {
-      // The lines will wrap whatever is done, so they may as well be whole.
+      // The lines will wrap anyway, so leave the values complete.
       return;
     }
     for (List<String> line : lines) {
@@ -69,7 +75,7 @@ final class TruncatedTable {
         AttributedString cell = new AttributedString(line.get(i));
         if (cell.columnLength() > limit) {
           line.set(i, cell.columnSubSequence(0, limit - 1) + "…");
-          cut = true;
+          valuesTruncated = true;
         }
       }
     }
@@ -86,6 +92,6 @@ final class TruncatedTable {
   private String summary() {
     return String.format(Locale.ROOT, count == 1 ? "%d row" : "%,d rows", count)
         + (skipsRows() ? ", " + 2 * ROWS_AT_EACH_END + " shown" : "")
-        + (skipsRows() || cut ? " (`!fit off` shows everything)" : "");
+        + (skipsRows() || valuesTruncated ? " (`!fit off` shows everything)" : "");
   }
 }

@@ -9,7 +9,7 @@ import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.io.Writer;
 
-/** {@link OutputFormat#PIG}. */
+/** Writes rows as {@link OutputFormat#PIG}. */
 final class TupleFormatter {
   private TupleFormatter() {}
 

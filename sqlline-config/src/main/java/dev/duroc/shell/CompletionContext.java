@@ -6,11 +6,11 @@ import java.util.List;
 import org.jline.reader.CompletingParsedLine;
 
 /**
- * Where Tab was pressed.
+ * The input around the cursor when Tab was pressed.
  *
- * @param word what has been typed of the name, with any opening quote, or of the last part of the
+ * @param word the typed prefix of the name, with any opening quote, or of the last segment of the
  *     path
- * @param before the tokens of the statement in front of that word
+ * @param before the tokens of the statement that precede that word
  * @param after the tokens from there to the end of the input
  * @param path whether the word is part of a path
  */
@@ -40,7 +40,7 @@ record CompletionContext(
     ShellToken last = statement.get(statement.size() - 1);
     boolean touching = last.end() == cursor;
     boolean quoted = touching && last.kind() == ShellToken.Kind.TEXT && !last.sql() && isOpen(last);
-    if (quoted || (Keywords.BEFORE_PATH.contains(first.capitals()) && first.end() < cursor)) {
+    if (quoted || (Keywords.BEFORE_PATH.contains(first.upperCase()) && first.end() < cursor)) {
       int start = quoted ? last.start() : STARTS_PATH.lastIndexIn(line.substring(0, cursor));
       String name = line.substring(Math.max(start, line.lastIndexOf('/', cursor - 1)) + 1, cursor);
       return new CompletionContext(line, cursor, name, statement, after, true);
@@ -51,7 +51,7 @@ record CompletionContext(
         : new CompletionContext(line, cursor, "", statement, after, false);
   }
 
-  /** A statement can end only at a semicolon or with a line, so only those places are tried. */
+  /** A statement can end only at a semicolon or a line break, so only those positions are tried. */
   private static int startOfLastStatement(String line, List<ShellToken> tokens, int cursor) {
     for (int i = tokens.size(); i > 0; i--) {
       ShellToken previous = tokens.get(i - 1);
@@ -69,22 +69,22 @@ record CompletionContext(
     return text.text().length() == 1 || !text.text().endsWith("'");
   }
 
-  /** Whether a path is in quotes that are yet to be closed. */
+  /** Whether a path is inside an unclosed quote. */
   boolean quoted() {
     return previous(1).kind() == ShellToken.Kind.TEXT && previous(1).end() == cursor;
   }
 
-  /** The part of a path in front of the word. */
+  /** The part of a path that precedes the word. */
   String folder() {
     String head = line.substring(0, cursor - word.length());
     return head.substring((quoted() ? previous(1).start() : STARTS_PATH.lastIndexIn(head)) + 1);
   }
 
-  /** The token so many places in front of the word, or an empty one if there is none. */
-  ShellToken previous(int places) {
-    return places > before.size()
+  /** The token {@code distance} positions before the word, or an empty token if there is none. */
+  ShellToken previous(int distance) {
+    return distance > before.size()
         ? new ShellToken(ShellToken.Kind.SYMBOL, "", 0, false)
-        : before.get(before.size() - places);
+        : before.get(before.size() - distance);
   }
 
   @Override

@@ -14,10 +14,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 
-/** What Tab offers at one place: keywords, aliases, tables, fields, functions or paths. */
+/**
+ * The completion candidates at one position: keywords, aliases, tables, fields, functions or paths.
+ */
 final class Completions {
-  /** Finding a table's columns reads the start of its file, and Tab must stay quick. */
-  private static final int MOST_TABLES_READ = 12;
+  /** Finding a table's columns reads the start of its file, and completion must stay fast. */
+  private static final int MAX_TABLES_READ = 12;
 
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
@@ -40,7 +42,7 @@ final class Completions {
   }
 
   private void collect() {
-    String previous = at.previous(1).capitals();
+    String previous = at.previous(1).upperCase();
     if (at.path()) {
       offerPaths();
     } else if (at.before().isEmpty()) {
@@ -49,16 +51,16 @@ final class Completions {
       FunctionHelp.entries().forEach(function -> offer("functions", function.doc().names(), ""));
     } else if (previous.equals(".")) {
       List<String> own = completionSource.fieldsOf(at.previous(2).name());
-      offerNames("fields", own.isEmpty() ? fieldsInView() : own);
+      offerNames("fields", own.isEmpty() ? fieldsInScope() : own);
     } else if ((sql ? Keywords.BEFORE_TABLE : Keywords.BEFORE_RELATION).contains(previous)) {
       offerRelations(sql || Set.of("DESCRIBE", "EXPLAIN", "ILLUSTRATE").contains(previous));
     } else if (previous.equals("=") && at.before().size() == 2) {
       offerKeywords(Keywords.OPERATORS);
     } else {
-      offerNames("fields", fieldsInView());
+      offerNames("fields", fieldsInScope());
     }
     if (offers.isEmpty() && !at.word().isEmpty() && !at.path() && !at.before().isEmpty()) {
-      offerNames("fields", fieldsInView());
+      offerNames("fields", fieldsInScope());
       offerRelations(sql);
       offerKeywords(Keywords.of(sql));
       offerFunctions();
@@ -95,8 +97,11 @@ final class Completions {
     }
   }
 
-  /** The fields of the relations that the statement names. A SELECT may not have named any yet. */
-  private List<String> fieldsInView() {
+  /**
+   * The fields of the relations that the statement mentions. A SELECT may not have mentioned any
+   * yet.
+   */
+  private List<String> fieldsInScope() {
     List<String> tables = sql ? completionSource.tables() : List.of();
     List<String> relations =
         Stream.concat(completionSource.aliases().stream(), tables.stream()).toList();
@@ -108,18 +113,18 @@ final class Completions {
             .toList();
     return (named.isEmpty() && sql ? relations : named)
         .stream()
-            .limit(MOST_TABLES_READ)
+            .limit(MAX_TABLES_READ)
             .flatMap(relation -> completionSource.fieldsOf(relation).stream())
             .toList();
   }
 
-  /** Someone who types in small letters gets small letters, where the language allows it. */
+  /** Completes in lower case if the user is typing in lower case and the language allows it. */
   private List<String> inTypedCase(Collection<String> words, boolean anyCase) {
-    boolean small = anyCase && at.word().chars().anyMatch(Character::isLowerCase);
-    return words.stream().map(word -> small ? word.toLowerCase(Locale.ROOT) : word).toList();
+    boolean lowerCase = anyCase && at.word().chars().anyMatch(Character::isLowerCase);
+    return words.stream().map(word -> lowerCase ? word.toLowerCase(Locale.ROOT) : word).toList();
   }
 
-  /** SQL needs quotes round a name such as {@code Unit Price} or {@code order}. */
+  /** SQL needs quotes around a name such as {@code Unit Price} or {@code order}. */
   private void offerNames(String group, List<String> names) {
     boolean opened = at.word().startsWith("\"");
     for (String name : names) {

@@ -7,9 +7,9 @@ import com.google.common.collect.Sets;
 import dev.duroc.session.CompletionSource;
 import java.util.Set;
 
-/** The keywords that are coloured and offered, in capitals. */
+/** The keywords to highlight and complete, in upper case. */
 final class Keywords {
-  /** Those that can start a statement. */
+  /** Keywords that can start a statement. */
   static final Set<String> FIRST =
       Sets.union(
           CompletionSource.commands(),
@@ -18,14 +18,14 @@ final class Keywords {
               STORE SPLIT DEFINE IMPORT ASSERT SELECT WITH VALUES CREATE DROP ALTER INSERT UPDATE
               DELETE TRUNCATE SHOW TRANSLATE"""));
 
-  /** Those that can follow {@code alias =}. */
+  /** Keywords that can follow {@code alias =}. */
   static final Set<String> OPERATORS =
       words(
           """
           LOAD FOREACH FILTER GROUP COGROUP ORDER JOIN CROSS UNION DISTINCT LIMIT SAMPLE RANK CUBE
           STREAM SELECT""");
 
-  /** Those that the name of an alias or a table follows. */
+  /** Keywords that are followed by the name of an alias or a table. */
   static final Set<String> BEFORE_RELATION =
       words(
           """
@@ -37,7 +37,10 @@ final class Keywords {
   static final Set<String> BEFORE_PATH =
       words("LS CAT CD CP MV RM RMF MKDIR COPYFROMLOCAL COPYTOLOCAL FS RUN EXEC REGISTER");
 
-  /** The standard has hundreds more, such as NAME and YEAR, which are far more often columns. */
+  /**
+   * SQL keywords. The standard has hundreds more, such as NAME and YEAR, which are far more often
+   * column names.
+   */
   private static final Set<String> SQL =
       words(
           """

@@ -42,8 +42,8 @@ import sqlline.OpenSqlLine;
 import sqlline.PromptHandler;
 
 /**
- * sqlline, connected to a session. Commands that start with {@code !}, and all input for another
- * database, are left to sqlline.
+ * The interactive shell: sqlline, connected to a session. Commands that start with {@code !}, and
+ * all input for another database, are left to sqlline.
  */
 public final class Shell extends OpenSqlLine {
   private static final Pattern EXIT =
@@ -51,13 +51,15 @@ public final class Shell extends OpenSqlLine {
 
   private static final Pattern FIT = Pattern.compile("(?i)\\s*!fit\\s+(on|off)\\s*;?\\s*");
 
-  /** How other shells list the tables. */
+  /** The commands with which other shells list tables. */
   private static final Pattern TABLES = Pattern.compile("\\s*(\\.tables|\\\\dt)\\s*;?\\s*");
 
-  /** Their other commands are refused at once, and do not wait for a semicolon. */
+  /**
+   * Other shells' dot commands, which are rejected immediately instead of waiting for a semicolon.
+   */
   private static final Pattern DOT_COMMAND = Pattern.compile("\\s*\\.[a-z].*\\s*");
 
-  /** Tutorials show their statements behind a prompt, and people copy both. */
+  /** A pasted prompt. Tutorials show their statements after a prompt, and people copy both. */
   private static final Pattern PROMPT = Pattern.compile("(?m)^ *(grunt|duroc|>|\\.\\.\\.)> ?");
 
   private final ResultPrinter printer;
@@ -65,7 +67,7 @@ public final class Shell extends OpenSqlLine {
   private boolean fitsTables = true;
   private boolean savesHistory;
 
-  /** How many lines of piped input came before the entry that is running. */
+  /** The number of lines of piped input before the current entry. */
   private int linesAbove;
 
   private @Nullable Terminal terminal;
@@ -92,8 +94,10 @@ public final class Shell extends OpenSqlLine {
     return shell;
   }
 
-  /** Talks with someone at a terminal until they leave, and keeps what they type in a file. */
-  public void converse(Path history) throws IOException {
+  /**
+   * Runs interactively at a terminal until the user quits, and saves the input in a history file.
+   */
+  public void runInteractive(Path history) throws IOException {
     screen
         .errors()
         .println(
@@ -101,9 +105,10 @@ public final class Shell extends OpenSqlLine {
                 + Version.NUMBER
                 + ". Type Pig Latin or SQL, `help` for help, `quit` to leave.");
     getOpts().setHistoryFile(history.toString());
-    // It may hold a password given to `!connect`. A user with no home goes without.
+    // The history may contain a password given to `!connect`. A user with no home directory gets no
+    // history.
     savesHistory = PrivateFile.prepare(history);
-    // A quote that closes itself spoils what is pasted without brackets.
+    // Auto-paired quotes corrupt text that is pasted without bracketed paste.
     getOpts().set(BuiltInProperty.AUTO_PAIRING, false);
     updatePromptHandler(
         new PromptHandler(this) {
@@ -120,10 +125,11 @@ public final class Shell extends OpenSqlLine {
   }
 
   /**
-   * Runs piped input with no prompts, going on after errors as Grunt does. True if there were none.
+   * Runs piped input without prompts, continuing after errors as Grunt does. Returns true if there
+   * were none.
    */
-  public boolean obey(InputStream input) throws IOException {
-    // With no terminal to ask, sqlline would cut its tables at 80 columns.
+  public boolean runPiped(InputStream input) throws IOException {
+    // With no terminal to query, sqlline would truncate its tables at 80 columns.
     getOpts().set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
     BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
     StringBuilder entry = new StringBuilder();
@@ -156,19 +162,19 @@ public final class Shell extends OpenSqlLine {
     reader.setParser(new ShellParser(this));
     reader.setHighlighter(screen.isColoured() ? new ShellHighlighter() : new DefaultHighlighter());
     reader.setVariable(LineReader.SECONDARY_PROMPT_PATTERN, "  ...> ");
-    Completer sqllines = reader.getCompleter();
+    Completer sqlLineCompleter = reader.getCompleter();
     reader.setCompleter(
         (editor, line, candidates) -> {
           if (line instanceof CompletionContext completionContext) {
             candidates.addAll(
                 Completions.at(completionContext, session().orElseThrow().completionSource()));
           } else {
-            sqllines.complete(editor, line, candidates);
+            sqlLineCompleter.complete(editor, line, candidates);
           }
         });
     reader.setOpt(LineReader.Option.CASE_INSENSITIVE);
     reader.setOpt(LineReader.Option.AUTO_LIST);
-    // A tab that indents a pasted line is not a request.
+    // A tab that indents a pasted line must not trigger completion.
     reader.setOpt(LineReader.Option.INSERT_TAB);
     if (!screen.isColoured()) {
       reader.setVariable(LineReader.COMPLETION_STYLE_STARTING, "");
@@ -228,14 +234,17 @@ public final class Shell extends OpenSqlLine {
     }
   }
 
-  /** Prints as the command line does: DUMP as tuples, and queries as tables. */
+  /**
+   * Runs input directly in the session, and prints results as the command line does: DUMP as
+   * tuples, and queries as tables.
+   */
   private boolean executeInSession(String input) throws IOException {
     ScriptExecution script =
         session()
             .orElseThrow()
             .startInteractive(new Source("input", input, null, linesAbove), printer::report);
 
-    Terminal.SignalHandler usual =
+    Terminal.SignalHandler previousHandler =
         terminal == null ? null : terminal.handle(Terminal.Signal.INT, signal -> interrupt(script));
     try {
       ResultPrinter fitted =
@@ -243,7 +252,7 @@ public final class Shell extends OpenSqlLine {
       fitted.printAll(script, null, getOpts().getShowHeader());
     } finally {
       if (terminal != null) {
-        terminal.handle(Terminal.Signal.INT, usual);
+        terminal.handle(Terminal.Signal.INT, previousHandler);
         screen.endLine();
       }
     }

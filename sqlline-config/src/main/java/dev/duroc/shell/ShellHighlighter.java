@@ -12,23 +12,25 @@ import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
 
-/** Colours the input as it is typed, each statement by the rules of its own language. */
+/** Highlights the input as it is typed, each statement by the rules of its own language. */
 final class ShellHighlighter extends DefaultHighlighter {
   @Override
   public AttributedString highlight(LineReader reader, String input) {
-    // JLine's own marks a selection or a search, and spells out control characters.
+    // JLine's own highlighter marks a selection or a search, and escapes control characters.
     AttributedString plain = super.highlight(reader, input);
     if (!plain.equals(new AttributedString(input))) {
       return plain;
     }
-    AttributedStringBuilder painted = new AttributedStringBuilder();
+    AttributedStringBuilder highlighted = new AttributedStringBuilder();
     boolean first = true;
     for (ShellToken token : ShellToken.in(input)) {
-      String gap = input.substring(painted.length(), token.start());
-      painted.append(gap).append(token.text(), styleOf(token, first || gap.contains("\n"), input));
+      String gap = input.substring(highlighted.length(), token.start());
+      highlighted
+          .append(gap)
+          .append(token.text(), styleOf(token, first || gap.contains("\n"), input));
       first = token.text().equals(";");
     }
-    return painted.append(input.substring(painted.length())).toAttributedString();
+    return highlighted.append(input.substring(highlighted.length())).toAttributedString();
   }
 
   private static AttributedStyle styleOf(ShellToken token, boolean first, String input) {
@@ -38,8 +40,8 @@ final class ShellHighlighter extends DefaultHighlighter {
       case NUMBER -> DEFAULT.foreground(MAGENTA);
       case SYMBOL -> DEFAULT;
       case WORD -> {
-        if (Keywords.of(token.sql()).contains(token.capitals())
-            || (first && Keywords.FIRST.contains(token.capitals()))) {
+        if (Keywords.of(token.sql()).contains(token.upperCase())
+            || (first && Keywords.FIRST.contains(token.upperCase()))) {
           yield DEFAULT.foreground(GREEN);
         } else if (token.text().startsWith("$")) {
           yield DEFAULT.foreground(MAGENTA);

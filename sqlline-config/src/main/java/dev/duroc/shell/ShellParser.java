@@ -5,7 +5,7 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.impl.DefaultParser;
 import sqlline.SqlLineParser;
 
-/** Decides whether Enter runs the input or starts another line of it, and what Tab completes. */
+/** Decides whether Enter runs the input or starts a continuation line, and what Tab completes. */
 final class ShellParser extends SqlLineParser {
   private final Shell shell;
 

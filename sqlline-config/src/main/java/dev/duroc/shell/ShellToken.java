@@ -9,12 +9,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A piece of input that is still being typed, so that a quote or a comment may be open.
+ * A token of input that is still being typed, so a quote or a comment may be unterminated.
  *
- * @param sql whether it stands in a statement of SQL
+ * @param sql whether it is part of a SQL statement
  */
 record ShellToken(Kind kind, String text, int start, boolean sql) {
-  /** Each is the name of a group in {@link #pattern}. */
+  /** Each constant is the name of a group in {@link #pattern}. */
   enum Kind {
     COMMENT,
     TEXT,
@@ -59,12 +59,12 @@ record ShellToken(Kind kind, String text, int start, boolean sql) {
     return start + text.length();
   }
 
-  /** The text, without the quotes that SQL may put round a name. */
+  /** The text, without the quotes that SQL may put around a name. */
   String name() {
     return text.matches("(?s)\".*\"") ? text.substring(1, text.length() - 1) : text;
   }
 
-  String capitals() {
+  String upperCase() {
     return text.toUpperCase(Locale.ROOT);
   }
 }

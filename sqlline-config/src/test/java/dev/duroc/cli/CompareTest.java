@@ -47,7 +47,7 @@ class CompareTest {
           SELECT dno, COUNT(*) FROM emp GROUP BY dno | g = GROUP emp BY dno; r = FOREACH g GENERATE group, COUNT(emp); | this one row | COUNT skips rows
           SELECT COUNT(*) FROM emp | g = GROUP emp ALL; r = FOREACH g GENERATE COUNT_STAR(emp); | empty tables | GROUP ALL of no rows
           SELECT id FROM emp WHERE pay >= 40 | f = FILTER emp BY pay > 40; r = FOREACH f GENERATE id; | this one row | `pay` is exactly 40
-          SELECT city, name FROM dept LEFT JOIN emp USING (dno) | j = JOIN dept BY dno, emp BY dno; r = FOREACH j GENERATE city, name; | this one row | no partner
+          SELECT city, name FROM dept LEFT JOIN emp USING (dno) | j = JOIN dept BY dno, emp BY dno; r = FOREACH j GENERATE city, name; | this one row | no match
           SELECT DISTINCT name FROM emp | r = FOREACH emp GENERATE name; | these 2 rows | lacks a DISTINCT
           SELECT boss FROM emp ORDER BY boss | b = FOREACH emp GENERATE boss; r = ORDER b BY boss; | these 2 rows | Pig sorts null below
           SELECT pay / 4.0 FROM emp | r = FOREACH emp GENERATE pay / 4; | this one row | a fraction is lost
@@ -130,7 +130,7 @@ class CompareTest {
     Files.writeString(folder.resolve("a-secret"), "SELECT city FROM dept");
     Files.writeString(folder.resolve("globs"), "a = LOAD '*'; DUMP a;");
     assertThat(Outcome.of(folder, "compare", "a-secret", "globs").errors())
-        .contains("a file that is no table's")
+        .contains("a file that belongs to no table")
         .doesNotContain("secret");
   }
 

@@ -81,7 +81,7 @@ class FunctionReferenceTest {
     String synonyms = doc.synonyms().stream().map(name -> ", " + code(name)).collect(joining());
     String result = doc.result().equals(FunctionDoc.VARIES) ? "varies" : code(doc.result());
     String example = doc.example().startsWith("* FROM") ? "SELECT " + doc.example() : doc.example();
-    return Stream.of(code(doc.call()) + synonyms, doc.meaning(), code(example), result)
+    return Stream.of(code(doc.call()) + synonyms, doc.description(), code(example), result)
         .map(cell -> cell.replace("|", "\\|"))
         .collect(joining(" | ", "| ", " |\n"));
   }

@@ -6,18 +6,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An expression of SQL in each dialect that has one. In a template, {@code $0} is the first operand
- * and {@code {DOUBLE}} the dialect's name for that type of Pig's. Operands get parentheses where
- * they need them. A template never holds a user's text.
+ * A SQL expression, as a template for each dialect that can express it. In a template, {@code $0}
+ * is the first operand and {@code {DOUBLE}} is the dialect's name for that Pig type. Operands are
+ * parenthesised where necessary. A template never contains a user's text.
  *
- * @param operands the forms that make this one's operands of the arguments, or none if the
- *     arguments are its operands
+ * @param operands the templates that compute this one's operands from the arguments, or empty if
+ *     the arguments are the operands
  */
 public record SqlTemplate(Map<TargetDialect, String> templates, List<SqlTemplate> operands) {
-  /** What no dialect can say. */
+  /** The template of an expression that no dialect can express. */
   public static final SqlTemplate NONE = new SqlTemplate(Map.of(), List.of());
 
-  /** A form that is the same in every dialect, until {@link #in} says otherwise. */
+  /** Returns a template that is the same in every dialect, unless {@link #in} overrides it. */
   public static SqlTemplate of(String template) {
     return NONE.in(template, TargetDialect.values());
   }
@@ -36,8 +36,8 @@ public record SqlTemplate(Map<TargetDialect, String> templates, List<SqlTemplate
     return new SqlTemplate(changed, operands);
   }
 
-  /** This form, of what some others make of the arguments. */
-  public SqlTemplate over(SqlTemplate... inner) {
+  /** Returns this template applied to the results of the {@code inner} templates. */
+  public SqlTemplate withOperands(SqlTemplate... inner) {
     return new SqlTemplate(templates, List.of(inner));
   }
 }

@@ -10,27 +10,30 @@ import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
 import static dev.duroc.builtin.template.TargetDialect.SPARK;
 import static dev.duroc.builtin.template.TargetDialect.TRINO;
 
-/** The forms that several builtins and operators are made of. */
+/** SQL templates that several builtins and operators share. */
 public final class SqlTemplates {
   public static final SqlTemplate FIRST = SqlTemplate.of("$0");
   public static final SqlTemplate SECOND = SqlTemplate.of("$1");
 
-  /** {@code (text, text)}, and null if either is. */
+  /** {@code (text, text)}: the concatenation, or null if either is null. */
   public static final SqlTemplate CONCAT =
       SqlTemplate.of("$0 || $1").in("CONCAT($0, $1)", MYSQL, HIVE);
 
-  /** {@code (text)}: how many characters. */
+  /** {@code (text)}: the number of characters. */
   public static final SqlTemplate LENGTH =
       SqlTemplate.of("LENGTH($0)").in("CHAR_LENGTH($0)", MYSQL);
 
-  /** {@code (text, part)}: where the part first stands, from 1, or else 0. */
+  /**
+   * {@code (text, part)}: the position of the part's first occurrence, counted from 1, or 0 if
+   * there is none.
+   */
   public static final SqlTemplate POSITION =
       SqlTemplate.of("STRPOS($0, $1)")
           .in("INSTR($0, $1)", SPARK, HIVE, MYSQL)
           .in("POSITION($1, $0)", SNOWFLAKE);
 
   /** {@code (text, pattern)}: whether a regular expression matches anywhere. */
-  public static final SqlTemplate FINDS =
+  public static final SqlTemplate REGEX_CONTAINS =
       SqlTemplate.of("REGEXP_LIKE($0, $1)")
           .in("$0 ~ $1", DUROC, POSTGRESQL)
           .in("REGEXP_MATCHES($0, $1)", DUCKDB)
@@ -38,19 +41,19 @@ public final class SqlTemplates {
           .in("REGEXP_CONTAINS($0, $1)", BIGQUERY)
           .in("REGEXP_INSTR($0, $1) > 0", SNOWFLAKE);
 
-  /** {@code (text, pattern, replacement)}, for every match. */
+  /** {@code (text, pattern, replacement)}: the text with every match replaced. */
   public static final SqlTemplate REPLACE_ALL =
       SqlTemplate.of("REGEXP_REPLACE($0, $1, $2)")
           .in("REGEXP_REPLACE($0, $1, $2, 'g')", DUROC, POSTGRESQL, DUCKDB);
 
-  /** {@code (number)}, without its fraction. */
+  /** {@code (number)}: the number without its fractional part. */
   public static final SqlTemplate TRUNCATE =
       SqlTemplate.of("TRUNC($0)")
           .in("TRUNCATE($0)", TRINO)
           .in("TRUNCATE($0, 0)", MYSQL)
           .in("$0", SPARK, HIVE);
 
-  /** {@code (whole number, whole number)}, truncated toward zero. */
+  /** {@code (integer, integer)}: the quotient, truncated toward zero. */
   public static final SqlTemplate QUOTIENT =
       SqlTemplate.of("$0 / $1")
           .in("$0 // $1", DUCKDB)
@@ -94,22 +97,24 @@ public final class SqlTemplates {
 
   private SqlTemplates() {}
 
-  /** The whole number that {@code whole} gives, divided by a constant. */
-  public static SqlTemplate divided(SqlTemplate whole, long divisor) {
-    return divisor == 1 ? whole : QUOTIENT.over(whole, SqlTemplate.of(Long.toString(divisor)));
+  /** Returns a template that divides the integer {@code dividend} by a constant. */
+  public static SqlTemplate divided(SqlTemplate dividend, long divisor) {
+    return divisor == 1
+        ? dividend
+        : QUOTIENT.withOperands(dividend, SqlTemplate.of(Long.toString(divisor)));
   }
 
-  /** {@code (datetime)}: a field that the standard has a name for, as an int. */
+  /** {@code (datetime)}: a field that the SQL standard names, as an int. */
   public static SqlTemplate extract(String field) {
     String plain = "EXTRACT(" + field + " FROM $0)";
     return SqlTemplate.of(plain).in("CAST(" + plain + " AS INTEGER)", DUROC, POSTGRESQL);
   }
 
   /**
-   * {@code (double)}: a function that is an error outside its domain in most of SQL, and NaN in
-   * Pig. MySQL has no NaN, and gives NULL.
+   * {@code (double)}: a call to a function that, outside its domain, fails in most SQL dialects but
+   * returns NaN in Pig. MySQL has no NaN, and returns NULL.
    *
-   * @param outside the branches of a CASE for the numbers outside
+   * @param outside the CASE branches for the numbers outside the domain
    */
   public static SqlTemplate guarded(String outside, String call) {
     return SqlTemplate.of("CASE " + outside + " ELSE " + call + " END").in(call, MYSQL);

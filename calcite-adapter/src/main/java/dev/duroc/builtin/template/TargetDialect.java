@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The kinds of SQL that Pig Latin can be translated into. */
+/** The SQL dialects into which Pig Latin can be translated. */
 public enum TargetDialect {
   DUROC("Duroc"),
   POSTGRESQL("PostgreSQL"),
@@ -25,7 +25,7 @@ public enum TargetDialect {
     this.product = product;
   }
 
-  /** The dialect that a user has named, in any case. */
+  /** Returns the dialect with this name, ignoring case. */
   public static TargetDialect named(String name) {
     for (TargetDialect dialect : values()) {
       if (dialect.name().equalsIgnoreCase(name)) {

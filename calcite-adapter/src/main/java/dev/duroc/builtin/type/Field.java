@@ -3,7 +3,7 @@ package dev.duroc.builtin.type;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** One field of a {@link Schema}. The value of an expression has no name. */
+/** One field of a {@link Schema}. The result of an expression has no name. */
 public record Field(@Nullable String name, PigType type) implements Serializable {
   public static Field unnamed(PigType type) {
     return new Field(null, type);
@@ -13,7 +13,7 @@ public record Field(@Nullable String name, PigType type) implements Serializable
     return new Field(name, newType);
   }
 
-  /** The field as it comes out of a JOIN or a FLATTEN: {@code prefix::name}. */
+  /** Returns the field as a JOIN or a FLATTEN names it: {@code prefix::name}. */
   public Field prefixed(@Nullable String prefix) {
     return name == null || prefix == null ? this : new Field(prefix + "::" + name, type);
   }

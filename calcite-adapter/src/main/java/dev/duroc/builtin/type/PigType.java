@@ -4,10 +4,10 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Pig Latin type. Every type allows null.
+ * A Pig Latin type. Every type is nullable.
  *
- * @param contents the fields of a tuple, or one field for the tuples of a bag or the values of a
- *     map; null for a scalar, and where the contents are not known
+ * @param contents the fields of a tuple, or a single field for the tuples of a bag or the values of
+ *     a map; null for a scalar, or if the contents are unknown
  */
 public record PigType(TypeKind kind, @Nullable Schema contents) implements Serializable {
   public static final PigType BOOLEAN = of(TypeKind.BOOLEAN);
@@ -21,7 +21,7 @@ public record PigType(TypeKind kind, @Nullable Schema contents) implements Seria
   public static final PigType CHARARRAY = of(TypeKind.CHARARRAY);
   public static final PigType BYTEARRAY = of(TypeKind.BYTEARRAY);
 
-  /** The tuple, the bag and the map whose contents are not known. */
+  /** The tuple, bag and map types with unknown contents. */
   public static final PigType TUPLE = of(TypeKind.TUPLE);
 
   public static final PigType BAG = of(TypeKind.BAG);
@@ -31,7 +31,10 @@ public record PigType(TypeKind kind, @Nullable Schema contents) implements Seria
     return new PigType(kind, null);
   }
 
-  /** A tuple of the given fields. With none, as in {@code tuple()}, they are not known. */
+  /**
+   * Returns a tuple type with the given fields. If there are none, as in {@code tuple()}, the
+   * fields are unknown.
+   */
   public static PigType tuple(@Nullable Schema fields) {
     return new PigType(TypeKind.TUPLE, fields == null || fields.size() == 0 ? null : fields);
   }

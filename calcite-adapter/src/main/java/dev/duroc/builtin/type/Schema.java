@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 
-/** The fields of a relation or a tuple. Where Pig knows no schema, there is null in its place. */
+/** The fields of a relation or a tuple. An unknown schema is represented by null. */
 public record Schema(ImmutableList<Field> fields) implements Serializable {
   public static Schema of(Field... fields) {
     return new Schema(ImmutableList.copyOf(fields));
@@ -36,26 +36,26 @@ public record Schema(ImmutableList<Field> fields) implements Serializable {
   }
 
   /**
-   * The positions that {@code name} could mean: the fields called exactly that, or failing those
-   * the fields whose name ends in {@code ::name}.
+   * Returns the positions that {@code name} could refer to: the fields with exactly that name or,
+   * if there are none, the fields whose name ends in {@code ::name}.
    */
   public List<Integer> find(String name) {
     List<Integer> exact = positionsWhere(name::equals);
     return exact.isEmpty() ? positionsWhere(full -> full.endsWith("::" + name)) : exact;
   }
 
-  private List<Integer> positionsWhere(Predicate<String> test) {
+  private List<Integer> positionsWhere(Predicate<String> predicate) {
     List<Integer> positions = new ArrayList<>();
     for (int i = 0; i < size(); i++) {
       String name = get(i).name();
-      if (name != null && test.test(name)) {
+      if (name != null && predicate.test(name)) {
         positions.add(i);
       }
     }
     return positions;
   }
 
-  /** Drops the {@code alias::} from each name that no other field then has. */
+  /** Removes the {@code alias::} prefix from each name that is unique without it. */
   public Schema withoutPrefixes() {
     Multiset<String> bare = HashMultiset.create(Lists.transform(names(), Schema::bare));
     return of(
@@ -71,7 +71,7 @@ public record Schema(ImmutableList<Field> fields) implements Serializable {
     return name.substring(name.lastIndexOf(':') + 1);
   }
 
-  /** The fields as DESCRIBE prints them, without the braces round them. */
+  /** The fields as DESCRIBE prints them, without the enclosing braces. */
   @Override
   public String toString() {
     return fields.stream().map(Field::toString).collect(joining(","));

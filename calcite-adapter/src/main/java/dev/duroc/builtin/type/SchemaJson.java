@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A schema as Pig keeps it in a {@code .pig_schema} file. */
+/** Reads and writes a schema in the JSON format of Pig's {@code .pig_schema} file. */
 public final class SchemaJson {
   public static final String FILE_NAME = ".pig_schema";
 
@@ -91,8 +91,7 @@ public final class SchemaJson {
     int code = field.path("type").asInt(-1);
     TypeKind kind = UNTYPED.contains(code) ? TypeKind.BYTEARRAY : CODES.inverse().get(code);
     if (kind == null) {
-      throw new IllegalArgumentException(
-          "no type of Pig has the code `" + field.path("type") + "`");
+      throw new IllegalArgumentException("no Pig type has the code `" + field.path("type") + "`");
     }
     Schema contents = toSchema(field.path("schema"));
     if (contents == null || !kind.isComplex()) {

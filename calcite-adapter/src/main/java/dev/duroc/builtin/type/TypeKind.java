@@ -2,7 +2,7 @@ package dev.duroc.builtin.type;
 
 import java.util.Locale;
 
-/** A Pig Latin type without its contents. Numbers stand in the order in which they widen. */
+/** A Pig Latin type without its contents. Numeric kinds are declared in widening order. */
 public enum TypeKind {
   BOOLEAN,
   INT,

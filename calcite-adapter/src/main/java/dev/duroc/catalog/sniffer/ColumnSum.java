@@ -3,7 +3,7 @@ package dev.duroc.catalog.sniffer;
 import dev.duroc.sqltype.LocalizedValue;
 import org.jspecify.annotations.Nullable;
 
-/** The sum of one column of one file, in each style of writing numbers, to recognise a total. */
+/** The sum of one column of one file, in each number style, for recognising a total row. */
 final class ColumnSum {
   private double american;
   private double european;
@@ -32,22 +32,22 @@ final class ColumnSum {
     }
   }
 
-  /** How many fields were not empty. */
+  /** The number of non-empty fields. */
   long fields() {
     return fields;
   }
 
-  /** How many numbers other than zero were added. */
+  /** The number of non-zero values that were added. */
   long terms() {
     return terms;
   }
 
-  /** Whether its numbers are like 10, 20, so that the next in the series is also their sum. */
+  /** Whether the values are like 10, 20, where the next in the series is also their sum. */
   boolean isSeries() {
     return terms == 2 && first != 0 && second == 2 * first;
   }
 
-  /** Whether a field is the sum, to within a share of it. */
+  /** Whether a field equals the sum, within a relative tolerance. */
   boolean equalsField(String cell, double tolerance) {
     LocalizedValue total = LocalizedValue.of(cell);
     return isNear(american, number(total.american()), tolerance)
@@ -61,14 +61,14 @@ final class ColumnSum {
         || isNear(european, 2 * number(half.european()), tolerance);
   }
 
-  /** The value of a reading, or 0 if it is no number. */
-  static double number(@Nullable String reading) {
+  /** Parses a normalised field as a number, or returns 0 if it is not one. */
+  static double number(@Nullable String normalised) {
     try {
-      return reading == null
-              || reading.isEmpty()
-              || !Character.isDigit(reading.charAt(reading.length() - 1))
+      return normalised == null
+              || normalised.isEmpty()
+              || !Character.isDigit(normalised.charAt(normalised.length() - 1))
           ? 0
-          : Double.parseDouble(reading);
+          : Double.parseDouble(normalised);
     } catch (NumberFormatException notANumber) {
       return 0;
     }

@@ -3,22 +3,22 @@ package dev.duroc.catalog.sniffer;
 import java.util.List;
 
 /**
- * How a delimited file starts.
+ * Where the table starts in a delimited file, and whether it has a header.
  *
- * @param top which row of the opening is the table's first
- * @param header whether that row holds names
+ * @param tableStart the index in the sample of the table's first row
+ * @param header whether that row holds the column names
  */
-public record CsvLayout(CsvSample sample, int top, boolean header) {
+public record CsvLayout(CsvSample sample, int tableStart, boolean header) {
   public SampledRow first() {
-    return sample.rows().get(top);
+    return sample.rows().get(tableStart);
   }
 
-  /** The names in the header, if there is one, less the empty ones at its end. */
+  /** The names in the header, if there is one, without trailing empty names. */
   public List<String> names() {
-    return header ? first().cells().subList(0, first().filled()) : List.of();
+    return header ? first().cells().subList(0, first().filledWidth()) : List.of();
   }
 
-  /** How many fields a row has. */
+  /** The number of fields in a row. */
   public int width() {
     if (sample.rows().isEmpty()) {
       return 0;
@@ -28,9 +28,10 @@ public record CsvLayout(CsvSample sample, int top, boolean header) {
     return Math.max(sample.usualWidth(), first().size());
   }
 
-  /** Whether the last field is always blank, as it is where a delimiter ends each line. */
+  /** Whether the last field is always blank, as it is when each line ends with a delimiter. */
   public boolean endsBlank() {
     int last = width() - 1;
-    return last > 0 && sample.rows().stream().skip(top).allMatch(row -> row.cell(last).isEmpty());
+    return last > 0
+        && sample.rows().stream().skip(tableStart).allMatch(row -> row.cell(last).isEmpty());
   }
 }

@@ -12,9 +12,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * The first records of a delimited file, cut by the delimiter that suits them best.
+ * The first records of a delimited file, split with the detected dialect: the delimiter that fits
+ * them best.
  *
- * @param linesAbove the lines that were skipped before them
+ * @param linesAbove the number of lines that were skipped before them
  */
 public record CsvSample(TextFile file, CsvDialect dialect, long linesAbove, List<SampledRow> rows) {
   /** The number of fields that most rows have. */
@@ -26,13 +27,16 @@ public record CsvSample(TextFile file, CsvDialect dialect, long linesAbove, List
         .orElse(0);
   }
 
-  /** The rows but for comments, unless there are no others. */
+  /** The rows that are not comments, or all the rows if there are only comments. */
   List<SampledRow> uncommented() {
     List<SampledRow> others = rows.stream().filter(row -> !row.isComment()).toList();
     return others.isEmpty() ? rows : others;
   }
 
-  /** The type that one column has in the rows from {@code from} on, but for totals and remarks. */
+  /**
+   * Infers the type of one column from the rows starting at {@code from}, ignoring totals and
+   * remarks.
+   */
   SqlTypeName type(int column, int from) {
     TypeCandidates candidates = new TypeCandidates();
     int width = usualWidth();
@@ -43,27 +47,34 @@ public record CsvSample(TextFile file, CsvDialect dialect, long linesAbove, List
         .filter(
             row ->
                 !RecordPredicates.mentionsTotal(row.fields())
-                    || TypeInference.isValue(row.cell(column)))
+                    || TypeInference.isTypedValue(row.cell(column)))
         .forEach(row -> candidates.add(row.cell(column), file.name(), row.line()));
     return candidates.type();
   }
 
-  /** Whether its one column would be several, some of values, if spaces separated fields. */
+  /**
+   * Whether splitting the only column at spaces would yield several columns, some of them of typed
+   * values.
+   */
   public boolean looksSpaceSeparated() {
     List<SampledRow> lines = uncommented();
-    if (usualWidth() != 1 || lines.size() < 2 || TypeInference.isValue(type(0, 1))) {
+    if (usualWidth() != 1 || lines.size() < 2 || TypeInference.isTypedValue(type(0, 1))) {
       return false;
     }
-    List<List<String>> cut =
+    List<List<String>> splitLines =
         lines.stream().map(row -> List.of(StringUtils.split(row.cell(0), ' '))).toList();
-    int width = cut.get(0).size();
+    int width = splitLines.get(0).size();
     return width > 1
-        && cut.stream().allMatch(row -> row.size() == width)
+        && splitLines.stream().allMatch(row -> row.size() == width)
         && IntStream.range(0, width)
-            .anyMatch(i -> cut.stream().skip(1).allMatch(row -> TypeInference.isValue(row.get(i))));
+            .anyMatch(
+                i ->
+                    splitLines.stream()
+                        .skip(1)
+                        .allMatch(row -> TypeInference.isTypedValue(row.get(i))));
   }
 
   private static boolean isRemark(SampledRow row) {
-    return RecordPredicates.isRemark(row.fields()) && TypeInference.isWord(row.cell(0));
+    return RecordPredicates.isRemark(row.fields()) && TypeInference.isText(row.cell(0));
   }
 }

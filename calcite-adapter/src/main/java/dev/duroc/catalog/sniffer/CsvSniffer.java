@@ -12,25 +12,27 @@ import java.util.function.IntPredicate;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of one delimited file into a {@link SnifferState}, and finds where they end. */
+/** Samples the rows of one delimited file into a {@link SnifferState}, and finds where they end. */
 public final class CsvSniffer {
-  /** What the quotes of a file do. */
+  /** Whether a file's quotes are consistent. */
   public enum Quotes {
-    SOUND,
+    VALID,
     UNPAIRED,
-    /** They pair up, but round what looks like the end of one row and the start of another. */
+    /**
+     * The quotes pair up, but enclose what looks like the end of one row and the start of another.
+     */
     JOIN_ROWS
   }
 
-  private static final int LONGEST_FOOTER = 8;
+  private static final int MAX_FOOTER_ROWS = 8;
 
-  /** The most characters that two quotes and a line break add to a field. */
-  private static final int ROUND_A_FIELD = 4;
+  /** The maximum number of characters that two quotes and a line break add to a field. */
+  private static final int FIELD_OVERHEAD = 4;
 
   private final SnifferState state;
   private final ReadOptions options;
   private final CsvLayout layout;
-  private final boolean savedByHand;
+  private final boolean handEdited;
   private final boolean onlyFile;
   private final FooterDetector footer;
   private final IntPredicate declaredText;
@@ -39,10 +41,10 @@ public final class CsvSniffer {
   private final int width;
   private final boolean endsBlank;
 
-  /** The latest rows, which are held back since they may turn out to be a footer. */
-  private final Deque<SampledRow> latest = new ArrayDeque<>();
+  /** The most recent rows, which are held back because they may be a footer. */
+  private final Deque<SampledRow> pendingRows = new ArrayDeque<>();
 
-  private Quotes quotes = Quotes.SOUND;
+  private Quotes quotes = Quotes.VALID;
   private @Nullable SampledRow firstRow;
   private long rowsAdded;
   private boolean previousAfterBlank;
@@ -50,21 +52,21 @@ public final class CsvSniffer {
   /**
    * Prepares to read a file.
    *
-   * @param savedByHand whether it may hold more than a header and rows
+   * @param handEdited whether it may hold more than a header and rows
    * @param onlyFile whether the table has no other file
    * @param declaredText the positions at which a word is no surprise, whatever the other rows hold
    */
   public CsvSniffer(
       SnifferState state,
       CsvLayout layout,
-      boolean savedByHand,
+      boolean handEdited,
       boolean onlyFile,
       IntPredicate declaredText) {
     this.declaredText = declaredText;
     this.state = state;
     this.options = state.options();
     this.layout = layout;
-    this.savedByHand = savedByHand;
+    this.handEdited = handEdited;
     this.width = layout.width();
     this.endsBlank = layout.endsBlank();
     this.file = layout.sample().file();
@@ -73,51 +75,54 @@ public final class CsvSniffer {
     this.footer = new FooterDetector(state, width, declaredText);
   }
 
-  /** Says how the file's quotes turned out. A scan reports the line of any other fault. */
+  /**
+   * Sniffs the file and returns the state of its quotes. Any other fault is left for the scan,
+   * which reports its line.
+   */
   public Quotes run() {
     long above = linesAboveTable();
-    long lastLine = RowRange.TO_THE_END;
+    long lastLine = RowRange.END_OF_FILE;
     state.startFile();
     try (CsvRecordReader records = new CsvRecordReader(file.open(above), above, dialect, false)) {
       if (layout.header()) {
         above = skipHeader(records, above);
       }
       lastLine = readRows(records);
-    } catch (CsvRecordReader.BadQuotes e) {
+    } catch (CsvRecordReader.UnpairedQuotesException e) {
       quotes = Quotes.UNPAIRED;
     } catch (IOException e) {
       throw SnifferErrors.unreadable(file.name(), e);
     }
-    state.frame(file, above, lastLine);
+    state.recordRowRange(file, above, lastLine);
     return quotes;
   }
 
   private long linesAboveTable() {
-    if (layout.top() > 0) {
+    if (layout.tableStart() > 0) {
       state.noteOnce("title", SnifferErrors.skippedTitle(layout));
     }
-    return layout.header() || layout.top() > 0
+    return layout.header() || layout.tableStart() > 0
         ? layout.first().line() - 1
         : layout.sample().linesAbove();
   }
 
-  /** Reads the header, and gives {@link RowRange#linesAbove}. */
+  /** Skips the header, and returns the value for {@link RowRange#linesAbove}. */
   private long skipHeader(CsvRecordReader records, long above) throws IOException {
     records.next();
     List<SampledRow> rows = layout.sample().rows();
-    int last = Math.min(layout.top() + headerRows(), rows.size()) - 1;
+    int last = Math.min(layout.tableStart() + headerRows(), rows.size()) - 1;
     while (records.line() < rows.get(last).line() && records.next() != null) {
       // Blank lines may separate the header's rows.
     }
-    return above == 0 && last == layout.top() ? 0 : records.lastLine();
+    return above == 0 && last == layout.tableStart() ? 0 : records.lastLine();
   }
 
   private int headerRows() {
     CsvSample sample = layout.sample();
-    int second = layout.top() + 1;
+    int second = layout.tableStart() + 1;
     if (options.has(ReadOption.HEADER_ROWS)) {
       return options.count(ReadOption.HEADER_ROWS);
-    } else if (!savedByHand || !HeaderDetector.mayContinueHeader(sample, second, declaredText)) {
+    } else if (!handEdited || !HeaderDetector.mayContinueHeader(sample, second, declaredText)) {
       return 1;
     }
     SampledRow row = sample.rows().get(second);
@@ -130,39 +135,41 @@ public final class CsvSniffer {
     return 1;
   }
 
-  /** Gives {@link RowRange#lastLine}. */
+  /** Samples the rows, and returns the value for {@link RowRange#lastLine}. */
   private long readRows(CsvRecordReader records) throws IOException {
     int statedFooter = options.count(ReadOption.SKIP_FOOTER);
     boolean afterBlank = false;
     long end = 0;
     for (List<@Nullable String> fields; (fields = records.next()) != null; ) {
-      if (!state.wantsMore()) {
-        latest.forEach(this::addAboveFooter);
-        return RowRange.TO_THE_END;
+      if (!state.needsMoreRows()) {
+        pendingRows.forEach(this::addAboveFooter);
+        return RowRange.END_OF_FILE;
       }
-      state.spend(
-          fields.stream().mapToLong(field -> StringUtils.length(field) + ROUND_A_FIELD).sum());
+      state.consume(
+          fields.stream().mapToLong(field -> StringUtils.length(field) + FIELD_OVERHEAD).sum());
       if (records.lastLine() > records.line()
           && RecordPredicates.joinsRows(fields, dialect.delimiter(), width)) {
         quotes = Quotes.JOIN_ROWS;
       }
-      boolean blank = RecordPredicates.filled(fields) == 0;
+      boolean blank = RecordPredicates.filledWidth(fields) == 0;
       if (blank && width > 1) {
         state.sawBlank(fields.size());
-      } else if (findsComments() && fields.size() != width && RecordPredicates.isComment(fields)) {
+      } else if (detectsComments()
+          && fields.size() != width
+          && RecordPredicates.isComment(fields)) {
         state.sawComment();
       } else if (!blank) {
-        latest.add(new SampledRow(fields, records.line(), afterBlank));
+        pendingRows.add(new SampledRow(fields, records.line(), afterBlank));
       }
       afterBlank = blank;
       end = records.line();
-      if (latest.size() > Math.max(LONGEST_FOOTER, statedFooter)) {
-        addAboveFooter(latest.remove());
+      if (pendingRows.size() > Math.max(MAX_FOOTER_ROWS, statedFooter)) {
+        addAboveFooter(pendingRows.remove());
       }
     }
-    if (!findsFooter()) {
-      long lastLine = statedFooter == 0 ? RowRange.TO_THE_END : end - statedFooter;
-      latest.stream().filter(row -> row.line() <= lastLine).forEach(this::add);
+    if (!detectsFooter()) {
+      long lastLine = statedFooter == 0 ? RowRange.END_OF_FILE : end - statedFooter;
+      pendingRows.stream().filter(row -> row.line() <= lastLine).forEach(this::add);
       return lastLine;
     }
     return findFooter(end);
@@ -170,16 +177,17 @@ public final class CsvSniffer {
 
   private long findFooter(long end) {
     CsvSample sample = layout.sample();
-    while (!latest.isEmpty()) {
-      SampledRow row = latest.remove();
+    while (!pendingRows.isEmpty()) {
+      SampledRow row = pendingRows.remove();
       boolean setApart = row.afterBlank() && !previousAfterBlank;
-      switch (footer.judge(row, latest, rowsAdded, setApart)) {
+      switch (footer.classify(row, pendingRows, rowsAdded, setApart)) {
         case TOTAL -> {
-          state.noteOnce("total", SnifferErrors.skippedFooter(sample, row, "a total", latest));
+          state.noteOnce("total", SnifferErrors.skippedFooter(sample, row, "a total", pendingRows));
           return row.line() - 1;
         }
         case REMARK -> {
-          state.noteOnce("remark", SnifferErrors.skippedFooter(sample, row, "a remark", latest));
+          state.noteOnce(
+              "remark", SnifferErrors.skippedFooter(sample, row, "a remark", pendingRows));
           return row.line() - 1;
         }
         case POSSIBLE_TOTAL ->
@@ -194,22 +202,26 @@ public final class CsvSniffer {
     if (firstRow != null && footer.isTotalOfRowsBelow(firstRow)) {
       noteSubtotal(firstRow);
     }
-    return RowRange.TO_THE_END;
+    return RowRange.END_OF_FILE;
   }
 
-  /** A column of nothing but text has no totals, and any of its lines could be a remark. */
-  private boolean findsFooter() {
-    return savedByHand
+  /**
+   * Whether to look for a footer. A single text column has no totals, and any of its lines could be
+   * a remark.
+   */
+  private boolean detectsFooter() {
+    return handEdited
         && !options.has(ReadOption.SKIP_FOOTER)
-        && (width > 1 || TypeInference.isValue(layout.sample().type(0, layout.top() + 1)));
+        && (width > 1
+            || TypeInference.isTypedValue(layout.sample().type(0, layout.tableStart() + 1)));
   }
 
-  private boolean findsComments() {
-    return savedByHand && !options.has(ReadOption.COMMENT);
+  private boolean detectsComments() {
+    return handEdited && !options.has(ReadOption.COMMENT);
   }
 
   private void addAboveFooter(SampledRow row) {
-    if (width > 1 && footer.mayBeSubtotal(row, rowsAdded) && findsFooter()) {
+    if (width > 1 && footer.mayBeSubtotal(row, rowsAdded) && detectsFooter()) {
       noteSubtotal(row);
     }
     add(row);
@@ -221,7 +233,7 @@ public final class CsvSniffer {
 
   private void add(SampledRow row) {
     previousAfterBlank = row.afterBlank();
-    if (findsComments() && row.isComment() && (width > 1 || layout.header())) {
+    if (detectsComments() && row.isComment() && (width > 1 || layout.header())) {
       state.noteOnce("possible comment", SnifferErrors.mayBeComment(layout.sample(), row));
     }
     if (row.size() == width

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * chooses the one that gives the most consistent number of fields.
  */
 public final class DialectDetector {
-  private static final int ROWS = 50;
-  private static final int COMMENTS = 500;
+  private static final int MAX_ROWS = 50;
+  private static final int MAX_COMMENTS = 500;
 
   /** Excel's way to name the delimiter. */
   private static final Pattern SEPARATOR_LINE =
@@ -59,17 +59,18 @@ public final class DialectDetector {
   }
 
   private static boolean isBetter(CsvSample sample, CsvSample other) {
-    double mine = evenRows(sample);
-    double theirs = evenRows(other);
+    double mine = consistencyScore(sample);
+    double theirs = consistencyScore(other);
     return mine * 2 > sample.uncommented().size()
-        && (mine > theirs || (mine == theirs && lengthOfValues(sample) > lengthOfValues(other)));
+        && (mine > theirs
+            || (mine == theirs && typedValueLength(sample) > typedValueLength(other)));
   }
 
   /**
    * Counts the rows of the usual width. A single column scores a little less, and only if it holds
    * values.
    */
-  private static double evenRows(CsvSample sample) {
+  private static double consistencyScore(CsvSample sample) {
     List<SampledRow> rows = sample.uncommented();
     int width = sample.usualWidth();
     long even = rows.stream().filter(row -> row.size() == width).count();
@@ -79,15 +80,17 @@ public final class DialectDetector {
     boolean oneName =
         rows.stream()
             .limit(1)
-            .noneMatch(row -> row.values() == 0 && row.cell(0).matches("(?s).*[,\t].*"));
-    return oneName && rows.stream().skip(1).allMatch(row -> row.values() == 1) ? even - 0.5 : 0;
+            .noneMatch(row -> row.typedValueCount() == 0 && row.cell(0).matches("(?s).*[,\t].*"));
+    return oneName && rows.stream().skip(1).allMatch(row -> row.typedValueCount() == 1)
+        ? even - 0.5
+        : 0;
   }
 
   /** How many characters belong to values: {@code 1,5;2,5} has more if split at the semicolon. */
-  private static int lengthOfValues(CsvSample sample) {
+  private static int typedValueLength(CsvSample sample) {
     return sample.rows().stream()
         .flatMap(row -> row.cells().stream())
-        .filter(TypeInference::isValue)
+        .filter(TypeInference::isTypedValue)
         .mapToInt(String::length)
         .sum();
   }
@@ -113,10 +116,10 @@ public final class DialectDetector {
       boolean afterBlank = false;
       int comments = 0;
       for (List<@Nullable String> fields;
-          rows.size() - comments < ROWS
-              && comments < COMMENTS
+          rows.size() - comments < MAX_ROWS
+              && comments < MAX_COMMENTS
               && (fields = records.next()) != null; ) {
-        boolean blank = RecordPredicates.filled(fields) == 0;
+        boolean blank = RecordPredicates.filledWidth(fields) == 0;
         if (!blank) {
           rows.add(new SampledRow(fields, records.line(), afterBlank));
           comments += RecordPredicates.isComment(fields) ? 1 : 0;

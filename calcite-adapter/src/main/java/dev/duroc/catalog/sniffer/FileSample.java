@@ -3,7 +3,7 @@ package dev.duroc.catalog.sniffer;
 import java.util.List;
 
 /**
- * How a table's files start, for whoever must read them by other means.
+ * A summary of the start of a table's files, for code that must read them by other means.
  *
  * @param examples some of the fields at each position
  * @param blankLines whether blank lines were seen, which are not rows

@@ -9,12 +9,13 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Tells what one of the last rows of a file is, given all the rows above it. There are three signs
- * of a total: its label, numbers that are the sums of their columns, and a shape unlike the other
- * rows'. Any two settle it, as do sums that are too exact for chance. One alone leaves a doubt.
+ * Classifies one of the last rows of a file as data, a total or a remark, given all the rows above
+ * it. There are three signs of a total: its label, numbers that are the sums of their columns, and
+ * a shape unlike the other rows'. Any two are conclusive, as are sums too exact to be chance. One
+ * alone indicates only a possible total.
  */
 final class FooterDetector {
-  enum Verdict {
+  enum RowKind {
     ROW,
     POSSIBLE_TOTAL,
     /** A row that looks like a total, but has data below it. */
@@ -23,13 +24,19 @@ final class FooterDetector {
     REMARK
   }
 
-  /** A spreadsheet adds up values that it shows rounded. */
-  static final double ROUNDED = 2.5e-3;
+  /**
+   * The relative tolerance for a total, since a spreadsheet sums exact values but shows them
+   * rounded.
+   */
+  static final double ROUNDING_TOLERANCE = 2.5e-3;
 
-  private static final double EXACT = 1e-9;
+  private static final double EXACT_TOLERANCE = 1e-9;
 
-  /** A row matches its columns' sums in this many digits about once in ten thousand files. */
-  private static final int DIGITS_PAST_CHANCE = 4;
+  /**
+   * By chance, a row matches its columns' sums to this many digits in about one file in ten
+   * thousand.
+   */
+  private static final int MIN_CONCLUSIVE_DIGITS = 4;
 
   private static final Pattern SUMMARY =
       Pattern.compile(
@@ -46,46 +53,47 @@ final class FooterDetector {
   }
 
   /**
-   * Judges a row.
+   * Classifies a row.
    *
-   * @param above how many rows the file has above it
-   * @param setApart whether a blank line stands above it, and not above the row before
+   * @param above the number of rows above it in the file
+   * @param setApart whether a blank line precedes this row but not the previous one
    */
-  Verdict judge(SampledRow row, Collection<SampledRow> below, long above, boolean setApart) {
+  RowKind classify(SampledRow row, Collection<SampledRow> below, long above, boolean setApart) {
     if (isRemark(row, setApart)) {
-      return below.stream().allMatch(FooterDetector::isNote) ? Verdict.REMARK : Verdict.ROW;
+      return below.stream().allMatch(FooterDetector::isNote) ? RowKind.REMARK : RowKind.ROW;
     }
-    Verdict verdict = judgeAsTotal(row, above, setApart);
+    RowKind kind = classifyAsTotal(row, above, setApart);
     if (below.stream().allMatch(next -> isNote(next) || isSummary(next))) {
-      return verdict;
+      return kind;
     }
-    return mayBeSubtotal(row, above) ? Verdict.SUBTOTAL : Verdict.ROW;
+    return mayBeSubtotal(row, above) ? RowKind.SUBTOTAL : RowKind.ROW;
   }
 
   /** Whether a row that has data below it is labelled as a total, or adds up all the rows above. */
   boolean mayBeSubtotal(SampledRow row, long above) {
     if (RecordPredicates.isLabelledTotal(row.fields())) {
-      return row.values() > 0;
+      return row.typedValueCount() > 0;
     }
     boolean standsOut =
         RecordPredicates.mentionsTotal(row.fields())
             || columns().anyMatch(i -> isGap(row, i, above));
-    return standsOut && isBeyondChance(row, sumsIn(row, EXACT), DIGITS_PAST_CHANCE / 2);
+    return standsOut
+        && isBeyondChance(row, matchingSums(row, EXACT_TOLERANCE), MIN_CONCLUSIVE_DIGITS / 2);
   }
 
   /** Whether a file's first row adds up all the others, once every row has been added. */
   boolean isTotalOfRowsBelow(SampledRow first) {
     List<Integer> sums =
         columns()
-            .filter(i -> sum(i).terms() > 2 && sum(i).isTwice(first.cell(i), EXACT))
+            .filter(i -> sum(i).terms() > 2 && sum(i).isTwice(first.cell(i), EXACT_TOLERANCE))
             .boxed()
             .toList();
-    return isBeyondChance(first, sums, DIGITS_PAST_CHANCE);
+    return isBeyondChance(first, sums, MIN_CONCLUSIVE_DIGITS);
   }
 
   /** Whether most of a row's numbers are sums, with so many significant digits between them. */
   private boolean isBeyondChance(SampledRow row, List<Integer> sums, int digits) {
-    return sums.size() * 2L >= values(row)
+    return sums.size() * 2L >= nonZeroValueCount(row)
         && sums.stream()
                 .filter(i -> hasSeveralTerms(i) && !sum(i).isSeries())
                 .mapToInt(i -> significantDigits(row.cell(i)))
@@ -93,51 +101,60 @@ final class FooterDetector {
             >= digits;
   }
 
-  private Verdict judgeAsTotal(SampledRow row, long above, boolean setApart) {
+  private RowKind classifyAsTotal(SampledRow row, long above, boolean setApart) {
     boolean standsOut = setApart || hasLabelAmongValues(row);
     if (RecordPredicates.isLabelledTotal(row.fields())) {
-      return standsOut || !sumsIn(row, ROUNDED).isEmpty() ? Verdict.TOTAL : Verdict.POSSIBLE_TOTAL;
-    } else if (RecordPredicates.mentionsTotal(row.fields()) && row.values() > 0) {
-      return standsOut || sumsIn(row, ROUNDED).stream().anyMatch(this::hasSeveralTerms)
-          ? Verdict.TOTAL
-          : Verdict.POSSIBLE_TOTAL;
+      return standsOut || !matchingSums(row, ROUNDING_TOLERANCE).isEmpty()
+          ? RowKind.TOTAL
+          : RowKind.POSSIBLE_TOTAL;
+    } else if (RecordPredicates.mentionsTotal(row.fields()) && row.typedValueCount() > 0) {
+      return standsOut
+              || matchingSums(row, ROUNDING_TOLERANCE).stream().anyMatch(this::hasSeveralTerms)
+          ? RowKind.TOTAL
+          : RowKind.POSSIBLE_TOTAL;
     }
-    return standsOut || isGap(row, 0, above) ? judgeUnlike(row) : judgeBySums(row, above);
+    return standsOut || isGap(row, 0, above) ? classifyIrregular(row) : classifyBySums(row, above);
   }
 
-  /** A row that is unlike those above. Some of a total's numbers may be averages. */
-  private Verdict judgeUnlike(SampledRow row) {
-    List<Integer> sums = sumsIn(row, ROUNDED);
-    if (sums.size() * 2L >= values(row) && sums.stream().anyMatch(this::hasSeveralTerms)) {
-      return Verdict.TOTAL;
+  /**
+   * Classifies a row whose shape differs from those above. Some of a total's numbers may be
+   * averages.
+   */
+  private RowKind classifyIrregular(SampledRow row) {
+    List<Integer> sums = matchingSums(row, ROUNDING_TOLERANCE);
+    if (sums.size() * 2L >= nonZeroValueCount(row)
+        && sums.stream().anyMatch(this::hasSeveralTerms)) {
+      return RowKind.TOTAL;
     }
-    return sums.stream().allMatch(i -> sum(i).isSeries()) ? Verdict.ROW : Verdict.POSSIBLE_TOTAL;
+    return sums.stream().allMatch(i -> sum(i).isSeries()) ? RowKind.ROW : RowKind.POSSIBLE_TOTAL;
   }
 
-  /** A row that looks like any other. */
-  private Verdict judgeBySums(SampledRow row, long above) {
+  /**
+   * Classifies a row that has the same shape as the others, by comparing it with the column sums.
+   */
+  private RowKind classifyBySums(SampledRow row, long above) {
     boolean hinted =
-        isSummary(row) || (!holdsValues(0) && columns().anyMatch(i -> isGap(row, i, above)));
+        isSummary(row) || (!isTypedColumn(0) && columns().anyMatch(i -> isGap(row, i, above)));
     List<Integer> sums =
-        sumsIn(row, EXACT).stream()
+        matchingSums(row, EXACT_TOLERANCE).stream()
             .filter(i -> hasSeveralTerms(i) && (hinted || !sum(i).isSeries()))
             .toList();
     if (sums.isEmpty()) {
-      return isBeyondChance(row, sumsIn(row, ROUNDED), DIGITS_PAST_CHANCE)
-          ? Verdict.POSSIBLE_TOTAL
-          : Verdict.ROW;
+      return isBeyondChance(row, matchingSums(row, ROUNDING_TOLERANCE), MIN_CONCLUSIVE_DIGITS)
+          ? RowKind.POSSIBLE_TOTAL
+          : RowKind.ROW;
     }
     int digits = sums.stream().mapToInt(i -> significantDigits(row.cell(i))).sum();
-    if (sums.size() == values(row) && digits >= DIGITS_PAST_CHANCE) {
-      return Verdict.TOTAL;
+    if (sums.size() == nonZeroValueCount(row) && digits >= MIN_CONCLUSIVE_DIGITS) {
+      return RowKind.TOTAL;
     }
-    return hinted || sums.size() * 2L >= values(row) || digits >= DIGITS_PAST_CHANCE
-        ? Verdict.POSSIBLE_TOTAL
-        : Verdict.ROW;
+    return hinted || sums.size() * 2L >= nonZeroValueCount(row) || digits >= MIN_CONCLUSIVE_DIGITS
+        ? RowKind.POSSIBLE_TOTAL
+        : RowKind.ROW;
   }
 
-  /** The columns whose sums a row holds. */
-  private List<Integer> sumsIn(SampledRow row, double tolerance) {
+  /** Returns the columns in which a row's field equals the column's sum. */
+  private List<Integer> matchingSums(SampledRow row, double tolerance) {
     return columns().filter(i -> sum(i).equalsField(row.cell(i), tolerance)).boxed().toList();
   }
 
@@ -147,34 +164,35 @@ final class FooterDetector {
 
   private boolean hasLabelAmongValues(SampledRow row) {
     String label = RecordPredicates.label(row.fields());
-    return TypeInference.isWord(label)
-        && columns().anyMatch(i -> row.cell(i).equals(label) && holdsValues(i));
+    return TypeInference.isText(label)
+        && columns().anyMatch(i -> row.cell(i).equals(label) && isTypedColumn(i));
   }
 
-  /** How many values other than zero a row holds. */
-  private static long values(SampledRow row) {
+  /** The number of non-zero typed values in a row. */
+  private static long nonZeroValueCount(SampledRow row) {
     return row.cells().stream()
-        .filter(cell -> TypeInference.isValue(cell) && significantDigits(cell) > 0)
+        .filter(cell -> TypeInference.isTypedValue(cell) && significantDigits(cell) > 0)
         .count();
   }
 
-  /** A last row that was merely cut short must stay an error. */
+  /** Whether a row is a remark. A last row that is merely truncated must remain an error. */
   private boolean isRemark(SampledRow row, boolean setApart) {
     if (width == 1 || !isNote(row)) {
       return false;
     }
     return row.size() == 1
-        ? row.afterBlank() || holdsValues(0) || row.cell(0).matches("(```|#).*")
-        : setApart && (holdsValues(0) || row.cell(0).contains(": "));
+        ? row.afterBlank() || isTypedColumn(0) || row.cell(0).matches("(```|#).*")
+        : setApart && (isTypedColumn(0) || row.cell(0).contains(": "));
   }
 
-  /** Whether a row leaves a column empty that every row above fills. */
+  /** Whether a row is empty in a column that every row above fills. */
   private boolean isGap(SampledRow row, int column, long above) {
     return row.cell(column).isEmpty() && sum(column).fields() == above;
   }
 
-  private boolean holdsValues(int position) {
-    return !declaredText.test(position) && TypeInference.isValue(state.column(position).type());
+  private boolean isTypedColumn(int position) {
+    return !declaredText.test(position)
+        && TypeInference.isTypedValue(state.column(position).type());
   }
 
   private ColumnSum sum(int position) {
@@ -186,7 +204,7 @@ final class FooterDetector {
   }
 
   private static boolean isNote(SampledRow row) {
-    return RecordPredicates.isRemark(row.fields()) && TypeInference.isWord(row.cell(0));
+    return RecordPredicates.isRemark(row.fields()) && TypeInference.isText(row.cell(0));
   }
 
   private static boolean isSummary(SampledRow row) {

@@ -12,47 +12,50 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads the objects of JSON files into a {@link SnifferState}. Each key is a column. */
+/** Samples the objects of JSON files into a {@link SnifferState}. Each key is a column. */
 public final class JsonSniffer {
   private final SnifferState state;
   private final Map<String, Integer> positions = new LinkedHashMap<>();
   private final Map<Integer, JsonType> nested = new HashMap<>();
   private final Set<Integer> withScalars = new HashSet<>();
-  private boolean linewise = true;
+  private boolean newlineDelimited = true;
 
   public JsonSniffer(SnifferState state) {
     this.state = state;
   }
 
-  /** The keys in the order first seen, which is that of the survey's columns. */
+  /** The keys in the order first seen, which is also the order of the state's columns. */
   public List<String> keys() {
     return List.copyOf(positions.keySet());
   }
 
-  /** Whether each object had one line to itself. */
-  public boolean isLinewise() {
-    return linewise;
+  /** Whether each object was on its own line. */
+  public boolean isNewlineDelimited() {
+    return newlineDelimited;
   }
 
-  /** The type of a column that holds objects or arrays, which is text if they are not all alike. */
+  /**
+   * Returns the type of a column that holds objects or arrays, which is VARCHAR if their structures
+   * conflict.
+   */
   public Optional<JsonType> nestedType(int position) {
     return Optional.ofNullable(nested.get(position))
-        .map(type -> withScalars.contains(position) ? JsonType.TEXT : type.settled());
+        .map(type -> withScalars.contains(position) ? JsonType.TEXT : type.withUnknownAsText());
   }
 
   public void read(TextFile file) {
     int above = state.options().count(ReadOption.SKIP_HEADER);
-    state.frame(file, above, RowRange.TO_THE_END);
+    state.recordRowRange(file, above, RowRange.END_OF_FILE);
     try (JsonRecordReader records = new JsonRecordReader(file.open(above))) {
       try {
         long lastLine = 0;
         long offset = 0;
-        while (records.next() && state.wantsMore()) {
+        while (records.next() && state.needsMoreRows()) {
           long line = records.line();
           readObject(records, file.name(), above + line);
-          linewise &= line > lastLine && line == records.line() && !records.isInArray();
+          newlineDelimited &= line > lastLine && line == records.line() && !records.isInArray();
           lastLine = line;
-          state.spend(records.offset() - offset);
+          state.consume(records.offset() - offset);
           offset = records.offset();
         }
       } catch (JsonProcessingException e) {
@@ -67,7 +70,7 @@ public final class JsonSniffer {
   private void readObject(JsonRecordReader records, String file, long line) throws IOException {
     for (String key; (key = records.nextKey()) != null; ) {
       int position = positions.computeIfAbsent(key, unused -> positions.size());
-      if (position >= SnifferState.MOST_COLUMNS) {
+      if (position >= SnifferState.MAX_COLUMNS) {
         throw SnifferErrors.tooWide(file);
       }
       boolean isNested = records.isNested();

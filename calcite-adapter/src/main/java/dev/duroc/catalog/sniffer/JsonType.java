@@ -25,11 +25,11 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a value inside JSON. An object is a ROW and an array an ARRAY. Where values differ in
- * kind, or objects have more keys than a record would, they are text that holds their JSON.
+ * The type of a JSON value. An object is a ROW and an array is an ARRAY. If values differ in kind,
+ * or objects have too many keys for a record, the type is a string that holds their JSON.
  *
- * @param parts a ROW's fields by key, or an ARRAY's one type of element
- * @param exceedsDouble whether it has held a whole number that a DOUBLE would round
+ * @param parts a ROW's fields by key, or an ARRAY's single element type
+ * @param exceedsDouble whether an integer has been seen that a DOUBLE would round
  */
 public record JsonType(
     SqlTypeName name, ImmutableMap<String, JsonType> parts, boolean exceedsDouble)
@@ -38,7 +38,7 @@ public record JsonType(
 
   private static final JsonType UNKNOWN = scalar(SqlTypeName.NULL);
   private static final String ELEMENT = "";
-  private static final int MOST_KEYS = 200;
+  private static final int MAX_KEYS = 200;
 
   private JsonType(SqlTypeName name, ImmutableMap<String, JsonType> parts) {
     this(name, parts, false);
@@ -63,16 +63,16 @@ public record JsonType(
     }
     Map<String, JsonType> merged = new LinkedHashMap<>(parts);
     other.parts.forEach((key, type) -> merged.merge(key, type, JsonType::widen));
-    return merged.size() > MOST_KEYS ? TEXT : new JsonType(name, ImmutableMap.copyOf(merged));
+    return merged.size() > MAX_KEYS ? TEXT : new JsonType(name, ImmutableMap.copyOf(merged));
   }
 
-  /** The same, with text wherever nothing told the type. */
-  JsonType settled() {
+  /** Returns this type with VARCHAR wherever no type could be inferred. */
+  JsonType withUnknownAsText() {
     return name == SqlTypeName.NULL || (name == SqlTypeName.ROW && parts.isEmpty())
         ? TEXT
         : new JsonType(
             name,
-            ImmutableMap.copyOf(Maps.transformValues(parts, JsonType::settled)),
+            ImmutableMap.copyOf(Maps.transformValues(parts, JsonType::withUnknownAsText)),
             exceedsDouble);
   }
 
@@ -94,7 +94,7 @@ public record JsonType(
   public @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context) {
     try (JsonParser parser = JsonRecordReader.parse(new String(bytes, from, to - from, UTF_8))) {
       return parser.hasCurrentToken() ? read(parser) : null;
-    } catch (IOException misfit) {
+    } catch (IOException mismatch) {
       return null;
     }
   }
@@ -129,7 +129,7 @@ public record JsonType(
     return new Tuple(fields);
   }
 
-  /** An array of rows is held as a bag, in which a null is a row of nulls. */
+  /** An array of rows is represented as a bag, in which a null becomes a row of nulls. */
   private Object readArray(JsonParser parser) throws IOException {
     JsonType element = requireNonNull(parts.get(ELEMENT));
     List<@Nullable Object> values = new ArrayList<>();
@@ -151,7 +151,7 @@ public record JsonType(
           parser.nextToken();
           fields.merge(key, of(parser), JsonType::widen);
         }
-        yield fields.size() > MOST_KEYS
+        yield fields.size() > MAX_KEYS
             ? TEXT
             : new JsonType(SqlTypeName.ROW, ImmutableMap.copyOf(fields));
       }

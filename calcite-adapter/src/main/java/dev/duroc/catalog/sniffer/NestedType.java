@@ -5,7 +5,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** A column's type that SQL's scalar types cannot say, and the reader of its fields. */
+/** A column type that SQL's scalar types cannot express, and the parser of its fields. */
 public interface NestedType extends FieldParser {
   SqlTypeName name();
 

@@ -14,7 +14,8 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Something that a user can say about a table's files. Where Hive has a name for it, it is that.
+ * An option that controls how a table's files are read. Where Hive has the same option, the key is
+ * Hive's.
  */
 public enum ReadOption {
   SKIP_HEADER("skip.header.line.count", "\\d{1,9}", "a number of lines"),
@@ -37,10 +38,10 @@ public enum ReadOption {
   DECIMAL_MARK("decimal.mark", "[.,]", "`.` or `,`"),
   SAMPLE("sample", "all|start", "`all` or `start`");
 
-  /** What the key of a session's setting starts with. A table's name and a point may follow. */
+  /** The prefix of a session setting's key. A table's name and a dot may follow. */
   public static final String PREFIX = OptionSyntax.PREFIX;
 
-  /** The value of {@link #DELIMITER} that stands for any run of spaces. */
+  /** The value of {@link #DELIMITER} that means any run of spaces. */
   public static final String SPACES = "spaces";
 
   private final String key;
@@ -57,12 +58,18 @@ public enum ReadOption {
     return key;
   }
 
-  /** The statement that gives it a value for a session's tables, for a message. */
+  /**
+   * Returns the statement that sets this option for all of a session's tables, for use in a
+   * message.
+   */
   public String set(String value) {
     return setFor(OptionSyntax.ALL_TABLES, value);
   }
 
-  /** The same for one table, where the value would spoil others. */
+  /**
+   * Returns the statement or clause that sets this option for one table, for a value that would be
+   * wrong for others.
+   */
   public String setFor(OptionSyntax table, String value) {
     return table.set(key, value);
   }
@@ -71,7 +78,7 @@ public enum ReadOption {
     return setFor(file.options(), value);
   }
 
-  /** Refuses a session's setting that is meant for tables and makes no sense. */
+  /** Rejects a session setting for tables whose key or value is invalid. */
   public static void check(String setting, String value) {
     String key = setting.toLowerCase(Locale.ROOT);
     if (key.startsWith(PREFIX)) {
@@ -84,7 +91,8 @@ public enum ReadOption {
   }
 
   /**
-   * The option that a table's property is. Others are the user's own, unless they look misspelt.
+   * Returns the option that a table property names. Other properties are the user's own, unless
+   * they look misspelt.
    */
   public static Optional<ReadOption> named(String key, Span span) {
     Optional<ReadOption> option =
@@ -97,7 +105,10 @@ public enum ReadOption {
     return option;
   }
 
-  /** The value that some text gives it, with Hive's escapes for a tab, a byte and a backslash. */
+  /**
+   * Parses and validates a value of this option, with Hive's escapes for a tab, a byte and a
+   * backslash.
+   */
   @CanIgnoreReturnValue
   public String read(String text, Span span) {
     String value =

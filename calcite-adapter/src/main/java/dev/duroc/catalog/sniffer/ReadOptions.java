@@ -19,10 +19,11 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * What the user has said about one table's files. All else is worked out from them.
+ * The options that the user has set for one table's files. Everything else is inferred from the
+ * files.
  *
- * @param table the name that a session's settings know it by
- * @param declaredOnly the options for which it ignores the session
+ * @param table the table's name in the session's settings
+ * @param declaredOnly the options for which the table ignores the session's settings
  */
 public record ReadOptions(
     String table, Map<ReadOption, String> values, Set<ReadOption> declaredOnly) {
@@ -49,18 +50,18 @@ public record ReadOptions(
     return new ReadOptions(names.get(names.size() - 1), Map.copyOf(values), Set.of());
   }
 
-  /** The same, with a value that outweighs the session's. */
+  /** Returns a copy with a value that overrides the session's. */
   public ReadOptions with(ReadOption option, String value) {
     return new ReadOptions(
         table, valuesWith(option, value), Set.copyOf(Sets.union(declaredOnly, Set.of(option))));
   }
 
-  /** The same, with a value for an option that has none. */
+  /** Returns a copy with a default value for an option that is not set. */
   public ReadOptions orElse(ReadOption option, String value) {
     return has(option) ? this : new ReadOptions(table, valuesWith(option, value), declaredOnly);
   }
 
-  /** The same, without all other options. */
+  /** Returns a copy with only this option. */
   public ReadOptions only(ReadOption option) {
     return new ReadOptions(
         table,
@@ -90,7 +91,7 @@ public record ReadOptions(
     return value.equals(values.get(option));
   }
 
-  /** The style that an option asks for, if it is set. */
+  /** Returns the style that an option specifies, if it is set. */
   Optional<LocalizedValue.Style> style(ReadOption option) {
     return get(option)
         .map(

@@ -8,19 +8,19 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record that is not blank.
+ * A sampled record that is not blank.
  *
- * @param line where it starts, counted from 1
- * @param afterBlank whether a blank one stands above it
+ * @param line the line on which it starts, counted from 1
+ * @param afterBlank whether a blank record precedes it
  */
 public record SampledRow(List<@Nullable String> fields, long line, boolean afterBlank) {
-  private static final int LONGEST_QUOTE = 100;
+  private static final int MAX_QUOTED_LENGTH = 100;
 
   public int size() {
     return fields.size();
   }
 
-  /** Its fields without the spaces round them, and never null. */
+  /** The fields without surrounding spaces, and never null. */
   public List<String> cells() {
     return IntStream.range(0, size()).mapToObj(this::cell).toList();
   }
@@ -29,29 +29,29 @@ public record SampledRow(List<@Nullable String> fields, long line, boolean after
     return RecordPredicates.cell(fields, position);
   }
 
-  /** The record for a message. */
+  /** Formats the record for a message. */
   public String quote(char delimiter) {
     String text = Joiner.on(delimiter).useForNull("").join(fields).strip();
-    return "`" + StringUtils.abbreviate(text, LONGEST_QUOTE) + "`";
+    return "`" + StringUtils.abbreviate(text, MAX_QUOTED_LENGTH) + "`";
   }
 
   boolean isComment() {
     return RecordPredicates.isComment(fields);
   }
 
-  /** Whether a space follows a delimiter, as it does a comma in a sentence. */
+  /** Whether a space follows a delimiter, as it follows a comma in a sentence. */
   boolean hasSpaceAfterDelimiter() {
     return fields.stream()
         .skip(1)
         .anyMatch(field -> field != null && field.startsWith(" ") && !field.isBlank());
   }
 
-  int filled() {
-    return RecordPredicates.filled(fields);
+  int filledWidth() {
+    return RecordPredicates.filledWidth(fields);
   }
 
-  /** How many of its fields are numbers, dates or truth values. */
-  long values() {
-    return cells().stream().filter(TypeInference::isValue).count();
+  /** The number of fields that are numbers, dates or booleans. */
+  long typedValueCount() {
+    return cells().stream().filter(TypeInference::isTypedValue).count();
   }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** What a look at a file can find wrong with it, or worth a warning. */
+/** The errors and warnings that sniffing a file can produce. */
 public final class SnifferErrors {
   private SnifferErrors() {}
 
@@ -28,7 +28,7 @@ public final class SnifferErrors {
   public static DurocException tooWide(String file) {
     return Diagnostic.error(
             ErrorCode.LIMIT_EXCEEDED,
-            "`" + file + "` has over " + SnifferState.MOST_COLUMNS + " columns")
+            "`" + file + "` has over " + SnifferState.MAX_COLUMNS + " columns")
         .fix("read it with Pig Latin's LOAD, which needs no schema")
         .toException();
   }
@@ -38,7 +38,7 @@ public final class SnifferErrors {
     SampledRow first = layout.first();
     SampledRow other =
         sample.rows().stream()
-            .skip(layout.top())
+            .skip(layout.tableStart())
             .filter(row -> row.size() == layout.width())
             .findFirst()
             .orElseThrow();
@@ -50,7 +50,7 @@ public final class SnifferErrors {
                 .formatted(
                     first.line(), first.size(), other.line(), other.size(), quote(sample, other)))
         .fix(
-            "put quotes round a field that holds a delimiter, or skip a title with "
+            "put quotes around a field that holds a delimiter, or skip a title with "
                 + ReadOption.SKIP_HEADER.setFor(sample.file(), String.valueOf(other.line() - 1))
                 + (layout.header()
                     ? ""
@@ -77,7 +77,8 @@ public final class SnifferErrors {
   }
 
   static Diagnostic guessedEncoding(TextFile file) {
-    return Diagnostic.oddFile("`" + file.name() + "` is not UTF-8, so it is read as Windows-1252")
+    return Diagnostic.fileWarning(
+            "`" + file.name() + "` is not UTF-8, so it is read as Windows-1252")
         .fix(
             "to confirm that, or with another name to change it: "
                 + ReadOption.ENCODING.setFor(file, "windows-1252"));
@@ -87,7 +88,7 @@ public final class SnifferErrors {
     CsvSample sample = layout.sample();
     SampledRow first = sample.rows().get(0);
     String what = first.isComment() ? "a comment" : "a title";
-    return skipped(sample, first, what, sample.rows().subList(1, layout.top()))
+    return skipped(sample, first, what, sample.rows().subList(1, layout.tableStart()))
         .fix("if it is data, say so with " + ReadOption.SKIP_HEADER.setFor(sample.file(), "0"));
   }
 
@@ -104,20 +105,20 @@ public final class SnifferErrors {
 
   static Diagnostic mayBeHeader(CsvLayout layout) {
     TextFile file = layout.sample().file();
-    return doubt(layout.sample(), layout.first(), "a row", "the header")
+    return ambiguousRow(layout.sample(), layout.first(), "a row", "the header")
         .fix(either("the header", ReadOption.HEADER, file, "true", "false"));
   }
 
   static Diagnostic mayBeData(CsvLayout layout) {
     TextFile file = layout.sample().file();
-    return doubt(layout.sample(), layout.first(), "the header", "a row")
+    return ambiguousRow(layout.sample(), layout.first(), "the header", "a row")
         .fix(either("a row", ReadOption.HEADER, file, "false", "true"));
   }
 
   static Diagnostic mayBeTitle(CsvLayout layout, SampledRow header) {
     CsvSample sample = layout.sample();
     if (layout.first().cell(0).startsWith("#")) {
-      return doubt(sample, layout.first(), "the header", "a comment")
+      return ambiguousRow(sample, layout.first(), "the header", "a comment")
           .fix(
               "if it is a comment: %s\nif not: %s"
                   .formatted(
@@ -126,12 +127,12 @@ public final class SnifferErrors {
     }
     String skipped = String.valueOf(header.line() - 1);
     String kept = String.valueOf(layout.first().line() - 1);
-    return doubt(sample, layout.first(), "the header", "a title")
+    return ambiguousRow(sample, layout.first(), "the header", "a title")
         .fix(either("a title", ReadOption.SKIP_HEADER, sample.file(), skipped, kept));
   }
 
   static Diagnostic mayContinueHeader(CsvSample sample, SampledRow row) {
-    return doubt(sample, row, "a row", "a second line of the header")
+    return ambiguousRow(sample, row, "a row", "a second line of the header")
         .fix(either("part of the header", ReadOption.HEADER_ROWS, sample.file(), "2", "1"));
   }
 
@@ -139,7 +140,7 @@ public final class SnifferErrors {
   static Diagnostic mayBeTotal(
       CsvSample sample, SampledRow row, long linesToEnd, boolean onlyFile) {
     return onlyFile
-        ? doubt(sample, row, "a row", "a total")
+        ? ambiguousRow(sample, row, "a row", "a total")
             .fix(
                 either(
                     "a total",
@@ -151,14 +152,14 @@ public final class SnifferErrors {
   }
 
   static Diagnostic mayBeSubtotal(CsvSample sample, SampledRow row) {
-    return doubt(sample, row, "a row", "a total of other rows")
+    return ambiguousRow(sample, row, "a row", "a total of other rows")
         .fix(
             "if it is, leave it out with WHERE\nto read every row without this warning: "
                 + ReadOption.SKIP_FOOTER.setFor(sample.file(), "0"));
   }
 
   static Diagnostic mayBeComment(CsvSample sample, SampledRow row) {
-    return doubt(sample, row, "a row", "a comment")
+    return ambiguousRow(sample, row, "a row", "a comment")
         .fix(
             either(
                 "a comment",
@@ -169,7 +170,7 @@ public final class SnifferErrors {
   }
 
   public static Diagnostic mayBeSpaceSeparated(TextFile file, char delimiter) {
-    return Diagnostic.oddFile(
+    return Diagnostic.fileWarning(
             "`" + file.name() + "` is read as one column, though spaces may separate its fields")
         .fix(
             "if they do: %s\nif not: %s"
@@ -179,26 +180,26 @@ public final class SnifferErrors {
   }
 
   public static Diagnostic quotesReadAsText(TextFile file) {
-    return Diagnostic.oddFile("the quotes in `" + file.name() + "` are read as text")
+    return Diagnostic.fileWarning("the quotes in `" + file.name() + "` are read as text")
         .because("two of them would join lines that are each a whole row")
         .fix("if they do enclose a field, say so with " + ReadOption.QUOTE.setFor(file, "\""));
   }
 
-  static Diagnostic mostlyValues(String column, String spoiler) {
-    return Diagnostic.oddFile("`" + column + "` is read as text, and sorts as text")
-        .because(spoiler + " is unlike the values before or after it")
+  static Diagnostic mostlyValues(String column, String firstMismatch) {
+    return Diagnostic.fileWarning("`" + column + "` is read as text, and sorts as text")
+        .because(firstMismatch + " is unlike the values before or after it")
         .fix("correct it, or declare the column's type in schema.sql");
   }
 
-  static Diagnostic codesOrValues(String column, String example, SqlTypeName type) {
-    return Diagnostic.oddFile("`" + column + "` is read as text, and sorts as text")
+  static Diagnostic identifiersOrValues(String column, String example, SqlTypeName type) {
+    return Diagnostic.fileWarning("`" + column + "` is read as text, and sorts as text")
         .because(example + " could be a code as well as a " + type)
         .fix("declare the column as " + type + " or as VARCHAR in schema.sql");
   }
 
   static Diagnostic shortYear(String column, String example, OptionSyntax table) {
     int start = LocalizedValue.CENTURY_START;
-    return Diagnostic.oddFile("the dates of `" + column + "` have years of two digits")
+    return Diagnostic.fileWarning("the dates of `" + column + "` have two-digit years")
         .because(
             "in `%s`, the year is taken to come last and to lie between %d and %d"
                 .formatted(example, start, start + 99))
@@ -213,13 +214,14 @@ public final class SnifferErrors {
         others.isEmpty()
             ? ""
             : ", with the lines down to " + requireNonNull(Iterables.getLast(others)).line();
-    return Diagnostic.oddFile(place(sample, row) + " is skipped as " + what + more)
+    return Diagnostic.fileWarning(location(sample, row) + " is skipped as " + what + more)
         .because("it is " + quote(sample, row));
   }
 
-  private static Diagnostic doubt(CsvSample sample, SampledRow row, String readAs, String mayBe) {
-    return Diagnostic.oddFile(
-            "%s is read as %s, though it may be %s".formatted(place(sample, row), readAs, mayBe))
+  private static Diagnostic ambiguousRow(
+      CsvSample sample, SampledRow row, String readAs, String mayBe) {
+    return Diagnostic.fileWarning(
+            "%s is read as %s, though it may be %s".formatted(location(sample, row), readAs, mayBe))
         .because("it is " + quote(sample, row));
   }
 
@@ -229,7 +231,7 @@ public final class SnifferErrors {
         .formatted(what, option.setFor(file, yes), option.setFor(file, no));
   }
 
-  private static String place(CsvSample sample, SampledRow row) {
+  private static String location(CsvSample sample, SampledRow row) {
     return sample.file().name() + ":" + row.line();
   }
 

@@ -16,56 +16,63 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** What has been learnt from the files of one table so far. */
+/** What the sniffers have observed so far in the files of one table. */
 public final class SnifferState {
-  public static final int MOST_COLUMNS = 2000;
+  public static final int MAX_COLUMNS = 2000;
 
-  /** How much of a table's files is looked at, in characters, unless all of them must be. */
-  private static final long SAMPLE = 1 << 20;
+  /** The number of characters to sample from a table's files, unless they must be read in full. */
+  private static final long SAMPLE_CHARS = 1 << 20;
 
-  private static final long GLANCE = 1 << 12;
+  private static final long LAYOUT_SAMPLE_CHARS = 1 << 12;
 
   private final ReadOptions options;
   private final List<TypeCandidates> columns = new ArrayList<>();
-  private final Map<String, RowRange> framings = new HashMap<>();
+  private final Map<String, RowRange> rowRanges = new HashMap<>();
   private final List<SniffResult.Note> notes = new ArrayList<>();
 
-  /** The kinds of warning that have been given, so that a folder's files do not repeat them. */
+  /** The kinds of warning already issued, so that the files of a folder do not repeat them. */
   private final Set<String> noted = new HashSet<>();
 
-  /** The styles that the columns of dates (true) and of numbers (false) are certain to have. */
+  /**
+   * The styles that the date columns (key true) and the numeric columns (key false) are known to
+   * have.
+   */
   private final Map<Boolean, Set<LocalizedValue.Style>> styles = new HashMap<>();
 
-  private final boolean guesses;
+  private final boolean infersTypes;
   private long remaining;
   private boolean partial;
   private boolean blankLines;
   private boolean blankRows;
   private boolean comments;
 
-  private SnifferState(ReadOptions options, long extent) {
+  private SnifferState(ReadOptions options, long sampleSize) {
     this.options = options;
-    this.remaining = extent;
-    this.guesses = extent > GLANCE;
+    this.remaining = sampleSize;
+    this.infersTypes = sampleSize > LAYOUT_SAMPLE_CHARS;
   }
 
   public static SnifferState of(ReadOptions options) {
-    return new SnifferState(options, extent(options));
-  }
-
-  /** A survey for a table whose rows can tell nothing that is not known. */
-  public static SnifferState ofLayout(ReadOptions options) {
-    return new SnifferState(
-        options, options.count(ReadOption.SKIP_FOOTER) > 0 ? Long.MAX_VALUE : GLANCE);
+    return new SnifferState(options, sampleSize(options));
   }
 
   /**
-   * How far into a table's files to look. Only the end of a file tells which lines are its last.
+   * Creates a state that samples only enough to find the layout, for a table whose rows can add
+   * nothing to what is known.
    */
-  public static long extent(ReadOptions options) {
+  public static SnifferState ofLayout(ReadOptions options) {
+    return new SnifferState(
+        options, options.count(ReadOption.SKIP_FOOTER) > 0 ? Long.MAX_VALUE : LAYOUT_SAMPLE_CHARS);
+  }
+
+  /**
+   * The number of characters to sample from a table's files. Skipping footer lines requires reading
+   * to the end.
+   */
+  public static long sampleSize(ReadOptions options) {
     return options.is(ReadOption.SAMPLE, "all") || options.count(ReadOption.SKIP_FOOTER) > 0
         ? Long.MAX_VALUE
-        : SAMPLE;
+        : SAMPLE_CHARS;
   }
 
   public ReadOptions options() {
@@ -84,7 +91,7 @@ public final class SnifferState {
         columns.stream().map(TypeCandidates::examples).toList(), blankLines, blankRows, comments);
   }
 
-  /** Whether some rows were not looked at. */
+  /** Whether some rows were not sampled. */
   public boolean isPartial() {
     return partial;
   }
@@ -93,19 +100,19 @@ public final class SnifferState {
     notes.add(new SniffResult.Note(position, warning));
   }
 
-  /** Adds a warning about the whole table, unless it has had one of that kind. */
+  /** Adds a warning about the whole table, unless there is already one of that kind. */
   public void noteOnce(String kind, Diagnostic warning) {
     if (noted.add(kind)) {
       note(SniffResult.Note.WHOLE_TABLE, warning);
     }
   }
 
-  public SniffResult findings(Set<SniffResult.Check> checks) {
+  public SniffResult result(Set<SniffResult.Check> checks) {
     return new SniffResult(
-        Map.copyOf(framings), partial, List.copyOf(notes), Set.copyOf(checks), options.syntax());
+        Map.copyOf(rowRanges), partial, List.copyOf(notes), Set.copyOf(checks), options.syntax());
   }
 
-  /** The first of the hundred years that a year of two digits may be. */
+  /** The first year of the hundred-year window for two-digit years. */
   public int centuryStart() {
     return options.has(ReadOption.CENTURY_START)
         ? options.count(ReadOption.CENTURY_START)
@@ -113,13 +120,13 @@ public final class SnifferState {
   }
 
   /**
-   * How a column writes its numbers or dates. Its own fields come first, then the user's word, then
-   * the fields of like columns.
+   * Returns the style of a column's numbers or dates. Its own fields take precedence, then the
+   * user's option, then the other columns of the same kind.
    *
-   * @param usual how numbers are written in files of this kind
+   * @param usual the default number style for files of this kind
    */
   public LocalizedValue.Style style(int position, SqlTypeName type, LocalizedValue.Style usual) {
-    boolean date = TypeInference.isInstant(type);
+    boolean date = TypeInference.isDateOrTimestamp(type);
     Set<LocalizedValue.Style> others = styles.computeIfAbsent(date, this::stylesOf);
     return column(position)
         .style()
@@ -131,23 +138,27 @@ public final class SnifferState {
   }
 
   /**
-   * Takes a file with no header on trust, if enough rows have been seen, and says whether it did.
+   * Skips sniffing a file that has no header, if enough rows have been sampled. Returns whether the
+   * file was skipped.
    */
-  public boolean passesOver(TextFile file) {
-    if (wantsMore()) {
+  public boolean trySkip(TextFile file) {
+    if (needsMoreRows()) {
       return false;
     }
-    frame(file, options.count(ReadOption.SKIP_HEADER), RowRange.TO_THE_END);
+    recordRowRange(file, options.count(ReadOption.SKIP_HEADER), RowRange.END_OF_FILE);
     return true;
   }
 
-  /** Whether more rows should be looked at. Asking says that there are some. */
-  boolean wantsMore() {
-    partial |= guesses && remaining <= 0;
+  /**
+   * Whether more rows should be sampled. Call this only if more rows exist, since it records that
+   * the sample is partial.
+   */
+  boolean needsMoreRows() {
+    partial |= infersTypes && remaining <= 0;
     return remaining > 0;
   }
 
-  void spend(long characters) {
+  void consume(long characters) {
     remaining -= characters;
   }
 
@@ -174,10 +185,10 @@ public final class SnifferState {
     blankRows |= fields > 1;
   }
 
-  void frame(TextFile file, long linesAbove, long lastLine) {
+  void recordRowRange(TextFile file, long linesAbove, long lastLine) {
     RowRange rowRange = new RowRange(file.charset().name(), linesAbove, lastLine);
     if (!rowRange.equals(RowRange.PLAIN)) {
-      framings.put(file.name(), rowRange);
+      rowRanges.put(file.name(), rowRange);
     }
     if (file.charset().equals(TextDecoder.WINDOWS_1252) && !options.has(ReadOption.ENCODING)) {
       noteOnce("encoding", SnifferErrors.guessedEncoding(file));
@@ -186,8 +197,8 @@ public final class SnifferState {
 
   private Set<LocalizedValue.Style> stylesOf(boolean dates) {
     return columns.stream()
-        .filter(column -> TypeInference.isValue(column.type()))
-        .filter(column -> TypeInference.isInstant(column.type()) == dates)
+        .filter(column -> TypeInference.isTypedValue(column.type()))
+        .filter(column -> TypeInference.isDateOrTimestamp(column.type()) == dates)
         .flatMap(column -> column.style().stream())
         .collect(Collectors.toSet());
   }

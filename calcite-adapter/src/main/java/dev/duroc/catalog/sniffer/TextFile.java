@@ -20,21 +20,24 @@ import org.apache.commons.io.function.IOSupplier;
 /** A file of a table, and its encoding. */
 public record TextFile(
     OptionSyntax options, String name, IOSupplier<InputStream> bytes, Charset charset) {
-  /** How much of a file's start tells its dialect, in characters, unless its lines are long. */
-  private static final int HEAD = 1 << 15;
+  /**
+   * The number of characters read from the start of a file to detect its dialect, unless its lines
+   * are long.
+   */
+  private static final int HEAD_CHARS = 1 << 15;
 
   private static final int HEAD_LINES = 4;
 
   /**
-   * A file in the encoding that the options give. Without one it is Unicode, or, if its first
-   * {@code limit} characters are not, in the encoding that Excel saves in.
+   * Creates a file with the encoding that the options specify. The default is Unicode or, if the
+   * first {@code limit} characters are not valid Unicode, the encoding in which Excel saves.
    */
   public static TextFile of(
       String name, IOSupplier<InputStream> bytes, ReadOptions options, long limit) {
     Optional<Charset> charset = options.get(ReadOption.ENCODING).map(Charset::forName);
     if (charset.isEmpty()) {
       try (InputStream stream = bytes.get()) {
-        charset = TextDecoder.unicodeCharset(stream, Math.max(HEAD, limit));
+        charset = TextDecoder.unicodeCharset(stream, Math.max(HEAD_CHARS, limit));
       } catch (IOException e) {
         throw SnifferErrors.unreadable(name, e);
       }
@@ -45,14 +48,17 @@ public record TextFile(
         : new TextFile(file.options, name, bytes, TextDecoder.WINDOWS_1252);
   }
 
-  /** If so, a bad byte further on is damage, which the scan reports, and no other encoding. */
+  /**
+   * Whether the first non-ASCII character is valid. If so, a later invalid byte is corruption,
+   * which the scan reports, rather than a sign of another encoding.
+   */
   private boolean startsWithNonAsciiText() {
     String head = head(0);
     int first = CharMatcher.ascii().negate().indexIn(head);
     return first >= 0 && head.charAt(first) != '\uFFFD';
   }
 
-  /** All the text. */
+  /** Reads the whole file as text. */
   public String read() {
     try (Reader text = open(0)) {
       return IOUtils.toString(text);
@@ -61,12 +67,15 @@ public record TextFile(
     }
   }
 
-  /** Whether it starts as JSON objects do. */
+  /** Whether the file starts like a sequence or an array of JSON objects. */
   public boolean looksLikeJson() {
     return Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:").matcher(head(0)).lookingAt();
   }
 
-  /** Bytes that are not text are replaced here, and reported with their line when they are read. */
+  /**
+   * Opens the file as text. Undecodable bytes are replaced here; the scan reports them with their
+   * line.
+   */
   BufferedReader open(long linesToSkip) throws IOException {
     return TextDecoder.open(
         bytes.get(),
@@ -77,11 +86,11 @@ public record TextFile(
         linesToSkip);
   }
 
-  /** The first lines after some, whole. */
+  /** Returns the first complete lines that follow the skipped ones. */
   String head(long linesToSkip) {
     try (Reader reader = open(linesToSkip)) {
       StringBuilder text = new StringBuilder();
-      char[] buffer = new char[HEAD];
+      char[] buffer = new char[HEAD_CHARS];
       int lines = 0;
       int end = 0;
       for (int count; (count = IOUtils.read(reader, buffer)) > 0; ) {
@@ -92,9 +101,9 @@ public record TextFile(
           }
         }
         text.append(buffer, 0, count);
-        if (text.length() - end > CsvRecordReader.LONGEST_RECORD) {
+        if (text.length() - end > CsvRecordReader.MAX_RECORD_LENGTH) {
           throw SnifferErrors.longLine(name);
-        } else if (count == HEAD && lines >= HEAD_LINES) {
+        } else if (count == HEAD_CHARS && lines >= HEAD_LINES) {
           return text.substring(0, end);
         }
       }

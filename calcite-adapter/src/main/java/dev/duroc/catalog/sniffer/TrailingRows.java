@@ -9,28 +9,31 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last rows that a scan has read. It does not add up whole columns, so these only tell whether
- * the file needs a survey of every row, in which {@link FooterDetector} decides.
+ * The last rows that a scan has read. A scan does not sum whole columns, so these rows only
+ * indicate whether the whole file must be sniffed, for {@link FooterDetector} to decide.
  */
 public final class TrailingRows {
-  private static final int KEPT = 32;
+  private static final int MAX_ROWS = 32;
 
-  /** How many rows, such as an average, may follow a total. */
-  private static final int AFTER_TOTAL = 4;
+  /** The maximum number of rows, such as an average, that may follow a total. */
+  private static final int MAX_ROWS_AFTER_TOTAL = 4;
 
-  /** How many times smaller than the last rows' numbers those of the whole file may be. */
+  /** The factor by which the whole file's numbers may be smaller than those of the last rows. */
   private static final double SLACK = 10;
 
   private final List<List<@Nullable String>> rows = new ArrayList<>();
 
   public void add(List<@Nullable String> row) {
-    if (rows.size() > KEPT) {
+    if (rows.size() > MAX_ROWS) {
       rows.remove(0);
     }
     rows.add(row);
   }
 
-  /** Whether they may end a file of at least {@code count} rows with a total or a remark. */
+  /**
+   * Whether these rows, at the end of a file of at least {@code count} rows, may include a total or
+   * a remark.
+   */
   public boolean mayBeFooter(long count) {
     if (rows.isEmpty()) {
       return false;
@@ -38,26 +41,31 @@ public final class TrailingRows {
     List<@Nullable String> last = rows.get(rows.size() - 1);
     List<List<@Nullable String>> before = rows.subList(0, rows.size() - 1);
     return rows.stream()
-            .skip(Math.max(0, before.size() - AFTER_TOTAL))
+            .skip(Math.max(0, before.size() - MAX_ROWS_AFTER_TOTAL))
             .anyMatch(RecordPredicates::isLabelledTotal)
         || RecordPredicates.mentionsTotal(last)
         || (RecordPredicates.isRemark(last) && RecordPredicates.cell(last, 0).contains(" "))
-        || (before.size() > 1 && (startsUnlike(last, before) || holdsSums(last, before, count)));
+        || (before.size() > 1
+            && (hasIrregularFirstField(last, before) || holdsSums(last, before, count)));
   }
 
-  /** Whether a row starts with a word below values, or has no label below rows that all have. */
-  private static boolean startsUnlike(
+  /**
+   * Whether a row starts with text below typed values, or has no label below rows that all have
+   * one.
+   */
+  private static boolean hasIrregularFirstField(
       List<@Nullable String> last, List<List<@Nullable String>> before) {
-    if (TypeInference.isWord(RecordPredicates.cell(last, 0))) {
-      return before.stream().allMatch(row -> TypeInference.isValue(RecordPredicates.cell(row, 0)));
+    if (TypeInference.isText(RecordPredicates.cell(last, 0))) {
+      return before.stream()
+          .allMatch(row -> TypeInference.isTypedValue(RecordPredicates.cell(row, 0)));
     }
     return RecordPredicates.cell(last, 0).isEmpty()
         && before.stream().noneMatch(row -> RecordPredicates.cell(row, 0).isEmpty())
         && IntStream.range(0, last.size())
-            .noneMatch(i -> TypeInference.isWord(RecordPredicates.cell(last, i)));
+            .noneMatch(i -> TypeInference.isText(RecordPredicates.cell(last, i)));
   }
 
-  /** Whether half of a row's numbers are as large as sums would be. */
+  /** Whether at least half of a row's numbers are large enough to be column sums. */
   private static boolean holdsSums(
       List<@Nullable String> last, List<List<@Nullable String>> before, long count) {
     int numbers = 0;
@@ -77,7 +85,7 @@ public final class TrailingRows {
     DoubleSummaryStatistics seen =
         before.stream().mapToDouble(row -> number(row, column)).summaryStatistics();
     double sum = Math.abs(seen.getSum());
-    if (Math.abs(value - sum) <= value * FooterDetector.ROUNDED) {
+    if (Math.abs(value - sum) <= value * FooterDetector.ROUNDING_TOLERANCE) {
       return true;
     } else if (seen.getMin() < 0 && seen.getMax() > 0) {
       // Numbers of both signs partly cancel out.

@@ -15,31 +15,34 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What the fields of one column say about its type, and about the style that it is written in. */
+/**
+ * Tracks the types and the number or date styles that are consistent with the sampled fields of one
+ * column.
+ */
 public final class TypeCandidates {
-  /** Past this many words, a column is text and nothing more is asked. */
-  private static final int FEW_WORDS = 5;
+  /** After this many text fields, a column is VARCHAR and its fields are no longer analysed. */
+  private static final int MAX_TEXT_FIELDS = 5;
 
-  private static final int EXAMPLES = 100;
+  private static final int MAX_EXAMPLES = 100;
 
   private SqlTypeName american = SqlTypeName.NULL;
   private SqlTypeName european = SqlTypeName.NULL;
-  private final Set<LocalizedValue.Style> certain = EnumSet.noneOf(LocalizedValue.Style.class);
+  private final Set<LocalizedValue.Style> provenStyles = EnumSet.noneOf(LocalizedValue.Style.class);
   private final Set<String> units = new LinkedHashSet<>();
-  private final IdentifierDetector codes = new IdentifierDetector();
+  private final IdentifierDetector identifiers = new IdentifierDetector();
   private ColumnSum sum = new ColumnSum();
-  private long values;
-  private int words;
+  private long typedValueCount;
+  private int textFieldCount;
   private boolean ambiguousComma;
-  private boolean standIns;
+  private boolean hasNullMarkers;
   private boolean exceedsDouble;
   private boolean nonFinite;
 
-  /** Whether a string of JSON looked like a number or a truth value. */
+  /** Whether a JSON string looked like a number or a boolean. */
   private boolean quotedValues;
 
-  /** The field that first made it text, and its place, for a message. */
-  private @Nullable String spoiler;
+  /** The field that first made the column VARCHAR, and its location, for a message. */
+  private @Nullable String firstMismatch;
 
   private @Nullable String shortYear;
   private @Nullable String firstValue;
@@ -48,16 +51,16 @@ public final class TypeCandidates {
 
   void add(String field, String file, long line) {
     String cell = field.strip();
-    if (examples.size() < EXAMPLES && !cell.isEmpty()) {
+    if (examples.size() < MAX_EXAMPLES && !cell.isEmpty()) {
       examples.add(field);
     }
     if (!cell.isEmpty()) {
       sum.count();
     }
-    if (words > FEW_WORDS || cell.isEmpty()) {
+    if (textFieldCount > MAX_TEXT_FIELDS || cell.isEmpty()) {
       return;
-    } else if (TypeInference.isStandIn(cell)) {
-      standIns = true;
+    } else if (TypeInference.isNullMarker(cell)) {
+      hasNullMarkers = true;
       return;
     }
     LocalizedValue value = LocalizedValue.of(cell);
@@ -69,41 +72,42 @@ public final class TypeCandidates {
     if (!value.unit().isEmpty()) {
       units.add(value.unit());
     }
-    if (spoiler == null && isText()) {
-      spoiler = describe(cell, file, line);
+    if (firstMismatch == null && isText()) {
+      firstMismatch = describe(cell, file, line);
     }
     if (asAmerican == SqlTypeName.VARCHAR && asEuropean == SqlTypeName.VARCHAR) {
-      // A column with 007 in it holds codes, which nobody needs to be told.
-      words += cell.matches("[+0]\\d+") ? FEW_WORDS + 1 : 1;
+      // A column that contains 007 holds identifiers, so no warning is needed.
+      textFieldCount += cell.matches("[+0]\\d+") ? MAX_TEXT_FIELDS + 1 : 1;
       return;
     }
-    values++;
-    if (examples.size() == EXAMPLES && !field.equals(value.american())) {
+    typedValueCount++;
+    if (examples.size() == MAX_EXAMPLES && !field.equals(value.american())) {
       examples.add(field);
     }
     if (value.american() == null || value.european() == null) {
-      certain.add(
+      provenStyles.add(
           value.american() == null ? LocalizedValue.Style.EUROPEAN : LocalizedValue.Style.AMERICAN);
     }
-    SqlTypeName type = TypeInference.isValue(asAmerican) ? asAmerican : asEuropean;
-    String reading =
-        requireNonNull(TypeInference.isValue(asAmerican) ? value.american() : value.european());
+    SqlTypeName type = TypeInference.isTypedValue(asAmerican) ? asAmerican : asEuropean;
+    String normalised =
+        requireNonNull(
+            TypeInference.isTypedValue(asAmerican) ? value.american() : value.european());
     firstValue = firstValue == null ? describe(cell, file, line) : firstValue;
-    codes.add(cell, reading, type);
-    if (TypeInference.isInstant(type)) {
+    identifiers.add(cell, normalised, type);
+    if (TypeInference.isDateOrTimestamp(type)) {
       shortYear =
-          shortYear == null && LocalizedValue.hasShortYear(cell, reading) ? cell : shortYear;
+          shortYear == null && LocalizedValue.hasShortYear(cell, normalised) ? cell : shortYear;
     } else if (SqlTypeName.NUMERIC_TYPES.contains(type)) {
       ambiguousComma |= value.isAmbiguous() && cell.contains(",");
-      exceedsDouble |= TypeInference.exceedsDouble(reading);
-      nonFinite |= Character.isLetter(reading.charAt(reading.length() - 1));
+      exceedsDouble |= TypeInference.exceedsDouble(normalised);
+      nonFinite |= Character.isLetter(normalised.charAt(normalised.length() - 1));
       sum.add(value);
     }
   }
 
-  /** Adds a string of JSON, which may be a date or a time, but no number or truth value. */
+  /** Adds a JSON string, which may be a date or a time, but not a number or a boolean. */
   void addString(String field, String file, long line) {
-    if (words <= FEW_WORDS && !quotedValues) {
+    if (textFieldCount <= MAX_TEXT_FIELDS && !quotedValues) {
       SqlTypeName type = TypeInference.ofField(field);
       quotedValues = type == SqlTypeName.BOOLEAN || SqlTypeName.NUMERIC_TYPES.contains(type);
     }
@@ -114,18 +118,18 @@ public final class TypeCandidates {
     sum = new ColumnSum();
   }
 
-  /** The sum of its fields in the latest file. */
+  /** The sum of the column's fields in the current file. */
   ColumnSum sum() {
     return sum;
   }
 
-  /** The narrowest type that holds every field, which is NULL if there are none. */
+  /** The narrowest type that holds every field, or NULL if there are no fields. */
   public SqlTypeName type() {
     return type(LocalizedValue.Style.UNKNOWN);
   }
 
   public SqlTypeName type(LocalizedValue.Style style) {
-    if (isText() || quotedValues || codes.areCodes()) {
+    if (isText() || quotedValues || identifiers.areIdentifiers()) {
       return SqlTypeName.VARCHAR;
     }
     SqlTypeName type = typeOfValues(style);
@@ -146,56 +150,58 @@ public final class TypeCandidates {
     };
   }
 
-  /** The first sign of a currency or of per cent, or nothing. */
+  /** The first currency symbol or per cent sign seen, or the empty string. */
   public String unit() {
     return units.stream().findFirst().orElse("");
   }
 
-  /** Whether it has a field such as {@code 1,234}. */
+  /** Whether the column has a field such as {@code 1,234}. */
   public boolean hasAmbiguousComma() {
     return ambiguousComma;
   }
 
   public boolean hasPlusSigns() {
-    return codes.hasPlusSigns();
+    return identifiers.hasPlusSigns();
   }
 
-  /** Whether it has no fields but empty ones. */
+  /** Whether all the column's fields are empty. */
   public boolean isBlank() {
-    return type() == SqlTypeName.NULL && !standIns;
+    return type() == SqlTypeName.NULL && !hasNullMarkers;
   }
 
-  /** What those who read the column should know, if its type was inferred. */
+  /** Returns the warning, if any, for queries that read the column with its inferred type. */
   public Optional<Diagnostic> warning(String column) {
-    if (spoiler != null
+    if (firstMismatch != null
         && !quotedValues
-        && words <= FEW_WORDS
-        && values >= 3L * words
-        && values > 1) {
-      return Optional.of(SnifferErrors.mostlyValues(column, spoiler));
+        && textFieldCount <= MAX_TEXT_FIELDS
+        && typedValueCount >= 3L * textFieldCount
+        && typedValueCount > 1) {
+      return Optional.of(SnifferErrors.mostlyValues(column, firstMismatch));
     }
-    return codes.areInDoubt() && !isText() && !quotedValues
+    return identifiers.areAmbiguous() && !isText() && !quotedValues
         ? Optional.of(
-            SnifferErrors.codesOrValues(
+            SnifferErrors.identifiersOrValues(
                 column, requireNonNull(firstValue), typeOfValues(LocalizedValue.Style.UNKNOWN)))
         : Optional.empty();
   }
 
-  /** What those who read the column as dates should know. */
+  /**
+   * Returns the warning about two-digit years, if any, for queries that read the column as dates.
+   */
   public Optional<Diagnostic> centuryWarning(String column, ReadOptions options) {
     return shortYear == null || options.has(ReadOption.CENTURY_START)
         ? Optional.empty()
         : Optional.of(SnifferErrors.shortYear(column, shortYear, options.syntax()));
   }
 
-  /** Its first fields, and the first later value that is not plainly spelled. */
+  /** The column's first fields, and the first later value that is not in standard notation. */
   List<String> examples() {
     return List.copyOf(examples);
   }
 
-  /** The style that some fields are certain to have, unless others contradict them. */
+  /** The style that some fields prove the column to have, unless other fields contradict them. */
   Optional<LocalizedValue.Style> style() {
-    return certain.size() == 1 ? certain.stream().findFirst() : Optional.empty();
+    return provenStyles.size() == 1 ? provenStyles.stream().findFirst() : Optional.empty();
   }
 
   private boolean isText() {

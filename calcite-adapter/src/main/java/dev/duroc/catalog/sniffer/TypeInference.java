@@ -8,15 +8,21 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the narrowest type that holds plainly spelled fields without changing any of them. */
+/**
+ * Infers the narrowest type that holds fields in standard notation without changing any of them. A
+ * <i>typed value</i> is a field that is a number, a date, a time or a boolean.
+ */
 public final class TypeInference {
-  private static final String WHOLE = "[-+]?(0|[1-9]\\d*+)";
-  private static final Pattern INTEGER = Pattern.compile(WHOLE);
-  private static final Pattern DECIMAL = Pattern.compile(WHOLE + "\\.\\d++|[-+]?\\.\\d++");
+  private static final String INTEGER_REGEX = "[-+]?(0|[1-9]\\d*+)";
+  private static final Pattern INTEGER = Pattern.compile(INTEGER_REGEX);
+  private static final Pattern DECIMAL = Pattern.compile(INTEGER_REGEX + "\\.\\d++|[-+]?\\.\\d++");
 
-  /** Without a point or a sign in its exponent, {@code 12E3} is as likely to be a code. */
+  /**
+   * Without a decimal point or an exponent sign, a field such as {@code 12E3} is as likely to be an
+   * identifier.
+   */
   private static final Pattern DOUBLE =
-      Pattern.compile(WHOLE + "(\\.\\d++[eE][-+]?|[eE][-+])\\d++|NaN|-?(Infinity|[iI]nf)");
+      Pattern.compile(INTEGER_REGEX + "(\\.\\d++[eE][-+]?|[eE][-+])\\d++|NaN|-?(Infinity|[iI]nf)");
 
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TIMESTAMP =
@@ -24,76 +30,78 @@ public final class TypeInference {
 
   private static final Pattern TIME = Pattern.compile("\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?");
 
-  /** What people and programs write for a value that they lack. Among words, it is a word. */
-  private static final Set<String> STAND_INS =
+  /** Common markers for a missing value. In a text column they are ordinary text. */
+  private static final Set<String> NULL_MARKERS =
       Set.of(
           "NA", "N/A", "n/a", "n.a.", "nan", "None", "NULL", "Null", "null", "\\N", "-", "–", "—",
           "?", ".", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!");
 
-  /** Any whole number of this many characters fits a BIGINT. */
-  private static final int SURELY_FITS = 18;
+  /** Any integer of up to this many characters fits a BIGINT. */
+  private static final int MAX_SAFE_BIGINT_LENGTH = 18;
 
-  /** A DOUBLE holds any whole number of this many digits. */
+  /** A DOUBLE holds any integer of up to this many digits exactly. */
   private static final int DOUBLE_DIGITS = 15;
 
   private static final List<SqlTypeName> EXACT = List.of(SqlTypeName.BIGINT, SqlTypeName.DECIMAL);
   private static final List<SqlTypeName> NUMBERS =
       List.of(SqlTypeName.BIGINT, SqlTypeName.DECIMAL, SqlTypeName.DOUBLE);
-  private static final List<SqlTypeName> INSTANTS =
+  private static final List<SqlTypeName> DATE_TYPES =
       List.of(SqlTypeName.DATE, SqlTypeName.TIMESTAMP);
 
   private TypeInference() {}
 
   /**
-   * The type of one of a field's {@link LocalizedValue}, which is text if it has no such reading.
+   * Returns the type of one normalised form of a field's {@link LocalizedValue}, or VARCHAR if that
+   * form is null.
    */
-  public static SqlTypeName of(@Nullable String reading) {
-    SqlTypeName type = reading == null ? SqlTypeName.VARCHAR : shapeOf(reading);
-    if (reading == null
-        || (EXACT.contains(type) && reading.length() <= SURELY_FITS)
-        || SqlValueParser.read(reading, type) != null) {
+  public static SqlTypeName of(@Nullable String normalised) {
+    SqlTypeName type = normalised == null ? SqlTypeName.VARCHAR : shapeOf(normalised);
+    if (normalised == null
+        || (EXACT.contains(type) && normalised.length() <= MAX_SAFE_BIGINT_LENGTH)
+        || SqlValueParser.read(normalised, type) != null) {
       return type;
     }
-    return type == SqlTypeName.BIGINT && SqlValueParser.read(reading, SqlTypeName.DECIMAL) != null
+    return type == SqlTypeName.BIGINT
+            && SqlValueParser.read(normalised, SqlTypeName.DECIMAL) != null
         ? SqlTypeName.DECIMAL
         : SqlTypeName.VARCHAR;
   }
 
-  /** Whether a field is NULL in any column but one of text. */
+  /** Whether a field is NULL in any column that is not VARCHAR. */
   public static boolean meansNull(String field) {
-    return field.isBlank() || isStandIn(field.strip());
+    return field.isBlank() || isNullMarker(field.strip());
   }
 
-  static boolean isStandIn(String cell) {
-    return STAND_INS.contains(cell);
+  static boolean isNullMarker(String cell) {
+    return NULL_MARKERS.contains(cell);
   }
 
-  /** Whether fields of this type are something other than text. */
-  public static boolean isValue(SqlTypeName type) {
+  /** Whether this is a known type other than VARCHAR. */
+  public static boolean isTypedValue(SqlTypeName type) {
     return type != SqlTypeName.VARCHAR && type != SqlTypeName.NULL;
   }
 
-  /** Whether a field is a number, a date, a time or a truth value, in any style. */
-  public static boolean isValue(String cell) {
-    return isValue(ofField(cell));
+  /** Whether a field is a number, a date, a time or a boolean, in any style. */
+  public static boolean isTypedValue(String cell) {
+    return isTypedValue(ofField(cell));
   }
 
-  /** Whether a reading is a whole number that a DOUBLE would round. */
-  public static boolean exceedsDouble(@Nullable String reading) {
-    return reading != null
-        && reading.length() > DOUBLE_DIGITS
-        && INTEGER.matcher(reading).matches();
+  /** Whether a normalised field is an integer that a DOUBLE would round. */
+  public static boolean exceedsDouble(@Nullable String normalised) {
+    return normalised != null
+        && normalised.length() > DOUBLE_DIGITS
+        && INTEGER.matcher(normalised).matches();
   }
 
-  /** The type of a field in the first style that gives it one. */
+  /** Returns the type of a field in the first style in which it is a typed value. */
   static SqlTypeName ofField(String cell) {
     LocalizedValue value = LocalizedValue.of(cell);
     SqlTypeName american = of(value.american());
-    return isValue(american) ? american : of(value.european());
+    return isTypedValue(american) ? american : of(value.european());
   }
 
-  public static boolean isInstant(SqlTypeName type) {
-    return INSTANTS.contains(type);
+  public static boolean isDateOrTimestamp(SqlTypeName type) {
+    return DATE_TYPES.contains(type);
   }
 
   /** The narrowest type that holds the values of both. */
@@ -104,17 +112,18 @@ public final class TypeInference {
     if (left == SqlTypeName.NULL) {
       return right;
     }
-    for (List<SqlTypeName> ladder : List.of(NUMBERS, INSTANTS)) {
-      if (ladder.contains(left) && ladder.contains(right)) {
-        return ladder.get(Math.max(ladder.indexOf(left), ladder.indexOf(right)));
+    for (List<SqlTypeName> wideningOrder : List.of(NUMBERS, DATE_TYPES)) {
+      if (wideningOrder.contains(left) && wideningOrder.contains(right)) {
+        return wideningOrder.get(
+            Math.max(wideningOrder.indexOf(left), wideningOrder.indexOf(right)));
       }
     }
     return SqlTypeName.VARCHAR;
   }
 
-  /** Whether a field is neither a value nor the lack of one. */
-  static boolean isWord(String cell) {
-    return !cell.isEmpty() && !isStandIn(cell) && !isValue(cell);
+  /** Whether a field is neither a typed value nor a missing value. */
+  static boolean isText(String cell) {
+    return !cell.isEmpty() && !isNullMarker(cell) && !isTypedValue(cell);
   }
 
   private static SqlTypeName shapeOf(String value) {

@@ -33,13 +33,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that a script has defined so far, and the binding of each statement that defines more.
- * A statement with a mistake in it changes nothing.
+ * Binds Pig Latin statements, and holds the names that the script has defined so far. An invalid
+ * statement changes no state.
  */
 public final class Binder {
   private final Environment environment;
 
-  /** Starts with no names. */
+  /** Creates a binder with no names defined. */
   public Binder(BinderContext binderContext, Consumer<Diagnostic> warnings) {
     this.environment = new Environment(binderContext, warnings);
   }
@@ -62,8 +62,8 @@ public final class Binder {
     SplitBinder.bind(environment, split, relation(split.input())).forEach(environment::define);
   }
 
-  /** From here on the alias stands for the same rows, checked. */
-  public void check(Statement.Assert check) {
+  /** Binds ASSERT by redefining the alias as the same rows with a runtime check. */
+  public void bindAssert(Statement.Assert check) {
     BoundRelation input = relation(check.input());
     BoundExpression condition =
         new ExpressionBinder(Scope.of(environment, input)).condition(check.condition());
@@ -106,7 +106,7 @@ public final class Binder {
     return SqlRelationBinder.target(LoadStoreBinder.storer(environment, store), store.path());
   }
 
-  /** The storer of a STORE, or null if it is PigStorage. */
+  /** The storer of a STORE, or null for the built-in PigStorage. */
   public @Nullable Plugin storer(Statement.Store store, FileLocation output, BoundRelation rows) {
     FunctionSpec storer = LoadStoreBinder.storer(environment, store);
     return UserStorageBinder.handles(environment, storer, "PigStorage")

@@ -20,7 +20,9 @@ import dev.duroc.latin.syntax.Operator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds {@code ORDER ... USING comparator}: all rows go into one bag, which is sorted. */
+/**
+ * Binds {@code ORDER ... USING comparator} by grouping all rows into one bag and sorting that bag.
+ */
 final class ComparatorOrderBinder {
   private ComparatorOrderBinder() {}
 
@@ -52,7 +54,7 @@ final class ComparatorOrderBinder {
                 ImmutableList.of(new BoundOperator.Keyed(input, ImmutableList.of(all), false)),
                 false),
             Schema.of(Field.unnamed(all.type()), Field.unnamed(PigType.bag(input.schema()))));
-    BoundExpression rows = new BoundExpression.Get(whole.row(), 1);
+    BoundExpression rows = new BoundExpression.FieldAccess(whole.row(), 1);
     List<BoundExpression> keys =
         Lists.transform(
             SortKeyBinder.bind(Scope.of(environment, input, alias), order.keys()),
@@ -61,7 +63,8 @@ final class ComparatorOrderBinder {
     BoundExpression key =
         keys.equals(List.of(input.row())) ? input.row() : BoundExpression.tuple(keys);
     BoundExpression sorted =
-        BoundExpression.apply(sort, rows.type(), rows, new BoundExpression.Each(input.row(), key));
+        BoundExpression.apply(
+            sort, rows.type(), rows, new BoundExpression.Lambda(input.row(), key));
     BoundExpression.Row row = BoundExpression.Row.in(rows);
     return BoundRelation.generated(
         alias,

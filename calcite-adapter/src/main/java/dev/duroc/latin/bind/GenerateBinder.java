@@ -34,13 +34,13 @@ final class GenerateBinder {
   private final ImmutableList.Builder<BoundGenerate.Unnest> unnests = ImmutableList.builder();
   private final List<NamedExpression> values = new ArrayList<>();
 
-  /** The positions of the fields that FLATTEN took from something without a name. */
+  /** The positions of the fields that came from flattening an unnamed expression. */
   private final Set<Integer> unprefixed = new HashSet<>();
 
-  private final PigBindingCompatibility rules;
+  private final PigBindingCompatibility compatibility;
 
-  private GenerateBinder(PigBindingCompatibility rules) {
-    this.rules = rules;
+  private GenerateBinder(PigBindingCompatibility compatibility) {
+    this.compatibility = compatibility;
   }
 
   static BoundGenerate bind(Scope scope, List<GenerateItem> items) {
@@ -53,7 +53,7 @@ final class GenerateBinder {
     }
     ExpressionBinder expressions =
         new ExpressionBinder(scope.whileDefining(defining.buildKeepingLast()));
-    GenerateBinder generate = new GenerateBinder(scope.environment().pigBindingCompatibility());
+    GenerateBinder generate = new GenerateBinder(scope.environment().compatibility());
     items.forEach(item -> generate.add(item, expressions.expand(item.value())));
     return new BoundGenerate(
         generate.unnests.build(), NamedExpression.tuple(generate.uniquelyNamed()));
@@ -71,7 +71,7 @@ final class GenerateBinder {
         fields.addAll(item.flatten() ? flatten(value) : List.of(value));
       }
     }
-    values.addAll(item.as().isEmpty() ? fields : AsClauseBinder.apply(rules, item, fields));
+    values.addAll(item.as().isEmpty() ? fields : AsClauseBinder.apply(compatibility, item, fields));
   }
 
   private List<NamedExpression> flatten(NamedExpression value) {
@@ -86,11 +86,11 @@ final class GenerateBinder {
         yield prefixed(
             unnest(BoundExpression.apply(MapFunctions.ENTRIES, entries, expression)), value);
       }
-      // Pig decides by what a bytearray turns out to be, though it counts it as one field.
+      // Pig flattens a bytearray according to its runtime type, but counts it as one field.
       case BYTEARRAY ->
           List.of(
               value.with(
-                  new BoundExpression.Get(
+                  new BoundExpression.FieldAccess(
                       unnest(
                           BoundExpression.apply(
                               InternalFunctions.ROWS_OF.at(value.span()), PigType.BAG, expression)),
@@ -111,7 +111,10 @@ final class GenerateBinder {
         .toList();
   }
 
-  /** A field with no prefix gets the one that Pig always gives it, if its name is taken. */
+  /**
+   * Rejects duplicate field names, except that an unprefixed field whose name is taken gets the
+   * prefix that Pig always gives it.
+   */
   private List<NamedExpression> uniquelyNamed() {
     Set<String> taken = new HashSet<>();
     boolean hasSchema = values.stream().noneMatch(NamedExpression::spread);

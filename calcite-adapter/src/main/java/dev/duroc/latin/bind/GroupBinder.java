@@ -38,12 +38,15 @@ final class GroupBinder {
   /** The key of {@code GROUP ... ALL}. */
   static final BoundExpression ALL = LiteralBinder.of("all");
 
-  /** A CUBE makes two to the power of this many rows from each. */
+  /** The limit on dimensions, since a CUBE of n dimensions produces 2^n rows per input row. */
   private static final int MAX_CUBE_DIMENSIONS = 16;
 
   private GroupBinder() {}
 
-  /** The relation of {@code group} and one bag for each input, which is called what that is. */
+  /**
+   * Builds a grouped relation: the field {@code group}, then one bag per input, named after that
+   * input.
+   */
   static BoundRelation of(
       @Nullable String alias,
       Span span,
@@ -61,7 +64,10 @@ final class GroupBinder {
         Schema.of(fields));
   }
 
-  /** Repeats each row for every combination of its dimensions, and groups by those. */
+  /**
+   * Binds CUBE: repeats each row for every combination of its dimensions, then groups by the
+   * dimensions.
+   */
   static BoundRelation cube(
       Environment environment, BoundRelation input, Operator.Cube cube, @Nullable String alias) {
     Span span = cube.span();
@@ -75,7 +81,7 @@ final class GroupBinder {
     for (Operator.Dimensions set : cube.dimensions()) {
       List<NamedExpression> dimensions = expressions.expand(set.fields());
       for (NamedExpression dimension : dimensions) {
-        environment.pigBindingCompatibility().dimension(dimension);
+        environment.compatibility().checkDimension(dimension);
         if (!used.add(dimension.expression())) {
           throw Diagnostic.error(
                   ErrorCode.DUPLICATE_NAME, dimension.quoted() + " is a dimension twice")
@@ -98,7 +104,7 @@ final class GroupBinder {
               BoundExpression.apply(
                   set.rollup() ? InternalFunctions.ROLLUP : InternalFunctions.CUBE,
                   PigType.bag(row.type().fields()),
-                  Lists.transform(dimensions, GroupBinder::neverNull))));
+                  Lists.transform(dimensions, GroupBinder::nonNullDimension))));
       fields.addAll(NamedExpression.fieldsOf(row, span));
     }
     Schema keys = Schema.of(Lists.transform(fields, NamedExpression::field));
@@ -110,14 +116,16 @@ final class GroupBinder {
             "cube", span, input, new BoundGenerate(unnests.build(), NamedExpression.tuple(fields)));
     ImmutableList<BoundExpression> by =
         IntStream.range(0, keys.size())
-            .<BoundExpression>mapToObj(i -> new BoundExpression.Get(rows.row(), i))
+            .<BoundExpression>mapToObj(i -> new BoundExpression.FieldAccess(rows.row(), i))
             .collect(toImmutableList());
     return of(
         alias, span, List.of(new BoundOperator.Keyed(rows, by, false)), keys, keys.size() > 1);
   }
 
-  /** In a cube null means every value, so one that is missing becomes {@code unknown}. */
-  private static BoundExpression neverNull(NamedExpression dimension) {
+  /**
+   * In a cube, null means all values, so a null dimension value is replaced with {@code unknown}.
+   */
+  private static BoundExpression nonNullDimension(NamedExpression dimension) {
     BoundExpression value = dimension.expression();
     BoundExpression present = OperationBinder.isNull(value, true);
     if (dimension.kind() == TypeKind.CHARARRAY || dimension.kind() == TypeKind.BYTEARRAY) {
@@ -136,6 +144,6 @@ final class GroupBinder {
                     + dimension.kind().withArticle()
                     + " cannot become `unknown`")
             .fix("cast it to chararray first, or FILTER out those rows");
-    return BoundExpression.apply(RuntimeChecks.provided(failure), value.type(), value, present);
+    return BoundExpression.apply(RuntimeChecks.checkedValue(failure), value.type(), value, present);
   }
 }

@@ -23,38 +23,41 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The inputs of a GROUP or a JOIN, with their keys cast to the types that all have in common.
+ * The inputs of a GROUP or a JOIN, with their keys cast to common types.
  *
- * @param fields the keys' types, under the names that they have in the first input
- * @param composite whether the key as a whole is a tuple of them
+ * @param fields the key types, named as in the first input
+ * @param composite whether the whole key is a tuple of those fields
  */
 record KeyedInputs(ImmutableList<BoundOperator.Keyed> inputs, Schema fields, boolean composite) {
-  static KeyedInputs bind(Environment environment, String operator, List<Operator.Keyed> written) {
+  static KeyedInputs bind(
+      Environment environment, String operator, List<Operator.Keyed> operatorInputs) {
     List<BoundRelation> relations =
         OperatorBinder.distinctInputs(
-            environment, operator, Lists.transform(written, Operator.Keyed::input));
+            environment, operator, Lists.transform(operatorInputs, Operator.Keyed::input));
     List<List<NamedExpression>> keys = new ArrayList<>();
-    for (Operator.Keyed input : written) {
+    for (Operator.Keyed input : operatorInputs) {
       keys.add(keysOf(Scope.of(environment, relations.get(keys.size())), operator, input));
     }
     boolean composite = keys.get(0).size() > 1;
-    // A null part keeps the keys of different inputs apart even inside a tuple, so take it apart.
-    List<List<NamedExpression>> parts = keys.stream().map(KeyedInputs::parts).toList();
+    // A null in a tuple key also stops keys of different inputs from matching, so expand the tuple
+    // into its fields.
+    List<List<NamedExpression>> parts = keys.stream().map(KeyedInputs::expandTupleKey).toList();
     if (keys.size() > 1
         && parts.stream().map(List::size).distinct().count() == 1
         && parts.get(0).size() > 1) {
       keys = parts;
       composite = true;
     }
-    Schema fields = common(operator, written, keys);
+    Schema fields = commonKeySchema(operator, operatorInputs, keys);
     ImmutableList.Builder<BoundOperator.Keyed> inputs = ImmutableList.builder();
-    for (int i = 0; i < written.size(); i++) {
-      List<NamedExpression> own = keys.get(i);
+    for (int i = 0; i < operatorInputs.size(); i++) {
+      List<NamedExpression> inputKeys = keys.get(i);
       ImmutableList<BoundExpression> cast =
-          IntStream.range(0, own.size())
-              .mapToObj(k -> PigTypeCoercion.to(fields.get(k).type(), own.get(k).expression()))
+          IntStream.range(0, inputKeys.size())
+              .mapToObj(
+                  k -> PigTypeCoercion.to(fields.get(k).type(), inputKeys.get(k).expression()))
               .collect(toImmutableList());
-      inputs.add(new BoundOperator.Keyed(relations.get(i), cast, written.get(i).inner()));
+      inputs.add(new BoundOperator.Keyed(relations.get(i), cast, operatorInputs.get(i).inner()));
     }
     return new KeyedInputs(inputs.build(), fields, composite);
   }
@@ -81,21 +84,21 @@ record KeyedInputs(ImmutableList<BoundOperator.Keyed> inputs, Schema fields, boo
         : keys;
   }
 
-  private static List<NamedExpression> parts(List<NamedExpression> keys) {
+  private static List<NamedExpression> expandTupleKey(List<NamedExpression> keys) {
     NamedExpression first = keys.get(0);
     return keys.size() == 1 && first.type().fields() != null
         ? NamedExpression.fieldsOf(first.expression(), first.span())
         : keys;
   }
 
-  private static Schema common(
-      String operator, List<Operator.Keyed> written, List<List<NamedExpression>> keys) {
+  private static Schema commonKeySchema(
+      String operator, List<Operator.Keyed> operatorInputs, List<List<NamedExpression>> keys) {
     List<NamedExpression> first = keys.get(0);
     for (int i = 1; i < keys.size(); i++) {
       if (keys.get(i).size() != first.size()) {
         throw TypeErrors.mismatch(
                 "the inputs of this " + operator + " have different numbers of keys",
-                written.get(i).span())
+                operatorInputs.get(i).span())
             .because("this has " + keys.get(i).size() + ", and the first has " + first.size())
             .fix("give each input the same keys, in parentheses and in the same order")
             .toException();
@@ -103,16 +106,19 @@ record KeyedInputs(ImmutableList<BoundOperator.Keyed> inputs, Schema fields, boo
     }
     List<Field> fields = new ArrayList<>();
     for (NamedExpression key : first) {
-      List<NamedExpression> column = keys.stream().map(own -> own.get(fields.size())).toList();
+      List<NamedExpression> column =
+          keys.stream().map(inputKeys -> inputKeys.get(fields.size())).toList();
       fields.add(
           new Field(
               key.name(),
-              PigTypeCoercion.common(column, (one, other) -> clash(operator, one, other))));
+              PigTypeCoercion.common(
+                  column, (one, other) -> keyTypeMismatch(operator, one, other))));
     }
     return Schema.of(fields);
   }
 
-  private static DurocException clash(String operator, NamedExpression one, NamedExpression other) {
+  private static DurocException keyTypeMismatch(
+      String operator, NamedExpression one, NamedExpression other) {
     return TypeErrors.mismatch(
             "the keys of this " + operator + " have different types", other.span())
         .because(TypeErrors.typeOf(other) + ", but " + TypeErrors.typeOf(one))

@@ -32,7 +32,7 @@ import java.util.List;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** Binds LIMIT and SAMPLE, whose amounts may be worked out from scalars. */
+/** Binds LIMIT and SAMPLE, whose arguments may be computed from scalar relations. */
 final class LimitBinder {
   private LimitBinder() {}
 
@@ -44,7 +44,8 @@ final class LimitBinder {
         && constant.value() instanceof Long rows) {
       return new BoundRelation(alias, span, new BoundOperator.Limit(input, rows));
     }
-    // The algebra limits only by constants. One bag of all the rows keeps their order, and spills.
+    // The algebra supports only constant limits, so limit one bag of all the rows instead. The bag
+    // preserves their order and can spill.
     BoundRelation whole =
         GroupBinder.of(
             null,
@@ -52,7 +53,7 @@ final class LimitBinder {
             List.of(new BoundOperator.Keyed(input, ImmutableList.of(GroupBinder.ALL), false)),
             Schema.of(Field.unnamed(CHARARRAY)),
             false);
-    BoundExpression bag = new BoundExpression.Get(whole.row(), 1);
+    BoundExpression bag = new BoundExpression.FieldAccess(whole.row(), 1);
     BoundExpression.Row row = BoundExpression.Row.in(bag);
     BoundGenerate first =
         new BoundGenerate(
@@ -90,20 +91,20 @@ final class LimitBinder {
     return amount;
   }
 
-  /** A number of rows, as a long that is neither null nor negative. */
+  /** Casts a row count to long, and checks that it is neither null nor negative. */
   static BoundExpression count(NamedExpression count) {
     if (count.kind() != TypeKind.INT
         && count.kind() != TypeKind.LONG
         && count.kind() != TypeKind.BYTEARRAY) {
       throw TypeErrors.needs(
-          "LIMIT", "a whole number", count, "write a number of rows, or cast it with `(long)`");
+          "LIMIT", "an integer", count, "write a number of rows, or cast it with `(long)`");
     }
     BoundExpression rows = PigTypeCoercion.to(LONG, count.expression());
     Diagnostic failure =
         Diagnostic.error(ErrorCode.BAD_VALUE, "LIMIT needs a count of 0 or more")
             .at(count.span())
             .because("this is null or negative")
-            .fix("check how it is worked out; a scalar of an empty relation is null");
+            .fix("check how it is computed; a scalar of an empty relation is null");
     if (rows instanceof BoundExpression.Constant constant) {
       RuntimeChecks.holds(
           failure.fix("write how many rows to keep"),
@@ -111,7 +112,7 @@ final class LimitBinder {
       return rows;
     }
     return BoundExpression.apply(
-        RuntimeChecks.provided(failure),
+        RuntimeChecks.checkedValue(failure),
         LONG,
         rows,
         BoundExpression.apply(

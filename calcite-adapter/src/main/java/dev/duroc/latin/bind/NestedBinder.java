@@ -26,10 +26,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds one step in the block of a FOREACH. Its operators become routines over bags. */
+/** Binds one step of a nested FOREACH block. Nested operators become function calls on bags. */
 record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor<Scope.Local> {
 
-  /** The scope after the steps of a block. */
+  /** Binds the steps of a block, and returns the scope that follows them. */
   static Scope bind(Scope start, List<Operator.Step> steps) {
     Scope scope = start;
     for (Operator.Step step : steps) {
@@ -40,7 +40,10 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
     return scope;
   }
 
-  /** Of expressions, only a constant and the projection of a bag give their field the name. */
+  /**
+   * Among expressions, only a constant and a bag projection give their field the step's alias as
+   * its name.
+   */
   @Override
   public Scope.Local visit(NestedOperator.Value step) {
     NamedExpression value = new ExpressionBinder(scope).bind(step.value());
@@ -72,7 +75,7 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
             ContainerOperators.FILTER,
             bag.type(),
             bag.expression(),
-            new BoundExpression.Each(inside.row(), condition)));
+            new BoundExpression.Lambda(inside.row(), condition)));
   }
 
   @Override
@@ -96,7 +99,7 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
             ContainerOperators.SORT.binding(descending),
             bag.type(),
             bag.expression(),
-            new BoundExpression.Each(inside.row(), tuple)));
+            new BoundExpression.Lambda(inside.row(), tuple)));
   }
 
   @Override
@@ -110,7 +113,7 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
   public Scope.Local visit(NestedOperator.Limit limit) {
     NamedExpression bag = bag("LIMIT", limit.bag());
     NamedExpression count = new ExpressionBinder(scope).bind(limit.count());
-    scope.environment().pigBindingCompatibility().nested(count, scope.relation());
+    scope.environment().compatibility().checkNestedValue(count, scope.relation());
     return result(
         limit,
         BoundExpression.apply(
@@ -128,7 +131,7 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
       NamedExpression.fieldsOf(row, input.span())
           .forEach(field -> fields.add(field.named(field.field().prefixed(bag.name()).name())));
     }
-    return result(cross, combinations(unnests, NamedExpression.tuple(fields), null));
+    return result(cross, crossProduct(unnests, NamedExpression.tuple(fields), null));
   }
 
   @Override
@@ -145,22 +148,22 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
               BoundExpression.apply(
                   InternalFunctions.OR_NULL_ROW, unnest.bag().type(), unnest.bag())));
     }
-    return result(foreach, combinations(unnests, generate.tuple(), tupleName(bag.expression())));
+    return result(foreach, crossProduct(unnests, generate.tuple(), tupleName(bag.expression())));
   }
 
-  /** The bag of what {@code tuple} is for each combination of the bags' tuples. */
-  private static BoundExpression combinations(
+  /** Returns the bag of {@code tuple} evaluated for each combination of tuples from the bags. */
+  private static BoundExpression crossProduct(
       List<BoundGenerate.Unnest> unnests, BoundExpression tuple, @Nullable String tupleName) {
     BoundGenerate.Unnest first = unnests.get(0);
     if (unnests.size() == 1) {
       return DereferenceBinder.map(first.bag(), first.row(), tuple, tupleName);
     }
-    BoundExpression rest = combinations(unnests.subList(1, unnests.size()), tuple, tupleName);
+    BoundExpression rest = crossProduct(unnests.subList(1, unnests.size()), tuple, tupleName);
     return BoundExpression.apply(
         ContainerOperators.FLAT_MAP,
         rest.type(),
         first.bag(),
-        new BoundExpression.Each(first.row(), rest));
+        new BoundExpression.Lambda(first.row(), rest));
   }
 
   private NamedExpression bag(String operator, Expression input) {
@@ -175,7 +178,7 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
     return value.with(orEmpty(PigTypeCoercion.to(TypeKind.BAG, value.expression())));
   }
 
-  /** Nested operators take a null bag as an empty one. A group's bag is never null. */
+  /** Nested operators treat a null bag as empty. A group's bag is never null. */
   private BoundExpression orEmpty(BoundExpression bag) {
     if (isProjection(bag)) {
       return BoundExpression.apply(
@@ -185,7 +188,7 @@ record NestedBinder(Scope scope, String alias) implements NestedOperator.Visitor
           bag.operands().get(1));
     }
     boolean ofGroup =
-        bag instanceof BoundExpression.Get field
+        bag instanceof BoundExpression.FieldAccess field
             && field.tuple().equals(scope.relation().row())
             && scope.relation().origin().node() instanceof BoundOperator.Group;
     boolean ofOperator =

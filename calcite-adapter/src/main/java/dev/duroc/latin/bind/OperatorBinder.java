@@ -39,12 +39,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Binds one relational operator.
  *
- * @param alias the name that its result is given, if any
- * @param mapSide whether a hint says that Pig would need no reducer for it
+ * @param alias the alias assigned to its result, if any
+ * @param mapSide whether a hint says that Pig would run it without a reducer
  */
 record OperatorBinder(Environment environment, @Nullable String alias, boolean mapSide)
     implements Operator.Visitor<BoundRelation> {
-  /** How many operators may follow one another. Every later stage walks the plan by recursion. */
+  /**
+   * The maximum length of a chain of operators, since every later phase walks the plan recursively.
+   */
   private static final int MAX_DEPTH = 10_000;
 
   private static final List<String> JOIN_STRATEGIES =
@@ -58,16 +60,19 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     BoundRelation relation =
         ((Operator) input).accept(new OperatorBinder(environment, alias, false));
     if (relation.depth() > MAX_DEPTH) {
-      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "too many operators follow one another")
+      throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "this chain of operators is too long")
           .at(input.span())
           .because("the limit is " + MAX_DEPTH)
-          .fix("STORE a relation on the way, and LOAD it again")
+          .fix("STORE an intermediate relation, and LOAD it again")
           .toException();
     }
     return relation;
   }
 
-  /** The inputs of an operator that names fields after them, and so cannot take one twice. */
+  /**
+   * Binds the inputs of an operator that names fields after its inputs, and so rejects a repeated
+   * input.
+   */
   static List<BoundRelation> distinctInputs(
       Environment environment, String operator, List<OperatorInput> inputs) {
     List<BoundRelation> relations = new ArrayList<>();
@@ -91,9 +96,9 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     return relations;
   }
 
-  static DurocException needsSchema(String user, BoundRelation input, Span span) {
+  static DurocException needsSchema(String operator, BoundRelation input, Span span) {
     return Diagnostic.error(
-            ErrorCode.INVALID_STATEMENT, user + " needs a schema for " + Scope.label(input))
+            ErrorCode.INVALID_STATEMENT, operator + " needs a schema for " + Scope.label(input))
         .at(span)
         .fix("name its fields with `AS (...)` where it is loaded or generated")
         .toException();
@@ -229,7 +234,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
     return GroupBinder.cube(environment, input(cube.input()), cube, alias);
   }
 
-  /** Hints say how Pig should spread the work, and change no row. */
+  /** Hints say how Pig should distribute the work, and do not change the rows. */
   @Override
   public BoundRelation visit(Operator.Hinted hinted) {
     Name partitioner = hinted.partitioner();
@@ -251,7 +256,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
             : hinted.operator() instanceof Operator.Group ? GROUP_STRATEGIES : List.of();
     String name = strategy.value().toLowerCase(Locale.ROOT);
     if (!known.contains(name)) {
-      String otherwise =
+      String fallbackFix =
           hinted.operator() instanceof Operator.Load
               ? "to set a delimiter, write `USING PigStorage(" + strategy.span().text() + ")`"
               : "leave out the USING clause";
@@ -259,7 +264,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
               ErrorCode.INVALID_STATEMENT,
               "this operator has no strategy named `" + strategy.value() + "`")
           .at(strategy.span())
-          .fix(SpellingSuggester.suggest(name, known, otherwise))
+          .fix(SpellingSuggester.suggest(name, known, fallbackFix))
           .toException();
     }
     BoundRelation relation =
@@ -268,7 +273,7 @@ record OperatorBinder(Environment environment, @Nullable String alias, boolean m
             .accept(
                 new OperatorBinder(
                     environment, alias, name.startsWith("repl") || name.startsWith("merge")));
-    environment.pigBindingCompatibility().strategy(strategy, relation.node());
+    environment.compatibility().checkStrategy(strategy, relation.node());
     return relation;
   }
 

@@ -14,7 +14,7 @@ import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.SortKey;
 import java.util.List;
 
-/** Binds the keys of an ORDER, at the top level or in a block. */
+/** Binds the keys of a top-level or nested ORDER. */
 final class SortKeyBinder {
   private SortKeyBinder() {}
 

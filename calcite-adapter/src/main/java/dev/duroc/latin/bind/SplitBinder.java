@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Binds SPLIT, each of whose branches is a FILTER of the same input. */
+/** Binds SPLIT as one FILTER per branch, all over the same input. */
 final class SplitBinder {
   private SplitBinder() {}
 
@@ -49,7 +49,7 @@ final class SplitBinder {
     return branches;
   }
 
-  /** A row whose condition is null goes nowhere, unless the branch is {@code OTHERWISE ALL}. */
+  /** A row whose condition is null goes to no branch, unless there is an {@code OTHERWISE ALL}. */
   private static BoundExpression otherwise(BoundExpression taken, boolean all) {
     return all
         ? BoundExpression.apply(SqlStdOperatorTable.IS_NOT_TRUE, BOOLEAN, taken)

@@ -29,16 +29,19 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds UNION, by position or by name. Each input is first brought to the schema of the result. */
+/** Binds UNION, by position or by name. Each input is first converted to the result schema. */
 record UnionBinder(Operator.Union union, List<BoundRelation> inputs) {
   BoundRelation bind(@Nullable String alias) {
     Schema schema = union.onSchema() ? byName() : byPosition();
-    ImmutableList<BoundRelation> alike =
+    ImmutableList<BoundRelation> conformed =
         inputs.stream().map(input -> conform(input, schema)).collect(toImmutableList());
-    return new BoundRelation(alias, union.span(), new BoundOperator.Union(alike), schema);
+    return new BoundRelation(alias, union.span(), new BoundOperator.Union(conformed), schema);
   }
 
-  /** Inputs of different widths, or of no known width, unite into a relation with no schema. */
+  /**
+   * Merges the schemas by position. If the inputs differ in width, or any has no schema, the result
+   * has no schema.
+   */
   private @Nullable Schema byPosition() {
     Schema first = inputs.get(0).schema();
     if (first == null
@@ -89,7 +92,10 @@ record UnionBinder(Operator.Union union, List<BoundRelation> inputs) {
     return Schema.of(fields);
   }
 
-  /** Where a schema has the field: under its name, or that name with a prefix more or less. */
+  /**
+   * Finds a field's position in a schema, by its exact name or by that name with a prefix added or
+   * removed.
+   */
   private static OptionalInt match(Schema schema, Field field, Span span) {
     String name = requireNonNull(field.name());
     List<Integer> found = schema.find(name);
@@ -116,7 +122,7 @@ record UnionBinder(Operator.Union union, List<BoundRelation> inputs) {
     if (left.kind() == right.kind()
         && left.kind().isComplex()
         && !PigCasts.sameShape(left, right)) {
-      // Pig widens nothing inside a tuple, a bag or a map. It forgets their contents.
+      // Pig does not widen types inside a tuple, bag or map. It drops the inner schema instead.
       return new Field(name, left.is(TypeKind.BAG) ? PigType.bag(null) : PigType.of(left.kind()));
     }
     String label = name == null || !union.onSchema() ? "$" + position : name;
@@ -142,8 +148,8 @@ record UnionBinder(Operator.Union union, List<BoundRelation> inputs) {
   }
 
   private BoundRelation conform(BoundRelation input, @Nullable Schema schema) {
-    Schema own = input.schema();
-    if (own == null || own.equals(schema)) {
+    Schema inputSchema = input.schema();
+    if (inputSchema == null || inputSchema.equals(schema)) {
       return input;
     }
     Span span = union.span();
@@ -156,17 +162,17 @@ record UnionBinder(Operator.Union union, List<BoundRelation> inputs) {
               BoundExpression.apply(
                   InternalFunctions.TUPLE,
                   PigType.TUPLE,
-                  NamedExpression.terms(NamedExpression.fieldsOf(input.row(), span)))));
+                  NamedExpression.expressions(NamedExpression.fieldsOf(input.row(), span)))));
     }
     List<BoundExpression> values = new ArrayList<>();
     for (Field field : schema.fields()) {
       OptionalInt position =
-          union.onSchema() ? match(own, field, span) : OptionalInt.of(values.size());
+          union.onSchema() ? match(inputSchema, field, span) : OptionalInt.of(values.size());
       values.add(
           PigTypeCoercion.to(
               field.type(),
               position.isPresent()
-                  ? new BoundExpression.Get(input.row(), position.getAsInt())
+                  ? new BoundExpression.FieldAccess(input.row(), position.getAsInt())
                   : LiteralBinder.of(null)));
     }
     return BoundRelation.generated(

@@ -12,9 +12,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds users' code, and Pig's own, by name. A lookup is empty if nothing has the name, and throws
- * if something has it that cannot be used as asked. The defaults find nothing, whatever is
- * registered.
+ * Resolves user code, and Pig's own classes, by name. A lookup returns empty if the name is
+ * unknown, and throws if the code exists but cannot be used as requested. The defaults find
+ * nothing, whatever is registered.
  */
 public interface UserCodeResolver {
   UserCodeResolver NONE = new UserCodeResolver() {};
@@ -26,24 +26,24 @@ public interface UserCodeResolver {
   /**
    * One call of a function.
    *
-   * @param arguments null if their number is not known
-   * @param grouped whether the bags among the arguments come straight from a GROUP
+   * @param arguments the argument schema, or null if the number of arguments is unknown
+   * @param grouped whether the bag arguments come directly from a GROUP
    */
   record Call(FunctionSpec function, @Nullable Schema arguments, boolean grouped, Span span) {}
 
   default void register(Registration registration) {}
 
-  /** Whether a user's code has this name, and so hides any builtin that has it too. */
-  default boolean hides(String name) {
+  /** Whether user code has this name, and so shadows any builtin of the same name. */
+  default boolean shadows(String name) {
     return false;
   }
 
-  /** Whether anything has this name. */
+  /** Whether the function's name can be resolved. */
   default boolean has(FunctionSpec function) {
     return false;
   }
 
-  /** The names to suggest for one that is misspelt. */
+  /** The candidate names for spelling suggestions. */
   default Set<String> names() {
     return Set.of();
   }
@@ -52,29 +52,29 @@ public interface UserCodeResolver {
     return Optional.empty();
   }
 
-  /** The loader of {@code LOAD location USING function AS declared}. */
+  /** Resolves the loader of {@code LOAD location USING function AS declared}. */
   default Optional<UserLoader> loader(
       FunctionSpec function, FileLocation location, @Nullable Schema declared) {
     return Optional.empty();
   }
 
-  /** The storer of rows that have {@code schema}, which it may refuse. */
+  /** Resolves the storer for rows of {@code schema}. The storer may reject the schema. */
   default Optional<Plugin> storer(
       FunctionSpec function, FileLocation location, @Nullable Schema schema) {
     return Optional.empty();
   }
 
   /**
-   * For {@code ORDER ... USING}: the routine {@code (bag, lambda)}, which sorts by the keys that
-   * the lambda gives.
+   * Resolves the comparator of {@code ORDER ... USING} to an operator {@code (bag, lambda)}, which
+   * sorts the bag by the keys that the lambda returns.
    */
   default Optional<JavaMethodOperator> comparator(FunctionSpec function) {
     return Optional.empty();
   }
 
   /**
-   * For {@code PARTITION BY}: the routine {@code (key, count)}, which gives the part that holds the
-   * key.
+   * Resolves the class of {@code PARTITION BY} to an operator {@code (key, count)}, which returns
+   * the key's partition number.
    */
   default Optional<JavaMethodOperator> partitioner(FunctionSpec function) {
     return Optional.empty();

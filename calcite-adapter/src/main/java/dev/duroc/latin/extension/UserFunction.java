@@ -8,11 +8,11 @@ import dev.duroc.builtin.type.PigType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function, resolved for one call.
+ * A UDF, resolved for one call site.
  *
- * @param parameters the type to cast each argument to; empty where their number is not known
- * @param method takes the tuple of the arguments
- * @param steps how to work it out in parts, if it takes one bag and can be
+ * @param parameters the type to cast each argument to; empty if the number of arguments is unknown
+ * @param method the operator that evaluates the function on a tuple of the arguments
+ * @param steps the partial aggregation steps, if the function takes one bag and is algebraic
  */
 public record UserFunction(
     ImmutableList<PigType> parameters,
@@ -23,8 +23,8 @@ public record UserFunction(
   /**
    * The steps of an algebraic function. A partial result is a tuple with no schema.
    *
-   * @param first gives the partial result of one tuple of the bag
-   * @param last gives the function's result from a partial one
+   * @param first returns the partial result for one tuple of the bag
+   * @param last returns the final result from a partial result
    */
   public record Steps(JavaMethodOperator first, PluginAggregate merge, JavaMethodOperator last) {}
 }

@@ -8,12 +8,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loader, resolved for one LOAD.
+ * A user's loader, resolved for one LOAD.
  *
- * @param schema what AS and the loader say of the rows, taken together
+ * @param schema the AS clause merged with the schema that the loader reports
  * @param caster null if the loader's bytearrays are text
  */
 public record UserLoader(Plugin loader, @Nullable Schema schema, @Nullable Caster caster) {
-  /** What gives the routine that casts a loader's values to a type. Those of one name are alike. */
+  /**
+   * Supplies the operator that casts a loader's values to a given type. Casters with the same name
+   * are equivalent.
+   */
   public record Caster(String name, Function<PigType, JavaMethodOperator> to) {}
 }

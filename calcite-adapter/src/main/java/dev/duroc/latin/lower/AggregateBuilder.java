@@ -18,7 +18,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the calls of one Aggregate, and the columns that they read. */
+/** Builds one Aggregate, collecting its calls and the input columns that they read. */
 final class AggregateBuilder {
   private final RelNode input;
   private final int keyCount;
@@ -31,7 +31,7 @@ final class AggregateBuilder {
     this.columns = new ArrayList<>(keys);
   }
 
-  /** Counts the values that are not null, or with no {@code value} the rows. */
+  /** Counts the non-null values, or all rows if {@code value} is null. */
   RexNode count(@Nullable RexNode value, boolean distinct, @Nullable RexNode filter) {
     return add(
         SqlStdOperatorTable.COUNT,
@@ -41,7 +41,7 @@ final class AggregateBuilder {
         filter);
   }
 
-  /** The sum of ints or longs, which wraps round. */
+  /** Sums ints or longs, wrapping on overflow. */
   RexNode wrappingSum(RexNode value, boolean distinct, @Nullable RexNode filter) {
     return add(
         PigAggregates.WRAPPING_SUM,
@@ -51,7 +51,7 @@ final class AggregateBuilder {
         filter);
   }
 
-  /** Calls a function whose result has the type of its argument, and is null over no rows. */
+  /** Adds an aggregate whose result has the type of its argument, and is null for empty input. */
   RexNode call(SqlAggFunction function, RexNode value, boolean distinct, @Nullable RexNode filter) {
     boolean nullable = value.getType().isNullable() || filter != null || keyCount == 0;
     return add(
@@ -62,15 +62,15 @@ final class AggregateBuilder {
         filter);
   }
 
-  /** Adds a call, unless there is one like it, and returns the reference to its result. */
+  /** Adds a call, unless an identical one exists, and returns a reference to its result. */
   private RexNode add(
       SqlAggFunction function,
       RelDataType type,
       @Nullable RexNode value,
       boolean distinct,
       @Nullable RexNode filter) {
-    List<Integer> arguments = value == null ? List.of() : List.of(positionIn(columns, value));
-    int condition = filter == null ? -1 : positionIn(columns, filter);
+    List<Integer> arguments = value == null ? List.of() : List.of(indexOrAdd(columns, value));
+    int condition = filter == null ? -1 : indexOrAdd(columns, filter);
     AggregateCall call =
         AggregateCall.create(
             function,
@@ -84,10 +84,10 @@ final class AggregateBuilder {
             RelCollations.EMPTY,
             type,
             null);
-    return new RexInputRef(keyCount + positionIn(calls, call), type);
+    return new RexInputRef(keyCount + indexOrAdd(calls, call), type);
   }
 
-  /** The plan with the keys first, and then the result of each call. */
+  /** Builds the Aggregate, whose columns are the keys and then the result of each call. */
   RelNode build() {
     return LogicalAggregate.create(
         LoweredRelation.project(input, columns, null),
@@ -97,8 +97,8 @@ final class AggregateBuilder {
         calls);
   }
 
-  /** Where a list has an element, which is added if it is new. */
-  static <T> int positionIn(List<T> list, T element) {
+  /** Returns the index of an element in a list, appending the element if it is absent. */
+  static <T> int indexOrAdd(List<T> list, T element) {
     if (!list.contains(element)) {
       list.add(element);
     }

@@ -22,51 +22,51 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** Lowers terms to Calcite's expressions over one input. */
+/** Lowers bound expressions to Calcite expressions over one input. */
 final class ExpressionLowering {
-  /** Says what stands for the terms that come from the input, and null for any other. */
-  interface Leaves {
+  /** Resolves the expressions that the input provides. Returns null for any other expression. */
+  interface LeafResolver {
     @Nullable RexNode find(BoundExpression expression);
   }
 
   private final RexBuilder rex;
   private final PigRelTypes types;
-  private final Leaves leaves;
+  private final LeafResolver leafResolver;
 
-  ExpressionLowering(RexBuilder rex, Leaves leaves) {
+  ExpressionLowering(RexBuilder rex, LeafResolver leafResolver) {
     this.rex = rex;
     this.types = new PigRelTypes(rex.getTypeFactory());
-    this.leaves = leaves;
+    this.leafResolver = leafResolver;
   }
 
-  /** The same, where {@code term} stands for {@code value}. */
+  /** Returns a copy that lowers {@code expression} to {@code value}. */
   ExpressionLowering with(BoundExpression expression, RexNode value) {
     return new ExpressionLowering(
-        rex, other -> expression.equals(other) ? value : leaves.find(other));
+        rex, other -> expression.equals(other) ? value : leafResolver.find(other));
   }
 
-  List<RexNode> lower(List<BoundExpression> terms) {
+  List<RexNode> lower(List<BoundExpression> expressions) {
     List<RexNode> lowered = new ArrayList<>();
-    for (BoundExpression expression : terms) {
+    for (BoundExpression expression : expressions) {
       lowered.add(lower(expression));
     }
     return lowered;
   }
 
   RexNode lower(BoundExpression expression) {
-    RexNode leaf = leaves.find(expression);
+    RexNode leaf = leafResolver.find(expression);
     if (leaf != null) {
       return leaf;
     } else if (expression instanceof BoundExpression.Constant constant) {
       return LiteralLowering.of(rex, constant.value(), types.of(constant.type()));
-    } else if (expression instanceof BoundExpression.Get get) {
-      return field(lower(get.tuple()), get.position());
+    } else if (expression instanceof BoundExpression.FieldAccess fieldAccess) {
+      return field(lower(fieldAccess.tuple()), fieldAccess.position());
     } else if (expression instanceof BoundExpression.Apply call) {
       return apply(call.operator(), call.type(), lower(call.operands()));
-    } else if (expression instanceof BoundExpression.Each each) {
+    } else if (expression instanceof BoundExpression.Lambda each) {
       return lambda(each);
-    } else if (expression instanceof BoundExpression.Fold fold) {
-      return fold(fold);
+    } else if (expression instanceof BoundExpression.Aggregate aggregate) {
+      return aggregate(aggregate);
     } else if (expression instanceof BoundExpression.Algebraic call) {
       return lower(
           BoundExpression.apply(
@@ -75,7 +75,7 @@ final class ExpressionLowering {
     throw new IllegalStateException("nothing stands for " + expression);
   }
 
-  /** The columns that a relation holds a row in: its fields, or the one open tuple. */
+  /** Returns the columns that represent a row: one per field, or a single schemaless tuple. */
   List<RexNode> columns(BoundExpression tuple) {
     return columns(lower(tuple));
   }
@@ -88,7 +88,7 @@ final class ExpressionLowering {
         : List.of(tuple);
   }
 
-  /** The row of {@code type} that such columns hold. */
+  /** Builds a row of {@code type} from the columns that represent it. */
   RexNode row(PigType type, List<? extends RexNode> columns) {
     return type.fields() == null
         ? columns.get(0)
@@ -115,16 +115,16 @@ final class ExpressionLowering {
     };
   }
 
-  private RexNode fold(BoundExpression.Fold fold) {
-    BoundExpression bag = fold.bag();
-    if (fold.function() != BagAggregate.COUNT) {
-      return apply(fold.function().overBag(), fold.type(), List.of(lower(bag)));
+  private RexNode aggregate(BoundExpression.Aggregate aggregate) {
+    BoundExpression bag = aggregate.bag();
+    if (aggregate.function() != BagAggregate.COUNT) {
+      return apply(aggregate.function().bagOperator(), aggregate.type(), List.of(lower(bag)));
     }
-    // Said this way, the engine sees that COUNT reads only the first field.
+    // This form lets the engine see that COUNT reads only the first field.
     BoundExpression.Row row = BoundExpression.Row.in(bag);
     BoundExpression present =
         BoundExpression.apply(
-            SqlStdOperatorTable.IS_NOT_NULL, BOOLEAN, new BoundExpression.Get(row, 0));
+            SqlStdOperatorTable.IS_NOT_NULL, BOOLEAN, new BoundExpression.FieldAccess(row, 0));
     return lower(
         BoundExpression.apply(
             ContainerOperators.SIZE,
@@ -133,13 +133,16 @@ final class ExpressionLowering {
                 ContainerOperators.FILTER,
                 bag.type(),
                 bag,
-                new BoundExpression.Each(row, present))));
+                new BoundExpression.Lambda(row, present))));
   }
 
-  /** Whatever does not depend on the tuple is worked out once, outside, and passed in. */
-  private RexNode lambda(BoundExpression.Each each) {
-    LoopInvariants loopInvariants = new LoopInvariants(this, List.of(each.row()), 1);
-    RexNode tuple = rex.makeInputRef(types.of(each.row().type()), 0);
+  /**
+   * Subexpressions that do not depend on the tuple are evaluated once, outside the lambda, and
+   * passed in.
+   */
+  private RexNode lambda(BoundExpression.Lambda lambda) {
+    LoopInvariants loopInvariants = new LoopInvariants(this, List.of(lambda.row()), 1);
+    RexNode tuple = rex.makeInputRef(types.of(lambda.row().type()), 0);
     RexNode body =
         new ExpressionLowering(
                 rex,
@@ -147,8 +150,8 @@ final class ExpressionLowering {
                     expression.contains(ExpressionLowering::isRandom)
                         ? null
                         : loopInvariants.find(expression))
-            .with(each.row(), tuple)
-            .lower(each.body());
+            .with(lambda.row(), tuple)
+            .lower(lambda.body());
     return Lambda.of(rex, body, loopInvariants.values());
   }
 

@@ -29,19 +29,23 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lowers a GROUP whose bag is read only by aggregate functions to an Aggregate, which builds none.
+ * Lowers a GROUP whose bag is read only by aggregate functions to an Aggregate, so that the bag is
+ * never materialised.
  *
  * <pre>{@code
  * g = GROUP sales BY shop;                       Project(shop, n)
- * t = FOREACH g {                                  GroupOrder
+ * t = FOREACH g {                                  GroupKeySort
  *   big = FILTER sales BY qty > 5;         =>        Aggregate(shop, n = COUNT(id) FILTER big)
  *   GENERATE group, COUNT(big);                        Project(shop, id, big = qty > 5)
  * };
  * }</pre>
  */
 final class GroupAggregateFusion {
-  /** The tuples of a bag as rows of the GROUP's input: {@code tuple} for those that are kept. */
-  private record Tuples(RexNode tuple, @Nullable RexNode kept, boolean distinct) {}
+  /**
+   * A bag expressed over the rows of the GROUP's input: {@code tuple} for each row that passes
+   * {@code filter}.
+   */
+  private record Tuples(RexNode tuple, @Nullable RexNode filter, boolean distinct) {}
 
   private final BoundRelation grouped;
   private final BoundOperator.Group group;
@@ -50,38 +54,45 @@ final class GroupAggregateFusion {
   GroupAggregateFusion(BoundRelation grouped, BoundOperator.Group group) {
     this.grouped = grouped;
     this.group = group;
-    this.bag = new BoundExpression.Get(grouped.row(), 1);
+    this.bag = new BoundExpression.FieldAccess(grouped.row(), 1);
   }
 
-  /** The frame in which {@code terms} read the groups, if they need no bag. */
-  Optional<LoweredRelation> fuse(RelationLowering lowering, List<BoundExpression> terms) {
-    Set<BoundExpression> folds = new LinkedHashSet<>();
+  /**
+   * Returns the fused plan over which {@code outputs} are evaluated, or empty if they need the bag.
+   */
+  Optional<LoweredRelation> fuse(RelationLowering lowering, List<BoundExpression> outputs) {
+    Set<BoundExpression> bagAggregates = new LinkedHashSet<>();
     if (group.inputs().size() > 1
-        || !terms.stream().allMatch(expression -> needsNoBag(expression, folds))) {
+        || !outputs.stream().allMatch(expression -> needsNoBag(expression, bagAggregates))) {
       return Optional.empty();
     }
-    // The rule for DISTINCT folds twice, which the optimiser cannot do with a user's function.
-    if (folds.stream().anyMatch(BoundExpression.Algebraic.class::isInstance)
-        && folds.stream().anyMatch(fold -> pipeline(fold.operands().get(0)).has(DISTINCT))) {
+    // The DISTINCT rewrite aggregates twice, which the optimiser cannot do with a UDF.
+    if (bagAggregates.stream().anyMatch(BoundExpression.Algebraic.class::isInstance)
+        && bagAggregates.stream()
+            .anyMatch(bagAggregate -> pipeline(bagAggregate.operands().get(0)).has(DISTINCT))) {
       return Optional.empty();
     }
     BoundOperator.Keyed keyed = group.inputs().get(0);
     LoweredRelation input =
-        lowering.frame(
+        lowering.lowerInput(
             keyed.input(),
-            ImmutableList.<BoundExpression>builder().addAll(keyed.keys()).addAll(folds).build());
+            ImmutableList.<BoundExpression>builder()
+                .addAll(keyed.keys())
+                .addAll(bagAggregates)
+                .build());
     AggregateBuilder aggregates =
         new AggregateBuilder(input.plan(), input.expressions().lower(keyed.keys()));
     Map<BoundExpression, RexNode> results = new HashMap<>();
-    for (BoundExpression fold : folds) {
+    for (BoundExpression bagAggregate : bagAggregates) {
       results.put(
-          fold,
-          fold instanceof BoundExpression.Algebraic call
-              ? inSteps(call, input.expressions(), aggregates)
-              : aggregate((BoundExpression.Fold) fold, input.expressions(), aggregates));
+          bagAggregate,
+          bagAggregate instanceof BoundExpression.Algebraic call
+              ? aggregateAlgebraic(call, input.expressions(), aggregates)
+              : aggregate(
+                  (BoundExpression.Aggregate) bagAggregate, input.expressions(), aggregates));
     }
     RelNode plan = new GroupKeySort(aggregates.build(), keyed.keys().size());
-    BoundExpression key = new BoundExpression.Get(grouped.row(), 0);
+    BoundExpression key = new BoundExpression.FieldAccess(grouped.row(), 0);
     List<RexNode> keys = LoweredRelation.columns(plan).subList(0, keyed.keys().size());
     results.put(key, group.composite() ? input.expressions().row(key.type(), keys) : keys.get(0));
     return Optional.of(
@@ -93,21 +104,23 @@ final class GroupAggregateFusion {
                     expression instanceof BoundExpression.Apply ? null : results.get(expression))));
   }
 
-  private boolean needsNoBag(BoundExpression expression, Set<BoundExpression> folds) {
-    if ((expression instanceof BoundExpression.Fold fold && streams(fold.bag()))
+  private boolean needsNoBag(BoundExpression expression, Set<BoundExpression> bagAggregates) {
+    if ((expression instanceof BoundExpression.Aggregate bagAggregate
+            && isStreamable(bagAggregate.bag()))
         || (expression instanceof BoundExpression.Algebraic call
-            && streams(call.bag())
-            && keepsAll(call.bag()))) {
-      folds.add(expression);
+            && isStreamable(call.bag())
+            && keepsAllTuples(call.bag()))) {
+      bagAggregates.add(expression);
       return true;
     }
-    return expression.equals(new BoundExpression.Get(grouped.row(), 0))
+    return expression.equals(new BoundExpression.FieldAccess(grouped.row(), 0))
         || (!expression.equals(grouped.row())
-            && expression.operands().stream().allMatch(operand -> needsNoBag(operand, folds)));
+            && expression.operands().stream()
+                .allMatch(operand -> needsNoBag(operand, bagAggregates)));
   }
 
   /** Whether a bag's tuples can be computed one at a time from the rows of the GROUP's input. */
-  private boolean streams(BoundExpression expression) {
+  private boolean isStreamable(BoundExpression expression) {
     BagPipeline pipeline = pipeline(expression);
     boolean distinct = false;
     for (BagPipeline.Step step : pipeline.steps()) {
@@ -115,9 +128,10 @@ final class GroupAggregateFusion {
         distinct = true;
         continue;
       }
-      BoundExpression.Each each = step.each();
-      if (each.contains(part -> readsAnotherRow(part, each) || ExpressionLowering.isRandom(part))
-          || (step.kind() == PROJECT && distinct && !keepsTheOnlyField(each))) {
+      BoundExpression.Lambda lambda = step.lambda();
+      if (lambda.contains(
+              part -> readsAnotherRow(part, lambda) || ExpressionLowering.isRandom(part))
+          || (step.kind() == PROJECT && distinct && !keepsTheOnlyField(lambda))) {
         return false;
       }
     }
@@ -125,7 +139,7 @@ final class GroupAggregateFusion {
   }
 
   /** Whether no tuple is dropped. Pig never calls an algebraic UDF's steps on an emptied group. */
-  private static boolean keepsAll(BoundExpression source) {
+  private static boolean keepsAllTuples(BoundExpression source) {
     return pipeline(source).steps().stream().allMatch(step -> step.kind() == PROJECT);
   }
 
@@ -133,40 +147,43 @@ final class GroupAggregateFusion {
     return BagPipeline.of(bag, Set.of(PROJECT, FILTER, DISTINCT));
   }
 
-  private static boolean readsAnotherRow(BoundExpression part, BoundExpression.Each each) {
+  private static boolean readsAnotherRow(BoundExpression part, BoundExpression.Lambda lambda) {
     return part instanceof BoundExpression.Row row
-        && !row.equals(each.row())
-        && !each.contains(
-            inner -> inner instanceof BoundExpression.Each loop && loop.row().equals(row));
+        && !row.equals(lambda.row())
+        && !lambda.contains(
+            inner -> inner instanceof BoundExpression.Lambda loop && loop.row().equals(row));
   }
 
-  /** Any other projection of different tuples could make two of them the same. */
-  private static boolean keepsTheOnlyField(BoundExpression.Each each) {
-    Schema fields = each.row().type().fields();
+  /** Any other projection could make two distinct tuples equal. */
+  private static boolean keepsTheOnlyField(BoundExpression.Lambda lambda) {
+    Schema fields = lambda.row().type().fields();
     return fields != null
         && fields.size() == 1
-        && each.type().fields() != null
-        && each.body().operands().equals(List.of(new BoundExpression.Get(each.row(), 0)));
+        && lambda.type().fields() != null
+        && lambda
+            .body()
+            .operands()
+            .equals(List.of(new BoundExpression.FieldAccess(lambda.row(), 0)));
   }
 
   private Tuples tuples(BoundExpression source, ExpressionLowering expressions) {
     BagPipeline pipeline = pipeline(source);
     RexNode tuple = expressions.lower(group.inputs().get(0).input().row());
-    RexNode kept = null;
+    RexNode filter = null;
     for (BagPipeline.Step step : pipeline.steps()) {
       if (step.kind() != DISTINCT) {
-        RexNode body = expressions.with(step.each().row(), tuple).lower(step.each().body());
+        RexNode body = expressions.with(step.lambda().row(), tuple).lower(step.lambda().body());
         if (step.kind() == PROJECT) {
           tuple = body;
         } else {
-          kept = both(expressions, kept, body);
+          filter = conjunction(expressions, filter, body);
         }
       }
     }
-    return new Tuples(tuple, kept, pipeline.has(DISTINCT));
+    return new Tuples(tuple, filter, pipeline.has(DISTINCT));
   }
 
-  private static RexNode both(
+  private static RexNode conjunction(
       ExpressionLowering expressions, @Nullable RexNode first, RexNode second) {
     return expressions.apply(
         SqlStdOperatorTable.IS_TRUE,
@@ -177,7 +194,7 @@ final class GroupAggregateFusion {
                 : expressions.apply(SqlStdOperatorTable.AND, BOOLEAN, List.of(first, second))));
   }
 
-  private RexNode inSteps(
+  private RexNode aggregateAlgebraic(
       BoundExpression.Algebraic call, ExpressionLowering expressions, AggregateBuilder aggregates) {
     RexNode tuple = tuples(call.bag(), expressions).tuple;
     RexNode partial = expressions.apply(call.steps().first(), PigType.TUPLE, List.of(tuple));
@@ -186,49 +203,55 @@ final class GroupAggregateFusion {
   }
 
   private RexNode aggregate(
-      BoundExpression.Fold fold, ExpressionLowering expressions, AggregateBuilder aggregates) {
-    Tuples tuples = tuples(fold.bag(), expressions);
-    RexNode kept = tuples.kept;
+      BoundExpression.Aggregate bagAggregate,
+      ExpressionLowering expressions,
+      AggregateBuilder aggregates) {
+    Tuples tuples = tuples(bagAggregate.bag(), expressions);
+    RexNode filter = tuples.filter;
     boolean distinct = tuples.distinct;
-    BoundExpression first = new BoundExpression.Get(BoundExpression.Row.in(fold.bag()), 0);
-    RexNode value = onlyIf(expressions, kept, expressions.field(tuples.tuple, 0), first.type());
-    boolean narrow =
+    BoundExpression first =
+        new BoundExpression.FieldAccess(BoundExpression.Row.in(bagAggregate.bag()), 0);
+    RexNode value = onlyIf(expressions, filter, expressions.field(tuples.tuple, 0), first.type());
+    boolean singleField =
         expressions.columns(tuples.tuple).size() == 1 && tuples.tuple.getType().isStruct();
-    if (fold.function().counts()
+    if (bagAggregate.function().isCount()
         && distinct
-        && (fold.function() == BagAggregate.COUNT_STAR || !narrow)) {
+        && (bagAggregate.function() == BagAggregate.COUNT_STAR || !singleField)) {
       RexNode counted =
-          fold.function() == BagAggregate.COUNT_STAR
-              ? kept
-              : both(
+          bagAggregate.function() == BagAggregate.COUNT_STAR
+              ? filter
+              : conjunction(
                   expressions,
-                  kept,
+                  filter,
                   expressions.apply(SqlStdOperatorTable.IS_NOT_NULL, BOOLEAN, List.of(value)));
       return aggregates.count(
-          onlyIf(expressions, kept, tuples.tuple, fold.bag().type().element()), true, counted);
+          onlyIf(expressions, filter, tuples.tuple, bagAggregate.bag().type().element()),
+          true,
+          counted);
     }
-    return switch (fold.function()) {
-      case COUNT_STAR -> aggregates.count(null, false, kept);
-      case COUNT -> aggregates.count(value, distinct, kept);
+    return switch (bagAggregate.function()) {
+      case COUNT_STAR -> aggregates.count(null, false, filter);
+      case COUNT -> aggregates.count(value, distinct, filter);
       case MIN -> {
-        RexNode least = aggregates.call(SqlStdOperatorTable.MIN, value, false, kept);
-        boolean real = fold.kind() == TypeKind.FLOAT || fold.kind() == TypeKind.DOUBLE;
+        RexNode least = aggregates.call(SqlStdOperatorTable.MIN, value, false, filter);
+        boolean real =
+            bagAggregate.kind() == TypeKind.FLOAT || bagAggregate.kind() == TypeKind.DOUBLE;
         yield real
             ? expressions.apply(
                 BagAggregate.LEAST,
-                fold.type(),
-                List.of(least, aggregates.call(SqlStdOperatorTable.MAX, value, false, kept)))
+                bagAggregate.type(),
+                List.of(least, aggregates.call(SqlStdOperatorTable.MAX, value, false, filter)))
             : least;
       }
-      case MAX -> aggregates.call(SqlStdOperatorTable.MAX, value, false, kept);
+      case MAX -> aggregates.call(SqlStdOperatorTable.MAX, value, false, filter);
       case SUM -> sum(expressions, aggregates, tuples, value, first.type());
       case AVG ->
           expressions.apply(
               BagAggregate.MEAN,
-              fold.type(),
+              bagAggregate.type(),
               List.of(
                   sum(expressions, aggregates, tuples, value, first.type()),
-                  aggregates.count(value, distinct, kept)));
+                  aggregates.count(value, distinct, filter)));
     };
   }
 
@@ -238,25 +261,28 @@ final class GroupAggregateFusion {
       Tuples tuples,
       RexNode value,
       PigType type) {
-    PigType total = BagAggregate.SUM.result(type.kind()).orElseThrow();
+    PigType total = BagAggregate.SUM.resultType(type.kind()).orElseThrow();
     if (total.is(TypeKind.LONG)) {
-      return aggregates.wrappingSum(value, tuples.distinct, tuples.kept);
+      return aggregates.wrappingSum(value, tuples.distinct, tuples.filter);
     }
     RexNode wide =
         type.equals(total)
             ? value
-            : expressions.apply(PigCasts.routine(type, total), total, List.of(value));
-    return aggregates.call(SqlStdOperatorTable.SUM, wide, tuples.distinct, tuples.kept);
+            : expressions.apply(PigCasts.operator(type, total), total, List.of(value));
+    return aggregates.call(SqlStdOperatorTable.SUM, wide, tuples.distinct, tuples.filter);
   }
 
-  /** A nested FILTER may be there to keep some rows from a function that would fail on them. */
+  /**
+   * Evaluates {@code value} only if the filter passes, since a nested FILTER may guard a function
+   * that would fail on the other rows.
+   */
   private static RexNode onlyIf(
-      ExpressionLowering expressions, @Nullable RexNode kept, RexNode value, PigType type) {
-    return kept == null || value instanceof RexInputRef
+      ExpressionLowering expressions, @Nullable RexNode filter, RexNode value, PigType type) {
+    return filter == null || value instanceof RexInputRef
         ? value
         : expressions.apply(
             SqlStdOperatorTable.CASE,
             type,
-            List.of(kept, value, expressions.lower(new BoundExpression.Constant(null, type))));
+            List.of(filter, value, expressions.lower(new BoundExpression.Constant(null, type))));
   }
 }

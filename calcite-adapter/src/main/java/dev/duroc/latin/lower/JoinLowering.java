@@ -14,9 +14,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Lowers JOIN and CROSS to a chain of joins, each to the keys of the first input. */
+/** Lowers JOIN and CROSS to a chain of binary joins, each on the keys of the first input. */
 record JoinLowering(RelationLowering lowering, BoundRelation relation, BoundOperator.Join join) {
-  /** An input's plan, which has the columns of its row and then any keys that are worked out. */
+  /** The plan of one join input: the columns of its row, followed by any computed keys. */
   private record Side(RelNode plan, int width, List<Integer> keys) {}
 
   RelNode lower() {
@@ -46,11 +46,11 @@ record JoinLowering(RelationLowering lowering, BoundRelation relation, BoundOper
     List<RexNode> all = LoweredRelation.columns(plan);
     List<RexNode> output = new ArrayList<>();
     for (int i = 0; i < sides.size(); i++) {
-      List<RexNode> own = all.subList(offsets.get(i), offsets.get(i) + sides.get(i).width);
+      List<RexNode> sideColumns = all.subList(offsets.get(i), offsets.get(i) + sides.get(i).width);
       output.addAll(
           relation.schema() != null
-              ? own
-              : List.of(expressions.row(join.inputs().get(i).input().row().type(), own)));
+              ? sideColumns
+              : List.of(expressions.row(join.inputs().get(i).input().row().type(), sideColumns)));
     }
     return LoweredRelation.project(
         plan,
@@ -61,12 +61,12 @@ record JoinLowering(RelationLowering lowering, BoundRelation relation, BoundOper
   }
 
   private Side side(BoundOperator.Keyed keyed) {
-    LoweredRelation relation = lowering.frame(keyed.input(), keyed.keys());
+    LoweredRelation relation = lowering.lowerInput(keyed.input(), keyed.keys());
     List<RexNode> columns = new ArrayList<>(relation.expressions().columns(keyed.input().row()));
     int width = columns.size();
     List<Integer> keys =
         relation.expressions().lower(keyed.keys()).stream()
-            .map(key -> AggregateBuilder.positionIn(columns, key))
+            .map(key -> AggregateBuilder.indexOrAdd(columns, key))
             .toList();
     return new Side(LoweredRelation.project(relation.plan(), columns, null), width, keys);
   }

@@ -9,9 +9,9 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** Lowers constants. */
+/** Lowers constants to Calcite literals. */
 final class LiteralLowering {
-  /** A constant that SQL has no literal for, which the routine binds. */
+  /** The operator for a constant that has no SQL literal. The value is bound to the operator. */
   private static final JavaMethodOperator CONSTANT =
       JavaMethodOperator.of("CONSTANT", PigCasts.class, "same");
 

@@ -9,10 +9,10 @@ import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the largest parts of a term that do not depend on some variables, so that they can be
- * worked out once before a loop over those, and stands a reference in the place of each.
+ * Hoists loop invariants: collects the largest subexpressions that do not depend on the loop
+ * variables, so that they are evaluated once before the loop, and replaces each with a reference.
  */
-final class LoopInvariants implements ExpressionLowering.Leaves {
+final class LoopInvariants implements ExpressionLowering.LeafResolver {
   private final ExpressionLowering outside;
   private final List<BoundExpression.Row> variables;
   private final int firstPosition;
@@ -25,7 +25,9 @@ final class LoopInvariants implements ExpressionLowering.Leaves {
     this.firstPosition = firstPosition;
   }
 
-  /** What the references stand for, in order from the first position. */
+  /**
+   * The hoisted expressions, in the order of their references, starting at {@code firstPosition}.
+   */
   List<RexNode> values() {
     return values;
   }
@@ -33,7 +35,7 @@ final class LoopInvariants implements ExpressionLowering.Leaves {
   @Override
   public @Nullable RexNode find(BoundExpression expression) {
     if (expression instanceof BoundExpression.Constant
-        || expression instanceof BoundExpression.Each
+        || expression instanceof BoundExpression.Lambda
         || expression.contains(variables::contains)) {
       return null;
     }

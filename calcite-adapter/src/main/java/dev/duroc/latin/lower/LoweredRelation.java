@@ -19,9 +19,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
-/** A plan, and how terms read its rows. */
+/** A Calcite plan, with the mapping that lowers bound expressions over its rows. */
 record LoweredRelation(RelNode plan, ExpressionLowering expressions) {
-  /** The frame of a plan whose first columns hold {@code row}. */
+  /** Wraps a plan whose leading columns hold {@code row}. */
   static LoweredRelation of(RelNode plan, BoundExpression.Row row) {
     ExpressionLowering none =
         new ExpressionLowering(plan.getCluster().getRexBuilder(), expression -> null);
@@ -44,18 +44,18 @@ record LoweredRelation(RelNode plan, ExpressionLowering expressions) {
         LogicalFilter.create(plan, expressions.lower(condition)), expressions);
   }
 
-  /** The plan of a relation whose rows are {@code tuple}. */
+  /** Projects {@code tuple} as the rows of a relation. */
   RelNode output(BoundExpression tuple) {
     return project(plan, expressions.columns(tuple), PigRelTypes.names(tuple.type().fields()));
   }
 
-  /** The plan of what a GENERATE makes of these rows. */
+  /** Lowers a GENERATE over these rows. */
   RelNode generate(BoundGenerate generate) {
     List<BoundGenerate.Unnest> unnests = generate.unnests();
     if (unnests.isEmpty()) {
       return output(generate.tuple());
     }
-    // Everything else is worked out before the bags are flattened, once for each input row.
+    // Everything else is evaluated once per input row, before the bags are flattened.
     RexBuilder rex = plan.getCluster().getRexBuilder();
     LoopInvariants loopInvariants =
         new LoopInvariants(

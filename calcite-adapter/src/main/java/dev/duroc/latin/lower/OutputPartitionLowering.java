@@ -29,8 +29,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Spreads a stored relation over as many part files as Pig would have reducers. Sorted rows are cut
- * into equal stretches; others go by the key of the last GROUP, JOIN or DISTINCT.
+ * Partitions a stored relation into one part file per reducer that Pig would use. Sorted rows are
+ * split into equal ranges; other rows are partitioned by the key of the last GROUP, JOIN or
+ * DISTINCT.
  */
 public final class OutputPartitionLowering {
   private final BoundRelation reducer;
@@ -45,7 +46,7 @@ public final class OutputPartitionLowering {
     this.expressions = new ExpressionLowering(cluster.getRexBuilder(), expression -> null);
   }
 
-  /** How many part files a relation is stored in, if {@code default_parallel} is as given. */
+  /** The number of part files for a stored relation, given {@code default_parallel}. */
   public static int count(BoundRelation stored, int defaultParallel) {
     BoundRelation reducer = stored.reducer();
     if (reducer == null || reducer.node() instanceof BoundOperator.Limit || isGroupAll(reducer)) {
@@ -54,14 +55,21 @@ public final class OutputPartitionLowering {
     return Math.max(1, requireNonNullElse(reducer.parallelClause().count(), defaultParallel));
   }
 
-  /** A relation's plan with the number of each row's part as a last column, sorted by that. */
-  public static RelNode number(BoundRelation stored, RelNode plan, int count) {
-    OutputPartitionLowering parts =
+  /**
+   * Appends each row's part number to a relation's plan as the last column, with the rows sorted by
+   * it.
+   */
+  public static RelNode appendPartNumber(BoundRelation stored, RelNode plan, int count) {
+    OutputPartitionLowering lowering =
         new OutputPartitionLowering(requireNonNull(stored.reducer()), count, plan.getCluster());
-    if (!parts.keepsKeys(stored)) {
-      return parts.byPosition(plan);
+    if (!lowering.keepsKeys(stored)) {
+      return lowering.byPosition(plan);
     }
-    return parts.builder.push(parts.byKey(plan)).sort(plan.getRowType().getFieldCount()).build();
+    return lowering
+        .builder
+        .push(lowering.byKey(plan))
+        .sort(plan.getRowType().getFieldCount())
+        .build();
   }
 
   private static boolean isGroupAll(BoundRelation reducer) {
@@ -70,7 +78,7 @@ public final class OutputPartitionLowering {
             .allMatch(key -> key instanceof BoundExpression.Constant);
   }
 
-  /** Whether the reducer has a key, and each stored row comes from one row that has it. */
+  /** Whether the reducer has a key, and each stored row derives from a single row with that key. */
   private boolean keepsKeys(BoundRelation relation) {
     BoundOperator node = relation.node();
     if (relation != reducer) {
@@ -103,14 +111,16 @@ public final class OutputPartitionLowering {
         expressions.apply(HadoopHashPartitioner.BY_POSITION, PigType.INT, operands));
   }
 
-  /** Rebuilds the plan from the reducer's node up, passing the part on as a last column. */
+  /**
+   * Rebuilds the plan from the reducer's node upwards, carrying the part number as the last column.
+   */
   private RelNode byKey(RelNode node) {
     if (node instanceof GroupKeySort order) {
       return withPartOfKey(builder.push(node).fields().subList(0, order.keyCount()));
     } else if (node instanceof CoGroup group) {
       return withPartOfKey(builder.push(node).fields().subList(0, group.keyCount()));
     } else if (node instanceof Join join && !join.getCondition().isAlwaysTrue()) {
-      // Of an outer join's two keys, one may be padding.
+      // In an outer join, either key may be null padding.
       List<RexNode> keys = new ArrayList<>();
       for (RexNode equality : RelOptUtil.conjunctions(join.getCondition())) {
         List<RexNode> sides = ((RexCall) equality).getOperands();
@@ -128,7 +138,8 @@ public final class OutputPartitionLowering {
     if (node instanceof Project project) {
       return withPart(project.getProjects(), builder.push(inputs.get(0)).field(part));
     }
-    // A filter, a FLATTEN or the join to a scalar, whose columns come after the part.
+    // A filter, a FLATTEN or a join to a scalar relation, whose added columns follow the part
+    // number.
     List<RexNode> columns =
         new ArrayList<>(builder.push(node.copy(node.getTraitSet(), inputs)).fields());
     RexNode moved = columns.remove(part);

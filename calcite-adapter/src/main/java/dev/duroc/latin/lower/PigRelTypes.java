@@ -25,10 +25,10 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's type for each of Pig's. All allow null. */
+/** Maps Pig types to Calcite types, all of which are nullable. */
 record PigRelTypes(RelDataTypeFactory factory) {
-  /** What the one column of a relation with no schema is called. */
-  static final String OPEN_ROW = "fields";
+  /** The name of the single column of a relation with no schema. */
+  static final String SCHEMALESS_COLUMN = "fields";
 
   RelDataType of(PigType type) {
     RelDataType plain =
@@ -62,10 +62,10 @@ record PigRelTypes(RelDataTypeFactory factory) {
     return factory.createStructType(types, names(schema));
   }
 
-  /** The names of a relation's columns. A field without a name goes by its position. */
+  /** The names of a relation's columns. An unnamed field is named after its position. */
   static List<String> names(@Nullable Schema schema) {
     if (schema == null) {
-      return List.of(OPEN_ROW);
+      return List.of(SCHEMALESS_COLUMN);
     }
     return SqlValidatorUtil.uniquify(
         IntStream.range(0, schema.size())

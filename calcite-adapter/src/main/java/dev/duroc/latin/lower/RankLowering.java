@@ -18,14 +18,14 @@ import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Lowers RANK to SQL's window functions, which leave the rows in the order of their ranks. */
+/** Lowers RANK to SQL window functions, which leave the rows in rank order. */
 final class RankLowering {
   private RankLowering() {}
 
   static RelNode lower(BoundRelation relation, BoundOperator.Rank rank, RelationLowering lowering) {
-    LoweredRelation frame =
-        lowering.frame(rank.input(), Lists.transform(rank.keys(), BoundOperator.Key::value));
-    ExpressionLowering expressions = frame.expressions();
+    LoweredRelation input =
+        lowering.lowerInput(rank.input(), Lists.transform(rank.keys(), BoundOperator.Key::value));
+    ExpressionLowering expressions = input.expressions();
     List<RexFieldCollation> keys = new ArrayList<>();
     for (BoundOperator.Key key : rank.keys()) {
       Set<SqlKind> direction =
@@ -38,7 +38,7 @@ final class RankLowering {
         keys.isEmpty()
             ? SqlStdOperatorTable.ROW_NUMBER
             : rank.dense() ? SqlStdOperatorTable.DENSE_RANK : SqlStdOperatorTable.RANK;
-    RexNode number = over(function, keys, frame.plan().getCluster());
+    RexNode number = over(function, keys, input.plan().getCluster());
     List<RexNode> columns = new ArrayList<>(expressions.columns(rank.input().row()));
     if (relation.schema() == null) {
       RexNode first = expressions.apply(InternalFunctions.TUPLE, PigType.TUPLE, List.of(number));
@@ -49,10 +49,10 @@ final class RankLowering {
     } else {
       columns.add(0, number);
     }
-    return LoweredRelation.project(frame.plan(), columns, PigRelTypes.names(relation.schema()));
+    return LoweredRelation.project(input.plan(), columns, PigRelTypes.names(relation.schema()));
   }
 
-  /** A long that numbers all the rows, in the order of {@code keys}. */
+  /** Builds a window call that numbers all rows, as longs, in the order of {@code keys}. */
   static RexNode over(
       SqlAggFunction function, List<RexFieldCollation> keys, RelOptCluster cluster) {
     return cluster

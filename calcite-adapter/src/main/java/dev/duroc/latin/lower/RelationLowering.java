@@ -35,8 +35,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * Lowers the relations of one session. Each has one plan, and is that very object in every plan
- * that reads it, which is how the engine knows to work it out once.
+ * Lowers the relations of one session to Calcite plans. Each relation is lowered once, and every
+ * plan that reads it shares that object, which tells the engine to evaluate it once.
  */
 public final class RelationLowering {
   private final RelOptCluster cluster;
@@ -48,39 +48,50 @@ public final class RelationLowering {
     this.scalars = new ScalarRelationJoins(this);
   }
 
-  /** The plan of a relation: a column for each field, or with no schema one open tuple. */
+  /**
+   * Returns the plan of a relation: one column per field or, if there is no schema, a single
+   * schemaless tuple.
+   */
   public RelNode plan(BoundRelation relation) {
     RelNode plan = plans.get(relation);
     if (plan == null) {
-      plan = relation.node().accept(new Nodes(relation));
+      plan = relation.node().accept(new OperatorLowering(relation));
       plans.put(relation, plan);
     }
     return plan;
   }
 
-  /** The frame in which {@code terms} read the rows of {@code input}. */
-  LoweredRelation frame(BoundRelation input, List<BoundExpression> terms) {
-    return scalars.attach(LoweredRelation.of(plan(input), input.row()), terms);
+  /** Lowers {@code input}, joined to any scalar relations that {@code expressions} refer to. */
+  LoweredRelation lowerInput(BoundRelation input, List<BoundExpression> expressions) {
+    return scalars.attach(LoweredRelation.of(plan(input), input.row()), expressions);
   }
 
-  /** As {@link #frame}, but through any FILTERs to a GROUP whose bag the terms can do without. */
-  private Optional<LoweredRelation> fusedFrame(BoundRelation input, List<BoundExpression> terms) {
+  /**
+   * Like {@link #lowerInput}, but looks through FILTERs for a GROUP that can be fused because the
+   * expressions do not need its bag.
+   */
+  private Optional<LoweredRelation> lowerFusedInput(
+      BoundRelation input, List<BoundExpression> expressions) {
     if (input.node() instanceof BoundOperator.Filter filter) {
       List<BoundExpression> all =
-          ImmutableList.<BoundExpression>builder().addAll(terms).add(filter.condition()).build();
-      return fusedFrame(filter.input(), all).map(relation -> relation.filter(filter.condition()));
+          ImmutableList.<BoundExpression>builder()
+              .addAll(expressions)
+              .add(filter.condition())
+              .build();
+      return lowerFusedInput(filter.input(), all)
+          .map(relation -> relation.filter(filter.condition()));
     } else if (input.node() instanceof BoundOperator.Group group) {
       return new GroupAggregateFusion(input, group)
-          .fuse(this, terms)
-          .map(relation -> scalars.attach(relation, terms));
+          .fuse(this, expressions)
+          .map(relation -> scalars.attach(relation, expressions));
     }
     return Optional.empty();
   }
 
-  private final class Nodes implements BoundOperator.Visitor<RelNode> {
+  private final class OperatorLowering implements BoundOperator.Visitor<RelNode> {
     private final BoundRelation relation;
 
-    Nodes(BoundRelation relation) {
+    OperatorLowering(BoundRelation relation) {
       this.relation = relation;
     }
 
@@ -102,24 +113,24 @@ public final class RelationLowering {
     }
 
     @Override
-    public RelNode visit(BoundOperator.Planned planned) {
-      return TypeConversionProjections.toPig(planned.plan(), requireNonNull(relation.schema()));
+    public RelNode visit(BoundOperator.SqlPlan sqlPlan) {
+      return TypeConversionProjections.toPig(sqlPlan.plan(), requireNonNull(relation.schema()));
     }
 
     @Override
     public RelNode visit(BoundOperator.Generate generate) {
       BoundGenerate generator = generate.generate();
-      List<BoundExpression> terms =
+      List<BoundExpression> expressions =
           new ArrayList<>(Lists.transform(generator.unnests(), BoundGenerate.Unnest::bag));
-      terms.add(generator.tuple());
-      return fusedFrame(generate.input(), terms)
-          .orElseGet(() -> frame(generate.input(), terms))
+      expressions.add(generator.tuple());
+      return lowerFusedInput(generate.input(), expressions)
+          .orElseGet(() -> lowerInput(generate.input(), expressions))
           .generate(generator);
     }
 
     @Override
     public RelNode visit(BoundOperator.Filter filter) {
-      return frame(filter.input(), List.of(filter.condition()))
+      return lowerInput(filter.input(), List.of(filter.condition()))
           .filter(filter.condition())
           .output(relation.row());
     }
@@ -128,10 +139,10 @@ public final class RelationLowering {
     public RelNode visit(BoundOperator.Group group) {
       List<RelNode> inputs = new ArrayList<>();
       for (BoundOperator.Keyed keyed : group.inputs()) {
-        LoweredRelation frame = frame(keyed.input(), keyed.keys());
-        List<RexNode> columns = frame.expressions().lower(keyed.keys());
-        columns.add(frame.expressions().lower(keyed.input().row()));
-        inputs.add(LoweredRelation.project(frame.plan(), columns, null));
+        LoweredRelation lowered = lowerInput(keyed.input(), keyed.keys());
+        List<RexNode> columns = lowered.expressions().lower(keyed.keys());
+        columns.add(lowered.expressions().lower(keyed.input().row()));
+        inputs.add(LoweredRelation.project(lowered.plan(), columns, null));
       }
       CoGroup plan = new CoGroup(inputs);
       List<RexNode> columns = LoweredRelation.columns(plan);
@@ -142,7 +153,7 @@ public final class RelationLowering {
       output.add(
           0,
           group.composite()
-              ? expressions.row(new BoundExpression.Get(relation.row(), 0).type(), keys)
+              ? expressions.row(new BoundExpression.FieldAccess(relation.row(), 0).type(), keys)
               : keys.get(0));
       LoweredRelation groups =
           LoweredRelation.of(
@@ -151,8 +162,10 @@ public final class RelationLowering {
       for (int i = 0; i < inputs.size(); i++) {
         if (group.inputs().get(i).inner()) {
           BoundExpression size =
-              new BoundExpression.Fold(
-                  BagAggregate.COUNT_STAR, new BoundExpression.Get(relation.row(), 1 + i), LONG);
+              new BoundExpression.Aggregate(
+                  BagAggregate.COUNT_STAR,
+                  new BoundExpression.FieldAccess(relation.row(), 1 + i),
+                  LONG);
           groups =
               groups.filter(
                   BoundExpression.apply(
@@ -185,12 +198,12 @@ public final class RelationLowering {
 
     @Override
     public RelNode visit(BoundOperator.Order order) {
-      LoweredRelation frame =
-          frame(order.input(), Lists.transform(order.keys(), BoundOperator.Key::value));
-      List<RexNode> columns = new ArrayList<>(frame.expressions().columns(relation.row()));
+      LoweredRelation lowered =
+          lowerInput(order.input(), Lists.transform(order.keys(), BoundOperator.Key::value));
+      List<RexNode> columns = new ArrayList<>(lowered.expressions().columns(relation.row()));
       Map<Integer, RelFieldCollation> keys = new LinkedHashMap<>();
       for (BoundOperator.Key key : order.keys()) {
-        int column = AggregateBuilder.positionIn(columns, frame.expressions().lower(key.value()));
+        int column = AggregateBuilder.indexOrAdd(columns, lowered.expressions().lower(key.value()));
         // Pig sorts null below every value; Calcite's default puts it above.
         keys.putIfAbsent(
             column,
@@ -206,11 +219,11 @@ public final class RelationLowering {
       }
       RelNode sorted =
           LogicalSort.create(
-              LoweredRelation.project(frame.plan(), columns, null),
+              LoweredRelation.project(lowered.plan(), columns, null),
               RelCollations.of(List.copyOf(keys.values())),
               null,
               null);
-      return new LoweredRelation(sorted, frame.expressions()).output(relation.row());
+      return new LoweredRelation(sorted, lowered.expressions()).output(relation.row());
     }
 
     @Override

@@ -19,7 +19,10 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Brings the relations that terms use as scalars alongside each row, by a join to one row. */
+/**
+ * Makes the relations that expressions use as scalars available to each row, by joining to a
+ * single-row aggregate.
+ */
 final class ScalarRelationJoins {
   private record Source(BoundRelation relation, int position) {}
 
@@ -30,13 +33,13 @@ final class ScalarRelationJoins {
     this.lowering = lowering;
   }
 
-  /** The frame, with more columns if {@code terms} need them. */
-  LoweredRelation attach(LoweredRelation relation, List<BoundExpression> terms) {
+  /** Returns the relation, with extra columns for any scalars that {@code expressions} refer to. */
+  LoweredRelation attach(LoweredRelation relation, List<BoundExpression> expressions) {
     Set<BoundExpression.Scalar> scalars = new LinkedHashSet<>();
-    terms.forEach(expression -> collect(expression, scalars));
+    expressions.forEach(expression -> collect(expression, scalars));
     Map<Source, Integer> positions = new HashMap<>();
     RelNode plan = relation.plan();
-    ExpressionLowering known = relation.expressions();
+    ExpressionLowering mapping = relation.expressions();
     RexBuilder rex = plan.getCluster().getRexBuilder();
     for (BoundExpression.Scalar scalar : scalars) {
       Source source = new Source(scalar.relation(), scalar.position());
@@ -47,21 +50,21 @@ final class ScalarRelationJoins {
       }
       int position = requireNonNull(positions.get(source));
       RexNode single =
-          known.apply(
+          mapping.apply(
               SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
               BOOLEAN,
               List.of(
                   rex.makeInputRef(plan, position),
-                  known.lower(new BoundExpression.Constant(1L, LONG))));
-      known =
-          known.with(
+                  mapping.lower(new BoundExpression.Constant(1L, LONG))));
+      mapping =
+          mapping.with(
               scalar,
-              known.apply(
-                  RuntimeChecks.provided(scalar.tooMany()),
+              mapping.apply(
+                  RuntimeChecks.checkedValue(scalar.tooMany()),
                   scalar.type(),
                   List.of(rex.makeInputRef(plan, position + 1), single)));
     }
-    return new LoweredRelation(plan, known);
+    return new LoweredRelation(plan, mapping);
   }
 
   private static void collect(BoundExpression expression, Set<BoundExpression.Scalar> scalars) {
@@ -73,15 +76,15 @@ final class ScalarRelationJoins {
     }
   }
 
-  /** How many rows the relation has, and the field in one of them. */
+  /** A single-row plan of the relation's row count and the field's value in an arbitrary row. */
   private RelNode oneRow(Source source) {
     RelNode plan = plans.get(source);
     if (plan == null) {
-      LoweredRelation relation = lowering.frame(source.relation(), List.of());
+      LoweredRelation relation = lowering.lowerInput(source.relation(), List.of());
       RexNode field =
           relation
               .expressions()
-              .lower(new BoundExpression.Get(source.relation().row(), source.position()));
+              .lower(new BoundExpression.FieldAccess(source.relation().row(), source.position()));
       AggregateBuilder aggregates = new AggregateBuilder(relation.plan(), List.of());
       aggregates.count(null, false, null);
       aggregates.call(SqlStdOperatorTable.ANY_VALUE, field, false, null);

@@ -21,7 +21,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** The projections that give the rows of one language the types of the other. */
+/** Builds the projections that convert rows between Pig types and SQL types. */
 public final class TypeConversionProjections {
   private TypeConversionProjections() {}
 
@@ -65,9 +65,7 @@ public final class TypeConversionProjections {
     return LogicalProject.create(plan, List.of(), columns, row, Set.of());
   }
 
-  /**
-   * Whether the types differ only in their length or in allowing null, so that no value changes.
-   */
+  /** Whether the types differ only in length or nullability, so that no value changes. */
   private static boolean isWidening(RelDataType from, RelDataType to) {
     return from.getSqlTypeName() == to.getSqlTypeName()
         && (SqlTypeUtil.isIntType(to) || SqlTypeUtil.isCharacter(to));

@@ -4,7 +4,7 @@ import dev.duroc.sqllexer.BlockComments;
 import java.util.BitSet;
 import java.util.Locale;
 
-/** Finds the ends of blanks, comments, quotes and words in a text of either language. */
+/** Finds the ends of whitespace, comments, quoted strings and words in Pig Latin or SQL text. */
 final class CharacterScanner {
   private final String text;
   private final BitSet comments = new BitSet();
@@ -14,7 +14,7 @@ final class CharacterScanner {
     this.text = text;
   }
 
-  /** The offsets that lie in the comments passed so far. */
+  /** The offsets inside the comments skipped so far. */
   BitSet comments() {
     return comments;
   }
@@ -24,16 +24,16 @@ final class CharacterScanner {
     return commentOpen;
   }
 
-  /** Skips blanks, and comments as Pig Latin has them. */
-  int skipBlanks(int from) {
-    return skipBlanks(from, /* nested= */ false);
+  /** Skips whitespace and Pig Latin comments, which do not nest. */
+  int skipWhitespace(int from) {
+    return skipWhitespace(from, /* nested= */ false);
   }
 
-  /** Skips blanks and comments, and stops at a comment that is never closed. */
-  int skipBlanks(int from, boolean nested) {
+  /** Skips whitespace and comments, stopping at an unterminated comment. */
+  int skipWhitespace(int from, boolean nested) {
     int offset = from;
     while (true) {
-      int next = isBlank(charAt(offset)) ? offset + 1 : commentEnd(offset, nested);
+      int next = isWhitespace(charAt(offset)) ? offset + 1 : commentEnd(offset, nested);
       if (next == offset) {
         return offset;
       }
@@ -74,7 +74,7 @@ final class CharacterScanner {
     return end;
   }
 
-  /** The word at {@code from} in capitals, or the empty string. */
+  /** The word at {@code from} in upper case, or the empty string. */
   String wordAt(int from) {
     int end = from;
     while (charAt(end) == '_' || (charAt(end) < 128 && Character.isLetterOrDigit(charAt(end)))) {
@@ -87,11 +87,11 @@ final class CharacterScanner {
     return offset < text.length() ? text.charAt(offset) : 0;
   }
 
-  private static boolean isBlank(char c) {
+  private static boolean isWhitespace(char c) {
     return Character.isWhitespace(c) || c == '\u00A0' || c == '\uFEFF';
   }
 
-  /** Where the next word of a command starts. Paths and flags may look much like comments. */
+  /** Returns the start of a command's next word. Globs and flags can resemble comments. */
   int nextWord(int from, boolean shell) {
     int offset = from;
     while (!endsCommand(offset)) {
@@ -101,7 +101,7 @@ final class CharacterScanner {
           text.startsWith("/*", offset)
               && (charAt(offset + 2) == '/' || text.indexOf("*/", offset + 2) < 0);
       int next =
-          isBlank(charAt(offset))
+          isWhitespace(charAt(offset))
               ? offset + 1
               : flag || glob ? offset : commentEnd(offset, /* nested= */ false);
       if (next == offset) {
@@ -112,10 +112,10 @@ final class CharacterScanner {
     return offset;
   }
 
-  /** Where the word of a command that starts at {@code from} ends. */
+  /** Returns the end of the command word that starts at {@code from}. */
   int wordEnd(int from) {
     int offset = from;
-    while (!endsCommand(offset) && !isBlank(charAt(offset))) {
+    while (!endsCommand(offset) && !isWhitespace(charAt(offset))) {
       char c = charAt(offset);
       offset = c == '\'' || c == '"' ? quoteEnd(offset, true) : offset + 1;
     }

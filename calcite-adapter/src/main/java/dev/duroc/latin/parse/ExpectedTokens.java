@@ -8,12 +8,16 @@ import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
 /**
- * Says in a user's words what could stand at some place in a statement. It asks the parser about
- * each kind of token, because the parser's own list is that of its last decision, not of the place.
+ * Describes, in the user's terms, the tokens that are valid at a position in a statement. It tries
+ * each token type on the parser, because the parser's own expected set belongs to its last
+ * decision, not to the position.
  */
 record ExpectedTokens(PigTokenStream tokens, int index) {
-  /** Operators that could continue any expression, and clauses that only tune a job. */
-  private static final Set<String> NOISE =
+  /**
+   * Tokens left out of the list: operators that could continue any expression, and clauses that
+   * only tune a job.
+   */
+  private static final Set<String> OMITTED =
       Set.of(
           "+",
           "-",
@@ -66,26 +70,29 @@ record ExpectedTokens(PigTokenStream tokens, int index) {
     List<String> choices = new ArrayList<>();
     for (int type = 1; type <= PigLatinLexer.VOCABULARY.getMaxTokenType(); type++) {
       String symbol = symbolOf(type);
-      if (!symbol.isEmpty() && !NOISE.contains(symbol) && allows(type) && !isFarFetched(type)) {
+      if (!symbol.isEmpty() && !OMITTED.contains(symbol) && allows(type) && !isImplausible(type)) {
         choices.add(Character.isLetter(symbol.charAt(0)) ? symbol : "`" + symbol + "`");
       }
     }
     addIf(allows(PigLatinLexer.STRING), "text in single quotes", choices);
-    addIf(allows(PigLatinLexer.INTEGER), "a whole number", choices);
+    addIf(allows(PigLatinLexer.INTEGER), "an integer", choices);
     addIf(allows(typeOf("+")), "an operator", choices);
     addIf(allows(Token.EOF) || choices.isEmpty(), "`;`", choices);
     return choices;
   }
 
-  /** The grammar lets any operator take a strategy, and any name be that of a function. */
-  private boolean isFarFetched(int type) {
+  /**
+   * Whether a token is valid only because the grammar lets any operator take a strategy, and any
+   * name be a function name.
+   */
+  private boolean isImplausible(int type) {
     return type == PigLatinLexer.USING
         ? !tokens.get(2).getText().equalsIgnoreCase("LOAD")
             && !tokens.get(0).getText().equalsIgnoreCase("STORE")
         : type == typeOf("(") && allows(typeOf("+"));
   }
 
-  /** The token type of a keyword or a piece of punctuation. */
+  /** The token type of a keyword or punctuation symbol. */
   static int typeOf(String symbol) {
     return IntStream.rangeClosed(1, PigLatinLexer.VOCABULARY.getMaxTokenType())
         .filter(type -> symbolOf(type).equals(symbol))

@@ -37,7 +37,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds expressions from their parse trees. */
 final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
-  /** How many operators may stand on top of each other, as in a long sum. */
+  /**
+   * The maximum height of an expression tree, which a long chain of operators such as a sum can
+   * reach.
+   */
   private static final int MAX_HEIGHT = 500;
 
   private final PigTokenStream tokens;
@@ -71,16 +74,19 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
   }
 
   @Override
-  public Expression visitExpression(ExpressionContext any) {
-    return balanced(Op.OR, all(any.conjunction()));
+  public Expression visitExpression(ExpressionContext disjunction) {
+    return balanced(Op.OR, all(disjunction.conjunction()));
   }
 
   @Override
-  public Expression visitConjunction(ConjunctionContext every) {
-    return balanced(Op.AND, all(every.negation()));
+  public Expression visitConjunction(ConjunctionContext conjunction) {
+    return balanced(Op.AND, all(conjunction.negation()));
   }
 
-  /** Generated scripts hold thousands of ORs, and how they associate makes no difference. */
+  /**
+   * Builds a balanced tree, because generated scripts contain thousands of ORs and the grouping
+   * does not affect the result.
+   */
   private static Expression balanced(Op op, List<Expression> operands) {
     if (operands.size() == 1) {
       return operands.get(0);
@@ -99,15 +105,18 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
   }
 
   @Override
-  public Expression visitPredicate(PredicateContext test) {
-    Expression left = visit(test.sum(0));
-    if (test.IS() != null) {
-      return new Expression.IsNull(tokens.span(test), left, test.NOT() != null);
-    } else if (test.IN() != null) {
-      return new Expression.In(tokens.span(test), left, all(test.expression()));
-    } else if (test.comparator() != null) {
+  public Expression visitPredicate(PredicateContext predicate) {
+    Expression left = visit(predicate.sum(0));
+    if (predicate.IS() != null) {
+      return new Expression.IsNull(tokens.span(predicate), left, predicate.NOT() != null);
+    } else if (predicate.IN() != null) {
+      return new Expression.In(tokens.span(predicate), left, all(predicate.expression()));
+    } else if (predicate.comparator() != null) {
       return new Expression.Binary(
-          tokens.span(test), op(test.comparator().getStart()), left, visit(test.sum(1)));
+          tokens.span(predicate),
+          op(predicate.comparator().getStart()),
+          left,
+          visit(predicate.sum(1)));
     }
     return left;
   }
@@ -124,7 +133,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
 
   private Expression leftToRight(
       List<? extends ParserRuleContext> operands, List<Token> operators) {
-    climb(operators.size(), operands.get(0));
+    increaseHeight(operators.size(), operands.get(0));
     Expression result = visit(operands.get(0));
     for (int i = 0; i < operators.size(); i++) {
       ParserRuleContext right = operands.get(i + 1);
@@ -139,7 +148,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     return result;
   }
 
-  private void climb(int levels, ParserRuleContext at) {
+  private void increaseHeight(int levels, ParserRuleContext at) {
     height += levels;
     if (height > MAX_HEIGHT) {
       throw PigSyntaxErrors.tooDeep(tokens.span(at), MAX_HEIGHT);
@@ -183,7 +192,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
   }
 
   private Expression project(ParserRuleContext base, List<ProjectionContext> projections) {
-    climb(projections.size(), base);
+    increaseHeight(projections.size(), base);
     Expression result = visit(base);
     for (ProjectionContext projection : projections) {
       Span span = tokens.span(base.getStart(), projection.getStop());
@@ -206,7 +215,7 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     Span span = tokens.span(column);
     if (column.POSITION() != null) {
       return new Expression.Position(
-          span, NumberLiteralParser.wholeNumber(column.getText().substring(1), span));
+          span, NumberLiteralParser.parseInt(column.getText().substring(1), span));
     }
     return new Expression.Reference(span, column.getText());
   }
@@ -258,12 +267,12 @@ final class ExpressionBuilder extends PigLatinBaseVisitor<Expression> {
     if (!parentheses.expression().isEmpty()) {
       if (inside.size() > 1) {
         throw SyntaxErrorContext.error(
-                "a choice with `?` needs parentheses of its own",
+                "a conditional with `?` needs parentheses of its own",
                 inside.get(inside.size() - 1).span())
             .fix("write `(condition ? a : b)`")
             .toException();
       }
-      return new Expression.Choice(
+      return new Expression.Bincond(
           span, inside.get(0), visit(parentheses.expression(0)), visit(parentheses.expression(1)));
     }
     // In Pig (x) is x, but (1) is a tuple that holds 1.

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Reads Grunt's commands, which are words on a line and need no grammar. */
+/** Parses Grunt commands, which are words on one line and need no grammar. */
 final class GruntCommandParser {
   private static final Map<String, String> SHORT_FORMS =
       Map.of(
@@ -69,7 +69,7 @@ final class GruntCommandParser {
             .collect(toImmutableList());
   }
 
-  /** Drops the quotes of a word. As in a shell, they may stand round only a part of it. */
+  /** Removes the quotes from a word. As in a shell, they may enclose only part of it. */
   private static String unquote(SubstitutedText text, int start, int end) {
     StringBuilder word = new StringBuilder();
     char quote = 0;
@@ -86,7 +86,7 @@ final class GruntCommandParser {
       }
     }
     if (quote != 0) {
-      throw PigSyntaxErrors.unclosedText(text.span(start, start + 1));
+      throw PigSyntaxErrors.unterminatedString(text.span(start, start + 1));
     }
     return word.toString();
   }

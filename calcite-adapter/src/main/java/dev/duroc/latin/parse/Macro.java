@@ -9,11 +9,14 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import java.util.regex.Pattern;
 
-/** One macro. Its body is text, which each call reads anew with its own parameters. */
+/**
+ * A Pig macro. Its body is kept as text, and is parsed again for each call with that call's
+ * parameters.
+ */
 final class Macro {
   private final Statement.DefineMacro definition;
 
-  /** The text of its source as far as the closing brace, so that offsets are the source's. */
+  /** The source text up to the body's closing brace, so that offsets into it are source offsets. */
   private final String toEndOfBody;
 
   Macro(Statement.DefineMacro definition) {
@@ -40,7 +43,7 @@ final class Macro {
     toEndOfBody = body.source().text().substring(0, body.end() - 1);
   }
 
-  /** The body without its braces, in a source that knows where it was called. */
+  /** The body without its braces, in a source that records the call site. */
   Span bodyFor(Statement.CallMacro call) {
     Span body = definition.body();
     return body.source().calledBy(call.span()).span(body.start() + 1, body.end() - 1);
@@ -52,19 +55,19 @@ final class Macro {
     return splitter;
   }
 
-  /** The script's parameters, and over them those of the call. */
+  /** Returns the script's parameters, overridden by those of the call. */
   ScriptParameters parametersFor(Statement.CallMacro call, ScriptParameters script) {
     requireCount(
         call, "takes", "argument", definition.parameters().size(), call.arguments().size());
     requireCount(call, "returns", "relation", definition.results().size(), call.results().size());
-    ScriptParameters own = script.copy();
+    ScriptParameters callParameters = script.copy();
     for (int i = 0; i < call.arguments().size(); i++) {
-      own.put(definition.parameters().get(i).text(), call.arguments().get(i).value());
+      callParameters.put(definition.parameters().get(i).text(), call.arguments().get(i).value());
     }
     for (int i = 0; i < call.results().size(); i++) {
-      own.put(definition.results().get(i).text(), call.results().get(i).text());
+      callParameters.put(definition.results().get(i).text(), call.results().get(i).text());
     }
-    return own;
+    return callParameters;
   }
 
   private void requireCount(

@@ -25,9 +25,9 @@ import org.antlr.v4.runtime.WritableToken;
 import org.antlr.v4.runtime.tree.ParseTreeWalker;
 
 /**
- * Keeps the aliases of one call of a macro private, by renaming them as Pig does: {@code t} becomes
- * {@code macro_NAME_t_0}. The names show in the fields of a GROUP or a JOIN, so scripts rely on
- * them.
+ * Keeps the aliases of one macro call private by renaming them as Pig does: {@code t} becomes
+ * {@code macro_NAME_t_0}. The new names appear in the fields of a GROUP or a JOIN, so scripts
+ * depend on them.
  */
 final class MacroAliasRenamer {
   private final String macro;
@@ -36,9 +36,9 @@ final class MacroAliasRenamer {
   private final Set<String> defined = new HashSet<>();
 
   /**
-   * Starts a call.
+   * Creates the renamer for one call.
    *
-   * @param call how often the macro was called before
+   * @param call the number of earlier calls of the macro
    * @param shared the call's arguments and results, which keep their names
    */
   MacroAliasRenamer(String macro, int call, Set<String> shared) {
@@ -51,10 +51,10 @@ final class MacroAliasRenamer {
     return macro;
   }
 
-  /** What an alias that the body defines is called outside it. */
+  /** Records an alias that the body defines, and returns its name outside the macro. */
   String define(String alias) {
     defined.add(alias);
-    return masked(alias);
+    return renamed(alias);
   }
 
   void apply(StatementContext statement, PigTokenStream tokens, Consumer<Diagnostic> notInPig) {
@@ -65,7 +65,7 @@ final class MacroAliasRenamer {
     return defined.contains(name) && !shared.contains(name);
   }
 
-  private String masked(String name) {
+  private String renamed(String name) {
     return isPrivate(name) ? "macro_" + macro + "_" + name + "_" + call : name;
   }
 
@@ -73,7 +73,7 @@ final class MacroAliasRenamer {
     private final PigTokenStream tokens;
     private final Consumer<Diagnostic> notInPig;
 
-    /** The aliases that this statement is the first to define, and so cannot read. */
+    /** The aliases that this statement defines for the first time, and so cannot read. */
     private final Set<String> fresh = new HashSet<>();
 
     Renamer(PigTokenStream tokens, Consumer<Diagnostic> notInPig) {
@@ -83,45 +83,45 @@ final class MacroAliasRenamer {
 
     @Override
     public void enterName(NameContext name) {
-      ParserRuleContext place = name.getParent();
+      ParserRuleContext parent = name.getParent();
       String text = name.getText();
-      if (place instanceof AssignmentContext
-          || place instanceof BranchContext
-          || (place instanceof RealiasContext realias && realias.name(0).equals(name))) {
+      if (parent instanceof AssignmentContext
+          || parent instanceof BranchContext
+          || (parent instanceof RealiasContext realias && realias.name(0).equals(name))) {
         if (!defined.contains(text) && !shared.contains(text)) {
           fresh.add(text);
         }
         rename(name, define(text));
-      } else if (place instanceof RelationContext) {
+      } else if (parent instanceof RelationContext) {
         if (!shared.contains(text) && (!defined.contains(text) || fresh.contains(text))) {
-          throw unseen(name);
+          throw unknownRelation(name);
         }
-        rename(name, masked(text));
-      } else if (place instanceof RealiasContext && isPrivate(text)) {
+        rename(name, renamed(text));
+      } else if (parent instanceof RealiasContext && isPrivate(text)) {
         notInPig.accept(
             Diagnostic.notInPig("a second name for a macro's own alias")
                 .at(tokens.span(name))
                 .fix("write `FOREACH " + text + " GENERATE *`"));
-        rename(name, masked(text));
-      } else if (place instanceof ColumnContext
-          && !(place.getParent() instanceof ProjectionContext)) {
+        rename(name, renamed(text));
+      } else if (parent instanceof ColumnContext
+          && !(parent.getParent() instanceof ProjectionContext)) {
         if (fresh.contains(text)) {
-          throw clash(name);
+          throw nameConflict(name);
         }
         rename(
             name,
             Splitter.on("::")
                 .splitToStream(text)
-                .map(MacroAliasRenamer.this::masked)
+                .map(MacroAliasRenamer.this::renamed)
                 .collect(joining("::")));
-      } else if (place instanceof AsClauseContext || place instanceof FieldContext) {
+      } else if (parent instanceof AsClauseContext || parent instanceof FieldContext) {
         declare(name);
       }
     }
 
     private void declare(NameContext field) {
       if (isPrivate(field.getText())) {
-        throw clash(field);
+        throw nameConflict(field);
       } else if (defined.contains(field.getText())) {
         notInPig.accept(
             Diagnostic.notInPig("a field with the name of an alias in a macro")
@@ -130,7 +130,7 @@ final class MacroAliasRenamer {
       }
     }
 
-    private DurocException unseen(NameContext alias) {
+    private DurocException unknownRelation(NameContext alias) {
       return Diagnostic.error(
               ErrorCode.UNKNOWN_RELATION,
               "the macro `" + macro + "` has no relation named `" + alias.getText() + "`")
@@ -140,7 +140,7 @@ final class MacroAliasRenamer {
           .toException();
     }
 
-    private DurocException clash(NameContext name) {
+    private DurocException nameConflict(NameContext name) {
       return Diagnostic.error(
               ErrorCode.DUPLICATE_NAME,
               "in a macro, `" + name.getText() + "` cannot name both a field and a relation")

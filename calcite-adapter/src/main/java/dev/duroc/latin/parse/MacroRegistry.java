@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The macros that a session has defined, and its way to the files that IMPORT names. */
+/** The macros that a session has defined, and the function that reads the files named by IMPORT. */
 public final class MacroRegistry {
   private final Function<StringLiteral, Source> importer;
   private final Map<String, Macro> macros = new HashMap<>();
@@ -24,7 +24,7 @@ public final class MacroRegistry {
     this.importer = importer;
   }
 
-  /** For a text that is read on the side, and may import nothing. */
+  /** Creates a registry that rejects IMPORT, for text that is parsed on its own. */
   static MacroRegistry withoutFiles() {
     return new MacroRegistry(
         path -> {
@@ -61,8 +61,8 @@ public final class MacroRegistry {
     return macro;
   }
 
-  /** Counts a call, and gives it names that no other call has. */
-  MacroAliasRenamer maskFor(Statement.CallMacro call) {
+  /** Counts a call, and returns a renamer whose aliases are unique to that call. */
+  MacroAliasRenamer renamerFor(Statement.CallMacro call) {
     Set<String> shared = new HashSet<>(Lists.transform(call.arguments(), StringLiteral::value));
     call.results().forEach(result -> shared.add(result.text()));
     return new MacroAliasRenamer(

@@ -10,9 +10,12 @@ import java.math.BigInteger;
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 
-/** Reads the numbers in a script. */
+/** Parses numeric literals. */
 final class NumberLiteralParser {
-  /** Arithmetic on a constant such as {@code 1e999999999BD} would run for hours. */
+  /**
+   * The maximum exponent, since arithmetic on a constant such as {@code 1e999999999BD} would run
+   * for hours.
+   */
   private static final int MAX_EXPONENT = 10_000;
 
   private NumberLiteralParser() {}
@@ -21,28 +24,30 @@ final class NumberLiteralParser {
     String text = token.getText();
     return switch (token.getType()) {
       case PigLatinLexer.INTEGER ->
-          within(text, Integer.SIZE, "an int", "write `" + text + "L` for a long", span).intValue();
+          parseBounded(text, Integer.SIZE, "an int", "write `" + text + "L` for a long", span)
+              .intValue();
       case PigLatinLexer.LONG_NUMBER ->
-          within(
-                  cut(text, 1),
+          parseBounded(
+                  stripSuffix(text, 1),
                   Long.SIZE,
                   "a long",
-                  "write `" + cut(text, 1) + "BI` for a biginteger",
+                  "write `" + stripSuffix(text, 1) + "BI` for a biginteger",
                   span)
               .longValue();
       case PigLatinLexer.FLOAT_NUMBER -> Float.valueOf(text);
       case PigLatinLexer.DOUBLE_NUMBER -> Double.valueOf(text);
-      case PigLatinLexer.BIG_INTEGER -> new BigInteger(cut(text, 2));
-      default -> bigDecimal(cut(text, 2), span);
+      case PigLatinLexer.BIG_INTEGER -> new BigInteger(stripSuffix(text, 2));
+      default -> bigDecimal(stripSuffix(text, 2), span);
     };
   }
 
-  /** A position or a count. */
-  static int wholeNumber(String digits, Span span) {
-    return within(digits, Integer.SIZE, "an int", "use a smaller number", span).intValue();
+  /** Parses a field position or a count. */
+  static int parseInt(String digits, Span span) {
+    return parseBounded(digits, Integer.SIZE, "an int", "use a smaller number", span).intValue();
   }
 
-  private static BigInteger within(String digits, int bits, String type, String fix, Span span) {
+  private static BigInteger parseBounded(
+      String digits, int bits, String type, String fix, Span span) {
     BigInteger value = new BigInteger(digits);
     if (value.bitLength() >= bits) {
       throw tooLarge(digits, type, fix, span);
@@ -66,7 +71,7 @@ final class NumberLiteralParser {
         .toException();
   }
 
-  private static String cut(String text, int suffix) {
+  private static String stripSuffix(String text, int suffix) {
     return text.substring(0, text.length() - suffix);
   }
 }

@@ -107,7 +107,7 @@ final class OperatorBuilder extends PigLatinBaseVisitor<Operator> {
         operator.functionName() == null ? null : tokens.name(operator.functionName()),
         parallel == null
             ? null
-            : NumberLiteralParser.wholeNumber(parallel.INTEGER().getText(), tokens.span(parallel)));
+            : NumberLiteralParser.parseInt(parallel.INTEGER().getText(), tokens.span(parallel)));
   }
 
   @Override

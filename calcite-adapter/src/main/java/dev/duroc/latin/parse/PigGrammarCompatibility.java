@@ -44,7 +44,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTreeWalker;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
-/** Finds what Duroc's grammar takes and Pig's does not. */
+/** Reports syntax that Duroc's grammar accepts but Pig's rejects. */
 final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   private final PigTokenStream tokens;
@@ -69,8 +69,8 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
     }
   }
 
-  private void refuse(boolean refused, ParserRuleContext rule, String feature, String fix) {
-    if (refused) {
+  private void reportIf(boolean incompatible, ParserRuleContext rule, String feature, String fix) {
+    if (incompatible) {
       warnings.accept(Diagnostic.notInPig(feature).at(tokens.span(rule)).fix(fix));
     }
   }
@@ -79,8 +79,8 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
   public void enterEveryRule(ParserRuleContext rule) {
     boolean condition =
         isLogic(rule) || (rule instanceof PredicateContext && rule.getChildCount() > 1);
-    refuse(
-        condition && !standsAsCondition(rule),
+    reportIf(
+        condition && !isInConditionPosition(rule),
         rule,
         "a condition as a value",
         "write `(condition ? true : false)`");
@@ -102,30 +102,30 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
     return outer;
   }
 
-  private static boolean standsAsCondition(ParserRuleContext rule) {
+  private static boolean isInConditionPosition(ParserRuleContext rule) {
     ParserRuleContext whole = outermost(rule);
-    ParserRuleContext place = whole.getParent();
-    if (place instanceof ParenthesesContext parentheses) {
+    ParserRuleContext parent = whole.getParent();
+    if (parent instanceof ParenthesesContext parentheses) {
       return parentheses.expression().isEmpty()
-          ? standsAsCondition(parentheses)
+          ? isInConditionPosition(parentheses)
           : whole instanceof ArgumentsContext;
-    } else if (place instanceof WhenContext when) {
+    } else if (parent instanceof WhenContext when) {
       return when.expression(0).equals(whole) && ((CaseOfContext) when.getParent()).subject == null;
     }
-    return isLogic(place)
-        || place instanceof FilterContext
-        || place instanceof NestedFilterContext
-        || place instanceof BranchContext
-        || place instanceof AssertionContext;
+    return isLogic(parent)
+        || parent instanceof FilterContext
+        || parent instanceof NestedFilterContext
+        || parent instanceof BranchContext
+        || parent instanceof AssertionContext;
   }
 
   @Override
   public void enterPredicate(PredicateContext predicate) {
-    refuse(
+    reportIf(
         predicate.IN() != null
             && outermost(predicate).getParent() instanceof ParenthesesContext parentheses
             && parentheses.expression().isEmpty()
-            && standsAsCondition(predicate),
+            && isInConditionPosition(predicate),
         predicate,
         "an IN in parentheses of its own",
         "leave the parentheses out");
@@ -133,7 +133,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterNegation(NegationContext negation) {
-    refuse(
+    reportIf(
         negation.NOT() != null && negation.negation().NOT() != null,
         negation,
         "NOT NOT",
@@ -142,12 +142,12 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterUnary(UnaryContext unary) {
-    refuse(
+    reportIf(
         unary.primary() instanceof ParenthesesContext && !unary.projection().isEmpty(),
         unary,
         "`.` or `#` after parentheses",
         "name the value in a FOREACH first");
-    refuse(
+    reportIf(
         unary.namedType() != null && !isPlainType(unary.namedType()),
         unary,
         "names or short forms in a cast",
@@ -167,7 +167,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterItem(ItemContext item) {
-    refuse(
+    reportIf(
         item.FLATTEN() != null && item.argument().expression() == null,
         item,
         "FLATTEN of several fields",
@@ -176,7 +176,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterEntry(EntryContext entry) {
-    refuse(
+    reportIf(
         entry.unary().getText().startsWith("-")
             || !Expression.isConstant(new ExpressionBuilder(tokens).visit(entry.unary())),
         entry,
@@ -186,7 +186,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterAsClause(AsClauseContext as) {
-    refuse(
+    reportIf(
         as.getText().endsWith("()") && as.getChildCount() == 3,
         as,
         "an AS with no fields",
@@ -195,7 +195,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterName(NameContext name) {
-    refuse(
+    reportIf(
         name.getText().equalsIgnoreCase("register"),
         name,
         "`register` as a name",
@@ -204,19 +204,19 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void visitTerminal(TerminalNode terminal) {
-    ParserRuleContext place = (ParserRuleContext) terminal.getParent();
-    refuse(
+    ParserRuleContext parent = (ParserRuleContext) terminal.getParent();
+    reportIf(
         terminal.getText().startsWith("'")
             && terminal.getText().contains("\n")
-            && !(place instanceof StringsContext),
-        place,
+            && !(parent instanceof StringsContext),
+        parent,
         "a line break inside quotes",
         "write `\\n`");
   }
 
   @Override
   public void enterMacroArgument(MacroArgumentContext argument) {
-    refuse(
+    reportIf(
         argument.number() != null && argument.getText().matches("(?i)-.*|.*[LF]"),
         argument,
         "this number as a macro's argument",
@@ -225,7 +225,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterSortKey(SortKeyContext key) {
-    refuse(
+    reportIf(
         key.argument() != null && key.direction != null && key.getText().startsWith("("),
         key,
         "a direction after parentheses",
@@ -234,7 +234,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterRealias(RealiasContext realias) {
-    refuse(
+    reportIf(
         realias.name().size() == 1,
         realias,
         "a second name for `@`",
@@ -243,7 +243,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterJoinInput(JoinInputContext input) {
-    refuse(
+    reportIf(
         input.relation().operator() != null,
         input.relation(),
         "an operator as the input of a JOIN",
@@ -252,7 +252,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterNestedCross(NestedCrossContext cross) {
-    refuse(
+    reportIf(
         cross.bag().stream().map(ParserRuleContext::getText).distinct().count()
             < cross.bag().size(),
         cross,
@@ -262,7 +262,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
 
   @Override
   public void enterUnion(UnionContext union) {
-    refuse(
+    reportIf(
         union.relations().relation().size() == 1,
         union,
         "a UNION of one relation",
@@ -274,17 +274,17 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
     if (foreach.getStop().getText().equals("}")
         && !foreach.getStop().equals(foreach.generate().getStop())) {
       OperatorContext operator = (OperatorContext) foreach.getParent();
-      refuse(
+      reportIf(
           operator.getParent() instanceof RelationContext,
           foreach,
           "a FOREACH block inside another operator",
           "give it an alias first");
-      refuse(
+      reportIf(
           operator.parallel() != null,
           operator,
           "PARALLEL after a FOREACH block",
           "move it to the GROUP");
-      refuse(
+      reportIf(
           foreach.getTokens(SyntaxErrorContext.literal(";")).size() > foreach.step().size() + 1,
           foreach,
           "`;;` in a FOREACH block",
@@ -302,7 +302,7 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
             || body instanceof DistinctContext;
     String strategy =
         operator.STRING() == null ? "" : operator.STRING().getText().toLowerCase(Locale.ROOT);
-    refuse(
+    reportIf(
         operator.PARTITION() != null && (!shuffles || strategy.equals("'skewed'")),
         operator,
         "PARTITION BY here",
@@ -311,13 +311,13 @@ final class PigGrammarCompatibility extends PigLatinBaseListener {
         body instanceof JoinContext join && join.side != null
             ? join.side.getText().toUpperCase(Locale.ROOT)
             : "";
-    boolean unfit =
+    boolean unsupported =
         switch (strategy) {
           case "'replicated'", "'repl'" -> side.equals("RIGHT") || side.equals("FULL");
           case "'bloom'" -> side.equals("FULL");
           case "'skewed'" -> body instanceof JoinContext join && join.joinInput().size() > 2;
           default -> false;
         };
-    refuse(unfit, operator, strategy + " for this JOIN", "leave out the USING clause");
+    reportIf(unsupported, operator, strategy + " for this JOIN", "leave out the USING clause");
   }
 }

@@ -10,17 +10,23 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds what Duroc takes and Pig does not, outside the grammar: in blanks, commands and SQL. */
+/**
+ * Reports what Duroc accepts but Pig rejects outside the grammar: in whitespace, Grunt commands and
+ * SQL.
+ */
 final class PigLexicalCompatibility {
-  private static final Pattern ODD_BLANK =
+  private static final Pattern UNUSUAL_WHITESPACE =
       Pattern.compile(
           "--.*|/\\*(?s:.*?)(?:\\*/|\\z)|'(?:[^'\\\\\\n]++|\\\\.)*+'?|([\\u00A0\\uFEFF])");
 
   private PigLexicalCompatibility() {}
 
-  /** Finds the first of the invisible characters that come with text from slides and editors. */
-  static void checkBlanks(Source source, Consumer<Diagnostic> warnings) {
-    for (Matcher found = ODD_BLANK.matcher(source.text()); found.find(); ) {
+  /**
+   * Reports the first no-break space or byte order mark. These invisible characters come with text
+   * from slides and editors.
+   */
+  static void checkWhitespace(Source source, Consumer<Diagnostic> warnings) {
+    for (Matcher found = UNUSUAL_WHITESPACE.matcher(source.text()); found.find(); ) {
       if (found.group(1) != null) {
         warnings.accept(
             Diagnostic.notInPig("a no-break space or a byte order mark")
@@ -31,8 +37,9 @@ final class PigLexicalCompatibility {
     }
   }
 
-  /** Checks a command or a statement of SQL. */
-  static void checkOther(Statement statement, boolean imported, Consumer<Diagnostic> warnings) {
+  /** Checks a Grunt command or a SQL statement. */
+  static void checkCommandOrSql(
+      Statement statement, boolean imported, Consumer<Diagnostic> warnings) {
     if (statement instanceof Statement.Sql || statement instanceof Statement.Assign) {
       warnings.accept(
           Diagnostic.notInPig("SQL")

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /**
- * Explains why a statement does not parse. It knows the mistakes that people often make, and
- * otherwise says what could have stood at the first token that cannot.
+ * Builds the error for a statement that does not parse. It recognises common mistakes, and
+ * otherwise lists what was expected at the offending token.
  */
 final class PigSyntaxErrors extends SyntaxErrorContext {
   private static final List<String> OPERATORS =
@@ -40,7 +40,7 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
           "SAMPLE",
           "CUBE",
           "STREAM");
-  private static final List<String> OPENERS =
+  private static final List<String> STATEMENT_KEYWORDS =
       List.of(
           "DUMP",
           "DESCRIBE",
@@ -74,27 +74,27 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
   }
 
   Diagnostic explain() {
-    SqlSyntaxInPigErrors habits = new SqlSyntaxInPigErrors(tokens, index);
-    ClauseOrderErrors clauseOrderErrors = new ClauseOrderErrors(tokens, index);
+    SqlSyntaxInPigErrors sqlSyntax = new SqlSyntaxInPigErrors(tokens, index);
+    ClauseOrderErrors clauseOrder = new ClauseOrderErrors(tokens, index);
     return Stream.<Supplier<Optional<Diagnostic>>>of(
             this::misquoted,
             this::reservedAlias,
-            this::noEnd,
-            habits::unknownType,
-            clauseOrderErrors::inPunctuation,
-            habits::rephrased,
-            habits::foreign,
-            clauseOrderErrors::inOperator,
-            habits::bareKeys,
+            this::missingSemicolon,
+            sqlSyntax::unknownType,
+            clauseOrder::inPunctuation,
+            sqlSyntax::sqlConstruct,
+            sqlSyntax::foreignToken,
+            clauseOrder::inOperator,
+            sqlSyntax::unparenthesisedKeys,
             this::misplaced,
             this::misspelt,
-            this::unclosed)
-        .flatMap(mistake -> mistake.get().stream())
+            this::unbalancedBracket)
+        .flatMap(diagnosis -> diagnosis.get().stream())
         .findFirst()
         .orElseGet(this::unexpected);
   }
 
-  static DurocException unclosedText(Span quote) {
+  static DurocException unterminatedString(Span quote) {
     return error("this text has no closing quote", quote)
         .fix("end it with `'`; a quote inside text is written `\\'`")
         .toException();
@@ -123,12 +123,13 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
     } else if (found.equals("/*")) {
       return Optional.of(error("this comment has no end", here).fix("close it with `*/`"));
     }
-    // A missing quote pairs with the next one, which is usually on a later line.
+    // If a closing quote is missing, the string runs to the next quote, which is usually on a later
+    // line.
     for (int i = 0; i <= index; i++) {
       if (text(i).equals("'") || (type(i) == PigLatinLexer.STRING && text(i).contains("\n"))) {
         Span span = tokens.span(tokens.get(i));
         return Optional.of(
-            unclosedText(span.source().span(span.start(), span.start() + 1)).diagnostic());
+            unterminatedString(span.source().span(span.start(), span.start() + 1)).diagnostic());
       }
     }
     return Optional.empty();
@@ -147,10 +148,11 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
         .fix("choose another name, such as `" + text(at) + suffix + "`");
   }
 
-  private Optional<Diagnostic> noEnd() {
-    // The next statement's alias may have been read as the last word of this one.
+  private Optional<Diagnostic> missingSemicolon() {
+    // The next statement's alias may have been parsed as the last word of this statement.
     int next = found.equals("=") && startsLine(index - 1) ? index - 1 : index;
-    boolean opens = OPENERS.contains(word(next)) || PigKeywords.COMMANDS.contains(word(next));
+    boolean opens =
+        STATEMENT_KEYWORDS.contains(word(next)) || PigKeywords.COMMANDS.contains(word(next));
     boolean inBlock = word(next).equals("GENERATE") || text(next).equals("}");
     boolean starts = startsLine(next) && (opens || inBlock || text(next + 1).equals("="));
     if (next == 0
@@ -170,15 +172,16 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
   private Optional<Diagnostic> misplaced() {
     if (found.equals("?")) {
       return Optional.of(
-          error("a choice with `?` needs parentheses round it", here)
+          error("a conditional with `?` needs parentheses around it", here)
               .fix("write `(condition ? a : b)`"));
     } else if (word(index).equals("FLATTEN") && text(index + 1).equals("(")) {
       return Optional.of(
-          error("FLATTEN cannot stand here", here)
+          error("FLATTEN is not allowed here", here)
               .because("it must be a whole item of a GENERATE")
               .fix("flatten in one FOREACH, and use the fields in the next"));
     }
-    // A word that may name a function is not refused until no parenthesis follows it.
+    // A word that can name a function is rejected only at the next token, if that is not a
+    // parenthesis.
     for (int at : new int[] {index, index - 1}) {
       boolean usedAsName =
           type(at + 1) == Token.EOF
@@ -186,11 +189,11 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
                   && !Character.isLetterOrDigit(text(at + 1).charAt(0))
                   && type(at + 1) != PigLatinLexer.STRING
                   && type(at + 1) != PigLatinLexer.POSITION);
-      boolean refused = at == index || tokens.allows(index, literal("("));
+      boolean rejected = at == index || tokens.allows(index, literal("("));
       if (at > 0
           && isReserved(at)
           && usedAsName
-          && refused
+          && rejected
           && tokens.allows(at, PigLatinLexer.IDENTIFIER)
           && !tokens.allows(index, PigLatinLexer.IDENTIFIER) == (at < index)) {
         return Optional.of(reserved(at, "a field or a relation", "_"));
@@ -206,7 +209,7 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
               ? "add `=` after `" + text(0) + "`"
               : SpellingSuggester.suggest(
                   SYNONYMS.getOrDefault(word(0), text(0)),
-                  OPENERS,
+                  STATEMENT_KEYWORDS,
                   "a statement looks like `name = LOAD 'file';`, `DUMP name;` or `SELECT ...;`");
       return Optional.of(
           error("no statement starts with `" + text(0) + "`", tokens.span(tokens.get(0))).fix(fix));
@@ -222,7 +225,7 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
     return Optional.empty();
   }
 
-  private Optional<Diagnostic> unclosed() {
+  private Optional<Diagnostic> unbalancedBracket() {
     Deque<Token> open = new ArrayDeque<>();
     for (int i = 0; i < index; i++) {
       if (Set.of("(", "{", "[").contains(text(i))) {
@@ -269,7 +272,8 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
     boolean ended = type(index) == Token.EOF;
     String otherwise = StatementUsage.near(tokens, index);
     List<String> keywords = expected.stream().filter(choice -> choice.matches("[A-Z]+")).toList();
-    return error(ended ? "this statement ends too soon" : "`" + found + "` cannot stand here", here)
+    return error(
+            ended ? "this statement ends too soon" : "`" + found + "` is not allowed here", here)
         .because("expected " + choices)
         .fix(
             type(index) == PigLatinLexer.IDENTIFIER

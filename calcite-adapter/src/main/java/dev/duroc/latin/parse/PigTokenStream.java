@@ -26,9 +26,9 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
-/** The tokens of one statement: parses them, and knows where the user wrote each. */
+/** The tokens of one statement. Parses them, and maps each back to its source position. */
 final class PigTokenStream {
-  /** How deep parentheses, prefix operators, types and inline operators may nest. */
+  /** The maximum nesting depth of parentheses, prefix operators, types and inline operators. */
   static final int MAX_NESTING = 100;
 
   private final SubstitutedText text;
@@ -38,7 +38,8 @@ final class PigTokenStream {
   PigTokenStream(SubstitutedText text, int start, int end) {
     this.text = text;
     this.offset = start;
-    // A buffer of chars keeps the lexer's offsets those of the string, whatever it holds.
+    // A char buffer keeps the lexer's offsets equal to the string's, whatever characters it
+    // contains.
     CharBuffer chars = CharBuffer.wrap(text.text().substring(start, end).toCharArray());
     PigLatinLexer lexer =
         new PigLatinLexer(CodePointCharStream.fromBuffer(CodePointBuffer.withChars(chars)));
@@ -50,39 +51,37 @@ final class PigTokenStream {
 
   StatementContext parse() {
     try {
-      return new ShallowParser(tokens).statement();
+      return new DepthLimitedParser(tokens).statement();
     } catch (ParseCancellationException failure) {
-      throw new PigSyntaxErrors(this, offender(failure)).explain().toException();
+      throw new PigSyntaxErrors(this, offendingTokenIndex(failure)).explain().toException();
     }
   }
 
-  /** Whether a statement can go on with a token of {@code type} after its first {@code count}. */
+  /** Whether a token of {@code type} can follow the statement's first {@code count} tokens. */
   boolean allows(int count, int type) {
     List<Token> trial = new ArrayList<>();
     tokens.subList(0, count).forEach(token -> trial.add(new CommonToken(token)));
     trial.add(new CommonToken(type, ""));
     try {
-      new ShallowParser(trial).statement();
+      new DepthLimitedParser(trial).statement();
       return true;
     } catch (ParseCancellationException failure) {
-      return offender(failure) > count;
+      return offendingTokenIndex(failure) > count;
     }
   }
 
-  private static int offender(ParseCancellationException failure) {
+  private static int offendingTokenIndex(ParseCancellationException failure) {
     return ((RecognitionException) requireNonNull(failure.getCause()))
         .getOffendingToken()
         .getTokenIndex();
   }
 
-  /**
-   * The token at {@code index}. Before the first and after the last is the end of the statement.
-   */
+  /** The token at {@code index}, or the EOF token if the index is out of range. */
   Token get(int index) {
     return tokens.get(index < 0 || index >= tokens.size() ? tokens.size() - 1 : index);
   }
 
-  /** The statement's text, with whatever names an {@link MacroAliasRenamer} has changed. */
+  /** The statement's text, including any renames by a {@link MacroAliasRenamer}. */
   String rewritten() {
     StringBuilder statement = new StringBuilder();
     int copied = offset;
@@ -127,7 +126,7 @@ final class PigTokenStream {
         value.append((char) Integer.parseInt(inside, i + 1, i + 5, 16));
         i += 4;
       } else if (token.getType() == PigLatinLexer.COMMAND) {
-        // In a command Pig drops a backslash that it does not know.
+        // In a command, Pig drops the backslash of an unknown escape.
         value.append(inside.charAt(i));
       } else {
         int backslash = offset + token.getStartIndex() + i;
@@ -137,11 +136,13 @@ final class PigTokenStream {
     return new StringLiteral(span(token), value.toString());
   }
 
-  /** A parser that stops at the first mistake, and before nesting can exhaust the stack. */
-  private final class ShallowParser extends PigLatinParser {
+  /**
+   * A parser that stops at the first error, and limits nesting so that the stack cannot overflow.
+   */
+  private final class DepthLimitedParser extends PigLatinParser {
     private int depth;
 
-    ShallowParser(List<Token> input) {
+    DepthLimitedParser(List<Token> input) {
       super(new CommonTokenStream(new ListTokenSource(input)));
       removeErrorListeners();
       setErrorHandler(new BailErrorStrategy());

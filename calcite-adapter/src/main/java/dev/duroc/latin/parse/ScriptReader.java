@@ -27,34 +27,34 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a script of Pig Latin, Grunt's commands and SQL, one statement at a time. An IMPORT or the
- * call of a macro is followed by the statements that it stands for.
+ * Reads a script of Pig Latin, Grunt commands and SQL, one statement at a time. An IMPORT or a
+ * macro call is followed by the statements that it expands to.
  *
- * <p>As in Pig, the parameters of the whole script are replaced before anything runs, but each
- * statement is parsed only when it is asked for, so a DUMP prints before a later mistake is
- * noticed. Parameters are not replaced in SQL. The last statement needs no semicolon.
+ * <p>As in Pig, parameters are substituted in the whole script before anything runs, but each
+ * statement is parsed only on demand, so a DUMP prints before a later error is found. Parameters
+ * are not substituted in SQL. The last statement needs no semicolon.
  */
 public final class ScriptReader {
   private static final int MAX_DEPTH = 100;
   private static final int MAX_ADDED_STATEMENTS = 100_000;
   private static final int MAX_ADDED_CHARACTERS = 32 << 20;
 
-  /** Is told what running a script does not need to know. */
+  /** Receives details of preprocessing and parsing that are not needed to run the script. */
   public interface Observer {
-    /** The script's text, piece by piece, with its parameters replaced. */
+    /** Receives the script's text, piece by piece, after parameter substitution. */
     default void substituted(String text) {}
 
-    /** A statement that has been read, and its text with a macro's aliases renamed. */
+    /** Receives each parsed statement, and its text after macro aliases are renamed. */
     default void expanded(Statement statement, Supplier<String> text) {}
 
-    default boolean checksForPig() {
+    default boolean checksPigCompatibility() {
       return false;
     }
 
-    default void notInPig(Diagnostic warning) {}
+    default void reportPigIncompatibility(Diagnostic warning) {}
   }
 
-  private static final Observer NOBODY = new Observer() {};
+  private static final Observer NO_OBSERVER = new Observer() {};
 
   private final ScriptParameters parameters;
   private final MacroRegistry macros;
@@ -71,11 +71,11 @@ public final class ScriptReader {
   }
 
   public ScriptReader(Source script, ScriptParameters parameters, MacroRegistry macros) {
-    this(script, parameters, macros, NOBODY);
+    this(script, parameters, macros, NO_OBSERVER);
   }
 
   /**
-   * Replaces the script's parameters, and adds those that it declares to {@code parameters}.
+   * Substitutes the script's parameters, and adds those that it declares to {@code parameters}.
    *
    * @throws DurocException if a parameter has no value
    */
@@ -84,11 +84,11 @@ public final class ScriptReader {
     this.parameters = parameters;
     this.macros = macros;
     this.observer = observer;
-    if (observer.checksForPig()) {
-      PigLexicalCompatibility.checkBlanks(script, observer::notInPig);
+    if (observer.checksPigCompatibility()) {
+      PigLexicalCompatibility.checkWhitespace(script, observer::reportPigIncompatibility);
     }
     pending.addAll(
-        cut(
+        split(
             script.whole(),
             new StatementSplitter(script.text()),
             parameters,
@@ -96,7 +96,10 @@ public final class ScriptReader {
             0));
   }
 
-  /** Whether a shell should run {@code text} now, and not wait for another line. */
+  /**
+   * Whether {@code text} is complete, so that a shell should run it instead of waiting for another
+   * line.
+   */
   public static boolean isComplete(String text) {
     StatementSplitter splitter = new StatementSplitter(text);
     boolean closed = true;
@@ -106,7 +109,7 @@ public final class ScriptReader {
     return closed && !splitter.commentOpen();
   }
 
-  /** The offsets of a text, which need not be finished, that lie in SQL. */
+  /** Returns the offsets of {@code text} that are inside SQL. The text may be incomplete. */
   public static BitSet sqlIn(String text) {
     StatementSplitter splitter = new StatementSplitter(text);
     BitSet offsets = new BitSet();
@@ -126,7 +129,7 @@ public final class ScriptReader {
   /**
    * Parses the next statement.
    *
-   * @throws DurocException if it has a syntax error; reading can go on after it
+   * @throws DurocException if it has a syntax error; reading can continue afterwards
    */
   public Statement next() {
     UnparsedStatement next = pending.remove();
@@ -135,7 +138,7 @@ public final class ScriptReader {
     Lists.reverse(
             statement instanceof Statement.CallMacro call
                 ? expand(call, next)
-                : takeMacros(statement, next))
+                : registerMacros(statement, next))
         .forEach(pending::push);
     return statement;
   }
@@ -145,13 +148,13 @@ public final class ScriptReader {
     return requireNonNull(latest).text();
   }
 
-  /** The names that this statement defines, or was meant to. */
+  /** The names that the latest statement defines, or would have defined had it been valid. */
   public List<String> latestNames() {
-    return requireNonNull(latest).defines();
+    return requireNonNull(latest).definedNames();
   }
 
-  /** Obeys the definition of a macro or an IMPORT, and returns the statements that this adds. */
-  private List<UnparsedStatement> takeMacros(Statement statement, UnparsedStatement origin) {
+  /** Applies a macro definition or an IMPORT, and returns the statements that this adds. */
+  private List<UnparsedStatement> registerMacros(Statement statement, UnparsedStatement origin) {
     if (statement instanceof Statement.DefineMacro define) {
       Span earlier = definedHere.putIfAbsent(define.name().text(), define.span());
       if (earlier != null) {
@@ -165,8 +168,8 @@ public final class ScriptReader {
       macros.define(define);
     } else if (statement instanceof Statement.Import file && imported.add(file.path().value())) {
       Source source = macros.read(file.path());
-      return counted(
-          cut(
+      return checkExpansionLimits(
+          split(
               source.whole(),
               new StatementSplitter(source.text()),
               parameters,
@@ -182,48 +185,54 @@ public final class ScriptReader {
       lookAheadFor(call.macro());
     }
     Macro macro = macros.get(call.macro());
-    if (origin.masks().stream().anyMatch(mask -> mask.macro().equals(call.macro().text()))) {
+    if (origin.renamers().stream()
+        .anyMatch(renamer -> renamer.macro().equals(call.macro().text()))) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT, "the macro `" + call.macro() + "` calls itself")
           .at(call.span())
           .fix("write the repeated steps out; nothing can end a macro's recursion")
           .toException();
     }
-    ScriptParameters own = macro.parametersFor(call, parameters);
-    ImmutableList<MacroAliasRenamer> masks =
+    ScriptParameters callParameters = macro.parametersFor(call, parameters);
+    ImmutableList<MacroAliasRenamer> renamers =
         ImmutableList.<MacroAliasRenamer>builder()
-            .add(macros.maskFor(call))
-            .addAll(origin.masks())
+            .add(macros.renamerFor(call))
+            .addAll(origin.renamers())
             .build();
-    return counted(
-        cut(macro.bodyFor(call), macro.splitter(), own, masks, origin.depth() + 1), origin);
+    return checkExpansionLimits(
+        split(macro.bodyFor(call), macro.splitter(), callParameters, renamers, origin.depth() + 1),
+        origin);
   }
 
-  /** Pig lets a macro be defined, or imported, further down than its call. */
+  /**
+   * Processes pending definitions and IMPORTs until the macro is found, since Pig allows them to
+   * follow the call.
+   */
   private void lookAheadFor(Name macro) {
-    List<UnparsedStatement> passed = new ArrayList<>();
+    List<UnparsedStatement> skipped = new ArrayList<>();
     try {
       while (!pending.isEmpty() && !macros.has(macro)) {
         UnparsedStatement next = pending.remove();
-        if (next.masks().isEmpty() && next.bringsMacros()) {
-          Lists.reverse(takeMacros(next.parse(observer), next)).forEach(pending::push);
+        if (next.renamers().isEmpty() && next.definesOrImportsMacros()) {
+          Lists.reverse(registerMacros(next.parse(observer), next)).forEach(pending::push);
         } else {
-          passed.add(next);
+          skipped.add(next);
         }
       }
     } finally {
-      Lists.reverse(passed).forEach(pending::push);
+      Lists.reverse(skipped).forEach(pending::push);
     }
   }
 
-  private List<UnparsedStatement> counted(List<UnparsedStatement> added, UnparsedStatement origin) {
+  private List<UnparsedStatement> checkExpansionLimits(
+      List<UnparsedStatement> added, UnparsedStatement origin) {
     if (origin.depth() >= MAX_DEPTH) {
-      throw tooMuch("macros and IMPORTs nest too deeply", MAX_DEPTH + " levels", origin);
+      throw limitExceeded("macros and IMPORTs nest too deeply", MAX_DEPTH + " levels", origin);
     }
     addedStatements += added.size();
     added.forEach(each -> addedCharacters += each.piece().end() - each.piece().start());
     if (addedStatements > MAX_ADDED_STATEMENTS || addedCharacters > MAX_ADDED_CHARACTERS) {
-      throw tooMuch(
+      throw limitExceeded(
           "macros and IMPORTs add too much to this script",
           MAX_ADDED_STATEMENTS + " statements and " + MAX_ADDED_CHARACTERS + " characters",
           origin);
@@ -231,8 +240,8 @@ public final class ScriptReader {
     return added;
   }
 
-  /** Nothing more is read, or every call that is left would fail in the same way. */
-  private DurocException tooMuch(String summary, String limit, UnparsedStatement origin) {
+  /** Discards the pending statements too, since every remaining call would fail in the same way. */
+  private DurocException limitExceeded(String summary, String limit, UnparsedStatement origin) {
     pending.clear();
     return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, summary)
         .at(origin.span())
@@ -241,19 +250,19 @@ public final class ScriptReader {
         .toException();
   }
 
-  private List<UnparsedStatement> cut(
+  private List<UnparsedStatement> split(
       Span text,
       StatementSplitter splitter,
       ScriptParameters values,
-      ImmutableList<MacroAliasRenamer> masks,
+      ImmutableList<MacroAliasRenamer> renamers,
       int depth) {
     Source source = text.source();
-    Observer told = depth == 0 ? observer : NOBODY;
+    Observer activeObserver = depth == 0 ? observer : NO_OBSERVER;
     List<UnparsedStatement> statements = new ArrayList<>();
     int copied = text.start();
     for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
       Span span = source.span(piece.start(), piece.end());
-      told.substituted(source.text().substring(copied, piece.start()));
+      activeObserver.substituted(source.text().substring(copied, piece.start()));
       copied = piece.end();
       if (piece.language() == StatementSplitter.Language.DIRECTIVE) {
         copied = Math.min(text.end(), values.declare(source, piece.start()));
@@ -261,7 +270,8 @@ public final class ScriptReader {
         continue;
       } else if (piece.language() == StatementSplitter.Language.OPEN_COMMENT) {
         statements.add(
-            new UnparsedStatement(SubstitutedText.verbatim(source.whole()), piece, masks, depth));
+            new UnparsedStatement(
+                SubstitutedText.verbatim(source.whole()), piece, renamers, depth));
         continue;
       }
       boolean replaced =
@@ -271,16 +281,16 @@ public final class ScriptReader {
           replaced
               ? values.expand(span, splitter.comments(), splitter.directives())
               : SubstitutedText.verbatim(span);
-      told.substituted(expansion.text());
-      // A parameter's value may hold statements of its own, so the text is cut again.
+      activeObserver.substituted(expansion.text());
+      // A parameter's value may contain statements, so the text is split again.
       StatementSplitter again = splitter.forPart(expansion.text());
       for (Piece part = again.next(); part != null; part = again.next()) {
         statements.add(
             new UnparsedStatement(
-                expansion, piece.closed() ? part.asClosed() : part, masks, depth));
+                expansion, piece.closed() ? part.asClosed() : part, renamers, depth));
       }
     }
-    told.substituted(source.text().substring(copied, text.end()));
+    activeObserver.substituted(source.text().substring(copied, text.end()));
     return statements;
   }
 }

@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Tells from its first words whether a statement is SQL. */
+/** Detects from its first words whether a statement is SQL. */
 record SqlStatementDetector(String text, CharacterScanner chars) {
   private static final Set<String> QUERY_WORDS = Set.of("SELECT", "WITH", "VALUES");
 
@@ -32,13 +32,13 @@ record SqlStatementDetector(String text, CharacterScanner chars) {
   private static final Set<String> EXPLAINED_SQL =
       Set.of("PLAN", "TABLE", "INSERT", "CREATE", "FORMATTED", "EXTENDED");
 
-  /** The options of EXPLAIN that may stand before a query. */
+  /** The EXPLAIN options that may precede a query. */
   private static final Pattern EXPLAIN_OPTIONS =
       Pattern.compile(
           "((-?ANALYZE|VERBOSE|-dot|-json)\\s+|\\(\\s*(ANALYZE|VERBOSE|FORMAT)\\b[^)]*\\)\\s*){0,4}",
           Pattern.CASE_INSENSITIVE);
 
-  /** The rarer starts of SQL, whose first words could also start Pig Latin or Grunt's SET. */
+  /** Less common SQL statements, whose first word could also start Pig Latin or Grunt's SET. */
   private static final Pattern OTHER_SQL =
       Pattern.compile(
           """
@@ -56,34 +56,34 @@ record SqlStatementDetector(String text, CharacterScanner chars) {
     String first = chars.wordAt(offset);
     return SQL_WORDS.contains(first)
         || startsQuery(offset)
-        || isAboutSql(first, chars.skipBlanks(offset + first.length()))
+        || takesSqlOperand(first, chars.skipWhitespace(offset + first.length()))
         || OTHER_SQL.matcher(text).region(offset, text.length()).lookingAt();
   }
 
   boolean startsQuery(int offset) {
     int word = offset;
     while (chars.charAt(word) == '(') {
-      word = chars.skipBlanks(word + 1);
+      word = chars.skipWhitespace(word + 1);
     }
     return QUERY_WORDS.contains(chars.wordAt(word)) && isFollowed(word);
   }
 
-  /** EXPLAIN, DESCRIBE and ILLUSTRATE are Grunt's unless what follows can only be SQL. */
-  private boolean isAboutSql(String first, int rest) {
+  /** EXPLAIN, DESCRIBE and ILLUSTRATE are Grunt commands unless what follows can only be SQL. */
+  private boolean takesSqlOperand(String first, int rest) {
     if (!Set.of("EXPLAIN", "DESCRIBE", "ILLUSTRATE").contains(first)) {
       return false;
     }
     Matcher options = EXPLAIN_OPTIONS.matcher(text).region(rest, text.length());
     int second = options.lookingAt() ? options.end() : rest;
     String word = chars.wordAt(second);
-    boolean lineGoesOn = !chars.endsCommand(chars.nextWord(second + word.length(), false));
+    boolean lineContinues = !chars.endsCommand(chars.nextWord(second + word.length(), false));
     return word.equals("SELECT")
-        || (lineGoesOn && (startsQuery(second) || EXPLAINED_SQL.contains(word)));
+        || (lineContinues && (startsQuery(second) || EXPLAINED_SQL.contains(word)));
   }
 
-  /** Whether more of the statement follows a word, which is thus not an alias on its own. */
+  /** Whether the statement continues after a word, which is therefore not a bare alias. */
   private boolean isFollowed(int word) {
-    int next = chars.skipBlanks(word + chars.wordAt(word).length());
+    int next = chars.skipWhitespace(word + chars.wordAt(word).length());
     return next < text.length() && chars.charAt(next) != ';';
   }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
-/** Explains the syntax errors that come of writing Pig Latin as if it were SQL or Java. */
+/** Diagnoses the syntax errors that come from writing Pig Latin as if it were SQL or Java. */
 final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
   private static final List<String> TYPES =
       List.of(
@@ -56,7 +56,7 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
           "BOOL",
           "boolean");
 
-  /** What other languages write, and how Pig Latin says it. */
+  /** Tokens from other languages, each with advice on the Pig Latin equivalent. */
   private static final Map<String, String> FOREIGN_WORDS =
       Map.of(
           "<>", "write `!=`",
@@ -78,17 +78,20 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
     return TYPES.contains(word.toLowerCase(Locale.ROOT));
   }
 
-  /** SQL's tests, casts and joins in the form that most people write, put into Pig Latin. */
-  Optional<Diagnostic> rephrased() {
+  /**
+   * Recognises the usual forms of SQL predicates, casts and joins, and suggests the Pig Latin
+   * equivalent.
+   */
+  Optional<Diagnostic> sqlConstruct() {
     if (word(index).equals("LIKE")
         && type(index + 1) == PigLatinLexer.STRING
         && !text(index + 1).contains("\\")) {
       String like = text(index + 1).substring(1, text(index + 1).length() - 1);
-      return lacks("LIKE", here, "MATCHES " + PigKeywords.quoteLikeAsRegex(like));
+      return suggestEquivalent("LIKE", here, "MATCHES " + PigKeywords.quoteLikeAsRegex(like));
     } else if (word(index).equals("BETWEEN")
         && startsOperand(index - 1)
         && word(index + 2).equals("AND")) {
-      return lacks(
+      return suggestEquivalent(
           "BETWEEN",
           here,
           "%1$s >= %2$s AND %1$s <= %3$s"
@@ -96,7 +99,8 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
     } else if (word(index).equals("AS") && word(index - 3).equals("CAST")) {
       String type =
           FOREIGN_TYPES.getOrDefault(word(index + 1), text(index + 1).toLowerCase(Locale.ROOT));
-      return lacks("CAST", span(index - 3, index - 3), "(" + type + ")" + text(index - 1));
+      return suggestEquivalent(
+          "CAST", span(index - 3, index - 3), "(" + type + ")" + text(index - 1));
     }
     // t = JOIN a, b ON a.x = b.y; or t = a JOIN b ON a.x = b.y
     int on = word(2).equals("JOIN") ? 6 : 5;
@@ -105,7 +109,7 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
         && text(on + 2).equals(".")
         && text(on + 6).equals(".")
         && type(on + 8) == Token.EOF) {
-      return lacks(
+      return suggestEquivalent(
           "JOIN ... ON",
           span(on, on),
           "JOIN %s BY %s, %s BY %s"
@@ -114,11 +118,11 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
     return Optional.empty();
   }
 
-  private static Optional<Diagnostic> lacks(String sql, Span where, String pig) {
+  private static Optional<Diagnostic> suggestEquivalent(String sql, Span where, String pig) {
     return Optional.of(error("Pig Latin has no `" + sql + "`", where).fix("write `" + pig + "`"));
   }
 
-  Optional<Diagnostic> foreign() {
+  Optional<Diagnostic> foreignToken() {
     if (found.equals("=") && tokens.allows(index, literal("=="))) {
       return Optional.of(
           error("`=` does not compare", here)
@@ -131,7 +135,7 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
         && Set.of("IN", "MATCHES", "LIKE").contains(word(index + 1))) {
       String test = word(index + 1).equals("IN") ? " IN (...)" : " MATCHES '...'";
       return Optional.of(
-          error("NOT goes before the whole test", here)
+          error("NOT goes before the whole condition", here)
               .fix("write `NOT " + text(index - 1) + test + "`"));
     } else if (word(index).equals("WHERE") && tokens.allows(index, PigLatinLexer.BY)) {
       return Optional.of(error("Pig Latin has no `" + found + "`", here).fix("write `BY`"));
@@ -196,8 +200,11 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
                         text(at), TYPES, "use one of " + String.join(", ", TYPES))));
   }
 
-  /** In {@code GROUP emp BY dno, name} the second key is read as a second relation. */
-  Optional<Diagnostic> bareKeys() {
+  /**
+   * Diagnoses a composite key without parentheses: in {@code GROUP emp BY dno, name}, the second
+   * key is parsed as a second relation.
+   */
+  Optional<Diagnostic> unparenthesisedKeys() {
     int by = index - 1;
     while (by >= 0 && !word(by).equals("BY")) {
       by--;
@@ -205,7 +212,7 @@ final class SqlSyntaxInPigErrors extends SyntaxErrorContext {
     boolean afterComma =
         text(index - 2).equals(",")
             || (text(index - 1).equals(",") && type(index) == PigLatinLexer.POSITION);
-    // A JOIN with one BY has lost its second key, not its parentheses.
+    // A JOIN with only one BY is missing its second key, not parentheses.
     boolean joins =
         word(2).equals("JOIN")
             && (by > 4 || IntStream.range(index, index + 20).anyMatch(i -> word(i).equals("BY")));

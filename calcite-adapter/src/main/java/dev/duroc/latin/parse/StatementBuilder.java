@@ -138,7 +138,10 @@ final class StatementBuilder extends PigLatinBaseVisitor<Statement> {
             argument -> new StringLiteral(tokens.span(argument), argument(argument.getText()))));
   }
 
-  /** An argument is pasted into the body, so it loses its quotes and keeps its other escapes. */
+  /**
+   * An argument is substituted into the body as text, so its quotes are removed and its other
+   * escapes are kept.
+   */
   private static String argument(String written) {
     return written.startsWith("'")
         ? written.substring(1, written.length() - 1).replace("\\'", "'")

@@ -15,17 +15,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where each statement of a text ends. A statement's first tokens decide its language, and
- * each language has its own quotes and its own way to end. It never fails: what is not closed runs
- * to the end of the text, for a parser to explain.
+ * Splits a script into statements. A statement's first tokens determine its language, and each
+ * language has its own quoting and terminators. Splitting never fails: an unterminated construct
+ * runs to the end of the text, and the parser reports it.
  *
- * <p>Comments nest in SQL, and not in Pig Latin. Those between statements nest if the text has any
- * SQL, so that no part of a block that is commented out runs.
+ * <p>Comments nest in SQL, but not in Pig Latin. Comments between statements nest if the text
+ * contains any SQL, so that no part of a commented-out block runs.
  */
 final class StatementSplitter {
   enum Language {
     PIG,
-    /** A macro's definition, whose parameters are not the script's. */
+    /** A macro definition, whose parameters are separate from the script's. */
     MACRO,
     /** {@code alias = SELECT ...} */
     PIG_OVER_SQL,
@@ -33,15 +33,17 @@ final class StatementSplitter {
     COMMAND,
     /** {@code %declare} or {@code %default}. Only its start is known. */
     DIRECTIVE,
-    /** All that follows the start of a nested comment that is never closed. */
+    /** The rest of the text after the start of an unterminated nested comment. */
     OPEN_COMMENT
   }
 
   /**
    * A statement without its closing semicolon.
    *
-   * @param body where the query of {@link Language#PIG_OVER_SQL} starts, or the open comment
-   * @param closed whether it ended as its language asks, and not just because the text did
+   * @param body the offset of the query of {@link Language#PIG_OVER_SQL}, or of the unterminated
+   *     comment
+   * @param closed whether it ended with its language's terminator, rather than at the end of the
+   *     text
    */
   record Piece(Language language, int start, int body, int end, boolean closed) {
     Piece asClosed() {
@@ -49,18 +51,18 @@ final class StatementSplitter {
     }
   }
 
-  /** Where a word of a command stands, with any quotes. */
+  /** The offsets of a word in a command, including any quotes. */
   record Word(int start, int end) {}
 
-  /** The lines that are meant for a shell, or for the psql that reads a dump. */
-  private static final Pattern IDLE_LINE = Pattern.compile("#!|\\\\(restrict|unrestrict) ");
+  /** Lines to skip, which are meant for a shell or for psql when it reads a dump. */
+  private static final Pattern IGNORED_LINE = Pattern.compile("#!|\\\\(restrict|unrestrict) ");
 
-  /** psql's way to choose a database, which ends with its line. */
+  /** The psql command that selects a database. It ends at the end of the line. */
   private static final Pattern CONNECT = Pattern.compile("\\\\(connect|c) [^;\\r\\n]*");
 
   private final String text;
   private final CharacterScanner chars;
-  private final SqlStatementDetector openings;
+  private final SqlStatementDetector sqlDetector;
   private final boolean mySqlDump;
 
   /** Whether the comments between statements nest. */
@@ -70,11 +72,11 @@ final class StatementSplitter {
   private int at;
   private boolean afterSql;
 
-  /** Where the latest search for a statement began. */
-  private int gap;
+  /** The offset at which the latest search for a statement began. */
+  private int searchStart;
 
   StatementSplitter(String text) {
-    this(text, MySqlDumps.isOne(text));
+    this(text, MySqlDumps.isDump(text));
   }
 
   private StatementSplitter(String text, boolean mySqlDump) {
@@ -84,12 +86,15 @@ final class StatementSplitter {
   private StatementSplitter(String text, boolean mySqlDump, boolean nests) {
     this.text = text;
     this.chars = new CharacterScanner(text);
-    this.openings = new SqlStatementDetector(text, chars);
+    this.sqlDetector = new SqlStatementDetector(text, chars);
     this.mySqlDump = mySqlDump;
     this.nests = nests;
   }
 
-  /** Whether a comment may open inside another. If not, both ways to read them agree. */
+  /**
+   * Whether a comment may open inside another. If not, nested and flat comment rules give the same
+   * result.
+   */
   private static boolean hasNestedComment(String text) {
     for (int open = text.indexOf("/*"); open >= 0; ) {
       int next = text.indexOf("/*", open + 2);
@@ -101,7 +106,7 @@ final class StatementSplitter {
     return false;
   }
 
-  /** Whether the text has a statement of SQL, whichever way its comments are read. */
+  /** Whether the text contains a SQL statement, under either nested or flat comment rules. */
   private static boolean hasSql(String text) {
     return Stream.of(false, true)
         .map(nests -> new StatementSplitter(text, /* mySqlDump= */ false, nests))
@@ -110,25 +115,28 @@ final class StatementSplitter {
             piece -> piece.language() == Language.SQL || piece.language() == Language.PIG_OVER_SQL);
   }
 
-  /** A cutter for a text that has come out of this one's. */
+  /** Returns a splitter for text that derives from part of this splitter's text. */
   StatementSplitter forPart(String part) {
     return new StatementSplitter(part, mySqlDump);
   }
 
-  /** Where a {@code %declare} or {@code %default} starts inside the statements passed so far. */
+  /**
+   * The offsets at which a {@code %declare} or {@code %default} starts inside the statements
+   * scanned so far.
+   */
   BitSet directives() {
     return directives;
   }
 
-  /** The offsets that lie in the comments passed so far. */
+  /** The offsets inside the comments scanned so far. */
   BitSet comments() {
     return chars.comments();
   }
 
-  /** Whether the text ended inside a comment, or will have if SQL comes next. */
+  /** Whether the text ended inside a comment, or would if the next statement were SQL. */
   boolean commentOpen() {
     CharacterScanner nested = new CharacterScanner(text);
-    nested.skipBlanks(gap, !mySqlDump);
+    nested.skipWhitespace(searchStart, !mySqlDump);
     return chars.commentOpen() || nested.commentOpen();
   }
 
@@ -136,17 +144,17 @@ final class StatementSplitter {
     at = offset;
   }
 
-  /** The next statement, or null if only blanks and comments are left. */
+  /** The next statement, or null if only whitespace and comments remain. */
   @Nullable Piece next() {
-    gap = at;
-    at = chars.skipBlanks(at, nests);
+    searchStart = at;
+    at = chars.skipWhitespace(at, nests);
     while (chars.charAt(at) == ';'
-        || IDLE_LINE.matcher(text).region(at, text.length()).lookingAt()) {
-      gap = chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at);
-      at = chars.skipBlanks(gap, nests);
+        || IGNORED_LINE.matcher(text).region(at, text.length()).lookingAt()) {
+      searchStart = chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at);
+      at = chars.skipWhitespace(searchStart, nests);
     }
-    int past = pastHashComments(at);
-    if (past > at && (afterSql || openings.startsSql(past))) {
+    int past = skipHashComments(at);
+    if (past > at && (afterSql || sqlDetector.startsSql(past))) {
       at = past;
     }
     afterSql = false;
@@ -161,15 +169,15 @@ final class StatementSplitter {
       return new Piece(Language.SQL, connect.start(), connect.start(), at, true);
     }
     String first = chars.wordAt(at);
-    int second = chars.skipBlanks(at + first.length());
+    int second = chars.skipWhitespace(at + first.length());
     if (chars.charAt(at) == '%') {
       int start = at;
       at = chars.lineEnd(at);
       return new Piece(Language.DIRECTIVE, start, start, at, true);
     } else if (!first.isEmpty() && chars.charAt(second) == '=') {
-      int body = chars.skipBlanks(second + 1);
-      return openings.startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
-    } else if (openings.startsSql(at)) {
+      int body = chars.skipWhitespace(second + 1);
+      return sqlDetector.startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
+    } else if (sqlDetector.startsSql(at)) {
       return sql(Language.SQL, at);
     } else if (chars.charAt(at) == '\\'
         || (PigKeywords.COMMANDS.contains(first) && chars.charAt(second) != ',')) {
@@ -177,28 +185,32 @@ final class StatementSplitter {
     }
     boolean macro =
         first.equals("DEFINE")
-            && chars.charAt(chars.skipBlanks(second + chars.wordAt(second).length())) == '(';
+            && chars.charAt(chars.skipWhitespace(second + chars.wordAt(second).length())) == '(';
     return pig(macro ? Language.MACRO : Language.PIG);
   }
 
-  /** MySQL's comments, which Pig Latin does not have. */
-  private int pastHashComments(int from) {
+  /** Skips MySQL's {@code #} comments, which Pig Latin does not have. */
+  private int skipHashComments(int from) {
     int offset = from;
     while (chars.charAt(offset) == '#' || chars.charAt(offset) == ';') {
       offset =
-          chars.skipBlanks(chars.charAt(offset) == ';' ? offset + 1 : chars.lineEnd(offset), nests);
+          chars.skipWhitespace(
+              chars.charAt(offset) == ';' ? offset + 1 : chars.lineEnd(offset), nests);
     }
     return offset;
   }
 
-  /** Pig Latin ends at a semicolon outside braces, or with the brace that closes a block. */
+  /**
+   * A Pig Latin statement ends at a semicolon outside braces, or with the brace that closes a
+   * block.
+   */
   private Piece pig(Language language) {
     int start = at;
     int end = at;
     int braces = 0;
     int parentheses = 0;
     boolean blockMayOpen = language == Language.MACRO;
-    for (; at < text.length(); at = chars.skipBlanks(at)) {
+    for (; at < text.length(); at = chars.skipWhitespace(at)) {
       char c = text.charAt(at);
       String word = chars.wordAt(at);
       if (c == ';' && braces <= 0) {
@@ -216,7 +228,9 @@ final class StatementSplitter {
       braces += c == '{' ? 1 : c == '}' ? -1 : 0;
       parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
       if (braces == 0 && parentheses == 0) {
-        if (c == '}' && blockMayOpen && !chars.wordAt(chars.skipBlanks(at)).equals("PARALLEL")) {
+        if (c == '}'
+            && blockMayOpen
+            && !chars.wordAt(chars.skipWhitespace(at)).equals("PARALLEL")) {
           return new Piece(language, start, start, end, true);
         }
         blockMayOpen = word.equals("FOREACH") || (blockMayOpen && !word.equals("GENERATE"));
@@ -233,7 +247,9 @@ final class StatementSplitter {
       return new Piece(language, start, body, at, copy.end() >= 0);
     }
     int end = at;
-    for (; at < text.length() && chars.charAt(at) != ';'; at = chars.skipBlanks(at, !mySqlDump)) {
+    for (;
+        at < text.length() && chars.charAt(at) != ';';
+        at = chars.skipWhitespace(at, !mySqlDump)) {
       char c = text.charAt(at);
       String word = chars.wordAt(at);
       if (text.startsWith("/*", at)) {
@@ -256,14 +272,17 @@ final class StatementSplitter {
     return new Piece(language, start, body, end, at < text.length());
   }
 
-  /** The rest of the text from {@code start}, given that the comment which comes next is open. */
+  /**
+   * Returns the rest of the text from {@code start} as one piece, because the next comment is
+   * unterminated.
+   */
   private Piece openComment(int start) {
     int comment = at;
     at = text.length();
     return new Piece(Language.OPEN_COMMENT, start, comment, at, false);
   }
 
-  /** A command ends at a semicolon or with its line. */
+  /** A command ends at a semicolon or at the end of the line. */
   private Piece command() {
     int start = at;
     List<Word> words = words(start);

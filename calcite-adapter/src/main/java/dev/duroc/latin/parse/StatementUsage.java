@@ -5,7 +5,7 @@ import dev.duroc.latin.grammar.PigLatinLexer;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The form of each statement, to show beside a mistake in it or when asked. */
+/** A syntax summary for each statement, shown with a syntax error or on request. */
 public final class StatementUsage {
   private static final ImmutableMap<String, String> FORMS =
       ImmutableMap.<String, String>builder()
@@ -33,12 +33,15 @@ public final class StatementUsage {
 
   private StatementUsage() {}
 
-  /** The form of the statement that this keyword starts. */
+  /** The syntax summary of the statement that starts with this keyword. */
   public static Optional<String> of(String keyword) {
     return Optional.ofNullable(FORMS.get(keyword.toUpperCase(Locale.ROOT)));
   }
 
-  /** The fix that shows the form of the last operator before the token at {@code index}. */
+  /**
+   * Returns a suggested fix that shows the syntax of the last operator before the token at {@code
+   * index}.
+   */
   static String near(PigTokenStream tokens, int index) {
     for (int i = index - 1; i >= 0; i--) {
       String form = FORMS.get(tokens.get(i).getText().toUpperCase(Locale.ROOT));
@@ -49,7 +52,7 @@ public final class StatementUsage {
     return "a statement looks like `name = LOAD 'file';` or `DUMP name;`";
   }
 
-  /** Tells the operator GROUP from the field {@code group}. */
+  /** Distinguishes the operator GROUP from the field {@code group}. */
   private static boolean opensOperator(PigTokenStream tokens, int at) {
     String before = tokens.get(at - 1).getText();
     return before.equals("=")

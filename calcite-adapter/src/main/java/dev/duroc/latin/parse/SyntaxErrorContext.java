@@ -8,7 +8,9 @@ import dev.duroc.latin.syntax.PigKeywords;
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 
-/** The tokens round the first one that a statement cannot have, as explanations look at them. */
+/**
+ * The base class of syntax error diagnoses, with access to the tokens around the offending token.
+ */
 abstract class SyntaxErrorContext {
   final PigTokenStream tokens;
   final int index;
@@ -34,7 +36,7 @@ abstract class SyntaxErrorContext {
     return PigKeywords.RESERVED_WORDS.contains(word(at)) && type(at) != PigLatinLexer.IDENTIFIER;
   }
 
-  /** What the user wrote from one token to another. */
+  /** The source span from one token to another. */
   final Span span(int first, int last) {
     return tokens.span(tokens.get(first), tokens.get(last));
   }

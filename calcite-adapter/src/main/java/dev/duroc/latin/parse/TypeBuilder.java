@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds types and AS clauses from their parse trees. */
 record TypeBuilder(PigTokenStream tokens) {
-  /** The fields of an AS clause, and none where there is no clause. */
+  /** The fields of an AS clause, or an empty list if there is no clause. */
   ImmutableList<FieldDeclaration> declarations(@Nullable AsClauseContext as) {
     if (as == null) {
       return ImmutableList.of();

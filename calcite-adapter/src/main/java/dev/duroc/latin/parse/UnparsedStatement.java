@@ -23,13 +23,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A statement that has been cut out, and has had its parameters replaced.
+ * A statement after splitting and parameter substitution, but before parsing.
  *
- * @param masks those of the macro calls that it lies in, from the innermost
- * @param depth how many macro calls and IMPORTs it lies in
+ * @param renamers the alias renamers of the enclosing macro calls, innermost first
+ * @param depth the number of enclosing macro calls and IMPORTs
  */
 record UnparsedStatement(
-    SubstitutedText expansion, Piece piece, ImmutableList<MacroAliasRenamer> masks, int depth) {
+    SubstitutedText expansion, Piece piece, ImmutableList<MacroAliasRenamer> renamers, int depth) {
   private static final Pattern DEFINED =
       Pattern.compile(
           "(?i)^(?:DEFINE\\s+(\\w++)|([\\w\\s,]++)=)|(?:\\bINTO|,)\\s*+(\\w++)\\s++(?:IF|OTHERWISE)\\b");
@@ -42,12 +42,12 @@ record UnparsedStatement(
     return expansion.span(piece.start(), piece.end());
   }
 
-  boolean bringsMacros() {
+  boolean definesOrImportsMacros() {
     return piece.language() == Language.MACRO || text().matches("(?is)IMPORT\\s*'.*");
   }
 
-  /** The names that it defines, as far as its text shows them even if it does not parse. */
-  List<String> defines() {
+  /** The names that the statement defines, found from its text so that it need not parse. */
+  List<String> definedNames() {
     List<String> names = new ArrayList<>();
     for (Matcher found = DEFINED.matcher(text()); found.find(); ) {
       if (found.group(1) != null) {
@@ -59,8 +59,8 @@ record UnparsedStatement(
               .trimResults()
               .split(requireNonNullElse(found.group(2), found.group(3)))) {
         String name = alias;
-        for (MacroAliasRenamer mask : masks) {
-          name = mask.define(name);
+        for (MacroAliasRenamer renamer : renamers) {
+          name = renamer.define(name);
         }
         names.add(name);
       }
@@ -89,13 +89,13 @@ record UnparsedStatement(
     }
     boolean registers =
         statement instanceof Statement.Command command && command.name().text().equals("register");
-    if (!masks.isEmpty() && !registers) {
+    if (!renamers.isEmpty() && !registers) {
       throw notInMacro();
     }
     observer.expanded(statement, this::text);
-    if (observer.checksForPig()) {
-      PigLexicalCompatibility.checkOther(
-          statement, /* imported= */ depth > 0 && !registers, observer::notInPig);
+    if (observer.checksPigCompatibility()) {
+      PigLexicalCompatibility.checkCommandOrSql(
+          statement, /* imported= */ depth > 0 && !registers, observer::reportPigIncompatibility);
     }
     return statement;
   }
@@ -103,17 +103,18 @@ record UnparsedStatement(
   private Statement parsePigLatin(ScriptReader.Observer observer) {
     PigTokenStream tokens = new PigTokenStream(expansion, piece.start(), piece.end());
     StatementContext tree = tokens.parse();
-    if (!masks.isEmpty() && bringsMacros()) {
+    if (!renamers.isEmpty() && definesOrImportsMacros()) {
       throw notInMacro();
     }
-    // A call is renamed later, in the statements that it turns into.
+    // A macro call's aliases are renamed later, in the statements that it expands to.
     if (!(tree.statementBody() instanceof MacroCallContext)) {
-      masks.forEach(mask -> mask.apply(tree, tokens, observer::notInPig));
+      renamers.forEach(renamer -> renamer.apply(tree, tokens, observer::reportPigIncompatibility));
     }
     Statement statement = new StatementBuilder(tokens).visit(tree.statementBody());
     observer.expanded(statement, tokens::rewritten);
-    if (observer.checksForPig()) {
-      PigGrammarCompatibility.check(tree, tokens, piece.closed(), observer::notInPig);
+    if (observer.checksPigCompatibility()) {
+      PigGrammarCompatibility.check(
+          tree, tokens, piece.closed(), observer::reportPigIncompatibility);
     }
     return statement;
   }
@@ -131,7 +132,7 @@ record UnparsedStatement(
   }
 
   private DurocException notInMacro() {
-    return SyntaxErrorContext.error("a macro cannot hold this statement", span())
+    return SyntaxErrorContext.error("a macro cannot contain this statement", span())
         .because("DUMP, DESCRIBE, Grunt's commands, SQL, IMPORT and other macros stay outside")
         .fix("move it out of the macro")
         .toException();

@@ -29,8 +29,8 @@ public record BagPipeline(BoundExpression source, ImmutableList<Step> steps) {
   /** One nested operator, whose first operand is the bag that it reads. */
   public record Step(Kind kind, BoundExpression.Apply call) {
     /** Returns the projection, the condition or the sort keys. DISTINCT has none. */
-    public BoundExpression.Each each() {
-      return (BoundExpression.Each) call.operands().get(1);
+    public BoundExpression.Lambda lambda() {
+      return (BoundExpression.Lambda) call.operands().get(1);
     }
   }
 

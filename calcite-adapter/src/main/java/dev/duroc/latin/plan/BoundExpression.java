@@ -18,7 +18,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** A typed expression. Its operands have exactly the types that its operator takes. */
+/** A typed expression. Its operands have exactly the types that its operator requires. */
 public sealed interface BoundExpression {
   PigType type();
 
@@ -30,13 +30,13 @@ public sealed interface BoundExpression {
     return type().kind();
   }
 
-  /** Whether {@code test} holds for this term or any within it. */
-  default boolean contains(Predicate<BoundExpression> test) {
-    if (test.test(this)) {
+  /** Whether {@code predicate} holds for this expression or any subexpression. */
+  default boolean contains(Predicate<BoundExpression> predicate) {
+    if (predicate.test(this)) {
       return true;
     }
     for (BoundExpression operand : operands()) {
-      if (operand.contains(test)) {
+      if (operand.contains(predicate)) {
         return true;
       }
     }
@@ -59,15 +59,18 @@ public sealed interface BoundExpression {
         values);
   }
 
-  /** The tuple of the given values, without names. */
+  /** The tuple of the given values, with unnamed fields. */
   static BoundExpression tuple(List<BoundExpression> values) {
     return tuple(Schema.of(Lists.transform(values, value -> Field.unnamed(value.type()))), values);
   }
 
-  /** A value that is not a tuple, a bag or a map, or null of any type. */
+  /** A constant of a simple type (not a tuple, bag or map), or a null of any type. */
   record Constant(@Nullable Object value, PigType type) implements BoundExpression {}
 
-  /** A variable: the row of a relation, or the tuple of a bag. No two are equal. */
+  /**
+   * A variable for the current row of a relation or the current tuple of a bag. Compared by
+   * identity.
+   */
   final class Row implements BoundExpression {
     private final PigType type;
     private final LoaderLineage lineage;
@@ -77,12 +80,12 @@ public sealed interface BoundExpression {
       this.lineage = lineage;
     }
 
-    /** The variable for each tuple of a bag. */
+    /** Creates a variable that ranges over the tuples of a bag. */
     public static Row in(BoundExpression bag) {
       return new Row(bag.type().element(), LoaderLineage.of(bag));
     }
 
-    /** A variable for tuples that are made from the fields of this one. */
+    /** Creates a variable for tuples that are built from the fields of {@code tuple}. */
     public static Row like(BoundExpression tuple) {
       return new Row(tuple.type(), LoaderLineage.of(tuple));
     }
@@ -97,8 +100,8 @@ public sealed interface BoundExpression {
     }
   }
 
-  /** A field of a tuple. Those of a tuple with no schema are bytearrays. */
-  record Get(BoundExpression tuple, int position) implements BoundExpression {
+  /** A field of a tuple. The fields of a schemaless tuple are bytearrays. */
+  record FieldAccess(BoundExpression tuple, int position) implements BoundExpression {
     @Override
     public PigType type() {
       Schema fields = tuple.type().fields();
@@ -111,12 +114,18 @@ public sealed interface BoundExpression {
     }
   }
 
-  /** A call of a routine, or of one of the few operators that mean the same in Pig as in SQL. */
+  /**
+   * A call of a Java method operator, or of one of the few operators that mean the same in Pig and
+   * SQL.
+   */
   record Apply(SqlOperator operator, PigType type, ImmutableList<BoundExpression> operands)
       implements BoundExpression {}
 
-  /** The operand of a routine that is worked out for each tuple of a bag, called {@code row}. */
-  record Each(Row row, BoundExpression body) implements BoundExpression {
+  /**
+   * A lambda operand: {@code body} is evaluated for each tuple of a bag, with {@code row} bound to
+   * that tuple.
+   */
+  record Lambda(Row row, BoundExpression body) implements BoundExpression {
     @Override
     public PigType type() {
       return body.type();
@@ -128,15 +137,19 @@ public sealed interface BoundExpression {
     }
   }
 
-  /** An aggregate function of a bag. */
-  record Fold(BagAggregate function, BoundExpression bag, PigType type) implements BoundExpression {
+  /** A built-in aggregate function applied to a bag. */
+  record Aggregate(BagAggregate function, BoundExpression bag, PigType type)
+      implements BoundExpression {
     @Override
     public List<BoundExpression> operands() {
       return List.of(bag);
     }
   }
 
-  /** A user's function of one bag. It may be worked out in steps, or else by {@code whole}. */
+  /**
+   * An algebraic UDF applied to one bag. It is evaluated either by partial aggregation with {@code
+   * steps}, or on the entire bag with {@code whole}.
+   */
   record Algebraic(SqlOperator whole, UserFunction.Steps steps, BoundExpression bag, PigType type)
       implements BoundExpression {
     @Override
@@ -146,15 +159,15 @@ public sealed interface BoundExpression {
   }
 
   /**
-   * A field of the one row of another relation, or null if that has none.
+   * A field of another relation's only row, or null if that relation is empty.
    *
-   * @param tooMany what to say if it has more
+   * @param tooMany the error to raise if the relation has several rows
    */
   record Scalar(BoundRelation relation, int position, Diagnostic tooMany)
       implements BoundExpression {
     @Override
     public PigType type() {
-      return new Get(relation.row(), position).type();
+      return new FieldAccess(relation.row(), position).type();
     }
   }
 }

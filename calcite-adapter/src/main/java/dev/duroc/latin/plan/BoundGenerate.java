@@ -3,11 +3,11 @@ package dev.duroc.latin.plan;
 import com.google.common.collect.ImmutableList;
 
 /**
- * What a GENERATE makes of one row: a {@code tuple} for each combination of the tuples of the bags
- * that it flattens. With no such bag that is exactly one.
+ * The output of a GENERATE for one input row: one {@code tuple} per combination of tuples from the
+ * flattened bags, or exactly one if no bag is flattened.
  */
 public record BoundGenerate(ImmutableList<Unnest> unnests, BoundExpression tuple) {
-  /** Calls each tuple of a flattened bag {@code row}. A null bag gives one row, which is null. */
+  /** Binds {@code row} to each tuple of a flattened bag. A null bag produces a single null row. */
   public record Unnest(BoundExpression.Row row, BoundExpression bag) {}
 
   public static BoundGenerate of(BoundExpression tuple) {

@@ -11,12 +11,13 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /**
- * How a {@link BoundRelation} is made. Its terms read the {@link BoundRelation#row} of its input.
+ * The operator that produces a {@link BoundRelation}. Its expressions read the {@link
+ * BoundRelation#row} of its input.
  */
 public sealed interface BoundOperator {
   <R> R accept(Visitor<R> visitor);
 
-  /** The relations whose rows it reads. Those that its terms use as scalars are not among them. */
+  /** The input relations, excluding those that expressions use as scalars. */
   default List<BoundRelation> sources() {
     return accept(new OperatorInputs());
   }
@@ -31,7 +32,7 @@ public sealed interface BoundOperator {
   /** One key of an ORDER. */
   record Key(BoundExpression value, boolean descending) {}
 
-  /** LOAD. Each field of the schema has the span that declared it. */
+  /** LOAD. {@code declarations} holds the source position of each field's declaration. */
   record Load(FileLocation location, FileFormat format, ImmutableList<Span> declarations)
       implements BoundOperator {
     @Override
@@ -40,15 +41,15 @@ public sealed interface BoundOperator {
     }
   }
 
-  /** The rows of a SQL query or table, in a plan that still has SQL's types. */
-  record Planned(RelNode plan) implements BoundOperator {
+  /** A SQL query or table, as a plan that still has SQL types. */
+  record SqlPlan(RelNode plan) implements BoundOperator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
     }
   }
 
-  /** FOREACH. It keeps the bags that its block names, for DESCRIBE and ILLUSTRATE. */
+  /** FOREACH. {@code nested} keeps the bags that its block defines, for DESCRIBE and ILLUSTRATE. */
   record Generate(
       BoundRelation input, BoundGenerate generate, ImmutableMap<String, BoundExpression> nested)
       implements BoundOperator {
@@ -74,7 +75,9 @@ public sealed interface BoundOperator {
     }
   }
 
-  /** JOIN, or with no keys CROSS. If {@code mapSide}, Pig would need no reducer for it. */
+  /**
+   * JOIN, or CROSS if there are no keys. If {@code mapSide}, Pig would run it without a reducer.
+   */
   record Join(JoinRelType type, ImmutableList<Keyed> inputs, boolean mapSide)
       implements BoundOperator {
     @Override
@@ -83,7 +86,7 @@ public sealed interface BoundOperator {
     }
   }
 
-  /** UNION of inputs that have its fields' types, or like it no schema. */
+  /** UNION. The inputs have the same field types as the result or, like the result, no schema. */
   record Union(ImmutableList<BoundRelation> inputs) implements BoundOperator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -115,7 +118,7 @@ public sealed interface BoundOperator {
     }
   }
 
-  /** RANK. With no keys it numbers the rows in the order they come. */
+  /** RANK. With no keys it numbers the rows in input order. */
   record Rank(BoundRelation input, ImmutableList<Key> keys, boolean dense)
       implements BoundOperator {
     @Override
@@ -125,7 +128,8 @@ public sealed interface BoundOperator {
   }
 
   /**
-   * STREAM. Rows go in with {@code delimiter} between fields, and come out as {@code output} loads.
+   * STREAM. The command receives fields separated by {@code delimiter}, and its output is read as
+   * described by {@code output}.
    */
   record Stream(BoundRelation input, PigStream.Command command, byte delimiter, Load output)
       implements BoundOperator {
@@ -135,11 +139,11 @@ public sealed interface BoundOperator {
     }
   }
 
-  /** Has a method for each kind, so that a forgotten one does not compile. */
+  /** A visitor with one method per operator type, so that a missing case is a compile error. */
   interface Visitor<R> {
     R visit(Load node);
 
-    R visit(Planned node);
+    R visit(SqlPlan node);
 
     R visit(Generate node);
 

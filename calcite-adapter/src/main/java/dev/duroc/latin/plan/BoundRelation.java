@@ -6,7 +6,7 @@ import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Span;
 import org.jspecify.annotations.Nullable;
 
-/** A bound relation. Each is itself and no other, however alike two are. */
+/** A Pig relation with its names resolved and its types checked. Compared by identity. */
 public final class BoundRelation {
   private final @Nullable String alias;
   private final Span span;
@@ -16,13 +16,16 @@ public final class BoundRelation {
   private final int depth;
   private final ParallelClause parallelClause;
 
-  /** A relation with rows of its own making, which have {@code schema} if that is known. */
+  /** Creates a relation that produces new rows, with {@code schema} if that is known. */
   public BoundRelation(
       @Nullable String alias, Span span, BoundOperator node, @Nullable Schema schema) {
     this(alias, span, node, schema, LoaderLineage.of(node));
   }
 
-  /** The same, where the node does not show the lineage of its rows. */
+  /**
+   * Creates a relation that produces new rows, with an explicit lineage for when the operator does
+   * not determine it.
+   */
   public BoundRelation(
       @Nullable String alias,
       Span span,
@@ -34,12 +37,13 @@ public final class BoundRelation {
     this.node = node;
     this.row = new BoundExpression.Row(PigType.tuple(schema), lineage);
     this.origin = this;
-    this.parallelClause = ParallelClause.UNSAID;
+    this.parallelClause = ParallelClause.NONE;
     this.depth = 1 + node.sources().stream().mapToInt(BoundRelation::depth).max().orElse(0);
   }
 
   /**
-   * A relation that only drops or reorders the rows of its one input, and so has that one's row.
+   * Creates a relation that only drops or reorders the rows of its single input, and so shares that
+   * input's row variable.
    */
   public BoundRelation(@Nullable String alias, Span span, BoundOperator node) {
     BoundRelation input = node.sources().get(0);
@@ -49,10 +53,10 @@ public final class BoundRelation {
     this.row = input.row;
     this.origin = input.origin;
     this.depth = 1 + input.depth;
-    this.parallelClause = ParallelClause.UNSAID;
+    this.parallelClause = ParallelClause.NONE;
   }
 
-  /** The relation that {@code plain} is once its PARALLEL and PARTITION BY are taken in. */
+  /** Copies {@code plain}, adding its PARALLEL and PARTITION BY clauses. */
   public BoundRelation(BoundRelation plain, ParallelClause parallelClause) {
     this.alias = plain.alias;
     this.span = plain.span;
@@ -67,7 +71,7 @@ public final class BoundRelation {
     return parallelClause;
   }
 
-  /** The name that it was given, unless it stands inside another operator. */
+  /** The relation's alias, or null if it is written inline in another operator. */
   public @Nullable String alias() {
     return alias;
   }
@@ -80,7 +84,7 @@ public final class BoundRelation {
     return node;
   }
 
-  /** What terms call each row of this relation. */
+  /** The variable through which expressions refer to the current row of this relation. */
   public BoundExpression.Row row() {
     return row;
   }
@@ -89,12 +93,15 @@ public final class BoundRelation {
     return row.type().fields();
   }
 
-  /** The relation that gave the rows their fields: this one, or one before a FILTER or the like. */
+  /**
+   * The relation that defined the rows' fields: this one, or the one upstream of a FILTER or
+   * similar operator.
+   */
   public BoundRelation origin() {
     return origin;
   }
 
-  /** How many operators lie on the longest path from a LOAD to here. */
+  /** The number of operators on the longest path from a LOAD to this relation. */
   public int depth() {
     return depth;
   }
@@ -108,7 +115,9 @@ public final class BoundRelation {
     return schema == null ? "Schema for " + name + " unknown." : name + ": {" + schema + "}";
   }
 
-  /** The relation from whose reducers Pig would write this one, or null if mappers would. */
+  /**
+   * The relation whose reducers Pig would use to write this one, or null if mappers would write it.
+   */
   public @Nullable BoundRelation reducer() {
     if (node.sources().isEmpty()
         || node instanceof BoundOperator.Union
@@ -123,7 +132,7 @@ public final class BoundRelation {
     return streams ? node.sources().get(0).reducer() : this;
   }
 
-  /** A FOREACH over {@code input}, with the fields that the generator makes. */
+  /** Creates a FOREACH over {@code input}, with the fields that {@code generate} produces. */
   public static BoundRelation generated(
       @Nullable String alias, Span span, BoundRelation input, BoundGenerate generate) {
     return new BoundRelation(

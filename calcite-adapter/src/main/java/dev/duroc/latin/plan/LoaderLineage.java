@@ -19,12 +19,12 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which loaders the bytearrays in a value may have come from, since each casts its own. A bag has
- * the lineage of its tuples.
+ * Tracks which loaders the bytearrays in a value may have come from, since each loader casts its
+ * own bytearrays. A bag has the lineage of its tuples.
  *
- * @param text whether some may be text, as those of most loaders are
- * @param casters the casters of the others, by name
- * @param fields the lineage of each field of a tuple, or none if they are not told apart
+ * @param text whether some bytearrays may be text, as those of most loaders are
+ * @param casters the casters of the other loaders, by name
+ * @param fields the lineage of each field of a tuple, or empty if fields are not tracked separately
  */
 public record LoaderLineage(
     boolean text,
@@ -45,8 +45,8 @@ public record LoaderLineage(
       return NONE;
     } else if (expression instanceof BoundExpression.Row row) {
       return row.lineage();
-    } else if (expression instanceof BoundExpression.Get get) {
-      return of(get.tuple()).field(get.position());
+    } else if (expression instanceof BoundExpression.FieldAccess fieldAccess) {
+      return of(fieldAccess.tuple()).field(fieldAccess.position());
     } else if (expression instanceof BoundExpression.Scalar scalar) {
       return scalar.relation().row().lineage().field(scalar.position());
     }
@@ -64,16 +64,16 @@ public record LoaderLineage(
               InternalFunctions.DISTINCT,
               PigCasts.RETYPE)
           .anyMatch(
-              keeper ->
+              passThrough ->
                   call.operator() instanceof JavaMethodOperator method
-                      && method.method().equals(keeper.method()))) {
+                      && method.method().equals(passThrough.method()))) {
         return operands.get(0);
       }
     }
-    return expression instanceof BoundExpression.Each ? operands.get(0) : mix(operands);
+    return expression instanceof BoundExpression.Lambda ? operands.get(0) : merge(operands);
   }
 
-  /** The lineage of the rows that a node makes. */
+  /** The lineage of the rows that an operator produces. */
   static LoaderLineage of(BoundOperator node) {
     List<LoaderLineage> sources = Lists.transform(node.sources(), source -> source.row().lineage());
     if (node instanceof BoundOperator.Generate generate) {
@@ -85,7 +85,7 @@ public record LoaderLineage(
     List<LoaderLineage> fields = new ArrayList<>();
     if (node instanceof BoundOperator.Group group) {
       fields.add(
-          mix(
+          merge(
               group.inputs().stream()
                   .flatMap(input -> input.keys().stream())
                   .map(LoaderLineage::of)
@@ -96,27 +96,27 @@ public record LoaderLineage(
       for (BoundRelation source : node.sources()) {
         Schema schema = source.schema();
         if (schema == null) {
-          return mix(sources);
+          return merge(sources);
         }
         IntStream.range(0, schema.size()).forEach(i -> fields.add(source.row().lineage().field(i)));
       }
       return tuple(fields);
     }
-    return mix(sources);
+    return merge(sources);
   }
 
   private LoaderLineage field(int position) {
-    return position < fields.size() ? fields.get(position) : mix(List.of(this));
+    return position < fields.size() ? fields.get(position) : merge(List.of(this));
   }
 
   private static LoaderLineage tuple(List<LoaderLineage> fields) {
-    LoaderLineage all = mix(fields);
+    LoaderLineage all = merge(fields);
     return all.casters.isEmpty()
         ? all
         : new LoaderLineage(all.text, all.casters, ImmutableList.copyOf(fields));
   }
 
-  private static LoaderLineage mix(List<LoaderLineage> parts) {
+  private static LoaderLineage merge(List<LoaderLineage> parts) {
     ImmutableMap.Builder<String, UserLoader.Caster> casters = ImmutableMap.builder();
     parts.forEach(part -> casters.putAll(part.casters));
     return new LoaderLineage(

@@ -3,7 +3,7 @@ package dev.duroc.latin.plan;
 import com.google.common.collect.Lists;
 import java.util.List;
 
-/** Lists the inputs of a node. */
+/** Lists the inputs of a bound operator. */
 final class OperatorInputs implements BoundOperator.Visitor<List<BoundRelation>> {
   @Override
   public List<BoundRelation> visit(BoundOperator.Load node) {
@@ -11,7 +11,7 @@ final class OperatorInputs implements BoundOperator.Visitor<List<BoundRelation>>
   }
 
   @Override
-  public List<BoundRelation> visit(BoundOperator.Planned node) {
+  public List<BoundRelation> visit(BoundOperator.SqlPlan node) {
     return List.of();
   }
 

@@ -4,10 +4,11 @@ import dev.duroc.algebra.JavaMethodOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator's PARALLEL and PARTITION BY clauses ask for, where it has them.
+ * An operator's PARALLEL and PARTITION BY clauses, each null if absent.
  *
- * @param partitioner the routine that takes a key and the count, and gives the key's part
+ * @param partitioner the operator that takes a key and the partition count, and returns the key's
+ *     partition
  */
 public record ParallelClause(@Nullable Integer count, @Nullable JavaMethodOperator partitioner) {
-  static final ParallelClause UNSAID = new ParallelClause(null, null);
+  static final ParallelClause NONE = new ParallelClause(null, null);
 }

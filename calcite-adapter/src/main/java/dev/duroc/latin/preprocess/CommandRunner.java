@@ -2,12 +2,12 @@ package dev.duroc.latin.preprocess;
 
 import dev.duroc.diagnostic.Span;
 
-/** Runs the commands that parameters hold in backticks, or refuses to. */
+/** Runs the backtick commands in parameter values, or refuses to. */
 public interface CommandRunner {
   /**
-   * The standard output of a shell command.
+   * Runs a shell command and returns its standard output.
    *
-   * @param span where the user wrote it
+   * @param span the command's source position
    * @throws dev.duroc.diagnostic.DurocException if the command is not allowed, or fails
    */
   String run(String command, Span span);

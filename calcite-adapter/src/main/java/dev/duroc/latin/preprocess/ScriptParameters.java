@@ -13,12 +13,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The parameters of a session. A later definition replaces an earlier one, so to rank them as Pig
- * does, {@link #load} the parameter files and then {@link #define} the flags; a script's {@code
- * %declare} then beats both and its {@code %default} neither.
+ * The substitution parameters of a session. A later definition replaces an earlier one, so to get
+ * Pig's precedence, {@link #load} the parameter files and then {@link #define} the flags. A
+ * script's {@code %declare} then overrides both, and its {@code %default} neither.
  */
 public final class ScriptParameters {
-  /** Values may hold other values, so a few short lines could otherwise fill the memory. */
+  /**
+   * The maximum number of substituted characters. Values can refer to other parameters, so a few
+   * short lines could otherwise exhaust memory.
+   */
   private static final int MAX_EXPANSION = 16 << 20;
 
   private static final String NAME = "_*[A-Za-z]\\w*";
@@ -33,8 +36,11 @@ public final class ScriptParameters {
       Pattern.compile(".*?(?=[ \\t]+#|[ \\t]*$)", Pattern.MULTILINE);
   private static final Pattern WORD = Pattern.compile("(?:'[^'\\n]*'|\\S)++");
 
-  /** What a rehearsal uses for a value that it cannot know. It suits both a number and a path. */
-  private static final String GUESS = "0000000001";
+  /**
+   * The placeholder that a script check uses for an unknown value. It is valid both as a number and
+   * as a path.
+   */
+  private static final String PLACEHOLDER = "0000000001";
 
   private final CommandRunner commands;
   private final Consumer<Diagnostic> missing;
@@ -56,44 +62,54 @@ public final class ScriptParameters {
     this.values = new LinkedHashMap<>(values);
   }
 
-  /** Parameters that start with these values and then go their own way. */
+  /** Returns an independent copy with the same values. */
   public ScriptParameters copy() {
     return new ScriptParameters(commands, missing, values);
   }
 
-  /** A copy whose commands in backticks go to another runner. */
-  public ScriptParameters runningWith(CommandRunner other) {
+  /** Returns a copy that runs backtick commands with another runner. */
+  public ScriptParameters withCommandRunner(CommandRunner other) {
     return new ScriptParameters(other, missing, values);
   }
 
-  /** A copy that guesses where this would run a command, or fail for want of a value. */
-  public ScriptParameters forRehearsal(Consumer<Diagnostic> errors) {
-    return new ScriptParameters((command, span) -> GUESS, errors, values);
+  /**
+   * Returns a copy for checking a script, which uses a placeholder instead of running a command or
+   * failing on an undefined parameter.
+   */
+  public ScriptParameters forScriptCheck(Consumer<Diagnostic> errors) {
+    return new ScriptParameters((command, span) -> PLACEHOLDER, errors, values);
   }
 
-  /** Whether a statement holds a guess, so that a mistake in it may not be the user's. */
-  public static boolean holdsGuess(String statement) {
-    return statement.contains(GUESS);
+  /**
+   * Whether a statement contains the placeholder, in which case an error in it may not be the
+   * user's.
+   */
+  public static boolean containsPlaceholder(String statement) {
+    return statement.contains(PLACEHOLDER);
   }
 
-  /** Gives a parameter a value that is taken as it is. */
+  /** Sets a parameter to a literal value, with no substitution. */
   public void put(String name, String value) {
     values.put(name, value);
   }
 
-  /** The end of the {@code %declare} or {@code %default} at {@code at}, or with none {@code at}. */
+  /**
+   * The end of the {@code %declare} or {@code %default} that starts at {@code at}, or {@code at} if
+   * there is none.
+   */
   public static int directiveEnd(String text, int at) {
     Matcher directive = DIRECTIVE.matcher(text).region(at, text.length());
     return directive.lookingAt() ? Math.max(at, valueEnd(text, directive.end(), WORD)) : at;
   }
 
-  /** Takes the argument of a {@code -param} flag: {@code name=value}. */
+  /** Defines a parameter from the argument of a {@code -param} flag: {@code name=value}. */
   public void define(String assignment) {
     assign(new Source("-param", assignment), 0, REST_OF_FLAG);
   }
 
   /**
-   * Takes the text of a {@code -param_file}: lines of {@code name=value}, and {@code #} comments.
+   * Defines parameters from a {@code -param_file}: lines of {@code name=value}, and {@code #}
+   * comments.
    */
   public void load(Source file) {
     Matcher ignored = BLANK_OR_COMMENT.matcher(file.text());
@@ -105,9 +121,9 @@ public final class ScriptParameters {
   }
 
   /**
-   * Obeys the {@code %declare} or {@code %default} that starts at {@code at}.
+   * Applies the {@code %declare} or {@code %default} that starts at {@code at}.
    *
-   * @return where it ends
+   * @return the offset at which it ends
    */
   public int declare(Source script, int at) {
     Matcher directive = DIRECTIVE.matcher(script.text()).region(at, script.text().length());
@@ -185,8 +201,8 @@ public final class ScriptParameters {
                   ErrorCode.UNDEFINED_PARAMETER, "the parameter `" + name + "` has no value")
               .at(use)
               .fix(SpellingSuggester.suggest(name, values.keySet(), define)));
-      values.put(name, GUESS);
-      return GUESS;
+      values.put(name, PLACEHOLDER);
+      return PLACEHOLDER;
     }
     return value;
   }
@@ -216,7 +232,7 @@ public final class ScriptParameters {
     return source.span(at, end);
   }
 
-  /** Where that value ends, or -1 if its quote is never closed. */
+  /** The end of the value that starts at {@code at}, or -1 if its quote is never closed. */
   private static int valueEnd(String text, int at, Pattern unquoted) {
     if (!startsQuoted(text, at)) {
       Matcher value = unquoted.matcher(text).region(at, text.length());

@@ -6,9 +6,15 @@ import dev.duroc.diagnostic.Span;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** A stretch of a script with its parameters replaced, which can say what the user wrote there. */
+/**
+ * Part of a script after parameter substitution, with a mapping back to the original source
+ * positions.
+ */
 public final class SubstitutedText {
-  /** The text from {@code start} on stands for {@code origin}: as it is, or as its value. */
+  /**
+   * The text from {@code start} onwards comes from {@code origin}, either verbatim or as its
+   * substituted value.
+   */
   private record Segment(int start, Span origin, boolean verbatim) {}
 
   private final String text;
@@ -28,7 +34,7 @@ public final class SubstitutedText {
     return text;
   }
 
-  /** What the user wrote for the characters of {@link #text} in {@code [start, end)}. */
+  /** The source span that produced the characters of {@link #text} in {@code [start, end)}. */
   public Span span(int start, int end) {
     Segment first = segmentAt(start);
     int from = first.origin.start() + (first.verbatim ? start - first.start : 0);

@@ -5,33 +5,33 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import org.jspecify.annotations.Nullable;
 
-/** An expression or a condition. Parentheses that only group leave no node. */
+/** The syntax tree of an expression or a condition. Parentheses that only group have no node. */
 public sealed interface Expression {
   Span span();
 
   <R> R accept(Visitor<R> visitor);
 
-  /** A constant that no user wrote. */
+  /** Creates a literal with no source position. */
   static Expression literal(@Nullable Object value) {
     return new Literal(Span.NOWHERE, value);
   }
 
-  /** A name that no user wrote. */
+  /** Creates a reference with no source position. */
   static Expression reference(String name) {
     return new Reference(Span.NOWHERE, name);
   }
 
-  /** An operation that no user wrote. */
+  /** Creates a binary operation with no source position. */
   static Expression binary(Expression left, Op op, Expression right) {
     return new Binary(Span.NOWHERE, op, left, right);
   }
 
-  /** A call that no user wrote. */
+  /** Creates a call with no source position. */
   static Expression call(String function, Expression... arguments) {
     return new Call(Span.NOWHERE, Name.of(function), ImmutableList.copyOf(arguments));
   }
 
-  /** Whether it is a literal, or a tuple, a bag or a map of nothing but those. */
+  /** Whether the expression is a literal, or a tuple, bag or map of constants only. */
   static boolean isConstant(Expression expression) {
     if (expression instanceof TupleOf tuple) {
       return tuple.fields().stream().allMatch(Expression::isConstant);
@@ -43,7 +43,7 @@ public sealed interface Expression {
     return expression instanceof Literal;
   }
 
-  /** The operators that stand between two operands. */
+  /** The binary operators. */
   enum Op {
     OR("OR"),
     AND("AND"),
@@ -182,7 +182,7 @@ public sealed interface Expression {
   }
 
   /** Pig's bincond: {@code (condition ? then : otherwise)}. */
-  record Choice(Span span, Expression condition, Expression then, Expression otherwise)
+  record Bincond(Span span, Expression condition, Expression then, Expression otherwise)
       implements Expression {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -245,7 +245,7 @@ public sealed interface Expression {
     }
   }
 
-  /** Has a method for each kind, so that a forgotten one does not compile. */
+  /** A visitor with one method per expression type, so that a missing case is a compile error. */
   interface Visitor<R> {
     R visit(Literal node);
 
@@ -273,7 +273,7 @@ public sealed interface Expression {
 
     R visit(In node);
 
-    R visit(Choice node);
+    R visit(Bincond node);
 
     R visit(Case node);
 

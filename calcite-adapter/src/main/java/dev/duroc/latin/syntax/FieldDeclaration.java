@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One field of an AS clause: {@code name}, {@code name:type} or {@code type}. */
 public record FieldDeclaration(Span span, @Nullable String name, @Nullable PigType type) {
-  /** A declaration that no user wrote. */
+  /** Creates a declaration with no source position. */
   public static FieldDeclaration of(String name, @Nullable PigType type) {
     return new FieldDeclaration(Span.NOWHERE, name, type);
   }
 
-  /** The field that a LOAD would make of it: without a type it is a bytearray. */
+  /** The field as a LOAD declares it: a bytearray if no type is given. */
   public Field toField() {
     return new Field(name, requireNonNullElse(type, PigType.BYTEARRAY));
   }

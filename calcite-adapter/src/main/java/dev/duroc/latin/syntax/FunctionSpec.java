@@ -6,9 +6,9 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Span;
 import java.util.Arrays;
 
-/** A function with its constructor's arguments, as in {@code USING PigStorage(',')}. */
+/** A function with its constructor arguments, as in {@code USING PigStorage(',')}. */
 public record FunctionSpec(Span span, Name name, ImmutableList<StringLiteral> arguments) {
-  /** A function that no user named. */
+  /** Creates a function spec with no source position. */
   public static FunctionSpec of(String name, String... arguments) {
     return new FunctionSpec(
         Span.NOWHERE,

@@ -9,12 +9,12 @@ import java.util.Arrays;
 /** One item of a GENERATE: {@code value} or {@code FLATTEN(value)}, then any AS clause. */
 public record GenerateItem(
     Span span, Expression value, boolean flatten, ImmutableList<FieldDeclaration> as) {
-  /** An item that no user wrote, with no AS clause. */
+  /** Creates an item with no source position and no AS clause. */
   public static GenerateItem of(Expression value) {
     return new GenerateItem(Span.NOWHERE, value, false, ImmutableList.of());
   }
 
-  /** The same item, {@code AS} the given names. */
+  /** Returns a copy whose AS clause has the given names. */
   public GenerateItem named(String... names) {
     return new GenerateItem(
         span,

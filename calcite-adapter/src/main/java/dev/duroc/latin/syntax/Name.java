@@ -3,13 +3,14 @@ package dev.duroc.latin.syntax;
 import dev.duroc.diagnostic.Span;
 
 /**
- * The name of a relation, a field or a function. It may hold {@code ::} or, for a function, dots.
+ * The name of a relation, a field or a function. It may contain {@code ::} or, for a function,
+ * dots.
  */
 public record Name(Span span, String text) implements OperatorInput {
-  /** What {@code @}, the relation that was defined last, is called. */
+  /** The alias {@code @}, which refers to the most recently defined relation. */
   public static final String PREVIOUS = "@";
 
-  /** A name that no user wrote. */
+  /** Creates a name with no source position. */
   public static Name of(String text) {
     return new Name(Span.NOWHERE, text);
   }

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Span;
 import org.jspecify.annotations.Nullable;
 
-/** What a name stands for inside the block of a FOREACH. */
+/** The value assigned to an alias inside a FOREACH block: a nested operator or an expression. */
 public sealed interface NestedOperator {
   Span span();
 
@@ -69,7 +69,9 @@ public sealed interface NestedOperator {
     }
   }
 
-  /** Has a method for each kind, so that a forgotten one does not compile. */
+  /**
+   * A visitor with one method per nested operator type, so that a missing case is a compile error.
+   */
   interface Visitor<R> {
     R visit(Value node);
 

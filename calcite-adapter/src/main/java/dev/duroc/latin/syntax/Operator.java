@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Span;
 import org.jspecify.annotations.Nullable;
 
-/** An operator that makes a relation. */
+/** The syntax tree of an operator that produces a relation. */
 public sealed interface Operator extends OperatorInput {
   <R> R accept(Visitor<R> visitor);
 
@@ -14,12 +14,12 @@ public sealed interface Operator extends OperatorInput {
   /**
    * An input of GROUP or JOIN.
    *
-   * @param keys none for {@code ALL}
+   * @param keys empty for {@code ALL}
    * @param inner whether a COGROUP drops the keys that this input lacks
    */
   record Keyed(Span span, OperatorInput input, ImmutableList<Expression> keys, boolean inner) {}
 
-  /** Which side of a JOIN keeps the rows that match nothing. */
+  /** Which side of a JOIN keeps its unmatched rows. */
   enum JoinType {
     INNER,
     LEFT,
@@ -61,7 +61,7 @@ public sealed interface Operator extends OperatorInput {
     }
   }
 
-  /** {@code GROUP} or {@code COGROUP}, which mean the same. */
+  /** {@code GROUP} or its synonym {@code COGROUP}. */
   record Group(Span span, ImmutableList<Keyed> inputs) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -180,7 +180,7 @@ public sealed interface Operator extends OperatorInput {
     }
   }
 
-  /** A SQL query, which is the text of the span. */
+  /** A SQL query, whose text is the span. */
   record Query(Span span) implements Operator {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -202,7 +202,7 @@ public sealed interface Operator extends OperatorInput {
     }
   }
 
-  /** Has a method for each kind, so that a forgotten one does not compile. */
+  /** A visitor with one method per operator type, so that a missing case is a compile error. */
   interface Visitor<R> {
     R visit(Load node);
 

@@ -6,9 +6,12 @@ import com.google.common.collect.ImmutableSet;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** How names and text must be spelt for Pig to read them back. */
+/**
+ * Pig's keywords, and the rules for writing names and string literals so that Pig parses them
+ * correctly.
+ */
 public final class PigKeywords {
-  /** The words that cannot name a relation or a field, in any case. */
+  /** The words that cannot name a relation or a field, in upper or lower case. */
   public static final ImmutableSet<String> RESERVED_WORDS =
       words(
           """
@@ -19,11 +22,13 @@ public final class PigKeywords {
           OR ORDER OTHERWISE OUTER OUTPUT PARALLEL PARTITION REGISTER RETURNS RIGHT ROLLUP SAMPLE
           SHIP SPLIT STDERR STDIN STDOUT STORE STREAM THROUGH TRUE TUPLE UNION USING VOID""");
 
-  /** Keywords that Pig accepts as names in most places, and that a written script should avoid. */
+  /**
+   * Keywords that Pig accepts as names in most positions, but that a generated script should avoid.
+   */
   public static final ImmutableSet<String> SOFT_KEYWORDS =
       words("ANY CUBE ELSE END IN RANK THEN WHEN");
 
-  /** Grunt's commands. Pig takes a statement that starts with one as that command. */
+  /** Grunt's command names. Pig treats a statement that starts with one as that command. */
   public static final ImmutableSet<String> COMMANDS =
       words(
           """
@@ -36,7 +41,7 @@ public final class PigKeywords {
 
   private PigKeywords() {}
 
-  /** Whether {@code text} can name a field wherever one may stand. */
+  /** Whether {@code text} is valid as a field name in every position. */
   public static boolean isFieldName(String text) {
     String word = text.toUpperCase(Locale.ROOT);
     return NAME.matcher(text).matches()
@@ -44,12 +49,15 @@ public final class PigKeywords {
         && !SOFT_KEYWORDS.contains(word);
   }
 
-  /** Whether {@code text} can name a relation wherever one may stand. */
+  /** Whether {@code text} is valid as a relation alias in every position. */
   public static boolean isAlias(String text) {
     return isFieldName(text) && !COMMANDS.contains(text.toUpperCase(Locale.ROOT));
   }
 
-  /** The string literal for {@code text}, which parameter substitution also leaves as it is. */
+  /**
+   * Quotes {@code text} as a string literal, escaped so that parameter substitution also preserves
+   * it.
+   */
   public static String quote(String text) {
     StringBuilder literal = new StringBuilder("'");
     for (int i = 0; i < text.length(); i++) {
@@ -67,7 +75,10 @@ public final class PigKeywords {
     return literal.append('\'').toString();
   }
 
-  /** The character that a backslash and {@code letter} stand for, or -1 if they are no escape. */
+  /**
+   * The character that a backslash followed by {@code letter} denotes, or -1 if that is not an
+   * escape.
+   */
   public static int unescape(char letter) {
     int index = ESCAPES.indexOf(letter);
     return index < 0 ? -1 : ESCAPED.charAt(index);
@@ -82,7 +93,7 @@ public final class PigKeywords {
     return ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split(list));
   }
 
-  /** The constant for MATCHES that means what a pattern of SQL's LIKE does. */
+  /** Converts a SQL LIKE pattern to the equivalent quoted regular expression for MATCHES. */
   public static String quoteLikeAsRegex(String like) {
     return quote(
         like.replaceAll("[\\\\.^$|?*+()\\[{]", "\\\\$0").replace("%", ".*").replace('_', '.'));

@@ -4,7 +4,9 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Span;
 import org.jspecify.annotations.Nullable;
 
-/** One statement of a script: Pig Latin, a command or SQL. Its span has no closing semicolon. */
+/**
+ * One statement of a script: Pig Latin, a command or SQL. Its span excludes the closing semicolon.
+ */
 public sealed interface Statement {
   Span span();
 
@@ -20,12 +22,10 @@ public sealed interface Statement {
   /** SHIP, CACHE, INPUT, OUTPUT or STDERR, with the files that it names. */
   record CommandOption(Name keyword, ImmutableList<Channel> channels) {}
 
-  /** A file of a streaming command, or with no path its standard input or output. */
+  /** A file of a streaming command, or its standard input or output if {@code path} is null. */
   record Channel(@Nullable StringLiteral path, @Nullable FunctionSpec using) {}
 
-  /**
-   * {@code alias = operator} or {@code alias = other}. With none written, the alias is {@code @}.
-   */
+  /** {@code alias = operator} or {@code alias = other}. If no alias is written, it is {@code @}. */
   record Assign(Span span, Name alias, OperatorInput value) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -135,7 +135,7 @@ public sealed interface Statement {
     }
   }
 
-  /** A statement of SQL, which is the text of the span. */
+  /** A SQL statement, whose text is the span. */
   record Sql(Span span) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -143,7 +143,7 @@ public sealed interface Statement {
     }
   }
 
-  /** Has a method for each kind, so that a forgotten one does not compile. */
+  /** A visitor with one method per statement type, so that a missing case is a compile error. */
   interface Visitor<R> {
     R visit(Assign node);
 

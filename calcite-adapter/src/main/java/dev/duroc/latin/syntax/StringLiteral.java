@@ -2,9 +2,9 @@ package dev.duroc.latin.syntax;
 
 import dev.duroc.diagnostic.Span;
 
-/** A quoted string or a word of a command. The value has no quotes and no escapes. */
+/** A quoted string or a word of a command. The value is unquoted and unescaped. */
 public record StringLiteral(Span span, String value) {
-  /** Text that no user wrote. */
+  /** Creates a string literal with no source position. */
   public static StringLiteral of(String value) {
     return new StringLiteral(Span.NOWHERE, value);
   }

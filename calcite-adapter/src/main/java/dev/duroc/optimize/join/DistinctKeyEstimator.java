@@ -14,8 +14,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Guesses how many values the keys of a join have. Columns that are equated with one another are
- * taken to hold the key of the smallest of their tables.
+ * Estimates the number of distinct values of a join key. Columns that are equated with one another
+ * are assumed to hold the key of the smallest of their tables.
  */
 final class DistinctKeyEstimator {
   private final JoinGraph graph;
@@ -27,21 +27,24 @@ final class DistinctKeyEstimator {
   DistinctKeyEstimator(JoinGraph graph, CardinalityEstimator estimator) {
     this.graph = graph;
     this.estimator = estimator;
-    for (RexNode test : graph.tests()) {
-      List<Integer> fields = RelOptUtil.InputFinder.bits(test).asList();
+    for (RexNode predicate : graph.predicates()) {
+      List<Integer> fields = RelOptUtil.InputFinder.bits(predicate).asList();
       fields.forEach(equated::addNode);
-      if (test.isA(SqlKind.EQUALS) && fields.size() == 2) {
+      if (predicate.isA(SqlKind.EQUALS) && fields.size() == 2) {
         equated.putEdge(fields.get(0), fields.get(1));
       }
     }
   }
 
-  /** How many values some equalities can tell apart. Several between two tables make one key. */
+  /**
+   * The estimated number of distinct keys for some equalities. Several equalities between two
+   * tables form one composite key.
+   */
   double of(List<RexNode> equalities) {
     Map<Set<JoinGraph.Input>, Double> byTables = new HashMap<>();
     for (RexNode equality : equalities) {
       List<Integer> fields = RelOptUtil.InputFinder.bits(equality).asList();
-      double values = fields.stream().mapToDouble(this::valuesOf).min().orElse(1);
+      double values = fields.stream().mapToDouble(this::distinctCount).min().orElse(1);
       byTables.merge(Set.copyOf(Lists.transform(fields, this::inputOf)), values, (a, b) -> a * b);
     }
     return byTables.entrySet().stream()
@@ -49,7 +52,7 @@ final class DistinctKeyEstimator {
         .reduce(1, (a, b) -> a * b);
   }
 
-  private double valuesOf(int field) {
+  private double distinctCount(int field) {
     return counts.computeIfAbsent(
         field,
         unused -> smallest(Graphs.reachableNodes(equated, field).stream().map(this::inputOf)));

@@ -19,19 +19,20 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * A run of joins as its inputs and the tests between them, whatever order they were written in. All
- * expressions number the inputs' fields in one sequence.
+ * A tree of joins flattened to its inputs and the predicates between them, regardless of the
+ * written order. All expressions refer to the inputs' fields in one global numbering.
  */
 final class JoinGraph {
   /**
-   * An input.
+   * An input of the join graph.
    *
-   * @param type INNER, or how it is joined to whichever rows have the fields that {@code on} reads
+   * @param type INNER, or the join type that attaches it to whichever subplan has the fields that
+   *     {@code on} reads
    */
   record Input(RelNode plan, ImmutableBitSet fields, JoinRelType type, List<RexNode> on) {}
 
   private final List<Input> inputs = new ArrayList<>();
-  private final List<RexNode> tests = new ArrayList<>();
+  private final List<RexNode> predicates = new ArrayList<>();
   private final List<RexNode> result;
   private final RexBuilder rex;
   private int width;
@@ -45,17 +46,17 @@ final class JoinGraph {
     return inputs;
   }
 
-  List<RexNode> tests() {
-    return tests;
+  List<RexNode> predicates() {
+    return predicates;
   }
 
-  /** The fields of the top node. */
+  /** The output fields of the top node. */
   List<RexNode> result() {
     return result;
   }
 
-  /** Whether a node can be taken apart, rather than being an input. */
-  static boolean isOpen(RelNode node) {
+  /** Whether a node can be flattened into the graph, rather than being one of its inputs. */
+  static boolean isFlattenable(RelNode node) {
     if (node instanceof Join join) {
       return join.getJoinType() != JoinRelType.FULL
           && join.getJoinType() != JoinRelType.RIGHT
@@ -65,24 +66,24 @@ final class JoinGraph {
         (node instanceof Filter filter && RexUtil.isDeterministic(filter.getCondition()))
             || (node instanceof Project project
                 && project.getProjects().stream().allMatch(RexInputRef.class::isInstance));
-    return movable && isOpen(node.getInput(0));
+    return movable && isFlattenable(node.getInput(0));
   }
 
   private List<RexNode> collect(RelNode node) {
-    if (!isOpen(node)) {
+    if (!isFlattenable(node)) {
       return add(node, JoinRelType.INNER, node.getRowType().getFieldList(), List.of());
     }
     List<RexNode> left = collect(node.getInput(0));
     if (node instanceof Project project) {
-      return RelNodes.over(project.getProjects(), left, rex);
+      return RelNodes.substitute(project.getProjects(), left, rex);
     } else if (node instanceof Filter filter) {
-      tests.addAll(conjuncts(filter.getCondition(), left));
+      predicates.addAll(conjuncts(filter.getCondition(), left));
       return left;
     }
     Join join = (Join) node;
     if (join.getJoinType() == JoinRelType.INNER) {
       List<RexNode> both = RelNodes.concat(left, collect(join.getRight()));
-      tests.addAll(conjuncts(join.getCondition(), both));
+      predicates.addAll(conjuncts(join.getCondition(), both));
       return both;
     }
     List<RexNode> on =
@@ -99,21 +100,25 @@ final class JoinGraph {
   }
 
   /**
-   * Numbers an input's fields, and returns those that its join passes on. A mark takes the first's
-   * number.
+   * Numbers an input's fields, and returns those that its join outputs. The mark of a mark join
+   * takes the number of the first field.
    */
   private List<RexNode> add(
-      RelNode plan, JoinRelType type, List<RelDataTypeField> passedOn, List<RexNode> on) {
+      RelNode plan, JoinRelType type, List<RelDataTypeField> outputFields, List<RexNode> on) {
     int first = width;
     width += RelNodes.width(plan);
     inputs.add(new Input(plan, ImmutableBitSet.range(first, width), type, on));
-    return IntStream.range(0, passedOn.size())
-        .<RexNode>mapToObj(i -> new RexInputRef(first + i, passedOn.get(i).getType()))
+    return IntStream.range(0, outputFields.size())
+        .<RexNode>mapToObj(i -> new RexInputRef(first + i, outputFields.get(i).getType()))
         .toList();
   }
 
-  /** An equality that every branch of an OR has is a test of its own. */
+  /**
+   * Splits a condition into conjuncts. An equality common to every branch of an OR becomes a
+   * conjunct of its own.
+   */
   private List<RexNode> conjuncts(RexNode condition, List<RexNode> fields) {
-    return RelNodes.over(RelOptUtil.conjunctions(RexUtil.pullFactors(rex, condition)), fields, rex);
+    return RelNodes.substitute(
+        RelOptUtil.conjunctions(RexUtil.pullFactors(rex, condition)), fields, rex);
   }
 }

@@ -1,7 +1,6 @@
 package dev.duroc.optimize.join;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -27,32 +26,33 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Orders each run of joins by the sizes of its files. Of the parts that a test connects, it keeps
- * joining the two that promise the fewest rows; parts are crossed only when nothing connects them.
+ * Greedily reorders each tree of joins, using estimates from file sizes. Among the subplans that a
+ * predicate connects, it repeatedly joins the pair with the fewest estimated rows. It uses a cross
+ * join only when no predicate connects them.
  */
 public final class JoinReorderer {
   /**
-   * Inputs that have been joined.
+   * A subplan of the inputs that have been joined so far.
    *
    * @param fields the number that the {@link JoinGraph} gives each field of the plan
    */
-  private record Part(RelNode plan, List<Integer> fields, ImmutableBitSet holds, double rows) {}
+  private record Part(RelNode plan, List<Integer> fields, ImmutableBitSet fieldSet, double rows) {}
 
-  /** A join that could come next. A lower rank goes first, whatever the rows. */
-  private record Choice(int rank, double rows, Runnable make) {}
+  /** A candidate for the next join. A lower rank wins, regardless of the row estimate. */
+  private record Candidate(int rank, double rows, Runnable action) {}
 
   private static final int BY_EQUALITY = 0;
-  private static final int BY_OTHER_TEST = 1;
-  private static final int CROSSED = 2;
+  private static final int BY_OTHER_PREDICATE = 1;
+  private static final int CROSS_JOIN = 2;
 
   private final CardinalityEstimator estimator;
   private final JoinGraph graph;
   private final RexBuilder rex;
   private final List<Part> parts = new ArrayList<>();
-  private final List<JoinGraph.Input> attachments = new ArrayList<>();
+  private final List<JoinGraph.Input> nonInnerInputs = new ArrayList<>();
 
-  /** The tests that have not been made yet, and the fields that each reads. */
-  private final Map<RexNode, ImmutableBitSet> tests = new LinkedHashMap<>();
+  /** The predicates that have not been applied yet, and the fields that each reads. */
+  private final Map<RexNode, ImmutableBitSet> pendingPredicates = new LinkedHashMap<>();
 
   private final DistinctKeyEstimator distinctKeyEstimator;
 
@@ -61,11 +61,14 @@ public final class JoinReorderer {
     this.graph = graph;
     this.rex = rex;
     this.distinctKeyEstimator = new DistinctKeyEstimator(graph, estimator);
-    graph.tests().forEach(test -> tests.put(test, RelOptUtil.InputFinder.bits(test)));
+    graph
+        .predicates()
+        .forEach(
+            predicate -> pendingPredicates.put(predicate, RelOptUtil.InputFinder.bits(predicate)));
   }
 
   public static RelNode apply(RelNode node, CardinalityEstimator estimator) {
-    if (JoinGraph.isOpen(node)) {
+    if (JoinGraph.isFlattenable(node)) {
       JoinGraph graph = new JoinGraph(node);
       if (graph.inputs().stream().filter(input -> input.type() == JoinRelType.INNER).count() > 1) {
         return new JoinReorderer(graph, estimator, node.getCluster().getRexBuilder())
@@ -84,16 +87,18 @@ public final class JoinReorderer {
                 apply(input.plan(), estimator),
                 input.fields().asList(),
                 estimator.rows(input.plan()));
-        parts.add(filter(filter(part, take(part.holds())), implied(part.holds())));
+        parts.add(
+            filter(
+                filter(part, takePredicates(part.fieldSet())), impliedPredicates(part.fieldSet())));
       } else {
-        attachments.add(input);
+        nonInnerInputs.add(input);
       }
     }
-    while (parts.size() > 1 || !attachments.isEmpty()) {
-      choices()
-          .min(Comparator.comparingInt(Choice::rank).thenComparingDouble(Choice::rows))
+    while (parts.size() > 1 || !nonInnerInputs.isEmpty()) {
+      candidates()
+          .min(Comparator.comparingInt(Candidate::rank).thenComparingDouble(Candidate::rows))
           .orElseThrow()
-          .make()
+          .action()
           .run();
     }
     Part all = parts.get(0);
@@ -105,59 +110,62 @@ public final class JoinReorderer {
     return new Part(plan, fields, ImmutableBitSet.of(fields), Math.max(1, rows));
   }
 
-  private Stream<Choice> choices() {
-    Stream.Builder<Choice> choices = Stream.builder();
+  private Stream<Candidate> candidates() {
+    Stream.Builder<Candidate> candidates = Stream.builder();
     for (int i = 0; i < parts.size(); i++) {
       for (Part right : Util.skip(parts, i + 1)) {
-        choices.add(joining(parts.get(i), right));
+        candidates.add(innerJoinCandidate(parts.get(i), right));
       }
-      for (JoinGraph.Input input : attachments) {
+      for (JoinGraph.Input input : nonInnerInputs) {
         ImmutableBitSet needed =
             RelOptUtil.InputFinder.bits(input.on(), null).except(input.fields());
-        if (parts.get(i).holds().contains(needed)) {
-          choices.add(attaching(parts.get(i), input));
+        if (parts.get(i).fieldSet().contains(needed)) {
+          candidates.add(nonInnerJoinCandidate(parts.get(i), input));
         }
       }
     }
-    return choices.build();
+    return candidates.build();
   }
 
-  private Choice joining(Part left, Part right) {
-    ImmutableBitSet both = left.holds().union(right.holds());
-    List<RexNode> between = available(both);
+  private Candidate innerJoinCandidate(Part left, Part right) {
+    ImmutableBitSet both = left.fieldSet().union(right.fieldSet());
+    List<RexNode> between = applicablePredicates(both);
     Map<Boolean, List<RexNode>> byKind =
-        between.stream().collect(Collectors.partitioningBy(test -> isKey(test, left, right)));
+        between.stream()
+            .collect(Collectors.partitioningBy(predicate -> isKey(predicate, left, right)));
     List<RexNode> keys = requireNonNull(byKind.get(true));
     double rows =
         left.rows()
             * right.rows()
             / distinctKeyEstimator.of(keys)
-            * kept(requireNonNull(byKind.get(false)));
+            * selectivity(requireNonNull(byKind.get(false)));
     boolean oneRow = Math.min(left.rows(), right.rows()) == 1;
     int rank =
         !keys.isEmpty() || (oneRow && !between.isEmpty())
             ? BY_EQUALITY
-            : between.isEmpty() ? CROSSED : BY_OTHER_TEST;
-    return new Choice(
+            : between.isEmpty() ? CROSS_JOIN : BY_OTHER_PREDICATE;
+    return new Candidate(
         rank,
         rows,
         () -> {
           parts.remove(right);
-          parts.set(parts.indexOf(left), join(left, right, JoinRelType.INNER, take(both), rows));
+          parts.set(
+              parts.indexOf(left),
+              join(left, right, JoinRelType.INNER, takePredicates(both), rows));
         });
   }
 
-  private Choice attaching(Part left, JoinGraph.Input input) {
+  private Candidate nonInnerJoinCandidate(Part left, JoinGraph.Input input) {
     double rows =
         left.rows()
             * (input.type().projectsRight() || input.type() == JoinRelType.LEFT_MARK
                 ? 1
-                : CardinalityEstimator.LOOK_UP_KEEPS);
-    return new Choice(
+                : CardinalityEstimator.SEMI_JOIN_SELECTIVITY);
+    return new Candidate(
         BY_EQUALITY,
         rows,
         () -> {
-          attachments.remove(input);
+          nonInnerInputs.remove(input);
           Part joined =
               join(
                   left,
@@ -165,18 +173,18 @@ public final class JoinReorderer {
                   input.type(),
                   input.on(),
                   rows);
-          parts.set(parts.indexOf(left), filter(joined, take(joined.holds())));
+          parts.set(parts.indexOf(left), filter(joined, takePredicates(joined.fieldSet())));
         });
   }
 
-  private static boolean isKey(RexNode test, Part left, Part right) {
-    if (!test.isA(SqlKind.EQUALS) && !test.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+  private static boolean isKey(RexNode predicate, Part left, Part right) {
+    if (!predicate.isA(SqlKind.EQUALS) && !predicate.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       return false;
     }
-    return ((RexCall) test)
+    return ((RexCall) predicate)
         .getOperands().stream()
             .map(RelOptUtil.InputFinder::bits)
-            .allMatch(side -> left.holds().contains(side) || right.holds().contains(side));
+            .allMatch(side -> left.fieldSet().contains(side) || right.fieldSet().contains(side));
   }
 
   private Part join(Part left, Part right, JoinRelType type, List<RexNode> on, double rows) {
@@ -189,33 +197,39 @@ public final class JoinReorderer {
     return part(plan, fields.subList(0, RelNodes.width(plan)), rows);
   }
 
-  private Part filter(Part part, List<RexNode> wanted) {
+  private Part filter(Part part, List<RexNode> predicates) {
     RelNode plan =
-        RelNodes.filter(part.plan(), renumber(wanted, part.fields(), RelNodes.fields(part.plan())));
-    return part(plan, part.fields(), part.rows() * kept(wanted));
+        RelNodes.filter(
+            part.plan(), renumber(predicates, part.fields(), RelNodes.fields(part.plan())));
+    return part(plan, part.fields(), part.rows() * selectivity(predicates));
   }
 
-  private static double kept(List<RexNode> wanted) {
-    return wanted.stream().mapToDouble(CardinalityEstimator::kept).reduce(1, (a, b) -> a * b);
+  private static double selectivity(List<RexNode> predicates) {
+    return predicates.stream()
+        .mapToDouble(CardinalityEstimator::selectivity)
+        .reduce(1, (a, b) -> a * b);
   }
 
-  private List<RexNode> available(ImmutableBitSet fields) {
-    return List.copyOf(Maps.filterValues(tests, fields::contains).keySet());
+  private List<RexNode> applicablePredicates(ImmutableBitSet fields) {
+    return List.copyOf(Maps.filterValues(pendingPredicates, fields::contains).keySet());
   }
 
-  private List<RexNode> take(ImmutableBitSet fields) {
-    List<RexNode> taken = available(fields);
-    taken.forEach(tests::remove);
+  private List<RexNode> takePredicates(ImmutableBitSet fields) {
+    List<RexNode> taken = applicablePredicates(fields);
+    taken.forEach(pendingPredicates::remove);
     return taken;
   }
 
-  /** What each OR over several inputs asks of these fields alone, whichever branch holds. */
-  private List<RexNode> implied(ImmutableBitSet fields) {
+  /**
+   * Derives, from each OR over several inputs, the predicate on these fields alone that holds
+   * whichever branch is true.
+   */
+  private List<RexNode> impliedPredicates(ImmutableBitSet fields) {
     List<RexNode> implied = new ArrayList<>();
-    for (RexNode test : tests.keySet()) {
+    for (RexNode predicate : pendingPredicates.keySet()) {
       List<List<RexNode>> branches =
           Lists.transform(
-              RelOptUtil.disjunctions(test),
+              RelOptUtil.disjunctions(predicate),
               branch ->
                   RelOptUtil.conjunctions(branch).stream()
                       .filter(
@@ -232,9 +246,9 @@ public final class JoinReorderer {
     return implied;
   }
 
-  private static boolean cannotFail(RexNode test) {
-    return !(test instanceof RexCall call)
-        || RelOptUtil.InputFinder.bits(test).isEmpty()
+  private static boolean cannotFail(RexNode predicate) {
+    return !(predicate instanceof RexCall call)
+        || RelOptUtil.InputFinder.bits(predicate).isEmpty()
         || ((call.isA(SqlKind.COMPARISON) || call.isA(SqlKind.AND) || call.isA(SqlKind.OR))
             && call.getOperands().stream().allMatch(JoinReorderer::cannotFail));
   }
@@ -246,6 +260,6 @@ public final class JoinReorderer {
     for (int i = 0; i < fields.size(); i++) {
       byNumber.set(fields.get(i), columns.get(i));
     }
-    return RelNodes.over(expressions, byNumber, rex);
+    return RelNodes.substitute(expressions, byNumber, rex);
   }
 }

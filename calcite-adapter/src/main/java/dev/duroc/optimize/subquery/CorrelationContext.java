@@ -26,102 +26,110 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * What a correlated plan reads of an outer one, and the ways to bring its {@link DecorrelatedPlan}
- * rows into the form that an operator needs.
+ * The outer references of a correlated plan, and the conversions of a {@link DecorrelatedPlan} into
+ * the form that each operator needs.
  */
 public final class CorrelationContext {
   private final RelNode outer;
-  private final List<RexNode> reads;
+  private final List<RexNode> outerReferences;
   private final List<RexNode> values;
   private final RexBuilder rex;
 
   /**
-   * A correlation.
+   * Creates the context for one correlated plan.
    *
-   * @param reads the expressions by which the inner plan reads the outer row
-   * @param values what each stands for, over the fields of {@code outer}
+   * @param outerReferences the expressions by which the inner plan refers to the outer row
+   * @param values the value of each reference, over the fields of {@code outer}
    */
-  CorrelationContext(RelNode outer, List<RexNode> reads, List<RexNode> values) {
+  CorrelationContext(RelNode outer, List<RexNode> outerReferences, List<RexNode> values) {
     this.outer = outer;
-    this.reads = reads;
+    this.outerReferences = outerReferences;
     this.values = values;
     this.rex = outer.getCluster().getRexBuilder();
   }
 
   /**
-   * What the plan of a subquery's call, perhaps rewritten as {@code inner}, reads of {@code outer}.
+   * Creates the context for a subquery call over {@code outer}. {@code inner} is the subquery's
+   * plan, possibly rewritten.
    */
   public static CorrelationContext of(RexCall call, RelNode inner, RelNode outer) {
     List<RexNode> values = requireNonNull(Subquery.of(call)).outerValues(call);
-    List<RexNode> reads = SubqueryRemover.readsIn(inner, part -> Subquery.Outer.indexOf(part) >= 0);
+    List<RexNode> outerReferences =
+        SubqueryRemover.findInPlan(inner, part -> Subquery.Outer.indexOf(part) >= 0);
     return new CorrelationContext(
-        outer, reads, Lists.transform(reads, read -> values.get(Subquery.Outer.indexOf(read))));
+        outer,
+        outerReferences,
+        Lists.transform(
+            outerReferences, reference -> values.get(Subquery.Outer.indexOf(reference))));
   }
 
-  boolean isRead(RexNode part) {
-    return reads.contains(part);
+  boolean isOuterReference(RexNode part) {
+    return outerReferences.contains(part);
   }
 
   boolean readsOuter(List<RexNode> expressions) {
-    return !RexTrees.find(expressions, this::isRead).isEmpty();
+    return !RexTrees.find(expressions, this::isOuterReference).isEmpty();
   }
 
-  public List<RexNode> reads() {
-    return reads;
+  public List<RexNode> outerReferences() {
+    return outerReferences;
   }
 
-  /** Replaces each read with its value in the outer plan. */
+  /** A shuttle that replaces each outer reference with its value in the outer plan. */
   public RexShuttle inOuterPlan() {
-    return reading(values);
-  }
-
-  /** Replaces each read with the expression at its position in a list. */
-  RexShuttle reading(List<RexNode> fields) {
-    return RexTrees.replacing(part -> isRead(part) ? fields.get(reads.indexOf(part)) : null);
+    return replacingReferences(values);
   }
 
   /**
-   * The same rows, without the promise that there is one, which no operator but a projection keeps.
+   * A shuttle that replaces each outer reference with the corresponding element of {@code fields}.
    */
-  public DecorrelatedPlan plain(DecorrelatedPlan rows) {
-    return rows.alwaysOne() && !rows.conditions().isEmpty()
-        ? bound(rows)
+  RexShuttle replacingReferences(List<RexNode> fields) {
+    return RexTrees.replacing(
+        part -> isOuterReference(part) ? fields.get(outerReferences.indexOf(part)) : null);
+  }
+
+  /** Returns the same rows without the single-row guarantee, which only a projection preserves. */
+  public DecorrelatedPlan dropSingleRowGuarantee(DecorrelatedPlan rows) {
+    return rows.singleRow() && !rows.conditions().isEmpty()
+        ? joinWithDomain(rows)
         : new DecorrelatedPlan(rows.plan(), rows.fields(), rows.conditions(), false);
   }
 
   /**
-   * The same rows, joined with the distinct outer values, which become the first fields of the
-   * plan. This always works, but the outer plan has to be read once more.
+   * Joins the rows to the domain: the distinct outer values, which become the first fields of the
+   * plan. This works for any correlation, but reads the outer plan once more.
    */
-  DecorrelatedPlan bound(DecorrelatedPlan rows) {
+  DecorrelatedPlan joinWithDomain(DecorrelatedPlan rows) {
     RelBuilder builder = PlanFactories.newBuilder(outer.getCluster());
     RelNode domain = builder.push(RelNodes.project(outer, values)).distinct().build();
     DecorrelatedPlan joined =
         new DecorrelatedPlan(domain, List.of(), List.of(), false)
             .join(
                 rows,
-                rows.alwaysOne() ? JoinRelType.LEFT : JoinRelType.INNER,
+                rows.singleRow() ? JoinRelType.LEFT : JoinRelType.INNER,
                 List.of(),
-                reading(RelNodes.fields(domain)));
+                replacingReferences(RelNodes.fields(domain)));
     return new DecorrelatedPlan(
-        joined.plan(), joined.fields(), areOuterValues(RelNodes.fields(domain)), false);
+        joined.plan(), joined.fields(), equalOuterValues(RelNodes.fields(domain)), false);
   }
 
-  /** The conditions that the first of some fields hold the outer row's values. */
-  List<RexNode> areOuterValues(List<RexNode> fields) {
+  /** The conditions that the leading {@code fields} equal the outer row's values. */
+  List<RexNode> equalOuterValues(List<RexNode> fields) {
     return Streams.zip(
             fields.stream(),
-            reads.stream(),
-            (field, read) -> rex.makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, field, read))
+            outerReferences.stream(),
+            (field, reference) ->
+                rex.makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, field, reference))
         .toList();
   }
 
   /**
-   * The same rows from a plan that has just the fields and then some keys, of which an outer row
-   * selects one value. An operator that works on each key's rows apart so serves all outer rows.
+   * Returns the same rows from a plan of just the fields followed by correlation keys, of which
+   * each outer row selects one value. An operator applied separately per key then serves all outer
+   * rows.
    */
-  DecorrelatedPlan keyed(DecorrelatedPlan written) {
-    DecorrelatedPlan rows = plain(written);
+  DecorrelatedPlan withCorrelationKeys(DecorrelatedPlan input) {
+    DecorrelatedPlan rows = dropSingleRowGuarantee(input);
     List<RexNode> columns = new ArrayList<>(rows.fields());
     List<RexNode> conditions = new ArrayList<>();
     for (RexNode condition : rows.conditions()) {
@@ -136,18 +144,22 @@ public final class CorrelationContext {
       }
     }
     if (conditions.size() < rows.conditions().size() || readsOuter(rows.fields())) {
-      return keyed(bound(rows));
+      return withCorrelationKeys(joinWithDomain(rows));
     }
     RelNode plan = RelNodes.project(rows.plan(), columns);
     return new DecorrelatedPlan(
         plan, RelNodes.fields(plan).subList(0, rows.fields().size()), conditions, false);
   }
 
-  /** The sides of an equality between the inner row and the outer, or none for any other test. */
+  /**
+   * Returns the inner and outer sides of a correlated equality, or an empty list for any other
+   * predicate.
+   */
   private List<RexNode> innerThenOuter(RexNode condition) {
-    if (withoutIsTrue(condition) instanceof RexCall test
-        && test.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
-      for (List<RexNode> sides : List.of(test.getOperands(), Lists.reverse(test.getOperands()))) {
+    if (withoutIsTrue(condition) instanceof RexCall predicate
+        && predicate.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
+      for (List<RexNode> sides :
+          List.of(predicate.getOperands(), Lists.reverse(predicate.getOperands()))) {
         if (!readsOuter(sides.subList(0, 1))
             && RelOptUtil.InputFinder.bits(sides.get(1)).isEmpty()) {
           return sides;
@@ -157,20 +169,20 @@ public final class CorrelationContext {
     return List.of();
   }
 
-  private static RexNode withoutIsTrue(RexNode test) {
-    return test.isA(SqlKind.IS_TRUE) ? ((RexCall) test).getOperands().get(0) : test;
+  private static RexNode withoutIsTrue(RexNode predicate) {
+    return predicate.isA(SqlKind.IS_TRUE) ? ((RexCall) predicate).getOperands().get(0) : predicate;
   }
 
-  /** Groups the rows. The result's fields are the groups' keys and then the functions. */
+  /** Aggregates the rows. The result's fields are the group keys and then the functions. */
   public DecorrelatedPlan aggregate(
       DecorrelatedPlan input,
       ImmutableBitSet groups,
       Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
-    DecorrelatedPlan rows = keyed(input);
+    DecorrelatedPlan rows = withCorrelationKeys(input);
     ImmutableBitSet keys = ImmutableBitSet.range(rows.fields().size(), RelNodes.width(rows.plan()));
     RelBuilder builder = PlanFactories.newBuilder(outer.getCluster()).push(rows.plan());
     List<RelBuilder.AggCall> calls = functions.apply(builder);
-    // The count keeps the one row of a result that has neither keys nor functions.
+    // The count preserves the single row of a result that has neither keys nor functions.
     builder.aggregate(
         builder.groupKey(groups.union(keys)), RelNodes.concat(calls, List.of(builder.count())));
 
@@ -183,10 +195,13 @@ public final class CorrelationContext {
     List<RexNode> moved =
         RelNodes.concat(rows.fields(), results.subList(groups.cardinality(), firstCall));
     return new DecorrelatedPlan(
-        builder.build(), fields, RelNodes.over(rows.conditions(), moved, rex), groups.isEmpty());
+        builder.build(),
+        fields,
+        RelNodes.substitute(rows.conditions(), moved, rex),
+        groups.isEmpty());
   }
 
-  /** A count that is 0 where no row was found to hold it. */
+  /** Replaces a null count, left where a join found no row, with 0. */
   public static RexNode orZero(RexNode count, RexBuilder rex) {
     return rex.makeCall(
         count.getType(),

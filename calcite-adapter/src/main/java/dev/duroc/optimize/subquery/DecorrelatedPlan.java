@@ -19,17 +19,17 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.Util;
 
 /**
- * The rows of a correlated plan, as {@code SELECT fields FROM plan WHERE conditions}. Only the
- * fields and the conditions read the outer row, so one join gives these rows for all outer rows at
+ * A correlated plan in the form {@code SELECT fields FROM plan WHERE conditions}. Only the fields
+ * and the conditions refer to the outer row, so one join computes the result for all outer rows at
  * once.
  *
- * @param alwaysOne whether there is exactly one row; if the conditions find none, the fields are
- *     worked out over nulls
+ * @param singleRow whether there is exactly one row per outer row; if the conditions match none,
+ *     the fields are evaluated over nulls
  */
 public record DecorrelatedPlan(
-    RelNode plan, List<RexNode> fields, List<RexNode> conditions, boolean alwaysOne) {
-  /** A plan that reads nothing of the outer row. */
-  static DecorrelatedPlan independent(RelNode plan) {
+    RelNode plan, List<RexNode> fields, List<RexNode> conditions, boolean singleRow) {
+  /** Wraps a plan that has no outer references. */
+  static DecorrelatedPlan uncorrelated(RelNode plan) {
     return new DecorrelatedPlan(plan, RelNodes.fields(plan), List.of(), hasOneRow(plan));
   }
 
@@ -44,47 +44,50 @@ public record DecorrelatedPlan(
   }
 
   DecorrelatedPlan withFields(List<RexNode> others) {
-    return new DecorrelatedPlan(plan, others, conditions, alwaysOne);
+    return new DecorrelatedPlan(plan, others, conditions, singleRow);
   }
 
-  /** Expressions over the fields, as expressions over the plan. */
-  List<RexNode> evaluate(List<RexNode> expressions) {
-    return RelNodes.over(expressions, fields, rex());
+  /** Rewrites expressions over the fields as expressions over the plan. */
+  List<RexNode> inlineFields(List<RexNode> expressions) {
+    return RelNodes.substitute(expressions, fields, rex());
   }
 
   /**
-   * Joins other rows to these.
+   * Joins {@code right} to these rows.
    *
-   * @param tests expressions over the fields of both
-   * @param outerValues turns what {@code right} reads of the outer row into expressions over this
-   *     plan
+   * @param predicates join predicates over the fields of both sides
+   * @param outerValues rewrites the outer references of {@code right} as expressions over this plan
    */
   public DecorrelatedPlan join(
-      DecorrelatedPlan right, JoinRelType type, List<RexNode> tests, RexShuttle outerValues) {
+      DecorrelatedPlan right, JoinRelType type, List<RexNode> predicates, RexShuttle outerValues) {
     DecorrelatedPlan other =
-        type == JoinRelType.LEFT && !right.alwaysOne ? right.nullUnlessMatched() : right;
+        type == JoinRelType.LEFT && !right.singleRow ? right.nullUnlessMatched() : right;
     int width = RelNodes.width(plan);
     List<RexNode> unjoined = RexUtil.shift(RelNodes.fields(other.plan), width);
     UnaryOperator<List<RexNode>> here =
-        parts -> outerValues.apply(RelNodes.over(parts, unjoined, rex()));
+        parts -> outerValues.apply(RelNodes.substitute(parts, unjoined, rex()));
     List<RexNode> all = new ArrayList<>(here.apply(other.conditions));
-    all.addAll(RelNodes.over(tests, RelNodes.concat(fields, here.apply(right.fields)), rex()));
+    all.addAll(
+        RelNodes.substitute(predicates, RelNodes.concat(fields, here.apply(right.fields)), rex()));
     if (type == JoinRelType.LEFT_MARK) {
       all.replaceAll(
-          test ->
-              test.getType().isNullable()
-                  ? rex().makeCall(SqlStdOperatorTable.IS_TRUE, test)
-                  : test);
+          predicate ->
+              predicate.getType().isNullable()
+                  ? rex().makeCall(SqlStdOperatorTable.IS_TRUE, predicate)
+                  : predicate);
     }
     RelNode joined = RelNodes.join(plan, other.plan, type, all);
     List<RexNode> added = Util.skip(RelNodes.fields(joined), width);
     if (type.projectsRight()) {
-      added = outerValues.apply(RelNodes.over(other.fields, added, rex()));
+      added = outerValues.apply(RelNodes.substitute(other.fields, added, rex()));
     }
     return new DecorrelatedPlan(joined, RelNodes.concat(fields, added), conditions, false);
   }
 
-  /** These rows, with fields that come out null where an outer join finds no row. */
+  /**
+   * Returns these rows with computed fields guarded, so that they are null where an outer join
+   * finds no match.
+   */
   private DecorrelatedPlan nullUnlessMatched() {
     if (fields.stream().allMatch(RexInputRef.class::isInstance)) {
       return this;

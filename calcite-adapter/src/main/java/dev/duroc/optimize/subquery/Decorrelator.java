@@ -39,12 +39,12 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Finds the {@link DecorrelatedPlan} form of a correlated plan, from the bottom up. Tests of the
- * outer row rise through each operator as far as they can, and only where they cannot are the outer
- * values joined in (Neumann and Kemper, <i>Unnesting Arbitrary Queries</i>, 2015).
+ * Converts a correlated plan to a {@link DecorrelatedPlan}, bottom-up. Correlated predicates are
+ * pulled up through each operator as far as possible, and the outer values are joined in only where
+ * that fails (Neumann and Kemper, <i>Unnesting Arbitrary Queries</i>, 2015).
  *
- * <p>Calcite's decorrelators copy the whole outer query for each subquery, draw RANDOM() again, and
- * know neither {@link Flatten} nor {@link RecursiveUnion}.
+ * <p>Calcite's decorrelators copy the whole outer query for each subquery, re-evaluate RANDOM(),
+ * and support neither {@link Flatten} nor {@link RecursiveUnion}.
  */
 public final class Decorrelator {
   private final CorrelationContext outer;
@@ -55,21 +55,21 @@ public final class Decorrelator {
     this.outer = outer;
   }
 
-  public DecorrelatedPlan rowsOf(RelNode node) {
+  public DecorrelatedPlan decorrelate(RelNode node) {
     if (!isCorrelated(node)) {
-      return DecorrelatedPlan.independent(node);
+      return DecorrelatedPlan.uncorrelated(node);
     } else if (node instanceof Filter filter) {
-      return filter(rowsOf(filter.getInput()), filter.getCondition());
+      return filter(decorrelate(filter.getInput()), filter.getCondition());
     } else if (node instanceof Project project) {
-      return project(rowsOf(project.getInput()), project);
+      return project(decorrelate(project.getInput()), project);
     } else if (node instanceof Aggregate aggregate) {
-      return aggregate(rowsOf(aggregate.getInput()), aggregate);
+      return aggregate(decorrelate(aggregate.getInput()), aggregate);
     } else if (node instanceof Sort sort) {
-      return limit(rowsOf(sort.getInput()), sort);
+      return limit(decorrelate(sort.getInput()), sort);
     } else if (node instanceof Join join) {
       return join(join);
     } else if (node instanceof Flatten flatten) {
-      DecorrelatedPlan rows = outer.keyed(rowsOf(flatten.getInput()));
+      DecorrelatedPlan rows = outer.withCorrelationKeys(decorrelate(flatten.getInput()));
       return withPlan(rows, new Flatten(rows.plan(), flatten.field()));
     } else if (node instanceof SetOp operation) {
       List<DecorrelatedPlan> inputs =
@@ -79,42 +79,48 @@ public final class Decorrelator {
           operation.copy(operation.getTraitSet(), Lists.transform(inputs, DecorrelatedPlan::plan)));
     } else if (node instanceof RecursiveUnion union) {
       return recursion(union);
-    } else if (node instanceof RecursiveUnion.Latest latest) {
-      DecorrelatedPlan rows = requireNonNull(latestRows.get(latest.query()));
+    } else if (node instanceof RecursiveUnion.WorkingTable workingTable) {
+      DecorrelatedPlan rows = requireNonNull(latestRows.get(workingTable.nameSpan()));
       return withPlan(
           rows,
-          new RecursiveUnion.Latest(
-              latest.getCluster(), rows.plan().getRowType(), latest.query(), latest.ever()));
+          new RecursiveUnion.WorkingTable(
+              workingTable.getCluster(),
+              rows.plan().getRowType(),
+              workingTable.nameSpan(),
+              workingTable.allIterations()));
     }
     throw new IllegalStateException(node + " is correlated");
   }
 
   private boolean isCorrelated(RelNode node) {
-    if (node instanceof RecursiveUnion.Latest latest) {
-      return latestRows.containsKey(latest.query());
+    if (node instanceof RecursiveUnion.WorkingTable workingTable) {
+      return latestRows.containsKey(workingTable.nameSpan());
     }
     Boolean known = correlated.get(node);
     if (known == null) {
       known =
-          !RexTrees.find(node, outer::isRead).isEmpty()
+          !RexTrees.find(node, outer::isOuterReference).isEmpty()
               || node.getInputs().stream().anyMatch(this::isCorrelated);
       correlated.put(node, known);
     }
     return known;
   }
 
-  /** Keyed rows whose keys are the outer values, so that those of different plans line up. */
+  /**
+   * Decorrelates a node with the outer values as its correlation keys, so that the keys of
+   * different plans line up.
+   */
   private DecorrelatedPlan withOuterValues(RelNode node) {
-    return outer.keyed(outer.bound(rowsOf(node)));
+    return outer.withCorrelationKeys(outer.joinWithDomain(decorrelate(node)));
   }
 
-  /** Keyed rows from another plan that starts with the same fields and keys. */
+  /** Replaces the plan of keyed rows with another that starts with the same fields and keys. */
   private static DecorrelatedPlan withPlan(DecorrelatedPlan keyed, RelNode plan) {
     List<RexNode> columns = RelNodes.fields(plan);
     return new DecorrelatedPlan(
         plan,
         columns.subList(0, keyed.fields().size()),
-        RelNodes.over(keyed.conditions(), columns, keyed.rex()),
+        RelNodes.substitute(keyed.conditions(), columns, keyed.rex()),
         false);
   }
 
@@ -123,22 +129,23 @@ public final class Decorrelator {
   }
 
   private DecorrelatedPlan filter(DecorrelatedPlan input, RexNode condition) {
-    DecorrelatedPlan rows = outer.plain(input);
-    List<RexNode> now = new ArrayList<>();
-    List<RexNode> later = new ArrayList<>(rows.conditions());
-    for (RexNode test : rows.evaluate(RelOptUtil.conjunctions(condition))) {
-      // A scalar that has several rows is an error only if some outer row gets to it.
-      boolean waits =
-          outer.readsOuter(List.of(test))
-              || RexTrees.contains(test, SingleRowCheck.ONLY_VALUE::isCalledBy);
-      (waits ? later : now).add(test);
+    DecorrelatedPlan rows = outer.dropSingleRowGuarantee(input);
+    List<RexNode> uncorrelated = new ArrayList<>();
+    List<RexNode> pulledUp = new ArrayList<>(rows.conditions());
+    for (RexNode predicate : rows.inlineFields(RelOptUtil.conjunctions(condition))) {
+      // A scalar subquery with several rows is an error only if some outer row reaches it.
+      boolean pullUp =
+          outer.readsOuter(List.of(predicate))
+              || RexTrees.contains(predicate, SingleRowCheck.ONLY_VALUE::isCalledBy);
+      (pullUp ? pulledUp : uncorrelated).add(predicate);
     }
     DecorrelatedPlan kept =
-        new DecorrelatedPlan(RelNodes.filter(rows.plan(), now), rows.fields(), later, false);
-    // Two tables may be related only through the outer row, and must not be crossed before it is
-    // there.
-    return spansJoin(rows.plan(), RelOptUtil.InputFinder.bits(later, null))
-        ? outer.bound(kept)
+        new DecorrelatedPlan(
+            RelNodes.filter(rows.plan(), uncorrelated), rows.fields(), pulledUp, false);
+    // Two tables may be related only through the outer row, so join the outer values in before they
+    // become a cross product.
+    return spansJoin(rows.plan(), RelOptUtil.InputFinder.bits(pulledUp, null))
+        ? outer.joinWithDomain(kept)
         : kept;
   }
 
@@ -157,17 +164,21 @@ public final class Decorrelator {
   private DecorrelatedPlan project(DecorrelatedPlan input, Project project) {
     if (!project.containsOver()
         && project.getProjects().stream().allMatch(RexUtil::isDeterministic)) {
-      return input.withFields(input.evaluate(project.getProjects()));
+      return input.withFields(input.inlineFields(project.getProjects()));
     }
     int width = input.fields().size();
     boolean readsOuter = outer.readsOuter(project.getProjects());
     DecorrelatedPlan rows =
-        outer.keyed(
-            readsOuter ? input.withFields(RelNodes.concat(input.fields(), outer.reads())) : input);
+        outer.withCorrelationKeys(
+            readsOuter
+                ? input.withFields(RelNodes.concat(input.fields(), outer.outerReferences()))
+                : input);
     List<RexNode> keys = keysOf(rows);
     List<RexNode> fields =
-        outer.reading(Util.skip(rows.fields(), width)).apply(rows.evaluate(project.getProjects()));
-    RexShuttle eachKeyApart =
+        outer
+            .replacingReferences(Util.skip(rows.fields(), width))
+            .apply(rows.inlineFields(project.getProjects()));
+    RexShuttle partitionByKeys =
         new RexShuttle() {
           @Override
           public RexWindow visitWindow(RexWindow window) {
@@ -181,12 +192,13 @@ public final class Decorrelator {
                     window.getExclude());
           }
         };
-    RelNode plan = RelNodes.project(rows.plan(), RelNodes.concat(keys, eachKeyApart.apply(fields)));
+    RelNode plan =
+        RelNodes.project(rows.plan(), RelNodes.concat(keys, partitionByKeys.apply(fields)));
     List<RexNode> columns = RelNodes.fields(plan);
     return new DecorrelatedPlan(
         plan,
         Util.skip(columns, keys.size()),
-        RelNodes.over(rows.conditions(), RelNodes.concat(rows.fields(), columns), rows.rex()),
+        RelNodes.substitute(rows.conditions(), RelNodes.concat(rows.fields(), columns), rows.rex()),
         false);
   }
 
@@ -197,7 +209,7 @@ public final class Decorrelator {
             input,
             aggregate.getGroupSet(),
             builder -> calls.stream().map(builder::aggregateCall).toList());
-    if (!groups.alwaysOne()) {
+    if (!groups.singleRow()) {
       return groups;
     }
     return groups.withFields(
@@ -215,7 +227,7 @@ public final class Decorrelator {
     if (sort.fetch == null && sort.offset == null) {
       return input;
     }
-    DecorrelatedPlan rows = outer.keyed(input);
+    DecorrelatedPlan rows = outer.withCorrelationKeys(input);
     RelBuilder builder = PlanFactories.newBuilder(sort.getCluster()).push(rows.plan());
     builder.projectPlus(
         builder
@@ -237,15 +249,17 @@ public final class Decorrelator {
   }
 
   private DecorrelatedPlan join(Join join) {
-    DecorrelatedPlan left = outer.plain(rowsOf(join.getLeft()));
-    DecorrelatedPlan right = outer.plain(rowsOf(join.getRight()));
+    DecorrelatedPlan left = outer.dropSingleRowGuarantee(decorrelate(join.getLeft()));
+    DecorrelatedPlan right = outer.dropSingleRowGuarantee(decorrelate(join.getRight()));
     return switch (join.getJoinType()) {
       case INNER -> filter(product(left, right), join.getCondition());
       case FULL ->
           fullJoin(
-              outer.keyed(outer.bound(left)), outer.keyed(outer.bound(right)), join.getCondition());
+              outer.withCorrelationKeys(outer.joinWithDomain(left)),
+              outer.withCorrelationKeys(outer.joinWithDomain(right)),
+              join.getCondition());
       case RIGHT -> rightJoin(left, right, join);
-      default -> attach(left, right, join.getJoinType(), join.getCondition());
+      default -> leftDrivenJoin(left, right, join.getJoinType(), join.getCondition());
     };
   }
 
@@ -258,28 +272,31 @@ public final class Decorrelator {
         false);
   }
 
-  /** A join that decides for each left row, and so needs the outer values in that row. */
-  private DecorrelatedPlan attach(
+  /**
+   * Decorrelates a join whose result is decided per left row, and which therefore needs the outer
+   * values in that row.
+   */
+  private DecorrelatedPlan leftDrivenJoin(
       DecorrelatedPlan left, DecorrelatedPlan right, JoinRelType type, RexNode condition) {
-    List<RexNode> tests = RelOptUtil.conjunctions(condition);
+    List<RexNode> predicates = RelOptUtil.conjunctions(condition);
     List<RexNode> involved =
         RelNodes.concat(
-            RelNodes.concat(tests, left.fields()),
+            RelNodes.concat(predicates, left.fields()),
             RelNodes.concat(right.fields(), right.conditions()));
     if (!outer.readsOuter(involved)) {
-      return left.join(right, type, tests, new RexShuttle());
+      return left.join(right, type, predicates, new RexShuttle());
     }
-    DecorrelatedPlan bound = outer.bound(left);
-    List<RexNode> values = RelNodes.fields(bound.plan()).subList(0, outer.reads().size());
-    // For the time of the join the outer values are fields, in front of the others.
+    DecorrelatedPlan bound = outer.joinWithDomain(left);
+    List<RexNode> values = RelNodes.fields(bound.plan()).subList(0, outer.outerReferences().size());
+    // During the join, the outer values are extra leading fields.
     DecorrelatedPlan joined =
         bound
             .withFields(RelNodes.concat(values, bound.fields()))
             .join(
                 right,
                 type,
-                outer.reading(values).apply(RexUtil.shift(tests, values.size())),
-                outer.reading(values));
+                outer.replacingReferences(values).apply(RexUtil.shift(predicates, values.size())),
+                outer.replacingReferences(values));
     return joined.withFields(Util.skip(joined.fields(), values.size()));
   }
 
@@ -295,7 +312,7 @@ public final class Decorrelator {
                         (field.getIndex() + rightWidth) % (leftWidth + rightWidth), field.getType())
                     : null);
     DecorrelatedPlan joined =
-        attach(/* left= */ right, /* right= */ left, JoinRelType.LEFT, swapped);
+        leftDrivenJoin(/* left= */ right, /* right= */ left, JoinRelType.LEFT, swapped);
     return joined.withFields(
         RelNodes.concat(
             Util.skip(joined.fields(), rightWidth), joined.fields().subList(0, rightWidth)));
@@ -307,12 +324,16 @@ public final class Decorrelator {
     int width = RelNodes.width(left.plan());
     List<RexNode> fields = RelNodes.concat(left.fields(), RexUtil.shift(right.fields(), width));
     List<RexNode> rightKeys = RexUtil.shift(keysOf(right), width);
-    List<RexNode> tests =
+    List<RexNode> predicates =
         RelNodes.concat(
-            RelNodes.over(List.of(condition), fields, rex), outer.areOuterValues(rightKeys));
+            RelNodes.substitute(List.of(condition), fields, rex),
+            outer.equalOuterValues(rightKeys));
     RelNode plan =
         RelNodes.join(
-            left.plan(), right.plan(), JoinRelType.FULL, outer.reading(keysOf(left)).apply(tests));
+            left.plan(),
+            right.plan(),
+            JoinRelType.FULL,
+            outer.replacingReferences(keysOf(left)).apply(predicates));
     List<RexNode> keys =
         Streams.zip(
                 keysOf(left).stream(),
@@ -322,12 +343,14 @@ public final class Decorrelator {
     List<RexNode> columns = RelNodes.fields(plan);
     return new DecorrelatedPlan(
         plan,
-        RelNodes.over(fields, columns, rex),
-        outer.areOuterValues(RelNodes.over(keys, columns, rex)),
+        RelNodes.substitute(fields, columns, rex),
+        outer.equalOuterValues(RelNodes.substitute(keys, columns, rex)),
         false);
   }
 
-  /** The outer values travel with the rows from round to round. */
+  /**
+   * Decorrelates a recursive query by carrying the outer values in the rows through each iteration.
+   */
   private DecorrelatedPlan recursion(RecursiveUnion union) {
     DecorrelatedPlan seed = withOuterValues(union.seed());
     RelDataType rowType =
@@ -339,7 +362,7 @@ public final class Decorrelator {
             .addAll(Util.skip(seed.plan().getRowType().getFieldList(), seed.fields().size()))
             .uniquify()
             .build();
-    latestRows.put(union.query(), withPlan(seed, RelNodes.conform(seed.plan(), rowType)));
+    latestRows.put(union.nameSpan(), withPlan(seed, RelNodes.conform(seed.plan(), rowType)));
     correlated.clear();
     RelNode step = withOuterValues(union.step()).plan();
     return withPlan(

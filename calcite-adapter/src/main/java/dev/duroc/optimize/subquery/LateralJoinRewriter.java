@@ -19,34 +19,35 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.Util;
 
 /**
- * Turns LATERAL into a plain join, or into no join at all where it only works on the row at hand.
+ * Rewrites LATERAL as an ordinary join, or without a join if it reads only the current left row.
  */
 public final class LateralJoinRewriter {
   private LateralJoinRewriter() {}
 
   public static RelNode join(Correlate lateral) {
     RelNode left = lateral.getLeft();
-    List<RexNode> reads =
-        SubqueryRemover.readsIn(
-            lateral.getRight(), part -> isRead(part, lateral.getCorrelationId()));
+    List<RexNode> references =
+        SubqueryRemover.findInPlan(
+            lateral.getRight(), part -> isOuterReference(part, lateral.getCorrelationId()));
     List<RexNode> values =
         Lists.transform(
-            reads,
-            read ->
-                RexInputRef.of(((RexFieldAccess) read).getField().getIndex(), left.getRowType()));
-    CorrelationContext outer = new CorrelationContext(left, reads, values);
+            references,
+            reference ->
+                RexInputRef.of(
+                    ((RexFieldAccess) reference).getField().getIndex(), left.getRowType()));
+    CorrelationContext outer = new CorrelationContext(left, references, values);
     if (lateral.getJoinType() == JoinRelType.INNER && readsNoTable(lateral.getRight())) {
       return RelNodes.conform(
           inline(lateral.getRight(), left, outer.inOuterPlan()), lateral.getRowType());
     }
-    DecorrelatedPlan right = new Decorrelator(outer).rowsOf(lateral.getRight());
-    JoinRelType type = right.alwaysOne() ? JoinRelType.LEFT : lateral.getJoinType();
+    DecorrelatedPlan right = new Decorrelator(outer).decorrelate(lateral.getRight());
+    JoinRelType type = right.singleRow() ? JoinRelType.LEFT : lateral.getJoinType();
     DecorrelatedPlan joined =
-        DecorrelatedPlan.independent(left).join(right, type, List.of(), outer.inOuterPlan());
+        DecorrelatedPlan.uncorrelated(left).join(right, type, List.of(), outer.inOuterPlan());
     return RelNodes.project(joined.plan(), joined.fields(), lateral.getRowType());
   }
 
-  private static boolean isRead(RexNode part, CorrelationId outer) {
+  private static boolean isOuterReference(RexNode part, CorrelationId outer) {
     return part instanceof RexFieldAccess access
         && access.getReferenceExpr() instanceof RexCorrelVariable row
         && row.id.equals(outer);
@@ -62,7 +63,7 @@ public final class LateralJoinRewriter {
         && readsNoTable(plan.getInput(0));
   }
 
-  /** Does the steps of a plan on each left row, whose fields stay in front. */
+  /** Applies the operators of a plan directly to each left row, whose fields stay first. */
   private static RelNode inline(RelNode step, RelNode left, RexShuttle outerValues) {
     if (step instanceof Values values) {
       return RelNodes.project(
@@ -73,14 +74,14 @@ public final class LateralJoinRewriter {
     if (step instanceof Flatten flatten) {
       return new Flatten(input, width + flatten.field());
     }
-    List<RexNode> written =
+    List<RexNode> original =
         step instanceof Filter filter
             ? List.of(filter.getCondition())
             : ((Project) step).getProjects();
     List<RexNode> here =
         outerValues.apply(
-            RelNodes.over(
-                written,
+            RelNodes.substitute(
+                original,
                 Util.skip(RelNodes.fields(input), width),
                 left.getCluster().getRexBuilder()));
     return step instanceof Filter

@@ -5,9 +5,12 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
-/** The check that a subquery which stands for one value has no more than one row. */
+/** The runtime check that a scalar subquery returns at most one row. */
 public final class SingleRowCheck {
-  /** {@code (value, rows)}: the value. */
+  /**
+   * The operator {@code (value, rows)}, which returns {@code value} and fails if {@code rows}
+   * exceeds 1.
+   */
   public static final JavaMethodOperator ONLY_VALUE =
       JavaMethodOperator.of("ONLY_VALUE", SingleRowCheck.class, "onlyValue").acceptingNulls();
 

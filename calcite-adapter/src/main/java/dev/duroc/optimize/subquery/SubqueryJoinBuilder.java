@@ -35,22 +35,22 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * A plan, to which subqueries are joined one after another. No join repeats a row, and the plan's
- * own fields stay in front.
+ * Joins subqueries to a plan, one after another. No join duplicates a row, and the plan's own
+ * fields stay first.
  */
 final class SubqueryJoinBuilder {
-  private final UnaryOperator<RelNode> expansion;
+  private final UnaryOperator<RelNode> normalizer;
   private final RexBuilder rex;
   private final RelBuilder builder;
 
-  /** Where the outer values come from: the plan before any join, which has all the rows. */
+  /** The source of the outer values: the plan before any join, which has all the rows. */
   private final RelNode outerPlan;
 
   private final Map<RexNode, RexNode> results = new HashMap<>();
   private RelNode plan;
 
-  SubqueryJoinBuilder(RelNode plan, UnaryOperator<RelNode> expansion) {
-    this.expansion = expansion;
+  SubqueryJoinBuilder(RelNode plan, UnaryOperator<RelNode> normalizer) {
+    this.normalizer = normalizer;
     this.rex = plan.getCluster().getRexBuilder();
     this.builder = PlanFactories.newBuilder(plan.getCluster());
     this.outerPlan = plan;
@@ -61,27 +61,33 @@ final class SubqueryJoinBuilder {
     return plan;
   }
 
-  /** Expressions that read the results of their subqueries from the plan. */
+  /**
+   * Joins in the subqueries of some expressions, and rewrites the expressions to read the results
+   * from the plan.
+   */
   List<RexNode> replaceIn(List<RexNode> expressions) {
     return RexTrees.replacing(part -> Subquery.of(part) == null ? null : resultOf((RexCall) part))
         .apply(expressions);
   }
 
-  /** Keeps the rows that pass a test: by a semi or anti join, if that is all that it asks. */
-  void keepWhere(RexNode test) {
-    boolean negated = test.isA(SqlKind.NOT);
-    RexNode asked = negated ? ((RexCall) test).getOperands().get(0) : test;
-    Subquery subquery = Subquery.of(asked);
-    boolean looksUp =
+  /**
+   * Filters the plan by a predicate, with a semi or anti join if the predicate is only an existence
+   * test.
+   */
+  void filter(RexNode predicate) {
+    boolean negated = predicate.isA(SqlKind.NOT);
+    RexNode operand = negated ? ((RexCall) predicate).getOperands().get(0) : predicate;
+    Subquery subquery = Subquery.of(operand);
+    boolean isExistenceTest =
         subquery != null
             && (subquery.form() == Subquery.Form.EXISTS
                 || (subquery.form() == Subquery.Form.SOME
                     && subquery.comparison().getKind() == SqlKind.EQUALS));
-    if (looksUp && !(negated && asked.getType().isNullable())) {
-      new Call((RexCall) asked).lookUp(negated ? JoinRelType.ANTI : JoinRelType.SEMI);
+    if (isExistenceTest && !(negated && operand.getType().isNullable())) {
+      new Call((RexCall) operand).existenceJoin(negated ? JoinRelType.ANTI : JoinRelType.SEMI);
     } else {
-      List<RexNode> tests = replaceIn(List.of(test));
-      plan = RelNodes.filter(plan, tests);
+      List<RexNode> predicates = replaceIn(List.of(predicate));
+      plan = RelNodes.filter(plan, predicates);
     }
   }
 
@@ -94,31 +100,31 @@ final class SubqueryJoinBuilder {
     return result;
   }
 
-  /** One subquery, ready to be joined. */
+  /** One subquery call, ready to be joined. */
   private final class Call {
     private final RelDataType type;
     private final Subquery subquery;
-    private final Span written;
+    private final Span span;
     private final List<RexNode> compared;
     private final RelNode inner;
     private final CorrelationContext outer;
 
     Call(RexCall call) {
       this.type = call.getType();
-      this.written = SourcePosition.of(call);
+      this.span = SourcePosition.of(call);
       this.subquery = requireNonNull(Subquery.of(call));
       this.compared = replaceIn(subquery.compared(call));
-      this.inner = expansion.apply(subquery.plan());
+      this.inner = normalizer.apply(subquery.plan());
       this.outer = CorrelationContext.of(call, inner, outerPlan);
     }
 
     private DecorrelatedPlan rows(RelNode node) {
-      return new Decorrelator(outer).rowsOf(node);
+      return new Decorrelator(outer).decorrelate(node);
     }
 
     RexNode result() {
       return switch (subquery.form()) {
-        case EXISTS -> lookUp(JoinRelType.LEFT_MARK).get(0);
+        case EXISTS -> existenceJoin(JoinRelType.LEFT_MARK).get(0);
         case SCALAR -> scalar();
         case ARRAY -> array();
         case SOME -> some();
@@ -126,33 +132,34 @@ final class SubqueryJoinBuilder {
     }
 
     /**
-     * Joins rows, and returns the fields that this adds. The tests read {@code left} and then
-     * those.
+     * Joins {@code rows} to the plan, and returns the added fields. The predicates read {@code
+     * left} followed by the fields of {@code rows}.
      */
     private List<RexNode> join(
-        DecorrelatedPlan rows, JoinRelType how, List<RexNode> left, List<RexNode> tests) {
+        DecorrelatedPlan rows, JoinRelType joinType, List<RexNode> left, List<RexNode> predicates) {
       DecorrelatedPlan joined =
           new DecorrelatedPlan(plan, left, List.of(), false)
-              .join(rows, how, tests, outer.inOuterPlan());
+              .join(rows, joinType, predicates, outer.inOuterPlan());
       plan = joined.plan();
       return Util.skip(joined.fields(), left.size());
     }
 
-    private List<RexNode> attach(DecorrelatedPlan oneRow) {
+    private List<RexNode> joinSingleRow(DecorrelatedPlan oneRow) {
       return join(oneRow, JoinRelType.LEFT, List.of(), List.of());
     }
 
-    private List<RexNode> summarize(
+    private List<RexNode> joinAggregates(
         DecorrelatedPlan rows, Function<RelBuilder, List<RelBuilder.AggCall>> functions) {
-      return attach(outer.aggregate(rows, ImmutableBitSet.of(), functions));
+      return joinSingleRow(outer.aggregate(rows, ImmutableBitSet.of(), functions));
     }
 
-    /** Asks whether there is a row, which for IN must equal the compared values. */
-    List<RexNode> lookUp(JoinRelType how) {
-      boolean oneWillDo = compared.isEmpty() && outer.reads().isEmpty();
+    /** Joins to test whether a row exists, which for IN must equal the compared values. */
+    List<RexNode> existenceJoin(JoinRelType joinType) {
+      boolean oneRowSuffices = compared.isEmpty() && outer.outerReferences().isEmpty();
       DecorrelatedPlan rows =
-          outer.plain(rows(oneWillDo ? builder.push(inner).limit(0, 1).build() : inner));
-      return join(rows, how, compared, equalities(rows));
+          outer.dropSingleRowGuarantee(
+              rows(oneRowSuffices ? builder.push(inner).limit(0, 1).build() : inner));
+      return join(rows, joinType, compared, equalities(rows));
     }
 
     private List<RexNode> equalities(DecorrelatedPlan rows) {
@@ -167,11 +174,10 @@ final class SubqueryJoinBuilder {
 
     private RexNode scalar() {
       DecorrelatedPlan rows = rows(inner);
-      if (rows.alwaysOne()) {
-        return attach(rows).get(0);
+      if (rows.singleRow()) {
+        return joinSingleRow(rows).get(0);
       }
-      // The value is worked out only for the outer rows that ask for it, since it may fail for
-      // others.
+      // The value is evaluated only for the outer rows that need it, since it may fail for others.
       List<Integer> read = RelOptUtil.InputFinder.bits(rows.fields().get(0)).asList();
       List<RexNode> columns = RelNodes.fields(rows.plan());
       DecorrelatedPlan only =
@@ -192,14 +198,12 @@ final class SubqueryJoinBuilder {
       RexNode value =
           RelNodes.nullUnless(
               builder.equals(count, builder.literal(1)),
-              RelNodes.over(rows.fields(), moved, rex).get(0),
+              RelNodes.substitute(rows.fields(), moved, rex).get(0),
               rex);
-      return attach(
+      return joinSingleRow(
               only.withFields(
                   List.of(
-                      SingleRowCheck.ONLY_VALUE
-                          .at(written)
-                          .call(rex, type, List.of(value, count)))))
+                      SingleRowCheck.ONLY_VALUE.at(span).call(rex, type, List.of(value, count)))))
           .get(0);
     }
 
@@ -211,14 +215,14 @@ final class SubqueryJoinBuilder {
       RelCollation order = below instanceof Sort sort ? sort.getCollation() : RelCollations.EMPTY;
       DecorrelatedPlan rows = rows(below);
       List<RexNode> values =
-          below.equals(inner) ? rows.fields() : rows.evaluate(((Project) inner).getProjects());
+          below.equals(inner) ? rows.fields() : rows.inlineFields(((Project) inner).getProjects());
       RelDataType elementType = requireNonNull(type.getComponentType());
       RexNode element =
           values.size() == 1
               ? values.get(0)
               : rex.makeCall(elementType, SqlStdOperatorTable.ROW, values);
       RexNode array =
-          summarize(
+          joinAggregates(
                   rows.withFields(RelNodes.concat(rows.fields(), List.of(element))),
                   input ->
                       List.of(
@@ -235,28 +239,31 @@ final class SubqueryJoinBuilder {
               array, rex.makeCall(type, SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, List.of())));
     }
 
-    /** True if a row matches; else null if a null on either side might have; else false. */
+    /**
+     * Evaluates IN or SOME: true if a row matches; otherwise null if a null on either side might
+     * have matched; otherwise false.
+     */
     private RexNode some() {
       boolean equality = subquery.comparison().getKind() == SqlKind.EQUALS;
-      RexNode found = equality ? lookUp(JoinRelType.LEFT_MARK).get(0) : beyondExtremes();
+      RexNode found = equality ? existenceJoin(JoinRelType.LEFT_MARK).get(0) : compareWithMinMax();
       if (!type.isNullable()) {
         return found;
       }
-      RexNode unsure = compared.size() == 1 ? anyNull() : anyPartialMatch();
+      RexNode unknown = compared.size() == 1 ? anyNull() : anyPartialMatch();
       return rex.makeCall(
           type,
           SqlStdOperatorTable.CASE,
           List.of(
               found,
               builder.literal(true),
-              unsure,
+              unknown,
               rex.makeNullLiteral(type),
               builder.literal(false)));
     }
 
-    private RexNode beyondExtremes() {
+    private RexNode compareWithMinMax() {
       List<RexNode> extremes =
-          summarize(
+          joinAggregates(
               rows(inner), input -> List.of(input.min(input.field(0)), input.max(input.field(0))));
       return builder.call(
           SqlStdOperatorTable.IS_TRUE,
@@ -268,19 +275,23 @@ final class SubqueryJoinBuilder {
 
     private RexNode anyNull() {
       List<RexNode> counts =
-          summarize(rows(inner), input -> List.of(input.count(), input.count(input.field(0))));
+          joinAggregates(rows(inner), input -> List.of(input.count(), input.count(input.field(0))));
       return builder.and(
           builder.greaterThan(counts.get(0), builder.literal(0)),
           builder.or(
               builder.isNull(compared.get(0)), builder.greaterThan(counts.get(0), counts.get(1))));
     }
 
-    /** Only pairs with a null on one side have to be compared one by one, and those are few. */
+    /**
+     * Whether a row might match once nulls are treated as unknown. Only pairs with a null on one
+     * side are compared one by one, and those are few.
+     */
     private RexNode anyPartialMatch() {
-      DecorrelatedPlan rows = outer.keyed(rows(inner));
+      DecorrelatedPlan rows = outer.withCorrelationKeys(rows(inner));
       List<RexNode> mayMatch =
           Lists.transform(
-              equalities(rows), test -> builder.call(SqlStdOperatorTable.IS_NOT_FALSE, test));
+              equalities(rows),
+              predicate -> builder.call(SqlStdOperatorTable.IS_NOT_FALSE, predicate));
       RexNode rowHasNull = builder.or(Lists.transform(rows.fields(), builder::isNull));
       DecorrelatedPlan withNulls =
           new DecorrelatedPlan(
@@ -290,7 +301,8 @@ final class SubqueryJoinBuilder {
               false);
       RexNode nullInRow = join(withNulls, JoinRelType.LEFT_MARK, compared, mayMatch).get(0);
 
-      // As a key, this test keeps the outer rows that have no null from being compared at all.
+      // Used as a join key, this predicate stops outer rows without nulls from being compared at
+      // all.
       RelNode flagged =
           RelNodes.project(
               rows.plan(),

@@ -37,12 +37,12 @@ import org.apache.calcite.util.Util;
 public final class SubqueryRemover {
   private SubqueryRemover() {}
 
-  public static RelNode remove(RelNode node, UnaryOperator<RelNode> expansion) {
+  public static RelNode remove(RelNode node, UnaryOperator<RelNode> normalizer) {
     if (node instanceof Filter filter) {
       return RelNodes.conform(
-          filter(filter.getInput(), filter.getCondition(), expansion), node.getRowType());
+          filter(filter.getInput(), filter.getCondition(), normalizer), node.getRowType());
     } else if (node instanceof Project project) {
-      SubqueryJoinBuilder joins = new SubqueryJoinBuilder(project.getInput(), expansion);
+      SubqueryJoinBuilder joins = new SubqueryJoinBuilder(project.getInput(), normalizer);
       List<RexNode> fields = joins.replaceIn(project.getProjects());
       return RelNodes.project(joins.plan(), fields, node.getRowType());
     }
@@ -50,15 +50,15 @@ public final class SubqueryRemover {
     if (join.getJoinType() == JoinRelType.INNER) {
       RelNode product =
           RelNodes.join(join.getLeft(), join.getRight(), JoinRelType.INNER, List.of());
-      return RelNodes.conform(filter(product, join.getCondition(), expansion), node.getRowType());
+      return RelNodes.conform(filter(product, join.getCondition(), normalizer), node.getRowType());
     }
-    return outerJoin(join, expansion);
+    return outerJoin(join, normalizer);
   }
 
-  /** The parts of a plan's expressions that pass a test, each once. */
-  static List<RexNode> readsIn(RelNode plan, Predicate<RexNode> test) {
+  /** The distinct subexpressions anywhere in a plan that satisfy a predicate. */
+  static List<RexNode> findInPlan(RelNode plan, Predicate<RexNode> predicate) {
     return Streams.stream(Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(plan))
-        .flatMap(node -> RexTrees.find(node, test).stream())
+        .flatMap(node -> RexTrees.find(node, predicate).stream())
         .distinct()
         .toList();
   }
@@ -67,49 +67,49 @@ public final class SubqueryRemover {
     return RexTrees.contains(expression, part -> Subquery.of(part) != null);
   }
 
-  /** The tests that need no subquery come first, so that the others see fewer rows. */
+  /** Applies the conjuncts without subqueries first, so that the others see fewer rows. */
   private static RelNode filter(
-      RelNode input, RexNode condition, UnaryOperator<RelNode> expansion) {
-    Map<Boolean, List<RexNode>> tests =
+      RelNode input, RexNode condition, UnaryOperator<RelNode> normalizer) {
+    Map<Boolean, List<RexNode>> conjuncts =
         RelOptUtil.conjunctions(condition).stream()
             .collect(Collectors.partitioningBy(SubqueryRemover::hasSubquery));
     SubqueryJoinBuilder joins =
         new SubqueryJoinBuilder(
-            RelNodes.filter(input, requireNonNull(tests.get(false))), expansion);
-    requireNonNull(tests.get(true)).forEach(joins::keepWhere);
+            RelNodes.filter(input, requireNonNull(conjuncts.get(false))), normalizer);
+    requireNonNull(conjuncts.get(true)).forEach(joins::filter);
     return joins.plan();
   }
 
-  /** Each subquery goes to the side that it reads. */
-  private static RelNode outerJoin(Join join, UnaryOperator<RelNode> expansion) {
+  /** Evaluates each subquery of an outer join's condition on the side that it reads. */
+  private static RelNode outerJoin(Join join, UnaryOperator<RelNode> normalizer) {
     int width = RelNodes.width(join.getLeft());
     List<RexNode> onLeft = new ArrayList<>();
     List<RexNode> onRight = new ArrayList<>();
     for (RexNode call : RexTrees.find(join, part -> Subquery.of(part) != null)) {
       ImmutableBitSet read = RelOptUtil.InputFinder.bits(call);
       if (read.length() > width && read.nextSetBit(0) < width) {
-        return expansion.apply(asLateral(join));
+        return normalizer.apply(asLateral(join));
       }
       (read.length() <= width ? onLeft : onRight).add(call);
     }
     RelNode left =
-        expansion.apply(
+        normalizer.apply(
             RelNodes.project(
                 join.getLeft(), RelNodes.concat(RelNodes.fields(join.getLeft()), onLeft)));
     RelNode right =
-        expansion.apply(
+        normalizer.apply(
             RelNodes.project(
                 join.getRight(),
                 RelNodes.concat(RelNodes.fields(join.getRight()), RexUtil.shift(onRight, -width))));
-    List<RexNode> written =
+    List<RexNode> original =
         RelNodes.concat(
             RelNodes.concat(RelNodes.fields(join.getLeft()), onLeft),
             RelNodes.concat(RexUtil.shift(RelNodes.fields(join.getRight()), width), onRight));
     RexShuttle moved =
         RexTrees.replacing(
             part ->
-                written.contains(part)
-                    ? new RexInputRef(written.indexOf(part), part.getType())
+                original.contains(part)
+                    ? new RexInputRef(original.indexOf(part), part.getType())
                     : null);
     RelNode joined =
         RelNodes.join(left, right, join.getJoinType(), List.of(join.getCondition().accept(moved)));
@@ -136,7 +136,7 @@ public final class SubqueryRemover {
     RelNode right =
         RelNodes.filter(
             join.getRight(),
-            RelNodes.over(
+            RelNodes.substitute(
                 List.of(join.getCondition()),
                 RelNodes.concat(outer, RelNodes.fields(join.getRight())),
                 rex));

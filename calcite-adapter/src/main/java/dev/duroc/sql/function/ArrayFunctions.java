@@ -8,7 +8,7 @@ import static dev.duroc.sql.function.base.TypeFamily.COLLECTION;
 import static dev.duroc.sql.function.base.TypeFamily.ELEMENT;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
-import static dev.duroc.sql.function.base.TypeFamily.TEXTS;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT_ARRAY;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
@@ -32,7 +32,10 @@ import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that make, search and join arrays, which are held as {@link SqlArrays} says. */
+/**
+ * Functions that create, search and join arrays. {@link SqlArrays} defines how arrays are
+ * represented.
+ */
 public final class ArrayFunctions {
   private ArrayFunctions() {}
 
@@ -40,80 +43,83 @@ public final class ArrayFunctions {
     FunctionFamily family = new FunctionFamily(ArrayFunctions.class, FunctionCategory.ARRAYS);
     family
         .function("STRING_TO_ARRAY(text, delimiter)", "An array of the parts between delimiters.")
-        .runs("cut", List.of(TEXT, TEXT, TEXT), TEXTS, ACCEPTS_NULLS, MAY_BE_NULL)
+        .implementedBy(
+            "stringToArray", List.of(TEXT, TEXT, TEXT), TEXT_ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
         .optional(1)
         .example("STRING_TO_ARRAY('a:b', ':')", "{a,b}");
     family
         .function("REGEXP_SPLIT_TO_ARRAY(text, regex)", "An array of the parts between matches.")
-        .runs("split", List.of(TEXT, TEXT, TEXT), TEXTS)
+        .implementedBy("split", List.of(TEXT, TEXT, TEXT), TEXT_ARRAY)
         .optional(1)
         .example("REGEXP_SPLIT_TO_ARRAY('a1b22c', '[0-9]+')", "{a,b,c}");
     family
         .function("REGEXP_MATCH(text, regex)", "An array of the groups of the first match.")
-        .runs("groups", List.of(TEXT, TEXT, TEXT), TEXTS, MAY_BE_NULL)
+        .implementedBy("groups", List.of(TEXT, TEXT, TEXT), TEXT_ARRAY, MAY_BE_NULL)
         .optional(1)
         .example("REGEXP_MATCH('pen:12', '(.*):(.*)')", "{pen,12}");
     family
         .function(
             "SPLIT(text, regex)",
             "An array of the parts between matches. As in Hive, `SPLIT(…)[0]` is the first.")
-        .runs("split", List.of(TEXT, TEXT), TEXTS)
+        .implementedBy("split", List.of(TEXT, TEXT), TEXT_ARRAY)
         .example("SPLIT('a1b22c', '[0-9]+')", "{a,b,c}");
     family
-        .function("XPATH(xml, path)", "An array of the texts that the path finds.")
-        .runs("xpath", List.of(TEXT, TEXT), TEXTS)
+        .function("XPATH(xml, path)", "An array of the strings that the path selects.")
+        .implementedBy("xpath", List.of(TEXT, TEXT), TEXT_ARRAY)
         .example("XPATH('<a><b>x</b><b>y</b></a>', 'a/b/text()')", "{x,y}");
     family
         .function("ARRAY_TO_STRING(array, separator)", "The elements joined as text.")
         .orCalled("ARRAY_JOIN")
-        .runs("join", List.of(TEXTS, TEXT, TEXT), TEXT)
+        .implementedBy("join", List.of(TEXT_ARRAY, TEXT, TEXT), TEXT)
         .optional(1)
         .example("ARRAY_TO_STRING(ARRAY['a', 'b'], '+')", "a+b");
-    family.overloads("CONCAT_WS").runs("join", List.of(TEXT, TEXTS), TEXT);
+    family.overloads("CONCAT_WS").implementedBy("join", List.of(TEXT, TEXT_ARRAY), TEXT);
     family
-        .function("CARDINALITY(array)", "How many elements it has.")
+        .function("CARDINALITY(array)", "The number of elements in the array.")
         .orCalled("SIZE")
-        .runs("size", List.of(COLLECTION), INTEGER)
+        .implementedBy("size", List.of(COLLECTION), INTEGER)
         .example("CARDINALITY(ARRAY[4, 6])", "2");
     family
-        .function("ARRAY_LENGTH(array, dimension)", "How many elements it has, or NULL for none.")
+        .function(
+            "ARRAY_LENGTH(array, dimension)", "The number of elements, or NULL if there are none.")
         .orCalled("ARRAY_UPPER")
-        .runs("length", List.of(COLLECTION, INTEGER), INTEGER, MAY_BE_NULL)
+        .implementedBy("length", List.of(COLLECTION, INTEGER), INTEGER, MAY_BE_NULL)
         .example("ARRAY_LENGTH(ARRAY[4, 6], 1)", "2");
     family
-        .function("ARRAY_CONTAINS(array, value)", "Whether the array has the value.")
-        .runs("contains", List.of(ARRAY, ELEMENT), BOOLEAN)
+        .function("ARRAY_CONTAINS(array, value)", "Whether the array contains the value.")
+        .implementedBy("contains", List.of(ARRAY, ELEMENT), BOOLEAN)
         .example("ARRAY_CONTAINS(ARRAY[4, 6], 6)", "true");
     family
-        .function("ARRAY_POSITION(array, value)", "Where the value first stands, counted from 1.")
-        .runs("position", List.of(ARRAY, ELEMENT), INTEGER, ACCEPTS_NULLS, MAY_BE_NULL)
+        .function(
+            "ARRAY_POSITION(array, value)", "The position of the value's first occurrence, from 1.")
+        .implementedBy("position", List.of(ARRAY, ELEMENT), INTEGER, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("ARRAY_POSITION(ARRAY[4, 6], 6)", "2");
     family
         .function("ARRAY_REMOVE(array, value)", "The array without that value.")
-        .runs("remove", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
+        .implementedBy("remove", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("ARRAY_REMOVE(ARRAY[4, 6, 4], 4)", "{6}");
     family
-        .function("ARRAY_APPEND(array, value)", "The array with one more element.")
-        .runs("append", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
+        .function("ARRAY_APPEND(array, value)", "The array with the value appended.")
+        .implementedBy("append", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("ARRAY_APPEND(ARRAY[4, 6], 8)", "{4,6,8}");
     family
         .function("SORT_ARRAY(array)", "The array in ascending order.")
-        .runs("sort", List.of(ARRAY), ARRAY)
+        .implementedBy("sort", List.of(ARRAY), ARRAY)
         .example("SORT_ARRAY(ARRAY[6, 4])", "{4,6}");
     family
-        .function("ARRAY_DISTINCT(array)", "The array with each value once.")
-        .runs("distinct", List.of(ARRAY), ARRAY)
+        .function("ARRAY_DISTINCT(array)", "The array without duplicates.")
+        .implementedBy("distinct", List.of(ARRAY), ARRAY)
         .example("ARRAY_DISTINCT(ARRAY[4, 6, 4])", "{4,6}");
     return family;
   }
 
-  public static @Nullable Tuple cut(@Nullable String text, @Nullable String delimiter) {
-    return cut(text, delimiter, null);
+  public static @Nullable Tuple stringToArray(@Nullable String text, @Nullable String delimiter) {
+    return stringToArray(text, delimiter, null);
   }
 
-  /** With no delimiter, each character is a part. */
-  public static @Nullable Tuple cut(
-      @Nullable String text, @Nullable String delimiter, @Nullable String standsForNull) {
+  /** Implements STRING_TO_ARRAY. A null delimiter splits the string into characters. */
+  public static @Nullable Tuple stringToArray(
+      @Nullable String text, @Nullable String delimiter, @Nullable String nullString) {
     if (text == null || text.isEmpty()) {
       return text == null ? null : Tuple.of();
     }
@@ -121,15 +127,17 @@ public final class ArrayFunctions {
         delimiter == null
             ? text.codePoints().mapToObj(Character::toString).toList()
             : delimiter.isEmpty() ? List.of(text) : Splitter.on(delimiter).splitToList(text);
-    return new Tuple(
-        parts.stream().map(part -> part.equals(standsForNull) ? null : part).toArray());
+    return new Tuple(parts.stream().map(part -> part.equals(nullString) ? null : part).toArray());
   }
 
   public static Tuple split(String text, String regex) {
     return split(text, regex, "");
   }
 
-  /** An empty match does not count at either end of the text, nor just after another match. */
+  /**
+   * Splits a string at matches. An empty match is ignored at either end of the string and
+   * immediately after another match.
+   */
   public static Tuple split(String text, String regex, String flags) {
     List<String> parts = new ArrayList<>();
     int start = 0;
@@ -149,7 +157,7 @@ public final class ArrayFunctions {
     return groups(text, regex, "");
   }
 
-  /** The groups of the first match, or all of it if there is no group. */
+  /** The groups of the first match, or the whole match if the pattern has no groups. */
   public static @Nullable Tuple groups(String text, String regex, String flags) {
     Matcher match =
         RegexFunctions.compile(regex, flags).matcher(new InterruptibleCharSequence(text));
@@ -161,16 +169,16 @@ public final class ArrayFunctions {
     return xml.isEmpty() ? Tuple.of() : new Tuple(XmlPaths.values(xml, path).toArray());
   }
 
-  public static String join(Tuple texts, String separator) {
-    return Joiner.on(separator).skipNulls().join(texts.fields());
+  public static String join(Tuple strings, String separator) {
+    return Joiner.on(separator).skipNulls().join(strings.fields());
   }
 
-  public static String join(String separator, Tuple texts) {
-    return join(texts, separator);
+  public static String join(String separator, Tuple strings) {
+    return join(strings, separator);
   }
 
-  public static String join(Tuple texts, String separator, String forNull) {
-    return Joiner.on(separator).useForNull(forNull).join(texts.fields());
+  public static String join(Tuple strings, String separator, String nullString) {
+    return Joiner.on(separator).useForNull(nullString).join(strings.fields());
   }
 
   public static int size(Object collection) {
@@ -209,7 +217,7 @@ public final class ArrayFunctions {
   }
 
   public static Tuple sort(Tuple array) {
-    return new Tuple(array.fields().stream().sorted(SqlArrays::order).toArray());
+    return new Tuple(array.fields().stream().sorted(SqlArrays::compareValues).toArray());
   }
 
   public static Tuple distinct(Tuple array) {

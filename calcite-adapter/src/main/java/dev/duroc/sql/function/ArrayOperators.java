@@ -28,22 +28,24 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What SQL's syntax does with arrays and maps: {@code ARRAY[...]}, {@code []}, {@code ||} and ANY.
- */
+/** The operators on arrays and maps: {@code ARRAY[...]}, {@code []}, {@code ||} and ANY. */
 public final class ArrayOperators {
   /** {@code ||} with an array on either side. */
   public static final SqlFunction CONCATENATE =
       InternalOperators.of("ARRAY ||", ArrayOperators::commonArray);
 
   /**
-   * {@code (value, array, comparison)}: {@code value = ANY (array)}, with the comparison's name.
+   * Represents {@code value = ANY (array)} as a call on {@code (value, array, comparison)}, where
+   * the last is the comparison's name.
    */
-  public static final SqlFunction ANY = InternalOperators.of("ANY", ArrayOperators::truth);
+  public static final SqlFunction ANY = InternalOperators.of("ANY", ArrayOperators::anyReturnType);
 
   private ArrayOperators() {}
 
-  /** The call in terms that the engine knows, if it is one of these operators. */
+  /**
+   * Lowers a call to operators that the engine implements, if it is a call to one of these
+   * operators.
+   */
   static Optional<RexNode> implement(RexCall call, RexBuilder rex, Span span) {
     List<RexNode> operands = call.getOperands();
     RelDataType type = call.getType();
@@ -51,7 +53,8 @@ public final class ArrayOperators {
       return Optional.of(construct(operands, type, rex, span));
     } else if (call.isA(SqlKind.ITEM) && !operands.get(0).getType().isStruct()) {
       boolean byKey = SqlTypeUtil.isCharacter(operands.get(1).getType());
-      return Optional.of(routine(byKey ? "entry" : "element").at(span).call(rex, type, operands));
+      return Optional.of(
+          methodOperator(byKey ? "entry" : "element").at(span).call(rex, type, operands));
     } else if (call.getOperator().equals(CONCATENATE)) {
       List<RexNode> arrays =
           Lists.transform(
@@ -61,7 +64,7 @@ public final class ArrayOperators {
                       ? SqlCasts.implement(rex, side, type, span)
                       : construct(List.of(side), type, rex, span));
       return Optional.of(
-          routine("concatenate")
+          methodOperator("concatenate")
               .binding(PhysicalType.of(type))
               .acceptingNulls()
               .call(rex, type, arrays));
@@ -71,7 +74,7 @@ public final class ArrayOperators {
           SqlCasts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
       SqlKind comparison = SqlKind.valueOf(requireNonNull(RexLiteral.stringValue(operands.get(2))));
       return Optional.of(
-          routine("any")
+          methodOperator("any")
               .binding(comparison)
               .acceptingNulls()
               .call(
@@ -85,7 +88,7 @@ public final class ArrayOperators {
   private static RexNode construct(
       List<RexNode> elements, RelDataType type, RexBuilder rex, Span span) {
     RelDataType elementType = requireNonNull(type.getComponentType());
-    return routine("array")
+    return methodOperator("array")
         .binding(PhysicalType.of(type))
         .acceptingNulls()
         .call(
@@ -95,7 +98,7 @@ public final class ArrayOperators {
                 elements, element -> SqlCasts.implement(rex, element, elementType, span)));
   }
 
-  private static JavaMethodOperator routine(String method) {
+  private static JavaMethodOperator methodOperator(String method) {
     return JavaMethodOperator.of(method.toUpperCase(Locale.ROOT), ArrayOperators.class, method);
   }
 
@@ -104,7 +107,7 @@ public final class ArrayOperators {
     return element == null ? 0 : 1 + depth(element);
   }
 
-  private static RelDataType truth(SqlOperatorBinding binding) {
+  private static RelDataType anyReturnType(SqlOperatorBinding binding) {
     RelDataTypeFactory types = binding.getTypeFactory();
     commonArray(types, binding.collectOperandTypes().subList(0, 2));
     return types.createTypeWithNullability(types.createSqlType(SqlTypeName.BOOLEAN), true);
@@ -114,7 +117,7 @@ public final class ArrayOperators {
     return commonArray(binding.getTypeFactory(), binding.collectOperandTypes());
   }
 
-  /** The type of array that can hold the elements of some arrays, and some single values. */
+  /** The common array type for a mix of arrays and single values. */
   private static RelDataType commonArray(RelDataTypeFactory types, List<RelDataType> parts) {
     int depth = Math.max(1, parts.stream().mapToInt(ArrayOperators::depth).max().orElse(1));
     List<RelDataType> elements =
@@ -125,8 +128,8 @@ public final class ArrayOperators {
         types.createArrayType(types.createTypeWithNullability(element, true), -1), true);
   }
 
-  public static Object array(PhysicalType held, @Nullable Object... elements) {
-    return SqlArrays.array(held, Arrays.asList(elements));
+  public static Object array(PhysicalType physicalType, @Nullable Object... elements) {
+    return SqlArrays.array(physicalType, Arrays.asList(elements));
   }
 
   public static @Nullable Object element(Object array, long position) {
@@ -140,12 +143,13 @@ public final class ArrayOperators {
   }
 
   public static @Nullable Object concatenate(
-      PhysicalType held, @Nullable Object left, @Nullable Object right) {
+      PhysicalType physicalType, @Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
       return left == null ? right : left;
     }
     return SqlArrays.array(
-        held, Lists.newArrayList(Iterables.concat(SqlArrays.of(left), SqlArrays.of(right))));
+        physicalType,
+        Lists.newArrayList(Iterables.concat(SqlArrays.of(left), SqlArrays.of(right))));
   }
 
   public static @Nullable Boolean any(
@@ -157,7 +161,7 @@ public final class ArrayOperators {
     for (Object element : SqlArrays.of(array)) {
       if (value == null || element == null) {
         found = null;
-      } else if (holds(comparison, SqlArrays.order(value, element))) {
+      } else if (holds(comparison, SqlArrays.compareValues(value, element))) {
         return true;
       }
     }

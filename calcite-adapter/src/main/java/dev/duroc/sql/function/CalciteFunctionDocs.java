@@ -7,14 +7,14 @@ import com.google.common.collect.Multimap;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 
-/** The help on the functions that Calcite declares, and that Duroc vouches for. */
+/** Help for the Calcite built-in functions that Duroc supports. */
 public final class CalciteFunctionDocs {
   private CalciteFunctionDocs() {}
 
   public static Multimap<FunctionCategory, FunctionDoc> functions() {
     return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
         .putAll(
-            FunctionCategory.CHOICES,
+            FunctionCategory.CONDITIONALS,
             help(
                 "CAST(value AS type)",
                 "The value as another type, also written `value::type`.",
@@ -27,9 +27,9 @@ public final class CalciteFunctionDocs {
                 "NULL"))
         .putAll(
             FunctionCategory.NUMBERS,
-            help("BITAND(integer, integer)", "The bits that both have.", "BITAND(6, 3)", "2"),
-            help("BITOR(integer, integer)", "The bits that either has.", "BITOR(6, 3)", "7"),
-            help("BITXOR(integer, integer)", "The bits that only one has.", "BITXOR(6, 3)", "5"),
+            help("BITAND(integer, integer)", "The bitwise AND.", "BITAND(6, 3)", "2"),
+            help("BITOR(integer, integer)", "The bitwise OR.", "BITOR(6, 3)", "7"),
+            help("BITXOR(integer, integer)", "The bitwise exclusive OR.", "BITXOR(6, 3)", "5"),
             help("BITNOT(integer)", "The number with each bit flipped.", "BITNOT(6)", "-7"),
             help("BIT_COUNT(integer)", "How many bits are set.", "BIT_COUNT(7)", "3"))
         .putAll(
@@ -43,7 +43,7 @@ public final class CalciteFunctionDocs {
             FunctionCategory.TEXT,
             help(
                 "POSITION(part IN text)",
-                "Where part first stands, counted from 1, or 0.",
+                "The position of the first occurrence of part, from 1, or 0.",
                 "POSITION('let' IN 'piglet')",
                 "4"),
             help(
@@ -64,7 +64,7 @@ public final class CalciteFunctionDocs {
                 "DIFFERENCE('Ann', 'Anne')",
                 "4"),
             help("TO_BASE64(text)", "The text in Base64.", "TO_BASE64('pig')", "cGln")
-                .orCalled("BASE64"))
+                .withSynonyms("BASE64"))
         .putAll(
             FunctionCategory.ARRAYS,
             help("UNNEST(array)", "A row for each element.", "* FROM UNNEST(ARRAY[4, 6])", "4, 6"))
@@ -72,25 +72,24 @@ public final class CalciteFunctionDocs {
             FunctionCategory.DOCUMENTS,
             help(
                 "JSON_VALUE(json, path)",
-                "The single value that the path finds.",
+                "The scalar value that the path selects.",
                 "JSON_VALUE('{\"pen\": 3}', '$.pen')",
                 "3"),
             help(
                 "JSON_QUERY(json, path)",
-                "The object or array that the path finds.",
+                "The object or array that the path selects.",
                 "JSON_QUERY('{\"pens\": [1, 2]}', '$.pens')",
                 "[1,2]"),
             help(
                 "JSON_EXISTS(json, path)",
-                "Whether the path finds anything.",
+                "Whether the path selects anything.",
                 "JSON_EXISTS('{\"pen\": 3}', '$.pen')",
                 "true"),
-            help(
-                "JSON_TYPE(json)", "The kind of value that it is.", "JSON_TYPE('[1, 2]')", "ARRAY"),
-            help("JSON_DEPTH(json)", "How deeply it nests.", "JSON_DEPTH('[1, [2]]')", "3"),
+            help("JSON_TYPE(json)", "The type of the JSON value.", "JSON_TYPE('[1, 2]')", "ARRAY"),
+            help("JSON_DEPTH(json)", "The maximum nesting depth.", "JSON_DEPTH('[1, [2]]')", "3"),
             help(
                 "JSON_LENGTH(json [, path])",
-                "How many elements or keys it has.",
+                "The number of elements or keys.",
                 "JSON_LENGTH('[1, 2]')",
                 "2"),
             help(
@@ -100,17 +99,17 @@ public final class CalciteFunctionDocs {
                 "[\"pen\"]"),
             help(
                 "JSON_PRETTY(json)",
-                "The JSON laid out on lines.",
+                "The JSON, pretty-printed.",
                 "JSON_PRETTY('[1,2]')",
                 "[ 1, 2 ]"),
             help(
                 "JSON_REMOVE(json, path, ...)",
-                "The JSON without what the paths find.",
+                "The JSON without the values at those paths.",
                 "JSON_REMOVE('{\"a\": 1, \"b\": 2}', '$.a')",
                 "{\"b\":2}"),
             help(
                 "JSON_REPLACE(json, path, value, ...)",
-                "The JSON with values changed where it has them.",
+                "The JSON with existing values replaced.",
                 "JSON_REPLACE('{\"a\": 1}', '$.a', 2)",
                 "{\"a\":2}"),
             help(
@@ -135,7 +134,7 @@ public final class CalciteFunctionDocs {
                     "Whether all rows meet the condition.",
                     "BOOL_AND(n > 1)",
                     "false")
-                .orCalled("EVERY"),
+                .withSynonyms("EVERY"),
             help(
                 "BOOL_OR(condition)",
                 "Whether any row meets the condition.",
@@ -146,31 +145,31 @@ public final class CalciteFunctionDocs {
                     "The standard deviation of a sample.",
                     "ROUND(STDDEV(n), 2)",
                     "1.15")
-                .orCalled("STDDEV_SAMP"),
+                .withSynonyms("STDDEV_SAMP"),
             help(
                 "STDDEV_POP(number)",
                 "The standard deviation of a population.",
                 "ROUND(STDDEV_POP(n), 2)",
                 "0.94"),
             help("VARIANCE(number)", "The variance of a sample.", "ROUND(VARIANCE(n), 2)", "1.33")
-                .orCalled("VAR_SAMP"),
+                .withSynonyms("VAR_SAMP"),
             help(
                 "VAR_POP(number)", "The variance of a population.", "ROUND(VAR_POP(n), 2)", "0.89"))
         .putAll(
             FunctionCategory.WINDOWS,
             help(
                 "ROW_NUMBER() OVER (window)",
-                "The row's place, counted from 1.",
+                "The row's number, counted from 1.",
                 "ROW_NUMBER() OVER (ORDER BY n)",
                 "1, 2, 3"),
             help(
                 "RANK() OVER (window)",
-                "The row's place. Ties share one, and leave a gap.",
+                "The row's rank. Ties share a rank, and leave a gap.",
                 "RANK() OVER (ORDER BY n)",
                 "1, 1, 3"),
             help(
                 "DENSE_RANK() OVER (window)",
-                "The row's place. Ties share one, and leave no gap.",
+                "The row's rank. Ties share a rank, and leave no gap.",
                 "DENSE_RANK() OVER (ORDER BY n)",
                 "1, 1, 2"),
             help(
@@ -180,21 +179,21 @@ public final class CalciteFunctionDocs {
                 "0, 0, 1"),
             help(
                 "CUME_DIST() OVER (window)",
-                "The share of rows up to this one and its ties.",
+                "The fraction of rows up to and including this row and its ties.",
                 "ROUND(CUME_DIST() OVER (ORDER BY n), 2)",
                 "0.67, 0.67, 1"),
             help(
                 "NTILE(count) OVER (window)",
-                "Which of so many equal groups the row is in.",
+                "Which of count equal groups the row is in.",
                 "NTILE(2) OVER (ORDER BY n)",
                 "1, 1, 2"),
             help(
-                "LAG(value [, rows [, otherwise]]) OVER (window)",
+                "LAG(value [, rows [, default]]) OVER (window)",
                 "The value in an earlier row.",
                 "LAG(n) OVER (ORDER BY n)",
                 "NULL, 10, 10"),
             help(
-                "LEAD(value [, rows [, otherwise]]) OVER (window)",
+                "LEAD(value [, rows [, default]]) OVER (window)",
                 "The value in a later row.",
                 "LEAD(n) OVER (ORDER BY n)",
                 "10, 30, NULL"),
@@ -209,7 +208,7 @@ public final class CalciteFunctionDocs {
                 "LAST_VALUE(n) OVER (ORDER BY n)",
                 "10, 10, 30"),
             help(
-                "NTH_VALUE(value, place) OVER (window)",
+                "NTH_VALUE(value, position) OVER (window)",
                 "The value in that row of the frame.",
                 "NTH_VALUE(n, 3) OVER (ORDER BY n)",
                 "NULL, NULL, 30"))

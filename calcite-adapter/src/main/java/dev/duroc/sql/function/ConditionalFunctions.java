@@ -22,57 +22,62 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that give one of their arguments. */
+/** Functions that return one of their arguments, such as COALESCE and GREATEST. */
 public final class ConditionalFunctions {
   private ConditionalFunctions() {}
 
   static FunctionFamily family() {
     FunctionFamily family =
-        new FunctionFamily(ConditionalFunctions.class, FunctionCategory.CHOICES);
+        new FunctionFamily(ConditionalFunctions.class, FunctionCategory.CONDITIONALS);
     family
         .function("COALESCE(value, ...)", "The first value that is not NULL.")
-        .runs("first", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .implementedBy("first", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
         .example("COALESCE(NULL, 'none')", "none");
     family
-        .function("IFNULL(value, otherwise)", "The value, unless it is NULL.")
+        .function("IFNULL(value, default)", "The value, or the default if the value is NULL.")
         .orCalled("NVL")
         .sameAs("COALESCE")
         .example("IFNULL(NULL, 0)", "0");
     family
-        .function("GREATEST(value, ...)", "The greatest value, without NULLs.")
-        .runs("greatest", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .function("GREATEST(value, ...)", "The greatest value, ignoring NULLs.")
+        .implementedBy("greatest", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
         .example("GREATEST(3, 9, 4)", "9");
     family
-        .function("LEAST(value, ...)", "The least value, without NULLs.")
-        .runs("least", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
+        .function("LEAST(value, ...)", "The least value, ignoring NULLs.")
+        .implementedBy("least", List.of(COMMON), COMMON, VARIADIC, ACCEPTS_NULLS)
         .example("LEAST(3, 9, 4)", "3");
     family
-        .function("NULLIF(value, other)", "NULL if the two are equal, and else the first.")
-        .runs("nullIf", List.of(COMMON, COMMON), COMMON, ACCEPTS_NULLS, MAY_BE_NULL)
+        .function("NULLIF(value, other)", "NULL if the two are equal, otherwise the first.")
+        .implementedBy("nullIf", List.of(COMMON, COMMON), COMMON, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("NULLIF(0, 0)", "NULL");
     return family;
   }
 
-  /** The narrowest type that every argument widens to. Quoted literals and NULL have no say. */
+  /**
+   * The narrowest type that every argument widens to. Quoted literals and NULL do not influence it.
+   */
   static RelDataType commonType(
       String name, RelDataTypeFactory types, List<RelDataType> arguments) {
     List<RelDataType> typed =
         arguments.stream().filter(type -> TypeFamily.of(type) != TypeFamily.UNTYPED).toList();
-    List<TypeFamily> kinds = typed.stream().map(TypeFamily::of).distinct().toList();
-    if (kinds.isEmpty()) {
+    List<TypeFamily> families = typed.stream().map(TypeFamily::of).distinct().toList();
+    if (families.isEmpty()) {
       return TypeFamily.TEXT.toType(types);
     }
-    if (kinds.equals(List.of(TypeFamily.OTHER))) {
+    if (families.equals(List.of(TypeFamily.OTHER))) {
       return Optional.ofNullable(types.leastRestrictive(typed))
-          .orElseThrow(() -> mixed(name, kinds));
+          .orElseThrow(() -> mixedTypes(name, families));
     }
     TypeFamily common =
         Arrays.stream(TypeFamily.values())
-            .filter(TypeFamily::isOfValues)
-            .filter(kind -> kinds.stream().allMatch(k -> kind.costOf(k) < TypeFamily.IMPOSSIBLE))
+            .filter(TypeFamily::isConcrete)
+            .filter(
+                typeFamily ->
+                    families.stream().allMatch(k -> typeFamily.costOf(k) < TypeFamily.IMPOSSIBLE))
             .findFirst()
-            .orElseThrow(() -> mixed(name, kinds));
-    return (common == TypeFamily.NUMERIC || kinds.size() == 1) && typed.size() == arguments.size()
+            .orElseThrow(() -> mixedTypes(name, families));
+    return (common == TypeFamily.NUMERIC || families.size() == 1)
+            && typed.size() == arguments.size()
         ? requireNonNull(types.leastRestrictive(typed))
         : common.toType(types);
   }
@@ -90,23 +95,23 @@ public final class ConditionalFunctions {
   }
 
   public static @Nullable Object nullIf(@Nullable Object value, @Nullable Object other) {
-    return SqlArrays.order(value, other) == 0 ? null : value;
+    return SqlArrays.compareValues(value, other) == 0 ? null : value;
   }
 
   private static @Nullable Object extreme(int direction, @Nullable Object[] values) {
     Object best = null;
     for (Object value : values) {
-      if (best == null || (value != null && SqlArrays.order(value, best) * direction > 0)) {
+      if (best == null || (value != null && SqlArrays.compareValues(value, best) * direction > 0)) {
         best = value;
       }
     }
     return best;
   }
 
-  private static DurocException mixed(String name, List<TypeFamily> kinds) {
-    String labels = kinds.stream().map(TypeFamily::label).collect(joining(" with "));
+  private static DurocException mixedTypes(String name, List<TypeFamily> families) {
+    String labels = families.stream().map(TypeFamily::label).collect(joining(" with "));
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, name + " cannot mix " + labels)
-        .fix("bring the values to one type with `CAST(x AS type)`")
+        .fix("convert the values to one type with `CAST(x AS type)`")
         .toException();
   }
 }

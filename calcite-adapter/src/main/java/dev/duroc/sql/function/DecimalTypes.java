@@ -9,14 +9,17 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** The types of decimal results. A type has a scale only where every value is sure to have it. */
+/**
+ * Derives the types of decimal results. A type has a fixed scale only if every value is certain to
+ * have that scale.
+ */
 final class DecimalTypes {
   /**
-   * The digits before the point that a rounded value is said to have, where nothing bounds them.
+   * The number of integer digits declared for a rounded value whose input type is unconstrained.
    */
   private static final int ROUNDED_DIGITS = 30;
 
-  /** The digits of the largest part of a date or a time. */
+  /** The precision of the largest field of a date or time. */
   private static final int PART_DIGITS = 7;
 
   private DecimalTypes() {}
@@ -26,23 +29,23 @@ final class DecimalTypes {
     RelDataType unconstrained = DurocTypeSystem.unconstrainedDecimal(types);
     List<RelDataType> operands = call.collectOperandTypes();
     if (function.equals("EXTRACT")) {
-      boolean whole =
+      boolean integral =
           call.isOperandLiteral(0, false)
               && !String.valueOf(call.getOperandLiteralValue(0, String.class))
                   .matches("(?i).*sec.*|[mu]?s|epoch");
-      return whole ? DurocTypeSystem.decimal(types, PART_DIGITS, 0) : unconstrained;
+      return integral ? DurocTypeSystem.decimal(types, PART_DIGITS, 0) : unconstrained;
     }
     if (!operands.stream().allMatch(SqlTypeUtil::isExactNumeric)) {
       return unconstrained;
     }
-    IntSummaryStatistics whole =
-        operands.stream().mapToInt(DecimalTypes::wholeDigits).summaryStatistics();
+    IntSummaryStatistics integral =
+        operands.stream().mapToInt(DecimalTypes::integerDigits).summaryStatistics();
     IntSummaryStatistics scale =
         operands.stream().mapToInt(RelDataType::getScale).summaryStatistics();
     return switch (function) {
       case "+", "-", "ABS", "MOD" ->
-          DurocTypeSystem.decimal(types, whole.getMax() + 1, scale.getMax());
-      case "*" -> DurocTypeSystem.decimal(types, (int) whole.getSum(), (int) scale.getSum());
+          DurocTypeSystem.decimal(types, integral.getMax() + 1, scale.getMax());
+      case "*" -> DurocTypeSystem.decimal(types, (int) integral.getSum(), (int) scale.getSum());
       case "ROUND", "TRUNC", "FLOOR", "CEIL" -> rounded(call).orElse(unconstrained);
       default -> unconstrained;
     };
@@ -50,7 +53,8 @@ final class DecimalTypes {
 
   private static Optional<RelDataType> rounded(SqlOperatorBinding call) {
     RelDataType value = call.getOperandType(0);
-    int whole = DurocTypeSystem.isUnconstrained(value) ? ROUNDED_DIGITS : wholeDigits(value) + 1;
+    int integral =
+        DurocTypeSystem.isUnconstrained(value) ? ROUNDED_DIGITS : integerDigits(value) + 1;
     Optional<Integer> places = Optional.of(0);
     if (call.getOperandCount() == 2) {
       places =
@@ -59,10 +63,10 @@ final class DecimalTypes {
               : Optional.empty();
     }
     return places.map(
-        count -> DurocTypeSystem.decimal(call.getTypeFactory(), whole, Math.max(0, count)));
+        count -> DurocTypeSystem.decimal(call.getTypeFactory(), integral, Math.max(0, count)));
   }
 
-  private static int wholeDigits(RelDataType type) {
+  private static int integerDigits(RelDataType type) {
     return Math.max(1, type.getPrecision() - type.getScale());
   }
 }

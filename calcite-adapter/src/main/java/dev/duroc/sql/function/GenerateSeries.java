@@ -28,7 +28,7 @@ import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** GENERATE_SERIES, as a bag whose tuples are made only as they are read. */
+/** Implements GENERATE_SERIES as a lazy bag, whose tuples are created as they are read. */
 public final class GenerateSeries {
   public static final SqlFunction FUNCTION =
       InternalOperators.of("GENERATE_SERIES", GenerateSeries::typeOf);
@@ -65,8 +65,8 @@ public final class GenerateSeries {
   }
 
   /**
-   * The series is given its successor function as a lambda, so that {@code +} means what it does
-   * anywhere.
+   * Lowers a call. The successor function is passed as a lambda, so that {@code +} has the same
+   * semantics as elsewhere.
    */
   static RexNode implement(RexCall call, RexBuilder rex, Span span) {
     RelDataType row = requireNonNull(call.getType().getComponentType());

@@ -12,17 +12,17 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlReturnTypeInference;
 
-/** The functions that stand for syntax, and that the optimiser removes. */
+/** Internal functions that represent SQL syntax, and that the optimiser removes. */
 public final class InternalOperators {
   /**
-   * {@code (array)}: in a projection, each element in turn, so that a row gives several. Arrays in
-   * one projection go side by side, the shorter ones ending in nulls. A map's elements are tuples
-   * of a key and a value.
+   * {@code EACH(array)}: in a projection, returns one row per element. Several arrays in one
+   * projection are zipped, with the shorter ones padded with nulls. A map's elements are (key,
+   * value) tuples.
    */
   public static final SqlFunction EACH =
       of("EACH", binding -> elementType(binding.getOperandType(0), binding.getTypeFactory()));
 
-  /** UNNEST in a SELECT list: {@link #EACH}, but a tuple of one field is just that field. */
+  /** UNNEST in a SELECT list: like {@link #EACH}, but unwraps a tuple that has a single field. */
   public static final SqlFunction UNNEST =
       of(
           "UNNEST",
@@ -33,15 +33,17 @@ public final class InternalOperators {
                 : element;
           });
 
-  /** Beside {@link #EACH}, the position of the element, from 1. */
+  /** In a projection with {@link #EACH}, the position of the element, from 1. */
   public static final SqlFunction ORDINALITY = of("ORDINALITY", ReturnTypes.INTEGER);
 
-  /** As the last sort key of a window, says that its frame counts groups of tied rows. */
+  /**
+   * A marker, used as the last sort key of a window, for a frame that counts groups of tied rows.
+   */
   public static final SqlFunction GROUPS = of("GROUPS", ReturnTypes.INTEGER);
 
   private InternalOperators() {}
 
-  /** A function whose arguments are checked by working out its type. */
+  /** Creates a function whose arguments are checked by its return type inference. */
   static SqlFunction of(String name, SqlReturnTypeInference type) {
     return SqlBasicFunction.create(name, type, OperandTypes.VARIADIC);
   }

@@ -34,7 +34,6 @@ import dev.duroc.sql.function.text.ExtractionFunctions;
 import dev.duroc.sql.function.text.LikeOperators;
 import dev.duroc.sql.function.text.QuoteFunctions;
 import dev.duroc.sql.function.text.RegexFunctions;
-import dev.duroc.sql.function.text.TextEditing;
 import dev.duroc.sql.function.text.TextFunctions;
 import dev.duroc.sqltype.TypeNames;
 import java.math.BigDecimal;
@@ -68,9 +67,9 @@ import org.apache.calcite.sql.type.SqlOperandTypeInference;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
- * A function or an arithmetic operator, with all its overloads. It checks the types of a call by
- * PostgreSQL's rules: numbers widen, a quoted literal becomes what is needed, and nothing else
- * converts by itself.
+ * A scalar function or arithmetic operator, with all its overloads. Calls are type-checked by
+ * PostgreSQL's rules: numbers widen, a quoted literal takes the required type, and nothing else is
+ * converted implicitly.
  */
 public final class ScalarFunction extends SqlFunction {
   private static final List<FunctionFamily> FAMILIES =
@@ -87,7 +86,6 @@ public final class ScalarFunction extends SqlFunction {
           TimestampOffsets.family(),
           FormattingFunctions.family(),
           RegexFunctions.family(),
-          TextEditing.family(),
           EncodingFunctions.family(),
           QuoteFunctions.family(),
           ExtractionFunctions.family(),
@@ -107,7 +105,7 @@ public final class ScalarFunction extends SqlFunction {
     this.overloads = ImmutableList.copyOf(overloads);
   }
 
-  /** The function with this name or synonym, in any case. */
+  /** Finds a function by name or synonym, ignoring case. */
   public static Optional<ScalarFunction> find(String name) {
     return Optional.ofNullable(BY_NAME.get(name));
   }
@@ -116,7 +114,10 @@ public final class ScalarFunction extends SqlFunction {
     return requireNonNull(BY_NAME.get(name), name);
   }
 
-  /** The names for users. Those that start with {@code $} stand for parts of SQL's syntax. */
+  /**
+   * The user-visible function names. Names that start with {@code $} are internal, and represent
+   * SQL syntax.
+   */
   public static Set<String> names() {
     return Sets.filter(BY_NAME.keySet(), name -> !name.startsWith("$"));
   }
@@ -131,7 +132,7 @@ public final class ScalarFunction extends SqlFunction {
     return help;
   }
 
-  /** A call for a plan. Each argument that is not of its parameter's kind is cast to it. */
+  /** Builds a call for a plan, casting each argument that is not in its parameter's type family. */
   public RexNode call(
       RexBuilder builder, SqlParserPos at, RelDataType type, List<RexNode> arguments) {
     List<RelDataType> parameters =
@@ -139,14 +140,17 @@ public final class ScalarFunction extends SqlFunction {
     List<RexNode> operands = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       RexNode operand = SqlCasts.implicit(builder, at, arguments.get(i), parameters.get(i));
-      operands.add(isShownAsLetter(arguments.get(i)) ? firstLetter(builder, at, operand) : operand);
+      operands.add(printsAsLetter(arguments.get(i)) ? firstLetter(builder, at, operand) : operand);
     }
     return builder.makeCall(
         at, type, getName().equals("COALESCE") ? SqlStdOperatorTable.COALESCE : this, operands);
   }
 
-  /** PostgreSQL's functions of any number of values show a truth as {@code t} or {@code f}. */
-  private boolean isShownAsLetter(RexNode argument) {
+  /**
+   * Whether an argument is a boolean that prints as {@code t} or {@code f}, as it does in
+   * PostgreSQL's variadic string functions.
+   */
+  private boolean printsAsLetter(RexNode argument) {
     return TypeFamily.of(argument.getType()) == TypeFamily.BOOLEAN
         && overloads.stream()
             .anyMatch(o -> o.is(Overload.Trait.VARIADIC) && o.result() == TypeFamily.TEXT);
@@ -167,7 +171,7 @@ public final class ScalarFunction extends SqlFunction {
         .min(Comparator.comparingInt(overload -> overload.costOf(arguments)));
   }
 
-  /** The types that the arguments must be brought to. */
+  /** The types that the arguments must be coerced to. */
   List<RelDataType> parameterTypes(RelDataTypeFactory types, List<RelDataType> arguments) {
     Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
     if (overload.result() == TypeFamily.COMMON) {
@@ -229,7 +233,7 @@ public final class ScalarFunction extends SqlFunction {
     return SqlOperandCountRanges.any();
   }
 
-  /** Leaves the check to {@link #inferReturnType}, which has to find the overload anyway. */
+  /** Defers the check to {@link #inferReturnType}, which must resolve the overload anyway. */
   @Override
   public boolean checkOperandTypes(SqlCallBinding binding, boolean throwOnFailure) {
     return true;
@@ -282,18 +286,18 @@ public final class ScalarFunction extends SqlFunction {
     List<FunctionDeclaration> declarations = new ArrayList<>();
     ListMultimap<String, Overload> overloads = ArrayListMultimap.create();
     for (FunctionFamily family : FAMILIES) {
-      for (FunctionDeclaration definition : family.declarations()) {
-        declarations.add(definition);
-        overloads.putAll(definition.target(), definition.overloads());
+      for (FunctionDeclaration declaration : family.declarations()) {
+        declarations.add(declaration);
+        overloads.putAll(declaration.target(), declaration.overloads());
       }
     }
     Map<String, ScalarFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String name : overloads.keySet()) {
       functions.put(name, new ScalarFunction(name, overloads.get(name)));
     }
-    for (FunctionDeclaration definition : declarations) {
-      for (String name : definition.names()) {
-        functions.put(name, requireNonNull(functions.get(definition.target())));
+    for (FunctionDeclaration declaration : declarations) {
+      for (String name : declaration.names()) {
+        functions.put(name, requireNonNull(functions.get(declaration.target())));
       }
     }
     return Collections.unmodifiableMap(functions);

@@ -9,7 +9,7 @@ import dev.duroc.help.Version;
 import dev.duroc.sql.function.base.FunctionFamily;
 import java.util.List;
 
-/** The functions with which a tool finds out what it is connected to. */
+/** Functions that let a client identify the system, user and database that it is connected to. */
 public final class SessionFunctions {
   private SessionFunctions() {}
 
@@ -17,17 +17,17 @@ public final class SessionFunctions {
     FunctionFamily family = new FunctionFamily(SessionFunctions.class, FunctionCategory.SESSION);
     family
         .function("VERSION()", "`Duroc`, and its version.")
-        .runs("version", List.of(), TEXT)
+        .implementedBy("version", List.of(), TEXT)
         .example("VERSION()", FunctionDoc.VARIES);
     family
         .function("CURRENT_USER", "The one user, since Duroc has no accounts.")
         .orCalled("SESSION_USER")
-        .runs("user", List.of(), TEXT)
+        .implementedBy("user", List.of(), TEXT)
         .example("CURRENT_USER", user());
     family
         .function("CURRENT_DATABASE()", "The one database, which is the data directory.")
         .orCalled("CURRENT_CATALOG")
-        .runs("database", List.of(), TEXT)
+        .implementedBy("database", List.of(), TEXT)
         .example("CURRENT_DATABASE()", database());
     return family;
   }

@@ -6,7 +6,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
- * A position that keeps its {@link Span}, so that a call in a plan can say where it was written.
+ * A parser position that retains its {@link Span}, so that a call in a plan can report its source
+ * location.
  */
 public final class SourcePosition extends SqlParserPos {
   private static final long serialVersionUID = 1;
@@ -18,7 +19,7 @@ public final class SourcePosition extends SqlParserPos {
     this.span = span;
   }
 
-  /** Where the user wrote an expression, or {@link Span#NOWHERE}. */
+  /** The source location of an expression, or {@link Span#NOWHERE}. */
   public static Span of(RexNode node) {
     return node instanceof RexCall call && call.getParserPosition() instanceof SourcePosition at
         ? at.span

@@ -18,13 +18,14 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-/** Gives the engine the meaning of SQL's operators. */
+/** Maps SQL operators to the Java methods that the engine calls to evaluate them. */
 public final class SqlOperatorImplementations {
   private SqlOperatorImplementations() {}
 
   /**
-   * An expression that gives what {@code call} does in PostgreSQL, made of routines, literals and
-   * the call's own operands; or {@code call} itself if Duroc has no meaning of its own for it.
+   * Returns an expression with the PostgreSQL semantics of {@code call}, built from Java method
+   * calls, literals and the call's own operands. Returns {@code call} itself if Duroc has no
+   * implementation of its own.
    */
   public static RexNode implement(RexCall call, RexBuilder builder) {
     Span span = SourcePosition.of(call);
@@ -61,17 +62,20 @@ public final class SqlOperatorImplementations {
         throw e.orAt(span);
       }
     }
-    JavaMethodOperator method = overload.routine().at(span);
-    if (!overload.result().isOfValues() || overload.result() == TypeFamily.of(call.getType())) {
+    JavaMethodOperator method = overload.operator().at(span);
+    if (!overload.result().isConcrete() || overload.result() == TypeFamily.of(call.getType())) {
       return method.call(builder, call.getType(), arguments);
     }
-    // Calcite's own operator of this name has declared another type.
+    // Calcite's built-in operator of this name has declared a different result type.
     RelDataType result = factory.createTypeWithNullability(overload.result().toType(factory), true);
     return SqlCasts.implement(
         builder, method.call(builder, result, arguments), call.getType(), span);
   }
 
-  /** Calcite's own arithmetic is done in the type that it declares: AVG divides two integers. */
+  /**
+   * Casts the operands of Calcite's own arithmetic to its declared result type. This is needed for
+   * AVG, which divides two integers.
+   */
   private static List<RexNode> inDeclaredType(RexCall call, RexBuilder builder) {
     TypeFamily declared = TypeFamily.of(call.getType());
     if (!call.isA(SqlKind.BINARY_ARITHMETIC) || !declared.isNumber()) {

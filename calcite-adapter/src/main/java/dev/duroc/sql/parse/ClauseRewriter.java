@@ -18,14 +18,15 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * The clauses of PostgreSQL and Hive that Babel's parser has no grammar for. Each is spelt as one
- * that it has, by changing single tokens, so that every position still leads back to the user's.
+ * Rewrites the PostgreSQL and Hive clauses that the Babel parser does not support into syntax that
+ * it does. Only single tokens are replaced, so that every position still maps back to the user's
+ * text.
  */
 public final class ClauseRewriter {
-  /** The function that is put first in the SELECT list, round the keys. */
+  /** The marker function that wraps the DISTINCT ON keys, as the first item of the SELECT list. */
   public static final String DISTINCT_ON = "DISTINCT ON";
 
-  /** The functions that give rows, and those that give the same values as an array. */
+  /** Maps each set-returning function to the function that returns the same values as an array. */
   private static final ImmutableMap<String, String> AS_ARRAY =
       ImmutableMap.of(
           "UNNEST", "",
@@ -38,30 +39,33 @@ public final class ClauseRewriter {
     ",", ")", ";", "ON", "JOIN", "CROSS", "INNER", "LEFT", "RIGHT", "FULL"
   };
 
-  /** What stands between a pair of parentheses, or outside them all. */
+  /** The state of one level of parentheses, or of the top level. */
   private static final class Level {
     boolean inFrom;
     boolean sorted;
 
-    /** Whether a SELECT has begun, and has had no FROM. */
+    /** Whether a SELECT has started and its FROM has not been reached. */
     boolean inSelectList;
 
-    /** Whether these are the arguments of an aggregate in which the parser takes no ORDER BY. */
+    /**
+     * Whether this level is the argument list of an aggregate in which the parser does not accept
+     * ORDER BY.
+     */
     boolean inAggregate;
 
     Consumer<SqlTokenStream> onClose = tokens -> {};
   }
 
-  private final Map<Integer, String> spellings = new HashMap<>();
+  private final Map<Integer, String> replacements = new HashMap<>();
   private final Deque<Level> levels = new ArrayDeque<>(List.of(new Level()));
-  private Level opening = new Level();
+  private Level nextLevel = new Level();
 
   ClauseRewriter(Span statement) {
     for (SqlTokenStream tokens = new SqlTokenStream(statement); !tokens.atEnd(); tokens.next()) {
       SqlToken token = tokens.peek();
       if (token.is("(", "[")) {
-        levels.push(opening);
-        opening = new Level();
+        levels.push(nextLevel);
+        nextLevel = new Level();
       } else if (token.is(")", "]") && levels.size() > 1) {
         levels.pop().onClose.accept(tokens);
       } else if (token.is("FROM") && !tokens.peek(-1).is("DISTINCT")) {
@@ -70,81 +74,84 @@ public final class ClauseRewriter {
       } else if (token.is("FROM") || token.is(ClauseSpans.AFTER_FROM)) {
         levels.element().inFrom = false;
       }
-      restructure(tokens, levels.element());
-      KeywordCallRewriter.respell(tokens, this::spell);
-      JdbcEscapes.respell(tokens, this::spell);
+      rewriteClause(tokens, levels.element());
+      KeywordCallRewriter.rewrite(tokens, this::replace);
+      JdbcEscapes.rewrite(tokens, this::replace);
     }
   }
 
-  /** Takes the next token and gives the text for the parser, if this class has a say in it. */
-  Optional<String> respell(SqlTokenStream tokens) {
+  /** If this class rewrites the next token, consumes it and returns its replacement. */
+  Optional<String> rewriteNext(SqlTokenStream tokens) {
     return Optional.ofNullable(
-        spellings.containsKey(tokens.peek().span().start())
-            ? spellings.get(tokens.next().span().start())
+        replacements.containsKey(tokens.peek().span().start())
+            ? replacements.get(tokens.next().span().start())
             : null);
   }
 
-  private void restructure(SqlTokenStream tokens, Level level) {
+  private void rewriteClause(SqlTokenStream tokens, Level level) {
     SqlToken token = tokens.peek();
     SqlToken next = tokens.peek(1);
     if (token.is("DISTINCT") && next.is("ON") && tokens.peek(2).is("(")) {
-      spell(token, "");
-      spell(next, '"' + DISTINCT_ON + '"');
-      opening.onClose = closing -> spell(closing.peek(), "),");
+      replace(token, "");
+      replace(next, '"' + DISTINCT_ON + '"');
+      nextLevel.onClose = closing -> replace(closing.peek(), "),");
     } else if (token.is("WITH") && next.is("TIES")) {
-      spell(token, "");
-      spell(next, "ONLY");
+      replace(token, "");
+      replace(next, "ONLY");
     } else if (token.is("MATERIALIZED") && next.is("(") && tokens.peek(-1).is("AS", "NOT")) {
-      spell(token, "");
+      replace(token, "");
       if (tokens.peek(-1).is("NOT")) {
-        spell(tokens.peek(-1), "");
+        replace(tokens.peek(-1), "");
       }
     } else if (token.is("[") && next.is("]") && !tokens.peek(-1).is("ARRAY")) {
-      spell(token, " ARRAY");
-      spell(next, "");
+      replace(token, " ARRAY");
+      replace(next, "");
     } else if (token.is("ORDER") && next.is("BY")) {
       level.sorted = true;
       if (level.inAggregate) {
-        spell(token, ") WITHIN GROUP (ORDER");
+        replace(token, ") WITHIN GROUP (ORDER");
       }
     } else if (token.is("SELECT") && next.is("FROM") && tokens.peek(-2).is("EXISTS")) {
-      spell(token, "SELECT 1");
+      replace(token, "SELECT 1");
     } else if (token.is("SELECT")) {
       level.inSelectList = true;
     } else if (token.is("WHERE") && level.inSelectList && !tokens.peek(-1).is(".", "AS", "*")) {
-      spell(token, " FROM (VALUES (1)) AS \"no table\" WHERE");
-    } else if (token.is("GROUPS") && isFrameEdge(tokens, next.is("BETWEEN") ? 2 : 1)) {
-      spell(
+      replace(token, " FROM (VALUES (1)) AS \"no table\" WHERE");
+    } else if (token.is("GROUPS") && isFrameBound(tokens, next.is("BETWEEN") ? 2 : 1)) {
+      replace(
           token,
           (level.sorted ? ", \"" : " ORDER BY \"")
               + InternalOperators.GROUPS.getName()
               + "\"() ROWS");
     } else if (token.type() == SqlToken.Type.WORD && next.is("(") && !tokens.peek(-1).is(".")) {
       String name = token.text().toUpperCase(Locale.ROOT);
-      opening.inAggregate = ignoresOrder(name) || name.equals("COLLECT_LIST");
-      Optional.ofNullable(AS_ARRAY.get(name)).ifPresent(array -> rowsOf(array, tokens, level));
+      nextLevel.inAggregate = ignoresOrder(name) || name.equals("COLLECT_LIST");
+      Optional.ofNullable(AS_ARRAY.get(name))
+          .ifPresent(array -> rewriteAsUnnest(array, tokens, level));
     }
   }
 
-  private static boolean isFrameEdge(SqlTokenStream tokens, int distance) {
+  private static boolean isFrameBound(SqlTokenStream tokens, int distance) {
     return tokens.peek(distance + 1).is("PRECEDING", "FOLLOWING", "ROW");
   }
 
-  /** {@code f(...)} becomes {@code UNNEST(array(...))}, which in FROM is a keyword. */
-  private void rowsOf(String array, SqlTokenStream tokens, Level level) {
+  /**
+   * Rewrites {@code f(...)} as {@code UNNEST(array(...))}, where UNNEST is a keyword only in FROM.
+   */
+  private void rewriteAsUnnest(String array, SqlTokenStream tokens, Level level) {
     SqlToken name = tokens.peek();
     SqlToken before = tokens.peek(-1);
     boolean outer = before.is("OUTER") && tokens.peek(-2).is("VIEW");
     boolean view = outer || (before.is("VIEW") && tokens.peek(-2).is("LATERAL"));
     boolean table = view || (level.inFrom && before.is("FROM", "JOIN", "LATERAL", ","));
     String close = array.isEmpty() ? ")" : "))";
-    spell(name, (table ? "UNNEST" : "\"UNNEST\"") + (array.isEmpty() ? "" : "(" + array));
+    replace(name, (table ? "UNNEST" : "\"UNNEST\"") + (array.isEmpty() ? "" : "(" + array));
     if (view) {
-      spell(tokens.peek(outer ? -3 : -2), outer ? "LEFT" : "CROSS");
-      spell(tokens.peek(outer ? -2 : -1), outer ? "" : "JOIN");
-      spell(before, "JOIN");
+      replace(tokens.peek(outer ? -3 : -2), outer ? "LEFT" : "CROSS");
+      replace(tokens.peek(outer ? -2 : -1), outer ? "" : "JOIN");
+      replace(before, "JOIN");
     }
-    opening.onClose =
+    nextLevel.onClose =
         closing -> {
           SqlToken after = closing.peek(1);
           boolean unnamed =
@@ -152,20 +159,20 @@ public final class ClauseRewriter {
                   || after.is(ClauseSpans.AFTER_FROM)
                   || after.type() == SqlToken.Type.END;
           String alias = " AS " + name.text().toLowerCase(Locale.ROOT);
-          spell(closing.peek(), close + (table && unnamed && !array.isEmpty() ? alias : ""));
+          replace(closing.peek(), close + (table && unnamed && !array.isEmpty() ? alias : ""));
           if (view) {
-            columnsOfView(closing, outer);
+            rewriteViewColumns(closing, outer);
           }
           if (view && array.isEmpty() && !closing.peek(4).is(",")) {
-            // One name stands for the whole element, even if that has fields.
-            spell(name, "LATERAL (SELECT \"UNNEST\"");
-            spell(closing.peek(), "))");
+            // A single name refers to the whole element, even if the element has fields.
+            replace(name, "LATERAL (SELECT \"UNNEST\"");
+            replace(closing.peek(), "))");
           }
         };
   }
 
   /** Hive's {@code t AS a, b} becomes {@code t (a, b)}. */
-  private void columnsOfView(SqlTokenStream closing, boolean outer) {
+  private void rewriteViewColumns(SqlTokenStream closing, boolean outer) {
     if (!closing.peek(2).is("AS") || !closing.peek(3).isName()) {
       throw Diagnostic.error(
               ErrorCode.SYNTAX, "a LATERAL VIEW needs a name for itself and for its column")
@@ -177,17 +184,17 @@ public final class ClauseRewriter {
     while (closing.peek(last + 1).is(",") && closing.peek(last + 2).isName()) {
       last += 2;
     }
-    spell(closing.peek(2), "(");
-    spell(
+    replace(closing.peek(2), "(");
+    replace(
         closing.peek(last),
         Quoting.identifier(closing.peek(last).unquoted()) + (outer ? ") ON TRUE" : ")"));
   }
 
-  private void spell(SqlToken token, String spelling) {
-    spellings.put(token.span().start(), spelling);
+  private void replace(SqlToken token, String replacement) {
+    replacements.put(token.span().start(), replacement);
   }
 
-  /** Whether this is one of the standard's aggregates, to which an ORDER BY makes no difference. */
+  /** Whether a function is one of the standard aggregates, which ORDER BY does not affect. */
   public static boolean ignoresOrder(String function) {
     return function.matches("(?i)COUNT|SUM|AVG|MIN|MAX");
   }

@@ -8,14 +8,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where the user wrote each clause of one SELECT. */
+/** The source span of each clause of one SELECT. */
 public record ClauseSpans(Map<Clause, Span> spans) {
-  /** The words after which a comma no longer parts the tables of a FROM. */
+  /** The keywords after which a comma no longer separates the tables of a FROM clause. */
   static final String[] AFTER_FROM =
       "SELECT WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT VALUES"
           .split(" ", -1);
 
-  /** A clause. {@link #LIMIT} takes in OFFSET and FETCH. */
+  /** A clause. {@link #LIMIT} includes OFFSET and FETCH. */
   public enum Clause {
     SELECT,
     FROM,
@@ -28,7 +28,9 @@ public record ClauseSpans(Map<Clause, Span> spans) {
     LIMIT
   }
 
-  /** Reads the clauses of the SELECT that {@code text} starts with, up to wherever it ends. */
+  /**
+   * Finds the clauses of the SELECT at the start of {@code text}, stopping where that SELECT ends.
+   */
   public static ClauseSpans read(Span text) {
     Map<Clause, Span> spans = new EnumMap<>(Clause.class);
     SqlTokenStream tokens = new SqlTokenStream(text);

@@ -16,11 +16,13 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The syntax errors that people often make in SQL, told by the tokens round the one refused. */
+/**
+ * Recognises common SQL syntax mistakes from the tokens around the one that the parser rejected.
+ */
 record CommonSyntaxErrors(SqlTokenStream tokens) {
   Optional<Diagnostic> explain() {
-    // The parser may blame the token on either side.
-    return at(0).or(() -> at(-1)).or(() -> at(1)).or(this::unendedCase);
+    // The parser may report the token on either side of the mistake.
+    return at(0).or(() -> at(-1)).or(() -> at(1)).or(this::unterminatedCase);
   }
 
   private Optional<Diagnostic> at(int offset) {
@@ -29,32 +31,32 @@ record CommonSyntaxErrors(SqlTokenStream tokens) {
     SqlToken after = tokens.peek(offset + 1);
     Span pair = token.span().to(after.span());
     if (token.is("&") && after.is("&")) {
-      return slip("`&&` is not part of SQL", pair, "write `AND`");
+      return error("`&&` is not part of SQL", pair, "write `AND`");
     } else if (token.is("=") && after.is("<", ">") && !before.is("<")) {
-      return slip("the `=` of this comparison goes last", pair, "write `" + after.text() + "=`");
+      return error("the `=` of this comparison goes last", pair, "write `" + after.text() + "=`");
     } else if (token.is("NOT") && after.is("NULL") && !before.is("IS")) {
-      return slip("a test for null starts with IS", pair, "write `IS NOT NULL`");
+      return error("a test for null starts with IS", pair, "write `IS NOT NULL`");
     } else if (token.is("IN") && isValue(after)) {
       int last = offset + 1;
       while (tokens.peek(last + 1).is(",") && isValue(tokens.peek(last + 2))) {
         last += 2;
       }
       Span list = after.span().to(tokens.peek(last).span());
-      return slip("the list of IN needs parentheses", list, "write `(" + list.text() + ")`");
+      return error("the list of IN needs parentheses", list, "write `(" + list.text() + ")`");
     } else if (token.is("DISTINCT") && before.is("COUNT", "SUM", "AVG")) {
-      return slip(
+      return error(
           before.text() + " needs parentheses",
           before.span().to(after.span()),
           "write `" + before.text() + "(" + pair.text() + ")`");
     } else if (token.is("DISTINCT") && before.is(",")) {
-      return slip("DISTINCT applies to whole rows", token.span(), "move it to just after SELECT");
+      return error("DISTINCT applies to whole rows", token.span(), "move it to just after SELECT");
     } else if (token.is("LIMIT") && after.type() == SqlToken.Type.WORD && !after.is("ALL")) {
-      return slip("LIMIT takes a number", after.span(), "write one in digits, as in `LIMIT 10`");
+      return error("LIMIT takes a number", after.span(), "write one in digits, as in `LIMIT 10`");
     } else if (offset == 0 && token.is(",") && followsCondition()) {
-      return slip("a comma does not join conditions", token.span(), "write `AND`, or `OR`");
+      return error("a comma does not join conditions", token.span(), "write `AND`, or `OR`");
     } else if (offset == 0 && token.is("SELECT") && startsLineAfterValue(before, token)) {
       int end = before.span().end();
-      return slip(
+      return error(
           "this statement has no end",
           before.span().source().span(end, end),
           "add `;` before the SELECT on line " + token.span().line());
@@ -66,14 +68,15 @@ record CommonSyntaxErrors(SqlTokenStream tokens) {
 
   private boolean followsCondition() {
     return Streams.findLast(
-            earlier().filter(token -> token.is("WHERE", "HAVING", "BY", "SELECT", "(", "LIMIT")))
+            precedingTokens()
+                .filter(token -> token.is("WHERE", "HAVING", "BY", "SELECT", "(", "LIMIT")))
         .filter(token -> token.is("WHERE", "HAVING"))
         .isPresent();
   }
 
-  private Optional<Diagnostic> unendedCase() {
+  private Optional<Diagnostic> unterminatedCase() {
     List<SqlToken> open = new ArrayList<>();
-    for (SqlToken token : earlier().toList()) {
+    for (SqlToken token : precedingTokens().toList()) {
       if (token.is("CASE")) {
         open.add(token);
       } else if (token.is("END") && !open.isEmpty()) {
@@ -81,7 +84,7 @@ record CommonSyntaxErrors(SqlTokenStream tokens) {
       }
     }
     return !open.isEmpty() && tokens.peek().is("FROM", "AS", ",", ")")
-        ? slip(
+        ? error(
             "this CASE has no END",
             open.get(open.size() - 1).span(),
             "add `END` after `" + tokens.peek(-1).text() + "`")
@@ -95,15 +98,15 @@ record CommonSyntaxErrors(SqlTokenStream tokens) {
             .matcher(source.text())
             .region(opening.span().start(), source.text().length());
     return quoted.lookingAt()
-        ? slip(
+        ? error(
             "text goes in straight single quotes",
             source.span(quoted.start(), quoted.end()),
             "write `'" + quoted.group(1) + "'`")
         : Optional.empty();
   }
 
-  /** The tokens before the one refused, in order. */
-  private Stream<SqlToken> earlier() {
+  /** The tokens that precede the rejected one, in order. */
+  private Stream<SqlToken> precedingTokens() {
     List<SqlToken> backwards =
         IntStream.iterate(-1, back -> back - 1)
             .mapToObj(tokens::peek)
@@ -121,7 +124,7 @@ record CommonSyntaxErrors(SqlTokenStream tokens) {
     return token.type() == SqlToken.Type.NUMBER || token.type() == SqlToken.Type.STRING;
   }
 
-  private static Optional<Diagnostic> slip(String summary, Span where, String fix) {
+  private static Optional<Diagnostic> error(String summary, Span where, String fix) {
     return Optional.of(Diagnostic.error(ErrorCode.SYNTAX, summary).at(where).fix(fix));
   }
 }

@@ -2,7 +2,7 @@ package dev.duroc.sql.parse;
 
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 
-/** The syntax beyond the standard that Duroc takes. */
+/** The non-standard syntax that Duroc accepts. */
 public final class DurocConformance extends SqlAbstractConformance {
   public static final DurocConformance INSTANCE = new DurocConformance();
 

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The files that a query names by their paths, as in {@code FROM 'logs/*.csv'}. Calcite is shown a
- * table whose name is the path in single quotes, and whose alias is the file's name.
+ * The files that a query names by path, as in {@code FROM 'logs/*.csv'}. Calcite sees a table whose
+ * name is the path in single quotes, and whose alias is the file's name.
  */
 public final class FromClausePaths {
   private static final String[] IN_FROM = {
@@ -36,8 +36,8 @@ public final class FromClausePaths {
     "TABLESAMPLE"
   };
 
-  /** How far the text inside one pair of parentheses has come. */
-  private enum Place {
+  /** The current clause at one level of parentheses. */
+  private enum Context {
     ELSEWHERE,
     SELECT,
     FROM
@@ -46,51 +46,53 @@ public final class FromClausePaths {
   private final Set<SqlToken> paths = new HashSet<>();
   private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** The qualifiers before the names of tables, in order. */
+  /** The qualifiers of table names, in order. */
   private final Set<SqlToken> databases = new LinkedHashSet<>();
 
   FromClausePaths(Span statement) {
-    Deque<Place> places = new ArrayDeque<>(List.of(Place.ELSEWHERE));
+    Deque<Context> contexts = new ArrayDeque<>(List.of(Context.ELSEWHERE));
     for (SqlTokenStream tokens = new SqlTokenStream(statement); !tokens.atEnd(); ) {
       boolean startsItem =
-          places.peek() == Place.FROM
+          contexts.peek() == Context.FROM
               && tokens.peek(-1).is("FROM", "JOIN", ",", "(")
-              && !isComparison(tokens, -1);
-      boolean isFrom = tokens.peek().is("FROM") && !isComparison(tokens, 0);
+              && !isDistinctFrom(tokens, -1);
+      boolean isFrom = tokens.peek().is("FROM") && !isDistinctFrom(tokens, 0);
       SqlToken token = tokens.next();
       if (token.type() == SqlToken.Type.STRING && startsItem) {
         add(token);
       } else if (startsItem && token.isName() && tokens.peek().is(".") && isTable(tokens)) {
         addDatabase(token, tokens.peek(1).unquoted());
       } else if (token.is("(", "[")) {
-        places.push(startsItem ? Place.FROM : Place.ELSEWHERE);
-      } else if (token.is(")", "]") && places.size() > 1) {
-        places.pop();
-      } else if (token.is(ClauseSpans.AFTER_FROM) || (isFrom && places.peek() == Place.SELECT)) {
-        places.pop();
-        places.push(token.is("SELECT") ? Place.SELECT : isFrom ? Place.FROM : Place.ELSEWHERE);
+        contexts.push(startsItem ? Context.FROM : Context.ELSEWHERE);
+      } else if (token.is(")", "]") && contexts.size() > 1) {
+        contexts.pop();
+      } else if (token.is(ClauseSpans.AFTER_FROM)
+          || (isFrom && contexts.peek() == Context.SELECT)) {
+        contexts.pop();
+        contexts.push(
+            token.is("SELECT") ? Context.SELECT : isFrom ? Context.FROM : Context.ELSEWHERE);
       }
     }
   }
 
-  /** The name of the table that a token would stand for in FROM. */
+  /** The table name that a token would denote in FROM. */
   public static String nameOf(SqlToken token) {
     return token.type() == SqlToken.Type.STRING
         ? Catalog.nameForPath(token.unquoted())
         : token.unquoted();
   }
 
-  /** Fails if a table's name has a qualifier that is not the data directory. */
+  /** Fails if a table name has a qualifier that does not refer to the data directory. */
   public void requireKnownSchemas() {
     databases.forEach(QualifiedNames::requireDataDirectory);
   }
 
-  /** The names of the tables that stand for them. */
+  /** The table names that represent the paths. */
   public List<String> tableNames() {
     return paths.stream().map(FromClausePaths::nameOf).distinct().toList();
   }
 
-  /** Whether a path goes by this name, unless it is given another. */
+  /** Whether this name is the default alias of one of the paths. */
   public boolean hasStem(String name) {
     return paths.stream().anyMatch(path -> stem(path.unquoted()).equalsIgnoreCase(name));
   }
@@ -99,8 +101,10 @@ public final class FromClausePaths {
     return path.replaceAll("/+$", "").replaceAll(".*/|(?<=.)\\..*", "");
   }
 
-  /** If a path or a database comes next, takes it and gives the text for the parser. */
-  Optional<String> respell(SqlTokenStream tokens) {
+  /**
+   * If the next token is a path or a database qualifier, consumes it and returns its replacement.
+   */
+  Optional<String> rewriteNext(SqlTokenStream tokens) {
     if (databases.contains(tokens.peek())) {
       tokens.next();
       return Optional.of(Catalog.SCHEMA);
@@ -116,7 +120,10 @@ public final class FromClausePaths {
             + (aliased || stem.isEmpty() ? "" : " AS " + Quoting.identifier(stem)));
   }
 
-  /** Calcite finds tables by name in any case, and so could not tell two such paths apart. */
+  /**
+   * Registers a path. Calcite matches table names case-insensitively, so paths that differ only in
+   * case are rejected.
+   */
   private void add(SqlToken path) {
     String name = path.unquoted();
     if (!spellings.computeIfAbsent(name, first -> name).equals(name)) {
@@ -127,7 +134,7 @@ public final class FromClausePaths {
     paths.add(path);
   }
 
-  /** Whether the point that comes next is followed by a table, and not by a file's extension. */
+  /** Whether the dot that comes next is followed by a table name, rather than a file extension. */
   private static boolean isTable(SqlTokenStream tokens) {
     return tokens.peek(1).isName()
         && !tokens.peek(1).is("csv", "tsv", "txt", "tbl", "json", "jsonl", "ndjson")
@@ -148,7 +155,7 @@ public final class FromClausePaths {
     databases.add(database);
   }
 
-  private static boolean isComparison(SqlTokenStream tokens, int from) {
+  private static boolean isDistinctFrom(SqlTokenStream tokens, int from) {
     return tokens.peek(from - 1).is("DISTINCT") && tokens.peek(from - 2).is("IS", "NOT");
   }
 }

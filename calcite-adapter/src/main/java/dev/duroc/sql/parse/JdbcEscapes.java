@@ -5,14 +5,14 @@ import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.function.BiConsumer;
 
 /**
- * Takes the braces off the escapes of JDBC that the parser lacks: {@code {oj a LEFT JOIN b ON c}},
- * {@code {escape '!'}} and {@code {limit 10 offset 5}}.
+ * Removes the braces from the JDBC escapes that the parser does not support: {@code {oj a LEFT JOIN
+ * b ON c}}, {@code {escape '!'}} and {@code {limit 10 offset 5}}.
  */
 final class JdbcEscapes {
   private JdbcEscapes() {}
 
-  /** If such an escape comes next, says what the parser must be given for some of its tokens. */
-  static void respell(SqlTokenStream tokens, BiConsumer<SqlToken, String> spell) {
+  /** If such an escape comes next, reports the replacements for its tokens. */
+  static void rewrite(SqlTokenStream tokens, BiConsumer<SqlToken, String> replace) {
     SqlToken kind = tokens.peek(1);
     if (!tokens.peek().is("{") || !kind.is("OJ", "ESCAPE", "LIMIT")) {
       return;
@@ -21,9 +21,9 @@ final class JdbcEscapes {
     for (int i = 2; tokens.peek(i).type() != SqlToken.Type.END; i++) {
       depth += tokens.peek(i).is("{") ? 1 : tokens.peek(i).is("}") ? -1 : 0;
       if (depth == 0) {
-        spell.accept(tokens.peek(), " ");
-        spell.accept(kind, kind.is("OJ") ? "" : kind.text());
-        spell.accept(tokens.peek(i), " ");
+        replace.accept(tokens.peek(), " ");
+        replace.accept(kind, kind.is("OJ") ? "" : kind.text());
+        replace.accept(tokens.peek(i), " ");
         return;
       }
     }

@@ -5,35 +5,37 @@ import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** Spells the forms of POSITION, SUBSTRING and TRIM that PostgreSQL has and the parser lacks. */
+/**
+ * Rewrites the PostgreSQL forms of POSITION, SUBSTRING and TRIM that the parser does not support.
+ */
 final class KeywordCallRewriter {
   private KeywordCallRewriter() {}
 
-  /** If such a call comes next, says what the parser must be given for some of its tokens. */
-  static void respell(SqlTokenStream tokens, BiConsumer<SqlToken, String> spell) {
+  /** If such a call comes next, reports the replacements for its tokens. */
+  static void rewrite(SqlTokenStream tokens, BiConsumer<SqlToken, String> replace) {
     SqlToken name = tokens.peek();
     if (!tokens.peek(1).is("(")) {
       return;
     }
     if (name.is("POSITION")) {
-      // The parser takes no operator before IN.
+      // The parser does not accept an operator before IN.
       separator(tokens, "IN")
           .filter(in -> separator(tokens, "FROM").isEmpty())
           .ifPresent(
               in -> {
-                spell.accept(name, "\"LOCATE\"");
-                spell.accept(in, ",");
+                replace.accept(name, "\"LOCATE\"");
+                replace.accept(in, ",");
               });
     } else if (name.is("SUBSTRING") && separator(tokens, "FROM").isEmpty()) {
-      separator(tokens, "FOR").ifPresent(count -> spell.accept(count, "FROM 1 FOR"));
+      separator(tokens, "FOR").ifPresent(count -> replace.accept(count, "FROM 1 FOR"));
     } else if (name.is("TRIM") && tokens.peek(2).is("FROM")) {
-      spell.accept(tokens.peek(2), "BOTH FROM");
+      replace.accept(tokens.peek(2), "BOTH FROM");
     } else if (name.is("TRIM") && separator(tokens, ",").isPresent()) {
-      spell.accept(name, "BTRIM");
+      replace.accept(name, "BTRIM");
     }
   }
 
-  /** The first such word among the call's own arguments. */
+  /** The first occurrence of a word in the call's argument list, outside any nested brackets. */
   private static Optional<SqlToken> separator(SqlTokenStream tokens, String word) {
     int depth = 1;
     for (int i = 2; depth > 0 && tokens.peek(i).type() != SqlToken.Type.END; i++) {

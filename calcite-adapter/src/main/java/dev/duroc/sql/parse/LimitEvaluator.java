@@ -8,7 +8,10 @@ import dev.duroc.sqllexer.SqlTokenStream;
 import java.math.BigInteger;
 import java.util.Optional;
 
-/** Works out arithmetic on whole numbers after LIMIT or OFFSET, where the parser takes only one. */
+/**
+ * Evaluates integer arithmetic after LIMIT or OFFSET, where the parser accepts only a single
+ * number.
+ */
 final class LimitEvaluator {
   private final SqlTokenStream tokens;
 
@@ -16,8 +19,8 @@ final class LimitEvaluator {
     this.tokens = tokens;
   }
 
-  /** If such a count comes next, takes it and gives its value. */
-  static Optional<String> respell(SqlTokenStream tokens) {
+  /** If such an expression comes next, consumes it and returns its value. */
+  static Optional<String> rewriteNext(SqlTokenStream tokens) {
     if (tokens.peek(-1).is("LIMIT") && tokens.accept("NULL")) {
       return Optional.of("ALL");
     } else if (!tokens.peek(-1).is("LIMIT", "OFFSET") || !isArithmetic(tokens)) {
@@ -38,10 +41,10 @@ final class LimitEvaluator {
     while (tokens.peek(first).is("(")) {
       first++;
     }
-    return isWhole(tokens.peek(first)) && (first > 0 || tokens.peek(1).is("+", "-", "*", "/"));
+    return isInteger(tokens.peek(first)) && (first > 0 || tokens.peek(1).is("+", "-", "*", "/"));
   }
 
-  private static boolean isWhole(SqlToken token) {
+  private static boolean isInteger(SqlToken token) {
     return token.text().matches("\\d+");
   }
 
@@ -73,8 +76,8 @@ final class LimitEvaluator {
       BigInteger inside = sum();
       tokens.expect(")");
       return inside;
-    } else if (!isWhole(tokens.peek())) {
-      throw tokens.expected("a whole number");
+    } else if (!isInteger(tokens.peek())) {
+      throw tokens.expected("an integer");
     }
     return new BigInteger(tokens.next().text());
   }

@@ -20,9 +20,12 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 import org.jspecify.annotations.Nullable;
 
-/** A statement as Babel's parser is given it, and the way back to what the user wrote. */
+/**
+ * A statement rewritten for the Babel parser, with a mapping from its positions back to the user's
+ * text.
+ */
 public final class QueryText {
-  /** The function that stands in a subscript for {@code AT TIME ZONE zone}. */
+  /** The marker function that represents {@code AT TIME ZONE zone} inside a subscript. */
   public static final String AT_TIME_ZONE = "AT TIME ZONE";
 
   private static final SqlParser.Config PARSER =
@@ -37,9 +40,9 @@ public final class QueryText {
 
   private final Span statement;
   private final FromClausePaths paths;
-  private final String respelled;
+  private final String rewritten;
 
-  /** What the user wrote for the token at each offset of the respelled text. */
+  /** The original span of the token at each offset of the rewritten text. */
   private final NavigableMap<Integer, Span> origins = new TreeMap<>();
 
   private final List<Integer> lineStarts = new ArrayList<>(List.of(0));
@@ -55,16 +58,16 @@ public final class QueryText {
       Span first = tokens.peek().span();
       Span previous = tokens.peek(-1).span();
       if (!text.isEmpty() && first.start() > previous.end()) {
-        // Two strings are one if a line break parts them.
+        // Two string literals are concatenated if a line break separates them.
         String gap = statement.source().text().substring(previous.end(), first.start());
         text.append(gap.contains("\n") ? '\n' : ' ');
       }
       int offset = text.length();
       text.append(
           clauseRewriter
-              .respell(tokens)
-              .or(() -> paths.respell(tokens))
-              .or(() -> LimitEvaluator.respell(tokens))
+              .rewriteNext(tokens)
+              .or(() -> paths.rewriteNext(tokens))
+              .or(() -> LimitEvaluator.rewriteNext(tokens))
               .orElseGet(() -> TokenRewriter.next(tokens)));
       origins.put(offset, first.to(tokens.peek(-1).span()));
     }
@@ -73,8 +76,8 @@ public final class QueryText {
         throw SqlSyntaxErrors.secondStatement(tokens.peek());
       }
     }
-    respelled = text.toString();
-    LINE_BREAK.matcher(respelled).results().forEach(lineBreak -> lineStarts.add(lineBreak.end()));
+    rewritten = text.toString();
+    LINE_BREAK.matcher(rewritten).results().forEach(lineBreak -> lineStarts.add(lineBreak.end()));
   }
 
   public Span statement() {
@@ -86,7 +89,7 @@ public final class QueryText {
   }
 
   public SqlNode parse() {
-    return parse(respelled);
+    return parse(rewritten);
   }
 
   private SqlNode parse(String text) {
@@ -95,7 +98,8 @@ public final class QueryText {
     } catch (SqlParseException e) {
       String lower = Ascii.toLowerCase(text);
       if (!lower.equals(text) && String.valueOf(e.getMessage()).startsWith("Incorrect syntax")) {
-        // At a keyword in capitals, Calcite leaves out which tokens it saw. This fails again.
+        // At an upper-case keyword, Calcite's error omits the tokens that it saw. Parsing in lower
+        // case fails again, and includes them.
         parse(lower);
       }
       throw SqlSyntaxErrors.explain(e, this);
@@ -106,7 +110,7 @@ public final class QueryText {
     return span(node.getParserPosition());
   }
 
-  /** The tokens that a position covers, or the whole query if Calcite made the position up. */
+  /** The tokens that a position covers, or the whole query if Calcite synthesised the position. */
   public Span span(@Nullable SqlParserPos position) {
     if (position == null
         || position.getLineNum() < 1
@@ -117,14 +121,19 @@ public final class QueryText {
         .to(tokenAt(position.getEndLineNum(), position.getEndColumnNum()));
   }
 
-  /** Whether the user wrote {@code (a op b)}. The parser counts the parentheses as part of it. */
+  /**
+   * Whether the user wrote {@code (a op b)}. The parser includes the parentheses in the call's
+   * position.
+   */
   public boolean isInParentheses(SqlCall infix) {
     int start = startOf(infix);
     return start < startOf(infix.operand(0))
         && requireNonNull(origins.get(start)).text().equals("(");
   }
 
-  /** What the user wrote before an operand and its signs, which the parser may have dropped. */
+  /**
+   * The user's token before an operand, skipping unary signs, which the parser may have dropped.
+   */
   public Span tokenBefore(SqlNode operand) {
     Map.Entry<Integer, Span> before = requireNonNull(origins.lowerEntry(startOf(operand)));
     while (before.getValue().text().matches("[-+]")) {
@@ -138,7 +147,7 @@ public final class QueryText {
     return requireNonNull(origins.floorKey(offset(start.getLineNum(), start.getColumnNum())));
   }
 
-  /** The statement from the start of {@code span} on. */
+  /** The rest of the statement from the start of {@code span}. */
   public Span from(Span span) {
     return statement.source().span(span.start(), statement.end());
   }

@@ -21,9 +21,9 @@ import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.commons.lang3.StringUtils;
 
-/** Says what is wrong with a statement that does not parse. */
+/** Builds the diagnostic for a statement that does not parse. */
 public final class SqlSyntaxErrors {
-  private static final int DEEPEST_NESTING = 100;
+  private static final int MAX_NESTING_DEPTH = 100;
 
   private static final String[] OTHER_STATEMENTS = {
     "MERGE", "GRANT", "REVOKE", "COPY", "CALL", "SAVEPOINT"
@@ -44,7 +44,7 @@ public final class SqlSyntaxErrors {
 
   private SqlSyntaxErrors() {}
 
-  /** Checks what the statement starts with, and that its parentheses pair up. */
+  /** Checks that the statement starts like a query, and that its parentheses are balanced. */
   static void requireQuery(SqlTokenStream tokens) {
     SqlToken first = tokens.peek();
     if (first.is(OTHER_STATEMENTS)) {
@@ -65,11 +65,11 @@ public final class SqlSyntaxErrors {
       if (token.is("(")) {
         open.push(token);
       } else if (token.is(")") && open.poll() == null) {
-        throw error("this `)` closes nothing", token)
+        throw error("this `)` has no matching `(`", token)
             .fix("remove it, or add its `(`")
             .toException();
       }
-      if (open.size() > DEEPEST_NESTING) {
+      if (open.size() > MAX_NESTING_DEPTH) {
         throw tooDeep(token.span());
       }
     }
@@ -106,13 +106,13 @@ public final class SqlSyntaxErrors {
           .at(span)
           .toException();
     }
-    // The parser looks ahead, and then blames the first of the tokens that it looked at.
+    // The parser looks ahead, and then reports the first of its lookahead tokens.
     Matcher seen = Pattern.compile("Encountered \"(.*)\" at line").matcher(message);
-    String culprits = seen.lookingAt() ? seen.group(1) : "";
-    if (culprits.endsWith("<EOF>") || (endsClause(tokens.peek(1)) && tokens.peek().is(","))) {
-      return unfinished(tokens, culprits.endsWith("<EOF>")).toException();
+    String encountered = seen.lookingAt() ? seen.group(1) : "";
+    if (encountered.endsWith("<EOF>") || (endsClause(tokens.peek(1)) && tokens.peek().is(","))) {
+      return unfinished(tokens, encountered.endsWith("<EOF>")).toException();
     }
-    if (culprits.contains(" ")
+    if (encountered.contains(" ")
         && (tokens.peek().type() == SqlToken.Type.SYMBOL
             || tokens.peek().is("SELECT", "FROM", "JOIN", "WHERE", "AND", "OR", "AS", "BY"))) {
       tokens.next();
@@ -152,13 +152,13 @@ public final class SqlSyntaxErrors {
     }
     for (int back = 0; back >= -2; back--) {
       SqlToken word = tokens.peek(back);
-      Optional<String> meant = SpellingSuggester.closest(word.text(), CLAUSE_WORDS);
+      Optional<String> suggestion = SpellingSuggester.closest(word.text(), CLAUSE_WORDS);
       if (word.type() == SqlToken.Type.WORD
           && word.text().length() > 3
-          && meant.isPresent()
-          && !word.is(meant.get())) {
+          && suggestion.isPresent()
+          && !word.is(suggestion.get())) {
         return error("unexpected `" + word.text() + "`", word)
-            .fix("did you mean `" + meant.get() + "`?");
+            .fix("did you mean `" + suggestion.get() + "`?");
       }
     }
     if (token.is("WHERE", "HAVING", "FROM", "LIMIT", "JOIN")

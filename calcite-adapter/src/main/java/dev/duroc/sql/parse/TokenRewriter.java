@@ -8,9 +8,12 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Spells what people type for PostgreSQL, MySQL or Hive in a way that Babel's parser takes. */
+/** Rewrites PostgreSQL, MySQL and Hive tokens into forms that the Babel parser accepts. */
 final class TokenRewriter {
-  /** Words that Babel reserves, or has a grammar of its own for, and that are only ever names. */
+  /**
+   * Words that Babel reserves or has special grammar for, but that Duroc always treats as
+   * identifiers.
+   */
   private static final String[] NAMES = {
     "DATE",
     "USER",
@@ -41,7 +44,7 @@ final class TokenRewriter {
     "SUNDAY"
   };
 
-  /** Keywords that are names where one of {@link #AFTER_A_NAME} follows. */
+  /** Keywords that are identifiers when followed by one of {@link #AFTER_A_NAME}. */
   private static final String[] SOMETIMES_NAMES = {
     "GROUP", "RANGE", "ROW", "ROWS", "NEXT", "CURRENT", "PARTITION", "OVER", "INTERVAL", "SET"
   };
@@ -72,22 +75,25 @@ final class TokenRewriter {
 
   private TokenRewriter() {}
 
-  /** Takes the next token, or the few that go together, and gives the text for the parser. */
+  /**
+   * Consumes the next token, or the next few that belong together, and returns the text for the
+   * parser.
+   */
   static String next(SqlTokenStream tokens) {
     if (tokens.accept("::")) {
-      // Babel casts all of `a / b` in `a / b::float`. A subscript binds as tightly as `::` should,
-      // and Desugaring turns this one into a cast.
+      // Babel would cast all of `a / b` in `a / b::float`. A subscript binds as tightly as `::`
+      // should, and Desugarer turns this one into a cast.
       return "[CAST(NULL AS " + type(tokens) + ")]";
     }
     if (tokens.peek(-2).is("{") && tokens.peek(-1).is("fn")) {
-      // Calcite knows the functions of JDBC's escapes only in capitals.
+      // Calcite recognises JDBC escape functions only in upper case.
       return tokens.next().text().toUpperCase(Locale.ROOT);
     }
     if (tokens.peek(-2).is("EXTRACT") && tokens.peek().type() == SqlToken.Type.STRING) {
       return Quoting.identifier(tokens.next().unquoted());
     }
     if (tokens.peek(1).type() == SqlToken.Type.STRING && isTypeOfLiteral(tokens)) {
-      // A cast reads all the forms that PostgreSQL does.
+      // Unlike a typed literal, a cast accepts all the formats that PostgreSQL does.
       String type = tokens.peek().is("INTERVAL") ? type(tokens) : tokens.next().text();
       return "CAST(" + word(tokens) + " AS " + type + ")";
     }
@@ -105,7 +111,10 @@ final class TokenRewriter {
     return operator(tokens).orElseGet(() -> word(tokens));
   }
 
-  /** An interval that is followed by its unit is the standard's, which the parser takes. */
+  /**
+   * Whether the next token is the type of a typed literal. An interval followed by its unit is
+   * standard syntax, which is left to the parser.
+   */
   private static boolean isTypeOfLiteral(SqlTokenStream tokens) {
     return tokens.peek().is("INTERVAL")
         ? !tokens.peek(2).is(UNITS)
@@ -113,7 +122,7 @@ final class TokenRewriter {
             && TypeNames.find(tokens.peek().text()).isPresent();
   }
 
-  /** Takes an operator that the parser lacks, and gives one that it has. */
+  /** Consumes an operator that the parser does not support, and returns one that it does. */
   private static Optional<String> operator(SqlTokenStream tokens) {
     SqlToken token = tokens.peek();
     if (tokens.accept("^")
@@ -121,7 +130,7 @@ final class TokenRewriter {
         || tokens.accept("#")
         || tokens.accept("<", "<")
         || tokens.accept(">", ">")) {
-      return Optional.of("&"); // Infixes looks up which it was.
+      return Optional.of("&"); // OperatorPrecedenceRewriter recovers the original.
     } else if (tokens.accept("<", "=", ">")) {
       return Optional.of(" IS NOT DISTINCT FROM ");
     } else if (tokens.accept("~", "~") || tokens.accept("!", "~", "~")) {
@@ -138,7 +147,7 @@ final class TokenRewriter {
       tokens.next();
       return Optional.of(" ");
     } else if (tokens.accept("AT", "TIME", "ZONE")) {
-      // As for `::`, a subscript binds as tightly as this should.
+      // As with `::`, a subscript has the precedence that this operator needs.
       return Optional.of("[\"" + QueryText.AT_TIME_ZONE + "\"(" + zone(tokens) + ")]");
     }
     return Optional.empty();
@@ -164,7 +173,7 @@ final class TokenRewriter {
     } else if (token.type() == SqlToken.Type.STRING) {
       return Quoting.literal(token.unquoted());
     }
-    // To PostgreSQL both 1e3 and 1000. are decimals; to Calcite, a double and an integer.
+    // PostgreSQL reads both 1e3 and 1000. as decimals; Calcite reads a double and an integer.
     return token.type() == SqlToken.Type.NUMBER && text.matches(".{1,20}([eE][-+]?[0-3]?\\d|\\.)")
         ? "CAST(" + new BigDecimal(text).toPlainString() + " AS DECIMAL)"
         : text;
@@ -202,7 +211,7 @@ final class TokenRewriter {
       inSize = token.is("(") || (inSize && !token.is(")"));
       type.append(' ').append(token.text());
     }
-    // No timestamp has a zone.
+    // Timestamps have no time zone.
     if (!tokens.accept("WITH", "TIME", "ZONE")) {
       tokens.accept("WITHOUT", "TIME", "ZONE");
     }

@@ -31,40 +31,44 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings the many spellings of aggregate functions to one: {@code f(arguments)}, with its order, if
- * it has one, in WITHIN GROUP.
+ * Normalises the many syntaxes of aggregate calls to {@code f(arguments)}, with any ordering in
+ * WITHIN GROUP.
  */
 public final class AggregateCallRewriter {
   private AggregateCallRewriter() {}
 
-  /** The help on the aggregates that exist only as spellings of others. */
+  /** Help for the aggregates that exist only as rewrites to other aggregates. */
   public static Multimap<FunctionCategory, FunctionDoc> functions() {
     return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
         .putAll(
             FunctionCategory.AGGREGATES,
             help("COUNT_IF(condition)", "How many rows meet the condition.", "COUNT_IF(n > 1)", "2")
-                .orCalled("COUNTIF"),
+                .withSynonyms("COUNTIF"),
             help(
                 "GROUP_CONCAT(text [ORDER BY key] [SEPARATOR text])",
-                "The texts joined, with commas by default.",
+                "The strings joined, with commas by default.",
                 "GROUP_CONCAT(s ORDER BY s DESC)",
                 "c,b,a"),
-            help("COLLECT_SET(value)", "An array with each value once.", "COLLECT_SET(n)", "{1,3}"),
+            help(
+                "COLLECT_SET(value)",
+                "An array of the distinct values.",
+                "COLLECT_SET(n)",
+                "{1,3}"),
             help("MEDIAN(number)", "The middle value.", "MEDIAN(n)", "3"),
             help(
                     "PERCENTILE(number, fraction)",
-                    "The value that far through the sorted values.",
+                    "The percentile, interpolated between two values if necessary.",
                     "PERCENTILE(n, 0.25)",
                     "2")
-                .orCalled("QUANTILE_CONT"))
+                .withSynonyms("QUANTILE_CONT"))
         .putAll(
             FunctionCategory.STATISTICS,
             help("REGR_COUNT(y, x)", "How many rows have both values.", "REGR_COUNT(y, x)", "3"))
         .build();
   }
 
-  /** The plain form of a call, if it is one of those that have others. */
-  static Optional<SqlNode> plain(SqlCall call) {
+  /** The normal form of a call, if it is an aggregate call that has alternative forms. */
+  static Optional<SqlNode> normalize(SqlCall call) {
     SqlParserPos at = call.getParserPosition();
     List<SqlNode> operands = call.getOperandList();
     if (call.getKind() == SqlKind.WITHIN_GROUP) {
@@ -130,22 +134,22 @@ public final class AggregateCallRewriter {
     return arguments;
   }
 
-  /** A call with the ORDER BY that was written among its arguments, if any was. */
+  /** Builds a call, moving any ORDER BY from the original's arguments into WITHIN GROUP. */
   private static SqlNode ordered(
       ListAggregate function,
       @Nullable SqlLiteral distinct,
       List<SqlNode> arguments,
-      SqlCall written) {
-    SqlParserPos at = written.getParserPosition();
+      SqlCall original) {
+    SqlParserPos at = original.getParserPosition();
     SqlNode call = function.operator().createCall(distinct, at, arguments);
-    return written.getOperandList().stream()
+    return original.getOperandList().stream()
         .filter(SqlNodeList.class::isInstance)
         .<SqlNode>map(order -> SqlStdOperatorTable.WITHIN_GROUP.createCall(at, call, order))
         .findFirst()
         .orElse(call);
   }
 
-  /** A percentile or a mode is of the values that WITHIN GROUP sorts by. */
+  /** Normalises WITHIN GROUP. A percentile or mode takes the sort keys as its input values. */
   private static SqlNode withinGroup(SqlCall call) {
     SqlParserPos at = call.getParserPosition();
     SqlCall function = call.operand(0);
@@ -158,15 +162,15 @@ public final class AggregateCallRewriter {
         && list.sortsValues())) {
       return call;
     }
-    List<SqlNode> values = Lists.transform(order, SqlNodeFactory::sortedBy);
+    List<SqlNode> values = Lists.transform(order, SqlNodeFactory::stripDirection);
     return call.getOperator()
         .createCall(
             at, named.createCall(at, RelNodes.concat(values, function.getOperandList())), order);
   }
 
   /**
-   * Calcite takes no FILTER in a window. Aggregates skip NULL, so {@code f(x) FILTER (WHERE c)} is
-   * {@code f(CASE WHEN c THEN x END)}.
+   * Calcite does not accept FILTER in a window. Aggregates skip NULL, so {@code f(x) FILTER (WHERE
+   * c)} becomes {@code f(CASE WHEN c THEN x END)}.
    */
   private static SqlNode filterFirstArgument(SqlCall filter) {
     SqlParserPos at = filter.getParserPosition();

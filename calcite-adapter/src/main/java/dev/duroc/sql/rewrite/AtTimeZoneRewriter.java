@@ -10,32 +10,32 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites AT TIME ZONE. In PostgreSQL it shifts a timestamp one way if that has a zone and the
- * other way if not, and Duroc has one type for both. So it is taken only where the text itself
- * tells which is meant.
+ * Rewrites AT TIME ZONE. In PostgreSQL, the direction of the shift depends on whether the timestamp
+ * has a zone, but Duroc has one type for both. The operator is therefore accepted only where the
+ * syntax shows which is meant.
  */
 final class AtTimeZoneRewriter {
   private static final String NOW = "(?i)NOW|(CURRENT|STATEMENT|TRANSACTION)_TIMESTAMP";
 
   private AtTimeZoneRewriter() {}
 
-  /** A plain call in place of AT TIME ZONE, or else the call as it is. */
+  /** Replaces AT TIME ZONE with a function call. Returns any other call unchanged. */
   static SqlCall rewrite(SqlCall call, QueryText text) {
     SqlNode zone = zoneOf(call);
     if (zone == null) {
       return call;
     }
-    SqlNodeFactory make = new SqlNodeFactory(call.getParserPosition());
+    SqlNodeFactory factory = new SqlNodeFactory(call.getParserPosition());
     SqlNode time = call.operand(0);
     SqlNode firstZone = zoneOf(time);
     if (isNow(time)) {
-      return make.call("AT TIME ZONE", zone);
+      return factory.call("AT TIME ZONE", zone);
     } else if (isFromEpoch(time)) {
-      return make.call("AT TIME ZONE", zone, ((SqlCall) time).operand(0));
+      return factory.call("AT TIME ZONE", zone, ((SqlCall) time).operand(0));
     } else if (firstZone != null) {
       SqlNode local = ((SqlCall) time).operand(0);
       if (!isNow(local) && !isFromEpoch(local) && zoneOf(local) == null) {
-        return make.call("AT TIME ZONE", zone, local, firstZone);
+        return factory.call("AT TIME ZONE", zone, local, firstZone);
       }
     }
     throw Diagnostic.error(
@@ -49,9 +49,9 @@ final class AtTimeZoneRewriter {
   private static @Nullable SqlNode zoneOf(SqlNode node) {
     return node instanceof SqlCall item
             && item.getKind() == SqlKind.ITEM
-            && item.operand(1) instanceof SqlCall mark
-            && mark.getOperator().getName().equals(QueryText.AT_TIME_ZONE)
-        ? mark.operand(0)
+            && item.operand(1) instanceof SqlCall marker
+            && marker.getOperator().getName().equals(QueryText.AT_TIME_ZONE)
+        ? marker.operand(0)
         : null;
   }
 

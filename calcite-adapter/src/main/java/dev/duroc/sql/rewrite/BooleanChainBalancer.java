@@ -10,40 +10,40 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
- * Regroups a long run of ANDs or ORs, such as programs write. The parser makes a tree as deep as
- * the run is long, which Calcite would walk by recursion, and again from each of its levels.
+ * Rebalances a long chain of ANDs or ORs, as found in generated SQL. The parser builds a tree as
+ * deep as the chain is long, which Calcite would walk recursively, and again from each level.
  */
 final class BooleanChainBalancer {
-  private static final int LONG = 32;
+  private static final int MAX_CHAIN_LENGTH = 32;
 
   private BooleanChainBalancer() {}
 
-  /** The same condition as a shallow tree, or the call itself if it is not a long run. */
+  /** The same condition as a balanced tree, or the call itself if it is not a long chain. */
   static SqlCall balance(SqlCall call) {
     if (call.getKind() != SqlKind.AND && call.getKind() != SqlKind.OR) {
       return call;
     }
-    List<SqlNode> lastFirst = new ArrayList<>();
+    List<SqlNode> reversed = new ArrayList<>();
     SqlNode rest = call;
     while (rest instanceof SqlCall link && link.getKind() == call.getKind()) {
-      lastFirst.add(link.operand(1));
+      reversed.add(link.operand(1));
       rest = link.operand(0);
     }
-    lastFirst.add(rest);
-    return lastFirst.size() <= LONG
+    reversed.add(rest);
+    return reversed.size() <= MAX_CHAIN_LENGTH
         ? call
-        : (SqlCall) join(call.getOperator(), Lists.reverse(lastFirst));
+        : (SqlCall) join(call.getOperator(), Lists.reverse(reversed));
   }
 
-  static SqlNode join(SqlOperator operator, List<SqlNode> terms) {
-    if (terms.size() == 1) {
-      return terms.get(0);
+  static SqlNode join(SqlOperator operator, List<SqlNode> operands) {
+    if (operands.size() == 1) {
+      return operands.get(0);
     }
-    int half = terms.size() / 2;
+    int half = operands.size() / 2;
     List<SqlNode> sides =
         List.of(
-            join(operator, terms.subList(0, half)),
-            join(operator, terms.subList(half, terms.size())));
+            join(operator, operands.subList(0, half)),
+            join(operator, operands.subList(half, operands.size())));
     return operator.createCall(SqlParserPos.sum(sides), sides);
   }
 }

@@ -29,9 +29,8 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Rewrites SQL's special syntax, such as {@code a + b}, {@code x::int} and {@code TRIM(LEADING
- * ...)}, as plain calls of {@link ScalarFunction}s and CAST, and refuses the syntax that cannot run
- * yet.
+ * Rewrites special SQL syntax, such as {@code a + b}, {@code x::int} and {@code TRIM(LEADING ...)},
+ * as plain calls to {@link ScalarFunction}s and CAST, and rejects unsupported syntax.
  */
 public final class Desugarer extends SqlShuttle {
   private final QueryText text;
@@ -54,22 +53,22 @@ public final class Desugarer extends SqlShuttle {
   }
 
   @Override
-  public SqlNode visit(SqlCall written) {
-    refuseUnsupported(written);
-    if (OperatorPrecedenceRewriter.isRun(written)) {
-      return OperatorPrecedenceRewriter.regroup(written, text, this::apply);
+  public SqlNode visit(SqlCall original) {
+    rejectUnsupported(original);
+    if (OperatorPrecedenceRewriter.isChain(original)) {
+      return OperatorPrecedenceRewriter.regroup(original, text, this::apply);
     }
-    IntervalRewriter.typeStepOfSeries(written);
+    IntervalRewriter.castSeriesStep(original);
     SqlCall call =
         (SqlCall)
             requireNonNull(
                 super.visit(
                     BooleanChainBalancer.balance(
-                        queries.rewrite(AtTimeZoneRewriter.rewrite(written, text)))));
-    return AggregateCallRewriter.plain(call).orElseGet(() -> plain(call));
+                        queries.rewrite(AtTimeZoneRewriter.rewrite(original, text)))));
+    return AggregateCallRewriter.normalize(call).orElseGet(() -> desugar(call));
   }
 
-  private SqlNode plain(SqlCall call) {
+  private SqlNode desugar(SqlCall call) {
     List<SqlNode> operands = call.getOperandList();
     SqlParserPos at = call.getParserPosition();
     return switch (call.getKind()) {
@@ -78,7 +77,7 @@ public final class Desugarer extends SqlShuttle {
           operands.get(1) instanceof SqlIntervalQualifier
               ? new SqlNodeFactory(at).toInterval(operands.get(0))
               : call;
-      case INTERVAL -> IntervalRewriter.counted(call);
+      case INTERVAL -> IntervalRewriter.mysqlInterval(call);
       case OVERLAPS -> overlaps(call);
       case TIMESTAMP_ADD -> withUnit("TIMESTAMPADD", call);
       case TIMESTAMP_DIFF -> withUnit("TIMESTAMPDIFF", call);
@@ -86,7 +85,7 @@ public final class Desugarer extends SqlShuttle {
       case PLUS_PREFIX -> operands.get(0);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           RowComparisonRewriter.expand(call);
-      case ITEM -> FunctionMacroExpander.fromZeroInHive(doubleColonCast(call));
+      case ITEM -> FunctionMacroExpander.applyHiveIndexBase(doubleColonCast(call));
       case LIKE, SIMILAR -> like(call);
       case RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE -> regex(call);
       case TRIM -> trim(call);
@@ -108,30 +107,30 @@ public final class Desugarer extends SqlShuttle {
     };
   }
 
-  private void refuseUnsupported(SqlCall call) {
+  private void rejectUnsupported(SqlCall call) {
     if (call.isA(EnumSet.of(SqlKind.MATCH_RECOGNIZE, SqlKind.TABLESAMPLE))) {
       throw Diagnostic.unsupported(call.getOperator().getName()).at(text.span(call)).toException();
     }
   }
 
-  /** {@code x = ANY (array)} is not a comparison with a list of one value. */
+  /** Rewrites {@code x = ANY (array)}, which parses as a comparison with a list of one value. */
   private static SqlNode quantified(SqlCall call) {
     if (!(call.operand(1) instanceof SqlNodeList values) || values.size() != 1) {
       return call;
     }
     SqlParserPos at = call.getParserPosition();
-    SqlKind written = ((SqlQuantifyOperator) call.getOperator()).comparisonKind;
+    SqlKind original = ((SqlQuantifyOperator) call.getOperator()).comparisonKind;
     boolean all = call.getKind() == SqlKind.ALL;
     SqlNode any =
         ArrayOperators.ANY.createCall(
             at,
             call.operand(0),
             values.get(0),
-            string((all ? written.negateNullSafe() : written).name(), at));
+            string((all ? original.negateNullSafe() : original).name(), at));
     return all ? SqlStdOperatorTable.NOT.createCall(at, any) : any;
   }
 
-  /** Undoes what {@code Respelling} makes of {@code x::type}. */
+  /** Turns the subscript that {@code TokenRewriter} substitutes for {@code x::type} into a cast. */
   private static SqlNode doubleColonCast(SqlCall item) {
     return item.operand(1) instanceof SqlCall cast && SqlUtil.isNullLiteral(cast, true)
         ? SqlStdOperatorTable.CAST.createCall(
@@ -139,7 +138,7 @@ public final class Desugarer extends SqlShuttle {
         : item;
   }
 
-  /** The function that JDBC's {@code {fn NAME(...)}} stands for. */
+  /** The name of the function that the JDBC escape {@code {fn NAME(...)}} calls. */
   private static String escapedName(SqlCall escape) {
     String name = StringUtils.substringBetween(escape.getOperator().getName(), "{fn ", "}");
     return switch (name) {
@@ -181,15 +180,15 @@ public final class Desugarer extends SqlShuttle {
 
   /** {@code (a, b) OVERLAPS (c, d)}. */
   private static SqlNode overlaps(SqlCall call) {
-    SqlNodeFactory make = new SqlNodeFactory(call.getParserPosition());
-    List<SqlNode> moments = new ArrayList<>();
+    SqlNodeFactory factory = new SqlNodeFactory(call.getParserPosition());
+    List<SqlNode> bounds = new ArrayList<>();
     for (SqlNode side : call.getOperandList()) {
       if (side instanceof SqlCall period && period.getKind() == SqlKind.ROW) {
-        moments.add(period.operand(0));
-        moments.add(make.call("$PERIOD_END", period.getOperandList()));
+        bounds.add(period.operand(0));
+        bounds.add(factory.call("$PERIOD_END", period.getOperandList()));
       }
     }
-    return make.call("OVERLAPS", moments);
+    return factory.call("OVERLAPS", bounds);
   }
 
   /** {@code TIMESTAMPDIFF(DAY, a, b)}. */
@@ -207,11 +206,11 @@ public final class Desugarer extends SqlShuttle {
     return negated(call, call("REGEXP_LIKE", at, List.of(call.operand(0), call.operand(1), flags)));
   }
 
-  private static SqlNode negated(SqlCall written, SqlNode test) {
-    String name = written.getOperator().getName();
+  private static SqlNode negated(SqlCall original, SqlNode predicate) {
+    String name = original.getOperator().getName();
     return name.startsWith("NOT ") || name.startsWith("NEGATED ")
-        ? SqlStdOperatorTable.NOT.createCall(written.getParserPosition(), test)
-        : test;
+        ? SqlStdOperatorTable.NOT.createCall(original.getParserPosition(), predicate)
+        : predicate;
   }
 
   private static SqlNode trim(SqlCall call) {
@@ -232,9 +231,9 @@ public final class Desugarer extends SqlShuttle {
         : call(call.getKind().name(), at, call.getOperandList());
   }
 
-  private static SqlNode unit(SqlNode written) {
+  private static SqlNode unit(SqlNode original) {
     return string(
-        IntervalRewriter.unitName((SqlIntervalQualifier) written), written.getParserPosition());
+        IntervalRewriter.unitName((SqlIntervalQualifier) original), original.getParserPosition());
   }
 
   private static SqlNode string(String value, SqlParserPos at) {

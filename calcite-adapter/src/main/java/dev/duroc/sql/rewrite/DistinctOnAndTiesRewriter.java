@@ -22,7 +22,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Says DISTINCT ON and FETCH ... WITH TIES with a window function under QUALIFY. */
+/** Rewrites DISTINCT ON and FETCH ... WITH TIES as a QUALIFY condition on a window function. */
 final class DistinctOnAndTiesRewriter {
 
   private final QueryText text;
@@ -45,14 +45,14 @@ final class DistinctOnAndTiesRewriter {
   }
 
   /**
-   * A sort without its FETCH if that has ties. {@code select} is what it sorts, if that is one
-   * SELECT.
+   * Rewrites a sort's FETCH ... WITH TIES, and returns the sort without that FETCH. {@code select}
+   * is the sorted query, if it is a single SELECT.
    */
   SqlCall withTies(SqlOrderBy sort, @Nullable SqlSelect select) {
     if (sort.fetch == null || !hasTies(text.span(sort.fetch))) {
       return sort;
     } else if (select == null || select.isDistinct() || sort.offset != null) {
-      throw refusal("WITH TIES beside DISTINCT, OFFSET or a set operation", sort.fetch);
+      throw unsupported("WITH TIES together with DISTINCT, OFFSET or a set operation", sort.fetch);
     }
     keepFirst(sort.fetch, SqlStdOperatorTable.RANK, List.of(), sort.orderList, select);
     return new SqlOrderBy(sort.getParserPosition(), sort.query, sort.orderList, null, null);
@@ -71,7 +71,7 @@ final class DistinctOnAndTiesRewriter {
       SqlSelect select) {
     SqlParserPos at = count.getParserPosition();
     if (select.getQualify() != null) {
-      throw refusal("more than one of QUALIFY, DISTINCT ON and WITH TIES", count);
+      throw unsupported("more than one of QUALIFY, DISTINCT ON and WITH TIES", count);
     }
     SqlWindow window =
         WindowSpecRewriter.create(
@@ -83,25 +83,23 @@ final class DistinctOnAndTiesRewriter {
     select.setQualify(SqlStdOperatorTable.LESS_THAN_OR_EQUAL.createCall(at, number, count));
   }
 
-  /**
-   * A key with the expression that its alias or position stands for, since a window knows neither.
-   */
+  /** Replaces an alias or ordinal in a key with its expression, since a window accepts neither. */
   private SqlNode resolve(SqlNode key, SqlSelect select) {
     List<SqlNode> items = select.getSelectList();
-    if (!SqlNodeFactory.sortedBy(key).equals(key)) {
+    if (!SqlNodeFactory.stripDirection(key).equals(key)) {
       SqlCall direction = (SqlCall) key;
       return direction
           .getOperator()
           .createCall(key.getParserPosition(), resolve(direction.operand(0), select));
     } else if (key instanceof SqlNumericLiteral number && number.isInteger()) {
       int position = number.intValue(true);
-      boolean countable =
+      boolean resolvable =
           position >= 1
               && position <= items.size()
               && items.subList(0, position).stream()
                   .noneMatch(item -> item instanceof SqlIdentifier name && name.isStar());
-      if (!countable) {
-        throw refusal("this position as a key of DISTINCT ON or WITH TIES", key);
+      if (!resolvable) {
+        throw unsupported("this position as a key of DISTINCT ON or WITH TIES", key);
       }
       return SqlUtil.stripAs(items.get(position - 1));
     }
@@ -116,7 +114,7 @@ final class DistinctOnAndTiesRewriter {
         .orElse(key);
   }
 
-  private DurocException refusal(String what, SqlNode where) {
+  private DurocException unsupported(String what, SqlNode where) {
     return Diagnostic.unsupported(what).at(text.span(where)).toException();
   }
 }

@@ -20,9 +20,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Writes out the functions that are short for a CASE, a cast or a call of another. */
+/** Expands the functions that are shorthand for a CASE, a cast or a call to another function. */
 public final class FunctionMacroExpander {
-  /** MySQL's and Hive's functions that are a case of EXTRACT, and their units. */
+  /** The MySQL and Hive functions that are special cases of EXTRACT, with their units. */
   private static final ImmutableMap<String, String> DATE_PARTS =
       ImmutableMap.<String, String>builder()
           .put("YEAR", "year")
@@ -40,11 +40,11 @@ public final class FunctionMacroExpander {
 
   private FunctionMacroExpander() {}
 
-  /** The help on the functions that exist only as shorthands. */
+  /** Help for the functions that exist only as macros. */
   public static Multimap<FunctionCategory, FunctionDoc> functions() {
     return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
         .putAll(
-            FunctionCategory.CHOICES,
+            FunctionCategory.CONDITIONALS,
             help(
                 "IF(condition, result, otherwise)",
                 "The result if the condition is true.",
@@ -57,7 +57,7 @@ public final class FunctionMacroExpander {
                 "set"),
             help("ISNULL(value)", "Whether the value is NULL.", "ISNULL(3)", "false"),
             help(
-                "DECODE(value, match, result, ... [, otherwise])",
+                "DECODE(value, match, result, ... [, default])",
                 "The result after the first match.",
                 "DECODE(2, 1, 'one', 2, 'two', 'many')",
                 "two"))
@@ -75,7 +75,7 @@ public final class FunctionMacroExpander {
             FunctionCategory.DATES,
             help(
                 "DATE(value)",
-                "The date of a timestamp or a text.",
+                "The date of a timestamp or a string.",
                 "DATE(TIMESTAMP '2024-03-05 13:45:30')",
                 "2024-03-05"),
             help(
@@ -92,7 +92,7 @@ public final class FunctionMacroExpander {
                 "WEEKOFYEAR(DATE '2024-03-05')",
                 "10"),
             help("DAY(date)", "The day of the month.", "DAY(DATE '2024-03-05')", "5")
-                .orCalled("DAYOFMONTH"),
+                .withSynonyms("DAYOFMONTH"),
             help("DAYOFYEAR(date)", "The day of the year.", "DAYOFYEAR(DATE '2024-03-05')", "65"),
             help(
                 "DAYOFWEEK(date)",
@@ -117,72 +117,76 @@ public final class FunctionMacroExpander {
         .build();
   }
 
-  /** What a call of the function with this name, in capitals, stands for. */
+  /** Expands a call to the function with the given upper-case name. */
   static SqlNode expand(String name, SqlCall call) {
     List<SqlNode> operands = call.getOperandList();
-    SqlNodeFactory make = new SqlNodeFactory(call.getParserPosition());
+    SqlNodeFactory factory = new SqlNodeFactory(call.getParserPosition());
     String unit = DATE_PARTS.get(name);
     if (unit != null && operands.size() == 1) {
-      SqlNode part = make.call("EXTRACT", make.string(unit), operands.get(0));
-      SqlNode number = make.cast(make.call("TRUNC", part), SqlTypeName.INTEGER);
-      return unit.equals("dow") ? make.call("+", number, make.number(1)) : number;
+      SqlNode part = factory.call("EXTRACT", factory.string(unit), operands.get(0));
+      SqlNode number = factory.cast(factory.call("TRUNC", part), SqlTypeName.INTEGER);
+      return unit.equals("dow") ? factory.call("+", number, factory.number(1)) : number;
     } else if (name.equals("DECODE") && operands.size() >= 3) {
-      return decode(operands, make);
+      return decode(operands, factory);
     } else if (name.equals("MAKE_INTERVAL")) {
-      return IntervalRewriter.make(call);
+      return IntervalRewriter.makeInterval(call);
     }
     return switch (name + "/" + operands.size()) {
-      case "DATE/1", "TO_DATE/1" -> make.cast(operands.get(0), SqlTypeName.DATE);
-      case "CURRENT_SCHEMA/0" -> make.cast(make.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
-      case "LOCATE/2" -> make.call("STRPOS", Lists.reverse(operands));
-      case "TRANSLATE3/3" -> make.call("TRANSLATE", operands);
-      case "LOG2/1" -> make.call("LOG", make.number(2), operands.get(0));
-      case "ISNULL/1" -> SqlStdOperatorTable.IS_NULL.createCall(make.at(), operands);
-      case "IF/3" -> make.choose(operands.subList(0, 1), operands.subList(1, 2), operands.get(2));
+      case "DATE/1", "TO_DATE/1" -> factory.cast(operands.get(0), SqlTypeName.DATE);
+      case "CURRENT_SCHEMA/0" -> factory.cast(factory.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
+      case "LOCATE/2" -> factory.call("STRPOS", Lists.reverse(operands));
+      case "TRANSLATE3/3" -> factory.call("TRANSLATE", operands);
+      case "LOG2/1" -> factory.call("LOG", factory.number(2), operands.get(0));
+      case "ISNULL/1" -> SqlStdOperatorTable.IS_NULL.createCall(factory.at(), operands);
+      case "IF/3" ->
+          factory.caseWhen(operands.subList(0, 1), operands.subList(1, 2), operands.get(2));
       case "NVL2/3" ->
-          make.choose(
-              List.of(SqlStdOperatorTable.IS_NOT_NULL.createCall(make.at(), operands.get(0))),
+          factory.caseWhen(
+              List.of(SqlStdOperatorTable.IS_NOT_NULL.createCall(factory.at(), operands.get(0))),
               operands.subList(1, 2),
               operands.get(2));
       case "STR_TO_DATE/2" ->
           hasNoTime(operands.get(1))
-              ? make.cast(make.call(name, operands), SqlTypeName.DATE)
-              : make.call(name, operands);
+              ? factory.cast(factory.call(name, operands), SqlTypeName.DATE)
+              : factory.call(name, operands);
       default ->
           ScalarFunction.find(name).isPresent() && call.getFunctionQuantifier() == null
-              ? make.call(name, operands)
+              ? factory.call(name, operands)
               : call;
     };
   }
 
-  /** Hive counts an array's elements from 0, and {@code SPLIT(x, ',')[0]} is its spelling alone. */
-  static SqlNode fromZeroInHive(SqlNode node) {
+  /**
+   * Makes a subscript on a call to SPLIT or XPATH zero-based. Hive indexes arrays from 0, and only
+   * Hive writes {@code SPLIT(x, ',')[0]}.
+   */
+  static SqlNode applyHiveIndexBase(SqlNode node) {
     if (node instanceof SqlCall item
         && item.getKind() == SqlKind.ITEM
         && item.operand(0) instanceof SqlCall array
         && array.getOperator().getName().matches("SPLIT|XPATH")) {
-      SqlNodeFactory make = new SqlNodeFactory(item.getParserPosition());
+      SqlNodeFactory factory = new SqlNodeFactory(item.getParserPosition());
       return item.getOperator()
-          .createCall(make.at(), array, make.call("+", item.operand(1), make.number(1)));
+          .createCall(factory.at(), array, factory.call("+", item.operand(1), factory.number(1)));
     }
     return node;
   }
 
-  /** {@code DECODE(x, a, 1, b, 2, otherwise)}, in which NULL matches NULL. */
-  private static SqlNode decode(List<SqlNode> operands, SqlNodeFactory make) {
+  /** Expands {@code DECODE(x, a, 1, b, 2, default)}, in which NULL matches NULL. */
+  private static SqlNode decode(List<SqlNode> operands, SqlNodeFactory factory) {
     List<SqlNode> conditions = new ArrayList<>();
     List<SqlNode> results = new ArrayList<>();
     for (int i = 1; i + 1 < operands.size(); i += 2) {
       conditions.add(
           SqlStdOperatorTable.IS_NOT_DISTINCT_FROM.createCall(
-              make.at(), operands.get(0), operands.get(i)));
+              factory.at(), operands.get(0), operands.get(i)));
       results.add(operands.get(i + 1));
     }
     boolean hasDefault = operands.size() % 2 == 0;
-    return make.choose(
+    return factory.caseWhen(
         conditions,
         results,
-        hasDefault ? operands.get(operands.size() - 1) : SqlLiteral.createNull(make.at()));
+        hasDefault ? operands.get(operands.size() - 1) : SqlLiteral.createNull(factory.at()));
   }
 
   private static boolean hasNoTime(SqlNode template) {

@@ -20,8 +20,8 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /**
- * Rewrites each way to write an interval in terms of a cast from text. Calcite's own intervals hold
- * months or days but never both, so none may reach a plan.
+ * Rewrites every interval syntax in terms of a cast from a string. Calcite's own intervals hold
+ * months or days but never both, so none of them may reach a plan.
  */
 final class IntervalRewriter {
   private static final List<String> PARAMETERS =
@@ -29,13 +29,16 @@ final class IntervalRewriter {
 
   private IntervalRewriter() {}
 
-  /** {@code INTERVAL '1-6' YEAR TO MONTH}, which drops whatever is below its last unit. */
+  /**
+   * Rewrites a literal such as {@code INTERVAL '1-6' YEAR TO MONTH}, which is truncated to its last
+   * unit.
+   */
   static SqlNode literal(SqlIntervalLiteral literal) {
-    SqlIntervalLiteral.IntervalValue written =
+    SqlIntervalLiteral.IntervalValue original =
         literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
-    SqlIntervalQualifier units = written.getIntervalQualifier();
+    SqlIntervalQualifier units = original.getIntervalQualifier();
     DateTimeField last = lastUnit(units);
-    String text = written.getIntervalLiteral();
+    String text = original.getIntervalLiteral();
     if (last == DateTimeField.SECOND && units.getStartUnit().name().equals("MINUTE")) {
       text = text.replaceFirst("^([-+]?)(\\d+):([\\d.]+)$", "$1$2 minutes $1$3");
     }
@@ -43,21 +46,21 @@ final class IntervalRewriter {
     if (value != null) {
       value =
           last == DateTimeField.SECOND || last == DateTimeField.WEEK ? value : last.truncate(value);
-      text = (written.getSign() < 0 ? value.negated() : value).toString();
+      text = (original.getSign() < 0 ? value.negated() : value).toString();
     }
-    SqlNodeFactory make = new SqlNodeFactory(literal.getParserPosition());
-    return make.toInterval(make.string(text));
+    SqlNodeFactory factory = new SqlNodeFactory(literal.getParserPosition());
+    return factory.toInterval(factory.string(text));
   }
 
-  /** MySQL's {@code INTERVAL n DAY}. */
-  static SqlNode counted(SqlCall call) {
+  /** Rewrites MySQL's {@code INTERVAL n DAY}. */
+  static SqlNode mysqlInterval(SqlCall call) {
     return times(
         call.operand(0), lastUnit(call.operand(1)), new SqlNodeFactory(call.getParserPosition()));
   }
 
-  /** {@code MAKE_INTERVAL(1, 2, days => 3)}. */
-  static SqlNode make(SqlCall call) {
-    SqlNodeFactory make = new SqlNodeFactory(call.getParserPosition());
+  /** Expands a call such as {@code MAKE_INTERVAL(1, 2, days => 3)}. */
+  static SqlNode makeInterval(SqlCall call) {
+    SqlNodeFactory factory = new SqlNodeFactory(call.getParserPosition());
     List<SqlNode> terms = new ArrayList<>();
     for (SqlNode argument : call.getOperandList()) {
       boolean named = argument.getKind() == SqlKind.ARGUMENT_ASSIGNMENT;
@@ -68,15 +71,16 @@ final class IntervalRewriter {
             .toException();
       }
       SqlNode count = named ? ((SqlCall) argument).operand(0) : argument;
-      terms.add(times(count, DateTimeField.named(PARAMETERS.get(index)), make));
+      terms.add(times(count, DateTimeField.named(PARAMETERS.get(index)), factory));
     }
     return terms.stream()
-        .reduce((sum, term) -> make.call("+", sum, term))
-        .orElseGet(() -> make.toInterval(make.string("0")));
+        .reduce((sum, term) -> factory.call("+", sum, term))
+        .orElseGet(() -> factory.toInterval(factory.string("0")));
   }
 
   /**
-   * The last unit of {@code DAY TO SECOND}, or the only one. JDBC spells it {@code SQL_TSI_DAY}.
+   * The name of the last unit of a range such as {@code DAY TO SECOND}, or of the only unit. JDBC
+   * writes units as in {@code SQL_TSI_DAY}.
    */
   static String unitName(SqlIntervalQualifier units) {
     String name =
@@ -94,14 +98,14 @@ final class IntervalRewriter {
     return assignment.<SqlIdentifier>operand(1).getSimple().toLowerCase(Locale.ROOT);
   }
 
-  private static SqlNode times(SqlNode count, DateTimeField unit, SqlNodeFactory make) {
+  private static SqlNode times(SqlNode count, DateTimeField unit, SqlNodeFactory factory) {
     return count instanceof SqlNumericLiteral number
-        ? make.toInterval(make.string(number.toValue() + " " + unit))
-        : make.call("*", count, make.toInterval(make.string("1 " + unit)));
+        ? factory.toInterval(factory.string(number.toValue() + " " + unit))
+        : factory.call("*", count, factory.toInterval(factory.string("1 " + unit)));
   }
 
-  /** In {@code GENERATE_SERIES(first, last, '1 day')} the step is an interval. */
-  static void typeStepOfSeries(SqlCall call) {
+  /** Casts the step of {@code GENERATE_SERIES(first, last, '1 day')} to an interval. */
+  static void castSeriesStep(SqlCall call) {
     if (call.getOperator().getName().equalsIgnoreCase("GENERATE_SERIES")
         && call.operandCount() == 3
         && call.operand(2) instanceof SqlCharStringLiteral step

@@ -13,8 +13,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
- * Regroups a run of arithmetic by PostgreSQL's precedence. Calcite binds {@code ||} as tightly as
- * {@code *}, and sees each operator that it lacks as the {@code &} that {@code Respelling} gave it.
+ * Regroups a chain of binary operators by PostgreSQL's precedence. Calcite binds {@code ||} as
+ * tightly as {@code *}, and sees each operator that it lacks as the {@code &} that {@code
+ * TokenRewriter} substituted.
  */
 final class OperatorPrecedenceRewriter {
   private static final ImmutableMap<String, Integer> PRECEDENCE =
@@ -43,40 +44,39 @@ final class OperatorPrecedenceRewriter {
     this.rewriter = rewriter;
   }
 
-  static boolean isRun(SqlNode node) {
+  static boolean isChain(SqlNode node) {
     return node instanceof SqlCall call
         && call.getOperator() instanceof SqlBinaryOperator operator
         && PRECEDENCE.containsKey(operator.getName());
   }
 
-  /** The run as calls of functions, with each of its operands rewritten. */
-  static SqlNode regroup(SqlCall run, QueryText text, UnaryOperator<SqlNode> rewriter) {
-    OperatorPrecedenceRewriter operatorPrecedenceRewriter =
-        new OperatorPrecedenceRewriter(text, rewriter);
-    operatorPrecedenceRewriter.addRun(run);
-    operatorPrecedenceRewriter.applyDownTo(0);
-    SqlCall whole = (SqlCall) operatorPrecedenceRewriter.operands.pop();
-    return whole.getOperator().createCall(run.getParserPosition(), whole.getOperandList());
+  /** Converts a chain to function calls, and rewrites each of its operands. */
+  static SqlNode regroup(SqlCall chain, QueryText text, UnaryOperator<SqlNode> rewriter) {
+    OperatorPrecedenceRewriter state = new OperatorPrecedenceRewriter(text, rewriter);
+    state.addChain(chain);
+    state.reduceDownTo(0);
+    SqlCall root = (SqlCall) state.operands.pop();
+    return root.getOperator().createCall(chain.getParserPosition(), root.getOperandList());
   }
 
-  private void addRun(SqlCall run) {
-    add(run.operand(0));
-    String name = run.getOperator().getName();
-    String operator = name.equals("&") ? text.tokenBefore(run.operand(1)).text() : name;
-    applyDownTo(precedence(operator));
+  private void addChain(SqlCall chain) {
+    add(chain.operand(0));
+    String name = chain.getOperator().getName();
+    String operator = name.equals("&") ? text.tokenBefore(chain.operand(1)).text() : name;
+    reduceDownTo(precedence(operator));
     operators.push(operator);
-    add(run.operand(1));
+    add(chain.operand(1));
   }
 
   private void add(SqlNode operand) {
-    if (isRun(operand) && !text.isInParentheses((SqlCall) operand)) {
-      addRun((SqlCall) operand);
+    if (isChain(operand) && !text.isInParentheses((SqlCall) operand)) {
+      addChain((SqlCall) operand);
     } else {
       operands.push(rewriter.apply(operand));
     }
   }
 
-  private void applyDownTo(int precedence) {
+  private void reduceDownTo(int precedence) {
     while (!operators.isEmpty() && precedence(operators.getFirst()) >= precedence) {
       SqlNode right = operands.pop();
       List<SqlNode> sides = List.of(operands.pop(), right);

@@ -18,26 +18,26 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites whole clauses of queries, before {@link Desugarer} gets to their expressions. */
+/** Rewrites whole query clauses, before {@link Desugarer} rewrites their expressions. */
 final class QueryClauseRewriter {
   private final QueryText text;
-  private final DistinctOnAndTiesRewriter distinctOnAndTiesRewriter;
+  private final DistinctOnAndTiesRewriter qualifyRewriter;
   private final SelectItemNamer itemNames;
 
   QueryClauseRewriter(QueryText text) {
     this.text = text;
-    this.distinctOnAndTiesRewriter = new DistinctOnAndTiesRewriter(text);
+    this.qualifyRewriter = new DistinctOnAndTiesRewriter(text);
     this.itemNames = new SelectItemNamer(text);
   }
 
-  /** The call as Calcite should see it. A SELECT is changed in place. */
+  /** Rewrites a call into the form that Calcite should see. A SELECT is modified in place. */
   SqlCall rewrite(SqlCall call) {
     if (call instanceof SqlWithItem item) {
       RecursiveCtes.prepare(item, text);
-      SelectItemNamer.tellApart(item.query);
+      SelectItemNamer.disambiguate(item.query);
     } else if (call instanceof SqlJoin join) {
-      tellColumnsApart(join.getLeft());
-      tellColumnsApart(join.getRight());
+      disambiguateColumns(join.getLeft());
+      disambiguateColumns(join.getRight());
     } else if (call.getKind() == SqlKind.AS
         && call.operandCount() == 2
         && call.operand(0).getKind() == SqlKind.VALUES) {
@@ -48,24 +48,24 @@ final class QueryClauseRewriter {
         sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
     SqlSelect select = body instanceof SqlSelect found ? found : null;
     if (select != null) {
-      tellColumnsApart(select.getFrom());
-      WindowSpecRewriter.spellOut(
+      disambiguateColumns(select.getFrom());
+      WindowSpecRewriter.expandWindows(
           select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);
-      distinctOnAndTiesRewriter.distinctOn(select, sort == null ? List.of() : sort.orderList);
+      qualifyRewriter.distinctOn(select, sort == null ? List.of() : sort.orderList);
       itemNames.nameAfterFunctions(select);
     }
-    return sort == null ? call : distinctOnAndTiesRewriter.withTies(sort, select);
+    return sort == null ? call : qualifyRewriter.withTies(sort, select);
   }
 
-  private static void tellColumnsApart(@Nullable SqlNode table) {
+  private static void disambiguateColumns(@Nullable SqlNode table) {
     if (table instanceof SqlCall call && call.isA(EnumSet.of(SqlKind.AS, SqlKind.LATERAL))) {
-      tellColumnsApart(call.operand(0));
+      disambiguateColumns(call.operand(0));
     } else {
-      SelectItemNamer.tellApart(table);
+      SelectItemNamer.disambiguate(table);
     }
   }
 
-  /** The columns of {@code (VALUES ...) v} are column1, column2 and so on. */
+  /** Names the columns of {@code (VALUES ...) v} column1, column2 and so on. */
   private static SqlCall withColumnNames(SqlCall alias) {
     SqlParserPos at = alias.getParserPosition();
     SqlCall row = alias.<SqlCall>operand(0).operand(0);

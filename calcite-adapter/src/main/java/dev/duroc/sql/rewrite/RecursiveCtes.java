@@ -31,14 +31,14 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the WITH queries that name themselves, and settles their types. A query's first half gives
- * them in PostgreSQL, and must be cast if the second is wider. Here they widen by themselves, since
- * users do not choose the types of their files' columns.
+ * Detects recursive WITH queries and derives their row types. In PostgreSQL the non-recursive
+ * branch determines the types, and must be cast if the recursive branch is wider. Here the types
+ * widen automatically, since users do not choose the types of their files' columns.
  */
 public final class RecursiveCtes {
   private final RelDataTypeFactory types;
 
-  /** The row type of each query so far, by where its name is declared. */
+  /** The row type derived so far for each query, keyed by the span of its declared name. */
   private final Map<Span, RelDataType> rowTypes = new HashMap<>();
 
   private boolean widened;
@@ -47,18 +47,18 @@ public final class RecursiveCtes {
     this.types = types;
   }
 
-  /** Marks a query as recursive only if it is, and checks its shape. */
+  /** Keeps a query marked as recursive only if it refers to itself, and then checks its form. */
   static void prepare(SqlWithItem item, QueryText text) {
     if (!item.recursive.booleanValue()) {
       return;
     }
-    boolean recursive = mentions(item.query, item) > 0;
+    boolean recursive = countReferences(item.query, item) > 0;
     item.recursive = SqlLiteral.createBoolean(recursive, item.getParserPosition());
     if (recursive
         && !(body(item) instanceof SqlCall union
             && union.getKind() == SqlKind.UNION
-            && mentions(union.operand(0), item) == 0
-            && mentions(union.operand(1), item) == 1)) {
+            && countReferences(union.operand(0), item) == 0
+            && countReferences(union.operand(1), item) == 1)) {
       String name = item.name.getSimple();
       throw Diagnostic.error(
               ErrorCode.SYNTAX, "`" + name + "` does not have the form of a recursive query")
@@ -87,23 +87,26 @@ public final class RecursiveCtes {
   }
 
   /**
-   * Counts where a query is read, and spells its name there as declared, which Calcite insists on.
+   * Counts the references to a WITH query, and changes each to the declared spelling, which Calcite
+   * requires.
    */
-  private static int mentions(@Nullable SqlNode node, SqlWithItem item) {
+  private static int countReferences(@Nullable SqlNode node, SqlWithItem item) {
     if (node instanceof SqlNodeList list) {
-      return list.stream().mapToInt(each -> mentions(each, item)).sum();
+      return list.stream().mapToInt(each -> countReferences(each, item)).sum();
     } else if (!(node instanceof SqlCall call)) {
       return 0;
     } else {
-      int count = call.getOperandList().stream().mapToInt(operand -> mentions(operand, item)).sum();
+      int count =
+          call.getOperandList().stream().mapToInt(operand -> countReferences(operand, item)).sum();
       if (call instanceof SqlJoin join) {
-        return count + names(join.getLeft(), item) + names(join.getRight(), item);
+        return count + matchReference(join.getLeft(), item) + matchReference(join.getRight(), item);
       }
-      return count + (call instanceof SqlSelect select ? names(select.getFrom(), item) : 0);
+      return count
+          + (call instanceof SqlSelect select ? matchReference(select.getFrom(), item) : 0);
     }
   }
 
-  private static int names(@Nullable SqlNode table, SqlWithItem item) {
+  private static int matchReference(@Nullable SqlNode table, SqlWithItem item) {
     if (table != null
         && SqlUtil.stripAs(table) instanceof SqlIdentifier name
         && name.isSimple()
@@ -118,35 +121,40 @@ public final class RecursiveCtes {
     return requireNonNull(rowTypes.get(query));
   }
 
-  /** Makes room in a query's row type for that of one of its parts, and returns it. */
+  /**
+   * Widens a query's row type to include the row type of one of its parts, and returns the result.
+   */
   public RelDataType widen(Span query, RelDataType part) {
-    RelDataType before = rowTypes.getOrDefault(query, loosened(part));
+    RelDataType before = rowTypes.getOrDefault(query, relax(part));
     RelDataType wider =
-        loosened(Objects.requireNonNullElse(types.leastRestrictive(List.of(before, part)), part));
+        relax(Objects.requireNonNullElse(types.leastRestrictive(List.of(before, part)), part));
     widened |= !wider.equals(before);
     rowTypes.put(query, wider);
     return wider;
   }
 
-  /** Whether a type has widened since the last call, so that the query must be checked again. */
+  /**
+   * Whether any type has widened since the last call, in which case the query must be validated
+   * again.
+   */
   public boolean takeWidened() {
     boolean result = widened;
     widened = false;
     return result;
   }
 
-  private RelDataType loosened(RelDataType type) {
-    RelDataType loose = type;
+  private RelDataType relax(RelDataType type) {
+    RelDataType relaxed = type;
     if (type.isStruct()) {
       return types.createStructType(
-          Lists.transform(RelOptUtil.getFieldTypeList(type), this::loosened), type.getFieldNames());
+          Lists.transform(RelOptUtil.getFieldTypeList(type), this::relax), type.getFieldNames());
     } else if (type.getComponentType() != null) {
-      loose = types.createArrayType(loosened(type.getComponentType()), -1);
+      relaxed = types.createArrayType(relax(type.getComponentType()), -1);
     } else if (SqlTypeUtil.isCharacter(type)) {
-      loose = types.createSqlType(SqlTypeName.VARCHAR);
+      relaxed = types.createSqlType(SqlTypeName.VARCHAR);
     } else if (SqlTypeUtil.isDecimal(type)) {
-      loose = DurocTypeSystem.unconstrainedDecimal(types);
+      relaxed = DurocTypeSystem.unconstrainedDecimal(types);
     }
-    return types.createTypeWithNullability(loose, true);
+    return types.createTypeWithNullability(relaxed, true);
   }
 }

@@ -15,11 +15,17 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Compares rows such as {@code (a, b) < (1, 2)} field by field, so that NULL has SQL's meaning. */
+/**
+ * Expands row comparisons such as {@code (a, b) < (1, 2)} field by field, so that NULL has SQL
+ * semantics.
+ */
 final class RowComparisonRewriter {
   private RowComparisonRewriter() {}
 
-  /** The comparison in terms of its fields, or itself if it is not of two rows of one width. */
+  /**
+   * Expands a comparison into comparisons of fields. Returns it unchanged unless it compares two
+   * rows of equal width.
+   */
   static SqlNode expand(SqlCall comparison) {
     for (int side = 0; side < 2; side++) {
       if (comparison.operand(side).isA(SqlKind.QUERY)
@@ -33,11 +39,13 @@ final class RowComparisonRewriter {
             && left.getKind() == SqlKind.ROW
             && right.getKind() == SqlKind.ROW
             && left.operandCount() == right.operandCount()
-        ? from(0, comparison, left, right)
+        ? expandFrom(0, comparison, left, right)
         : comparison;
   }
 
-  /** {@code (a, b) = (query)} is {@code (SELECT (a, b) = (x, y) FROM (query) AS q (x, y))}. */
+  /**
+   * Rewrites {@code (a, b) = (query)} as {@code (SELECT (a, b) = (x, y) FROM (query) AS q (x, y))}.
+   */
   private static SqlNode withQuery(SqlCall comparison, int side, int width) {
     SqlParserPos at = comparison.getParserPosition();
     List<SqlNode> columns =
@@ -49,31 +57,32 @@ final class RowComparisonRewriter {
     SqlNode table =
         SqlStdOperatorTable.AS.createCall(
             at, RelNodes.concat(List.of(query, new SqlIdentifier("$row", at)), columns));
-    SqlNodeList test = SqlNodeList.of(expand(comparison.getOperator().createCall(at, sides)));
+    SqlNodeList condition = SqlNodeList.of(expand(comparison.getOperator().createCall(at, sides)));
     return new SqlSelect(
-        at, null, test, table, null, null, null, null, null, null, null, null, null);
+        at, null, condition, table, null, null, null, null, null, null, null, null, null);
   }
 
-  private static SqlNode from(int field, SqlCall comparison, SqlCall left, SqlCall right) {
+  private static SqlNode expandFrom(int field, SqlCall comparison, SqlCall left, SqlCall right) {
     SqlParserPos at = comparison.getParserPosition();
-    Function<SqlOperator, SqlNode> test =
+    Function<SqlOperator, SqlNode> condition =
         operator -> expand(operator.createCall(at, left.operand(field), right.operand(field)));
     if (field == left.operandCount() - 1) {
-      return test.apply(comparison.getOperator());
+      return condition.apply(comparison.getOperator());
     }
-    SqlNode rest = from(field + 1, comparison, left, right);
-    SqlNode tieThenRest =
-        SqlStdOperatorTable.AND.createCall(at, test.apply(SqlStdOperatorTable.EQUALS), rest);
+    SqlNode rest = expandFrom(field + 1, comparison, left, right);
+    SqlNode equalAndRest =
+        SqlStdOperatorTable.AND.createCall(at, condition.apply(SqlStdOperatorTable.EQUALS), rest);
     return switch (comparison.getKind()) {
-      case EQUALS -> tieThenRest;
+      case EQUALS -> equalAndRest;
       case NOT_EQUALS ->
-          SqlStdOperatorTable.OR.createCall(at, test.apply(SqlStdOperatorTable.NOT_EQUALS), rest);
+          SqlStdOperatorTable.OR.createCall(
+              at, condition.apply(SqlStdOperatorTable.NOT_EQUALS), rest);
       case LESS_THAN, LESS_THAN_OR_EQUAL ->
           SqlStdOperatorTable.OR.createCall(
-              at, test.apply(SqlStdOperatorTable.LESS_THAN), tieThenRest);
+              at, condition.apply(SqlStdOperatorTable.LESS_THAN), equalAndRest);
       default ->
           SqlStdOperatorTable.OR.createCall(
-              at, test.apply(SqlStdOperatorTable.GREATER_THAN), tieThenRest);
+              at, condition.apply(SqlStdOperatorTable.GREATER_THAN), equalAndRest);
     };
   }
 }

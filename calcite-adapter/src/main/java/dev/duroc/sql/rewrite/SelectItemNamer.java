@@ -31,39 +31,44 @@ import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Names the items of SELECT lists where Calcite's names would not do what PostgreSQL's do. */
+/**
+ * Adds aliases to SELECT items where Calcite's default names would not behave like PostgreSQL's.
+ */
 public final class SelectItemNamer {
-  /** Parts a repeated name from its position. It is invisible, and in no name that people type. */
-  private static final char MARK = '\u2063';
+  /**
+   * Separates a duplicate name from its position. The character is invisible, and occurs in no name
+   * that users type.
+   */
+  private static final char SEPARATOR = '\u2063';
 
   private final QueryText text;
-  private final Set<String> mentioned;
+  private final Set<String> referencedNames;
 
   SelectItemNamer(QueryText text) {
     this.text = text;
-    this.mentioned = namesIn(text.statement());
+    this.referencedNames = namesIn(text.statement());
   }
 
-  /** The name of a column as the user knows it. */
-  public static String shown(String name) {
-    return StringUtils.substringBefore(name, MARK);
+  /** A column's name as the user knows it, without any disambiguating suffix. */
+  public static String displayName(String name) {
+    return StringUtils.substringBefore(name, SEPARATOR);
   }
 
-  /** Fails if a name is one that {@link #tellApart} has found more than once among these. */
+  /** Fails if a name is one that {@link #disambiguate} found more than once among these columns. */
   public static void requireUnambiguous(String name, List<String> columns) {
     if (columns.stream()
-        .anyMatch(it -> it.indexOf(MARK) >= 0 && shown(it).equalsIgnoreCase(name))) {
+        .anyMatch(it -> it.indexOf(SEPARATOR) >= 0 && displayName(it).equalsIgnoreCase(name))) {
       throw Diagnostic.error(
               ErrorCode.AMBIGUOUS_FIELD, "`" + name + "` could mean more than one column")
-          .because("a subquery gives that name to several")
+          .because("a subquery has several columns with that name")
           .fix("rename one of them with AS")
           .toException();
     }
   }
 
   /**
-   * Calls {@code COUNT(*)} "count" and {@code x::int} "x", so that ORDER BY or another query can
-   * too.
+   * Names {@code COUNT(*)} "count" and {@code x::int} "x", so that ORDER BY or another query can
+   * refer to them.
    */
   void nameAfterFunctions(SqlSelect select) {
     select
@@ -74,13 +79,18 @@ public final class SelectItemNamer {
                     .or(
                         () ->
                             functionOf(item)
-                                .filter(name -> mentioned.contains(name) && !reads(select, name)))
+                                .filter(
+                                    name ->
+                                        referencedNames.contains(name) && !usesName(select, name)))
                     .map(name -> named(item, name))
                     .orElse(item));
   }
 
-  /** Lets {@code *} show all the columns of a query that repeats a name. */
-  static void tellApart(@Nullable SqlNode query) {
+  /**
+   * Makes the duplicate column names of a query unique, so that {@code *} can expand to all of its
+   * columns.
+   */
+  static void disambiguate(@Nullable SqlNode query) {
     if (query instanceof SqlSelect select) {
       List<SqlNode> items = select.getSelectList();
       List<String> names = items.stream().map(SelectItemNamer::nameOf).toList();
@@ -88,15 +98,16 @@ public final class SelectItemNamer {
       counts.addAll(names);
       for (int i = 0; i < items.size(); i++) {
         if (!names.get(i).isEmpty() && counts.count(names.get(i)) > 1) {
-          items.set(i, named(SqlUtil.stripAs(items.get(i)), shown(names.get(i)) + MARK + i));
+          items.set(
+              i, named(SqlUtil.stripAs(items.get(i)), displayName(names.get(i)) + SEPARATOR + i));
         }
       }
     } else if (query instanceof SqlWith with) {
-      tellApart(with.body);
+      disambiguate(with.body);
     } else if (query instanceof SqlOrderBy sort && sort.query instanceof SqlSelect) {
-      tellApart(sort.query);
+      disambiguate(sort.query);
     } else if (query instanceof SqlCall call && call.isA(SqlKind.SET_QUERY)) {
-      tellApart(call.operand(0));
+      disambiguate(call.operand(0));
     }
   }
 
@@ -109,7 +120,10 @@ public final class SelectItemNamer {
     return SqlStdOperatorTable.AS.createCall(at, item, new SqlIdentifier(name, at));
   }
 
-  /** The column that an item only casts. {@code x::int} is still a subscript here. */
+  /**
+   * The column's name, if an item is only a cast of a column. At this point {@code x::int} is still
+   * a subscript.
+   */
   private static Optional<String> castColumn(SqlNode item) {
     if (!(item instanceof SqlCall call)
         || !(call.getKind() == SqlKind.CAST
@@ -132,14 +146,17 @@ public final class SelectItemNamer {
         .map(function -> function.getName().toLowerCase(Locale.ROOT));
   }
 
-  /** Whether a SELECT itself has the name, which is then a column's or another item's. */
-  private boolean reads(SqlSelect select, String name) {
+  /**
+   * Whether a SELECT uses the name outside ORDER BY, in which case the name belongs to a column or
+   * another item.
+   */
+  private boolean usesName(SqlSelect select, String name) {
     return ClauseSpans.read(text.from(text.span(select))).spans().entrySet().stream()
         .filter(clause -> clause.getKey() != ClauseSpans.Clause.ORDER)
         .anyMatch(clause -> namesIn(clause.getValue()).contains(name));
   }
 
-  /** The names in some text that are not those of calls. */
+  /** The identifiers in some SQL text, excluding function names. */
   private static Set<String> namesIn(Span sql) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (SqlTokenStream tokens = new SqlTokenStream(sql); !tokens.atEnd(); tokens.next()) {

@@ -17,7 +17,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Makes the nodes that stand in for what the user wrote at one place. */
+/** Creates replacement syntax nodes, all at the source position of the code that they replace. */
 public record SqlNodeFactory(SqlParserPos at) {
   SqlCall call(String function, SqlNode... operands) {
     return call(function, List.of(operands));
@@ -32,13 +32,13 @@ public record SqlNodeFactory(SqlParserPos at) {
         at, operand, new SqlDataTypeSpec(new SqlBasicTypeNameSpec(type, at), at));
   }
 
-  /** Every interval has one type, which Calcite knows as DAY TO SECOND. */
+  /** Casts to the single interval type, which Calcite sees as DAY TO SECOND. */
   SqlNode toInterval(SqlNode operand) {
     return SqlStdOperatorTable.CAST.createCall(
         at, operand, new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, at));
   }
 
-  SqlNode choose(List<SqlNode> conditions, List<SqlNode> results, SqlNode otherwise) {
+  SqlNode caseWhen(List<SqlNode> conditions, List<SqlNode> results, SqlNode otherwise) {
     return new SqlCase(
         at, null, new SqlNodeList(conditions, at), new SqlNodeList(results, at), otherwise);
   }
@@ -51,10 +51,10 @@ public record SqlNodeFactory(SqlParserPos at) {
     return SqlLiteral.createExactNumeric(Integer.toString(value), at);
   }
 
-  /** A key of ORDER BY without its direction. */
-  public static SqlNode sortedBy(SqlNode key) {
+  /** The expression of an ORDER BY key, without its direction or null ordering. */
+  public static SqlNode stripDirection(SqlNode key) {
     return key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
-        ? sortedBy(((SqlCall) key).operand(0))
+        ? stripDirection(((SqlCall) key).operand(0))
         : key;
   }
 }

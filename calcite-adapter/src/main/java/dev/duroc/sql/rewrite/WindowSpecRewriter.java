@@ -20,7 +20,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Spells each window out in full, and in a form that Calcite's validator takes. */
+/** Expands each window into a full specification, in a form that Calcite's validator accepts. */
 final class WindowSpecRewriter extends SqlShuttle {
   private static final ImmutableSet<String> WITHOUT_FRAME =
       ImmutableSet.of(
@@ -33,12 +33,12 @@ final class WindowSpecRewriter extends SqlShuttle {
   }
 
   /** Rewrites the windows of one SELECT in place. */
-  static void spellOut(SqlSelect select, SqlNodeList order) {
+  static void expandWindows(SqlSelect select, SqlNodeList order) {
     WindowSpecRewriter windows = new WindowSpecRewriter(select.getWindowList());
     select.getSelectList().replaceAll(windows::apply);
     order.replaceAll(windows::apply);
     Optional.ofNullable(select.getQualify())
-        .ifPresent(test -> select.setQualify(windows.apply(test)));
+        .ifPresent(condition -> select.setQualify(windows.apply(condition)));
   }
 
   private SqlNode apply(SqlNode expression) {
@@ -51,7 +51,7 @@ final class WindowSpecRewriter extends SqlShuttle {
       return call.isA(SqlKind.QUERY) ? call : super.visit(call);
     }
     SqlCall function = call.operand(0);
-    return inFull(call.operand(1), declared.size())
+    return resolveWindow(call.operand(1), declared.size())
         .map(
             window ->
                 WITHOUT_FRAME.contains(function.getOperator().getName().toUpperCase(Locale.ROOT))
@@ -62,12 +62,15 @@ final class WindowSpecRewriter extends SqlShuttle {
         .orElse(call);
   }
 
-  /** A window with the parts of the one that it names, which is among the first {@code visible}. */
-  private Optional<SqlWindow> inFull(SqlNode written, int visible) {
+  /**
+   * Merges a window with the named window that it refers to, which must be among the first {@code
+   * visible} declarations.
+   */
+  private Optional<SqlWindow> resolveWindow(SqlNode reference, int visible) {
     SqlIdentifier name =
-        written instanceof SqlWindow window ? window.getRefName() : (SqlIdentifier) written;
+        reference instanceof SqlWindow window ? window.getRefName() : (SqlIdentifier) reference;
     if (name == null) {
-      return Optional.of((SqlWindow) written);
+      return Optional.of((SqlWindow) reference);
     }
     return IntStream.range(0, visible)
         .filter(
@@ -77,10 +80,10 @@ final class WindowSpecRewriter extends SqlShuttle {
                     .equalsIgnoreCase(name.getSimple()))
         .boxed()
         .findFirst()
-        .flatMap(i -> inFull(declared.get(i), i))
+        .flatMap(i -> resolveWindow(declared.get(i), i))
         .map(
             base ->
-                written instanceof SqlWindow window
+                reference instanceof SqlWindow window
                     ? extend(base, window)
                     : create(
                         base.getPartitionList(),
@@ -98,7 +101,10 @@ final class WindowSpecRewriter extends SqlShuttle {
         window.getParserPosition());
   }
 
-  /** PostgreSQL lets these functions have a frame, which they ignore, and no order. */
+  /**
+   * Drops the frame and supplies an order. PostgreSQL allows these functions to have a frame, which
+   * they ignore, and to have no order.
+   */
   private static SqlWindow withoutFrame(SqlWindow window) {
     SqlParserPos at = window.getParserPosition();
     List<SqlNode> order =

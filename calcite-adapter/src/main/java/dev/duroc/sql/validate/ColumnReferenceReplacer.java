@@ -10,7 +10,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces the unqualified names in an expression, but not those in its subqueries. */
+/** Replaces the unqualified names in an expression, except those in its subqueries. */
 final class ColumnReferenceReplacer extends SqlShuttle {
   private final Function<SqlIdentifier, SqlNode> replacement;
 

@@ -25,15 +25,16 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a table's primary key is grouped, each of its other columns has one value in a group, and
- * may be shown. Those that are shown are added to GROUP BY.
+ * Allows columns that are functionally dependent on the GROUP BY keys. If a table's primary key is
+ * grouped, each of its other columns has one value per group; those that the query uses are added
+ * to GROUP BY.
  */
 final class FunctionalDependencies {
   private final SelectScope scope;
   private final RelationResolver tables;
   private final SqlNodeList keys;
 
-  /** The columns that are grouped, by the part of FROM that has them. */
+  /** The grouped columns of each FROM item. */
   private final Multimap<SqlValidatorNamespace, String> grouped = HashMultimap.create();
 
   private FunctionalDependencies(SelectScope scope, RelationResolver tables, SqlNodeList keys) {
@@ -50,28 +51,31 @@ final class FunctionalDependencies {
       return;
     }
     FunctionalDependencies groups = new FunctionalDependencies(scope, tables, keys);
-    keys.forEach(groups::note);
+    keys.forEach(groups::recordKey);
     groups.visit(select.getSelectList());
     groups.visit(select.getHaving());
     groups.visit(select.getOrderList());
   }
 
-  private void note(SqlNode key) {
+  private void recordKey(SqlNode key) {
     List<SqlNode> items = scope.getNode().getSelectList();
     int position = key instanceof SqlNumericLiteral number ? number.intValue(false) : 0;
-    SqlNode meant =
+    SqlNode expression =
         position >= 1 && position <= items.size() ? SqlUtil.stripAs(items.get(position - 1)) : key;
-    if (meant instanceof SqlIdentifier name) {
+    if (expression instanceof SqlIdentifier name) {
       column(name).ifPresent(column -> grouped.put(column.namespace, nameOf(column)));
     }
   }
 
-  /** Groups the columns that follow from a key, wherever they stand outside an aggregate. */
+  /**
+   * Adds to GROUP BY each column that depends on a grouped primary key and is used outside an
+   * aggregate.
+   */
   private void visit(@Nullable SqlNode node) {
     if (node instanceof SqlIdentifier name && name.isStar()) {
-      shownBy(name).forEach(this::visit);
+      expandStar(name).forEach(this::visit);
     } else if (node instanceof SqlIdentifier name) {
-      column(name).filter(this::followsFromKey).ifPresent(this::group);
+      column(name).filter(this::dependsOnKey).ifPresent(this::group);
     } else if (node instanceof SqlNodeList list) {
       list.forEach(this::visit);
     } else if (node instanceof SqlCall call
@@ -84,7 +88,7 @@ final class FunctionalDependencies {
     }
   }
 
-  private Stream<SqlIdentifier> shownBy(SqlIdentifier star) {
+  private Stream<SqlIdentifier> expandStar(SqlIdentifier star) {
     return scope.getChildren().stream()
         .flatMap(
             rows -> {
@@ -99,7 +103,7 @@ final class FunctionalDependencies {
             });
   }
 
-  private boolean followsFromKey(SqlQualified column) {
+  private boolean dependsOnKey(SqlQualified column) {
     List<String> key =
         Optional.ofNullable(column.namespace)
             .map(SqlValidatorNamespace::getTable)
@@ -118,7 +122,7 @@ final class FunctionalDependencies {
     try {
       return Optional.of(scope.fullyQualify(name))
           .filter(column -> scope.getChildren().contains(column.namespace));
-    } catch (CalciteContextException notOneColumn) {
+    } catch (CalciteContextException unresolved) {
       return Optional.empty();
     }
   }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.commons.lang3.StringUtils;
 
-/** The mistakes that people make with GROUP BY, aggregates and DISTINCT. */
+/** Diagnostics for common mistakes with GROUP BY, aggregates and DISTINCT. */
 final class GroupingErrors {
   private GroupingErrors() {}
 
@@ -54,7 +54,7 @@ final class GroupingErrors {
                     function.text().toUpperCase(Locale.ROOT) + " cannot be used in " + clause)
                 .at(function.span().to(tokens.peek(-1).span()));
     if (!clause.equals("WHERE")) {
-      return error.fix("work it out in a subquery, or leave it out of " + clause);
+      return error.fix("compute it in a subquery, or leave it out of " + clause);
     }
     String call = error.span().text();
     return error
@@ -65,10 +65,10 @@ final class GroupingErrors {
                 .get(ClauseSpans.Clause.GROUP)
                 .map(
                     by ->
-                        "move the test: `"
+                        "move the condition: `"
                             + oneLine(by)
                             + " HAVING "
-                            + testAround(error.span(), failure)
+                            + conjunctContaining(error.span(), failure)
                             + "`")
                 .orElse(
                     "to compare each row with it, use a subquery: `(SELECT %s %s)`"
@@ -81,8 +81,8 @@ final class GroupingErrors {
                                 .orElse("FROM ..."))));
   }
 
-  /** The part of WHERE, between its ANDs, that holds an aggregate. */
-  private static String testAround(Span aggregate, ValidationFailure failure) {
+  /** The conjunct of WHERE that contains an aggregate. */
+  private static String conjunctContaining(Span aggregate, ValidationFailure failure) {
     SqlTokenStream tokens =
         new SqlTokenStream(failure.clauses().get(ClauseSpans.Clause.WHERE).orElse(failure.span()));
     tokens.accept("WHERE");
@@ -111,7 +111,7 @@ final class GroupingErrors {
   static Diagnostic misplacedWindow(ValidationFailure failure) {
     return Diagnostic.error(
             ErrorCode.GROUPING, "a window function cannot be used in " + failure.part(1))
-        .because("windows are worked out after " + failure.part(1))
+        .because("window functions are evaluated after " + failure.part(1))
         .fix("select it in a subquery in FROM, and use that column; or test it with `QUALIFY`");
   }
 
@@ -120,8 +120,8 @@ final class GroupingErrors {
   }
 
   static Diagnostic nestedAggregate() {
-    return Diagnostic.error(ErrorCode.GROUPING, "one aggregate cannot hold another")
-        .fix("work the inner one out in a subquery in FROM, and aggregate that");
+    return Diagnostic.error(ErrorCode.GROUPING, "one aggregate cannot contain another")
+        .fix("compute the inner one in a subquery in FROM, and aggregate that");
   }
 
   static Diagnostic distinctOrder(ValidationFailure failure) {

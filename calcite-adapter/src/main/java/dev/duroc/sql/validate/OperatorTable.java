@@ -33,11 +33,11 @@ import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a function among Duroc's own, then the standard's, then those of other databases. */
+/** Looks up a function among Duroc's own, then the standard ones, then those of other databases. */
 public final class OperatorTable implements SqlOperatorTable {
   static final OperatorTable INSTANCE = new OperatorTable();
 
-  /** The functions that stand for syntax. */
+  /** The internal functions that represent SQL syntax. */
   private static final ImmutableList<SqlFunction> SYNTAX =
       ImmutableList.of(
           InternalOperators.UNNEST,
@@ -48,7 +48,10 @@ public final class OperatorTable implements SqlOperatorTable {
 
   private OperatorTable() {}
 
-  /** Calcite's tables for other databases are slow to build, and few queries need them. */
+  /**
+   * A lazy holder: Calcite's operator tables for other databases are slow to build, and few queries
+   * need them.
+   */
   private static final class Libraries {
     static final List<SqlOperatorTable> TABLES =
         Stream.of(SqlLibrary.POSTGRESQL, SqlLibrary.MYSQL, SqlLibrary.HIVE)
@@ -56,7 +59,7 @@ public final class OperatorTable implements SqlOperatorTable {
             .toList();
   }
 
-  /** The help on every function that Duroc vouches for. */
+  /** Help for every function that Duroc supports. */
   public static Multimap<FunctionCategory, FunctionDoc> help() {
     return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
         .putAll(ScalarFunction.help())
@@ -68,19 +71,19 @@ public final class OperatorTable implements SqlOperatorTable {
         .build();
   }
 
-  /** The names that a misspelt function may have been meant to have. */
+  /** The function names to suggest for a misspelt name. */
   static List<String> names() {
     return help().values().stream().flatMap(doc -> doc.names().stream()).sorted().toList();
   }
 
-  /** Whether an operator, whose name may not have been looked up yet, is an aggregate function. */
+  /** Whether an operator, which may still be unresolved, is an aggregate function. */
   static boolean isAggregate(SqlOperator operator) {
     return operator.isAggregator()
         || (operator instanceof SqlUnresolvedFunction
             && named(operator.getName()).stream().anyMatch(SqlOperator::isAggregator));
   }
 
-  static boolean knows(String function) {
+  static boolean hasFunction(String function) {
     return !named(function).isEmpty();
   }
 
@@ -104,7 +107,7 @@ public final class OperatorTable implements SqlOperatorTable {
       SqlNameMatcher matcher) {
     if (syntax == SqlSyntax.FUNCTION && name.isSimple()) {
       if (name.getSimple().equalsIgnoreCase("JSON_INSERT")) {
-        // Calcite's turns a number into a text.
+        // Calcite's implementation turns a number into a string.
         throw Diagnostic.unsupported("JSON_INSERT")
             .fix("JSON_SET adds a value, or replaces it")
             .toException();

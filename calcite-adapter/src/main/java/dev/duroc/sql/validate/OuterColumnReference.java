@@ -27,8 +27,9 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of an enclosing query, where an aggregating one reads it. There it is a constant, but
- * Calcite would ask for it to be grouped, so it is hidden in a call with no operands.
+ * A correlated reference from an aggregate query to a column of an enclosing query. The column is
+ * constant there, but Calcite would require it to be grouped, so it is wrapped in a call with no
+ * operands.
  */
 public final class OuterColumnReference extends SqlSpecialOperator {
   private final SqlIdentifier column;
@@ -38,36 +39,36 @@ public final class OuterColumnReference extends SqlSpecialOperator {
     this.column = column;
   }
 
-  /** The column that a node hides, if it hides one. */
-  public static Optional<SqlIdentifier> in(SqlNode node) {
+  /** The column that a node wraps, if it is such a reference. */
+  public static Optional<SqlIdentifier> unwrap(SqlNode node) {
     return node instanceof SqlCall call && call.getOperator() instanceof OuterColumnReference outer
         ? Optional.of(outer.column)
         : Optional.empty();
   }
 
-  /** Whether a column is one of those that the FROM clause of a SELECT gives. */
-  public static boolean isOwn(SqlIdentifier column, SelectScope select) {
+  /** Whether a column comes from the SELECT's own FROM clause. */
+  public static boolean isLocal(SqlIdentifier column, SelectScope select) {
     return select.getChildren().contains(select.fullyQualify(column).namespace);
   }
 
-  /** Hides the outer columns in the clauses of a SELECT that come after its grouping. */
-  static void hideIn(SqlSelect select, SelectScope scope, QueryText text) {
-    Hiding hiding = new Hiding(scope, text);
-    select.getSelectList().replaceAll(hiding::item);
+  /** Wraps the outer columns in a SELECT's select list, GROUP BY, HAVING and ORDER BY. */
+  static void wrapOuterColumns(SqlSelect select, SelectScope scope, QueryText text) {
+    OuterColumnWrapper wrapper = new OuterColumnWrapper(scope, text);
+    select.getSelectList().replaceAll(wrapper::item);
     Stream.of(select.getGroup(), select.getOrderList())
         .filter(Objects::nonNull)
-        .forEach(keys -> keys.replaceAll(hiding::apply));
+        .forEach(keys -> keys.replaceAll(wrapper::apply));
     Optional.ofNullable(select.getHaving())
-        .ifPresent(having -> select.setHaving(hiding.apply(having)));
+        .ifPresent(having -> select.setHaving(wrapper.apply(having)));
   }
 
-  private static final class Hiding extends SqlShuttle {
+  private static final class OuterColumnWrapper extends SqlShuttle {
     private final SelectScope scope;
     private final QueryText text;
-    private int ownColumns;
+    private int localColumns;
     private int outerColumns;
 
-    Hiding(SelectScope scope, QueryText text) {
+    OuterColumnWrapper(SelectScope scope, QueryText text) {
       this.scope = scope;
       this.text = text;
     }
@@ -77,16 +78,16 @@ public final class OuterColumnReference extends SqlSpecialOperator {
     }
 
     SqlNode item(SqlNode item) {
-      SqlNode hidden = apply(item);
-      return item instanceof SqlIdentifier name && !hidden.equals(item)
-          ? SqlValidatorUtil.addAlias(hidden, Util.last(name.names))
-          : hidden;
+      SqlNode wrapped = apply(item);
+      return item instanceof SqlIdentifier name && !wrapped.equals(item)
+          ? SqlValidatorUtil.addAlias(wrapped, Util.last(name.names))
+          : wrapped;
     }
 
     @Override
     public SqlNode visit(SqlIdentifier name) {
       if (!isOuter(name)) {
-        ownColumns++;
+        localColumns++;
         return name;
       }
       outerColumns++;
@@ -103,8 +104,8 @@ public final class OuterColumnReference extends SqlSpecialOperator {
                           item.getKind() == SqlKind.AS
                               && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)));
       try {
-        return !name.isStar() && !alias && !isOwn(name, scope);
-      } catch (CalciteContextException notOneColumn) {
+        return !name.isStar() && !alias && !isLocal(name, scope);
+      } catch (CalciteContextException unresolved) {
         return false;
       }
     }
@@ -117,19 +118,18 @@ public final class OuterColumnReference extends SqlSpecialOperator {
         call.setOperand(0, apply(call.operand(0)));
         return call;
       }
-      int own = ownColumns;
+      int localBefore = localColumns;
       int outer = outerColumns;
-      SqlNode hidden = super.visit(call);
-      if (own == ownColumns
+      SqlNode wrapped = super.visit(call);
+      if (localBefore == localColumns
           && outer < outerColumns
           && OperatorTable.isAggregate(call.getOperator())) {
-        throw Diagnostic.unsupported(
-                "an aggregate, in a subquery, of the outer query's columns alone")
+        throw Diagnostic.unsupported("a subquery's aggregate over only the outer query's columns")
             .at(text.span(call))
-            .fix("work it out in the outer query, in a WITH")
+            .fix("compute it in the outer query, in a WITH")
             .toException();
       }
-      return hidden;
+      return wrapped;
     }
   }
 

@@ -11,20 +11,22 @@ import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Matches names in any case. A field that Pig calls {@code pigs::name} is the column {@code name}
- * where no other is, and goes by both.
+ * Matches names case-insensitively. A field that Pig calls {@code pigs::name} is the column {@code
+ * name} if that is unambiguous, and either name matches it.
  */
 public final class PrefixNameMatcher implements SqlNameMatcher {
-  private final SqlNameMatcher plain = SqlNameMatchers.withCaseSensitive(false);
+  private final SqlNameMatcher delegate = SqlNameMatchers.withCaseSensitive(false);
 
   @Override
   public @Nullable RelDataTypeField field(RelDataType rowType, String name) {
-    RelDataTypeField field = plain.field(rowType, name);
+    RelDataTypeField field = delegate.field(rowType, name);
     if (field == null) {
       SelectItemNamer.requireUnambiguous(name, rowType.getFieldNames());
     }
     int prefix = name.lastIndexOf("::");
-    return field != null || prefix < 0 ? field : plain.field(rowType, name.substring(prefix + 2));
+    return field != null || prefix < 0
+        ? field
+        : delegate.field(rowType, name.substring(prefix + 2));
   }
 
   @Override
@@ -34,27 +36,27 @@ public final class PrefixNameMatcher implements SqlNameMatcher {
 
   @Override
   public boolean matches(String string, String name) {
-    return plain.matches(string, name);
+    return delegate.matches(string, name);
   }
 
   @Override
   public <K extends List<String>, V> @Nullable V get(
       Map<K, V> map, List<String> prefixNames, List<String> names) {
-    return plain.get(map, prefixNames, names);
+    return delegate.get(map, prefixNames, names);
   }
 
   @Override
   public String bestString() {
-    return plain.bestString();
+    return delegate.bestString();
   }
 
   @Override
   public int frequency(Iterable<String> names, String name) {
-    return plain.frequency(names, name);
+    return delegate.frequency(names, name);
   }
 
   @Override
   public Set<String> createSet() {
-    return plain.createSet();
+    return delegate.createSet();
   }
 }

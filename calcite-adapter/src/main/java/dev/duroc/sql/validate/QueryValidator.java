@@ -52,14 +52,17 @@ import org.apache.calcite.util.Static;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves the names of a query and checks its types, with PostgreSQL's rules of scope. */
+/** Resolves the names in a query and checks its types, using PostgreSQL's scoping rules. */
 public final class QueryValidator extends SqlValidatorImpl {
-  private static final ImmutableSet<String> WITHOUT_PARENTHESES =
+  private static final ImmutableSet<String> NILADIC_FUNCTIONS =
       ImmutableSet.of(
           "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
 
-  /** These need none either, but a file's header may well have the same words. */
-  private static final ImmutableSet<String> UNLESS_COLUMNS =
+  /**
+   * These functions also need no parentheses, but a column takes precedence, since a file's header
+   * may well use the same words.
+   */
+  private static final ImmutableSet<String> NILADIC_UNLESS_COLUMN =
       ImmutableSet.of("CURRENT_USER", "SESSION_USER", "CURRENT_CATALOG");
 
   private final RelationResolver tables;
@@ -72,7 +75,10 @@ public final class QueryValidator extends SqlValidatorImpl {
 
   private final RecursiveCtes recursions;
 
-  /** The UNION of each recursive query, and its first half, with where the query is named. */
+  /**
+   * Maps each recursive query's UNION, and its non-recursive branch, to the span of the query's
+   * name.
+   */
   private final Map<SqlNode, Span> recursiveParts = new HashMap<>();
 
   public QueryValidator(RelationResolver tables, QueryText text, RecursiveCtes recursions) {
@@ -120,8 +126,8 @@ public final class QueryValidator extends SqlValidatorImpl {
     }
   }
 
-  /** Puts a complaint of Calcite's in the user's terms. */
-  public DurocException explain(CalciteException complaint) {
+  /** Translates a Calcite validation error into a user-facing one. */
+  public DurocException explain(CalciteException error) {
     SqlSelect select = selects.peek();
     List<String> visible = new ArrayList<>();
     SelectScope scope = select == null ? null : getRawSelectScope(select);
@@ -130,12 +136,12 @@ public final class QueryValidator extends SqlValidatorImpl {
       scope.findAliases(aliases);
       aliases.forEach(alias -> visible.add(Util.last(alias.getFullyQualifiedNames())));
     }
-    return errors.explain(complaint, select, visible).toException();
+    return errors.explain(error, select, visible).toException();
   }
 
   @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
-    // A failure leaves the stack as it is, for explain.
+    // A failure leaves the stack intact, for explain() to use.
     selects.push(select);
     super.validateSelect(select, targetRowType);
     selects.pop();
@@ -152,14 +158,17 @@ public final class QueryValidator extends SqlValidatorImpl {
     }
   }
 
-  /** This is the first thing that Calcite does once it knows the columns of FROM. */
+  /**
+   * Also applies the rewrites that need the columns of FROM, because this is Calcite's first step
+   * once it knows them.
+   */
   @Override
   protected void validateWhereClause(SqlSelect select) {
     usingJoinExpander.rewrite(select);
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));
       FunctionalDependencies.complete(scope, tables);
-      OuterColumnReference.hideIn(select, scope, text);
+      OuterColumnReference.wrapOuterColumns(select, scope, text);
     }
     super.validateWhereClause(select);
   }
@@ -170,7 +179,7 @@ public final class QueryValidator extends SqlValidatorImpl {
       chooseConcatenation(expression, scope);
       if (expression.getKind() == SqlKind.CAST
           && SqlTypeUtil.isArray(deriveType(scope, ((SqlCall) expression).operand(0)))) {
-        // Calcite fails on any but a cast to another array.
+        // Calcite fails on a cast of an array to anything but another array.
         RelDataType type =
             typeFactory.createTypeWithNullability(
                 deriveType(scope, ((SqlCall) expression).operand(1)),
@@ -178,29 +187,36 @@ public final class QueryValidator extends SqlValidatorImpl {
         setValidatedNodeType(expression, type);
         return type;
       }
-      return isTotalOfIntervals(expression, scope)
-          ? typeOfTotal((SqlCall) expression, scope)
+      return isIntervalSumOrAvg(expression, scope)
+          ? deriveSumOrAvgType((SqlCall) expression, scope)
           : super.deriveType(scope, expression);
     } catch (DurocException e) {
       throw e.orAt(text.span(expression));
     }
   }
 
-  /** Calcite lets SUM and AVG take only numbers. */
-  private boolean isTotalOfIntervals(SqlNode expression, SqlValidatorScope scope) {
+  /**
+   * Whether this is SUM or AVG of intervals, which Calcite rejects because it accepts only numbers.
+   */
+  private boolean isIntervalSumOrAvg(SqlNode expression, SqlValidatorScope scope) {
     return expression.isA(EnumSet.of(SqlKind.SUM, SqlKind.AVG))
-        && expression instanceof SqlCall total
-        && total.operandCount() == 1
-        && SqlTypeUtil.isInterval(deriveType(scope.getOperandScope(total), total.operand(0)));
+        && expression instanceof SqlCall aggregate
+        && aggregate.operandCount() == 1
+        && SqlTypeUtil.isInterval(
+            deriveType(scope.getOperandScope(aggregate), aggregate.operand(0)));
   }
 
-  private RelDataType typeOfTotal(SqlCall total, SqlValidatorScope scope) {
-    RelDataType type = total.getOperator().inferReturnType(new SqlCallBinding(this, scope, total));
-    setValidatedNodeType(total, type);
+  private RelDataType deriveSumOrAvgType(SqlCall aggregate, SqlValidatorScope scope) {
+    RelDataType type =
+        aggregate.getOperator().inferReturnType(new SqlCallBinding(this, scope, aggregate));
+    setValidatedNodeType(aggregate, type);
     return type;
   }
 
-  /** Only the types of its sides tell whether {@code ||} joins text or arrays. */
+  /**
+   * Resolves {@code ||} to string or array concatenation, which depends on the types of its
+   * operands.
+   */
   private void chooseConcatenation(SqlNode node, SqlValidatorScope scope) {
     if (node instanceof SqlBasicCall call
         && call.getOperator().getName().equals("||")
@@ -210,14 +226,14 @@ public final class QueryValidator extends SqlValidatorImpl {
     }
   }
 
-  /** A parameter that nothing gives a type is text. */
+  /** A parameter whose type cannot be inferred is a string. */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
-    boolean free = node instanceof SqlDynamicParam && TypeFamily.of(inferred).isText();
+    boolean untyped = node instanceof SqlDynamicParam && TypeFamily.of(inferred).isText();
     try {
       chooseConcatenation(node, scope);
       super.inferUnknownTypes(
-          free ? typeFactory.createSqlType(SqlTypeName.VARCHAR) : inferred, scope, node);
+          untyped ? typeFactory.createSqlType(SqlTypeName.VARCHAR) : inferred, scope, node);
     } catch (DurocException e) {
       throw e.orAt(text.span(node));
     }
@@ -227,36 +243,40 @@ public final class QueryValidator extends SqlValidatorImpl {
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
     String word = Util.last(name.names).toUpperCase(Locale.ROOT);
     boolean function =
-        WITHOUT_PARENTHESES.contains(word) || (UNLESS_COLUMNS.contains(word) && !isColumn(word));
+        NILADIC_FUNCTIONS.contains(word)
+            || (NILADIC_UNLESS_COLUMN.contains(word) && !isColumn(word));
     return name.isSimple() && !name.isComponentQuoted(0) && function
         ? ScalarFunction.named(word).createCall(name.getParserPosition())
         : null;
   }
 
   private boolean isColumn(String name) {
-    return tables.used().values().stream()
+    return tables.resolvedRowTypes().values().stream()
         .anyMatch(row -> row.getField(name, false, false) != null);
   }
 
-  /** A bare name in ORDER BY may be an alias, but inside an expression a column comes first. */
+  /**
+   * A bare name in ORDER BY may be an alias, but inside an expression a column takes precedence.
+   */
   @Override
   protected void validateOrderList(SqlSelect select) {
     SqlNodeList keys = select.getOrderList();
     for (int i = 0; keys != null && i < keys.size(); i++) {
-      if (SqlNodeFactory.sortedBy(keys.get(i)) instanceof SqlCall) {
-        keys.set(i, preferringColumns(keys.get(i), select));
+      if (SqlNodeFactory.stripDirection(keys.get(i)) instanceof SqlCall) {
+        keys.set(i, qualifyColumns(keys.get(i), select));
       }
     }
-    // Calcite's check of DISTINCT's keys does not know an aggregate with a FILTER or an order
-    // again.
+    // Calcite's check of DISTINCT's sort keys does not recognise an aggregate that has a FILTER or
+    // an ordering.
     if (!select.isDistinct()
         || keys == null
-        || !keys.stream().allMatch(key -> pointsAtAnItem(SqlNodeFactory.sortedBy(key), select))) {
+        || !keys.stream()
+            .allMatch(key -> refersToSelectItem(SqlNodeFactory.stripDirection(key), select))) {
       super.validateOrderList(select);
     }
   }
 
-  private boolean pointsAtAnItem(SqlNode key, SqlSelect select) {
+  private boolean refersToSelectItem(SqlNode key, SqlSelect select) {
     List<SqlNode> items = select.getSelectList();
     return key instanceof SqlIdentifier name
         ? name.isSimple()
@@ -268,7 +288,7 @@ public final class QueryValidator extends SqlValidatorImpl {
                     .count()
                 == 1
         : IntStream.rangeClosed(1, items.size())
-            .anyMatch(place -> key.toString().equals("" + place));
+            .anyMatch(ordinal -> key.toString().equals("" + ordinal));
   }
 
   @Override
@@ -277,7 +297,7 @@ public final class QueryValidator extends SqlValidatorImpl {
     if (having == null) {
       return;
     }
-    select.setHaving(preferringColumns(having, select));
+    select.setHaving(qualifyColumns(having, select));
     if (!SqlUtil.containsCall(
         having,
         call ->
@@ -286,25 +306,25 @@ public final class QueryValidator extends SqlValidatorImpl {
       super.validateHavingClause(select);
       return;
     }
-    // Calcite would take the subquery's window for one of HAVING's own.
-    SqlNode test = expand(requireNonNull(select.getHaving()), getHavingScope(select));
-    select.setHaving(test);
-    ((AggregatingScope) getSelectScope(select)).checkAggregateExpr(test, true);
-    test.validate(this, getSelectScope(select));
-    if (!SqlTypeUtil.isBoolean(deriveType(getSelectScope(select), test))) {
-      throw newValidationError(test, Static.RESOURCE.havingMustBeBoolean());
+    // Calcite would mistake the subquery's window function for one in HAVING itself.
+    SqlNode condition = expand(requireNonNull(select.getHaving()), getHavingScope(select));
+    select.setHaving(condition);
+    ((AggregatingScope) getSelectScope(select)).checkAggregateExpr(condition, true);
+    condition.validate(this, getSelectScope(select));
+    if (!SqlTypeUtil.isBoolean(deriveType(getSelectScope(select), condition))) {
+      throw newValidationError(condition, Static.RESOURCE.havingMustBeBoolean());
     }
   }
 
-  /** Qualifies the names that are columns of the FROM clause, so that no alias can hide them. */
-  private SqlNode preferringColumns(SqlNode expression, SqlSelect select) {
+  /** Qualifies the names that are columns of the FROM clause, so that no alias can shadow them. */
+  private SqlNode qualifyColumns(SqlNode expression, SqlSelect select) {
     SqlValidatorScope scope = getWhereScope(select);
     return ColumnReferenceReplacer.replace(
         expression,
         name -> {
           try {
             return scope.fullyQualify(name).identifier;
-          } catch (CalciteContextException notOneColumn) {
+          } catch (CalciteContextException unresolved) {
             return name;
           }
         });

@@ -7,15 +7,15 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 
-/** What the validator asks about the relations that one query can name. */
+/** The validator's view of the relations that one query can refer to. */
 public interface RelationResolver extends SqlValidatorCatalogReader {
-  /** The error for a name that is no table, view or alias. */
+  /** The error for a name that is not a table, view or alias. */
   Diagnostic unknown(String name);
 
-  /** The columns of the relations that have been looked at so far, by their names. */
-  Map<String, RelDataType> used();
+  /** The row type of each relation that has been resolved so far, by name. */
+  Map<String, RelDataType> resolvedRowTypes();
 
-  /** The primary key of a table that has been looked at. A view or an alias has none. */
+  /** The primary key of a table that has been resolved. A view or an alias has none. */
   List<String> primaryKey(List<String> qualifiedName);
 
   RelDataTypeFactory getTypeFactory();

@@ -26,11 +26,14 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     RelDataType common = super.commonTypeForBinaryComparison(left, right);
     boolean real = common != null && common.getSqlTypeName() == SqlTypeName.REAL;
     return real && (SqlTypeUtil.isExactNumeric(left) || SqlTypeUtil.isExactNumeric(right))
-        ? orNull(factory.createSqlType(SqlTypeName.DOUBLE), left, right)
+        ? nullableIfEither(factory.createSqlType(SqlTypeName.DOUBLE), left, right)
         : common;
   }
 
-  /** In CASE, UNION and IN, a quoted literal becomes the type of the rest, and not the reverse. */
+  /**
+   * In CASE, UNION and IN, a quoted literal takes the type of the other values, and not the
+   * reverse.
+   */
   @Override
   public @Nullable RelDataType getWiderTypeForTwo(
       @Nullable RelDataType left, @Nullable RelDataType right, boolean promoteToText) {
@@ -43,20 +46,23 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
       return wider;
     }
     RelDataType other = leftIsLiteral ? right : left;
-    return orNull(
+    return nullableIfEither(
         SqlTypeUtil.isDecimal(other) ? DurocTypeSystem.unconstrainedDecimal(factory) : other,
         left,
         right);
   }
 
-  /** Lets each literal meet a type before it meets another literal, which would make both text. */
+  /**
+   * Sorts string types last, so that each literal is combined with a typed value before another
+   * literal, which would make both strings.
+   */
   @Override
   public @Nullable RelDataType getWiderTypeFor(List<RelDataType> types, boolean promoteToText) {
     return super.getWiderTypeFor(
         types.stream().sorted(Comparator.comparing(SqlTypeUtil::isCharacter)).toList(), false);
   }
 
-  private RelDataType orNull(RelDataType type, RelDataType left, RelDataType right) {
+  private RelDataType nullableIfEither(RelDataType type, RelDataType left, RelDataType right) {
     return factory.createTypeWithNullability(type, left.isNullable() || right.isNullable());
   }
 }

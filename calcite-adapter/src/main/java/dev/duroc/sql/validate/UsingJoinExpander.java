@@ -31,12 +31,12 @@ import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /**
- * Spells out USING and NATURAL: the join gets an ON, and each mention of a merged column becomes
- * the column that it stands for. Calcite knows such a column in only some clauses, and for only one
- * join.
+ * Expands USING and NATURAL joins: the join gets an ON condition, and each reference to a merged
+ * column is replaced with the expression that it denotes. Calcite resolves merged columns in only
+ * some clauses, and for only one join.
  */
 final class UsingJoinExpander {
-  /** A column of a FROM clause, as {@code *} shows it. */
+  /** A column of a FROM clause, as {@code *} expands it. */
   private record Column(String name, Function<SqlParserPos, SqlNode> expression, boolean merged) {}
 
   private final SqlValidatorImpl validator;
@@ -57,13 +57,13 @@ final class UsingJoinExpander {
     List<Column> left = new ArrayList<>(columnsOf(join.getLeft()));
     List<Column> right = new ArrayList<>(columnsOf(join.getRight()));
     List<Column> columns = new ArrayList<>();
-    SqlNode written = join.getCondition();
-    SqlParserPos at = (written == null ? join : written).getParserPosition();
-    if ((join.isNatural() && written == null)
-        || (!join.isNatural() && written instanceof SqlNodeList)) {
+    SqlNode original = join.getCondition();
+    SqlParserPos at = (original == null ? join : original).getParserPosition();
+    if ((join.isNatural() && original == null)
+        || (!join.isNatural() && original instanceof SqlNodeList)) {
       SqlNode condition = SqlLiteral.createBoolean(true, at);
       for (String name :
-          written instanceof SqlNodeList using
+          original instanceof SqlNodeList using
               ? SqlIdentifier.simpleNames(using)
               : shared(left, right)) {
         Column one = take(name, left, "left", at);
@@ -78,8 +78,8 @@ final class UsingJoinExpander {
       join.setOperand(1, SqlLiteral.createBoolean(false, at));
       join.setOperand(4, JoinConditionType.ON.symbol(at));
       join.setOperand(5, condition);
-    } else if (written != null) {
-      join.setOperand(5, resolve(written, Stream.concat(left.stream(), right.stream()).toList()));
+    } else if (original != null) {
+      join.setOperand(5, resolve(original, Stream.concat(left.stream(), right.stream()).toList()));
     }
     columns.addAll(left);
     columns.addAll(right);
@@ -109,7 +109,7 @@ final class UsingJoinExpander {
             keys ->
                 keys.replaceAll(
                     key ->
-                        SqlNodeFactory.sortedBy(key) instanceof SqlIdentifier name
+                        SqlNodeFactory.stripDirection(key) instanceof SqlIdentifier name
                                 && aliases.contains(name.toString())
                             ? key
                             : resolve(key, columns)));

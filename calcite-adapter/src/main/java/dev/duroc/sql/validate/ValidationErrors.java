@@ -25,11 +25,11 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the complaints of Calcite's validator in the user's terms, with a cause and a fix. */
+/** Translates Calcite's validation errors into user-facing diagnostics, with a cause and a fix. */
 public final class ValidationErrors {
-  private static final int MOST_NAMES_LISTED = 12;
+  private static final int MAX_NAMES_LISTED = 12;
 
-  private static final String CAST_ONE = "convert a value with `CAST(x AS type)`";
+  private static final String CAST_HINT = "convert a value with `CAST(x AS type)`";
   private static final Map<String, String> SYNONYMS =
       Map.of(
           "AVERAGE", "AVG", "MEAN", "AVG", "TOTAL", "SUM", "MAXIMUM", "MAX", "MINIMUM", "MIN",
@@ -45,14 +45,14 @@ public final class ValidationErrors {
     this.text = text;
   }
 
-  Diagnostic explain(CalciteException complaint, @Nullable SqlSelect select, List<String> aliases) {
+  Diagnostic explain(CalciteException error, @Nullable SqlSelect select, List<String> aliases) {
     Span span =
         text.span(
-            complaint instanceof CalciteContextException at
+            error instanceof CalciteContextException at
                 ? new SqlParserPos(
                     at.getPosLine(), at.getPosColumn(), at.getEndPosLine(), at.getEndPosColumn())
                 : null);
-    String message = Objects.toString(Throwables.getRootCause(complaint).getMessage(), "");
+    String message = Objects.toString(Throwables.getRootCause(error).getMessage(), "");
     ClauseSpans clauses = ClauseSpans.read(select == null ? span : text.from(text.span(select)));
     for (Rule rule : rules()) {
       Matcher parts = Pattern.compile(rule.pattern(), Pattern.DOTALL).matcher(message);
@@ -119,10 +119,10 @@ public final class ValidationErrors {
     Diagnostic error =
         Diagnostic.error(ErrorCode.UNKNOWN_RELATION, "no table named `" + name + "` in FROM");
     for (String alias : failure.aliases()) {
-      if (failure.says(ClauseSpans.Clause.FROM, name, alias)
-          || failure.says(ClauseSpans.Clause.FROM, name, "AS", alias)) {
+      if (failure.clauseContains(ClauseSpans.Clause.FROM, name, alias)
+          || failure.clauseContains(ClauseSpans.Clause.FROM, name, "AS", alias)) {
         return error
-            .because("its alias `" + alias + "` takes the place of its name")
+            .because("its alias `" + alias + "` replaces its name in this query")
             .fix("write `" + alias + "`");
       }
     }
@@ -139,13 +139,13 @@ public final class ValidationErrors {
   private Diagnostic unknownColumn(ValidationFailure failure, String name) {
     Diagnostic error = Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "no column named `" + name + "`");
     List<String> columns =
-        tables.used().values().stream()
+        tables.resolvedRowTypes().values().stream()
             .flatMap(row -> row.getFieldNames().stream())
             .distinct()
             .toList();
-    Optional<String> near =
+    Optional<String> suggestion =
         SpellingSuggester.closest(name, columns).filter(other -> !other.equalsIgnoreCase(name));
-    if (failure.span().text().startsWith("\"") && near.isEmpty()) {
+    if (failure.span().text().startsWith("\"") && suggestion.isEmpty()) {
       return error
           .because("double quotes name a column")
           .fix("for text, write `" + Quoting.literal(name) + "`");
@@ -153,13 +153,14 @@ public final class ValidationErrors {
     Optional<String> definition = failure.definitionOf(name);
     if (definition.isPresent()) {
       return error
-          .because("SELECT gives that name only after this is worked out")
+          .because("SELECT defines that name only after this is evaluated")
           .fix("repeat the expression here: `(" + definition.get() + ")`");
     } else if (failure.aliases().isEmpty() && columns.isEmpty()) {
       return error
           .because("this SELECT has no FROM")
           .fix("add FROM and the table that has it; for text, write `'" + name + "'`");
-    } else if (failure.says(ClauseSpans.Clause.FROM, "(", "SELECT") && near.isEmpty()) {
+    } else if (failure.clauseContains(ClauseSpans.Clause.FROM, "(", "SELECT")
+        && suggestion.isEmpty()) {
       return error
           .because("a subquery in FROM has only the columns that it selects")
           .fix(
@@ -167,12 +168,17 @@ public final class ValidationErrors {
                   + Quoting.identifierIfNeeded(name)
                   + "`");
     }
-    if (tables.used().size() == 1 && !containsName(columns, name)) {
+    if (tables.resolvedRowTypes().size() == 1 && !containsName(columns, name)) {
       error =
-          error.because("`" + tables.used().keySet().iterator().next() + "` has " + list(columns));
+          error.because(
+              "`"
+                  + tables.resolvedRowTypes().keySet().iterator().next()
+                  + "` has "
+                  + list(columns));
     }
     return error.fix(
-        near.map(other -> "did you mean `" + Quoting.identifierIfNeeded(other) + "`?")
+        suggestion
+            .map(other -> "did you mean `" + Quoting.identifierIfNeeded(other) + "`?")
             .orElse("use a column of a table in FROM; for text, write `'" + name + "'`"));
   }
 
@@ -192,7 +198,7 @@ public final class ValidationErrors {
 
   private static Diagnostic unknownType(String name) {
     if (name.equals("*")) {
-      return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`*` cannot stand for one value")
+      return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`*` cannot be used as a single value")
           .because("of the functions, only COUNT takes it")
           .fix("name a column");
     }
@@ -207,7 +213,7 @@ public final class ValidationErrors {
             "no function named `"
                 + name
                 + "`"
-                + (OperatorTable.knows(name) ? " takes these arguments" : ""))
+                + (OperatorTable.hasFunction(name) ? " takes these arguments" : ""))
         .fix(
             SpellingSuggester.suggest(
                 SYNONYMS.getOrDefault(name.toUpperCase(Locale.ROOT), name),
@@ -229,7 +235,7 @@ public final class ValidationErrors {
             .toList();
     if (failure.part(1).equals("$SCALAR_QUERY")) {
       return Diagnostic.error(
-              ErrorCode.TYPE_MISMATCH, "a subquery that stands for a value must select one column")
+              ErrorCode.TYPE_MISMATCH, "a subquery used as a value must select one column")
           .fix("keep one, or JOIN with the subquery to use several");
     }
     return Diagnostic.error(
@@ -237,12 +243,12 @@ public final class ValidationErrors {
             "`" + failure.part(1) + "` cannot take " + String.join(" and ", types))
         .fix(
             switch (failure.part(1)) {
-              case "AND", "OR" -> "make each side a whole test, as in `x = 1 OR x = 2`";
+              case "AND", "OR" -> "make each side a complete condition, as in `x = 1 OR x = 2`";
               case "<", "<=", ">", ">=" ->
                   types.contains("boolean")
                       ? "comparisons cannot be chained: write two, with AND between them"
-                      : CAST_ONE;
-              default -> CAST_ONE;
+                      : CAST_HINT;
+              default -> CAST_HINT;
             });
   }
 
@@ -254,13 +260,13 @@ public final class ValidationErrors {
 
   private static Diagnostic mixedTypes(String what) {
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, what + " have types that do not mix")
-        .fix("bring them to one type with `CAST(x AS type)`");
+        .fix("convert them to one type with `CAST(x AS type)`");
   }
 
   private static Diagnostic mixedCandidates(ValidationFailure failure) {
     Diagnostic error = mixedTypes("the values of IN");
     return failure.span().text().matches("(?is).*\\bSELECT\\b.*[*,].*\\bFROM\\b.*")
-        ? error.note("the subquery must select as many columns as stand before IN")
+        ? error.note("the subquery must select as many columns as there are values before IN")
         : error;
   }
 
@@ -302,7 +308,7 @@ public final class ValidationErrors {
   }
 
   private static String list(List<String> names) {
-    String first = names.stream().limit(MOST_NAMES_LISTED).collect(joining(", "));
-    return names.size() > MOST_NAMES_LISTED ? first + ", ..." : first;
+    String first = names.stream().limit(MAX_NAMES_LISTED).collect(joining(", "));
+    return names.size() > MAX_NAMES_LISTED ? first + ", ..." : first;
   }
 }

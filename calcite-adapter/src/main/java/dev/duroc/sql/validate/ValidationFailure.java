@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 
 /**
- * A complaint of Calcite's validator, and its surroundings.
+ * A Calcite validation error and its context.
  *
- * @param parts what the pattern that matches its text captured
- * @param aliases the names by which the SELECT knows its tables
+ * @param parts the groups captured by the pattern that matched its message
+ * @param aliases the aliases of the tables in the SELECT
  */
 record ValidationFailure(Matcher parts, Span span, ClauseSpans clauses, List<String> aliases) {
-  /** Whether these words stand side by side in a clause. */
-  boolean says(ClauseSpans.Clause clause, String... words) {
+  /** Whether a clause contains these words consecutively. */
+  boolean clauseContains(ClauseSpans.Clause clause, String... words) {
     SqlTokenStream tokens = new SqlTokenStream(clauses.get(clause).orElse(Span.NOWHERE));
     for (; !tokens.atEnd(); tokens.next()) {
       if (tokens.accept(words)) {
@@ -26,7 +26,7 @@ record ValidationFailure(Matcher parts, Span span, ClauseSpans clauses, List<Str
     return false;
   }
 
-  /** The expression to which the SELECT list gives a name with AS. */
+  /** The expression that the SELECT list names with {@code AS name}. */
   Optional<String> definitionOf(String name) {
     SqlTokenStream tokens =
         new SqlTokenStream(clauses.get(ClauseSpans.Clause.SELECT).orElse(Span.NOWHERE));

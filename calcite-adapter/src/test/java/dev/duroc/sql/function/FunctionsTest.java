@@ -14,7 +14,7 @@ class FunctionsTest {
   void everyOverloadHasAMethodThatGivesItsResult() {
     for (String name : ScalarFunction.names()) {
       for (Overload overload : ScalarFunction.named(name).overloads()) {
-        assertThat(Primitives.unwrap(overload.routine().method().getReturnType()))
+        assertThat(Primitives.unwrap(overload.operator().method().getReturnType()))
             .as("%s", overload)
             .isEqualTo(overload.result().javaClass());
       }

@@ -4,9 +4,9 @@ import dev.duroc.session.Session;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Whoever owns a connection's session, and has a say in what runs on it. */
+/** The owner of a connection's session, which controls what may run on it. */
 public interface AdmissionControl {
-  /** Leave for one execution to run. */
+  /** Permission for one execution to run. */
   interface Permit {
     /** Called once, when the last row has been read or the execution has otherwise ended. */
     void end(long rows, @Nullable SQLException failure);
@@ -14,18 +14,24 @@ public interface AdmissionControl {
 
   Session session();
 
-  /** Waits until a text may run. {@code checkCancelled} throws if it is no longer wanted. */
+  /**
+   * Waits until a statement may run. {@code checkCancelled} throws if it has been cancelled in the
+   * meantime.
+   */
   default Permit admit(String sql, Runnable checkCancelled) {
     return (rows, failure) -> {};
   }
 
-  /** How much memory the results of a script may take, other than the last, which streams. */
-  default long mostHeldBytes() {
+  /**
+   * The maximum memory for the buffered results of a script. The last result streams, and does not
+   * count.
+   */
+  default long maxBufferedBytes() {
     return Runtime.getRuntime().maxMemory() / 4;
   }
 
-  /** How many statements may be open at once. */
-  default int mostStatements() {
+  /** The maximum number of open statements. */
+  default int maxStatements() {
     return Integer.MAX_VALUE;
   }
 

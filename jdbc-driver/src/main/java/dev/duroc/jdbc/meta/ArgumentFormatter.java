@@ -12,11 +12,15 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a prepared statement's arguments as text, which the session reads as the type it needs.
+ * Formats a prepared statement's arguments as strings, which the session parses as the types that
+ * it expects.
  */
 public final class ArgumentFormatter {
-  /** Past this, a number's plain digits could fill the heap. No type would take it anyway. */
-  private static final int LARGEST_SCALE = 1000;
+  /**
+   * Beyond this scale, a number written without an exponent could fill the heap. No type would
+   * accept it anyway.
+   */
+  private static final int MAX_SCALE = 1000;
 
   private ArgumentFormatter() {}
 
@@ -38,7 +42,7 @@ public final class ArgumentFormatter {
   }
 
   public static String asText(Number number) {
-    if (number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= LARGEST_SCALE) {
+    if (number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= MAX_SCALE) {
       return decimal.toPlainString();
     }
     return number instanceof Double || number instanceof Float

@@ -18,21 +18,24 @@ import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@link DatabaseMetaData}'s questions, as far as that is the same for a session and for a
- * server. There is one schema, and no catalog.
+ * Implements the {@link DatabaseMetaData} queries that are the same for a session and for a server.
+ * There is one schema, and no catalog.
  */
 abstract class CatalogMeta extends MetaImpl {
   final String connectionId;
 
-  /** Avatica gives each listing a statement. These count down, and nothing is kept for them. */
-  private final AtomicInteger listingIds = new AtomicInteger(-1);
+  /**
+   * Avatica needs a statement id for each metadata result. These ids count down, and no state is
+   * kept for them.
+   */
+  private final AtomicInteger metadataStatementIds = new AtomicInteger(-1);
 
   CatalogMeta(String connectionId) {
     super(null);
     this.connectionId = connectionId;
   }
 
-  /** All the rows of a statement. */
+  /** Runs a statement, and returns all its rows. */
   abstract List<Object> rowsOf(String sql);
 
   @Override
@@ -45,7 +48,7 @@ abstract class CatalogMeta extends MetaImpl {
     return list(
         MetadataResult.SCHEMAS,
         Stream.of(MetadataResult.SCHEMAS.row().set("TABLE_SCHEM", Session.SCHEMA))
-            .filter(row -> isOurs(catalog, schema)));
+            .filter(row -> matchesSchema(catalog, schema)));
   }
 
   @Override
@@ -65,7 +68,7 @@ abstract class CatalogMeta extends MetaImpl {
   @Override
   public MetaResultSet getFunctions(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat function) {
-    boolean here = isOurs(catalog, Pat.of(null)) && matches(schema, "");
+    boolean here = matchesSchema(catalog, Pat.of(null)) && matches(schema, "");
     return list(
         MetadataResult.FUNCTIONS,
         ProductMetadata.functions(name -> here && matches(function, name)));
@@ -120,8 +123,8 @@ abstract class CatalogMeta extends MetaImpl {
                                     handle,
                                     null,
                                     Pat.of(null),
-                                    exactly(key.table()),
-                                    exactly(key.column()))
+                                    literalPattern(key.table()),
+                                    literalPattern(key.column()))
                                 .firstFrame
                                 .rows)
                         .map(key::asRowIdentifier)));
@@ -134,7 +137,7 @@ abstract class CatalogMeta extends MetaImpl {
       @Nullable String schema,
       @Nullable String table) {
     return references(
-        key -> names(catalog, schema, table, key.table()),
+        key -> matchesTable(catalog, schema, table, key.table()),
         key -> requireNonNull(key.parentTable()));
   }
 
@@ -158,29 +161,31 @@ abstract class CatalogMeta extends MetaImpl {
       @Nullable String table) {
     return references(
         key ->
-            names(parentCatalog, parentSchema, parentTable, requireNonNull(key.parentTable()))
-                && names(catalog, schema, table, key.table()),
+            matchesTable(
+                    parentCatalog, parentSchema, parentTable, requireNonNull(key.parentTable()))
+                && matchesTable(catalog, schema, table, key.table()),
         KeyColumn::table);
   }
 
-  /** Avatica calls this for the listings that are always empty. */
+  /** Avatica calls this for the metadata results that are always empty. */
   @Override
   protected MetaResultSet createResultSet(
       Map<String, Object> unused, List<ColumnMetaData> columns, CursorFactory factory, Frame rows) {
-    return listed(Signatures.of("", columns, List.of()), rows);
+    return resultSet(Signatures.of("", columns, List.of()), rows);
   }
 
   MetaResultSet list(MetadataResult metadataResult, Stream<MetadataResult.Row> rows) {
-    return listed(
+    return resultSet(
         metadataResult.signature(),
         Frame.create(0, true, rows.<Object>map(MetadataResult.Row::values).toList()));
   }
 
-  MetaResultSet listed(Signature signature, Frame rows) {
-    return MetaResultSet.create(connectionId, listingIds.decrementAndGet(), true, signature, rows);
+  MetaResultSet resultSet(Signature signature, Frame rows) {
+    return MetaResultSet.create(
+        connectionId, metadataStatementIds.decrementAndGet(), true, signature, rows);
   }
 
-  static boolean isOurs(@Nullable String catalog, Pat schema) {
+  static boolean matchesSchema(@Nullable String catalog, Pat schema) {
     return (catalog == null || catalog.isEmpty()) && matches(schema, Session.SCHEMA);
   }
 
@@ -188,7 +193,7 @@ abstract class CatalogMeta extends MetaImpl {
     if (pattern.s == null) {
       return true;
     }
-    // Some tools pass a name as it is, so a backslash that escapes nothing stands for itself.
+    // Some tools pass a name unescaped, so a backslash that escapes nothing is taken literally.
     String escaped = pattern.s.replaceAll("(\\\\[\\\\%_])|(\\\\)", "$1$2$2");
     return new SqlFunctions.LikeFunction().ilike(name, escaped, "\\");
   }
@@ -205,19 +210,20 @@ abstract class CatalogMeta extends MetaImpl {
 
   private Stream<KeyColumn> keysOf(
       @Nullable String catalog, @Nullable String schema, @Nullable String table) {
-    return keys().stream().filter(key -> names(catalog, schema, table, key.table()));
+    return keys().stream().filter(key -> matchesTable(catalog, schema, table, key.table()));
   }
 
   private List<KeyColumn> keys() {
     return rowsOf("SHOW KEYS").stream().map(KeyColumn::of).toList();
   }
 
-  private static boolean names(
+  private static boolean matchesTable(
       @Nullable String catalog, @Nullable String schema, @Nullable String table, String actual) {
-    return isOurs(catalog, Pat.of(schema)) && (table == null || table.equalsIgnoreCase(actual));
+    return matchesSchema(catalog, Pat.of(schema))
+        && (table == null || table.equalsIgnoreCase(actual));
   }
 
-  private static Pat exactly(String name) {
+  private static Pat literalPattern(String name) {
     return Pat.of(name.replaceAll("[\\\\%_]", "\\\\$0"));
   }
 }

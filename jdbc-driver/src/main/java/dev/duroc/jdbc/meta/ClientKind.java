@@ -1,11 +1,12 @@
 package dev.duroc.jdbc.meta;
 
-/** Whose code will read a connection's results. */
+/** The kind of client that will read a connection's results. */
 public enum ClientKind {
   DUROC,
   /**
-   * Any other client of Avatica's protocol. It gets arrays as text. Avatica's own takes the digits
-   * of a second from a column's precision, so that is what the precision then gives.
+   * Any other client of Avatica's protocol. It receives arrays as strings. Avatica's own client
+   * takes the number of fractional second digits from a column's precision, so the precision is set
+   * to that number.
    */
   OTHER
 }

@@ -4,8 +4,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hadoop, Calcite and Janino look for classes in the calling thread's context loader, and in a tool
- * that is the tool's. This makes it the driver's for the length of a call.
+ * Makes the driver's class loader the thread's context loader for the duration of a call. Hadoop,
+ * Calcite and Janino look for classes there, and it would otherwise be the application's.
  */
 public final class ContextClassLoaderScope {
   private ContextClassLoaderScope() {}

@@ -15,17 +15,17 @@ import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Avatica's {@link Meta} for a single connection, with what that lacks: cancelling and warnings.
- * Its methods throw what {@link SqlExceptions#of(Throwable)} turns into an {@link SQLException}.
+ * Avatica's {@link Meta} for a single connection, extended with cancellation and warnings. {@link
+ * SqlExceptions#of(Throwable)} turns what its methods throw into an {@link SQLException}.
  *
- * <p>An execution gives either one update count or a script's results. Only the last of those can
+ * <p>An execution returns either one update count or a script's results. Only the last result can
  * have more rows to {@link #fetch}.
  */
 public abstract class DurocMeta extends CatalogMeta {
-  /** Stands for a statement's id where a warning is the connection's own. */
+  /** Used in place of a statement id for the connection's own warnings. */
   public static final int CONNECTION = -1;
 
-  private static final int MOST_WARNINGS = 100;
+  private static final int MAX_WARNINGS = 100;
 
   private final Map<Integer, List<String>> warnings = new HashMap<>();
 
@@ -33,13 +33,19 @@ public abstract class DurocMeta extends CatalogMeta {
     super(connectionId);
   }
 
-  /** Stops whatever a statement is doing, and leaves it fit for use. Any thread may call it. */
+  /**
+   * Cancels a statement's current execution, and leaves the statement usable. May be called from
+   * any thread.
+   */
   public abstract void cancel(StatementHandle statement);
 
-  /** Fails unless the connection still works, and can show that within {@code patience}. */
-  public abstract void ping(Duration patience);
+  /** Fails unless the connection is shown to work within {@code timeout}. */
+  public abstract void ping(Duration timeout);
 
-  /** Sets how long a server may be silent before it is taken for lost. Zero is the default. */
+  /**
+   * Sets how long a server may be silent before the connection is considered lost. Zero selects the
+   * default.
+   */
   public void setNetworkTimeout(Duration timeout) {}
 
   @Override
@@ -63,9 +69,9 @@ public abstract class DurocMeta extends CatalogMeta {
       StatementHandle handle, List<List<TypedValue>> batch);
 
   @Override
-  public abstract Frame fetch(StatementHandle handle, long offset, int mostRows);
+  public abstract Frame fetch(StatementHandle handle, long offset, int maxRows);
 
-  /** The warnings that have arisen since they were last taken. */
+  /** Returns and clears the warnings raised since the last call. */
   @CanIgnoreReturnValue
   public List<String> takeWarnings(int statementId) {
     synchronized (warnings) {
@@ -76,13 +82,13 @@ public abstract class DurocMeta extends CatalogMeta {
   public void warn(int statementId, String message) {
     synchronized (warnings) {
       List<String> kept = warnings.computeIfAbsent(statementId, id -> new ArrayList<>());
-      if (kept.size() < MOST_WARNINGS) {
+      if (kept.size() < MAX_WARNINGS) {
         kept.add(message);
       }
     }
   }
 
-  /** A result cannot be found again, because no statement is ever run twice. */
+  /** A lost result cannot be recovered, because no statement is ever run twice. */
   @Override
   public boolean syncResults(StatementHandle handle, QueryState state, long offset) {
     throw SqlExceptions.unchecked(

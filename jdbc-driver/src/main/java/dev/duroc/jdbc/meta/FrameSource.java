@@ -16,14 +16,14 @@ import java.util.function.Supplier;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** One result of a statement, handed out a frame of rows at a time. */
+/** Reads one result of a statement, one frame of rows at a time. */
 final class FrameSource implements AutoCloseable {
-  private static final int USUAL_ROWS = 1000;
+  private static final int DEFAULT_FRAME_ROWS = 1000;
 
-  /** A frame ends at about this size, however many rows were asked for. */
+  /** A frame ends at about this size, however many rows were requested. */
   private static final long FRAME_BYTES = 2 << 20;
 
-  private static final long BYTES_OF_OBJECT = 32;
+  private static final long OBJECT_OVERHEAD_BYTES = 32;
 
   private final Result result;
   private final Meta.Signature signature;
@@ -59,22 +59,22 @@ final class FrameSource implements AutoCloseable {
     return rowsRead;
   }
 
-  /** Roughly how much memory those rows take. */
+  /** The approximate memory size of the rows read so far. */
   long bytesRead() {
     return bytesRead;
   }
 
-  /** The next rows. After the last of them the result is closed. */
-  Meta.Frame fetch(int mostRows) {
-    return fetch(mostRows > 0 ? mostRows : USUAL_ROWS, FRAME_BYTES);
+  /** Returns the next frame, and closes the result after the last one. */
+  Meta.Frame fetch(int maxFrameRows) {
+    return fetch(maxFrameRows > 0 ? maxFrameRows : DEFAULT_FRAME_ROWS, FRAME_BYTES);
   }
 
-  Meta.Frame fetch(int mostRows, long mostBytes) {
+  Meta.Frame fetch(int maxFrameRows, long maxBytes) {
     long offset = rowsRead;
-    long bytesAtEnd = bytesRead + mostBytes;
+    long bytesAtEnd = bytesRead + maxBytes;
     List<Object> rows = new ArrayList<>();
     while (rowsRead < maxRows) {
-      if (rows.size() == mostRows || bytesRead > bytesAtEnd) {
+      if (rows.size() == maxFrameRows || bytesRead > bytesAtEnd) {
         return Meta.Frame.create(offset, false, rows);
       }
       List<@Nullable Object> row = nextRow.get();
@@ -107,7 +107,7 @@ final class FrameSource implements AutoCloseable {
   }
 
   private static long bytesOf(@Nullable Object value) {
-    long bytes = BYTES_OF_OBJECT + (value instanceof String text ? text.length() : 0);
+    long bytes = OBJECT_OVERHEAD_BYTES + (value instanceof String text ? text.length() : 0);
     if (value instanceof List<?> list) {
       for (Object element : list) {
         bytes += bytesOf(element);

@@ -25,11 +25,11 @@ import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 /**
- * Posts one connection's requests to a server. Unlike Avatica's own client it never sends one
- * again, which could run a statement twice, and it follows no redirect with the password.
+ * Posts one connection's requests to a server. Unlike Avatica's own client it never retries, which
+ * could run a statement twice, and it never follows a redirect with the password.
  */
 public final class HttpTransport {
-  private static final int MOST_SOCKETS = 64;
+  private static final int MAX_SOCKETS = 64;
 
   private final URI server;
   private final String authorization;
@@ -45,8 +45,8 @@ public final class HttpTransport {
             .setConnectionManager(
                 PoolingHttpClientConnectionManagerBuilder.create()
                     .setTlsSocketStrategy(new DefaultClientTlsStrategy(tls))
-                    .setMaxConnTotal(MOST_SOCKETS)
-                    .setMaxConnPerRoute(MOST_SOCKETS)
+                    .setMaxConnTotal(MAX_SOCKETS)
+                    .setMaxConnPerRoute(MAX_SOCKETS)
                     .setDefaultConnectionConfig(
                         ConnectionConfig.custom()
                             .setConnectTimeout(Timeout.of(connectTimeout))
@@ -64,12 +64,12 @@ public final class HttpTransport {
     return server;
   }
 
-  /** Gives up once the server has been silent for {@code patience}. */
-  byte[] post(byte[] request, Map<String, String> headers, Duration patience) throws IOException {
+  /** Posts a request, and fails once the server has been silent for {@code timeout}. */
+  byte[] post(byte[] request, Map<String, String> headers, Duration timeout) throws IOException {
     HttpPost post = new HttpPost(server);
     post.setConfig(
         RequestConfig.custom()
-            .setResponseTimeout(Timeout.of(patience))
+            .setResponseTimeout(Timeout.of(timeout))
             .setAuthenticationEnabled(false)
             .setProtocolUpgradeEnabled(false)
             .build());

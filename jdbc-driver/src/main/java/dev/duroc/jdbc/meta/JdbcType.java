@@ -23,9 +23,9 @@ import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The types that JDBC clients see, in the order that {@code getTypeInfo} lists them. What has no
- * place among them, such as a bag, is text. In a frame of rows a date is a count of days, a time or
- * a timestamp one of milliseconds, and an array a list.
+ * The types that JDBC clients see, in the order in which {@code getTypeInfo} lists them. Any other
+ * type, such as a bag, is VARCHAR. In a frame, a date is a number of days, a time or a timestamp is
+ * a number of milliseconds, and an array is a list.
  */
 public enum JdbcType {
   TINYINT(Types.TINYINT, Rep.BYTE, 3),
@@ -40,14 +40,16 @@ public enum JdbcType {
   DATE(Types.DATE, Rep.INTEGER, 10),
   TIME(Types.TIME, Rep.INTEGER, 12),
   TIMESTAMP(Types.TIMESTAMP, Rep.LONG, 23),
-  /** Pig's datetime. It passes for a TIMESTAMP; only its {@link Rep} says that it is in UTC. */
+  /**
+   * Pig's datetime. It is reported as a TIMESTAMP; only its {@link Rep} shows that it is in UTC.
+   */
   INSTANT(Types.TIMESTAMP, Rep.PRIMITIVE_LONG, 23),
   ARRAY(Types.ARRAY, Rep.ARRAY, 0);
 
   public final int id;
   final Rep rep;
 
-  /** The most digits or characters that the type holds. */
+  /** The maximum number of digits or characters in a value. */
   final int maxPrecision;
 
   JdbcType(int id, Rep rep, int maxPrecision) {
@@ -83,7 +85,7 @@ public enum JdbcType {
     return requireNonNull(array.getComponentType());
   }
 
-  /** A value of the engine's as a frame holds it. */
+  /** Converts an engine value to its representation in a frame. */
   @Nullable Object forFrame(@Nullable Object value, RelDataType type) {
     if (value == null) {
       return null;
@@ -92,7 +94,7 @@ public enum JdbcType {
       case VARCHAR -> value instanceof String ? value : TypedValueFormatter.of(value, type);
       case TINYINT -> ((Integer) value).byteValue();
       case SMALLINT -> ((Integer) value).shortValue();
-      case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
+      case DECIMAL -> value instanceof BigInteger integer ? new BigDecimal(integer) : value;
       case INSTANT -> ((DateTime) value).getMillis();
       case ARRAY -> {
         JdbcType element = of(elementOf(type), ClientKind.DUROC);
@@ -104,7 +106,7 @@ public enum JdbcType {
     };
   }
 
-  /** The class that {@code getObject} gives. */
+  /** The class that {@code getObject} returns. */
   public Class<?> javaClass() {
     return switch (this) {
       case TINYINT, SMALLINT, INTEGER -> Integer.class;
@@ -133,7 +135,10 @@ public enum JdbcType {
     return id == Types.TIME || id == Types.TIMESTAMP;
   }
 
-  /** A decimal with no limit has 0, as in PostgreSQL, so that tools do not round it to a scale. */
+  /**
+   * A column's precision. An unconstrained decimal reports 0, as in PostgreSQL, so that tools do
+   * not round it to a scale.
+   */
   int precisionOf(ResultColumn column) {
     return column.length().orElse(this == DECIMAL ? 0 : maxPrecision);
   }

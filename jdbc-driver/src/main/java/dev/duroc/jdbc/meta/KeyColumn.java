@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A row of SHOW KEYS, and the forms that it takes in JDBC's listings. */
+/** A row of SHOW KEYS, with conversions to the rows of JDBC's metadata results. */
 record KeyColumn(
     String table,
     String key,
@@ -42,7 +42,7 @@ record KeyColumn(
     return inTable(MetadataResult.PRIMARY_KEYS).set("KEY_SEQ", position).set("PK_NAME", key);
   }
 
-  /** There are no indexes, but a unique one is how JDBC tells of a unique key. */
+  /** There are no indexes, but JDBC reports a unique key as a unique index. */
   MetadataResult.Row asIndex() {
     return inTable(MetadataResult.INDEXES)
         .set("NON_UNIQUE", false)
@@ -83,8 +83,8 @@ record KeyColumn(
   /** Takes the column's type from its row in {@link MetadataResult#COLUMNS}. */
   MetadataResult.Row asRowIdentifier(Object described) {
     MetadataResult.Row row = MetadataResult.ROW_IDENTIFIER.row();
-    for (String fact : List.of("COLUMN_NAME", "DATA_TYPE", "TYPE_NAME", "COLUMN_SIZE")) {
-      row.set(fact, MetadataResult.COLUMNS.get(described, fact));
+    for (String attribute : List.of("COLUMN_NAME", "DATA_TYPE", "TYPE_NAME", "COLUMN_SIZE")) {
+      row.set(attribute, MetadataResult.COLUMNS.get(described, attribute));
     }
     Integer digits =
         requireNonNull((Integer) MetadataResult.COLUMNS.get(described, "DECIMAL_DIGITS"));

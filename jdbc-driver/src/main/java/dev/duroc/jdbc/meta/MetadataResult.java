@@ -47,7 +47,7 @@ enum MetadataResult {
       SCOPE:SMALLINT COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER BUFFER_LENGTH:INTEGER
       DECIMAL_DIGITS:SMALLINT PSEUDO_COLUMN:SMALLINT""");
 
-  /** Each name, followed by its type unless that is VARCHAR. */
+  /** Each column name, followed by its type unless that is VARCHAR. */
   private final String heading;
 
   /** A row, in which every column that is not set is null. */
@@ -74,7 +74,7 @@ enum MetadataResult {
     return new Row();
   }
 
-  /** A value of a row that came in a frame. */
+  /** Reads a column of a row that came in a frame. */
   @Nullable Object get(Object row, String column) {
     return ((List<?>) row).get(names().indexOf(column));
   }

@@ -13,13 +13,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.Meta.DatabaseProperty;
 
-/** What is the same for every connection: the product, its types and its functions. */
+/** The metadata that is the same for every connection: the product, its types and its functions. */
 public final class ProductMetadata {
   public static final String PRODUCT = "Duroc";
   public static final int MAJOR_VERSION = versionPart(0);
   public static final int MINOR_VERSION = versionPart(1);
 
-  /** The functions are those of JDBC's {@code {fn ...}} escape. */
+  /** The functions listed are those of JDBC's {@code {fn ...}} escape. */
   static final ImmutableMap<DatabaseProperty, Object> PROPERTIES =
       ImmutableMap.<DatabaseProperty, Object>builder()
           .put(
@@ -53,7 +53,7 @@ public final class ProductMetadata {
         .map(ProductMetadata::type);
   }
 
-  /** SQL's functions whose names pass a test, in the order of those names. */
+  /** The SQL functions whose names match a predicate, sorted by name. */
   static Stream<MetadataResult.Row> functions(Predicate<String> wanted) {
     Map<String, FunctionDoc> byName = new TreeMap<>();
     for (FunctionDoc doc : OperatorTable.help().values()) {
@@ -66,7 +66,7 @@ public final class ProductMetadata {
     return MetadataResult.FUNCTIONS
         .row()
         .set("FUNCTION_NAME", name)
-        .set("REMARKS", name + doc.parameters() + ": " + doc.meaning())
+        .set("REMARKS", name + doc.parameters() + ": " + doc.description())
         .set("FUNCTION_TYPE", (short) DatabaseMetaData.functionNoTable)
         .set("SPECIFIC_NAME", name);
   }

@@ -7,24 +7,26 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * What Duroc's driver and server add to Avatica's protocol. Other clients send none of it, and pass
- * over what they get. The record is what a response carries in fields of its {@code WireMessage}
- * that Avatica does not use.
+ * Duroc's extensions to Avatica's protocol. Other clients send none of them, and ignore those that
+ * they receive. The record holds what a response carries in fields of its {@code WireMessage} that
+ * Avatica does not use.
  *
- * @param counts the update counts of a batch that failed, up to the failure
+ * @param counts the update counts of a failed batch, up to the failure
  */
 public record ProtocolExtensions(List<String> warnings, List<Long> counts) {
-  /** The property with which the driver opens a connection, to say who it is. */
+  /** The property that identifies Duroc's driver when it opens a connection. */
   public static final String DRIVER_PROPERTY = "duroc.driver";
 
-  /** The header that makes a request to close a statement only cancel it. */
+  /** The header that turns a request to close a statement into a request to cancel it. */
   public static final String CANCEL_HEADER = "Duroc-Cancel";
 
   private static final int PADDING_FIELD = 15;
   private static final int WARNING_FIELD = 16;
   private static final int COUNT_FIELD = 17;
 
-  /** Bytes that mean nothing before a response, and so can show that it is still to come. */
+  /**
+   * Bytes that are ignored before a response, and so can serve as a keep-alive while it is pending.
+   */
   public static byte[] padding() {
     UnknownFieldSet.Field zero = UnknownFieldSet.Field.newBuilder().addVarint(0).build();
     return UnknownFieldSet.newBuilder().addField(PADDING_FIELD, zero).build().toByteArray();
@@ -38,7 +40,7 @@ public record ProtocolExtensions(List<String> warnings, List<Long> counts) {
         fields.getField(COUNT_FIELD).getVarintList());
   }
 
-  /** The bytes to put after a response. */
+  /** The bytes to append to a response. */
   public byte[] toBytes() {
     UnknownFieldSet.Field.Builder texts = UnknownFieldSet.Field.newBuilder();
     warnings.forEach(warning -> texts.addLengthDelimited(ByteString.copyFromUtf8(warning)));

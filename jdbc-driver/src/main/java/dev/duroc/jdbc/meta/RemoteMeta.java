@@ -19,56 +19,62 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to a server, in Avatica's protocol with Duroc's {@link ProtocolExtensions}. */
 public final class RemoteMeta extends DurocMeta {
-  /** A server that is at work says so every few seconds, however long the work takes. */
-  private static final Duration USUAL_PATIENCE = Duration.ofMinutes(1);
+  /**
+   * The default timeout. A busy server sends a keep-alive every few seconds, however long the work
+   * takes.
+   */
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
 
-  /** For requests that take no work, and that a user may be waiting on to get away. */
-  private static final Duration SHORT_PATIENCE = Duration.ofSeconds(10);
+  /**
+   * The timeout for cancelling and closing, which need no real work and which a user may be waiting
+   * for.
+   */
+  private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(10);
 
-  private static final int USUAL_ROWS = 5000;
+  private static final int DEFAULT_FRAME_ROWS = 5000;
   private static final String CONNECTION_LOST = "08006";
 
   private final ProtobufTranslation translation = new ProtobufTranslationImpl();
-  private final HttpTransport link;
-  private volatile Duration patience = USUAL_PATIENCE;
+  private final HttpTransport transport;
+  private volatile Duration networkTimeout = DEFAULT_TIMEOUT;
 
-  private RemoteMeta(HttpTransport link) {
+  private RemoteMeta(HttpTransport transport) {
     super(UUID.randomUUID().toString());
-    this.link = link;
+    this.transport = transport;
   }
 
-  /** Takes over the link, and closes it even if it fails. */
-  public static RemoteMeta open(HttpTransport link, Duration patience) {
-    RemoteMeta meta = new RemoteMeta(link);
+  /** Opens a connection. Takes ownership of the transport, and closes it if opening fails. */
+  public static RemoteMeta open(HttpTransport transport, Duration timeout) {
+    RemoteMeta meta = new RemoteMeta(transport);
     try {
       Map<String, String> properties = Map.of(ProtocolExtensions.DRIVER_PROPERTY, Version.NUMBER);
       meta.send(
           new Service.OpenConnectionRequest(meta.connectionId, properties),
           CONNECTION,
           Map.of(),
-          patience);
-      meta.ping(patience);
+          timeout);
+      meta.ping(timeout);
       return meta;
     } catch (RuntimeException e) {
-      link.close();
+      transport.close();
       throw e;
     }
   }
 
   @Override
   public void setNetworkTimeout(Duration timeout) {
-    patience = timeout.isZero() ? USUAL_PATIENCE : timeout;
+    networkTimeout = timeout.isZero() ? DEFAULT_TIMEOUT : timeout;
   }
 
   @Override
   public void ping(Duration limit) {
-    sync(new ConnectionPropertiesImpl(), limit.isZero() ? patience : limit);
+    sync(new ConnectionPropertiesImpl(), limit.isZero() ? networkTimeout : limit);
   }
 
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
     if (!wanted.isEmpty()) {
-      sync(wanted, patience);
+      sync(wanted, networkTimeout);
     }
     return connProps;
   }
@@ -80,17 +86,17 @@ public final class RemoteMeta extends DurocMeta {
       Pat schema,
       Pat table,
       @Nullable List<String> types) {
-    // The protocol cannot tell an empty pattern from none.
-    return isOurs(catalog, schema) && !"".equals(table.s)
-        ? listing(new Service.TablesRequest(connectionId, null, null, table.s, types))
+    // The protocol cannot distinguish an empty pattern from an absent one.
+    return matchesSchema(catalog, schema) && !"".equals(table.s)
+        ? fetchMetadata(new Service.TablesRequest(connectionId, null, null, table.s, types))
         : list(MetadataResult.TABLES, Stream.of());
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
-    return isOurs(catalog, schema) && !"".equals(table.s) && !"".equals(column.s)
-        ? listing(new Service.ColumnsRequest(connectionId, null, null, table.s, column.s))
+    return matchesSchema(catalog, schema) && !"".equals(table.s) && !"".equals(column.s)
+        ? fetchMetadata(new Service.ColumnsRequest(connectionId, null, null, table.s, column.s))
         : list(MetadataResult.COLUMNS, Stream.of());
   }
 
@@ -116,14 +122,14 @@ public final class RemoteMeta extends DurocMeta {
       @Nullable PrepareCallback unused) {
     return results(
         new Service.PrepareAndExecuteRequest(
-            connectionId, handle.id, sql, maxRows, orUsual(firstRows)),
+            connectionId, handle.id, sql, maxRows, orDefault(firstRows)),
         handle);
   }
 
   @Override
   public ExecuteResult execute(StatementHandle handle, List<TypedValue> arguments, int firstRows) {
     StatementHandle bare = new StatementHandle(connectionId, handle.id, null);
-    return results(new Service.ExecuteRequest(bare, arguments, orUsual(firstRows)), handle);
+    return results(new Service.ExecuteRequest(bare, arguments, orDefault(firstRows)), handle);
   }
 
   @Override
@@ -138,10 +144,10 @@ public final class RemoteMeta extends DurocMeta {
   }
 
   @Override
-  public Frame fetch(StatementHandle handle, long offset, int mostRows) {
+  public Frame fetch(StatementHandle handle, long offset, int maxRows) {
     Service.Request request =
-        new Service.FetchRequest(connectionId, handle.id, offset, orUsual(mostRows));
-    return ((Service.FetchResponse) send(request, handle.id, Map.of(), patience)).frame;
+        new Service.FetchRequest(connectionId, handle.id, offset, orDefault(maxRows));
+    return ((Service.FetchResponse) send(request, handle.id, Map.of(), networkTimeout)).frame;
   }
 
   @Override
@@ -172,7 +178,7 @@ public final class RemoteMeta extends DurocMeta {
   @Override
   public void closeConnection(ConnectionHandle handle) {
     release(new Service.CloseConnectionRequest(connectionId), Map.of());
-    link.close();
+    transport.close();
   }
 
   private void sync(ConnectionProperties wanted, Duration limit) {
@@ -181,14 +187,14 @@ public final class RemoteMeta extends DurocMeta {
         ((Service.ConnectionSyncResponse) send(request, CONNECTION, Map.of(), limit)).connProps);
   }
 
-  private MetaResultSet listing(Service.Request request) {
+  private MetaResultSet fetchMetadata(Service.Request request) {
     Service.ResultSetResponse response = (Service.ResultSetResponse) send(request);
-    return listed(response.signature, response.firstFrame);
+    return resultSet(response.signature, response.firstFrame);
   }
 
   private ExecuteResult results(Service.Request request, StatementHandle handle) {
     Service.ExecuteResponse response =
-        (Service.ExecuteResponse) send(request, handle.id, Map.of(), patience);
+        (Service.ExecuteResponse) send(request, handle.id, Map.of(), networkTimeout);
     return new ExecuteResult(
         response.results.stream()
             .map(
@@ -202,13 +208,17 @@ public final class RemoteMeta extends DurocMeta {
 
   private ExecuteBatchResult counts(Service.Request request, StatementHandle handle) {
     return new ExecuteBatchResult(
-        ((Service.ExecuteBatchResponse) send(request, handle.id, Map.of(), patience)).updateCounts);
+        ((Service.ExecuteBatchResponse) send(request, handle.id, Map.of(), networkTimeout))
+            .updateCounts);
   }
 
-  /** A server that cannot be told to let go of something does so by itself, once it is idle. */
+  /**
+   * Sends a request to cancel or close. A failure is only a warning, because the server frees idle
+   * resources by itself.
+   */
   private void release(Service.Request request, Map<String, String> headers) {
     try {
-      send(request, CONNECTION, headers, SHORT_PATIENCE);
+      send(request, CONNECTION, headers, RELEASE_TIMEOUT);
     } catch (RuntimeException e) {
       warn(CONNECTION, String.valueOf(SqlExceptions.of(e).getMessage()));
     }
@@ -216,28 +226,28 @@ public final class RemoteMeta extends DurocMeta {
 
   @CanIgnoreReturnValue
   private Service.Response send(Service.Request request) {
-    return send(request, CONNECTION, Map.of(), patience);
+    return send(request, CONNECTION, Map.of(), networkTimeout);
   }
 
   @CanIgnoreReturnValue
   private Service.Response send(
       Service.Request request, int statementId, Map<String, String> headers, Duration limit) {
     try {
-      byte[] bytes = link.post(translation.serializeRequest(request), headers, limit);
+      byte[] bytes = transport.post(translation.serializeRequest(request), headers, limit);
       Service.Response response = translation.parseResponse(bytes);
-      ProtocolExtensions userCode = ProtocolExtensions.in(bytes);
-      userCode.warnings().forEach(warning -> warn(statementId, warning));
+      ProtocolExtensions extensions = ProtocolExtensions.in(bytes);
+      extensions.warnings().forEach(warning -> warn(statementId, warning));
       if (response instanceof Service.ErrorResponse error) {
         SQLException failure = SqlExceptions.of(error.sqlState, error.errorMessage);
         boolean batch =
             request instanceof Service.ExecuteBatchRequest
                 || request instanceof Service.PrepareAndExecuteBatchRequest;
         throw SqlExceptions.unchecked(
-            batch ? SqlExceptions.ofBatch(failure, Longs.toArray(userCode.counts())) : failure);
+            batch ? SqlExceptions.ofBatch(failure, Longs.toArray(extensions.counts())) : failure);
       }
       return response;
     } catch (IOException | IllegalStateException e) {
-      String why = link.server() + " (" + e.getMessage() + ")";
+      String why = transport.server() + " (" + e.getMessage() + ")";
       throw request instanceof Service.OpenConnectionRequest
           ? SqlExceptions.unchecked(SqlExceptions.CANNOT_CONNECT, "cannot reach " + why)
           : SqlExceptions.unchecked(
@@ -246,7 +256,7 @@ public final class RemoteMeta extends DurocMeta {
     }
   }
 
-  private static int orUsual(int rows) {
-    return rows > 0 ? rows : USUAL_ROWS;
+  private static int orDefault(int rows) {
+    return rows > 0 ? rows : DEFAULT_FRAME_ROWS;
   }
 }

@@ -25,15 +25,15 @@ import org.apache.calcite.avatica.remote.ProtobufMeta;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to a session in this process. Every statement commits itself. */
+/** A connection to a session in this process. Every statement auto-commits. */
 public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   /** An open statement. */
-  private static final class Slot {
+  private static final class OpenStatement {
     final String preparedSql;
     final long maxRows;
     final AtomicReference<@Nullable StatementExecution> latest = new AtomicReference<>();
 
-    Slot(String preparedSql, long maxRows) {
+    OpenStatement(String preparedSql, long maxRows) {
       this.preparedSql = preparedSql;
       this.maxRows = maxRows;
     }
@@ -50,7 +50,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   private final ClientKind clientKind;
   private final boolean readOnly;
   private final AtomicInteger statementIds = new AtomicInteger();
-  private final Map<Integer, Slot> statements = new ConcurrentHashMap<>();
+  private final Map<Integer, OpenStatement> statements = new ConcurrentHashMap<>();
 
   public SessionMeta(
       String connectionId,
@@ -66,7 +66,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
             /* autoCommit= */ true, readOnly, Connection.TRANSACTION_NONE, null, Session.SCHEMA));
   }
 
-  /** A catalog and an isolation level are accepted, and change nothing. */
+  /** A catalog and an isolation level are accepted but ignored. */
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
     String schema = wanted.getSchema();
@@ -89,16 +89,20 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
       Pat schema,
       Pat table,
       @Nullable List<String> types) {
-    return list(MetadataResult.TABLES, () -> listings().tables(catalog, schema, table, types));
+    return list(MetadataResult.TABLES, () -> tableMetadata().tables(catalog, schema, table, types));
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
-    return list(MetadataResult.COLUMNS, () -> listings().columns(catalog, schema, table, column));
+    return list(
+        MetadataResult.COLUMNS, () -> tableMetadata().columns(catalog, schema, table, column));
   }
 
-  /** Avatica's metadata passes on any failure as it is, unless its cause is an SQLException. */
+  /**
+   * Wraps any failure, because Avatica's metadata rethrows it unchanged unless its cause is an
+   * SQLException.
+   */
   private MetaResultSet list(
       MetadataResult metadataResult, Supplier<List<MetadataResult.Row>> rows) {
     try {
@@ -110,7 +114,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public StatementHandle createStatement(ConnectionHandle handle) {
-    return open(new Slot("", -1), null);
+    return open(new OpenStatement("", -1), null);
   }
 
   @Override
@@ -118,8 +122,8 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     String sql = orEmpty(text);
     Source source = new StatementExecution.Call(sql, List.of()).source();
     StatementSignature signature =
-        ContextClassLoaderScope.call(() -> admissionControl.session().shapeOf(source));
-    return open(new Slot(sql, maxRows), Signatures.of(sql, signature, clientKind));
+        ContextClassLoaderScope.call(() -> admissionControl.session().signatureOf(source));
+    return open(new OpenStatement(sql, maxRows), Signatures.of(sql, signature, clientKind));
   }
 
   @Override
@@ -134,7 +138,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public ExecuteResult execute(StatementHandle handle, List<TypedValue> arguments, int firstRows) {
-    return run(handle, prepared(handle, arguments), slot(handle).maxRows, firstRows);
+    return run(handle, prepared(handle, arguments), statementOf(handle).maxRows, firstRows);
   }
 
   @Override
@@ -157,23 +161,23 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   }
 
   @Override
-  public Frame fetch(StatementHandle handle, long offset, int mostRows) {
-    StatementExecution execution = slot(handle).latest.get();
+  public Frame fetch(StatementHandle handle, long offset, int maxRows) {
+    StatementExecution execution = statementOf(handle).latest.get();
     if (execution == null) {
       throw SqlExceptions.unchecked(SqlExceptions.MISUSE, "the statement has not been run");
     }
-    return execution.fetch(offset, mostRows);
+    return execution.fetch(offset, maxRows);
   }
 
   @Override
   public void cancel(StatementHandle handle) {
-    Optional.ofNullable(statements.get(handle.id)).ifPresent(Slot::stop);
+    Optional.ofNullable(statements.get(handle.id)).ifPresent(OpenStatement::stop);
   }
 
-  /** Ends the results that nobody has read for so long. Reading one then fails. */
+  /** Cancels the results that have not been read for the given time. Reading one then fails. */
   public void dropResultsUnreadFor(Duration time) {
-    for (Slot slot : statements.values()) {
-      StatementExecution execution = slot.latest.get();
+    for (OpenStatement statement : statements.values()) {
+      StatementExecution execution = statement.latest.get();
       if (execution != null && execution.isUnreadFor(time)) {
         execution.stop(
             SqlExceptions.unchecked(
@@ -185,11 +189,14 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     }
   }
 
-  /** Stops what was admitted so long ago, and is still running or being read. */
+  /**
+   * Cancels the statements that were admitted longer ago than {@code time}, and are still running
+   * or being read.
+   */
   public void stopStatementsOlderThan(Duration time, Supplier<RuntimeException> why) {
-    for (Slot slot : statements.values()) {
-      StatementExecution execution = slot.latest.get();
-      if (execution != null && execution.hasHeldItsPermitFor(time)) {
+    for (OpenStatement statement : statements.values()) {
+      StatementExecution execution = statement.latest.get();
+      if (execution != null && execution.hasHeldPermitFor(time)) {
         execution.stop(why.get());
       }
     }
@@ -197,7 +204,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public void closeStatement(StatementHandle handle) {
-    Optional.ofNullable(statements.remove(handle.id)).ifPresent(Slot::stop);
+    Optional.ofNullable(statements.remove(handle.id)).ifPresent(OpenStatement::stop);
     takeWarnings(handle.id);
   }
 
@@ -206,7 +213,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     admissionControl.session().commit();
   }
 
-  /** A client that has left auto-commit on expects nothing to be undone. */
+  /** A client in auto-commit mode expects nothing to be undone. */
   @Override
   public void rollback(ConnectionHandle handle) {
     if (!connProps.isAutoCommit()) {
@@ -215,32 +222,32 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   }
 
   @Override
-  public void ping(Duration patience) {
+  public void ping(Duration timeout) {
     // A session in this process cannot be lost.
   }
 
   @Override
   public void closeConnection(ConnectionHandle handle) {
     try {
-      statements.values().forEach(Slot::stop);
+      statements.values().forEach(OpenStatement::stop);
       statements.clear();
     } finally {
       admissionControl.release();
     }
   }
 
-  /** In protobuf an empty text arrives as none. */
+  /** In protobuf, an empty string arrives as null. */
   private static String orEmpty(@Nullable String sql) {
     return requireNonNullElse(sql, "");
   }
 
-  private TableMetadata listings() {
+  private TableMetadata tableMetadata() {
     return new TableMetadata(
         admissionControl.session(), clientKind, it -> warn(CONNECTION, SqlExceptions.message(it)));
   }
 
-  private StatementHandle open(Slot slot, @Nullable Signature signature) {
-    if (statements.size() >= admissionControl.mostStatements()) {
+  private StatementHandle open(OpenStatement statement, @Nullable Signature signature) {
+    if (statements.size() >= admissionControl.maxStatements()) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED,
               "the connection has " + statements.size() + " open statements")
@@ -248,22 +255,25 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
           .toException();
     }
     int id = statementIds.getAndIncrement();
-    statements.put(id, slot);
+    statements.put(id, statement);
     return new StatementHandle(connectionId, id, signature);
   }
 
-  /** Told by Avatica's own exception that a statement is missing, a client would run it again. */
-  private Slot slot(StatementHandle handle) {
-    Slot slot = statements.get(handle.id);
-    if (slot == null) {
+  /**
+   * Looks up an open statement. Avatica's own exception for a missing statement is avoided, because
+   * it makes a client run the statement again.
+   */
+  private OpenStatement statementOf(StatementHandle handle) {
+    OpenStatement statement = statements.get(handle.id);
+    if (statement == null) {
       throw SqlExceptions.unchecked(SqlExceptions.MISUSE, "the statement is closed");
     }
-    return slot;
+    return statement;
   }
 
   private StatementExecution.Call prepared(StatementHandle handle, List<TypedValue> arguments) {
     return new StatementExecution.Call(
-        slot(handle).preparedSql, ArgumentFormatter.asText(arguments));
+        statementOf(handle).preparedSql, ArgumentFormatter.asText(arguments));
   }
 
   private ExecuteResult run(
@@ -288,16 +298,16 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   }
 
   private StatementExecution begin(StatementHandle handle) {
-    Slot slot = slot(handle);
+    OpenStatement statement = statementOf(handle);
     StatementExecution execution =
         new StatementExecution(
             admissionControl, clientKind, it -> warn(handle.id, SqlExceptions.message(it)));
-    Optional.ofNullable(slot.latest.getAndSet(execution))
+    Optional.ofNullable(statement.latest.getAndSet(execution))
         .ifPresent(it -> it.stop(Exceptions.cancelled()));
     takeWarnings(handle.id);
     if (!statements.containsKey(handle.id)) {
       // Another thread has just closed the statement, and may have missed this execution.
-      slot.stop();
+      statement.stop();
     }
     return execution;
   }

@@ -12,10 +12,12 @@ import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** Describes columns and parameters to Avatica. */
+/** Builds Avatica's descriptions of columns and parameters. */
 public final class Signatures {
-  /** Tools size their grids by the display size, so text of no set length claims this much. */
-  private static final int WIDEST_DISPLAY = 255;
+  /**
+   * Tools size their grids by the display size, so strings of unlimited length report this size.
+   */
+  private static final int MAX_DISPLAY_SIZE = 255;
 
   private Signatures() {}
 
@@ -29,7 +31,7 @@ public final class Signatures {
         signature.arguments().stream().map(argument -> parameter(argument, clientKind)).toList());
   }
 
-  /** The signature of rows that Duroc itself makes, in which any value may be null. */
+  /** The signature of rows that Duroc generates itself, in which any value may be null. */
   public static Meta.Signature of(List<String> names, List<JdbcType> types) {
     List<ColumnMetaData> columns = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
@@ -87,7 +89,7 @@ public final class Signatures {
         /* currency= */ false,
         nullable ? ResultSetMetaData.columnNullable : ResultSetMetaData.columnNoNulls,
         /* signed= */ type.isNumeric(),
-        /* displaySize= */ (width > 0 ? Math.min(width, WIDEST_DISPLAY) : WIDEST_DISPLAY)
+        /* displaySize= */ (width > 0 ? Math.min(width, MAX_DISPLAY_SIZE) : MAX_DISPLAY_SIZE)
             + (type.isNumeric() ? 2 : 0),
         /* label= */ name,
         /* columnName= */ name,

@@ -15,14 +15,14 @@ import java.sql.SQLSyntaxErrorException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns diagnostics into JDBC's exceptions. */
+/** Converts diagnostics to JDBC exceptions. */
 public final class SqlExceptions {
   public static final String CANNOT_CONNECT = "08001";
   public static final String NO_CONNECTION = "08003";
   public static final String BAD_PASSWORD = "28000";
   public static final String MISUSE = "55000";
 
-  /** Takes a finished exception through Avatica's interfaces, which declare none. */
+  /** Carries an SQLException through Avatica's interfaces, which declare no checked exceptions. */
   private static final class Carrier extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -33,7 +33,7 @@ public final class SqlExceptions {
 
   private SqlExceptions() {}
 
-  /** Makes a call to a {@link DurocMeta}, and gives any failure the form that JDBC wants. */
+  /** Calls a {@link DurocMeta}, and converts any failure to an SQLException. */
   public static <T extends @Nullable Object> T checked(Supplier<T> call) throws SQLException {
     try {
       return call.get();
@@ -61,7 +61,7 @@ public final class SqlExceptions {
     return failure;
   }
 
-  /** The kind of exception that JDBC has for a SQLSTATE. */
+  /** Creates the SQLException subclass that JDBC specifies for a SQLSTATE. */
   public static SQLException of(String state, String message) {
     return switch (state.substring(0, 2)) {
       case "08" -> new SQLNonTransientConnectionException(message, state);
@@ -73,7 +73,10 @@ public final class SqlExceptions {
     };
   }
 
-  /** For a part of JDBC that Duroc lacks. Pools would discard the connection after a 0A000. */
+  /**
+   * The exception for a JDBC feature that Duroc lacks. It avoids SQLSTATE 0A000, after which pools
+   * would discard the connection.
+   */
   public static SQLException unsupported(String feature) {
     return new SQLFeatureNotSupportedException(
         feature + " is not supported", ErrorCode.UNSUPPORTED.sqlState());
@@ -84,7 +87,9 @@ public final class SqlExceptions {
         cause.getMessage(), cause.getSQLState(), 0, countsBefore, cause);
   }
 
-  /** Clients say "Error:" or "Warning:" themselves. */
+  /**
+   * A diagnostic's text without its prefix, since clients print "Error:" or "Warning:" themselves.
+   */
   static String message(Diagnostic diagnostic) {
     return diagnostic.render().replaceFirst("^(error|warning): ", "");
   }

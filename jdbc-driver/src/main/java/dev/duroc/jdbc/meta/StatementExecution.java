@@ -20,15 +20,15 @@ import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution of a statement, which may be a script or a batch. All of it has run by the time
- * that {@link #run} returns, except that the rows of its last statement stream. However it ends, it
- * then holds no thread, no memory and no permit.
+ * One execution of a statement, which may be a script or a batch. All of it has run when {@link
+ * #run} returns, except that the rows of its last statement stream. However it ends, it then holds
+ * no thread, memory or permit.
  */
 final class StatementExecution {
-  /** A result, and the rows of it that are already here. */
-  record Started(Meta.Signature signature, Meta.Frame firstFrame) {}
+  /** A result's signature, and the rows that have already been read. */
+  record StartedResult(Meta.Signature signature, Meta.Frame firstFrame) {}
 
-  /** A text, and the values for its {@code ?}s. */
+  /** A statement's text, and the values of its {@code ?} parameters. */
   record Call(String sql, List<@Nullable String> arguments) {
     Source source() {
       return new Source("statement", sql);
@@ -43,7 +43,7 @@ final class StatementExecution {
   private final ReentrantLock busy = new ReentrantLock();
 
   private volatile @Nullable ScriptExecution script;
-  private volatile @Nullable RuntimeException whyStopped;
+  private volatile @Nullable RuntimeException stopReason;
   private volatile long lastUsed = System.nanoTime();
   private volatile long admitted;
   private volatile AdmissionControl.@Nullable Permit permit;
@@ -58,17 +58,20 @@ final class StatementExecution {
     this.warnings = warnings;
   }
 
-  List<Started> run(Call call, long maxRows, int firstRows) {
-    return work(
+  List<StartedResult> run(Call call, long maxRows, int firstRows) {
+    return withLock(
         () -> {
           admit(call.sql());
           return results(call, maxRows, firstRows);
         });
   }
 
-  /** A failure leaves the statements before it done, and says what they did. */
+  /**
+   * Runs a batch. If a statement fails, the earlier ones stay committed, and the exception reports
+   * their update counts.
+   */
   long[] runBatch(List<Call> calls) {
-    return work(
+    return withLock(
         () -> {
           admit(calls.isEmpty() ? "" : calls.get(0).sql());
           LongStream.Builder counts = LongStream.builder();
@@ -95,25 +98,28 @@ final class StatementExecution {
     return changedRows;
   }
 
-  /** More rows of the result that streams, which must be the very next ones. */
-  Meta.Frame fetch(long offset, int mostRows) {
-    return work(
+  /**
+   * Fetches more rows of the streaming result. {@code offset} must be that of the next unread row.
+   */
+  Meta.Frame fetch(long offset, int maxRows) {
+    return withLock(
         () -> {
           if (streaming == null || streaming.rowsRead() != offset) {
             throw SqlExceptions.unchecked(
                 SqlExceptions.MISUSE,
                 "the rows from " + offset + " on are gone; run the statement again");
           }
-          return advance(streaming, streaming.fetch(mostRows));
+          return advance(streaming, streaming.fetch(maxRows));
         });
   }
 
   /**
-   * May be called from any thread. Whatever is asked of the execution then fails with {@code why}.
+   * Stops the execution; every later call then fails with {@code why}. May be called from any
+   * thread.
    */
   void stop(RuntimeException why) {
-    if (whyStopped == null) {
-      whyStopped = why;
+    if (stopReason == null) {
+      stopReason = why;
     }
     ScriptExecution running = script;
     if (running != null) {
@@ -126,7 +132,7 @@ final class StatementExecution {
     return streaming != null && !busy.isLocked() && System.nanoTime() - lastUsed > time.toNanos();
   }
 
-  boolean hasHeldItsPermitFor(Duration time) {
+  boolean hasHeldPermitFor(Duration time) {
     return permit != null && System.nanoTime() - admitted > time.toNanos();
   }
 
@@ -136,16 +142,16 @@ final class StatementExecution {
     permit = given;
   }
 
-  private List<Started> results(Call call, long maxRows, int firstRows) {
+  private List<StartedResult> results(Call call, long maxRows, int firstRows) {
     List<SQLException> failedStores = new ArrayList<>();
     ScriptExecution started =
         admissionControl
             .session()
-            .start(call.source(), call.arguments(), it -> note(it, failedStores));
+            .start(call.source(), call.arguments(), it -> report(it, failedStores));
     script = started;
     checkNotStopped();
-    List<Started> results = new ArrayList<>();
-    long room = admissionControl.mostHeldBytes();
+    List<StartedResult> results = new ArrayList<>();
+    long remainingBytes = admissionControl.maxBufferedBytes();
     for (Optional<Result> next = started.next(); next.isPresent(); next = started.next()) {
       FrameSource frameSource = new FrameSource(call.sql(), next.get(), maxRows, clientKind);
       streaming = frameSource;
@@ -153,17 +159,21 @@ final class StatementExecution {
       Meta.Frame frame =
           advance(
               frameSource,
-              held ? frameSource.fetch(Integer.MAX_VALUE, room) : frameSource.fetch(firstRows));
-      room -= frameSource.bytesRead();
+              held
+                  ? frameSource.fetch(Integer.MAX_VALUE, remainingBytes)
+                  : frameSource.fetch(firstRows));
+      remainingBytes -= frameSource.bytesRead();
       if (held && !frame.done) {
         throw Diagnostic.error(
                 ErrorCode.LIMIT_EXCEEDED, "the script's results are too large to hold")
             .because(
-                "all but the last must fit in " + (admissionControl.mostHeldBytes() >> 20) + " MB")
+                "all but the last must fit in "
+                    + (admissionControl.maxBufferedBytes() >> 20)
+                    + " MB")
             .fix("run the large query on its own, so that its rows stream")
             .toException();
       }
-      results.add(new Started(frameSource.signature(), frame));
+      results.add(new StartedResult(frameSource.signature(), frame));
     }
     if (!failedStores.isEmpty()) {
       failedStores.stream().skip(1).forEach(failedStores.get(0)::setNextException);
@@ -191,7 +201,7 @@ final class StatementExecution {
     return changedRows();
   }
 
-  private void note(DurocException reported, List<SQLException> failedStores) {
+  private void report(DurocException reported, List<SQLException> failedStores) {
     if (reported.diagnostic().isWarning()) {
       warnings.accept(reported.diagnostic());
     } else {
@@ -199,7 +209,7 @@ final class StatementExecution {
     }
   }
 
-  private <T> T work(Supplier<T> step) {
+  private <T> T withLock(Supplier<T> step) {
     busy.lock();
     try {
       checkNotStopped();
@@ -209,10 +219,10 @@ final class StatementExecution {
       }
       return result;
     } catch (RuntimeException | Error e) {
-      // Whatever goes wrong once it has been stopped follows from that. A batch keeps its counts.
+      // Any failure after a stop is a consequence of that stop. A batch keeps its update counts.
       SQLException failure = SqlExceptions.of(e);
-      if (whyStopped != null && !(failure instanceof BatchUpdateException)) {
-        failure = SqlExceptions.of(whyStopped);
+      if (stopReason != null && !(failure instanceof BatchUpdateException)) {
+        failure = SqlExceptions.of(stopReason);
       }
       end(failure);
       throw SqlExceptions.unchecked(failure);
@@ -223,9 +233,9 @@ final class StatementExecution {
     }
   }
 
-  /** If another thread is at work, that one ends the execution as it leaves. */
+  /** If another thread holds the lock, that thread ends the execution when it releases the lock. */
   private void endIfStopped() {
-    RuntimeException why = whyStopped;
+    RuntimeException why = stopReason;
     if (why != null && busy.tryLock()) {
       try {
         end(SqlExceptions.of(why));
@@ -240,7 +250,7 @@ final class StatementExecution {
     FrameSource open = streaming;
     permit = null;
     streaming = null;
-    // A statement may outlive its session, which the script would keep in memory.
+    // A statement may outlive its session, which the script would otherwise keep in memory.
     script = null;
     try {
       if (open != null) {
@@ -254,7 +264,7 @@ final class StatementExecution {
   }
 
   private void checkNotStopped() {
-    RuntimeException why = whyStopped;
+    RuntimeException why = stopReason;
     if (why != null) {
       throw why;
     }

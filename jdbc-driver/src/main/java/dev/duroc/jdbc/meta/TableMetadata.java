@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.avatica.Meta.Pat;
 import org.jspecify.annotations.Nullable;
 
-/** A session's tables and their columns, as rows of JDBC's listings. */
+/** A session's tables and their columns, as rows of JDBC's metadata results. */
 record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic> warnings) {
   List<MetadataResult.Row> tables(
       @Nullable String catalog, Pat schema, Pat table, @Nullable List<String> types) {
@@ -26,7 +26,10 @@ record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic
         .toList();
   }
 
-  /** One file that is no table must not hide the others, so it fails only when asked for alone. */
+  /**
+   * Lists columns. One unreadable file must not hide the other tables, so it is an error only if it
+   * is the only match.
+   */
   List<MetadataResult.Row> columns(@Nullable String catalog, Pat schema, Pat table, Pat column) {
     List<TableInfo> tables = matching(catalog, schema, table);
     List<MetadataResult.Row> rows = new ArrayList<>();
@@ -47,7 +50,7 @@ record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic
   }
 
   private List<TableInfo> matching(@Nullable String catalog, Pat schema, Pat table) {
-    return CatalogMeta.isOurs(catalog, schema)
+    return CatalogMeta.matchesSchema(catalog, schema)
         ? session.tables().stream().filter(each -> CatalogMeta.matches(table, each.name())).toList()
         : List.of();
   }

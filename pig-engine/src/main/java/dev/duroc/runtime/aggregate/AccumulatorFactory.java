@@ -3,13 +3,16 @@ package dev.duroc.runtime.aggregate;
 import dev.duroc.runtime.Task;
 import java.io.Serializable;
 
-/** An aggregate function, as a program names it. */
+/**
+ * A serialisable description of an aggregate function, from which each task creates its
+ * accumulator.
+ */
 public interface AccumulatorFactory extends Serializable {
-  /** The class of the values that the fold takes, and of its result. */
+  /** The class of the accumulator's input values and of its result. */
   Class<?> stateClass();
 
-  /** The class of the fold, which has a method {@code add(int group, value)}. */
-  Class<? extends Accumulator> foldClass();
+  /** The class of the accumulator, which has a method {@code add(int group, value)}. */
+  Class<? extends Accumulator> accumulatorClass();
 
-  Accumulator newFold(Task task);
+  Accumulator newAccumulator(Task task);
 }

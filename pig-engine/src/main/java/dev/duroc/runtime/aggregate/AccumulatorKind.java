@@ -14,9 +14,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The aggregate functions that the engine runs. All skip nulls. */
+/** The aggregate functions that the engine implements natively. All ignore nulls. */
 public enum AccumulatorKind implements AccumulatorFactory {
-  /** This and the next start from zero, where the others start from null. */
+  /** COUNT and SUM_OF_COUNTS start from zero; the other kinds start from null. */
   COUNT(long.class),
   SUM_OF_COUNTS(long.class),
   LONG_SUM(long.class),
@@ -46,15 +46,15 @@ public enum AccumulatorKind implements AccumulatorFactory {
   }
 
   @Override
-  public Class<? extends Accumulator> foldClass() {
-    return newFold().getClass();
+  public Class<? extends Accumulator> accumulatorClass() {
+    return newAccumulator().getClass();
   }
 
   public boolean startsFromZero() {
     return this == COUNT || this == SUM_OF_COUNTS;
   }
 
-  /** Folds two values that are not null. */
+  /** Combines two non-null values. */
   public Object combine(Object left, Object right) {
     return switch (this) {
       case COUNT, SUM_OF_COUNTS, LONG_SUM, WRAPPING_SUM ->
@@ -63,16 +63,16 @@ public enum AccumulatorKind implements AccumulatorFactory {
       case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
       case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);
       case INTERVAL_SUM -> IntervalFunctions.add((Interval) left, (Interval) right);
-      case LONG_MIN, DOUBLE_MIN, MIN -> SqlArrays.order(left, right) > 0 ? right : left;
-      case LONG_MAX, DOUBLE_MAX, MAX -> SqlArrays.order(left, right) < 0 ? right : left;
+      case LONG_MIN, DOUBLE_MIN, MIN -> SqlArrays.compareValues(left, right) > 0 ? right : left;
+      case LONG_MAX, DOUBLE_MAX, MAX -> SqlArrays.compareValues(left, right) < 0 ? right : left;
       case FIRST -> left;
       case CONCATENATE_BAGS ->
           Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));
     };
   }
 
-  /** Folds those of two values that are not null. */
-  public @Nullable Object combinePresent(@Nullable Object left, @Nullable Object right) {
+  /** Combines two values, ignoring nulls. */
+  public @Nullable Object combineIgnoringNulls(@Nullable Object left, @Nullable Object right) {
     return left == null ? right : right == null ? left : combine(left, right);
   }
 
@@ -92,11 +92,11 @@ public enum AccumulatorKind implements AccumulatorFactory {
   }
 
   @Override
-  public Accumulator newFold(Task task) {
-    return newFold();
+  public Accumulator newAccumulator(Task task) {
+    return newAccumulator();
   }
 
-  private Accumulator newFold() {
+  private Accumulator newAccumulator() {
     if (stateClass == long.class) {
       return new LongAccumulator(this);
     } else if (stateClass == MutableDecimal.class) {

@@ -8,13 +8,17 @@ import dev.duroc.runtime.Task;
 import dev.duroc.runtime.hash.KeyHashTable;
 import java.util.List;
 
-/** Numbers groups from 0 in the order they are met, and keeps the folds of each. */
+/**
+ * The hash table of an aggregation. It numbers groups from 0 in order of first appearance, and
+ * holds their accumulators.
+ */
 final class AggregateHashTable {
-  private final Accumulator[] folds;
+  private final Accumulator[] accumulators;
   private KeyHashTable keys = new KeyHashTable();
 
   AggregateHashTable(Task task, List<AccumulatorFactory> kinds) {
-    this.folds = kinds.stream().map(kind -> kind.newFold(task)).toArray(Accumulator[]::new);
+    this.accumulators =
+        kinds.stream().map(kind -> kind.newAccumulator(task)).toArray(Accumulator[]::new);
   }
 
   int size() {
@@ -25,36 +29,39 @@ final class AggregateHashTable {
     return keys.keyBytes();
   }
 
-  Accumulator fold(int index) {
-    return folds[index];
+  Accumulator accumulator(int index) {
+    return accumulators[index];
   }
 
-  /** The number of the key's group, which is started if it is new. */
+  /** Returns the number of the key's group, which is initialised if it is new. */
   @CanIgnoreReturnValue
   int group(Slice key) {
     int size = keys.size();
     int group = keys.numberOf(key);
     if (group == size) {
-      for (Accumulator accumulator : folds) {
+      for (Accumulator accumulator : accumulators) {
         accumulator.start(group);
       }
     }
     return group;
   }
 
-  /** Adds the states that {@link #read} wrote in another table. */
+  /** Merges in the states that {@link #read} produced from another table. */
   void merge(Slice key, RowReader states) {
     int group = group(key);
-    for (Accumulator accumulator : folds) {
+    for (Accumulator accumulator : accumulators) {
       accumulator.merge(group, states);
     }
   }
 
-  /** Points {@code key} at the group's key, and puts one field for each fold in {@code states}. */
+  /**
+   * Points {@code key} at the group's key, and writes one field for each accumulator to {@code
+   * states}.
+   */
   void read(int group, Slice key, RowWriter states) {
     keys.read(group, key);
     states.clear();
-    for (Accumulator accumulator : folds) {
+    for (Accumulator accumulator : accumulators) {
       accumulator.write(group, states);
     }
   }
@@ -63,7 +70,7 @@ final class AggregateHashTable {
     keys.clear();
   }
 
-  /** Forgets all groups, and the room that they took. */
+  /** Removes all groups, and frees the memory of their keys. */
   void shrink() {
     keys = new KeyHashTable();
   }

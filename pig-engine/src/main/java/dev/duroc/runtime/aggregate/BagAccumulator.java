@@ -7,7 +7,7 @@ import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Folds bags into one that has the tuples of each in turn. */
+/** Concatenates the bags of each group. */
 public final class BagAccumulator implements Accumulator {
   private final List<List<Tuple>> states = new ArrayList<>();
 

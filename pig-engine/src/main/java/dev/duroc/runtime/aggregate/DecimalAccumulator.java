@@ -5,7 +5,7 @@ import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import java.util.Arrays;
 
-/** Adds decimals up. */
+/** Sums decimals. */
 public final class DecimalAccumulator implements Accumulator {
   private final MutableDecimal partial = new MutableDecimal();
   private MutableDecimal[] sums = new MutableDecimal[16];

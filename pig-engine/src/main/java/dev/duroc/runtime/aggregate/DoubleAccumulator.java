@@ -4,7 +4,10 @@ import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import java.util.Arrays;
 
-/** Folds floating point numbers. NaN is the largest. */
+/**
+ * Computes the sum, minimum or maximum of floating-point numbers. NaN is greater than any other
+ * value.
+ */
 public final class DoubleAccumulator implements Accumulator {
   private final AccumulatorKind kind;
   private double[] states = new double[16];

@@ -7,16 +7,20 @@ import dev.duroc.runtime.RecordCursor;
 import dev.duroc.runtime.Task;
 import java.util.List;
 
-/** The finished groups of a task's partitions: each key, with one field for each fold. */
+/**
+ * The final phase of a hash aggregation: a cursor over the groups of a task's partitions, each with
+ * its key and one field for each accumulator.
+ */
 public final class FinalAggregator extends RecordCursor {
   private final AggregateHashTable table;
   private final RowWriter results = new RowWriter();
   private int group;
 
   /**
-   * Merges all that {@link PartialAggregator}s wrote for the task's split.
+   * Merges all the partial states that {@link PartialAggregator}s wrote for the task's split.
    *
-   * @param keyless whether there are no keys, in which case even no rows make a group
+   * @param keyless whether there are no grouping keys, in which case even an empty input produces
+   *     one group
    */
   public FinalAggregator(
       Task task, RecordCursor partials, List<AccumulatorFactory> kinds, boolean keyless) {

@@ -4,7 +4,7 @@ import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import java.util.Arrays;
 
-/** Folds integers, dates and times. */
+/** Aggregates integers, dates and times. */
 public final class LongAccumulator implements Accumulator {
   private final AccumulatorKind kind;
   private long[] states = new long[16];

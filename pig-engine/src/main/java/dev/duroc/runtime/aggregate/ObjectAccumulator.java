@@ -5,7 +5,7 @@ import dev.duroc.row.RowWriter;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Folds values that have no primitive form. */
+/** Aggregates values that have no primitive representation. */
 public final class ObjectAccumulator implements Accumulator {
   private final AccumulatorKind kind;
   private @Nullable Object[] states = new Object[16];

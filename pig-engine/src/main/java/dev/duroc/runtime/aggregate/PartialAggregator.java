@@ -7,15 +7,19 @@ import dev.duroc.runtime.hash.ShuffleWriter;
 import java.util.List;
 
 /**
- * Folds one task's rows by key in a table of bounded size, and empties the table into an exchange
- * whenever it fills. Call {@link #finish} last.
+ * The partial phase of a hash aggregation. It aggregates one task's rows by key in a table of
+ * bounded size, and flushes the table to an exchange whenever it is full. Call {@link #finish}
+ * last.
  */
 public final class PartialAggregator {
-  /** More groups than this miss the processor's caches, and are better merged by partition. */
+  /** More groups than this cause CPU cache misses, and are better merged by partition. */
   private static final int MAX_GROUPS = 65_000;
 
-  /** Where most keys are new, a table is worth having only for those that come close together. */
-  private static final int NEIGHBOURS = 1000;
+  /**
+   * The group limit when most keys are new. A table then helps only with equal keys that arrive
+   * close together.
+   */
+  private static final int REDUCED_MAX_GROUPS = 1000;
 
   private static final int BYTES_PER_STATE = 48;
 
@@ -28,21 +32,24 @@ public final class PartialAggregator {
   public PartialAggregator(Task task, int exchangeId, List<AccumulatorFactory> kinds) {
     this.table = new AggregateHashTable(task, kinds);
     this.shuffleWriter = new ShuffleWriter(task, exchangeId);
-    this.maxKeyBytes = task.run().budget().workingBytes() / 4;
+    this.maxKeyBytes = task.context().budget().workingBytes() / 4;
     this.maxGroups = Math.min(MAX_GROUPS, maxKeyBytes / BYTES_PER_STATE / (kinds.size() + 1));
   }
 
-  public Accumulator fold(int index) {
-    return table.fold(index);
+  public Accumulator accumulator(int index) {
+    return table.accumulator(index);
   }
 
-  /** The number under which the folds know the key's group, until the next call. */
+  /**
+   * Returns the group number to pass to the accumulators for a key. It is valid until the next
+   * call.
+   */
   public int group(Slice key) {
     if (table.size() > maxGroups || table.keyBytes() > maxKeyBytes) {
-      boolean foldsLittle = rows < table.size() + table.size() / 4;
+      boolean lowReduction = rows < table.size() + table.size() / 4;
       flush();
-      if (foldsLittle && maxGroups > NEIGHBOURS) {
-        maxGroups = NEIGHBOURS;
+      if (lowReduction && maxGroups > REDUCED_MAX_GROUPS) {
+        maxGroups = REDUCED_MAX_GROUPS;
         table.shrink();
       }
     }

@@ -10,32 +10,32 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** Gathers each group's partial results, and has a plugin merge them many at a time. */
+/** Buffers each group's partial results, and has a plugin merge them in batches. */
 public final class PluginAccumulator implements Accumulator {
-  /** How many partial results may wait to be merged, over all groups. */
-  private static final int MOST_WAITING = 10_000;
+  /** The maximum number of partial results that wait to be merged, over all groups. */
+  private static final int MAX_PENDING = 10_000;
 
   private final PluginFactory.Merger merger;
   private final List<List<Tuple>> groups = new ArrayList<>();
 
   private final BitSet unmerged = new BitSet();
 
-  private int waiting;
+  private int pending;
 
-  /** The fold that merges by way of {@code merger}. */
-  public record Maker(Plugin merger) implements AccumulatorFactory {
+  /** Creates accumulators that merge with the plugin {@code merger}. */
+  public record Factory(Plugin merger) implements AccumulatorFactory {
     @Override
     public Class<?> stateClass() {
       return Object.class;
     }
 
     @Override
-    public Class<? extends Accumulator> foldClass() {
+    public Class<? extends Accumulator> accumulatorClass() {
       return PluginAccumulator.class;
     }
 
     @Override
-    public Accumulator newFold(Task task) {
+    public Accumulator newAccumulator(Task task) {
       return new PluginAccumulator((PluginFactory.Merger) task.plugin(merger));
     }
   }
@@ -52,15 +52,15 @@ public final class PluginAccumulator implements Accumulator {
     groups.get(group).clear();
   }
 
-  /** Takes the partial result of one row, which the plugin will see at least once, as in Pig. */
+  /** Adds the partial result of one row. As in Pig, it is passed to the plugin at least once. */
   public void add(int group, Object partial) {
     groups.get(group).add((Tuple) partial);
     unmerged.set(group);
-    if (++waiting == MOST_WAITING) {
+    if (++pending == MAX_PENDING) {
       for (int each : unmerged.stream().toArray()) {
         reduce(each);
       }
-      waiting = 0;
+      pending = 0;
     }
   }
 

@@ -9,17 +9,17 @@ import dev.duroc.runtime.Task;
 import java.util.List;
 
 /**
- * A Bloom filter of one side of a join's keys, by which the other side drops most rows that have no
- * match. Each key sets four bits of one word.
+ * A Bloom filter of the keys of one side of a join, with which the other side discards most rows
+ * that have no match. Each key sets four bits of one word.
  */
 public final class BloomFilter {
   private static final int KEYS_PER_WORD = 4;
 
-  /** The most room that a key takes. */
+  /** The maximum space that the filter uses per key. */
   public static final int BYTES_PER_KEY = 2 * Long.BYTES / KEYS_PER_WORD;
 
-  /** A task that has dropped next to nothing of this many rows stops asking. */
-  private static final int TRIAL_ROWS = 1 << 13;
+  /** After this many rows, a task stops probing if the filter has rejected few of them. */
+  private static final int SAMPLE_ROWS = 1 << 13;
 
   private final long[] words;
 
@@ -40,26 +40,27 @@ public final class BloomFilter {
     return 1L << (hash >>> 32) | 1L << (hash >>> 38) | 1L << (hash >>> 44) | 1L << (hash >>> 50);
   }
 
-  /** One task's use of a sieve. */
-  public static final class Use {
+  /** One task's probe of the filter, with the counts that decide whether probing is worthwhile. */
+  public static final class Probe {
     private final long[] words;
     private final CompactKey hasher = new CompactKey();
-    private int seen;
-    private int dropped;
+    private int probedRows;
+    private int rejectedRows;
 
-    public Use(Task task, int exchangeId) {
-      words = task.run().exchange(exchangeId, PartitionedExchange.class).sieve(task).words;
+    public Probe(Task task, int exchangeId) {
+      words =
+          task.context().exchange(exchangeId, PartitionedExchange.class).bloomFilter(task).words;
     }
 
-    public boolean isWorthAsking() {
-      return seen < TRIAL_ROWS || dropped > seen / 8;
+    public boolean isWorthProbing() {
+      return probedRows < SAMPLE_ROWS || rejectedRows > probedRows / 8;
     }
 
     public boolean mayMatch(Slice key) {
       long hash = hasher.read(key);
       boolean passes = (bitsOf(hash) & ~words[(int) hash & (words.length - 1)]) == 0;
-      seen++;
-      dropped += passes ? 0 : 1;
+      probedRows++;
+      rejectedRows += passes ? 0 : 1;
       return passes;
     }
   }

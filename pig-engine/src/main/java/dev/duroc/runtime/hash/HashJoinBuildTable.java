@@ -8,21 +8,30 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Finds records by key. It never changes once built, so tasks can share it. */
+/**
+ * The build side of a hash join: a table of records by key. It is immutable once built, so tasks
+ * can share it.
+ */
 final class HashJoinBuildTable {
   static final int NONE = -1;
 
-  /** Roughly what a row takes beside its record. */
+  /** The approximate overhead per row, in addition to its record. */
   static final int BYTES_PER_ROW = 40;
 
   private static final int PAGE_BYTES = 256 << 10;
 
   private final byte[][] pages;
 
-  /** Two entries for each row: its page above its offset, and the next row with the same key. */
+  /**
+   * Two entries for each row: its page and offset, in the high and low halves, and the next row
+   * with the same key.
+   */
   private long[] rows = new long[32];
 
-  /** Open addressing. A slot is zero, or half of a key's hash above its first row plus one. */
+  /**
+   * Open addressing. An empty slot is zero; any other has 32 bits of a key's hash in its high half,
+   * and the key's first row plus one in its low half.
+   */
   private final long[] slots;
 
   private int size;
@@ -54,7 +63,7 @@ final class HashJoinBuildTable {
     overflow.finish(size);
   }
 
-  /** Goes backwards, so that each key's rows are found in the order they came. */
+  /** Chains the rows of each key. Iterates backwards, so that they are found in insertion order. */
   private void link() {
     Slice key = new Slice();
     CompactKey hasher = new CompactKey();
@@ -96,7 +105,7 @@ final class HashJoinBuildTable {
     return (int) rows[2 * row];
   }
 
-  /** The slot that holds the key, or else the empty one where it belongs. */
+  /** Returns the slot that holds the key, or else the empty slot where it would be inserted. */
   private int slotOf(Slice key, int hash) {
     int mask = slots.length - 1;
     int at = hash & mask;

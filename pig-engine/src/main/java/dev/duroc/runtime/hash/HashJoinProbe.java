@@ -9,8 +9,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's cursor over a {@link HashJoinBuildTable}: {@link #find} a key, then step through its
- * rows.
+ * The probe side of a hash join: one task's cursor over a {@link HashJoinBuildTable}. Call {@link
+ * #find} with a key, then iterate over the matching rows.
  */
 public final class HashJoinProbe extends RecordCursor {
   private final Task task;
@@ -20,24 +20,27 @@ public final class HashJoinProbe extends RecordCursor {
   private int current = HashJoinBuildTable.NONE;
   private int following = HashJoinBuildTable.NONE;
 
-  /** The key's rows that follow those in the table, and the number of the next. */
+  /**
+   * The current key's overflow rows, which follow its rows in the table. {@link #overflowNumber} is
+   * the number of the next.
+   */
   private @Nullable RecordCursor overflow;
 
   private int overflowNumber;
   private boolean seeksUnmatched;
 
   /**
-   * Loads the side of a join that an exchange holds.
+   * Loads the build side of a join from an exchange.
    *
-   * @param partitioned whether to load only the task's split of it
+   * @param partitioned whether to load only the task's split of the exchange
    */
   public HashJoinProbe(Task task, int exchangeId, boolean partitioned) {
-    PartitionedExchange exchange = task.run().exchange(exchangeId, PartitionedExchange.class);
+    PartitionedExchange exchange = task.context().exchange(exchangeId, PartitionedExchange.class);
     this.task = task;
-    this.table = partitioned ? exchange.tableOfSplit(task) : exchange.wholeTable(task);
+    this.table = partitioned ? exchange.tableOfSplit(task) : exchange.broadcastTable(task);
   }
 
-  /** Says whether any row has the key. */
+  /** Positions the cursor before the rows that have a key, and returns whether there are any. */
   public boolean find(Slice wanted) {
     following = table.first(wanted, (int) hasher.read(wanted));
     if (following == HashJoinBuildTable.NONE) {

@@ -5,23 +5,24 @@ import dev.duroc.row.CompactKey;
 import dev.duroc.row.Slice;
 import java.util.Arrays;
 
-/** Numbers distinct keys from 0 in the order they are met. */
+/** A hash table that numbers distinct keys from 0, in order of first appearance. */
 public final class KeyHashTable {
   private static final int SLOT_WORDS = 3;
   private static final int INITIAL_SLOTS = 256;
 
   private final ByteArrayBuilder keys = new ByteArrayBuilder();
-  private final CompactKey words = new CompactKey();
+  private final CompactKey compactKey = new CompactKey();
 
   /**
-   * Open addressing. A slot holds a key's length above its number plus one, or else zero, and then
-   * its {@link CompactKey}. So a short key is found with one miss of the cache.
+   * Open addressing. The first word of a slot is zero if it is empty, or else has the key's length
+   * in its high half and its number plus one in its low half. The key's {@link CompactKey} follows,
+   * so a short key is found with one cache miss.
    */
   private long[] slots = new long[INITIAL_SLOTS * SLOT_WORDS];
 
   private int mask = INITIAL_SLOTS - 1;
 
-  /** Where each key starts in {@link #keys}, and after the last, where it ends. */
+  /** The start of each key in {@link #keys}, followed by the end of the last key. */
   private int[] keyOffsets = new int[INITIAL_SLOTS / 2 + 1];
 
   private int size;
@@ -34,16 +35,19 @@ public final class KeyHashTable {
     return keys.size();
   }
 
-  /** The number of a key. If that is the size so far, the key is new. */
+  /**
+   * Returns the number of a key, adding the key if it is absent. A new key's number is the table's
+   * previous size.
+   */
   public int numberOf(Slice key) {
     long[] table = slots;
-    for (int slot = (int) words.read(key) & mask; ; slot = (slot + 1) & mask) {
+    for (int slot = (int) compactKey.read(key) & mask; ; slot = (slot + 1) & mask) {
       int at = slot * SLOT_WORDS;
       long head = table[at];
       if (head == 0) {
         return add(key, at);
-      } else if (table[at + 1] == words.first()
-          && table[at + 2] == words.second()
+      } else if (table[at + 1] == compactKey.first()
+          && table[at + 2] == compactKey.second()
           && (int) (head >>> Integer.SIZE) == key.length()) {
         int number = (int) head - 1;
         if (key.length() <= CompactKey.EXACT_BYTES
@@ -58,8 +62,8 @@ public final class KeyHashTable {
     keys.put(key);
     keyOffsets[++size] = keys.size();
     slots[at] = (long) key.length() << Integer.SIZE | size;
-    slots[at + 1] = words.first();
-    slots[at + 2] = words.second();
+    slots[at + 1] = compactKey.first();
+    slots[at + 2] = compactKey.second();
     if (2 * size > mask) {
       grow();
     }
@@ -84,7 +88,7 @@ public final class KeyHashTable {
     }
   }
 
-  /** Points {@code key} at the key that has a number. */
+  /** Points {@code key} at the key with the given number. */
   public void read(int number, Slice key) {
     key.set(keys.bytes(), keyOffsets[number], keyOffsets[number + 1] - keyOffsets[number]);
   }

@@ -24,26 +24,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records spread over partitions by the hash of their keys. Each partition keeps them in the order
- * of the tasks that wrote them, so an exchange of one partition simply holds rows in order.
+ * An exchange of records that are hash-partitioned by key. Each partition keeps its records in task
+ * order, so an exchange with one partition simply holds rows in order.
  */
 public final class PartitionedExchange extends Exchange {
-  /** How many partitions an exchange has if it has more than one. */
+  /** The number of partitions of an exchange that has more than one. */
   public static final int PARTITIONS = 128;
 
-  /** Up to this many tasks, for each to pass over the same pages is cheaper than to copy them. */
-  private static final int MOST_PASSES = 3;
+  /**
+   * With up to this many sub-partitions, it is cheaper for each task to scan the same pages than to
+   * repartition them.
+   */
+  private static final int MAX_PASSES = 3;
 
   private final int partitionCount;
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
   private final List<List<Page>> partitions;
   private final AtomicLong rows = new AtomicLong();
-  private final Map<List<Integer>, SkewedKeys> heavyKeys = new ConcurrentHashMap<>();
-  private final Map<List<Integer>, SubPartitions> shares = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, SkewedKeys> skewedKeys = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, SubPartitions> subPartitions = new ConcurrentHashMap<>();
   private final long[] bytes;
-  private final List<Long> stretches = new ArrayList<>();
-  private @Nullable HashJoinBuildTable wholeTable;
-  private @Nullable BloomFilter sieve;
+  private final List<Long> segmentSizes = new ArrayList<>();
+  private @Nullable HashJoinBuildTable broadcastTable;
+  private @Nullable BloomFilter bloomFilter;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
     super(id, store);
@@ -61,13 +64,13 @@ public final class PartitionedExchange extends Exchange {
     return partitionCount;
   }
 
-  /** Hash tables use the low half of a hash, so partitions and shares use the high half. */
+  /** Hash tables use the low half of a hash, so partitions and sub-partitions use the high half. */
   public static int partitionOf(long hash) {
     return (int) (hash >>> 56) % PARTITIONS;
   }
 
-  public static int shareOf(long hash, int shares) {
-    return (int) (hash >>> 32 & 0xFFFFFF) % shares;
+  public static int subPartitionOf(long hash, int subPartitionCount) {
+    return (int) (hash >>> 32 & 0xFFFFFF) % subPartitionCount;
   }
 
   void add(int task, List<List<Page>> pages, long count) {
@@ -109,7 +112,7 @@ public final class PartitionedExchange extends Exchange {
   }
 
   @Override
-  public void note(ExchangeStatistics statistics) {
+  public void addStatistics(ExchangeStatistics statistics) {
     rows.addAndGet(statistics.rows());
     for (int partition = 0; partition < partitionCount; partition++) {
       count(partition, statistics.bytes().get(partition));
@@ -119,16 +122,16 @@ public final class PartitionedExchange extends Exchange {
   private void count(int partition, long size) {
     bytes[partition] += size;
     if (partitionCount == 1 && size > 0) {
-      stretches.add(size);
+      segmentSizes.add(size);
     }
   }
 
   /**
-   * The sizes of the pieces in which an exchange of one partition can be read: its pages, or all
-   * that each remote task wrote.
+   * Returns the sizes of the segments in which an exchange with one partition can be read. A
+   * segment is a page, or the whole output of a remote task.
    */
-  public List<Long> stretches() {
-    return Collections.unmodifiableList(stretches);
+  public List<Long> segmentSizes() {
+    return Collections.unmodifiableList(segmentSizes);
   }
 
   /** The pages of the partitions in {@code [from, to)}, from the stages that have ended. */
@@ -145,31 +148,37 @@ public final class PartitionedExchange extends Exchange {
 
   @Override
   public RecordCursor read(Task task) {
-    if (task.split() instanceof Split.Stretches range) {
+    if (task.split() instanceof Split.Segments range) {
       return new PageRecordCursor(
           pages(0, 1).subList(range.from(), range.to()), task::checkCancelled);
     }
     Split.Partitions range = (Split.Partitions) task.split();
     List<Page> pages = pages(range.from(), range.to());
-    if (range.shares() > MOST_PASSES) {
-      SubPartitions dealt =
-          shares.computeIfAbsent(
-              List.of(range.from(), range.to(), range.shares()),
+    if (range.subPartitionCount() > MAX_PASSES) {
+      SubPartitions repartitioned =
+          subPartitions.computeIfAbsent(
+              List.of(range.from(), range.to(), range.subPartitionCount()),
               unused ->
-                  new SubPartitions(pages, range.shares(), store(), task.run().budget().threads()));
-      return new PageRecordCursor(dealt.of(range.share(), task), task::checkCancelled);
+                  new SubPartitions(
+                      pages,
+                      range.subPartitionCount(),
+                      store(),
+                      task.context().budget().threads()));
+      return new PageRecordCursor(
+          repartitioned.of(range.subPartition(), task), task::checkCancelled);
     }
     RecordCursor all = new PageRecordCursor(pages, task::checkCancelled);
-    return range.shares() == 1 ? all : share(all, range);
+    return range.subPartitionCount() == 1 ? all : filterSubPartition(all, range);
   }
 
-  private static RecordCursor share(RecordCursor all, Split.Partitions range) {
+  private static RecordCursor filterSubPartition(RecordCursor all, Split.Partitions range) {
     CompactKey hasher = new CompactKey();
     return new RecordCursor() {
       @Override
       public boolean next() {
         while (all.next()) {
-          if (shareOf(hasher.read(all.key()), range.shares()) == range.share()) {
+          if (subPartitionOf(hasher.read(all.key()), range.subPartitionCount())
+              == range.subPartition()) {
             copyPosition(all);
             return true;
           }
@@ -179,47 +188,56 @@ public final class PartitionedExchange extends Exchange {
     };
   }
 
-  /** A table of the task's split. */
+  /** Builds a join table from the task's split. */
   HashJoinBuildTable tableOfSplit(Task task) {
     Split.Partitions range = (Split.Partitions) task.split();
     return new HashJoinBuildTable(
         read(task),
-        new SkewedKeyOverflow(task.store(), heavyKeys(range.from(), range.to(), task.run())));
+        new SkewedKeyOverflow(task.store(), skewedKeys(range.from(), range.to(), task.context())));
   }
 
-  /** The keys of the partitions in {@code [from, to)} that are too heavy for one task's table. */
-  public SkewedKeys heavyKeys(int from, int to, ExecutionContext run) {
-    return heavyKeys.computeIfAbsent(
+  /**
+   * Returns the keys of the partitions in {@code [from, to)} that have too many rows for one task's
+   * table.
+   */
+  public SkewedKeys skewedKeys(int from, int to, ExecutionContext context) {
+    return skewedKeys.computeIfAbsent(
         List.of(from, to),
         range ->
             SkewedKeys.among(
-                pages(from, to), run.budget().workingBytes() / 2, run::checkCancelled));
+                pages(from, to), context.budget().workingBytes() / 2, context::checkCancelled));
   }
 
-  /** A table of all the records, which the first task to ask builds and the others share. */
-  synchronized HashJoinBuildTable wholeTable(Task task) {
-    if (wholeTable == null) {
+  /**
+   * Returns a join table of all the records. The first task to ask builds it, and the others share
+   * it.
+   */
+  synchronized HashJoinBuildTable broadcastTable(Task task) {
+    if (broadcastTable == null) {
       List<Page> all = pages(0, partitionCount);
-      SkewedKeys heavy =
-          SkewedKeys.among(all, task.run().budget().broadcastBytes(), task::checkCancelled);
-      wholeTable =
+      SkewedKeys skewed =
+          SkewedKeys.among(all, task.context().budget().broadcastBytes(), task::checkCancelled);
+      broadcastTable =
           new HashJoinBuildTable(
               new PageRecordCursor(all, task::checkCancelled),
-              new SkewedKeyOverflow(store(), heavy));
+              new SkewedKeyOverflow(store(), skewed));
     }
-    return wholeTable;
+    return broadcastTable;
   }
 
-  /** A sieve of all the keys, which is shared in the same way. */
-  synchronized BloomFilter sieve(Task task) {
-    if (sieve == null) {
-      sieve = new BloomFilter(pages(0, partitionCount), task::checkCancelled);
+  /**
+   * Returns a Bloom filter of all the keys. The first task to ask builds it, and the others share
+   * it.
+   */
+  synchronized BloomFilter bloomFilter(Task task) {
+    if (bloomFilter == null) {
+      bloomFilter = new BloomFilter(pages(0, partitionCount), task::checkCancelled);
     }
-    return sieve;
+    return bloomFilter;
   }
 
-  /** Whether a table of all the records is small enough for tasks to share. */
-  public boolean fitsOneTable(MemoryBudget budget) {
+  /** Whether a join table of all the records is small enough to broadcast. */
+  public boolean fitsBroadcastTable(MemoryBudget budget) {
     return bytes(0, partitionCount) + rows() * HashJoinBuildTable.BYTES_PER_ROW
         <= 2 * budget.broadcastBytes();
   }

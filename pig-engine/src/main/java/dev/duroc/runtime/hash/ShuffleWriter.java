@@ -23,10 +23,10 @@ public final class ShuffleWriter {
 
   public ShuffleWriter(Task task, int exchangeId) {
     this.task = task;
-    this.exchange = task.run().exchange(exchangeId, PartitionedExchange.class);
+    this.exchange = task.context().exchange(exchangeId, PartitionedExchange.class);
     this.buffers = new ByteArrayBuilder[exchange.partitionCount()];
     this.pageBytes =
-        Math.min(MAX_PAGE_BYTES, task.run().budget().workingBytes() / 4 / buffers.length);
+        Math.min(MAX_PAGE_BYTES, task.context().budget().workingBytes() / 4 / buffers.length);
     for (int partition = 0; partition < buffers.length; partition++) {
       buffers[partition] = new ByteArrayBuilder();
       pages.add(new ArrayList<>());

@@ -11,23 +11,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a join's heaviest keys, past the first few of each, in pages that can spill.
- * Splitting a table by hash cannot make room for one key.
+ * Holds the build rows of a join's skewed keys, beyond the first few of each key, in pages that can
+ * spill. Hash partitioning cannot divide the rows of a single key.
  */
 final class SkewedKeyOverflow {
-  /** A search for any one match ends among these, and reads no page. */
+  /**
+   * The number of rows of each skewed key that stay in the table. A probe that needs only one match
+   * ends among these, and reads no page.
+   */
   private static final int ROWS_IN_TABLE = 1024;
 
   private static final int PAGE_BYTES = 64 << 10;
 
-  /** The rows of one key. */
+  /** The overflow rows of one key. */
   static final class Rows {
     final List<Page> pages = new ArrayList<>();
     private final ByteArrayBuilder unfinished = new ByteArrayBuilder();
     private final Slice key;
     private long count;
 
-    /** The number of the first of these rows, among all of the join's table. */
+    /** The number of the first of these rows, among all the rows of the build side. */
     int firstNumber;
 
     private Rows(Bytes key) {
@@ -36,14 +39,14 @@ final class SkewedKeyOverflow {
   }
 
   private final PageStore store;
-  private final List<Rows> heavy;
+  private final List<Rows> skewed;
 
   SkewedKeyOverflow(PageStore store, SkewedKeys keys) {
     this.store = store;
-    this.heavy = keys.keys().stream().map(Rows::new).toList();
+    this.skewed = keys.keys().stream().map(Rows::new).toList();
   }
 
-  /** Takes a row unless it belongs in the table, and says whether it did. */
+  /** Stores a row here unless it belongs in the table, and returns whether it was stored. */
   boolean take(Slice key, Slice payload) {
     Rows rows = rowsOf(key);
     if (rows == null || ++rows.count <= ROWS_IN_TABLE) {
@@ -56,10 +59,10 @@ final class SkewedKeyOverflow {
     return true;
   }
 
-  /** Numbers the rows that were taken, after those of the table. */
+  /** Numbers the overflow rows, continuing after the rows of the table. */
   void finish(int tableSize) {
     long next = tableSize;
-    for (Rows rows : heavy) {
+    for (Rows rows : skewed) {
       rows.pages.add(store.take(rows.unfinished));
       rows.firstNumber = Math.toIntExact(next);
       next += Math.max(0, rows.count - ROWS_IN_TABLE);
@@ -67,16 +70,16 @@ final class SkewedKeyOverflow {
   }
 
   @Nullable Rows rowsOf(Slice key) {
-    for (int i = 0; i < heavy.size(); i++) {
-      if (key.compareWith(heavy.get(i).key) == 0) {
-        return heavy.get(i);
+    for (int i = 0; i < skewed.size(); i++) {
+      if (key.compareWith(skewed.get(i).key) == 0) {
+        return skewed.get(i);
       }
     }
     return null;
   }
 
-  /** All the rows that were taken, in the order of their numbers. */
+  /** The pages of all the overflow rows, in row-number order. */
   List<Page> pages() {
-    return heavy.stream().flatMap(rows -> rows.pages.stream()).toList();
+    return skewed.stream().flatMap(rows -> rows.pages.stream()).toList();
   }
 }

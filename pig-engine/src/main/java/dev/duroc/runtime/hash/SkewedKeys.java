@@ -10,15 +10,15 @@ import dev.duroc.value.Bytes;
 import java.util.List;
 
 /**
- * The keys whose records would each take a noticeable share of a table, found by sampling.
+ * The keys whose records would each fill a significant fraction of a hash table, found by sampling.
  *
- * @param bytes roughly the size of all their records
+ * @param bytes the approximate total size of their records
  */
 public record SkewedKeys(List<Bytes> keys, long bytes) {
   private static final int SAMPLES_PER_TABLE = 64;
-  private static final int SAMPLES_OF_HEAVY_KEY = 8;
+  private static final int MIN_SAMPLES_OF_SKEWED_KEY = 8;
 
-  /** There are none if all the records fit a table together. */
+  /** Finds the skewed keys in some pages. There are none if all the records fit in one table. */
   static SkewedKeys among(List<Page> pages, long tableBytes, Runnable checkCancelled) {
     long total = pages.stream().mapToLong(Page::size).sum();
     if (total <= tableBytes) {
@@ -34,11 +34,11 @@ public record SkewedKeys(List<Bytes> keys, long bytes) {
         sampled.add(Bytes.copyOf(key.bytes(), key.from(), key.from() + key.length()));
       }
     }
-    List<Bytes> heavy =
+    List<Bytes> skewed =
         sampled.elementSet().stream()
-            .filter(key -> sampled.count(key) >= SAMPLES_OF_HEAVY_KEY)
+            .filter(key -> sampled.count(key) >= MIN_SAMPLES_OF_SKEWED_KEY)
             .toList();
     return new SkewedKeys(
-        heavy, total * heavy.stream().mapToInt(sampled::count).sum() / sampled.size());
+        skewed, total * skewed.stream().mapToInt(sampled::count).sum() / sampled.size());
   }
 }

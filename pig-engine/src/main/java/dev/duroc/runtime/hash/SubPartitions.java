@@ -15,28 +15,31 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Partitions that are far too large for one task, dealt out into their shares in one pass. If each
- * task picked its own records out of all the pages, the time would grow with the square of their
+ * Repartitions into sub-partitions, in one pass, partitions that are far too large for one task. If
+ * each task filtered its own records out of all the pages, the time would be quadratic in their
  * size.
  */
 final class SubPartitions {
   private static final int MAX_PAGE_BYTES = 128 << 10;
 
-  /** Some of the pages, and once a task has dealt them, the pages of each share. */
+  /**
+   * A subset of the pages and, once a task has repartitioned them, the resulting pages of each
+   * sub-partition.
+   */
   private final class Portion {
     private final List<Page> pages;
-    private @Nullable List<List<Page>> dealt;
+    private @Nullable List<List<Page>> subPartitionPages;
 
     Portion(List<Page> pages) {
       this.pages = pages;
     }
 
     @CanIgnoreReturnValue
-    synchronized List<Page> of(int share, Task task) {
-      if (dealt == null) {
-        dealt = deal(pages, task);
+    synchronized List<Page> of(int subPartition, Task task) {
+      if (subPartitionPages == null) {
+        subPartitionPages = repartition(pages, task);
       }
-      return dealt.get(share);
+      return subPartitionPages.get(subPartition);
     }
   }
 
@@ -51,33 +54,37 @@ final class SubPartitions {
         Lists.partition(pages, pages.size() / threads + 1).stream().map(Portion::new).toList();
   }
 
-  /** The pages of one share, in order. Tasks that come together each deal another portion first. */
-  List<Page> of(int share, Task task) {
+  /**
+   * Returns the pages of one sub-partition, in order. Concurrent tasks each start by repartitioning
+   * a different portion.
+   */
+  List<Page> of(int subPartition, Task task) {
     if (!portions.isEmpty()) {
-      portions.get(share % portions.size()).of(share, task);
+      portions.get(subPartition % portions.size()).of(subPartition, task);
     }
-    return portions.stream().flatMap(portion -> portion.of(share, task).stream()).toList();
+    return portions.stream().flatMap(portion -> portion.of(subPartition, task).stream()).toList();
   }
 
-  private List<List<Page>> deal(List<Page> pages, Task task) {
-    int pageBytes = Math.min(MAX_PAGE_BYTES, task.run().budget().workingBytes() / 2 / count);
+  private List<List<Page>> repartition(List<Page> pages, Task task) {
+    int pageBytes = Math.min(MAX_PAGE_BYTES, task.context().budget().workingBytes() / 2 / count);
     List<ByteArrayBuilder> buffers = Stream.generate(ByteArrayBuilder::new).limit(count).toList();
-    List<List<Page>> dealt = Stream.<List<Page>>generate(ArrayList::new).limit(count).toList();
+    List<List<Page>> repartitioned =
+        Stream.<List<Page>>generate(ArrayList::new).limit(count).toList();
     CompactKey hasher = new CompactKey();
     for (RecordCursor records = new PageRecordCursor(pages, task::checkCancelled);
         records.next(); ) {
-      int share = PartitionedExchange.shareOf(hasher.read(records.key()), count);
-      ByteArrayBuilder buffer = buffers.get(share);
+      int subPartition = PartitionedExchange.subPartitionOf(hasher.read(records.key()), count);
+      ByteArrayBuilder buffer = buffers.get(subPartition);
       RecordCursor.append(buffer, records.key(), records.payload());
       if (buffer.size() >= pageBytes) {
-        dealt.get(share).add(store.take(buffer));
+        repartitioned.get(subPartition).add(store.take(buffer));
       }
     }
-    for (int share = 0; share < count; share++) {
-      if (buffers.get(share).size() > 0) {
-        dealt.get(share).add(store.take(buffers.get(share)));
+    for (int subPartition = 0; subPartition < count; subPartition++) {
+      if (buffers.get(subPartition).size() > 0) {
+        repartitioned.get(subPartition).add(store.take(buffers.get(subPartition)));
       }
     }
-    return dealt;
+    return repartitioned;
   }
 }

@@ -10,14 +10,17 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one task's records to a {@link SortedExchange}. Call {@link #finish} last. */
+/**
+ * Sorts one task's records and writes them to a {@link SortedExchange} as sorted runs. Call {@link
+ * #finish} last.
+ */
 public final class ExternalSorter {
   private static final int PAGE_BYTES = 32 << 10;
   private static final int MIN_RECORDS_BEFORE_TRIM = 1024;
 
   private final Task task;
   private final SortedExchange exchange;
-  private final long keep;
+  private final long limit;
   private final int maxBytes;
   private final List<SortedRun> runs = new ArrayList<>();
 
@@ -25,18 +28,21 @@ public final class ExternalSorter {
   private int[] offsets = new int[64];
   private int count;
 
-  /** Once {@link #keep} records are at or below this key, no other that is not below it matters. */
+  /**
+   * The top-N threshold. At least {@link #limit} records are at or below this key, so a new record
+   * matters only if it is below it.
+   */
   private @Nullable Slice cutoff;
 
-  /** A sorter of which only the first {@code keep} records will be read. */
-  public ExternalSorter(Task task, int exchangeId, long keep) {
+  /** Creates a sorter whose output is read only up to the first {@code limit} records. */
+  public ExternalSorter(Task task, int exchangeId, long limit) {
     this.task = task;
-    this.exchange = task.run().exchange(exchangeId, SortedExchange.class);
-    this.keep = keep;
-    this.maxBytes = task.run().budget().workingBytes() / 2;
+    this.exchange = task.context().exchange(exchangeId, SortedExchange.class);
+    this.limit = limit;
+    this.maxBytes = task.context().budget().workingBytes() / 2;
   }
 
-  /** Whether a record with this key could be among those kept, and so is worth adding. */
+  /** Whether a record with this key could be within the limit, and so is worth adding. */
   public boolean wants(Slice key) {
     return cutoff == null || key.compareWith(cutoff) < 0;
   }
@@ -49,7 +55,7 @@ public final class ExternalSorter {
     RecordCursor.append(records, key, payload);
     if (records.size() >= maxBytes || count == PrefixSort.MAX_RECORDS) {
       writeRun();
-    } else if (count >= MIN_RECORDS_BEFORE_TRIM && count / 2 >= keep) {
+    } else if (count >= MIN_RECORDS_BEFORE_TRIM && count / 2 >= limit) {
       trim();
     }
   }
@@ -91,11 +97,11 @@ public final class ExternalSorter {
     count = 0;
   }
 
-  /** The offsets of the records to keep, in order. */
+  /** Returns the offsets of the records within the limit, in sorted order. */
   private int[] sort() {
     task.checkCancelled();
     int[] sorted = PrefixSort.sort(records.bytes(), offsets, count);
-    return keep < count ? Arrays.copyOf(sorted, (int) keep) : sorted;
+    return limit < count ? Arrays.copyOf(sorted, (int) limit) : sorted;
   }
 
   private void copy(int offset, ByteArrayBuilder target) {

@@ -8,26 +8,26 @@ import java.util.Arrays;
 import java.util.Deque;
 
 /**
- * Stably sorts records by their {@link SortKeyEncoder}. Five bytes of each key and the record's
- * number are packed into a long, the longs are sorted, and each stretch of ties goes on with the
- * next five.
+ * A stable sort of records by keys from {@link SortKeyEncoder}. Five bytes of each key and the
+ * record's number are packed into a long, and the longs are sorted. Each range of ties is then
+ * sorted by the next five bytes.
  */
 final class PrefixSort {
   private static final int NUMBER_BITS = 23;
   private static final int DIGIT_BYTES = 5;
-  private static final int SHORT_STRETCH = 8;
+  private static final int INSERTION_SORT_THRESHOLD = 8;
   private static final int RADIX = 1 << Byte.SIZE;
 
   static final int MAX_RECORDS = 1 << NUMBER_BITS;
 
-  /** Entries in {@code [from, to)} whose keys agree in their first {@code depth} bytes. */
-  private record Stretch(int from, int to, int depth) {}
+  /** The entries in {@code [from, to)}, whose keys have the same first {@code depth} bytes. */
+  private record Range(int from, int to, int depth) {}
 
   private final byte[] records;
   private final int[] offsets;
   private final long[] entries;
   private final long[] scratch;
-  private final Deque<Stretch> unsorted = new ArrayDeque<>();
+  private final Deque<Range> unsorted = new ArrayDeque<>();
 
   private PrefixSort(byte[] records, int[] offsets, int count) {
     this.records = records;
@@ -37,10 +37,13 @@ final class PrefixSort {
     Arrays.setAll(entries, number -> number);
   }
 
-  /** The first {@code count} of {@code offsets}, in the order of the records that they point at. */
+  /**
+   * Returns the first {@code count} of {@code offsets}, sorted by the keys of the records that they
+   * point to.
+   */
   static int[] sort(byte[] records, int[] offsets, int count) {
     PrefixSort sort = new PrefixSort(records, offsets, count);
-    sort.unsorted.push(new Stretch(0, count, 0));
+    sort.unsorted.push(new Range(0, count, 0));
     while (!sort.unsorted.isEmpty()) {
       sort.sortByDigit(sort.unsorted.pop());
     }
@@ -49,27 +52,27 @@ final class PrefixSort {
     return sorted;
   }
 
-  private void sortByDigit(Stretch stretch) {
+  private void sortByDigit(Range range) {
     long differing = 0;
-    for (int i = stretch.from(); i < stretch.to(); i++) {
-      long digit = digit(offsetOf(entries[i]), stretch.depth());
+    for (int i = range.from(); i < range.to(); i++) {
+      long digit = digit(offsetOf(entries[i]), range.depth());
       entries[i] = digit << NUMBER_BITS | (entries[i] & (MAX_RECORDS - 1));
-      differing |= entries[i] ^ entries[stretch.from()];
+      differing |= entries[i] ^ entries[range.from()];
     }
-    if (stretch.to() - stretch.from() < RADIX) {
-      Arrays.sort(entries, stretch.from(), stretch.to());
+    if (range.to() - range.from() < RADIX) {
+      Arrays.sort(entries, range.from(), range.to());
     } else {
       for (int shift = NUMBER_BITS; shift < Long.SIZE - 1; shift += Byte.SIZE) {
         if ((differing >>> shift & (RADIX - 1)) != 0) {
-          sortByByte(stretch.from(), stretch.to(), shift);
+          sortByByte(range.from(), range.to(), shift);
         }
       }
     }
-    int from = stretch.from();
-    for (int to = from + 1; to <= stretch.to(); to++) {
-      if (to == stretch.to() || entries[to] >>> NUMBER_BITS != entries[from] >>> NUMBER_BITS) {
+    int from = range.from();
+    for (int to = from + 1; to <= range.to(); to++) {
+      if (to == range.to() || entries[to] >>> NUMBER_BITS != entries[from] >>> NUMBER_BITS) {
         if (to - from > 1) {
-          breakTies(from, to, stretch.depth() + DIGIT_BYTES);
+          breakTies(from, to, range.depth() + DIGIT_BYTES);
         }
         from = to;
       }
@@ -92,12 +95,12 @@ final class PrefixSort {
   }
 
   private void breakTies(int from, int to, int depth) {
-    // No key is the start of another, so if one has ended they are all equal.
+    // No key is a prefix of another, so if one has ended they are all equal.
     if (RecordCursor.keyLength(records, offsetOf(entries[from])) <= depth) {
       return;
     }
-    if (to - from > SHORT_STRETCH) {
-      unsorted.push(new Stretch(from, to, depth));
+    if (to - from > INSERTION_SORT_THRESHOLD) {
+      unsorted.push(new Range(from, to, depth));
       return;
     }
     for (int next = from + 1; next < to; next++) {

@@ -19,7 +19,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Sorted runs, which read as one sequence. Equal keys keep the order in which they were written.
+ * An exchange of sorted runs, which are merged when read. Equal keys keep the order in which they
+ * were written.
  */
 public final class SortedExchange extends Exchange {
   private final Map<Integer, List<SortedRun>> runsByTask = new ConcurrentSkipListMap<>();
@@ -51,7 +52,7 @@ public final class SortedExchange extends Exchange {
   }
 
   @Override
-  public void note(ExchangeStatistics statistics) {
+  public void addStatistics(ExchangeStatistics statistics) {
     samples.addAll(statistics.samples());
   }
 
@@ -63,13 +64,13 @@ public final class SortedExchange extends Exchange {
     return Stream.concat(samples.stream(), runs().flatMap(SortedRun::samples));
   }
 
-  /** Roughly the size of all the records. */
+  /** The approximate size of all the records. */
   public long bytes() {
     return samples().mapToLong(ExchangeStatistics.Sample::bytes).sum();
   }
 
   /**
-   * Ascending ranges of about {@code targetBytes} that cover all keys. Keys that have the same
+   * Splits the keys into ascending ranges of about {@code targetBytes}. Keys that have the same
    * {@code prefix} stay in one range.
    */
   public List<Split> split(long targetBytes, UnaryOperator<Bytes> prefix) {

@@ -10,7 +10,8 @@ import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers sorted records that have the same key into one bag for each input.
+ * Iterates over the groups of sorted records with equal keys, collecting each group's tuples into
+ * one bag for each input.
  *
  * <p>A record's payload is the number of its input, its tuple, and then the fields of its key.
  */
@@ -19,7 +20,7 @@ public final class SortedGroupIterator {
 
   private final Task task;
 
-  /** The sizes of the bags that are only counted, whose records have null for a tuple. */
+  /** The sizes of the bags that are only counted. Their records have null in place of a tuple. */
   private final int[] counts;
 
   private final RecordCursor records;
@@ -30,7 +31,7 @@ public final class SortedGroupIterator {
   private final RowReader keyFields;
   private boolean hasRecord;
 
-  /** Groups whose key fields can be read from {@code keyFields}. */
+  /** Creates an iterator that positions {@code keyFields} at the key fields of each group. */
   public SortedGroupIterator(Task task, RecordCursor records, int inputCount, RowReader keyFields) {
     this.task = task;
     this.counts = new int[inputCount];

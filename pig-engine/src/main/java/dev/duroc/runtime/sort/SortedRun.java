@@ -18,7 +18,7 @@ record SortedRun(List<Page> pages, List<Bytes> firstKeys) {
         (key, page) -> new ExchangeStatistics.Sample(key, page.size()));
   }
 
-  /** The pages that may hold a key in the range. */
+  /** Returns the pages that may contain a key in the range. */
   List<Page> pagesFor(Split.Keys range) {
     int from = range.from() == null ? 0 : Math.max(0, pagesStartingBelow(range.from()) - 1);
     int to = range.to() == null ? pages.size() : pagesStartingBelow(range.to());
@@ -26,7 +26,7 @@ record SortedRun(List<Page> pages, List<Bytes> firstKeys) {
   }
 
   private int pagesStartingBelow(Bytes key) {
-    // The comparison never says "equal", so the search ends at the insertion point.
+    // The comparator never returns 0, so the search ends at the insertion point.
     return ~Collections.binarySearch(firstKeys, key, (first, k) -> first.compareTo(k) < 0 ? -1 : 1);
   }
 }

@@ -9,14 +9,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the records of sorted runs whose keys lie in a range, by a tournament between the runs.
+ * A k-way merge, with a tournament tree, of the records of sorted runs whose keys are in a range.
  */
 final class SortedRunMerger extends RecordCursor {
-  /** A run that has ended is null, and loses to all others. */
+  /** An exhausted run is null, and loses to all others. */
   private final @Nullable RecordCursor[] runs;
 
   /**
-   * A binary tree whose leaves are the runs. Each node holds the winner below it; 1 is the root.
+   * A binary tree whose leaves are the runs. Each node holds the winner of its subtree; the root is
+   * node 1.
    */
   private final int[] winners;
 
@@ -69,7 +70,7 @@ final class SortedRunMerger extends RecordCursor {
     }
   }
 
-  /** The left run is the earlier one, so it wins a tie. */
+  /** The left run is the earlier, so it wins a tie. */
   private void play(int node) {
     RecordCursor left = runs[winners[2 * node]];
     RecordCursor right = runs[winners[2 * node + 1]];

@@ -9,15 +9,15 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds the different values of each frame. A frame that only extends the one before goes on from
- * it.
+ * Aggregates the distinct values of each window frame. A frame that only extends the previous frame
+ * is computed incrementally.
  */
 final class DistinctFrameAggregator {
   private final AccumulatorKind kind;
   private final IntFunction<@Nullable Object> values;
   private final IntFunction<Tuple> keys;
   private final Set<Tuple> seen = new HashSet<>();
-  private List<WindowFrames.Rows> folded = List.of();
+  private List<WindowFrames.Rows> previousFrame = List.of();
   private @Nullable Object result;
 
   DistinctFrameAggregator(
@@ -27,18 +27,18 @@ final class DistinctFrameAggregator {
     this.keys = keys;
   }
 
-  @Nullable Object fold(List<WindowFrames.Rows> frame) {
+  @Nullable Object aggregate(List<WindowFrames.Rows> frame) {
     if (frame.size() == 1
-        && folded.size() == 1
-        && frame.get(0).from() == folded.get(0).from()
-        && frame.get(0).to() >= folded.get(0).to()) {
-      add(new WindowFrames.Rows(folded.get(0).to(), frame.get(0).to()));
+        && previousFrame.size() == 1
+        && frame.get(0).from() == previousFrame.get(0).from()
+        && frame.get(0).to() >= previousFrame.get(0).to()) {
+      add(new WindowFrames.Rows(previousFrame.get(0).to(), frame.get(0).to()));
     } else {
       seen.clear();
       result = kind.startsFromZero() ? 0L : null;
       frame.forEach(this::add);
     }
-    folded = frame;
+    previousFrame = frame;
     return result;
   }
 
@@ -46,7 +46,7 @@ final class DistinctFrameAggregator {
     for (int row = rows.from(); row < rows.to(); row++) {
       Object value = values.apply(row);
       if (value != null && seen.add(keys.apply(row))) {
-        result = kind.combinePresent(result, value);
+        result = kind.combineIgnoringNulls(result, value);
       }
     }
   }

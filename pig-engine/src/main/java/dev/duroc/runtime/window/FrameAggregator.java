@@ -8,13 +8,13 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds the frames of a partition, one row's after another. A frame that only extends the one
- * before goes on from it. Any other is put together from blocks of rows, of which only the few at
- * its edges need a {@link SegmentTree} in memory.
+ * Aggregates the window frames of a partition, row by row. A frame that only extends the previous
+ * frame is computed incrementally. Any other is combined from blocks of rows, of which only the few
+ * at its edges need a {@link SegmentTree} in memory.
  */
 final class FrameAggregator {
   private static final int BLOCK_ROWS = 1024;
-  private static final int OPEN_BLOCKS = 8;
+  private static final int MAX_CACHED_BLOCKS = 8;
 
   private final AccumulatorKind kind;
   private final int size;
@@ -22,7 +22,7 @@ final class FrameAggregator {
   private final Map<Integer, SegmentTree> blocks =
       new LinkedHashMap<>(2, 0.75f, /* accessOrder= */ true);
   private @Nullable SegmentTree totals;
-  private WindowFrames.Rows folded = new WindowFrames.Rows(0, 0);
+  private WindowFrames.Rows runningFrame = new WindowFrames.Rows(0, 0);
   private @Nullable Object running;
 
   FrameAggregator(AccumulatorKind kind, int size, IntFunction<@Nullable Object> values) {
@@ -31,41 +31,43 @@ final class FrameAggregator {
     this.values = values;
   }
 
-  @Nullable Object fold(List<WindowFrames.Rows> frame) {
+  @Nullable Object aggregate(List<WindowFrames.Rows> frame) {
     Object result = kind.startsFromZero() ? 0L : null;
     for (WindowFrames.Rows rows : frame) {
-      boolean extendsLast = rows.from() == 0 && rows.to() >= folded.to();
+      boolean extendsLast = rows.from() == 0 && rows.to() >= runningFrame.to();
       result =
-          kind.combinePresent(result, extendsLast ? extend(rows) : fold(rows.from(), rows.to()));
+          kind.combineIgnoringNulls(
+              result, extendsLast ? extend(rows) : aggregate(rows.from(), rows.to()));
     }
     return result;
   }
 
   private @Nullable Object extend(WindowFrames.Rows rows) {
-    running = kind.combinePresent(running, inTurn(folded.to(), rows.to()));
-    folded = rows;
+    running = kind.combineIgnoringNulls(running, aggregateByHalves(runningFrame.to(), rows.to()));
+    runningFrame = rows;
     return running;
   }
 
-  /** Halves are folded first, so that lists of values are not copied once for each value. */
-  private @Nullable Object inTurn(int from, int to) {
+  /** Aggregates a range by halves, so that lists of values are not copied once for each value. */
+  private @Nullable Object aggregateByHalves(int from, int to) {
     if (to - from <= 1) {
       return from == to ? null : values.apply(from);
     }
     int middle = (from + to) >>> 1;
-    return kind.combinePresent(inTurn(from, middle), inTurn(middle, to));
+    return kind.combineIgnoringNulls(
+        aggregateByHalves(from, middle), aggregateByHalves(middle, to));
   }
 
-  private @Nullable Object fold(int from, int to) {
+  private @Nullable Object aggregate(int from, int to) {
     int first = from / BLOCK_ROWS;
     int last = (to - 1) / BLOCK_ROWS;
     if (first == last) {
       return inBlock(first, from, to);
     }
     Object head = inBlock(first, from, (first + 1) * BLOCK_ROWS);
-    Object middle = last == first + 1 ? null : totals().fold(first + 1, last);
-    return kind.combinePresent(
-        kind.combinePresent(head, middle), inBlock(last, last * BLOCK_ROWS, to));
+    Object middle = last == first + 1 ? null : totals().aggregate(first + 1, last);
+    return kind.combineIgnoringNulls(
+        kind.combineIgnoringNulls(head, middle), inBlock(last, last * BLOCK_ROWS, to));
   }
 
   private @Nullable Object inBlock(int block, int from, int to) {
@@ -76,10 +78,10 @@ final class FrameAggregator {
             unused ->
                 new SegmentTree(
                     kind, Math.min(BLOCK_ROWS, size - start), row -> values.apply(start + row)));
-    if (blocks.size() > OPEN_BLOCKS) {
+    if (blocks.size() > MAX_CACHED_BLOCKS) {
       blocks.remove(blocks.keySet().iterator().next());
     }
-    return tree.fold(from - start, to - start);
+    return tree.aggregate(from - start, to - start);
   }
 
   private SegmentTree totals() {
@@ -88,7 +90,7 @@ final class FrameAggregator {
           new SegmentTree(
               kind,
               size / BLOCK_ROWS,
-              block -> inTurn(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS));
+              block -> aggregateByHalves(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS));
     }
     return totals;
   }

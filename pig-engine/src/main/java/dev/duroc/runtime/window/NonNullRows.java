@@ -6,10 +6,11 @@ import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 
 /**
- * The rows of a partition that a function counts: all, or under IGNORE NULLS those with a value.
+ * An index of the rows of a partition that a function considers: all rows or, under IGNORE NULLS,
+ * those with a non-null value.
  *
- * @param rows the counted row at each index below {@code count}
- * @param before how many of the counted rows come before a row, or before the end
+ * @param rows maps each index below {@code count} to the row that it denotes
+ * @param before the number of indexed rows that precede a row, or the end of the partition
  */
 record NonNullRows(int count, IntUnaryOperator rows, IntUnaryOperator before) {
   static NonNullRows ofAll(WindowPartition partition) {
@@ -29,7 +30,10 @@ record NonNullRows(int count, IntUnaryOperator rows, IntUnaryOperator before) {
     return new NonNullRows(rows.size(), rows::getInt, before::getInt);
   }
 
-  /** The counted row that lies so far after a row, or before it if that is negative; or -1. */
+  /**
+   * Returns the indexed row that is {@code distance} after a row (before it, if negative), or -1 if
+   * there is none.
+   */
   int shifted(int row, long distance) {
     if (distance == 0) {
       return row;
@@ -41,14 +45,14 @@ record NonNullRows(int count, IntUnaryOperator rows, IntUnaryOperator before) {
     return index >= 0 && index < count ? rows.applyAsInt((int) index) : -1;
   }
 
-  /** The nth counted row of a frame, from 1; or -1. */
+  /** Returns the nth indexed row of a frame, counting from 1, or -1 if there is none. */
   int nth(List<WindowFrames.Rows> frame, long n) {
     long skip = n - 1;
-    for (WindowFrames.Rows stretch : frame) {
-      if (skip >= 0 && skip < countIn(stretch)) {
-        return rows.applyAsInt(before.applyAsInt(stretch.from()) + (int) skip);
+    for (WindowFrames.Rows range : frame) {
+      if (skip >= 0 && skip < countIn(range)) {
+        return rows.applyAsInt(before.applyAsInt(range.from()) + (int) skip);
       }
-      skip -= countIn(stretch);
+      skip -= countIn(range);
     }
     return -1;
   }
@@ -57,7 +61,7 @@ record NonNullRows(int count, IntUnaryOperator rows, IntUnaryOperator before) {
     return nth(frame, frame.stream().mapToInt(this::countIn).sum());
   }
 
-  private int countIn(WindowFrames.Rows stretch) {
-    return before.applyAsInt(stretch.to()) - before.applyAsInt(stretch.from());
+  private int countIn(WindowFrames.Rows range) {
+    return before.applyAsInt(range.to()) - before.applyAsInt(range.from());
   }
 }

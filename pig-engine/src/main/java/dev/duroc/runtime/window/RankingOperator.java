@@ -8,7 +8,10 @@ import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Task;
 import dev.duroc.value.Bytes;
 
-/** Passes sorted records on, and says where each stands in its partition. */
+/**
+ * Streams sorted records, computing the row number, rank and dense rank of each within its
+ * partition.
+ */
 public final class RankingOperator extends RecordCursor {
   private final RecordCursor sorted;
   private final Slice previous = new Slice();
@@ -22,7 +25,10 @@ public final class RankingOperator extends RecordCursor {
     this.range = (Split.Keys) task.split();
   }
 
-  /** Sends two longs: how many records there are in one partition's range, and how many keys. */
+  /**
+   * Sends two longs: the numbers of records and of distinct keys in the task's range of a single
+   * partition.
+   */
   public void sendCounts(Task task) {
     while (next()) {
       // Only the last record's numbers matter.
@@ -33,12 +39,12 @@ public final class RankingOperator extends RecordCursor {
     task.send(counts);
   }
 
-  /** Fills in the length at the start of a key, once the partition's part has been written. */
+  /** Fills in the length at the start of a key, once the partition key has been written. */
   public static void endPartitionKey(ByteArrayBuilder key) {
     ByteArrays.putInt(key.bytes(), 0, key.size());
   }
 
-  /** The start of a key that all the keys of its partition share. */
+  /** Returns the prefix of a key that is common to all the keys of its partition. */
   public static Bytes partitionOf(Bytes key) {
     return Bytes.copyOf(key.array(), 0, ByteArrays.getInt(key.array(), 0));
   }

@@ -4,7 +4,10 @@ import dev.duroc.runtime.aggregate.AccumulatorKind;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Folds any stretch of some values in logarithmic time. Node n holds the fold of 2n and 2n + 1. */
+/**
+ * Aggregates any range of a sequence of values in logarithmic time. Node n holds the aggregate of
+ * nodes 2n and 2n + 1.
+ */
 final class SegmentTree {
   private final AccumulatorKind kind;
   private final int size;
@@ -18,22 +21,25 @@ final class SegmentTree {
       nodes[size + row] = values.apply(row);
     }
     for (int node = size - 1; node > 0; node--) {
-      nodes[node] = kind.combinePresent(nodes[2 * node], nodes[2 * node + 1]);
+      nodes[node] = kind.combineIgnoringNulls(nodes[2 * node], nodes[2 * node + 1]);
     }
   }
 
-  /** The fold of the values in {@code [from, to)}, in order; null if all are. */
-  @Nullable Object fold(int from, int to) {
+  /**
+   * Returns the aggregate of the values in {@code [from, to)}, combined in order, or null if they
+   * are all null.
+   */
+  @Nullable Object aggregate(int from, int to) {
     Object fromStart = null;
     Object fromEnd = null;
     for (int low = size + from, high = size + to; low < high; low /= 2, high /= 2) {
       if (low % 2 == 1) {
-        fromStart = kind.combinePresent(fromStart, nodes[low++]);
+        fromStart = kind.combineIgnoringNulls(fromStart, nodes[low++]);
       }
       if (high % 2 == 1) {
-        fromEnd = kind.combinePresent(nodes[--high], fromEnd);
+        fromEnd = kind.combineIgnoringNulls(nodes[--high], fromEnd);
       }
     }
-    return kind.combinePresent(fromStart, fromEnd);
+    return kind.combineIgnoringNulls(fromStart, fromEnd);
   }
 }

@@ -8,16 +8,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows in each row's frame.
+ * Computes the window frame of each row.
  *
- * @param key the field of the first sort key, for a frame that is bounded by its values
+ * @param key the field of the first sort key, for a frame whose bounds are values of that key
  */
 public record WindowFrames(WindowNode.Frame frame, int key, boolean descending, boolean nullsLast)
     implements Serializable {
   /** The rows in {@code [from, to)}. */
   record Rows(int from, int to) {}
 
-  /** The frame of a row: one stretch, or up to three if it excludes some rows. None is empty. */
+  /**
+   * Returns the frame of a row: one range, or up to three if the frame excludes rows. Empty ranges
+   * are omitted.
+   */
   List<Rows> of(WindowPartition partition, int row) {
     int from = edge(frame.first(), false, partition, row);
     int to = edge(frame.last(), true, partition, row);
@@ -31,16 +34,16 @@ public record WindowFrames(WindowNode.Frame frame, int key, boolean descending, 
           case EXCLUDE_GROUP -> List.of(before, after);
           case EXCLUDE_TIES -> List.of(before, self, after);
         };
-    List<Rows> stretches = new ArrayList<>();
+    List<Rows> ranges = new ArrayList<>();
     for (Rows rows : allowed) {
       if (Math.max(from, rows.from) < Math.min(to, rows.to)) {
-        stretches.add(new Rows(Math.max(from, rows.from), Math.min(to, rows.to)));
+        ranges.add(new Rows(Math.max(from, rows.from), Math.min(to, rows.to)));
       }
     }
-    return stretches;
+    return ranges;
   }
 
-  /** The frame's first row, or with {@code end} the row after its last. */
+  /** Returns the frame's first row or, if {@code end} is true, the row after its last. */
   private int edge(WindowNode.Bound bound, boolean end, WindowPartition partition, int row) {
     return switch (bound.kind()) {
       case START -> 0;
@@ -54,7 +57,8 @@ public record WindowFrames(WindowNode.Frame frame, int key, boolean descending, 
   }
 
   /**
-   * The first row whose key sorts at or after {@code value}, or with {@code end} strictly after.
+   * Returns the first row whose key sorts at or after {@code value} or, if {@code end} is true,
+   * strictly after it.
    */
   private int search(@Nullable Object value, boolean end, WindowPartition partition) {
     int low = 0;

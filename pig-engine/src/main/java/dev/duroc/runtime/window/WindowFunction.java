@@ -13,31 +13,35 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A window function, as plain data.
+ * A window function call, as plain serialisable data.
  *
- * @param fold how an aggregate function combines values, or null for any other
- * @param arguments fields of the partition's rows
+ * @param accumulator how an aggregate function combines values, or null for any other function
+ * @param arguments the indexes of the arguments among the fields of the partition's rows
  */
 public record WindowFunction(
     SqlKind kind,
-    @Nullable AccumulatorKind fold,
+    @Nullable AccumulatorKind accumulator,
     ImmutableList<Integer> arguments,
-    WindowNode.Taking taking,
+    WindowNode.ValueFilter valueFilter,
     WindowFrames frames)
     implements Serializable {
 
-  /** The result for each row of a partition, to be asked for in order. */
+  /**
+   * Returns a function that computes the result for each row of a partition. It must be called in
+   * row order.
+   */
   IntFunction<@Nullable Object> over(WindowPartition rows) {
-    if (fold != null && taking == WindowNode.Taking.DISTINCT) {
+    if (accumulator != null && valueFilter == WindowNode.ValueFilter.DISTINCT) {
       DistinctFrameAggregator values =
           new DistinctFrameAggregator(
-              fold,
+              accumulator,
               row -> input(rows, row),
               row -> new Tuple(arguments.stream().map(field -> rows.field(row, field)).toArray()));
-      return row -> values.fold(frames.of(rows, row));
-    } else if (fold != null) {
-      FrameAggregator values = new FrameAggregator(fold, rows.size(), row -> input(rows, row));
-      return row -> values.fold(frames.of(rows, row));
+      return row -> values.aggregate(frames.of(rows, row));
+    } else if (accumulator != null) {
+      FrameAggregator values =
+          new FrameAggregator(accumulator, rows.size(), row -> input(rows, row));
+      return row -> values.aggregate(frames.of(rows, row));
     }
     return switch (kind) {
       case ROW_NUMBER -> row -> row + 1L;
@@ -46,13 +50,13 @@ public record WindowFunction(
       case PERCENT_RANK -> row -> rows.firstPeer(row) / Math.max(1.0, rows.size() - 1);
       case CUME_DIST -> row -> (double) rows.endOfPeers(row) / rows.size();
       case NTILE -> row -> tile(row, rows.size(), count(rows, row, 0));
-      default -> ofAnotherRow(rows);
+      default -> navigationFunction(rows);
     };
   }
 
-  private IntFunction<@Nullable Object> ofAnotherRow(WindowPartition rows) {
+  private IntFunction<@Nullable Object> navigationFunction(WindowPartition rows) {
     NonNullRows counted =
-        taking == WindowNode.Taking.ALL
+        valueFilter == WindowNode.ValueFilter.ALL
             ? NonNullRows.ofAll(rows)
             : NonNullRows.of(rows, row -> argument(rows, row, 0) != null);
     IntFunction<@Nullable Object> valueAt = row -> row < 0 ? null : argument(rows, row, 0);
@@ -76,7 +80,7 @@ public record WindowFunction(
         return null;
       }
     }
-    return fold == AccumulatorKind.COUNT ? Long.valueOf(1) : argument(rows, row, 0);
+    return accumulator == AccumulatorKind.COUNT ? Long.valueOf(1) : argument(rows, row, 0);
   }
 
   private @Nullable Object argument(WindowPartition rows, int row, int position) {
@@ -93,7 +97,7 @@ public record WindowFunction(
     return count == null ? null : count.longValue();
   }
 
-  /** The first tiles have one row more than the rest. */
+  /** Computes NTILE. The first tiles have one row more than the rest. */
   private static @Nullable Long tile(int row, int size, @Nullable Long tiles) {
     if (tiles == null) {
       return null;

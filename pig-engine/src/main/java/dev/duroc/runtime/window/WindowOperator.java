@@ -13,11 +13,11 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes sorted records on, with the results of window functions that need the whole partition. A
- * record's payload starts with a tuple of the fields that the functions read.
+ * Evaluates the window functions that need a whole partition, over sorted records. A record's
+ * payload starts with a tuple of the fields that the functions read.
  */
 public final class WindowOperator {
-  /** A generous guess at all that is kept for a row. */
+  /** A generous estimate of the memory held for each row. */
   private static final int BYTES_PER_ROW = 1024;
 
   private final Task task;
@@ -29,7 +29,7 @@ public final class WindowOperator {
   private boolean hasRecord;
   private int row;
 
-  /** Rows whose other fields can be read from {@code reader}. */
+  /** Creates an operator that positions {@code reader} at the remaining fields of each row. */
   public WindowOperator(
       Task task, RankingOperator records, List<WindowFunction> functions, RowReader reader) {
     this.task = task;
@@ -57,7 +57,7 @@ public final class WindowOperator {
   }
 
   private PagedList newList() {
-    return new PagedList(task.store(), task.run().budget().workingBytes() / BYTES_PER_ROW);
+    return new PagedList(task.store(), task.context().budget().workingBytes() / BYTES_PER_ROW);
   }
 
   private void readPartition() {

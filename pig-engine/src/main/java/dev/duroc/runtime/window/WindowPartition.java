@@ -7,7 +7,7 @@ import dev.duroc.value.Tuple;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one partition, in order, and which of them tie. */
+/** The rows of one window partition, in order, with their peer groups. */
 final class WindowPartition {
   private final Supplier<PagedList> newList;
   private final PagedList rows;
@@ -21,7 +21,7 @@ final class WindowPartition {
     this.groupStarts = newList.get();
   }
 
-  /** A list for whatever else grows with the partition. */
+  /** Creates a list that can spill, for other data that grows with the partition. */
   PagedList newList() {
     return newList.get();
   }
@@ -42,7 +42,10 @@ final class WindowPartition {
     return ((Tuple) requireNonNull(rows.get(row))).get(field);
   }
 
-  /** How many different sort keys come before a row's. */
+  /**
+   * Returns the index of a row's peer group, which is the number of distinct sort keys that precede
+   * its own.
+   */
   int peerGroup(int row) {
     return peerGroups.getInt(row);
   }
@@ -51,12 +54,15 @@ final class WindowPartition {
     return groupStart(peerGroup(row));
   }
 
-  /** The row after the last that ties with this one. */
+  /** Returns the row after the last peer of {@code row}. */
   int endOfPeers(int row) {
     return groupStart(peerGroup(row) + 1);
   }
 
-  /** Where a group of tied rows starts, or that end of the partition if there is no such group. */
+  /**
+   * Returns the first row of a peer group, or the nearer end of the partition if there is no such
+   * group.
+   */
   int groupStart(long group) {
     return group >= groupStarts.size() ? size() : groupStarts.getInt((int) Math.max(0, group));
   }

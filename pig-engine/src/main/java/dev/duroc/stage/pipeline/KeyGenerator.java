@@ -19,9 +19,9 @@ public final class KeyGenerator {
   private KeyGenerator() {}
 
   /**
-   * Whether values are equal just when they pack to the same bytes, so that a hash key can be read
-   * back. Equal decimals may differ in scale, datetimes in zone, intervals in units, and bags and
-   * maps in order.
+   * Whether values of a type are equal exactly when they pack to the same bytes, so that a hash key
+   * can be decoded. Equal decimals may differ in scale, datetimes in zone, intervals in units, and
+   * bags and maps in order.
    */
   public static boolean packsExactly(PhysicalType physicalType) {
     return switch (physicalType) {
@@ -30,7 +30,7 @@ public final class KeyGenerator {
     };
   }
 
-  /** Writes a part of a key for hashing. */
+  /** Writes one field of a hash key. */
   public static void writeHashed(
       GeneratedValue value, PhysicalType physicalType, Expression key, CodeBlock block) {
     if (packsExactly(physicalType)) {
@@ -50,7 +50,7 @@ public final class KeyGenerator {
     }
   }
 
-  /** Writes a part of a key for sorting. */
+  /** Writes one field of a sort key. */
   public static void writeSorted(
       GeneratedValue value,
       Class<?> type,
@@ -59,14 +59,14 @@ public final class KeyGenerator {
       boolean nullsLast,
       Expression key,
       CodeBlock block) {
-    GeneratedValue held = value.forWriting(type, block);
-    CodeBlock.Branches branches = block.branch(held.isNull());
+    GeneratedValue writable = value.forWriting(type, block);
+    CodeBlock.Branches branches = block.branch(writable.isNull());
     branches.then().call(key, "putByte", Expressions.constant(nullsLast ? NULL_LAST : NULL_FIRST));
     CodeBlock present = branches.otherwise();
     present.call(key, "putByte", Expressions.constant(PRESENT));
-    Expression start = present.keep(Expressions.call(key, "size"));
+    Expression start = present.toVariable(Expressions.call(key, "size"));
     present.call(
-        Expressions.constant(order), "write" + RowPacker.suffix(type), key, held.content());
+        Expressions.constant(order), "write" + RowPacker.suffix(type), key, writable.content());
     if (descending) {
       present.run(Expressions.call(SortKeyEncoder.class, "reverse", key, start));
     }

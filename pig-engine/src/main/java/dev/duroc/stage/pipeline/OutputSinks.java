@@ -19,27 +19,30 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 
-/** The sinks of a last stage, which send whole rows to the stage's reader. */
+/** The sinks of a final stage, which send complete rows to the stage's reader. */
 public final class OutputSinks {
   private OutputSinks() {}
 
-  /** Rows as {@link PackedRowIterator} reads them. */
+  /** A sink that writes rows in the format that {@link PackedRowIterator} reads. */
   public static RowConsumer packed(RelNode plan) {
     return (block, row) -> {
       Expression writer = newWriter(RowWriter.class, block);
-      // The marker gives a length to a row that has no fields.
+      // The marker byte keeps a row with no fields from being empty.
       block.call(writer, "writeNull");
       RowPacker.of(plan, RequiredProperties.EVERYTHING).write(row, writer, block);
       block.call(ClassBuilder.TASK, "offer", writer);
     };
   }
 
-  /** Lines of text. Each chunk holds those of one part, and starts with its number. */
+  /**
+   * A sink that writes lines of text. Each chunk holds lines of one part, and starts with the
+   * part's number.
+   */
   public static RowConsumer text(RelNode plan, TextOutputFormat layout) {
     return (block, row) -> {
       Expression writer = newWriter(TextWriter.class, block);
       Expression part = block.code().newVariable(int.class);
-      if (layout.parted()) {
+      if (layout.partitioned()) {
         Expression next = row.get(RelNodes.width(plan) - 1, block).content();
         block.when(Expressions.notEqual(part, next)).call(ClassBuilder.TASK, "send", writer);
         block.assign(part, next);
@@ -52,7 +55,7 @@ public final class OutputSinks {
     };
   }
 
-  /** Adds a row of a plan to a {@link TextWriter}. */
+  /** Writes a row of a plan to a {@link TextWriter}, as one line. */
   public static void writeLine(
       GeneratedRow row, RelNode plan, TextOutputFormat layout, Expression writer, CodeBlock block) {
     List<RelDataTypeField> fields = plan.getRowType().getFieldList();
@@ -60,7 +63,7 @@ public final class OutputSinks {
     if (layout.schemaless()) {
       block.call(writer, "writeFields", row.get(0, block).content(), delimiter);
     } else {
-      for (int field = 0; field < fields.size() - (layout.parted() ? 1 : 0); field++) {
+      for (int field = 0; field < fields.size() - (layout.partitioned() ? 1 : 0); field++) {
         if (field > 0) {
           block.call(writer, "putByte", delimiter);
         }
@@ -72,11 +75,11 @@ public final class OutputSinks {
 
   private static void writeField(
       GeneratedValue field, RelDataType type, Expression writer, CodeBlock block) {
-    Class<?> held = ExpressionCompiler.classOf(type);
-    GeneratedValue value = field.forWriting(held, block);
+    Class<?> javaClass = ExpressionCompiler.classOf(type);
+    GeneratedValue value = field.forWriting(javaClass, block);
     block
         .when(BooleanExpressions.not(value.isNull()))
-        .call(writer, "write" + RowPacker.suffix(held), value.content());
+        .call(writer, "write" + RowPacker.suffix(javaClass), value.content());
   }
 
   private static Expression newWriter(Class<? extends ByteArrayBuilder> type, CodeBlock block) {

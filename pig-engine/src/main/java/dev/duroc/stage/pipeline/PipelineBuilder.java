@@ -14,7 +14,7 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
 /**
- * Rows on their way through a stage that has no end yet.
+ * An immutable pipeline under construction: sources and operators that have no sink yet.
  *
  * @param branches one for each input of a union, in order
  * @param inputs the exchanges that can be freed once the stage has run
@@ -27,29 +27,29 @@ public record PipelineBuilder(List<Branch> branches, List<Exchange> inputs) {
     void generate(CodeBlock block, RowConsumer next);
   }
 
-  /** Generates the code that turns one row into any number of others. */
+  /** Generates an operator that turns one row into any number of rows. */
   public interface Step {
     void generate(CodeBlock block, GeneratedRow row, RowConsumer next);
   }
 
-  /** A source, with its steps so far. */
+  /** A source with the steps added so far, and its splits. */
   public record Branch(Source source, List<Split> splits) {}
 
   public static PipelineBuilder from(Source source, List<Split> splits) {
     return new PipelineBuilder(List.of(new Branch(source, splits)), List.of());
   }
 
-  /** A block that runs for each row of a cursor, until the pipeline is stopped. */
+  /** Returns a block that runs for each row of a cursor, until the pipeline is stopped. */
   public static CodeBlock loopOver(Expression cursor, CodeBlock block) {
     return block.loop(
         BooleanExpressions.and(
             BooleanExpressions.not(ClassBuilder.STOPPED), Expressions.call(cursor, "next")));
   }
 
-  public static PipelineBuilder union(List<PipelineBuilder> flows) {
+  public static PipelineBuilder union(List<PipelineBuilder> pipelines) {
     return new PipelineBuilder(
-        flows.stream().flatMap(pipeline -> pipeline.branches.stream()).toList(),
-        flows.stream().flatMap(pipeline -> pipeline.inputs.stream()).toList());
+        pipelines.stream().flatMap(pipeline -> pipeline.branches.stream()).toList(),
+        pipelines.stream().flatMap(pipeline -> pipeline.inputs.stream()).toList());
   }
 
   public PipelineBuilder then(Step step) {
@@ -69,8 +69,11 @@ public record PipelineBuilder(List<Branch> branches, List<Exchange> inputs) {
         branches, ImmutableList.<Exchange>builder().addAll(inputs).add(exchange).build());
   }
 
-  /** This flow, made fit to be run more than once. */
-  public PipelineBuilder keepingItsInputs() {
+  /**
+   * Returns this pipeline without freeing its inputs after it runs, so that it can run more than
+   * once.
+   */
+  public PipelineBuilder retainingInputs() {
     return new PipelineBuilder(branches, List.of());
   }
 

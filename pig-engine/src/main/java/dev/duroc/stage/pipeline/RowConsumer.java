@@ -3,7 +3,9 @@ package dev.duroc.stage.pipeline;
 import dev.duroc.codegen.CodeBlock;
 import dev.duroc.codegen.GeneratedRow;
 
-/** Generates what happens to each row from some point of a pipeline on. It is asked only once. */
+/**
+ * Generates the code that consumes each row at some point in a pipeline. It is called only once.
+ */
 public interface RowConsumer {
   void accept(CodeBlock block, GeneratedRow row);
 }

@@ -42,20 +42,20 @@ public record RowPacker(ImmutableMap<Integer, Class<?>> fields) {
     return new RowPacker(classes.buildOrThrow());
   }
 
-  /** A packing that has one more field in front. */
-  public RowPacker after(int field, Class<?> type) {
+  /** Returns a packer with one more field in front. */
+  public RowPacker prepend(int field, Class<?> type) {
     return new RowPacker(
         ImmutableMap.<Integer, Class<?>>builder().put(field, type).putAll(fields).buildOrThrow());
   }
 
-  /** Packs a row into a new writer, and returns that. */
+  /** Packs a row into a new writer, and returns the writer. */
   public Expression pack(GeneratedRow row, CodeBlock block) {
     Expression writer = newWriter(block);
     write(row, writer, block);
     return writer;
   }
 
-  /** A {@link RowWriter} that is empty each time the block gets here. */
+  /** Returns a {@link RowWriter} that is cleared each time execution reaches this point. */
   public static Expression newWriter(CodeBlock block) {
     Expression writer = block.code().newObject(RowWriter.class);
     block.call(writer, "clear");
@@ -72,29 +72,31 @@ public record RowPacker(ImmutableMap<Integer, Class<?>> fields) {
 
   static void write(GeneratedValue value, Class<?> type, Expression writer, CodeBlock block) {
     boolean decimal = type == BigDecimal.class && value.type() == MutableDecimal.class;
-    GeneratedValue held = decimal ? value : value.forWriting(type, block);
-    CodeBlock.Branches branches = block.branch(held.isNull());
+    GeneratedValue writable = decimal ? value : value.forWriting(type, block);
+    CodeBlock.Branches branches = block.branch(writable.isNull());
     branches.then().call(writer, "writeNull");
     branches
         .otherwise()
-        .call(writer, "write" + (decimal ? "Decimal" : suffix(type)), held.content());
+        .call(writer, "write" + (decimal ? "Decimal" : suffix(type)), writable.content());
   }
 
-  /** Writes a tuple that is not null as a value, from its parts if the row has them. */
+  /** Writes a non-null tuple as a tagged value, directly from its fields if the row has them. */
   public static void writeTuple(GeneratedRow row, int field, Expression writer, CodeBlock block) {
-    List<GeneratedValue> parts = row.parts(field);
-    if (parts == null) {
+    List<GeneratedValue> tupleFields = row.tupleFields(field);
+    if (tupleFields == null) {
       block.call(writer, "writeValue", row.get(field, block).content());
       return;
     }
-    block.call(writer, "startTuple", Expressions.constant(parts.size()));
-    for (GeneratedValue part : parts) {
+    block.call(writer, "startTuple", Expressions.constant(tupleFields.size()));
+    for (GeneratedValue tupleField : tupleFields) {
       boolean unboxed =
-          Set.of(int.class, long.class, double.class, Slice.class).contains(part.type());
-      GeneratedValue held = unboxed ? part : part.as(Object.class, block);
-      CodeBlock.Branches branches = block.branch(held.isNull());
+          Set.of(int.class, long.class, double.class, Slice.class).contains(tupleField.type());
+      GeneratedValue writable = unboxed ? tupleField : tupleField.as(Object.class, block);
+      CodeBlock.Branches branches = block.branch(writable.isNull());
       branches.then().call(writer, "writeNull");
-      branches.otherwise().call(writer, unboxed ? "writeAsValue" : "writeValue", held.content());
+      branches
+          .otherwise()
+          .call(writer, unboxed ? "writeAsValue" : "writeValue", writable.content());
     }
   }
 
@@ -114,14 +116,14 @@ public record RowPacker(ImmutableMap<Integer, Class<?>> fields) {
   private static GeneratedValue read(Class<?> type, Expression reader, CodeBlock block) {
     boolean decimal = type == BigDecimal.class || type == MutableDecimal.class;
     if (!type.isPrimitive() && type != String.class && !decimal) {
-      return GeneratedValue.ofObject(block.keep(Expressions.call(reader, "readValue")))
+      return GeneratedValue.ofObject(block.toVariable(Expressions.call(reader, "readValue")))
           .as(type, block);
     }
-    Expression isNull = block.keep(Expressions.call(reader, "skipIfNull"));
+    Expression isNull = block.toVariable(Expressions.call(reader, "skipIfNull"));
     CodeBlock present = block.when(BooleanExpressions.not(isNull));
     if (type.isPrimitive()) {
       return new GeneratedValue(
-          isNull, present.keep(Expressions.call(reader, "read" + suffix(type))));
+          isNull, present.toVariable(Expressions.call(reader, "read" + suffix(type))));
     }
     Expression holder = block.code().newObject(decimal ? MutableDecimal.class : Slice.class);
     present.call(reader, decimal ? "readDecimal" : "readText", holder);
@@ -129,8 +131,8 @@ public record RowPacker(ImmutableMap<Integer, Class<?>> fields) {
   }
 
   /**
-   * How the methods of {@link RowWriter}, {@link SortKeyEncoder} and {@link TextWriter} name a
-   * class.
+   * Returns the suffix that denotes a class in the method names of {@link RowWriter}, {@link
+   * SortKeyEncoder} and {@link TextWriter}.
    */
   static String suffix(Class<?> type) {
     if (type.isPrimitive()) {

@@ -13,14 +13,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets rows from several places in a pipeline, such as an outer join's matched and unmatched rows,
- * share one copy of the code that follows.
+ * Lets rows from several points in a pipeline, such as an outer join's matched and unmatched rows,
+ * share one copy of the downstream code.
  */
 public final class SharedConsumer implements RowConsumer {
   private final List<Integer> fields;
   private final RowConsumer next;
-  private final Map<Integer, NullableVariable> slots = new HashMap<>();
-  private @Nullable Subroutine rest;
+  private final Map<Integer, NullableVariable> variables = new HashMap<>();
+  private @Nullable Subroutine downstream;
 
   public SharedConsumer(List<Integer> fields, RowConsumer next) {
     this.fields = fields;
@@ -31,14 +31,15 @@ public final class SharedConsumer implements RowConsumer {
   public void accept(CodeBlock block, GeneratedRow row) {
     for (int field : fields) {
       GeneratedValue value = row.get(field, block);
-      slots
+      variables
           .computeIfAbsent(field, unused -> new NullableVariable(block.code(), value.type()))
           .set(block, value);
     }
-    if (rest == null) {
-      rest = block.code().newSubroutine();
-      next.accept(rest.body(), (field, unused) -> requireNonNull(slots.get(field)).value());
+    if (downstream == null) {
+      downstream = block.code().newSubroutine();
+      next.accept(
+          downstream.body(), (field, unused) -> requireNonNull(variables.get(field)).value());
     }
-    block.call(rest);
+    block.call(downstream);
   }
 }

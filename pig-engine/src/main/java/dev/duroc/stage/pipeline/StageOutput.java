@@ -10,15 +10,17 @@ import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The last stage of a plan, while it runs. Closing it stops the stage. */
+/** The running final stage of a plan. Closing it stops the stage. */
 public final class StageOutput implements Job {
-  /** Gives the stream for each part that has rows, in ascending order. */
+  /**
+   * Supplies the output stream of each part that has rows. Parts are requested in ascending order.
+   */
   public interface Parts {
     OutputStream streamOf(int part) throws IOException;
 
     /**
-     * Copies all the text of a stage from {@link dev.duroc.stage.PlanExecutor#text}. Each chunk
-     * starts with its part.
+     * Copies all the text of a stage started by {@link dev.duroc.stage.PlanExecutor#text}. Each
+     * chunk starts with its part number.
      */
     default void copy(Job text) throws IOException {
       for (byte[] chunk = text.nextChunk(); chunk != null; chunk = text.nextChunk()) {
@@ -31,13 +33,13 @@ public final class StageOutput implements Job {
   private final Stage stage;
   private final Job job;
   private final List<Exchange> inputs;
-  private final ExecutionContext run;
+  private final ExecutionContext context;
 
-  public StageOutput(PipelineBuilder pipeline, RowConsumer sink, ExecutionContext run) {
+  public StageOutput(PipelineBuilder pipeline, RowConsumer sink, ExecutionContext context) {
     this.stage = pipeline.into(sink, Stage.ALL_ROWS);
-    this.job = run.start(stage);
+    this.job = context.start(stage);
     this.inputs = pipeline.inputs();
-    this.run = run;
+    this.context = context;
   }
 
   public Stage stage() {
@@ -49,16 +51,16 @@ public final class StageOutput implements Job {
     return job.nextChunk();
   }
 
-  /** Runs the stage to its end, for no reader. */
+  /** Runs the stage to completion, discarding its output. */
   public void discard() {
     while (nextChunk() != null) {
-      run.checkCancelled();
+      context.checkCancelled();
     }
   }
 
   @Override
   public void close() {
     job.close();
-    inputs.forEach(run::release);
+    inputs.forEach(context::release);
   }
 }

@@ -21,10 +21,11 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
-/** Ends flows in exchanges, runs them, and starts new flows from the results. */
+/** Runs pipelines into exchanges, and starts new pipelines that read the results. */
 public final class StageRunner {
   /**
-   * Enough for a task's start-up not to matter, and little enough for its table to stay in cache.
+   * Large enough to amortise a task's start-up, and small enough for its hash table to stay in
+   * cache.
    */
   private static final long TASK_BYTES = 4 << 20;
 
@@ -32,7 +33,7 @@ public final class StageRunner {
 
   private final Consumer<Runnable> runner;
 
-  /** Each stage is handed to {@code runner}, which may time it, or not run it at all. */
+  /** Each stage is passed to {@code runner}, which may time it or skip it. */
   public StageRunner(ExecutionContext run, Consumer<Runnable> runner) {
     this.runner = runner;
     this.run = run;
@@ -42,21 +43,23 @@ public final class StageRunner {
     return run;
   }
 
-  /** How much of some work one task takes, if that would be {@code usual} on one machine. */
+  /** Returns the number of bytes per task: {@code usual}, unless the workers need larger tasks. */
   private long taskBytes(long usual, long totalBytes) {
-    return Math.max(usual, run.workers().leastTaskBytes(totalBytes));
+    return Math.max(usual, run.workers().minTaskBytes(totalBytes));
   }
 
   private long smallTaskBytes() {
     return Math.min(TASK_BYTES, run.budget().workingBytes() / 4);
   }
 
-  /** The ranges in which tasks merge a sorted exchange. */
+  /** Splits a sorted exchange into key ranges, each of which one task merges. */
   public List<Split> splitKeys(SortedExchange sorted) {
     return splitKeys(sorted, key -> key);
   }
 
-  /** The same, where keys that have the same {@code prefix} must stay together. */
+  /**
+   * Splits a sorted exchange into key ranges, keeping keys with the same {@code prefix} together.
+   */
   public List<Split> splitKeys(SortedExchange sorted, UnaryOperator<Bytes> prefix) {
     return sorted.split(taskBytes(4 * smallTaskBytes(), sorted.bytes()), prefix);
   }
@@ -70,7 +73,7 @@ public final class StageRunner {
     return run.newExchange(SortedExchange::new);
   }
 
-  /** Runs a flow whose sink writes to an exchange. */
+  /** Runs a pipeline whose sink writes to an exchange. */
   public void run(PipelineBuilder pipeline, RowConsumer sink) {
     run(pipeline, sink, Stage.ALL_ROWS);
   }
@@ -89,7 +92,10 @@ public final class StageRunner {
     }
   }
 
-  /** Constructs a task's writer to an exchange, and has it finished when all rows are written. */
+  /**
+   * Generates the construction of a task's writer to an exchange, and a call to its {@code finish}
+   * method after the last row.
+   */
   public static Expression newSink(
       CodeBlock block, Class<?> type, Exchange exchange, Expression... more) {
     List<Expression> arguments =
@@ -101,32 +107,33 @@ public final class StageRunner {
     return sink;
   }
 
-  /** Runs a flow, and returns one that reads the same rows in the same order. */
+  /** Materialises a pipeline, and returns a pipeline that reads the same rows in the same order. */
   public PipelineBuilder buffer(PipelineBuilder pipeline, RowPacker packer) {
     return readInOrder(gather(pipeline, packer, Stage.ALL_ROWS), 0, packer);
   }
 
-  /** The rows of an exchange that has one partition, from one of its stretches on. */
+  /** Reads an exchange that has one partition, starting at segment {@code first}. */
   public PipelineBuilder readInOrder(PartitionedExchange exchange, int first, RowPacker packer) {
     long bytes = taskBytes(2 * TASK_BYTES, exchange.bytes(0, 1));
-    return read(exchange, stretches(exchange, first, bytes), packer);
+    return read(exchange, splitSegments(exchange, first, bytes), packer);
   }
 
-  /** All of those rows, in one task. */
-  public static PipelineBuilder readTogether(PartitionedExchange exchange, RowPacker packer) {
-    return read(exchange, List.of(new Split.Stretches(0, exchange.stretches().size())), packer);
+  /** Reads all of an exchange that has one partition, in one task. */
+  public static PipelineBuilder readInOneTask(PartitionedExchange exchange, RowPacker packer) {
+    return read(exchange, List.of(new Split.Segments(0, exchange.segmentSizes().size())), packer);
   }
 
-  /** Splits of about {@code targetBytes} for an exchange that has one partition. */
-  public static List<Split> stretches(PartitionedExchange exchange, int first, long targetBytes) {
-    List<Long> sizes = exchange.stretches();
+  /** Returns splits of about {@code targetBytes} for an exchange that has one partition. */
+  public static List<Split> splitSegments(
+      PartitionedExchange exchange, int first, long targetBytes) {
+    List<Long> sizes = exchange.segmentSizes();
     List<Split> splits = new ArrayList<>();
     int from = first;
     long bytes = 0;
     for (int to = first + 1; to <= sizes.size(); to++) {
       bytes += sizes.get(to - 1);
       if (bytes >= targetBytes || to == sizes.size()) {
-        splits.add(new Split.Stretches(from, to));
+        splits.add(new Split.Segments(from, to));
         from = to;
         bytes = 0;
       }
@@ -134,20 +141,23 @@ public final class StageRunner {
     return splits;
   }
 
-  /** Runs a flow until its first {@code rowsWanted} rows, at least, are in one partition. */
+  /**
+   * Runs a pipeline into a new exchange with one partition, until that has at least the first
+   * {@code rowsWanted} rows.
+   */
   public PartitionedExchange gather(PipelineBuilder pipeline, RowPacker packer, long rowsWanted) {
     PartitionedExchange exchange = newPartitions(false);
     append(pipeline, packer, rowsWanted, exchange);
     return exchange;
   }
 
-  /** The same, after the rows that an exchange has already. */
+  /** Like {@link #gather}, but appends to an existing exchange. */
   public void append(
       PipelineBuilder pipeline, RowPacker packer, long rowsWanted, PartitionedExchange exchange) {
     run(pipeline, (block, row) -> addInOrder(packer.pack(row, block), exchange, block), rowsWanted);
   }
 
-  /** Adds what is in a {@link ByteArrayBuilder} to an exchange that has one partition. */
+  /** Adds the content of a {@link ByteArrayBuilder} to an exchange that has one partition. */
   public static void addInOrder(Expression payload, PartitionedExchange exchange, CodeBlock block) {
     block.call(
         newSink(block, ShuffleWriter.class, exchange),
@@ -156,7 +166,7 @@ public final class StageRunner {
         RowPacker.slice(payload));
   }
 
-  /** The rows in the payloads of an exchange's records. */
+  /** Returns a pipeline that reads the rows in the payloads of an exchange's records. */
   public static PipelineBuilder read(Exchange exchange, List<Split> splits, RowPacker packer) {
     return read(exchange, ExchangeHandle.Role.READS, splits, packer);
   }
@@ -166,7 +176,7 @@ public final class StageRunner {
     PipelineBuilder.Source source =
         (block, next) -> {
           Expression records =
-              block.keep(
+              block.toVariable(
                   Expressions.call(ClassBuilder.TASK, "read", idOf(exchange, role, block.code())));
           CodeBlock each = PipelineBuilder.loopOver(records, block);
           next.accept(each, packer.unpack(Expressions.call(records, "payload"), each));
@@ -186,8 +196,9 @@ public final class StageRunner {
   }
 
   /**
-   * Splits for reading exchanges side by side: small partitions go together, and one of which too
-   * much would be {@code held} in a table is shared out.
+   * Returns splits for reading co-partitioned exchanges. Small partitions are coalesced, and a
+   * partition of {@code held} that is too large for one task's hash table is divided into
+   * sub-partitions.
    */
   public List<Split> splitPartitions(PartitionedExchange held, List<PartitionedExchange> streamed) {
     List<Split> splits = new ArrayList<>();
@@ -204,12 +215,12 @@ public final class StageRunner {
         allBytes += other.bytes(to - 1, to);
       }
       if (allBytes >= target || to == count) {
-        // A table takes about twice the room of its records. One key cannot be shared out.
-        long divisible = heldBytes - held.heavyKeys(from, to, run).bytes();
-        int shares =
+        // A hash table takes about twice the space of its records. One key cannot be divided.
+        long divisible = heldBytes - held.skewedKeys(from, to, run).bytes();
+        int subPartitionCount =
             count == 1 ? 1 : Math.toIntExact(1 + 2 * divisible / run.budget().workingBytes());
-        for (int share = 0; share < shares; share++) {
-          splits.add(new Split.Partitions(from, to, share, shares));
+        for (int subPartition = 0; subPartition < subPartitionCount; subPartition++) {
+          splits.add(new Split.Partitions(from, to, subPartition, subPartitionCount));
         }
         from = to;
         heldBytes = 0;

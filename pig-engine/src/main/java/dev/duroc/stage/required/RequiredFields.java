@@ -10,31 +10,31 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much of a value is used. For a row or a tuple that is which fields, and how much of each; for
- * a bag it is how much of each of its tuples.
+ * Which parts of a value are used, for column pruning. For a row or a tuple, this is the fields
+ * that are used and the parts of each; for a bag, it is the parts of each of its tuples.
  *
- * @param best for a bag, which few of its tuples are used, if that is known
+ * @param topN for a bag, the top N tuples if only those are known to be used
  */
 public record RequiredFields(
-    boolean isWhole, ImmutableSortedMap<Integer, RequiredFields> parts, @Nullable Best best) {
+    boolean isWhole, ImmutableSortedMap<Integer, RequiredFields> subfields, @Nullable TopN topN) {
   /**
    * The first {@code count} tuples of a sorted bag.
    *
-   * @param key the first sort key, over the tuple as input 0
+   * @param key the first sort key, with the tuple as input 0
    */
-  public record Best(RexNode key, boolean descending, long count) {}
+  public record TopN(RexNode key, boolean descending, long count) {}
 
   static final RequiredFields WHOLE = new RequiredFields(true, ImmutableSortedMap.of(), null);
 
-  /** Only whether the value is null and, if it is a bag, how many tuples it has. */
-  public static final RequiredFields OUTLINE =
+  /** Requires only whether the value is null and, if it is a bag, how many tuples it has. */
+  public static final RequiredFields SHAPE_ONLY =
       new RequiredFields(false, ImmutableSortedMap.of(), null);
 
   static RequiredFields ofFields(Map<Integer, RequiredFields> fields) {
     return new RequiredFields(false, ImmutableSortedMap.copyOf(fields), null);
   }
 
-  /** All of each of the given fields. */
+  /** Requires the whole of each of the given fields. */
   static RequiredFields ofFields(Iterable<Integer> fields) {
     Map<Integer, RequiredFields> parts = new HashMap<>();
     fields.forEach(field -> parts.put(field, WHOLE));
@@ -42,20 +42,20 @@ public record RequiredFields(
   }
 
   public boolean uses(int field) {
-    return isWhole || parts.containsKey(field);
+    return isWhole || subfields.containsKey(field);
   }
 
-  /** The usage of a field, which is the least there is if it is not used at all. */
+  /** Returns what is required of a field, which is {@link #SHAPE_ONLY} if the field is unused. */
   public RequiredFields of(int field) {
-    return isWhole ? WHOLE : parts.getOrDefault(field, OUTLINE);
+    return isWhole ? WHOLE : subfields.getOrDefault(field, SHAPE_ONLY);
   }
 
-  /** The fields that are used among those in {@code [0, width)}. */
+  /** Returns the fields in {@code [0, width)} that are used. */
   public List<Integer> fields(int width) {
     return IntStream.range(0, width).filter(this::uses).boxed().toList();
   }
 
-  /** The usage of the fields in {@code [from, from + width)}, numbered from 0. */
+  /** Returns what is required of the fields in {@code [from, from + width)}, renumbered from 0. */
   RequiredFields slice(int from, int width) {
     Map<Integer, RequiredFields> fields = new HashMap<>();
     for (int field = 0; field < width; field++) {
@@ -66,17 +66,18 @@ public record RequiredFields(
     return ofFields(fields);
   }
 
-  RequiredFields only(@Nullable Best few) {
-    return new RequiredFields(isWhole, parts, few);
+  RequiredFields withTopN(@Nullable TopN newTopN) {
+    return new RequiredFields(isWhole, subfields, newTopN);
   }
 
-  RequiredFields and(RequiredFields other) {
-    Best shared = Objects.equals(best, other.best) ? best : null;
+  RequiredFields union(RequiredFields other) {
+    TopN shared = Objects.equals(topN, other.topN) ? topN : null;
     if (isWhole || other.isWhole) {
-      return WHOLE.only(shared);
+      return WHOLE.withTopN(shared);
     }
-    Map<Integer, RequiredFields> fields = new HashMap<>(parts);
-    other.parts.forEach((field, usage) -> fields.merge(field, usage, RequiredFields::and));
-    return ofFields(fields).only(shared);
+    Map<Integer, RequiredFields> fields = new HashMap<>(subfields);
+    other.subfields.forEach(
+        (field, required) -> fields.merge(field, required, RequiredFields::union));
+    return ofFields(fields).withTopN(shared);
   }
 }

@@ -17,7 +17,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-/** Works out how much of a row some expressions use. */
+/** Computes which parts of a row some expressions use. */
 final class RequiredFieldsCollector {
   private final Map<Integer, RequiredFields> fields = new HashMap<>();
 
@@ -27,7 +27,7 @@ final class RequiredFieldsCollector {
     return collector.fields();
   }
 
-  /** {@code expression}, with null in place of each field of a ROW that is not used. */
+  /** Returns {@code expression} with null in place of each unused field of a ROW. */
   static RexNode prune(RexNode expression, RequiredFields fields, RexBuilder builder) {
     if (fields.isWhole() || !(expression instanceof RexCall row && row.isA(SqlKind.ROW))) {
       return expression;
@@ -47,14 +47,14 @@ final class RequiredFieldsCollector {
     return RequiredFields.ofFields(fields);
   }
 
-  /** Notes what {@code expression} reads, given how much of its own value is used. */
-  void add(RexNode expression, RequiredFields usage) {
+  /** Records what {@code expression} reads, given which parts of its own value are used. */
+  void add(RexNode expression, RequiredFields required) {
     if (expression instanceof RexInputRef input) {
-      fields.merge(input.getIndex(), usage, RequiredFields::and);
+      fields.merge(input.getIndex(), required, RequiredFields::union);
     } else if (expression instanceof RexFieldAccess access) {
-      addField(access.getReferenceExpr(), access.getField().getIndex(), usage);
+      addField(access.getReferenceExpr(), access.getField().getIndex(), required);
     } else if (expression instanceof RexCall call) {
-      addCall(call, call.getOperands(), usage);
+      addCall(call, call.getOperands(), required);
     }
   }
 
@@ -65,18 +65,20 @@ final class RequiredFieldsCollector {
     } else if (ContainerOperators.SIZE.isCalledBy(call)
         || call.isA(SqlKind.IS_NULL)
         || call.isA(SqlKind.IS_NOT_NULL)) {
-      add(operands.get(0), RequiredFields.OUTLINE);
+      add(operands.get(0), RequiredFields.SHAPE_ONLY);
     } else if (ContainerOperators.LIMIT.isCalledBy(call)) {
-      addLimit(operands.get(0), operands.get(1), fields.only(null));
+      addLimit(operands.get(0), operands.get(1), fields.withTopN(null));
     } else if (ContainerOperators.FILTER.isCalledBy(call)
         || ContainerOperators.SORT.isCalledBy(call)) {
-      add(operands.get(0), fields.and(addLambda(operands.get(1), RequiredFields.WHOLE)).only(null));
+      add(
+          operands.get(0),
+          fields.union(addLambda(operands.get(1), RequiredFields.WHOLE)).withTopN(null));
     } else if (ContainerOperators.MAP.isCalledBy(call)
         || ContainerOperators.FLAT_MAP.isCalledBy(call)) {
-      add(operands.get(0), addLambda(operands.get(1), fields.only(null)).only(null));
+      add(operands.get(0), addLambda(operands.get(1), fields.withTopN(null)).withTopN(null));
     } else {
       for (int i = 0; i < operands.size(); i++) {
-        add(operands.get(i), isPassedOn(call, i) ? fields : RequiredFields.WHOLE);
+        add(operands.get(i), isPassedThrough(call, i) ? fields : RequiredFields.WHOLE);
       }
     }
   }
@@ -85,28 +87,29 @@ final class RequiredFieldsCollector {
     add(count, RequiredFields.WHOLE);
     if (ContainerOperators.SORT.isCalledBy(bag)
         && bag instanceof RexCall sort
-        && count instanceof RexLiteral places
-        && !places.isNull()
+        && count instanceof RexLiteral limit
+        && !limit.isNull()
         && ((Lambda) ((RexCall) sort.getOperands().get(1)).getOperator()).body()
             instanceof RexCall keys
         && keys.isA(SqlKind.ROW)
         && keys.getOperands().get(0) instanceof RexFieldAccess first
         && first.getReferenceExpr() instanceof RexInputRef tuple
         && tuple.getIndex() == 0) {
-      BitSet descending = (BitSet) ((JavaMethodOperator) sort.getOperator()).bound().get(0);
-      RequiredFields.Best best =
-          new RequiredFields.Best(
-              first, descending.get(0), Math.max(1, RexLiteral.numberValue(places).longValue()));
+      BitSet descending =
+          (BitSet) ((JavaMethodOperator) sort.getOperator()).boundConstants().get(0);
+      RequiredFields.TopN topN =
+          new RequiredFields.TopN(
+              first, descending.get(0), Math.max(1, RexLiteral.numberValue(limit).longValue()));
       add(
           sort.getOperands().get(0),
-          fields.and(addLambda(sort.getOperands().get(1), RequiredFields.WHOLE)).only(best));
+          fields.union(addLambda(sort.getOperands().get(1), RequiredFields.WHOLE)).withTopN(topN));
     } else {
       add(bag, fields);
     }
   }
 
-  /** Whether an operand, if it is used at all, is the call's result. */
-  private static boolean isPassedOn(RexCall call, int operand) {
+  /** Whether the call returns this operand's value unchanged, if it uses the operand at all. */
+  private static boolean isPassedThrough(RexCall call, int operand) {
     return call.isA(SqlKind.COALESCE)
         || (call.isA(SqlKind.CASE) && !RexUtil.isCasePredicate(call, operand));
   }
@@ -115,7 +118,7 @@ final class RequiredFieldsCollector {
     add(tuple, RequiredFields.ofFields(Map.of(field, fields)));
   }
 
-  /** Notes what a lambda captures, and returns how much it uses of each tuple. */
+  /** Records what a lambda captures, and returns which parts of each tuple it uses. */
   private RequiredFields addLambda(RexNode lambda, RequiredFields fields) {
     RexCall call = (RexCall) lambda;
     RequiredFieldsCollector body = new RequiredFieldsCollector();

@@ -23,10 +23,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * What the readers of a node want from it.
+ * What the consumers of a node require of it.
  *
- * @param ordered whether the order of its rows could show in a result
- * @param rows how many of its first rows are read; any after those may be left out
+ * @param ordered whether the order of its rows can affect a result
+ * @param rows how many of its first rows are read; any later rows may be omitted
  */
 public record RequiredProperties(RequiredFields fields, boolean ordered, long rows) {
   public static final RequiredProperties EVERYTHING =
@@ -41,12 +41,14 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
     return fields.fields(node.getRowType().getFieldCount());
   }
 
-  public RequiredProperties and(RequiredProperties other) {
+  public RequiredProperties union(RequiredProperties other) {
     return new RequiredProperties(
-        fields.and(other.fields), ordered || other.ordered, Math.max(rows, other.rows));
+        fields.union(other.fields), ordered || other.ordered, Math.max(rows, other.rows));
   }
 
-  /** What {@code node} must ask of one of its inputs to meet this demand. */
+  /**
+   * Returns what {@code node} requires of one of its inputs in order to provide these properties.
+   */
   public RequiredProperties onInput(RelNode node, int input) {
     if (node instanceof Project project) {
       RequiredFieldsCollector collector = new RequiredFieldsCollector();
@@ -56,15 +58,15 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
     } else if (node instanceof Filter filter) {
       return also(RequiredFieldsCollector.of(List.of(filter.getCondition())));
     } else if (node instanceof Flatten flatten) {
-      return also(RequiredFields.ofFields(Map.of(flatten.field(), RequiredFields.OUTLINE)));
+      return also(RequiredFields.ofFields(Map.of(flatten.field(), RequiredFields.SHAPE_ONLY)));
     } else if (node instanceof GroupKeySort order) {
       return new RequiredProperties(
-          ordered ? fields.and(firstFields(order.keyCount())) : fields, false);
+          ordered ? fields.union(firstFields(order.keyCount())) : fields, false);
     } else if (node instanceof Sort sort) {
-      // The sort is stable, so ties show the order of its input.
+      // The sort is stable, so ties expose the order of its input.
       List<Integer> keys = sort.getCollation().getKeys();
       return new RequiredProperties(
-          fields.and(RequiredFields.ofFields(keys)),
+          fields.union(RequiredFields.ofFields(keys)),
           true,
           keys.isEmpty() ? RowLimit.of(sort).rowsRead(rows) : Stage.ALL_ROWS);
     } else if (node instanceof Aggregate aggregate) {
@@ -73,14 +75,14 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
     } else if (node instanceof CoGroup group) {
       RequiredFields tuple =
           RequiredFields.ofFields(
-              Map.of(group.keyCount(), fields.of(group.keyCount() + input).only(null)));
-      return new RequiredProperties(firstFields(group.keyCount()).and(tuple), true);
+              Map.of(group.keyCount(), fields.of(group.keyCount() + input).withTopN(null)));
+      return new RequiredProperties(firstFields(group.keyCount()).union(tuple), true);
     } else if (node instanceof WindowNode window) {
       RequiredFields read =
           RequiredFields.ofFields(
               window.fieldsRead().union(ImmutableBitSet.of(window.partitionKeys())));
       return new RequiredProperties(
-          fields.slice(0, window.getInput().getRowType().getFieldCount()).and(read), true);
+          fields.slice(0, window.getInput().getRowType().getFieldCount()).union(read), true);
     } else if (node instanceof PigStream || node instanceof RecursiveUnion) {
       return EVERYTHING;
     } else if (node instanceof Join join) {
@@ -109,16 +111,16 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
             0, join.getJoinType().projectsRight() ? join.getRowType().getFieldCount() : leftWidth);
     RequiredFields ofSide =
         passedOn
-            .and(RequiredFieldsCollector.of(List.of(join.getCondition())))
+            .union(RequiredFieldsCollector.of(List.of(join.getCondition())))
             .slice(side * leftWidth, join.getInput(side).getRowType().getFieldCount());
-    // Attaching a scalar, which is a left join with no condition, keeps the order of the rows.
+    // Attaching a scalar, which is a left join with no condition, preserves the order of the rows.
     boolean attachesScalar =
         join.getJoinType() == JoinRelType.LEFT && join.getCondition().isAlwaysTrue();
     return new RequiredProperties(ofSide, ordered && attachesScalar && side == 0);
   }
 
   private RequiredProperties also(RequiredFields more) {
-    return new RequiredProperties(fields.and(more), ordered);
+    return new RequiredProperties(fields.union(more), ordered);
   }
 
   private static RequiredFields firstFields(int count) {

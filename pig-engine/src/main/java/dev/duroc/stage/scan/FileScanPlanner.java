@@ -38,7 +38,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Plans the reading of files. A column is converted only where the pipeline first asks for it. */
+/** Plans file scans. A column is converted lazily, where the pipeline first uses it. */
 public final class FileScanPlanner {
   private static final long MIN_SPLIT_BYTES = 1 << 20;
   private static final long MAX_SPLIT_BYTES = 32 << 20;
@@ -46,34 +46,34 @@ public final class FileScanPlanner {
   /** Several tasks for each thread, so that they all finish at about the same time. */
   private static final int SPLITS_PER_FILE_SET = 16;
 
-  private final ExecutionContext run;
+  private final ExecutionContext context;
   private final LoaderScanPlanner loaders;
   private final Map<FileLocation, List<InputFile>> listings = new HashMap<>();
 
-  public FileScanPlanner(ExecutionContext run) {
-    this.run = run;
-    this.loaders = new LoaderScanPlanner(run);
+  public FileScanPlanner(ExecutionContext context) {
+    this.context = context;
+    this.loaders = new LoaderScanPlanner(context);
   }
 
   public long bytes(FileScan scan) {
-    if (scan.format() instanceof FileFormat.Loader loader && loader.ofOneFile() == null) {
+    if (scan.format() instanceof FileFormat.Loader loader && loader.singleFileFormat() == null) {
       return loaders.bytes(scan, loader);
     }
     return files(scan).stream().mapToLong(InputFile::size).sum();
   }
 
   private List<InputFile> files(FileScan scan) {
-    return listings.computeIfAbsent(scan.location(), run.inputs()::list);
+    return listings.computeIfAbsent(scan.location(), context.inputs()::list);
   }
 
   public PipelineBuilder plan(FileScan scan, RequiredProperties required) {
     if (scan.format() instanceof FileFormat.Loader loader) {
-      return loader.ofOneFile() != null && files(scan).size() == 1
+      return loader.singleFileFormat() != null && files(scan).size() == 1
           ? plan(
               new FileScan(
                   scan.getCluster(),
                   scan.location(),
-                  loader.ofOneFile(),
+                  loader.singleFileFormat(),
                   scan.getRowType(),
                   scan.columns()),
               required)
@@ -81,27 +81,29 @@ public final class FileScanPlanner {
     }
     long splitBytes =
         Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
-    splitBytes = Math.max(splitBytes, run.workers().leastTaskBytes(bytes(scan)));
+    splitBytes = Math.max(splitBytes, context.workers().minTaskBytes(bytes(scan)));
     if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
-      // After a stray quote its rows depend on where the file is cut, so it is cut as seldom as in
-      // Pig.
+      // After a stray quote the rows depend on where the file is split, so it is split as rarely as
+      // in Pig.
       splitBytes = MAX_SPLIT_BYTES;
     }
     SniffResult sniffResult =
-        scan.format() instanceof FileFormat.OfTable table ? table.sniffResult() : SniffResult.NONE;
+        scan.format() instanceof FileFormat.TableFormat table
+            ? table.sniffResult()
+            : SniffResult.NONE;
     warn(sniffResult, scan, required);
-    Map<URI, RowRange> framings = framings(sniffResult, scan.location());
+    Map<URI, RowRange> rowRanges = rowRanges(sniffResult, scan.location());
     List<FileRange> files =
         files(scan).stream()
-            .map(file -> FileRange.whole(file, framings.getOrDefault(file.uri(), RowRange.PLAIN)))
+            .map(file -> FileRange.whole(file, rowRanges.getOrDefault(file.uri(), RowRange.PLAIN)))
             .toList();
     List<Split> splits =
         FileSplitter.of(
                 files,
                 scan.format(),
                 splitBytes,
-                run,
-                ranges -> SplitBoundaryScan.of(ranges, scan.format(), run))
+                context,
+                ranges -> SplitBoundaryScan.of(ranges, scan.format(), context))
             .stream()
             .<Split>map(Split.OfFile::new)
             .toList();
@@ -111,7 +113,8 @@ public final class FileScanPlanner {
   }
 
   /**
-   * The loop over a scan's rows. From its {@link ScanSpec}, {@code open} makes a {@link TextScan}.
+   * Returns the loop over a scan's rows. {@code open} generates the code that opens a {@link
+   * TextScan} from the {@link ScanSpec}.
    */
   public static PipelineBuilder.Source source(
       FileScan scan,
@@ -120,11 +123,11 @@ public final class FileScanPlanner {
     ScanSpec spec = spec(scan, required);
     return (block, next) -> {
       Expression reader =
-          block.keep(open.apply(block.code().constant(ScanSpec.class, spec), block.code()));
+          block.toVariable(open.apply(block.code().constant(ScanSpec.class, spec), block.code()));
       next.accept(
           PipelineBuilder.loopOver(reader, block),
           (field, where) ->
-              where.remember(
+              where.memoize(
                   List.of(reader, field),
                   () ->
                       scan.columns().isEmpty()
@@ -133,16 +136,17 @@ public final class FileScanPlanner {
     };
   }
 
-  private Map<URI, RowRange> framings(SniffResult sniffResult, FileLocation table) {
-    Map<URI, RowRange> framings = new HashMap<>();
+  private Map<URI, RowRange> rowRanges(SniffResult sniffResult, FileLocation table) {
+    Map<URI, RowRange> rowRanges = new HashMap<>();
     sniffResult
-        .framings()
+        .rowRanges()
         .forEach(
             (path, rowRange) ->
-                run.inputs()
+                context
+                    .inputs()
                     .list(new FileLocation(table.base(), path, table.span()))
-                    .forEach(file -> framings.put(file.uri(), rowRange)));
-    return framings;
+                    .forEach(file -> rowRanges.put(file.uri(), rowRange)));
+    return rowRanges;
   }
 
   private void warn(SniffResult sniffResult, FileScan scan, RequiredProperties required) {
@@ -154,7 +158,7 @@ public final class FileScanPlanner {
     }
     sniffResult.notes().stream()
         .filter(note -> concerned.contains(note.position()))
-        .forEach(note -> run.badValues().warn(note.warning().orAt(scan.location().span())));
+        .forEach(note -> context.badValues().warn(note.warning().orAt(scan.location().span())));
   }
 
   private static ScanSpec spec(FileScan scan, RequiredProperties required) {
@@ -173,7 +177,7 @@ public final class FileScanPlanner {
       fieldsWanted =
           record.isWhole()
               ? ScanSpec.UNLIMITED
-              : record.parts().isEmpty() ? 0 : record.parts().lastKey() + 1;
+              : record.subfields().isEmpty() ? 0 : record.subfields().lastKey() + 1;
     }
     return new ScanSpec(scan.format(), columns.build(), fieldsWanted);
   }
@@ -181,12 +185,13 @@ public final class FileScanPlanner {
   private static GeneratedValue readRecord(
       RequiredFields fields, Expression reader, CodeBlock block) {
     if (fields.isWhole()) {
-      return GeneratedValue.of(block.keep(Expressions.call(reader, "readRecord")));
+      return GeneratedValue.of(block.toVariable(Expressions.call(reader, "readRecord")));
     }
     ClassBuilder code = block.code();
     Expression positions =
-        code.once(code.constant(int[].class, Ints.toArray(fields.parts().keySet())));
-    return GeneratedValue.of(block.keep(Expressions.call(reader, "readPositions", positions)));
+        code.once(code.constant(int[].class, Ints.toArray(fields.subfields().keySet())));
+    return GeneratedValue.of(
+        block.toVariable(Expressions.call(reader, "readPositions", positions)));
   }
 
   private static GeneratedValue readColumn(
@@ -201,7 +206,7 @@ public final class FileScanPlanner {
           case TEXT -> {
             Expression text = block.code().newObject(Slice.class);
             yield new GeneratedValue(
-                block.keep(
+                block.toVariable(
                     BooleanExpressions.not(Expressions.call(reader, "readText", column, text))),
                 text);
           }
@@ -209,7 +214,7 @@ public final class FileScanPlanner {
           case DECIMAL, BIG_DECIMAL -> {
             Expression number = block.code().newObject(MutableDecimal.class);
             yield new GeneratedValue(
-                block.keep(
+                block.toVariable(
                     BooleanExpressions.not(
                         Expressions.call(reader, "readDecimal", column, number))),
                 number);
@@ -229,12 +234,13 @@ public final class FileScanPlanner {
 
   private static GeneratedValue readPrimitive(
       Expression reader, String read, Expression column, String get, CodeBlock block) {
-    Expression isNull = block.keep(BooleanExpressions.not(Expressions.call(reader, read, column)));
-    return new GeneratedValue(isNull, block.keep(Expressions.call(reader, get)));
+    Expression isNull =
+        block.toVariable(BooleanExpressions.not(Expressions.call(reader, read, column)));
+    return new GeneratedValue(isNull, block.toVariable(Expressions.call(reader, get)));
   }
 
   private static GeneratedValue readObject(
       Expression reader, String read, Expression column, CodeBlock block) {
-    return GeneratedValue.ofObject(block.keep(Expressions.call(reader, read, column)));
+    return GeneratedValue.ofObject(block.toVariable(Expressions.call(reader, read, column)));
   }
 }

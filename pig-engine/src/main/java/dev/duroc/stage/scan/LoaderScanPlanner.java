@@ -16,13 +16,16 @@ import java.util.Map;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
-/** Plans the scans that a plugin reads. A field is cast only where the pipeline first asks. */
+/**
+ * Plans the scans that use a plugin loader. A field is cast lazily, where the pipeline first uses
+ * it.
+ */
 final class LoaderScanPlanner {
-  private final ExecutionContext run;
+  private final ExecutionContext context;
   private final Map<Plugin, List<Split.OfLoader>> listings = new HashMap<>();
 
-  LoaderScanPlanner(ExecutionContext run) {
-    this.run = run;
+  LoaderScanPlanner(ExecutionContext context) {
+    this.context = context;
   }
 
   long bytes(FileScan scan, FileFormat.Loader format) {
@@ -31,11 +34,12 @@ final class LoaderScanPlanner {
 
   private List<Split.OfLoader> splits(FileScan scan, Plugin loader) {
     return listings.computeIfAbsent(
-        loader, unused -> run.plugins().splits(loader, scan.location()));
+        loader, unused -> context.plugins().splits(loader, scan.location()));
   }
 
   PipelineBuilder plan(FileScan scan, FileFormat.Loader format, RequiredProperties required) {
-    Plugin loader = run.plugins().narrow(format.loader(), scan.location(), required.fields()::uses);
+    Plugin loader =
+        context.plugins().pushProjection(format.loader(), scan.location(), required.fields()::uses);
     PipelineBuilder.Source source =
         (block, next) -> {
           ClassBuilder code = block.code();
@@ -43,11 +47,11 @@ final class LoaderScanPlanner {
           next.accept(
               PipelineBuilder.loopOver(reader, block),
               (field, where) ->
-                  where.remember(
+                  where.memoize(
                       List.of(reader, field),
                       () ->
                           GeneratedValue.ofObject(
-                                  where.keep(
+                                  where.toVariable(
                                       Expressions.call(
                                           reader, "field", Expressions.constant(field))))
                               .asType(

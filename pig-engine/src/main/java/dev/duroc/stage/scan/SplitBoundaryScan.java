@@ -12,21 +12,25 @@ import dev.duroc.stage.pipeline.PipelineBuilder;
 import dev.duroc.stage.pipeline.StageOutput;
 import java.util.List;
 
-/** Runs the stage that finds where the records of large CSV files start, beside their bytes. */
+/**
+ * Runs the stage that finds the record boundaries of large CSV files, where their bytes are stored.
+ */
 final class SplitBoundaryScan {
   private SplitBoundaryScan() {}
 
-  static List<CsvSplitBoundaries.Survey> of(
-      List<FileRange> ranges, FileFormat format, ExecutionContext run) {
+  static List<CsvSplitBoundaries.QuoteSummary> of(
+      List<FileRange> ranges, FileFormat format, ExecutionContext context) {
     PipelineBuilder.Source source =
         (block, next) ->
             block.call(
-                ClassBuilder.TASK, "survey", block.code().constant(FileFormat.class, format));
-    List<Split> splits = ranges.stream().<Split>map(Split.ToSurvey::new).toList();
+                ClassBuilder.TASK,
+                "summarizeQuotes",
+                block.code().constant(FileFormat.class, format));
+    List<Split> splits = ranges.stream().<Split>map(Split.QuoteScan::new).toList();
     try (StageOutput output =
-        new StageOutput(PipelineBuilder.from(source, splits), (block, row) -> {}, run)) {
+        new StageOutput(PipelineBuilder.from(source, splits), (block, row) -> {}, context)) {
       return ranges.stream()
-          .map(range -> CsvSplitBoundaries.Survey.read(requireNonNull(output.nextChunk())))
+          .map(range -> CsvSplitBoundaries.QuoteSummary.read(requireNonNull(output.nextChunk())))
           .toList();
     }
   }

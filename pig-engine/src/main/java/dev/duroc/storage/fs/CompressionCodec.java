@@ -12,7 +12,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** How a file is compressed. As in Pig, the end of its name decides. */
+/** The compression of a file. As in Pig, the file's extension determines it. */
 public enum CompressionCodec {
   NONE(""),
   GZIP(".gz"),
@@ -45,7 +45,7 @@ public enum CompressionCodec {
     };
   }
 
-  /** Takes over {@code stored}, and closes it if it turns out not to be compressed this way. */
+  /** Takes ownership of {@code stored}, and closes it if it is not in this compression format. */
   public InputStream decompress(InputStream stored) throws IOException {
     try {
       return switch (this) {
@@ -62,7 +62,10 @@ public enum CompressionCodec {
     }
   }
 
-  /** The JDK's reader would take a damaged header of a later member for the end of the file. */
+  /**
+   * Uses Commons Compress, because the JDK's reader would treat a damaged header of a later member
+   * as the end of the file.
+   */
   private static InputStream gunzip(BufferedInputStream stored) throws IOException {
     return GzipCompressorInputStream.builder()
         .setInputStream(stored)
@@ -71,7 +74,7 @@ public enum CompressionCodec {
         .get();
   }
 
-  /** Zeros may fill the file after its last member, as for {@code gzip -t}. */
+  /** Skips zero padding after the last member, which {@code gzip -t} also accepts. */
   private static void skipPadding(BufferedInputStream stored) throws IOException {
     stored.mark(1);
     int next = stored.read();
@@ -83,7 +86,7 @@ public enum CompressionCodec {
       next = stored.read();
     }
     if (next > 0) {
-      throw new IOException("zeros stand where a gzip member should start");
+      throw new IOException("there are zeros where a gzip member should start");
     }
   }
 

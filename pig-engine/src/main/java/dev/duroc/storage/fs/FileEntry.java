@@ -5,10 +5,10 @@ import dev.duroc.algebra.FileVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file or directory that exists.
+ * The status of an existing file or directory.
  *
- * @param permissions null if the file system has none
- * @param blocks where its bytes are kept, if the file system was asked and has blocks
+ * @param permissions null if the file system has no permissions
+ * @param blocks its block locations, if they were requested and the file system has blocks
  */
 public record FileEntry(
     FilePath path,
@@ -17,15 +17,15 @@ public record FileEntry(
     @Nullable Permissions permissions,
     ImmutableList<FileBlock> blocks) {
 
-  /** What is found at a path, once symbolic links are followed. */
+  /** The type of an entry, after following symbolic links. */
   public enum Kind {
     FILE,
     DIRECTORY,
-    /** A pipe, a device or a link that leads nowhere. Its size says nothing of its content. */
+    /** A pipe, a device or a dangling link. Its size does not reflect its content. */
     OTHER
   }
 
-  /** Its length in bytes. */
+  /** The length in bytes. */
   public long size() {
     return version.size();
   }

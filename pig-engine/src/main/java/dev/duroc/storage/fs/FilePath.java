@@ -21,20 +21,24 @@ import java.util.regex.Pattern;
  * An absolute path on some file system. As in Hadoop, and unlike in a URI, no character is escaped.
  *
  * @param authority the host and port, or the empty string
- * @param names the directories from the root down, then the last name; never {@code .} or {@code
- *     ..}
+ * @param names the path's components from the root down; never {@code .} or {@code ..}
  */
 public record FilePath(String scheme, String authority, ImmutableList<String> names)
     implements Serializable {
-  /** What makes a path absolute: {@code hdfs://host:8020}, {@code file:} or just a slash. */
+  /**
+   * The prefix that makes a path absolute: {@code hdfs://host:8020}, {@code file:} or just a slash.
+   */
   private static final Pattern ROOT =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*)|(?=/))|(?=/)");
 
   private static final boolean WINDOWS = File.separatorChar == '\\';
   private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
 
-  /** A written path, taken apart: the directory that it starts from, and the steps from there. */
-  public record Route(FilePath start, List<String> steps) {}
+  /**
+   * A path as written, split into the directory that it starts from and its components, which are
+   * not normalised.
+   */
+  public record ParsedPath(FilePath start, List<String> components) {}
 
   public static FilePath of(Path local) {
     String path = local.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
@@ -48,31 +52,31 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
         ImmutableList.copyOf(NAMES.split(uri.getPath())));
   }
 
-  /** The path that {@code written} names when this is the working directory. */
+  /** Resolves {@code written} against this directory. */
   public FilePath resolve(String written) {
-    Route route = route(written);
-    List<String> resolved = new ArrayList<>(route.start.names);
-    for (String step : route.steps) {
-      if (step.equals("..") && !resolved.isEmpty()) {
+    ParsedPath parsed = parse(written);
+    List<String> resolved = new ArrayList<>(parsed.start.names);
+    for (String component : parsed.components) {
+      if (component.equals("..") && !resolved.isEmpty()) {
         resolved.remove(resolved.size() - 1);
-      } else if (!step.equals("..") && !step.equals(".")) {
-        resolved.add(step);
+      } else if (!component.equals("..") && !component.equals(".")) {
+        resolved.add(component);
       }
     }
-    return route.start.withNames(resolved);
+    return parsed.start.withNames(resolved);
   }
 
-  public Route route(String typed) {
+  public ParsedPath parse(String typed) {
     String written =
         WINDOWS ? typed.replace('\\', '/').replaceFirst("^(?=[A-Za-z]:/)", "file:/") : typed;
     Matcher root = ROOT.matcher(written);
     if (!root.lookingAt()) {
-      return new Route(this, NAMES.splitToList(written));
+      return new ParsedPath(this, NAMES.splitToList(written));
     }
     String newScheme = requireNonNullElse(root.group(1), scheme).toLowerCase(Locale.ROOT);
     String host = requireNonNullElse(root.group(2), "");
     String newAuthority = host.isEmpty() && newScheme.equals(scheme) ? authority : host;
-    return new Route(
+    return new ParsedPath(
         new FilePath(newScheme, newAuthority, ImmutableList.of()),
         NAMES.splitToList(written.substring(root.end())));
   }
@@ -82,7 +86,7 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     return withNames(ImmutableList.<String>builder().addAll(names).add(name).build());
   }
 
-  /** The directory that holds this path. The root is its own parent. */
+  /** The directory that contains this path. The root is its own parent. */
   public FilePath parent() {
     return names.isEmpty() ? this : withNames(names.subList(0, names.size() - 1));
   }
@@ -95,7 +99,7 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     return scheme.equals("file");
   }
 
-  /** Whether this is {@code directory} or lies somewhere below it. */
+  /** Whether this path is {@code directory} or is below it. */
   public boolean startsWith(FilePath directory) {
     int depth = directory.names.size();
     return depth <= names.size()
@@ -104,8 +108,11 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
         && authority.equals(directory.authority);
   }
 
-  /** This path as someone whose working directory is {@code directory} would write it. */
-  public String seenFrom(FilePath directory) {
+  /**
+   * Returns this path relative to {@code directory} if it is below that directory, and otherwise in
+   * full.
+   */
+  public String relativeTo(FilePath directory) {
     return startsWith(directory) && !equals(directory)
         ? String.join("/", namesBelow(directory))
         : toString();
@@ -123,7 +130,7 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     }
   }
 
-  /** The same path in NIO's terms, which makes sense if it {@link #isLocal}. */
+  /** Converts this path to an NIO path. Meaningful only if it {@link #isLocal}. */
   public Path toLocal() {
     try {
       return new File(path()).toPath();
@@ -132,18 +139,24 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     }
   }
 
-  /** HDFS refuses even to look up a name with a colon, and Windows one with a wildcard. */
-  public boolean isPossible() {
+  /**
+   * Whether the file system accepts this path. HDFS refuses even to look up a name with a colon,
+   * and Windows a name with a wildcard.
+   */
+  public boolean isValid() {
     CharMatcher refused = CharMatcher.anyOf(!isLocal() ? ":" : WINDOWS ? "*?" : "");
     return names.stream().noneMatch(refused::matchesAnyOf);
   }
 
-  /** Hadoop's rule: scans pass over names that start with {@code _} or {@code .}. */
+  /** Hadoop's rule: scans skip names that start with {@code _} or {@code .}. */
   public static boolean isHidden(String name) {
     return name.startsWith(".") || name.startsWith("_");
   }
 
-  /** The path in a spelling that means the same from any directory, on any file system. */
+  /**
+   * Returns the fully qualified path, which has the same meaning from any directory on any file
+   * system.
+   */
   public String withScheme() {
     return scheme + "://" + authority + path();
   }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One kind of file system. It does as it is told: {@link dev.duroc.storage.Storage} asks the gate
+ * One kind of file system. It does no access checks: {@link dev.duroc.storage.Storage} does those
  * first.
  */
 public interface FileStore {
@@ -17,8 +17,11 @@ public interface FileStore {
   /** The entries of a directory, in any order. */
   List<FileEntry> children(FilePath directory) throws IOException;
 
-  /** The same entries, or the one of a file, with their {@link FileEntry#blocks}. */
-  default List<FileEntry> located(FileEntry fileOrDirectory) throws IOException {
+  /**
+   * Returns the entries of a directory, or the entry of a file, with their {@link
+   * FileEntry#blocks}.
+   */
+  default List<FileEntry> listLocated(FileEntry fileOrDirectory) throws IOException {
     return fileOrDirectory.isDirectory()
         ? children(fileOrDirectory.path())
         : List.of(fileOrDirectory);
@@ -26,40 +29,43 @@ public interface FileStore {
 
   List<FilePath> childrenStartingWith(FilePath directory, String prefix) throws IOException;
 
-  /** Where a path leads once its symbolic links are followed. Its last names need not exist. */
+  /** Resolves the symbolic links in a path. Its last components need not exist. */
   FilePath realPath(FilePath path) throws IOException;
 
   InputStream open(FilePath file, long offset) throws IOException;
 
-  /** Starts a file that must not exist, in a directory that must. */
+  /** Creates a file that must not exist, in a directory that must exist. */
   OutputStream create(FilePath file) throws IOException;
 
-  /** The same, for a file that is at no moment more open than {@code permissions}. */
+  /** Creates a new file whose permissions are at no time broader than {@code permissions}. */
   OutputStream create(FilePath file, Permissions permissions) throws IOException;
 
   void makeDirectories(FilePath directory) throws IOException;
 
-  /** Fails if {@code target} exists. */
+  /** Renames a file or directory. Fails if {@code target} exists. */
   void rename(FilePath source, FilePath target) throws IOException;
 
-  /** Whether nobody can see a directory here when it is partly renamed. */
-  default boolean renamesInOneStep(FilePath path) throws IOException {
+  /** Whether a directory at this path is renamed atomically. */
+  default boolean renamesAtomically(FilePath path) throws IOException {
     return true;
   }
 
-  /** Renames a file over another in one step, so that one of the two is there at every moment. */
+  /** Atomically renames a file over another, so that the target exists at all times. */
   void replace(FilePath source, FilePath target) throws IOException;
 
-  /** Waits until a file, or the list of a directory's entries, is on the disk. */
+  /** Waits until a file, or a directory's list of entries, has been written to disk. */
   default void sync(FilePath path) throws IOException {}
 
-  /** Takes a lock that is known by a file, which it creates, unless someone else holds it. */
+  /**
+   * Tries to acquire the lock on a lock file, which is created if necessary. Returns empty if the
+   * lock is already held.
+   */
   Optional<Closeable> tryLock(FilePath file) throws IOException;
 
-  /** Deletes a file, or a directory and all in it. Deletes a link, never what it leads to. */
+  /** Deletes a file, or a directory recursively. A symbolic link is deleted, never its target. */
   void delete(FilePath path) throws IOException;
 
-  /** Moves a path to the trash, if the file system keeps one, and says whether it did. */
+  /** Moves a path to the trash, if the file system has one, and returns whether it did. */
   default boolean moveToTrash(FilePath path) throws IOException {
     return false;
   }

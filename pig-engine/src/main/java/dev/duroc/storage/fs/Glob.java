@@ -17,17 +17,21 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 
 /**
- * Hadoop's patterns: {@code *}, {@code ?}, {@code [a-z]}, {@code [^a]} and <code>{a,b/c}</code>.
+ * Hadoop's glob patterns: {@code *}, {@code ?}, {@code [a-z]}, {@code [^a]} and <code>{a,b/c}
+ * </code>.
  */
 public final class Glob {
-  static final int MOST_ALTERNATIVES = 100_000;
+  static final int MAX_ALTERNATIVES = 100_000;
 
   private static final CharMatcher WILDCARDS = CharMatcher.anyOf("*?[\\");
   private static final Pattern INNERMOST_BRACES = Pattern.compile("(?<!\\\\)\\{([^{}]*)}");
 
   private Glob() {}
 
-  /** The members of a list such as <code>a,b/{c,d}</code>, which has two. */
+  /**
+   * Splits a list at the commas outside braces. For example, <code>a,b/{c,d}</code> has two
+   * members.
+   */
   public static List<String> members(String list) {
     List<String> members = new ArrayList<>();
     int depth = 0;
@@ -47,12 +51,14 @@ public final class Glob {
     return members;
   }
 
-  /** The patterns without braces that together match what {@code pattern} does. */
+  /**
+   * Expands braces: returns patterns without braces that together match what {@code pattern} does.
+   */
   public static Set<String> alternatives(String pattern) {
     Set<String> finished = new HashSet<>();
     Deque<String> waiting = new ArrayDeque<>(List.of(pattern));
     for (int made = 0; !waiting.isEmpty(); made++) {
-      if (made > 2 * MOST_ALTERNATIVES) {
+      if (made > 2 * MAX_ALTERNATIVES) {
         throw StorageErrors.tooManyAlternatives();
       }
       String next = waiting.pop();
@@ -68,8 +74,8 @@ public final class Glob {
     return finished;
   }
 
-  public static boolean hasWildcard(String step) {
-    return WILDCARDS.matchesAnyOf(step);
+  public static boolean hasWildcard(String component) {
+    return WILDCARDS.matchesAnyOf(component);
   }
 
   public static boolean isPattern(String path) {
@@ -77,27 +83,27 @@ public final class Glob {
   }
 
   /**
-   * Whether a path lies on the way to something that {@code pattern} matches, or at or below it.
+   * Whether a path could be a match of {@code pattern}, or an ancestor or a descendant of a match.
    */
-  public static boolean meets(FilePath pattern, FilePath path) {
+  public static boolean overlaps(FilePath pattern, FilePath path) {
     int shared = Math.min(pattern.names().size(), path.names().size());
     return pattern.resolve("/").equals(path.resolve("/"))
         && IntStream.range(0, shared)
             .allMatch(i -> matches(pattern.names().get(i), path.names().get(i)));
   }
 
-  private static boolean matches(String step, String name) {
-    return step.equals(name) || (hasWildcard(step) && matcher(step).test(name));
+  private static boolean matches(String component, String name) {
+    return component.equals(name) || (hasWildcard(component) && matcher(component).test(name));
   }
 
-  /** Tests names against one step of a pattern. */
-  public static Predicate<String> matcher(String step) {
+  /** Returns a predicate that matches names against one path component of a pattern. */
+  public static Predicate<String> matcher(String component) {
     try {
       PathMatcher matcher =
-          FileSystems.getDefault().getPathMatcher("glob:" + step.replace("[^", "[!"));
+          FileSystems.getDefault().getPathMatcher("glob:" + component.replace("[^", "[!"));
       return name -> matcher.matches(Path.of(name));
     } catch (PatternSyntaxException e) {
-      throw StorageErrors.badPath(step, e.getDescription());
+      throw StorageErrors.badPath(component, e.getDescription());
     }
   }
 }

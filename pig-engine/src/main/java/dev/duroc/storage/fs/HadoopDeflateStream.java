@@ -6,20 +6,23 @@ import org.apache.hadoop.io.compress.DecompressorStream;
 import org.apache.hadoop.io.compress.zlib.BuiltInZlibInflater;
 
 /**
- * Hadoop's reader of {@code .deflate} files. Those of the JDK and of Commons Compress stop after
- * the first zlib stream.
+ * Reads {@code .deflate} files with Hadoop's decompressor. The readers of the JDK and of Commons
+ * Compress stop after the first zlib stream.
  */
 final class HadoopDeflateStream extends DecompressorStream {
   private HadoopDeflateStream(InputStream stored, int bufferBytes) throws IOException {
     super(stored, new BuiltInZlibInflater(), bufferBytes);
   }
 
-  /** Returns a type of the JDK's, so that Hadoop's classes are loaded only for such a file. */
+  /**
+   * The return type is a JDK class, so that Hadoop's classes are loaded only when such a file is
+   * opened.
+   */
   static InputStream open(InputStream stored, int bufferBytes) throws IOException {
     return new HadoopDeflateStream(stored, bufferBytes);
   }
 
-  /** Hadoop would take a stream that asks for a dictionary for the end of the file. */
+  /** Rejects a stream that needs a dictionary, which Hadoop would treat as the end of the file. */
   @Override
   protected int decompress(byte[] target, int from, int length) throws IOException {
     int count = super.decompress(target, from, length);

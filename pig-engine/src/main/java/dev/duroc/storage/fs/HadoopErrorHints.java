@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.util.VersionInfo;
 
-/** What users can do about a failure of one of Hadoop's file systems. */
+/** Hints that tell users how to fix a failure of one of Hadoop's file systems. */
 final class HadoopErrorHints {
-  /** The modules of Hadoop that have the client for a scheme. */
+  /** The Hadoop module that provides the client for each scheme. */
   private static final Map<String, String> MODULES =
       Map.of(
           "s3a",

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One file that a scan reads.
  *
- * @param name what messages call it: its path as the user would write it
+ * @param name its name in messages: the path as the user would write it
  * @param size its length in bytes, as stored
  * @param splittable false for a compressed file, which can be read only from its start
- * @param span where the user asked for it
- * @param blocks where its bytes are kept, in order; a local file has none
- * @param version the one version that may be read, or null for whatever is there
+ * @param span the position in the source that refers to it
+ * @param blocks its block locations, in order; a local file has none
+ * @param version the only version that may be read, or null to read whatever is there
  */
 public record InputFile(
     URI uri,
@@ -37,7 +37,9 @@ public record InputFile(
         uri, name, wanted == null ? size : wanted.size(), splittable, span, blocks, wanted);
   }
 
-  /** The same file for a task that reads {@code [start, end)}, and so needs no other blocks. */
+  /**
+   * Returns this file with only the blocks that a task needs in order to read {@code [start, end)}.
+   */
   public InputFile withBlocksIn(long start, long end) {
     int last = Math.min(blocks.size(), blocksBefore(end - 1) + 1);
     ImmutableList<FileBlock> kept = blocks.subList(blocksBefore(start), last);
@@ -49,12 +51,12 @@ public record InputFile(
     return found >= 0 ? found + 1 : -found - 1;
   }
 
-  /** Whether it is compressed in blocks, each of which can be read without those before it. */
+  /** Whether the file is compressed with bzip2, whose blocks can be decompressed independently. */
   public boolean isBzip2() {
     return !splittable && CompressionCodec.of(FilePath.of(uri)) == CompressionCodec.BZIP2;
   }
 
-  /** The same file, to be read from any offset and not decompressed. */
+  /** Returns this file as raw bytes, to be read from any offset without decompression. */
   public InputFile asStored() {
     return new InputFile(uri, name, size, /* splittable= */ true, span, blocks, version);
   }
@@ -63,7 +65,7 @@ public record InputFile(
     return FilePath.of(uri).name();
   }
 
-  /** The whole path as Hadoop spells it, which escapes nothing. */
+  /** The full path as Hadoop writes it, with no escaping. */
   public String fullName() {
     return uri.getScheme()
         + ":"

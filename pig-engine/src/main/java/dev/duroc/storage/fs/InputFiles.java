@@ -5,20 +5,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** The files that a run may read. Safe to use from several threads. */
+/** The files that an execution may read. Thread-safe. */
 public interface InputFiles {
   /**
-   * The files that a location names, in a fixed order: globs expanded, directories read to any
-   * depth, and names that start with {@code _} or {@code .} left out.
+   * Lists the files that a location names, in a fixed order. Globs are expanded, directories are
+   * read recursively, and names that start with {@code _} or {@code .} are skipped.
    *
-   * @throws DurocException if it names nothing, or something that the session may not read
+   * @throws DurocException if the location matches nothing, or something that the session may not
+   *     read
    */
   List<InputFile> list(FileLocation location);
 
   /** Opens a listed file at {@code offset}, and decompresses it if it is compressed. */
   InputStream open(InputFile file, long offset) throws IOException;
 
-  /** Whether only this process can read a listed file as it is, so that others must be sent it. */
+  /**
+   * Whether only this process can read the listed version of a file, so that its content must be
+   * sent to other processes.
+   */
   default boolean isPrivate(InputFile file) {
     return false;
   }

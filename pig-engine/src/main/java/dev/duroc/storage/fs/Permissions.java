@@ -1,9 +1,9 @@
 package dev.duroc.storage.fs;
 
 /**
- * Who may use a file.
+ * The owner, group and mode of a file.
  *
- * @param owner a name on HDFS, and a number on a local disk; so is {@code group}
+ * @param owner a name on HDFS, and a numeric id on a local disk; the same holds for {@code group}
  * @param mode the nine permission bits
  */
 public record Permissions(String owner, String group, int mode) {
@@ -13,19 +13,23 @@ public record Permissions(String owner, String group, int mode) {
   private static final int OTHERS = 0007;
   private static final int GROUP_AND_OTHERS_WRITE = 0022;
 
-  /** These permissions, less whatever {@code other} does not give. */
+  /** Returns these permissions without any that {@code other} does not grant. */
   public Permissions intersect(Permissions other) {
     return new Permissions(owner, group, mode & other.modeForGroup(group));
   }
 
   /**
-   * The mode for a file of some group. Another group than this one gets only what all others do.
+   * Returns the mode for a file in the group {@code actual}. If that is not this group, it gets at
+   * most the permissions of other users.
    */
   public int modeForGroup(String actual) {
     return actual.equals(group) ? mode : mode & (OWNER | OTHERS | (mode & OTHERS) << 3);
   }
 
-  /** The read and write bits of the classes of user that may write in a folder with this mode. */
+  /**
+   * Returns the read and write bits for the group and for others, where this mode lets them write
+   * in a folder.
+   */
   public int sharedWithWriters() {
     int write = mode & GROUP_AND_OTHERS_WRITE;
     return write | write << 1;

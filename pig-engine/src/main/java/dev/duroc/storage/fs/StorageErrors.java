@@ -15,18 +15,18 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 
-/** What users are told when a path or a file system lets them down. */
+/** The errors that are reported to users for bad paths and file system failures. */
 public final class StorageErrors {
   private StorageErrors() {}
 
   public static DurocException missing(
-      String written, FilePath lookedIn, Optional<String> nearMiss) {
+      String written, FilePath lookedIn, Optional<String> suggestion) {
     String summary = Glob.isPattern(written) ? "no file matches `" : "no file or folder named `";
     String fileSystem = lookedIn.isLocal() ? ", on the local file system" : "";
     return Diagnostic.error(ErrorCode.MISSING_FILE, summary + written + "`")
         .because("looked in " + lookedIn + fileSystem)
         .fix(
-            nearMiss
+            suggestion
                 .map(name -> "did you mean `" + name + "`?")
                 .orElse(
                     "check the path; `pwd` shows where a relative one starts, and `ls` what is there"))
@@ -40,7 +40,7 @@ public final class StorageErrors {
         .toException();
   }
 
-  public static DurocException replacedMeanwhile(FilePath table) {
+  public static DurocException replacedConcurrently(FilePath table) {
     return Diagnostic.error(
             ErrorCode.BUSY, "`" + table.name() + "` changed while it was being read")
         .because("another statement replaced or deleted its rows")
@@ -80,7 +80,7 @@ public final class StorageErrors {
 
   static DurocException tooManyAlternatives() {
     return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "this pattern has too many alternatives")
-        .because("its braces stand for more than " + Glob.MOST_ALTERNATIVES + " paths")
+        .because("its braces expand to more than " + Glob.MAX_ALTERNATIVES + " paths")
         .fix("use `*` or `[0-9]` in place of some of the braces")
         .toException();
   }
@@ -117,7 +117,10 @@ public final class StorageErrors {
         .toException();
   }
 
-  /** The cause in words. NIO puts it in the class, and Hadoop adds the server's stack trace. */
+  /**
+   * Describes the cause of a failure. NIO conveys it only in the exception's class, and Hadoop
+   * appends the server's stack trace.
+   */
   private static String reason(Exception failure) {
     Throwable cause = Throwables.getRootCause(failure);
     if (cause instanceof AccessDeniedException) {

@@ -20,19 +20,23 @@ import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
 
-/** A session's own clients of Hadoop's file systems, so that closing it breaks no other session. */
+/**
+ * A session's own clients of Hadoop's file systems, so that closing the session does not affect
+ * other sessions.
+ */
 public final class HadoopClients implements Closeable {
   private final Closer opened = Closer.create();
   private final Map<URI, FileSystem> clients = new HashMap<>();
   private Configuration configuration = new Configuration();
 
-  /** The clients of file systems that Duroc does not carry may be on {@code classPath}. */
+  /** {@code classPath} may supply the clients of file systems that Duroc does not bundle. */
   public HadoopClients(List<File> siteFiles, List<File> classPath, Map<String, String> properties) {
     ClassLoader own = HadoopClients.class.getClassLoader();
     configuration.setClassLoader(opened.register(new URLClassLoader(urls(classPath), own)));
     siteFiles.forEach(file -> configuration.addResource(new Path(file.toURI())));
     properties.forEach(configuration::set);
-    // Hadoop's shutdown hook would close the clients while ours still cleans up through them.
+    // Hadoop's shutdown hook would close the clients while Duroc's hook is still using them to
+    // clean up.
     configuration.setBoolean("fs.automatic.close", false);
   }
 
@@ -52,7 +56,10 @@ public final class HadoopClients implements Closeable {
     return configuration;
   }
 
-  /** A client reads its settings once, so later work gets new ones. The old may still be in use. */
+  /**
+   * Changes a setting. A client reads its settings only once, so later work gets new clients. The
+   * old clients stay open, since they may still be in use.
+   */
   synchronized void set(String key, String value) {
     if (!value.equals(configuration.getRaw(key))) {
       configuration = new Configuration(configuration);
@@ -61,7 +68,10 @@ public final class HadoopClients implements Closeable {
     }
   }
 
-  /** This needs no NameNode, so a script that names only local files runs while they are down. */
+  /**
+   * Returns the user's home directory. This needs no NameNode, so a script that uses only local
+   * files runs while the NameNodes are down.
+   */
   synchronized FilePath home(FilePath root) throws IOException {
     logIn(configuration);
     try (FileSystem client = connect(root.toUri())) {
@@ -74,7 +84,7 @@ public final class HadoopClients implements Closeable {
     FileSystem client = clients.get(root);
     if (client == null) {
       logIn(configuration);
-      NameNodeProbe.requireAnswer(root, configuration);
+      NameNodeProbe.requireReachable(root, configuration);
       client = opened.register(connect(root));
       clients.put(root, client);
     }
@@ -84,12 +94,12 @@ public final class HadoopClients implements Closeable {
   private FileSystem connect(URI root) throws IOException {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
-    // This is where Hadoop looks for the jars that declare a file system.
+    // Hadoop uses the context class loader to find the jars that declare a file system.
     thread.setContextClassLoader(configuration.getClassLoader());
     try {
       return FileSystem.newInstance(root, configuration);
     } catch (RuntimeException | LinkageError e) {
-      // This is how Hadoop reports an unknown host, or a client whose jar is absent.
+      // This is how Hadoop reports an unknown host, or a client whose jar is missing.
       throw new IOException(e);
     } finally {
       thread.setContextClassLoader(before);
@@ -97,8 +107,9 @@ public final class HadoopClients implements Closeable {
   }
 
   /**
-   * Hadoop has one login for the JVM, and by itself seeks the settings for it only on the class
-   * path. It takes a ticket from the cache; the three properties for a keytab are Pig's.
+   * Logs in with Kerberos, if it is configured. Hadoop has one login per JVM, and by default looks
+   * for its settings only on the class path. It takes a ticket from the cache; the three keytab
+   * properties are Pig's.
    */
   private static synchronized void logIn(Configuration configuration) throws IOException {
     if (SecurityUtil.getAuthenticationMethod(configuration) == AuthenticationMethod.SIMPLE) {

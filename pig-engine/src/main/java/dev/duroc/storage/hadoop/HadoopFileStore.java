@@ -45,9 +45,12 @@ import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
-/** HDFS, and every other file system that Hadoop has a client for. */
+/** The file store for HDFS, and for every other file system that Hadoop has a client for. */
 public final class HadoopFileStore implements FileStore, AutoCloseable {
-  /** Those known to rename a folder in one step. An object store copies its files one by one. */
+  /**
+   * The schemes that are known to rename a folder atomically. An object store copies its files one
+   * by one.
+   */
   private static final Set<String> ATOMIC = Set.of("hdfs", "webhdfs", "swebhdfs");
 
   private final HadoopClients clients;
@@ -61,7 +64,10 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
     clients.set(key, value);
   }
 
-  /** The user's home on the configured default file system, unless that is the local one. */
+  /**
+   * The user's home directory on the configured default file system, unless that file system is
+   * local.
+   */
   public Optional<FilePath> home() throws IOException {
     FilePath root = FilePath.of(FileSystem.getDefaultUri(clients.configuration()));
     return root.isLocal() ? Optional.empty() : Optional.of(clients.home(root));
@@ -85,13 +91,13 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
     return entries;
   }
 
-  /** The NameNode sends a thousand files in one reply, blocks and all. */
+  /** The NameNode returns a thousand files per reply, with their block locations. */
   @Override
-  public List<FileEntry> located(FileEntry fileOrDirectory) throws IOException {
+  public List<FileEntry> listLocated(FileEntry fileOrDirectory) throws IOException {
     FilePath path = fileOrDirectory.path();
     FilePath mounted = resolveMount(path);
     if (!Set.of("hdfs", "viewfs").contains(mounted.scheme())) {
-      return FileStore.super.located(fileOrDirectory);
+      return FileStore.super.listLocated(fileOrDirectory);
     }
     List<FileEntry> entries = new ArrayList<>();
     RemoteIterator<LocatedFileStatus> listing =
@@ -112,7 +118,7 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
         .toList();
   }
 
-  /** Hadoop keeps symbolic links switched off, so every path is real. */
+  /** Hadoop disables symbolic links, so every path is already real. */
   @Override
   public FilePath realPath(FilePath path) {
     return path;
@@ -157,7 +163,7 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
     return content;
   }
 
-  /** Sets the mode, and the group and the owner where this user may. */
+  /** Sets the mode, and also the group and the owner if this user is permitted to. */
   private static void setPermissions(FileSystem files, Path file, Permissions wanted)
       throws IOException {
     Permissions actual = permissions(files.getFileStatus(file));
@@ -191,14 +197,14 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
     }
   }
 
-  /** {@code FileSystem.rename} would move the source into a target that exists. */
+  /** Avoids {@code FileSystem.rename}, which would move the source into a target that exists. */
   @Override
   public void rename(FilePath source, FilePath target) throws IOException {
     move(source, target, Options.Rename.NONE);
   }
 
   @Override
-  public boolean renamesInOneStep(FilePath path) throws IOException {
+  public boolean renamesAtomically(FilePath path) throws IOException {
     FilePath mounted = resolveMount(path.parent());
     return mounted.isLocal() || ATOMIC.contains(mounted.scheme());
   }
@@ -221,14 +227,14 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
     } else if (Files.isDirectory(from.toLocal())) {
       Files.move(from.toLocal(), to.toLocal());
     } else {
-      // Hadoop has a checksum file to move with it.
+      // Hadoop must move the file's checksum file with it.
       FileUtil.rename(clients.of(source), hadoop(source), hadoop(target), option);
     }
   }
 
   /**
-   * A path on the file system that is mounted there. {@code viewfs} itself renames in several
-   * steps: it looks at the target, deletes it, and renames.
+   * Resolves a {@code viewfs} path to the file system that is mounted there. A rename through
+   * {@code viewfs} is not atomic: it checks the target, deletes it, and then renames.
    */
   private FilePath resolveMount(FilePath path) throws IOException {
     if (!path.scheme().equals("viewfs")) {
@@ -251,7 +257,7 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
     return locks.tryLock(hdfs, folder, lock, permissions(hdfs.getFileStatus(hadoop(folder))));
   }
 
-  /** Hadoop says false of a path that is already gone, too. */
+  /** Hadoop also returns false for a path that is already gone. */
   @Override
   public void delete(FilePath path) throws IOException {
     if (!clients.of(path).delete(hadoop(path), /* recursive= */ true) && find(path).isPresent()) {
@@ -287,8 +293,8 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
   }
 
   private static Path hadoop(FilePath path) throws IOException {
-    if (!path.isPossible()) {
-      throw new IOException("Hadoop takes no colon in a name");
+    if (!path.isValid()) {
+      throw new IOException("Hadoop does not allow a colon in a name");
     }
     return new Path(path.toUri());
   }
@@ -307,14 +313,14 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
         path,
         status.isDirectory() ? FileEntry.Kind.DIRECTORY : FileEntry.Kind.FILE,
         version(status),
-        // The local file system behind a mount would start a process to tell them.
+        // The local file system behind a mount would start a process to get the permissions.
         status instanceof HdfsFileStatus ? permissions(status) : null,
         blocks.build());
   }
 
   private static FileVersion version(FileStatus status) {
     if (status instanceof EtagSource object && !Strings.isNullOrEmpty(object.getEtag())) {
-      // An object store gives the time more exactly in a listing than for one object.
+      // An object store reports the time more precisely in a listing than for a single object.
       return new FileVersion(object.getEtag(), status.getLen(), Instant.EPOCH, Instant.EPOCH);
     }
     String id = status instanceof HdfsFileStatus file ? Long.toString(file.getFileId()) : "";

@@ -21,8 +21,8 @@ import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
- * The locks that a session holds on HDFS. Each is a file that is open for writing: HDFS leases a
- * file to one writer at a time, and ends the lease of one that has died.
+ * The locks that a session holds on HDFS. Each lock is a file that is open for writing: HDFS leases
+ * a file to one writer at a time, and ends the lease of a writer that has died.
  */
 final class HdfsLeaseLocks {
   private final Map<FilePath, FSDataOutputStream> heldByFolder = new ConcurrentHashMap<>();
@@ -63,7 +63,10 @@ final class HdfsLeaseLocks {
         });
   }
 
-  /** An erasure-coded file can be appended to only in a new block, and its lease not be checked. */
+  /**
+   * Opens a lock file for writing. An erasure-coded file can be appended to only in a new block,
+   * and its lease cannot be checked.
+   */
   private static FSDataOutputStream open(DistributedFileSystem hdfs, Path file) throws IOException {
     try {
       return hdfs.appendFile(file).newBlock().build();
@@ -72,7 +75,10 @@ final class HdfsLeaseLocks {
     }
   }
 
-  /** Lets all who may write in the folder take the lock. A new file has its folder's group. */
+  /**
+   * Lets everyone who may write in the folder take the lock. A new file inherits its folder's
+   * group.
+   */
   private static void share(DistributedFileSystem hdfs, Path file, Permissions ofFolder)
       throws IOException {
     if (ofFolder.sharedWithWriters() != 0) {
@@ -83,21 +89,21 @@ final class HdfsLeaseLocks {
           hdfs.setPermission(file, new FsPermission((short) wanted));
         }
       } catch (AccessControlException e) {
-        // It belongs to another user.
+        // The file belongs to another user.
       }
     }
   }
 
   /**
-   * Fails if the lock of a folder above {@code target} has been lost. HDFS gives the lease of a
-   * process that pauses for a minute to the next that asks.
+   * Throws if the lock of a folder that contains {@code target} has been lost. HDFS reassigns the
+   * lease of a process that pauses for a minute to the next client that requests it.
    */
   void requireHeld(FilePath target) throws IOException {
     for (Map.Entry<FilePath, FSDataOutputStream> held : heldByFolder.entrySet()) {
       if (target.startsWith(held.getKey())
           && held.getValue() instanceof HdfsDataOutputStream lease) {
         try {
-          // The NameNode takes this call only from the holder of the lease.
+          // The NameNode accepts this call only from the holder of the lease.
           lease.hsync(EnumSet.of(SyncFlag.UPDATE_LENGTH));
         } catch (IOException e) {
           lost.add(lease);

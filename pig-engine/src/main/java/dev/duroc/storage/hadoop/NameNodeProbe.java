@@ -17,33 +17,39 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Asks whether a cluster is there at all, with a client that does not retry. The client that then
- * does the work keeps Hadoop's patience, which it needs to sit out a pause or a failover.
+ * Checks whether a cluster is reachable, using a client that does not retry. The client that then
+ * does the work keeps Hadoop's timeouts and retries, which it needs to survive a pause or a
+ * failover.
  */
 final class NameNodeProbe {
-  private static final int USUAL_SECONDS = 10;
+  private static final int DEFAULT_TIMEOUT_SECONDS = 10;
 
   private NameNodeProbe() {}
 
-  static void requireAnswer(URI root, Configuration configuration)
+  static void requireReachable(URI root, Configuration configuration)
       throws NameNodeUnreachableException {
     long seconds =
         configuration.getTimeDuration(
-            NameNodeUnreachableException.TIMEOUT_SETTING, USUAL_SECONDS, TimeUnit.SECONDS);
-    List<String> silences = new ArrayList<>();
+            NameNodeUnreachableException.TIMEOUT_SETTING,
+            DEFAULT_TIMEOUT_SECONDS,
+            TimeUnit.SECONDS);
+    List<String> reasons = new ArrayList<>();
     for (String address : seconds > 0 ? addresses(root, configuration) : List.<String>of()) {
-      Optional<String> silence = ask(address, configuration, seconds);
-      if (silence.isEmpty()) {
+      Optional<String> reason = probe(address, configuration, seconds);
+      if (reason.isEmpty()) {
         return;
       }
-      silences.add("the NameNode at " + address + " " + silence.get());
+      reasons.add("the NameNode at " + address + " " + reason.get());
     }
-    if (!silences.isEmpty()) {
-      throw new NameNodeUnreachableException(String.join("; ", silences));
+    if (!reasons.isEmpty()) {
+      throw new NameNodeUnreachableException(String.join("; ", reasons));
     }
   }
 
-  /** There are none for another kind of file system, or where only Hadoop can tell them. */
+  /**
+   * Returns the NameNode addresses. There are none for another kind of file system, or if only
+   * Hadoop can resolve them.
+   */
   private static List<String> addresses(URI root, Configuration configuration) {
     URI named = root.getAuthority() == null ? FileSystem.getDefaultUri(configuration) : root;
     if (!root.getScheme().equals("hdfs")
@@ -63,26 +69,29 @@ final class NameNodeProbe {
         .toList();
   }
 
-  /** Why there was no answer. A refusal, such as a standby's, is an answer. */
-  private static Optional<String> ask(String address, Configuration usual, long seconds) {
-    Configuration impatient = new Configuration(usual);
-    impatient.setLong("ipc.client.connect.timeout", 1000 * seconds);
-    impatient.setLong("ipc.client.rpc-timeout.ms", 1000 * seconds);
-    impatient.setInt("ipc.client.connect.max.retries", 0);
-    impatient.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
-    impatient.setInt("ipc.client.connect.max.retries.on.sasl", 0);
-    impatient.setBoolean("dfs.client.retry.policy.enabled", false);
-    try (FileSystem client = FileSystem.newInstance(URI.create("hdfs://" + address), impatient)) {
+  /**
+   * Probes one NameNode, and returns why it did not respond, or empty if it did. A rejection, such
+   * as a standby's, counts as a response.
+   */
+  private static Optional<String> probe(String address, Configuration configuration, long seconds) {
+    Configuration noRetries = new Configuration(configuration);
+    noRetries.setLong("ipc.client.connect.timeout", 1000 * seconds);
+    noRetries.setLong("ipc.client.rpc-timeout.ms", 1000 * seconds);
+    noRetries.setInt("ipc.client.connect.max.retries", 0);
+    noRetries.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
+    noRetries.setInt("ipc.client.connect.max.retries.on.sasl", 0);
+    noRetries.setBoolean("dfs.client.retry.policy.enabled", false);
+    try (FileSystem client = FileSystem.newInstance(URI.create("hdfs://" + address), noRetries)) {
       client.getFileStatus(new Path("/"));
       return Optional.empty();
     } catch (IOException | IllegalArgumentException e) {
       return Throwables.getCausalChain(e).stream()
-          .flatMap(cause -> silence(cause, seconds).stream())
+          .flatMap(cause -> unreachableReason(cause, seconds).stream())
           .findFirst();
     }
   }
 
-  private static Optional<String> silence(Throwable cause, long seconds) {
+  private static Optional<String> unreachableReason(Throwable cause, long seconds) {
     if (cause instanceof SocketTimeoutException) {
       return Optional.of("did not answer in " + seconds + " s");
     } else if (cause instanceof ConnectException) {

@@ -23,15 +23,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exclusive lock on a local file, for every user who may write in its folder.
+ * An exclusive lock on a local file, which any user who may write in its folder can take.
  *
  * <p>An exclusive lock needs a file that is open for writing. A user who may only read the file
- * takes a shared lock on it, and goes on to the next file: {@code NAME-1}, {@code NAME-2} and so
- * on. Of any two processes, one wants an exclusive lock on a file that the other locks too. No lock
- * file is ever replaced or deleted, which would let two processes lock different files.
+ * takes a shared lock on it, and moves on to the next file: {@code NAME-1}, {@code NAME-2} and so
+ * on. Of any two processes, one therefore needs an exclusive lock on a file that the other also
+ * locks. A lock file is never replaced or deleted, since that would let two processes lock
+ * different files.
  */
 final class LocalFileLock {
-  /** The system's locks belong to a process, and closing any channel to a file gives them up. */
+  /**
+   * The files that this process has locked. The operating system's locks belong to a process, and
+   * closing any channel to a file releases them.
+   */
   private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
 
   /** How long a new lock file may still have the mode that its creator's umask gave it. */
@@ -91,7 +95,7 @@ final class LocalFileLock {
       throw new IOException(
           "only another user may open `"
               + file
-              + "`; its owner can mend that by writing there once, or with `chmod`");
+              + "`; its owner can fix that by writing there once, or with `chmod`");
     }
   }
 
@@ -106,13 +110,14 @@ final class LocalFileLock {
   }
 
   /**
-   * Opens a lock file to the writers of its folder, if this user may. It must not be locked yet.
+   * Grants access to a lock file to the writers of its folder, if this user is permitted to. The
+   * file must not be locked yet.
    */
   private static void share(Path file, Permissions folder) {
     try {
       Map<String, Object> stat =
           Files.readAttributes(file, "unix:uid,gid,mode,size,nlink,isRegularFile", NOFOLLOW_LINKS);
-      // Someone else could have linked a file of this user's here.
+      // Another user could have linked one of this user's files here.
       if (Objects.equals(stat.get("isRegularFile"), true)
           && Objects.equals(stat.get("nlink"), 1)
           && Objects.equals(stat.get("size"), 0L)
@@ -124,7 +129,7 @@ final class LocalFileLock {
         }
       }
     } catch (IOException e) {
-      // It belongs to another user.
+      // The file belongs to another user.
     }
   }
 }

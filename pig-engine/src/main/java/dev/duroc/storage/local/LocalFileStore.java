@@ -37,13 +37,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** This machine's files. Hadoop's local file system would start slowly and leave checksum files. */
+/**
+ * The local file system, through NIO. Hadoop's local file system would start slowly and leave
+ * checksum files.
+ */
 public final class LocalFileStore implements FileStore {
   /** Whether files have inodes and modes, as they do everywhere but on Windows. */
   private static final boolean UNIX =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
-  /** From the highest bit of a mode to the lowest. */
+  /** The permissions, from the highest bit of a mode to the lowest. */
   private static final List<PosixFilePermission> BITS = List.of(PosixFilePermission.values());
 
   @Override
@@ -96,13 +99,16 @@ public final class LocalFileStore implements FileStore {
   }
 
   private static FileEntry basicEntry(FilePath path, Path file) throws IOException {
-    BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
-    Instant created = facts.creationTime().toInstant();
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    Instant created = attributes.creationTime().toInstant();
     return new FileEntry(
         path,
-        kindOf(facts.isDirectory(), facts.isRegularFile()),
+        kindOf(attributes.isDirectory(), attributes.isRegularFile()),
         new FileVersion(
-            created.toString(), facts.size(), facts.lastModifiedTime().toInstant(), created),
+            created.toString(),
+            attributes.size(),
+            attributes.lastModifiedTime().toInstant(),
+            created),
         null,
         ImmutableList.of());
   }
@@ -141,7 +147,10 @@ public final class LocalFileStore implements FileStore {
     return FilePath.of(existing.toRealPath().resolve(existing.relativize(whole)));
   }
 
-  /** The file is not mapped: if it were cut short, a read would fail at some later instruction. */
+  /**
+   * The file is not memory-mapped: if it were then truncated, a read would fail at some later
+   * instruction.
+   */
   @Override
   public InputStream open(FilePath file, long offset) throws IOException {
     FileChannel channel = FileChannel.open(file.toLocal());
@@ -169,7 +178,10 @@ public final class LocalFileStore implements FileStore {
     return Channels.newOutputStream(channel);
   }
 
-  /** Sets the mode, and the group and the owner where this user may. Follows no link. */
+  /**
+   * Sets the mode, and also the group and the owner if this user is permitted to. Does not follow
+   * links.
+   */
   static void setPermissions(Path file, Permissions wanted) throws IOException {
     trySet(file, "unix:gid", wanted.group());
     Object group = Files.getAttribute(file, "unix:gid", LinkOption.NOFOLLOW_LINKS);
@@ -187,7 +199,7 @@ public final class LocalFileStore implements FileStore {
     try {
       Files.setAttribute(file, attribute, Integer.valueOf(id), LinkOption.NOFOLLOW_LINKS);
     } catch (FileSystemException notPermitted) {
-      // Only root may give a file away, and only a member may give it to a group.
+      // Only root may change a file's owner, and only a member of a group may assign a file to it.
     }
   }
 
@@ -214,7 +226,7 @@ public final class LocalFileStore implements FileStore {
 
   @Override
   public void sync(FilePath path) throws IOException {
-    // Windows cannot open a directory, and syncs only what is open for writing.
+    // Windows cannot open a directory, and syncs only files that are open for writing.
     if (UNIX || !Files.isDirectory(path.toLocal())) {
       try (FileChannel channel =
           FileChannel.open(

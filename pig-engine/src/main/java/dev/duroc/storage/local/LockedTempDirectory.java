@@ -17,8 +17,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 
 /**
- * A private folder in {@code java.io.tmpdir}, with a lock that its process holds. The system frees
- * the lock of a process that dies, which tells a later one that it may delete the folder.
+ * A private folder in {@code java.io.tmpdir}, with a lock that its process holds. The operating
+ * system releases the lock when the process dies, which tells a later process that it may delete
+ * the folder.
  *
  * <pre>
  * duroc-scratch-PROCESS-RANDOM/lock
@@ -39,7 +40,8 @@ public final class LockedTempDirectory implements Closeable {
     Path unlocked = root.resolve(NEW_LOCK);
     lock = FileChannel.open(unlocked, CREATE_NEW, WRITE);
     try {
-      // It gets its name only once it is held. On a disk without locks the folder is never cleared.
+      // The lock file gets its final name only once it is locked. On a disk without locks, no other
+      // process ever deletes the folder.
       if (tryLock(lock)) {
         Files.move(unlocked, root.resolve(LOCK));
       }
@@ -54,8 +56,8 @@ public final class LockedTempDirectory implements Closeable {
     return root.resolve(FILES);
   }
 
-  /** Whether a path is in some process's scratch folder. */
-  public static boolean holds(Path path) {
+  /** Whether a path is in such a folder, of any process. */
+  public static boolean contains(Path path) {
     return path.toString().startsWith(temporaryDirectory().resolve(PREFIX).toString());
   }
 
@@ -63,7 +65,10 @@ public final class LockedTempDirectory implements Closeable {
     return Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
   }
 
-  /** The same in every class loader of a process. A container gives each the same id. */
+  /**
+   * The name prefix of this process's folders, which is the same in every class loader. It includes
+   * the start time, because processes in containers may have the same id.
+   */
   private static String ownPrefix() {
     ProcessHandle process = ProcessHandle.current();
     long start = process.info().startInstant().orElse(Instant.EPOCH).toEpochMilli();
@@ -74,7 +79,7 @@ public final class LockedTempDirectory implements Closeable {
   static void deleteAbandoned() {
     Path directory = temporaryDirectory();
     for (String name : requireNonNullElse(directory.toFile().list(), new String[0])) {
-      // To open and close a lock file of this process would free its lock.
+      // Opening and closing a lock file of this process would release its lock.
       if (name.startsWith(PREFIX) && !name.startsWith(ownPrefix())) {
         deleteIfAbandoned(directory.resolve(name));
       }
@@ -90,7 +95,7 @@ public final class LockedTempDirectory implements Closeable {
         delete(root, lock);
       }
     } catch (IOException e) {
-      // It is another user's, or is being created or deleted.
+      // The folder belongs to another user, or is being created or deleted.
     }
   }
 
@@ -102,11 +107,12 @@ public final class LockedTempDirectory implements Closeable {
     }
   }
 
-  /** The lock file goes last, so that a later process can finish what this one starts. */
+  /** Deletes the lock file last, so that a later process can finish an interrupted deletion. */
   private static void delete(Path root, FileChannel lock) throws IOException {
     try (lock) {
       if (Files.exists(root.resolve(FILES), NOFOLLOW_LINKS)) {
-        // Links are deleted, not followed, and nobody else can write here to swap one in.
+        // Links are deleted, not followed, and no other user can write here to replace a folder
+        // with a link.
         MoreFiles.deleteRecursively(root.resolve(FILES), RecursiveDeleteOption.ALLOW_INSECURE);
       }
     }

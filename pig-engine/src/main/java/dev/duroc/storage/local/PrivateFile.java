@@ -5,11 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** A local file of Duroc's own that may come to hold a secret, such as the shell's history. */
+/** A local file of Duroc's that may contain secrets, such as the shell's history. */
 public final class PrivateFile {
   private PrivateFile() {}
 
-  /** Creates the file if need be, keeps it to its owner, and says whether it can be written. */
+  /**
+   * Creates the file if necessary, restricts it to its owner, and returns whether it is writable.
+   */
   public static boolean prepare(Path file) {
     try {
       file.toFile().createNewFile();

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** A private local directory for a command to work in. Closing it deletes all that is in it. */
+/** A private local working directory for a command. Closing it deletes everything in it. */
 public final class TempDirectory implements AutoCloseable {
   private final LockedTempDirectory root;
   private final Path directory;
@@ -17,7 +17,10 @@ public final class TempDirectory implements AutoCloseable {
     this.directory = root.files();
   }
 
-  /** Deletes the scratch directories of processes that were killed, and none of a live one. */
+  /**
+   * Deletes the temporary directories of processes that were killed, but not those of live
+   * processes.
+   */
   public static void deleteAbandoned() {
     LockedTempDirectory.deleteAbandoned();
   }
@@ -32,12 +35,14 @@ public final class TempDirectory implements AutoCloseable {
     return Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
   }
 
-  /** Makes a file, or replaces one. */
+  /** Creates or replaces a file. */
   public void write(String name, byte[] content) throws IOException {
     Files.write(inside(name), content);
   }
 
-  /** Makes a local file or folder appear under {@code name}, unless something already does. */
+  /**
+   * Creates a symbolic link called {@code name} to a local file or folder, unless that name exists.
+   */
   public void link(String name, FilePath target) throws IOException {
     if (!Files.exists(inside(name))) {
       Files.createSymbolicLink(inside(name), target.toLocal());

@@ -11,16 +11,16 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * A small hidden file in which Duroc keeps a fact about {@code subject}. No user names it, so
- * whoever may read or write the subject may do the same to the note.
+ * A small hidden file in which Duroc stores metadata about {@code subject}. No user names it, so
+ * whoever may read or write the subject may read or write this file.
  */
 public record MetadataFile(Storage storage, FilePath subject, FilePath file) {
   boolean exists() {
-    storage.admitMetadata(file);
+    storage.checkMetadataAccess(file);
     return storage.attempt("read", file, store -> store.find(file)).isPresent();
   }
 
-  /** What it says, which is nothing if it is not there. */
+  /** Returns the content, or the empty string if the file does not exist. */
   public String read() {
     if (!exists()) {
       return "";
@@ -33,20 +33,20 @@ public record MetadataFile(Storage storage, FilePath subject, FilePath file) {
   }
 
   public void write(String text) {
-    storage.admit(subject, AccessControl.Access.WRITE);
-    try (StagedFile draft =
-        new StagedFile(storage.stageAdmitted(file, /* replace= */ true), file)) {
-      draft.content().write(text.getBytes(UTF_8));
-      draft.publish(/* durably= */ false);
+    storage.checkAccess(subject, AccessControl.Access.WRITE);
+    try (StagedFile staged =
+        new StagedFile(storage.stageUnchecked(file, /* replace= */ true), file)) {
+      staged.content().write(text.getBytes(UTF_8));
+      staged.publish(/* durably= */ false);
     } catch (IOException e) {
       throw StorageErrors.failed("write", file, e);
     }
   }
 
   public void delete() {
-    storage.admit(subject, AccessControl.Access.WRITE);
+    storage.checkAccess(subject, AccessControl.Access.WRITE);
     if (exists()) {
-      storage.changeAdmitted("delete", file, store -> store.delete(file));
+      storage.changeUnchecked("delete", file, store -> store.delete(file));
     }
   }
 }

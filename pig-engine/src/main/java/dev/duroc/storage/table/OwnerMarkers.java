@@ -9,8 +9,9 @@ import dev.duroc.storage.fs.FilePath;
 import java.util.List;
 
 /**
- * The empty files that say which table's CREATE made a folder at a LOCATION. The owner is in the
- * name, as a hash, so that whatever prints all of a folder prints only rows.
+ * The empty marker files that record which table's CREATE created a folder at a LOCATION. The owner
+ * is stored as a hash in the file's name, so that printing all of the folder's files prints only
+ * rows.
  */
 public final class OwnerMarkers {
   private static final String PREFIX = "_duroc-";
@@ -18,17 +19,17 @@ public final class OwnerMarkers {
 
   private final Storage storage;
   private final FilePath folder;
-  private final List<FilePath> marks;
+  private final List<FilePath> markers;
 
-  private OwnerMarkers(Storage storage, FilePath folder, List<FilePath> marks) {
+  private OwnerMarkers(Storage storage, FilePath folder, List<FilePath> markers) {
     this.storage = storage;
     this.folder = folder;
-    this.marks = marks;
+    this.markers = markers;
   }
 
-  /** The marks that a folder holds now. It need not exist. */
+  /** Lists the markers that are now in a folder, which need not exist. */
   public static OwnerMarkers in(Storage storage, FilePath path) {
-    if (!path.isPossible() || storage.find(path).filter(FileEntry::isDirectory).isEmpty()) {
+    if (!path.isValid() || storage.find(path).filter(FileEntry::isDirectory).isEmpty()) {
       return new OwnerMarkers(storage, path, List.of());
     }
     return new OwnerMarkers(
@@ -45,13 +46,13 @@ public final class OwnerMarkers {
     return folder;
   }
 
-  /** Whether a path leads to this folder. */
+  /** Whether a path resolves to this folder. */
   public boolean isOf(FilePath path) {
     return storage.find(path).isPresent() && storage.realPath(path).equals(folder);
   }
 
   public boolean has(String owner) {
-    return marks.stream().anyMatch(mark -> mark.name().equals(nameFor(owner)));
+    return markers.stream().anyMatch(marker -> marker.name().equals(nameFor(owner)));
   }
 
   public void add(String owner) {
@@ -59,7 +60,7 @@ public final class OwnerMarkers {
   }
 
   public void deleteAll() {
-    marks.forEach(mark -> new MetadataFile(storage, mark.parent(), mark).delete());
+    markers.forEach(marker -> new MetadataFile(storage, marker.parent(), marker).delete());
   }
 
   private static String nameFor(String owner) {

@@ -25,14 +25,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one run. It reads one version of each file, and fails if that is gone.
+ * The input files of one execution, as a consistent snapshot. The execution reads one version of
+ * each file, and fails if that version is gone.
  *
- * <p>It sees each {@link TableFolder} as it was at one moment, whatever is written meanwhile: a
- * small one is held in memory, and a large one fails if its rows are replaced.
+ * <p>It sees each {@link TableFolder} as it was at one moment, regardless of concurrent writes: a
+ * small table is held in memory, and reading a large table fails if its rows are replaced.
  */
 public final class SnapshotInputFiles implements InputFiles {
-  private static final long MOST_BYTES_HELD = 4 << 20;
-  private static final int MOST_TRIES = 100;
+  private static final long MAX_BYTES_HELD = 4 << 20;
+  private static final int MAX_ATTEMPTS = 100;
 
   private final Storage storage;
   private final Map<FilePath, List<FileEntry>> folders = new ConcurrentHashMap<>();
@@ -44,7 +45,10 @@ public final class SnapshotInputFiles implements InputFiles {
     this.storage = storage;
   }
 
-  /** The versions of a location's files now, for {@link FileLocation#plannedFrom}. */
+  /**
+   * Returns the current versions of a location's files, for {@link
+   * FileLocation#withPlannedVersions}.
+   */
   public static Map<URI, FileVersion> versions(Storage storage, FileLocation location) {
     Map<URI, FileVersion> versions = new HashMap<>();
     for (InputFile file : storage.list(location)) {
@@ -63,10 +67,13 @@ public final class SnapshotInputFiles implements InputFiles {
 
   @Override
   public List<InputFile> list(FileLocation location) {
-    return listNow(location).stream().map(file -> pin(file, location.planned())).toList();
+    return listNow(location).stream().map(file -> pin(file, location.plannedVersions())).toList();
   }
 
-  /** A file in the version that this run first saw, which must fit the one that its plan saw. */
+  /**
+   * Pins a file to the version that this execution first saw. Throws if the file is no longer
+   * compatible with the version that the plan saw.
+   */
   private InputFile pin(InputFile file, Map<URI, FileVersion> planned) {
     FileVersion now = file.version();
     if (now == null) {
@@ -74,13 +81,13 @@ public final class SnapshotInputFiles implements InputFiles {
     }
     FileVersion first =
         versions.computeIfAbsent(file.uri(), uri -> fingerprinted(storage, file, now));
-    if (!planned.isEmpty() && now.size() > 0 && !fits(file, planned.get(file.uri()), now)) {
+    if (!planned.isEmpty() && now.size() > 0 && !isCompatible(file, planned.get(file.uri()), now)) {
       throw StorageErrors.changedSincePlanning(file);
     }
     return file.withVersion(first);
   }
 
-  private boolean fits(InputFile file, @Nullable FileVersion planned, FileVersion now) {
+  private boolean isCompatible(InputFile file, @Nullable FileVersion planned, FileVersion now) {
     FilePath path = FilePath.of(file.uri());
     return planned != null
         && (now.isSameAs(planned)
@@ -106,12 +113,12 @@ public final class SnapshotInputFiles implements InputFiles {
       if (!folders.containsKey(path) && !new TableFolder(storage, path).exists()) {
         return storage.list(location);
       }
-      List<FileEntry> files = folders.computeIfAbsent(path, this::take);
+      List<FileEntry> files = folders.computeIfAbsent(path, this::takeSnapshot);
       Map<FilePath, ImmutableList<FileBlock>> blocks = new HashMap<>();
       if (!path.isLocal()) {
         storage
             .find(path)
-            .map(storage::located)
+            .map(storage::listLocated)
             .orElse(List.of())
             .forEach(file -> blocks.put(file.path(), file.blocks()));
       }
@@ -137,7 +144,7 @@ public final class SnapshotInputFiles implements InputFiles {
     } catch (DurocException e) {
       FilePath path = FilePath.of(file.uri());
       if (folders.containsKey(path.parent()) && storage.find(path).isEmpty()) {
-        throw StorageErrors.replacedMeanwhile(path.parent()).orAt(file.span());
+        throw StorageErrors.replacedConcurrently(path.parent()).orAt(file.span());
       }
       throw e;
     }
@@ -156,17 +163,20 @@ public final class SnapshotInputFiles implements InputFiles {
     }
     URI uri = file.path().toUri();
     byte[] bytes = held.get(uri);
-    String name = file.path().seenFrom(FilePath.of(table.base()));
+    String name = file.path().relativeTo(FilePath.of(table.base()));
     return List.of(
         bytes == null
             ? new InputFile(uri, name, file.size(), true, table.span(), blocks, file.version())
             : new InputFile(uri, name, bytes.length, true, table.span()));
   }
 
-  /** A listing takes time, so it counts only if the same generation is still there after it. */
-  private List<FileEntry> take(FilePath path) {
+  /**
+   * Takes a snapshot of a table's folder. A listing is not atomic, so it is valid only if the same
+   * generation is still current afterwards.
+   */
+  private List<FileEntry> takeSnapshot(FilePath path) {
     TableFolder folder = new TableFolder(storage, path);
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_ATTEMPTS; tries++) {
       List<FileEntry> files = folder.files();
       try {
         Map<URI, byte[]> content = readIfSmall(files);
@@ -180,13 +190,16 @@ public final class SnapshotInputFiles implements InputFiles {
         }
       }
     }
-    throw StorageErrors.replacedMeanwhile(path);
+    throw StorageErrors.replacedConcurrently(path);
   }
 
-  /** The parts of a small table. Of a large one, the last part if an INSERT would replace it. */
+  /**
+   * Reads all the parts of a small table. For a large table, reads only the last part, and only if
+   * an INSERT would replace it.
+   */
   private Map<URI, byte[]> readIfSmall(List<FileEntry> files) {
     Map<URI, byte[]> content = new HashMap<>();
-    boolean small = files.stream().mapToLong(FileEntry::size).sum() <= MOST_BYTES_HELD;
+    boolean small = files.stream().mapToLong(FileEntry::size).sum() <= MAX_BYTES_HELD;
     List<FileEntry> parts =
         files.stream().filter(file -> TableFolder.generationOf(file) > 0).toList();
     for (FileEntry file : parts) {

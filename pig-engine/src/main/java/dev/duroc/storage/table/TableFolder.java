@@ -17,26 +17,26 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A folder in which Duroc keeps rows. This form is a promise to users, and docs/statements.md
- * states it.
+ * A folder in which Duroc stores a table's rows. The layout is guaranteed to users, and is
+ * documented in docs/statements.md.
  *
  * <pre>
- * _duroc                    is empty, and says that Duroc made the folder
+ * _duroc                    is empty, and marks the folder as created by Duroc
  * part-000002-000000.csv    the first part of generation 2
  * part-000002-000001.csv    rows that were added later
  * </pre>
  *
- * <p>The rows are those of the highest generation, and every change is one rename. Rows are added
- * by a new part or, while the last part is small, by a longer copy of it. They are replaced by the
- * first part of the next generation, after which the older ones are deleted. Writers must hold the
- * {@link WriteLock}.
+ * <p>The table's rows are those of the highest generation, and every change is one rename. Rows are
+ * appended as a new part or, while the last part is small, by replacing it with a longer copy. Rows
+ * are replaced by writing the first part of the next generation, after which older generations are
+ * deleted. Writers must hold the {@link WriteLock}.
  */
 public final class TableFolder {
   private static final String MARKER = "_duroc";
   private static final Pattern PART = Pattern.compile("part-(\\d{6,18})-(\\d{6,18})(\\.[ct]sv)?");
 
-  /** A part is copied for each addition until it has this many bytes. */
-  private static final long FULL_PART = 256 << 10;
+  /** The last part is copied on each append until it has this many bytes. */
+  private static final long FULL_PART_BYTES = 256 << 10;
 
   private record Part(long generation, long number, FileEntry file) {}
 
@@ -48,31 +48,34 @@ public final class TableFolder {
     this.path = path;
   }
 
-  /** Whether the folder is there, and Duroc made it. */
+  /** Whether the folder exists and was created by Duroc. */
   public boolean exists() {
-    return path.isPossible()
+    return path.isValid()
         && storage.find(path).filter(FileEntry::isDirectory).isPresent()
         && marker().exists();
   }
 
-  /** Whether there is nothing here, or else a folder that holds no data. */
+  /** Whether the path does not exist, or is a folder that contains no data. */
   public boolean isVacant() {
     return storage.find(path).map(entry -> entry.isDirectory() && files().isEmpty()).orElse(true);
   }
 
-  /** The files that hold the rows now, in order: the parts, and any that someone else put here. */
+  /**
+   * Returns the files that now hold the rows, in order: the parts, and then any files that Duroc
+   * did not write.
+   */
   public List<FileEntry> files() {
     List<FileEntry> entries = entries();
-    return Stream.concat(current(entries).stream().map(Part::file), strangers(entries).stream())
+    return Stream.concat(current(entries).stream().map(Part::file), foreignFiles(entries).stream())
         .toList();
   }
 
-  /** The files that someone else put here. */
-  public List<FileEntry> strangers() {
-    return strangers(entries());
+  /** Returns the data files in the folder that Duroc did not write. */
+  public List<FileEntry> foreignFiles() {
+    return foreignFiles(entries());
   }
 
-  /** Starts rows that will follow those that there are. */
+  /** Starts a file whose rows are appended to the table when it is published. */
   public StagedFile append(char delimiter) {
     List<FileEntry> entries = entries();
     List<Part> parts = current(entries);
@@ -90,7 +93,7 @@ public final class TableFolder {
     return file;
   }
 
-  /** Starts rows that will take the place of all parts. The folder need not exist. */
+  /** Starts a file that replaces all the parts when it is published. The folder need not exist. */
   public StagedFile replace(char delimiter) {
     if (storage.find(path).isEmpty()) {
       StagedOutput folder = storage.stage(path);
@@ -113,33 +116,34 @@ public final class TableFolder {
     return file;
   }
 
-  /** Deletes the folder, or only what Duroc put in it if it holds more. */
+  /** Deletes the folder or, if it also contains other files, only the files that Duroc wrote. */
   public void delete() {
-    storage.admit(path, AccessControl.Access.WRITE);
+    storage.checkAccess(path, AccessControl.Access.WRITE);
     List<FileEntry> entries = entries();
     if (entries.stream().allMatch(TableFolder::isOwn)) {
-      // Under a hidden name it is gone in one step, however long its files then take.
+      // Renaming it to a hidden name removes it atomically, however long deleting its files then
+      // takes.
       FilePath hidden = StagingNames.newIn(path.parent());
-      storage.changeAdmitted("delete", path, store -> store.rename(path, hidden));
-      storage.changeAdmitted("delete", hidden, store -> store.delete(hidden));
+      storage.changeUnchecked("delete", path, store -> store.rename(path, hidden));
+      storage.changeUnchecked("delete", hidden, store -> store.delete(hidden));
     } else {
       Lists.reverse(entries).stream().filter(TableFolder::isOwn).forEach(this::delete);
     }
   }
 
-  /** Deletes older generations, and the drafts of a process that was killed. */
+  /** Deletes older generations, and the staged files of a process that was killed. */
   private void deleteLeftovers(List<FileEntry> entries) {
-    storage.admit(path, AccessControl.Access.WRITE);
+    storage.checkAccess(path, AccessControl.Access.WRITE);
     long newest = newest(entries);
     parts(entries).filter(part -> part.generation() < newest).map(Part::file).forEach(this::delete);
-    // Only the holder of the lock has drafts here, but any STORE may have a staging folder.
+    // Only the holder of the lock stages files here, but any STORE may have a staging folder.
     entries.stream()
-        .filter(entry -> StagingNames.isOne(entry.path()) && !entry.isDirectory())
+        .filter(entry -> StagingNames.isStagingPath(entry.path()) && !entry.isDirectory())
         .forEach(this::delete);
   }
 
   private void delete(FileEntry entry) {
-    storage.changeAdmitted("delete", entry.path(), store -> store.delete(entry.path()));
+    storage.changeUnchecked("delete", entry.path(), store -> store.delete(entry.path()));
   }
 
   private MetadataFile marker() {
@@ -158,10 +162,10 @@ public final class TableFolder {
 
   /** Whether a part is too large to be replaced by a longer copy. */
   static boolean isFull(FileEntry part) {
-    return part.size() >= FULL_PART;
+    return part.size() >= FULL_PART_BYTES;
   }
 
-  /** The generation that a file is a part of, or 0. */
+  /** Returns the generation of a part file, or 0 for any other file. */
   static long generationOf(FileEntry file) {
     return newest(List.of(file));
   }
@@ -190,12 +194,14 @@ public final class TableFolder {
             });
   }
 
-  private static List<FileEntry> strangers(List<FileEntry> entries) {
+  private static List<FileEntry> foreignFiles(List<FileEntry> entries) {
     return entries.stream().filter(entry -> !entry.isHidden() && !isOwn(entry)).toList();
   }
 
   private static boolean isOwn(FileEntry entry) {
     String name = entry.path().name();
-    return name.equals(MARKER) || PART.matcher(name).matches() || StagingNames.isOne(entry.path());
+    return name.equals(MARKER)
+        || PART.matcher(name).matches()
+        || StagingNames.isStagingPath(entry.path());
   }
 }

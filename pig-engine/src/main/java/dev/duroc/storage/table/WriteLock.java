@@ -13,13 +13,13 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * The right to change the tables of a data directory, which one session of one process has at a
- * time. Readers need none. The file system takes it back from a process that dies.
+ * The exclusive lock for changing the tables of a data directory, held by one session of one
+ * process at a time. Readers need no lock. The file system releases it when a process dies.
  */
 public final class WriteLock implements AutoCloseable {
   private static final String FILE = ".duroc-lock";
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
-  private static final long LONGEST_PAUSE_MILLIS = 20;
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
+  private static final long MAX_PAUSE_MILLIS = 20;
 
   private final FilePath file;
   private final Closeable held;
@@ -30,14 +30,14 @@ public final class WriteLock implements AutoCloseable {
   }
 
   /**
-   * Waits for the lock of the directory that {@code guarded} is in.
+   * Waits for the lock of the directory that contains {@code guarded}.
    *
-   * @param whileWaiting throws to give up
+   * @param whileWaiting called between attempts; throws to stop waiting
    */
-  public static WriteLock take(Storage storage, FilePath guarded, Runnable whileWaiting) {
-    storage.admit(guarded, AccessControl.Access.WRITE);
+  public static WriteLock acquire(Storage storage, FilePath guarded, Runnable whileWaiting) {
+    storage.checkAccess(guarded, AccessControl.Access.WRITE);
     FilePath file = guarded.parent().child(FILE);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     for (long pause = 1; System.nanoTime() - deadline < 0; pause++) {
       Optional<Closeable> held = storage.attempt("write in", file.parent(), s -> s.tryLock(file));
       if (held.isPresent()) {
@@ -45,11 +45,10 @@ public final class WriteLock implements AutoCloseable {
         return new WriteLock(file, held.get());
       }
       whileWaiting.run();
-      Uninterruptibles.sleepUninterruptibly(
-          Duration.ofMillis(Math.min(pause, LONGEST_PAUSE_MILLIS)));
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(Math.min(pause, MAX_PAUSE_MILLIS)));
     }
     throw Diagnostic.error(ErrorCode.BUSY, "another session is writing to `" + file.parent() + "`")
-        .because("it has not finished in " + PATIENCE.toMinutes() + " minutes")
+        .because("it has not finished in " + TIMEOUT.toMinutes() + " minutes")
         .fix("run this again when it has")
         .toException();
   }

@@ -19,17 +19,21 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one run read a local file that is being appended to, up to the size that was listed.
+ * Lets one execution read a local file that is being appended to, up to the size that was listed.
  *
- * <p>Metadata cannot tell an append from a longer rewrite in place, so the content must. Each read
- * leaves a checksum until the file first changes. Then every block gets one, the earlier reads are
- * repeated and compared, and later reads are checked against their blocks. So all the bytes that a
- * run gets were in the file together.
+ * <p>Metadata cannot distinguish an append from an in-place rewrite that makes the file longer, so
+ * the content is checked. Each read records a checksum until the file first changes. Then every
+ * block is checksummed, the earlier reads are repeated and compared, and later reads are verified
+ * against their blocks. All the bytes that the execution reads were therefore in the file at the
+ * same time.
  */
 public final class GrowingFile {
   static final int BLOCK_BYTES = 256 << 10;
 
-  /** Only a file that was written this lately pays for checksums. Any other must not change. */
+  /**
+   * Only a file modified this recently incurs the cost of checksums. Any other file must not
+   * change.
+   */
   private static final Duration RECENT = Duration.ofMinutes(5);
 
   private static final int HEAD_BYTES = 64 << 10;
@@ -51,7 +55,10 @@ public final class GrowingFile {
     this.listed = listed;
   }
 
-  /** A version with its fingerprint, if the file may be growing. The output of a job never is. */
+  /**
+   * Adds a fingerprint to a version if the file may be growing. The part files that jobs write
+   * never are.
+   */
   public static FileVersion fingerprinted(FileStore store, FilePath path, FileVersion version) {
     if (!path.isLocal()
         || path.name().startsWith("part-")
@@ -62,7 +69,10 @@ public final class GrowingFile {
     return version.withFingerprint(fingerprint(store, path, version.size()));
   }
 
-  /** Whether a file is still the one of a version, with the same bytes at that version's ends. */
+  /**
+   * Whether a file is the same file as in version {@code earlier}, and still has that version's
+   * first and last bytes.
+   */
   public static boolean isExtension(
       FileStore store, FilePath path, FileVersion earlier, FileVersion now) {
     Long fingerprint = earlier.fingerprint();
@@ -81,12 +91,15 @@ public final class GrowingFile {
               ? 0
               : Integer.toUnsignedLong(checksum(read(store, path, size - tail, tail))));
     } catch (IOException e) {
-      // Whoever reads the rows reports this.
+      // The scan that reads the rows reports this error.
       return null;
     }
   }
 
-  /** Notes bytes that came from the listed version. False if it is too late to, so use blocks. */
+  /**
+   * Records the checksum of bytes read from the listed version. Returns false if the file has since
+   * changed, in which case the caller must read by blocks.
+   */
   boolean record(long offset, byte[] bytes, int from, int length) {
     Read read = new Read(offset, length, checksum(bytes, from, length));
     synchronized (this) {
@@ -94,7 +107,7 @@ public final class GrowingFile {
     }
   }
 
-  /** One block of the listed version, once the file has changed. */
+  /** Reads and verifies one block of the listed version, after the file has changed. */
   byte[] block(int index) throws IOException {
     int expected = blockChecksums()[index];
     byte[] bytes = readBlock(index);

@@ -11,9 +11,9 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the listed version of a file, or fails. A local file can be rewritten in place, so it is
- * checked after every read. Elsewhere a check is a call to a server, and is made on opening, on a
- * failure, at the end and on closing.
+ * Reads the listed version of a file, and fails if the file has changed. A local file can be
+ * rewritten in place, so it is checked after every read. On other file systems a check is a call to
+ * a server, so it is made on opening, on a failure, at the end of the file and on closing.
  */
 public final class VersionCheckingStream extends InputStream {
   /** Small reads are combined, so that they share a check. */
@@ -30,7 +30,7 @@ public final class VersionCheckingStream extends InputStream {
   /** Whether the file has been appended to, so that reading must stop at the listed size. */
   private boolean grown;
 
-  /** Whether all that has been read has been checked. */
+  /** Whether the version has been checked since the last read. */
   private boolean checked;
 
   private int blockIndex = -1;
@@ -76,7 +76,10 @@ public final class VersionCheckingStream extends InputStream {
     return new BufferedInputStream(stream, (int) Math.min(BUFFER_BYTES, listed.size() + 1024));
   }
 
-  /** HDFS changes no byte of a file that it makes longer. */
+  /**
+   * Whether a remote file has only been appended to. HDFS never changes the existing bytes of a
+   * file that grows.
+   */
   public static boolean isAppendedTo(FilePath path, FileVersion earlier, FileVersion now) {
     return !path.isLocal() && now.isOfSameFileAs(earlier) && now.size() > earlier.size();
   }
@@ -137,7 +140,7 @@ public final class VersionCheckingStream extends InputStream {
     checked = true;
     FileVersion now = store.find(path).orElseThrow(() -> StorageErrors.changed(file)).version();
     if (!now.isSameAs(listed)) {
-      // An append sets the time before the size.
+      // An append updates the modification time before the size.
       grown =
           growth == null
               ? isAppendedTo(path, listed, now)

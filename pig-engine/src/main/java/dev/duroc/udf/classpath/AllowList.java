@@ -4,7 +4,8 @@ import dev.duroc.udf.spec.UdfSpec;
 import java.util.regex.Pattern;
 
 /**
- * The classes that a confined session may name: none opens a file, a host or a class it is told.
+ * The classes that a confined session may use. None of them opens a file, host or class named by
+ * its input.
  */
 public final class AllowList {
   private static final Pattern ALLOWED =
@@ -16,7 +17,7 @@ public final class AllowList {
             | piggybank\\.evaluation\\.(?!xml\\.|string\\.LookupInFiles)[\\w.]+
             | piggybank\\.storage\\.(CSVExcelStorage|CSVLoader|FixedWidthLoader|FixedWidthStorer
               |MultiStorage|MyRegExLoader|XMLLoader|apachelog\\.\\w+)
-          ) | dev\\.duroc\\.udf\\.PigDump""",
+          ) | dev\\.duroc\\.udf\\.classpath\\.PigDump""",
           Pattern.COMMENTS);
 
   private AllowList() {}
@@ -25,7 +26,10 @@ public final class AllowList {
     return ALLOWED.matcher(className).matches();
   }
 
-  /** BinStorage makes an object of any class that its argument, or its file, names. */
+  /**
+   * Whether a class is safe as a loader. BinStorage is not: it instantiates any class that its
+   * argument or its file names.
+   */
   public static boolean mayLoad(UdfSpec loader) {
     return !loader.className().endsWith(".BinStorage");
   }

@@ -9,7 +9,10 @@ import org.apache.pig.builtin.PigStorage;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.data.TupleFactory;
 
-/** Stores each row as DUMP prints it. Pig's manual has this storer, and its jar no longer does. */
+/**
+ * Stores each row as DUMP prints it. Pig's manual documents this storer, but Pig's jar no longer
+ * contains it.
+ */
 public final class PigDump extends StoreFunc {
   private final PigStorage lines = new PigStorage();
 

@@ -9,8 +9,9 @@ import java.net.URLClassLoader;
 import java.util.regex.Pattern;
 
 /**
- * Loads a session's jars. They come before Duroc's libraries, which Pig does not have and which a
- * jar may hold other versions of, but after the classes that both sides must agree on.
+ * A child-first class loader for a session's jars. They take precedence over Duroc's libraries,
+ * which Pig does not have and of which a jar may contain other versions, but not over the classes
+ * that both sides must share.
  */
 final class SessionClassLoader extends URLClassLoader {
   private static final Pattern SHARED =
@@ -18,8 +19,11 @@ final class SessionClassLoader extends URLClassLoader {
           "(javax?|jdk|sun|com\\.sun|org\\.w3c|org\\.xml|dev\\.duroc|org\\.python|org\\.joda\\.time"
               + "|org\\.slf4j|org\\.apache\\.(pig|hadoop|log4j|commons\\.logging))\\..*");
 
-  /** Bundled classes that use what a script registers, such as Avro or a JDBC driver. */
-  private static final Pattern ADOPTED =
+  /**
+   * Bundled classes that are defined again in this loader, because they use what a script
+   * registers, such as Avro or a JDBC driver.
+   */
+  private static final Pattern REDEFINED =
       Pattern.compile(
           "org\\.apache\\.pig\\.(piggybank\\.|builtin\\.(Avro|Trevni|Orc|Hive|Parquet)"
               + "|impl\\.util\\.(avro|orc|hive)\\.|hive\\.|backend\\.hadoop\\.(hbase|accumulo)\\.).*");
@@ -50,15 +54,15 @@ final class SessionClassLoader extends URLClassLoader {
       Class<?> loaded = findLoadedClass(name);
       if (loaded != null) {
         return loaded;
-      } else if (ADOPTED.matcher(name).matches()) {
-        return adopt(name);
+      } else if (REDEFINED.matcher(name).matches()) {
+        return redefine(name);
       }
       boolean own = !SHARED.matcher(name).matches() && findResource(fileOf(name)) != null;
       return own ? findClass(name) : super.loadClass(name, resolve);
     }
   }
 
-  private Class<?> adopt(String name) throws ClassNotFoundException {
+  private Class<?> redefine(String name) throws ClassNotFoundException {
     try (InputStream bundled = getParent().getResourceAsStream(fileOf(name))) {
       if (bundled == null) {
         return findClass(name);

@@ -23,29 +23,33 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where a session's classes come from, and what a name in a script means among them. */
+/** A session's class path, and the resolution of names in scripts to classes on it. */
 public final class UdfClassPath implements AutoCloseable {
   private static final String BUILTIN = "org.apache.pig.builtin.";
 
-  /** What Pig Latin has, and Pig's jar has no usable class for. */
-  private static final ImmutableMap<String, String> OWN =
-      ImmutableMap.of("PigDump", "dev.duroc.udf.PigDump", "INVOKE", "dev.duroc.udf.Invocation");
+  /** Duroc's own classes for Pig Latin features that have no usable class in Pig's jar. */
+  private static final ImmutableMap<String, String> DUROC_CLASSES =
+      ImmutableMap.of(
+          "PigDump",
+          "dev.duroc.udf.classpath.PigDump",
+          "INVOKE",
+          "dev.duroc.udf.function.InvokeFunction");
 
   private final UdfHost host;
   private final LocalizedFiles copies;
   private final SessionClassLoader loader = new SessionClassLoader();
   private volatile List<String> imports = List.of();
-  private boolean hasStartingJars;
+  private boolean initialJarsAdded;
 
   public UdfClassPath(UdfHost host) {
     this.host = host;
     this.copies = new LocalizedFiles(host.storage());
   }
 
-  /** A class path of just these entries. */
+  /** A class path with only these entries. */
   public static UdfClassPath of(List<FilePath> entries, UdfHost host) {
     UdfClassPath classes = new UdfClassPath(host);
-    classes.hasStartingJars = true;
+    classes.initialJarsAdded = true;
     entries.forEach(entry -> classes.loader.add(entry.toLocal().toUri()));
     return classes;
   }
@@ -61,23 +65,26 @@ public final class UdfClassPath implements AutoCloseable {
     return loader;
   }
 
-  /** Adds the jars or folders that a path or a glob names. */
+  /** Adds the jars or folders that a path or a glob matches. */
   public void add(String written) {
     if (written.startsWith("ivy:")) {
       throw Diagnostic.unsupported("REGISTER of a jar by its Ivy coordinates")
           .fix("download the jar, and REGISTER its path")
           .toException();
     }
-    addStartingJars();
+    addInitialJars();
     if (!addIfPresent(written) && loader.getResource(written) == null) {
       throw host.storage().missing(host.localDirectory(), written);
     }
   }
 
-  /** Says whether there was anything to add. A confined session finds nothing. */
+  /**
+   * Adds the matching jars or folders, and returns whether there were any. A confined session finds
+   * none.
+   */
   @CanIgnoreReturnValue
   public boolean addIfPresent(String written) {
-    if (!host.accessControl().admitsCode()) {
+    if (!host.accessControl().canRunCode()) {
       return false;
     }
     List<FileEntry> entries = host.storage().matches(host.localDirectory(), written);
@@ -91,7 +98,7 @@ public final class UdfClassPath implements AutoCloseable {
     return storage.find(storage.resolve(host.localDirectory(), written)).map(copies::localize);
   }
 
-  /** Opens a file in the session's own jars, which Duroc's libraries are not among. */
+  /** Opens a file in the session's own jars, which exclude Duroc's libraries. */
   public Optional<InputStream> open(String name) {
     refresh();
     return loader.findResource(name) == null
@@ -99,12 +106,12 @@ public final class UdfClassPath implements AutoCloseable {
         : Optional.ofNullable(loader.getResourceAsStream(name));
   }
 
-  private void addStartingJars() {
-    if (hasStartingJars) {
+  private void addInitialJars() {
+    if (initialJarsAdded) {
       return;
     }
-    hasStartingJars = true;
-    // Code seeks `core-site.xml` and `hbase-site.xml` on its class path.
+    initialJarsAdded = true;
+    // User code looks for `core-site.xml` and `hbase-site.xml` on its class path.
     for (String variable : List.of("PIG_CLASSPATH", "HADOOP_CONF_DIR", "HBASE_CONF_DIR")) {
       for (String entry :
           split(host.environment().getOrDefault(variable, ""), File.pathSeparator)) {
@@ -127,8 +134,8 @@ public final class UdfClassPath implements AutoCloseable {
   }
 
   private void refresh() {
-    if (host.accessControl().admitsCode()) {
-      addStartingJars();
+    if (host.accessControl().canRunCode()) {
+      addInitialJars();
       imports =
           split(setting("udf.import.list"), ":").stream()
               .map(prefix -> prefix.endsWith(".") ? prefix : prefix + ".")
@@ -136,7 +143,7 @@ public final class UdfClassPath implements AutoCloseable {
     }
   }
 
-  /** Whether a name means a class that Pig would find before its own builtins. */
+  /** Whether a name resolves to a class that Pig would find before its own builtins. */
   public boolean hidesBuiltin(String name) {
     refresh();
     return (loader.getURLs().length > 0 || !imports.isEmpty())
@@ -144,24 +151,27 @@ public final class UdfClassPath implements AutoCloseable {
         && locate(name).filter(found -> !found.startsWith(BUILTIN)).isPresent();
   }
 
-  /** The class that a script's name means, if the session may use it. None is loaded to tell. */
-  public Optional<String> admit(String name) {
+  /**
+   * Resolves a name in a script to a class name, and checks that the session may use that class. No
+   * class is loaded.
+   */
+  public Optional<String> resolveAllowed(String name) {
     refresh();
-    if (host.accessControl().admitsCode()) {
+    if (host.accessControl().canRunCode()) {
       return locate(name);
     }
     Optional<String> found = locate(name);
     if (found
         .map(type -> !AllowList.has(type))
         .orElse(name.contains(".") && !AllowList.has(name))) {
-      host.accessControl().admitCode("`" + name + "`");
+      host.accessControl().checkCanRunCode("`" + name + "`");
     }
     return found;
   }
 
   private Optional<String> locate(String name) {
-    if (OWN.containsKey(name)) {
-      return Optional.of(OWN.get(name));
+    if (DUROC_CLASSES.containsKey(name)) {
+      return Optional.of(DUROC_CLASSES.get(name));
     }
     return Stream.of(List.of(""), imports, List.of(BUILTIN, "org.apache.pig.impl.builtin."))
         .flatMap(List::stream)
@@ -170,7 +180,7 @@ public final class UdfClassPath implements AutoCloseable {
         .findFirst();
   }
 
-  /** Loads the class that a name means. */
+  /** Loads the class that a name resolves to. */
   public Class<?> load(String name) throws ClassNotFoundException {
     return Class.forName(locate(name).orElse(name), false, loader);
   }

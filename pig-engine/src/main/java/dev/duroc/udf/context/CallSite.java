@@ -6,7 +6,7 @@ import dev.duroc.udf.spec.UdfSpec;
 import java.io.IOException;
 import java.util.List;
 
-/** A place in a script that names some code, with all that a task needs to run it. */
+/** A reference to user code in a script, with everything that a task needs to run that code. */
 public interface CallSite extends Plugin {
   UdfSpec spec();
 
@@ -27,9 +27,9 @@ public interface CallSite extends Plugin {
 
   Instance open(TaskPlugins task) throws IOException;
 
-  /** A site, alive in one task. */
+  /** The instance of a call site in one task. */
   interface Instance {
-    /** Called last, if the task has gone well. */
+    /** Called last, if the task has succeeded. */
     default void finish() {}
 
     default void close() {}

@@ -9,14 +9,18 @@ import javax.management.NotificationEmitter;
 import org.apache.pig.impl.util.SpillableMemoryManager;
 
 /**
- * Pig's first bag sets thresholds on the heap, so as to spill bags when it fills. There is one set
- * of those in a JVM, and in a tool that has loaded the driver they are the tool's.
+ * Pig's first bag sets usage thresholds on the heap, in order to spill bags when it fills. A JVM
+ * has only one set of thresholds, and in an application that has loaded the driver they belong to
+ * that application.
  */
 final class HeapThresholds {
   private HeapThresholds() {}
 
-  /** Lets Pig set its alarms, and takes them off again, unless Duroc is the program itself. */
-  static void undoInAnothersJvm() {
+  /**
+   * Lets Pig set its thresholds and then restores the previous ones, unless Duroc is the main
+   * program.
+   */
+  static void restoreIfEmbedded() {
     if (HeapThresholds.class.getClassLoader() == ClassLoader.getSystemClassLoader()) {
       return;
     }

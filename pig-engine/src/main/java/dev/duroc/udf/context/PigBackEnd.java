@@ -26,7 +26,7 @@ public final class PigBackEnd implements AutoCloseable {
   private final String job;
   private final Configuration configuration;
   private final Properties clientProperties;
-  private final Supplier<String> notes;
+  private final Supplier<String> serializedContext;
   private final CacheFiles cacheFiles;
   private final boolean ownsCacheFiles;
   private final UdfWarnings warnings = new UdfWarnings();
@@ -36,7 +36,7 @@ public final class PigBackEnd implements AutoCloseable {
         front,
         "duroc" + Long.toUnsignedString(ThreadLocalRandom.current().nextLong()),
         PigFrontEnd.clientProperties(front.host().settings().get()),
-        front::notes,
+        front::serializedContext,
         new CacheFiles(front.host()),
         /* ownsCacheFiles= */ true);
   }
@@ -46,7 +46,7 @@ public final class PigBackEnd implements AutoCloseable {
         front,
         environment.job(),
         environment.clientProperties(),
-        environment::notes,
+        environment::serializedContext,
         shared,
         /* ownsCacheFiles= */ false);
   }
@@ -55,7 +55,7 @@ public final class PigBackEnd implements AutoCloseable {
       PigFrontEnd front,
       String job,
       Properties clientProperties,
-      Supplier<String> notes,
+      Supplier<String> serializedContext,
       CacheFiles cacheFiles,
       boolean ownsCacheFiles) {
     this.ownsCacheFiles = ownsCacheFiles;
@@ -63,13 +63,13 @@ public final class PigBackEnd implements AutoCloseable {
     this.job = job;
     this.configuration = front.configuration();
     this.clientProperties = clientProperties;
-    this.notes = notes;
+    this.serializedContext = serializedContext;
     this.cacheFiles = cacheFiles;
   }
 
   /** What a remote executor needs to run the next stage. */
   public UdfEnvironment environment() {
-    return front.kit(job, clientProperties);
+    return front.environment(job, clientProperties);
   }
 
   public PigFrontEnd front() {
@@ -111,13 +111,13 @@ public final class PigBackEnd implements AutoCloseable {
         PigThreadContext.enter(
             front.classes(), PigThreadContext.newContext(null), task, warnings::add);
     try {
-      UDFContext context = PigThreadContext.newContext(notes.get());
+      UDFContext context = PigThreadContext.newContext(serializedContext.get());
       context.addJobConf(task);
       context.setClientSystemProps(clientProperties);
       UDFContext.setUdfContext(context);
       return before;
     } catch (RuntimeException e) {
-      before.leave();
+      before.restore();
       throw e;
     }
   }

@@ -40,11 +40,11 @@ import org.apache.pig.impl.util.UDFContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pig's front end, as users' code sees it: the place where it is asked about schemas and splits,
- * and where it leaves notes in UDFContext for its instances in tasks.
+ * Pig's front end as user code sees it: the phase in which the code is asked for schemas and
+ * splits, and stores properties in UDFContext for its instances in tasks.
  */
 public final class PigFrontEnd {
-  /** Some work that calls a user's code. */
+  /** An action that calls user code. */
   public interface Work<T extends @Nullable Object> {
     T run() throws Exception;
   }
@@ -53,9 +53,9 @@ public final class PigFrontEnd {
   private final UdfClassPath classes;
   private final Configuration defaults;
   private final UDFContext context = PigThreadContext.newContext(null);
-  private final Set<CacheFile> wanted = new LinkedHashSet<>();
+  private final Set<CacheFile> requestedFiles = new LinkedHashSet<>();
   private final List<UdfEnvironment.Script> scripts = new ArrayList<>();
-  private @Nullable String notes;
+  private @Nullable String serializedContext;
   private volatile @Nullable JythonInterpreter python;
 
   public PigFrontEnd(UdfHost host, UdfClassPath classes) {
@@ -65,10 +65,10 @@ public final class PigFrontEnd {
     defaults.setClassLoader(classes.loader());
     host.siteFiles().forEach(file -> defaults.addResource(new Path(file.toURI())));
     defaults.setClass("fs.file.impl", PlainLocalFileSystem.class, PlainLocalFileSystem.class);
-    // Hadoop's cache is the whole JVM's, and would mix this file system up with the usual one.
+    // Hadoop's cache is JVM-wide, and would confuse this file system with the standard one.
     defaults.setBoolean("fs.file.impl.disable.cache", true);
     defaults.setBoolean("fs.automatic.close", false);
-    // Under Kerberos, Hadoop's file formats fetch tokens, and insist on a name that may renew them.
+    // Under Kerberos, Hadoop's file formats fetch tokens, and require the name of a renewer.
     defaults.setIfUnset("yarn.resourcemanager.principal", "nobody");
   }
 
@@ -80,7 +80,7 @@ public final class PigFrontEnd {
     return classes;
   }
 
-  /** A new configuration, as the session's settings and directory stand. */
+  /** A new configuration that reflects the session's current settings and directory. */
   public Configuration configuration() {
     Configuration configuration = new Configuration(defaults);
     FilePath directory = host.directory().get();
@@ -90,14 +90,14 @@ public final class PigFrontEnd {
     return configuration;
   }
 
-  /** A job's configuration, with no variable in it replaced. */
+  /** A job's configuration, without variable substitution. */
   public static Map<String, String> entries(Job job) {
     Map<String, String> entries = new HashMap<>();
     job.getConfiguration().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
     return entries;
   }
 
-  /** What has been set in a job since it had those {@link #entries}. */
+  /** The properties that have been set in a job since it had those {@link #entries}. */
   public static ImmutableMap<String, String> changes(Map<String, String> before, Job job) {
     return ImmutableMap.copyOf(
         Maps.filterEntries(
@@ -108,9 +108,11 @@ public final class PigFrontEnd {
     return new Path(path.toUri());
   }
 
-  /** Does some work with the code of {@code recipe}, which is blamed if it fails. */
-  public synchronized <T extends @Nullable Object> T ask(UdfSpec spec, Work<T> work) {
-    notes = null;
+  /**
+   * Runs an action in the front end. A failure is attributed to the code that {@code spec} names.
+   */
+  public synchronized <T extends @Nullable Object> T invoke(UdfSpec spec, Work<T> work) {
+    serializedContext = null;
     context.setClientSystemProps(clientProperties(host.settings().get()));
     PigThreadContext state =
         PigThreadContext.enter(classes, context, configuration(), (name, text) -> {});
@@ -119,14 +121,15 @@ public final class PigFrontEnd {
     } catch (Exception | LinkageError | AssertionError e) {
       throw UdfErrors.of(spec, e, null);
     } finally {
-      state.leave();
+      state.restore();
     }
   }
 
   /**
-   * For the rest of the work that was {@linkplain #ask asked}, code writes to a copy of the notes.
+   * Gives user code a copy of UDFContext for the rest of the current {@linkplain #invoke action},
+   * so that its further changes are discarded.
    */
-  public synchronized void keepNoMoreNotes() {
+  public synchronized void detachContext() {
     UDFContext copy = PigThreadContext.newContext(context.serialize());
     copy.setClientSystemProps(context.getClientSystemProps());
     UDFContext.setUdfContext(copy);
@@ -139,42 +142,45 @@ public final class PigFrontEnd {
     return properties;
   }
 
-  /** Notes the answers to {@code getCacheFiles} and {@code getShipFiles}. */
-  public synchronized ImmutableList<CacheFile> want(
+  /** Records the files returned by {@code getCacheFiles} and {@code getShipFiles}. */
+  public synchronized ImmutableList<CacheFile> requestFiles(
       Supplier<@Nullable List<String>> cached, Supplier<@Nullable List<String>> shipped) {
     ImmutableList<CacheFile> files = CacheFile.of(host, cached, shipped);
-    wanted.addAll(files);
+    requestedFiles.addAll(files);
     return files;
   }
 
-  public synchronized UdfEnvironment kit(String job, Properties clientProperties) {
+  public synchronized UdfEnvironment environment(String job, Properties clientProperties) {
     Stream<FilePath> modules = scripts.stream().flatMap(script -> PythonModules.of(script, host));
     Stream<FilePath> files =
-        wanted.stream().map(file -> file.resolve(host.storage())).filter(FilePath::isLocal);
+        requestedFiles.stream().map(file -> file.resolve(host.storage())).filter(FilePath::isLocal);
     return new UdfEnvironment(
         job,
         classes.entries(),
         ImmutableList.copyOf(scripts),
         Stream.concat(modules, files).distinct().collect(toImmutableList()),
-        notes(),
+        serializedContext(),
         clientProperties);
   }
 
-  /** All that has been left in UDFContext. */
-  public synchronized String notes() {
-    if (notes == null) {
-      notes = context.serialize();
+  /** The contents of UDFContext, serialised. */
+  public synchronized String serializedContext() {
+    if (serializedContext == null) {
+      serializedContext = context.serialize();
     }
-    if (notes == null) {
+    if (serializedContext == null) {
       throw Diagnostic.error(ErrorCode.CODE_FAILED, "UDFContext cannot be passed to the tasks")
           .because("a function or a loader has put something there that is not Serializable")
           .toException();
     }
-    return notes;
+    return serializedContext;
   }
 
-  /** Makes the object of a recipe, which must be a {@code type}: {@code role} in users' words. */
-  public synchronized <T> T make(UdfSpec spec, Class<T> type, String role) {
+  /**
+   * Instantiates the class of a spec, which must be a {@code type}. Error messages call that type
+   * {@code role}.
+   */
+  public synchronized <T> T instantiate(UdfSpec spec, Class<T> type, String role) {
     try {
       if (spec.className().equals(UdfSpec.PYTHON) && type == EvalFunc.class) {
         List<String> names = spec.arguments();
@@ -214,7 +220,7 @@ public final class PigFrontEnd {
   /** Runs a Python script, and returns the names of its functions. */
   public synchronized List<String> runScript(UdfEnvironment.Script script, Span span) {
     UdfSpec spec = new UdfSpec(script.written(), UdfSpec.PYTHON, ImmutableList.of(), "", span);
-    return ask(
+    return invoke(
         spec,
         () -> {
           if (python == null) {

@@ -22,8 +22,8 @@ import org.apache.pig.tools.pigstats.PigWarnCounter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that Pig's classes look for on the current thread. It is set while users' code runs and put
- * back afterwards, so that sessions share one copy of Pig and nothing of each other's.
+ * The thread-local state that Pig's classes rely on. It is installed while user code runs and
+ * restored afterwards, so that sessions share one copy of Pig but are isolated from each other.
  */
 public record PigThreadContext(
     ClassLoader loader,
@@ -32,24 +32,27 @@ public record PigThreadContext(
     @Nullable Map<String, Class<?>> classes,
     @Nullable BiConsumer<String, String> warnings) {
 
-  /** Told the class and the kind of each warning that a loader or a storer gives. */
+  /** Receives the class and the kind of each warning from a loader or a storer. */
   private static final ThreadLocal<@Nullable BiConsumer<String, String>> WARNINGS =
       new ThreadLocal<>();
 
   /**
-   * Where Pig looks first for a class that it is given the name of, as EvalFunc's constructor is.
-   * The public way to add a jar would add it for the whole JVM.
+   * The cache that Pig checks first when it resolves a class by name, as EvalFunc's constructor
+   * does. The public API for adding a jar would add it for the whole JVM.
    */
   private static final ThreadLocal<@Nullable Map<String, Class<?>>> CLASS_CACHE = pigsClassCache();
 
   static {
-    HeapThresholds.undoInAnothersJvm();
-    PigStatusReporter.getInstance().setContext(new UnreadCounters());
+    HeapThresholds.restoreIfEmbedded();
+    PigStatusReporter.getInstance().setContext(new DummyCounters());
     PigHadoopLogger.getInstance().setReporter(new WarningCounter());
     PigHadoopLogger.getInstance().setAggregate(true);
   }
 
-  /** Sets the state of this thread, and returns the one to {@link #leave} by. */
+  /**
+   * Installs a context on this thread, and returns the previous one, to be restored with {@link
+   * #restore}.
+   */
   public static PigThreadContext enter(
       UdfClassPath classes,
       UDFContext context,
@@ -64,12 +67,12 @@ public record PigThreadContext(
             WARNINGS.get());
     context.addJobConf(configuration);
     new PigThreadContext(classes.loader(), context, configuration, new Resolver(classes), warnings)
-        .leave();
+        .restore();
     return before;
   }
 
-  /** Leaves the present state of this thread for this one. */
-  public void leave() {
+  /** Makes this the current thread's context. */
+  public void restore() {
     Thread.currentThread().setContextClassLoader(loader);
     UDFContext.setUdfContext(context);
     PigMapReduce.sJobConfInternal.set(configuration);
@@ -77,17 +80,23 @@ public record PigThreadContext(
     WARNINGS.set(warnings);
   }
 
-  /** Sends this thread's warnings elsewhere, until it leaves its present state. */
-  public static void divertWarnings(BiConsumer<String, String> warnings) {
+  /** Redirects this thread's warnings until its context is next replaced. */
+  public static void redirectWarnings(BiConsumer<String, String> warnings) {
     WARNINGS.set(warnings);
   }
 
-  /** A context that holds what {@code UDFContext.serialize} wrote, or nothing. */
-  public static UDFContext newContext(@Nullable String notes) {
+  /**
+   * A UDFContext restored from the output of {@code UDFContext.serialize}, or an empty one if that
+   * is null.
+   */
+  public static UDFContext newContext(@Nullable String serialized) {
     UDFContext context = UDFContext.getUDFContext().clone();
     try {
       context.deserializeForSpark(
-          notes == null ? ObjectSerializer.serialize(new HashMap<String, String>()) : notes, "");
+          serialized == null
+              ? ObjectSerializer.serialize(new HashMap<String, String>())
+              : serialized,
+          "");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -105,7 +114,7 @@ public record PigThreadContext(
     }
   }
 
-  /** A cache that holds each class of a session as soon as it is asked for. */
+  /** A class cache that loads a session's classes on demand. */
   private static final class Resolver extends ForwardingMap<String, Class<?>> {
     private final UdfClassPath classes;
     private final Map<String, Class<?>> known = new HashMap<>();
@@ -149,8 +158,8 @@ public record PigThreadContext(
     }
   }
 
-  /** Code may count on there being counters, though nothing shows them. */
-  private static final class UnreadCounters extends TaskContext<Object> {
+  /** Dummy counters. User code may rely on counters existing, though nothing reports them. */
+  private static final class DummyCounters extends TaskContext<Object> {
     @Override
     public Object get() {
       return this;

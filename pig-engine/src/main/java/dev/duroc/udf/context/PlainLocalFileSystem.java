@@ -12,8 +12,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
- * Hadoop's local file system, as loaders and storers get it. It writes no checksum files, starts no
- * {@code ls} or {@code chmod} for each file, and lists a folder in order.
+ * The local Hadoop file system that loaders and storers get. It writes no checksum files, starts no
+ * {@code ls} or {@code chmod} process for each file, and lists folders in sorted order.
  */
 final class PlainLocalFileSystem extends LocalFileSystem {
   PlainLocalFileSystem() {

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pig never runs two tasks in one JVM at once, so code written for it may keep a formatter or a
- * buffer in a static field. Duroc's tasks take turns to call such code.
+ * buffer in a static field. Duroc's tasks therefore hold a lock while they call such code.
  */
 public final class StaticStateLock {
-  /** The setting that makes all calls take turns, for state that is hidden in other classes. */
-  static final String ALL_TAKE_TURNS = "duroc.udf.serial";
+  /** The setting that makes all calls hold one lock, for state that is hidden in other classes. */
+  static final String SERIAL_SETTING = "duroc.udf.serial";
 
   private static final Pattern SAFE_TO_SHARE =
       Pattern.compile(
@@ -24,12 +24,12 @@ public final class StaticStateLock {
 
   private StaticStateLock() {}
 
-  /** What to hold while calling {@code code}, or null if it needs nothing. */
+  /** The lock to hold while calling {@code code}, or null if none is needed. */
   public static @Nullable Object lockFor(Object code, Configuration configuration) {
-    if (configuration.getBoolean(ALL_TAKE_TURNS, false)) {
+    if (configuration.getBoolean(SERIAL_SETTING, false)) {
       return configuration.getClassLoader();
     }
-    // The topmost, so that all that inherit the state hold the same lock.
+    // Use the topmost class with state, so that all its subclasses share one lock.
     Class<?> owner = null;
     for (Class<?> type = code.getClass();
         type != null && !type.getPackageName().matches("org\\.apache\\.pig(\\.builtin)?");

@@ -10,23 +10,26 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskType;
 
-/** The instances of one task, whose thread is Pig's until this is closed. */
+/**
+ * The plugin instances of one task. The task's thread has a Pig context installed until this is
+ * closed.
+ */
 public final class TaskPlugins implements PluginFactory.Instances {
-  private final PigBackEnd run;
+  private final PigBackEnd backEnd;
   private final Task task;
   private final Configuration configuration;
   private final PigThreadContext before;
   private final Map<Plugin, CallSite.Instance> instances = new LinkedHashMap<>();
 
-  public TaskPlugins(PigBackEnd run, Task task) {
-    this.run = run;
+  public TaskPlugins(PigBackEnd backEnd, Task task) {
+    this.backEnd = backEnd;
     this.task = task;
-    this.configuration = run.configurationOf(TaskType.MAP, task.index(), 0);
-    this.before = run.enterBackEnd(configuration);
+    this.configuration = backEnd.configurationOf(TaskType.MAP, task.index(), 0);
+    this.before = backEnd.enterBackEnd(configuration);
   }
 
-  public PigBackEnd run() {
-    return run;
+  public PigBackEnd backEnd() {
+    return backEnd;
   }
 
   public Task task() {
@@ -43,7 +46,7 @@ public final class TaskPlugins implements PluginFactory.Instances {
   }
 
   private CallSite.Instance open(CallSite site) {
-    run.provide(site.spec(), site.files());
+    backEnd.provide(site.spec(), site.files());
     try {
       return site.open(this);
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -61,7 +64,7 @@ public final class TaskPlugins implements PluginFactory.Instances {
     try {
       instances.values().forEach(CallSite.Instance::close);
     } finally {
-      before.leave();
+      before.restore();
     }
   }
 }

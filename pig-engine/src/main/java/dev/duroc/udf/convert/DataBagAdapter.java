@@ -18,20 +18,22 @@ import org.apache.pig.data.TupleFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of Duroc's bags as a DataBag. Tuples are converted as they are read, so a bag that has
- * spilled stays on disk. Code may change the view and its tuples, as it may Pig's; the bag beneath
- * stays as it is.
+ * Adapts a Duroc bag to Pig's DataBag. Tuples are converted as they are read, so a spilled bag
+ * stays on disk. User code may modify the adapter and its tuples, as it may in Pig; the underlying
+ * bag is unaffected.
  */
 final class DataBagAdapter extends DefaultAbstractBag {
   private static final long serialVersionUID = 1;
 
-  /** Up to this size tuples are converted once and kept, for code that reads a bag many times. */
-  private static final int MOST_KEPT = 4096;
+  /**
+   * Up to this size, tuples are converted once and cached, for code that reads a bag many times.
+   */
+  private static final int MAX_CACHED_TUPLES = 4096;
 
-  /** The tuples that come before those of {@code mContents}. */
+  /** The tuples that precede those of {@code mContents}. */
   private transient Bag unconverted;
 
-  /** Those of them that code has changed, by position. */
+  /** The unconverted tuples that user code has modified, by position. */
   private final transient Map<Long, Tuple> changed = new HashMap<>();
 
   DataBagAdapter(Bag bag) {
@@ -40,14 +42,14 @@ final class DataBagAdapter extends DefaultAbstractBag {
     mSize = bag.size();
   }
 
-  /** Duroc's own bag, if this is still the same as it. */
+  /** The underlying bag, if this adapter still has the same contents. */
   Optional<Bag> unchanged() {
     return mContents.isEmpty() && changed.isEmpty() ? Optional.of(unconverted) : Optional.empty();
   }
 
   @Override
   public Iterator<Tuple> iterator() {
-    if (unconverted.size() > MOST_KEPT) {
+    if (unconverted.size() > MAX_CACHED_TUPLES) {
       return Iterators.concat(new Converter(), mContents.iterator());
     } else if (unconverted.size() > 0) {
       List<Tuple> all = new ArrayList<>((int) unconverted.size());
@@ -91,7 +93,7 @@ final class DataBagAdapter extends DefaultAbstractBag {
     return 0;
   }
 
-  /** Java's serialisation gets an ordinary bag. */
+  /** Java serialisation writes an ordinary bag instead. */
   private Object writeReplace() {
     return new NonSpillableDataBag(Lists.newArrayList(iterator()));
   }
@@ -110,17 +112,17 @@ final class DataBagAdapter extends DefaultAbstractBag {
       dev.duroc.value.Tuple tuple = source.next();
       Tuple kept = changed.isEmpty() ? null : changed.get(position);
       position++;
-      return kept == null ? new Watched(tuple, position - 1) : kept;
+      return kept == null ? new TrackedTuple(tuple, position - 1) : kept;
     }
   }
 
-  /** A tuple that has its bag keep it once it is changed. */
-  private final class Watched extends DefaultTuple {
+  /** A tuple that registers itself with its bag when it is modified, so that the change is kept. */
+  private final class TrackedTuple extends DefaultTuple {
     private static final long serialVersionUID = 1;
 
     private final long position;
 
-    Watched(dev.duroc.value.Tuple tuple, long position) {
+    TrackedTuple(dev.duroc.value.Tuple tuple, long position) {
       this.position = position;
       for (int i = 0; i < tuple.size(); i++) {
         mFields.add(ToPigConverter.value(tuple.get(i)));

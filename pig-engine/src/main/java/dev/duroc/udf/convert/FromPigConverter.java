@@ -22,15 +22,17 @@ import org.apache.pig.data.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the values of Pig's API into Duroc's. All is copied, since code often reuses what it has
- * returned.
+ * Converts values from Pig's API to Duroc's. Everything is copied, since user code often reuses the
+ * objects that it returns.
  *
- * <p>Pig never checks a value against the type that was declared for it, and Duroc's generated code
- * relies on that type. So a value of another type is converted where it would then print the same,
- * which is all that Pig could do with it, and is otherwise a {@link Mismatch}.
+ * <p>Pig never checks a value against its declared type, but Duroc's generated code relies on that
+ * type. So a value of another type is converted if it would still print the same, which is all that
+ * Pig could do with it, and is otherwise a {@link Mismatch}.
  */
 public record FromPigConverter(FunctionContext context) {
-  /** A value that is not what it was declared to be. The message follows "it returned". */
+  /**
+   * A value that does not have its declared type. The message completes the phrase "it returned".
+   */
   public static final class Mismatch extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -49,7 +51,7 @@ public record FromPigConverter(FunctionContext context) {
     }
     TypeKind kind = kindOf(value);
     if (kind != type.kind() && !type.is(TypeKind.BYTEARRAY)) {
-      return printingTheSame(type, kind, requireNonNull(any(value)));
+      return convertIfSameText(type, kind, requireNonNull(any(value)));
     }
     return switch (kind) {
       case BYTEARRAY -> bytes(value);
@@ -79,7 +81,7 @@ public record FromPigConverter(FunctionContext context) {
     return kind;
   }
 
-  private Object printingTheSame(PigType type, TypeKind kind, Object value) {
+  private Object convertIfSameText(PigType type, TypeKind kind, Object value) {
     Object converted = PigCasts.convert(type, context, value);
     if (converted == null || !PigValueFormatter.of(converted).equals(PigValueFormatter.of(value))) {
       throw new Mismatch(

@@ -12,7 +12,7 @@ import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.schema.Schema.FieldSchema;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Duroc's schemas into Pig's, and back. */
+/** Converts between Duroc's schemas and Pig's. */
 public final class SchemaConverter {
   private static final ImmutableBiMap<TypeKind, Byte> CODES =
       ImmutableBiMap.<TypeKind, Byte>builder()
@@ -67,7 +67,7 @@ public final class SchemaConverter {
       return new Field(field.alias, PigType.of(kind));
     }
     Field first = contents.get(0);
-    // Older code gives a bag the fields of its tuples, with no tuple round them.
+    // Older code declares a bag with the fields of its tuples directly, with no tuple around them.
     boolean wrapped = contents.size() == 1 && first.type().is(TypeKind.TUPLE);
     return new Field(
         field.alias,
@@ -78,7 +78,7 @@ public final class SchemaConverter {
         });
   }
 
-  /** What Pig calls null, unknown or an error may hold any value, as a bytearray may. */
+  /** Pig's null, unknown and error types may hold any value, so they map to bytearray. */
   public static TypeKind kindOf(byte code) {
     return CODES.inverse().getOrDefault(code, TypeKind.BYTEARRAY);
   }

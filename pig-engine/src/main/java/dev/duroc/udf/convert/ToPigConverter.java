@@ -11,7 +11,7 @@ import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.TupleFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Duroc's values into those of Pig's API, which their receiver may change. */
+/** Converts Duroc's values to those of Pig's API, which the receiver is free to modify. */
 public final class ToPigConverter {
   private static final TupleFactory TUPLES = TupleFactory.getInstance();
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call of an EvalFunc.
  *
- * @param accumulates whether to use it as an Accumulator
+ * @param accumulates whether to call it through the Accumulator interface
  */
 record EvalFuncCallSite(
     UdfSpec spec,

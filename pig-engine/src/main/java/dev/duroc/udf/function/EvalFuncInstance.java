@@ -26,7 +26,7 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PigProgressab
 import org.apache.pig.builtin.MonitoredUDF;
 import org.jspecify.annotations.Nullable;
 
-/** An EvalFunc at work in one task. Generated code calls the static methods. */
+/** The instance of an EvalFunc in one task. Generated code calls the static methods. */
 public final class EvalFuncInstance implements CallSite.Instance, PluginFactory.Merger {
   private static final int DEFAULT_BATCH = 20_000;
 
@@ -44,15 +44,15 @@ public final class EvalFuncInstance implements CallSite.Instance, PluginFactory.
     this.values = new FromPigConverter(task);
     batchSize =
         Math.max(1, plugins.configuration().getInt("pig.accumulative.batchsize", DEFAULT_BATCH));
-    function = EvalFuncResolver.make(plugins.run().front(), site.spec());
+    function = EvalFuncResolver.instantiate(plugins.backEnd().front(), site.spec());
     function.setInputSchema(SchemaConverter.toPig(site.input()));
     function.setPigLogger(
         (source, message, kind) ->
-            plugins.run().warnings().add(site.spec(), String.valueOf(message)));
+            plugins.backEnd().warnings().add(site.spec(), String.valueOf(message)));
     function.setReporter(new Progress());
     lock = StaticStateLock.lockFor(function, plugins.configuration());
-    MonitoredUDF terms = function.getClass().getAnnotation(MonitoredUDF.class);
-    monitor = terms == null ? null : new MonitoredUdfRunner(function, terms);
+    MonitoredUDF annotation = function.getClass().getAnnotation(MonitoredUDF.class);
+    monitor = annotation == null ? null : new MonitoredUdfRunner(function, annotation);
   }
 
   public static @Nullable Object call(EvalFuncInstance function, Tuple arguments) {
@@ -65,7 +65,7 @@ public final class EvalFuncInstance implements CallSite.Instance, PluginFactory.
     }
   }
 
-  /** The first step of an algebraic function, which Pig gives a bag of one tuple. */
+  /** The Initial step of an algebraic function, to which Pig passes a bag of one tuple. */
   public static @Nullable Object first(EvalFuncInstance initial, Tuple tuple) {
     return call(initial, Tuple.of(Bag.of(List.of(tuple))));
   }
@@ -101,7 +101,10 @@ public final class EvalFuncInstance implements CallSite.Instance, PluginFactory.
     }
   }
 
-  /** Gives a lone bag in batches. Several go whole, since their batches would not line up. */
+  /**
+   * Passes a single bag argument in batches. Multiple bags are passed whole, since their batches
+   * would not line up.
+   */
   private @Nullable Object accumulate(Accumulator<?> accumulator, Tuple arguments)
       throws IOException {
     int[] bags =
@@ -143,7 +146,10 @@ public final class EvalFuncInstance implements CallSite.Instance, PluginFactory.
     }
   }
 
-  /** A function that takes long says so here, which is the chance to stop it. */
+  /**
+   * A long-running function reports progress here, which is an opportunity to check for
+   * cancellation.
+   */
   private final class Progress implements PigProgressable {
     @Override
     public void progress() {

@@ -38,17 +38,17 @@ public final class EvalFuncResolver {
 
   private EvalFuncResolver() {}
 
-  static EvalFunc<?> make(PigFrontEnd front, UdfSpec spec) {
-    EvalFunc<?> function = front.make(spec, EvalFunc.class, "a function");
+  static EvalFunc<?> instantiate(PigFrontEnd front, UdfSpec spec) {
+    EvalFunc<?> function = front.instantiate(spec, EvalFunc.class, "a function");
     function.setUDFContextSignature(spec.signature());
     return function;
   }
 
   public static UserFunction bind(PigFrontEnd front, UdfSpec named, UserCodeResolver.Call call) {
-    return front.ask(
+    return front.invoke(
         named,
         () -> {
-          EvalFunc<?> function = make(front, named);
+          EvalFunc<?> function = instantiate(front, named);
           List<FuncSpec> overloads = function.getArgToFuncMapping();
           if (overloads == null || overloads.isEmpty()) {
             return describe(front, named, function, call.arguments(), call.grouped());
@@ -61,14 +61,15 @@ public final class EvalFuncResolver {
             cast.add(argument.withType(choice.parameters().get(cast.size())));
           }
           UdfSpec chosen = delegate(named, choice.function());
-          return describe(front, chosen, make(front, chosen), Schema.of(cast), call.grouped());
+          return describe(
+              front, chosen, instantiate(front, chosen), Schema.of(cast), call.grouped());
         });
   }
 
-  /** The arguments of a DEFINE are passed on to the classes that a function names. */
+  /** The arguments of a DEFINE are passed on to the classes that a function delegates to. */
   private static UdfSpec delegate(UdfSpec function, FuncSpec to) {
     String[] own = to.getCtorArgs();
-    return function.using(
+    return function.withClass(
         to.getClassName(),
         function.arguments().isEmpty() && own != null ? List.of(own) : function.arguments());
   }
@@ -84,7 +85,8 @@ public final class EvalFuncResolver {
           .toException();
     }
     Field result = result(function, input);
-    ImmutableList<CacheFile> files = front.want(function::getCacheFiles, function::getShipFiles);
+    ImmutableList<CacheFile> files =
+        front.requestFiles(function::getCacheFiles, function::getShipFiles);
     Map<String, String> settings = front.host().settings().get();
     boolean accumulates =
         grouped
@@ -128,8 +130,9 @@ public final class EvalFuncResolver {
   }
 
   /**
-   * Pig passes on what a function returns, whatever its schema says, and much code says the wrong
-   * thing. Where the values could not be converted unnoticed, the class's own type is believed.
+   * Chooses between the declared type and the class's return type. Pig passes on whatever a
+   * function returns regardless of its schema, and many functions declare the wrong one. The return
+   * type wins unless the values could be converted unnoticed.
    */
   private static PigType reconcile(PigType declared, TypeKind returned) {
     if (declared.is(returned)

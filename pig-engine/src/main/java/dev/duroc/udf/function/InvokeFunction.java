@@ -27,7 +27,8 @@ public final class InvokeFunction extends EvalFunc<Object> {
   private @Nullable Method method;
 
   /**
-   * Calls a static method if its name has a class before it, and else one of the first argument.
+   * Calls a static method if the name is qualified by a class, and otherwise a method of the first
+   * argument.
    */
   public InvokeFunction(String qualifiedName) {
     int dot = qualifiedName.lastIndexOf('.');

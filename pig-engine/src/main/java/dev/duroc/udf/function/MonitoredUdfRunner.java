@@ -19,45 +19,45 @@ import org.apache.pig.data.DataType;
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@code @MonitoredUDF}: a call that fails or runs out of time gives the default value. */
+/** Runs a {@code @MonitoredUDF}: a call that fails or times out returns the default value. */
 final class MonitoredUdfRunner {
   private final EvalFunc<?> function;
-  private final MonitoredUDF terms;
+  private final MonitoredUDF annotation;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("duroc-monitored").build());
 
-  MonitoredUdfRunner(EvalFunc<?> function, MonitoredUDF terms) {
+  MonitoredUdfRunner(EvalFunc<?> function, MonitoredUDF annotation) {
     this.function = function;
-    this.terms = terms;
+    this.annotation = annotation;
   }
 
   @Nullable Object exec(Tuple input) throws InterruptedException, ReflectiveOperationException {
     Future<?> result = thread.submit(() -> function.exec(input));
     try {
-      return result.get(terms.duration(), terms.timeUnit());
+      return result.get(annotation.duration(), annotation.timeUnit());
     } catch (TimeoutException e) {
       result.cancel(true);
-      return giveUp("handleTimeout", e, "it ran out of time");
+      return fallBackToDefault("handleTimeout", e, "it ran out of time");
     } catch (ExecutionException e) {
-      return giveUp("handleError", e, String.valueOf(e.getCause()));
+      return fallBackToDefault("handleError", e, String.valueOf(e.getCause()));
     }
   }
 
-  private @Nullable Object giveUp(String handler, Exception cause, String why)
+  private @Nullable Object fallBackToDefault(String handler, Exception cause, String why)
       throws ReflectiveOperationException {
     function.warn(why + ", so its default value was used", PigWarning.UDF_WARNING_1);
-    terms
+    annotation
         .errorCallback()
         .getMethod(handler, EvalFunc.class, Exception.class)
         .invoke(null, function, cause);
     List<?> defaults =
         switch (SchemaConverter.kindOf(DataType.findType(function.getReturnType()))) {
-          case INT -> Ints.asList(terms.intDefault());
-          case LONG -> Longs.asList(terms.longDefault());
-          case FLOAT -> Floats.asList(terms.floatDefault());
-          case DOUBLE -> Doubles.asList(terms.doubleDefault());
-          case CHARARRAY -> List.of(terms.stringDefault());
+          case INT -> Ints.asList(annotation.intDefault());
+          case LONG -> Longs.asList(annotation.longDefault());
+          case FLOAT -> Floats.asList(annotation.floatDefault());
+          case DOUBLE -> Doubles.asList(annotation.doubleDefault());
+          case CHARARRAY -> List.of(annotation.stringDefault());
           default -> List.of();
         };
     return defaults.isEmpty() ? null : defaults.get(0);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses among the classes of {@code getArgToFuncMapping}, by Pig's rules. */
 final class OverloadResolver {
-  /** Each kind widens to any after it, at a cost of one for each step. */
+  /** Each kind widens to any later one, at a cost of one for each step. */
   private static final List<TypeKind> WIDENING =
       List.of(
           TypeKind.BOOLEAN,
@@ -35,15 +35,15 @@ final class OverloadResolver {
 
   private static final int IMPOSSIBLE = Integer.MAX_VALUE;
 
-  /** A class, and the type that it takes for each argument of the call. */
+  /** A candidate class, with its parameter type for each argument of the call. */
   record Choice(FuncSpec function, List<PigType> parameters, int cost) {}
 
   private OverloadResolver() {}
 
   /**
-   * The overload that needs the least casting.
+   * Chooses the overload with the lowest cast cost.
    *
-   * @param repeats whether the last parameter of each may be given more than once
+   * @param repeats whether each overload's last parameter may be repeated
    */
   static Choice choose(
       UdfSpec spec, List<FuncSpec> overloads, boolean repeats, @Nullable Schema arguments) {
@@ -58,12 +58,14 @@ final class OverloadResolver {
     if (fitting.size() == 1 || (fitting.size() > 1 && fitting.get(0).cost < fitting.get(1).cost)) {
       return fitting.get(0);
     }
-    String given = arguments == null ? "a number of fields that is not known" : types(arguments);
+    String given = arguments == null ? "an unknown number of fields" : types(arguments);
     throw Diagnostic.error(
             ErrorCode.TYPE_MISMATCH,
             "`"
                 + spec
-                + (fitting.isEmpty() ? "` cannot take " : "` could take in several ways ")
+                + (fitting.isEmpty()
+                    ? "` cannot take "
+                    : "` has several equally good overloads for ")
                 + given)
         .because(
             overloads.stream()
@@ -102,7 +104,7 @@ final class OverloadResolver {
       castsBytes |= given.is(TypeKind.BYTEARRAY) && !wanted.is(TypeKind.BYTEARRAY);
       types.add(given.kind() == wanted.kind() ? given : wanted);
     }
-    // A bytearray becomes anything for free, except that an exact match comes first.
+    // A bytearray casts to anything at no cost, except that an exact match wins.
     int cost = widened > 0 ? 1 + steps * widened : castsBytes ? 1 : 0;
     return Optional.of(new Choice(overload, types, cost));
   }
@@ -116,7 +118,7 @@ final class OverloadResolver {
     return from >= 0 && to > from ? to - from : IMPOSSIBLE;
   }
 
-  /** A parameter that does not say what it holds takes any contents. */
+  /** Whether the types match. A parameter with no inner schema accepts any contents. */
   private static boolean same(PigType given, PigType wanted) {
     Schema expected = wanted.fields();
     if (given.kind() != wanted.kind() || expected == null) {

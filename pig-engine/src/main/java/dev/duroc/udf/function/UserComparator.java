@@ -17,27 +17,28 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.pig.ComparisonFunc;
 
-/** The ComparisonFunc of an {@code ORDER ... USING}, at work in one task. */
-@SuppressWarnings("deprecation") // Pig frowns on these, and still runs them.
+/** The instance, in one task, of the ComparisonFunc of an {@code ORDER ... USING}. */
+@SuppressWarnings("deprecation") // Pig deprecates these, but still runs them.
 public final class UserComparator implements CallSite.Instance {
   private final UdfSpec spec;
   private final ComparisonFunc function;
 
-  private record Use(UdfSpec spec) implements CallSite {
+  private record ComparatorCallSite(UdfSpec spec) implements CallSite {
     @Override
     public Instance open(TaskPlugins task) {
-      return new UserComparator(task.run().front(), spec);
+      return new UserComparator(task.backEnd().front(), spec);
     }
   }
 
   private UserComparator(PigFrontEnd front, UdfSpec spec) {
     this.spec = spec;
-    this.function = front.make(spec, ComparisonFunc.class, "a comparator");
+    this.function = front.instantiate(spec, ComparisonFunc.class, "a comparator");
   }
 
   public static JavaMethodOperator bind(PigFrontEnd front, UdfSpec spec) {
-    front.ask(spec, () -> new UserComparator(front, spec));
-    return JavaMethodOperator.of(spec.label(), UserComparator.class, "sort").binding(new Use(spec));
+    front.invoke(spec, () -> new UserComparator(front, spec));
+    return JavaMethodOperator.of(spec.label(), UserComparator.class, "sort")
+        .binding(new ComparatorCallSite(spec));
   }
 
   public static Bag sort(UserComparator comparator, Bag bag, TupleFunction keysOf) {

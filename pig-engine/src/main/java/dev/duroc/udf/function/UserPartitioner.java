@@ -15,15 +15,18 @@ import org.apache.pig.backend.hadoop.HDataType;
 import org.apache.pig.data.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** The Partitioner of a {@code PARTITION BY}, at work in one task. It gets keys, and no values. */
+/**
+ * The instance, in one task, of the Partitioner of a {@code PARTITION BY}. It receives keys but no
+ * values.
+ */
 public final class UserPartitioner implements CallSite.Instance {
   private final UdfSpec spec;
   private final Partitioner<Object, Object> partitioner;
 
-  private record Use(UdfSpec spec) implements CallSite {
+  private record PartitionerCallSite(UdfSpec spec) implements CallSite {
     @Override
     public Instance open(TaskPlugins task) {
-      UserPartitioner instance = new UserPartitioner(task.run().front(), spec);
+      UserPartitioner instance = new UserPartitioner(task.backEnd().front(), spec);
       ReflectionUtils.setConf(instance.partitioner, task.configuration());
       return instance;
     }
@@ -32,13 +35,13 @@ public final class UserPartitioner implements CallSite.Instance {
   @SuppressWarnings("unchecked")
   private UserPartitioner(PigFrontEnd front, UdfSpec spec) {
     this.spec = spec;
-    this.partitioner = front.make(spec, Partitioner.class, "a partitioner");
+    this.partitioner = front.instantiate(spec, Partitioner.class, "a partitioner");
   }
 
   public static JavaMethodOperator bind(PigFrontEnd front, UdfSpec spec) {
-    front.ask(spec, () -> new UserPartitioner(front, spec));
+    front.invoke(spec, () -> new UserPartitioner(front, spec));
     return JavaMethodOperator.of(spec.label(), UserPartitioner.class, "partition")
-        .binding(new Use(spec))
+        .binding(new PartitionerCallSite(spec))
         .acceptingNulls();
   }
 

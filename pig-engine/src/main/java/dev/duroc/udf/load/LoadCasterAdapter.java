@@ -28,17 +28,22 @@ import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.builtin.Utf8StorageConverter;
 import org.jspecify.annotations.Nullable;
 
-/** Casts values that came from a loader, whose LoadCaster alone knows what its bytes mean. */
+/**
+ * Casts values that came from a loader with that loader's LoadCaster, which alone can interpret its
+ * bytes.
+ */
 public final class LoadCasterAdapter implements CallSite.Instance {
   private final UdfSpec loader;
   private final @Nullable LoadCaster caster;
   private final FunctionContext context;
 
-  private record Use(UdfSpec spec) implements CallSite {
+  private record CasterCallSite(UdfSpec spec) implements CallSite {
     @Override
     public Instance open(TaskPlugins task) throws IOException {
       return new LoadCasterAdapter(
-          spec, LoadFuncResolver.make(task.run().front(), spec).getLoadCaster(), task.task());
+          spec,
+          LoadFuncResolver.instantiate(task.backEnd().front(), spec).getLoadCaster(),
+          task.task());
     }
   }
 
@@ -48,7 +53,7 @@ public final class LoadCasterAdapter implements CallSite.Instance {
     this.context = context;
   }
 
-  /** Whether Duroc's own casts do what this one would. */
+  /** Whether Duroc's own casts are equivalent to this caster's. */
   private static boolean isText(@Nullable LoadCaster caster) {
     return caster == null || caster.getClass() == Utf8StorageConverter.class;
   }
@@ -59,7 +64,7 @@ public final class LoadCasterAdapter implements CallSite.Instance {
     return caster == null || isText(caster)
         ? null
         : new UserLoader.Caster(
-            caster.getClass().getName(), type -> cast.binding(new Use(loader), type));
+            caster.getClass().getName(), type -> cast.binding(new CasterCallSite(loader), type));
   }
 
   public static @Nullable Object cast(LoadCasterAdapter caster, PigType type, Object value) {
@@ -73,7 +78,7 @@ public final class LoadCasterAdapter implements CallSite.Instance {
     return PigCasts.convert(type, context, caster == null ? value : decode(caster, type, value));
   }
 
-  /** The value, with each bytearray in it that has a type to become read by the caster. */
+  /** Uses the caster to decode each bytearray in the value that has a target type. */
   private @Nullable Object decode(LoadCaster caster, PigType type, @Nullable Object value) {
     Schema fields = type.fields();
     if (value instanceof Bytes bytes && !type.is(TypeKind.BYTEARRAY)) {

@@ -10,23 +10,24 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A LOAD by way of a LoadFunc.
+ * A LOAD through a LoadFunc.
  *
- * @param declared what its AS says
+ * @param declared the schema in its AS clause
  * @param schema the types that the rows are cast to
- * @param kept the fields that the loader has agreed to give, or none if it gives all
+ * @param projection the fields of the projection that the loader has accepted, or empty if it
+ *     returns all fields
  */
 public record LoadFuncCallSite(
     UdfSpec spec,
     @Nullable Schema declared,
     @Nullable Schema schema,
     ImmutableList<CacheFile> files,
-    ImmutableList<Integer> kept)
+    ImmutableList<Integer> projection)
     implements CallSite {
 
-  /** Where the loader's tuples have a field of the schema. */
-  int placeOf(int field) {
-    return kept.isEmpty() ? field : kept.indexOf(field);
+  /** The position of a schema field in the loader's tuples. */
+  int positionOf(int field) {
+    return projection.isEmpty() ? field : projection.indexOf(field);
   }
 
   @Override

@@ -56,11 +56,11 @@ final class LoadFuncInstance implements CallSite.Instance, PluginFactory.Reader 
   LoadFuncInstance(LoadFuncCallSite site, TaskPlugins plugins) throws IOException {
     this.site = site;
     this.task = plugins.task();
-    this.warnings = plugins.run().warnings();
+    this.warnings = plugins.backEnd().warnings();
     this.values = new FromPigConverter(task);
-    storage = plugins.run().front().host().storage();
-    loaderSplit = (LoaderSplit) ((Split.OfLoader) task.split()).piece();
-    loader = LoadFuncResolver.make(plugins.run().front(), site.spec());
+    storage = plugins.backEnd().front().host().storage();
+    loaderSplit = (LoaderSplit) ((Split.OfLoader) task.split()).loaderSplit();
+    loader = LoadFuncResolver.instantiate(plugins.backEnd().front(), site.spec());
     lock = requireNonNullElse(StaticStateLock.lockFor(loader, plugins.configuration()), this);
     Job job = LoadFuncResolver.newJob(plugins.configuration(), site.spec(), site.declared());
     loaderSplit.settings().forEach(job.getConfiguration()::set);
@@ -72,8 +72,8 @@ final class LoadFuncInstance implements CallSite.Instance, PluginFactory.Reader 
         new PigSplit(
             loaderSplit.splits(job.getConfiguration()), 0, new ArrayList<>(), loaderSplit.index());
     splits.setConf(job.getConfiguration());
-    task.readsFrom(this::describeRow);
-    PigThreadContext.divertWarnings(this::warn);
+    task.setInputRowDescriber(this::describeRow);
+    PigThreadContext.redirectWarnings(this::warn);
   }
 
   @Override
@@ -98,13 +98,19 @@ final class LoadFuncInstance implements CallSite.Instance, PluginFactory.Reader 
     return splits.getWrappedSplit() instanceof FileSplit file ? file.getPath().getName() : null;
   }
 
-  /** Something that was read, after the name of its file. A loader does not tell its line. */
+  /**
+   * Formats a value that was read, prefixed by its file name. A loader does not report line
+   * numbers.
+   */
   private String inFile(Object read) {
     String file = fileName();
     return (file == null ? "" : file + " ") + UdfErrors.show(read);
   }
 
-  /** Pig passes on only the kind of a warning, so the line that caused it says more. */
+  /**
+   * Pig passes on only the kind of a warning, so the line that caused it is reported instead where
+   * possible.
+   */
   private void warn(String className, String kind) {
     if (className.equals(loader.getClass().getName())) {
       Object line = reader instanceof LineRecordReader lines ? lines.getCurrentValue() : null;
@@ -141,8 +147,8 @@ final class LoadFuncInstance implements CallSite.Instance, PluginFactory.Reader 
       if (schema == null) {
         return new Tuple(fields.stream().map(values::any).toArray());
       }
-      int place = site.placeOf(position);
-      Object value = place < fields.size() ? values.any(fields.get(place)) : null;
+      int index = site.positionOf(position);
+      Object value = index < fields.size() ? values.any(fields.get(index)) : null;
       Field field = schema.get(position);
       Object cast = caster.to(field.type(), value);
       if (cast == null && value != null && !value.toString().isBlank()) {
@@ -167,7 +173,9 @@ final class LoadFuncInstance implements CallSite.Instance, PluginFactory.Reader 
     }
   }
 
-  /** The loader opens its files by itself, so they are checked before and after each split. */
+  /**
+   * The loader opens its files itself, so they are checked for changes before and after each split.
+   */
   private void requireUnchanged() {
     InputFile file = loaderSplit.files().get(opened - 1);
     if (file != null) {

@@ -43,30 +43,34 @@ import org.apache.pig.impl.util.ObjectSerializer;
 import org.apache.pig.impl.util.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a LoadFunc what it knows before any task runs: its schema, its caster and its splits. */
+/** Queries a LoadFunc, before any task runs, for its schema, its caster and its splits. */
 public final class LoadFuncResolver {
-  /** Pig gives small files to one task until they fill a block, which locally is this size. */
-  private static final long COMBINED_BYTES = 32 << 20;
+  /**
+   * Pig combines small files into one task until they fill a block, which is this size on the local
+   * file system.
+   */
+  private static final long MAX_COMBINED_SPLIT_BYTES = 32 << 20;
 
   private LoadFuncResolver() {}
 
-  static LoadFunc make(PigFrontEnd front, UdfSpec spec) {
-    LoadFunc loader = front.make(spec, LoadFunc.class, "a loader");
+  static LoadFunc instantiate(PigFrontEnd front, UdfSpec spec) {
+    LoadFunc loader = front.instantiate(spec, LoadFunc.class, "a loader");
     loader.setUDFContextSignature(spec.signature());
     return loader;
   }
 
   public static UserLoader bind(
       PigFrontEnd front, UdfSpec spec, FileLocation location, @Nullable Schema declared) {
-    return front.ask(
+    return front.invoke(
         spec,
         () -> {
           if (!AllowList.mayLoad(spec)) {
-            front.host().accessControl().admitCode("loading with `" + spec + "`");
+            front.host().accessControl().checkCanRunCode("loading with `" + spec + "`");
           }
-          LoadFunc loader = make(front, spec);
-          Schema schema = merge(declared, ownSchema(front, spec, loader, location, declared));
-          ImmutableList<CacheFile> files = front.want(loader::getCacheFiles, loader::getShipFiles);
+          LoadFunc loader = instantiate(front, spec);
+          Schema schema = merge(declared, loaderSchema(front, spec, loader, location, declared));
+          ImmutableList<CacheFile> files =
+              front.requestFiles(loader::getCacheFiles, loader::getShipFiles);
           return new UserLoader(
               new LoadFuncCallSite(spec, declared, schema, files, ImmutableList.of()),
               schema,
@@ -74,7 +78,7 @@ public final class LoadFuncResolver {
         });
   }
 
-  private static @Nullable Schema ownSchema(
+  private static @Nullable Schema loaderSchema(
       PigFrontEnd front,
       UdfSpec spec,
       LoadFunc loader,
@@ -99,7 +103,10 @@ public final class LoadFuncResolver {
         : SchemaConverter.fromPig(org.apache.pig.impl.logicalLayer.schema.Schema.getPigSchema(own));
   }
 
-  /** AS gives the names, and the types where it has any. */
+  /**
+   * Merges the AS schema with the loader's. AS supplies the names, and the types where it declares
+   * them.
+   */
   private static @Nullable Schema merge(@Nullable Schema declared, @Nullable Schema own) {
     if (declared == null || own == null) {
       return declared == null ? own : declared;
@@ -143,14 +150,14 @@ public final class LoadFuncResolver {
       PigFrontEnd front, LoadFuncCallSite site, FileLocation location) {
     UdfSpec spec = site.spec();
     LoadLocations paths = new LoadLocations(front.host(), location);
-    return front.ask(
+    return front.invoke(
         spec,
         () -> {
-          LoadFunc loader = make(front, spec);
+          LoadFunc loader = instantiate(front, spec);
           String absolute = paths.existing(loader);
           Job job = newJob(front.configuration(), spec, site.declared());
           Map<String, String> before = PigFrontEnd.entries(job);
-          if (hasLinesWithinFields(spec)) {
+          if (hasMultilineFields(spec)) {
             FileInputFormat.setMinInputSplitSize(job, Long.MAX_VALUE);
           }
           Map<FilePath, InputFile> files = paths.listing(absolute);
@@ -189,20 +196,26 @@ public final class LoadFuncResolver {
         || (loader instanceof CollectableLoadFunc && loader instanceof OrderedLoadFunc);
   }
 
-  /** Pig passes over them, and the reader of a format that has a header would fail on one. */
+  /** Pig skips empty files, and the reader of a format with a header would fail on one. */
   private static List<InputSplit> withoutEmptyFiles(List<InputSplit> splits) {
     return splits.stream()
         .filter(split -> !(split instanceof FileSplit file && file.getLength() == 0))
         .toList();
   }
 
-  /** A split of such a file could start inside quotes, and Pig then reads it wrongly. */
-  private static boolean hasLinesWithinFields(UdfSpec loader) {
+  /**
+   * Whether fields may contain line breaks. A split of such a file could start inside quotes, which
+   * Pig then misreads.
+   */
+  private static boolean hasMultilineFields(UdfSpec loader) {
     return loader.className().endsWith(".CSVExcelStorage")
         && loader.arguments().stream().anyMatch("YES_MULTILINE"::equalsIgnoreCase);
   }
 
-  /** Loaders rely on this: CSVExcelStorage skips later files' headers by having seen the first. */
+  /**
+   * Combines small splits into one task. Loaders rely on this: CSVExcelStorage skips the headers of
+   * later files because it has seen the first.
+   */
   private static List<Split.OfLoader> combine(
       List<InputSplit> splits,
       Map<FilePath, InputFile> files,
@@ -213,14 +226,17 @@ public final class LoadFuncResolver {
     boolean combining =
         configuration.getBoolean("pig.splitCombination", true)
             && !configuration.getBoolean("pig.noSplitCombination", false);
-    long most = combining ? configuration.getLong("pig.maxCombinedSplitSize", COMBINED_BYTES) : -1;
+    long maxBytes =
+        combining
+            ? configuration.getLong("pig.maxCombinedSplitSize", MAX_COMBINED_SPLIT_BYTES)
+            : -1;
     List<Split.OfLoader> combined = new ArrayList<>();
     for (int from = 0; from < splits.size(); ) {
       long bytes = splits.get(from).getLength();
       int to = from + 1;
       while (to < splits.size()
           && splits.get(to).getClass() == splits.get(from).getClass()
-          && bytes + splits.get(to).getLength() <= most) {
+          && bytes + splits.get(to).getLength() <= maxBytes) {
         bytes += splits.get(to++).getLength();
       }
       LoaderSplit loaderSplit =
@@ -232,7 +248,9 @@ public final class LoadFuncResolver {
     return combined;
   }
 
-  /** The hosts of the longest split. Hadoop says {@code localhost} of files that have no hosts. */
+  /**
+   * The hosts of the longest split. Hadoop reports {@code localhost} for files that have no hosts.
+   */
   private static ImmutableList<String> hostsOf(List<InputSplit> splits)
       throws IOException, InterruptedException {
     InputSplit longest = splits.get(0);

@@ -24,45 +24,48 @@ import org.apache.pig.LoadFunc;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The location that a loader is given. In a trusted session it is what the user wrote, which need
- * not name files at all. A confined one gets the very files that the gate has admitted, so that
- * nothing rests on Hadoop's reading of a pattern.
+ * Computes the location passed to a loader. In a trusted session it is what the user wrote, which
+ * need not name files at all. In a confined session it is the exact list of files that access
+ * control has allowed, so that nothing depends on how Hadoop interprets a pattern.
  */
 record LoadLocations(UdfHost host, FileLocation location) {
-  /** The location, to read it. */
+  /** The location to read from. */
   String existing(LoadFunc loader) throws IOException {
     FilePath base = FilePath.of(location.base());
-    if (host.accessControl().admitsCode()) {
-      host.storage().reach(location);
+    if (host.accessControl().canRunCode()) {
+      host.storage().connect(location);
       String absolute = loader.relativeToAbsolutePath(location.path(), PigFrontEnd.path(base));
       return requireNonNullElse(absolute, location.path());
     }
     List<FilePath> files = files();
     return files.isEmpty()
-        ? literal(nothing())
+        ? literal(nonexistentPath())
         : files.stream().map(this::literal).collect(joining(","));
   }
 
-  /** The location, to ask about its schema. An earlier STORE may be yet to write it. */
+  /**
+   * The location to use when asking for the schema. An earlier STORE may not have written it yet.
+   */
   String forSchema(LoadFunc loader) throws IOException {
-    if (!host.accessControl().admitsCode() && isForbidden()) {
-      // As with PigStorage, the LOAD fails if it is ever run, and it need not be.
-      return literal(nothing());
+    if (!host.accessControl().canRunCode() && isForbidden()) {
+      // As with PigStorage, the LOAD fails only if it is run, and it may never be.
+      return literal(nonexistentPath());
     }
     try {
-      if (!host.accessControl().admitsCode()) {
-        // The loader may read the schema that lies beside any of the files.
+      if (!host.accessControl().canRunCode()) {
+        // The loader may read the schema file next to any of the files.
         files().stream()
             .map(FilePath::parent)
             .distinct()
-            .forEach(folder -> host.storage().admitMetadata(folder.child(SchemaJson.FILE_NAME)));
+            .forEach(
+                folder -> host.storage().checkMetadataAccess(folder.child(SchemaJson.FILE_NAME)));
       }
       return existing(loader);
     } catch (DurocException e) {
       if (e.diagnostic().code() != ErrorCode.MISSING_FILE) {
         throw e;
       }
-      return literal(nothing());
+      return literal(nonexistentPath());
     }
   }
 
@@ -75,18 +78,24 @@ record LoadLocations(UdfHost host, FileLocation location) {
     }
   }
 
-  private FilePath nothing() {
+  private FilePath nonexistentPath() {
     return FilePath.of(location.base()).child(UUID.randomUUID().toString());
   }
 
-  /** Each loader fails in its own way on a path that names nothing. This says so in one. */
+  /**
+   * Fails with a uniform error if the path does not exist, since each loader would fail in its own
+   * way.
+   */
   void requirePresent(String absolute) {
     if (absolute.matches("(file|hdfs):.*")) {
       host.storage().list(location);
     }
   }
 
-  /** The files at the location, with their versions. None if only the loader understands it. */
+  /**
+   * The files at the location, with their versions. Empty if only the loader understands the
+   * location.
+   */
   Map<FilePath, InputFile> listing(String absolute) {
     Map<FilePath, InputFile> files = new HashMap<>();
     try {
@@ -94,22 +103,26 @@ record LoadLocations(UdfHost host, FileLocation location) {
         host.storage().list(location).forEach(file -> files.put(FilePath.of(file.uri()), file));
       }
     } catch (DurocException e) {
-      // The loader may know a compression or a pattern that Duroc does not. If not, it fails too.
+      // The loader may support a compression or a pattern that Duroc does not. If not, it fails
+      // too.
     }
     return files;
   }
 
-  /** Whether the location names only empty folders. It fails if it names nothing. */
+  /** Whether the location contains only empty folders. Fails if it does not exist. */
   boolean isEmpty() {
     return files().isEmpty();
   }
 
-  /** Checks the file of each split, which is null for one that is not of a file. */
+  /**
+   * In a confined session, checks that each split reads an allowed file. A null entry is a split
+   * that has no file.
+   */
   void requireListed(List<@Nullable URI> read) {
-    if (!host.accessControl().admitsCode()) {
+    if (!host.accessControl().canRunCode()) {
       Set<FilePath> admitted = new HashSet<>(files());
       if (read.stream().anyMatch(file -> file == null || !admitted.contains(FilePath.of(file)))) {
-        host.accessControl().admitCode("reading other files than `" + location + "`");
+        host.accessControl().checkCanRunCode("reading other files than `" + location + "`");
       }
     }
   }

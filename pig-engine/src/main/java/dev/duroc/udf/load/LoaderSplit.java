@@ -18,11 +18,11 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 
 /**
- * What one task of a loader reads: some of Hadoop's splits, of one class, as bytes.
+ * The input of one loader task: Hadoop splits of one class, serialised.
  *
- * @param settings what the loader added to its job while it made them
- * @param index the place of this piece among the loader's
- * @param files the file of each split that has one, as it was listed, by the place of the split
+ * @param settings the properties that the loader added to its job while creating the splits
+ * @param index the position of this split among the loader's
+ * @param files the file of each Hadoop split that has one, as it was listed, by split position
  */
 record LoaderSplit(
     String location,
@@ -42,7 +42,7 @@ record LoaderSplit(
       Map<FilePath, InputFile> listing,
       Configuration configuration)
       throws IOException {
-    Class<InputSplit> type = exactly(splits.get(0).getClass());
+    Class<InputSplit> type = asSplitClass(splits.get(0).getClass());
     Serializer<InputSplit> serializer = new SerializationFactory(configuration).getSerializer(type);
     if (serializer == null) {
       throw new IOException("its splits are not Writable");
@@ -70,7 +70,7 @@ record LoaderSplit(
   InputSplit[] splits(Configuration configuration) throws IOException {
     Deserializer<InputSplit> deserializer =
         new SerializationFactory(configuration)
-            .getDeserializer(exactly(configuration.getClassByNameOrNull(splitClass)));
+            .getDeserializer(asSplitClass(configuration.getClassByNameOrNull(splitClass)));
     DataInputBuffer buffer = new DataInputBuffer();
     buffer.reset(content.array(), content.length());
     deserializer.open(buffer);
@@ -82,7 +82,7 @@ record LoaderSplit(
   }
 
   @SuppressWarnings("unchecked")
-  private static Class<InputSplit> exactly(Class<?> type) {
+  private static Class<InputSplit> asSplitClass(Class<?> type) {
     return (Class<InputSplit>) type;
   }
 }

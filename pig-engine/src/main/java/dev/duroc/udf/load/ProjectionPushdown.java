@@ -20,32 +20,36 @@ import org.apache.pig.ResourceSchema;
 import org.apache.pig.builtin.PigStorage;
 
 /**
- * Lets a loader whose files name their own columns, as Parquet's and Avro's do, leave out those
- * that a scan does not use. A loader of text must read each whole line anyway.
+ * Lets a loader whose files name their own columns, such as Parquet's and Avro's, skip the columns
+ * that a scan does not use. A text loader must read each whole line anyway.
  */
 public final class ProjectionPushdown {
   private ProjectionPushdown() {}
 
-  /** The site that reads only the {@code used} fields, or the same one if its loader cannot. */
+  /**
+   * Returns a call site that reads only the {@code used} fields, or {@code site} itself if its
+   * loader cannot do that.
+   */
   public static LoadFuncCallSite push(
       PigFrontEnd front, LoadFuncCallSite site, FileLocation location, IntPredicate used) {
     int width = site.schema() == null ? 0 : site.schema().size();
-    // Pig never asks for no field at all.
+    // Pig always requests at least one field.
     boolean none = IntStream.range(0, width).noneMatch(used);
-    ImmutableList<Integer> kept =
+    ImmutableList<Integer> projection =
         IntStream.range(0, width)
             .filter(i -> none ? i == 0 : used.test(i))
             .boxed()
             .collect(toImmutableList());
-    if (kept.size() == width) {
+    if (projection.size() == width) {
       return site;
     }
-    // The loader notes the projection in UDFContext, and another scan may want another.
-    UdfSpec spec = site.spec().signed(site.spec().signature() + "_" + Joiner.on('_').join(kept));
-    return front.ask(
+    // The loader stores the projection in UDFContext, and another scan may need a different one.
+    UdfSpec spec =
+        site.spec().withSignature(site.spec().signature() + "_" + Joiner.on('_').join(projection));
+    return front.invoke(
         spec,
         () -> {
-          LoadFunc loader = LoadFuncResolver.make(front, spec);
+          LoadFunc loader = LoadFuncResolver.instantiate(front, spec);
           if (!(loader instanceof LoadPushDown pushDown && loader instanceof LoadMetadata metadata)
               || loader instanceof PigStorage
               || !projects(pushDown)) {
@@ -58,9 +62,9 @@ public final class ProjectionPushdown {
           if (own == null || own.getFields() == null || own.getFields().length != width) {
             return site;
           }
-          RequiredFieldResponse response = pushDown.pushProjection(required(own, kept));
+          RequiredFieldResponse response = pushDown.pushProjection(required(own, projection));
           return response != null && response.getRequiredFieldResponse()
-              ? new LoadFuncCallSite(spec, site.declared(), site.schema(), site.files(), kept)
+              ? new LoadFuncCallSite(spec, site.declared(), site.schema(), site.files(), projection)
               : site;
         });
   }
@@ -70,9 +74,9 @@ public final class ProjectionPushdown {
     return features != null && features.contains(LoadPushDown.OperatorSet.PROJECTION);
   }
 
-  private static RequiredFieldList required(ResourceSchema schema, List<Integer> kept) {
+  private static RequiredFieldList required(ResourceSchema schema, List<Integer> projection) {
     RequiredFieldList required = new RequiredFieldList();
-    for (int index : kept) {
+    for (int index : projection) {
       ResourceSchema.ResourceFieldSchema field = schema.getFields()[index];
       required.add(new RequiredField(field.getName(), index, null, field.getType()));
     }

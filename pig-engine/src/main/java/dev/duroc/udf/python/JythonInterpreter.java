@@ -28,9 +28,15 @@ import org.python.core.PySystemState;
 import org.python.core.PyTraceback;
 import org.python.util.PythonInterpreter;
 
-/** The Jython of one session. Its scripts share their globals, as in Pig, so calls take turns. */
+/**
+ * The Jython interpreter of one session. As in Pig, its scripts share their globals, so calls run
+ * one at a time.
+ */
 public final class JythonInterpreter {
-  /** The decorators that Pig gives every script. Each notes its argument on the function. */
+  /**
+   * The decorators that Pig provides to every script. Each stores its argument as an attribute of
+   * the function.
+   */
   private static final String DECORATORS =
       """
       def __noting(attribute):
@@ -54,7 +60,7 @@ public final class JythonInterpreter {
   private final PySystemState state;
   private final PythonInterpreter interpreter;
 
-  /** The functions of each script, as they stood when it had run. */
+  /** The functions of each script, as they were just after it ran. */
   private final Map<String, Map<String, PyFunction>> scripts = new HashMap<>();
 
   public JythonInterpreter(UdfHost host, UdfClassPath classes) {
@@ -64,7 +70,8 @@ public final class JythonInterpreter {
     options.setProperty("python.cachedir.skip", "true");
     options.setProperty("python.import.site", "false");
     options.setProperty("python.console.encoding", "UTF-8");
-    // Jython adds the options to the first set, which must not be the JVM's own.
+    // Jython adds the options to the first set of properties, which therefore must not be the JVM's
+    // own.
     PySystemState.initialize(
         (Properties) System.getProperties().clone(),
         options,
@@ -107,7 +114,10 @@ public final class JythonInterpreter {
         .toList();
   }
 
-  /** A script is a file, whose neighbours it may import, or else is in a registered jar. */
+  /**
+   * Opens a script from a file, whose directory it may then import from, or else from a registered
+   * jar.
+   */
   private InputStream open(String written, @Nullable FilePath file) {
     if (file != null) {
       state.path.append(Py.newStringOrUnicode(file.parent().toLocal().toString()));
@@ -137,16 +147,16 @@ public final class JythonInterpreter {
 
   private static UdfErrors.ScriptFailure explain(PyException failure) {
     failure.normalize();
-    String place = "";
+    String position = "";
     for (PyObject step = failure.traceback;
         step instanceof PyTraceback frame;
         step = frame.tb_next) {
-      place = " (" + frame.tb_frame.f_code.co_filename + ":" + frame.tb_lineno + ")";
+      position = " (" + frame.tb_frame.f_code.co_filename + ":" + frame.tb_lineno + ")";
     }
-    return new UdfErrors.ScriptFailure(UdfErrors.line(failure.getMessage()) + place);
+    return new UdfErrors.ScriptFailure(UdfErrors.line(failure.getMessage()) + position);
   }
 
-  /** Does not wait its turn, which a function that never returns would not give up. */
+  /** Does not take the lock, which a function that never returns would hold forever. */
   public void close() {
     interpreter.close();
   }

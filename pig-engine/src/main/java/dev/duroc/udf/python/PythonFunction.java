@@ -25,20 +25,20 @@ final class PythonFunction extends EvalFunc<Object> {
   private final JythonInterpreter python;
   private final Map<String, PyFunction> script;
   private final PyFunction function;
-  private final boolean takesNothing;
+  private final boolean hasNoParameters;
 
   PythonFunction(JythonInterpreter python, Map<String, PyFunction> script, String name) {
     this.python = python;
     this.script = script;
     this.function = requireNonNull(script.get(name));
-    this.takesNothing =
+    this.hasNoParameters =
         function.__code__ instanceof PyBaseCode code && code.co_argcount == 0 && !code.varargs;
   }
 
   @Override
   public @Nullable Object exec(Tuple input) throws IOException {
     PyObject[] arguments =
-        takesNothing ? new PyObject[0] : JythonUtils.pigTupleToPyTuple(input).getArray();
+        hasNoParameters ? new PyObject[0] : JythonUtils.pigTupleToPyTuple(input).getArray();
     synchronized (python) {
       return JythonUtils.pythonToPig(python.call(function, arguments));
     }
@@ -70,7 +70,7 @@ final class PythonFunction extends EvalFunc<Object> {
     }
   }
 
-  /** Python's float is a double, which Pig passes on as it is whatever the schema says. */
+  /** Python's float is a double, which Pig passes on unchanged regardless of the schema. */
   private static Schema widenFloats(Schema schema) {
     for (FieldSchema field : schema.getFields()) {
       if (field.type == DataType.FLOAT) {

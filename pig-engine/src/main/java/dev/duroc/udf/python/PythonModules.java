@@ -8,11 +8,11 @@ import dev.duroc.udf.spec.UdfEnvironment;
 import dev.duroc.udf.spec.UdfHost;
 import java.util.stream.Stream;
 
-/** Finds the files that a Python script may import, so that they can go where it goes. */
+/** Finds the files that a Python script may import, so that they can be shipped with it. */
 public final class PythonModules {
   private PythonModules() {}
 
-  /** The script itself, and the modules and packages beside it or in the session's directory. */
+  /** The script itself, and the modules and packages next to it or in the session's directory. */
   public static Stream<FilePath> of(UdfEnvironment.Script script, UdfHost host) {
     Storage storage = host.storage();
     Stream<FilePath> folders =

@@ -14,20 +14,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file that some code asks to find at {@code ./name}. Its {@code path} starts from {@code base}.
+ * A distributed cache file, which user code expects at {@code ./name}. Its {@code path} is relative
+ * to {@code base}.
  */
 public record CacheFile(URI base, String path, String name) implements Serializable {
-  /** Reads the answers to {@code getCacheFiles} and {@code getShipFiles}, if files may be had. */
+  /**
+   * Parses the results of {@code getCacheFiles} and {@code getShipFiles}. A confined session gets
+   * no files.
+   */
   public static ImmutableList<CacheFile> of(
       UdfHost host,
       Supplier<@Nullable List<String>> cached,
       Supplier<@Nullable List<String>> shipped) {
-    if (!host.accessControl().admitsCode()) {
+    if (!host.accessControl().canRunCode()) {
       return ImmutableList.of();
     }
     return Stream.concat(
             stream(cached).map(entry -> read(host.directory().get(), entry)),
-            // A jar is shipped to put it on the class path, where it already is.
+            // A jar is shipped only to put it on the class path, where it already is.
             stream(shipped)
                 .filter(entry -> !entry.endsWith(".jar"))
                 .map(entry -> read(host.localDirectory(), entry)))

@@ -6,7 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The files that code has asked to find in its working directory, until this is closed. */
+/**
+ * Links the files that user code has requested into its working directory, until this is closed.
+ */
 public final class CacheFiles implements AutoCloseable {
   private final UdfHost host;
   private final LocalizedFiles files;
@@ -17,13 +19,13 @@ public final class CacheFiles implements AutoCloseable {
     this.files = new LocalizedFiles(host.storage());
   }
 
-  public synchronized void provide(UdfSpec spec, List<CacheFile> wanted) {
+  public synchronized void provide(UdfSpec spec, List<CacheFile> requested) {
     try {
-      for (CacheFile file : wanted) {
+      for (CacheFile file : requested) {
         if (!provided.contains(file)) {
-          // Local Pig provides none, so code may well manage without one that is absent.
+          // Pig's local mode provides no files, so user code may well cope with a missing one.
           host.storage()
-              .find(host.brought().apply(file.resolve(host.storage())))
+              .find(host.pathMapping().apply(file.resolve(host.storage())))
               .ifPresent(entry -> files.link(file.name(), entry));
           provided.add(file);
         }

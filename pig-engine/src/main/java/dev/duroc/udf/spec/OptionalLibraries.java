@@ -6,7 +6,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import java.util.Map;
 import java.util.Optional;
 
-/** The libraries that Pig's optional classes use, and that Duroc does not carry. */
+/** The libraries that Pig's optional classes use, and that Duroc does not bundle. */
 public final class OptionalLibraries {
   private static final String AVRO = "`org.apache.avro:avro:1.8.2` and `avro-mapred:1.8.2`";
   private static final String HIVE = "`org.apache.hive:hive-exec` 3 and what it needs";
@@ -36,20 +36,20 @@ public final class OptionalLibraries {
 
   private OptionalLibraries() {}
 
-  public static Optional<String> holding(String className) {
+  public static Optional<String> jarsFor(String className) {
     return JARS.entrySet().stream()
         .filter(library -> className.startsWith(library.getKey()))
         .map(Map.Entry::getValue)
         .findFirst();
   }
 
-  /** The error for {@code code}, as the script names it, when a class that it uses is absent. */
+  /** The error for a missing class that {@code code}, as named in the script, depends on. */
   public static Diagnostic missing(String code, String className) {
     return Diagnostic.error(
             ErrorCode.UNKNOWN_FUNCTION, "`" + code + "` needs a library that is not registered")
         .because("there is no class `" + className + "`")
         .fix(
-            holding(className)
+            jarsFor(className)
                 .map(jars -> "REGISTER the jars of " + jars + ", or put them on PIG_CLASSPATH")
                 .orElse("REGISTER the jar that holds that class"));
   }

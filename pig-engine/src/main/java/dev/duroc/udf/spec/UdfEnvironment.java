@@ -7,21 +7,21 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that another JVM needs to run the code of a session as it stands. Paths are as the session's
- * own machine has them.
+ * Everything that another JVM needs to run a session's user code in its current state. Paths are
+ * those of the session's own machine.
  *
- * @param job what tells this run from all others in Hadoop's ids
+ * @param job identifies this run in Hadoop's ids
  * @param classPath jars and folders
  * @param scripts the Python scripts that have run, in order
- * @param files the other local files that the code needs, and the scripts among them
- * @param notes what is in UDFContext
+ * @param files the other local files that the code needs, including the scripts
+ * @param serializedContext the contents of UDFContext, serialised
  */
 public record UdfEnvironment(
     String job,
     ImmutableList<FilePath> classPath,
     ImmutableList<Script> scripts,
     ImmutableList<FilePath> files,
-    String notes,
+    String serializedContext,
     Properties clientProperties)
     implements Serializable {
 

@@ -24,18 +24,18 @@ import org.apache.pig.LoadFunc;
 import org.apache.pig.StoreFuncInterface;
 import org.jspecify.annotations.Nullable;
 
-/** What users are told when their code, or Pig's, lets them down. */
+/** The errors reported when user code, or Pig's own code, fails. */
 public final class UdfErrors {
-  private static final int SHOWN = 200;
+  private static final int MAX_SHOWN_LENGTH = 200;
 
   private static final Pattern CLASS_NAME = Pattern.compile("\\w+([./][\\w$]+)+");
 
   private UdfErrors() {}
 
   /**
-   * The error for whatever the code of {@code recipe} threw.
+   * The error for an exception thrown by the code that {@code spec} names.
    *
-   * @param input what it was working on, if anything
+   * @param input the value that the code was processing, if any
    */
   public static DurocException of(UdfSpec spec, Throwable thrown, @Nullable Object input) {
     List<Throwable> causes = Throwables.getCausalChain(thrown);
@@ -60,14 +60,14 @@ public final class UdfErrors {
     String why =
         root instanceof ScriptFailure
             ? line(root.getMessage())
-            : account(causes.get(0), root) + placeIn(spec, root);
+            : describeCause(causes.get(0), root) + sourcePosition(spec, root);
     String on = input == null ? "" : " on " + show(input);
     Diagnostic error =
         Diagnostic.error(ErrorCode.CODE_FAILED, "`" + spec + "` failed" + on).because(why);
     if (root instanceof NoSuchMethodError) {
-      // Spark, for one, brings a later Avro than Pig was built with.
+      // Spark, for example, bundles a later Avro than Pig was built with.
       return classesNamedBy(root)
-          .flatMap(name -> OptionalLibraries.holding(name).stream())
+          .flatMap(name -> OptionalLibraries.jarsFor(name).stream())
           .findFirst()
           .map(jars -> error.fix("it has found another version: REGISTER the jars of " + jars))
           .orElse(error);
@@ -78,9 +78,9 @@ public final class UdfErrors {
         : error;
   }
 
-  /** The first cause, after whatever the outermost exception adds to it. */
-  private static String account(Throwable outer, Throwable root) {
-    // Java ends a ClassCastException with the modules of both classes.
+  /** Describes the root cause, preceded by any context that the outermost exception adds. */
+  private static String describeCause(Throwable outer, Throwable root) {
+    // Java ends the message of a ClassCastException with the modules of both classes.
     String message =
         line(
             Strings.nullToEmpty(root.getMessage())
@@ -92,7 +92,7 @@ public final class UdfErrors {
         + (message.isEmpty() ? "" : ": " + message);
   }
 
-  private static String placeIn(UdfSpec spec, Throwable thrown) {
+  private static String sourcePosition(UdfSpec spec, Throwable thrown) {
     return Stream.of(thrown.getStackTrace())
         .filter(frame -> frame.getClassName().startsWith(spec.className()))
         .filter(frame -> frame.getLineNumber() > 0)
@@ -149,7 +149,7 @@ public final class UdfErrors {
                 ErrorCode.INVALID_STATEMENT,
                 "`"
                     + spec
-                    + "` cannot be made with "
+                    + "` cannot be constructed with "
                     + given
                     + (given == 1 ? " argument" : " arguments"))
             .at(spec.span())
@@ -164,7 +164,7 @@ public final class UdfErrors {
         .toException();
   }
 
-  /** A value in backticks, cut short if it is long. A huge bag is not read to its end. */
+  /** Formats a value in backticks, truncated if it is long. A huge bag is not read to its end. */
   public static String show(Object value) {
     StringBuilder text = new StringBuilder();
     append(text, value);
@@ -182,7 +182,7 @@ public final class UdfErrors {
   }
 
   private static StringBuilder appendAll(StringBuilder text, Iterator<?> parts) {
-    while (parts.hasNext() && text.length() <= SHOWN) {
+    while (parts.hasNext() && text.length() <= MAX_SHOWN_LENGTH) {
       append(text, parts.next());
       text.append(parts.hasNext() ? "," : "");
     }
@@ -192,10 +192,10 @@ public final class UdfErrors {
   public static String line(@Nullable String text) {
     // A server's message ends with its stack trace.
     String message = Strings.nullToEmpty(text).replaceFirst("(?s)\\R\\tat .*", "");
-    return Ascii.truncate(message.strip().replaceAll("\\R\\s*", " "), SHOWN, "...");
+    return Ascii.truncate(message.strip().replaceAll("\\R\\s*", " "), MAX_SHOWN_LENGTH, "...");
   }
 
-  /** An error in a script, whose message says all that there is to say. */
+  /** An error in a script, which its message describes in full. */
   public static final class ScriptFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 

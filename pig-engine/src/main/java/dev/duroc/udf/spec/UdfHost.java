@@ -11,14 +11,14 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * What a session lends to the code that it runs.
+ * The resources that a session provides to the user code that it runs.
  *
- * @param localDirectory where a relative path to a jar or a script starts
- * @param directory where a relative path to data starts at the moment
- * @param siteFiles Hadoop's configuration
- * @param settings a copy of what is set at the moment
- * @param errors takes what a Python function prints
- * @param brought where a file of the session's own machine is found on this one
+ * @param localDirectory the base of relative paths to jars and scripts
+ * @param directory the current base of relative paths to data
+ * @param siteFiles Hadoop's configuration files
+ * @param settings a copy of the current settings
+ * @param errors receives what a Python function prints
+ * @param pathMapping maps a path on the session's own machine to its location on this one
  */
 public record UdfHost(
     AccessControl accessControl,
@@ -29,4 +29,4 @@ public record UdfHost(
     List<File> siteFiles,
     Supplier<Map<String, String>> settings,
     OutputStream errors,
-    UnaryOperator<FilePath> brought) {}
+    UnaryOperator<FilePath> pathMapping) {}

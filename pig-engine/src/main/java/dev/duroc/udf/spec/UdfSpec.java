@@ -6,27 +6,27 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * How to make the object that one place in a script names.
+ * How to instantiate the user code at one call site in a script.
  *
- * @param label what the script calls it
- * @param signature tells this place from all others, and is the object's key in UDFContext
+ * @param label its name in the script
+ * @param signature identifies the call site, and is the object's key in UDFContext
  */
 public record UdfSpec(
     String label, String className, ImmutableList<String> arguments, String signature, Span span)
     implements Serializable {
-  /** The class name of a Python function, whose arguments are its script and its name. */
+  /** The pseudo class name of a Python function, whose arguments are its script and its name. */
   public static final String PYTHON = "python function";
 
   public UdfSpec at(Span where) {
     return new UdfSpec(label, className, arguments, signature, where);
   }
 
-  public UdfSpec signed(String otherSignature) {
+  public UdfSpec withSignature(String otherSignature) {
     return new UdfSpec(label, className, arguments, otherSignature, span);
   }
 
-  /** Another class that does the job of this one, or a part of it. */
-  public UdfSpec using(String otherClass, List<String> otherArguments) {
+  /** A copy with another class, to which this one delegates all or part of its work. */
+  public UdfSpec withClass(String otherClass, List<String> otherArguments) {
     return new UdfSpec(label, otherClass, ImmutableList.copyOf(otherArguments), signature, span);
   }
 

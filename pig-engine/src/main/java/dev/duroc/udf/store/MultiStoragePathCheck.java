@@ -10,13 +10,16 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** MultiStorage names folders after its rows' values, which must not lead out of its output. */
+/**
+ * MultiStorage names folders after values in its rows. This checks that those names cannot escape
+ * its output directory.
+ */
 final class MultiStoragePathCheck {
-  private static final Pattern LEADS_OUT = Pattern.compile("(?s)|\\.\\.|_temporary|.*[:\\\\].*");
+  private static final Pattern UNSAFE_NAME = Pattern.compile("(?s)|\\.\\.|_temporary|.*[:\\\\].*");
 
   private MultiStoragePathCheck() {}
 
-  /** What checks each row before {@code storer} gets it. */
+  /** Returns a check to apply to each row before {@code storer} receives it. */
   static Consumer<Tuple> checker(UdfSpec storer) {
     if (!storer.className().equals("org.apache.pig.piggybank.storage.MultiStorage")) {
       return row -> {};
@@ -30,7 +33,7 @@ final class MultiStoragePathCheck {
     return row -> {
       for (int key : keys) {
         String name = String.valueOf(key < 0 ? null : row.get(key));
-        if (LEADS_OUT.matcher(name).matches()) {
+        if (UNSAFE_NAME.matcher(name).matches()) {
           throw Diagnostic.error(
                   ErrorCode.BAD_VALUE, "MultiStorage cannot name a folder " + UdfErrors.show(name))
               .at(storer.span())

@@ -8,10 +8,10 @@ import dev.duroc.udf.spec.UdfSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A STORE by way of a StoreFunc.
+ * A STORE through a StoreFunc.
  *
- * @param location as the storer has made it absolute
- * @param writesFolder whether the storer makes a folder there
+ * @param location the location, as made absolute by the storer
+ * @param writesFolder whether the storer creates a folder there
  */
 public record StoreFuncCallSite(
     UdfSpec spec,

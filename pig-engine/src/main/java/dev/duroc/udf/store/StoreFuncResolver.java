@@ -20,12 +20,14 @@ import org.apache.pig.StoreFuncInterface;
 import org.apache.pig.StoreResources;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a StoreFunc, before anything runs, whether it takes a schema and where it writes. */
+/**
+ * Queries a StoreFunc, before anything runs, for whether it accepts the schema and where it writes.
+ */
 public final class StoreFuncResolver {
   private StoreFuncResolver() {}
 
-  static StoreFuncInterface make(PigFrontEnd front, UdfSpec spec) {
-    StoreFuncInterface storer = front.make(spec, StoreFuncInterface.class, "a storer");
+  static StoreFuncInterface instantiate(PigFrontEnd front, UdfSpec spec) {
+    StoreFuncInterface storer = front.instantiate(spec, StoreFuncInterface.class, "a storer");
     storer.setStoreFuncUDFContextSignature(spec.signature());
     return storer;
   }
@@ -34,33 +36,34 @@ public final class StoreFuncResolver {
       PigFrontEnd front, UdfSpec spec, FileLocation location, @Nullable Schema schema) {
     UdfHost host = front.host();
     FilePath base = FilePath.of(location.base());
-    return front.ask(
+    return front.invoke(
         spec,
         () -> {
-          StoreFuncInterface storer = make(front, spec);
+          StoreFuncInterface storer = instantiate(front, spec);
           FilePath target = host.storage().resolve(base, location.path());
-          boolean trusted = host.accessControl().admitsCode();
+          boolean trusted = host.accessControl().canRunCode();
           String absolute =
               trusted
                   ? requireNonNullElse(
                       storer.relToAbsPathForStoreLocation(location.path(), PigFrontEnd.path(base)),
                       location.path())
                   : PigFrontEnd.path(target).toString();
-          // The rest is a trial. A storer expects to be told its schema once, which Storing does.
-          front.keepNoMoreNotes();
+          // The rest is only a trial. A storer expects to be given its schema once, which
+          // StoreFuncRunner does.
+          front.detachContext();
           if (schema != null) {
             storer.checkSchema(describe(schema));
           }
           boolean writesFolder = true;
           if (trusted) {
-            host.storage().reach(location);
+            host.storage().connect(location);
             Job job = Job.getInstance(front.configuration());
             storer.setStoreLocation(absolute, job);
             writesFolder = writesBelow(job, target);
           }
           ImmutableList<CacheFile> files =
               storer instanceof StoreResources resources
-                  ? front.want(resources::getCacheFiles, resources::getShipFiles)
+                  ? front.requestFiles(resources::getCacheFiles, resources::getShipFiles)
                   : ImmutableList.of();
           return new StoreFuncCallSite(spec, absolute, writesFolder, schema, files);
         });

@@ -35,31 +35,31 @@ import org.apache.pig.StoreFuncInterface;
 import org.apache.pig.StoreMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a StoreFunc and its committer through a job, with a task for each part. */
+/** Drives a StoreFunc and its OutputCommitter through a job, with one task for each part. */
 public final class StoreFuncRunner {
   private final PigBackEnd run;
   private final StoreFuncCallSite site;
-  private final StoreJob work;
+  private final StoreJob storeJob;
   private final String location;
 
-  /** What the storer has added to its job in the front end. */
+  /** The properties that the storer added to its job in the front end. */
   private final ImmutableMap<String, String> settings;
 
-  /** What a task needs, wherever it runs, to write for a job that has been set up. */
-  public record Orders(Plugin storer, StoreJob work, ImmutableMap<String, String> settings)
+  /** What a task needs, on any machine, to write for a job that has been set up. */
+  public record TaskSpec(Plugin storer, StoreJob storeJob, ImmutableMap<String, String> settings)
       implements Serializable {
     /**
-     * Writes some rows, and says which parts they made. Unless they name theirs, it is the task's
-     * own.
+     * Writes rows, and returns the numbers of the parts written. Rows that carry no part number go
+     * to the task's own part.
      */
-    public ImmutableSet<Integer> carryOut(
+    public ImmutableSet<Integer> write(
         Iterator<@Nullable Object[]> rows, PigBackEnd run, StoreAttempt attempt) {
-      StoreFuncRunner storeFuncRunner =
-          new StoreFuncRunner(run, (StoreFuncCallSite) storer, work, settings);
+      StoreFuncRunner runner =
+          new StoreFuncRunner(run, (StoreFuncCallSite) storer, storeJob, settings);
       ImmutableSet.Builder<Integer> parts = ImmutableSet.builder();
-      for (StoreInput left = new StoreInput(rows, work); left.hasNext(); ) {
-        int part = left.nextPart().orElse(attempt.task());
-        storeFuncRunner.writePart(part, left.restOfPart(), attempt);
+      for (StoreInput input = new StoreInput(rows, storeJob); input.hasNext(); ) {
+        int part = input.nextPart().orElse(attempt.task());
+        runner.writePart(part, input.restOfPart(), attempt);
         parts.add(part);
       }
       return parts.build();
@@ -69,35 +69,39 @@ public final class StoreFuncRunner {
   private StoreFuncRunner(
       PigBackEnd run,
       StoreFuncCallSite site,
-      StoreJob work,
+      StoreJob storeJob,
       @Nullable ImmutableMap<String, String> settings) {
     this.run = run;
     this.site = site;
-    this.work = work;
+    this.storeJob = storeJob;
     run.provide(site.spec(), site.files());
-    location = work.folder() == null ? site.location() : PigFrontEnd.path(work.folder()).toString();
-    this.settings = settings == null ? run.front().ask(site.spec(), this::prepare) : settings;
+    location =
+        storeJob.folder() == null
+            ? site.location()
+            : PigFrontEnd.path(storeJob.folder()).toString();
+    this.settings = settings == null ? run.front().invoke(site.spec(), this::prepare) : settings;
   }
 
-  /** Sets a job up, has {@code tasks} write it and say which parts they made, and commits it. */
+  /**
+   * Sets up a job, calls {@code tasks} to write it and return the parts written, and commits it.
+   */
   public static void run(
-      Plugin storer, StoreJob work, PigBackEnd run, Function<Orders, Set<Integer>> tasks) {
-    StoreFuncRunner storeFuncRunner =
-        new StoreFuncRunner(run, (StoreFuncCallSite) storer, work, null);
-    storeFuncRunner.inTask(0, 0, job -> storeFuncRunner.runJob(job, tasks));
+      Plugin storer, StoreJob storeJob, PigBackEnd run, Function<TaskSpec, Set<Integer>> tasks) {
+    StoreFuncRunner runner = new StoreFuncRunner(run, (StoreFuncCallSite) storer, storeJob, null);
+    runner.inTask(0, 0, job -> runner.runJob(job, tasks));
   }
 
-  /** The storer's last word in the front end, where it may refuse its location. */
+  /** Makes the last front-end calls to the storer, in which it may reject its location. */
   private ImmutableMap<String, String> prepare() throws IOException, InterruptedException {
-    StoreFuncInterface storer = StoreFuncResolver.make(run.front(), site.spec());
+    StoreFuncInterface storer = StoreFuncResolver.instantiate(run.front(), site.spec());
     Job job = Job.getInstance(run.front().configuration());
     Map<String, String> before = PigFrontEnd.entries(job);
     if (site.schema() != null) {
       storer.checkSchema(StoreFuncResolver.describe(site.schema()));
     }
     storer.setStoreLocation(location, job);
-    // Hadoop replaces ${...} in a path, for one.
-    if (work.folder() != null && !StoreFuncResolver.writesBelow(job, work.folder())) {
+    // For example, Hadoop substitutes ${...} in a path.
+    if (storeJob.folder() != null && !StoreFuncResolver.writesBelow(job, storeJob.folder())) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT,
               "`" + site.spec() + "` would not write where it is told to")
@@ -108,7 +112,7 @@ public final class StoreFuncRunner {
     return PigFrontEnd.changes(before, job);
   }
 
-  /** One instance of the storer, with what Hadoop would give it. */
+  /** One instance of the storer, with the objects that Hadoop would give it. */
   private record Attempt(
       StoreFuncInterface storer,
       Job job,
@@ -122,16 +126,16 @@ public final class StoreFuncRunner {
 
   private void inTask(int index, int attempt, Step step) {
     Configuration task =
-        run.configurationOf(work.reducers() ? TaskType.REDUCE : TaskType.MAP, index, attempt);
+        run.configurationOf(storeJob.reducers() ? TaskType.REDUCE : TaskType.MAP, index, attempt);
     settings.forEach(task::set);
     PigThreadContext before = run.enterBackEnd(task);
     try {
-      StoreFuncInterface storer = StoreFuncResolver.make(run.front(), site.spec());
+      StoreFuncInterface storer = StoreFuncResolver.instantiate(run.front(), site.spec());
       Job job = Job.getInstance(task);
       storer.setStoreLocation(location, job);
       TaskAttemptContext context = PigBackEnd.attempt(job.getConfiguration());
       OutputFormat<?, ?> format = storer.getOutputFormat();
-      // Pig lets a format have no committer.
+      // Pig allows an output format to have no committer.
       OutputCommitter committer =
           requireNonNullElse(
               format.getOutputCommitter(context),
@@ -140,16 +144,16 @@ public final class StoreFuncRunner {
     } catch (Exception | LinkageError | AssertionError e) {
       throw UdfErrors.of(site.spec(), e, null);
     } finally {
-      before.leave();
+      before.restore();
     }
   }
 
-  private void runJob(Attempt job, Function<Orders, Set<Integer>> tasks) throws IOException {
+  private void runJob(Attempt job, Function<TaskSpec, Set<Integer>> tasks) throws IOException {
     try {
       job.committer.setupJob(job.context);
-      Set<Integer> written = tasks.apply(new Orders(site, work, settings));
-      for (int part = 0; part < work.parts(); part++) {
-        if (work.parts() == 1 ? written.isEmpty() : !written.contains(part)) {
+      Set<Integer> written = tasks.apply(new TaskSpec(site, storeJob, settings));
+      for (int part = 0; part < storeJob.parts(); part++) {
+        if (storeJob.parts() == 1 ? written.isEmpty() : !written.contains(part)) {
           writePart(part, Collections.emptyIterator(), StoreAttempt.ONLY);
         }
       }

@@ -11,15 +11,15 @@ import java.util.Iterator;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a STORE as a storer takes them: tuples, one part after another. */
+/** The rows of a STORE in the form that a storer takes: tuples, one part after another. */
 final class StoreInput {
   private final PeekingIterator<@Nullable Object[]> rows;
-  private final boolean parted;
+  private final boolean partitioned;
   private final boolean hasSchema;
 
   StoreInput(Iterator<@Nullable Object[]> rows, StoreJob job) {
     this.rows = Iterators.peekingIterator(rows);
-    this.parted = job.parts() > 1;
+    this.partitioned = job.parts() > 1;
     this.hasSchema = job.hasSchema();
   }
 
@@ -27,15 +27,15 @@ final class StoreInput {
     return rows.hasNext();
   }
 
-  /** The part that the next row names, if rows name theirs. */
+  /** The part number of the next row, if rows carry one. */
   OptionalInt nextPart() {
     @Nullable Object[] row = requireNonNull(rows.peek());
-    return parted
+    return partitioned
         ? OptionalInt.of((Integer) requireNonNull(row[row.length - 1]))
         : OptionalInt.empty();
   }
 
-  /** The rows up to the end of the next one's part. */
+  /** The remaining rows of the part that the next row belongs to. */
   Iterator<Tuple> restOfPart() {
     OptionalInt part = nextPart();
     return new AbstractIterator<>() {
@@ -46,7 +46,7 @@ final class StoreInput {
         }
         @Nullable Object[] row = requireNonNull(rows.next());
         return hasSchema
-            ? new Tuple(parted ? Arrays.copyOf(row, row.length - 1) : row)
+            ? new Tuple(partitioned ? Arrays.copyOf(row, row.length - 1) : row)
             : (Tuple) row[0];
       }
     };

@@ -5,13 +5,13 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a storer is to write.
+ * Describes the output that a storer is to write.
  *
- * @param folder where one that {@linkplain dev.duroc.udf.UserCode#writesFolder writes a folder} is
- *     to make it, in place of its location
- * @param reducers whether Pig would write from reducers, which shows in the names of the files
- * @param parts how many parts there are at least; if several, each row ends with the number of its
- *     own
+ * @param folder where a storer that {@linkplain dev.duroc.udf.UserCode#writesFolder writes a
+ *     folder} must create it, instead of at its location
+ * @param reducers whether Pig would write from reducers, which affects the file names
+ * @param parts the minimum number of parts; if there are several, each row ends with its part
+ *     number
  * @param hasSchema false if each row is one tuple
  */
 public record StoreJob(@Nullable FilePath folder, boolean reducers, int parts, boolean hasSchema)

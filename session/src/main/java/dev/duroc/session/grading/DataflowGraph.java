@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 
-/** The steps that lead to the result of a script, for a picture of it. */
+/** The graph of the steps that produce a script's result, for visualisation. */
 public final class DataflowGraph {
   /**
-   * An alias.
+   * The node for one alias.
    *
-   * @param schema what DESCRIBE says of it
-   * @param inputs the places in the list of the aliases that it reads
+   * @param schema the alias's schema, as DESCRIBE shows it
+   * @param inputs the indexes of the nodes that it reads
    */
   public record Node(String name, String schema, List<Integer> inputs) {}
 
@@ -27,32 +27,29 @@ public final class DataflowGraph {
 
   public DataflowGraph(SessionState session, Source script) {
     this.session = session;
-    this.steps = session.inTurn(() -> SubmissionPlanner.stepsOf(script, session));
-    this.aliases = steps.stream().filter(context -> !context.nested()).toList();
+    this.steps = session.withLock(() -> SubmissionPlanner.stepsOf(script, session));
+    this.aliases = steps.stream().filter(step -> !step.nested()).toList();
   }
 
   public List<Node> nodes() {
     List<RelNode> plans = Lists.transform(aliases, SourceStep::plan);
     return aliases.stream()
         .map(
-            context ->
-                new Node(
-                    context.name(),
-                    context.schema(),
-                    Lists.transform(context.reads(), plans::indexOf)))
+            step ->
+                new Node(step.name(), step.schema(), Lists.transform(step.reads(), plans::indexOf)))
         .toList();
   }
 
-  /** What ILLUSTRATE shows for one node, after what it shows for those that the node reads. */
+  /** The ILLUSTRATE output for one node, preceded by that of its inputs. */
   public List<RowsResult.Part> illustrate(int node) {
     SourceStep chosen = aliases.get(node);
     ExplainRunner explainRunner =
-        new ExplainRunner(new PlanRunner(session, session.closing(), warning -> {}), List.of());
+        new ExplainRunner(new PlanRunner(session, session.closeToken(), warning -> {}), List.of());
     Predicate<SourceStep> wanted =
-        context ->
-            context.equals(chosen)
-                || chosen.reads().contains(context.plan())
-                || (context.nested() && context.name().startsWith(chosen.name() + "::"));
-    return session.inTurn(() -> explainRunner.illustrate(steps, wanted).parts());
+        step ->
+            step.equals(chosen)
+                || chosen.reads().contains(step.plan())
+                || (step.nested() && step.name().startsWith(chosen.name() + "::"));
+    return session.withLock(() -> explainRunner.illustrate(steps, wanted).parts());
   }
 }

@@ -30,11 +30,11 @@ import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * Compares answers with one expected script or query. Each answer gets a session of its own, which
- * can read the files of the tables and nothing else, and which is closed when its time is up.
+ * Compares answers with one expected script or query. Each answer runs in its own session, which
+ * can read only the tables' files and is closed at the time limit.
  */
 public final class Grader {
-  /** What each query of an answer may hold in memory before it spills. */
+  /** The memory that each query of an answer may use before it spills. */
   private static final long ANSWER_MEMORY = 64 << 20;
 
   private final SessionState session;
@@ -42,66 +42,76 @@ public final class Grader {
   private final RelNode expected;
   private final Map<FileScan, dev.duroc.catalog.Table> tables = new LinkedHashMap<>();
 
-  /** Reads the expected text in a session that was opened with {@code options}. */
+  /** Plans the expected script in a session that was opened with {@code options}. */
   public Grader(SessionState session, SessionOptions options, Source expected) {
     this.session = session;
     this.options = options;
-    this.expected = session.inTurn(() -> SubmissionPlanner.planOf(expected, session));
-    this.tables.putAll(session.inTurn(this::readableTables));
+    this.expected = session.withLock(() -> SubmissionPlanner.planOf(expected, session));
+    this.tables.putAll(session.withLock(this::readableTables));
   }
 
-  /** A file that is no good as a table matters only to a side that reads it, which then says so. */
+  /**
+   * The tables that can be read. An unreadable file is skipped: it matters only to a side that
+   * reads it, which then reports the error.
+   */
   private Map<FileScan, dev.duroc.catalog.Table> readableTables() {
     Map<FileScan, dev.duroc.catalog.Table> found = new LinkedHashMap<>();
-    SessionPlanner executor = session.newPlanner();
-    for (String name : executor.sql().namespace().tableNames()) {
+    SessionPlanner planner = session.newPlanner();
+    for (String name : planner.sql().namespace().tableNames()) {
       try {
-        found.putAll(executor.sql().table(name, Span.NOWHERE).tables());
+        found.putAll(planner.sql().table(name, Span.NOWHERE).tables());
       } catch (DurocException e) {
-        session.closing().check();
+        session.closeToken().check();
       }
     }
     return found;
   }
 
-  /** Never fails because of the answer, which is not even read unless by this. */
-  public Verdict mark(String name, Supplier<Source> answer, Duration limit, long seed) {
+  /**
+   * Grades one answer. Errors in the answer go into the verdict and are never thrown; that includes
+   * errors in reading it, which happens only here.
+   */
+  public Verdict grade(String name, Supplier<Source> answer, Duration limit, long seed) {
     SessionOptions confined = options.limitedTo(TrustLevel.READ_ONLY, ANSWER_MEMORY);
     CompletableFuture<Boolean> inTime = new CompletableFuture<>();
-    try (SessionState own = SessionState.open(confined)) {
-      CompletableFuture<Void> alarm =
+    try (SessionState answerSession = SessionState.open(confined)) {
+      CompletableFuture<Void> timeout =
           inTime
               .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
-              .thenRun(own::close);
+              .thenRun(answerSession::close);
       try {
-        own.workspace().accessControl().narrowTo(files());
-        return new Verdict(name, own.inTurn(() -> compare(answer.get(), own, seed)), null);
+        answerSession.workspace().accessControl().restrictTo(files());
+        return new Verdict(
+            name, answerSession.withLock(() -> compare(answer.get(), answerSession, seed)), null);
       } finally {
         inTime.complete(true);
-        alarm.join();
+        timeout.join();
       }
     } catch (DurocException e) {
-      return new Verdict(name, null, inTime.getNow(true) ? e.diagnostic() : tooSlow(limit));
+      return new Verdict(
+          name, null, inTime.getNow(true) ? e.diagnostic() : timeLimitExceeded(limit));
     }
   }
 
-  private ComparisonResult compare(Source answer, SessionState own, long seed) {
+  private ComparisonResult compare(Source answer, SessionState answerSession, long seed) {
     return EquivalenceChecker.of(
-        side(expected, session, own.closing()),
+        side(expected, session, answerSession.closeToken()),
         side(
-            InputPathMatcher.resolve(SubmissionPlanner.planOf(answer, own), tables.keySet()),
-            own,
-            own.closing()),
+            InputPathMatcher.resolve(
+                SubmissionPlanner.planOf(answer, answerSession), tables.keySet()),
+            answerSession,
+            answerSession.closeToken()),
         tables,
         seed);
   }
 
-  private static ComparedPlan side(RelNode plan, SessionState owner, CancellationToken timeUp) {
-    PlanRunner runner = new PlanRunner(owner, timeUp, warning -> {});
+  private static ComparedPlan side(
+      RelNode plan, SessionState owner, CancellationToken cancellation) {
+    PlanRunner runner = new PlanRunner(owner, cancellation, warning -> {});
     return new ComparedPlan(
         plan,
         owner.workspace().storage(),
-        (plans, files) -> runner.startHere(plans, List.of(), files));
+        (plans, files) -> runner.startLocally(plans, List.of(), files));
   }
 
   private Set<FilePath> files() {
@@ -116,7 +126,7 @@ public final class Grader {
     return files;
   }
 
-  private static Diagnostic tooSlow(Duration limit) {
+  private static Diagnostic timeLimitExceeded(Duration limit) {
     return Diagnostic.error(
             ErrorCode.LIMIT_EXCEEDED, "it took more than " + limit.toSeconds() + " s")
         .fix("look for a CROSS that was not meant, or allow more with `--time-limit`");

@@ -24,10 +24,12 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the plan of a text's result, which is its last query, DUMP or STORE. It runs nothing. */
+/**
+ * Plans the result of a script, which is its last query, DUMP or STORE, without running anything.
+ */
 final class SubmissionPlanner {
-  /** The commands that change nothing in a result, and so are passed over. */
-  private static final Set<String> IDLE =
+  /** The commands that cannot affect a result, and so are skipped. */
+  private static final Set<String> IGNORED_COMMANDS =
       Set.of(
           "aliases",
           "cat",
@@ -44,12 +46,12 @@ final class SubmissionPlanner {
           "set");
 
   private final SessionState session;
-  private final SessionPlanner executor;
+  private final SessionPlanner planner;
   private @Nullable Supplier<List<SourceStep>> result;
 
   private SubmissionPlanner(SessionState session) {
     this.session = session;
-    this.executor = session.newPlanner();
+    this.planner = session.newPlanner();
   }
 
   static RelNode planOf(Source source, SessionState session) {
@@ -57,59 +59,60 @@ final class SubmissionPlanner {
   }
 
   static List<SourceStep> stepsOf(Source source, SessionState session) {
-    SubmissionPlanner reading = new SubmissionPlanner(session);
-    ScriptReader reader = new ScriptReader(source, session.parameters(), reading.executor.macros());
+    SubmissionPlanner submission = new SubmissionPlanner(session);
+    ScriptReader reader =
+        new ScriptReader(source, session.parameters(), submission.planner.macros());
     while (reader.hasNext()) {
       Statement statement = reader.next();
       try {
         SourceReader.requireDecoded(statement.span());
-        reading.read(statement);
+        submission.read(statement);
       } catch (DurocException e) {
         throw e.orAt(statement.span());
       }
     }
-    if (reading.result == null) {
+    if (submission.result == null) {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "`" + source.name() + "` has no result")
           .fix("end it with a query, a DUMP or a STORE")
           .toException();
     }
-    return reading.result.get();
+    return submission.result.get();
   }
 
   private void read(Statement statement) {
     if (statement instanceof Statement.Sql) {
       readSql(statement.span());
     } else if (statement instanceof Statement.Store store) {
-      AliasPlan stored = executor.relation(store.input());
-      result = () -> executor.stepsOf(stored);
+      AliasPlan stored = planner.relation(store.input());
+      result = () -> planner.stepsOf(stored);
     } else if (!(statement instanceof Statement.Describe)) {
-      StatementAction action = executor.interpret(statement, warning -> {});
+      StatementAction action = planner.interpret(statement, warning -> {});
       if (action instanceof StatementAction.Dump dump) {
-        result = () -> executor.stepsOf(dump.relation());
+        result = () -> planner.stepsOf(dump.relation());
       } else if (action instanceof StatementAction.Set set) {
         session.set(set);
       } else if (action instanceof StatementAction.Command command
-          && !IDLE.contains(command.command().name().text())) {
-        throw refusal("`" + command.command().name().text() + "`");
+          && !IGNORED_COMMANDS.contains(command.command().name().text())) {
+        throw notAllowed("`" + command.command().name().text() + "`");
       }
     }
   }
 
   private void readSql(Span text) {
     SqlStatement statement = StatementParser.parse(text);
-    if (statement instanceof SqlStatement.Ask ask && ask.wish() == SqlStatement.Wish.ROWS) {
-      PlannedQuery query = executor.sql().prepare(ask.query());
+    if (statement instanceof SqlStatement.Query request
+        && request.mode() == SqlStatement.Mode.ROWS) {
+      PlannedQuery query = planner.sql().prepare(request.query());
       result = () -> SqlSteps.of(query);
     } else if (statement instanceof SqlStatement.CreateView
         || statement instanceof SqlStatement.Drop) {
-      executor.rehearse(text);
-    } else if (statement instanceof SqlStatement.Definition
-        || statement instanceof SqlStatement.Change) {
-      throw refusal("a statement that makes or changes a table");
+      planner.simulate(text);
+    } else if (statement instanceof SqlStatement.Ddl || statement instanceof SqlStatement.Dml) {
+      throw notAllowed("a statement that makes or changes a table");
     }
   }
 
-  private static DurocException refusal(String what) {
+  private static DurocException notAllowed(String what) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, what + " is not allowed in a comparison")
         .because("it only reads the tables")
         .fix("name a step with an alias, WITH or a view")

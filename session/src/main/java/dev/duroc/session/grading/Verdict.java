@@ -20,15 +20,15 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one answer.
+ * The outcome of grading one answer.
  *
- * @param result null if it could not be compared
- * @param error why not, in that case
+ * @param result null if the answer could not be compared
+ * @param error the reason, in that case
  */
 public record Verdict(
     String answer, @Nullable ComparisonResult result, @Nullable Diagnostic error) {
 
-  /** The verdicts, in the order of their weight. */
+  /** The kinds of verdict, in order of increasing severity. */
   public enum Kind {
     SAME,
     DIFFERENT,
@@ -39,7 +39,7 @@ public record Verdict(
     return result == null ? Kind.ERROR : result.differs() ? Kind.DIFFERENT : Kind.SAME;
   }
 
-  /** One sentence, which claims no more than was shown. */
+  /** A one-sentence summary, which claims no more than the comparison showed. */
   public String headline() {
     if (result == null) {
       return answer + " could not be compared.";
@@ -58,7 +58,10 @@ public record Verdict(
                 : size == 1 ? "this one row." : "these " + size + " rows.");
   }
 
-  /** The likely cause of a difference, what limited the search, or the error; or nothing. */
+  /**
+   * The likely cause of a difference, what limited the search, or the error; empty if there is
+   * none.
+   */
   public String remark() {
     return result != null
         ? result.remark()
@@ -66,21 +69,24 @@ public record Verdict(
             + (error.hasPosition() ? " (line " + error.span().line() + ")" : "");
   }
 
-  /** The tables of the counterexample, and then both results. */
+  /** The tables of the counterexample, followed by both results. */
   public List<ComparisonResult.Grid> grids() {
     return result == null ? List.of() : RelNodes.concat(result.tables(), result.results());
   }
 
-  /** The same, to be printed. */
+  /** The {@link #grids} as a printable result. */
   public RowsResult evidence() {
     List<RowsResult.Part> parts =
         Lists.transform(
             grids(), grid -> new RowsResult.Part(grid.name(), texts(grid.columns(), grid.rows())));
-    return texts(List.of(), List.of()).inParts(parts);
+    return texts(List.of(), List.of()).withParts(parts);
   }
 
-  /** A row for each answer. The counterexample is there only if it is to be {@code whole}. */
-  public static RowsResult report(List<Verdict> verdicts, boolean whole) {
+  /**
+   * A report with one row for each answer. The counterexample column is included only if {@code
+   * withCounterexample}.
+   */
+  public static RowsResult report(List<Verdict> verdicts, boolean withCounterexample) {
     List<String> columns = List.of("answer", "verdict", "remark", "databases", "counterexample");
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (Verdict verdict : verdicts) {
@@ -92,7 +98,7 @@ public record Verdict(
               verdict.result == null ? "0" : String.valueOf(verdict.result.databases()),
               verdict.grids().stream().map(Verdict::inOneLine).collect(Collectors.joining("; "))));
     }
-    return texts(whole ? columns : columns.subList(0, columns.size() - 1), rows);
+    return texts(withCounterexample ? columns : columns.subList(0, columns.size() - 1), rows);
   }
 
   private static String inOneLine(ComparisonResult.Grid grid) {

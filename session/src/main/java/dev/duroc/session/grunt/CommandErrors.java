@@ -6,7 +6,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 
-/** What users are told when one of Grunt's commands cannot go ahead. */
+/** The errors of Grunt commands. */
 public final class CommandErrors {
   private CommandErrors() {}
 

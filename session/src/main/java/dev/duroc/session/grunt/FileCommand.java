@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One of Grunt's commands that deal with files or programs. Its paths are not globs, as in Pig. */
+/**
+ * Executes a Grunt command that acts on files or runs a program. As in Pig, its paths are not
+ * globs.
+ */
 public final class FileCommand {
   private static final Map<String, String> USAGE =
       ImmutableMap.<String, String>builder()
@@ -43,7 +46,7 @@ public final class FileCommand {
   private final Workspace workspace;
   private final Storage storage;
   private final CancellationToken cancellation;
-  private final FileOperations actions;
+  private final FileOperations operations;
 
   public FileCommand(
       Statement.Command command, Workspace workspace, CancellationToken cancellation) {
@@ -52,10 +55,10 @@ public final class FileCommand {
     this.cancellation = cancellation;
     words = command.arguments().stream().map(word -> word.value()).toList();
     storage = workspace.storage();
-    actions = new FileOperations(workspace, cancellation);
+    operations = new FileOperations(workspace, cancellation);
   }
 
-  public static boolean isOne(Statement.Command command) {
+  public static boolean isFileCommand(Statement.Command command) {
     return USAGE.containsKey(command.name().text());
   }
 
@@ -63,13 +66,13 @@ public final class FileCommand {
     checkUsage();
     FilePath here = workspace.directory();
     return switch (command.name().text()) {
-      case "fs" -> new FsCommand(words, workspace, actions).run();
+      case "fs" -> new FsCommand(words, workspace, operations).run();
       case "sh" -> Optional.of(new TextResult("line", shell()));
-      case "cat" -> Optional.of(new TextResult("line", actions.concatenate(existing())));
+      case "cat" -> Optional.of(new TextResult("line", operations.concatenate(existing())));
       case "pwd" -> Optional.of(TextResult.of("directory", List.of(here.toString())));
       case "ls" -> {
         FileEntry listed = storage.existing(here, words.isEmpty() ? "." : words.get(0));
-        yield Optional.of(TextResult.of("entry", actions.list(listed, false).toList()));
+        yield Optional.of(TextResult.of("entry", operations.list(listed, false).toList()));
       }
       default -> {
         change(here, workspace.localDirectory());
@@ -82,12 +85,13 @@ public final class FileCommand {
     switch (command.name().text()) {
       case "cd" -> workspace.changeDirectory(words.stream().findFirst());
       case "mkdir" -> words.forEach(path -> storage.makeDirectories(storage.resolve(here, path)));
-      case "rm" -> existing().forEach(actions::delete);
+      case "rm" -> existing().forEach(operations::delete);
       case "rmf" ->
           words.forEach(
-              path -> storage.find(storage.resolve(here, path)).ifPresent(actions::delete));
+              path -> storage.find(storage.resolve(here, path)).ifPresent(operations::delete));
       case "mv" ->
-          actions.move(storage.existing(here, words.get(0)), storage.resolve(here, words.get(1)));
+          operations.move(
+              storage.existing(here, words.get(0)), storage.resolve(here, words.get(1)));
       case "cp" -> copy(here, here);
       case "copyfromlocal" -> copy(local, here);
       case "copytolocal" -> copy(here, local);
@@ -97,13 +101,13 @@ public final class FileCommand {
 
   public void checkUsage() {
     String usage = requireNonNull(USAGE.get(command.name().text()));
-    List<String> places = Splitter.on(' ').splitToStream(usage).skip(1).toList();
-    long least = places.stream().filter(place -> !place.startsWith("[")).count();
-    if (words.size() < least || (words.size() > places.size() && !usage.endsWith("..."))) {
+    List<String> operands = Splitter.on(' ').splitToStream(usage).skip(1).toList();
+    long required = operands.stream().filter(operand -> !operand.startsWith("[")).count();
+    if (words.size() < required || (words.size() > operands.size() && !usage.endsWith("..."))) {
       throw CommandErrors.usage(usage);
     }
     if (command.name().text().equals("fs")) {
-      new FsCommand(words, workspace, actions).checkUsage();
+      new FsCommand(words, workspace, operations).checkUsage();
     }
   }
 
@@ -113,10 +117,13 @@ public final class FileCommand {
 
   private void copy(FilePath from, FilePath to) {
     FileEntry source = storage.existing(from, words.get(0));
-    actions.copy(source, storage.resolve(to, words.get(1)), /* replaceFile= */ true);
+    operations.copy(source, storage.resolve(to, words.get(1)), /* replaceFile= */ true);
   }
 
-  /** Pig drops the single quotes round a word, so the shell sees only the double ones. */
+  /**
+   * Runs {@code sh}. Pig strips the single quotes around a word, so the shell sees only double
+   * quotes.
+   */
   private InputStream shell() {
     String line =
         command.arguments().stream()
@@ -126,6 +133,6 @@ public final class FileCommand {
                         ? '"' + word.value().replace("\"", "\\\"") + '"'
                         : word.value())
             .collect(joining(" "));
-    return ShellCommand.start(line, "`sh`", command.span(), workspace.hosting(), cancellation);
+    return ShellCommand.start(line, "`sh`", command.span(), workspace.udfHost(), cancellation);
   }
 }

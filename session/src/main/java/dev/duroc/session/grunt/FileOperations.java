@@ -16,13 +16,13 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What the file commands do, once their paths are known. */
+/** The operations behind the file commands, on resolved paths. */
 public final class FileOperations {
   private final Workspace workspace;
   private final Storage storage;
   private final CancellationToken cancellation;
 
-  private interface Writing {
+  private interface WriteAction {
     void into(StagedOutput output, FilePath target) throws IOException;
   }
 
@@ -32,12 +32,12 @@ public final class FileOperations {
     this.cancellation = cancellation;
   }
 
-  /** The bytes of each file, and of the files directly in each directory. */
+  /** Concatenates the bytes of each file, and of the files directly inside each directory. */
   InputStream concatenate(List<FileEntry> entries) {
     return concatenate(entries, /* decompress= */ false);
   }
 
-  /** The same, with each file decompressed as its name says. */
+  /** Like {@link #concatenate}, but decompresses each file according to its extension. */
   InputStream decompress(List<FileEntry> entries) {
     return concatenate(entries, /* decompress= */ true);
   }
@@ -56,7 +56,7 @@ public final class FileOperations {
     }
   }
 
-  /** A line for a file, or for each entry of a directory. */
+  /** Lists a file, or each entry of a directory, one to a line. */
   Stream<String> list(FileEntry entry, boolean recursive) {
     return contents(entry).stream()
         .flatMap(
@@ -79,12 +79,12 @@ public final class FileOperations {
     write(copy, replaceFile, (output, path) -> copyTree(source, output, path));
   }
 
-  /** Writes what {@link #concatenate} reads into one file, replacing any that is there. */
+  /** Writes the output of {@link #concatenate} to one file, replacing any existing file. */
   void merge(List<FileEntry> sources, FilePath target) {
     save(concatenate(sources), target);
   }
 
-  /** Writes a file, replacing any that is there. */
+  /** Writes a file, replacing any existing file. */
   public void save(InputStream bytes, FilePath target) {
     write(target, true, (output, path) -> copyBytes(bytes, output, path));
   }
@@ -129,13 +129,13 @@ public final class FileOperations {
     return destination;
   }
 
-  private void write(FilePath target, boolean replaceFile, Writing writing) {
+  private void write(FilePath target, boolean replaceFile, WriteAction action) {
     boolean replacing =
         replaceFile
             && storage.find(target).filter(old -> old.kind() == FileEntry.Kind.FILE).isPresent();
     try (StagedOutput output = storage.stage(target, replacing)) {
       try {
-        writing.into(output, target);
+        action.into(output, target);
         output.publish();
       } catch (IOException e) {
         throw output.failure(e);

@@ -22,11 +22,11 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** One {@code fs} command: Hadoop's file shell, whose paths may be globs. */
+/** Executes one {@code fs} command of Hadoop's file system shell, whose paths may be globs. */
 final class FsCommand {
   private static final int KILOBYTE = 1024;
 
-  /** Each command's usage, which also says what flags it takes. */
+  /** The usage of each command, which also defines the flags that it accepts. */
   private static final Map<String, String> USAGE =
       ImmutableMap.<String, String>builder()
           .put("-appendToFile", "LOCAL... TARGET")
@@ -68,15 +68,15 @@ final class FsCommand {
 
   private final Workspace workspace;
   private final Storage storage;
-  private final FileOperations actions;
+  private final FileOperations operations;
   private final String name;
   private final List<String> flags;
   private final List<String> paths;
 
-  FsCommand(List<String> words, Workspace workspace, FileOperations actions) {
+  FsCommand(List<String> words, Workspace workspace, FileOperations operations) {
     this.workspace = workspace;
     this.storage = workspace.storage();
-    this.actions = actions;
+    this.operations = operations;
     name = words.get(0);
     flags = words.stream().skip(1).takeWhile(word -> word.startsWith("-")).toList();
     paths = words.subList(1 + flags.size(), words.size());
@@ -87,13 +87,13 @@ final class FsCommand {
     FilePath local = workspace.localDirectory();
     switch (name) {
       case "-cat" -> {
-        return Optional.of(new TextResult("line", actions.concatenate(matches(here, paths))));
+        return Optional.of(new TextResult("line", operations.concatenate(matches(here, paths))));
       }
       case "-head", "-tail" -> {
-        return Optional.of(new TextResult("line", endOf(matches(here, paths).get(0))));
+        return Optional.of(new TextResult("line", headOrTail(matches(here, paths).get(0))));
       }
       case "-text" -> {
-        return Optional.of(new TextResult("line", actions.decompress(matches(here, paths))));
+        return Optional.of(new TextResult("line", operations.decompress(matches(here, paths))));
       }
       case "-moveFromLocal" ->
           transfer(
@@ -101,7 +101,7 @@ final class FsCommand {
               here,
               (source, target) -> {
                 copy(source, target);
-                actions.delete(source);
+                operations.delete(source);
               });
       case "-ls", "-lsr" -> {
         return Optional.of(list());
@@ -109,22 +109,22 @@ final class FsCommand {
       case "-cp" -> transfer(here, here, this::copy);
       case "-put", "-copyFromLocal" -> transfer(local, here, this::copy);
       case "-get", "-copyToLocal" -> transfer(here, local, this::copy);
-      case "-mv" -> transfer(here, here, actions::move);
-      case "-getmerge" -> actions.merge(sources(here), target(local));
+      case "-mv" -> transfer(here, here, operations::move);
+      case "-getmerge" -> operations.merge(sources(here), target(local));
       case "-mkdir" -> paths.forEach(path -> storage.makeDirectories(storage.resolve(here, path)));
       case "-rm", "-rmr" -> remove();
       case "-rmdir" -> matches(here, paths).forEach(this::removeEmptyDirectory);
       case "-test" -> test(paths.get(0));
       case "-touchz" -> paths.forEach(path -> touch(storage.resolve(here, path)));
       default -> {
-        return leaveToHadoop(here);
+        return delegateToHadoop(here);
       }
     }
     return Optional.empty();
   }
 
   /** The first or the last kilobyte of a file. */
-  private InputStream endOf(FileEntry file) {
+  private InputStream headOrTail(FileEntry file) {
     try (InputStream bytes = storage.open(file.path())) {
       bytes.skipNBytes(name.equals("-tail") ? Math.max(0, file.size() - KILOBYTE) : 0);
       return new ByteArrayInputStream(bytes.readNBytes(KILOBYTE));
@@ -133,11 +133,11 @@ final class FsCommand {
     }
   }
 
-  /** Hadoop's shell knows nothing of {@code cd}, so it is given whole paths. */
-  private Optional<Result> leaveToHadoop(FilePath here) {
+  /** Delegates to Hadoop's shell. It knows nothing of {@code cd}, so it is given absolute paths. */
+  private Optional<Result> delegateToHadoop(FilePath here) {
     List<String> words = paths.isEmpty() ? List.of(".") : paths;
     int from = startsWithSetting() ? 1 : 0;
-    // What follows the paths of `-find` is its expression.
+    // The words after the paths of `-find` are its expression.
     int to =
         name.equals("-find")
             ? (int) words.stream().takeWhile(word -> !word.startsWith("-")).count()
@@ -147,8 +147,8 @@ final class FsCommand {
     for (int i = from; i < to; i++) {
       FilePath base =
           name.equals("-appendToFile") && i < to - 1 ? workspace.localDirectory() : here;
-      // Hadoop's shell would wait minutes for a NameNode that is not there.
-      storage.reach(new FileLocation(base.toUri(), words.get(i), Span.NOWHERE));
+      // Hadoop's shell would wait for minutes on an unreachable NameNode.
+      storage.connect(new FileLocation(base.toUri(), words.get(i), Span.NOWHERE));
       FilePath path = storage.resolve(base, words.get(i));
       arguments.add((path.isLocal() ? "file:" : "") + path);
     }
@@ -157,7 +157,7 @@ final class FsCommand {
     return lines.isEmpty() ? Optional.empty() : Optional.of(TextResult.of("line", lines));
   }
 
-  /** Whether the first word after the flags is a mode, an owner or the like, and not a path. */
+  /** Whether the first word after the flags is a mode, an owner or similar, rather than a path. */
   private boolean startsWithSetting() {
     return switch (name) {
       case "-chgrp", "-chmod", "-chown", "-setrep", "-truncate" -> true;
@@ -190,7 +190,7 @@ final class FsCommand {
                 e ->
                     flags.contains("-d")
                         ? Stream.of(FileOperations.describe(e))
-                        : actions.list(e, recursive))
+                        : operations.list(e, recursive))
             .toList());
   }
 
@@ -204,29 +204,29 @@ final class FsCommand {
   }
 
   private void copy(FileEntry source, FilePath target) {
-    actions.copy(source, target, flags.contains("-f"));
+    operations.copy(source, target, flags.contains("-f"));
   }
 
   private void remove() {
     boolean recursive = name.equals("-rmr") || flags.contains("-r") || flags.contains("-R");
     FilePath here = workspace.directory();
-    List<FileEntry> doomed =
+    List<FileEntry> targets =
         flags.contains("-f")
             ? paths.stream().flatMap(path -> storage.matches(here, path).stream()).toList()
             : matches(here, paths);
-    for (FileEntry entry : doomed) {
+    for (FileEntry entry : targets) {
       if (entry.isDirectory() && !recursive) {
         throw CommandErrors.isDirectory(entry);
       }
     }
-    doomed.forEach(entry -> actions.delete(entry, !flags.contains("-skipTrash")));
+    targets.forEach(entry -> operations.delete(entry, !flags.contains("-skipTrash")));
   }
 
   private void removeEmptyDirectory(FileEntry entry) {
     if (!entry.isDirectory() || !storage.isEmpty(entry.path())) {
       throw CommandErrors.notEmpty(entry.path());
     }
-    actions.delete(entry);
+    operations.delete(entry);
   }
 
   private void test(String path) {
@@ -247,7 +247,7 @@ final class FsCommand {
     if (storage.find(file).filter(entry -> entry.size() > 0).isPresent()) {
       throw CommandErrors.notEmpty(file);
     }
-    actions.merge(List.of(), file);
+    operations.merge(List.of(), file);
   }
 
   private List<FileEntry> sources(FilePath base) {

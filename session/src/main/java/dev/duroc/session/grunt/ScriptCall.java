@@ -11,12 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The script that {@code run}, {@code exec} or {@code EXPLAIN -script} names, and its parameters.
+ * The script named by {@code run}, {@code exec} or {@code EXPLAIN -script}, with its parameters.
  */
 public record ScriptCall(Source script, ScriptParameters parameters) {
-  public static final int DEEPEST_NESTING = 50;
+  public static final int MAX_NESTING_DEPTH = 50;
 
-  /** A flag beats a file of parameters wherever it stands, and neither outlasts the call. */
+  /**
+   * Parses the arguments of a call. {@code -param} overrides {@code -param_file} regardless of
+   * their order, and both apply only to this call.
+   */
   public static ScriptCall of(
       Name command, List<String> words, ScriptParameters outer, Workspace workspace) {
     ScriptParameters parameters = outer.copy();
@@ -38,7 +41,7 @@ public record ScriptCall(Source script, ScriptParameters parameters) {
 
   public static DurocException tooDeep(Source script) {
     return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "scripts call each other too deeply")
-        .because("the limit is " + DEEPEST_NESTING + " levels")
+        .because("the limit is " + MAX_NESTING_DEPTH + " levels")
         .fix("check that `" + script + "` does not run itself")
         .toException();
   }

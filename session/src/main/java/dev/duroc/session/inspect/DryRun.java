@@ -17,22 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Writes a script out again with its parameters replaced, and with its macros expanded too. */
+/**
+ * Pig's dry run: writes out a script with its parameters substituted, and a second copy with its
+ * macros expanded too.
+ */
 public final class DryRun implements ScriptReader.Observer {
   private final StringBuilder substituted = new StringBuilder();
   private final StringBuilder expanded = new StringBuilder();
   private boolean hasMacros;
 
-  /** Writes beside the last of the scripts, and returns the names of the files. */
+  /** Writes the files next to the last script, and returns their names. */
   public List<String> write(List<Source> scripts, SessionState session) {
-    SessionPlanner executor = session.newPlanner();
+    SessionPlanner planner = session.newPlanner();
     for (Source script : scripts) {
-      ScriptReader reader = new ScriptReader(script, session.parameters(), executor.macros(), this);
+      ScriptReader reader = new ScriptReader(script, session.parameters(), planner.macros(), this);
       while (reader.hasNext()) {
-        // A SET may say where to find what is imported.
+        // A SET may change the search path for IMPORT.
         if (reader.next() instanceof Statement.Command command
             && command.name().text().equals("set")
-            && executor.interpret(command, warning -> {}) instanceof StatementAction.Set set) {
+            && planner.interpret(command, warning -> {}) instanceof StatementAction.Set set) {
           session.set(set);
         }
       }
@@ -43,10 +46,10 @@ public final class DryRun implements ScriptReader.Observer {
             ? ImmutableMap.of(name + ".substituted", substituted, name + ".expanded", expanded)
             : Map.of(name + ".substituted", substituted);
     Workspace workspace = session.workspace();
-    FileOperations actions = new FileOperations(workspace, session.closing());
+    FileOperations operations = new FileOperations(workspace, session.closeToken());
     files.forEach(
         (file, text) ->
-            actions.save(
+            operations.save(
                 new ByteArrayInputStream(text.toString().getBytes(UTF_8)),
                 FilePath.of(workspace.host().directory()).resolve(file)));
     return List.copyOf(files.keySet());

@@ -34,8 +34,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Grunt's EXPLAIN and ILLUSTRATE: of an alias, of the STOREs that are waiting, or of a whole
- * script.
+ * Grunt's EXPLAIN and ILLUSTRATE, applied to an alias, to the pending STOREs or to a whole script.
  */
 public final class ExplainCommand {
   private static final String PARAMETERS = " [-param NAME=VALUE] [-param_file FILE] [NAME]";
@@ -93,18 +92,18 @@ public final class ExplainCommand {
     return command.arguments().get(index).value();
   }
 
-  /** Fails if the alias is unknown, and does no more. */
-  void check(SessionPlanner executor) {
+  /** Checks only that the alias exists. */
+  void check(SessionPlanner planner) {
     if (script == null && alias != null) {
-      executor.stepsOf(alias);
+      planner.stepsOf(alias);
     }
   }
 
   public Optional<Result> run(
-      SessionPlanner executor, ScriptParameters parameters, StoreBatch stores, PlanRunner runner) {
-    List<List<SourceStep>> subjects = subjects(executor, parameters, stores.waitingRelations());
+      SessionPlanner planner, ScriptParameters parameters, StoreBatch stores, PlanRunner runner) {
+    List<List<SourceStep>> subjects = subjects(planner, parameters, stores.pendingRelations());
     if (illustrates || analyzes) {
-      // These read files, which a STORE that is waiting may be about to write.
+      // These read files that a pending STORE may be about to write.
       stores.flush();
     }
     ExplainRunner explainRunner = new ExplainRunner(runner, List.of());
@@ -123,33 +122,33 @@ public final class ExplainCommand {
     Workspace workspace = session.workspace();
     FilePath target = workspace.storage().resolve(workspace.localDirectory(), out);
     boolean folder = workspace.storage().find(target).filter(FileEntry::isDirectory).isPresent();
-    new FileOperations(workspace, session.closing())
+    new FileOperations(workspace, session.closeToken())
         .save(text, folder ? target.child("plan.txt") : target);
     return Optional.empty();
   }
 
-  /** The steps that lead to each relation that is asked about. */
+  /** The steps that produce each relation to be explained or illustrated. */
   private List<List<SourceStep>> subjects(
-      SessionPlanner current, ScriptParameters parameters, List<AliasPlan> waiting) {
-    SessionPlanner executor = current;
-    List<AliasPlan> stored = waiting;
+      SessionPlanner current, ScriptParameters parameters, List<AliasPlan> pending) {
+    SessionPlanner planner = current;
+    List<AliasPlan> stored = pending;
     if (script != null) {
-      executor = session.newPlanner();
+      planner = session.newPlanner();
       List<String> words =
           ImmutableList.<String>builder().addAll(parameterFlags).add(script).build();
       ScriptCall call = ScriptCall.of(command.name(), words, parameters, session.workspace());
-      ScriptChecker scriptChecker = new ScriptChecker(session, executor);
-      scriptChecker.walk(call.script(), call.parameters());
-      for (Diagnostic finding : scriptChecker.findings()) {
+      ScriptChecker checker = new ScriptChecker(session, planner);
+      checker.walk(call.script(), call.parameters());
+      for (Diagnostic finding : checker.findings()) {
         if (!finding.isWarning()) {
           throw finding.toException();
         }
       }
-      stored = scriptChecker.storedRelations();
+      stored = checker.storedRelations();
     }
     return alias != null || stored.isEmpty()
         ? List.of(
-            executor.stepsOf(requireNonNullElse(alias, new Name(command.span(), Name.PREVIOUS))))
-        : stored.stream().map(executor::stepsOf).toList();
+            planner.stepsOf(requireNonNullElse(alias, new Name(command.span(), Name.PREVIOUS))))
+        : stored.stream().map(planner::stepsOf).toList();
   }
 }

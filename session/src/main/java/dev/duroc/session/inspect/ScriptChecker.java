@@ -33,35 +33,35 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Goes through scripts as a run would, but reads no data and runs no command. It goes on after a
- * mistake, and keeps quiet about whatever fails only because of an earlier one.
+ * Checks scripts statement by statement, as a run would, but reads no data and runs no commands. It
+ * recovers from errors, and suppresses those that only follow from an earlier one.
  */
 public final class ScriptChecker implements ScriptReader.Observer {
-  private static final int MOST_ERRORS = 200;
+  private static final int MAX_ERRORS = 200;
 
   private final SessionState session;
   private final Map<String, Diagnostic> findings = new LinkedHashMap<>();
   private final List<StatementAction.Store> stores = new ArrayList<>();
   private final Deque<Source> callers = new ArrayDeque<>();
-  private SessionPlanner executor;
+  private SessionPlanner planner;
 
-  /** The names whose definitions failed, or cannot be known without running. */
+  /** The names whose definitions failed, or cannot be resolved without running the script. */
   private Set<String> unknown = new HashSet<>();
 
   private boolean lacksCode;
   private int errors;
 
-  ScriptChecker(SessionState session, SessionPlanner executor) {
+  ScriptChecker(SessionState session, SessionPlanner planner) {
     this.session = session;
-    this.executor = executor;
+    this.planner = planner;
   }
 
-  /** All that a rehearsal of some scripts finds, with no aliases to start from. */
+  /** Checks scripts, starting with no aliases, and returns all errors and warnings. */
   public static List<Diagnostic> check(List<Source> scripts, SessionState session) {
-    ScriptChecker scriptChecker = new ScriptChecker(session, session.newPlanner());
-    ScriptParameters guessing = session.parameters().forRehearsal(scriptChecker::report);
-    scripts.forEach(script -> scriptChecker.walk(script, guessing));
-    return scriptChecker.findings();
+    ScriptChecker checker = new ScriptChecker(session, session.newPlanner());
+    ScriptParameters parameters = session.parameters().forScriptCheck(checker::report);
+    scripts.forEach(script -> checker.walk(script, parameters));
+    return checker.findings();
   }
 
   List<Diagnostic> findings() {
@@ -73,40 +73,43 @@ public final class ScriptChecker implements ScriptReader.Observer {
   }
 
   @Override
-  public boolean checksForPig() {
+  public boolean checksPigCompatibility() {
     return true;
   }
 
   @Override
-  public void notInPig(Diagnostic warning) {
+  public void reportPigIncompatibility(Diagnostic warning) {
     report(warning);
   }
 
-  /** A place is reported once, however often a macro or a second try passes it. */
+  /**
+   * Records a finding. Each source position is reported once, however often a macro or a retry
+   * reaches it.
+   */
   void report(Diagnostic finding) {
-    String place =
+    String key =
         finding.span().source()
             + ":"
             + finding.span().start()
             + (finding.isWarning() ? finding.summary() : "");
-    if (findings.putIfAbsent(place, finding) == null
+    if (findings.putIfAbsent(key, finding) == null
         && !finding.isWarning()
-        && ++errors == MOST_ERRORS) {
-      findings.put("", Diagnostic.warning("the check stopped after " + MOST_ERRORS + " errors"));
+        && ++errors == MAX_ERRORS) {
+      findings.put("", Diagnostic.warning("the check stopped after " + MAX_ERRORS + " errors"));
     }
   }
 
   void walk(Source script, ScriptParameters parameters) {
-    if (callers.contains(script) || callers.size() > ScriptCall.DEEPEST_NESTING) {
+    if (callers.contains(script) || callers.size() > ScriptCall.MAX_NESTING_DEPTH) {
       throw ScriptCall.tooDeep(script);
     }
     callers.push(script);
     try {
-      executor.compareWithPig(this::report);
-      ScriptReader reader = new ScriptReader(script, parameters, executor.macros(), this);
-      while (reader.hasNext() && errors < MOST_ERRORS) {
-        session.closing().check();
-        step(reader, parameters);
+      planner.compareWithPig(this::report);
+      ScriptReader reader = new ScriptReader(script, parameters, planner.macros(), this);
+      while (reader.hasNext() && errors < MAX_ERRORS) {
+        session.closeToken().check();
+        checkNext(reader, parameters);
       }
     } catch (DurocException e) {
       report(e.diagnostic());
@@ -115,7 +118,7 @@ public final class ScriptChecker implements ScriptReader.Observer {
     }
   }
 
-  private void step(ScriptReader reader, ScriptParameters parameters) {
+  private void checkNext(ScriptReader reader, ScriptParameters parameters) {
     Statement statement;
     try {
       statement = reader.next();
@@ -123,54 +126,57 @@ public final class ScriptChecker implements ScriptReader.Observer {
       fail(e.diagnostic(), reader);
       return;
     }
-    ErrorRecovery errorRecovery = new ErrorRecovery(statement);
-    if (!Collections.disjoint(errorRecovery.mentions(), unknown)
-        || loadsSchemaToBeStored(errorRecovery)) {
-      giveUpOn(reader);
-      tryFunctions(errorRecovery);
+    ErrorRecovery recovery = new ErrorRecovery(statement);
+    if (!Collections.disjoint(recovery.referencedNames(), unknown)
+        || loadsSchemaToBeStored(recovery)) {
+      markUnknown(reader);
+      checkFunctions(recovery);
       return;
     }
     try {
       SourceReader.requireDecoded(statement.span());
-      perform(statement, parameters);
+      checkStatement(statement, parameters);
       if (statement instanceof Statement.Assign
           || statement instanceof Statement.Split
           || statement instanceof Statement.DefineFunction) {
-        trust(reader);
+        markKnown(reader);
       }
     } catch (DurocException e) {
       fail(e.diagnostic().orAt(statement.span()), reader);
-      if (!ScriptParameters.holdsGuess(reader.latestText())) {
-        errorRecovery.items().forEach(item -> tryOut(item, mistake -> true));
+      if (!ScriptParameters.containsPlaceholder(reader.latestText())) {
+        recovery.perItemOperators().forEach(item -> checkOperator(item, error -> true));
       }
-      tryFunctions(errorRecovery);
-      if (standIn(errorRecovery.standIns())) {
-        trust(reader);
+      checkFunctions(recovery);
+      if (definePlaceholders(recovery.placeholders())) {
+        markKnown(reader);
       }
     }
   }
 
-  private void fail(Diagnostic mistake, ScriptReader reader) {
-    if (!ScriptParameters.holdsGuess(reader.latestText()) && !followsFromAnother(mistake)) {
-      report(mistake);
+  private void fail(Diagnostic error, ScriptReader reader) {
+    if (!ScriptParameters.containsPlaceholder(reader.latestText()) && !isCascadingError(error)) {
+      report(error);
     }
     lacksCode |= reader.latestText().matches("(?is)(IMPORT|REGISTER)\\b.*");
-    giveUpOn(reader);
+    markUnknown(reader);
   }
 
-  /** After an IMPORT or a REGISTER has failed, there is no telling which functions exist. */
-  private boolean followsFromAnother(Diagnostic mistake) {
-    return mistake.code() == ErrorCode.UNKNOWN_FUNCTION
-        && (lacksCode || unknown.contains(mistake.span().text()));
+  /**
+   * Whether an unknown function is a cascading error. After a failed IMPORT or REGISTER, it is not
+   * known which functions exist.
+   */
+  private boolean isCascadingError(Diagnostic error) {
+    return error.code() == ErrorCode.UNKNOWN_FUNCTION
+        && (lacksCode || unknown.contains(error.span().text()));
   }
 
-  private void giveUpOn(ScriptReader reader) {
+  private void markUnknown(ScriptReader reader) {
     if (unknown.addAll(reader.latestNames()) || reader.latestText().startsWith("=>")) {
       unknown.add(Name.PREVIOUS);
     }
   }
 
-  private void trust(ScriptReader reader) {
+  private void markKnown(ScriptReader reader) {
     reader.latestNames().forEach(unknown::remove);
     unknown.remove(Name.PREVIOUS);
   }
@@ -188,48 +194,50 @@ public final class ScriptChecker implements ScriptReader.Observer {
                                         .startsWith(store.location().path() + "/")));
   }
 
-  private void tryFunctions(ErrorRecovery errorRecovery) {
-    errorRecovery
-        .calls()
+  private void checkFunctions(ErrorRecovery recovery) {
+    recovery
+        .perCallOperators()
         .forEach(
             call ->
-                tryOut(
+                checkOperator(
                     call,
-                    mistake ->
-                        mistake.code() == ErrorCode.UNKNOWN_FUNCTION
-                            || mistake.code() == ErrorCode.UNSUPPORTED));
+                    error ->
+                        error.code() == ErrorCode.UNKNOWN_FUNCTION
+                            || error.code() == ErrorCode.UNSUPPORTED));
   }
 
-  private void tryOut(OperatorInput operator, Predicate<Diagnostic> matters) {
+  private void checkOperator(OperatorInput operator, Predicate<Diagnostic> isRelevant) {
     try {
-      executor.relation(operator);
+      planner.relation(operator);
     } catch (DurocException e) {
-      if (matters.test(e.diagnostic()) && !followsFromAnother(e.diagnostic())) {
+      if (isRelevant.test(e.diagnostic()) && !isCascadingError(e.diagnostic())) {
         report(e.diagnostic());
       }
     }
   }
 
-  private boolean standIn(List<Statement> statements) {
+  private boolean definePlaceholders(List<Statement> statements) {
     try {
-      statements.forEach(statement -> executor.interpret(statement, warning -> {}));
+      statements.forEach(statement -> planner.interpret(statement, warning -> {}));
       return !statements.isEmpty();
     } catch (DurocException e) {
       return false;
     }
   }
 
-  private void perform(Statement statement, ScriptParameters parameters) {
+  private void checkStatement(Statement statement, ScriptParameters parameters) {
     if (statement instanceof Statement.Sql) {
-      executor.rehearse(statement.span());
+      planner.simulate(statement.span());
       QueryLinter.nullComparisons(statement.span()).forEach(this::report);
-    } else if (statement instanceof Statement.Command command && FileCommand.isOne(command)) {
-      new FileCommand(command, session.workspace(), session.closing()).checkUsage();
+    } else if (statement instanceof Statement.Command command
+        && FileCommand.isFileCommand(command)) {
+      new FileCommand(command, session.workspace(), session.closeToken()).checkUsage();
     } else if (!(statement instanceof Statement.Describe describe
-        && executor.isTable(describe.alias()))) {
-      StatementAction action = executor.interpret(statement, this::report);
+        && planner.isTable(describe.alias()))) {
+      StatementAction action = planner.interpret(statement, this::report);
       if (statement instanceof Statement.DefineCommand definition) {
-        StreamCommands.unshippable(definition, session.workspace().hosting()).forEach(this::report);
+        StreamCommands.checkShipFiles(definition, session.workspace().udfHost())
+            .forEach(this::report);
       } else if (action instanceof StatementAction.Store store) {
         stores.add(store);
       } else if (action instanceof StatementAction.Set set) {
@@ -243,7 +251,7 @@ public final class ScriptChecker implements ScriptReader.Observer {
   private void command(Statement.Command command, ScriptParameters parameters) {
     String name = command.name().text();
     if (name.equals("explain") || name.equals("illustrate")) {
-      new ExplainCommand(command, session).check(executor);
+      new ExplainCommand(command, session).check(planner);
     } else if (name.equals("kill")) {
       throw CommandErrors.noJobs();
     } else if (name.equals("run") || (name.equals("exec") && !command.arguments().isEmpty())) {
@@ -253,16 +261,16 @@ public final class ScriptChecker implements ScriptReader.Observer {
               Lists.transform(command.arguments(), word -> word.value()),
               parameters,
               session.workspace());
-      SessionPlanner outer = executor;
+      SessionPlanner outer = planner;
       Set<String> outerUnknown = unknown;
       if (name.equals("exec")) {
-        executor = session.newPlanner();
+        planner = session.newPlanner();
         unknown = new HashSet<>();
       }
       try {
         walk(call.script(), call.parameters());
       } finally {
-        executor = outer;
+        planner = outer;
         unknown = outerUnknown;
       }
     }

@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds the files that IMPORT names: in the working directory, along a search path, and then in the
- * registered jars.
+ * Resolves the files named by IMPORT: in the working directory, then on the search path, then in
+ * the registered jars.
  */
 record ImportResolver(Workspace workspace, Settings settings, UserCode userCode) {
   private static final String SEARCH_PATH = "pig.import.search.path";

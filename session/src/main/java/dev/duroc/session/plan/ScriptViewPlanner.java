@@ -28,13 +28,14 @@ import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * Plans the views that are Pig Latin scripts. Such a script comes with the data, and querying data
- * must run no code and change no file, however trusted the session is. So it gets only harmless
- * classes, and its STOREs and the commands that make room for them are passed over.
+ * Plans views that are defined by Pig Latin scripts. Such a script comes with the data, and
+ * querying data must run no code and change no file, however trusted the session is. So the script
+ * may use only allow-listed classes, and its STOREs and the commands that prepare for them are
+ * skipped.
  */
 public record ScriptViewPlanner(Workspace workspace, Settings settings, UserCode code)
     implements Namespace.Scripts {
-  private static final Pattern IDLE_COMMAND =
+  private static final Pattern IGNORED_COMMAND =
       Pattern.compile(
           "(?is)(rmf?|mkdir|ls|cat|pwd|explain|aliases|exec\\s*$|fs\\s+-(rm|mkdir|ls|cat)).*");
 
@@ -48,14 +49,14 @@ public record ScriptViewPlanner(Workspace workspace, Settings settings, UserCode
                   workspace,
                   workspace::data,
                   settings,
-                  code.harmless(),
+                  code.allowListed(),
                   () -> tables,
                   difference -> {}),
               warning -> {});
       ScriptParameters parameters =
           new ScriptParameters(
               (command, span) -> {
-                throw refusal("a command in backticks").orAt(span);
+                throw notAllowed("a command in backticks").orAt(span);
               });
       MacroRegistry macros = new MacroRegistry(new ImportResolver(workspace, settings, code)::read);
       Source script = workspace.read(workspace.data(), path.unquoted());
@@ -71,11 +72,11 @@ public record ScriptViewPlanner(Workspace workspace, Settings settings, UserCode
     while (reader.hasNext()) {
       Statement statement = reader.next();
       if (statement instanceof Statement.Command
-          && IDLE_COMMAND.matcher(reader.latestText()).matches()) {
+          && IGNORED_COMMAND.matcher(reader.latestText()).matches()) {
         continue;
       } else if (reader.latestText().contains("`")
           && !(statement instanceof Statement.DefineMacro)) {
-        throw refusal("a command in backticks").orAt(statement.span());
+        throw notAllowed("a command in backticks").orAt(statement.span());
       } else if (statement instanceof Statement.Store store) {
         last = pig.relation(store.input());
         outputs.add(workspace.data().resolve(store.path().value()));
@@ -84,28 +85,31 @@ public record ScriptViewPlanner(Workspace workspace, Settings settings, UserCode
       StatementAction command = pig.interpret(statement);
       if (command instanceof StatementAction.Dump dump) {
         last = dump.relation();
-      } else if (!isIdle(command)) {
-        throw refusal("this statement").orAt(statement.span());
+      } else if (!isIgnorable(command)) {
+        throw notAllowed("this statement").orAt(statement.span());
       }
     }
     AliasPlan rows = last == null ? pig.relation(Name.of(Name.PREVIOUS)) : last;
     for (FileScan read : FileScans.in(rows.plan())) {
       if (outputs.stream().anyMatch(output -> Storage.affects(output, read.location()))) {
-        throw refusal("a LOAD of what the script stores").orAt(read.location().span());
+        throw notAllowed("a LOAD of what the script stores").orAt(read.location().span());
       }
     }
     return rows;
   }
 
-  /** Most settings only tune Hadoop, but Pig's own may change the rows. */
-  private static boolean isIdle(StatementAction command) {
+  /**
+   * Whether an action can be skipped. Most settings only tune Hadoop, but Pig's own may change the
+   * rows.
+   */
+  private static boolean isIgnorable(StatementAction command) {
     return command instanceof StatementAction.None
         || command instanceof StatementAction.Describe
         || (command instanceof StatementAction.Set set
             && !set.key().value().matches("pig\\.(datetime|default)\\..*|textinputformat\\..*"));
   }
 
-  private static DurocException refusal(String what) {
+  private static DurocException notAllowed(String what) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "the script of a view cannot hold " + what)
         .because("a view only reads")
         .fix("run the script itself, and query what it stores")

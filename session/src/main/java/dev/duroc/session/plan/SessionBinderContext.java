@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Shows the binder a session's files and settings. */
+/** Exposes a session's files and settings to the binder. */
 record SessionBinderContext(
     Workspace workspace,
     Supplier<FilePath> base,
@@ -43,12 +43,12 @@ record SessionBinderContext(
       if (mayList(files)) {
         throw e.orAt(files.span());
       }
-      // The LOAD itself will fail if it is ever run, and it need not be.
+      // The LOAD itself will fail if it is run, and it may never be.
       return Optional.empty();
     }
     return found.map(
         file ->
-            SourceReader.read(file.seenFrom(base.get()), workspace.storage().openMetadata(file)));
+            SourceReader.read(file.relativeTo(base.get()), workspace.storage().openMetadata(file)));
   }
 
   private boolean mayList(FileLocation files) {
@@ -72,8 +72,8 @@ record SessionBinderContext(
   }
 
   @Override
-  public SqlRows table(String name, Span mention) {
-    PlannedQuery table = sql.get().table(name, mention);
+  public SqlRows table(String name, Span span) {
+    PlannedQuery table = sql.get().table(name, span);
     return new SqlRows(table.plan(), table.columnNames());
   }
 
@@ -83,7 +83,7 @@ record SessionBinderContext(
   }
 
   @Override
-  public void notInPig(Diagnostic warning) {
+  public void reportPigIncompatibility(Diagnostic warning) {
     differences.accept(warning);
   }
 }

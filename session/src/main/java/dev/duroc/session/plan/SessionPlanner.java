@@ -42,7 +42,10 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Both front ends, over one set of aliases and tables. It makes plans, and runs none. */
+/**
+ * The Pig Latin and SQL front ends over one shared set of aliases and tables. It creates plans, but
+ * does not run them.
+ */
 public final class SessionPlanner implements Namespace.Aliases {
   private final Database database;
   private final ScriptViewPlanner scriptViews;
@@ -53,7 +56,7 @@ public final class SessionPlanner implements Namespace.Aliases {
   private Consumer<Diagnostic> notInPig = warning -> {};
   private final List<Span> history = new ArrayList<>();
 
-  /** What the statements that were only {@linkplain #rehearse rehearsed} would have defined. */
+  /** The definitions that the {@linkplain #simulate simulated} statements would have created. */
   private @Nullable DryRunDirectory dryRunDirectory;
 
   public SessionPlanner(
@@ -84,7 +87,7 @@ public final class SessionPlanner implements Namespace.Aliases {
     return pig.interpret(statement);
   }
 
-  /** From now on, says where Pig would refuse what is accepted here. */
+  /** From now on, reports the constructs that Duroc accepts but Pig would reject. */
   public void compareWithPig(Consumer<Diagnostic> differences) {
     notInPig = differences;
   }
@@ -93,14 +96,16 @@ public final class SessionPlanner implements Namespace.Aliases {
     return pig.relation(input);
   }
 
-  /** Adds a statement to the history, if it is Pig Latin and no macro stands for it. */
-  public void remember(Statement statement) {
-    boolean asks =
+  /**
+   * Adds a statement to the history, if it is Pig Latin and does not come from a macro expansion.
+   */
+  public void addToHistory(Statement statement) {
+    boolean isTransient =
         statement instanceof Statement.Command
             || statement instanceof Statement.Sql
             || statement instanceof Statement.Dump
             || statement instanceof Statement.Describe;
-    if (!asks && statement.span().source().caller() == null) {
+    if (!isTransient && statement.span().source().caller() == null) {
       history.add(statement.span());
     }
   }
@@ -123,12 +128,12 @@ public final class SessionPlanner implements Namespace.Aliases {
         dryRunDirectory == null ? real : real.withTemporary(new Catalog(dryRunDirectory)), cluster);
   }
 
-  /** Checks a statement of SQL, and from now on plans as if it had run. */
-  public void rehearse(Span text) {
+  /** Checks a SQL statement without running it, and plans later statements as if it had run. */
+  public void simulate(Span text) {
     if (dryRunDirectory == null) {
       dryRunDirectory = new DryRunDirectory(sql().namespace().temporary().schema());
     }
-    dryRunDirectory.follow(StatementParser.parse(text), sql());
+    dryRunDirectory.apply(StatementParser.parse(text), sql());
   }
 
   @Override
@@ -141,14 +146,14 @@ public final class SessionPlanner implements Namespace.Aliases {
     return pig.relation(Name.of(alias)).planForSql();
   }
 
-  /** Whether a name means a table, which it does only if no alias has it. */
+  /** Whether a name refers to a table. An alias shadows a table of the same name. */
   public boolean isTable(Name name) {
     return !name.text().equals(Name.PREVIOUS)
         && !names().contains(name.text())
         && sql().namespace().tableNames().stream().anyMatch(name.text()::equalsIgnoreCase);
   }
 
-  /** The steps that lead to an alias or a table. */
+  /** The steps that produce an alias or a table. */
   public List<SourceStep> stepsOf(Name name) {
     return isTable(name)
         ? SqlSteps.of(sql().table(name.text(), name.span()))
@@ -167,12 +172,13 @@ public final class SessionPlanner implements Namespace.Aliases {
     return cluster.getTypeFactory();
   }
 
-  public StatementSignature shapeOf(Source source) {
+  public StatementSignature signatureOf(Source source) {
     Statement only = onlyStatement(source).orElse(null);
     if (only instanceof Statement.Sql) {
       SqlStatement statement = StatementParser.parse(only.span());
-      if (statement instanceof SqlStatement.Ask ask && ask.wish() == SqlStatement.Wish.ROWS) {
-        return ResultPlan.of(sql().prepare(ask.query())).signature();
+      if (statement instanceof SqlStatement.Query request
+          && request.mode() == SqlStatement.Mode.ROWS) {
+        return ResultPlan.of(sql().prepare(request.query())).signature();
       }
       ResultColumn text = new ResultColumn("?", types().createSqlType(SqlTypeName.VARCHAR));
       return new StatementSignature(
@@ -183,14 +189,17 @@ public final class SessionPlanner implements Namespace.Aliases {
         : StatementSignature.UNKNOWN;
   }
 
-  /** Reads a text on the side, so that its parameters are not kept and its backticks do not run. */
+  /**
+   * Parses a source that consists of one statement, in isolation, so that its parameters are not
+   * kept and its backticks do not run.
+   */
   private static Optional<Statement> onlyStatement(Source source) {
     try {
       ScriptReader reader = new ScriptReader(source, new ScriptParameters((command, span) -> ""));
       Optional<Statement> first = reader.hasNext() ? Optional.of(reader.next()) : Optional.empty();
       return reader.hasNext() ? Optional.empty() : first;
     } catch (DurocException e) {
-      // It may need the session's parameters. If it is just wrong, running it will say so.
+      // It may need the session's parameters. If it is simply invalid, running it will report that.
       return Optional.empty();
     }
   }

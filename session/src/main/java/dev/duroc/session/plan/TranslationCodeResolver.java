@@ -13,34 +13,37 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The harmless classes of Pig and piggybank, where a LOAD with a schema needs no files. */
-public record TranslationCodeResolver(UserCodeResolver harmless) implements UserCodeResolver {
-  /** A loader that is only named. */
-  private record Named(String className, List<String> arguments) implements Plugin {}
+/**
+ * Resolves code for translation: the allow-listed classes of Pig and piggybank, except that a LOAD
+ * with a declared schema needs no files.
+ */
+public record TranslationCodeResolver(UserCodeResolver allowListed) implements UserCodeResolver {
+  /** A placeholder for a loader, with only its class name and arguments. */
+  private record PlaceholderLoader(String className, List<String> arguments) implements Plugin {}
 
   @Override
   public boolean has(FunctionSpec function) {
-    return harmless.has(function);
+    return allowListed.has(function);
   }
 
   @Override
   public Optional<UserFunction> function(Call call) {
-    return harmless.function(call);
+    return allowListed.function(call);
   }
 
   @Override
   public Optional<UserLoader> loader(
       FunctionSpec function, FileLocation location, @Nullable Schema declared) {
     try {
-      return harmless.loader(function, location, declared);
+      return allowListed.loader(function, location, declared);
     } catch (DurocException e) {
-      // A loader looks at its files for a schema of their own, and they may be out of reach.
+      // A loader reads its files to find their schema, and they may be inaccessible.
       if (declared == null || !e.diagnostic().span().equals(location.span())) {
         throw e;
       }
       List<String> arguments = function.arguments().stream().map(StringLiteral::value).toList();
       return Optional.of(
-          new UserLoader(new Named(function.name().text(), arguments), declared, null));
+          new UserLoader(new PlaceholderLoader(function.name().text(), arguments), declared, null));
     }
   }
 }

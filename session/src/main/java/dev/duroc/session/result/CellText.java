@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a row as text. */
+/** Formats the values of a row as strings. */
 public final class CellText {
   private CellText() {}
 
@@ -19,7 +19,7 @@ public final class CellText {
     return cells;
   }
 
-  /** As {@link #of}, but a row with no schema gives a cell for each field that it has. */
+  /** Like {@link #of}, but a row with no schema yields one cell for each of its fields. */
   public static List<@Nullable String> spread(RowsResult table, @Nullable Object[] row) {
     if (table.origin() != RowsResult.Origin.SCHEMALESS_DUMP || !(row[0] instanceof Tuple whole)) {
       return of(table, row);

@@ -7,7 +7,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The result of DESCRIBE, for all but an alias. */
+/** The result of DESCRIBE for anything but an alias. */
 public final class DescribeResult {
   private DescribeResult() {}
 

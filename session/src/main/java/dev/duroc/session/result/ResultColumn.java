@@ -23,7 +23,7 @@ public record ResultColumn(String name, RelDataType type) {
         .toList();
   }
 
-  /** The most digits or characters that a value can have, if the type sets a limit. */
+  /** The maximum number of digits or characters in a value, if the type has a limit. */
   public OptionalInt length() {
     boolean limited =
         switch (PhysicalType.of(type)) {
@@ -44,7 +44,10 @@ public record ResultColumn(String name, RelDataType type) {
         : "decimal(" + type.getPrecision() + ", " + type.getScale() + ")";
   }
 
-  /** One of the column's values as SQL clients show it. Tuples, bags and maps look as in Pig. */
+  /**
+   * Formats one of the column's values as SQL clients show it. Tuples, bags and maps are formatted
+   * as in Pig.
+   */
   public String text(Object value) {
     return TypedValueFormatter.of(value, type);
   }

@@ -7,7 +7,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** A plan whose rows are to be shown. */
+/** A plan whose rows are returned to the user, with their origin and signature. */
 public record ResultPlan(RelNode plan, RowsResult.Origin origin, StatementSignature signature) {
   public static ResultPlan of(PlannedQuery query) {
     return of(query.plan(), query.columnNames(), query.parameterTypes());

@@ -10,17 +10,17 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a query or a DUMP. Values are held as {@link PhysicalType} says. */
+/** The rows of a query or a DUMP. Values are represented as {@link PhysicalType} specifies. */
 public final class RowsResult implements Result {
-  /** What asked for the rows, which decides how they are shown by default. */
+  /** The kind of statement that produced the rows, which determines their default format. */
   public enum Origin {
     QUERY,
     DUMP,
-    /** A DUMP of a relation with no schema. The one column holds each whole row as a tuple. */
+    /** A DUMP of a relation with no schema. The only column holds each whole row as a tuple. */
     SCHEMALESS_DUMP
   }
 
-  /** Some of what a table says, in columns of its own. */
+  /** A captioned section of a result, with its own columns. */
   public record Part(String caption, RowsResult rows) {}
 
   private final Origin origin;
@@ -29,7 +29,7 @@ public final class RowsResult implements Result {
   private final CancellationToken cancellation;
   private final Runnable release;
   private List<Part> parts = List.of();
-  private boolean known;
+  private boolean precomputed;
   private Span statement = Span.NOWHERE;
 
   public RowsResult(
@@ -45,30 +45,34 @@ public final class RowsResult implements Result {
     this.release = release;
   }
 
-  /** Rows that are known already. */
+  /** A result whose rows are already in memory. */
   public static RowsResult of(List<ResultColumn> columns, List<@Nullable Object[]> rows) {
     RowsResult table =
         new RowsResult(Origin.QUERY, columns, rows.iterator(), new CancellationToken(), () -> {});
-    table.known = true;
+    table.precomputed = true;
     return table;
   }
 
-  /** Whether the rows are a query's, and not what DESCRIBE or the like has to say. */
+  /**
+   * Whether the rows are computed by a query, rather than supplied by a statement such as DESCRIBE.
+   */
   public boolean isComputed() {
-    return !known;
+    return !precomputed;
   }
 
-  /** Names the statement to blame for a failure that has no place of its own. */
-  public void blame(Span asker) {
-    statement = asker;
+  /** Sets the statement that an error points at if it has no position of its own. */
+  public void setStatement(Span span) {
+    statement = span;
   }
 
-  public RowsResult inParts(List<Part> forPeople) {
-    parts = List.copyOf(forPeople);
+  public RowsResult withParts(List<Part> sections) {
+    parts = List.copyOf(sections);
     return this;
   }
 
-  /** What to show a person in place of the rows, as for ILLUSTRATE. Most tables have none. */
+  /**
+   * The sections to show a person instead of the rows, as for ILLUSTRATE. Most results have none.
+   */
   public List<Part> parts() {
     return parts;
   }

@@ -14,7 +14,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The result of SHOW KEYS: a row for each column of each key. It reads no table's files. */
+/** The result of SHOW KEYS: one row for each column of each key. No data files are read. */
 public final class ShowKeysResult {
   private final Namespace namespace;
   private final List<@Nullable Object[]> rows = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class ShowKeysResult {
     table.keys().foreign().forEach(key -> addForeign(table, key));
   }
 
-  /** A reference that leads to no table, or to no columns, is left out. */
+  /** Adds a foreign key, unless the table or the columns that it references cannot be resolved. */
   private void addForeign(TableDefinition table, ForeignKey key) {
     Optional<TableDefinition> parent = declaration(key.table());
     List<String> referenced =
@@ -78,7 +78,7 @@ public final class ShowKeysResult {
     }
   }
 
-  /** The name that PostgreSQL gives a key that was declared without one. */
+  /** The name that PostgreSQL generates for an unnamed key. */
   private String name(TableDefinition table, List<String> columns, String suffix) {
     String stem = table.name() + "_" + String.join("_", columns) + "_" + suffix;
     String name = stem;

@@ -14,18 +14,18 @@ import org.apache.commons.io.input.ProxyInputStream;
 /**
  * The output of a command such as {@code cat}, {@code sh} or {@code DESCRIBE}.
  *
- * @param title what to call it where it must be a column
- * @param content lines of UTF-8, or whatever bytes the file or the program had
+ * @param title the column name to use where the output must be presented as a table
+ * @param content lines of UTF-8, or the raw bytes of the file or the program
  */
 public record TextResult(String title, InputStream content) implements Result {
   private static final String SCREEN = "screen";
 
-  /** What {@code clear} gives. */
+  /** The result of {@code clear}. */
   public static TextResult clearingScreen() {
     return of(SCREEN, List.of("\033[2J\033[H"));
   }
 
-  /** Whether its control characters are Duroc's own, and meant for a terminal. */
+  /** Whether the control characters in the content are Duroc's own, and meant for a terminal. */
   public boolean isForScreen() {
     return title.equals(SCREEN);
   }
@@ -35,8 +35,8 @@ public record TextResult(String title, InputStream content) implements Result {
     return new TextResult(title, new ByteArrayInputStream(text.getBytes(UTF_8)));
   }
 
-  /** The same text, which fails part of the way through if it is cancelled. */
-  public TextResult until(CancellationToken cancellation) {
+  /** Returns a view of this result whose reads fail once it is cancelled. */
+  public TextResult cancellable(CancellationToken cancellation) {
     return new TextResult(
         title,
         new ProxyInputStream(content) {

@@ -11,12 +11,12 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The values for the {@code ?}s of a script's SQL. */
+/** The values of the {@code ?} parameters in a script's SQL, as strings. */
 public record BoundParameters(List<@Nullable String> texts) {
-  /** The values as the engine holds those of the types that a query needs. */
+  /** Converts the values to the engine's representation of the types that a query expects. */
   public List<@Nullable Object> readAs(List<ResultColumn> needed) {
     if (needed.size() > texts.size()) {
-      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "nothing gives `?` a value")
+      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "no value was given for `?`")
           .fix("write the value itself, or prepare this query on its own through JDBC")
           .toException();
     }
@@ -30,7 +30,7 @@ public record BoundParameters(List<@Nullable String> texts) {
 
   private static Object read(String text, RelDataType type, int number) {
     SqlTypeName name = type.getSqlTypeName();
-    // The engine casts the text of an array.
+    // An array stays a string, which the engine casts.
     Object value = name == SqlTypeName.ARRAY ? text : SqlValueParser.read(text, name);
     if (value == null && SqlTypeName.INT_TYPES.contains(name)) {
       // Any number can be compared with an integer.
@@ -39,7 +39,7 @@ public record BoundParameters(List<@Nullable String> texts) {
     if (name == SqlTypeName.DATE
         && SqlValueParser.read(text, SqlTypeName.TIMESTAMP) instanceof Long millis
         && millis % SqlValueParser.MILLIS_PER_DAY != 0) {
-      // And any timestamp with a date.
+      // Likewise, any timestamp can be compared with a date.
       value = millis;
     }
     if (value == null) {

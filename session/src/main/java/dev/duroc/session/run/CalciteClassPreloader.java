@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 
 /**
- * Initialises the classes that every plan needs, which is the slowest part of starting. They refer
- * to each other in circles, so two threads that did it at once could deadlock.
+ * Initialises the Calcite classes that every plan needs, which is the slowest part of startup. They
+ * have circular dependencies, so two threads initialising them at once could deadlock.
  */
 final class CalciteClassPreloader {
   private static final Supplier<RelOptCluster> FIRST_CLUSTER =
@@ -17,7 +17,7 @@ final class CalciteClassPreloader {
 
   private CalciteClassPreloader() {}
 
-  /** Returns once they are ready, whichever thread readies them. */
+  /** Returns once the classes are initialised, by whichever thread. */
   static void load() {
     requireNonNull(FIRST_CLUSTER.get());
   }

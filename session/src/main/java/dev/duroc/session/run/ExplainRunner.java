@@ -24,11 +24,13 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** The results of EXPLAIN and ILLUSTRATE, in either language. */
+/** Runs EXPLAIN and ILLUSTRATE, for either language. */
 public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments) {
-  /** Explains the last of some steps. If it is to be {@code measured}, this runs it. */
+  /**
+   * Explains the last of the steps. With {@code measured}, also runs it, as EXPLAIN ANALYZE does.
+   */
   public TextResult explain(List<SourceStep> steps, PlanFormat format, boolean measured) {
-    List<ExecutionTrace.Leg> legs;
+    List<ExecutionTrace.StageTrace> legs;
     try (QueryExecution execution = runner.start(List.of(Util.last(steps).plan()), arguments)) {
       legs = execution.trace(0, measured);
     }
@@ -36,41 +38,46 @@ public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments)
         "plan", ExplainFormatter.lines(Explanation.of(steps, legs, measured), format));
   }
 
-  /** A table with a part for each step. Its own rows are those of all steps, as text. */
+  /**
+   * Runs ILLUSTRATE. The result has one part for each step; its own rows are those of all the
+   * steps, as text.
+   */
   public RowsResult illustrate(List<SourceStep> steps) {
-    return illustrate(steps, context -> true);
+    return illustrate(steps, step -> true);
   }
 
-  /** The same, with only some of the steps shown. */
+  /** Runs ILLUSTRATE, showing only the steps that match {@code shown}. */
   public RowsResult illustrate(List<SourceStep> steps, Predicate<SourceStep> shown) {
     List<RowsResult.Part> parts = new ArrayList<>();
     List<@Nullable Object[]> all = new ArrayList<>();
-    for (Illustrator.Picture picture :
-        Illustrator.illustrate(steps, plans -> runner.startHere(plans, arguments))) {
-      SourceStep context = picture.context();
-      if (!shown.test(context)) {
+    for (Illustrator.StepExample stepExample :
+        Illustrator.illustrate(steps, plans -> runner.startLocally(plans, arguments))) {
+      SourceStep step = stepExample.step();
+      if (!shown.test(step)) {
         continue;
       }
       List<ResultColumn> columns =
           ResultColumn.zip(
-              picture.columns(), RelOptUtil.getFieldTypeList(context.plan().getRowType()));
+              stepExample.columns(), RelOptUtil.getFieldTypeList(step.plan().getRowType()));
       List<@Nullable Object[]> rows = new ArrayList<>();
-      for (Tuple row : picture.rows()) {
+      for (Tuple row : stepExample.rows()) {
         rows.add(row.fields().toArray());
         all.add(
-            new Object[] {context.name(), String.join(",", picture.columns()), text(row, columns)});
+            new Object[] {
+              step.name(), String.join(",", stepExample.columns()), text(row, columns)
+            });
       }
       String remark =
-          picture.cut()
+          stepExample.truncated()
               ? " (the first " + rows.size() + " rows)"
               : rows.isEmpty() ? " (no example gets this far)" : "";
-      parts.add(new RowsResult.Part(context.text() + remark, RowsResult.of(columns, rows)));
+      parts.add(new RowsResult.Part(step.text() + remark, RowsResult.of(columns, rows)));
     }
     RelDataType text =
         steps.get(0).plan().getCluster().getTypeFactory().createSqlType(SqlTypeName.VARCHAR);
     List<ResultColumn> heading =
         Stream.of("step", "fields", "row").map(name -> new ResultColumn(name, text)).toList();
-    return RowsResult.of(heading, all).inParts(parts);
+    return RowsResult.of(heading, all).withParts(parts);
   }
 
   private static String text(Tuple row, List<ResultColumn> columns) {

@@ -15,43 +15,50 @@ import org.apache.calcite.rel.core.Sort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a query's rows back while it rests on a guess about a table. If the guess fails by then,
- * nobody has seen a row, and the query can be planned again.
+ * Holds back a query's rows while its plan depends on column types inferred from a sample. If an
+ * inferred type proves wrong in that time, no row has been returned, and the query can be planned
+ * again.
  */
 final class InferredTypeCheck {
-  private static final int ROWS_KEPT_BACK = 1000;
+  private static final int HELD_BACK_ROWS = 1000;
 
-  /** How much of a longer result is worked out on trial, and thrown away, before any is given. */
-  private static final int ROWS_ON_TRIAL = 2_000_000;
+  /**
+   * How many rows of a longer result are computed and discarded in a trial run before any row is
+   * returned.
+   */
+  private static final int TRIAL_ROWS = 2_000_000;
 
   private InferredTypeCheck() {}
 
   /**
-   * The rows of a plan, once its guesses have been tested.
+   * Returns the rows of a plan, once its inferred types have been checked.
    *
-   * @param trial runs the plan a second time, for whatever reads its rows
+   * @param trial runs the plan a second time, and passes that execution to the given consumer
    */
-  static Iterator<@Nullable Object[]> tested(
+  static Iterator<@Nullable Object[]> checkedRows(
       RelNode plan, Iterator<@Nullable Object[]> rows, Consumer<Consumer<QueryExecution>> trial) {
-    if (!hasGuess(FileScans.in(plan))) {
+    if (!hasSampledTypes(FileScans.in(plan))) {
       return rows;
     }
-    List<@Nullable Object[]> first = Lists.newArrayList(Iterators.limit(rows, ROWS_KEPT_BACK));
-    if (rows.hasNext() && hasGuess(FileScans.in(plan, InferredTypeCheck::streams))) {
-      trial.accept(execution -> Iterators.advance(execution.rows(0), ROWS_ON_TRIAL));
+    List<@Nullable Object[]> first = Lists.newArrayList(Iterators.limit(rows, HELD_BACK_ROWS));
+    if (rows.hasNext() && hasSampledTypes(FileScans.in(plan, InferredTypeCheck::streams))) {
+      trial.accept(execution -> Iterators.advance(execution.rows(0), TRIAL_ROWS));
     }
     return Iterators.concat(first.iterator(), rows);
   }
 
-  private static boolean hasGuess(List<FileScan> scans) {
+  private static boolean hasSampledTypes(List<FileScan> scans) {
     return scans.stream()
         .anyMatch(
             scan ->
-                scan.format() instanceof FileFormat.OfTable table
+                scan.format() instanceof FileFormat.TableFormat table
                     && table.sniffResult().provisional());
   }
 
-  /** What groups or sorts has read all its input before it gives a row. */
+  /**
+   * Whether a node streams its input. An aggregate or a sort reads all its input before it returns
+   * a row.
+   */
   private static boolean streams(RelNode node) {
     return !(node instanceof Aggregate
         || (node instanceof Sort sort && !sort.getSortExps().isEmpty()));

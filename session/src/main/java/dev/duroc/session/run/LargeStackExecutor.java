@@ -10,22 +10,25 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs work on a thread with room for the longest chain of operators. Calcite and Duroc both walk
- * plans by recursion, and a caller's own stack may hold only a few hundred steps.
+ * Runs work on a thread whose stack is large enough for the longest chain of operators. Calcite and
+ * Duroc both walk plans recursively, and a caller's own stack may hold only a few hundred steps.
  */
 final class LargeStackExecutor {
-  /** Only the part that is used takes memory. */
-  private static final long BYTES = 512L << 20;
+  /** The stack size. Only the part that is used takes up memory. */
+  private static final long STACK_BYTES = 512L << 20;
 
   private static final class Worker extends Thread {
     Worker(Runnable work) {
-      super(null, work, "duroc-planner", BYTES);
+      super(null, work, "duroc-planner", STACK_BYTES);
     }
   }
 
   private LargeStackExecutor() {}
 
-  /** Waits for the work to end. An interrupt is passed on to it, and stays set on the caller. */
+  /**
+   * Runs the work and waits for it to finish. An interrupt is forwarded to the worker, and stays
+   * set on the caller.
+   */
   static <T extends @Nullable Object> T run(Supplier<T> work) {
     if (Thread.currentThread() instanceof Worker) {
       return Exceptions.explaining(work);

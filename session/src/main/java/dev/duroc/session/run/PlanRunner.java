@@ -33,18 +33,20 @@ public final class PlanRunner {
       SessionState session, CancellationToken cancellation, Consumer<Diagnostic> warnings) {
     this.session = session;
     this.cancellation = cancellation;
-    Set<Diagnostic> given = ConcurrentHashMap.newKeySet();
-    Set<Diagnostic> ofFiles = session.warningsOfFiles().orElse(given);
+    Set<Diagnostic> reported = ConcurrentHashMap.newKeySet();
+    Set<Diagnostic> reportedForFiles = session.reportedFileWarnings().orElse(reported);
     this.warnings =
         warning -> {
-          boolean ofFile = warning.code() == ErrorCode.ODD_FILE;
-          if (ofFile ? ofFiles.add(warning.at(Span.NOWHERE)) : given.add(warning)) {
+          boolean isFileWarning = warning.code() == ErrorCode.FILE_WARNING;
+          if (isFileWarning
+              ? reportedForFiles.add(warning.at(Span.NOWHERE))
+              : reported.add(warning)) {
             warnings.accept(warning);
           }
         };
   }
 
-  /** Reports a warning, unless this script has had the same one. */
+  /** Reports a warning, unless this script has already reported the same one. */
   public void warn(Diagnostic warning) {
     warnings.accept(warning);
   }
@@ -54,10 +56,10 @@ public final class PlanRunner {
     QueryExecution execution = start(List.of(query.plan()), arguments);
     try {
       Iterator<@Nullable Object[]> rows =
-          InferredTypeCheck.tested(
+          InferredTypeCheck.checkedRows(
               query.plan(),
               execution.rows(0),
-              reader -> withRun(List.of(query.plan()), arguments, reader));
+              reader -> withExecution(List.of(query.plan()), arguments, reader));
       return new RowsResult(
           query.origin(), query.signature().columns(), rows, cancellation, execution::close);
     } catch (RuntimeException | Error e) {
@@ -66,12 +68,12 @@ public final class PlanRunner {
     }
   }
 
-  /** Starts some plans together, and ends their run once {@code reader} is done with it. */
-  public void withRun(List<RelNode> plans, Consumer<QueryExecution> reader) {
-    withRun(plans, List.of(), reader);
+  /** Starts plans together, and closes their execution once {@code reader} has finished with it. */
+  public void withExecution(List<RelNode> plans, Consumer<QueryExecution> reader) {
+    withExecution(plans, List.of(), reader);
   }
 
-  private void withRun(
+  private void withExecution(
       List<RelNode> plans, List<@Nullable Object> arguments, Consumer<QueryExecution> reader) {
     try (QueryExecution execution = start(plans, arguments)) {
       reader.accept(execution);
@@ -82,22 +84,25 @@ public final class PlanRunner {
     cancellation.check();
   }
 
-  /** Starts some plans together, in a run that the caller must close. */
+  /** Starts plans together, in an execution that the caller must close. */
   QueryExecution start(List<RelNode> plans, List<@Nullable Object> arguments) {
     return start(
         plans,
         arguments,
         session.database().inputs(),
-        plugins -> session.hire(plugins, cancellation));
+        plugins -> session.acquireWorkers(plugins, cancellation));
   }
 
-  /** The same for plans that read only a few rows, and so are not worth sending to a cluster. */
-  QueryExecution startHere(List<RelNode> plans, List<@Nullable Object> arguments) {
-    return startHere(plans, arguments, session.database().inputs());
+  /**
+   * Starts plans in this process, for plans that read too few rows to be worth sending to a
+   * cluster.
+   */
+  QueryExecution startLocally(List<RelNode> plans, List<@Nullable Object> arguments) {
+    return startLocally(plans, arguments, session.database().inputs());
   }
 
-  /** The same, over other files than the session's. */
-  public QueryExecution startHere(
+  /** Starts plans in this process, reading {@code inputs} instead of the session's files. */
+  public QueryExecution startLocally(
       List<RelNode> plans, List<@Nullable Object> arguments, InputFiles inputs) {
     return start(plans, arguments, inputs, plugins -> Workers.THREADS);
   }
@@ -111,14 +116,14 @@ public final class PlanRunner {
     ExecutionOptions options =
         new ExecutionOptions(
             inputs,
-            new StreamCommands(session.workspace().hosting(), cancellation),
+            new StreamCommands(session.workspace().udfHost(), cancellation),
             session.settings().timeZone(),
             arguments,
             warnings,
             plugins,
             workers.apply(plugins));
     QueryExecution execution = session.engine().start(plans, options);
-    execution.whenClosed(cancellation.watch(execution::cancel));
+    execution.whenClosed(cancellation.onCancel(execution::cancel));
     return execution;
   }
 }

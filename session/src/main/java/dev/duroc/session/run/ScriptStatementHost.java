@@ -21,16 +21,16 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** Lends a statement that writes the planner and the engine of its script. */
+/** Gives a DDL or DML statement access to the planner and the engine of its script. */
 public record ScriptStatementHost(
     Workspace workspace,
-    SessionPlanner executor,
+    SessionPlanner planner,
     PlanRunner runner,
     List<@Nullable String> arguments)
     implements StatementHost {
   @Override
   public SqlPlanner sql() {
-    return executor.sql();
+    return planner.sql();
   }
 
   @Override
@@ -57,9 +57,9 @@ public record ScriptStatementHost(
                     new FieldDeclaration(
                         column.span(),
                         column.name(),
-                        PigSqlConversions.pigType(column.type().toType(executor.types()))))
+                        PigSqlConversions.pigType(column.type().toType(planner.types()))))
             .collect(toImmutableList());
-    return executor
+    return planner
         .relation(new Operator.Load(load.span(), load.path(), load.using(), fields))
         .planForSql();
   }

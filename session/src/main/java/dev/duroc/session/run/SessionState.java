@@ -46,8 +46,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that lasts from one statement of a session to the next, and the turns that threads take at
- * it. Work that plans anything, or changes any of this, goes through {@link #inTurn}.
+ * The state that persists between the statements of a session, and the lock that guards it. Work
+ * that plans anything, or changes this state, goes through {@link #withLock}.
  */
 public final class SessionState implements AutoCloseable {
   private final Workspace workspace;
@@ -55,14 +55,14 @@ public final class SessionState implements AutoCloseable {
   private final Database database;
   private final UserCode userCode;
   private final ScriptViewPlanner scriptViews;
-  private final Supplier<SessionPlanner> executor = Suppliers.memoize(this::newPlanner);
+  private final Supplier<SessionPlanner> planner = Suppliers.memoize(this::newPlanner);
   private final ScriptParameters parameters;
-  private final CancellationToken closing = new CancellationToken();
-  private final ReentrantLock turn = new ReentrantLock();
+  private final CancellationToken closeToken = new CancellationToken();
+  private final ReentrantLock lock = new ReentrantLock();
   private final long memory;
   private final @Nullable Cluster cluster;
   private @Nullable Engine engine;
-  private volatile @Nullable Set<Diagnostic> warningsOfFiles;
+  private volatile @Nullable Set<Diagnostic> reportedFileWarnings;
   private volatile boolean batching;
   private volatile boolean hasRunPigLatin;
 
@@ -70,13 +70,13 @@ public final class SessionState implements AutoCloseable {
     memory = options.memory();
     settings = new Settings(options.settings());
     workspace = new Workspace(options, settings);
-    userCode = new UserCode(workspace.hosting());
+    userCode = new UserCode(workspace.udfHost());
     database =
         new Database(workspace.storage(), workspace.data(), options.data() != null, settings::all);
     scriptViews = new ScriptViewPlanner(workspace, settings, userCode);
     parameters = new ScriptParameters(this::outputOf);
     ExecutionTarget target = options.target();
-    cluster = target.isSpark() ? Cluster.spark(target.hasLocalFiles(), workspace.hosting()) : null;
+    cluster = target.isSpark() ? Cluster.spark(target.hasLocalFiles(), workspace.udfHost()) : null;
   }
 
   public static void warmUp() {
@@ -102,19 +102,19 @@ public final class SessionState implements AutoCloseable {
   }
 
   public void inBatch(Runnable scripts) {
-    runInTurn(
+    runWithLock(
         () -> {
           batching = true;
           try {
             scripts.run();
           } finally {
             batching = false;
-            settle();
+            finishScript();
           }
         });
   }
 
-  public boolean isAsNew() {
+  public boolean isPristine() {
     return !hasRunPigLatin && !database.hasTemporaryTables();
   }
 
@@ -124,7 +124,7 @@ public final class SessionState implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    closing.cancel();
+    closeToken.cancel();
     try (workspace;
         database;
         userCode) {
@@ -135,52 +135,55 @@ public final class SessionState implements AutoCloseable {
     }
   }
 
-  public <T extends @Nullable Object> T inTurn(Supplier<T> work) {
-    return inTurn(closing, work);
+  public <T extends @Nullable Object> T withLock(Supplier<T> work) {
+    return withLock(closeToken, work);
   }
 
-  /** Cancelling ends the wait for the turn, and any regular expression that planning runs. */
-  public <T extends @Nullable Object> T inTurn(CancellationToken cancellation, Supplier<T> work) {
+  /**
+   * Runs work while holding the session's lock. Cancellation ends the wait for the lock, and
+   * interrupts any regular expression that planning evaluates.
+   */
+  public <T extends @Nullable Object> T withLock(CancellationToken cancellation, Supplier<T> work) {
     return LargeStackExecutor.run(
         () -> {
           CalciteClassPreloader.load();
-          while (!Uninterruptibles.tryLockUninterruptibly(turn, Duration.ofMillis(50))) {
+          while (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofMillis(50))) {
             cancellation.check();
           }
           try {
             InterruptibleCharSequence.checkWith(cancellation::check);
             return work.get();
           } finally {
-            turn.unlock();
+            lock.unlock();
           }
         });
   }
 
   public void warnOfFilesOnce() {
-    warningsOfFiles = ConcurrentHashMap.newKeySet();
+    reportedFileWarnings = ConcurrentHashMap.newKeySet();
   }
 
-  /** Those that have been given, if no later script is to give them again. */
-  Optional<Set<Diagnostic>> warningsOfFiles() {
-    return Optional.ofNullable(warningsOfFiles);
+  /** The file warnings reported so far, if later scripts must not repeat them. */
+  Optional<Set<Diagnostic>> reportedFileWarnings() {
+    return Optional.ofNullable(reportedFileWarnings);
   }
 
-  public void notePigLatin() {
+  public void markPigLatinRun() {
     hasRunPigLatin = true;
   }
 
-  public void runInTurn(Runnable work) {
-    inTurn(
+  public void runWithLock(Runnable work) {
+    withLock(
         () -> {
           work.run();
           return true;
         });
   }
 
-  /** Writes the rows that are waiting, unless more of a batch is to come. */
-  public void settle() {
+  /** Writes the pending rows at the end of a script, unless a batch is still in progress. */
+  public void finishScript() {
     if (!batching) {
-      database.settle();
+      database.finishScript();
     }
   }
 
@@ -189,17 +192,17 @@ public final class SessionState implements AutoCloseable {
   }
 
   synchronized Engine engine() {
-    closing.check();
+    closeToken.check();
     if (engine == null) {
       int threads = Runtime.getRuntime().availableProcessors();
-      engine = memory == 0 ? new Engine() : new Engine(MemoryBudget.ofGuest(memory, threads));
+      engine = memory == 0 ? new Engine() : new Engine(MemoryBudget.ofTenant(memory, threads));
     }
     return engine;
   }
 
-  /** What is to run the stages of a new run. */
-  Workers hire(@Nullable ExecutionPlugins plugins, CancellationToken cancellation) {
-    return cluster == null ? Workers.THREADS : cluster.hire(plugins, cancellation);
+  /** The workers that will run the stages of a new execution. */
+  Workers acquireWorkers(@Nullable ExecutionPlugins plugins, CancellationToken cancellation) {
+    return cluster == null ? Workers.THREADS : cluster.acquireWorkers(plugins, cancellation);
   }
 
   /** A planner with no aliases, for {@code exec}. */
@@ -207,19 +210,19 @@ public final class SessionState implements AutoCloseable {
     return new SessionPlanner(workspace, settings, userCode, userCode, database, scriptViews);
   }
 
-  /** The same, for a translation, which loads none of a user's code. */
+  /** A planner with no aliases that loads no user code, for translation. */
   public SessionPlanner newPlannerWithoutCode() {
     return new SessionPlanner(
         workspace,
         settings,
         userCode,
-        new TranslationCodeResolver(userCode.harmless()),
+        new TranslationCodeResolver(userCode.allowListed()),
         database,
         scriptViews);
   }
 
-  public SessionPlanner executor() {
-    return executor.get();
+  public SessionPlanner planner() {
+    return planner.get();
   }
 
   public ScriptParameters parameters() {
@@ -241,32 +244,34 @@ public final class SessionState implements AutoCloseable {
   public void set(StatementAction.Set setting) {
     String key = setting.key().value();
     String value = setting.value().value();
-    workspace.accessControl().admitSetting(key);
+    workspace.accessControl().checkSetting(key);
     settings.set(key, value);
     workspace.storage().set(key, value);
   }
 
   /**
-   * Whether a statement that failed like this may work, now that its tables will be read in full.
+   * Whether a statement that failed in this way is worth retrying. If so, the types of its tables
+   * will now be inferred from whole files.
    */
-  public boolean learnsFrom(DurocException failure) {
-    // A text that is compared with a column of numbers may be in one of its later rows.
+  public boolean prepareRetry(DurocException failure) {
+    // A string that is compared with a numeric column may occur in a later row of that column.
     ErrorCode code = failure.diagnostic().code();
-    return (code == ErrorCode.WRONG_GUESS || code == ErrorCode.BAD_VALUE)
-        && database.doubtGuesses();
+    return (code == ErrorCode.INFERENCE_MISMATCH || code == ErrorCode.BAD_VALUE)
+        && database.invalidateSampledTypes();
   }
 
   public Settings settings() {
     return settings;
   }
 
-  public CancellationToken closing() {
-    return closing;
+  public CancellationToken closeToken() {
+    return closeToken;
   }
 
   private String outputOf(String command, Span span) {
     try (InputStream output =
-        ShellCommand.start(command, "a command in backticks", span, workspace.hosting(), closing)) {
+        ShellCommand.start(
+            command, "a command in backticks", span, workspace.udfHost(), closeToken)) {
       return new String(output.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

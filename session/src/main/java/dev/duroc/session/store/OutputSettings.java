@@ -37,7 +37,7 @@ record OutputSettings(Settings settings) {
     return !isSetTo("false", "pig.store.schema.disambiguate");
   }
 
-  /** The extension of the compression that is asked for, or the empty string. */
+  /** The file extension of the requested compression codec, or the empty string. */
   String extension() {
     if (isSetTo("true", "output.compression.enabled")) {
       return extensionOf(first("output.compression.codec"));

@@ -5,7 +5,7 @@ import dev.duroc.storage.StagedOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** The numbered files of one STORE, which are written one after another. */
+/** The numbered part files of one STORE, which are written in order. */
 final class PartFiles implements StageOutput.Parts, AutoCloseable {
   private final StagedOutput output;
   private final PendingStore store;
@@ -19,7 +19,7 @@ final class PartFiles implements StageOutput.Parts, AutoCloseable {
     this.store = store;
   }
 
-  /** Parts that were passed over are left as empty files. */
+  /** Returns the stream for a part. Skipped parts are left as empty files. */
   @Override
   public OutputStream streamOf(int part) throws IOException {
     while (opened <= part) {

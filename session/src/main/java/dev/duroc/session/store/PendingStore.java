@@ -22,9 +22,9 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A STORE that is waiting for its turn.
+ * A queued STORE that has not run yet.
  *
- * @param output where it goes, as the user wrote it
+ * @param output its location, as the user wrote it
  * @param inputs everything that its plan reads
  */
 record PendingStore(
@@ -37,9 +37,9 @@ record PendingStore(
     FilePath target,
     List<Read> inputs) {
 
-  private static final int MOST_PARTS = 100_000;
+  private static final int MAX_PARTS = 100_000;
 
-  /** A LOAD, with its path worked out once: every STORE is compared with every earlier one. */
+  /** A LOAD, with its path resolved once because every STORE is compared with every earlier one. */
   record Read(FileLocation location, FilePath path, boolean literal) {
     static Read of(FileLocation location) {
       return new Read(
@@ -57,17 +57,17 @@ record PendingStore(
             .map(scan -> Read.of(scan.location()))
             .toList();
     int partCount = store.relation().partCount(settings.defaultParallel());
-    if (partCount > MOST_PARTS) {
+    if (partCount > MAX_PARTS) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED, "a STORE cannot have " + partCount + " part files")
-          .because("the limit is " + MOST_PARTS)
+          .because("the limit is " + MAX_PARTS)
           .fix("ask for fewer with PARALLEL or `default_parallel`")
           .toException();
     }
     return new PendingStore(
         store.relation(),
         partCount,
-        partingOf(store.relation(), partCount, settings),
+        partitioningOf(store.relation(), partCount, settings),
         store.options(),
         store.storer(),
         output,
@@ -75,8 +75,8 @@ record PendingStore(
         inputs);
   }
 
-  /** A cluster writes a file for each task, unless the script says how many it wants. */
-  private static OutputPartitioning partingOf(
+  /** A cluster writes one file for each task, unless the script specifies the number of files. */
+  private static OutputPartitioning partitioningOf(
       AliasPlan relation, int partCount, Settings settings) {
     if (partCount > 1) {
       return OutputPartitioning.BY_LAST_FIELD;
@@ -85,7 +85,7 @@ record PendingStore(
     return reducer != null
             && (reducer.parallelClause().count() != null
                 || settings.get("default_parallel").isPresent())
-        ? OutputPartitioning.TOGETHER
+        ? OutputPartitioning.SINGLE
         : OutputPartitioning.BY_TASK;
   }
 
@@ -94,7 +94,10 @@ record PendingStore(
     return inputs.stream().anyMatch(earlier::feeds);
   }
 
-  /** False where a storer writes to a database, say, so that its target means nothing. */
+  /**
+   * False if a storer writes somewhere else, such as to a database, which makes the target path
+   * meaningless.
+   */
   boolean writesFolder() {
     return storer == null || UserCode.writesFolder(storer);
   }
@@ -107,13 +110,16 @@ record PendingStore(
     return new TextOutputFormat(options.delimiter(), !relation.hasSchema(), partCount > 1);
   }
 
-  /** Scripts name the part files, so they have the names that Pig would give them. */
+  /** The name that Pig would give a part file, since scripts refer to part files by name. */
   String partName(String base, int part) {
     return String.format(
         Locale.ROOT, "%s-%s-%05d", base, relation.endsInReducer() ? "r" : "m", part);
   }
 
-  /** A LOAD of a whole folder does not see what a later line stores in that folder. */
+  /**
+   * Whether this STORE writes something that a LOAD reads. A LOAD of a whole folder does not see
+   * what a later line stores in that folder.
+   */
   private boolean feeds(Read input) {
     return input.path().startsWith(target)
         || ((input.literal()

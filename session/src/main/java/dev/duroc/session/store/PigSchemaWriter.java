@@ -11,7 +11,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** The files in which {@code PigStorage('…', '-schema')} describes what it stored. */
+/** Writes the files in which {@code PigStorage('…', '-schema')} describes the stored data. */
 final class PigSchemaWriter {
   private static final String HEADER = ".pig_header";
 

@@ -20,8 +20,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * The STOREs that a script has reached. They run together, so that they share the work they have in
- * common. One that fails is reported, and stops only those that read its output.
+ * The pending STOREs of a script. They run together, so that they share common work (Pig's
+ * multi-query execution). A STORE that fails is reported, and stops only the STOREs that read its
+ * output.
  */
 public final class StoreBatch {
   private final Workspace workspace;
@@ -32,8 +33,8 @@ public final class StoreBatch {
   private final Consumer<DurocException> reporter;
   private final List<PendingStore> pending = new ArrayList<>();
 
-  /** Those of the latest flush that failed. */
-  private final List<PendingStore> lost = new ArrayList<>();
+  /** The STOREs that failed in the latest flush. */
+  private final List<PendingStore> failedStores = new ArrayList<>();
 
   private int finished;
   private int failed;
@@ -75,7 +76,7 @@ public final class StoreBatch {
     }
   }
 
-  public List<AliasPlan> waitingRelations() {
+  public List<AliasPlan> pendingRelations() {
     return pending.stream().map(PendingStore::relation).toList();
   }
 
@@ -87,18 +88,18 @@ public final class StoreBatch {
     return failed;
   }
 
-  /** Runs all that is queued, in as few passes as the STOREs that read each other allow. */
+  /** Runs all queued STOREs, in as few passes as the dependencies between them allow. */
   public void flush() {
     List<PendingStore> waiting = new ArrayList<>(pending);
     pending.clear();
-    lost.clear();
+    failedStores.clear();
     while (!waiting.isEmpty()) {
       List<PendingStore> ready = new ArrayList<>();
       List<PendingStore> later = new ArrayList<>();
       for (PendingStore store : waiting) {
-        Optional<PendingStore> lostInput = lost.stream().filter(store::reads).findFirst();
-        if (lostInput.isPresent()) {
-          fail(store, StoreErrors.inputNotStored(store.output(), lostInput.get().output()));
+        Optional<PendingStore> failedInput = failedStores.stream().filter(store::reads).findFirst();
+        if (failedInput.isPresent()) {
+          fail(store, StoreErrors.inputNotStored(store.output(), failedInput.get().output()));
         } else {
           boolean blocked = Stream.concat(ready.stream(), later.stream()).anyMatch(store::reads);
           (blocked ? later : ready).add(store);
@@ -111,11 +112,14 @@ public final class StoreBatch {
     }
   }
 
-  /** Nothing is published until all is written, so no scan of a pass sees an output of it. */
+  /**
+   * Runs one pass. Nothing is published until everything is written, so no scan sees an output of
+   * its own pass.
+   */
   private void runTogether(List<PendingStore> stores) {
     List<Written> written = new ArrayList<>();
     try {
-      runner.withRun(
+      runner.withExecution(
           stores.stream().map(PendingStore::plan).toList(),
           execution -> {
             for (int i = 0; i < stores.size(); i++) {
@@ -160,7 +164,7 @@ public final class StoreBatch {
   }
 
   private void fail(PendingStore store, DurocException failure) {
-    lost.add(store);
+    failedStores.add(store);
     failed++;
     if (settings.stopOnFailure()) {
       throw failure;

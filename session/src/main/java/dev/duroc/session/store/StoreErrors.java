@@ -5,7 +5,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 
-/** What users are told when a STORE cannot go ahead. */
+/** The errors of a STORE that cannot proceed. */
 final class StoreErrors {
   private StoreErrors() {}
 
@@ -26,10 +26,10 @@ final class StoreErrors {
         .toException();
   }
 
-  static DurocException inputNotStored(FileLocation output, FileLocation lost) {
+  static DurocException inputNotStored(FileLocation output, FileLocation failedInput) {
     return Diagnostic.error(ErrorCode.MISSING_FILE, "`" + output + "` was not stored")
         .at(output.span())
-        .because("it is made from `" + lost + "`, whose STORE failed")
+        .because("it is made from `" + failedInput + "`, whose STORE failed")
         .toException();
   }
 }

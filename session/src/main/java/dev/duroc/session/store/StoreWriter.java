@@ -42,9 +42,9 @@ final class StoreWriter {
   private final SessionState session;
   private final Consumer<Diagnostic> warnings;
   private final Storage storage;
-  private final OutputSettings files;
+  private final OutputSettings outputSettings;
 
-  /** A writer of the rows of one {@code plan} of a run. */
+  /** Creates a writer for the rows of the execution's plan with index {@code plan}. */
   StoreWriter(
       PendingStore store,
       QueryExecution execution,
@@ -57,7 +57,7 @@ final class StoreWriter {
     this.session = session;
     this.warnings = warnings;
     this.storage = session.workspace().storage();
-    this.files = new OutputSettings(session.settings());
+    this.outputSettings = new OutputSettings(session.settings());
   }
 
   /** Writes the STORE's folder, which the caller must publish or close. */
@@ -65,7 +65,7 @@ final class StoreWriter {
     StagedOutput output = stage();
     try {
       if (store.storer() != null) {
-        writeWithStorer(output.lend());
+        writeWithStorer(output.pathForExternalWriter());
       } else {
         writeText(output);
       }
@@ -87,8 +87,8 @@ final class StoreWriter {
     if (execution.workers() instanceof ClusterWorkers workers) {
       writeParts(output, workers);
     } else {
-      try (PartFiles parts = new PartFiles(output, store, files)) {
-        // A place that cannot be written to is found now, and not after all the work.
+      try (PartFiles parts = new PartFiles(output, store, outputSettings)) {
+        // Detect an unwritable location now, not after all the work is done.
         parts.streamOf(0);
         execution.write(plan, store.layout(), parts);
         parts.streamOf(store.partCount() - 1);
@@ -97,38 +97,40 @@ final class StoreWriter {
     Schema schema = store.relation().bound().schema();
     if (store.options().schema() && schema != null) {
       PigSchemaWriter.write(
-          files.keepsPrefixes() ? schema : schema.withoutPrefixes(),
+          outputSettings.keepsPrefixes() ? schema : schema.withoutPrefixes(),
           store.options().delimiter(),
           output,
           store.target());
     }
-    if (files.marksSuccess()) {
+    if (outputSettings.marksSuccess()) {
       output.createFile(store.target().child("_SUCCESS")).close();
     }
   }
 
   private void writeParts(StagedOutput output, ClusterWorkers workers) throws IOException {
     try (StagedOutput attempts = stage()) {
-      TaskOutputDirectory outputDirectory = attempts.openToOthers(files.extension());
-      List<TextWriteTask.Piece> pieces = new ArrayList<>();
-      execution.handOver(
+      TaskOutputDirectory outputDirectory =
+          attempts.createTaskOutputDirectory(outputSettings.extension());
+      List<TextWriteTask.PartFile> partFiles = new ArrayList<>();
+      execution.delegateFinalStage(
           plan,
           store.layout(),
           store.partitioning(),
           (stage, context) ->
               workers
                   .run(stage, context, new TextWriteTask(outputDirectory))
-                  .forEach(pieces::addAll));
+                  .forEach(partFiles::addAll));
       Map<Integer, String> parts = new HashMap<>();
-      for (TextWriteTask.Piece piece : pieces) {
-        int part = store.partitioning() == OutputPartitioning.BY_TASK ? parts.size() : piece.part();
-        checkState(parts.put(part, piece.file()) == null, "two tasks wrote one part");
+      for (TextWriteTask.PartFile partFile : partFiles) {
+        int part =
+            store.partitioning() == OutputPartitioning.BY_TASK ? parts.size() : partFile.part();
+        checkState(parts.put(part, partFile.file()) == null, "two tasks wrote one part");
       }
       for (int part = 0; part < Math.max(store.partCount(), parts.size()); part++) {
-        String name = store.partName(files.baseName(), part);
+        String name = store.partName(outputSettings.baseName(), part);
         String file = parts.get(part);
         if (file == null) {
-          output.createPart(name, files.extension()).close();
+          output.createPart(name, outputSettings.extension()).close();
         } else {
           output.adoptPart(name, outputDirectory, file);
         }
@@ -136,7 +138,7 @@ final class StoreWriter {
     }
   }
 
-  /** Has the storer write to its own location, or else to {@code folder}. */
+  /** Has the storer write to {@code folder} or, if that is null, to its own location. */
   void writeWithStorer(@Nullable FilePath folder) {
     Plugin storer = requireNonNull(store.storer());
     StoreJob job =
@@ -155,16 +157,17 @@ final class StoreWriter {
           storer,
           job,
           plugins.backEnd(),
-          orders -> orders.carryOut(rows, plugins.backEnd(), StoreAttempt.ONLY));
+          taskSpec -> taskSpec.write(rows, plugins.backEnd(), StoreAttempt.ONLY));
       plugins.takeWarnings().forEach(warnings);
     }
   }
 
   private void writeWithStorer(Plugin storer, StoreJob job, ClusterWorkers workers) {
     try (StagedOutput probe = job.folder() == null ? null : stage()) {
-      TaskOutputDirectory beside = probe == null ? null : probe.openToOthers("");
+      TaskOutputDirectory sideDirectory =
+          probe == null ? null : probe.createTaskOutputDirectory("");
       ImmutableList<PhysicalType> fields = PackedRowIterator.fieldsOf(execution.optimized(plan));
-      execution.handOver(
+      execution.delegateFinalStage(
           plan,
           null,
           store.partitioning(),
@@ -173,11 +176,13 @@ final class StoreWriter {
                   storer,
                   job,
                   requireNonNull(workers.plugins()).backEnd(),
-                  orders ->
+                  taskSpec ->
                       ImmutableSet.copyOf(
                           Iterables.concat(
                               workers.run(
-                                  stage, context, new StorerWriteTask(orders, fields, beside))))));
+                                  stage,
+                                  context,
+                                  new StorerWriteTask(taskSpec, fields, sideDirectory))))));
     }
   }
 }

@@ -20,14 +20,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds a script's statements, and hands what it shows or stores to the translator.
+ * Binds a script's statements, and passes the relations that it dumps or stores to the SQL
+ * translator.
  *
- * @param store the table to make of each DUMP, or null to make a query of it
+ * @param store the table to create from each DUMP, or null to translate it to a query
  */
 record PigScriptTranslator(
-    SessionPlanner executor, SqlTranslator translator, @Nullable String store) {
+    SessionPlanner planner, SqlTranslator translator, @Nullable String store) {
   String translate(List<Statement> statements, boolean comments, Consumer<Diagnostic> warnings) {
-    statements.forEach(statement -> translator.read(statement.span()));
+    statements.forEach(statement -> translator.addStatement(statement.span()));
     boolean registered = false;
     for (Statement statement : statements) {
       registered |=
@@ -54,12 +55,12 @@ record PigScriptTranslator(
     } else if (statement instanceof Statement.Command command) {
       command(command);
     } else {
-      executor.interpret(statement, warning -> {});
+      planner.interpret(statement, warning -> {});
     }
   }
 
   private void show(OperatorInput input, Span statement) {
-    BoundRelation rows = executor.relation(input).bound();
+    BoundRelation rows = planner.relation(input).bound();
     if (store == null) {
       translator.dump(rows, statement);
     } else {
@@ -67,13 +68,13 @@ record PigScriptTranslator(
     }
   }
 
-  /** A table has no layout, so a storer matters only to a LOAD that reads the rows back. */
+  /** A table has no file format, so the storer matters only to a LOAD that reads the rows back. */
   private void store(Statement.Store statement) {
     String storer = statement.using() == null ? "PigStorage" : statement.using().name().text();
-    BoundRelation rows = executor.relation(statement.input()).bound();
+    BoundRelation rows = planner.relation(statement.input()).bound();
     StatementAction command =
         storer.matches("(.*\\.)?(PigStorage|HCatStorer)")
-            ? executor.interpret(statement, warning -> {})
+            ? planner.interpret(statement, warning -> {})
             : null;
     if (command instanceof StatementAction.Insert insert) {
       translator.insert(rows, statement.span(), insert.table().value());
@@ -99,14 +100,17 @@ record PigScriptTranslator(
     }
   }
 
-  /** No user's code is loaded, so the binder does not find it. */
+  /**
+   * Turns an unknown function into an error about user code, which a translation never loads and
+   * the binder therefore cannot find.
+   */
   private static DurocException explained(DurocException failure, boolean registered) {
     Diagnostic error = failure.diagnostic();
     boolean unknown =
         error.code() == ErrorCode.UNKNOWN_FUNCTION
             && (registered || error.span().text().contains("."));
     return unknown || error.summary().startsWith("the script of a view")
-        ? TranslationErrors.ofCode(error.span().text()).at(error.span()).toException()
+        ? TranslationErrors.ofUserCode(error.span().text()).at(error.span()).toException()
         : failure;
   }
 }

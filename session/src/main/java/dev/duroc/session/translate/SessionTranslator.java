@@ -37,11 +37,11 @@ import java.util.function.Consumer;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
-/** Translates in either direction. It looks at the first rows of files, and runs nothing. */
+/** Translates between SQL and Pig Latin. It samples the first rows of files, but runs nothing. */
 public record SessionTranslator(SessionState session, Consumer<Diagnostic> warnings) {
   public String ofScript(Source source, TranslationOptions options) {
-    SessionPlanner executor = session.newPlannerWithoutCode();
-    List<Statement> statements = read(source, executor);
+    SessionPlanner planner = session.newPlannerWithoutCode();
+    List<Statement> statements = read(source, planner);
     List<Span> sql =
         statements.stream().filter(Statement.Sql.class::isInstance).map(Statement::span).toList();
     Optional<Statement> pig =
@@ -52,14 +52,14 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "there is nothing to translate")
           .toException();
     } else if (pig.isPresent() && !sql.isEmpty()) {
-      throw Diagnostic.unsupported("translating a text that holds both languages")
+      throw Diagnostic.unsupported("translating a script that mixes both languages")
           .at(options.to() == Language.PIG ? pig.get().span() : sql.get(0))
-          .fix("translate its SQL and its Pig Latin apart")
+          .fix("translate its SQL and its Pig Latin separately")
           .toException();
     } else if (pig.isPresent()) {
       return options.to() == Language.PIG
           ? source.text()
-          : new PigScriptTranslator(executor, translator(options.dialect()), options.store())
+          : new PigScriptTranslator(planner, translator(options.dialect()), options.store())
               .translate(statements, options.comments(), warnings);
     } else if (options.dialect() != TargetDialect.DUROC) {
       throw Diagnostic.error(
@@ -73,24 +73,26 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     for (Statement statement : statements) {
       if (statement instanceof Statement.Command command
           && command.name().text().equals("set")
-          && executor.interpret(command, warnings) instanceof StatementAction.Set set) {
+          && planner.interpret(command, warnings) instanceof StatementAction.Set set) {
         session.set(set);
       }
     }
     return SqlScriptTranslator.translate(
-            sql, executor.sql(), options.store(), options.comments(), warnings)
+            sql, planner.sql(), options.store(), options.comments(), warnings)
         .text();
   }
 
-  /** The script for a text of SQL, with the clauses that each of its statements comes from. */
+  /**
+   * Translates SQL to a Pig script, recording the SQL clauses that each Pig statement comes from.
+   */
   public PigScript ofQueries(Source source) {
-    SessionPlanner executor = session.newPlannerWithoutCode();
-    List<Span> sql = Lists.transform(read(source, executor), Statement::span);
-    return SqlScriptTranslator.translate(sql, executor.sql(), null, /* comments= */ true, warnings);
+    SessionPlanner planner = session.newPlannerWithoutCode();
+    List<Span> sql = Lists.transform(read(source, planner), Statement::span);
+    return SqlScriptTranslator.translate(sql, planner.sql(), null, /* comments= */ true, warnings);
   }
 
-  /** What follows TRANSLATE: a query, or {@code alias [TO dialect]}. */
-  public String ofAliasOrQuery(Span text, SessionPlanner executor) {
+  /** Translates the argument of TRANSLATE: a query, or {@code alias [TO dialect]}. */
+  public String ofAliasOrQuery(Span text, SessionPlanner planner) {
     SqlTokenStream tokens = new SqlTokenStream(text);
     SqlToken first = tokens.next();
     if (first.isName() && (tokens.atEnd() || tokens.peek().is("TO"))) {
@@ -102,16 +104,16 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
       if (!tokens.atEnd()) {
         throw tokens.expected("`;`");
       }
-      executor.historySpans().forEach(translator::read);
+      planner.historySpans().forEach(translator::addStatement);
       translator.dump(
-          executor.relation(new Name(first.span(), first.unquoted())).bound(), Span.NOWHERE);
+          planner.relation(new Name(first.span(), first.unquoted())).bound(), Span.NOWHERE);
       return translator.finish(/* comments= */ true, warnings);
     }
-    Set<String> ofSession = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    ofSession.addAll(executor.names());
-    ofSession.addAll(executor.sql().namespace().temporary().schema().names());
-    if (SqlToken.scan(text).stream().anyMatch(token -> ofSession.contains(token.unquoted()))
-        && executor.sql().readsSession(text)) {
+    Set<String> sessionNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    sessionNames.addAll(planner.names());
+    sessionNames.addAll(planner.sql().namespace().temporary().schema().names());
+    if (SqlToken.scan(text).stream().anyMatch(token -> sessionNames.contains(token.unquoted()))
+        && planner.sql().readsSession(text)) {
       throw Diagnostic.unsupported("translating a query over an alias or a temporary table")
           .at(text)
           .because("a script for Pig could not load it")
@@ -120,22 +122,22 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     Span alone =
         new Source(text.source().name(), blankedBefore(text)).span(text.start(), text.end());
     return SqlScriptTranslator.translate(
-            List.of(alone), executor.sql(), null, /* comments= */ true, warnings)
+            List.of(alone), planner.sql(), null, /* comments= */ true, warnings)
         .text();
   }
 
-  /** The source with nothing in it but one span, which keeps its line and its column. */
+  /** The text of a span, padded with blanks so that it keeps its line and column. */
   private static String blankedBefore(Span text) {
     return text.source().text().substring(0, text.start()).replaceAll("[^\\n]", " ") + text.text();
   }
 
-  private List<Statement> read(Source source, SessionPlanner executor) {
+  private List<Statement> read(Source source, SessionPlanner planner) {
     ScriptReader reader =
         new ScriptReader(
             source,
             session
                 .parameters()
-                .runningWith(
+                .withCommandRunner(
                     (command, span) -> {
                       throw Diagnostic.error(
                               ErrorCode.FORBIDDEN, "a translation runs no command in backticks")
@@ -144,7 +146,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
                               "write the value itself, or use `%default` and give it with `-param`")
                           .toException();
                     }),
-            executor.macros());
+            planner.macros());
     List<Statement> statements = new ArrayList<>();
     while (reader.hasNext()) {
       statements.add(reader.next());
@@ -157,7 +159,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     return new SqlTranslator(dialect, this::widthOf);
   }
 
-  /** The most fields among the first lines of a LOAD's first file. */
+  /** The maximum number of fields in the first lines of a LOAD's first file. */
   private OptionalInt widthOf(BoundOperator.Load load) {
     if (!(load.format() instanceof FileFormat.PigStorage format)) {
       return load.format() instanceof FileFormat.Lines ? OptionalInt.of(1) : OptionalInt.empty();

@@ -4,15 +4,16 @@ import dev.duroc.builtin.template.TargetDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is asked of a translation.
+ * The options of a translation.
  *
- * @param to the language to give, or null for the one that the text is not in
- * @param dialect the kind of SQL to give
- * @param store where the translation stores the rows that the text shows, or null to show them
+ * @param to the target language, or null for whichever language the source is not in
+ * @param dialect the SQL dialect to generate
+ * @param store where the translation stores the rows that the source displays, or null to display
+ *     them
  */
 public record TranslationOptions(
     @Nullable Language to, TargetDialect dialect, @Nullable String store, boolean comments) {
-  public static final TranslationOptions USUAL =
+  public static final TranslationOptions DEFAULT =
       new TranslationOptions(null, TargetDialect.DUROC, null, true);
 
   /** A language to translate into. */

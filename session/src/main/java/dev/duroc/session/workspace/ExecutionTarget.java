@@ -1,14 +1,14 @@
 package dev.duroc.session.workspace;
 
-/** Where a session's files are, and what runs its plans. */
+/** Which file system a session uses, and where its plans run. */
 public enum ExecutionTarget {
-  /** Hadoop's default file system, if one is configured; this process. */
-  USUAL,
-  /** Local files; this process. */
+  /** Hadoop's default file system, if one is configured; plans run in this process. */
+  DEFAULT,
+  /** Local files; plans run in this process. */
   LOCAL,
-  /** Files as usual; a Spark cluster. */
+  /** Hadoop's default file system, if one is configured; plans run on a Spark cluster. */
   SPARK,
-  /** Local files; Spark, in this process. */
+  /** Local files; plans run on Spark, in this process. */
   SPARK_LOCAL;
 
   public boolean hasLocalFiles() {

@@ -5,10 +5,10 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The process that a session lives in.
+ * The process that a session runs in.
  *
  * @param directory its working directory
- * @param errors where the standard error of the commands that a script runs goes
+ * @param errors receives the standard error of the commands that a script runs
  */
 public record HostProcess(Path directory, Map<String, String> environment, OutputStream errors) {
   public static HostProcess ofThisProcess(OutputStream errors) {

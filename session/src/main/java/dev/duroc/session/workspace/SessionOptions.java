@@ -5,15 +5,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a session starts.
+ * The options that a session is opened with.
  *
- * @param data the directory that holds the tables, and that relative paths start from; null for a
+ * @param data the directory that holds the tables and is the base of relative paths; null for a
  *     session with no tables
- * @param memory the bytes that each of its queries may use before it spills, or 0 for a share of
- *     the heap that it has in common with other sessions
- * @param settings what {@code SET} would set; Hadoop's clients read them too
- * @param parameters Pig's parameters, each as {@code name=value}
- * @param parameterFiles files of more parameters
+ * @param memory the bytes that each query may use before it spills, or 0 for a part of the heap
+ *     that is shared with other sessions
+ * @param settings initial values, as {@code SET} would set them; Hadoop's clients read them too
+ * @param parameters Pig parameters, each as {@code name=value}
+ * @param parameterFiles files of further parameters
  */
 public record SessionOptions(
     HostProcess host,

@@ -14,9 +14,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.joda.time.DateTimeZone;
 
-/** What {@code SET}, {@code -D} and {@code -P} have set. Any key is kept; a few have an effect. */
+/**
+ * The settings from {@code SET}, {@code -D} and {@code -P}. Any key is stored, but only a few have
+ * an effect.
+ */
 public final class Settings {
-  /** Whether STOREs wait to share one pass over their input. */
+  /** Whether STOREs are batched to share one pass over their input. */
   public static final String MULTI_QUERY = "opt.multiquery";
 
   /** Whether a failed STORE ends the script. */
@@ -36,7 +39,7 @@ public final class Settings {
     }
     if (key.equals("default_parallel") && Ints.tryParse(value.trim()) == null) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "`default_parallel` cannot be `" + value + "`")
-          .fix("give it a whole number")
+          .fix("give it an integer")
           .toException();
     }
     ReadOption.check(key, value);
@@ -47,7 +50,10 @@ public final class Settings {
     return Map.copyOf(values);
   }
 
-  /** A line for each of these keys, or with none for every key that is set. */
+  /**
+   * Lists the given keys and their values, one to a line, or every key that is set if none are
+   * given.
+   */
   public List<String> describe(List<String> keys) {
     return (keys.isEmpty() ? values.keySet() : keys)
         .stream()

@@ -17,7 +17,7 @@ import org.apache.commons.io.input.XmlStreamReader;
 public final class SourceReader {
   private SourceReader() {}
 
-  /** Reads UTF-8, or whatever a byte order mark announces, and closes the stream. */
+  /** Reads UTF-8, or the encoding that a byte order mark indicates, and closes the stream. */
   public static Source read(String name, InputStream bytes) {
     try (Reader reader = XmlStreamReader.builder().setInputStream(bytes).setCharset(UTF_8).get()) {
       return new Source(name, IOUtils.toString(reader));
@@ -26,7 +26,10 @@ public final class SourceReader {
     }
   }
 
-  /** Refuses a statement that held bytes that are not text. Between statements they do no harm. */
+  /**
+   * Rejects a statement that contained undecodable bytes. Such bytes are harmless between
+   * statements.
+   */
   public static void requireDecoded(Span statement) {
     int offset = statement.text().indexOf('\uFFFD');
     if (offset >= 0) {

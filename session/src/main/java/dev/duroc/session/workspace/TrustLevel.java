@@ -1,11 +1,11 @@
 package dev.duroc.session.workspace;
 
-/** What a session may do. {@link dev.duroc.storage.AccessControl} holds it to that. */
+/** What a session may do, as enforced by {@link dev.duroc.storage.AccessControl}. */
 public enum TrustLevel {
-  /** Read inside the data directory, and write no file, not even a temporary table's. */
+  /** Read inside the data directory, and write no files, not even for temporary tables. */
   READ_ONLY,
   /** Read and write inside the data directory. */
   CONFINED,
-  /** All that the user may, which includes running commands and loading code. */
+  /** Everything that the user may do, including running commands and loading code. */
   FULL
 }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Where a session is: its files, what it may do with them, and its working directories. */
+/** A session's view of the file system: its storage, access control and working directories. */
 public final class Workspace implements AutoCloseable {
   private final HostProcess host;
   private final Settings settings;
@@ -44,7 +44,7 @@ public final class Workspace implements AutoCloseable {
       home = hadoopHome.orElseGet(() -> local.resolve(System.getProperty("user.home")));
     } else {
       AccessControl confined =
-          written == null ? AccessControl.shut() : AccessControl.confinedTo(data);
+          written == null ? AccessControl.noFileAccess() : AccessControl.confinedTo(data);
       accessControl = options.trust() == TrustLevel.READ_ONLY ? confined.readOnly() : confined;
       home = data;
     }
@@ -72,8 +72,8 @@ public final class Workspace implements AutoCloseable {
     return storage;
   }
 
-  /** What users' code gets to work with. */
-  public UdfHost hosting() {
+  /** The session's resources that user code may use. */
+  public UdfHost udfHost() {
     return new UdfHost(
         accessControl,
         storage,
@@ -86,17 +86,20 @@ public final class Workspace implements AutoCloseable {
         UnaryOperator.identity());
   }
 
-  /** The directory that holds the tables. {@code cd} does not move it. */
+  /** The directory that holds the tables. {@code cd} does not change it. */
   public FilePath data() {
     return data;
   }
 
-  /** Where relative paths to data start. */
+  /** The base of relative paths to data. */
   public FilePath directory() {
     return directory;
   }
 
-  /** Where programs run, and where relative paths to scripts and to "local" files start. */
+  /**
+   * The directory in which programs run, and the base of relative paths to scripts and "local"
+   * files.
+   */
   public FilePath localDirectory() {
     return data.isLocal() ? data : FilePath.of(host.directory());
   }
@@ -107,7 +110,7 @@ public final class Workspace implements AutoCloseable {
         written.map(path -> requireDirectory(storage.existing(directory, path), path)).orElse(home);
   }
 
-  /** Refuses to let go of the working directory, or of a folder that holds it. */
+  /** Refuses to delete the working directory, or a folder that contains it. */
   public void checkMayDelete(FileEntry entry) {
     if (directory.startsWith(entry.path())) {
       throw Diagnostic.error(ErrorCode.COMMAND_FAILED, "`" + entry.path() + "` was not deleted")
@@ -117,7 +120,7 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
-  /** Reads a script or a file of parameters. */
+  /** Reads a script or a parameter file. */
   public Source read(FilePath base, String written) {
     FileEntry file = storage.existing(base, written);
     if (file.isDirectory()) {

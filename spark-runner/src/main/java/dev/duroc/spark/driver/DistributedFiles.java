@@ -26,12 +26,12 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 
-/** The files that one run sends to its executors, which could not read them where they are. */
+/** The files that one run ships to its executors, which cannot read them in place. */
 final class DistributedFiles {
   private static final int PIECE_BYTES = 16 << 20;
 
-  /** A class path may name a folder that holds far more than code. */
-  private static final long MOST_CODE_BYTES = 2L << 30;
+  /** A class path may include a folder that holds far more than code. */
+  private static final long MAX_CODE_BYTES = 2L << 30;
 
   private final JavaSparkContext context;
   private final Storage storage;
@@ -39,7 +39,7 @@ final class DistributedFiles {
   private final Set<FilePath> packed = new HashSet<>();
   private final List<FileBundle> bundles = new ArrayList<>();
 
-  /** The bundle that is being packed. */
+  /** The file sizes of the bundle that is being packed. */
   private final Map<FilePath, Long> sizes = new LinkedHashMap<>();
 
   private final List<Broadcast<byte[]>> pieces = new ArrayList<>();
@@ -51,7 +51,7 @@ final class DistributedFiles {
     this.storage = storage;
   }
 
-  /** All that has been added. */
+  /** Finishes the current bundle, and returns the bundles of all files added so far. */
   @CanIgnoreReturnValue
   synchronized ImmutableList<FileBundle> bundles() {
     if (!sizes.isEmpty()) {
@@ -63,7 +63,7 @@ final class DistributedFiles {
     return ImmutableList.copyOf(bundles);
   }
 
-  /** Adds a local file, or the code in a local folder, if it is there. */
+  /** Adds a local file, or the code in a local folder, if it exists. */
   void addCode(FilePath path) {
     if (named.add(path)) {
       storage.find(path).ifPresent(entry -> addCode(entry, path));
@@ -72,7 +72,7 @@ final class DistributedFiles {
 
   private void addCode(FileEntry entry, FilePath top) {
     codeBytes += entry.size();
-    if (codeBytes > MOST_CODE_BYTES) {
+    if (codeBytes > MAX_CODE_BYTES) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED, "there is more than 2 GB of code to send to the cluster")
           .because(
@@ -91,14 +91,18 @@ final class DistributedFiles {
   }
 
   /**
-   * A class path often names the working directory, with its {@code .git} and {@code .env}, and
-   * Hadoop's configuration, some of which only its daemons may read.
+   * Skips hidden and unreadable files. A class path often includes the working directory, with its
+   * {@code .git} and {@code .env}, and Hadoop's configuration, some of which only its daemons may
+   * read.
    */
   private static boolean mayBeCode(FileEntry entry) {
     return !entry.path().name().startsWith(".") && Files.isReadable(entry.path().toLocal());
   }
 
-  /** Adds a file that the session reads for itself, and that no gate need admit. */
+  /**
+   * Adds a configuration file that the session itself reads, and that is not subject to access
+   * control.
+   */
   void addConfiguration(FilePath file) {
     add(file, () -> Files.newInputStream(file.toLocal()));
   }
@@ -132,7 +136,8 @@ final class DistributedFiles {
       throw new UncheckedIOException(e);
     } finally {
       if (!packed.contains(path)) {
-        // A bundle's last bytes are never read, so this ends it at the last whole file.
+        // Trailing bytes of a bundle are never read, so this ends the bundle at the last complete
+        // file.
         bundles();
         pieces.clear();
         piece.clear();

@@ -21,10 +21,13 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.util.Util;
 
-/** Where the pages of one exchange are, and how they get to the tasks that read them. */
+/** Tracks where the pages of one exchange are, and routes them to the tasks that read them. */
 final class ExchangeLocation {
-  /** Tasks fetch pages straight from their writers only while that is cheaper than a shuffle. */
-  private static final int MOST_WEIGHT = 32;
+  /**
+   * The maximum lineage weight at which tasks fetch pages directly from their writers. Above it, a
+   * shuffle is cheaper.
+   */
+  private static final int MAX_DIRECT_WEIGHT = 32;
 
   private static final ShufflePartitioner TO_ONE_TASK =
       new ShufflePartitioner.ByWriter(ImmutableList.of(0));
@@ -32,20 +35,20 @@ final class ExchangeLocation {
   private final SparkJobs jobs;
   private final List<StageLauncher> stages = new ArrayList<>();
 
-  /** The tasks that wrote anything, which are the exchange's stretches. */
+  /** The tasks that wrote any data, each of which is one segment of the exchange. */
   private final List<PagePartition> writers = new ArrayList<>();
 
   private final List<ExchangeStatistics.Sample> samples = new ArrayList<>();
 
-  /** A second reader with the same splits finds the shuffle done. */
+  /** Cached shuffles, which a second reader with the same splits reuses. */
   private final Map<List<?>, List<PagePartition>> shuffles = new HashMap<>();
 
   ExchangeLocation(SparkJobs jobs) {
     this.jobs = jobs;
   }
 
-  /** Keeps the pages of a stage that is about to run, until the exchange is released. */
-  void keep(StageLauncher stage) {
+  /** Retains the pages of a stage that is about to run, until the exchange is released. */
+  void retain(StageLauncher stage) {
     stages.add(stage);
   }
 
@@ -60,19 +63,23 @@ final class ExchangeLocation {
     stages.forEach(StageLauncher::release);
   }
 
-  /** The origins of all the records, for each of some {@code tasks}. */
-  List<PagePartition> whole(int tasks) {
-    return (tasks == 1 || jobs.context().isLocal()) && isLight(writers)
+  /**
+   * The partitions that hold all the records, for when each of {@code tasks} tasks reads the whole
+   * exchange.
+   */
+  List<PagePartition> allPartitions(int tasks) {
+    return (tasks == 1 || jobs.context().isLocal()) && canReadDirectly(writers)
         ? List.copyOf(writers)
         : shuffle(TO_ONE_TASK, 0, writers.size());
   }
 
-  /** The origins for each task, when each of some splits has so many {@code tasks}. */
-  List<List<PagePartition>> serve(ExchangeHandle handle, List<Split> splits, List<Integer> tasks) {
-    if (splits.get(0) instanceof Split.Stretches) {
-      return inOrder(splits.stream().map(split -> (Split.Stretches) split).toList());
+  /** The partitions that each task reads, given the number of {@code tasks} for each split. */
+  List<List<PagePartition>> partitionsFor(
+      ExchangeHandle handle, List<Split> splits, List<Integer> tasks) {
+    if (splits.get(0) instanceof Split.Segments) {
+      return inOrder(splits.stream().map(split -> (Split.Segments) split).toList());
     } else if (tasks.equals(List.of(1))) {
-      return List.of(whole(1));
+      return List.of(allPartitions(1));
     }
     ShufflePartitioner partitioner =
         handle.kind() == Exchange.Kind.SORTED
@@ -88,10 +95,10 @@ final class ExchangeLocation {
         : Lists.partition(shuffle(partitioner, 0, writers.size()), 1);
   }
 
-  private List<List<PagePartition>> inOrder(List<Split.Stretches> splits) {
+  private List<List<PagePartition>> inOrder(List<Split.Segments> splits) {
     List<List<PagePartition>> direct =
         splits.stream().map(it -> List.copyOf(writers.subList(it.from(), it.to()))).toList();
-    if (direct.stream().allMatch(ExchangeLocation::isLight)) {
+    if (direct.stream().allMatch(ExchangeLocation::canReadDirectly)) {
       return direct;
     }
     int first = splits.get(0).from();
@@ -101,8 +108,8 @@ final class ExchangeLocation {
     return Lists.partition(shuffle(partitioner, first, Util.last(splits).to()), 1);
   }
 
-  private static boolean isLight(List<PagePartition> origins) {
-    return origins.stream().mapToLong(PagePartition::weight).sum() <= MOST_WEIGHT;
+  private static boolean canReadDirectly(List<PagePartition> partitions) {
+    return partitions.stream().mapToLong(PagePartition::weight).sum() <= MAX_DIRECT_WEIGHT;
   }
 
   private List<PagePartition> shuffle(ShufflePartitioner partitioner, int from, int to) {
@@ -118,17 +125,17 @@ final class ExchangeLocation {
   }
 
   /**
-   * Among how many tasks to deal each split of a hashed exchange, so that none has much more than
-   * {@code fairBytes}.
+   * The number of tasks to spread each split of a hashed exchange over, so that none gets much more
+   * than {@code fairBytes}.
    */
   List<Integer> tasksFor(List<Split> splits, long fairBytes) {
-    ShufflePartitioner.ByHash router =
+    ShufflePartitioner.ByHash partitioner =
         ShufflePartitioner.ByHash.of(splits, Collections.nCopies(splits.size(), 1), false);
     CompactKey hasher = new CompactKey();
     long[] bytes = new long[splits.size()];
     for (ExchangeStatistics.Sample sample : samples) {
       Slice key = new Slice().set(sample.key().array(), 0, sample.key().length());
-      bytes[router.splitOf(hasher.read(key))] += sample.bytes();
+      bytes[partitioner.splitOf(hasher.read(key))] += sample.bytes();
     }
     return Arrays.stream(bytes)
         .mapToObj(size -> (int) Math.max(1, Math.min(writers.size(), size / fairBytes)))

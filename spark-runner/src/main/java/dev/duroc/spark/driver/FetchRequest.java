@@ -12,20 +12,20 @@ import scala.Function1;
 import scala.Tuple2;
 
 /**
- * What the driver asks of a task: the first of its parcels that is not {@code skipped}, and more
- * until those have so many {@code bytes}.
+ * The driver's request for a task's pages: the first one after those {@code skipped}, and then more
+ * until those total {@code bytes}.
  */
 record FetchRequest(int skipped, long bytes)
     implements Function1<scala.collection.Iterator<Tuple2<int[], byte[]>>, List<byte[]>>,
         Serializable {
   @Override
   public List<byte[]> apply(scala.collection.Iterator<Tuple2<int[], byte[]>> pairs) {
-    Iterator<ShufflePage> parcels = StageRdd.parcels(pairs);
-    Iterators.advance(parcels, skipped);
+    Iterator<ShufflePage> pages = StageRdd.pages(pairs);
+    Iterators.advance(pages, skipped);
     List<byte[]> taken = new ArrayList<>();
-    taken.add(parcels.next().page());
-    for (long size = 0; size < bytes && parcels.hasNext(); ) {
-      taken.add(parcels.next().page());
+    taken.add(pages.next().page());
+    for (long size = 0; size < bytes && pages.hasNext(); ) {
+      taken.add(pages.next().page());
       size += Util.last(taken).length;
     }
     return taken;

@@ -6,25 +6,25 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage whose output the driver reads. Its tasks run a wave at a time, as the reader gets to
- * them, and what would not fit the driver waits on the executors' disks.
+ * A stage whose output the driver reads. Its tasks run in waves, as the reader reaches them, and
+ * output that would not fit in the driver stays on the executors' disks.
  */
 final class ResultJob implements Job {
-  private static final long BYTES_AT_ONCE = 32 << 20;
+  private static final long FETCH_BYTES = 32 << 20;
 
-  private final StageLauncher launch;
+  private final StageLauncher launcher;
   private final int waveSize;
   private final Deque<StageLauncher.Outcome> unread = new ArrayDeque<>();
   private final Deque<byte[]> chunks = new ArrayDeque<>();
   private int tasksRun;
 
-  /** The task whose chunks are being read, and how many of them have come. */
+  /** The task whose chunks are being read, and how many of them have been fetched. */
   private StageLauncher.@Nullable Outcome current;
 
   private int fetched;
 
-  ResultJob(StageLauncher launch, int waveSize) {
-    this.launch = launch;
+  ResultJob(StageLauncher launcher, int waveSize) {
+    this.launcher = launcher;
     this.waveSize = waveSize;
   }
 
@@ -32,14 +32,14 @@ final class ResultJob implements Job {
   public byte @Nullable [] nextChunk() {
     while (chunks.isEmpty()) {
       if (current != null && fetched < current.result().pages()) {
-        chunks.addAll(launch.morePages(current.task(), fetched, BYTES_AT_ONCE));
+        chunks.addAll(launcher.morePages(current.task(), fetched, FETCH_BYTES));
         fetched += chunks.size();
       } else if (!unread.isEmpty()) {
         current = unread.remove();
         chunks.addAll(current.pages());
         fetched = chunks.size();
-      } else if (tasksRun < launch.stageRdd().size()) {
-        unread.addAll(launch.run(tasksRun, waveSize, BYTES_AT_ONCE / waveSize));
+      } else if (tasksRun < launcher.stageRdd().size()) {
+        unread.addAll(launcher.run(tasksRun, waveSize, FETCH_BYTES / waveSize));
         tasksRun += unread.size();
       } else {
         return null;
@@ -50,6 +50,6 @@ final class ResultJob implements Job {
 
   @Override
   public void close() {
-    launch.release();
+    launcher.release();
   }
 }

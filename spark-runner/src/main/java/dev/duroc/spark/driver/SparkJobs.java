@@ -28,11 +28,14 @@ import org.apache.spark.SparkContext;
 import scala.jdk.javaapi.FutureConverters;
 import scala.runtime.BoxedUnit;
 
-/** The Spark jobs of one run, and what they leave on the executors' disks. */
+/** The Spark jobs of one run, and the data that they leave on the executors' disks. */
 final class SparkJobs {
   private static final long WAIT_MILLIS = 20;
 
-  /** Runs in different pools take turns at the cores. Spark never forgets a pool. */
+  /**
+   * Runs in different scheduler pools share the cores fairly. Their number is fixed, because Spark
+   * never discards a pool.
+   */
   private static final int POOLS = 16;
 
   private static final AtomicInteger RUNS = new AtomicInteger();
@@ -50,7 +53,10 @@ final class SparkJobs {
     return context;
   }
 
-  /** The origin of each target's records, in a shuffle that later jobs run when they need it. */
+  /**
+   * Defines a shuffle, and returns the partition for each target. Later jobs run the shuffle when
+   * they need it.
+   */
   List<PagePartition> shuffle(ShufflePartitioner partitioner, List<PagePartition> writers) {
     List<PagePartition> targets = partitioner.shuffle(writers, context);
     shuffles.add(
@@ -59,8 +65,8 @@ final class SparkJobs {
   }
 
   /**
-   * Runs a wave of tasks, and gives {@code reader} each one's place in it and what was fetched.
-   * That is the result of just one attempt, however many Spark made.
+   * Runs a wave of tasks, and passes {@code reader} each task's index in the wave and its fetched
+   * pages. These come from exactly one attempt, however many Spark made.
    */
   void await(
       StageRdd<?> stageRdd,
@@ -77,19 +83,19 @@ final class SparkJobs {
                     stageRdd,
                     fetch,
                     StageRdd.seq(List.<Object>copyOf(wave)),
-                    (place, parcels) -> {
-                      results.add(Map.entry((Integer) place, parcels));
+                    (index, pages) -> {
+                      results.add(Map.entry((Integer) index, pages));
                       return BoxedUnit.UNIT;
                     },
                     () -> BoxedUnit.UNIT));
-    int left = wave.size();
+    int remaining = wave.size();
     try {
-      while (left > 0) {
+      while (remaining > 0) {
         Map.Entry<Integer, List<byte[]>> result = results.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
         run.checkCancelled();
         if (result != null) {
           reader.accept(result.getKey(), result.getValue());
-          left--;
+          remaining--;
         } else if (job.isCompleted() && job.value().get().isFailure()) {
           throw failure(job.value().get().failed().get());
         }
@@ -98,7 +104,7 @@ final class SparkJobs {
       Thread.currentThread().interrupt();
       throw Exceptions.cancelled();
     } finally {
-      if (left > 0) {
+      if (remaining > 0) {
         job.cancel();
       }
     }
@@ -121,7 +127,7 @@ final class SparkJobs {
     return job;
   }
 
-  /** The task's own account of its failure, if it could give one. */
+  /** The task's own error if it reported one, and otherwise a general error. */
   private static DurocException failure(Throwable thrown) {
     for (DurocException own :
         Iterables.filter(Throwables.getCausalChain(thrown), DurocException.class)) {
@@ -142,14 +148,17 @@ final class SparkJobs {
   }
 
   /**
-   * Frees something once Spark's scheduler is done with the jobs so far. That fails only if the
-   * application has ended, which frees everything.
+   * Frees a resource once Spark's scheduler has finished the jobs submitted so far. That fails only
+   * if the application has ended, which frees everything.
    */
   synchronized void free(Runnable freeing) {
     CompletableFuture<?> unused = allEnded.thenRun(freeing);
   }
 
-  /** Spark itself would wait for the garbage collector, which in an idle shell is half an hour. */
+  /**
+   * Frees the shuffle files now. Spark itself would wait for garbage collection, which in an idle
+   * shell takes half an hour.
+   */
   void freeShuffles() {
     free(
         () ->

@@ -43,10 +43,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the stages of one run on Spark. */
 public final class SparkWorkers implements ClusterWorkers {
-  /** Several, so that all of them finish at about the same time. */
+  /** Several, so that all the cores finish at about the same time. */
   private static final int TASKS_PER_CORE = 4;
 
-  /** Past this a task is long enough, and more to lose with its executor. */
+  /**
+   * Beyond this size a task is long enough, and a larger one would only lose more work with its
+   * executor.
+   */
   private static final long LARGE_TASK_BYTES = 256 << 20;
 
   private final SparkContext context;
@@ -55,7 +58,7 @@ public final class SparkWorkers implements ClusterWorkers {
   private final UUID id = UUID.randomUUID();
   private final SparkJobs jobs;
   private final DistributedFiles distributedFiles;
-  private final Map<Integer, ExchangeLocation> holdings = new ConcurrentHashMap<>();
+  private final Map<Integer, ExchangeLocation> exchangeLocations = new ConcurrentHashMap<>();
 
   public SparkWorkers(SparkContext context, UdfHost host, @Nullable ExecutionPlugins plugins) {
     this.context = context;
@@ -76,7 +79,7 @@ public final class SparkWorkers implements ClusterWorkers {
   }
 
   @Override
-  public long leastTaskBytes(long totalBytes) {
+  public long minTaskBytes(long totalBytes) {
     return Math.min(LARGE_TASK_BYTES, totalBytes / fullWave());
   }
 
@@ -86,42 +89,45 @@ public final class SparkWorkers implements ClusterWorkers {
 
   @Override
   public Job start(Stage stage, ExecutionContext run) {
-    StageLauncher launch = prepare(stage, run, null);
-    launch.stageRdd().persist(StorageLevel.DISK_ONLY());
-    Optional<ExchangeHandle> sink = launch.stage().sink();
+    StageLauncher launcher = prepare(stage, run, null);
+    launcher.stageRdd().persist(StorageLevel.DISK_ONLY());
+    Optional<ExchangeHandle> sink = launcher.stage().sink();
     if (sink.isEmpty()) {
-      return new ResultJob(launch, fullWave());
+      return new ResultJob(launcher, fullWave());
     }
-    fill(run.exchange(sink.get().exchange(), Exchange.class), launch);
+    fill(run.exchange(sink.get().exchange(), Exchange.class), launcher);
     return Job.ENDED;
   }
 
-  /** Under a LIMIT it starts with a few tasks, and runs more only while rows are wanting. */
-  private void fill(Exchange sink, StageLauncher launch) {
-    ExchangeLocation exchangeLocation = holding(sink.id());
-    exchangeLocation.keep(launch);
-    List<PagePartition> outputs = launch.stageRdd().outputs();
-    long rowsWanted = launch.stage().rowsWanted();
+  /**
+   * Runs a stage that writes to an exchange. Under a LIMIT it starts with a few tasks, and runs
+   * more only while more rows are needed.
+   */
+  private void fill(Exchange sink, StageLauncher launcher) {
+    ExchangeLocation location = locationOf(sink.id());
+    location.retain(launcher);
+    List<PagePartition> outputs = launcher.stageRdd().outputs();
+    long rowsWanted = launcher.stage().rowsWanted();
     long rows = 0;
     for (int done = 0; done < outputs.size() && rows < rowsWanted; ) {
       int wave = rowsWanted == Stage.ALL_ROWS ? outputs.size() : 1 + 3 * done;
-      for (StageLauncher.Outcome outcome : launch.run(done, wave, 0)) {
+      for (StageLauncher.Outcome outcome : launcher.run(done, wave, 0)) {
         ExchangeStatistics statistics = requireNonNull(outcome.result().statistics());
-        sink.note(statistics);
-        exchangeLocation.add(outputs.get(done++), statistics);
+        sink.addStatistics(statistics);
+        location.add(outputs.get(done++), statistics);
         rows += statistics.rows();
       }
     }
   }
 
   @Override
-  @SuppressWarnings("unchecked") // Each result is the errand's.
+  @SuppressWarnings("unchecked") // Each result comes from the write task.
   public <T extends Serializable> List<T> run(
       Stage stage, ExecutionContext run, WriteTask<T> writeTask) {
-    StageLauncher launch = prepare(stage, run, writeTask);
-    return launch.stageRdd().size() == 0
+    StageLauncher launcher = prepare(stage, run, writeTask);
+    return launcher.stageRdd().size() == 0
         ? List.of()
-        : launch.run(0, launch.stageRdd().size(), 0).stream()
+        : launcher.run(0, launcher.stageRdd().size(), 0).stream()
             .map(outcome -> (T) requireNonNull(outcome.result().result()))
             .toList();
   }
@@ -130,15 +136,15 @@ public final class SparkWorkers implements ClusterWorkers {
       Stage stage, ExecutionContext run, @Nullable WriteTask<?> writeTask) {
     run.checkCancelled();
     UdfEnvironment environment = plugins == null ? null : plugins.backEnd().environment();
-    ExecutionConfig config = terms(run);
+    ExecutionConfig config = executionConfig(run);
     ImmutableList<PipelineSource> programs =
         stage.branches().stream().map(Stage.Branch::source).collect(toImmutableList());
-    pack(stage, run.inputs());
+    addPrivateInputs(stage, run.inputs());
     if (!context.isLocal()) {
       config.siteFiles().forEach(distributedFiles::addConfiguration);
       codeOf(programs, environment).forEach(distributedFiles::addCode);
     }
-    StageDescriptor work =
+    StageDescriptor descriptor =
         new StageDescriptor(
             config,
             programs,
@@ -149,13 +155,13 @@ public final class SparkWorkers implements ClusterWorkers {
             writeTask);
     return new StageLauncher(
         jobs,
-        new StageRdd<>(context, TaskPlanner.of(stage, this::holding, run), work),
-        work,
+        new StageRdd<>(context, TaskPlanner.of(stage, this::locationOf, run), descriptor),
+        descriptor,
         run,
         plugins);
   }
 
-  private void pack(Stage stage, InputFiles inputs) {
+  private void addPrivateInputs(Stage stage, InputFiles inputs) {
     for (Stage.Branch branch : stage.branches()) {
       for (Split.InFile split : Iterables.filter(branch.splits(), Split.InFile.class)) {
         if (inputs.isPrivate(split.range().file())) {
@@ -177,7 +183,7 @@ public final class SparkWorkers implements ClusterWorkers {
             ofCommands, environment.classPath().stream(), environment.files().stream());
   }
 
-  private ExecutionConfig terms(ExecutionContext run) {
+  private ExecutionConfig executionConfig(ExecutionContext run) {
     return new ExecutionConfig(
         id,
         run.clock(),
@@ -191,21 +197,21 @@ public final class SparkWorkers implements ClusterWorkers {
         context.isLocal() ? ImmutableMap.copyOf(host.environment()) : null);
   }
 
-  private ExchangeLocation holding(int exchange) {
-    return holdings.computeIfAbsent(exchange, unused -> new ExchangeLocation(jobs));
+  private ExchangeLocation locationOf(int exchange) {
+    return exchangeLocations.computeIfAbsent(exchange, unused -> new ExchangeLocation(jobs));
   }
 
   @Override
   public void release(Exchange exchange) {
-    ExchangeLocation exchangeLocation = holdings.remove(exchange.id());
-    if (exchangeLocation != null) {
-      exchangeLocation.release();
+    ExchangeLocation location = exchangeLocations.remove(exchange.id());
+    if (location != null) {
+      location.release();
     }
   }
 
   @Override
   public void close() {
-    StageDescriptor.forget(id);
+    StageDescriptor.releaseRun(id);
     jobs.free(distributedFiles::release);
     jobs.freeShuffles();
   }

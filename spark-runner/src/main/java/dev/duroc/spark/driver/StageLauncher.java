@@ -17,9 +17,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs tasks of one stage as Spark jobs, and passes on to the run what they report. */
+/**
+ * Runs the tasks of one stage as Spark jobs, and merges their statistics and warnings into the run.
+ */
 final class StageLauncher {
-  /** A task's report, and as many of its pages as came with it. */
+  /** A task's result, and the pages that were fetched with it. */
   record Outcome(int task, TaskResult result, List<byte[]> pages) {}
 
   private final SparkJobs jobs;
@@ -41,7 +43,8 @@ final class StageLauncher {
     this.run = run;
     this.plugins = plugins;
     this.progressTracker =
-        run.newGauge(IntStream.range(0, stageRdd.size()).boxed().flatMap(this::splitsOf).toList());
+        run.newProgressTracker(
+            IntStream.range(0, stageRdd.size()).boxed().flatMap(this::splitsOf).toList());
   }
 
   StageRdd<TaskAssignment> stageRdd() {
@@ -57,8 +60,8 @@ final class StageLauncher {
   }
 
   /**
-   * Runs up to {@code count} tasks from one on. Each brings pages while they are below {@code
-   * pageBytes}.
+   * Runs up to {@code count} tasks, starting at {@code from}. Each task's pages are fetched until
+   * they reach {@code pageBytes}.
    */
   List<Outcome> run(int from, int count, long pageBytes) {
     List<Integer> wave = IntStream.range(from, stageRdd.size()).limit(count).boxed().toList();
@@ -68,20 +71,20 @@ final class StageLauncher {
         wave,
         new FetchRequest(0, pageBytes),
         run,
-        (place, parcels) -> {
-          TaskResult result = TaskResult.of(parcels.get(0));
+        (index, fetched) -> {
+          TaskResult result = TaskResult.of(fetched.get(0));
           if (result.result() instanceof Diagnostic failure) {
             throw failure.toException();
           }
-          outcomes[place] = new Outcome(from + place, result, parcels.subList(1, parcels.size()));
-          progressTracker.finish(splitsOf(from + place).toList(), result.rowsRead());
+          outcomes[index] = new Outcome(from + index, result, fetched.subList(1, fetched.size()));
+          progressTracker.finish(splitsOf(from + index).toList(), result.rowsRead());
         });
-    // In the order of the tasks, so that warnings have the same examples every time.
-    Stream.of(outcomes).map(Outcome::result).forEach(this::takeIn);
+    // In task order, so that warnings have the same examples every time.
+    Stream.of(outcomes).map(Outcome::result).forEach(this::merge);
     return List.of(outcomes);
   }
 
-  /** More of the pages that a task has kept, after the first {@code skipped}. */
+  /** Fetches more of the pages that a task has retained, after the first {@code skipped}. */
   List<byte[]> morePages(int task, int skipped, long pageBytes) {
     List<byte[]> pages = new ArrayList<>();
     jobs.await(
@@ -89,20 +92,20 @@ final class StageLauncher {
         List.of(task),
         new FetchRequest(1 + skipped, pageBytes),
         run,
-        (place, parcels) -> pages.addAll(parcels));
+        (index, fetched) -> pages.addAll(fetched));
     return pages;
   }
 
-  private void takeIn(TaskResult result) {
+  private void merge(TaskResult result) {
     run.badValues().addAll(result.badValues());
-    run.noteSpilledElsewhere(result.spilledBytes());
+    run.addRemoteSpilledBytes(result.spilledBytes());
     Streams.forEachPair(stage.counters().stream(), result.counts().stream(), LongAdder::add);
     if (plugins != null && result.warnings() != null) {
       plugins.backEnd().warnings().addAll(result.warnings());
     }
   }
 
-  /** Frees the pages that the tasks have kept. */
+  /** Frees the pages that the tasks have retained. */
   void release() {
     jobs.free(() -> stageRdd.unpersist(/* blocking= */ false));
   }

@@ -22,62 +22,69 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 
-/** Makes Spark tasks of a stage's splits, and connects each to the pages that it reads. */
+/** Groups a stage's splits into Spark tasks, and connects each task to the pages that it reads. */
 final class TaskPlanner {
-  /** What it costs to open a file, in the bytes that could be read meanwhile. */
-  private static final long BYTES_TO_OPEN = 16 << 10;
+  /** The cost of opening a file, as the number of bytes that could be read in the same time. */
+  private static final long OPEN_COST_BYTES = 16 << 10;
 
-  /** Less than this is not worth a Spark task, nor a part file, of its own. */
-  private static final long SMALL_BYTES = 1 << 20;
+  /** Less input than this does not justify its own Spark task or part file. */
+  private static final long MIN_TASK_BYTES = 1 << 20;
 
-  private final IntFunction<ExchangeLocation> holdings;
+  private final IntFunction<ExchangeLocation> exchangeLocations;
   private final ExecutionContext run;
   private final List<StageRdd.Plan<TaskAssignment>> plans = new ArrayList<>();
   private final int splitCount;
   private final long fileBytesPerTask;
 
-  /** The splits of files that wait to share a task, with their size and what they consult. */
-  private final List<TaskAssignment.Piece> waiting = new ArrayList<>();
+  /**
+   * The file splits that are waiting to be combined into one task, with their total size and the
+   * lookup tables that they use.
+   */
+  private final List<TaskAssignment.Piece> pendingPieces = new ArrayList<>();
 
-  private final Set<ExchangeHandle> consulted = new LinkedHashSet<>();
-  private long waitingBytes;
+  private final Set<ExchangeHandle> lookupTables = new LinkedHashSet<>();
+  private long pendingBytes;
   private int nextTask;
 
-  private TaskPlanner(Stage stage, IntFunction<ExchangeLocation> holdings, ExecutionContext run) {
-    this.holdings = holdings;
+  private TaskPlanner(
+      Stage stage, IntFunction<ExchangeLocation> exchangeLocations, ExecutionContext run) {
+    this.exchangeLocations = exchangeLocations;
     this.run = run;
     List<Split> splits = stage.branches().stream().flatMap(it -> it.splits().stream()).toList();
     this.splitCount = splits.size();
     this.fileBytesPerTask =
         Math.max(
-            Math.min(SMALL_BYTES, run.budget().workingBytes()),
-            run.workers().leastTaskBytes(splits.stream().mapToLong(TaskPlanner::costOf).sum()));
+            Math.min(MIN_TASK_BYTES, run.budget().workingBytes()),
+            run.workers().minTaskBytes(splits.stream().mapToLong(TaskPlanner::costOf).sum()));
   }
 
   static List<StageRdd.Plan<TaskAssignment>> of(
-      Stage stage, IntFunction<ExchangeLocation> holdings, ExecutionContext run) {
-    TaskPlanner taskPlanner = new TaskPlanner(stage, holdings, run);
+      Stage stage, IntFunction<ExchangeLocation> exchangeLocations, ExecutionContext run) {
+    TaskPlanner planner = new TaskPlanner(stage, exchangeLocations, run);
     for (int program = 0; program < stage.branches().size(); program++) {
-      taskPlanner.add(program, stage.branches().get(program));
+      planner.add(program, stage.branches().get(program));
     }
-    taskPlanner.endTaskOfFiles();
-    return taskPlanner.plans;
+    planner.flushFileTask();
+    return planner.plans;
   }
 
-  /** A loader that knows no sizes, as of a database, has cut its input where it saw fit. */
+  /**
+   * The cost of a split. A loader that reports no sizes, such as one for a database, has chosen its
+   * own splits, so they are never combined.
+   */
   private static long costOf(Split split) {
     return split instanceof Split.OfLoader && split.bytes() == 0
         ? Integer.MAX_VALUE
-        : BYTES_TO_OPEN + split.bytes();
+        : OPEN_COST_BYTES + split.bytes();
   }
 
   private void add(int program, Stage.Branch branch) {
-    List<ExchangeHandle> ports =
+    List<ExchangeHandle> exchanges =
         branch.source().constantsOf(ExchangeHandle.class).distinct().toList();
     List<ExchangeHandle> tables =
-        ports.stream().filter(handle -> handle.role() == ExchangeHandle.Role.CONSULTS).toList();
+        exchanges.stream().filter(handle -> handle.role() == ExchangeHandle.Role.LOOKS_UP).toList();
     List<ExchangeHandle> read =
-        ports.stream()
+        exchanges.stream()
             .filter(
                 handle ->
                     handle.role() == ExchangeHandle.Role.READS
@@ -86,26 +93,26 @@ final class TaskPlanner {
     if (read.isEmpty()) {
       branch.splits().forEach(split -> addFile(new TaskAssignment.Piece(program, split), tables));
     } else if (!branch.splits().isEmpty()) {
-      endTaskOfFiles();
+      flushFileTask();
       addExchanges(program, branch.splits(), read, tables);
     }
   }
 
   private void addFile(TaskAssignment.Piece piece, List<ExchangeHandle> tables) {
-    if (waitingBytes + costOf(piece.split()) > fileBytesPerTask) {
-      endTaskOfFiles();
+    if (pendingBytes + costOf(piece.split()) > fileBytesPerTask) {
+      flushFileTask();
     }
-    waiting.add(piece);
-    waitingBytes += costOf(piece.split());
-    consulted.addAll(tables);
+    pendingPieces.add(piece);
+    pendingBytes += costOf(piece.split());
+    lookupTables.addAll(tables);
   }
 
-  private void endTaskOfFiles() {
-    if (!waiting.isEmpty()) {
-      addTask(waiting, List.of(), List.of(), consulted);
-      waiting.clear();
-      consulted.clear();
-      waitingBytes = 0;
+  private void flushFileTask() {
+    if (!pendingPieces.isEmpty()) {
+      addTask(pendingPieces, List.of(), List.of(), lookupTables);
+      pendingPieces.clear();
+      lookupTables.clear();
+      pendingBytes = 0;
     }
   }
 
@@ -118,41 +125,45 @@ final class TaskPlanner {
                     handle.role() == ExchangeHandle.Role.STREAMS
                         && handle.kind() == Exchange.Kind.HASHED)
             .findAny()
-            .map(handle -> dealt(holdings.apply(handle.exchange()), splits))
+            .map(handle -> tasksPerSplit(exchangeLocations.apply(handle.exchange()), splits))
             .orElse(Collections.nCopies(splits.size(), 1));
-    List<List<List<PagePartition>>> origins =
+    List<List<List<PagePartition>>> partitions =
         read.stream()
-            .map(handle -> holdings.apply(handle.exchange()).serve(handle, splits, tasks))
+            .map(
+                handle ->
+                    exchangeLocations.apply(handle.exchange()).partitionsFor(handle, splits, tasks))
             .toList();
     int next = 0;
     for (int split = 0; split < splits.size(); split++) {
-      for (int turn = 0; turn < tasks.get(split); turn++) {
+      for (int share = 0; share < tasks.get(split); share++) {
         int task = next++;
         addTask(
             List.of(new TaskAssignment.Piece(program, splits.get(split))),
             read,
-            Lists.transform(origins, it -> it.get(task)),
+            Lists.transform(partitions, it -> it.get(task)),
             tables);
       }
     }
   }
 
   /**
-   * The rows that a join streams past a heavy key are shared by tasks that each hold its matches.
+   * The number of tasks for each split of a join. The probe rows of a skewed key are spread over
+   * several tasks, each of which holds the matching build rows.
    */
-  private List<Integer> dealt(ExchangeLocation streamed, List<Split> splits) {
+  private List<Integer> tasksPerSplit(ExchangeLocation streamed, List<Split> splits) {
     long fair =
-        Math.max(run.budget().workingBytes() / 4, run.workers().leastTaskBytes(streamed.bytes()));
+        Math.max(run.budget().workingBytes() / 4, run.workers().minTaskBytes(streamed.bytes()));
     return streamed.tasksFor(splits, fair);
   }
 
   private void addTask(
       List<TaskAssignment.Piece> pieces,
       List<ExchangeHandle> read,
-      List<List<PagePartition>> origins,
+      List<List<PagePartition>> partitions,
       Collection<ExchangeHandle> tables) {
-    List<List<PagePartition>> inputs = new ArrayList<>(origins);
-    tables.forEach(table -> inputs.add(holdings.apply(table.exchange()).whole(splitCount)));
+    List<List<PagePartition>> inputs = new ArrayList<>(partitions);
+    tables.forEach(
+        table -> inputs.add(exchangeLocations.apply(table.exchange()).allPartitions(splitCount)));
     TaskAssignment assignment =
         new TaskAssignment(
             nextTask,
@@ -162,13 +173,16 @@ final class TaskPlanner {
     nextTask += pieces.size();
   }
 
-  /** The hosts that have more than half as much of some pieces as the best one has. */
+  /**
+   * The preferred hosts for some splits: those that hold more than half as many of their bytes as
+   * the best host.
+   */
   private static List<String> hostsOf(List<TaskAssignment.Piece> pieces) {
     Map<String, Long> bytes = new LinkedHashMap<>();
     for (TaskAssignment.Piece piece : pieces) {
       piece.split().hosts().forEach(host -> bytes.merge(host, costOf(piece.split()), Long::sum));
     }
-    long most = bytes.values().stream().reduce(0L, Long::max);
-    return List.copyOf(Maps.filterValues(bytes, held -> 2 * held > most).keySet());
+    long max = bytes.values().stream().reduce(0L, Long::max);
+    return List.copyOf(Maps.filterValues(bytes, held -> 2 * held > max).keySet());
   }
 }

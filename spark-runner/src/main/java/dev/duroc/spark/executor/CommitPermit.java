@@ -9,8 +9,8 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.executor.CommitDeniedException;
 
 /**
- * An attempt's right to write its task's output. The driver gives it to the first that asks, says
- * so only once, and takes it back if that attempt fails.
+ * An attempt's permission to commit its task's output. The driver grants it to the first attempt
+ * that asks, confirms it only once, and revokes it if that attempt fails.
  */
 final class CommitPermit {
   private final TaskContext task;
@@ -20,8 +20,8 @@ final class CommitPermit {
     this.task = task;
   }
 
-  /** Ends the attempt if another has the right. */
-  void take() {
+  /** Acquires the permission, or ends the attempt if another one holds it. */
+  void acquire() {
     held =
         held
             || SparkEnv.get()
@@ -42,12 +42,15 @@ final class CommitPermit {
   }
 
   void commit(OutputCommitter committer, TaskAttemptContext part) throws IOException {
-    take();
+    acquire();
     committer.commitTask(part);
   }
 
-  /** Spark must see such a failure's cause, or it counts it among the few that a task may have. */
-  static boolean isRefusal(Throwable failure) {
+  /**
+   * Whether a failure is a denied commit. Spark must see that cause, or it counts the failure
+   * towards the task's limit.
+   */
+  static boolean isDenied(Throwable failure) {
     return Throwables.getRootCause(failure) instanceof CommitDeniedException;
   }
 }

@@ -10,10 +10,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What executors need to know of a run and its session.
+ * What executors need to know about a run and its session.
  *
- * @param run tells it from all other runs
- * @param environment that of commands if tasks run in the session's own process, and otherwise null
+ * @param run the run's unique id
+ * @param environment the environment for commands if tasks run in the session's own process, and
+ *     otherwise null
  */
 public record ExecutionConfig(
     UUID run,
@@ -26,7 +27,7 @@ public record ExecutionConfig(
     @Nullable ImmutableMap<String, String> environment)
     implements Serializable {
 
-  boolean inSessionsProcess() {
+  boolean inSessionProcess() {
     return environment != null;
   }
 }

@@ -13,13 +13,13 @@ import org.apache.spark.SparkEnv;
 public final class ExecutorMemory {
   private static final String SETTING = "spark.duroc.memory";
 
-  /** Spark's own buffers have the rest, beside what any JVM needs. */
+  /** The rest is for Spark's own buffers and the JVM's overhead. */
   private static final double SHARE_OF_HEAP = 0.4;
 
-  /** A guess at the cores of an executor that takes all that its machine has. */
-  private static final int USUAL_CORES = 4;
+  /** The assumed core count of an executor that uses all its machine's cores. */
+  private static final int DEFAULT_CORES = 4;
 
-  private static final Supplier<MemoryBudget> HERE =
+  private static final Supplier<MemoryBudget> LOCAL =
       Suppliers.memoize(
           () ->
               of(
@@ -29,17 +29,17 @@ public final class ExecutorMemory {
 
   private ExecutorMemory() {}
 
-  /** The one that all tasks in this JVM share. */
-  static MemoryBudget here() {
-    return HERE.get();
+  /** The budget that all tasks in this JVM share. */
+  static MemoryBudget local() {
+    return LOCAL.get();
   }
 
-  /** What the driver can expect an executor's to be. */
+  /** The budget that the driver can expect an executor to have. */
   public static MemoryBudget expected(SparkContext context) {
     SparkConf conf = context.getConf();
     return context.isLocal()
-        ? here()
-        : of(conf.getSizeAsMb("spark.executor.memory", "1g") << 20, conf, USUAL_CORES);
+        ? local()
+        : of(conf.getSizeAsMb("spark.executor.memory", "1g") << 20, conf, DEFAULT_CORES);
   }
 
   private static MemoryBudget of(long heap, SparkConf conf, int cores) {
@@ -52,7 +52,7 @@ public final class ExecutorMemory {
     } catch (NumberFormatException e) {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + SETTING + "` is not a size")
           .because("it is `" + conf.get(SETTING) + "`")
-          .fix("write a whole number and a unit, as in `1500m` or `4g`")
+          .fix("write an integer and a unit, as in `1500m` or `4g`")
           .toException();
     }
   }

@@ -33,7 +33,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
 
-/** A session as one executor has it for one run: its files, within the same gate, and its code. */
+/**
+ * One executor's copy of a session for one run: its files, under the same access control, and its
+ * user code.
+ */
 final class ExecutorSession implements InputFiles, Closeable {
   private final ExecutionConfig config;
   private final Path root;
@@ -46,7 +49,7 @@ final class ExecutorSession implements InputFiles, Closeable {
     this.config = config;
     try {
       root = Files.createTempDirectory(scratchDirectory(), "duroc-");
-      if (!config.inSessionsProcess()) {
+      if (!config.inSessionProcess()) {
         Files.createDirectories(copyOf(config.localDirectory()));
       }
     } catch (IOException e) {
@@ -54,7 +57,7 @@ final class ExecutorSession implements InputFiles, Closeable {
     }
     unpack(bundles);
     List<File> siteFiles =
-        config.siteFiles().stream().map(file -> brought(file).toLocal().toFile()).toList();
+        config.siteFiles().stream().map(file -> localPath(file).toLocal().toFile()).toList();
     String folders = siteFiles.stream().map(File::getParent).collect(joining(File.pathSeparator));
     host =
         new UdfHost(
@@ -65,16 +68,16 @@ final class ExecutorSession implements InputFiles, Closeable {
                         config.environment(), Map.of("HADOOP_CONF_DIR", folders)),
                     config.settings()),
                 config.accessControl()),
-            brought(config.localDirectory()),
+            localPath(config.localDirectory()),
             config::directory,
             Objects.requireNonNullElse(config.environment(), System.getenv()),
             siteFiles,
             config::settings,
             System.err,
-            this::brought);
+            this::localPath);
   }
 
-  /** One of the disks that Spark has been given, which it clears when the application ends. */
+  /** One of Spark's local directories, which Spark clears when the application ends. */
   static Path scratchDirectory() {
     return SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath();
   }
@@ -90,7 +93,7 @@ final class ExecutorSession implements InputFiles, Closeable {
     return code.plugins(environment);
   }
 
-  /** Writes those of the driver's files that are not here yet. */
+  /** Unpacks the bundles of the driver's files that have not been unpacked yet. */
   synchronized void unpack(List<FileBundle> bundles) {
     try {
       for (; bundlesUnpacked < bundles.size(); bundlesUnpacked++) {
@@ -102,8 +105,8 @@ final class ExecutorSession implements InputFiles, Closeable {
     }
   }
 
-  private FilePath brought(FilePath path) {
-    return config.inSessionsProcess() || !path.isLocal() ? path : FilePath.of(copyOf(path));
+  private FilePath localPath(FilePath path) {
+    return config.inSessionProcess() || !path.isLocal() ? path : FilePath.of(copyOf(path));
   }
 
   private Path copyOf(FilePath path) {
@@ -127,7 +130,7 @@ final class ExecutorSession implements InputFiles, Closeable {
       }
     }
     if (path.isLocal()
-        && !config.inSessionsProcess()
+        && !config.inSessionProcess()
         && host.storage().find(path).filter(it -> it.size() >= file.size()).isEmpty()) {
       throw Diagnostic.error(ErrorCode.IO, "the cluster cannot read `" + file.name() + "`")
           .at(file.span())
@@ -136,7 +139,7 @@ final class ExecutorSession implements InputFiles, Closeable {
           .toException();
     }
     FileVersion version = file.version();
-    if (version != null && path.isLocal() && !config.inSessionsProcess()) {
+    if (version != null && path.isLocal() && !config.inSessionProcess()) {
       return host.storage().open(file.withVersion(version.withoutId()), offset);
     }
     return host.storage().open(file, offset);

@@ -21,22 +21,22 @@ import org.apache.spark.broadcast.Broadcast;
 /**
  * Files that the driver has sent.
  *
- * @param sizes the length of each, by its path on the driver's machine
- * @param pieces their bytes, one file after another, cut anywhere
+ * @param sizes the length of each file, by its path on the driver's machine
+ * @param pieces the concatenated bytes of the files, split at arbitrary points
  */
 public record FileBundle(
     ImmutableMap<FilePath, Long> sizes, ImmutableList<Broadcast<byte[]>> pieces)
     implements Serializable {
-  void unpack(Function<FilePath, Path> places) throws IOException {
+  void unpack(Function<FilePath, Path> destinations) throws IOException {
     Iterator<InputStream> streams =
         Iterators.transform(pieces.iterator(), piece -> new ByteArrayInputStream(piece.value()));
     try (InputStream all = new SequenceInputStream(Iterators.asEnumeration(streams))) {
       for (Map.Entry<FilePath, Long> file : sizes.entrySet()) {
-        Path copy = places.apply(file.getKey());
+        Path copy = destinations.apply(file.getKey());
         Files.createDirectories(copy.getParent());
         Files.copy(
             ByteStreams.limit(all, file.getValue()), copy, StandardCopyOption.REPLACE_EXISTING);
-        // It may be a command's script.
+        // The file may be a command's script.
         copy.toFile().setExecutable(true);
       }
     }

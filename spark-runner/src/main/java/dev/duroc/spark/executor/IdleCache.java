@@ -17,13 +17,13 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Things that the tasks in one executor share. Nothing tells an executor that a run has ended, so
- * each is closed once no task has used it for a while.
+ * A cache of resources shared by the tasks in one executor. Nothing tells an executor that a run
+ * has ended, so each entry is closed once no task has used it for a while.
  */
 final class IdleCache<V extends Closeable> {
   private static final int IDLE_SECONDS = 10;
 
-  /** What something is known by: its run, and a number within that. */
+  /** Identifies an entry by its run, and a number within that run. */
   record Key(UUID run, int number) {}
 
   private final class Entry {
@@ -51,20 +51,23 @@ final class IdleCache<V extends Closeable> {
 
   private final Map<Key, Entry> entries = new HashMap<>();
 
-  /** The thing of that key, which is opened if need be and is kept until the Spark task ends. */
+  /**
+   * Returns the value for a key, opening it if necessary, and keeps it open until the Spark task
+   * ends.
+   */
   V lease(Key key, TaskContext task, Supplier<V> open) {
-    Entry entry = take(key);
-    task.addTaskCompletionListener((TaskCompletionListener) ended -> giveBack(key, entry));
+    Entry entry = acquire(key);
+    task.addTaskCompletionListener((TaskCompletionListener) ended -> release(key, entry));
     return entry.get(open);
   }
 
-  private synchronized Entry take(Key key) {
+  private synchronized Entry acquire(Key key) {
     Entry entry = entries.computeIfAbsent(key, unused -> new Entry());
     entry.users++;
     return entry;
   }
 
-  private synchronized void giveBack(Key key, Entry entry) {
+  private synchronized void release(Key key, Entry entry) {
     long use = ++entry.uses;
     if (--entry.users == 0) {
       CompletableFuture.delayedExecutor(IDLE_SECONDS, TimeUnit.SECONDS)
@@ -72,7 +75,7 @@ final class IdleCache<V extends Closeable> {
     }
   }
 
-  /** Closes now those of some keys that no task is using. */
+  /** Immediately closes the matching entries that no task is using. */
   void closeIdle(Predicate<Key> which) {
     List<Entry> idle;
     synchronized (this) {

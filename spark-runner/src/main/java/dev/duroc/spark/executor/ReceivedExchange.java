@@ -16,9 +16,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An exchange on an executor, with the pages that it has been sent. They spill like any others. */
+/**
+ * An exchange on an executor, holding the pages that it has received. They spill like any other
+ * pages.
+ */
 final class ReceivedExchange implements Closeable {
-  private record Arrival(int writer, int number, int lane, Page page) {}
+  private record ReceivedPage(int writer, int number, int lane, Page page) {}
 
   private final SpillFile spillFile = new SpillFile(ExecutorSession.scratchDirectory());
   private final Exchange exchange;
@@ -35,10 +38,10 @@ final class ReceivedExchange implements Closeable {
   }
 
   static ReceivedExchange of(
-      ExchangeHandle handle, Iterable<ShufflePage> parcels, MemoryBudget budget) {
+      ExchangeHandle handle, Iterable<ShufflePage> shufflePages, MemoryBudget budget) {
     ReceivedExchange receivedExchange = new ReceivedExchange(handle, budget);
     try {
-      receivedExchange.receive(parcels);
+      receivedExchange.receive(shufflePages);
       return receivedExchange;
     } catch (Throwable failure) {
       // Spark throws checked exceptions that it does not declare.
@@ -48,18 +51,20 @@ final class ReceivedExchange implements Closeable {
   }
 
   /**
-   * A shuffle brings pages in any order. In that of their writers, every run gives the same bytes.
+   * A shuffle delivers pages in any order. Sorting them by writer makes every run produce the same
+   * bytes.
    */
-  private void receive(Iterable<ShufflePage> parcels) {
-    List<Arrival> arrivals = new ArrayList<>();
-    for (ShufflePage page : parcels) {
-      arrivals.add(
-          new Arrival(
-              page.writer(), page.number(), page.lane(), exchange.store().keep(page.page())));
+  private void receive(Iterable<ShufflePage> shufflePages) {
+    List<ReceivedPage> received = new ArrayList<>();
+    for (ShufflePage page : shufflePages) {
+      received.add(
+          new ReceivedPage(
+              page.writer(), page.number(), page.lane(), exchange.store().wrap(page.page())));
     }
-    arrivals.sort(Comparator.comparingInt(Arrival::writer).thenComparingInt(Arrival::number));
+    received.sort(
+        Comparator.comparingInt(ReceivedPage::writer).thenComparingInt(ReceivedPage::number));
     Map<List<Integer>, List<Page>> lanes = new LinkedHashMap<>();
-    arrivals.forEach(
+    received.forEach(
         it ->
             lanes
                 .computeIfAbsent(List.of(it.writer, it.lane), unused -> new ArrayList<>())

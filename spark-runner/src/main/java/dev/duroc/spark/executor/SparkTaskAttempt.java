@@ -45,12 +45,15 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at one Spark task. All that it opens is closed when Spark has taken its parcels. */
+/**
+ * One attempt at one Spark task. Everything that it opens is closed once Spark has consumed its
+ * pages.
+ */
 final class SparkTaskAttempt {
-  private static final IdleCache<ExecutorSession> OUTPOSTS = new IdleCache<>();
+  private static final IdleCache<ExecutorSession> SESSIONS = new IdleCache<>();
 
-  /** The small sides of joins, each fetched once for all the executor's tasks. */
-  private static final IdleCache<ReceivedExchange> TABLES = new IdleCache<>();
+  /** The broadcast build sides of joins, each fetched once for all the executor's tasks. */
+  private static final IdleCache<ReceivedExchange> LOOKUP_TABLES = new IdleCache<>();
 
   private final StageDescriptor stage;
   private final TaskAssignment assignment;
@@ -69,120 +72,124 @@ final class SparkTaskAttempt {
     ExecutionConfig config = stage.config();
     commitPermit = new CommitPermit(context);
     executorSession =
-        OUTPOSTS.lease(new IdleCache.Key(config.run(), 0), context, () -> newOutpost(stage));
+        SESSIONS.lease(new IdleCache.Key(config.run(), 0), context, () -> newSession(stage));
     executorSession.unpack(stage.bundles());
     plugins = stage.environment() == null ? null : executorSession.plugins(stage.environment());
     run =
         new ExecutionContext(
             executorSession,
             config.clock(),
-            ExecutorMemory.here(),
+            ExecutorMemory.local(),
             ExecutorSession.scratchDirectory(),
             plugins,
             new StreamCommands(executorSession.host(), cancellation),
             Workers.THREADS);
   }
 
-  private static ExecutorSession newOutpost(StageDescriptor stage) {
+  private static ExecutorSession newSession(StageDescriptor stage) {
     if (stage.environment() != null) {
-      // The last run's code may have files of the same names in the working directory.
-      OUTPOSTS.closeIdle(key -> true);
+      // The previous run's code may have left files with the same names in the working directory.
+      SESSIONS.closeIdle(key -> true);
     }
     return new ExecutorSession(stage.config(), stage.bundles());
   }
 
-  static void forget(UUID run) {
-    TABLES.closeIdle(key -> key.run().equals(run));
-    OUTPOSTS.closeIdle(key -> key.run().equals(run));
+  static void releaseRun(UUID run) {
+    LOOKUP_TABLES.closeIdle(key -> key.run().equals(run));
+    SESSIONS.closeIdle(key -> key.run().equals(run));
   }
 
-  /** The task's report, and then its pages. */
+  /** Runs the task, and returns its {@link TaskResult} followed by its pages. */
   Iterator<ShufflePage> run(List<Iterable<ShufflePage>> inputs) {
     context.addTaskCompletionListener((TaskCompletionListener) ended -> close());
     WriteTask<?> writeTask = stage.writeTask();
     if (writeTask != null && !writeTask.isRepeatable()) {
       // A speculative attempt ends here, and leaves the task to the first.
-      commitPermit.take();
+      commitPermit.acquire();
     }
-    // A failure to fetch must reach Spark as it is, to have what was lost made again.
+    // A fetch failure must reach Spark unchanged, so that Spark recomputes the lost data.
     for (int i = 0; i < inputs.size(); i++) {
-      receive(assignment.ports().get(i), inputs.get(i));
+      receive(assignment.inputExchanges().get(i), inputs.get(i));
     }
     List<LongAdder> counters = stage.counters();
     counters.forEach(LongAdder::reset);
     if (writeTask != null) {
-      return List.of(report(0, null, runErrand(writeTask))).iterator();
+      return List.of(resultPage(0, null, runWriteTask(writeTask))).iterator();
     }
     Optional<Exchange> sink = stage.sink().map(handle -> open(handle, List.of()));
     Exchange.Written written =
-        perform(job -> sink.isPresent() ? written(job, sink.get()) : sent(job));
+        runJob(job -> sink.isPresent() ? awaitWritten(job, sink.get()) : collectChunks(job));
     double phase = new SplittableRandom(assignment.firstTask()).nextDouble();
     ExchangeStatistics statistics = sink.isPresent() ? ExchangeStatistics.of(written, phase) : null;
     List<List<Page>> lanes = written.lanes();
-    Iterator<Iterator<ShufflePage>> parcels =
+    Iterator<Iterator<ShufflePage>> pages =
         Iterators.transform(
             IntStream.range(0, lanes.size()).iterator(),
             lane ->
                 Iterators.transform(
                     lanes.get(lane).iterator(), page -> new ShufflePage(lane, page.read())));
-    ShufflePage report = report(lanes.stream().mapToInt(List::size).sum(), statistics, null);
-    return Iterators.concat(List.of(report).iterator(), Iterators.concat(parcels));
+    ShufflePage header = resultPage(lanes.stream().mapToInt(List::size).sum(), statistics, null);
+    return Iterators.concat(List.of(header).iterator(), Iterators.concat(pages));
   }
 
-  private void receive(ExchangeHandle handle, Iterable<ShufflePage> parcels) {
-    if (handle.role() != ExchangeHandle.Role.CONSULTS) {
-      open(handle, parcels);
+  private void receive(ExchangeHandle handle, Iterable<ShufflePage> pages) {
+    if (handle.role() != ExchangeHandle.Role.LOOKS_UP) {
+      open(handle, pages);
       return;
     }
     Supplier<ReceivedExchange> fetch =
         () -> {
-          TABLES.closeIdle(key -> true);
-          return ReceivedExchange.of(handle, parcels, run.budget());
+          LOOKUP_TABLES.closeIdle(key -> true);
+          return ReceivedExchange.of(handle, pages, run.budget());
         };
     run.borrow(
-        TABLES
+        LOOKUP_TABLES
             .lease(new IdleCache.Key(stage.config().run(), handle.exchange()), context, fetch)
             .exchange());
   }
 
-  /** A recursion writes to the exchange that it reads, which is then open already. */
+  /**
+   * Opens an exchange unless it is already open, as when a recursive query writes to the exchange
+   * that it reads.
+   */
   @CanIgnoreReturnValue
-  private Exchange open(ExchangeHandle handle, Iterable<ShufflePage> parcels) {
+  private Exchange open(ExchangeHandle handle, Iterable<ShufflePage> pages) {
     Exchange exchange =
         exchanges
             .computeIfAbsent(
-                handle.exchange(), id -> ReceivedExchange.of(handle, parcels, run.budget()))
+                handle.exchange(), id -> ReceivedExchange.of(handle, pages, run.budget()))
             .exchange();
     run.borrow(exchange);
     return exchange;
   }
 
-  private static Exchange.Written written(Job job, Exchange sink) {
+  private static Exchange.Written awaitWritten(Job job, Exchange sink) {
     job.await();
     return sink.written();
   }
 
-  private Exchange.Written sent(Job job) {
+  private Exchange.Written collectChunks(Job job) {
     PageStore store = run.newPageStore();
     context.addTaskCompletionListener((TaskCompletionListener) ended -> store.close());
     List<Page> chunks = new ArrayList<>();
     for (byte[] chunk = job.nextChunk(); chunk != null; chunk = job.nextChunk()) {
-      chunks.add(store.keep(chunk));
+      chunks.add(store.wrap(chunk));
     }
     return new Exchange.Written(List.of(chunks), 0);
   }
 
-  private Serializable runErrand(WriteTask<?> writeTask) {
+  private Serializable runWriteTask(WriteTask<?> writeTask) {
     int number = context.stageAttemptNumber() << Short.SIZE | context.attemptNumber();
     if (number > 0 && !writeTask.isRepeatable()) {
       throw Diagnostic.error(ErrorCode.IO, "a task of this STORE was lost, and is not tried again")
-          .because("its storer writes no files, so the rows that it had written would come twice")
+          .because(
+              "its storer writes no files, so the rows that it had written would be duplicated")
           .fix("remove what was written, and run the STORE again")
           .toException();
     }
     StoreAttempt id = new StoreAttempt(context.partitionId(), number, commitPermit::commit);
     try {
-      return perform(
+      return runJob(
           job ->
               writeTask.run(
                   job, new WriteTask.Attempt(id, executorSession.host().storage(), plugins)));
@@ -194,8 +201,8 @@ final class SparkTaskAttempt {
     }
   }
 
-  private <T> T perform(Function<Job, T> reader) {
-    try (Job job = new ThreadJob(stage(), run, assignment.firstTask()).on(1)) {
+  private <T> T runJob(Function<Job, T> reader) {
+    try (Job job = new ThreadJob(stage(), run, assignment.firstTask()).start(1)) {
       try {
         return reader.apply(job);
       } finally {
@@ -203,11 +210,14 @@ final class SparkTaskAttempt {
         cancellation.cancel();
       }
     } catch (RuntimeException | Error e) {
-      throw CommitPermit.isRefusal(e) ? Exceptions.explain(e) : forDriver(Exceptions.explain(e));
+      throw CommitPermit.isDenied(e) ? Exceptions.explain(e) : forDriver(Exceptions.explain(e));
     }
   }
 
-  /** The driver may not have the classes of a failure's causes, unless the fault is Duroc's own. */
+  /**
+   * Strips a failure's causes, whose classes the driver may not have, unless it is an internal
+   * error.
+   */
   private static DurocException forDriver(DurocException failure) {
     Diagnostic diagnostic = failure.diagnostic();
     return switch (diagnostic.code()) {
@@ -225,24 +235,27 @@ final class SparkTaskAttempt {
                 piece ->
                     new Stage.Branch(
                         stage.programs().get(piece.program()),
-                        ImmutableList.of(here(piece.split()))))
+                        ImmutableList.of(localSplit(piece.split()))))
             .collect(toImmutableList());
     return new Stage(branches, stage.rowsWanted(), stage.seed());
   }
 
-  /** Only the split's own share or stretches have come, and here each page is a stretch. */
-  private Split here(Split split) {
+  /**
+   * Adapts a split to the local exchange, which has received only the split's own share or
+   * segments, and in which each page is a segment.
+   */
+  private Split localSplit(Split split) {
     if (split instanceof Split.Partitions range) {
       return new Split.Partitions(range.from(), range.to(), 0, 1);
-    } else if (!(split instanceof Split.Stretches)) {
+    } else if (!(split instanceof Split.Segments)) {
       return split;
     }
     PartitionedExchange read =
-        run.exchange(assignment.ports().get(0).exchange(), PartitionedExchange.class);
-    return new Split.Stretches(0, read.stretches().size());
+        run.exchange(assignment.inputExchanges().get(0).exchange(), PartitionedExchange.class);
+    return new Split.Segments(0, read.segmentSizes().size());
   }
 
-  private ShufflePage report(
+  private ShufflePage resultPage(
       int pages, @Nullable ExchangeStatistics statistics, @Nullable Serializable result) {
     return new TaskResult(
             pages,
@@ -254,7 +267,7 @@ final class SparkTaskAttempt {
             run.badValues(),
             plugins == null ? null : plugins.backEnd().warnings(),
             result)
-        .toParcel();
+        .toPage();
   }
 
   private void close() {

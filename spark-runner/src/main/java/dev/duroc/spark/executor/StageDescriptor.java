@@ -16,10 +16,10 @@ import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage without its splits, as every one of its Spark tasks gets it.
+ * A stage without its splits, as sent to each of its Spark tasks.
  *
- * @param environment null if the session has loaded no code
- * @param writeTask what takes the tasks' output, or null if it is kept for the driver or a later
+ * @param environment null if the session has loaded no user code
+ * @param writeTask consumes the tasks' output; null if that is retained for the driver or a later
  *     stage
  */
 public record StageDescriptor(
@@ -40,7 +40,7 @@ public record StageDescriptor(
         .findAny();
   }
 
-  /** The counts of rows that EXPLAIN ANALYZE has put in the programs. */
+  /** The row counters that EXPLAIN ANALYZE has added to the programs. */
   public List<LongAdder> counters() {
     return programs.stream()
         .flatMap(source -> source.constantsOf(LongAdder.class))
@@ -54,8 +54,8 @@ public record StageDescriptor(
     return new SparkTaskAttempt(this, assignment, context).run(inputs);
   }
 
-  /** Frees at once what this JVM holds for a run that has ended. */
-  public static void forget(UUID run) {
-    SparkTaskAttempt.forget(run);
+  /** Immediately frees what this JVM holds for a run that has ended. */
+  public static void releaseRun(UUID run) {
+    SparkTaskAttempt.releaseRun(run);
   }
 }

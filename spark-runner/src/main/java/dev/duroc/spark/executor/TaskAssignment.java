@@ -6,13 +6,13 @@ import dev.duroc.runtime.Split;
 import java.io.Serializable;
 
 /**
- * The tasks of a stage that one Spark task runs: one, or several that read little.
+ * The stage tasks that one Spark task runs: one, or several with small inputs.
  *
- * @param firstTask the number in the stage of the first
- * @param ports the exchange that each of the Spark task's inputs is for
+ * @param firstTask the number of the first task within the stage
+ * @param inputExchanges the exchange for each of the Spark task's inputs
  */
 public record TaskAssignment(
-    int firstTask, ImmutableList<Piece> pieces, ImmutableList<ExchangeHandle> ports)
+    int firstTask, ImmutableList<Piece> pieces, ImmutableList<ExchangeHandle> inputExchanges)
     implements Serializable {
   /** A split, and the number of the program that reads it. */
   public record Piece(int program, Split split) implements Serializable {}

@@ -11,13 +11,14 @@ import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the driver hears of a Spark task.
+ * Everything that a Spark task reports to the driver.
  *
- * @param pages how many parcels follow this one
- * @param statistics that of those pages, if they are for an exchange
- * @param counts what it has added to each of its stage's {@linkplain StageDescriptor#counters
+ * @param pages how many pages follow this result
+ * @param statistics the statistics of those pages, if they are for an exchange
+ * @param counts what the task has added to each of its stage's {@linkplain StageDescriptor#counters
  *     counters}
- * @param result what its errand gave, or the {@link Diagnostic} of one that must not be tried again
+ * @param result the result of its write task, or the {@link Diagnostic} of a failure that must not
+ *     be retried
  */
 public record TaskResult(
     int pages,
@@ -30,8 +31,8 @@ public record TaskResult(
     @Nullable Serializable result)
     implements Serializable {
 
-  ShufflePage toParcel() {
-    return new ShufflePage(ShufflePage.REPORT, SerializationUtils.serialize(this));
+  ShufflePage toPage() {
+    return new ShufflePage(ShufflePage.RESULT_LANE, SerializationUtils.serialize(this));
   }
 
   public static TaskResult of(byte[] content) {

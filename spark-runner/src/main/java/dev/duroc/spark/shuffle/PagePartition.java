@@ -4,12 +4,12 @@ import org.apache.spark.rdd.RDD;
 import scala.Tuple2;
 
 /**
- * One partition of an RDD of parcels.
+ * One partition of an RDD of pages.
  *
  * @param weight roughly how many partitions a task that reads it has to carry as its lineage
  */
 public record PagePartition(RDD<Tuple2<int[], byte[]>> rdd, int partition, int weight) {
-  /** Whether its parcels come from a shuffle, and so say who wrote them. */
+  /** Whether its pages come from a shuffle, and so are already labelled with their writer. */
   boolean isShuffled() {
     return !(rdd instanceof StageRdd<?>);
   }

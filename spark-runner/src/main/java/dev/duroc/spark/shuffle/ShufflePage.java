@@ -7,18 +7,18 @@ import org.apache.spark.Partitioner;
 import scala.Tuple2;
 
 /**
- * A page on its way. To Spark it is a pair of arrays.
+ * A page in transit between tasks. Spark sees it as a pair of arrays.
  *
- * @param target the task that a shuffle takes it to
- * @param writer the place of the task that wrote it, among those that wrote its exchange
- * @param number its place among that task's pages
+ * @param target the task that a shuffle sends it to
+ * @param writer the index of the task that wrote it, among the writers of its exchange
+ * @param number its index among that task's pages
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record ShufflePage(int target, int writer, int number, int lane, byte[] page) {
-  /** The lane of a task's first parcel, which holds its report and no records. */
-  public static final int REPORT = -1;
+  /** The lane of a task's first page, which holds the task's result and no records. */
+  public static final int RESULT_LANE = -1;
 
-  /** A parcel as its writer keeps it. */
+  /** A page as its writer stores it, with no routing information yet. */
   public ShufflePage(int lane, byte[] page) {
     this(0, 0, 0, lane, page);
   }
@@ -32,20 +32,20 @@ public record ShufflePage(int target, int writer, int number, int lane, byte[] p
     return new Tuple2<>(new int[] {target, writer, number, lane}, page);
   }
 
-  /** The same page, or a part of it, addressed to a task. */
+  /** Addresses this page, or a part of it, to a task. */
   ShufflePage to(int task, byte[] content) {
     return new ShufflePage(task, writer, number, lane, content);
   }
 
-  /** The pages of one writer's partition, each marked with where it belongs. */
+  /** The data pages of one writer's partition, each labelled with the writer and its index. */
   public static Iterator<ShufflePage> from(int writer, Iterator<ShufflePage> kept) {
     AtomicInteger count = new AtomicInteger();
     return Iterators.transform(
-        Iterators.filter(kept, it -> it.lane != REPORT),
+        Iterators.filter(kept, it -> it.lane != RESULT_LANE),
         it -> new ShufflePage(0, writer, count.getAndIncrement(), it.lane, it.page));
   }
 
-  /** Sends each parcel to its target. */
+  /** Sends each page to its target. */
   static final class ByTarget extends Partitioner {
     private static final long serialVersionUID = 1;
 

@@ -23,14 +23,14 @@ import org.apache.calcite.util.Util;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 
-/** Says which tasks read each record of an exchange. */
+/** Determines which tasks read each record of an exchange. */
 public sealed interface ShufflePartitioner extends Serializable {
   int targets();
 
-  /** A page, or pieces of it, addressed to their readers. */
+  /** Addresses a page, or parts of it, to the tasks that read them. */
   List<ShufflePage> route(ShufflePage page);
 
-  /** Shuffles what some tasks have written, and returns the origin for each target. */
+  /** Shuffles the output of some tasks, and returns the partition for each target. */
   default List<PagePartition> shuffle(List<PagePartition> writers, SparkContext context) {
     List<StageRdd.Plan<Integer>> plans =
         IntStream.range(0, writers.size())
@@ -52,8 +52,11 @@ public sealed interface ShufflePartitioner extends Serializable {
     }
   }
 
-  /** The records of a page by some number of their keys, each group in its order. */
-  private static Map<Integer, byte[]> cut(byte[] page, ToIntFunction<Slice> numberOfKey) {
+  /**
+   * Groups the records of a page by a function of their keys, preserving their order within each
+   * group.
+   */
+  private static Map<Integer, byte[]> splitByKey(byte[] page, ToIntFunction<Slice> numberOfKey) {
     Map<Integer, ByteArrayBuilder> pieces = new TreeMap<>();
     Slice key = new Slice();
     for (int at = 0; at < page.length; at += RecordCursor.length(page, at)) {
@@ -66,7 +69,8 @@ public sealed interface ShufflePartitioner extends Serializable {
   }
 
   /**
-   * Gives each task all that some writers wrote, from one of the ascending {@code firstWriters} on.
+   * Sends each task the whole output of a range of writers. The ascending {@code firstWriters} give
+   * the start of each range.
    */
   record ByWriter(ImmutableList<Integer> firstWriters) implements ShufflePartitioner {
     @Override
@@ -82,7 +86,8 @@ public sealed interface ShufflePartitioner extends Serializable {
   }
 
   /**
-   * Gives each task the keys below one of the ascending {@code bounds}, and the last task the rest.
+   * Range partitioning: sends each task the keys below one of the ascending {@code bounds}, and the
+   * last task the rest.
    */
   record ByKey(ImmutableList<Bytes> bounds) implements ShufflePartitioner {
     @Override
@@ -91,22 +96,22 @@ public sealed interface ShufflePartitioner extends Serializable {
     }
 
     @Override
-    public List<ShufflePage> route(ShufflePage parcel) {
-      byte[] page = parcel.page();
+    public List<ShufflePage> route(ShufflePage shufflePage) {
+      byte[] page = shufflePage.page();
       int last = 0;
       while (last + RecordCursor.length(page, last) < page.length) {
         last += RecordCursor.length(page, last);
       }
       int first = targetOf(RecordCursor.keyOf(page, 0));
       if (first == targetOf(RecordCursor.keyOf(page, last))) {
-        return List.of(parcel.to(first, page));
+        return List.of(shufflePage.to(first, page));
       }
-      return cut(
+      return splitByKey(
               page,
               key -> targetOf(Bytes.copyOf(key.bytes(), key.from(), key.from() + key.length())))
           .entrySet()
           .stream()
-          .map(piece -> parcel.to(piece.getKey(), piece.getValue()))
+          .map(piece -> shufflePage.to(piece.getKey(), piece.getValue()))
           .toList();
     }
 
@@ -117,22 +122,24 @@ public sealed interface ShufflePartitioner extends Serializable {
   }
 
   /**
-   * Gives each of some {@link Split.Partitions} to one task, or to several if its keys are heavy.
+   * Hash partitioning: sends each {@link Split.Partitions} to one task, or to several if its keys
+   * are skewed.
    *
-   * @param firstSplits the first split that has each partition
-   * @param shares how many splits, from that one on, share it
-   * @param firstTasks the first task of each split, and last the number of tasks
-   * @param deals whether the tasks of one split take turns at its writers, or each get all records
+   * @param firstSplits for each partition, the first split that contains it
+   * @param shares for each partition, how many splits share it, starting from that one
+   * @param firstTasks the first task of each split, followed by the total number of tasks
+   * @param roundRobin whether a split's writers are assigned to its tasks round-robin; otherwise
+   *     each task gets all the records
    */
   record ByHash(
       ImmutableList<Integer> firstSplits,
       ImmutableList<Integer> shares,
       ImmutableList<Integer> firstTasks,
-      boolean deals)
+      boolean roundRobin)
       implements ShufflePartitioner {
 
-    /** A router to some splits, each of which has so many {@code tasks}. */
-    public static ByHash of(List<Split> splits, List<Integer> tasks, boolean deals) {
+    /** Creates a partitioner for some splits, given the number of {@code tasks} for each. */
+    public static ByHash of(List<Split> splits, List<Integer> tasks, boolean roundRobin) {
       List<Integer> firstSplits = new ArrayList<>();
       List<Integer> shares = new ArrayList<>();
       List<Integer> firstTasks = new ArrayList<>(List.of(0));
@@ -140,7 +147,7 @@ public sealed interface ShufflePartitioner extends Serializable {
         Split.Partitions range = (Split.Partitions) splits.get(i);
         while (firstSplits.size() < range.to()) {
           firstSplits.add(i);
-          shares.add(range.shares());
+          shares.add(range.subPartitionCount());
         }
         firstTasks.add(firstTasks.get(i) + tasks.get(i));
       }
@@ -148,7 +155,7 @@ public sealed interface ShufflePartitioner extends Serializable {
           ImmutableList.copyOf(firstSplits),
           ImmutableList.copyOf(shares),
           ImmutableList.copyOf(firstTasks),
-          deals);
+          roundRobin);
     }
 
     @Override
@@ -158,7 +165,8 @@ public sealed interface ShufflePartitioner extends Serializable {
 
     public int splitOf(long hash) {
       int partition = PartitionedExchange.partitionOf(hash);
-      return firstSplits.get(partition) + PartitionedExchange.shareOf(hash, shares.get(partition));
+      return firstSplits.get(partition)
+          + PartitionedExchange.subPartitionOf(hash, shares.get(partition));
     }
 
     @Override
@@ -167,15 +175,15 @@ public sealed interface ShufflePartitioner extends Serializable {
       Map<Integer, byte[]> pieces =
           shares.get(page.lane()) == 1
               ? Map.of(firstSplits.get(page.lane()), page.page())
-              : cut(page.page(), key -> splitOf(hasher.read(key)));
+              : splitByKey(page.page(), key -> splitOf(hasher.read(key)));
       List<ShufflePage> routed = new ArrayList<>();
       pieces.forEach(
           (split, piece) -> {
             int first = firstTasks.get(split);
             int count = firstTasks.get(split + 1) - first;
-            IntStream turns =
-                deals ? IntStream.of(page.writer() % count) : IntStream.range(0, count);
-            turns.forEach(turn -> routed.add(page.to(first + turn, piece)));
+            IntStream offsets =
+                roundRobin ? IntStream.of(page.writer() % count) : IntStream.range(0, count);
+            offsets.forEach(offset -> routed.add(page.to(first + offset, piece)));
           });
       return routed;
     }

@@ -31,16 +31,22 @@ import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 import scala.reflect.ClassTag$;
 
-/** An RDD in which each partition has an assignment, and reads any partitions of other RDDs. */
+/**
+ * An RDD in which each partition has an assignment, and may read arbitrary partitions of other
+ * RDDs.
+ */
 @SuppressWarnings("serial") // Spark serialises it, and only within one version.
 public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], byte[]>> {
-  /** What a task does. Each of its {@code inputs} is fetched only if it is iterated. */
+  /** The body of a task. Each of its {@code inputs} is fetched only if it is iterated. */
   public interface Body<A> extends Serializable {
     Iterator<ShufflePage> run(
         A assignment, List<Iterable<ShufflePage>> inputs, TaskContext context);
   }
 
-  /** A task: its assignment, the origins of each of its inputs, and where it is best run. */
+  /**
+   * A task: its assignment, the partitions that make up each of its inputs, and its preferred
+   * hosts.
+   */
   public record Plan<A>(A assignment, List<List<PagePartition>> inputs, List<String> hosts) {}
 
   private final transient List<Plan<A>> plans;
@@ -48,27 +54,32 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
   private final Body<A> body;
 
   public StageRdd(SparkContext context, List<Plan<A>> plans, Body<A> body) {
-    this(context, plans, body, linksOf(plans));
+    this(context, plans, body, dependenciesOf(plans));
   }
 
-  private StageRdd(SparkContext context, List<Plan<A>> plans, Body<A> body, List<Link> links) {
-    super(context, seq(List.<Dependency<?>>copyOf(links)), anyClass());
+  private StageRdd(
+      SparkContext context,
+      List<Plan<A>> plans,
+      Body<A> body,
+      List<ParentDependency> parentDependencies) {
+    super(context, seq(List.<Dependency<?>>copyOf(parentDependencies)), anyClass());
     this.plans = plans;
     this.body = body;
-    this.parents = links.stream().map(Link::rdd).collect(toImmutableList());
+    this.parents =
+        parentDependencies.stream().map(ParentDependency::rdd).collect(toImmutableList());
   }
 
-  private static List<Link> linksOf(List<? extends Plan<?>> plans) {
-    Map<RDD<Tuple2<int[], byte[]>>, Link> links = new LinkedHashMap<>();
+  private static List<ParentDependency> dependenciesOf(List<? extends Plan<?>> plans) {
+    Map<RDD<Tuple2<int[], byte[]>>, ParentDependency> parentDependencies = new LinkedHashMap<>();
     for (int task = 0; task < plans.size(); task++) {
       for (PagePartition pagePartition : Iterables.concat(plans.get(task).inputs())) {
-        links
-            .computeIfAbsent(pagePartition.rdd(), Link::new)
+        parentDependencies
+            .computeIfAbsent(pagePartition.rdd(), ParentDependency::new)
             .read
             .put(task, pagePartition.partition());
       }
     }
-    return List.copyOf(links.values());
+    return List.copyOf(parentDependencies.values());
   }
 
   public int size() {
@@ -79,7 +90,7 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
     return plans.get(task).assignment();
   }
 
-  /** Each task's parcels, as its writer keeps them. */
+  /** The output partition of each task, with its pages as that task stored them. */
   public List<PagePartition> outputs() {
     int weight =
         1
@@ -97,7 +108,7 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
         .toList();
   }
 
-  /** The parcels for each of their {@code targets}. */
+  /** Shuffles the pages by target, and returns the partition for each of the {@code targets}. */
   List<PagePartition> shuffled(int targets) {
     RDD<Tuple2<int[], byte[]>> shuffled =
         new ShuffledRDD<int[], byte[], byte[]>(
@@ -117,33 +128,34 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
                 requireNonNull(numbers.get(it.rdd())),
                 it.rdd().partitions()[it.partition()],
                 it.isShuffled());
-    Partition[] slots = new Partition[size()];
+    Partition[] stagePartitions = new Partition[size()];
     Arrays.setAll(
-        slots,
+        stagePartitions,
         task ->
-            new Slot<>(
+            new StagePartition<>(
                 task,
                 assignment(task),
                 plans.get(task).inputs().stream()
                     .map(input -> input.stream().map(read).toList())
                     .toList()));
-    return slots;
+    return stagePartitions;
   }
 
   @Override
-  public Seq<String> getPreferredLocations(Partition slot) {
-    return seq(plans.get(slot.index()).hosts());
+  public Seq<String> getPreferredLocations(Partition stagePartition) {
+    return seq(plans.get(stagePartition.index()).hosts());
   }
 
   @Override
   public scala.collection.Iterator<Tuple2<int[], byte[]>> compute(
       Partition partition, TaskContext context) {
     @SuppressWarnings("unchecked")
-    Slot<A> slot = (Slot<A>) partition;
+    StagePartition<A> stagePartition = (StagePartition<A>) partition;
     List<Iterable<ShufflePage>> inputs =
-        Lists.transform(slot.inputs, reads -> () -> open(reads, context));
+        Lists.transform(stagePartition.inputs, reads -> () -> open(reads, context));
     return CollectionConverters.asScala(
-        Iterators.transform(body.run(slot.assignment, inputs, context), ShufflePage::toPair));
+        Iterators.transform(
+            body.run(stagePartition.assignment, inputs, context), ShufflePage::toPair));
   }
 
   private Iterator<ShufflePage> open(List<Read> reads, TaskContext context) {
@@ -152,13 +164,13 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
             IntStream.range(0, reads.size()).iterator(),
             writer -> {
               Read read = reads.get(writer);
-              Iterator<ShufflePage> parcels =
-                  parcels(parents.get(read.parent).iterator(read.partition, context));
-              return read.shuffled ? parcels : ShufflePage.from(writer, parcels);
+              Iterator<ShufflePage> shufflePages =
+                  pages(parents.get(read.parent).iterator(read.partition, context));
+              return read.shuffled ? shufflePages : ShufflePage.from(writer, shufflePages);
             }));
   }
 
-  public static Iterator<ShufflePage> parcels(
+  public static Iterator<ShufflePage> pages(
       scala.collection.Iterator<Tuple2<int[], byte[]>> pairs) {
     return Iterators.transform(CollectionConverters.asJava(pairs), ShufflePage::of);
   }
@@ -171,10 +183,14 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
     return ClassTag$.MODULE$.apply(Object.class);
   }
 
-  /** An executor cannot ask an RDD for its partitions, so a task brings those that it reads. */
+  /**
+   * A parent partition that a task reads. The task carries it, because an executor cannot ask an
+   * RDD for its partitions.
+   */
   private record Read(int parent, Partition partition, boolean shuffled) implements Serializable {}
 
-  private record Slot<A>(int index, A assignment, List<List<Read>> inputs) implements Partition {
+  private record StagePartition<A>(int index, A assignment, List<List<Read>> inputs)
+      implements Partition {
     @Override
     public boolean equals(Object other) {
       return this == other;
@@ -186,11 +202,11 @@ public final class StageRdd<A extends Serializable> extends RDD<Tuple2<int[], by
     }
   }
 
-  /** Which partitions of one parent each task reads. Only the driver asks. */
-  private static final class Link extends NarrowDependency<Tuple2<int[], byte[]>> {
+  /** Which partitions of one parent each task reads. Only the driver uses this. */
+  private static final class ParentDependency extends NarrowDependency<Tuple2<int[], byte[]>> {
     private final transient ListMultimap<Integer, Object> read = ArrayListMultimap.create();
 
-    Link(RDD<Tuple2<int[], byte[]>> parent) {
+    ParentDependency(RDD<Tuple2<int[], byte[]>> parent) {
       super(parent);
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.sqltype.TypeNames;
-import dev.duroc.translate.infer.TypeConstraint.Clue;
+import dev.duroc.translate.infer.TypeConstraint.Evidence;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -23,15 +23,17 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the columns in expressions, and what each use says of their types. */
+/**
+ * Finds the column references in expressions, and infers each column's type from how it is used.
+ */
 record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
-  private static final String OF_TEXT =
+  private static final String STRING_FUNCTIONS =
       "UPPER|LOWER|[UL]CASE|INITCAP|[LRB]?TRIM|SUBSTR|SUBSTRING|LEFT|RIGHT|REPLACE|REVERSE|[LR]PAD|SPLIT_PART|REGEXP_(REPLACE|EXTRACT|SUBSTR)";
-  private static final String OF_NUMBERS =
+  private static final String NUMERIC_FUNCTIONS =
       "SUM|AVG|ABS|ROUND|FLOOR|CEIL|CEILING|SQRT|POWER|POW|EXP|LN|LOG|LOG10|SIGN|MEDIAN|STDDEV.*|VAR.*|CORR|COVAR.*|[*/]";
-  private static final String OF_DATES =
+  private static final String DATE_FUNCTIONS =
       "EXTRACT|YEAR|QUARTER|MONTH|WEEK.*|DAY.*|DATEDIFF|DATE_(PART|TRUNC|ADD|SUB|FORMAT)|TO_CHAR|AGE|ADD_MONTHS|MONTHS_BETWEEN|LAST_DAY|TIMESTAMPDIFF";
-  private static final String OF_ONE_TYPE =
+  private static final String SAME_TYPE_FUNCTIONS =
       "MIN|MAX|COALESCE|NVL|IFNULL|NULLIF|GREATEST|LEAST|ANY_VALUE|(FIRST|LAST)_VALUE";
 
   @CanIgnoreReturnValue
@@ -46,13 +48,13 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
       return TypeNames.find(Util.last(type.getTypeName().names))
           .map(TypeConstraint::forType)
           .orElseGet(TypeConstraint::of);
-    } else if (node instanceof SqlCase choice) {
+    } else if (node instanceof SqlCase caseCall) {
       TypeConstraint subject =
-          choice.getValueOperand() == null
-              ? TypeConstraint.of(Clue.BOOLEAN)
-              : of(choice.getValueOperand());
-      subject.merge(alike(choice.getWhenOperands()));
-      return alike(choice.getThenOperands()).merge(of(choice.getElseOperand()));
+          caseCall.getValueOperand() == null
+              ? TypeConstraint.of(Evidence.BOOLEAN)
+              : of(caseCall.getValueOperand());
+      subject.merge(unify(caseCall.getWhenOperands()));
+      return unify(caseCall.getThenOperands()).merge(of(caseCall.getElseOperand()));
     } else if (node instanceof SqlWindow window) {
       of(window.getPartitionList());
       of(window.getOrderList());
@@ -67,7 +69,7 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
   }
 
   void condition(@Nullable SqlNode node) {
-    of(node).add(Clue.BOOLEAN);
+    of(node).add(Evidence.BOOLEAN);
   }
 
   private TypeConstraint column(SqlIdentifier name) {
@@ -81,13 +83,13 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
           .orElseGet(TypeConstraint::of);
     }
     return last.matches("(?i)CURRENT_(DATE|TIMESTAMP)|LOCALTIMESTAMP")
-        ? TypeConstraint.of(Clue.DATE)
+        ? TypeConstraint.of(Evidence.DATE)
         : scope.column(last, queries.isGuessing());
   }
 
   private static TypeConstraint literal(SqlLiteral literal) {
     if (literal instanceof SqlNumericLiteral number) {
-      return TypeConstraint.of(number.isInteger() ? Clue.NUMBER : Clue.FRACTION);
+      return TypeConstraint.of(number.isInteger() ? Evidence.NUMBER : Evidence.FRACTION);
     }
     return literal instanceof SqlCharStringLiteral
         ? TypeConstraint.forText(literal.getValueAs(String.class))
@@ -98,7 +100,7 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     List<SqlNode> operands = call.getOperandList();
     return switch (call.getKind()) {
       case AND, OR, NOT, IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE ->
-          all(operands, Clue.BOOLEAN, Clue.BOOLEAN);
+          constrainAll(operands, Evidence.BOOLEAN, Evidence.BOOLEAN);
       case EQUALS,
           NOT_EQUALS,
           LESS_THAN,
@@ -112,21 +114,22 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
           ALL,
           IS_DISTINCT_FROM,
           IS_NOT_DISTINCT_FROM -> {
-        alike(
+        unify(
             operands.stream()
                 .flatMap(each -> each instanceof SqlNodeList list ? list.stream() : Stream.of(each))
                 .toList());
-        yield TypeConstraint.of(Clue.BOOLEAN);
+        yield TypeConstraint.of(Evidence.BOOLEAN);
       }
       case LIKE, SIMILAR, RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE ->
-          all(operands, Clue.TEXT, Clue.BOOLEAN);
-      case PLUS, MINUS -> sum(operands.get(0), operands.get(1), call.getKind() == SqlKind.MINUS);
-      case MINUS_PREFIX -> of(operands.get(0)).add(Clue.NUMBER);
+          constrainAll(operands, Evidence.TEXT, Evidence.BOOLEAN);
+      case PLUS, MINUS ->
+          plusOrMinus(operands.get(0), operands.get(1), call.getKind() == SqlKind.MINUS);
+      case MINUS_PREFIX -> of(operands.get(0)).add(Evidence.NUMBER);
       case CAST, SAFE_CAST, ITEM -> {
         TypeConstraint value = of(operands.get(0));
         TypeConstraint target = of(operands.get(1));
         if (call.getKind() != SqlKind.ITEM && target.isText()) {
-          value.print();
+          value.markConvertedToString();
         }
         yield target;
       }
@@ -146,66 +149,67 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
   }
 
   private TypeConstraint function(String name, List<SqlNode> operands) {
-    if (name.matches(OF_ONE_TYPE)) {
-      return alike(operands);
+    if (name.matches(SAME_TYPE_FUNCTIONS)) {
+      return unify(operands);
     } else if (name.matches("BOOL_(AND|OR)|EVERY")) {
-      return all(operands, Clue.BOOLEAN, Clue.BOOLEAN);
+      return constrainAll(operands, Evidence.BOOLEAN, Evidence.BOOLEAN);
     } else if (name.matches("%|MOD")) {
-      return all(operands, Clue.WHOLE, Clue.NUMBER);
-    } else if (name.matches(OF_NUMBERS)) {
-      return all(operands, Clue.NUMBER, Clue.NUMBER);
-    } else if (name.matches(OF_DATES + "|HOUR|MINUTE|SECOND")) {
+      return constrainAll(operands, Evidence.INTEGER, Evidence.NUMBER);
+    } else if (name.matches(NUMERIC_FUNCTIONS)) {
+      return constrainAll(operands, Evidence.NUMBER, Evidence.NUMBER);
+    } else if (name.matches(DATE_FUNCTIONS + "|HOUR|MINUTE|SECOND")) {
       List<SqlNode> dates =
           operands.stream().filter(each -> !(each instanceof SqlLiteral)).toList();
-      boolean timed =
+      boolean hasTime =
           name.matches("HOUR|MINUTE|SECOND")
               || (!operands.isEmpty() && operands.get(0).toString().matches("HOUR|MINUTE|SECOND"));
-      Clue result =
+      Evidence result =
           name.matches("DATE_(TRUNC|ADD|SUB)|ADD_MONTHS|LAST_DAY")
-              ? Clue.DATE
-              : name.matches("TO_CHAR|DATE_FORMAT|DAYNAME") ? Clue.TEXT : Clue.NUMBER;
-      return all(dates, timed ? Clue.TIMESTAMP : Clue.DATE, result);
+              ? Evidence.DATE
+              : name.matches("TO_CHAR|DATE_FORMAT|DAYNAME") ? Evidence.TEXT : Evidence.NUMBER;
+      return constrainAll(dates, hasTime ? Evidence.TIMESTAMP : Evidence.DATE, result);
     }
-    List<TypeConstraint> hints = operands.stream().map(this::of).toList();
-    if (name.matches(OF_TEXT + "|LENGTH|CHAR_LENGTH|STRPOS|INSTR") && !hints.isEmpty()) {
-      hints.get(name.equals("TRIM") ? hints.size() - 1 : 0).add(Clue.TEXT);
-      return TypeConstraint.of(name.matches(OF_TEXT) ? Clue.TEXT : Clue.NUMBER);
-    } else if (name.matches("LAG|LEAD") && !hints.isEmpty()) {
-      return hints.get(0);
+    List<TypeConstraint> constraints = operands.stream().map(this::of).toList();
+    if (name.matches(STRING_FUNCTIONS + "|LENGTH|CHAR_LENGTH|STRPOS|INSTR")
+        && !constraints.isEmpty()) {
+      constraints.get(name.equals("TRIM") ? constraints.size() - 1 : 0).add(Evidence.TEXT);
+      return TypeConstraint.of(name.matches(STRING_FUNCTIONS) ? Evidence.TEXT : Evidence.NUMBER);
+    } else if (name.matches("LAG|LEAD") && !constraints.isEmpty()) {
+      return constraints.get(0);
     } else if (name.matches("\\|\\||CONCAT.*")) {
-      hints.forEach(TypeConstraint::print);
-      return TypeConstraint.of(Clue.TEXT);
+      constraints.forEach(TypeConstraint::markConvertedToString);
+      return TypeConstraint.of(Evidence.TEXT);
     }
     return name.matches("COUNT|.*RANK|ROW_NUMBER")
-        ? TypeConstraint.of(Clue.NUMBER)
-        : name.equals("NOW") ? TypeConstraint.of(Clue.DATE) : TypeConstraint.of();
+        ? TypeConstraint.of(Evidence.NUMBER)
+        : name.equals("NOW") ? TypeConstraint.of(Evidence.DATE) : TypeConstraint.of();
   }
 
-  private TypeConstraint sum(SqlNode left, SqlNode right, boolean subtracts) {
+  private TypeConstraint plusOrMinus(SqlNode left, SqlNode right, boolean subtracts) {
     TypeConstraint first = of(left);
     TypeConstraint second = of(right);
     if (right.toString().contains("INTERVAL")) {
-      return first.add(Clue.DATE);
+      return first.add(Evidence.DATE);
     } else if (subtracts && second.isDate()) {
-      first.add(Clue.DATE);
-      return TypeConstraint.of(Clue.NUMBER);
+      first.add(Evidence.DATE);
+      return TypeConstraint.of(Evidence.NUMBER);
     } else if (first.isDate() || second.isDate()) {
-      return TypeConstraint.of(Clue.DATE);
+      return TypeConstraint.of(Evidence.DATE);
     }
-    first.add(Clue.NUMBER);
-    second.add(Clue.NUMBER);
-    return TypeConstraint.of(Clue.NUMBER);
+    first.add(Evidence.NUMBER);
+    second.add(Evidence.NUMBER);
+    return TypeConstraint.of(Evidence.NUMBER);
   }
 
-  private TypeConstraint all(List<SqlNode> operands, Clue each, Clue result) {
+  private TypeConstraint constrainAll(List<SqlNode> operands, Evidence each, Evidence result) {
     operands.forEach(operand -> of(operand).add(each));
     return TypeConstraint.of(result);
   }
 
   @CanIgnoreReturnValue
-  private TypeConstraint alike(List<SqlNode> nodes) {
-    TypeConstraint typeConstraint = TypeConstraint.of();
-    nodes.forEach(node -> typeConstraint.merge(of(node)));
-    return typeConstraint;
+  private TypeConstraint unify(List<SqlNode> nodes) {
+    TypeConstraint constraint = TypeConstraint.of();
+    nodes.forEach(node -> constraint.merge(of(node)));
+    return constraint;
   }
 }

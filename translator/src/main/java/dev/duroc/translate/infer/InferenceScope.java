@@ -10,29 +10,32 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that one SELECT reads, inside those of the SELECTs round it. */
+/** The name scope of one SELECT: the tables that it reads, and a link to the enclosing scope. */
 final class InferenceScope {
   private final @Nullable InferenceScope outer;
   private final List<Map.Entry<String, InferredColumns>> tables = new ArrayList<>();
-  private final Map<String, InferredColumns> withs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, InferredColumns> ctes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** The names that the SELECT list gives, once the clauses that see them are reached. */
-  private InferredColumns items = new InferredColumns("", false);
+  /**
+   * The names defined by the SELECT list. Empty until analysis reaches the clauses that can refer
+   * to them.
+   */
+  private InferredColumns selectItems = new InferredColumns("", false);
 
   InferenceScope(@Nullable InferenceScope outer) {
     this.outer = outer;
   }
 
-  void read(String alias, InferredColumns table) {
+  void addTable(String alias, InferredColumns table) {
     tables.add(Map.entry(alias, table));
   }
 
-  void define(String name, InferredColumns query) {
-    withs.put(name, query);
+  void defineCte(String name, InferredColumns query) {
+    ctes.put(name, query);
   }
 
-  void reveal(InferredColumns selected) {
-    items = selected;
+  void exposeSelectItems(InferredColumns selected) {
+    selectItems = selected;
   }
 
   InferenceScope parent() {
@@ -43,12 +46,12 @@ final class InferenceScope {
     return tables.stream().map(Map.Entry::getValue).toList();
   }
 
-  Optional<InferredColumns> with(String name) {
-    return outwards().flatMap(scope -> Stream.ofNullable(scope.withs.get(name))).findFirst();
+  Optional<InferredColumns> cte(String name) {
+    return selfAndAncestors().flatMap(scope -> Stream.ofNullable(scope.ctes.get(name))).findFirst();
   }
 
   Optional<InferredColumns> table(String alias) {
-    return outwards()
+    return selfAndAncestors()
         .flatMap(scope -> scope.tables.stream())
         .filter(table -> table.getKey().equalsIgnoreCase(alias))
         .map(Map.Entry::getValue)
@@ -56,36 +59,36 @@ final class InferenceScope {
   }
 
   /**
-   * The column that a name with no table means.
+   * Resolves an unqualified column name.
    *
-   * @param guessing whether to choose among several tables that could have it
+   * @param guessing whether to choose among several tables that could have the column
    */
   TypeConstraint column(String name, boolean guessing) {
-    Optional<TypeConstraint> here = items.find(name).or(() -> find(name));
+    Optional<TypeConstraint> here = selectItems.find(name).or(() -> find(name));
     if (here.isPresent()) {
       return here.get();
     }
-    List<InferredColumns> near = open().toList();
-    List<InferredColumns> all = outwards().flatMap(InferenceScope::open).toList();
+    List<InferredColumns> local = inferredTables().toList();
+    List<InferredColumns> all = selfAndAncestors().flatMap(InferenceScope::inferredTables).toList();
     Optional<TypeConstraint> outside =
-        outwards().flatMap(scope -> scope.find(name).stream()).findFirst();
+        selfAndAncestors().flatMap(scope -> scope.find(name).stream()).findFirst();
     if (outside.isPresent()
-        && (near.isEmpty()
-            || outwards()
+        && (local.isEmpty()
+            || selfAndAncestors()
                 .skip(1)
-                .flatMap(InferenceScope::open)
+                .flatMap(InferenceScope::inferredTables)
                 .anyMatch(
                     table ->
-                        table.claims(name)
+                        table.matchesTableName(name)
                             && table.name().length() > 1
                             && name.matches(".._.*|._.*")))) {
       return outside.get();
     } else if (all.isEmpty() || (all.size() > 1 && !guessing)) {
       return TypeConstraint.of();
     }
-    Stream<InferredColumns> claimants = name.matches("..?_.*") ? all.stream() : near.stream();
-    return claimants
-        .filter(table -> table.claims(name))
+    Stream<InferredColumns> candidates = name.matches("..?_.*") ? all.stream() : local.stream();
+    return candidates
+        .filter(table -> table.matchesTableName(name))
         .findFirst()
         .orElse(all.get(0))
         .require(name);
@@ -95,11 +98,13 @@ final class InferenceScope {
     return tables().stream().flatMap(table -> table.find(name).stream()).findFirst();
   }
 
-  private Stream<InferredColumns> open() {
-    return tables().stream().flatMap(table -> table.open().stream());
+  private Stream<InferredColumns> inferredTables() {
+    return tables().stream().flatMap(table -> table.inferredTables().stream());
   }
 
-  private Stream<InferenceScope> outwards() {
-    return outer == null ? Stream.of(this) : Stream.concat(Stream.of(this), outer.outwards());
+  private Stream<InferenceScope> selfAndAncestors() {
+    return outer == null
+        ? Stream.of(this)
+        : Stream.concat(Stream.of(this), outer.selfAndAncestors());
   }
 }

@@ -17,35 +17,35 @@ final class InferredColumns {
   private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<InferredColumns> stars = new ArrayList<>();
   private final String name;
-  private final boolean guessed;
+  private final boolean inferred;
 
-  InferredColumns(String name, boolean guessed) {
+  InferredColumns(String name, boolean inferred) {
     this.name = name;
-    this.guessed = guessed;
+    this.inferred = inferred;
   }
 
   String name() {
     return name;
   }
 
-  /** Its own columns, in the order in which they were met. */
+  /** The columns in order of first reference, excluding those included through {@code *}. */
   Map<String, TypeConstraint> columns() {
     return columns;
   }
 
-  void put(String column, TypeConstraint typeConstraint) {
+  void put(String column, TypeConstraint constraint) {
     if (spellings.putIfAbsent(column, column) == null) {
-      columns.put(column, typeConstraint);
+      columns.put(column, constraint);
     }
   }
 
-  /** Gives it all the columns of another, as {@code *} does. */
+  /** Includes all the columns of another table or query, as {@code *} does. */
   void include(InferredColumns other) {
     stars.add(other);
   }
 
-  /** Makes its columns and another table's the same, in the same order. */
-  void share(InferredColumns other) {
+  /** Gives both tables the same columns, in the same order. */
+  void unifyWith(InferredColumns other) {
     List.copyOf(other.columns.keySet())
         .forEach(column -> require(column).merge(other.require(column)));
     Map<String, TypeConstraint> all = new LinkedHashMap<>(columns);
@@ -60,25 +60,30 @@ final class InferredColumns {
         .or(() -> stars.stream().flatMap(star -> star.find(column).stream()).findFirst());
   }
 
-  /** The guessed tables, in which any column that it lacks may lie. */
-  List<InferredColumns> open() {
-    return guessed ? List.of(this) : stars.stream().flatMap(star -> star.open().stream()).toList();
+  /** The inferred tables to which an unknown column could belong. */
+  List<InferredColumns> inferredTables() {
+    return inferred
+        ? List.of(this)
+        : stars.stream().flatMap(star -> star.inferredTables().stream()).toList();
   }
 
-  /** The column of that name, which is added if there is a guessed table to add it to. */
+  /**
+   * Returns the named column, first adding it to an inferred table if it is unknown and there is
+   * such a table.
+   */
   @CanIgnoreReturnValue
   TypeConstraint require(String column) {
-    if (find(column).isEmpty() && !open().isEmpty()) {
-      open().get(0).put(column, TypeConstraint.forColumn(column));
+    if (find(column).isEmpty() && !inferredTables().isEmpty()) {
+      inferredTables().get(0).put(column, TypeConstraint.forColumn(column));
     }
     return find(column).orElseGet(TypeConstraint::of);
   }
 
   /**
-   * Whether a column's name starts like its table's: {@code o_total}, {@code dname}, {@code
-   * order_date}.
+   * Whether a column's name starts like this table's name, as in {@code o_total}, {@code dname} or
+   * {@code order_date}.
    */
-  boolean claims(String column) {
+  boolean matchesTableName(String column) {
     String table = name.toLowerCase(Locale.ROOT);
     String lower = column.toLowerCase(Locale.ROOT);
     String prefix = StringUtils.substringBefore(lower, "_");

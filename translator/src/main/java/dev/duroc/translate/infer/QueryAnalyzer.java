@@ -26,10 +26,10 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One walk over a query.
+ * One analysis pass over a query, which collects column references and type constraints.
  *
- * @param tables gives the table that a name in FROM means
- * @param isGuessing whether a column that several tables could have is given to one of them
+ * @param tables resolves a table name in FROM
+ * @param isGuessing whether a column that could belong to several tables is assigned to one of them
  */
 record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessing) {
   @CanIgnoreReturnValue
@@ -47,16 +47,16 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
       for (SqlNode each : with.withList) {
         SqlWithItem item = (SqlWithItem) each;
         if (item.recursive.booleanValue()) {
-          scope.define(item.name.getSimple(), new InferredColumns("", false));
+          scope.defineCte(item.name.getSimple(), new InferredColumns("", false));
         }
-        scope.define(
+        scope.defineCte(
             item.name.getSimple(),
             renamed(
                 query(item.query, scope), requireNonNullElse(item.columnList, SqlNodeList.EMPTY)));
       }
       return query(with.body, scope, order);
     } else if (node instanceof SqlCall call && call.isA(SqlKind.SET_QUERY)) {
-      return united(query(call.operand(0), outer), query(call.operand(1), outer));
+      return unifySetOperands(query(call.operand(0), outer), query(call.operand(1), outer));
     }
     return node.getKind() == SqlKind.EXPLICIT_TABLE
         ? table(((SqlCall) node).operand(0), outer)
@@ -81,14 +81,14 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
             label instanceof SqlIdentifier identifier
                 ? Util.last(identifier.names)
                 : " " + result.columns().size();
-        TypeConstraint typeConstraint = expressions.of(item);
-        result.put(name, typeConstraint);
-        named.put(name, typeConstraint);
+        TypeConstraint constraint = expressions.of(item);
+        result.put(name, constraint);
+        named.put(name, constraint);
       }
     }
     joins.forEach(join -> expressions.condition(join.getCondition()));
     expressions.condition(select.getWhere());
-    scope.reveal(named);
+    scope.exposeSelectItems(named);
     Stream.of(
             select.getGroup(),
             select.getHaving(),
@@ -105,10 +105,11 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
       List<InferredColumns> left = scope.tables();
       from(join.getRight(), scope, conditions);
       InferredColumns right = Util.last(scope.tables());
-      if (join.isNatural() && scope.tables().stream().anyMatch(table -> !table.open().isEmpty())) {
+      if (join.isNatural()
+          && scope.tables().stream().anyMatch(table -> !table.inferredTables().isEmpty())) {
         throw Diagnostic.error(
                 ErrorCode.UNKNOWN_RELATION,
-                "there is no telling which columns this NATURAL JOIN matches")
+                "cannot determine which columns this NATURAL JOIN matches")
             .because("a table in it has no file and no CREATE TABLE")
             .fix("put its CREATE TABLE before the query, or write `JOIN ... USING (column)`")
             .toException();
@@ -126,24 +127,24 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
         conditions.add(join);
       }
     } else if (node instanceof SqlIdentifier name) {
-      scope.read(Util.last(name.names), table(name, scope));
+      scope.addTable(Util.last(name.names), table(name, scope));
     } else if (node instanceof SqlCall call && call.getKind() == SqlKind.AS) {
-      scope.read(
+      scope.addTable(
           call.operand(1).toString(),
           renamed(
               table(call.operand(0), scope),
               call.getOperandList().subList(2, call.operandCount())));
     } else if (node != null) {
-      scope.read("", table(node, scope));
+      scope.addTable("", table(node, scope));
     }
   }
 
   private InferredColumns table(SqlNode node, InferenceScope scope) {
     if (node instanceof SqlIdentifier identifier) {
       String name = Util.last(identifier.names);
-      return scope.with(name).orElseGet(() -> tables.apply(name));
+      return scope.cte(name).orElseGet(() -> tables.apply(name));
     }
-    // Unless it is LATERAL, a subquery in FROM does not see the tables beside it.
+    // Unless it is LATERAL, a subquery in FROM cannot refer to the other tables in that FROM.
     return node.getKind() == SqlKind.LATERAL
         ? query(((SqlCall) node).operand(0), scope)
         : query(node, scope.parent());
@@ -159,12 +160,15 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
     return names.isEmpty() ? columns : result;
   }
 
-  /** Two guessed tables that are united by a star have the same columns. */
-  private static InferredColumns united(InferredColumns left, InferredColumns right) {
+  /**
+   * Unifies the operands of a set operation. Two inferred tables that are combined through {@code
+   * *} get the same columns.
+   */
+  private static InferredColumns unifySetOperands(InferredColumns left, InferredColumns right) {
     Streams.forEachPair(
         left.columns().values().stream(), right.columns().values().stream(), TypeConstraint::merge);
-    if (left.open().size() == 1 && right.open().size() == 1) {
-      left.open().get(0).share(right.open().get(0));
+    if (left.inferredTables().size() == 1 && right.inferredTables().size() == 1) {
+      left.inferredTables().get(0).unifyWith(right.inferredTables().get(0));
     }
     return left;
   }

@@ -20,11 +20,11 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads queries, and then says what the tables that they need and lack might look like.
+ * Infers, from a series of queries, the columns and types of the undeclared tables that they read.
  *
- * <p>A column is first placed where that is certain: it is named with its table, or there is only
- * one. Any other goes to a table that some query has shown to have it, or else to the one whose
- * name it starts like, or else to the first.
+ * <p>Unambiguous columns are assigned first: those that are qualified, or have only one candidate
+ * table. Any other column goes to a table that some query has shown to have it, or else to the
+ * table whose name it starts like, or else to the first table.
  */
 public final class SchemaInference {
   private record Step(Span text, SqlNode query, @Nullable String name, List<String> columns) {}
@@ -33,23 +33,25 @@ public final class SchemaInference {
   private final List<Step> steps = new ArrayList<>();
   private final Map<String, InferredColumns> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** Starts with the tables that there are, whose columns {@code known} gives. */
+  /** Creates an inference in which {@code known} returns the row type of each existing table. */
   public SchemaInference(Function<String, Optional<RelDataType>> known) {
     this.known = known;
   }
 
-  /** Takes in a query, with the name and the columns by which later ones may read its rows. */
+  /**
+   * Adds a query, with the name and the column names by which later queries may read its result.
+   */
   public void add(Span query, @Nullable String name, List<String> columns) {
     steps.add(new Step(query, SqlPlanner.parse(query), name, columns));
   }
 
-  /** For each table that is lacking, the type of each column by its name, in order. */
-  public Map<String, Map<String, String>> guesses() {
-    // The last walk lets what the guesses have shown reach the queries that came before them.
-    List.of(false, true, true).forEach(this::walk);
+  /** Returns, for each missing table, its column names and their types, in order. */
+  public Map<String, Map<String, String>> infer() {
+    // The last pass propagates what the guesses have shown to the queries that precede them.
+    List.of(false, true, true).forEach(this::runPass);
     Map<String, Map<String, String>> guesses = new LinkedHashMap<>();
     for (InferredColumns table : tables.values()) {
-      if (!table.open().isEmpty()) {
+      if (!table.inferredTables().isEmpty()) {
         guesses.put(
             table.name(),
             table.columns().isEmpty()
@@ -60,7 +62,7 @@ public final class SchemaInference {
     return guesses;
   }
 
-  private void walk(boolean guessing) {
+  private void runPass(boolean guessing) {
     InferenceScope script = new InferenceScope(null);
     QueryAnalyzer queries =
         new QueryAnalyzer(name -> tables.computeIfAbsent(name, this::describe), guessing);
@@ -80,7 +82,7 @@ public final class SchemaInference {
                                   named.columns().size(),
                                   TypeConstraint.of()))));
           named.include(result);
-          script.define(step.name(), named);
+          script.defineCte(step.name(), named);
         }
       } catch (DurocException e) {
         throw e.orAt(step.text());

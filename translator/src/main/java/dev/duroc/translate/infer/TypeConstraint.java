@@ -12,80 +12,82 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** What is known of the type of some expressions, which all have the same one. */
+/** The evidence about the type of a set of expressions that must all have the same type. */
 final class TypeConstraint {
-  /** A reason to think of a type. The first that there is decides. */
-  enum Clue {
+  /** Evidence for a type. The first one present, in declaration order, decides. */
+  enum Evidence {
     TIMESTAMP("TIMESTAMP"),
     DATE("DATE"),
     BOOLEAN("BOOLEAN"),
     TEXT("VARCHAR"),
-    WHOLE("INTEGER"),
+    INTEGER("INTEGER"),
     FRACTION("DOUBLE"),
-    /** A number of either kind. */
+    /** A number that may be an integer or a fraction. */
     NUMBER("DOUBLE");
 
     private final String type;
 
-    Clue(String type) {
+    Evidence(String type) {
       this.type = type;
     }
   }
 
-  private static final ImmutableMap<Clue, Pattern> USUAL_NAMES =
+  private static final ImmutableMap<Evidence, Pattern> NAME_PATTERNS =
       ImmutableMap.of(
-          Clue.TIMESTAMP, Pattern.compile(".*(timestamp|datetime|_at)"),
-          Clue.DATE, Pattern.compile(".*date|date_.*|.*ed_on|dob|birthday|born|hired"),
-          Clue.BOOLEAN, Pattern.compile("(is|has)_.*"),
-          Clue.WHOLE,
+          Evidence.TIMESTAMP, Pattern.compile(".*(timestamp|datetime|_at)"),
+          Evidence.DATE, Pattern.compile(".*date|date_.*|.*ed_on|dob|birthday|born|hired"),
+          Evidence.BOOLEAN, Pattern.compile("(is|has)_.*"),
+          Evidence.INTEGER,
               Pattern.compile(
                   "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
-          Clue.FRACTION,
+          Evidence.FRACTION,
               Pattern.compile(
                   ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area)"));
 
-  private TypeConstraint same = this;
-  private boolean printed;
-  private final Set<Clue> clues = EnumSet.noneOf(Clue.class);
-  private final Set<Clue> byName = EnumSet.noneOf(Clue.class);
+  private TypeConstraint parent = this;
+  private boolean convertedToString;
+  private final Set<Evidence> evidence = EnumSet.noneOf(Evidence.class);
+  private final Set<Evidence> nameEvidence = EnumSet.noneOf(Evidence.class);
 
-  static TypeConstraint of(Clue... clues) {
-    TypeConstraint typeConstraint = new TypeConstraint();
-    typeConstraint.clues.addAll(List.of(clues));
-    return typeConstraint;
+  static TypeConstraint of(Evidence... evidence) {
+    TypeConstraint constraint = new TypeConstraint();
+    constraint.evidence.addAll(List.of(evidence));
+    return constraint;
   }
 
   static TypeConstraint forColumn(String name) {
-    TypeConstraint typeConstraint = new TypeConstraint();
-    USUAL_NAMES.forEach(
-        (clue, names) -> {
+    TypeConstraint constraint = new TypeConstraint();
+    NAME_PATTERNS.forEach(
+        (kind, names) -> {
           if (names.matcher(name.toLowerCase(Locale.ROOT)).matches()) {
-            typeConstraint.byName.add(clue);
+            constraint.nameEvidence.add(kind);
           }
         });
-    return typeConstraint;
+    return constraint;
   }
 
   static TypeConstraint forType(SqlTypeName type) {
     return switch (type) {
-      case TIMESTAMP -> of(Clue.TIMESTAMP);
-      case DATE -> of(Clue.DATE);
-      case BOOLEAN -> of(Clue.BOOLEAN);
-      case CHAR, VARCHAR -> of(Clue.TEXT);
-      default -> SqlTypeName.NUMERIC_TYPES.contains(type) ? of(Clue.NUMBER) : of();
+      case TIMESTAMP -> of(Evidence.TIMESTAMP);
+      case DATE -> of(Evidence.DATE);
+      case BOOLEAN -> of(Evidence.BOOLEAN);
+      case CHAR, VARCHAR -> of(Evidence.TEXT);
+      default -> SqlTypeName.NUMERIC_TYPES.contains(type) ? of(Evidence.NUMBER) : of();
     };
   }
 
   static TypeConstraint forText(String text) {
     return of(
         text.matches("\\d{4}-\\d\\d-\\d\\d")
-            ? Clue.DATE
-            : text.matches("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:.*") ? Clue.TIMESTAMP : Clue.TEXT);
+            ? Evidence.DATE
+            : text.matches("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:.*")
+                ? Evidence.TIMESTAMP
+                : Evidence.TEXT);
   }
 
   @CanIgnoreReturnValue
-  TypeConstraint add(Clue clue) {
-    root().clues.add(clue);
+  TypeConstraint add(Evidence kind) {
+    root().evidence.add(kind);
     return this;
   }
 
@@ -93,48 +95,54 @@ final class TypeConstraint {
   TypeConstraint merge(TypeConstraint other) {
     TypeConstraint mine = root();
     TypeConstraint theirs = other.root();
-    mine.clues.addAll(theirs.clues);
-    mine.byName.addAll(theirs.byName);
-    mine.printed |= theirs.printed;
-    theirs.same = mine;
+    mine.evidence.addAll(theirs.evidence);
+    mine.nameEvidence.addAll(theirs.nameEvidence);
+    mine.convertedToString |= theirs.convertedToString;
+    theirs.parent = mine;
     return this;
   }
 
-  /** Records that the values are made into text, which Pig and SQL do alike for no double. */
-  void print() {
-    root().printed = true;
+  /** Records that the values are converted to strings. Pig and SQL format doubles differently. */
+  void markConvertedToString() {
+    root().convertedToString = true;
   }
 
   boolean isText() {
-    return root().clues.contains(Clue.TEXT);
+    return root().evidence.contains(Evidence.TEXT);
   }
 
   boolean isDate() {
-    return likeliest() == Clue.DATE || likeliest() == Clue.TIMESTAMP;
+    return mostLikely() == Evidence.DATE || mostLikely() == Evidence.TIMESTAMP;
   }
 
   String type() {
-    String type = likeliest().type;
-    return root().printed && type.equals(Clue.FRACTION.type) ? "DECIMAL(18, 2)" : type;
+    String type = mostLikely().type;
+    return root().convertedToString && type.equals(Evidence.FRACTION.type)
+        ? "DECIMAL(18, 2)"
+        : type;
   }
 
   /**
-   * A number is a double unless there is a reason, since Pig would cut a fraction to fit an int.
+   * The most likely type. A number defaults to double, since Pig would truncate a fraction to fit
+   * an int.
    */
-  private Clue likeliest() {
-    Set<Clue> named = root().byName;
-    Clue clue =
-        requireNonNull(Iterables.getFirst(root().clues, Iterables.getFirst(named, Clue.TEXT)));
-    if (clue == Clue.NUMBER && named.contains(Clue.WHOLE) && !named.contains(Clue.FRACTION)) {
-      return Clue.WHOLE;
+  private Evidence mostLikely() {
+    Set<Evidence> named = root().nameEvidence;
+    Evidence kind =
+        requireNonNull(
+            Iterables.getFirst(root().evidence, Iterables.getFirst(named, Evidence.TEXT)));
+    if (kind == Evidence.NUMBER
+        && named.contains(Evidence.INTEGER)
+        && !named.contains(Evidence.FRACTION)) {
+      return Evidence.INTEGER;
     }
-    return clue == Clue.DATE && named.contains(Clue.TIMESTAMP) ? Clue.TIMESTAMP : clue;
+    return kind == Evidence.DATE && named.contains(Evidence.TIMESTAMP) ? Evidence.TIMESTAMP : kind;
   }
 
   private TypeConstraint root() {
     TypeConstraint root = this;
-    while (root.same != root) {
-      root = root.same;
+    while (root.parent != root) {
+      root = root.parent;
     }
     return root;
   }

@@ -34,21 +34,24 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The aggregates of one GROUP. Pig's take a field of a bag, so each is first {@link #add}ed, then
- * their {@link #arguments} become fields, and once the rows are grouped come the {@link #results}.
+ * Translates the aggregate calls of one GROUP. Pig's aggregates take a field of a bag, so there are
+ * three steps: {@link #add} each call, materialise the {@link #arguments} as fields, and build the
+ * {@link #results} once the rows are grouped.
  */
 final class AggregateTranslator {
-  private static final int FIRST_HELPER = 1 << 21;
-  private static final ImmutableSet<SqlKind> PLAIN =
+  private static final int FIRST_HELPER_POSITION = 1 << 21;
+  private static final ImmutableSet<SqlKind> BUILT_IN_KINDS =
       Sets.immutableEnumSet(SqlKind.COUNT, SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX);
 
-  /** A call of one of Pig's aggregates, on the argument at a position or on whole rows. */
+  /**
+   * A call of a Pig aggregate, on the argument at a position or, if that is null, on whole rows.
+   */
   private record Call(String function, @Nullable Integer argument) {}
 
-  /** One of SQL's aggregates, and the calls of Pig's that it is worked out from. */
+  /** A SQL aggregate, and the Pig aggregate calls from which it is computed. */
   private record Result(
       String name,
-      AggregateCall written,
+      AggregateCall sqlCall,
       List<Call> calls,
       @Nullable Integer filter,
       @Nullable SortKeyTranslator order,
@@ -61,14 +64,14 @@ final class AggregateTranslator {
   private final SortedMap<Integer, PigRelation.Column> arguments;
   private final SortedMap<Integer, Result> results = new TreeMap<>();
   private final Map<Integer, PigExpression> conditions = new HashMap<>();
-  private final Map<Integer, List<Integer>> spreads = new TreeMap<>();
+  private final Map<Integer, List<Integer>> varianceParts = new TreeMap<>();
   private PigRelation input;
 
   /**
-   * Aggregates of some rows.
+   * Creates a translator for aggregates over {@code input}.
    *
-   * @param kept the columns that must be fields too, such as the keys
-   * @param neverEmpty whether every group has a row
+   * @param kept other columns that must be materialised as fields, such as the group keys
+   * @param neverEmpty whether every group has at least one row
    */
   AggregateTranslator(
       PigRelation input,
@@ -83,17 +86,19 @@ final class AggregateTranslator {
     this.arguments = new TreeMap<>(kept);
   }
 
-  /** Adds an aggregate of the rows that pass {@code filter}, if there is one. */
+  /**
+   * Adds an aggregate call, restricted to the rows that satisfy {@code filter} if that is not null.
+   */
   void add(
       int position, AggregateCall call, @Nullable PigExpression filter, Optional<String> alias) {
     SqlKind kind = call.getAggregation().getKind();
     String function = call.getAggregation().getName();
-    boolean spread = VarianceTranslator.KINDS.contains(kind);
+    boolean isVariance = VarianceTranslator.KINDS.contains(kind);
     boolean list = call.getAggregation().equals(ListAggregate.STRING_AGG.operator());
-    if (!(spread || list || PLAIN.contains(kind) || kind == SqlKind.ANY_VALUE)) {
-      throw RexTranslator.refusal(function).toException();
-    } else if ((call.getArgList().size() > 1 && !list) || (spread && call.isDistinct())) {
-      throw RexTranslator.refusal("this form of " + function).toException();
+    if (!(isVariance || list || BUILT_IN_KINDS.contains(kind) || kind == SqlKind.ANY_VALUE)) {
+      throw RexTranslator.unsupported(function).toException();
+    } else if ((call.getArgList().size() > 1 && !list) || (isVariance && call.isDistinct())) {
+      throw RexTranslator.unsupported("this form of " + function).toException();
     }
     if (filter != null) {
       conditions.put(position, filter);
@@ -115,15 +120,16 @@ final class AggregateTranslator {
     PigExpression expression =
         ofBooleans
             ? value.expression().cast(PigType.INT)
-            : spread ? VarianceTranslator.exact(value.expression()) : value.expression();
-    int field = field(value.name(), expression);
+            : isVariance ? VarianceTranslator.exact(value.expression()) : value.expression();
+    int field = addArgument(value.name(), expression);
     List<Call> calls =
-        spread
+        isVariance
             ? List.of(
                 new Call("COUNT", field),
                 new Call("SUM", field),
                 new Call(
-                    "SUM", field(value.name() + "_squared", VarianceTranslator.square(expression))))
+                    "SUM",
+                    addArgument(value.name() + "_squared", VarianceTranslator.square(expression))))
             : List.of(
                 new Call(
                     list ? "BagToString" : kind == SqlKind.ANY_VALUE ? "MAX" : kind.name(), field));
@@ -144,7 +150,7 @@ final class AggregateTranslator {
             ofBooleans));
   }
 
-  /** The rows to group, in which all that is kept, and every argument, is a field. */
+  /** Returns the relation to group, in which every kept column and every argument is a field. */
   PigRelation arguments() {
     PigRelation rows = input.with(arguments);
     boolean repeatsField =
@@ -153,32 +159,33 @@ final class AggregateTranslator {
     if (!repeatsField
         && !input.pending().grouped()
         && arguments.values().stream().allMatch(PigRelation.Column::isField)) {
-      return rows.computed("prepared", script);
+      return rows.ensureFields("prepared", script);
     }
     for (int position : List.copyOf(conditions.keySet())) {
       Result result = requireNonNull(results.get(position));
-      int filter = field("in_" + result.name(), requireNonNull(conditions.remove(position)));
+      int filter = addArgument("in_" + result.name(), requireNonNull(conditions.remove(position)));
       results.put(
           position,
           new Result(
               result.name(),
-              result.written(),
+              result.sqlCall(),
               result.calls(),
               filter,
               result.order(),
               result.ofBooleans()));
     }
     notes.forEach(script::note);
-    NodeComment why =
+    NodeComment comment =
         rows.pending().notes().isEmpty() && notes.isEmpty()
-            ? NodeComment.saying(
-                "Work out what is grouped and aggregated, since Pig's aggregates take plain fields.")
+            ? NodeComment.of(
+                "Compute the keys and arguments first, since Pig's aggregates take plain fields.")
             : NodeComment.NONE;
-    return rows.saying(why, List.of()).settle("prepared", script);
+    return rows.withComment(comment, List.of()).materialize("prepared", script);
   }
 
   /**
-   * The aggregates of a bag of those rows. One that takes several of Pig's is {@link #finish}ed.
+   * Returns the aggregate expressions over a bag of {@code rows}. One that needs several Pig
+   * aggregates is completed by {@link #finish}.
    */
   SortedMap<Integer, PigRelation.Column> results(
       PigRelation rows, NestedBlock block, ScriptAnnotations annotations) {
@@ -187,7 +194,7 @@ final class AggregateTranslator {
         (position, result) -> {
           if (result.calls().size() == 1) {
             PigExpression expression =
-                term(position, result, result.calls().get(0), rows, block, annotations);
+                callExpression(position, result, result.calls().get(0), rows, block, annotations);
             columns.put(
                 position,
                 new PigRelation.Column(
@@ -206,23 +213,26 @@ final class AggregateTranslator {
                     + rows.column(requireNonNull(call.argument())).name();
             PigRelation.Column part =
                 new PigRelation.Column(
-                    name, term(position, result, call, rows, block, annotations));
-            spreads
+                    name, callExpression(position, result, call, rows, block, annotations));
+            varianceParts
                 .computeIfAbsent(position, unused -> new ArrayList<>())
-                .add(place(part, columns));
+                .add(addIfAbsent(part, columns));
           }
         });
     return columns;
   }
 
-  /** Rows that have the {@link #results}, with each aggregate at its position. */
+  /**
+   * Computes the variances and standard deviations from their partial {@link #results}, so that
+   * every aggregate is at its position.
+   */
   PigRelation finish(PigRelation grouped) {
-    if (spreads.isEmpty()) {
+    if (varianceParts.isEmpty()) {
       return grouped;
     }
-    PigRelation sums = grouped.computed("sums", script);
+    PigRelation sums = grouped.ensureFields("sums", script);
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(sums.columns());
-    spreads.forEach(
+    varianceParts.forEach(
         (position, parts) -> {
           Result result = requireNonNull(results.get(position));
           columns.put(
@@ -230,21 +240,26 @@ final class AggregateTranslator {
               new PigRelation.Column(
                   result.name(),
                   VarianceTranslator.of(
-                      result.written().getAggregation().getKind(),
-                      sums.term(parts.get(0)),
-                      sums.term(parts.get(1)),
-                      sums.term(parts.get(2)))));
+                      result.sqlCall().getAggregation().getKind(),
+                      sums.expression(parts.get(0)),
+                      sums.expression(parts.get(1)),
+                      sums.expression(parts.get(2)))));
         });
     return sums.with(columns)
-        .saying(NodeComment.saying("The spread of each group, from its sums"), List.of());
+        .withComment(
+            NodeComment.of("The variance or standard deviation of each group, from its sums"),
+            List.of());
   }
 
-  /** The position of an argument, which is added unless an earlier one has the same term. */
-  int field(String name, PigExpression expression) {
-    return place(new PigRelation.Column(name, expression), arguments);
+  /**
+   * Adds an argument and returns its position, reusing an earlier argument that has the same
+   * expression.
+   */
+  int addArgument(String name, PigExpression expression) {
+    return addIfAbsent(new PigRelation.Column(name, expression), arguments);
   }
 
-  /** The type of what one of Pig's aggregates gives. */
+  /** The result type of a Pig aggregate. */
   static PigType resultType(String function, PigType argument) {
     return switch (function) {
       case "COUNT" -> PigType.LONG;
@@ -257,11 +272,11 @@ final class AggregateTranslator {
     };
   }
 
-  /** The first argument of a call, in a form that Pig aggregates as SQL does. */
+  /** The first argument of a call, converted so that Pig aggregates it as SQL does. */
   PigRelation.Column argument(AggregateCall call) {
     int index = call.getArgList().get(0);
     RelDataType type = inputType.getFieldList().get(index).getType();
-    PigExpression expression = input.term(index);
+    PigExpression expression = input.expression(index);
     if (SqlTypeUtil.isDecimal(type)
         && expression.type().equals(PigType.DOUBLE)
         && call.getAggregation().getKind() == SqlKind.SUM) {
@@ -271,32 +286,36 @@ final class AggregateTranslator {
         .column(index)
         .with(
             call.isDistinct()
-                ? input.terms(script.notingIn(notes)).asKey(expression, type)
+                ? input.rexTranslator(script.deferringNotesTo(notes)).asKey(expression, type)
                 : expression);
   }
 
-  private static int place(PigRelation.Column column, Map<Integer, PigRelation.Column> columns) {
+  private static int addIfAbsent(
+      PigRelation.Column column, Map<Integer, PigRelation.Column> columns) {
     for (Map.Entry<Integer, PigRelation.Column> earlier : columns.entrySet()) {
       if (earlier.getValue().expression().value().equals(column.expression().value())) {
         return earlier.getKey();
       }
     }
-    int position = FIRST_HELPER + columns.size();
+    int position = FIRST_HELPER_POSITION + columns.size();
     columns.put(position, column);
     return position;
   }
 
-  /** The order of a list's values, whose keys and flags become arguments. NULL is not listed. */
+  /**
+   * Translates the ORDER BY of STRING_AGG, adding its sort keys and null flags as arguments. NULL
+   * values are left out of the list.
+   */
   private SortKeyTranslator order(AggregateCall call, PigExpression value) {
-    if (!(input.term(call.getArgList().get(1)).constant() instanceof String)) {
-      throw RexTranslator.refusal("STRING_AGG with a separator that is not a constant")
+    if (!(input.expression(call.getArgList().get(1)).constant() instanceof String)) {
+      throw RexTranslator.unsupported("STRING_AGG with a separator that is not a constant")
           .toException();
     }
     SortedMap<Integer, PigRelation.Column> keys = new TreeMap<>();
     List<RelFieldCollation> order = new ArrayList<>();
     for (RelFieldCollation key : call.getCollation().getFieldCollations()) {
       PigRelation.Column column = input.column(key.getFieldIndex());
-      int position = field(column.name(), column.expression());
+      int position = addArgument(column.name(), column.expression());
       keys.put(position, column.expression().equals(value) ? column.with(value.notNull()) : column);
       order.add(key.withFieldIndex(position));
     }
@@ -307,7 +326,7 @@ final class AggregateTranslator {
     return sortKeys;
   }
 
-  private PigExpression term(
+  private PigExpression callExpression(
       int position,
       Result result,
       Call call,
@@ -317,14 +336,14 @@ final class AggregateTranslator {
     PigExpression filter =
         result.filter() == null
             ? conditions.getOrDefault(position, PigExpression.literal(true))
-            : rows.term(result.filter());
+            : rows.expression(result.filter());
     SortKeyTranslator order = result.order();
     if (order != null) {
-      filter = filter.and(rows.term(requireNonNull(call.argument())).isNotNull());
+      filter = filter.and(rows.expression(requireNonNull(call.argument())).isNotNull());
     }
-    boolean whole = filter.equals(PigExpression.literal(true));
+    boolean unfiltered = filter.equals(PigExpression.literal(true));
     Expression bag = Expression.reference(rows.alias());
-    if (!whole) {
+    if (!unfiltered) {
       bag =
           block.bag(
               result.name() + "_rows",
@@ -336,9 +355,9 @@ final class AggregateTranslator {
     }
     PigRelation.Column column = rows.column(call.argument());
     List<PigExpression> value = List.of(column.expression());
-    ImmutableList<SortKey> keys = order == null ? ImmutableList.of() : order.in(rows);
+    ImmutableList<SortKey> keys = order == null ? ImmutableList.of() : order.sortKeys(rows);
     boolean projected = false;
-    if (result.written().isDistinct()) {
+    if (result.sqlCall().isDistinct()) {
       ImmutableList<Expression> fields =
           Stream.concat(Stream.of(column.expression().value()), keys.stream().map(SortKey::field))
               .distinct()
@@ -353,11 +372,11 @@ final class AggregateTranslator {
     if (!keys.isEmpty()) {
       bag = block.bag("in_order", new NestedOperator.Order(Span.NOWHERE, bag, keys, null));
     }
-    Expression values = projected ? bag : FieldPrefixes.of(bag, value);
+    Expression values = projected ? bag : FieldPrefixes.project(bag, value);
     if (order == null) {
       boolean nullable =
           !call.function().equals("COUNT")
-              && (column.expression().nullable() || !neverEmpty || !whole);
+              && (column.expression().nullable() || !neverEmpty || !unfiltered);
       return PigExpression.of(
           Expression.call(call.function(), values),
           resultType(call.function(), column.expression().type()),
@@ -366,10 +385,12 @@ final class AggregateTranslator {
     PigExpression list =
         PigExpression.of(
             Expression.call(
-                call.function(), values, input.term(result.written().getArgList().get(1)).value()),
+                call.function(),
+                values,
+                input.expression(result.sqlCall().getArgList().get(1)).value()),
             PigType.CHARARRAY,
             false);
-    if (whole && neverEmpty) {
+    if (unfiltered && neverEmpty) {
       return list;
     }
     annotations.note("STRING_AGG skips NULL, and is NULL for no values. BagToString does neither.");

@@ -6,7 +6,7 @@ import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** The rows that an earlier section of the script has left under an alias. */
+/** A scan of a Pig alias that an earlier section of the script has defined. */
 final class AliasScan extends AbstractRelNode {
   private final PigRelation rows;
 

@@ -9,7 +9,8 @@ import dev.duroc.translate.pig.expression.PigExpression;
 import java.util.List;
 
 /**
- * JOIN and FLATTEN put {@code alias::} before a field's name. Pig needs it only to tell two apart.
+ * Handles the {@code alias::} prefixes that JOIN and FLATTEN put on field names. Pig needs a prefix
+ * only where a name would be ambiguous.
  */
 final class FieldPrefixes {
   private FieldPrefixes() {}
@@ -18,8 +19,9 @@ final class FieldPrefixes {
     return fields.stream().map(field -> prefix + field).toList();
   }
 
-  /** A field, by the shortest name that only it has. */
-  static PigExpression term(String field, List<String> fields, PigType type, boolean nullable) {
+  /** A reference to a field by its shortest unambiguous name. */
+  static PigExpression reference(
+      String field, List<String> fields, PigType type, boolean nullable) {
     String name = field;
     for (int at = field.lastIndexOf("::");
         at >= 0 && name.equals(field);
@@ -30,7 +32,7 @@ final class FieldPrefixes {
     return PigExpression.of(Expression.reference(name), type, nullable);
   }
 
-  /** The full name of the field that a name stands for. */
+  /** Resolves a name to the field's fully prefixed name. */
   static String resolve(String name, List<String> fields) {
     return fields.contains(name)
         ? name
@@ -41,8 +43,10 @@ final class FieldPrefixes {
     return fields.stream().anyMatch(field -> endsIn(field, name));
   }
 
-  /** Names that none of these fields has, with or without its prefixes. */
-  static PigNameAllocator namesBeside(List<String> fields) {
+  /**
+   * An allocator of names that collide with none of these fields, with or without their prefixes.
+   */
+  static PigNameAllocator allocatorAvoiding(List<String> fields) {
     PigNameAllocator names = new PigNameAllocator();
     fields.stream()
         .map(field -> field.substring(field.lastIndexOf(':') + 1))
@@ -51,8 +55,8 @@ final class FieldPrefixes {
     return names;
   }
 
-  /** {@code bag.field} or {@code bag.(field, ...)} */
-  static Expression of(Expression bag, List<PigExpression> fields) {
+  /** A projection: {@code bag.field} or {@code bag.(field, ...)}. */
+  static Expression project(Expression bag, List<PigExpression> fields) {
     return new Expression.Projection(
         Span.NOWHERE, bag, fields.stream().map(PigExpression::value).collect(toImmutableList()));
   }

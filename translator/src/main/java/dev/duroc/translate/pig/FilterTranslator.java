@@ -17,50 +17,52 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** WHERE and HAVING become FILTER. */
+/** Translates WHERE and HAVING to FILTER. */
 final class FilterTranslator {
   private FilterTranslator() {}
 
   static PigRelation translate(Filter filter, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    List<RexNode> tests = RelOptUtil.conjunctions(filter.getCondition());
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(filter.getCondition());
     ImmutableBitSet read = RelOptUtil.InputFinder.bits(filter.getCondition());
-    PigRelation input = translator.rows(filter.getInput()).open(script);
-    if (!canTest(input, read, translator.demand(filter))) {
-      input = input.computed("computed", script);
+    PigRelation input = translator.rows(filter.getInput()).ensureFlattened(script);
+    if (!canFilterBeforeForeach(input, read, translator.usage(filter))) {
+      input = input.ensureFields("computed", script);
     }
-    NodeComment comment = translator.comments().ofTests(tests).and(translator.caption(filter));
-    script.say(comment);
-    RexTranslator expressions = input.terms(script);
-    PigExpression test =
-        tests.stream()
+    NodeComment comment =
+        translator.comments().ofPredicates(conjuncts).and(translator.comment(filter));
+    script.addComment(comment);
+    RexTranslator expressions = input.rexTranslator(script);
+    PigExpression predicate =
+        conjuncts.stream()
             .map(part -> expressions.translate(EquiJoinCondition.withoutIsTrue(part)))
             .reduce(PigExpression.literal(true), PigExpression::and);
     String alias =
         script.assign(
-            comment.aliasOr(NameSuggester.filtered(tests, input, script::isFree)),
+            comment.aliasOr(NameSuggester.filtered(conjuncts, input, script::isFree)),
             input.subject(),
-            new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), test.condition()));
-    return input.as(alias).with(withoutNulls(input.columns(), filter.getCondition()));
+            new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), predicate.condition()));
+    return input.withAlias(alias).with(withoutNulls(input.columns(), filter.getCondition()));
   }
 
-  /** The columns of the rows that have passed a test. */
+  /** Marks as not nullable the columns whose NULLs the predicate rejects. */
   static SortedMap<Integer, PigRelation.Column> withoutNulls(
-      SortedMap<Integer, PigRelation.Column> columns, RexNode test) {
+      SortedMap<Integer, PigRelation.Column> columns, RexNode predicate) {
     SortedMap<Integer, PigRelation.Column> passed = new TreeMap<>(columns);
     passed.replaceAll(
         (index, column) ->
-            index >= 0 && PlanProperties.rejectsNull(test, ImmutableBitSet.of(index))
+            index >= 0 && PlanProperties.rejectsNull(predicate, ImmutableBitSet.of(index))
                 ? column.with(column.expression().notNull())
                 : column);
     return passed;
   }
 
-  /** Whether to test the rows as they are, and leave their FOREACH until after. */
-  private static boolean canTest(PigRelation input, ImmutableBitSet read, ColumnUsage usage) {
+  /** Whether the FILTER can precede the input's pending FOREACH. */
+  private static boolean canFilterBeforeForeach(
+      PigRelation input, ImmutableBitSet read, ColumnUsage usage) {
     if (input.pending().grouped()) {
       return input.pending().steps().isEmpty() && !read.intersects(usage.used());
     }
-    return input.only(read).columns().values().stream().allMatch(ProjectTranslator::isCheap);
+    return input.retain(read).columns().values().stream().allMatch(ProjectTranslator::isCheap);
   }
 }

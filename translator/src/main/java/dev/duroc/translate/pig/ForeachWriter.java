@@ -15,39 +15,40 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Writes the FOREACH that a {@link PigRelation} has been putting off. */
+/** Writes the pending FOREACH of a {@link PigRelation}. */
 final class ForeachWriter {
   private ForeachWriter() {}
 
   /**
-   * With {@code always} there is a FOREACH even if it changes nothing, and no field keeps a prefix.
+   * Materialises the columns as fields. If {@code always} is set, writes a FOREACH even if it
+   * changes nothing, and removes the prefix from every field.
    */
-  static PigRelation settle(
-      PigRelation rows, String wish, boolean always, PigScriptBuilder script) {
+  static PigRelation materialize(
+      PigRelation rows, String preferredName, boolean always, PigScriptBuilder script) {
     PigRelation.Pending pending = rows.pending();
     if (rows.columns().isEmpty()) {
       script.ignoresFields();
       return pending.bag() != null && !always
           ? flatten(rows, script)
-          : settle(
-              rows.open(script)
+          : materialize(
+              rows.ensureFlattened(script)
                   .with(
                       new TreeMap<>(
                           Map.of(-1, new PigRelation.Column("one", PigExpression.literal(1))))),
-              wish,
+              preferredName,
               always,
               script);
     }
-    List<PigExpression> terms =
+    List<PigExpression> expressions =
         rows.columns().values().stream().map(PigRelation.Column::expression).toList();
     if (pending.bag() != null
-        && terms.stream().map(PigExpression::value).distinct().count() < terms.size()) {
-      return settle(flatten(rows, script), wish, always, script);
+        && expressions.stream().map(PigExpression::value).distinct().count() < expressions.size()) {
+      return materialize(flatten(rows, script), preferredName, always, script);
     }
     List<String> names = names(List.copyOf(rows.columns().values()));
     List<GenerateItem> items = new ArrayList<>();
     List<String> fields = new ArrayList<>();
-    SortedMap<Integer, PigRelation.Column> settled = new TreeMap<>();
+    SortedMap<Integer, PigRelation.Column> materialized = new TreeMap<>();
     rows.columns()
         .forEach(
             (position, column) -> {
@@ -61,7 +62,7 @@ final class ForeachWriter {
                       ? GenerateItem.of(expression.value())
                       : GenerateItem.of(expression.value()).named(name));
               fields.add(same ? rows.fullName(column) : name);
-              settled.put(
+              materialized.put(
                   position,
                   column
                       .named(name)
@@ -75,20 +76,20 @@ final class ForeachWriter {
         fields.equals(rows.fields()) && items.stream().allMatch(item -> item.as().isEmpty());
     if (pending.bag() != null) {
       GenerateItem flattened =
-          GenerateItem.of(FieldPrefixes.of(Expression.reference(pending.bag()), terms))
+          GenerateItem.of(FieldPrefixes.project(Expression.reference(pending.bag()), expressions))
               .flattened()
               .named(names.toArray(String[]::new));
       return unchanged && !always
           ? flatten(rows, script)
-          : write(rows, wish, List.of(flattened), names, settled, script);
+          : write(rows, preferredName, List.of(flattened), names, materialized, script);
     } else if (unchanged && !always && !pending.grouped()) {
       return new PigRelation(
-          rows.alias(), fields, settled, rows.subject(), PigRelation.Pending.NONE);
+          rows.alias(), fields, materialized, rows.subject(), PigRelation.Pending.NONE);
     }
-    return write(rows, wish, items, fields, settled, script);
+    return write(rows, preferredName, items, fields, materialized, script);
   }
 
-  /** Turns the bag that is waiting back into rows, with all its fields. */
+  /** Flattens the pending bag back into rows, with all its fields. */
   static PigRelation flatten(PigRelation rows, PigScriptBuilder script) {
     String bag = requireNonNull(rows.pending().bag());
     List<String> fields = FieldPrefixes.prefixed(bag + "::", rows.fields());
@@ -97,20 +98,23 @@ final class ForeachWriter {
         bag,
         List.of(GenerateItem.of(Expression.reference(bag)).flattened()),
         fields,
-        rows.within(bag + "::", fields),
+        rows.prefixedColumns(bag + "::", fields),
         script);
   }
 
-  /** A FOREACH over the alias of some rows, after which the result has these fields and columns. */
+  /**
+   * Writes a FOREACH over the alias of {@code rows}, and returns a relation with the given fields
+   * and columns.
+   */
   static PigRelation write(
       PigRelation rows,
-      String wish,
+      String preferredName,
       List<GenerateItem> items,
       List<String> fields,
       SortedMap<Integer, PigRelation.Column> columns,
       PigScriptBuilder script) {
     PigRelation.Pending pending = rows.pending();
-    script.say(pending.comment());
+    script.addComment(pending.comment());
     pending.notes().forEach(script::note);
     Operator foreach =
         new Operator.Foreach(
@@ -119,14 +123,16 @@ final class ForeachWriter {
             ImmutableList.copyOf(pending.steps()),
             ImmutableList.copyOf(items));
     return new PigRelation(
-        script.assign(pending.comment().aliasOr(wish), rows.subject(), foreach),
+        script.assign(pending.comment().aliasOr(preferredName), rows.subject(), foreach),
         fields,
         columns,
         rows.subject(),
         PigRelation.Pending.NONE);
   }
 
-  /** A name for each column. Two that have the same are told apart by their tables. */
+  /**
+   * A unique name for each column. Columns with the same name are prefixed with their table names.
+   */
   private static List<String> names(List<PigRelation.Column> columns) {
     PigNameAllocator names = new PigNameAllocator();
     List<String> result = new ArrayList<>();

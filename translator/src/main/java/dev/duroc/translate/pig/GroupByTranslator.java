@@ -25,7 +25,10 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** GROUP BY becomes GROUP and the terms of a FOREACH. With nothing to aggregate, it is DISTINCT. */
+/**
+ * Translates GROUP BY to a GROUP and the expressions of a FOREACH, or to DISTINCT if there are no
+ * aggregates.
+ */
 final class GroupByTranslator {
   private static final String NO_ROWS =
       "With no GROUP BY, SQL answers with one row even if there are none to aggregate, but GROUP ALL"
@@ -35,37 +38,38 @@ final class GroupByTranslator {
 
   static PigRelation translate(Aggregate aggregate, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    ColumnUsage usage = translator.demand(aggregate);
+    ColumnUsage usage = translator.usage(aggregate);
     int keyCount = aggregate.getGroupCount();
     if (keyCount > 0 && usage.used().length() <= keyCount) {
       return distinct(aggregate, translator);
     }
     PigRelation input = ungrouped(translator.rows(aggregate.getInput()), script);
     List<String> notes = new ArrayList<>();
-    SortedMap<Integer, PigRelation.Column> keys = keys(aggregate, input, script.notingIn(notes));
-    boolean guarded = keyCount == 0 && !usage.mayVanish();
-    AggregateTranslator aggregateTranslator =
+    SortedMap<Integer, PigRelation.Column> keys =
+        keys(aggregate, input, script.deferringNotesTo(notes));
+    boolean guarded = keyCount == 0 && !usage.mayBeEmpty();
+    AggregateTranslator aggregates =
         new AggregateTranslator(
-            input.saying(NodeComment.NONE, notes),
+            input.withComment(NodeComment.NONE, notes),
             aggregate.getInput().getRowType(),
             keys,
             !guarded,
             script);
     for (int index : usage.used().except(ImmutableBitSet.range(keyCount))) {
       AggregateCall call = aggregate.getAggCallList().get(index - keyCount);
-      aggregateTranslator.add(
+      aggregates.add(
           index,
           call,
           call.hasFilter() ? filter(aggregate, call.filterArg, input, translator) : null,
           usage.name(index, aggregate.getRowType()));
     }
-    PigRelation rows = aggregateTranslator.arguments();
+    PigRelation rows = aggregates.arguments();
     if (keyCount == 0 && usage.used().isEmpty()) {
       script.ignoresFields();
     }
     List<PigRelation.Column> keyFields = keys.keySet().stream().map(rows::column).toList();
-    NodeComment comment = translator.caption(aggregate);
-    script.say(comment);
+    NodeComment comment = translator.comment(aggregate);
+    script.addComment(comment);
     if (keyCount == 0 && !guarded && comment.purposes().isEmpty()) {
       script.explain("Aggregates take a bag, so put all the rows in one.");
     }
@@ -73,11 +77,12 @@ final class GroupByTranslator {
     NestedBlock block = new NestedBlock(rows, script);
     List<String> resultNotes = new ArrayList<>();
     SortedMap<Integer, PigRelation.Column> columns =
-        aggregateTranslator.results(rows, block, script.notingIn(resultNotes));
+        aggregates.results(rows, block, script.deferringNotesTo(resultNotes));
     for (int index : usage.used().intersect(ImmutableBitSet.range(keyCount))) {
       PigRelation.Column key = keyFields.get(index);
       Expression group = Expression.reference("group");
-      Expression part = keyCount == 1 ? group : FieldPrefixes.of(group, List.of(key.expression()));
+      Expression part =
+          keyCount == 1 ? group : FieldPrefixes.project(group, List.of(key.expression()));
       columns.put(
           index,
           key.with(PigExpression.of(part, key.expression().type(), key.expression().nullable())));
@@ -89,12 +94,15 @@ final class GroupByTranslator {
     PigRelation.Pending pending =
         PigRelation.Pending.ofGroups(
             NodeComment.NONE.named(alias).and(comment.ofResults()), block.steps(), null);
-    return aggregateTranslator.finish(
+    return aggregates.finish(
         new PigRelation(groups, List.of("group", rows.alias()), columns, "group", pending)
-            .saying(NodeComment.NONE, resultNotes));
+            .withComment(NodeComment.NONE, resultNotes));
   }
 
-  /** GROUP BY some fields, or ALL. If {@code guarded}, there is a group even of no rows. */
+  /**
+   * Writes GROUP BY the keys, or GROUP ALL if there are none. If {@code guarded}, even an empty
+   * input produces a group.
+   */
   static String group(
       PigRelation rows, List<PigRelation.Column> keys, boolean guarded, PigScriptBuilder script) {
     List<Operator.Keyed> inputs =
@@ -120,22 +128,24 @@ final class GroupByTranslator {
         false);
   }
 
-  /** Rows that can be grouped afresh. */
+  /**
+   * Materialises the pending FOREACH of an earlier GROUP, so that the rows can be grouped again.
+   */
   static PigRelation ungrouped(PigRelation rows, PigScriptBuilder script) {
-    return rows.pending().grouped() ? rows.computed("computed", script) : rows;
+    return rows.pending().grouped() ? rows.ensureFields("computed", script) : rows;
   }
 
-  /** The condition of a FILTER clause, if it can be had without the IS TRUE that Calcite adds. */
+  /** The condition of a FILTER clause, where possible without the IS TRUE that Calcite adds. */
   private static PigExpression filter(
       Aggregate aggregate, int column, PigRelation input, QueryTranslator translator) {
     if (aggregate.getInput() instanceof Project project
         && translator.rows(project.getInput()).alias().equals(input.alias())) {
       return translator
           .rows(project.getInput())
-          .terms(translator.script())
+          .rexTranslator(translator.script())
           .translate(EquiJoinCondition.withoutIsTrue(project.getProjects().get(column)));
     }
-    return input.term(column);
+    return input.expression(column);
   }
 
   private static SortedMap<Integer, PigRelation.Column> keys(
@@ -145,7 +155,9 @@ final class GroupByTranslator {
       RelDataType type = aggregate.getInput().getRowType().getFieldList().get(key).getType();
       keys.put(
           keys.size(),
-          input.column(key).with(input.terms(annotations).asKey(input.term(key), type)));
+          input
+              .column(key)
+              .with(input.rexTranslator(annotations).asKey(input.expression(key), type)));
     }
     return keys;
   }
@@ -156,29 +168,29 @@ final class GroupByTranslator {
         && !translator.isShared(join)
         && SemiJoinTranslator.isOnWholeRows(join)
         && aggregate.getGroupCount() == RelNodes.width(join)) {
-      return SemiJoinTranslator.keys(join, translator);
+      return SemiJoinTranslator.distinctKeys(join, translator);
     }
     PigRelation input = translator.rows(aggregate.getInput());
     List<String> notes = new ArrayList<>();
-    boolean asTheyAre =
-        keys(aggregate, input, script.notingIn(notes)).values().stream()
+    boolean allFields =
+        keys(aggregate, input, script.deferringNotesTo(notes)).values().stream()
             .allMatch(PigRelation.Column::isField);
-    input = asTheyAre ? input : input.open(script);
-    PigRelation rows = input.with(keys(aggregate, input, script.notingIn(notes)));
-    NodeComment comment = translator.caption(aggregate);
+    input = allFields ? input : input.ensureFlattened(script);
+    PigRelation rows = input.with(keys(aggregate, input, script.deferringNotesTo(notes)));
+    NodeComment comment = translator.comment(aggregate);
     rows =
-        rows.saying(
+        rows.withComment(
                 comment.alias() == null
                     ? NodeComment.NONE
                     : comment.named(NameSuggester.selected(rows)),
                 notes)
-            .settle(NameSuggester.selected(rows), script);
-    script.say(comment.alias() == null ? comment : NodeComment.NONE);
+            .materialize(NameSuggester.selected(rows), script);
+    script.addComment(comment.alias() == null ? comment : NodeComment.NONE);
     String alias =
         "distinct_"
             + PigNameAllocator.plural(
                 rows.columns().size() == 1 ? rows.column(0).name() : PigRelation.ROW);
-    return rows.as(
+    return rows.withAlias(
         script.assign(
             comment.aliasOr(alias),
             rows.subject(),

@@ -12,45 +12,45 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 
-/** The inputs of a join, under aliases that Pig can tell apart, and their keys. */
+/** The two inputs of a join, under aliases that are unambiguous in Pig, and their join keys. */
 record JoinInputs(
     PigRelation left,
     PigRelation right,
     List<PigExpression> leftKeys,
     List<PigExpression> rightKeys,
     List<String> keyNames) {
-  /** Writes the inputs' statements, and puts the join's caption above the next. */
+  /** Writes the statements of both inputs, and sets the join's comment for the next statement. */
   static JoinInputs of(Join join, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    PigRelation left = translator.rows(join.getLeft()).computed("computed", script);
+    PigRelation left = translator.rows(join.getLeft()).ensureFields("computed", script);
     script.share(left.alias());
-    PigRelation right = translator.rows(join.getRight()).computed("computed", script);
+    PigRelation right = translator.rows(join.getRight()).ensureFields("computed", script);
     String prefix = right.alias() + "::";
-    boolean twice =
+    boolean needsCopy =
         left.alias().equals(right.alias())
             || (join.getJoinType().projectsRight()
                 && left.fields().stream()
                     .anyMatch(field -> ("::" + field).contains("::" + prefix)));
-    if (twice) {
+    if (needsCopy) {
       String owner =
           right.columns().values().stream().map(PigRelation.Column::owner).findFirst().orElse("");
       String name =
           owner.isEmpty() || owner.equalsIgnoreCase(right.subject())
               ? "other_" + PigNameAllocator.plural(right.subject())
-              : NameSuggester.isTelling(owner) ? owner : right.subject() + "_" + owner;
+              : NameSuggester.isDescriptive(owner) ? owner : right.subject() + "_" + owner;
       script.note("Pig needs another name for a relation that is joined twice.");
       right = right.copy(name, script);
     }
-    if (translator.demand(join.getLeft()).used().isEmpty()
-        || translator.demand(join.getRight()).used().isEmpty()) {
+    if (translator.usage(join.getLeft()).used().isEmpty()
+        || translator.usage(join.getRight()).used().isEmpty()) {
       script.ignoresFields();
     }
-    NodeComment comment = translator.caption(join);
-    script.say(
+    NodeComment comment = translator.comment(join);
+    script.addComment(
         comment.quotes().isEmpty()
             ? translator
                 .comments()
-                .ofTests(RelOptUtil.conjunctions(join.getCondition()))
+                .ofPredicates(RelOptUtil.conjunctions(join.getCondition()))
                 .and(comment)
             : comment);
     JoinInputs inputs =
@@ -74,15 +74,16 @@ record JoinInputs(
   private void add(EquiJoinCondition.Key key, PigScriptBuilder script) {
     List<PigExpression> pair =
         KeyCoercion.pair(
-            left.terms(script).exactly().translate(key.left()),
+            left.rexTranslator(script).exactly().translate(key.left()),
             key.left().getType(),
-            right.terms(script).exactly().translate(key.right()),
+            right.rexTranslator(script).exactly().translate(key.right()),
             key.right().getType(),
             script);
-    boolean nullsMeet = key.matchesNulls() && pair.stream().allMatch(PigExpression::nullable);
-    leftKeys.addAll(nullsMeet ? KeyCoercion.matchingNull(pair.get(0), script) : pair.subList(0, 1));
+    boolean nullsMatch = key.matchesNulls() && pair.stream().allMatch(PigExpression::nullable);
+    leftKeys.addAll(
+        nullsMatch ? KeyCoercion.nullSafeKeys(pair.get(0), script) : pair.subList(0, 1));
     rightKeys.addAll(
-        nullsMeet ? KeyCoercion.matchingNull(pair.get(1), script) : pair.subList(1, 2));
+        nullsMatch ? KeyCoercion.nullSafeKeys(pair.get(1), script) : pair.subList(1, 2));
     keyNames.add(NameSuggester.expression(key.left(), left));
   }
 }

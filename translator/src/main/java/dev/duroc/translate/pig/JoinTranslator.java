@@ -14,7 +14,10 @@ import java.util.TreeMap;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 
-/** A join becomes JOIN, or CROSS if it has no keys. A relation of one row is read like a value. */
+/**
+ * Translates a join to JOIN, or to CROSS if it has no keys. A single-row relation is read as a
+ * scalar instead.
+ */
 final class JoinTranslator {
   private JoinTranslator() {}
 
@@ -31,9 +34,8 @@ final class JoinTranslator {
     JoinRelType type = join.getJoinType();
     boolean cross = inputs.leftKeys().isEmpty();
     if (cross
-        && !translator.caption(join).quotes().stream()
-            .anyMatch(
-                sourceExcerpt -> sourceExcerpt.text().regionMatches(true, 0, "CROSS", 0, 5))) {
+        && !translator.comment(join).quotes().stream()
+            .anyMatch(excerpt -> excerpt.text().regionMatches(true, 0, "CROSS", 0, 5))) {
       script.explain("With no equality to join on, pair every row with every row.");
     }
     Operator operator =
@@ -45,23 +47,23 @@ final class JoinTranslator {
     boolean pairs = cross || left.subject().equals(right.subject());
     String alias =
         script.assign(
-            translator.caption(join).aliasOr(name(left, right, cross)), PigRelation.ROW, operator);
+            translator.comment(join).aliasOr(name(left, right, cross)), PigRelation.ROW, operator);
     List<String> fields =
         RelNodes.concat(
             FieldPrefixes.prefixed(left.alias() + "::", left.fields()),
             FieldPrefixes.prefixed(right.alias() + "::", right.fields()));
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
-    left.within(left.alias() + "::", fields)
+    left.prefixedColumns(left.alias() + "::", fields)
         .forEach(
-            (index, column) -> columns.put(index, padded(column, type.generatesNullsOnLeft())));
+            (index, column) -> columns.put(index, nullPadded(column, type.generatesNullsOnLeft())));
     right
-        .within(right.alias() + "::", fields)
+        .prefixedColumns(right.alias() + "::", fields)
         .forEach(
             (index, column) -> {
               if (index >= 0) {
                 columns.put(
                     RelNodes.width(join.getLeft()) + index,
-                    padded(column, type.generatesNullsOnRight()));
+                    nullPadded(column, type.generatesNullsOnRight()));
               }
             });
     String subject =
@@ -96,7 +98,7 @@ final class JoinTranslator {
         : left.subject() + "_" + right.subject() + (cross ? "_pairs" : "");
   }
 
-  private static PigRelation.Column padded(PigRelation.Column column, boolean padded) {
+  private static PigRelation.Column nullPadded(PigRelation.Column column, boolean padded) {
     return padded
         ? column.with(
             PigExpression.of(column.expression().expression(), column.expression().type(), true))
@@ -107,15 +109,15 @@ final class JoinTranslator {
       Join join, ScalarRelation scalar, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     PigRelation rows = GroupByTranslator.ungrouped(translator.rows(join.getLeft()), script);
-    if (translator.demand(scalar).used().isEmpty()) {
+    if (translator.usage(scalar).used().isEmpty()) {
       return rows;
     }
     script.share(rows.alias());
-    if (rows.columns().isEmpty() && !ValuesTranslator.areIn(join.getLeft())) {
+    if (rows.columns().isEmpty() && !ValuesTranslator.isValues(join.getLeft())) {
       script.ignoresFields();
     }
     PigRelation value = translator.rows(scalar.getInput());
-    value = value.settle(NameSuggester.selected(value), script);
+    value = value.materialize(NameSuggester.selected(value), script);
     if (FieldPrefixes.has(rows.fields(), value.alias())) {
       value = value.copy(value.alias() + "_row", script);
     }
@@ -131,7 +133,7 @@ final class JoinTranslator {
                     RelNodes.width(join.getLeft()) + index,
                     column.with(
                         PigExpression.of(
-                            FieldPrefixes.of(row, List.of(column.expression())),
+                            FieldPrefixes.project(row, List.of(column.expression())),
                             column.expression().type(),
                             true))));
     return rows.with(columns);

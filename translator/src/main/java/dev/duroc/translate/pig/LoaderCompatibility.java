@@ -13,85 +13,86 @@ import dev.duroc.translate.pig.expression.RexTranslator;
 import java.util.Optional;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Refuses the tables that Pig's loaders would not read as SQL does. */
+/** Rejects tables that Pig's loaders would read differently from SQL. */
 final class LoaderCompatibility {
   private LoaderCompatibility() {}
 
-  /** The format of a table that a LOAD can read. */
-  static FileFormat.Table require(Table table, Span mention) {
+  /** Checks that a LOAD can read the table, and returns its format. */
+  static FileFormat.Table require(Table table, Span reference) {
     if (!(table.format() instanceof FileFormat.Table format)) {
-      throw refusal(
+      throw unsupported(
           "JSON",
           table,
-          mention,
+          reference,
           "Pig's JsonLoader takes fields by their order and not by their keys");
     }
     if (CharMatcher.anyOf("*?[]{},:\\").matchesAnyOf(table.path()) && !table.glob()) {
-      throw RexTranslator.refusal("the file name `" + table.path() + "`")
-          .at(mention)
+      throw RexTranslator.unsupported("the file name `" + table.path() + "`")
+          .at(reference)
           .because("LOAD would read it as a pattern")
           .fix("rename the file")
           .toException();
     }
-    RowRange odd =
-        format.sniffResult().framings().values().stream().findFirst().orElse(RowRange.PLAIN);
-    if (!odd.encoding().equals(RowRange.PLAIN.encoding())) {
-      throw refusal(odd.encoding() + " text", table, mention, "Pig reads only UTF-8");
-    } else if (!odd.equals(RowRange.PLAIN)) {
-      throw refusal(
+    RowRange unusual =
+        format.sniffResult().rowRanges().values().stream().findFirst().orElse(RowRange.PLAIN);
+    if (!unusual.encoding().equals(RowRange.PLAIN.encoding())) {
+      throw unsupported(unusual.encoding() + " text", table, reference, "Pig reads only UTF-8");
+    } else if (!unusual.equals(RowRange.PLAIN)) {
+      throw unsupported(
           "a file with lines above or below its table",
           table,
-          mention,
+          reference,
           "Pig would read them as rows");
     }
     CsvDialect dialect = format.dialect();
     if (!dialect.isStandard() || table.sample().comments()) {
-      throw refusal(
+      throw unsupported(
           "a file with padding, escapes, comments or other quotes",
           table,
-          mention,
+          reference,
           "Pig would keep them in the values");
     } else if (dialect.nullPadding()) {
-      throw refusal(
-          "a file with short rows", table, mention, "Pig cannot tell them from blank lines");
+      throw unsupported(
+          "a file with short rows", table, reference, "Pig cannot tell them from blank lines");
     } else if (!dialect.nullText().isEmpty()) {
-      throw refusal(
-          "`" + dialect.nullText() + "` for NULL", table, mention, "Pig would read it as text");
+      throw unsupported(
+          "`" + dialect.nullText() + "` for NULL", table, reference, "Pig would read it as text");
     } else if (format.header() && !dialect.quoted()) {
-      throw refusal(
+      throw unsupported(
           "a file with a header and stray quotes",
           table,
-          mention,
+          reference,
           "Pig's only loader that skips a header also reads quotes");
     } else if (table.sample().blankRows() && format.skipsBlankRows()) {
-      throw refusal(
+      throw unsupported(
           "a file with rows of only delimiters",
           table,
-          mention,
+          reference,
           "Pig would read each as a row of NULLs");
     }
     return format;
   }
 
   /**
-   * SQL reads more spellings than Pig, which would take the others for NULL or for other values.
+   * Checks a column's sampled values. SQL accepts more value formats than Pig, which would load the
+   * others as NULL or as different values.
    */
-  static void requireReadable(Table table, Table.Column column, Span mention) {
+  static void requireReadable(Table table, Table.Column column, Span reference) {
     if (column.type().nested() != null) {
-      throw RexTranslator.refusal("the column `" + column.name() + "`")
-          .at(mention)
+      throw RexTranslator.unsupported("the column `" + column.name() + "`")
+          .at(reference)
           .because("it holds Pig's datetimes, tuples, bags or maps")
           .fix("in Pig Latin, `LOAD '" + table.path() + "'` finds the stored schema")
           .toException();
     }
-    Optional<String> odd =
+    Optional<String> unusual =
         table.sample().examples(column.position()).stream()
             .filter(field -> !isReadable(field, column.type()))
             .findFirst();
-    if (odd.isPresent()) {
-      throw RexTranslator.refusal(
-              "the spelling `" + odd.get() + "` in the column `" + column.name() + "`")
-          .at(mention)
+    if (unusual.isPresent()) {
+      throw RexTranslator.unsupported(
+              "the spelling `" + unusual.get() + "` in the column `" + column.name() + "`")
+          .at(reference)
           .because("Pig would load it as NULL")
           .fix("in `" + table.path() + "`, write values as `true`, `1234.5` and `2024-01-31`")
           .toException();
@@ -115,10 +116,11 @@ final class LoaderCompatibility {
     return nullInBoth || (field.matches(readable) && type.ambiguity(field, "").isEmpty());
   }
 
-  private static DurocException refusal(String what, Table table, Span mention, String why) {
-    return RexTranslator.refusal(what)
-        .at(mention)
-        .because(why)
+  private static DurocException unsupported(
+      String what, Table table, Span reference, String reason) {
+    return RexTranslator.unsupported(what)
+        .at(reference)
+        .because(reason)
         .fix(
             "save the rows of `"
                 + table.path()

@@ -21,29 +21,33 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
-/** Makes up names, from the query's own, for what the query gives none. */
+/**
+ * Suggests names for relations and expressions that the query leaves unnamed, based on the names
+ * that it does use.
+ */
 final class NameSuggester {
   private static final ImmutableMap<String, String> OPERATOR_WORDS =
       ImmutableMap.of("+", "plus", "-", "minus", "*", "times", "/", "per", "||", "and");
 
   private NameSuggester() {}
 
-  /** A name for the rows that pass some tests, such as {@code shipped_orders}. */
-  static String filtered(List<RexNode> tests, PigRelation input, Predicate<String> isFree) {
+  /** A name for the rows that satisfy some predicates, such as {@code shipped_orders}. */
+  static String filtered(List<RexNode> conjuncts, PigRelation input, Predicate<String> isFree) {
     String rows = input.pending().grouped() ? "groups" : PigNameAllocator.plural(input.subject());
     Stream<String> byColumn =
-        RelOptUtil.InputFinder.bits(tests, null).asList().stream()
+        RelOptUtil.InputFinder.bits(conjuncts, null).asList().stream()
             .map(index -> rows + "_with_matching_" + input.column(index).name());
-    String best = filtered(tests, input, rows);
+    String best = filtered(conjuncts, input, rows);
     return Stream.concat(Stream.of(best), byColumn).filter(isFree).findFirst().orElse(best);
   }
 
-  private static String filtered(List<RexNode> tests, PigRelation input, String rows) {
-    RexNode test = tests.size() == 1 ? EquiJoinCondition.withoutIsTrue(tests.get(0)) : null;
-    if (test instanceof RexInputRef flag) {
+  private static String filtered(List<RexNode> conjuncts, PigRelation input, String rows) {
+    RexNode predicate =
+        conjuncts.size() == 1 ? EquiJoinCondition.withoutIsTrue(conjuncts.get(0)) : null;
+    if (predicate instanceof RexInputRef flag) {
       return input.column(flag.getIndex()).name() + "_" + rows;
     }
-    if (!(test instanceof RexCall call)
+    if (!(predicate instanceof RexCall call)
         || call.operandCount() == 0
         || PlanProperties.column(call.getOperands().get(0)).isEmpty()) {
       return "matching_" + rows;
@@ -89,19 +93,19 @@ final class NameSuggester {
         : rows.subject() + "_" + noun;
   }
 
-  /** Whether an alias of the query's says more than {@code t} or {@code e2} does. */
-  static boolean isTelling(String alias) {
+  /** Whether a SQL alias is descriptive, unlike {@code t} or {@code e2}. */
+  static boolean isDescriptive(String alias) {
     return !alias.matches("\\p{L}{0,2}\\d*");
   }
 
-  /** The names of some keys as one, such as {@code city_and_country}. */
+  /** A combined name for some keys, such as {@code city_and_country}. */
   static String keys(List<String> names) {
     List<String> stems =
         names.stream().map(name -> name.replaceFirst("(?<=..)_id$", "")).distinct().toList();
     return stems.size() > 2 ? stems.get(0) + "_and_others" : String.join("_and_", stems);
   }
 
-  /** A name for an expression that the user gave none, such as {@code price_times_stock}. */
+  /** A name for an unnamed expression, such as {@code price_times_stock}. */
   static String expression(RexNode expression, PigRelation input) {
     if (expression instanceof RexCall same
         && (PlanProperties.column(expression).isPresent()

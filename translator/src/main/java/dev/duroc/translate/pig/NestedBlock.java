@@ -8,29 +8,30 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The steps inside one FOREACH. A step that is asked for twice is written once. */
+/** The nested statements of one FOREACH. Identical statements are written only once. */
 final class NestedBlock {
   private final PigScriptBuilder script;
   private final PigNameAllocator names;
   private final Map<NestedOperator, Operator.Step> steps = new LinkedHashMap<>();
 
-  /** A block over a bag of these rows. */
+  /** Creates a block over a bag of these rows. */
   NestedBlock(PigRelation rows, PigScriptBuilder script) {
     this.script = script;
-    this.names = FieldPrefixes.namesBeside(rows.fields());
+    this.names = FieldPrefixes.allocatorAvoiding(rows.fields());
   }
 
-  /** Adds a step, and gives its alias. */
-  String add(String wish, NestedOperator step) {
+  /** Adds a nested statement and returns its alias. */
+  String add(String preferredName, NestedOperator step) {
     return steps
         .computeIfAbsent(
-            step, unused -> new Operator.Step(Name.of(script.nestedAlias(wish, names)), step))
+            step,
+            unused -> new Operator.Step(Name.of(script.nestedAlias(preferredName, names)), step))
         .alias()
         .text();
   }
 
-  Expression bag(String wish, NestedOperator step) {
-    return Expression.reference(add(wish, step));
+  Expression bag(String preferredName, NestedOperator step) {
+    return Expression.reference(add(preferredName, step));
   }
 
   List<Operator.Step> steps() {

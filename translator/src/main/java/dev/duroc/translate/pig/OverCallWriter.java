@@ -17,18 +17,18 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the calls of piggybank's {@code Over} for one window of some rows. */
+/** Writes the calls of piggybank's {@code Over} for one window over a relation. */
 record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuilder script) {
   private static final String PIGGYBANK = "org.apache.pig.piggybank.evaluation.";
 
-  /** The column that {@code Over} reads for a function that is not a rank. */
-  PigRelation.Column argument(PigWindow.Call call, AggregateTranslator aggregateTranslator) {
+  /** The column that {@code Over} reads for a function other than a ranking function. */
+  PigRelation.Column argument(PigWindow.Call call, AggregateTranslator aggregates) {
     return call.function().getArgList().isEmpty()
-        ? filled()
-        : withDefault(call, aggregateTranslator.argument(call.function())).get(0);
+        ? nonNullColumn()
+        : withDefault(call, aggregates.argument(call.function())).get(0);
   }
 
-  /** {@code Over(bag, 'function', before, after, ...)}, under a name of its own. */
+  /** Builds {@code Over(bag, 'function', before, after, ...)}, with a DEFINE of its own. */
   PigExpression call(
       String name,
       PigWindow.Call call,
@@ -37,7 +37,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
       Expression bag) {
     SqlKind kind = call.kind();
     String function = kind.lowerName;
-    List<PigExpression> read = argument == null ? List.of() : List.of(rows.term(argument));
+    List<PigExpression> read = argument == null ? List.of() : List.of(rows.expression(argument));
     PigType type =
         argument == null
             ? PigType.INT
@@ -45,11 +45,15 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
     List<Expression> options = new ArrayList<>();
     if (kind == SqlKind.RANK || kind == SqlKind.DENSE_RANK) {
       script.note("Over's last arguments say which fields of its bag decide a tie.");
-      read = window.order().stream().map(key -> rows.term(key.getFieldIndex())).distinct().toList();
+      read =
+          window.order().stream()
+              .map(key -> rows.expression(key.getFieldIndex()))
+              .distinct()
+              .toList();
       IntStream.range(0, read.size())
           .forEach(position -> options.add(Expression.literal(position)));
     } else if (kind == SqlKind.LAG || kind == SqlKind.LEAD) {
-      options.add(input.term(call.function().getArgList().get(1)).value());
+      options.add(input.expression(call.function().getArgList().get(1)).value());
       Util.skip(withDefault(call, input.column(call.function().getArgList().get(0))))
           .forEach(fallback -> options.add(fallback.expression().value()));
     } else if (argument != null
@@ -60,19 +64,20 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
     List<Expression> all =
         new ArrayList<>(
             List.of(
-                read.isEmpty() ? bag : FieldPrefixes.of(bag, read), Expression.literal(function)));
+                read.isEmpty() ? bag : FieldPrefixes.project(bag, read),
+                Expression.literal(function)));
     if (kind != SqlKind.ROW_NUMBER) {
       script.note(
           "The two numbers after Over's function are the rows before and after each in its frame; -1 is all.");
       all.addAll(List.of(Expression.literal(call.before()), Expression.literal(call.after())));
     }
     all.addAll(options);
-    script.function(
+    script.defineFunction(
         "Stitch",
         FunctionSpec.of(PIGGYBANK + "Stitch"),
-        "Over works out one value for each row of a bag, and Stitch sets it beside that row.");
+        "Over computes one value for each row of a bag, and Stitch appends it to that row.");
     String defined =
-        script.function(
+        script.defineFunction(
             CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name.toLowerCase(Locale.ROOT))
                 + "Over",
             FunctionSpec.of(PIGGYBANK + "Over", name + ":" + type));
@@ -82,20 +87,23 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
         argument != null && kind != SqlKind.COUNT);
   }
 
-  /** A function's value and, for LAG or LEAD with a default, then that default, in one type. */
+  /**
+   * A function's argument, followed by the default of LAG or LEAD if there is one, coerced to a
+   * common type.
+   */
   private List<PigRelation.Column> withDefault(PigWindow.Call call, PigRelation.Column value) {
     List<Integer> operands = call.function().getArgList();
     return operands.size() < 3
         ? List.of(value)
         : Lists.transform(
-            KeyCoercion.alike(
-                List.of(value.expression(), input.term(operands.get(2))),
+            KeyCoercion.toCommonType(
+                List.of(value.expression(), input.expression(operands.get(2))),
                 call.function().getType()),
             value::with);
   }
 
-  /** A column with a value in every row, since {@code Over} counts those. */
-  private PigRelation.Column filled() {
+  /** A column that is never NULL, since {@code Over} counts only non-null values. */
+  private PigRelation.Column nonNullColumn() {
     return input.columns().values().stream()
         .filter(column -> !column.expression().nullable())
         .findFirst()

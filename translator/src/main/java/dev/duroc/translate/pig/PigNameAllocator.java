@@ -6,19 +6,19 @@ import java.util.Locale;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
-/** Hands out names that Pig accepts and that differ from each other. */
+/** Allocates unique names that are valid in Pig. */
 final class PigNameAllocator {
-  private static final int LONGEST = 40;
+  private static final int MAX_LENGTH = 40;
 
   private final Set<String> taken = new HashSet<>();
 
-  String field(String wish) {
-    String name = sanitized(wish);
+  String field(String preferredName) {
+    String name = sanitized(preferredName);
     return unique(PigKeywords.isFieldName(name) ? name : name + "_value");
   }
 
-  String alias(String wish) {
-    String name = sanitized(wish).toLowerCase(Locale.ROOT);
+  String alias(String preferredName) {
+    String name = sanitized(preferredName).toLowerCase(Locale.ROOT);
     return unique(PigKeywords.isAlias(name) ? name : plural(name));
   }
 
@@ -26,15 +26,15 @@ final class PigNameAllocator {
     return !taken.contains(sanitized(alias).toLowerCase(Locale.ROOT));
   }
 
-  /** Lets a name be handed out again. */
+  /** Makes a name available again. */
   void release(String name) {
     taken.remove(name);
   }
 
-  /** The name in the letters that Pig allows. It may still be a keyword. */
+  /** Reduces a name to the characters that Pig allows. The result may still be a keyword. */
   static String sanitized(String name) {
     String plain = StringUtils.stripAccents(name).replaceAll("[^A-Za-z0-9_]+", "_");
-    plain = StringUtils.strip(StringUtils.left(plain, LONGEST), "_");
+    plain = StringUtils.strip(StringUtils.left(plain, MAX_LENGTH), "_");
     return plain.isEmpty() ? "unnamed" : Character.isLetter(plain.charAt(0)) ? plain : "n" + plain;
   }
 

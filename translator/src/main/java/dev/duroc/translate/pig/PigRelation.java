@@ -17,12 +17,12 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's rows, as terms over the fields of an alias. A FOREACH works the terms out only when an
- * operator needs them as fields, so that one FOREACH can stand for several nodes.
+ * The output of a plan node, as expressions over the fields of a Pig alias. A FOREACH evaluates the
+ * expressions only when an operator needs them as fields, so one FOREACH can cover several nodes.
  *
- * @param fields the full names of the fields that the terms read, in order
- * @param columns those of the node's columns that are in demand, by position
- * @param subject a noun for one of the rows, from which names are made
+ * @param fields the fully prefixed names of the fields that the expressions read, in order
+ * @param columns the node's used columns, by position
+ * @param subject a noun for one row, from which names are derived
  */
 record PigRelation(
     String alias,
@@ -30,13 +30,14 @@ record PigRelation(
     SortedMap<Integer, Column> columns,
     String subject,
     Pending pending) {
-  /** The subject of rows that are no one table's. */
+  /** The subject of rows that do not come from a single table. */
   static final String ROW = "row";
 
   /**
-   * A column: what it should be called, and how to work it out.
+   * A column's preferred name and the expression that computes it.
    *
-   * @param owner what the query calls its table, which tells it from another of the same name
+   * @param owner the query's name for the column's table, used to disambiguate columns with the
+   *     same name
    */
   record Column(String name, PigExpression expression, String owner) {
     Column(String name, PigExpression expression) {
@@ -57,12 +58,13 @@ record PigRelation(
   }
 
   /**
-   * What is known of the FOREACH that is still to be written.
+   * The FOREACH that has not been written yet.
    *
-   * @param notes how its terms differ from SQL's
-   * @param steps what its block must do first
-   * @param grouped whether the alias holds groups, so that it must come before any other operator
-   * @param bag the bag that it flattens, in which case the fields are that bag's
+   * @param notes notes on how its expressions differ from the SQL
+   * @param steps the statements of its nested block
+   * @param grouped whether the alias holds groups, in which case the FOREACH must precede any other
+   *     operator
+   * @param bag the bag that it flattens, in which case the relation's fields are those of the bag
    */
   record Pending(
       NodeComment comment,
@@ -78,38 +80,38 @@ record PigRelation(
   }
 
   Column column(int position) {
-    return requireNonNull(columns.get(position), "a column that was not demanded");
+    return requireNonNull(columns.get(position), "a column that was not marked as used");
   }
 
-  PigExpression term(int position) {
+  PigExpression expression(int position) {
     return column(position).expression();
   }
 
-  RexTranslator terms(ScriptAnnotations annotations) {
-    return new RexTranslator(this::term, annotations);
+  RexTranslator rexTranslator(ScriptAnnotations annotations) {
+    return new RexTranslator(this::expression, annotations);
   }
 
   PigRelation with(SortedMap<Integer, Column> newColumns) {
     return new PigRelation(alias, fields, newColumns, subject, pending);
   }
 
-  PigRelation only(ImmutableBitSet positions) {
+  PigRelation retain(ImmutableBitSet positions) {
     return with(
         new TreeMap<>(
             Maps.filterKeys(columns, position -> position >= 0 && positions.get(position))));
   }
 
-  /** The same columns over another alias that has the same fields. */
-  PigRelation as(String newAlias) {
+  /** This relation's columns over another alias that has the same fields. */
+  PigRelation withAlias(String newAlias) {
     return new PigRelation(newAlias, fields, columns, subject, pending);
   }
 
-  PigRelation about(String newSubject) {
+  PigRelation withSubject(String newSubject) {
     return new PigRelation(alias, fields, columns, newSubject, pending);
   }
 
-  /** These rows, with more to say above their FOREACH if they come to need one. */
-  PigRelation saying(NodeComment comment, List<String> notes) {
+  /** Adds a comment and notes to the pending FOREACH. They are printed only if it is written. */
+  PigRelation withComment(NodeComment comment, List<String> notes) {
     return new PigRelation(
         alias,
         fields,
@@ -123,15 +125,18 @@ record PigRelation(
             pending.bag()));
   }
 
-  /** The columns, which must be fields, over an alias that has those fields behind a prefix. */
-  SortedMap<Integer, Column> within(String prefix, List<String> newFields) {
+  /**
+   * Rewrites the columns, which must be field references, for an alias in which those fields have a
+   * prefix.
+   */
+  SortedMap<Integer, Column> prefixedColumns(String prefix, List<String> newFields) {
     SortedMap<Integer, Column> moved = new TreeMap<>();
     columns.forEach(
         (position, column) ->
             moved.put(
                 position,
                 column.with(
-                    FieldPrefixes.term(
+                    FieldPrefixes.reference(
                         prefix + fullName(column),
                         newFields,
                         column.expression().type(),
@@ -144,28 +149,40 @@ record PigRelation(
         ((Expression.Reference) field.expression().expression()).name(), fields);
   }
 
-  /** These rows with every column a field, though perhaps one of another name. */
-  PigRelation computed(String aliasIfNeeded, PigScriptBuilder script) {
+  /**
+   * Ensures that every column is a field, writing a FOREACH if necessary. A field's name may differ
+   * from its column's.
+   */
+  PigRelation ensureFields(String aliasIfNeeded, PigScriptBuilder script) {
     if (pending.bag() != null) {
       return ForeachWriter.flatten(this, script);
     }
     return pending.grouped() || !columns.values().stream().allMatch(Column::isField)
-        ? settle(aliasIfNeeded, script)
+        ? materialize(aliasIfNeeded, script)
         : new PigRelation(alias, fields, columns, subject, Pending.NONE);
   }
 
-  /** These rows in a form that columns can be worked out from, and added to. */
-  PigRelation open(PigScriptBuilder script) {
+  /**
+   * Flattens the pending bag, if any, so that columns can be used in expressions and new ones
+   * added.
+   */
+  PigRelation ensureFlattened(PigScriptBuilder script) {
     return pending.bag() == null ? this : ForeachWriter.flatten(this, script);
   }
 
-  /** These rows under an alias whose fields are just the columns, with their names and order. */
-  PigRelation settle(String aliasIfNeeded, PigScriptBuilder script) {
-    return ForeachWriter.settle(this, aliasIfNeeded, false, script);
+  /**
+   * Ensures that the alias's fields are exactly the columns, with the same names and order, writing
+   * a FOREACH if necessary.
+   */
+  PigRelation materialize(String aliasIfNeeded, PigScriptBuilder script) {
+    return ForeachWriter.materialize(this, aliasIfNeeded, false, script);
   }
 
-  /** The same, even if that only makes a copy, and with no prefix on any field. */
+  /**
+   * Like {@link #materialize}, but always writes a FOREACH, even a plain copy, and leaves no prefix
+   * on any field.
+   */
   PigRelation copy(String newAlias, PigScriptBuilder script) {
-    return ForeachWriter.settle(this, newAlias, true, script);
+    return ForeachWriter.materialize(this, newAlias, true, script);
   }
 }

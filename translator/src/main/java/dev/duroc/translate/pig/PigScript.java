@@ -4,16 +4,16 @@ import dev.duroc.diagnostic.Span;
 import java.util.List;
 
 /**
- * A finished translation.
+ * The result of translating SQL to Pig Latin.
  *
  * @param text the script, ending in a line break
  * @param parts its statements, in order
  */
 public record PigScript(String text, List<Part> parts) {
   /**
-   * Where a statement stands in the text, without its comments. The end is exclusive.
+   * The position of a statement in the text, excluding its comments. The end is exclusive.
    *
-   * @param sql the stretches of SQL that it comes from; none for a DEFINE, a DUMP or a STORE
+   * @param sql the spans of SQL that it was translated from; empty for a DEFINE, DUMP or STORE
    */
   public record Part(int start, int end, List<Span> sql) {}
 }

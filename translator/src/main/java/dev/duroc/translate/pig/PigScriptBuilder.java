@@ -27,7 +27,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The statements of a translation so far, and the comments that wait for the next one. */
+/**
+ * Accumulates the statements of a translated script, and the comments pending for the next
+ * statement.
+ */
 final class PigScriptBuilder implements ScriptAnnotations {
   /**
    * A statement and the comments above it.
@@ -48,7 +51,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private final Map<String, List<String>> loadComments =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** The aliases that must keep their names, since more than one reader may hold them. */
+  /** The aliases that cannot be renamed, since they may have more than one consumer. */
   private final Set<String> shared = new HashSet<>();
 
   private boolean splits;
@@ -64,9 +67,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private final List<String> notes = new ArrayList<>();
 
   /**
-   * Starts a section. The comments before a script's first query go to its top, unless labelled.
+   * Starts a section. The comments before the script's first query go at the top of the script,
+   * unless the section has a label.
    */
-  void begin(@Nullable String label, UserComments comments) {
+  void beginSection(@Nullable String label, UserComments comments) {
     userComments = comments;
     assigned.clear();
     quoted.clear();
@@ -78,10 +82,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
   }
 
   /**
-   * Adds {@code alias = operator}, unless the section has that operator already, and gives the
-   * alias. That is {@code wish} if it is free, and else has the subject of the rows before it.
+   * Adds {@code alias = operator}, unless the section already has that operator, and returns the
+   * alias. The alias is {@code preferredName} if that is free, and is otherwise prefixed with the
+   * subject of the rows.
    */
-  String assign(String wish, String subject, Operator operator) {
+  String assign(String preferredName, String subject, Operator operator) {
     String earlier = assigned.get(operator);
     if (earlier != null
         && !StatementPrinter.print(assignment(earlier, operator)).contains("RANDOM(")) {
@@ -92,8 +97,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
       return earlier;
     }
     boolean plain =
-        aliases.isFree(wish) || subject.equals(PigRelation.ROW) || wish.contains(subject);
-    String alias = aliases.alias(plain ? wish : subject + "_" + wish);
+        aliases.isFree(preferredName)
+            || subject.equals(PigRelation.ROW)
+            || preferredName.contains(subject);
+    String alias = aliases.alias(plain ? preferredName : subject + "_" + preferredName);
     add(assignment(alias, operator));
     assigned.put(operator, alias);
     return alias;
@@ -103,49 +110,49 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return aliases.isFree(alias);
   }
 
-  boolean has(Operator load) {
+  boolean hasLoad(Operator load) {
     return loads.containsKey(load);
   }
 
   /** Adds a LOAD of a table's files, unless the script has it already. */
-  String load(String wish, NodeComment comment, Operator load) {
+  String load(String preferredName, NodeComment comment, Operator load) {
     if (loads.containsKey(load)) {
       splits();
     } else {
-      say(comment);
-      notes.addAll(loadComments.getOrDefault(wish, List.of()));
-      loads.put(load, assign(wish, PigRelation.ROW, load));
+      addComment(comment);
+      notes.addAll(loadComments.getOrDefault(preferredName, List.of()));
+      loads.put(load, assign(preferredName, PigRelation.ROW, load));
     }
     String alias = requireNonNull(loads.get(load));
     shared.add(alias);
     return alias;
   }
 
-  /** The table that was read last, or else one that is about to be. */
+  /** The table that was read last or, if none has been, one that is about to be read. */
   Optional<Table> latestTable() {
     return Optional.ofNullable(latestTable);
   }
 
-  void reading(Table table) {
+  void setLatestTable(Table table) {
     latestTable = table;
   }
 
-  /** Notes that some relation has more than one reader. */
+  /** Records that some relation has more than one consumer. */
   void splits() {
     splits = true;
   }
 
-  /** Notes that some statement reads a relation's rows, but none of its fields. */
+  /** Records that some statement reads a relation's rows but none of its fields. */
   void ignoresFields() {
     ignoresFields = true;
   }
 
-  /** Keeps an alias from being renamed. */
+  /** Prevents an alias from being renamed. */
   void share(String alias) {
     shared.add(alias);
   }
 
-  void remark(List<String> lines) {
+  void addHeading(List<String> lines) {
     heading.addAll(lines);
   }
 
@@ -156,10 +163,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
   void add(Statement statement) {
     List<String> comments = new ArrayList<>();
     List<Span> sql = new ArrayList<>();
-    for (SourceExcerpt sourceExcerpt : quotes) {
-      sourceExcerpt.spans().forEach(span -> comments.addAll(userComments.about(span)));
-      comments.add(sourceExcerpt.text());
-      sql.addAll(sourceExcerpt.spans());
+    for (SourceExcerpt excerpt : quotes) {
+      excerpt.spans().forEach(span -> comments.addAll(userComments.forClause(span)));
+      comments.add(excerpt.text());
+      sql.addAll(excerpt.spans());
     }
     comments.addAll(notes);
     if (!(statement instanceof Statement.Assign)) {
@@ -173,8 +180,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
     notes.clear();
   }
 
-  /** Gives a relation the name wished for, if it is the last and has no other reader. */
-  String rename(String alias, String wish) {
+  /**
+   * Renames a relation if the last statement defines it and it is not shared. Returns the resulting
+   * alias.
+   */
+  String rename(String alias, String preferredName) {
     Paragraph last = body.get(body.size() - 1);
     if (shared.contains(alias)
         || !(last.statement() instanceof Statement.Assign assign)
@@ -182,7 +192,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
       return alias;
     }
     aliases.release(alias);
-    String name = aliases.alias(wish);
+    String name = aliases.alias(preferredName);
     assigned.put((Operator) assign.value(), name);
     body.set(
         body.size() - 1,
@@ -194,29 +204,34 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return name;
   }
 
-  /** Ends a section, and gives the alias of its result. */
-  String conclude(String alias, String wish) {
+  /** Ends a section and returns the alias of its result. */
+  String endSection(String alias, String preferredName) {
     Paragraph last = body.get(body.size() - 1);
     if (last.comments().isEmpty()
         && last.statement() instanceof Statement.Assign assign
         && assign.value() instanceof Operator.Foreach) {
       last.comments().add("Keep only the columns that SELECT asks for.");
     }
-    String name = rename(alias, wish);
+    String name = rename(alias, preferredName);
     shared.add(name);
     return name;
   }
 
-  /** A name for use inside a block, which hides no relation and is none of the block's others. */
-  String nestedAlias(String wish, PigNameAllocator block) {
-    String name = block.alias(wish);
+  /**
+   * Allocates an alias for a nested block that shadows no relation and is unique within the block.
+   */
+  String nestedAlias(String preferredName, PigNameAllocator block) {
+    String name = block.alias(preferredName);
     return nested.contains(name) || (aliases.isFree(name) && nested.add(aliases.alias(name)))
         ? name
-        : nestedAlias("its_" + wish, block);
+        : nestedAlias("its_" + preferredName, block);
   }
 
-  /** Puts a caption above the next statement, but no quote that has been given. */
-  void say(NodeComment comment) {
+  /**
+   * Puts a node's comment above the next statement, omitting SQL excerpts that have already been
+   * quoted.
+   */
+  void addComment(NodeComment comment) {
     comment.quotes().stream().filter(quoted::add).forEach(quotes::add);
     comment.purposes().stream()
         .distinct()
@@ -224,8 +239,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
         .forEach(notes::add);
   }
 
-  /** Remarks whose notes are put by, for a statement that is yet to come. */
-  ScriptAnnotations notingIn(List<String> later) {
+  /**
+   * Returns annotations that collect their notes in {@code later}, for a statement that has not
+   * been written yet.
+   */
+  ScriptAnnotations deferringNotesTo(List<String> later) {
     return new ScriptAnnotations() {
       @Override
       public void note(String difference) {
@@ -244,9 +262,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
     };
   }
 
-  /** Gives a function a name at the top of the script, and gives the name, which is its own. */
-  String function(String wish, FunctionSpec function, String... comments) {
-    String name = functions.computeIfAbsent(function, unused -> functionNames.field(wish));
+  /**
+   * Adds a DEFINE for a function at the top of the script, and returns the function's unique name.
+   */
+  String defineFunction(String preferredName, FunctionSpec function, String... comments) {
+    String name = functions.computeIfAbsent(function, unused -> functionNames.field(preferredName));
     preamble.putIfAbsent(
         name,
         new Paragraph(
@@ -261,7 +281,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return new Statement.Assign(Span.NOWHERE, Name.of(alias), operator);
   }
 
-  /** Says what the next statement is for, even if an earlier one was for the same. */
+  /**
+   * Adds a comment on the purpose of the next statement, even if an earlier statement has the same
+   * comment.
+   */
   void explain(String purpose) {
     notes.add(purpose);
   }
@@ -275,7 +298,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
 
   @Override
   public void define(String name, FunctionSpec function) {
-    function(name, function);
+    defineFunction(name, function);
   }
 
   @Override
@@ -309,10 +332,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
     title.forEach(comment);
     for (Paragraph paragraph : Iterables.concat(preamble.values(), body)) {
       boolean inBody = parts.size() >= preamble.size();
-      boolean opens = !paragraph.heading().isEmpty() || parts.size() == preamble.size();
-      boolean standsApart =
+      boolean opensSection = !paragraph.heading().isEmpty() || parts.size() == preamble.size();
+      boolean needsBlankLine =
           !paragraph.comments().isEmpty() || !(paragraph.statement() instanceof Statement.Assign);
-      text.append(inBody && !text.isEmpty() && (opens || (comments && standsApart)) ? "\n" : "");
+      text.append(
+          inBody && !text.isEmpty() && (opensSection || (comments && needsBlankLine)) ? "\n" : "");
       paragraph.heading().forEach(comment);
       text.append(comments && !paragraph.heading().isEmpty() ? "\n" : "");
       paragraph.comments().forEach(comment);

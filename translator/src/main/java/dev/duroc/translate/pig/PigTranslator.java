@@ -26,8 +26,9 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns queries into one script for stock Apache Pig 0.18, run in the data directory. Each query is
- * a section. Sections share their LOADs and DEFINEs, and their aliases never clash.
+ * Translates SQL queries into one script for stock Apache Pig 0.18, to be run in the data
+ * directory. Each query is a section. Sections share their LOADs and DEFINEs, and their aliases
+ * never clash.
  *
  * <pre>{@code
  * PigTranslator translator = new PigTranslator();
@@ -36,8 +37,9 @@ import org.jspecify.annotations.Nullable;
  * String script = translator.finish(true).text();
  * }</pre>
  *
- * <p>A section keeps the comments within the span that its query was prepared from. What has no
- * translation is named by a {@link DurocException}, after which the translator is of no more use.
+ * <p>A section keeps the SQL comments within the span that its query was prepared from. An
+ * untranslatable construct is reported by a {@link DurocException}, after which the translator must
+ * not be used again.
  */
 public final class PigTranslator {
   private final PigScriptBuilder script = new PigScriptBuilder();
@@ -45,9 +47,9 @@ public final class PigTranslator {
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /**
-   * The script for one query, with its comments.
+   * Translates one query into a script with comments.
    *
-   * @param store where the script stores its rows, with tabs between fields; null to DUMP them
+   * @param store where the script stores its rows, tab-separated; null to DUMP them
    */
   public static String translate(PlannedQuery query, @Nullable String store) {
     PigTranslator translator = new PigTranslator();
@@ -61,18 +63,18 @@ public final class PigTranslator {
   }
 
   /**
-   * Adds a section, and gives the alias of its rows, to {@link #dump} or {@link #store}.
+   * Adds a section and returns the alias of its result, to pass to {@link #dump} or {@link #store}.
    *
-   * @param label the section's heading, if it is to have one
-   * @param name what to call the rows; it is changed if it is taken, or if Pig would not accept it
+   * @param label the section's heading, or null for none
+   * @param name the preferred alias; it is changed if it is taken or is not valid in Pig
    */
   public String query(@Nullable String label, PlannedQuery query, String name) {
     return section(label, query, name, null).alias();
   }
 
   /**
-   * Adds a section as {@link #query} does, whose rows later queries can read under {@code name}
-   * through {@link #tables}. It takes the place of any earlier one of that name.
+   * Adds a section as {@link #query} does, and lets later queries read its result as {@code name}
+   * through {@link #tables}. Replaces any earlier table of that name.
    */
   public String table(
       @Nullable String label, PlannedQuery query, String name, List<String> columns) {
@@ -87,12 +89,15 @@ public final class PigTranslator {
     return rows.alias();
   }
 
-  /** Takes a name out of {@link #tables}, and says whether it was there. */
+  /** Removes a name from {@link #tables}, and returns whether it was present. */
   public boolean drop(String name) {
     return tables.remove(name) != null;
   }
 
-  /** What {@link #table} has named, now and later, for the {@link Namespace} of further queries. */
+  /**
+   * A live view of the tables defined by {@link #table}, for the {@link Namespace} of later
+   * queries.
+   */
   public Namespace.Aliases tables() {
     return new Namespace.Aliases() {
       @Override
@@ -112,7 +117,7 @@ public final class PigTranslator {
     script.add(new Statement.Dump(Span.NOWHERE, Name.of(alias)));
   }
 
-  /** Adds {@code STORE alias INTO 'path'}, which without a storer puts tabs between fields. */
+  /** Adds {@code STORE alias INTO 'path'}. Without a storer, fields are separated by tabs. */
   public void store(String alias, String path, @Nullable FunctionSpec storer) {
     script.add(new Statement.Store(Span.NOWHERE, Name.of(alias), StringLiteral.of(path), storer));
   }
@@ -123,8 +128,8 @@ public final class PigTranslator {
   }
 
   /** Puts comments above the next section. */
-  public void remark(List<String> lines) {
-    script.remark(lines);
+  public void addHeading(List<String> lines) {
+    script.addHeading(lines);
   }
 
   /** The script so far, with or without comments. */
@@ -137,7 +142,7 @@ public final class PigTranslator {
   private PigRelation section(
       @Nullable String label, PlannedQuery query, String name, @Nullable List<String> columns) {
     try {
-      script.begin(label, new UserComments(query.text()));
+      script.beginSection(label, new UserComments(query.text()));
       return new QueryTranslator(query, columns != null, script).run(name, columns);
     } catch (DurocException e) {
       throw e.orAt(query.text());

@@ -17,7 +17,10 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 
-/** A SELECT list becomes the terms of a FOREACH, which whatever reads them then writes. */
+/**
+ * Translates a SELECT list to the expressions of a pending FOREACH, which the consuming operator
+ * writes.
+ */
 final class ProjectTranslator {
   private ProjectTranslator() {}
 
@@ -25,87 +28,94 @@ final class ProjectTranslator {
     PigScriptBuilder script = translator.script();
     Optional<String> name = translator.comments().name(project);
     if (name.isEmpty()) {
-      return columns(project, translator.caption(project), translator);
+      return columns(project, translator.comment(project), translator);
     }
-    script.say(translator.caption(project));
-    boolean telling = NameSuggester.isTelling(name.get());
+    script.addComment(translator.comment(project));
+    boolean descriptive = NameSuggester.isDescriptive(name.get());
     PigRelation rows =
         columns(
-            project, telling ? NodeComment.NONE.named(name.get()) : NodeComment.NONE, translator);
-    // A term that is used twice is written twice, so a subquery's columns are worked out first.
+            project,
+            descriptive ? NodeComment.NONE.named(name.get()) : NodeComment.NONE,
+            translator);
+    // An expression is repeated at each use, so materialise a subquery's columns first.
     rows =
-        translator.demand(project).used().isEmpty()
-            ? rows.computed("selected", script)
-            : rows.settle(NameSuggester.selected(rows), script);
+        translator.usage(project).used().isEmpty()
+            ? rows.ensureFields("selected", script)
+            : rows.materialize(NameSuggester.selected(rows), script);
     SortedMap<Integer, PigRelation.Column> owned = new TreeMap<>(rows.columns());
     owned.replaceAll(
         (index, column) -> new PigRelation.Column(column.name(), column.expression(), name.get()));
-    return telling
+    return descriptive
         ? rows.with(owned)
-            .as(script.rename(rows.alias(), name.get()))
-            .about(PigNameAllocator.sanitized(name.get()).toLowerCase(Locale.ROOT))
+            .withAlias(script.rename(rows.alias(), name.get()))
+            .withSubject(PigNameAllocator.sanitized(name.get()).toLowerCase(Locale.ROOT))
         : rows.with(owned);
   }
 
-  /** Whether a column is a field or a scalar, which may as well be read where it is wanted. */
+  /** Whether a column is a field or a scalar, and so cheap enough to repeat wherever it is used. */
   static boolean isCheap(PigRelation.Column column) {
     return column.isField()
         || column.expression().expression() instanceof Expression.Projection
         || column.expression().constant() != null;
   }
 
-  /** The columns in demand. Those that are computed with further are worked out exactly. */
+  /**
+   * Translates the used columns. A column that feeds further computation is evaluated with exact
+   * arithmetic.
+   */
   private static PigRelation columns(
       Project project, NodeComment comment, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    ColumnUsage usage = translator.demand(project);
+    ColumnUsage usage = translator.usage(project);
     PigRelation input = translator.rows(project.getInput());
-    List<RexNode> worked =
+    List<RexNode> computed =
         usage.used().asList().stream()
             .map(project.getProjects()::get)
             .filter(value -> PlanProperties.column(value).isEmpty())
             .toList();
     if (usage.used().asList().stream()
         .anyMatch(index -> !isRenaming(project.getProjects().get(index), project, translator))) {
-      input = input.open(script);
+      input = input.ensureFlattened(script);
     }
     if (!input.pending().grouped()
-        && !input.only(RelOptUtil.InputFinder.bits(worked, null)).columns().values().stream()
+        && !input.retain(RelOptUtil.InputFinder.bits(computed, null)).columns().values().stream()
             .allMatch(ProjectTranslator::isCheap)) {
-      input = input.computed("computed", script);
+      input = input.ensureFields("computed", script);
     }
-    if (input.columns().isEmpty() && !usage.used().isEmpty() && !ValuesTranslator.areIn(project)) {
+    if (input.columns().isEmpty()
+        && !usage.used().isEmpty()
+        && !ValuesTranslator.isValues(project)) {
       script.ignoresFields();
     }
     List<String> notes = new ArrayList<>();
-    RexTranslator expressions = input.terms(script.notingIn(notes));
+    RexTranslator expressions = input.rexTranslator(script.deferringNotesTo(notes));
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     for (int index : usage.used()) {
       RexNode expression = project.getProjects().get(index);
       Optional<PigRelation.Column> same = PlanProperties.column(expression).map(input::column);
       // A column that had to be renamed keeps its new name.
-      Optional<String> wish =
+      Optional<String> preferredName =
           usage
               .name(index, project.getRowType())
               .filter(name -> PigKeywords.isFieldName(name) || same.isEmpty());
-      PigExpression term =
+      PigExpression translated =
           (usage.inspected().get(index) ? expressions.exactly() : expressions)
               .translate(expression);
       columns.put(
           index,
           new PigRelation.Column(
-              wish.orElse(NameSuggester.expression(expression, input)),
-              term,
+              preferredName.orElse(NameSuggester.expression(expression, input)),
+              translated,
               same.map(PigRelation.Column::owner).orElse("")));
     }
-    return input.with(columns).saying(comment, notes);
+    return input.with(columns).withComment(comment, notes);
   }
 
   private static boolean isRenaming(RexNode value, Project project, QueryTranslator translator) {
     return PlanProperties.column(value).isPresent()
         && translator
                 .rows(project.getInput())
-                .terms(translator.script())
+                .rexTranslator(translator.script())
                 .translate(value)
                 .expression()
             instanceof Expression.Reference;

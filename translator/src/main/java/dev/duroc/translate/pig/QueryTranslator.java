@@ -34,30 +34,34 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The translation of one query: what every kind of node needs, and the choice between the kinds.
+ * Translates one query: holds the state that all node translators share, and dispatches on the kind
+ * of node.
  */
 final class QueryTranslator {
   private final PlannedQuery query;
   private final PigScriptBuilder script;
-  private final PigReadyPlan pigReadyPlan;
-  private final Map<RelNode, PigRelation> done = new HashMap<>();
+  private final PigReadyPlan readyPlan;
+  private final Map<RelNode, PigRelation> translated = new HashMap<>();
 
-  /** With {@code readAgain}, later queries may compute with the result. */
+  /** If {@code readAgain} is set, later queries may compute with the result. */
   QueryTranslator(PlannedQuery query, boolean readAgain, PigScriptBuilder script) {
     this.query = query;
     this.script = script;
     query.tables().values().stream()
         .min(Comparator.comparing(Table::name))
-        .ifPresent(script::reading);
-    this.pigReadyPlan =
+        .ifPresent(script::setLatestTable);
+    this.readyPlan =
         PigReadyPlan.of(query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain));
   }
 
-  /** Writes the statements, and gives the result under this name, with these columns if any. */
+  /**
+   * Writes the query's statements and returns its result, named {@code name} and with the given
+   * column names, if any.
+   */
   PigRelation run(String name, @Nullable List<String> columns) {
     if (query.plan().getRowType().getFieldList().stream()
         .anyMatch(column -> SqlTypeUtil.isInterval(column.getType()))) {
-      throw RexTranslator.refusal("a result that is an interval")
+      throw RexTranslator.unsupported("a result that is an interval")
           .at(
               Optional.ofNullable(query.clauses().get(query.plan()))
                   .flatMap(clauses -> clauses.get(ClauseSpans.Clause.SELECT))
@@ -65,31 +69,31 @@ final class QueryTranslator {
           .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
           .toException();
     }
-    PigRelation rows = rows(pigReadyPlan.plan());
+    PigRelation rows = rows(readyPlan.plan());
     if (columns != null) {
       SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
       rows.columns().forEach((i, column) -> named.put(i, column.named(columns.get(i))));
       rows = rows.with(named);
     }
-    rows = rows.settle("selected", script);
-    return rows.as(script.conclude(rows.alias(), name));
+    rows = rows.materialize("selected", script);
+    return rows.withAlias(script.endSection(rows.alias(), name));
   }
 
-  /** A node's rows. Their statements are written when they are first asked for. */
+  /** Translates a node. Its statements are written on the first call, and the result is cached. */
   PigRelation rows(RelNode node) {
-    PigRelation rows = done.get(node);
+    PigRelation rows = translated.get(node);
     if (rows == null) {
       try {
-        rows = translate(node).only(demand(node).used());
+        rows = translate(node).retain(usage(node).used());
       } catch (DurocException e) {
-        throw e.orAt(caption(node).span());
+        throw e.orAt(comment(node).span());
       }
       if (isShared(node)) {
         rows = shared(rows);
         script.share(rows.alias());
         script.splits();
       }
-      done.put(node, rows);
+      translated.put(node, rows);
     }
     return rows;
   }
@@ -98,30 +102,33 @@ final class QueryTranslator {
     return script;
   }
 
-  ColumnUsage demand(RelNode node) {
-    return pigReadyPlan.columnUsageAnalysis().of(node);
+  ColumnUsage usage(RelNode node) {
+    return readyPlan.usages().of(node);
   }
 
   boolean isShared(RelNode node) {
-    return pigReadyPlan.columnUsageAnalysis().readers(node) > 1;
+    return readyPlan.usages().consumers(node) > 1;
   }
 
-  NodeComment caption(RelNode node) {
-    return pigReadyPlan.comments().of(node);
+  NodeComment comment(RelNode node) {
+    return readyPlan.comments().of(node);
   }
 
   NodeComments comments() {
-    return pigReadyPlan.comments();
+    return readyPlan.comments();
   }
 
-  /** Rows that several nodes can read without working anything out twice. Constants stay so. */
+  /**
+   * Materialises the columns so that several consumers do not evaluate them again. Constants stay
+   * inline.
+   */
   private PigRelation shared(PigRelation rows) {
     SortedMap<Integer, PigRelation.Column> constants =
         Maps.filterValues(
             rows.columns(), column -> column != null && column.expression().constant() != null);
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
     columns.keySet().removeAll(constants.keySet());
-    PigRelation computed = rows.with(columns).computed("prepared", script);
+    PigRelation computed = rows.with(columns).ensureFields("prepared", script);
     columns = new TreeMap<>(computed.columns());
     columns.putAll(constants);
     return computed.with(columns);
@@ -130,10 +137,11 @@ final class QueryTranslator {
   private PigRelation translate(RelNode node) {
     if (node instanceof AliasScan named) {
       script.splits();
-      return named.rows().about(named.rows().alias());
+      return named.rows().withSubject(named.rows().alias());
     } else if (node instanceof FileScan scan && query.tables().containsKey(scan)) {
       return ScanTranslator.translate(requireNonNull(query.tables().get(scan)), scan, this);
-    } else if (node instanceof Values || (node instanceof Union && ValuesTranslator.areIn(node))) {
+    } else if (node instanceof Values
+        || (node instanceof Union && ValuesTranslator.isValues(node))) {
       return ValuesTranslator.translate(node, this);
     } else if (node instanceof Filter filter) {
       return FilterTranslator.translate(filter, this);
@@ -143,13 +151,13 @@ final class QueryTranslator {
       return GroupByTranslator.translate(aggregate, this);
     } else if (node instanceof Sort sort) {
       return SortTranslator.translate(sort, this);
-    } else if (node instanceof PigWindow pigWindow) {
-      return WindowTranslator.translate(pigWindow, this);
+    } else if (node instanceof PigWindow window) {
+      return WindowTranslator.translate(window, this);
     } else if (node instanceof Union union) {
       return UnionTranslator.translate(union, this);
     } else if (node instanceof Join join) {
       return JoinTranslator.translate(join, this);
     }
-    throw RexTranslator.refusal("a view that is a script").toException();
+    throw RexTranslator.unsupported("a view that is a script").toException();
   }
 }

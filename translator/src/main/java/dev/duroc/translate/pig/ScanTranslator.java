@@ -30,7 +30,10 @@ import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** A table becomes a LOAD, and then a FOREACH if missing text has to be turned into NULL. */
+/**
+ * Translates a table scan to a LOAD, followed by a FOREACH if empty strings must be converted to
+ * NULL.
+ */
 final class ScanTranslator {
   private static final String CSV_LOADER = "org.apache.pig.piggybank.storage.CSVExcelStorage";
 
@@ -38,7 +41,7 @@ final class ScanTranslator {
 
   static PigRelation translate(Table table, FileScan scan, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    ColumnUsage usage = translator.demand(scan);
+    ColumnUsage usage = translator.usage(scan);
     FileFormat.Table format = LoaderCompatibility.require(table, scan.location().span());
     String owner = translator.comments().name(scan).orElse("");
     PigNameAllocator names = new PigNameAllocator();
@@ -47,12 +50,12 @@ final class ScanTranslator {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     for (RelDataTypeField field : scan.getRowType().getFieldList()) {
       int index = field.getIndex();
-      // Pig has no type for a time of day, but can pass one on as text.
-      boolean passedOn =
+      // Pig has no time-of-day type, but can pass such a value through as a string.
+      boolean passThrough =
           (!usage.used().get(index) && TypeFamily.of(field.getType()) == TypeFamily.OTHER)
               || (field.getType().getSqlTypeName() == SqlTypeName.TIME
                   && !usage.inspected().get(index));
-      PigType type = passedOn ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
+      PigType type = passThrough ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
       String name =
           fieldName(
               table,
@@ -84,10 +87,8 @@ final class ScanTranslator {
     List<String> fields =
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
     NodeComment comment =
-        renamings.stream()
-            .map(NodeComment::saying)
-            .reduce(translator.caption(scan), NodeComment::and);
-    script.reading(table);
+        renamings.stream().map(NodeComment::of).reduce(translator.comment(scan), NodeComment::and);
+    script.setLatestTable(table);
     String subject = PigNameAllocator.sanitized(table.name()).toLowerCase(Locale.ROOT);
     PigRelation loaded =
         new PigRelation(
@@ -99,29 +100,29 @@ final class ScanTranslator {
     if (table.sample().blankLines()) {
       loaded = withoutBlankLines(loaded, table, format, declared, scan.location().span(), script);
     }
-    return format.dialect().quoted() ? withNullText(loaded, usage) : loaded;
+    return format.dialect().quoted() ? withEmptyAsNull(loaded, usage) : loaded;
   }
 
   /**
-   * Some lines, of which there is at least one whatever the tables hold: those of a table with a
-   * header, else of the file that declares it, else of whatever files there are.
+   * Loads a relation that has at least one row even if the tables are empty: the lines of a table's
+   * file if it has a header, else of the file that declares the table, else of all files.
    */
   static String lines(NodeComment comment, PigScriptBuilder script) {
-    String path = script.latestTable().map(ScanTranslator::filledFile).orElse("*.*");
-    script.say(comment);
+    String path = script.latestTable().map(ScanTranslator::nonEmptyFile).orElse("*.*");
+    script.addComment(comment);
     Operator load =
         new Operator.Load(
             Span.NOWHERE,
             StringLiteral.of(path),
             FunctionSpec.of("TextLoader"),
             ImmutableList.of(FieldDeclaration.of("line", PigType.CHARARRAY)));
-    if (script.has(load)) {
+    if (script.hasLoad(load)) {
       script.ignoresFields();
     }
     return script.load("file_lines", NodeComment.NONE, load);
   }
 
-  private static String filledFile(Table table) {
+  private static String nonEmptyFile(Table table) {
     boolean header = table.format() instanceof FileFormat.Table format && format.header();
     return !header && table.columns().get(0).span().source().name().endsWith("schema.sql")
         ? "schema.sql"
@@ -162,15 +163,18 @@ final class ScanTranslator {
     return FunctionSpec.of(name);
   }
 
-  /** A blank line lacks every field but the first, so one that no row can lack gives it away. */
+  /**
+   * Filters out blank lines. A blank line lacks every field but the first, so test a field that no
+   * real row can lack.
+   */
   private static PigRelation withoutBlankLines(
       PigRelation loaded,
       Table table,
       FileFormat.Table format,
       Map<Integer, FieldDeclaration> declared,
-      Span mention,
+      Span reference,
       PigScriptBuilder script) {
-    Table.Column telling =
+    Table.Column required =
         table.columns().stream()
             .filter(
                 column ->
@@ -180,16 +184,16 @@ final class ScanTranslator {
             .findFirst()
             .orElseThrow(
                 () ->
-                    RexTranslator.refusal("a file with blank lines")
-                        .at(mention)
+                    RexTranslator.unsupported("a file with blank lines")
+                        .at(reference)
                         .because("Pig would read each as a row of NULLs")
                         .fix("remove them from `" + table.path() + "`")
                         .toException());
     Expression field =
         Expression.reference(
-            requireNonNull(requireNonNull(declared.get(telling.position())).name()));
-    script.explain("The file has blank lines, which SQL passes over and Pig reads as rows.");
-    return loaded.as(
+            requireNonNull(requireNonNull(declared.get(required.position())).name()));
+    script.explain("The file has blank lines, which SQL skips and Pig reads as rows.");
+    return loaded.withAlias(
         script.assign(
             "filled_lines",
             loaded.subject(),
@@ -199,11 +203,14 @@ final class ScanTranslator {
                 new Expression.IsNull(Span.NOWHERE, field, true))));
   }
 
-  /** Text that is only passed on needs no cleaning, since Pig writes '' and NULL alike. */
-  private static PigRelation withNullText(PigRelation loaded, ColumnUsage usage) {
+  /**
+   * Converts empty strings to NULL. Columns that are only passed through are left alone, since Pig
+   * writes '' and NULL identically.
+   */
+  private static PigRelation withEmptyAsNull(PigRelation loaded, ColumnUsage usage) {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(loaded.columns());
     for (int index : usage.inspected()) {
-      PigExpression text = loaded.term(index);
+      PigExpression text = loaded.expression(index);
       if (text.type().equals(PigType.CHARARRAY) && text.nullable()) {
         PigExpression cleaned =
             PigExpression.choice(
@@ -218,8 +225,8 @@ final class ScanTranslator {
     }
     return loaded
         .with(columns)
-        .saying(
+        .withComment(
             NodeComment.NONE.named("clean_" + loaded.subject()),
-            List.of("The loader reads a missing text as '', where SQL has NULL."));
+            List.of("The loader reads a missing string as '', where SQL has NULL."));
   }
 }

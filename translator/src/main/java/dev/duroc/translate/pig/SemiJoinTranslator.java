@@ -18,7 +18,8 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /**
- * IN, EXISTS, INTERSECT and EXCEPT: COGROUP both sides, and see whether the second bag is empty.
+ * Translates semi, anti and mark joins (IN, EXISTS, INTERSECT and EXCEPT) by COGROUPing both inputs
+ * and testing whether the right bag is empty.
  */
 final class SemiJoinTranslator {
   private SemiJoinTranslator() {}
@@ -28,21 +29,23 @@ final class SemiJoinTranslator {
     JoinInputs inputs = JoinInputs.of(join, translator);
     PigRelation left = inputs.left();
     if (join.getJoinType() == JoinRelType.LEFT_MARK) {
-      return marked(join, inputs, translator);
+      return markJoin(join, inputs, translator);
     }
     String rows =
         PigNameAllocator.plural(left.subject())
             + (join.getJoinType() == JoinRelType.SEMI ? "_with_" : "_without_")
-            + partner(inputs);
+            + rightName(inputs);
     return new PigRelation(
-        kept(join, inputs, false, script),
+        filterGroups(join, inputs, false, script),
         left.fields(),
         left.columns(),
         left.subject(),
         PigRelation.Pending.ofGroups(NodeComment.NONE.named(rows), List.of(), left.alias()));
   }
 
-  /** Whether a lookup's keys are just the columns of its left side, in order. */
+  /**
+   * Whether the keys of a semi or anti join are exactly the columns of its left input, in order.
+   */
   static boolean isOnWholeRows(Join join) {
     List<EquiJoinCondition.Key> keys = EquiJoinCondition.of(join).keys();
     return (join.getJoinType() == JoinRelType.SEMI || join.getJoinType() == JoinRelType.ANTI)
@@ -53,13 +56,13 @@ final class SemiJoinTranslator {
             .equals(RelNodes.fields(join.getLeft()));
   }
 
-  /** The distinct rows of such a lookup, which are the keys of its groups. */
-  static PigRelation keys(Join join, QueryTranslator translator) {
+  /** The distinct rows of a semi or anti join on whole rows, which are the keys of its groups. */
+  static PigRelation distinctKeys(Join join, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     JoinInputs inputs = JoinInputs.of(join, translator);
     PigRelation groups =
         new PigRelation(
-            kept(join, inputs, true, script),
+            filterGroups(join, inputs, true, script),
             List.of(),
             new TreeMap<>(),
             inputs.left().subject(),
@@ -69,7 +72,7 @@ final class SemiJoinTranslator {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     for (int i = 0; i < fields.size(); i++) {
       PigExpression key =
-          KeyCoercion.alike(
+          KeyCoercion.toCommonType(
                   List.of(inputs.leftKeys().get(i), inputs.rightKeys().get(i)),
                   join.getRowType().getFieldList().get(i).getType())
               .get(0);
@@ -77,7 +80,7 @@ final class SemiJoinTranslator {
           i,
           new PigRelation.Column(
               fields.get(i),
-              FieldPrefixes.term(fields.get(i), fields, key.type(), key.nullable())));
+              FieldPrefixes.reference(fields.get(i), fields, key.type(), key.nullable())));
     }
     GenerateItem group = GenerateItem.of(Expression.reference("group"));
     script.explain("One row for each group, since the result has no duplicates");
@@ -91,26 +94,29 @@ final class SemiJoinTranslator {
         script);
   }
 
-  /** The groups that pass. Unless the left bag is to be flattened, it must be tested too. */
-  private static String kept(
+  /**
+   * Writes the COGROUP and the FILTER that keeps the qualifying groups. The left bag must be tested
+   * too, unless it will be flattened.
+   */
+  private static String filterGroups(
       Join join, JoinInputs inputs, boolean testsLeft, PigScriptBuilder script) {
-    boolean wanted = join.getJoinType() == JoinRelType.SEMI;
+    boolean semi = join.getJoinType() == JoinRelType.SEMI;
     script.explain(
         "Group both sides by the key, and keep the groups where the second has "
-            + (wanted ? "rows." : "no rows."));
+            + (semi ? "rows." : "no rows."));
     String groups = cogroup(inputs, script);
-    PigExpression test =
-        wanted
+    PigExpression predicate =
+        semi
             ? (testsLeft ? isEmpty(inputs.left()).not() : PigExpression.literal(true))
                 .and(isEmpty(inputs.right()).not())
             : isEmpty(inputs.right());
     return script.assign(
-        wanted ? "matched" : "unmatched",
+        semi ? "matched" : "unmatched",
         inputs.left().subject(),
-        new Operator.Filter(Span.NOWHERE, Name.of(groups), test.condition()));
+        new Operator.Filter(Span.NOWHERE, Name.of(groups), predicate.condition()));
   }
 
-  private static PigRelation marked(Join join, JoinInputs inputs, QueryTranslator translator) {
+  private static PigRelation markJoin(Join join, JoinInputs inputs, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     PigRelation left = inputs.left();
     script.explain(
@@ -118,15 +124,17 @@ final class SemiJoinTranslator {
     String groups = cogroup(inputs, script);
     int position = RelNodes.width(join.getLeft());
     String mark =
-        FieldPrefixes.namesBeside(left.fields())
+        FieldPrefixes.allocatorAvoiding(left.fields())
             .field(
-                translator.demand(join).names().getOrDefault(position, "has_" + partner(inputs)));
+                translator.usage(join).names().getOrDefault(position, "has_" + rightName(inputs)));
     List<String> fields =
         RelNodes.concat(FieldPrefixes.prefixed(left.alias() + "::", left.fields()), List.of(mark));
-    SortedMap<Integer, PigRelation.Column> columns = left.within(left.alias() + "::", fields);
+    SortedMap<Integer, PigRelation.Column> columns =
+        left.prefixedColumns(left.alias() + "::", fields);
     columns.put(
         position,
-        new PigRelation.Column(mark, FieldPrefixes.term(mark, fields, PigType.BOOLEAN, false)));
+        new PigRelation.Column(
+            mark, FieldPrefixes.reference(mark, fields, PigType.BOOLEAN, false)));
     PigExpression found =
         PigExpression.choice(
             isEmpty(inputs.right()), PigExpression.literal(false), PigExpression.literal(true));
@@ -135,7 +143,7 @@ final class SemiJoinTranslator {
             GenerateItem.of(Expression.reference(left.alias())).flattened(),
             GenerateItem.of(found.value()).named(mark));
     return ForeachWriter.write(
-        left.as(groups),
+        left.withAlias(groups),
         "marked_" + PigNameAllocator.plural(left.subject()),
         items,
         fields,
@@ -155,7 +163,7 @@ final class SemiJoinTranslator {
         Expression.call("IsEmpty", Expression.reference(bag.alias())), PigType.BOOLEAN, false);
   }
 
-  private static String partner(JoinInputs inputs) {
+  private static String rightName(JoinInputs inputs) {
     String subject = inputs.right().subject();
     return List.of(PigRelation.ROW, "pair", "group", inputs.left().subject()).contains(subject)
         ? "match"

@@ -13,7 +13,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.rel.RelFieldCollation;
 
-/** The keys of a sort, with a flag before each whose NULLs Pig would put at the wrong end. */
+/**
+ * Translates sort keys, adding an is-null flag before each key whose NULLs Pig would sort to the
+ * wrong end.
+ */
 final class SortKeyTranslator {
   private final PigScriptBuilder script;
   private final List<RelFieldCollation> order;
@@ -23,7 +26,7 @@ final class SortKeyTranslator {
     this.script = script;
     this.order = order;
     for (RelFieldCollation key : order) {
-      if (rows.term(key.getFieldIndex()).nullable()
+      if (rows.expression(key.getFieldIndex()).nullable()
           && key.direction.isDescending()
               == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)) {
         flagged.add(key.getFieldIndex());
@@ -35,41 +38,45 @@ final class SortKeyTranslator {
     return !flagged.isEmpty();
   }
 
-  /** The rows, with the flags after their columns. */
+  /** Appends the null flags to the columns. */
   PigRelation addFlags(PigRelation input) {
     if (flagged.isEmpty()) {
       return input;
     }
-    PigRelation rows = input.open(script);
+    PigRelation rows = input.ensureFlattened(script);
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
     flagged.forEach(
         key ->
             columns.put(
                 flagOf(key),
                 new PigRelation.Column(
-                    rows.column(key).name() + "_is_null", rows.term(key).nullFlag())));
+                    rows.column(key).name() + "_is_null", rows.expression(key).nullFlag())));
     return rows.with(columns)
-        .saying(
+        .withComment(
             NodeComment.NONE,
             List.of(
                 "Pig sorts NULL below every value, and this query above, so sort on a flag first."));
   }
 
-  /** The keys, over rows in which the flags and the columns have become fields. */
-  ImmutableList<SortKey> in(PigRelation rows) {
+  /**
+   * The Pig sort keys for a relation in which the flags and the key columns have been materialised
+   * as fields.
+   */
+  ImmutableList<SortKey> sortKeys(PigRelation rows) {
     Map<Expression, SortKey> keys = new LinkedHashMap<>();
     for (RelFieldCollation key : order) {
       int column = key.getFieldIndex();
       for (int position :
           flagged.contains(column) ? List.of(flagOf(column), column) : List.of(column)) {
         keys.computeIfAbsent(
-            rows.term(position).value(), field -> new SortKey(field, key.direction.isDescending()));
+            rows.expression(position).value(),
+            field -> new SortKey(field, key.direction.isDescending()));
       }
     }
     return ImmutableList.copyOf(keys.values());
   }
 
-  /** A position that no node's column has. */
+  /** The position of a column's null flag, outside the range of any node's columns. */
   private static int flagOf(int column) {
     return (1 << 20) + column;
   }

@@ -17,13 +17,16 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** ORDER BY becomes ORDER, LIMIT stays LIMIT, and OFFSET numbers the rows and filters them. */
+/**
+ * Translates ORDER BY to ORDER, LIMIT to LIMIT, and OFFSET to numbering the rows and filtering on
+ * the number.
+ */
 final class SortTranslator {
   private SortTranslator() {}
 
   static PigRelation translate(Sort sort, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    NodeComment comment = translator.caption(sort);
+    NodeComment comment = translator.comment(sort);
     PigRelation rows = translator.rows(sort.getInput());
     List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
     SortKeyTranslator keys = new SortKeyTranslator(order, rows, script);
@@ -33,39 +36,43 @@ final class SortTranslator {
         !rows.pending().grouped()
             && rows.columns().values().stream().allMatch(PigRelation.Column::isField)
             && !translator
-                .demand(sort)
+                .usage(sort)
                 .used()
                 .contains(
                     ImmutableBitSet.of(
                         rows.columns().keySet().stream().filter(i -> i >= 0).toList()));
-    rows = selectsLater ? rows : rows.settle(keys.hasFlags() ? "flagged" : "selected", script);
+    rows = selectsLater ? rows : rows.materialize(keys.hasFlags() ? "flagged" : "selected", script);
     if (!order.isEmpty()) {
-      script.say(comment);
+      script.addComment(comment);
       rows =
-          rows.as(
+          rows.withAlias(
               script.assign(
                   "sorted",
                   rows.subject(),
-                  new Operator.Order(Span.NOWHERE, Name.of(rows.alias()), keys.in(rows), null)));
+                  new Operator.Order(
+                      Span.NOWHERE, Name.of(rows.alias()), keys.sortKeys(rows), null)));
     }
     if (sort.offset == null && sort.fetch == null) {
       return rows;
     }
-    script.say(comment.ofResults());
+    script.addComment(comment.ofResults());
     return limit(sort, rows, script);
   }
 
   static PigRelation first(long count, PigRelation rows, PigScriptBuilder script) {
     Expression limit =
         count <= Integer.MAX_VALUE ? Expression.literal((int) count) : Expression.literal(count);
-    return rows.as(
+    return rows.withAlias(
         script.assign(
             count == 1 ? "first_row" : "first_" + count + "_rows",
             rows.subject(),
             new Operator.Limit(Span.NOWHERE, Name.of(rows.alias()), limit)));
   }
 
-  /** RANK, whose number is the first field. Without keys it numbers the rows as they come. */
+  /**
+   * Writes RANK, which adds the rank as the first field. Without keys, it numbers the rows in input
+   * order.
+   */
   static PigRelation rank(
       String alias,
       PigRelation rows,
@@ -98,7 +105,7 @@ final class SortTranslator {
             Expression.reference(rows.fields().get(0)),
             Expression.Op.GREATER,
             Expression.literal(skipped));
-    return rows.as(
+    return rows.withAlias(
         script.assign(
             "after_row_" + skipped,
             rows.subject(),
@@ -109,6 +116,6 @@ final class SortTranslator {
     if (SqlCasts.constant(count) instanceof Number number) {
       return number.longValue();
     }
-    throw RexTranslator.refusal("a LIMIT or OFFSET that is not a constant").toException();
+    throw RexTranslator.unsupported("a LIMIT or OFFSET that is not a constant").toException();
   }
 }

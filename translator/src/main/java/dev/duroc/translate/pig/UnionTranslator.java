@@ -19,93 +19,94 @@ import java.util.TreeMap;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Union;
 
-/** UNION ALL is Pig's UNION, once every side has the same fields in the same types. */
+/** Translates UNION ALL to Pig's UNION, after giving every input the same field names and types. */
 final class UnionTranslator {
   private UnionTranslator() {}
 
   static PigRelation translate(Union union, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    List<PigRelation> sides = new ArrayList<>();
-    collect(union, sides, translator);
-    NodeComment comment = translator.caption(union);
-    ColumnUsage usage = translator.demand(union);
+    List<PigRelation> inputs = new ArrayList<>();
+    collect(union, inputs, translator);
+    NodeComment comment = translator.comment(union);
+    ColumnUsage usage = translator.usage(union);
     List<SortedMap<Integer, PigRelation.Column>> columns =
-        sides.stream()
+        inputs.stream()
             .<SortedMap<Integer, PigRelation.Column>>map(side -> new TreeMap<>())
             .toList();
     PigNameAllocator names = new PigNameAllocator();
     for (int index : usage.used()) {
-      List<PigExpression> terms =
-          KeyCoercion.alike(
-              sides.stream().map(side -> side.term(index)).toList(),
+      List<PigExpression> expressions =
+          KeyCoercion.toCommonType(
+              inputs.stream().map(side -> side.expression(index)).toList(),
               union.getRowType().getFieldList().get(index).getType());
       String name =
           names.field(
               usage
                   .name(index, union.getRowType())
                   .filter(PigKeywords::isFieldName)
-                  .orElse(sides.get(0).column(index).name()));
-      for (int side = 0; side < sides.size(); side++) {
-        columns.get(side).put(index, new PigRelation.Column(name, terms.get(side)));
+                  .orElse(inputs.get(0).column(index).name()));
+      for (int side = 0; side < inputs.size(); side++) {
+        columns.get(side).put(index, new PigRelation.Column(name, expressions.get(side)));
       }
     }
-    List<PigRelation> settled = new ArrayList<>();
-    for (PigRelation side : sides) {
-      PigRelation rows = side.with(columns.get(settled.size()));
-      // Which prefix a field of a UNION has depends on all its sides, so none is given one.
+    List<PigRelation> materialized = new ArrayList<>();
+    for (PigRelation side : inputs) {
+      PigRelation rows = side.with(columns.get(materialized.size()));
+      // The prefix of a UNION's field depends on all its inputs, so remove the prefixes from each.
       boolean prefixed =
           rows.pending().bag() != null
               || rows.fields().stream().anyMatch(field -> field.contains("::"));
       rows =
           prefixed || rows.columns().isEmpty()
               ? rows.copy(NameSuggester.selected(rows), script)
-              : rows.settle(NameSuggester.selected(rows), script);
-      while (Lists.transform(settled, PigRelation::alias).contains(rows.alias())) {
-        script.note("Pig needs another name for a relation that is united with itself.");
+              : rows.materialize(NameSuggester.selected(rows), script);
+      while (Lists.transform(materialized, PigRelation::alias).contains(rows.alias())) {
+        script.note("Pig needs another name for a relation that appears twice in a UNION.");
         rows = rows.copy(rows.subject() + "_again", script);
       }
-      settled.add(rows);
+      materialized.add(rows);
     }
-    script.say(comment);
+    script.addComment(comment);
     Operator operator =
         new Operator.Union(
             Span.NOWHERE,
-            settled.stream()
+            materialized.stream()
                 .<OperatorInput>map(side -> Name.of(side.alias()))
                 .collect(toImmutableList()),
             false);
-    SortedMap<Integer, PigRelation.Column> united = new TreeMap<>(settled.get(0).columns());
-    united.replaceAll(
+    SortedMap<Integer, PigRelation.Column> unionColumns =
+        new TreeMap<>(materialized.get(0).columns());
+    unionColumns.replaceAll(
         (index, column) ->
             column.with(
                 PigExpression.of(
                     column.expression().expression(),
                     column.expression().type(),
-                    settled.stream().anyMatch(side -> side.term(index).nullable()))));
+                    materialized.stream().anyMatch(side -> side.expression(index).nullable()))));
     return new PigRelation(
         script.assign(comment.aliasOr("combined"), PigRelation.ROW, operator),
-        settled.get(0).fields(),
-        united,
+        materialized.get(0).fields(),
+        unionColumns,
         PigRelation.ROW,
         PigRelation.Pending.NONE);
   }
 
-  /** Translates the sides of a chain of unions. */
-  private static void collect(Union union, List<PigRelation> sides, QueryTranslator translator) {
+  /** Translates the inputs of a chain of unions. */
+  private static void collect(Union union, List<PigRelation> inputs, QueryTranslator translator) {
     for (RelNode input : union.getInputs()) {
       if (input instanceof Union inner
           && !translator.isShared(inner)
-          && !ValuesTranslator.areIn(inner)) {
-        collect(inner, sides, translator);
+          && !ValuesTranslator.isValues(inner)) {
+        collect(inner, inputs, translator);
       } else {
         PigRelation side = translator.rows(input);
-        // What is grouped is finished at once, so that each side's statements stay together.
+        // Materialise a grouped input immediately, so that each input's statements stay together.
         side =
             side.pending().grouped()
                 ? side.copy(NameSuggester.selected(side), translator.script())
                 : side;
         translator.script().share(side.alias());
-        sides.add(side);
+        inputs.add(side);
       }
     }
   }

@@ -8,7 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The comments in a query, each given out once. */
+/** The user's comments in a SQL query. Each comment is returned only once. */
 final class UserComments {
   private final Deque<SqlToken> remaining = new ArrayDeque<>();
   private final int queryStart;
@@ -26,7 +26,7 @@ final class UserComments {
   }
 
   /** The lines of the comments inside a clause, at the end of its last line, or just above it. */
-  List<String> about(Span clause) {
+  List<String> forClause(Span clause) {
     String text = clause.source().text();
     int lineEnd = clause.source().span(clause.end(), clause.end()).wholeLine().end();
     return take(

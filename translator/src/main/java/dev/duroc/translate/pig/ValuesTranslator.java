@@ -24,26 +24,30 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** VALUES, and queries with no table. Every relation in Pig starts from a file. */
+/**
+ * Translates VALUES and queries without a table. Every Pig relation must start from a file, so the
+ * rows are generated from one line of a file.
+ */
 final class ValuesTranslator {
   private ValuesTranslator() {}
 
-  /** Whether a node's rows are written out in the query. */
-  static boolean areIn(RelNode node) {
+  /** Whether a node's rows are listed in the query itself, rather than read from a table. */
+  static boolean isValues(RelNode node) {
     return node instanceof Values
         || (node instanceof Project
             && node.getInput(0) instanceof Values values
             && values.getTuples().size() == 1)
-        || (node instanceof Union && node.getInputs().stream().allMatch(ValuesTranslator::areIn));
+        || (node instanceof Union
+            && node.getInputs().stream().allMatch(ValuesTranslator::isValues));
   }
 
   static PigRelation translate(RelNode node, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    ColumnUsage usage = translator.demand(node);
+    ColumnUsage usage = translator.usage(node);
     List<List<RexNode>> rows = rowsOf(node);
     String lines =
         ScanTranslator.lines(
-            NodeComment.saying(
+            NodeComment.of(
                 "Every relation in Pig starts from a file. Any line of one will do as a row to build on."),
             script);
     PigRelation seed =
@@ -52,7 +56,7 @@ final class ValuesTranslator {
             new PigRelation(
                 lines, List.of("line"), new TreeMap<>(), PigRelation.ROW, PigRelation.Pending.NONE),
             script);
-    RexTranslator expressions = seed.terms(script).exactly();
+    RexTranslator expressions = seed.rexTranslator(script).exactly();
     PigNameAllocator names = new PigNameAllocator();
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     List<List<PigExpression>> values = new ArrayList<>();
@@ -61,7 +65,7 @@ final class ValuesTranslator {
       List<PigExpression> column =
           rows.isEmpty()
               ? List.of(PigExpression.nullOf(RexTranslator.pigType(type)))
-              : KeyCoercion.alike(
+              : KeyCoercion.toCommonType(
                   rows.stream().map(row -> expressions.translate(row.get(index))).toList(), type);
       String name =
           names.field(usage.name(index, node.getRowType()).orElse("column" + (index + 1)));
@@ -92,8 +96,8 @@ final class ValuesTranslator {
   }
 
   /**
-   * A bag of the rows whose columns these are. Only tuples of several plain constants keep their
-   * types in braces.
+   * Builds a bag of rows from their columns. Brace syntax preserves types only for tuples of
+   * several plain constants.
    */
   private static Expression bag(List<List<PigExpression>> columns) {
     boolean plain =
@@ -124,7 +128,7 @@ final class ValuesTranslator {
       return values.getTuples().stream().map(List::<RexNode>copyOf).toList();
     } else if (node instanceof Project project) {
       return List.of(
-          RelNodes.over(
+          RelNodes.substitute(
               project.getProjects(),
               rowsOf(project.getInput()).get(0),
               node.getCluster().getRexBuilder()));

@@ -31,8 +31,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Window functions become RANK where that is enough, and else a GROUP for the partitions that is
- * flattened again, beside aggregates of each bag or what piggybank's {@code Over} finds in it.
+ * Translates window functions. Uses RANK where that is enough; otherwise groups by the partition
+ * keys and flattens each bag again, alongside its aggregates or the results of piggybank's {@code
+ * Over}.
  */
 final class WindowTranslator {
   private static final ImmutableSet<SqlKind> RANKS =
@@ -51,21 +52,21 @@ final class WindowTranslator {
     this.node = node;
     this.window = node.window();
     this.script = translator.script();
-    this.usage = translator.demand(node);
-    this.comment = translator.caption(node);
+    this.usage = translator.usage(node);
+    this.comment = translator.comment(node);
     int width = RelNodes.width(node.getInput());
     usage
         .used()
         .except(ImmutableBitSet.range(width))
         .forEach(index -> calls.put(index, node.calls().get(index - width)));
     PigRelation rows =
-        withKeys(GroupByTranslator.ungrouped(translator.rows(node.getInput()), script));
+        withNormalizedKeys(GroupByTranslator.ungrouped(translator.rows(node.getInput()), script));
     this.order = new SortKeyTranslator(window.order(), rows, script);
     this.input = order.addFlags(rows);
   }
 
   static PigRelation translate(PigWindow node, QueryTranslator translator) {
-    if (translator.demand(node).used().length() <= RelNodes.width(node.getInput())
+    if (translator.usage(node).used().length() <= RelNodes.width(node.getInput())
         && node.window().limit().isEmpty()) {
       return translator.rows(node.getInput());
     }
@@ -79,8 +80,8 @@ final class WindowTranslator {
     return ranksOnly ? windows.ranked() : windows.grouped();
   }
 
-  /** The rows, with keys that are equal wherever their values are. */
-  private PigRelation withKeys(PigRelation rows) {
+  /** Normalises the key columns, so that equal values are equal keys in Pig. */
+  private PigRelation withNormalizedKeys(PigRelation rows) {
     List<Integer> keys = new ArrayList<>(window.partition());
     if (calls.values().stream()
         .anyMatch(call -> call.kind() == SqlKind.RANK || call.kind() == SqlKind.DENSE_RANK)) {
@@ -93,15 +94,17 @@ final class WindowTranslator {
           key,
           rows.column(key)
               .with(
-                  rows.terms(script.notingIn(notes))
-                      .asKey(rows.term(key), node.getRowType().getFieldList().get(key).getType())));
+                  rows.rexTranslator(script.deferringNotesTo(notes))
+                      .asKey(
+                          rows.expression(key),
+                          node.getRowType().getFieldList().get(key).getType())));
     }
-    return rows.with(columns).saying(NodeComment.NONE, notes);
+    return rows.with(columns).withComment(NodeComment.NONE, notes);
   }
 
   private PigRelation ranked() {
-    PigRelation rows = input.computed(order.hasFlags() ? "flagged" : "prepared", script);
-    script.say(comment);
+    PigRelation rows = input.ensureFields(order.hasFlags() ? "flagged" : "prepared", script);
+    script.addComment(comment);
     for (Map.Entry<Integer, PigWindow.Call> entry : calls.entrySet()) {
       SqlKind kind = entry.getValue().kind();
       boolean numbers = kind == SqlKind.ROW_NUMBER;
@@ -117,10 +120,10 @@ final class WindowTranslator {
           SortTranslator.rank(
               alias,
               rows,
-              numbers ? ImmutableList.of() : order.in(rows),
+              numbers ? ImmutableList.of() : order.sortKeys(rows),
               kind == SqlKind.DENSE_RANK,
               script);
-      SortedMap<Integer, PigRelation.Column> columns = rows.within("", rows.fields());
+      SortedMap<Integer, PigRelation.Column> columns = rows.prefixedColumns("", rows.fields());
       columns.put(
           entry.getKey(),
           new PigRelation.Column(
@@ -132,11 +135,11 @@ final class WindowTranslator {
   }
 
   private PigRelation firstRows(int count) {
-    PigRelation rows = input.computed(order.hasFlags() ? "flagged" : "prepared", script);
-    script.say(comment);
+    PigRelation rows = input.ensureFields(order.hasFlags() ? "flagged" : "prepared", script);
+    script.addComment(comment);
     if (window.partition().isEmpty()) {
       rows = sorted(rows);
-      script.say(comment.ofResults());
+      script.addComment(comment.ofResults());
       return SortTranslator.first(count, rows, script);
     }
     String groups = group(rows);
@@ -160,30 +163,30 @@ final class WindowTranslator {
   }
 
   private PigRelation grouped() {
-    AggregateTranslator aggregateTranslator =
+    AggregateTranslator aggregates =
         new AggregateTranslator(input, node.getInput().getRowType(), kept(), true, script);
     OverCallWriter overs = new OverCallWriter(window, input, script);
     Map<Integer, Integer> arguments = new HashMap<>();
     calls.forEach(
         (position, call) -> {
-          if (call.isOfPartition()) {
-            aggregateTranslator.add(
+          if (call.isPartitionAggregate()) {
+            aggregates.add(
                 position, call.function(), null, Optional.ofNullable(usage.names().get(position)));
           } else if (!RANKS.contains(call.kind())) {
-            PigRelation.Column value = overs.argument(call, aggregateTranslator);
-            arguments.put(position, aggregateTranslator.field(value.name(), value.expression()));
+            PigRelation.Column value = overs.argument(call, aggregates);
+            arguments.put(position, aggregates.addArgument(value.name(), value.expression()));
           }
         });
-    PigRelation rows = aggregateTranslator.arguments();
+    PigRelation rows = aggregates.arguments();
 
-    script.say(comment);
+    script.addComment(comment);
     String groups = group(rows);
     NestedBlock block = new NestedBlock(rows, script);
-    PigNameAllocator names = FieldPrefixes.namesBeside(rows.fields());
+    PigNameAllocator names = FieldPrefixes.allocatorAvoiding(rows.fields());
     SortedMap<Integer, PigRelation.Column> added = new TreeMap<>();
     List<Expression> stitched = new ArrayList<>();
     for (Map.Entry<Integer, PigWindow.Call> entry : calls.entrySet()) {
-      if (!entry.getValue().isOfPartition()) {
+      if (!entry.getValue().isPartitionAggregate()) {
         String name = names.field(name(entry.getKey(), entry.getValue()));
         PigExpression over =
             overs.call(
@@ -208,7 +211,7 @@ final class WindowTranslator {
                 RelNodes.concat(List.of(inOrder(rows, block)), stitched)
                     .toArray(Expression[]::new));
     List<GenerateItem> items = new ArrayList<>(List.of(GenerateItem.of(bag).flattened()));
-    aggregateTranslator
+    aggregates
         .results(rows, block, script)
         .forEach(
             (position, column) -> {
@@ -217,7 +220,8 @@ final class WindowTranslator {
               items.add(GenerateItem.of(column.expression().value()).named(Util.last(fields)));
             });
     SortedMap<Integer, PigRelation.Column> columns =
-        rows.only(ImmutableBitSet.range(RelNodes.width(node.getInput()))).within(prefix, fields);
+        rows.retain(ImmutableBitSet.range(RelNodes.width(node.getInput())))
+            .prefixedColumns(prefix, fields);
     added.forEach(
         (position, column) ->
             columns.put(
@@ -228,7 +232,7 @@ final class WindowTranslator {
                         column.expression().type(),
                         column.expression().nullable()))));
     NodeComment purpose =
-        NodeComment.saying(
+        NodeComment.of(
             stitched.isEmpty()
                 ? "Turn each group back into rows, with its aggregates beside each."
                 : window.order().isEmpty()
@@ -241,7 +245,7 @@ final class WindowTranslator {
             new TreeMap<>(),
             rows.subject(),
             PigRelation.Pending.ofGroups(purpose, block.steps(), null));
-    return aggregateTranslator.finish(
+    return aggregates.finish(
         ForeachWriter.write(
             pending,
             "with_" + added.values().iterator().next().name(),
@@ -251,7 +255,7 @@ final class WindowTranslator {
             script));
   }
 
-  /** The columns that have to be fields, apart from the arguments. */
+  /** The columns, other than the arguments, that must be materialised as fields. */
   private SortedMap<Integer, PigRelation.Column> kept() {
     ImmutableBitSet needed =
         usage
@@ -273,18 +277,20 @@ final class WindowTranslator {
   private PigRelation sorted(PigRelation rows) {
     return window.order().isEmpty()
         ? rows
-        : rows.as(
+        : rows.withAlias(
             script.assign(
                 "sorted",
                 rows.subject(),
-                new Operator.Order(Span.NOWHERE, Name.of(rows.alias()), order.in(rows), null)));
+                new Operator.Order(
+                    Span.NOWHERE, Name.of(rows.alias()), order.sortKeys(rows), null)));
   }
 
   private Expression inOrder(PigRelation rows, NestedBlock block) {
     Expression bag = Expression.reference(rows.alias());
     return window.order().isEmpty()
         ? bag
-        : block.bag("in_order", new NestedOperator.Order(Span.NOWHERE, bag, order.in(rows), null));
+        : block.bag(
+            "in_order", new NestedOperator.Order(Span.NOWHERE, bag, order.sortKeys(rows), null));
   }
 
   private String name(int position, PigWindow.Call call) {

@@ -1,9 +1,9 @@
 package dev.duroc.translate.print;
 
-import static dev.duroc.translate.print.PrettyPrinter.commas;
-import static dev.duroc.translate.print.PrettyPrinter.fill;
-import static dev.duroc.translate.print.PrettyPrinter.stack;
-import static dev.duroc.translate.print.PrettyPrinter.text;
+import static dev.duroc.translate.print.PrettyDoc.commas;
+import static dev.duroc.translate.print.PrettyDoc.fill;
+import static dev.duroc.translate.print.PrettyDoc.stack;
+import static dev.duroc.translate.print.PrettyDoc.text;
 
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.PigKeywords;
@@ -15,11 +15,11 @@ import java.util.Deque;
 import java.util.List;
 
 /** Prints expressions, with the parentheses that Pig needs and those that help a reader. */
-final class ExpressionPrinter implements Expression.Visitor<PrettyPrinter> {
+final class ExpressionPrinter implements Expression.Visitor<PrettyDoc> {
   private static final ExpressionPrinter INSTANCE = new ExpressionPrinter();
 
-  /** How tightly an expression holds together, loosest first. */
-  private enum Grip {
+  /** Operator precedence, lowest first. */
+  private enum Precedence {
     OR,
     AND,
     NOT,
@@ -32,16 +32,16 @@ final class ExpressionPrinter implements Expression.Visitor<PrettyPrinter> {
 
   private ExpressionPrinter() {}
 
-  static PrettyPrinter print(Expression expression) {
+  static PrettyDoc print(Expression expression) {
     return expression.accept(INSTANCE);
   }
 
-  static PrettyPrinter list(List<Expression> expressions) {
+  static PrettyDoc list(List<Expression> expressions) {
     return fill(commas(expressions.stream().map(ExpressionPrinter::print).toList()));
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Literal node) {
+  public PrettyDoc visit(Expression.Literal node) {
     Object value = node.value();
     if (value instanceof String string) {
       return text(PigKeywords.quote(string));
@@ -56,67 +56,68 @@ final class ExpressionPrinter implements Expression.Visitor<PrettyPrinter> {
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Reference node) {
+  public PrettyDoc visit(Expression.Reference node) {
     return text(node.name());
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Position node) {
+  public PrettyDoc visit(Expression.Position node) {
     return text("$" + node.index());
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Star node) {
+  public PrettyDoc visit(Expression.Star node) {
     return text("*");
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Range node) {
+  public PrettyDoc visit(Expression.Range node) {
     String first = node.first() == null ? "" : print(node.first()).flat();
     String last = node.last() == null ? "" : print(node.last()).flat();
     return text((first + " .. " + last).strip());
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Projection node) {
-    PrettyPrinter fields = list(node.fields());
-    return PrettyPrinter.glue(
-        atLeast(Grip.ATOM, node.base()),
+  public PrettyDoc visit(Expression.Projection node) {
+    PrettyDoc fields = list(node.fields());
+    return PrettyDoc.glue(
+        atLeast(Precedence.ATOM, node.base()),
         text("."),
         node.fields().size() == 1 ? fields : fields.parenthesized());
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Lookup node) {
-    return atLeast(Grip.ATOM, node.map())
-        .then("#" + (node.key() == null ? "NULL" : PigKeywords.quote(node.key())));
+  public PrettyDoc visit(Expression.Lookup node) {
+    return atLeast(Precedence.ATOM, node.map())
+        .append("#" + (node.key() == null ? "NULL" : PigKeywords.quote(node.key())));
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Cast node) {
-    return atLeast(Grip.PREFIX, node.operand()).after("(" + node.type() + ") ");
+  public PrettyDoc visit(Expression.Cast node) {
+    return atLeast(Precedence.PREFIX, node.operand()).prepend("(" + node.type() + ") ");
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Negate node) {
-    return atLeast(Grip.ATOM, node.operand()).after("-");
+  public PrettyDoc visit(Expression.Negate node) {
+    return atLeast(Precedence.ATOM, node.operand()).prepend("-");
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Not node) {
+  public PrettyDoc visit(Expression.Not node) {
     // Pig cannot parse `NOT (x IN (1, 2))`.
-    Grip needed = node.operand() instanceof Expression.In ? Grip.COMPARISON : Grip.ATOM;
-    return atLeast(needed, node.operand()).after("NOT ");
+    Precedence needed =
+        node.operand() instanceof Expression.In ? Precedence.COMPARISON : Precedence.ATOM;
+    return atLeast(needed, node.operand()).prepend("NOT ");
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Binary node) {
-    Grip own = grip(node);
-    boolean logical = own.compareTo(Grip.AND) <= 0;
-    Deque<PrettyPrinter> parts = new ArrayDeque<>();
+  public PrettyDoc visit(Expression.Binary node) {
+    Precedence own = precedence(node);
+    boolean logical = own.compareTo(Precedence.AND) <= 0;
+    Deque<PrettyDoc> parts = new ArrayDeque<>();
     Expression rest = node;
-    while (rest instanceof Expression.Binary link && grip(link) == own) {
-      parts.push(operand(own, link.right()).after(link.op().symbol() + " "));
+    while (rest instanceof Expression.Binary link && precedence(link) == own) {
+      parts.push(operand(own, link.right()).prepend(link.op().symbol() + " "));
       rest = link.left();
     }
     parts.push(operand(own, rest));
@@ -124,101 +125,104 @@ final class ExpressionPrinter implements Expression.Visitor<PrettyPrinter> {
   }
 
   @Override
-  public PrettyPrinter visit(Expression.IsNull node) {
-    return atLeast(Grip.PREFIX, node.operand()).then(node.negated() ? " IS NOT NULL" : " IS NULL");
+  public PrettyDoc visit(Expression.IsNull node) {
+    return atLeast(Precedence.PREFIX, node.operand())
+        .append(node.negated() ? " IS NOT NULL" : " IS NULL");
   }
 
   @Override
-  public PrettyPrinter visit(Expression.In node) {
-    return PrettyPrinter.glue(
-        atLeast(Grip.PREFIX, node.operand()),
-        list(node.candidates()).parenthesized().after(" IN "));
+  public PrettyDoc visit(Expression.In node) {
+    return PrettyDoc.glue(
+        atLeast(Precedence.PREFIX, node.operand()),
+        list(node.candidates()).parenthesized().prepend(" IN "));
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Choice node) {
+  public PrettyDoc visit(Expression.Bincond node) {
     return stack(
             List.of(
                 print(node.condition()),
-                value(node.then()).after("? "),
-                value(node.otherwise()).after(": ")))
+                value(node.then()).prepend("? "),
+                value(node.otherwise()).prepend(": ")))
         .parenthesized();
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Case node) {
-    List<PrettyPrinter> parts = new ArrayList<>();
-    parts.add(node.subject() == null ? text("CASE") : value(node.subject()).after("CASE "));
+  public PrettyDoc visit(Expression.Case node) {
+    List<PrettyDoc> parts = new ArrayList<>();
+    parts.add(node.subject() == null ? text("CASE") : value(node.subject()).prepend("CASE "));
     for (Expression.When branch : node.branches()) {
       parts.add(
           fill(
-              List.of(print(branch.test()).after("WHEN "), value(branch.result()).after("THEN "))));
+              List.of(
+                  print(branch.test()).prepend("WHEN "), value(branch.result()).prepend("THEN "))));
     }
     if (node.otherwise() != null) {
-      parts.add(value(node.otherwise()).after("ELSE "));
+      parts.add(value(node.otherwise()).prepend("ELSE "));
     }
     parts.add(text("END"));
     return stack(parts).parenthesized();
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Call node) {
-    return list(node.arguments()).parenthesized().after(node.function().text());
+  public PrettyDoc visit(Expression.Call node) {
+    return list(node.arguments()).parenthesized().prepend(node.function().text());
   }
 
   @Override
-  public PrettyPrinter visit(Expression.Invoke node) {
-    PrettyPrinter receiver =
+  public PrettyDoc visit(Expression.Invoke node) {
+    PrettyDoc receiver =
         node.receiver() == null ? text("&") : print(node.receiver()).parenthesized();
-    return PrettyPrinter.glue(
-        receiver.after("INVOKE"),
-        list(node.arguments()).parenthesized().after(" " + node.method()));
+    return PrettyDoc.glue(
+        receiver.prepend("INVOKE"),
+        list(node.arguments()).parenthesized().prepend(" " + node.method()));
   }
 
   @Override
-  public PrettyPrinter visit(Expression.TupleOf node) {
+  public PrettyDoc visit(Expression.TupleOf node) {
     return list(node.fields()).parenthesized();
   }
 
   @Override
-  public PrettyPrinter visit(Expression.BagOf node) {
-    return list(node.tuples()).after("{").then("}");
+  public PrettyDoc visit(Expression.BagOf node) {
+    return list(node.tuples()).prepend("{").append("}");
   }
 
   @Override
-  public PrettyPrinter visit(Expression.MapOf node) {
-    return list(node.keysAndValues()).after("[").then("]");
+  public PrettyDoc visit(Expression.MapOf node) {
+    return list(node.keysAndValues()).prepend("[").append("]");
   }
 
-  /** AND inside OR gets parentheses too, for the reader. */
-  private static PrettyPrinter operand(Grip parent, Expression operand) {
-    boolean loose = grip(operand).compareTo(parent) <= 0 || grip(operand) == Grip.AND;
+  /** Parenthesises an operand if necessary. AND inside OR gets parentheses too, for readability. */
+  private static PrettyDoc operand(Precedence parent, Expression operand) {
+    boolean loose =
+        precedence(operand).compareTo(parent) <= 0 || precedence(operand) == Precedence.AND;
     return loose ? print(operand).parenthesized() : print(operand);
   }
 
-  private static PrettyPrinter value(Expression expression) {
-    return atLeast(Grip.SUM, expression);
+  private static PrettyDoc value(Expression expression) {
+    return atLeast(Precedence.SUM, expression);
   }
 
-  private static PrettyPrinter atLeast(Grip needed, Expression expression) {
-    return grip(expression).compareTo(needed) < 0
+  private static PrettyDoc atLeast(Precedence needed, Expression expression) {
+    return precedence(expression).compareTo(needed) < 0
         ? print(expression).parenthesized()
         : print(expression);
   }
 
-  private static Grip grip(Expression expression) {
+  private static Precedence precedence(Expression expression) {
     if (expression instanceof Expression.Binary binary) {
       return switch (binary.op()) {
-        case OR -> Grip.OR;
-        case AND -> Grip.AND;
-        case ADD, SUBTRACT -> Grip.SUM;
-        case MULTIPLY, DIVIDE, REMAINDER -> Grip.PRODUCT;
-        default -> Grip.COMPARISON;
+        case OR -> Precedence.OR;
+        case AND -> Precedence.AND;
+        case ADD, SUBTRACT -> Precedence.SUM;
+        case MULTIPLY, DIVIDE, REMAINDER -> Precedence.PRODUCT;
+        default -> Precedence.COMPARISON;
       };
     } else if (expression instanceof Expression.IsNull || expression instanceof Expression.In) {
-      return Grip.COMPARISON;
+      return Precedence.COMPARISON;
     } else if (expression instanceof Expression.Not) {
-      return Grip.NOT;
+      return Precedence.NOT;
     }
     // Two minus signs in a row would start a comment.
     boolean signed =
@@ -228,7 +232,7 @@ final class ExpressionPrinter implements Expression.Visitor<PrettyPrinter> {
     return signed
             || expression instanceof Expression.Cast
             || expression instanceof Expression.Negate
-        ? Grip.PREFIX
-        : Grip.ATOM;
+        ? Precedence.PREFIX
+        : Precedence.ATOM;
   }
 }

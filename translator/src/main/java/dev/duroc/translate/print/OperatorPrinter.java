@@ -1,8 +1,8 @@
 package dev.duroc.translate.print;
 
-import static dev.duroc.translate.print.PrettyPrinter.commas;
-import static dev.duroc.translate.print.PrettyPrinter.fill;
-import static dev.duroc.translate.print.PrettyPrinter.text;
+import static dev.duroc.translate.print.PrettyDoc.commas;
+import static dev.duroc.translate.print.PrettyDoc.fill;
+import static dev.duroc.translate.print.PrettyDoc.text;
 
 import com.google.common.base.Joiner;
 import dev.duroc.latin.syntax.Expression;
@@ -22,8 +22,8 @@ import java.util.List;
 final class OperatorPrinter {
   private OperatorPrinter() {}
 
-  /** The operator, unless it is a FOREACH with a block, which takes lines of its own. */
-  static PrettyPrinter print(OperatorInput input) {
+  /** Prints any operator except a FOREACH with a nested block, which needs lines of its own. */
+  static PrettyDoc print(OperatorInput input) {
     if (input instanceof Name name) {
       return text(name.text());
     } else if (input instanceof Operator.Load load) {
@@ -32,7 +32,7 @@ final class OperatorPrinter {
       return generate("FOREACH " + name(foreach.input()) + " GENERATE", foreach.items());
     } else if (input instanceof Operator.Filter filter) {
       return ExpressionPrinter.print(filter.condition())
-          .after("FILTER " + name(filter.input()) + " BY ");
+          .prepend("FILTER " + name(filter.input()) + " BY ");
     } else if (input instanceof Operator.Group group) {
       return keyed(group.inputs().size() == 1 ? "GROUP " : "COGROUP ", group.inputs(), "");
     } else if (input instanceof Operator.Join join) {
@@ -41,90 +41,93 @@ final class OperatorPrinter {
           join.inputs(),
           join.type() == Operator.JoinType.INNER ? "" : " " + join.type() + " OUTER");
     } else if (input instanceof Operator.Cross cross) {
-      return names(cross.inputs()).after("CROSS ");
+      return names(cross.inputs()).prepend("CROSS ");
     } else if (input instanceof Operator.Union union) {
-      return names(union.inputs()).after(union.onSchema() ? "UNION ONSCHEMA " : "UNION ");
+      return names(union.inputs()).prepend(union.onSchema() ? "UNION ONSCHEMA " : "UNION ");
     } else if (input instanceof Operator.Distinct distinct) {
       return text("DISTINCT " + name(distinct.input()));
     } else if (input instanceof Operator.Order order && order.comparator() == null) {
-      return sortKeys(order.keys()).after("ORDER " + name(order.input()));
+      return sortKeys(order.keys()).prepend("ORDER " + name(order.input()));
     } else if (input instanceof Operator.Rank rank) {
       return sortKeys(rank.keys())
-          .after("RANK " + name(rank.input()))
-          .then(rank.dense() ? " DENSE" : "");
+          .prepend("RANK " + name(rank.input()))
+          .append(rank.dense() ? " DENSE" : "");
     } else if (input instanceof Operator.Limit limit) {
-      return ExpressionPrinter.print(limit.count()).after("LIMIT " + name(limit.input()) + " ");
+      return ExpressionPrinter.print(limit.count()).prepend("LIMIT " + name(limit.input()) + " ");
     }
-    throw new IllegalArgumentException("no translation holds " + input);
+    throw new IllegalArgumentException("a translation cannot contain " + input);
   }
 
-  static PrettyPrinter print(NestedOperator nested) {
+  static PrettyDoc print(NestedOperator nested) {
     if (nested instanceof NestedOperator.Value value) {
       return ExpressionPrinter.print(value.value());
     } else if (nested instanceof NestedOperator.Filter filter) {
       return ExpressionPrinter.print(filter.condition())
-          .after("FILTER " + flat(filter.bag()) + " BY ");
+          .prepend("FILTER " + flat(filter.bag()) + " BY ");
     } else if (nested instanceof NestedOperator.Order order && order.comparator() == null) {
-      return sortKeys(order.keys()).after("ORDER " + flat(order.bag()));
+      return sortKeys(order.keys()).prepend("ORDER " + flat(order.bag()));
     } else if (nested instanceof NestedOperator.Distinct distinct) {
-      return ExpressionPrinter.print(distinct.bag()).after("DISTINCT ");
+      return ExpressionPrinter.print(distinct.bag()).prepend("DISTINCT ");
     } else if (nested instanceof NestedOperator.Limit limit) {
-      return ExpressionPrinter.print(limit.count()).after("LIMIT " + flat(limit.bag()) + " ");
+      return ExpressionPrinter.print(limit.count()).prepend("LIMIT " + flat(limit.bag()) + " ");
     } else if (nested instanceof NestedOperator.Foreach foreach) {
       return generate("FOREACH " + flat(foreach.bag()) + " GENERATE", foreach.items());
     }
-    return ExpressionPrinter.list(((NestedOperator.Cross) nested).bags()).after("CROSS ");
+    return ExpressionPrinter.list(((NestedOperator.Cross) nested).bags()).prepend("CROSS ");
   }
 
-  /** Plain fields share lines, and anything longer gets a line to itself. */
-  static PrettyPrinter generate(String opening, List<GenerateItem> items) {
-    List<PrettyPrinter> parts = new ArrayList<>(List.of(text(opening)));
+  /**
+   * Prints a GENERATE list. Plain fields share lines; otherwise each item gets its own line if the
+   * list must be wrapped.
+   */
+  static PrettyDoc generate(String opening, List<GenerateItem> items) {
+    List<PrettyDoc> parts = new ArrayList<>(List.of(text(opening)));
     parts.addAll(commas(items.stream().map(OperatorPrinter::item).toList()));
     boolean plain =
         items.stream()
             .allMatch(item -> item.value() instanceof Expression.Reference && item.as().isEmpty());
-    return plain ? fill(parts) : PrettyPrinter.stack(parts);
+    return plain ? fill(parts) : PrettyDoc.stack(parts);
   }
 
-  static PrettyPrinter function(FunctionSpec function) {
-    List<PrettyPrinter> arguments =
+  static PrettyDoc function(FunctionSpec function) {
+    List<PrettyDoc> arguments =
         function.arguments().stream()
             .map(argument -> text(PigKeywords.quote(argument.value())))
             .toList();
     String name = function.name().text();
-    // A name that DEFINE gave needs no parentheses, and a class's reads better with them.
+    // A name from DEFINE needs no parentheses, but a class name reads better with them.
     return arguments.isEmpty() && !name.contains(".")
         ? text(name)
-        : fill(commas(arguments)).parenthesized().after(name);
+        : fill(commas(arguments)).parenthesized().prepend(name);
   }
 
   static String name(OperatorInput input) {
     return input instanceof Name name ? name.text() : print(input).parenthesized().flat();
   }
 
-  private static PrettyPrinter load(Operator.Load load) {
-    PrettyPrinter source = text("LOAD " + PigKeywords.quote(load.path().value()));
+  private static PrettyDoc load(Operator.Load load) {
+    PrettyDoc source = text("LOAD " + PigKeywords.quote(load.path().value()));
     if (load.using() != null) {
-      source = fill(List.of(source, function(load.using()).after("USING ")));
+      source = fill(List.of(source, function(load.using()).prepend("USING ")));
     }
     return load.as().isEmpty()
         ? source
-        : fill(List.of(source, declarations(load.as()).parenthesized().after("AS ")));
+        : fill(List.of(source, declarations(load.as()).parenthesized().prepend("AS ")));
   }
 
-  private static PrettyPrinter item(GenerateItem item) {
-    PrettyPrinter value = ExpressionPrinter.print(item.value());
-    PrettyPrinter produced = item.flatten() ? value.parenthesized().after("FLATTEN") : value;
+  private static PrettyDoc item(GenerateItem item) {
+    PrettyDoc value = ExpressionPrinter.print(item.value());
+    PrettyDoc produced = item.flatten() ? value.parenthesized().prepend("FLATTEN") : value;
     if (item.as().isEmpty()) {
       return produced;
     }
-    PrettyPrinter names = declarations(item.as());
+    PrettyDoc names = declarations(item.as());
     return item.as().size() == 1
-        ? produced.then(" AS " + names.flat())
-        : fill(List.of(produced, names.parenthesized().after("AS ")));
+        ? produced.append(" AS " + names.flat())
+        : fill(List.of(produced, names.parenthesized().prepend("AS ")));
   }
 
-  private static PrettyPrinter declarations(List<FieldDeclaration> fields) {
+  private static PrettyDoc declarations(List<FieldDeclaration> fields) {
     return fill(
         commas(
             fields.stream()
@@ -132,31 +135,30 @@ final class OperatorPrinter {
                 .toList()));
   }
 
-  private static PrettyPrinter keyed(
-      String keyword, List<Operator.Keyed> inputs, String afterFirst) {
-    List<PrettyPrinter> parts = new ArrayList<>();
+  private static PrettyDoc keyed(String keyword, List<Operator.Keyed> inputs, String afterFirst) {
+    List<PrettyDoc> parts = new ArrayList<>();
     for (Operator.Keyed input : inputs) {
-      PrettyPrinter keys = ExpressionPrinter.list(input.keys());
-      PrettyPrinter by =
+      PrettyDoc keys = ExpressionPrinter.list(input.keys());
+      PrettyDoc by =
           input.keys().isEmpty()
               ? text(" ALL")
-              : (input.keys().size() == 1 ? keys : keys.parenthesized()).after(" BY ");
+              : (input.keys().size() == 1 ? keys : keys.parenthesized()).prepend(" BY ");
       parts.add(
-          by.after(name(input.input()))
-              .then((input.inner() ? " INNER" : "") + (parts.isEmpty() ? afterFirst : "")));
+          by.prepend(name(input.input()))
+              .append((input.inner() ? " INNER" : "") + (parts.isEmpty() ? afterFirst : "")));
     }
-    return PrettyPrinter.stack(commas(parts)).after(keyword);
+    return PrettyDoc.stack(commas(parts)).prepend(keyword);
   }
 
-  private static PrettyPrinter sortKeys(List<SortKey> keys) {
-    List<PrettyPrinter> parts =
+  private static PrettyDoc sortKeys(List<SortKey> keys) {
+    List<PrettyDoc> parts =
         keys.stream()
             .map(key -> text(flat(key.field()) + (key.descending() ? " DESC" : "")))
             .toList();
-    return keys.isEmpty() ? text("") : fill(commas(parts)).after(" BY ");
+    return keys.isEmpty() ? text("") : fill(commas(parts)).prepend(" BY ");
   }
 
-  private static PrettyPrinter names(List<OperatorInput> inputs) {
+  private static PrettyDoc names(List<OperatorInput> inputs) {
     return fill(commas(inputs.stream().map(input -> text(name(input))).toList()));
   }
 

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A statement with the comments that belong to it: those above it, and those on its last line.
+ * A SQL statement with its comments: those above it, and those on its last line.
  *
- * @param extent the statement, those comments and its semicolon
+ * @param extent the span of the statement, its comments and its semicolon
  */
 record CommentedStatement(SqlStatement statement, Span text, Span extent) {
   static List<CommentedStatement> of(List<Span> statements) {
@@ -41,7 +41,7 @@ record CommentedStatement(SqlStatement statement, Span text, Span extent) {
     return all;
   }
 
-  /** The lines of its comments, but for those inside a part of it. */
+  /** The lines of the statement's comments, excluding those inside {@code part}. */
   List<String> commentsOutside(Span part) {
     return SqlToken.scan(extent).stream()
         .filter(

@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A data directory as it would be with some more tables declared. One that has no file is given an
- * imaginary CSV file that holds only its header.
+ * A view of a data directory with additional tables declared. A table that has no file gets a
+ * virtual CSV file that contains only its header.
  */
 final class DirectoryOverlay implements DataDirectory {
   private final Catalog real;
@@ -41,14 +41,14 @@ final class DirectoryOverlay implements DataDirectory {
     this.schema = real.schema();
   }
 
-  /** Declares a table, and gives the path that its rows are assumed to be at if there are none. */
+  /** Declares a table. If it has no file, returns the path at which its rows are assumed to be. */
   @CanIgnoreReturnValue
   Optional<String> declare(String name, String statement) {
-    return change(name, schema.defining(name, statement));
+    return change(name, schema.withDefinition(name, statement));
   }
 
   void alter(String name, String statement) {
-    change(name, schema.plus(statement));
+    change(name, schema.withStatement(statement));
   }
 
   Optional<TableDefinition> declaration(String name) {
@@ -126,7 +126,7 @@ final class DirectoryOverlay implements DataDirectory {
   }
 
   @Override
-  public boolean isStored(String path) {
-    return locations.contains(path) || real.directory().isStored(path);
+  public boolean isManaged(String path) {
+    return locations.contains(path) || real.directory().isManaged(path);
   }
 }

@@ -26,12 +26,15 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Declares the tables that a file's queries name, and that have no file and no CREATE TABLE. */
+/**
+ * Infers and declares the tables that a script's queries read but that have no file and no CREATE
+ * TABLE.
+ */
 final class MissingTableInference {
   private final SqlPlanner sql;
   private final DirectoryOverlay overlay;
   private final PigTranslator translator;
-  private final boolean commented;
+  private final boolean withComments;
   private final Consumer<Diagnostic> warnings;
   private final List<String> guessed = new ArrayList<>();
 
@@ -39,16 +42,16 @@ final class MissingTableInference {
       SqlPlanner sql,
       DirectoryOverlay overlay,
       PigTranslator translator,
-      boolean commented,
+      boolean withComments,
       Consumer<Diagnostic> warnings) {
-    this.commented = commented;
+    this.withComments = withComments;
     this.sql = sql;
     this.overlay = overlay;
     this.translator = translator;
     this.warnings = warnings;
   }
 
-  void make(List<CommentedStatement> statements) {
+  void declareMissingTables(List<CommentedStatement> statements) {
     DryRunDirectory declared = new DryRunDirectory(SchemaFile.EMPTY);
     SqlPlanner known =
         new SqlPlanner(sql.namespace().withTemporary(new Catalog(declared)), sql.cluster());
@@ -61,14 +64,14 @@ final class MissingTableInference {
                             each.namespace().tableNames().stream().anyMatch(name::equalsIgnoreCase))
                     .findFirst()
                     .map(each -> each.table(name, Span.NOWHERE).plan().getRowType()));
-    for (CommentedStatement written : statements) {
-      SqlStatement statement = written.statement();
+    for (CommentedStatement parsed : statements) {
+      SqlStatement statement = parsed.statement();
       if (statement instanceof SqlStatement.CreateTable) {
-        declared.follow(statement, known);
+        declared.apply(statement, known);
       } else if (statement instanceof SqlStatement.CreateTableAs create) {
         inference.add(
             create.query(),
-            create.heading().name().unquoted(),
+            create.header().name().unquoted(),
             Lists.transform(create.columns(), SqlToken::unquoted));
       } else if (statement instanceof SqlStatement.CreateView create
           && create.view().script() == null) {
@@ -86,11 +89,14 @@ final class MissingTableInference {
             .ifPresent(query -> inference.add(query, null, List.of()));
       }
     }
-    List<String> there = sql.namespace().tableNames();
-    inference.guesses().forEach((name, columns) -> guess(name, columns, there));
+    List<String> existing = sql.namespace().tableNames();
+    inference.infer().forEach((name, columns) -> declare(name, columns, existing));
   }
 
-  /** A mistake of types may come from a wrong guess, and not from the query. */
+  /**
+   * Adds a note to a type or column error, which may be caused by a wrongly inferred table rather
+   * than by the query.
+   */
   DurocException explain(DurocException failure) {
     Diagnostic error = failure.diagnostic();
     return guessed.isEmpty()
@@ -101,11 +107,11 @@ final class MissingTableInference {
             .note(
                 "the columns of "
                     + String.join(", ", guessed)
-                    + " are guessed; a CREATE TABLE before the query settles them")
+                    + " are guessed; a CREATE TABLE before the query declares them")
             .toException();
   }
 
-  private void guess(String name, Map<String, String> columns, List<String> there) {
+  private void declare(String name, Map<String, String> columns, List<String> existing) {
     if (!name.matches("[\\p{L}\\p{N}_ -]+")) {
       return;
     }
@@ -126,13 +132,14 @@ final class MissingTableInference {
                         + " has a header, and just the columns that the SQL uses,"
                         + " in this order. Their types are guesses. Change the LOAD to fit your file."));
     guessed.add(name);
-    Optional<String> near = SpellingSuggester.closest(name, there);
-    // A comment on the LOAD says as much, if the script has comments.
-    if (near.isPresent() || !commented) {
+    Optional<String> similar = SpellingSuggester.closest(name, existing);
+    // If the script has comments, the comment on the LOAD already says this.
+    if (similar.isPresent() || !withComments) {
       warnings.accept(
           Diagnostic.warning("there is no table `" + name + "`, so its columns are guessed")
               .fix(
-                  near.map(it -> "did you mean `" + it + "`?")
+                  similar
+                      .map(it -> "did you mean `" + it + "`?")
                       .orElse("change the LOAD to fit your file, or give the CREATE TABLE too")));
     }
   }

@@ -38,9 +38,9 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements of a file as one Pig Latin script. A query is a section that ends in DUMP, a view
- * is an alias, and what writes rows is an alias and a STORE. A table that has no file is taken from
- * its CREATE TABLE, or else guessed.
+ * Translates the statements of a SQL file into one Pig Latin script. A query becomes a section that
+ * ends in DUMP, a view becomes an alias, and a statement that writes rows becomes an alias and a
+ * STORE. The columns of a table that has no file come from its CREATE TABLE, or else are inferred.
  */
 public final class SqlScriptTranslator {
   private final PigTranslator translator = new PigTranslator();
@@ -48,11 +48,11 @@ public final class SqlScriptTranslator {
   private final DirectoryOverlay overlay;
   private final SqlPlanner sql;
 
-  /** The tables that this file declares, and that have no rows so far. */
-  private final Set<String> unfilled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  /** The tables that this file declares and has not yet put rows in. */
+  private final Set<String> emptyTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   /** For each table that has no file, where its rows are assumed to be. */
-  private final Map<String, String> assumed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, String> assumedPaths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Set<String> explained = new HashSet<>();
 
@@ -63,7 +63,7 @@ public final class SqlScriptTranslator {
     this.statements = CommentedStatement.of(texts);
 
     Namespace real = tables.namespace();
-    overlay = new DirectoryOverlay(real.lasting());
+    overlay = new DirectoryOverlay(real.persistent());
     sql =
         new SqlPlanner(
             new Namespace(
@@ -72,7 +72,7 @@ public final class SqlScriptTranslator {
   }
 
   /**
-   * Translates some statements, which are all in one source.
+   * Translates statements that all come from one source.
    *
    * @param store where the script stores the rows of its queries; null to DUMP them
    */
@@ -83,14 +83,14 @@ public final class SqlScriptTranslator {
       boolean comments,
       Consumer<Diagnostic> warnings) {
     SqlScriptTranslator file = new SqlScriptTranslator(texts, tables);
-    MissingTableInference missingTableInference =
+    MissingTableInference inference =
         new MissingTableInference(file.sql, file.overlay, file.translator, comments, warnings);
-    missingTableInference.make(file.statements);
+    inference.declareMissingTables(file.statements);
     for (CommentedStatement statement : file.statements) {
       try {
         file.add(statement, store);
       } catch (DurocException e) {
-        throw missingTableInference.explain(e.orAt(statement.text()));
+        throw inference.explain(e.orAt(statement.text()));
       }
     }
     if (file.sections == 0) {
@@ -100,44 +100,44 @@ public final class SqlScriptTranslator {
     return file.translator.finish(comments);
   }
 
-  private void add(CommentedStatement written, @Nullable String store) {
-    SqlStatement statement = written.statement();
+  private void add(CommentedStatement commented, @Nullable String store) {
+    SqlStatement statement = commented.statement();
     if (StatementParser.queryOf(statement).isEmpty()
-        && !isAboutItsTable(written)
+        && !commentsDescribeTable(commented)
         && !(statement instanceof SqlStatement.InsertValues)) {
-      translator.remark(written.commentsOutside(Span.NOWHERE));
+      translator.addHeading(commented.commentsOutside(Span.NOWHERE));
     }
-    if (statement instanceof SqlStatement.Ask ask) {
-      query(ask.query().equals(written.text()) ? written.extent() : ask.query(), store);
+    if (statement instanceof SqlStatement.Query ask) {
+      query(ask.query().equals(commented.text()) ? commented.extent() : ask.query(), store);
     } else if (statement instanceof SqlStatement.CreateTable create) {
-      String name = create.heading().name().unquoted();
-      if (isAboutItsTable(written)) {
-        written
+      String name = create.header().name().unquoted();
+      if (commentsDescribeTable(commented)) {
+        commented
             .commentsOutside(Span.NOWHERE)
             .forEach(comment -> translator.commentOnLoad(name, comment));
       }
-      declare(name, create.heading().declaring(create.definition().body().text()));
+      declare(name, create.header().toDdl(create.definition().body().text()));
     } else if (statement instanceof SqlStatement.AlterTable alter
         && overlay.declaration(alter.table().unquoted()).isPresent()) {
-      overlay.alter(alter.table().unquoted(), alter.declaring());
+      overlay.alter(alter.table().unquoted(), alter.toDdl());
     } else if (statement instanceof SqlStatement.CreateView create
         && create.view().script() == null) {
       define(
-          written,
+          commented,
           "CREATE VIEW",
           create.view().name(),
           create.view().query(),
           create.view().columns());
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
-      SqlToken name = create.heading().name();
+      SqlToken name = create.header().name();
       String alias =
           define(
-              written,
+              commented,
               "CREATE TABLE",
               name,
               create.query(),
               Lists.transform(create.columns(), SqlToken::unquoted));
-      if (!create.heading().temporary()) {
+      if (!create.header().temporary()) {
         store(
             alias,
             TableDefinition.parse(
@@ -145,48 +145,50 @@ public final class SqlScriptTranslator {
       }
     } else if (statement instanceof SqlStatement.InsertQuery insert
         && insert.onConflict() == null) {
-      insert(written, insert);
+      insert(commented, insert);
     } else if (statement instanceof SqlStatement.InsertDirectory insert) {
       String alias =
           translator.query(
-              label("INSERT OVERWRITE DIRECTORY"), prepare(written, insert.query()), "result");
+              label("INSERT OVERWRITE DIRECTORY"), prepare(commented, insert.query()), "result");
       translator.store(
           alias,
           insert.path().unquoted(),
           FunctionSpec.of("PigStorage", String.valueOf(insert.delimiter())));
     } else if (statement instanceof SqlStatement.LoadData load
-        && unfilled.remove(load.table().unquoted())) {
+        && emptyTables.remove(load.table().unquoted())) {
       String name = load.table().unquoted();
       String body = overlay.declaration(name).orElseThrow().body().text();
-      assumed.remove(name);
+      assumedPaths.remove(name);
       overlay.declare(
           name,
           "CREATE TABLE " + load.table().text() + " " + body + "\nLOCATION " + load.path().text());
     } else if (statement instanceof SqlStatement.InsertValues insert
         && sections == 0
         && overlay.declaration(insert.table().unquoted()).isPresent()) {
-      if (unfilled.remove(insert.table().unquoted())
-          || !assumed.containsKey(insert.table().unquoted())) {
+      if (emptyTables.remove(insert.table().unquoted())
+          || !assumedPaths.containsKey(insert.table().unquoted())) {
         translator.commentOnLoad(
             insert.table().unquoted(),
             "Pig has no INSERT, so the rows that the SQL gives this table must be in its file.");
       }
     } else if (statement instanceof SqlStatement.Drop drop) {
       drop.names().forEach(name -> translator.drop(name.unquoted()));
-    } else if (statement instanceof SqlStatement.Change
-        || statement instanceof SqlStatement.Definition) {
-      throw changeRefused();
+    } else if (statement instanceof SqlStatement.Dml || statement instanceof SqlStatement.Ddl) {
+      throw unsupportedChange();
     }
   }
 
-  /** The comments above the first statement are taken to be about the whole file. */
-  private boolean isAboutItsTable(CommentedStatement statement) {
+  /**
+   * Whether a statement is a CREATE TABLE whose comments describe its table. The comments above the
+   * first statement are assumed to describe the whole file.
+   */
+  private boolean commentsDescribeTable(CommentedStatement statement) {
     return statement.statement() instanceof SqlStatement.CreateTable
         && !statement.equals(statements.get(0));
   }
 
   private void query(Span text, @Nullable String store) {
-    boolean alone = count(SqlStatement.Ask.class::isInstance) == 1;
+    boolean alone = count(SqlStatement.Query.class::isInstance) == 1;
     String name = alone ? "result" : "result_" + ++queries;
     String alias =
         translator.query(label(alone ? "Query" : "Query " + queries), prepare(text), name);
@@ -199,28 +201,31 @@ public final class SqlScriptTranslator {
 
   private void declare(String name, String statement) {
     translator.drop(name);
-    unfilled.add(name);
-    overlay.declare(name, statement).ifPresent(path -> assumed.put(name, path));
+    emptyTables.add(name);
+    overlay.declare(name, statement).ifPresent(path -> assumedPaths.put(name, path));
   }
 
-  /** Pig can only write a folder anew, so rows can be added only to a table that has none. */
+  /**
+   * Translates INSERT. Pig can only write a new directory, so rows can be appended only to an empty
+   * table.
+   */
   private void insert(CommentedStatement statement, SqlStatement.InsertQuery insert) {
     String name = insert.table().unquoted();
-    boolean empty = unfilled.remove(name) && assumed.containsKey(name);
+    boolean empty = emptyTables.remove(name) && assumedPaths.containsKey(name);
     Optional<TableDefinition> table = overlay.declaration(name);
     List<String> columns =
         table.map(each -> Lists.transform(each.columns(), Table.Column::name)).orElse(List.of());
-    boolean whole =
+    boolean allColumns =
         insert.columns().isEmpty()
             || String.join(",", columns)
                 .equalsIgnoreCase(
                     insert.columns().stream().map(SqlToken::unquoted).collect(joining(",")));
-    if (!(insert.overwrite() || empty) || !whole) {
-      throw changeRefused();
+    if (!(insert.overwrite() || empty) || !allColumns) {
+      throw unsupportedChange();
     }
     PlannedQuery query = prepare(statement, insert.query());
-    List<String> names = query.namedBy(columns, insert.table());
-    table.ifPresent(each -> requireFit(query, each));
+    List<String> names = query.columnNamesFor(columns, insert.table());
+    table.ifPresent(each -> requireMatchingTypes(query, each));
     String alias =
         translator.table(
             label((insert.overwrite() ? "INSERT OVERWRITE " : "INSERT INTO ") + name),
@@ -230,8 +235,11 @@ public final class SqlScriptTranslator {
     table.ifPresentOrElse(each -> store(alias, each), () -> translator.store(alias, name, null));
   }
 
-  /** SQL would convert the values to their columns' types, and a STORE does not. */
-  private void requireFit(PlannedQuery query, TableDefinition table) {
+  /**
+   * Checks that the query's types match the table's. SQL would convert the values to their columns'
+   * types, but STORE does not.
+   */
+  private void requireMatchingTypes(PlannedQuery query, TableDefinition table) {
     for (RelDataTypeField field : query.plan().getRowType().getFieldList()) {
       RelDataType wanted =
           field.getIndex() < table.columns().size()
@@ -258,7 +266,10 @@ public final class SqlScriptTranslator {
       CommentedStatement statement, String verb, SqlToken name, Span text, List<String> columns) {
     PlannedQuery query = prepare(statement, text);
     return translator.table(
-        label(verb + " " + name.unquoted()), query, name.unquoted(), query.namedBy(columns, name));
+        label(verb + " " + name.unquoted()),
+        query,
+        name.unquoted(),
+        query.columnNamesFor(columns, name));
   }
 
   private void store(String alias, TableDefinition table) {
@@ -270,12 +281,12 @@ public final class SqlScriptTranslator {
   }
 
   private PlannedQuery prepare(CommentedStatement statement, Span query) {
-    translator.remark(statement.commentsOutside(query));
+    translator.addHeading(statement.commentsOutside(query));
     return prepare(query);
   }
 
   private PlannedQuery prepare(Span query) {
-    assumed.forEach(
+    assumedPaths.forEach(
         (name, path) -> {
           if (explained.add(name)) {
             translator.commentOnLoad(
@@ -290,17 +301,17 @@ public final class SqlScriptTranslator {
     return sql.prepare(query);
   }
 
-  /** Starts a section, which needs a label only among others. */
+  /** Starts a section and returns its label, or null if it is the only section. */
   private @Nullable String label(String text) {
     sections++;
     return count(statement -> StatementParser.queryOf(statement).isPresent()) > 1 ? text : null;
   }
 
-  private long count(Predicate<SqlStatement> test) {
-    return statements.stream().map(CommentedStatement::statement).filter(test).count();
+  private long count(Predicate<SqlStatement> predicate) {
+    return statements.stream().map(CommentedStatement::statement).filter(predicate).count();
   }
 
-  private static DurocException changeRefused() {
+  private static DurocException unsupportedChange() {
     return Diagnostic.error(ErrorCode.UNSUPPORTED, "Pig Latin cannot make this change to a table")
         .because("Pig only reads files and writes whole new ones")
         .fix("make a new table of the rows that you want, with `CREATE TABLE ... AS SELECT`")

@@ -26,74 +26,81 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
-/** Reduces a bag to one value: by the GROUP BY at hand, by a window, a join or a subquery. */
+/**
+ * Aggregates a bag to one value, using the current SELECT's GROUP BY, a window, a join or a
+ * subquery.
+ */
 record BagAggregateTranslator(ExpressionTranslator expressions) {
   /**
-   * The rows of a linked bag, from which a frame takes any number of aggregates.
+   * The rows of a joined bag, from which a SELECT computes any number of aggregates.
    *
-   * @param table has a row for each group; null if the frame's own rows are the bag's
+   * @param table a table with one row for each group; null if the SELECT's own rows are the bag's
    */
-  record Totals(BagQuery bag, @Nullable SqlTable table, @Nullable FromItem source) {}
+  record AggregateSource(BagQuery bag, @Nullable SqlTable table, @Nullable FromItem source) {}
 
-  /** A value that is worked out from a bag's rows, and what it is for an empty bag. */
+  /**
+   * Builds an aggregate of a bag's rows. {@code finish} wraps the aggregate call, for example in an
+   * OVER clause.
+   */
   private interface Reduction {
     Expr of(BagQuery bag, UnaryOperator<Expr> finish);
   }
 
-  Expr aggregate(BoundExpression.Fold fold) {
-    BagAggregate function = fold.function();
+  Expr aggregate(BoundExpression.Aggregate aggregate) {
+    BagAggregate function = aggregate.function();
     return reduce(
-        fold.bag(),
+        aggregate.bag(),
         /* windowed= */ true,
-        function.counts() ? Expr.number(0) : null,
-        (given, finish) -> {
-          boolean once =
+        function.isCount() ? Expr.number(0) : null,
+        (input, finish) -> {
+          boolean singleColumn =
               function != BagAggregate.COUNT_STAR
                   && expressions
                           .columns(
-                              given.distinct()
-                                  ? given.tuple()
+                              input.distinct()
+                                  ? input.tuple()
                                   : new TranslatedValue.Tuple(List.of()))
                           .size()
                       == 1;
-          if (given.distinct() && !once) {
-            given.context().requireUngrouped();
+          if (input.distinct() && !singleColumn) {
+            input.context().requireUngrouped();
           }
           SqlAggregateBuilder aggregates =
-              new SqlAggregateBuilder(given.context().sql(), given.conditions(), given.distinct());
+              new SqlAggregateBuilder(input.context().sql(), input.conditions(), input.distinct());
           TranslatedValue first =
               function == BagAggregate.COUNT_STAR
-                  ? given.tuple()
-                  : new TupleTranslator(expressions).field(given.tuple(), 0);
+                  ? input.tuple()
+                  : new TupleTranslator(expressions).field(input.tuple(), 0);
           if (function == BagAggregate.COUNT_STAR
-              || (function.counts()
+              || (function.isCount()
                   && (first instanceof TranslatedValue.Tuple
-                      || first instanceof TranslatedValue.Grouped))) {
+                      || first instanceof TranslatedValue.GroupBag))) {
             return finish.apply(aggregates.countRows());
           }
           Expr value = first.expr();
-          if (function == BagAggregate.COUNT && ExpressionTranslator.nameOf(fold.bag()).isEmpty()) {
+          if (function == BagAggregate.COUNT
+              && ExpressionTranslator.nameOf(aggregate.bag()).isEmpty()) {
             expressions.sql().note("Pig's COUNT skips the rows whose first field is NULL.");
           }
-          Expr call = finish.apply(aggregates.of(function, fold.kind(), value));
-          GroupTranslator.AtHand groups =
-              given.reach() == BagQuery.Reach.AT_HAND ? given.context().groups() : null;
+          Expr call = finish.apply(aggregates.of(function, aggregate.kind(), value));
+          GroupTranslator.CurrentGroups groups =
+              input.access() == BagQuery.Access.GROUP_BY ? input.context().groups() : null;
           call = function == BagAggregate.SUM ? aggregates.narrowed(call, value) : call;
           return groups == null
               ? call
-              : groups.corrected(call, value, given.conditions(), function.counts());
+              : groups.corrected(call, value, input.conditions(), function.isCount());
         });
   }
 
-  /** BagToString. */
-  Expr joined(BoundExpression bag, Expr delimiter) {
-    return listed(bag, delimiter, fields -> interleaved(fields, "null", delimiter));
+  /** Translates BagToString. */
+  Expr bagToString(BoundExpression bag, Expr delimiter) {
+    return stringAggregate(bag, delimiter, fields -> interleaved(fields, "null", delimiter));
   }
 
-  /** A bag as DUMP prints it. */
+  /** A bag as a string, formatted as DUMP prints it. */
   Expr printed(BoundExpression bag) {
     Expr tuples =
-        listed(
+        stringAggregate(
             bag,
             Expr.text(","),
             fields ->
@@ -104,7 +111,10 @@ record BagAggregateTranslator(ExpressionTranslator expressions) {
     return expressions.sql().concat(List.of(Expr.text("{"), tuples, Expr.text("}")));
   }
 
-  /** The term that is left of one when its steps are taken off, as the key of its totals. */
+  /**
+   * The cache key for a bag's aggregates: its base expression, without map, filter and sort steps,
+   * and the rows in scope.
+   */
   List<Object> keyOf(BoundExpression expression) {
     return List.of(base(expression), expressions.rows());
   }
@@ -113,7 +123,7 @@ record BagAggregateTranslator(ExpressionTranslator expressions) {
     return BagTranslator.pipeline(expression).source();
   }
 
-  private Expr listed(
+  private Expr stringAggregate(
       BoundExpression expression, Expr delimiter, UnaryOperator<List<Expr>> pieces) {
     return reduce(
         expression,
@@ -129,7 +139,7 @@ record BagAggregateTranslator(ExpressionTranslator expressions) {
           return CaseTranslator.coalesce(
               finish.apply(
                   new SqlAggregateBuilder(sql, bag.conditions(), false)
-                      .list(text, delimiter, bag.order().in(bag.context()))),
+                      .list(text, delimiter, bag.order().sortKeys(bag.context()))),
               Expr.text(""));
         });
   }
@@ -153,27 +163,30 @@ record BagAggregateTranslator(ExpressionTranslator expressions) {
     if (context.groups() != null) {
       return reduction.of(bags.of(expression), call -> call);
     }
-    Totals totals = context.totals().get(keyOf(expression));
-    if (totals != null && totals.table() == null && windowed) {
-      List<Expr> keys = totals.bag().keys();
+    AggregateSource aggregateSource = context.aggregateSources().get(keyOf(expression));
+    if (aggregateSource != null && aggregateSource.table() == null && windowed) {
+      List<Expr> keys = aggregateSource.bag().keys();
       return reduction.of(
-          steps(expression, totals.bag()), call -> context.sql().over(call, keys, List.of()));
-    } else if (totals == null || totals.table() == null) {
-      BagQuery base = bags.of(base(expression)).settled();
-      if (base.reach() == BagQuery.Reach.LATERAL) {
-        return subquery(steps(expression, base).filtered(), reduction);
+          applySteps(expression, aggregateSource.bag()),
+          call -> context.sql().over(call, keys, List.of()));
+    } else if (aggregateSource == null || aggregateSource.table() == null) {
+      BagQuery base = bags.of(base(expression)).applyDistinct();
+      if (base.access() == BagQuery.Access.LATERAL) {
+        return subquery(applySteps(expression, base).applyConditions(), reduction);
       }
-      totals = join(base.filtered());
-      context.totals().put(keyOf(expression), totals);
+      aggregateSource = join(base.applyConditions());
+      context.aggregateSources().put(keyOf(expression), aggregateSource);
     }
-    Expr value = reduction.of(steps(expression, totals.bag()), call -> call);
+    Expr value = reduction.of(applySteps(expression, aggregateSource.bag()), call -> call);
     Expr total =
-        requireNonNull(totals.source())
-            .get(requireNonNull(totals.table()).offer(OutputColumns.nameOf(value), List.of(value)));
+        requireNonNull(aggregateSource.source())
+            .get(
+                requireNonNull(aggregateSource.table())
+                    .addOptionalColumn(OutputColumns.nameOf(value), List.of(value)));
     return ifEmpty == null ? total : CaseTranslator.coalesce(total, ifEmpty);
   }
 
-  private BagQuery steps(BoundExpression expression, BagQuery base) {
+  private BagQuery applySteps(BoundExpression expression, BagQuery base) {
     BagQuery bag = base;
     for (BagPipeline.Step step : BagTranslator.pipeline(expression).steps()) {
       bag = new BagTranslator(expressions).step(step.call(), bag);
@@ -181,21 +194,23 @@ record BagAggregateTranslator(ExpressionTranslator expressions) {
     return bag;
   }
 
-  private Totals join(BagQuery bag) {
+  private AggregateSource join(BagQuery bag) {
     bag.context().select().groupBy().addAll(bag.keys());
-    OutputColumns export =
+    OutputColumns outputs =
         new OutputColumns(SqlTable.named(bag.name() + "_totals", List.of(bag.context().select())));
-    FromItem source = new FromItem(export.table(), null, true);
+    FromItem source = new FromItem(outputs.table(), null, true);
     List<Expr> on =
         IntStream.range(0, bag.keys().size())
             .mapToObj(
                 i ->
                     expressions
                         .sql()
-                        .same(source.adopt(export.offered(bag.keys().get(i))), bag.link().get(i)))
+                        .notDistinct(
+                            source.rebind(outputs.addOptional(bag.keys().get(i))),
+                            bag.ownerKeys().get(i)))
             .toList();
     expressions.context().select().from().add(new Select.Join(JoinRelType.LEFT, source, on));
-    return new Totals(bag, export.table(), source);
+    return new AggregateSource(bag, outputs.table(), source);
   }
 
   private Expr subquery(BagQuery bag, Reduction reduction) {

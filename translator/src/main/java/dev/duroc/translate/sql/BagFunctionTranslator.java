@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.util.Util;
 
-/** The bags that functions make of one row's fields. */
+/** Translates the functions that build a bag from one row's fields, such as TOKENIZE and TOBAG. */
 record BagFunctionTranslator(ExpressionTranslator expressions) {
   BagQuery of(BoundExpression.Apply call) {
     expressions.context().requireUngrouped();
@@ -35,7 +35,7 @@ record BagFunctionTranslator(ExpressionTranslator expressions) {
         Expr delimiters =
             operands.size() > 1
                 ? expressions.expr(operands.get(1))
-                : RegexCallTranslator.USUAL_DELIMITERS;
+                : RegexCallTranslator.DEFAULT_DELIMITERS;
         yield unnested("token", text, patterns.tokens(text, delimiters), "$0 <> ''");
       }
       case "STRSPLITTOBAG" ->
@@ -44,11 +44,12 @@ record BagFunctionTranslator(ExpressionTranslator expressions) {
               expressions.expr(operands.get(0)),
               patterns.pieces(expressions.exprs(operands)),
               "$0 IS NOT NULL");
-      case "TOBAG" -> listed(operands.stream().map(expressions::value).map(this::asTuple).toList());
+      case "TOBAG" ->
+          ofTuples(operands.stream().map(expressions::value).map(this::asTuple).toList());
 
-      case "ROWS_OF" -> listed(List.of(List.of(expressions.expr(operands.get(0)))));
-      case "CUBE", "ROLLUP" -> listed(combinations(call));
-      default -> throw TupleTranslator.refusal(call);
+      case "ROWS_OF" -> ofTuples(List.of(List.of(expressions.expr(operands.get(0)))));
+      case "CUBE", "ROLLUP" -> ofTuples(combinations(call));
+      default -> throw TupleTranslator.unsupported(call);
     };
   }
 
@@ -86,15 +87,18 @@ record BagFunctionTranslator(ExpressionTranslator expressions) {
     context.select().from().add(new Select.Join(JoinRelType.LEFT, source, List.of()));
     Expr element = source.get(table.columns().get(0));
     return BagQuery.lateral(
-            table.wish(),
+            table.preferredName(),
             context,
             new TranslatedValue.Tuple(List.of(new TranslatedValue.Single(element))))
-        .where(Expr.test(kept, element))
+        .where(Expr.predicate(kept, element))
         .nullIf(text.isNeverNull() ? null : ScalarOperatorTranslator.isNull(text));
   }
 
-  /** A row for each tuple's number, and a CASE that picks each field by it. */
-  private BagQuery listed(List<List<Expr>> tuples) {
+  /**
+   * Builds a bag from a list of tuples: one row for each tuple's number, and a CASE on that number
+   * for each field.
+   */
+  private BagQuery ofTuples(List<List<Expr>> tuples) {
     if (tuples.isEmpty()) {
       throw TranslationErrors.of("an empty constant bag").toException();
     }
@@ -110,7 +114,7 @@ record BagFunctionTranslator(ExpressionTranslator expressions) {
     FromItem source = new FromItem(numbers);
     Expr number =
         source.get(
-            numbers.show(
+            numbers.addColumn(
                 "item",
                 IntStream.rangeClosed(1, tuples.size()).<Expr>mapToObj(Expr::number).toList()));
     context.select().read(source);
@@ -119,7 +123,7 @@ record BagFunctionTranslator(ExpressionTranslator expressions) {
         fields.size() < width; ) {
       List<Expr> values =
           new PigCastTranslator(expressions.sql())
-              .alike(
+              .toCommonType(
                   Lists.transform(
                       tuples,
                       tuple ->
@@ -128,7 +132,8 @@ record BagFunctionTranslator(ExpressionTranslator expressions) {
                                   tuple, fields.size(), Expr.nullOf(TypeKind.BYTEARRAY)))));
       List<Expr> branches = new ArrayList<>();
       for (int i = 0; i < values.size() - 1; i++) {
-        branches.addAll(List.of(Expr.test("$0 = $1", number, Expr.number(i + 1)), values.get(i)));
+        branches.addAll(
+            List.of(Expr.predicate("$0 = $1", number, Expr.number(i + 1)), values.get(i)));
       }
       fields.add(new TranslatedValue.Single(CaseTranslator.of(branches, Util.last(values))));
     }

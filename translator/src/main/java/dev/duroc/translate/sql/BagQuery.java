@@ -12,38 +12,39 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tuples of a bag, as the rows of a SELECT that meet some conditions.
+ * A Pig bag, represented as the rows of a SELECT that satisfy some conditions.
  *
- * @param keys for a linked bag, what its rows have that equals the {@code link} of their owner's
- * @param distinct whether its repeats are yet to be removed
- * @param isNull when there is no bag at all, if that can be
+ * @param keys for a joined bag, the expressions over its rows that must equal {@code ownerKeys},
+ *     the keys of the row that owns the bag
+ * @param distinct whether its duplicates are still to be removed
+ * @param isNull the condition under which the bag itself is null, if it can be
  */
 record BagQuery(
     String name,
-    Reach reach,
+    Access access,
     SelectContext context,
     List<Expr> keys,
-    List<Expr> link,
+    List<Expr> ownerKeys,
     List<Expr> conditions,
     TranslatedValue tuple,
     RowOrder order,
     boolean distinct,
     @Nullable Expr isNull) {
 
-  /** How a bag's rows are found from the row that owns it. */
-  enum Reach {
-    /** They are the rows that the owner's own SELECT groups. */
-    AT_HAND,
-    /** By a join. */
-    LINKED,
-    /** They are made of the owner's columns. */
+  /** How a bag's rows are reached from the row that owns the bag. */
+  enum Access {
+    /** They are the rows that the GROUP BY of the owner's SELECT aggregates. */
+    GROUP_BY,
+    /** They are found by a join on the group keys. */
+    JOINED,
+    /** They are computed from the owner's columns. */
     LATERAL
   }
 
   static BagQuery lateral(String name, SelectContext context, TranslatedValue tuple) {
     return new BagQuery(
         name,
-        Reach.LATERAL,
+        Access.LATERAL,
         context,
         List.of(),
         List.of(),
@@ -56,82 +57,87 @@ record BagQuery(
 
   BagQuery with(TranslatedValue newTuple) {
     return new BagQuery(
-        name, reach, context, keys, link, conditions, newTuple, order, distinct, isNull);
+        name, access, context, keys, ownerKeys, conditions, newTuple, order, distinct, isNull);
   }
 
   BagQuery where(Expr condition) {
     List<Expr> all = ImmutableList.<Expr>builder().addAll(conditions).add(condition).build();
-    return new BagQuery(name, reach, context, keys, link, all, tuple, order, distinct, isNull);
+    return new BagQuery(
+        name, access, context, keys, ownerKeys, all, tuple, order, distinct, isNull);
   }
 
   BagQuery sorted(RowOrder newOrder) {
     return new BagQuery(
-        name, reach, context, keys, link, conditions, tuple, newOrder, distinct, isNull);
+        name, access, context, keys, ownerKeys, conditions, tuple, newOrder, distinct, isNull);
   }
 
-  BagQuery withoutRepeats() {
+  BagQuery withDistinct() {
     return new BagQuery(
-        name, reach, context, keys, link, conditions, tuple, RowOrder.NONE, true, isNull);
+        name, access, context, keys, ownerKeys, conditions, tuple, RowOrder.NONE, true, isNull);
   }
 
   BagQuery nullIf(@Nullable Expr condition) {
     return new BagQuery(
-        name, reach, context, keys, link, conditions, tuple, order, distinct, condition);
+        name, access, context, keys, ownerKeys, conditions, tuple, order, distinct, condition);
   }
 
-  /** The same tuples, with no repeats left to remove. */
-  BagQuery settled() {
-    return distinct ? closed("distinct_" + name, null) : this;
+  /** Applies the pending DISTINCT, if any. */
+  BagQuery applyDistinct() {
+    return distinct ? asTable("distinct_" + name, null) : this;
   }
 
-  /** The same tuples, with its conditions moved into the WHERE of its SELECT. */
-  BagQuery filtered() {
+  /** Moves the bag's conditions into the WHERE of its SELECT. */
+  BagQuery applyConditions() {
     context.select().where().addAll(conditions);
     return new BagQuery(
-        name, reach, context, keys, link, List.of(), tuple, order, distinct, isNull);
+        name, access, context, keys, ownerKeys, List.of(), tuple, order, distinct, isNull);
   }
 
-  /** The first tuples. The count is an expression that holds no column. */
-  BagQuery first(Expr count) {
+  /** Limits the bag to its first tuples. The count must not refer to any column. */
+  BagQuery limit(Expr count) {
     context.requireUngrouped();
-    BagQuery ranked = closed("ranked_" + name, context.sql().rowNumber(keys, order.in(context)));
-    return ranked.where(Expr.test("$0 <= $1", ranked.order.keys().get(0).value(), count));
+    BagQuery ranked =
+        asTable("ranked_" + name, context.sql().rowNumber(keys, order.sortKeys(context)));
+    return ranked.where(Expr.predicate("$0 <= $1", ranked.order.keys().get(0).value(), count));
   }
 
   /**
-   * The same tuples, read from a table of their own.
+   * Ends the bag's SELECT as a table, and returns the same tuples read from that table.
    *
-   * @param place the number of each tuple, which then is the one key of their order
+   * @param rowNumber the row number of each tuple, which becomes the only sort key; null to keep
+   *     the current order
    */
-  BagQuery closed(String table, @Nullable Expr place) {
+  BagQuery asTable(String table, @Nullable Expr rowNumber) {
     context.requireUngrouped();
     Select select = context.select();
     select.where().addAll(conditions);
-    OutputColumns export =
+    OutputColumns outputs =
         new OutputColumns(
-            reach == Reach.LATERAL
+            access == Access.LATERAL
                 ? SqlTable.lateral(table, select)
                 : SqlTable.named(table, List.of(select)));
     if (distinct) {
       select.distinct();
-      export.shown(
+      outputs.addRequired(
           new TranslatedValue.Tuple(Lists.transform(keys, TranslatedValue.Single::new)), null);
     }
-    List<Expr> newKeys = keys.stream().map(export::offered).toList();
-    TranslatedValue row = distinct ? export.shown(tuple, null) : export.offered(tuple, null);
+    List<Expr> newKeys = keys.stream().map(outputs::addOptional).toList();
+    TranslatedValue row =
+        distinct ? outputs.addRequired(tuple, null) : outputs.addOptional(tuple, null);
     RowOrder newOrder =
-        place == null
-            ? order.map(export::offered)
-            : RowOrder.ascending(List.of(export.offered("place", place)), order.stated());
+        rowNumber == null
+            ? order.map(outputs::addOptional)
+            : RowOrder.ascending(
+                List.of(outputs.addOptional("place", rowNumber)), order.explicit());
     SelectContext reader =
-        new SqlRelation(export.table(), null, row, newOrder).open(context.sql().syntax());
+        new SqlRelation(outputs.table(), null, row, newOrder).open(context.sql().syntax());
     FromItem source = reader.select().from().get(0).source();
     return new BagQuery(
         name,
-        reach,
+        access,
         reader,
-        newKeys.stream().map(source::adopt).toList(),
-        link,
+        newKeys.stream().map(source::rebind).toList(),
+        ownerKeys,
         List.of(),
         reader.row(),
         reader.order(),
@@ -139,10 +145,10 @@ record BagQuery(
         isNull);
   }
 
-  /** The conditions on which a row of a linked bag belongs to its owner. */
-  List<Expr> belonging(ExprBuilder sql) {
+  /** The join conditions between the rows of a joined bag and the row that owns it. */
+  List<Expr> joinConditions(ExprBuilder sql) {
     return IntStream.range(0, keys.size())
-        .mapToObj(i -> sql.same(keys.get(i), link.get(i)))
+        .mapToObj(i -> sql.notDistinct(keys.get(i), ownerKeys.get(i)))
         .toList();
   }
 }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.util.Util;
 
-/** Works out the terms that are bags. Each call gives SELECTs that nothing else has. */
+/** Translates bag-valued expressions. Each call returns new SELECTs, which nothing else shares. */
 record BagTranslator(ExpressionTranslator expressions) {
   BagQuery of(BoundExpression expression) {
     if (!(expression instanceof BoundExpression.Apply call)
@@ -34,12 +34,12 @@ record BagTranslator(ExpressionTranslator expressions) {
       case "OR_EMPTY" -> of(operands.get(0)).nullIf(null);
       case "BAG_DISTINCT", "Distinct" -> {
         BagQuery bag = of(operands.get(0));
-        yield bag.withoutRepeats()
+        yield bag.withDistinct()
             .sorted(RowOrder.ascending(expressions.columns(bag.tuple()), false));
       }
-      case "BAG_LIMIT" -> first(of(operands.get(0)).settled(), operands.get(1));
+      case "BAG_LIMIT" -> limit(of(operands.get(0)).applyDistinct(), operands.get(1));
       case "TOP" -> {
-        BagQuery bag = of(operands.get(2)).settled();
+        BagQuery bag = of(operands.get(2)).applyDistinct();
         TranslatedValue key =
             new TupleTranslator(expressions)
                 .field(
@@ -50,16 +50,17 @@ record BagTranslator(ExpressionTranslator expressions) {
             ScalarCallTranslator.option((JavaMethodOperator) call.operator())
                 .filter("ASC"::equalsIgnoreCase)
                 .isEmpty();
-        yield first(
+        yield limit(
             bag.sorted(
                 new RowOrder(List.of(new RowOrder.Key(key.expr(), largest)), false, List.of())),
             operands.get(0));
       }
       case "BAG_FLAT_MAP" -> {
-        BagQuery outer = of(operands.get(0)).settled();
-        BoundExpression.Each each = (BoundExpression.Each) operands.get(1);
+        BagQuery outer = of(operands.get(0)).applyDistinct();
+        BoundExpression.Lambda lambda = (BoundExpression.Lambda) operands.get(1);
         yield outer.with(
-            new FlattenTranslator(inside(outer).with(each.row(), outer.tuple())).join(each.body()));
+            new FlattenTranslator(inside(outer).with(lambda.row(), outer.tuple()))
+                .join(lambda.body()));
       }
       default -> new BagFunctionTranslator(expressions).of(call);
     };
@@ -67,18 +68,18 @@ record BagTranslator(ExpressionTranslator expressions) {
 
   BagQuery of(TranslatedValue value) {
     if (value instanceof TranslatedValue.Deferred deferred) {
-      return new BagTranslator(expressions.of(deferred)).of(deferred.term());
-    } else if (value instanceof TranslatedValue.Grouped grouped) {
-      GroupTranslator.AtHand groups = expressions.context().groups();
-      if (groups != null && groups.grouping() == grouped.grouping()) {
-        return groups.bag(grouped.input());
+      return new BagTranslator(expressions.of(deferred)).of(deferred.call());
+    } else if (value instanceof TranslatedValue.GroupBag groupBag) {
+      GroupTranslator.CurrentGroups groups = expressions.context().groups();
+      if (groups != null && groups.grouping() == groupBag.grouping()) {
+        return groups.bag(groupBag.input());
       }
       expressions.context().requireUngrouped();
-      return grouped.grouping().bag(grouped.input(), grouped.link());
+      return groupBag.grouping().bag(groupBag.input(), groupBag.ownerKeys());
     }
     throw TranslationErrors.of(
-            value instanceof TranslatedValue.Lacking lacking
-                ? lacking.what()
+            value instanceof TranslatedValue.Unsupported unsupported
+                ? unsupported.what()
                 : "a bag in a bytearray")
         .toException();
   }
@@ -90,7 +91,7 @@ record BagTranslator(ExpressionTranslator expressions) {
 
   /** Applies a nested projection, FILTER, ORDER or cast to a bag. */
   BagQuery step(BoundExpression.Apply call, BagQuery input) {
-    if (!(Util.last(call.operands()) instanceof BoundExpression.Each each)) {
+    if (!(Util.last(call.operands()) instanceof BoundExpression.Lambda lambda)) {
       Schema types = call.type().fields();
       List<TranslatedValue> fields = new ArrayList<>();
       for (Field field : types == null ? List.<Field>of() : types.fields()) {
@@ -99,25 +100,26 @@ record BagTranslator(ExpressionTranslator expressions) {
             new TranslatedValue.Single(
                 new PigCastTranslator(expressions.sql()).cast(own, field.type().kind())));
       }
-      return types == null ? input : input.settled().with(new TranslatedValue.Tuple(fields));
+      return types == null ? input : input.applyDistinct().with(new TranslatedValue.Tuple(fields));
     }
-    if (each.body().contains(BoundExpression.Fold.class::isInstance)
-        || (input.reach() == BagQuery.Reach.AT_HAND
-            && each.body()
+    if (lambda.body().contains(BoundExpression.Aggregate.class::isInstance)
+        || (input.access() == BagQuery.Access.GROUP_BY
+            && lambda
+                .body()
                 .contains(
                     expression ->
-                        expression instanceof BoundExpression.Row && expression != each.row()))) {
+                        expression instanceof BoundExpression.Row && expression != lambda.row()))) {
       input.context().requireUngrouped();
     }
-    TranslatedValue result = inside(input).with(each.row(), input.tuple()).value(each.body());
+    TranslatedValue result = inside(input).with(lambda.row(), input.tuple()).value(lambda.body());
     if (ExpressionTranslator.nameOf(call).equals("BAG_FILTER")) {
       return input.where(result.expr());
     } else if (input.distinct() && !result.equals(input.tuple())) {
-      return step(call, input.settled());
+      return step(call, input.applyDistinct());
     } else if (ExpressionTranslator.nameOf(call).equals("BAG_MAP")) {
       return input.with(result);
     }
-    BitSet descending = (BitSet) ((JavaMethodOperator) call.operator()).bound().get(0);
+    BitSet descending = (BitSet) ((JavaMethodOperator) call.operator()).boundConstants().get(0);
     List<TranslatedValue> values = new TupleTranslator(expressions).fields(result);
     List<RowOrder.Key> keys = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
@@ -129,29 +131,31 @@ record BagTranslator(ExpressionTranslator expressions) {
   }
 
   /**
-   * The scope of a bag's own SELECT. Of the owner's row, a linked bag sees what it has the keys of.
+   * A translator for expressions in a bag's own SELECT. A joined bag can see only those fields of
+   * its owner's row that are its keys.
    */
   ExpressionTranslator inside(BagQuery bag) {
-    if (bag.reach() != BagQuery.Reach.LINKED) {
+    if (bag.access() != BagQuery.Access.JOINED) {
       return new ExpressionTranslator(expressions.relations(), bag.context(), expressions.rows());
     }
     Function<Expr, TranslatedValue> seen =
         expr ->
-            bag.link().contains(expr)
-                ? new TranslatedValue.Single(bag.keys().get(bag.link().indexOf(expr)))
+            bag.ownerKeys().contains(expr)
+                ? new TranslatedValue.Single(bag.keys().get(bag.ownerKeys().indexOf(expr)))
                 : expr instanceof Expr.Literal
                     ? new TranslatedValue.Single(expr)
-                    : new TranslatedValue.Lacking("a field of the outer row in a nested operator");
+                    : new TranslatedValue.Unsupported(
+                        "a field of the outer row in a nested operator");
     return new ExpressionTranslator(
         expressions.relations(),
         bag.context(),
         ImmutableMap.copyOf(Maps.transformValues(expressions.rows(), row -> row.map(seen))));
   }
 
-  private BagQuery first(BagQuery bag, BoundExpression count) {
+  private BagQuery limit(BagQuery bag, BoundExpression count) {
     if (count.contains(BoundExpression.Row.class::isInstance)) {
       throw TranslationErrors.of("a LIMIT that differs from group to group").toException();
     }
-    return bag.first(expressions.expr(count));
+    return bag.limit(expressions.expr(count));
   }
 }

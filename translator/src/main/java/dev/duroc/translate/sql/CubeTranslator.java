@@ -13,11 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives CUBE its own GROUP BY. The binder has made it a FLATTEN of each row's combinations. */
+/**
+ * Translates Pig's CUBE operator to GROUP BY CUBE or ROLLUP. The binder has lowered it to a FLATTEN
+ * of each row's combinations.
+ */
 final class CubeTranslator {
   private CubeTranslator() {}
 
-  /** Starts a SELECT with a row for each group, if this is a CUBE and the dialect has it. */
+  /**
+   * Starts a SELECT with one row for each group, if the GROUP comes from a CUBE and the dialect
+   * supports it.
+   */
   static Optional<SelectContext> open(
       RelationTranslator relations, GroupTranslator grouping, BoundOperator.Group group) {
     TargetDialect dialect = relations.syntax().dialect();
@@ -28,9 +34,11 @@ final class CubeTranslator {
         || (copies.generate().unnests().size() > 1 && dialect.isOneOf(HIVE, BIGQUERY))) {
       return Optional.empty();
     }
-    SelectContext filling = relations.rows(copies.input()).open(relations.syntax());
-    filling.sql().note("In a cube NULL means every value, so a missing text becomes 'unknown'.");
-    ExpressionTranslator expressions = relations.scope(copies.input(), filling);
+    SelectContext dimensionSelect = relations.rows(copies.input()).open(relations.syntax());
+    dimensionSelect
+        .sql()
+        .note("In a cube NULL means every value, so a NULL string becomes 'unknown'.");
+    ExpressionTranslator expressions = relations.scope(copies.input(), dimensionSelect);
     for (BoundGenerate.Unnest unnest : copies.generate().unnests()) {
       expressions =
           expressions.with(
@@ -38,10 +46,10 @@ final class CubeTranslator {
               new TranslatedValue.Tuple(
                   unnest.bag().operands().stream().map(expressions::value).toList()));
     }
-    filling.set(expressions.value(copies.generate().tuple()), RowOrder.NONE);
+    dimensionSelect.set(expressions.value(copies.generate().tuple()), RowOrder.NONE);
     SelectContext context =
-        filling
-            .offer("dimensions", copies.generate().tuple().type().fields())
+        dimensionSelect
+            .closeWithOptionalColumns("dimensions", copies.generate().tuple().type().fields())
             .open(relations.syntax());
     List<TranslatedValue> fields = ((TranslatedValue.Tuple) context.row()).fields();
     List<Expr> keys = new ArrayList<>();
@@ -64,7 +72,7 @@ final class CubeTranslator {
     BagQuery bag =
         new BagQuery(
             "cube",
-            BagQuery.Reach.AT_HAND,
+            BagQuery.Access.GROUP_BY,
             context,
             keys,
             List.of(),
@@ -78,7 +86,7 @@ final class CubeTranslator {
             ? new TranslatedValue.Tuple(fields.subList(0, keys.size()))
             : fields.get(0);
     context.set(grouping.row(key, keys), RowOrder.ascending(keys, false));
-    context.group(new GroupTranslator.AtHand(grouping, List.of(bag), keys));
+    context.setGroups(new GroupTranslator.CurrentGroups(grouping, List.of(bag), keys));
     return Optional.of(context);
   }
 }

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlKind;
 
-/** Translates terms, in a frame in which some rows are in view. */
+/** Translates bound Pig expressions to SQL within one SELECT, given the rows that are in scope. */
 record ExpressionTranslator(
     RelationTranslator relations,
     SelectContext context,
@@ -47,13 +47,13 @@ record ExpressionTranslator(
     return value(expression).expr();
   }
 
-  List<Expr> exprs(List<BoundExpression> terms) {
-    return terms.stream().map(this::expr).toList();
+  List<Expr> exprs(List<BoundExpression> expressions) {
+    return expressions.stream().map(this::expr).toList();
   }
 
-  /** The expressions of a value, which are several if it is a tuple. */
+  /** The SQL expressions of a value: one, or one for each nested field of a tuple. */
   List<Expr> columns(TranslatedValue value) {
-    return value instanceof TranslatedValue.Single || value instanceof TranslatedValue.Lacking
+    return value instanceof TranslatedValue.Single || value instanceof TranslatedValue.Unsupported
         ? List.of(value.expr())
         : new TupleTranslator(this)
             .fields(value).stream().flatMap(field -> columns(field).stream()).toList();
@@ -71,10 +71,10 @@ record ExpressionTranslator(
           : new TranslatedValue.Single(new Expr.Literal(constant.kind(), constant.value()));
     } else if (expression instanceof BoundExpression.Row row) {
       return requireNonNull(rows.get(row));
-    } else if (expression instanceof BoundExpression.Get get) {
-      return new TupleTranslator(this).field(value(get.tuple()), get.position());
-    } else if (expression instanceof BoundExpression.Fold fold) {
-      return new TranslatedValue.Single(new BagAggregateTranslator(this).aggregate(fold));
+    } else if (expression instanceof BoundExpression.FieldAccess fieldAccess) {
+      return new TupleTranslator(this).field(value(fieldAccess.tuple()), fieldAccess.position());
+    } else if (expression instanceof BoundExpression.Aggregate aggregate) {
+      return new TranslatedValue.Single(new BagAggregateTranslator(this).aggregate(aggregate));
     } else if (expression instanceof BoundExpression.Scalar scalar) {
       SelectContext one = relations.rows(scalar.relation()).open(sql().syntax());
       TranslatedValue field =
@@ -82,10 +82,8 @@ record ExpressionTranslator(
               .field(one.row(), scalar.position());
       return new TranslatedValue.Single(Expr.Subquery.of(one.select(), field.expr()));
     } else if (expression instanceof BoundExpression.Algebraic call) {
-      Diagnostic refusal = TranslationErrors.ofCode(call.whole().getName());
-      throw (call.whole() instanceof JavaMethodOperator method
-              ? refusal.at(method.span())
-              : refusal)
+      Diagnostic error = TranslationErrors.ofUserCode(call.whole().getName());
+      throw (call.whole() instanceof JavaMethodOperator method ? error.at(method.span()) : error)
           .toException();
     }
     BoundExpression.Apply call = (BoundExpression.Apply) expression;
@@ -93,13 +91,13 @@ record ExpressionTranslator(
       return operator(call);
     }
     try {
-      return routine(method, call);
+      return function(method, call);
     } catch (DurocException e) {
       throw e.orAt(method.span());
     }
   }
 
-  /** The name of the routine that a term calls, or else nothing. */
+  /** The name of the function that an expression calls, or the empty string if it calls none. */
   static String nameOf(BoundExpression expression) {
     return expression instanceof BoundExpression.Apply call
             && call.operator() instanceof JavaMethodOperator method
@@ -107,13 +105,13 @@ record ExpressionTranslator(
         : "";
   }
 
-  private TranslatedValue routine(JavaMethodOperator method, BoundExpression.Apply call) {
+  private TranslatedValue function(JavaMethodOperator method, BoundExpression.Apply call) {
     List<BoundExpression> operands = call.operands();
     String name = method.getName();
-    if (!method.bound().isEmpty() && method.bound().get(0) instanceof Plugin) {
+    if (!method.boundConstants().isEmpty() && method.boundConstants().get(0) instanceof Plugin) {
       if (call.kind().isComplex()
           || operands.get(0).operands().stream().anyMatch(each -> each.kind().isComplex())) {
-        throw TranslationErrors.ofCode(name).toException();
+        throw TranslationErrors.ofUserCode(name).toException();
       }
       return new TranslatedValue.Single(
           new ScalarCallTranslator(sql())
@@ -122,12 +120,12 @@ record ExpressionTranslator(
       return value(operands.get(0));
     } else if (call.kind().isComplex()) {
       return new TupleTranslator(this)
-          .made(call)
+          .construct(call)
           .orElseGet(() -> new TranslatedValue.Deferred(call, rows));
     } else if (name.equals("BagToString")) {
       return new TranslatedValue.Single(
           new BagAggregateTranslator(this)
-              .joined(
+              .bagToString(
                   operands.get(0), operands.size() > 1 ? expr(operands.get(1)) : Expr.text("_")));
     } else if (name.equals("PART")) {
       return new TupleTranslator(this)
@@ -137,7 +135,7 @@ record ExpressionTranslator(
     } else if (name.equals("SIZE")
         && operands.get(0).kind() == TypeKind.TUPLE
         && value(operands.get(0)) instanceof TranslatedValue.Tuple tuple
-        && tuple.ragged() == null) {
+        && tuple.schemalessTail() == null) {
       return new TranslatedValue.Single(
           new Expr.Literal(TypeKind.LONG, (long) tuple.fields().size()));
     } else if (operands.stream().anyMatch(operand -> operand.kind() == TypeKind.MAP)) {
@@ -160,13 +158,13 @@ record ExpressionTranslator(
     }
     return new TranslatedValue.Single(
         switch (kind) {
-          case AND -> Expr.all(exprs(operands));
-          case OR -> ScalarOperatorTranslator.any(exprs(operands));
+          case AND -> Expr.and(exprs(operands));
+          case OR -> ScalarOperatorTranslator.or(exprs(operands));
           case NOT -> ScalarOperatorTranslator.not(expr(operands.get(0)));
           case IS_NOT_TRUE -> ScalarOperatorTranslator.isNotTrue(expr(operands.get(0)));
           case IS_NULL -> isNull(value(operands.get(0)));
           case IS_NOT_NULL -> ScalarOperatorTranslator.not(isNull(value(operands.get(0))));
-          case CASE -> choice(operands);
+          case CASE -> conditional(operands);
           default ->
               new ScalarOperatorTranslator(sql())
                   .compare(kind, expr(operands.get(0)), expr(operands.get(1)));
@@ -175,20 +173,23 @@ record ExpressionTranslator(
 
   private Expr isNull(TranslatedValue value) {
     return value instanceof TranslatedValue.Deferred deferred
-            && deferred.term().kind() == TypeKind.TUPLE
-        ? new TupleTranslator(of(deferred)).isNull(deferred.term())
-        : value instanceof TranslatedValue.Grouped
+            && deferred.call().kind() == TypeKind.TUPLE
+        ? new TupleTranslator(of(deferred)).isNull(deferred.call())
+        : value instanceof TranslatedValue.GroupBag
             ? new Expr.Literal(TypeKind.BOOLEAN, false)
             : ScalarOperatorTranslator.isNull(value.expr());
   }
 
-  /** The binder follows each test with one for its being null, which SQL can often say better. */
-  private Expr choice(List<BoundExpression> operands) {
-    List<Expr> tests = new ArrayList<>();
+  /**
+   * Translates a conditional. The binder follows each condition with a null check, which is dropped
+   * here because SQL can often express it more simply.
+   */
+  private Expr conditional(List<BoundExpression> operands) {
+    List<Expr> conditions = new ArrayList<>();
     List<Expr> results = new ArrayList<>();
     List<BoundExpression> rest = operands;
     while (rest.size() > 1) {
-      tests.add(expr(rest.get(0)));
+      conditions.add(expr(rest.get(0)));
       results.add(expr(rest.get(1)));
       rest = rest.subList(isGuarded(rest) ? 4 : 2, rest.size());
       if (rest.size() == 1
@@ -198,7 +199,7 @@ record ExpressionTranslator(
       }
     }
     results.add(expr(rest.get(0)));
-    return new CaseTranslator(sql()).strict(tests, results);
+    return new CaseTranslator(sql()).strict(conditions, results);
   }
 
   private static boolean isGuarded(List<BoundExpression> branches) {

@@ -15,45 +15,46 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.sql.SqlKind;
 
-/** FLATTEN of a bag, which joins each row to its bag's. */
+/** Translates FLATTEN of a bag, which joins each row to the rows of its bag. */
 record FlattenTranslator(ExpressionTranslator expressions) {
-  /** Adds the bag's rows to the scope's SELECT, and gives their tuple. */
+  /** Joins the bag's rows to the current SELECT, and returns their tuple. */
   TranslatedValue join(BoundExpression expression) {
     SelectContext context = expressions.context();
     context.requireUngrouped();
     if (expression instanceof BoundExpression.Apply choice
         && choice.operator().getKind() == SqlKind.CASE
         && choice.operands().size() == 5) {
-      return either(choice.operands());
-    } else if (expression instanceof BoundExpression.Get
+      return outerJoin(choice.operands());
+    } else if (expression instanceof BoundExpression.FieldAccess
         && expressions.value(expression) instanceof TranslatedValue.Deferred deferred) {
-      return new FlattenTranslator(expressions.of(deferred)).join(deferred.term());
+      return new FlattenTranslator(expressions.of(deferred)).join(deferred.call());
     }
     if (ExpressionTranslator.nameOf(expression).matches("BAG_(FLAT_)?MAP")
-        && expression.operands().get(1) instanceof BoundExpression.Each each
-        && each.contains(part -> part instanceof BoundExpression.Row && part != each.row())) {
-      // It pairs each tuple with something outside the bag, as a nested CROSS does.
-      ExpressionTranslator both = expressions.with(each.row(), join(expression.operands().get(0)));
-      return each.body().kind() == TypeKind.BAG
-          ? new FlattenTranslator(both).join(each.body())
-          : both.value(each.body());
+        && expression.operands().get(1) instanceof BoundExpression.Lambda lambda
+        && lambda.contains(part -> part instanceof BoundExpression.Row && part != lambda.row())) {
+      // The expression pairs each tuple with a value from outside the bag, as a nested CROSS does.
+      ExpressionTranslator both =
+          expressions.with(lambda.row(), join(expression.operands().get(0)));
+      return lambda.body().kind() == TypeKind.BAG
+          ? new FlattenTranslator(both).join(lambda.body())
+          : both.value(lambda.body());
     }
-    BagQuery bag = new BagTranslator(expressions).of(expression).settled();
-    if (bag.reach() == BagQuery.Reach.LATERAL) {
+    BagQuery bag = new BagTranslator(expressions).of(expression).applyDistinct();
+    if (bag.access() == BagQuery.Access.LATERAL) {
       return lateral(bag);
     }
-    bag = bag.context().select().from().size() > 1 ? bag.closed(bag.name() + "_rows", null) : bag;
+    bag = bag.context().select().from().size() > 1 ? bag.asTable(bag.name() + "_rows", null) : bag;
     Select own = bag.context().select();
     context
         .select()
         .from()
         .add(
             new Select.Join(
-                JoinRelType.INNER, own.from().get(0).source(), bag.belonging(context.sql())));
-    context.select().where().addAll(bag.filtered().context().select().where());
+                JoinRelType.INNER, own.from().get(0).source(), bag.joinConditions(context.sql())));
+    context.select().where().addAll(bag.applyConditions().context().select().where());
     context.set(
         context.row(),
-        context.order().then(RowOrder.ascending(bag.link(), false)).then(bag.order()));
+        context.order().then(RowOrder.ascending(bag.ownerKeys(), false)).then(bag.order()));
     return bag.tuple();
   }
 
@@ -63,32 +64,36 @@ record FlattenTranslator(ExpressionTranslator expressions) {
     select.from().addAll(own.from());
     select.notes().addAll(own.notes());
     select.warnings().addAll(own.warnings());
-    List<Expr> conditions = bag.filtered().context().select().where();
+    List<Expr> conditions = bag.applyConditions().context().select().where();
     if (bag.isNull() == null) {
       select.where().addAll(conditions);
     } else if (own.from().stream().allMatch(join -> join.type() == JoinRelType.LEFT)) {
       select.notes().add("FLATTEN of a NULL bag keeps its row, and that of an empty bag does not.");
-      select.where().add(Expr.test("$0 OR $1", Expr.all(conditions), bag.isNull()));
+      select.where().add(Expr.predicate("$0 OR $1", Expr.and(conditions), bag.isNull()));
     } else {
       throw TranslationErrors.of("FLATTEN of this bag, which may be null,").toException();
     }
     return bag.tuple();
   }
 
-  /** {@code FLATTEN(IsEmpty(b) ? null : b)}, which is how a COGROUP becomes an outer join. */
-  private TranslatedValue either(List<BoundExpression> operands) {
+  /**
+   * Translates {@code FLATTEN(IsEmpty(b) ? null : b)}, the idiom that turns a COGROUP into an outer
+   * join.
+   */
+  private TranslatedValue outerJoin(List<BoundExpression> operands) {
     boolean fillerFirst = isFiller(operands.get(1));
     BoundExpression filler = operands.get(fillerFirst ? 1 : 4);
-    BagQuery rows = new BagTranslator(expressions).of(operands.get(fillerFirst ? 4 : 1)).settled();
-    if (!isFiller(filler) || rows.reach() != BagQuery.Reach.LINKED) {
+    BagQuery rows =
+        new BagTranslator(expressions).of(operands.get(fillerFirst ? 4 : 1)).applyDistinct();
+    if (!isFiller(filler) || rows.access() != BagQuery.Access.JOINED) {
       throw TranslationErrors.of("FLATTEN of a choice between these bags").toException();
     }
-    Expr test = expressions.expr(operands.get(0));
-    Expr filled = fillerFirst ? test : ScalarOperatorTranslator.not(test);
+    Expr condition = expressions.expr(operands.get(0));
+    Expr filled = fillerFirst ? condition : ScalarOperatorTranslator.not(condition);
     TranslatedValue marked =
         new TranslatedValue.Tuple(
             List.of(rows.tuple(), new TranslatedValue.Single(Expr.of(TypeKind.INT, "1"))));
-    BagQuery bag = rows.with(marked).closed(rows.name() + "_rows", null);
+    BagQuery bag = rows.with(marked).asTable(rows.name() + "_rows", null);
     FromItem source = bag.context().select().from().get(0).source().padded();
     TupleTranslator tuples = new TupleTranslator(expressions);
     List<TranslatedValue> found = tuples.fields(bag.tuple().in(source));
@@ -96,12 +101,15 @@ record FlattenTranslator(ExpressionTranslator expressions) {
     IntStream.range(0, bag.keys().size())
         .forEach(
             i ->
-                on.add(expressions.sql().same(source.adopt(bag.keys().get(i)), bag.link().get(i))));
+                on.add(
+                    expressions
+                        .sql()
+                        .notDistinct(source.rebind(bag.keys().get(i)), bag.ownerKeys().get(i))));
     Select select = expressions.context().select();
     select.from().add(new Select.Join(JoinRelType.LEFT, source, on));
     select
         .where()
-        .add(Expr.test("COALESCE($0, TRUE) OR $1 IS NOT NULL", filled, found.get(1).expr()));
+        .add(Expr.predicate("COALESCE($0, TRUE) OR $1 IS NOT NULL", filled, found.get(1).expr()));
     if (filler instanceof BoundExpression.Constant) {
       return found.get(0);
     }
@@ -117,7 +125,7 @@ record FlattenTranslator(ExpressionTranslator expressions) {
     return new TranslatedValue.Tuple(fields);
   }
 
-  /** Whether a bag is null, or is written out and has one tuple. */
+  /** Whether a bag is null, or is a literal bag of one tuple. */
   private static boolean isFiller(BoundExpression bag) {
     return ExpressionTranslator.nameOf(bag).matches("RETYPE|CAST_TO_BAG")
         ? isFiller(bag.operands().get(0))

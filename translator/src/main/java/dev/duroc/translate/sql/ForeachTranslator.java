@@ -8,18 +8,18 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlKind;
 
-/** FOREACH. */
+/** Translates FOREACH to a SELECT. */
 record ForeachTranslator(
     RelationTranslator relations, BoundRelation relation, BoundOperator.Generate node) {
   SqlRelation rows() {
     SelectContext context =
-        ofBagAlone()
+        fromBagRows()
             .orElseGet(
                 () ->
                     relations.over(
                         node.input(),
                         expressions -> generate(expressions, node.generate().unnests())));
-    context.select().quotes().addAll(relations.sourceComments(relation));
+    context.select().sourceComments().addAll(relations.sourceComments(relation));
     return context.close(RelationTranslator.nameOf(relation), relation.schema());
   }
 
@@ -34,14 +34,14 @@ record ForeachTranslator(
   }
 
   /**
-   * A FLATTEN of a group's bag needs no row for the group: the bag's own rows have its key, and a
-   * window over them gives its aggregates.
+   * Translates a FLATTEN of a group's bag without a row for the group, where possible: the bag's
+   * own rows have the key, and a window over them computes the aggregates.
    */
-  private Optional<SelectContext> ofBagAlone() {
+  private Optional<SelectContext> fromBagRows() {
     List<BoundGenerate.Unnest> unnests = node.generate().unnests();
     if (unnests.isEmpty()
         || !(node.input().node() instanceof BoundOperator.Group)
-        || !relations.grouping(node.input()).keepsAll()) {
+        || !relations.grouping(node.input()).keepsAllKeys()) {
       return Optional.empty();
     }
     BoundExpression flattened = unnests.get(0).bag();
@@ -52,15 +52,15 @@ record ForeachTranslator(
     BagTranslator bags =
         new BagTranslator(
             relations.scope(node.input(), relations.rows(node.input()).open(relations.syntax())));
-    BagQuery bag = bags.of(flattened).settled();
-    TranslatedValue.Grouped first =
-        (TranslatedValue.Grouped)
+    BagQuery bag = bags.of(flattened).applyDistinct();
+    TranslatedValue.GroupBag first =
+        (TranslatedValue.GroupBag)
             ((TranslatedValue.Tuple) bags.expressions().context().row()).fields().get(1);
-    if (bag.reach() != BagQuery.Reach.LINKED || !bag.link().equals(first.link())) {
+    if (bag.access() != BagQuery.Access.JOINED || !bag.ownerKeys().equals(first.ownerKeys())) {
       return Optional.empty();
     }
-    SelectContext context = bag.filtered().context();
-    context.select().quotes().addAll(relations.sourceComments(node.input()));
+    SelectContext context = bag.applyConditions().context();
+    context.select().sourceComments().addAll(relations.sourceComments(node.input()));
     context.set(bag.tuple(), RowOrder.ascending(bag.keys(), false).then(bag.order()));
     ExpressionTranslator expressions = bags.inside(bag).with(unnests.get(0).row(), bag.tuple());
     BoundExpression whole =
@@ -68,13 +68,14 @@ record ForeachTranslator(
             ? flattened.operands().get(0)
             : flattened;
     if (unnests.size() == 1
-        && whole instanceof BoundExpression.Get field
+        && whole instanceof BoundExpression.FieldAccess field
         && field.tuple() == node.input().row()) {
-      BagQuery members = relations.grouping(node.input()).bag(field.position() - 1, bag.link());
+      BagQuery members =
+          relations.grouping(node.input()).bag(field.position() - 1, bag.ownerKeys());
       BagQuery same =
           new BagQuery(
               bag.name(),
-              bag.reach(),
+              bag.access(),
               context,
               bag.keys(),
               bag.keys(),
@@ -84,10 +85,10 @@ record ForeachTranslator(
               false,
               null);
       context
-          .totals()
+          .aggregateSources()
           .put(
               new BagAggregateTranslator(expressions).keyOf(whole),
-              new BagAggregateTranslator.Totals(same, null, null));
+              new BagAggregateTranslator.AggregateSource(same, null, null));
     }
     generate(expressions, unnests.subList(1, unnests.size()));
     return Optional.of(context);

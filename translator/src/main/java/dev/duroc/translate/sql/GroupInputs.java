@@ -16,16 +16,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Brings the inputs of a GROUP or a COGROUP into one table, in which each key is a column. */
+/** Combines the inputs of a GROUP or a COGROUP into one table, in which each key is a column. */
 record GroupInputs(RelationTranslator relations, BoundRelation relation, BoundOperator.Group node) {
   private record Input(SelectContext context, TranslatedValue key, List<Expr> keys) {}
 
   GroupTranslator.Members members() {
     List<Input> inputs = node.inputs().stream().map(this::open).toList();
-    return inputs.size() == 1 ? single(inputs.get(0)) : several(inputs);
+    return inputs.size() == 1 ? single(inputs.get(0)) : multiple(inputs);
   }
 
-  /** What the rows of one input of a COGROUP are marked with. */
+  /** The label that marks the rows of one input of a COGROUP. */
   static Expr labelOf(BoundOperator.Group node, int input) {
     return Expr.text(
         requireNonNullElse(node.inputs().get(input).input().alias(), "input " + (input + 1)));
@@ -41,7 +41,7 @@ record GroupInputs(RelationTranslator relations, BoundRelation relation, BoundOp
 
   private GroupTranslator.Members single(Input input) {
     SelectContext context = input.context();
-    RowOrder order = context.order().stated() ? context.order() : RowOrder.NONE;
+    RowOrder order = context.order().explicit() ? context.order() : RowOrder.NONE;
     TranslatedValue row = new TranslatedValue.Tuple(List.of(context.row()));
     List<Expr> keys =
         input.keys().stream().filter(key -> !(key instanceof Expr.Literal)).distinct().toList();
@@ -50,42 +50,42 @@ record GroupInputs(RelationTranslator relations, BoundRelation relation, BoundOp
       return new GroupTranslator.Members(
           new SqlRelation(rows.table(), rows.alias(), row, order), input.key(), keys, null);
     }
-    context.select().quotes().addAll(relations.sourceComments(relation));
-    OutputColumns export =
+    context.select().sourceComments().addAll(relations.sourceComments(relation));
+    OutputColumns outputs =
         new OutputColumns(
             SqlTable.named(RelationTranslator.nameOf(relation), List.of(context.select()))
                 .withStar());
     TranslatedValue key =
-        input.key().map(expr -> new TranslatedValue.Single(export.offered("group_key", expr)));
+        input.key().map(expr -> new TranslatedValue.Single(outputs.addOptional("group_key", expr)));
     return new GroupTranslator.Members(
-        export.rows(export.offered(row, null), order),
+        outputs.rows(outputs.addOptional(row, null), order),
         key,
-        keys.stream().map(export::offered).toList(),
+        keys.stream().map(outputs::addOptional).toList(),
         null);
   }
 
-  private GroupTranslator.Members several(List<Input> inputs) {
+  private GroupTranslator.Members multiple(List<Input> inputs) {
     SqlTable table =
         SqlTable.named(
             RelationTranslator.nameOf(relation),
             inputs.stream().map(input -> input.context().select()).toList());
     FromItem source = new FromItem(table);
     Input first = inputs.get(0);
-    first.context().select().quotes().addAll(relations.sourceComments(relation));
+    first.context().select().sourceComments().addAll(relations.sourceComments(relation));
     List<Expr> labels = IntStream.range(0, inputs.size()).mapToObj(i -> labelOf(node, i)).toList();
-    Expr label = source.get(table.show("origin", labels));
+    Expr label = source.get(table.addColumn("origin", labels));
     List<Expr> parts = new ArrayList<>();
     for (Expr key : first.keys()) {
       List<Expr> values =
           new PigCastTranslator(first.context().sql())
-              .alike(Lists.transform(inputs, input -> input.keys().get(parts.size())));
+              .toCommonType(Lists.transform(inputs, input -> input.keys().get(parts.size())));
       boolean constant =
           key instanceof Expr.Literal && key.isNeverNull() && values.stream().allMatch(key::equals);
       parts.add(
           constant
               ? key
               : source.get(
-                  table.show(
+                  table.addColumn(
                       key instanceof Expr.Ref ? OutputColumns.nameOf(key) : "group_key", values)));
     }
     List<Expr> keys = new ArrayList<>(parts.stream().filter(Expr.Ref.class::isInstance).toList());
@@ -94,21 +94,21 @@ record GroupInputs(RelationTranslator relations, BoundRelation relation, BoundOp
           .context()
           .sql()
           .note(
-              "NULL keys of different inputs never meet, so each input has its own group for them.");
-      List<Expr> apart =
+              "NULL keys of different inputs never match, so each input has its own group for them.");
+      List<Expr> nullKeyLabels =
           IntStream.range(0, inputs.size())
               .mapToObj(
                   i ->
                       CaseTranslator.of(
                           List.of(
-                              ScalarOperatorTranslator.any(
+                              ScalarOperatorTranslator.or(
                                   inputs.get(i).keys().stream()
                                       .map(ScalarOperatorTranslator::isNull)
                                       .toList()),
                               labels.get(i)),
                           Expr.nullOf(TypeKind.CHARARRAY)))
               .toList();
-      keys.add(source.get(table.show("null_key_of", apart)));
+      keys.add(source.get(table.addColumn("null_key_of", nullKeyLabels)));
     }
     List<TranslatedValue> tuples = new ArrayList<>();
     for (Input input : inputs) {
@@ -122,7 +122,7 @@ record GroupInputs(RelationTranslator relations, BoundRelation relation, BoundOp
                   expr ->
                       new TranslatedValue.Single(
                           source.get(
-                              table.offer(
+                              table.addOptionalColumn(
                                   prefix + OutputColumns.nameOf(expr),
                                   IntStream.range(0, inputs.size())
                                       .mapToObj(i -> i == own ? expr : Expr.nullOf(expr.kind()))

@@ -15,25 +15,25 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A GROUP or a COGROUP. The rows of all its inputs are in one table, with their keys as columns. A
- * column says which input a row of a COGROUP is from.
+ * Translates a GROUP or a COGROUP. The rows of all its inputs are in one table, with their keys as
+ * columns. For a COGROUP, another column identifies each row's input.
  */
 final class GroupTranslator {
-  /** Says that a term needs more than the GROUP BY of the SELECT at hand can give it. */
-  static final class OutOfHand extends RuntimeException {
+  /** Thrown when an expression cannot be computed by the GROUP BY of the current SELECT. */
+  static final class UngroupedSelectRequired extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    OutOfHand() {
+    UngroupedSelectRequired() {
       super(null, null, false, false);
     }
   }
 
   /**
-   * The groups of a SELECT that has their GROUP BY.
+   * The groups that the current SELECT's own GROUP BY forms.
    *
-   * @param dimensions the keys of a CUBE, which are null in the bags of the totals
+   * @param dimensions the keys of a CUBE, which are null in the bags of the subtotals
    */
-  record AtHand(GroupTranslator grouping, List<BagQuery> bags, List<Expr> dimensions) {
+  record CurrentGroups(GroupTranslator grouping, List<BagQuery> bags, List<Expr> dimensions) {
     BagQuery bag(int input) {
       return bags.get(input);
     }
@@ -42,31 +42,34 @@ final class GroupTranslator {
       return !dimensions.isEmpty();
     }
 
-    /** SQL's aggregates see the value of a dimension even where it is rolled up. */
+    /**
+     * Corrects an aggregate of a CUBE dimension. Unlike Pig's, SQL's aggregates see a dimension's
+     * value even where it is rolled up.
+     */
     Expr corrected(Expr call, Expr value, List<Expr> conditions, boolean counts) {
       if (conditions.stream().anyMatch(this::readsDimension)
           || (readsDimension(value) && !dimensions.contains(value))) {
-        throw new OutOfHand();
+        throw new UngroupedSelectRequired();
       }
-      Expr ofNothing = counts ? Expr.number(0) : Expr.nullOf(call.kind());
+      Expr ifEmpty = counts ? Expr.number(0) : Expr.nullOf(call.kind());
       return dimensions.contains(value)
-          ? CaseTranslator.of(List.of(Expr.test("GROUPING($0) = 0", value), call), ofNothing)
+          ? CaseTranslator.of(List.of(Expr.predicate("GROUPING($0) = 0", value), call), ifEmpty)
           : call;
     }
 
     private boolean readsDimension(Expr expr) {
       return dimensions.contains(expr)
-          || (expr instanceof Expr.Form form
-              && form.operands().stream().anyMatch(this::readsDimension));
+          || (expr instanceof Expr.Call call
+              && call.operands().stream().anyMatch(this::readsDimension));
     }
   }
 
   /**
-   * The table of the rows to be grouped. Its row has the tuple of each input.
+   * The table of the rows to be grouped. Its row has one tuple for each input.
    *
    * @param key the value of the field {@code group}
    * @param keys the columns to group by
-   * @param input the column that names the input of a row, if there are several
+   * @param input the column that identifies a row's input, if there are several inputs
    */
   record Members(SqlRelation rows, TranslatedValue key, List<Expr> keys, @Nullable Expr input) {}
 
@@ -85,26 +88,27 @@ final class GroupTranslator {
   /** Starts a SELECT with a row for each group. */
   SelectContext open() {
     SelectContext context = CubeTranslator.open(relations, this, node).orElseGet(this::plain);
-    context.select().quotes().addAll(relations.sourceComments(relation));
+    context.select().sourceComments().addAll(relations.sourceComments(relation));
     return context;
   }
 
-  /** The rows of one input, for a row elsewhere whose keys are {@code link}. */
-  BagQuery bag(int input, List<Expr> link) {
-    return bag(members.get().rows().open(relations.syntax()), BagQuery.Reach.LINKED, input, link);
+  /** The bag of one input, for a row in another SELECT whose keys are {@code ownerKeys}. */
+  BagQuery bag(int input, List<Expr> ownerKeys) {
+    return bag(
+        members.get().rows().open(relations.syntax()), BagQuery.Access.JOINED, input, ownerKeys);
   }
 
-  /** Whether each key of each input makes a group. */
-  boolean keepsAll() {
+  /** Whether every key of every input forms a group, with none dropped by INNER. */
+  boolean keepsAllKeys() {
     return node.inputs().size() == 1
         || node.inputs().stream().noneMatch(BoundOperator.Keyed::inner);
   }
 
   /** The row of a group: its key, then its bags. */
-  TranslatedValue row(TranslatedValue key, List<Expr> link) {
+  TranslatedValue row(TranslatedValue key, List<Expr> ownerKeys) {
     List<TranslatedValue> fields = new ArrayList<>(List.of(key));
     IntStream.range(0, node.inputs().size())
-        .forEach(i -> fields.add(new TranslatedValue.Grouped(this, i, link)));
+        .forEach(i -> fields.add(new TranslatedValue.GroupBag(this, i, ownerKeys)));
     return new TranslatedValue.Tuple(fields);
   }
 
@@ -113,7 +117,7 @@ final class GroupTranslator {
     Select select = context.select();
     List<BagQuery> bags =
         IntStream.range(0, node.inputs().size())
-            .mapToObj(i -> bag(context, BagQuery.Reach.AT_HAND, i, List.of()))
+            .mapToObj(i -> bag(context, BagQuery.Access.GROUP_BY, i, List.of()))
             .toList();
     List<Expr> keys = bags.get(0).keys();
     select.groupBy().addAll(keys);
@@ -125,7 +129,7 @@ final class GroupTranslator {
         select
             .having()
             .add(
-                Expr.test(
+                Expr.predicate(
                     "$0 > 0",
                     new SqlAggregateBuilder(context.sql(), bags.get(i).conditions(), false)
                         .countRows()));
@@ -134,16 +138,19 @@ final class GroupTranslator {
     context.set(
         row(members.get().key().in(select.from().get(0).source()), keys),
         RowOrder.ascending(keys, false));
-    context.group(new AtHand(this, bags, List.of()));
+    context.setGroups(new CurrentGroups(this, bags, List.of()));
     return context;
   }
 
   static void requireRows(SelectContext context) {
-    context.sql().note("In Pig no rows make no group, where SQL would give one row of totals.");
-    context.select().having().add(Expr.test("COUNT(*) > 0"));
+    context
+        .sql()
+        .note("In Pig an empty input has no group, where SQL would return one row of totals.");
+    context.select().having().add(Expr.predicate("COUNT(*) > 0"));
   }
 
-  private BagQuery bag(SelectContext context, BagQuery.Reach reach, int input, List<Expr> link) {
+  private BagQuery bag(
+      SelectContext context, BagQuery.Access access, int input, List<Expr> ownerKeys) {
     Members all = members.get();
     FromItem source = context.select().from().get(0).source();
     String name = RelationTranslator.nameOf(node.inputs().get(input).input());
@@ -151,18 +158,19 @@ final class GroupTranslator {
         all.input() == null
             ? List.of()
             : List.of(
-                Expr.test("$0 = $1", source.adopt(all.input()), GroupInputs.labelOf(node, input)));
+                Expr.predicate(
+                    "$0 = $1", source.rebind(all.input()), GroupInputs.labelOf(node, input)));
     TranslatedValue tuple =
         ((TranslatedValue.Tuple) all.rows().row().in(source)).fields().get(input);
     return new BagQuery(
         name,
-        reach,
+        access,
         context,
-        all.keys().stream().map(source::adopt).toList(),
-        link,
+        all.keys().stream().map(source::rebind).toList(),
+        ownerKeys,
         conditions,
         tuple,
-        all.rows().order().map(source::adopt),
+        all.rows().order().map(source::rebind),
         false,
         null);
   }

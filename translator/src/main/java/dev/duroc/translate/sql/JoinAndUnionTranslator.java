@@ -25,7 +25,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
-/** JOIN, CROSS and UNION. */
+/** Translates JOIN, CROSS and UNION. */
 record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relation) {
   SqlRelation join(BoundOperator.Join join) {
     JoinRelType type = join.type();
@@ -39,7 +39,7 @@ record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relati
     for (BoundOperator.Keyed keyed : join.inputs()) {
       boolean padded = rows.isEmpty() ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
       SqlRelation input = keyed(keyed);
-      FromItem source = input.mention(padded);
+      FromItem source = input.fromItem(padded);
       List<TranslatedValue> parts = new TupleTranslator(expressions).fields(input.row().in(source));
       List<Expr> keys =
           keyed.keys().stream()
@@ -63,11 +63,14 @@ record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relati
       rows.add(padded ? withoutBags(parts.get(0)) : parts.get(0));
     }
     context.set(new TupleTranslator(expressions).concatenated(rows), RowOrder.NONE);
-    context.select().quotes().addAll(relations.sourceComments(relation));
-    return context.offer(RelationTranslator.nameOf(relation), relation.schema());
+    context.select().sourceComments().addAll(relations.sourceComments(relation));
+    return context.closeWithOptionalColumns(RelationTranslator.nameOf(relation), relation.schema());
   }
 
-  /** An input whose row is its tuple, followed by its keys if an ON cannot work them out. */
+  /**
+   * A join input whose row is its tuple, followed by its keys if they cannot be computed in an ON
+   * clause.
+   */
   private SqlRelation keyed(BoundOperator.Keyed keyed) {
     SqlRelation rows = relations.rows(keyed.input());
     if (keyed.keys().stream()
@@ -75,7 +78,7 @@ record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relati
             key ->
                 key.contains(
                     expression ->
-                        expression instanceof BoundExpression.Fold
+                        expression instanceof BoundExpression.Aggregate
                             || expression instanceof BoundExpression.Scalar))) {
       return new SqlRelation(
           rows.table(),
@@ -90,41 +93,46 @@ record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relati
             Stream.concat(Stream.of(context.row()), keyed.keys().stream().map(expressions::value))
                 .toList()),
         RowOrder.NONE);
-    return context.offer(RelationTranslator.nameOf(keyed.input()) + "_keyed", null);
+    return context.closeWithOptionalColumns(
+        RelationTranslator.nameOf(keyed.input()) + "_keyed", null);
   }
 
   private static TranslatedValue withoutBags(TranslatedValue value) {
     if (value instanceof TranslatedValue.Tuple tuple) {
       return new TranslatedValue.Tuple(
           tuple.fields().stream().map(JoinAndUnionTranslator::withoutBags).toList(),
-          tuple.ragged());
+          tuple.schemalessTail());
     }
     return value instanceof TranslatedValue.Single single && single.value() instanceof Expr.Ref
         ? value
-        : new TranslatedValue.Lacking(
+        : new TranslatedValue.Unsupported(
             "a bag, or the key of GROUP ALL, on the padded side of an outer JOIN");
   }
 
   SqlRelation union(BoundOperator.Union union) {
-    List<SelectContext> frames = union.inputs().stream().map(this::branch).toList();
-    frames.get(0).select().quotes().addAll(relations.sourceComments(relation));
+    List<SelectContext> branches = union.inputs().stream().map(this::branch).toList();
+    branches.get(0).select().sourceComments().addAll(relations.sourceComments(relation));
     SqlTable table =
         SqlTable.named(
             RelationTranslator.nameOf(relation),
-            frames.stream().map(SelectContext::select).toList());
-    ExpressionTranslator expressions = new ExpressionTranslator(relations, frames.get(0), Map.of());
+            branches.stream().map(SelectContext::select).toList());
+    ExpressionTranslator expressions =
+        new ExpressionTranslator(relations, branches.get(0), Map.of());
     return new SqlRelation(
         table,
         null,
-        united(
+        unionRow(
             table,
             expressions,
-            frames.stream().map(SelectContext::row).toList(),
+            branches.stream().map(SelectContext::row).toList(),
             relation.schema()),
         RowOrder.NONE);
   }
 
-  /** The FOREACH with which the binder gives an input the union's schema needs no table. */
+  /**
+   * Starts the SELECT for one input of a UNION. The FOREACH that the binder adds to conform the
+   * input to the union's schema needs no table of its own.
+   */
   private SelectContext branch(BoundRelation input) {
     if (input.alias() == null
         && input.node() instanceof BoundOperator.Generate conform
@@ -138,7 +146,7 @@ record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relati
     return relations.rows(input).open(relations.syntax());
   }
 
-  private TranslatedValue united(
+  private TranslatedValue unionRow(
       SqlTable table,
       ExpressionTranslator expressions,
       List<TranslatedValue> rows,
@@ -166,31 +174,31 @@ record JoinAndUnionTranslator(RelationTranslator relations, BoundRelation relati
       if (values.stream().allMatch(TranslatedValue.Single.class::isInstance)) {
         List<Expr> exprs =
             new PigCastTranslator(expressions.sql())
-                .alike(values.stream().map(TranslatedValue::expr).toList());
+                .toCommonType(values.stream().map(TranslatedValue::expr).toList());
         String name = schema == null ? null : OutputColumns.namesOf(schema).get(i);
         fields.add(
             new TranslatedValue.Single(
                 new FromItem(table)
                     .get(
-                        table.show(
+                        table.addColumn(
                             requireNonNullElse(name, OutputColumns.nameOf(values.get(0).expr())),
                             exprs))));
       } else if (values.stream().allMatch(TranslatedValue.Tuple.class::isInstance)) {
         fields.add(
-            united(
+            unionRow(
                 table, expressions, values, schema == null ? null : schema.get(i).type().fields()));
       } else {
         fields.add(
             values.stream()
-                .filter(TranslatedValue.Lacking.class::isInstance)
+                .filter(TranslatedValue.Unsupported.class::isInstance)
                 .findFirst()
-                .orElse(new TranslatedValue.Lacking("a bag that has come through a UNION")));
+                .orElse(new TranslatedValue.Unsupported("a bag that has come through a UNION")));
       }
     }
     rows.forEach(
         row -> {
-          if (row instanceof TranslatedValue.Tuple tuple && tuple.ragged() != null) {
-            relations.loads().requireWidth(tuple.ragged().load());
+          if (row instanceof TranslatedValue.Tuple tuple && tuple.schemalessTail() != null) {
+            relations.loads().requireWidth(tuple.schemalessTail().load());
           }
         });
     return new TranslatedValue.Tuple(fields);

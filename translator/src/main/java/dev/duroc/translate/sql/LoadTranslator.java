@@ -33,10 +33,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The tables of a script: one for each LOAD, and one for each STORE, which a later LOAD may read.
+ * Translates LOAD, and tracks the script's tables: one for each LOAD, and one for each STORE, which
+ * a later LOAD may read.
  */
 final class LoadTranslator {
-  /** The table that stands for what a STORE has written. */
+  /** The table that represents the output of a STORE. */
   private record Stored(SqlTable table, FileFormat format) {}
 
   private final ScriptPrinter printer;
@@ -81,51 +82,52 @@ final class LoadTranslator {
         tables.computeIfAbsent(
             List.of(path, load.format(), schema),
             unused -> {
-              SqlTable made = declare(RelationTranslator.nameOf(relation), schema);
-              TableClauseWriter tableClauseWriter = new TableClauseWriter(syntax, load);
+              SqlTable created = declare(RelationTranslator.nameOf(relation), schema);
+              TableClauseWriter clauses = new TableClauseWriter(syntax, load);
               List<String> comments = new ArrayList<>(relations.sourceComments(relation));
-              List<Diagnostic> doubts =
-                  doubts(relation).stream()
-                      .map(doubt -> TranslationWarnings.of(doubt, relation.span()))
+              List<Diagnostic> warnings =
+                  caveats(relation).stream()
+                      .map(caveat -> TranslationWarnings.of(caveat, relation.span()))
                       .toList();
-              doubts.stream().map(TranslationWarnings::comment).forEach(comments::add);
-              printer.offer(
-                  made,
+              warnings.stream().map(TranslationWarnings::comment).forEach(comments::add);
+              printer.register(
+                  created,
                   name ->
-                      Stream.concat(comments.stream(), tableClauseWriter.advice(name).stream())
+                      Stream.concat(comments.stream(), clauses.loadInstructions(name).stream())
                           .toList(),
-                  doubts,
-                  tableClauseWriter.options());
-              return made;
+                  warnings,
+                  clauses.options());
+              return created;
             });
     return new SqlRelation(
         table,
         relation.alias(),
         new TranslatedValue.Tuple(
-            fields(table), declared == null ? new TranslatedValue.Ragged(relation, 0) : null),
+            fields(table),
+            declared == null ? new TranslatedValue.SchemalessTail(relation, 0) : null),
         RowOrder.NONE);
   }
 
-  /** What a table cannot hold as Pig would read it. */
-  private List<String> doubts(BoundRelation load) {
+  /** Warnings about data that a table cannot hold as Pig would read it. */
+  private List<String> caveats(BoundRelation load) {
     Schema schema = load.schema();
     if (schema == null) {
       return List.of(widths.explain(load));
     }
     List<TypeKind> kinds = Lists.transform(schema.fields(), field -> field.type().kind());
-    List<String> doubts = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     if (kinds.contains(TypeKind.DATETIME)) {
-      doubts.add(PigCastTranslator.OFFSET_IS_LOST);
+      warnings.add(PigCastTranslator.OFFSET_IS_LOST);
     }
     if (kinds.contains(TypeKind.BIGDECIMAL)
         && !syntax.dialect().isOneOf(TargetDialect.DUROC, TargetDialect.POSTGRESQL)) {
-      doubts.add("a bigdecimal has ten places here, so a value with more is rounded.");
+      warnings.add("a bigdecimal has ten places here, so a value with more is rounded.");
     }
-    return doubts;
+    return warnings;
   }
 
-  /** What HCatLoader reads is a table already. */
-  SqlRelation table(BoundRelation relation, BoundOperator.Planned planned) {
+  /** Translates a LOAD with HCatLoader, which reads an existing table. */
+  SqlRelation table(BoundRelation relation, BoundOperator.SqlPlan sqlPlan) {
     Matcher loader =
         Pattern.compile("(?i)LOAD\\s*'(?:\\w+\\.)*(\\w+)'").matcher(relation.span().text());
     if (!loader.lookingAt()) {
@@ -137,21 +139,21 @@ final class LoadTranslator {
         tables.computeIfAbsent(
             List.of(loader.group(1)),
             unused -> {
-              SqlTable made = SqlTable.stored(loader.group(1));
-              planned
+              SqlTable created = SqlTable.stored(loader.group(1));
+              sqlPlan
                   .plan()
                   .getRowType()
                   .getFieldList()
                   .forEach(
                       column ->
-                          made.declare(
+                          created.declare(
                               column.getName(),
                               requireNonNull(relation.schema())
                                   .get(column.getIndex())
                                   .type()
                                   .kind()));
-              printer.assume(made);
-              return made;
+              printer.registerExisting(created);
+              return created;
             });
     return new SqlRelation(
         table, relation.alias(), new TranslatedValue.Tuple(fields(table)), RowOrder.NONE);
@@ -173,13 +175,16 @@ final class LoadTranslator {
         .<TranslatedValue>map(
             column ->
                 column.kind().isComplex()
-                    ? new TranslatedValue.Lacking(
+                    ? new TranslatedValue.Unsupported(
                         column.kind().withArticle() + " that is read from a file")
                     : new TranslatedValue.Single(source.get(column)))
         .toList();
   }
 
-  /** The fields go by position, and by way of text, as they would through a file. */
+  /**
+   * Translates a LOAD of an earlier STORE's output. Fields are matched by position and converted
+   * through strings, as they would be through a file.
+   */
   private SqlRelation readBack(
       BoundRelation relation,
       BoundOperator.Load load,
@@ -198,7 +203,7 @@ final class LoadTranslator {
                 RowOrder.NONE)
             .open(syntax);
     ExpressionTranslator expressions = relations.scope(relation, context);
-    PigCastTranslator pigCastTranslator = new PigCastTranslator(context.sql());
+    PigCastTranslator casts = new PigCastTranslator(context.sql());
     Schema schema = relation.schema();
     List<TranslatedValue> fields = new ArrayList<>();
     for (int i = 0; i < (schema == null ? stored.table().columns().size() : schema.size()); i++) {
@@ -207,17 +212,15 @@ final class LoadTranslator {
       Expr text =
           value.isText()
               ? Expr.of(value.kind(), "NULLIF($0, '')", value)
-              : pigCastTranslator.cast(value, TypeKind.CHARARRAY);
+              : casts.cast(value, TypeKind.CHARARRAY);
       fields.add(
           kind.isComplex()
-              ? new TranslatedValue.Lacking(kind.withArticle() + " that is read from a file")
+              ? new TranslatedValue.Unsupported(kind.withArticle() + " that is read from a file")
               : new TranslatedValue.Single(
-                  kind == value.kind() && !value.isText()
-                      ? value
-                      : pigCastTranslator.cast(text, kind)));
+                  kind == value.kind() && !value.isText() ? value : casts.cast(text, kind)));
     }
     context.set(new TranslatedValue.Tuple(fields), RowOrder.NONE);
-    context.select().quotes().addAll(relations.sourceComments(relation));
+    context.select().sourceComments().addAll(relations.sourceComments(relation));
     return context.close(RelationTranslator.nameOf(relation), schema);
   }
 }

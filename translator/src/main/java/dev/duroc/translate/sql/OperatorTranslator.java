@@ -13,7 +13,7 @@ import dev.duroc.translate.sql.scalar.SqlAggregateBuilder;
 import dev.duroc.translate.sql.scalar.TranslationErrors;
 import java.util.List;
 
-/** Translates the operator that makes one relation. */
+/** Translates the operator that defines one relation. */
 record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
     implements BoundOperator.Visitor<SqlRelation> {
   @Override
@@ -22,7 +22,7 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
   }
 
   @Override
-  public SqlRelation visit(BoundOperator.Planned node) {
+  public SqlRelation visit(BoundOperator.SqlPlan node) {
     return relations.loads().table(relation, node);
   }
 
@@ -37,7 +37,7 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
       return asserted(node.input(), node.condition().operands().get(0));
     }
     SelectContext context =
-        quoting(
+        withSourceComments(
             relations.over(
                 node.input(),
                 expressions -> {
@@ -47,7 +47,7 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
                       .add(condition);
                 }));
     return context.groups() == null
-        ? context.passOn(name())
+        ? context.closeWithStar(name())
         : context.close(name(), relation.schema());
   }
 
@@ -56,30 +56,31 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
     Expr holds = relations.scope(input, violations).expr(condition);
     violations.select().where().add(ScalarOperatorTranslator.isNotTrue(holds));
     SqlTable check = SqlTable.inline("check", List.of(new Select(), violations.select()));
-    check.show("", List.of(Expr.number(1), Expr.number(1)));
-    SelectContext context = quoting(open(input));
+    check.addColumn("", List.of(Expr.number(1), Expr.number(1)));
+    SelectContext context = withSourceComments(open(input));
     context
         .sql()
         .note(
             "SQL has no ASSERT. A row that fails it gives this subquery two rows, which is an error.");
-    context.select().where().add(Expr.test("$0 = 1", new Expr.Subquery(check)));
-    return context.passOn(name() + "_checked");
+    context.select().where().add(Expr.predicate("$0 = 1", new Expr.Subquery(check)));
+    return context.closeWithStar(name() + "_checked");
   }
 
   @Override
   public SqlRelation visit(BoundOperator.Group node) {
     SelectContext context = relations.grouping(relation).open();
     if (context.select().groupBy().isEmpty()) {
-      // With no aggregate among its columns, some dialects would not take it for one group.
-      OutputColumns export = new OutputColumns(SqlTable.named(name(), List.of(context.select())));
-      export
+      // Without an aggregate in the SELECT list, some dialects would not treat the rows as one
+      // group.
+      OutputColumns outputs = new OutputColumns(SqlTable.named(name(), List.of(context.select())));
+      outputs
           .table()
-          .show(
+          .addColumn(
               "size",
               List.of(new SqlAggregateBuilder(context.sql(), List.of(), false).countRows()));
-      return export.rows(export.offered(context.row(), relation.schema()), context.order());
+      return outputs.rows(outputs.addOptional(context.row(), relation.schema()), context.order());
     }
-    return context.offer(name(), relation.schema());
+    return context.closeWithOptionalColumns(name(), relation.schema());
   }
 
   @Override
@@ -94,7 +95,7 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
 
   @Override
   public SqlRelation visit(BoundOperator.Distinct node) {
-    SelectContext context = quoting(open(node.input()));
+    SelectContext context = withSourceComments(open(node.input()));
     context.select().distinct();
     context.set(
         context.row(),
@@ -109,22 +110,22 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
     RowOrder order =
         new RowOrder(
             keys(node.input(), node.keys(), context), true, relations.sourceComments(relation));
-    if (order.keys().stream().noneMatch(key -> key.value() instanceof Expr.Form)) {
+    if (order.keys().stream().noneMatch(key -> key.value() instanceof Expr.Call)) {
       return new SqlRelation(rows.table(), rows.alias(), rows.row(), order);
     }
     context.set(context.row(), order);
-    return context.passOn(name());
+    return context.closeWithStar(name());
   }
 
   @Override
   public SqlRelation visit(BoundOperator.Limit node) {
     SelectContext context = open(node.input());
-    context.select().orderBy().addAll(context.order().in(context));
+    context.select().orderBy().addAll(context.order().sortKeys(context));
     if (context.order().keys().isEmpty()) {
       context.sql().note("With no ORDER before it, LIMIT may keep any rows.");
     }
     context.select().limit(node.count());
-    return quoting(context).passOn(name());
+    return withSourceComments(context).closeWithStar(name());
   }
 
   @Override
@@ -133,12 +134,12 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
     ExprBuilder sql = context.sql();
     Expr rank =
         node.keys().isEmpty()
-            ? sql.rowNumber(List.of(), context.order().in(context))
+            ? sql.rowNumber(List.of(), context.order().sortKeys(context))
             : sql.over(
                 Expr.of(TypeKind.LONG, node.dense() ? "DENSE_RANK()" : "RANK()").neverNull(),
                 List.of(),
                 new RowOrder(keys(node.input(), node.keys(), context), true, List.of())
-                    .in(context));
+                    .sortKeys(context));
     TupleTranslator tuples = new TupleTranslator(relations.scope(node.input(), context));
     context.set(
         tuples.concatenated(
@@ -146,14 +147,14 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
                 new TranslatedValue.Tuple(List.of(new TranslatedValue.Single(rank))),
                 context.row())),
         RowOrder.ascending(List.of(rank), true));
-    return quoting(context).close(name(), relation.schema());
+    return withSourceComments(context).close(name(), relation.schema());
   }
 
   @Override
   public SqlRelation visit(BoundOperator.Stream node) {
     throw TranslationErrors.of("STREAM")
         .because("it runs a program")
-        .fix("say the same with Pig's builtins, or STORE what it gives and translate the rest")
+        .fix("rewrite it with Pig's builtins, or STORE its output and translate the rest")
         .toException();
   }
 
@@ -172,8 +173,8 @@ record OperatorTranslator(RelationTranslator relations, BoundRelation relation)
     return relations.rows(input).open(relations.syntax());
   }
 
-  private SelectContext quoting(SelectContext context) {
-    context.select().quotes().addAll(relations.sourceComments(relation));
+  private SelectContext withSourceComments(SelectContext context) {
+    context.select().sourceComments().addAll(relations.sourceComments(relation));
     return context;
   }
 

@@ -16,7 +16,7 @@ import java.util.function.BiFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Makes columns of a table out of the values of its one SELECT, and names them. */
+/** Turns the values of a table's only SELECT into named columns of that table. */
 final class OutputColumns {
   private final SqlTable table;
   private final FromItem outside;
@@ -31,35 +31,41 @@ final class OutputColumns {
   }
 
   SqlRelation rows(TranslatedValue row, RowOrder order) {
-    return new SqlRelation(table, null, row, order.map(this::offered));
+    return new SqlRelation(table, null, row, order.map(this::addOptional));
   }
 
-  /** The row, with a column for each field. A tuple in it has one for each of its own. */
-  TranslatedValue shown(TranslatedValue row, @Nullable Schema schema) {
-    return named(row, schema, (name, expr) -> outside.get(table.show(name, List.of(expr))));
+  /**
+   * Adds a column for each field of a row, including those of nested tuples, and returns the row in
+   * terms of those columns.
+   */
+  TranslatedValue addRequired(TranslatedValue row, @Nullable Schema schema) {
+    return named(row, schema, (name, expr) -> outside.get(table.addColumn(name, List.of(expr))));
   }
 
-  /** The same, where a column is left out if nothing reads it. */
-  TranslatedValue offered(TranslatedValue row, @Nullable Schema schema) {
-    return named(row, schema, this::offered);
+  /** Like {@link #addRequired}, but a column is omitted if nothing reads it. */
+  TranslatedValue addOptional(TranslatedValue row, @Nullable Schema schema) {
+    return named(row, schema, this::addOptional);
   }
 
-  Expr offered(Expr expr) {
-    return offered(nameOf(expr), expr);
+  Expr addOptional(Expr expr) {
+    return addOptional(nameOf(expr), expr);
   }
 
-  Expr offered(String name, Expr expr) {
+  Expr addOptional(String name, Expr expr) {
     if (expr instanceof Expr.Literal) {
       return expr;
     }
-    Optional<SqlColumn> shown =
+    Optional<SqlColumn> existing =
         table.columns().stream()
             .filter(column -> column.values().equals(List.of(expr)))
             .findFirst();
-    return outside.get(shown.orElseGet(() -> table.offer(name, List.of(expr))));
+    return outside.get(existing.orElseGet(() -> table.addOptionalColumn(name, List.of(expr))));
   }
 
-  /** The names of a schema's fields, each without its prefixes unless it needs the last. */
+  /**
+   * The column names for a schema's fields. Prefixes are dropped, except the last one where it is
+   * needed to disambiguate.
+   */
   static List<@Nullable String> namesOf(Schema schema) {
     List<@Nullable String> names = new ArrayList<>();
     for (Field field : schema.withoutPrefixes().fields()) {
@@ -72,30 +78,33 @@ final class OutputColumns {
     return names;
   }
 
-  /** A name for what the script has not named: {@code SUM(qty)} is {@code sum_qty}. */
+  /**
+   * A name for an expression that the script does not name: {@code SUM(qty)} becomes {@code
+   * sum_qty}.
+   */
   static String nameOf(Expr expr) {
     if (expr instanceof Expr.Ref ref) {
-      return ref.column().wish();
+      return ref.column().preferredName();
     } else if (expr instanceof Expr.Subquery subquery) {
       return nameOf(subquery.table().columns().get(0).values().get(0));
     }
-    if (!(expr instanceof Expr.Form form) || form.operands().isEmpty()) {
+    if (!(expr instanceof Expr.Call call) || call.operands().isEmpty()) {
       return "constant";
     }
-    if (form.template()
+    if (call.template()
         .matches("(CAST|TRY_CAST|COALESCE|NULLIF|pg_temp\\.to_).*|\\$0 (OVER|COLLATE).*")) {
-      return nameOf(form.operands().get(0));
+      return nameOf(call.operands().get(0));
     }
-    String function = StringUtils.substringBefore(form.template(), "(");
+    String function = StringUtils.substringBefore(call.template(), "(");
     if (!function.matches("[A-Z_]+")) {
       return "computed";
     }
-    String subject = nameOf(form.operands().get(0));
+    String subject = nameOf(call.operands().get(0));
     return function.toLowerCase(Locale.ROOT)
         + (subject.matches("constant|computed") ? "" : "_" + subject);
   }
 
-  /** Fields come first, so that they get their names before what a bag needs does. */
+  /** Adds the fields first, so that they get their names before the columns that bags need. */
   private TranslatedValue named(
       TranslatedValue row, @Nullable Schema schema, BiFunction<String, Expr, Expr> column) {
     return withBags(withFields(row, schema, column));
@@ -124,16 +133,16 @@ final class OutputColumns {
                 column));
       }
     }
-    return new TranslatedValue.Tuple(fields, tuple.ragged());
+    return new TranslatedValue.Tuple(fields, tuple.schemalessTail());
   }
 
   private TranslatedValue withBags(TranslatedValue value) {
     if (value instanceof TranslatedValue.Tuple tuple) {
       return new TranslatedValue.Tuple(
-          tuple.fields().stream().map(this::withBags).toList(), tuple.ragged());
+          tuple.fields().stream().map(this::withBags).toList(), tuple.schemalessTail());
     }
     return value instanceof TranslatedValue.Single
         ? value
-        : value.map(expr -> new TranslatedValue.Single(offered(expr)));
+        : value.map(expr -> new TranslatedValue.Single(addOptional(expr)));
   }
 }

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The relations of one query. Each is translated once, however many others read it. */
+/**
+ * Translates the relations of one query. Each is translated once, however many consumers it has.
+ */
 final class RelationTranslator {
   private final LoadTranslator loads;
   private final DialectSyntax syntax;
@@ -66,8 +68,8 @@ final class RelationTranslator {
   }
 
   /**
-   * A SELECT from a relation, after some work on it. If the relation is groups, the work is first
-   * tried on the SELECT that has their GROUP BY.
+   * Starts a SELECT from a relation and applies {@code work} to it. If the relation is grouped, the
+   * work is first tried in the SELECT that has the GROUP BY.
    */
   SelectContext over(BoundRelation input, Consumer<ExpressionTranslator> work) {
     try {
@@ -76,8 +78,8 @@ final class RelationTranslator {
         work.accept(scope(input, grouped.get()));
         return grouped.get();
       }
-    } catch (GroupTranslator.OutOfHand e) {
-      // The groups get a table of their own, to which their bags can be joined.
+    } catch (GroupTranslator.UngroupedSelectRequired e) {
+      // Fall back to a separate table for the groups, to which their bags can be joined.
     }
     SelectContext context = rows(input).open(syntax);
     work.accept(scope(input, context));
@@ -99,7 +101,7 @@ final class RelationTranslator {
                   .select()
                   .having()
                   .add(scope(filter.input(), context).expr(filter.condition()));
-              context.select().quotes().addAll(sourceComments(relation));
+              context.select().sourceComments().addAll(sourceComments(relation));
             });
         return groups;
       }

@@ -9,42 +9,44 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The order that Pig's rows are in. A table of SQL has none, so the keys are handed on to where the
- * order shows.
+ * The order of a Pig relation's rows. SQL tables are unordered, so the sort keys are carried along
+ * to where the order is observable.
  *
- * @param stated whether the script asked for it, and it is not just how a GROUP leaves its rows
- * @param quotes the statement that asked for it, until a comment has quoted that
+ * @param explicit whether the script asked for the order, rather than it being a side effect of
+ *     GROUP
+ * @param sourceComments the statement that asked for the order, until it has been quoted in a
+ *     comment
  */
-record RowOrder(List<Key> keys, boolean stated, List<String> quotes) {
+record RowOrder(List<Key> keys, boolean explicit, List<String> sourceComments) {
   static final RowOrder NONE = new RowOrder(List.of(), false, List.of());
 
   record Key(Expr value, boolean descending) {}
 
-  static RowOrder ascending(List<Expr> values, boolean stated) {
+  static RowOrder ascending(List<Expr> values, boolean explicit) {
     return new RowOrder(
-        values.stream().map(value -> new Key(value, false)).toList(), stated, List.of());
+        values.stream().map(value -> new Key(value, false)).toList(), explicit, List.of());
   }
 
   RowOrder map(UnaryOperator<Expr> change) {
     return new RowOrder(
         keys.stream().map(key -> new Key(change.apply(key.value()), key.descending())).toList(),
-        stated,
-        quotes);
+        explicit,
+        sourceComments);
   }
 
-  /** This order, with ties settled by another. */
+  /** This order, with ties broken by another. */
   RowOrder then(RowOrder other) {
     Map<Expr, Key> first = new LinkedHashMap<>();
     Iterables.concat(keys, other.keys).forEach(key -> first.putIfAbsent(key.value(), key));
     return new RowOrder(
         List.copyOf(first.values()),
-        stated || other.stated,
-        Stream.concat(quotes.stream(), other.quotes.stream()).toList());
+        explicit || other.explicit,
+        Stream.concat(sourceComments.stream(), other.sourceComments.stream()).toList());
   }
 
-  /** The keys as an ORDER BY of a frame has them. */
-  List<Expr> in(SelectContext context) {
-    context.select().quotes().addAll(quotes);
+  /** The keys as ORDER BY items of the given SELECT. */
+  List<Expr> sortKeys(SelectContext context) {
+    context.select().sourceComments().addAll(sourceComments);
     return keys.stream()
         .filter(key -> !(key.value() instanceof Expr.Literal))
         .map(key -> context.sql().sortKey(key.value(), key.descending()))

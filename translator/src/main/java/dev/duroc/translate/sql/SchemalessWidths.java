@@ -9,14 +9,14 @@ import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
- * How many columns the table of a LOAD with no schema has: as many as its file, or its script
- * needs.
+ * Tracks the number of columns in the table for each LOAD without a schema: as many as its file
+ * has, or as the script needs.
  */
 final class SchemalessWidths {
   private final Function<BoundOperator.Load, OptionalInt> files;
   private final Map<BoundRelation, OptionalInt> measured = new HashMap<>();
   private final Map<BoundRelation, Integer> needed = new HashMap<>();
-  private boolean grown;
+  private boolean widened;
 
   SchemalessWidths(Function<BoundOperator.Load, OptionalInt> files) {
     this.files = files;
@@ -30,18 +30,18 @@ final class SchemalessWidths {
     if (width > 2000) {
       throw TranslationErrors.of("a field past the 2000th").toException();
     }
-    grown |= width > of(load);
+    widened |= width > of(load);
     needed.merge(load, width, Math::max);
   }
 
-  /** Whether a table has turned out too narrow since this was last asked. */
-  boolean takeGrown() {
-    boolean was = grown;
-    grown = false;
+  /** Whether any table has been widened since the last call. */
+  boolean getAndClearWidened() {
+    boolean was = widened;
+    widened = false;
     return was;
   }
 
-  /** Fails unless it is known where the fields of a LOAD end. */
+  /** Fails unless the number of fields of a LOAD is known. */
   void require(BoundRelation load) {
     if (measured(load).isEmpty()) {
       throw TranslationErrors.of("a row of unknown width")

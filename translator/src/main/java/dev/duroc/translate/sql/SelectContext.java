@@ -11,14 +11,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A SELECT that is being built, with the row that it has so far and the order of its rows. */
+/** A SELECT under construction, with its current row and the order of its rows. */
 final class SelectContext {
   private final Select select = new Select();
   private final ExprBuilder sql;
-  private final Map<List<Object>, BagAggregateTranslator.Totals> totals = new HashMap<>();
+  private final Map<List<Object>, BagAggregateTranslator.AggregateSource> aggregateSources =
+      new HashMap<>();
   private TranslatedValue row = new TranslatedValue.Tuple(List.of());
   private RowOrder order = RowOrder.NONE;
-  private GroupTranslator.@Nullable AtHand groups;
+  private GroupTranslator.@Nullable CurrentGroups groups;
 
   SelectContext(DialectSyntax syntax) {
     sql = new ExprBuilder(syntax, select, Span.NOWHERE);
@@ -45,42 +46,43 @@ final class SelectContext {
     order = newOrder;
   }
 
-  /** The groups that this SELECT's own GROUP BY makes, if it has one. */
-  GroupTranslator.@Nullable AtHand groups() {
+  /** The groups of this SELECT's own GROUP BY, or null if it has none. */
+  GroupTranslator.@Nullable CurrentGroups groups() {
     return groups;
   }
 
-  void group(GroupTranslator.AtHand made) {
-    groups = made;
+  void setGroups(GroupTranslator.CurrentGroups newGroups) {
+    groups = newGroups;
   }
 
-  /** Where the aggregates of each bag come from, if not from a GROUP BY here. */
-  Map<List<Object>, BagAggregateTranslator.Totals> totals() {
-    return totals;
+  /** The source of each bag's aggregates, for those not computed by this SELECT's GROUP BY. */
+  Map<List<Object>, BagAggregateTranslator.AggregateSource> aggregateSources() {
+    return aggregateSources;
   }
 
-  /** A SELECT that groups can read no table after that. */
+  /** Throws if this SELECT has a GROUP BY, after which no more tables can be joined to it. */
   void requireUngrouped() {
     if (groups != null) {
-      throw new GroupTranslator.OutOfHand();
+      throw new GroupTranslator.UngroupedSelectRequired();
     }
   }
 
   /** Ends the SELECT with a column for each field of its row. */
   SqlRelation close(String name, @Nullable Schema schema) {
-    OutputColumns export = new OutputColumns(SqlTable.named(name, List.of(select)));
-    return export.rows(export.shown(row, schema), order);
+    OutputColumns outputs = new OutputColumns(SqlTable.named(name, List.of(select)));
+    return outputs.rows(outputs.addRequired(row, schema), order);
   }
 
-  /** Ends the SELECT with those of its row's columns that turn out to be read. */
-  SqlRelation offer(String name, @Nullable Schema schema) {
-    OutputColumns export = new OutputColumns(SqlTable.named(name, List.of(select)));
-    return export.rows(export.offered(row, schema), order);
+  /** Ends the SELECT with only those of its row's columns that are later read. */
+  SqlRelation closeWithOptionalColumns(String name, @Nullable Schema schema) {
+    OutputColumns outputs = new OutputColumns(SqlTable.named(name, List.of(select)));
+    return outputs.rows(outputs.addOptional(row, schema), order);
   }
 
-  /** Ends the SELECT with a star, for a row that is as its first table has it. */
-  SqlRelation passOn(String name) {
-    OutputColumns export = new OutputColumns(SqlTable.named(name, List.of(select)).withStar());
-    return export.rows(row.map(expr -> new TranslatedValue.Single(export.offered(expr))), order);
+  /** Ends the SELECT with {@code *}, for a row that is unchanged from its first table. */
+  SqlRelation closeWithStar(String name) {
+    OutputColumns outputs = new OutputColumns(SqlTable.named(name, List.of(select)).withStar());
+    return outputs.rows(
+        row.map(expr -> new TranslatedValue.Single(outputs.addOptional(expr))), order);
   }
 }

@@ -13,10 +13,13 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The statements of a script as comments, each after the comments that its author gave it. */
+/**
+ * Quotes a Pig script's statements as SQL comments, each preceded by the author's own comments on
+ * it.
+ */
 final class SourceComments {
   private static final Pattern COMMENT = Pattern.compile("(?s)--([^\\r\\n]*)|/\\*(.*?)\\*/");
-  private static final int MOST_LINES = 12;
+  private static final int MAX_LINES = 12;
 
   private final Map<Source, NavigableMap<Integer, Span>> statements = new HashMap<>();
 
@@ -26,7 +29,7 @@ final class SourceComments {
         .put(statement.start(), statement);
   }
 
-  /** The comments for the statement that holds a span. */
+  /** The comments for the statement that contains a span. */
   List<String> of(Span part) {
     NavigableMap<Integer, Span> known = statements.getOrDefault(part.source(), new TreeMap<>());
     Map.Entry<Integer, Span> holder = known.floorEntry(part.start());
@@ -34,12 +37,12 @@ final class SourceComments {
       return List.of(quoted(part));
     }
     return Stream.concat(
-            remarks(holder.getValue()).stream(), Stream.of(quoted(holder.getValue()) + ";"))
+            authorComments(holder.getValue()).stream(), Stream.of(quoted(holder.getValue()) + ";"))
         .toList();
   }
 
   /** The author's comments above a statement, and at the end of its last line. */
-  List<String> remarks(Span statement) {
+  List<String> authorComments(Span statement) {
     NavigableMap<Integer, Span> known =
         statements.getOrDefault(statement.source(), new TreeMap<>());
     Map.Entry<Integer, Span> previous = known.lowerEntry(statement.start());
@@ -68,6 +71,6 @@ final class SourceComments {
 
   private static String quoted(Span span) {
     List<String> lines = span.text().lines().toList();
-    return String.join("\n", lines.size() > MOST_LINES ? List.of(lines.get(0) + " ...") : lines);
+    return String.join("\n", lines.size() > MAX_LINES ? List.of(lines.get(0) + " ...") : lines);
   }
 }

@@ -26,17 +26,17 @@ import java.util.function.Function;
 import org.apache.commons.io.FilenameUtils;
 
 /**
- * Turns the relations that a script shows or stores into statements of SQL. Each LOAD that they
- * need becomes a CREATE TABLE, and each other alias that matters a table in a WITH.
+ * Translates the relations that a Pig script dumps or stores into SQL statements. Each LOAD that
+ * they need becomes a CREATE TABLE, and each other alias that they need becomes a table in a WITH.
  *
  * <pre>{@code
- * SqlTranslator translator = new SqlTranslator(Dialect.DUCKDB, load -> OptionalInt.empty());
+ * SqlTranslator translator = new SqlTranslator(TargetDialect.DUCKDB, load -> OptionalInt.empty());
  * translator.dump(relation, statement.span());
  * String sql = translator.finish(true, System.err::println);
  * }</pre>
  */
 public final class SqlTranslator {
-  /** One go at the whole script. There is another if a table without a schema was too narrow. */
+  /** One pass over the whole script. It is repeated if a table without a schema was too narrow. */
   private record Pass(ScriptPrinter printer, LoadTranslator loads) {}
 
   private final DialectSyntax syntax;
@@ -47,23 +47,23 @@ public final class SqlTranslator {
   /**
    * Starts an empty script.
    *
-   * @param widths how many fields the files of a LOAD have, if they are there to be looked at
+   * @param widths the number of fields in the files of a LOAD, if those files can be inspected
    */
   public SqlTranslator(TargetDialect dialect, Function<BoundOperator.Load, OptionalInt> widths) {
     this.syntax = new DialectSyntax(dialect);
     this.widths = new SchemalessWidths(widths);
   }
 
-  /** Tells of a statement of the script, so that it can be quoted with its comments. */
-  public void read(Span statement) {
+  /** Registers a statement of the script, so that it can be quoted with its comments. */
+  public void addStatement(Span statement) {
     sourceComments.add(statement);
   }
 
-  /** Says that a statement, such as a file command, is not part of the translation. */
+  /** Records that a statement, such as a file command, is omitted from the translation. */
   public void leaveOut(Span statement) {
     steps.add(
         pass -> {
-          pass.printer().remark(List.of("Left out: " + statement.text()));
+          pass.printer().addComments(List.of("Left out: " + statement.text()));
           pass.printer()
               .warn(
                   TranslationWarnings.of(
@@ -89,7 +89,7 @@ public final class SqlTranslator {
         pass -> {
           SqlTable result = result(relation, Span.NOWHERE, pass, false);
           SqlTable table = SqlTable.stored(last.matches("[A-Za-z].*") ? last : "stored_" + last);
-          result.columns().forEach(column -> table.declare(column.wish(), column.kind()));
+          result.columns().forEach(column -> table.declare(column.preferredName(), column.kind()));
           pass.printer()
               .createAs(
                   table,
@@ -99,7 +99,7 @@ public final class SqlTranslator {
         });
   }
 
-  /** Adds an INSERT into a table that is there. */
+  /** Adds an INSERT into an existing table. */
   public void insert(BoundRelation relation, Span statement, String table) {
     steps.add(
         pass ->
@@ -111,8 +111,8 @@ public final class SqlTranslator {
   }
 
   /**
-   * The script, with or without comments. What has no SQL form is named by a {@link
-   * DurocException}.
+   * Returns the SQL script, with or without comments. An untranslatable construct is reported by a
+   * {@link DurocException}.
    */
   public String finish(boolean comments, Consumer<Diagnostic> warnings) {
     ScriptPrinter printer;
@@ -120,12 +120,15 @@ public final class SqlTranslator {
       printer = new ScriptPrinter(syntax, comments);
       Pass pass = new Pass(printer, new LoadTranslator(printer, syntax, widths));
       steps.forEach(step -> step.accept(pass));
-    } while (widths.takeGrown());
+    } while (widths.getAndClearWidened());
     printer.warnings().forEach(warnings);
     return printer.text();
   }
 
-  /** The last SELECT of a query. A tuple is a column for each of its fields, and a bag its text. */
+  /**
+   * Builds the final SELECT of a query. A tuple becomes one column for each field, and a bag
+   * becomes a string.
+   */
   private SqlTable result(BoundRelation relation, Span statement, Pass pass, boolean shown) {
     RelationTranslator relations = new RelationTranslator(pass.loads(), syntax, sourceComments);
     try {
@@ -142,10 +145,10 @@ public final class SqlTranslator {
       SelectContext context = rows.open(syntax);
       ExpressionTranslator expressions = relations.scope(relation, context);
       if (context.row() instanceof TranslatedValue.Tuple row
-          && row.ragged() != null
-          && ((BoundOperator.Load) row.ragged().load().node()).format()
+          && row.schemalessTail() != null
+          && ((BoundOperator.Load) row.schemalessTail().load().node()).format()
               instanceof FileFormat.Loader) {
-        widths.require(row.ragged().load());
+        widths.require(row.schemalessTail().load());
       }
       if (schema != null
           && schema.fields().stream().anyMatch(field -> field.type().is(TypeKind.TUPLE))) {
@@ -156,16 +159,16 @@ public final class SqlTranslator {
       }
       List<Expr> columns = expressions.columns(context.row());
       RowOrder order = context.order();
-      if (order.stated()
+      if (order.explicit()
           || (shown
               && order.keys().stream().map(RowOrder.Key::value).allMatch(columns::contains))) {
-        context.select().orderBy().addAll(order.in(context));
+        context.select().orderBy().addAll(order.sortKeys(context));
       }
       if (!statement.equals(Span.NOWHERE)) {
-        context.select().quotes().addAll(sourceComments.of(statement));
+        context.select().sourceComments().addAll(sourceComments.of(statement));
       }
       SqlTable result = SqlTable.inline("result", List.of(context.select()));
-      columns.forEach(column -> result.show(OutputColumns.nameOf(column), List.of(column)));
+      columns.forEach(column -> result.addColumn(OutputColumns.nameOf(column), List.of(column)));
       return result;
     } catch (DurocException e) {
       throw e.orAt(relation.span());
@@ -175,7 +178,7 @@ public final class SqlTranslator {
   private static void printBags(ExpressionTranslator expressions, BoundRelation relation) {
     List<TranslatedValue> fields = new ArrayList<>();
     for (int i = 0; i < requireNonNull(relation.schema()).size(); i++) {
-      BoundExpression field = new BoundExpression.Get(relation.row(), i);
+      BoundExpression field = new BoundExpression.FieldAccess(relation.row(), i);
       fields.add(
           field.kind() == TypeKind.BAG
               ? new TranslatedValue.Single(new BagAggregateTranslator(expressions).printed(field))

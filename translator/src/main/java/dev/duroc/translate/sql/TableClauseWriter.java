@@ -12,9 +12,14 @@ import dev.duroc.translate.sql.query.DialectSyntax;
 import java.util.List;
 import java.util.Optional;
 
-/** What a table's CREATE says of the files that its LOAD reads. */
+/**
+ * Writes the CREATE TABLE clauses that describe a LOAD's files, and instructions for loading them.
+ */
 record TableClauseWriter(DialectSyntax syntax, BoundOperator.Load load) {
-  /** Only Duroc has Pig's loaders, and only Hive's family declares a file's layout. */
+  /**
+   * The clauses after the column list. Only Duroc has Pig's loaders, and only Hive and Spark
+   * declare a file's layout.
+   */
   String options() {
     TargetDialect dialect = syntax.dialect();
     if (dialect == DUROC) {
@@ -27,10 +32,10 @@ record TableClauseWriter(DialectSyntax syntax, BoundOperator.Load load) {
         : "";
   }
 
-  /** How to get the rows into a table, unless its CREATE does that. */
-  List<String> advice(String table) {
+  /** Instructions for loading the table, unless its CREATE loads it. */
+  List<String> loadInstructions(String table) {
     String path = syntax.string(load.location().path());
-    Optional<String> mark = delimiter().map(syntax::string);
+    Optional<String> quotedDelimiter = delimiter().map(syntax::string);
     String command =
         switch (syntax.dialect()) {
           case POSTGRESQL -> "\\copy %s FROM %s (FORMAT csv, DELIMITER %s, QUOTE E'\\b')";
@@ -43,9 +48,9 @@ record TableClauseWriter(DialectSyntax syntax, BoundOperator.Load load) {
       return List.of();
     }
     return List.of(
-        command.isEmpty() || mark.isEmpty()
+        command.isEmpty() || quotedDelimiter.isEmpty()
             ? "Fill it with the rows of " + path + ", with NULL for an empty field."
-            : "To fill it:\n" + command.formatted(table, path, mark.get()));
+            : "To fill it:\n" + command.formatted(table, path, quotedDelimiter.get()));
   }
 
   private Optional<String> delimiter() {

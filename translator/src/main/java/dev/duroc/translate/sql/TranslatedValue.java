@@ -12,29 +12,29 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What stands for a value of Pig's in one SELECT. */
+/** The representation of a Pig value in one SELECT. */
 sealed interface TranslatedValue {
-  /** The same value, with something else in the place of each expression in it. */
+  /** Returns this value with each of its SQL expressions replaced. */
   TranslatedValue map(Function<Expr, TranslatedValue> change);
 
-  /** The same value, as a mention of its table shows it. */
+  /** This value with its columns read through the given FROM item. */
   default TranslatedValue in(FromItem source) {
-    return map(expr -> new Single(source.adopt(expr)));
+    return map(expr -> new Single(source.rebind(expr)));
   }
 
-  /** The expression of a value that is no tuple, bag or map. */
+  /** The SQL expression of a scalar value. Fails for a tuple, a bag or a map. */
   default Expr expr() {
     if (this instanceof Single single) {
       return single.value();
     }
     throw TranslationErrors.of(
-            this instanceof Lacking lacking
-                ? lacking.what()
+            this instanceof Unsupported unsupported
+                ? unsupported.what()
                 : "this use of a tuple, a bag or a map")
         .toException();
   }
 
-  /** One column. */
+  /** A scalar value, held in one column. */
   record Single(Expr value) implements TranslatedValue {
     @Override
     public TranslatedValue map(Function<Expr, TranslatedValue> change) {
@@ -45,49 +45,55 @@ sealed interface TranslatedValue {
   /**
    * A tuple whose fields are known.
    *
-   * @param ragged if its last fields come from a LOAD with no schema, which may need more columns
+   * @param schemalessTail not null if its last fields come from a LOAD without a schema, which may
+   *     need more columns
    */
-  record Tuple(List<TranslatedValue> fields, @Nullable Ragged ragged) implements TranslatedValue {
+  record Tuple(List<TranslatedValue> fields, @Nullable SchemalessTail schemalessTail)
+      implements TranslatedValue {
     Tuple(List<? extends TranslatedValue> fields) {
       this(List.copyOf(fields), null);
     }
 
     @Override
     public TranslatedValue map(Function<Expr, TranslatedValue> change) {
-      return new Tuple(fields.stream().map(field -> field.map(change)).toList(), ragged);
+      return new Tuple(fields.stream().map(field -> field.map(change)).toList(), schemalessTail);
     }
   }
 
-  /** A LOAD with no schema, and the position in a tuple that its first field has. */
-  record Ragged(BoundRelation load, int start) {}
+  /** A LOAD without a schema, and the position of its first field in a tuple. */
+  record SchemalessTail(BoundRelation load, int start) {}
 
-  /** The bag of one input of a GROUP: those of its rows whose keys equal {@code link}. */
-  record Grouped(GroupTranslator grouping, int input, List<Expr> link) implements TranslatedValue {
+  /** The bag of one input of a GROUP: the input's rows whose keys equal {@code ownerKeys}. */
+  record GroupBag(GroupTranslator grouping, int input, List<Expr> ownerKeys)
+      implements TranslatedValue {
     @Override
     public TranslatedValue map(Function<Expr, TranslatedValue> change) {
-      List<TranslatedValue> changed = link.stream().map(change).toList();
+      List<TranslatedValue> changed = ownerKeys.stream().map(change).toList();
       return changed.stream()
-          .filter(Lacking.class::isInstance)
+          .filter(Unsupported.class::isInstance)
           .findFirst()
           .orElseGet(
               () ->
-                  new Grouped(
+                  new GroupBag(
                       grouping, input, changed.stream().map(TranslatedValue::expr).toList()));
     }
   }
 
-  /** A bag, a map or an open tuple that is yet to be worked out, with the rows that it reads. */
-  record Deferred(BoundExpression.Apply term, Map<BoundExpression.Row, TranslatedValue> rows)
+  /**
+   * A bag, a map or a tuple of unknown width whose translation is deferred until it is used, with
+   * the rows that it reads.
+   */
+  record Deferred(BoundExpression.Apply call, Map<BoundExpression.Row, TranslatedValue> rows)
       implements TranslatedValue {
     @Override
     public TranslatedValue map(Function<Expr, TranslatedValue> change) {
       return new Deferred(
-          term, ImmutableMap.copyOf(Maps.transformValues(rows, row -> row.map(change))));
+          call, ImmutableMap.copyOf(Maps.transformValues(rows, row -> row.map(change))));
     }
   }
 
-  /** What SQL cannot give. That is an error only if something reads it. */
-  record Lacking(String what) implements TranslatedValue {
+  /** A value that has no SQL translation. It causes an error only if something reads it. */
+  record Unsupported(String what) implements TranslatedValue {
     @Override
     public TranslatedValue map(Function<Expr, TranslatedValue> change) {
       return this;

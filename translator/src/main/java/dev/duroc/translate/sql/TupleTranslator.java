@@ -22,10 +22,12 @@ import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of tuples, also of those whose width only the data tells. */
+/**
+ * Translates tuples and access to their fields, including tuples whose width depends on the data.
+ */
 record TupleTranslator(ExpressionTranslator expressions) {
-  /** The tuple that a routine makes, if its fields can be listed now. */
-  Optional<TranslatedValue> made(BoundExpression.Apply call) {
+  /** The tuple that a function constructs, if its fields can be listed now. */
+  Optional<TranslatedValue> construct(BoundExpression.Apply call) {
     List<BoundExpression> operands = call.operands();
     return switch (ExpressionTranslator.nameOf(call)) {
       case "TUPLE" ->
@@ -42,52 +44,54 @@ record TupleTranslator(ExpressionTranslator expressions) {
       case "TAIL" -> {
         int from = (Integer) ExprBuilder.constant(expressions.expr(operands.get(1)), "a position");
         TranslatedValue whole = expressions.value(operands.get(0));
-        TranslatedValue.Ragged ragged =
-            whole instanceof TranslatedValue.Tuple tuple ? tuple.ragged() : null;
+        TranslatedValue.SchemalessTail schemalessTail =
+            whole instanceof TranslatedValue.Tuple tuple ? tuple.schemalessTail() : null;
         yield Optional.of(
             new TranslatedValue.Tuple(
                 fields(whole).stream().skip(from).toList(),
-                ragged == null
+                schemalessTail == null
                     ? null
-                    : new TranslatedValue.Ragged(ragged.load(), ragged.start() - from)));
+                    : new TranslatedValue.SchemalessTail(
+                        schemalessTail.load(), schemalessTail.start() - from)));
       }
       default -> Optional.empty();
     };
   }
 
-  /** The fields of several tuples in one, as a JOIN has them. */
+  /** Concatenates the fields of several tuples, as a JOIN does. */
   TranslatedValue.Tuple concatenated(List<TranslatedValue> parts) {
     List<TranslatedValue> all = new ArrayList<>();
-    TranslatedValue.Ragged last = null;
+    TranslatedValue.SchemalessTail last = null;
     for (TranslatedValue part : parts) {
       if (last != null) {
         expressions.relations().loads().requireWidth(last.load());
       }
-      TranslatedValue.Ragged ragged =
-          part instanceof TranslatedValue.Tuple tuple ? tuple.ragged() : null;
+      TranslatedValue.SchemalessTail schemalessTail =
+          part instanceof TranslatedValue.Tuple tuple ? tuple.schemalessTail() : null;
       last =
-          ragged == null
+          schemalessTail == null
               ? null
-              : new TranslatedValue.Ragged(ragged.load(), all.size() + ragged.start());
+              : new TranslatedValue.SchemalessTail(
+                  schemalessTail.load(), all.size() + schemalessTail.start());
       all.addAll(fields(part));
     }
     return new TranslatedValue.Tuple(all, last);
   }
 
   TranslatedValue field(TranslatedValue value, int position) {
-    if (value instanceof TranslatedValue.Lacking) {
+    if (value instanceof TranslatedValue.Unsupported) {
       return value;
     } else if (value instanceof TranslatedValue.Deferred deferred) {
-      return new TupleTranslator(expressions.of(deferred)).field(deferred.term(), position);
+      return new TupleTranslator(expressions.of(deferred)).field(deferred.call(), position);
     }
     List<TranslatedValue> fields = fields(value);
     if (position < fields.size()) {
       return fields.get(position);
-    } else if (value instanceof TranslatedValue.Tuple tuple && tuple.ragged() != null) {
+    } else if (value instanceof TranslatedValue.Tuple tuple && tuple.schemalessTail() != null) {
       expressions
           .relations()
           .loads()
-          .widen(tuple.ragged().load(), position - tuple.ragged().start() + 1);
+          .widen(tuple.schemalessTail().load(), position - tuple.schemalessTail().start() + 1);
     }
     return new TranslatedValue.Single(Expr.nullOf(TypeKind.BYTEARRAY));
   }
@@ -96,17 +100,17 @@ record TupleTranslator(ExpressionTranslator expressions) {
     if (value instanceof TranslatedValue.Tuple tuple) {
       return tuple.fields();
     } else if (value instanceof TranslatedValue.Deferred deferred
-        && deferred.term().kind() == TypeKind.TUPLE) {
+        && deferred.call().kind() == TypeKind.TUPLE) {
       TupleTranslator inside = new TupleTranslator(expressions.of(deferred));
-      return IntStream.range(0, inside.width(deferred.term()))
-          .mapToObj(i -> inside.field(deferred.term(), i))
+      return IntStream.range(0, inside.width(deferred.call()))
+          .mapToObj(i -> inside.field(deferred.call(), i))
           .toList();
     } else if (value instanceof TranslatedValue.Deferred deferred) {
-      throw refusal(deferred.term());
+      throw unsupported(deferred.call());
     }
     throw TranslationErrors.of(
-            value instanceof TranslatedValue.Lacking lacking
-                ? lacking.what()
+            value instanceof TranslatedValue.Unsupported unsupported
+                ? unsupported.what()
                 : "this use of a bag or a bytearray")
         .toException();
   }
@@ -120,9 +124,9 @@ record TupleTranslator(ExpressionTranslator expressions) {
                   .finds(
                       expressions.expr(operands.get(0)),
                       expressions.expr(operands.get(1)),
-                      isWhole(call)));
+                      matchesWholeString(call)));
       case "STRSPLIT" -> ScalarOperatorTranslator.isNull(expressions.expr(operands.get(0)));
-      default -> throw refusal(call);
+      default -> throw unsupported(call);
     };
   }
 
@@ -158,14 +162,15 @@ record TupleTranslator(ExpressionTranslator expressions) {
                       expressions.expr(operands.get(0)),
                       expressions.expr(operands.get(1)),
                       position + 1,
-                      isWhole(call)));
+                      matchesWholeString(call)));
       case "CAST_TO_TUPLE" -> {
         TranslatedValue whole = expressions.value(operands.get(0));
         Expr own =
             new PigCastTranslator(expressions.sql())
                 .cast(
-                    field(whole, position).expr(), new BoundExpression.Get(call, position).kind());
-        yield new TranslatedValue.Single(ifAsWide(whole, call.type().fields(), own));
+                    field(whole, position).expr(),
+                    new BoundExpression.FieldAccess(call, position).kind());
+        yield new TranslatedValue.Single(nullUnlessSameWidth(whole, call.type().fields(), own));
       }
       case "CONCAT_TUPLES" -> {
         List<TranslatedValue> parts = operands.stream().map(expressions::value).toList();
@@ -177,18 +182,21 @@ record TupleTranslator(ExpressionTranslator expressions) {
             ? before.get(position)
             : field(Util.last(parts), position - before.size());
       }
-      default -> throw refusal(call);
+      default -> throw unsupported(call);
     };
   }
 
-  /** A tuple that is cast to a schema of another width is null. */
-  private Expr ifAsWide(TranslatedValue tuple, @Nullable Schema schema, Expr field) {
+  /**
+   * Guards a field of a cast tuple, since a tuple that is cast to a schema of another width is
+   * null.
+   */
+  private Expr nullUnlessSameWidth(TranslatedValue tuple, @Nullable Schema schema, Expr field) {
     if (schema == null) {
       return field;
     } else if (tuple instanceof TranslatedValue.Deferred split
-        && ExpressionTranslator.nameOf(split.term()).equals("STRSPLIT")) {
+        && ExpressionTranslator.nameOf(split.call()).equals("STRSPLIT")) {
       Expr fits =
-          Expr.test(
+          Expr.predicate(
               "$0 IS NOT NULL AND $1 IS NULL",
               field(tuple, schema.size() - 1).expr(),
               field(tuple, schema.size()).expr());
@@ -197,10 +205,10 @@ record TupleTranslator(ExpressionTranslator expressions) {
     return fields(tuple).size() == schema.size() ? field : Expr.nullOf(field.kind());
   }
 
-  static DurocException refusal(BoundExpression.Apply call) {
+  static DurocException unsupported(BoundExpression.Apply call) {
     if (call.operator() instanceof JavaMethodOperator method
-        && method.bound().stream().anyMatch(Plugin.class::isInstance)) {
-      return TranslationErrors.ofCode(method.getName()).at(method.span()).toException();
+        && method.boundConstants().stream().anyMatch(Plugin.class::isInstance)) {
+      return TranslationErrors.ofUserCode(method.getName()).at(method.span()).toException();
     } else if (call.kind() == TypeKind.MAP
         || call.operands().stream().anyMatch(operand -> operand.kind() == TypeKind.MAP)) {
       return TranslationErrors.of("a map")
@@ -213,7 +221,7 @@ record TupleTranslator(ExpressionTranslator expressions) {
     return TranslationErrors.of("this use of " + call.kind().withArticle()).toException();
   }
 
-  private static boolean isWhole(BoundExpression.Apply call) {
+  private static boolean matchesWholeString(BoundExpression.Apply call) {
     return ScalarCallTranslator.option((JavaMethodOperator) call.operator())
         .map(Boolean::parseBoolean)
         .orElse(true);

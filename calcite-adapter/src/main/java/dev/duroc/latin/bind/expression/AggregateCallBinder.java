@@ -36,8 +36,8 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
       throw notABag(function, argument);
     }
     BoundExpression bag = PigTypeCoercion.to(TypeKind.BAG, argument.expression());
-    if (function.counts()) {
-      return new BoundExpression.Fold(function, bag, LONG);
+    if (function.isCount()) {
+      return new BoundExpression.Aggregate(function, bag, LONG);
     }
     Schema fields = bag.type().fields();
     if (fields != null && fields.size() > 1) {
@@ -62,32 +62,35 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
     }
     TypeKind values = fields == null ? TypeKind.BYTEARRAY : fields.get(0).type().kind();
     if (values == TypeKind.BYTEARRAY) {
-      return new BoundExpression.Fold(function, asDoubles(bag), DOUBLE);
+      return new BoundExpression.Aggregate(function, asDoubles(bag), DOUBLE);
     }
-    return new BoundExpression.Fold(
+    return new BoundExpression.Aggregate(
         function,
         bag,
-        function.result(values).orElseThrow(() -> wrongValues(function, argument, values)));
+        function
+            .resultType(values)
+            .orElseThrow(() -> wrongElementType(function, argument, values)));
   }
 
-  /** Even MIN and MAX take bytearrays as numbers. */
+  /** Casts a bag's bytearrays to doubles, which Pig does even for MIN and MAX. */
   private static BoundExpression asDoubles(BoundExpression bag) {
     BoundExpression.Row row = BoundExpression.Row.in(bag);
     return DereferenceBinder.map(
         bag,
         row,
-        BoundExpression.tuple(List.of(PigTypeCoercion.to(DOUBLE, new BoundExpression.Get(row, 0)))),
+        BoundExpression.tuple(
+            List.of(PigTypeCoercion.to(DOUBLE, new BoundExpression.FieldAccess(row, 0)))),
         null);
   }
 
-  /** An untyped field may hold a bag if an operator put one there. One that LOAD read is text. */
+  /** An untyped field may hold a bag if an operator produced it, but one that LOAD read is text. */
   private boolean isReadFromFile(NamedExpression argument) {
     return argument.expression() instanceof BoundExpression.Scalar
-        || (argument.expression() instanceof BoundExpression.Get
+        || (argument.expression() instanceof BoundExpression.FieldAccess
             && scope.relation().origin().node() instanceof BoundOperator.Load);
   }
 
-  private static DurocException wrongValues(
+  private static DurocException wrongElementType(
       BagAggregate function, NamedExpression argument, TypeKind values) {
     return TypeErrors.mismatch(function + " needs numbers", argument.span())
         .because(argument.quoted() + " holds " + values + "s")
@@ -101,12 +104,12 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
   private DurocException notABag(BagAggregate function, NamedExpression argument) {
     Diagnostic error = TypeErrors.mismatch(function + " needs a bag", call.span());
     String alias = requireNonNullElse(scope.relation().alias(), "rows");
-    Optional<String> bag = bagAtHand();
+    Optional<String> bag = groupBagName();
     if (bag.isPresent()) {
       String field =
           argument.expression() instanceof BoundExpression.Scalar && argument.name() != null
               ? "." + argument.name()
-              : function.counts() ? "" : ".field";
+              : function.isCount() ? "" : ".field";
       return error
           .because(argument.quoted() + " is one " + argument.kind())
           .fix(
@@ -121,12 +124,12 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
           .toException();
     }
     boolean plain =
-        argument.expression() instanceof BoundExpression.Get
+        argument.expression() instanceof BoundExpression.FieldAccess
             || argument.expression() instanceof BoundExpression.Scalar;
     String fix =
         plain && argument.name() != null
-            ? groupFirst("", alias, function + "(" + alias + "." + argument.name() + ")")
-            : groupFirst(
+            ? suggestGroupAll("", alias, function + "(" + alias + "." + argument.name() + ")")
+            : suggestGroupAll(
                 "terms = FOREACH " + alias + " GENERATE " + argument.span().text() + " AS term; ",
                 "terms",
                 function + "(terms.term)");
@@ -137,7 +140,7 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
         .toException();
   }
 
-  private String groupFirst(String preparation, String alias, String aggregate) {
+  private String suggestGroupAll(String preparation, String alias, String aggregate) {
     return "group first: `%swhole = GROUP %s ALL; %s = FOREACH whole GENERATE %s;`"
         .formatted(preparation, alias, scope.target(), aggregate);
   }
@@ -149,8 +152,8 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
               "write `"
                   + function
                   + "("
-                  + bagAtHand().orElse("bag")
-                  + (function.counts() ? ")`" : ".field)`"))
+                  + groupBagName().orElse("bag")
+                  + (function.isCount() ? ")`" : ".field)`"))
           .toException();
     }
     Span star = call.arguments().get(0).span();
@@ -166,13 +169,13 @@ record AggregateCallBinder(Scope scope, Expression.Call call) {
     return TypeErrors.mismatch(function + " needs a bag", star)
         .because("`" + star.text() + "` here means " + meaning)
         .fix(
-            bagAtHand()
+            groupBagName()
                 .map(bag -> "to count each group's rows, write `COUNT_STAR(" + bag + ")`")
-                .orElse(groupFirst("", alias, "COUNT_STAR(" + alias + ")")))
+                .orElse(suggestGroupAll("", alias, "COUNT_STAR(" + alias + ")")))
         .toException();
   }
 
-  private Optional<String> bagAtHand() {
+  private Optional<String> groupBagName() {
     Schema schema = scope.schema();
     boolean grouped =
         schema != null

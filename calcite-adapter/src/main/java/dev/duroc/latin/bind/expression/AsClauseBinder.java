@@ -13,16 +13,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Applies the AS clause of a GENERATE, which names values and casts those that it gives types. */
+/**
+ * Applies the AS clause of a GENERATE item: names the values, and casts those with a declared type.
+ */
 public final class AsClauseBinder {
   private AsClauseBinder() {}
 
   public static List<NamedExpression> apply(
-      PigBindingCompatibility rules, GenerateItem item, List<NamedExpression> given) {
+      PigBindingCompatibility compatibility, GenerateItem item, List<NamedExpression> given) {
     List<FieldDeclaration> declared = item.as();
     List<NamedExpression> values = given;
     if (given.size() == 1 && given.get(0).spread()) {
-      // Nothing else says how wide the tuple is, so it is cut or padded to fit.
+      // The tuple's width is otherwise unknown, so it is truncated or padded to match the AS
+      // clause.
       NamedExpression tuple = given.get(0);
       values =
           IntStream.range(0, declared.size())
@@ -42,41 +45,44 @@ public final class AsClauseBinder {
     }
     List<NamedExpression> named = apply(declared, values);
     for (int i = 0; i < named.size(); i++) {
-      rules.cast(values.get(i), named.get(i).kind());
+      compatibility.checkCast(values.get(i), named.get(i).kind());
     }
     return named;
   }
 
-  /** Names and casts as many values as there are declarations. */
+  /** Names and casts one value per declaration. */
   public static List<NamedExpression> apply(
       List<FieldDeclaration> declared, List<NamedExpression> values) {
     List<NamedExpression> named = new ArrayList<>();
-    for (FieldDeclaration definition : declared) {
+    for (FieldDeclaration declaration : declared) {
       NamedExpression value = values.get(named.size());
-      PigType type = definition.type();
+      PigType type = declaration.type();
       NamedExpression cast =
           type == null ? value : PigTypeCoercion.explicit(complete(type, value.type()), value);
       named.add(
-          definition.name() == null ? cast : cast.named(definition.name()).at(definition.span()));
+          declaration.name() == null
+              ? cast
+              : cast.named(declaration.name()).at(declaration.span()));
     }
     return named;
   }
 
-  /** The declared type, with whatever it leaves unsaid taken from the actual one. */
+  /** Returns the declared type, with any unspecified parts taken from the actual type. */
   private static PigType complete(PigType declared, PigType actual) {
-    Schema said = declared.contents();
-    Schema known = actual.contents();
-    if (declared.is(TypeKind.BYTEARRAY) || (declared.kind() == actual.kind() && said == null)) {
+    Schema declaredContents = declared.contents();
+    Schema actualContents = actual.contents();
+    if (declared.is(TypeKind.BYTEARRAY)
+        || (declared.kind() == actual.kind() && declaredContents == null)) {
       return actual;
     } else if (declared.kind() != actual.kind()
-        || said == null
-        || known == null
-        || said.size() != known.size()) {
+        || declaredContents == null
+        || actualContents == null
+        || declaredContents.size() != actualContents.size()) {
       return declared;
     }
     List<Field> fields = new ArrayList<>();
-    for (Field field : said.fields()) {
-      Field other = known.get(fields.size());
+    for (Field field : declaredContents.fields()) {
+      Field other = actualContents.get(fields.size());
       fields.add(
           new Field(
               field.name() == null ? other.name() : field.name(),

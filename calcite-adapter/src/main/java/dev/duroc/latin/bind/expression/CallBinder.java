@@ -37,14 +37,17 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Binds one call of a function, which is {@code function} once any DEFINE is looked through. */
+/** Binds one function call. {@code function} is the callee after resolving any DEFINE alias. */
 public record CallBinder(Scope scope, Expression.Call call, FunctionSpec function) {
 
-  /** Where Pig answers null for a pattern that does not compile, and does not fail. */
-  private static final Set<String> FORGIVING = Set.of("REPLACE", "STRSPLIT", "STRSPLITTOBAG");
+  /**
+   * The functions for which Pig returns null, instead of failing, on an invalid regular expression.
+   */
+  private static final Set<String> NULL_ON_INVALID_REGEX =
+      Set.of("REPLACE", "STRSPLIT", "STRSPLITTOBAG");
 
-  /** What Pig calls the functions that people know from elsewhere. */
-  private static final ImmutableMap<String, String> PIG_WORDS =
+  /** Pig's equivalents of function names from other languages, for suggestions. */
+  private static final ImmutableMap<String, String> PIG_EQUIVALENTS =
       ImmutableMap.<String, String>builder()
           .put("LENGTH", "SIZE")
           .put("LEN", "SIZE")
@@ -66,18 +69,21 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
     String name = BuiltinRegistry.canonical(function.name().text());
     Optional<BagAggregate> aggregation = BagAggregate.named(name);
     UserCodeResolver userCode = scope.environment().userCode();
-    if (!BuiltinRegistry.has(name) || userCode.hides(function.name().text())) {
+    if (!BuiltinRegistry.has(name) || userCode.shadows(function.name().text())) {
       if (!userCode.has(function)) {
         throw unknown(name).toException();
       }
       return UdfCallBinder.bind(scope, function, expressions.expand(call.arguments()), call.span());
     }
-    requireOptions(
+    checkOptionCount(
         name.equals("PluckTuple")
             ? 2
-            : BuiltinRegistry.signatures(name).stream().mapToInt(Builtin::options).max().orElse(0));
+            : BuiltinRegistry.signatures(name).stream()
+                .mapToInt(Builtin::maxDefineArguments)
+                .max()
+                .orElse(0));
     List<NamedExpression> arguments = expressions.expand(call.arguments());
-    scope.environment().pigBindingCompatibility().arguments(name, arguments);
+    scope.environment().compatibility().checkArguments(name, arguments);
     Span span = call.span();
     if (aggregation.isPresent()) {
       return NamedExpression.unnamed(
@@ -90,7 +96,8 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
         && arguments.get(0).kind() == TypeKind.BAG
         && (name.equals("SIZE") || name.equals("IsEmpty"))) {
       BoundExpression size =
-          new BoundExpression.Fold(BagAggregate.COUNT_STAR, arguments.get(0).expression(), LONG);
+          new BoundExpression.Aggregate(
+              BagAggregate.COUNT_STAR, arguments.get(0).expression(), LONG);
       return NamedExpression.unnamed(
           name.equals("SIZE")
               ? size
@@ -98,15 +105,16 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
                   SqlStdOperatorTable.EQUALS, BOOLEAN, size, LiteralBinder.of(0L)),
           span);
     } else if (name.startsWith("ROUND") && !arguments.isEmpty()) {
-      new OperationBinder(scope).warnOfLostFraction(arguments.get(0), "it is rounded");
+      new OperationBinder(scope).warnOfIntegerDivision(arguments.get(0), "it is rounded");
     }
     NamedExpression result = builtin(name, arguments, options(), span);
-    return arguments.size() > 1 && (FORGIVING.contains(name) || name.startsWith("REGEX_"))
+    return arguments.size() > 1
+            && (NULL_ON_INVALID_REGEX.contains(name) || name.startsWith("REGEX_"))
         ? checkPattern(name, arguments.get(1), result)
         : result;
   }
 
-  /** Calls a builtin that has a signature. */
+  /** Binds a call of a builtin by choosing among its signatures. */
   public static NamedExpression builtin(String name, List<NamedExpression> arguments, Span span) {
     return builtin(name, arguments, ImmutableList.of(), span);
   }
@@ -115,15 +123,15 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
       String name, List<NamedExpression> arguments, ImmutableList<String> options, Span span) {
     for (NamedExpression argument : arguments) {
       if (argument.spread()) {
-        throw Diagnostic.unsupported("giving " + name + " a number of fields that is not known")
+        throw Diagnostic.unsupported("giving " + name + " an unknown number of fields")
             .at(argument.span())
             .fix("give the relation a schema, or close the range, as in `$0..$3`")
             .toException();
       }
     }
     Builtin builtin =
-        BuiltinRegistry.choose(name, Lists.transform(arguments, NamedExpression::kind))
-            .orElseThrow(() -> misfit(name, arguments, span));
+        BuiltinRegistry.resolveOverload(name, Lists.transform(arguments, NamedExpression::kind))
+            .orElseThrow(() -> signatureMismatch(name, arguments, span));
     List<NamedExpression> cast = new ArrayList<>();
     for (NamedExpression argument : arguments) {
       TypeKind wanted = builtin.parameter(cast.size()).kind();
@@ -135,12 +143,13 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
     Field result = builtin.result().apply(Lists.transform(cast, NamedExpression::field));
     return new NamedExpression(
         BoundExpression.apply(
-            builtin.routine(options).at(span), result.type(), NamedExpression.terms(cast)),
+            builtin.operator(options).at(span), result.type(), NamedExpression.expressions(cast)),
         result.name(),
         span);
   }
 
-  private static DurocException misfit(String name, List<NamedExpression> arguments, Span span) {
+  private static DurocException signatureMismatch(
+      String name, List<NamedExpression> arguments, Span span) {
     List<Builtin> signatures = BuiltinRegistry.signatures(name);
     String usage =
         signatures.stream().map(signature -> "`" + signature + "`").collect(joining(" or "));
@@ -165,7 +174,7 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
     for (int i = 0; i < arguments.size(); i++) {
       NamedExpression argument = arguments.get(i);
       TypeKind wanted = nearest.parameter(i).kind();
-      if (wanted != null && !BuiltinRegistry.converts(argument.kind(), wanted)) {
+      if (wanted != null && !BuiltinRegistry.isCoercible(argument.kind(), wanted)) {
         boolean castable = PigCasts.allows(argument.type(), PigType.of(wanted));
         String text = argument.span().text();
         String cast =
@@ -194,25 +203,28 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
 
   private NamedExpression checkPattern(
       String name, NamedExpression pattern, NamedExpression result) {
-    Diagnostic mistake = RegexValidator.check(pattern).orElse(null);
-    if (mistake == null) {
+    Diagnostic error = RegexValidator.check(pattern).orElse(null);
+    if (error == null) {
       return result;
-    } else if (!FORGIVING.contains(name)) {
-      throw mistake.toException();
+    } else if (!NULL_ON_INVALID_REGEX.contains(name)) {
+      throw error.toException();
     }
     scope
         .environment()
         .warn(
             new Diagnostic(
                 ErrorCode.WARNING,
-                mistake.summary() + ", so " + name + " gives null",
-                mistake.span(),
-                mistake.cause(),
-                mistake.fix()));
+                error.summary() + ", so " + name + " gives null",
+                error.span(),
+                error.cause(),
+                error.fix()));
     return result.with(new BoundExpression.Constant(null, result.type()));
   }
 
-  /** The fields whose names start with a prefix or match it, or with {@code 'false'} the others. */
+  /**
+   * Binds PluckTuple: keeps the fields whose names start with or match the prefix or, with {@code
+   * 'false'}, the other fields.
+   */
   private List<NamedExpression> pluck(List<NamedExpression> arguments) {
     List<String> options = options();
     if (options.isEmpty() || arguments.stream().anyMatch(NamedExpression::spread)) {
@@ -241,16 +253,16 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
     return function.arguments().stream().map(StringLiteral::value).collect(toImmutableList());
   }
 
-  private void requireOptions(int most) {
-    if (function.arguments().size() > most) {
+  private void checkOptionCount(int max) {
+    if (function.arguments().size() > max) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT,
               "this DEFINE gives " + function.name() + " too many arguments")
-          .at(function.arguments().get(most).span())
+          .at(function.arguments().get(max).span())
           .fix(
-              most == 0
+              max == 0
                   ? "give the arguments where the function is called"
-                  : "keep the first " + most)
+                  : "keep the first " + max)
           .toException();
     }
   }
@@ -275,10 +287,10 @@ public record CallBinder(Scope scope, Expression.Call call, FunctionSpec functio
     } else if (Set.of("IF", "IIF").contains(upper) && arguments.size() == 3) {
       return error.fix("write `(%s ? %s : %s)`".formatted(arguments.toArray()));
     }
-    String pigWord = PIG_WORDS.get(upper);
+    String pigEquivalent = PIG_EQUIVALENTS.get(upper);
     return error.fix(
         SpellingSuggester.suggest(
-            requireNonNullElse(pigWord, name),
+            requireNonNullElse(pigEquivalent, name),
             known,
             name.contains(".")
                 ? "REGISTER the jar or the script that holds it"

@@ -24,11 +24,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the dot, which takes fields from a tuple, from each tuple of a bag, or from a relation. */
+/**
+ * Binds the dereference operator (the dot), which selects fields from a tuple, from each tuple of a
+ * bag, or from a relation.
+ */
 public final class DereferenceBinder {
   private DereferenceBinder() {}
 
-  /** The scalar that {@code relation.field} is, unless a field has the relation's name. */
+  /** Binds {@code relation.field} as a scalar, unless a field in scope has the relation's name. */
   static Optional<NamedExpression> scalar(Scope scope, Expression.Projection projection) {
     if (!(projection.base() instanceof Expression.Reference base)
         || scope.find(base.name(), base.span()).isPresent()) {
@@ -56,7 +59,7 @@ public final class DereferenceBinder {
     return Optional.of(
         new NamedExpression(
             new BoundExpression.Scalar(
-                relation, ((BoundExpression.Get) field.expression()).position(), tooMany),
+                relation, ((BoundExpression.FieldAccess) field.expression()).position(), tooMany),
             field.name(),
             projection.span()));
   }
@@ -96,7 +99,7 @@ public final class DereferenceBinder {
     throw TypeErrors.needs("a dot", "a tuple or a bag", base, fix);
   }
 
-  /** The bag of what {@code tuple} is for each {@code row} of {@code bag}. */
+  /** Returns the bag of {@code tuple} evaluated for each {@code row} of {@code bag}. */
   public static BoundExpression map(
       BoundExpression bag,
       BoundExpression.Row row,
@@ -106,7 +109,7 @@ public final class DereferenceBinder {
         ContainerOperators.MAP,
         PigType.bag(tupleName, tuple.type().fields()),
         bag,
-        new BoundExpression.Each(row, tuple));
+        new BoundExpression.Lambda(row, tuple));
   }
 
   private static List<NamedExpression> fields(

@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Binds the expressions of one scope. */
+/** Binds expressions in one scope: resolves names, checks types and inserts casts. */
 public final class ExpressionBinder implements Expression.Visitor<NamedExpression> {
   private final Scope scope;
   private final OperationBinder operations;
@@ -35,7 +35,7 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
 
   public NamedExpression bind(Expression expression) {
     NamedExpression value = expression.accept(this);
-    if (expression instanceof Expression.Choice
+    if (expression instanceof Expression.Bincond
         || expression instanceof Expression.Case
         || expression instanceof Expression.In) {
       ExpressionSizeLimit.check(value);
@@ -43,7 +43,7 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
     return value;
   }
 
-  /** Binds an expression in a list, where {@code *} and a range stand for several values. */
+  /** Binds an expression in a list, where {@code *} and a range expand to several values. */
   public List<NamedExpression> expand(Expression expression) {
     if (expression instanceof Expression.Star) {
       return NamedExpression.fieldsOf(scope.row(), expression.span());
@@ -64,11 +64,11 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
     if (value.kind() != TypeKind.BOOLEAN && value.kind() != TypeKind.BYTEARRAY) {
       throw TypeErrors.notACondition(value);
     }
-    scope.environment().pigBindingCompatibility().condition(value);
+    scope.environment().compatibility().checkCondition(value);
     return PigTypeCoercion.to(BOOLEAN, value.expression());
   }
 
-  /** The condition of a FILTER. */
+  /** Binds the condition of a FILTER. */
   public BoundExpression filter(Expression expression) {
     return expression instanceof Expression.Binary binary
             && (binary.op() == Op.EQUAL || binary.op() == Op.NOT_EQUAL)
@@ -95,7 +95,7 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
             .find(reference.name(), reference.span())
             .orElseThrow(() -> NameErrors.unknown(scope, reference.name(), reference.span()));
     if (scope.isNested()) {
-      scope.environment().pigBindingCompatibility().nested(value, scope.relation());
+      scope.environment().compatibility().checkNestedValue(value, scope.relation());
     }
     return value;
   }
@@ -119,7 +119,7 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
     return TypeErrors.mismatch(
             "`"
                 + expression.span().text()
-                + "` stands for several fields, and one value is needed here",
+                + "` expands to several fields, and one value is needed here",
             expression.span())
         .fix("name one field")
         .toException();
@@ -155,9 +155,9 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
   public NamedExpression visit(Expression.Cast cast) {
     NamedExpression operand = bind(cast.operand());
     if (cast.type().is(TypeKind.DOUBLE) || cast.type().is(TypeKind.FLOAT)) {
-      operations.warnOfLostFraction(operand, "it is made " + cast.type().kind().withArticle());
+      operations.warnOfIntegerDivision(operand, "it is made " + cast.type().kind().withArticle());
     }
-    scope.environment().pigBindingCompatibility().cast(operand, cast.type().kind());
+    scope.environment().compatibility().checkCast(operand, cast.type().kind());
     return PigTypeCoercion.explicit(cast.type(), operand).at(cast.span());
   }
 
@@ -179,7 +179,7 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
         && test.op() == Op.EQUAL
         && binary.right() instanceof Expression.Literal other
         && (other.value() instanceof Number || other.value() instanceof String)) {
-      throw TypeErrors.bareAlternative(test, other);
+      throw TypeErrors.bareOrOperand(test, other);
     }
     BoundExpression expression =
         switch (op) {
@@ -210,7 +210,10 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
         OperationBinder.in(equalities(in.operand(), in.candidates())), in.span());
   }
 
-  /** Each comparison casts for itself, so a bytearray may be read as a number and then as text. */
+  /**
+   * Each comparison is coerced separately, so a bytearray may be read as a number in one and as a
+   * string in the next.
+   */
   private List<BoundExpression> equalities(Expression subject, List<Expression> candidates) {
     NamedExpression value = bind(subject);
     return candidates.stream()
@@ -224,28 +227,28 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
   }
 
   @Override
-  public NamedExpression visit(Expression.Choice choice) {
-    return OperationBinder.choose(
-        List.of(condition(choice.condition())),
-        List.of(bind(choice.then()), bind(choice.otherwise())),
-        choice.span());
+  public NamedExpression visit(Expression.Bincond bincond) {
+    return OperationBinder.conditional(
+        List.of(condition(bincond.condition())),
+        List.of(bind(bincond.then()), bind(bincond.otherwise())),
+        bincond.span());
   }
 
   @Override
   public NamedExpression visit(Expression.Case choice) {
-    // Pig tries the branches of a CASE that has a subject from the last to the first.
+    // Pig evaluates the branches of a simple CASE (one with a subject) from last to first.
     List<Expression.When> branches =
         choice.subject() == null ? choice.branches() : choice.branches().reverse();
-    List<Expression> tested = Lists.transform(branches, Expression.When::test);
-    List<BoundExpression> tests =
+    List<Expression> whenOperands = Lists.transform(branches, Expression.When::test);
+    List<BoundExpression> conditions =
         choice.subject() == null
-            ? tested.stream().map(this::condition).toList()
-            : equalities(choice.subject(), tested);
+            ? whenOperands.stream().map(this::condition).toList()
+            : equalities(choice.subject(), whenOperands);
     List<NamedExpression> results = new ArrayList<>();
     branches.forEach(branch -> results.add(bind(branch.result())));
     results.add(
         bind(requireNonNullElse(choice.otherwise(), new Expression.Literal(choice.span(), null))));
-    return OperationBinder.choose(tests, results, choice.span());
+    return OperationBinder.conditional(conditions, results, choice.span());
   }
 
   @Override
@@ -273,13 +276,15 @@ public final class ExpressionBinder implements Expression.Visitor<NamedExpressio
   public NamedExpression visit(Expression.BagOf bag) {
     List<NamedExpression> tuples = expand(bag.tuples());
     return CallBinder.builtin(
-        "TOBAG", Expression.isConstant(bag) ? LiteralBinder.alike(tuples) : tuples, bag.span());
+        "TOBAG",
+        Expression.isConstant(bag) ? LiteralBinder.widenToCommonType(tuples) : tuples,
+        bag.span());
   }
 
   @Override
   public NamedExpression visit(Expression.MapOf map) {
     NamedExpression value = CallBinder.builtin("TOMAP", expand(map.keysAndValues()), map.span());
-    // Pig does not work out the type of a constant map's values.
+    // Pig does not infer the value type of a constant map.
     return Expression.isConstant(map)
         ? value.with(PigTypeCoercion.to(PigType.MAP, value.expression()))
         : value;

@@ -6,19 +6,20 @@ import dev.duroc.latin.bind.scope.NamedExpression;
 import dev.duroc.latin.plan.BoundExpression;
 
 /**
- * Bounds the size of terms. A name from a block, the test of a choice and the subject of IN are
- * each written out wherever they are used, so a short text could double a term again and again.
+ * Limits the size of bound expressions. A nested alias, the condition of a conditional and the left
+ * operand of IN are inlined at each use, so a short script could otherwise grow an expression
+ * exponentially.
  */
 public final class ExpressionSizeLimit {
-  private static final int MAX_PARTS = 100_000;
+  private static final int MAX_NODES = 100_000;
 
   private ExpressionSizeLimit() {}
 
   public static void check(NamedExpression value) {
-    if (size(value.expression()) > MAX_PARTS) {
+    if (size(value.expression()) > MAX_NODES) {
       throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "this expression is too large")
           .at(value.span())
-          .because("written out in full it has over " + MAX_PARTS + " parts")
+          .because("written out in full it has over " + MAX_NODES + " parts")
           .fix("GENERATE a part of it, and go on in a second FOREACH")
           .toException();
     }
@@ -27,7 +28,7 @@ public final class ExpressionSizeLimit {
   private static long size(BoundExpression expression) {
     long size = 1;
     for (BoundExpression operand : expression.operands()) {
-      size += size > MAX_PARTS ? 0 : size(operand);
+      size += size > MAX_NODES ? 0 : size(operand);
     }
     return size;
   }

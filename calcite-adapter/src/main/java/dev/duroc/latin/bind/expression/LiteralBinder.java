@@ -18,11 +18,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Types the constants in a script. */
+/** Assigns types to the literals in a script. */
 public final class LiteralBinder {
   private LiteralBinder() {}
 
-  /** The constant for a literal. Null is a bytearray, and so takes the type of what it meets. */
+  /**
+   * Returns the constant for a literal. Null is a bytearray, so it is coerced to the type of the
+   * other operand.
+   */
   public static BoundExpression.Constant of(@Nullable Object value) {
     PigType type =
         switch (RuntimeType.of(value)) {
@@ -39,8 +42,8 @@ public final class LiteralBinder {
     return new BoundExpression.Constant(value, type);
   }
 
-  /** The tuples of a constant bag, widened to one type if they have one in common. */
-  static List<NamedExpression> alike(List<NamedExpression> tuples) {
+  /** Widens the tuples of a constant bag to their common type, if they have one. */
+  static List<NamedExpression> widenToCommonType(List<NamedExpression> tuples) {
     Optional<PigType> common = Optional.of(BYTEARRAY);
     for (NamedExpression tuple : tuples) {
       common = common.flatMap(type -> PigTypeCoercion.common(type, tuple.type()));

@@ -29,22 +29,22 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Types arithmetic, comparisons and choices, whose operands are already bound. */
+/** Type-checks arithmetic, comparisons and conditionals whose operands are already bound. */
 public record OperationBinder(Scope scope) {
-  /** Up to this many, the candidates of an IN are compared one by one. */
-  private static final int MAX_COMPARED = 16;
+  /** The maximum length of an IN list whose values are compared one by one. */
+  private static final int MAX_IN_COMPARISONS = 16;
 
   BoundExpression arithmetic(Op op, NamedExpression left, NamedExpression right) {
     requireNumber(op.symbol(), left);
     requireNumber(op.symbol(), right);
     TypeKind kind = numeric(PigTypeCoercion.common(left.type(), right.type()).orElseThrow().kind());
     if (op == Op.MULTIPLY && !roundsDown(left, right) && !roundsDown(right, left)) {
-      warnOfLostFraction(left, "it is multiplied");
-      warnOfLostFraction(right, "it is multiplied");
+      warnOfIntegerDivision(left, "it is multiplied");
+      warnOfIntegerDivision(right, "it is multiplied");
     }
     JavaMethodOperator method =
-        PigArithmetic.routine(Operation.valueOf(op.name()), kind)
-            .orElseThrow(() -> TypeErrors.remainderOfFractions(left, right, kind));
+        PigArithmetic.operator(Operation.valueOf(op.name()), kind)
+            .orElseThrow(() -> TypeErrors.nonIntegerRemainder(left, right, kind));
     return BoundExpression.apply(
         method,
         PigType.of(kind),
@@ -52,7 +52,7 @@ public record OperationBinder(Scope scope) {
         PigTypeCoercion.to(kind, right.expression()));
   }
 
-  /** {@code age / 10 * 10} drops the fraction on purpose. */
+  /** Whether the fraction is dropped on purpose, as in {@code age / 10 * 10}. */
   private static boolean roundsDown(NamedExpression quotient, NamedExpression factor) {
     return quotient.expression() instanceof BoundExpression.Apply call
         && call.operands().size() == 2
@@ -68,7 +68,7 @@ public record OperationBinder(Scope scope) {
     requireNumber("-", value);
     TypeKind kind = numeric(value.kind());
     if (value.expression() instanceof BoundExpression.Constant constant) {
-      // The most negative int cannot be written, so no negation of a constant wraps.
+      // The minimum int cannot be written as a literal, so negating a constant never overflows.
       if (constant.value() instanceof Integer number) {
         return new BoundExpression.Constant(-number, INT);
       } else if (constant.value() instanceof Long number) {
@@ -78,12 +78,12 @@ public record OperationBinder(Scope scope) {
       }
     }
     return BoundExpression.apply(
-        PigArithmetic.routine(Operation.NEGATE, kind).orElseThrow(),
+        PigArithmetic.operator(Operation.NEGATE, kind).orElseThrow(),
         PigType.of(kind),
         PigTypeCoercion.to(kind, value.expression()));
   }
 
-  /** Where nothing says what kind of number a bytearray is, it is a double. */
+  /** A bytearray is treated as a double when nothing else determines its numeric type. */
   private static TypeKind numeric(TypeKind kind) {
     return kind == TypeKind.BYTEARRAY ? TypeKind.DOUBLE : kind;
   }
@@ -95,10 +95,11 @@ public record OperationBinder(Scope scope) {
   }
 
   /**
-   * Warns if {@code value} is a quotient of whole numbers that {@code then} shows was not meant. A
-   * cast to int or long round it says that it was.
+   * Warns if {@code value} is an integer division whose later use, described by {@code then},
+   * suggests that truncation was not intended. An enclosing cast to int or long suppresses the
+   * warning.
    */
-  void warnOfLostFraction(NamedExpression value, String then) {
+  void warnOfIntegerDivision(NamedExpression value, String then) {
     boolean whole = value.kind() == TypeKind.INT || value.kind() == TypeKind.LONG;
     if (whole
         && value.expression() instanceof BoundExpression.Apply call
@@ -126,7 +127,7 @@ public record OperationBinder(Scope scope) {
       Expression.Binary comparison, NamedExpression left, NamedExpression right) {
     Op op = comparison.op();
     boolean equality = op == Op.EQUAL || op == Op.NOT_EQUAL;
-    // Tuples and maps compare as they are, whatever their schemas say.
+    // Tuples and maps are compared without casts, regardless of their schemas.
     TypeKind kind =
         PigTypeCoercion.common(PigType.of(left.kind()), PigType.of(right.kind()))
             .map(PigType::kind)
@@ -190,8 +191,8 @@ public record OperationBinder(Scope scope) {
     }
     RegexValidator.check(pattern).ifPresent(RegexValidator::fail);
     return BoundExpression.apply(
-        RegexValidator.meantForLike(pattern)
-            .map(warning -> PigRegexFunctions.DOUBTFUL_MATCHES.binding(warning))
+        RegexValidator.likePatternWarning(pattern)
+            .map(warning -> PigRegexFunctions.MATCHES_WITH_LIKE_WARNING.binding(warning))
             .orElse(PigRegexFunctions.MATCHES)
             .at(pattern.span()),
         BOOLEAN,
@@ -200,31 +201,32 @@ public record OperationBinder(Scope scope) {
   }
 
   /**
-   * The result of the first test that is true, or the last result if all are false. Unlike SQL's
-   * CASE, it is null as soon as a test is. It has the name of the first result.
+   * Builds a conditional: the result for the first true condition, or the last result if all are
+   * false. Unlike SQL's CASE, it returns null at the first null condition. It takes the name of the
+   * first result.
    */
-  static NamedExpression choose(
-      List<BoundExpression> tests, List<NamedExpression> results, Span span) {
-    PigType type = PigTypeCoercion.common(results, TypeErrors::branchesDisagree);
+  static NamedExpression conditional(
+      List<BoundExpression> conditions, List<NamedExpression> results, Span span) {
+    PigType type = PigTypeCoercion.common(results, TypeErrors::branchTypeMismatch);
     List<BoundExpression> operands = new ArrayList<>();
-    for (int i = 0; i < tests.size(); i++) {
-      BoundExpression test = tests.get(i);
-      operands.add(test);
+    for (int i = 0; i < conditions.size(); i++) {
+      BoundExpression condition = conditions.get(i);
+      operands.add(condition);
       operands.add(PigTypeCoercion.to(type, results.get(i).expression()));
-      if (!isNullTest(test)) {
-        operands.add(isNull(test, false));
+      if (!isNullTest(condition)) {
+        operands.add(isNull(condition, false));
         operands.add(new BoundExpression.Constant(null, type));
       }
     }
-    operands.add(PigTypeCoercion.to(type, results.get(tests.size()).expression()));
+    operands.add(PigTypeCoercion.to(type, results.get(conditions.size()).expression()));
     return new NamedExpression(
         BoundExpression.apply(SqlStdOperatorTable.CASE, type, operands),
         results.get(0).name(),
         span);
   }
 
-  private static boolean isNullTest(BoundExpression test) {
-    return test instanceof BoundExpression.Apply call
+  private static boolean isNullTest(BoundExpression condition) {
+    return condition instanceof BoundExpression.Apply call
         && (call.operator().getKind() == SqlKind.IS_NULL
             || call.operator().getKind() == SqlKind.IS_NOT_NULL);
   }
@@ -240,29 +242,29 @@ public record OperationBinder(Scope scope) {
     return BoundExpression.apply(SqlStdOperatorTable.NOT, BOOLEAN, condition);
   }
 
-  /** Whether any of the comparisons of an IN holds. A long list of constants is one look-up. */
+  /** Combines the comparisons of an IN with OR. A long list of constants becomes one set lookup. */
   static BoundExpression in(List<BoundExpression> equalities) {
     BoundExpression subject = equalities.get(0).operands().get(0);
-    if (equalities.size() <= MAX_COMPARED
+    if (equalities.size() <= MAX_IN_COMPARISONS
         || !Set.of(TypeKind.INT, TypeKind.LONG, TypeKind.CHARARRAY).contains(subject.kind())) {
       return any(equalities);
     }
     ImmutableSet.Builder<Object> constants = ImmutableSet.builder();
-    List<BoundExpression> tests = new ArrayList<>();
+    List<BoundExpression> conditions = new ArrayList<>();
     for (BoundExpression equality : equalities) {
       if (equality.operands().get(0).equals(subject)
           && equality.operands().get(1) instanceof BoundExpression.Constant constant
           && constant.value() != null) {
         constants.add(constant.value());
       } else {
-        tests.add(equality);
+        conditions.add(equality);
       }
     }
-    tests.add(
+    conditions.add(
         0,
         BoundExpression.apply(
             InternalFunctions.AMONG.binding(constants.build()), BOOLEAN, subject));
-    return any(tests);
+    return any(conditions);
   }
 
   public static BoundExpression any(List<BoundExpression> conditions) {

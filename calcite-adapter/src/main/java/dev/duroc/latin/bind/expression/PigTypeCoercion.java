@@ -20,11 +20,11 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** Writes out casts, and finds the type that two values meet in. */
+/** Inserts casts, and finds the common type of values. */
 public final class PigTypeCoercion {
   private PigTypeCoercion() {}
 
-  /** The term as a value of {@code type}. The cast must be one that {@link PigCasts#allows}. */
+  /** Casts an expression to {@code type}. The cast must be one that {@link PigCasts#allows}. */
   public static BoundExpression to(PigType type, BoundExpression expression) {
     if (expression.type().equals(type)) {
       return expression;
@@ -48,12 +48,12 @@ public final class PigTypeCoercion {
               .mapToObj(i -> to(fields.get(i).type(), row.operands().get(i)))
               .toList());
     }
-    return BoundExpression.apply(routine(expression, type), type, expression);
+    return BoundExpression.apply(castOperator(expression, type), type, expression);
   }
 
-  /** Bytearrays are cast by the loader that they came from. */
-  private static JavaMethodOperator routine(BoundExpression expression, PigType type) {
-    JavaMethodOperator plain = PigCasts.routine(expression.type(), type);
+  /** Chooses the cast operator. A bytearray is cast by the loader that produced it. */
+  private static JavaMethodOperator castOperator(BoundExpression expression, PigType type) {
+    JavaMethodOperator plain = PigCasts.operator(expression.type(), type);
     LoaderLineage lineage = LoaderLineage.of(expression);
     if (plain.equals(PigCasts.RETYPE) || lineage.casters().isEmpty()) {
       return plain;
@@ -69,13 +69,14 @@ public final class PigTypeCoercion {
   }
 
   /**
-   * The term as a value of a kind. A tuple, a bag or a map that already is one keeps its schema.
+   * Casts an expression to a type kind. A tuple, bag or map that is already of that kind keeps its
+   * schema.
    */
   public static BoundExpression to(TypeKind kind, BoundExpression expression) {
     return expression.kind() == kind ? expression : to(PigType.of(kind), expression);
   }
 
-  /** The cast that a user asked for. */
+  /** Binds an explicit cast, and rejects it if it is not allowed. */
   static NamedExpression explicit(PigType type, NamedExpression value) {
     if (!PigCasts.allows(value.type(), type)) {
       throw TypeErrors.impossibleCast(value, type);
@@ -84,8 +85,8 @@ public final class PigTypeCoercion {
   }
 
   /**
-   * The type in which two meet: numbers widen, a bytearray takes the other's type, and tuples, bags
-   * and maps meet field by field, under the names of the first.
+   * Returns the common type of two types: numbers widen, a bytearray takes the other type, and
+   * tuples, bags and maps are unified field by field, keeping the field names of the first.
    */
   public static Optional<PigType> common(PigType left, PigType right) {
     if (left.is(TypeKind.BYTEARRAY) || right.is(TypeKind.BYTEARRAY)) {
@@ -113,15 +114,18 @@ public final class PigTypeCoercion {
         : Optional.empty();
   }
 
-  /** The type in which all the values meet. {@code clash} explains the first that cannot. */
+  /**
+   * Returns the common type of all the values. {@code mismatch} builds the error for the first
+   * incompatible one.
+   */
   public static PigType common(
       List<NamedExpression> values,
-      BiFunction<NamedExpression, NamedExpression, DurocException> clash) {
+      BiFunction<NamedExpression, NamedExpression, DurocException> mismatch) {
     NamedExpression typed = values.get(0);
     PigType type = typed.type();
     for (NamedExpression value : values) {
       NamedExpression other = typed;
-      type = common(type, value.type()).orElseThrow(() -> clash.apply(other, value));
+      type = common(type, value.type()).orElseThrow(() -> mismatch.apply(other, value));
       typed = typed.kind() == TypeKind.BYTEARRAY ? value : typed;
     }
     return type;

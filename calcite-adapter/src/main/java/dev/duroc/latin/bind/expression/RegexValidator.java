@@ -11,21 +11,21 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.commons.lang3.StringUtils;
 
-/** Checks regular expressions that are constants, before any row is read. */
+/** Validates constant regular expressions at bind time, before any row is read. */
 final class RegexValidator {
   private RegexValidator() {}
 
-  /** What is wrong with {@code pattern}, if it is a constant that does not compile. */
+  /** Returns the error for {@code pattern}, if it is a constant that does not compile. */
   static Optional<Diagnostic> check(NamedExpression pattern) {
     if (pattern.expression() instanceof BoundExpression.Constant constant
         && constant.value() instanceof String text) {
       try {
         Pattern.compile(text);
-      } catch (PatternSyntaxException mistake) {
+      } catch (PatternSyntaxException error) {
         return Optional.of(
             Diagnostic.error(ErrorCode.BAD_VALUE, "this is not a regular expression")
                 .at(pattern.span())
-                .because(PigStringFunctions.lowerFirst(mistake.getDescription()))
+                .because(PigStringFunctions.lowerFirst(error.getDescription()))
                 .fix(
                     text.startsWith("*") && text.length() > 1
                         ? "any text is `.*`, not `*`: write `"
@@ -37,8 +37,11 @@ final class RegexValidator {
     return Optional.empty();
   }
 
-  /** The warning for a constant with a {@code %} and no wildcard, should it match nothing. */
-  static Optional<Diagnostic> meantForLike(NamedExpression pattern) {
+  /**
+   * If the pattern is a constant that looks like a LIKE pattern (it has a {@code %} and no regex
+   * wildcard), returns the warning to issue should it match nothing.
+   */
+  static Optional<Diagnostic> likePatternWarning(NamedExpression pattern) {
     return pattern.expression() instanceof BoundExpression.Constant constant
             && constant.value() instanceof String text
             && text.contains("%")
@@ -52,7 +55,7 @@ final class RegexValidator {
         : Optional.empty();
   }
 
-  static void fail(Diagnostic mistake) {
-    throw mistake.toException();
+  static void fail(Diagnostic error) {
+    throw error.toException();
   }
 }

@@ -21,12 +21,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Binds a call of a function that the {@link UserCodeResolver} have. */
+/** Binds a call of a UDF that the {@link UserCodeResolver} provides. */
 final class UdfCallBinder {
   private UdfCallBinder() {}
 
   /**
-   * INVOKE is a function that is made with the method's name. Any receiver is its first argument.
+   * Binds INVOKE as a UDF whose constructor takes the method name. The receiver, if any, is the
+   * first argument.
    */
   static NamedExpression invoke(Scope scope, Expression.Invoke call, ExpressionBinder expressions) {
     FunctionSpec function =

@@ -11,22 +11,25 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 
-/** What binding asks of its session. Left to the defaults, there are no files and no settings. */
+/**
+ * The services that the binder needs from its session. The defaults provide no files and no
+ * settings.
+ */
 public interface BinderContext {
-  /** The URI that relative paths start from at the moment. */
+  /** The current working directory, against which relative paths are resolved. */
   URI directory();
 
-  /** The {@code .pig_schema} that lies beside the files of a LOAD. */
+  /** The {@code .pig_schema} file next to the input files of a LOAD. */
   default Optional<Source> schemaFile(FileLocation files) {
     return Optional.empty();
   }
 
-  /** Finds the functions, loaders and storers that Duroc does not hold itself. */
+  /** The resolver for functions, loaders and storers that are not built into Duroc. */
   default UserCodeResolver userCode() {
     return UserCodeResolver.NONE;
   }
 
-  /** Rows that SQL has planned. Unlike the plan's, the names of their columns may repeat. */
+  /** A planned SQL query and its column names, which may repeat, unlike those of the plan. */
   record SqlRows(RelNode plan, List<String> names) {}
 
   default SqlRows query(Span text) {
@@ -35,16 +38,19 @@ public interface BinderContext {
         .toException();
   }
 
-  /** All the rows of a table or a view. */
-  default SqlRows table(String name, Span mention) {
-    return query(mention);
+  /** Plans a scan of a whole table or view. */
+  default SqlRows table(String name, Span span) {
+    return query(span);
   }
 
-  /** What SET has given a key. */
+  /** The value that SET has assigned to a key. */
   default Optional<String> setting(String key) {
     return Optional.empty();
   }
 
-  /** Is told of what binds here and would not in Pig. Only a check of the script cares. */
-  default void notInPig(Diagnostic warning) {}
+  /**
+   * Receives a warning about a construct that Duroc accepts but Pig would reject. Only script
+   * checking uses these.
+   */
+  default void reportPigIncompatibility(Diagnostic warning) {}
 }

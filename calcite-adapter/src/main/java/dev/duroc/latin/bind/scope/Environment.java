@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement can see beyond its own rows: aliases, defined functions and a directory. */
+/**
+ * The script-level names visible to a statement: aliases, defined functions and the working
+ * directory.
+ */
 public final class Environment {
   private final BinderContext binderContext;
   private final Consumer<Diagnostic> warnings;
@@ -40,7 +43,7 @@ public final class Environment {
     return binderContext.userCode();
   }
 
-  public PigBindingCompatibility pigBindingCompatibility() {
+  public PigBindingCompatibility compatibility() {
     return new PigBindingCompatibility(this);
   }
 
@@ -114,7 +117,7 @@ public final class Environment {
         .toException();
   }
 
-  /** The function that a DEFINE gave this name to, or else the function itself. */
+  /** Resolves a DEFINE alias to its function. Any other function is returned unchanged. */
   public FunctionSpec function(FunctionSpec written) {
     return functions.getOrDefault(written.name().text(), written);
   }

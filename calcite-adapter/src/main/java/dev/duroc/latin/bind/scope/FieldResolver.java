@@ -14,24 +14,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Finds the fields of a tuple by name or by position. */
+/** Resolves the fields of a tuple by name or by position. */
 public final class FieldResolver {
-  /** The prefix that Pig gives to the fields of a flattened bag that has no name. */
+  /** The prefix that Pig gives to the fields of a flattened unnamed bag. */
   public static final String NO_PREFIX = "null";
 
-  /** How many fields a range may cover where no schema bounds it. */
+  /** The maximum number of fields in a range when no schema bounds it. */
   private static final int MAX_RANGE = 10_000;
 
   private FieldResolver() {}
 
-  /** The field that a name means, if any. Messages call the tuple {@code label}. */
+  /**
+   * Resolves a field name, if the tuple has it. Error messages refer to the tuple as {@code label}.
+   */
   static Optional<NamedExpression> find(
       BoundExpression tuple, String name, String label, Span span) {
     Schema schema = tuple.type().fields();
     if (schema == null) {
       return Optional.empty();
     }
-    // `group` is a keyword, so any case will do.
+    // `group` is a keyword, so it is case-insensitive.
     List<Integer> found = schema.find(name.equalsIgnoreCase("group") ? "group" : name);
     if (found.isEmpty() && name.contains(NO_PREFIX + "::")) {
       found = schema.find(name.replace(NO_PREFIX + "::", ""));
@@ -44,7 +46,7 @@ public final class FieldResolver {
         .map(position -> NamedExpression.fieldOf(tuple, position, span));
   }
 
-  /** The field that a reference or a position means. */
+  /** Resolves a field reference given by name or by position. */
   public static NamedExpression get(BoundExpression tuple, Expression column, String label) {
     Schema schema = tuple.type().fields();
     if (column instanceof Expression.Position position) {
@@ -59,7 +61,7 @@ public final class FieldResolver {
   }
 
   public static int position(BoundExpression tuple, Expression column, String label) {
-    return ((BoundExpression.Get) get(tuple, column, label).expression()).position();
+    return ((BoundExpression.FieldAccess) get(tuple, column, label).expression()).position();
   }
 
   public static List<NamedExpression> range(

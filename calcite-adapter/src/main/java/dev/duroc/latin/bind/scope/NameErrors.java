@@ -19,13 +19,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The mistakes that people make with the names of fields. */
+/** Builds the errors for unknown, ambiguous and duplicate field names. */
 public final class NameErrors {
   private static final int FIELDS_SHOWN = 12;
 
   private NameErrors() {}
 
-  /** Explains a name that means nothing in {@code scope}, by what it was probably meant to be. */
+  /**
+   * Builds the error for a name that is not in {@code scope}, suggesting what was probably meant.
+   */
   public static DurocException unknown(Scope scope, String name, Span span) {
     Expression definition = scope.defining().get(name);
     if (definition != null
@@ -85,7 +87,9 @@ public final class NameErrors {
       String field = name.startsWith(alias + "::") ? name.substring(name.indexOf(':') + 2) : name;
       List<Integer> found = fields == null ? List.of() : fields.find(field);
       if (!found.isEmpty()) {
-        if (input.keys().contains(new BoundExpression.Get(input.input().row(), found.get(0)))) {
+        if (input
+            .keys()
+            .contains(new BoundExpression.FieldAccess(input.input().row(), found.get(0)))) {
           return error.fix(
               "the key is called `group`: write `group"
                   + (group.composite() ? "." : " AS ")
@@ -162,12 +166,12 @@ public final class NameErrors {
   public static DurocException duplicate(String name, Span span) {
     return Diagnostic.error(ErrorCode.DUPLICATE_NAME, "two fields are called `" + name + "`")
         .at(span)
-        .because("a cast, a choice and a FLATTEN keep the name of what they take")
+        .because("a cast, a conditional and a FLATTEN keep the name of their operand")
         .fix("give this one another name with `AS`")
         .toException();
   }
 
-  /** What to say if a relation that is used as a scalar turns out to have several rows. */
+  /** Builds the runtime error for a relation that is used as a scalar but has several rows. */
   public static Diagnostic tooManyRows(
       Scope scope, String alias, NamedExpression field, Span span) {
     Schema here = scope.schema();
@@ -176,7 +180,7 @@ public final class NameErrors {
     if (here != null && !here.find(alias + "::" + name).isEmpty()) {
       fix = "a field that came through a join takes two colons: `" + alias + "::" + name + "`";
     } else if (here != null && !here.find(name).isEmpty()) {
-      fix = "a field of the row at hand needs no relation before it: `" + name + "`";
+      fix = "a field of the current row needs no relation before it: `" + name + "`";
     }
     return Diagnostic.error(
             ErrorCode.TOO_MANY_ROWS, "`" + alias + "` is used as a scalar, a single value")

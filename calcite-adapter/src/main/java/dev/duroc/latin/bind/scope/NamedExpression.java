@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A term, with the name that its field would have and the place where it was written.
+ * A bound expression, with its output field name and its source position.
  *
- * @param spread whether it is a tuple of unknown width that stands for all its fields, as {@code *}
- *     and {@code $2..} do where there is no schema
+ * @param spread whether it is a tuple of unknown width that expands to all its fields, as {@code *}
+ *     and {@code $2..} do when there is no schema
  */
 public record NamedExpression(
     BoundExpression expression, @Nullable String name, Span span, boolean spread) {
@@ -32,12 +32,12 @@ public record NamedExpression(
   public static NamedExpression fieldOf(BoundExpression tuple, int position, Span span) {
     Schema fields = tuple.type().fields();
     return new NamedExpression(
-        new BoundExpression.Get(tuple, position),
+        new BoundExpression.FieldAccess(tuple, position),
         fields == null ? null : fields.get(position).name(),
         span);
   }
 
-  /** Every field of a tuple, or where they are not known one value that spreads them. */
+  /** Returns every field of a tuple or, if it has no schema, a single spread expression. */
   public static List<NamedExpression> fieldsOf(BoundExpression tuple, Span span) {
     Schema fields = tuple.type().fields();
     return fields == null
@@ -45,11 +45,11 @@ public record NamedExpression(
         : IntStream.range(0, fields.size()).mapToObj(i -> fieldOf(tuple, i, span)).toList();
   }
 
-  /** The tuple of some values. It has no schema if any of them spreads. */
+  /** Builds a tuple of the values. It has no schema if any of them is a spread expression. */
   public static BoundExpression tuple(List<NamedExpression> values) {
     if (values.stream().noneMatch(NamedExpression::spread)) {
       return BoundExpression.tuple(
-          Schema.of(Lists.transform(values, NamedExpression::field)), terms(values));
+          Schema.of(Lists.transform(values, NamedExpression::field)), expressions(values));
     }
     List<BoundExpression> parts =
         values.stream()
@@ -62,7 +62,7 @@ public record NamedExpression(
     return BoundExpression.apply(InternalFunctions.CONCAT, PigType.TUPLE, parts);
   }
 
-  public static List<BoundExpression> terms(List<NamedExpression> values) {
+  public static List<BoundExpression> expressions(List<NamedExpression> values) {
     return values.stream().map(NamedExpression::expression).toList();
   }
 

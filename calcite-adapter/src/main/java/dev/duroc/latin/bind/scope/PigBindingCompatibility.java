@@ -12,31 +12,33 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Finds what binds in Duroc and would not in Pig. */
+/** Reports constructs that Duroc's binder accepts but Pig would reject. */
 public record PigBindingCompatibility(Environment environment) {
-  /** The builtins whose result's schema Pig works out from an argument, or that are overloaded. */
-  private static final Set<String> NEED_TYPES =
+  /** The builtins that are overloaded, or whose result schema Pig infers from an argument. */
+  private static final Set<String> NEED_TYPED_ARGUMENT =
       Set.of(
           "KEYSET", "VALUELIST", "VALUESET", "INVERSEMAP", "BagToString", "BagToTuple", "ROUND_TO");
 
-  private void refuse(boolean refused, Span span, String feature, String fix) {
-    if (refused) {
-      environment.binderContext().notInPig(Diagnostic.notInPig(feature).at(span).fix(fix));
+  private void reportIf(boolean incompatible, Span span, String feature, String fix) {
+    if (incompatible) {
+      environment
+          .binderContext()
+          .reportPigIncompatibility(Diagnostic.notInPig(feature).at(span).fix(fix));
     }
   }
 
-  public void cast(NamedExpression value, TypeKind to) {
+  public void checkCast(NamedExpression value, TypeKind to) {
     TypeKind from = value.kind();
     boolean typed = from != to && from != TypeKind.BYTEARRAY && to != TypeKind.BYTEARRAY;
-    refuse(
+    reportIf(
         typed && (from == TypeKind.DATETIME || to == TypeKind.DATETIME),
         value.span(),
         "a cast from " + from + " to " + to,
         to == TypeKind.DATETIME ? "use `ToDate`" : "use `ToString` or `ToMilliSeconds`");
   }
 
-  public void condition(NamedExpression value) {
-    refuse(
+  public void checkCondition(NamedExpression value) {
+    reportIf(
         value.kind() == TypeKind.BYTEARRAY
             && !(value.expression() instanceof BoundExpression.Constant),
         value.span(),
@@ -44,13 +46,14 @@ public record PigBindingCompatibility(Environment environment) {
         "cast it with `(boolean)`");
   }
 
-  public void arguments(String function, List<NamedExpression> arguments) {
-    if (NEED_TYPES.contains(function) || (function.equals("ToDate") && arguments.size() == 1)) {
+  public void checkArguments(String function, List<NamedExpression> arguments) {
+    if (NEED_TYPED_ARGUMENT.contains(function)
+        || (function.equals("ToDate") && arguments.size() == 1)) {
       arguments.stream()
           .limit(1)
           .forEach(
               first ->
-                  refuse(
+                  reportIf(
                       first.kind() == TypeKind.BYTEARRAY,
                       first.span(),
                       "a bytearray as the argument of " + function,
@@ -58,18 +61,18 @@ public record PigBindingCompatibility(Environment environment) {
     }
   }
 
-  /** A value that a nested operator uses. */
-  public void nested(NamedExpression value, BoundRelation outer) {
-    refuse(
+  /** Checks that a value used by a nested operator does not read the outer row. */
+  public void checkNestedValue(NamedExpression value, BoundRelation outer) {
+    reportIf(
         value.expression().contains(outer.row()::equals),
         value.span(),
         "a nested operator that reads the outer row",
         "FLATTEN the bag beside this value, and work on those rows");
   }
 
-  public void dimension(NamedExpression dimension) {
-    refuse(
-        !(dimension.expression() instanceof BoundExpression.Get field
+  public void checkDimension(NamedExpression dimension) {
+    reportIf(
+        !(dimension.expression() instanceof BoundExpression.FieldAccess field
             && field.tuple() instanceof BoundExpression.Row),
         dimension.span(),
         "an expression as a dimension",
@@ -77,9 +80,10 @@ public record PigBindingCompatibility(Environment environment) {
   }
 
   /**
-   * Pig's merge joins and collected groups work on files that are sorted, and that it can seek in.
+   * Checks a USING strategy. Pig's merge joins and collected groups need sorted, seekable input
+   * files.
    */
-  public void strategy(StringLiteral strategy, BoundOperator node) {
+  public void checkStrategy(StringLiteral strategy, BoundOperator node) {
     String name = strategy.value().toLowerCase(Locale.ROOT);
     if (!name.startsWith("merge") && !name.equals("collected")) {
       return;
@@ -88,7 +92,7 @@ public record PigBindingCompatibility(Environment environment) {
         name.equals("merge")
             && node instanceof BoundOperator.Join join
             && !join.type().isOuterJoin();
-    boolean unfit =
+    boolean unsupported =
         node.sources().stream()
             .map(PigBindingCompatibility::upstream)
             .anyMatch(
@@ -96,7 +100,11 @@ public record PigBindingCompatibility(Environment environment) {
                     input instanceof BoundOperator.Load load
                         ? !plainMerge && load.format() instanceof FileFormat.PigStorage
                         : !(plainMerge && input instanceof BoundOperator.Order));
-    refuse(unfit, strategy.span(), "'" + name + "' for these inputs", "leave out the USING clause");
+    reportIf(
+        unsupported,
+        strategy.span(),
+        "'" + name + "' for these inputs",
+        "leave out the USING clause");
   }
 
   private static BoundOperator upstream(BoundRelation relation) {

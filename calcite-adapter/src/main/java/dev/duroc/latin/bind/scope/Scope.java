@@ -12,13 +12,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields and nested aliases that an expression can name.
+ * The fields and nested aliases that an expression can refer to.
  *
  * @param relation the input of the statement
- * @param target the alias that the statement defines, for a fix that rewrites the statement
- * @param row the row of that relation, or in a nested operator the tuple of its bag
- * @param label what messages call the relation or the bag that {@code row} comes from
- * @param defining the names that AS gives in the GENERATE being bound, which it cannot use itself
+ * @param target the alias that the statement defines, for suggested fixes that rewrite the
+ *     statement
+ * @param row the current row of that relation or, in a nested operator, the current tuple of its
+ *     bag
+ * @param label how error messages refer to the relation or bag that {@code row} comes from
+ * @param defining the AS names of the GENERATE being bound, which that GENERATE cannot refer to
  */
 public record Scope(
     Environment environment,
@@ -29,7 +31,9 @@ public record Scope(
     ImmutableMap<String, Local> locals,
     ImmutableMap<String, Expression> defining) {
 
-  /** What a FOREACH block has named: the result of a nested operator, or of an expression. */
+  /**
+   * The value of an alias in a FOREACH block: the result of a nested operator or of an expression.
+   */
   public record Local(NamedExpression value, boolean operator) {}
 
   public static Scope of(Environment environment, BoundRelation input) {
@@ -87,7 +91,10 @@ public record Scope(
     return !row.equals(relation.row());
   }
 
-  /** A nested operator sees its tuple's fields before other bags and the outer row's fields. */
+  /**
+   * Resolves a name. In a nested operator, the current tuple's fields take precedence over other
+   * bags and the outer row's fields.
+   */
   public Optional<NamedExpression> find(String name, Span span) {
     Local local = locals.get(name);
     if (isNested() && (local == null || local.operator)) {

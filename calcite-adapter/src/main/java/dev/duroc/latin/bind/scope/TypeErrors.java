@@ -14,7 +14,7 @@ import dev.duroc.latin.plan.BoundOperator;
 import dev.duroc.latin.plan.BoundRelation;
 import dev.duroc.latin.syntax.Expression;
 
-/** The mistakes that people make with types. */
+/** Builds the errors for type mismatches. */
 public final class TypeErrors {
   private TypeErrors() {}
 
@@ -22,7 +22,7 @@ public final class TypeErrors {
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, summary).at(span);
   }
 
-  /** Says what type a value has: {@code `name` is a chararray}. */
+  /** Describes a value's type, as in {@code `name` is a chararray}. */
   public static String typeOf(NamedExpression value) {
     PigType type = value.type();
     return value.quoted()
@@ -55,7 +55,7 @@ public final class TypeErrors {
           literalLeft
               ? text + " " + symbol + " " + right.span().text()
               : left.span().text() + " " + symbol + " " + text;
-      // A candidate of IN or CASE has no operator of its own.
+      // A value in an IN list or a CASE branch has no comparison operator of its own.
       fix = "drop the quotes: `" + (comparison.span().equals(other.span()) ? text : test) + "`";
     } else if (field.kind() == TypeKind.CHARARRAY && other.kind().isNumber()) {
       fix = "to compare as numbers, write `(" + other.kind() + ")" + field.span().text() + "`";
@@ -78,7 +78,7 @@ public final class TypeErrors {
   private static String declaration(Scope scope, NamedExpression value) {
     BoundRelation origin = scope.relation().origin();
     if (origin.node() instanceof BoundOperator.Load load
-        && value.expression() instanceof BoundExpression.Get field
+        && value.expression() instanceof BoundExpression.FieldAccess field
         && field.tuple().equals(origin.row())
         && field.position() < load.declarations().size()) {
       return value.quoted()
@@ -117,18 +117,18 @@ public final class TypeErrors {
         .toException();
   }
 
-  public static DurocException remainderOfFractions(
+  public static DurocException nonIntegerRemainder(
       NamedExpression left, NamedExpression right, TypeKind kind) {
     NamedExpression culprit =
         left.kind() == kind || left.kind() == TypeKind.BYTEARRAY ? left : right;
-    return mismatch("`%` needs whole numbers", culprit.span())
+    return mismatch("`%` needs integers", culprit.span())
         .because(typeOf(culprit))
         .fix("cast it: `(long)" + culprit.span().text() + "`")
         .toException();
   }
 
-  public static DurocException branchesDisagree(NamedExpression first, NamedExpression other) {
-    return mismatch("the results of this choice have different types", other.span())
+  public static DurocException branchTypeMismatch(NamedExpression first, NamedExpression other) {
+    return mismatch("the branches of this conditional have different types", other.span())
         .because(typeOf(first) + ", but " + typeOf(other))
         .fix("cast one to the other's type")
         .toException();
@@ -141,9 +141,9 @@ public final class TypeErrors {
         .toException();
   }
 
-  /** Explains {@code dno == 10 OR 20}. */
-  public static DurocException bareAlternative(Expression.Binary test, Expression other) {
-    return mismatch("each side of OR must be a whole test", other.span())
+  /** Builds the error for an OR with a bare value, as in {@code dno == 10 OR 20}. */
+  public static DurocException bareOrOperand(Expression.Binary test, Expression other) {
+    return mismatch("each side of OR must be a complete condition", other.span())
         .fix(
             "write `%s IN (%s, %s)`"
                 .formatted(
@@ -179,10 +179,10 @@ public final class TypeErrors {
         .toException();
   }
 
-  /** Explains an operand that is not of the kind that {@code user} needs. */
+  /** Builds the error for an operand whose type is not the one that {@code operator} needs. */
   public static DurocException needs(
-      String user, String wanted, NamedExpression value, String fix) {
-    return mismatch(user + " needs " + wanted, value.span())
+      String operator, String expected, NamedExpression value, String fix) {
+    return mismatch(operator + " needs " + expected, value.span())
         .because(typeOf(value))
         .fix(fix)
         .toException();

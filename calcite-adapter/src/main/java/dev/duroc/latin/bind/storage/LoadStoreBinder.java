@@ -51,7 +51,7 @@ public final class LoadStoreBinder {
     } else if (!loader.arguments().isEmpty()) {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "TextLoader takes no arguments")
           .at(loader.span())
-          .fix("to cut lines at a delimiter, use PigStorage")
+          .fix("to split lines at a delimiter, use PigStorage")
           .toException();
     }
     BoundOperator node =
@@ -63,7 +63,10 @@ public final class LoadStoreBinder {
         alias, load.span(), node, Schema.of(Lists.transform(load.as(), FieldDeclaration::toField)));
   }
 
-  /** Duroc's scanner ends records only at line breaks, so Pig's own loaders read any others. */
+  /**
+   * Whether the default record delimiter applies. Duroc's scanner ends records only at line breaks,
+   * so other delimiters need Pig's own loaders.
+   */
   static boolean readsLines(Environment environment) {
     return environment.binderContext().setting(RECORD_DELIMITER).isEmpty();
   }
@@ -86,7 +89,10 @@ public final class LoadStoreBinder {
     return function(environment, store.using(), "pig.default.store.func", store.span());
   }
 
-  /** The function of a USING clause, or with no clause the one that a setting names. */
+  /**
+   * Returns the function of a USING clause or, without one, the default named by the setting {@code
+   * key}.
+   */
   private static FunctionSpec function(
       Environment environment, @Nullable FunctionSpec using, String key, Span span) {
     if (using != null) {
@@ -96,7 +102,10 @@ public final class LoadStoreBinder {
     return new FunctionSpec(span, new Name(span, name), ImmutableList.of());
   }
 
-  /** PigStorage undoes one more level of escapes itself, and reads the digits of u as decimal. */
+  /**
+   * Parses a PigStorage delimiter. PigStorage applies a second level of unescaping, and reads the
+   * digits of a u escape as decimal.
+   */
   static byte delimiter(StringLiteral argument) {
     String text = argument.value().replaceFirst("^'(.+)'$", "$1");
     if (text.length() == 1) {
@@ -109,7 +118,7 @@ public final class LoadStoreBinder {
     throw Diagnostic.error(
             ErrorCode.INVALID_STATEMENT, "the delimiter of PigStorage must be one character")
         .at(argument.span())
-        .fix("for a longer one, load with `TextLoader()` and cut each line with `STRSPLIT`")
+        .fix("for a longer one, load with `TextLoader()` and split each line with `STRSPLIT`")
         .toException();
   }
 }

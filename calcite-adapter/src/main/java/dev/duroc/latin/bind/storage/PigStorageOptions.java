@@ -12,9 +12,9 @@ import java.util.List;
 /**
  * The arguments of {@code PigStorage('delimiter', 'options')}.
  *
- * @param schema whether a STORE writes a {@code .pig_schema}, and a LOAD insists on one
- * @param noSchema whether a LOAD passes over a {@code .pig_schema}
- * @param overwrite whether a STORE replaces what is there
+ * @param schema whether a STORE writes a {@code .pig_schema}, and a LOAD requires one
+ * @param noSchema whether a LOAD ignores a {@code .pig_schema}
+ * @param overwrite whether a STORE replaces existing output
  */
 public record PigStorageOptions(
     byte delimiter, boolean schema, boolean noSchema, Tag tag, boolean overwrite) {
@@ -24,7 +24,7 @@ public record PigStorageOptions(
   public static PigStorageOptions of(List<StringLiteral> arguments) {
     if (arguments.size() > 2) {
       throw Diagnostic.error(
-              ErrorCode.INVALID_STATEMENT, "PigStorage takes a delimiter and one text of options")
+              ErrorCode.INVALID_STATEMENT, "PigStorage takes a delimiter and one string of options")
           .at(arguments.get(2).span())
           .fix("put spaces between the options, as in `'-schema -tagFile'`")
           .toException();
@@ -41,7 +41,7 @@ public record PigStorageOptions(
         overwrite > 0 && Boolean.parseBoolean(Iterables.get(words, overwrite, "")));
   }
 
-  /** Pig takes one dash or two, and passes over words that have none. */
+  /** Pig accepts one dash or two, and ignores words that have none. */
   private static List<String> words(StringLiteral options) {
     List<String> words =
         Splitter.onPattern("[ =]")

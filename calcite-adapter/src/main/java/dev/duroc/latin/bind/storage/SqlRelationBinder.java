@@ -25,7 +25,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the ways from Pig Latin to SQL's tables: a query, HCatLoader and HCatStorer. */
+/** Binds Pig Latin's access to SQL tables: embedded queries, HCatLoader and HCatStorer. */
 public final class SqlRelationBinder {
   private static final String PACKAGES = "(org\\.apache\\.(hive\\.)?hcatalog\\.pig\\.)?";
 
@@ -53,9 +53,10 @@ public final class SqlRelationBinder {
     }
     List<Field> fields = new ArrayList<>();
     for (Field declared : Lists.transform(load.as(), each -> each.toField())) {
-      PigType own = fields.size() < schema.size() ? schema.get(fields.size()).type() : null;
-      if (own != null && (declared.type().equals(own) || declared.type().is(TypeKind.BYTEARRAY))) {
-        fields.add(declared.withType(own));
+      PigType columnType = fields.size() < schema.size() ? schema.get(fields.size()).type() : null;
+      if (columnType != null
+          && (declared.type().equals(columnType) || declared.type().is(TypeKind.BYTEARRAY))) {
+        fields.add(declared.withType(columnType));
       }
     }
     if (fields.size() != load.as().size() || fields.size() != schema.size()) {
@@ -68,7 +69,7 @@ public final class SqlRelationBinder {
     return new BoundRelation(alias, load.span(), rows.node(), Schema.of(fields));
   }
 
-  /** The table that a STORE means by its path, if its storer is HCatStorer. */
+  /** Returns the table that a STORE's path names, if its storer is HCatStorer. */
   public static Optional<StringLiteral> target(FunctionSpec storer, StringLiteral path) {
     if (!storer.name().text().matches(PACKAGES + "HCatStorer")) {
       return Optional.empty();
@@ -104,6 +105,6 @@ public final class SqlRelationBinder {
       fields.add(new Field(usable ? name : null, PigSqlConversions.pigType(column.getType())));
     }
     return new BoundRelation(
-        alias, span, new BoundOperator.Planned(rows.plan()), Schema.of(fields));
+        alias, span, new BoundOperator.SqlPlan(rows.plan()), Schema.of(fields));
   }
 }

@@ -25,11 +25,14 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a LOAD the schema that was stored beside its data. */
+/** Binds a LOAD with the schema that was stored next to its data. */
 final class StoredSchemaBinder {
   private StoredSchemaBinder() {}
 
-  /** The fields that PigStorage finds for itself, or null if it finds none. */
+  /**
+   * Returns the schema that PigStorage would read from {@code .pig_schema}, or null if there is
+   * none.
+   */
   static @Nullable Schema find(
       Environment environment, FileLocation files, PigStorageOptions options) {
     Source file =
@@ -38,7 +41,7 @@ final class StoredSchemaBinder {
       if (options.schema() && !options.noSchema()) {
         throw Diagnostic.error(ErrorCode.MISSING_FILE, "`" + files + "` has no `.pig_schema`")
             .at(files.span())
-            .because("`-schema` insists on one")
+            .because("`-schema` requires one")
             .fix("leave out `-schema`, or if this script stores it, put `exec` before this LOAD")
             .toException();
       }
@@ -54,7 +57,7 @@ final class StoredSchemaBinder {
                   "`" + file + "` cannot be used as a schema")
               .at(files.span())
               .because(String.valueOf(e.getMessage()))
-              .fix("mend it, or pass over it with PigStorage's option `-noschema`");
+              .fix("fix it, or ignore it with PigStorage's option `-noschema`");
       if (options.schema()) {
         throw damaged.toException();
       }
@@ -67,7 +70,7 @@ final class StoredSchemaBinder {
     return Schema.of(fields);
   }
 
-  /** Values are read as they were stored. An AS clause then renames and casts them. */
+  /** Loads values with their stored types. An AS clause then renames and casts them. */
   static BoundRelation load(
       Operator.Load load,
       @Nullable String alias,

@@ -23,7 +23,7 @@ import dev.duroc.latin.syntax.StringLiteral;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds STREAM, with the clauses of the DEFINE that named its command. */
+/** Binds STREAM, including the clauses of the DEFINE that declared its command. */
 public final class StreamBinder {
   private static final byte TAB = '\t';
 
@@ -98,7 +98,10 @@ public final class StreamBinder {
         : LoadStoreBinder.delimiter(function.arguments().get(0));
   }
 
-  /** SHIP gives a file its own name, and CACHE the name after {@code #}. */
+  /**
+   * Maps local names to files. A SHIP file keeps its own name, and a CACHE file takes the name
+   * after {@code #}.
+   */
   private static ImmutableMap<String, FileLocation> files(
       Environment environment, Statement.@Nullable DefineCommand defined) {
     ImmutableMap.Builder<String, FileLocation> files = ImmutableMap.builder();

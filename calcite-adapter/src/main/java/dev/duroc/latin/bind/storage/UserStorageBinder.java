@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Binds a loader or a storer that Duroc does not hold itself. */
+/** Binds loaders and storers that are not built into Duroc. */
 public final class UserStorageBinder {
   private static final List<String> LOADERS =
       List.of("PigStorage", "TextLoader", "JsonLoader", "BinStorage", "HCatLoader");
@@ -47,11 +47,14 @@ public final class UserStorageBinder {
 
   private UserStorageBinder() {}
 
-  /** Whether a function is other than the builtins that Duroc runs itself for this job. */
+  /**
+   * Whether a function needs user code: it is not among {@code natives}, the builtins that Duroc
+   * implements itself, or user code shadows it.
+   */
   public static boolean handles(Environment environment, FunctionSpec function, String... natives) {
     String name = function.name().text();
     return !List.of(natives).contains(BuiltinRegistry.canonical(name))
-        || environment.userCode().hides(name);
+        || environment.userCode().shadows(name);
   }
 
   static BoundRelation load(
@@ -73,16 +76,17 @@ public final class UserStorageBinder {
     BoundOperator node =
         new BoundOperator.Load(
             files,
-            new FileFormat.Loader(loader.loader(), ownFormat(environment, function)),
+            new FileFormat.Loader(loader.loader(), nativeFormat(environment, function)),
             ImmutableList.copyOf(
                 Collections.nCopies(schema == null ? 0 : schema.size(), function.span())));
     return new BoundRelation(alias, load.span(), node, schema, LoaderLineage.of(loader.caster()));
   }
 
   /**
-   * CSV is so common that Duroc reads it by itself. The loader has already checked its arguments.
+   * Returns the native format for CSVExcelStorage, which is common enough that Duroc reads it
+   * itself, or else null. The loader has already validated its arguments.
    */
-  private static @Nullable FileFormat ownFormat(Environment environment, FunctionSpec function) {
+  private static @Nullable FileFormat nativeFormat(Environment environment, FunctionSpec function) {
     if (!function.name().text().equals("org.apache.pig.piggybank.storage.CSVExcelStorage")
         || !LoadStoreBinder.readsLines(environment)) {
       return null;

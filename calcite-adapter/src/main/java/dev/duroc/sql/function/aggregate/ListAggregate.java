@@ -24,7 +24,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** The aggregate functions that need all the values of a group at once. */
+/** Holistic aggregate functions, which need all the values of a group at once. */
 public enum ListAggregate implements ReducibleAggregate.Definition {
   ARRAY_AGG(
       1,
@@ -44,36 +44,36 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
       2,
       FunctionDoc.help(
               "STRING_AGG(text, separator [ORDER BY key])",
-              "The texts joined with a separator.",
+              "The strings joined with a separator.",
               "STRING_AGG(s, '+')",
               "a+b+c")
-          .orCalled("LISTAGG")),
+          .withSynonyms("LISTAGG")),
   PERCENTILE_CONT(
       2,
       FunctionDoc.help(
           "PERCENTILE_CONT(fraction) WITHIN GROUP (ORDER BY number)",
-          "The value that far through, between two if need be.",
+          "The percentile, interpolated between two values if necessary.",
           "PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY n)",
           "2")),
   PERCENTILE_DISC(
       2,
       FunctionDoc.help(
           "PERCENTILE_DISC(fraction) WITHIN GROUP (ORDER BY value)",
-          "The first value that is at least that far through.",
+          "The first value at or above that percentile.",
           "PERCENTILE_DISC(0.25) WITHIN GROUP (ORDER BY n)",
           "1")),
   MODE(
       1,
       FunctionDoc.help(
           "MODE() WITHIN GROUP (ORDER BY value)",
-          "The commonest value.",
+          "The most frequent value.",
           "MODE() WITHIN GROUP (ORDER BY n)",
           "3")),
   MIN_BY(
       2,
       FunctionDoc.help(
               "MIN_BY(value, key)", "The value in the row with the least key.", "MIN_BY(s, n)", "a")
-          .orCalled("ARG_MIN")),
+          .withSynonyms("ARG_MIN")),
   MAX_BY(
       2,
       FunctionDoc.help(
@@ -81,10 +81,10 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
               "The value in the row with the greatest key.",
               "MAX_BY(n, s)",
               "3")
-          .orCalled("ARG_MAX")),
+          .withSynonyms("ARG_MAX")),
   BIT_AND(
-      1, FunctionDoc.help("BIT_AND(integer)", "The bits that all values have.", "BIT_AND(n)", "1")),
-  BIT_OR(1, FunctionDoc.help("BIT_OR(integer)", "The bits that any value has.", "BIT_OR(n)", "3"));
+      1, FunctionDoc.help("BIT_AND(integer)", "The bitwise AND of all values.", "BIT_AND(n)", "1")),
+  BIT_OR(1, FunctionDoc.help("BIT_OR(integer)", "The bitwise OR of all values.", "BIT_OR(n)", "3"));
 
   private final int argumentCount;
   private final FunctionDoc doc;
@@ -120,37 +120,38 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
         });
   }
 
-  /** Whether a row whose first argument is NULL might as well not be there. */
+  /** Whether rows whose first argument is NULL are ignored. */
   public boolean skipsNulls() {
     return this != ARRAY_AGG && this != MIN_BY && this != MAX_BY;
   }
 
-  /** Whether the values are sorted even where no order is given. */
+  /** Whether the values are sorted even if no order is specified. */
   public boolean sortsValues() {
     return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
   }
 
   /**
-   * The result for a group.
+   * Computes the result for a group.
    *
-   * @param all the arguments of each row, in order
-   * @param held how the result is held
+   * @param all the arguments from each row, in order
+   * @param physicalType the physical type of the result
    */
-  public @Nullable Object apply(List<Tuple> all, PhysicalType held) {
+  public @Nullable Object apply(List<Tuple> all, PhysicalType physicalType) {
     int needed = skipsNulls() ? 0 : 1;
     List<Tuple> rows =
         this == ARRAY_AGG ? all : all.stream().filter(row -> row.get(needed) != null).toList();
     if (rows.isEmpty()) {
       return null;
     }
-    Comparator<Tuple> byKey = (left, right) -> SqlArrays.order(left.get(1), right.get(1));
+    Comparator<Tuple> byKey = (left, right) -> SqlArrays.compareValues(left.get(1), right.get(1));
     LongStream bits = rows.stream().mapToLong(row -> number(row, 0).longValue());
     return switch (this) {
       case ARRAY_AGG, COLLECT_LIST ->
-          SqlArrays.array(held, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
+          SqlArrays.array(
+              physicalType, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
       case STRING_AGG -> joined(rows);
       case PERCENTILE_CONT, PERCENTILE_DISC -> rows.get(0).get(1) == null ? null : percentile(rows);
-      case MODE -> commonest(rows);
+      case MODE -> mostFrequent(rows);
       case MIN_BY -> Collections.min(rows, byKey).get(0);
       case MAX_BY -> Collections.max(rows, byKey).get(0);
       case BIT_AND -> bits.reduce(-1, (a, b) -> a & b);
@@ -184,8 +185,8 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
     return below + (above - below) * (position - Math.floor(position));
   }
 
-  /** Of values that are equally common, the first. */
-  private static @Nullable Object commonest(List<Tuple> rows) {
+  /** The most frequent value. Of equally frequent values, the first. */
+  private static @Nullable Object mostFrequent(List<Tuple> rows) {
     Multiset<Tuple> counts = HashMultiset.create(rows);
     return Collections.max(rows, Comparator.comparingInt(counts::count)).get(0);
   }

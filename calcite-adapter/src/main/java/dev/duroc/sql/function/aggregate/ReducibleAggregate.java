@@ -25,15 +25,15 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.util.Optionality;
 
 /**
- * An aggregate function that Calcite knows nothing of. The optimiser reduces it to simpler ones.
+ * An aggregate function that Calcite does not have. The optimiser reduces it to simpler aggregates.
  */
 public final class ReducibleAggregate extends SqlAggFunction {
-  /** What the function means. */
+  /** The name, type rule and help of one function. */
   public sealed interface Definition extends Serializable
       permits ListAggregate, RegressionAggregates {
     String name();
 
-    /** The type of the result, if the function takes such arguments. */
+    /** The result type, or empty if the function does not accept these argument types. */
     Optional<RelDataType> resultType(RelDataTypeFactory types, List<RelDataType> arguments);
 
     FunctionDoc doc();

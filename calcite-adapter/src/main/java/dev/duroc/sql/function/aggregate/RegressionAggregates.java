@@ -11,33 +11,36 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The statistics of two columns, {@code (y, x)}, worked out from exact sums. */
+/** The statistical aggregates of two columns, {@code (y, x)}, computed from exact sums. */
 public enum RegressionAggregates implements ReducibleAggregate.Definition {
   CORR("The correlation.", "1"),
   COVAR_POP("The covariance of a population.", "1.3333333333333333"),
   COVAR_SAMP("The covariance of a sample.", "2"),
   REGR_AVGX("The mean of x in the rows that have both values.", "2"),
   REGR_AVGY("The mean of y in the rows that have both values.", "5"),
-  REGR_INTERCEPT("Where the line of least squares meets x = 0.", "1"),
+  REGR_INTERCEPT("The y-intercept of the least-squares line.", "1"),
   REGR_R2("The square of the correlation.", "1"),
-  REGR_SLOPE("The slope of the line of least squares.", "2"),
-  REGR_SXX("The sum of the squares of x's distances from its mean.", "2"),
-  REGR_SXY("The sum of the products of the distances from the means.", "4"),
-  REGR_SYY("The sum of the squares of y's distances from its mean.", "8");
+  REGR_SLOPE("The slope of the least-squares line.", "2"),
+  REGR_SXX("The sum of the squares of x's deviations from its mean.", "2"),
+  REGR_SXY("The sum of the products of the deviations from the means.", "4"),
+  REGR_SYY("The sum of the squares of y's deviations from its mean.", "8");
 
-  private final String meaning;
+  private final String description;
   private final String result;
 
-  /** The result is that over the table of {@link FunctionCategory#STATISTICS}. */
-  RegressionAggregates(String meaning, String result) {
-    this.meaning = meaning;
+  /**
+   * {@code result} is the function's value on the example table of {@link
+   * FunctionCategory#STATISTICS}.
+   */
+  RegressionAggregates(String description, String result) {
+    this.description = description;
     this.result = result;
   }
 
   @Override
   public FunctionDoc doc() {
     String call = name() + "(y, x)";
-    return FunctionDoc.help(call, meaning, call, result);
+    return FunctionDoc.help(call, description, call, result);
   }
 
   @Override
@@ -47,7 +50,9 @@ public enum RegressionAggregates implements ReducibleAggregate.Definition {
         : Optional.empty();
   }
 
-  /** The statistic of {@code n} pairs, given the sums of their members and of the products. */
+  /**
+   * Computes a statistic of {@code n} pairs from the sums of their values, squares and products.
+   */
   public static @Nullable Double of(
       RegressionAggregates statistic,
       long n,
@@ -56,29 +61,28 @@ public enum RegressionAggregates implements ReducibleAggregate.Definition {
       BigDecimal yy,
       BigDecimal xx,
       BigDecimal xy) {
-    double spreadX = centred(n, xx, x, x);
-    double spreadY = centred(n, yy, y, y);
-    double together = centred(n, xy, x, y);
+    double sxx = centred(n, xx, x, x);
+    double syy = centred(n, yy, y, y);
+    double sxy = centred(n, xy, x, y);
     double result =
         switch (statistic) {
-          case CORR -> together / Math.sqrt(spreadX * spreadY);
-          case COVAR_POP -> together / n;
-          case COVAR_SAMP -> together / (n - 1);
+          case CORR -> sxy / Math.sqrt(sxx * syy);
+          case COVAR_POP -> sxy / n;
+          case COVAR_SAMP -> sxy / (n - 1);
           case REGR_AVGX -> x.doubleValue() / n;
           case REGR_AVGY -> y.doubleValue() / n;
-          case REGR_INTERCEPT -> (y.doubleValue() - x.doubleValue() * together / spreadX) / n;
-          case REGR_R2 ->
-              spreadY == 0 && spreadX != 0 ? 1 : together * together / (spreadX * spreadY);
-          case REGR_SLOPE -> together / spreadX;
-          case REGR_SXX -> spreadX;
-          case REGR_SXY -> together;
-          case REGR_SYY -> spreadY;
+          case REGR_INTERCEPT -> (y.doubleValue() - x.doubleValue() * sxy / sxx) / n;
+          case REGR_R2 -> syy == 0 && sxx != 0 ? 1 : sxy * sxy / (sxx * syy);
+          case REGR_SLOPE -> sxy / sxx;
+          case REGR_SXX -> sxx;
+          case REGR_SXY -> sxy;
+          case REGR_SYY -> syy;
         };
-    // What is not defined, such as the slope of one point, comes out as 0 / 0.
+    // An undefined result, such as the slope of a single point, evaluates to 0 / 0.
     return Double.isNaN(result) ? null : result;
   }
 
-  /** The sum of the products of the distances from the means. */
+  /** The sum of the products of the deviations from the means. */
   private static double centred(long n, BigDecimal products, BigDecimal one, BigDecimal other) {
     return products.multiply(BigDecimal.valueOf(n)).subtract(one.multiply(other)).doubleValue() / n;
   }

@@ -6,11 +6,11 @@ import com.google.common.cache.CacheBuilder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Remembers what the last few patterns or templates compiled to, as most rows repeat one. */
+/** A cache of recently compiled patterns or templates, since most rows use the same one. */
 public final class CompiledPatternCache<K, V> {
   private static final int CAPACITY = 256;
 
-  /** Made on first use, which spares other queries the loading of its classes. */
+  /** Created lazily, so that queries that do not use the cache do not load its classes. */
   private final Supplier<Cache<K, V>> cache =
       Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(CAPACITY).build());
 

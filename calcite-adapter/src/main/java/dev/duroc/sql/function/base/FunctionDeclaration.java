@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link FunctionFamily} says of one function: its signatures, its other names and its help.
+ * The declaration of one function in a {@link FunctionFamily}: its signatures, synonyms and help.
  */
 public final class FunctionDeclaration {
   private final Class<?> owner;
@@ -26,49 +26,54 @@ public final class FunctionDeclaration {
     this.doc = doc;
   }
 
-  /** Adds a signature, and names the static method that runs it. */
-  public FunctionDeclaration runs(
+  /** Adds a signature, and names the static method that implements it. */
+  public FunctionDeclaration implementedBy(
       String method, List<TypeFamily> parameters, TypeFamily result, Overload.Trait... traits) {
     overloads.add(new Overload(name, parameters, result, Set.of(traits), owner, method));
     return this;
   }
 
-  /** For each kind, adds a signature that takes one such value and gives one. */
-  public FunctionDeclaration unary(String method, TypeFamily... kinds) {
-    for (TypeFamily kind : kinds) {
-      runs(method, List.of(kind), kind);
+  /** For each type family, adds a signature that takes one value of that family and returns one. */
+  public FunctionDeclaration unary(String method, TypeFamily... families) {
+    for (TypeFamily family : families) {
+      implementedBy(method, List.of(family), family);
     }
     return this;
   }
 
-  /** For each kind, adds a signature that takes two such values and gives one. */
-  public FunctionDeclaration binary(String method, TypeFamily... kinds) {
-    for (TypeFamily kind : kinds) {
-      runs(method, List.of(kind, kind), kind);
+  /**
+   * For each type family, adds a signature that takes two values of that family and returns one.
+   */
+  public FunctionDeclaration binary(String method, TypeFamily... families) {
+    for (TypeFamily family : families) {
+      implementedBy(method, List.of(family, family), family);
     }
     return this;
   }
 
-  /** Lets a call leave out up to so many of the last signature's arguments, as its method does. */
+  /**
+   * Makes the last {@code count} arguments of the latest signature optional. Its method must have
+   * matching overloads.
+   */
   public FunctionDeclaration optional(int count) {
     int last = overloads.size() - 1;
-    Overload whole = overloads.get(last);
+    Overload full = overloads.get(last);
     for (int missing = 1; missing <= count; missing++) {
-      List<TypeFamily> fewer = whole.parameters().subList(0, whole.parameters().size() - missing);
+      List<TypeFamily> fewer = full.parameters().subList(0, full.parameters().size() - missing);
       overloads.add(
-          last, new Overload(name, fewer, whole.result(), whole.traits(), owner, whole.method()));
+          last, new Overload(name, fewer, full.result(), full.traits(), owner, full.method()));
     }
     return this;
   }
 
-  /** Makes this another name for a function, in place of giving it signatures. */
+  /** Makes this a synonym of another function, instead of giving it signatures of its own. */
   public FunctionDeclaration sameAs(String function) {
     target = function;
     return this;
   }
 
   public FunctionDeclaration orCalled(String... synonyms) {
-    doc = requireNonNull(doc).orCalled(synonyms);
+    doc = requireNonNull(doc).withSynonyms(synonyms);
     return this;
   }
 
@@ -76,7 +81,7 @@ public final class FunctionDeclaration {
     doc = requireNonNull(doc).withExample(expression, result);
   }
 
-  /** The name of the function that the {@link #names} stand for. */
+  /** The name of the function that the {@link #names} resolve to. */
   public String target() {
     return target;
   }

@@ -4,7 +4,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 
-/** The errors of functions at run time. The engine says where the call was written. */
+/** Run-time errors of functions. The engine adds the source location of the call. */
 public final class FunctionErrors {
   private FunctionErrors() {}
 

@@ -6,13 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The functions that one class declares and runs. Of two signatures that fit a call equally, the
- * first is chosen.
+ * The functions that one class declares and implements. If two signatures match a call equally
+ * well, the first is chosen.
  *
  * <pre>{@code
  * family
- *     .function("LPAD(text, length [, filler])", "The text filled on the left to that length.")
- *     .runs("padStart", List.of(TEXT, BIGINT, TEXT), TEXT)
+ *     .function("LPAD(text, length [, filler])", "The text padded on the left to that length.")
+ *     .implementedBy("padStart", List.of(TEXT, BIGINT, TEXT), TEXT)
  *     .optional(1)
  *     .example("LPAD('7', 3, '0')", "007");
  * }</pre>
@@ -27,13 +27,16 @@ public final class FunctionFamily {
     this.category = category;
   }
 
-  /** Declares a function, with the words of its {@link FunctionDoc}. */
-  public FunctionDeclaration function(String call, String meaning) {
-    FunctionDoc doc = FunctionDoc.help(call, meaning, "", FunctionDoc.VARIES);
+  /** Declares a function, with the text of its {@link FunctionDoc}. */
+  public FunctionDeclaration function(String call, String description) {
+    FunctionDoc doc = FunctionDoc.help(call, description, "", FunctionDoc.VARIES);
     return add(new FunctionDeclaration(owner, doc.name(), doc));
   }
 
-  /** Gives signatures to an operator, or more to a function that another family declares. */
+  /**
+   * Declares the signatures of an operator, or adds signatures to a function that another family
+   * declares.
+   */
   public FunctionDeclaration overloads(String name) {
     return add(new FunctionDeclaration(owner, name, null));
   }
@@ -46,8 +49,8 @@ public final class FunctionFamily {
     return declarations;
   }
 
-  private FunctionDeclaration add(FunctionDeclaration definition) {
-    declarations.add(definition);
-    return definition;
+  private FunctionDeclaration add(FunctionDeclaration declaration) {
+    declarations.add(declaration);
+    return declaration;
   }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** One signature of a function, and the static method that runs it. */
+/** One signature of a function, and the static method that implements it. */
 public record Overload(
     String name,
     List<TypeFamily> parameters,
@@ -20,7 +20,9 @@ public record Overload(
     Class<?> owner,
     String method) {
 
-  /** How an overload differs from the usual one, which is null exactly when an argument is. */
+  /**
+   * How an overload differs from the default, which returns null exactly when an argument is null.
+   */
   public enum Trait {
     /** The last parameter takes any number of arguments. */
     VARIADIC,
@@ -30,9 +32,9 @@ public record Overload(
     /** The method's first parameter is the {@link FunctionContext}. */
     CONTEXTUAL,
     VOLATILE,
-    /** As in MySQL and Hive, text is read as whatever is asked for. */
-    READS_TEXT,
-    /** PostgreSQL lacks it, so it takes only what no other overload can. */
+    /** A string argument is implicitly cast to the parameter's type, as in MySQL and Hive. */
+    COERCES_TEXT,
+    /** PostgreSQL has no such overload, so it is chosen only if no other overload matches. */
     LAST_RESORT
   }
 
@@ -58,11 +60,11 @@ public record Overload(
   }
 
   private int costOf(TypeFamily parameter, RelDataType argument) {
-    boolean read = is(Trait.READS_TEXT) && TypeFamily.of(argument) == TypeFamily.TEXT;
-    return read ? parameter.costOf(TypeFamily.UNTYPED) : parameter.costOf(argument);
+    boolean coerced = is(Trait.COERCES_TEXT) && TypeFamily.of(argument) == TypeFamily.TEXT;
+    return coerced ? parameter.costOf(TypeFamily.UNTYPED) : parameter.costOf(argument);
   }
 
-  public JavaMethodOperator routine() {
+  public JavaMethodOperator operator() {
     List<Class<?>> classes = new ArrayList<>();
     if (is(Trait.CONTEXTUAL)) {
       classes.add(FunctionContext.class);
@@ -77,10 +79,10 @@ public record Overload(
       classes.add(classes.remove(classes.size() - 1).arrayType());
     }
     try {
-      JavaMethodOperator routine =
+      JavaMethodOperator operator =
           JavaMethodOperator.of(name, owner.getMethod(method, classes.toArray(Class<?>[]::new)));
-      routine = is(Trait.ACCEPTS_NULLS) ? routine.acceptingNulls() : routine;
-      return is(Trait.VOLATILE) ? routine.nondeterministic() : routine;
+      operator = is(Trait.ACCEPTS_NULLS) ? operator.acceptingNulls() : operator;
+      return is(Trait.VOLATILE) ? operator.nondeterministic() : operator;
     } catch (NoSuchMethodException e) {
       throw new IllegalStateException(this + " has no method", e);
     }

@@ -13,7 +13,7 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** What a signature asks of an argument: its type, leaving aside length, scale and nullability. */
+/** The type that a signature requires of an argument, ignoring length, scale and nullability. */
 public enum TypeFamily {
   BOOLEAN(SqlTypeName.BOOLEAN, boolean.class),
   INTEGER(SqlTypeName.INTEGER, int.class),
@@ -27,24 +27,24 @@ public enum TypeFamily {
   TIMESTAMP(SqlTypeName.TIMESTAMP, long.class),
   INTERVAL(SqlTypeName.INTERVAL_DAY_SECOND, Interval.class),
   /** In a signature: any value, cast to text. */
-  PRINTED(SqlTypeName.VARCHAR, String.class),
-  /** In a signature: the one type that all the arguments can be brought to. */
+  ANY_AS_TEXT(SqlTypeName.VARCHAR, String.class),
+  /** In a signature: the common type that all the arguments can be coerced to. */
   COMMON(SqlTypeName.ANY, Object.class),
-  /** In a signature: any array, bag or map, as it is. */
+  /** In a signature: any array, bag or map, without conversion. */
   COLLECTION(SqlTypeName.ANY, Object.class),
   /** In a signature: an array, cast to an array of text. */
-  TEXTS(SqlTypeName.ARRAY, Tuple.class),
+  TEXT_ARRAY(SqlTypeName.ARRAY, Tuple.class),
   /**
-   * In a signature: an array of the type that its elements and any {@link #ELEMENT} have in common.
+   * In a signature: an array of the common type of its elements and any {@link #ELEMENT} argument.
    */
   ARRAY(SqlTypeName.ARRAY, Tuple.class),
   ELEMENT(SqlTypeName.ANY, Object.class),
-  /** An argument that takes the type that it is asked for: NULL, {@code ?} or a quoted literal. */
+  /** An argument that takes its type from the context: NULL, {@code ?} or a quoted literal. */
   UNTYPED(SqlTypeName.VARCHAR, String.class),
   /** A type that no signature mentions. */
   OTHER(SqlTypeName.ANY, Object.class);
 
-  /** The {@link #costOf cost} of an argument that does not fit. */
+  /** The {@link #costOf cost} of an argument that cannot be coerced. */
   public static final int IMPOSSIBLE = 1 << 16;
 
   private final SqlTypeName typeName;
@@ -94,7 +94,7 @@ public enum TypeFamily {
       case INTERVAL ->
           types.createSqlIntervalType(
               new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
-      case TEXTS -> arrayOf(TEXT.toType(types), types);
+      case TEXT_ARRAY -> arrayOf(TEXT.toType(types), types);
       default -> types.createSqlType(typeName);
     };
   }
@@ -103,28 +103,37 @@ public enum TypeFamily {
     return types.createArrayType(types.createTypeWithNullability(element, true), -1);
   }
 
-  /** Whether this is the kind of some type, rather than a word that only signatures use. */
-  public boolean isOfValues() {
-    return compareTo(PRINTED) < 0;
+  /**
+   * Whether this is the family of an actual type, rather than a pseudo-type that only signatures
+   * use.
+   */
+  public boolean isConcrete() {
+    return compareTo(ANY_AS_TEXT) < 0;
   }
 
-  /** As {@link #costOf(ValueKind)}, for the kinds that look inside a type too. */
+  /**
+   * Like {@link #costOf(TypeFamily)}, but also handles the families that depend on a type's
+   * structure.
+   */
   int costOf(RelDataType argument) {
     return switch (this) {
       case COLLECTION ->
           argument.getComponentType() != null || argument.getKeyType() != null ? 0 : IMPOSSIBLE;
-      case TEXTS, ARRAY -> SqlArrays.isPlainArray(argument) ? 0 : IMPOSSIBLE;
+      case TEXT_ARRAY, ARRAY -> SqlArrays.isPlainArray(argument) ? 0 : IMPOSSIBLE;
       case ELEMENT -> 0;
       default -> costOf(of(argument));
     };
   }
 
-  /** How far an argument is from this kind. The overload that is nearest in all is called. */
+  /**
+   * The cost of coercing an argument to this family. The overload with the lowest total cost is
+   * chosen.
+   */
   public int costOf(TypeFamily argument) {
     if (argument == this || this == COMMON) {
       return 0;
     }
-    if (this == PRINTED) {
+    if (this == ANY_AS_TEXT) {
       return 10;
     }
     if (argument == UNTYPED) {
@@ -141,11 +150,11 @@ public enum TypeFamily {
     return wider.contains(this) ? 1 + wider.indexOf(this) : IMPOSSIBLE;
   }
 
-  /** What a message calls it. */
+  /** The family's name in error messages. */
   public String label() {
     return switch (this) {
       case INTERVAL -> "interval";
-      case PRINTED, COMMON, ELEMENT -> "any";
+      case ANY_AS_TEXT, COMMON, ELEMENT -> "any";
       case COLLECTION -> "array";
       default -> isText() ? "text" : typeName.getName().toLowerCase(Locale.ROOT);
     };

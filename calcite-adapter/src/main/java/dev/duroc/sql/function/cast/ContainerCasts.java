@@ -29,17 +29,20 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The casts of arrays and rows: part by part, to text, and from PostgreSQL's {@code '{1,2}'}. */
+/**
+ * Casts of arrays and rows: element by element, to a string, and from a PostgreSQL array literal
+ * such as {@code '{1,2}'}.
+ */
 public final class ContainerCasts {
   private static final Pattern ELEMENT =
       Pattern.compile("\\G\\s*(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\",{}]*[^\",{}\\s]))\\s*(?:,|$)");
 
-  /** How one value is cast. */
+  /** A cast of one non-null value. */
   public interface Cast extends Serializable {
     Object apply(Object value);
   }
 
-  private record Same() implements Cast {
+  private record Identity() implements Cast {
     @Override
     public Object apply(Object value) {
       return value;
@@ -63,14 +66,14 @@ public final class ContainerCasts {
     }
   }
 
-  private record OfArray(PhysicalType held, Cast element) implements Cast {
+  private record OfArray(PhysicalType physicalType, Cast element) implements Cast {
     @Override
     public Object apply(Object array) {
       List<@Nullable Object> elements = new ArrayList<>();
       for (Object each : array instanceof String text ? parse(text) : SqlArrays.of(array)) {
         elements.add(unlessNull(element, each));
       }
-      return SqlArrays.array(held, elements);
+      return SqlArrays.array(physicalType, elements);
     }
   }
 
@@ -84,7 +87,7 @@ public final class ContainerCasts {
 
   private ContainerCasts() {}
 
-  /** The cast between two types, if it is one of these and exists. */
+  /** The container cast between two types, if there is one. */
   static Optional<Cast> between(RelDataType from, RelDataType to) {
     RelDataType element = to.getComponentType();
     if (element != null && (from.getComponentType() != null || SqlTypeUtil.isCharacter(from))) {
@@ -109,14 +112,14 @@ public final class ContainerCasts {
 
   private static Optional<Cast> ofPart(RelDataType from, RelDataType to) {
     if (SqlTypeUtil.equalSansNullability(from, to) || from.getSqlTypeName() == SqlTypeName.NULL) {
-      return Optional.of(new Same());
+      return Optional.of(new Identity());
     }
     return SqlCasts.exists(TypeFamily.of(from), TypeFamily.of(to))
         ? Optional.of(new OfScalar(ScalarCast.between(from, to)))
         : between(from, to);
   }
 
-  /** The cast in terms that the engine knows, if it is one of these. */
+  /** Lowers a cast to a Java method call, if it is a container cast. */
   static Optional<RexNode> implement(RexBuilder rex, RexNode operand, RelDataType type, Span span) {
     return between(operand.getType(), type)
         .map(

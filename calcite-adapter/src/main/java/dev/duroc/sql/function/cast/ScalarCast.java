@@ -22,14 +22,14 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A cast of single values from one type to another, with the target's length or scale. */
+/** A cast of scalar values from one type to another, applying the target type's length or scale. */
 public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int scale)
     implements Serializable {
-  private static final String NO_ZONES =
+  private static final String OFFSET_HINT =
       "it has an offset: `::timestamp` keeps the local time, and `::timestamptz` gives UTC";
 
   private static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
-  private static final int LONGEST_QUOTE = 60;
+  private static final int MAX_QUOTED_LENGTH = 60;
 
   static ScalarCast between(RelDataType from, RelDataType to) {
     return new ScalarCast(
@@ -47,10 +47,10 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
     Object source = value instanceof String text ? read(text) : value;
     return switch (to) {
       case BOOLEAN -> source instanceof Number number ? number.longValue() != 0 : source;
-      case TINYINT, SMALLINT, INTEGER -> (int) whole(source);
-      case BIGINT -> whole(source);
-      case DECIMAL -> decimal((Number) source);
-      case REAL -> real((Number) source);
+      case TINYINT, SMALLINT, INTEGER -> (int) toInteger(source);
+      case BIGINT -> toInteger(source);
+      case DECIMAL -> toDecimal((Number) source);
+      case REAL -> toReal((Number) source);
       case FLOAT, DOUBLE -> ((Number) source).doubleValue() + 0.0;
       case DATE -> source instanceof Long timestamp ? SqlCasts.toDate(timestamp) : source;
       case TIMESTAMP ->
@@ -68,10 +68,10 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
             ? IntervalParser.read(text, DateTimeField.SECOND)
             : SqlValueParser.read(text, to);
     if (value == null && (to == SqlTypeName.DATE || to == SqlTypeName.TIMESTAMP)) {
-      value = writtenDate(text);
+      value = parseWithMonthName(text);
     }
     if (value == null && to == SqlTypeName.DATE) {
-      // As in PostgreSQL, it is the day that is written, in whatever zone.
+      // As in PostgreSQL, the date is taken as written, whatever the zone.
       value = SqlValueParser.read(TimestampOffsets.drop(text), to);
     }
     if (value != null) {
@@ -81,58 +81,61 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
         switch (to) {
           case DATE -> "write a date as `'2024-01-31'`";
           case TIMESTAMP ->
-              TimestampOffsets.endsInOne(text)
-                  ? NO_ZONES
+              TimestampOffsets.hasOffset(text)
+                  ? OFFSET_HINT
                   : "write a timestamp as `'2024-01-31 13:00:00'`";
           case TIME -> "write a time as `'13:00:00'`";
           case BOOLEAN -> "write TRUE or FALSE";
           case TINYINT, SMALLINT, INTEGER, BIGINT ->
-              "it takes whole numbers in its range; DECIMAL takes any";
+              "it takes integers in its range; DECIMAL takes any number";
           case DECIMAL, REAL, FLOAT, DOUBLE -> "write a number as `1234.5`";
           default -> "write an interval as `INTERVAL '3 days'`";
         };
     throw Diagnostic.error(
             ErrorCode.BAD_VALUE,
             "cannot read `"
-                + StringUtils.abbreviate(text, LONGEST_QUOTE)
+                + StringUtils.abbreviate(text, MAX_QUOTED_LENGTH)
                 + "` as "
                 + to.getSpaceName())
         .fix(
             SqlTypeName.NUMERIC_TYPES.contains(to) && text.chars().noneMatch(Character::isDigit)
-                ? "it is text, used where a number is needed; `TRY_CAST` makes NULL of such values"
+                ? "it is text, used where a number is needed; `TRY_CAST` returns NULL for such values"
                 : fix)
         .toException();
   }
 
-  /** A date whose month is named. Which of its numbers is the month would be a guess. */
-  private @Nullable Object writtenDate(String text) {
+  /**
+   * Parses a date that has a month name. All-numeric dates are excluded, because their order of day
+   * and month is ambiguous.
+   */
+  private @Nullable Object parseWithMonthName(String text) {
     String date = text.matches(".*[A-Za-z]{3}.*") ? LocalizedValue.of(text).american() : null;
     return date == null ? null : SqlValueParser.read(date, to);
   }
 
-  private long whole(Object value) {
-    long whole;
+  private long toInteger(Object value) {
+    long integer;
     if (value instanceof BigDecimal decimal) {
       BigInteger rounded = MathFunctions.round(decimal).toBigInteger();
       if (rounded.bitLength() >= Long.SIZE) {
         throw outOfRange(value);
       }
-      whole = rounded.longValue();
+      integer = rounded.longValue();
     } else if (value instanceof Double || value instanceof Float) {
-      whole = SqlCasts.toBigint(((Number) value).doubleValue());
+      integer = SqlCasts.toBigint(((Number) value).doubleValue());
     } else {
-      whole =
-          value instanceof Boolean truth
-              ? Boolean.compare(truth, false)
+      integer =
+          value instanceof Boolean bool
+              ? Boolean.compare(bool, false)
               : ((Number) value).longValue();
     }
-    if (!SqlValueParser.fits(whole, to)) {
+    if (!SqlValueParser.fits(integer, to)) {
       throw outOfRange(value);
     }
-    return whole;
+    return integer;
   }
 
-  private BigDecimal decimal(Number value) {
+  private BigDecimal toDecimal(Number value) {
     BigDecimal exact;
     if (value instanceof BigDecimal decimal) {
       exact = decimal;
@@ -151,11 +154,11 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
     return fitted;
   }
 
-  private float real(Number value) {
+  private float toReal(Number value) {
     return (float) ArithmeticOperators.checked(value.floatValue(), value.doubleValue(), 0);
   }
 
-  /** Rounds milliseconds to the target's digits of a second. */
+  /** Rounds milliseconds to the target type's fractional-second precision. */
   private long rounded(long millis) {
     long step = LongMath.pow(10, Math.max(0, 3 - precision));
     return Math.floorDiv(millis + step / 2, step) * step;

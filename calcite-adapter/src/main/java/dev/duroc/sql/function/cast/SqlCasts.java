@@ -27,15 +27,16 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** CAST: which casts exist, and the cheapest expression for each. */
+/** Implements CAST: defines which casts exist, and builds the cheapest expression for each. */
 public final class SqlCasts {
 
   private SqlCasts() {}
 
   /**
-   * A cast for a plan.
+   * Builds an explicit cast for a plan.
    *
-   * @throws DurocException if there is no such cast, or the operand is a constant that fails it
+   * @throws DurocException if there is no such cast, or the operand is a constant that cannot be
+   *     cast
    */
   public static RexNode explicit(
       RexBuilder builder, SqlParserPos at, RexNode operand, RelDataType type) {
@@ -56,8 +57,8 @@ public final class SqlCasts {
     return cast;
   }
 
-  /** TRY_CAST, which gives NULL where CAST would fail. */
-  public static RexNode attempted(RexBuilder builder, RexNode operand, RelDataType type) {
+  /** Builds a TRY_CAST, which returns NULL where CAST would fail. */
+  public static RexNode tryCast(RexBuilder builder, RexNode operand, RelDataType type) {
     RelDataType result = builder.getTypeFactory().createTypeWithNullability(type, true);
     if (RexLiteral.isNullLiteral(operand)
         || !exists(TypeFamily.of(operand.getType()), TypeFamily.of(type))) {
@@ -71,27 +72,27 @@ public final class SqlCasts {
   public static @Nullable Object convertIfPossible(ScalarCast conversion, Object value) {
     try {
       return conversion.apply(value);
-    } catch (DurocException unfit) {
+    } catch (DurocException e) {
       return null;
     }
   }
 
-  /** Casts an argument to a parameter's type, unless it is of that kind already. */
+  /** Casts an argument to a parameter's type, unless the cast would be a no-op. */
   public static RexNode implicit(
       RexBuilder builder, SqlParserPos at, RexNode argument, RelDataType type) {
-    RelDataType own = argument.getType();
-    return changesNothing(own, type)
+    RelDataType sourceType = argument.getType();
+    return isNoOp(sourceType, type)
         ? argument
         : explicit(
             builder,
             at,
             argument,
-            builder.getTypeFactory().createTypeWithNullability(type, own.isNullable()));
+            builder.getTypeFactory().createTypeWithNullability(type, sourceType.isNullable()));
   }
 
   /**
-   * The value of a literal or of casts of one, held as {@link PhysicalType} says; null for NULL and
-   * for any other expression.
+   * The value of a literal, or of casts of a literal, in its {@link PhysicalType} representation.
+   * Returns null for NULL and for any other expression.
    */
   public static @Nullable Object constant(RexNode node) {
     if (node instanceof RexCall cast
@@ -111,34 +112,34 @@ public final class SqlCasts {
     return literal.getValueAs(Primitives.wrap(TypeFamily.of(node.getType()).javaClass()));
   }
 
-  /** The expression without a cast round it that changes no value. */
+  /** Strips an outer cast from an expression, if the cast changes no value. */
   public static RexNode withoutWidening(RexNode node) {
     return node instanceof RexCall cast
             && cast.getKind() == SqlKind.CAST
-            && changesNothing(cast.getOperands().get(0).getType(), cast.getType())
+            && isNoOp(cast.getOperands().get(0).getType(), cast.getType())
         ? cast.getOperands().get(0)
         : node;
   }
 
-  /** The cast in terms that the engine knows. */
+  /** Lowers a cast to an expression that the engine can evaluate. */
   public static RexNode implement(
       RexBuilder builder, RexNode operand, RelDataType type, Span span) {
-    RelDataType own = operand.getType();
+    RelDataType sourceType = operand.getType();
     if (RexLiteral.isNullLiteral(operand)) {
       return builder.makeNullLiteral(type);
     }
-    if (changesNothing(own, type)) {
+    if (isNoOp(sourceType, type)) {
       return operand;
     }
-    if (!exists(TypeFamily.of(own), TypeFamily.of(type))) {
+    if (!exists(TypeFamily.of(sourceType), TypeFamily.of(type))) {
       return ContainerCasts.implement(builder, operand, type, span)
           .orElseThrow(
               () ->
-                  Diagnostic.unsupported("a cast from " + own + " to " + type)
+                  Diagnostic.unsupported("a cast from " + sourceType + " to " + type)
                       .at(span)
                       .toException());
     }
-    ScalarCast conversion = ScalarCast.between(own, type);
+    ScalarCast conversion = ScalarCast.between(sourceType, type);
     try {
       Object value = constant(operand);
       if (value != null) {
@@ -147,13 +148,14 @@ public final class SqlCasts {
     } catch (DurocException e) {
       throw e.orAt(span);
     }
-    JavaMethodOperator routine =
-        shortcut(TypeFamily.of(own), type)
+    JavaMethodOperator operator =
+        unboxedMethod(TypeFamily.of(sourceType), type)
             .map(method -> JavaMethodOperator.of("CAST", SqlCasts.class, method))
             .orElseGet(
                 () -> JavaMethodOperator.of("CAST", SqlCasts.class, "convert").binding(conversion));
-    RelDataType result = builder.getTypeFactory().createTypeWithNullability(type, own.isNullable());
-    return routine.at(span).call(builder, result, List.of(operand));
+    RelDataType result =
+        builder.getTypeFactory().createTypeWithNullability(type, sourceType.isNullable());
+    return operator.at(span).call(builder, result, List.of(operand));
   }
 
   public static Object convert(ScalarCast conversion, Object value) {
@@ -192,14 +194,15 @@ public final class SqlCasts {
     return (long) rounded;
   }
 
-  /** The method that does a common cast without boxing. */
-  private static Optional<String> shortcut(TypeFamily from, RelDataType type) {
-    boolean whole = from == TypeFamily.INTEGER || from == TypeFamily.BIGINT;
+  /** The name of the method that performs a common cast without boxing, if there is one. */
+  private static Optional<String> unboxedMethod(TypeFamily from, RelDataType type) {
+    boolean integral = from == TypeFamily.INTEGER || from == TypeFamily.BIGINT;
     return Optional.ofNullable(
         switch (TypeFamily.of(type)) {
-          case BIGINT -> whole ? "widenToBigint" : null;
-          case DOUBLE -> whole ? "widenToDouble" : null;
-          case NUMERIC -> whole && DurocTypeSystem.isUnconstrained(type) ? "widenToDecimal" : null;
+          case BIGINT -> integral ? "widenToBigint" : null;
+          case DOUBLE -> integral ? "widenToDouble" : null;
+          case NUMERIC ->
+              integral && DurocTypeSystem.isUnconstrained(type) ? "widenToDecimal" : null;
           case DATE -> from == TypeFamily.TIMESTAMP ? "toDate" : null;
           case TIMESTAMP -> from == TypeFamily.DATE ? "toTimestamp" : null;
           default -> null;
@@ -220,14 +223,14 @@ public final class SqlCasts {
         || EnumSet.of(from, to).equals(EnumSet.of(TypeFamily.BOOLEAN, TypeFamily.BIGINT));
   }
 
-  /** Whether every value of one type is, just as it is held, a value of the other. */
-  private static boolean changesNothing(RelDataType from, RelDataType to) {
-    TypeFamily kind = TypeFamily.of(to);
+  /** Whether every value of one type is also a value of the other, with the same representation. */
+  private static boolean isNoOp(RelDataType from, RelDataType to) {
+    TypeFamily family = TypeFamily.of(to);
     if (SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to)) {
       return SqlTypeUtil.comparePrecision(to.getPrecision(), from.getPrecision()) >= 0;
     }
-    return kind == TypeFamily.of(from)
-        && switch (kind) {
+    return family == TypeFamily.of(from)
+        && switch (family) {
           case NUMERIC ->
               DurocTypeSystem.isUnconstrained(to)
                   || (to.getScale() == from.getScale() && to.getPrecision() >= from.getPrecision());
@@ -248,15 +251,15 @@ public final class SqlCasts {
             .call(builder, type, List.of());
   }
 
-  /** A literal with this value, if Calcite can hold one. */
+  /** A literal with this value, or null if Calcite cannot represent it. */
   private static @Nullable RexNode literal(RexBuilder builder, Object value, RelDataType type) {
     return switch (TypeFamily.of(type)) {
       case TEXT, UNTYPED -> builder.makeLiteral((String) value);
       case NUMERIC -> {
         BigDecimal number = (BigDecimal) value;
-        int whole = Math.max(1, number.precision() - number.scale());
+        int integral = Math.max(1, number.precision() - number.scale());
         RelDataType exact =
-            DurocTypeSystem.decimal(builder.getTypeFactory(), whole, number.scale());
+            DurocTypeSystem.decimal(builder.getTypeFactory(), integral, number.scale());
         yield DurocTypeSystem.isUnconstrained(exact)
             ? null
             : builder.makeExactLiteral(number, exact);

@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
- * Takes the offset from a text such as {@code 2024-01-31T13:00+01:00}, for a cast. As in
- * PostgreSQL, TIMESTAMP keeps the clock that is written and TIMESTAMPTZ the instant. Duroc has one
- * type for both, so only a cast that the user spelt out tells which is meant.
+ * Handles the zone offset in a string such as {@code 2024-01-31T13:00+01:00}, for a cast. As in
+ * PostgreSQL, TIMESTAMP keeps the local time as written and TIMESTAMPTZ keeps the instant. Duroc
+ * has one type for both, so only an explicit cast shows which is meant.
  */
 public final class TimestampOffsets {
   public static final String DROP = "$WITHOUT_OFFSET";
@@ -28,12 +28,12 @@ public final class TimestampOffsets {
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(TimestampOffsets.class, FunctionCategory.DATES);
-    family.overloads(DROP).runs("drop", List.of(TEXT), TEXT);
-    family.overloads(APPLY).runs("apply", List.of(TEXT), TEXT);
+    family.overloads(DROP).implementedBy("drop", List.of(TEXT), TEXT);
+    family.overloads(APPLY).implementedBy("apply", List.of(TEXT), TEXT);
     return family;
   }
 
-  public static boolean endsInOne(String text) {
+  public static boolean hasOffset(String text) {
     return WITH_OFFSET.matcher(text.strip()).matches();
   }
 

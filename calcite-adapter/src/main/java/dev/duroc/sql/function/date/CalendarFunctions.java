@@ -1,7 +1,7 @@
 package dev.duroc.sql.function.date;
 
+import static dev.duroc.sql.function.base.Overload.Trait.COERCES_TEXT;
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
-import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
 import static dev.duroc.sql.function.base.TypeFamily.DATE;
 import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
@@ -29,63 +29,69 @@ import java.time.temporal.WeekFields;
 import java.util.Arrays;
 import java.util.List;
 
-/** MySQL's and Hive's functions of dates. */
+/** The date functions of MySQL and Hive. */
 public final class CalendarFunctions {
   private CalendarFunctions() {}
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(CalendarFunctions.class, FunctionCategory.DATES);
     family
-        .function("ADD_MONTHS(date, count)", "The date so many months later.")
-        .runs("addMonths", List.of(TIMESTAMP, BIGINT), DATE, READS_TEXT)
+        .function("ADD_MONTHS(date, count)", "The date that many months later.")
+        .implementedBy("addMonths", List.of(TIMESTAMP, BIGINT), DATE, COERCES_TEXT)
         .example("ADD_MONTHS(DATE '2024-01-31', 1)", "2024-02-29");
     family
         .function("LAST_DAY(date)", "The last day of its month.")
-        .runs("lastDay", List.of(TIMESTAMP), DATE, READS_TEXT)
+        .implementedBy("lastDay", List.of(TIMESTAMP), DATE, COERCES_TEXT)
         .example("LAST_DAY(DATE '2024-02-05')", "2024-02-29");
     family
         .function("NEXT_DAY(date, weekday)", "The first such weekday after the date.")
-        .runs("nextDay", List.of(TIMESTAMP, TEXT), DATE, READS_TEXT)
+        .implementedBy("nextDay", List.of(TIMESTAMP, TEXT), DATE, COERCES_TEXT)
         .example("NEXT_DAY(DATE '2024-03-05', 'Monday')", "2024-03-11");
     family
         .function(
             "MONTHS_BETWEEN(later, earlier)", "The months between two dates, with a fraction.")
-        .runs("monthsBetween", List.of(TIMESTAMP, TIMESTAMP), DOUBLE, READS_TEXT)
+        .implementedBy("monthsBetween", List.of(TIMESTAMP, TIMESTAMP), DOUBLE, COERCES_TEXT)
         .example("MONTHS_BETWEEN(DATE '2024-03-05', DATE '2024-01-05')", "2");
-    family.overloads("TRUNC").runs("truncate", List.of(TIMESTAMP, TEXT), DATE);
+    family.overloads("TRUNC").implementedBy("truncate", List.of(TIMESTAMP, TEXT), DATE);
     family
         .function("DAYNAME(date)", "The name of the day.")
-        .runs("dayName", List.of(TIMESTAMP), TEXT, READS_TEXT)
+        .implementedBy("dayName", List.of(TIMESTAMP), TEXT, COERCES_TEXT)
         .example("DAYNAME(DATE '2024-03-05')", "Tuesday");
     family
         .function("MONTHNAME(date)", "The name of the month.")
-        .runs("monthName", List.of(TIMESTAMP), TEXT, READS_TEXT)
+        .implementedBy("monthName", List.of(TIMESTAMP), TEXT, COERCES_TEXT)
         .example("MONTHNAME(DATE '2024-03-05')", "March");
     family
         .function("WEEKDAY(date)", "The day of the week, from 0 for Monday.")
-        .runs("weekday", List.of(TIMESTAMP), INTEGER, READS_TEXT)
+        .implementedBy("weekday", List.of(TIMESTAMP), INTEGER, COERCES_TEXT)
         .example("WEEKDAY(DATE '2024-03-05')", "1");
     family
         .function("WEEK(date)", "The week of the year.")
-        .runs("week", List.of(TIMESTAMP), INTEGER, READS_TEXT)
+        .implementedBy("week", List.of(TIMESTAMP), INTEGER, COERCES_TEXT)
         .example("WEEK(DATE '2024-03-05')", "9");
     family
-        .function("TIMESTAMPADD(unit, count, timestamp)", "The timestamp so many units later.")
-        .runs("add", List.of(TEXT, BIGINT, TIMESTAMP), TIMESTAMP, READS_TEXT)
+        .function("TIMESTAMPADD(unit, count, timestamp)", "The timestamp that many units later.")
+        .implementedBy("add", List.of(TEXT, BIGINT, TIMESTAMP), TIMESTAMP, COERCES_TEXT)
         .example("TIMESTAMPADD(HOUR, 2, TIMESTAMP '2024-03-05 13:45:30')", "2024-03-05 15:45:30");
     family
-        .function("TIMESTAMPDIFF(unit, earlier, later)", "The whole units between two timestamps.")
-        .runs("unitsBetween", List.of(TEXT, TIMESTAMP, TIMESTAMP), BIGINT, READS_TEXT)
+        .function(
+            "TIMESTAMPDIFF(unit, earlier, later)",
+            "The number of complete units between two timestamps.")
+        .implementedBy("unitsBetween", List.of(TEXT, TIMESTAMP, TIMESTAMP), BIGINT, COERCES_TEXT)
         .example("TIMESTAMPDIFF(MONTH, DATE '2024-01-01', DATE '2024-03-05')", "2");
     family
         .overloads("UNIX_TIMESTAMP")
-        .runs("toEpoch", List.of(TIMESTAMP), BIGINT, CONTEXTUAL)
-        .runs("toEpoch", List.of(), BIGINT, CONTEXTUAL);
-    family.overloads("TO_TIMESTAMP").runs("fromEpoch", List.of(DOUBLE), TIMESTAMP, CONTEXTUAL);
+        .implementedBy("toEpoch", List.of(TIMESTAMP), BIGINT, CONTEXTUAL)
+        .implementedBy("toEpoch", List.of(), BIGINT, CONTEXTUAL);
+    family
+        .overloads("TO_TIMESTAMP")
+        .implementedBy("fromEpoch", List.of(DOUBLE), TIMESTAMP, CONTEXTUAL);
     return family;
   }
 
-  /** As in Hive, the last day of one month leads to the last day of the other. */
+  /**
+   * Adds months. As in Hive, the last day of a month maps to the last day of the resulting month.
+   */
   public static int addMonths(long timestamp, long months) {
     long sum =
         DateArithmetic.plus(timestamp, new Interval(ArithmeticOperators.narrow(months), 0, 0));
@@ -107,7 +113,10 @@ public final class CalendarFunctions {
         dateOf(timestamp).with(TemporalAdjusters.next(day)).toEpochDay());
   }
 
-  /** Whole for the same day of two months, or the last of both; else a month counts 31 days. */
+  /**
+   * The months between two dates: an integer if they fall on the same day of the month, or both on
+   * the last day; otherwise the fraction assumes a 31-day month.
+   */
   public static double monthsBetween(long later, long earlier) {
     LocalDate to = dateOf(later);
     LocalDate from = dateOf(earlier);

@@ -1,8 +1,8 @@
 package dev.duroc.sql.function.date;
 
 import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.base.Overload.Trait.COERCES_TEXT;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
-import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
 import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
 import static dev.duroc.sql.function.base.TypeFamily.DATE;
@@ -23,7 +23,7 @@ import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sums and differences of dates and times. A date plus an interval is a timestamp. */
+/** Addition and subtraction of dates and times. A date plus an interval is a timestamp. */
 public final class DateArithmetic {
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
@@ -34,51 +34,52 @@ public final class DateArithmetic {
     FunctionFamily family = new FunctionFamily(DateArithmetic.class, FunctionCategory.DATES);
     family
         .overloads("-")
-        .runs("difference", List.of(DATE, DATE), INTEGER)
-        .runs("difference", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
-        .runs("timeBetween", List.of(TIME, TIME), INTERVAL)
-        .runs("minusDays", List.of(DATE, BIGINT), DATE)
-        .runs("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
-        .runs("earlier", List.of(TIME, INTERVAL), TIME);
+        .implementedBy("difference", List.of(DATE, DATE), INTEGER)
+        .implementedBy("difference", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
+        .implementedBy("timeBetween", List.of(TIME, TIME), INTERVAL)
+        .implementedBy("minusDays", List.of(DATE, BIGINT), DATE)
+        .implementedBy("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .implementedBy("earlier", List.of(TIME, INTERVAL), TIME);
     family
         .function("DATEDIFF(later, earlier)", "The days between two dates.")
-        .runs("daysBetween", List.of(TIMESTAMP, TIMESTAMP), INTEGER, READS_TEXT)
+        .implementedBy("daysBetween", List.of(TIMESTAMP, TIMESTAMP), INTEGER, COERCES_TEXT)
         .example("DATEDIFF(DATE '2024-03-05', DATE '2024-03-01')", "4");
     family
         .overloads("+")
-        .runs("plusDays", List.of(DATE, BIGINT), DATE)
-        .runs("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
-        .runs("plusDays", List.of(BIGINT, DATE), DATE)
-        .runs("plus", List.of(INTERVAL, TIMESTAMP), TIMESTAMP)
-        .runs("at", List.of(DATE, TIME), TIMESTAMP)
-        .runs("later", List.of(TIME, INTERVAL), TIME);
+        .implementedBy("plusDays", List.of(DATE, BIGINT), DATE)
+        .implementedBy("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .implementedBy("plusDays", List.of(BIGINT, DATE), DATE)
+        .implementedBy("plus", List.of(INTERVAL, TIMESTAMP), TIMESTAMP)
+        .implementedBy("at", List.of(DATE, TIME), TIMESTAMP)
+        .implementedBy("later", List.of(TIME, INTERVAL), TIME);
     family
-        .function("DATE_ADD(date, days)", "The date so many days, or an interval, later.")
+        .function("DATE_ADD(date, days)", "The date plus a number of days or an interval.")
         .orCalled("ADDDATE")
-        .runs("plusDays", List.of(DATE, BIGINT), DATE)
-        .runs("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .implementedBy("plusDays", List.of(DATE, BIGINT), DATE)
+        .implementedBy("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
         .example("DATE_ADD(DATE '2024-03-05', 30)", "2024-04-04");
     family
-        .function("DATE_SUB(date, days)", "The date so many days, or an interval, earlier.")
+        .function("DATE_SUB(date, days)", "The date minus a number of days or an interval.")
         .orCalled("SUBDATE")
-        .runs("minusDays", List.of(DATE, BIGINT), DATE)
-        .runs("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .implementedBy("minusDays", List.of(DATE, BIGINT), DATE)
+        .implementedBy("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
         .example("DATE_SUB(DATE '2024-03-05', 5)", "2024-02-29");
     family
         .overloads("OVERLAPS")
-        .runs(
+        .implementedBy(
             "overlap",
             List.of(TIMESTAMP, TIMESTAMP, TIMESTAMP, TIMESTAMP),
             BOOLEAN,
             ACCEPTS_NULLS,
             MAY_BE_NULL)
-        .runs("overlap", List.of(TIME, TIME, TIME, TIME), BOOLEAN, ACCEPTS_NULLS, MAY_BE_NULL);
+        .implementedBy(
+            "overlap", List.of(TIME, TIME, TIME, TIME), BOOLEAN, ACCEPTS_NULLS, MAY_BE_NULL);
     family
         .overloads("$PERIOD_END")
-        .runs("end", List.of(TIMESTAMP, TIMESTAMP), TIMESTAMP)
-        .runs("end", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
-        .runs("end", List.of(TIME, TIME), TIME)
-        .runs("later", List.of(TIME, INTERVAL), TIME);
+        .implementedBy("end", List.of(TIMESTAMP, TIMESTAMP), TIMESTAMP)
+        .implementedBy("end", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .implementedBy("end", List.of(TIME, TIME), TIME)
+        .implementedBy("later", List.of(TIME, INTERVAL), TIME);
     return family;
   }
 
@@ -110,7 +111,10 @@ public final class DateArithmetic {
     return plusDays(date, ArithmeticOperators.negate(days));
   }
 
-  /** Adds the months first, and keeps to the last day of a month that is too short. */
+  /**
+   * Adds an interval, months first. If the resulting month is too short, the day is clamped to its
+   * last day.
+   */
   public static long plus(long timestamp, Interval interval) {
     long days = interval.days();
     if (interval.months() != 0) {
@@ -140,7 +144,7 @@ public final class DateArithmetic {
     return later(time, IntervalFunctions.negate(interval));
   }
 
-  /** The end of a period of OVERLAPS, which may be given by its length. */
+  /** The end of an OVERLAPS period, which may be specified as a length. */
   public static long end(long start, Interval length) {
     return plus(start, length);
   }
@@ -169,7 +173,7 @@ public final class DateArithmetic {
     return overlap(Period.of(start, end), Period.of(otherStart, otherEnd));
   }
 
-  /** A period holds its start and not its end. An unknown end may still leave the answer known. */
+  /** Whether two half-open periods overlap. The result may be known even if an end is NULL. */
   private static @Nullable Boolean overlap(@Nullable Period one, @Nullable Period other) {
     if (one == null || other == null) {
       return null;

@@ -1,7 +1,7 @@
 package dev.duroc.sql.function.date;
 
+import static dev.duroc.sql.function.base.Overload.Trait.COERCES_TEXT;
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
-import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.DATE;
 import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
@@ -31,7 +31,10 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
 import java.util.List;
 
-/** The parts of dates and times, and the present moment. Timestamps have no zone. */
+/**
+ * Functions that extract, truncate and construct dates and times, and that return the current time.
+ * Timestamps have no time zone.
+ */
 public final class DateFunctions {
   private DateFunctions() {}
 
@@ -39,47 +42,47 @@ public final class DateFunctions {
     FunctionFamily family = new FunctionFamily(DateFunctions.class, FunctionCategory.DATES);
     family
         .function("EXTRACT(field FROM value)", "One field of a date, a timestamp or an interval.")
-        .runs("extract", List.of(TEXT, TIMESTAMP), NUMERIC, READS_TEXT)
-        .runs("extractFromDate", List.of(TEXT, DATE), NUMERIC)
-        .runs("extractFromTime", List.of(TEXT, TIME), NUMERIC)
+        .implementedBy("extract", List.of(TEXT, TIMESTAMP), NUMERIC, COERCES_TEXT)
+        .implementedBy("extractFromDate", List.of(TEXT, DATE), NUMERIC)
+        .implementedBy("extractFromTime", List.of(TEXT, TIME), NUMERIC)
         .example("EXTRACT(MONTH FROM DATE '2024-03-05')", "3");
     family
         .function("DATE_PART(field, value)", "One field of a date, a timestamp or an interval.")
-        .runs("part", List.of(TEXT, TIMESTAMP), DOUBLE)
-        .runs("partOfTime", List.of(TEXT, TIME), DOUBLE)
+        .implementedBy("part", List.of(TEXT, TIMESTAMP), DOUBLE)
+        .implementedBy("partOfTime", List.of(TEXT, TIME), DOUBLE)
         .example("DATE_PART('month', DATE '2024-03-05')", "3");
     family
         .function(
             "DATE_TRUNC(unit, timestamp)",
             "The start of its year, month, week, day or smaller unit.")
-        .runs("truncate", List.of(TEXT, TIMESTAMP), TIMESTAMP)
+        .implementedBy("truncate", List.of(TEXT, TIMESTAMP), TIMESTAMP)
         .example("DATE_TRUNC('month', DATE '2024-03-05')", "2024-03-01 00:00:00");
     family
         .function(
             "DATE_BIN(stride, timestamp, origin)",
-            "The start of the stride that holds the timestamp.")
-        .runs("bin", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP)
+            "The start of the bin that contains the timestamp.")
+        .implementedBy("bin", List.of(INTERVAL, TIMESTAMP, TIMESTAMP), TIMESTAMP)
         .example(
             "DATE_BIN(INTERVAL '15 minutes', TIMESTAMP '2024-03-05 13:50:00', TIMESTAMP '2024-01-01 00:00:00')",
             "2024-03-05 13:45:00");
     family
         .function("MAKE_DATE(year, month, day)", "That date.")
-        .runs("makeDate", List.of(INTEGER, INTEGER, INTEGER), DATE)
+        .implementedBy("makeDate", List.of(INTEGER, INTEGER, INTEGER), DATE)
         .example("MAKE_DATE(2024, 3, 5)", "2024-03-05");
     family
         .function("MAKE_TIME(hour, minute, second)", "That time.")
-        .runs("makeTime", List.of(INTEGER, INTEGER, DOUBLE), TIME)
+        .implementedBy("makeTime", List.of(INTEGER, INTEGER, DOUBLE), TIME)
         .example("MAKE_TIME(13, 45, 30)", "13:45:30");
     family
         .function("MAKE_TIMESTAMP(year, month, day, hour, minute, second)", "That timestamp.")
-        .runs(
+        .implementedBy(
             "makeTimestamp",
             List.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE),
             TIMESTAMP)
         .example("MAKE_TIMESTAMP(2024, 3, 5, 13, 45, 30)", "2024-03-05 13:45:30");
     family
         .function("CURRENT_DATE", "Today.")
-        .runs("today", List.of(), DATE, CONTEXTUAL)
+        .implementedBy("today", List.of(), DATE, CONTEXTUAL)
         .example("CURRENT_DATE", FunctionDoc.VARIES);
     family
         .function("CURDATE()", "Today.")
@@ -88,7 +91,7 @@ public final class DateFunctions {
     family
         .function("CURRENT_TIME", "The time of day when the statement started.")
         .orCalled("LOCALTIME")
-        .runs("timeOfDay", List.of(), TIME, CONTEXTUAL)
+        .implementedBy("timeOfDay", List.of(), TIME, CONTEXTUAL)
         .example("CURRENT_TIME", FunctionDoc.VARIES);
     family
         .function("CURTIME()", "The time of day when the statement started.")
@@ -97,7 +100,7 @@ public final class DateFunctions {
     family
         .function("CURRENT_TIMESTAMP", "When the statement started.")
         .orCalled("LOCALTIMESTAMP")
-        .runs("now", List.of(), TIMESTAMP, CONTEXTUAL)
+        .implementedBy("now", List.of(), TIMESTAMP, CONTEXTUAL)
         .example("CURRENT_TIMESTAMP", FunctionDoc.VARIES);
     family
         .function("NOW()", "When the statement started.")
@@ -140,7 +143,7 @@ public final class DateFunctions {
       case DOY -> date.getDayOfYear();
       case DOW -> date.getDayOfWeek().getValue() % 7;
       case ISODOW -> date.getDayOfWeek().getValue();
-      default -> throw part.misplaced();
+      default -> throw part.invalidUnit();
     };
   }
 

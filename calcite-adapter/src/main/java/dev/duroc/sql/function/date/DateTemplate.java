@@ -24,18 +24,19 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /**
- * A layout for dates and times, which writes and reads them. {@link DateTemplateParser} makes one.
+ * A compiled template that formats and parses dates and times. Created by {@link
+ * DateTemplateParser}.
  */
 record DateTemplate(List<Part> parts) {
-  /** A piece of the layout. */
+  /** One element of a template. */
   sealed interface Part {
     String write(ToLongFunction<TemporalField> time);
 
-    /** Takes this piece from the input, or throws {@link DateTimeException}. */
+    /** Consumes this element from the input, or throws {@link DateTimeException}. */
     void read(Input input, boolean beforeDigits);
   }
 
-  /** Fixed text. As in PostgreSQL, any one separator in the input matches any other. */
+  /** Literal text. As in PostgreSQL, any separator character in the input matches any other. */
   record Literal(String text) implements Part {
     @Override
     public String write(ToLongFunction<TemporalField> time) {
@@ -50,7 +51,7 @@ record DateTemplate(List<Part> parts) {
     }
   }
 
-  /** A number. A year of fewer than four digits loses its first. */
+  /** A numeric field. A year with a width of less than four loses its leading digits. */
   record Digits(TemporalField field, int width, boolean padded) implements Part {
     @Override
     public String write(ToLongFunction<TemporalField> time) {
@@ -63,7 +64,7 @@ record DateTemplate(List<Part> parts) {
     @Override
     public void read(Input input, boolean beforeDigits) {
       input.take(CharMatcher.whitespace(), Integer.MAX_VALUE);
-      String digits = input.take(DIGIT, beforeDigits && padded ? width : LONGEST_NUMBER);
+      String digits = input.take(DIGIT, beforeDigits && padded ? width : MAX_DIGITS);
       if (digits.isEmpty()) {
         throw new DateTimeException("expected a number");
       }
@@ -80,7 +81,7 @@ record DateTemplate(List<Part> parts) {
     }
   }
 
-  /** The {@code st} or {@code th} after a number. */
+  /** The ordinal suffix of a number, such as {@code st} or {@code th}. */
   record Suffix(Digits number, boolean upper) implements Part {
     @Override
     public String write(ToLongFunction<TemporalField> time) {
@@ -93,7 +94,9 @@ record DateTemplate(List<Part> parts) {
     }
   }
 
-  /** A word for each value of a field, from its least on. */
+  /**
+   * A field that is written as a name, with one name per value, starting at the field's minimum.
+   */
   record Name(TemporalField field, List<String> names, int width) implements Part {
     @Override
     public String write(ToLongFunction<TemporalField> time) {
@@ -119,9 +122,9 @@ record DateTemplate(List<Part> parts) {
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
   private static final CharMatcher SEPARATOR =
       CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c));
-  private static final int LONGEST_NUMBER = 9;
+  private static final int MAX_DIGITS = 9;
 
-  /** Text that is being read, and the fields found so far. */
+  /** The string being parsed, and the fields found so far. */
   static final class Input {
     private final String text;
     private final Map<TemporalField, Long> fields = new HashMap<>();
@@ -131,11 +134,11 @@ record DateTemplate(List<Part> parts) {
       this.text = text;
     }
 
-    private String take(CharMatcher wanted, int most) {
+    private String take(CharMatcher matcher, int maxLength) {
       int start = position;
       while (position < text.length()
-          && position - start < most
-          && wanted.matches(text.charAt(position))) {
+          && position - start < maxLength
+          && matcher.matches(text.charAt(position))) {
         position++;
       }
       return text.substring(start, position);
@@ -149,9 +152,9 @@ record DateTemplate(List<Part> parts) {
   }
 
   /**
-   * The moment that the text names. Fields that it lacks have their least value.
+   * Parses a timestamp. Missing fields take their minimum value.
    *
-   * @throws DateTimeException if it names none
+   * @throws DateTimeException if the string is not a valid timestamp for this template
    */
   LocalDateTime read(String text) {
     Input input = new Input(text.strip());
@@ -164,13 +167,16 @@ record DateTemplate(List<Part> parts) {
     return resolve(input.fields);
   }
 
-  /** Sets the fields from the largest unit down, so that each is checked against those above. */
+  /**
+   * Sets the fields from the largest unit to the smallest, so that each is validated against the
+   * larger ones.
+   */
   private static LocalDateTime resolve(Map<TemporalField, Long> fields) {
     LocalDateTime time = LocalDate.of(1, 1, 1).atStartOfDay();
     if (fields.containsKey(IsoFields.WEEK_BASED_YEAR)) {
       fields.putIfAbsent(DAY_OF_WEEK, 1L);
     } else {
-      // A day's name or a quarter beside a date says nothing new.
+      // A day of the week or a quarter is redundant next to a date.
       fields.remove(DAY_OF_WEEK);
       fields.remove(DateTemplateParser.DAY_FROM_SUNDAY);
     }

@@ -38,7 +38,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** Reads a {@link DateTemplate} from PostgreSQL's codes, such as {@code YYYY-MM}, or MySQL's. */
+/**
+ * Parses a {@link DateTemplate} from PostgreSQL's format codes, such as {@code YYYY-MM}, or from
+ * MySQL's.
+ */
 final class DateTemplateParser {
   static final TemporalField DAY_FROM_SUNDAY = WeekFields.SUNDAY_START.dayOfWeek();
 
@@ -47,7 +50,7 @@ final class DateTemplateParser {
   static final CompiledPatternCache<String, DateTemplate> MYSQL =
       new CompiledPatternCache<>(DateTemplateParser::mysql);
 
-  /** Each code comes before the shorter ones that it starts with. */
+  /** Each code precedes the shorter codes that are prefixes of it. */
   private static final String CODES =
       "HH24|HH12|HH|MI|SSSSS?|SS|MS|US|FF[1-6]|[AP]M|[AP]\\.M\\.|Y,YYY|Y{1,4}|IDDD|ID|IW|IY{0,3}"
           + "|MONTH|MON|MM|DAY|DY|D{1,3}|WW?|Q|J|CC|RM|BC|AD|TZ[HM]?|OF|FX";
@@ -119,7 +122,7 @@ final class DateTemplateParser {
     return name(field, code, full && padded ? "SEPTEMBER".length() : 0, names);
   }
 
-  /** The names are written in the case that the code is. */
+  /** A name field, whose names follow the letter case of the format code. */
   private static Name name(TemporalField field, String code, int width, String... names) {
     boolean upper = code.equals(TextFunctions.upper(code));
     boolean lower = code.equals(TextFunctions.lower(code));
@@ -147,11 +150,11 @@ final class DateTemplateParser {
       case "X" -> List.of(new Digits(fromSunday.weekBasedYear(), 4, true));
       case "u" -> List.of(new Digits(WeekFields.ISO.weekOfYear(), 2, true));
       case "w" -> List.of(name(DAY_OF_WEEK, "", 0, "1", "2", "3", "4", "5", "6", "0"));
-      default -> postgresql(inPostgresql(code.group(1))).parts();
+      default -> postgresql(toPostgresqlCode(code.group(1))).parts();
     };
   }
 
-  private static String inPostgresql(String mysqlCode) {
+  private static String toPostgresqlCode(String mysqlCode) {
     return switch (mysqlCode) {
       case "Y" -> "YYYY";
       case "y" -> "YY";
@@ -182,7 +185,7 @@ final class DateTemplateParser {
   }
 
   private static DurocException unsupported(String code) {
-    return Diagnostic.unsupported("`" + code + "` in a date's template")
+    return Diagnostic.unsupported("`" + code + "` in a date template")
         .fix("if it is meant as text, put it in double quotes")
         .toException();
   }

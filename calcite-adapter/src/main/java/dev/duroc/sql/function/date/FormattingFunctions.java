@@ -1,8 +1,8 @@
 package dev.duroc.sql.function.date;
 
+import static dev.duroc.sql.function.base.Overload.Trait.COERCES_TEXT;
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
-import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
 import static dev.duroc.sql.function.base.TypeFamily.DATE;
 import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
@@ -44,12 +44,12 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Dates and numbers to and from text, by a template. PostgreSQL's functions fail on text that does
- * not fit; MySQL's and Hive's give NULL.
+ * Functions that format and parse dates and numbers with a template. On a string that does not
+ * match, PostgreSQL's functions fail, while MySQL's and Hive's return NULL.
  */
 public final class FormattingFunctions {
   private static final String HIVE_DEFAULT = "yyyy-MM-dd HH:mm:ss";
-  private static final int MOST_PLACES = 38;
+  private static final int MAX_SCALE = 38;
 
   private FormattingFunctions() {}
 
@@ -58,54 +58,56 @@ public final class FormattingFunctions {
         new FunctionFamily(FormattingFunctions.class, FunctionCategory.TEMPLATES);
     family
         .function(
-            "TO_CHAR(value, template)", "A date or a number as text, by PostgreSQL's templates.")
-        .runs("toChar", List.of(TIMESTAMP, TEXT), TEXT)
-        .runs("toChar", List.of(INTERVAL, TEXT), TEXT)
-        .runs("toChar", List.of(TIME, TEXT), TEXT)
-        .runs("toChar", List.of(NUMERIC, TEXT), TEXT)
-        .runs("toChar", List.of(DOUBLE, TEXT), TEXT)
-        .runs("wholeToChar", List.of(BIGINT, TEXT), TEXT)
+            "TO_CHAR(value, template)", "A date or a number formatted with a PostgreSQL template.")
+        .implementedBy("toChar", List.of(TIMESTAMP, TEXT), TEXT)
+        .implementedBy("toChar", List.of(INTERVAL, TEXT), TEXT)
+        .implementedBy("toChar", List.of(TIME, TEXT), TEXT)
+        .implementedBy("toChar", List.of(NUMERIC, TEXT), TEXT)
+        .implementedBy("toChar", List.of(DOUBLE, TEXT), TEXT)
+        .implementedBy("bigintToChar", List.of(BIGINT, TEXT), TEXT)
         .example("TO_CHAR(DATE '2024-03-05', 'DD Mon YYYY')", "05 Mar 2024");
     family
-        .function("TO_DATE(text [, template])", "The date in a text.")
-        .runs("toDate", List.of(TEXT, TEXT), DATE)
+        .function("TO_DATE(text [, template])", "The date parsed from the text.")
+        .implementedBy("toDate", List.of(TEXT, TEXT), DATE)
         .example("TO_DATE('05/03/2024', 'DD/MM/YYYY')", "2024-03-05");
     family
         .function(
             "TO_TIMESTAMP(text, template)",
-            "The timestamp in a text, or one for a number of seconds since 1970.")
-        .runs("toTimestamp", List.of(TEXT, TEXT), TIMESTAMP)
+            "The timestamp parsed from the text, or from a number of seconds since 1970.")
+        .implementedBy("toTimestamp", List.of(TEXT, TEXT), TIMESTAMP)
         .example("TO_TIMESTAMP('05/03/2024 13:45', 'DD/MM/YYYY HH24:MI')", "2024-03-05 13:45:00");
     family
-        .function("TO_NUMBER(text, template)", "The number in a text.")
-        .runs("toNumber", List.of(TEXT, TEXT), NUMERIC)
+        .function("TO_NUMBER(text, template)", "The number parsed from the text.")
+        .implementedBy("toNumber", List.of(TEXT, TEXT), NUMERIC)
         .example("TO_NUMBER('1,234.5', '9,999.9')", "1234.5");
     family
         .function("FORMAT_NUMBER(number, places)", "The number with commas between thousands.")
-        .runs("grouped", List.of(NUMERIC, INTEGER), TEXT)
-        .runs("grouped", List.of(DOUBLE, INTEGER), TEXT)
+        .implementedBy("grouped", List.of(NUMERIC, INTEGER), TEXT)
+        .implementedBy("grouped", List.of(DOUBLE, INTEGER), TEXT)
         .example("FORMAT_NUMBER(12345.678, 1)", "12,345.7");
     family
         .function(
-            "DATE_FORMAT(timestamp, template)", "A date as text, by MySQL's templates or Hive's.")
-        .runs("format", List.of(TIMESTAMP, TEXT), TEXT, READS_TEXT)
+            "DATE_FORMAT(timestamp, template)", "A date formatted with a MySQL or Hive template.")
+        .implementedBy("format", List.of(TIMESTAMP, TEXT), TEXT, COERCES_TEXT)
         .example("DATE_FORMAT(DATE '2024-03-05', '%d/%m/%Y')", "05/03/2024");
     family
-        .function("STR_TO_DATE(text, template)", "The date in a text, or NULL if it does not fit.")
-        .runs("parse", List.of(TEXT, TEXT), TIMESTAMP, MAY_BE_NULL)
+        .function(
+            "STR_TO_DATE(text, template)",
+            "The date parsed from the text, or NULL if it does not match.")
+        .implementedBy("parse", List.of(TEXT, TEXT), TIMESTAMP, MAY_BE_NULL)
         .example("STR_TO_DATE('05/03/2024', '%d/%m/%Y')", "2024-03-05");
     family
         .function(
             "FROM_UNIXTIME(seconds [, template])",
-            "The time so many seconds after 1970, in the session's zone.")
-        .runs("formatEpoch", List.of(DOUBLE, TEXT), TEXT, CONTEXTUAL)
+            "The time that many seconds after 1970, in the session's zone.")
+        .implementedBy("formatEpoch", List.of(DOUBLE, TEXT), TEXT, CONTEXTUAL)
         .optional(1)
         .example("FROM_UNIXTIME(1710000000, 'yyyy-MM')", "2024-03");
     family
         .function(
             "UNIX_TIMESTAMP([timestamp [, template]])",
             "The seconds since 1970, in the session's zone.")
-        .runs("parseEpoch", List.of(TEXT, TEXT), BIGINT, MAY_BE_NULL, CONTEXTUAL)
+        .implementedBy("parseEpoch", List.of(TEXT, TEXT), BIGINT, MAY_BE_NULL, CONTEXTUAL)
         .optional(1)
         .example("UNIX_TIMESTAMP('2024-03-05 13:45:30')", FunctionDoc.VARIES);
     return family;
@@ -146,17 +148,17 @@ public final class FormattingFunctions {
     return NumberTemplate.COMPILED.get(template).write(number);
   }
 
-  /** A double is rounded as it is held, so its half goes to the even digit. */
+  /** A double is rounded from its binary value, with ties going to the even digit. */
   public static String toChar(double number, String template) {
-    NumberTemplate layout = NumberTemplate.COMPILED.get(template);
+    NumberTemplate compiled = NumberTemplate.COMPILED.get(template);
     BigDecimal reliable = ArithmeticOperators.toDecimal(number);
-    return layout.write(
-        reliable.scale() <= layout.scale()
+    return compiled.write(
+        reliable.scale() <= compiled.scale()
             ? reliable
-            : new BigDecimal(number).setScale(layout.scale(), RoundingMode.HALF_EVEN));
+            : new BigDecimal(number).setScale(compiled.scale(), RoundingMode.HALF_EVEN));
   }
 
-  public static String wholeToChar(long number, String template) {
+  public static String bigintToChar(long number, String template) {
     return toChar(BigDecimal.valueOf(number), template);
   }
 
@@ -180,7 +182,7 @@ public final class FormattingFunctions {
   }
 
   public static String grouped(BigDecimal number, int places) {
-    int scale = Math.max(0, Math.min(places, MOST_PLACES));
+    int scale = Math.max(0, Math.min(places, MAX_SCALE));
     return String.format(Locale.ROOT, "%,." + scale + "f", MathFunctions.round(number, scale));
   }
 
@@ -196,9 +198,9 @@ public final class FormattingFunctions {
   }
 
   public static @Nullable Long parse(String text, String template) {
-    DateTemplate layout = DateTemplateParser.MYSQL.get(template);
+    DateTemplate compiled = DateTemplateParser.MYSQL.get(template);
     try {
-      return DateFunctions.timestampOf(layout.read(text));
+      return DateFunctions.timestampOf(compiled.read(text));
     } catch (DateTimeException | DurocException noSuchDate) {
       return null;
     }
@@ -240,7 +242,7 @@ public final class FormattingFunctions {
       return format;
     } catch (IllegalArgumentException e) {
       throw FunctionErrors.badArgument(
-          "`" + template + "` is not a date's template: " + e.getMessage());
+          "`" + template + "` is not a date template: " + e.getMessage());
     }
   }
 }

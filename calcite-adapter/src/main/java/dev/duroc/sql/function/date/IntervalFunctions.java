@@ -22,7 +22,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The arithmetic and the functions of intervals. */
+/** Interval arithmetic and functions. */
 public final class IntervalFunctions {
   private static final long SECOND = 1000;
   private static final long MINUTE = 60 * SECOND;
@@ -32,36 +32,37 @@ public final class IntervalFunctions {
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(IntervalFunctions.class, FunctionCategory.DATES);
-    family.overloads("+").runs("add", List.of(INTERVAL, INTERVAL), INTERVAL);
+    family.overloads("+").implementedBy("add", List.of(INTERVAL, INTERVAL), INTERVAL);
     family
         .overloads("-")
-        .runs("subtract", List.of(INTERVAL, INTERVAL), INTERVAL)
-        .runs("negate", List.of(INTERVAL), INTERVAL);
+        .implementedBy("subtract", List.of(INTERVAL, INTERVAL), INTERVAL)
+        .implementedBy("negate", List.of(INTERVAL), INTERVAL);
     family
         .overloads("*")
-        .runs("multiply", List.of(INTERVAL, DOUBLE), INTERVAL)
-        .runs("multiply", List.of(DOUBLE, INTERVAL), INTERVAL);
-    family.overloads("/").runs("divide", List.of(INTERVAL, DOUBLE), INTERVAL);
-    family.overloads("EXTRACT").runs("extract", List.of(TEXT, INTERVAL), NUMERIC);
-    family.overloads("DATE_PART").runs("part", List.of(TEXT, INTERVAL), DOUBLE);
-    family.overloads("DATE_TRUNC").runs("truncate", List.of(TEXT, INTERVAL), INTERVAL);
+        .implementedBy("multiply", List.of(INTERVAL, DOUBLE), INTERVAL)
+        .implementedBy("multiply", List.of(DOUBLE, INTERVAL), INTERVAL);
+    family.overloads("/").implementedBy("divide", List.of(INTERVAL, DOUBLE), INTERVAL);
+    family.overloads("EXTRACT").implementedBy("extract", List.of(TEXT, INTERVAL), NUMERIC);
+    family.overloads("DATE_PART").implementedBy("part", List.of(TEXT, INTERVAL), DOUBLE);
+    family.overloads("DATE_TRUNC").implementedBy("truncate", List.of(TEXT, INTERVAL), INTERVAL);
     family
         .function("AGE(later, earlier)", "The years, months and days between two dates.")
-        .runs("age", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
-        .runs("age", List.of(TIMESTAMP), INTERVAL, CONTEXTUAL)
+        .implementedBy("age", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
+        .implementedBy("age", List.of(TIMESTAMP), INTERVAL, CONTEXTUAL)
         .example("AGE(DATE '2024-03-05', DATE '2022-01-01')", "2 years 2 mons 4 days");
     family
         .function("JUSTIFY_HOURS(interval)", "The interval with each 24 hours as a day.")
-        .runs("justifyHours", List.of(INTERVAL), INTERVAL)
+        .implementedBy("justifyHours", List.of(INTERVAL), INTERVAL)
         .example("JUSTIFY_HOURS(INTERVAL '27 hours')", "1 day 03:00:00");
     family
         .function("JUSTIFY_DAYS(interval)", "The interval with each 30 days as a month.")
-        .runs("justifyDays", List.of(INTERVAL), INTERVAL)
+        .implementedBy("justifyDays", List.of(INTERVAL), INTERVAL)
         .example("JUSTIFY_DAYS(INTERVAL '35 days')", "1 mon 5 days");
     family
         .function(
-            "JUSTIFY_INTERVAL(interval)", "The interval with both its hours and its days carried.")
-        .runs("justify", List.of(INTERVAL), INTERVAL)
+            "JUSTIFY_INTERVAL(interval)",
+            "The interval with each 24 hours as a day, and each 30 days as a month.")
+        .implementedBy("justify", List.of(INTERVAL), INTERVAL)
         .example("JUSTIFY_INTERVAL(INTERVAL '35 days 27 hours')", "1 mon 6 days 03:00:00");
     return family;
   }
@@ -117,7 +118,7 @@ public final class IntervalFunctions {
       case MILLISECOND -> BigDecimal.valueOf(millis % MINUTE * 1000, 3);
       case MICROSECOND -> BigDecimal.valueOf(millis % MINUTE * 1000);
       case EPOCH -> BigDecimal.valueOf(millis, 3).setScale(6);
-      default -> throw part.misplaced();
+      default -> throw part.invalidUnit();
     };
   }
 
@@ -129,7 +130,7 @@ public final class IntervalFunctions {
     return DateTimeField.named(unit).truncate(interval);
   }
 
-  /** Subtracts field by field. A month that is borrowed has the days of the earlier date's. */
+  /** Subtracts field by field. A borrowed month has as many days as the earlier date's month. */
   public static Interval age(long later, long earlier) {
     if (later < earlier) {
       return age(/* later= */ earlier, /* earlier= */ later).negated();

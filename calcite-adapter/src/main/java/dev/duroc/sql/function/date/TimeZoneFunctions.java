@@ -1,7 +1,7 @@
 package dev.duroc.sql.function.date;
 
+import static dev.duroc.sql.function.base.Overload.Trait.COERCES_TEXT;
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
-import static dev.duroc.sql.function.base.Overload.Trait.READS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
@@ -18,41 +18,47 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 
-/** The functions that tell what the clock says in another time zone. */
+/** Functions that convert timestamps between time zones. */
 public final class TimeZoneFunctions {
-  /** PostgreSQL reads an abbreviation or an offset unlike Java: its {@code +02} is west of UTC. */
-  private static final CompiledPatternCache<String, ZoneId> PLACES =
-      new CompiledPatternCache<>(TimeZoneFunctions::place);
+  /**
+   * The zones for AT TIME ZONE, which accepts only region names, UTC and GMT. PostgreSQL interprets
+   * abbreviations and offsets differently from Java: its {@code +02} is west of UTC.
+   */
+  private static final CompiledPatternCache<String, ZoneId> REGIONS =
+      new CompiledPatternCache<>(TimeZoneFunctions::region);
 
   private TimeZoneFunctions() {}
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(TimeZoneFunctions.class, FunctionCategory.DATES);
     family
-        .function("CONVERT_TZ(timestamp, from, to)", "What the clock says in another zone.")
-        .runs("convert", List.of(TIMESTAMP, TEXT, TEXT), TIMESTAMP, READS_TEXT)
+        .function(
+            "CONVERT_TZ(timestamp, from, to)",
+            "The timestamp converted from one time zone to another.")
+        .implementedBy("convert", List.of(TIMESTAMP, TEXT, TEXT), TIMESTAMP, COERCES_TEXT)
         .example(
             "CONVERT_TZ(TIMESTAMP '2024-03-05 12:00:00', 'UTC', 'Asia/Tokyo')",
             "2024-03-05 21:00:00");
     family
         .function(
-            "FROM_UTC_TIMESTAMP(timestamp, zone)", "What the clock says in a zone, given UTC.")
-        .runs("fromUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, READS_TEXT)
+            "FROM_UTC_TIMESTAMP(timestamp, zone)",
+            "The timestamp converted from UTC to a time zone.")
+        .implementedBy("fromUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, COERCES_TEXT)
         .example(
             "FROM_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
             "2024-03-05 21:00:00");
     family
         .function(
-            "TO_UTC_TIMESTAMP(timestamp, zone)", "What the clock says in UTC, given a zone's.")
-        .runs("toUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, READS_TEXT)
+            "TO_UTC_TIMESTAMP(timestamp, zone)", "The timestamp converted from a time zone to UTC.")
+        .implementedBy("toUtc", List.of(TIMESTAMP, TEXT), TIMESTAMP, COERCES_TEXT)
         .example(
             "TO_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
             "2024-03-05 03:00:00");
     family
         .overloads("AT TIME ZONE")
-        .runs("clockIn", List.of(TEXT), TIMESTAMP, CONTEXTUAL)
-        .runs("clockIn", List.of(TEXT, DOUBLE), TIMESTAMP)
-        .runs("clockIn", List.of(TEXT, TIMESTAMP, TEXT), TIMESTAMP);
+        .implementedBy("atTimeZone", List.of(TEXT), TIMESTAMP, CONTEXTUAL)
+        .implementedBy("atTimeZone", List.of(TEXT, DOUBLE), TIMESTAMP)
+        .implementedBy("atTimeZone", List.of(TEXT, TIMESTAMP, TEXT), TIMESTAMP);
     return family;
   }
 
@@ -73,34 +79,35 @@ public final class TimeZoneFunctions {
   }
 
   /** {@code NOW() AT TIME ZONE zone}. */
-  public static long clockIn(FunctionContext context, String zone) {
-    return clockAt(Instant.ofEpochMilli(context.startMillis()), zone);
+  public static long atTimeZone(FunctionContext context, String zone) {
+    return localTimeAt(Instant.ofEpochMilli(context.startMillis()), zone);
   }
 
   /** {@code TO_TIMESTAMP(seconds) AT TIME ZONE zone}. */
-  public static long clockIn(String zone, double seconds) {
-    return clockAt(
+  public static long atTimeZone(String zone, double seconds) {
+    return localTimeAt(
         Instant.ofEpochMilli(DateArithmetic.checkedTimestamp(SqlCasts.toBigint(seconds * 1000))),
         zone);
   }
 
   /**
-   * {@code timestamp AT TIME ZONE from AT TIME ZONE zone}. A time that comes twice is the later.
+   * {@code timestamp AT TIME ZONE from AT TIME ZONE zone}. An ambiguous local time resolves to the
+   * later instant.
    */
-  public static long clockIn(String zone, long timestamp, String from) {
-    return clockAt(
+  public static long atTimeZone(String zone, long timestamp, String from) {
+    return localTimeAt(
         DateFunctions.dateTimeOf(timestamp)
-            .atZone(PLACES.get(from))
+            .atZone(REGIONS.get(from))
             .withLaterOffsetAtOverlap()
             .toInstant(),
         zone);
   }
 
-  private static long clockAt(Instant instant, String zone) {
-    return DateFunctions.timestampOf(LocalDateTime.ofInstant(instant, PLACES.get(zone)));
+  private static long localTimeAt(Instant instant, String zone) {
+    return DateFunctions.timestampOf(LocalDateTime.ofInstant(instant, REGIONS.get(zone)));
   }
 
-  private static ZoneId place(String name) {
+  private static ZoneId region(String name) {
     return ZoneId.getAvailableZoneIds().stream()
         .filter(id -> id.equalsIgnoreCase(name) && id.matches("UTC|GMT|.*/.*"))
         .findFirst()
@@ -108,7 +115,7 @@ public final class TimeZoneFunctions {
         .orElseThrow(
             () ->
                 FunctionErrors.badArgument(
-                    "AT TIME ZONE takes `UTC` or a place such as `Europe/Paris`, and not `"
+                    "AT TIME ZONE takes `UTC` or a region such as `Europe/Paris`, and not `"
                         + name
                         + "`"));
   }

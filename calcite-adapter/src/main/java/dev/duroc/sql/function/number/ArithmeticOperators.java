@@ -18,11 +18,11 @@ public final class ArithmeticOperators {
   /** The digits of a double that survive a cast to DECIMAL. */
   private static final MathContext RELIABLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
-  /** PostgreSQL gives a quotient at least this many digits, counted in groups of four. */
+  /** PostgreSQL computes a quotient to at least this many digits, counted in groups of four. */
   private static final int QUOTIENT_DIGITS = 16;
 
   private static final int GROUP = 4;
-  private static final int LARGEST_SCALE = 1000;
+  private static final int MAX_SCALE = 1000;
 
   private ArithmeticOperators() {}
 
@@ -128,7 +128,7 @@ public final class ArithmeticOperators {
     requireDivisor(right.signum() != 0);
     int groups = weight(left) - weight(right) - (leadingGroup(left) <= leadingGroup(right) ? 1 : 0);
     int scale = Math.max(QUOTIENT_DIGITS - groups * GROUP, Math.max(left.scale(), right.scale()));
-    return left.divide(right, Math.min(scale, LARGEST_SCALE), RoundingMode.HALF_UP);
+    return left.divide(right, Math.min(scale, MAX_SCALE), RoundingMode.HALF_UP);
   }
 
   public static float divide(float left, float right) {
@@ -198,7 +198,7 @@ public final class ArithmeticOperators {
     }
   }
 
-  /** The power of 10,000 of a number's first group of digits. */
+  /** The exponent, in base 10,000, of a number's first group of digits. */
   static int weight(BigDecimal number) {
     return number.signum() == 0 ? 0 : Math.floorDiv(number.precision() - number.scale() - 1, GROUP);
   }

@@ -16,9 +16,9 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 
-/** Division with a remainder, and the bits and digits of numbers. */
+/** Functions for integer division, remainders, and the bits and digits of numbers. */
 public final class IntegerFunctions {
-  private static final int LARGEST_FACTORIAL = 32_177;
+  private static final int MAX_FACTORIAL = 32_177;
 
   private IntegerFunctions() {}
 
@@ -29,24 +29,24 @@ public final class IntegerFunctions {
     family.overloads("#").binary("xor", INTEGER, BIGINT);
     family
         .overloads("<<")
-        .runs("shiftLeft", List.of(INTEGER, INTEGER), INTEGER)
-        .runs("shiftLeft", List.of(BIGINT, INTEGER), BIGINT);
+        .implementedBy("shiftLeft", List.of(INTEGER, INTEGER), INTEGER)
+        .implementedBy("shiftLeft", List.of(BIGINT, INTEGER), BIGINT);
     family
         .overloads(">>")
-        .runs("shiftRight", List.of(INTEGER, INTEGER), INTEGER)
-        .runs("shiftRight", List.of(BIGINT, INTEGER), BIGINT);
+        .implementedBy("shiftRight", List.of(INTEGER, INTEGER), INTEGER)
+        .implementedBy("shiftRight", List.of(BIGINT, INTEGER), BIGINT);
     family
         .function("TO_HEX(integer)", "The number in hexadecimal.")
-        .runs("toHex", List.of(INTEGER), TEXT)
-        .runs("toHex", List.of(BIGINT), TEXT)
+        .implementedBy("toHex", List.of(INTEGER), TEXT)
+        .implementedBy("toHex", List.of(BIGINT), TEXT)
         .example("TO_HEX(255)", "ff");
     family
         .function("GCD(integer, integer)", "The greatest common divisor.")
-        .runs("gcd", List.of(BIGINT, BIGINT), BIGINT)
+        .implementedBy("gcd", List.of(BIGINT, BIGINT), BIGINT)
         .example("GCD(12, 18)", "6");
     family
         .function("LCM(integer, integer)", "The least common multiple.")
-        .runs("lcm", List.of(BIGINT, BIGINT), BIGINT)
+        .implementedBy("lcm", List.of(BIGINT, BIGINT), BIGINT)
         .example("LCM(4, 6)", "12");
     family
         .function("PMOD(number, divisor)", "The remainder, with the sign of the divisor.")
@@ -54,31 +54,31 @@ public final class IntegerFunctions {
         .example("PMOD(-7, 3)", "2");
     family
         .function("DIV(number, divisor)", "The quotient without its fraction.")
-        .runs("quotient", List.of(NUMERIC, NUMERIC), NUMERIC)
+        .implementedBy("quotient", List.of(NUMERIC, NUMERIC), NUMERIC)
         .example("DIV(7, 2)", "3");
     family
-        .function("FACTORIAL(integer)", "The product of the numbers up to it.")
-        .runs("factorial", List.of(BIGINT), NUMERIC)
+        .function("FACTORIAL(integer)", "The product of the integers from 1 to that number.")
+        .implementedBy("factorial", List.of(BIGINT), NUMERIC)
         .example("FACTORIAL(5)", "120");
     family
-        .function("SCALE(decimal)", "How many digits follow the point.")
-        .runs("scale", List.of(NUMERIC), INTEGER)
+        .function("SCALE(decimal)", "The number of digits after the decimal point.")
+        .implementedBy("scale", List.of(NUMERIC), INTEGER)
         .example("SCALE(1.250)", "3");
     family
-        .function("TRIM_SCALE(decimal)", "The number without zeros at the end of its fraction.")
-        .runs("trimScale", List.of(NUMERIC), NUMERIC)
+        .function("TRIM_SCALE(decimal)", "The number without trailing zeros in its fraction.")
+        .implementedBy("trimScale", List.of(NUMERIC), NUMERIC)
         .example("TRIM_SCALE(1.250)", "1.25");
     family
         .function("BIN(integer)", "The number in binary.")
-        .runs("binary", List.of(BIGINT), TEXT)
+        .implementedBy("binary", List.of(BIGINT), TEXT)
         .example("BIN(5)", "101");
-    family.overloads("HEX").runs("hex", List.of(BIGINT), TEXT);
+    family.overloads("HEX").implementedBy("hex", List.of(BIGINT), TEXT);
     family
         .function(
             "WIDTH_BUCKET(number, low, high, count)",
-            "Which of so many equal ranges holds the number.")
-        .runs("bucket", List.of(NUMERIC, NUMERIC, NUMERIC, INTEGER), INTEGER)
-        .runs("bucket", List.of(DOUBLE, DOUBLE, DOUBLE, INTEGER), INTEGER)
+            "Which of count equal ranges contains the number.")
+        .implementedBy("bucket", List.of(NUMERIC, NUMERIC, NUMERIC, INTEGER), INTEGER)
+        .implementedBy("bucket", List.of(DOUBLE, DOUBLE, DOUBLE, INTEGER), INTEGER)
         .example("WIDTH_BUCKET(35, 0, 100, 10)", "4");
     return family;
   }
@@ -172,8 +172,8 @@ public final class IntegerFunctions {
   }
 
   public static BigDecimal factorial(long count) {
-    if (count < 0 || count > LARGEST_FACTORIAL) {
-      throw FunctionErrors.badArgument("FACTORIAL takes numbers from 0 to " + LARGEST_FACTORIAL);
+    if (count < 0 || count > MAX_FACTORIAL) {
+      throw FunctionErrors.badArgument("FACTORIAL takes numbers from 0 to " + MAX_FACTORIAL);
     }
     return new BigDecimal(BigIntegerMath.factorial((int) count));
   }
@@ -187,7 +187,10 @@ public final class IntegerFunctions {
         Math.max(0, value.stripTrailingZeros().scale()), RoundingMode.UNNECESSARY);
   }
 
-  /** Which of so many equal stretches holds the value: 0 before the first, and one more after. */
+  /**
+   * WIDTH_BUCKET: which of {@code count} equal-width buckets contains the value; 0 before the
+   * first, and {@code count + 1} after the last.
+   */
   public static int bucket(BigDecimal value, BigDecimal start, BigDecimal end, int count) {
     requireBuckets(count > 0 && start.compareTo(end) != 0);
     BigDecimal distance = value.subtract(start).multiply(BigDecimal.valueOf(count));
@@ -204,8 +207,8 @@ public final class IntegerFunctions {
     return ArithmeticOperators.add((int) Math.max(-1, Math.min(bucketsBefore, count)), 1);
   }
 
-  private static void requireBuckets(boolean sound) {
-    if (!sound) {
+  private static void requireBuckets(boolean valid) {
+    if (!valid) {
       throw FunctionErrors.badArgument(
           "WIDTH_BUCKET needs a number, two different bounds and a count above zero");
     }

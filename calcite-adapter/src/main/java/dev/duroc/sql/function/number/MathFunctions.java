@@ -19,9 +19,11 @@ import java.math.RoundingMode;
 import java.util.List;
 import org.apache.commons.math3.util.FastMath;
 
-/** Rounding, powers and logarithms. A decimal's half rounds away from zero, a double's to even. */
+/**
+ * Rounding, powers and logarithms. Ties round away from zero for decimals, and to even for doubles.
+ */
 public final class MathFunctions {
-  private static final int MOST_PLACES = 1000;
+  private static final int MAX_SCALE = 1000;
   private static final int SIGNIFICANT_DIGITS = 16;
 
   private MathFunctions() {}
@@ -46,17 +48,17 @@ public final class MathFunctions {
         .unary("ceil", DOUBLE, NUMERIC)
         .example("CEIL(2.1)", "3");
     family
-        .function("ROUND(number [, places])", "The number rounded to so many places.")
+        .function("ROUND(number [, places])", "The number rounded to that many decimal places.")
         .unary("round", DOUBLE, NUMERIC)
-        .runs("round", List.of(NUMERIC, INTEGER), NUMERIC)
-        .runs("round", List.of(DOUBLE, INTEGER), DOUBLE, LAST_RESORT)
+        .implementedBy("round", List.of(NUMERIC, INTEGER), NUMERIC)
+        .implementedBy("round", List.of(DOUBLE, INTEGER), DOUBLE, LAST_RESORT)
         .example("ROUND(3.14159, 2)", "3.14");
     family
-        .function("TRUNC(number [, places])", "The number cut off after so many places.")
+        .function("TRUNC(number [, places])", "The number truncated to that many decimal places.")
         .orCalled("TRUNCATE")
         .unary("truncate", DOUBLE, NUMERIC)
-        .runs("truncate", List.of(NUMERIC, INTEGER), NUMERIC)
-        .runs("truncate", List.of(DOUBLE, INTEGER), DOUBLE, LAST_RESORT)
+        .implementedBy("truncate", List.of(NUMERIC, INTEGER), NUMERIC)
+        .implementedBy("truncate", List.of(DOUBLE, INTEGER), DOUBLE, LAST_RESORT)
         .example("TRUNC(3.789, 1)", "3.7");
     family
         .function("SQRT(number)", "The square root.")
@@ -70,20 +72,20 @@ public final class MathFunctions {
     family.overloads("^").sameAs("POWER");
     family
         .function(
-            "BROUND(number, places)", "The number rounded, with a half going to the even digit.")
-        .runs("roundToEven", List.of(DOUBLE, INTEGER), DOUBLE)
+            "BROUND(number, places)", "The number rounded, with ties going to the even digit.")
+        .implementedBy("roundToEven", List.of(DOUBLE, INTEGER), DOUBLE)
         .example("BROUND(2.5, 0)", "2");
     family
         .function("EXP(number)", "e to that power.")
-        .runs("exp", List.of(DOUBLE), DOUBLE)
+        .implementedBy("exp", List.of(DOUBLE), DOUBLE)
         .example("EXP(0)", "1");
     family
         .function("LN(number)", "The natural logarithm.")
-        .runs("ln", List.of(DOUBLE), DOUBLE)
+        .implementedBy("ln", List.of(DOUBLE), DOUBLE)
         .example("LN(1)", "0");
     family
         .function("LOG([base,] number)", "The logarithm, to base 10 by default.")
-        .runs("log", List.of(DOUBLE, DOUBLE), DOUBLE)
+        .implementedBy("log", List.of(DOUBLE, DOUBLE), DOUBLE)
         .optional(1)
         .example("LOG(1000)", "3");
     family
@@ -93,11 +95,11 @@ public final class MathFunctions {
     family
         .function("RANDOM()", "A number from 0 up to 1, new for each row.")
         .orCalled("RAND")
-        .runs("random", List.of(), DOUBLE, CONTEXTUAL, VOLATILE)
+        .implementedBy("random", List.of(), DOUBLE, CONTEXTUAL, VOLATILE)
         .example("RANDOM()", FunctionDoc.VARIES);
     family
         .function("CBRT(number)", "The cube root.")
-        .runs("cbrt", List.of(DOUBLE), DOUBLE)
+        .implementedBy("cbrt", List.of(DOUBLE), DOUBLE)
         .example("CBRT(27)", "3");
     return family;
   }
@@ -154,12 +156,12 @@ public final class MathFunctions {
     return toPlaces(value, places, RoundingMode.HALF_UP);
   }
 
-  /** PostgreSQL has no such function. This rounds as it would after a cast to NUMERIC. */
+  /** PostgreSQL has no such overload. This rounds as PostgreSQL would after a cast to NUMERIC. */
   public static double round(double value, int places) {
     return Double.isFinite(value) ? round(BigDecimal.valueOf(value), places).doubleValue() : value;
   }
 
-  /** Hive's function, which sends a half to the even digit. */
+  /** Hive's BROUND, which rounds ties to the even digit. */
   public static double roundToEven(double value, int places) {
     return Double.isFinite(value)
         ? toPlaces(BigDecimal.valueOf(value), places, RoundingMode.HALF_EVEN).doubleValue()
@@ -192,8 +194,8 @@ public final class MathFunctions {
   public static BigDecimal sqrt(BigDecimal value) {
     requireRoot(value.signum() >= 0);
     BigDecimal root = value.sqrt(new MathContext(value.precision() + 2 * SIGNIFICANT_DIGITS));
-    int wholeDigits = 2 * ArithmeticOperators.weight(value) + 1;
-    return round(root, Math.max(value.scale(), SIGNIFICANT_DIGITS - wholeDigits));
+    int integerDigits = 2 * ArithmeticOperators.weight(value) + 1;
+    return round(root, Math.max(value.scale(), SIGNIFICANT_DIGITS - integerDigits));
   }
 
   public static double power(double base, double exponent) {
@@ -204,16 +206,17 @@ public final class MathFunctions {
     return ArithmeticOperators.checked(Math.pow(base, exponent), base, exponent);
   }
 
-  /** Exact for a small whole exponent, and otherwise as exact as a double. */
+  /** Exact for a small integer exponent; otherwise has the precision of a double. */
   public static BigDecimal power(BigDecimal base, BigDecimal exponent) {
     double approximate = power(base.doubleValue(), exponent.doubleValue());
-    int whole = exponent.intValue();
-    if (Math.abs(whole) > MOST_PLACES || exponent.compareTo(BigDecimal.valueOf(whole)) != 0) {
+    int intExponent = exponent.intValue();
+    if (Math.abs(intExponent) > MAX_SCALE
+        || exponent.compareTo(BigDecimal.valueOf(intExponent)) != 0) {
       return BigDecimal.valueOf(approximate);
     }
-    BigDecimal exact = base.pow(Math.abs(whole));
+    BigDecimal exact = base.pow(Math.abs(intExponent));
     int scale = Math.max(SIGNIFICANT_DIGITS, base.scale());
-    return whole < 0
+    return intExponent < 0
         ? BigDecimal.ONE.divide(exact, scale, RoundingMode.HALF_UP)
         : round(exact, scale);
   }
@@ -230,7 +233,9 @@ public final class MathFunctions {
     return Math.log10(positive(value));
   }
 
-  /** The quotient of two logarithms is cut to 15 digits, so that LOG(5, 125) is exactly 3. */
+  /**
+   * The quotient of the two logarithms is rounded to 15 digits, so that LOG(5, 125) is exactly 3.
+   */
   public static double log(double base, double value) {
     double quotient = ArithmeticOperators.divide(ln(value), ln(base));
     return Double.isFinite(quotient)
@@ -243,8 +248,7 @@ public final class MathFunctions {
   }
 
   private static BigDecimal toPlaces(BigDecimal value, int places, RoundingMode mode) {
-    BigDecimal rounded =
-        value.setScale(Math.max(-MOST_PLACES, Math.min(places, MOST_PLACES)), mode);
+    BigDecimal rounded = value.setScale(Math.max(-MAX_SCALE, Math.min(places, MAX_SCALE)), mode);
     return places < 0 ? rounded.setScale(0, mode) : rounded;
   }
 

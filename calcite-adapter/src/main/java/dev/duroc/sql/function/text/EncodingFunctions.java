@@ -18,7 +18,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 
-/** Text as numbers and bytes, in UTF-8. A digest is given in hexadecimal. */
+/**
+ * Character codes, encodings and hashes of strings, in UTF-8. Digests are returned in hexadecimal.
+ */
 public final class EncodingFunctions {
   private EncodingFunctions() {}
 
@@ -26,43 +28,43 @@ public final class EncodingFunctions {
     FunctionFamily family = new FunctionFamily(EncodingFunctions.class, FunctionCategory.ENCODINGS);
     family
         .function("ASCII(text)", "The code of the first character.")
-        .runs("firstCode", List.of(TEXT), INTEGER)
+        .implementedBy("firstCode", List.of(TEXT), INTEGER)
         .example("ASCII('A')", "65");
     family
         .function("CHR(code)", "The character with that code.")
         .orCalled("CHAR")
-        .runs("character", List.of(BIGINT), TEXT)
+        .implementedBy("character", List.of(BIGINT), TEXT)
         .example("CHR(65)", "A");
     family
-        .function("BIT_LENGTH(text)", "How many bits it has in UTF-8.")
-        .runs("bitLength", List.of(TEXT), INTEGER)
+        .function("BIT_LENGTH(text)", "The number of bits in its UTF-8 encoding.")
+        .implementedBy("bitLength", List.of(TEXT), INTEGER)
         .example("BIT_LENGTH('pig')", "24");
     family
-        .function("HEX(value)", "A number, or the bytes of a text, in hexadecimal capitals.")
-        .runs("hex", List.of(TEXT), TEXT)
+        .function("HEX(value)", "A number, or the bytes of a string, in upper-case hexadecimal.")
+        .implementedBy("hex", List.of(TEXT), TEXT)
         .example("HEX(255)", "FF");
     family
         .function("MD5(text)", "The MD5 hash, in hexadecimal.")
-        .runs("md5", List.of(TEXT), TEXT)
+        .implementedBy("md5", List.of(TEXT), TEXT)
         .example("MD5('pig')", "f74c6af46a78becb2f1bd3f95bbd5858");
     family
         .function("SHA1(text)", "The SHA-1 hash, in hexadecimal.")
         .orCalled("SHA")
-        .runs("sha1", List.of(TEXT), TEXT)
+        .implementedBy("sha1", List.of(TEXT), TEXT)
         .example("SHA1('pig')", "2cd4ba93087f27499adb46f6a91ddeb729b9966b");
     family
         .function("SHA2(text, bits)", "The SHA-2 hash of that size, in hexadecimal.")
-        .runs("sha2", List.of(TEXT, INTEGER), TEXT)
+        .implementedBy("sha2", List.of(TEXT, INTEGER), TEXT)
         .example(
             "SHA2('pig', 256)", "f0b8c9d84dd2b877e0b952130b73e218106fec04c23852271d390213a1ff96f4");
     family
         .function("CRC32(text)", "The CRC-32 checksum.")
-        .runs("crc32", List.of(TEXT), BIGINT)
+        .implementedBy("crc32", List.of(TEXT), BIGINT)
         .example("CRC32('pig')", "3428422999");
     family
         .function("GEN_RANDOM_UUID()", "A random UUID, new for each row.")
         .orCalled("UUID")
-        .runs("uuid", List.of(), TEXT, VOLATILE)
+        .implementedBy("uuid", List.of(), TEXT, VOLATILE)
         .example("GEN_RANDOM_UUID()", FunctionDoc.VARIES);
     return family;
   }

@@ -16,7 +16,10 @@ import java.net.URL;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Hive's functions that pick a part out of XML, JSON or a URL. None of them fetches anything. */
+/**
+ * Hive's functions that extract a part of an XML document, a JSON document or a URL. None of them
+ * fetches anything.
+ */
 public final class ExtractionFunctions {
   private ExtractionFunctions() {}
 
@@ -24,35 +27,35 @@ public final class ExtractionFunctions {
     FunctionFamily family =
         new FunctionFamily(ExtractionFunctions.class, FunctionCategory.DOCUMENTS);
     family
-        .function("XPATH_STRING(xml, path)", "The first text that the path finds.")
-        .runs("xpathString", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .function("XPATH_STRING(xml, path)", "The first string that the path selects.")
+        .implementedBy("xpathString", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
         .example("XPATH_STRING('<a><b>x</b></a>', 'a/b')", "x");
     family
-        .function("XPATH_BOOLEAN(xml, path)", "Whether the path finds anything.")
-        .runs("xpathBoolean", List.of(TEXT, TEXT), BOOLEAN)
+        .function("XPATH_BOOLEAN(xml, path)", "Whether the path selects anything.")
+        .implementedBy("xpathBoolean", List.of(TEXT, TEXT), BOOLEAN)
         .example("XPATH_BOOLEAN('<a><b/></a>', 'a/b')", "true");
     family
-        .function("XPATH_INT(xml, path)", "The whole number that the path gives.")
+        .function("XPATH_INT(xml, path)", "The integer that the path returns.")
         .orCalled("XPATH_SHORT")
-        .runs("xpathInt", List.of(TEXT, TEXT), INTEGER)
+        .implementedBy("xpathInt", List.of(TEXT, TEXT), INTEGER)
         .example("XPATH_INT('<a><b/><b/></a>', 'count(a/b)')", "2");
     family
-        .function("XPATH_LONG(xml, path)", "The whole number that the path gives, as a BIGINT.")
-        .runs("xpathLong", List.of(TEXT, TEXT), BIGINT)
+        .function("XPATH_LONG(xml, path)", "The integer that the path returns, as a BIGINT.")
+        .implementedBy("xpathLong", List.of(TEXT, TEXT), BIGINT)
         .example("XPATH_LONG('<a><b/><b/></a>', 'count(a/b)')", "2");
     family
-        .function("XPATH_DOUBLE(xml, path)", "The number that the path gives.")
+        .function("XPATH_DOUBLE(xml, path)", "The number that the path returns.")
         .orCalled("XPATH_FLOAT", "XPATH_NUMBER")
-        .runs("xpathDouble", List.of(TEXT, TEXT), DOUBLE)
+        .implementedBy("xpathDouble", List.of(TEXT, TEXT), DOUBLE)
         .example("XPATH_DOUBLE('<a>1.5</a>', 'a')", "1.5");
     family
-        .function("GET_JSON_OBJECT(json, path)", "What the path finds, as text.")
-        .runs("jsonPart", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .function("GET_JSON_OBJECT(json, path)", "The value that the path selects, as text.")
+        .implementedBy("jsonPart", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
         .example("GET_JSON_OBJECT('{\"pen\": 3}', '$.pen')", "3");
     family
         .function("PARSE_URL(url, part [, key])", "The HOST, PATH, QUERY or another part of a URL.")
-        .runs("urlPart", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
-        .runs("urlParameter", List.of(TEXT, TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .implementedBy("urlPart", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL)
+        .implementedBy("urlParameter", List.of(TEXT, TEXT, TEXT), TEXT, MAY_BE_NULL)
         .example("PARSE_URL('https://example.com/pens?id=3', 'QUERY', 'id')", "3");
     return family;
   }
@@ -65,7 +68,7 @@ public final class ExtractionFunctions {
     return !xml.isEmpty() && XmlPaths.evaluate(xml, path, Boolean.class);
   }
 
-  /** As in Hive, what is not a number is NaN here, and 0 as a whole number. */
+  /** As in Hive, a non-numeric result is NaN here, and 0 in the integer variants. */
   public static double xpathDouble(String xml, String path) {
     return xml.isEmpty() ? Double.NaN : XmlPaths.evaluate(xml, path, Double.class) + 0.0;
   }

@@ -14,7 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Hive's paths into JSON: {@code $}, and then steps such as {@code .name}, [0] and [*]. */
+/** Evaluates Hive's JSON paths: {@code $} followed by steps such as {@code .name}, [0] and [*]. */
 final class JsonPaths {
   private static final ObjectMapper JSON =
       JsonMapper.builder()
@@ -30,7 +30,10 @@ final class JsonPaths {
 
   private JsonPaths() {}
 
-  /** Text as it is, other values as JSON, several as an array; null for none, or for bad JSON. */
+  /**
+   * Returns a string match as it is, any other match as JSON, and several matches as an array.
+   * Returns null if nothing matches or the JSON is invalid.
+   */
   static @Nullable String evaluate(String json, String path) {
     List<MatchResult> steps = PATHS.get(path);
     List<JsonNode> found;
@@ -51,7 +54,7 @@ final class JsonPaths {
     return found.get(0).isTextual() ? found.get(0).textValue() : found.get(0).toString();
   }
 
-  /** A name that is asked of an array is asked of each of its elements. */
+  /** Applies one step. A name applied to an array is applied to each of its elements. */
   private static void follow(MatchResult step, JsonNode node, List<JsonNode> found) {
     String name = step.group(1) == null ? step.group(2) : step.group(1);
     if (step.group(3) != null) {

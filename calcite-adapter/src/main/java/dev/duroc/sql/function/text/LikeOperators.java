@@ -14,8 +14,8 @@ public final class LikeOperators {
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(LikeOperators.class, FunctionCategory.PATTERNS);
-    family.overloads("LIKE").runs("like", List.of(TEXT, TEXT, TEXT), BOOLEAN);
-    family.overloads("ILIKE").runs("likeInAnyCase", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    family.overloads("LIKE").implementedBy("like", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    family.overloads("ILIKE").implementedBy("likeIgnoreCase", List.of(TEXT, TEXT, TEXT), BOOLEAN);
     return family;
   }
 
@@ -31,7 +31,7 @@ public final class LikeOperators {
     return LikePattern.parse(pattern, escape).matches(text);
   }
 
-  public static boolean likeInAnyCase(String text, String pattern, String escape) {
+  public static boolean likeIgnoreCase(String text, String pattern, String escape) {
     return matchesLower(lowerPattern(pattern, escape), text);
   }
 
@@ -40,7 +40,7 @@ public final class LikeOperators {
         LikePattern.parse(pattern, escape).parts().stream().map(TextFunctions::lower).toList());
   }
 
-  /** The routine for LIKE or ILIKE with a pattern that is known, and so is parsed only once. */
+  /** The operator for LIKE or ILIKE with a constant pattern, which is parsed only once. */
   public static JavaMethodOperator withPattern(String name, String pattern, String escape) {
     return name.equals("LIKE")
         ? JavaMethodOperator.of(name, LikeOperators.class, "matches")

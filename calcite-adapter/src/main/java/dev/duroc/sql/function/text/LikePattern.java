@@ -6,13 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A pattern of LIKE, as the parts that stand between its {@code %} signs. Matching never
- * backtracks.
+ * A LIKE pattern, stored as the parts between its {@code %} wildcards. Matching never backtracks.
  *
  * @param parts literal text, with {@link #ANY_CHARACTER} for each {@code _}
  */
 public record LikePattern(List<String> parts) implements Serializable {
-  /** Stands for {@code _}. PostgreSQL's text cannot hold it. */
+  /** Represents {@code _}. PostgreSQL strings cannot contain this character. */
   public static final char ANY_CHARACTER = '\0';
 
   public static LikePattern parse(String pattern, String escape) {
@@ -38,7 +37,7 @@ public record LikePattern(List<String> parts) implements Serializable {
     }
     if (escaped) {
       throw FunctionErrors.badArgument(
-          "a pattern of LIKE cannot end with its escape, `" + escape + "`");
+          "a LIKE pattern cannot end with its escape character, `" + escape + "`");
     }
     parts.add(part.toString());
     return new LikePattern(List.copyOf(parts));
@@ -60,7 +59,7 @@ public record LikePattern(List<String> parts) implements Serializable {
         && endOf(suffix, text, text.offsetByCodePoints(text.length(), -length)) >= 0;
   }
 
-  /** Where the first match of a part at or after {@code from} ends, or -1. */
+  /** The end of the first match of a part at or after {@code from}, or -1. */
   private static int endOfFirst(String part, String text, int from) {
     if (part.indexOf(ANY_CHARACTER) < 0) {
       int start = text.indexOf(part, from);
@@ -75,7 +74,7 @@ public record LikePattern(List<String> parts) implements Serializable {
     return -1;
   }
 
-  /** Where a part that starts at {@code start} ends, or -1 if it does not match there. */
+  /** The end of a match of a part at {@code start}, or -1 if it does not match there. */
   private static int endOf(String part, String text, int start) {
     int position = start;
     for (int i = 0; i < part.length(); i++) {

@@ -13,10 +13,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * A layout for numbers in PostgreSQL's codes, such as {@code FM9,990.00}.
+ * A compiled number template in PostgreSQL's format codes, such as {@code FM9,990.00}.
  *
- * @param codes each code in capitals, and each stretch of fixed text after a {@code "}
- * @param places the places for digits, {@code 9} or {@code 0}, and the point among them
+ * @param codes each code in upper case, and each run of literal text prefixed with {@code "}
+ * @param places the digit positions, {@code 9} or {@code 0}, and the decimal point
  */
 public record NumberTemplate(List<String> codes, String places, boolean padded) {
   public static final CompiledPatternCache<String, NumberTemplate> COMPILED =
@@ -29,15 +29,16 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
     List<String> codes = CODE.matcher(template).results().map(NumberTemplate::code).toList();
     String places = String.join("", codes.stream().filter(c -> "90.".contains(c)).toList());
     if (places.indexOf('.') != places.lastIndexOf('.')) {
-      throw FunctionErrors.badArgument("the template `" + template + "` has more than one point");
+      throw FunctionErrors.badArgument(
+          "the template `" + template + "` has more than one decimal point");
     }
     return new NumberTemplate(codes, places, !codes.contains("FM"));
   }
 
   private static String code(MatchResult match) {
     if (match.group(1) != null) {
-      throw Diagnostic.unsupported("`" + match.group() + "` in a number's template")
-          .fix("write fixed text, such as a currency's sign, in double quotes")
+      throw Diagnostic.unsupported("`" + match.group() + "` in a number template")
+          .fix("write fixed text, such as a currency symbol, in double quotes")
           .toException();
     } else if (match.group(2) == null) {
       return '"' + (match.group(3) == null ? match.group() : match.group(3));
@@ -52,19 +53,19 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
     String digits = digits(rounded.abs());
     StringBuilder text = new StringBuilder();
     int place = 0;
-    boolean begun = false;
+    boolean started = false;
     for (String code : codes) {
       switch (code) {
         case "9", "0", "." -> {
           char digit = digits.charAt(place++);
-          if (digit != ' ' && !begun) {
+          if (digit != ' ' && !started) {
             text.append(leadingSign(negative));
-            begun = true;
+            started = true;
           }
           text.append(digit == ' ' ? blank() : digit);
           text.append(place == places.length() ? trailingSign(negative) : "");
         }
-        case "," -> text.append(begun ? "," : blank());
+        case "," -> text.append(started ? "," : blank());
         case "MI" -> text.append(negative ? "-" : blank());
         case "TH", "th" ->
             text.append(negative || scale() > 0 ? "" : ordinalSuffix(digits, code.equals("TH")));
@@ -75,12 +76,16 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
     return text.toString();
   }
 
-  /** What stands in each of the places: a space where it is not needed, and # if none would do. */
-  private String digits(BigDecimal size) {
-    String digits = size.toPlainString() + (places.endsWith(".") ? " " : "");
+  /**
+   * The character for each digit position: a space if the position is unused, and # if the number
+   * does not fit.
+   */
+  private String digits(BigDecimal magnitude) {
+    String digits = magnitude.toPlainString() + (places.endsWith(".") ? " " : "");
     int point = StringUtils.substringBefore(places, '.').length();
     if (digits.startsWith("0.")) {
-      boolean bare = !padded && size.signum() == 0 && places.lastIndexOf('0') < point && point > 0;
+      boolean bare =
+          !padded && magnitude.signum() == 0 && places.lastIndexOf('0') < point && point > 0;
       digits = digits.substring(bare ? 0 : 1);
     }
     if (digits.length() > places.length()) {
@@ -99,7 +104,7 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
 
   private String leadingSign(boolean negative) {
     if (codes.contains("S")) {
-      return signLeads() ? (negative ? "-" : "+") : "";
+      return hasLeadingSign() ? (negative ? "-" : "+") : "";
     } else if (codes.contains("MI")) {
       return "";
     }
@@ -107,17 +112,17 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
   }
 
   private String trailingSign(boolean negative) {
-    if (codes.contains("S") && !signLeads()) {
+    if (codes.contains("S") && !hasLeadingSign()) {
       return negative ? "-" : "+";
     }
     return !codes.contains("PR") ? "" : negative ? ">" : blank();
   }
 
-  private boolean signLeads() {
+  private boolean hasLeadingSign() {
     return codes.subList(0, codes.indexOf("S")).stream().noneMatch("90."::contains);
   }
 
-  /** Reads the digits, the point and the sign, and passes over all else. */
+  /** Parses the digits, the decimal point and the sign, and skips everything else. */
   public BigDecimal read(String text) {
     String digits = CharMatcher.anyOf("0123456789.").retainFrom(text);
     boolean fits =
@@ -129,8 +134,8 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
       throw FunctionErrors.badArgument("`" + text + "` is not a number that fits the template");
     }
     int kept = digits.contains(".") ? digits.indexOf('.') + 1 + scale() : digits.length();
-    BigDecimal size = new BigDecimal(StringUtils.left(digits, kept));
-    return CharMatcher.anyOf("-<").matchesAnyOf(text) ? size.negate() : size;
+    BigDecimal magnitude = new BigDecimal(StringUtils.left(digits, kept));
+    return CharMatcher.anyOf("-<").matchesAnyOf(text) ? magnitude.negate() : magnitude;
   }
 
   public static String ordinalSuffix(String digits, boolean upper) {

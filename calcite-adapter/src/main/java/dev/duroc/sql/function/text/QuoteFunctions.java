@@ -4,7 +4,7 @@ import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
-import static dev.duroc.sql.function.base.TypeFamily.PRINTED;
+import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 
 import dev.duroc.help.FunctionCategory;
@@ -30,16 +30,17 @@ public final class QuoteFunctions {
         .function(
             "FORMAT(template, value, ...)",
             "The template with a value for each %s, or quoted for each %L.")
-        .runs("format", List.of(TEXT), TEXT, ACCEPTS_NULLS, MAY_BE_NULL)
-        .runs("format", List.of(TEXT, PRINTED), TEXT, VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL)
+        .implementedBy("format", List.of(TEXT), TEXT, ACCEPTS_NULLS, MAY_BE_NULL)
+        .implementedBy(
+            "format", List.of(TEXT, ANY_AS_TEXT), TEXT, VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("FORMAT('%s in pen %s', 'Acorn', 1)", "Acorn in pen 1");
     family
-        .function("QUOTE_LITERAL(text)", "The text as a literal of SQL.")
-        .runs("literal", List.of(PRINTED), TEXT)
+        .function("QUOTE_LITERAL(text)", "The text quoted as a SQL literal.")
+        .implementedBy("literal", List.of(ANY_AS_TEXT), TEXT)
         .example("QUOTE_LITERAL('it''s')", "'it''s'");
     family
-        .function("QUOTE_NULLABLE(text)", "The text as a literal of SQL, or the word NULL.")
-        .runs("nullable", List.of(PRINTED), TEXT, ACCEPTS_NULLS, NEVER_NULL)
+        .function("QUOTE_NULLABLE(text)", "The text quoted as a SQL literal, or the word NULL.")
+        .implementedBy("nullable", List.of(ANY_AS_TEXT), TEXT, ACCEPTS_NULLS, NEVER_NULL)
         .example("QUOTE_NULLABLE('pig')", "'pig'");
     return family;
   }
@@ -78,7 +79,7 @@ public final class QuoteFunctions {
                   "FORMAT takes `%s`, `%L` and `%%`, not `" + specifier.group() + "`");
         };
     String padding =
-        TextEditing.spaces(Long.parseLong("0" + specifier.group(3)) - TextFunctions.length(text));
+        TextFunctions.spaces(Long.parseLong("0" + specifier.group(3)) - TextFunctions.length(text));
     return specifier.group(2).isEmpty() ? padding + text : text + padding;
   }
 

@@ -20,14 +20,14 @@ import java.util.regex.PatternSyntaxException;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The functions of regular expressions, which are Java's with POSIX's named classes. */
+/** Regular expression functions. The syntax is Java's, plus POSIX named character classes. */
 public final class RegexFunctions {
   private RegexFunctions() {}
 
-  /** In a class of their own, so that only a query with a regular expression loads them. */
+  /** A holder class, so that only a query that uses a regular expression initialises these. */
   private static final class Compiled {
     static final CompiledPatternCache<List<String>, Pattern> PATTERNS =
-        new CompiledPatternCache<>(key -> compileAnew(key.get(0), key.get(1)));
+        new CompiledPatternCache<>(key -> compileUncached(key.get(0), key.get(1)));
     static final Pattern POSIX_SYNTAX =
         Pattern.compile("\\[:([a-z]+):]|\\\\[pPxN]\\{|\\\\.|\\{(?!\\d)");
     static final Pattern REPLACEMENT_SYNTAX = Pattern.compile("\\\\([1-9&\\\\])|[\\\\$]");
@@ -35,47 +35,50 @@ public final class RegexFunctions {
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(RegexFunctions.class, FunctionCategory.PATTERNS);
-    family.overloads("SIMILAR TO").runs("similar", List.of(TEXT, TEXT, TEXT), BOOLEAN);
+    family.overloads("SIMILAR TO").implementedBy("similar", List.of(TEXT, TEXT, TEXT), BOOLEAN);
     family
         .function(
             "REGEXP_LIKE(text, regex [, flags])",
-            "Whether a part of the text matches, as `text ~ regex` says.")
-        .runs("contains", List.of(TEXT, TEXT, TEXT), BOOLEAN)
+            "Whether any part of the text matches; the same as `text ~ regex`.")
+        .implementedBy("contains", List.of(TEXT, TEXT, TEXT), BOOLEAN)
         .optional(1)
         .example("REGEXP_LIKE('pen 12', '[0-9]+')", "true");
     family
         .function(
             "REGEXP_REPLACE(text, regex, replacement [, flags])",
             "The text with the first match replaced, or all with 'g'.")
-        .runs("replace", List.of(TEXT, TEXT, TEXT, TEXT), TEXT)
+        .implementedBy("replace", List.of(TEXT, TEXT, TEXT, TEXT), TEXT)
         .optional(1)
         .example("REGEXP_REPLACE('a1b22', '[0-9]+', '-', 'g')", "a-b-");
     family
         .function("REGEXP_EXTRACT(text, regex [, group])", "One group of the first match.")
-        .runs("extract", List.of(TEXT, TEXT, INTEGER), TEXT)
+        .implementedBy("extract", List.of(TEXT, TEXT, INTEGER), TEXT)
         .optional(1)
         .example("REGEXP_EXTRACT('pen:12', '(.*):(.*)', 2)", "12");
-    family.overloads("SUBSTRING").runs("firstGroup", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL);
+    family
+        .overloads("SUBSTRING")
+        .implementedBy("firstGroup", List.of(TEXT, TEXT), TEXT, MAY_BE_NULL);
     family
         .function("REGEXP_COUNT(text, regex)", "How many matches there are.")
-        .runs("count", List.of(TEXT, TEXT, INTEGER, TEXT), INTEGER)
+        .implementedBy("count", List.of(TEXT, TEXT, INTEGER, TEXT), INTEGER)
         .optional(2)
         .example("REGEXP_COUNT('banana', 'an')", "2");
     family
         .function("REGEXP_SUBSTR(text, regex)", "The first match.")
-        .runs("substring", List.of(TEXT, TEXT, INTEGER, INTEGER, TEXT, INTEGER), TEXT, MAY_BE_NULL)
+        .implementedBy(
+            "substring", List.of(TEXT, TEXT, INTEGER, INTEGER, TEXT, INTEGER), TEXT, MAY_BE_NULL)
         .optional(4)
         .example("REGEXP_SUBSTR('pen 12', '[0-9]+')", "12");
     family
         .function(
             "REGEXP_INSTR(text, regex)", "Where the first match starts, counted from 1, or 0.")
-        .runs("position", List.of(TEXT, TEXT, INTEGER, INTEGER), INTEGER)
+        .implementedBy("position", List.of(TEXT, TEXT, INTEGER, INTEGER), INTEGER)
         .optional(2)
         .example("REGEXP_INSTR('pen 12', '[0-9]')", "5");
     return family;
   }
 
-  /** SQL's own patterns, which mix those of LIKE with some of a regular expression's syntax. */
+  /** SIMILAR TO, whose patterns combine LIKE's wildcards with some regular expression syntax. */
   public static boolean similar(String text, String pattern, String escape) {
     StringBuilder regex = new StringBuilder();
     int brackets = 0;
@@ -113,7 +116,9 @@ public final class RegexFunctions {
     String template =
         Compiled.REPLACEMENT_SYNTAX
             .matcher(replacement)
-            .replaceAll(mark -> Matcher.quoteReplacement(inJava(mark, matcher.groupCount())));
+            .replaceAll(
+                escapeMatch ->
+                    Matcher.quoteReplacement(toJavaReplacement(escapeMatch, matcher.groupCount())));
     return flags.contains("g") ? matcher.replaceAll(template) : matcher.replaceFirst(template);
   }
 
@@ -121,7 +126,7 @@ public final class RegexFunctions {
     return extract(text, regex, 1);
   }
 
-  /** Hive's function: a group of the first match, or the empty string. */
+  /** Hive's REGEXP_EXTRACT: a group of the first match, or the empty string. */
   public static String extract(String text, String regex, int group) {
     Matcher matcher = compile(regex, "").matcher(new InterruptibleCharSequence(text));
     if (group < 0 || group > matcher.groupCount()) {
@@ -130,7 +135,7 @@ public final class RegexFunctions {
     return matcher.find() ? Objects.toString(matcher.group(group), "") : "";
   }
 
-  /** The first group of the first match, or all of it if there is no group. */
+  /** The first group of the first match, or the whole match if the pattern has no groups. */
   public static @Nullable String firstGroup(String text, String regex) {
     return substring(text, regex, 1, 1, "", 1);
   }
@@ -206,7 +211,7 @@ public final class RegexFunctions {
     }
   }
 
-  /** Java's spelling of a regular expression that was written for PostgreSQL. */
+  /** Translates a regular expression from PostgreSQL's syntax to Java's. */
   public static String toJava(String regex) {
     return Compiled.POSIX_SYNTAX
         .matcher(regex)
@@ -225,11 +230,11 @@ public final class RegexFunctions {
                         }));
   }
 
-  private static String inJava(MatchResult mark, int groups) {
-    if (mark.group(1) == null || mark.group(1).equals("\\")) {
-      return "\\" + mark.group().charAt(0);
+  private static String toJavaReplacement(MatchResult escapeMatch, int groups) {
+    if (escapeMatch.group(1) == null || escapeMatch.group(1).equals("\\")) {
+      return "\\" + escapeMatch.group().charAt(0);
     }
-    int group = mark.group(1).equals("&") ? 0 : Integer.parseInt(mark.group(1));
+    int group = escapeMatch.group(1).equals("&") ? 0 : Integer.parseInt(escapeMatch.group(1));
     return group <= groups ? "$" + group : "";
   }
 
@@ -237,15 +242,15 @@ public final class RegexFunctions {
     return Compiled.PATTERNS.get(List.of(regex, flags));
   }
 
-  private static Pattern compileAnew(String regex, String flags) {
+  private static Pattern compileUncached(String regex, String flags) {
     if (!CharMatcher.anyOf("gicnmsx").matchesAllOf(flags)) {
       throw FunctionErrors.badArgument(
           "the flags `" + flags + "` are not among g, i, c, n, m, s and x");
     }
-    boolean anyCase = flags.lastIndexOf('i') > flags.lastIndexOf('c');
+    boolean ignoreCase = flags.lastIndexOf('i') > flags.lastIndexOf('c');
     int options =
         (CharMatcher.anyOf("nm").matchesAnyOf(flags) ? Pattern.MULTILINE : Pattern.DOTALL)
-            | (anyCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0)
+            | (ignoreCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0)
             | (flags.contains("x") ? Pattern.COMMENTS : 0);
     try {
       return Pattern.compile(toJava(regex), options | Pattern.UNIX_LINES);

@@ -28,17 +28,18 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * XPath 1.0 over XML in text. It reads nothing but that text: no external entity, no DTD and no
- * property of the JVM.
+ * Evaluates XPath 1.0 on an XML string. Reads nothing but that string: no external entities, DTDs
+ * or JVM system properties.
  */
 public final class XmlPaths {
-  /** The JDK's parser and paths may not be shared between threads. */
-  private static final ThreadLocal<XmlPaths> OF_THREAD = ThreadLocal.withInitial(XmlPaths::new);
+  /** The JDK's parser and compiled paths are not thread-safe. */
+  private static final ThreadLocal<XmlPaths> PER_THREAD = ThreadLocal.withInitial(XmlPaths::new);
 
   /**
-   * The JDK's XPath has these of XSLT even when it is secure, and one reads the JVM's properties.
+   * XSLT functions that the JDK's XPath allows even in secure mode. One of them reads JVM system
+   * properties.
    */
-  private static final Pattern FOREIGN_FUNCTION =
+  private static final Pattern XSLT_FUNCTION =
       Pattern.compile("system-property|document-location|\\b(here|key)(?=\\s*\\()");
 
   private final DocumentBuilder parser;
@@ -67,16 +68,17 @@ public final class XmlPaths {
   }
 
   static <T> T evaluate(String xml, String path, Class<T> type) {
-    XmlPaths tools = OF_THREAD.get();
+    XmlPaths instance = PER_THREAD.get();
     try {
-      return tools.paths.get(path).evaluateExpression(tools.parse(xml), type);
+      return instance.paths.get(path).evaluateExpression(instance.parse(xml), type);
     } catch (XPathExpressionException e) {
       throw badPath(path, e);
     }
   }
 
   /**
-   * The text of each text node or attribute that the path finds. As in Hive, elements have none.
+   * The value of each text node or attribute that the path selects. As in Hive, elements have no
+   * value.
    */
   public static List<String> values(String xml, String path) {
     List<String> values = new ArrayList<>();
@@ -89,9 +91,9 @@ public final class XmlPaths {
   }
 
   private XPathExpression compile(String path) {
-    Matcher foreign = FOREIGN_FUNCTION.matcher(path);
-    if (foreign.find()) {
-      throw failure("XPath 1.0 has no function `" + foreign.group() + "`", null);
+    Matcher xsltFunction = XSLT_FUNCTION.matcher(path);
+    if (xsltFunction.find()) {
+      throw failure("XPath 1.0 has no function `" + xsltFunction.group() + "`", null);
     }
     try {
       return compiler.compile(path);

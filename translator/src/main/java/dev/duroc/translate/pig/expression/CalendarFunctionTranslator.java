@@ -15,9 +15,15 @@ import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Dates written and read by templates, and the functions that count in months and years. */
+/**
+ * Translates date formatting and parsing with templates, and the functions that count in months and
+ * years.
+ */
 final class CalendarFunctionTranslator {
-  /** PostgreSQL's codes and MySQL's, each before any that it starts with, and Joda's for them. */
+  /**
+   * Maps PostgreSQL's (and, below, MySQL's) format codes to Joda's. Each code precedes any code
+   * that is a prefix of it.
+   */
   private static final ImmutableMap<String, String> POSTGRESQL =
       codes(
           "YYYY=yyyy YY=yy IYYY=xxxx IW=ww FMMonth=MMMM Mon=MMM FMMM=M MM=MM FMDay=EEEE Dy=EEE DDD=DDD FMDD=d DD=dd ID=e HH24=HH HH12=hh HH=hh MI=mm SS=ss MS=SSS AM=a PM=a yyyy=yyyy yy=yy mm=MM dd=dd hh24=HH mi=mm ss=ss");
@@ -33,17 +39,17 @@ final class CalendarFunctionTranslator {
         switch (call.getOperator().getName()) {
           case "TO_CHAR" ->
               SqlTypeUtil.isDatetime(call.getOperands().get(0).getType())
-                  ? written(
+                  ? toChar(
                       expressions.operand(call, 0), RexTranslator.constant(call, 1, String.class))
                   : null;
           case "DATE_FORMAT" -> {
             String template = RexTranslator.constant(call, 1, String.class);
             yield DateFunctionTranslator.format(
                 expressions.operand(call, 0),
-                template.contains("%") ? pattern(template, MYSQL) : hive(template));
+                template.contains("%") ? pattern(template, MYSQL) : hivePattern(template));
           }
           case "TO_DATE", "TO_TIMESTAMP" ->
-              call.operandCount() == 2 ? read(call, expressions) : null;
+              call.operandCount() == 2 ? parse(call, expressions) : null;
           case "MONTHNAME" -> DateFunctionTranslator.format(expressions.operand(call, 0), "MMMM");
           case "DAYNAME" -> DateFunctionTranslator.format(expressions.operand(call, 0), "EEEE");
           case "WEEKDAY" ->
@@ -85,7 +91,10 @@ final class CalendarFunctionTranslator {
         });
   }
 
-  /** The years of {@code AGE(later, earlier)}, which are those of a birthday. */
+  /**
+   * Translates the year field of {@code AGE(later, earlier)}, which counts completed years, as for
+   * a birthday.
+   */
   private static @Nullable PigExpression age(RexCall extract, RexTranslator expressions) {
     if (!(extract.getOperands().get(1) instanceof RexCall age)
         || !age.getOperator().getName().equals("AGE")
@@ -108,18 +117,18 @@ final class CalendarFunctionTranslator {
       expressions
           .annotations()
           .note(
-              "Written as numbers, two moments are 10^10 apart for each whole year between them.");
-      return stamp(later)
-          .apply(Expression.Op.SUBTRACT, stamp(earlier), PigType.LONG)
+              "Written as numbers, two timestamps are 10^10 apart for each whole year between them.");
+      return asDigits(later)
+          .apply(Expression.Op.SUBTRACT, asDigits(earlier), PigType.LONG)
           .apply(Expression.Op.DIVIDE, PigExpression.literal(10_000_000_000L), PigType.LONG);
     } else if (!name.matches("week|day|hour|minute|second")) {
-      throw RexTranslator.refusal("the unit `" + name + "`").toException();
+      throw RexTranslator.unsupported("the unit `" + name + "`").toException();
     }
     return PigExpression.call(
         StringUtils.capitalize(name) + "sBetween", PigType.LONG, later, earlier);
   }
 
-  private static PigExpression stamp(PigExpression instant) {
+  private static PigExpression asDigits(PigExpression instant) {
     return DateFunctionTranslator.format(instant, "yyyyMMddHHmmss").cast(PigType.LONG);
   }
 
@@ -129,8 +138,8 @@ final class CalendarFunctionTranslator {
     return PigExpression.call(function, PigType.DATETIME, instant, PigExpression.literal(duration));
   }
 
-  /** PostgreSQL pads the full name of a month or a day to nine letters. */
-  private static PigExpression written(PigExpression instant, String template) {
+  /** Translates TO_CHAR. PostgreSQL pads the full name of a month or a day to nine characters. */
+  private static PigExpression toChar(PigExpression instant, String template) {
     if (!template.equals("Month") && !template.equals("Day")) {
       return DateFunctionTranslator.format(instant, pattern(template, POSTGRESQL));
     }
@@ -141,10 +150,10 @@ final class CalendarFunctionTranslator {
         DateFunctionTranslator.format(instant, pattern("FM" + template, POSTGRESQL)));
   }
 
-  private static PigExpression read(RexCall call, RexTranslator expressions) {
+  private static PigExpression parse(RexCall call, RexTranslator expressions) {
     String template = RexTranslator.constant(call, 1, String.class);
     if (!template.toUpperCase(Locale.ROOT).contains("YYYY")) {
-      throw RexTranslator.refusal("reading a date whose year has not four digits").toException();
+      throw RexTranslator.unsupported("parsing a date without a four-digit year").toException();
     }
     PigExpression read =
         PigExpression.call(
@@ -157,10 +166,13 @@ final class CalendarFunctionTranslator {
         : read;
   }
 
-  /** Hive's patterns are Java's, which Joda shares for the letters that are common. */
-  private static String hive(String template) {
+  /**
+   * Validates a Hive pattern. Hive uses Java's patterns, whose common letters mean the same in
+   * Joda.
+   */
+  private static String hivePattern(String template) {
     if (!template.matches("[yMdHhmsEaD\\W\\d]*")) {
-      throw RexTranslator.refusal("the template `" + template + "`").toException();
+      throw RexTranslator.unsupported("the template `" + template + "`").toException();
     }
     return template;
   }
@@ -176,7 +188,7 @@ final class CalendarFunctionTranslator {
               && !code.get().equals("MI");
       if (suffixed
           || (code.isEmpty() && !CharMatcher.anyOf(" -/.,:;()_").matches(rest.charAt(0)))) {
-        throw RexTranslator.refusal("`" + rest + "` in a date's template").toException();
+        throw RexTranslator.unsupported("`" + rest + "` in a date template").toException();
       }
       pattern.append(code.map(codes::get).orElse(rest.substring(0, 1)));
       rest = rest.substring(code.map(String::length).orElse(1));

@@ -9,7 +9,10 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** CAST. One that only widens is left out: the operator that needs a wider type asks for it. */
+/**
+ * Translates CAST. A widening cast is omitted, since the operator that needs the wider type adds
+ * its own.
+ */
 final class CastTranslator {
   private CastTranslator() {}
 
@@ -24,14 +27,14 @@ final class CastTranslator {
     boolean narrows = !target.equals(PigType.DOUBLE) && !DurocTypeSystem.isUnconstrained(to);
     PigExpression value = (narrows ? expressions.exactly() : expressions).operand(cast, 0);
     if (target.equals(PigType.CHARARRAY)) {
-      PigExpression text = text(value, from);
-      boolean holdsAll =
+      PigExpression text = toChararray(value, from);
+      boolean fits =
           to.getPrecision() < 0
               || (source.isText()
                   && from.getPrecision() >= 0
                   && from.getPrecision() <= to.getPrecision())
               || (source == TypeFamily.INTEGER && to.getPrecision() > 10);
-      return holdsAll
+      return fits
           ? text
           : PigExpression.call(
               "SUBSTRING",
@@ -41,34 +44,37 @@ final class CastTranslator {
               PigExpression.literal(to.getPrecision()));
     }
     return switch (TypeFamily.of(to)) {
-      case INTEGER, BIGINT -> whole(value, source, target, expressions.annotations());
-      case NUMERIC -> decimal(value, from, to, expressions.annotations());
-      case DOUBLE -> NumericCoercion.isWhole(value) ? value : NumericCoercion.as(target, value);
+      case INTEGER, BIGINT -> toInteger(value, source, target, expressions.annotations());
+      case NUMERIC -> toDecimal(value, from, to, expressions.annotations());
+      case DOUBLE ->
+          NumericCoercion.isInteger(value) ? value : NumericCoercion.coerce(target, value);
       case REAL -> value.cast(target);
       case BOOLEAN ->
           source.isText()
-              ? truth(value)
+              ? toBoolean(value)
               : source.isNumber()
                   ? value.compare(Expression.Op.NOT_EQUAL, PigExpression.literal(0))
                   : value;
       case DATE ->
           source == TypeFamily.DATE
               ? value
-              : DateFunctionTranslator.startOfDay(instant(value, source));
+              : DateFunctionTranslator.startOfDay(toDatetime(value, source));
       case TIMESTAMP ->
           to.getPrecision() < 3 && source != TypeFamily.DATE
-              ? refuse(cast)
-              : instant(value, source);
-      default -> source == TypeFamily.INTERVAL ? value : refuse(cast);
+              ? unsupported(cast)
+              : toDatetime(value, source);
+      default -> source == TypeFamily.INTERVAL ? value : unsupported(cast);
     };
   }
 
-  private static PigExpression text(PigExpression value, RelDataType type) {
+  private static PigExpression toChararray(PigExpression value, RelDataType type) {
     TypeFamily kind = TypeFamily.of(type);
-    boolean fixedPlaces = kind == TypeFamily.NUMERIC && !DurocTypeSystem.isUnconstrained(type);
-    if (fixedPlaces && !(NumericCoercion.isWhole(value) && type.getScale() == 0)) {
+    boolean fixedScale = kind == TypeFamily.NUMERIC && !DurocTypeSystem.isUnconstrained(type);
+    if (fixedScale && !(NumericCoercion.isInteger(value) && type.getScale() == 0)) {
       PigExpression number =
-          NumericCoercion.isWhole(value) ? NumericCoercion.as(PigType.BIGDECIMAL, value) : value;
+          NumericCoercion.isInteger(value)
+              ? NumericCoercion.coerce(PigType.BIGDECIMAL, value)
+              : value;
       return PigExpression.call(
           "SPRINTF",
           PigType.CHARARRAY,
@@ -82,20 +88,20 @@ final class CastTranslator {
           RegexFunctionTranslator.replace(
               DateFunctionTranslator.format(value, "yyyy-MM-dd HH:mm:ss.SSS"), "\\.?0*$", "");
       default -> {
-        if (fixedPlaces) {
+        if (fixedScale) {
           yield value.cast(PigType.CHARARRAY);
         }
-        throw RexTranslator.refusal("the text of this " + TypeNames.of(type))
-            .because("Pig would write other digits than SQL does")
+        throw RexTranslator.unsupported("the text of this " + TypeNames.of(type))
+            .because("Pig would print different digits from SQL")
             .fix("say how many places you want: `CAST(x AS DECIMAL(12, 2))`")
             .toException();
       }
     };
   }
 
-  private static PigExpression whole(
+  private static PigExpression toInteger(
       PigExpression value, TypeFamily source, PigType target, ScriptAnnotations annotations) {
-    if (NumericCoercion.isWhole(value)) {
+    if (NumericCoercion.isInteger(value)) {
       return target.equals(PigType.INT) ? value.cast(target) : value;
     } else if (!source.isNumber()) {
       return value.cast(source == TypeFamily.BOOLEAN ? PigType.INT : target);
@@ -108,16 +114,16 @@ final class CastTranslator {
         .cast(target);
   }
 
-  private static PigExpression decimal(
+  private static PigExpression toDecimal(
       PigExpression value, RelDataType from, RelDataType to, ScriptAnnotations annotations) {
     PigExpression number =
         SqlTypeUtil.isCharacter(from)
             ? PigExpression.call("TRIM", value.type(), value).cast(PigType.BIGDECIMAL)
             : value;
-    boolean keepsAllPlaces =
+    boolean keepsScale =
         DurocTypeSystem.isUnconstrained(to)
             || (SqlTypeUtil.isExactNumeric(from) && from.getScale() <= to.getScale());
-    return keepsAllPlaces
+    return keepsScale
         ? number
         : NumericFunctionTranslator.roundTo(
             number,
@@ -126,16 +132,16 @@ final class CastTranslator {
             annotations);
   }
 
-  private static PigExpression truth(PigExpression text) {
+  private static PigExpression toBoolean(PigExpression text) {
     return text.compare(
         Expression.Op.MATCHES, PigExpression.literal("(?i)\\s*(t|true|y|yes|on|1)\\s*"));
   }
 
-  private static PigExpression instant(PigExpression value, TypeFamily source) {
+  private static PigExpression toDatetime(PigExpression value, TypeFamily source) {
     return source.isText() ? PigExpression.call("ToDate", PigType.DATETIME, value) : value;
   }
 
-  private static PigExpression refuse(RexCall cast) {
-    throw RexTranslator.refusal("a cast to " + cast.getType()).toException();
+  private static PigExpression unsupported(RexCall cast) {
+    throw RexTranslator.unsupported("a cast to " + cast.getType()).toException();
   }
 }

@@ -15,10 +15,10 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
-/** CASE, and the functions that give one of their arguments. */
+/** Translates CASE and the functions that return one of their arguments. */
 final class ConditionalTranslator {
   private static final String CASE_STOPS_AT_NULL =
-      "Where a test is NULL, SQL goes on to the next branch but Pig gives NULL, hence the guard.";
+      "If a condition is NULL, SQL tries the next branch but Pig returns NULL, hence the guard.";
 
   private ConditionalTranslator() {}
 
@@ -27,12 +27,12 @@ final class ConditionalTranslator {
         switch (call.getOperator().getName()) {
           case "CASE" -> branches(call, expressions);
           case "COALESCE" ->
-              Lists.reverse(NumericCoercion.alike(expressions.operands(call))).stream()
+              Lists.reverse(NumericCoercion.toCommonType(expressions.operands(call))).stream()
                   .reduce((later, first) -> coalesce(first, later))
                   .orElseThrow();
           case "NULLIF" -> nullIf(expressions.exactly().operands(call));
-          case "GREATEST" -> extreme(Expression.Op.LESS, call, expressions);
-          case "LEAST" -> extreme(Expression.Op.GREATER, call, expressions);
+          case "GREATEST" -> greatestOrLeast(Expression.Op.LESS, call, expressions);
+          case "LEAST" -> greatestOrLeast(Expression.Op.GREATER, call, expressions);
           default -> null;
         });
   }
@@ -51,9 +51,9 @@ final class ConditionalTranslator {
         operands.get(1).isNotNull().and(same), PigExpression.nullOf(value.type()), value);
   }
 
-  private static PigExpression extreme(
+  private static PigExpression greatestOrLeast(
       Expression.Op losesTo, RexCall call, RexTranslator expressions) {
-    return NumericCoercion.alike(expressions.operands(call)).stream()
+    return NumericCoercion.toCommonType(expressions.operands(call)).stream()
         .reduce(
             (best, next) -> {
               PigExpression wins =
@@ -66,49 +66,51 @@ final class ConditionalTranslator {
   }
 
   private static PigExpression branches(RexCall call, RexTranslator expressions) {
-    List<RexNode> tests = new ArrayList<>();
-    List<PigExpression> written = new ArrayList<>();
+    List<RexNode> predicates = new ArrayList<>();
+    List<PigExpression> translated = new ArrayList<>();
     for (int i = 0; i < call.operandCount(); i++) {
       if (RexUtil.isCasePredicate(call, i)) {
-        tests.add(call.getOperands().get(i));
+        predicates.add(call.getOperands().get(i));
       } else {
-        written.add(expressions.operand(call, i));
+        translated.add(expressions.operand(call, i));
       }
     }
-    List<PigExpression> results = new ArrayList<>(NumericCoercion.alike(written));
+    List<PigExpression> results = new ArrayList<>(NumericCoercion.toCommonType(translated));
     PigExpression otherwise = results.remove(results.size() - 1);
-    // A test that is written as TRUE or FALSE needs no branch.
-    for (int i = tests.size() - 1; i >= 0; i--) {
-      if (tests.get(i) instanceof RexLiteral test && test.isAlwaysTrue()) {
+    // A literal TRUE or FALSE condition needs no branch.
+    for (int i = predicates.size() - 1; i >= 0; i--) {
+      if (predicates.get(i) instanceof RexLiteral predicate && predicate.isAlwaysTrue()) {
         otherwise = results.get(i);
-        tests.subList(i, tests.size()).clear();
+        predicates.subList(i, predicates.size()).clear();
         results.subList(i, results.size()).clear();
-      } else if (tests.get(i) instanceof RexLiteral) {
-        tests.remove(i);
+      } else if (predicates.get(i) instanceof RexLiteral) {
+        predicates.remove(i);
         results.remove(i);
       }
     }
-    return tests.isEmpty() ? otherwise : guarded(tests, results, otherwise, expressions);
+    return predicates.isEmpty() ? otherwise : guarded(predicates, results, otherwise, expressions);
   }
 
   private static PigExpression guarded(
-      List<RexNode> tests,
+      List<RexNode> predicates,
       List<PigExpression> results,
       PigExpression otherwise,
       RexTranslator expressions) {
-    List<PigExpression> plain = tests.stream().map(expressions::translate).toList();
+    List<PigExpression> plain = predicates.stream().map(expressions::translate).toList();
     List<PigExpression> conditions = new ArrayList<>(plain);
     boolean nullTogether = plain.stream().map(PigExpression::nullWhen).distinct().count() == 1;
     if (plain.stream().anyMatch(PigExpression::nullable)
         && !(nullTogether && otherwise.isNullLiteral())) {
       expressions.annotations().note(CASE_STOPS_AT_NULL);
-      if (nullTogether && tests.size() > 1) {
+      if (nullTogether && predicates.size() > 1) {
         conditions.replaceAll(PigExpression::notNull);
         conditions.add(0, plain.get(0).isNull());
         results.add(0, otherwise);
       } else {
         conditions =
-            tests.stream().map(test -> PredicateTranslator.is(true, test, expressions)).toList();
+            predicates.stream()
+                .map(predicate -> PredicateTranslator.is(true, predicate, expressions))
+                .toList();
       }
     }
     return conditions.size() == 1

@@ -24,7 +24,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.commons.lang3.StringUtils;
 
-/** Dates and timestamps, which are both datetimes in Pig. A date is its day's first moment. */
+/**
+ * Translates functions of dates and timestamps, which are both datetimes in Pig. A date is midnight
+ * at the start of its day.
+ */
 final class DateFunctionTranslator {
   private DateFunctionTranslator() {}
 
@@ -37,7 +40,7 @@ final class DateFunctionTranslator {
           case "-", "DATE_SUB" -> ofDates ? subtract(call, expressions) : null;
           case "*", "/" -> {
             if (SqlTypeUtil.isInterval(call.getType())) {
-              throw RexTranslator.refusal("a multiple of an interval").toException();
+              throw RexTranslator.unsupported("a multiple of an interval").toException();
             }
             yield null;
           }
@@ -63,7 +66,10 @@ final class DateFunctionTranslator {
     return PigExpression.call("ToString", CHARARRAY, instant, PigExpression.literal(pattern));
   }
 
-  /** A datetime keeps the offset of its text, unless it is made from milliseconds. */
+  /**
+   * Converts a timestamp string to UTC. A datetime keeps the offset that it was parsed with, unless
+   * it is created from milliseconds.
+   */
   private static PigExpression inUtc(PigExpression text, RexTranslator expressions) {
     expressions.annotations().ignoreTimeZone();
     PigExpression instant =
@@ -106,7 +112,7 @@ final class DateFunctionTranslator {
         duration(call.getOperands().get(1 - instantAt), expressions));
   }
 
-  /** An amount of time in ISO 8601's notation, such as {@code P3D} or {@code PT8H}. */
+  /** A duration in ISO 8601 notation, such as {@code P3D} or {@code PT8H}. */
   private static PigExpression duration(RexNode amount, RexTranslator expressions) {
     TypeFamily kind = TypeFamily.of(amount.getType());
     Object constant = SqlCasts.constant(amount);
@@ -121,7 +127,7 @@ final class DateFunctionTranslator {
               : date.isZero() ? time : date + time.substring(1));
     }
     if (!kind.isNumber()) {
-      throw RexTranslator.refusal("adding an interval that is not a constant").toException();
+      throw RexTranslator.unsupported("adding an interval that is not a constant").toException();
     }
     return StringFunctionTranslator.concat(
         List.of(
@@ -139,7 +145,7 @@ final class DateFunctionTranslator {
         case "day" -> divided(value, 86_400_000);
         case "hour" -> remainder(divided(value, 3_600_000), 24);
         case "minute" -> remainder(divided(value, 60_000), 60);
-        default -> throw refuse(unit);
+        default -> throw unsupportedUnit(unit);
       };
     }
     return switch (unit) {
@@ -157,7 +163,7 @@ final class DateFunctionTranslator {
         expressions.annotations().ignoreTimeZone();
         yield divided(PigExpression.call("ToMilliSeconds", LONG, value), 1000.0);
       }
-      default -> throw refuse(unit);
+      default -> throw unsupportedUnit(unit);
     };
   }
 
@@ -183,7 +189,7 @@ final class DateFunctionTranslator {
           case "hour" -> "yyyy-MM-dd HH:00:00";
           case "minute" -> "yyyy-MM-dd HH:mm:00";
           case "second" -> "yyyy-MM-dd HH:mm:ss";
-          default -> throw refuse(unit);
+          default -> throw unsupportedUnit(unit);
         };
     return unit.equals("week")
         ? PigExpression.call("ToDate", DATETIME, format(instant, kept), PigExpression.literal(kept))
@@ -205,7 +211,7 @@ final class DateFunctionTranslator {
     return RexTranslator.constant(call, 0, String.class).toLowerCase(Locale.ROOT);
   }
 
-  private static DurocException refuse(String unit) {
-    return RexTranslator.refusal("the unit `" + unit + "`").toException();
+  private static DurocException unsupportedUnit(String unit) {
+    return RexTranslator.unsupported("the unit `" + unit + "`").toException();
   }
 }

@@ -12,21 +12,24 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Writes SQL's constants in Pig Latin. */
+/** Translates SQL constants to Pig Latin. */
 final class LiteralTranslator {
   private LiteralTranslator() {}
 
-  /** A number is written in the narrowest type that holds it; operators widen it as they need. */
+  /**
+   * Translates a constant. A number gets the narrowest type that holds it; operators widen it as
+   * needed.
+   */
   static PigExpression of(RexNode constant, Object value) {
     RelDataType type = constant.getType();
     if (SqlTypeUtil.isDecimal(type)
         && SqlCasts.constant(RexUtil.removeCast(constant)) instanceof Integer written
         && ((BigDecimal) value).compareTo(BigDecimal.valueOf(written)) == 0) {
-      return whole(written);
+      return integer(written);
     }
     return switch (TypeFamily.of(type)) {
-      case INTEGER, BIGINT -> whole(((Number) value).longValue());
-      case INTERVAL -> length((Interval) value);
+      case INTEGER, BIGINT -> integer(((Number) value).longValue());
+      case INTERVAL -> interval((Interval) value);
       case NUMERIC -> decimal((BigDecimal) value);
       case REAL, DOUBLE -> approximate((Number) value);
       case DATE, TIMESTAMP ->
@@ -39,12 +42,16 @@ final class LiteralTranslator {
                       .replace(' ', 'T')));
       case BOOLEAN, TEXT, UNTYPED -> PigExpression.literal(value);
       default ->
-          throw RexTranslator.refusal("this use of the type " + TypeNames.of(type)).toException();
+          throw RexTranslator.unsupported("this use of the type " + TypeNames.of(type))
+              .toException();
     };
   }
 
-  /** Pig reads the digits before it applies the sign, so the least int has to be a long. */
-  static PigExpression whole(long value) {
+  /**
+   * An integer literal. Pig parses the digits before it applies the sign, so the minimum int must
+   * be written as a long.
+   */
+  static PigExpression integer(long value) {
     if (value == Long.MIN_VALUE) {
       return PigExpression.literal(BigDecimal.valueOf(value)).cast(PigType.LONG);
     }
@@ -53,16 +60,16 @@ final class LiteralTranslator {
         : PigExpression.literal(value);
   }
 
-  private static PigExpression length(Interval interval) {
+  private static PigExpression interval(Interval interval) {
     if (interval.months() != 0) {
-      throw RexTranslator.refusal("this use of an interval of months").toException();
+      throw RexTranslator.unsupported("this use of an interval of months").toException();
     }
-    return whole(interval.length());
+    return integer(interval.length());
   }
 
   private static PigExpression decimal(BigDecimal value) {
     return value.scale() == 0 && value.toBigInteger().bitLength() < Long.SIZE
-        ? whole(value.longValue())
+        ? integer(value.longValue())
         : PigExpression.literal(value);
   }
 

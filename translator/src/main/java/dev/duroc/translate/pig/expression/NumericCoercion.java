@@ -8,26 +8,29 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** Brings numbers to the Pig type that an operation needs. */
+/** Coerces numbers to the Pig type that an operation needs. */
 final class NumericCoercion {
   private static final List<PigType> WIDENING =
       List.of(PigType.INT, PigType.LONG, PigType.BIGDECIMAL, PigType.FLOAT, PigType.DOUBLE);
 
   private NumericCoercion() {}
 
-  static boolean isWhole(PigExpression expression) {
+  static boolean isInteger(PigExpression expression) {
     return expression.type().equals(PigType.INT) || expression.type().equals(PigType.LONG);
   }
 
-  static PigType widest(List<PigExpression> terms) {
-    return terms.stream()
+  static PigType widest(List<PigExpression> expressions) {
+    return expressions.stream()
         .map(PigExpression::type)
         .max(Comparator.comparingInt(WIDENING::indexOf))
         .orElseThrow();
   }
 
-  /** The term in another type: a constant is written anew, and anything else is cast. */
-  static PigExpression as(PigType type, PigExpression expression) {
+  /**
+   * Converts an expression to another type. A constant is rewritten in that type, and anything else
+   * is cast.
+   */
+  static PigExpression coerce(PigType type, PigExpression expression) {
     if (expression.type().equals(type) || !(expression.constant() instanceof Number number)) {
       return expression.cast(type);
     }
@@ -39,50 +42,60 @@ final class NumericCoercion {
     };
   }
 
-  /** The terms, all of one type. Those that are not numbers are of one type already. */
-  static List<PigExpression> alike(List<PigExpression> terms) {
+  /**
+   * Coerces expressions to their widest type. Non-numeric expressions already have the same type.
+   */
+  static List<PigExpression> toCommonType(List<PigExpression> expressions) {
     List<PigExpression> typed =
-        terms.stream().filter(expression -> !expression.isNullLiteral()).toList();
-    PigType type = widest(typed.isEmpty() ? terms : typed);
-    return terms.stream().map(expression -> as(type, expression)).toList();
+        expressions.stream().filter(expression -> !expression.isNullLiteral()).toList();
+    PigType type = widest(typed.isEmpty() ? expressions : typed);
+    return expressions.stream().map(expression -> coerce(type, expression)).toList();
   }
 
   /**
-   * An operation that Pig works out in the type {@code within}. Pig widens one operand to meet the
-   * other by itself, so no more is written than that needs.
+   * A binary operation that Pig evaluates in {@code operandType}. Pig implicitly widens one operand
+   * to match the other, so only the necessary casts are written.
    */
-  static PigExpression operate(
-      PigExpression left, Expression.Op op, PigExpression right, PigType within, PigType result) {
+  static PigExpression binary(
+      PigExpression left,
+      Expression.Op op,
+      PigExpression right,
+      PigType operandType,
+      PigType result) {
     boolean castRight =
-        right.type().equals(within) || (!left.type().equals(within) && right.constant() != null);
-    PigExpression anchor = as(within, castRight ? right : left);
+        right.type().equals(operandType)
+            || (!left.type().equals(operandType) && right.constant() != null);
+    PigExpression anchor = coerce(operandType, castRight ? right : left);
     PigExpression other = castRight ? left : right;
-    if (anchor.constant() != null && other.constant() == null && other.type().equals(within)) {
-      anchor = beside(within, anchor);
+    if (anchor.constant() != null && other.constant() == null && other.type().equals(operandType)) {
+      anchor = asOtherOperand(operandType, anchor);
     } else {
       other =
           anchor.constant() == null
-              ? beside(within, other)
-              : isWhole(other) ? other : as(within, other);
+              ? asOtherOperand(operandType, other)
+              : isInteger(other) ? other : coerce(operandType, other);
     }
     return castRight ? other.apply(op, anchor, result) : anchor.apply(op, other, result);
   }
 
-  /** A term for the other side of an operand of this type, as plainly as it can be written. */
-  static PigExpression beside(PigType type, PigExpression expression) {
+  /** The simplest form of an expression whose other operand has the given type. */
+  static PigExpression asOtherOperand(PigType type, PigExpression expression) {
     if (expression.constant() instanceof BigDecimal decimal && type.equals(PigType.BIGDECIMAL)) {
       double plain = decimal.doubleValue();
       return Double.isFinite(plain) && BigDecimal.valueOf(plain).compareTo(decimal) == 0
           ? PigExpression.literal(plain)
           : expression;
     }
-    return isWhole(expression) ? expression : as(type, expression);
+    return isInteger(expression) ? expression : coerce(type, expression);
   }
 
-  /** Adds a constant to a whole number, merging it with one that is being added already. */
+  /**
+   * Adds a constant to an integer expression, folding it into a constant that is already being
+   * added.
+   */
   static PigExpression plus(PigExpression expression, long addend) {
     if (expression.constant() instanceof Number number) {
-      return LiteralTranslator.whole(number.longValue() + addend);
+      return LiteralTranslator.integer(number.longValue() + addend);
     }
     if (expression.expression() instanceof Expression.Binary sum
         && (sum.op() == Expression.Op.ADD || sum.op() == Expression.Op.SUBTRACT)
@@ -95,7 +108,7 @@ final class NumericCoercion {
     Expression.Op op = addend < 0 ? Expression.Op.SUBTRACT : Expression.Op.ADD;
     return addend == 0
         ? expression
-        : expression.apply(op, LiteralTranslator.whole(Math.abs(addend)), expression.type());
+        : expression.apply(op, LiteralTranslator.integer(Math.abs(addend)), expression.type());
   }
 
   static PigExpression asKey(
@@ -112,7 +125,7 @@ final class NumericCoercion {
       return expression;
     }
     annotations.note(
-        "1.5 and 1.50 would be two keys to Pig. Adding zero gives all values the same places.");
+        "1.5 and 1.50 would be two keys to Pig. Adding zero gives all values the same scale.");
     return expression.apply(
         Expression.Op.ADD,
         PigExpression.literal(BigDecimal.valueOf(0, type.getScale())),

@@ -20,16 +20,16 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Arithmetic and the functions of numbers. */
+/** Translates arithmetic and numeric functions. */
 final class NumericFunctionTranslator {
   private static final ImmutableMap<String, Expression.Op> OPERATORS =
       ImmutableMap.of(
           "+", Expression.Op.ADD, "-", Expression.Op.SUBTRACT, "*", Expression.Op.MULTIPLY);
 
-  /** A one that adds places to what it multiplies. */
-  private static final BigDecimal LONG_ONE = new BigDecimal("1.000000000000");
+  /** The number one with a large scale. Multiplying by it adds decimal places. */
+  private static final BigDecimal SCALED_ONE = new BigDecimal("1.000000000000");
 
-  /** The ways in which ROUND_TO can round, with the numbers that it knows them by. */
+  /** The rounding modes of ROUND_TO, with their numeric codes. */
   enum Rounding {
     TOWARD_ZERO(1, "cuts the digits off"),
     HALF_AWAY(4, "rounds a half away from zero, as SQL does"),
@@ -73,11 +73,11 @@ final class NumericFunctionTranslator {
               "SINH",
               "COSH",
               "TANH" ->
-              ofDoubles(name, call, expressions);
-          case "LN" -> ofDoubles("LOG", call, expressions);
+              callWithDoubles(name, call, expressions);
+          case "LN" -> callWithDoubles("LOG", call, expressions);
           case "LOG" ->
               call.operandCount() == 1
-                  ? ofDoubles("LOG10", call, expressions)
+                  ? callWithDoubles("LOG10", call, expressions)
                   : logarithm(expressions.operand(call, 1))
                       .apply(Expression.Op.DIVIDE, logarithm(expressions.operand(call, 0)), DOUBLE);
           case "POWER" -> power(call, expressions);
@@ -94,7 +94,7 @@ final class NumericFunctionTranslator {
         PigExpression.call(
             "ROUND_TO",
             DOUBLE,
-            NumericCoercion.as(DOUBLE, value),
+            NumericCoercion.coerce(DOUBLE, value),
             places.cast(INT),
             PigExpression.literal(rounding.mode));
     return places.nullable()
@@ -104,8 +104,9 @@ final class NumericFunctionTranslator {
 
   private static PigExpression negate(RexCall call, RexTranslator expressions) {
     PigExpression operand =
-        NumericCoercion.as(
-            within(call, expressions.operands(call), expressions), expressions.operand(call, 0));
+        NumericCoercion.coerce(
+            evaluationType(call, expressions.operands(call), expressions),
+            expressions.operand(call, 0));
     return operand.type().equals(DOUBLE)
         // Pig's -x would give -0.0.
         ? PigExpression.literal(0).apply(Expression.Op.SUBTRACT, operand, DOUBLE)
@@ -116,18 +117,18 @@ final class NumericFunctionTranslator {
   private static PigExpression arithmetic(RexCall call, RexTranslator expressions) {
     List<PigExpression> operands = expressions.operands(call);
     Expression.Op op = requireNonNull(OPERATORS.get(call.getOperator().getName()));
-    PigType type = within(call, operands, expressions);
+    PigType type = evaluationType(call, operands, expressions);
     if (op != Expression.Op.MULTIPLY
         && type.equals(operands.get(0).type())
         && type.equals(INT)
         && operands.get(1).constant() instanceof Integer addend) {
       return NumericCoercion.plus(operands.get(0), op == Expression.Op.ADD ? addend : -addend);
     }
-    return NumericCoercion.operate(operands.get(0), op, operands.get(1), type, type);
+    return NumericCoercion.binary(operands.get(0), op, operands.get(1), type, type);
   }
 
-  /** The narrowest type in which Pig gives SQL's sum or product of these operands. */
-  private static PigType within(
+  /** The narrowest type in which Pig computes the same sum or product of these operands as SQL. */
+  private static PigType evaluationType(
       RexCall call, List<PigExpression> operands, RexTranslator expressions) {
     PigType declared = RexTranslator.pigType(call.getType());
     PigType widest = NumericCoercion.widest(operands);
@@ -143,11 +144,13 @@ final class NumericFunctionTranslator {
   private static PigExpression divide(RexCall call, RexTranslator expressions) {
     PigType declared = RexTranslator.pigType(call.getType());
     if (declared.equals(BIGDECIMAL)
-        && call.getOperands().stream().allMatch(NumericFunctionTranslator::isWholeValued)) {
-      // Doubles hold whole numbers exactly, and then their quotient is right to the last digit.
+        && call.getOperands().stream().allMatch(NumericFunctionTranslator::isIntegerValued)) {
+      // Doubles represent integers exactly, so their quotient is correct to the last digit.
       List<PigExpression> operands =
-          call.getOperands().stream().map(operand -> wholeValued(operand, expressions)).toList();
-      return NumericCoercion.operate(
+          call.getOperands().stream()
+              .map(operand -> integerValuedAsDouble(operand, expressions))
+              .toList();
+      return NumericCoercion.binary(
           operands.get(0), Expression.Op.DIVIDE, operands.get(1), DOUBLE, DOUBLE);
     }
     PigExpression dividend = expressions.operand(call, 0);
@@ -158,43 +161,46 @@ final class NumericFunctionTranslator {
           .note(
               "Pig's bigdecimal quotient has few places, unless the dividend is given more first.");
       dividend =
-          NumericCoercion.as(BIGDECIMAL, dividend)
-              .apply(Expression.Op.MULTIPLY, PigExpression.literal(LONG_ONE), type);
+          NumericCoercion.coerce(BIGDECIMAL, dividend)
+              .apply(Expression.Op.MULTIPLY, PigExpression.literal(SCALED_ONE), type);
     } else if (declared.equals(BIGDECIMAL)) {
       expressions
           .annotations()
           .note("Pig's bigdecimal quotient has few places, so divide as doubles.");
       type = DOUBLE;
     }
-    return NumericCoercion.operate(
+    return NumericCoercion.binary(
         dividend, Expression.Op.DIVIDE, expressions.operand(call, 1), type, type);
   }
 
-  private static boolean isWholeValued(RexNode node) {
+  private static boolean isIntegerValued(RexNode node) {
     if (SqlCasts.constant(node) instanceof BigDecimal constant) {
       return constant.stripTrailingZeros().scale() <= 0;
     }
-    boolean keepsWhole =
+    boolean staysInteger =
         node instanceof RexCall call
             && (OPERATORS.containsKey(call.getOperator().getName())
                 || call.getKind() == SqlKind.CAST
                 || call.getOperator().getName().equals("NULLIF"))
-            && call.getOperands().stream().allMatch(NumericFunctionTranslator::isWholeValued);
-    return keepsWhole
+            && call.getOperands().stream().allMatch(NumericFunctionTranslator::isIntegerValued);
+    return staysInteger
         || (SqlTypeUtil.isExactNumeric(node.getType()) && node.getType().getScale() == 0);
   }
 
-  /** {@code 100.0 * n} as a double, and not as a bigdecimal that is then cast to one. */
-  private static PigExpression wholeValued(RexNode node, RexTranslator expressions) {
+  /**
+   * Translates an expression such as {@code 100.0 * n} as a double, rather than as a bigdecimal
+   * that is then cast to double.
+   */
+  private static PigExpression integerValuedAsDouble(RexNode node, RexTranslator expressions) {
     if (node instanceof RexCall call
         && call.operandCount() == 2
         && SqlTypeUtil.isDecimal(call.getType())
         && OPERATORS.containsKey(call.getOperator().getName())) {
       Expression.Op op = requireNonNull(OPERATORS.get(call.getOperator().getName()));
-      return NumericCoercion.operate(
-          wholeValued(call.getOperands().get(0), expressions),
+      return NumericCoercion.binary(
+          integerValuedAsDouble(call.getOperands().get(0), expressions),
           op,
-          wholeValued(call.getOperands().get(1), expressions),
+          integerValuedAsDouble(call.getOperands().get(1), expressions),
           DOUBLE,
           DOUBLE);
     }
@@ -203,9 +209,9 @@ final class NumericFunctionTranslator {
 
   private static PigExpression remainder(RexCall call, RexTranslator expressions) {
     List<PigExpression> operands = expressions.exactly().operands(call);
-    if (!operands.stream().allMatch(NumericCoercion::isWhole)) {
-      throw RexTranslator.refusal("a remainder of fractions")
-          .because("Pig's % takes whole numbers")
+    if (!operands.stream().allMatch(NumericCoercion::isInteger)) {
+      throw RexTranslator.unsupported("a remainder of non-integers")
+          .because("Pig's % takes only integers")
           .toException();
     }
     return operands
@@ -216,7 +222,7 @@ final class NumericFunctionTranslator {
   /** Pig's ABS fails on a null int or long. */
   private static PigExpression abs(PigExpression value) {
     PigExpression size = PigExpression.call("ABS", value.type(), value);
-    return value.nullable() && NumericCoercion.isWhole(value)
+    return value.nullable() && NumericCoercion.isInteger(value)
         ? PigExpression.strict(
             PigExpression.choice(value.isNull(), PigExpression.nullOf(value.type()), size)
                 .expression(),
@@ -238,7 +244,7 @@ final class NumericFunctionTranslator {
     PigExpression value = expressions.exactly().operand(call, 0);
     PigExpression places =
         call.operandCount() == 1 ? PigExpression.literal(0) : expressions.operand(call, 1);
-    if (NumericCoercion.isWhole(value)
+    if (NumericCoercion.isInteger(value)
         && places.constant() instanceof Integer count
         && count >= 0) {
       return value;
@@ -254,42 +260,43 @@ final class NumericFunctionTranslator {
 
   private static PigExpression floorOrCeil(RexCall call, RexTranslator expressions) {
     PigExpression value = expressions.exactly().operand(call, 0);
-    if (NumericCoercion.isWhole(value)) {
+    if (NumericCoercion.isInteger(value)) {
       return value;
     }
     String name = call.getOperator().getName();
-    PigExpression whole = PigExpression.call(name, DOUBLE, NumericCoercion.as(DOUBLE, value));
+    PigExpression rounded = PigExpression.call(name, DOUBLE, NumericCoercion.coerce(DOUBLE, value));
     if (SqlTypeUtil.isDecimal(call.getType())) {
-      return whole.cast(LONG);
+      return rounded.cast(LONG);
     } else if (name.equals("FLOOR")) {
-      return whole;
+      return rounded;
     }
     expressions.annotations().note("Adding 0.0 turns the -0.0 that CEIL can give into 0.0.");
-    return whole.apply(Expression.Op.ADD, PigExpression.literal(0.0), DOUBLE);
+    return rounded.apply(Expression.Op.ADD, PigExpression.literal(0.0), DOUBLE);
   }
 
   private static PigExpression scaled(PigExpression value, double factor) {
-    return NumericCoercion.as(DOUBLE, value)
+    return NumericCoercion.coerce(DOUBLE, value)
         .apply(Expression.Op.MULTIPLY, PigExpression.literal(factor), DOUBLE);
   }
 
   private static PigExpression logarithm(PigExpression value) {
-    return PigExpression.call("LOG", DOUBLE, NumericCoercion.as(DOUBLE, value));
+    return PigExpression.call("LOG", DOUBLE, NumericCoercion.coerce(DOUBLE, value));
   }
 
   private static PigExpression power(RexCall call, RexTranslator expressions) {
     expressions
         .annotations()
         .define("POW", FunctionSpec.of("org.apache.pig.piggybank.evaluation.math.POW"));
-    return ofDoubles("POW", call, expressions);
+    return callWithDoubles("POW", call, expressions);
   }
 
-  private static PigExpression ofDoubles(String function, RexCall call, RexTranslator expressions) {
+  private static PigExpression callWithDoubles(
+      String function, RexCall call, RexTranslator expressions) {
     return PigExpression.call(
         function,
         DOUBLE,
         expressions.operands(call).stream()
-            .map(expression -> NumericCoercion.as(DOUBLE, expression))
+            .map(expression -> NumericCoercion.coerce(DOUBLE, expression))
             .toArray(PigExpression[]::new));
   }
 }

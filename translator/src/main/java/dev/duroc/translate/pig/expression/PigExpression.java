@@ -12,10 +12,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Pig expression that stands for a SQL one.
+ * The Pig translation of a SQL expression, with its type and nullability.
  *
- * @param type its type in Pig, which may be narrower than SQL's: a DECIMAL can be held as an int
- * @param nullWhen the term is null exactly when one of these is; none if it never is
+ * @param type its type in Pig, which may be narrower than in SQL: a DECIMAL can be held as an int
+ * @param nullWhen the expression is null exactly when one of these is null; empty if it is never
+ *     null
  */
 public record PigExpression(Expression expression, PigType type, List<Expression> nullWhen) {
   static final PigExpression TRUE = literal(true);
@@ -25,7 +26,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
     return new PigExpression(expression, type, nullable ? List.of(asValue(expression)) : List.of());
   }
 
-  /** A Boolean, a String or a number. */
+  /** A literal for a Boolean, a String or a number. */
   public static PigExpression literal(Object value) {
     PigType type =
         Map.of(
@@ -72,7 +73,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   public static PigExpression choice(
       PigExpression condition, PigExpression then, PigExpression otherwise) {
     Expression choice =
-        new Expression.Choice(
+        new Expression.Bincond(
             Span.NOWHERE, condition.condition(), then.branch(), otherwise.branch());
     return then.nullable() || otherwise.nullable()
         ? of(choice, then.type, true)
@@ -87,28 +88,31 @@ public record PigExpression(Expression expression, PigType type, List<Expression
     return new PigExpression(expression, type, List.of());
   }
 
-  /** The constant that this is, if it is one. */
+  /** The literal's value, or null if this is not a literal. */
   public @Nullable Object constant() {
     return expression instanceof Expression.Literal literal ? literal.value() : null;
   }
 
-  /** The expression where a value is wanted. Pig's conditions are not values. */
+  /** This expression for use as a value. In Pig, a condition is not a value. */
   public Expression value() {
     return asValue(expression);
   }
 
-  /** The expression where a condition is wanted. */
+  /** This expression for use as a condition. */
   public Expression condition() {
-    boolean standsAlone =
+    boolean isValidCondition =
         isCondition(expression)
             || expression instanceof Expression.Reference
             || expression instanceof Expression.Call;
-    return standsAlone
+    return isValidCondition
         ? expression
         : Expression.binary(expression, Expression.Op.EQUAL, Expression.literal(true));
   }
 
-  /** The expression as a result of CASE, where the other results give NULL its type. */
+  /**
+   * This expression for use as a CASE result, where NULL needs no cast because it takes its type
+   * from the other results.
+   */
   Expression branch() {
     return isNullLiteral() ? Expression.literal(null) : value();
   }
@@ -120,7 +124,10 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   PigExpression apply(Expression.Op op, PigExpression right, PigType result) {
     boolean product = op == Expression.Op.MULTIPLY;
     return strict(
-        Expression.binary(product ? meant() : value(), op, product ? right.meant() : right.value()),
+        Expression.binary(
+            product ? withExplicitTruncation() : value(),
+            op,
+            product ? right.withExplicitTruncation() : right.value()),
         result,
         this,
         right);
@@ -138,7 +145,9 @@ public record PigExpression(Expression expression, PigType type, List<Expression
         ? nullOf(to)
         : strict(
             new Expression.Cast(
-                Span.NOWHERE, to, NumericCoercion.isWhole(nullOf(to)) ? value() : meant()),
+                Span.NOWHERE,
+                to,
+                NumericCoercion.isInteger(nullOf(to)) ? value() : withExplicitTruncation()),
             to,
             this);
   }
@@ -149,7 +158,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
         .reduce(FALSE, PigExpression::or);
   }
 
-  /** 1 if this is null, and else 0. */
+  /** An expression that is 1 if this one is null, and 0 otherwise. */
   public PigExpression nullFlag() {
     return choice(isNull(), literal(1), literal(0));
   }
@@ -169,8 +178,8 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   }
 
   public PigExpression not() {
-    if (constant() instanceof Boolean truth) {
-      return literal(!truth);
+    if (constant() instanceof Boolean bool) {
+      return literal(!bool);
     } else if (expression instanceof Expression.Binary test && test.op() == Expression.Op.EQUAL) {
       return strict(
           Expression.binary(test.left(), Expression.Op.NOT_EQUAL, test.right()), type, this);
@@ -185,29 +194,27 @@ public record PigExpression(Expression expression, PigType type, List<Expression
         this);
   }
 
-  /**
-   * The value. A quotient of whole numbers gets a cast, to show that its fraction is meant to go.
-   */
-  private Expression meant() {
+  /** The value, with a cast around an integer quotient to show that its truncation is intended. */
+  private Expression withExplicitTruncation() {
     boolean quotient =
-        NumericCoercion.isWhole(this)
+        NumericCoercion.isInteger(this)
             && expression instanceof Expression.Binary binary
             && binary.op() == Expression.Op.DIVIDE;
     return quotient ? new Expression.Cast(Span.NOWHERE, type, expression) : value();
   }
 
   private PigExpression connect(
-      Expression.Op op, PigExpression other, PigExpression neutral, PigExpression decisive) {
-    if (equals(neutral) || other.equals(decisive)) {
+      Expression.Op op, PigExpression other, PigExpression identity, PigExpression absorbing) {
+    if (equals(identity) || other.equals(absorbing)) {
       return other;
-    } else if (other.equals(neutral) || equals(decisive)) {
+    } else if (other.equals(identity) || equals(absorbing)) {
       return this;
     }
     return of(
         chain(condition(), op, other.condition()), PigType.BOOLEAN, nullable() || other.nullable());
   }
 
-  /** Joins two conditions so that a chain of them needs no parentheses. */
+  /** Combines two conditions left-associatively, so that a chain of them needs no parentheses. */
   private static Expression chain(Expression left, Expression.Op op, Expression right) {
     return right instanceof Expression.Binary inner && inner.op() == op
         ? Expression.binary(chain(left, op, inner.left()), op, inner.right())
@@ -216,7 +223,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
 
   private static Expression asValue(Expression expression) {
     return isCondition(expression)
-        ? new Expression.Choice(
+        ? new Expression.Bincond(
             Span.NOWHERE, expression, Expression.literal(true), Expression.literal(false))
         : expression;
   }

@@ -16,7 +16,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
-/** Comparisons and logic. Pig treats NULL in them as SQL does. */
+/** Translates comparisons and logical operators. Pig has the same three-valued logic as SQL. */
 final class PredicateTranslator {
   private static final ImmutableMap<SqlKind, Expression.Op> COMPARISONS =
       ImmutableMap.of(
@@ -71,30 +71,33 @@ final class PredicateTranslator {
     if (left.type().equals(PigType.BOOLEAN) && ordering) {
       return left.cast(PigType.INT).compare(op, right.cast(PigType.INT));
     }
-    return NumericCoercion.operate(
+    return NumericCoercion.binary(
         left, op, right, NumericCoercion.widest(List.of(left, right)), PigType.BOOLEAN);
   }
 
-  /** A condition that is never null, and holds when {@code condition} has this truth. */
-  static PigExpression is(boolean truth, RexNode condition, RexTranslator expressions) {
+  /**
+   * Translates IS TRUE or IS FALSE: a predicate that is never null, and holds when {@code
+   * condition} equals {@code truthValue}.
+   */
+  static PigExpression is(boolean truthValue, RexNode condition, RexTranslator expressions) {
     PigExpression expression = expressions.translate(condition);
     if (expression.nullWhen().equals(List.of(expression.value()))
         && condition instanceof RexCall call) {
       if (call.getKind() == SqlKind.NOT) {
-        return is(!truth, call.getOperands().get(0), expressions);
+        return is(!truthValue, call.getOperands().get(0), expressions);
       } else if (call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {
         Stream<PigExpression> parts =
-            call.getOperands().stream().map(part -> is(truth, part, expressions));
-        return truth == (call.getKind() == SqlKind.AND)
+            call.getOperands().stream().map(part -> is(truthValue, part, expressions));
+        return truthValue == (call.getKind() == SqlKind.AND)
             ? parts.reduce(PigExpression.TRUE, PigExpression::and)
             : parts.reduce(PigExpression.FALSE, PigExpression::or);
       }
     }
-    return expression.isNotNull().and(truth ? expression : expression.not()).notNull();
+    return expression.isNotNull().and(truthValue ? expression : expression.not()).notNull();
   }
 
-  private static PigExpression isNot(boolean truth, PigExpression expression) {
-    return expression.isNull().or(truth ? expression.not() : expression).notNull();
+  private static PigExpression isNot(boolean truthValue, PigExpression expression) {
+    return expression.isNull().or(truthValue ? expression.not() : expression).notNull();
   }
 
   private static PigExpression distinct(PigExpression left, PigExpression right) {
@@ -104,37 +107,40 @@ final class PredicateTranslator {
           : (left.isNullLiteral() ? right : left).isNotNull();
     }
     PigExpression differ = compare(left, Expression.Op.NOT_EQUAL, right);
-    PigExpression oneIsThere = left.isNotNull().or(right.isNotNull());
-    return oneIsThere.and(left.isNull().or(right.isNull()).or(differ)).notNull();
+    PigExpression eitherNotNull = left.isNotNull().or(right.isNotNull());
+    return eitherNotNull.and(left.isNull().or(right.isNull()).or(differ)).notNull();
   }
 
-  /** Calcite spells IN as a chain of comparisons of one value with constants. This undoes that. */
+  /**
+   * Restores an IN list, which Calcite expands into a chain of comparisons of one value with
+   * constants.
+   */
   private static Optional<PigExpression> inList(
       RexCall chain, SqlKind link, RexTranslator expressions) {
     if (!chain.getOperands().stream().allMatch(part -> part.isA(link))) {
       return Optional.empty();
     }
-    List<RexCall> tests = chain.getOperands().stream().map(RexCall.class::cast).toList();
-    PigExpression subject = expressions.operand(tests.get(0), 0);
-    if (!tests.stream()
+    List<RexCall> comparisons = chain.getOperands().stream().map(RexCall.class::cast).toList();
+    PigExpression subject = expressions.operand(comparisons.get(0), 0);
+    if (!comparisons.stream()
         .allMatch(
-            test ->
-                SqlCasts.constant(test.getOperands().get(1)) != null
-                    && expressions.operand(test, 0).equals(subject))) {
+            comparison ->
+                SqlCasts.constant(comparison.getOperands().get(1)) != null
+                    && expressions.operand(comparison, 0).equals(subject))) {
       return Optional.empty();
     }
     List<PigExpression> candidates =
-        tests.stream().map(test -> expressions.operand(test, 1)).toList();
+        comparisons.stream().map(comparison -> expressions.operand(comparison, 1)).toList();
     PigType type =
         NumericCoercion.widest(
             List.of(subject, PigExpression.nullOf(NumericCoercion.widest(candidates))));
     ImmutableList<Expression> values =
         candidates.stream()
-            .map(candidate -> NumericCoercion.beside(type, candidate).value())
+            .map(candidate -> NumericCoercion.asOtherOperand(type, candidate).value())
             .collect(toImmutableList());
     return Optional.of(
         PigExpression.strict(
-            new Expression.In(Span.NOWHERE, NumericCoercion.as(type, subject).value(), values),
+            new Expression.In(Span.NOWHERE, NumericCoercion.coerce(type, subject).value(), values),
             PigType.BOOLEAN,
             subject));
   }

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexCall;
 
-/** LIKE, and the functions of text for which Pig needs a regular expression. */
+/** Translates LIKE and the string functions that need a regular expression in Pig. */
 final class RegexFunctionTranslator {
   private static final Pattern PUNCTUATION = Pattern.compile("[\\\\.\\[\\]{}()*+?^$|]");
 
@@ -62,7 +62,7 @@ final class RegexFunctionTranslator {
   }
 
   private static PigExpression contains(RexCall call, RexTranslator expressions) {
-    boolean anyCase =
+    boolean ignoreCase =
         call.operandCount() > 2 && RexTranslator.constant(call, 2, String.class).contains("i");
     String regex = RegexFunctions.toJava(RexTranslator.constant(call, 1, String.class));
     expressions.annotations().note("MATCHES must cover the whole text, hence .* at both ends.");
@@ -70,7 +70,7 @@ final class RegexFunctionTranslator {
         .operand(call, 0)
         .compare(
             Expression.Op.MATCHES,
-            PigExpression.literal((anyCase ? "(?siu)" : "(?s)") + ".*(?:" + regex + ").*"));
+            PigExpression.literal((ignoreCase ? "(?siu)" : "(?s)") + ".*(?:" + regex + ").*"));
   }
 
   private static PigExpression replace(RexCall call, RexTranslator expressions) {
@@ -85,7 +85,7 @@ final class RegexFunctionTranslator {
     String flags = call.operandCount() > 3 ? RexTranslator.constant(call, 3, String.class) : "";
     String replacement = RexTranslator.constant(call, 2, String.class);
     if (!flags.matches("i?gi?") || replacement.contains("\\")) {
-      throw RexTranslator.refusal(
+      throw RexTranslator.unsupported(
               "REGEXP_REPLACE without 'g', or with a backslash in its replacement,")
           .toException();
     }
@@ -120,7 +120,8 @@ final class RegexFunctionTranslator {
     String delimiter = escape(RexTranslator.constant(call, 1, String.class));
     int number = RexTranslator.constant(call, 2, Integer.class);
     if (number < 1 || delimiter.isEmpty()) {
-      throw RexTranslator.refusal("SPLIT_PART from the end, or with no delimiter,").toException();
+      throw RexTranslator.unsupported("SPLIT_PART from the end, or with no delimiter,")
+          .toException();
     }
     String before = number == 1 ? "" : "(?:(?>.*?" + delimiter + ")|.*+){" + (number - 1) + "}";
     String regex = "(?s)^" + before + "(.*?)(?:" + delimiter + "|\\z)";

@@ -20,15 +20,19 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Translates the expressions over one row.
+ * Translates Calcite's row expressions to Pig expressions.
  *
- * @param inputs the term for each column of the row
- * @param exact whether a last digit could change the answer, as in what is rounded or compared
+ * @param inputs the Pig expression for each input column
+ * @param exact whether an error in the last digit could change the result, as when a value is
+ *     rounded or compared
  */
 public record RexTranslator(
     IntFunction<PigExpression> inputs, ScriptAnnotations annotations, boolean exact) {
-  /** A guard repeats what it guards, so nested guards multiply the length of the script. */
-  private static final int MOST_REPEATS = 1 << 14;
+  /**
+   * A null guard repeats the expression that it guards, so nested guards multiply the length of the
+   * script.
+   */
+  private static final int MAX_REPEATS = 1 << 14;
 
   public RexTranslator(IntFunction<PigExpression> inputs, ScriptAnnotations annotations) {
     this(inputs, annotations, false);
@@ -45,12 +49,12 @@ public record RexTranslator(
       case DOUBLE -> PigType.DOUBLE;
       case TEXT, UNTYPED -> PigType.CHARARRAY;
       case DATE, TIMESTAMP -> PigType.DATETIME;
-      default -> throw refusal("this use of the type " + TypeNames.of(type)).toException();
+      default -> throw unsupported("this use of the type " + TypeNames.of(type)).toException();
     };
   }
 
-  /** The error for what has no translation. */
-  public static Diagnostic refusal(String what) {
+  /** The error for a construct that has no translation. */
+  public static Diagnostic unsupported(String what) {
     return Diagnostic.unsupported("translating " + what + " into Pig Latin");
   }
 
@@ -62,7 +66,7 @@ public record RexTranslator(
     if (node instanceof RexInputRef column) {
       return inputs.apply(column.getIndex());
     } else if (node instanceof RexDynamicParam) {
-      throw refusal("a `?`").fix("write the value in its place").toException();
+      throw unsupported("a `?`").fix("write the value in its place").toException();
     }
     try {
       Object constant = SqlCasts.constant(node);
@@ -71,16 +75,16 @@ public record RexTranslator(
       } else if (RexUtil.isNullLiteral(node, true)) {
         return PigExpression.nullOf(pigType(node.getType()));
       } else if (node instanceof RexCall call) {
-        requireModest(call);
+        checkRepeatLimit(call);
         return call(call);
       }
-      throw refusal("a value of the type " + TypeNames.of(node.getType())).toException();
+      throw unsupported("a value of the type " + TypeNames.of(node.getType())).toException();
     } catch (DurocException e) {
       throw e.orAt(SourcePosition.of(node));
     }
   }
 
-  /** A term for which equal values are also equal keys to GROUP and DISTINCT. */
+  /** Normalises an expression so that equal values are also equal keys for GROUP and DISTINCT. */
   public PigExpression asKey(PigExpression expression, RelDataType type) {
     return NumericCoercion.asKey(expression, type, annotations);
   }
@@ -97,7 +101,7 @@ public record RexTranslator(
   static <T> T constant(RexCall call, int index, Class<T> type) {
     Object value = SqlCasts.constant(call.getOperands().get(index));
     if (value == null) {
-      throw refusal(
+      throw unsupported(
               call.getOperator().getName()
                   + " with anything but a constant as argument "
                   + (index + 1))
@@ -113,23 +117,22 @@ public record RexTranslator(
     return PredicateTranslator.translate(call, this)
         .or(() -> ConditionalTranslator.translate(call, this))
         .or(() -> CalendarFunctionTranslator.translate(call, this))
-        .or(() -> PaddingFunctionTranslator.translate(call, this))
         .or(() -> DateFunctionTranslator.translate(call, this))
         .or(() -> NumericFunctionTranslator.translate(call, this))
         .or(() -> StringFunctionTranslator.translate(call, this))
         .or(() -> RegexFunctionTranslator.translate(call, this))
-        .orElseThrow(() -> refusal(call.getOperator().getName()).toException());
+        .orElseThrow(() -> unsupported(call.getOperator().getName()).toException());
   }
 
-  private static void requireModest(RexCall call) {
-    if (repeats(call) > MOST_REPEATS) {
+  private static void checkRepeatLimit(RexCall call) {
+    if (repeats(call) > MAX_REPEATS) {
       throw Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "this is nested too deeply to translate")
-          .fix("work its inner part out in a subquery in FROM")
+          .fix("compute its inner part in a subquery in FROM")
           .toException();
     }
   }
 
-  /** About how often the innermost part of an expression appears in its translation. */
+  /** Estimates how many times the innermost part of an expression appears in its translation. */
   private static long repeats(RexNode node) {
     if (!(node instanceof RexCall call)) {
       return 1;

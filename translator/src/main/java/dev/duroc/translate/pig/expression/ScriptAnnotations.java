@@ -2,14 +2,17 @@ package dev.duroc.translate.pig.expression;
 
 import dev.duroc.latin.syntax.FunctionSpec;
 
-/** What an expression may add to the script round it. Each thing is added only once. */
+/**
+ * The notes, DEFINEs and settings that translating an expression can add to the enclosing script.
+ * Each is added only once.
+ */
 public interface ScriptAnnotations {
-  /** Tells the reader, above the next statement, how Pig differs from SQL. */
+  /** Adds a comment above the next statement that explains how Pig differs from SQL. */
   void note(String difference);
 
-  /** Gives a function a short name at the top of the script. */
+  /** Adds a DEFINE at the top of the script, which gives a function a short name. */
   void define(String name, FunctionSpec function);
 
-  /** Keeps the machine's time zone, and its summer time, out of sums of dates. */
+  /** Prevents the machine's time zone and daylight saving time from affecting date arithmetic. */
   void ignoreTimeZone();
 }

@@ -3,17 +3,22 @@ package dev.duroc.translate.pig.expression;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.INT;
 
+import com.google.common.primitives.Ints;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 
-/** The functions of text that need no regular expression. */
+/** Translates the string functions that need no regular expression. */
 final class StringFunctionTranslator {
+  private static final int MAX_PADDING = 1000;
+
   private static final PigExpression EMPTY = PigExpression.literal("");
   private static final PigExpression ZERO = PigExpression.literal(0);
   private static final String COUNTS_FROM_ZERO =
@@ -47,7 +52,8 @@ final class StringFunctionTranslator {
                   ? null
                   : substring(expressions.operands(call), expressions.annotations());
           case "LEFT", "RIGHT" ->
-              end(name.equals("LEFT"), expressions.operand(call, 0), expressions.operand(call, 1));
+              leftOrRight(
+                  name.equals("LEFT"), expressions.operand(call, 0), expressions.operand(call, 1));
           case "REVERSE" -> {
             expressions
                 .annotations()
@@ -56,11 +62,15 @@ final class StringFunctionTranslator {
                     FunctionSpec.of("org.apache.pig.piggybank.evaluation.string.Reverse"));
             yield PigExpression.call("Reverse", CHARARRAY, expressions.operand(call, 0));
           }
+          case "LPAD" -> pad(true, call, expressions);
+          case "RPAD" -> pad(false, call, expressions);
+          case "REPEAT" -> repeat(call, expressions);
+          case "CONCAT_WS" -> concatWithSeparator(call, expressions);
           default -> null;
         });
   }
 
-  /** One CONCAT of all the parts, even of those that are themselves a CONCAT. */
+  /** A single CONCAT of all the parts, with nested CONCATs flattened. */
   static PigExpression concat(List<PigExpression> parts) {
     Expression[] flat =
         parts.stream()
@@ -90,7 +100,8 @@ final class StringFunctionTranslator {
   }
 
   /**
-   * Pig's SUBSTRING gives NULL where the range lies outside the text, and SQL's gives less text.
+   * Guards Pig's SUBSTRING, which returns NULL for a range outside the string, where SQL's returns
+   * a shorter string.
    */
   private static PigExpression substring(
       List<PigExpression> arguments, ScriptAnnotations annotations) {
@@ -99,13 +110,13 @@ final class StringFunctionTranslator {
     PigExpression start = NumericCoercion.plus(arguments.get(1), -1);
     PigExpression end = arguments.size() == 2 ? size(text) : sum(start, arguments.get(2));
     boolean followsMatch = followsMatchIn(text, start);
-    boolean neverBefore =
+    boolean startNotNegative =
         followsMatch || (start.constant() instanceof Number first && first.longValue() >= 0);
     PigExpression piece =
         slice(
             text,
-            neverBefore ? start : atLeastZero(start),
-            neverBefore || arguments.size() == 2 ? end : atLeastZero(end));
+            startNotNegative ? start : atLeastZero(start),
+            startNotNegative || arguments.size() == 2 ? end : atLeastZero(end));
     if (followsMatch || start.equals(ZERO)) {
       return piece;
     }
@@ -118,7 +129,7 @@ final class StringFunctionTranslator {
     return PigExpression.strict(guarded.expression(), CHARARRAY, piece);
   }
 
-  /** Whether a position is {@code INDEXOF(text, 'x') + 1}, which always lies within the text. */
+  /** Whether a position is {@code INDEXOF(text, 'x') + 1}, which is always within the string. */
   private static boolean followsMatchIn(PigExpression text, PigExpression position) {
     return NumericCoercion.plus(position, -1).expression() instanceof Expression.Call search
         && search.function().text().equals("INDEXOF")
@@ -127,16 +138,16 @@ final class StringFunctionTranslator {
         && !"".equals(sought.value());
   }
 
-  /** LEFT or RIGHT. A negative count leaves that many characters off the other end. */
-  private static PigExpression end(boolean left, PigExpression text, PigExpression count) {
+  /** Translates LEFT or RIGHT. A negative count drops that many characters from the other end. */
+  private static PigExpression leftOrRight(boolean left, PigExpression text, PigExpression count) {
     PigExpression negative =
         count.constant() instanceof Number known
             ? PigExpression.literal(known.longValue() < 0)
             : count.compare(Expression.Op.LESS, ZERO);
     PigExpression cut =
         left
-            ? pick(negative, atLeastZero(sum(size(text), count)), count)
-            : pick(
+            ? choose(negative, atLeastZero(sum(size(text), count)), count)
+            : choose(
                 negative,
                 atMost(minus(ZERO, count), size(text)),
                 atLeastZero(minus(size(text), count)));
@@ -151,12 +162,12 @@ final class StringFunctionTranslator {
     return PigExpression.call("SUBSTRING", CHARARRAY, text, start.cast(INT), end.cast(INT));
   }
 
-  private static PigExpression pick(
+  private static PigExpression choose(
       PigExpression condition, PigExpression then, PigExpression otherwise) {
     if (condition.constant() instanceof Boolean known) {
       return known ? then : otherwise;
     }
-    List<PigExpression> results = NumericCoercion.alike(List.of(then, otherwise));
+    List<PigExpression> results = NumericCoercion.toCommonType(List.of(then, otherwise));
     return PigExpression.strict(
         PigExpression.choice(condition, results.get(0), results.get(1)).expression(),
         results.get(0).type(),
@@ -166,12 +177,12 @@ final class StringFunctionTranslator {
 
   private static PigExpression atLeastZero(PigExpression position) {
     return position.constant() instanceof Number known
-        ? LiteralTranslator.whole(Math.max(0, known.longValue()))
-        : pick(position.compare(Expression.Op.LESS, ZERO), ZERO, position);
+        ? LiteralTranslator.integer(Math.max(0, known.longValue()))
+        : choose(position.compare(Expression.Op.LESS, ZERO), ZERO, position);
   }
 
   private static PigExpression atMost(PigExpression position, PigExpression limit) {
-    return pick(position.compare(Expression.Op.GREATER, limit), limit, position);
+    return choose(position.compare(Expression.Op.GREATER, limit), limit, position);
   }
 
   private static PigExpression sum(PigExpression left, PigExpression right) {
@@ -187,5 +198,87 @@ final class StringFunctionTranslator {
     return right.constant() instanceof Number known
         ? NumericCoercion.plus(left, -known.longValue())
         : left.apply(Expression.Op.SUBTRACT, right, NumericCoercion.widest(List.of(left, right)));
+  }
+
+  private static PigExpression pad(boolean left, RexCall call, RexTranslator expressions) {
+    int width =
+        Ints.saturatedCast(Math.max(0, RexTranslator.constant(call, 1, Number.class).longValue()));
+    String fill = call.operandCount() > 2 ? RexTranslator.constant(call, 2, String.class) : " ";
+    if (fill.isEmpty() || width > MAX_PADDING) {
+      throw RexTranslator.unsupported(
+              "padding with an empty string, or to more than " + MAX_PADDING + " characters,")
+          .toException();
+    }
+    expressions
+        .annotations()
+        .note(
+            "Pig cannot pad, so add what is missing from a run of padding, and cut the text to length.");
+    PigExpression text = expressions.operand(call, 0);
+    PigExpression padding = PigExpression.literal(fill.repeat(width).substring(0, width));
+    PigExpression zero = PigExpression.literal(0);
+    PigExpression size = PigExpression.call("SIZE", PigType.LONG, text);
+    PigExpression missing =
+        PigExpression.choice(
+            size.compare(Expression.Op.LESS, PigExpression.literal(width)),
+            PigExpression.literal(width)
+                .apply(Expression.Op.SUBTRACT, size.cast(PigType.INT), PigType.INT),
+            zero);
+    List<PigExpression> parts =
+        left
+            ? List.of(
+                PigExpression.call("SUBSTRING", PigType.CHARARRAY, padding, zero, missing), text)
+            : List.of(text, padding);
+    PigExpression padded =
+        PigExpression.call(
+            "SUBSTRING", PigType.CHARARRAY, concat(parts), zero, PigExpression.literal(width));
+    return left && text.nullable()
+        ? PigExpression.strict(
+            PigExpression.choice(text.isNull(), PigExpression.nullOf(PigType.CHARARRAY), padded)
+                .expression(),
+            PigType.CHARARRAY,
+            text)
+        : padded;
+  }
+
+  /** Pads an empty string to {@code count} spaces, then replaces each space with the string. */
+  private static PigExpression repeat(RexCall call, RexTranslator expressions) {
+    PigExpression count = expressions.operand(call, 1);
+    PigExpression width =
+        concat(
+            List.of(
+                PigExpression.literal("%"),
+                count.cast(PigType.CHARARRAY),
+                PigExpression.literal("s")));
+    expressions
+        .annotations()
+        .note("Pig cannot repeat, so print that many spaces and replace each.");
+    PigExpression copies =
+        RegexFunctionTranslator.replace(
+            PigExpression.call("SPRINTF", PigType.CHARARRAY, width, PigExpression.literal("")),
+            " ",
+            RexTranslator.constant(call, 0, String.class));
+    return PigExpression.choice(
+        count.compare(Expression.Op.GREATER, PigExpression.literal(0)),
+        copies,
+        PigExpression.literal(""));
+  }
+
+  /** Prefixes each non-null part with the separator, then removes the leading separator. */
+  private static PigExpression concatWithSeparator(RexCall call, RexTranslator expressions) {
+    String separator = RexTranslator.constant(call, 0, String.class);
+    List<PigExpression> parts = Util.skip(expressions.operands(call));
+    boolean firstIsNotNull = !parts.get(0).nullable();
+    List<PigExpression> pieces = new ArrayList<>();
+    for (PigExpression part : parts) {
+      PigExpression piece =
+          pieces.isEmpty() && firstIsNotNull
+              ? part
+              : concat(List.of(PigExpression.literal(separator), part));
+      pieces.add(ConditionalTranslator.coalesce(piece, PigExpression.literal("")));
+    }
+    PigExpression all = concat(pieces);
+    return firstIsNotNull
+        ? all
+        : RegexFunctionTranslator.replace(all, "^" + RegexFunctionTranslator.escape(separator), "");
   }
 }

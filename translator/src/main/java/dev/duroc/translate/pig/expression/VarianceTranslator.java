@@ -7,23 +7,31 @@ import com.google.common.collect.ImmutableSet;
 import dev.duroc.latin.syntax.Expression;
 import org.apache.calcite.sql.SqlKind;
 
-/** Variance and standard deviation, which Pig lacks, from a count, a sum and a sum of squares. */
+/**
+ * Computes variance and standard deviation, which Pig lacks, from a count, a sum and a sum of
+ * squares.
+ */
 public final class VarianceTranslator {
   public static final ImmutableSet<SqlKind> KINDS =
       ImmutableSet.of(SqlKind.VAR_POP, SqlKind.VAR_SAMP, SqlKind.STDDEV_POP, SqlKind.STDDEV_SAMP);
 
   private VarianceTranslator() {}
 
-  /** The value as a bigdecimal, in which the subtraction below loses nothing. */
+  /**
+   * Converts the value to a bigdecimal, so that the subtraction in {@link #of} loses no precision.
+   */
   public static PigExpression exact(PigExpression value) {
-    return NumericCoercion.as(BIGDECIMAL, value);
+    return NumericCoercion.coerce(BIGDECIMAL, value);
   }
 
   public static PigExpression square(PigExpression value) {
     return exact(value).apply(Expression.Op.MULTIPLY, exact(value), BIGDECIMAL);
   }
 
-  /** Too few values make the divisor zero, for which Pig gives the NULL that SQL wants. */
+  /**
+   * The variance or standard deviation. With too few values the divisor is zero, so Pig returns
+   * NULL, as SQL requires.
+   */
   public static PigExpression of(
       SqlKind kind, PigExpression count, PigExpression sum, PigExpression sumOfSquares) {
     boolean sample = kind == SqlKind.VAR_SAMP || kind == SqlKind.STDDEV_SAMP;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
 
-/** Finds the parts of a clause in its text. */
+/** Locates the parts of a clause in the SQL text. */
 final class ClauseSplitter {
   private static final String[] JOIN_WORDS = {
     "NATURAL", "INNER", "LEFT", "RIGHT", "FULL", "OUTER", "CROSS", "JOIN"
@@ -18,7 +18,7 @@ final class ClauseSplitter {
 
   private ClauseSplitter() {}
 
-  /** The conditions that AND joins after the first {@code keyword} of a span, if it has one. */
+  /** The conjuncts that follow the first {@code keyword} in a span, if it has that keyword. */
   static List<Span> conditions(Span clause, String keyword) {
     SqlTokenStream tokens = new SqlTokenStream(clause);
     while (!tokens.atEnd() && !tokens.peek().is(keyword)) {
@@ -44,7 +44,8 @@ final class ClauseSplitter {
   }
 
   /**
-   * The {@code JOIN item ON condition} of a FROM clause that brings in an item. A comma is none.
+   * The {@code JOIN item ON condition} that introduces an item of a FROM clause. Empty for a comma
+   * join.
    */
   static Optional<Span> join(Span from, Span item) {
     for (SqlTokenStream tokens = new SqlTokenStream(from); !tokens.atEnd(); ) {
@@ -56,14 +57,14 @@ final class ClauseSplitter {
           && !tokens.peek().is(",")
           && (!startsJoin(tokens) || tokens.peek(-1).is(JOIN_WORDS)));
       Span phrase = start.to(tokens.peek(-1).span());
-      if (holds(phrase, item)) {
+      if (contains(phrase, item)) {
         return joins ? Optional.of(phrase) : Optional.empty();
       }
     }
     return Optional.empty();
   }
 
-  /** The calls of window functions in a clause, but not those in its subqueries. */
+  /** The window function calls in a clause, excluding those in its subqueries. */
   static List<Span> windowFunctions(Span clause) {
     List<Span> calls = new ArrayList<>();
     Deque<Span> open = new ArrayDeque<>();
@@ -83,9 +84,9 @@ final class ClauseSplitter {
     return calls;
   }
 
-  /** The first UNION, INTERSECT or EXCEPT after a span, with its ALL. */
+  /** The first UNION, INTERSECT or EXCEPT after a span, including any ALL. */
   static Optional<Span> setOperator(Span before, Span query) {
-    if (!holds(query, before)) {
+    if (!contains(query, before)) {
       return Optional.empty();
     }
     SqlTokenStream tokens = new SqlTokenStream(query.source().span(before.end(), query.end()));
@@ -99,7 +100,7 @@ final class ClauseSplitter {
     return Optional.empty();
   }
 
-  static boolean holds(Span outer, Span inner) {
+  static boolean contains(Span outer, Span inner) {
     return outer.source().equals(inner.source())
         && outer.start() <= inner.start()
         && inner.end() <= outer.end();

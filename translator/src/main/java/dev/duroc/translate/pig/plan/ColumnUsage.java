@@ -14,47 +14,51 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * What the rest of the query needs of a node's columns.
+ * How the rest of the query uses a node's columns.
  *
- * @param used the columns that it reads at all
- * @param inspected those that it computes with, and does not just pass on to the result
- * @param names what it calls some of them
- * @param mayVanish whether no row will do in place of the aggregates of nothing
+ * @param used the columns that are read at all
+ * @param inspected the columns that are computed with, rather than only passed through to the
+ *     result
+ * @param names the names that the query gives to some of the columns
+ * @param mayBeEmpty whether an aggregate of an empty input may return no row instead of one
  */
 public record ColumnUsage(
     ImmutableBitSet used,
     ImmutableBitSet inspected,
     Map<Integer, String> names,
-    boolean mayVanish) {
+    boolean mayBeEmpty) {
   static final ColumnUsage NOTHING =
       new ColumnUsage(ImmutableBitSet.of(), ImmutableBitSet.of(), Map.of(), false);
 
-  /** All the columns of a result, which is either only written out or also read again. */
+  /**
+   * Uses all the columns of a query's result, which is either only written out or also read by
+   * later queries.
+   */
   public static ColumnUsage ofResult(RelDataType row, boolean readAgain) {
     ImmutableBitSet all = ImmutableBitSet.range(row.getFieldCount());
-    return readAgain ? NOTHING.inspecting(all) : NOTHING.passing(all);
+    return readAgain ? NOTHING.withInspected(all) : NOTHING.withUsed(all);
   }
 
-  /** The name that the user gave a column, here or further up. */
+  /** The name that the user gave a column, at this node or higher in the plan. */
   public Optional<String> name(int column, RelDataType row) {
     return Optional.of(row.getFieldNames().get(column))
-        .filter(name -> !isMadeUp(name, row))
+        .filter(name -> !isGenerated(name, row))
         .or(() -> Optional.ofNullable(names.get(column)));
   }
 
-  ColumnUsage passing(ImmutableBitSet columns) {
+  ColumnUsage withUsed(ImmutableBitSet columns) {
     return new ColumnUsage(used.union(columns), inspected, names, false);
   }
 
-  ColumnUsage inspecting(ImmutableBitSet columns) {
+  ColumnUsage withInspected(ImmutableBitSet columns) {
     return new ColumnUsage(used.union(columns), inspected.union(columns), names, false);
   }
 
-  ColumnUsage vanishing(boolean allowed) {
+  ColumnUsage allowingEmpty(boolean allowed) {
     return new ColumnUsage(used, inspected, names, allowed);
   }
 
-  /** What two readers need between them. */
+  /** The combined usage of two consumers. */
   ColumnUsage plus(ColumnUsage other) {
     Map<Integer, String> both = new HashMap<>(other.names);
     both.putAll(names);
@@ -62,39 +66,44 @@ public record ColumnUsage(
         used.union(other.used),
         inspected.union(other.inspected),
         both,
-        mayVanish && other.mayVanish);
+        mayBeEmpty && other.mayBeEmpty);
   }
 
-  /** What this asks of an input whose columns are this node's from {@code first} on. */
+  /** The usage of an input whose columns are this node's columns from {@code first} onwards. */
   ColumnUsage of(RelNode input, int first, RelDataType row) {
     List<RexNode> columns =
         new ArrayList<>(
             Collections.nCopies(first, input.getCluster().getRexBuilder().makeLiteral(true)));
     columns.addAll(RelNodes.fields(input));
-    return through(columns, row).vanishing(false);
+    return through(columns, row).allowingEmpty(false);
   }
 
   /**
-   * What this asks of a node's input, when the node's first columns are these expressions of it.
+   * The usage of a node's input, given the expressions over it that compute the node's first
+   * columns.
    */
   ColumnUsage through(List<? extends RexNode> expressions, RelDataType row) {
     ColumnUsage below = NOTHING;
-    Map<Integer, String> called = new HashMap<>();
+    Map<Integer, String> inputNames = new HashMap<>();
     for (int column : used.intersect(ImmutableBitSet.range(expressions.size()))) {
       RexNode expression = expressions.get(column);
       ImmutableBitSet inputs = RelOptUtil.InputFinder.bits(expression);
       Optional<Integer> same = PlanProperties.column(expression);
       below =
           same.isPresent() && !inspected.get(column)
-              ? below.passing(inputs)
-              : below.inspecting(inputs);
-      same.ifPresent(input -> name(column, row).ifPresent(name -> called.putIfAbsent(input, name)));
+              ? below.withUsed(inputs)
+              : below.withInspected(inputs);
+      same.ifPresent(
+          input -> name(column, row).ifPresent(name -> inputNames.putIfAbsent(input, name)));
     }
-    return new ColumnUsage(below.used, below.inspected, called, mayVanish);
+    return new ColumnUsage(below.used, below.inspected, inputNames, mayBeEmpty);
   }
 
-  /** Calcite calls a second {@code city} {@code city0}, and a third {@code city1}. */
-  private static boolean isMadeUp(String name, RelDataType row) {
+  /**
+   * Whether Calcite generated a name. It calls a second {@code city} {@code city0}, and a third
+   * {@code city1}.
+   */
+  private static boolean isGenerated(String name, RelDataType row) {
     String stem = name.substring(0, Math.max(0, name.length() - 1));
     return name.contains("$")
         || name.matches("QualifyExpression|markCol\\d*")

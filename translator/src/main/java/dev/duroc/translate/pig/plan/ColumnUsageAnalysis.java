@@ -31,51 +31,52 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * The {@link ColumnUsage} on each node of a plan, from all its readers together.
+ * Computes the {@link ColumnUsage} of each node of a plan, combined over all its consumers.
  *
- * <p>Text that is only passed on needs no cleaning, since Pig writes {@code ''} and NULL alike. So
- * this is also where it is decided which uses of a column can tell the two apart.
+ * <p>An empty string need not be converted to NULL in a column that is only passed through, since
+ * Pig writes {@code ''} and NULL identically. So this analysis also decides which uses of a column
+ * can distinguish the two.
  */
 public final class ColumnUsageAnalysis {
-  private final Map<RelNode, ColumnUsage> demands = new HashMap<>();
-  private final Multiset<RelNode> readers = HashMultiset.create();
+  private final Map<RelNode, ColumnUsage> usages = new HashMap<>();
+  private final Multiset<RelNode> consumers = HashMultiset.create();
   private final PlanProperties properties;
 
   ColumnUsageAnalysis(RelNode plan, ColumnUsage result, PlanProperties properties) {
     this.properties = properties;
-    demands.put(plan, result);
+    usages.put(plan, result);
     for (RelNode node :
         ImmutableList.copyOf(Traverser.forGraph(RelNode::getInputs).depthFirstPostOrder(plan))
             .reverse()) {
       for (int i = 0; i < node.getInputs().size(); i++) {
-        readers.add(node.getInput(i));
-        demands.merge(node.getInput(i), below(node, i, of(node)), ColumnUsage::plus);
+        consumers.add(node.getInput(i));
+        usages.merge(node.getInput(i), inputUsage(node, i, of(node)), ColumnUsage::plus);
       }
     }
   }
 
   public ColumnUsage of(RelNode node) {
-    return requireNonNull(demands.get(node));
+    return requireNonNull(usages.get(node));
   }
 
-  public int readers(RelNode node) {
-    return readers.count(node);
+  public int consumers(RelNode node) {
+    return consumers.count(node);
   }
 
-  private ColumnUsage below(RelNode node, int side, ColumnUsage usage) {
+  private ColumnUsage inputUsage(RelNode node, int side, ColumnUsage usage) {
     RelNode input = node.getInput(side);
     if (node instanceof Project project) {
       return usage.through(project.getProjects(), project.getRowType());
     } else if (node instanceof Filter filter) {
       return usage
-          .passing(RelOptUtil.InputFinder.bits(filter.getCondition()))
-          .inspecting(inspected(filter.getCondition()));
+          .withUsed(RelOptUtil.InputFinder.bits(filter.getCondition()))
+          .withInspected(inspected(filter.getCondition()));
     } else if (node instanceof Sort sort) {
-      return usage.inspecting(ImmutableBitSet.of(sort.getCollation().getKeys()));
+      return usage.withInspected(ImmutableBitSet.of(sort.getCollation().getKeys()));
     } else if (node instanceof ScalarRelation scalar) {
-      return usage.vanishing(scalar.mayVanish());
+      return usage.allowingEmpty(scalar.mayBeEmpty());
     } else if (node instanceof Join join) {
-      return ofJoined(join, side, usage);
+      return joinInputUsage(join, side, usage);
     } else if (node instanceof Aggregate aggregate) {
       List<RexNode> keys =
           Lists.transform(aggregate.getGroupSet().asList(), RelNodes.fields(input)::get);
@@ -83,13 +84,13 @@ public final class ColumnUsageAnalysis {
           groupedBy(
               aggregate.getGroupSet().asList(),
               input,
-              usage.passing(ImmutableBitSet.range(keys.size())).through(keys, node.getRowType()));
+              usage.withUsed(ImmutableBitSet.range(keys.size())).through(keys, node.getRowType()));
       return withArguments(needed, aggregate.getAggCallList(), usage.used(), keys.size());
     } else if (node instanceof PigWindow pigWindow) {
       PigWindow.Window window = pigWindow.window();
       ColumnUsage needed =
           groupedBy(window.partition(), input, usage.of(input, 0, node.getRowType()))
-              .inspecting(ImmutableBitSet.of(RelCollations.ordinals(window.order())));
+              .withInspected(ImmutableBitSet.of(RelCollations.ordinals(window.order())));
       return withArguments(
           needed,
           Lists.transform(pigWindow.calls(), PigWindow.Call::function),
@@ -99,7 +100,7 @@ public final class ColumnUsageAnalysis {
     return usage.of(input, 0, node.getRowType());
   }
 
-  private ColumnUsage ofJoined(Join join, int side, ColumnUsage usage) {
+  private ColumnUsage joinInputUsage(Join join, int side, ColumnUsage usage) {
     RelNode input = join.getInput(side);
     ColumnUsage needed =
         side == 0
@@ -110,37 +111,42 @@ public final class ColumnUsageAnalysis {
     for (EquiJoinCondition.Key key : EquiJoinCondition.of(join).keys()) {
       RexNode own = side == 0 ? key.left() : key.right();
       RexNode other = side == 0 ? key.right() : key.left();
-      // A column that is NOT NULL has no '' for this one's to meet.
+      // A NOT NULL column contains no '' that a '' in this column could match.
       boolean harmless =
           PlanProperties.column(own).isPresent()
               && SqlTypeUtil.isCharacter(own.getType())
               && PlanProperties.column(other)
-                  .flatMap(column -> properties.stored(join.getInput(1 - side), column))
+                  .flatMap(column -> properties.sourceColumnType(join.getInput(1 - side), column))
                   .filter(type -> !type.isNullable())
                   .isPresent();
       ImmutableBitSet read = RelOptUtil.InputFinder.bits(own);
-      needed = harmless ? needed.passing(read) : needed.inspecting(read);
+      needed = harmless ? needed.withUsed(read) : needed.withInspected(read);
     }
     return needed;
   }
 
-  /** Keys straight from a table are missing in only one way, whichever that is. */
+  /**
+   * Adds the usage of group keys. A key read directly from a table has only one representation of a
+   * missing value, '' or NULL, so it needs no conversion.
+   */
   private ColumnUsage groupedBy(List<Integer> keys, RelNode input, ColumnUsage usage) {
     return usage
-        .passing(ImmutableBitSet.of(keys))
-        .inspecting(
+        .withUsed(ImmutableBitSet.of(keys))
+        .withInspected(
             ImmutableBitSet.of(
-                keys.stream().filter(key -> properties.stored(input, key).isEmpty()).toList()));
+                keys.stream()
+                    .filter(key -> properties.sourceColumnType(input, key).isEmpty())
+                    .toList()));
   }
 
   private static ColumnUsage withArguments(
       ColumnUsage usage, List<AggregateCall> calls, ImmutableBitSet used, int first) {
-    ColumnUsage needed = usage.vanishing(false);
+    ColumnUsage needed = usage.allowingEmpty(false);
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
       if (used.get(first + i)) {
         needed =
-            needed.inspecting(
+            needed.withInspected(
                 ImmutableBitSet.of(
                         RelNodes.concat(call.getArgList(), call.getCollation().getKeys()))
                     .setIf(call.filterArg, call.hasFilter()));
@@ -150,7 +156,8 @@ public final class ColumnUsageAnalysis {
   }
 
   /**
-   * The columns whose NULL must be told from ''. A test that neither passes can take them alike.
+   * The columns in which NULL must be distinguished from ''. A predicate that rejects both need not
+   * distinguish them.
    */
   private static ImmutableBitSet inspected(RexNode condition) {
     if (condition instanceof RexCall call) {

@@ -37,7 +37,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** The first pass: gives each node of the plan as written the words that it comes from. */
+/**
+ * The first pass: annotates each node of the original plan with the SQL text that it comes from.
+ */
 final class CommentAssigner extends RewritePass {
   private final PlannedQuery query;
   private final RexBuilder rex;
@@ -49,44 +51,45 @@ final class CommentAssigner extends RewritePass {
   }
 
   @Override
-  RelNode rewrite(RelNode written) {
-    if (written instanceof RecursiveUnion union) {
-      throw RexTranslator.refusal("WITH RECURSIVE")
-          .at(union.query())
+  RelNode rewrite(RelNode original) {
+    if (original instanceof RecursiveUnion union) {
+      throw RexTranslator.unsupported("WITH RECURSIVE")
+          .at(union.nameSpan())
           .because("Pig Latin has no loops")
-          .fix("for a known number of levels, join the table with itself that often")
+          .fix("for a known number of levels, join the table with itself that many times")
           .toException();
     }
-    RelNode node = withSubqueries(withInputs(written));
+    RelNode node = withSubqueries(withInputs(original));
     if (node instanceof Filter filter) {
-      node = filter(written, filter);
+      node = filter(original, filter);
     } else if (node instanceof Join join) {
-      node = join(written, join);
+      node = join(original, join);
     } else if (node instanceof Project project) {
-      project(written, project);
+      project(original, project);
     } else if (node instanceof Aggregate) {
-      aggregate((Aggregate) written, node);
+      aggregate((Aggregate) original, node);
     } else if (node instanceof Sort) {
       comments.add(
           node,
-          NodeComment.quoting(quotes(written, ClauseSpans.Clause.ORDER))
-              .resultingIn(quotes(written, ClauseSpans.Clause.LIMIT)));
+          NodeComment.quoting(quotes(original, ClauseSpans.Clause.ORDER))
+              .withResults(quotes(original, ClauseSpans.Clause.LIMIT)));
     } else if (node instanceof SetOp) {
       comments.add(
-          node, NodeComment.quoting(operator(written).map(SourceExcerpt::of).stream().toList()));
+          node,
+          NodeComment.quoting(setOperatorSpan(original).map(SourceExcerpt::of).stream().toList()));
     }
-    RelationReference relationReference = query.mentions().get(written);
-    return relationReference == null || relationReference.kind() == RelationReference.Kind.JOINED
+    RelationReference reference = query.references().get(original);
+    return reference == null || reference.kind() == RelationReference.Kind.JOINED
         ? node
-        : named(node, relationReference);
+        : named(node, reference);
   }
 
   private RelNode withSubqueries(RelNode node) {
-    RelNode changed = node.accept(RexTrees.replacing(this::withCaptionedPlan));
+    RelNode changed = node.accept(RexTrees.replacing(this::withCommentedPlan));
     return changed.equals(node) ? node : comments.copy(node, changed);
   }
 
-  private @Nullable RexNode withCaptionedPlan(RexNode part) {
+  private @Nullable RexNode withCommentedPlan(RexNode part) {
     Subquery subquery = Subquery.of(part);
     if (subquery == null) {
       return null;
@@ -94,46 +97,49 @@ final class CommentAssigner extends RewritePass {
     return rex.makeCall(
         part.getType(),
         new Subquery(subquery.form(), subquery.comparison(), apply(subquery.plan())),
-        RexTrees.replacing(this::withCaptionedPlan).apply(((RexCall) part).getOperands()));
+        RexTrees.replacing(this::withCommentedPlan).apply(((RexCall) part).getOperands()));
   }
 
-  /** A query's name goes on a projection of its own, which later passes have no cause to change. */
-  private RelNode named(RelNode node, RelationReference relationReference) {
-    SourceExcerpt sourceExcerpt = SourceExcerpt.of(relationReference.text());
+  /**
+   * Records a relation's name. A query's name goes on a separate projection, which later passes
+   * have no reason to change.
+   */
+  private RelNode named(RelNode node, RelationReference reference) {
+    SourceExcerpt excerpt = SourceExcerpt.of(reference.text());
     if (node.getInputs().isEmpty() && !(node instanceof Values)) {
       return comments.name(
-          comments.add(node, NodeComment.quoting(List.of(sourceExcerpt.after("FROM")))),
-          relationReference.name());
+          comments.add(node, NodeComment.quoting(List.of(excerpt.withPrefix("FROM")))),
+          reference.name());
     }
     RelNode named =
         comments.name(
-            RelNodes.project(node, RelNodes.fields(node), node.getRowType()),
-            relationReference.name());
-    if (relationReference.kind() == RelationReference.Kind.ITEM) {
+            RelNodes.project(node, RelNodes.fields(node), node.getRowType()), reference.name());
+    if (reference.kind() == RelationReference.Kind.ITEM) {
       return named;
     }
     String opening =
-        relationReference.kind() == RelationReference.Kind.WITH
-            ? "WITH " + sourceExcerpt.text() + " AS (...)"
-            : "The view " + sourceExcerpt.text();
+        reference.kind() == RelationReference.Kind.WITH
+            ? "WITH " + excerpt.text() + " AS (...)"
+            : "The view " + excerpt.text();
     return comments.add(
-        named, NodeComment.quoting(List.of(new SourceExcerpt(opening, sourceExcerpt.spans()))));
+        named, NodeComment.quoting(List.of(new SourceExcerpt(opening, excerpt.spans()))));
   }
 
-  private void project(RelNode written, Project project) {
+  private void project(RelNode original, Project project) {
     if (project.getProjects().stream()
         .anyMatch(
             value ->
                 RexTrees.contains(value, part -> RexUtil.isCallTo(part, InternalOperators.EACH)))) {
-      throw RexTranslator.refusal("UNNEST, or a function that gives rows,")
-          .at(clause(written, ClauseSpans.Clause.SELECT).orElse(Span.NOWHERE))
+      throw RexTranslator.unsupported("UNNEST, or a function that returns rows,")
+          .at(clause(original, ClauseSpans.Clause.SELECT).orElse(Span.NOWHERE))
           .toException();
     }
-    comments.add(project, NodeComment.quoting(quotes(written, ClauseSpans.Clause.SELECT)));
+    comments.add(project, NodeComment.quoting(quotes(original, ClauseSpans.Clause.SELECT)));
     List<Span> calls = new ArrayList<>();
     for (ClauseSpans.Clause clause :
         List.of(ClauseSpans.Clause.SELECT, ClauseSpans.Clause.ORDER, ClauseSpans.Clause.QUALIFY)) {
-      clause(written, clause).ifPresent(span -> calls.addAll(ClauseSplitter.windowFunctions(span)));
+      clause(original, clause)
+          .ifPresent(span -> calls.addAll(ClauseSplitter.windowFunctions(span)));
     }
     for (RexNode over :
         RexTrees.find(
@@ -149,52 +155,52 @@ final class CommentAssigner extends RewritePass {
     }
   }
 
-  private void aggregate(Aggregate written, RelNode node) {
+  private void aggregate(Aggregate original, RelNode node) {
     boolean distinct =
-        written.getAggCallList().isEmpty()
-            && written.getGroupCount() > 0
-            && (follows(written, Aggregate.class::isInstance)
-                || clause(written, ClauseSpans.Clause.GROUP).isEmpty());
+        original.getAggCallList().isEmpty()
+            && original.getGroupCount() > 0
+            && (hasDescendant(original, Aggregate.class::isInstance)
+                || clause(original, ClauseSpans.Clause.GROUP).isEmpty());
     if (distinct) {
       comments.add(
           node,
-          NodeComment.saying(
+          NodeComment.of(
               "DISTINCT compares whole rows, so it comes after the columns are chosen."));
     } else {
-      forgetHelpers(written, node);
+      clearHelperComments(original, node);
       comments.add(
           node,
-          NodeComment.quoting(quotes(written, ClauseSpans.Clause.GROUP))
-              .resultingIn(quotes(written, ClauseSpans.Clause.SELECT)));
+          NodeComment.quoting(quotes(original, ClauseSpans.Clause.GROUP))
+              .withResults(quotes(original, ClauseSpans.Clause.SELECT)));
     }
   }
 
-  private RelNode filter(RelNode written, Filter filter) {
+  private RelNode filter(RelNode original, Filter filter) {
     ClauseSpans.Clause clause = ClauseSpans.Clause.WHERE;
-    if (follows(written, input -> input instanceof Project project && project.containsOver())) {
+    if (hasDescendant(
+        original, input -> input instanceof Project project && project.containsOver())) {
       clause = ClauseSpans.Clause.QUALIFY;
     } else {
-      forgetHelpers(written, filter);
-      clause = follows(written, Aggregate.class::isInstance) ? ClauseSpans.Clause.HAVING : clause;
+      clearHelperComments(original, filter);
+      clause =
+          hasDescendant(original, Aggregate.class::isInstance) ? ClauseSpans.Clause.HAVING : clause;
     }
     return filter.copy(
         filter.getTraitSet(),
         filter.getInput(),
-        placed(filter.getCondition(), clause.name(), clause(written, clause)));
+        withPositions(filter.getCondition(), clause.name(), clause(original, clause)));
   }
 
-  /**
-   * Calcite works out what ON compares in projections below the join. This takes them out again.
-   */
-  private RelNode join(RelNode written, Join join) {
-    forgetHelpers(written, join);
+  /** Inlines the projections that Calcite adds below a join to compute the operands of ON. */
+  private RelNode join(RelNode original, Join join) {
+    clearHelperComments(original, join);
     List<RelNode> sides = new ArrayList<>();
     List<RexNode> fields = new ArrayList<>();
     for (int side = 0; side < 2; side++) {
       RelNode input = join.getInput(side);
       boolean helper =
           input instanceof Project
-              && together(written, written.getInput(side))
+              && inSameSelect(original, original.getInput(side))
               && comments.name(input).isEmpty();
       int offset = sides.stream().mapToInt(RelNodes::width).sum();
       fields.addAll(
@@ -202,84 +208,92 @@ final class CommentAssigner extends RewritePass {
       sides.add(helper ? input.getInput(0) : input);
     }
     Optional<Span> phrase =
-        Optional.ofNullable(query.mentions().get(written))
+        Optional.ofNullable(query.references().get(original))
             .flatMap(
                 item ->
-                    clause(written, ClauseSpans.Clause.FROM)
+                    clause(original, ClauseSpans.Clause.FROM)
                         .flatMap(from -> ClauseSplitter.join(from, item.text())));
     RexNode on =
-        placed(RelNodes.over(List.of(join.getCondition()), fields, rex).get(0), "ON", phrase);
+        withPositions(
+            RelNodes.substitute(List.of(join.getCondition()), fields, rex).get(0), "ON", phrase);
     RelNode joined = RelNodes.join(sides.get(0), sides.get(1), join.getJoinType(), List.of(on));
     comments.add(joined, NodeComment.quoting(phrase.map(SourceExcerpt::of).stream().toList()));
     return joined.getRowType().equals(join.getRowType())
         ? joined
         : RelNodes.project(
-            joined, RelNodes.over(fields, RelNodes.fields(joined), rex), join.getRowType());
+            joined, RelNodes.substitute(fields, RelNodes.fields(joined), rex), join.getRowType());
   }
 
-  /** The condition, each of whose parts knows which of those in the text it is. */
-  private RexNode placed(RexNode condition, String keyword, Optional<Span> clause) {
+  /** Tags each conjunct of a condition with its position in the SQL text. */
+  private RexNode withPositions(RexNode condition, String keyword, Optional<Span> clause) {
     List<Span> phrases =
         clause.map(span -> ClauseSplitter.conditions(span, keyword)).orElse(List.of());
-    List<RexNode> tests = RelOptUtil.conjunctions(condition);
-    if (phrases.isEmpty() || tests.isEmpty()) {
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
+    if (phrases.isEmpty() || conjuncts.isEmpty()) {
       return condition;
     }
-    List<RexNode> placed = new ArrayList<>();
+    List<RexNode> positioned = new ArrayList<>();
     int at = -1;
-    for (RexNode test : tests) {
+    for (RexNode predicate : conjuncts) {
       List<Span> known =
           Lists.transform(
-              RexTrees.find(List.of(test), part -> !SourcePosition.of(part).equals(Span.NOWHERE)),
+              RexTrees.find(
+                  List.of(predicate), part -> !SourcePosition.of(part).equals(Span.NOWHERE)),
               SourcePosition::of);
       int found =
           Iterables.indexOf(
               phrases,
-              phrase -> known.stream().anyMatch(span -> ClauseSplitter.holds(phrase, span)));
-      // The halves of a BETWEEN do not say where they stand.
+              phrase -> known.stream().anyMatch(span -> ClauseSplitter.contains(phrase, span)));
+      // The two halves of a BETWEEN have no source position.
       boolean secondHalf =
           at >= 0
-              && test.isA(SqlKind.LESS_THAN_OR_EQUAL)
-              && Util.last(placed).isA(SqlKind.GREATER_THAN_OR_EQUAL)
-              && tests.size() > phrases.size();
+              && predicate.isA(SqlKind.LESS_THAN_OR_EQUAL)
+              && Util.last(positioned).isA(SqlKind.GREATER_THAN_OR_EQUAL)
+              && conjuncts.size() > phrases.size();
       at =
-          tests.size() == phrases.size()
-              ? placed.size()
+          conjuncts.size() == phrases.size()
+              ? positioned.size()
               : found >= 0 ? found : secondHalf ? at : Math.min(at + 1, phrases.size() - 1);
-      placed.add(comments.written(test, keyword, phrases.get(at), rex));
+      positioned.add(comments.recordPredicate(predicate, keyword, phrases.get(at), rex));
     }
-    return RexUtil.composeConjunction(rex, placed);
+    return RexUtil.composeConjunction(rex, positioned);
   }
 
-  /** A projection that a node of the same SELECT reads is Calcite's, and not the SELECT list. */
-  private void forgetHelpers(RelNode written, RelNode node) {
+  /**
+   * Removes the comment from a projection that feeds a node of the same SELECT. Calcite added that
+   * projection; it is not the SELECT list.
+   */
+  private void clearHelperComments(RelNode original, RelNode node) {
     for (int i = 0; i < node.getInputs().size(); i++) {
-      if (written.getInput(i) instanceof Project
-          && together(written, written.getInput(i))
+      if (original.getInput(i) instanceof Project
+          && inSameSelect(original, original.getInput(i))
           && comments.name(node.getInput(i)).isEmpty()) {
-        comments.forget(node.getInput(i));
+        comments.remove(node.getInput(i));
       }
     }
   }
 
-  private Optional<Span> operator(RelNode operation) {
+  private Optional<Span> setOperatorSpan(RelNode operation) {
     RelNode last = operation.getInput(0);
     while (last instanceof SetOp || (last instanceof Sort && last.getInput(0) instanceof SetOp)) {
       last = Util.last(last.getInputs());
     }
     return Optional.ofNullable(query.clauses().get(last))
-        .filter(unused -> !together(operation, operation.getInput(0)))
+        .filter(unused -> !inSameSelect(operation, operation.getInput(0)))
         .flatMap(clauses -> clauses.spans().values().stream().reduce(Span::to))
         .flatMap(left -> ClauseSplitter.setOperator(left, query.text()));
   }
 
-  /** Whether a node of the same SELECT, somewhere below this one, passes a test. */
-  private boolean follows(RelNode node, Predicate<RelNode> test) {
+  /** Whether a descendant of a node that belongs to the same SELECT satisfies a predicate. */
+  private boolean hasDescendant(RelNode node, Predicate<RelNode> predicate) {
     return node.getInputs().stream()
-        .anyMatch(input -> together(node, input) && (test.test(input) || follows(input, test)));
+        .anyMatch(
+            input ->
+                inSameSelect(node, input)
+                    && (predicate.test(input) || hasDescendant(input, predicate)));
   }
 
-  private boolean together(RelNode one, RelNode other) {
+  private boolean inSameSelect(RelNode one, RelNode other) {
     return Objects.equals(query.clauses().get(one), query.clauses().get(other));
   }
 

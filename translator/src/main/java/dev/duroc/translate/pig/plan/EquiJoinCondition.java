@@ -18,19 +18,20 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * The condition of a join, as the equalities between its sides that Pig can join on, and the rest.
+ * A join condition, split into the equalities between the inputs, which Pig can join on, and the
+ * residual predicates.
  */
-public record EquiJoinCondition(List<Key> keys, List<RexNode> rest) {
-  private static final SqlOperator MADE_KEY = new SqlSpecialOperator("KEY", SqlKind.OTHER);
+public record EquiJoinCondition(List<Key> keys, List<RexNode> residual) {
+  private static final SqlOperator FORCED_KEY = new SqlSpecialOperator("KEY", SqlKind.OTHER);
 
   /**
-   * An equality, of which each side is an expression over its own input.
+   * An equality in which each side is an expression over one input.
    *
-   * @param test the equality as the join has it
+   * @param predicate the equality as it appears in the join condition
    */
-  public record Key(RexNode left, RexNode right, RexNode test) {
+  public record Key(RexNode left, RexNode right, RexNode predicate) {
     public boolean matchesNulls() {
-      return test.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+      return predicate.isA(SqlKind.IS_NOT_DISTINCT_FROM);
     }
   }
 
@@ -38,43 +39,53 @@ public record EquiJoinCondition(List<Key> keys, List<RexNode> rest) {
     return of(RelOptUtil.conjunctions(join.getCondition()), RelNodes.width(join.getLeft()));
   }
 
-  /** Sorts out tests over two inputs, of which the left has this many columns. */
-  static EquiJoinCondition of(List<RexNode> tests, int width) {
+  /**
+   * Classifies the conjuncts of a condition over two inputs, of which the left has {@code width}
+   * columns.
+   */
+  static EquiJoinCondition of(List<RexNode> conjuncts, int width) {
     List<Key> keys = new ArrayList<>();
-    List<RexNode> rest = new ArrayList<>();
-    for (RexNode written : tests) {
-      RexNode test = withoutIsTrue(written);
-      key(test, width).ifPresentOrElse(keys::add, () -> rest.add(written));
+    List<RexNode> residual = new ArrayList<>();
+    for (RexNode conjunct : conjuncts) {
+      RexNode predicate = withoutIsTrue(conjunct);
+      key(predicate, width).ifPresentOrElse(keys::add, () -> residual.add(conjunct));
     }
-    return new EquiJoinCondition(keys, rest);
+    return new EquiJoinCondition(keys, residual);
   }
 
-  /** An equality that is a key even if a side is a constant. The sides are given left first. */
+  /**
+   * An equality that is treated as a join key even if one side is a constant. The left input's side
+   * comes first.
+   */
   static RexNode equality(RexNode left, RexNode right, RelBuilder builder) {
     return builder
         .getRexBuilder()
-        .makeCall(builder.equals(left, right).getType(), MADE_KEY, List.of(left, right));
+        .makeCall(builder.equals(left, right).getType(), FORCED_KEY, List.of(left, right));
   }
 
-  /** To a filter or a join, unknown is as good as false. */
-  public static RexNode withoutIsTrue(RexNode test) {
-    return test.isA(SqlKind.IS_TRUE) ? withoutIsTrue(((RexCall) test).getOperands().get(0)) : test;
+  /** Strips IS TRUE, since a filter or a join treats unknown as false anyway. */
+  public static RexNode withoutIsTrue(RexNode predicate) {
+    return predicate.isA(SqlKind.IS_TRUE)
+        ? withoutIsTrue(((RexCall) predicate).getOperands().get(0))
+        : predicate;
   }
 
-  private static Optional<Key> key(RexNode test, int width) {
-    if (test instanceof RexCall made && made.getOperator().equals(MADE_KEY)) {
+  private static Optional<Key> key(RexNode predicate, int width) {
+    if (predicate instanceof RexCall forced && forced.getOperator().equals(FORCED_KEY)) {
       return Optional.of(
           new Key(
-              made.getOperands().get(0), RexUtil.shift(made.getOperands().get(1), -width), test));
+              forced.getOperands().get(0),
+              RexUtil.shift(forced.getOperands().get(1), -width),
+              predicate));
     }
-    if (test instanceof RexCall call
+    if (predicate instanceof RexCall call
         && call.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))
         && RexUtil.isDeterministic(call)) {
       for (List<RexNode> sides : List.of(call.getOperands(), Lists.reverse(call.getOperands()))) {
         ImmutableBitSet left = RelOptUtil.InputFinder.bits(sides.get(0));
         ImmutableBitSet right = RelOptUtil.InputFinder.bits(sides.get(1));
         if (!left.isEmpty() && left.length() <= width && right.nextSetBit(0) >= width) {
-          return Optional.of(new Key(sides.get(0), RexUtil.shift(sides.get(1), -width), test));
+          return Optional.of(new Key(sides.get(0), RexUtil.shift(sides.get(1), -width), predicate));
         }
       }
     }

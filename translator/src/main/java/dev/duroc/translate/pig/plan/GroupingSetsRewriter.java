@@ -19,8 +19,8 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * ROLLUP, CUBE and GROUPING SETS as a GROUP for each level, and a UNION. Pig's own CUBE would turn
- * a NULL key into the text {@code unknown}, and fail on one that is a number.
+ * Rewrites ROLLUP, CUBE and GROUPING SETS as a UNION of one GROUP for each grouping set. Pig's own
+ * CUBE would turn a NULL key into the string {@code unknown}, and fail if that key is numeric.
  */
 final class GroupingSetsRewriter {
   private GroupingSetsRewriter() {}
@@ -39,7 +39,7 @@ final class GroupingSetsRewriter {
         ? levels.get(0)
         : comments.add(
             LogicalUnion.create(levels, true),
-            NodeComment.saying("All the levels together").named("all_levels"));
+            NodeComment.of("All the levels together").named("all_levels"));
   }
 
   private static RelNode level(
@@ -47,7 +47,7 @@ final class GroupingSetsRewriter {
     RelBuilder builder =
         PlanFactories.newBuilder(aggregate.getCluster()).push(aggregate.getInput());
     RexBuilder rex = builder.getRexBuilder();
-    List<RexNode> written = builder.fields();
+    List<RexNode> inputFields = builder.fields();
     List<AggregateCall> calls =
         aggregate.getAggCallList().stream()
             .filter(call -> !GroupingSetsExpansion.isGrouping(call))
@@ -70,7 +70,7 @@ final class GroupingSetsRewriter {
       fields.add(
           keys.get(key)
               ? results.get(keys.indexOf(key))
-              : rex.makeNullLiteral(written.get(key).getType()));
+              : rex.makeNullLiteral(inputFields.get(key).getType()));
     }
     int next = keys.cardinality();
     for (AggregateCall call : aggregate.getAggCallList()) {
@@ -86,7 +86,7 @@ final class GroupingSetsRewriter {
         }
         fields.add(
             rex.makeLiteral(
-                GroupingSetsExpansion.leftOut(call.getArgList(), keys), call.getType()));
+                GroupingSetsExpansion.groupingBits(call.getArgList(), keys), call.getType()));
       } else {
         fields.add(results.get(next++));
       }

@@ -19,17 +19,17 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Some inputs and the tests between them, which become a chain of joins. The inputs come in the
- * order written, except that one that would need CROSS waits for any that does not. All expressions
- * number the inputs' columns in one sequence.
+ * Builds a chain of inner joins from a set of inputs and predicates. The inputs are joined in the
+ * order written, except that one that would need CROSS is deferred while another has a join key.
+ * All expressions number the inputs' columns in one sequence.
  */
 final class InnerJoinPlanner {
-  private record Input(RelNode plan, ImmutableBitSet columns, NodeComment joining) {}
+  private record Input(RelNode plan, ImmutableBitSet columns, NodeComment joinComment) {}
 
   private final NodeComments comments;
-  private final List<Input> waiting = new ArrayList<>();
-  private final List<RexNode> tests = new ArrayList<>();
-  private final Map<RexNode, NodeComment> reasons = new HashMap<>();
+  private final List<Input> remainingInputs = new ArrayList<>();
+  private final List<RexNode> predicates = new ArrayList<>();
+  private final Map<RexNode, NodeComment> predicateComments = new HashMap<>();
 
   /** The columns that have been joined so far, in their order in the plan. */
   private final List<Integer> joined = new ArrayList<>();
@@ -40,49 +40,55 @@ final class InnerJoinPlanner {
     this.comments = comments;
   }
 
-  /** Adds an input, and gives its columns. */
-  List<RexNode> add(RelNode plan, NodeComment joining) {
+  /** Adds an input and returns its columns. */
+  List<RexNode> add(RelNode plan, NodeComment joinComment) {
     int first = width;
     width += RelNodes.width(plan);
-    waiting.add(new Input(plan, ImmutableBitSet.range(first, width), joining));
+    remainingInputs.add(new Input(plan, ImmutableBitSet.range(first, width), joinComment));
     return RexUtil.shift(RelNodes.fields(plan), first);
   }
 
-  /** Adds tests. An equality that every branch of an OR has becomes a test of its own. */
-  void require(List<RexNode> conditions, NodeComment comment) {
-    RexBuilder rex = waiting.get(0).plan().getCluster().getRexBuilder();
+  /**
+   * Adds predicates. An equality common to every branch of an OR is factored out as a separate
+   * predicate.
+   */
+  void addPredicates(List<RexNode> conditions, NodeComment comment) {
+    RexBuilder rex = remainingInputs.get(0).plan().getCluster().getRexBuilder();
     for (RexNode condition : conditions) {
       List<RexNode> factors =
           condition.isA(SqlKind.OR)
               ? RelOptUtil.conjunctions(RexUtil.pullFactors(rex, condition))
               : List.of();
-      boolean helps =
+      boolean hasCommonEquality =
           factors.size() > 1 && factors.stream().anyMatch(factor -> factor.isA(SqlKind.EQUALS));
-      for (RexNode test : helps ? factors : List.of(condition)) {
-        tests.add(helps ? NodeComments.at(SourcePosition.of(condition), test, rex) : test);
-        reasons.put(Util.last(tests), comment);
+      for (RexNode predicate : hasCommonEquality ? factors : List.of(condition)) {
+        predicates.add(
+            hasCommonEquality
+                ? NodeComments.at(SourcePosition.of(condition), predicate, rex)
+                : predicate);
+        predicateComments.put(Util.last(predicates), comment);
       }
     }
   }
 
-  /** The chain of joins, with these columns. */
+  /** Builds the chain of joins and projects these columns. */
   RelNode build(List<RexNode> columns) {
-    Input first = waiting.remove(0);
+    Input first = remainingInputs.remove(0);
     RelNode plan = filtered(first);
     joined.addAll(first.columns().asList());
-    while (!waiting.isEmpty()) {
+    while (!remainingInputs.isEmpty()) {
       Input next =
-          waiting.stream()
-              .filter(input -> !keysTo(input).isEmpty())
+          remainingInputs.stream()
+              .filter(input -> !joinKeys(input).isEmpty())
               .findFirst()
-              .orElse(waiting.get(0));
-      waiting.remove(next);
+              .orElse(remainingInputs.get(0));
+      remainingInputs.remove(next);
       RelNode right = filtered(next);
-      List<RexNode> keys = keysTo(next);
-      tests.removeAll(keys);
+      List<RexNode> keys = joinKeys(next);
+      predicates.removeAll(keys);
       joined.addAll(next.columns().asList());
       plan = RelNodes.join(plan, right, JoinRelType.INNER, renumbered(keys, joined));
-      comments.add(plan, next.joining().and(unquoted(keys, next.joining())));
+      comments.add(plan, next.joinComment().and(unquoted(keys, next.joinComment())));
       plan = filter(plan, joined);
     }
     return RelNodes.project(plan, renumbered(columns, joined));
@@ -92,50 +98,50 @@ final class InnerJoinPlanner {
     return filter(input.plan(), input.columns().asList());
   }
 
-  /** Applies the tests that read no other columns than a plan has. */
+  /** Applies the remaining predicates that read only the given plan's columns. */
   private RelNode filter(RelNode plan, List<Integer> columns) {
     ImmutableBitSet present = ImmutableBitSet.of(columns);
-    List<RexNode> due =
-        tests.stream()
+    List<RexNode> applicable =
+        predicates.stream()
             .filter(
-                test ->
-                    RexUtil.isDeterministic(test)
-                        ? present.contains(RelOptUtil.InputFinder.bits(test))
+                predicate ->
+                    RexUtil.isDeterministic(predicate)
+                        ? present.contains(RelOptUtil.InputFinder.bits(predicate))
                         : columns.size() == width)
             .toList();
-    if (due.isEmpty()) {
+    if (applicable.isEmpty()) {
       return plan;
     }
-    tests.removeAll(due);
-    RelNode filtered = RelNodes.filter(plan, renumbered(due, columns));
+    predicates.removeAll(applicable);
+    RelNode filtered = RelNodes.filter(plan, renumbered(applicable, columns));
     return filtered.equals(plan)
         ? plan
         : comments.add(
             filtered,
-            due.stream()
-                .map(test -> reasons.getOrDefault(test, NodeComment.NONE))
+            applicable.stream()
+                .map(predicate -> predicateComments.getOrDefault(predicate, NodeComment.NONE))
                 .distinct()
                 .reduce(NodeComment.NONE, NodeComment::and));
   }
 
-  private List<RexNode> keysTo(Input input) {
+  private List<RexNode> joinKeys(Input input) {
     List<Integer> both = RelNodes.concat(joined, input.columns().asList());
     ImmutableBitSet present = ImmutableBitSet.of(both);
-    return tests.stream()
+    return predicates.stream()
         .filter(
-            test ->
-                present.contains(RelOptUtil.InputFinder.bits(test))
-                    && !EquiJoinCondition.of(renumbered(List.of(test), both), joined.size())
+            predicate ->
+                present.contains(RelOptUtil.InputFinder.bits(predicate))
+                    && !EquiJoinCondition.of(renumbered(List.of(predicate), both), joined.size())
                         .keys()
                         .isEmpty())
         .toList();
   }
 
-  /** The quotes of those keys that the join's own words do not hold. */
-  private NodeComment unquoted(List<RexNode> keys, NodeComment joining) {
-    return comments.ofTests(
+  /** Quotes the join keys that are not already within the join's own SQL text. */
+  private NodeComment unquoted(List<RexNode> keys, NodeComment joinComment) {
+    return comments.ofPredicates(
         keys.stream()
-            .filter(key -> !ClauseSplitter.holds(joining.span(), SourcePosition.of(key)))
+            .filter(key -> !ClauseSplitter.contains(joinComment.span(), SourcePosition.of(key)))
             .toList());
   }
 

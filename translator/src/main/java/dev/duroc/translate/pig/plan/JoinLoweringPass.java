@@ -12,56 +12,60 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
-/** The fourth pass: leaves only joins on equalities, and CROSS. */
+/** The fourth pass: rewrites joins until only equi-joins and CROSS remain. */
 final class JoinLoweringPass extends RewritePass {
   private final PlanProperties properties;
-  private final ColumnUsageAnalysis written;
+  private final ColumnUsageAnalysis usages;
 
-  JoinLoweringPass(NodeComments comments, PlanProperties properties, ColumnUsageAnalysis written) {
+  JoinLoweringPass(NodeComments comments, PlanProperties properties, ColumnUsageAnalysis usages) {
     super(comments);
     this.properties = properties;
-    this.written = written;
+    this.usages = usages;
   }
 
   @Override
   RelNode rewrite(RelNode node) {
-    if (isInner(node) || (node instanceof Filter filter && isOpen(filter.getInput()))) {
+    if (isInner(node) || (node instanceof Filter filter && canFlatten(filter.getInput()))) {
       InnerJoinPlanner joins = new InnerJoinPlanner(comments);
       return joins.build(collect(node, joins));
     }
     RelNode planned = withInputs(node);
     return planned instanceof Join join && !(join.getRight() instanceof ScalarRelation)
-        ? new OuterJoinRewriter(comments, properties).plan(join)
+        ? new OuterJoinRewriter(comments, properties).rewrite(join)
         : planned;
   }
 
-  /** Takes a run of inner joins and filters apart, and gives its columns. */
+  /** Flattens a tree of inner joins and filters into the planner, and returns its columns. */
   private List<RexNode> collect(RelNode node, InnerJoinPlanner joins) {
     RexBuilder rex = node.getCluster().getRexBuilder();
     List<RexNode> left = columnsOf(node.getInput(0), NodeComment.NONE, joins);
     if (node instanceof Project project) {
-      return RelNodes.over(project.getProjects(), left, rex);
+      return RelNodes.substitute(project.getProjects(), left, rex);
     } else if (node instanceof Filter filter) {
-      joins.require(
-          RelNodes.over(RelOptUtil.conjunctions(filter.getCondition()), left, rex),
+      joins.addPredicates(
+          RelNodes.substitute(RelOptUtil.conjunctions(filter.getCondition()), left, rex),
           comments.of(filter));
       return left;
     }
     Join join = (Join) node;
     List<RexNode> both =
         RelNodes.concat(left, columnsOf(join.getRight(), comments.of(join), joins));
-    joins.require(
-        RelNodes.over(RelOptUtil.conjunctions(join.getCondition()), both, rex), NodeComment.NONE);
+    joins.addPredicates(
+        RelNodes.substitute(RelOptUtil.conjunctions(join.getCondition()), both, rex),
+        NodeComment.NONE);
     return both;
   }
 
-  private List<RexNode> columnsOf(RelNode input, NodeComment joining, InnerJoinPlanner joins) {
-    return isOpen(input) ? collect(input, joins) : joins.add(apply(input), joining);
+  private List<RexNode> columnsOf(RelNode input, NodeComment joinComment, InnerJoinPlanner joins) {
+    return canFlatten(input) ? collect(input, joins) : joins.add(apply(input), joinComment);
   }
 
-  /** Whether a node is part of such a run, and nothing else needs its rows as they are. */
-  private boolean isOpen(RelNode node) {
-    if (written.readers(node) != 1 || comments.name(node).isPresent()) {
+  /**
+   * Whether a node is part of a tree of inner joins and filters, and nothing else needs its rows
+   * unchanged.
+   */
+  private boolean canFlatten(RelNode node) {
+    if (usages.consumers(node) != 1 || comments.name(node).isPresent()) {
       return false;
     }
     boolean transparent =
@@ -69,7 +73,7 @@ final class JoinLoweringPass extends RewritePass {
             || (node instanceof Project project
                 && comments.of(node).equals(NodeComment.NONE)
                 && project.getProjects().stream().allMatch(RexUtil::isDeterministic));
-    return isInner(node) || (transparent && isOpen(node.getInput(0)));
+    return isInner(node) || (transparent && canFlatten(node.getInput(0)));
   }
 
   private static boolean isInner(RelNode node) {

@@ -6,11 +6,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What there is to say above the statements for a node.
+ * The comment to print above the statements for a plan node.
  *
- * @param purposes why they are there, where the quotes do not show it
- * @param results what to quote above the FOREACH that works out a node's aggregates
- * @param alias what to call the node's rows, if there is a better name than its kind suggests
+ * @param purposes explanations of the statements, where the quoted SQL is not enough
+ * @param results the SQL to quote above the FOREACH that computes the node's aggregates
+ * @param alias a name for the node's rows, if there is a better one than the default for its kind
  */
 public record NodeComment(
     List<SourceExcerpt> quotes,
@@ -19,7 +19,7 @@ public record NodeComment(
     @Nullable String alias) {
   public static final NodeComment NONE = new NodeComment(List.of(), List.of(), List.of(), null);
 
-  public static NodeComment saying(String purpose) {
+  public static NodeComment of(String purpose) {
     return NONE.and(purpose);
   }
 
@@ -31,7 +31,7 @@ public record NodeComment(
     return new NodeComment(quotes, RelNodes.concat(purposes, List.of(purpose)), results, alias);
   }
 
-  /** This and then another, whose alias counts if it has one. */
+  /** Appends another comment, whose alias takes precedence if it has one. */
   public NodeComment and(NodeComment other) {
     return new NodeComment(
         RelNodes.concat(quotes, other.quotes),
@@ -44,11 +44,11 @@ public record NodeComment(
     return new NodeComment(quotes, purposes, results, name);
   }
 
-  NodeComment resultingIn(List<SourceExcerpt> selection) {
+  NodeComment withResults(List<SourceExcerpt> selection) {
     return new NodeComment(quotes, purposes, selection, alias);
   }
 
-  /** The caption of the FOREACH that follows the node's GROUP. */
+  /** The comment for the FOREACH that follows the node's GROUP. */
   public NodeComment ofResults() {
     return new NodeComment(results, List.of(), List.of(), alias);
   }
@@ -57,10 +57,10 @@ public record NodeComment(
     return new NodeComment(List.of(), purposes, List.of(), alias);
   }
 
-  /** Where the first quote stands, or {@link Span#NOWHERE}. */
+  /** The position of the first quoted excerpt, or {@link Span#NOWHERE}. */
   public Span span() {
     return RelNodes.concat(results, quotes).stream()
-        .flatMap(sourceExcerpt -> sourceExcerpt.spans().stream())
+        .flatMap(excerpt -> excerpt.spans().stream())
         .findFirst()
         .orElse(Span.NOWHERE);
   }

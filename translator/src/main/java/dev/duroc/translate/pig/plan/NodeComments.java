@@ -19,26 +19,31 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/** The captions of a plan's nodes, and where its conditions and window functions were written. */
+/**
+ * The comments of a plan's nodes, and the source positions of its conditions and window functions.
+ */
 public final class NodeComments {
-  private final Map<RelNode, NodeComment> captions = new HashMap<>();
+  private final Map<RelNode, NodeComment> comments = new HashMap<>();
   private final Map<RelNode, String> names = new HashMap<>();
   private final Map<Span, String> keywords = new HashMap<>();
   private final Map<RexNode, SourceExcerpt> windows = new HashMap<>();
 
   public NodeComment of(RelNode node) {
-    return captions.getOrDefault(node, NodeComment.NONE);
+    return comments.getOrDefault(node, NodeComment.NONE);
   }
 
-  /** What the query calls a table, a WITH query, a view or a subquery in FROM; it may be empty. */
+  /**
+   * The query's name for a table, a WITH query, a view or a subquery in FROM. The name may be the
+   * empty string.
+   */
   public Optional<String> name(RelNode node) {
     return Optional.ofNullable(names.get(node));
   }
 
-  /** The conditions as they were written, each run of them after its WHERE, ON or HAVING. */
-  public NodeComment ofTests(List<RexNode> tests) {
+  /** Quotes predicates as they were written, grouped after their WHERE, ON or HAVING. */
+  public NodeComment ofPredicates(List<RexNode> predicates) {
     Map<String, List<Span>> byKeyword = new LinkedHashMap<>();
-    for (Span span : new LinkedHashSet<>(Lists.transform(tests, SourcePosition::of))) {
+    for (Span span : new LinkedHashSet<>(Lists.transform(predicates, SourcePosition::of))) {
       if (keywords.containsKey(span)) {
         byKeyword.computeIfAbsent(keywords.get(span), unused -> new ArrayList<>()).add(span);
       }
@@ -52,17 +57,17 @@ public final class NodeComments {
                             .map(span -> SourceExcerpt.of(span).text())
                             .collect(joining(" AND ")),
                         spans)
-                    .after(keyword)));
+                    .withPrefix(keyword)));
     return NodeComment.quoting(quotes);
   }
 
   <T extends RelNode> T add(T node, NodeComment comment) {
-    captions.merge(node, comment, NodeComment::and);
+    comments.merge(node, comment, NodeComment::and);
     return node;
   }
 
-  void forget(RelNode node) {
-    captions.remove(node);
+  void remove(RelNode node) {
+    comments.remove(node);
   }
 
   RelNode name(RelNode node, String name) {
@@ -72,29 +77,29 @@ public final class NodeComments {
 
   RelNode copy(RelNode from, RelNode to) {
     name(from).ifPresent(name -> name(to, name));
-    captions.put(to, of(from));
+    comments.put(to, of(from));
     return to;
   }
 
-  /** A condition that knows where it was written, wherever it is moved to. */
-  RexNode written(RexNode test, String keyword, Span span, RexBuilder rex) {
+  /** Tags a predicate with its source position and keyword, which it keeps wherever it is moved. */
+  RexNode recordPredicate(RexNode predicate, String keyword, Span span, RexBuilder rex) {
     keywords.put(span, keyword);
-    return at(span, test, rex);
+    return at(span, predicate, rex);
   }
 
-  /** A condition that stands for all or part of the one at a span. */
-  static RexNode at(Span span, RexNode test, RexBuilder rex) {
+  /** Tags a predicate with the span of the condition that it replaces in whole or in part. */
+  static RexNode at(Span span, RexNode predicate, RexBuilder rex) {
     RexCall call =
         (RexCall)
-            (test.getClass() == RexCall.class
-                ? test
-                : rex.makeCall(SqlStdOperatorTable.IS_TRUE, test));
+            (predicate.getClass() == RexCall.class
+                ? predicate
+                : rex.makeCall(SqlStdOperatorTable.IS_TRUE, predicate));
     return rex.makeCall(
         new SourcePosition(span), call.getType(), call.getOperator(), call.getOperands());
   }
 
-  void addWindow(RexNode function, SourceExcerpt sourceExcerpt) {
-    windows.put(function, sourceExcerpt);
+  void addWindow(RexNode function, SourceExcerpt excerpt) {
+    windows.put(function, excerpt);
   }
 
   NodeComment ofWindow(RexNode function) {

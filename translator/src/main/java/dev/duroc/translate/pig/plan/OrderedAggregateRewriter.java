@@ -32,19 +32,20 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.Util;
 
 /**
- * Percentiles, MODE, MIN_BY and MAX_BY, as plain aggregates of what window functions find.
+ * Rewrites percentiles, MODE, MIN_BY and MAX_BY as plain aggregates over the results of window
+ * functions.
  *
  * <pre>{@code
- * PERCENTILE_DISC(f) WITHIN GROUP (ORDER BY x)   =>   MIN(x) of the rows from number f * COUNT(x) on
+ * PERCENTILE_DISC(f) WITHIN GROUP (ORDER BY x)   =>   MIN(x) where ROW_NUMBER() >= f * COUNT(x)
  * }</pre>
  */
 final class OrderedAggregateRewriter {
-  private static final ImmutableMap<ListAggregate, String> METHODS =
+  private static final ImmutableMap<ListAggregate, String> EXPLANATIONS =
       ImmutableMap.of(
           ListAggregate.PERCENTILE_CONT,
               "A percentile lies between two rows in order. Weigh each by how near it is; all others weigh 0.",
           ListAggregate.PERCENTILE_DISC,
-              "A percentile is the first value with so large a share of the rows up to it.",
+              "A percentile is the first value at which the share of rows so far reaches the fraction.",
           ListAggregate.MODE, "The mode is the first value when the commonest come first.",
           ListAggregate.MIN_BY, "MIN_BY is the value of the first row in order.",
           ListAggregate.MAX_BY, "MAX_BY is the value of the first row in descending order.");
@@ -59,35 +60,35 @@ final class OrderedAggregateRewriter {
     this.fields = builder.fields();
   }
 
-  /** The same aggregate if it has none of these functions. */
+  /** Rewrites an aggregate, or returns it unchanged if it calls none of these functions. */
   static RelNode reduce(Aggregate aggregate, NodeComments comments) {
     OrderedAggregateRewriter reduction = new OrderedAggregateRewriter(aggregate);
     List<RexNode> columns = new ArrayList<>(reduction.fields);
     List<AggregateCall> calls = new ArrayList<>(aggregate.getAggCallList());
     Map<Integer, ListAggregate> reduced = new TreeMap<>();
-    NodeComment methods = NodeComment.NONE;
+    NodeComment explanations = NodeComment.NONE;
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
       if (call.getAggregation() instanceof ReducibleAggregate named
           && named.definition() instanceof ListAggregate function
-          && METHODS.containsKey(function)
+          && EXPLANATIONS.containsKey(function)
           && Aggregate.isSimple(aggregate)
           && !call.isDistinct()) {
         reduced.put(i, function);
         columns.add(reduction.argument(function, call));
-        methods = methods.and(requireNonNull(METHODS.get(function)));
+        explanations = explanations.and(requireNonNull(EXPLANATIONS.get(function)));
       }
     }
     if (reduced.isEmpty()) {
       return aggregate;
     }
     if (aggregate.getInput() instanceof Project below) {
-      // Other functions look just below the aggregate for their constants, such as a separator.
+      // Other functions expect their constants, such as a separator, directly below the aggregate.
       IntStream.range(0, reduction.fields.size())
           .filter(i -> RexUtil.isLiteral(below.getProjects().get(i), /* allowCast= */ true))
           .forEach(i -> columns.set(i, below.getProjects().get(i)));
     }
-    RelNode input = comments.add(RelNodes.project(aggregate.getInput(), columns), methods);
+    RelNode input = comments.add(RelNodes.project(aggregate.getInput(), columns), explanations);
     int next = reduction.fields.size();
     for (Map.Entry<Integer, ListAggregate> entry : reduced.entrySet()) {
       AggregateCall call = calls.get(entry.getKey());
@@ -128,12 +129,12 @@ final class OrderedAggregateRewriter {
 
   private RexNode argument(ListAggregate function, AggregateCall call) {
     RexBuilder rex = builder.getRexBuilder();
-    RexNode counts = call.hasFilter() ? fields.get(call.filterArg) : builder.literal(true);
+    RexNode included = call.hasFilter() ? fields.get(call.filterArg) : builder.literal(true);
     RexNode first = fields.get(call.getArgList().get(0));
     RexNode last = fields.get(Util.last(call.getArgList()));
     List<RexNode> keys = builder.fields(aggregate.getGroupSet());
     if (function == ListAggregate.MIN_BY || function == ListAggregate.MAX_BY) {
-      RexNode key = RelNodes.nullUnless(counts, last, rex);
+      RexNode key = RelNodes.nullUnless(included, last, rex);
       return RelNodes.nullUnless(
           builder.isNotNull(key),
           over(
@@ -143,7 +144,7 @@ final class OrderedAggregateRewriter {
               first),
           rex);
     }
-    RexNode value = RelNodes.nullUnless(counts, first, rex);
+    RexNode value = RelNodes.nullUnless(included, first, rex);
     RexNode order = sorted(value, isDescending(call));
     if (function == ListAggregate.MODE) {
       RexNode frequency =
@@ -156,23 +157,27 @@ final class OrderedAggregateRewriter {
     RexNode count = over(SqlStdOperatorTable.COUNT, keys, List.of(), value);
     if (function == ListAggregate.PERCENTILE_DISC) {
       return RelNodes.nullUnless(
-          builder.greaterThanOrEqual(number, real(SqlStdOperatorTable.MULTIPLY, last, count)),
+          builder.greaterThanOrEqual(number, doubleCall(SqlStdOperatorTable.MULTIPLY, last, count)),
           value,
           rex);
     }
-    RexNode place =
-        real(
+    RexNode position =
+        doubleCall(
             SqlStdOperatorTable.PLUS,
-            real(
+            doubleCall(
                 SqlStdOperatorTable.MULTIPLY,
                 last,
                 builder.call(SqlStdOperatorTable.MINUS, count, one)),
             one);
     RexNode distance =
-        real(SqlStdOperatorTable.ABS, real(SqlStdOperatorTable.MINUS, number, place));
+        doubleCall(
+            SqlStdOperatorTable.ABS, doubleCall(SqlStdOperatorTable.MINUS, number, position));
     return RelNodes.nullUnless(
         builder.lessThan(distance, one),
-        real(SqlStdOperatorTable.MULTIPLY, value, real(SqlStdOperatorTable.MINUS, one, distance)),
+        doubleCall(
+            SqlStdOperatorTable.MULTIPLY,
+            value,
+            doubleCall(SqlStdOperatorTable.MINUS, one, distance)),
         rex);
   }
 
@@ -191,7 +196,7 @@ final class OrderedAggregateRewriter {
         .toRex();
   }
 
-  private RexNode real(SqlOperator operator, RexNode... operands) {
+  private RexNode doubleCall(SqlOperator operator, RexNode... operands) {
     RelDataTypeFactory types = builder.getTypeFactory();
     return builder
         .getRexBuilder()

@@ -20,7 +20,7 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
-/** Leaves only equalities in a join that keeps, drops or marks the rows that match nothing. */
+/** Rewrites an outer, semi, anti or mark join so that its condition has only equalities. */
 final class OuterJoinRewriter {
   private final NodeComments comments;
   private final PlanProperties properties;
@@ -30,18 +30,19 @@ final class OuterJoinRewriter {
     this.properties = properties;
   }
 
-  /** A plan that starts with the join's columns. */
-  RelNode plan(Join join) {
+  /** Returns an equivalent plan whose first columns are the join's. */
+  RelNode rewrite(Join join) {
     int width = RelNodes.width(join.getLeft());
     EquiJoinCondition condition = EquiJoinCondition.of(join);
     List<RexNode> ofLeft = new ArrayList<>();
     List<RexNode> ofRight = new ArrayList<>();
-    for (RexNode test : condition.rest()) {
-      ImmutableBitSet read = RelOptUtil.InputFinder.bits(test);
-      if (!RexUtil.isDeterministic(test) || (read.length() > width && read.nextSetBit(0) < width)) {
-        return byPairs(join);
+    for (RexNode predicate : condition.residual()) {
+      ImmutableBitSet read = RelOptUtil.InputFinder.bits(predicate);
+      if (!RexUtil.isDeterministic(predicate)
+          || (read.length() > width && read.nextSetBit(0) < width)) {
+        return viaInnerJoin(join);
       }
-      (read.length() <= width ? ofLeft : ofRight).add(test);
+      (read.length() <= width ? ofLeft : ofRight).add(predicate);
     }
     JoinRelType type = join.getJoinType();
     RelNode left = join.getLeft();
@@ -54,8 +55,8 @@ final class OuterJoinRewriter {
       right = RelNodes.filter(right, RexUtil.shift(ofRight, -width));
       ofRight.clear();
     }
-    List<RexNode> tests =
-        new ArrayList<>(Lists.transform(condition.keys(), EquiJoinCondition.Key::test));
+    List<RexNode> predicates =
+        new ArrayList<>(Lists.transform(condition.keys(), EquiJoinCondition.Key::predicate));
     NodeComment comment = comments.of(join);
     if (!ofLeft.isEmpty() || !ofRight.isEmpty()) {
       comment =
@@ -64,21 +65,21 @@ final class OuterJoinRewriter {
       RelBuilder builder = PlanFactories.newBuilder(join.getCluster());
       Optional<EquiJoinCondition.Key> plain =
           condition.keys().stream().filter(key -> !key.matchesNulls()).findFirst();
-      plain.ifPresent(key -> tests.remove(key.test()));
+      plain.ifPresent(key -> predicates.remove(key.predicate()));
       RexNode leftKey = plain.map(EquiJoinCondition.Key::left).orElse(builder.literal(1));
       RexNode rightKey =
           plain.map(key -> RexUtil.shift(key.right(), width)).orElse(builder.literal(1));
-      tests.add(
+      predicates.add(
           EquiJoinCondition.equality(
               RelNodes.nullUnless(builder.and(ofLeft), leftKey, builder.getRexBuilder()),
               RelNodes.nullUnless(builder.and(ofRight), rightKey, builder.getRexBuilder()),
               builder));
     }
-    return comments.add(RelNodes.join(left, right, type, tests), comment);
+    return comments.add(RelNodes.join(left, right, type, predicates), comment);
   }
 
-  /** Finds the pairs that match as an inner join would, and then looks each left row up in them. */
-  private RelNode byPairs(Join join) {
+  /** Finds the matching pairs with an inner join, and then looks up each left row in them. */
+  private RelNode viaInnerJoin(Join join) {
     if (join.getJoinType().generatesNullsOnLeft()) {
       return join.getJoinType() == JoinRelType.RIGHT ? swapped(join, JoinRelType.LEFT) : full(join);
     }
@@ -110,8 +111,8 @@ final class OuterJoinRewriter {
     InnerJoinPlanner pairs = new InnerJoinPlanner(comments);
     List<RexNode> left = pairs.add(rows, NodeComment.NONE).subList(0, width);
     List<RexNode> right = pairs.add(join.getRight(), key.isPresent() ? comment : NodeComment.NONE);
-    pairs.require(
-        RelNodes.over(
+    pairs.addPredicates(
+        RelNodes.substitute(
             RelOptUtil.conjunctions(join.getCondition()),
             RelNodes.concat(left, right),
             builder.getRexBuilder()),
@@ -129,7 +130,7 @@ final class OuterJoinRewriter {
             List.of(builder.equals(id, new RexInputRef(RelNodes.width(rows), id.getType()))));
     comments.add(
         found,
-        NodeComment.saying(
+        NodeComment.of(
             outer
                 ? "Join the matches back, keeping the rows that have none."
                 : "Look each row up in the pairs."));
@@ -140,7 +141,7 @@ final class OuterJoinRewriter {
             fields.subList(0, width), Util.skip(fields, RelNodes.width(rows) + (outer ? 1 : 0))));
   }
 
-  /** The join from its right side, with the columns in the order written. */
+  /** Rewrites the join with its inputs swapped, and restores the original column order. */
   private RelNode swapped(Join join, JoinRelType type) {
     RexBuilder rex = join.getCluster().getRexBuilder();
     int width = RelNodes.width(join.getRight());
@@ -148,14 +149,14 @@ final class OuterJoinRewriter {
         RelNodes.concat(
             RexUtil.shift(RelNodes.fields(join.getLeft()), width),
             RelNodes.fields(join.getRight()));
-    Join turned =
+    Join reversed =
         (Join)
             RelNodes.join(
                 join.getRight(),
                 join.getLeft(),
                 type,
-                RelNodes.over(List.of(join.getCondition()), moved, rex));
-    RelNode plan = byPairs(comments.add(turned, comments.of(join)));
+                RelNodes.substitute(List.of(join.getCondition()), moved, rex));
+    RelNode plan = viaInnerJoin(comments.add(reversed, comments.of(join)));
     List<RexNode> fields = RelNodes.fields(plan);
     List<RexNode> left =
         type == JoinRelType.LEFT
@@ -175,12 +176,13 @@ final class OuterJoinRewriter {
     RelNode both =
         LogicalUnion.create(
             List.of(
-                RelNodes.conform(byPairs(comments.add(left, comments.of(join))), join.getRowType()),
+                RelNodes.conform(
+                    viaInnerJoin(comments.add(left, comments.of(join))), join.getRowType()),
                 swapped(join, JoinRelType.ANTI)),
             true);
     return comments.add(
         both,
-        NodeComment.saying(
+        NodeComment.of(
             "A FULL JOIN is a LEFT JOIN, and the right side's rows that match nothing."));
   }
 }

@@ -30,25 +30,26 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * A plan to which the subqueries of its reader are joined in turn. Its own columns stay in front.
+ * The input of a node that has subqueries, to which those subqueries are joined one by one. The
+ * input's own columns stay first.
  */
 final class OuterQuery {
-  private final RewritePass unnesting;
+  private final RewritePass pass;
   private final PlanProperties properties;
   private final RelBuilder builder;
 
-  /** Where the values that subqueries read come from: the plan before any join. */
+  /** The plan before any join, which supplies the subqueries' correlated values. */
   private final RelNode outerPlan;
 
-  private final Map<RexNode, SubqueryRewriter> inquiries = new LinkedHashMap<>();
+  private final Map<RexNode, SubqueryRewriter> rewriters = new LinkedHashMap<>();
   private final Set<RexNode> conditional = new HashSet<>();
   private RelNode plan;
 
-  /** The condition that the subqueries at hand are part of, if they are. */
-  private NodeComment asking = NodeComment.NONE;
+  /** The comment for the predicate that contains the current subqueries, if there is one. */
+  private NodeComment predicateComment = NodeComment.NONE;
 
-  OuterQuery(RelNode plan, RewritePass unnesting, PlanProperties properties) {
-    this.unnesting = unnesting;
+  OuterQuery(RelNode plan, RewritePass pass, PlanProperties properties) {
+    this.pass = pass;
     this.properties = properties;
     this.builder = PlanFactories.newBuilder(plan.getCluster());
     this.outerPlan = plan;
@@ -59,37 +60,42 @@ final class OuterQuery {
     return plan;
   }
 
-  /** Expressions that read the answers to their subqueries from the plan. */
+  /** Replaces each subquery in the expressions with its result, read from the plan. */
   List<RexNode> replaceIn(List<RexNode> expressions) {
     conditional.addAll(
         RexTrees.find(
-            RexTrees.find(expressions, OuterQuery::mayPassOver),
+            RexTrees.find(expressions, OuterQuery::mayShortCircuit),
             part -> Subquery.of(part) != null));
     return RexTrees.replacing(
             part ->
-                Subquery.of(part) == null ? null : inquiry(part).value(conditional.contains(part)))
+                Subquery.of(part) == null
+                    ? null
+                    : rewriterFor(part).value(conditional.contains(part)))
         .apply(expressions);
   }
 
-  /** Keeps the rows that pass a test, by looking each up in the subquery if that is all it asks. */
-  void keepWhere(RexNode test) {
-    inquiries.clear();
-    asking = comments().ofTests(List.of(test));
-    RexNode asked = EquiJoinCondition.withoutIsTrue(test);
-    boolean wanted = true;
-    for (; asked.isA(SqlKind.NOT); asked = ((RexCall) asked).getOperands().get(0)) {
-      wanted = !wanted;
+  /**
+   * Filters the plan by a predicate. If the predicate is only a subquery, possibly negated, uses a
+   * semi or anti join.
+   */
+  void filter(RexNode predicate) {
+    rewriters.clear();
+    predicateComment = comments().ofPredicates(List.of(predicate));
+    RexNode core = EquiJoinCondition.withoutIsTrue(predicate);
+    boolean positive = true;
+    for (; core.isA(SqlKind.NOT); core = ((RexCall) core).getOperands().get(0)) {
+      positive = !positive;
     }
     RelNode before = plan;
     conditional.addAll(
         RexTrees.find(
-            RexTrees.find(List.of(test), OuterQuery::mayPassOver),
+            RexTrees.find(List.of(predicate), OuterQuery::mayShortCircuit),
             part -> Subquery.of(part) != null));
-    Subquery subquery = Subquery.of(asked);
+    Subquery subquery = Subquery.of(core);
     RexNode rest =
         subquery == null || subquery.form() == Subquery.Form.SCALAR
-            ? holds(test, true)
-            : inquiry(asked).keep(wanted);
+            ? evaluatesTo(predicate, true)
+            : rewriterFor(core).filter(positive);
     if (rest.isAlwaysTrue()) {
       return;
     }
@@ -108,48 +114,51 @@ final class OuterQuery {
                       join.getRight(),
                       JoinRelType.INNER,
                       List.of(join.getCondition())));
-      rest = RelNodes.over(List.of(rest), RelNodes.fields(plan), builder.getRexBuilder()).get(0);
+      rest =
+          RelNodes.substitute(List.of(rest), RelNodes.fields(plan), builder.getRexBuilder()).get(0);
     }
-    Span written = SourcePosition.of(test);
+    Span position = SourcePosition.of(predicate);
     plan =
         RelNodes.filter(
             plan,
             Lists.transform(
                 RelOptUtil.conjunctions(rest),
-                part -> NodeComments.at(written, part, builder.getRexBuilder())));
+                part -> NodeComments.at(position, part, builder.getRexBuilder())));
     List<String> reasons =
-        inquiries.values().stream()
-            .flatMap(subqueryRewriter -> subqueryRewriter.reasons().stream())
+        rewriters.values().stream()
+            .flatMap(rewriter -> rewriter.explanations().stream())
             .distinct()
             .toList();
-    reasons.forEach(reason -> comments().add(plan, NodeComment.saying(reason)));
+    reasons.forEach(reason -> comments().add(plan, NodeComment.of(reason)));
   }
 
   /**
-   * Joins rows to the plan, and gives the fields that this adds.
+   * Joins rows to the plan, and returns the added fields.
    *
-   * @param tests expressions over {@code left} and then the fields of the rows
+   * @param predicates the join predicates, over {@code left} followed by the fields of {@code rows}
    */
   List<RexNode> join(
       DecorrelatedPlan rows,
-      JoinRelType how,
+      JoinRelType joinType,
       List<RexNode> left,
-      List<RexNode> tests,
+      List<RexNode> predicates,
       CorrelationContext outer,
       NodeComment comment) {
     DecorrelatedPlan joined =
         new DecorrelatedPlan(plan, left, List.of(), false)
-            .join(rows, how, tests, outer.inOuterPlan());
+            .join(rows, joinType, predicates, outer.inOuterPlan());
     plan =
         comments()
             .add(
                 joined.plan(),
-                how == JoinRelType.SEMI || how == JoinRelType.ANTI ? asking.and(comment) : comment);
+                joinType == JoinRelType.SEMI || joinType == JoinRelType.ANTI
+                    ? predicateComment.and(comment)
+                    : comment);
     return Util.skip(joined.fields(), left.size());
   }
 
   NodeComments comments() {
-    return unnesting.comments;
+    return pass.comments;
   }
 
   PlanProperties properties() {
@@ -160,37 +169,40 @@ final class OuterQuery {
     return outerPlan;
   }
 
-  /** A condition that is true just where {@code test} has this truth, and else false or unknown. */
-  private RexNode holds(RexNode test, boolean truth) {
-    if (test instanceof RexCall call && SubqueryRemover.hasSubquery(test)) {
-      Subquery subquery = Subquery.of(test);
+  /**
+   * A condition that is true exactly when {@code predicate} equals {@code truthValue}, and
+   * otherwise false or unknown.
+   */
+  private RexNode evaluatesTo(RexNode predicate, boolean truthValue) {
+    if (predicate instanceof RexCall call && SubqueryRemover.hasSubquery(predicate)) {
+      Subquery subquery = Subquery.of(predicate);
       if (subquery != null && subquery.form() != Subquery.Form.SCALAR) {
-        return truth ? inquiry(test).confirmed() : inquiry(test).refuted();
+        return truthValue ? rewriterFor(predicate).isTrue() : rewriterFor(predicate).isFalse();
       } else if (call.isA(SqlKind.NOT)) {
-        return holds(call.getOperands().get(0), !truth);
+        return evaluatesTo(call.getOperands().get(0), !truthValue);
       } else if (call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {
-        List<RexNode> parts = call.getOperands().stream().map(part -> holds(part, truth)).toList();
-        return call.isA(SqlKind.AND) == truth ? builder.and(parts) : builder.or(parts);
+        List<RexNode> parts =
+            call.getOperands().stream().map(part -> evaluatesTo(part, truthValue)).toList();
+        return call.isA(SqlKind.AND) == truthValue ? builder.and(parts) : builder.or(parts);
       }
     }
-    RexNode value = replaceIn(List.of(test)).get(0);
-    return truth ? value : builder.not(value);
+    RexNode value = replaceIn(List.of(predicate)).get(0);
+    return truthValue ? value : builder.not(value);
   }
 
-  private SubqueryRewriter inquiry(RexNode part) {
-    SubqueryRewriter subqueryRewriter = inquiries.get(part);
-    if (subqueryRewriter == null) {
+  private SubqueryRewriter rewriterFor(RexNode part) {
+    SubqueryRewriter rewriter = rewriters.get(part);
+    if (rewriter == null) {
       RexCall call = (RexCall) part;
       Subquery subquery = requireNonNull(Subquery.of(call));
       List<RexNode> compared = replaceIn(subquery.compared(call));
-      subqueryRewriter =
-          new SubqueryRewriter(call, compared, unnesting.apply(subquery.plan()), this);
-      inquiries.put(part, subqueryRewriter);
+      rewriter = new SubqueryRewriter(call, compared, pass.apply(subquery.plan()), this);
+      rewriters.put(part, rewriter);
     }
-    return subqueryRewriter;
+    return rewriter;
   }
 
-  private static boolean mayPassOver(RexNode part) {
+  private static boolean mayShortCircuit(RexNode part) {
     return part.isA(EnumSet.of(SqlKind.CASE, SqlKind.OR));
   }
 }

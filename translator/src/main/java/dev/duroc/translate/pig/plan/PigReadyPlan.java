@@ -5,15 +5,12 @@ import org.apache.calcite.rel.RelNode;
 
 /**
  * A plan that is ready to be written as Pig Latin. It has only scans, VALUES, filters, projections,
- * sorts, aggregates with one set of keys, UNION ALL, {@link PigWindow}, and joins that are on
- * equalities, on nothing, or with a {@link ScalarRelation}.
+ * sorts, aggregates with one grouping set, UNION ALL, {@link PigWindow}, equi-joins, cross joins,
+ * and joins with a {@link ScalarRelation}.
  */
 public record PigReadyPlan(
-    RelNode plan,
-    NodeComments comments,
-    ColumnUsageAnalysis columnUsageAnalysis,
-    PlanProperties properties) {
-  /** The outline of a query, of whose result this much is needed. */
+    RelNode plan, NodeComments comments, ColumnUsageAnalysis usages, PlanProperties properties) {
+  /** Runs the rewrite passes on a query whose result has the given usage. */
   public static PigReadyPlan of(PlannedQuery query, ColumnUsage result) {
     NodeComments comments = new NodeComments();
     PlanProperties properties = new PlanProperties(query.tables());

@@ -11,15 +11,21 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlKind;
 
-/** Adds the columns that Pig can work out from one grouping of the rows and one order within it. */
+/**
+ * A plan node that adds the window function columns that Pig can compute from one partitioning and
+ * one sort order.
+ */
 public final class PigWindow extends SingleRel {
-  /** As {@code Over} says that a frame has no bound. */
+  /** The value that {@code Over} uses for an unbounded end of a frame. */
   public static final int UNBOUNDED = -1;
 
-  /** A function over a frame of so many rows before and after each. */
+  /**
+   * A window function call, over a frame of the given numbers of rows before and after the current
+   * row.
+   */
   public record Call(AggregateCall function, int before, int after) {
-    /** Whether it is an aggregate of the whole partition, for which Pig needs no {@code Over}. */
-    public boolean isOfPartition() {
+    /** Whether this is an aggregate of the whole partition, for which Pig needs no {@code Over}. */
+    public boolean isPartitionAggregate() {
       return before == UNBOUNDED
           && after == UNBOUNDED
           && WindowFunctionRewriter.isAggregate(function.getAggregation());
@@ -31,9 +37,9 @@ public final class PigWindow extends SingleRel {
   }
 
   /**
-   * How the rows are arranged.
+   * How the rows are partitioned and ordered.
    *
-   * @param limit how many rows of each partition to keep, in which case no call is worked out
+   * @param limit the number of rows to keep from each partition; if present, no call is evaluated
    */
   public record Window(List<Integer> partition, List<RelFieldCollation> order, OptionalInt limit) {}
 
@@ -54,7 +60,7 @@ public final class PigWindow extends SingleRel {
     return calls;
   }
 
-  PigWindow keeping(int rows) {
+  PigWindow withLimit(int rows) {
     return new PigWindow(
         input, new Window(window.partition(), window.order(), OptionalInt.of(rows)), calls);
   }

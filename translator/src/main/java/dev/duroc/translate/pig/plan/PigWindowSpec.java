@@ -23,9 +23,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * A window as Pig sees it.
+ * A window's partitioning, order and frame, normalised for translation to Pig.
  *
- * @param order without the keys that are constants
+ * @param order the sort keys, excluding constants
  */
 record PigWindowSpec(
     List<RexNode> partition,
@@ -34,7 +34,7 @@ record PigWindowSpec(
     RexWindowBound first,
     RexWindowBound last,
     RexWindowExclusion exclusion) {
-  /** What the bounds count. A RANGE that ends only at the current row counts groups of ties. */
+  /** The unit of the frame bounds. A RANGE frame without offsets counts peer groups. */
   enum Unit {
     ROWS,
     GROUPS,
@@ -61,7 +61,7 @@ record PigWindowSpec(
         : spec;
   }
 
-  /** All the rows of each partition. */
+  /** A window whose frame is the whole partition. */
   static PigWindowSpec whole(List<RexNode> partition, List<RexFieldCollation> order) {
     return new PigWindowSpec(
         partition,
@@ -76,12 +76,12 @@ record PigWindowSpec(
     return whole(partition, order);
   }
 
-  /** The rows that tie with each. */
+  /** A window whose frame is the current row's peers. */
   PigWindowSpec peers() {
     return whole(keys(), List.of());
   }
 
-  /** The same bounds, counted in rows. */
+  /** The same bounds, counted in rows, over another partitioning and order. */
   PigWindowSpec inRows(List<RexNode> newPartition, List<RexFieldCollation> newOrder) {
     return new PigWindowSpec(newPartition, newOrder, Unit.ROWS, first, last, exclusion);
   }
@@ -90,7 +90,7 @@ record PigWindowSpec(
     return new PigWindowSpec(partition, order, unit, from, to, exclusion);
   }
 
-  /** The keys of the partition and then those of the order. */
+  /** The partition keys followed by the sort keys. */
   List<RexNode> keys() {
     return RelNodes.concat(partition, Lists.transform(order, key -> key.left));
   }
@@ -100,9 +100,10 @@ record PigWindowSpec(
   }
 
   /**
-   * Whether it is so many units before the current row and so many after, as {@code Over}'s are.
+   * Whether the frame extends some number of units before and after the current row, as {@code
+   * Over}'s frames do.
    */
-  boolean surroundsRow() {
+  boolean surroundsCurrentRow() {
     return unit != Unit.RANGE && !first.isFollowing() && !last.isPreceding() && excludesNothing();
   }
 
@@ -110,19 +111,20 @@ record PigWindowSpec(
     return exclusion == RexWindowExclusion.EXCLUDE_NO_OTHER;
   }
 
-  /** How many units from the current row a bound lies. */
+  /** The distance of a bound from the current row, in the frame's units. */
   static int distance(RexWindowBound bound) {
     RexNode offset = bound.getOffset();
     if (offset == null) {
       return bound.isUnbounded() ? PigWindow.UNBOUNDED : 0;
     } else if (SqlCasts.constant(offset) instanceof Number count && count.longValue() >= 0) {
-      // Over adds the row's position to this.
+      // Cap the distance, since Over adds the row's position to it.
       return (int) Math.min(count.longValue(), Integer.MAX_VALUE / 2);
     }
-    throw RexTranslator.refusal("a frame whose size is not a whole number").toException();
+    throw RexTranslator.unsupported("a frame whose size is not a non-negative integer")
+        .toException();
   }
 
-  /** A function over this frame, in the form that {@link #of} reads back. */
+  /** Builds a window function call over this window, in the form that {@link #of} reads back. */
   RexNode apply(
       RelBuilder builder,
       SqlAggFunction function,
@@ -152,7 +154,7 @@ record PigWindowSpec(
         /* ignoreNulls= */ false);
   }
 
-  /** A function that counts or ranks, and so is never NULL. */
+  /** Builds a call of a counting or ranking function, which is never NULL. */
   RexNode count(RelBuilder builder, SqlAggFunction function, RexNode... operands) {
     return apply(
         builder,
@@ -162,7 +164,7 @@ record PigWindowSpec(
         List.of(operands));
   }
 
-  /** A function whose result has the type of its first operand, or is NULL. */
+  /** Builds a call whose result has the type of its first operand and is nullable. */
   RexNode value(RelBuilder builder, SqlAggFunction function, RexNode... operands) {
     return apply(
         builder,

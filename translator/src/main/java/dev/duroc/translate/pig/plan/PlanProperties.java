@@ -25,9 +25,15 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** What the schema and the query, but never today's rows, say of a plan's columns. */
+/**
+ * Derives properties of a plan's columns, such as nullability and uniqueness, from the schema and
+ * the query, never from the current data.
+ */
 public final class PlanProperties {
-  /** The functions whose result is NULL if any argument is, but which Calcite does not know. */
+  /**
+   * Functions that return NULL if any argument is NULL, but that Calcite does not know to be
+   * strict.
+   */
   private static final Pattern STRICT =
       Pattern.compile("[-+*/]|MOD|ABS|ROUND|TRUNC|FLOOR|CEIL|I?LIKE|UPPER|LOWER");
 
@@ -40,9 +46,9 @@ public final class PlanProperties {
     this.tables = tables;
   }
 
-  /** Whether no row in which these columns are NULL passes a test. */
-  public static boolean rejectsNull(RexNode test, ImmutableBitSet columns) {
-    return assumingNull(columns).isNotTrue(test);
+  /** Whether a predicate rejects every row in which these columns are NULL. */
+  public static boolean rejectsNull(RexNode predicate, ImmutableBitSet columns) {
+    return assumingNull(columns).isNotTrue(predicate);
   }
 
   static boolean isNullIf(RexNode value, ImmutableBitSet columns) {
@@ -68,14 +74,17 @@ public final class PlanProperties {
             .isPresent();
   }
 
-  /** The type of the table's column whose values, and no others, a column holds. */
-  Optional<RelDataType> stored(RelNode node, int column) {
+  /**
+   * The type of the table column from which a column takes all its values, if there is such a
+   * column.
+   */
+  Optional<RelDataType> sourceColumnType(RelNode node, int column) {
     return node instanceof FileScan
         ? Optional.of(node.getRowType().getFieldList().get(column).getType())
-        : origin(node, column).flatMap(origin -> stored(origin.node(), origin.column()));
+        : origin(node, column).flatMap(origin -> sourceColumnType(origin.node(), origin.column()));
   }
 
-  /** Whether no two rows agree in all of these columns. */
+  /** Whether these columns form a unique key. */
   boolean isUnique(RelNode node, ImmutableBitSet columns) {
     if (node instanceof FileScan scan) {
       List<String> key =
@@ -116,13 +125,16 @@ public final class PlanProperties {
     return false;
   }
 
-  /** Those of the expressions that are just columns. */
+  /** The columns of those expressions that are plain column references. */
   static ImmutableBitSet columnsAmong(List<RexNode> expressions) {
     return ImmutableBitSet.of(
         expressions.stream().flatMap(value -> column(value).stream()).toList());
   }
 
-  /** The column that an expression is, apart from casts that change no value. */
+  /**
+   * The column that an expression refers to, ignoring casts that change no value. Empty for any
+   * other expression.
+   */
   public static Optional<Integer> column(RexNode value) {
     if (value instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
       RexNode operand = cast.getOperands().get(0);
@@ -134,7 +146,10 @@ public final class PlanProperties {
     return value instanceof RexInputRef field ? Optional.of(field.getIndex()) : Optional.empty();
   }
 
-  /** Where a column comes from, if the node only passes its values on, and adds no NULL. */
+  /**
+   * The input column that a column comes from, if the node passes its values through and adds no
+   * NULLs.
+   */
   private static Optional<Origin> origin(RelNode node, int column) {
     if (node instanceof Project project) {
       return column(project.getProjects().get(column))
@@ -157,10 +172,10 @@ public final class PlanProperties {
                   ? new Origin(join.getLeft(), column)
                   : new Origin(join.getRight(), column - width));
     }
-    boolean passesOn =
+    boolean passesThrough =
         (node instanceof Filter || node instanceof Sort || node instanceof PigWindow)
             && column < RelNodes.width(node.getInput(0));
-    return passesOn ? Optional.of(new Origin(node.getInput(0), column)) : Optional.empty();
+    return passesThrough ? Optional.of(new Origin(node.getInput(0), column)) : Optional.empty();
   }
 
   private static Strong assumingNull(ImmutableBitSet columns) {

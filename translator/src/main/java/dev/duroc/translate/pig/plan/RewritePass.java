@@ -6,29 +6,35 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 
-/** One pass over a plan. Each node keeps its row type, and one with several readers stays one. */
+/**
+ * One rewrite pass over a plan. Each node keeps its row type, and a node with several consumers
+ * stays shared.
+ */
 abstract class RewritePass {
   final NodeComments comments;
-  private final Map<RelNode, RelNode> done = new HashMap<>();
+  private final Map<RelNode, RelNode> rewritten = new HashMap<>();
 
   RewritePass(NodeComments comments) {
     this.comments = comments;
   }
 
-  /** What a node becomes. It need have only the node's columns first, under any names. */
+  /**
+   * Rewrites one node. The result must start with the node's columns, but may rename them and add
+   * others.
+   */
   abstract RelNode rewrite(RelNode node);
 
   final RelNode apply(RelNode node) {
-    RelNode result = done.get(node);
+    RelNode result = rewritten.get(node);
     if (result == null) {
       result = RelNodes.conform(rewrite(node), node.getRowType());
-      done.put(node, result);
-      done.put(result, result);
+      rewritten.put(node, result);
+      rewritten.put(result, result);
     }
     return result;
   }
 
-  /** The same node, with its caption, over rewritten inputs. */
+  /** A copy of the node, with its comment, over rewritten inputs. */
   final RelNode withInputs(RelNode node) {
     List<RelNode> inputs = node.getInputs().stream().map(this::apply).toList();
     return inputs.equals(node.getInputs())

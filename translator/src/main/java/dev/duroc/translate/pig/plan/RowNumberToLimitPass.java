@@ -19,31 +19,32 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
 
 /**
- * The last pass: where a row's number serves only to keep the first few, a LIMIT does that.
+ * The last pass: replaces ROW_NUMBER with a LIMIT where the number is used only to keep the first
+ * few rows.
  *
  * <pre>{@code
  * Filter(number <= 2)
- *   Windowing(number = ROW_NUMBER())   =>   Windowing(limit = 2)
+ *   PigWindow(number = ROW_NUMBER())   =>   PigWindow(limit = 2)
  * }</pre>
  */
 final class RowNumberToLimitPass extends RewritePass {
   private record Limit(int rows, NodeComment comment) {}
 
-  private final ColumnUsageAnalysis columnUsageAnalysis;
+  private final ColumnUsageAnalysis usages;
   private final Map<RelNode, Limit> limits = new HashMap<>();
 
-  RowNumberToLimitPass(NodeComments comments, ColumnUsageAnalysis columnUsageAnalysis) {
+  RowNumberToLimitPass(NodeComments comments, ColumnUsageAnalysis usages) {
     super(comments);
-    this.columnUsageAnalysis = columnUsageAnalysis;
+    this.usages = usages;
   }
 
   @Override
   RelNode rewrite(RelNode node) {
     if (node instanceof Filter filter) {
-      for (RexNode test : RelOptUtil.conjunctions(filter.getCondition())) {
+      for (RexNode predicate : RelOptUtil.conjunctions(filter.getCondition())) {
         List<RexNode> others = new ArrayList<>(RelOptUtil.conjunctions(filter.getCondition()));
-        others.remove(test);
-        if (becomesLimit(filter, test, others)) {
+        others.remove(predicate);
+        if (becomesLimit(filter, predicate, others)) {
           return RelNodes.filter(apply(filter.getInput()), others);
         }
       }
@@ -53,27 +54,26 @@ final class RowNumberToLimitPass extends RewritePass {
     return limit == null
         ? planned
         : comments.add(
-            ((PigWindow) planned).keeping(limit.rows()),
-            comments.of(node).resultingIn(limit.comment().quotes()));
+            ((PigWindow) planned).withLimit(limit.rows()),
+            comments.of(node).withResults(limit.comment().quotes()));
   }
 
-  private boolean becomesLimit(Filter filter, RexNode test, List<RexNode> others) {
+  private boolean becomesLimit(Filter filter, RexNode predicate, List<RexNode> others) {
     RexBuilder rex = filter.getCluster().getRexBuilder();
     List<RexNode> needed =
         RelNodes.concat(
             others,
-            Lists.transform(
-                columnUsageAnalysis.of(filter).used().asList(), RelNodes.fields(filter)::get));
-    List<RexNode> all = RelNodes.concat(List.of(test), needed);
+            Lists.transform(usages.of(filter).used().asList(), RelNodes.fields(filter)::get));
+    List<RexNode> all = RelNodes.concat(List.of(predicate), needed);
     RelNode below = filter.getInput();
     for (;
-        below instanceof Project project && columnUsageAnalysis.readers(below) == 1;
+        below instanceof Project project && usages.consumers(below) == 1;
         below = project.getInput()) {
-      all = RelNodes.over(all, project.getProjects(), rex);
+      all = RelNodes.substitute(all, project.getProjects(), rex);
     }
     int number = RelNodes.width(below) - 1;
     if (!(below instanceof PigWindow window)
-        || columnUsageAnalysis.readers(below) != 1
+        || usages.consumers(below) != 1
         || window.calls().size() != 1
         || window.calls().get(0).kind() != SqlKind.ROW_NUMBER
         || RelOptUtil.InputFinder.bits(Util.skip(all), null).get(number)) {
@@ -81,14 +81,17 @@ final class RowNumberToLimitPass extends RewritePass {
     }
     int rows = rowsKept(EquiJoinCondition.withoutIsTrue(all.get(0)), number);
     if (rows > 0) {
-      limits.put(window, new Limit(rows, comments.ofTests(List.of(test))));
+      limits.put(window, new Limit(rows, comments.ofPredicates(List.of(predicate))));
     }
     return rows > 0;
   }
 
-  /** How many rows pass a test of their number, or 0 if it is not that kind of test. */
-  private static int rowsKept(RexNode test, int number) {
-    if (!(test instanceof RexCall call)
+  /**
+   * The number of rows that a predicate on the row number keeps, or 0 if the predicate is not such
+   * a limit.
+   */
+  private static int rowsKept(RexNode predicate, int number) {
+    if (!(predicate instanceof RexCall call)
         || call.operandCount() != 2
         || !PlanProperties.column(call.getOperands().get(0)).equals(Optional.of(number))
         || !(SqlCasts.constant(call.getOperands().get(1)) instanceof Number bound)

@@ -6,23 +6,26 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 
 /**
- * At most one row, which Pig can read like a value. It is the right side of a LEFT JOIN ON TRUE.
+ * A relation of at most one row, which Pig can read as a scalar. It is the right input of a LEFT
+ * JOIN ON TRUE.
  */
 public final class ScalarRelation extends SingleRel {
-  private final boolean mayVanish;
+  private final boolean mayBeEmpty;
 
-  /** With {@code mayVanish}, no row will do in place of the aggregates of nothing. */
-  ScalarRelation(RelNode input, boolean mayVanish) {
+  /**
+   * If {@code mayBeEmpty} is set, an aggregate of an empty input may return no row instead of one.
+   */
+  ScalarRelation(RelNode input, boolean mayBeEmpty) {
     super(input.getCluster(), input.getTraitSet(), input);
-    this.mayVanish = mayVanish;
+    this.mayBeEmpty = mayBeEmpty;
   }
 
-  boolean mayVanish() {
-    return mayVanish;
+  boolean mayBeEmpty() {
+    return mayBeEmpty;
   }
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new ScalarRelation(sole(inputs), mayVanish);
+    return new ScalarRelation(sole(inputs), mayBeEmpty);
   }
 }

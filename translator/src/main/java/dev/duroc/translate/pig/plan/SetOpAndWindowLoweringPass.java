@@ -23,7 +23,7 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** The third pass: says window functions and set operations in the operators that Pig has. */
+/** The third pass: rewrites window functions and set operations in terms of Pig's operators. */
 final class SetOpAndWindowLoweringPass extends RewritePass {
   private final PlanProperties properties;
 
@@ -33,14 +33,14 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
   }
 
   @Override
-  RelNode rewrite(RelNode written) {
-    RelNode node = withInputs(written);
+  RelNode rewrite(RelNode original) {
+    RelNode node = withInputs(original);
     if (node instanceof Project project && project.containsOver()) {
       return WindowPlanner.reduce(project, comments, properties);
     } else if (node instanceof Union union) {
       return union(union);
     } else if (node instanceof SetOp operation) {
-      return compare(operation);
+      return intersectOrExcept(operation);
     } else if (node instanceof Aggregate aggregate
         && aggregate.getAggCallList().isEmpty()
         && aggregate.getGroupCount() > 0
@@ -61,11 +61,11 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
     RelNode all = comments.copy(union, LogicalUnion.create(union.getInputs(), true));
     return comments.add(
         distinct(all),
-        NodeComment.saying("Pig's UNION is SQL's UNION ALL, so take the duplicates out."));
+        NodeComment.of("Pig's UNION is SQL's UNION ALL, so take the duplicates out."));
   }
 
-  /** INTERSECT or EXCEPT. */
-  private RelNode compare(SetOp operation) {
+  /** Rewrites INTERSECT or EXCEPT. */
+  private RelNode intersectOrExcept(SetOp operation) {
     RelNode left = operation.getInput(0);
     RelNode right = operation.getInput(1);
     RelBuilder builder = PlanFactories.newBuilder(operation.getCluster());
@@ -85,7 +85,8 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
               RelNodes.join(left, right, intersect ? JoinRelType.SEMI : JoinRelType.ANTI, same)));
     }
     RelNode both =
-        LogicalUnion.create(List.of(marked(left, 1, builder), marked(right, 0, builder)), true);
+        LogicalUnion.create(
+            List.of(withSideMarkers(left, 1, builder), withSideMarkers(right, 0, builder)), true);
     comments.add(
         both,
         comments
@@ -109,7 +110,7 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
               builder.peek(), List.of(builder.greaterThan(builder.field(width), zero), second));
       return comments.add(
           kept,
-          NodeComment.saying(
+          NodeComment.of(
                   intersect
                       ? "Keep the rows that both sides have."
                       : "Keep the rows that only the first side has.")
@@ -134,10 +135,9 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
         apply(
             comments.add(
                 counted,
-                NodeComment.saying(
-                    "Number the copies of each row, and count those on each side."))));
+                NodeComment.of("Number the copies of each row, and count those on each side."))));
     RexNode copy = builder.field(width);
-    List<RexNode> due =
+    List<RexNode> conditions =
         intersect
             ? List.of(
                 builder.lessThanOrEqual(copy, builder.field(width + 1)),
@@ -150,15 +150,15 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
                         builder.field(width + 1),
                         builder.field(width + 2))));
     return comments.add(
-        RelNodes.filter(builder.peek(), due),
-        NodeComment.saying(
+        RelNodes.filter(builder.peek(), conditions),
+        NodeComment.of(
                 intersect
                     ? "Keep as many copies as both sides have."
-                    : "Keep as many copies as the first side has more.")
+                    : "Keep only the copies that the first side has in excess of the second.")
             .named("copies_due"));
   }
 
-  private RelNode marked(RelNode side, int first, RelBuilder builder) {
+  private RelNode withSideMarkers(RelNode side, int first, RelBuilder builder) {
     List<RexNode> fields =
         RelNodes.concat(
             RelNodes.fields(side), List.of(builder.literal(first), builder.literal(1 - first)));
@@ -168,7 +168,7 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
         LogicalProject.create(
             side, List.of(), fields, SqlValidatorUtil.uniquify(names, true), Set.of());
     return first == 1
-        ? comments.add(marked, NodeComment.saying("Note which side each row comes from."))
+        ? comments.add(marked, NodeComment.of("Note which side each row comes from."))
         : marked;
   }
 

@@ -5,11 +5,11 @@ import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.List;
 
-/** Some of the query's own words, on one line, and where they stand. */
+/** An excerpt of the SQL text, reduced to one line, and its source positions. */
 public record SourceExcerpt(String text, List<Span> spans) {
-  private static final int LONGEST_SELECT_LIST = 40;
+  private static final int MAX_SELECT_LIST_LENGTH = 40;
 
-  /** The words of a span. Subqueries are cut short, since they have statements of their own. */
+  /** The text of a span. Subqueries are abbreviated, since they have statements of their own. */
   static SourceExcerpt of(Span span) {
     StringBuilder line = new StringBuilder();
     for (SqlTokenStream tokens = new SqlTokenStream(span); !tokens.atEnd(); ) {
@@ -18,7 +18,7 @@ public record SourceExcerpt(String text, List<Span> spans) {
       if (tokens.peek().is("(") && tokens.peek(1).is("SELECT", "WITH")) {
         Span start = tokens.peek(1).span();
         tokens.skip();
-        line.append(opening(start.to(tokens.peek(-2).span())));
+        line.append(abbreviate(start.to(tokens.peek(-2).span())));
       } else {
         line.append(tokens.next().text());
       }
@@ -26,24 +26,27 @@ public record SourceExcerpt(String text, List<Span> spans) {
     return new SourceExcerpt(line.toString(), List.of(span));
   }
 
-  /** The same without what stands after OVER, which the window's own statements quote. */
+  /**
+   * This excerpt without the window specifications after OVER, which the window's own statements
+   * quote.
+   */
   SourceExcerpt withoutWindows() {
     return new SourceExcerpt(
         text.replaceAll("(?i)\\bOVER ?\\((?:[^()]|\\([^()]*+\\))++\\)", "OVER (...)"), spans);
   }
 
-  SourceExcerpt after(String words) {
+  SourceExcerpt withPrefix(String words) {
     return new SourceExcerpt(words + " " + text, spans);
   }
 
-  private static String opening(Span subquery) {
+  private static String abbreviate(Span subquery) {
     SqlTokenStream tokens = new SqlTokenStream(subquery);
     SqlToken first = tokens.next();
     while (!tokens.atEnd() && !tokens.peek().is("FROM")) {
       tokens.skip();
     }
     String list = of(first.span().to(tokens.peek(-1).span())).text();
-    boolean brief = first.is("SELECT") && list.length() <= LONGEST_SELECT_LIST;
+    boolean brief = first.is("SELECT") && list.length() <= MAX_SELECT_LIST_LENGTH;
     return "(" + (brief ? list : first.text()) + (brief && tokens.atEnd() ? ")" : " ...)");
   }
 }

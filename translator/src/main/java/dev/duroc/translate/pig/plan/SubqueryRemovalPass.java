@@ -17,7 +17,10 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 
-/** The second pass: takes subqueries out of expressions, and groups once for each grouping set. */
+/**
+ * The second pass: removes subqueries from expressions, and expands grouping sets into one
+ * aggregate each.
+ */
 final class SubqueryRemovalPass extends RewritePass {
   private final PlanProperties properties;
 
@@ -27,13 +30,13 @@ final class SubqueryRemovalPass extends RewritePass {
   }
 
   @Override
-  RelNode rewrite(RelNode written) {
-    RelNode node = withInputs(written);
+  RelNode rewrite(RelNode original) {
+    RelNode node = withInputs(original);
     if (node instanceof Aggregate aggregate) {
       RelNode ranked = OrderedAggregateRewriter.reduce(aggregate, comments);
       return ranked != node
           ? apply(ranked)
-          : GroupingSetsExpansion.areIn(aggregate)
+          : GroupingSetsExpansion.appliesTo(aggregate)
               ? GroupingSetsRewriter.expand(aggregate, comments)
               : node;
     } else if (node instanceof Correlate lateral) {
@@ -57,14 +60,17 @@ final class SubqueryRemovalPass extends RewritePass {
   }
 
   private RelNode filter(RelNode input, RexNode condition) {
-    List<RexNode> tests = RelOptUtil.conjunctions(condition);
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
     OuterQuery outerQuery =
         new OuterQuery(
             RelNodes.filter(
-                input, tests.stream().filter(test -> !SubqueryRemover.hasSubquery(test)).toList()),
+                input,
+                conjuncts.stream()
+                    .filter(conjunct -> !SubqueryRemover.hasSubquery(conjunct))
+                    .toList()),
             this,
             properties);
-    tests.stream().filter(SubqueryRemover::hasSubquery).forEach(outerQuery::keepWhere);
+    conjuncts.stream().filter(SubqueryRemover::hasSubquery).forEach(outerQuery::filter);
     return outerQuery.plan();
   }
 }

@@ -36,13 +36,13 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** One subquery, and the ways to put a question to it that a Pig user would choose. */
+/** Rewrites one subquery as the joins, aggregates or scalar reads that a Pig user would write. */
 final class SubqueryRewriter {
   private static final String NO_ROW =
       "If the subquery has no rows, GROUP ALL gives no row either, and its count reads as NULL.";
 
-  /** The aggregates of the subquery's one column, which are all NULL if it has no rows. */
-  private record Summary(RexNode rows, RexNode values, RexNode least, RexNode most) {}
+  /** The aggregates of the subquery's only column, which are all NULL if it has no rows. */
+  private record Summary(RexNode rows, RexNode values, RexNode min, RexNode max) {}
 
   private final OuterQuery outerQuery;
   private final Subquery subquery;
@@ -55,7 +55,7 @@ final class SubqueryRewriter {
   private final Supplier<Summary> summary = Suppliers.memoize(this::summarize);
   private final Supplier<RexNode> mark =
       Suppliers.memoize(() -> lookUp(JoinRelType.LEFT_MARK, false).get(0));
-  private final Set<String> reasons = new LinkedHashSet<>();
+  private final Set<String> explanations = new LinkedHashSet<>();
   private @Nullable RexNode scalar;
 
   SubqueryRewriter(RexCall call, List<RexNode> compared, RelNode inner, OuterQuery outerQuery) {
@@ -67,56 +67,62 @@ final class SubqueryRewriter {
     this.outer = CorrelationContext.of(call, inner, outerQuery.outerPlan());
     this.builder = PlanFactories.newBuilder(inner.getCluster());
     if (subquery.form() == Subquery.Form.ARRAY) {
-      throw RexTranslator.refusal("ARRAY of a subquery").toException();
+      throw RexTranslator.unsupported("ARRAY of a subquery").toException();
     }
   }
 
-  /** What the reader should know about the conditions that have been handed out. */
-  Set<String> reasons() {
-    return reasons;
-  }
-
-  /** The subquery's value. If it is {@code conditional}, SQL may not ask for it in every row. */
-  RexNode value(boolean conditional) {
-    if (subquery.form() == Subquery.Form.SCALAR) {
-      scalar = scalar != null ? scalar : isCorrelated() ? beside(conditional) : asValue();
-      return scalar;
-    } else if (compared.isEmpty() || (isEquality() && !meetsNull())) {
-      return confirmed();
-    }
-    RelDataType truth = builder.getTypeFactory().createTypeWithNullability(type, true);
-    return builder
-        .getRexBuilder()
-        .makeCall(
-            truth,
-            SqlStdOperatorTable.CASE,
-            List.of(
-                confirmed(),
-                builder.literal(true),
-                refuted(),
-                builder.literal(false),
-                builder.getRexBuilder().makeNullLiteral(truth)));
+  /** Explanations, for the script's reader, of the conditions returned so far. */
+  Set<String> explanations() {
+    return explanations;
   }
 
   /**
-   * Keeps the host's rows for which the answer is this, once they also pass the test given back.
+   * The subquery's value. If {@code conditional}, SQL may not evaluate the subquery for every row.
    */
-  RexNode keep(boolean answer) {
-    if (!isCorrelated() && (compared.isEmpty() || !isEquality())) {
-      return answer ? confirmed() : refuted();
+  RexNode value(boolean conditional) {
+    if (subquery.form() == Subquery.Form.SCALAR) {
+      scalar =
+          scalar != null
+              ? scalar
+              : isCorrelated() ? correlatedScalar(conditional) : uncorrelatedScalar();
+      return scalar;
+    } else if (compared.isEmpty() || (isEquality() && !mayCompareNull())) {
+      return isTrue();
     }
-    boolean countsNulls = !answer && meetsNull() && !isCorrelated() && compared.size() == 1;
+    RelDataType booleanType = builder.getTypeFactory().createTypeWithNullability(type, true);
+    return builder
+        .getRexBuilder()
+        .makeCall(
+            booleanType,
+            SqlStdOperatorTable.CASE,
+            List.of(
+                isTrue(),
+                builder.literal(true),
+                isFalse(),
+                builder.literal(false),
+                builder.getRexBuilder().makeNullLiteral(booleanType)));
+  }
+
+  /**
+   * Keeps the outer query's rows for which the subquery's result is {@code answer}. Returns a
+   * residual predicate that they must also satisfy.
+   */
+  RexNode filter(boolean answer) {
+    if (!isCorrelated() && (compared.isEmpty() || !isEquality())) {
+      return answer ? isTrue() : isFalse();
+    }
+    boolean countsNulls = !answer && mayCompareNull() && !isCorrelated() && compared.size() == 1;
     lookUp(answer ? JoinRelType.SEMI : JoinRelType.ANTI, !answer && !countsNulls);
     return countsNulls ? emptyOr(builder.literal(true)) : builder.literal(true);
   }
 
-  /** True just where EXISTS, IN or ANY is. */
-  RexNode confirmed() {
+  /** A condition that is true exactly when the EXISTS, IN or ANY is true. */
+  RexNode isTrue() {
     if (compared.isEmpty() && !isCorrelated()) {
-      reasons.add(NO_ROW);
+      explanations.add(NO_ROW);
       return builder.isNotNull(summary.get().rows());
     }
-    return looksUp()
+    return needsJoin()
         ? mark.get()
         : builder.or(
             Lists.transform(
@@ -124,10 +130,10 @@ final class SubqueryRewriter {
                 extreme -> builder.call(subquery.comparison(), compared.get(0), extreme)));
   }
 
-  /** True just where EXISTS, IN or ANY is false. */
-  RexNode refuted() {
-    if (compared.isEmpty() || (looksUp() && !meetsNull())) {
-      return builder.not(confirmed());
+  /** A condition that is true exactly when the EXISTS, IN or ANY is false. */
+  RexNode isFalse() {
+    if (compared.isEmpty() || (needsJoin() && !mayCompareNull())) {
+      return builder.not(isTrue());
     } else if (isCorrelated() || compared.size() > 1) {
       return builder.not(lookUp(JoinRelType.LEFT_MARK, true).get(0));
     } else if (isEquality()) {
@@ -142,58 +148,63 @@ final class SubqueryRewriter {
   }
 
   /**
-   * That the subquery has no rows, or else that a test holds and no NULL leaves the answer open.
+   * A condition that the subquery is empty, or else that the predicate holds and no NULL makes the
+   * result unknown.
    */
-  private RexNode emptyOr(RexNode test) {
+  private RexNode emptyOr(RexNode predicate) {
     Summary all = summary.get();
-    List<RexNode> tests = new ArrayList<>(List.of(test));
+    List<RexNode> predicates = new ArrayList<>(List.of(predicate));
     String what = isEquality() ? "NOT IN" : "ALL";
-    if (test.isAlwaysTrue()
+    if (predicate.isAlwaysTrue()
         && !outerQuery.properties().neverNull(outerQuery.plan(), compared.get(0))) {
-      reasons.add("For a NULL, NOT IN is unknown as long as the subquery has rows.");
-      tests.add(builder.isNotNull(compared.get(0)));
+      explanations.add("For a NULL, NOT IN is unknown as long as the subquery has rows.");
+      predicates.add(builder.isNotNull(compared.get(0)));
     }
     if (!outerQuery.properties().neverNull(inner, 0)) {
-      reasons.add(
+      explanations.add(
           "A NULL in the subquery keeps "
               + what
               + " from being true, so every row must have a value.");
-      tests.add(builder.equals(all.values(), all.rows()));
+      predicates.add(builder.equals(all.values(), all.rows()));
     }
-    reasons.add("If the subquery has no rows, " + what + " is true. Its count then reads as NULL.");
-    return builder.or(builder.isNull(all.rows()), builder.and(tests));
+    explanations.add(
+        "If the subquery has no rows, " + what + " is true. Its count then reads as NULL.");
+    return builder.or(builder.isNull(all.rows()), builder.and(predicates));
   }
 
-  /** The values that decide whether the comparison holds with any. */
+  /** The subquery's minimum, maximum or both: the values that decide an ANY comparison. */
   private List<RexNode> extremes() {
     Summary all = summary.get();
     return switch (subquery.comparison().getKind()) {
-      case LESS_THAN, LESS_THAN_OR_EQUAL -> List.of(all.most());
-      case GREATER_THAN, GREATER_THAN_OR_EQUAL -> List.of(all.least());
-      default -> List.of(all.least(), all.most());
+      case LESS_THAN, LESS_THAN_OR_EQUAL -> List.of(all.max());
+      case GREATER_THAN, GREATER_THAN_OR_EQUAL -> List.of(all.min());
+      default -> List.of(all.min(), all.max());
     };
   }
 
-  /** Looks for a row that matches, or with {@code orMight} for one that a NULL leaves open too. */
-  private List<RexNode> lookUp(JoinRelType how, boolean orMight) {
-    DecorrelatedPlan found = explained(outer.plain(rows.get()));
-    List<RexNode> tests = new ArrayList<>();
+  /**
+   * Joins to the subquery to find a matching row. With {@code orUnknown}, a comparison that is
+   * unknown because of a NULL also matches.
+   */
+  private List<RexNode> lookUp(JoinRelType joinType, boolean orUnknown) {
+    DecorrelatedPlan found = withComments(outer.dropSingleRowGuarantee(rows.get()));
+    List<RexNode> predicates = new ArrayList<>();
     NodeComment comment = NodeComment.NONE;
     for (int i = 0; i < compared.size(); i++) {
-      RexNode test =
+      RexNode predicate =
           builder.call(
               subquery.comparison(),
               new RexInputRef(i, compared.get(i).getType()),
               new RexInputRef(compared.size() + i, found.fields().get(i).getType()));
-      if (orMight && meetsNull(i)) {
+      if (orUnknown && mayCompareNull(i)) {
         comment =
-            NodeComment.saying(
+            NodeComment.of(
                 "A comparison with NULL is unknown, which counts against the row as a match does.");
-        test = builder.call(SqlStdOperatorTable.IS_NOT_FALSE, test);
+        predicate = builder.call(SqlStdOperatorTable.IS_NOT_FALSE, predicate);
       }
-      tests.add(test);
+      predicates.add(predicate);
     }
-    return outerQuery.join(found, how, compared, tests, outer, comment);
+    return outerQuery.join(found, joinType, compared, predicates, outer, comment);
   }
 
   private Summary summarize() {
@@ -217,24 +228,24 @@ final class SubqueryRewriter {
         .comments()
         .add(
             aggregates instanceof Project ? aggregates.getInput(0) : aggregates,
-            NodeComment.saying(purpose));
-    List<RexNode> fields = read(new ScalarRelation(aggregates, true));
+            NodeComment.of(purpose));
+    List<RexNode> fields = joinScalar(new ScalarRelation(aggregates, true));
     return compared.isEmpty()
         ? new Summary(fields.get(0), fields.get(0), fields.get(0), fields.get(0))
         : new Summary(fields.get(0), fields.get(1), fields.get(2), fields.get(3));
   }
 
-  /** A scalar that reads nothing of the outer row. */
-  private RexNode asValue() {
+  /** Rewrites an uncorrelated scalar subquery. */
+  private RexNode uncorrelatedScalar() {
     RelNode below = inner;
     List<RexNode> value = RelNodes.fields(inner);
     for (;
         below instanceof Project project && !project.containsOver();
         below = project.getInput()) {
-      value = RelNodes.over(value, project.getProjects(), builder.getRexBuilder());
+      value = RelNodes.substitute(value, project.getProjects(), builder.getRexBuilder());
     }
     if (!(below instanceof Aggregate aggregate) || aggregate.getGroupCount() > 0) {
-      return read(new ScalarRelation(inner, false)).get(0);
+      return joinScalar(new ScalarRelation(inner, false)).get(0);
     }
     List<AggregateCall> calls = aggregate.getAggCallList();
     ImmutableBitSet nulls =
@@ -245,14 +256,15 @@ final class SubqueryRewriter {
     if (PlanProperties.column(value.get(0))
         .filter(i -> calls.get(i).getAggregation().getKind() == SqlKind.COUNT)
         .isPresent()) {
-      reasons.add(NO_ROW);
+      explanations.add(NO_ROW);
       return CorrelationContext.orZero(
-          read(new ScalarRelation(inner, true)).get(0), builder.getRexBuilder());
+          joinScalar(new ScalarRelation(inner, true)).get(0), builder.getRexBuilder());
     }
-    return read(new ScalarRelation(inner, PlanProperties.isNullIf(value.get(0), nulls))).get(0);
+    return joinScalar(new ScalarRelation(inner, PlanProperties.isNullIf(value.get(0), nulls)))
+        .get(0);
   }
 
-  private List<RexNode> read(ScalarRelation row) {
+  private List<RexNode> joinScalar(ScalarRelation row) {
     return outerQuery.join(
         new DecorrelatedPlan(row, RelNodes.fields(row), List.of(), true),
         JoinRelType.LEFT,
@@ -263,13 +275,14 @@ final class SubqueryRewriter {
   }
 
   /**
-   * A scalar that depends on the outer row. Several rows are an error in SQL, if it asks for them.
+   * Rewrites a correlated scalar subquery. In SQL, several rows are an error, but only if the
+   * subquery is evaluated.
    */
-  private RexNode beside(boolean conditional) {
+  private RexNode correlatedScalar(boolean conditional) {
     DecorrelatedPlan answers = rows.get();
-    if (conditional && !answers.alwaysOne()) {
+    if (conditional && !answers.singleRow()) {
       answers =
-          explained(
+          withComments(
               outer.aggregate(
                   answers, ImmutableBitSet.of(), input -> List.of(input.max(input.field(0)))));
     }
@@ -280,63 +293,62 @@ final class SubqueryRewriter {
             List.of(),
             List.of(),
             outer,
-            NodeComment.saying("Set the subquery's answer beside each row that asks for it."))
+            NodeComment.of("Join the subquery's result to each row that uses it."))
         .get(0);
   }
 
   private DecorrelatedPlan decorrelate() {
-    return explained(new Decorrelator(outer).rowsOf(inner));
+    return withComments(new Decorrelator(outer).decorrelate(inner));
   }
 
-  /** Gives captions to the nodes that were made to serve all outer rows at once. */
-  private DecorrelatedPlan explained(DecorrelatedPlan rewritten) {
+  /** Adds comments to the nodes that decorrelation created. */
+  private DecorrelatedPlan withComments(DecorrelatedPlan rewritten) {
     Traverser<RelNode> walk = Traverser.forGraph(RelNode::getInputs);
-    Set<RelNode> written =
+    Set<RelNode> originalNodes =
         ImmutableSet.copyOf(walk.depthFirstPreOrder(List.of(inner, outerQuery.outerPlan())));
     NodeComments comments = outerQuery.comments();
     NodeComment grouping =
-        written.stream()
+        originalNodes.stream()
             .filter(Aggregate.class::isInstance)
             .findFirst()
             .map(comments::of)
             .orElse(NodeComment.NONE);
     for (RelNode node : walk.depthFirstPreOrder(rewritten.plan())) {
-      if (written.contains(node) || !comments.of(node).equals(NodeComment.NONE)) {
+      if (originalNodes.contains(node) || !comments.of(node).equals(NodeComment.NONE)) {
         continue;
       }
       if (node instanceof Aggregate aggregate && aggregate.getAggCallList().isEmpty()) {
         comments.add(
             node,
-            NodeComment.saying("List the values of the outer row that the subquery asks about.")
+            NodeComment.of("List the distinct outer values that the subquery refers to.")
                 .named("asked_about"));
       } else if (node instanceof Aggregate) {
         comments.add(
             node,
-            NodeComment.saying(
-                    "Work the subquery out once for each value that it reads of the outer row.")
-                .resultingIn(grouping.results()));
+            NodeComment.of("Evaluate the subquery once for each outer value that it refers to.")
+                .withResults(grouping.results()));
       }
     }
     return rewritten;
   }
 
   private boolean isCorrelated() {
-    return !outer.reads().isEmpty();
+    return !outer.outerReferences().isEmpty();
   }
 
   private boolean isEquality() {
     return subquery.comparison().getKind() == SqlKind.EQUALS;
   }
 
-  private boolean looksUp() {
+  private boolean needsJoin() {
     return isCorrelated() || isEquality();
   }
 
-  private boolean meetsNull() {
-    return IntStream.range(0, compared.size()).anyMatch(this::meetsNull);
+  private boolean mayCompareNull() {
+    return IntStream.range(0, compared.size()).anyMatch(this::mayCompareNull);
   }
 
-  private boolean meetsNull(int column) {
+  private boolean mayCompareNull(int column) {
     return !outerQuery.properties().neverNull(outerQuery.plan(), compared.get(column))
         || !outerQuery.properties().neverNull(inner, column);
   }

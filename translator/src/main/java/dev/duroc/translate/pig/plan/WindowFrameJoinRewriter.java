@@ -25,7 +25,10 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
-/** Aggregates over the frames that {@code Over} does not have, which counts only rows. */
+/**
+ * Uses joins to compute window aggregates over frames that {@code Over} does not support, since it
+ * counts only rows.
+ */
 final class WindowFrameJoinRewriter {
   private final PigWindowSpec spec;
   private final NodeComments comments;
@@ -42,13 +45,13 @@ final class WindowFrameJoinRewriter {
     this.builder = PlanFactories.newBuilder(plan.getCluster());
   }
 
-  /** The plan, with the columns that have been added after its own. */
+  /** The plan, with the added columns after its original ones. */
   RelNode plan() {
     return plan;
   }
 
-  /** Totals the rows that tie, runs {@code Over} on the totals, and joins those back. */
-  List<RexNode> byTotals(List<RexOver> functions, NodeComment comment) {
+  /** Aggregates each peer group, runs {@code Over} on those totals, and joins the results back. */
+  List<RexNode> viaPeerTotals(List<RexOver> functions, NodeComment comment) {
     List<RexNode> keys = spec.keys().stream().distinct().toList();
     List<RexNode> arguments =
         functions.stream().flatMap(over -> over.getOperands().stream()).toList();
@@ -67,7 +70,7 @@ final class WindowFrameJoinRewriter {
     comments.add(
         totals,
         comment.and(
-            "SQL's frame takes in all the rows that tie, and Over counts single rows. So total the ties first."));
+            "SQL's frame includes all the rows that tie, and Over counts single rows. So total the ties first."));
     List<RexNode> fields = RelNodes.fields(totals);
     PigWindowSpec rows =
         spec.inRows(
@@ -95,15 +98,15 @@ final class WindowFrameJoinRewriter {
             plan,
             windows.plan(),
             JoinRelType.INNER,
-            same(keys, RexUtil.shift(fields.subList(0, keys.size()), width)));
+            notDistinct(keys, RexUtil.shift(fields.subList(0, keys.size()), width)));
     comments.add(
         plan,
-        NodeComment.saying("Give each row the result for its ties.").named("with_running_totals"));
+        NodeComment.of("Give each row the result for its ties.").named("with_running_totals"));
     return RexUtil.shift(results, width);
   }
 
-  /** Pairs each row with those of its frame, aggregates the pairs, and joins those back. */
-  List<RexNode> byPairs(List<RexOver> functions, NodeComment comment) {
+  /** Joins each row to the rows of its frame, aggregates the pairs, and joins the results back. */
+  List<RexNode> viaSelfJoin(List<RexOver> functions, NodeComment comment) {
     WindowPlanner windows = new WindowPlanner(plan, comments, properties);
     RexNode id =
         windows.add(
@@ -111,30 +114,30 @@ final class WindowFrameJoinRewriter {
                 .count(builder, SqlStdOperatorTable.ROW_NUMBER),
             comment.and(
                 "Over has no such frame. So number the rows, and pair each with those of its frame."));
-    RexNode place = windows.add(List.of(placeIn(spec.unit()))).get(0);
+    RexNode position = windows.add(List.of(positionIn(spec.unit()))).get(0);
     RexNode ties =
         spec.unit() == PigWindowSpec.Unit.ROWS
                 && (spec.exclusion() == RexWindowExclusion.EXCLUDE_GROUP
                     || spec.exclusion() == RexWindowExclusion.EXCLUDE_TIES)
-            ? windows.add(List.of(placeIn(PigWindowSpec.Unit.RANGE))).get(0)
-            : place;
+            ? windows.add(List.of(positionIn(PigWindowSpec.Unit.RANGE))).get(0)
+            : position;
     RelNode rows = windows.plan();
     int width = RelNodes.width(rows);
-    List<RexNode> tests =
-        new ArrayList<>(same(spec.partition(), RexUtil.shift(spec.partition(), width)));
-    tests.add(within(spec.first(), true, place, rows));
-    tests.add(within(spec.last(), false, place, rows));
-    RexNode itself = builder.equals(RexUtil.shift(id, width), id);
-    RexNode apart = builder.notEquals(RexUtil.shift(ties, width), ties);
-    tests.add(
+    List<RexNode> predicates =
+        new ArrayList<>(notDistinct(spec.partition(), RexUtil.shift(spec.partition(), width)));
+    predicates.add(within(spec.first(), true, position, rows));
+    predicates.add(within(spec.last(), false, position, rows));
+    RexNode sameRow = builder.equals(RexUtil.shift(id, width), id);
+    RexNode notPeers = builder.notEquals(RexUtil.shift(ties, width), ties);
+    predicates.add(
         switch (spec.exclusion()) {
           case EXCLUDE_NO_OTHER -> builder.literal(true);
-          case EXCLUDE_CURRENT_ROW -> builder.not(itself);
-          case EXCLUDE_GROUP -> apart;
-          case EXCLUDE_TIES -> builder.or(apart, itself);
+          case EXCLUDE_CURRENT_ROW -> builder.not(sameRow);
+          case EXCLUDE_GROUP -> notPeers;
+          case EXCLUDE_TIES -> builder.or(notPeers, sameRow);
         });
     RelNode others = comments.name(RelNodes.project(rows, RelNodes.fields(rows)), "other_rows");
-    builder.push(RelNodes.join(rows, others, JoinRelType.INNER, tests));
+    builder.push(RelNodes.join(rows, others, JoinRelType.INNER, predicates));
     List<RelBuilder.AggCall> calls = new ArrayList<>();
     for (RexOver over : functions) {
       RelBuilder.AggCall call =
@@ -143,13 +146,13 @@ final class WindowFrameJoinRewriter {
               .distinct(over.isDistinct());
       calls.add(
           over.getAggOperator() instanceof ReducibleAggregate
-              ? call.sort(RexUtil.shift(place, width))
+              ? call.sort(RexUtil.shift(position, width))
               : call);
     }
     RelNode frames =
         comments.add(
             builder.aggregate(builder.groupKey(id), calls).build(),
-            NodeComment.saying("One group for each row's frame").named("per_frame"));
+            NodeComment.of("One group for each row's frame").named("per_frame"));
     plan =
         RelNodes.join(
             rows,
@@ -158,7 +161,7 @@ final class WindowFrameJoinRewriter {
             List.of(builder.equals(id, RexUtil.shift(RelNodes.fields(frames).get(0), width))));
     comments.add(
         plan,
-        NodeComment.saying("Give each row the result for its frame, which may be empty.")
+        NodeComment.of("Give each row the result for its frame, which may be empty.")
             .named("with_frames"));
     return Streams.zip(
             functions.stream(),
@@ -170,7 +173,7 @@ final class WindowFrameJoinRewriter {
         .toList();
   }
 
-  private RexNode placeIn(PigWindowSpec.Unit unit) {
+  private RexNode positionIn(PigWindowSpec.Unit unit) {
     if (unit != PigWindowSpec.Unit.ROWS && spec.order().isEmpty()) {
       return builder.literal(1);
     }
@@ -184,28 +187,29 @@ final class WindowFrameJoinRewriter {
             });
   }
 
-  /** That the second row of a pair is not beyond one bound of the first row's frame. */
-  private RexNode within(RexWindowBound bound, boolean start, RexNode place, RelNode rows) {
+  /** A condition that the second row of a pair is within one bound of the first row's frame. */
+  private RexNode within(RexWindowBound bound, boolean start, RexNode position, RelNode rows) {
     RexNode offset = bound.getOffset();
     int width = RelNodes.width(rows);
     if (bound.isUnbounded()) {
       return builder.literal(true);
     } else if (offset == null || spec.unit() != PigWindowSpec.Unit.RANGE) {
       return compare(
-          RexUtil.shift(place, width),
+          RexUtil.shift(position, width),
           start,
-          offset == null ? place : moved(place, bound.isFollowing(), offset));
+          offset == null ? position : moved(position, bound.isFollowing(), offset));
     }
     RexNode key = spec.order().get(0).left;
     RexNode other = RexUtil.shift(key, width);
-    boolean rising = !spec.order().get(0).getDirection().isDescending();
+    boolean ascending = !spec.order().get(0).getDirection().isDescending();
     RexNode near =
-        compare(other, start == rising, moved(key, bound.isFollowing() == rising, offset));
+        compare(other, start == ascending, moved(key, bound.isFollowing() == ascending, offset));
     RexNode eitherNull = builder.or(builder.isNull(key), builder.isNull(other));
     return properties.neverNull(rows, key)
         ? near
         : builder.or(
-            near, builder.and(eitherNull, compare(RexUtil.shift(place, width), start, place)));
+            near,
+            builder.and(eitherNull, compare(RexUtil.shift(position, width), start, position)));
   }
 
   private RexNode compare(RexNode value, boolean atLeast, RexNode limit) {
@@ -221,7 +225,7 @@ final class WindowFrameJoinRewriter {
         : builder.call(operator, value, offset);
   }
 
-  private List<RexNode> same(List<RexNode> left, List<RexNode> right) {
+  private List<RexNode> notDistinct(List<RexNode> left, List<RexNode> right) {
     return Streams.zip(
             left.stream(),
             right.stream(),

@@ -23,10 +23,13 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
 
-/** Says the window functions that piggybank's {@code Over} lacks, or gets wrong, in others. */
+/**
+ * Rewrites the window functions that piggybank's {@code Over} lacks, or gets wrong, in terms of
+ * other window functions.
+ */
 public final class WindowFunctionRewriter {
-  /** What a function becomes, and how to tell the reader if it is not plain. */
-  record Formula(RexNode value, NodeComment method) {}
+  /** A function's replacement, with an explanation for the script's reader if it is not obvious. */
+  record Formula(RexNode value, NodeComment explanation) {}
 
   private final RexOver over;
   private final PigWindowSpec spec;
@@ -41,8 +44,8 @@ public final class WindowFunctionRewriter {
   }
 
   /**
-   * Calcite writes a window's SUM as {@code CASE WHEN COUNT(x) > 0 THEN SUM(x) END}. This undoes
-   * that.
+   * Restores a window's SUM, which Calcite expands to {@code CASE WHEN COUNT(x) > 0 THEN SUM(x)
+   * END}.
    */
   static List<RexNode> asWritten(List<RexNode> expressions) {
     return RexTrees.replacing(
@@ -50,15 +53,15 @@ public final class WindowFunctionRewriter {
                 part instanceof RexCall choice
                         && choice.isA(SqlKind.CASE)
                         && choice.operandCount() == 3
-                        && choice.getOperands().get(0) instanceof RexCall test
-                        && test.isA(SqlKind.GREATER_THAN)
-                        && test.getOperands().get(0) instanceof RexOver count
+                        && choice.getOperands().get(0) instanceof RexCall condition
+                        && condition.isA(SqlKind.GREATER_THAN)
+                        && condition.getOperands().get(0) instanceof RexOver count
                         && count.isA(SqlKind.COUNT)
                         && RexUtil.removeCast(choice.getOperands().get(1)) instanceof RexOver sum
                         && sum.isA(SqlKind.SUM)
                         && sum.getWindow().equals(count.getWindow())
                         && sum.getOperands().equals(count.getOperands())
-                        && SqlCasts.constant(test.getOperands().get(1)) instanceof Number least
+                        && SqlCasts.constant(condition.getOperands().get(1)) instanceof Number least
                         && least.doubleValue() == 0
                         && RexUtil.isNullLiteral(choice.getOperands().get(2), true)
                     ? sum
@@ -70,24 +73,26 @@ public final class WindowFunctionRewriter {
     return !function.requiresOver();
   }
 
-  /** The function over a frame that means the same as its own. */
+  /**
+   * Rewrites a function over {@code spec}, which must be equivalent to the function's own window.
+   */
   static Formula reduce(RexOver over, PigWindowSpec spec, RelBuilder builder) {
     if (over.ignoreNulls()) {
-      throw RexTranslator.refusal("IGNORE NULLS").toException();
+      throw RexTranslator.unsupported("IGNORE NULLS").toException();
     }
     return new WindowFunctionRewriter(over, spec, builder).reduce();
   }
 
   private Formula reduce() {
     return switch (over.getKind()) {
-      case ROW_NUMBER -> plain(number());
+      case ROW_NUMBER -> plain(rowNumber());
       case RANK, DENSE_RANK -> plain(rank(over.getAggOperator()));
       case PERCENT_RANK ->
           formula(
               choose(
-                  builder.equals(size(), one),
+                  builder.equals(partitionSize(), one),
                   builder.literal(0),
-                  ratio(minus(rank(SqlStdOperatorTable.RANK), one), minus(size(), one))),
+                  ratio(minus(rank(SqlStdOperatorTable.RANK), one), minus(partitionSize(), one))),
               "PERCENT_RANK is (rank - 1) / (rows - 1), and 0 for a row that is alone.");
       case CUME_DIST ->
           formula(
@@ -95,15 +100,15 @@ public final class WindowFunctionRewriter {
                   plus(
                       minus(rank(SqlStdOperatorTable.RANK), one),
                       spec.peers().count(builder, SqlStdOperatorTable.COUNT)),
-                  size()),
+                  partitionSize()),
               "CUME_DIST is the share of the rows that come before a row or tie with it. Over's ignores ties.");
       case NTILE ->
           formula(
-              tile(),
+              ntile(),
               "NTILE follows from a row's number and the count. SQL fills the first tiles first, and Over's does not.");
-      case LAG, LEAD -> plain(neighbour());
-      case FIRST_VALUE, LAST_VALUE -> edge();
-      case NTH_VALUE -> nth();
+      case LAG, LEAD -> plain(lagOrLead());
+      case FIRST_VALUE, LAST_VALUE -> firstOrLastValue();
+      case NTH_VALUE -> nthValue();
       default -> plain(aggregate());
     };
   }
@@ -111,7 +116,7 @@ public final class WindowFunctionRewriter {
   private RexNode aggregate() {
     boolean peersOnly =
         spec.unit() == PigWindowSpec.Unit.GROUPS
-            && spec.surroundsRow()
+            && spec.surroundsCurrentRow()
             && spec.first().isCurrentRow()
             && spec.last().isCurrentRow();
     boolean ordered = over.getAggOperator() instanceof ReducibleAggregate;
@@ -127,7 +132,7 @@ public final class WindowFunctionRewriter {
         && !over.isDistinct()
         && !rows.isWhole()
         && rows.unit() == PigWindowSpec.Unit.GROUPS
-        && rows.surroundsRow()) {
+        && rows.surroundsCurrentRow()) {
       RexNode value = over.getOperands().get(0);
       RelDataType total =
           builder
@@ -151,25 +156,25 @@ public final class WindowFunctionRewriter {
     return rows.apply(builder, over.getAggOperator(), type, over.isDistinct(), over.getOperands());
   }
 
-  private RexNode tile() {
+  private RexNode ntile() {
     RexNode tiles = over.getOperands().get(0);
-    RexNode before = minus(number(), one);
-    RexNode small = whole(SqlStdOperatorTable.DIVIDE, size(), tiles);
+    RexNode before = minus(rowNumber(), one);
+    RexNode small = integerCall(SqlStdOperatorTable.DIVIDE, partitionSize(), tiles);
     RexNode large = plus(small, one);
-    RexNode larger = whole(SqlStdOperatorTable.MOD, size(), tiles);
+    RexNode larger = integerCall(SqlStdOperatorTable.MOD, partitionSize(), tiles);
     return plus(
         choose(
-            builder.lessThan(before, whole(SqlStdOperatorTable.MULTIPLY, larger, large)),
-            whole(SqlStdOperatorTable.DIVIDE, before, large),
-            whole(SqlStdOperatorTable.DIVIDE, minus(before, larger), small)),
+            builder.lessThan(before, integerCall(SqlStdOperatorTable.MULTIPLY, larger, large)),
+            integerCall(SqlStdOperatorTable.DIVIDE, before, large),
+            integerCall(SqlStdOperatorTable.DIVIDE, minus(before, larger), small)),
         one);
   }
 
-  private RexNode neighbour() {
+  private RexNode lagOrLead() {
     List<RexNode> operands = over.getOperands();
-    int written = operands.size() > 1 ? constant(1) : 1;
-    boolean back = over.isA(SqlKind.LAG) == (written >= 0);
-    RexNode distance = builder.literal(Math.abs(written));
+    int offset = operands.size() > 1 ? constant(1) : 1;
+    boolean back = over.isA(SqlKind.LAG) == (offset >= 0);
+    RexNode distance = builder.literal(Math.abs(offset));
     SqlAggFunction function = back ? SqlStdOperatorTable.LAG : SqlStdOperatorTable.LEAD;
     if (operands.size() < 3 || RexUtil.isNullLiteral(operands.get(2), true)) {
       return spec.whole().value(builder, function, operands.get(0), distance);
@@ -177,19 +182,19 @@ public final class WindowFunctionRewriter {
       return spec.whole().value(builder, function, operands.get(0), distance, operands.get(2));
     }
     return choose(
-        reaches(back, distance),
+        hasRowAt(back, distance),
         spec.whole().value(builder, function, operands.get(0), distance),
         operands.get(2));
   }
 
-  private Formula edge() {
+  private Formula firstOrLastValue() {
     boolean first = over.isA(SqlKind.FIRST_VALUE);
     RexWindowBound bound = first ? spec.first() : spec.last();
     RexNode value = over.getOperands().get(0);
     if (spec.unit() == PigWindowSpec.Unit.ROWS && spec.excludesNothing()) {
-      return plain(edgeOfRows(first, value));
-    } else if (!spec.surroundsRow() || bound.getOffset() != null) {
-      throw refusal();
+      return plain(firstOrLastOfRows(first, value));
+    } else if (!spec.surroundsCurrentRow() || bound.getOffset() != null) {
+      throw unsupportedFrame();
     }
     return bound.isUnbounded()
         ? plain(spec.whole().value(builder, over.getAggOperator(), value))
@@ -200,8 +205,11 @@ public final class WindowFunctionRewriter {
                 + (first ? "first." : "last."));
   }
 
-  /** The value at the near end of a frame of rows. The far end says only whether it is empty. */
-  private RexNode edgeOfRows(boolean first, RexNode value) {
+  /**
+   * FIRST_VALUE or LAST_VALUE of a ROWS frame: the value at the near bound. The far bound decides
+   * only whether the frame is empty.
+   */
+  private RexNode firstOrLastOfRows(boolean first, RexNode value) {
     RexWindowBound near = first ? spec.first() : spec.last();
     RexWindowBound far = first ? spec.last() : spec.first();
     RexNode distance = builder.literal(PigWindowSpec.distance(near));
@@ -219,7 +227,7 @@ public final class WindowFunctionRewriter {
             : near.isCurrentRow()
                 ? value
                 : near.isPreceding() == first
-                    ? choose(reaches(first, distance), neighbour, outermost)
+                    ? choose(hasRowAt(first, distance), neighbour, outermost)
                     : neighbour;
     if (near.getOffset() != null
         && far.getOffset() != null
@@ -231,40 +239,43 @@ public final class WindowFunctionRewriter {
     boolean mayBeEmpty = far.getOffset() != null && far.isPreceding() == first;
     return mayBeEmpty
         ? RelNodes.nullUnless(
-            reaches(first, builder.literal(PigWindowSpec.distance(far))),
+            hasRowAt(first, builder.literal(PigWindowSpec.distance(far))),
             edge,
             builder.getRexBuilder())
         : edge;
   }
 
-  private Formula nth() {
-    if (!spec.surroundsRow() || !spec.first().isUnbounded()) {
-      throw refusal();
+  private Formula nthValue() {
+    if (!spec.surroundsCurrentRow() || !spec.first().isUnbounded()) {
+      throw unsupportedFrame();
     }
     RexNode only =
         RelNodes.nullUnless(
-            builder.equals(number(), builder.literal(constant(1))),
+            builder.equals(rowNumber(), builder.literal(constant(1))),
             over.getOperands().get(0),
             builder.getRexBuilder());
     PigWindowSpec rows =
         spec.isWhole()
             ? PigWindowSpec.whole(spec.partition(), List.of())
             : spec.unit() == PigWindowSpec.Unit.ROWS
-                ? spec.inRows(spec.partition(), List.of(new RexFieldCollation(number(), Set.of())))
+                ? spec.inRows(
+                    spec.partition(), List.of(new RexFieldCollation(rowNumber(), Set.of())))
                 : spec;
     return formula(
         rows.value(builder, SqlStdOperatorTable.MAX, only),
         "NTH_VALUE: number the rows, and take the value of the one with that number.");
   }
 
-  /** Whether there is a row so far before, or after, each. */
-  private RexNode reaches(boolean back, RexNode distance) {
+  /**
+   * A condition that the partition has a row at this distance before, or after, the current row.
+   */
+  private RexNode hasRowAt(boolean back, RexNode distance) {
     return back
-        ? builder.greaterThan(number(), distance)
-        : builder.lessThanOrEqual(plus(number(), distance), size());
+        ? builder.greaterThan(rowNumber(), distance)
+        : builder.lessThanOrEqual(plus(rowNumber(), distance), partitionSize());
   }
 
-  private RexNode number() {
+  private RexNode rowNumber() {
     return spec.whole().count(builder, SqlStdOperatorTable.ROW_NUMBER);
   }
 
@@ -272,7 +283,7 @@ public final class WindowFunctionRewriter {
     return spec.order().isEmpty() ? one : spec.whole().count(builder, function);
   }
 
-  private RexNode size() {
+  private RexNode partitionSize() {
     return PigWindowSpec.whole(spec.partition(), List.of())
         .count(builder, SqlStdOperatorTable.COUNT);
   }
@@ -282,15 +293,15 @@ public final class WindowFunctionRewriter {
       return Ints.constrainToRange(
           Ints.saturatedCast(number.longValue()), -Integer.MAX_VALUE / 2, Integer.MAX_VALUE / 2);
     }
-    throw RexTranslator.refusal(
+    throw RexTranslator.unsupported(
             over.getOperator().getName() + " with a distance that is not a constant")
         .toException();
   }
 
-  private RexNode choose(RexNode test, RexNode then, RexNode otherwise) {
+  private RexNode choose(RexNode condition, RexNode then, RexNode otherwise) {
     return builder
         .getRexBuilder()
-        .makeCall(over.getType(), SqlStdOperatorTable.CASE, List.of(test, then, otherwise));
+        .makeCall(over.getType(), SqlStdOperatorTable.CASE, List.of(condition, then, otherwise));
   }
 
   private RexNode ratio(RexNode part, RexNode all) {
@@ -300,14 +311,14 @@ public final class WindowFunctionRewriter {
   }
 
   private RexNode plus(RexNode left, RexNode right) {
-    return whole(SqlStdOperatorTable.PLUS, left, right);
+    return integerCall(SqlStdOperatorTable.PLUS, left, right);
   }
 
   private RexNode minus(RexNode left, RexNode right) {
-    return whole(SqlStdOperatorTable.MINUS, left, right);
+    return integerCall(SqlStdOperatorTable.MINUS, left, right);
   }
 
-  private RexNode whole(SqlOperator operator, RexNode left, RexNode right) {
+  private RexNode integerCall(SqlOperator operator, RexNode left, RexNode right) {
     return builder
         .getRexBuilder()
         .makeCall(
@@ -316,8 +327,8 @@ public final class WindowFunctionRewriter {
             List.of(left, right));
   }
 
-  private DurocException refusal() {
-    return RexTranslator.refusal(over.getOperator().getName() + " over this frame")
+  private DurocException unsupportedFrame() {
+    return RexTranslator.unsupported(over.getOperator().getName() + " over this frame")
         .fix("count the frame in ROWS, from UNBOUNDED PRECEDING")
         .toException();
   }
@@ -326,7 +337,7 @@ public final class WindowFunctionRewriter {
     return new Formula(value, NodeComment.NONE);
   }
 
-  private static Formula formula(RexNode value, String method) {
-    return new Formula(value, NodeComment.saying(method));
+  private static Formula formula(RexNode value, String explanation) {
+    return new Formula(value, NodeComment.of(explanation));
   }
 }

@@ -27,12 +27,12 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.Util;
 
-/** A plan to which window functions are added as columns, a window at a time. */
+/** Adds window functions to a plan as columns, one window at a time. */
 final class WindowPlanner {
   private final NodeComments comments;
   private final PlanProperties properties;
   private final RelBuilder builder;
-  private final Map<RexNode, NodeComment> origins = new HashMap<>();
+  private final Map<RexNode, NodeComment> functionComments = new HashMap<>();
   private RelNode plan;
 
   WindowPlanner(RelNode plan, NodeComments comments, PlanProperties properties) {
@@ -65,7 +65,10 @@ final class WindowPlanner {
     return plan;
   }
 
-  /** Adds the window functions of some expressions to the plan, and gives what is left of those. */
+  /**
+   * Adds the window functions in some expressions to the plan, and returns the expressions
+   * rewritten to read the new columns.
+   */
   List<RexNode> add(List<RexNode> expressions) {
     List<RexOver> ready = innermost(expressions);
     if (ready.isEmpty()) {
@@ -92,11 +95,13 @@ final class WindowPlanner {
                   over ->
                       !fitsOver(over)
                           && PigWindowSpec.of(over).equals(spec)
-                          && addsUp(over) == addsUp(first))
+                          && decomposesByPeers(over) == decomposesByPeers(first))
               .toList();
       WindowFrameJoinRewriter joins = new WindowFrameJoinRewriter(plan, spec, comments, properties);
       results =
-          addsUp(first) ? joins.byTotals(step, caption(step)) : joins.byPairs(step, caption(step));
+          decomposesByPeers(first)
+              ? joins.viaPeerTotals(step, commentFor(step))
+              : joins.viaSelfJoin(step, commentFor(step));
       plan = joins.plan();
     }
     return add(
@@ -104,9 +109,9 @@ final class WindowPlanner {
             .apply(expressions));
   }
 
-  /** Adds one function, with a caption of its own. */
+  /** Adds one window function, with its own comment. */
   RexNode add(RexNode function, NodeComment comment) {
-    origins.put(function, comment);
+    functionComments.put(function, comment);
     return add(List.of(function)).get(0);
   }
 
@@ -120,7 +125,10 @@ final class WindowPlanner {
       }
       WindowFunctionRewriter.Formula formula = WindowFunctionRewriter.reduce(over, spec, builder);
       innermost(List.of(formula.value()))
-          .forEach(part -> origins.merge(part, comment.and(formula.method()), NodeComment::and));
+          .forEach(
+              part ->
+                  functionComments.merge(
+                      part, comment.and(formula.explanation()), NodeComment::and));
       return formula.value();
     } catch (DurocException e) {
       throw e.orAt(comment.span());
@@ -178,13 +186,13 @@ final class WindowPlanner {
         comments.add(
             new PigWindow(
                 columns.size() == width ? plan : RelNodes.project(plan, columns), window, calls),
-            caption(functions));
+            commentFor(functions));
     return Util.skip(RelNodes.fields(plan), columns.size());
   }
 
-  private NodeComment caption(List<RexOver> functions) {
+  private NodeComment commentFor(List<RexOver> functions) {
     return functions.stream()
-        .map(over -> origins.getOrDefault(over, NodeComment.NONE))
+        .map(over -> functionComments.getOrDefault(over, NodeComment.NONE))
         .reduce(NodeComment.NONE, NodeComment::and);
   }
 
@@ -207,19 +215,24 @@ final class WindowPlanner {
   private static boolean fitsOver(RexOver over) {
     PigWindowSpec spec = PigWindowSpec.of(over);
     return spec.isWhole()
-        || (spec.unit() == PigWindowSpec.Unit.ROWS && spec.surroundsRow() && overHas(over));
+        || (spec.unit() == PigWindowSpec.Unit.ROWS
+            && spec.surroundsCurrentRow()
+            && overSupports(over));
   }
 
-  /** Whether the function's value for a frame follows from those for its groups of ties. */
-  private static boolean addsUp(RexOver over) {
+  /**
+   * Whether the function's value for a frame can be computed from its values for the frame's peer
+   * groups.
+   */
+  private static boolean decomposesByPeers(RexOver over) {
     PigWindowSpec spec = PigWindowSpec.of(over);
     return spec.unit() == PigWindowSpec.Unit.GROUPS
-        && spec.surroundsRow()
+        && spec.surroundsCurrentRow()
         && !spec.order().isEmpty()
-        && overHas(over);
+        && overSupports(over);
   }
 
-  private static boolean overHas(RexOver over) {
+  private static boolean overSupports(RexOver over) {
     boolean comparable =
         SqlTypeUtil.isNumeric(over.getType()) || SqlTypeUtil.isCharacter(over.getType());
     return !over.isDistinct()

@@ -36,15 +36,16 @@ import org.apache.calcite.sql.parser.SqlParser;
 import org.joda.time.DateTime;
 
 /**
- * How one dialect writes names, constants, types and sort keys. Calcite's dialect does the quoting.
+ * How one dialect writes identifiers, literals, types and sort keys. Calcite's dialect does the
+ * quoting.
  */
 public final class DialectSyntax {
-  /** What the standard reserves, and yet every dialect here takes as a name. */
-  private static final Set<String> EVERYDAY =
+  /** Words that the standard reserves, but that every supported dialect accepts as identifiers. */
+  private static final Set<String> ALLOWED_EVERYWHERE =
       words(
           "YEAR MONTH DAY HOUR MINUTE SECOND COUNT SUM AVG MIN MAX RESULT VALUE LANGUAGE METHOD MODULE");
 
-  /** What some dialect reserves, and the standard does not. */
+  /** Words that some dialect reserves and the standard does not. */
   private static final Set<String> RESERVED =
       words(
           """
@@ -59,12 +60,13 @@ public final class DialectSyntax {
           """);
 
   /**
-   * Those of the words above, or of the standard's, that the dialects of PostgreSQL's family allow.
+   * Reserved words, from the list above or the standard, that PostgreSQL-like dialects accept as
+   * identifiers.
    */
-  private static final Set<String> ORDINARY =
+  private static final Set<String> ALLOWED_IN_POSTGRESQL =
       words("OUT KEY KEYS LINES INDEX SAMPLE RANK LARGE VIEWS CHANGE");
 
-  private static final Predicate<String> IN_STANDARD =
+  private static final Predicate<String> RESERVED_IN_STANDARD =
       SqlParser.create("").getMetadata()::isReservedWord;
   private static final CharMatcher CONTROL = CharMatcher.inRange('\0', '\037');
 
@@ -94,7 +96,7 @@ public final class DialectSyntax {
     return dialect;
   }
 
-  /** What follows a sort key to put null below every value, as Pig does. */
+  /** The suffix for a sort key that sorts null below every value, as Pig does. */
   public String nullsLow(boolean descending) {
     NullCollation usual = calcite.getNullCollation();
     return usual.last(descending) == descending ? "" : descending ? " NULLS LAST" : " NULLS FIRST";
@@ -103,22 +105,23 @@ public final class DialectSyntax {
   String name(String name) {
     String upper = name.toUpperCase(Locale.ROOT);
     boolean allowed =
-        EVERYDAY.contains(upper)
-            || (ORDINARY.contains(upper) && dialect.isOneOf(DUROC, POSTGRESQL, DUCKDB));
+        ALLOWED_EVERYWHERE.contains(upper)
+            || (ALLOWED_IN_POSTGRESQL.contains(upper)
+                && dialect.isOneOf(DUROC, POSTGRESQL, DUCKDB));
     boolean plain =
         name.matches("[A-Za-z]\\w*")
-            && (allowed || !(RESERVED.contains(upper) || IN_STANDARD.test(upper)));
+            && (allowed || !(RESERVED.contains(upper) || RESERVED_IN_STANDARD.test(upper)));
     return plain
         ? name
         : calcite.quoteIdentifier(dialect == BIGQUERY ? name.replace("\\", "\\\\") : name);
   }
 
-  /** A text in quotes. Calcite does not know where a backslash escapes. */
+  /** A string literal. Calcite does not know which dialects treat a backslash as an escape. */
   public String string(String text) {
     String escaped =
         text.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r");
     if (dialect.isOneOf(SPARK, HIVE)) {
-      // Both replace ${name} even inside quotes, before they parse.
+      // Both dialects substitute ${name} before parsing, even inside quotes.
       return calcite.quoteStringLiteral(escaped.replace("${", "$\\173"));
     } else if (dialect.isOneOf(BIGQUERY, SNOWFLAKE, MYSQL)) {
       return calcite.quoteStringLiteral(escaped);
@@ -161,7 +164,7 @@ public final class DialectSyntax {
     };
   }
 
-  /** A tuple, a bag or a map in a file is text. */
+  /** The SQL column type for a Pig type. A tuple, a bag or a map in a file is a string. */
   String columnType(TypeKind kind) {
     SqlTemplate type =
         switch (kind) {
@@ -194,7 +197,10 @@ public final class DialectSyntax {
     return requireNonNull(type.templates().get(dialect));
   }
 
-  /** A table with a row for each element of the array {@code $0}: its name, then its column's. */
+  /**
+   * The format string for a table with one row for each element of an array. Its arguments are the
+   * array, the table's name and the column's name.
+   */
   String unnest() {
     return switch (dialect) {
       case DUROC, POSTGRESQL, DUCKDB, TRINO -> "UNNEST(%s) AS %s (%s)";

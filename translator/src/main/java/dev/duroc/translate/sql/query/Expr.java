@@ -9,23 +9,25 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An expression of SQL. Its kind is the type of Pig's that its type in SQL stands for. */
+/** A SQL expression. Its kind is the Pig type that its SQL type represents. */
 public sealed interface Expr {
   TypeKind kind();
 
-  /** False where it may be null, and where there is no telling. */
+  /** Whether the value is known never to be null. */
   boolean isNeverNull();
 
   default boolean isText() {
     return kind() == TypeKind.CHARARRAY || kind() == TypeKind.BYTEARRAY;
   }
 
-  /** A template, as {@link SqlForm} describes them, with its operands. */
-  static Form of(TypeKind kind, String template, Expr... operands) {
-    return new Form(kind, template, List.of(operands), false);
+  /**
+   * An expression built from a template, in the syntax of {@code SqlTemplate}, and its operands.
+   */
+  static Call of(TypeKind kind, String template, Expr... operands) {
+    return new Call(kind, template, List.of(operands), false);
   }
 
-  static Form test(String template, Expr... operands) {
+  static Call predicate(String template, Expr... operands) {
     return of(TypeKind.BOOLEAN, template, operands);
   }
 
@@ -35,10 +37,10 @@ public sealed interface Expr {
         IntStream.range(0, operands.size()).mapToObj(i -> "$" + i).collect(joining(separator));
     return operands.size() == 1
         ? operands.get(0)
-        : new Form(kind, template, List.copyOf(operands), false);
+        : new Call(kind, template, List.copyOf(operands), false);
   }
 
-  static Expr all(List<Expr> conditions) {
+  static Expr and(List<Expr> conditions) {
     return joined(TypeKind.BOOLEAN, " AND ", conditions);
   }
 
@@ -58,19 +60,19 @@ public sealed interface Expr {
     return new Literal(kind, null);
   }
 
-  /** The same value, with a cast if it is a literal that SQL would take for another type. */
+  /** Adds a cast if this is a literal to which SQL would give another type. */
   default Expr typed() {
-    boolean mistaken =
+    boolean needsCast =
         this instanceof Literal literal
             && (literal.value() == null
                 || Set.of(TypeKind.LONG, TypeKind.DOUBLE, TypeKind.BIGINTEGER).contains(kind())
                 || (literal.value() instanceof BigDecimal decimal && decimal.scale() <= 0));
-    return mistaken
-        ? new Form(kind(), "CAST($0 AS {" + kind().name() + "})", List.of(this), isNeverNull())
+    return needsCast
+        ? new Call(kind(), "CAST($0 AS {" + kind().name() + "})", List.of(this), isNeverNull())
         : this;
   }
 
-  /** A constant, held as Pig holds it. */
+  /** A constant, in Pig's Java representation. */
   record Literal(TypeKind kind, @Nullable Object value) implements Expr {
     @Override
     public boolean isNeverNull() {
@@ -78,7 +80,7 @@ public sealed interface Expr {
     }
   }
 
-  /** A column of one table in a FROM. */
+  /** A reference to a column of a FROM item. */
   record Ref(FromItem source, SqlColumn column) implements Expr {
     @Override
     public TypeKind kind() {
@@ -91,19 +93,19 @@ public sealed interface Expr {
     }
   }
 
-  /** An operator or a call. */
-  record Form(TypeKind kind, String template, List<Expr> operands, boolean isNeverNull)
+  /** An operator or function call. */
+  record Call(TypeKind kind, String template, List<Expr> operands, boolean isNeverNull)
       implements Expr {
-    public Form neverNull() {
-      return new Form(kind, template, operands, true);
+    public Call neverNull() {
+      return new Call(kind, template, operands, true);
     }
   }
 
-  /** The one column of a table that has at most one row. */
+  /** A scalar subquery: the only column of a table that has at most one row. */
   record Subquery(SqlTable table) implements Expr {
     public static Subquery of(Select select, Expr value) {
       SqlTable table = SqlTable.inline("subquery", List.of(select));
-      table.show("", List.of(value));
+      table.addColumn("", List.of(value));
       return new Subquery(table);
     }
 

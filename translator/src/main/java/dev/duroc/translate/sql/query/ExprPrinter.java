@@ -13,9 +13,9 @@ final class ExprPrinter {
   private final BiFunction<SqlTable, Integer, String> subqueries;
 
   /**
-   * A printer for one clause.
+   * Creates a printer for one clause.
    *
-   * @param subqueries gives a table in parentheses, given the indentation of its first line
+   * @param subqueries prints a table in parentheses, given the indentation of its first line
    */
   ExprPrinter(
       ScriptPrinter script,
@@ -27,10 +27,10 @@ final class ExprPrinter {
   }
 
   /**
-   * The text of an expression.
+   * Prints an expression.
    *
    * @param indent the indentation of the line that it starts on
-   * @param used how much of that line other things take
+   * @param used the width of that line that other text already takes
    */
   String print(Expr expr, int indent, int used) {
     String flat = print(expr, indent, used, false);
@@ -49,8 +49,8 @@ final class ExprPrinter {
     } else if (expr instanceof Expr.Subquery subquery) {
       return subqueries.apply(subquery.table(), indent);
     }
-    Expr.Form form = (Expr.Form) expr;
-    ParsedTemplate template = script.template(form.template());
+    Expr.Call call = (Expr.Call) expr;
+    ParsedTemplate template = script.template(call.template());
     StringBuilder text = new StringBuilder();
     int lineIndent = indent;
     for (int i = 0; i < template.parts().size(); i++) {
@@ -60,11 +60,12 @@ final class ExprPrinter {
         lineIndent = indent + 2 * steps;
         text.append('\n').append(" ".repeat(lineIndent));
       } else if (part.startsWith("$")) {
-        Expr operand = form.operands().get(Integer.parseInt(part.substring(1)));
+        Expr operand = call.operands().get(Integer.parseInt(part.substring(1)));
         int lineBreak = text.lastIndexOf("\n");
         int column = lineBreak < 0 ? used + text.length() : text.length() - lineBreak;
         String printed = broken ? print(operand, lineIndent, column) : flat(operand, indent);
-        text.append(precedence(operand) < template.demandAt(i) ? "(" + printed + ")" : printed);
+        text.append(
+            precedence(operand) < template.requiredPrecedence(i) ? "(" + printed + ")" : printed);
       } else if (part.startsWith("{")) {
         text.append(
             script.syntax().castType(TypeKind.valueOf(part.substring(1, part.length() - 1))));
@@ -77,8 +78,8 @@ final class ExprPrinter {
   }
 
   private int precedence(Expr expr) {
-    if (expr instanceof Expr.Form form) {
-      return script.template(form.template()).precedence();
+    if (expr instanceof Expr.Call call) {
+      return script.template(call.template()).precedence();
     }
     boolean negative =
         expr instanceof Expr.Literal literal

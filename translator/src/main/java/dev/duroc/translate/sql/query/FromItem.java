@@ -2,17 +2,17 @@ package dev.duroc.translate.sql.query;
 
 import org.jspecify.annotations.Nullable;
 
-/** One mention of a table in a FROM. Each is itself and no other. */
+/** One reference to a table in a FROM clause. Compared by identity. */
 public final class FromItem {
   private final SqlTable table;
   private final @Nullable String alias;
   private final boolean padded;
 
   /**
-   * A mention of {@code table}.
+   * Creates a reference to {@code table}.
    *
-   * @param alias what to call it, if not by the table's name
-   * @param padded whether an outer join may put nulls in the place of its row
+   * @param alias its alias, or null to use the table's name
+   * @param padded whether an outer join may replace its row with nulls
    */
   public FromItem(SqlTable table, @Nullable String alias, boolean padded) {
     this.table = table;
@@ -28,12 +28,12 @@ public final class FromItem {
     return new Expr.Ref(this, column);
   }
 
-  /** A constant as it is, or this mention's copy of a column of the same table. */
-  public Expr adopt(Expr columnOrConstant) {
+  /** Rebinds a column of the same table to this FROM item. A constant is returned unchanged. */
+  public Expr rebind(Expr columnOrConstant) {
     return columnOrConstant instanceof Expr.Ref ref ? get(ref.column()) : columnOrConstant;
   }
 
-  /** The same mention, on the side that an outer join pads. */
+  /** A copy of this item for the null-padded side of an outer join. */
   public FromItem padded() {
     return new FromItem(table, alias, true);
   }

@@ -3,7 +3,10 @@ package dev.duroc.translate.sql.query;
 import com.google.common.collect.ImmutableMap;
 import java.util.Optional;
 
-/** The functions that a script defines for itself, where a dialect would need a long expression. */
+/**
+ * Helper functions that a translated script defines, where a dialect would otherwise need a long
+ * expression.
+ */
 final class HelperFunctions {
   private static final String NUMBER =
       "'^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,2})?\\s*$'";
@@ -21,9 +24,9 @@ final class HelperFunctions {
               "to_decimal(t TEXT) RETURNS NUMERIC",
               "CASE WHEN t ~ " + NUMBER + " THEN CAST(t AS NUMERIC) END"),
           "pg_temp.to_int",
-          whole("to_int", "INTEGER", Integer.MIN_VALUE, Integer.MAX_VALUE),
+          integerParser("to_int", "INTEGER", Integer.MIN_VALUE, Integer.MAX_VALUE),
           "pg_temp.to_long",
-          whole("to_long", "BIGINT", Long.MIN_VALUE, Long.MAX_VALUE),
+          integerParser("to_long", "BIGINT", Long.MIN_VALUE, Long.MAX_VALUE),
           "pg_temp.to_datetime",
           """
           CREATE OR REPLACE FUNCTION pg_temp.to_datetime(t TEXT) RETURNS TIMESTAMP
@@ -47,12 +50,12 @@ final class HelperFunctions {
 
   private HelperFunctions() {}
 
-  /** The statement that defines a word of a template, if the script has to define it. */
+  /** The statement that defines a word of a template, if that word names a helper function. */
   static Optional<String> definitionOf(String word) {
     return Optional.ofNullable(DEFINITIONS.get(word));
   }
 
-  private static String whole(String name, String type, long least, long greatest) {
+  private static String integerParser(String name, String type, long least, long greatest) {
     return forPostgresql(
         name + "(t TEXT) RETURNS " + type,
         "CASE WHEN t !~ %s THEN NULL\n    WHEN TRUNC(CAST(t AS NUMERIC)) BETWEEN %d AND %d\n    THEN TRUNC(CAST(t AS NUMERIC)) END"

@@ -6,9 +6,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** A template cut into its parts, which knows where its operands need parentheses. */
+/**
+ * A SQL template split into tokens, with the precedence rules that decide where its operands need
+ * parentheses.
+ */
 final class ParsedTemplate {
-  /** How tightly a name, a call or anything in parentheses binds. */
+  /** The precedence of a name, a call or a parenthesised expression. */
   static final int ATOM = 9;
 
   static final int SUM = 6;
@@ -21,7 +24,10 @@ final class ParsedTemplate {
 
   private final List<String> parts;
 
-  /** How many brackets and CASEs stand round each part. Their own words are outside them. */
+  /**
+   * The nesting depth of each part in brackets and CASEs. A bracket, CASE or END itself has the
+   * outer depth.
+   */
   private final int[] depths;
 
   ParsedTemplate(String text) {
@@ -40,7 +46,7 @@ final class ParsedTemplate {
     return parts;
   }
 
-  /** How tightly the whole binds. */
+  /** The precedence of the whole template. */
   int precedence() {
     return IntStream.range(0, parts.size())
         .filter(i -> depths[i] == 0)
@@ -50,8 +56,8 @@ final class ParsedTemplate {
         .orElse(ATOM);
   }
 
-  /** How tightly the operand at a position must bind to do without parentheses. */
-  int demandAt(int position) {
+  /** The minimum precedence that the operand at a position must have to need no parentheses. */
+  int requiredPrecedence(int position) {
     int before = neighbour(position, -1);
     int after = neighbour(position, 1);
     int left = precedenceOf(before);
@@ -59,11 +65,13 @@ final class ParsedTemplate {
     if (left == NEGATION || partAt(before).equals("~")) {
       return ATOM;
     }
-    // The order of ANDs, or of ORs, does not matter; and comparisons do not chain.
+    // AND and OR are associative, and comparisons do not chain.
     return Math.max(left < NEGATION ? left : left + 1, right == COMPARISON ? right + 1 : right);
   }
 
-  /** By how many steps to indent a new line before a part, or -1 if none should start there. */
+  /**
+   * The number of levels to indent a new line before a part, or -1 if no line should start there.
+   */
   int breakBefore(int position) {
     boolean choice = parts.get(0).equals("CASE");
     return switch (partAt(position)) {

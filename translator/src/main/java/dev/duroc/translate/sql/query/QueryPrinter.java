@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Prints one query, with a WITH that defines each table before the first that reads it. */
+/** Prints one query, with a WITH clause that defines each table before its first use. */
 final class QueryPrinter {
   private final ScriptPrinter script;
   private final UsedColumns usage;
@@ -17,7 +17,7 @@ final class QueryPrinter {
   private final Map<SqlTable, String> tableNames = new HashMap<>();
   private final Map<SqlColumn, String> columnNames = new HashMap<>();
   private final List<String> definitions = new ArrayList<>();
-  private final Set<String> said = new HashSet<>();
+  private final Set<String> printedComments = new HashSet<>();
 
   QueryPrinter(ScriptPrinter script, SqlTable result, SqlNameAllocator taken) {
     this.script = script;
@@ -26,9 +26,9 @@ final class QueryPrinter {
   }
 
   /**
-   * The query, without a semicolon.
+   * Prints the query, without a semicolon.
    *
-   * @param beforeSelect what stands between the WITH and the last SELECT
+   * @param beforeSelect the text between the WITH clause and the final SELECT
    */
   String print(SqlTable result, String beforeSelect) {
     String select = String.join("\n", clauses(result, Map.of(), 0));
@@ -47,16 +47,16 @@ final class QueryPrinter {
     return usage;
   }
 
-  /** The name of a table, which is defined now if it has not been. */
+  /** Returns a table's name, first defining the table if necessary. */
   String nameOf(SqlTable table) {
     String known = tableNames.get(table);
     if (known != null) {
       return known;
     }
-    String name = table.wish();
+    String name = table.preferredName();
     if (table.role() == SqlTable.Role.NAMED) {
       String body = String.join("\n  ", clauses(table, Map.of(), 2));
-      name = names.take(name);
+      name = names.allocate(name);
       definitions.add(comments(table) + script.syntax().name(name) + " AS (\n  " + body + "\n)");
     } else {
       name = table.role() == SqlTable.Role.STORED ? script.declared(table) : name;
@@ -70,7 +70,7 @@ final class QueryPrinter {
     return requireNonNull(columnNames.get(column));
   }
 
-  /** A table where it is read, on one line if it is short. */
+  /** Prints a table as a subquery in parentheses, on one line if it is short. */
   String parenthesized(SqlTable table, Map<FromItem, String> outer, int indent) {
     List<String> clauses = clauses(table, outer, indent + 2);
     String line = "(" + String.join(" ", clauses) + ")";
@@ -97,7 +97,8 @@ final class QueryPrinter {
   private void nameColumns(SqlTable table) {
     SqlNameAllocator taken = new SqlNameAllocator();
     for (SqlColumn column : usage.columnsOf(table)) {
-      columnNames.put(column, taken.take(columnNames.getOrDefault(column, column.wish())));
+      columnNames.put(
+          column, taken.allocate(columnNames.getOrDefault(column, column.preferredName())));
     }
   }
 
@@ -105,14 +106,17 @@ final class QueryPrinter {
     List<String> lines = new ArrayList<>();
     table
         .branches()
-        .forEach(select -> select.quotes().stream().filter(said::add).forEach(lines::add));
+        .forEach(
+            select ->
+                select.sourceComments().stream().filter(printedComments::add).forEach(lines::add));
     table
         .branches()
-        .forEach(select -> select.notes().stream().filter(said::add).forEach(lines::add));
+        .forEach(
+            select -> select.notes().stream().filter(printedComments::add).forEach(lines::add));
     table.branches().stream()
         .flatMap(select -> select.warnings().stream())
         .map(TranslationWarnings::comment)
-        .filter(said::add)
+        .filter(printedComments::add)
         .forEach(lines::add);
     return script.comments(lines);
   }

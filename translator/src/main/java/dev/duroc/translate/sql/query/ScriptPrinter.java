@@ -20,10 +20,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 
-/** Prints statements one after another, with each table's CREATE before the first that reads it. */
+/**
+ * Prints a sequence of SQL statements, with each table's CREATE before the first statement that
+ * reads it.
+ */
 public final class ScriptPrinter {
   private final DialectSyntax syntax;
-  private final boolean commented;
+  private final boolean withComments;
   private final SqlNameAllocator names = new SqlNameAllocator();
   private final Map<SqlTable, String> tableNames = new HashMap<>();
   private final Map<SqlTable, Runnable> undeclared = new HashMap<>();
@@ -32,36 +35,36 @@ public final class ScriptPrinter {
   private final List<String> statements = new ArrayList<>();
   private final Map<String, Diagnostic> warnings = new LinkedHashMap<>();
 
-  public ScriptPrinter(DialectSyntax syntax, boolean commented) {
+  public ScriptPrinter(DialectSyntax syntax, boolean withComments) {
     this.syntax = syntax;
-    this.commented = commented;
+    this.withComments = withComments;
   }
 
-  /** Takes in a stored table that is there already, under the name that it wishes for. */
-  public void assume(SqlTable table) {
-    names.take(table.wish());
-    tableNames.put(table, table.wish());
+  /** Registers a stored table that already exists, under its preferred name. */
+  public void registerExisting(SqlTable table) {
+    names.allocate(table.preferredName());
+    tableNames.put(table, table.preferredName());
   }
 
   /**
-   * Takes in a stored table, whose CREATE is printed if a query reads it.
+   * Registers a stored table, whose CREATE is printed only if a query reads it.
    *
-   * @param comments gives the comments above it, given its name as SQL writes it
-   * @param doubts the {@link TranslationWarnings} that reading it calls for
-   * @param options what follows its columns
+   * @param comments returns the comments above the CREATE, given the table's name as written in SQL
+   * @param tableWarnings the {@link TranslationWarnings} to report if it is read
+   * @param options the clauses that follow its column list
    */
-  public void offer(
+  public void register(
       SqlTable table,
       Function<String, List<String>> comments,
-      List<Diagnostic> doubts,
+      List<Diagnostic> tableWarnings,
       String options) {
-    String name = names.take(table.wish());
+    String name = names.allocate(table.preferredName());
     tableNames.put(table, name);
     String written = syntax.name(name);
     undeclared.put(
         table,
         () -> {
-          doubts.forEach(this::warn);
+          tableWarnings.forEach(this::warn);
           statements.add(
               comments(comments.apply(written)) + create(written, table) + options + ";");
         });
@@ -73,25 +76,27 @@ public final class ScriptPrinter {
 
   /** Prints a CREATE TABLE ... AS for a stored table, which later queries may read. */
   public void createAs(SqlTable table, SqlTable result, List<String> comments) {
-    String name = names.take(table.wish());
+    String name = names.allocate(table.preferredName());
     tableNames.put(table, name);
     String query = print(result, "");
     statements.add(
         comments(comments) + "CREATE TABLE " + syntax.name(name) + " AS\n" + query + ";");
   }
 
-  /** Prints an INSERT of each column of the result into the one of its name. */
+  /** Prints an INSERT of each result column into the table's column of the same name. */
   public void insert(String table, SqlTable result, List<String> comments) {
     String columns =
-        result.columns().stream().map(column -> syntax.name(column.wish())).collect(joining(", "));
+        result.columns().stream()
+            .map(column -> syntax.name(column.preferredName()))
+            .collect(joining(", "));
     String insert = "INSERT INTO " + syntax.name(table) + " (" + columns + ")\n";
     String statement =
         syntax.dialect() == HIVE ? print(result, insert) : insert + print(result, "");
     statements.add(comments(comments) + statement + ";");
   }
 
-  public void remark(List<String> comments) {
-    if (commented && !comments.isEmpty()) {
+  public void addComments(List<String> comments) {
+    if (withComments && !comments.isEmpty()) {
       statements.add(comments(comments).stripTrailing());
     }
   }
@@ -101,7 +106,7 @@ public final class ScriptPrinter {
     warnings.putIfAbsent(TranslationWarnings.comment(warning), warning);
   }
 
-  /** The warnings about all that has been printed. */
+  /** The warnings for everything printed so far. */
   public Collection<Diagnostic> warnings() {
     return warnings.values();
   }
@@ -122,7 +127,7 @@ public final class ScriptPrinter {
     helpers.add(helper);
   }
 
-  /** The name of a stored table, which is declared now if it has not been. */
+  /** Returns a stored table's name, first printing its CREATE if necessary. */
   String declared(SqlTable table) {
     Optional.ofNullable(undeclared.remove(table)).ifPresent(Runnable::run);
     return requireNonNull(tableNames.get(table));
@@ -130,13 +135,15 @@ public final class ScriptPrinter {
 
   /** The blank line before a comment. */
   String gap() {
-    return commented ? "\n" : "";
+    return withComments ? "\n" : "";
   }
 
-  /** Each comment on lines of its own. Whatever a text holds, it stays inside the comment. */
+  /**
+   * Formats each comment on lines of its own, so that no part of its text can escape the comment.
+   */
   String comments(List<String> comments) {
     return comments.stream()
-        .filter(comment -> commented)
+        .filter(comment -> withComments)
         .flatMap(comment -> Splitter.onPattern("\\R").splitToStream(comment))
         .map(
             line ->
@@ -156,7 +163,9 @@ public final class ScriptPrinter {
         table.columns().stream()
             .map(
                 column ->
-                    syntax.name(taken.take(column.wish())) + " " + syntax.columnType(column.kind()))
+                    syntax.name(taken.allocate(column.preferredName()))
+                        + " "
+                        + syntax.columnType(column.kind()))
             .toList();
     String start =
         (syntax.dialect() == DUROC ? "CREATE TEMPORARY TABLE " : "CREATE TABLE ") + name + " (";

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /**
- * The clauses of a SELECT, which are added to as it is built. Its {@link SqlTable} has its columns.
+ * The mutable clauses of a SELECT under construction. Its columns belong to its {@link SqlTable}.
  */
 public final class Select {
   /** A table in the FROM. With no conditions, an inner join is a cross join. */
@@ -21,7 +21,7 @@ public final class Select {
   private final List<Expr> groupBy = new ArrayList<>();
   private final List<Expr> having = new ArrayList<>();
   private final List<Expr> orderBy = new ArrayList<>();
-  private final Set<String> quotes = new LinkedHashSet<>();
+  private final Set<String> sourceComments = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<Diagnostic> warnings = new LinkedHashSet<>();
   private boolean distinct;
@@ -51,9 +51,9 @@ public final class Select {
     return orderBy;
   }
 
-  /** The comments that say what it comes from. */
-  public Set<String> quotes() {
-    return quotes;
+  /** The comments that quote the Pig statements from which this SELECT was translated. */
+  public Set<String> sourceComments() {
+    return sourceComments;
   }
 
   /** The comments that say where Pig differs from SQL. A query prints each only once. */
@@ -61,7 +61,7 @@ public final class Select {
     return notes;
   }
 
-  /** See {@link TranslationWarnings}. */
+  /** The warnings for this SELECT. See {@link TranslationWarnings}. */
   public Set<Diagnostic> warnings() {
     return warnings;
   }

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.JoinRelType;
 
-/** Prints one SELECT. A column is named with its table only where it could be mistaken. */
+/** Prints one SELECT. A column is qualified with its table only where it could be ambiguous. */
 final class SelectPrinter {
   private final QueryPrinter query;
   private final DialectSyntax syntax;
@@ -24,7 +24,7 @@ final class SelectPrinter {
   private final Select select;
   private final int indent;
 
-  /** The names of its sources, and of those of the SELECTs round it. */
+  /** The aliases of the FROM items of this SELECT and of the enclosing SELECTs. */
   private final Map<FromItem, String> aliases;
 
   SelectPrinter(
@@ -37,19 +37,19 @@ final class SelectPrinter {
     this.indent = indent;
     this.aliases = new HashMap<>(outer);
     SqlNameAllocator names = new SqlNameAllocator();
-    outer.values().forEach(names::take);
+    outer.values().forEach(names::allocate);
     for (Select.Join join : select.from()) {
       FromItem source = join.source();
       String name = query.nameOf(source.table());
       boolean renamed =
           source.alias() != null
               && select.from().size() > 1
-              && !source.alias().equals(source.table().wish());
-      aliases.put(source, names.take(renamed ? requireNonNull(source.alias()) : name));
+              && !source.alias().equals(source.table().preferredName());
+      aliases.put(source, names.allocate(renamed ? requireNonNull(source.alias()) : name));
     }
   }
 
-  /** The clauses, none of them with its indentation. */
+  /** The clauses, without their leading indentation. */
   List<String> clauses() {
     List<String> clauses = new ArrayList<>(List.of(items()));
     for (Select.Join join : select.from()) {
@@ -78,7 +78,7 @@ final class SelectPrinter {
     for (SqlColumn column : columns) {
       Expr value = column.values().get(branch);
       String name = query.nameOf(column);
-      boolean named = branch > 0 || column.wish().isEmpty() || isCalled(value, name);
+      boolean named = branch > 0 || column.preferredName().isEmpty() || hasName(value, name);
       String as = named ? "" : " AS " + syntax.name(name);
       items.add(printer(false).print(value, indent + 2, indent + 3 + as.length()) + as);
     }
@@ -102,7 +102,7 @@ final class SelectPrinter {
                         && query.nameOf(columns.get(i)).equals(query.nameOf(theirs.get(i))));
   }
 
-  private boolean isCalled(Expr value, String name) {
+  private boolean hasName(Expr value, String name) {
     return value instanceof Expr.Ref ref
         && !isFlattened(ref)
         && query.nameOf(ref.column()).equals(name);
@@ -125,7 +125,7 @@ final class SelectPrinter {
       return "CROSS JOIN " + source;
     }
     String joined = (join.type() == JoinRelType.INNER ? "" : join.type() + " ") + "JOIN " + source;
-    Expr on = join.on().isEmpty() ? new Expr.Literal(TypeKind.BOOLEAN, true) : Expr.all(join.on());
+    Expr on = join.on().isEmpty() ? new Expr.Literal(TypeKind.BOOLEAN, true) : Expr.and(join.on());
     String line = joined + " ON " + printer(false).flat(on, indent);
     return join.on().isEmpty() || indent + line.length() <= ExprPrinter.WIDTH
         ? line
@@ -157,7 +157,7 @@ final class SelectPrinter {
   private void conditions(
       List<String> clauses, String keyword, List<Expr> all, ExprPrinter printer) {
     if (!all.isEmpty()) {
-      clauses.add(keyword + printer.print(Expr.all(all), indent, indent + keyword.length()));
+      clauses.add(keyword + printer.print(Expr.and(all), indent, indent + keyword.length()));
     }
   }
 
@@ -169,7 +169,10 @@ final class SelectPrinter {
     }
   }
 
-  /** A printer for a clause, in which the SELECT's own names may be in view. */
+  /**
+   * A printer for one clause, in which the SELECT list's aliases are in scope if {@code seesItems}
+   * is set.
+   */
   private ExprPrinter printer(boolean seesItems) {
     return new ExprPrinter(
         query.script(),
@@ -185,16 +188,16 @@ final class SelectPrinter {
     boolean plain =
         select.from().size() == 1
             && select.from().get(0).source() == ref.source()
-            && !(seesItems && isHidden(ref, name));
+            && !(seesItems && isShadowed(ref, name));
     return (plain ? "" : alias(ref.source()) + ".") + syntax.name(name);
   }
 
-  /** Snowflake has its own name for the elements of an array. */
+  /** Whether a column is an array element in Snowflake, which has a fixed name for such columns. */
   private boolean isFlattened(Expr.Ref ref) {
     return syntax.dialect() == SNOWFLAKE && ref.source().table().role() == SqlTable.Role.UNNESTED;
   }
 
-  private boolean isHidden(Expr.Ref ref, String name) {
+  private boolean isShadowed(Expr.Ref ref, String name) {
     return query.usage().ownColumnsOf(table).stream()
         .anyMatch(
             item ->

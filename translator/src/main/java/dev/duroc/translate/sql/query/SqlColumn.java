@@ -3,35 +3,35 @@ package dev.duroc.translate.sql.query;
 import dev.duroc.builtin.type.TypeKind;
 import java.util.List;
 
-/** A column of a {@link SqlTable}. Each is itself and no other. */
+/** A column of a {@link SqlTable}. Compared by identity. */
 public final class SqlColumn {
-  private final String wish;
+  private final String preferredName;
   private final TypeKind kind;
   private final List<Expr> values;
   private final boolean optional;
 
-  SqlColumn(String wish, TypeKind kind, List<Expr> values, boolean optional) {
-    this.wish = wish;
+  SqlColumn(String preferredName, TypeKind kind, List<Expr> values, boolean optional) {
+    this.preferredName = preferredName;
     this.kind = kind;
     this.values = values;
     this.optional = optional;
   }
 
-  /** What to call it, if no other column has that name. */
-  public String wish() {
-    return wish;
+  /** The name to use, unless another column already has it. */
+  public String preferredName() {
+    return preferredName;
   }
 
   public TypeKind kind() {
     return kind;
   }
 
-  /** What each SELECT of its table gives for it. */
+  /** The column's expression in each SELECT of its table. */
   public List<Expr> values() {
     return values;
   }
 
-  /** Whether it is left out if nothing reads it. */
+  /** Whether the column is omitted if nothing reads it. */
   boolean isOptional() {
     return optional;
   }

@@ -4,7 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Gives out names that differ from each other in more than their case. */
+/** Allocates names that are unique, ignoring case. */
 final class SqlNameAllocator {
   private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -14,12 +14,12 @@ final class SqlNameAllocator {
     return copy;
   }
 
-  /** The name that is wished for, with a number after it if it is taken. */
+  /** Returns the preferred name, with a numeric suffix if it is taken. */
   @CanIgnoreReturnValue
-  String take(String wish) {
-    String name = wish;
+  String allocate(String preferredName) {
+    String name = preferredName;
     for (int number = 2; !taken.add(name); number++) {
-      name = wish + "_" + number;
+      name = preferredName + "_" + number;
     }
     return name;
   }

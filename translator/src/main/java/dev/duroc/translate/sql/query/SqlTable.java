@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that a FROM can read: those of a stored table, or of some SELECTs one after another. */
+/** A table that a FROM clause can read: a stored table, or the UNION ALL of one or more SELECTs. */
 public final class SqlTable {
   /** Where a table is defined. */
   enum Role {
@@ -15,43 +15,43 @@ public final class SqlTable {
     STORED,
     /** In the WITH of each query that reads it. */
     NAMED,
-    /** Where it is read. */
+    /** As a subquery, where it is read. */
     INLINE,
-    /** Where it is read, with the columns of the tables before it in view. */
+    /** As a subquery that can refer to the columns of the tables before it. */
     LATERAL,
-    /** As a row for each element of an array. */
+    /** As one row for each element of an array. */
     UNNESTED
   }
 
-  private final String wish;
+  private final String preferredName;
   private final Role role;
   private final List<Select> branches;
   private final List<SqlColumn> columns = new ArrayList<>();
   private @Nullable FromItem starred;
 
-  private SqlTable(String wish, Role role, List<Select> branches) {
-    this.wish = wish;
+  private SqlTable(String preferredName, Role role, List<Select> branches) {
+    this.preferredName = preferredName;
     this.role = role;
     this.branches = List.copyOf(branches);
   }
 
-  public static SqlTable stored(String wish) {
-    return new SqlTable(wish, Role.STORED, List.of());
+  public static SqlTable stored(String preferredName) {
+    return new SqlTable(preferredName, Role.STORED, List.of());
   }
 
-  public static SqlTable named(String wish, List<Select> branches) {
-    return new SqlTable(wish, Role.NAMED, branches);
+  public static SqlTable named(String preferredName, List<Select> branches) {
+    return new SqlTable(preferredName, Role.NAMED, branches);
   }
 
-  public static SqlTable inline(String wish, List<Select> branches) {
-    return new SqlTable(wish, Role.INLINE, branches);
+  public static SqlTable inline(String preferredName, List<Select> branches) {
+    return new SqlTable(preferredName, Role.INLINE, branches);
   }
 
-  public static SqlTable lateral(String wish, Select select) {
-    return new SqlTable(wish, Role.LATERAL, List.of(select));
+  public static SqlTable lateral(String preferredName, Select select) {
+    return new SqlTable(preferredName, Role.LATERAL, List.of(select));
   }
 
-  /** The table of one column that holds the texts of an array. */
+  /** A one-column table of the strings in an array. */
   public static SqlTable unnested(String column, Expr array) {
     SqlTable table = new SqlTable(column + "s", Role.UNNESTED, List.of());
     table.columns.add(new SqlColumn(column, TypeKind.CHARARRAY, List.of(array), false));
@@ -66,14 +66,14 @@ public final class SqlTable {
 
   /** Adds a column, with its value in each SELECT. */
   @CanIgnoreReturnValue
-  public SqlColumn show(String name, List<Expr> values) {
+  public SqlColumn addColumn(String name, List<Expr> values) {
     return add(
         new SqlColumn(
             name, values.get(0).kind(), values.stream().map(Expr::typed).toList(), false));
   }
 
-  /** A column that has these values, which is added if need be, and printed only if it is read. */
-  public SqlColumn offer(String name, List<Expr> values) {
+  /** Finds or adds a column with these values. An added column is printed only if it is read. */
+  public SqlColumn addOptionalColumn(String name, List<Expr> values) {
     if (values.get(0) instanceof Expr.Ref ref && ref.source() == starred) {
       return ref.column();
     }
@@ -84,18 +84,18 @@ public final class SqlTable {
         .orElseGet(() -> add(new SqlColumn(name, values.get(0).kind(), typed, true)));
   }
 
-  /** Gives the table every column of its first source, as {@code SELECT *} does. */
+  /** Includes every column of the table's first FROM item, as {@code SELECT *} does. */
   @CanIgnoreReturnValue
   public SqlTable withStar() {
     starred = branches.get(0).from().get(0).source();
     return this;
   }
 
-  public String wish() {
-    return wish;
+  public String preferredName() {
+    return preferredName;
   }
 
-  /** Its own columns, without those of a star. */
+  /** The table's own columns, excluding those included through {@code *}. */
   public List<SqlColumn> columns() {
     return Collections.unmodifiableList(columns);
   }

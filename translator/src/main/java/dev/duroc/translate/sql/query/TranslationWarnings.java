@@ -4,8 +4,8 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 
 /**
- * The ways in which a translation may not give Pig's rows. Each is reported to whoever asked for
- * the translation, with comments or without, and is also a comment for whoever reads it later.
+ * Warnings that a translation may return different rows from Pig. Each is reported to the caller,
+ * whether or not comments are enabled, and is also written as a comment for later readers.
  */
 public final class TranslationWarnings {
   private TranslationWarnings() {}

@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The tables and the columns that a query needs. */
+/** Finds the tables and columns that a query uses, so that the rest can be omitted. */
 final class UsedColumns {
   private final Set<SqlTable> tables = new HashSet<>();
   private final Set<SqlColumn> columns = new HashSet<>();
@@ -14,7 +14,7 @@ final class UsedColumns {
     read(result);
   }
 
-  /** The needed columns of a table, those of its star first. */
+  /** The used columns of a table, starting with those included through {@code *}. */
   List<SqlColumn> columnsOf(SqlTable table) {
     FromItem starred = table.starred();
     List<SqlColumn> all = new ArrayList<>(starred == null ? List.of() : columnsOf(starred.table()));
@@ -45,8 +45,8 @@ final class UsedColumns {
   private void read(Expr expr) {
     if (expr instanceof Expr.Ref ref) {
       read(ref.column());
-    } else if (expr instanceof Expr.Form form) {
-      form.operands().forEach(this::read);
+    } else if (expr instanceof Expr.Call call) {
+      call.operands().forEach(this::read);
     } else if (expr instanceof Expr.Subquery subquery) {
       read(subquery.table());
     }

@@ -8,48 +8,51 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** CASE, in SQL's sense and in Pig's. */
+/** Builds CASE expressions, with either SQL's or Pig's handling of a null condition. */
 public record CaseTranslator(ExprBuilder sql) {
-  /** Pig's choice, which is null as soon as a test is. There is one more result than tests. */
-  public Expr strict(List<Expr> tests, List<Expr> results) {
-    List<Expr> values = new PigCastTranslator(sql).alike(results);
-    Expr otherwise = values.get(tests.size());
+  /**
+   * Translates Pig's conditional, which is null as soon as a condition is null. There is one more
+   * result than there are conditions.
+   */
+  public Expr strict(List<Expr> conditions, List<Expr> results) {
+    List<Expr> values = new PigCastTranslator(sql).toCommonType(results);
+    Expr otherwise = values.get(conditions.size());
     List<Expr> branches = new ArrayList<>();
     Set<Expr> guarded = new HashSet<>();
-    for (int i = 0; i < tests.size(); i++) {
-      Expr test = tests.get(i);
-      Expr cause = causeOfNull(test);
-      boolean last = i == tests.size() - 1;
-      if (test.isNeverNull() || guarded.contains(cause) || (last && isNull(otherwise))) {
-        branches.addAll(List.of(test, values.get(i)));
+    for (int i = 0; i < conditions.size(); i++) {
+      Expr condition = conditions.get(i);
+      Expr cause = causeOfNull(condition);
+      boolean last = i == conditions.size() - 1;
+      if (condition.isNeverNull() || guarded.contains(cause) || (last && isNull(otherwise))) {
+        branches.addAll(List.of(condition, values.get(i)));
       } else if (last) {
-        sql.note("In Pig a choice is NULL if its test is, so there is no ELSE.");
+        sql.note("In Pig a conditional is NULL if its condition is, so there is no ELSE.");
         branches.addAll(
-            List.of(test, values.get(i), ScalarOperatorTranslator.not(test), otherwise));
+            List.of(condition, values.get(i), ScalarOperatorTranslator.not(condition), otherwise));
         return of(branches, Expr.nullOf(otherwise.kind()));
-      } else if (tests.subList(i, tests.size()).stream()
+      } else if (conditions.subList(i, conditions.size()).stream()
               .map(CaseTranslator::causeOfNull)
               .allMatch(cause::equals)
           && isNull(otherwise)) {
-        branches.addAll(List.of(test, values.get(i)));
+        branches.addAll(List.of(condition, values.get(i)));
       } else {
-        sql.note("In Pig a choice is NULL as soon as one of its tests is.");
+        sql.note("In Pig a conditional is NULL as soon as one of its conditions is.");
         guarded.add(cause);
         branches.addAll(
             List.of(
                 ScalarOperatorTranslator.isNull(cause),
                 Expr.nullOf(otherwise.kind()),
-                test,
+                condition,
                 values.get(i)));
       }
-      if (test instanceof Expr.Form form && form.template().equals("$0 IS NULL")) {
-        guarded.add(form.operands().get(0));
+      if (condition instanceof Expr.Call call && call.template().equals("$0 IS NULL")) {
+        guarded.add(call.operands().get(0));
       }
     }
     return of(branches, otherwise);
   }
 
-  /** SQL's CASE, given a test and then a result for each branch. */
+  /** Builds SQL's CASE from a list of alternating conditions and results. */
   public static Expr of(List<Expr> branches, Expr otherwise) {
     if (branches.size() == 2
         && ScalarOperatorTranslator.isNull(otherwise).equals(branches.get(0))) {
@@ -69,7 +72,7 @@ public record CaseTranslator(ExprBuilder sql) {
     List<Expr> operands = ImmutableList.<Expr>builder().addAll(branches).add(otherwise).build();
     TypeKind kind = otherwise.kind();
     Expr choice =
-        new Expr.Form(
+        new Expr.Call(
             kind, template.toString(), operands, results.stream().allMatch(Expr::isNeverNull));
     boolean untyped =
         results.stream().allMatch(CaseTranslator::isNull)
@@ -81,17 +84,17 @@ public record CaseTranslator(ExprBuilder sql) {
   public static Expr coalesce(Expr value, Expr otherwise) {
     return value.isNeverNull()
         ? value
-        : new Expr.Form(
+        : new Expr.Call(
             value.kind(), "COALESCE($0, $1)", List.of(value, otherwise), otherwise.isNeverNull());
   }
 
-  /** What is null exactly when a test is. */
-  private static Expr causeOfNull(Expr test) {
-    return test instanceof Expr.Form form
-            && form.template().matches("\\$0 ([<>=]+|LIKE) \\$1")
-            && form.operands().get(1).isNeverNull()
-        ? form.operands().get(0)
-        : test;
+  /** An expression that is null exactly when the condition is. */
+  private static Expr causeOfNull(Expr condition) {
+    return condition instanceof Expr.Call call
+            && call.template().matches("\\$0 ([<>=]+|LIKE) \\$1")
+            && call.operands().get(1).isNeverNull()
+        ? call.operands().get(0)
+        : condition;
   }
 
   private static boolean isNull(Expr value) {

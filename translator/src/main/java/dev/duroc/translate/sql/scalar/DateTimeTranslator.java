@@ -26,13 +26,17 @@ import org.joda.time.Period;
 import org.joda.time.format.ISODateTimeFormat;
 
 /**
- * The functions of datetimes that take a format or a duration. A datetime is a timestamp in UTC.
+ * Translates the datetime functions that take a format or a duration. A datetime becomes a
+ * timestamp in UTC.
  */
 record DateTimeTranslator(ExprBuilder sql) {
   private static final String ISO = "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'";
   private static final Pattern PART = Pattern.compile("(?s)'[^']*'|([A-Za-z])\\1*|.");
 
-  /** Each field of a format of Pig's, then PostgreSQL's, strftime's, MySQL's and Snowflake's. */
+  /**
+   * Each of Pig's format codes, followed by its equivalents in PostgreSQL, strftime, MySQL and
+   * Snowflake.
+   */
   private static final ImmutableList<String> FIELDS =
       ImmutableList.of(
           "yyyy YYYY %Y %Y YYYY",
@@ -110,7 +114,10 @@ record DateTimeTranslator(ExprBuilder sql) {
     return sql.apply(TypeKind.DATETIME, PARSE, text, template(format));
   }
 
-  /** Only a zone that is always the same distance from UTC is simple to leave. */
+  /**
+   * Parses a datetime in a time zone. Only a zone with a fixed offset from UTC is simple to convert
+   * from.
+   */
   Expr parse(Expr text, Expr format, Expr zone) {
     String name = (String) ExprBuilder.constant(zone, "a time zone");
     if (!name.matches("UTC|GMT|[-+]\\d\\d:\\d\\d")) {
@@ -171,12 +178,12 @@ record DateTimeTranslator(ExprBuilder sql) {
 
   private Expr template(Expr format) {
     String written = (String) ExprBuilder.constant(format, "a format");
-    String spelled =
+    String converted =
         PART.matcher(written)
             .results()
             .map(part -> part.group(1) == null ? text(part.group()) : field(part.group()))
             .collect(joining());
-    return Expr.text(spelled);
+    return Expr.text(converted);
   }
 
   private String field(String letters) {

@@ -18,10 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Makes expressions in one dialect.
+ * Builds SQL expressions for one dialect.
  *
- * @param select takes what a reader should be told of them
- * @param where the part of the script that is being translated, if that is known
+ * @param select receives the notes and warnings about those expressions
+ * @param where the part of the script that is being translated, if known
  */
 public record ExprBuilder(DialectSyntax syntax, Select select, Span where) {
   public ExprBuilder at(Span part) {
@@ -40,43 +40,43 @@ public record ExprBuilder(DialectSyntax syntax, Select select, Span where) {
     select.notes().add(difference);
   }
 
-  /** Notes a way in which the SQL may not give Pig's rows. */
+  /** Warns that the SQL may return different rows from Pig. */
   public void warn(String difference) {
     select.warnings().add(TranslationWarnings.of(difference, where));
   }
 
-  Expr apply(TypeKind kind, SqlTemplate form, Expr... arguments) {
-    String template = form.templates().get(dialect());
+  Expr apply(TypeKind kind, SqlTemplate sqlTemplate, Expr... arguments) {
+    String template = sqlTemplate.templates().get(dialect());
     if (template == null) {
       throw TranslationErrors.in(dialect(), "this").toException();
     }
     Expr[] operands =
-        form.operands().isEmpty()
+        sqlTemplate.operands().isEmpty()
             ? arguments
-            : form.operands().stream()
+            : sqlTemplate.operands().stream()
                 .map(inner -> apply(kind, inner, arguments))
                 .toArray(Expr[]::new);
-    // A form that only picks an operand must leave it its own precedence.
+    // A template that is only an operand must preserve that operand's precedence.
     return template.matches("\\$\\d")
         ? operands[template.charAt(1) - '0']
         : Expr.of(kind, template, operands);
   }
 
-  /** Texts one after another, and null if any is. */
+  /** Concatenates strings. The result is null if any of them is. */
   public Expr concat(List<Expr> texts) {
     return isIn(MYSQL, HIVE) && texts.size() > 1
         ? Expr.of(TypeKind.CHARARRAY, "CONCAT($0)", Expr.list(texts))
         : Expr.joined(TypeKind.CHARARRAY, " || ", texts);
   }
 
-  /** A value that sorts as it does in Pig: a text by the codes of its characters. */
+  /** Makes a value sort as it does in Pig, which orders strings by character code. */
   Expr collated(Expr value) {
     return value.isText() && isIn(POSTGRESQL)
         ? Expr.of(value.kind(), "$0 COLLATE \"C\"", value)
         : value;
   }
 
-  /** A key of an ORDER BY, with null below every value. */
+  /** An ORDER BY key that sorts null below every value. */
   public Expr sortKey(Expr value, boolean descending) {
     String nulls = value.isNeverNull() ? "" : syntax.nullsLow(descending);
     if (!nulls.isEmpty()) {
@@ -88,8 +88,8 @@ public record ExprBuilder(DialectSyntax syntax, Select select, Span where) {
         : Expr.of(value.kind(), "$0" + direction, collated(value));
   }
 
-  /** Whether two keys of a GROUP are the same, as two nulls are. */
-  public Expr same(Expr left, Expr right) {
+  /** Null-safe equality, which is how GROUP compares keys. */
+  public Expr notDistinct(Expr left, Expr right) {
     return apply(
         TypeKind.BOOLEAN,
         SqlTemplate.of("$0 IS NOT DISTINCT FROM $1").in("$0 <=> $1", SPARK, HIVE, MYSQL),
@@ -106,7 +106,7 @@ public record ExprBuilder(DialectSyntax syntax, Select select, Span where) {
     if (!order.isEmpty()) {
       clauses.add(Expr.of(TypeKind.TUPLE, "ORDER BY $0", Expr.list(order)));
     }
-    return new Expr.Form(
+    return new Expr.Call(
         call.kind(),
         "$0 OVER ($1)",
         List.of(call, Expr.joined(TypeKind.TUPLE, " ", clauses)),
@@ -123,7 +123,7 @@ public record ExprBuilder(DialectSyntax syntax, Select select, Span where) {
     return over(Expr.of(TypeKind.LONG, "ROW_NUMBER()").neverNull(), partition, keys);
   }
 
-  /** The value of an argument that has to be written in the script. */
+  /** The value of an argument that must be a literal. */
   public static Object constant(Expr argument, String role) {
     if (argument instanceof Expr.Literal literal && literal.value() != null) {
       return literal.value();

@@ -17,7 +17,10 @@ import dev.duroc.translate.sql.query.Expr;
 import java.util.List;
 import java.util.Set;
 
-/** Pig's casts. Text that is not of the wanted type is null, and a fraction is cut, not rounded. */
+/**
+ * Translates Pig's casts. A string that does not parse as the target type becomes null, and a
+ * fraction is truncated, not rounded.
+ */
 public record PigCastTranslator(ExprBuilder sql) {
   public static final String OFFSET_IS_LOST =
       "a timestamp has no offset, so times written with one, such as +02:00, may differ from Pig's.";
@@ -25,7 +28,7 @@ public record PigCastTranslator(ExprBuilder sql) {
   private static final String NUMBER =
       "'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'";
 
-  /** Pig writes a whole double with {@code .0}, and so do the dialects that are not named here. */
+  /** Pig writes an integral double with {@code .0}, as do the dialects that are not listed here. */
   private static final SqlTemplate REAL_TO_TEXT =
       SqlTemplate.of("CAST($0 AS {CHARARRAY})")
           .in("REGEXP_REPLACE(CAST($0 AS {CHARARRAY}), '^(-?\\d+)$', '\\1.0')", DUROC, POSTGRESQL)
@@ -52,19 +55,19 @@ public record PigCastTranslator(ExprBuilder sql) {
     } else if (from == TypeKind.DATETIME) {
       return cast(sql.apply(TypeKind.LONG, SqlTemplates.MILLISECONDS, value), to);
     } else if (to == TypeKind.BOOLEAN) {
-      return Expr.test("$0 <> 0", value);
+      return Expr.predicate("$0 <> 0", value);
     } else if (from == TypeKind.BOOLEAN) {
       return cast(Expr.of(TypeKind.INT, "CASE WHEN $0 THEN 1 WHEN NOT $0 THEN 0 END", value), to);
     }
-    return plain(
-        isWhole(to) && !isWhole(from)
+    return plainCast(
+        isInteger(to) && !isInteger(from)
             ? sql.apply(from, SqlTemplates.TRUNCATE, value.typed())
             : value,
         to);
   }
 
-  /** The values with one type: their own if they share it, and otherwise text. */
-  public List<Expr> alike(List<Expr> values) {
+  /** Casts values to a common type: their own if they all share it, and otherwise chararray. */
+  public List<Expr> toCommonType(List<Expr> values) {
     List<TypeKind> kinds =
         values.stream()
             .filter(value -> !value.equals(Expr.nullOf(value.kind())))
@@ -78,21 +81,21 @@ public record PigCastTranslator(ExprBuilder sql) {
     return values.stream().map(value -> cast(value, kind)).toList();
   }
 
-  static boolean isWhole(TypeKind kind) {
+  static boolean isInteger(TypeKind kind) {
     return kind == TypeKind.INT || kind == TypeKind.LONG || kind == TypeKind.BIGINTEGER;
   }
 
-  /** The operand of a cast that SQL would make by itself before it compares. */
+  /** Removes a widening cast that SQL would apply implicitly in a comparison. */
   static Expr unwidened(Expr value) {
-    return value instanceof Expr.Form form
-            && form.template().matches("CAST\\(\\$0 AS \\{(LONG|DOUBLE)}\\)")
-            && Set.of(TypeKind.INT, TypeKind.LONG).contains(form.operands().get(0).kind())
-        ? form.operands().get(0)
+    return value instanceof Expr.Call call
+            && call.template().matches("CAST\\(\\$0 AS \\{(LONG|DOUBLE)}\\)")
+            && Set.of(TypeKind.INT, TypeKind.LONG).contains(call.operands().get(0).kind())
+        ? call.operands().get(0)
         : value;
   }
 
-  private static Expr plain(Expr value, TypeKind to) {
-    return new Expr.Form(
+  private static Expr plainCast(Expr value, TypeKind to) {
+    return new Expr.Call(
         to, "CAST($0 AS {" + to.name() + "})", List.of(value), value.isNeverNull());
   }
 
@@ -110,13 +113,14 @@ public record PigCastTranslator(ExprBuilder sql) {
             "Pig writes a double as 100.0, and from ten million on as 1.0E7, which SQL may not.");
         yield sql.apply(TypeKind.CHARARRAY, REAL_TO_TEXT, value);
       }
-      default -> plain(value, TypeKind.CHARARRAY);
+      default -> plainCast(value, TypeKind.CHARARRAY);
     };
   }
 
   private Expr fromText(Expr text, TypeKind to) {
     if (to == TypeKind.BOOLEAN) {
-      return Expr.test("CASE LOWER($0) WHEN 'true' THEN TRUE WHEN 'false' THEN FALSE END", text);
+      return Expr.predicate(
+          "CASE LOWER($0) WHEN 'true' THEN TRUE WHEN 'false' THEN FALSE END", text);
     } else if (text instanceof Expr.Literal literal && to.isNumber()) {
       Object number = PigCasts.toNumber(to, requireNonNull(literal.value()));
       if (!(number instanceof Number real) || Double.isFinite(real.doubleValue())) {
@@ -128,39 +132,46 @@ public record PigCastTranslator(ExprBuilder sql) {
       sql.warn(OFFSET_IS_LOST);
     }
     return switch (to) {
-      case INT, LONG -> toWhole(text, to);
+      case INT, LONG -> toInteger(text, to);
       case DATETIME ->
           sql.apply(
               to,
-              attempt(to)
+              tryCast(to)
                   .in("pg_temp.to_datetime($0)", POSTGRESQL)
                   .in("CAST($0 AS {DATETIME})", MYSQL),
               text);
-      case DOUBLE -> sql.apply(to, attempt(to).in("pg_temp.to_double($0)", POSTGRESQL), text);
+      case DOUBLE -> sql.apply(to, tryCast(to).in("pg_temp.to_double($0)", POSTGRESQL), text);
       case FLOAT ->
-          sql.apply(to, attempt(to).in("CAST(pg_temp.to_double($0) AS REAL)", POSTGRESQL), text);
+          sql.apply(to, tryCast(to).in("CAST(pg_temp.to_double($0) AS REAL)", POSTGRESQL), text);
       case BIGINTEGER ->
           Expr.of(
               to,
               "CASE WHEN $0 THEN $1 END",
-              sql.apply(TypeKind.BOOLEAN, SqlTemplates.FINDS, text, Expr.text("^[-+]?[0-9]+$")),
-              plain(text, to));
-      default -> sql.apply(to, attempt(to).in("pg_temp.to_decimal($0)", POSTGRESQL), text);
+              sql.apply(
+                  TypeKind.BOOLEAN, SqlTemplates.REGEX_CONTAINS, text, Expr.text("^[-+]?[0-9]+$")),
+              plainCast(text, to));
+      default -> sql.apply(to, tryCast(to).in("pg_temp.to_decimal($0)", POSTGRESQL), text);
     };
   }
 
-  /** Pig reads {@code 3.9} as 3. A double could not hold every long. */
-  private Expr toWhole(Expr text, TypeKind to) {
+  /**
+   * Parses an integer as Pig does, reading {@code 3.9} as 3. A long is parsed as a decimal, since a
+   * double cannot hold every long.
+   */
+  private Expr toInteger(Expr text, TypeKind to) {
     if (sql.isIn(POSTGRESQL)) {
       return Expr.of(to, to == TypeKind.INT ? "pg_temp.to_int($0)" : "pg_temp.to_long($0)", text);
     }
     TypeKind number = to == TypeKind.INT ? TypeKind.DOUBLE : TypeKind.BIGDECIMAL;
-    Expr whole = sql.apply(number, SqlTemplates.TRUNCATE, sql.apply(number, attempt(number), text));
-    return sql.isIn(SNOWFLAKE, MYSQL) ? plain(whole, to) : sql.apply(to, attempt(to), whole);
+    Expr truncated =
+        sql.apply(number, SqlTemplates.TRUNCATE, sql.apply(number, tryCast(number), text));
+    return sql.isIn(SNOWFLAKE, MYSQL)
+        ? plainCast(truncated, to)
+        : sql.apply(to, tryCast(to), truncated);
   }
 
-  /** A cast that gives null where it fails. */
-  private static SqlTemplate attempt(TypeKind to) {
+  /** A cast that returns null on failure. */
+  private static SqlTemplate tryCast(TypeKind to) {
     String type = " AS {" + to.name() + "})";
     return SqlTemplate.of("TRY_CAST($0" + type)
         .in("SAFE_CAST($0" + type, BIGQUERY)

@@ -6,15 +6,15 @@ import dev.duroc.builtin.template.SqlTemplates;
 import java.util.Map;
 import java.util.Optional;
 
-/** The functions in piggybank that are Java's own under another name. */
+/** Translates the piggybank functions that only wrap a standard Java method. */
 final class PiggybankTranslator {
   private static final String PACKAGE = "org.apache.pig.piggybank.evaluation.";
 
-  /** Where either is null, most of SQL gives the other. */
+  /** If one argument is null, most SQL dialects return the other. */
   private static final String UNLESS_NULL =
       "CASE WHEN $0 IS NOT NULL AND $1 IS NOT NULL THEN %s($0, $1) END";
 
-  private static final ImmutableMap<String, SqlTemplate> FORMS =
+  private static final ImmutableMap<String, SqlTemplate> TEMPLATES =
       ImmutableMap.<String, SqlTemplate>builder()
           .put("math.POW", SqlTemplate.of("POWER($0, $1)"))
           .put("math.MAX", SqlTemplate.of(UNLESS_NULL.formatted("GREATEST")))
@@ -29,10 +29,10 @@ final class PiggybankTranslator {
 
   private PiggybankTranslator() {}
 
-  static Optional<SqlTemplate> formOf(String className) {
-    // Pig chooses among classes such as math.IntMax for the one that a script names.
+  static Optional<SqlTemplate> templateOf(String className) {
+    // Pig resolves the class that a script names to a typed variant, such as math.IntMax.
     String name = className.replaceFirst("\\.(Int|Long|Float|Double)(?=Max$|Min$|Abs$)", ".");
-    return FORMS.entrySet().stream()
+    return TEMPLATES.entrySet().stream()
         .filter(entry -> name.equalsIgnoreCase(PACKAGE + entry.getKey()))
         .map(Map.Entry::getValue)
         .findFirst();

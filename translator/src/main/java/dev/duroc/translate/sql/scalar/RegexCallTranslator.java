@@ -20,9 +20,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The functions that search and cut text by a regular expression. */
+/** Translates the functions that match, replace and split strings with a regular expression. */
 public record RegexCallTranslator(ExprBuilder sql) {
-  /** {@code (text, pattern, group)}, and null if nothing matches. */
+  /** Takes {@code (text, pattern, group)}, and returns null if nothing matches. */
   private static final SqlTemplate EXTRACT =
       SqlTemplate.of("REGEXP_SUBSTR($0, $1, 1, 1, '', $2)")
           .in("CASE WHEN REGEXP_MATCHES($0, $1) THEN REGEXP_EXTRACT($0, $1, $2) END", DUCKDB)
@@ -32,7 +32,10 @@ public record RegexCallTranslator(ExprBuilder sql) {
           .in("REGEXP_EXTRACT($0, $1, $2)", TRINO)
           .in("REGEXP_REPLACE(REGEXP_SUBSTR($0, $1), $1, CONCAT('$', $2), 1, 1)", MYSQL);
 
-  /** {@code (text, pattern)}: an array of all the pieces. The last three cut at a stand-in. */
+  /**
+   * Takes {@code (text, pattern)}, and returns an array of all the pieces. The last three dialects
+   * replace each match with a placeholder character and split on that.
+   */
   private static final SqlTemplate SPLIT =
       SqlTemplate.of("REGEXP_SPLIT_TO_ARRAY($0, $1)")
           .in("SPLIT($0, $1)", SPARK, HIVE)
@@ -42,34 +45,37 @@ public record RegexCallTranslator(ExprBuilder sql) {
               "CONCAT('[', REPLACE(JSON_QUOTE(REGEXP_REPLACE($0, $1, CHAR(31 USING utf8mb4))), '\\\\u001f', '\",\"'), ']')",
               MYSQL);
 
-  /** What parts tokens where TOKENIZE is given no delimiters. */
-  public static final Expr USUAL_DELIMITERS = Expr.text(" \",()*");
+  /** The characters that separate tokens when TOKENIZE is given no delimiters. */
+  public static final Expr DEFAULT_DELIMITERS = Expr.text(" \",()*");
 
   Expr matches(Expr text, Expr pattern) {
     if (!(pattern instanceof Expr.Literal)) {
       return sql.isIn(SNOWFLAKE)
-          ? Expr.test("REGEXP_LIKE($0, $1)", text, pattern)
+          ? Expr.predicate("REGEXP_LIKE($0, $1)", text, pattern)
           : sql.apply(
               TypeKind.BOOLEAN,
-              SqlTemplates.FINDS,
+              SqlTemplates.REGEX_CONTAINS,
               text,
               sql.concat(List.of(Expr.text("^(?:"), pattern, Expr.text(")$"))));
     }
     RegexConverter regex = regex(pattern);
     return regex
         .like()
-        .<Expr>map(like -> Expr.test("$0 LIKE $1", text, Expr.text(like)))
+        .<Expr>map(like -> Expr.predicate("$0 LIKE $1", text, Expr.text(like)))
         .orElseGet(
             () ->
                 sql.isIn(SNOWFLAKE)
-                    ? Expr.test("REGEXP_LIKE($0, $1)", text, regex.in(SNOWFLAKE, false))
+                    ? Expr.predicate("REGEXP_LIKE($0, $1)", text, regex.toLiteral(SNOWFLAKE, false))
                     : finds(text, pattern, true));
   }
 
-  /** Whether a pattern matches a whole text, or else any part of it. */
+  /**
+   * Tests whether a pattern matches the whole string or, if {@code whole} is false, any part of it.
+   */
   public Expr finds(Expr text, Expr pattern, boolean whole) {
-    RegexConverter regex = whole ? regex(pattern).whole() : regex(pattern);
-    return sql.apply(TypeKind.BOOLEAN, SqlTemplates.FINDS, text, regex.in(sql.dialect(), false));
+    RegexConverter regex = whole ? regex(pattern).anchored() : regex(pattern);
+    return sql.apply(
+        TypeKind.BOOLEAN, SqlTemplates.REGEX_CONTAINS, text, regex.toLiteral(sql.dialect(), false));
   }
 
   Expr replace(Expr text, Expr pattern, Expr replacement) {
@@ -80,7 +86,7 @@ public record RegexCallTranslator(ExprBuilder sql) {
       return Expr.of(
           TypeKind.CHARARRAY, "REPLACE($0, $1, $2)", text, Expr.text(plain.get()), replacement);
     }
-    String spelled =
+    String converted =
         sql.isIn(SPARK, HIVE, TRINO, MYSQL)
             ? with
             : Pattern.compile("(?s)\\$\\d|\\\\.")
@@ -90,11 +96,14 @@ public record RegexCallTranslator(ExprBuilder sql) {
         TypeKind.CHARARRAY,
         SqlTemplates.REPLACE_ALL,
         text,
-        regex.in(sql.dialect(), true),
-        Expr.text(spelled));
+        regex.toLiteral(sql.dialect(), true),
+        Expr.text(converted));
   }
 
-  /** Java's {@code $1} or escaped character, where a backslash marks a group. */
+  /**
+   * Converts {@code $1} or an escaped character in a Java replacement string, for dialects that
+   * refer to groups with a backslash.
+   */
   private String reference(String mark) {
     if (mark.equals("$0") && sql.isIn(DUROC, POSTGRESQL)) {
       return "\\&";
@@ -106,25 +115,32 @@ public record RegexCallTranslator(ExprBuilder sql) {
     return regex(pattern).groups();
   }
 
-  /** A group of the first match, or of the match of the whole text. */
+  /** Extracts a group from the first match, or from a match of the whole string. */
   public Expr extract(Expr text, Expr pattern, int group, boolean whole) {
-    RegexConverter regex = whole ? regex(pattern).whole() : regex(pattern);
+    RegexConverter regex = whole ? regex(pattern).anchored() : regex(pattern);
     if (group < 0 || group > regex.groups()) {
       return Expr.nullOf(TypeKind.CHARARRAY);
     }
-    RegexConverter spelled = sql.isIn(BIGQUERY) ? regex.capturing(group) : regex;
+    RegexConverter converted = sql.isIn(BIGQUERY) ? regex.capturing(group) : regex;
     return sql.apply(
-        TypeKind.CHARARRAY, EXTRACT, text, spelled.in(sql.dialect(), true), Expr.number(group));
+        TypeKind.CHARARRAY,
+        EXTRACT,
+        text,
+        converted.toLiteral(sql.dialect(), true),
+        Expr.number(group));
   }
 
-  /** An array of the tokens of a text, among which are empty ones that Pig leaves out. */
+  /** An array of a string's tokens, including the empty ones that Pig omits. */
   public Expr tokens(Expr text, Expr delimiters) {
     RegexConverter any =
         RegexConverter.anyOf((String) ExprBuilder.constant(delimiters, "a list of delimiters"));
-    return sql.apply(TypeKind.BAG, SPLIT, text, any.in(sql.dialect(), true));
+    return sql.apply(TypeKind.BAG, SPLIT, text, any.toLiteral(sql.dialect(), true));
   }
 
-  /** The array that STRSPLIT makes of its arguments, unless they set a most number of pieces. */
+  /**
+   * The array that STRSPLIT returns for these arguments. A maximum number of pieces is not
+   * supported.
+   */
   public Expr pieces(List<Expr> arguments) {
     if (limit(arguments) > 0) {
       throw TranslationErrors.of("a split into at most " + limit(arguments) + " pieces")
@@ -133,7 +149,7 @@ public record RegexCallTranslator(ExprBuilder sql) {
     return split(arguments);
   }
 
-  /** One of the pieces that STRSPLIT makes of its arguments, from 0. */
+  /** The piece at a zero-based position in the result of STRSPLIT for these arguments. */
   public Expr piece(List<Expr> arguments, int position) {
     int limit = limit(arguments);
     if (limit > 0 && position >= limit) {
@@ -168,10 +184,11 @@ public record RegexCallTranslator(ExprBuilder sql) {
     Expr text = arguments.get(0);
     if (limit(arguments) == 0) {
       sql.note("STRSPLIT drops the empty pieces at the end.");
-      Expr trailing = new RegexConverter("(" + delimiter.source() + ")+$").in(sql.dialect(), true);
+      Expr trailing =
+          new RegexConverter("(" + delimiter.source() + ")+$").toLiteral(sql.dialect(), true);
       text = sql.apply(TypeKind.CHARARRAY, SqlTemplates.REPLACE_ALL, text, trailing, Expr.text(""));
     }
-    return sql.apply(TypeKind.BAG, SPLIT, text, delimiter.in(sql.dialect(), true));
+    return sql.apply(TypeKind.BAG, SPLIT, text, delimiter.toLiteral(sql.dialect(), true));
   }
 
   private static RegexConverter delimiter(List<Expr> arguments) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** A regular expression of Java's, and its spelling for each dialect's own kind. */
+/** Converts a Java regular expression to each SQL dialect's regular expression syntax. */
 record RegexConverter(String source) {
   private static final Pattern PART =
       Pattern.compile(
@@ -25,9 +25,9 @@ record RegexConverter(String source) {
           "(?s)\\\\[QpPhHvVRXGZzek]|\\[.*(\\\\[pPQh]|&&|(?<!\\\\)\\[).*|\\(\\?(<|>|)|\\(\\?[a-z]+\\)|[*+?}]\\+");
   private static final Pattern BACKTRACKS = Pattern.compile("\\\\[1-9]|\\(\\?<?[=!]");
   private static final Pattern LAZY = Pattern.compile("[*+?}]\\?");
-  private static final String ANY_CASE = "(?i)";
+  private static final String IGNORE_CASE = "(?i)";
 
-  /** The expression that matches any one of some characters. */
+  /** A pattern that matches any one of these characters. */
   static RegexConverter anyOf(String characters) {
     return new RegexConverter("[" + characters.replaceAll("[\\\\\\[\\]^&-]", "\\\\$0") + "]");
   }
@@ -36,7 +36,7 @@ record RegexConverter(String source) {
     return Pattern.compile(source).matcher("").groupCount();
   }
 
-  /** The one text that it matches, if it is no more than that. */
+  /** The only string that the pattern matches, if the pattern is a literal. */
   Optional<String> plainText() {
     boolean plain =
         !source.isEmpty()
@@ -45,16 +45,18 @@ record RegexConverter(String source) {
     return plain ? Optional.of(source.replaceAll("\\\\(.)", "$1")) : Optional.empty();
   }
 
-  /** The pattern of LIKE that matches the same whole texts, if there is one without escapes. */
+  /**
+   * The equivalent LIKE pattern for whole-string matches, if there is one that needs no escapes.
+   */
   Optional<String> like() {
     return source.matches("(\\.\\*|[\\p{L}\\p{N} ,:;@/#=-])+")
         ? Optional.of(source.replace(".*", "%"))
         : Optional.empty();
   }
 
-  /** The same, matching only a whole text. */
-  RegexConverter whole() {
-    String flags = source.startsWith(ANY_CASE) ? ANY_CASE : "";
+  /** This pattern, anchored to match only a whole string. */
+  RegexConverter anchored() {
+    String flags = source.startsWith(IGNORE_CASE) ? IGNORE_CASE : "";
     String body = source.substring(flags.length());
     if (parts().contains("|")) {
       return new RegexConverter(flags + "^(?:" + body + ")$");
@@ -66,7 +68,7 @@ record RegexConverter(String source) {
             + (parts().lastIndexOf("$") == Math.max(0, parts().size() - 1) ? "" : "$"));
   }
 
-  /** The same, with only one of its groups capturing, or with 0 none. */
+  /** This pattern with only the given group capturing, or with none if {@code group} is 0. */
   RegexConverter capturing(int group) {
     StringBuilder text = new StringBuilder();
     int seen = 0;
@@ -77,21 +79,22 @@ record RegexConverter(String source) {
   }
 
   /**
-   * The pattern as a constant.
+   * The pattern as a string literal in a dialect's syntax.
    *
-   * @param extracts whether it matters which part of a text it matches
+   * @param extracts whether it matters which part of the string is matched
    */
-  Expr in(TargetDialect dialect, boolean extracts) {
+  Expr toLiteral(TargetDialect dialect, boolean extracts) {
     if (dialect.isOneOf(DUROC, SPARK, HIVE, TRINO, MYSQL)) {
       return Expr.text(source);
     }
     StringBuilder text = new StringBuilder();
     for (String part : parts()) {
-      boolean lacking =
+      boolean unsupported =
           ONLY_IN_JAVA.matcher(part).matches()
-              ? !(text.isEmpty() && part.equals(ANY_CASE) && dialect != SNOWFLAKE)
+              ? !(text.isEmpty() && part.equals(IGNORE_CASE) && dialect != SNOWFLAKE)
               : switch (dialect) {
-                // One lazy quantifier makes PostgreSQL prefer the shortest match of the whole.
+                // A single lazy quantifier makes PostgreSQL prefer the shortest match for the whole
+                // pattern.
                 case POSTGRESQL -> extracts && LAZY.matcher(part).matches();
                 case SNOWFLAKE ->
                     part.startsWith("(?")
@@ -99,7 +102,7 @@ record RegexConverter(String source) {
                         || LAZY.matcher(part).matches();
                 default -> BACKTRACKS.matcher(part).matches();
               };
-      if (lacking) {
+      if (unsupported) {
         throw TranslationErrors.in(dialect, "`" + part + "` in a regular expression").toException();
       }
       text.append(

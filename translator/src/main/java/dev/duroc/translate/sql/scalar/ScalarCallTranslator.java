@@ -22,20 +22,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Translates the call of a routine that takes single values and gives one. */
+/** Translates calls of functions whose arguments and result are scalars. */
 public record ScalarCallTranslator(ExprBuilder sql) {
-  /** The numbers that ROUND_TO knows these modes by. */
+  /** ROUND_TO's numeric codes for these rounding modes. */
   private static final int HALF_UP = 4;
 
   private static final int HALF_EVEN = 6;
 
   public Expr call(JavaMethodOperator method, TypeKind kind, List<Expr> arguments) {
     String name = method.getName();
-    if (!method.bound().isEmpty() && method.bound().get(0) instanceof Plugin code) {
-      SqlTemplate form =
-          PiggybankTranslator.formOf(code.className())
-              .orElseThrow(() -> TranslationErrors.ofCode(name).toException());
-      return sql.apply(kind, form, arguments.toArray(Expr[]::new));
+    if (!method.boundConstants().isEmpty()
+        && method.boundConstants().get(0) instanceof Plugin code) {
+      SqlTemplate template =
+          PiggybankTranslator.templateOf(code.className())
+              .orElseThrow(() -> TranslationErrors.ofUserCode(name).toException());
+      return sql.apply(kind, template, arguments.toArray(Expr[]::new));
     } else if (name.startsWith("CAST_TO_")) {
       return new PigCastTranslator(sql).cast(arguments.get(0), kind);
     } else if (method.method().getDeclaringClass() == PigArithmetic.class) {
@@ -48,7 +49,7 @@ public record ScalarCallTranslator(ExprBuilder sql) {
       case "AMONG" ->
           ScalarOperatorTranslator.in(
               first,
-              ((Set<?>) method.bound().get(0))
+              ((Set<?>) method.boundConstants().get(0))
                   .stream().<Expr>map(value -> new Expr.Literal(first.kind(), value)).toList());
       case "CONCAT" ->
           sql.concat(
@@ -84,29 +85,29 @@ public record ScalarCallTranslator(ExprBuilder sql) {
     };
   }
 
-  /** The argument that a DEFINE gave to a builtin that takes one. */
+  /** The constructor argument that a DEFINE passed to a builtin that takes one. */
   public static Optional<String> option(JavaMethodOperator method) {
-    return ((List<?>) method.bound().get(0)).stream().map(String::valueOf).findFirst();
+    return ((List<?>) method.boundConstants().get(0)).stream().map(String::valueOf).findFirst();
   }
 
   private Expr declared(JavaMethodOperator method, TypeKind kind, List<Expr> arguments) {
-    SqlTemplate form = BuiltinRegistry.formOf(method);
+    SqlTemplate template = BuiltinRegistry.sqlTemplateOf(method);
     String name = "`" + method.getName() + "`";
-    if (!form.templates().containsKey(sql.dialect())
-        || form.operands().stream()
+    if (!template.templates().containsKey(sql.dialect())
+        || template.operands().stream()
             .anyMatch(inner -> !inner.templates().containsKey(sql.dialect()))) {
-      throw (form.templates().isEmpty()
+      throw (template.templates().isEmpty()
               ? TranslationErrors.of(name)
               : TranslationErrors.in(sql.dialect(), name))
           .toException();
     }
     if (method.getName().equals("UPPER") && !sql.isIn(DUROC)) {
       sql.warn("the capitals of a few letters differ by engine. Pig makes SS of a sharp s.");
-    } else if (requireNonNull(form.templates().get(sql.dialect())).contains("'NaN'")) {
+    } else if (requireNonNull(template.templates().get(sql.dialect())).contains("'NaN'")) {
       sql.warn("outside its domain this gives NaN, which SQL compares and aggregates unlike Pig.");
     }
-    Expr call = sql.apply(kind, form, arguments.stream().map(Expr::typed).toArray(Expr[]::new));
-    return arguments.isEmpty() && call instanceof Expr.Form constant ? constant.neverNull() : call;
+    Expr call = sql.apply(kind, template, arguments.stream().map(Expr::typed).toArray(Expr[]::new));
+    return arguments.isEmpty() && call instanceof Expr.Call constant ? constant.neverNull() : call;
   }
 
   private Expr size(Expr value) {
@@ -123,7 +124,9 @@ public record ScalarCallTranslator(ExprBuilder sql) {
         value);
   }
 
-  /** Where the positions are constants, so are most of the tests of them. */
+  /**
+   * Translates SUBSTRING. With constant positions, most of its bounds checks can be decided here.
+   */
   private Expr substring(JavaMethodOperator method, List<Expr> arguments) {
     if (arguments.get(1) instanceof Expr.Literal start
         && start.value() instanceof Integer from
@@ -140,7 +143,7 @@ public record ScalarCallTranslator(ExprBuilder sql) {
               Expr.number(from + 1),
               Expr.number(to - from));
       Expr longEnough =
-          Expr.test("$0 >= $1", sql.apply(TypeKind.LONG, SqlTemplates.LENGTH, text), start);
+          Expr.predicate("$0 >= $1", sql.apply(TypeKind.LONG, SqlTemplates.LENGTH, text), start);
       return from == 0
           ? part
           : CaseTranslator.of(List.of(longEnough, part), Expr.nullOf(TypeKind.CHARARRAY));
@@ -148,7 +151,10 @@ public record ScalarCallTranslator(ExprBuilder sql) {
     return declared(method, TypeKind.CHARARRAY, arguments);
   }
 
-  /** Pig rounds the digits that it would print, not the binary fraction. */
+  /**
+   * Translates ROUND_TO. Pig rounds the decimal digits that it would print, not the binary
+   * fraction.
+   */
   private Expr roundTo(JavaMethodOperator method, TypeKind kind, List<Expr> arguments) {
     Object mode =
         arguments.size() == 2
@@ -175,11 +181,11 @@ public record ScalarCallTranslator(ExprBuilder sql) {
             .in("ROUND($0, $1)", MYSQL)
             .notIn(TRINO);
     if (mode.equals(HALF_EVEN)) {
-      sql.note("ROUND_TO sends a half to the even digit, where ROUND sends it away from zero.");
+      sql.note("ROUND_TO rounds a half to even, where ROUND rounds it away from zero.");
     }
-    PigCastTranslator pigCastTranslator = new PigCastTranslator(sql);
-    Expr number = pigCastTranslator.cast(arguments.get(0).typed(), TypeKind.DOUBLE);
-    return pigCastTranslator.cast(
+    PigCastTranslator casts = new PigCastTranslator(sql);
+    Expr number = casts.cast(arguments.get(0).typed(), TypeKind.DOUBLE);
+    return casts.cast(
         sql.apply(
             TypeKind.DOUBLE, mode.equals(HALF_UP) ? halfUp : halfEven, number, arguments.get(1)),
         kind);

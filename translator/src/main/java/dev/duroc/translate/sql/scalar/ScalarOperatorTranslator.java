@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 
-/** Arithmetic, comparisons and logic. */
+/** Translates arithmetic, comparisons and logical operators. */
 public record ScalarOperatorTranslator(ExprBuilder sql) {
   private static final ImmutableMap<String, String> OPPOSITES =
       ImmutableMap.<String, String>builder()
@@ -74,12 +74,15 @@ public record ScalarOperatorTranslator(ExprBuilder sql) {
       sql.warn(
           "Pig rounds a quotient of bigdecimals to six places or a few more. SQL keeps its own.");
     }
-    SqlTemplate whole =
+    SqlTemplate integerDivision =
         kind == TypeKind.BIGINTEGER
             ? SqlTemplates.QUOTIENT.in("DIV($0, $1)", DUROC, POSTGRESQL)
             : SqlTemplates.QUOTIENT;
     return sql.apply(
-        kind, PigCastTranslator.isWhole(kind) ? whole : SqlTemplate.of("$0 / $1"), left, right);
+        kind,
+        PigCastTranslator.isInteger(kind) ? integerDivision : SqlTemplate.of("$0 / $1"),
+        left,
+        right);
   }
 
   private Expr divisor(Expr value) {
@@ -94,25 +97,25 @@ public record ScalarOperatorTranslator(ExprBuilder sql) {
   }
 
   public Expr compare(SqlKind comparison, Expr left, Expr right) {
-    List<Expr> sides = new PigCastTranslator(sql).alike(List.of(left, right));
+    List<Expr> sides = new PigCastTranslator(sql).toCommonType(List.of(left, right));
     boolean equality = comparison == SqlKind.EQUALS || comparison == SqlKind.NOT_EQUALS;
     Expr first = PigCastTranslator.unwidened(sides.get(0));
     Expr second = PigCastTranslator.unwidened(sides.get(1));
-    return new Expr.Form(
+    return new Expr.Call(
         TypeKind.BOOLEAN,
         "$0 " + comparison.sql + " $1",
         List.of(equality ? first : sql.collated(first), second),
         left.isNeverNull() && right.isNeverNull());
   }
 
-  /** The OR of some conditions, which is an IN if they all compare one value. */
-  public static Expr any(List<Expr> conditions) {
+  /** The OR of some conditions, written as IN if they are all equalities on one value. */
+  public static Expr or(List<Expr> conditions) {
     List<Expr> subjects = new ArrayList<>();
     List<Expr> candidates = new ArrayList<>();
     for (Expr condition : conditions) {
-      if (condition instanceof Expr.Form form && form.template().equals("$0 = $1")) {
-        subjects.add(form.operands().get(0));
-        candidates.add(form.operands().get(1));
+      if (condition instanceof Expr.Call call && call.template().equals("$0 = $1")) {
+        subjects.add(call.operands().get(0));
+        candidates.add(call.operands().get(1));
       }
     }
     return conditions.size() > 1
@@ -123,25 +126,26 @@ public record ScalarOperatorTranslator(ExprBuilder sql) {
   }
 
   static Expr in(Expr subject, List<Expr> candidates) {
-    return Expr.test("$0 IN ($1)", PigCastTranslator.unwidened(subject), Expr.list(candidates));
+    return Expr.predicate(
+        "$0 IN ($1)", PigCastTranslator.unwidened(subject), Expr.list(candidates));
   }
 
   public static Expr not(Expr condition) {
-    if (condition instanceof Expr.Form form && OPPOSITES.containsKey(form.template())) {
-      return new Expr.Form(
+    if (condition instanceof Expr.Call call && OPPOSITES.containsKey(call.template())) {
+      return new Expr.Call(
           TypeKind.BOOLEAN,
-          requireNonNull(OPPOSITES.get(form.template())),
-          form.operands(),
-          form.isNeverNull());
+          requireNonNull(OPPOSITES.get(call.template())),
+          call.operands(),
+          call.isNeverNull());
     }
-    return Expr.test("NOT $0", condition);
+    return Expr.predicate("NOT $0", condition);
   }
 
   public static Expr isNull(Expr value) {
-    return Expr.test("$0 IS NULL", value).neverNull();
+    return Expr.predicate("$0 IS NULL", value).neverNull();
   }
 
   public static Expr isNotTrue(Expr condition) {
-    return Expr.test("NOT COALESCE($0, FALSE)", condition).neverNull();
+    return Expr.predicate("NOT COALESCE($0, FALSE)", condition).neverNull();
   }
 }

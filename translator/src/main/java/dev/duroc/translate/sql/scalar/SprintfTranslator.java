@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** SPRINTF, as one piece of text after another. */
+/** Translates SPRINTF to a concatenation of its literal text and formatted values. */
 record SprintfTranslator(ExprBuilder sql) {
   private static final Pattern PIECE =
       Pattern.compile("%([-0]?)([1-9]\\d{0,3})?(?:\\.(\\d))?([sdf])|%.?|[^%]+");
-  private static final int USUAL_PLACES = 6;
+  private static final int DEFAULT_PLACES = 6;
 
   Expr format(List<Expr> arguments) {
     Deque<Expr> values = new ArrayDeque<>(arguments.subList(1, arguments.size()));
@@ -45,7 +45,7 @@ record SprintfTranslator(ExprBuilder sql) {
   private Expr text(MatchResult conversion, Expr value) {
     String precision = conversion.group(3);
     if (conversion.group(4).equals("f")) {
-      String places = requireNonNullElse(precision, Integer.toString(USUAL_PLACES));
+      String places = requireNonNullElse(precision, Integer.toString(DEFAULT_PLACES));
       SqlTemplate fixed =
           SqlTemplate.of("CAST(CAST($0 AS DECIMAL(38, " + places + ")) AS {CHARARRAY})")
               .in("FORMAT('%." + places + "f', $0)", BIGQUERY);
@@ -57,7 +57,10 @@ record SprintfTranslator(ExprBuilder sql) {
         : Expr.of(TypeKind.CHARARRAY, "SUBSTR($0, 1, " + precision + ")", text);
   }
 
-  /** SQL's padding cuts a text that is too long, and puts zeros before a sign. */
+  /**
+   * Pads a value to its width. Needs guards, since SQL's padding truncates a string that is too
+   * long and puts zeros before a sign.
+   */
   private Expr padded(MatchResult conversion, Expr text) {
     if (conversion.group(2) == null) {
       return text;

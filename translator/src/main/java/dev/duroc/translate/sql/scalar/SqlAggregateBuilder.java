@@ -17,9 +17,9 @@ import dev.duroc.translate.sql.query.Expr;
 import java.util.List;
 
 /**
- * The aggregate functions of SQL, over the rows that meet some conditions.
+ * Builds SQL aggregate calls over the rows that satisfy some conditions.
  *
- * @param distinct whether each value counts once
+ * @param distinct whether duplicate values are ignored
  */
 public record SqlAggregateBuilder(ExprBuilder sql, List<Expr> conditions, boolean distinct) {
   public Expr countRows() {
@@ -29,7 +29,7 @@ public record SqlAggregateBuilder(ExprBuilder sql, List<Expr> conditions, boolea
             : call(TypeKind.LONG, "COUNT", Expr.number(1)));
   }
 
-  /** Any but COUNT_STAR. */
+  /** Builds a call of any aggregate except COUNT_STAR. */
   public Expr of(BagAggregate function, TypeKind kind, Expr value) {
     return switch (function) {
       case COUNT, COUNT_STAR -> count(call(kind, "COUNT", value));
@@ -47,16 +47,19 @@ public record SqlAggregateBuilder(ExprBuilder sql, List<Expr> conditions, boolea
     };
   }
 
-  /** PostgreSQL's sum of longs is a decimal, which would then divide as one. */
+  /**
+   * Casts a sum of longs back to BIGINT. PostgreSQL's sum is a decimal, which would then use
+   * decimal division.
+   */
   public Expr narrowed(Expr sum, Expr value) {
     return value.kind() == TypeKind.LONG && sql.isIn(DUROC, POSTGRESQL, DUCKDB)
         ? Expr.of(TypeKind.LONG, "CAST($0 AS BIGINT)", sum)
         : sum;
   }
 
-  /** The texts with a delimiter between them, and null if there are none. */
+  /** Aggregates strings with a delimiter between them. The result is null if there are none. */
   public Expr list(Expr text, Expr delimiter, List<Expr> order) {
-    SqlTemplate form =
+    SqlTemplate template =
         order.isEmpty()
             ? SqlTemplate.of("STRING_AGG($0, $1)")
                 .in("LISTAGG($0, $1)", SNOWFLAKE)
@@ -68,25 +71,25 @@ public record SqlAggregateBuilder(ExprBuilder sql, List<Expr> conditions, boolea
                 .in("GROUP_CONCAT($0 ORDER BY $2 SEPARATOR $1)", MYSQL)
                 .notIn(HIVE);
     return order.isEmpty()
-        ? sql.apply(TypeKind.CHARARRAY, form, chosen(text), delimiter)
-        : sql.apply(TypeKind.CHARARRAY, form, chosen(text), delimiter, Expr.list(order));
+        ? sql.apply(TypeKind.CHARARRAY, template, filtered(text), delimiter)
+        : sql.apply(TypeKind.CHARARRAY, template, filtered(text), delimiter, Expr.list(order));
   }
 
-  private static Expr count(Expr.Form call) {
+  private static Expr count(Expr.Call call) {
     return call.neverNull();
   }
 
-  private Expr.Form call(TypeKind kind, String function, Expr value) {
+  private Expr.Call call(TypeKind kind, String function, Expr value) {
     String call = function + (distinct ? "(DISTINCT $0)" : "($0)");
     return hasFilterClause() && !conditions.isEmpty()
-        ? Expr.of(kind, call + " FILTER (WHERE $1)", value, Expr.all(conditions))
-        : Expr.of(kind, call, chosen(value));
+        ? Expr.of(kind, call + " FILTER (WHERE $1)", value, Expr.and(conditions))
+        : Expr.of(kind, call, filtered(value));
   }
 
-  private Expr chosen(Expr value) {
+  private Expr filtered(Expr value) {
     return conditions.isEmpty()
         ? value
-        : CaseTranslator.of(List.of(Expr.all(conditions), value), Expr.nullOf(value.kind()));
+        : CaseTranslator.of(List.of(Expr.and(conditions), value), Expr.nullOf(value.kind()));
   }
 
   private boolean hasFilterClause() {

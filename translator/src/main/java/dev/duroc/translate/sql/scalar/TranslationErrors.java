@@ -4,7 +4,7 @@ import dev.duroc.builtin.template.TargetDialect;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 
-/** The errors for what SQL cannot say. */
+/** The errors for Pig constructs that have no SQL translation. */
 public final class TranslationErrors {
   private TranslationErrors() {}
 
@@ -16,10 +16,10 @@ public final class TranslationErrors {
     return Diagnostic.error(ErrorCode.UNSUPPORTED, what + " has no form in " + dialect + "'s SQL");
   }
 
-  /** For a user's function, loader or storer. */
-  public static Diagnostic ofCode(String name) {
+  /** The error for a user-defined function, loader or storer. */
+  public static Diagnostic ofUserCode(String name) {
     return of("`" + name + "`")
         .because("it is code that only Pig can call")
-        .fix("say the same with Pig's builtins, or STORE what it gives and translate the rest");
+        .fix("rewrite it with Pig's builtins, or STORE its output and translate the rest");
   }
 }

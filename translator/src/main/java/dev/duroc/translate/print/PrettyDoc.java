@@ -5,62 +5,64 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Text with places where a line may break. A part stays on one line if it fits there. */
-final class PrettyPrinter {
+/** A piece of text with optional line breaks. A part stays on one line if it fits. */
+final class PrettyDoc {
   static final int WIDTH = 100;
   static final int INDENT = 4;
 
   private enum Style {
-    /** Nothing stands between the parts. */
+    /** The parts are concatenated with no separator. */
     GLUE,
-    /** A space stands between the parts, or a line break where the next would not fit. */
+    /** The parts are separated by a space, or by a line break where the next part would not fit. */
     FILL,
-    /** Spaces stand between the parts if all fit, and otherwise line breaks. */
+    /**
+     * The parts are separated by spaces if they all fit on one line, and otherwise by line breaks.
+     */
     STACK
   }
 
   private final Style style;
-  private final List<PrettyPrinter> parts;
+  private final List<PrettyDoc> parts;
   private final String flat;
 
-  private PrettyPrinter(Style style, List<PrettyPrinter> parts, String flat) {
+  private PrettyDoc(Style style, List<PrettyDoc> parts, String flat) {
     this.style = style;
     this.parts = parts;
     this.flat = flat;
   }
 
-  static PrettyPrinter text(String text) {
-    return new PrettyPrinter(Style.GLUE, List.of(), text);
+  static PrettyDoc text(String text) {
+    return new PrettyDoc(Style.GLUE, List.of(), text);
   }
 
-  static PrettyPrinter glue(PrettyPrinter... parts) {
+  static PrettyDoc glue(PrettyDoc... parts) {
     return of(Style.GLUE, List.of(parts));
   }
 
-  static PrettyPrinter fill(List<PrettyPrinter> parts) {
+  static PrettyDoc fill(List<PrettyDoc> parts) {
     return of(Style.FILL, parts);
   }
 
-  static PrettyPrinter stack(List<PrettyPrinter> parts) {
+  static PrettyDoc stack(List<PrettyDoc> parts) {
     return of(Style.STACK, parts);
   }
 
   /** The parts, with a comma after each but the last. */
-  static List<PrettyPrinter> commas(List<PrettyPrinter> parts) {
+  static List<PrettyDoc> commas(List<PrettyDoc> parts) {
     return IntStream.range(0, parts.size())
-        .mapToObj(i -> i < parts.size() - 1 ? parts.get(i).then(",") : parts.get(i))
+        .mapToObj(i -> i < parts.size() - 1 ? parts.get(i).append(",") : parts.get(i))
         .toList();
   }
 
-  PrettyPrinter after(String prefix) {
+  PrettyDoc prepend(String prefix) {
     return glue(text(prefix), this);
   }
 
-  PrettyPrinter then(String suffix) {
+  PrettyDoc append(String suffix) {
     return glue(this, text(suffix));
   }
 
-  PrettyPrinter parenthesized() {
+  PrettyDoc parenthesized() {
     return glue(text("("), this, text(")"));
   }
 
@@ -68,21 +70,21 @@ final class PrettyPrinter {
     return flat;
   }
 
-  /** The lines, the first of them indented by {@code indent}. */
+  /** Renders the text, with the first line indented by {@code indent}. */
   String render(int indent) {
     StringBuilder out = new StringBuilder(" ".repeat(indent));
     write(out, 0);
     return out.toString();
   }
 
-  private static PrettyPrinter of(Style style, List<PrettyPrinter> parts) {
-    return new PrettyPrinter(
+  private static PrettyDoc of(Style style, List<PrettyDoc> parts) {
+    return new PrettyDoc(
         style,
         parts,
-        parts.stream().map(PrettyPrinter::flat).collect(joining(style == Style.GLUE ? "" : " ")));
+        parts.stream().map(PrettyDoc::flat).collect(joining(style == Style.GLUE ? "" : " ")));
   }
 
-  /** Writes this, leaving room on its last line for {@code trailing} more characters. */
+  /** Writes the text, leaving room on its last line for {@code trailing} more characters. */
   private void write(StringBuilder out, int trailing) {
     if (parts.isEmpty() || fits(out, trailing)) {
       out.append(flat);
@@ -90,7 +92,7 @@ final class PrettyPrinter {
     }
     String margin = " ".repeat(Math.min(indentation(out) + INDENT, WIDTH / 2));
     for (int i = 0; i < parts.size(); i++) {
-      PrettyPrinter part = parts.get(i);
+      PrettyDoc part = parts.get(i);
       int following =
           style == Style.GLUE ? gluedAfter(i, trailing) : i == parts.size() - 1 ? trailing : 0;
       if (i > 0 && style != Style.GLUE) {
