@@ -224,8 +224,12 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   public void close() {
     tentativeWarnings.forEach(context.badValues()::warnTentatively);
     bagPages.close();
-    try (PluginFactory.Instances unused = plugins) {
+    try {
       closeInput();
+    } finally {
+      if (plugins != null) {
+        plugins.close();
+      }
     }
   }
 
