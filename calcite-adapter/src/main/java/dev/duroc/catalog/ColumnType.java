@@ -1,16 +1,22 @@
 package dev.duroc.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.catalog.sniffer.IdentifierDetector;
 import dev.duroc.catalog.sniffer.NestedType;
 import dev.duroc.catalog.sniffer.TypeInference;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.DeclaredType;
 import dev.duroc.sqltype.LocalizedValue;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
+import dev.duroc.value.SqlTimeZone;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -25,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param precision the maximum number of characters or digits, or {@link #UNLIMITED}
  * @param inferred whether the type was inferred from the fields, in which case no field may be
  *     altered to fit it
+ * @param scalar the type's entry, unless it is nested
  * @param nested the full type, if it is a row, an array or a map
  */
 public record ColumnType(
@@ -33,6 +40,7 @@ public record ColumnType(
     int scale,
     boolean inferred,
     Notation notation,
+    @Nullable SqlType scalar,
     @Nullable NestedType nested)
     implements FieldParser {
   public static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
@@ -52,7 +60,13 @@ public record ColumnType(
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
-    this(name, precision, scale, inferred, Notation.PLAIN, null);
+    this(name, precision, scale, inferred, Notation.PLAIN, SqlTypes.of(name), null);
+  }
+
+  public static ColumnType of(DeclaredType declared) {
+    SqlType type = declared.type();
+    return new ColumnType(
+        type.typeName(), declared.precision(), declared.scale(), false, Notation.PLAIN, type, null);
   }
 
   static ColumnType of(SqlTypeName name) {
@@ -62,22 +76,20 @@ public record ColumnType(
   static ColumnType of(NestedType type) {
     return type.name() == SqlTypeName.VARCHAR
         ? of(SqlTypeName.VARCHAR)
-        : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, type);
+        : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type);
   }
 
   ColumnType withNotation(Notation how) {
-    return new ColumnType(name, precision, scale, inferred, how, nested);
+    return new ColumnType(name, precision, scale, inferred, how, scalar, nested);
   }
 
   public RelDataType toType(RelDataTypeFactory types) {
-    if (nested != null) {
-      return nested.toType(types);
-    } else if (precision == UNLIMITED) {
-      return types.createSqlType(name);
-    }
-    return name == SqlTypeName.DECIMAL
-        ? DurocTypeSystem.decimal(types, precision - scale, scale)
-        : types.createSqlType(name, precision);
+    return nested != null ? nested.toType(types) : entry().create(types, precision, scale);
+  }
+
+  /** The entry of a type that is not nested. */
+  public SqlType entry() {
+    return requireNonNull(scalar);
   }
 
   @Override
@@ -89,10 +101,12 @@ public record ColumnType(
 
   /** Parses a field of a non-nested column. Returns null if it is not a valid value. */
   public @Nullable Object parse(String field) {
-    if (name == SqlTypeName.VARCHAR) {
+    if (scalar == BasicType.TEXT) {
       return precision != UNLIMITED
           ? SqlValueParser.fit(field, precision)
           : inferred && TypeInference.isTypedValue(field) ? null : field;
+    } else if (!(scalar instanceof BasicType || scalar instanceof TemporalType)) {
+      return entry().parse(field, SqlTimeZone.UTC);
     }
     LocalizedValue localized = LocalizedValue.of(field);
     String plain = localized.in(notation.style());
@@ -108,10 +122,9 @@ public record ColumnType(
     }
     // A program that has no nullable integers writes 12 as 12.0.
     boolean integral = SqlTypeName.INT_TYPES.contains(name);
-    Object value = SqlValueParser.read(integral ? plain.replaceFirst("\\.0+$", "") : plain, name);
-    return precision != UNLIMITED && value instanceof BigDecimal number
-        ? SqlValueParser.fit(number, precision, scale)
-        : value;
+    Object value =
+        entry().parse(integral ? plain.replaceFirst("\\.0+$", "") : plain, SqlTimeZone.UTC);
+    return value instanceof BigDecimal ? entry().fit(value, precision, scale) : value;
   }
 
   /** Whether a field is consistent with those from which the type was inferred. */
@@ -129,14 +142,15 @@ public record ColumnType(
   /** A VARCHAR column is marked as inferred only if none of its fields has been seen. */
   @Override
   public boolean allowsDirectParsing() {
-    return name == SqlTypeName.VARCHAR
+    return scalar == BasicType.TEXT
         ? !inferred
-        : notation.style() == LocalizedValue.Style.AMERICAN;
+        : (nested != null || scalar instanceof BasicType || scalar instanceof TemporalType)
+            && notation.style() == LocalizedValue.Style.AMERICAN;
   }
 
   @Override
   public boolean meansNull(String field) {
-    return name != SqlTypeName.VARCHAR && TypeInference.meansNull(field);
+    return scalar != BasicType.TEXT && TypeInference.meansNull(field);
   }
 
   @Override
@@ -150,12 +164,14 @@ public record ColumnType(
 
   @Override
   public String typeName() {
+    String written =
+        scalar == null || scalar == BasicType.TEXT ? name.getName() : scalar.names().get(0);
     if (inferred) {
-      return name + " (inferred from the first rows)";
+      return written + " (inferred from the first rows)";
     }
     if (precision == UNLIMITED) {
-      return name.getName();
+      return written;
     }
-    return name + "(" + precision + (name == SqlTypeName.DECIMAL ? ", " + scale : "") + ")";
+    return written + "(" + precision + (name == SqlTypeName.DECIMAL ? ", " + scale : "") + ")";
   }
 }

@@ -7,6 +7,8 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqltype.DeclaredType;
+import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
@@ -213,9 +215,10 @@ final class CreateTableParser {
     } else if (word.is("YEAR")) {
       return ColumnType.of(SqlTypeName.SMALLINT);
     }
-    SqlTypeName type =
+    SqlType entry =
         TypeNames.find(word.text())
             .orElseThrow(() -> TypeNames.unknown(word.text()).at(word.span()).toException());
+    SqlTypeName type = entry.typeName();
     tokens.accept(type == SqlTypeName.DOUBLE ? "PRECISION" : "VARYING");
     int precision = ColumnType.UNLIMITED;
     int scale = 0;
@@ -226,7 +229,7 @@ final class CreateTableParser {
       scale = tokens.accept(",") ? size(0, precision) : 0;
       tokens.expect(")");
     }
-    return new ColumnType(type, precision, scale, false);
+    return ColumnType.of(new DeclaredType(entry, precision, scale));
   }
 
   private int size(int min, int max) {

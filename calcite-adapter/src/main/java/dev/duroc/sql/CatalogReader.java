@@ -130,7 +130,9 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
 
   @Override
   public @Nullable RelDataType getNamedType(SqlIdentifier name) {
-    return TypeNames.find(Util.last(name.names)).map(typeFactory::createSqlType).orElse(null);
+    return TypeNames.find(Util.last(name.names))
+        .map(type -> type.create(typeFactory, RelDataType.PRECISION_NOT_SPECIFIED, 0))
+        .orElse(null);
   }
 
   private RelNode table(String name) {

@@ -9,6 +9,8 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,13 +104,9 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
   }
 
   private static String nameOf(RelDataType type) {
-    return switch (type.getSqlTypeName()) {
-      case DECIMAL -> "numeric";
-      case FLOAT, DOUBLE -> "double precision";
-      case TIME, TIMESTAMP -> TypeNames.of(type) + " without time zone";
-      case ARRAY -> "ARRAY";
-      default -> TypeNames.of(type);
-    };
+    return SqlTypes.find(type)
+        .map(SqlType::standardName)
+        .orElseGet(() -> type.getComponentType() != null ? "ARRAY" : TypeNames.of(type));
   }
 
   private RelDataTypeFactory.Builder commonColumns() {

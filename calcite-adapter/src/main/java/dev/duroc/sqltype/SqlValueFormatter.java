@@ -1,7 +1,7 @@
 package dev.duroc.sqltype;
 
+import dev.duroc.value.SqlTimeZone;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Formats SQL values as PostgreSQL does when it casts them to text. */
@@ -10,25 +10,14 @@ public final class SqlValueFormatter {
 
   /** Formats a value that is represented as {@code PhysicalType} specifies for its type. */
   public static String write(Object value, SqlTypeName type) {
-    return switch (type) {
-      case DECIMAL -> ((BigDecimal) value).toPlainString();
-      case REAL -> approximate((Number) value, 6);
-      case FLOAT, DOUBLE -> approximate((Number) value, 15);
-      case DATE -> LocalDate.ofEpochDay((Integer) value).toString();
-      case TIME -> clock((Integer) value);
-      case TIMESTAMP ->
-          LocalDate.ofEpochDay(Math.floorDiv((Long) value, SqlValueParser.MILLIS_PER_DAY))
-              + " "
-              + clock(Math.floorMod((Long) value, SqlValueParser.MILLIS_PER_DAY));
-      default -> value.toString();
-    };
+    return SqlTypes.of(type).format(value, SqlTimeZone.UTC);
   }
 
   /**
    * Formats a floating-point number with the fewest digits, and with an exponent only if it is very
    * small or very large.
    */
-  private static String approximate(Number value, int plainDigits) {
+  static String approximate(Number value, int plainDigits) {
     if (!Double.isFinite(value.doubleValue())) {
       return value.toString();
     }
@@ -42,7 +31,7 @@ public final class SqlValueFormatter {
         + twoDigits(Math.abs(exponent));
   }
 
-  private static String clock(long millis) {
+  static String clock(long millis) {
     long seconds = millis / 1000;
     String fraction = BigDecimal.valueOf(millis % 1000, 3).stripTrailingZeros().toPlainString();
     return twoDigits(seconds / 3600)

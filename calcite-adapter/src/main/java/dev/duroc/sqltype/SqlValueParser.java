@@ -1,7 +1,7 @@
 package dev.duroc.sqltype;
 
 import com.google.common.base.CharMatcher;
-import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.value.SqlTimeZone;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -41,21 +41,7 @@ public final class SqlValueParser {
    * written scale.
    */
   public static @Nullable Object read(String text, SqlTypeName type) {
-    String value = text.strip();
-    return switch (type) {
-      case CHAR, VARCHAR -> text;
-      case BOOLEAN -> bool(value);
-      case TINYINT, SMALLINT, INTEGER, BIGINT -> integer(value, type);
-      case DECIMAL -> decimal(value);
-      case REAL -> real(value);
-      case FLOAT, DOUBLE -> approximate(value);
-      case DATE -> date(value);
-      case TIME -> time(value);
-      case TIMESTAMP -> timestamp(value);
-      default ->
-          throw Diagnostic.unsupported("reading text as " + type.getName().toLowerCase(Locale.ROOT))
-              .toException();
-    };
+    return SqlTypes.of(type).parse(text, SqlTimeZone.UTC);
   }
 
   /** Rounds a value to DECIMAL(precision, scale), or returns null if it is too large. */
@@ -86,7 +72,7 @@ public final class SqlValueParser {
     };
   }
 
-  private static @Nullable Boolean bool(String value) {
+  static @Nullable Boolean bool(String value) {
     return switch (value.toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "on", "1" -> Boolean.TRUE;
       case "false", "f", "no", "n", "off", "0" -> Boolean.FALSE;
@@ -94,7 +80,7 @@ public final class SqlValueParser {
     };
   }
 
-  private static @Nullable Object integer(String value, SqlTypeName type) {
+  static @Nullable Object integer(String value, SqlTypeName type) {
     if (value.length() > MAX_NUMBER_LENGTH || !INTEGER.matcher(value).matches()) {
       return null;
     }
@@ -105,7 +91,7 @@ public final class SqlValueParser {
     return type == SqlTypeName.BIGINT ? (Object) number.longValue() : (Object) number.intValue();
   }
 
-  private static @Nullable BigDecimal decimal(String value) {
+  static @Nullable BigDecimal decimal(String value) {
     if (value.length() > MAX_NUMBER_LENGTH || !NUMBER.matcher(value).matches()) {
       return null;
     }
@@ -113,14 +99,14 @@ public final class SqlValueParser {
     return number.scale() < 0 ? number.setScale(0) : number;
   }
 
-  private static @Nullable Float real(String value) {
+  static @Nullable Float real(String value) {
     Double number = approximate(value);
     return number == null || Float.isInfinite(number.floatValue()) != number.isInfinite()
         ? null
         : number.floatValue() + 0.0f;
   }
 
-  private static @Nullable Double approximate(String value) {
+  static @Nullable Double approximate(String value) {
     if (NUMBER.matcher(value).matches()) {
       double number = Double.parseDouble(value) + 0.0;
       return Double.isInfinite(number) ? null : number;
@@ -133,12 +119,12 @@ public final class SqlValueParser {
     };
   }
 
-  private static @Nullable Integer date(String value) {
+  static @Nullable Integer date(String value) {
     Long timestamp = timestamp(value);
     return timestamp == null ? null : (int) Math.floorDiv(timestamp, MILLIS_PER_DAY);
   }
 
-  private static @Nullable Integer time(String value) {
+  static @Nullable Integer time(String value) {
     Matcher parts = TIME.matcher(value);
     if (!parts.matches()) {
       return null;
@@ -153,7 +139,7 @@ public final class SqlValueParser {
     return (hour * 60 + minute) * 60_000 + (int) (Math.round(second * 1e9) / 1_000_000);
   }
 
-  private static @Nullable Long timestamp(String value) {
+  static @Nullable Long timestamp(String value) {
     Matcher parts = TIMESTAMP.matcher(value);
     if (!parts.matches()) {
       return null;

@@ -3,43 +3,41 @@ package dev.duroc.sqltype;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.SpellingSuggester;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** The names that PostgreSQL, MySQL, Hive and Oracle have for Duroc's SQL types. */
+/** Resolves the names of SQL's types. */
 public final class TypeNames {
-  private static final Map<String, SqlTypeName> TYPES =
-      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private static final Map<String, SqlType> TYPES = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   static {
-    name(SqlTypeName.BOOLEAN, "BOOLEAN", "BOOL");
-    name(SqlTypeName.SMALLINT, "SMALLINT", "INT2", "TINYINT", "SMALLSERIAL");
-    name(SqlTypeName.INTEGER, "INTEGER", "INT", "INT4", "MEDIUMINT", "SERIAL");
-    name(SqlTypeName.BIGINT, "BIGINT", "INT8", "BIGSERIAL", "SIGNED");
-    name(SqlTypeName.DECIMAL, "DECIMAL", "NUMERIC", "DEC", "NUMBER");
-    name(SqlTypeName.REAL, "REAL", "FLOAT4");
-    name(SqlTypeName.DOUBLE, "DOUBLE", "FLOAT", "FLOAT8");
-    name(SqlTypeName.VARCHAR, "VARCHAR", "TEXT", "STRING", "CHAR", "CHARACTER", "VARCHAR2");
-    name(SqlTypeName.VARCHAR, "NVARCHAR", "NCHAR", "CLOB", "MEDIUMTEXT", "LONGTEXT");
-    name(SqlTypeName.DATE, "DATE");
-    name(SqlTypeName.TIME, "TIME");
-    name(SqlTypeName.TIMESTAMP, "TIMESTAMP", "DATETIME", "TIMESTAMPTZ");
+    for (SqlType type : SqlTypes.ALL) {
+      type.names().forEach(name -> TYPES.put(name, type));
+    }
   }
 
   private TypeNames() {}
 
-  private static void name(SqlTypeName type, String... names) {
-    Arrays.stream(names).forEach(name -> TYPES.put(name, type));
+  /** Finds a type by its name, whose words are separated by single spaces. */
+  public static Optional<SqlType> find(String name) {
+    return Optional.ofNullable(TYPES.get(name));
   }
 
-  public static Optional<SqlTypeName> find(String name) {
-    return Optional.ofNullable(TYPES.get(name));
+  /** Resolves a written type, or fails with an error that has no position. */
+  public static DeclaredType declare(String name, List<Integer> modifiers) {
+    return find(name).orElseThrow(() -> unknown(name).toException()).withModifiers(modifiers);
+  }
+
+  /** Like {@link #declare}, but returns Calcite's type, which is not nullable. */
+  public static RelDataType resolve(
+      RelDataTypeFactory types, String name, List<Integer> modifiers) {
+    return declare(name, modifiers).toType(types);
   }
 
   public static Diagnostic unknown(String name) {
@@ -53,11 +51,10 @@ public final class TypeNames {
 
   /** Returns the name of a type in messages: {@code text}, {@code integer}. */
   public static String of(RelDataType type) {
-    if (SqlTypeUtil.isCharacter(type)) {
-      return "text";
-    }
-    return SqlTypeUtil.isInterval(type)
-        ? "interval"
-        : type.getSqlTypeName().getName().toLowerCase(Locale.ROOT);
+    SqlTypeName name = type.getSqlTypeName();
+    return SqlTypes.find(type)
+        .filter(entry -> name != SqlTypeName.NULL && name != SqlTypeName.UNKNOWN)
+        .map(SqlType::label)
+        .orElseGet(() -> name.getName().toLowerCase(Locale.ROOT));
   }
 }

@@ -6,6 +6,7 @@ import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.value.Bag;
 import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,7 +35,7 @@ public final class TypedValueFormatter {
               ? array(value, type)
               : PigValueFormatter.of(withPartsAsText(value, type));
       case ANY, DATETIME, BIG_INTEGER, BIG_DECIMAL -> PigValueFormatter.of(value);
-      default -> SqlValueFormatter.write(value, type.getSqlTypeName());
+      default -> SqlTypes.of(type).format(value, SqlTimeZone.UTC);
     };
   }
 

@@ -1,6 +1,6 @@
 /**
- * SQL's {@link TypeNames type names}, and the {@link SqlValueParser parsing} and {@link
- * SqlValueFormatter formatting} of values, for casts and for table files alike.
+ * SQL's scalar types. Each has one {@link SqlType} entry, which casts, table files and INSERT all
+ * use. To add a type, implement that interface and list the entry in {@link SqlTypes}.
  */
 @NullMarked
 package dev.duroc.sqltype;

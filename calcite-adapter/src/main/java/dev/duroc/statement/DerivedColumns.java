@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypeNames;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -43,17 +44,13 @@ public final class DerivedColumns {
 
   /** Lengths and scales are omitted: those of a literal would truncate or round later rows. */
   private static String typeName(String column, RelDataType type) {
-    return switch (type.getSqlTypeName()) {
-      case BOOLEAN, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, DATE, TIME, TIMESTAMP ->
-          type.getSqlTypeName().getName();
-      case TINYINT -> "SMALLINT";
-      case FLOAT -> "DOUBLE";
-      case CHAR, VARCHAR, NULL -> "TEXT";
-      default ->
-          throw Diagnostic.unsupported("a table with a column of type " + TypeNames.of(type))
-              .because("`" + column + "` is one")
-              .fix("cast it to text or leave it out, or make a view")
-              .toException();
-    };
+    return SqlTypes.find(type)
+        .map(entry -> entry.names().get(0))
+        .orElseThrow(
+            () ->
+                Diagnostic.unsupported("a table with a column of type " + TypeNames.of(type))
+                    .because("`" + column + "` is one")
+                    .fix("cast it to text or leave it out, or make a view")
+                    .toException());
   }
 }

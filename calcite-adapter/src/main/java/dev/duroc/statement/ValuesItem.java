@@ -53,7 +53,7 @@ public sealed interface ValuesItem {
       } else if (first.is("N") && literal.value() instanceof String) {
         return literal;
       } else if (first.is("DATE", "TIME", "TIMESTAMP") && literal.value() instanceof String text) {
-        SqlTypeName type = TypeNames.find(first.text()).orElseThrow();
+        SqlTypeName type = TypeNames.find(first.text()).orElseThrow().typeName();
         Object value = SqlValueParser.read(text, type);
         return value == null ? new Computed(span) : new Literal(span, value, type);
       }

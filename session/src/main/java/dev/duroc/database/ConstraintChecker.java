@@ -9,6 +9,7 @@ import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqltype.BasicType;
 import dev.duroc.statement.SqlStatement;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class ConstraintChecker implements AutoCloseable {
     highestSerials.forEach(
         (position, last) -> {
           if (row[position] == null) {
-            row[position] = encoder.encode(position, last + 1, SqlTypeName.BIGINT);
+            row[position] = encoder.encode(position, last + 1, BasicType.BIGINT);
           }
         });
     for (Table.Column column : table.columns()) {

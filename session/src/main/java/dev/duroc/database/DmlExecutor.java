@@ -6,19 +6,19 @@ import dev.duroc.catalog.Table;
 import dev.duroc.database.TableWriter.Mode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.ValuesItem;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.TableFolder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Executes one DML statement to completion. Each method returns the number of rows affected. */
@@ -168,10 +168,10 @@ record DmlExecutor(Database database, StatementContext context) {
       RowSource rows = rowsWithMatchFlag(table, alias, condition, assignments);
       Function<@Nullable Object[], @Nullable String[]> toRow =
           encoder.tableRowConverter(rows.types());
-      List<SqlTypeName> types = rows.types().stream().map(RelDataType::getSqlTypeName).toList();
+      List<SqlType> types = new ArrayList<>();
       int firstValue = encoder.width() + 1;
       for (int i = 0; i < positions.size(); i++) {
-        encoder.requireAssignable(positions.get(i), types.get(firstValue + i));
+        types.add(encoder.assignable(positions.get(i), rows.types().get(firstValue + i)));
       }
       rows.forEach(
           values -> {
@@ -182,7 +182,7 @@ record DmlExecutor(Database database, StatementContext context) {
               ValuesItem item = assignments.get(i).value();
               row[position] =
                   item instanceof ValuesItem.Computed
-                      ? encoder.encode(position, values[firstValue + i], types.get(firstValue + i))
+                      ? encoder.encode(position, values[firstValue + i], types.get(i))
                       : writer.valuesEvaluator().evaluate(position, item, context);
             }
             matched.add(isMatch ? 1 : 0);

@@ -9,9 +9,13 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.cast.ScalarCast;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqltype.SqlValueFormatter;
+import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
+import dev.duroc.value.SqlTimeZone;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -22,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes values as the fields of a table's rows: the text that its files will hold, or null. */
 final class RowEncoder {
-  private static final int MILLISECONDS = 3;
   private static final int YEAR_DIGITS = 4;
 
   private final TableDefinition table;
@@ -67,27 +70,28 @@ final class RowEncoder {
    * Fails unless values of this type can be assigned to the column. A string can be assigned to any
    * column, and a string column accepts any simple value.
    */
-  void requireAssignable(int position, SqlTypeName from) {
+  void requireAssignable(int position, SqlType from) {
     Table.Column column = table.columns().get(position);
-    SqlTypeName to = column.type().name();
-    boolean simple = TypeNames.find(from.getName()).isPresent();
-    boolean assignable =
-        from == SqlTypeName.NULL
-            || SqlTypeName.CHAR_TYPES.contains(from)
-            || (to == SqlTypeName.VARCHAR && (simple || SqlTypeName.INTERVAL_TYPES.contains(from)))
-            || (simple && from.getFamily() == to.getFamily())
-            || (from == SqlTypeName.TIMESTAMP && SqlTypeName.DATETIME_TYPES.contains(to))
-            || (from == SqlTypeName.DATE && to == SqlTypeName.TIMESTAMP)
-            // MySQL and SQLite write booleans as 1 and 0.
-            || (from == SqlTypeName.BOOLEAN && SqlTypeName.INT_TYPES.contains(to))
-            || (to == SqlTypeName.BOOLEAN && SqlTypeName.EXACT_TYPES.contains(from));
-    if (!assignable) {
-      throw WriteErrors.wrongType(column, from);
+    if (from != BasicType.TEXT && !column.type().entry().isAssignableFrom(from)) {
+      boolean number = SqlTypeName.NUMERIC_TYPES.contains(from.typeName());
+      throw WriteErrors.wrongType(column, number ? "a number" : "a value of type " + from.label());
     }
   }
 
+  /** Returns the entry for a type, or fails unless it is assignable to the column. */
+  SqlType assignable(int position, RelDataType type) {
+    SqlType from =
+        SqlTypes.find(type)
+            .orElseThrow(
+                () ->
+                    WriteErrors.wrongType(
+                        table.columns().get(position), "a value of type " + TypeNames.of(type)));
+    requireAssignable(position, from);
+    return from;
+  }
+
   /** Encodes a value whose type is {@linkplain #requireAssignable assignable} to the column. */
-  @Nullable String encode(int position, @Nullable Object value, SqlTypeName from) {
+  @Nullable String encode(int position, @Nullable Object value, SqlType from) {
     if (value == null) {
       return null;
     }
@@ -99,23 +103,24 @@ final class RowEncoder {
     }
   }
 
-  private static String field(ColumnType type, Object value, SqlTypeName from) {
-    SqlTypeName to = type.name();
-    if (to == SqlTypeName.VARCHAR) {
-      return fitToLength(SqlValueFormatter.write(value, from), type.precision());
+  private static String field(ColumnType type, Object value, SqlType from) {
+    SqlTimeZone zone = SqlTimeZone.UTC;
+    SqlType to = type.entry();
+    if (to == BasicType.TEXT) {
+      return fitToLength(from.format(value, zone), type.precision());
     }
-    ScalarCast conversion =
-        new ScalarCast(
-            from, to, to == SqlTypeName.DECIMAL ? type.precision() : MILLISECONDS, type.scale());
     // Converting through a string makes a number other than 0 or 1 an invalid boolean.
-    Object given = to == SqlTypeName.BOOLEAN ? SqlValueFormatter.write(value, from) : value;
-    String field = SqlValueFormatter.write(SqlCasts.convert(conversion, given), to);
+    boolean asText = to == BasicType.BOOLEAN;
+    ScalarCast conversion =
+        new ScalarCast(asText ? BasicType.TEXT : from, to, type.precision(), type.scale());
+    String field =
+        to.format(SqlCasts.convert(conversion, asText ? from.format(value, zone) : value), zone);
     boolean unusual =
-        (to == SqlTypeName.DATE || to == SqlTypeName.TIMESTAMP)
+        (to == TemporalType.DATE || to == TemporalType.TIMESTAMP)
             ? field.indexOf('-') != YEAR_DIGITS
             : field.length() > Byte.MAX_VALUE;
-    if (unusual && SqlValueParser.read(field, to) == null) {
-      throw WriteErrors.unreadable(field, to);
+    if (unusual && to.parse(field, zone) == null) {
+      throw WriteErrors.unreadable(field, to.typeName());
     }
     return field;
   }
@@ -134,16 +139,15 @@ final class RowEncoder {
    */
   Function<@Nullable Object[], @Nullable String[]> converter(
       List<RelDataType> types, List<Integer> positions) {
-    SqlTypeName[] names =
-        types.stream().map(RelDataType::getSqlTypeName).toArray(SqlTypeName[]::new);
     int[] targets = Ints.toArray(positions);
+    SqlType[] sources = new SqlType[targets.length];
     for (int i = 0; i < targets.length; i++) {
-      requireAssignable(targets[i], names[i]);
+      sources[i] = assignable(targets[i], types.get(i));
     }
     return values -> {
       @Nullable String[] row = new String[width()];
       for (int i = 0; i < targets.length; i++) {
-        row[targets[i]] = encode(targets[i], values[i], names[i]);
+        row[targets[i]] = encode(targets[i], values[i], sources[i]);
       }
       return row;
     };

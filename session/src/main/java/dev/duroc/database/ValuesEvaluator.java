@@ -4,6 +4,9 @@ import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.statement.ValuesItem;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +44,11 @@ final class ValuesEvaluator {
   @Nullable String evaluate(int position, ValuesItem item, StatementContext context) {
     try {
       if (item instanceof ValuesItem.Literal literal) {
-        encoder.requireAssignable(position, literal.type());
-        return encoder.encode(position, literal.value(), literal.type());
+        SqlType type = SqlTypes.of(literal.type());
+        encoder.requireAssignable(position, type);
+        return encoder.encode(position, literal.value(), type);
       } else if (item instanceof ValuesItem.Parameter) {
-        return encoder.encode(
-            position, context.argumentsIn(item.span()).get(0), SqlTypeName.VARCHAR);
+        return encoder.encode(position, context.argumentsIn(item.span()).get(0), BasicType.TEXT);
       } else if (item instanceof ValuesItem.Default) {
         return defaultValue(position, context);
       }

@@ -219,11 +219,7 @@ final class WriteErrors {
         .toException();
   }
 
-  static DurocException wrongType(Table.Column column, SqlTypeName given) {
-    String what =
-        SqlTypeName.NUMERIC_TYPES.contains(given)
-            ? "a number"
-            : "a value of type " + Ascii.toLowerCase(given.getName());
+  static DurocException wrongType(Table.Column column, String what) {
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, "`" + column.name() + "` cannot hold " + what)
         .because("it is " + column.type().typeName())
         .fix("check the order of the values, or CAST this one; a date goes in quotes")

@@ -46,7 +46,7 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
       list.forEach(this::of);
     } else if (node instanceof SqlDataTypeSpec type) {
       return TypeNames.find(Util.last(type.getTypeName().names))
-          .map(TypeConstraint::forType)
+          .map(entry -> TypeConstraint.forType(entry.typeName()))
           .orElseGet(TypeConstraint::of);
     } else if (node instanceof SqlCase caseCall) {
       TypeConstraint subject =

@@ -1,6 +1,5 @@
 package dev.duroc.sql.function.cast;
 
-import com.google.common.math.LongMath;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -9,11 +8,13 @@ import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
-import dev.duroc.sqltype.DateTimeField;
-import dev.duroc.sqltype.IntervalParser;
+import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.LocalizedValue;
-import dev.duroc.sqltype.SqlValueFormatter;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
+import dev.duroc.value.SqlTimeZone;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,7 +24,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A cast of scalar values from one type to another, applying the target type's length or scale. */
-public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int scale)
+public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
     implements Serializable {
   private static final String OFFSET_HINT =
       "it has an offset: `::timestamp` keeps the local time, and `::timestamptz` gives UTC";
@@ -33,72 +34,63 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
 
   static ScalarCast between(RelDataType from, RelDataType to) {
     return new ScalarCast(
-        from.getSqlTypeName(),
-        to.getSqlTypeName(),
+        SqlTypes.of(from),
+        SqlTypes.of(to),
         DurocTypeSystem.isUnconstrained(to) ? UNLIMITED : to.getPrecision(),
         to.getScale());
   }
 
   Object apply(Object value) {
-    if (SqlTypeName.CHAR_TYPES.contains(to)) {
-      String text = SqlValueFormatter.write(value, from);
+    SqlTimeZone zone = SqlTimeZone.UTC;
+    if (to == BasicType.TEXT) {
+      String text = from.format(value, zone);
       return precision == UNLIMITED ? text : TextFunctions.left(text, precision);
     }
-    Object source = value instanceof String text ? read(text) : value;
-    return switch (to) {
+    Object source =
+        from == BasicType.TEXT ? read((String) value, zone) : to.convert(value, from, zone);
+    if (!(to instanceof BasicType basic)) {
+      Object fitted = to.fit(source, precision, scale);
+      if (fitted == null) {
+        throw outOfRange(source);
+      }
+      return fitted;
+    }
+    return switch (basic) {
       case BOOLEAN -> source instanceof Number number ? number.longValue() != 0 : source;
-      case TINYINT, SMALLINT, INTEGER -> (int) toInteger(source);
+      case SMALLINT, INTEGER -> (int) toInteger(source);
       case BIGINT -> toInteger(source);
       case DECIMAL -> toDecimal((Number) source);
       case REAL -> toReal((Number) source);
-      case FLOAT, DOUBLE -> ((Number) source).doubleValue() + 0.0;
-      case DATE -> source instanceof Long timestamp ? SqlCasts.toDate(timestamp) : source;
-      case TIMESTAMP ->
-          source instanceof Integer date ? SqlCasts.toTimestamp(date) : rounded((Long) source);
-      case TIME ->
-          (int)
-              Math.floorMod(rounded(((Number) source).longValue()), SqlValueParser.MILLIS_PER_DAY);
-      default -> source;
+      case DOUBLE -> ((Number) source).doubleValue() + 0.0;
+      case TEXT -> source;
     };
   }
 
-  private Object read(String text) {
-    Object value =
-        SqlTypeName.INTERVAL_TYPES.contains(to)
-            ? IntervalParser.read(text, DateTimeField.SECOND)
-            : SqlValueParser.read(text, to);
-    if (value == null && (to == SqlTypeName.DATE || to == SqlTypeName.TIMESTAMP)) {
+  private Object read(String text, SqlTimeZone zone) {
+    Object value = to.parse(text, zone);
+    if (value == null && (to == TemporalType.DATE || to == TemporalType.TIMESTAMP)) {
       value = parseWithMonthName(text);
     }
-    if (value == null && to == SqlTypeName.DATE) {
+    if (value == null && to == TemporalType.DATE) {
       // As in PostgreSQL, the date is taken as written, whatever the zone.
-      value = SqlValueParser.read(TimestampOffsets.drop(text), to);
+      value = to.parse(TimestampOffsets.drop(text), zone);
     }
     if (value != null) {
       return value;
     }
     String fix =
-        switch (to) {
-          case DATE -> "write a date as `'2024-01-31'`";
-          case TIMESTAMP ->
-              TimestampOffsets.hasOffset(text)
-                  ? OFFSET_HINT
-                  : "write a timestamp as `'2024-01-31 13:00:00'`";
-          case TIME -> "write a time as `'13:00:00'`";
-          case BOOLEAN -> "write TRUE or FALSE";
-          case TINYINT, SMALLINT, INTEGER, BIGINT ->
-              "it takes integers in its range; DECIMAL takes any number";
-          case DECIMAL, REAL, FLOAT, DOUBLE -> "write a number as `1234.5`";
-          default -> "write an interval as `INTERVAL '3 days'`";
-        };
+        to == TemporalType.TIMESTAMP && TimestampOffsets.hasOffset(text)
+            ? OFFSET_HINT
+            : to.syntaxHint();
     throw Diagnostic.error(
             ErrorCode.BAD_VALUE,
             "cannot read `"
                 + StringUtils.abbreviate(text, MAX_QUOTED_LENGTH)
                 + "` as "
-                + to.getSpaceName())
+                + to.names().get(0))
         .fix(
-            SqlTypeName.NUMERIC_TYPES.contains(to) && text.chars().noneMatch(Character::isDigit)
+            SqlTypeName.NUMERIC_TYPES.contains(to.typeName())
+                    && text.chars().noneMatch(Character::isDigit)
                 ? "it is text, used where a number is needed; `TRY_CAST` returns NULL for such values"
                 : fix)
         .toException();
@@ -110,7 +102,7 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
    */
   private @Nullable Object parseWithMonthName(String text) {
     String date = text.matches(".*[A-Za-z]{3}.*") ? LocalizedValue.of(text).american() : null;
-    return date == null ? null : SqlValueParser.read(date, to);
+    return date == null ? null : SqlValueParser.read(date, to.typeName());
   }
 
   private long toInteger(Object value) {
@@ -129,7 +121,7 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
               ? Boolean.compare(bool, false)
               : ((Number) value).longValue();
     }
-    if (!SqlValueParser.fits(integer, to)) {
+    if (!SqlValueParser.fits(integer, to.typeName())) {
       throw outOfRange(value);
     }
     return integer;
@@ -158,14 +150,8 @@ public record ScalarCast(SqlTypeName from, SqlTypeName to, int precision, int sc
     return (float) ArithmeticOperators.checked(value.floatValue(), value.doubleValue(), 0);
   }
 
-  /** Rounds milliseconds to the target type's fractional-second precision. */
-  private long rounded(long millis) {
-    long step = LongMath.pow(10, Math.max(0, 3 - precision));
-    return Math.floorDiv(millis + step / 2, step) * step;
-  }
-
   private DurocException outOfRange(Object value) {
-    String type = to + (to == SqlTypeName.DECIMAL ? "(" + precision + ", " + scale + ")" : "");
+    String type = to + (to == BasicType.DECIMAL ? "(" + precision + ", " + scale + ")" : "");
     return FunctionErrors.outOfRange(type)
         .because("it is " + value)
         .fix("cast to a wider type")
