@@ -89,7 +89,6 @@ public final class DurocTypeSystem extends RelDataTypeSystemImpl {
                   types,
                   argument.getPrecision() - argument.getScale() + SUM_DIGITS,
                   argument.getScale());
-          case REAL -> types.createSqlType(SqlTypeName.DOUBLE);
           default -> argument;
         };
     return RelDataTypeFactoryImpl.isJavaType(argument)

@@ -1,5 +1,7 @@
 package dev.duroc.algebra;
 
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueComparator;
@@ -22,6 +24,16 @@ public final class SqlArrays {
     return element != null
         && PhysicalType.of(type) == PhysicalType.TUPLE
         && element.getSqlTypeName() != SqlTypeName.ANY;
+  }
+
+  /**
+   * The error for an array of arrays that a query builds. In PostgreSQL that is one array of
+   * several dimensions, whose subscripts and functions work differently.
+   */
+  public static DurocException multidimensional() {
+    return Diagnostic.unsupported("an array of more than one dimension")
+        .fix("nest JSON arrays instead, with `JSONB_BUILD_ARRAY` or `JSONB_AGG`")
+        .toException();
   }
 
   public static Iterable<? extends @Nullable Object> of(Object array) {

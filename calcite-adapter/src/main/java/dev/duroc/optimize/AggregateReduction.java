@@ -12,6 +12,7 @@ import dev.duroc.optimize.subquery.SingleRowCheck;
 import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import dev.duroc.sql.function.aggregate.RegressionAggregates;
+import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -22,6 +23,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
  * An aggregate function, such as AVG, expressed in terms of simpler aggregates whose partial
@@ -86,7 +89,7 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
                         List.of(parts.get(0), rex.makeZeroLiteral(type))));
         case AVG ->
             new AggregateReduction(
-                List.of(sum(value), count()),
+                List.of(sum(widenReal(value)), count()),
                 parts -> rex.makeCall(type, SqlStdOperatorTable.DIVIDE, parts));
         case SINGLE_VALUE ->
             new AggregateReduction(
@@ -130,6 +133,13 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
           List.of(
               count(), sum(y), sum(x), sum(product(y, y)), sum(product(x, x)), sum(product(x, y))),
           parts -> REGRESSION.binding(statistic).call(rex, type, parts));
+    }
+
+    /** The sum of REALs is a REAL, but their average is computed in double precision. */
+    private RexNode widenReal(RexNode number) {
+      return number.getType().getSqlTypeName() == SqlTypeName.REAL
+          ? SqlCasts.implicit(rex, SqlParserPos.ZERO, number, type)
+          : number;
     }
 
     private RexNode toDecimal(RexNode number) {

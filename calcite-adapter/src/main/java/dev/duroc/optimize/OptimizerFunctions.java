@@ -33,6 +33,15 @@ public final class OptimizerFunctions {
     return Bag.of(Collections.nCopies(Math.toIntExact(copies), Tuple.of()));
   }
 
+  /** The bound of a RANGE frame over an integer key, which may lie outside the key's type. */
+  public static BigDecimal frameBound(boolean lower, long key, long offset) {
+    if (offset < 0) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "the size of a window's frame cannot be negative")
+          .toException();
+    }
+    return BigDecimal.valueOf(key).add(BigDecimal.valueOf(lower ? -offset : offset));
+  }
+
   /** Converts a number to a decimal, so that sums of squares are exact. */
   public static BigDecimal toDecimal(Number number) {
     if (number instanceof BigDecimal decimal) {

@@ -1,5 +1,7 @@
 package dev.duroc.optimize;
 
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.InternalOperators;
@@ -13,6 +15,7 @@ import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
@@ -150,7 +153,9 @@ final class ProjectToWindowRule extends DurocRule {
       RexFieldCollation key = window.orderKeys.get(0);
       boolean lower = bound.isPreceding() != key.getDirection().isDescending();
       RexNode value = shift(key.left, offset, lower);
-      if (PhysicalType.of(value.getType()) != PhysicalType.of(key.left.getType())) {
+      boolean integers =
+          SqlTypeUtil.isIntType(key.left.getType()) && SqlTypeUtil.isIntType(offset.getType());
+      if (!integers && PhysicalType.of(value.getType()) != PhysicalType.of(key.left.getType())) {
         throw Diagnostic.unsupported(
                 "a RANGE frame whose offset has a different type from its sort key")
             .toException();
@@ -170,6 +175,15 @@ final class ProjectToWindowRule extends DurocRule {
       SqlOperator operator = lower ? SqlStdOperatorTable.MINUS : SqlStdOperatorTable.PLUS;
       if (SqlTypeUtil.isDatetime(key.getType())) {
         return rex.makeCall(key.getType(), operator, List.of(key, offset));
+      }
+      if (SqlTypeUtil.isIntType(key.getType()) && SqlTypeUtil.isIntType(offset.getType())) {
+        RelDataTypeFactory types = rex.getTypeFactory();
+        return JavaMethodOperator.of("FRAME_BOUND", OptimizerFunctions.class, "frameBound")
+            .binding(lower)
+            .call(
+                rex,
+                types.createTypeWithNullability(DurocTypeSystem.unconstrainedDecimal(types), true),
+                List.of(key, offset));
       }
       return rex.makeCall(operator, key, offset);
     }

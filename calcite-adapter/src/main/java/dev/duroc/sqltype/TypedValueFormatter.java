@@ -48,7 +48,10 @@ public final class TypedValueFormatter {
   public static String array(Object array, Function<Object, String> textOf, boolean ofArrays) {
     List<String> texts = new ArrayList<>();
     for (Object element : SqlArrays.of(array)) {
-      String text = element == null ? "NULL" : textOf.apply(element);
+      String text =
+          element == null
+              ? "NULL"
+              : element instanceof Boolean bool ? (bool ? "t" : "f") : textOf.apply(element);
       boolean quoted = element != null && !ofArrays && NEEDS_QUOTES.matcher(text).matches();
       texts.add(quoted ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text);
     }

@@ -25,7 +25,15 @@ class ExpressionsTest {
   private static final Path DIRECTORY = Path.of("src/test/sql/expressions");
 
   @ParameterizedTest
-  @ValueSource(strings = {"numbers.txt", "text.txt", "dates.txt", "arrays.txt", "dialects.txt"})
+  @ValueSource(
+      strings = {
+        "numbers.txt",
+        "text.txt",
+        "dates.txt",
+        "arrays.txt",
+        "patterns.txt",
+        "dialects.txt"
+      })
   void expressionsGiveTheRecordedAnswers(String file) throws IOException, SQLException {
     List<String> lines = Files.readAllLines(DIRECTORY.resolve(file));
     List<String> differences = new ArrayList<>();

@@ -98,7 +98,8 @@ final class HashAggregatePlanner {
       case SUM ->
           switch (result) {
             case INT, LONG -> AccumulatorKind.LONG_SUM;
-            case FLOAT, DOUBLE -> AccumulatorKind.DOUBLE_SUM;
+            case FLOAT -> AccumulatorKind.FLOAT_SUM;
+            case DOUBLE -> AccumulatorKind.DOUBLE_SUM;
             case BIG_INTEGER -> AccumulatorKind.BIG_INTEGER_SUM;
             case INTERVAL -> AccumulatorKind.INTERVAL_SUM;
             default -> AccumulatorKind.DECIMAL_SUM;

@@ -2,41 +2,39 @@ package dev.duroc.sql.function;
 
 import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
 import static dev.duroc.sql.function.base.TypeFamily.ARRAY;
-import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
-import static dev.duroc.sql.function.base.TypeFamily.COLLECTION;
 import static dev.duroc.sql.function.base.TypeFamily.ELEMENT;
-import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT_ARRAY;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
+import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
-import dev.duroc.sql.function.number.ArithmeticOperators;
-import dev.duroc.sql.function.text.RegexFunctions;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.text.XmlPaths;
-import dev.duroc.value.InterruptibleCharSequence;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueComparator;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Functions that create, search and join arrays. {@link SqlArrays} defines how arrays are
+ * Functions that create, edit and join arrays. {@link SqlArrays} defines how arrays are
  * represented.
  */
 public final class ArrayFunctions {
+  private static final int MAX_FILL = 1 << 24;
+
   private ArrayFunctions() {}
 
   static FunctionFamily family() {
@@ -48,52 +46,17 @@ public final class ArrayFunctions {
         .optional(1)
         .example("STRING_TO_ARRAY('a:b', ':')", "{a,b}");
     family
-        .function("REGEXP_SPLIT_TO_ARRAY(text, regex)", "An array of the parts between matches.")
-        .implementedBy("split", List.of(TEXT, TEXT, TEXT), TEXT_ARRAY)
-        .optional(1)
-        .example("REGEXP_SPLIT_TO_ARRAY('a1b22c', '[0-9]+')", "{a,b,c}");
-    family
-        .function("REGEXP_MATCH(text, regex)", "An array of the groups of the first match.")
-        .implementedBy("groups", List.of(TEXT, TEXT, TEXT), TEXT_ARRAY, MAY_BE_NULL)
-        .optional(1)
-        .example("REGEXP_MATCH('pen:12', '(.*):(.*)')", "{pen,12}");
-    family
-        .function(
-            "SPLIT(text, regex)",
-            "An array of the parts between matches. As in Hive, `SPLIT(…)[0]` is the first.")
-        .implementedBy("split", List.of(TEXT, TEXT), TEXT_ARRAY)
-        .example("SPLIT('a1b22c', '[0-9]+')", "{a,b,c}");
-    family
         .function("XPATH(xml, path)", "An array of the strings that the path selects.")
         .implementedBy("xpath", List.of(TEXT, TEXT), TEXT_ARRAY)
         .example("XPATH('<a><b>x</b><b>y</b></a>', 'a/b/text()')", "{x,y}");
     family
         .function("ARRAY_TO_STRING(array, separator)", "The elements joined as text.")
         .orCalled("ARRAY_JOIN")
-        .implementedBy("join", List.of(TEXT_ARRAY, TEXT, TEXT), TEXT)
-        .optional(1)
+        .implementedBy("join", List.of(TEXT_ARRAY, TEXT), TEXT)
+        .implementedBy("join", List.of(TEXT_ARRAY, TEXT, TEXT), TEXT, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("ARRAY_TO_STRING(ARRAY['a', 'b'], '+')", "a+b");
+    family.overloads("$FIRST_LETTERS").unary("firstLetters", TEXT_ARRAY);
     family.overloads("CONCAT_WS").implementedBy("join", List.of(TEXT, TEXT_ARRAY), TEXT);
-    family
-        .function("CARDINALITY(array)", "The number of elements in the array.")
-        .orCalled("SIZE")
-        .implementedBy("size", List.of(COLLECTION), INTEGER)
-        .example("CARDINALITY(ARRAY[4, 6])", "2");
-    family
-        .function(
-            "ARRAY_LENGTH(array, dimension)", "The number of elements, or NULL if there are none.")
-        .orCalled("ARRAY_UPPER")
-        .implementedBy("length", List.of(COLLECTION, INTEGER), INTEGER, MAY_BE_NULL)
-        .example("ARRAY_LENGTH(ARRAY[4, 6], 1)", "2");
-    family
-        .function("ARRAY_CONTAINS(array, value)", "Whether the array contains the value.")
-        .implementedBy("contains", List.of(ARRAY, ELEMENT), BOOLEAN)
-        .example("ARRAY_CONTAINS(ARRAY[4, 6], 6)", "true");
-    family
-        .function(
-            "ARRAY_POSITION(array, value)", "The position of the value's first occurrence, from 1.")
-        .implementedBy("position", List.of(ARRAY, ELEMENT), INTEGER, ACCEPTS_NULLS, MAY_BE_NULL)
-        .example("ARRAY_POSITION(ARRAY[4, 6], 6)", "2");
     family
         .function("ARRAY_REMOVE(array, value)", "The array without that value.")
         .implementedBy("remove", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
@@ -102,6 +65,26 @@ public final class ArrayFunctions {
         .function("ARRAY_APPEND(array, value)", "The array with the value appended.")
         .implementedBy("append", List.of(ARRAY, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("ARRAY_APPEND(ARRAY[4, 6], 8)", "{4,6,8}");
+    family
+        .function("ARRAY_PREPEND(value, array)", "The array with the value put first.")
+        .implementedBy("prepend", List.of(ELEMENT, ARRAY), ARRAY, ACCEPTS_NULLS, NEVER_NULL)
+        .example("ARRAY_PREPEND(2, ARRAY[4, 6])", "{2,4,6}");
+    family
+        .function("ARRAY_CAT(array, array)", "The elements of both arrays.")
+        .implementedBy("concatenate", List.of(ARRAY, ARRAY), ARRAY, ACCEPTS_NULLS)
+        .example("ARRAY_CAT(ARRAY[2], ARRAY[4, 6])", "{2,4,6}");
+    family
+        .function(
+            "ARRAY_REPLACE(array, value, replacement)",
+            "The array with that value replaced everywhere.")
+        .implementedBy(
+            "replace", List.of(ARRAY, ELEMENT, ELEMENT), ARRAY, ACCEPTS_NULLS, MAY_BE_NULL)
+        .example("ARRAY_REPLACE(ARRAY[4, 6, 4], 4, 5)", "{5,6,5}");
+    family
+        .function("ARRAY_FILL(value, ARRAY[length])", "An array of that many copies of the value.")
+        .implementedBy(
+            "fill", List.of(ELEMENT, TypeFamily.INTEGER_ARRAY), ARRAY, ACCEPTS_NULLS, NEVER_NULL)
+        .example("ARRAY_FILL(7, ARRAY[3])", "{7,7,7}");
     family
         .function("SORT_ARRAY(array)", "The array in ascending order.")
         .implementedBy("sort", List.of(ARRAY), ARRAY)
@@ -130,39 +113,11 @@ public final class ArrayFunctions {
     return new Tuple(parts.stream().map(part -> part.equals(nullString) ? null : part).toArray());
   }
 
-  public static Tuple split(String text, String regex) {
-    return split(text, regex, "");
-  }
-
-  /**
-   * Splits a string at matches. An empty match is ignored at either end of the string and
-   * immediately after another match.
-   */
-  public static Tuple split(String text, String regex, String flags) {
-    List<String> parts = new ArrayList<>();
-    int start = 0;
-    for (Matcher gap =
-            RegexFunctions.compile(regex, flags).matcher(new InterruptibleCharSequence(text));
-        gap.find(); ) {
-      if (gap.end() > start && gap.start() < text.length()) {
-        parts.add(text.substring(start, gap.start()));
-        start = gap.end();
-      }
-    }
-    parts.add(text.substring(start));
-    return new Tuple(parts.toArray());
-  }
-
-  public static @Nullable Tuple groups(String text, String regex) {
-    return groups(text, regex, "");
-  }
-
-  /** The groups of the first match, or the whole match if the pattern has no groups. */
-  public static @Nullable Tuple groups(String text, String regex, String flags) {
-    Matcher match =
-        RegexFunctions.compile(regex, flags).matcher(new InterruptibleCharSequence(text));
-    IntStream groups = IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount());
-    return match.find() ? new Tuple(groups.mapToObj(match::group).toArray()) : null;
+  public static Tuple firstLetters(Tuple words) {
+    return new Tuple(
+        words.fields().stream()
+            .map(word -> word == null ? null : word.toString().substring(0, 1))
+            .toArray());
   }
 
   public static Tuple xpath(String xml, String path) {
@@ -177,30 +132,14 @@ public final class ArrayFunctions {
     return join(strings, separator);
   }
 
-  public static String join(Tuple strings, String separator, String nullString) {
-    return Joiner.on(separator).useForNull(nullString).join(strings.fields());
-  }
-
-  public static int size(Object collection) {
-    return collection instanceof Map<?, ?> map
-        ? map.size()
-        : ArithmeticOperators.narrow(SqlArrays.count(collection));
-  }
-
-  public static @Nullable Integer length(Object array, int dimension) {
-    if (dimension > 1) {
-      throw Diagnostic.unsupported("the length of any dimension but the first").toException();
+  public static @Nullable String join(
+      @Nullable Tuple strings, @Nullable String separator, @Nullable String nullString) {
+    if (strings == null || separator == null) {
+      return null;
     }
-    return (dimension < 1 || size(array) == 0) ? null : size(array);
-  }
-
-  public static boolean contains(Tuple array, Object value) {
-    return position(array, value) != null;
-  }
-
-  public static @Nullable Integer position(@Nullable Tuple array, @Nullable Object value) {
-    int index = array == null ? -1 : Iterables.indexOf(array.fields(), each -> same(each, value));
-    return index < 0 ? null : index + 1;
+    return nullString == null
+        ? join(strings, separator)
+        : Joiner.on(separator).useForNull(nullString).join(strings.fields());
   }
 
   public static @Nullable Tuple remove(@Nullable Tuple array, @Nullable Object value) {
@@ -216,6 +155,38 @@ public final class ArrayFunctions {
     return new Tuple(elements.toArray());
   }
 
+  public static Tuple prepend(@Nullable Object value, @Nullable Tuple array) {
+    return requireNonNull(concatenate(append(null, value), array));
+  }
+
+  public static @Nullable Tuple concatenate(@Nullable Tuple left, @Nullable Tuple right) {
+    return (Tuple) ArrayOperators.concatenate(PhysicalType.TUPLE, left, right);
+  }
+
+  public static @Nullable Tuple replace(
+      @Nullable Tuple array, @Nullable Object value, @Nullable Object replacement) {
+    return array == null
+        ? null
+        : new Tuple(
+            array.fields().stream().map(each -> same(each, value) ? replacement : each).toArray());
+  }
+
+  public static Tuple fill(@Nullable Object value, @Nullable Tuple lengths) {
+    if (lengths == null || lengths.fields().contains(null)) {
+      throw Diagnostic.error(ErrorCode.NULL_VALUE, "the length for ARRAY_FILL cannot be NULL")
+          .toException();
+    } else if (lengths.size() > 1) {
+      throw SqlArrays.multidimensional();
+    }
+    int length = lengths.get(0) instanceof Integer given ? given : 0;
+    if (length < 0 || length > MAX_FILL) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED, "ARRAY_FILL takes a length from 0 to " + MAX_FILL)
+          .toException();
+    }
+    return new Tuple(Collections.nCopies(length, value).toArray());
+  }
+
   public static Tuple sort(Tuple array) {
     return new Tuple(array.fields().stream().sorted(SqlArrays::compareValues).toArray());
   }
@@ -225,7 +196,7 @@ public final class ArrayFunctions {
     return new Tuple(array.fields().stream().filter(seen::add).toArray());
   }
 
-  private static boolean same(@Nullable Object left, @Nullable Object right) {
+  static boolean same(@Nullable Object left, @Nullable Object right) {
     return ValueComparator.compare(left, right) == 0;
   }
 }

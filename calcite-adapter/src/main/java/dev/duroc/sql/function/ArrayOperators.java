@@ -8,6 +8,7 @@ import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.Arrays;
 import java.util.List;
@@ -50,6 +51,9 @@ public final class ArrayOperators {
     List<RexNode> operands = call.getOperands();
     RelDataType type = call.getType();
     if (call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR) || call.getOperator().getName().equals("ARRAY")) {
+      if (call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR) && depth(type) > 1) {
+        throw SqlArrays.multidimensional().orAt(span);
+      }
       return Optional.of(construct(operands, type, rex, span));
     } else if (call.isA(SqlKind.ITEM) && !operands.get(0).getType().isStruct()) {
       boolean byKey = SqlTypeUtil.isCharacter(operands.get(1).getType());
@@ -60,7 +64,7 @@ public final class ArrayOperators {
           Lists.transform(
               operands,
               side ->
-                  depth(side.getType()) == depth(type) || RexLiteral.isNullLiteral(side)
+                  depth(side.getType()) == depth(type) || isUntypedArray(side)
                       ? SqlCasts.implement(rex, side, type, span)
                       : construct(List.of(side), type, rex, span));
       return Optional.of(
@@ -83,6 +87,13 @@ public final class ArrayOperators {
                   List.of(value, SqlCasts.implement(rex, operands.get(1), common, span))));
     }
     return Optional.empty();
+  }
+
+  /** Whether an operand of {@code ||} is a bare NULL, or a quoted literal such as '{1,2}'. */
+  private static boolean isUntypedArray(RexNode side) {
+    return TypeFamily.of(side.getType()) == TypeFamily.UNTYPED
+        && (RexLiteral.isNullLiteral(side)
+            || (SqlCasts.constant(side) instanceof String text && text.strip().startsWith("{")));
   }
 
   private static RexNode construct(

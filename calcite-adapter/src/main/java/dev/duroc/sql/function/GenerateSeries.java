@@ -2,6 +2,7 @@ package dev.duroc.sql.function;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.Lambda;
@@ -27,6 +28,7 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Implements GENERATE_SERIES as a lazy bag, whose tuples are created as they are read. */
 public final class GenerateSeries {
@@ -95,7 +97,9 @@ public final class GenerateSeries {
 
   public static Bag of(Object first, Object last, Object step, TupleFunction successor) {
     int direction =
-        Integer.signum(ValueComparator.compare(successor.apply(Tuple.of(first)), first));
+        step instanceof Number number
+            ? (int) Math.signum(number.doubleValue())
+            : Integer.signum(ValueComparator.compare(successor.apply(Tuple.of(first)), first));
     if (direction == 0) {
       throw Diagnostic.error(
               ErrorCode.OUT_OF_RANGE, "the step of GENERATE_SERIES cannot be " + step)
@@ -105,8 +109,24 @@ public final class GenerateSeries {
         () ->
             Stream.iterate(
                     Tuple.of(first),
-                    row -> ValueComparator.compare(row.get(0), last) * direction <= 0,
-                    row -> Tuple.of(successor.apply(row)))
+                    row ->
+                        row.size() > 0
+                            && ValueComparator.compare(row.get(0), last) * direction <= 0,
+                    row ->
+                        overflows(row.get(0), step) ? Tuple.of() : Tuple.of(successor.apply(row)))
                 .iterator());
+  }
+
+  /** Whether the next value is beyond the range of an integer type, and so beyond the last. */
+  private static boolean overflows(@Nullable Object value, Object step) {
+    if (!(step instanceof Number) || !(value instanceof Integer || value instanceof Long)) {
+      return false;
+    }
+    long current = ((Number) value).longValue();
+    long increment = ((Number) step).longValue();
+    long next = current + increment;
+    return value instanceof Integer
+        ? next != (int) next
+        : next != LongMath.saturatedAdd(current, increment);
   }
 }

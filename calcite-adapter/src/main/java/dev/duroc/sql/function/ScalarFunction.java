@@ -29,11 +29,12 @@ import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.IntegerFunctions;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.number.TrigonometricFunctions;
+import dev.duroc.sql.function.regex.RegexFunctions;
+import dev.duroc.sql.function.regex.RegexRewriteFunctions;
 import dev.duroc.sql.function.text.EncodingFunctions;
 import dev.duroc.sql.function.text.ExtractionFunctions;
 import dev.duroc.sql.function.text.LikeOperators;
 import dev.duroc.sql.function.text.QuoteFunctions;
-import dev.duroc.sql.function.text.RegexFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
 import dev.duroc.sqltype.TypeNames;
 import java.math.BigDecimal;
@@ -65,6 +66,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlOperandCountRanges;
 import org.apache.calcite.sql.type.SqlOperandTypeInference;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A scalar function or arithmetic operator, with all its overloads. Calls are type-checked by
@@ -86,6 +88,7 @@ public final class ScalarFunction extends SqlFunction {
           TimestampOffsets.family(),
           FormattingFunctions.family(),
           RegexFunctions.family(),
+          RegexRewriteFunctions.family(),
           EncodingFunctions.family(),
           QuoteFunctions.family(),
           ExtractionFunctions.family(),
@@ -93,6 +96,8 @@ public final class ScalarFunction extends SqlFunction {
           TrigonometricFunctions.family(),
           TrigonometricFunctions.familyFromJava(),
           ArrayFunctions.family(),
+          ArraySearchFunctions.family(),
+          ArrayShapeFunctions.family(),
           ConditionalFunctions.family(),
           SessionFunctions.family());
 
@@ -140,7 +145,12 @@ public final class ScalarFunction extends SqlFunction {
     List<RexNode> operands = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       RexNode operand = SqlCasts.implicit(builder, at, arguments.get(i), parameters.get(i));
-      operands.add(printsAsLetter(arguments.get(i)) ? firstLetter(builder, at, operand) : operand);
+      operands.add(
+          printsAsLetter(arguments.get(i))
+              ? firstLetter(builder, at, operand)
+              : printsAsLetters(arguments.get(i))
+                  ? named("$FIRST_LETTERS").call(builder, at, operand.getType(), List.of(operand))
+                  : operand);
     }
     return builder.makeCall(
         at, type, getName().equals("COALESCE") ? SqlStdOperatorTable.COALESCE : this, operands);
@@ -154,6 +164,14 @@ public final class ScalarFunction extends SqlFunction {
     return TypeFamily.of(argument.getType()) == TypeFamily.BOOLEAN
         && overloads.stream()
             .anyMatch(o -> o.is(Overload.Trait.VARIADIC) && o.result() == TypeFamily.TEXT);
+  }
+
+  /** Whether an argument is an array of booleans whose elements print as {@code t} or {@code f}. */
+  private boolean printsAsLetters(RexNode argument) {
+    RelDataType element = argument.getType().getComponentType();
+    return element != null
+        && TypeFamily.of(element) == TypeFamily.BOOLEAN
+        && getName().equals("ARRAY_TO_STRING");
   }
 
   private static RexNode firstLetter(RexBuilder builder, SqlParserPos at, RexNode text) {
@@ -183,16 +201,25 @@ public final class ScalarFunction extends SqlFunction {
             i ->
                 switch (overload.parameter(i)) {
                   case COLLECTION -> arguments.get(i);
-                  case ARRAY -> TypeFamily.arrayOf(elementType(types, arguments), types);
-                  case ELEMENT -> elementType(types, arguments);
+                  case ARRAY -> TypeFamily.arrayOf(elementType(overload, types, arguments), types);
+                  case ELEMENT -> elementType(overload, types, arguments);
                   default -> overload.parameter(i).toType(types);
                 })
         .toList();
   }
 
-  private RelDataType elementType(RelDataTypeFactory types, List<RelDataType> arguments) {
-    List<RelDataType> elements = new ArrayList<>(arguments);
-    elements.set(0, requireNonNull(arguments.get(0).getComponentType()));
+  /** The common type of the elements of the ARRAY arguments and of the ELEMENT arguments. */
+  private RelDataType elementType(
+      Overload overload, RelDataTypeFactory types, List<RelDataType> arguments) {
+    List<RelDataType> elements = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      RelDataType component = arguments.get(i).getComponentType();
+      if (overload.parameter(i) == TypeFamily.ELEMENT) {
+        elements.add(arguments.get(i));
+      } else if (overload.parameter(i) == TypeFamily.ARRAY && component != null) {
+        elements.add(component);
+      }
+    }
     return ConditionalFunctions.commonType(getName(), types, elements);
   }
 
@@ -204,7 +231,7 @@ public final class ScalarFunction extends SqlFunction {
     RelDataType type =
         switch (overload.result()) {
           case COMMON -> ConditionalFunctions.commonType(getName(), types, arguments);
-          case ARRAY -> parameterTypes(types, arguments).get(0);
+          case ARRAY -> TypeFamily.arrayOf(elementType(overload, types, arguments), types);
           case NUMERIC -> DecimalTypes.result(getName(), binding);
           default -> overload.result().toType(types);
         };
@@ -261,9 +288,10 @@ public final class ScalarFunction extends SqlFunction {
                         ? TypeNames.of(type)
                         : TypeFamily.of(type).label())
             .toList();
-    boolean operator = !Character.isLetter(getName().charAt(0));
+    String name = StringUtils.removeStart(getName(), '$');
+    boolean operator = !Character.isLetter(name.charAt(0));
     String summary =
-        (operator ? "`" + getName() + "`" : getName())
+        (operator ? "`" + name + "`" : name)
             + " cannot take "
             + (given.isEmpty() ? "no arguments" : String.join(operator ? " and " : ", ", given));
     Diagnostic error = Diagnostic.error(ErrorCode.TYPE_MISMATCH, summary);

@@ -28,12 +28,15 @@ public final class ClauseRewriter {
 
   /** Maps each set-returning function to the function that returns the same values as an array. */
   private static final ImmutableMap<String, String> AS_ARRAY =
-      ImmutableMap.of(
-          "UNNEST", "",
-          "EXPLODE", "",
-          "GENERATE_SERIES", "GENERATE_SERIES",
-          "STRING_TO_TABLE", "STRING_TO_ARRAY",
-          "REGEXP_SPLIT_TO_TABLE", "REGEXP_SPLIT_TO_ARRAY");
+      ImmutableMap.<String, String>builder()
+          .put("UNNEST", "")
+          .put("EXPLODE", "")
+          .put("GENERATE_SERIES", "GENERATE_SERIES")
+          .put("STRING_TO_TABLE", "STRING_TO_ARRAY")
+          .put("REGEXP_SPLIT_TO_TABLE", "REGEXP_SPLIT_TO_ARRAY")
+          .put("REGEXP_MATCHES", "$REGEXP_MATCHES")
+          .put("GENERATE_SUBSCRIPTS", "$GENERATE_SUBSCRIPTS")
+          .buildOrThrow();
 
   private static final String[] AFTER_A_TABLE = {
     ",", ")", ";", "ON", "JOIN", "CROSS", "INNER", "LEFT", "RIGHT", "FULL"

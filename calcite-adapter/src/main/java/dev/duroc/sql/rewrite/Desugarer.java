@@ -202,8 +202,11 @@ public final class Desugarer extends SqlShuttle {
 
   private static SqlNode regex(SqlCall call) {
     SqlParserPos at = call.getParserPosition();
-    SqlNode flags = string(call.getKind() == SqlKind.POSIX_REGEX_CASE_INSENSITIVE ? "i" : "", at);
-    return negated(call, call("REGEXP_LIKE", at, List.of(call.operand(0), call.operand(1), flags)));
+    String name =
+        call.getKind() == SqlKind.RLIKE
+            ? "RLIKE"
+            : call.getKind() == SqlKind.POSIX_REGEX_CASE_INSENSITIVE ? "~*" : "~";
+    return negated(call, call(name, at, List.of(call.operand(0), call.operand(1))));
   }
 
   private static SqlNode negated(SqlCall original, SqlNode predicate) {

@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -60,6 +62,24 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
   public @Nullable RelDataType getWiderTypeFor(List<RelDataType> types, boolean promoteToText) {
     return super.getWiderTypeFor(
         types.stream().sorted(Comparator.comparing(SqlTypeUtil::isCharacter)).toList(), false);
+  }
+
+  /**
+   * In a list of several values, exact numbers take the type REAL from the value that is sought.
+   */
+  @Override
+  public boolean inOperationCoercion(SqlCallBinding binding) {
+    if (binding.getOperandType(0).getSqlTypeName() == SqlTypeName.REAL
+        && binding.operand(1) instanceof SqlNodeList values
+        && values.size() > 1) {
+      for (int i = 0; i < values.size(); i++) {
+        if (SqlTypeUtil.isExactNumeric(validator.deriveType(binding.getScope(), values.get(i)))) {
+          coerceColumnType(binding.getScope(), values, i, factory.createSqlType(SqlTypeName.REAL));
+        }
+      }
+      return true;
+    }
+    return super.inOperationCoercion(binding);
   }
 
   private RelDataType nullableIfEither(RelDataType type, RelDataType left, RelDataType right) {

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.row.MutableDecimal;
 import dev.duroc.runtime.Task;
 import dev.duroc.sql.function.date.IntervalFunctions;
+import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Interval;
 import java.math.BigDecimal;
@@ -23,6 +24,8 @@ public enum AccumulatorKind implements AccumulatorFactory {
   WRAPPING_SUM(long.class),
   LONG_MIN(long.class),
   LONG_MAX(long.class),
+  /** Rounds to a float after each addition, as PostgreSQL sums REAL. */
+  FLOAT_SUM(double.class),
   DOUBLE_SUM(double.class),
   DOUBLE_MIN(double.class),
   DOUBLE_MAX(double.class),
@@ -59,6 +62,8 @@ public enum AccumulatorKind implements AccumulatorFactory {
     return switch (this) {
       case COUNT, SUM_OF_COUNTS, LONG_SUM, WRAPPING_SUM ->
           combineLongs(((Number) left).longValue(), ((Number) right).longValue());
+      case FLOAT_SUM ->
+          ArithmeticOperators.add(((Number) left).floatValue(), ((Number) right).floatValue());
       case DOUBLE_SUM -> ((Number) left).doubleValue() + ((Number) right).doubleValue();
       case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
       case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);

@@ -2,6 +2,7 @@ package dev.duroc.runtime.aggregate;
 
 import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
+import dev.duroc.sql.function.number.ArithmeticOperators;
 import java.util.Arrays;
 
 /**
@@ -30,6 +31,8 @@ public final class DoubleAccumulator implements Accumulator {
   public void add(int group, double value) {
     if (kind == AccumulatorKind.DOUBLE_SUM) {
       states[group] += value;
+    } else if (kind == AccumulatorKind.FLOAT_SUM) {
+      states[group] = ArithmeticOperators.add((float) states[group], (float) value);
     } else if (!started[group]
         || (Double.compare(value, states[group]) < 0) == (kind == AccumulatorKind.DOUBLE_MIN)) {
       states[group] = value;

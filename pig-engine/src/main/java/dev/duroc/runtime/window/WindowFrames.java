@@ -3,6 +3,7 @@ package dev.duroc.runtime.window;
 import dev.duroc.optimize.WindowNode;
 import dev.duroc.value.ValueComparator;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,13 @@ public record WindowFrames(WindowNode.Frame frame, int key, boolean descending, 
       int order = Boolean.compare(left == null, right == null);
       return nullsLast ? order : -order;
     }
-    return descending ? ValueComparator.compare(right, left) : ValueComparator.compare(left, right);
+    // The bound for an integer key is a decimal, so that it cannot overflow.
+    Object widened =
+        right instanceof BigDecimal && (left instanceof Integer || left instanceof Long)
+            ? BigDecimal.valueOf(((Number) left).longValue())
+            : left;
+    return descending
+        ? ValueComparator.compare(right, widened)
+        : ValueComparator.compare(widened, right);
   }
 }

@@ -6,8 +6,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
@@ -105,16 +103,15 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
       return Optional.empty();
     }
     RelDataType first = given.get(0);
-    boolean fraction = SqlTypeUtil.isNumeric(Util.last(given));
+    if (this == ARRAY_AGG && SqlArrays.isPlainArray(first)) {
+      throw SqlArrays.multidimensional();
+    }
     return Optional.ofNullable(
         switch (this) {
           case ARRAY_AGG, COLLECT_LIST -> types.createArrayType(first, -1);
           case STRING_AGG -> types.createSqlType(SqlTypeName.VARCHAR);
-          case PERCENTILE_CONT ->
-              fraction && SqlTypeUtil.isNumeric(first)
-                  ? types.createSqlType(SqlTypeName.DOUBLE)
-                  : null;
-          case PERCENTILE_DISC -> fraction ? first : null;
+          case PERCENTILE_CONT, PERCENTILE_DISC ->
+              Percentiles.resultType(this == PERCENTILE_CONT, first, given.get(1), types);
           case MODE, MIN_BY, MAX_BY -> first;
           case BIT_AND, BIT_OR -> SqlTypeUtil.isIntType(first) ? first : null;
         });
@@ -150,7 +147,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
           SqlArrays.array(
               physicalType, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
       case STRING_AGG -> joined(rows);
-      case PERCENTILE_CONT, PERCENTILE_DISC -> rows.get(0).get(1) == null ? null : percentile(rows);
+      case PERCENTILE_CONT, PERCENTILE_DISC -> Percentiles.of(this, rows);
       case MODE -> mostFrequent(rows);
       case MIN_BY -> Collections.min(rows, byKey).get(0);
       case MAX_BY -> Collections.max(rows, byKey).get(0);
@@ -168,21 +165,6 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
     Util.skip(rows)
         .forEach(row -> text.append(PigValueFormatter.of(row.get(1))).append(row.get(0)));
     return text.toString();
-  }
-
-  private @Nullable Object percentile(List<Tuple> rows) {
-    double fraction = number(rows.get(0), 1).doubleValue();
-    if (!(fraction >= 0 && fraction <= 1)) {
-      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, name() + " cannot take " + rows.get(0).get(1))
-          .fix("give it a fraction from 0 to 1, such as 0.9")
-          .toException();
-    } else if (this == PERCENTILE_DISC) {
-      return rows.get(Math.max(0, (int) Math.ceil(fraction * rows.size()) - 1)).get(0);
-    }
-    double position = fraction * (rows.size() - 1);
-    double below = number(rows.get((int) Math.floor(position)), 0).doubleValue();
-    double above = number(rows.get((int) Math.ceil(position)), 0).doubleValue();
-    return below + (above - below) * (position - Math.floor(position));
   }
 
   /** The most frequent value. Of equally frequent values, the first. */

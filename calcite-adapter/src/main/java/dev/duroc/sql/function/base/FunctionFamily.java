@@ -34,6 +34,15 @@ public final class FunctionFamily {
   }
 
   /**
+   * Declares a function that returns rows. Its signatures return the same values as an array, and
+   * are registered under its name with a leading {@code $}.
+   */
+  public FunctionDeclaration setReturning(String call, String description) {
+    FunctionDoc doc = FunctionDoc.help(call, description, "", FunctionDoc.VARIES);
+    return add(new FunctionDeclaration(owner, "$" + doc.name(), doc));
+  }
+
+  /**
    * Declares the signatures of an operator, or adds signatures to a function that another family
    * declares.
    */

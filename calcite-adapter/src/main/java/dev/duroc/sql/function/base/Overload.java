@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.commons.lang3.StringUtils;
 
 /** One signature of a function, and the static method that implements it. */
 public record Overload(
@@ -91,6 +92,6 @@ public record Overload(
   @Override
   public String toString() {
     String list = parameters.stream().map(TypeFamily::label).collect(joining(", "));
-    return name + "(" + list + (is(Trait.VARIADIC) ? ", ...)" : ")");
+    return StringUtils.removeStart(name, '$') + "(" + list + (is(Trait.VARIADIC) ? ", ...)" : ")");
   }
 }

@@ -34,6 +34,10 @@ public enum TypeFamily {
   COLLECTION(SqlTypeName.ANY, Object.class),
   /** In a signature: an array, cast to an array of text. */
   TEXT_ARRAY(SqlTypeName.ARRAY, Tuple.class),
+  /** In a signature: an array, cast to an array of integers. */
+  INTEGER_ARRAY(SqlTypeName.ARRAY, Tuple.class),
+  /** As the result of a set-returning function: an array of text for each row. */
+  TEXT_ARRAYS(SqlTypeName.ARRAY, Tuple.class),
   /**
    * In a signature: an array of the common type of its elements and any {@link #ELEMENT} argument.
    */
@@ -95,6 +99,8 @@ public enum TypeFamily {
           types.createSqlIntervalType(
               new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
       case TEXT_ARRAY -> arrayOf(TEXT.toType(types), types);
+      case INTEGER_ARRAY -> arrayOf(INTEGER.toType(types), types);
+      case TEXT_ARRAYS -> arrayOf(TEXT_ARRAY.toType(types), types);
       default -> types.createSqlType(typeName);
     };
   }
@@ -119,7 +125,10 @@ public enum TypeFamily {
     return switch (this) {
       case COLLECTION ->
           argument.getComponentType() != null || argument.getKeyType() != null ? 0 : IMPOSSIBLE;
-      case TEXT_ARRAY, ARRAY -> SqlArrays.isPlainArray(argument) ? 0 : IMPOSSIBLE;
+      case TEXT_ARRAY, INTEGER_ARRAY, ARRAY ->
+          SqlArrays.isPlainArray(argument)
+              ? 0
+              : of(argument) == UNTYPED ? ANY_AS_TEXT.costOf(UNTYPED) + 1 : IMPOSSIBLE;
       case ELEMENT -> 0;
       default -> costOf(of(argument));
     };

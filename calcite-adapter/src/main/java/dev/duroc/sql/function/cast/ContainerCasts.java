@@ -8,8 +8,6 @@ import com.google.common.collect.Streams;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.TypedValueFormatter;
@@ -19,8 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
@@ -34,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * such as {@code '{1,2}'}.
  */
 public final class ContainerCasts {
-  private static final Pattern ELEMENT =
-      Pattern.compile("\\G\\s*(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\",{}]*[^\",{}\\s]))\\s*(?:,|$)");
-
   /** A cast of one non-null value. */
   public interface Cast extends Serializable {
     Object apply(Object value);
@@ -70,7 +63,8 @@ public final class ContainerCasts {
     @Override
     public Object apply(Object array) {
       List<@Nullable Object> elements = new ArrayList<>();
-      for (Object each : array instanceof String text ? parse(text) : SqlArrays.of(array)) {
+      for (Object each :
+          array instanceof String text ? ArrayLiteralParser.parse(text) : SqlArrays.of(array)) {
         elements.add(unlessNull(element, each));
       }
       return SqlArrays.array(physicalType, elements);
@@ -136,25 +130,5 @@ public final class ContainerCasts {
 
   private static @Nullable Object unlessNull(Cast cast, @Nullable Object value) {
     return value == null ? null : cast.apply(value);
-  }
-
-  private static List<@Nullable String> parse(String text) {
-    String inside = text.strip().replaceFirst("(?s)^\\{\\s*(.*)}$", "$1");
-    List<@Nullable String> elements = new ArrayList<>();
-    Matcher element = ELEMENT.matcher(inside);
-    int end = 0;
-    for (; element.find(); end = element.end()) {
-      String bare = element.group(2);
-      elements.add(
-          bare == null
-              ? element.group(1).replaceAll("\\\\(.)", "$1")
-              : bare.equalsIgnoreCase("NULL") ? null : bare);
-    }
-    if (end < inside.length() || inside.equals(text.strip())) {
-      throw Diagnostic.error(ErrorCode.BAD_VALUE, "cannot read `" + text + "` as an array")
-          .fix("write one as `'{1,2}'` or `ARRAY[1, 2]`")
-          .toException();
-    }
-    return elements;
   }
 }

@@ -26,6 +26,7 @@ public final class IntegerFunctions {
     FunctionFamily family = new FunctionFamily(IntegerFunctions.class, FunctionCategory.NUMBERS);
     family.overloads("&").binary("and", INTEGER, BIGINT);
     family.overloads("|").binary("or", INTEGER, BIGINT);
+    family.overloads("~").unary("not", INTEGER, BIGINT);
     family.overloads("#").binary("xor", INTEGER, BIGINT);
     family
         .overloads("<<")
@@ -97,6 +98,14 @@ public final class IntegerFunctions {
 
   public static long or(long left, long right) {
     return left | right;
+  }
+
+  public static int not(int value) {
+    return ~value;
+  }
+
+  public static long not(long value) {
+    return ~value;
   }
 
   public static int xor(int left, int right) {

@@ -70,6 +70,9 @@ public final class MathFunctions {
         .binary("power", DOUBLE, NUMERIC)
         .example("POWER(2, 10)", "1024");
     family.overloads("^").sameAs("POWER");
+    family.overloads("@").sameAs("ABS");
+    family.overloads("|/").unary("sqrt", DOUBLE);
+    family.overloads("||/").sameAs("CBRT");
     family
         .function(
             "BROUND(number, places)", "The number rounded, with ties going to the even digit.")

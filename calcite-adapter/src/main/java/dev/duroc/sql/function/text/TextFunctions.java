@@ -12,6 +12,7 @@ import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
@@ -24,6 +25,7 @@ import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.value.ValueComparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntUnaryOperator;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +103,7 @@ public final class TextFunctions {
         .function("STARTS_WITH(text, prefix)", "Whether the text starts with the prefix.")
         .implementedBy("startsWith", List.of(TEXT, TEXT), BOOLEAN)
         .example("STARTS_WITH('piglet', 'pig')", "true");
+    family.overloads("^@").sameAs("STARTS_WITH");
     family
         .function(
             "BTRIM(text [, characters])",
@@ -208,12 +211,22 @@ public final class TextFunctions {
     return separator == null ? null : Joiner.on(separator).skipNulls().join(parts);
   }
 
+  /** Maps each letter to one letter, where Java's strings would make SS of a sharp s. */
   public static String upper(String text) {
-    return text.toUpperCase(Locale.ROOT);
+    return isAscii(text) ? text.toUpperCase(Locale.ROOT) : map(text, Character::toUpperCase);
   }
 
   public static String lower(String text) {
-    return text.toLowerCase(Locale.ROOT);
+    return isAscii(text) ? text.toLowerCase(Locale.ROOT) : map(text, Character::toLowerCase);
+  }
+
+  private static boolean isAscii(String text) {
+    return CharMatcher.ascii().matchesAllOf(text);
+  }
+
+  private static String map(String text, IntUnaryOperator mapping) {
+    int[] characters = text.codePoints().map(mapping).toArray();
+    return new String(characters, 0, characters.length);
   }
 
   public static String initcap(String text) {

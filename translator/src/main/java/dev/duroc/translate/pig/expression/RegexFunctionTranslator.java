@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.regex.Regex;
 import dev.duroc.sql.function.text.LikePattern;
-import dev.duroc.sql.function.text.RegexFunctions;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +23,17 @@ final class RegexFunctionTranslator {
     return Optional.ofNullable(
         switch (name) {
           case "LIKE", "ILIKE" -> like(call, expressions);
-          case "REGEXP_LIKE" -> contains(call, expressions);
+          case "REGEXP_LIKE" ->
+              contains(
+                  call,
+                  call.operandCount() > 2 ? RexTranslator.constant(call, 2, String.class) : "",
+                  expressions);
+          case "RLIKE" -> contains(call, "j", expressions);
+          case "~", "~*" ->
+              call.operandCount() == 2
+                  ? contains(call, name.endsWith("*") ? "i" : "", expressions)
+                  : null;
+          case "!~", "!~*" -> contains(call, name.endsWith("*") ? "i" : "", expressions).not();
           case "REPLACE" -> replace(call, expressions);
           case "BTRIM", "LTRIM", "RTRIM" ->
               trim(!name.equals("RTRIM"), !name.equals("LTRIM"), call, expressions);
@@ -61,16 +71,15 @@ final class RegexFunctionTranslator {
         .compare(Expression.Op.MATCHES, PigExpression.literal(flags + regex));
   }
 
-  private static PigExpression contains(RexCall call, RexTranslator expressions) {
-    boolean ignoreCase =
-        call.operandCount() > 2 && RexTranslator.constant(call, 2, String.class).contains("i");
-    String regex = RegexFunctions.toJava(RexTranslator.constant(call, 1, String.class));
+  private static PigExpression contains(RexCall call, String flags, RexTranslator expressions) {
+    Regex regex = Regex.of(RexTranslator.constant(call, 1, String.class), flags);
+    String any = regex.javaFlags().contains("s") ? ".*" : "(?s:.*)";
     expressions.annotations().note("MATCHES must cover the whole text, hence .* at both ends.");
     return expressions
         .operand(call, 0)
         .compare(
             Expression.Op.MATCHES,
-            PigExpression.literal((ignoreCase ? "(?siu)" : "(?s)") + ".*(?:" + regex + ").*"));
+            PigExpression.literal(regex.javaFlags() + any + "(?:" + regex.javaBody() + ")" + any));
   }
 
   private static PigExpression replace(RexCall call, RexTranslator expressions) {
@@ -82,17 +91,25 @@ final class RegexFunctionTranslator {
   }
 
   private static PigExpression replaceMatches(RexCall call, RexTranslator expressions) {
-    String flags = call.operandCount() > 3 ? RexTranslator.constant(call, 3, String.class) : "";
+    String flags =
+        call.operandCount() == 4
+                && RexTranslator.constant(call, 3, Object.class) instanceof String given
+            ? given
+            : "";
     String replacement = RexTranslator.constant(call, 2, String.class);
-    if (!flags.matches("i?gi?") || replacement.contains("\\")) {
+    if (!flags.contains("g") || replacement.contains("\\")) {
       throw RexTranslator.unsupported(
               "REGEXP_REPLACE without 'g', or with a backslash in its replacement,")
           .toException();
     }
-    String regex =
-        (flags.contains("i") ? "(?siu)" : "(?s)")
-            + RegexFunctions.toJava(RexTranslator.constant(call, 1, String.class));
-    return replace(expressions.operand(call, 0), regex, replacement);
+    Regex regex = Regex.of(RexTranslator.constant(call, 1, String.class), flags.replace("g", ""));
+    if (!regex.matchesAsInJava()) {
+      throw RexTranslator.unsupported("REGEXP_REPLACE with this pattern")
+          .because("of several matches at one place, SQL takes the longest and Pig the first")
+          .fix("start the pattern with `(?j)`, so that SQL too takes the first")
+          .toException();
+    }
+    return replace(expressions.operand(call, 0), regex.javaFlags() + regex.javaBody(), replacement);
   }
 
   private static PigExpression trim(

@@ -33,8 +33,7 @@ final class StringFunctionTranslator {
           case "||" -> concat(expressions.operands(call));
           case "CONCAT" ->
               concatSkippingNull(expressions.operands(call), expressions.annotations());
-          case "UPPER", "LOWER" ->
-              PigExpression.call(name, CHARARRAY, expressions.operand(call, 0));
+          case "UPPER", "LOWER" -> changeCase(name, call, expressions);
           case "LENGTH" -> size(expressions.operand(call, 0));
           case "STARTS_WITH" ->
               PigExpression.call(
@@ -68,6 +67,16 @@ final class StringFunctionTranslator {
           case "CONCAT_WS" -> concatWithSeparator(call, expressions);
           default -> null;
         });
+  }
+
+  private static PigExpression changeCase(String name, RexCall call, RexTranslator expressions) {
+    expressions
+        .annotations()
+        .note(
+            name.equals("UPPER")
+                ? "Pig's UPPER expands a sharp s and ligatures to two letters, and SQL's does not."
+                : "Pig's LOWER differs from SQL's for a final sigma and a dotted capital I.");
+    return PigExpression.call(name, CHARARRAY, expressions.operand(call, 0));
   }
 
   /** A single CONCAT of all the parts, with nested CONCATs flattened. */

@@ -56,7 +56,11 @@ public record RegexCallTranslator(ExprBuilder sql) {
               TypeKind.BOOLEAN,
               SqlTemplates.REGEX_CONTAINS,
               text,
-              sql.concat(List.of(Expr.text("^(?:"), pattern, Expr.text(")$"))));
+              sql.concat(
+                  List.of(
+                      Expr.text((sql.isIn(DUROC) ? RegexConverter.JAVA_SYNTAX : "") + "^(?:"),
+                      pattern,
+                      Expr.text(")$"))));
     }
     RegexConverter regex = regex(pattern);
     return regex

@@ -25,7 +25,13 @@ record RegexConverter(String source) {
           "(?s)\\\\[QpPhHvVRXGZzek]|\\[.*(\\\\[pPQh]|&&|(?<!\\\\)\\[).*|\\(\\?(<|>|)|\\(\\?[a-z]+\\)|[*+?}]\\+");
   private static final Pattern BACKTRACKS = Pattern.compile("\\\\[1-9]|\\(\\?<?[=!]");
   private static final Pattern LAZY = Pattern.compile("[*+?}]\\?");
+  private static final Pattern DIFFERS =
+      Pattern.compile("\\\\[\\w&&[^dDnrt]]|\\d{3}[,}]|\\[.*(-.-|\\\\[dD]-)");
+  private static final Pattern CHOOSES_MATCH = Pattern.compile("\\||[*+?}]\\?|\\)[*+?{]");
   private static final String IGNORE_CASE = "(?i)";
+
+  /** The prefix with which Duroc reads a pattern in Java's syntax. */
+  static final String JAVA_SYNTAX = "(?j)";
 
   /** A pattern that matches any one of these characters. */
   static RegexConverter anyOf(String characters) {
@@ -84,7 +90,9 @@ record RegexConverter(String source) {
    * @param extracts whether it matters which part of the string is matched
    */
   Expr toLiteral(TargetDialect dialect, boolean extracts) {
-    if (dialect.isOneOf(DUROC, SPARK, HIVE, TRINO, MYSQL)) {
+    if (dialect == DUROC) {
+      return Expr.text(meansTheSameInPostgres(extracts) ? source : JAVA_SYNTAX + source);
+    } else if (dialect.isOneOf(SPARK, HIVE, TRINO, MYSQL)) {
       return Expr.text(source);
     }
     StringBuilder text = new StringBuilder();
@@ -111,6 +119,13 @@ record RegexConverter(String source) {
               : part);
     }
     return Expr.text(text.toString());
+  }
+
+  /** Whether the pattern has only constructs that mean the same in PostgreSQL's syntax. */
+  private boolean meansTheSameInPostgres(boolean extracts) {
+    return parts().stream().noneMatch(part -> ONLY_IN_JAVA.matcher(part).matches())
+        && !DIFFERS.matcher(source).find()
+        && !(extracts && CHOOSES_MATCH.matcher(source).find());
   }
 
   private List<String> parts() {

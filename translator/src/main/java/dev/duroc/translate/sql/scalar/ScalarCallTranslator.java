@@ -2,7 +2,6 @@ package dev.duroc.translate.sql.scalar;
 
 import static dev.duroc.builtin.template.TargetDialect.BIGQUERY;
 import static dev.duroc.builtin.template.TargetDialect.DUCKDB;
-import static dev.duroc.builtin.template.TargetDialect.DUROC;
 import static dev.duroc.builtin.template.TargetDialect.MYSQL;
 import static dev.duroc.builtin.template.TargetDialect.POSTGRESQL;
 import static dev.duroc.builtin.template.TargetDialect.SNOWFLAKE;
@@ -101,7 +100,7 @@ public record ScalarCallTranslator(ExprBuilder sql) {
               : TranslationErrors.in(sql.dialect(), name))
           .toException();
     }
-    if (method.getName().equals("UPPER") && !sql.isIn(DUROC)) {
+    if (method.getName().equals("UPPER")) {
       sql.warn("the capitals of a few letters differ by engine. Pig makes SS of a sharp s.");
     } else if (requireNonNull(template.templates().get(sql.dialect())).contains("'NaN'")) {
       sql.warn("outside its domain this gives NaN, which SQL compares and aggregates unlike Pig.");

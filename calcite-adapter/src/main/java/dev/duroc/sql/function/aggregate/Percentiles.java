@@ -1,0 +1,73 @@
+package dev.duroc.sql.function.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.date.IntervalFunctions;
+import dev.duroc.value.Interval;
+import dev.duroc.value.Tuple;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** PERCENTILE_CONT and PERCENTILE_DISC, of one fraction or of an array of them. */
+final class Percentiles {
+  private Percentiles() {}
+
+  /** The result type, or null if the function does not take these types. */
+  static @Nullable RelDataType resultType(
+      boolean interpolates, RelDataType value, RelDataType fractions, RelDataTypeFactory types) {
+    RelDataType fraction = fractions.getComponentType();
+    if (!SqlTypeUtil.isNumeric(fraction == null ? fractions : fraction)
+        || (interpolates && !SqlTypeUtil.isNumeric(value) && !SqlTypeUtil.isInterval(value))) {
+      return null;
+    }
+    RelDataType one =
+        interpolates && SqlTypeUtil.isNumeric(value)
+            ? types.createSqlType(SqlTypeName.DOUBLE)
+            : value;
+    if (fraction != null && (one.isStruct() || one.getComponentType() != null)) {
+      return null;
+    }
+    return fraction == null ? one : TypeFamily.arrayOf(one, types);
+  }
+
+  /** Computes the result from sorted rows, each of which has a value and then the fractions. */
+  static @Nullable Object of(ListAggregate function, List<Tuple> rows) {
+    Object fractions = rows.get(0).get(1);
+    return fractions instanceof Tuple array
+        ? new Tuple(array.fields().stream().map(each -> at(function, each, rows)).toArray())
+        : at(function, fractions, rows);
+  }
+
+  private static @Nullable Object at(
+      ListAggregate function, @Nullable Object given, List<Tuple> rows) {
+    if (given == null) {
+      return null;
+    }
+    double fraction = ((Number) given).doubleValue();
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, function + " cannot take " + given)
+          .fix("give it a fraction from 0 to 1, such as 0.9")
+          .toException();
+    } else if (function == ListAggregate.PERCENTILE_DISC) {
+      return rows.get(Math.max(0, (int) Math.ceil(fraction * rows.size()) - 1)).get(0);
+    }
+    double position = fraction * (rows.size() - 1);
+    double share = position - Math.floor(position);
+    Object below = requireNonNull(rows.get((int) Math.floor(position)).get(0));
+    Object above = requireNonNull(rows.get((int) Math.ceil(position)).get(0));
+    if (below instanceof Interval low) {
+      return IntervalFunctions.add(
+          low,
+          IntervalFunctions.multiply(IntervalFunctions.subtract((Interval) above, low), share));
+    }
+    double low = ((Number) below).doubleValue();
+    return share == 0 ? low : low + (((Number) above).doubleValue() - low) * share;
+  }
+}
