@@ -3,9 +3,13 @@ package dev.duroc.algebra;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
+import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type factory whose character types are Unicode, without relying on Calcite's JVM-wide setting.
@@ -27,5 +31,25 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
       case TIME, TIMESTAMP -> createSqlType(name, typeSystem.getDefaultPrecision(name));
       default -> super.createSqlType(name);
     };
+  }
+
+  /** An {@linkplain ExtendedTypes extended type} combines only with itself, literals and NULL. */
+  @Override
+  public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+    RelDataType extended =
+        types.stream().filter(ExtendedTypes::isExtended).findFirst().orElse(null);
+    if (extended == null) {
+      return super.leastRestrictive(types, rule);
+    }
+    boolean alike =
+        types.stream()
+            .allMatch(
+                type ->
+                    SqlTypeUtil.equalSansNullability(type, extended)
+                        || type.getSqlTypeName() == SqlTypeName.CHAR
+                        || type.getSqlTypeName() == SqlTypeName.NULL);
+    return alike
+        ? createTypeWithNullability(extended, types.stream().anyMatch(RelDataType::isNullable))
+        : null;
   }
 }

@@ -100,6 +100,7 @@ public sealed interface FileFormat extends Serializable {
       boolean newlineDelimited,
       boolean rejectsUnknownKeys,
       Set<Integer> unquotedFields,
+      Set<Integer> jsonFields,
       SniffResult sniffResult)
       implements TableFormat {
     @Override

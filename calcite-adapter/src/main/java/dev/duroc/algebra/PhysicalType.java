@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
+import dev.duroc.value.JsonValue;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -30,6 +31,7 @@ public enum PhysicalType {
   /** SQL's REAL, which is Pig's float. */
   FLOAT(float.class),
   DOUBLE(double.class),
+  /** Text; uuid and bytea as the text that they print as, which sorts as their bytes do. */
   TEXT(String.class),
   /**
    * SQL's DECIMAL. As in PostgreSQL, each value has its own scale, and 1.0 and 1.00 are equal as
@@ -43,6 +45,8 @@ public enum PhysicalType {
   /** Pig's datetime, the Java type {@link DateTime}. It compares as an instant. */
   DATETIME(DateTime.class),
   INTERVAL(Interval.class),
+  /** SQL's json and jsonb. */
+  JSON(JsonValue.class),
   /**
    * A ROW; an <i>open</i> tuple, whose fields are not known and whose type is ARRAY of ANY; or a
    * SQL array, whose elements are the tuple's fields (see {@link SqlArrays}).
@@ -85,6 +89,12 @@ public enum PhysicalType {
       case REAL -> FLOAT;
       case FLOAT, DOUBLE -> DOUBLE;
       case CHAR, VARCHAR -> TEXT;
+      case VARBINARY -> {
+        if (type.getPrecision() > ExtendedTypes.BIT) {
+          throw ExtendedTypes.bitStrings();
+        }
+        yield ExtendedTypes.isJson(type) ? JSON : TEXT;
+      }
       case DECIMAL -> DECIMAL;
       case ROW -> TUPLE;
       case MAP -> MAP;

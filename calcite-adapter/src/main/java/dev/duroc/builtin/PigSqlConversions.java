@@ -204,6 +204,7 @@ public final class PigSqlConversions {
                   context,
                   ((Tuple) value).fields(),
                   each -> Tuple.of(toPig(context, parts.get(0), each)));
+      case VARBINARY -> value.toString();
       default -> SqlValueFormatter.write(value, type.name());
     };
   }

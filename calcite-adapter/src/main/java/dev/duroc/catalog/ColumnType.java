@@ -3,6 +3,7 @@ package dev.duroc.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.catalog.sniffer.IdentifierDetector;
@@ -10,7 +11,9 @@ import dev.duroc.catalog.sniffer.NestedType;
 import dev.duroc.catalog.sniffer.TypeInference;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.DeclaredType;
+import dev.duroc.sqltype.JsonSqlType;
 import dev.duroc.sqltype.LocalizedValue;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
@@ -32,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param inferred whether the type was inferred from the fields, in which case no field may be
  *     altered to fit it
  * @param scalar the type's entry, unless it is nested
- * @param nested the full type, if it is a row, an array or a map
+ * @param nested the full type, if it is a row, an array or a map, or has a parser of its own
  */
 public record ColumnType(
     SqlTypeName name,
@@ -65,6 +68,9 @@ public record ColumnType(
 
   public static ColumnType of(DeclaredType declared) {
     SqlType type = declared.type();
+    if (type == BinaryType.BIT) {
+      throw ExtendedTypes.bitStrings();
+    }
     return new ColumnType(
         type.typeName(), declared.precision(), declared.scale(), false, Notation.PLAIN, type, null);
   }
@@ -77,6 +83,14 @@ public record ColumnType(
     return type.name() == SqlTypeName.VARCHAR
         ? of(SqlTypeName.VARCHAR)
         : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type);
+  }
+
+  /** This type, as a column of a table whose rows Duroc wrote. */
+  ColumnType inManagedTable() {
+    return scalar == BinaryType.UUID || scalar instanceof JsonSqlType
+        ? new ColumnType(
+            name, precision, scale, inferred, notation, scalar, new StoredTextType(scalar))
+        : this;
   }
 
   ColumnType withNotation(Notation how) {

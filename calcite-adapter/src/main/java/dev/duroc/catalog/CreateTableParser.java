@@ -210,7 +210,7 @@ final class CreateTableParser {
 
   private ColumnType type() {
     SqlToken word = tokens.expect(SqlToken.Type.WORD, "a type");
-    if (word.is("ENUM", "UUID", "JSON", "JSONB", "TINYTEXT")) {
+    if (word.is("ENUM", "TINYTEXT")) {
       return new ColumnType(SqlTypeName.VARCHAR, ColumnType.UNLIMITED, 0, false);
     } else if (word.is("YEAR")) {
       return ColumnType.of(SqlTypeName.SMALLINT);

@@ -7,6 +7,7 @@ import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.SnifferState;
 import dev.duroc.catalog.sniffer.TextFile;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltype.JsonSqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +48,10 @@ final class JsonTableFactory {
             json.isNewlineDelimited(),
             definition == null,
             unquoted,
+            columns.stream()
+                .filter(column -> column.type().scalar() instanceof JsonSqlType)
+                .map(Table.Column::position)
+                .collect(Collectors.toUnmodifiableSet()),
             state.result(Set.of()));
     return Table.of(files, definition, format, columns, FileSample.NONE);
   }

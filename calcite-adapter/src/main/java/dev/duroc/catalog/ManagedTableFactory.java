@@ -35,7 +35,16 @@ final class ManagedTableFactory {
         folder,
         /* glob= */ false,
         format,
-        definition.columns(),
+        definition.columns().stream()
+            .map(
+                column ->
+                    new Table.Column(
+                        column.name(),
+                        column.type().inManagedTable(),
+                        column.nullable(),
+                        column.position(),
+                        column.span()))
+            .toList(),
         definition.keys(),
         FileSample.NONE);
   }

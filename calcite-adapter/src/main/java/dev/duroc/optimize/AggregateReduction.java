@@ -13,6 +13,7 @@ import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import dev.duroc.sql.function.aggregate.RegressionAggregates;
 import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.json.JsonAggregation;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -20,6 +21,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -113,6 +115,18 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
               OrderedAggregate.CONCATENATE_BAGS,
               List.of(OrderedAggregate.entryOf(RelNodes.concat(arguments, keys), rex)),
               false);
+      if (list.returnsJson()) {
+        RelDataTypeFactory types = rex.getTypeFactory();
+        RelDataType rows = types.createTypeWithNullability(OptimizerFunctions.bagType(types), true);
+        return new AggregateReduction(
+            List.of(bag),
+            parts ->
+                JsonAggregation.resultOf(
+                    orderedAggregate.resultOf(parts.get(0), rows, rex),
+                    RexUtil.types(arguments),
+                    type,
+                    rex));
+      }
       return new AggregateReduction(
           List.of(bag), parts -> orderedAggregate.resultOf(parts.get(0), type, rex));
     }

@@ -47,7 +47,7 @@ public final class JsonRecordReader implements Closeable {
 
   /** Returns a parser positioned at the first token of a value. */
   public static JsonParser parse(String value) throws IOException {
-    JsonParser parser = JSON.createParser(value);
+    JsonParser parser = JSON.createParser(value.toCharArray());
     parser.nextToken();
     return parser;
   }

@@ -12,7 +12,12 @@ import org.apache.calcite.sql.type.SqlTypeName;
 public final class SqlTypes {
   /** The first entry that matches wins, so a type that shares another's name must precede it. */
   static final ImmutableList<SqlType> ALL =
-      ImmutableList.<SqlType>builder().add(BasicType.values()).add(TemporalType.values()).build();
+      ImmutableList.<SqlType>builder()
+          .add(BasicType.values())
+          .add(TemporalType.values())
+          .add(JsonSqlType.values())
+          .add(BinaryType.values())
+          .build();
 
   private SqlTypes() {}
 

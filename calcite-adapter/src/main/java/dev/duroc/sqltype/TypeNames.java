@@ -41,6 +41,10 @@ public final class TypeNames {
   }
 
   public static Diagnostic unknown(String name) {
+    if (name.equalsIgnoreCase("jsonpath")) {
+      return Diagnostic.unsupported("jsonpath")
+          .fix("use `->`, `#>`, `@>` or `JSONB_ARRAY_ELEMENTS`");
+    }
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, "no type named `" + name + "`")
         .fix(
             SpellingSuggester.suggest(

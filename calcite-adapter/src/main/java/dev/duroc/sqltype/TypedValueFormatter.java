@@ -1,10 +1,16 @@
 package dev.duroc.sqltype;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.value.Bag;
+import dev.duroc.value.JsonObjectTuple;
+import dev.duroc.value.JsonText;
+import dev.duroc.value.Jsonb;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Tuple;
@@ -29,6 +35,10 @@ public final class TypedValueFormatter {
 
   /** Formats a value that is represented as {@link PhysicalType} specifies. */
   public static String of(Object value, RelDataType type) {
+    if (isFromJsonFile(value)) {
+      JsonText json = JsonEncoder.of(type).encode(value, SqlTimeZone.UTC);
+      return requireNonNullElse(Jsonb.parse(json.text()), json).toString();
+    }
     return switch (PhysicalType.of(type)) {
       case TUPLE, BAG, MAP ->
           SqlArrays.isPlainArray(type)
@@ -37,6 +47,12 @@ public final class TypedValueFormatter {
       case ANY, DATETIME, BIG_INTEGER, BIG_DECIMAL -> PigValueFormatter.of(value);
       default -> SqlTypes.of(type).format(value, SqlTimeZone.UTC);
     };
+  }
+
+  /** Whether a value is an object, or an array of objects, that was read from a JSON file. */
+  public static boolean isFromJsonFile(Object value) {
+    return (value instanceof Bag bag ? Iterables.getFirst(bag, null) : value)
+        instanceof JsonObjectTuple;
   }
 
   private static String array(Object array, RelDataType type) {
@@ -86,6 +102,7 @@ public final class TypedValueFormatter {
     boolean onlyInSql =
         SqlTypeUtil.isDatetime(type)
             || SqlTypeUtil.isInterval(type)
+            || ExtendedTypes.isJson(type)
             || SqlArrays.isPlainArray(type);
     return onlyInSql ? of(value, type) : value;
   }

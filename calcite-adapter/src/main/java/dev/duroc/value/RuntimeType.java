@@ -25,8 +25,10 @@ public enum RuntimeType {
   MAP,
   TUPLE,
   BAG,
-  /** Occurs only in SQL. */
-  INTERVAL;
+  /** This and the following occur only in SQL. */
+  INTERVAL,
+  JSON,
+  JSONB;
 
   private static final RuntimeType[] BY_TAG = values();
 
@@ -74,6 +76,8 @@ public enum RuntimeType {
       return MAP;
     } else if (value instanceof Interval) {
       return INTERVAL;
+    } else if (value instanceof JsonValue) {
+      return value instanceof Jsonb ? JSONB : JSON;
     }
     throw new IllegalStateException("not a value: " + value.getClass());
   }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A fixed sequence of fields, any of which may be null. */
-public final class Tuple {
+public sealed class Tuple permits JsonObjectTuple {
   private final @Nullable Object[] fields;
 
   /** Takes ownership of {@code fields}, which the caller must not change afterwards. */
@@ -33,12 +33,12 @@ public final class Tuple {
   }
 
   @Override
-  public boolean equals(@Nullable Object other) {
+  public final boolean equals(@Nullable Object other) {
     return other instanceof Tuple tuple && ValueComparator.compare(this, tuple) == 0;
   }
 
   @Override
-  public int hashCode() {
+  public final int hashCode() {
     return ValueComparator.hash(this);
   }
 

@@ -31,6 +31,8 @@ public final class ValueComparator {
       case BIG_INTEGER -> ((BigInteger) left).compareTo((BigInteger) right);
       case BIG_DECIMAL -> ((BigDecimal) left).compareTo((BigDecimal) right);
       case INTERVAL -> Long.compare(((Interval) left).length(), ((Interval) right).length());
+      case JSON -> compareText(left.toString(), right.toString());
+      case JSONB -> compare(((Jsonb) left).sortKey(), ((Jsonb) right).sortKey());
       case MAP, TUPLE, BAG -> compareParts(parts(left), parts(right));
     };
   }
@@ -55,6 +57,7 @@ public final class ValueComparator {
       case DATETIME -> Long.hashCode(((DateTime) value).getMillis());
       case INTERVAL -> Long.hashCode(((Interval) value).length());
       case BIG_DECIMAL -> ((BigDecimal) value).stripTrailingZeros().hashCode();
+      case JSONB -> hash(((Jsonb) value).sortKey());
       case MAP, TUPLE, BAG -> {
         int hash = 1;
         for (Object part : parts(value)) {

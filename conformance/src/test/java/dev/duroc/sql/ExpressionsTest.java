@@ -32,6 +32,8 @@ class ExpressionsTest {
         "dates.txt",
         "arrays.txt",
         "patterns.txt",
+        "json.txt",
+        "bytes.txt",
         "dialects.txt"
       })
   void expressionsGiveTheRecordedAnswers(String file) throws IOException, SQLException {

@@ -287,7 +287,8 @@ class SavedFilesTest {
             "",
             "{\"id\": 1, \"pen\": {\"n\": 1}}\n",
             "{\"id\": 2, \"pen\": {\"n\": 1.5}, \"ill\": true}\n"));
-    assertThat(run("SELECT * FROM t WHERE id = 2").out()).isEqualTo("id,pen,ill\n2,(1.5),true\n");
+    assertThat(run("SELECT * FROM t WHERE id = 2").out())
+        .isEqualTo("id,pen,ill\n2,\"{\"\"n\"\": 1.5}\",true\n");
     assertThat(run("SELECT SUM(id) FROM t").out()).isEqualTo("sum\n150002\n");
   }
 

@@ -159,7 +159,7 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value) throws SQLException {
-    setObject(index, value);
+    setObject(index, ParameterText.asText(value));
   }
 
   @Override
@@ -203,13 +203,13 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, ParameterText.limit(value, length));
+    setObject(index, ParameterText.asText(ParameterText.limit(value, length)));
   }
 
   @Override
   default void setAsciiStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, ParameterText.limit(value, length));
+    setObject(index, ParameterText.asText(ParameterText.limit(value, length)));
   }
 
   @Override
@@ -233,7 +233,7 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   default void setUnicodeStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, ParameterText.limit(value, length));
+    setObject(index, ParameterText.asText(ParameterText.limit(value, length)));
   }
 
   @Override

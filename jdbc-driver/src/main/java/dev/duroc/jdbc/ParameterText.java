@@ -2,20 +2,22 @@ package dev.duroc.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CharStreams;
 import dev.duroc.jdbc.meta.ArgumentFormatter;
 import dev.duroc.jdbc.meta.SqlExceptions;
+import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Tuple;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.net.URL;
-import java.nio.charset.CharacterCodingException;
 import java.sql.Array;
+import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -53,6 +55,8 @@ final class ParameterText {
       return of(array.getArray());
     } else if (value instanceof Clob clob) {
       return of(clob.getCharacterStream());
+    } else if (value instanceof Blob blob) {
+      return of(blob.getBinaryStream());
     } else if (value instanceof Reader || value instanceof InputStream || value instanceof byte[]) {
       return read(value);
     } else if (value.getClass().isArray()) {
@@ -92,19 +96,26 @@ final class ParameterText {
         : temporal.toString();
   }
 
-  /** Reads a stream or bytes as a string. There is no binary type, so bytes must be valid UTF-8. */
+  /** A stream of text in UTF-8, as a reader. */
+  static @Nullable Reader asText(@Nullable InputStream bytes) {
+    return bytes == null ? null : new InputStreamReader(bytes, UTF_8.newDecoder());
+  }
+
   private static String read(Object source) throws SQLException {
     try {
-      if (source instanceof Reader reader) {
-        return CharStreams.toString(reader);
-      }
-      InputStream bytes =
-          source instanceof byte[] all ? new ByteArrayInputStream(all) : (InputStream) source;
-      return CharStreams.toString(new InputStreamReader(bytes, UTF_8.newDecoder()));
-    } catch (CharacterCodingException e) {
-      throw SqlExceptions.unsupported("a parameter of bytes that are not text in UTF-8");
+      return source instanceof Reader reader
+          ? CharStreams.toString(reader)
+          : ofBytes(source instanceof byte[] all ? all : ((InputStream) source).readAllBytes());
     } catch (IOException e) {
       throw SqlExceptions.of(e);
     }
+  }
+
+  /** Bytes as a literal of bytea. Plain text is its own literal, so a text column takes it too. */
+  private static String ofBytes(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    return Utf8.isWellFormed(bytes) && CharMatcher.anyOf("\\\0").matchesNoneOf(text)
+        ? text
+        : ByteStrings.of(bytes);
   }
 }

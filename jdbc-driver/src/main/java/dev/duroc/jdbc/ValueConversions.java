@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.jdbc.meta.JdbcType;
 import dev.duroc.jdbc.meta.SqlExceptions;
+import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.SqlValueParser;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -95,6 +96,8 @@ final class ValueConversions {
     Object value = decode(encoded, type, zone);
     if (target.isInstance(value)) {
       return target.cast(value);
+    } else if (type.id == Types.BINARY && target == byte[].class) {
+      return target.cast(ByteStrings.toBytes((String) value));
     }
     ValueConversions from = new ValueConversions(value, zone);
     try {

@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +45,50 @@ class WritingTest {
       assertThat(statement.executeUpdate("DELETE FROM u WHERE n <> 3")).isEqualTo(2);
       assertThat(run(connection, "SELECT * FROM u")).containsExactly("3", "null");
       assertThat(failure(connection, "CREATE TABLE u (n INT)").getSQLState()).isEqualTo("42P07");
+    }
+  }
+
+  @Test
+  void storesAndReturnsBytesUuidsAndJson() throws SQLException {
+    UUID id = UUID.fromString("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11");
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (id UUID, body BYTEA, tags JSONB)");
+      for (byte[] body : new byte[][] {{}, {'a', 'b'}, {'\\', 'x'}, {0, -1}}) {
+        run(connection, "DELETE FROM t");
+        try (PreparedStatement insert =
+                connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?)");
+            PreparedStatement select =
+                connection.prepareStatement(
+                    "SELECT * FROM t WHERE id = ? AND body = ? AND tags = ?")) {
+          for (PreparedStatement statement : List.of(insert, select)) {
+            statement.setObject(1, id);
+            statement.setBytes(2, body);
+            statement.setString(3, "[1,2]");
+            statement.execute();
+          }
+          ResultSet row = select.getResultSet();
+          assertThat(row.next()).isTrue();
+          assertThat(row.getObject(1)).isEqualTo(id);
+          assertThat(row.getObject(2)).isEqualTo(body);
+          assertThat(row.getObject(3)).isEqualTo("[1, 2]");
+        }
+      }
+    }
+  }
+
+  @Test
+  void readsAnyTextThatWasStoredAsUuidOrJson() throws SQLException, IOException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (id TEXT, tags TEXT)");
+      run(connection, "INSERT INTO t VALUES ('pig-1', 'a, b'), (NULL, '[1,2]')");
+    }
+    Path schema = data.resolve("schema.sql");
+    Files.writeString(
+        schema, Files.readString(schema).replace("id TEXT", "id UUID").replace("TEXT", "JSONB"));
+    try (Connection connection = connect()) {
+      run(connection, "UPDATE t SET tags = tags || '3' WHERE id IS NULL");
+      assertThat(run(connection, "SELECT * FROM t"))
+          .containsExactlyInAnyOrder("pig-1|\"a, b\"", "null|[1, 2, 3]");
     }
   }
 

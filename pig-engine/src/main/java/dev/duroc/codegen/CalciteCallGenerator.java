@@ -3,11 +3,15 @@ package dev.duroc.codegen;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Primitives;
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.runtime.TaskDataContext;
 import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +62,13 @@ final class CalciteCallGenerator {
       if (operand instanceof RexLiteral) {
         references.add(operand);
         continue;
+      }
+      if (BinaryType.BYTEA.matches(operand.getType())) {
+        throw unsupported(call);
+      } else if (ExtendedTypes.isExtended(operand.getType())) {
+        operand =
+            SqlCasts.implement(
+                builder, operand, TypeFamily.TEXT.toType(types), SourcePosition.of(call));
       }
       RelDataType type = types.createTypeWithNullability(operand.getType(), true);
       references.add(new RexInputRef(inputs.size(), type));

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.sniffer.TypeInference;
 import dev.duroc.records.JsonRecordReader;
+import dev.duroc.value.JsonSyntax;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,6 +27,7 @@ final class JsonSource implements RecordSource {
   private final Map<String, Integer> positions;
   private final List<@Nullable String> values;
   private final boolean[] unquoted;
+  private final boolean[] json;
   private final FieldPacker fieldPacker = new FieldPacker("");
   private final @Nullable RecordScanner lines;
   private @Nullable JsonRecordReader objects;
@@ -39,6 +41,8 @@ final class JsonSource implements RecordSource {
     this.values = Arrays.asList(new String[Math.min(fieldsWanted, positions.size())]);
     this.unquoted = new boolean[positions.size()];
     format.unquotedFields().forEach(position -> unquoted[position] = true);
+    this.json = new boolean[positions.size()];
+    format.jsonFields().forEach(position -> json[position] = true);
     this.lines =
         FileSplitter.isSeekable(format, range.rowRange())
             ? new RecordScanner(range, new FileFormat.Lines(), 0, context)
@@ -91,7 +95,9 @@ final class JsonSource implements RecordSource {
             && !TypeInference.meansNull(value)) {
           throw ScanErrors.stringAmongValues(where(), key);
         }
-        values.set(position, value);
+        values.set(
+            position,
+            value != null && json[position] && object.isString() ? JsonSyntax.quote(value) : value);
       }
     }
     fieldPacker.pack(values);

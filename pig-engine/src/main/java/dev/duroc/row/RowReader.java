@@ -3,6 +3,9 @@ package dev.duroc.row;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
+import dev.duroc.value.JsonObjectTuple;
+import dev.duroc.value.JsonText;
+import dev.duroc.value.Jsonb;
 import dev.duroc.value.RuntimeType;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
@@ -103,6 +106,8 @@ public final class RowReader {
       case BIG_INTEGER -> new BigInteger(readArray());
       case BIG_DECIMAL -> readBigDecimal();
       case INTERVAL -> new Interval(getInt(), getInt(), getLong());
+      case JSON -> new JsonText(readString());
+      case JSONB -> Jsonb.parse(readString());
       case MAP -> readMap();
       case TUPLE -> readTuple();
       case BAG -> readBag();
@@ -110,11 +115,14 @@ public final class RowReader {
   }
 
   public Tuple readTuple() {
-    @Nullable Object[] fields = new Object[readCount()];
+    int count = readCount();
+    @Nullable Object[] fields = new Object[count >> 1];
     for (int i = 0; i < fields.length; i++) {
       fields[i] = readValue();
     }
-    return new Tuple(fields);
+    return (count & 1) == 0
+        ? new Tuple(fields)
+        : new JsonObjectTuple(fields, new JsonText(readString()));
   }
 
   private Bag readBag() {

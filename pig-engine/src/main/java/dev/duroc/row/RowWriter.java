@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
+import dev.duroc.value.JsonObjectTuple;
 import dev.duroc.value.RuntimeType;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
@@ -79,7 +80,7 @@ public final class RowWriter extends ByteArrayBuilder {
   /** Writes the header of a tuple value. Its fields must follow, each written as a tagged value. */
   public void startTuple(int size) {
     putByte(RuntimeType.TUPLE.tag());
-    writeCount(size);
+    writeCount(size << 1);
   }
 
   /** Writes a value of any type, preceded by a one-byte type tag. */
@@ -109,6 +110,7 @@ public final class RowWriter extends ByteArrayBuilder {
         putInt(((Interval) value).days());
         putLong(((Interval) value).millis());
       }
+      case JSON, JSONB -> writeString(value.toString());
       case MAP -> writeMap((Map<?, ?>) value);
       case TUPLE -> writeTuple((Tuple) value);
       case BAG -> {
@@ -118,10 +120,14 @@ public final class RowWriter extends ByteArrayBuilder {
     }
   }
 
+  /** Writes a tuple. The lowest bit of its count says whether JSON text follows its fields. */
   public void writeTuple(Tuple tuple) {
-    writeCount(tuple.size());
+    writeCount((tuple.size() << 1) | (tuple instanceof JsonObjectTuple ? 1 : 0));
     for (int i = 0; i < tuple.size(); i++) {
       writeValue(tuple.get(i));
+    }
+    if (tuple instanceof JsonObjectTuple object) {
+      writeString(object.source().text());
     }
   }
 

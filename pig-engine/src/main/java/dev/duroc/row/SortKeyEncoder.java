@@ -3,6 +3,7 @@ package dev.duroc.row;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Jsonb;
 import dev.duroc.value.RuntimeType;
 import dev.duroc.value.ValueComparator;
 import java.math.BigDecimal;
@@ -68,6 +69,8 @@ public enum SortKeyEncoder {
       case BIG_INTEGER -> writeDecimal(key, new BigDecimal((BigInteger) value));
       case BIG_DECIMAL -> writeDecimal(key, (BigDecimal) value);
       case INTERVAL -> writeLong(key, ((Interval) value).length());
+      case JSON -> writeText(key, Slice.of(value.toString()));
+      case JSONB -> BY_VALUE.writeValue(key, ((Jsonb) value).sortKey());
       case MAP, TUPLE, BAG -> {
         List<@Nullable Object> parts = ValueComparator.parts(value);
         if (this == BY_ELEMENTS) {

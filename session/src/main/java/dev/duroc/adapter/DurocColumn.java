@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.joda.time.DateTime;
 
 /** A column as stock Calcite sees it. Types that Calcite lacks, such as bags, become VARCHAR. */
@@ -29,7 +30,7 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
                   : SqlTypeName.DOUBLE;
           case DOUBLE, BIG_DECIMAL, BIG_INTEGER -> SqlTypeName.DOUBLE;
           case DATETIME -> SqlTypeName.TIMESTAMP;
-          case TEXT, INTERVAL, TUPLE, BAG, MAP, ANY -> SqlTypeName.VARCHAR;
+          case TEXT, INTERVAL, JSON, TUPLE, BAG, MAP, ANY -> SqlTypeName.VARCHAR;
         });
   }
 
@@ -51,7 +52,12 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
   /** The expression in Duroc's SQL that yields the value Calcite sees, if there is one. */
   Optional<String> expression() {
     return switch (PhysicalType.of(column.type())) {
-      case BOOLEAN, INT, LONG, DOUBLE, TEXT -> Optional.of(quotedName());
+      case BOOLEAN, INT, LONG, DOUBLE -> Optional.of(quotedName());
+      case TEXT ->
+          Optional.of(
+              SqlTypeUtil.isCharacter(column.type())
+                  ? quotedName()
+                  : "CAST(" + quotedName() + " AS TEXT)");
       case DECIMAL ->
           Optional.of(
               type == SqlTypeName.DECIMAL

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.google.common.base.CharMatcher;
 import dev.duroc.session.result.ResultColumn;
 import dev.duroc.session.result.RowsResult;
 import dev.duroc.value.Bag;
+import dev.duroc.value.JsonValue;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.io.Writer;
@@ -68,7 +70,9 @@ final class JsonFormatter {
   }
 
   private void writeValue(@Nullable Object value, @Nullable RelDataType type) throws IOException {
-    if (value instanceof Tuple tuple) {
+    if (value instanceof JsonValue given) {
+      json.writeRawValue(CharMatcher.anyOf("\r\n").replaceFrom(given.toString(), ' '));
+    } else if (value instanceof Tuple tuple) {
       if (type != null && type.isStruct() && type.getFieldCount() == tuple.size()) {
         writeObject(tuple, type.getFieldNames(), RelOptUtil.getFieldTypeList(type));
       } else {

@@ -12,6 +12,8 @@ import dev.duroc.algebra.FunctionContext;
 import dev.duroc.records.JsonRecordReader;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.value.Bag;
+import dev.duroc.value.JsonObjectTuple;
+import dev.duroc.value.JsonText;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -92,20 +94,21 @@ public record JsonType(
 
   @Override
   public @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context) {
-    try (JsonParser parser = JsonRecordReader.parse(new String(bytes, from, to - from, UTF_8))) {
-      return parser.hasCurrentToken() ? read(parser) : null;
+    String json = new String(bytes, from, to - from, UTF_8);
+    try (JsonParser parser = JsonRecordReader.parse(json)) {
+      return parser.hasCurrentToken() ? read(parser, json) : null;
     } catch (IOException mismatch) {
       return null;
     }
   }
 
-  private @Nullable Object read(JsonParser parser) throws IOException {
+  private @Nullable Object read(JsonParser parser, String json) throws IOException {
     if (parser.hasToken(JsonToken.VALUE_NULL) || name == SqlTypeName.VARCHAR) {
       return JsonRecordReader.text(parser);
     } else if (name == SqlTypeName.ROW && parser.hasToken(JsonToken.START_OBJECT)) {
-      return readObject(parser);
+      return readObject(parser, json);
     } else if (name == SqlTypeName.ARRAY && parser.hasToken(JsonToken.START_ARRAY)) {
-      return readArray(parser);
+      return readArray(parser, json);
     } else if (parts.isEmpty() && widen(of(parser)).name == name) {
       Object value = SqlValueParser.read(parser.getText(), name);
       if (value != null) {
@@ -115,7 +118,8 @@ public record JsonType(
     throw new JsonParseException(parser, "it is not a " + name);
   }
 
-  private Tuple readObject(JsonParser parser) throws IOException {
+  private Tuple readObject(JsonParser parser, String json) throws IOException {
+    int start = (int) parser.currentTokenLocation().getCharOffset();
     List<String> keys = parts.keySet().asList();
     @Nullable Object[] fields = new Object[keys.size()];
     for (String key; (key = parser.nextFieldName()) != null; ) {
@@ -124,22 +128,24 @@ public record JsonType(
         throw new JsonParseException(parser, "it has one more key");
       }
       parser.nextToken();
-      fields[keys.indexOf(key)] = part.read(parser);
+      fields[keys.indexOf(key)] = part.read(parser, json);
     }
-    return new Tuple(fields);
+    return new JsonObjectTuple(
+        fields,
+        new JsonText(json.substring(start, (int) parser.currentLocation().getCharOffset())));
   }
 
   /** An array of rows is represented as a bag, in which a null becomes a row of nulls. */
-  private Object readArray(JsonParser parser) throws IOException {
+  private Object readArray(JsonParser parser, String json) throws IOException {
     JsonType element = requireNonNull(parts.get(ELEMENT));
     List<@Nullable Object> values = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      values.add(element.read(parser));
+      values.add(element.read(parser, json));
     }
     if (element.name != SqlTypeName.ROW) {
       return new Tuple(values.toArray());
     }
-    Tuple nulls = new Tuple(new Object[element.parts.size()]);
+    Tuple nulls = new JsonObjectTuple(new Object[element.parts.size()], JsonText.NULL);
     return Bag.of(values.stream().map(row -> row == null ? nulls : (Tuple) row).toList());
   }
 

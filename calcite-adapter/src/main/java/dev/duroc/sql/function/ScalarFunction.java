@@ -25,12 +25,18 @@ import dev.duroc.sql.function.date.DateFunctions;
 import dev.duroc.sql.function.date.FormattingFunctions;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sql.function.date.TimeZoneFunctions;
+import dev.duroc.sql.function.json.JsonAccessFunctions;
+import dev.duroc.sql.function.json.JsonBuildFunctions;
+import dev.duroc.sql.function.json.JsonbEditFunctions;
+import dev.duroc.sql.function.json.JsonbSearchFunctions;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.IntegerFunctions;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.number.TrigonometricFunctions;
 import dev.duroc.sql.function.regex.RegexFunctions;
 import dev.duroc.sql.function.regex.RegexRewriteFunctions;
+import dev.duroc.sql.function.text.ByteaEncodingFunctions;
+import dev.duroc.sql.function.text.ByteaFunctions;
 import dev.duroc.sql.function.text.EncodingFunctions;
 import dev.duroc.sql.function.text.ExtractionFunctions;
 import dev.duroc.sql.function.text.LikeOperators;
@@ -99,7 +105,13 @@ public final class ScalarFunction extends SqlFunction {
           ArraySearchFunctions.family(),
           ArrayShapeFunctions.family(),
           ConditionalFunctions.family(),
-          SessionFunctions.family());
+          SessionFunctions.family(),
+          ByteaFunctions.family(),
+          ByteaEncodingFunctions.family(),
+          JsonAccessFunctions.family(),
+          JsonBuildFunctions.family(),
+          JsonbSearchFunctions.family(),
+          JsonbEditFunctions.family());
 
   private static final Map<String, ScalarFunction> BY_NAME = index();
 
@@ -201,6 +213,10 @@ public final class ScalarFunction extends SqlFunction {
             i ->
                 switch (overload.parameter(i)) {
                   case COLLECTION -> arguments.get(i);
+                  case ANY_AS_JSON ->
+                      TypeFamily.of(arguments.get(i)) == TypeFamily.UNTYPED
+                          ? TypeFamily.TEXT.toType(types)
+                          : arguments.get(i);
                   case ARRAY -> TypeFamily.arrayOf(elementType(overload, types, arguments), types);
                   case ELEMENT -> elementType(overload, types, arguments);
                   default -> overload.parameter(i).toType(types);

@@ -5,6 +5,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.Overload;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.JsonCasts;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.text.LikeOperators;
 import java.util.List;
@@ -50,7 +51,14 @@ public final class SqlOperatorImplementations {
     List<RelDataType> parameters = function.parameterTypes(factory, types);
     List<RexNode> arguments =
         IntStream.range(0, operands.size())
-            .mapToObj(i -> SqlCasts.implement(builder, operands.get(i), parameters.get(i), span))
+            .mapToObj(
+                i -> {
+                  RexNode argument =
+                      SqlCasts.implement(builder, operands.get(i), parameters.get(i), span);
+                  return overload.parameter(i) == TypeFamily.ANY_AS_JSON
+                      ? JsonCasts.encode(builder, argument, span)
+                      : argument;
+                })
             .toList();
     if (overload.owner() == LikeOperators.class
         && SqlCasts.constant(arguments.get(1)) instanceof String pattern

@@ -36,6 +36,16 @@ public final class ClauseRewriter {
           .put("REGEXP_SPLIT_TO_TABLE", "REGEXP_SPLIT_TO_ARRAY")
           .put("REGEXP_MATCHES", "$REGEXP_MATCHES")
           .put("GENERATE_SUBSCRIPTS", "$GENERATE_SUBSCRIPTS")
+          .put("JSON_ARRAY_ELEMENTS", "$JSON_ARRAY_ELEMENTS")
+          .put("JSON_ARRAY_ELEMENTS_TEXT", "$JSON_ARRAY_ELEMENTS_TEXT")
+          .put("JSON_OBJECT_KEYS", "$JSON_OBJECT_KEYS")
+          .put("JSON_EACH", "$JSON_EACH")
+          .put("JSON_EACH_TEXT", "$JSON_EACH_TEXT")
+          .put("JSONB_ARRAY_ELEMENTS", "$JSONB_ARRAY_ELEMENTS")
+          .put("JSONB_ARRAY_ELEMENTS_TEXT", "$JSONB_ARRAY_ELEMENTS_TEXT")
+          .put("JSONB_OBJECT_KEYS", "$JSONB_OBJECT_KEYS")
+          .put("JSONB_EACH", "$JSONB_EACH")
+          .put("JSONB_EACH_TEXT", "$JSONB_EACH_TEXT")
           .buildOrThrow();
 
   private static final String[] AFTER_A_TABLE = {
@@ -128,7 +138,8 @@ public final class ClauseRewriter {
               + "\"() ROWS");
     } else if (token.type() == SqlToken.Type.WORD && next.is("(") && !tokens.peek(-1).is(".")) {
       String name = token.text().toUpperCase(Locale.ROOT);
-      nextLevel.inAggregate = ignoresOrder(name) || name.equals("COLLECT_LIST");
+      nextLevel.inAggregate =
+          ignoresOrder(name) || name.matches("COLLECT_LIST|JSONB?(_OBJECT)?_AGG");
       Optional.ofNullable(AS_ARRAY.get(name))
           .ifPresent(array -> rewriteAsUnnest(array, tokens, level));
     }

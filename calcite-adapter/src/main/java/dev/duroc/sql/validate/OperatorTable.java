@@ -14,6 +14,7 @@ import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import dev.duroc.sql.rewrite.AggregateCallRewriter;
 import dev.duroc.sql.rewrite.FunctionMacroExpander;
+import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -111,6 +112,9 @@ public final class OperatorTable implements SqlOperatorTable {
         throw Diagnostic.unsupported("JSON_INSERT")
             .fix("JSON_SET adds a value, or replaces it")
             .toException();
+      }
+      if (name.getSimple().matches("(?i)JSONB_PATH_\\w+|@[?@]")) {
+        throw TypeNames.unknown("jsonpath").toException();
       }
       ScalarFunction.find(name.getSimple()).ifPresent(found::add);
       ReducibleAggregate.find(name.getSimple()).ifPresent(found::add);

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.parse.DurocConformance;
 import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.rewrite.RecursiveCtes;
@@ -178,8 +179,7 @@ public final class QueryValidator extends SqlValidatorImpl {
     try {
       chooseConcatenation(expression, scope);
       if (expression.getKind() == SqlKind.CAST
-          && SqlTypeUtil.isArray(deriveType(scope, ((SqlCall) expression).operand(0)))) {
-        // Calcite fails on a cast of an array to anything but another array.
+          && SqlCasts.isUnknownToCalcite(deriveType(scope, ((SqlCall) expression).operand(0)))) {
         RelDataType type =
             typeFactory.createTypeWithNullability(
                 deriveType(scope, ((SqlCall) expression).operand(1)),

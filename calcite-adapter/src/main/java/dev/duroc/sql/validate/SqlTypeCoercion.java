@@ -1,6 +1,11 @@
 package dev.duroc.sql.validate;
 
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.TypeNames;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -25,6 +30,9 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     if (left == null || right == null) {
       return null;
     }
+    if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
+      return commonExtendedType(left, right);
+    }
     RelDataType common = super.commonTypeForBinaryComparison(left, right);
     boolean real = common != null && common.getSqlTypeName() == SqlTypeName.REAL;
     return real && (SqlTypeUtil.isExactNumeric(left) || SqlTypeUtil.isExactNumeric(right))
@@ -41,6 +49,9 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
       @Nullable RelDataType left, @Nullable RelDataType right, boolean promoteToText) {
     if (left == null || right == null) {
       return null;
+    }
+    if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
+      return factory.leastRestrictive(List.of(left, right));
     }
     RelDataType wider = super.getWiderTypeForTwo(left, right, false);
     boolean leftIsLiteral = left.getSqlTypeName() == SqlTypeName.CHAR;
@@ -80,6 +91,20 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
       return true;
     }
     return super.inOperationCoercion(binding);
+  }
+
+  /** Text that is compared with a value of an extended type is read as that type. */
+  private RelDataType commonExtendedType(RelDataType left, RelDataType right) {
+    RelDataType extended = ExtendedTypes.isExtended(left) ? left : right;
+    RelDataType other = ExtendedTypes.isExtended(left) ? right : left;
+    if (!TypeFamily.of(other).isText() && !SqlTypeUtil.equalSansNullability(extended, other)) {
+      throw Diagnostic.error(
+              ErrorCode.TYPE_MISMATCH,
+              "cannot compare " + TypeNames.of(left) + " with " + TypeNames.of(right))
+          .fix("convert a value with `CAST(x AS type)`")
+          .toException();
+    }
+    return nullableIfEither(extended, left, right);
   }
 
   private RelDataType nullableIfEither(RelDataType type, RelDataType left, RelDataType right) {

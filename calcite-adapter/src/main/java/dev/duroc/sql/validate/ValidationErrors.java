@@ -3,6 +3,7 @@ package dev.duroc.sql.validate;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
+import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -10,6 +11,7 @@ import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.sql.parse.ClauseSpans;
 import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.TypeNames;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +25,9 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.BasicSqlType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Translates Calcite's validation errors into user-facing diagnostics, with a cause and a fix. */
@@ -85,7 +90,7 @@ public final class ValidationErrors {
             "Cannot apply '(.*?)' to arguments of type '(.*?)'\\. Supp",
             ValidationErrors::operandTypes),
         new Rule(
-            "Cast function cannot convert value of type (\\w+).* to type (\\w+)",
+            "Cast function cannot convert value of type (\\w+).* to type (VARBINARY\\(\\d+|\\w+)",
             ValidationErrors::noSuchCast),
         new Rule("Illegal mixing of types in CASE", m -> mixedTypes("the results of CASE")),
         new Rule(
@@ -228,7 +233,7 @@ public final class ValidationErrors {
 
   private static Diagnostic operandTypes(ValidationFailure failure) {
     List<String> types =
-        Pattern.compile("<([A-Z]+)")
+        Pattern.compile("<(VARBINARY\\(\\d+|[A-Z]+)")
             .matcher(failure.part(2))
             .results()
             .map(type -> typeName(type.group(1)))
@@ -300,6 +305,14 @@ public final class ValidationErrors {
   }
 
   private static String typeName(String calciteName) {
+    if (calciteName.startsWith("VARBINARY")) {
+      String mark = StringUtils.substringAfter(calciteName, "(");
+      return TypeNames.of(
+          new BasicSqlType(
+              DurocTypeSystem.INSTANCE,
+              SqlTypeName.VARBINARY,
+              mark.isEmpty() ? SqlType.UNLIMITED : Integer.parseInt(mark)));
+    }
     return calciteName.endsWith("CHAR") ? "text" : calciteName.toLowerCase(Locale.ROOT);
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.session.result.ResultColumn;
+import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.TypedValueFormatter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -35,6 +36,8 @@ public enum JdbcType {
   SMALLINT(Types.SMALLINT, Rep.SHORT, 5),
   REAL(Types.REAL, Rep.FLOAT, 7),
   DOUBLE(Types.DOUBLE, Rep.DOUBLE, 15),
+  /** SQL's bytea. In a frame it is the text that it prints as. */
+  BINARY(Types.BINARY, Rep.STRING, Integer.MAX_VALUE),
   VARCHAR(Types.VARCHAR, Rep.STRING, Integer.MAX_VALUE),
   BOOLEAN(Types.BOOLEAN, Rep.BOOLEAN, 1),
   DATE(Types.DATE, Rep.INTEGER, 10),
@@ -44,6 +47,7 @@ public enum JdbcType {
    * Pig's datetime. It is reported as a TIMESTAMP; only its {@link Rep} shows that it is in UTC.
    */
   INSTANT(Types.TIMESTAMP, Rep.PRIMITIVE_LONG, 23),
+  UUID(Types.OTHER, Rep.STRING, 36),
   ARRAY(Types.ARRAY, Rep.ARRAY, 0);
 
   public final int id;
@@ -61,7 +65,7 @@ public enum JdbcType {
   public static JdbcType of(ColumnMetaData.AvaticaType type) {
     return type.id == INSTANT.id && type.rep == INSTANT.rep
         ? INSTANT
-        : valueOf(JDBCType.valueOf(type.id).getName());
+        : type.id == UUID.id ? UUID : valueOf(JDBCType.valueOf(type.id).getName());
   }
 
   static JdbcType of(RelDataType type, ClientKind clientKind) {
@@ -73,7 +77,11 @@ public enum JdbcType {
       case DATETIME -> INSTANT;
       case INT, LONG -> valueOf(type.getSqlTypeName().name());
       case TUPLE -> clientKind == ClientKind.DUROC && isFlatArray(type) ? ARRAY : VARCHAR;
-      case TEXT, INTERVAL, BAG, MAP, ANY -> VARCHAR;
+      case TEXT ->
+          BinaryType.BYTEA.matches(type) && clientKind == ClientKind.DUROC
+              ? BINARY
+              : BinaryType.UUID.matches(type) && clientKind == ClientKind.DUROC ? UUID : VARCHAR;
+      case INTERVAL, JSON, BAG, MAP, ANY -> VARCHAR;
     };
   }
 
@@ -115,6 +123,8 @@ public enum JdbcType {
       case REAL -> Float.class;
       case DOUBLE -> Double.class;
       case VARCHAR -> String.class;
+      case BINARY -> byte[].class;
+      case UUID -> java.util.UUID.class;
       case BOOLEAN -> Boolean.class;
       case DATE -> Date.class;
       case TIME -> Time.class;
@@ -124,7 +134,7 @@ public enum JdbcType {
   }
 
   String sqlName() {
-    return JDBCType.valueOf(id).getName();
+    return this == BINARY ? "BYTEA" : this == UUID ? "UUID" : JDBCType.valueOf(id).getName();
   }
 
   boolean isNumeric() {

@@ -25,7 +25,7 @@ public final class KeyGenerator {
    */
   public static boolean packsExactly(PhysicalType physicalType) {
     return switch (physicalType) {
-      case DECIMAL, BIG_DECIMAL, DATETIME, INTERVAL, TUPLE, BAG, MAP -> false;
+      case DECIMAL, BIG_DECIMAL, DATETIME, INTERVAL, JSON, TUPLE, BAG, MAP -> false;
       default -> true;
     };
   }

@@ -204,6 +204,9 @@ public final class FileScanPlanner {
     GeneratedValue value =
         switch (PhysicalType.of(type)) {
           case TEXT -> {
+            if (!SqlTypeUtil.isCharacter(type)) {
+              yield readObject(reader, "readValue", column, block);
+            }
             Expression text = block.code().newObject(Slice.class);
             yield new GeneratedValue(
                 block.toVariable(

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** A column of a result or of a table. */
 public record ResultColumn(String name, RelDataType type) {
@@ -28,7 +29,7 @@ public record ResultColumn(String name, RelDataType type) {
     boolean limited =
         switch (PhysicalType.of(type)) {
           case DECIMAL -> !DurocTypeSystem.isUnconstrained(type);
-          case TEXT -> type.getPrecision() > 0;
+          case TEXT -> SqlTypeUtil.isCharacter(type) && type.getPrecision() > 0;
           default -> false;
         };
     return limited ? OptionalInt.of(type.getPrecision()) : OptionalInt.empty();

@@ -1,5 +1,6 @@
 package dev.duroc.session.run;
 
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.session.result.ResultColumn;
@@ -30,8 +31,11 @@ public record BoundParameters(List<@Nullable String> texts) {
 
   private static Object read(String text, RelDataType type, int number) {
     SqlTypeName name = type.getSqlTypeName();
-    // An array stays a string, which the engine casts.
-    Object value = name == SqlTypeName.ARRAY ? text : SqlValueParser.read(text, name);
+    // An array or a value of an extended type stays a string, which the engine casts.
+    Object value =
+        name == SqlTypeName.ARRAY || ExtendedTypes.isExtended(type)
+            ? text
+            : SqlValueParser.read(text, name);
     if (value == null && SqlTypeName.INT_TYPES.contains(name)) {
       // Any number can be compared with an integer.
       value = SqlValueParser.read(text, SqlTypeName.DECIMAL);

@@ -7,6 +7,8 @@ import com.google.common.collect.Multiset;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.value.Bag;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;
@@ -80,6 +82,34 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
               "MAX_BY(n, s)",
               "3")
           .withSynonyms("ARG_MAX")),
+  JSON_AGG(
+      1,
+      FunctionDoc.help(
+          "JSON_AGG(value [ORDER BY key])",
+          "A json array of the values.",
+          "JSON_AGG(n)",
+          "[1, 3, 3]")),
+  JSONB_AGG(
+      1,
+      FunctionDoc.help(
+          "JSONB_AGG(value [ORDER BY key])",
+          "A jsonb array of the values.",
+          "JSONB_AGG(DISTINCT n)",
+          "[1, 3]")),
+  JSON_OBJECT_AGG(
+      2,
+      FunctionDoc.help(
+          "JSON_OBJECT_AGG(key, value)",
+          "A json object of the keys and values.",
+          "JSON_OBJECT_AGG(s, n)",
+          "{ \"a\" : 1, \"b\" : 3, \"c\" : 3 }")),
+  JSONB_OBJECT_AGG(
+      2,
+      FunctionDoc.help(
+          "JSONB_OBJECT_AGG(key, value)",
+          "A jsonb object, with the last value of each key.",
+          "JSONB_OBJECT_AGG(n, s)",
+          "{\"1\": \"a\", \"3\": \"c\"}")),
   BIT_AND(
       1, FunctionDoc.help("BIT_AND(integer)", "The bitwise AND of all values.", "BIT_AND(n)", "1")),
   BIT_OR(1, FunctionDoc.help("BIT_OR(integer)", "The bitwise OR of all values.", "BIT_OR(n)", "3"));
@@ -110,6 +140,8 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
         switch (this) {
           case ARRAY_AGG, COLLECT_LIST -> types.createArrayType(first, -1);
           case STRING_AGG -> types.createSqlType(SqlTypeName.VARCHAR);
+          case JSON_AGG, JSON_OBJECT_AGG -> TypeFamily.JSON.toType(types);
+          case JSONB_AGG, JSONB_OBJECT_AGG -> TypeFamily.JSONB.toType(types);
           case PERCENTILE_CONT, PERCENTILE_DISC ->
               Percentiles.resultType(this == PERCENTILE_CONT, first, given.get(1), types);
           case MODE, MIN_BY, MAX_BY -> first;
@@ -119,7 +151,12 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
 
   /** Whether rows whose first argument is NULL are ignored. */
   public boolean skipsNulls() {
-    return this != ARRAY_AGG && this != MIN_BY && this != MAX_BY;
+    return this != ARRAY_AGG && this != MIN_BY && this != MAX_BY && !returnsJson();
+  }
+
+  /** Whether {@link #apply} returns a bag of the rows, which is then converted to JSON. */
+  public boolean returnsJson() {
+    return name().startsWith("JSON");
   }
 
   /** Whether the values are sorted even if no order is specified. */
@@ -136,7 +173,9 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
   public @Nullable Object apply(List<Tuple> all, PhysicalType physicalType) {
     int needed = skipsNulls() ? 0 : 1;
     List<Tuple> rows =
-        this == ARRAY_AGG ? all : all.stream().filter(row -> row.get(needed) != null).toList();
+        this == ARRAY_AGG || returnsJson()
+            ? all
+            : all.stream().filter(row -> row.get(needed) != null).toList();
     if (rows.isEmpty()) {
       return null;
     }
@@ -148,6 +187,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
               physicalType, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
       case STRING_AGG -> joined(rows);
       case PERCENTILE_CONT, PERCENTILE_DISC -> Percentiles.of(this, rows);
+      case JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG -> Bag.of(rows);
       case MODE -> mostFrequent(rows);
       case MIN_BY -> Collections.min(rows, byKey).get(0);
       case MAX_BY -> Collections.max(rows, byKey).get(0);

@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
+import dev.duroc.sqltype.BinaryType;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperatorBinding;
@@ -86,6 +89,13 @@ public final class ReducibleAggregate extends SqlAggFunction {
 
   private static RelDataType typeOf(Definition definition, SqlOperatorBinding binding) {
     RelDataTypeFactory types = binding.getTypeFactory();
+    if (definition == ListAggregate.STRING_AGG
+        && binding instanceof SqlCallBinding call
+        && joinsBytes(call)) {
+      throw Diagnostic.unsupported("STRING_AGG of bytea")
+          .fix("join it in hexadecimal: `DECODE(STRING_AGG(ENCODE(x, 'hex'), ''), 'hex')`")
+          .toException();
+    }
     RelDataType type =
         definition
             .resultType(types, binding.collectOperandTypes())
@@ -97,5 +107,14 @@ public final class ReducibleAggregate extends SqlAggFunction {
                         .fix("write `" + definition.doc().call() + "`")
                         .toException());
     return types.createTypeWithNullability(type, true);
+  }
+
+  /** Whether STRING_AGG is given bytea, beneath the cast to text that its first argument gets. */
+  private static boolean joinsBytes(SqlCallBinding call) {
+    return call.getOperandCount() > 0
+        && call.operand(0) instanceof SqlCall cast
+        && cast.getKind() == SqlKind.CAST
+        && BinaryType.BYTEA.matches(
+            call.getValidator().deriveType(call.getScope(), cast.operand(0)));
   }
 }

@@ -2,6 +2,7 @@ package dev.duroc.sql.function.base;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.duroc.help.FunctionDoc;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +61,8 @@ public final class FunctionDeclaration {
     Overload full = overloads.get(last);
     for (int missing = 1; missing <= count; missing++) {
       List<TypeFamily> fewer = full.parameters().subList(0, full.parameters().size() - missing);
-      overloads.add(
-          last, new Overload(name, fewer, full.result(), full.traits(), owner, full.method()));
+      Set<Overload.Trait> traits = Sets.difference(full.traits(), Set.of(Overload.Trait.VARIADIC));
+      overloads.add(last, new Overload(name, fewer, full.result(), traits, owner, full.method()));
     }
     return this;
   }

@@ -1,11 +1,17 @@
 package dev.duroc.sql.function.base;
 
 import dev.duroc.algebra.SqlArrays;
+import dev.duroc.sqltype.BinaryType;
+import dev.duroc.sqltype.JsonSqlType;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.value.Bag;
 import dev.duroc.value.Interval;
+import dev.duroc.value.JsonValue;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -26,8 +32,14 @@ public enum TypeFamily {
   TIME(SqlTypeName.TIME, int.class),
   TIMESTAMP(SqlTypeName.TIMESTAMP, long.class),
   INTERVAL(SqlTypeName.INTERVAL_DAY_SECOND, Interval.class),
+  JSON(SqlTypeName.VARBINARY, JsonValue.class),
+  JSONB(SqlTypeName.VARBINARY, JsonValue.class),
+  UUID(SqlTypeName.VARBINARY, String.class),
+  BYTEA(SqlTypeName.VARBINARY, String.class),
   /** In a signature: any value, cast to text. */
   ANY_AS_TEXT(SqlTypeName.VARCHAR, String.class),
+  /** In a signature: any value, converted as by TO_JSON. */
+  ANY_AS_JSON(SqlTypeName.ANY, JsonValue.class),
   /** In a signature: the common type that all the arguments can be coerced to. */
   COMMON(SqlTypeName.ANY, Object.class),
   /** In a signature: any array, bag or map, without conversion. */
@@ -38,6 +50,13 @@ public enum TypeFamily {
   INTEGER_ARRAY(SqlTypeName.ARRAY, Tuple.class),
   /** As the result of a set-returning function: an array of text for each row. */
   TEXT_ARRAYS(SqlTypeName.ARRAY, Tuple.class),
+  /** As the result of a set-returning function: a value for each row. */
+  JSON_ARRAY(SqlTypeName.ARRAY, Tuple.class),
+  JSONB_ARRAY(SqlTypeName.ARRAY, Tuple.class),
+  /** As the result of a set-returning function: a key and a value for each row. */
+  TEXT_MEMBERS(SqlTypeName.ARRAY, Bag.class),
+  JSON_MEMBERS(SqlTypeName.ARRAY, Bag.class),
+  JSONB_MEMBERS(SqlTypeName.ARRAY, Bag.class),
   /**
    * In a signature: an array of the common type of its elements and any {@link #ELEMENT} argument.
    */
@@ -50,6 +69,9 @@ public enum TypeFamily {
 
   /** The {@link #costOf cost} of an argument that cannot be coerced. */
   public static final int IMPOSSIBLE = 1 << 16;
+
+  /** The cost of a coercion that PostgreSQL lacks, which exceeds that of any other. */
+  private static final int EXTENSION = 30;
 
   private final SqlTypeName typeName;
   private final Class<?> javaClass;
@@ -75,6 +97,11 @@ public enum TypeFamily {
       case DATE -> DATE;
       case TIME -> TIME;
       case TIMESTAMP -> TIMESTAMP;
+      case VARBINARY ->
+          Stream.of(JSON, JSONB, UUID, BYTEA)
+              .filter(family -> family.extendedType().matches(type))
+              .findFirst()
+              .orElse(OTHER);
       // No column or function has the type CHAR, so it marks a literal.
       case CHAR, NULL, UNKNOWN -> UNTYPED;
       default -> OTHER;
@@ -83,6 +110,10 @@ public enum TypeFamily {
 
   public boolean isNumber() {
     return compareTo(INTEGER) >= 0 && compareTo(DOUBLE) <= 0;
+  }
+
+  public boolean isJson() {
+    return this == JSON || this == JSONB;
   }
 
   public boolean isText() {
@@ -100,9 +131,30 @@ public enum TypeFamily {
               new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
       case TEXT_ARRAY -> arrayOf(TEXT.toType(types), types);
       case INTEGER_ARRAY -> arrayOf(INTEGER.toType(types), types);
+      case JSON, JSONB, UUID, BYTEA -> extendedType().create(types, SqlType.UNLIMITED, 0);
+      case JSON_ARRAY -> arrayOf(JSON.toType(types), types);
+      case JSONB_ARRAY -> arrayOf(JSONB.toType(types), types);
+      case TEXT_MEMBERS -> membersOf(TEXT, types);
+      case JSON_MEMBERS -> membersOf(JSON, types);
+      case JSONB_MEMBERS -> membersOf(JSONB, types);
       case TEXT_ARRAYS -> arrayOf(TEXT_ARRAY.toType(types), types);
       default -> types.createSqlType(typeName);
     };
+  }
+
+  private SqlType extendedType() {
+    return switch (this) {
+      case JSON -> JsonSqlType.JSON;
+      case JSONB -> JsonSqlType.JSONB;
+      case UUID -> BinaryType.UUID;
+      default -> BinaryType.BYTEA;
+    };
+  }
+
+  private static RelDataType membersOf(TypeFamily value, RelDataTypeFactory types) {
+    return arrayOf(
+        types.builder().add("key", TEXT.toType(types)).add("value", value.toType(types)).build(),
+        types);
   }
 
   public static RelDataType arrayOf(RelDataType element, RelDataTypeFactory types) {
@@ -129,7 +181,15 @@ public enum TypeFamily {
           SqlArrays.isPlainArray(argument)
               ? 0
               : of(argument) == UNTYPED ? ANY_AS_TEXT.costOf(UNTYPED) + 1 : IMPOSSIBLE;
-      case ELEMENT -> 0;
+      case ELEMENT, ANY_AS_JSON -> 0;
+      // Unlike in PostgreSQL, a file's nested values are JSON, and JSON and UUIDs are also text.
+      case JSON, JSONB ->
+          argument.isStruct()
+                  || argument.getComponentType() != null
+                  || argument.getKeyType() != null
+              ? (SqlArrays.isPlainArray(argument) ? EXTENSION : 2) + (this == JSON ? 1 : 0)
+              : costOf(of(argument));
+      case TEXT -> of(argument).isJson() || of(argument) == UUID ? EXTENSION : costOf(of(argument));
       default -> costOf(of(argument));
     };
   }
@@ -146,7 +206,7 @@ public enum TypeFamily {
       return 10;
     }
     if (argument == UNTYPED) {
-      return this == TEXT ? 0 : 1;
+      return this == TEXT ? 0 : typeName == SqlTypeName.VARBINARY ? 4 : 1;
     }
     List<TypeFamily> wider =
         switch (argument) {
@@ -163,7 +223,8 @@ public enum TypeFamily {
   public String label() {
     return switch (this) {
       case INTERVAL -> "interval";
-      case ANY_AS_TEXT, COMMON, ELEMENT -> "any";
+      case JSON, JSONB, UUID, BYTEA -> extendedType().label();
+      case ANY_AS_TEXT, ANY_AS_JSON, COMMON, ELEMENT -> "any";
       case COLLECTION -> "array";
       default -> isText() ? "text" : typeName.getName().toLowerCase(Locale.ROOT);
     };

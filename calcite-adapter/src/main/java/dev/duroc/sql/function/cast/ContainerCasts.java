@@ -2,15 +2,24 @@ package dev.duroc.sql.function.cast;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.JsonEncoder;
+import dev.duroc.sqltype.JsonSqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypedValueFormatter;
+import dev.duroc.value.Bag;
+import dev.duroc.value.JsonObjectTuple;
+import dev.duroc.value.Jsonb;
+import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -74,8 +83,47 @@ public final class ContainerCasts {
   private record ToText(Cast element) implements Cast {
     @Override
     public Object apply(Object array) {
+      if (TypedValueFormatter.isFromJsonFile(array)) {
+        return Streams.stream((Bag) array)
+            .map(row -> (String) element.apply(row))
+            .collect(joining(", ", "[", "]"));
+      }
       return TypedValueFormatter.array(
           array, each -> (String) element.apply(each), element instanceof ToText);
+    }
+  }
+
+  private record ToJson(JsonEncoder encoder, JsonSqlType type) implements Cast {
+    @Override
+    public Object apply(Object container) {
+      return type.of(encoder.encode(container, SqlTimeZone.UTC));
+    }
+  }
+
+  /** Formats a row as PostgreSQL does, or as JSON if it was read from a JSON file. */
+  private record RowToText(ImmutableList<Cast> fields) implements Cast {
+    @Override
+    public Object apply(Object row) {
+      if (row instanceof JsonObjectTuple object) {
+        return Jsonb.of(object.source()).toString();
+      }
+      List<String> texts = new ArrayList<>();
+      for (int i = 0; i < fields.size(); i++) {
+        Object value = ((Tuple) row).get(i);
+        texts.add(
+            value == null
+                ? ""
+                : value instanceof Boolean bool
+                    ? (bool ? "t" : "f")
+                    : quote((String) fields.get(i).apply(value)));
+      }
+      return "(" + String.join(",", texts) + ")";
+    }
+
+    private static String quote(String text) {
+      return text.matches("[^\\s,()\"\\\\]+")
+          ? text
+          : '"' + text.replace("\\", "\\\\").replace("\"", "\"\"") + '"';
     }
   }
 
@@ -84,10 +132,21 @@ public final class ContainerCasts {
   /** The container cast between two types, if there is one. */
   static Optional<Cast> between(RelDataType from, RelDataType to) {
     RelDataType element = to.getComponentType();
-    if (element != null && (from.getComponentType() != null || SqlTypeUtil.isCharacter(from))) {
+    if (ExtendedTypes.isJson(to) && JsonEncoder.of(from).isContainer()) {
+      return Optional.of(new ToJson(JsonEncoder.of(from), (JsonSqlType) SqlTypes.of(to)));
+    } else if (SqlTypeUtil.isCharacter(to) && from.isStruct()) {
+      ImmutableList<Cast> fields =
+          from.getFieldList().stream()
+              .flatMap(field -> ofPart(field.getType(), to).stream())
+              .collect(toImmutableList());
+      return fields.size() == from.getFieldCount()
+          ? Optional.of(new RowToText(fields))
+          : Optional.empty();
+    } else if (element != null
+        && (from.getComponentType() != null || SqlTypeUtil.isCharacter(from))) {
       return ofPart(Objects.requireNonNullElse(from.getComponentType(), from), element)
           .map(cast -> new OfArray(PhysicalType.of(to), cast));
-    } else if (SqlArrays.isPlainArray(from) && SqlTypeUtil.isCharacter(to)) {
+    } else if (from.getComponentType() != null && SqlTypeUtil.isCharacter(to)) {
       return ofPart(requireNonNull(from.getComponentType()), to).map(ToText::new);
     } else if (from.isStruct() && to.isStruct() && from.getFieldCount() == to.getFieldCount()) {
       ImmutableList<Cast> fields =

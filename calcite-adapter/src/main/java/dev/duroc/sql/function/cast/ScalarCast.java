@@ -14,6 +14,7 @@ import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.TemporalType;
+import dev.duroc.value.Jsonb;
 import dev.duroc.value.SqlTimeZone;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -47,7 +48,11 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
       return precision == UNLIMITED ? text : TextFunctions.left(text, precision);
     }
     Object source =
-        from == BasicType.TEXT ? read((String) value, zone) : to.convert(value, from, zone);
+        from == BasicType.TEXT
+            ? read((String) value, zone)
+            : value instanceof Jsonb json && to instanceof BasicType
+                ? JsonCasts.scalar(json, to)
+                : to.convert(value, from, zone);
     if (!(to instanceof BasicType basic)) {
       Object fitted = to.fit(source, precision, scale);
       if (fitted == null) {

@@ -2,6 +2,7 @@ package dev.duroc.sql.function.cast;
 
 import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
@@ -10,6 +11,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.TypeNames;
 import java.io.Serializable;
@@ -40,6 +42,9 @@ public final class SqlCasts {
    */
   public static RexNode explicit(
       RexBuilder builder, SqlParserPos at, RexNode operand, RelDataType type) {
+    if (BinaryType.BIT.matches(type) || BinaryType.BIT.matches(operand.getType())) {
+      return BitCasts.explicit(builder, at, operand, type);
+    }
     if (RexLiteral.isNullLiteral(operand)) {
       return builder.makeNullLiteral(type);
     }
@@ -55,6 +60,16 @@ public final class SqlCasts {
     RexNode cast = builder.makeAbstractCast(at, type, operand, false);
     constant(cast); // A constant that cannot be cast is an error even if no row is read.
     return cast;
+  }
+
+  /**
+   * Whether Calcite's validator must not check casts from this type, because it would fail them.
+   */
+  public static boolean isUnknownToCalcite(RelDataType source) {
+    return SqlTypeUtil.isArray(source)
+        || SqlTypeUtil.isMap(source)
+        || source.isStruct()
+        || ExtendedTypes.isExtended(source);
   }
 
   /** Builds a TRY_CAST, which returns NULL where CAST would fail. */
@@ -127,6 +142,9 @@ public final class SqlCasts {
     RelDataType sourceType = operand.getType();
     if (RexLiteral.isNullLiteral(operand)) {
       return builder.makeNullLiteral(type);
+    }
+    if (BinaryType.BIT.matches(type)) {
+      throw ExtendedTypes.bitStrings().orAt(span);
     }
     if (isNoOp(sourceType, type)) {
       return operand;
@@ -217,6 +235,8 @@ public final class SqlCasts {
         || from.isText()
         || to.isText()
         || (from.isNumber() && to.isNumber())
+        || (from.isJson() && to.isJson())
+        || (from == TypeFamily.JSONB && (to.isNumber() || to == TypeFamily.BOOLEAN))
         || (from == TypeFamily.TIMESTAMP && (to == TypeFamily.DATE || to == TypeFamily.TIME))
         || (from == TypeFamily.DATE && to == TypeFamily.TIMESTAMP)
         || EnumSet.of(from, to).equals(EnumSet.of(TypeFamily.BOOLEAN, TypeFamily.INTEGER))

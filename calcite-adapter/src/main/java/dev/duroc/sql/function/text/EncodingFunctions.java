@@ -11,6 +11,7 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -64,7 +65,7 @@ public final class EncodingFunctions {
     family
         .function("GEN_RANDOM_UUID()", "A random UUID, new for each row.")
         .orCalled("UUID")
-        .implementedBy("uuid", List.of(), TEXT, VOLATILE)
+        .implementedBy("uuid", List.of(), TypeFamily.UUID, VOLATILE)
         .example("GEN_RANDOM_UUID()", FunctionDoc.VARIES);
     return family;
   }
@@ -114,9 +115,12 @@ public final class EncodingFunctions {
   }
 
   private static String digest(String algorithm, String text) {
+    return HexFormat.of().formatHex(digest(algorithm, text.getBytes(UTF_8)));
+  }
+
+  static byte[] digest(String algorithm, byte[] bytes) {
     try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(UTF_8)));
+      return MessageDigest.getInstance(algorithm).digest(bytes);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
