@@ -28,7 +28,8 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
   public RelDataType createSqlType(SqlTypeName name) {
     return switch (name) {
       case DECIMAL -> DurocTypeSystem.unconstrainedDecimal(this);
-      case TIME, TIMESTAMP -> createSqlType(name, typeSystem.getDefaultPrecision(name));
+      case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          createSqlType(name, typeSystem.getDefaultPrecision(name));
       default -> super.createSqlType(name);
     };
   }
@@ -39,7 +40,8 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
     RelDataType extended =
         types.stream().filter(ExtendedTypes::isExtended).findFirst().orElse(null);
     if (extended == null) {
-      return super.leastRestrictive(types, rule);
+      RelDataType timestamp = DurocTypeSystem.commonTimestamp(this, types);
+      return timestamp != null ? timestamp : super.leastRestrictive(types, rule);
     }
     boolean alike =
         types.stream()

@@ -1,6 +1,7 @@
 package dev.duroc.algebra;
 
 import java.math.RoundingMode;
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
@@ -19,13 +20,18 @@ import org.jspecify.annotations.Nullable;
 public final class DurocTypeSystem extends RelDataTypeSystemImpl {
   public static final DurocTypeSystem INSTANCE = new DurocTypeSystem();
 
+  /** The number of decimal places in the seconds of a time. */
+  public static final int TIME_PRECISION = 6;
+
   private static final int MAX_DECIMAL_PRECISION = 200;
   private static final int MAX_STRING_LENGTH = 1 << 30;
-  private static final int MILLISECOND_PRECISION = 3;
   private static final int INTERVAL_DIGITS = 9;
 
   /** The extra digits that a sum can need, over as many values as a BIGINT can count. */
   private static final int SUM_DIGITS = 19;
+
+  private static final List<SqlTypeName> WIDENING =
+      List.of(SqlTypeName.DATE, SqlTypeName.TIMESTAMP, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
 
   private DurocTypeSystem() {}
 
@@ -50,11 +56,33 @@ public final class DurocTypeSystem extends RelDataTypeSystemImpl {
         : types.createSqlType(SqlTypeName.DECIMAL, integerDigits + scale, scale);
   }
 
+  /**
+   * The type in which dates and timestamps of several kinds are combined. Returns null if the types
+   * are all of one kind, or if any is of another kind. NULL and quoted literals are ignored.
+   */
+  public static @Nullable RelDataType commonTimestamp(
+      RelDataTypeFactory types, List<RelDataType> arguments) {
+    int lowest = WIDENING.size();
+    int highest = -1;
+    for (RelDataType type : arguments) {
+      if (type.getSqlTypeName() != SqlTypeName.NULL && type.getSqlTypeName() != SqlTypeName.CHAR) {
+        lowest = Math.min(lowest, WIDENING.indexOf(type.getSqlTypeName()));
+        highest = Math.max(highest, WIDENING.indexOf(type.getSqlTypeName()));
+      }
+    }
+    return lowest < 0 || lowest >= highest
+        ? null
+        : types.createTypeWithNullability(
+            types.createSqlType(WIDENING.get(highest)),
+            arguments.stream().anyMatch(RelDataType::isNullable));
+  }
+
   @Override
   public int getMaxPrecision(SqlTypeName name) {
     return switch (name) {
       case DECIMAL -> MAX_DECIMAL_PRECISION;
       case CHAR, VARCHAR -> MAX_STRING_LENGTH;
+      case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TIME_PRECISION;
       default -> super.getMaxPrecision(name);
     };
   }
@@ -66,8 +94,8 @@ public final class DurocTypeSystem extends RelDataTypeSystemImpl {
 
   @Override
   public int getDefaultPrecision(SqlTypeName name) {
-    if (name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP) {
-      return MILLISECOND_PRECISION;
+    if (name != SqlTypeName.DATE && SqlTypeName.DATETIME_TYPES.contains(name)) {
+      return TIME_PRECISION;
     }
     return SqlTypeName.INTERVAL_TYPES.contains(name)
         ? INTERVAL_DIGITS

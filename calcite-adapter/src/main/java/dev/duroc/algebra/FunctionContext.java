@@ -2,6 +2,7 @@ package dev.duroc.algebra;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Bag;
+import dev.duroc.value.SqlClock;
 import java.util.random.RandomGenerator;
 import org.joda.time.DateTimeZone;
 
@@ -12,6 +13,9 @@ import org.joda.time.DateTimeZone;
 public interface FunctionContext {
   /** The time zone of a datetime that does not specify one. */
   DateTimeZone timeZone();
+
+  /** The time zone and the start time that SQL sees. */
+  SqlClock sqlClock();
 
   /** When the run began, in milliseconds since 1970. It is the same for every row. */
   long startMillis();

@@ -19,14 +19,14 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.joda.time.DateTime;
 
 /**
- * The run-time representation of a type's values. SQL's numbers, strings and dates use Calcite's
+ * The run-time representation of a type's values. SQL's numbers and strings use Calcite's
  * representation, so that Calcite's functions can be called.
  */
 public enum PhysicalType {
   BOOLEAN(boolean.class),
-  /** Integers up to 32 bits; DATE as days, TIME as milliseconds. */
+  /** Integers up to 32 bits; DATE as days. */
   INT(int.class),
-  /** BIGINT; TIMESTAMP as milliseconds. */
+  /** BIGINT; times and timestamps as microseconds. */
   LONG(long.class),
   /** SQL's REAL, which is Pig's float. */
   FLOAT(float.class),
@@ -84,8 +84,8 @@ public enum PhysicalType {
     }
     return switch (name) {
       case BOOLEAN -> BOOLEAN;
-      case TINYINT, SMALLINT, INTEGER, DATE, TIME -> INT;
-      case BIGINT, TIMESTAMP -> LONG;
+      case TINYINT, SMALLINT, INTEGER, DATE -> INT;
+      case BIGINT, TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> LONG;
       case REAL -> FLOAT;
       case FLOAT, DOUBLE -> DOUBLE;
       case CHAR, VARCHAR -> TEXT;

@@ -15,9 +15,9 @@ import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqltype.SqlValueFormatter;
-import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.value.Bag;
 import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.Timestamps;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -85,7 +85,7 @@ public final class PigSqlConversions {
       case REAL -> PigType.FLOAT;
       case FLOAT, DOUBLE -> PigType.DOUBLE;
       case DECIMAL -> PigType.BIGDECIMAL;
-      case DATE, TIMESTAMP -> PigType.DATETIME;
+      case DATE, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> PigType.DATETIME;
       case ROW -> PigType.tuple(fieldsOf(type));
       case MAP -> PigType.map(pigType(requireNonNull(type.getValueType())));
       case ARRAY -> {
@@ -169,7 +169,8 @@ public final class PigSqlConversions {
     }
     return switch (type.kind()) {
       case BIGINTEGER -> new BigDecimal((BigInteger) value);
-      case DATETIME -> context.timeZone().convertUTCToLocal(((DateTime) value).getMillis());
+      case DATETIME ->
+          Timestamps.ofMillis(context.timeZone().convertUTCToLocal(((DateTime) value).getMillis()));
       case BYTEARRAY -> PigValueFormatter.of(value);
       case TUPLE ->
           fields == null
@@ -193,8 +194,10 @@ public final class PigSqlConversions {
     List<SqlType> parts = type.parts();
     return switch (type.name()) {
       case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE, DECIMAL -> value;
-      case DATE -> datetime(context, (Integer) value * SqlValueParser.MILLIS_PER_DAY);
+      case DATE -> datetime(context, Timestamps.ofDate((Integer) value));
       case TIMESTAMP -> datetime(context, (Long) value);
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          new DateTime(Timestamps.toMillis((Long) value), context.timeZone());
       case ROW -> tuple(parts.size(), i -> toPig(context, parts.get(i), ((Tuple) value).get(i)));
       case MAP -> map((Map<?, ?>) value, each -> toPig(context, parts.get(0), each));
       case ARRAY ->
@@ -209,9 +212,10 @@ public final class PigSqlConversions {
     };
   }
 
-  private static DateTime datetime(FunctionContext context, long localMillis) {
+  private static DateTime datetime(FunctionContext context, long local) {
     DateTimeZone zone = context.timeZone();
-    return new DateTime(zone.convertLocalToUTC(localMillis, /* strict= */ false), zone);
+    return new DateTime(
+        zone.convertLocalToUTC(Timestamps.toMillis(local), /* strict= */ false), zone);
   }
 
   private static Tuple tuple(int size, IntFunction<@Nullable Object> field) {

@@ -14,6 +14,7 @@ import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.DeclaredType;
 import dev.duroc.sqltype.JsonSqlType;
+import dev.duroc.sqltype.IsoTimestampParser;
 import dev.duroc.sqltype.LocalizedValue;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
@@ -108,6 +109,12 @@ public record ColumnType(
 
   @Override
   public @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context) {
+    if (scalar == TemporalType.TIMESTAMP || scalar == TemporalType.TIMESTAMPTZ) {
+      long plain = IsoTimestampParser.parse(bytes, from, to, scalar == TemporalType.TIMESTAMPTZ);
+      if (plain != IsoTimestampParser.NOT_PLAIN) {
+        return plain;
+      }
+    }
     return nested != null
         ? nested.parse(bytes, from, to, context)
         : parse(new String(bytes, from, to - from, UTF_8));
@@ -133,6 +140,9 @@ public record ColumnType(
         && TypeInference.isDateOrTimestamp(TypeInference.of(plain))
         && LocalizedValue.hasShortYear(field, plain)) {
       plain = LocalizedValue.inCentury(plain, notation.centuryStart());
+    }
+    if (scalar instanceof TemporalType time) {
+      return time.parseField(plain);
     }
     // A program that has no nullable integers writes 12 as 12.0.
     boolean integral = SqlTypeName.INT_TYPES.contains(name);

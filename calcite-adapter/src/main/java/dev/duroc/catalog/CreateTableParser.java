@@ -10,6 +10,7 @@ import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqltype.DeclaredType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -218,6 +219,9 @@ final class CreateTableParser {
     SqlType entry =
         TypeNames.find(word.text())
             .orElseThrow(() -> TypeNames.unknown(word.text()).at(word.span()).toException());
+    if (entry == TemporalType.TIMESTAMP && tokens.accept("WITH", "TIME", "ZONE")) {
+      entry = TemporalType.TIMESTAMPTZ;
+    }
     SqlTypeName type = entry.typeName();
     tokens.accept(type == SqlTypeName.DOUBLE ? "PRECISION" : "VARYING");
     int precision = ColumnType.UNLIMITED;

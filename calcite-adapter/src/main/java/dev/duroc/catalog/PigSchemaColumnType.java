@@ -10,6 +10,7 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.catalog.sniffer.NestedType;
+import dev.duroc.value.Timestamps;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -67,7 +68,9 @@ record PigSchemaColumnType(PigType type) implements NestedType {
   @Override
   public @Nullable Object parse(byte[] bytes, int from, int to, FunctionContext context) {
     Object value = new PigFieldParser(type).parseAsStored(bytes, from, to, context);
-    return value instanceof DateTime instant ? (Object) instant.getMillis() : value;
+    return value instanceof DateTime instant
+        ? (Object) Timestamps.ofMillis(instant.getMillis())
+        : value;
   }
 
   private static RelDataType row(Schema schema, RelDataTypeFactory types) {

@@ -6,6 +6,7 @@ import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.date.DateArithmetic;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -28,6 +29,7 @@ import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 
@@ -173,7 +175,12 @@ final class ProjectToWindowRule extends DurocRule {
 
     private RexNode shift(RexNode key, RexNode offset, boolean lower) {
       SqlOperator operator = lower ? SqlStdOperatorTable.MINUS : SqlStdOperatorTable.PLUS;
-      if (SqlTypeUtil.isDatetime(key.getType())) {
+      if (key.getType().getSqlTypeName() == SqlTypeName.TIME
+          && SqlTypeUtil.isInterval(offset.getType())) {
+        return JavaMethodOperator.of(operator.getName(), DateArithmetic.class, "frameBound")
+            .binding(lower)
+            .call(rex, key.getType(), List.of(key, offset));
+      } else if (SqlTypeUtil.isDatetime(key.getType())) {
         return rex.makeCall(key.getType(), operator, List.of(key, offset));
       }
       if (SqlTypeUtil.isIntType(key.getType()) && SqlTypeUtil.isIntType(offset.getType())) {

@@ -7,9 +7,7 @@ import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.sql.function.cast.TimestampOffsets;
 import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sqllexer.SqlToken;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -19,10 +17,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlAvgAggFunction;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
@@ -50,11 +45,11 @@ final class CallConverter {
             : element;
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
-        RexNode operand = castOperand(context, call, text);
+        RexNode operand = context.convertExpression(call.operand(0));
         return SqlCasts.explicit(builder, position, operand, castType(context, call, operand));
       }
       if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
-        RexNode operand = castOperand(context, call, text);
+        RexNode operand = context.convertExpression(call.operand(0));
         return SqlCasts.tryCast(builder, operand, castType(context, call, operand));
       }
       if (call.getOperator() instanceof SqlAvgAggFunction) {
@@ -73,29 +68,6 @@ final class CallConverter {
     } catch (DurocException e) {
       throw e.orAt(span);
     }
-  }
-
-  /**
-   * Converts the operand of a cast. When the user casts a string to a timestamp, its {@linkplain
-   * TimestampOffsets zone offset} is dropped, or applied if the type has a time zone.
-   */
-  private static RexNode castOperand(SqlRexContext context, SqlCall cast, QueryText text) {
-    RexNode operand = context.convertExpression(cast.operand(0));
-    SqlNode type = cast.operand(1);
-    if (!SqlTypeUtil.isCharacter(operand.getType())
-        || !SqlTypeUtil.isTimestamp(castType(context, cast, operand))
-        || type.getParserPosition().equals(SqlParserPos.ZERO)) {
-      return operand;
-    }
-    boolean zoned =
-        SqlToken.scan(text.span(type)).stream().anyMatch(word -> word.is("TIMESTAMPTZ", "WITH"));
-    RexBuilder builder = context.getRexBuilder();
-    if (SqlCasts.constant(operand) instanceof String constant) {
-      return builder.makeLiteral(
-          zoned ? TimestampOffsets.apply(constant) : TimestampOffsets.drop(constant));
-    }
-    return ScalarFunction.named(zoned ? TimestampOffsets.APPLY : TimestampOffsets.DROP)
-        .call(builder, new SourcePosition(text.span(cast)), operand.getType(), List.of(operand));
   }
 
   private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {

@@ -4,6 +4,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Timestamps;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -22,14 +23,17 @@ public enum DateTimeField {
   HOUR("hr hrs h"),
   MINUTE("min mins m"),
   SECOND("sec secs s"),
-  MILLISECOND("msec msecs ms"),
-  MICROSECOND("usec usecs us"),
+  MILLISECOND("msec msecs ms msecond mseconds millisecon"),
+  MICROSECOND("usec usecs us usecond useconds microsecon"),
   ISOYEAR(""),
   DOY(""),
   DOW(""),
   ISODOW(""),
-  JULIAN(""),
-  EPOCH("");
+  JULIAN("j jd"),
+  EPOCH(""),
+  TIMEZONE(""),
+  TIMEZONE_HOUR("timezone_h"),
+  TIMEZONE_MINUTE("timezone_m");
 
   private static final Map<String, DateTimeField> BY_NAME = new HashMap<>();
 
@@ -56,27 +60,48 @@ public enum DateTimeField {
     return find(name).orElseThrow(() -> invalidUnit(name));
   }
 
-  /**
-   * Returns an interval of {@code count} of this unit, to the millisecond. A fraction of a year is
-   * rounded to months.
-   */
-  public Interval times(double count) {
+  /** Returns an interval of {@code count} of this unit. */
+  public Interval times(long count) {
+    return times(count, 0);
+  }
+
+  /** Like {@link #times(long)}, plus a fraction. A fraction of a year is rounded to months. */
+  Interval times(long count, double fraction) {
     return switch (this) {
-      case MILLENNIUM -> YEAR.times(count * 1000);
-      case CENTURY -> YEAR.times(count * 100);
-      case DECADE -> YEAR.times(count * 10);
-      case YEAR -> MONTH.times(Math.rint(count * 12));
-      case QUARTER -> MONTH.times(count * 3);
-      case MONTH -> Interval.of(count, 0, 0);
-      case WEEK -> DAY.times(count * 7);
-      case DAY -> Interval.of(0, count, 0);
-      case HOUR -> MINUTE.times(count * 60);
-      case MINUTE -> SECOND.times(count * 60);
-      case SECOND -> MILLISECOND.times(count * 1000);
-      case MILLISECOND -> Interval.of(0, 0, count);
-      case MICROSECOND -> MILLISECOND.times(count / 1000);
+      case MILLENNIUM -> months(count, fraction, 12_000);
+      case CENTURY -> months(count, fraction, 1200);
+      case DECADE -> months(count, fraction, 120);
+      case YEAR -> months(count, fraction, 12);
+      case QUARTER -> months(count, fraction, 3);
+      case MONTH -> months(count, 0, 1).plus(days(0, fraction, Interval.DAYS_PER_MONTH));
+      case WEEK -> days(count, fraction, 7);
+      case DAY -> days(count, fraction, 1);
+      case HOUR -> micros(count, fraction, Timestamps.MICROS_PER_HOUR);
+      case MINUTE -> micros(count, fraction, Timestamps.MICROS_PER_MINUTE);
+      case SECOND -> micros(count, fraction, Timestamps.MICROS_PER_SECOND);
+      case MILLISECOND -> micros(count, fraction, Timestamps.MICROS_PER_MILLI);
+      case MICROSECOND -> micros(count, fraction, 1);
       default -> throw invalidUnit();
     };
+  }
+
+  private static Interval months(long count, double fraction, int size) {
+    long months = Math.addExact(Math.multiplyExact(count, size), (long) Math.rint(fraction * size));
+    return new Interval(Math.toIntExact(months), 0, 0);
+  }
+
+  private static Interval days(long count, double fraction, int size) {
+    double extra = fraction * size;
+    long days = Math.addExact(Math.multiplyExact(count, size), (long) extra);
+    return new Interval(0, Math.toIntExact(days), 0)
+        .plus(micros(0, extra % 1, Timestamps.MICROS_PER_DAY));
+  }
+
+  /** As in PostgreSQL, half a microsecond is rounded towards zero. */
+  private static Interval micros(long count, double fraction, long size) {
+    double extra = fraction * (double) size;
+    long rounded = (long) extra + (long) Math.rint(extra % 1);
+    return new Interval(0, 0, Math.addExact(Math.multiplyExact(count, size), rounded));
   }
 
   /** Truncates an interval to this unit. */
@@ -90,8 +115,8 @@ public enum DateTimeField {
     if (unit.months() > 0) {
       return new Interval(interval.months() - interval.months() % unit.months(), 0, 0);
     }
-    long millis = this == DAY ? 0 : interval.millis() - interval.millis() % unit.millis();
-    return new Interval(interval.months(), interval.days(), millis);
+    long micros = this == DAY ? 0 : interval.micros() - interval.micros() % unit.micros();
+    return new Interval(interval.months(), interval.days(), micros);
   }
 
   /** Creates the error for a function that does not accept this field. */

@@ -1,12 +1,20 @@
 package dev.duroc.sqltype;
 
+import static dev.duroc.sqltype.DateTimeField.DAY;
+import static dev.duroc.sqltype.DateTimeField.HOUR;
+import static dev.duroc.sqltype.DateTimeField.MINUTE;
+import static dev.duroc.sqltype.DateTimeField.MONTH;
+import static dev.duroc.sqltype.DateTimeField.SECOND;
+import static dev.duroc.sqltype.DateTimeField.WEEK;
+import static dev.duroc.sqltype.DateTimeField.YEAR;
+
+import com.google.common.base.Strings;
 import dev.duroc.value.Interval;
-import java.time.Duration;
-import java.time.Period;
-import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +27,25 @@ public final class IntervalParser {
       Pattern.compile(
           """
           \\G[\\s,]*+ (?<sign>[-+]?) \\s*+
-          (?: (?<hours>\\d++):(?<minutes>[0-5]?\\d)(?::(?<seconds>[0-5]?\\d(?:\\.\\d++)?))?(?!\\d)
+          (?: (?<first>\\d++):(?<second>[0-5]?\\d)(?::(?<third>60|[0-5]?\\d))?(?<fraction>\\.\\d*+)?(?!\\d)
             | (?<years>\\d++)-(?<months>1[01]|0?\\d)(?!\\d)
             | (?<count>\\d++\\.?\\d*+|\\.\\d++) (?: \\s*+(?<unit>[a-z]++)
                                                 | (?<days>)(?=\\s++[-+]?\\d)
                                                 | $ ))
           """,
           Pattern.COMMENTS);
+
+  /** ISO 8601's format with designators, such as {@code P1Y2DT3H}, and its alternative format. */
+  private static final List<Pattern> ISO =
+      Stream.of(
+              "p(?!$)(?:#y)?(?:#m)?(?:#w)?(?:#d)?(?:t(?:#h)?(?:#m)?(?:#s)?)?",
+              "p(\\d{4})(\\d\\d)()(\\d\\d)(?:t(\\d\\d)(\\d\\d)(\\d\\d))?",
+              "p(?!$)(?:#-#(?:-()#)?)?(?:t#:#(?::#)?)?")
+          .map(form -> Pattern.compile(form.replace("#", "(-?\\d++(?:\\.\\d*+)?)")))
+          .toList();
+
+  private static final List<DateTimeField> ISO_UNITS =
+      List.of(YEAR, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND);
 
   private IntervalParser() {}
 
@@ -35,28 +55,39 @@ public final class IntervalParser {
    * @param defaultUnit the unit of a final number that has no unit
    */
   public static @Nullable Interval read(String text, DateTimeField defaultUnit) {
+    return read(text, defaultUnit, /* minuteToSecond= */ false);
+  }
+
+  /**
+   * Like {@link #read(String, DateTimeField)}.
+   *
+   * @param minuteToSecond whether {@code 5:07} means minutes and seconds
+   */
+  public static @Nullable Interval read(
+      String text, DateTimeField defaultUnit, boolean minuteToSecond) {
     String value = StringUtils.stripStart(text.strip(), "@").toLowerCase(Locale.ROOT);
     try {
       if (value.startsWith("p")) {
         return iso(value);
-      } else if (value.endsWith(" ago")) {
-        Interval amount = sum(StringUtils.substringBeforeLast(value, "ago").strip(), defaultUnit);
-        return amount == null ? null : amount.negated();
       }
-      return sum(value, defaultUnit);
-    } catch (ArithmeticException | DateTimeParseException e) {
+      boolean ago = value.endsWith(" ago");
+      String parts = ago ? StringUtils.substringBeforeLast(value, "ago").strip() : value;
+      Interval amount = sum(parts, defaultUnit, minuteToSecond);
+      return amount != null && ago ? amount.negated() : amount;
+    } catch (ArithmeticException | NumberFormatException overflow) {
       return null;
     }
   }
 
-  private static @Nullable Interval sum(String text, DateTimeField defaultUnit) {
+  private static @Nullable Interval sum(
+      String text, DateTimeField defaultUnit, boolean minuteToSecond) {
     Interval sum = Interval.ZERO;
     for (Matcher part = PART.matcher(text); part.find(); ) {
-      Interval amount = amount(part, defaultUnit);
+      Interval amount = amount(part, defaultUnit, minuteToSecond);
       if (amount == null) {
         return null;
       }
-      sum = sum.plus(part.group("sign").equals("-") ? amount.negated() : amount);
+      sum = sum.plus(amount);
       if (part.end() == text.length()) {
         return sum;
       }
@@ -64,32 +95,50 @@ public final class IntervalParser {
     return null;
   }
 
-  private static @Nullable Interval amount(Matcher part, DateTimeField defaultUnit) {
-    if (part.group("count") == null) {
-      return Interval.of(
-          number(part, "years") * 12 + number(part, "months"),
-          0,
-          ((number(part, "hours") * 60 + number(part, "minutes")) * 60 + number(part, "seconds"))
-              * 1000);
+  private static @Nullable Interval amount(
+      Matcher part, DateTimeField defaultUnit, boolean minuteToSecond) {
+    String sign = part.group("sign");
+    if (part.group("years") != null) {
+      return times(YEAR, sign + part.group("years"))
+          .plus(times(MONTH, sign + part.group("months")));
+    } else if (part.group("first") != null) {
+      String third = part.group("third");
+      String fraction = part.group("fraction");
+      boolean hours = third != null || !(minuteToSecond || fraction != null);
+      long micros =
+          fraction == null ? 0 : (long) Math.rint(Double.parseDouble("0" + fraction) * 1e6);
+      return times(hours ? HOUR : MINUTE, sign + part.group("first"))
+          .plus(times(hours ? MINUTE : SECOND, sign + part.group("second")))
+          .plus(third == null ? Interval.ZERO : times(SECOND, sign + third))
+          .plus(new Interval(0, 0, sign.equals("-") ? -micros : micros));
     }
     DateTimeField unit =
         part.group("unit") != null
             ? DateTimeField.find(part.group("unit")).orElse(null)
-            : part.group("days") != null ? DateTimeField.DAY : defaultUnit;
-    return unit == null ? null : unit.times(number(part, "count"));
+            : part.group("days") != null ? DAY : defaultUnit;
+    return unit == null ? null : times(unit, sign + part.group("count"));
   }
 
-  private static double number(Matcher part, String group) {
-    return part.group(group) == null ? 0 : Double.parseDouble(part.group(group));
+  /** The whole part is kept apart from the fraction, since a double would round a large one. */
+  private static Interval times(DateTimeField unit, String number) {
+    String whole = StringUtils.substringBefore(number, '.');
+    double fraction = Double.parseDouble("0." + StringUtils.substringAfter(number, '.'));
+    return unit.times(
+        StringUtils.stripStart(whole, "+-").isEmpty() ? 0 : Long.parseLong(whole),
+        number.startsWith("-") ? -fraction : fraction);
   }
 
-  private static Interval iso(String text) {
-    String date = StringUtils.substringBefore(text, 't');
-    String time = text.substring(date.length());
-    Period period = date.equals("p") && !time.isEmpty() ? Period.ZERO : Period.parse(date);
-    return new Interval(
-        Math.toIntExact(period.getYears() * 12L + period.getMonths()),
-        period.getDays(),
-        time.isEmpty() ? 0 : Duration.parse("p" + time).toMillis());
+  private static @Nullable Interval iso(String text) {
+    for (Pattern form : ISO) {
+      Matcher parts = form.matcher(text);
+      if (parts.matches()) {
+        Interval sum = Interval.ZERO;
+        for (int i = 0; i < ISO_UNITS.size(); i++) {
+          sum = sum.plus(times(ISO_UNITS.get(i), Strings.nullToEmpty(parts.group(i + 1))));
+        }
+        return sum;
+      }
+    }
+    return null;
   }
 }

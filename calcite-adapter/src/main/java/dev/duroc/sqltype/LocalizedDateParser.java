@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Parses dates and times in everyday formats: {@code 31/01/2024}, {@code Jan 31, 2024 1:05 PM}. */
 final class LocalizedDateParser {
   private static final String CLOCK =
-      "(?:(?:,?\\h+|T)(?<hour>\\d\\d?)(?<rest>:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:\\h?(?<half>[AP])M)?Z?)?";
+      "(?:(?:,?\\h+|T)(?<hour>\\d\\d?)(?<rest>:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:\\h?(?<half>[AP])M)?(?<zone>Z?))?";
   private static final String DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th)?";
   private static final String MONTH_NAME = "(?<month>[a-z]{3,9})\\.?";
   private static final String YEAR = "(?<year>\\d{4}|\\d\\d)";
@@ -90,7 +90,9 @@ final class LocalizedDateParser {
       return null;
     }
     String date = LocalDate.of(year, month, day).toString();
-    return parts.group("hour") == null ? date : date + " " + time(parts);
+    return parts.group("hour") == null
+        ? date
+        : date + " " + time(parts) + parts.group("zone").toUpperCase(Locale.ROOT);
   }
 
   private static String time(Matcher parts) {

@@ -55,6 +55,7 @@ public final class SqlTypes {
           case DATE -> TemporalType.DATE;
           case TIME -> TemporalType.TIME;
           case TIMESTAMP -> TemporalType.TIMESTAMP;
+          case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TemporalType.TIMESTAMPTZ;
           default -> SqlTypeName.INTERVAL_TYPES.contains(name) ? TemporalType.INTERVAL : null;
         });
   }

@@ -31,17 +31,6 @@ public final class SqlValueFormatter {
         + twoDigits(Math.abs(exponent));
   }
 
-  static String clock(long millis) {
-    long seconds = millis / 1000;
-    String fraction = BigDecimal.valueOf(millis % 1000, 3).stripTrailingZeros().toPlainString();
-    return twoDigits(seconds / 3600)
-        + ":"
-        + twoDigits(seconds / 60 % 60)
-        + ":"
-        + twoDigits(seconds % 60)
-        + fraction.substring(1);
-  }
-
   private static String twoDigits(long number) {
     return (number < 10 ? "0" : "") + number;
   }

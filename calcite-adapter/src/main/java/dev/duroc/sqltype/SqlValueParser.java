@@ -5,10 +5,7 @@ import dev.duroc.value.SqlTimeZone;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * Spaces around a value are ignored. Each method returns null for text that is not a valid value.
  */
 public final class SqlValueParser {
-  public static final long MILLIS_PER_DAY = 86_400_000;
 
   /** The maximum length of a number, which bounds the time that a conversion can take. */
   private static final int MAX_NUMBER_LENGTH = 1000;
@@ -26,13 +22,6 @@ public final class SqlValueParser {
   private static final Pattern INTEGER = Pattern.compile("[-+]?\\d++");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
-  private static final String CLOCK = "(\\d\\d?):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?";
-  private static final Pattern TIME = Pattern.compile(CLOCK);
-  private static final Pattern TIMESTAMP =
-      Pattern.compile(
-          "(\\d{4})(?:[-/](\\d\\d?)[-/](\\d\\d?)|(\\d\\d)(\\d\\d))(?:[ T]("
-              + CLOCK
-              + ") ?(?:Z|UTC|[-+]00(?::?00)?)?)?");
 
   private SqlValueParser() {}
 
@@ -117,44 +106,5 @@ public final class SqlValueParser {
       case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
       default -> null;
     };
-  }
-
-  static @Nullable Integer date(String value) {
-    Long timestamp = timestamp(value);
-    return timestamp == null ? null : (int) Math.floorDiv(timestamp, MILLIS_PER_DAY);
-  }
-
-  static @Nullable Integer time(String value) {
-    Matcher parts = TIME.matcher(value);
-    if (!parts.matches()) {
-      return null;
-    }
-    int hour = Integer.parseInt(parts.group(1));
-    int minute = Integer.parseInt(parts.group(2));
-    double second = parts.group(3) == null ? 0 : Double.parseDouble(parts.group(3));
-    if (hour > 23 || minute > 59 || second >= 60) {
-      return null;
-    }
-    // Digits past the millisecond are dropped, since rounding could change the day.
-    return (hour * 60 + minute) * 60_000 + (int) (Math.round(second * 1e9) / 1_000_000);
-  }
-
-  static @Nullable Long timestamp(String value) {
-    Matcher parts = TIMESTAMP.matcher(value);
-    if (!parts.matches()) {
-      return null;
-    }
-    int monthGroup = parts.group(2) == null ? 4 : 2;
-    Integer time = parts.group(6) == null ? Integer.valueOf(0) : time(parts.group(6));
-    try {
-      LocalDate date =
-          LocalDate.of(
-              Integer.parseInt(parts.group(1)),
-              Integer.parseInt(parts.group(monthGroup)),
-              Integer.parseInt(parts.group(monthGroup + 1)));
-      return time == null ? null : date.toEpochDay() * MILLIS_PER_DAY + time;
-    } catch (DateTimeException noSuchDay) {
-      return null;
-    }
   }
 }

@@ -44,6 +44,9 @@ public final class TypeNames {
     if (name.equalsIgnoreCase("jsonpath")) {
       return Diagnostic.unsupported("jsonpath")
           .fix("use `->`, `#>`, `@>` or `JSONB_ARRAY_ELEMENTS`");
+}
+    if (name.equalsIgnoreCase("TIMETZ") || name.equalsIgnoreCase("TIME WITH TIME ZONE")) {
+      return Diagnostic.unsupported("TIME WITH TIME ZONE").fix("use TIME, or TIMESTAMPTZ");
     }
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, "no type named `" + name + "`")
         .fix(

@@ -33,19 +33,24 @@ public final class TypedValueFormatter {
 
   private TypedValueFormatter() {}
 
-  /** Formats a value that is represented as {@link PhysicalType} specifies. */
+  /** Formats a value, with any instant in UTC. */
   public static String of(Object value, RelDataType type) {
+    return of(value, type, SqlTimeZone.UTC);
+  }
+
+  /** Formats a value that is represented as {@link PhysicalType} specifies. */
+  public static String of(Object value, RelDataType type, SqlTimeZone zone) {
     if (isFromJsonFile(value)) {
-      JsonText json = JsonEncoder.of(type).encode(value, SqlTimeZone.UTC);
+      JsonText json = JsonEncoder.of(type).encode(value, zone);
       return requireNonNullElse(Jsonb.parse(json.text()), json).toString();
     }
     return switch (PhysicalType.of(type)) {
       case TUPLE, BAG, MAP ->
           SqlArrays.isPlainArray(type)
-              ? array(value, type)
-              : PigValueFormatter.of(withPartsAsText(value, type));
+              ? array(value, type, zone)
+              : PigValueFormatter.of(withPartsAsText(value, type, zone));
       case ANY, DATETIME, BIG_INTEGER, BIG_DECIMAL -> PigValueFormatter.of(value);
-      default -> SqlTypes.of(type).format(value, SqlTimeZone.UTC);
+      default -> SqlTypes.of(type).format(value, zone);
     };
   }
 
@@ -55,9 +60,10 @@ public final class TypedValueFormatter {
         instanceof JsonObjectTuple;
   }
 
-  private static String array(Object array, RelDataType type) {
+  private static String array(Object array, RelDataType type, SqlTimeZone zone) {
     RelDataType elementType = requireNonNull(type.getComponentType());
-    return array(array, element -> of(element, elementType), SqlArrays.isPlainArray(elementType));
+    return array(
+        array, element -> of(element, elementType, zone), SqlArrays.isPlainArray(elementType));
   }
 
   /** Formats an array, given a formatter for its elements. Nested arrays are not quoted. */
@@ -79,24 +85,26 @@ public final class TypedValueFormatter {
    * only its type distinguishes from any other.
    */
   private static @Nullable Object withPartsAsText(
-      @Nullable Object value, @Nullable RelDataType type) {
+      @Nullable Object value, @Nullable RelDataType type, SqlTimeZone zone) {
     if (value == null || type == null) {
       return value;
     } else if (value instanceof Tuple tuple && type.isStruct()) {
       @Nullable Object[] fields = tuple.fields().toArray();
       for (int i = 0; i < Math.min(fields.length, type.getFieldCount()); i++) {
-        fields[i] = withPartsAsText(fields[i], type.getFieldList().get(i).getType());
+        fields[i] = withPartsAsText(fields[i], type.getFieldList().get(i).getType(), zone);
       }
       return new Tuple(fields);
     } else if (value instanceof Bag bag) {
       List<Tuple> tuples = new ArrayList<>();
       bag.forEach(
           tuple ->
-              tuples.add((Tuple) requireNonNull(withPartsAsText(tuple, type.getComponentType()))));
+              tuples.add(
+                  (Tuple) requireNonNull(withPartsAsText(tuple, type.getComponentType(), zone))));
       return Bag.of(tuples);
     } else if (value instanceof Map<?, ?> map) {
       Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
-      map.forEach((key, entry) -> entries.put(key, withPartsAsText(entry, type.getValueType())));
+      map.forEach(
+          (key, entry) -> entries.put(key, withPartsAsText(entry, type.getValueType(), zone)));
       return entries;
     }
     boolean onlyInSql =
@@ -104,6 +112,6 @@ public final class TypedValueFormatter {
             || SqlTypeUtil.isInterval(type)
             || ExtendedTypes.isJson(type)
             || SqlArrays.isPlainArray(type);
-    return onlyInSql ? of(value, type) : value;
+    return onlyInSql ? of(value, type, zone) : value;
   }
 }

@@ -1,67 +1,70 @@
 package dev.duroc.value;
 
+import static dev.duroc.value.Timestamps.MICROS_PER_DAY;
+import static dev.duroc.value.Timestamps.MICROS_PER_SECOND;
+
 import java.io.Serializable;
-import java.math.BigDecimal;
-import java.util.Locale;
 
 /**
  * SQL's INTERVAL. As in PostgreSQL, months, days and time are stored separately, since months
- * differ in length. Intervals compare by their {@link #length}, so {@code 1 day} and {@code 24
- * hours} are equal as keys.
+ * differ in length. Intervals compare by length, counting every month as 30 days, so {@code 1 day}
+ * and {@code 24 hours} are equal as keys. Arithmetic throws {@link ArithmeticException} on
+ * overflow.
  */
-public record Interval(int months, int days, long millis) implements Serializable {
+public record Interval(int months, int days, long micros) implements Serializable {
   public static final Interval ZERO = new Interval(0, 0, 0);
   public static final int DAYS_PER_MONTH = 30;
 
-  private static final long MILLIS_PER_DAY = 86_400_000;
-
-  /** The maximum magnitude of {@code millis}, which keeps {@link #length} within a long. */
-  private static final long MAX_MILLIS = Long.MAX_VALUE / 1000;
-
-  /**
-   * Throws {@link ArithmeticException} if {@code millis} is out of range, as the arithmetic methods
-   * do on overflow.
-   */
-  public Interval {
-    if (millis > MAX_MILLIS || millis < -MAX_MILLIS) {
-      throw new ArithmeticException("interval overflow");
-    }
+  /** The length in microseconds. */
+  public long length() {
+    return Math.addExact(Math.multiplyExact(wholeDays(), MICROS_PER_DAY), microsOfDay());
   }
 
-  /** The length in milliseconds, counting every month as 30 days. */
-  public long length() {
-    return ((long) months * DAYS_PER_MONTH + days) * MILLIS_PER_DAY + millis;
+  /** The length in days, rounded down. A length in microseconds can exceed a long. */
+  public long wholeDays() {
+    return (long) months * DAYS_PER_MONTH + days + Math.floorDiv(micros, MICROS_PER_DAY);
+  }
+
+  /** The rest of the length, after {@link #wholeDays}. */
+  public long microsOfDay() {
+    return Math.floorMod(micros, MICROS_PER_DAY);
+  }
+
+  public int compareLength(Interval other) {
+    int order = Long.compare(wholeDays(), other.wholeDays());
+    return order != 0 ? order : Long.compare(microsOfDay(), other.microsOfDay());
   }
 
   public Interval plus(Interval other) {
     return new Interval(
         Math.addExact(months, other.months),
         Math.addExact(days, other.days),
-        millis + other.millis);
+        Math.addExact(micros, other.micros));
   }
 
   public Interval negated() {
-    return new Interval(Math.negateExact(months), Math.negateExact(days), -millis);
+    return new Interval(Math.negateExact(months), Math.negateExact(days), Math.negateExact(micros));
   }
 
   public Interval times(double factor) {
-    return of(months * factor, days * factor, (double) millis * factor);
+    return of(months * factor, days * factor, (double) micros * factor);
   }
 
   /**
    * Creates an interval from fractional parts. A fraction of a month becomes days, and a fraction
    * of a day becomes time.
    */
-  public static Interval of(double months, double days, double millis) {
-    if (!Double.isFinite(months + days + millis)) {
+  public static Interval of(double months, double days, double micros) {
+    double extraDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
+    long extraMicros = (long) Math.rint((days % 1 + extraDays % 1) * 86_400 * 1e6);
+    double time = Math.rint(micros + (double) (extraMicros % MICROS_PER_DAY));
+    if (!(Math.abs(time) < 0x1p63 && Math.abs(months) + Math.abs(days) < 0x1p62)) {
       throw new ArithmeticException("interval overflow");
     }
-    double extraDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
-    long extraMillis = Math.round((days % 1 + extraDays % 1) * MILLIS_PER_DAY);
     return new Interval(
         Math.toIntExact((long) months),
-        Math.toIntExact((long) days + (long) extraDays + extraMillis / MILLIS_PER_DAY),
-        Math.round(millis + (double) (extraMillis % MILLIS_PER_DAY)));
+        Math.toIntExact((long) days + (long) extraDays + extraMicros / MICROS_PER_DAY),
+        (long) time);
   }
 
   /** PostgreSQL's format: {@code 1 year 2 mons -3 days +04:05:06.7}. */
@@ -78,21 +81,24 @@ public record Interval(int months, int days, long millis) implements Serializabl
         plus = counts[i] < 0 ? "+" : "";
       }
     }
-    if (millis != 0 || text.isEmpty()) {
-      text.append(millis < 0 ? "-" : plus).append(clock(Math.abs(millis)));
+    if (micros != 0 || text.isEmpty()) {
+      text.append(micros < 0 ? "-" : plus).append(clock(micros));
     }
     return text.toString().strip();
   }
 
-  private static String clock(long millis) {
-    long seconds = millis / 1000;
-    String fraction = BigDecimal.valueOf(millis % 1000, 3).stripTrailingZeros().toPlainString();
-    return String.format(
-        Locale.ROOT,
-        "%02d:%02d:%02d%s",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60,
-        fraction.substring(1));
+  /** Formats the magnitude of a time as {@code 04:05:06.7}. */
+  public static String clock(long micros) {
+    long seconds = Math.abs(micros / MICROS_PER_SECOND);
+    StringBuilder text = new StringBuilder();
+    for (long part : new long[] {seconds / 3600, seconds / 60 % 60, seconds % 60}) {
+      text.append(text.isEmpty() ? "" : ":").append(part < 10 ? "0" : "").append(part);
+    }
+    long rest = Math.abs(micros % MICROS_PER_SECOND);
+    text.append(rest == 0 ? "" : ".");
+    for (long unit = MICROS_PER_SECOND / 10; rest != 0; rest %= unit, unit /= 10) {
+      text.append(rest / unit);
+    }
+    return text.toString();
   }
 }

@@ -30,7 +30,7 @@ public final class ValueComparator {
       case TEXT -> compareText((String) left, (String) right);
       case BIG_INTEGER -> ((BigInteger) left).compareTo((BigInteger) right);
       case BIG_DECIMAL -> ((BigDecimal) left).compareTo((BigDecimal) right);
-      case INTERVAL -> Long.compare(((Interval) left).length(), ((Interval) right).length());
+      case INTERVAL -> ((Interval) left).compareLength((Interval) right);
       case JSON -> compareText(left.toString(), right.toString());
       case JSONB -> compare(((Jsonb) left).sortKey(), ((Jsonb) right).sortKey());
       case MAP, TUPLE, BAG -> compareParts(parts(left), parts(right));
@@ -55,7 +55,8 @@ public final class ValueComparator {
     }
     return switch (RuntimeType.of(value)) {
       case DATETIME -> Long.hashCode(((DateTime) value).getMillis());
-      case INTERVAL -> Long.hashCode(((Interval) value).length());
+      case INTERVAL ->
+          Long.hashCode(31 * ((Interval) value).wholeDays() + ((Interval) value).microsOfDay());
       case BIG_DECIMAL -> ((BigDecimal) value).stripTrailingZeros().hashCode();
       case JSONB -> hash(((Jsonb) value).sortKey());
       case MAP, TUPLE, BAG -> {

@@ -30,6 +30,8 @@ class ExpressionsTest {
         "numbers.txt",
         "text.txt",
         "dates.txt",
+        "times.txt",
+        "new-york.txt",
         "arrays.txt",
         "patterns.txt",
         "json.txt",
@@ -40,6 +42,10 @@ class ExpressionsTest {
     List<String> lines = Files.readAllLines(DIRECTORY.resolve(file));
     List<String> differences = new ArrayList<>();
     try (Connection connection = new Driver().connect("jdbc:duroc:", new Properties())) {
+      String zone = file.equals("new-york.txt") ? "America/New_York" : "UTC";
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SET pig.datetime.default.tz '" + zone + "';");
+      }
       for (String line : lines) {
         String expression = StringUtils.substringBefore(line, ARROW);
         // An array has no cast to text, but the driver gives it as text.

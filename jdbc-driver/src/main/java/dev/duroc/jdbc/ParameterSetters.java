@@ -241,9 +241,7 @@ interface ParameterSetters extends PreparedStatement {
       throws SQLException {
     setObject(
         index,
-        value == null
-            ? null
-            : DateTimeConversions.local(value, DateTimeConversions.zoneOf(calendar)));
+        value == null ? null : ParameterText.of(value, DateTimeConversions.zoneOf(calendar)));
   }
 
   @Override
@@ -251,9 +249,7 @@ interface ParameterSetters extends PreparedStatement {
       throws SQLException {
     setObject(
         index,
-        value == null
-            ? null
-            : DateTimeConversions.local(value, DateTimeConversions.zoneOf(calendar)));
+        value == null ? null : ParameterText.of(value, DateTimeConversions.zoneOf(calendar)));
   }
 
   @Override
@@ -261,9 +257,7 @@ interface ParameterSetters extends PreparedStatement {
       throws SQLException {
     setObject(
         index,
-        value == null
-            ? null
-            : DateTimeConversions.local(value, DateTimeConversions.zoneOf(calendar)));
+        value == null ? null : ParameterText.of(value, DateTimeConversions.zoneOf(calendar)));
   }
 
   @Override

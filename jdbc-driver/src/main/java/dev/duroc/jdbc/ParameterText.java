@@ -9,6 +9,7 @@ import com.google.common.io.CharStreams;
 import dev.duroc.jdbc.meta.ArgumentFormatter;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DateTimeText;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
@@ -21,7 +22,9 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
@@ -29,6 +32,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Locale;
 import java.util.TimeZone;
 import java.util.UUID;
 import org.apache.calcite.avatica.AvaticaUtils;
@@ -37,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Formats any Java value that JDBC allows as a parameter as a string, which the engine then parses
- * as the type that the statement expects. An instant becomes the local time in the JVM's zone.
+ * as the type that the statement expects. An instant is the local time in the JVM's zone with its
+ * offset, which a TIMESTAMP ignores.
  */
 final class ParameterText {
   private ParameterText() {}
@@ -46,7 +51,7 @@ final class ParameterText {
     if (value instanceof Number number) {
       return ArgumentFormatter.asText(number);
     } else if (value instanceof java.util.Date date) {
-      return of(DateTimeConversions.local(date, TimeZone.getDefault()));
+      return of(date, TimeZone.getDefault());
     } else if (value instanceof Calendar calendar) {
       return of(calendar.toInstant());
     } else if (value instanceof TemporalAccessor temporal && !(value instanceof Enum)) {
@@ -85,11 +90,45 @@ final class ParameterText {
     return bytes == null ? null : ByteStreams.limit(bytes, length);
   }
 
+  /** Formats one of JDBC's own dates and times, as it reads in a zone. */
+  static String of(java.util.Date value, TimeZone zone) {
+    return asWritten(DateTimeConversions.local(value, zone));
+  }
+
   private static String ofTemporal(TemporalAccessor temporal) {
-    if (temporal.isSupported(ChronoField.INSTANT_SECONDS)) {
-      return ofTemporal(LocalDateTime.ofInstant(Instant.from(temporal), ZoneId.systemDefault()));
-    } else if (temporal instanceof LocalDateTime dateTime) {
-      return dateTime.toLocalDate() + " " + ofTemporal(dateTime.toLocalTime());
+    if (temporal.equals(OffsetDateTime.MAX)
+        || temporal.equals(Instant.MAX)
+        || temporal.equals(LocalDate.MAX)) {
+      return asWritten(LocalDateTime.MAX);
+    } else if (temporal.equals(OffsetDateTime.MIN)
+        || temporal.equals(Instant.MIN)
+        || temporal.equals(LocalDate.MIN)) {
+      return asWritten(LocalDateTime.MIN);
+    }
+    return asWritten(
+        temporal.isSupported(ChronoField.INSTANT_SECONDS)
+            ? OffsetDateTime.ofInstant(Instant.from(temporal), ZoneId.systemDefault())
+            : temporal);
+  }
+
+  private static String asWritten(TemporalAccessor temporal) {
+    if (temporal.equals(LocalDateTime.MAX) || temporal.equals(LocalDateTime.MIN)) {
+      return temporal.equals(LocalDateTime.MAX) ? "infinity" : "-infinity";
+    } else if (temporal.isSupported(ChronoField.EPOCH_DAY)) {
+      LocalDate date = LocalDate.from(temporal);
+      return String.format(
+              Locale.ROOT,
+              "%04d-%02d-%02d",
+              date.get(ChronoField.YEAR_OF_ERA),
+              date.getMonthValue(),
+              date.getDayOfMonth())
+          + (temporal.isSupported(ChronoField.NANO_OF_DAY)
+              ? " " + DateTimeFormatter.ISO_LOCAL_TIME.format(temporal)
+              : "")
+          + (temporal instanceof OffsetDateTime time
+              ? DateTimeText.offset(time.getOffset().getTotalSeconds())
+              : "")
+          + (date.getYear() > 0 ? "" : " BC");
     }
     return temporal.isSupported(ChronoField.NANO_OF_DAY)
         ? DateTimeFormatter.ISO_LOCAL_TIME.format(temporal)

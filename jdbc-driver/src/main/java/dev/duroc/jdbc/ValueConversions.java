@@ -7,7 +7,9 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.jdbc.meta.JdbcType;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.SqlValueFormatter;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Date;
@@ -15,7 +17,6 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -50,8 +51,6 @@ final class ValueConversions {
 
   private static final Map<Class<?>, Conversion> TO =
       Map.ofEntries(
-          to(String.class, ValueConversions::text),
-          to(byte[].class, it -> it.text().getBytes(UTF_8)),
           to(Boolean.class, ValueConversions::toBoolean),
           to(Byte.class, it -> it.toInteger(BigInteger::byteValueExact)),
           to(Short.class, it -> it.toInteger(BigInteger::shortValueExact)),
@@ -93,8 +92,15 @@ final class ValueConversions {
   static <T> T convert(
       Object encoded, ColumnMetaData.AvaticaType type, Class<T> target, TimeZone zone)
       throws SQLException {
+    if (target == String.class || (target == byte[].class && type.id != Types.BINARY)) {
+      String text = text(encoded, type, zone);
+      return target.cast(target == String.class ? text : text.getBytes(UTF_8));
+    }
     Object value = decode(encoded, type, zone);
-    if (target.isInstance(value)) {
+    Object infinite = DateTimeConversions.infinite(value, target);
+    if (infinite != null) {
+      return target.cast(infinite);
+    } else if (target.isInstance(value)) {
       return target.cast(value);
     } else if (type.id == Types.BINARY && target == byte[].class) {
       return target.cast(ByteStrings.toBytes((String) value));
@@ -123,17 +129,18 @@ final class ValueConversions {
   }
 
   static String text(Object encoded, ColumnMetaData.AvaticaType type, TimeZone zone) {
-    return new ValueConversions(decode(encoded, type, zone), zone).text();
+    if (encoded instanceof String text) {
+      return text;
+    }
+    return type.id == Types.DATE
+        ? SqlValueFormatter.write(encoded, SqlTypeName.DATE)
+        : new ValueConversions(decode(encoded, type, zone), zone).text();
   }
 
   private static Object decode(Object encoded, ColumnMetaData.AvaticaType type, TimeZone zone) {
     return switch (type.id) {
-      case Types.DATE -> LocalDate.ofEpochDay((Integer) encoded);
-      case Types.TIME -> LocalTime.MIDNIGHT.plus(Duration.ofMillis((Integer) encoded));
-      case Types.TIMESTAMP ->
-          JdbcType.of(type) == JdbcType.INSTANT
-              ? Instant.ofEpochMilli((Long) encoded)
-              : utcDateTime((Long) encoded);
+      case Types.DATE, Types.TIME, Types.TIMESTAMP ->
+          DateTimeConversions.decode(encoded, JdbcType.of(type));
       case Types.ARRAY ->
           new ArrayValue(((ColumnMetaData.ArrayType) type).getComponent(), (List<?>) encoded, zone);
       default -> encoded;
@@ -193,11 +200,11 @@ final class ValueConversions {
       return part.apply(dateTime);
     } else if (value instanceof LocalDate date) {
       return part.apply(date.atStartOfDay());
-    } else if (value instanceof Instant instant) {
+    } else if (instant() instanceof Instant instant) {
       return part.apply(LocalDateTime.ofInstant(instant, zone.toZoneId()));
     }
-    return read(SqlTypeName.TIMESTAMP) instanceof Long millis
-        ? part.apply(utcDateTime(millis))
+    return read(SqlTypeName.TIMESTAMP) instanceof Long timestamp && Timestamps.isFinite(timestamp)
+        ? part.apply(Timestamps.toLocalDateTime(timestamp))
         : null;
   }
 
@@ -205,24 +212,28 @@ final class ValueConversions {
     if (value instanceof LocalTime time) {
       return part.apply(time);
     }
-    return read(SqlTypeName.TIME) instanceof Integer millis
-        ? part.apply(utcDateTime(millis).toLocalTime())
+    return read(SqlTypeName.TIME) instanceof Long time
+        ? part.apply(DateTimeConversions.localTime(time))
         : fromDateTime(dateTime -> part.apply(dateTime.toLocalTime()));
   }
 
   private @Nullable Object fromZoned(Function<ZonedDateTime, Object> part) {
-    return value instanceof Instant instant
+    return instant() instanceof Instant instant
         ? part.apply(instant.atZone(zone.toZoneId()))
         : fromDateTime(dateTime -> part.apply(dateTime.atZone(zone.toZoneId())));
   }
 
   private @Nullable Object timestamp() {
-    if (value instanceof Instant instant) {
+    if (instant() instanceof Instant instant) {
       return Timestamp.from(instant);
     }
     return value instanceof LocalTime time
-        ? new Timestamp(millis(EPOCH.atTime(time)))
-        : fromDateTime(dateTime -> new Timestamp(millis(dateTime)));
+        ? DateTimeConversions.timestamp(EPOCH.atTime(time), zone)
+        : fromDateTime(dateTime -> DateTimeConversions.timestamp(dateTime, zone));
+  }
+
+  private Object instant() {
+    return value instanceof OffsetDateTime time ? time.toInstant() : value;
   }
 
   private ZoneOffset offset() {
@@ -237,10 +248,6 @@ final class ValueConversions {
 
   private @Nullable Object read(SqlTypeName type) {
     return value instanceof String text ? SqlValueParser.read(text, type) : null;
-  }
-
-  private static LocalDateTime utcDateTime(long millis) {
-    return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC);
   }
 
   private static String formatTime(LocalTime time) {

@@ -22,7 +22,11 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +63,28 @@ class DriverTest {
   @AfterEach
   void close() throws SQLException {
     connection.close();
+  }
+
+  @Test
+  void timesKeepMicrosecondsAndInstants() throws SQLException {
+    connection.createStatement().execute("SET pig.datetime.default.tz 'Asia/Tokyo';");
+    Instant instant = Instant.parse("2024-07-01T10:00:00.123456Z");
+    Timestamp local = Timestamp.valueOf("2024-07-01 10:00:00.000001");
+    PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT CAST(? AS TIMESTAMPTZ), CAST(? AS TIMESTAMP), TIME '10:00:00.000001', DATE 'infinity'");
+    query.setTimestamp(1, Timestamp.from(instant));
+    query.setTimestamp(2, local);
+    ResultSet row = query.executeQuery();
+    assertThat(row.next()).isTrue();
+    assertThat(row.getMetaData().getColumnTypeName(1)).isEqualTo("TIMESTAMPTZ");
+    assertThat(row.getString(1)).isEqualTo("2024-07-01 19:00:00.123456+09");
+    assertThat(row.getObject(1)).isEqualTo(Timestamp.from(instant));
+    assertThat(row.getObject(1, OffsetDateTime.class)).isEqualTo(instant.atOffset(ZoneOffset.UTC));
+    assertThat(row.getObject(2)).isEqualTo(local);
+    assertThat(row.getObject(3, LocalTime.class)).isEqualTo(LocalTime.parse("10:00:00.000001"));
+    assertThat(row.getString(4)).isEqualTo("infinity");
+    assertThat(row.getObject(4, LocalDate.class)).isEqualTo(LocalDate.MAX);
   }
 
   @Test

@@ -3,11 +3,13 @@ package dev.duroc.codegen;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
+import dev.duroc.sql.function.cast.SqlCasts;
 import java.io.Serializable;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Generates the values of literals. */
@@ -16,7 +18,9 @@ public final class LiteralGenerator {
 
   /** Returns a literal's value in the Java class that represents {@code type}. */
   public static @Nullable Object value(RexLiteral literal, RelDataType type) {
-    return literal.getValueAs(Primitives.wrap(ExpressionCompiler.classOf(type)));
+    return SqlTypeUtil.isDatetime(literal.getType())
+        ? SqlCasts.constant(literal)
+        : literal.getValueAs(Primitives.wrap(ExpressionCompiler.classOf(type)));
   }
 
   static GeneratedValue compile(RexLiteral literal, ClassBuilder code) {

@@ -40,7 +40,7 @@ public final class Engine implements AutoCloseable {
     ExecutionContext context =
         new ExecutionContext(
             options.inputs(),
-            QueryClock.now(options.timeZone()),
+            QueryClock.now(options.timeZone(), options.sqlTimeZone()),
             options.workers().budget(budget),
             spillDirectory,
             options.plugins(),

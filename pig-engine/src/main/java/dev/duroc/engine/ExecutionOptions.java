@@ -6,6 +6,7 @@ import dev.duroc.runtime.PluginFactory;
 import dev.duroc.runtime.StreamCommandRunner;
 import dev.duroc.runtime.Workers;
 import dev.duroc.storage.fs.InputFiles;
+import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.function.Consumer;
 import org.joda.time.DateTimeZone;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an execution needs besides its plans.
  *
- * @param timeZone the zone of datetimes that do not specify one
+ * @param timeZone the zone of Pig's datetimes that do not specify one
  * @param parameters a value for each {@code ?}, represented as {@link PhysicalType} specifies
  * @param warnings called when a result ends, on the thread that reads the result
  * @param plugins closed with the execution; null only if the plans use no plugins
@@ -24,6 +25,7 @@ public record ExecutionOptions(
     InputFiles inputs,
     StreamCommandRunner commands,
     DateTimeZone timeZone,
+    SqlTimeZone sqlTimeZone,
     List<@Nullable Object> parameters,
     Consumer<Diagnostic> warnings,
     @Nullable PluginFactory plugins,

@@ -1,8 +1,11 @@
 package dev.duroc.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqltype.SqlValueFormatter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -97,9 +100,14 @@ final class ParameterBinder extends RexShuttle {
 
   private RexNode asTimestamp(RexNode date) {
     RelDataTypeFactory types = builder.getTypeFactory();
-    RelDataType timestamp = types.createSqlType(SqlTypeName.TIMESTAMP, 3);
+    RelDataType timestamp = types.createSqlType(SqlTypeName.TIMESTAMP);
     return date instanceof RexDynamicParam parameter && isTimestampForDate(parameter)
-        ? builder.makeLiteral(values.get(parameter.getIndex()), timestamp)
+        ? builder.makeAbstractCast(
+            timestamp,
+            builder.makeLiteral(
+                SqlValueFormatter.write(
+                    requireNonNull(values.get(parameter.getIndex())), SqlTypeName.TIMESTAMP)),
+            false)
         : builder.makeCast(types.createTypeWithNullability(timestamp, true), date.accept(this));
   }
 

@@ -108,7 +108,7 @@ public final class RowWriter extends ByteArrayBuilder {
       case INTERVAL -> {
         putInt(((Interval) value).months());
         putInt(((Interval) value).days());
-        putLong(((Interval) value).millis());
+        putLong(((Interval) value).micros());
       }
       case JSON, JSONB -> writeString(value.toString());
       case MAP -> writeMap((Map<?, ?>) value);

@@ -68,7 +68,10 @@ public enum SortKeyEncoder {
       case TEXT -> writeText(key, Slice.of((String) value));
       case BIG_INTEGER -> writeDecimal(key, new BigDecimal((BigInteger) value));
       case BIG_DECIMAL -> writeDecimal(key, (BigDecimal) value);
-      case INTERVAL -> writeLong(key, ((Interval) value).length());
+      case INTERVAL -> {
+        writeLong(key, ((Interval) value).wholeDays());
+        writeLong(key, ((Interval) value).microsOfDay());
+      }
       case JSON -> writeText(key, Slice.of(value.toString()));
       case JSONB -> BY_VALUE.writeValue(key, ((Jsonb) value).sortKey());
       case MAP, TUPLE, BAG -> {

@@ -20,6 +20,7 @@ import dev.duroc.memory.SpillingBagBuilder;
 import dev.duroc.row.ByteArrayBuilder;
 import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.value.Bag;
+import dev.duroc.value.SqlClock;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -197,6 +198,11 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   @Override
   public DateTimeZone timeZone() {
     return context.clock().zone();
+  }
+
+  @Override
+  public SqlClock sqlClock() {
+    return context.clock().sql();
   }
 
   @Override

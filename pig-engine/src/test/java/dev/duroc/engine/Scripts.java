@@ -17,6 +17,7 @@ import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.SqlTimeZone;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -59,7 +60,14 @@ final class Scripts implements InputFiles {
     return engine.start(
         plans(script),
         new ExecutionOptions(
-            this, null, DateTimeZone.UTC, List.of(), warnings::add, null, Workers.THREADS));
+            this,
+            null,
+            DateTimeZone.UTC,
+            SqlTimeZone.UTC,
+            List.of(),
+            warnings::add,
+            null,
+            Workers.THREADS));
   }
 
   static List<String> lines(QueryExecution execution, int plan) {

@@ -3,6 +3,8 @@ package dev.duroc.adapter;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.session.result.ResultColumn;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -23,7 +25,8 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
     return new DurocColumn(
         column,
         switch (PhysicalType.of(column.type())) {
-          case BOOLEAN, INT, LONG, FLOAT -> column.type().getSqlTypeName();
+          case BOOLEAN, INT, FLOAT -> column.type().getSqlTypeName();
+          case LONG -> isInstant(column) ? SqlTypeName.TIMESTAMP : column.type().getSqlTypeName();
           case DECIMAL ->
               column.length().orElse(Integer.MAX_VALUE) <= maxPrecision
                   ? SqlTypeName.DECIMAL
@@ -32,6 +35,10 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
           case DATETIME -> SqlTypeName.TIMESTAMP;
           case TEXT, INTERVAL, JSON, TUPLE, BAG, MAP, ANY -> SqlTypeName.VARCHAR;
         });
+  }
+
+  private static boolean isInstant(ResultColumn column) {
+    return column.type().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
   }
 
   RelDataType typeIn(RelDataTypeFactory types) {
@@ -51,6 +58,13 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
 
   /** The expression in Duroc's SQL that yields the value Calcite sees, if there is one. */
   Optional<String> expression() {
+    if (type == SqlTypeName.TIME) {
+      return Optional.empty();
+    } else if (type == SqlTypeName.TIMESTAMP
+        && PhysicalType.of(column.type()) == PhysicalType.LONG) {
+      String local = isInstant(column) ? "TIMEZONE('UTC', " + quotedName() + ")" : quotedName();
+      return Optional.of("DATE_TRUNC('millisecond', " + local + ")");
+    }
     return switch (PhysicalType.of(column.type())) {
       case BOOLEAN, INT, LONG, DOUBLE -> Optional.of(quotedName());
       case TEXT ->
@@ -68,15 +82,20 @@ record DurocColumn(ResultColumn column, SqlTypeName type) {
   }
 
   /**
-   * Converts an engine value to Calcite's representation. Pig's datetime becomes a UTC timestamp.
+   * Converts an engine value to Calcite's representation. An instant becomes a UTC timestamp, and
+   * times are cut to Calcite's milliseconds.
    */
   Object convert(Object value) {
     return switch (type) {
       case TINYINT -> ((Integer) value).byteValue();
       case SMALLINT -> ((Integer) value).shortValue();
       case DOUBLE -> ((Number) value).doubleValue();
-      case TIMESTAMP -> value instanceof DateTime instant ? instant.getMillis() : value;
-      case VARCHAR -> column.text(value);
+      case TIMESTAMP ->
+          value instanceof DateTime instant
+              ? instant.getMillis()
+              : Timestamps.toMillis((Long) value);
+      case TIME -> (int) Timestamps.toMillis((Long) value);
+      case VARCHAR -> column.text(value, SqlTimeZone.UTC);
       default -> value;
     };
   }

@@ -105,9 +105,11 @@ record CandidateValues(List<String> targeted, List<String> ordinary) {
     if (!(SqlValueParser.read(day, SqlTypeName.DATE) instanceof Integer days)) {
       return Stream.of();
     }
+    String offset =
+        type.getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE ? "+00" : "";
     return IntStream.of(0, 0, -1, 1, 20)
         .mapToObj(step -> LocalDate.ofEpochDay((long) days + step).toString())
-        .flatMap(date -> Stream.of(date, date + " 00:00:00", date + " 12:30:00"));
+        .flatMap(date -> Stream.of(date, date + " 00:00:00" + offset, date + " 12:30:00" + offset));
   }
 
   private static Stream<String> neighbours(BigDecimal constant, RelDataType type) {

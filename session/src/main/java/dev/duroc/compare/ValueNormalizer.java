@@ -42,7 +42,7 @@ final class ValueNormalizer {
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
   private static final Pattern TIMESTAMP =
       Pattern.compile(
-          "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d*[1-9])?)\\.?0*(Z|\\+00:00)?");
+          "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d*[1-9])?)\\.?0*(Z|\\+00(?::00)?)?");
 
   private static final Splitter AT_PUNCTUATION = Splitter.onPattern("(?<=[{(,)}])|(?=[{(,)}])");
 

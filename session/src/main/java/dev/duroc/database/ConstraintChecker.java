@@ -9,8 +9,12 @@ import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.statement.SqlStatement;
+import dev.duroc.value.Interval;
+import dev.duroc.value.SqlClock;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,9 +39,9 @@ final class ConstraintChecker implements AutoCloseable {
   private final Map<Integer, Long> highestSerials = new HashMap<>();
 
   /** Creates a checker that has seen no rows yet. */
-  ConstraintChecker(TableDefinition table) {
+  ConstraintChecker(TableDefinition table, SqlClock clock) {
     this.table = table;
-    this.encoder = new RowEncoder(table);
+    this.encoder = new RowEncoder(table, clock);
     for (List<String> names :
         Iterables.concat(List.of(table.keys().primary()), table.keys().unique())) {
       if (!names.isEmpty()) {
@@ -157,6 +161,9 @@ final class ConstraintChecker implements AutoCloseable {
         return null;
       } else if (column.type().name() == SqlTypeName.DECIMAL) {
         field = new BigDecimal(field).stripTrailingZeros().toString();
+      } else if (column.type().scalar() == TemporalType.INTERVAL
+          && column.type().parse(field) instanceof Interval interval) {
+        field = IntervalFunctions.justify(interval).toString();
       }
       value.append(field.length()).append(':').append(field);
     }

@@ -55,7 +55,7 @@ record DmlExecutor(Database database, StatementContext context) {
   /** Inserts the rows of a plan, matching fields to columns by name. */
   long insertByName(String table, Span span, RelNode plan) {
     WriteTarget target = database.target(table, span, WriteTarget.Access.ADD_FILES, context);
-    RowEncoder encoder = new RowEncoder(target.table());
+    RowEncoder encoder = new RowEncoder(target.table(), context.clock());
     List<Integer> positions =
         plan.getRowType().getFieldNames().stream()
             .map(name -> encoder.position(name, span))
@@ -70,7 +70,8 @@ record DmlExecutor(Database database, StatementContext context) {
       RowSource rows,
       SqlStatement.@Nullable OnConflict onConflict) {
     List<Integer> positions =
-        new RowEncoder(target.table()).positions(columns, rows.types().size(), context.text());
+        new RowEncoder(target.table(), context.clock())
+            .positions(columns, rows.types().size(), context.text());
     return write(target, overwrite, writer -> writer.write(rows, positions, onConflict, context));
   }
 

@@ -7,14 +7,13 @@ import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.cast.ScalarCast;
-import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
-import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
+import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes values as the fields of a table's rows: the text that its files will hold, or null. */
 final class RowEncoder {
-  private static final int YEAR_DIGITS = 4;
 
   private final TableDefinition table;
+  private final SqlClock clock;
 
-  RowEncoder(TableDefinition table) {
+  RowEncoder(TableDefinition table, SqlClock clock) {
     this.table = table;
+    this.clock = clock;
   }
 
   int width() {
@@ -103,8 +103,8 @@ final class RowEncoder {
     }
   }
 
-  private static String field(ColumnType type, Object value, SqlType from) {
-    SqlTimeZone zone = SqlTimeZone.UTC;
+  private String field(ColumnType type, Object value, SqlType from) {
+    SqlTimeZone zone = clock.zone();
     SqlType to = type.entry();
     if (to == BasicType.TEXT) {
       return fitToLength(from.format(value, zone), type.precision());
@@ -113,13 +113,11 @@ final class RowEncoder {
     boolean asText = to == BasicType.BOOLEAN;
     ScalarCast conversion =
         new ScalarCast(asText ? BasicType.TEXT : from, to, type.precision(), type.scale());
+    // Instants are stored in UTC, so that equal keys have equal fields.
     String field =
-        to.format(SqlCasts.convert(conversion, asText ? from.format(value, zone) : value), zone);
-    boolean unusual =
-        (to == TemporalType.DATE || to == TemporalType.TIMESTAMP)
-            ? field.indexOf('-') != YEAR_DIGITS
-            : field.length() > Byte.MAX_VALUE;
-    if (unusual && to.parse(field, zone) == null) {
+        to.format(
+            conversion.apply(asText ? from.format(value, zone) : value, clock), SqlTimeZone.UTC);
+    if (field.length() > Byte.MAX_VALUE && to.parse(field, zone) == null) {
       throw WriteErrors.unreadable(field, to.typeName());
     }
     return field;

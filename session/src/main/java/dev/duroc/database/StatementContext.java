@@ -11,6 +11,7 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.statement.StatementParser;
+import dev.duroc.value.SqlClock;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
@@ -34,6 +35,10 @@ final class StatementContext {
 
   Span text() {
     return text;
+  }
+
+  SqlClock clock() {
+    return SqlClock.now(host.timeZone());
   }
 
   StatementHost host() {

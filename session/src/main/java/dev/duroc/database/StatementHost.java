@@ -5,6 +5,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
@@ -30,6 +31,9 @@ public interface StatementHost {
 
   /** The base directory for relative paths or, with {@code local}, for those that follow LOCAL. */
   FilePath directory(boolean local);
+
+  /** The session's time zone for SQL. */
+  SqlTimeZone timeZone();
 
   void warn(Diagnostic warning);
 

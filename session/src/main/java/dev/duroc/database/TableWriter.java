@@ -44,7 +44,7 @@ final class TableWriter implements AutoCloseable {
       WriteTarget target, Mode mode, @Nullable CachedConstraints cached, StatementContext context) {
     this.target = target;
     this.mode = mode;
-    valuesEvaluator = new ValuesEvaluator(target.table());
+    valuesEvaluator = new ValuesEvaluator(target.table(), context.clock());
     constraints = loadConstraints(cached, context);
     writer = target.open(mode == Mode.OVERWRITE);
   }
@@ -60,7 +60,7 @@ final class TableWriter implements AutoCloseable {
     if (cached != null) {
       cached.constraints().close();
     }
-    ConstraintChecker fresh = new ConstraintChecker(target.table());
+    ConstraintChecker fresh = new ConstraintChecker(target.table(), context.clock());
     if (mode == Mode.APPEND && fresh.needsExistingRows()) {
       RowSource rows = target.rows(context);
       Function<@Nullable Object[], @Nullable String[]> toRow =

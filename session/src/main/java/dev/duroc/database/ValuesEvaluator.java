@@ -8,6 +8,7 @@ import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.statement.ValuesItem;
+import dev.duroc.value.SqlClock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,9 +33,9 @@ final class ValuesEvaluator {
   private final RowEncoder encoder;
   private final Map<Integer, @Nullable String> cachedDefaults = new HashMap<>();
 
-  ValuesEvaluator(TableDefinition table) {
+  ValuesEvaluator(TableDefinition table, SqlClock clock) {
     this.table = table;
-    this.encoder = new RowEncoder(table);
+    this.encoder = new RowEncoder(table, clock);
   }
 
   RowEncoder encoder() {

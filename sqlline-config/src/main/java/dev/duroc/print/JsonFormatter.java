@@ -9,6 +9,7 @@ import dev.duroc.session.result.ResultColumn;
 import dev.duroc.session.result.RowsResult;
 import dev.duroc.value.Bag;
 import dev.duroc.value.JsonValue;
+import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.io.Writer;
@@ -26,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonFormatter {
   private final JsonGenerator json;
+  private final SqlTimeZone zone;
 
-  private JsonFormatter(JsonGenerator json) {
+  private JsonFormatter(JsonGenerator json, SqlTimeZone zone) {
+    this.zone = zone;
     this.json = json;
   }
 
@@ -45,7 +48,7 @@ final class JsonFormatter {
     List<RelDataType> types = table.columns().stream().map(ResultColumn::type).toList();
     Object[] row = table.next();
     try (JsonGenerator json = factory.createGenerator(out)) {
-      JsonFormatter formatter = new JsonFormatter(json);
+      JsonFormatter formatter = new JsonFormatter(json, table.timeZone());
       json.writeRaw('[');
       for (String separator = "\n"; row != null; row = table.next(), separator = ",\n") {
         json.writeRaw(separator);
@@ -88,7 +91,7 @@ final class JsonFormatter {
       }
       json.writeEndObject();
     } else if (value != null && type != null && isTemporal(type)) {
-      json.writeString(new ResultColumn("", type).text(value));
+      json.writeString(new ResultColumn("", type).text(value, zone));
     } else if (value == null || value instanceof Number || value instanceof Boolean) {
       json.writeObject(value);
     } else {

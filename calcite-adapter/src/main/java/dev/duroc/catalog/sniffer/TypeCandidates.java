@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class TypeCandidates {
   private static final int MAX_TEXT_FIELDS = 5;
 
   private static final int MAX_EXAMPLES = 100;
+  private static final Pattern MICROSECONDS = Pattern.compile("\\.\\d{3}0*+[1-9]");
 
   private SqlTypeName american = SqlTypeName.NULL;
   private SqlTypeName european = SqlTypeName.NULL;
@@ -81,7 +83,8 @@ public final class TypeCandidates {
       return;
     }
     typedValueCount++;
-    if (examples.size() == MAX_EXAMPLES && !field.equals(value.american())) {
+    if (examples.size() == MAX_EXAMPLES
+        && (!field.equals(value.american()) || hasMicroseconds(cell))) {
       examples.add(field);
     }
     if (value.american() == null || value.european() == null) {
@@ -103,6 +106,10 @@ public final class TypeCandidates {
       nonFinite |= Character.isLetter(normalised.charAt(normalised.length() - 1));
       sum.add(value);
     }
+  }
+
+  private static boolean hasMicroseconds(String cell) {
+    return cell.indexOf(':') >= 0 && MICROSECONDS.matcher(cell).find();
   }
 
   /** Adds a JSON string, which may be a date or a time, but not a number or a boolean. */
@@ -194,7 +201,10 @@ public final class TypeCandidates {
         : Optional.of(SnifferErrors.shortYear(column, shortYear, options.syntax()));
   }
 
-  /** The column's first fields, and the first later value that is not in standard notation. */
+  /**
+   * The column's first fields, and the first later value that is not in standard notation or has
+   * microseconds.
+   */
   List<String> examples() {
     return List.copyOf(examples);
   }

@@ -26,9 +26,11 @@ public final class TypeInference {
 
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TIMESTAMP =
-      Pattern.compile(DATE + "[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?Z?");
+      Pattern.compile(DATE + "[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,6}0*+)?)?");
+  private static final Pattern INSTANT =
+      Pattern.compile(TIMESTAMP + "(Z| UTC| ?[-+]\\d\\d(:?\\d\\d)?)");
 
-  private static final Pattern TIME = Pattern.compile("\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,3}0*+)?)?");
+  private static final Pattern TIME = Pattern.compile("\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,6}0*+)?)?");
 
   /** Common markers for a missing value. In a text column they are ordinary text. */
   private static final Set<String> NULL_MARKERS =
@@ -101,7 +103,7 @@ public final class TypeInference {
   }
 
   public static boolean isDateOrTimestamp(SqlTypeName type) {
-    return DATE_TYPES.contains(type);
+    return DATE_TYPES.contains(type) || type == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
   }
 
   /** The narrowest type that holds the values of both. */
@@ -135,6 +137,8 @@ public final class TypeInference {
       return SqlTypeName.DATE;
     } else if (TIMESTAMP.matcher(value).matches()) {
       return SqlTypeName.TIMESTAMP;
+    } else if (INSTANT.matcher(value).matches()) {
+      return SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
     } else if (TIME.matcher(value).matches()) {
       return SqlTypeName.TIME;
     } else if (DOUBLE.matcher(value).matches()) {

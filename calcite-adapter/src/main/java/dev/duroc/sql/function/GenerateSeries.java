@@ -11,8 +11,10 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.help.FunctionDoc;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.value.Bag;
+import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueComparator;
 import java.math.BigDecimal;
@@ -26,7 +28,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlOperatorBinding;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public final class GenerateSeries {
     boolean timed = arguments.size() == 3 && SqlTypeUtil.isInterval(arguments.get(2));
     RelDataType value =
         timed
-            ? types.createSqlType(SqlTypeName.TIMESTAMP)
+            ? timestampFamily(arguments.subList(0, 2)).toType(types)
             : ConditionalFunctions.commonType(FUNCTION.getName(), types, arguments);
     if (arguments.size() < 2
         || arguments.size() > 3
@@ -64,6 +65,14 @@ public final class GenerateSeries {
         SqlTypeUtil.isDecimal(value) ? DurocTypeSystem.unconstrainedDecimal(types) : value;
     RelDataType row = types.builder().add("generate_series", element).nullable(false).build();
     return types.createTypeWithNullability(types.createArrayType(row, -1), true);
+  }
+
+  /** As in PostgreSQL, dates and quoted literals alone make a series of instants. */
+  private static TypeFamily timestampFamily(List<RelDataType> bounds) {
+    List<TypeFamily> families = bounds.stream().map(TypeFamily::of).toList();
+    return families.contains(TypeFamily.TIMESTAMP) && !families.contains(TypeFamily.TIMESTAMPTZ)
+        ? TypeFamily.TIMESTAMP
+        : TypeFamily.TIMESTAMPTZ;
   }
 
   /**
@@ -97,9 +106,7 @@ public final class GenerateSeries {
 
   public static Bag of(Object first, Object last, Object step, TupleFunction successor) {
     int direction =
-        step instanceof Number number
-            ? (int) Math.signum(number.doubleValue())
-            : Integer.signum(ValueComparator.compare(successor.apply(Tuple.of(first)), first));
+step instanceof Interval interval ? Integer.signum(interval.compareLength(Interval.ZERO)) : (int) Math.signum(((Number) step).doubleValue());
     if (direction == 0) {
       throw Diagnostic.error(
               ErrorCode.OUT_OF_RANGE, "the step of GENERATE_SERIES cannot be " + step)

@@ -18,17 +18,20 @@ import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.Overload;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.sql.function.cast.TimestampOffsets;
 import dev.duroc.sql.function.date.CalendarFunctions;
+import dev.duroc.sql.function.date.ClockFunctions;
 import dev.duroc.sql.function.date.DateArithmetic;
 import dev.duroc.sql.function.date.DateFunctions;
+import dev.duroc.sql.function.date.ExtractFunctions;
 import dev.duroc.sql.function.date.FormattingFunctions;
+import dev.duroc.sql.function.date.IntervalFields;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sql.function.date.TimeZoneFunctions;
 import dev.duroc.sql.function.json.JsonAccessFunctions;
 import dev.duroc.sql.function.json.JsonBuildFunctions;
 import dev.duroc.sql.function.json.JsonbEditFunctions;
 import dev.duroc.sql.function.json.JsonbSearchFunctions;
+import dev.duroc.sql.function.date.ZonedFunctions;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.IntegerFunctions;
 import dev.duroc.sql.function.number.MathFunctions;
@@ -73,6 +76,7 @@ import org.apache.calcite.sql.type.SqlOperandCountRanges;
 import org.apache.calcite.sql.type.SqlOperandTypeInference;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * A scalar function or arithmetic operator, with all its overloads. Calls are type-checked by
@@ -91,7 +95,10 @@ public final class ScalarFunction extends SqlFunction {
           IntervalFunctions.family(),
           CalendarFunctions.family(),
           TimeZoneFunctions.family(),
-          TimestampOffsets.family(),
+          ExtractFunctions.family(),
+          ClockFunctions.family(),
+          ZonedFunctions.family(),
+          IntervalFields.family(),
           FormattingFunctions.family(),
           RegexFunctions.family(),
           RegexRewriteFunctions.family(),
@@ -163,6 +170,16 @@ public final class ScalarFunction extends SqlFunction {
               : printsAsLetters(arguments.get(i))
                   ? named("$FIRST_LETTERS").call(builder, at, operand.getType(), List.of(operand))
                   : operand);
+    }
+    if (keepsFirstType(RexUtil.types(arguments))) {
+      RelDataType common =
+          builder.getTypeFactory().createTypeWithNullability(parameters.get(0), true);
+      return SqlCasts.implicit(builder, at, builder.makeCall(at, common, this, operands), type);
+    } else if (getName().equals(IntervalFields.NAME)) {
+      Optional<RexNode> constant = IntervalFields.fold(builder, at, type, operands);
+      if (constant.isPresent()) {
+        return constant.get();
+      }
     }
     return builder.makeCall(
         at, type, getName().equals("COALESCE") ? SqlStdOperatorTable.COALESCE : this, operands);
@@ -246,12 +263,20 @@ public final class ScalarFunction extends SqlFunction {
     Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
     RelDataType type =
         switch (overload.result()) {
-          case COMMON -> ConditionalFunctions.commonType(getName(), types, arguments);
+          case COMMON ->
+              keepsFirstType(arguments)
+                  ? arguments.get(0)
+                  : ConditionalFunctions.commonType(getName(), types, arguments);
           case ARRAY -> TypeFamily.arrayOf(elementType(overload, types, arguments), types);
           case NUMERIC -> DecimalTypes.result(getName(), binding);
           default -> overload.result().toType(types);
         };
     return types.createTypeWithNullability(type, isNullable(overload, arguments));
+  }
+
+  /** Whether this is NULLIF of dates and timestamps, which PostgreSQL compares without a cast. */
+  private boolean keepsFirstType(List<RelDataType> arguments) {
+    return getName().equals("NULLIF") && arguments.stream().allMatch(SqlTypeUtil::isDatetime);
   }
 
   private static boolean isNullable(Overload overload, List<RelDataType> arguments) {
@@ -285,9 +310,15 @@ public final class ScalarFunction extends SqlFunction {
   @Override
   public Supplier<Strong.Policy> getStrongPolicyInference() {
     return () ->
-        overloads.stream().allMatch(o -> o.traits().isEmpty())
+        overloads.stream().allMatch(ScalarFunction::isStrict)
             ? Strong.Policy.ANY
             : Strong.Policy.AS_IS;
+  }
+
+  private static boolean isStrict(Overload overload) {
+    return overload.traits().isEmpty()
+        || (overload.traits().equals(Set.of(Overload.Trait.CONTEXTUAL))
+            && !overload.parameters().isEmpty());
   }
 
   @Override

@@ -211,10 +211,10 @@ final class TokenRewriter {
       inSize = token.is("(") || (inSize && !token.is(")"));
       type.append(' ').append(token.text());
     }
-    // Timestamps have no time zone.
-    if (!tokens.accept("WITH", "TIME", "ZONE")) {
-      tokens.accept("WITHOUT", "TIME", "ZONE");
+    if (tokens.accept("WITH", "TIME", "ZONE")) {
+      return first.is("TIME") ? "TIMETZ" : type + " WITH LOCAL TIME ZONE";
     }
+    tokens.accept("WITHOUT", "TIME", "ZONE");
     return type
         + (first.is("INTERVAL") ? " DAY TO SECOND" : "")
         + (tokens.accept("[", "]") ? " ARRAY" : "");

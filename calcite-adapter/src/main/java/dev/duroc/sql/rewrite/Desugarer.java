@@ -64,7 +64,7 @@ public final class Desugarer extends SqlShuttle {
             requireNonNull(
                 super.visit(
                     BooleanChainBalancer.balance(
-                        queries.rewrite(AtTimeZoneRewriter.rewrite(original, text)))));
+                        queries.rewrite(AtTimeZoneRewriter.rewrite(original)))));
     return AggregateCallRewriter.normalize(call).orElseGet(() -> desugar(call));
   }
 

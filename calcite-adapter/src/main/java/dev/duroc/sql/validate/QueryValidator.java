@@ -38,7 +38,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.AggregatingScope;
@@ -91,7 +90,7 @@ public final class QueryValidator extends SqlValidatorImpl {
             .withConformance(DurocConformance.INSTANCE)
             .withIdentifierExpansion(true)
             .withDefaultNullCollation(NullCollation.HIGH)
-            .withTypeCoercionRules(SqlTypeCoercionRule.lenientInstance())
+            .withTypeCoercionRules(SqlTypeCoercion.CASTS)
             .withTypeCoercionFactory(SqlTypeCoercion::new));
     this.tables = tables;
     this.text = text;

@@ -1,17 +1,23 @@
 package dev.duroc.sql.validate;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.TypeNames;
+import dev.duroc.sqltype.TemporalType;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -20,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Calcite's implicit casts, with PostgreSQL's choice of type where the two differ. */
 final class SqlTypeCoercion extends TypeCoercionImpl {
+  /** The casts that Calcite allows, and PostgreSQL's between times and intervals. */
+  static final SqlTypeCoercionRule CASTS = casts();
+
   SqlTypeCoercion(RelDataTypeFactory types, SqlValidator validator) {
     super(types, validator);
   }
@@ -33,11 +42,13 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
       return commonExtendedType(left, right);
     }
-    RelDataType common = super.commonTypeForBinaryComparison(left, right);
+    RelDataType timestamp = DurocTypeSystem.commonTimestamp(factory, List.of(left, right));
+    RelDataType common =
+        timestamp != null ? timestamp : super.commonTypeForBinaryComparison(left, right);
     boolean real = common != null && common.getSqlTypeName() == SqlTypeName.REAL;
     return real && (SqlTypeUtil.isExactNumeric(left) || SqlTypeUtil.isExactNumeric(right))
         ? nullableIfEither(factory.createSqlType(SqlTypeName.DOUBLE), left, right)
-        : common;
+        : common == null ? null : withAllPlaces(common);
   }
 
   /**
@@ -53,14 +64,18 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
       return factory.leastRestrictive(List.of(left, right));
     }
-    RelDataType wider = super.getWiderTypeForTwo(left, right, false);
+    RelDataType timestamp = DurocTypeSystem.commonTimestamp(factory, List.of(left, right));
+    RelDataType wider =
+        timestamp != null ? timestamp : super.getWiderTypeForTwo(left, right, false);
     boolean leftIsLiteral = left.getSqlTypeName() == SqlTypeName.CHAR;
     if (wider != null || !(leftIsLiteral || right.getSqlTypeName() == SqlTypeName.CHAR)) {
-      return wider;
+      return wider == null ? null : withAllPlaces(wider);
     }
     RelDataType other = leftIsLiteral ? right : left;
     return nullableIfEither(
-        SqlTypeUtil.isDecimal(other) ? DurocTypeSystem.unconstrainedDecimal(factory) : other,
+        SqlTypeUtil.isDecimal(other)
+            ? DurocTypeSystem.unconstrainedDecimal(factory)
+            : withAllPlaces(other),
         left,
         right);
   }
@@ -105,6 +120,33 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
           .toException();
     }
     return nullableIfEither(extended, left, right);
+}
+
+  /** Leaves the choice of type to {@link #commonTypeForBinaryComparison}. */
+  @Override
+  protected boolean dateTimeStringEquality(
+      SqlCallBinding binding, RelDataType left, RelDataType right) {
+    return false;
+  }
+
+  /** A literal that is combined with a TIMESTAMP(0) must not be rounded. */
+  private RelDataType withAllPlaces(RelDataType type) {
+    return SqlTypeUtil.isDatetime(type)
+        ? factory.createTypeWithNullability(
+            factory.createSqlType(type.getSqlTypeName()), type.isNullable())
+        : type;
+  }
+
+  private static SqlTypeCoercionRule casts() {
+    Map<SqlTypeName, ImmutableSet<SqlTypeName>> sources =
+        new HashMap<>(SqlTypeCoercionRule.lenientInstance().getTypeMapping());
+    SqlTypeName interval = TemporalType.INTERVAL.typeName();
+    Map.of(SqlTypeName.TIME, interval, interval, SqlTypeName.TIME)
+        .forEach(
+            (to, from) ->
+                sources.merge(
+                    to, ImmutableSet.of(from), (a, b) -> Sets.union(a, b).immutableCopy()));
+    return SqlTypeCoercionRule.instance(sources);
   }
 
   private RelDataType nullableIfEither(RelDataType type, RelDataType left, RelDataType right) {

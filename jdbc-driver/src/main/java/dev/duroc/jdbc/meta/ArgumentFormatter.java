@@ -4,6 +4,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqltype.SqlValueFormatter;
+import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,9 +55,10 @@ public final class ArgumentFormatter {
     Object value = typed.value;
     return switch (typed.type) {
       case JAVA_SQL_DATE -> SqlValueFormatter.write(value, SqlTypeName.DATE);
-      case JAVA_SQL_TIME -> SqlValueFormatter.write(value, SqlTypeName.TIME);
+      case JAVA_SQL_TIME ->
+          SqlValueFormatter.write(Timestamps.ofMillis((Integer) value), SqlTypeName.TIME);
       case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE ->
-          SqlValueFormatter.write(value, SqlTypeName.TIMESTAMP);
+          SqlValueFormatter.write(Timestamps.ofMillis((Long) value), SqlTypeName.TIMESTAMP);
       case BYTE_STRING, ARRAY, MULTISET, STRUCT ->
           throw Diagnostic.unsupported("a parameter that is bytes, an array or a structure")
               .toException();

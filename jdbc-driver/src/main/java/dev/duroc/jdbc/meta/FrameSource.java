@@ -101,7 +101,7 @@ final class FrameSource implements AutoCloseable {
     }
     List<@Nullable Object> converted = new ArrayList<>(row.length);
     for (int i = 0; i < row.length; i++) {
-      converted.add(types.get(i).forFrame(row[i], table.columns().get(i).type()));
+      converted.add(types.get(i).forFrame(row[i], table.columns().get(i).type(), table.timeZone()));
     }
     return converted;
   }

@@ -7,6 +7,8 @@ import dev.duroc.algebra.SqlArrays;
 import dev.duroc.session.result.ResultColumn;
 import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.TypedValueFormatter;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -25,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The types that JDBC clients see, in the order in which {@code getTypeInfo} lists them. Any other
- * type, such as a bag, is VARCHAR. In a frame, a date is a number of days, a time or a timestamp is
- * a number of milliseconds, and an array is a list.
+ * type, such as a bag, is VARCHAR. In a frame, a date is a number of days and an array is a list. A
+ * time or a timestamp is text, except for other clients than Duroc's, which need Avatica's
+ * milliseconds.
  */
 public enum JdbcType {
   TINYINT(Types.TINYINT, Rep.BYTE, 3),
@@ -41,10 +44,15 @@ public enum JdbcType {
   VARCHAR(Types.VARCHAR, Rep.STRING, Integer.MAX_VALUE),
   BOOLEAN(Types.BOOLEAN, Rep.BOOLEAN, 1),
   DATE(Types.DATE, Rep.INTEGER, 10),
-  TIME(Types.TIME, Rep.INTEGER, 12),
-  TIMESTAMP(Types.TIMESTAMP, Rep.LONG, 23),
+  TIME(Types.TIME, Rep.STRING, 15),
+  TIMESTAMP(Types.TIMESTAMP, Rep.STRING, 29),
+  /** As in pgjdbc, it is reported as a TIMESTAMP with a type name of its own. */
+  TIMESTAMPTZ(Types.TIMESTAMP, Rep.STRING, 35),
+  TIME_MILLIS(Types.TIME, Rep.INTEGER, 12),
+  TIMESTAMP_MILLIS(Types.TIMESTAMP, Rep.LONG, 23),
   /**
-   * Pig's datetime. It is reported as a TIMESTAMP; only its {@link Rep} shows that it is in UTC.
+   * Pig's datetime, or TIMESTAMPTZ in milliseconds. It is reported as a TIMESTAMP; only its {@link
+   * Rep} shows that it is in UTC.
    */
   INSTANT(Types.TIMESTAMP, Rep.PRIMITIVE_LONG, 23),
   UUID(Types.OTHER, Rep.STRING, 36),
@@ -63,9 +71,15 @@ public enum JdbcType {
   }
 
   public static JdbcType of(ColumnMetaData.AvaticaType type) {
-    return type.id == INSTANT.id && type.rep == INSTANT.rep
-        ? INSTANT
-        : type.id == UUID.id ? UUID : valueOf(JDBCType.valueOf(type.id).getName());
+    return switch (type.id) {
+      case Types.TIME -> type.rep == TIME_MILLIS.rep ? TIME_MILLIS : TIME;
+      case Types.TIMESTAMP ->
+          type.rep == INSTANT.rep
+              ? INSTANT
+              : type.rep == TIMESTAMP_MILLIS.rep ? TIMESTAMP_MILLIS : valueOf(type.name);
+case Types.OTHER -> UUID;
+      default -> valueOf(JDBCType.valueOf(type.id).getName());
+    };
   }
 
   static JdbcType of(RelDataType type, ClientKind clientKind) {
@@ -75,7 +89,14 @@ public enum JdbcType {
       case DOUBLE -> DOUBLE;
       case DECIMAL, BIG_DECIMAL, BIG_INTEGER -> DECIMAL;
       case DATETIME -> INSTANT;
-      case INT, LONG -> valueOf(type.getSqlTypeName().name());
+      case INT, LONG ->
+          switch (type.getSqlTypeName()) {
+            case TIME -> clientKind == ClientKind.DUROC ? TIME : TIME_MILLIS;
+            case TIMESTAMP -> clientKind == ClientKind.DUROC ? TIMESTAMP : TIMESTAMP_MILLIS;
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+                clientKind == ClientKind.DUROC ? TIMESTAMPTZ : INSTANT;
+            default -> valueOf(type.getSqlTypeName().name());
+          };
       case TUPLE -> clientKind == ClientKind.DUROC && isFlatArray(type) ? ARRAY : VARCHAR;
       case TEXT ->
           BinaryType.BYTEA.matches(type) && clientKind == ClientKind.DUROC
@@ -94,20 +115,27 @@ public enum JdbcType {
   }
 
   /** Converts an engine value to its representation in a frame. */
-  @Nullable Object forFrame(@Nullable Object value, RelDataType type) {
+  @Nullable Object forFrame(@Nullable Object value, RelDataType type, SqlTimeZone zone) {
     if (value == null) {
       return null;
     }
     return switch (this) {
-      case VARCHAR -> value instanceof String ? value : TypedValueFormatter.of(value, type);
+      case VARCHAR, TIME, TIMESTAMP, TIMESTAMPTZ ->
+          value instanceof String ? value : TypedValueFormatter.of(value, type, zone);
+      case TIME_MILLIS -> (int) Timestamps.toMillis((Long) value);
+      case TIMESTAMP_MILLIS -> Timestamps.toMillis((Long) value);
       case TINYINT -> ((Integer) value).byteValue();
       case SMALLINT -> ((Integer) value).shortValue();
       case DECIMAL -> value instanceof BigInteger integer ? new BigDecimal(integer) : value;
-      case INSTANT -> ((DateTime) value).getMillis();
+      case INSTANT ->
+          value instanceof DateTime instant
+              ? instant.getMillis()
+              : Timestamps.toMillis((Long) value);
       case ARRAY -> {
         JdbcType element = of(elementOf(type), ClientKind.DUROC);
         List<@Nullable Object> elements = new ArrayList<>();
-        SqlArrays.of(value).forEach(each -> elements.add(element.forFrame(each, elementOf(type))));
+        SqlArrays.of(value)
+            .forEach(each -> elements.add(element.forFrame(each, elementOf(type), zone)));
         yield elements;
       }
       default -> value;
@@ -127,19 +155,24 @@ public enum JdbcType {
       case UUID -> java.util.UUID.class;
       case BOOLEAN -> Boolean.class;
       case DATE -> Date.class;
-      case TIME -> Time.class;
-      case TIMESTAMP, INSTANT -> Timestamp.class;
+      case TIME, TIME_MILLIS -> Time.class;
+      case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_MILLIS, INSTANT -> Timestamp.class;
       case ARRAY -> Array.class;
     };
   }
 
   String sqlName() {
-    return this == BINARY ? "BYTEA" : this == UUID ? "UUID" : JDBCType.valueOf(id).getName();
+return this == BINARY ? "BYTEA" : this == UUID || this == TIMESTAMPTZ ? name() : JDBCType.valueOf(id).getName();
   }
 
   boolean isNumeric() {
     return compareTo(DOUBLE) <= 0;
   }
+
+  /** Whether this is a variant of another type, which is sent as milliseconds. */
+  boolean isMillis() {
+ return hasSeconds() && rep != Rep.STRING;
+}
 
   boolean hasSeconds() {
     return id == Types.TIME || id == Types.TIMESTAMP;
@@ -157,6 +190,11 @@ public enum JdbcType {
     if (this == DECIMAL && column.length().isPresent()) {
       return column.type().getScale();
     }
-    return hasSeconds() ? 3 : 0;
+    return secondsScale();
+  }
+
+  /** The number of decimal places that the type's seconds have in a frame. */
+  int secondsScale() {
+    return !hasSeconds() ? 0 : isMillis() ? 3 : 6;
   }
 }

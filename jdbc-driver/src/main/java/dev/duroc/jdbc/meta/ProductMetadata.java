@@ -49,7 +49,7 @@ public final class ProductMetadata {
 
   static Stream<MetadataResult.Row> types() {
     return Stream.of(JdbcType.values())
-        .filter(type -> type != JdbcType.INSTANT)
+        .filter(type -> !type.isMillis())
         .map(ProductMetadata::type);
   }
 
@@ -75,7 +75,7 @@ public final class ProductMetadata {
     String prefix =
         switch (type) {
           case VARCHAR -> "'";
-          case DATE, TIME, TIMESTAMP -> type + " '";
+          case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> type + " '";
           default -> null;
         };
     boolean decimal = type == JdbcType.DECIMAL;
@@ -96,7 +96,7 @@ public final class ProductMetadata {
         .set("FIXED_PREC_SCALE", false)
         .set("AUTO_INCREMENT", false)
         .set("MINIMUM_SCALE", (short) 0)
-        .set("MAXIMUM_SCALE", (short) (decimal ? type.maxPrecision : type.hasSeconds() ? 3 : 0))
+        .set("MAXIMUM_SCALE", (short) (decimal ? type.maxPrecision : type.secondsScale()))
         .set("NUM_PREC_RADIX", type.isNumeric() ? 10 : null);
   }
 

@@ -4,6 +4,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.sqltype.TypeNames;
 import dev.duroc.sqltype.TypedValueFormatter;
+import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -49,7 +50,7 @@ public record ResultColumn(String name, RelDataType type) {
    * Formats one of the column's values as SQL clients show it. Tuples, bags and maps are formatted
    * as in Pig.
    */
-  public String text(Object value) {
-    return TypedValueFormatter.of(value, type);
+  public String text(Object value, SqlTimeZone zone) {
+    return TypedValueFormatter.of(value, type, zone);
   }
 }

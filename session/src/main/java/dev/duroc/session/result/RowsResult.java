@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.runtime.CancellationToken;
+import dev.duroc.value.SqlTimeZone;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public final class RowsResult implements Result {
 
   private final Origin origin;
   private final List<ResultColumn> columns;
+  private final SqlTimeZone timeZone;
   private final Iterator<@Nullable Object[]> rows;
   private final CancellationToken cancellation;
   private final Runnable release;
@@ -35,20 +37,29 @@ public final class RowsResult implements Result {
   public RowsResult(
       Origin origin,
       List<ResultColumn> columns,
+      SqlTimeZone timeZone,
       Iterator<@Nullable Object[]> rows,
       CancellationToken cancellation,
       Runnable release) {
     this.cancellation = cancellation;
     this.origin = origin;
     this.columns = columns;
+    this.timeZone = timeZone;
     this.rows = rows;
     this.release = release;
   }
 
-  /** A result whose rows are already in memory. */
+  /** A result whose rows are already in memory, and hold no instants. */
   public static RowsResult of(List<ResultColumn> columns, List<@Nullable Object[]> rows) {
+    return of(columns, SqlTimeZone.UTC, rows);
+  }
+
+  /** A result whose rows are already in memory. */
+  public static RowsResult of(
+      List<ResultColumn> columns, SqlTimeZone timeZone, List<@Nullable Object[]> rows) {
     RowsResult table =
-        new RowsResult(Origin.QUERY, columns, rows.iterator(), new CancellationToken(), () -> {});
+        new RowsResult(
+            Origin.QUERY, columns, timeZone, rows.iterator(), new CancellationToken(), () -> {});
     table.precomputed = true;
     return table;
   }
@@ -83,6 +94,11 @@ public final class RowsResult implements Result {
 
   public List<ResultColumn> columns() {
     return columns;
+  }
+
+  /** The zone in which to show instants. */
+  public SqlTimeZone timeZone() {
+    return timeZone;
   }
 
   /** The next row, or null after the last. */

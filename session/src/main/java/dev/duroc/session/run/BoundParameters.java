@@ -4,8 +4,14 @@ import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.session.result.ResultColumn;
+import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -31,20 +37,21 @@ public record BoundParameters(List<@Nullable String> texts) {
 
   private static Object read(String text, RelDataType type, int number) {
     SqlTypeName name = type.getSqlTypeName();
-    // An array or a value of an extended type stays a string, which the engine casts.
-    Object value =
-        name == SqlTypeName.ARRAY || ExtendedTypes.isExtended(type)
-            ? text
-            : SqlValueParser.read(text, name);
+    // An array, a time or a value of an extended type stays a string, which the engine casts in the session's zone.
+    SqlType entry = name == SqlTypeName.ARRAY || ExtendedTypes.isExtended(type) ? BasicType.TEXT : SqlTypes.of(type);
+    Object value = entry.parse(text, SqlTimeZone.UTC);
+    if (value != null && entry instanceof TemporalType) {
+      value = text;
+    }
     if (value == null && SqlTypeName.INT_TYPES.contains(name)) {
       // Any number can be compared with an integer.
       value = SqlValueParser.read(text, SqlTypeName.DECIMAL);
     }
     if (name == SqlTypeName.DATE
-        && SqlValueParser.read(text, SqlTypeName.TIMESTAMP) instanceof Long millis
-        && millis % SqlValueParser.MILLIS_PER_DAY != 0) {
+        && SqlValueParser.read(text, SqlTypeName.TIMESTAMP) instanceof Long timestamp
+        && timestamp != Timestamps.ofDate(Timestamps.toDate(timestamp))) {
       // Likewise, any timestamp can be compared with a date.
-      value = millis;
+      value = timestamp;
     }
     if (value == null) {
       throw Diagnostic.error(

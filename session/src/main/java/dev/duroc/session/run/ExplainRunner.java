@@ -71,7 +71,9 @@ public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments)
           stepExample.truncated()
               ? " (the first " + rows.size() + " rows)"
               : rows.isEmpty() ? " (no example gets this far)" : "";
-      parts.add(new RowsResult.Part(step.text() + remark, RowsResult.of(columns, rows)));
+      parts.add(
+          new RowsResult.Part(
+              step.text() + remark, RowsResult.of(columns, runner.timeZone(), rows)));
     }
     RelDataType text =
         steps.get(0).plan().getCluster().getTypeFactory().createSqlType(SqlTypeName.VARCHAR);
@@ -80,9 +82,13 @@ public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments)
     return RowsResult.of(heading, all).withParts(parts);
   }
 
-  private static String text(Tuple row, List<ResultColumn> columns) {
+  private String text(Tuple row, List<ResultColumn> columns) {
     return IntStream.range(0, row.size())
-        .mapToObj(i -> Optional.ofNullable(row.get(i)).map(columns.get(i)::text).orElse(""))
+        .mapToObj(
+            i ->
+                Optional.ofNullable(row.get(i))
+                    .map(value -> columns.get(i).text(value, runner.timeZone()))
+                    .orElse(""))
         .collect(Collectors.joining(",", "(", ")"));
   }
 }

@@ -12,6 +12,7 @@ import dev.duroc.session.result.ResultPlan;
 import dev.duroc.session.result.RowsResult;
 import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.udf.ExecutionPlugins;
+import dev.duroc.value.SqlTimeZone;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -61,7 +62,12 @@ public final class PlanRunner {
               execution.rows(0),
               reader -> withExecution(List.of(query.plan()), arguments, reader));
       return new RowsResult(
-          query.origin(), query.signature().columns(), rows, cancellation, execution::close);
+          query.origin(),
+          query.signature().columns(),
+          timeZone(),
+          rows,
+          cancellation,
+          execution::close);
     } catch (RuntimeException | Error e) {
       execution.close();
       throw e;
@@ -78,6 +84,10 @@ public final class PlanRunner {
     try (QueryExecution execution = start(plans, arguments)) {
       reader.accept(execution);
     }
+  }
+
+  public SqlTimeZone timeZone() {
+    return session.settings().sqlTimeZone();
   }
 
   public void checkNotCancelled() {
@@ -118,6 +128,7 @@ public final class PlanRunner {
             inputs,
             new StreamCommands(session.workspace().udfHost(), cancellation),
             session.settings().timeZone(),
+            timeZone(),
             arguments,
             warnings,
             plugins,

@@ -15,6 +15,7 @@ import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
@@ -67,6 +68,11 @@ public record ScriptStatementHost(
   @Override
   public FilePath directory(boolean local) {
     return local ? workspace.localDirectory() : workspace.directory();
+  }
+
+  @Override
+  public SqlTimeZone timeZone() {
+    return runner.timeZone();
   }
 
   @Override

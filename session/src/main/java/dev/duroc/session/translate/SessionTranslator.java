@@ -78,7 +78,12 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
       }
     }
     return SqlScriptTranslator.translate(
-            sql, planner.sql(), options.store(), options.comments(), warnings)
+            sql,
+            planner.sql(),
+            session.settings().sqlTimeZone(),
+            options.store(),
+            options.comments(),
+            warnings)
         .text();
   }
 
@@ -88,7 +93,8 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
   public PigScript ofQueries(Source source) {
     SessionPlanner planner = session.newPlannerWithoutCode();
     List<Span> sql = Lists.transform(read(source, planner), Statement::span);
-    return SqlScriptTranslator.translate(sql, planner.sql(), null, /* comments= */ true, warnings);
+    return SqlScriptTranslator.translate(
+        sql, planner.sql(), session.settings().sqlTimeZone(), null, /* comments= */ true, warnings);
   }
 
   /** Translates the argument of TRANSLATE: a query, or {@code alias [TO dialect]}. */
@@ -122,7 +128,12 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     Span alone =
         new Source(text.source().name(), blankedBefore(text)).span(text.start(), text.end());
     return SqlScriptTranslator.translate(
-            List.of(alone), planner.sql(), null, /* comments= */ true, warnings)
+            List.of(alone),
+            planner.sql(),
+            session.settings().sqlTimeZone(),
+            null,
+            /* comments= */ true,
+            warnings)
         .text();
   }
 

@@ -7,12 +7,17 @@ import dev.duroc.catalog.sniffer.ReadOption;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.sqltype.TimeZones;
+import dev.duroc.value.SqlTimeZone;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.joda.time.DateTimeZone;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings from {@code SET}, {@code -D} and {@code -P}. Any key is stored, but only a few have
@@ -28,6 +33,8 @@ public final class Settings {
   private static final String TIME_ZONE = "pig.datetime.default.tz";
 
   private final SortedMap<String, String> values = new TreeMap<>();
+
+  private @Nullable SqlTimeZone sqlTimeZone;
 
   public Settings(Map<String, String> initial) {
     initial.forEach(this::set);
@@ -83,6 +90,31 @@ public final class Settings {
   public DateTimeZone timeZone() {
     String id = values.get(TIME_ZONE);
     return id == null ? DateTimeZone.getDefault() : zone(id);
+  }
+
+  /**
+   * Sets SQL's time zone, written as {@link TimeZones#forSession} describes. Null restores the
+   * default.
+   */
+  public void setSqlTimeZone(@Nullable String name) {
+    sqlTimeZone = name == null ? null : TimeZones.forSession(name);
+  }
+
+  /** SQL's time zone. Until one is set, it is Pig's, which by default is the JVM's. */
+  public SqlTimeZone sqlTimeZone() {
+    if (sqlTimeZone != null) {
+      return sqlTimeZone;
+    }
+    ZoneId id =
+        values.containsKey(TIME_ZONE) ? timeZone().toTimeZone().toZoneId() : ZoneId.systemDefault();
+    // Java writes an offset as in GMT+02:00, which in SQL would mean the opposite.
+    return id.getId().matches("(GMT|UTC?)?[-+].*") && id.normalized() instanceof ZoneOffset offset
+        ? TimeZones.ofOffset(offset.getTotalSeconds())
+        : SqlTimeZone.of(id);
+  }
+
+  public String sqlTimeZoneName() {
+    return sqlTimeZone().name();
   }
 
   private static DateTimeZone zone(String id) {

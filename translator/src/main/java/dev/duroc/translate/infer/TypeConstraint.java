@@ -68,7 +68,7 @@ final class TypeConstraint {
 
   static TypeConstraint forType(SqlTypeName type) {
     return switch (type) {
-      case TIMESTAMP -> of(Evidence.TIMESTAMP);
+      case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> of(Evidence.TIMESTAMP);
       case DATE -> of(Evidence.DATE);
       case BOOLEAN -> of(Evidence.BOOLEAN);
       case CHAR, VARCHAR -> of(Evidence.TEXT);

@@ -9,6 +9,8 @@ import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqltype.LocalizedValue;
+import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import java.util.Optional;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -85,6 +87,20 @@ final class LoaderCompatibility {
           .fix("in Pig Latin, `LOAD '" + table.path() + "'` finds the stored schema")
           .toException();
     }
+    SqlType type = column.type().entry();
+    boolean timestamp = type == TemporalType.TIMESTAMP || type == TemporalType.TIMESTAMPTZ;
+    if (type == TemporalType.INTERVAL
+        || (timestamp
+            && table.sample().examples(column.position()).stream()
+                .anyMatch(field -> field.matches(".*\\.\\d{3}0*[1-9].*")))) {
+      throw RexTranslator.unsupported("the column `" + column.name() + "`")
+          .at(reference)
+          .because(
+              timestamp
+                  ? "it has microseconds, and Pig's datetimes have only milliseconds"
+                  : "Pig has no intervals")
+          .toException();
+    }
     Optional<String> unusual =
         table.sample().examples(column.position()).stream()
             .filter(field -> !isReadable(field, column.type()))
@@ -107,6 +123,8 @@ final class LoaderCompatibility {
           case DATE -> "\\d{4}-\\d\\d-\\d\\d";
           case TIME -> type.inferred() ? "\\d\\d:\\d\\d:\\d\\d|" : "[\\d:.]*";
           case TIMESTAMP -> "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+Z?)?";
+          case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+              "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+(Z|[-+]\\d\\d(:?\\d\\d)?)?)?";
           case DECIMAL -> "[-+]?[\\d" + fraction + "]+([eE][-+]?\\d+)?";
           case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE ->
               " *([-+]?[\\d" + fraction + "]+([eE][-+]?\\d+)?|NaN|-?Infinity) *";

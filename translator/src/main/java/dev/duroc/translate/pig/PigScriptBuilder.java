@@ -11,10 +11,12 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
 import dev.duroc.translate.pig.plan.NodeComment;
 import dev.duroc.translate.pig.plan.SourceExcerpt;
 import dev.duroc.translate.print.StatementPrinter;
+import dev.duroc.value.SqlTimeZone;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,6 +67,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private final List<String> heading = new ArrayList<>();
   private final List<SourceExcerpt> quotes = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final SqlTimeZone zone;
+
+  PigScriptBuilder(SqlTimeZone zone) {
+    this.zone = zone;
+  }
 
   /**
    * Starts a section. The comments before the script's first query go at the top of the script,
@@ -259,6 +266,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
       public void ignoreTimeZone() {
         PigScriptBuilder.this.ignoreTimeZone();
       }
+
+      @Override
+      public void requireUtc() {
+        PigScriptBuilder.this.requireUtc();
+      }
     };
   }
 
@@ -307,6 +319,17 @@ final class PigScriptBuilder implements ScriptAnnotations {
         "pig.datetime.default.tz",
         "+00:00",
         "SQL's dates have no time zone, so no day is shortened by summer time.");
+  }
+
+  @Override
+  public void requireUtc() {
+    if (!zone.isUtc()) {
+      throw RexTranslator.unsupported("this use of TIMESTAMPTZ")
+          .because("the script would compute in UTC, and the session's zone is " + zone.name())
+          .fix("set the time zone to UTC")
+          .toException();
+    }
+    ignoreTimeZone();
   }
 
   private void set(String key, String value, String reason) {

@@ -15,6 +15,7 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * never clash.
  *
  * <pre>{@code
- * PigTranslator translator = new PigTranslator();
+ * PigTranslator translator = new PigTranslator(SqlTimeZone.UTC);
  * translator.table("CREATE VIEW heavy", heavyPigs, "heavy", heavyPigs.columnNames());
  * translator.dump(translator.query("Question 1", names, "answer"));
  * String script = translator.finish(true).text();
@@ -42,9 +43,14 @@ import org.jspecify.annotations.Nullable;
  * not be used again.
  */
 public final class PigTranslator {
-  private final PigScriptBuilder script = new PigScriptBuilder();
+  private final PigScriptBuilder script;
   private final Map<String, Supplier<RelNode>> tables =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** Starts a script for a session in this time zone. */
+  public PigTranslator(SqlTimeZone zone) {
+    script = new PigScriptBuilder(zone);
+  }
 
   /**
    * Translates one query into a script with comments.
@@ -52,7 +58,7 @@ public final class PigTranslator {
    * @param store where the script stores its rows, tab-separated; null to DUMP them
    */
   public static String translate(PlannedQuery query, @Nullable String store) {
-    PigTranslator translator = new PigTranslator();
+    PigTranslator translator = new PigTranslator(SqlTimeZone.UTC);
     String result = translator.query(null, query, "result");
     if (store == null) {
       translator.dump(result);

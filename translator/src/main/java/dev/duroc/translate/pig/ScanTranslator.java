@@ -29,6 +29,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Translates a table scan to a LOAD, followed by a FOREACH if empty strings must be converted to
@@ -53,6 +54,7 @@ final class ScanTranslator {
       // Pig has no time-of-day type, but can pass such a value through as a string.
       boolean passThrough =
           (!usage.used().get(index) && TypeFamily.of(field.getType()) == TypeFamily.OTHER)
+              || SqlTypeUtil.isInterval(field.getType())
               || (field.getType().getSqlTypeName() == SqlTypeName.TIME
                   && !usage.inspected().get(index));
       PigType type = passThrough ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
@@ -66,12 +68,13 @@ final class ScanTranslator {
       if (usage.used().get(index)) {
         LoaderCompatibility.requireReadable(
             table, table.columns().get(index), scan.location().span());
+        PigExpression value =
+            PigExpression.of(Expression.reference(name), type, field.getType().isNullable());
+        boolean instant = TypeFamily.of(field.getType()) == TypeFamily.TIMESTAMPTZ;
         columns.put(
             index,
             new PigRelation.Column(
-                name,
-                PigExpression.of(Expression.reference(name), type, field.getType().isNullable()),
-                owner));
+                name, instant ? RexTranslator.inUtc(value, script) : value, owner));
       }
     }
     for (int position = 0; position < declared.lastKey(); position++) {

@@ -23,6 +23,7 @@ import dev.duroc.statement.SqlStatement;
 import dev.duroc.statement.StatementParser;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.PigTranslator;
+import dev.duroc.value.SqlTimeZone;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * STORE. The columns of a table that has no file come from its CREATE TABLE, or else are inferred.
  */
 public final class SqlScriptTranslator {
-  private final PigTranslator translator = new PigTranslator();
+  private final PigTranslator translator;
   private final List<CommentedStatement> statements;
   private final DirectoryOverlay overlay;
   private final SqlPlanner sql;
@@ -59,7 +60,8 @@ public final class SqlScriptTranslator {
   private int sections;
   private int queries;
 
-  private SqlScriptTranslator(List<Span> texts, SqlPlanner tables) {
+  private SqlScriptTranslator(List<Span> texts, SqlPlanner tables, SqlTimeZone zone) {
+    translator = new PigTranslator(zone);
     this.statements = CommentedStatement.of(texts);
 
     Namespace real = tables.namespace();
@@ -79,10 +81,11 @@ public final class SqlScriptTranslator {
   public static PigScript translate(
       List<Span> texts,
       SqlPlanner tables,
+      SqlTimeZone zone,
       @Nullable String store,
       boolean comments,
       Consumer<Diagnostic> warnings) {
-    SqlScriptTranslator file = new SqlScriptTranslator(texts, tables);
+    SqlScriptTranslator file = new SqlScriptTranslator(texts, tables, zone);
     MissingTableInference inference =
         new MissingTableInference(file.sql, file.overlay, file.translator, comments, warnings);
     inference.declareMissingTables(file.statements);

@@ -9,6 +9,8 @@ import dev.duroc.algebra.SqlArrays;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.value.Bag;
+import dev.duroc.sql.function.date.IntervalFunctions;
+import dev.duroc.value.Interval;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;

@@ -29,8 +29,9 @@ public enum TypeFamily {
   DOUBLE(SqlTypeName.DOUBLE, double.class),
   TEXT(SqlTypeName.VARCHAR, String.class),
   DATE(SqlTypeName.DATE, int.class),
-  TIME(SqlTypeName.TIME, int.class),
+  TIME(SqlTypeName.TIME, long.class),
   TIMESTAMP(SqlTypeName.TIMESTAMP, long.class),
+  TIMESTAMPTZ(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE, long.class),
   INTERVAL(SqlTypeName.INTERVAL_DAY_SECOND, Interval.class),
   JSON(SqlTypeName.VARBINARY, JsonValue.class),
   JSONB(SqlTypeName.VARBINARY, JsonValue.class),
@@ -70,7 +71,7 @@ public enum TypeFamily {
   /** The {@link #costOf cost} of an argument that cannot be coerced. */
   public static final int IMPOSSIBLE = 1 << 16;
 
-  /** The cost of a coercion that PostgreSQL lacks, which exceeds that of any other. */
+  /** The cost of a coercion of last resort, which exceeds that of any other. */
   private static final int EXTENSION = 30;
 
   private final SqlTypeName typeName;
@@ -102,6 +103,7 @@ public enum TypeFamily {
               .filter(family -> family.extendedType().matches(type))
               .findFirst()
               .orElse(OTHER);
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TIMESTAMPTZ;
       // No column or function has the type CHAR, so it marks a literal.
       case CHAR, NULL, UNKNOWN -> UNTYPED;
       default -> OTHER;
@@ -114,6 +116,10 @@ public enum TypeFamily {
 
   public boolean isJson() {
     return this == JSON || this == JSONB;
+}
+
+  public boolean isTemporal() {
+    return compareTo(DATE) >= 0 && compareTo(INTERVAL) <= 0;
   }
 
   public boolean isText() {
@@ -190,6 +196,9 @@ public enum TypeFamily {
               ? (SqlArrays.isPlainArray(argument) ? EXTENSION : 2) + (this == JSON ? 1 : 0)
               : costOf(of(argument));
       case TEXT -> of(argument).isJson() || of(argument) == UUID ? EXTENSION : costOf(of(argument));
+      // The functions of MySQL and Hive take an instant as the session's local time.
+      case TIMESTAMP -> of(argument) == TIMESTAMPTZ ? EXTENSION : costOf(of(argument));
+      case INTERVAL -> of(argument) == TIME ? EXTENSION : costOf(of(argument));
       default -> costOf(of(argument));
     };
   }
@@ -213,7 +222,8 @@ public enum TypeFamily {
           case INTEGER -> List.of(BIGINT, DOUBLE, NUMERIC);
           case BIGINT -> List.of(BIGINT, DOUBLE, NUMERIC);
           case NUMERIC, REAL -> List.of(argument, DOUBLE);
-          case DATE -> List.of(DATE, TIMESTAMP);
+          case DATE -> List.of(DATE, TIMESTAMP, TIMESTAMPTZ);
+          case TIMESTAMP -> List.of(TIMESTAMP, TIMESTAMPTZ);
           default -> List.of();
         };
     return wider.contains(this) ? 1 + wider.indexOf(this) : IMPOSSIBLE;
@@ -223,6 +233,7 @@ public enum TypeFamily {
   public String label() {
     return switch (this) {
       case INTERVAL -> "interval";
+      case TIMESTAMPTZ -> "timestamptz";
       case JSON, JSONB, UUID, BYTEA -> extendedType().label();
       case ANY_AS_TEXT, ANY_AS_JSON, COMMON, ELEMENT -> "any";
       case COLLECTION -> "array";

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
 import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
@@ -19,7 +20,7 @@ import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Bag;
 import dev.duroc.value.JsonObjectTuple;
 import dev.duroc.value.Jsonb;
-import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.SqlClock;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -41,40 +42,40 @@ import org.jspecify.annotations.Nullable;
 public final class ContainerCasts {
   /** A cast of one non-null value. */
   public interface Cast extends Serializable {
-    Object apply(Object value);
+    Object apply(Object value, SqlClock clock);
   }
 
   private record Identity() implements Cast {
     @Override
-    public Object apply(Object value) {
+    public Object apply(Object value, SqlClock clock) {
       return value;
     }
   }
 
   private record OfScalar(ScalarCast conversion) implements Cast {
     @Override
-    public Object apply(Object value) {
-      return conversion.apply(value);
+    public Object apply(Object value, SqlClock clock) {
+      return conversion.apply(value, clock);
     }
   }
 
   private record OfRow(ImmutableList<Cast> fields) implements Cast {
     @Override
-    public Object apply(Object row) {
+    public Object apply(Object row, SqlClock clock) {
       return new Tuple(
           IntStream.range(0, fields.size())
-              .mapToObj(i -> unlessNull(fields.get(i), ((Tuple) row).get(i)))
+              .mapToObj(i -> unlessNull(fields.get(i), ((Tuple) row).get(i), clock))
               .toArray());
     }
   }
 
   private record OfArray(PhysicalType physicalType, Cast element) implements Cast {
     @Override
-    public Object apply(Object array) {
+    public Object apply(Object array, SqlClock clock) {
       List<@Nullable Object> elements = new ArrayList<>();
       for (Object each :
           array instanceof String text ? ArrayLiteralParser.parse(text) : SqlArrays.of(array)) {
-        elements.add(unlessNull(element, each));
+        elements.add(unlessNull(element, each, clock));
       }
       return SqlArrays.array(physicalType, elements);
     }
@@ -82,28 +83,28 @@ public final class ContainerCasts {
 
   private record ToText(Cast element) implements Cast {
     @Override
-    public Object apply(Object array) {
+    public Object apply(Object array, SqlClock clock) {
       if (TypedValueFormatter.isFromJsonFile(array)) {
         return Streams.stream((Bag) array)
-            .map(row -> (String) element.apply(row))
+            .map(row -> (String) element.apply(row, clock))
             .collect(joining(", ", "[", "]"));
       }
       return TypedValueFormatter.array(
-          array, each -> (String) element.apply(each), element instanceof ToText);
+          array, each -> (String) element.apply(each, clock), element instanceof ToText);
     }
   }
 
   private record ToJson(JsonEncoder encoder, JsonSqlType type) implements Cast {
     @Override
-    public Object apply(Object container) {
-      return type.of(encoder.encode(container, SqlTimeZone.UTC));
+    public Object apply(Object container, SqlClock clock) {
+      return type.of(encoder.encode(container, clock.zone()));
     }
   }
 
   /** Formats a row as PostgreSQL does, or as JSON if it was read from a JSON file. */
   private record RowToText(ImmutableList<Cast> fields) implements Cast {
     @Override
-    public Object apply(Object row) {
+    public Object apply(Object row, SqlClock clock) {
       if (row instanceof JsonObjectTuple object) {
         return Jsonb.of(object.source()).toString();
       }
@@ -115,7 +116,7 @@ public final class ContainerCasts {
                 ? ""
                 : value instanceof Boolean bool
                     ? (bool ? "t" : "f")
-                    : quote((String) fields.get(i).apply(value)));
+                    : quote((String) fields.get(i).apply(value, clock)));
       }
       return "(" + String.join(",", texts) + ")";
     }
@@ -183,11 +184,11 @@ public final class ContainerCasts {
                     .call(rex, type, List.of(operand)));
   }
 
-  public static Object convert(Cast cast, Object value) {
-    return cast.apply(value);
+  public static Object convert(Cast cast, FunctionContext context, Object value) {
+    return cast.apply(value, context.sqlClock());
   }
 
-  private static @Nullable Object unlessNull(Cast cast, @Nullable Object value) {
-    return value == null ? null : cast.apply(value);
+  private static @Nullable Object unlessNull(Cast cast, @Nullable Object value, SqlClock clock) {
+    return value == null ? null : cast.apply(value, clock);
   }
 }

@@ -3,6 +3,7 @@ package dev.duroc.sql.function.cast;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -13,7 +14,6 @@ import dev.duroc.sqltype.JsonEncoder;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.value.JsonValue;
 import dev.duroc.value.Jsonb;
-import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -37,8 +37,8 @@ public final class JsonCasts {
                 List.of(value));
   }
 
-  public static JsonValue toJson(JsonEncoder encoder, Object value) {
-    return encoder.encode(value, SqlTimeZone.UTC);
+  public static JsonValue toJson(JsonEncoder encoder, FunctionContext context, Object value) {
+    return encoder.encode(value, context.sqlClock().zone());
   }
 
   /** The boolean or the number that a value holds, whichever the target of a cast needs. */

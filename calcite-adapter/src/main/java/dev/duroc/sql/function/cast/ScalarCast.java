@@ -9,12 +9,12 @@ import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
 import dev.duroc.sqltype.BasicType;
-import dev.duroc.sqltype.LocalizedValue;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.TemporalType;
 import dev.duroc.value.Jsonb;
+import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -27,10 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** A cast of scalar values from one type to another, applying the target type's length or scale. */
 public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
     implements Serializable {
-  private static final String OFFSET_HINT =
-      "it has an offset: `::timestamp` keeps the local time, and `::timestamptz` gives UTC";
-
   private static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
+  private static final SqlClock ANY_CLOCK = new SqlClock(SqlTimeZone.UTC, 0);
   private static final int MAX_QUOTED_LENGTH = 60;
 
   static ScalarCast between(RelDataType from, RelDataType to) {
@@ -41,15 +39,30 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
         to.getScale());
   }
 
-  Object apply(Object value) {
-    SqlTimeZone zone = SqlTimeZone.UTC;
+  /** Whether the result for a value depends on the session's zone or on the current time. */
+  private boolean dependsOnClock(Object value) {
+    if (from == BasicType.TEXT && to instanceof TemporalType) {
+      return to.parse((String) value, SqlTimeZone.UTC) == null
+          || (to == TemporalType.TIMESTAMPTZ && !TemporalType.hasZone((String) value));
+    }
+    return (from == TemporalType.TIMESTAMPTZ) != (to == TemporalType.TIMESTAMPTZ);
+  }
+
+  /** Casts a constant. Returns null if the result is valid, but is not known until it is run. */
+  @Nullable Object fold(Object value) {
+    Object result = apply(value, ANY_CLOCK);
+    return dependsOnClock(value) ? null : result;
+  }
+
+  public Object apply(Object value, SqlClock clock) {
+    SqlTimeZone zone = clock.zone();
     if (to == BasicType.TEXT) {
       String text = from.format(value, zone);
       return precision == UNLIMITED ? text : TextFunctions.left(text, precision);
     }
     Object source =
         from == BasicType.TEXT
-            ? read((String) value, zone)
+            ? read((String) value, clock)
             : value instanceof Jsonb json && to instanceof BasicType
                 ? JsonCasts.scalar(json, to)
                 : to.convert(value, from, zone);
@@ -71,22 +84,12 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
     };
   }
 
-  private Object read(String text, SqlTimeZone zone) {
-    Object value = to.parse(text, zone);
-    if (value == null && (to == TemporalType.DATE || to == TemporalType.TIMESTAMP)) {
-      value = parseWithMonthName(text);
-    }
-    if (value == null && to == TemporalType.DATE) {
-      // As in PostgreSQL, the date is taken as written, whatever the zone.
-      value = to.parse(TimestampOffsets.drop(text), zone);
-    }
+  private Object read(String text, SqlClock clock) {
+    Object value =
+        to instanceof TemporalType time ? time.parse(text, clock) : to.parse(text, clock.zone());
     if (value != null) {
       return value;
     }
-    String fix =
-        to == TemporalType.TIMESTAMP && TimestampOffsets.hasOffset(text)
-            ? OFFSET_HINT
-            : to.syntaxHint();
     throw Diagnostic.error(
             ErrorCode.BAD_VALUE,
             "cannot read `"
@@ -97,17 +100,8 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
             SqlTypeName.NUMERIC_TYPES.contains(to.typeName())
                     && text.chars().noneMatch(Character::isDigit)
                 ? "it is text, used where a number is needed; `TRY_CAST` returns NULL for such values"
-                : fix)
+                : to.syntaxHint())
         .toException();
-  }
-
-  /**
-   * Parses a date that has a month name. All-numeric dates are excluded, because their order of day
-   * and month is ambiguous.
-   */
-  private @Nullable Object parseWithMonthName(String text) {
-    String date = text.matches(".*[A-Za-z]{3}.*") ? LocalizedValue.of(text).american() : null;
-    return date == null ? null : SqlValueParser.read(date, to.typeName());
   }
 
   private long toInteger(Object value) {

@@ -3,6 +3,7 @@ package dev.duroc.sql.function.cast;
 import com.google.common.primitives.Primitives;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
@@ -13,7 +14,11 @@ import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.SqlTypes;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.EnumSet;
@@ -27,6 +32,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.DateString;
+import org.apache.calcite.util.TimeString;
+import org.apache.calcite.util.TimestampString;
 import org.jspecify.annotations.Nullable;
 
 /** Implements CAST: defines which casts exist, and builds the cheapest expression for each. */
@@ -84,9 +92,10 @@ public final class SqlCasts {
         .call(builder, result, List.of(operand));
   }
 
-  public static @Nullable Object convertIfPossible(ScalarCast conversion, Object value) {
+  public static @Nullable Object convertIfPossible(
+      ScalarCast conversion, FunctionContext context, Object value) {
     try {
-      return conversion.apply(value);
+      return conversion.apply(value, context.sqlClock());
     } catch (DurocException e) {
       return null;
     }
@@ -107,7 +116,8 @@ public final class SqlCasts {
 
   /**
    * The value of a literal, or of casts of a literal, in its {@link PhysicalType} representation.
-   * Returns null for NULL and for any other expression.
+   * Returns null for NULL, for a cast that depends on the session's zone or clock, and for any
+   * other expression.
    */
   public static @Nullable Object constant(RexNode node) {
     if (node instanceof RexCall cast
@@ -118,11 +128,21 @@ public final class SqlCasts {
       Object value = constant(operand);
       return value == null
           ? null
-          : ScalarCast.between(operand.getType(), cast.getType()).apply(value);
+          : ScalarCast.between(operand.getType(), cast.getType()).fold(value);
     }
     if (!(node instanceof RexLiteral literal)
         || TypeFamily.of(node.getType()) == TypeFamily.OTHER) {
       return null;
+    }
+    if (SqlTypeUtil.isDatetime(node.getType()) && !literal.isNull()) {
+      // Calcite would give a time only to the millisecond.
+      String text =
+          switch (node.getType().getSqlTypeName()) {
+            case DATE -> String.valueOf(literal.getValueAs(DateString.class));
+            case TIME -> String.valueOf(literal.getValueAs(TimeString.class));
+            default -> String.valueOf(literal.getValueAs(TimestampString.class));
+          };
+      return SqlTypes.of(node.getType()).parse(text, SqlTimeZone.UTC);
     }
     return literal.getValueAs(Primitives.wrap(TypeFamily.of(node.getType()).javaClass()));
   }
@@ -160,8 +180,9 @@ public final class SqlCasts {
     ScalarCast conversion = ScalarCast.between(sourceType, type);
     try {
       Object value = constant(operand);
-      if (value != null) {
-        return folded(builder, conversion.apply(value), type);
+      Object result = value == null ? null : conversion.fold(value);
+      if (result != null) {
+        return folded(builder, result, type);
       }
     } catch (DurocException e) {
       throw e.orAt(span);
@@ -176,8 +197,8 @@ public final class SqlCasts {
     return operator.at(span).call(builder, result, List.of(operand));
   }
 
-  public static Object convert(ScalarCast conversion, Object value) {
-    return conversion.apply(value);
+  public static Object convert(ScalarCast conversion, FunctionContext context, Object value) {
+    return conversion.apply(value, context.sqlClock());
   }
 
   public static Object same(Object constant) {
@@ -197,11 +218,11 @@ public final class SqlCasts {
   }
 
   public static int toDate(long timestamp) {
-    return (int) Math.floorDiv(timestamp, SqlValueParser.MILLIS_PER_DAY);
+    return Timestamps.toDate(timestamp);
   }
 
   public static long toTimestamp(int date) {
-    return date * SqlValueParser.MILLIS_PER_DAY;
+    return Timestamps.ofDate(date);
   }
 
   public static long toBigint(double value) {
@@ -237,8 +258,9 @@ public final class SqlCasts {
         || (from.isNumber() && to.isNumber())
         || (from.isJson() && to.isJson())
         || (from == TypeFamily.JSONB && (to.isNumber() || to == TypeFamily.BOOLEAN))
-        || (from == TypeFamily.TIMESTAMP && (to == TypeFamily.DATE || to == TypeFamily.TIME))
-        || (from == TypeFamily.DATE && to == TypeFamily.TIMESTAMP)
+        || (from.isTemporal()
+            && to.isTemporal()
+            && TemporalType.valueOf(to.name()).isAssignableFrom(TemporalType.valueOf(from.name())))
         || EnumSet.of(from, to).equals(EnumSet.of(TypeFamily.BOOLEAN, TypeFamily.INTEGER))
         || EnumSet.of(from, to).equals(EnumSet.of(TypeFamily.BOOLEAN, TypeFamily.BIGINT));
   }
@@ -254,7 +276,7 @@ public final class SqlCasts {
           case NUMERIC ->
               DurocTypeSystem.isUnconstrained(to)
                   || (to.getScale() == from.getScale() && to.getPrecision() >= from.getPrecision());
-          case INTEGER, TIME, TIMESTAMP -> to.getPrecision() >= from.getPrecision();
+          case INTEGER, TIME, TIMESTAMP, TIMESTAMPTZ -> to.getPrecision() >= from.getPrecision();
           case OTHER ->
               ContainerCasts.between(from, to).isEmpty()
                   || SqlTypeUtil.equalSansNullability(from, to);
@@ -284,7 +306,7 @@ public final class SqlCasts {
             ? null
             : builder.makeExactLiteral(number, exact);
       }
-      case BOOLEAN, INTEGER, BIGINT, DOUBLE, DATE, TIMESTAMP -> builder.makeLiteral(value, type);
+      case BOOLEAN, INTEGER, BIGINT, DOUBLE -> builder.makeLiteral(value, type);
       default -> null;
     };
   }

@@ -8,8 +8,8 @@ import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
-import static dev.duroc.sql.function.date.DateFunctions.dateOf;
-import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
+import static dev.duroc.value.Timestamps.MICROS_PER_DAY;
+import static dev.duroc.value.Timestamps.toLocalDate;
 
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.help.FunctionCategory;
@@ -21,6 +21,7 @@ import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
 import dev.duroc.sqltype.DateTimeField;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Timestamps;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -83,9 +84,6 @@ public final class CalendarFunctions {
         .overloads("UNIX_TIMESTAMP")
         .implementedBy("toEpoch", List.of(TIMESTAMP), BIGINT, CONTEXTUAL)
         .implementedBy("toEpoch", List.of(), BIGINT, CONTEXTUAL);
-    family
-        .overloads("TO_TIMESTAMP")
-        .implementedBy("fromEpoch", List.of(DOUBLE), TIMESTAMP, CONTEXTUAL);
     return family;
   }
 
@@ -99,7 +97,7 @@ public final class CalendarFunctions {
   }
 
   public static int lastDay(long timestamp) {
-    return (int) dateOf(timestamp).with(TemporalAdjusters.lastDayOfMonth()).toEpochDay();
+    return (int) toLocalDate(timestamp).with(TemporalAdjusters.lastDayOfMonth()).toEpochDay();
   }
 
   public static int nextDay(long timestamp, String name) {
@@ -109,8 +107,8 @@ public final class CalendarFunctions {
             .findFirst()
             .orElseThrow(
                 () -> FunctionErrors.badArgument("`" + name + "` is not a day of the week"));
-    return DateArithmetic.checkedDate(
-        dateOf(timestamp).with(TemporalAdjusters.next(day)).toEpochDay());
+    return Timestamps.checkedDate(
+        toLocalDate(timestamp).with(TemporalAdjusters.next(day)).toEpochDay());
   }
 
   /**
@@ -118,15 +116,15 @@ public final class CalendarFunctions {
    * the last day; otherwise the fraction assumes a 31-day month.
    */
   public static double monthsBetween(long later, long earlier) {
-    LocalDate to = dateOf(later);
-    LocalDate from = dateOf(earlier);
+    LocalDate to = toLocalDate(later);
+    LocalDate from = toLocalDate(earlier);
     long months = ChronoUnit.MONTHS.between(from.withDayOfMonth(1), to.withDayOfMonth(1));
     int days = to.getDayOfMonth() - from.getDayOfMonth();
     if (days == 0 || (isLastDay(later) && isLastDay(earlier))) {
       return (double) months;
     }
-    long millis = Math.floorMod(later, MILLIS_PER_DAY) - Math.floorMod(earlier, MILLIS_PER_DAY);
-    return MathFunctions.round((double) months + (days + (double) millis / MILLIS_PER_DAY) / 31, 8);
+    long micros = Math.floorMod(later, MICROS_PER_DAY) - Math.floorMod(earlier, MICROS_PER_DAY);
+    return MathFunctions.round((double) months + (days + (double) micros / MICROS_PER_DAY) / 31, 8);
   }
 
   public static int truncate(long timestamp, String unit) {
@@ -141,37 +139,33 @@ public final class CalendarFunctions {
   }
 
   public static String dayName(long timestamp) {
-    return TextFunctions.initcap(dateOf(timestamp).getDayOfWeek().name());
+    return TextFunctions.initcap(toLocalDate(timestamp).getDayOfWeek().name());
   }
 
   public static String monthName(long timestamp) {
-    return TextFunctions.initcap(dateOf(timestamp).getMonth().name());
+    return TextFunctions.initcap(toLocalDate(timestamp).getMonth().name());
   }
 
   /** Monday is 0. */
   public static int weekday(long timestamp) {
-    return dateOf(timestamp).getDayOfWeek().getValue() - 1;
+    return toLocalDate(timestamp).getDayOfWeek().getValue() - 1;
   }
 
   /** As in MySQL, week 1 starts on the year's first Sunday. */
   public static int week(long timestamp) {
-    return dateOf(timestamp).get(WeekFields.of(DayOfWeek.SUNDAY, 7).weekOfYear());
+    return toLocalDate(timestamp).get(WeekFields.of(DayOfWeek.SUNDAY, 7).weekOfYear());
   }
 
   public static long add(String unit, long count, long timestamp) {
     return DateArithmetic.plus(
-        timestamp,
-        IntervalFunctions.checked(() -> DateTimeField.named(unit).times((double) count)));
+        timestamp, IntervalFunctions.checked(() -> DateTimeField.named(unit).times(count)));
   }
 
   public static long unitsBetween(String unit, long from, long to) {
     DateTimeField part = DateTimeField.named(unit);
-    if (part == DateTimeField.MICROSECOND) {
-      return (to - from) * 1000;
-    }
     Interval one = part.times(1);
     return one.months() == 0
-        ? (to - from) / one.length()
+        ? DateArithmetic.microsBetween(to, from) / one.length()
         : IntervalFunctions.age(to, from).months() / one.months();
   }
 
@@ -180,12 +174,7 @@ public final class CalendarFunctions {
   }
 
   public static long toEpoch(FunctionContext context, long timestamp) {
-    return Math.floorDiv(context.timeZone().convertLocalToUTC(timestamp, false), 1000);
-  }
-
-  public static long fromEpoch(FunctionContext context, double seconds) {
-    long utc = DateArithmetic.checkedTimestamp(SqlCasts.toBigint(seconds * 1000));
-    return DateArithmetic.checkedTimestamp(context.timeZone().convertUTCToLocal(utc));
+    return ZonedFunctions.toEpoch(context.sqlClock().zone().toInstant(timestamp));
   }
 
   private static boolean isLastDay(long timestamp) {

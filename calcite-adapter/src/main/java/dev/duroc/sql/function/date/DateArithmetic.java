@@ -10,24 +10,21 @@ import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
 import static dev.duroc.sql.function.base.TypeFamily.TIME;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
-import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMPTZ;
+import static dev.duroc.value.Timestamps.MICROS_PER_DAY;
 
 import com.google.common.math.LongMath;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
-import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.value.Interval;
-import java.time.LocalDate;
+import dev.duroc.value.Timestamps;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Addition and subtraction of dates and times. A date plus an interval is a timestamp. */
 public final class DateArithmetic {
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-
   private DateArithmetic() {}
 
   public static FunctionFamily family() {
@@ -36,6 +33,7 @@ public final class DateArithmetic {
         .overloads("-")
         .implementedBy("difference", List.of(DATE, DATE), INTEGER)
         .implementedBy("difference", List.of(TIMESTAMP, TIMESTAMP), INTERVAL)
+        .implementedBy("difference", List.of(TIMESTAMPTZ, TIMESTAMPTZ), INTERVAL)
         .implementedBy("timeBetween", List.of(TIME, TIME), INTERVAL)
         .implementedBy("minusDays", List.of(DATE, BIGINT), DATE)
         .implementedBy("minus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
@@ -51,7 +49,9 @@ public final class DateArithmetic {
         .implementedBy("plusDays", List.of(BIGINT, DATE), DATE)
         .implementedBy("plus", List.of(INTERVAL, TIMESTAMP), TIMESTAMP)
         .implementedBy("at", List.of(DATE, TIME), TIMESTAMP)
-        .implementedBy("later", List.of(TIME, INTERVAL), TIME);
+        .implementedBy("at", List.of(TIME, DATE), TIMESTAMP)
+        .implementedBy("later", List.of(TIME, INTERVAL), TIME)
+        .implementedBy("later", List.of(INTERVAL, TIME), TIME);
     family
         .function("DATE_ADD(date, days)", "The date plus a number of days or an interval.")
         .orCalled("ADDDATE")
@@ -73,34 +73,55 @@ public final class DateArithmetic {
             ACCEPTS_NULLS,
             MAY_BE_NULL)
         .implementedBy(
+            "overlap",
+            List.of(TIMESTAMPTZ, TIMESTAMPTZ, TIMESTAMPTZ, TIMESTAMPTZ),
+            BOOLEAN,
+            ACCEPTS_NULLS,
+            MAY_BE_NULL)
+        .implementedBy(
             "overlap", List.of(TIME, TIME, TIME, TIME), BOOLEAN, ACCEPTS_NULLS, MAY_BE_NULL);
     family
         .overloads("$PERIOD_END")
         .implementedBy("end", List.of(TIMESTAMP, TIMESTAMP), TIMESTAMP)
         .implementedBy("end", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
+        .implementedBy("end", List.of(TIMESTAMPTZ, TIMESTAMPTZ), TIMESTAMPTZ)
         .implementedBy("end", List.of(TIME, TIME), TIME)
         .implementedBy("later", List.of(TIME, INTERVAL), TIME);
     return family;
   }
 
   public static int difference(int later, int earlier) {
+    if (!Timestamps.isFiniteDate(later) || !Timestamps.isFiniteDate(earlier)) {
+      throw FunctionErrors.badArgument("cannot subtract infinite dates");
+    }
     return later - earlier;
   }
 
   public static Interval difference(long later, long earlier) {
-    return IntervalFunctions.justifyHours(new Interval(0, 0, later - earlier));
+    long micros = microsBetween(later, earlier);
+    return new Interval(0, (int) (micros / MICROS_PER_DAY), micros % MICROS_PER_DAY);
   }
 
-  public static Interval timeBetween(int later, int earlier) {
-    return new Interval(0, 0, (long) later - earlier);
+  static long microsBetween(long later, long earlier) {
+    long micros = LongMath.saturatedSubtract(Timestamps.finite(later), Timestamps.finite(earlier));
+    if (!Timestamps.isFinite(micros)) {
+      throw FunctionErrors.outOfRange("an interval").toException();
+    }
+    return micros;
+  }
+
+  public static Interval timeBetween(long later, long earlier) {
+    return new Interval(0, 0, later - earlier);
   }
 
   public static int daysBetween(long later, long earlier) {
-    return SqlCasts.toDate(later) - SqlCasts.toDate(earlier);
+    return difference(Timestamps.toDate(later), Timestamps.toDate(earlier));
   }
 
   public static int plusDays(int date, long days) {
-    return checkedDate(LongMath.saturatedAdd(date, days));
+    return Timestamps.isFiniteDate(date)
+        ? Timestamps.checkedDate(LongMath.saturatedAdd(date, days))
+        : date;
   }
 
   public static int plusDays(long days, int date) {
@@ -116,12 +137,16 @@ public final class DateArithmetic {
    * last day.
    */
   public static long plus(long timestamp, Interval interval) {
-    long days = interval.days();
-    if (interval.months() != 0) {
-      LocalDate date = DateFunctions.dateOf(timestamp);
-      days += date.plusMonths(interval.months()).toEpochDay() - date.toEpochDay();
+    if (!Timestamps.isFinite(timestamp)) {
+      return timestamp;
     }
-    return checkedTimestamp(timestamp + days * MILLIS_PER_DAY + interval.millis());
+    long day =
+        interval.months() == 0
+            ? Timestamps.toDate(timestamp)
+            : Timestamps.toLocalDate(timestamp).plusMonths(interval.months()).toEpochDay();
+    return Timestamps.of(
+        day + interval.days() + interval.micros() / MICROS_PER_DAY,
+        Timestamps.timeOfDay(timestamp) + interval.micros() % MICROS_PER_DAY);
   }
 
   public static long plus(Interval interval, long timestamp) {
@@ -132,16 +157,29 @@ public final class DateArithmetic {
     return plus(timestamp, IntervalFunctions.negate(interval));
   }
 
-  public static long at(int date, int time) {
-    return SqlCasts.toTimestamp(date) + time;
+  public static long at(int date, long time) {
+    return Timestamps.isFiniteDate(date) ? Timestamps.of(date, time) : Timestamps.ofDate(date);
   }
 
-  public static int later(int time, Interval interval) {
-    return (int) Math.floorMod(time + interval.millis(), MILLIS_PER_DAY);
+  public static long at(long time, int date) {
+    return at(date, time);
   }
 
-  public static int earlier(int time, Interval interval) {
-    return later(time, IntervalFunctions.negate(interval));
+  public static long later(long time, Interval interval) {
+    return (time + interval.microsOfDay()) % MICROS_PER_DAY;
+  }
+
+  public static long later(Interval interval, long time) {
+    return later(time, interval);
+  }
+
+  public static long earlier(long time, Interval interval) {
+    return Math.floorMod(time - interval.microsOfDay(), MICROS_PER_DAY);
+  }
+
+  /** The bound of a RANGE frame over times. Unlike a sum, it does not wrap round at midnight. */
+  public static long frameBound(boolean lower, long time, Interval offset) {
+    return LongMath.saturatedAdd(time, lower ? -offset.micros() : offset.micros());
   }
 
   /** The end of an OVERLAPS period, which may be specified as a length. */
@@ -151,18 +189,6 @@ public final class DateArithmetic {
 
   public static long end(long start, long end) {
     return end;
-  }
-
-  public static int end(int start, int end) {
-    return end;
-  }
-
-  public static @Nullable Boolean overlap(
-      @Nullable Integer start,
-      @Nullable Integer end,
-      @Nullable Integer otherStart,
-      @Nullable Integer otherEnd) {
-    return overlap(Period.of(start, end), Period.of(otherStart, otherEnd));
   }
 
   public static @Nullable Boolean overlap(
@@ -195,17 +221,5 @@ public final class DateArithmetic {
           Math.min(one.longValue(), other.longValue()),
           Math.max(one.longValue(), other.longValue()));
     }
-  }
-
-  static long checkedTimestamp(long timestamp) {
-    checkedDate(Math.floorDiv(timestamp, MILLIS_PER_DAY));
-    return timestamp;
-  }
-
-  static int checkedDate(long day) {
-    if (day < FIRST_DAY || day > LAST_DAY) {
-      throw FunctionErrors.outOfRange("a date").because("years run from 1 to 9999").toException();
-    }
-    return (int) day;
   }
 }

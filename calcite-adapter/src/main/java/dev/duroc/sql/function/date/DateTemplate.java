@@ -3,14 +3,17 @@ package dev.duroc.sql.function.date;
 import static java.time.temporal.ChronoField.AMPM_OF_DAY;
 import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
 import static java.time.temporal.ChronoField.DAY_OF_WEEK;
+import static java.time.temporal.ChronoField.ERA;
 import static java.time.temporal.ChronoField.HOUR_OF_DAY;
 import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
-import static java.time.temporal.ChronoField.MILLI_OF_SECOND;
+import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
+import static java.time.temporal.ChronoField.OFFSET_SECONDS;
 import static java.time.temporal.ChronoField.YEAR;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.text.NumberTemplate;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -20,8 +23,11 @@ import java.time.temporal.TemporalField;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled template that formats and parses dates and times. Created by {@link
@@ -30,7 +36,7 @@ import java.util.function.ToLongFunction;
 record DateTemplate(List<Part> parts) {
   /** One element of a template. */
   sealed interface Part {
-    String write(ToLongFunction<TemporalField> time);
+    String write(TemplateValue time);
 
     /** Consumes this element from the input, or throws {@link DateTimeException}. */
     void read(Input input, boolean beforeDigits);
@@ -39,7 +45,7 @@ record DateTemplate(List<Part> parts) {
   /** Literal text. As in PostgreSQL, any separator character in the input matches any other. */
   record Literal(String text) implements Part {
     @Override
-    public String write(ToLongFunction<TemporalField> time) {
+    public String write(TemplateValue time) {
       return text;
     }
 
@@ -54,8 +60,8 @@ record DateTemplate(List<Part> parts) {
   /** A numeric field. A year with a width of less than four loses its leading digits. */
   record Digits(TemporalField field, int width, boolean padded) implements Part {
     @Override
-    public String write(ToLongFunction<TemporalField> time) {
-      long value = time.applyAsLong(field);
+    public String write(TemplateValue time) {
+      long value = time.get(field);
       value = isShortYear() ? value % LongMath.pow(10, width) : value;
       String digits = Strings.padStart(Long.toString(Math.abs(value)), padded ? width : 0, '0');
       return (value < 0 ? "-" : "") + digits;
@@ -68,10 +74,10 @@ record DateTemplate(List<Part> parts) {
       if (digits.isEmpty()) {
         throw new DateTimeException("expected a number");
       }
-      boolean fraction = field == MILLI_OF_SECOND || field == MICRO_OF_SECOND;
-      long value = Long.parseLong(fraction ? Strings.padEnd(digits, width, '0') : digits);
-      if (isShortYear() && value < 100) {
-        value += value < 70 ? 2000 : 1900;
+      long value = Long.parseLong(digits);
+      if (isShortYear() && digits.length() < 4) {
+        // The year nearest to 2020 that ends in these digits.
+        value += value < 70 ? 2000 : value < 100 ? 1900 : value < 520 ? 2000 : 1000;
       }
       input.fields.put(field, value);
     }
@@ -81,10 +87,69 @@ record DateTemplate(List<Part> parts) {
     }
   }
 
-  /** The ordinal suffix of a number, such as {@code st} or {@code th}. */
-  record Suffix(Digits number, boolean upper) implements Part {
+  /** The first {@code places} digits of the fraction of a second. */
+  record Fraction(int places) implements Part {
     @Override
-    public String write(ToLongFunction<TemporalField> time) {
+    public String write(TemplateValue time) {
+      long value = time.get(MICRO_OF_SECOND) / LongMath.pow(10, MAX_PLACES - places);
+      return String.format(Locale.ROOT, "%0" + places + "d", value);
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      String digits = input.take(DIGIT, beforeDigits ? places : MAX_DIGITS);
+      if (digits.isEmpty() || digits.length() > places) {
+        throw new DateTimeException("expected up to " + places + " digits");
+      }
+      input.fields.merge(
+          MICRO_OF_SECOND, Long.parseLong(Strings.padEnd(digits, MAX_PLACES, '0')), Long::sum);
+    }
+  }
+
+  /** The hours of the offset from UTC, with their sign, or else its minutes. */
+  record Offset(boolean hours) implements Part {
+    @Override
+    public String write(TemplateValue time) {
+      long seconds = time.get(OFFSET_SECONDS);
+      long size = hours ? Math.abs(seconds) / 3600 : Math.abs(seconds) / 60 % 60;
+      return (hours ? seconds < 0 ? "-" : "+" : "") + Strings.padStart(Long.toString(size), 2, '0');
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      if (hours) {
+        input.take(CharMatcher.anyOf("+- "), 1);
+        // A separator in the template may have consumed the sign.
+        input.west = input.text.startsWith("-", input.position - 1);
+      }
+      String digits = input.take(DIGIT, 2);
+      if (digits.isEmpty() || Integer.parseInt(digits) > (hours ? 15 : 59)) {
+        throw new DateTimeException("expected an offset from UTC");
+      }
+      input.fields.merge(OFFSET_SECONDS, Long.parseLong(digits) * (hours ? 3600 : 60), Long::sum);
+    }
+  }
+
+  /** A code that can be formatted but not parsed. */
+  record OutputOnly(String code, Function<TemplateValue, String> format) implements Part {
+    @Override
+    public String write(TemplateValue time) {
+      return format.apply(time);
+    }
+
+    @Override
+    public void read(Input input, boolean beforeDigits) {
+      throw Diagnostic.unsupported("parsing with `" + code + "` in a date template").toException();
+    }
+  }
+
+  /** A parsed local time, and its offset from UTC in seconds if the text gave one. */
+  record Parsed(LocalDateTime time, @Nullable Long offset) {}
+
+  /** The ordinal suffix of a number, such as {@code st} or {@code th}. */
+  record Suffix(Part number, boolean upper) implements Part {
+    @Override
+    public String write(TemplateValue time) {
       return NumberTemplate.ordinalSuffix(number.write(time), upper);
     }
 
@@ -99,23 +164,26 @@ record DateTemplate(List<Part> parts) {
    */
   record Name(TemporalField field, List<String> names, int width) implements Part {
     @Override
-    public String write(ToLongFunction<TemporalField> time) {
-      long index = time.applyAsLong(field) - field.range().getMinimum();
-      return Strings.padEnd(index < 0 ? "" : names.get((int) index), width, ' ');
+    public String write(TemplateValue time) {
+      long index = time.get(field) - field.range().getMinimum();
+      if (time instanceof TemplateValue.OfInterval && field == MONTH_OF_YEAR) {
+        throw Diagnostic.unsupported("the name of an interval's month").toException();
+      }
+      return Strings.padEnd(names.get((int) index), width, ' ');
     }
 
     @Override
     public void read(Input input, boolean beforeDigits) {
       input.take(CharMatcher.whitespace(), Integer.MAX_VALUE);
-      for (int i = 0; i < names.size(); i++) {
-        String name = names.get(i);
-        if (input.text.regionMatches(true, input.position, name, 0, name.length())) {
-          input.position += name.length();
-          input.fields.put(field, field.range().getMinimum() + i);
-          return;
-        }
-      }
-      throw new DateTimeException("expected a word such as `" + names.get(0) + "`");
+      String found =
+          names.stream()
+              .filter(
+                  name -> input.text.regionMatches(true, input.position, name, 0, name.length()))
+              .max(Comparator.comparingInt(String::length))
+              .orElseThrow(
+                  () -> new DateTimeException("expected a word such as `" + names.get(0) + "`"));
+      input.position += found.length();
+      input.fields.put(field, field.range().getMinimum() + names.indexOf(found));
     }
   }
 
@@ -123,12 +191,14 @@ record DateTemplate(List<Part> parts) {
   private static final CharMatcher SEPARATOR =
       CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c));
   private static final int MAX_DIGITS = 9;
+  private static final int MAX_PLACES = 6;
 
   /** The string being parsed, and the fields found so far. */
   static final class Input {
     private final String text;
     private final Map<TemporalField, Long> fields = new HashMap<>();
     private int position;
+    private boolean west;
 
     private Input(String text) {
       this.text = text;
@@ -145,7 +215,7 @@ record DateTemplate(List<Part> parts) {
     }
   }
 
-  String write(ToLongFunction<TemporalField> time) {
+  String write(TemplateValue time) {
     StringBuilder text = new StringBuilder();
     parts.forEach(part -> text.append(part.write(time)));
     return text.toString();
@@ -156,15 +226,22 @@ record DateTemplate(List<Part> parts) {
    *
    * @throws DateTimeException if the string is not a valid timestamp for this template
    */
-  LocalDateTime read(String text) {
+  Parsed read(String text) {
     Input input = new Input(text.strip());
     for (int i = 0; i < parts.size() && input.position < input.text.length(); i++) {
-      parts.get(i).read(input, i + 1 < parts.size() && parts.get(i + 1) instanceof Digits);
+      parts
+          .get(i)
+          .read(
+              input,
+              i + 1 < parts.size()
+                  && (parts.get(i + 1) instanceof Digits || parts.get(i + 1) instanceof Fraction));
     }
     if (input.fields.isEmpty()) {
       throw new DateTimeException("it has no part of a date");
     }
-    return resolve(input.fields);
+    Long offset = input.fields.remove(OFFSET_SECONDS);
+    return new Parsed(
+        resolve(input.fields), offset != null && input.west ? Long.valueOf(-offset) : offset);
   }
 
   /**
@@ -172,7 +249,10 @@ record DateTemplate(List<Part> parts) {
    * larger ones.
    */
   private static LocalDateTime resolve(Map<TemporalField, Long> fields) {
-    LocalDateTime time = LocalDate.of(1, 1, 1).atStartOfDay();
+    LocalDateTime time = LocalDate.of(0, 1, 1).atStartOfDay();
+    if (Objects.equals(fields.remove(ERA), 0L)) {
+      fields.computeIfPresent(YEAR, (field, year) -> year == 0 ? 0 : 1 - year);
+    }
     if (fields.containsKey(IsoFields.WEEK_BASED_YEAR)) {
       fields.putIfAbsent(DAY_OF_WEEK, 1L);
     } else {

@@ -7,11 +7,11 @@ import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
 import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.DAY_OF_WEEK;
 import static java.time.temporal.ChronoField.DAY_OF_YEAR;
+import static java.time.temporal.ChronoField.ERA;
 import static java.time.temporal.ChronoField.HOUR_OF_DAY;
-import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
-import static java.time.temporal.ChronoField.MILLI_OF_SECOND;
 import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
 import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
+import static java.time.temporal.ChronoField.OFFSET_SECONDS;
 import static java.time.temporal.ChronoField.SECOND_OF_DAY;
 import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
 import static java.time.temporal.ChronoField.YEAR;
@@ -20,8 +20,11 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.sql.function.base.CompiledPatternCache;
 import dev.duroc.sql.function.date.DateTemplate.Digits;
+import dev.duroc.sql.function.date.DateTemplate.Fraction;
 import dev.duroc.sql.function.date.DateTemplate.Literal;
 import dev.duroc.sql.function.date.DateTemplate.Name;
+import dev.duroc.sql.function.date.DateTemplate.Offset;
+import dev.duroc.sql.function.date.DateTemplate.OutputOnly;
 import dev.duroc.sql.function.date.DateTemplate.Part;
 import dev.duroc.sql.function.date.DateTemplate.Suffix;
 import dev.duroc.sql.function.text.TextFunctions;
@@ -34,6 +37,8 @@ import java.time.temporal.WeekFields;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -53,7 +58,7 @@ final class DateTemplateParser {
   /** Each code precedes the shorter codes that are prefixes of it. */
   private static final String CODES =
       "HH24|HH12|HH|MI|SSSSS?|SS|MS|US|FF[1-6]|[AP]M|[AP]\\.M\\.|Y,YYY|Y{1,4}|IDDD|ID|IW|IY{0,3}"
-          + "|MONTH|MON|MM|DAY|DY|D{1,3}|WW?|Q|J|CC|RM|BC|AD|TZ[HM]?|OF|FX";
+          + "|MONTH|MON|MM|DAY|DY|D{1,3}|WW?|Q|J|CC|RM|BC|AD|B\\.C\\.|A\\.D\\.|TZ[HM]?|OF|FX";
 
   private static final Pattern CODE =
       Pattern.compile(
@@ -75,8 +80,11 @@ final class DateTemplateParser {
       }
       Part part = part(code.group(2), code.group(1) == null && !code.group().startsWith("TM"));
       parts.add(part);
-      if (code.group(3) != null && part instanceof Digits number) {
-        parts.add(new Suffix(number, code.group(3).equals("TH")));
+      if (code.group(3) != null
+          && (part instanceof Digits
+              || part instanceof Fraction
+              || code.group(2).matches("(?i)CC|IDDD|Y,YYY"))) {
+        parts.add(new Suffix(part, code.group(3).equals("TH")));
       }
     }
     return new DateTemplate(List.copyOf(parts));
@@ -102,14 +110,58 @@ final class DateTemplateParser {
       case "MI" -> new Digits(MINUTE_OF_HOUR, 2, padded);
       case "SS" -> new Digits(SECOND_OF_MINUTE, 2, padded);
       case "SSSS", "SSSSS" -> new Digits(SECOND_OF_DAY, 5, false);
-      case "MS", "FF3" -> new Digits(MILLI_OF_SECOND, 3, true);
-      case "US", "FF6" -> new Digits(MICRO_OF_SECOND, 6, true);
+      case "MS", "FF3" -> new Fraction(3);
+      case "US", "FF6" -> new Fraction(6);
+      case "FF1", "FF2", "FF4", "FF5" -> new Fraction(code.charAt(2) - '0');
+      case "BC", "AD" -> name(ERA, code, 0, "BC", "AD");
+      case "B.C.", "A.D." -> name(ERA, code, 0, "B.C.", "A.D.");
+      case "RM" ->
+          name(
+              MONTH_OF_YEAR,
+              code,
+              padded ? 4 : 0,
+              "I II III IV V VI VII VIII IX X XI XII".split(" ", -1));
+      case "TZH", "TZM" -> new Offset(upper.equals("TZH"));
+      case "TZ" ->
+          new OutputOnly(
+              code,
+              time -> code.equals(upper) ? time.zoneName() : TextFunctions.lower(time.zoneName()));
+      case "OF" -> new OutputOnly(code, time -> offset(time, padded));
+      case "CC" -> number(code, padded ? 2 : 1, TemplateValue::century);
+      case "IDDD" ->
+          number(
+              code,
+              padded ? 3 : 1,
+              time ->
+                  (time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR) - 1) * 7 + time.get(DAY_OF_WEEK));
+      case "Y,YYY" ->
+          new OutputOnly(
+              code,
+              time ->
+                  String.format(
+                      Locale.ROOT, "%d,%03d", time.get(YEAR) / 1000, time.get(YEAR) % 1000));
       case "AM", "PM" -> name(AMPM_OF_DAY, code, 0, "AM", "PM");
       case "A.M.", "P.M." -> name(AMPM_OF_DAY, code, 0, "A.M.", "P.M.");
       case "MONTH", "MON" -> calendarName(MONTH_OF_YEAR, Month.values(), code, "MONTH", padded);
       case "DAY", "DY" -> calendarName(DAY_OF_WEEK, DayOfWeek.values(), code, "DAY", padded);
       default -> throw unsupported(code);
     };
+  }
+
+  private static Part number(String code, int width, ToLongFunction<TemplateValue> field) {
+    return new OutputOnly(
+        code,
+        time -> {
+          long value = field.applyAsLong(time);
+          return (value < 0 ? "-" : "")
+              + StringUtils.leftPad(Long.toString(Math.abs(value)), width, '0');
+        });
+  }
+
+  private static String offset(TemplateValue time, boolean padded) {
+    String hours = new Offset(true).write(time);
+    return (padded ? hours : hours.replaceFirst("(?<=[-+])0", ""))
+        + (time.get(OFFSET_SECONDS) % 3600 == 0 ? "" : ":" + new Offset(false).write(time));
   }
 
   private static Name calendarName(

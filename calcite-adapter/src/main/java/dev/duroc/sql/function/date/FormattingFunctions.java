@@ -10,9 +10,8 @@ import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
 import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
-import static dev.duroc.sql.function.base.TypeFamily.TIME;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
-import static dev.duroc.sqltype.SqlValueParser.MILLIS_PER_DAY;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMPTZ;
 
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.diagnostic.Diagnostic;
@@ -22,25 +21,24 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
-import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.text.NumberTemplate;
-import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
+import dev.duroc.sqltype.TimeZones;
 import dev.duroc.value.Interval;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.DateTimeException;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalField;
 import java.util.Date;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,9 +57,10 @@ public final class FormattingFunctions {
     family
         .function(
             "TO_CHAR(value, template)", "A date or a number formatted with a PostgreSQL template.")
-        .implementedBy("toChar", List.of(TIMESTAMP, TEXT), TEXT)
-        .implementedBy("toChar", List.of(INTERVAL, TEXT), TEXT)
-        .implementedBy("toChar", List.of(TIME, TEXT), TEXT)
+        .implementedBy("toChar", List.of(TIMESTAMP, TEXT), TEXT, MAY_BE_NULL)
+        .implementedBy("toChar", List.of(TIMESTAMPTZ, TEXT), TEXT, CONTEXTUAL, MAY_BE_NULL)
+        .implementedBy("toChar", List.of(DATE, TEXT), TEXT, CONTEXTUAL, MAY_BE_NULL)
+        .implementedBy("toChar", List.of(INTERVAL, TEXT), TEXT, MAY_BE_NULL)
         .implementedBy("toChar", List.of(NUMERIC, TEXT), TEXT)
         .implementedBy("toChar", List.of(DOUBLE, TEXT), TEXT)
         .implementedBy("bigintToChar", List.of(BIGINT, TEXT), TEXT)
@@ -73,9 +72,11 @@ public final class FormattingFunctions {
     family
         .function(
             "TO_TIMESTAMP(text, template)",
-            "The timestamp parsed from the text, or from a number of seconds since 1970.")
-        .implementedBy("toTimestamp", List.of(TEXT, TEXT), TIMESTAMP)
-        .example("TO_TIMESTAMP('05/03/2024 13:45', 'DD/MM/YYYY HH24:MI')", "2024-03-05 13:45:00");
+            "The instant parsed from the text, or from a number of seconds since 1970.")
+        .implementedBy("toTimestamp", List.of(TEXT, TEXT), TIMESTAMPTZ, CONTEXTUAL)
+        .example(
+            "TO_TIMESTAMP('05/03/2024 13:45', 'DD/MM/YYYY HH24:MI')::timestamp",
+            "2024-03-05 13:45:00");
     family
         .function("TO_NUMBER(text, template)", "The number parsed from the text.")
         .implementedBy("toNumber", List.of(TEXT, TEXT), NUMERIC)
@@ -113,35 +114,28 @@ public final class FormattingFunctions {
     return family;
   }
 
-  public static String toChar(long timestamp, String template) {
-    return DateTemplateParser.POSTGRESQL
-        .get(template)
-        .write(DateFunctions.dateTimeOf(timestamp)::getLong);
+  public static @Nullable String toChar(long timestamp, String template) {
+    return Timestamps.isFinite(timestamp)
+        ? write(TemplateValue.OfTimestamp.local(timestamp), template)
+        : null;
   }
 
-  public static String toChar(int time, String template) {
-    return toChar(new Interval(0, 0, time), template);
+  public static @Nullable String toChar(FunctionContext context, long instant, String template) {
+    return Timestamps.isFinite(instant)
+        ? write(TemplateValue.OfTimestamp.in(context.sqlClock().zone(), instant), template)
+        : null;
   }
 
-  public static String toChar(Interval interval, String template) {
-    return DateTemplateParser.POSTGRESQL.get(template).write(field -> fieldOf(interval, field));
+  public static @Nullable String toChar(FunctionContext context, int date, String template) {
+    return toChar(context, ZonedFunctions.startOf(context, date), template);
   }
 
-  private static long fieldOf(Interval interval, TemporalField field) {
-    long millis = interval.millis();
-    if (field == ChronoField.YEAR) {
-      return interval.months() / 12;
-    } else if (field == ChronoField.MONTH_OF_YEAR) {
-      return interval.months() % 12;
-    } else if (field == ChronoField.DAY_OF_MONTH) {
-      return interval.days();
-    } else if (field == ChronoField.HOUR_OF_DAY || field == ChronoField.SECOND_OF_DAY) {
-      return millis / field.getBaseUnit().getDuration().toMillis();
-    } else if (!field.isTimeBased()) {
-      throw FunctionErrors.badArgument("an interval or a time has no " + field);
-    }
-    long size = DateFunctions.dateTimeOf(Math.abs(millis) % MILLIS_PER_DAY).getLong(field);
-    return millis < 0 ? -size : size;
+  public static @Nullable String toChar(Interval interval, String template) {
+    return write(new TemplateValue.OfInterval(interval), template);
+  }
+
+  private static @Nullable String write(TemplateValue value, String template) {
+    return template.isEmpty() ? null : DateTemplateParser.POSTGRESQL.get(template).write(value);
   }
 
   public static String toChar(BigDecimal number, String template) {
@@ -163,12 +157,19 @@ public final class FormattingFunctions {
   }
 
   public static int toDate(String text, String template) {
-    return SqlCasts.toDate(toTimestamp(text, template));
+    return Timestamps.checkedDate(read(text, template).time().toLocalDate().toEpochDay());
   }
 
-  public static long toTimestamp(String text, String template) {
+  public static long toTimestamp(FunctionContext context, String text, String template) {
+    DateTemplate.Parsed parsed = read(text, template);
+    Long offset = parsed.offset();
+    SqlTimeZone zone = offset == null ? context.sqlClock().zone() : TimeZones.ofOffset(offset);
+    return zone.toInstant(Timestamps.of(parsed.time()));
+  }
+
+  private static DateTemplate.Parsed read(String text, String template) {
     try {
-      return DateFunctions.timestampOf(DateTemplateParser.POSTGRESQL.get(template).read(text));
+      return DateTemplateParser.POSTGRESQL.get(template).read(text);
     } catch (DateTimeException e) {
       throw Diagnostic.error(
               ErrorCode.BAD_VALUE, "cannot read `" + text + "` as `" + template + "`")
@@ -193,14 +194,14 @@ public final class FormattingFunctions {
   /** A template with a {@code %} is MySQL's, and any other is Hive's. */
   public static String format(long timestamp, String template) {
     return template.contains("%")
-        ? DateTemplateParser.MYSQL.get(template).write(DateFunctions.dateTimeOf(timestamp)::getLong)
-        : hive(template, TimeZone.getTimeZone("UTC")).format(timestamp);
+        ? DateTemplateParser.MYSQL.get(template).write(TemplateValue.OfTimestamp.local(timestamp))
+        : hive(template, TimeZone.getTimeZone("UTC")).format(Timestamps.toMillis(timestamp));
   }
 
   public static @Nullable Long parse(String text, String template) {
     DateTemplate compiled = DateTemplateParser.MYSQL.get(template);
     try {
-      return DateFunctions.timestampOf(compiled.read(text));
+      return Timestamps.of(compiled.read(text).time());
     } catch (DateTimeException | DurocException noSuchDate) {
       return null;
     }
@@ -211,22 +212,24 @@ public final class FormattingFunctions {
   }
 
   public static String formatEpoch(FunctionContext context, double seconds, String template) {
-    long local = CalendarFunctions.fromEpoch(context, seconds);
+    long instant = ZonedFunctions.ofEpoch(seconds);
     return template.contains("%")
-        ? format(local, template)
-        : hive(template, context.timeZone().toTimeZone()).format(Math.round(seconds * 1000));
+        ? format(context.sqlClock().zone().toLocal(instant), template)
+        : hive(template, TimeZone.getTimeZone(context.sqlClock().zone().id()))
+            .format(Timestamps.toMillis(instant));
   }
 
   public static @Nullable Long parseEpoch(FunctionContext context, String text) {
-    return SqlValueParser.read(text, SqlTypeName.TIMESTAMP) instanceof Long timestamp
-        ? CalendarFunctions.toEpoch(context, timestamp)
+    return TemporalType.TIMESTAMPTZ.parse(text, context.sqlClock().zone()) instanceof Long instant
+        ? ZonedFunctions.toEpoch(instant)
         : null;
   }
 
   @SuppressWarnings("JavaUtilDate")
   public static @Nullable Long parseEpoch(FunctionContext context, String text, String template) {
     Date instant =
-        hive(template, context.timeZone().toTimeZone()).parse(text, new ParsePosition(0));
+        hive(template, TimeZone.getTimeZone(context.sqlClock().zone().id()))
+            .parse(text, new ParsePosition(0));
     return instant == null ? null : Math.floorDiv(instant.getTime(), 1000);
   }
 

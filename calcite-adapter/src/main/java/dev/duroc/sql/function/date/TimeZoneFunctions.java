@@ -2,30 +2,29 @@ package dev.duroc.sql.function.date;
 
 import static dev.duroc.sql.function.base.Overload.Trait.COERCES_TEXT;
 import static dev.duroc.sql.function.base.Overload.Trait.CONTEXTUAL;
-import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
+import static dev.duroc.sql.function.base.TypeFamily.DATE;
+import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
+import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMPTZ;
 
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.CompiledPatternCache;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
-import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sqltype.TimeZones;
+import dev.duroc.value.Interval;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
 import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 
 /** Functions that convert timestamps between time zones. */
 public final class TimeZoneFunctions {
-  /**
-   * The zones for AT TIME ZONE, which accepts only region names, UTC and GMT. PostgreSQL interprets
-   * abbreviations and offsets differently from Java: its {@code +02} is west of UTC.
-   */
-  private static final CompiledPatternCache<String, ZoneId> REGIONS =
-      new CompiledPatternCache<>(TimeZoneFunctions::region);
+  private static final CompiledPatternCache<String, SqlTimeZone> ZONES =
+      new CompiledPatternCache<>(TimeZones::named);
 
   private TimeZoneFunctions() {}
 
@@ -55,18 +54,25 @@ public final class TimeZoneFunctions {
             "TO_UTC_TIMESTAMP(TIMESTAMP '2024-03-05 12:00:00', 'Asia/Tokyo')",
             "2024-03-05 03:00:00");
     family
-        .overloads("AT TIME ZONE")
-        .implementedBy("atTimeZone", List.of(TEXT), TIMESTAMP, CONTEXTUAL)
-        .implementedBy("atTimeZone", List.of(TEXT, DOUBLE), TIMESTAMP)
-        .implementedBy("atTimeZone", List.of(TEXT, TIMESTAMP, TEXT), TIMESTAMP);
+        .function(
+            "TIMEZONE(zone, timestamp)",
+            "The local time of an instant in a zone, or the instant of a local time there.")
+        .implementedBy("toLocal", List.of(TEXT, TIMESTAMPTZ), TIMESTAMP)
+        .implementedBy("toLocal", List.of(INTERVAL, TIMESTAMPTZ), TIMESTAMP)
+        .implementedBy("toLocal", List.of(TEXT, DATE), TIMESTAMP, CONTEXTUAL)
+        .implementedBy("toLocal", List.of(INTERVAL, DATE), TIMESTAMP, CONTEXTUAL)
+        .implementedBy("toInstant", List.of(TEXT, TIMESTAMP), TIMESTAMPTZ)
+        .implementedBy("toInstant", List.of(INTERVAL, TIMESTAMP), TIMESTAMPTZ)
+        .example(
+            "TIMEZONE('Asia/Tokyo', TIMESTAMPTZ '2024-03-05 12:00+00')", "2024-03-05 21:00:00");
     return family;
   }
 
   public static long convert(long timestamp, String from, String to) {
-    return DateFunctions.timestampOf(
-        DateFunctions.dateTimeOf(timestamp)
-            .atZone(zone(from))
-            .withZoneSameInstant(zone(to))
+    return Timestamps.of(
+        Timestamps.toLocalDateTime(timestamp)
+            .atZone(javaZone(from))
+            .withZoneSameInstant(javaZone(to))
             .toLocalDateTime());
   }
 
@@ -78,49 +84,38 @@ public final class TimeZoneFunctions {
     return convert(timestamp, zone, "UTC");
   }
 
-  /** {@code NOW() AT TIME ZONE zone}. */
-  public static long atTimeZone(FunctionContext context, String zone) {
-    return localTimeAt(Instant.ofEpochMilli(context.startMillis()), zone);
+  public static long toLocal(String zone, long instant) {
+    return zone(zone).toLocal(instant);
   }
 
-  /** {@code TO_TIMESTAMP(seconds) AT TIME ZONE zone}. */
-  public static long atTimeZone(String zone, double seconds) {
-    return localTimeAt(
-        Instant.ofEpochMilli(DateArithmetic.checkedTimestamp(SqlCasts.toBigint(seconds * 1000))),
-        zone);
+  public static long toLocal(Interval offset, long instant) {
+    return TimeZones.ofInterval(offset).toLocal(instant);
+  }
+
+  public static long toLocal(FunctionContext context, String zone, int date) {
+    return toLocal(zone, ZonedFunctions.startOf(context, date));
+  }
+
+  public static long toLocal(FunctionContext context, Interval offset, int date) {
+    return toLocal(offset, ZonedFunctions.startOf(context, date));
+  }
+
+  public static long toInstant(String zone, long local) {
+    return zone(zone).toInstant(local);
+  }
+
+  public static long toInstant(Interval offset, long local) {
+    return TimeZones.ofInterval(offset).toInstant(local);
+  }
+
+  static SqlTimeZone zone(String name) {
+    return ZONES.get(name);
   }
 
   /**
-   * {@code timestamp AT TIME ZONE from AT TIME ZONE zone}. An ambiguous local time resolves to the
-   * later instant.
+   * Finds a zone as MySQL and Hive do. Unlike in PostgreSQL, their {@code +02:00} is east of UTC.
    */
-  public static long atTimeZone(String zone, long timestamp, String from) {
-    return localTimeAt(
-        DateFunctions.dateTimeOf(timestamp)
-            .atZone(REGIONS.get(from))
-            .withLaterOffsetAtOverlap()
-            .toInstant(),
-        zone);
-  }
-
-  private static long localTimeAt(Instant instant, String zone) {
-    return DateFunctions.timestampOf(LocalDateTime.ofInstant(instant, REGIONS.get(zone)));
-  }
-
-  private static ZoneId region(String name) {
-    return ZoneId.getAvailableZoneIds().stream()
-        .filter(id -> id.equalsIgnoreCase(name) && id.matches("UTC|GMT|.*/.*"))
-        .findFirst()
-        .map(ZoneId::of)
-        .orElseThrow(
-            () ->
-                FunctionErrors.badArgument(
-                    "AT TIME ZONE takes `UTC` or a region such as `Europe/Paris`, and not `"
-                        + name
-                        + "`"));
-  }
-
-  private static ZoneId zone(String name) {
+  private static ZoneId javaZone(String name) {
     try {
       return ZoneId.of(name, ZoneId.SHORT_IDS);
     } catch (DateTimeException e) {

@@ -3,6 +3,7 @@ package dev.duroc.sql.function.json;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.sqltype.JsonEncoder;
 import dev.duroc.sqltype.JsonSqlType;
@@ -37,9 +38,9 @@ public record JsonAggregation(JsonSqlType type, ImmutableList<JsonEncoder> argum
         .call(rex, type, List.of(rows));
   }
 
-  public static JsonValue finish(JsonAggregation aggregation, Bag rows) {
+  public static JsonValue finish(JsonAggregation aggregation, FunctionContext context, Bag rows) {
     List<JsonEncoder> encoders = aggregation.arguments;
-    SqlTimeZone zone = SqlTimeZone.UTC;
+    SqlTimeZone zone = context.sqlClock().zone();
     boolean object = encoders.size() == 2;
     StringBuilder text = new StringBuilder();
     for (Tuple row : rows) {

@@ -4,6 +4,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqltype.TypeNames;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -25,6 +26,12 @@ final class CastTranslator {
     TypeFamily source = TypeFamily.of(from);
     PigType target = RexTranslator.pigType(to);
     boolean narrows = !target.equals(PigType.DOUBLE) && !DurocTypeSystem.isUnconstrained(to);
+    if (source.isText()
+        && SqlTypeUtil.isDatetime(to)
+        && SqlCasts.constant(cast.getOperands().get(0)) instanceof String text) {
+      // Other constants have been folded, so this one depends on the session's zone or clock.
+      return to.getPrecision() < 3 ? unsupported(cast) : LiteralTranslator.localTime(text);
+    }
     PigExpression value = (narrows ? expressions.exactly() : expressions).operand(cast, 0);
     if (target.equals(PigType.CHARARRAY)) {
       PigExpression text = toChararray(value, from);
@@ -63,7 +70,17 @@ final class CastTranslator {
           to.getPrecision() < 3 && source != TypeFamily.DATE
               ? unsupported(cast)
               : toDatetime(value, source);
-      default -> source == TypeFamily.INTERVAL ? value : unsupported(cast);
+      case TIMESTAMPTZ -> {
+        if (to.getPrecision() < 3) {
+          yield unsupported(cast);
+        } else if (!source.isText()) {
+          yield value;
+        }
+        yield RexTranslator.inUtc(
+            PigExpression.call("ToDate", PigType.DATETIME, value), expressions.annotations());
+      }
+      default ->
+          source == TypeFamily.INTERVAL && TypeFamily.of(to) == source ? value : unsupported(cast);
     };
   }
 
@@ -84,6 +101,10 @@ final class CastTranslator {
     return switch (kind) {
       case TEXT, UNTYPED, BOOLEAN, INTEGER, BIGINT -> value.cast(PigType.CHARARRAY);
       case DATE -> DateFunctionTranslator.format(value, "yyyy-MM-dd");
+      case TIMESTAMPTZ ->
+          throw RexTranslator.unsupported("the text of a timestamptz")
+              .fix("cast it to TIMESTAMP first")
+              .toException();
       case TIMESTAMP ->
           RegexFunctionTranslator.replace(
               DateFunctionTranslator.format(value, "yyyy-MM-dd HH:mm:ss.SSS"), "\\.?0*$", "");
@@ -138,7 +159,13 @@ final class CastTranslator {
   }
 
   private static PigExpression toDatetime(PigExpression value, TypeFamily source) {
-    return source.isText() ? PigExpression.call("ToDate", PigType.DATETIME, value) : value;
+    // A local time ignores any offset in the text.
+    return source.isText()
+        ? PigExpression.call(
+            "ToDate",
+            PigType.DATETIME,
+            RegexFunctionTranslator.replace(value, "(?<=:[0-9.]{2,12}) ?(Z|[-+][0-9:]+)$", ""))
+        : value;
   }
 
   private static PigExpression unsupported(RexCall cast) {

@@ -10,7 +10,6 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.sql.function.cast.TimestampOffsets;
 import dev.duroc.value.Interval;
 import java.time.Duration;
 import java.time.Period;
@@ -47,13 +46,11 @@ final class DateFunctionTranslator {
           case "DATEDIFF" ->
               days(dayOf(call, 0, expressions), dayOf(call, 1, expressions), expressions);
           case "EXTRACT", "DATE_PART" -> extract(call, expressions);
-          case "DATE_TRUNC" -> truncate(unit(call), expressions.operand(call, 1));
-          case "CURRENT_TIMESTAMP" -> PigExpression.call("CurrentTime", DATETIME);
+          case "DATE_TRUNC" ->
+              call.operandCount() == 2 ? truncate(unit(call), expressions.operand(call, 1)) : null;
+          case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP" ->
+              call.operandCount() == 0 ? PigExpression.call("CurrentTime", DATETIME) : null;
           case "CURRENT_DATE" -> startOfDay(PigExpression.call("CurrentTime", DATETIME));
-          case TimestampOffsets.DROP ->
-              RegexFunctionTranslator.replace(
-                  expressions.operand(call, 0), "(?<=:[0-9.]{2,12}) ?(Z|[-+][0-9:]+)$", "");
-          case TimestampOffsets.APPLY -> inUtc(expressions.operand(call, 0), expressions);
           default -> null;
         });
   }
@@ -64,18 +61,6 @@ final class DateFunctionTranslator {
 
   static PigExpression format(PigExpression instant, String pattern) {
     return PigExpression.call("ToString", CHARARRAY, instant, PigExpression.literal(pattern));
-  }
-
-  /**
-   * Converts a timestamp string to UTC. A datetime keeps the offset that it was parsed with, unless
-   * it is created from milliseconds.
-   */
-  private static PigExpression inUtc(PigExpression text, RexTranslator expressions) {
-    expressions.annotations().ignoreTimeZone();
-    PigExpression instant =
-        PigExpression.call("ToMilliSeconds", LONG, PigExpression.call("ToDate", DATETIME, text));
-    return PigExpression.call(
-        "ToString", CHARARRAY, PigExpression.call("ToDate", DATETIME, instant));
   }
 
   private static PigExpression subtract(RexCall call, RexTranslator expressions) {
@@ -120,9 +105,9 @@ final class DateFunctionTranslator {
       return PigExpression.literal("P" + days + "D");
     } else if (constant instanceof Interval interval) {
       Period date = Period.of(0, interval.months(), interval.days()).normalized();
-      String time = Duration.ofMillis(interval.millis()).toString();
+      String time = Duration.ofMillis(LiteralTranslator.millis(interval.micros())).toString();
       return PigExpression.literal(
-          interval.millis() == 0
+          interval.micros() == 0
               ? date.toString()
               : date.isZero() ? time : date + time.substring(1));
     }

@@ -4,12 +4,15 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqltype.SqlValueFormatter;
+import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.TypeNames;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Translates SQL constants to Pig Latin. */
@@ -32,14 +35,8 @@ final class LiteralTranslator {
       case INTERVAL -> interval((Interval) value);
       case NUMERIC -> decimal((BigDecimal) value);
       case REAL, DOUBLE -> approximate((Number) value);
-      case DATE, TIMESTAMP ->
-          PigExpression.call(
-              "ToDate",
-              PigType.DATETIME,
-              PigExpression.literal(
-                  SqlValueFormatter.write(value, type.getSqlTypeName())
-                      .replace(" 00:00:00", "")
-                      .replace(' ', 'T')));
+      case DATE -> datetime(Timestamps.ofDate((Integer) value));
+      case TIMESTAMP, TIMESTAMPTZ -> datetime((Long) value);
       case BOOLEAN, TEXT, UNTYPED -> PigExpression.literal(value);
       default ->
           throw RexTranslator.unsupported("this use of the type " + TypeNames.of(type))
@@ -64,7 +61,43 @@ final class LiteralTranslator {
     if (interval.months() != 0) {
       throw RexTranslator.unsupported("this use of an interval of months").toException();
     }
-    return integer(interval.length());
+    return integer(
+        interval.wholeDays() * millis(Timestamps.MICROS_PER_DAY) + millis(interval.microsOfDay()));
+  }
+
+  /** Translates the text of an instant that has no zone. */
+  static PigExpression localTime(String text) {
+    if (SqlValueParser.read(text, SqlTypeName.TIMESTAMP) instanceof Long timestamp) {
+      return datetime(timestamp);
+    }
+    throw RexTranslator.unsupported("the date `" + text + "`")
+        .fix("write it with CURRENT_DATE or NOW()")
+        .toException();
+  }
+
+  private static PigExpression datetime(long timestamp) {
+    String text = SqlValueFormatter.write(timestamp, SqlTypeName.TIMESTAMP);
+    if (!text.matches("\\d{4}-[-\\d :.]+")) {
+      throw RexTranslator.unsupported("the date `" + text + "`").toException();
+    }
+    requireWholeMillis(timestamp);
+    return PigExpression.call(
+        "ToDate",
+        PigType.DATETIME,
+        PigExpression.literal(text.replaceFirst(" 00:00:00$", "").replace(' ', 'T')));
+  }
+
+  static long millis(long micros) {
+    requireWholeMillis(micros);
+    return micros / Timestamps.MICROS_PER_MILLI;
+  }
+
+  private static void requireWholeMillis(long micros) {
+    if (micros % Timestamps.MICROS_PER_MILLI != 0) {
+      throw RexTranslator.unsupported("a time with microseconds")
+          .because("Pig's datetimes have only milliseconds")
+          .toException();
+    }
   }
 
   private static PigExpression decimal(BigDecimal value) {

@@ -9,6 +9,7 @@ import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqltype.TypeNames;
+import dev.duroc.value.Interval;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.calcite.rel.type.RelDataType;
@@ -18,6 +19,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates Calcite's row expressions to Pig expressions.
@@ -48,7 +50,7 @@ public record RexTranslator(
       case REAL -> PigType.FLOAT;
       case DOUBLE -> PigType.DOUBLE;
       case TEXT, UNTYPED -> PigType.CHARARRAY;
-      case DATE, TIMESTAMP -> PigType.DATETIME;
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> PigType.DATETIME;
       default -> throw unsupported("this use of the type " + TypeNames.of(type)).toException();
     };
   }
@@ -70,6 +72,9 @@ public record RexTranslator(
     }
     try {
       Object constant = SqlCasts.constant(node);
+      if (dependsOnZone(node, constant)) {
+        annotations.requireUtc();
+      }
       if (constant != null) {
         return LiteralTranslator.of(node, constant);
       } else if (RexUtil.isNullLiteral(node, true)) {
@@ -82,6 +87,41 @@ public record RexTranslator(
     } catch (DurocException e) {
       throw e.orAt(SourcePosition.of(node));
     }
+  }
+
+  /**
+   * Whether a node needs an instant's offset. Until one does, an instant that is derived from a
+   * date or a local time can be treated as that local time.
+   */
+  private static boolean dependsOnZone(RexNode node, @Nullable Object constant) {
+    if (constant != null || !(node instanceof RexCall call)) {
+      return constant != null && isInstant(node);
+    }
+    List<RexNode> operands = call.getOperands();
+    return operands.stream().anyMatch(RexTranslator::isInstant)
+        && switch (call.getOperator().getName()) {
+          case "+", "-", "DATE_ADD", "DATE_SUB" ->
+              operands.stream()
+                  .noneMatch(
+                      each ->
+                          SqlCasts.constant(each) instanceof Interval step && step.micros() == 0);
+          case "EXTRACT", "DATE_PART" -> constant(call, 0, String.class).equalsIgnoreCase("epoch");
+          default -> false;
+        };
+  }
+
+  private static boolean isInstant(RexNode node) {
+    return TypeFamily.of(node.getType()) == TypeFamily.TIMESTAMPTZ;
+  }
+
+  /**
+   * Converts a datetime to UTC. It keeps the offset that it was parsed with, unless it is created
+   * from milliseconds.
+   */
+  public static PigExpression inUtc(PigExpression instant, ScriptAnnotations annotations) {
+    annotations.requireUtc();
+    return PigExpression.call(
+        "ToDate", PigType.DATETIME, PigExpression.call("ToMilliSeconds", PigType.LONG, instant));
   }
 
   /** Normalises an expression so that equal values are also equal keys for GROUP and DISTINCT. */

@@ -15,4 +15,7 @@ public interface ScriptAnnotations {
 
   /** Prevents the machine's time zone and daylight saving time from affecting date arithmetic. */
   void ignoreTimeZone();
+
+  /** Makes the script compute instants in UTC, or fails if that is not the session's zone. */
+  void requireUtc();
 }
