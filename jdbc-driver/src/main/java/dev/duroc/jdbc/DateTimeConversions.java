@@ -1,5 +1,6 @@
 package dev.duroc.jdbc;
 
+import java.time.temporal.ChronoField;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.jdbc.meta.JdbcType;
@@ -89,7 +90,7 @@ final class DateTimeConversions {
 
   static Timestamp timestamp(LocalDateTime dateTime, TimeZone zone) {
     Timestamp timestamp = new Timestamp(millis(dateTime, zone));
-    timestamp.setNanos(dateTime.getNano());
+    timestamp.setNanos(dateTime.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 

@@ -1,5 +1,6 @@
 package dev.duroc.sql.function.date;
 
+import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.AMPM_OF_DAY;
 import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
 import static java.time.temporal.ChronoField.DAY_OF_WEEK;
@@ -51,9 +52,15 @@ record DateTemplate(List<Part> parts) {
 
     @Override
     public void read(Input input, boolean beforeDigits) {
-      text.chars()
-          .forEach(
-              c -> input.take(Character.isLetterOrDigit(c) ? CharMatcher.any() : SEPARATOR, 1));
+      for (int i = 0; i < text.length(); i++) {
+        if (!Character.isLetterOrDigit(text.charAt(i))) {
+          input.surplus += input.take(SEPARATOR, 1).length() - 1;
+        } else if (input.surplus > 0) {
+          input.surplus--;
+        } else {
+          input.take(CharMatcher.any(), 1);
+        }
+      }
     }
   }
 
@@ -63,13 +70,15 @@ record DateTemplate(List<Part> parts) {
     public String write(TemplateValue time) {
       long value = time.get(field);
       value = isShortYear() ? value % LongMath.pow(10, width) : value;
-      String digits = Strings.padStart(Long.toString(Math.abs(value)), padded ? width : 0, '0');
+      // In PostgreSQL, the sign of an interval's days counts towards their width.
+      int length = value < 0 && field == DAY_OF_MONTH ? width - 1 : width;
+      String digits = Strings.padStart(Long.toString(Math.abs(value)), padded ? length : 0, '0');
       return (value < 0 ? "-" : "") + digits;
     }
 
     @Override
     public void read(Input input, boolean beforeDigits) {
-      input.take(CharMatcher.whitespace(), Integer.MAX_VALUE);
+      boolean negative = field == YEAR && !input.take(CharMatcher.is('-'), 1).isEmpty();
       String digits = input.take(DIGIT, beforeDigits && padded ? width : MAX_DIGITS);
       if (digits.isEmpty()) {
         throw new DateTimeException("expected a number");
@@ -79,7 +88,7 @@ record DateTemplate(List<Part> parts) {
         // The year nearest to 2020 that ends in these digits.
         value += value < 70 ? 2000 : value < 100 ? 1900 : value < 520 ? 2000 : 1000;
       }
-      input.fields.put(field, value);
+      input.fields.put(field, negative ? 1 - value : value);
     }
 
     private boolean isShortYear() {
@@ -118,9 +127,9 @@ record DateTemplate(List<Part> parts) {
     @Override
     public void read(Input input, boolean beforeDigits) {
       if (hours) {
-        input.take(CharMatcher.anyOf("+- "), 1);
-        // A separator in the template may have consumed the sign.
-        input.west = input.text.startsWith("-", input.position - 1);
+        // A separator in the template may have consumed the sign, if the text has one too many.
+        boolean signed = !input.take(CharMatcher.anyOf("+-"), 1).isEmpty() || input.surplus > 0;
+        input.west = signed && input.text.startsWith("-", input.position - 1);
       }
       String digits = input.take(DIGIT, 2);
       if (digits.isEmpty() || Integer.parseInt(digits) > (hours ? 15 : 59)) {
@@ -174,7 +183,6 @@ record DateTemplate(List<Part> parts) {
 
     @Override
     public void read(Input input, boolean beforeDigits) {
-      input.take(CharMatcher.whitespace(), Integer.MAX_VALUE);
       String found =
           names.stream()
               .filter(
@@ -200,8 +208,15 @@ record DateTemplate(List<Part> parts) {
     private int position;
     private boolean west;
 
+    /** The spaces and separators consumed since the last field, less those in the template. */
+    private int surplus;
+
     private Input(String text) {
       this.text = text;
+    }
+
+    private void skipSpaces() {
+      surplus += take(CharMatcher.whitespace(), Integer.MAX_VALUE).length();
     }
 
     private String take(CharMatcher matcher, int maxLength) {
@@ -229,12 +244,16 @@ record DateTemplate(List<Part> parts) {
   Parsed read(String text) {
     Input input = new Input(text.strip());
     for (int i = 0; i < parts.size() && input.position < input.text.length(); i++) {
-      parts
-          .get(i)
-          .read(
-              input,
-              i + 1 < parts.size()
-                  && (parts.get(i + 1) instanceof Digits || parts.get(i + 1) instanceof Fraction));
+      Part part = parts.get(i);
+      if (part instanceof Literal) {
+        part.read(input, false);
+        continue;
+      }
+      Part next = i + 1 < parts.size() ? parts.get(i + 1) : null;
+      input.skipSpaces();
+      part.read(input, next instanceof Digits || next instanceof Fraction || next instanceof OutputOnly);
+      input.surplus = 0;
+      input.skipSpaces();
     }
     if (input.fields.isEmpty()) {
       throw new DateTimeException("it has no part of a date");
