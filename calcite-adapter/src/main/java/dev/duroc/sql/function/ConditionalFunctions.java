@@ -2,8 +2,11 @@ package dev.duroc.sql.function;
 
 import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
+import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
+import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.COMMON;
+import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +18,7 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,6 +54,16 @@ public final class ConditionalFunctions {
         .function("NULLIF(value, other)", "NULL if the two are equal, otherwise the first.")
         .implementedBy("nullIf", List.of(COMMON, COMMON), COMMON, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("NULLIF(0, 0)", "NULL");
+    family
+        .function("NUM_NULLS(value, ...)", "How many of the values are NULL.")
+        .implementedBy(
+            "countNulls", List.of(ANY_AS_TEXT), INTEGER, VARIADIC, ACCEPTS_NULLS, NEVER_NULL)
+        .example("NUM_NULLS(1, NULL, 'a')", "1");
+    family
+        .function("NUM_NONNULLS(value, ...)", "How many of the values are not NULL.")
+        .implementedBy(
+            "countValues", List.of(ANY_AS_TEXT), INTEGER, VARIADIC, ACCEPTS_NULLS, NEVER_NULL)
+        .example("NUM_NONNULLS(1, NULL, 'a')", "2");
     return family;
   }
 
@@ -96,6 +110,14 @@ public final class ConditionalFunctions {
 
   public static @Nullable Object nullIf(@Nullable Object value, @Nullable Object other) {
     return SqlArrays.compareValues(value, other) == 0 ? null : value;
+  }
+
+  public static int countNulls(@Nullable String... values) {
+    return Collections.frequency(Arrays.asList(values), null);
+  }
+
+  public static int countValues(@Nullable String... values) {
+    return values.length - countNulls(values);
   }
 
   private static @Nullable Object extreme(int direction, @Nullable Object[] values) {

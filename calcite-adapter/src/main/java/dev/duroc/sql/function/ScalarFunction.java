@@ -33,6 +33,8 @@ import dev.duroc.sql.function.json.JsonbEditFunctions;
 import dev.duroc.sql.function.json.JsonbSearchFunctions;
 import dev.duroc.sql.function.date.ZonedFunctions;
 import dev.duroc.sql.function.number.ArithmeticOperators;
+import dev.duroc.sql.function.number.DecimalMath;
+import dev.duroc.sql.function.number.DegreeFunctions;
 import dev.duroc.sql.function.number.IntegerFunctions;
 import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.number.TrigonometricFunctions;
@@ -45,6 +47,7 @@ import dev.duroc.sql.function.text.ExtractionFunctions;
 import dev.duroc.sql.function.text.LikeOperators;
 import dev.duroc.sql.function.text.QuoteFunctions;
 import dev.duroc.sql.function.text.TextFunctions;
+import dev.duroc.sql.function.text.UnicodeFunctions;
 import dev.duroc.sqltype.TypeNames;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -88,6 +91,9 @@ public final class ScalarFunction extends SqlFunction {
       List.of(
           ArithmeticOperators.family(),
           MathFunctions.family(),
+          DecimalMath.family(),
+          DegreeFunctions.family(),
+          UnicodeFunctions.family(),
           TextFunctions.family(),
           LikeOperators.family(),
           DateArithmetic.family(),

@@ -136,7 +136,8 @@ public final class FunctionMacroExpander {
       case "CURRENT_SCHEMA/0" -> factory.cast(factory.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
       case "LOCATE/2" -> factory.call("STRPOS", Lists.reverse(operands));
       case "TRANSLATE3/3" -> factory.call("TRANSLATE", operands);
-      case "LOG2/1" -> factory.call("LOG", factory.number(2), operands.get(0));
+      case "LOG2/1" ->
+          factory.call("LOG", factory.cast(factory.number(2), SqlTypeName.DOUBLE), operands.get(0));
       case "ISNULL/1" -> SqlStdOperatorTable.IS_NULL.createCall(factory.at(), operands);
       case "IF/3" ->
           factory.caseWhen(operands.subList(0, 1), operands.subList(1, 2), operands.get(2));

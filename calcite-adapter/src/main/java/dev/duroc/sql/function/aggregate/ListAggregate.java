@@ -114,7 +114,11 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
           "{\"1\": \"a\", \"3\": \"c\"}")),
   BIT_AND(
       1, FunctionDoc.help("BIT_AND(integer)", "The bitwise AND of all values.", "BIT_AND(n)", "1")),
-  BIT_OR(1, FunctionDoc.help("BIT_OR(integer)", "The bitwise OR of all values.", "BIT_OR(n)", "3"));
+  BIT_OR(1, FunctionDoc.help("BIT_OR(integer)", "The bitwise OR of all values.", "BIT_OR(n)", "3")),
+  BIT_XOR(
+      1,
+      FunctionDoc.help(
+          "BIT_XOR(integer)", "The bitwise exclusive OR of all values.", "BIT_XOR(n)", "1"));
 
   private final int argumentCount;
   private final FunctionDoc doc;
@@ -147,7 +151,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
           case PERCENTILE_CONT, PERCENTILE_DISC ->
               Percentiles.resultType(this == PERCENTILE_CONT, first, given.get(1), types);
           case MODE, MIN_BY, MAX_BY -> first;
-          case BIT_AND, BIT_OR -> SqlTypeUtil.isIntType(first) ? first : null;
+          case BIT_AND, BIT_OR, BIT_XOR -> SqlTypeUtil.isIntType(first) ? first : null;
         });
   }
 
@@ -195,6 +199,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
       case MAX_BY -> Collections.max(rows, byKey).get(0);
       case BIT_AND -> bits.reduce(-1, (a, b) -> a & b);
       case BIT_OR -> bits.reduce(0, (a, b) -> a | b);
+      case BIT_XOR -> bits.reduce(0, (a, b) -> a ^ b);
     };
   }
 

@@ -7,7 +7,6 @@ import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 
 import com.google.common.math.BigIntegerMath;
-import com.google.common.math.LongMath;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
@@ -43,11 +42,11 @@ public final class IntegerFunctions {
         .example("TO_HEX(255)", "ff");
     family
         .function("GCD(integer, integer)", "The greatest common divisor.")
-        .implementedBy("gcd", List.of(BIGINT, BIGINT), BIGINT)
+        .binary("gcd", INTEGER, BIGINT, NUMERIC)
         .example("GCD(12, 18)", "6");
     family
         .function("LCM(integer, integer)", "The least common multiple.")
-        .implementedBy("lcm", List.of(BIGINT, BIGINT), BIGINT)
+        .binary("lcm", INTEGER, BIGINT, NUMERIC)
         .example("LCM(4, 6)", "12");
     family
         .function("PMOD(number, divisor)", "The remainder, with the sign of the divisor.")
@@ -65,6 +64,11 @@ public final class IntegerFunctions {
         .function("SCALE(decimal)", "The number of digits after the decimal point.")
         .implementedBy("scale", List.of(NUMERIC), INTEGER)
         .example("SCALE(1.250)", "3");
+    family
+        .function(
+            "MIN_SCALE(decimal)", "The number of digits after the point, without trailing zeros.")
+        .implementedBy("minScale", List.of(NUMERIC), INTEGER)
+        .example("MIN_SCALE(1.250)", "2");
     family
         .function("TRIM_SCALE(decimal)", "The number without trailing zeros in its fraction.")
         .implementedBy("trimScale", List.of(NUMERIC), NUMERIC)
@@ -148,8 +152,28 @@ public final class IntegerFunctions {
     return Long.toBinaryString(value);
   }
 
+  public static int gcd(int left, int right) {
+    return ArithmeticOperators.narrow(gcd((long) left, right));
+  }
+
   public static long gcd(long left, long right) {
-    return LongMath.gcd(MathFunctions.abs(left), MathFunctions.abs(right));
+    return MathFunctions.abs(right == 0 ? left : gcd(right, left % right));
+  }
+
+  public static BigDecimal gcd(BigDecimal left, BigDecimal right) {
+    int scale = Math.max(left.scale(), right.scale());
+    return new BigDecimal(
+        left.setScale(scale).unscaledValue().gcd(right.setScale(scale).unscaledValue()), scale);
+  }
+
+  public static int lcm(int left, int right) {
+    return ArithmeticOperators.narrow(lcm((long) left, right));
+  }
+
+  public static BigDecimal lcm(BigDecimal left, BigDecimal right) {
+    BigDecimal multiple =
+        left.signum() == 0 ? left : quotient(left, gcd(left, right)).multiply(right).abs();
+    return multiple.setScale(Math.max(left.scale(), right.scale()));
   }
 
   public static long lcm(long left, long right) {
@@ -189,6 +213,10 @@ public final class IntegerFunctions {
 
   public static int scale(BigDecimal value) {
     return value.scale();
+  }
+
+  public static int minScale(BigDecimal value) {
+    return trimScale(value).scale();
   }
 
   public static BigDecimal trimScale(BigDecimal value) {

@@ -67,7 +67,7 @@ public final class MathFunctions {
     family
         .function("POWER(base, exponent)", "The base to that power.")
         .orCalled("POW")
-        .binary("power", DOUBLE, NUMERIC)
+        .binary("power", DOUBLE)
         .example("POWER(2, 10)", "1024");
     family.overloads("^").sameAs("POWER");
     family.overloads("@").sameAs("ABS");
@@ -88,8 +88,8 @@ public final class MathFunctions {
         .example("LN(1)", "0");
     family
         .function("LOG([base,] number)", "The logarithm, to base 10 by default.")
-        .implementedBy("log", List.of(DOUBLE, DOUBLE), DOUBLE)
-        .optional(1)
+        .unary("log", DOUBLE)
+        .implementedBy("log", List.of(DOUBLE, DOUBLE), DOUBLE, LAST_RESORT)
         .example("LOG(1000)", "3");
     family
         .function("LOG10(number)", "The logarithm to base 10.")
@@ -207,21 +207,6 @@ public final class MathFunctions {
       throw FunctionErrors.divisionByZero();
     }
     return ArithmeticOperators.checked(Math.pow(base, exponent), base, exponent);
-  }
-
-  /** Exact for a small integer exponent; otherwise has the precision of a double. */
-  public static BigDecimal power(BigDecimal base, BigDecimal exponent) {
-    double approximate = power(base.doubleValue(), exponent.doubleValue());
-    int intExponent = exponent.intValue();
-    if (Math.abs(intExponent) > MAX_SCALE
-        || exponent.compareTo(BigDecimal.valueOf(intExponent)) != 0) {
-      return BigDecimal.valueOf(approximate);
-    }
-    BigDecimal exact = base.pow(Math.abs(intExponent));
-    int scale = Math.max(SIGNIFICANT_DIGITS, base.scale());
-    return intExponent < 0
-        ? BigDecimal.ONE.divide(exact, scale, RoundingMode.HALF_UP)
-        : round(exact, scale);
   }
 
   public static double exp(double value) {

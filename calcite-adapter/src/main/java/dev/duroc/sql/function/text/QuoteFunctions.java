@@ -7,6 +7,12 @@ import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
 import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.primitives.Ints;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
@@ -20,7 +26,31 @@ import org.jspecify.annotations.Nullable;
 /** PostgreSQL's FORMAT, and the quoting of values for use in SQL. */
 public final class QuoteFunctions {
   private static final Pattern SPECIFIER =
-      Pattern.compile("(?s)%(?:(\\d{1,9})\\$)?(-?)(\\d{0,9})(.?)");
+      Pattern.compile("(?s)%(?:(\\d{1,9})\\$)?(-*)(\\*(?:(\\d{1,9})\\$)?|\\d{0,9})(.?)");
+
+  /** The keywords that PostgreSQL does not allow as a name everywhere. */
+  private static final String KEYWORDS =
+      """
+      all analyse analyze and any array as asc asymmetric authorization between bigint binary
+      bit boolean both case cast char character check coalesce collate collation column
+      concurrently constraint create cross current_catalog current_date current_role
+      current_schema current_time current_timestamp current_user dec decimal default deferrable
+      desc distinct do else end except exists extract false fetch float for foreign freeze from
+      full grant greatest group grouping having ilike in initially inner inout int integer
+      intersect interval into is isnull join lateral leading least left like limit localtime
+      localtimestamp national natural nchar none normalize not notnull null nullif numeric
+      offset on only or order out outer overlaps overlay placing position precision primary real
+      references returning right row select session_user setof similar smallint some substring
+      symmetric table tablesample then time timestamp to trailing treat trim true union unique
+      user using values varchar variadic verbose when where window with xmlattributes xmlconcat
+      xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable
+      """;
+
+  /** A holder class, so that only a query that quotes a name builds the set. */
+  private static final class Reserved {
+    static final ImmutableSet<String> WORDS =
+        ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split(KEYWORDS));
+  }
 
   private QuoteFunctions() {}
 
@@ -29,7 +59,7 @@ public final class QuoteFunctions {
     family
         .function(
             "FORMAT(template, value, ...)",
-            "The template with a value for each %s, or quoted for each %L.")
+            "The template with a value for each %s, or quoted for each %L or %I.")
         .implementedBy("format", List.of(TEXT), TEXT, ACCEPTS_NULLS, MAY_BE_NULL)
         .implementedBy(
             "format", List.of(TEXT, ANY_AS_TEXT), TEXT, VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL)
@@ -42,6 +72,12 @@ public final class QuoteFunctions {
         .function("QUOTE_NULLABLE(text)", "The text quoted as a SQL literal, or the word NULL.")
         .implementedBy("nullable", List.of(ANY_AS_TEXT), TEXT, ACCEPTS_NULLS, NEVER_NULL)
         .example("QUOTE_NULLABLE('pig')", "'pig'");
+    family
+        .function(
+            "QUOTE_IDENT(text)",
+            "The text as a name in PostgreSQL's SQL, quoted if it needs to be.")
+        .unary("identifier", TEXT)
+        .example("QUOTE_IDENT('Pig pen')", "\"Pig pen\"");
     return family;
   }
 
@@ -58,33 +94,61 @@ public final class QuoteFunctions {
     for (int next = 0; specifier.find(); ) {
       String text = "%";
       if (!specifier.group().equals("%%")) {
-        next = specifier.group(1) == null ? next + 1 : Integer.parseInt(specifier.group(1));
-        if (next < 1 || next > values.length) {
-          throw FunctionErrors.badArgument("FORMAT has no value for `" + specifier.group() + "`");
+        String width = specifier.group(3);
+        if (width.startsWith("*")) {
+          next = position(specifier, 4, next, values.length);
+          width = Objects.toString(values[next - 1], "");
         }
-        text = fill(specifier, values[next - 1]);
+        next = position(specifier, 1, next, values.length);
+        text = fill(specifier, width, values[next - 1]);
       }
       specifier.appendReplacement(result, Matcher.quoteReplacement(text));
     }
     return specifier.appendTail(result).toString();
   }
 
-  private static String fill(Matcher specifier, @Nullable String value) {
+  /** The position of a value: the one that a group of the specifier gives, or else the next. */
+  private static int position(Matcher specifier, int group, int last, int count) {
+    int position =
+        specifier.group(group) == null ? last + 1 : Integer.parseInt(specifier.group(group));
+    if (position < 1 || position > count) {
+      throw FunctionErrors.badArgument("FORMAT has no value for `" + specifier.group() + "`");
+    }
+    return position;
+  }
+
+  private static String fill(Matcher specifier, String widthText, @Nullable String value) {
+    Integer width = widthText.isEmpty() ? Integer.valueOf(0) : Ints.tryParse(widthText.strip());
+    if (width == null) {
+      throw FunctionErrors.badArgument("FORMAT cannot take `" + widthText + "` as a width");
+    }
     String text =
-        switch (specifier.group(4)) {
+        switch (specifier.group(5)) {
+          case "I" -> {
+            if (value == null) {
+              throw Diagnostic.error(ErrorCode.NULL_VALUE, "FORMAT cannot quote NULL as a name")
+                  .toException();
+            }
+            yield identifier(value);
+          }
           case "s" -> Objects.toString(value, "");
           case "L" -> nullable(value);
           default ->
               throw FunctionErrors.badArgument(
-                  "FORMAT takes `%s`, `%L` and `%%`, not `" + specifier.group() + "`");
+                  "FORMAT takes `%s`, `%I`, `%L` and `%%`, not `" + specifier.group() + "`");
         };
-    String padding =
-        TextFunctions.spaces(Long.parseLong("0" + specifier.group(3)) - TextFunctions.length(text));
-    return specifier.group(2).isEmpty() ? padding + text : text + padding;
+    String padding = TextFunctions.spaces(Math.abs((long) width) - TextFunctions.length(text));
+    return specifier.group(2).isEmpty() && width >= 0 ? padding + text : text + padding;
   }
 
   public static String literal(String text) {
     return (text.contains("\\") ? "E" : "") + Quoting.literal(text.replace("\\", "\\\\"));
+  }
+
+  public static String identifier(String name) {
+    return name.matches("[a-z_][a-z0-9_]*") && !Reserved.WORDS.contains(name)
+        ? name
+        : '"' + name.replace("\"", "\"\"") + '"';
   }
 
   public static String nullable(@Nullable String text) {
