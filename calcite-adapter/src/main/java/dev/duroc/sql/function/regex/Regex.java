@@ -7,7 +7,9 @@ import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.regex.RegexFragment.Preference;
 import dev.duroc.value.InterruptibleCharSequence;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,11 +37,20 @@ public final class Regex {
   /** The length that is preferred to that of Java's first match, if they may differ. */
   private final Preference correction;
 
-  private Regex(String javaFlags, String javaBody, Preference correction) {
+  /** The parsed pattern, if its groups must be found by a {@link DissectedMatch}. */
+  private final @Nullable RegexFragment dissected;
+
+  private final Map<String, Pattern> fragments = new ConcurrentHashMap<>();
+
+  private Regex(String javaFlags, String javaBody, @Nullable RegexFragment parsed) {
     this.javaFlags = "(?" + javaFlags + ")";
     this.javaBody = javaBody;
     this.pattern = Pattern.compile(this.javaFlags + javaBody);
-    this.correction = correction;
+    this.correction = parsed == null || parsed.isExact() ? Preference.NONE : parsed.preference();
+    this.dissected =
+        parsed == null || parsed.capturesExactly() || parsed.is(RegexFragment.Property.REFERS_BACK)
+            ? null
+            : parsed;
   }
 
   public static Regex of(String source, String flags) {
@@ -64,11 +75,10 @@ public final class Regex {
             (options.dotStopsAtNewline() ? "d" : "sd")
                 + (options.anchorsMatchLines() ? "m" : "")
                 + (options.expanded() ? "x" : "");
-        return new Regex(javaFlags + caseFlags, withPosixClasses(body), Preference.NONE);
+        return new Regex(javaFlags + caseFlags, withPosixClasses(body), null);
       }
       RegexFragment parsed = RegexParser.parse(body, options);
-      return new Regex(
-          "s" + caseFlags, parsed.java(), parsed.isExact() ? Preference.NONE : parsed.preference());
+      return new Regex("s" + caseFlags, parsed.java(), parsed);
     } catch (PatternSyntaxException e) {
       throw FunctionErrors.badArgument(
           "`" + source + "` is not a regular expression: " + e.getDescription());
@@ -113,11 +123,7 @@ public final class Regex {
 
   /** The successive matches at or after a UTF-16 index, each found when it is asked for. */
   Stream<MatchResult> matches(String text, int from) {
-    Matcher matcher =
-        pattern
-            .matcher(new InterruptibleCharSequence(text))
-            .useAnchoringBounds(false)
-            .useTransparentBounds(true);
+    Matcher matcher = matcher(pattern, text);
     return Streams.stream(
         new AbstractIterator<MatchResult>() {
           private int position = from;
@@ -129,9 +135,23 @@ public final class Regex {
             }
             MatchResult match = preferred(matcher, text);
             position = match.end() > match.start() ? match.end() : after(text, match.end());
-            return match;
+            return dissected == null
+                ? match
+                : new DissectedMatch(match, text, dissected, part -> matcher(compiled(part), text));
           }
         });
+  }
+
+  private Pattern compiled(RegexFragment part) {
+    return fragments.computeIfAbsent(part.java(), java -> Pattern.compile(javaFlags + java));
+  }
+
+  /** A matcher whose anchors and lookarounds see the whole text, whatever its region. */
+  private static Matcher matcher(Pattern pattern, String text) {
+    return pattern
+        .matcher(new InterruptibleCharSequence(text))
+        .useAnchoringBounds(false)
+        .useTransparentBounds(true);
   }
 
   private MatchResult preferred(Matcher matcher, String text) {

@@ -19,7 +19,12 @@ import java.util.Set;
  * @param maxLength the most characters that it matches, or {@link #UNBOUNDED}
  */
 record RegexFragment(
-    String java, int minLength, int maxLength, Preference preference, Set<Property> properties) {
+    String java,
+    int minLength,
+    int maxLength,
+    Preference preference,
+    Set<Property> properties,
+    Structure structure) {
   static final int UNBOUNDED = Integer.MAX_VALUE;
 
   /** Which of several matches is chosen. */
@@ -33,35 +38,60 @@ record RegexFragment(
   enum Property {
     /** It has a capturing group. */
     CAPTURES,
-    /** It matches only at the end of the text. */
-    ENDS_TEXT,
+    /** It has a capturing group inside an alternative or a repetition. */
+    CAPTURES_CONDITIONALLY,
+    REFERS_BACK,
+    /** Some part of it prefers the longest match. */
+    PARTLY_GREEDY,
+    /** Some part of it prefers the shortest match. */
+    PARTLY_LAZY,
     /** Its length varies otherwise than by greedy repetition of single characters. */
     NOT_SIMPLY_GREEDY,
     /** Its length varies otherwise than by lazy repetition of single characters. */
     NOT_SIMPLY_LAZY,
+    /** It matches only at the end of the text. */
+    ENDS_TEXT,
     /** As a whole pattern, its first match in Java is known to have the preferred length. */
     FIRST_IS_PREFERRED
   }
 
+  /** How a fragment is made of others. */
+  sealed interface Structure {}
+
+  record Leaf() implements Structure {}
+
+  record Sequence(List<RegexFragment> parts) implements Structure {}
+
+  record Alternation(List<RegexFragment> branches) implements Structure {}
+
+  record Capture(int group, RegexFragment body) implements Structure {}
+
+  record Repetition(RegexFragment body, int min, int max) implements Structure {}
+
   static RegexFragment character(String java) {
-    return new RegexFragment(java, 1, 1, Preference.NONE, Set.of());
+    return leaf(java, 1, 1);
   }
 
   static RegexFragment constraint(String java) {
-    return new RegexFragment(java, 0, 0, Preference.NONE, Set.of());
+    return leaf(java, 0, 0);
   }
 
   static RegexFragment endOfText() {
-    return new RegexFragment("\\z", 0, 0, Preference.NONE, Set.of(Property.ENDS_TEXT));
+    return leaf("\\z", 0, 0, Property.ENDS_TEXT);
   }
 
   static RegexFragment backReference(int group) {
-    return new RegexFragment(
+    return leaf(
         "(?:\\" + group + ")",
         0,
         UNBOUNDED,
-        Preference.NONE,
-        Set.of(Property.NOT_SIMPLY_GREEDY, Property.NOT_SIMPLY_LAZY));
+        Property.REFERS_BACK,
+        Property.NOT_SIMPLY_GREEDY,
+        Property.NOT_SIMPLY_LAZY);
+  }
+
+  private static RegexFragment leaf(String java, int min, int max, Property... properties) {
+    return new RegexFragment(java, min, max, Preference.NONE, Set.of(properties), new Leaf());
   }
 
   static RegexFragment sequence(List<RegexFragment> parts) {
@@ -81,7 +111,8 @@ record RegexFragment(
       properties.addAll(part.properties);
     }
     properties.remove(Property.FIRST_IS_PREFERRED);
-    return new RegexFragment(java.toString(), min, max, preference, properties);
+    return new RegexFragment(
+        java.toString(), min, max, preference, properties, new Sequence(parts));
   }
 
   /** Joins alternatives, with the longer ones first unless that would renumber groups. */
@@ -90,10 +121,8 @@ record RegexFragment(
       return given.get(0);
     }
     List<RegexFragment> branches = new ArrayList<>(given);
-    Set<Property> properties = EnumSet.noneOf(Property.class);
-    if (branches.stream().anyMatch(branch -> branch.is(Property.CAPTURES))) {
-      properties.add(Property.CAPTURES);
-    } else {
+    Set<Property> properties = inherited(given, Preference.LONGEST);
+    if (!properties.contains(Property.CAPTURES)) {
       branches.sort(
           Comparator.comparing((RegexFragment branch) -> branch.is(Property.ENDS_TEXT))
               .thenComparingInt(RegexFragment::maxLength)
@@ -113,28 +142,33 @@ record RegexFragment(
       properties.addAll(List.of(Property.NOT_SIMPLY_GREEDY, Property.NOT_SIMPLY_LAZY));
     }
     String java = branches.stream().map(RegexFragment::java).collect(joining("|"));
-    return new RegexFragment(java, min, max, Preference.LONGEST, properties);
+    return new RegexFragment(
+        java, min, max, Preference.LONGEST, properties, new Alternation(given));
   }
 
-  RegexFragment group(boolean capturing) {
+  /** This fragment in parentheses that do not capture. */
+  RegexFragment parenthesized() {
     return new RegexFragment(
-        (capturing ? "(" : "(?:") + java + ")",
+        "(?:" + java + ")", minLength, maxLength, preference, properties, structure);
+  }
+
+  RegexFragment captured(int group) {
+    return new RegexFragment(
+        "(" + java + ")",
         minLength,
         maxLength,
         preference,
-        capturing ? Sets.union(properties, Set.of(Property.CAPTURES)).immutableCopy() : properties);
+        Sets.union(properties, Set.of(Property.CAPTURES)).immutableCopy(),
+        new Capture(group, this));
   }
 
   /**
-   * Repeats this fragment.
+   * Repeats this fragment, which is one atom.
    *
    * @param wanted the quantifier's preference, which is NONE for an exact count
    */
-  RegexFragment repeat(String quantifier, int min, int max, Preference wanted) {
-    Set<Property> result = EnumSet.noneOf(Property.class);
-    if (is(Property.CAPTURES)) {
-      result.add(Property.CAPTURES);
-    }
+  RegexFragment repeat(int min, int max, Preference wanted) {
+    Set<Property> result = inherited(List.of(this), wanted);
     if (hasFixedLength()) {
       result.add(Property.FIRST_IS_PREFERRED);
     }
@@ -145,11 +179,33 @@ record RegexFragment(
           wanted == Preference.LONGEST ? Property.NOT_SIMPLY_LAZY : Property.NOT_SIMPLY_GREEDY);
     }
     return new RegexFragment(
-        java + quantifier,
+        java + quantifier(min, max) + (wanted == Preference.SHORTEST ? "?" : ""),
         IntMath.saturatedMultiply(minLength, min),
         IntMath.saturatedMultiply(maxLength, max),
         wanted == Preference.NONE ? preference : wanted,
-        result);
+        result,
+        new Repetition(this, min, max));
+  }
+
+  private static String quantifier(int min, int max) {
+    if (max == UNBOUNDED) {
+      return min == 0 ? "*" : min == 1 ? "+" : "{" + min + ",}";
+    }
+    return min == 0 && max == 1 ? "?" : "{" + min + (min == max ? "" : "," + max) + "}";
+  }
+
+  /** The properties that an alternation or a repetition has from its parts and its preference. */
+  private static Set<Property> inherited(List<RegexFragment> parts, Preference own) {
+    Set<Property> properties = EnumSet.noneOf(Property.class);
+    parts.forEach(part -> properties.addAll(part.properties));
+    properties.retainAll(EnumSet.range(Property.CAPTURES, Property.PARTLY_LAZY));
+    if (properties.contains(Property.CAPTURES)) {
+      properties.add(Property.CAPTURES_CONDITIONALLY);
+    }
+    if (own != Preference.NONE) {
+      properties.add(own == Preference.LONGEST ? Property.PARTLY_GREEDY : Property.PARTLY_LAZY);
+    }
+    return properties;
   }
 
   /** Whether, as a whole pattern, its first match in Java is the one that PostgreSQL chooses. */
@@ -163,11 +219,18 @@ record RegexFragment(
                 : Property.NOT_SIMPLY_GREEDY);
   }
 
-  private boolean hasFixedLength() {
-    return minLength == maxLength;
+  /** Whether Java is known to divide a match among the groups as PostgreSQL does. */
+  boolean capturesExactly() {
+    return !is(Property.CAPTURES)
+        || !(is(Property.CAPTURES_CONDITIONALLY)
+            || (is(Property.NOT_SIMPLY_GREEDY) && is(Property.NOT_SIMPLY_LAZY)));
   }
 
-  private boolean is(Property property) {
+  boolean is(Property property) {
     return properties.contains(property);
+  }
+
+  private boolean hasFixedLength() {
+    return minLength == maxLength;
   }
 }

@@ -91,7 +91,7 @@ final class RegexParser {
 
   private RegexFragment lookaround(String opening) {
     lookarounds++;
-    RegexFragment body = parenthesized();
+    RegexFragment body = groupBody();
     lookarounds--;
     if (opening.contains("<") && body.maxLength() == RegexFragment.UNBOUNDED) {
       throw Diagnostic.unsupported("a lookbehind of unlimited length in a regular expression")
@@ -101,7 +101,7 @@ final class RegexParser {
     return RegexFragment.constraint(opening + body.java() + ")");
   }
 
-  private RegexFragment parenthesized() {
+  private RegexFragment groupBody() {
     if (++depth > MAX_DEPTH) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED,
@@ -118,12 +118,12 @@ final class RegexParser {
 
   private RegexFragment atom() {
     if (in.accept("(?:") || (lookarounds > 0 && in.accept("("))) {
-      return parenthesized().group(false);
+      return groupBody().parenthesized();
     } else if (in.accept("(")) {
       int group = ++groups;
-      RegexFragment body = parenthesized();
+      RegexFragment body = groupBody();
       closedGroups.add(group);
-      return body.group(true);
+      return body.captured(group);
     } else if (in.accept("[")) {
       return RegexFragment.character(in.bracketExpression());
     } else if (in.accept(".")) {
@@ -154,11 +154,11 @@ final class RegexParser {
   private RegexFragment quantified(RegexFragment atom) {
     in.skipIgnored();
     if (in.accept("*")) {
-      return repeated(atom, "*", 0, RegexFragment.UNBOUNDED);
+      return repeated(atom, 0, RegexFragment.UNBOUNDED);
     } else if (in.accept("+")) {
-      return repeated(atom, "+", 1, RegexFragment.UNBOUNDED);
+      return repeated(atom, 1, RegexFragment.UNBOUNDED);
     } else if (in.accept("?")) {
-      return repeated(atom, "?", 0, 1);
+      return repeated(atom, 0, 1);
     } else if (!in.acceptBound()) {
       return atom;
     }
@@ -170,10 +170,9 @@ final class RegexParser {
       throw in.invalid("a bound is not `{m}`, `{m,}` or `{m,n}` with m at most n");
     } else if (!range) {
       in.accept("?");
-      return atom.repeat("{" + min + "}", min, min, Preference.NONE);
+      return atom.repeat(min, min, Preference.NONE);
     }
-    return repeated(
-        atom, "{" + min + "," + (max == RegexFragment.UNBOUNDED ? "" : max) + "}", min, max);
+    return repeated(atom, min, max);
   }
 
   private int count() {
@@ -185,10 +184,8 @@ final class RegexParser {
     return count;
   }
 
-  private RegexFragment repeated(RegexFragment atom, String quantifier, int min, int max) {
-    return in.accept("?")
-        ? atom.repeat(quantifier + "?", min, max, Preference.SHORTEST)
-        : atom.repeat(quantifier, min, max, Preference.LONGEST);
+  private RegexFragment repeated(RegexFragment atom, int min, int max) {
+    return atom.repeat(min, max, in.accept("?") ? Preference.SHORTEST : Preference.LONGEST);
   }
 
   private static RegexFragment literal(int character) {
