@@ -41,7 +41,9 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
         types.stream().filter(ExtendedTypes::isExtended).findFirst().orElse(null);
     if (extended == null) {
       RelDataType timestamp = DurocTypeSystem.commonTimestamp(this, types);
-      return timestamp != null ? timestamp : super.leastRestrictive(types, rule);
+      return timestamp != null
+          ? timestamp
+          : keepingScales(super.leastRestrictive(types, rule), types);
     }
     boolean alike =
         types.stream()
@@ -53,5 +55,19 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
     return alike
         ? createTypeWithNullability(extended, types.stream().anyMatch(RelDataType::isNullable))
         : null;
+  }
+
+  /** Numbers of different scales combine as the unconstrained DECIMAL, so that none is padded. */
+  private @Nullable RelDataType keepingScales(
+      @Nullable RelDataType common, List<RelDataType> types) {
+    return common != null
+            && SqlTypeUtil.isDecimal(common)
+            && !isJavaType(common)
+            && types.stream()
+                .anyMatch(
+                    type ->
+                        SqlTypeUtil.isExactNumeric(type) && type.getScale() != common.getScale())
+        ? createTypeWithNullability(DurocTypeSystem.unconstrainedDecimal(this), common.isNullable())
+        : common;
   }
 }

@@ -32,6 +32,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteException;
@@ -140,6 +141,9 @@ final class QueryConverter extends SqlToRelConverter {
     } else if (from instanceof SqlCall call && call.getOperator() instanceof SqlUnnestOperator) {
       super.convertFrom(blackboard, call, null);
       blackboard.setRoot(unnest((Uncollect) blackboard.root()), true);
+    } else if (from instanceof SqlCall values && values.getKind() == SqlKind.VALUES) {
+      super.convertFrom(blackboard, values, fieldNames);
+      blackboard.setRoot(ValuesScales.restore(values, blackboard.root()), true);
     } else if (!(from instanceof SqlWithItem item)) {
       super.convertFrom(blackboard, from, fieldNames);
     } else if (withQueries.containsKey(item)) {
@@ -210,6 +214,11 @@ final class QueryConverter extends SqlToRelConverter {
             .toList();
     return new RecursiveUnion(
         branches.get(0), branches.get(1), name, !((SqlSetOperator) union.getOperator()).isAll());
+  }
+
+  @Override
+  public RelNode convertValues(SqlCall values, @Nullable RelDataType targetRowType) {
+    return ValuesScales.restore(values, super.convertValues(values, targetRowType));
   }
 
   /** Converts UNNEST in FROM. An element that is a struct produces one column per field. */
