@@ -43,7 +43,7 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
       RelDataType timestamp = DurocTypeSystem.commonTimestamp(this, types);
       return timestamp != null
           ? timestamp
-          : keepingScales(super.leastRestrictive(types, rule), types);
+          : adjustNumeric(super.leastRestrictive(types, rule), types);
     }
     boolean alike =
         types.stream()
@@ -57,9 +57,19 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
         : null;
   }
 
-  /** Numbers of different scales combine as the unconstrained DECIMAL, so that none is padded. */
-  private @Nullable RelDataType keepingScales(
+  /**
+   * Adjusts Calcite's common type of numbers. REAL takes in exact numbers, and those of different
+   * scales combine as the unconstrained DECIMAL, so that none is padded.
+   */
+  private @Nullable RelDataType adjustNumeric(
       @Nullable RelDataType common, List<RelDataType> types) {
+    if (common != null
+        && SqlTypeUtil.isApproximateNumeric(common)
+        && types.stream()
+            .filter(SqlTypeUtil::isApproximateNumeric)
+            .allMatch(type -> type.getSqlTypeName() == SqlTypeName.REAL)) {
+      return createTypeWithNullability(createSqlType(SqlTypeName.REAL), common.isNullable());
+    }
     return common != null
             && SqlTypeUtil.isDecimal(common)
             && !isJavaType(common)

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -73,7 +74,8 @@ public final class ArrayOperators {
               .acceptingNulls()
               .call(rex, type, arrays));
     } else if (call.getOperator().equals(ANY)) {
-      RelDataType common = commonArray(rex.getTypeFactory(), RexUtil.types(operands.subList(0, 2)));
+      RelDataType common =
+          comparedArray(rex.getTypeFactory(), RexUtil.types(operands.subList(0, 2)));
       RexNode value =
           SqlCasts.implement(rex, operands.get(0), requireNonNull(common.getComponentType()), span);
       SqlKind comparison = SqlKind.valueOf(requireNonNull(RexLiteral.stringValue(operands.get(2))));
@@ -126,6 +128,17 @@ public final class ArrayOperators {
 
   private static RelDataType commonArray(SqlOperatorBinding binding) {
     return commonArray(binding.getTypeFactory(), binding.collectOperandTypes());
+  }
+
+  /** Like {@link #commonArray}, but REAL is compared with an exact number as DOUBLE. */
+  private static RelDataType comparedArray(RelDataTypeFactory types, List<RelDataType> parts) {
+    RelDataType common = commonArray(types, parts);
+    boolean widens =
+        TypeFamily.of(requireNonNull(common.getComponentType())) == TypeFamily.REAL
+            && parts.stream()
+                .map(part -> Objects.requireNonNullElse(part.getComponentType(), part))
+                .anyMatch(SqlTypeUtil::isExactNumeric);
+    return widens ? commonArray(types, List.of(TypeFamily.DOUBLE.toType(types))) : common;
   }
 
   /** The common array type for a mix of arrays and single values. */

@@ -7,6 +7,8 @@ import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
 import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.COMMON;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
+import static dev.duroc.sql.function.base.TypeFamily.REAL;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -17,6 +19,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -52,6 +55,7 @@ public final class ConditionalFunctions {
         .example("LEAST(3, 9, 4)", "3");
     family
         .function("NULLIF(value, other)", "NULL if the two are equal, otherwise the first.")
+        .implementedBy("nullIf", List.of(REAL, NUMERIC), REAL, ACCEPTS_NULLS, MAY_BE_NULL)
         .implementedBy("nullIf", List.of(COMMON, COMMON), COMMON, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("NULLIF(0, 0)", "NULL");
     family
@@ -77,6 +81,11 @@ public final class ConditionalFunctions {
     List<TypeFamily> families = typed.stream().map(TypeFamily::of).distinct().toList();
     if (families.isEmpty()) {
       return TypeFamily.TEXT.toType(types);
+    }
+    if (families.contains(TypeFamily.REAL)
+        && !families.contains(TypeFamily.DOUBLE)
+        && families.stream().allMatch(TypeFamily::isNumber)) {
+      return TypeFamily.REAL.toType(types);
     }
     if (families.equals(List.of(TypeFamily.OTHER))) {
       return Optional.ofNullable(types.leastRestrictive(typed))
@@ -110,6 +119,13 @@ public final class ConditionalFunctions {
 
   public static @Nullable Object nullIf(@Nullable Object value, @Nullable Object other) {
     return SqlArrays.compareValues(value, other) == 0 ? null : value;
+  }
+
+  /** A REAL is compared with a decimal in double precision, and stays a REAL. */
+  public static @Nullable Float nullIf(@Nullable Float value, @Nullable BigDecimal other) {
+    return value != null && other != null && value.doubleValue() == other.doubleValue()
+        ? null
+        : value;
   }
 
   public static int countNulls(@Nullable String... values) {

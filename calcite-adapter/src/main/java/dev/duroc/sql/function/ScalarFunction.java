@@ -27,11 +27,11 @@ import dev.duroc.sql.function.date.FormattingFunctions;
 import dev.duroc.sql.function.date.IntervalFields;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sql.function.date.TimeZoneFunctions;
+import dev.duroc.sql.function.date.ZonedFunctions;
 import dev.duroc.sql.function.json.JsonAccessFunctions;
 import dev.duroc.sql.function.json.JsonBuildFunctions;
 import dev.duroc.sql.function.json.JsonbEditFunctions;
 import dev.duroc.sql.function.json.JsonbSearchFunctions;
-import dev.duroc.sql.function.date.ZonedFunctions;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sql.function.number.DecimalMath;
 import dev.duroc.sql.function.number.DegreeFunctions;
@@ -40,6 +40,7 @@ import dev.duroc.sql.function.number.MathFunctions;
 import dev.duroc.sql.function.number.TrigonometricFunctions;
 import dev.duroc.sql.function.regex.RegexFunctions;
 import dev.duroc.sql.function.regex.RegexRewriteFunctions;
+import dev.duroc.sql.function.regex.SimilarPatterns;
 import dev.duroc.sql.function.text.ByteaEncodingFunctions;
 import dev.duroc.sql.function.text.ByteaFunctions;
 import dev.duroc.sql.function.text.EncodingFunctions;
@@ -78,8 +79,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlOperandCountRanges;
 import org.apache.calcite.sql.type.SqlOperandTypeInference;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A scalar function or arithmetic operator, with all its overloads. Calls are type-checked by
@@ -107,6 +108,7 @@ public final class ScalarFunction extends SqlFunction {
           IntervalFields.family(),
           FormattingFunctions.family(),
           RegexFunctions.family(),
+          SimilarPatterns.family(),
           RegexRewriteFunctions.family(),
           EncodingFunctions.family(),
           QuoteFunctions.family(),

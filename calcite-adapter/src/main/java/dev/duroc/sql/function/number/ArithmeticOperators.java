@@ -32,7 +32,7 @@ public final class ArithmeticOperators {
     family
         .overloads("-")
         .binary("subtract", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE)
-        .unary("negate", INTEGER, BIGINT, NUMERIC, DOUBLE);
+        .unary("negate", INTEGER, BIGINT, NUMERIC, DOUBLE, REAL);
     family.overloads("*").binary("multiply", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE);
     family.overloads("/").binary("divide", INTEGER, BIGINT, NUMERIC, REAL, DOUBLE);
     family
@@ -172,6 +172,10 @@ public final class ArithmeticOperators {
 
   public static BigDecimal negate(BigDecimal value) {
     return value.negate();
+  }
+
+  public static float negate(float value) {
+    return 0.0f - value;
   }
 
   public static double negate(double value) {

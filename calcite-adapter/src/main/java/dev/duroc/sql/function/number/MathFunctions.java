@@ -7,6 +7,7 @@ import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
 import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
+import static dev.duroc.sql.function.base.TypeFamily.REAL;
 
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.help.FunctionCategory;
@@ -32,7 +33,7 @@ public final class MathFunctions {
     FunctionFamily family = new FunctionFamily(MathFunctions.class, FunctionCategory.NUMBERS);
     family
         .function("ABS(number)", "The number without its sign.")
-        .unary("abs", INTEGER, BIGINT, DOUBLE, NUMERIC)
+        .unary("abs", INTEGER, BIGINT, DOUBLE, NUMERIC, REAL)
         .example("ABS(-7)", "7");
     family
         .function("SIGN(number)", "-1, 0 or 1.")
@@ -113,6 +114,10 @@ public final class MathFunctions {
 
   public static long abs(long value) {
     return value < 0 ? ArithmeticOperators.negate(value) : value;
+  }
+
+  public static float abs(float value) {
+    return Math.abs(value);
   }
 
   public static double abs(double value) {

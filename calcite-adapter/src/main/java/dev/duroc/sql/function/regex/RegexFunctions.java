@@ -20,7 +20,6 @@ public final class RegexFunctions {
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(RegexFunctions.class, FunctionCategory.PATTERNS);
-    family.overloads("SIMILAR TO").implementedBy("similar", List.of(TEXT, TEXT, TEXT), BOOLEAN);
     family.overloads("~").implementedBy("contains", List.of(TEXT, TEXT), BOOLEAN);
     family.overloads("~*").implementedBy("containsIgnoreCase", List.of(TEXT, TEXT), BOOLEAN);
     family.overloads("!~").implementedBy("lacks", List.of(TEXT, TEXT), BOOLEAN);
@@ -67,32 +66,6 @@ public final class RegexFunctions {
         .optional(5)
         .example("REGEXP_INSTR('pen 12', '[0-9]')", "5");
     return family;
-  }
-
-  /** SIMILAR TO, whose patterns combine LIKE's wildcards with some regular expression syntax. */
-  public static boolean similar(String text, String pattern, String escape) {
-    if (TextFunctions.length(escape) > 1) {
-      throw FunctionErrors.badArgument("ESCAPE takes one character, or none");
-    }
-    StringBuilder regex = new StringBuilder("^(?:");
-    int brackets = 0;
-    for (int i = 0; i < pattern.length(); i++) {
-      char next = pattern.charAt(i);
-      if (escape.indexOf(next) == 0) {
-        if (++i < pattern.length()) {
-          regex.append(
-              pattern.charAt(i) == '"' && brackets == 0 ? ")(?:" : "\\" + pattern.charAt(i));
-        }
-        continue;
-      }
-      brackets += next == '[' ? 1 : next == ']' && brackets > 0 ? -1 : 0;
-      if (next == '\\' || (brackets == 0 && ".^$".indexOf(next) >= 0)) {
-        regex.append('\\').append(next);
-      } else {
-        regex.append(brackets > 0 ? next : next == '%' ? ".*" : next == '_' ? '.' : next);
-      }
-    }
-    return contains(text, regex.append(")$").toString());
   }
 
   public static boolean contains(String text, String regex) {

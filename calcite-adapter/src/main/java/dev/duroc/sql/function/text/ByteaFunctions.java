@@ -1,8 +1,10 @@
 package dev.duroc.sql.function.text;
 
 import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
+import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
 import static dev.duroc.sql.function.base.TypeFamily.BYTEA;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.duroc.help.FunctionCategory;
@@ -34,6 +36,7 @@ public final class ByteaFunctions {
         .overloads("OVERLAY")
         .implementedBy("overlay", List.of(BYTEA, BYTEA, BIGINT, BIGINT), BYTEA)
         .optional(1);
+    family.overloads("LIKE").implementedBy("like", List.of(BYTEA, BYTEA, TEXT), BOOLEAN);
     family.overloads("BTRIM").binary("trim", BYTEA);
     family.overloads("LTRIM").binary("trimStart", BYTEA);
     family.overloads("RTRIM").binary("trimEnd", BYTEA);
@@ -88,6 +91,10 @@ public final class ByteaFunctions {
 
   public static String overlay(String bytes, String insert, long start, long count) {
     return bytes(TextFunctions.overlay(characters(bytes), characters(insert), start, count));
+  }
+
+  public static boolean like(String bytes, String pattern, String escape) {
+    return LikeOperators.like(characters(bytes), characters(pattern), escape);
   }
 
   public static String trim(String bytes, String unwanted) {
