@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>sql-parser</module>
     <module>calcite-adapter</module>
     <module>translator</module>
     <module>pig-engine</module>
@@ -64,6 +65,11 @@
         <version>5.14.4</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.duroc</groupId>
+        <artifactId>sql-parser</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.duroc</groupId>
@@ -136,11 +142,6 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
-      </dependency>
-      <dependency>
-        <groupId>org.apache.calcite</groupId>
-        <artifactId>calcite-babel</artifactId>
-        <version>${calcite.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.calcite.avatica</groupId>
@@ -649,7 +650,7 @@
                   <compilerArgs combine.children="append">
                     <!-- The lints left out are about other projects' jars, not our source. -->
                     <arg>-Xlint:all,-classfile,-path,-processing</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.duroc,org.apache.calcite -XepOpt:NullAway:UnannotatedSubPackages=org.apache.calcite.avatica,dev.duroc.latin.grammar</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.duroc,org.apache.calcite -XepOpt:NullAway:UnannotatedSubPackages=org.apache.calcite.avatica,dev.duroc.latin.grammar,dev.duroc.sqlparser.grammar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

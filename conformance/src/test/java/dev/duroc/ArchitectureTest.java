@@ -27,10 +27,11 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           "diagnostic",
+          "sqllexer",
+          "sqlparser",
           "help",
           "value",
           "algebra",
-          "sqllexer",
           "sqltype",
           "records",
           "builtin",
@@ -77,7 +78,7 @@ class ArchitectureTest {
         .isNotEmpty()
         .isSubsetOf(LAYERS);
     assertThat(DUROC.stream().map(JavaClass::getPackage).distinct())
-        .filteredOn(each -> !each.getName().equals("dev.duroc.latin.grammar"))
+        .filteredOn(each -> !each.getName().endsWith(".grammar"))
         .allMatch(each -> each.tryGetPackageInfo().isPresent(), "has a package-info.java");
   }
 

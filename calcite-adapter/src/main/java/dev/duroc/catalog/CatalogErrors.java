@@ -7,6 +7,7 @@ import dev.duroc.catalog.sniffer.SampledRow;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqltype.LocalizedValue;
@@ -148,9 +149,9 @@ final class CatalogErrors {
         .toException();
   }
 
-  static DurocException badDelimiter(SqlToken literal) {
+  static DurocException badDelimiter(Span literal) {
     return Diagnostic.error(ErrorCode.SYNTAX, "a delimiter is one ASCII character")
-        .at(literal.span())
+        .at(literal)
         .fix("write one such as `','`, `'\\t'` or `'\\001'`")
         .toException();
   }

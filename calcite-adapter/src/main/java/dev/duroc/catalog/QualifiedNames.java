@@ -1,10 +1,14 @@
 package dev.duroc.catalog;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.TableName;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,19 +29,11 @@ public final class QualifiedNames {
     return DATA_DIRECTORY.matcher(qualifier).matches();
   }
 
-  /** Consumes a name such as {@code public.orders}, and returns its last part. */
-  public static SqlToken table(SqlTokenStream tokens) {
-    SqlToken first = tokens.name();
-    SqlToken last = first;
-    StringBuilder qualifier = new StringBuilder();
-    while (tokens.accept(".")) {
-      qualifier.append(qualifier.isEmpty() ? "" : ".").append(last.unquoted());
-      last = tokens.name();
-    }
-    if (!qualifier.isEmpty()) {
-      requireDataDirectory(qualifier.toString(), first.span().to(tokens.peek(-3).span()));
-    }
-    return last;
+  public static void requireDataDirectory(TableName table) {
+    List<SqlToken> qualifiers = table.qualifiers();
+    requireDataDirectory(
+        qualifiers.stream().map(SqlToken::unquoted).collect(joining(".")),
+        qualifiers.get(0).span().to(Iterables.getLast(qualifiers).span()));
   }
 
   /** Returns the last part of a name that is given as a string, as HCatLoader's is. */

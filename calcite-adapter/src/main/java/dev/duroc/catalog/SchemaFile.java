@@ -4,6 +4,9 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,7 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The tables and views that {@code schema.sql} declares. Statements that do not affect them are
@@ -20,6 +24,18 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaFile {
   public static final String NAME = "schema.sql";
   public static final SchemaFile EMPTY = new SchemaFile(new Source(NAME, ""));
+
+  private static final List<String[]> DECLARATIONS =
+      Stream.of(
+              "CREATE TABLE",
+              "CREATE EXTERNAL TABLE",
+              "CREATE UNLOGGED TABLE",
+              "CREATE OR REPLACE TABLE",
+              "CREATE VIEW",
+              "CREATE OR REPLACE VIEW",
+              "ALTER TABLE")
+          .map(words -> words.split(" ", -1))
+          .toList();
 
   private static final String[] IGNORED_STATEMENTS = {
     "CREATE", "DROP", "SET", "USE", "BEGIN", "START", "COMMIT", "COMMENT", "GRANT", "PRAGMA", ";"
@@ -37,25 +53,36 @@ public final class SchemaFile {
   private final Map<String, TableDefinition> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, ViewDefinition> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, List<Span>> statements = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<String> external = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final SqlToken last;
   private boolean changesRows;
 
   SchemaFile(Source source) {
     this.source = source;
     SqlTokenStream tokens = new SqlTokenStream(source.whole());
-    Map<String, CreateTableParser> created = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, TableDefinitionBuilder> created = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     while (!tokens.atEnd()) {
-      Span start = tokens.peek().span();
-      SqlToken name = statement(tokens, created);
-      if (name != null) {
-        tokens.accept(";");
-        statements
-            .computeIfAbsent(name.unquoted(), unused -> new ArrayList<>())
-            .add(start.to(tokens.peek(-1).span()));
+      SqlToken first = tokens.peek();
+      boolean declares = DECLARATIONS.stream().anyMatch(tokens::accept);
+      if (!declares && !tokens.next().is(IGNORED_STATEMENTS)) {
+        if (!first.is(DML_STATEMENTS)) {
+          throw CatalogErrors.notADeclaration(first);
+        }
+        changesRows = true;
+      }
+      while (!first.is(";") && !atStatementEnd(tokens)) {
+        tokens.next();
+      }
+      tokens.accept(";");
+      if (declares) {
+        declare(
+            first.span().to(tokens.peek(tokens.peek(-1).is(";") ? -2 : -1).span()),
+            tokens.peek(-1).span(),
+            created);
       }
     }
     last = tokens.peek(-1);
-    created.forEach((name, table) -> tables.put(name, table.definition()));
+    created.forEach((name, table) -> tables.put(name, table.build()));
   }
 
   /** The file's name, in its actual case. */
@@ -89,8 +116,7 @@ public final class SchemaFile {
 
   /** Whether the table is EXTERNAL, so that its files outlive it. */
   public boolean isExternal(String name) {
-    return statementsOf(name).stream()
-        .anyMatch(text -> new SqlTokenStream(text).peek(1).is("EXTERNAL"));
+    return external.contains(name);
   }
 
   /** Whether the file is a set-up script, whose tables have no rows until it is run. */
@@ -141,45 +167,41 @@ public final class SchemaFile {
     return new SchemaFile(new Source(source.name(), text.toString()));
   }
 
-  /** Consumes a statement, and returns the name of the table or view that it declares, if any. */
-  private @Nullable SqlToken statement(
-      SqlTokenStream tokens, Map<String, CreateTableParser> created) {
-    if (tokens.accept("CREATE", "TABLE")
-        || tokens.accept("CREATE", "EXTERNAL", "TABLE")
-        || tokens.accept("CREATE", "UNLOGGED", "TABLE")
-        || tokens.accept("CREATE", "OR", "REPLACE", "TABLE")) {
-      SqlToken name = newName("table", tokens);
-      created.put(name.unquoted(), new CreateTableParser(name, tokens));
-      return name;
-    } else if (tokens.accept("CREATE", "VIEW")
-        || tokens.accept("CREATE", "OR", "REPLACE", "VIEW")) {
-      SqlToken name = newName("view", tokens);
-      views.put(name.unquoted(), ViewDefinition.parse(name, tokens));
-      return name;
-    } else if (tokens.accept("ALTER", "TABLE")) {
-      tokens.accept("ONLY");
-      SqlToken name = tokens.qualifiedName();
-      CreateTableParser table = created.get(name.unquoted());
-      if (table != null) {
-        table.alter();
-        return name;
-      } else if (!views.containsKey(name.unquoted())) {
-        throw CatalogErrors.alteredBeforeDeclared(name);
-      }
-    } else if (tokens.peek().is(DML_STATEMENTS)) {
-      changesRows = true;
-    } else if (!tokens.peek().is(IGNORED_STATEMENTS)) {
-      throw CatalogErrors.notADeclaration(tokens.peek());
-    }
-    while (!tokens.next().is(";") && !tokens.atEnd() && !tokens.peek().is("CREATE")) {
-      // A missing semicolon must not hide the table that comes next.
-    }
-    return null;
+  /** A missing semicolon must not hide the statement that comes next. */
+  private static boolean atStatementEnd(SqlTokenStream tokens) {
+    SqlToken next = tokens.peek();
+    return tokens.atEnd()
+        || next.is(";", "CREATE")
+        || (next.is("ALTER", "DROP", "INSERT", "LOAD")
+            && tokens.peek(1).is("TABLE", "VIEW", "INTO", "DATA"));
   }
 
-  private SqlToken newName(String kind, SqlTokenStream tokens) {
-    tokens.accept("IF", "NOT", "EXISTS");
-    SqlToken name = tokens.qualifiedName();
+  private void declare(Span text, Span end, Map<String, TableDefinitionBuilder> created) {
+    SqlStatement statement = SqlParser.declaration(text);
+    SqlToken name;
+    if (statement instanceof SqlStatement.CreateTable create) {
+      name = requireNew("table", create.header().name());
+      created.put(name.unquoted(), new TableDefinitionBuilder(name, create.table()));
+      if (create.header().external()) {
+        external.add(name.unquoted());
+      }
+    } else if (statement instanceof SqlStatement.CreateView create) {
+      name = requireNew("view", create.header().name());
+      views.put(name.unquoted(), create.view());
+    } else {
+      SqlStatement.AlterTable alter = (SqlStatement.AlterTable) statement;
+      name = alter.table();
+      if (views.containsKey(name.unquoted())) {
+        return;
+      }
+      Optional.ofNullable(created.get(name.unquoted()))
+          .orElseThrow(() -> CatalogErrors.alteredBeforeDeclared(alter.table()))
+          .add(alter.additions());
+    }
+    statements.computeIfAbsent(name.unquoted(), unused -> new ArrayList<>()).add(text.to(end));
+  }
+
+  private SqlToken requireNew(String kind, SqlToken name) {
     if (statements.containsKey(name.unquoted())) {
       throw CatalogErrors.declaredTwice(kind, name);
     }

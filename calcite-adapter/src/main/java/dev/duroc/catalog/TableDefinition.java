@@ -3,11 +3,10 @@ package dev.duroc.catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,26 +45,9 @@ public record TableDefinition(
    */
   public record Property(String value, Span keySpan, Span valueSpan) {}
 
-  /** Parses the columns and options that follow a table's name. */
-  public static TableDefinition parse(SqlToken name, SqlTokenStream tokens) {
-    return new CreateTableParser(name, tokens).definition();
-  }
-
-  /** Parses the literal that follows {@code FIELDS TERMINATED BY}. */
-  public static char delimiter(SqlTokenStream tokens) {
-    SqlToken literal =
-        tokens.peek().type() == SqlToken.Type.QUOTED_NAME
-            ? tokens.next()
-            : tokens.expect(SqlToken.Type.STRING, "a delimiter in quotes");
-    String written = literal.unquoted();
-    String text =
-        written.matches("\\\\(t|[0-7]{1,3}|u\\p{XDigit}{4})")
-            ? StringEscapeUtils.unescapeJava(written)
-            : written;
-    if (text.length() != 1 || text.charAt(0) > Byte.MAX_VALUE || "\"\r\n".contains(text)) {
-      throw CatalogErrors.badDelimiter(literal);
-    }
-    return text.charAt(0);
+  /** Resolves the columns and options that follow a table's name. */
+  public static TableDefinition of(SqlToken name, TableSyntax table) {
+    return new TableDefinitionBuilder(name, table).build();
   }
 
   /** Returns this definition with another location. */

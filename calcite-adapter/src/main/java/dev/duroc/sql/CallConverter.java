@@ -7,7 +7,7 @@ import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -26,8 +26,8 @@ import org.apache.calcite.sql2rel.StandardConvertletTable;
 final class CallConverter {
   private CallConverter() {}
 
-  static RexNode convert(SqlRexContext context, SqlCall call, QueryText text) {
-    Span span = text.span(call);
+  static RexNode convert(SqlRexContext context, SqlCall call, ParsedSql parsed) {
+    Span span = parsed.span(call);
     RexBuilder builder = context.getRexBuilder();
     SourcePosition position = new SourcePosition(span);
     try {

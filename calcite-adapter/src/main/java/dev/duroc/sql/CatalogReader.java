@@ -7,13 +7,9 @@ import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.ClauseSpans;
-import dev.duroc.sql.parse.FromClausePaths;
-import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.validate.PrefixNameMatcher;
 import dev.duroc.sql.validate.RelationResolver;
-import dev.duroc.sqllexer.SqlTokenStream;
-import dev.duroc.sqltype.TypeNames;
+import dev.duroc.sqlparser.tree.ClauseSpans;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,8 +27,6 @@ import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.schema.lookup.Named;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CatalogReader extends CalciteCatalogReader implements RelationResolver {
   private final SqlPlanner sqlPlanner;
-  private final QueryText text;
+  private final TableNameResolver names;
   private final List<String> tableNames;
   private final Map<String, RelDataType> resolvedRowTypes = new LinkedHashMap<>();
   private final Map<FileScan, Table> scans = new HashMap<>();
@@ -50,12 +44,15 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
   private final Map<RelNode, RelationReference> references = new HashMap<>();
   private boolean readsSession;
 
-  CatalogReader(SqlPlanner sqlPlanner, RelDataTypeFactory types, QueryText text) {
-    this(sqlPlanner, types, text, new AliasSchema());
+  CatalogReader(SqlPlanner sqlPlanner, RelDataTypeFactory types, TableNameResolver names) {
+    this(sqlPlanner, types, names, new AliasSchema());
   }
 
   private CatalogReader(
-      SqlPlanner sqlPlanner, RelDataTypeFactory types, QueryText text, AliasSchema aliases) {
+      SqlPlanner sqlPlanner,
+      RelDataTypeFactory types,
+      TableNameResolver names,
+      AliasSchema aliases) {
     super(
         CalciteSchema.createRootSchema(false, false, "", aliases),
         new PrefixNameMatcher(),
@@ -63,7 +60,7 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
         types,
         CalciteConnectionConfig.DEFAULT);
     this.sqlPlanner = sqlPlanner;
-    this.text = text;
+    this.names = names;
     this.tableNames = sqlPlanner.namespace().tableNames();
     aliases.findWith(this::alias);
     CalciteSchema schema = getRootSchema().add(Catalog.SCHEMA, new AbstractSchema());
@@ -71,8 +68,8 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     // be unusable.
     Iterable<String> visible =
         Iterables.filter(
-            tableNames, name -> !text.paths().hasStem(name) || !locationOf(name).text().isEmpty());
-    Iterables.concat(visible, text.paths().tableNames())
+            tableNames, name -> !names.isStem(name) || names.locationOf(name).isPresent());
+    Iterables.concat(visible, names.pathNames())
         .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
     CalciteSchema information =
         getRootSchema().add(Catalog.INFORMATION_SCHEMA, new AbstractSchema());
@@ -128,13 +125,6 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     return readsSession;
   }
 
-  @Override
-  public @Nullable RelDataType getNamedType(SqlIdentifier name) {
-    return TypeNames.find(Util.last(name.names))
-        .map(type -> type.create(typeFactory, RelDataType.PRECISION_NOT_SPECIFIED, 0))
-        .orElse(null);
-  }
-
   private RelNode table(String name) {
     readsSession |= sqlPlanner.namespace().isTemporary(name);
     PlannedQuery query = sqlPlanner.table(name, locationOf(name));
@@ -163,15 +153,8 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     return sqlPlanner.namespace().aliases().plan(name);
   }
 
-  /** The location at which the query names a table: the first matching token after a FROM. */
   private Span locationOf(String table) {
-    SqlTokenStream tokens = new SqlTokenStream(text.statement());
-    boolean inFrom = false;
-    while (!tokens.atEnd()
-        && !(inFrom && FromClausePaths.nameOf(tokens.peek()).equalsIgnoreCase(table))) {
-      inFrom |= tokens.next().is("FROM");
-    }
-    return tokens.peek().span();
+    return names.locationOf(table).orElse(Span.NOWHERE);
   }
 
   private final class LazyTable extends AbstractTable implements TranslatableTable {

@@ -1,12 +1,10 @@
 package dev.duroc.sql;
 
-import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.rewrite.SelectItemNamer;
-import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -22,16 +20,14 @@ final class ColumnNames {
 
   private ColumnNames() {}
 
-  static List<String> of(SqlNode query, List<String> calciteNames, QueryText text) {
+  static List<String> of(SqlNode query, List<String> calciteNames, ParsedSql parsed) {
     List<SqlNode> items = items(query);
     List<String> names = new ArrayList<>(calciteNames);
     for (int i = 0; i < names.size(); i++) {
       if (items.size() != names.size()) {
         names.set(i, SqlUtil.isGeneratedAlias(names.get(i)) ? "column" + (i + 1) : names.get(i));
-      } else if (SqlUtil.isGeneratedAlias(names.get(i))) {
-        names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
-      } else if (isRenamedByStar(items.get(i), text)) {
-        names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), text));
+      } else if (SqlUtil.isGeneratedAlias(names.get(i)) || isRenamedByStar(items.get(i), parsed)) {
+        names.set(i, nameOf(SqlUtil.stripAs(items.get(i)), parsed));
       }
     }
     return names.stream().map(SelectItemNamer::displayName).toList();
@@ -41,10 +37,10 @@ final class ColumnNames {
    * Whether an item has the alias that Calcite generates when {@code *} expands to a duplicate
    * name.
    */
-  private static boolean isRenamedByStar(SqlNode item, QueryText text) {
+  private static boolean isRenamedByStar(SqlNode item, ParsedSql parsed) {
     return item.getKind() == SqlKind.AS
         && SqlUtil.stripAs(item) instanceof SqlIdentifier
-        && text.span(((SqlCall) item).<SqlNode>operand(1)).text().endsWith("*");
+        && parsed.span(((SqlCall) item).<SqlNode>operand(1)).text().endsWith("*");
   }
 
   private static List<SqlNode> items(SqlNode query) {
@@ -56,33 +52,19 @@ final class ColumnNames {
     return query.isA(SqlKind.SET_QUERY) ? items(((SqlCall) query).operand(0)) : List.of();
   }
 
-  private static String nameOf(SqlNode item, QueryText text) {
-    if (item instanceof SqlIdentifier column) {
-      String name = Util.last(column.names);
-      return SqlUtil.isGeneratedAlias(name) ? UNNAMED : name;
+  /** The validator may have wrapped the item that the parser named in a cast. */
+  private static String nameOf(SqlNode item, ParsedSql parsed) {
+    if (item instanceof SqlIdentifier column
+        && !SqlUtil.isGeneratedAlias(Util.last(column.names))) {
+      return Util.last(column.names);
     }
-    if (!(item instanceof SqlCall call)) {
-      return UNNAMED;
-    }
-    SqlTokenStream tokens = new SqlTokenStream(text.span(call));
-    SqlToken first = tokens.next();
-    boolean isFunctionCall = first.isName() && tokens.peek().is("(") && !first.is("CAST", "NOT");
-    tokens.skip();
-    if ((isFunctionCall && tokens.atEnd())
-        || call.getKind() == SqlKind.CASE
-        || call.operandCount() == 0) {
-      return (isFunctionCall || first.isName() ? first.unquoted() : UNNAMED)
-          .toLowerCase(Locale.ROOT);
-    }
-    return switch (call.getKind()) {
-      case CAST, FILTER, OVER, WITHIN_GROUP, IGNORE_NULLS -> nameOf(call.operand(0), text);
-      case SCALAR_QUERY ->
-          items(call.operand(0)).stream().findFirst().map(i -> nameOf(i, text)).orElse(UNNAMED);
-      case AS -> {
-        String alias = nameOf(call.operand(1), text);
-        yield alias.equals(UNNAMED) ? nameOf(call.operand(0), text) : alias;
-      }
-      default -> UNNAMED;
-    };
+    return parsed
+        .index()
+        .columnName(item)
+        .orElseGet(
+            () ->
+                item.isA(EnumSet.of(SqlKind.CAST, SqlKind.SCALAR_QUERY))
+                    ? nameOf(((SqlCall) item).operand(0), parsed)
+                    : UNNAMED);
   }
 }

@@ -11,11 +11,11 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.SourcePosition;
-import dev.duroc.sql.parse.ClauseSpans;
-import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.rewrite.RecursiveCtes;
 import dev.duroc.sql.validate.OuterColumnReference;
 import dev.duroc.sql.validate.QueryValidator;
+import dev.duroc.sqlparser.tree.ClauseSpans;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,7 +70,7 @@ final class QueryConverter extends SqlToRelConverter {
 
   private final QueryValidator queryValidator;
   private final CatalogReader tables;
-  private final QueryText text;
+  private final ParsedSql parsed;
 
   /** The SELECTs whose aggregate has already been created. */
   private final Set<Blackboard> grouped = new HashSet<>();
@@ -85,7 +85,7 @@ final class QueryConverter extends SqlToRelConverter {
       QueryValidator validator,
       CatalogReader tables,
       RelOptCluster cluster,
-      QueryText text,
+      ParsedSql parsed,
       RecursiveCtes recursions) {
     super(
         (type, sql, schema, view) -> {
@@ -94,12 +94,12 @@ final class QueryConverter extends SqlToRelConverter {
         validator,
         tables,
         cluster,
-        call -> (context, same) -> CallConverter.convert(context, call, text),
+        call -> (context, same) -> CallConverter.convert(context, call, parsed),
         CONFIG);
     this.queryValidator = validator;
     this.tables = tables;
     this.clauses = tables.clauses();
-    this.text = text;
+    this.parsed = parsed;
     this.recursions = recursions;
   }
 
@@ -112,10 +112,10 @@ final class QueryConverter extends SqlToRelConverter {
     }
     RelNode plan = root.isRefTrivial() ? root.rel : withoutSortKeys(root);
     return new PlannedQuery(
-        text.statement(),
+        parsed.span(),
         plan,
-        ColumnNames.of(query, root.validatedRowType.getFieldNames(), text),
-        RelOptUtil.getFieldTypeList(queryValidator.getParameterRowType(query)),
+        ColumnNames.of(query, root.validatedRowType.getFieldNames(), parsed),
+        queryValidator.parameterTypes(),
         tables.scans(),
         clauses,
         tables.references());
@@ -124,7 +124,7 @@ final class QueryConverter extends SqlToRelConverter {
   @Override
   protected void convertSelectImpl(Blackboard blackboard, Blackboard measures, SqlSelect select) {
     super.convertSelectImpl(blackboard, measures, select);
-    attribute(blackboard.root(), ClauseSpans.read(text.from(text.span(select))));
+    attribute(blackboard.root(), parsed.clauses(select));
   }
 
   /**
@@ -135,7 +135,7 @@ final class QueryConverter extends SqlToRelConverter {
   protected void convertFrom(
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
     if (from instanceof SqlWithItemTableRef latest) {
-      Span name = text.span(latest.getWithItem().name);
+      Span name = parsed.span(latest.getWithItem().name);
       blackboard.setRoot(
           new RecursiveUnion.WorkingTable(cluster, recursions.rowType(name), name, false), true);
     } else if (from instanceof SqlCall call && call.getOperator() instanceof SqlUnnestOperator) {
@@ -170,14 +170,15 @@ final class QueryConverter extends SqlToRelConverter {
           .put(
               rows,
               new RelationReference(
-                  RelationReference.Kind.WITH, text.span(item.name), item.name.getSimple()));
+                  RelationReference.Kind.WITH, parsed.span(item.name), item.name.getSimple()));
     } else if (from instanceof SqlJoin join) {
       RelNode joined = rows instanceof Project project ? project.getInput() : rows;
       tables
           .references()
           .putIfAbsent(
               joined,
-              new RelationReference(RelationReference.Kind.JOINED, text.span(join.getRight()), ""));
+              new RelationReference(
+                  RelationReference.Kind.JOINED, parsed.span(join.getRight()), ""));
     } else if (from != null) {
       String name = requireNonNullElse(SqlValidatorUtil.alias(from), "");
       // A FROM item is converted from the inside out, so its alias is seen last.
@@ -186,7 +187,7 @@ final class QueryConverter extends SqlToRelConverter {
           .merge(
               rows,
               new RelationReference(
-                  RelationReference.Kind.ITEM, text.span(from), name.contains("$") ? "" : name),
+                  RelationReference.Kind.ITEM, parsed.span(from), name.contains("$") ? "" : name),
               (inner, outer) -> inner.kind() == RelationReference.Kind.ITEM ? outer : inner);
     }
   }
@@ -202,7 +203,7 @@ final class QueryConverter extends SqlToRelConverter {
   }
 
   private RelNode convertRecursive(SqlWithItem item) {
-    Span name = text.span(item.name);
+    Span name = parsed.span(item.name);
     SqlCall union = (SqlCall) RecursiveCtes.body(item);
     List<RelNode> branches =
         union.getOperandList().stream()
@@ -254,13 +255,13 @@ final class QueryConverter extends SqlToRelConverter {
       RexNode converted = subqueries.convert(node, blackboard.scope, blackboard);
       return node.getKind() == SqlKind.SCALAR_QUERY && converted instanceof RexCall call
           ? rexBuilder.makeCall(
-              new SourcePosition(text.span(node)),
+              new SourcePosition(parsed.span(node)),
               call.getType(),
               call.getOperator(),
               call.getOperands())
           : converted;
     } catch (DurocException e) {
-      throw e.orAt(text.span(node));
+      throw e.orAt(parsed.span(node));
     }
   }
 
@@ -286,7 +287,7 @@ final class QueryConverter extends SqlToRelConverter {
   private RuntimeException unwrap(RuntimeException failure) {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof DurocException known) {
-        return known.orAt(text.span(SqlParserPos.ZERO));
+        return known.orAt(parsed.span(SqlParserPos.ZERO));
       } else if (cause instanceof CalciteException calciteError) {
         return queryValidator.explain(calciteError);
       }

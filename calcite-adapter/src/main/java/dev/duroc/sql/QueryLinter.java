@@ -4,12 +4,10 @@ import com.google.common.graph.Traverser;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.SourcePosition;
-import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.ParsedStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -19,33 +17,17 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Warns about SQL that is valid but almost never does what its author intends. */
 public final class QueryLinter {
-  private static final Pattern MAY_COMPARE_WITH_NULL = Pattern.compile("(?i)[=>]\\s*+null");
-
   private QueryLinter() {}
 
   /** Warns about conditions that use {@code = NULL} or {@code <> NULL}. */
-  public static List<Diagnostic> nullComparisons(Span statement) {
-    List<Diagnostic> warnings = new ArrayList<>();
-    if (!MAY_COMPARE_WITH_NULL.matcher(statement.text()).find()) {
-      return warnings;
-    }
-    SqlTokenStream tokens = new SqlTokenStream(statement);
-    boolean inCondition = false;
-    while (!tokens.atEnd()) {
-      SqlToken first = tokens.peek();
-      boolean unequal = tokens.accept("<", ">", "NULL") || tokens.accept("!", "=", "NULL");
-      if (!unequal && (tokens.peek(-1).is("<", ">") || !tokens.accept("=", "NULL"))) {
-        inCondition =
-            tokens.next().is("WHERE", "ON", "HAVING", "WHEN")
-                || (inCondition && !first.is("SET", "UPDATE", "SELECT", "END"));
-      } else if (inCondition) {
-        warnings.add(
-            Diagnostic.warning("a comparison with null is never true")
-                .at(first.span().to(tokens.peek(-1).span()))
-                .fix(unequal ? "write `IS NOT NULL`" : "write `IS NULL`"));
-      }
-    }
-    return warnings;
+  public static List<Diagnostic> nullComparisons(ParsedStatement statement) {
+    return statement.index().nullComparisons().stream()
+        .map(
+            comparison ->
+                Diagnostic.warning("a comparison with null is never true")
+                    .at(comparison.span())
+                    .fix(comparison.negated() ? "write `IS NOT NULL`" : "write `IS NULL`"))
+        .toList();
   }
 
   /** Warns about integer divisions whose result is then multiplied or rounded. */

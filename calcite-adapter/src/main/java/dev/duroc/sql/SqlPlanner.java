@@ -3,17 +3,21 @@ package dev.duroc.sql;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.catalog.Table;
-import dev.duroc.catalog.ViewDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sql.parse.SqlSyntaxErrors;
 import dev.duroc.sql.rewrite.Desugarer;
 import dev.duroc.sql.rewrite.RecursiveCtes;
 import dev.duroc.sql.validate.QueryValidator;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.SyntaxLimits;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +117,7 @@ public final class SqlPlanner {
     SqlToken script = view.script();
     PlannedQuery query =
         script == null
-            ? viewPlanner.prepare(new QueryText(view.query()))
+            ? viewPlanner.plan(SqlParser.query(view.query()))
             : PlannedQuery.of(
                 view.query(), namespace.scripts().plan(script, viewPlanner), Map.of());
     if (!query.parameterTypes().isEmpty()) {
@@ -137,21 +141,22 @@ public final class SqlPlanner {
         query.text(), plan, names, List.of(), query.tables(), query.clauses(), references);
   }
 
-  /** Parses a query into a syntax tree, without resolving any names. */
-  public static SqlNode parse(Span query) {
-    try {
-      return new QueryText(query).parse();
-    } catch (StackOverflowError e) {
-      throw SqlSyntaxErrors.tooDeep(query);
+  /** Parses a statement, and checks that its tables are in a schema that exists. */
+  public static ParsedStatement parse(Span text) {
+    ParsedStatement parsed = SqlParser.statement(text);
+    TableNameResolver.requireKnownSchemas(parsed.index().tablesIn(text));
+    if (parsed.statement() instanceof SqlStatement.ShowTables show) {
+      show.schema().ifPresent(QualifiedNames::requireDataDirectory);
     }
+    return parsed;
   }
 
   /** Whether a query reads a Pig alias, or a temporary table or view. */
   public boolean readsSession(Span statement) {
-    QueryText text = new QueryText(statement);
-    text.paths().requireKnownSchemas();
-    CatalogReader tables = new CatalogReader(this, cluster.getTypeFactory(), text);
-    prepare(text, tables);
+    ParsedSql parsed = SqlParser.query(statement);
+    TableNameResolver names = new TableNameResolver(parsed);
+    CatalogReader tables = new CatalogReader(this, cluster.getTypeFactory(), names);
+    plan(parsed, names, tables);
     return tables.readsSession();
   }
 
@@ -162,28 +167,34 @@ public final class SqlPlanner {
    * @throws DurocException if the statement is invalid or is not a query
    */
   public PlannedQuery prepare(Span statement) {
-    QueryText text = new QueryText(statement);
-    text.paths().requireKnownSchemas();
-    return prepare(text);
+    return prepare(SqlParser.query(statement));
   }
 
-  private PlannedQuery prepare(QueryText text) {
+  public PlannedQuery prepare(ParsedSql query) {
+    TableNameResolver.requireKnownSchemas(query.tables());
+    return plan(query);
+  }
+
+  private PlannedQuery plan(ParsedSql parsed) {
+    TableNameResolver names = new TableNameResolver(parsed);
     return namespace.listingOnce(
-        () -> prepare(text, new CatalogReader(this, cluster.getTypeFactory(), text)));
+        () -> plan(parsed, names, new CatalogReader(this, cluster.getTypeFactory(), names)));
   }
 
-  private PlannedQuery prepare(QueryText text, CatalogReader tables) {
+  private PlannedQuery plan(ParsedSql parsed, TableNameResolver names, CatalogReader tables) {
     try {
       RecursiveCtes recursions = new RecursiveCtes(cluster.getTypeFactory());
       while (true) {
-        QueryValidator validator = new QueryValidator(tables, text, recursions);
-        SqlNode checked = validator.check(new Desugarer(text).apply(text.parse()));
+        QueryValidator validator = new QueryValidator(tables, parsed, recursions);
+        SqlNode checked =
+            validator.check(new Desugarer(parsed, names::resolve).apply(parsed.newTree()));
         if (!recursions.takeWidened()) {
-          return new QueryConverter(validator, tables, cluster, text, recursions).convert(checked);
+          return new QueryConverter(validator, tables, cluster, parsed, recursions)
+              .convert(checked);
         }
       }
     } catch (StackOverflowError e) {
-      throw SqlSyntaxErrors.tooDeep(text.statement());
+      throw SyntaxLimits.tooDeep(parsed.span());
     }
   }
 }

@@ -2,8 +2,8 @@
  * The SQL front end: turns a query into the algebra, with PostgreSQL's semantics. Start at {@link
  * SqlPlanner}.
  *
- * <p>A query passes through {@code parse}, {@code rewrite} (desugaring), {@code validate} (names
- * and types) and {@link QueryConverter}.
+ * <p>A parsed query passes through {@code rewrite} (desugaring), {@code validate} (names and types)
+ * and {@link QueryConverter}.
  */
 @NullMarked
 package dev.duroc.sql;

@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypeNames;
 import java.util.List;

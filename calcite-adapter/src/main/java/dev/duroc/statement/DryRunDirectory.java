@@ -8,6 +8,7 @@ import dev.duroc.catalog.SchemaFile;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
@@ -32,11 +33,11 @@ public final class DryRunDirectory implements DataDirectory {
    * directory.
    */
   public void apply(SqlStatement statement, SqlPlanner sql) {
-    Optional<PlannedQuery> query = StatementParser.queryOf(statement).map(sql::prepare);
+    Optional<PlannedQuery> query = statement.querySpan().map(sql::prepare);
     if (statement instanceof SqlStatement.CreateTable create) {
-      define(create.header(), create.definition().body().text());
+      define(create.header(), create.table().span().text());
     } else if (statement instanceof SqlStatement.CreateTableLoad create) {
-      define(create.header(), create.definition().body().text());
+      define(create.header(), create.table().span().text());
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
       define(create.header(), DerivedColumns.body(create, query.orElseThrow()));
     } else if (statement instanceof SqlStatement.CreateView create) {

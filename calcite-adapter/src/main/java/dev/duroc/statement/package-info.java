@@ -1,6 +1,5 @@
 /**
- * Parses DDL, DML and SQL's other statements into {@link SqlStatement}s, whose queries remain text.
- * Start at {@link StatementParser}. {@link DryRunDirectory} tracks a script's definitions, so that
+ * Works out what DDL would define. {@link DryRunDirectory} tracks a script's definitions, so that
  * its queries can be planned without touching a file.
  */
 @NullMarked

@@ -2,17 +2,26 @@ package dev.duroc.database;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlStatement.Header;
+import dev.duroc.sqlparser.tree.SqlStatement.IfExists;
 import dev.duroc.statement.DerivedColumns;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.SqlStatement.Header;
-import dev.duroc.statement.SqlStatement.IfExists;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,20 +46,34 @@ final class CreateTableExecutor {
   }
 
   long create(SqlStatement.CreateTable create) {
-    return create(create.definition(), create.definition().body().text(), null);
+    return create(
+        TableDefinition.of(header.name(), create.table()), create.table().span().text(), null);
   }
 
   long create(SqlStatement.CreateTableLoad create) {
-    TableDefinition table = create.definition();
-    return create(
-        table, table.body().text(), context.rows(context.host().load(create.load(), table)));
+    TableDefinition table = TableDefinition.of(header.name(), create.table());
+    Span name = create.loader();
+    FunctionSpec loader =
+        name == null
+            ? null
+            : new FunctionSpec(
+                name,
+                new Name(name, name.text()),
+                ImmutableList.copyOf(
+                    Lists.transform(create.arguments(), CreateTableExecutor::toPig)));
+    Operator.Load load =
+        new Operator.Load(create.path().span(), toPig(create.path()), loader, ImmutableList.of());
+    return create(table, table.body().text(), context.rows(context.host().load(load, table)));
+  }
+
+  private static StringLiteral toPig(SqlToken string) {
+    return new StringLiteral(string.span(), string.unquoted());
   }
 
   long create(SqlStatement.CreateTableAs create) {
     PlannedQuery query = context.host().sql().prepare(create.query());
     String body = DerivedColumns.body(create, query);
-    return create(
-        parseGenerated(body), body, context.rows(query, context.argumentsIn(create.query())));
+    return create(parseGenerated(body), body, context.rows(query));
   }
 
   /**
@@ -60,8 +83,8 @@ final class CreateTableExecutor {
   private TableDefinition parseGenerated(String body) {
     try {
       TableDefinition table =
-          TableDefinition.parse(
-              header.name(), new SqlTokenStream(new Source(SchemaFile.NAME, body).whole()));
+          TableDefinition.of(
+              header.name(), SqlParser.table(new Source(SchemaFile.NAME, body).whole()));
       table.requireReadable();
       return table;
     } catch (DurocException e) {

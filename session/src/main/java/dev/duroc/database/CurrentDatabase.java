@@ -4,7 +4,7 @@ import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.statement.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.table.TableFolder;
 import java.util.Map;

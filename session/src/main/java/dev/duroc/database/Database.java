@@ -8,13 +8,12 @@ import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.ValuesItem;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.storage.table.SnapshotInputFiles;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -77,12 +76,13 @@ public final class Database implements AutoCloseable {
    * Executes any statement other than a query statement, and returns the number of rows written or
    * deleted.
    */
-  public long execute(SqlStatement statement, Span text, StatementHost host) {
-    StatementContext context = new StatementContext(text, host);
-    if (statement instanceof SqlStatement.InsertValues insert && isBatchable(insert)) {
+  public long execute(ParsedStatement parsed, StatementHost host) {
+    SqlStatement statement = parsed.statement();
+    StatementContext context = new StatementContext(parsed.span(), host);
+    if (statement instanceof SqlStatement.InsertValues insert && isBatchable(insert, parsed)) {
       return writerOf(insert.table(), context).write(insert, context);
-    } else if (statement instanceof SqlStatement.Dml dml) {
-      return runUnbatched(() -> new DmlExecutor(this, context).run(dml));
+    } else if (statement instanceof SqlStatement.Dml) {
+      return runUnbatched(() -> new DmlExecutor(this, context).run(parsed));
     } else if (statement instanceof SqlStatement.Ddl ddl) {
       long count = runUnbatched(() -> new DdlExecutor(this, context).run(ddl));
       changedSinceCommit = true;
@@ -243,12 +243,7 @@ public final class Database implements AutoCloseable {
    * Whether an INSERT can be batched. An INSERT with a subquery cannot, because the subquery must
    * see the earlier rows.
    */
-  private static boolean isBatchable(SqlStatement.InsertValues insert) {
-    return !insert.overwrite()
-        && insert.rows().stream()
-            .flatMap(List::stream)
-            .filter(ValuesItem.Computed.class::isInstance)
-            .flatMap(item -> SqlToken.scan(item.span()).stream())
-            .noneMatch(token -> token.is("SELECT", "TABLE"));
+  private static boolean isBatchable(SqlStatement.InsertValues insert, ParsedStatement parsed) {
+    return !insert.overwrite() && parsed.index().tablesIn(parsed.span()).size() == 1;
   }
 }

@@ -2,13 +2,13 @@ package dev.duroc.database;
 
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.TableDefinition;
-import dev.duroc.catalog.ViewDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.SqlStatement.IfExists;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlStatement.IfExists;
+import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -148,7 +148,7 @@ record DdlExecutor(Database database, StatementContext context) {
     try {
       return schema.withStatement(alter.toDdl());
     } catch (DurocException e) {
-      throw e.diagnostic().at(alter.additions()).toException();
+      throw e.diagnostic().at(alter.additions().span()).toException();
     }
   }
 

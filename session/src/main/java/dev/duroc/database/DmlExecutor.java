@@ -1,15 +1,17 @@
 package dev.duroc.database;
 
 import com.google.common.collect.Lists;
-import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Table;
+import dev.duroc.catalog.TableOptions;
 import dev.duroc.database.TableWriter.Mode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.TypedValueFormatter;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.ValuesItem;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.TableFolder;
@@ -23,10 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Executes one DML statement to completion. Each method returns the number of rows affected. */
 record DmlExecutor(Database database, StatementContext context) {
-  /** The column that shows whether a row matches the condition of a DELETE or an UPDATE. */
-  private static final String MATCHED = "\"chosen row\"";
-
-  long run(SqlStatement.Dml dml) {
+  long run(ParsedStatement parsed) {
+    SqlStatement dml = parsed.statement();
     if (dml instanceof SqlStatement.InsertValues insert) {
       return write(target(insert.table()), insert.overwrite(), each -> each.write(insert, context));
     } else if (dml instanceof SqlStatement.InsertQuery insert) {
@@ -42,9 +42,10 @@ record DmlExecutor(Database database, StatementContext context) {
     } else if (dml instanceof SqlStatement.LoadData load) {
       return load(load);
     } else if (dml instanceof SqlStatement.Update update) {
-      return rewrite(update.table(), update.alias(), update.condition(), update.assignments());
+      return rewrite(
+          parsed, update.table(), update.alias(), update.condition(), update.assignments());
     } else if (dml instanceof SqlStatement.Delete delete) {
-      return rewrite(delete.table(), delete.alias(), delete.condition(), List.of());
+      return rewrite(parsed, delete.table(), delete.alias(), delete.condition(), List.of());
     }
     List<WriteTarget> targets =
         ((SqlStatement.Truncate) dml).tables().stream().map(this::editableTarget).toList();
@@ -122,6 +123,7 @@ record DmlExecutor(Database database, StatementContext context) {
   }
 
   private long intoDirectory(SqlStatement.InsertDirectory insert) {
+    char delimiter = TableOptions.delimiterOf(insert);
     TableStore files = database.persistent();
     Storage storage = files.storage();
     FilePath path =
@@ -134,8 +136,7 @@ record DmlExecutor(Database database, StatementContext context) {
     RowSource rows = context.query(insert.query());
     LongAdder count = new LongAdder();
     try (CsvRowWriter writer =
-        new CsvRowWriter(
-            folder.replace(insert.delimiter()), insert.delimiter(), /* mayQuote= */ true)) {
+        new CsvRowWriter(folder.replace(delimiter), delimiter, /* mayQuote= */ true)) {
       rows.forEach(
           values -> {
             @Nullable String[] row = new String[values.length];
@@ -156,9 +157,10 @@ record DmlExecutor(Database database, StatementContext context) {
    * there are none.
    */
   private long rewrite(
+      ParsedStatement statement,
       SqlToken table,
       SqlToken alias,
-      @Nullable Span condition,
+      @Nullable ParsedSql condition,
       List<SqlStatement.Assignment> assignments) {
     WriteTarget target = editableTarget(table);
     List<SqlToken> columns = Lists.transform(assignments, SqlStatement.Assignment::column);
@@ -166,7 +168,9 @@ record DmlExecutor(Database database, StatementContext context) {
     try (TableWriter writer = database.open(target, Mode.OVERWRITE, context)) {
       RowEncoder encoder = writer.valuesEvaluator().encoder();
       List<Integer> positions = encoder.positions(columns, columns.size(), context.text());
-      RowSource rows = rowsWithMatchFlag(table, alias, condition, assignments);
+      RowSource rows =
+          context.query(
+              DmlQueries.rowsWithMatchFlag(statement, table, alias, condition, assignments));
       Function<@Nullable Object[], @Nullable String[]> toRow =
           encoder.tableRowConverter(rows.types());
       List<SqlType> types = new ArrayList<>();
@@ -197,36 +201,6 @@ record DmlExecutor(Database database, StatementContext context) {
     }
 
     return matched.sum();
-  }
-
-  /**
-   * Selects each row, followed by whether it matches and, if it does, the value of each computed
-   * assignment.
-   */
-  private RowSource rowsWithMatchFlag(
-      SqlToken table,
-      SqlToken alias,
-      @Nullable Span condition,
-      List<SqlStatement.Assignment> assignments) {
-    String as = DmlQueryBuilder.quoted(alias);
-    DmlQueryBuilder query = new DmlQueryBuilder(context).add("SELECT *");
-    for (SqlStatement.Assignment assignment : assignments) {
-      if (assignment.value() instanceof ValuesItem.Computed value) {
-        query.add(", CASE WHEN " + MATCHED + " THEN ").add(value.span()).add(" END");
-      } else {
-        query.add(", ''");
-      }
-    }
-    query.add(" FROM (SELECT *, ");
-    if (condition == null) {
-      query.add("TRUE");
-    } else {
-      query.add("CASE WHEN ").add(condition).add(" THEN TRUE ELSE FALSE END");
-    }
-    return query
-        .add(" AS " + MATCHED + " FROM " + Catalog.SCHEMA + "." + DmlQueryBuilder.quoted(table))
-        .add(" AS " + as + ") AS " + as)
-        .plan();
   }
 
   private WriteTarget target(SqlToken table) {

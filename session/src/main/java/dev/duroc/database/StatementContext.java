@@ -1,7 +1,5 @@
 package dev.duroc.database;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
@@ -10,11 +8,10 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
-import dev.duroc.statement.StatementParser;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.value.SqlClock;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.commons.io.FilenameUtils;
@@ -24,13 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class StatementContext {
   private final Span text;
   private final StatementHost host;
-  private final Supplier<List<Integer>> parameterOffsets;
 
   StatementContext(Span text, StatementHost host) {
     this.text = text;
     this.host = host;
-    parameterOffsets =
-        Suppliers.memoize(() -> Lists.transform(StatementParser.parameters(text), Span::start));
   }
 
   Span text() {
@@ -45,36 +39,31 @@ final class StatementContext {
     return host;
   }
 
-  /** The values of the {@code ?} parameters in one part of the statement. */
-  List<@Nullable String> argumentsIn(Span part) {
-    if (!part.source().equals(text.source())) {
-      return List.of();
-    }
-    int from = parametersBefore(part.start());
-    int to = parametersBefore(part.end());
-    if (to > host.arguments().size()) {
+  /** The value of a parameter. */
+  @Nullable String argument(ValuesItem.Parameter parameter) {
+    requireArguments(parameter.index() + 1, parameter.span());
+    return host.arguments().get(parameter.index());
+  }
+
+  private void requireArguments(int count, Span part) {
+    if (count > host.arguments().size()) {
       throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "no value was given for `?`")
           .at(part)
           .fix("write the value itself, or prepare this statement on its own through JDBC")
           .toException();
     }
-    return host.arguments().subList(from, to);
-  }
-
-  private int parametersBefore(int offset) {
-    int found = Collections.binarySearch(parameterOffsets.get(), offset);
-    return found < 0 ? -found - 1 : found;
   }
 
   /** Plans a query that is part of the statement. */
-  RowSource query(Span part) {
-    return rows(host.sql().prepare(part), argumentsIn(part));
+  RowSource query(ParsedSql part) {
+    return rows(host.sql().prepare(part));
   }
 
-  RowSource rows(PlannedQuery query, List<@Nullable String> arguments) {
+  RowSource rows(PlannedQuery query) {
+    requireArguments(query.parameterTypes().size(), query.text());
     return new RowSource(
         RelOptUtil.getFieldTypeList(query.plan().getRowType()),
-        each -> host.run(query.plan(), query.parameterTypes(), arguments, each));
+        each -> host.run(query.plan(), query.parameterTypes(), host.arguments(), each));
   }
 
   RowSource rows(RelNode plan) {

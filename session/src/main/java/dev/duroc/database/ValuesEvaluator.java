@@ -3,18 +3,25 @@ package dev.duroc.database;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
-import dev.duroc.statement.ValuesItem;
+import dev.duroc.sqltype.TypeNames;
 import dev.duroc.value.SqlClock;
+import dev.duroc.value.SqlTimeZone;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,12 +55,17 @@ final class ValuesEvaluator {
         SqlType type = SqlTypes.of(literal.type());
         encoder.requireAssignable(position, type);
         return encoder.encode(position, literal.value(), type);
-      } else if (item instanceof ValuesItem.Parameter) {
-        return encoder.encode(position, context.argumentsIn(item.span()).get(0), BasicType.TEXT);
+      } else if (item instanceof ValuesItem.Parameter parameter) {
+        return encoder.encode(position, context.argument(parameter), BasicType.TEXT);
       } else if (item instanceof ValuesItem.Default) {
         return defaultValue(position, context);
       }
-      RowSource rows = new DmlQueryBuilder(context).add("SELECT ").add(item.span()).plan();
+      ParsedSql expression = ((ValuesItem.Computed) item).expression();
+      ValuesItem.Literal time = timeLiteral(expression);
+      if (time != null) {
+        return evaluate(position, time, context);
+      }
+      RowSource rows = context.query(DmlQueries.valueOf(expression));
       Function<@Nullable Object[], @Nullable String[]> toRow =
           encoder.converter(rows.types(), List.of(position));
       List<@Nullable String> only = new ArrayList<>();
@@ -62,6 +74,26 @@ final class ValuesEvaluator {
     } catch (DurocException e) {
       throw e.orAt(item.span());
     }
+  }
+
+  /** Reads a literal such as {@code DATE '2024-01-31'} without a query, as dumps have many. */
+  private static ValuesItem.@Nullable Literal timeLiteral(ParsedSql expression) {
+    if (expression.newTree() instanceof SqlCall cast
+        && cast.getKind() == SqlKind.CAST
+        && cast.operand(0) instanceof SqlCharStringLiteral text
+        && cast.<SqlDataTypeSpec>operand(1)
+            .getTypeNameSpec()
+            .toString()
+            .matches("(?i)DATE|TIME|TIMESTAMP")) {
+      SqlType type =
+          TypeNames.find(cast.<SqlDataTypeSpec>operand(1).getTypeNameSpec().toString())
+              .orElseThrow();
+      Object value = type.parse(text.getValueAs(String.class), SqlTimeZone.UTC);
+      return value == null
+          ? null
+          : new ValuesItem.Literal(expression.span(), value, type.typeName());
+    }
+    return null;
   }
 
   /** Fills in the defaults of the columns that are not in {@code given}. */
@@ -86,7 +118,7 @@ final class ValuesEvaluator {
     if (expression == null || cachedDefaults.containsKey(position)) {
       return cachedDefaults.get(position);
     }
-    ValuesItem item = ValuesItem.parse(new SqlTokenStream(expression));
+    ValuesItem item = SqlParser.value(expression);
     String field = item instanceof ValuesItem.Default ? null : evaluate(position, item, context);
     if (item instanceof ValuesItem.Literal || STABLE_DEFAULT.matcher(expression.text()).matches()) {
       cachedDefaults.put(position, field);

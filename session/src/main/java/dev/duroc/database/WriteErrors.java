@@ -12,9 +12,9 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
-import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.statement.SqlStatement;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
@@ -123,9 +123,9 @@ final class WriteErrors {
   static String copyAdvice(String table) {
     return String.format(
         "work on a copy: `CREATE TABLE %s AS SELECT * FROM %s`",
-        Quoting.identifierIfNeeded(
+        SqlParser.quoteIfNeeded(
             table.replaceAll("[^\\p{L}\\p{N}]+", "_").replaceFirst("^_", "") + "_copy"),
-        Quoting.identifierIfNeeded(table));
+        SqlParser.quoteIfNeeded(table));
   }
 
   static Diagnostic cannotDropFile(SqlToken table, String path) {

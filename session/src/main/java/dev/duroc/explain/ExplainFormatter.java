@@ -13,7 +13,7 @@ import com.google.common.xml.XmlEscapers;
 import dev.duroc.explain.Explanation.Algebra;
 import dev.duroc.explain.Explanation.Line;
 import dev.duroc.explain.Explanation.Stage;
-import dev.duroc.statement.PlanFormat;
+import dev.duroc.sqlparser.tree.PlanFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

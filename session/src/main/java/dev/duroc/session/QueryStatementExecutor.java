@@ -18,14 +18,16 @@ import dev.duroc.session.run.ExplainRunner;
 import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.translate.SessionTranslator;
+import dev.duroc.session.workspace.SqlSettings;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.QueryLinter;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DerivedColumns;
-import dev.duroc.statement.SqlStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.SqlFunctions;
@@ -45,6 +47,14 @@ record QueryStatementExecutor(
       return declaration(show.table());
     } else if (statement instanceof SqlStatement.ShowKeys show) {
       return keys(show.table());
+    } else if (statement instanceof SqlStatement.ShowSetting show) {
+      Map.Entry<String, String> setting = new SqlSettings(session.settings()).show(show.name());
+      RelDataType text = planner.types().createSqlType(SqlTypeName.VARCHAR);
+      return RowsResult.of(
+          List.of(new ResultColumn(setting.getKey(), text)),
+          List.<@Nullable Object[]>of(new Object[] {setting.getValue()}));
+    } else if (statement instanceof SqlStatement.TranslateAlias translate) {
+      return script(new SessionTranslator(session, runner::warn).ofAlias(translate, planner));
     }
     if (statement instanceof SqlStatement.Explain explain) {
       PlannedQuery query = planner.sql().prepare(explain.query());
@@ -52,12 +62,7 @@ record QueryStatementExecutor(
     }
     SqlStatement.Query request = (SqlStatement.Query) statement;
     if (request.mode() == SqlStatement.Mode.TRANSLATE) {
-      return TextResult.of(
-          "script",
-          new SessionTranslator(session, runner::warn)
-              .ofAliasOrQuery(request.query(), planner)
-              .lines()
-              .toList());
+      return script(new SessionTranslator(session, runner::warn).ofQuery(request.query(), planner));
     }
     PlannedQuery query = planner.sql().prepare(request.query());
     QueryLinter.integerDivisions(query).forEach(runner::warn);
@@ -67,6 +72,10 @@ record QueryStatementExecutor(
       case DESCRIBE -> describe(query);
       default -> runner.stream(rows, parameters.readAs(rows.signature().arguments()));
     };
+  }
+
+  private static Result script(String text) {
+    return TextResult.of("script", text.lines().toList());
   }
 
   private ExplainRunner explainRunner(PlannedQuery query) {

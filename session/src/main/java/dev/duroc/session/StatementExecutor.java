@@ -15,9 +15,11 @@ import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.ScriptStatementHost;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.store.StoreBatch;
+import dev.duroc.session.workspace.SqlSettings;
 import dev.duroc.sql.QueryLinter;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.StatementParser;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
@@ -85,15 +87,20 @@ final class StatementExecutor {
   }
 
   private Optional<Result> sql(Span text, SessionPlanner planner) {
-    SqlStatement statement = StatementParser.parse(text);
-    QueryLinter.nullComparisons(text).forEach(runner::warn);
+    ParsedStatement parsed = SqlPlanner.parse(text);
+    SqlStatement statement = parsed.statement();
+    QueryLinter.nullComparisons(parsed).forEach(runner::warn);
     if (statement instanceof SqlStatement.ResultStatement resultStatement) {
       session.database().flush();
       return Optional.of(
           new QueryStatementExecutor(session, planner, runner, parameters)
               .execute(resultStatement));
+    } else if (statement instanceof SqlStatement.SetSettings set) {
+      session.database().flush();
+      set.settings().forEach(new SqlSettings(session.settings())::set);
+    } else {
+      changedRows += session.database().execute(parsed, statementHost(planner));
     }
-    changedRows += session.database().execute(statement, text, statementHost(planner));
     return Optional.empty();
   }
 

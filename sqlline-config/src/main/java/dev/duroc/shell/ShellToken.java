@@ -1,6 +1,9 @@
 package dev.duroc.shell;
 
 import dev.duroc.session.CompletionSource;
+import dev.duroc.sqllexer.SqlDialect;
+import dev.duroc.sqllexer.SqlLexer;
+import dev.duroc.sqllexer.SqlToken;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -14,7 +17,7 @@ import java.util.regex.Pattern;
  * @param sql whether it is part of a SQL statement
  */
 record ShellToken(Kind kind, String text, int start, boolean sql) {
-  /** Each constant is the name of a group in {@link #pattern}. */
+  /** Each constant is the name of a group in {@link #PIG}. */
   enum Kind {
     COMMENT,
     TEXT,
@@ -23,36 +26,50 @@ record ShellToken(Kind kind, String text, int start, boolean sql) {
     SYMBOL
   }
 
-  private static final Pattern PIG = pattern("'(?:[^'\\\\]++|\\\\.?)*+'?", "(?:::\\w*+)*+");
-  private static final Pattern SQL = pattern("'[^']*+'?|\"[^\"]*+\"?", "");
-
-  private static Pattern pattern(String text, String prefixes) {
-    return Pattern.compile(
-        "(?<COMMENT>--[^\\n]*+|(?<![\\w*/])/\\*.*?(?:\\*/|\\z))"
-            + ("|(?<TEXT>" + text + ")")
-            + "|(?<NUMBER>\\d[\\w.]*+)"
-            + ("|(?<WORD>[$\\\\]?\\w++" + prefixes + ")")
-            + "|(?<SYMBOL>\\S)",
-        Pattern.DOTALL | Pattern.UNICODE_CHARACTER_CLASS);
-  }
+  private static final Pattern PIG =
+      Pattern.compile(
+          "(?<COMMENT>--[^\\n]*+|(?<![\\w*/])/\\*.*?(?:\\*/|\\z))"
+              + "|(?<TEXT>'(?:[^'\\\\]++|\\\\.?)*+'?)"
+              + "|(?<NUMBER>\\d[\\w.]*+)"
+              + "|(?<WORD>[$\\\\]?\\w++(?:::\\w*+)*+)"
+              + "|(?<SYMBOL>\\S)",
+          Pattern.DOTALL | Pattern.UNICODE_CHARACTER_CLASS);
 
   static List<ShellToken> in(String input) {
     BitSet sql = CompletionSource.sqlIn(input);
     List<ShellToken> tokens = new ArrayList<>();
     for (int at = 0; at < input.length(); ) {
-      Matcher match = (sql.get(at) ? SQL : PIG).matcher(input).useTransparentBounds(true);
+      if (sql.get(at) && !Character.isWhitespace(input.charAt(at))) {
+        SqlLexer lexer = new SqlLexer(input, at, input.length(), SqlDialect.POSTGRESQL);
+        Kind kind = kindOf(lexer.next());
+        tokens.add(
+            new ShellToken(kind, input.substring(lexer.start(), lexer.end()), lexer.start(), true));
+        at = lexer.end();
+        continue;
+      }
+      Matcher match = PIG.matcher(input).useTransparentBounds(true);
       if (!match.region(at, input.length()).lookingAt()) {
         at++;
         continue;
       }
       for (Kind kind : Kind.values()) {
         if (match.group(kind.name()) != null) {
-          tokens.add(new ShellToken(kind, match.group(), at, sql.get(at)));
+          tokens.add(new ShellToken(kind, match.group(), at, false));
         }
       }
       at = match.end();
     }
     return tokens;
+  }
+
+  private static Kind kindOf(SqlToken.Type type) {
+    return switch (type) {
+      case COMMENT -> Kind.COMMENT;
+      case STRING, QUOTED_NAME -> Kind.TEXT;
+      case NUMBER -> Kind.NUMBER;
+      case WORD, PARAMETER -> Kind.WORD;
+      case SYMBOL, END -> Kind.SYMBOL;
+    };
   }
 
   int end() {

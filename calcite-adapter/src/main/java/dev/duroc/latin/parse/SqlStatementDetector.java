@@ -43,12 +43,13 @@ record SqlStatementDetector(String text, CharacterScanner chars) {
       Pattern.compile(
           """
           LOAD\\s+DATA\\b | START\\s+TRANSACTION\\b | (UN)?LOCK\\s+TABLES?\\b | COMMENT\\s+ON\\b
-          | (DESC|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT)\\s+[\\w"`] | (END|VACUUM)\\s*;
+          | (DESC|RESET|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT)\\s+[\\w"`] | (END|VACUUM)\\s*;
           | COPY\\s*\\(\\s*(SELECT|WITH)\\b
           | SET\\s+(@ | (hive|mapred|mapreduce|tez)\\.[\\w.]+= | (NAMES|SESSION|CHARACTER
-            |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|SEARCH_PATH|CLIENT_\\w+
+            |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|TIME\\s+ZONE|LOCAL|SEARCH_PATH|CLIENT_\\w+
             |[A-Z_]+_TIMEOUT|STANDARD_CONFORMING_STRINGS|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY
-            |DEFAULT_(TABLE|WITH|STORAGE)\\w+)[\\s=])
+            |DEFAULT_(TABLE|WITH|STORAGE)\\w+)[\\s=]
+            | (TIMEZONE|DATESTYLE|INTERVALSTYLE|EXTRA_FLOAT_DIGITS|BYTEA_OUTPUT)\\s*(=|TO\\b))
           """,
           Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
 

@@ -4,7 +4,9 @@ import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.latin.syntax.PigKeywords;
 import dev.duroc.sqllexer.BlockComments;
 import dev.duroc.sqllexer.CopyData;
-import dev.duroc.sqllexer.MySqlDumps;
+import dev.duroc.sqllexer.SqlDialect;
+import dev.duroc.sqllexer.SqlLexer;
+import dev.duroc.sqllexer.SqlToken;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -63,7 +65,7 @@ final class StatementSplitter {
   private final String text;
   private final CharacterScanner chars;
   private final SqlStatementDetector sqlDetector;
-  private final boolean mySqlDump;
+  private final SqlDialect dialect;
 
   /** Whether the comments between statements nest. */
   private final boolean nests;
@@ -76,18 +78,18 @@ final class StatementSplitter {
   private int searchStart;
 
   StatementSplitter(String text) {
-    this(text, MySqlDumps.isDump(text));
+    this(text, SqlDialect.of(text));
   }
 
-  private StatementSplitter(String text, boolean mySqlDump) {
-    this(text, mySqlDump, !mySqlDump && hasNestedComment(text) && hasSql(text));
+  private StatementSplitter(String text, SqlDialect dialect) {
+    this(text, dialect, dialect.nestedComments() && hasNestedComment(text) && hasSql(text));
   }
 
-  private StatementSplitter(String text, boolean mySqlDump, boolean nests) {
+  private StatementSplitter(String text, SqlDialect dialect, boolean nests) {
     this.text = text;
     this.chars = new CharacterScanner(text);
     this.sqlDetector = new SqlStatementDetector(text, chars);
-    this.mySqlDump = mySqlDump;
+    this.dialect = dialect;
     this.nests = nests;
   }
 
@@ -109,7 +111,7 @@ final class StatementSplitter {
   /** Whether the text contains a SQL statement, under either nested or flat comment rules. */
   private static boolean hasSql(String text) {
     return Stream.of(false, true)
-        .map(nests -> new StatementSplitter(text, /* mySqlDump= */ false, nests))
+        .map(nests -> new StatementSplitter(text, SqlDialect.POSTGRESQL, nests))
         .flatMap(splitter -> Stream.generate(splitter::next).takeWhile(Objects::nonNull))
         .anyMatch(
             piece -> piece.language() == Language.SQL || piece.language() == Language.PIG_OVER_SQL);
@@ -117,7 +119,7 @@ final class StatementSplitter {
 
   /** Returns a splitter for text that derives from part of this splitter's text. */
   StatementSplitter forPart(String part) {
-    return new StatementSplitter(part, mySqlDump);
+    return new StatementSplitter(part, dialect);
   }
 
   /**
@@ -136,7 +138,7 @@ final class StatementSplitter {
   /** Whether the text ended inside a comment, or would if the next statement were SQL. */
   boolean commentOpen() {
     CharacterScanner nested = new CharacterScanner(text);
-    nested.skipWhitespace(searchStart, !mySqlDump);
+    nested.skipWhitespace(searchStart, dialect.nestedComments());
     return chars.commentOpen() || nested.commentOpen();
   }
 
@@ -246,28 +248,20 @@ final class StatementSplitter {
       at = copy.end() < 0 ? text.length() : copy.end();
       return new Piece(language, start, body, at, copy.end() >= 0);
     }
+    SqlLexer lexer = new SqlLexer(text, start, text.length(), dialect);
     int end = at;
-    for (;
-        at < text.length() && chars.charAt(at) != ';';
-        at = chars.skipWhitespace(at, !mySqlDump)) {
-      char c = text.charAt(at);
-      String word = chars.wordAt(at);
-      if (text.startsWith("/*", at)) {
-        return openComment(start);
-      } else if (c == '#'
-          && (chars.lineEnd(end) < at || ",(".indexOf(chars.charAt(end - 1)) >= 0)) {
-        at = chars.lineEnd(at);
-        continue;
-      } else if (word.equals("E") && chars.charAt(at + 1) == '\'') {
-        at = chars.quoteEnd(at + 1, true);
+    for (SqlToken.Type type;
+        (type = lexer.next()) != SqlToken.Type.END && text.charAt(lexer.start()) != ';'; ) {
+      if (type != SqlToken.Type.COMMENT) {
+        end = lexer.end();
+      } else if (lexer.isClosed()) {
+        chars.comments().set(lexer.start(), lexer.end());
       } else {
-        at =
-            c == '\'' || c == '"' || c == '`'
-                ? chars.quoteEnd(at, mySqlDump && c == '\'')
-                : at + Math.max(1, word.length());
+        at = chars.skipWhitespace(lexer.start(), dialect.nestedComments());
+        return openComment(start);
       }
-      end = at;
     }
+    at = lexer.start();
     afterSql = true;
     return new Piece(language, start, body, end, at < text.length());
   }

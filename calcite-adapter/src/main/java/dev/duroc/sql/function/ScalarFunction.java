@@ -142,6 +142,18 @@ public final class ScalarFunction extends SqlFunction {
     return Optional.ofNullable(BY_NAME.get(name));
   }
 
+  /** Finds the function that returns, in an array, the rows of a set-returning function. */
+  public static Optional<ScalarFunction> findSetReturning(String name) {
+    return find("$" + name)
+        .filter(
+            function ->
+                FAMILIES.stream()
+                    .flatMap(family -> family.declarations().stream())
+                    .anyMatch(
+                        each ->
+                            each.doc().isPresent() && each.target().equals(function.getName())));
+  }
+
   public static ScalarFunction named(String name) {
     return requireNonNull(BY_NAME.get(name), name);
   }
@@ -359,6 +371,11 @@ public final class ScalarFunction extends SqlFunction {
     if (getName().equals("+") && given.contains("text")) {
       return error
           .fix("to join text, write `||`; to add it, cast it: `CAST(x AS DECIMAL)`")
+          .toException();
+    }
+    if (getName().equals("&&")) {
+      return error
+          .fix("it tests whether arrays overlap; to join conditions, write `AND`")
           .toException();
     }
     boolean rightCount = overloads.stream().anyMatch(o -> o.parameters().size() == given.size());

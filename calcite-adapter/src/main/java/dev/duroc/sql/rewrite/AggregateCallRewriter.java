@@ -11,7 +11,6 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
-import dev.duroc.sql.parse.ClauseRewriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -86,21 +85,21 @@ public final class AggregateCallRewriter {
     return Optional.ofNullable(
         switch (name) {
           case "STRING_AGG", "GROUP_CONCAT", "LISTAGG" ->
-              ordered(ListAggregate.STRING_AGG, distinct, textAndSeparator(call), call);
-          case "ARRAY_AGG" -> ordered(ListAggregate.ARRAY_AGG, distinct, arguments(call), call);
+              aggregate(ListAggregate.STRING_AGG, distinct, textAndSeparator(call), at);
+          case "ARRAY_AGG" -> aggregate(ListAggregate.ARRAY_AGG, distinct, operands, at);
           case "COLLECT_SET" ->
-              ordered(
-                  ListAggregate.COLLECT_LIST, SqlSelectKeyword.DISTINCT.symbol(at), operands, call);
+              aggregate(
+                  ListAggregate.COLLECT_LIST, SqlSelectKeyword.DISTINCT.symbol(at), operands, at);
           case "MEDIAN" ->
-              ordered(
+              aggregate(
                   ListAggregate.PERCENTILE_CONT,
                   distinct,
                   RelNodes.concat(operands, List.of(SqlLiteral.createExactNumeric("0.5", at))),
-                  call);
+                  at);
           case "PERCENTILE", "QUANTILE_CONT" ->
-              ordered(ListAggregate.PERCENTILE_CONT, distinct, operands, call);
-          case "ARG_MIN" -> ordered(ListAggregate.MIN_BY, distinct, operands, call);
-          case "ARG_MAX" -> ordered(ListAggregate.MAX_BY, distinct, operands, call);
+              aggregate(ListAggregate.PERCENTILE_CONT, distinct, operands, at);
+          case "ARG_MIN" -> aggregate(ListAggregate.MIN_BY, distinct, operands, at);
+          case "ARG_MAX" -> aggregate(ListAggregate.MAX_BY, distinct, operands, at);
           case "REGR_COUNT" -> SqlStdOperatorTable.COUNT.createCall(at, operands);
           case "COUNT_IF", "COUNTIF" ->
               operands.size() == 1
@@ -113,18 +112,9 @@ public final class AggregateCallRewriter {
         });
   }
 
-  private static List<SqlNode> arguments(SqlCall call) {
-    return call.getOperandList().stream()
-        .filter(operand -> !(operand instanceof SqlNodeList))
-        .toList();
-  }
-
   private static List<SqlNode> textAndSeparator(SqlCall call) {
     SqlParserPos at = call.getParserPosition();
-    List<SqlNode> arguments = new ArrayList<>(arguments(call));
-    arguments.replaceAll(
-        argument ->
-            argument.getKind() == SqlKind.SEPARATOR ? ((SqlCall) argument).operand(0) : argument);
+    List<SqlNode> arguments = new ArrayList<>(call.getOperandList());
     if (arguments.size() == 1) {
       arguments.add(SqlLiteral.createCharString(",", at));
     }
@@ -134,19 +124,12 @@ public final class AggregateCallRewriter {
     return arguments;
   }
 
-  /** Builds a call, moving any ORDER BY from the original's arguments into WITHIN GROUP. */
-  private static SqlNode ordered(
+  private static SqlNode aggregate(
       ListAggregate function,
       @Nullable SqlLiteral distinct,
       List<SqlNode> arguments,
-      SqlCall original) {
-    SqlParserPos at = original.getParserPosition();
-    SqlNode call = function.operator().createCall(distinct, at, arguments);
-    return original.getOperandList().stream()
-        .filter(SqlNodeList.class::isInstance)
-        .<SqlNode>map(order -> SqlStdOperatorTable.WITHIN_GROUP.createCall(at, call, order))
-        .findFirst()
-        .orElse(call);
+      SqlParserPos at) {
+    return function.operator().createCall(distinct, at, arguments);
   }
 
   /** Normalises WITHIN GROUP. A percentile or mode takes the sort keys as its input values. */
@@ -154,7 +137,7 @@ public final class AggregateCallRewriter {
     SqlParserPos at = call.getParserPosition();
     SqlCall function = call.operand(0);
     SqlNodeList order = call.operand(1);
-    if (ClauseRewriter.ignoresOrder(function.getOperator().getName())) {
+    if (function.getOperator().getName().matches("(?i)COUNT|SUM|AVG|MIN|MAX")) {
       return function;
     }
     if (!(function.getOperator() instanceof ReducibleAggregate named

@@ -3,10 +3,8 @@ package dev.duroc.sql.rewrite;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.ClauseRewriter;
-import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.Marker;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -25,15 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites DISTINCT ON and FETCH ... WITH TIES as a QUALIFY condition on a window function. */
 final class DistinctOnAndTiesRewriter {
 
-  private final QueryText text;
+  private final ParsedSql parsed;
 
-  DistinctOnAndTiesRewriter(QueryText text) {
-    this.text = text;
+  DistinctOnAndTiesRewriter(ParsedSql parsed) {
+    this.parsed = parsed;
   }
 
   void distinctOn(SqlSelect select, List<SqlNode> order) {
-    if (select.getSelectList().get(0) instanceof SqlCall keys
-        && keys.getOperator().getName().equals(ClauseRewriter.DISTINCT_ON)) {
+    if (select.getSelectList().get(0) instanceof SqlCall keys && Marker.DISTINCT_ON.matches(keys)) {
       select.getSelectList().remove(0);
       keepFirst(
           new SqlNodeFactory(keys.getParserPosition()).number(1),
@@ -49,18 +46,13 @@ final class DistinctOnAndTiesRewriter {
    * is the sorted query, if it is a single SELECT.
    */
   SqlCall withTies(SqlOrderBy sort, @Nullable SqlSelect select) {
-    if (sort.fetch == null || !hasTies(text.span(sort.fetch))) {
+    if (!(sort.fetch instanceof SqlCall ties && Marker.WITH_TIES.matches(ties))) {
       return sort;
     } else if (select == null || select.isDistinct() || sort.offset != null) {
       throw unsupported("WITH TIES together with DISTINCT, OFFSET or a set operation", sort.fetch);
     }
-    keepFirst(sort.fetch, SqlStdOperatorTable.RANK, List.of(), sort.orderList, select);
+    keepFirst(ties.operand(0), SqlStdOperatorTable.RANK, List.of(), sort.orderList, select);
     return new SqlOrderBy(sort.getParserPosition(), sort.query, sort.orderList, null, null);
-  }
-
-  private boolean hasTies(Span count) {
-    SqlTokenStream tokens = new SqlTokenStream(text.from(count));
-    return tokens.peek(2).is("WITH") && tokens.peek(3).is("TIES");
   }
 
   private void keepFirst(
@@ -115,6 +107,6 @@ final class DistinctOnAndTiesRewriter {
   }
 
   private DurocException unsupported(String what, SqlNode where) {
-    return Diagnostic.unsupported(what).at(text.span(where)).toException();
+    return Diagnostic.unsupported(what).at(parsed.span(where)).toException();
   }
 }

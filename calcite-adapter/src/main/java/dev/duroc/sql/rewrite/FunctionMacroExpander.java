@@ -12,8 +12,10 @@ import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -129,15 +131,23 @@ public final class FunctionMacroExpander {
     } else if (name.equals("DECODE") && operands.size() >= 3) {
       return decode(operands, factory);
     } else if (name.equals("MAKE_INTERVAL")) {
-      return IntervalRewriter.makeInterval(call);
+      return MakeIntervalExpander.expand(call);
+    } else if (name.matches("TIMESTAMP(ADD|DIFF)")
+        && operands.size() == 3
+        && operands.get(0) instanceof SqlIdentifier word) {
+      // JDBC writes a unit as in SQL_TSI_DAY.
+      String field = word.toString().toLowerCase(Locale.ROOT).replace("sql_tsi_", "");
+      return factory.call(name, factory.string(field), operands.get(1), operands.get(2));
     }
     return switch (name + "/" + operands.size()) {
       case "DATE/1", "TO_DATE/1" -> factory.cast(operands.get(0), SqlTypeName.DATE);
       case "CURRENT_SCHEMA/0" -> factory.cast(factory.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
       case "LOCATE/2" -> factory.call("STRPOS", Lists.reverse(operands));
-      case "TRANSLATE3/3" -> factory.call("TRANSLATE", operands);
       case "LOG2/1" ->
           factory.call("LOG", factory.cast(factory.number(2), SqlTypeName.DOUBLE), operands.get(0));
+      case "JSON_QUERY/2" ->
+          SqlStdOperatorTable.JSON_QUERY.createCall(
+              factory.at(), operands.get(0), operands.get(1), null, null, null);
       case "ISNULL/1" -> SqlStdOperatorTable.IS_NULL.createCall(factory.at(), operands);
       case "IF/3" ->
           factory.caseWhen(operands.subList(0, 1), operands.subList(1, 2), operands.get(2));

@@ -1,10 +1,8 @@
 package dev.duroc.sql.rewrite;
 
-import dev.duroc.algebra.RelNodes;
-import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -15,46 +13,44 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites whole query clauses, before {@link Desugarer} rewrites their expressions. */
 final class QueryClauseRewriter {
-  private final QueryText text;
+  private final ParsedSql parsed;
   private final DistinctOnAndTiesRewriter qualifyRewriter;
   private final SelectItemNamer itemNames;
 
-  QueryClauseRewriter(QueryText text) {
-    this.text = text;
-    this.qualifyRewriter = new DistinctOnAndTiesRewriter(text);
-    this.itemNames = new SelectItemNamer(text);
+  QueryClauseRewriter(ParsedSql parsed) {
+    this.parsed = parsed;
+    this.qualifyRewriter = new DistinctOnAndTiesRewriter(parsed);
+    this.itemNames = new SelectItemNamer(parsed);
   }
 
   /** Rewrites a call into the form that Calcite should see. A SELECT is modified in place. */
   SqlCall rewrite(SqlCall call) {
     if (call instanceof SqlWithItem item) {
-      RecursiveCtes.prepare(item, text);
+      RecursiveCtes.prepare(item, parsed);
       SelectItemNamer.disambiguate(item.query);
     } else if (call instanceof SqlJoin join) {
       disambiguateColumns(join.getLeft());
       disambiguateColumns(join.getRight());
-    } else if (call.getKind() == SqlKind.AS
-        && call.operandCount() == 2
-        && call.operand(0).getKind() == SqlKind.VALUES) {
-      return withColumnNames(call);
     }
     SqlOrderBy sort = call instanceof SqlOrderBy orderBy ? orderBy : null;
     SqlNode body =
         sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
     SqlSelect select = body instanceof SqlSelect found ? found : null;
     if (select != null) {
+      supplyFrom(select);
       disambiguateColumns(select.getFrom());
       WindowSpecRewriter.expandWindows(
           select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);
       qualifyRewriter.distinctOn(select, sort == null ? List.of() : sort.orderList);
       itemNames.nameAfterFunctions(select);
     }
-    return sort == null ? call : qualifyRewriter.withTies(sort, select);
+    return sort == null ? call : foldRowCounts((SqlOrderBy) qualifyRewriter.withTies(sort, select));
   }
 
   private static void disambiguateColumns(@Nullable SqlNode table) {
@@ -65,14 +61,26 @@ final class QueryClauseRewriter {
     }
   }
 
-  /** Names the columns of {@code (VALUES ...) v} column1, column2 and so on. */
-  private static SqlCall withColumnNames(SqlCall alias) {
-    SqlParserPos at = alias.getParserPosition();
-    SqlCall row = alias.<SqlCall>operand(0).operand(0);
-    List<SqlNode> names =
-        IntStream.rangeClosed(1, row.operandCount())
-            .<SqlNode>mapToObj(i -> new SqlIdentifier("column" + i, at))
-            .toList();
-    return alias.getOperator().createCall(at, RelNodes.concat(alias.getOperandList(), names));
+  private SqlCall foldRowCounts(SqlOrderBy sort) {
+    return new SqlOrderBy(
+        sort.getParserPosition(),
+        sort.query,
+        sort.orderList,
+        RowCountFolder.fold(sort.offset, parsed),
+        RowCountFolder.fold(sort.fetch, parsed));
+  }
+
+  /** Calcite filters and groups only the rows of a FROM clause. */
+  private static void supplyFrom(SqlSelect select) {
+    if (select.getFrom() == null
+        && (select.hasWhere() || select.getGroup() != null || select.getHaving() != null)) {
+      SqlParserPos at = select.getParserPosition();
+      SqlNode row = SqlStdOperatorTable.ROW.createCall(at, new SqlNodeFactory(at).number(1));
+      select.setFrom(
+          SqlStdOperatorTable.AS.createCall(
+              at,
+              SqlStdOperatorTable.VALUES.createCall(at, row),
+              new SqlIdentifier("no table", at)));
+    }
   }
 }

@@ -7,7 +7,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class RecursiveCtes {
   }
 
   /** Keeps a query marked as recursive only if it refers to itself, and then checks its form. */
-  static void prepare(SqlWithItem item, QueryText text) {
+  static void prepare(SqlWithItem item, ParsedSql parsed) {
     if (!item.recursive.booleanValue()) {
       return;
     }
@@ -62,7 +62,7 @@ public final class RecursiveCtes {
       String name = item.name.getSimple();
       throw Diagnostic.error(
               ErrorCode.SYNTAX, "`" + name + "` does not have the form of a recursive query")
-          .at(text.span(item.name))
+          .at(parsed.span(item.name))
           .because(
               "it must be a UNION that names `"
                   + name

@@ -9,9 +9,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -57,9 +55,8 @@ final class RowComparisonRewriter {
     SqlNode table =
         SqlStdOperatorTable.AS.createCall(
             at, RelNodes.concat(List.of(query, new SqlIdentifier("$row", at)), columns));
-    SqlNodeList condition = SqlNodeList.of(expand(comparison.getOperator().createCall(at, sides)));
-    return new SqlSelect(
-        at, null, condition, table, null, null, null, null, null, null, null, null, null);
+    return new SqlNodeFactory(at)
+        .select(expand(comparison.getOperator().createCall(at, sides)), table);
   }
 
   private static SqlNode expandFrom(int field, SqlCall comparison, SqlCall left, SqlCall right) {

@@ -5,18 +5,14 @@ import com.google.common.collect.TreeMultiset;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.ClauseSpans;
-import dev.duroc.sql.parse.QueryText;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.ClauseSpans;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -27,7 +23,6 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -41,17 +36,22 @@ public final class SelectItemNamer {
    */
   private static final char SEPARATOR = '\u2063';
 
-  private final QueryText text;
+  private final ParsedSql parsed;
   private final Set<String> referencedNames;
 
-  SelectItemNamer(QueryText text) {
-    this.text = text;
-    this.referencedNames = namesIn(text.statement());
+  SelectItemNamer(ParsedSql parsed) {
+    this.parsed = parsed;
+    this.referencedNames = namesIn(parsed.span());
   }
 
   /** A column's name as the user knows it, without any disambiguating suffix. */
   public static String displayName(String name) {
     return StringUtils.substringBefore(name, SEPARATOR);
+  }
+
+  /** A name for the column at a position, whose own name is not unique. */
+  public static String uniqueName(String name, int position) {
+    return displayName(name) + SEPARATOR + position;
   }
 
   /** Fails if a name is one that {@link #disambiguate} found more than once among these columns. */
@@ -75,13 +75,14 @@ public final class SelectItemNamer {
         .getSelectList()
         .replaceAll(
             item ->
-                castColumn(item)
-                    .or(
-                        () ->
-                            functionOf(item)
-                                .filter(
-                                    name ->
-                                        referencedNames.contains(name) && !usesName(select, name)))
+                parsed
+                    .index()
+                    .columnName(item)
+                    .filter(
+                        name ->
+                            !item.isA(EnumSet.of(SqlKind.IDENTIFIER, SqlKind.AS))
+                                && (isCastOfColumn(item)
+                                    || (referencedNames.contains(name) && !usesName(select, name))))
                     .map(name -> named(item, name))
                     .orElse(item));
   }
@@ -98,8 +99,7 @@ public final class SelectItemNamer {
       counts.addAll(names);
       for (int i = 0; i < items.size(); i++) {
         if (!names.get(i).isEmpty() && counts.count(names.get(i)) > 1) {
-          items.set(
-              i, named(SqlUtil.stripAs(items.get(i)), displayName(names.get(i)) + SEPARATOR + i));
+          items.set(i, named(SqlUtil.stripAs(items.get(i)), uniqueName(names.get(i), i)));
         }
       }
     } else if (query instanceof SqlWith with) {
@@ -120,30 +120,10 @@ public final class SelectItemNamer {
     return SqlStdOperatorTable.AS.createCall(at, item, new SqlIdentifier(name, at));
   }
 
-  /**
-   * The column's name, if an item is only a cast of a column. At this point {@code x::int} is still
-   * a subscript.
-   */
-  private static Optional<String> castColumn(SqlNode item) {
-    if (!(item instanceof SqlCall call)
-        || !(call.getKind() == SqlKind.CAST
-            || (call.getKind() == SqlKind.ITEM && SqlUtil.isNullLiteral(call.operand(1), true)))) {
-      return Optional.empty();
-    }
-    return call.operand(0) instanceof SqlIdentifier column
-        ? Optional.of(Util.last(column.names))
-        : castColumn(call.operand(0));
-  }
-
-  private static Optional<String> functionOf(SqlNode item) {
-    if (!(item instanceof SqlCall call) || call.getKind() == SqlKind.CAST) {
-      return Optional.empty();
-    } else if (call.isA(EnumSet.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP))) {
-      return functionOf(call.operand(0));
-    }
-    return Optional.of(call.getOperator())
-        .filter(SqlFunction.class::isInstance)
-        .map(function -> function.getName().toLowerCase(Locale.ROOT));
+  private static boolean isCastOfColumn(SqlNode item) {
+    return item instanceof SqlCall cast
+        && cast.getKind() == SqlKind.CAST
+        && (cast.operand(0) instanceof SqlIdentifier || isCastOfColumn(cast.operand(0)));
   }
 
   /**
@@ -151,19 +131,15 @@ public final class SelectItemNamer {
    * another item.
    */
   private boolean usesName(SqlSelect select, String name) {
-    return ClauseSpans.read(text.from(text.span(select))).spans().entrySet().stream()
+    return parsed.clauses(select).spans().entrySet().stream()
         .filter(clause -> clause.getKey() != ClauseSpans.Clause.ORDER)
         .anyMatch(clause -> namesIn(clause.getValue()).contains(name));
   }
 
   /** The identifiers in some SQL text, excluding function names. */
-  private static Set<String> namesIn(Span sql) {
+  private Set<String> namesIn(Span sql) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (SqlTokenStream tokens = new SqlTokenStream(sql); !tokens.atEnd(); tokens.next()) {
-      if (tokens.peek().isName() && !tokens.peek(1).is("(")) {
-        names.add(tokens.peek().unquoted());
-      }
-    }
+    names.addAll(parsed.index().namesIn(sql));
     return names;
   }
 }

@@ -12,10 +12,12 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Creates replacement syntax nodes, all at the source position of the code that they replace. */
 public record SqlNodeFactory(SqlParserPos at) {
@@ -41,6 +43,11 @@ public record SqlNodeFactory(SqlParserPos at) {
   SqlNode caseWhen(List<SqlNode> conditions, List<SqlNode> results, SqlNode otherwise) {
     return new SqlCase(
         at, null, new SqlNodeList(conditions, at), new SqlNodeList(results, at), otherwise);
+  }
+
+  SqlSelect select(SqlNode item, @Nullable SqlNode from) {
+    return new SqlSelect(
+        at, null, SqlNodeList.of(item), from, null, null, null, null, null, null, null, null, null);
   }
 
   SqlNode string(String value) {

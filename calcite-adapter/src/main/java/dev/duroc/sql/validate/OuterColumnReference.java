@@ -3,7 +3,7 @@ package dev.duroc.sql.validate;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.sql.parse.QueryText;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,8 +52,8 @@ public final class OuterColumnReference extends SqlSpecialOperator {
   }
 
   /** Wraps the outer columns in a SELECT's select list, GROUP BY, HAVING and ORDER BY. */
-  static void wrapOuterColumns(SqlSelect select, SelectScope scope, QueryText text) {
-    OuterColumnWrapper wrapper = new OuterColumnWrapper(scope, text);
+  static void wrapOuterColumns(SqlSelect select, SelectScope scope, ParsedSql parsed) {
+    OuterColumnWrapper wrapper = new OuterColumnWrapper(scope, parsed);
     select.getSelectList().replaceAll(wrapper::item);
     Stream.of(select.getGroup(), select.getOrderList())
         .filter(Objects::nonNull)
@@ -64,13 +64,13 @@ public final class OuterColumnReference extends SqlSpecialOperator {
 
   private static final class OuterColumnWrapper extends SqlShuttle {
     private final SelectScope scope;
-    private final QueryText text;
+    private final ParsedSql parsed;
     private int localColumns;
     private int outerColumns;
 
-    OuterColumnWrapper(SelectScope scope, QueryText text) {
+    OuterColumnWrapper(SelectScope scope, ParsedSql parsed) {
       this.scope = scope;
-      this.text = text;
+      this.parsed = parsed;
     }
 
     SqlNode apply(SqlNode expression) {
@@ -125,7 +125,7 @@ public final class OuterColumnReference extends SqlSpecialOperator {
           && outer < outerColumns
           && OperatorTable.isAggregate(call.getOperator())) {
         throw Diagnostic.unsupported("a subquery's aggregate over only the outer query's columns")
-            .at(text.span(call))
+            .at(parsed.span(call))
             .fix("compute it in the outer query, in a WITH")
             .toException();
       }

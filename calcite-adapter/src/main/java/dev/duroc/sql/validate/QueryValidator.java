@@ -9,10 +9,11 @@ import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.sql.parse.DurocConformance;
-import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.rewrite.RecursiveCtes;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.TypeSyntax;
+import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
@@ -53,7 +56,7 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names in a query and checks its types, using PostgreSQL's scoping rules. */
-public final class QueryValidator extends SqlValidatorImpl {
+public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax.Resolver {
   private static final ImmutableSet<String> NILADIC_FUNCTIONS =
       ImmutableSet.of(
           "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
@@ -66,7 +69,7 @@ public final class QueryValidator extends SqlValidatorImpl {
       ImmutableSet.of("CURRENT_USER", "SESSION_USER", "CURRENT_CATALOG");
 
   private final RelationResolver tables;
-  private final QueryText text;
+  private final ParsedSql parsed;
   private final ValidationErrors errors;
   private final UsingJoinExpander usingJoinExpander;
 
@@ -74,6 +77,7 @@ public final class QueryValidator extends SqlValidatorImpl {
   private final Deque<SqlSelect> selects = new ArrayDeque<>();
 
   private final RecursiveCtes recursions;
+  private final NavigableMap<Integer, RelDataType> parameterTypes = new TreeMap<>();
 
   /**
    * Maps each recursive query's UNION, and its non-recursive branch, to the span of the query's
@@ -81,7 +85,7 @@ public final class QueryValidator extends SqlValidatorImpl {
    */
   private final Map<SqlNode, Span> recursiveParts = new HashMap<>();
 
-  public QueryValidator(RelationResolver tables, QueryText text, RecursiveCtes recursions) {
+  public QueryValidator(RelationResolver tables, ParsedSql parsed, RecursiveCtes recursions) {
     super(
         OperatorTable.INSTANCE,
         tables,
@@ -93,10 +97,10 @@ public final class QueryValidator extends SqlValidatorImpl {
             .withTypeCoercionRules(SqlTypeCoercion.CASTS)
             .withTypeCoercionFactory(SqlTypeCoercion::new));
     this.tables = tables;
-    this.text = text;
+    this.parsed = parsed;
     this.recursions = recursions;
-    this.usingJoinExpander = new UsingJoinExpander(this, text);
-    this.errors = new ValidationErrors(tables, text);
+    this.usingJoinExpander = new UsingJoinExpander(this, parsed);
+    this.errors = new ValidationErrors(tables, parsed);
   }
 
   public SqlNode check(SqlNode query) {
@@ -108,21 +112,67 @@ public final class QueryValidator extends SqlValidatorImpl {
   }
 
   @Override
+  public RelDataType resolve(TypeSyntax written) {
+    try {
+      RelDataType type = TypeNames.resolve(typeFactory, written.name(), written.modifiers());
+      for (int i = 0; i < written.dimensions(); i++) {
+        type = typeFactory.createArrayType(typeFactory.createTypeWithNullability(type, true), -1);
+      }
+      return type;
+    } catch (DurocException e) {
+      throw e.orAt(written.span());
+    }
+  }
+
+  /** The type of each parameter. One that the query does not use is a string. */
+  public List<RelDataType> parameterTypes() {
+    int count = parameterTypes.isEmpty() ? 0 : parameterTypes.lastKey() + 1;
+    return IntStream.range(0, count)
+        .mapToObj(
+            i -> parameterTypes.getOrDefault(i, typeFactory.createSqlType(SqlTypeName.VARCHAR)))
+        .toList();
+  }
+
+  @Override
+  protected @Nullable SqlNode performUnconditionalRewrites(
+      @Nullable SqlNode node, boolean underFrom) {
+    SqlNode rewritten = super.performUnconditionalRewrites(node, underFrom);
+    return rewritten == null ? null : TableAlias.wrap(rewritten);
+  }
+
+  @Override
   public void validateWithItem(SqlWithItem item) {
+    if (item.columnList != null && !item.recursive.booleanValue()) {
+      TableAlias.complete(
+          item.columnList, requireNonNull(getNamespace(item.query)).getRowType().getFieldNames());
+    }
     if (item.recursive.booleanValue()) {
       SqlCall union = (SqlCall) RecursiveCtes.body(item);
-      recursiveParts.put(union, text.span(item.name));
-      recursiveParts.put(union.operand(0), text.span(item.name));
+      recursiveParts.put(union, parsed.span(item.name));
+      recursiveParts.put(union.operand(0), parsed.span(item.name));
     }
     super.validateWithItem(item);
   }
 
   @Override
   protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType targetRowType) {
+    completeAlias(namespace.getNode());
     super.validateNamespace(namespace, targetRowType);
     Span query = recursiveParts.get(namespace.getNode());
     if (query != null) {
       namespace.setType(recursions.widen(query, namespace.getRowType()));
+    }
+  }
+
+  @Override
+  protected void validateFrom(SqlNode table, RelDataType targetRowType, SqlValidatorScope scope) {
+    completeAlias(table);
+    super.validateFrom(table, targetRowType, scope);
+  }
+
+  private void completeAlias(@Nullable SqlNode table) {
+    if (table instanceof TableAlias alias) {
+      alias.complete(requireNonNull(getNamespace(alias.operand(0))).getRowType().getFieldNames());
     }
   }
 
@@ -168,7 +218,7 @@ public final class QueryValidator extends SqlValidatorImpl {
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));
       FunctionalDependencies.complete(scope, tables);
-      OuterColumnReference.wrapOuterColumns(select, scope, text);
+      OuterColumnReference.wrapOuterColumns(select, scope, parsed);
     }
     super.validateWhereClause(select);
   }
@@ -190,7 +240,7 @@ public final class QueryValidator extends SqlValidatorImpl {
           ? deriveSumOrAvgType((SqlCall) expression, scope)
           : super.deriveType(scope, expression);
     } catch (DurocException e) {
-      throw e.orAt(text.span(expression));
+      throw e.orAt(parsed.span(expression));
     }
   }
 
@@ -225,16 +275,27 @@ public final class QueryValidator extends SqlValidatorImpl {
     }
   }
 
-  /** A parameter whose type cannot be inferred is a string. */
+  /**
+   * A parameter whose type cannot be inferred is a string. One that occurs several times has the
+   * type that is inferred first.
+   */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
-    boolean untyped = node instanceof SqlDynamicParam && TypeFamily.of(inferred).isText();
     try {
       chooseConcatenation(node, scope);
-      super.inferUnknownTypes(
-          untyped ? typeFactory.createSqlType(SqlTypeName.VARCHAR) : inferred, scope, node);
+      if (node instanceof SqlDynamicParam parameter) {
+        RelDataType type =
+            TypeFamily.of(inferred).isText()
+                ? typeFactory.createSqlType(SqlTypeName.VARCHAR)
+                : inferred;
+        super.inferUnknownTypes(
+            parameterTypes.getOrDefault(parameter.getIndex(), type), scope, node);
+        parameterTypes.put(parameter.getIndex(), getValidatedNodeType(node));
+      } else {
+        super.inferUnknownTypes(inferred, scope, node);
+      }
     } catch (DurocException e) {
-      throw e.orAt(text.span(node));
+      throw e.orAt(parsed.span(node));
     }
   }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.ScalarFunction;
-import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,12 +40,12 @@ final class UsingJoinExpander {
   private record Column(String name, Function<SqlParserPos, SqlNode> expression, boolean merged) {}
 
   private final SqlValidatorImpl validator;
-  private final QueryText text;
+  private final ParsedSql parsed;
   private final Map<SqlNode, List<Column>> columnsOfJoins = new HashMap<>();
 
-  UsingJoinExpander(SqlValidatorImpl validator, QueryText text) {
+  UsingJoinExpander(SqlValidatorImpl validator, ParsedSql parsed) {
     this.validator = validator;
-    this.text = text;
+    this.parsed = parsed;
   }
 
   boolean hasSeen(SqlJoin join) {
@@ -182,7 +182,7 @@ final class UsingJoinExpander {
                   + " column named `"
                   + name
                   + "`")
-          .at(text.span(at))
+          .at(parsed.span(at))
           .fix("say which columns match: `ON a.x = b.y`")
           .toException();
     }

@@ -8,9 +8,10 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
-import dev.duroc.sql.parse.ClauseSpans;
-import dev.duroc.sql.parse.QueryText;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.ClauseSpans;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.TypeNames;
 import java.util.List;
@@ -41,24 +42,24 @@ public final class ValidationErrors {
           "SIZE", "LENGTH");
 
   private final RelationResolver tables;
-  private final QueryText text;
+  private final ParsedSql parsed;
 
   private record Rule(String pattern, Function<ValidationFailure, Diagnostic> explanation) {}
 
-  ValidationErrors(RelationResolver tables, QueryText text) {
+  ValidationErrors(RelationResolver tables, ParsedSql parsed) {
     this.tables = tables;
-    this.text = text;
+    this.parsed = parsed;
   }
 
   Diagnostic explain(CalciteException error, @Nullable SqlSelect select, List<String> aliases) {
     Span span =
-        text.span(
+        parsed.span(
             error instanceof CalciteContextException at
                 ? new SqlParserPos(
                     at.getPosLine(), at.getPosColumn(), at.getEndPosLine(), at.getEndPosColumn())
                 : null);
     String message = Objects.toString(Throwables.getRootCause(error).getMessage(), "");
-    ClauseSpans clauses = ClauseSpans.read(select == null ? span : text.from(text.span(select)));
+    ClauseSpans clauses = parsed.index().clausesFrom(select == null ? span : parsed.span(select));
     for (Rule rule : rules()) {
       Matcher parts = Pattern.compile(rule.pattern(), Pattern.DOTALL).matcher(message);
       if (parts.lookingAt()) {
@@ -76,7 +77,7 @@ public final class ValidationErrors {
         new Rule("Object '(.*?)' not found", m -> tables.unknown(m.part(1))),
         new Rule("Table '(.*?)' not found", ValidationErrors::unknownAlias),
         new Rule("Column '(.*?)' not found", m -> unknownColumn(m, m.part(1))),
-        new Rule("Unknown identifier '(.*)'", m -> unknownType(m.part(1))),
+        new Rule("Unknown identifier '(.*)'", m -> unknownName(m.part(1))),
         new Rule("Column '(.*)' is ambiguous", this::ambiguous),
         new Rule("Expression '(.*)' is not being grouped", GroupingErrors::ungrouped),
         new Rule(
@@ -106,7 +107,6 @@ public final class ValidationErrors {
         new Rule(
             "Windowed aggregate expression is illegal in (.*) clause",
             GroupingErrors::misplacedWindow),
-        new Rule("INNER, LEFT, .* requires a condition", m -> noJoinCondition()),
         new Rule("Ordinal out of range", ValidationErrors::ordinal),
         new Rule("Expression '.*' is not in the select clause", GroupingErrors::distinctOrder));
   }
@@ -170,7 +170,7 @@ public final class ValidationErrors {
           .because("a subquery in FROM has only the columns that it selects")
           .fix(
               "select it there, or name a column there with `AS "
-                  + Quoting.identifierIfNeeded(name)
+                  + SqlParser.quoteIfNeeded(name)
                   + "`");
     }
     if (tables.resolvedRowTypes().size() == 1 && !containsName(columns, name)) {
@@ -183,7 +183,7 @@ public final class ValidationErrors {
     }
     return error.fix(
         suggestion
-            .map(other -> "did you mean `" + Quoting.identifierIfNeeded(other) + "`?")
+            .map(other -> "did you mean `" + SqlParser.quoteIfNeeded(other) + "`?")
             .orElse("use a column of a table in FROM; for text, write `'" + name + "'`"));
   }
 
@@ -201,15 +201,13 @@ public final class ValidationErrors {
                 : "put its table's name before it, or rename one with AS");
   }
 
-  private static Diagnostic unknownType(String name) {
+  private static Diagnostic unknownName(String name) {
     if (name.equals("*")) {
       return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`*` cannot be used as a single value")
           .because("of the functions, only COUNT takes it")
           .fix("name a column");
     }
-    return name.contains(".")
-        ? Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`" + name + "` names nothing here")
-        : TypeNames.unknown(name);
+    return Diagnostic.error(ErrorCode.UNKNOWN_FIELD, "`" + name + "` names nothing here");
   }
 
   private static Diagnostic unknownFunction(String name) {
@@ -286,11 +284,6 @@ public final class ValidationErrors {
     return Diagnostic.error(
             ErrorCode.TYPE_MISMATCH, clause + " needs something that is true or false")
         .fix("compare the value with another, as in `x <> 0`");
-  }
-
-  private static Diagnostic noJoinCondition() {
-    return Diagnostic.error(ErrorCode.SYNTAX, "this JOIN does not say which rows match")
-        .fix("add `ON a.key = b.key` after the table; for every pair of rows, write `CROSS JOIN`");
   }
 
   private static Diagnostic repeatedTable(String name) {

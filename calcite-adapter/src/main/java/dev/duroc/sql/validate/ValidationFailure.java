@@ -1,9 +1,9 @@
 package dev.duroc.sql.validate;
 
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.parse.ClauseSpans;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.ClauseSpans;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

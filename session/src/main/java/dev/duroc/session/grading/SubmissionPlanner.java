@@ -14,9 +14,10 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.workspace.SourceReader;
+import dev.duroc.session.workspace.SqlSettings;
 import dev.duroc.sql.PlannedQuery;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.StatementParser;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -99,7 +100,7 @@ final class SubmissionPlanner {
   }
 
   private void readSql(Span text) {
-    SqlStatement statement = StatementParser.parse(text);
+    SqlStatement statement = SqlPlanner.parse(text).statement();
     if (statement instanceof SqlStatement.Query request
         && request.mode() == SqlStatement.Mode.ROWS) {
       PlannedQuery query = planner.sql().prepare(request.query());
@@ -107,6 +108,8 @@ final class SubmissionPlanner {
     } else if (statement instanceof SqlStatement.CreateView
         || statement instanceof SqlStatement.Drop) {
       planner.simulate(text);
+    } else if (statement instanceof SqlStatement.SetSettings set) {
+      set.settings().forEach(new SqlSettings(session.settings())::set);
     } else if (statement instanceof SqlStatement.Ddl || statement instanceof SqlStatement.Dml) {
       throw notAllowed("a statement that makes or changes a table");
     }

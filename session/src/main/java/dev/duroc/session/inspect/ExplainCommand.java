@@ -21,7 +21,7 @@ import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.store.StoreBatch;
 import dev.duroc.session.workspace.Workspace;
-import dev.duroc.statement.PlanFormat;
+import dev.duroc.sqlparser.tree.PlanFormat;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import java.io.InputStream;

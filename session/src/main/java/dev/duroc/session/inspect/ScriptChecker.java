@@ -21,6 +21,7 @@ import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.workspace.SourceReader;
 import dev.duroc.sql.QueryLinter;
+import dev.duroc.sql.SqlPlanner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -228,7 +229,7 @@ public final class ScriptChecker implements ScriptReader.Observer {
   private void checkStatement(Statement statement, ScriptParameters parameters) {
     if (statement instanceof Statement.Sql) {
       planner.simulate(statement.span());
-      QueryLinter.nullComparisons(statement.span()).forEach(this::report);
+      QueryLinter.nullComparisons(SqlPlanner.parse(statement.span())).forEach(this::report);
     } else if (statement instanceof Statement.Command command
         && FileCommand.isFileCommand(command)) {
       new FileCommand(command, session.workspace(), session.closeToken()).checkUsage();

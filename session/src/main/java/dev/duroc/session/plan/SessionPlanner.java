@@ -27,9 +27,9 @@ import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DryRunDirectory;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.StatementParser;
 import dev.duroc.udf.UserCode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -133,7 +133,7 @@ public final class SessionPlanner implements Namespace.Aliases {
     if (dryRunDirectory == null) {
       dryRunDirectory = new DryRunDirectory(sql().namespace().temporary().schema());
     }
-    dryRunDirectory.apply(StatementParser.parse(text), sql());
+    dryRunDirectory.apply(SqlPlanner.parse(text).statement(), sql());
   }
 
   @Override
@@ -175,14 +175,14 @@ public final class SessionPlanner implements Namespace.Aliases {
   public StatementSignature signatureOf(Source source) {
     Statement only = onlyStatement(source).orElse(null);
     if (only instanceof Statement.Sql) {
-      SqlStatement statement = StatementParser.parse(only.span());
-      if (statement instanceof SqlStatement.Query request
+      ParsedStatement parsed = SqlPlanner.parse(only.span());
+      if (parsed.statement() instanceof SqlStatement.Query request
           && request.mode() == SqlStatement.Mode.ROWS) {
         return ResultPlan.of(sql().prepare(request.query())).signature();
       }
       ResultColumn text = new ResultColumn("?", types().createSqlType(SqlTypeName.VARCHAR));
       return new StatementSignature(
-          List.of(), Collections.nCopies(StatementParser.parameters(only.span()).size(), text));
+          List.of(), Collections.nCopies(parsed.index().parameterCount(), text));
     }
     return only instanceof Statement.Dump dump && names().contains(dump.alias().text())
         ? ResultPlan.of(pig.relation(dump.alias())).signature()

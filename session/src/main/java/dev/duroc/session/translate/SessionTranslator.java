@@ -17,8 +17,8 @@ import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.translate.TranslationOptions.Language;
 import dev.duroc.session.workspace.SourceReader;
-import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.translate.pig.PigScript;
@@ -97,28 +97,27 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
         sql, planner.sql(), session.settings().sqlTimeZone(), null, /* comments= */ true, warnings);
   }
 
-  /** Translates the argument of TRANSLATE: a query, or {@code alias [TO dialect]}. */
-  public String ofAliasOrQuery(Span text, SessionPlanner planner) {
-    SqlTokenStream tokens = new SqlTokenStream(text);
-    SqlToken first = tokens.next();
-    if (first.isName() && (tokens.atEnd() || tokens.peek().is("TO"))) {
-      SqlTranslator translator =
-          translator(
-              tokens.accept("TO")
-                  ? TargetDialect.named(tokens.name().unquoted())
-                  : TargetDialect.DUROC);
-      if (!tokens.atEnd()) {
-        throw tokens.expected("`;`");
-      }
-      planner.historySpans().forEach(translator::addStatement);
-      translator.dump(
-          planner.relation(new Name(first.span(), first.unquoted())).bound(), Span.NOWHERE);
-      return translator.finish(/* comments= */ true, warnings);
-    }
+  /** Translates an alias to SQL. */
+  public String ofAlias(SqlStatement.TranslateAlias request, SessionPlanner planner) {
+    SqlTranslator translator =
+        translator(
+            request
+                .dialect()
+                .map(name -> TargetDialect.named(name.unquoted()))
+                .orElse(TargetDialect.DUROC));
+    planner.historySpans().forEach(translator::addStatement);
+    Name alias = new Name(request.alias().span(), request.alias().unquoted());
+    translator.dump(planner.relation(alias).bound(), Span.NOWHERE);
+    return translator.finish(/* comments= */ true, warnings);
+  }
+
+  /** Translates a query to Pig Latin. */
+  public String ofQuery(ParsedSql query, SessionPlanner planner) {
+    Span text = query.span();
     Set<String> sessionNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     sessionNames.addAll(planner.names());
     sessionNames.addAll(planner.sql().namespace().temporary().schema().names());
-    if (SqlToken.scan(text).stream().anyMatch(token -> sessionNames.contains(token.unquoted()))
+    if (query.tables().stream().anyMatch(table -> sessionNames.contains(table.last().unquoted()))
         && planner.sql().readsSession(text)) {
       throw Diagnostic.unsupported("translating a query over an alias or a temporary table")
           .at(text)

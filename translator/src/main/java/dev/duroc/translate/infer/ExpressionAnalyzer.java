@@ -120,11 +120,6 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
                 .toList());
         yield TypeConstraint.of(Evidence.BOOLEAN);
       }
-      case LIKE, SIMILAR, RLIKE, POSIX_REGEX_CASE_SENSITIVE, POSIX_REGEX_CASE_INSENSITIVE ->
-          constrainAll(operands, Evidence.TEXT, Evidence.BOOLEAN);
-      case PLUS, MINUS ->
-          plusOrMinus(operands.get(0), operands.get(1), call.getKind() == SqlKind.MINUS);
-      case MINUS_PREFIX -> of(operands.get(0)).add(Evidence.NUMBER);
       case CAST, SAFE_CAST, ITEM -> {
         TypeConstraint value = of(operands.get(0));
         TypeConstraint target = of(operands.get(1));
@@ -151,6 +146,12 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
   private TypeConstraint function(String name, List<SqlNode> operands) {
     if (name.matches(SAME_TYPE_FUNCTIONS)) {
       return unify(operands);
+    } else if (name.matches("(NOT )?([IR]?LIKE|SIMILAR TO)|!?~~?\\*?")) {
+      return constrainAll(operands, Evidence.TEXT, Evidence.BOOLEAN);
+    } else if (name.matches("[-+]")) {
+      return operands.size() == 1
+          ? of(operands.get(0)).add(Evidence.NUMBER)
+          : plusOrMinus(operands.get(0), operands.get(1), name.equals("-"));
     } else if (name.matches("BOOL_(AND|OR)|EVERY")) {
       return constrainAll(operands, Evidence.BOOLEAN, Evidence.BOOLEAN);
     } else if (name.matches("%|MOD")) {
@@ -162,7 +163,8 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
           operands.stream().filter(each -> !(each instanceof SqlLiteral)).toList();
       boolean hasTime =
           name.matches("HOUR|MINUTE|SECOND")
-              || (!operands.isEmpty() && operands.get(0).toString().matches("HOUR|MINUTE|SECOND"));
+              || (!operands.isEmpty()
+                  && operands.get(0).toString().matches("'(hour|minute|second)'"));
       Evidence result =
           name.matches("DATE_(TRUNC|ADD|SUB)|ADD_MONTHS|LAST_DAY")
               ? Evidence.DATE
@@ -172,7 +174,7 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     List<TypeConstraint> constraints = operands.stream().map(this::of).toList();
     if (name.matches(STRING_FUNCTIONS + "|LENGTH|CHAR_LENGTH|STRPOS|INSTR")
         && !constraints.isEmpty()) {
-      constraints.get(name.equals("TRIM") ? constraints.size() - 1 : 0).add(Evidence.TEXT);
+      constraints.get(0).add(Evidence.TEXT);
       return TypeConstraint.of(name.matches(STRING_FUNCTIONS) ? Evidence.TEXT : Evidence.NUMBER);
     } else if (name.matches("LAG|LEAD") && !constraints.isEmpty()) {
       return constraints.get(0);

@@ -7,7 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.SqlParser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class SchemaInference {
    * Adds a query, with the name and the column names by which later queries may read its result.
    */
   public void add(Span query, @Nullable String name, List<String> columns) {
-    steps.add(new Step(query, SqlPlanner.parse(query), name, columns));
+    steps.add(new Step(query, SqlParser.query(query).newTree(), name, columns));
   }
 
   /** Returns, for each missing table, its column names and their types, in order. */

@@ -8,7 +8,7 @@ import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
-import dev.duroc.sql.parse.ClauseSpans;
+import dev.duroc.sqlparser.tree.ClauseSpans;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;

@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig;
 
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.ArrayDeque;
@@ -14,7 +15,7 @@ final class UserComments {
   private final int queryStart;
 
   UserComments(Span query) {
-    SqlToken.scan(query).stream()
+    SqlLexer.tokenize(query).stream()
         .filter(token -> token.type() == SqlToken.Type.COMMENT)
         .forEach(remaining::add);
     queryStart = new SqlTokenStream(query).peek().span().start();

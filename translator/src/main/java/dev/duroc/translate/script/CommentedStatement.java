@@ -1,9 +1,10 @@
 package dev.duroc.translate.script;
 
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.StatementParser;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +26,7 @@ record CommentedStatement(SqlStatement statement, Span text, Span extent) {
                   text.end(),
                   last ? text.source().text().length() : statements.get(all.size() + 1).start());
       int end = text.end();
-      for (SqlToken token : SqlToken.scan(gap)) {
+      for (SqlToken token : SqlLexer.tokenize(gap)) {
         if (!token.is(";")
             && (token.type() != SqlToken.Type.COMMENT
                 || (!last && token.span().start() >= lineEnd))) {
@@ -35,7 +36,7 @@ record CommentedStatement(SqlStatement statement, Span text, Span extent) {
       }
       all.add(
           new CommentedStatement(
-              StatementParser.parse(text), text, text.source().span(start, end)));
+              SqlPlanner.parse(text).statement(), text, text.source().span(start, end)));
       start = end;
     }
     return all;
@@ -43,7 +44,7 @@ record CommentedStatement(SqlStatement statement, Span text, Span extent) {
 
   /** The lines of the statement's comments, excluding those inside {@code part}. */
   List<String> commentsOutside(Span part) {
-    return SqlToken.scan(extent).stream()
+    return SqlLexer.tokenize(extent).stream()
         .filter(
             token ->
                 token.type() == SqlToken.Type.COMMENT

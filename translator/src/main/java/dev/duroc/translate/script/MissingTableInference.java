@@ -13,9 +13,8 @@ import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DryRunDirectory;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.StatementParser;
 import dev.duroc.translate.infer.SchemaInference;
 import dev.duroc.translate.pig.PigTranslator;
 import java.util.ArrayList;
@@ -70,7 +69,7 @@ final class MissingTableInference {
         declared.apply(statement, known);
       } else if (statement instanceof SqlStatement.CreateTableAs create) {
         inference.add(
-            create.query(),
+            create.query().span(),
             create.header().name().unquoted(),
             Lists.transform(create.columns(), SqlToken::unquoted));
       } else if (statement instanceof SqlStatement.CreateView create
@@ -79,14 +78,13 @@ final class MissingTableInference {
             create.view().query(), create.view().name().unquoted(), create.view().columns());
       } else if (statement instanceof SqlStatement.InsertQuery insert) {
         inference.add(
-            insert.query(),
+            insert.query().span(),
             known.namespace().isTemporary(insert.table().unquoted())
                 ? null
                 : insert.table().unquoted(),
             List.of());
       } else {
-        StatementParser.queryOf(statement)
-            .ifPresent(query -> inference.add(query, null, List.of()));
+        statement.querySpan().ifPresent(query -> inference.add(query, null, List.of()));
       }
     }
     List<String> existing = sql.namespace().tableNames();

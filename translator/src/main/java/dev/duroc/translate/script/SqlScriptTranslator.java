@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
+import dev.duroc.catalog.TableOptions;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -18,9 +19,9 @@ import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
-import dev.duroc.statement.SqlStatement;
-import dev.duroc.statement.StatementParser;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.PigTranslator;
 import dev.duroc.value.SqlTimeZone;
@@ -105,13 +106,15 @@ public final class SqlScriptTranslator {
 
   private void add(CommentedStatement commented, @Nullable String store) {
     SqlStatement statement = commented.statement();
-    if (StatementParser.queryOf(statement).isEmpty()
+    if (statement.querySpan().isEmpty()
         && !commentsDescribeTable(commented)
         && !(statement instanceof SqlStatement.InsertValues)) {
       translator.addHeading(commented.commentsOutside(Span.NOWHERE));
     }
     if (statement instanceof SqlStatement.Query ask) {
-      query(ask.query().equals(commented.text()) ? commented.extent() : ask.query(), store);
+      query(
+          ask.query().span().equals(commented.text()) ? commented.extent() : ask.query().span(),
+          store);
     } else if (statement instanceof SqlStatement.CreateTable create) {
       String name = create.header().name().unquoted();
       if (commentsDescribeTable(commented)) {
@@ -119,7 +122,7 @@ public final class SqlScriptTranslator {
             .commentsOutside(Span.NOWHERE)
             .forEach(comment -> translator.commentOnLoad(name, comment));
       }
-      declare(name, create.header().toDdl(create.definition().body().text()));
+      declare(name, create.header().toDdl(create.table().span().text()));
     } else if (statement instanceof SqlStatement.AlterTable alter
         && overlay.declaration(alter.table().unquoted()).isPresent()) {
       overlay.alter(alter.table().unquoted(), alter.toDdl());
@@ -138,13 +141,13 @@ public final class SqlScriptTranslator {
               commented,
               "CREATE TABLE",
               name,
-              create.query(),
+              create.query().span(),
               Lists.transform(create.columns(), SqlToken::unquoted));
       if (!create.header().temporary()) {
         store(
             alias,
-            TableDefinition.parse(
-                name, new SqlTokenStream(new Source("", "(c INT)" + create.options()).whole())));
+            TableDefinition.of(
+                name, SqlParser.table(new Source("", "(c INT)" + create.options()).whole())));
       }
     } else if (statement instanceof SqlStatement.InsertQuery insert
         && insert.onConflict() == null) {
@@ -152,11 +155,13 @@ public final class SqlScriptTranslator {
     } else if (statement instanceof SqlStatement.InsertDirectory insert) {
       String alias =
           translator.query(
-              label("INSERT OVERWRITE DIRECTORY"), prepare(commented, insert.query()), "result");
+              label("INSERT OVERWRITE DIRECTORY"),
+              prepare(commented, insert.query().span()),
+              "result");
       translator.store(
           alias,
           insert.path().unquoted(),
-          FunctionSpec.of("PigStorage", String.valueOf(insert.delimiter())));
+          FunctionSpec.of("PigStorage", String.valueOf(TableOptions.delimiterOf(insert))));
     } else if (statement instanceof SqlStatement.LoadData load
         && emptyTables.remove(load.table().unquoted())) {
       String name = load.table().unquoted();
@@ -176,8 +181,22 @@ public final class SqlScriptTranslator {
       }
     } else if (statement instanceof SqlStatement.Drop drop) {
       drop.names().forEach(name -> translator.drop(name.unquoted()));
+    } else if (statement instanceof SqlStatement.SetSettings set) {
+      set.settings().forEach(SqlScriptTranslator::refuseTimeZone);
     } else if (statement instanceof SqlStatement.Dml || statement instanceof SqlStatement.Ddl) {
       throw unsupportedChange();
+    }
+  }
+
+  private static void refuseTimeZone(SqlStatement.Setting setting) {
+    TableSyntax.Text zone = setting.value();
+    if (setting.name().value().equals("timezone")
+        && zone != null
+        && !zone.value().matches("(?i)UTC|GMT|[-+]?0(\\.0)?")) {
+      throw Diagnostic.unsupported("translating a change of time zone")
+          .at(zone.span())
+          .fix("name the zone in the query, with AT TIME ZONE")
+          .toException();
     }
   }
 
@@ -226,7 +245,7 @@ public final class SqlScriptTranslator {
     if (!(insert.overwrite() || empty) || !allColumns) {
       throw unsupportedChange();
     }
-    PlannedQuery query = prepare(statement, insert.query());
+    PlannedQuery query = prepare(statement, insert.query().span());
     List<String> names = query.columnNamesFor(columns, insert.table());
     table.ifPresent(each -> requireMatchingTypes(query, each));
     String alias =
@@ -307,7 +326,7 @@ public final class SqlScriptTranslator {
   /** Starts a section and returns its label, or null if it is the only section. */
   private @Nullable String label(String text) {
     sections++;
-    return count(statement -> StatementParser.queryOf(statement).isPresent()) > 1 ? text : null;
+    return count(statement -> statement.querySpan().isPresent()) > 1 ? text : null;
   }
 
   private long count(Predicate<SqlStatement> predicate) {

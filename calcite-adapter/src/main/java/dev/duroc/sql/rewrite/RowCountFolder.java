@@ -1,0 +1,74 @@
+package dev.duroc.sql.rewrite;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates the count of a LIMIT or an OFFSET, where Calcite takes only a number or a parameter.
+ */
+final class RowCountFolder {
+  private RowCountFolder() {}
+
+  /** Returns null for NULL, which means no limit or no offset. */
+  static @Nullable SqlNode fold(@Nullable SqlNode count, ParsedSql parsed) {
+    if (count == null || count instanceof SqlDynamicParam) {
+      return count;
+    } else if (count instanceof SqlCall cast && cast.getKind() == SqlKind.CAST) {
+      return fold(cast.operand(0), parsed);
+    } else if (SqlUtil.isNull(count)) {
+      return null;
+    }
+    BigInteger rows =
+        count instanceof SqlNumericLiteral number
+            ? number.getValueAs(BigDecimal.class).setScale(0, RoundingMode.HALF_UP).toBigInteger()
+            : evaluate(count, parsed);
+    if (rows.signum() < 0) {
+      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a number of rows cannot be " + rows)
+          .at(parsed.span(count))
+          .toException();
+    }
+    return SqlLiteral.createExactNumeric(rows.toString(), count.getParserPosition());
+  }
+
+  private static BigInteger evaluate(SqlNode node, ParsedSql parsed) {
+    if (node instanceof SqlLiteral literal
+        && Objects.toString(literal.toValue()).matches("-?\\d+")) {
+      return new BigInteger(Objects.toString(literal.toValue()));
+    } else if (!(node instanceof SqlCall call
+        && call.operandCount() == 2
+        && call.getOperator().getName().matches("[-+*/]"))) {
+      throw Diagnostic.unsupported("a number of rows that is not arithmetic on integers")
+          .at(parsed.span(node))
+          .fix("write one in digits, as in `LIMIT 10`")
+          .toException();
+    } else {
+      BigInteger left = evaluate(call.operand(0), parsed);
+      BigInteger right = evaluate(call.operand(1), parsed);
+      String operator = call.getOperator().getName();
+      if (operator.equals("/") && right.signum() == 0) {
+        throw Diagnostic.error(ErrorCode.DIVISION_BY_ZERO, "division by zero")
+            .at(parsed.span(node))
+            .toException();
+      }
+      return switch (operator) {
+        case "+" -> left.add(right);
+        case "-" -> left.subtract(right);
+        case "*" -> left.multiply(right);
+        default -> left.divide(right);
+      };
+    }
+  }
+}

@@ -1,0 +1,459 @@
+/*
+ * SQL: PostgreSQL's queries, and the DDL, DML and session statements of PostgreSQL, MySQL and Hive.
+ *
+ * The tokens come from SqlLexer. A word or a symbol that is quoted here has a token type of its
+ * own, and keywords match in any case. A new keyword must also be listed in one of the three rules
+ * at the end, which say where it can still be a name.
+ */
+grammar SqlBase;
+
+tokens { WORD, QUOTED_NAME, STRING, NUMBER, PARAMETER, OPERATOR, OTHER }
+
+// Entry points
+
+singleStatement : statement ';'* EOF ;
+singleQuery : query ';'* EOF ;
+singleValue : valuesItem EOF ;
+singleTable : tableBody EOF ;
+
+/** A statement of schema.sql. A view's query is parsed when it is used, so it can spoil no other. */
+declaration
+    : createHeader 'TABLE' createdName tableBody EOF                                     # tableDeclaration
+    | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' unparsed) EOF         # viewDeclaration
+    | 'ALTER' 'TABLE' 'ONLY'? qualifiedName alterAction EOF                              # alterDeclaration
+    ;
+
+unparsed : .+? ;
+
+// Statements
+
+statement
+    : query                                                                              # queryStatement
+    | ('DESCRIBE' | 'DESC') ('TABLE' | 'FORMATTED' | 'EXTENDED')? qualifiedName          # showColumns
+    | form=('DESCRIBE' | 'DESC' | 'ILLUSTRATE' | 'TRANSLATE') query                      # inspectQuery
+    | 'TRANSLATE' identifier ('TO' label)?                                               # translateAlias
+    | 'EXPLAIN' ('(' explainOption (',' explainOption)* ')' | explainOption*)
+        ('PLAN' 'FOR')? statement                                                        # explain
+    | 'SHOW' 'COLUMNS' ('FROM' | 'IN') qualifiedName                                     # showColumns
+    | 'SHOW' 'CREATE' ('TABLE' | 'VIEW') qualifiedName                                   # showCreate
+    | 'SHOW' 'KEYS' (('FROM' | 'IN') qualifiedName)?                                     # showKeys
+    | 'SHOW' kind=('TABLES' | 'VIEWS') (('FROM' | 'IN') label)? ('LIKE'? STRING)?        # showTables
+    | 'SHOW' settingName                                                                 # showSetting
+    | ddl                                                                                # ddlStatement
+    | dml                                                                                # dmlStatement
+    | ('BEGIN' | 'START' | 'COMMIT' | 'END') ('TRANSACTION' | 'WORK')?                   # commit
+    | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                               # rollback
+    | ('USE' | '\\' label) settingValue                                                  # use
+    | 'SET' setting (',' setting)*                                                       # set
+    | 'RESET' settingName                                                                # reset
+    | noEffect clauseToken*                                                              # ignored
+    ;
+
+explainOption : '-'? 'ANALYZE' | 'VERBOSE' | ('FORMAT' | '-') format=label ;
+
+/** What other databases need, and what changes no answer here. */
+noEffect
+    : 'PRAGMA' | 'ANALYZE' | 'VACUUM' | 'COMMENT' 'ON' | 'LOCK' | 'UNLOCK'
+    | 'CREATE' ('DATABASE' | 'SCHEMA' | 'UNIQUE'? 'INDEX')
+    | 'DROP' ('INDEX' | 'SEQUENCE')
+    ;
+
+setting
+    : ('SESSION' | 'LOCAL')? settingName ('=' | 'TO') settingValue                       # assignedSetting
+    | ('SESSION' | 'LOCAL')? ('TIME' 'ZONE' | 'TIMEZONE') settingValue                   # zoneSetting
+    | (settingValue '='?)+                                                               # otherSetting
+    ;
+
+settingName : 'TIME' 'ZONE' | OPERATOR* label ('.' label)* ;
+settingValue : (parenthesized | ~(',' | '(' | ')' | ';' | '=' | 'CREATE' | 'INSERT' | 'DROP' | 'UPDATE' | 'DELETE' | 'SELECT'))+ ;
+
+// DDL
+
+ddl
+    : createHeader 'TABLE' createdName tableBody ('AS' pigLoad | as='AS'? query)?        # createTable
+    | createHeader 'TABLE' createdName nameList? tableOption* 'AS'? query                # createTableAs
+    | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' query)                # createView
+    | 'ALTER' 'TABLE' 'ONLY'? qualifiedName alterAction                                  # alterTable
+    | 'DROP' kind=('TABLE' | 'VIEW') ifExists? tableList 'CONSTRAINTS'? 'PURGE'?         # drop
+    | ('CREATE' | 'ALTER') 'SEQUENCE' (sequenceOption | clauseToken)*                    # sequence
+    | 'DROP' ('DATABASE' | 'SCHEMA') ifExists? label clauseToken*                        # dropDatabase
+    ;
+
+createHeader
+    : 'CREATE' ('OR' replace='REPLACE')? 'LOCAL'? temporary=('TEMP' | 'TEMPORARY')? external='EXTERNAL'? 'UNLOGGED'?
+    ;
+
+createdName : (ifNotExists='IF' 'NOT' 'EXISTS')? qualifiedName ;
+ifExists : 'IF' 'EXISTS' ;
+tableList : qualifiedName (',' qualifiedName)* ('CASCADE' | 'RESTRICT')? ;
+viewHeader : nameList? ('COMMENT' quoted)? ;
+pigScript : 'USING' 'PIG' STRING ;
+pigLoad : 'LOAD' path=STRING ('USING' qualifiedName ('(' (arguments+=STRING (',' arguments+=STRING)*)? ')')?)? ;
+
+tableBody : '(' tableElement (',' tableElement)* ','? ')' tableOption* ;
+
+tableElement
+    : ('CONSTRAINT' label)? tableConstraint elementToken*                                # constraintElement
+    | label dataType columnOption*                                                       # columnElement
+    ;
+
+tableConstraint
+    : 'PRIMARY' 'KEY' keyColumns                                                         # primaryKey
+    | 'UNIQUE' keyColumns                                                                # uniqueKey
+    | 'FOREIGN' 'KEY' keyColumns references                                              # foreignKey
+    | 'CHECK' parenthesized                                                              # check
+    // MySQL's index. A column that is called key has a number after its type, or nothing.
+    | ('FULLTEXT' | 'SPATIAL')? ('KEY' | 'INDEX') keyColumns                             # index
+    ;
+
+/** Words before the parenthesis name the key itself. */
+keyColumns : label* '(' columns+=label elementToken* (',' columns+=label elementToken*)* ')' ;
+references : 'REFERENCES' qualifiedName nameList? ;
+
+columnOption
+    : 'NOT' 'NULL'                                                                       # notNull
+    | 'PRIMARY' 'KEY'                                                                    # primaryKeyColumn
+    | 'UNIQUE'                                                                           # uniqueColumn
+    | references                                                                         # referencingColumn
+    | ('AUTO_INCREMENT' | 'AUTOINCREMENT' | 'DEFAULT' 'NEXTVAL')                         # serialColumn
+    | 'IDENTITY' ('(' seed=signedNumber ',' step=signedNumber ')' | sequenceOptions)?   # identityColumn
+    | 'AS' parenthesized                                                                 # generatedColumn
+    | (('SET' | 'BY') 'DEFAULT' | 'DEFAULT' 'NULL')                                       # otherColumnOption
+    | 'DEFAULT' defaultValue                                                             # columnDefault
+    | ('CONSTRAINT' | 'COLLATE' | 'CHARACTER' 'SET') label                               # otherColumnOption
+    | elementToken                                                                       # otherColumnOption
+    ;
+
+/** It is parsed as an expression when a row needs it, so that any dump's tables can be read. */
+defaultValue
+    : elementToken (parenthesized | ~(',' | '(' | ')' | ';' | 'NOT' | 'NULL' | 'PRIMARY' | 'UNIQUE'
+        | 'REFERENCES' | 'CHECK' | 'CONSTRAINT' | 'COMMENT' | 'ON' | 'COLLATE'))*
+    ;
+
+sequenceOptions : '(' (sequenceOption | ~')')* ')' ;
+sequenceOption : kind=('START' | 'RESTART' | 'INCREMENT' | 'MINVALUE') ('WITH' | 'BY')? signedNumber ;
+
+tableOption
+    : 'FIELDS' 'TERMINATED' 'BY' quoted                                                  # fieldDelimiter
+    | 'LINES' 'TERMINATED' 'BY' (quoted | NUMBER)                                        # lineDelimiter
+    | 'LOCATION' quoted                                                                  # location
+    | 'TBLPROPERTIES' '(' property (',' property)* ','? ')'                              # properties
+    | 'WITH' '(' withOption (',' withOption)* ','? ')'                                   # withOptions
+    | 'AUTO_INCREMENT' '='? NUMBER                                                       # firstSerial
+    | 'STORED' 'AS' label                                                                # storedAs
+    // No column holds a collection, and buckets only arrange the rows.
+    | ( ('COLLECTION' 'ITEMS' | 'MAP' 'KEYS') 'TERMINATED' 'BY' quoted
+      | ('CLUSTERED' | 'SORTED') 'BY' parenthesized
+      | 'INTO' NUMBER 'BUCKETS'
+      | 'ON' 'COMMIT' 'PRESERVE' 'ROWS'
+      | ('ON' | 'TEXTIMAGE_ON') '[' 'PRIMARY' ']'
+      | 'CHARACTER' 'SET' '='? (label | STRING)
+      )                                                                                  # storageOption
+    | ~('(' | ')' | ';' | 'AS' | 'SELECT' | 'CREATE' | 'INSERT' | 'ALTER' | 'DROP' | 'LOAD')
+        parenthesized?                                                                   # optionToken
+    ;
+
+property : key=quoted '=' content=quoted ;
+withOption : key=settingValue ('=' content=settingValue)? ;
+
+alterAction
+    : addition (',' addition)*                                                           # add
+    // This is how pg_dump declares a SERIAL or an IDENTITY.
+    | 'ALTER' 'COLUMN' label ('SET' 'DEFAULT' 'NEXTVAL' | 'ADD' 'GENERATED')
+        (sequenceOptions | elementToken)*                                                # makeSerial
+    | ('OWNER' 'TO' | ('DISABLE' | 'ENABLE') 'KEYS') elementToken*                       # alterNothing
+    ;
+
+addition : 'ADD' ('COLUMN' | 'COLUMNS')? ('(' tableElement (',' tableElement)* ')' | tableElement) ;
+
+/** Clauses that change nothing in Duroc are skipped with these, but never the next statement. */
+parenthesized : '(' (parenthesized | ~('(' | ')'))* ')' ;
+elementToken : parenthesized | ~(',' | '(' | ')' | ';' | 'CREATE' | 'INSERT' | 'ALTER') ;
+clauseToken : ~(';' | 'CREATE' | 'INSERT' | 'DROP' | 'UPDATE' | 'DELETE' | 'SELECT') ;
+
+// DML
+
+dml
+    : 'INSERT' 'OVERWRITE' local='LOCAL'? 'DIRECTORY' quoted tableOption* query          # insertDirectory
+    | 'INSERT' overwrite='OVERWRITE'? 'INTO'? 'TABLE'? qualifiedName nameList?
+        ('DEFAULT' 'VALUES' | query) onConflict?                                         # insert
+    | 'UPDATE' qualifiedName ('AS'? alias)? 'SET' assignment (',' assignment)* where?    # update
+    // A lone word is no alias: DELETE FROM t WHER must not delete every row.
+    | 'DELETE' 'FROM' qualifiedName ('AS' alias where? | alias? where)?                  # delete
+    | 'TRUNCATE' 'TABLE'? tableList                                                      # truncate
+    | 'LOAD' 'DATA' local='LOCAL'? 'INPATH' quoted overwrite='OVERWRITE'?
+        'INTO' 'TABLE'? qualifiedName                                                    # loadData
+    | 'COPY' qualifiedName nameList? 'FROM' 'STDIN'                                      # copy
+    ;
+
+valuesRow : 'ROW'? '(' valuesItem (',' valuesItem)* ')' | valuesItem ;
+
+/** Plain constants are told apart, so that a dump's rows need no planning. */
+valuesItem
+    : minus='-'? NUMBER                                                                  # numberItem
+    | token=(STRING | QUOTED_NAME | 'NULL' | 'TRUE' | 'FALSE' | 'DEFAULT')               # tokenItem
+    | expression                                                                         # expressionItem
+    ;
+
+assignment : qualifiedName '=' valuesItem ;
+onConflict : 'ON' 'CONFLICT' nameList? ('DO' nothing='NOTHING' | ~';'+) ;
+
+// Queries
+
+query : with? queryTerm orderBy? rowLimit? locking? ;
+with : 'WITH' recursive='RECURSIVE'? withItem (',' withItem)* ;
+withItem : identifier nameList? 'AS' ('NOT'? 'MATERIALIZED')? '(' query ')' searchOrCycle? ;
+searchOrCycle : ('SEARCH' | 'CYCLE') ~'SET'+ 'SET' label ('TO' value 'DEFAULT' value)? ('USING' label)? searchOrCycle? ;
+orderBy : 'ORDER' 'BY' sortKey (',' sortKey)* ;
+
+sortKey
+    : expression (direction=('ASC' | 'DESC') | 'USING' direction=('<' | '>'))? ('NULLS' nulls=('FIRST' | 'LAST'))?
+    ;
+
+rowLimit : limit offset? | offset limit? | '{' limit offset? '}' ;
+
+limit
+    : 'LIMIT' ('ALL' | (skip=value ',')? count=value)
+    | 'FETCH' ('FIRST' | 'NEXT') count=value? ('ROW' | 'ROWS') ('ONLY' | 'WITH' ties='TIES')
+    ;
+
+offset : 'OFFSET' value ('ROW' | 'ROWS')? ;
+locking : 'FOR' ('UPDATE' | 'SHARE' | 'READ' 'ONLY') ;
+
+queryTerm
+    : queryTerm op='INTERSECT' quantifier? queryTerm                                     # setOperation
+    | queryTerm op=('UNION' | 'EXCEPT' | 'MINUS') quantifier? queryTerm                  # setOperation
+    | selectClause from? where? groupBy? having? windows? qualify?                       # select
+    | 'VALUES' valuesRow (',' valuesRow)*                                                # values
+    | 'TABLE' qualifiedName                                                              # wholeTable
+    | '(' query ')'                                                                      # nestedQuery
+    ;
+
+quantifier : 'ALL' | distinct='DISTINCT' ;
+selectClause : 'SELECT' ('DISTINCT' 'ON' '(' keys=expressions ')' | quantifier)? (selectItem (',' selectItem)*)? ;
+selectItem : '*' | expression ('AS' name=label | 'AS' STRING | alias)? ;
+from : 'FROM' relation (',' relation)* ;
+where : 'WHERE' expression ;
+groupBy : 'GROUP' 'BY' quantifier? groupingElement (',' groupingElement)* ;
+having : 'HAVING' expression ;
+windows : 'WINDOW' identifier 'AS' window (',' identifier 'AS' window)* ;
+qualify : 'QUALIFY' expression ;
+
+groupingElement
+    : '(' ')'                                                                            # emptyGroupingSet
+    | kind=('ROLLUP' | 'CUBE') '(' expressions ')'                                       # rollup
+    | 'GROUPING' 'SETS' '(' groupingElement (',' groupingElement)* ')'                   # groupingSets
+    | expression                                                                         # groupingKey
+    ;
+
+relation : table join* ;
+
+join
+    : 'CROSS' 'JOIN' table                                                               # crossJoin
+    | 'NATURAL' joinType table                                                           # naturalJoin
+    // The right side takes the joins that come before its condition.
+    | joinType table join*? ('ON' expression | 'USING' nameList ('AS' alias)?)           # qualifiedJoin
+    | 'LATERAL' 'VIEW' outer='OUTER'? call name=alias 'AS' label (',' label)*            # lateralView
+    ;
+
+joinType : (side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'? | 'INNER')? 'JOIN' ;
+
+table
+    : 'LATERAL'? call ('WITH' ordinality='ORDINALITY')? tableAlias?                      # functionTable
+    | 'ONLY'? qualifiedName tableAlias? sample?                                          # namedTable
+    | STRING tableAlias? sample?                                                         # pathTable
+    | lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
+    | '(' relation ')' tableAlias?                                                       # nestedRelation
+    | '{' 'OJ' relation '}'                                                              # nestedRelation
+    ;
+
+tableAlias : ('AS' name=label | alias) nameList? ;
+sample : 'TABLESAMPLE' label? parenthesized ;
+
+// Expressions. In both rules, the alternatives are in PostgreSQL's order of precedence.
+
+expressions : expression (',' expression)* ;
+
+expression
+    : value                                                                              # valueExpression
+    | expression negated='NOT'? 'BETWEEN' (symmetric='SYMMETRIC' | 'ASYMMETRIC')? value 'AND' value # between
+    | expression negated='NOT'? 'IN' '(' (query | expressions) ')'                           # in
+    | expression negated='NOT'? (op=('LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP') | op='SIMILAR' 'TO')
+        (quantified | value) escape?                                                     # like
+    | expression 'OVERLAPS' value                                                        # overlaps
+    | expression comparator quantified                                                   # quantifiedComparison
+    | expression comparator expression                                                   # comparison
+    | expression 'IS' negated='NOT'? test=('NULL' | 'TRUE' | 'FALSE' | 'UNKNOWN')            # is
+    | expression test=('ISNULL' | 'NOTNULL')                                             # is
+    | expression 'IS' negated='NOT'? 'JSON' shape=('VALUE' | 'OBJECT' | 'ARRAY' | 'SCALAR')? # isJson
+    | expression 'IS' negated='NOT'? 'DISTINCT' 'FROM' expression                            # isDistinct
+    | 'NOT' expression                                                                   # not
+    | expression op='AND' expression                                                     # logical
+    | expression op='OR' expression                                                      # logical
+    ;
+
+comparator : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' ;
+quantified : kind=('ANY' | 'SOME' | 'ALL') '(' (query | expressions) ')' ;
+escape : 'ESCAPE' value | '{' 'ESCAPE' value '}' ;
+
+value
+    : primary                                                                            # primaryValue
+    | value '[' (index=expression | lower=expression? ':' upper=expression?) ']'         # subscript
+    | value '.' (label | '*')                                                            # field
+    | value '::' dataType                                                                # doubleColonCast
+    | op=('+' | '-') value                                                               # sign
+    | value 'COLLATE' qualifiedName                                                      # collate
+    | value 'AT' 'TIME' 'ZONE' value                                                     # atTimeZone
+    | value op='^' value                                                                 # arithmetic
+    | value op=('*' | '/' | '%') value                                                   # arithmetic
+    | value op=('+' | '-') value                                                         # arithmetic
+    | OPERATOR value                                                                     # prefixOperation
+    | value operator quantified                                                          # quantifiedOperation
+    | value operator value                                                               # infixOperation
+    ;
+
+operator : op=(OPERATOR | '?') | 'OPERATOR' '(' (label '.')? op=~')' ')' ;
+
+primary
+    : NUMBER                                                                             # number
+    | STRING                                                                             # string
+    | token=('NULL' | 'TRUE' | 'FALSE')                                                  # keywordLiteral
+    | parameter                                                                          # parameterValue
+    | 'INTERVAL' ('(' precision=NUMBER ')')? op=('+' | '-')? STRING intervalFields?    # intervalLiteral
+    | 'INTERVAL' (signedNumber | parameter | qualifiedName | '(' expression ')')
+        intervalFields                                                            # countedInterval
+    | simpleType STRING                                                                  # typedLiteral
+    | 'CASE' subject=expression? when+ ('ELSE' otherwise=expression)? 'END'              # case
+    | kind=('CAST' | 'TRY_CAST' | 'SAFE_CAST') '(' expression 'AS' dataType ')'          # cast
+    | 'EXISTS' '(' query ')'                                                             # exists
+    | 'ARRAY' '(' query ')'                                                              # arrayQuery
+    | 'ARRAY' elements                                                                   # array
+    | 'ROW' '(' expressions? ')'                                                         # row
+    | keywordCall                                                                        # keywordFunction
+    | call withinGroup? filter? nullTreatment? ('OVER' (window | identifier))?           # function
+    | identifier ('.' label)* ('.' star='*')?                                            # column
+    | '(' query ')'                                                                      # subquery
+    | '(' expressions ')'                                                                # parentheses
+    | '{' 'FN' (call | keywordCall) '}'                                                  # escapedFunction
+    | '{' identifier STRING '}'                                                          # escapedLiteral
+    ;
+
+parameter : PARAMETER | '?' ;
+when : 'WHEN' condition=expression 'THEN' result=expression ;
+elements : '[' (elements (',' elements)* | expressions)? ']' ;
+
+/** The standard's functions whose arguments are separated by keywords. */
+keywordCall
+    : 'EXTRACT' '(' (label | STRING) 'FROM' expression ')'                               # extract
+    | 'POSITION' '(' part=value 'IN' whole=value ('FROM' first=value)? ')'                # position
+    | 'SUBSTRING' '(' whole=expression
+        ( 'FROM' first=expression ('FOR' length=expression)?
+        | 'FOR' length=expression ('FROM' first=expression)?
+        | 'SIMILAR' pattern=value 'ESCAPE' escapeCharacter=value
+        ) ')'                                                                            # substring
+    | 'TRIM' '(' side=('LEADING' | 'TRAILING' | 'BOTH')? (characters=expression? 'FROM')? expressions ')' # trim
+    | 'OVERLAY' '(' expression 'PLACING' expression 'FROM' expression ('FOR' expression)? ')' # overlay
+    | 'FLOOR' '(' expression 'TO' label ')'                                              # floorTo
+    ;
+
+call
+    : (qualifier=identifier '.')? name=functionName
+        '(' (star='*' | quantifier? argument (',' argument)* nullTreatment? orderBy? ('SEPARATOR' STRING)?)? ')'
+    ;
+
+argument : (identifier ('=>' | ':='))? variadic='VARIADIC'? expression | query ;
+withinGroup : 'WITHIN' 'GROUP' '(' orderBy ')' ;
+filter : 'FILTER' '(' 'WHERE' expression ')' ;
+nullTreatment : kind=('IGNORE' | 'RESPECT') 'NULLS' ;
+window : '(' base=alias?? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
+
+frame
+    : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound)
+        ('EXCLUDE' (excluded='CURRENT' 'ROW' | excluded=('GROUP' | 'TIES') | 'NO' 'OTHERS'))?
+    ;
+
+frameBound : 'CURRENT' 'ROW' | ('UNBOUNDED' | value) side=('PRECEDING' | 'FOLLOWING') ;
+
+// Types
+
+dataType
+    : ('INTERVAL' intervalFields? modifiers? | simpleType | qualifiedName modifiers? | ('SIGNED' | 'UNSIGNED') ('INT' | 'INTEGER'))
+        dimension*
+    ;
+
+dimension : 'ARRAY' ('[' NUMBER ']')? | '[' NUMBER? ']' ;
+
+simpleType
+    : ('TIME' | 'TIMESTAMP') modifiers? (zone=('WITH' | 'WITHOUT') 'LOCAL'? 'TIME' 'ZONE')?
+    | 'DOUBLE' 'PRECISION'
+    | ('CHARACTER' | 'CHAR' | 'BIT') 'VARYING' modifiers?
+    | alias ('(' NUMBER (',' NUMBER)? ')')?
+    ;
+
+/** Besides numbers, other systems have MAX, 10 CHAR and the values of an ENUM. */
+modifiers : '(' modifier (',' modifier)* ')' ;
+modifier : signedNumber label? | label | STRING | '*' ;
+signedNumber : '-'? NUMBER ;
+intervalFields : first=intervalField ('(' firstSize=NUMBER ')')? ('TO' last=intervalField ('(' lastSize=NUMBER ')')?)? ;
+
+intervalField
+    : 'YEAR' | 'QUARTER' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND'
+    | 'YEARS' | 'QUARTERS' | 'MONTHS' | 'WEEKS' | 'DAYS' | 'HOURS' | 'MINUTES' | 'SECONDS'
+    ;
+
+// Names
+
+qualifiedName : identifier ('.' label)* ;
+nameList : '(' label (',' label)* ')' ;
+
+/** Hive takes a string in double quotes too. */
+quoted : STRING | QUOTED_NAME ;
+
+/** A name that may follow an expression or a table without AS. */
+alias : WORD | QUOTED_NAME | nonReserved ;
+
+functionName : WORD | QUOTED_NAME | nonReserved | clauseWord ;
+
+/** The name of a column or a table. */
+identifier : WORD | QUOTED_NAME | nonReserved | clauseWord | 'ANY' | 'SOME' ;
+
+/** A name where nothing else can stand, as after AS or a dot. */
+label : WORD | QUOTED_NAME | nonReserved | clauseWord | 'ANY' | 'SOME' | reserved ;
+
+reserved
+    : 'ALL' | 'AND' | 'AS' | 'CASE' | 'CREATE' | 'DISTINCT' | 'ELSE' | 'EXCEPT' | 'FALSE' | 'FROM' | 'HAVING' | 'IN'
+    | 'INTERSECT' | 'INTO' | 'IS' | 'JOIN' | 'LATERAL' | 'NOT' | 'NULL' | 'ON' | 'OR' | 'ORDER' | 'SELECT' | 'TABLE'
+    | 'THEN' | 'TRUE' | 'UNION' | 'USING' | 'VALUES' | 'WHEN' | 'WHERE' | 'WITH'
+    ;
+
+/** These start a clause or an operator. Files have columns with such names, so they are not reserved. */
+clauseWord
+    : 'ASC' | 'BETWEEN' | 'COLLATE' | 'CROSS' | 'DESC' | 'END' | 'FETCH' | 'FOR' | 'FULL' | 'GROUP' | 'ILIKE' | 'INNER'
+    | 'ISNULL' | 'LEFT' | 'LIKE' | 'LIMIT' | 'MINUS' | 'NATURAL' | 'NOTNULL' | 'OFFSET' | 'OUTER' | 'OVERLAPS' | 'QUALIFY'
+    | 'REGEXP' | 'RETURNING' | 'RIGHT' | 'RLIKE' | 'SET' | 'SIMILAR' | 'TABLESAMPLE' | 'TO' | 'WINDOW'
+    ;
+
+nonReserved
+    : 'ADD' | 'ALTER' | 'ANALYZE' | 'ARRAY' | 'ASYMMETRIC' | 'AT' | 'AUTOINCREMENT' | 'AUTO_INCREMENT'
+    | 'BEGIN' | 'BIT' | 'BOTH' | 'BUCKETS' | 'BY' | 'CASCADE' | 'CAST' | 'CHAR' | 'CHARACTER' | 'CHECK'
+    | 'CLUSTERED' | 'COLLECTION' | 'COLUMN' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'CONFLICT' | 'CONSTRAINT'
+    | 'CONSTRAINTS' | 'COPY' | 'CUBE' | 'CURRENT' | 'CYCLE' | 'DATA' | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFAULT' | 'DELETE'
+    | 'DESCRIBE' | 'DIRECTORY' | 'DISABLE' | 'DO' | 'DOUBLE' | 'DROP' | 'ENABLE' | 'ESCAPE' | 'EXCLUDE'
+    | 'EXISTS' | 'EXPLAIN' | 'EXTENDED' | 'EXTERNAL' | 'EXTRACT' | 'FIELDS' | 'FILTER' | 'FIRST' | 'FLOOR'
+    | 'FN' | 'FOLLOWING' | 'FOREIGN' | 'FORMAT' | 'FORMATTED' | 'FULLTEXT' | 'GENERATED' | 'GROUPING' | 'GROUPS'
+    | 'HOUR' | 'HOURS' | 'IDENTITY' | 'IF' | 'IGNORE' | 'ILLUSTRATE' | 'INCREMENT' | 'INDEX' | 'INPATH'
+    | 'INSERT' | 'INT' | 'INTEGER' | 'INTERVAL' | 'ITEMS' | 'JSON' | 'KEY' | 'KEYS' | 'LAST' | 'LEADING'
+    | 'LINES' | 'LOAD' | 'LOCAL' | 'LOCATION' | 'LOCK' | 'MAP' | 'MATERIALIZED' | 'MINUTE' | 'MINUTES'
+    | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OJ'
+    | 'ONLY' | 'OPERATOR' | 'ORDINALITY' | 'OTHERS' | 'OVER' | 'OVERLAY' | 'OVERWRITE' | 'OWNER' | 'PARTITION'
+    | 'PIG' | 'PLACING' | 'PLAN' | 'POSITION' | 'PRAGMA' | 'PRECEDING' | 'PRECISION' | 'PRESERVE' | 'PRIMARY'
+    | 'PURGE' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'READ' | 'RECURSIVE' | 'REFERENCES' | 'REPLACE' | 'RESET'
+    | 'RESPECT' | 'RESTART' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAFE_CAST' | 'SCALAR'
+    | 'SCHEMA' | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SEPARATOR' | 'SEQUENCE' | 'SESSION' | 'SETS' | 'SHARE' | 'SHOW'
+    | 'SIGNED' | 'SORTED' | 'SPATIAL' | 'START' | 'STDIN' | 'STORED' | 'SUBSTRING' | 'SYMMETRIC'
+    | 'TABLES' | 'TBLPROPERTIES' | 'TEMP' | 'TEMPORARY' | 'TERMINATED' | 'TEXTIMAGE_ON' | 'TIES' | 'TIME'
+    | 'TIMESTAMP' | 'TIMEZONE' | 'TRAILING' | 'TRANSACTION' | 'TRANSLATE' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST'
+    | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN' | 'UNLOCK' | 'UNLOGGED' | 'UNSIGNED' | 'UPDATE' | 'USE' | 'VACUUM'
+    | 'VALUE' | 'VARIADIC' | 'VARYING' | 'VERBOSE' | 'VIEW' | 'VIEWS' | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT'
+    | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
+    ;

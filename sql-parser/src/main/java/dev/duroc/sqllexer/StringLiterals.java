@@ -1,0 +1,138 @@
+package dev.duroc.sqllexer;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** Decodes quoted strings and names: doubled quotes, continuations and escapes. */
+final class StringLiterals {
+  /** A doubled quote, or the gap between two parts of a string. */
+  private static final String QUOTES = "''|'[\\s\\p{Z}]+'";
+
+  private static final Pattern PLAIN = Pattern.compile(QUOTES);
+  private static final Pattern MYSQL = Pattern.compile("(?s)" + QUOTES + "|\\\\[^%_]");
+  private static final Pattern UNICODE =
+      Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+\\p{XDigit}{6})?");
+  private static final Pattern BYTE = Pattern.compile("\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2}))");
+  private static final Pattern EXTENDED =
+      Pattern.compile(
+          "(?s)"
+              + QUOTES
+              + "|(?<bytes>(?:"
+              + BYTE
+              + ")++)|\\\\(u\\p{XDigit}{4}|U\\p{XDigit}{8}|.)");
+
+  private StringLiterals() {}
+
+  static int firstQuote(String token) {
+    return StringUtils.indexOfAny(token, '\'', '"', '`');
+  }
+
+  static String decode(Span token) {
+    String text = token.text();
+    if (text.startsWith("$")) {
+      int tag = text.indexOf('$', 1) + 1;
+      return text.substring(tag, text.length() - tag);
+    }
+    int open = firstQuote(text);
+    char quote = text.charAt(open);
+    String inside = text.substring(open + 1, text.length() - 1);
+    if (inside.indexOf(quote) < 0 && inside.indexOf('\\') < 0) {
+      return inside;
+    } else if (quote == '\'' && SqlDialect.of(token.source()).backslashEscapes()) {
+      return replace(MYSQL, inside, StringLiterals::mySqlEscape);
+    } else if (Character.toUpperCase(text.charAt(0)) == 'E') {
+      return replace(EXTENDED, inside, escape -> extendedEscape(escape, token));
+    }
+    String plain =
+        quote == '\''
+            ? replace(PLAIN, inside, StringLiterals::quotes)
+            : inside.replace("" + quote + quote, "" + quote);
+    return open == 2 ? replace(UNICODE, plain, escape -> unicodeEscape(escape, token)) : plain;
+  }
+
+  private static String replace(Pattern escape, String text, Function<MatchResult, String> value) {
+    return escape.matcher(text).replaceAll(match -> Matcher.quoteReplacement(value.apply(match)));
+  }
+
+  private static String quotes(MatchResult match) {
+    return match.group().length() == 2 ? "'" : "";
+  }
+
+  private static String mySqlEscape(MatchResult escape) {
+    return escape.group().startsWith("'")
+        ? quotes(escape)
+        : control(escape.group().substring(1), "0bnrtZ", "\0\b\n\r\t\032");
+  }
+
+  private static String extendedEscape(MatchResult escape, Span token) {
+    if (escape.group().startsWith("'")) {
+      return quotes(escape);
+    } else if (escape.group(1) != null) {
+      return utf8(escape.group(), token);
+    }
+    String code = escape.group().substring(1);
+    if (code.equalsIgnoreCase("u")) {
+      throw error(
+          "`\\" + code + "` takes " + (code.equals("u") ? "four" : "eight") + " hexadecimal digits",
+          token);
+    }
+    return code.matches("(?i)u.+")
+        ? codePoint(code.substring(1), token)
+        : control(code, "bfnrt", "\b\f\n\r\t");
+  }
+
+  private static String unicodeEscape(MatchResult escape, Span token) {
+    String code = escape.group(1);
+    if (code == null) {
+      throw error("a Unicode escape is `\\XXXX` or `\\+XXXXXX`", token);
+    }
+    return code.equals("\\") ? code : codePoint(code, token);
+  }
+
+  private static String control(String letter, String letters, String characters) {
+    int index = letters.indexOf(letter);
+    return index < 0 ? letter : characters.substring(index, index + 1);
+  }
+
+  private static String codePoint(String hexadecimal, Span token) {
+    long code = Long.parseLong(hexadecimal, 16);
+    if (code == 0 || code > Character.MAX_CODE_POINT) {
+      throw error("no character has the code " + hexadecimal, token);
+    }
+    return Character.toString((int) code);
+  }
+
+  /** Octal and hexadecimal escapes are bytes, which together must be UTF-8. */
+  private static String utf8(String escapes, Span token) {
+    String bytes =
+        replace(
+            BYTE,
+            escapes,
+            escape ->
+                Character.toString(
+                    escape.group(1) == null
+                        ? Integer.parseInt(escape.group(2), 16)
+                        : Integer.parseInt(escape.group(1), 8) & 0xFF));
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.getBytes(ISO_8859_1))).toString();
+    } catch (CharacterCodingException e) {
+      throw error("the bytes `" + escapes + "` are not UTF-8", token);
+    }
+  }
+
+  private static DurocException error(String summary, Span token) {
+    return Diagnostic.error(ErrorCode.SYNTAX, summary).at(token).toException();
+  }
+}

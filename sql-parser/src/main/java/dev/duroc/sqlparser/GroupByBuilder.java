@@ -1,0 +1,77 @@
+package dev.duroc.sqlparser;
+
+import static dev.duroc.sqlparser.NodeFactory.token;
+
+import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.EmptyGroupingSetContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupByContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingElementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingKeyContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingSetsContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.RollupContext;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlInternalOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Builds a GROUP BY clause, and limits the number of its grouping sets. */
+final class GroupByBuilder extends SqlBaseBaseVisitor<SqlNode> {
+  private final NodeFactory nodes;
+
+  GroupByBuilder(NodeFactory nodes) {
+    this.nodes = nodes;
+  }
+
+  SqlNodeList groupBy(GroupByContext clause) {
+    double sets =
+        clause.groupingElement().stream()
+            .mapToDouble(GroupByBuilder::countSets)
+            .reduce(1, (a, b) -> a * b);
+    if (sets > SyntaxLimits.MAX_GROUPING_SETS) {
+      throw SyntaxLimits.tooMany(
+          "grouping sets", SyntaxLimits.MAX_GROUPING_SETS, nodes.span(clause));
+    }
+    SqlParserPos at = nodes.at(clause);
+    List<SqlNode> elements = clause.groupingElement().stream().map(this::visit).toList();
+    boolean distinct = clause.quantifier() != null && clause.quantifier().distinct != null;
+    return new SqlNodeList(
+        distinct
+            ? List.of(SqlInternalOperators.GROUP_BY_DISTINCT.createCall(at, elements))
+            : elements,
+        at);
+  }
+
+  private static double countSets(GroupingElementContext element) {
+    if (element instanceof RollupContext rollup) {
+      int keys = rollup.expressions().expression().size();
+      return token(rollup).is("CUBE") ? Math.pow(2, keys) : keys + 1;
+    }
+    return element instanceof GroupingSetsContext sets
+        ? sets.groupingElement().stream().mapToDouble(GroupByBuilder::countSets).sum()
+        : 1;
+  }
+
+  @Override
+  public SqlNode visitEmptyGroupingSet(EmptyGroupingSetContext empty) {
+    return new SqlNodeList(nodes.at(empty));
+  }
+
+  @Override
+  public SqlNode visitRollup(RollupContext rollup) {
+    return (token(rollup).is("CUBE") ? SqlStdOperatorTable.CUBE : SqlStdOperatorTable.ROLLUP)
+        .createCall(nodes.at(rollup), nodes.expressions(rollup.expressions()));
+  }
+
+  @Override
+  public SqlNode visitGroupingSets(GroupingSetsContext sets) {
+    return SqlStdOperatorTable.GROUPING_SETS.createCall(
+        nodes.at(sets), sets.groupingElement().stream().map(this::visit).toList());
+  }
+
+  @Override
+  public SqlNode visitGroupingKey(GroupingKeyContext key) {
+    return nodes.expression(key.expression());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.duroc.sqlparser;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.CopyData;
+import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqlparser.grammar.SqlBaseParser;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TableSyntax;
+import dev.duroc.sqlparser.tree.ValuesItem;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Parses SQL. Each method throws a {@link DurocException} if the text is not valid, or uses syntax
+ * that Duroc refuses.
+ *
+ * <pre>{@code
+ * ParsedSql query = SqlParser.query(new Source("a.sql", "SELECT name FROM emp").whole());
+ * SqlNode select = query.newTree();
+ * }</pre>
+ */
+public final class SqlParser {
+  private SqlParser() {}
+
+  /** Parses one statement, which may have comments and a final semicolon. */
+  public static ParsedStatement statement(Span text) {
+    Optional<CopyData.Extent> copy = CopyData.at(text.source().text(), text.start());
+    Span sql = copy.map(rows -> text.source().span(text.start(), rows.headerEnd())).orElse(text);
+    return parse(
+        sql,
+        SqlBaseParser::singleStatement,
+        (tree, nodes) ->
+            new ParsedStatement(
+                text, new StatementBuilder(nodes, text).visit(tree.statement()), nodes.index()));
+  }
+
+  /** Parses a statement that must be a query. */
+  public static ParsedSql query(Span text) {
+    return parse(
+        text, SqlBaseParser::singleQuery, (tree, nodes) -> nodes.parsedQuery(tree.query(), text));
+  }
+
+  /** Parses a value where no column is in scope, such as a column's default. */
+  public static ValuesItem value(Span text) {
+    return parse(
+        text,
+        SqlBaseParser::singleValue,
+        (tree, nodes) -> new DmlBuilder(nodes).constant(tree.valuesItem()));
+  }
+
+  /** Parses the columns and options that follow a table's name in CREATE TABLE. */
+  public static TableSyntax table(Span text) {
+    return parse(
+        text,
+        SqlBaseParser::singleTable,
+        (tree, nodes) -> new TableBuilder(nodes).table(tree.tableBody()));
+  }
+
+  /**
+   * Parses a CREATE TABLE, CREATE VIEW or ALTER TABLE of {@code schema.sql}. A view's query is not
+   * parsed, so that it cannot spoil the other declarations.
+   */
+  public static SqlStatement declaration(Span text) {
+    return parse(
+        text, SqlBaseParser::declaration, (tree, nodes) -> new DdlBuilder(nodes).visit(tree));
+  }
+
+  /** Returns a name in double quotes only if it would not parse without them. */
+  public static String quoteIfNeeded(String name) {
+    return name.matches("[\\p{L}_][\\p{L}\\d_]*") && !SqlKeywords.isReserved(name)
+        ? name
+        : Quoting.identifier(name);
+  }
+
+  private static <C, T> T parse(
+      Span text, Function<SqlBaseParser, C> rule, BiFunction<C, NodeFactory, T> build) {
+    try {
+      BoundedParser parser = new BoundedParser(text);
+      C tree = parser.parse(rule);
+      return build.apply(tree, new NodeFactory(text.source(), parser.parameters()));
+    } catch (StackOverflowError e) {
+      throw SyntaxLimits.tooDeep(text);
+    }
+  }
+}

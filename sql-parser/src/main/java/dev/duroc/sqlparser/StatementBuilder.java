@@ -1,0 +1,161 @@
+package dev.duroc.sqlparser;
+
+import static dev.duroc.sqlparser.NodeFactory.token;
+import static dev.duroc.sqlparser.NodeFactory.upperCase;
+
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CommitContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DdlStatementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DmlStatementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ExplainContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ExplainOptionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.IgnoredContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.InspectQueryContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryStatementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ResetContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.RollbackContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.SetContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowColumnsContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowCreateContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowKeysContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowSettingContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowTablesContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.StatementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.TranslateAliasContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.UseContext;
+import dev.duroc.sqlparser.tree.PlanFormat;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlStatement.Mode;
+import dev.duroc.sqlparser.tree.TableSyntax;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds a statement. Those that define or change tables go to their own builders. */
+final class StatementBuilder extends SqlBaseBaseVisitor<SqlStatement> {
+  private final NodeFactory nodes;
+  private final Span text;
+
+  StatementBuilder(NodeFactory nodes, Span text) {
+    this.nodes = nodes;
+    this.text = text;
+  }
+
+  @Override
+  public SqlStatement visitQueryStatement(QueryStatementContext statement) {
+    return SettingBuilder.ofDumpQuery(nodes.span(statement))
+        .orElseGet(
+            () -> new SqlStatement.Query(Mode.ROWS, nodes.parsedQuery(statement.query(), text)));
+  }
+
+  @Override
+  public SqlStatement visitDdlStatement(DdlStatementContext statement) {
+    return new DdlBuilder(nodes).visit(statement.ddl());
+  }
+
+  @Override
+  public SqlStatement visitDmlStatement(DmlStatementContext statement) {
+    return new DmlBuilder(nodes).visit(statement.dml());
+  }
+
+  @Override
+  public SqlStatement visitInspectQuery(InspectQueryContext statement) {
+    Mode mode =
+        token(statement).is("DESC") ? Mode.DESCRIBE : Mode.valueOf(upperCase(statement.form));
+    return new SqlStatement.Query(mode, nodes.parsedQuery(statement.query()));
+  }
+
+  @Override
+  public SqlStatement visitTranslateAlias(TranslateAliasContext statement) {
+    return new SqlStatement.TranslateAlias(
+        token(statement.identifier()),
+        Optional.ofNullable(statement.label()).map(NodeFactory::token));
+  }
+
+  /** The plan of a statement that writes a query's rows is the plan of that query. */
+  @Override
+  public SqlStatement visitExplain(ExplainContext statement) {
+    boolean analyze = false;
+    PlanFormat format = PlanFormat.TEXT;
+    for (ExplainOptionContext option : statement.explainOption()) {
+      analyze |= token(option.stop).is("ANALYZE");
+      if (option.format != null) {
+        if (!token(option.format).is("TEXT", "DOT", "JSON")) {
+          throw SqlSyntaxErrors.expected("TEXT, DOT or JSON", token(option.format));
+        }
+        format = PlanFormat.valueOf(upperCase(option.stop));
+      }
+    }
+    StatementContext explained = statement.statement();
+    Span query =
+        new StatementBuilder(nodes, nodes.span(explained))
+            .visit(explained)
+            .querySpan()
+            .orElseThrow(
+                () -> nodes.unsupported("EXPLAIN of a statement that has no query", explained));
+    return new SqlStatement.Explain(query, analyze, format);
+  }
+
+  @Override
+  public SqlStatement visitShowColumns(ShowColumnsContext statement) {
+    return new SqlStatement.ShowColumns(nodes.table(statement.qualifiedName()));
+  }
+
+  @Override
+  public SqlStatement visitShowCreate(ShowCreateContext statement) {
+    return new SqlStatement.ShowCreate(nodes.table(statement.qualifiedName()));
+  }
+
+  @Override
+  public SqlStatement visitShowKeys(ShowKeysContext statement) {
+    return new SqlStatement.ShowKeys(
+        Optional.ofNullable(statement.qualifiedName()).map(nodes::table));
+  }
+
+  @Override
+  public SqlStatement visitShowTables(ShowTablesContext statement) {
+    return new SqlStatement.ShowTables(
+        token(statement.kind).is("VIEWS"),
+        Optional.ofNullable(statement.label()).map(NodeFactory::token),
+        statement.STRING() == null ? "*" : token(statement.STRING()).unquoted());
+  }
+
+  @Override
+  public SqlStatement visitShowSetting(ShowSettingContext statement) {
+    return new SqlStatement.ShowSetting(new SettingBuilder(nodes).name(statement.settingName()));
+  }
+
+  @Override
+  public SqlStatement visitSet(SetContext statement) {
+    return new SettingBuilder(nodes).set(statement);
+  }
+
+  @Override
+  public SqlStatement visitReset(ResetContext statement) {
+    TableSyntax.Text name = new SettingBuilder(nodes).name(statement.settingName());
+    return new SqlStatement.SetSettings(List.of(new SqlStatement.Setting(name, null)));
+  }
+
+  @Override
+  public SqlStatement visitUse(UseContext statement) {
+    if (statement.label() != null && !token(statement.label()).is("c", "connect")) {
+      throw nodes.unsupported("psql's `\\" + statement.label().getText() + "`", statement);
+    }
+    return SettingBuilder.use(nodes.span(statement.settingValue()));
+  }
+
+  @Override
+  public SqlStatement visitCommit(CommitContext statement) {
+    return new SqlStatement.Commit();
+  }
+
+  @Override
+  public SqlStatement visitRollback(RollbackContext statement) {
+    return new SqlStatement.Rollback();
+  }
+
+  @Override
+  public SqlStatement visitIgnored(IgnoredContext statement) {
+    return new SqlStatement.Ignored();
+  }
+}
