@@ -53,7 +53,7 @@ class CheckTest extends ScriptFolder {
             "error: no field named `idd` (a.pig:3:24)",
             "error: no function named `lower` (a.pig:3:34)",
             "error: no function named `upper` (a.pig:4:34)",
-            "error: `dno` cannot stand here (a.pig:5:13)",
+            "error: `dno` is not allowed here (a.pig:5:13)",
             "error: no field named `salary` (a.pig:7:42)",
             "error: `fs -nothing` is not yet supported (a.pig:8:1)",
             "error: no file or folder named `none.pig` (a.pig:9:8)",

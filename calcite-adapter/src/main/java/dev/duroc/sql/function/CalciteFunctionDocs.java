@@ -26,13 +26,6 @@ public final class CalciteFunctionDocs {
                 "TRY_CAST('twelve' AS INTEGER)",
                 "NULL"))
         .putAll(
-            FunctionCategory.NUMBERS,
-            help("BITAND(integer, integer)", "The bitwise AND.", "BITAND(6, 3)", "2"),
-            help("BITOR(integer, integer)", "The bitwise OR.", "BITOR(6, 3)", "7"),
-            help("BITXOR(integer, integer)", "The bitwise exclusive OR.", "BITXOR(6, 3)", "5"),
-            help("BITNOT(integer)", "The number with each bit flipped.", "BITNOT(6)", "-7"),
-            help("BIT_COUNT(integer)", "How many bits are set.", "BIT_COUNT(7)", "3"))
-        .putAll(
             FunctionCategory.ANGLES,
             help("SEC(radians)", "The secant.", "SEC(0)", "1"),
             help("CSC(radians)", "The cosecant.", "CSC(PI() / 2)", "1"),

@@ -36,6 +36,26 @@ public final class IntegerFunctions {
         .implementedBy("shiftRight", List.of(INTEGER, INTEGER), INTEGER)
         .implementedBy("shiftRight", List.of(BIGINT, INTEGER), BIGINT);
     family
+        .function("BITAND(integer, integer)", "The bitwise AND.")
+        .sameAs("&")
+        .example("BITAND(6, 3)", "2");
+    family
+        .function("BITOR(integer, integer)", "The bitwise OR.")
+        .sameAs("|")
+        .example("BITOR(6, 3)", "7");
+    family
+        .function("BITXOR(integer, integer)", "The bitwise exclusive OR.")
+        .sameAs("#")
+        .example("BITXOR(6, 3)", "5");
+    family
+        .function("BITNOT(integer)", "The number with each bit flipped.")
+        .unary("not", INTEGER, BIGINT)
+        .example("BITNOT(6)", "-7");
+    family
+        .function("BIT_COUNT(integer)", "How many bits are set.")
+        .implementedBy("bitCount", List.of(BIGINT), BIGINT)
+        .example("BIT_COUNT(7)", "3");
+    family
         .function("TO_HEX(integer)", "The number in hexadecimal.")
         .implementedBy("toHex", List.of(INTEGER), TEXT)
         .implementedBy("toHex", List.of(BIGINT), TEXT)
@@ -97,6 +117,18 @@ public final class IntegerFunctions {
 
   public static long or(long left, long right) {
     return left | right;
+  }
+
+  public static int not(int bits) {
+    return ~bits;
+  }
+
+  public static long not(long bits) {
+    return ~bits;
+  }
+
+  public static long bitCount(long bits) {
+    return Long.bitCount(bits);
   }
 
   public static int xor(int left, int right) {
