@@ -13,8 +13,8 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.DeclaredType;
-import dev.duroc.sqltype.JsonSqlType;
 import dev.duroc.sqltype.IsoTimestampParser;
+import dev.duroc.sqltype.JsonSqlType;
 import dev.duroc.sqltype.LocalizedValue;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
@@ -99,7 +99,9 @@ public record ColumnType(
   }
 
   public RelDataType toType(RelDataTypeFactory types) {
-    return nested != null ? nested.toType(types) : entry().create(types, precision, scale);
+    // Only a write rounds a time, so a field may have more places than its column declares.
+    int places = scalar instanceof TemporalType ? UNLIMITED : precision;
+    return nested != null ? nested.toType(types) : entry().create(types, places, scale);
   }
 
   /** The entry of a type that is not nested. */

@@ -11,6 +11,7 @@ import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -132,7 +133,9 @@ final class TableDefinitionBuilder {
     }
   }
 
-  /** Only the sizes of text and decimals apply to a column. An array is stored as its text. */
+  /**
+   * Only the sizes of text, decimals and times apply to a column. An array is stored as its text.
+   */
   private static ColumnType typeOf(TypeSyntax type) {
     if (type.name().matches("(?i)ENUM|TINYTEXT") || type.dimensions() > 0) {
       return ColumnType.of(SqlTypeName.VARCHAR);
@@ -141,7 +144,8 @@ final class TableDefinitionBuilder {
     }
     try {
       SqlType entry = TypeNames.declare(type.name(), List.of()).type();
-      boolean sized = entry == BasicType.TEXT || entry == BasicType.DECIMAL;
+      boolean sized =
+          entry == BasicType.TEXT || entry == BasicType.DECIMAL || entry instanceof TemporalType;
       return ColumnType.of(entry.withModifiers(sized ? type.modifiers() : List.of()));
     } catch (DurocException e) {
       throw e.orAt(type.span());

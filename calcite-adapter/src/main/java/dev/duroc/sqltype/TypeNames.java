@@ -44,7 +44,11 @@ public final class TypeNames {
     if (name.equalsIgnoreCase("jsonpath")) {
       return Diagnostic.unsupported("jsonpath")
           .fix("use `->`, `#>`, `@>` or `JSONB_ARRAY_ELEMENTS`");
-}
+    }
+    if (name.equals("interval with fields")) {
+      return Diagnostic.unsupported("a column of intervals with fields")
+          .fix("declare it as INTERVAL, and cast its values");
+    }
     if (name.equalsIgnoreCase("TIMETZ") || name.equalsIgnoreCase("TIME WITH TIME ZONE")) {
       return Diagnostic.unsupported("TIME WITH TIME ZONE").fix("use TIME, or TIMESTAMPTZ");
     }

@@ -44,7 +44,7 @@ class ExpressionsTest {
     try (Connection connection = new Driver().connect("jdbc:duroc:", new Properties())) {
       String zone = file.equals("new-york.txt") ? "America/New_York" : "UTC";
       try (Statement statement = connection.createStatement()) {
-        statement.execute("SET pig.datetime.default.tz '" + zone + "';");
+        statement.execute("SET TIME ZONE '" + zone + "'");
       }
       for (String line : lines) {
         String expression = StringUtils.substringBefore(line, ARROW);

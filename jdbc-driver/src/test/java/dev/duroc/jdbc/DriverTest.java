@@ -67,7 +67,7 @@ class DriverTest {
 
   @Test
   void timesKeepMicrosecondsAndInstants() throws SQLException {
-    connection.createStatement().execute("SET pig.datetime.default.tz 'Asia/Tokyo';");
+    connection.createStatement().execute("SET TIME ZONE 'Asia/Tokyo'");
     Instant instant = Instant.parse("2024-07-01T10:00:00.123456Z");
     Timestamp local = Timestamp.valueOf("2024-07-01 10:00:00.000001");
     PreparedStatement query =

@@ -12,6 +12,7 @@ import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
 import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
@@ -151,8 +152,29 @@ final class RowEncoder {
     };
   }
 
-  /** Like {@link #converter}, for rows whose leading values are the table's own columns. */
+  /**
+   * Like {@link #converter}, for rows whose leading values are the table's own columns. Their times
+   * are already stored, so they are not rounded again.
+   */
   Function<@Nullable Object[], @Nullable String[]> tableRowConverter(List<RelDataType> types) {
-    return converter(types, IntStream.range(0, Math.min(width(), types.size())).boxed().toList());
+    Function<@Nullable Object[], @Nullable String[]> converter =
+        converter(types, IntStream.range(0, Math.min(width(), types.size())).boxed().toList());
+    List<Table.Column> rounded =
+        table.columns().stream()
+            .filter(
+                column ->
+                    column.position() < types.size()
+                        && column.type().scalar() instanceof TemporalType
+                        && column.type().precision() != ColumnType.UNLIMITED)
+            .toList();
+    return values -> {
+      @Nullable String[] row = converter.apply(values);
+      for (Table.Column column : rounded) {
+        Object value = values[column.position()];
+        row[column.position()] =
+            value == null ? null : column.type().entry().format(value, SqlTimeZone.UTC);
+      }
+      return row;
+    };
   }
 }

@@ -101,7 +101,7 @@ record SettingBuilder(NodeFactory nodes) {
 
   /**
    * PostgreSQL reads {@code '+05:30'} as west of Greenwich. MySQL's offset and an interval are east
-   * of it, so they become a number of hours, which is too.
+   * of it, so both are passed on as intervals.
    */
   private Setting zone(SettingContext setting, SettingValueContext value, boolean mySql) {
     Text name = new Text(TIME_ZONE, nodes.span(setting));
@@ -116,11 +116,8 @@ record SettingBuilder(NodeFactory nodes) {
     }
     boolean interval = token(value).is("INTERVAL") && value.getChildCount() > 1;
     String zone = interval ? value.getChild(1).getText().replace("'", "") : text(value).value();
-    Matcher offset = OFFSET.matcher(zone);
-    if ((mySql || interval) && offset.matches()) {
-      zone =
-          offset.group(1)
-              + (Integer.parseInt(offset.group(2)) + Integer.parseInt(offset.group(3)) / 60.0);
+    if ((mySql || interval) && OFFSET.matcher(zone).matches()) {
+      zone = "INTERVAL '" + zone + "'";
     } else if (interval && !(token(value.stop).is("HOUR") && zone.matches("[-+]?\\d+"))) {
       throw nodes.unsupported(
           "a time zone as an interval other than `INTERVAL '+05:30' HOUR TO MINUTE`", value);

@@ -40,7 +40,9 @@ record TypeBuilder(NodeFactory nodes) {
     String name =
         type.qualifiedName() != null
             ? token(type.qualifiedName().stop).unquoted()
-            : token(type).is("INTERVAL") ? "interval" : "bigint";
+            : type.intervalFields() != null
+                ? "interval with fields"
+                : token(type).is("INTERVAL") ? "interval" : "bigint";
     return new TypeSyntax(nodes.span(type), name, modifiers(type.modifiers()), dimensions);
   }
 

@@ -192,9 +192,14 @@ public final class ScalarFunction extends SqlFunction {
                   : operand);
     }
     if (keepsFirstType(RexUtil.types(arguments))) {
-      RelDataType common =
-          builder.getTypeFactory().createTypeWithNullability(parameters.get(0), true);
-      return SqlCasts.implicit(builder, at, builder.makeCall(at, common, this, operands), type);
+      return builder.makeCall(
+          at,
+          type,
+          SqlStdOperatorTable.CASE,
+          List.of(
+              builder.makeCall(SqlStdOperatorTable.EQUALS, operands),
+              builder.makeNullLiteral(type),
+              arguments.get(0)));
     } else if (getName().equals(IntervalFields.NAME)) {
       Optional<RexNode> constant = IntervalFields.fold(builder, at, type, operands);
       if (constant.isPresent()) {
@@ -294,9 +299,14 @@ public final class ScalarFunction extends SqlFunction {
     return types.createTypeWithNullability(type, isNullable(overload, arguments));
   }
 
-  /** Whether this is NULLIF of dates and timestamps, which PostgreSQL compares without a cast. */
+  /**
+   * Whether this is NULLIF of different kinds of dates and timestamps, which PostgreSQL compares
+   * without a cast.
+   */
   private boolean keepsFirstType(List<RelDataType> arguments) {
-    return getName().equals("NULLIF") && arguments.stream().allMatch(SqlTypeUtil::isDatetime);
+    return getName().equals("NULLIF")
+        && arguments.stream().allMatch(SqlTypeUtil::isDatetime)
+        && arguments.stream().map(TypeFamily::of).distinct().count() > 1;
   }
 
   private static boolean isNullable(Overload overload, List<RelDataType> arguments) {

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqltype.DateTimeField;
 import dev.duroc.sqltype.IntervalParser;
@@ -23,7 +24,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /**
  * The cast to an interval with fields, as in {@code INTERVAL '5:07.25' MINUTE TO SECOND(1)}. It is
  * the call {@code $INTERVAL(value, first, last, places)}, in which a missing field is empty. The
- * last field is the unit of a bare number, and smaller units are cut off.
+ * last field is the unit of a bare number in a literal, and smaller units are cut off.
  */
 public final class IntervalFields {
   public static final String NAME = "$INTERVAL";
@@ -47,10 +48,12 @@ public final class IntervalFields {
         && SqlCasts.constant(operands.get(1)) instanceof String first
         && SqlCasts.constant(operands.get(2)) instanceof String last
         && SqlCasts.constant(operands.get(3)) instanceof Integer places) {
-      Interval result =
+      boolean literal = TypeFamily.of(operands.get(0).getType()) == TypeFamily.UNTYPED;
+      Interval given =
           value instanceof String text
-              ? parse(text, first, last, places)
-              : restrict((Interval) value, first, last, places);
+              ? literal ? read(text, first, last) : read(text, "", "")
+              : (Interval) value;
+      Interval result = restrict(given, first, last, places);
       return Optional.of(
           SqlCasts.explicit(builder, at, builder.makeLiteral(result.toString()), type));
     }
@@ -58,15 +61,7 @@ public final class IntervalFields {
   }
 
   public static Interval parse(String text, String first, String last, int places) {
-    DateTimeField unit = lastField(first, last);
-    Interval value =
-        IntervalParser.read(text, unit, first.equals("minute") && unit == DateTimeField.SECOND);
-    if (value == null) {
-      throw Diagnostic.error(ErrorCode.BAD_VALUE, "cannot read `" + text + "` as INTERVAL")
-          .fix(TemporalType.INTERVAL.syntaxHint())
-          .toException();
-    }
-    return restrict(value, first, last, places);
+    return restrict(read(text, "", ""), first, last, places);
   }
 
   public static Interval restrict(Interval value, String first, String last, int places) {
@@ -75,6 +70,18 @@ public final class IntervalFields {
       case YEAR, MONTH, DAY, HOUR, MINUTE -> unit.truncate(value);
       default -> (Interval) TemporalType.INTERVAL.fit(value, places, 0);
     };
+  }
+
+  private static Interval read(String text, String first, String last) {
+    DateTimeField unit = lastField(first, last);
+    Interval value =
+        IntervalParser.read(text, unit, first.equals("minute") && unit == DateTimeField.SECOND);
+    if (value == null) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "cannot read `" + text + "` as INTERVAL")
+          .fix(TemporalType.INTERVAL.syntaxHint())
+          .toException();
+    }
+    return value;
   }
 
   private static DateTimeField lastField(String first, String last) {
