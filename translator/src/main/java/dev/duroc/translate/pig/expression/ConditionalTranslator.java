@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import java.util.ArrayList;
@@ -46,7 +47,13 @@ final class ConditionalTranslator {
 
   private static PigExpression nullIf(List<PigExpression> operands) {
     PigExpression value = operands.get(0);
-    PigExpression same = PredicateTranslator.compare(value, Expression.Op.EQUAL, operands.get(1));
+    boolean widens =
+        value.type().equals(PigType.FLOAT) && !operands.get(1).type().equals(PigType.FLOAT);
+    PigExpression same =
+        PredicateTranslator.compare(
+            widens ? NumericCoercion.coerce(PigType.DOUBLE, value) : value,
+            Expression.Op.EQUAL,
+            operands.get(1));
     return PigExpression.choice(
         operands.get(1).isNotNull().and(same), PigExpression.nullOf(value.type()), value);
   }
