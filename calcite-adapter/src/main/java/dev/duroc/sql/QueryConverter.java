@@ -30,6 +30,7 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
@@ -225,7 +226,11 @@ final class QueryConverter extends SqlToRelConverter {
   /** Converts UNNEST in FROM. An element that is a struct produces one column per field. */
   private RelNode unnest(Uncollect arrays) {
     List<RexNode> columns = new ArrayList<>();
-    for (RexNode array : ((Project) arrays.getInput()).getProjects()) {
+    List<? extends RexNode> operands =
+        arrays.getInput() instanceof Values nulls
+            ? nulls.getTuples().get(0)
+            : ((Project) arrays.getInput()).getProjects();
+    for (RexNode array : operands) {
       RexNode element = rexBuilder.makeCall(InternalOperators.EACH, array);
       if (element.getType().isStruct()) {
         element

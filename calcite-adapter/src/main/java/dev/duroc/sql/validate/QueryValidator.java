@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
@@ -29,7 +28,6 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
-import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -115,7 +113,8 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   public RelDataType resolve(TypeSyntax written) {
     try {
       RelDataType type = TypeNames.resolve(typeFactory, written.name(), written.modifiers());
-      for (int i = 0; i < written.dimensions(); i++) {
+      // As in PostgreSQL, the number of dimensions is not part of the type.
+      if (written.dimensions() > 0) {
         type = typeFactory.createArrayType(typeFactory.createTypeWithNullability(type, true), -1);
       }
       return type;
@@ -226,7 +225,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
     try {
-      chooseConcatenation(expression, scope);
+      new ContainerCallResolver(this, scope).resolve(expression);
       if (expression.getKind() == SqlKind.CAST
           && SqlCasts.isUnknownToCalcite(deriveType(scope, ((SqlCall) expression).operand(0)))) {
         RelDataType type =
@@ -263,26 +262,13 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   }
 
   /**
-   * Resolves {@code ||} to string or array concatenation, which depends on the types of its
-   * operands.
-   */
-  private void chooseConcatenation(SqlNode node, SqlValidatorScope scope) {
-    if (node instanceof SqlBasicCall call
-        && call.getOperator().getName().equals("||")
-        && call.getOperandList().stream()
-            .anyMatch(side -> SqlTypeUtil.isArray(deriveType(scope, side)))) {
-      call.setOperator(ArrayOperators.CONCATENATE);
-    }
-  }
-
-  /**
    * A parameter whose type cannot be inferred is a string. One that occurs several times has the
    * type that is inferred first.
    */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
     try {
-      chooseConcatenation(node, scope);
+      new ContainerCallResolver(this, scope).resolve(node);
       if (node instanceof SqlDynamicParam parameter) {
         RelDataType type =
             TypeFamily.of(inferred).isText()

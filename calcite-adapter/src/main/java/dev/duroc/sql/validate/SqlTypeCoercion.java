@@ -7,8 +7,8 @@ import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.base.TypeFamily;
-import dev.duroc.sqltype.TypeNames;
 import dev.duroc.sqltype.TemporalType;
+import dev.duroc.sqltype.TypeNames;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +41,8 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     }
     if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
       return commonExtendedType(left, right);
+    } else if (SqlTypeUtil.isArray(left) != SqlTypeUtil.isArray(right)) {
+      return getWiderTypeForTwo(left, right, false);
     }
     RelDataType timestamp = DurocTypeSystem.commonTimestamp(factory, List.of(left, right));
     RelDataType common =
@@ -120,7 +122,7 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
           .toException();
     }
     return nullableIfEither(extended, left, right);
-}
+  }
 
   /** Leaves the choice of type to {@link #commonTypeForBinaryComparison}. */
   @Override

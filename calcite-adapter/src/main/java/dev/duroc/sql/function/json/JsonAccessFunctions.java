@@ -2,6 +2,7 @@ package dev.duroc.sql.function.json;
 
 import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
+import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.JSON;
 import static dev.duroc.sql.function.base.TypeFamily.JSONB;
@@ -34,6 +35,9 @@ public final class JsonAccessFunctions {
     FunctionFamily family = new FunctionFamily(JsonAccessFunctions.class, FunctionCategory.JSON);
     declare(family, JSONB, TypeFamily.JSONB_ARRAY, TypeFamily.JSONB_MEMBERS);
     declare(family, JSON, TypeFamily.JSON_ARRAY, TypeFamily.JSON_MEMBERS);
+    family
+        .overloads("$SUBSCRIPT")
+        .implementedBy("step", List.of(JSONB, ANY_AS_TEXT), JSONB, MAY_BE_NULL);
     return family;
   }
 
@@ -105,6 +109,10 @@ public final class JsonAccessFunctions {
 
   public static @Nullable String elementText(JsonValue json, int index) {
     return textOf(element(json, index));
+  }
+
+  public static @Nullable JsonValue step(JsonValue json, String keyOrIndex) {
+    return at(json, keyOrIndex);
   }
 
   public static @Nullable JsonValue at(JsonValue json, String... path) {

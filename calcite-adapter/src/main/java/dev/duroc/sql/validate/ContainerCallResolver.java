@@ -1,0 +1,92 @@
+package dev.duroc.sql.validate;
+
+import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.sql.function.ArrayOperators;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.base.TypeFamily;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+
+/**
+ * Adjusts the calls on arrays and JSON whose meaning depends on the types of their operands, before
+ * Calcite checks them.
+ */
+record ContainerCallResolver(SqlValidator validator, SqlValidatorScope scope) {
+  void resolve(SqlNode node) {
+    if (!(node instanceof SqlBasicCall call)) {
+      return;
+    }
+    if (call.getOperator().getName().equals("||")
+        && call.getOperandList().stream().anyMatch(side -> SqlTypeUtil.isArray(typeOf(side)))) {
+      call.setOperator(ArrayOperators.CONCATENATE);
+    } else if (call.getKind() == SqlKind.ITEM) {
+      resolveSubscript(call);
+    } else if (call.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      castLiterals(call);
+    } else if (call.getKind() == SqlKind.CAST
+        && call.operand(0) instanceof SqlCall array
+        && array.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
+        && array.operandCount() == 0) {
+      // Calcite has no empty constructor.
+      call.setOperand(0, SqlLiteral.createCharString("{}", array.getParserPosition()));
+    }
+  }
+
+  private void resolveSubscript(SqlBasicCall call) {
+    RelDataType container = typeOf(call.operand(0));
+    RelDataType index = typeOf(call.operand(1));
+    if (ExtendedTypes.isJson(container)) {
+      call.setOperator(ScalarFunction.named("$SUBSCRIPT"));
+    } else if (SqlTypeUtil.isArray(container)
+        && (index.getSqlTypeName() == SqlTypeName.CHAR
+            || (SqlTypeUtil.isNumeric(index) && !SqlTypeUtil.isIntType(index)))) {
+      cast(call, 1, TypeFamily.INTEGER.toType(validator.getTypeFactory()));
+    }
+  }
+
+  /** In {@code ARRAY[1, '2']}, a quoted literal takes the type of the other elements. */
+  private void castLiterals(SqlCall array) {
+    List<RelDataType> types = array.getOperandList().stream().map(this::typeOf).toList();
+    List<RelDataType> typed =
+        types.stream().filter(type -> TypeFamily.of(type) != TypeFamily.UNTYPED).toList();
+    RelDataType common =
+        typed.isEmpty() ? null : validator.getTypeFactory().leastRestrictive(typed);
+    if (common == null
+        || SqlTypeUtil.isCharacter(common)
+        || TypeFamily.of(common) == TypeFamily.OTHER) {
+      return;
+    }
+    for (int i = 0; i < types.size(); i++) {
+      if (types.get(i).getSqlTypeName() == SqlTypeName.CHAR) {
+        cast(
+            array,
+            i,
+            SqlTypeUtil.isDecimal(common)
+                ? TypeFamily.NUMERIC.toType(validator.getTypeFactory())
+                : common);
+      }
+    }
+  }
+
+  private static void cast(SqlCall call, int operand, RelDataType type) {
+    SqlNode value = call.operand(operand);
+    call.setOperand(
+        operand,
+        SqlStdOperatorTable.CAST.createCall(
+            value.getParserPosition(), value, SqlTypeUtil.convertTypeToSpec(type)));
+  }
+
+  private RelDataType typeOf(SqlNode node) {
+    return validator.deriveType(scope, node);
+  }
+}
