@@ -142,6 +142,13 @@ public final class FunctionMacroExpander {
     return switch (name + "/" + operands.size()) {
       case "DATE/1", "TO_DATE/1" -> factory.cast(operands.get(0), SqlTypeName.DATE);
       case "CURRENT_SCHEMA/0" -> factory.cast(factory.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
+      case "NORMALIZE/2" ->
+          factory.call(
+              name,
+              operands.get(0),
+              operands.get(1) instanceof SqlIdentifier form
+                  ? factory.string(form.toString())
+                  : operands.get(1));
       case "LOCATE/2" -> factory.call("STRPOS", Lists.reverse(operands));
       case "LOG2/1" ->
           factory.call("LOG", factory.cast(factory.number(2), SqlTypeName.DOUBLE), operands.get(0));

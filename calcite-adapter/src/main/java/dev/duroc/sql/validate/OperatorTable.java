@@ -113,7 +113,7 @@ public final class OperatorTable implements SqlOperatorTable {
             .fix("JSON_SET adds a value, or replaces it")
             .toException();
       }
-      if (name.getSimple().matches("(?i)JSONB_PATH_\\w+|@[?@]")) {
+      if (name.getSimple().matches("(?i)JSONB_PATH_\\w+")) {
         throw TypeNames.unknown("jsonpath").toException();
       }
       ScalarFunction.find(name.getSimple()).ifPresent(found::add);

@@ -75,6 +75,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   private final Deque<SqlSelect> selects = new ArrayDeque<>();
 
   private final RecursiveCtes recursions;
+  private final ElementAliases elementAliases = new ElementAliases();
   private final NavigableMap<Integer, RelDataType> parameterTypes = new TreeMap<>();
 
   /**
@@ -169,8 +170,22 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     super.validateFrom(table, targetRowType, scope);
   }
 
+  @Override
+  public void validateCall(SqlCall call, SqlValidatorScope scope) {
+    if (call.getKind() == SqlKind.UNNEST) {
+      elementAliases.qualify(call, scope);
+    } else if (call.getKind() == SqlKind.FILTER
+        && call.operand(0) instanceof SqlCall ordered
+        && ordered.getKind() == SqlKind.WITHIN_GROUP) {
+      // Calcite does not derive the types of an aggregate's sort keys if it has a FILTER.
+      ordered.<SqlNodeList>operand(1).forEach(key -> deriveType(scope, key));
+    }
+    super.validateCall(call, scope);
+  }
+
   private void completeAlias(@Nullable SqlNode table) {
     if (table instanceof TableAlias alias) {
+      elementAliases.register(alias);
       alias.complete(requireNonNull(getNamespace(alias.operand(0))).getRowType().getFieldNames());
     }
   }
@@ -202,6 +217,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
       SqlValidatorScope sides = getJoinScope(join);
       validateFrom(join.getLeft(), unknownType, sides);
       validateFrom(join.getRight(), unknownType, sides);
+      elementAliases.qualify(join.getCondition(), sides);
       usingJoinExpander.rewrite(join);
       super.validateJoin(join, scope);
     }
@@ -213,6 +229,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
    */
   @Override
   protected void validateWhereClause(SqlSelect select) {
+    elementAliases.qualify(select, getWhereScope(select));
     usingJoinExpander.rewrite(select);
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));

@@ -66,7 +66,11 @@ final class TableAlias extends SqlBasicCall {
     List<String> names = new ArrayList<>(columns.subList(0, columns.size() - (numbered ? 1 : 0)));
     names.replaceAll(name -> SqlUtil.isGeneratedAlias(name) ? "unnest" : name);
     String table = SelectItemNamer.displayName(operand(1).toString());
-    if (names.size() == 1 && !names.get(0).equals("value") && !table.matches("unnest|explode")) {
+    if (ElementAliases.isElements(this)) {
+      names.set(0, ElementAliases.COLUMN);
+    } else if (names.size() == 1
+        && !names.get(0).equals("value")
+        && !table.matches("unnest|explode")) {
       names.set(0, table);
     }
     if (numbered) {
