@@ -1,6 +1,7 @@
 package dev.duroc.database;
 
 import dev.duroc.catalog.Catalog;
+import dev.duroc.sql.function.WholeRow;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
@@ -23,7 +24,7 @@ final class DmlQueries {
   private static final SqlParserPos NOWHERE = SqlParserPos.ZERO;
 
   /** The column that shows whether a row matches the condition. */
-  private static final String MATCHED = "chosen row";
+  private static final String MATCHED = WholeRow.MATCH_FLAG;
 
   private DmlQueries() {}
 

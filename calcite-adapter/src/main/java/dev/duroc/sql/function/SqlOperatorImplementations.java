@@ -36,6 +36,9 @@ public final class SqlOperatorImplementations {
     if (call.getOperator().equals(GenerateSeries.FUNCTION)) {
       return GenerateSeries.implement(call, builder, span);
     }
+    if (call.getOperator().equals(WholeRow.FUNCTION)) {
+      return WholeRow.implement(call, builder);
+    }
     Optional<RexNode> ofArrays = ArrayOperators.implement(call, builder, span);
     if (ofArrays.isPresent()) {
       return ofArrays.get();

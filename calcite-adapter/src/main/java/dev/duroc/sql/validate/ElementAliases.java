@@ -93,7 +93,7 @@ final class ElementAliases {
         });
   }
 
-  private static boolean resolves(SqlIdentifier name, SqlValidatorScope scope) {
+  static boolean resolves(SqlIdentifier name, SqlValidatorScope scope) {
     try {
       scope.fullyQualify(name);
       return true;

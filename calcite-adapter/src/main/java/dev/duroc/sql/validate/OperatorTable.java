@@ -11,6 +11,7 @@ import dev.duroc.sql.function.CalciteFunctionDocs;
 import dev.duroc.sql.function.GenerateSeries;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.WholeRow;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import dev.duroc.sql.rewrite.AggregateCallRewriter;
 import dev.duroc.sql.rewrite.FunctionMacroExpander;
@@ -45,6 +46,7 @@ public final class OperatorTable implements SqlOperatorTable {
           InternalOperators.GROUPS,
           ArrayOperators.CONCATENATE,
           ArrayOperators.ANY,
+          WholeRow.FUNCTION,
           GenerateSeries.FUNCTION);
 
   private OperatorTable() {}

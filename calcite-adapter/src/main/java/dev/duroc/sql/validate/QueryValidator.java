@@ -174,6 +174,10 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   public void validateCall(SqlCall call, SqlValidatorScope scope) {
     if (call.getKind() == SqlKind.UNNEST) {
       elementAliases.qualify(call, scope);
+      WholeRowExpander rows = new WholeRowExpander(scope, parsed);
+      for (int i = 0; i < call.operandCount(); i++) {
+        call.setOperand(i, rows.expand(call.operand(i)));
+      }
     } else if (call.getKind() == SqlKind.FILTER
         && call.operand(0) instanceof SqlCall ordered
         && ordered.getKind() == SqlKind.WITHIN_GROUP) {
@@ -219,6 +223,9 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
       validateFrom(join.getRight(), unknownType, sides);
       elementAliases.qualify(join.getCondition(), sides);
       usingJoinExpander.rewrite(join);
+      if (join.getCondition() instanceof SqlCall condition) {
+        join.setOperand(5, new WholeRowExpander(sides, parsed).expand(condition));
+      }
       super.validateJoin(join, scope);
     }
   }
@@ -231,6 +238,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   protected void validateWhereClause(SqlSelect select) {
     elementAliases.qualify(select, getWhereScope(select));
     usingJoinExpander.rewrite(select);
+    new WholeRowExpander(getWhereScope(select), parsed).rewrite(select);
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));
       FunctionalDependencies.complete(scope, tables);
