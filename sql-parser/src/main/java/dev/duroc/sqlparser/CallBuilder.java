@@ -103,7 +103,7 @@ final class CallBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   private List<SqlNode> argument(ArgumentContext argument) {
     if (argument.query() != null) {
-      return List.of(nodes.query(argument.query()));
+      return List.of(nodes.subquery(argument.query()));
     }
     SqlNode value = nodes.expression(argument.expression());
     if (argument.variadic != null) {

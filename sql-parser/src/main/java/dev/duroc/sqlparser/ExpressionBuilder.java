@@ -14,6 +14,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.CollateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ComparatorContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ComparisonContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DoubleColonCastContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.EscapedPatternContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.FieldContext;
@@ -23,6 +24,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.IsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IsDistinctContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IsJsonContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LikeContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.LikeOperatorContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LogicalContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NotContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OperatorContext;
@@ -31,14 +33,15 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.PrefixOperationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PrimaryValueContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QuantifiedComparisonContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QuantifiedContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.QuantifiedLikeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QuantifiedOperationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SignContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SubscriptContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ValueContext;
 import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.StatementIndex;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -87,7 +90,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitNot(NotContext not) {
-    return apply(SqlStdOperatorTable.NOT, not, not.expression());
+    return apply(SqlStdOperatorTable.NOT, not, not.value());
   }
 
   @Override
@@ -101,7 +104,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
               negated ? SqlStdOperatorTable.IS_NOT_UNKNOWN : SqlStdOperatorTable.IS_UNKNOWN;
           default -> negated ? SqlStdOperatorTable.IS_NOT_NULL : SqlStdOperatorTable.IS_NULL;
         };
-    return apply(operator, test, test.expression());
+    return apply(operator, test, test.value());
   }
 
   @Override
@@ -113,7 +116,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
           case "SCALAR" -> SqlStdOperatorTable.IS_JSON_SCALAR;
           default -> SqlStdOperatorTable.IS_JSON_VALUE;
         };
-    SqlNode call = apply(operator, test, test.expression());
+    SqlNode call = apply(operator, test, test.value());
     return test.negated == null ? call : SqlStdOperatorTable.NOT.createCall(nodes.at(test), call);
   }
 
@@ -123,13 +126,13 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
         test.negated == null
             ? SqlStdOperatorTable.IS_DISTINCT_FROM
             : SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
-    return apply(operator, test, test.expression(0), test.expression(1));
+    return apply(operator, test, test.value(0), test.value(1));
   }
 
   @Override
   public SqlNode visitComparison(ComparisonContext comparison) {
     SqlOperator operator = comparator(comparison.comparator());
-    ExpressionContext right = comparison.expression(1);
+    ValueContext right = comparison.value(1);
     if (right.start.equals(right.stop)
         && token(right).is("NULL")
         && (operator.kind == SqlKind.EQUALS || operator.kind == SqlKind.NOT_EQUALS)) {
@@ -140,7 +143,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
                   nodes.span(comparison.comparator()).to(nodes.span(right)),
                   operator.kind == SqlKind.NOT_EQUALS));
     }
-    return apply(operator, comparison, comparison.expression(0), right);
+    return apply(operator, comparison, comparison.value(0), right);
   }
 
   @Override
@@ -153,7 +156,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
     return (token(right).is("ALL") ? SqlStdOperatorTable.all(kind) : SqlStdOperatorTable.some(kind))
         .createCall(
             nodes.at(comparison),
-            nodes.expression(comparison.expression()),
+            nodes.expression(comparison.value()),
             candidates(right.query(), right.expressions()));
   }
 
@@ -161,9 +164,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
   public SqlNode visitIn(InContext in) {
     return (in.negated == null ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN)
         .createCall(
-            nodes.at(in),
-            nodes.expression(in.expression()),
-            candidates(in.query(), in.expressions()));
+            nodes.at(in), nodes.expression(in.value()), candidates(in.query(), in.expressions()));
   }
 
   @Override
@@ -175,25 +176,30 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
             : (negated
                 ? SqlStdOperatorTable.SYMMETRIC_NOT_BETWEEN
                 : SqlStdOperatorTable.SYMMETRIC_BETWEEN);
-    return apply(operator, between, between.expression(), between.value(0), between.value(1));
+    return apply(operator, between, between.value(0), between.value(1), between.value(2));
   }
 
-  /** The function's name is the operator's, as in {@code NOT ILIKE}. */
   @Override
   public SqlNode visitLike(LikeContext like) {
-    String name =
-        switch (upperCase(like.op)) {
-          case "SIMILAR" -> "SIMILAR TO";
-          case "REGEXP" -> "RLIKE";
-          default -> upperCase(like.op);
-        };
-    List<SqlNode> operands = new ArrayList<>();
-    operands.add(nodes.expression(like.expression()));
-    operands.add(like.value() == null ? visit(like.quantified()) : nodes.expression(like.value()));
-    if (like.escape() != null) {
-      operands.add(nodes.expression(like.escape().value()));
-    }
-    return call(like.negated == null ? name : "NOT " + name, nodes.at(like), operands);
+    String name = name(like.likeOperator());
+    return like.value(1) instanceof EscapedPatternContext pattern
+        ? applyFunction(name, like, like.value(0), pattern.value(0), pattern.value(1))
+        : applyFunction(name, like, like.value(0), like.value(1));
+  }
+
+  @Override
+  public SqlNode visitQuantifiedLike(QuantifiedLikeContext like) {
+    String name = name(like.likeOperator());
+    return like.value(1) == null
+        ? applyFunction(name, like, like.value(0), like.quantified())
+        : applyFunction(name, like, like.value(0), like.quantified(), like.value(1));
+  }
+
+  /** {@link #visitLike} takes those that are in the right place. */
+  @Override
+  public SqlNode visitEscapedPattern(EscapedPatternContext pattern) {
+    throw NodeFactory.error(
+        "ESCAPE must follow a pattern", nodes.span(pattern), "write `x LIKE pattern ESCAPE '!'`");
   }
 
   @Override
@@ -203,12 +209,12 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
             nodes.at(quantified),
             quantified.query() == null
                 ? nodes.expressions(quantified.expressions())
-                : List.of(nodes.query(quantified.query())));
+                : List.of(nodes.subquery(quantified.query())));
   }
 
   @Override
   public SqlNode visitOverlaps(OverlapsContext overlaps) {
-    return apply(SqlStdOperatorTable.OVERLAPS, overlaps, overlaps.expression(), overlaps.value());
+    return apply(SqlStdOperatorTable.OVERLAPS, overlaps, overlaps.value(0), overlaps.value(1));
   }
 
   /** A slice's missing bound is the least or the greatest integer. */
@@ -306,10 +312,21 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
     return operator.op.getText().replace("??", "?");
   }
 
+  /** The function's name is the operator's, as in {@code NOT ILIKE}. */
+  private static String name(LikeOperatorContext like) {
+    String name =
+        switch (upperCase(like.op)) {
+          case "SIMILAR" -> "SIMILAR TO";
+          case "REGEXP" -> "RLIKE";
+          default -> upperCase(like.op);
+        };
+    return like.negated == null ? name : "NOT " + name;
+  }
+
   private SqlNode candidates(@Nullable QueryContext query, ExpressionsContext list) {
     return query == null
         ? new SqlNodeList(nodes.expressions(list), nodes.at(list))
-        : nodes.query(query);
+        : nodes.subquery(query);
   }
 
   private static SqlOperator comparator(ComparatorContext comparator) {

@@ -53,8 +53,8 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
   SqlNode from(FromContext from) {
     SqlNode left = relation(from.relation(0));
     for (RelationContext right : Iterables.skip(from.relation(), 1)) {
-      // Calcite can refer sideways only from a join's own right side. Where a comma may be
-      // regrouped without a change of meaning, it is.
+      // A LATERAL item is cheapest as the right side of a join with all that it may read. So where
+      // a comma may be regrouped without a change of meaning, it is.
       left =
           right.join().stream().allMatch(FromBuilder::keepsLeftRows)
                   && isLateral(right.table(), right.join())
@@ -242,7 +242,7 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
     return SqlStdOperatorTable.AS.createCall(at, operands);
   }
 
-  private static SqlNode select(SqlNode item, @Nullable SqlNode from, SqlParserPos at) {
+  static SqlNode select(SqlNode item, @Nullable SqlNode from, SqlParserPos at) {
     return new SqlSelect(
         at, null, SqlNodeList.of(item), from, null, null, null, null, null, null, null, null, null);
   }

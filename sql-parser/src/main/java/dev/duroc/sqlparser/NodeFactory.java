@@ -25,10 +25,12 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,19 @@ final class NodeFactory {
 
   SqlNode query(QueryContext query) {
     return new QueryBuilder(this).query(query);
+  }
+
+  /** Builds a query in an expression, where Calcite cannot validate a bare VALUES. */
+  SqlNode subquery(QueryContext query) {
+    SqlNode rows = query(query);
+    if (rows.getKind() != SqlKind.VALUES) {
+      return rows;
+    }
+    SqlParserPos at = at(query);
+    return FromBuilder.select(
+        SqlIdentifier.star(at),
+        SqlStdOperatorTable.AS.createCall(at, rows, new SqlIdentifier("$values", at)),
+        at);
   }
 
   ParsedSql parsedQuery(QueryContext query) {

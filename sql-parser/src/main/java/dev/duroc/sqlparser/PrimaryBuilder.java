@@ -168,12 +168,13 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitExists(ExistsContext exists) {
-    return SqlStdOperatorTable.EXISTS.createCall(nodes.at(exists), nodes.query(exists.query()));
+    return SqlStdOperatorTable.EXISTS.createCall(nodes.at(exists), nodes.subquery(exists.query()));
   }
 
   @Override
   public SqlNode visitArrayQuery(ArrayQueryContext array) {
-    return SqlStdOperatorTable.ARRAY_QUERY.createCall(nodes.at(array), nodes.query(array.query()));
+    return SqlStdOperatorTable.ARRAY_QUERY.createCall(
+        nodes.at(array), nodes.subquery(array.query()));
   }
 
   @Override
@@ -204,7 +205,7 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitSubquery(SubqueryContext subquery) {
-    return nodes.query(subquery.query());
+    return nodes.subquery(subquery.query());
   }
 
   @Override

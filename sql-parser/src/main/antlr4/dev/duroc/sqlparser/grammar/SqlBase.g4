@@ -276,26 +276,15 @@ expressions : expression (',' expression)* ;
 
 expression
     : value                                                                              # valueExpression
-    | expression negated='NOT'? 'BETWEEN' (symmetric='SYMMETRIC' | 'ASYMMETRIC')? value 'AND' value # between
-    | expression negated='NOT'? 'IN' '(' (query | expressions) ')'                           # in
-    | expression negated='NOT'? (op=('LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP') | op='SIMILAR' 'TO')
-        (quantified | value) escape?                                                     # like
-    | expression 'OVERLAPS' value                                                        # overlaps
-    | expression comparator quantified                                                   # quantifiedComparison
-    | expression comparator expression                                                   # comparison
-    | expression 'IS' negated='NOT'? test=('NULL' | 'TRUE' | 'FALSE' | 'UNKNOWN')            # is
-    | expression test=('ISNULL' | 'NOTNULL')                                             # is
-    | expression 'IS' negated='NOT'? 'JSON' shape=('VALUE' | 'OBJECT' | 'ARRAY' | 'SCALAR')? # isJson
-    | expression 'IS' negated='NOT'? 'DISTINCT' 'FROM' expression                            # isDistinct
-    | 'NOT' expression                                                                   # not
     | expression op='AND' expression                                                     # logical
     | expression op='OR' expression                                                      # logical
     ;
 
 comparator : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' ;
 quantified : kind=('ANY' | 'SOME' | 'ALL') '(' (query | expressions) ')' ;
-escape : 'ESCAPE' value | '{' 'ESCAPE' value '}' ;
+likeOperator : negated='NOT'? (op=('LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP') | op='SIMILAR' 'TO') ;
 
+/** Any expression but AND and OR, so that it can be a bound of BETWEEN. */
 value
     : primary                                                                            # primaryValue
     | value '[' (index=expression | lower=expression? ':' upper=expression?) ']'         # subscript
@@ -308,8 +297,22 @@ value
     | value op=('*' | '/' | '%') value                                                   # arithmetic
     | value op=('+' | '-') value                                                         # arithmetic
     | OPERATOR value                                                                     # prefixOperation
-    | value operator quantified                                                          # quantifiedOperation
     | value operator value                                                               # infixOperation
+    | value operator quantified                                                          # quantifiedOperation
+    | value 'ESCAPE' value                                                               # escapedPattern
+    | value '{' 'ESCAPE' value '}'                                                       # escapedPattern
+    | value negated='NOT'? 'BETWEEN' (symmetric='SYMMETRIC' | 'ASYMMETRIC')? value 'AND' value # between
+    | value negated='NOT'? 'IN' '(' (query | expressions) ')'                            # in
+    | value likeOperator quantified ('ESCAPE' value)?                                    # quantifiedLike
+    | value likeOperator value                                                           # like
+    | value 'OVERLAPS' value                                                             # overlaps
+    | value comparator quantified                                                        # quantifiedComparison
+    | value comparator value                                                             # comparison
+    | value 'IS' negated='NOT'? test=('NULL' | 'TRUE' | 'FALSE' | 'UNKNOWN')             # is
+    | value test=('ISNULL' | 'NOTNULL')                                                  # is
+    | value 'IS' negated='NOT'? 'JSON' shape=('VALUE' | 'OBJECT' | 'ARRAY' | 'SCALAR')?  # isJson
+    | value 'IS' negated='NOT'? 'DISTINCT' 'FROM' value                                  # isDistinct
+    | 'NOT' value                                                                        # not
     ;
 
 operator : op=(OPERATOR | '?') | 'OPERATOR' '(' (label '.')? op=~')' ')' ;
