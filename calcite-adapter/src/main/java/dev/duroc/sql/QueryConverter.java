@@ -16,7 +16,9 @@ import dev.duroc.sql.validate.OuterColumnReference;
 import dev.duroc.sql.validate.QueryValidator;
 import dev.duroc.sqlparser.tree.ClauseSpans;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,10 +26,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
@@ -49,6 +51,8 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.AggregatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlQualified;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -81,6 +85,11 @@ final class QueryConverter extends SqlToRelConverter {
       new SubqueryConverter(query -> convertQueryRecursive(query, false, null).project());
   private final Map<RelNode, ClauseSpans> clauses;
   private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
+
+  private final Set<RelNode> fromItems = new HashSet<>();
+
+  /** The joins that are being converted, innermost first. */
+  private final Deque<LateralJoinConverter> joins = new ArrayDeque<>();
 
   QueryConverter(
       QueryValidator validator,
@@ -128,12 +137,52 @@ final class QueryConverter extends SqlToRelConverter {
     attribute(blackboard.root(), parsed.clauses(select));
   }
 
+  @Override
+  protected void convertFrom(
+      Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    LateralJoinConverter parent = joins.peek();
+    if (from instanceof SqlJoin join) {
+      joins.push(new LateralJoinConverter(join, queryValidator));
+      convertItem(blackboard, from, fieldNames);
+      joins.pop();
+    } else {
+      convertItem(blackboard, from, fieldNames);
+      fromItems.add(blackboard.root());
+    }
+    if (parent != null && parent.join().getLeft().equals(from)) {
+      parent.open(blackboard.root());
+    } else if (parent != null && parent.join().getRight().equals(from)) {
+      blackboard.setRoot(
+          parent.close(blackboard.root(), (node, copy) -> copyOrigin(node, copy, blackboard)),
+          false);
+    }
+  }
+
+  private void copyOrigin(RelNode original, RelNode copy, Blackboard blackboard) {
+    if (fromItems.contains(original) && fromItems.add(copy)) {
+      // Calcite finds a table's fields by counting such leaves.
+      blackboard.setRoot(copy, true);
+    }
+    clauses.computeIfAbsent(copy, unused -> clauses.get(original));
+    tables.references().computeIfAbsent(copy, unused -> tables.references().get(original));
+  }
+
+  @Override
+  protected RelNode createJoin(
+      Blackboard blackboard, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+    try {
+      RelNode lateral = joins.element().correlate(left, right, condition, type);
+      return lateral != null ? lateral : super.createJoin(blackboard, left, right, condition, type);
+    } catch (DurocException e) {
+      throw e.orAt(parsed.span(joins.element().join()));
+    }
+  }
+
   /**
    * Converts a FROM item. All references to a WITH query share one plan, so that it is evaluated
    * once.
    */
-  @Override
-  protected void convertFrom(
+  private void convertItem(
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
     if (from instanceof SqlWithItemTableRef latest) {
       Span name = parsed.span(latest.getWithItem().name);
@@ -150,18 +199,23 @@ final class QueryConverter extends SqlToRelConverter {
     } else if (withQueries.containsKey(item)) {
       blackboard.setRoot(withQueries.get(item), true);
     } else {
-      int correlationCount = subqueries.correlationCount();
+      int correlationCount = correlationCount();
       if (item.recursive.booleanValue()) {
         blackboard.setRoot(convertRecursive(item), true);
       } else {
         super.convertFrom(blackboard, item, fieldNames);
       }
-      if (correlationCount == subqueries.correlationCount()
-          && RelOptUtil.getVariablesUsed(blackboard.root()).isEmpty()) {
+      if (correlationCount == correlationCount()) {
         withQueries.put(item, blackboard.root());
       }
     }
     recordReference(from, blackboard.root());
+  }
+
+  /** The number of references so far to the rows of enclosing queries and joins. */
+  private int correlationCount() {
+    return subqueries.correlationCount()
+        + joins.stream().mapToInt(LateralJoinConverter::referenceCount).sum();
   }
 
   private void recordReference(@Nullable SqlNode from, RelNode rows) {
@@ -258,6 +312,9 @@ final class QueryConverter extends SqlToRelConverter {
     }
     try {
       RexNode converted = subqueries.convert(node, blackboard.scope, blackboard);
+      if (converted == null && node instanceof SqlIdentifier column) {
+        return convertLateral(column, blackboard.scope);
+      }
       return node.getKind() == SqlKind.SCALAR_QUERY && converted instanceof RexCall call
           ? rexBuilder.makeCall(
               new SourcePosition(parsed.span(node)),
@@ -268,6 +325,20 @@ final class QueryConverter extends SqlToRelConverter {
     } catch (DurocException e) {
       throw e.orAt(parsed.span(node));
     }
+  }
+
+  private @Nullable RexNode convertLateral(SqlIdentifier column, SqlValidatorScope scope) {
+    if (joins.isEmpty() || queryValidator.makeNullaryCall(column) != null) {
+      return null;
+    }
+    SqlQualified qualified = scope.fullyQualify(column);
+    for (LateralJoinConverter join : joins) {
+      RexNode value = join.convert(qualified);
+      if (value != null) {
+        return value;
+      }
+    }
+    return null;
   }
 
   /** Attributes to this SELECT the nodes that no inner SELECT has claimed. */

@@ -137,6 +137,9 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
     SqlNode rewritten = super.performUnconditionalRewrites(node, underFrom);
+    if (rewritten instanceof SqlJoin join) {
+      NestedLateralJoins.mark(join);
+    }
     return rewritten == null ? null : TableAlias.wrap(rewritten);
   }
 
@@ -218,6 +221,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
     if (!usingJoinExpander.hasSeen(join)) {
+      NestedLateralJoins.unmark(join);
       SqlValidatorScope sides = getJoinScope(join);
       validateFrom(join.getLeft(), unknownType, sides);
       validateFrom(join.getRight(), unknownType, sides);

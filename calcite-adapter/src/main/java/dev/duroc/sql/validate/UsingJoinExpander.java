@@ -79,7 +79,8 @@ final class UsingJoinExpander {
       join.setOperand(4, JoinConditionType.ON.symbol(at));
       join.setOperand(5, condition);
     } else if (original != null) {
-      join.setOperand(5, resolve(original, Stream.concat(left.stream(), right.stream()).toList()));
+      List<Column> both = Stream.concat(left.stream(), right.stream()).toList();
+      join.setOperand(5, resolve(original, withoutEarlierItems(join, both)));
     }
     columns.addAll(left);
     columns.addAll(right);
@@ -113,6 +114,22 @@ final class UsingJoinExpander {
                                 && aliases.contains(name.toString())
                             ? key
                             : resolve(key, columns)));
+  }
+
+  /**
+   * The columns that a join's condition sees. If the parser has regrouped a comma, those before it
+   * are hidden, and the others must be qualified to stay clear of them.
+   */
+  private List<Column> withoutEarlierItems(SqlJoin join, List<Column> columns) {
+    for (SqlNode left = join.getLeft(); left instanceof SqlJoin inner; left = inner.getLeft()) {
+      if (inner.getJoinType() == JoinType.COMMA) {
+        return columns.stream()
+            .skip(columnsOf(inner.getLeft()).size())
+            .map(column -> new Column(column.name(), column.expression(), true))
+            .toList();
+      }
+    }
+    return columns;
   }
 
   private static Stream<SqlNode> items(SqlNode item, List<Column> columns) {
