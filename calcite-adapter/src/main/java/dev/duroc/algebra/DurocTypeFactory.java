@@ -6,6 +6,8 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -32,6 +34,15 @@ final class DurocTypeFactory extends JavaTypeFactoryImpl {
           createSqlType(name, typeSystem.getDefaultPrecision(name));
       default -> super.createSqlType(name);
     };
+  }
+
+  /** Calcite's implicit casts name an interval type in this way, which its own factory rejects. */
+  @Override
+  public RelDataType createSqlType(SqlTypeName name, int precision, int scale) {
+    return SqlTypeName.INTERVAL_TYPES.contains(name)
+        ? createSqlIntervalType(
+            new SqlIntervalQualifier(name.getStartUnit(), name.getEndUnit(), SqlParserPos.ZERO))
+        : super.createSqlType(name, precision, scale);
   }
 
   /** An {@linkplain ExtendedTypes extended type} combines only with itself, literals and NULL. */

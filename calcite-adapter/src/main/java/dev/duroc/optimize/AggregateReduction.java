@@ -27,6 +27,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * An aggregate function, such as AVG, expressed in terms of simpler aggregates whose partial
@@ -134,6 +135,7 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
     private AggregateReduction reduceVariance(RexNode x, SqlKind kind) {
       JavaMethodOperator spread =
           SPREAD.binding(
+              SqlTypeUtil.isDecimal(type),
               kind == SqlKind.VAR_SAMP || kind == SqlKind.STDDEV_SAMP,
               kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP);
       return new AggregateReduction(

@@ -2,10 +2,12 @@ package dev.duroc.optimize;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Collections;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The runtime functions that rewritten plans call. */
 public final class OptimizerFunctions {
-  /** The minimum number of significant digits that PostgreSQL gives a quotient. */
+  /** More significant digits than a double has. */
   private static final int STATISTIC_DIGITS = 20;
 
   private OptimizerFunctions() {}
@@ -58,18 +60,35 @@ public final class OptimizerFunctions {
     return one.multiply(other);
   }
 
-  /** The variance, or with {@code root} the standard deviation, of a sample or a population. */
+  /**
+   * The variance, or with {@code root} the standard deviation, of a sample or a population. That of
+   * {@code exact} numbers has the scale of a quotient.
+   */
   public static @Nullable BigDecimal variance(
-      boolean sample, boolean root, long count, BigDecimal sum, BigDecimal sumOfSquares) {
+      boolean exact,
+      boolean sample,
+      boolean root,
+      long count,
+      BigDecimal sum,
+      BigDecimal sumOfSquares) {
     if (sample && count == 1) {
       return null;
     }
-    MathContext digits = new MathContext(STATISTIC_DIGITS);
     BigDecimal n = BigDecimal.valueOf(count);
-    BigDecimal variance =
-        n.multiply(sumOfSquares)
-            .subtract(sum.multiply(sum))
-            .divide(n.multiply(sample ? n.subtract(BigDecimal.ONE) : n), digits);
-    return root ? variance.sqrt(digits) : variance;
+    BigDecimal dividend = n.multiply(sumOfSquares).subtract(sum.multiply(sum));
+    BigDecimal divisor = n.multiply(sample ? n.subtract(BigDecimal.ONE) : n);
+    if (dividend.signum() == 0) {
+      return BigDecimal.ZERO;
+    } else if (!exact) {
+      MathContext digits = new MathContext(STATISTIC_DIGITS);
+      BigDecimal variance = dividend.divide(divisor, digits);
+      return root ? variance.sqrt(digits) : variance;
+    }
+    BigDecimal variance = ArithmeticOperators.divide(dividend, divisor);
+    return root
+        ? variance
+            .sqrt(new MathContext(variance.precision() + STATISTIC_DIGITS))
+            .setScale(variance.scale(), RoundingMode.HALF_UP)
+        : variance;
   }
 }

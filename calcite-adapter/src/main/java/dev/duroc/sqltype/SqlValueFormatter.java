@@ -1,5 +1,8 @@
 package dev.duroc.sqltype;
 
+import java.math.RoundingMode;
+import java.math.MathContext;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.duroc.value.SqlTimeZone;
 import java.math.BigDecimal;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -21,7 +24,7 @@ public final class SqlValueFormatter {
     if (!Double.isFinite(value.doubleValue())) {
       return value.toString();
     }
-    BigDecimal digits = new BigDecimal(value.toString()).stripTrailingZeros();
+    BigDecimal digits = shortest(value).stripTrailingZeros();
     int exponent = digits.precision() - digits.scale() - 1;
     if (exponent >= -4 && exponent < plainDigits) {
       return digits.toPlainString();
@@ -29,6 +32,30 @@ public final class SqlValueFormatter {
     return digits.scaleByPowerOfTen(-exponent).toPlainString()
         + (exponent < 0 ? "e-" : "e+")
         + twoDigits(Math.abs(exponent));
+  }
+
+  /**
+   * The shortest decimal that is nearer to a number than to either neighbour. Java 17's own has
+   * needless digits at times.
+   */
+  private static BigDecimal shortest(Number value) {
+    boolean real = value instanceof Float;
+    double size = Math.abs(value.doubleValue());
+    if (size == 0 || (real ? size >= Float.MIN_NORMAL && size < 0x1p24 : size >= Double.MIN_NORMAL && size < 0x1p53)) {
+      return new BigDecimal(
+          real ? NumberOutput.toString(value.floatValue(), true) : NumberOutput.toString(value.doubleValue(), true));
+    }
+    // Out here, Jackson may give a midpoint, or two digits where one is enough.
+    BigDecimal exact = new BigDecimal(size);
+    double below = size - (real ? Math.nextDown((float) size) : Math.nextDown(size));
+    double above = real ? Math.ulp((float) size) : Math.ulp(size);
+    for (int digits = 1; ; digits++) {
+      BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      BigDecimal error = rounded.subtract(exact);
+      if (error.add(error).abs().compareTo(new BigDecimal(error.signum() < 0 ? below : above)) < 0) {
+        return value.doubleValue() < 0 ? rounded.negate() : rounded;
+      }
+    }
   }
 
   private static String twoDigits(long number) {

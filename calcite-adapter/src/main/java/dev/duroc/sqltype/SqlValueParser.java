@@ -63,8 +63,8 @@ public final class SqlValueParser {
 
   static @Nullable Boolean bool(String value) {
     return switch (value.toLowerCase(Locale.ROOT)) {
-      case "true", "t", "yes", "y", "on", "1" -> Boolean.TRUE;
-      case "false", "f", "no", "n", "off", "0" -> Boolean.FALSE;
+      case "true", "tru", "tr", "t", "yes", "ye", "y", "on", "1" -> Boolean.TRUE;
+      case "false", "fals", "fal", "fa", "f", "no", "n", "off", "of", "0" -> Boolean.FALSE;
       default -> null;
     };
   }
@@ -89,16 +89,18 @@ public final class SqlValueParser {
   }
 
   static @Nullable Float real(String value) {
-    Double number = approximate(value);
-    return number == null || Float.isInfinite(number.floatValue()) != number.isInfinite()
-        ? null
-        : number.floatValue() + 0.0f;
+    if (NUMBER.matcher(value).matches()) {
+      float number = Float.parseFloat(value) + 0.0f;
+      return isOutOfRange(number, value) ? null : number;
+    }
+    Double special = approximate(value);
+    return special == null ? null : special.floatValue();
   }
 
   static @Nullable Double approximate(String value) {
     if (NUMBER.matcher(value).matches()) {
       double number = Double.parseDouble(value) + 0.0;
-      return Double.isInfinite(number) ? null : number;
+      return isOutOfRange(number, value) ? null : number;
     }
     return switch (value.toLowerCase(Locale.ROOT)) {
       case "nan" -> Double.NaN;
@@ -106,5 +108,10 @@ public final class SqlValueParser {
       case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
       default -> null;
     };
+  }
+
+  /** Whether a number has overflowed, or has underflowed to zero. */
+  private static boolean isOutOfRange(double number, String text) {
+    return Double.isInfinite(number) || (number == 0 && new BigDecimal(text).signum() != 0);
   }
 }

@@ -28,6 +28,7 @@ class ExpressionsTest {
   @ValueSource(
       strings = {
         "numbers.txt",
+        "logic.txt",
         "text.txt",
         "dates.txt",
         "times.txt",

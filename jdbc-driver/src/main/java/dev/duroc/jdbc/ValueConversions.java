@@ -155,6 +155,9 @@ final class ValueConversions {
     } else if (value instanceof LocalTime time) {
       return formatTime(time);
     }
+    if (value instanceof Double || value instanceof Float) {
+      return SqlValueFormatter.write(value, value instanceof Float ? SqlTypeName.REAL : SqlTypeName.DOUBLE);
+    }
     return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
   }
 

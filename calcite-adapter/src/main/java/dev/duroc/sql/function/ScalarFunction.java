@@ -246,7 +246,9 @@ public final class ScalarFunction extends SqlFunction {
   /** The types that the arguments must be coerced to. */
   List<RelDataType> parameterTypes(RelDataTypeFactory types, List<RelDataType> arguments) {
     Overload overload = resolve(arguments).orElseThrow(() -> mismatch(arguments));
-    if (overload.result() == TypeFamily.COMMON) {
+    if (SmallintArithmetic.takes(getName(), arguments)) {
+      return Collections.nCopies(arguments.size(), types.createSqlType(SqlTypeName.SMALLINT));
+    } else if (overload.result() == TypeFamily.COMMON) {
       return Collections.nCopies(
           arguments.size(), ConditionalFunctions.commonType(getName(), types, arguments));
     }
@@ -293,6 +295,11 @@ public final class ScalarFunction extends SqlFunction {
                   ? arguments.get(0)
                   : ConditionalFunctions.commonType(getName(), types, arguments);
           case ARRAY -> TypeFamily.arrayOf(elementType(overload, types, arguments), types);
+          case INTEGER ->
+              types.createSqlType(
+                  SmallintArithmetic.gives(getName(), arguments)
+                      ? SqlTypeName.SMALLINT
+                      : SqlTypeName.INTEGER);
           case NUMERIC -> DecimalTypes.result(getName(), binding);
           default -> overload.result().toType(types);
         };

@@ -75,7 +75,13 @@ public final class SqlOperatorImplementations {
     }
     JavaMethodOperator method = overload.operator().at(span);
     if (!overload.result().isConcrete() || overload.result() == TypeFamily.of(call.getType())) {
-      return method.call(builder, call.getType(), arguments);
+      RexNode value = method.call(builder, call.getType(), arguments);
+      return overload.result() == TypeFamily.INTEGER
+              && SmallintArithmetic.isSmallint(call.getType())
+          ? SmallintArithmetic.narrowing(overload.name())
+              .at(span)
+              .call(builder, call.getType(), List.of(value))
+          : value;
     }
     // Calcite's built-in operator of this name has declared a different result type.
     RelDataType result = factory.createTypeWithNullability(overload.result().toType(factory), true);

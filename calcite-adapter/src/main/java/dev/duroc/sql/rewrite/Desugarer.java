@@ -75,10 +75,12 @@ public final class Desugarer extends SqlShuttle {
   }
 
   private static SqlNode desugar(SqlCall call) {
+    ConditionRewriter.castLiterals(call);
     return switch (call.getKind()) {
       case CASE -> searchedCase((SqlCase) call);
       case OVERLAPS -> overlaps(call);
       case SOME, ALL -> QuantifierRewriter.comparison(call);
+      case IS_NULL, IS_NOT_NULL -> RowComparisonRewriter.expandNullTest(call);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           RowComparisonRewriter.expand(call);
       case ITEM -> FunctionMacroExpander.applyHiveIndexBase(call);

@@ -1,6 +1,7 @@
 package dev.duroc.sql.rewrite;
 
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.sqlparser.BalancedTrees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -39,6 +40,20 @@ final class RowComparisonRewriter {
             && left.operandCount() == right.operandCount()
         ? expandFrom(0, comparison, left, right)
         : comparison;
+  }
+
+  /** A row is NULL if all its fields are, and NOT NULL if none is. */
+  static SqlNode expandNullTest(SqlCall test) {
+    if (!(test.operand(0) instanceof SqlCall row)
+        || row.getKind() != SqlKind.ROW
+        || row.operandCount() == 0) {
+      return test;
+    }
+    return BalancedTrees.join(
+        SqlStdOperatorTable.AND,
+        row.getOperandList().stream()
+            .<SqlNode>map(field -> test.getOperator().createCall(test.getParserPosition(), field))
+            .toList());
   }
 
   /**

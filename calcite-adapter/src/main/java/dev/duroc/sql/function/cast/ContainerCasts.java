@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -175,6 +176,15 @@ public final class ContainerCasts {
 
   /** Lowers a cast to a Java method call, if it is a container cast. */
   static Optional<RexNode> implement(RexBuilder rex, RexNode operand, RelDataType type, Span span) {
+    if (SqlTypeUtil.isCharacter(type)
+        && type.getPrecision() != RelDataType.PRECISION_NOT_SPECIFIED) {
+      // A length limits the whole text, not that of each part.
+      RelDataTypeFactory types = rex.getTypeFactory();
+      RelDataType text =
+          types.createTypeWithNullability(TypeFamily.TEXT.toType(types), type.isNullable());
+      return implement(rex, operand, text, span)
+          .map(whole -> SqlCasts.implement(rex, whole, type, span));
+    }
     return between(operand.getType(), type)
         .map(
             cast ->

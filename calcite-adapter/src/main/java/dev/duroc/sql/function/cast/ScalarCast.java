@@ -19,6 +19,8 @@ import dev.duroc.value.SqlTimeZone;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
@@ -30,6 +32,9 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
   private static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
   private static final SqlClock ANY_CLOCK = new SqlClock(SqlTimeZone.UTC, 0);
   private static final int MAX_QUOTED_LENGTH = 60;
+
+  /** The digits of a REAL that survive a cast to DECIMAL. */
+  private static final MathContext REAL_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
 
   static ScalarCast between(RelDataType from, RelDataType to) {
     return new ScalarCast(
@@ -89,6 +94,10 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
         to instanceof TemporalType time ? time.parse(text, clock) : to.parse(text, clock.zone());
     if (value != null) {
       return value;
+    } else if (to == BasicType.DECIMAL
+        && BasicType.DOUBLE.parse(text, clock.zone()) instanceof Double number
+        && !Double.isFinite(number)) {
+      throw ArithmeticOperators.notFinite(number);
     }
     throw Diagnostic.error(
             ErrorCode.BAD_VALUE,
@@ -131,7 +140,9 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
     if (value instanceof BigDecimal decimal) {
       exact = decimal;
     } else if (value instanceof Float real && Float.isFinite(real)) {
-      exact = ArithmeticOperators.toDecimal(Double.parseDouble(real.toString()));
+      exact =
+          ArithmeticOperators.toDecimal(
+              new BigDecimal(real.doubleValue(), REAL_DIGITS).doubleValue());
     } else if (value instanceof Double || value instanceof Float) {
       exact = ArithmeticOperators.toDecimal(value.doubleValue());
     } else {
@@ -146,7 +157,11 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
   }
 
   private float toReal(Number value) {
-    return (float) ArithmeticOperators.checked(value.floatValue(), value.doubleValue(), 0);
+    float real = value.floatValue();
+    if (real == 0 && value.doubleValue() != 0) {
+      throw outOfRange(value);
+    }
+    return (float) ArithmeticOperators.checked(real, value.doubleValue(), 0);
   }
 
   private DurocException outOfRange(Object value) {

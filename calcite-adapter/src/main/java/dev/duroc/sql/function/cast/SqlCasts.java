@@ -13,7 +13,6 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.BinaryType;
-import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
@@ -45,8 +44,8 @@ public final class SqlCasts {
   /**
    * Builds an explicit cast for a plan.
    *
-   * @throws DurocException if there is no such cast, or the operand is a constant that cannot be
-   *     cast
+   * @throws DurocException if there is no such cast, or the operand is a quoted literal that cannot
+   *     be cast
    */
   public static RexNode explicit(
       RexBuilder builder, SqlParserPos at, RexNode operand, RelDataType type) {
@@ -65,9 +64,11 @@ public final class SqlCasts {
               "cannot cast " + TypeNames.of(operand.getType()) + " to " + TypeNames.of(type))
           .toException();
     }
-    RexNode cast = builder.makeAbstractCast(at, type, operand, false);
-    constant(cast); // A constant that cannot be cast is an error even if no row is read.
-    return cast;
+    if (operand instanceof RexLiteral && constant(operand) instanceof String text) {
+      // A quoted literal that cannot be read is an error even if it is never evaluated.
+      ScalarCast.between(operand.getType(), type).fold(text);
+    }
+    return builder.makeAbstractCast(at, type, operand, false);
   }
 
   /**
@@ -116,19 +117,15 @@ public final class SqlCasts {
 
   /**
    * The value of a literal, or of casts of a literal, in its {@link PhysicalType} representation.
-   * Returns null for NULL, for a cast that depends on the session's zone or clock, and for any
-   * other expression.
+   * Returns null for NULL, for a cast that fails or depends on the session's zone or clock, and for
+   * any other expression.
    */
   public static @Nullable Object constant(RexNode node) {
     if (node instanceof RexCall cast
         && cast.getKind() == SqlKind.CAST
         && cast.operandCount() == 1
         && TypeFamily.of(cast.getType()) != TypeFamily.OTHER) {
-      RexNode operand = cast.getOperands().get(0);
-      Object value = constant(operand);
-      return value == null
-          ? null
-          : ScalarCast.between(operand.getType(), cast.getType()).fold(value);
+      return fold(cast.getOperands().get(0), cast.getType());
     }
     if (!(node instanceof RexLiteral literal)
         || TypeFamily.of(node.getType()) == TypeFamily.OTHER) {
@@ -145,6 +142,15 @@ public final class SqlCasts {
       return SqlTypes.of(node.getType()).parse(text, SqlTimeZone.UTC);
     }
     return literal.getValueAs(Primitives.wrap(TypeFamily.of(node.getType()).javaClass()));
+  }
+
+  private static @Nullable Object fold(RexNode operand, RelDataType type) {
+    Object value = constant(operand);
+    try {
+      return value == null ? null : ScalarCast.between(operand.getType(), type).fold(value);
+    } catch (DurocException e) {
+      return null; // It fails again if it is evaluated, which a CASE may prevent.
+    }
   }
 
   /** Strips an outer cast from an expression, if the cast changes no value. */
@@ -178,14 +184,9 @@ public final class SqlCasts {
                       .toException());
     }
     ScalarCast conversion = ScalarCast.between(sourceType, type);
-    try {
-      Object value = constant(operand);
-      Object result = value == null ? null : conversion.fold(value);
-      if (result != null) {
-        return folded(builder, result, type);
-      }
-    } catch (DurocException e) {
-      throw e.orAt(span);
+    Object value = fold(operand, type);
+    if (value != null) {
+      return folded(builder, value, type);
     }
     JavaMethodOperator operator =
         unboxedMethod(TypeFamily.of(sourceType), type)

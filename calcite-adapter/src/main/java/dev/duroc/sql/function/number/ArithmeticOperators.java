@@ -6,6 +6,8 @@ import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
 import static dev.duroc.sql.function.base.TypeFamily.REAL;
 
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
@@ -108,11 +110,11 @@ public final class ArithmeticOperators {
   }
 
   public static float multiply(float left, float right) {
-    return (float) checked(left * right, left, right);
+    return (float) checkedProduct(left * right, left, right);
   }
 
   public static double multiply(double left, double right) {
-    return checked(left * right, left, right);
+    return checkedProduct(left * right, left, right);
   }
 
   public static int divide(int left, int right) {
@@ -132,13 +134,13 @@ public final class ArithmeticOperators {
   }
 
   public static float divide(float left, float right) {
-    requireDivisor(right != 0);
-    return (float) checked(left / right, left, right);
+    requireDivisor(right != 0 || Float.isNaN(left));
+    return (float) checkedProduct(left / right, left, right);
   }
 
   public static double divide(double left, double right) {
-    requireDivisor(right != 0);
-    return checked(left / right, left, right);
+    requireDivisor(right != 0 || Double.isNaN(left));
+    return checkedProduct(left / right, left, right);
   }
 
   public static int remainder(int left, int right) {
@@ -196,6 +198,16 @@ public final class ArithmeticOperators {
     return result + 0.0;
   }
 
+  /** A product or a quotient can also be too small. */
+  private static double checkedProduct(double result, double left, double right) {
+    if (result == 0 && left != 0 && right != 0 && Double.isFinite(right)) {
+      throw FunctionErrors.outOfRange("a floating-point number")
+          .because("it is too near to zero")
+          .toException();
+    }
+    return checked(result, left, right);
+  }
+
   private static void requireDivisor(boolean nonZero) {
     if (!nonZero) {
       throw FunctionErrors.divisionByZero();
@@ -211,9 +223,16 @@ public final class ArithmeticOperators {
     return Math.abs(number.scaleByPowerOfTen(-weight(number) * GROUP).intValue());
   }
 
+  /** The refusal of NaN or an infinity as a DECIMAL. */
+  public static DurocException notFinite(double value) {
+    return Diagnostic.unsupported(value + " as a DECIMAL")
+        .fix("use DOUBLE for such values")
+        .toException();
+  }
+
   public static BigDecimal toDecimal(double value) {
     if (!Double.isFinite(value)) {
-      throw FunctionErrors.outOfRange("DECIMAL").because("it is " + value).toException();
+      throw notFinite(value);
     }
     BigDecimal digits = new BigDecimal(value, RELIABLE_DIGITS).stripTrailingZeros();
     return digits.setScale(Math.max(0, digits.scale()), RoundingMode.UNNECESSARY);
