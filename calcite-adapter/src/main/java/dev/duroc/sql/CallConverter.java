@@ -8,6 +8,7 @@ import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -56,6 +57,13 @@ final class CallConverter {
         // In a window, Calcite would expand this into arithmetic that differs from PostgreSQL's.
         RexNode argument = context.convertExpression(call.operand(0));
         return builder.makeCall(call.getOperator(), argument);
+      }
+      if (call.isA(EnumSet.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM))
+          && context.getValidator().getValidatedNodeType(call.operand(0)).isStruct()) {
+        // Calcite would call two rows distinct only if all their fields are.
+        return builder.makeCall(
+            call.getOperator(),
+            call.getOperandList().stream().map(context::convertExpression).toList());
       }
       SqlRexConvertlet standard = StandardConvertletTable.INSTANCE.get(call);
       if (standard == null) {

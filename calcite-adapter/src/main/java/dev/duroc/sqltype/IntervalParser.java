@@ -8,10 +8,14 @@ import static dev.duroc.sqltype.DateTimeField.SECOND;
 import static dev.duroc.sqltype.DateTimeField.WEEK;
 import static dev.duroc.sqltype.DateTimeField.YEAR;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.duroc.value.Interval;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,10 +27,13 @@ import org.jspecify.annotations.Nullable;
  * {@code 1-6}, {@code P1Y2DT3H}.
  */
 public final class IntervalParser {
+  /** Punctuation that only separates the parts. */
+  private static final CharMatcher IGNORED = CharMatcher.anyOf("!\"#$%&'()*,;<=>?@[\\]^_`{|}~");
+
   private static final Pattern PART =
       Pattern.compile(
           """
-          \\G[\\s,]*+ (?<sign>[-+]?) \\s*+
+          \\G\\s*+ (?<sign>[-+]?) \\s*+
           (?: (?<first>\\d++):(?<second>[0-5]?\\d)(?::(?<third>60|[0-5]?\\d))?(?<fraction>\\.\\d*+)?(?!\\d)
             | (?<years>\\d++)-(?<months>1[01]|0?\\d)(?!\\d)
             | (?<count>\\d++\\.?\\d*+|\\.\\d++) (?: \\s*+(?<unit>[a-z]++)
@@ -65,7 +72,7 @@ public final class IntervalParser {
    */
   public static @Nullable Interval read(
       String text, DateTimeField defaultUnit, boolean minuteToSecond) {
-    String value = StringUtils.stripStart(text.strip(), "@").toLowerCase(Locale.ROOT);
+    String value = IGNORED.replaceFrom(text, ' ').strip().toLowerCase(Locale.ROOT);
     try {
       if (value.startsWith("p")) {
         return iso(value);
@@ -82,12 +89,18 @@ public final class IntervalParser {
   private static @Nullable Interval sum(
       String text, DateTimeField defaultUnit, boolean minuteToSecond) {
     Interval sum = Interval.ZERO;
+    Set<DateTimeField> seen = EnumSet.noneOf(DateTimeField.class);
+    boolean needsHours = false;
     for (Matcher part = PART.matcher(text); part.find(); ) {
-      Interval amount = amount(part, defaultUnit, minuteToSecond);
-      if (amount == null) {
+      List<DateTimeField> units = unitsOf(part, defaultUnit);
+      if (units.isEmpty()
+          || !Collections.disjoint(units, seen)
+          || (needsHours && units.get(0) != HOUR)) {
         return null;
       }
-      sum = sum.plus(amount);
+      seen.addAll(units);
+      needsHours = part.group("days") != null;
+      sum = sum.plus(amount(part, units.get(0), minuteToSecond));
       if (part.end() == text.length()) {
         return sum;
       }
@@ -95,8 +108,19 @@ public final class IntervalParser {
     return null;
   }
 
-  private static @Nullable Interval amount(
-      Matcher part, DateTimeField defaultUnit, boolean minuteToSecond) {
+  /** The units that a part gives, which no other part may repeat. Empty for an unknown unit. */
+  private static List<DateTimeField> unitsOf(Matcher part, DateTimeField defaultUnit) {
+    if (part.group("years") != null) {
+      return List.of(MONTH);
+    } else if (part.group("first") != null) {
+      return List.of(HOUR, MINUTE, SECOND);
+    } else if (part.group("unit") != null) {
+      return DateTimeField.find(part.group("unit")).stream().toList();
+    }
+    return List.of(part.group("days") != null ? DAY : defaultUnit);
+  }
+
+  private static Interval amount(Matcher part, DateTimeField unit, boolean minuteToSecond) {
     String sign = part.group("sign");
     if (part.group("years") != null) {
       return times(YEAR, sign + part.group("years"))
@@ -112,11 +136,7 @@ public final class IntervalParser {
           .plus(third == null ? Interval.ZERO : times(SECOND, sign + third))
           .plus(new Interval(0, 0, sign.equals("-") ? -micros : micros));
     }
-    DateTimeField unit =
-        part.group("unit") != null
-            ? DateTimeField.find(part.group("unit")).orElse(null)
-            : part.group("days") != null ? DAY : defaultUnit;
-    return unit == null ? null : times(unit, sign + part.group("count"));
+    return times(unit, sign + part.group("count"));
   }
 
   /** The whole part is kept apart from the fraction, since a double would round a large one. */

@@ -210,7 +210,8 @@ public enum TemporalType implements SqlType {
             : from == TIMESTAMPTZ ? zone.toLocal((Long) value) : (Long) value;
     return switch (this) {
       case DATE -> Integer.valueOf(Timestamps.toDate(local));
-      case TIME -> Long.valueOf(Timestamps.timeOfDay(local));
+      case TIME ->
+          Long.valueOf(Timestamps.timeOfDay(Timestamps.finiteFor("the time of day", local)));
       case TIMESTAMP -> Long.valueOf(local);
       case TIMESTAMPTZ -> Long.valueOf(zone.toInstant(local));
       case INTERVAL -> new Interval(0, 0, local);

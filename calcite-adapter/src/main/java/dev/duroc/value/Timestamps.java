@@ -113,6 +113,16 @@ public final class Timestamps {
     return (int) day;
   }
 
+  /** Returns a timestamp, or refuses a feature if the timestamp is infinite. */
+  public static long finiteFor(String feature, long timestamp) {
+    if (!isFinite(timestamp)) {
+      throw Diagnostic.unsupported(feature + " of an infinite date or timestamp")
+          .fix("leave such values out with `ISFINITE(x)`")
+          .toException();
+    }
+    return timestamp;
+  }
+
   /** Returns a timestamp, or fails if it is infinite. */
   public static long finite(long timestamp) {
     if (!isFinite(timestamp)) {

@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that return one of their arguments, such as COALESCE and GREATEST. */
@@ -81,6 +82,9 @@ public final class ConditionalFunctions {
     List<TypeFamily> families = typed.stream().map(TypeFamily::of).distinct().toList();
     if (families.isEmpty()) {
       return TypeFamily.TEXT.toType(types);
+    }
+    if (SmallintArithmetic.areSmallints(arguments)) {
+      return types.createSqlType(SqlTypeName.SMALLINT);
     }
     if (families.contains(TypeFamily.REAL)
         && !families.contains(TypeFamily.DOUBLE)

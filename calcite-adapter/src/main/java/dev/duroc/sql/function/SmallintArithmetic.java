@@ -14,10 +14,14 @@ public final class SmallintArithmetic {
 
   private SmallintArithmetic() {}
 
-  /** Whether a function takes all these arguments as SMALLINTs. Quoted literals and NULL adapt. */
+  /** Whether a function takes all these arguments as SMALLINTs. */
   static boolean takes(String function, List<RelDataType> arguments) {
-    return OPERATORS.contains(function)
-        && arguments.stream().anyMatch(SmallintArithmetic::isSmallint)
+    return OPERATORS.contains(function) && areSmallints(arguments);
+  }
+
+  /** Whether the common type of these is SMALLINT. Quoted literals and NULL adapt to it. */
+  static boolean areSmallints(List<RelDataType> arguments) {
+    return arguments.stream().anyMatch(SmallintArithmetic::isSmallint)
         && arguments.stream()
             .allMatch(
                 type ->

@@ -81,7 +81,14 @@ public final class Desugarer extends SqlShuttle {
       case OVERLAPS -> overlaps(call);
       case SOME, ALL -> QuantifierRewriter.comparison(call);
       case IS_NULL, IS_NOT_NULL -> RowComparisonRewriter.expandNullTest(call);
-      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
           RowComparisonRewriter.expand(call);
       case ITEM -> FunctionMacroExpander.applyHiveIndexBase(call);
       case ARRAY_QUERY_CONSTRUCTOR -> arrayOfQuery(call);

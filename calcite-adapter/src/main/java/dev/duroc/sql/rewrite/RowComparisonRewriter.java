@@ -85,10 +85,10 @@ final class RowComparisonRewriter {
     SqlNode equalAndRest =
         SqlStdOperatorTable.AND.createCall(at, condition.apply(SqlStdOperatorTable.EQUALS), rest);
     return switch (comparison.getKind()) {
-      case EQUALS -> equalAndRest;
-      case NOT_EQUALS ->
-          SqlStdOperatorTable.OR.createCall(
-              at, condition.apply(SqlStdOperatorTable.NOT_EQUALS), rest);
+      case EQUALS, IS_NOT_DISTINCT_FROM ->
+          SqlStdOperatorTable.AND.createCall(at, condition.apply(comparison.getOperator()), rest);
+      case NOT_EQUALS, IS_DISTINCT_FROM ->
+          SqlStdOperatorTable.OR.createCall(at, condition.apply(comparison.getOperator()), rest);
       case LESS_THAN, LESS_THAN_OR_EQUAL ->
           SqlStdOperatorTable.OR.createCall(
               at, condition.apply(SqlStdOperatorTable.LESS_THAN), equalAndRest);

@@ -190,6 +190,13 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     super.validateCall(call, scope);
   }
 
+  @Override
+  protected void validateValues(
+      SqlCall values, RelDataType targetRowType, SqlValidatorScope scope) {
+    ((SqlTypeCoercion) getTypeCoercion()).coerceValues(scope, values);
+    super.validateValues(values, targetRowType, scope);
+  }
+
   private void completeAlias(@Nullable SqlNode table) {
     if (table instanceof TableAlias alias) {
       elementAliases.register(alias);

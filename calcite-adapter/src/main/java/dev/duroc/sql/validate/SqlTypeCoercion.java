@@ -1,5 +1,9 @@
 package dev.duroc.sql.validate;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toCollection;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.duroc.algebra.DurocTypeSystem;
@@ -9,18 +13,26 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +75,11 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     if (left == null || right == null) {
       return null;
     }
-    if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
-      return factory.leastRestrictive(List.of(left, right));
+    if (ExtendedTypes.isExtended(left)
+        || ExtendedTypes.isExtended(right)
+        || (SqlTypeUtil.isDatetime(left) && left.getSqlTypeName() == right.getSqlTypeName())) {
+      RelDataType common = factory.leastRestrictive(List.of(left, right));
+      return common == null ? null : withAllPlaces(common);
     }
     RelDataType timestamp = DurocTypeSystem.commonTimestamp(factory, List.of(left, right));
     RelDataType wider =
@@ -92,22 +107,82 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
         types.stream().sorted(Comparator.comparing(SqlTypeUtil::isCharacter)).toList(), false);
   }
 
-  /**
-   * In a list of several values, exact numbers take the type REAL from the value that is sought.
-   */
+  /** Also coerces the operands of ANY and ALL, as Calcite does only those of IN. */
   @Override
   public boolean inOperationCoercion(SqlCallBinding binding) {
-    if (binding.getOperandType(0).getSqlTypeName() == SqlTypeName.REAL
-        && binding.operand(1) instanceof SqlNodeList values
-        && values.size() > 1) {
-      for (int i = 0; i < values.size(); i++) {
-        if (SqlTypeUtil.isExactNumeric(validator.deriveType(binding.getScope(), values.get(i)))) {
-          coerceColumnType(binding.getScope(), values, i, factory.createSqlType(SqlTypeName.REAL));
-        }
-      }
+    SqlCall call = binding.getCall();
+    if (call.getKind() == SqlKind.SOME || call.getKind() == SqlKind.ALL) {
+      SqlCall in =
+          SqlStdOperatorTable.IN.createCall(call.getParserPosition(), call.getOperandList());
+      boolean coerced = inOperationCoercion(new SqlCallBinding(validator, binding.getScope(), in));
+      call.setOperand(0, in.operand(0));
+      return coerced;
+    } else if (binding.getOperandType(0).getSqlTypeName() == SqlTypeName.REAL
+        && call.operand(1) instanceof SqlNodeList values) {
+      coerceRealList(binding.getScope(), call, values);
       return true;
     }
     return super.inOperationCoercion(binding);
+  }
+
+  /**
+   * In a list that a REAL is sought in, several constants take its type. Any other exact number is
+   * compared as a DOUBLE.
+   */
+  private void coerceRealList(SqlValidatorScope scope, SqlCall in, SqlNodeList values) {
+    RelDataType real = factory.createSqlType(SqlTypeName.REAL);
+    RelDataType wide = factory.createSqlType(SqlTypeName.DOUBLE);
+    List<SqlNode> constants = values.stream().filter(SqlTypeCoercion::isConstant).toList();
+    boolean hasDouble =
+        constants.stream()
+            .anyMatch(
+                value -> TypeFamily.of(validator.deriveType(scope, value)) == TypeFamily.DOUBLE);
+    for (int i = 0; i < values.size(); i++) {
+      SqlNode value = values.get(i);
+      if (!hasDouble
+          && (value instanceof SqlCharStringLiteral
+              || (constants.size() > 1 && isConstant(value)))) {
+        coerceColumnType(scope, values, i, real);
+      }
+      coerceColumnType(scope, values, i, wide);
+    }
+    coerceOperandType(scope, in, 0, wide);
+  }
+
+  private static boolean isConstant(SqlNode value) {
+    return value instanceof SqlCall call
+        ? call.getOperandList().stream().allMatch(part -> part == null || isConstant(part))
+        : value instanceof SqlNodeList list
+            ? list.stream().allMatch(SqlTypeCoercion::isConstant)
+            : !(value instanceof SqlIdentifier);
+  }
+
+  /** Casts each quoted literal in VALUES to the type of the other values in its column. */
+  void coerceValues(SqlValidatorScope scope, SqlCall values) {
+    List<SqlCall> rows = values.getOperandList().stream().map(SqlCall.class::cast).toList();
+    int width = rows.stream().mapToInt(SqlCall::operandCount).min().orElse(0);
+    for (int i = 0; i < width; i++) {
+      int column = i;
+      Map<Boolean, List<SqlCall>> quoted =
+          rows.stream()
+              .collect(partitioningBy(row -> row.operand(column) instanceof SqlCharStringLiteral));
+      List<SqlCall> literals = requireNonNull(quoted.get(true));
+      if (literals.isEmpty()) {
+        continue;
+      }
+      List<RelDataType> types =
+          requireNonNull(quoted.get(false)).stream()
+              .map(row -> validator.deriveType(scope, row.operand(column)))
+              .filter(type -> !TypeFamily.of(type).isText())
+              .collect(toCollection(ArrayList::new));
+      if (!types.isEmpty()) {
+        types.add(validator.deriveType(scope, literals.get(0).operand(column)));
+        RelDataType common = getWiderTypeFor(types, false);
+        if (common != null) {
+          literals.forEach(row -> coerceOperandType(scope, row, column, common));
+        }
+      }
+    }
   }
 
   /** Text that is compared with a value of an extended type is read as that type. */

@@ -48,10 +48,10 @@ public final class DateArithmetic {
         .implementedBy("plus", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
         .implementedBy("plusDays", List.of(BIGINT, DATE), DATE)
         .implementedBy("plus", List.of(INTERVAL, TIMESTAMP), TIMESTAMP)
-        .implementedBy("at", List.of(DATE, TIME), TIMESTAMP)
-        .implementedBy("at", List.of(TIME, DATE), TIMESTAMP)
         .implementedBy("later", List.of(TIME, INTERVAL), TIME)
-        .implementedBy("later", List.of(INTERVAL, TIME), TIME);
+        .implementedBy("later", List.of(INTERVAL, TIME), TIME)
+        .implementedBy("at", List.of(DATE, TIME), TIMESTAMP)
+        .implementedBy("at", List.of(TIME, DATE), TIMESTAMP);
     family
         .function("DATE_ADD(date, days)", "The date plus a number of days or an interval.")
         .orCalled("ADDDATE")

@@ -9,6 +9,7 @@ import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.INTERVAL;
 import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
+import static dev.duroc.sql.function.base.TypeFamily.REAL;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMP;
 import static dev.duroc.sql.function.base.TypeFamily.TIMESTAMPTZ;
@@ -30,7 +31,6 @@ import dev.duroc.value.Interval;
 import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.DateTimeException;
@@ -49,6 +49,11 @@ public final class FormattingFunctions {
   private static final String HIVE_DEFAULT = "yyyy-MM-dd HH:mm:ss";
   private static final int MAX_SCALE = 38;
 
+  /** The decimal digits that each floating-point type is sure to keep. */
+  private static final int REAL_DIGITS = 6;
+
+  private static final int DOUBLE_DIGITS = 15;
+
   private FormattingFunctions() {}
 
   public static FunctionFamily family() {
@@ -63,6 +68,7 @@ public final class FormattingFunctions {
         .implementedBy("toChar", List.of(INTERVAL, TEXT), TEXT, MAY_BE_NULL)
         .implementedBy("toChar", List.of(NUMERIC, TEXT), TEXT)
         .implementedBy("toChar", List.of(DOUBLE, TEXT), TEXT)
+        .implementedBy("toChar", List.of(REAL, TEXT), TEXT)
         .implementedBy("bigintToChar", List.of(BIGINT, TEXT), TEXT)
         .example("TO_CHAR(DATE '2024-03-05', 'DD Mon YYYY')", "05 Mar 2024");
     family
@@ -142,14 +148,12 @@ public final class FormattingFunctions {
     return NumberTemplate.COMPILED.get(template).write(number);
   }
 
-  /** A double is rounded from its binary value, with ties going to the even digit. */
   public static String toChar(double number, String template) {
-    NumberTemplate compiled = NumberTemplate.COMPILED.get(template);
-    BigDecimal reliable = ArithmeticOperators.toDecimal(number);
-    return compiled.write(
-        reliable.scale() <= compiled.scale()
-            ? reliable
-            : new BigDecimal(number).setScale(compiled.scale(), RoundingMode.HALF_EVEN));
+    return NumberTemplate.COMPILED.get(template).write(number, DOUBLE_DIGITS);
+  }
+
+  public static String toChar(float number, String template) {
+    return NumberTemplate.COMPILED.get(template).write(number, REAL_DIGITS);
   }
 
   public static String bigintToChar(long number, String template) {

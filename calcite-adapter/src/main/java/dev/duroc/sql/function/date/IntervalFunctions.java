@@ -101,8 +101,8 @@ public final class IntervalFunctions {
 
   /** Subtracts field by field. A borrowed month has as many days as the earlier date's month. */
   static Interval subtractFields(long later, long earlier) {
-    LocalDate to = Timestamps.toLocalDate(later);
-    LocalDate from = Timestamps.toLocalDate(earlier);
+    LocalDate to = Timestamps.toLocalDate(Timestamps.finiteFor("AGE", later));
+    LocalDate from = Timestamps.toLocalDate(Timestamps.finiteFor("AGE", earlier));
     long micros = Timestamps.timeOfDay(later) - Timestamps.timeOfDay(earlier);
     int days = to.getDayOfMonth() - from.getDayOfMonth() - (micros < 0 ? 1 : 0);
     int months = (to.getYear() - from.getYear()) * 12 + to.getMonthValue() - from.getMonthValue();

@@ -110,11 +110,11 @@ public final class ArithmeticOperators {
   }
 
   public static float multiply(float left, float right) {
-    return (float) checkedProduct(left * right, left, right);
+    return (float) checkedNonzero(left * right, left, right);
   }
 
   public static double multiply(double left, double right) {
-    return checkedProduct(left * right, left, right);
+    return checkedNonzero(left * right, left, right);
   }
 
   public static int divide(int left, int right) {
@@ -135,12 +135,12 @@ public final class ArithmeticOperators {
 
   public static float divide(float left, float right) {
     requireDivisor(right != 0 || Float.isNaN(left));
-    return (float) checkedProduct(left / right, left, right);
+    return (float) checkedNonzero(left / right, left, right);
   }
 
   public static double divide(double left, double right) {
     requireDivisor(right != 0 || Double.isNaN(left));
-    return checkedProduct(left / right, left, right);
+    return checkedNonzero(left / right, left, right);
   }
 
   public static int remainder(int left, int right) {
@@ -198,9 +198,9 @@ public final class ArithmeticOperators {
     return result + 0.0;
   }
 
-  /** A product or a quotient can also be too small. */
-  private static double checkedProduct(double result, double left, double right) {
-    if (result == 0 && left != 0 && right != 0 && Double.isFinite(right)) {
+  /** Also checks for underflow, where only an operand of zero or infinity can give zero. */
+  static double checkedNonzero(double result, double left, double right) {
+    if (result == 0 && left != 0 && right != 0 && Double.isFinite(left) && Double.isFinite(right)) {
       throw FunctionErrors.outOfRange("a floating-point number")
           .because("it is too near to zero")
           .toException();

@@ -255,7 +255,9 @@ public final class IntegerFunctions {
   public static int bucket(BigDecimal value, BigDecimal start, BigDecimal end, int count) {
     requireBuckets(count > 0 && start.compareTo(end) != 0);
     BigDecimal distance = value.subtract(start).multiply(BigDecimal.valueOf(count));
-    return bucket(distance.divide(end.subtract(start), 0, RoundingMode.FLOOR).doubleValue(), count);
+    BigDecimal before = ArithmeticOperators.divide(distance, end.subtract(start));
+    boolean outside = distance.signum() * end.compareTo(start) < 0;
+    return bucket(outside ? -1 : before.setScale(0, RoundingMode.FLOOR).doubleValue(), count);
   }
 
   public static int bucket(double value, double start, double end, int count) {

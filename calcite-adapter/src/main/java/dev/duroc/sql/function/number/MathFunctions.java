@@ -129,7 +129,7 @@ public final class MathFunctions {
   }
 
   public static double sign(double value) {
-    return Math.signum(value) + 0.0;
+    return value > 0 ? 1 : value < 0 ? -1 : 0;
   }
 
   public static BigDecimal sign(BigDecimal value) {
@@ -211,11 +211,14 @@ public final class MathFunctions {
     if (base == 0 && exponent < 0) {
       throw FunctionErrors.divisionByZero();
     }
-    return ArithmeticOperators.checked(Math.pow(base, exponent), base, exponent);
+    // Unlike in C, Java's powers of 1 and -1 may be NaN.
+    return base == 1 || (base == -1 && Double.isInfinite(exponent))
+        ? 1
+        : ArithmeticOperators.checkedNonzero(Math.pow(base, exponent), base, exponent);
   }
 
   public static double exp(double value) {
-    return ArithmeticOperators.checked(FastMath.exp(value), value, value);
+    return ArithmeticOperators.checkedNonzero(FastMath.exp(value), value, value);
   }
 
   public static double ln(double value) {

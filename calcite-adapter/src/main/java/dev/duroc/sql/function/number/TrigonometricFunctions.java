@@ -10,6 +10,8 @@ import org.apache.commons.math3.util.FastMath;
 
 /** Trigonometric and hyperbolic functions. Angles are in radians. */
 public final class TrigonometricFunctions {
+  private static final double RADIANS_PER_DEGREE = Math.PI / 180;
+
   private TrigonometricFunctions() {}
 
   public static FunctionFamily family() {
@@ -47,12 +49,6 @@ public final class TrigonometricFunctions {
         .function("PI()", "The ratio of a circle's circumference to its diameter.")
         .implementedBy("pi", List.of(), DOUBLE)
         .example("PI()", "3.141592653589793");
-    return family;
-  }
-
-  /** The functions that accept any number, and that {@link StrictMath} implements directly. */
-  public static FunctionFamily familyFromJava() {
-    FunctionFamily family = new FunctionFamily(StrictMath.class, FunctionCategory.ANGLES);
     family
         .function("SIN(radians)", "The sine.")
         .implementedBy("sin", List.of(DOUBLE), DOUBLE)
@@ -65,6 +61,16 @@ public final class TrigonometricFunctions {
         .function("TAN(radians)", "The tangent.")
         .implementedBy("tan", List.of(DOUBLE), DOUBLE)
         .example("TAN(0)", "0");
+    family
+        .function("RADIANS(degrees)", "The angle in radians.")
+        .implementedBy("radians", List.of(DOUBLE), DOUBLE)
+        .example("RADIANS(180)", "3.141592653589793");
+    return family;
+  }
+
+  /** The functions that accept any number, and that {@link StrictMath} implements directly. */
+  public static FunctionFamily familyFromJava() {
+    FunctionFamily family = new FunctionFamily(StrictMath.class, FunctionCategory.ANGLES);
     family
         .function("ATAN(number)", "The arc tangent, in radians.")
         .implementedBy("atan", List.of(DOUBLE), DOUBLE)
@@ -85,10 +91,6 @@ public final class TrigonometricFunctions {
         .function("ATAN2(y, x)", "The angle of a point, in radians.")
         .implementedBy("atan2", List.of(DOUBLE, DOUBLE), DOUBLE)
         .example("DEGREES(ATAN2(1, 0))", "90");
-    family
-        .function("RADIANS(degrees)", "The angle in radians.")
-        .implementedBy("toRadians", List.of(DOUBLE), DOUBLE)
-        .example("RADIANS(180)", "3.141592653589793");
     return family;
   }
 
@@ -97,11 +99,27 @@ public final class TrigonometricFunctions {
   }
 
   public static double degrees(double radians) {
-    return radians / (Math.PI / 180);
+    return ArithmeticOperators.divide(radians, RADIANS_PER_DEGREE);
+  }
+
+  public static double radians(double degrees) {
+    return ArithmeticOperators.multiply(degrees, RADIANS_PER_DEGREE);
+  }
+
+  public static double sin(double angle) {
+    return checkDomain(StrictMath.sin(angle), angle);
+  }
+
+  public static double cos(double angle) {
+    return checkDomain(StrictMath.cos(angle), angle);
+  }
+
+  public static double tan(double angle) {
+    return checkDomain(StrictMath.tan(angle), angle);
   }
 
   public static double cot(double angle) {
-    return 1 / Math.tan(angle);
+    return 1 / tan(angle);
   }
 
   public static double asin(double value) {

@@ -2,11 +2,13 @@ package dev.duroc.sql.function.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.base.CompiledPatternCache;
 import dev.duroc.sql.function.base.FunctionErrors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -45,6 +47,41 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
     }
     String code = match.group().equals("th") ? "th" : TextFunctions.upper(match.group());
     return code.equals("D") ? "." : code.equals("G") ? "," : code;
+  }
+
+  /**
+   * Formats a floating-point number, which is rounded from its binary value with ties to even. The
+   * text ends where the number's reliable digits do, even if the template goes on.
+   */
+  public String write(double value, int reliableDigits) {
+    if (!Double.isFinite(value)) {
+      throw Diagnostic.unsupported(value + " in a number template")
+          .fix("cast it to text")
+          .toException();
+    }
+    BigDecimal exact = new BigDecimal(value);
+    int integerDigits = exact.setScale(0, RoundingMode.HALF_EVEN).precision();
+    int scale = Math.min(scale(), Math.max(0, reliableDigits - integerDigits));
+    BigDecimal rounded = exact.setScale(scale, RoundingMode.HALF_EVEN);
+    if (scale == scale()) {
+      return write(rounded);
+    }
+    int point = places.indexOf('.');
+    boolean hasPoint = scale > 0 || integerDigits > point;
+    int kept = point + (hasPoint ? 1 + scale : 0);
+    List<String> shorter = new ArrayList<>();
+    int place = 0;
+    for (String code : codes) {
+      place += "90.".contains(code) ? 1 : 0;
+      if (place <= kept || code.equals("S") || code.equals("PR") || code.equals("MI")) {
+        shorter.add(code);
+      }
+    }
+    // A sign at the end is lost with the places, but still keeps one from being written in front.
+    String text = new NumberTemplate(shorter, places.substring(0, kept), padded).write(rounded);
+    String last = Iterables.getLast(shorter);
+    boolean lost = last.equals("MI") || (!hasPoint && (last.equals("S") || last.equals("PR")));
+    return lost ? text.replaceFirst("[-+> ]$", "") : text;
   }
 
   public String write(BigDecimal value) {
