@@ -5,11 +5,12 @@ import dev.duroc.catalog.sniffer.SnifferState;
 import dev.duroc.catalog.sniffer.TypeCandidates;
 import dev.duroc.catalog.sniffer.TypeInference;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqltype.LocalizedValue;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -29,7 +30,7 @@ final class ColumnInference {
    * name.
    */
   static List<String> names(List<String> written, int width) {
-    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> taken = new HashSet<>();
     List<String> names = new ArrayList<>();
     for (int number = 1; number <= width; number++) {
       String name =
@@ -46,11 +47,13 @@ final class ColumnInference {
   }
 
   /**
-   * Returns the positions of a declared column among some names, ignoring case. If there is no such
-   * match, {@code Unit Price} matches {@code unit_price}.
+   * Returns the positions of a declared column among some names. If there is no such match, {@code
+   * Unit Price} matches {@code unit_price}.
    */
   static List<Integer> positions(List<String> names, Table.Column column) {
-    List<Integer> exact = positions(names, column.name()::equalsIgnoreCase);
+    List<Integer> exact =
+        Identifiers.matching(
+            column.name(), IntStream.range(0, names.size()).boxed().toList(), names::get);
     String letters = letters(column.name());
     return exact.isEmpty() && !letters.isEmpty()
         ? positions(names, name -> letters(name).equalsIgnoreCase(letters))

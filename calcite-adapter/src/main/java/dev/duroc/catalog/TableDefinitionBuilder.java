@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TypeSyntax;
@@ -101,7 +102,7 @@ final class TableDefinitionBuilder {
 
   private void addColumn(TableSyntax.Column column) {
     String columnName = column.name().unquoted();
-    if (columns.stream().anyMatch(other -> other.name().unquoted().equalsIgnoreCase(columnName))) {
+    if (columns.stream().anyMatch(other -> isSame(other.name(), column.name()))) {
       throw CatalogErrors.declaredTwice("column", column.name());
     }
     if (column.type().name().matches("(?i)(SMALL|BIG)?SERIAL")) {
@@ -120,6 +121,11 @@ final class TableDefinitionBuilder {
             .toException();
       }
     }
+  }
+
+  private static boolean isSame(SqlToken one, SqlToken other) {
+    return one.unquoted().equals(other.unquoted())
+        || (other.type() == SqlToken.Type.WORD && one.is(other.text()));
   }
 
   private void addIdentity(TableSyntax.Identity identity) {
@@ -154,14 +160,10 @@ final class TableDefinitionBuilder {
 
   /** Returns the names in the case in which their columns were declared. */
   private List<String> asDeclared(List<String> names) {
+    List<String> declared = columns.stream().map(column -> column.name().unquoted()).toList();
     return names.stream()
         .map(
-            written ->
-                columns.stream()
-                    .map(column -> column.name().unquoted())
-                    .filter(written::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(written))
+            written -> Identifiers.matching(written, declared).stream().findFirst().orElse(written))
         .toList();
   }
 }

@@ -35,8 +35,9 @@ final class CallConverter {
       if (call.getOperator() instanceof ScalarFunction function) {
         List<RexNode> arguments =
             call.getOperandList().stream().map(context::convertExpression).toList();
-        return function.call(
-            builder, position, context.getValidator().getValidatedNodeType(call), arguments);
+        return function
+            .calledAt(span)
+            .call(builder, position, context.getValidator().getValidatedNodeType(call), arguments);
       }
       if (call.getOperator().equals(InternalOperators.UNNEST)) {
         RexNode element =

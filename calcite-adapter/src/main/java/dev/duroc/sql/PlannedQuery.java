@@ -8,10 +8,10 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.ClauseSpans;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -56,7 +56,7 @@ public record PlannedQuery(
           .toException();
     }
     List<String> names = new ArrayList<>(given);
-    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> taken = new HashSet<>();
     names.addAll(columnNames.subList(given.size(), columnNames.size()));
     for (int i = 0; i < names.size(); i++) {
       if (names.get(i).equals("?column?")) {

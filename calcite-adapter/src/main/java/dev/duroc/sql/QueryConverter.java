@@ -285,7 +285,12 @@ final class QueryConverter extends SqlToRelConverter {
             ? nulls.getTuples().get(0)
             : ((Project) arrays.getInput()).getProjects();
     for (RexNode array : operands) {
-      RexNode element = rexBuilder.makeCall(InternalOperators.EACH, array);
+      RexNode element =
+          rexBuilder.makeCall(
+              InternalOperators.EACH,
+              array instanceof RexCall call && call.getOperator().equals(InternalOperators.PADDED)
+                  ? call.getOperands().get(0)
+                  : array);
       if (element.getType().isStruct()) {
         element
             .getType()

@@ -35,12 +35,16 @@ public final class DerivedColumns {
     List<String> names = query.columnNamesFor(Lists.transform(given, SqlToken::unquoted), table);
     List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
     return IntStream.range(0, names.size())
-        .mapToObj(i -> "  " + quoted(names.get(i)) + " " + typeName(names.get(i), types.get(i)))
+        .mapToObj(
+            i -> "  " + quoted(names.get(i), names) + " " + typeName(names.get(i), types.get(i)))
         .collect(joining(",\n", "(\n", "\n)"));
   }
 
-  private static String quoted(String name) {
-    return PLAIN_NAME.matcher(name).matches() ? name : Quoting.identifier(name);
+  private static String quoted(String name, List<String> all) {
+    return PLAIN_NAME.matcher(name).matches()
+            && all.stream().filter(name::equalsIgnoreCase).count() == 1
+        ? name
+        : Quoting.identifier(name);
   }
 
   /** Lengths and scales are omitted: those of a literal would truncate or round later rows. */

@@ -6,6 +6,7 @@ import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
 import dev.duroc.sql.function.InternalOperators;
+import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SqlOperatorImplementations;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +50,12 @@ public final class ExpressionCompiler {
     } else if (expression instanceof RexLiteral literal) {
       return LiteralGenerator.compile(literal, block.code());
     } else if (!RexUtil.isDeterministic(expression)
-        && !JavaMethodOperator.callsPlugin(expression)) {
-      // A plugin call that appears twice in a plan was written once, so it is evaluated once.
+        && !JavaMethodOperator.callsPlugin(expression)
+        && !(expression instanceof RexCall call
+            && call.getOperator() instanceof ScalarFunction function
+            && !function.isDeterministic())) {
+      // A call of a plugin or of a volatile SQL function that appears twice in a plan was written
+      // once, so it is evaluated once.
       return generate(expression, block);
     }
     return block.memoize(

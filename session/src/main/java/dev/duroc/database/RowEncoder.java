@@ -4,9 +4,12 @@ import com.google.common.primitives.Ints;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.cast.ScalarCast;
+import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
@@ -40,8 +43,15 @@ final class RowEncoder {
   }
 
   int position(String name, Span span) {
-    return table.columns().stream()
-        .filter(column -> column.name().equalsIgnoreCase(name))
+    List<Table.Column> found = Identifiers.matching(name, table.columns(), Table.Column::name);
+    if (found.size() > 1) {
+      throw Diagnostic.error(
+              ErrorCode.AMBIGUOUS_FIELD, "`" + name + "` could mean more than one column")
+          .at(span)
+          .fix("write it in the case of the one that you mean")
+          .toException();
+    }
+    return found.stream()
         .findFirst()
         .orElseThrow(() -> WriteErrors.unknownColumn(table, name, span))
         .position();

@@ -9,7 +9,9 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingElementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingKeyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingSetsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RollupContext;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlInternalOperators;
@@ -66,8 +68,15 @@ final class GroupByBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitGroupingSets(GroupingSetsContext sets) {
-    return SqlStdOperatorTable.GROUPING_SETS.createCall(
-        nodes.at(sets), sets.groupingElement().stream().map(this::visit).toList());
+    List<SqlNode> members = new ArrayList<>();
+    for (GroupingElementContext element : sets.groupingElement()) {
+      SqlNode member = visit(element);
+      members.addAll(
+          element instanceof GroupingSetsContext
+              ? ((SqlCall) member).getOperandList()
+              : List.of(member));
+    }
+    return SqlStdOperatorTable.GROUPING_SETS.createCall(nodes.at(sets), members);
   }
 
   @Override

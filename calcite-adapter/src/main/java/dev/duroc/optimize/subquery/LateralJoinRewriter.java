@@ -3,6 +3,7 @@ package dev.duroc.optimize.subquery;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.Subquery;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
@@ -11,6 +12,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
@@ -40,10 +42,24 @@ public final class LateralJoinRewriter {
       return RelNodes.conform(
           inline(lateral.getRight(), left, outer.inOuterPlan()), lateral.getRowType());
     }
-    DecorrelatedPlan right = new Decorrelator(outer).decorrelate(lateral.getRight());
+    RexBuilder rex = lateral.getCluster().getRexBuilder();
+    RexNode tag = VolatileSubqueries.rowTag(rex);
+    RexNode tagReference = Subquery.Outer.of(rex, tag.getType(), Integer.MAX_VALUE);
+    RelNode inner =
+        VolatileSubqueries.dependingOn(tagReference, lateral.getRight(), references::contains);
+    DecorrelatedPlan rows = DecorrelatedPlan.uncorrelated(left);
+    if (!inner.equals(lateral.getRight())) {
+      RelNode tagged = RelNodes.project(left, RelNodes.concat(rows.fields(), List.of(tag)));
+      rows = DecorrelatedPlan.uncorrelated(tagged).withFields(rows.fields());
+      outer =
+          new CorrelationContext(
+              tagged,
+              RelNodes.concat(references, List.of(tagReference)),
+              RelNodes.concat(values, List.of(RelNodes.lastField(tagged))));
+    }
+    DecorrelatedPlan right = new Decorrelator(outer).decorrelate(inner);
     JoinRelType type = right.singleRow() ? JoinRelType.LEFT : lateral.getJoinType();
-    DecorrelatedPlan joined =
-        DecorrelatedPlan.uncorrelated(left).join(right, type, List.of(), outer.inOuterPlan());
+    DecorrelatedPlan joined = rows.join(right, type, List.of(), outer.inOuterPlan());
     return RelNodes.project(joined.plan(), joined.fields(), lateral.getRowType());
   }
 

@@ -42,8 +42,10 @@ public final class SubqueryRemover {
       return RelNodes.conform(
           filter(filter.getInput(), filter.getCondition(), normalizer), node.getRowType());
     } else if (node instanceof Project project) {
-      SubqueryJoinBuilder joins = new SubqueryJoinBuilder(project.getInput(), normalizer);
-      List<RexNode> fields = joins.replaceIn(project.getProjects());
+      VolatileSubqueries volatiles = new VolatileSubqueries(project.getInput());
+      List<RexNode> expressions = volatiles.rewrite(project.getProjects());
+      SubqueryJoinBuilder joins = new SubqueryJoinBuilder(volatiles.input(), normalizer);
+      List<RexNode> fields = joins.replaceIn(expressions);
       return RelNodes.project(joins.plan(), fields, node.getRowType());
     }
     Join join = (Join) node;
@@ -73,10 +75,11 @@ public final class SubqueryRemover {
     Map<Boolean, List<RexNode>> conjuncts =
         RelOptUtil.conjunctions(condition).stream()
             .collect(Collectors.partitioningBy(SubqueryRemover::hasSubquery));
-    SubqueryJoinBuilder joins =
-        new SubqueryJoinBuilder(
-            RelNodes.filter(input, requireNonNull(conjuncts.get(false))), normalizer);
-    requireNonNull(conjuncts.get(true)).forEach(joins::filter);
+    VolatileSubqueries volatiles =
+        new VolatileSubqueries(RelNodes.filter(input, requireNonNull(conjuncts.get(false))));
+    List<RexNode> predicates = volatiles.rewrite(requireNonNull(conjuncts.get(true)));
+    SubqueryJoinBuilder joins = new SubqueryJoinBuilder(volatiles.input(), normalizer);
+    predicates.forEach(joins::filter);
     return joins.plan();
   }
 

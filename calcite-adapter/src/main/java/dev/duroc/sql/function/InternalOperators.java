@@ -33,6 +33,16 @@ public final class InternalOperators {
                 : element;
           });
 
+  /** Marks one of several arrays in an UNNEST, whose elements may be padded with nulls. */
+  public static final SqlFunction PADDED =
+      of(
+          "$PADDED",
+          binding -> {
+            RelDataTypeFactory types = binding.getTypeFactory();
+            return types.createTypeWithNullability(
+                types.createArrayType(EACH.inferReturnType(binding), -1), true);
+          });
+
   /** In a projection with {@link #EACH}, the position of the element, from 1. */
   public static final SqlFunction ORDINALITY = of("ORDINALITY", ReturnTypes.INTEGER);
 

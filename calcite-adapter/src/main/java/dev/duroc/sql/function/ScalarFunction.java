@@ -11,6 +11,7 @@ import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.base.FunctionDeclaration;
@@ -81,6 +82,7 @@ import org.apache.calcite.sql.type.SqlOperandTypeInference;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar function or arithmetic operator, with all its overloads. Calls are type-checked by
@@ -132,9 +134,13 @@ public final class ScalarFunction extends SqlFunction {
 
   private final ImmutableList<Overload> overloads;
 
-  private ScalarFunction(String name, List<Overload> overloads) {
+  /** Where a volatile function is called. Copies of one call give the same value for a row. */
+  private final Span place;
+
+  private ScalarFunction(String name, List<Overload> overloads, Span place) {
     super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
     this.overloads = ImmutableList.copyOf(overloads);
+    this.place = place;
   }
 
   /** Finds a function by name or synonym, ignoring case. */
@@ -174,6 +180,25 @@ public final class ScalarFunction extends SqlFunction {
           .forEach(each -> each.doc().ifPresent(one -> help.put(family.category(), one)));
     }
     return help;
+  }
+
+  /**
+   * Returns the operator for one call in a query. No two calls of a volatile function are equal.
+   */
+  public ScalarFunction calledAt(Span where) {
+    return isDeterministic() ? this : new ScalarFunction(getName(), overloads, where);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ScalarFunction function
+        && getName().equals(function.getName())
+        && place.equals(function.place);
+  }
+
+  @Override
+  public int hashCode() {
+    return getName().hashCode() + place.start();
   }
 
   /** Builds a call for a plan, casting each argument that is not in its parameter's type family. */
@@ -410,7 +435,7 @@ public final class ScalarFunction extends SqlFunction {
     }
     Map<String, ScalarFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String name : overloads.keySet()) {
-      functions.put(name, new ScalarFunction(name, overloads.get(name)));
+      functions.put(name, new ScalarFunction(name, overloads.get(name), Span.NOWHERE));
     }
     for (FunctionDeclaration declaration : declarations) {
       for (String name : declaration.names()) {

@@ -90,7 +90,7 @@ public final class Desugarer extends SqlShuttle {
           IS_DISTINCT_FROM,
           IS_NOT_DISTINCT_FROM ->
           RowComparisonRewriter.expand(call);
-      case ITEM -> FunctionMacroExpander.applyHiveIndexBase(call);
+      case ITEM -> FunctionMacroExpander.refuseHiveSubscript(call);
       case ARRAY_QUERY_CONSTRUCTOR -> arrayOfQuery(call);
       case ROLLUP, CUBE -> GroupingSetExpander.keepRepeatedSets(call);
       default ->

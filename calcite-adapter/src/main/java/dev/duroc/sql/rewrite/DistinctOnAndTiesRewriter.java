@@ -3,9 +3,11 @@ package dev.duroc.sql.rewrite;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -95,15 +97,16 @@ final class DistinctOnAndTiesRewriter {
       }
       return SqlUtil.stripAs(items.get(position - 1));
     }
-    return items.stream()
-        .filter(
-            item ->
-                key instanceof SqlIdentifier name
-                    && name.isSimple()
-                    && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
-        .map(SqlUtil::stripAs)
-        .findFirst()
-        .orElse(key);
+    String name =
+        key instanceof SqlIdentifier column && column.isSimple() ? column.getSimple() : null;
+    return name == null
+        ? key
+        : Identifiers.matching(
+                name, items, item -> Objects.toString(SqlValidatorUtil.alias(item), ""))
+            .stream()
+            .map(SqlUtil::stripAs)
+            .findFirst()
+            .orElse(key);
   }
 
   private DurocException unsupported(String what, SqlNode where) {

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.ScalarFunction;
@@ -16,7 +17,6 @@ import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -174,20 +174,17 @@ public final class FunctionMacroExpander {
     };
   }
 
-  /**
-   * Makes a subscript on a call to SPLIT or XPATH zero-based. Hive indexes arrays from 0, and only
-   * Hive writes {@code SPLIT(x, ',')[0]}.
-   */
-  static SqlNode applyHiveIndexBase(SqlNode node) {
-    if (node instanceof SqlCall item
-        && item.getKind() == SqlKind.ITEM
-        && item.operand(0) instanceof SqlCall array
-        && array.getOperator().getName().matches("SPLIT|XPATH")) {
-      SqlNodeFactory factory = new SqlNodeFactory(item.getParserPosition());
-      return item.getOperator()
-          .createCall(factory.at(), array, factory.call("+", item.operand(1), factory.number(1)));
+  /** Refuses {@code SPLIT(x, ',')[0]}, which is Hive's first element and would be NULL here. */
+  static SqlNode refuseHiveSubscript(SqlCall item) {
+    if (item.operand(0) instanceof SqlCall array
+        && array.getOperator().getName().matches("SPLIT|XPATH")
+        && item.operand(1).toString().equals("0")) {
+      throw Diagnostic.unsupported("counting subscripts from 0")
+          .because("in Hive the first element is `[0]`, and here it is `[1]`")
+          .fix("add 1 to each subscript")
+          .toException();
     }
-    return node;
+    return item;
   }
 
   /** Expands {@code DECODE(x, a, 1, b, 2, default)}, in which NULL matches NULL. */

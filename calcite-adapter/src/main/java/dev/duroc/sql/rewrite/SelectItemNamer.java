@@ -1,7 +1,7 @@
 package dev.duroc.sql.rewrite;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.TreeMultiset;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -95,8 +95,7 @@ public final class SelectItemNamer {
     if (query instanceof SqlSelect select) {
       List<SqlNode> items = select.getSelectList();
       List<String> names = items.stream().map(SelectItemNamer::nameOf).toList();
-      Multiset<String> counts = TreeMultiset.create(String.CASE_INSENSITIVE_ORDER);
-      counts.addAll(names);
+      Multiset<String> counts = HashMultiset.create(names);
       for (int i = 0; i < items.size(); i++) {
         if (!names.get(i).isEmpty() && counts.count(names.get(i)) > 1) {
           items.set(i, named(SqlUtil.stripAs(items.get(i)), uniqueName(names.get(i), i)));

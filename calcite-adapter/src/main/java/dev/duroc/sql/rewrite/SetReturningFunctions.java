@@ -45,6 +45,12 @@ final class SetReturningFunctions {
         value instanceof SqlCall rows && rows.getOperator().equals(InternalOperators.UNNEST)
             ? rows.getOperandList()
             : List.of(SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR.createCall(at, value));
+    if (arrays.size() > 1) {
+      arrays =
+          arrays.stream()
+              .<SqlNode>map(array -> InternalOperators.PADDED.createCall(at, array))
+              .toList();
+    }
     List<SqlNode> operands = new ArrayList<>();
     operands.add(
         (numbered ? SqlStdOperatorTable.UNNEST_WITH_ORDINALITY : SqlStdOperatorTable.UNNEST)

@@ -43,11 +43,14 @@ public final class OperatorTable implements SqlOperatorTable {
   private static final ImmutableList<SqlFunction> SYNTAX =
       ImmutableList.of(
           InternalOperators.UNNEST,
+          InternalOperators.PADDED,
           InternalOperators.GROUPS,
           ArrayOperators.CONCATENATE,
           ArrayOperators.ANY,
           WholeRow.FUNCTION,
           GenerateSeries.FUNCTION);
+
+  private static final SqlNameMatcher ANY_CASE = SqlNameMatchers.withCaseSensitive(false);
 
   private OperatorTable() {}
 
@@ -93,11 +96,7 @@ public final class OperatorTable implements SqlOperatorTable {
   static List<SqlOperator> named(String function) {
     List<SqlOperator> found = new ArrayList<>();
     INSTANCE.lookupOperatorOverloads(
-        new SqlIdentifier(function, SqlParserPos.ZERO),
-        null,
-        SqlSyntax.FUNCTION,
-        found,
-        SqlNameMatchers.withCaseSensitive(false));
+        new SqlIdentifier(function, SqlParserPos.ZERO), null, SqlSyntax.FUNCTION, found, ANY_CASE);
     return found;
   }
 
@@ -129,10 +128,10 @@ public final class OperatorTable implements SqlOperatorTable {
     }
     if (found.isEmpty()) {
       SqlStdOperatorTable.instance()
-          .lookupOperatorOverloads(name, category, syntax, found, matcher);
+          .lookupOperatorOverloads(name, category, syntax, found, ANY_CASE);
     }
     for (int i = 0; found.isEmpty() && i < Libraries.TABLES.size(); i++) {
-      Libraries.TABLES.get(i).lookupOperatorOverloads(name, category, syntax, found, matcher);
+      Libraries.TABLES.get(i).lookupOperatorOverloads(name, category, syntax, found, ANY_CASE);
     }
   }
 

@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.type.SqlOperandCountRanges;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -95,6 +96,24 @@ public final class OuterColumnReference extends SqlSpecialOperator {
           .createCall(name.getParserPosition());
     }
 
+    /** Counts the names in a subquery that could be columns of this query or of an outer one. */
+    private void countColumnsIn(SqlCall subquery) {
+      subquery.accept(
+          new SqlBasicVisitor<@Nullable Void>() {
+            @Override
+            public @Nullable Void visit(SqlIdentifier name) {
+              try {
+                boolean local = !name.isStar() && isLocal(name, scope);
+                localColumns += local ? 1 : 0;
+                outerColumns += !local && name.names.size() == 2 && !name.isStar() ? 1 : 0;
+              } catch (CalciteContextException ownColumn) {
+                // The subquery resolves it.
+              }
+              return null;
+            }
+          });
+    }
+
     private boolean isOuter(SqlIdentifier name) {
       boolean alias =
           name.isSimple()
@@ -112,7 +131,8 @@ public final class OuterColumnReference extends SqlSpecialOperator {
 
     @Override
     public @Nullable SqlNode visit(SqlCall call) {
-      if (call.isA(SqlKind.QUERY)) {
+      if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
+        countColumnsIn(call);
         return call;
       } else if (call.getKind() == SqlKind.AS) {
         call.setOperand(0, apply(call.operand(0)));

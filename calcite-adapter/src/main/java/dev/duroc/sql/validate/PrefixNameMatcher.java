@@ -1,9 +1,13 @@
 package dev.duroc.sql.validate;
 
+import com.google.common.collect.Iterables;
 import dev.duroc.sql.rewrite.SelectItemNamer;
+import dev.duroc.sqllexer.Identifiers;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
@@ -11,17 +15,35 @@ import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Matches names case-insensitively. A field that Pig calls {@code pigs::name} is the column {@code
- * name} if that is unambiguous, and either name matches it.
+ * Matches names exactly, or else in any case. A field that Pig calls {@code pigs::name} is the
+ * column {@code name} if that is unambiguous, and either name matches it.
  */
 public final class PrefixNameMatcher implements SqlNameMatcher {
   private final SqlNameMatcher delegate = SqlNameMatchers.withCaseSensitive(false);
 
+  /**
+   * The spellings of the name that was last found exactly in a row that has it in several cases.
+   * Once Calcite has found a field, it compares the name with each of the others, and does not say
+   * which row they are in.
+   */
+  private Set<String> distinct = Set.of();
+
+  /** Prepares for the names of tables, which match in any case. */
+  void forgetFields() {
+    distinct = Set.of();
+  }
+
   @Override
   public @Nullable RelDataTypeField field(RelDataType rowType, String name) {
-    RelDataTypeField field = delegate.field(rowType, name);
+    List<RelDataTypeField> found =
+        Identifiers.matching(name, rowType.getFieldList(), RelDataTypeField::getName);
+    RelDataTypeField field = Iterables.getFirst(found, null);
+    Set<String> spellings =
+        rowType.getFieldNames().stream().filter(name::equalsIgnoreCase).collect(Collectors.toSet());
     if (field == null) {
       SelectItemNamer.requireUnambiguous(name, rowType.getFieldNames());
+    } else if (spellings.size() > 1) {
+      distinct = spellings.contains(name) ? spellings : Set.of();
     }
     int prefix = name.lastIndexOf("::");
     return field != null || prefix < 0
@@ -31,12 +53,14 @@ public final class PrefixNameMatcher implements SqlNameMatcher {
 
   @Override
   public boolean isCaseSensitive() {
-    return false;
+    return !distinct.isEmpty();
   }
 
   @Override
   public boolean matches(String string, String name) {
-    return delegate.matches(string, name);
+    return distinct.contains(string) && distinct.contains(name)
+        ? string.equals(name)
+        : delegate.matches(string, name);
   }
 
   @Override
@@ -52,11 +76,11 @@ public final class PrefixNameMatcher implements SqlNameMatcher {
 
   @Override
   public int frequency(Iterable<String> names, String name) {
-    return delegate.frequency(names, name);
+    return Identifiers.matching(name, names).size();
   }
 
   @Override
   public Set<String> createSet() {
-    return delegate.createSet();
+    return new LinkedHashSet<>();
   }
 }

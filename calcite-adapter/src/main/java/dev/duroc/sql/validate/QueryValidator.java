@@ -42,6 +42,7 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.AggregatingScope;
+import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -170,6 +171,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   protected void validateFrom(SqlNode table, RelDataType targetRowType, SqlValidatorScope scope) {
     completeAlias(table);
+    ((PrefixNameMatcher) tables.nameMatcher()).forgetFields();
     super.validateFrom(table, targetRowType, scope);
   }
 
@@ -235,7 +237,10 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
       elementAliases.qualify(join.getCondition(), sides);
       usingJoinExpander.rewrite(join);
       if (join.getCondition() instanceof SqlCall condition) {
-        join.setOperand(5, new WholeRowExpander(sides, parsed).expand(condition));
+        join.setOperand(
+            5,
+            new WholeRowExpander(sides, parsed)
+                .expand(new ExactNameResolver((ListScope) sides).qualify(condition)));
       }
       super.validateJoin(join, scope);
     }
@@ -249,6 +254,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   protected void validateWhereClause(SqlSelect select) {
     elementAliases.qualify(select, getWhereScope(select));
     usingJoinExpander.rewrite(select);
+    new ExactNameResolver(requireNonNull(getRawSelectScope(select))).rewrite(select);
     new WholeRowExpander(getWhereScope(select), parsed).rewrite(select);
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));

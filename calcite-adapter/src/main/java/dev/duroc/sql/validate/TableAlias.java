@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.sql.rewrite.SelectItemNamer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -50,7 +50,7 @@ final class TableAlias extends SqlBasicCall {
    * Adds the remaining columns to a list of names. Those of VALUES are column1, column2 and so on.
    */
   static void complete(List<SqlNode> names, List<String> columns) {
-    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> taken = new HashSet<>();
     names.forEach(name -> taken.add(name.toString()));
     for (int i = names.size(); i < columns.size(); i++) {
       String name = SqlUtil.isGeneratedAlias(columns.get(i)) ? "column" + (i + 1) : columns.get(i);

@@ -1,11 +1,13 @@
 package dev.duroc.sql.validate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
+import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -27,8 +30,10 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Expands USING and NATURAL joins: the join gets an ON condition, and each reference to a merged
@@ -37,7 +42,8 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
  */
 final class UsingJoinExpander {
   /** A column of a FROM clause, as {@code *} expands it. */
-  private record Column(String name, Function<SqlParserPos, SqlNode> expression, boolean merged) {}
+  private record Column(
+      String name, RelDataType type, Function<SqlParserPos, SqlNode> expression, boolean merged) {}
 
   private final SqlValidatorImpl validator;
   private final ParsedSql parsed;
@@ -125,7 +131,7 @@ final class UsingJoinExpander {
       if (inner.getJoinType() == JoinType.COMMA) {
         return columns.stream()
             .skip(columnsOf(inner.getLeft()).size())
-            .map(column -> new Column(column.name(), column.expression(), true))
+            .map(column -> new Column(column.name(), column.type(), column.expression(), true))
             .toList();
       }
     }
@@ -155,17 +161,31 @@ final class UsingJoinExpander {
         });
   }
 
-  private static Column merge(Column left, Column right, JoinType type) {
-    Function<SqlParserPos, SqlNode> expression =
-        switch (type) {
-          case RIGHT -> right.expression();
-          case FULL ->
-              at ->
-                  ScalarFunction.named("COALESCE")
-                      .createCall(at, left.expression().apply(at), right.expression().apply(at));
-          default -> left.expression();
-        };
-    return new Column(left.name(), expression, true);
+  /** COALESCE gives the common type, where the two types differ. */
+  private Column merge(Column left, Column right, JoinType type) {
+    RelDataType common =
+        validator.getTypeFactory().leastRestrictive(List.of(left.type(), right.type()));
+    boolean rightFirst =
+        type == JoinType.RIGHT
+            || (type == JoinType.INNER && isWidened(left, common) && !isWidened(right, common));
+    Column first = rightFirst ? right : left;
+    Column second = rightFirst ? left : right;
+    return type == JoinType.FULL || isWidened(first, common)
+        ? new Column(
+            left.name(),
+            requireNonNullElse(common, first.type()),
+            at ->
+                ScalarFunction.named("COALESCE")
+                    .createCall(at, first.expression().apply(at), second.expression().apply(at)),
+            true)
+        : new Column(left.name(), first.type(), first.expression(), true);
+  }
+
+  private static boolean isWidened(Column column, @Nullable RelDataType common) {
+    return common != null
+        && (SqlTypeUtil.isNumeric(column.type()) || SqlTypeUtil.isDatetime(column.type()))
+        && common.getSqlTypeName() != column.type().getSqlTypeName()
+        && !SqlTypeUtil.isCharacter(common);
   }
 
   private List<Column> columnsOf(SqlNode from) {
@@ -174,8 +194,14 @@ final class UsingJoinExpander {
       return known;
     }
     String table = Objects.toString(SqlValidatorUtil.alias(from), "");
-    return requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames().stream()
-        .map(name -> new Column(name, at -> new SqlIdentifier(List.of(table, name), at), false))
+    return requireNonNull(validator.getNamespace(from)).getRowType().getFieldList().stream()
+        .map(
+            field ->
+                new Column(
+                    field.getName(),
+                    field.getType(),
+                    at -> new SqlIdentifier(List.of(table, field.getName()), at),
+                    false))
         .toList();
   }
 
@@ -184,7 +210,7 @@ final class UsingJoinExpander {
   }
 
   private static List<Column> named(String name, List<Column> columns) {
-    return columns.stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+    return Identifiers.matching(name, columns, Column::name);
   }
 
   private Column take(String name, List<Column> columns, String side, SqlParserPos at) {

@@ -44,9 +44,7 @@ public final class RegexRewriteFunctions {
         .optional(1)
         .example("REGEXP_SPLIT_TO_ARRAY('a1b22c', '[0-9]+')", "{a,b,c}");
     family
-        .function(
-            "SPLIT(text, regex)",
-            "An array of the parts between matches, in Java's syntax. As in Hive, `SPLIT(…)[0]` is the first.")
+        .function("SPLIT(text, regex)", "An array of the parts between matches, in Java's syntax.")
         .implementedBy("splitInJava", List.of(TEXT, TEXT), TEXT_ARRAY)
         .example("SPLIT('a1b22c', '[0-9]+')", "{a,b,c}");
     family
