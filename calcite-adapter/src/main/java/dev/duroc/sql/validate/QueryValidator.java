@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.calcite.config.NullCollation;
@@ -402,6 +403,13 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     if (!SqlTypeUtil.isBoolean(deriveType(getSelectScope(select), condition))) {
       throw newValidationError(condition, Static.RESOURCE.havingMustBeBoolean());
     }
+  }
+
+  @Override
+  protected void validateQualifyClause(SqlSelect select) {
+    Optional.ofNullable(select.getQualify())
+        .ifPresent(condition -> select.setQualify(qualifyColumns(condition, select)));
+    super.validateQualifyClause(select);
   }
 
   /** Qualifies the names that are columns of the FROM clause, so that no alias can shadow them. */
