@@ -2,7 +2,6 @@ package dev.duroc.catalog;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -11,6 +10,7 @@ import dev.duroc.sqlparser.tree.TableName;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 
 /**
  * Validates the qualifiers that may precede a table's name, all of which mean the data directory.
@@ -33,7 +33,7 @@ public final class QualifiedNames {
     List<SqlToken> qualifiers = table.qualifiers();
     requireDataDirectory(
         qualifiers.stream().map(SqlToken::unquoted).collect(joining(".")),
-        qualifiers.get(0).span().to(Iterables.getLast(qualifiers).span()));
+        qualifiers.get(0).span().to(Util.last(qualifiers).span()));
   }
 
   /** Returns the last part of a name that is given as a string, as HCatLoader's is. */

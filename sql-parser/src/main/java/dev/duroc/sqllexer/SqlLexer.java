@@ -4,7 +4,6 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqllexer.SqlToken.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -55,8 +54,8 @@ public final class SqlLexer {
     SqlLexer lexer =
         new SqlLexer(sql.source().text(), sql.start(), sql.end(), SqlDialect.of(sql.source()));
     List<SqlToken> tokens = new ArrayList<>();
-    for (Type type; (type = lexer.next()) != Type.END; ) {
-      if (!lexer.closed && type == Type.COMMENT) {
+    for (SqlToken.Type type; (type = lexer.next()) != SqlToken.Type.END; ) {
+      if (!lexer.closed && type == SqlToken.Type.COMMENT) {
         // schema.sql must open even if MySQL's kind of comment was stored in it. A script's
         // statements have been checked for such comments before they come here.
         lexer.closeAt(BlockComments.flatEnd(lexer.text, lexer.start));
@@ -71,16 +70,16 @@ public final class SqlLexer {
   }
 
   /** Advances to the next token, and returns its type. */
-  public Type next() {
+  public SqlToken.Type next() {
     start = end;
     while (start < limit && isSpace(text.charAt(start))) {
       start++;
     }
     end = start;
     closed = true;
-    Type type = start == limit ? Type.END : scan();
-    if (type != Type.COMMENT) {
-      atItemStart = type == Type.SYMBOL && ",(;".indexOf(text.charAt(start)) >= 0;
+    SqlToken.Type type = start == limit ? SqlToken.Type.END : scan();
+    if (type != SqlToken.Type.COMMENT) {
+      atItemStart = type == SqlToken.Type.SYMBOL && ",(;".indexOf(text.charAt(start)) >= 0;
     }
     return type;
   }
@@ -98,17 +97,17 @@ public final class SqlLexer {
     return closed;
   }
 
-  private Type scan() {
+  private SqlToken.Type scan() {
     char first = text.charAt(start);
     if (startsWith("--", start) || (first == '#' && (atItemStart || dialect.hashComments()))) {
       end = lineEnd(start);
-      return Type.COMMENT;
+      return SqlToken.Type.COMMENT;
     } else if (startsWith("/*", start)) {
       closeAt(
           dialect.nestedComments()
               ? BlockComments.nestedEnd(text, start)
               : BlockComments.flatEnd(text, start));
-      return Type.COMMENT;
+      return SqlToken.Type.COMMENT;
     } else if (isDigit(start) || (first == '.' && isDigit(start + 1))) {
       return number();
     } else if (first == '$') {
@@ -119,10 +118,10 @@ public final class SqlLexer {
       return string(quote);
     } else if (charAt(quote) == '"' || first == '`') {
       closeAt(quoteEnd(quote, /* escapes= */ false));
-      return Type.QUOTED_NAME;
+      return SqlToken.Type.QUOTED_NAME;
     } else if (first == '_' || Character.isLetter(text.codePointAt(start))) {
       end = wordEnd(start, /* dollars= */ true);
-      return Type.WORD;
+      return SqlToken.Type.WORD;
     }
     return symbol();
   }
@@ -137,12 +136,12 @@ public final class SqlLexer {
   }
 
   /** Two strings are one if only a line break and spaces separate them. */
-  private Type string(int quote) {
+  private SqlToken.Type string(int quote) {
     boolean escapes = dialect.backslashEscapes() || Character.toUpperCase(charAt(start)) == 'E';
     for (int open = quote; open >= 0 && closed; open = continuation()) {
       closeAt(quoteEnd(open, escapes));
     }
-    return Type.STRING;
+    return SqlToken.Type.STRING;
   }
 
   private int continuation() {
@@ -167,7 +166,7 @@ public final class SqlLexer {
     return -1;
   }
 
-  private Type number() {
+  private SqlToken.Type number() {
     end = digitsEnd(start);
     if (charAt(end) == '.') {
       end = digitsEnd(end + 1);
@@ -176,13 +175,13 @@ public final class SqlLexer {
     if (Character.toUpperCase(charAt(end)) == 'E' && isDigit(exponent)) {
       end = digitsEnd(exponent);
     }
-    return Type.NUMBER;
+    return SqlToken.Type.NUMBER;
   }
 
-  private Type dollar() {
+  private SqlToken.Type dollar() {
     if (isDigit(start + 1)) {
       end = digitsEnd(start + 1);
-      return Type.PARAMETER;
+      return SqlToken.Type.PARAMETER;
     }
     int tagEnd = wordEnd(start + 1, /* dollars= */ false);
     if (charAt(tagEnd) != '$' || !dialect.dollarQuotes()) {
@@ -191,10 +190,10 @@ public final class SqlLexer {
     String tag = text.substring(start, tagEnd + 1);
     int close = text.indexOf(tag, tagEnd + 1);
     closeAt(close < 0 ? -1 : close + tag.length());
-    return Type.STRING;
+    return SqlToken.Type.STRING;
   }
 
-  private Type symbol() {
+  private SqlToken.Type symbol() {
     end = start + Character.charCount(text.codePointAt(start));
     // In ?||x the question mark is a parameter.
     if ("(),;".indexOf(text.charAt(start)) < 0 && !startsWith("?||", start)) {
@@ -206,7 +205,7 @@ public final class SqlLexer {
         }
       }
     }
-    return Type.SYMBOL;
+    return SqlToken.Type.SYMBOL;
   }
 
   private void closeAt(int offset) {
@@ -264,7 +263,7 @@ public final class SqlLexer {
   }
 
   private static DurocException neverClosed(SqlToken token) {
-    boolean comment = token.type() == Type.COMMENT;
+    boolean comment = token.type() == SqlToken.Type.COMMENT;
     String text = token.text();
     int length = comment ? 2 : text.startsWith("$") ? text.indexOf('$', 1) + 1 : 1;
     int from = comment || text.startsWith("$") ? 0 : StringLiterals.firstQuote(text);

@@ -3,7 +3,6 @@ package dev.duroc.sqlparser;
 import static dev.duroc.sqlparser.NodeFactory.token;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
@@ -34,6 +33,7 @@ import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Builds CREATE, ALTER and DROP. */
@@ -81,7 +81,7 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         NodeFactory.names(create.nameList()),
         options.isEmpty()
             ? ""
-            : " " + nodes.span(options.get(0)).to(nodes.span(Iterables.getLast(options))).text(),
+            : " " + nodes.span(options.get(0)).to(nodes.span(Util.last(options))).text(),
         nodes.parsedQuery(create.query()));
   }
 

@@ -2,7 +2,6 @@ package dev.duroc.sqlparser;
 
 import static dev.duroc.sqlparser.NodeFactory.token;
 
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
@@ -30,6 +29,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +130,7 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         throw SqlSyntaxErrors.expected("a column of `" + alias.unquoted() + "`", parts.get(0));
       }
       assignments.add(
-          new SqlStatement.Assignment(Iterables.getLast(parts), value(assignment.valuesItem())));
+          new SqlStatement.Assignment(Util.last(parts), value(assignment.valuesItem())));
     }
     return new SqlStatement.Update(table, alias, assignments, condition(update.where()));
   }

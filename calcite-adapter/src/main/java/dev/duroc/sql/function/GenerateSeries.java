@@ -106,7 +106,9 @@ public final class GenerateSeries {
 
   public static Bag of(Object first, Object last, Object step, TupleFunction successor) {
     int direction =
-step instanceof Interval interval ? Integer.signum(interval.compareLength(Interval.ZERO)) : (int) Math.signum(((Number) step).doubleValue());
+        step instanceof Interval interval
+            ? Integer.signum(interval.compareLength(Interval.ZERO))
+            : (int) Math.signum(((Number) step).doubleValue());
     if (direction == 0) {
       throw Diagnostic.error(
               ErrorCode.OUT_OF_RANGE, "the step of GENERATE_SERIES cannot be " + step)
@@ -126,11 +128,11 @@ step instanceof Interval interval ? Integer.signum(interval.compareLength(Interv
 
   /** Whether the next value is beyond the range of an integer type, and so beyond the last. */
   private static boolean overflows(@Nullable Object value, Object step) {
-    if (!(step instanceof Number) || !(value instanceof Integer || value instanceof Long)) {
+    if (!(step instanceof Number number) || !(value instanceof Integer || value instanceof Long)) {
       return false;
     }
     long current = ((Number) value).longValue();
-    long increment = ((Number) step).longValue();
+    long increment = number.longValue();
     long next = current + increment;
     return value instanceof Integer
         ? next != (int) next

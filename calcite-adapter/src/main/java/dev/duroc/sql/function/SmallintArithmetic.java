@@ -32,9 +32,7 @@ public final class SmallintArithmetic {
 
   /** Whether a function that would return an INTEGER returns a SMALLINT for these arguments. */
   static boolean gives(String function, List<RelDataType> arguments) {
-    return function.equals("<<") || function.equals(">>")
-        ? isSmallint(arguments.get(0))
-        : takes(function, arguments);
+    return function.matches("<<|>>") ? isSmallint(arguments.get(0)) : takes(function, arguments);
   }
 
   static boolean isSmallint(RelDataType type) {

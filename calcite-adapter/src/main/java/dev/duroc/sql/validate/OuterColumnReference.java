@@ -18,7 +18,6 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.type.SqlOperandCountRanges;
-import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -99,9 +98,9 @@ public final class OuterColumnReference extends SqlSpecialOperator {
     /** Counts the names in a subquery that could be columns of this query or of an outer one. */
     private void countColumnsIn(SqlCall subquery) {
       subquery.accept(
-          new SqlBasicVisitor<@Nullable Void>() {
+          new SqlShuttle() {
             @Override
-            public @Nullable Void visit(SqlIdentifier name) {
+            public SqlNode visit(SqlIdentifier name) {
               try {
                 boolean local = !name.isStar() && isLocal(name, scope);
                 localColumns += local ? 1 : 0;
@@ -109,7 +108,7 @@ public final class OuterColumnReference extends SqlSpecialOperator {
               } catch (CalciteContextException ownColumn) {
                 // The subquery resolves it.
               }
-              return null;
+              return name;
             }
           });
     }

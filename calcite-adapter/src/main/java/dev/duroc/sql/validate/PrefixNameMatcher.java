@@ -58,7 +58,7 @@ public final class PrefixNameMatcher implements SqlNameMatcher {
 
   @Override
   public boolean matches(String string, String name) {
-    return distinct.contains(string) && distinct.contains(name)
+    return (distinct.contains(string) && distinct.contains(name))
         ? string.equals(name)
         : delegate.matches(string, name);
   }

@@ -136,6 +136,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   }
 
   @Override
+  @SuppressWarnings("NullAway") // Calcite's method returns null for null.
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
     SqlNode rewritten = super.performUnconditionalRewrites(node, underFrom);

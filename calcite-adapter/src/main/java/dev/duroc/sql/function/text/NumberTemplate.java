@@ -2,7 +2,6 @@ package dev.duroc.sql.function.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.base.CompiledPatternCache;
 import dev.duroc.sql.function.base.FunctionErrors;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -79,7 +79,7 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
     }
     // A sign at the end is lost with the places, but still keeps one from being written in front.
     String text = new NumberTemplate(shorter, places.substring(0, kept), padded).write(rounded);
-    String last = Iterables.getLast(shorter);
+    String last = Util.last(shorter);
     boolean lost = last.equals("MI") || (!hasPoint && (last.equals("S") || last.equals("PR")));
     return lost ? text.replaceFirst("[-+> ]$", "") : text;
   }
