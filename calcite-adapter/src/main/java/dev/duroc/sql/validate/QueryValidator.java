@@ -172,6 +172,12 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
 
   @Override
   protected void validateFrom(SqlNode table, RelDataType targetRowType, SqlValidatorScope scope) {
+    if (SqlUtil.stripAs(table) instanceof SqlCall unnest && unnest.getKind() == SqlKind.UNNEST) {
+      for (int i = 0; i < unnest.operandCount(); i++) {
+        unnest.setOperand(
+            i, usingJoinExpander.resolveOuter(unnest.operand(i), getJoinScope(unnest)));
+      }
+    }
     completeAlias(table);
     ((PrefixNameMatcher) tables.nameMatcher()).forgetFields();
     super.validateFrom(table, targetRowType, scope);

@@ -2,7 +2,9 @@ package dev.duroc.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.ScalarFunction;
@@ -31,7 +33,11 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.DelegatingScope;
+import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +47,22 @@ import org.jspecify.annotations.Nullable;
  * some clauses, and for only one join.
  */
 final class UsingJoinExpander {
-  /** A column of a FROM clause, as {@code *} expands it. */
+  /**
+   * A column of a FROM clause, as {@code *} expands it.
+   *
+   * @param tables those whose columns it stands for
+   */
   private record Column(
-      String name, RelDataType type, Function<SqlParserPos, SqlNode> expression, boolean merged) {}
+      String name,
+      RelDataType type,
+      Function<SqlParserPos, SqlNode> expression,
+      boolean merged,
+      Set<SqlValidatorNamespace> tables) {}
 
   private final SqlValidatorImpl validator;
   private final ParsedSql parsed;
   private final Map<SqlNode, List<Column>> columnsOfJoins = new HashMap<>();
+  private final List<Column> mergedColumns = new ArrayList<>();
 
   UsingJoinExpander(SqlValidatorImpl validator, ParsedSql parsed) {
     this.validator = validator;
@@ -81,12 +96,14 @@ final class UsingJoinExpander {
             columns.isEmpty() ? equal : SqlStdOperatorTable.AND.createCall(at, condition, equal);
         columns.add(merge(one, other, join.getJoinType()));
       }
+      mergedColumns.addAll(columns);
       join.setOperand(1, SqlLiteral.createBoolean(false, at));
       join.setOperand(4, JoinConditionType.ON.symbol(at));
       join.setOperand(5, condition);
     } else if (original != null) {
       List<Column> both = Stream.concat(left.stream(), right.stream()).toList();
-      join.setOperand(5, resolve(original, withoutEarlierItems(join, both)));
+      SqlNode condition = resolve(original, withoutEarlierItems(join, both));
+      join.setOperand(5, resolveOuter(condition, validator.getJoinScope(join)));
     }
     columns.addAll(left);
     columns.addAll(right);
@@ -95,6 +112,64 @@ final class UsingJoinExpander {
 
   /** Rewrites the other clauses of a SELECT whose FROM has been validated. */
   void rewrite(SqlSelect select) {
+    if (mergedColumns.isEmpty()) {
+      return;
+    }
+    rewriteOwn(select);
+    SqlValidatorScope scope = validator.getWhereScope(select);
+    select
+        .getSelectList()
+        .replaceAll(
+            item -> {
+              SqlNode resolved = resolveOuter(item, scope);
+              return item instanceof SqlIdentifier name && !resolved.equals(item)
+                  ? SqlValidatorUtil.addAlias(resolved, name.getSimple())
+                  : resolved;
+            });
+    Optional.ofNullable(select.getWhere())
+        .ifPresent(where -> select.setWhere(resolveOuter(where, scope)));
+    Optional.ofNullable(select.getHaving())
+        .ifPresent(having -> select.setHaving(resolveOuter(having, scope)));
+  }
+
+  /** Replaces the names of merged columns that an expression sees from a subquery or LATERAL. */
+  SqlNode resolveOuter(SqlNode expression, SqlValidatorScope scope) {
+    if (mergedColumns.isEmpty()) {
+      return expression;
+    }
+    return ColumnReferenceReplacer.replace(
+        expression,
+        name -> {
+          List<Column> candidates = named(name.getSimple(), mergedColumns);
+          Set<SqlValidatorNamespace> tables =
+              candidates.isEmpty() ? Set.of() : tablesWith(name.getSimple(), scope);
+          return candidates.stream()
+              .filter(column -> column.tables().equals(tables))
+              .findFirst()
+              .map(column -> column.expression().apply(name.getParserPosition()))
+              .orElse(name);
+        });
+  }
+
+  /** The tables that have a column, in the innermost scope where any does. */
+  private static Set<SqlValidatorNamespace> tablesWith(String name, SqlValidatorScope innermost) {
+    for (SqlValidatorScope scope = innermost;
+        scope instanceof DelegatingScope level;
+        scope = level.getParent()) {
+      if (level instanceof ListScope list) {
+        Set<SqlValidatorNamespace> tables =
+            list.getChildren().stream()
+                .filter(table -> table.getRowType().getField(name, false, false) != null)
+                .collect(toSet());
+        if (!tables.isEmpty()) {
+          return tables;
+        }
+      }
+    }
+    return Set.of();
+  }
+
+  private void rewriteOwn(SqlSelect select) {
     List<Column> columns = columnsOfJoins.getOrDefault(select.getFrom(), List.of());
     if (columns.stream().noneMatch(Column::merged)) {
       return;
@@ -131,7 +206,10 @@ final class UsingJoinExpander {
       if (inner.getJoinType() == JoinType.COMMA) {
         return columns.stream()
             .skip(columnsOf(inner.getLeft()).size())
-            .map(column -> new Column(column.name(), column.type(), column.expression(), true))
+            .map(
+                column ->
+                    new Column(
+                        column.name(), column.type(), column.expression(), true, column.tables()))
             .toList();
       }
     }
@@ -170,6 +248,7 @@ final class UsingJoinExpander {
             || (type == JoinType.INNER && isWidened(left, common) && !isWidened(right, common));
     Column first = rightFirst ? right : left;
     Column second = rightFirst ? left : right;
+    Set<SqlValidatorNamespace> tables = Sets.union(left.tables(), right.tables()).immutableCopy();
     return type == JoinType.FULL || isWidened(first, common)
         ? new Column(
             left.name(),
@@ -177,8 +256,9 @@ final class UsingJoinExpander {
             at ->
                 ScalarFunction.named("COALESCE")
                     .createCall(at, first.expression().apply(at), second.expression().apply(at)),
-            true)
-        : new Column(left.name(), first.type(), first.expression(), true);
+            true,
+            tables)
+        : new Column(left.name(), first.type(), first.expression(), true, tables);
   }
 
   private static boolean isWidened(Column column, @Nullable RelDataType common) {
@@ -194,14 +274,16 @@ final class UsingJoinExpander {
       return known;
     }
     String table = Objects.toString(SqlValidatorUtil.alias(from), "");
-    return requireNonNull(validator.getNamespace(from)).getRowType().getFieldList().stream()
+    SqlValidatorNamespace namespace = requireNonNull(validator.getNamespace(from));
+    return namespace.getRowType().getFieldList().stream()
         .map(
             field ->
                 new Column(
                     field.getName(),
                     field.getType(),
                     at -> new SqlIdentifier(List.of(table, field.getName()), at),
-                    false))
+                    false,
+                    Set.of(namespace)))
         .toList();
   }
 
