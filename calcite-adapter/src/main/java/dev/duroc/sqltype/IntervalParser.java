@@ -35,7 +35,7 @@ public final class IntervalParser {
           """
           \\G\\s*+ (?<sign>[-+]?) \\s*+
           (?: (?<first>\\d++):(?<second>[0-5]?\\d)(?::(?<third>60|[0-5]?\\d))?(?<fraction>\\.\\d*+)?(?!\\d)
-            | (?<years>\\d++)-(?<months>1[01]|0?\\d)(?!\\d)
+            | (?<years>\\d++)-(?<months>1[01]|0?\\d)(?![-\\d])
             | (?<count>\\d++\\.?\\d*+|\\.\\d++) (?: \\s*+(?<unit>[a-z]++)
                                                 | (?<days>)(?=\\s++[-+]?\\d)
                                                 | $ ))

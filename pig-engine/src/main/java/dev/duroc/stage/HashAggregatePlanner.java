@@ -87,8 +87,8 @@ final class HashAggregatePlanner {
     PhysicalType result = PhysicalType.of(type);
     boolean integral = result == PhysicalType.INT || result == PhysicalType.LONG;
     boolean floating = result == PhysicalType.FLOAT || result == PhysicalType.DOUBLE;
-    if (function.equals(PigAggregates.WRAPPING_SUM)) {
-      return AccumulatorKind.WRAPPING_SUM;
+    if (function.equals(PigAggregates.UNCHECKED_SUM)) {
+      return floating ? AccumulatorKind.UNCHECKED_DOUBLE_SUM : AccumulatorKind.WRAPPING_SUM;
     } else if (function.equals(OrderedAggregate.CONCATENATE_BAGS)) {
       return AccumulatorKind.CONCATENATE_BAGS;
     }

@@ -170,7 +170,7 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
   }
 
   static String nameOf(SqlOperator operator) {
-    return operator.equals(PigAggregates.WRAPPING_SUM) || operator.getKind() == SqlKind.SUM0
+    return operator.equals(PigAggregates.UNCHECKED_SUM) || operator.getKind() == SqlKind.SUM0
         ? "SUM"
         : operator.getName().replaceFirst("^BAG_", "");
   }

@@ -262,7 +262,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
     if (token(sign.op).is("+")) {
       return operand;
     }
-    return operand instanceof SqlNumericLiteral number
+    return operand instanceof SqlNumericLiteral number && !token(sign.value()).is("+")
         ? SqlLiteral.createNegative(number, nodes.at(sign))
         : call("-", nodes.at(sign), List.of(operand));
   }

@@ -1,8 +1,7 @@
 package dev.duroc.latin.lower;
 
-import static dev.duroc.builtin.type.PigType.LONG;
-
 import dev.duroc.algebra.PigAggregates;
+import dev.duroc.builtin.type.PigType;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelCollations;
@@ -41,11 +40,11 @@ final class AggregateBuilder {
         filter);
   }
 
-  /** Sums ints or longs, wrapping on overflow. */
-  RexNode wrappingSum(RexNode value, boolean distinct, @Nullable RexNode filter) {
+  /** Sums ints, longs or doubles, without failing on overflow. */
+  RexNode uncheckedSum(RexNode value, PigType total, boolean distinct, @Nullable RexNode filter) {
     return add(
-        PigAggregates.WRAPPING_SUM,
-        new PigRelTypes(input.getCluster().getTypeFactory()).of(LONG),
+        PigAggregates.UNCHECKED_SUM,
+        new PigRelTypes(input.getCluster().getTypeFactory()).of(total),
         value,
         distinct,
         filter);

@@ -263,13 +263,15 @@ final class GroupAggregateFusion {
       PigType type) {
     PigType total = BagAggregate.SUM.resultType(type.kind()).orElseThrow();
     if (total.is(TypeKind.LONG)) {
-      return aggregates.wrappingSum(value, tuples.distinct, tuples.filter);
+      return aggregates.uncheckedSum(value, total, tuples.distinct, tuples.filter);
     }
     RexNode wide =
         type.equals(total)
             ? value
             : expressions.apply(PigCasts.operator(type, total), total, List.of(value));
-    return aggregates.call(SqlStdOperatorTable.SUM, wide, tuples.distinct, tuples.filter);
+    return total.is(TypeKind.DOUBLE)
+        ? aggregates.uncheckedSum(wide, total, tuples.distinct, tuples.filter)
+        : aggregates.call(SqlStdOperatorTable.SUM, wide, tuples.distinct, tuples.filter);
   }
 
   /**

@@ -27,6 +27,8 @@ public enum AccumulatorKind implements AccumulatorFactory {
   /** Rounds to a float after each addition, as PostgreSQL sums REAL. */
   FLOAT_SUM(double.class),
   DOUBLE_SUM(double.class),
+  /** Overflows to an infinity, as in Pig. */
+  UNCHECKED_DOUBLE_SUM(double.class),
   DOUBLE_MIN(double.class),
   DOUBLE_MAX(double.class),
   DECIMAL_SUM(MutableDecimal.class),
@@ -64,7 +66,9 @@ public enum AccumulatorKind implements AccumulatorFactory {
           combineLongs(((Number) left).longValue(), ((Number) right).longValue());
       case FLOAT_SUM ->
           ArithmeticOperators.add(((Number) left).floatValue(), ((Number) right).floatValue());
-      case DOUBLE_SUM -> ((Number) left).doubleValue() + ((Number) right).doubleValue();
+      case DOUBLE_SUM ->
+          ArithmeticOperators.add(((Number) left).doubleValue(), ((Number) right).doubleValue());
+      case UNCHECKED_DOUBLE_SUM -> ((Number) left).doubleValue() + ((Number) right).doubleValue();
       case DECIMAL_SUM -> ((BigDecimal) left).add((BigDecimal) right);
       case BIG_INTEGER_SUM -> ((BigInteger) left).add((BigInteger) right);
       case INTERVAL_SUM -> IntervalFunctions.add((Interval) left, (Interval) right);

@@ -29,8 +29,10 @@ public final class DoubleAccumulator implements Accumulator {
   }
 
   public void add(int group, double value) {
-    if (kind == AccumulatorKind.DOUBLE_SUM) {
+    if (kind == AccumulatorKind.UNCHECKED_DOUBLE_SUM) {
       states[group] += value;
+    } else if (kind == AccumulatorKind.DOUBLE_SUM) {
+      states[group] = ArithmeticOperators.add(states[group], value);
     } else if (kind == AccumulatorKind.FLOAT_SUM) {
       states[group] = ArithmeticOperators.add((float) states[group], (float) value);
     } else if (!started[group]
