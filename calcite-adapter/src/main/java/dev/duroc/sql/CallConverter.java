@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -8,6 +9,7 @@ import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -16,12 +18,16 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlAvgAggFunction;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a validated call to a row expression that retains its source position. */
 final class CallConverter {
@@ -66,6 +72,9 @@ final class CallConverter {
             call.getOperator(),
             call.getOperandList().stream().map(context::convertExpression).toList());
       }
+      if (call instanceof SqlCase choice) {
+        checkLiterals(context, choice, position);
+      }
       SqlRexConvertlet standard = StandardConvertletTable.INSTANCE.get(call);
       if (standard == null) {
         throw Diagnostic.unsupported(call.getOperator().getName()).toException();
@@ -76,6 +85,20 @@ final class CallConverter {
           : converted;
     } catch (DurocException e) {
       throw e.orAt(span);
+    }
+  }
+
+  /** Fails if a quoted result is no value of the CASE's type, even if it is never chosen. */
+  private static void checkLiterals(SqlRexContext context, SqlCase choice, SourcePosition at) {
+    List<@Nullable SqlNode> results = new ArrayList<>(choice.getThenOperands());
+    results.add(choice.getElseOperand());
+    RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(choice);
+    for (SqlNode result : results) {
+      if (result instanceof SqlCharStringLiteral
+          && type != null
+          && ExtendedTypes.isExtended(type)) {
+        SqlCasts.explicit(context.getRexBuilder(), at, context.convertExpression(result), type);
+      }
     }
   }
 

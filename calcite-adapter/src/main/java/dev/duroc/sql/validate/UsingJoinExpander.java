@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.ScalarFunction;
@@ -245,7 +246,7 @@ final class UsingJoinExpander {
         validator.getTypeFactory().leastRestrictive(List.of(left.type(), right.type()));
     boolean rightFirst =
         type == JoinType.RIGHT
-            || (type == JoinType.INNER && isWidened(left, common) && !isWidened(right, common));
+            || (type == JoinType.INNER && isWidened(left, common) && !needsCast(right, common));
     Column first = rightFirst ? right : left;
     Column second = rightFirst ? left : right;
     Set<SqlValidatorNamespace> tables = Sets.union(left.tables(), right.tables()).immutableCopy();
@@ -259,6 +260,13 @@ final class UsingJoinExpander {
             true,
             tables)
         : new Column(left.name(), first.type(), first.expression(), true, tables);
+  }
+
+  /** To PostgreSQL, a DECIMAL with a precision is not of the common type, which has none. */
+  private static boolean needsCast(Column column, @Nullable RelDataType common) {
+    return isWidened(column, common)
+        || (SqlTypeUtil.isDecimal(column.type())
+            && !DurocTypeSystem.isUnconstrained(column.type()));
   }
 
   private static boolean isWidened(Column column, @Nullable RelDataType common) {
