@@ -63,6 +63,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.duckdb</groupId>
           <artifactId>duckdb_jdbc</artifactId>
           <scope>test</scope>

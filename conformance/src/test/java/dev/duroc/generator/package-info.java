@@ -4,5 +4,7 @@
  *
  * <p>No result depends on chance or on Pig's plan, and no script meets a difference that
  * docs/pig-latin.md lists. Depends on nothing in Duroc.
+ *
+ * <p>{@link dev.duroc.generator.RandomStatements} makes SQL, for comparing Duroc with PostgreSQL.
  */
 package dev.duroc.generator;

@@ -1,0 +1,99 @@
+package dev.duroc.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A PostgreSQL server of a test's own, on a loopback port. */
+final class PostgresServer implements AutoCloseable {
+  private static final Path VERSIONS = Path.of("/usr/lib/postgresql");
+
+  /** PostgreSQL refuses to run as root. */
+  private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+  private final Path programs;
+  private final Path directory;
+  private final String password = UUID.randomUUID().toString();
+  private final int port;
+
+  /** The directory of Debian's programs: those of PostgreSQL 15, or else of the newest version. */
+  static Optional<Path> programs() throws IOException {
+    if (!Files.isDirectory(VERSIONS)) {
+      return Optional.empty();
+    }
+    try (Stream<Path> versions = Files.list(VERSIONS)) {
+      return versions
+          .filter(version -> Files.isExecutable(version.resolve("bin/initdb")))
+          .max(
+              Comparator.comparing((Path version) -> version.endsWith("15"))
+                  .thenComparing(Comparator.naturalOrder()))
+          .map(version -> version.resolve("bin"));
+    }
+  }
+
+  /** Creates a database in an empty directory, and starts its server. */
+  PostgresServer(Path programs, Path directory) throws IOException {
+    this.programs = programs;
+    this.directory = directory;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      port = free.getLocalPort();
+    }
+    Path passwordFile = Files.writeString(directory.resolve("password"), password);
+    if (ROOT) {
+      for (Path path : List.of(directory, passwordFile)) {
+        Files.setOwner(
+            path,
+            path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+      }
+    }
+    run(
+        "initdb",
+        "--pgdata=data",
+        "--username=postgres",
+        "--auth=scram-sha-256",
+        "--pwfile=password",
+        "--locale=C.UTF-8",
+        "--no-sync");
+    String options = "-h 127.0.0.1 -k '' -c fsync=off -c jit=off -p " + port;
+    run("pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", "--options=" + options);
+  }
+
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://127.0.0.1:" + port + "/postgres?preferQueryMode=simple",
+        "postgres",
+        password);
+  }
+
+  @Override
+  public void close() throws IOException {
+    run("pg_ctl", "stop", "--pgdata=data", "--mode=immediate", "--wait");
+  }
+
+  private void run(String program, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    if (ROOT) {
+      command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"));
+    }
+    command.add(programs.resolve(program).toString());
+    command.addAll(List.of(arguments));
+    Process process =
+        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.onExit().join().exitValue()).as("%s: %s", program, output).isZero();
+  }
+}
