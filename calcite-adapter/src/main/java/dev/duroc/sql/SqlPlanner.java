@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
@@ -143,7 +144,12 @@ public final class SqlPlanner {
 
   /** Parses a statement, and checks that its tables are in a schema that exists. */
   public static ParsedStatement parse(Span text) {
-    ParsedStatement parsed = SqlParser.statement(text);
+    return parse(text, List.of());
+  }
+
+  /** Like {@link #parse(Span)}, with the values of the statement's parameters. */
+  public static ParsedStatement parse(Span text, List<ParameterValue> values) {
+    ParsedStatement parsed = SqlParser.statement(text, values);
     TableNameResolver.requireKnownSchemas(parsed.index().tablesIn(text));
     if (parsed.statement() instanceof SqlStatement.ShowTables show) {
       show.schema().ifPresent(QualifiedNames::requireDataDirectory);

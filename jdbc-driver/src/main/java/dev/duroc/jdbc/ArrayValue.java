@@ -1,5 +1,6 @@
 package dev.duroc.jdbc;
 
+import java.sql.Types;
 import dev.duroc.jdbc.meta.JdbcType;
 import dev.duroc.jdbc.meta.Signatures;
 import dev.duroc.jdbc.meta.SqlExceptions;
@@ -33,12 +34,12 @@ final class ArrayValue implements Array {
    * Creates an array for use as a parameter. Parameters are sent as text, so the elements are
    * stored as strings.
    */
-  static Array of(Object[] values) throws SQLException {
+  static Array of(String typeName, Object[] values) throws SQLException {
     List<@Nullable String> texts = new ArrayList<>();
     for (Object value : values) {
       texts.add(value == null ? null : ParameterText.of(value));
     }
-    return new ArrayValue(Signatures.scalar(JdbcType.VARCHAR), texts, TimeZone.getDefault());
+    return new ArrayValue(ColumnMetaData.scalar(Types.VARCHAR, typeName, ColumnMetaData.Rep.STRING), texts, TimeZone.getDefault());
   }
 
   @Override

@@ -244,7 +244,7 @@ final class DurocConnection extends AvaticaConnection {
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
     checkOpen();
-    return ArrayValue.of(elements);
+    return ArrayValue.of(typeName, elements);
   }
 
   @Override

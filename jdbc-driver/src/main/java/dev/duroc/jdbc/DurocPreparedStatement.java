@@ -1,6 +1,6 @@
 package dev.duroc.jdbc;
 
-import dev.duroc.jdbc.meta.ArgumentFormatter;
+import dev.duroc.jdbc.meta.ParameterCodec;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -15,7 +15,7 @@ import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
-/** A prepared statement in either language. Only SQL has {@code ?} parameters. */
+/** A prepared statement in either language. Only SQL has parameters. */
 final class DurocPreparedStatement extends DurocStatement implements ParameterSetters {
   private final Meta.Signature signature;
   private final DurocParameterMetaData parameters;
@@ -83,10 +83,7 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
     checkOpen();
     boolean forNumber = parameters.isSigned(index);
     Object converted = forNumber && value instanceof Boolean bool ? (Object) (bool ? 1 : 0) : value;
-    values[index - 1] =
-        converted == null
-            ? TypedValue.EXPLICIT_NULL
-            : TypedValue.ofSerial(Rep.STRING, ParameterText.of(converted));
+    values[index - 1] = ParameterCodec.encode(ParameterTypes.bind(converted));
   }
 
   @Override
@@ -116,7 +113,7 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
     List<TypedValue> arguments = new ArrayList<>();
     for (TypedValue value : values) {
       if (value == null) {
-        throw SqlExceptions.of(ArgumentFormatter.missing(arguments.size() + 1));
+        throw SqlExceptions.of(ParameterCodec.missing(arguments.size() + 1));
       }
       arguments.add(value);
     }

@@ -64,7 +64,7 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
-    setObject(index, value);
+    setObject(index, value, Types.DECIMAL);
   }
 
   @Override
@@ -79,7 +79,7 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setBytes(int index, byte @Nullable [] value) throws SQLException {
-    setObject(index, value);
+    setObject(index, value, Types.BINARY);
   }
 
   @Override
@@ -262,33 +262,34 @@ interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setNull(int index, int type) throws SQLException {
-    setObject(index, null);
+    setObject(index, ParameterTypes.nullOf(type, null));
   }
 
   @Override
   default void setNull(int index, int type, String typeName) throws SQLException {
-    setObject(index, null);
+    setObject(index, ParameterTypes.nullOf(type, typeName));
   }
 
   @Override
   default void setObject(int index, @Nullable Object value, int type) throws SQLException {
-    setObject(index, value);
+    setObject(index, ParameterTypes.convert(value, type));
   }
 
   @Override
   default void setObject(int index, @Nullable Object value, int type, int scale)
       throws SQLException {
     boolean exact = type == Types.DECIMAL || type == Types.NUMERIC;
+    Object converted = ParameterTypes.convert(value, type);
     setObject(
         index,
-        exact && value instanceof BigDecimal decimal
+        exact && scale >= 0 && converted instanceof BigDecimal decimal
             ? decimal.setScale(scale, RoundingMode.HALF_UP)
-            : value);
+            : converted);
   }
 
   @Override
   default void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
-    setObject(index, value);
+    setObject(index, value, type.getVendorTypeNumber());
   }
 
   @Override

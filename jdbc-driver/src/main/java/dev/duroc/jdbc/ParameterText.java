@@ -6,7 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CharStreams;
-import dev.duroc.jdbc.meta.ArgumentFormatter;
+import dev.duroc.jdbc.meta.ParameterCodec;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.DateTimeText;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Formats any Java value that JDBC allows as a parameter as a string, which the engine then parses
- * as the type that the statement expects. An instant is the local time in the JVM's zone with its
+ * as the parameter's type. An instant is the local time in the JVM's zone with its
  * offset, which a TIMESTAMP ignores.
  */
 final class ParameterText {
@@ -49,7 +49,7 @@ final class ParameterText {
 
   static String of(Object value) throws SQLException {
     if (value instanceof Number number) {
-      return ArgumentFormatter.asText(number);
+      return ParameterCodec.asText(number);
     } else if (value instanceof java.util.Date date) {
       return of(date, TimeZone.getDefault());
     } else if (value instanceof Calendar calendar) {

@@ -1,5 +1,6 @@
 package dev.duroc.database;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
@@ -40,7 +41,7 @@ final class StatementContext {
   }
 
   /** The value of a parameter. */
-  @Nullable String argument(ValuesItem.Parameter parameter) {
+  ParameterValue argument(ValuesItem.Parameter parameter) {
     requireArguments(parameter.index() + 1, parameter.span());
     return host.arguments().get(parameter.index());
   }

@@ -1,5 +1,6 @@
 package dev.duroc.database;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.syntax.Operator;
@@ -19,15 +20,15 @@ public interface StatementHost {
   /** Plans a LOAD by a Pig loader, with the columns of a table as its schema. */
   RelNode load(Operator.Load load, TableDefinition table);
 
-  /** Runs a plan to completion. The {@code arguments} are its parameter values, as strings. */
+  /** Runs a plan to completion. The {@code arguments} are its parameter values. */
   void run(
       RelNode plan,
       List<RelDataType> parameterTypes,
-      List<@Nullable String> arguments,
+      List<ParameterValue> arguments,
       Consumer<@Nullable Object[]> rows);
 
-  /** The value of each {@code ?} in the statement, as a string. */
-  List<@Nullable String> arguments();
+  /** The value of each {@code ?} in the statement. */
+  List<ParameterValue> arguments();
 
   /** The base directory for relative paths or, with {@code local}, for those that follow LOCAL. */
   FilePath directory(boolean local);

@@ -1,5 +1,7 @@
 package dev.duroc.database;
 
+import dev.duroc.sqltype.BinaryType;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -56,7 +58,7 @@ final class ValuesEvaluator {
         encoder.requireAssignable(position, type);
         return encoder.encode(position, literal.value(), type);
       } else if (item instanceof ValuesItem.Parameter parameter) {
-        return encoder.encode(position, context.argument(parameter), BasicType.TEXT);
+        return assign(position, context.argument(parameter), context);
       } else if (item instanceof ValuesItem.Default) {
         return defaultValue(position, context);
       }
@@ -74,6 +76,25 @@ final class ValuesEvaluator {
     } catch (DurocException e) {
       throw e.orAt(item.span());
     }
+  }
+
+  /**
+   * Converts a parameter from its own type if the column takes that type, and otherwise reads its
+   * text. Bytes are always read from their text, which a text column keeps.
+   */
+  private @Nullable String assign(int position, ParameterValue parameter, StatementContext context) {
+    String text = parameter.text();
+    SqlType type = parameter.type() == null ? null : TypeNames.find(parameter.type()).orElse(null);
+    Object value =
+        text != null
+                && type != null
+                && type != BinaryType.BYTEA
+                && table.columns().get(position).type().entry().isAssignableFrom(type)
+            ? type.parse(text, context.host().timeZone())
+            : null;
+    return type == null || value == null
+        ? encoder.encode(position, text, BasicType.TEXT)
+        : encoder.encode(position, value, type);
   }
 
   /** Reads a literal such as {@code DATE '2024-01-31'} without a query, as dumps have many. */

@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
@@ -51,7 +52,7 @@ public final class ScriptExecution {
   ScriptExecution(
       SessionState session,
       Source source,
-      List<@Nullable String> arguments,
+      List<ParameterValue> arguments,
       boolean interactive,
       Consumer<DurocException> reporter) {
     this.session = session;

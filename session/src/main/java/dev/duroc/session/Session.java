@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -65,10 +66,10 @@ public final class Session implements AutoCloseable {
   /**
    * Starts a script whose SQL has {@code ?} parameters.
    *
-   * @param arguments the value of each parameter, formatted as it would be in a table's file
+   * @param arguments the value of each parameter
    */
   public ScriptExecution start(
-      Source source, List<@Nullable String> arguments, Consumer<DurocException> reporter) {
+      Source source, List<ParameterValue> arguments, Consumer<DurocException> reporter) {
     return new ScriptExecution(state, source, arguments, /* interactive= */ false, reporter);
   }
 

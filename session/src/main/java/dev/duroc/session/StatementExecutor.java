@@ -1,5 +1,6 @@
 package dev.duroc.session;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.database.StatementHost;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.StatementAction;
@@ -40,7 +41,7 @@ final class StatementExecutor {
       ScriptExecution script,
       PlanRunner runner,
       StoreBatch stores,
-      List<@Nullable String> parameters) {
+      List<ParameterValue> parameters) {
     this.session = session;
     this.script = script;
     this.runner = runner;
@@ -87,7 +88,7 @@ final class StatementExecutor {
   }
 
   private Optional<Result> sql(Span text, SessionPlanner planner) {
-    ParsedStatement parsed = SqlPlanner.parse(text);
+    ParsedStatement parsed = SqlPlanner.parse(text, parameters.values());
     SqlStatement statement = parsed.statement();
     QueryLinter.nullComparisons(parsed).forEach(runner::warn);
     if (statement instanceof SqlStatement.ResultStatement resultStatement) {
@@ -105,6 +106,6 @@ final class StatementExecutor {
   }
 
   private StatementHost statementHost(SessionPlanner planner) {
-    return new ScriptStatementHost(session.workspace(), planner, runner, parameters.texts());
+    return new ScriptStatementHost(session.workspace(), planner, runner, parameters.values());
   }
 }

@@ -1,5 +1,6 @@
 package dev.duroc.sqlparser;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -40,11 +41,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeFactory {
   private final Source source;
+  private final List<ParameterValue> values;
   private final StatementIndex index = new StatementIndex();
   private int depth;
 
-  NodeFactory(Source source, List<SqlToken> parameters) {
+  NodeFactory(Source source, List<SqlToken> parameters, List<ParameterValue> values) {
     this.source = source;
+    this.values = values;
     for (int i = 0; i < parameters.size(); i++) {
       SqlToken parameter = parameters.get(i);
       if (parameter.type() != parameters.get(0).type()) {
@@ -71,6 +74,12 @@ final class NodeFactory {
 
   List<SqlNode> expressions(@Nullable ExpressionsContext list) {
     return list == null ? List.of() : list.expression().stream().map(this::expression).toList();
+  }
+
+  SqlNode parameter(Span parameter) {
+    int number = index.parameterAt(parameter);
+    return (number < values.size() ? values.get(number) : ParameterValue.untyped(null))
+        .toNode(number, parameter);
   }
 
   SqlNode query(QueryContext query) {

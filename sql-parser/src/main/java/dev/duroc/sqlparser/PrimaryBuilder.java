@@ -89,8 +89,7 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitParameter(ParameterContext parameter) {
-    return new SqlDynamicParam(
-        nodes.index().parameterAt(nodes.span(parameter)), nodes.at(parameter));
+    return nodes.parameter(nodes.span(parameter));
   }
 
   @Override

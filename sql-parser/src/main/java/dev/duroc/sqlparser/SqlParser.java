@@ -1,5 +1,7 @@
 package dev.duroc.sqlparser;
 
+import java.util.List;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.Quoting;
@@ -27,10 +29,16 @@ public final class SqlParser {
 
   /** Parses one statement, which may have comments and a final semicolon. */
   public static ParsedStatement statement(Span text) {
+    return statement(text, List.of());
+  }
+
+  /** Parses one statement, with the values of its parameters. */
+  public static ParsedStatement statement(Span text, List<ParameterValue> values) {
     Optional<CopyData.Extent> copy = CopyData.at(text.source().text(), text.start());
     Span sql = copy.map(rows -> text.source().span(text.start(), rows.headerEnd())).orElse(text);
     return parse(
         sql,
+        values,
         SqlBaseParser::singleStatement,
         (tree, nodes) ->
             new ParsedStatement(
@@ -77,10 +85,15 @@ public final class SqlParser {
 
   private static <C, T> T parse(
       Span text, Function<SqlBaseParser, C> rule, BiFunction<C, NodeFactory, T> build) {
+    return parse(text, List.of(), rule, build);
+  }
+
+  private static <C, T> T parse(
+      Span text, List<ParameterValue> values, Function<SqlBaseParser, C> rule, BiFunction<C, NodeFactory, T> build) {
     try {
       BoundedParser parser = new BoundedParser(text);
       C tree = parser.parse(rule);
-      return build.apply(tree, new NodeFactory(text.source(), parser.parameters()));
+      return build.apply(tree, new NodeFactory(text.source(), parser.parameters(), values));
     } catch (StackOverflowError e) {
       throw SyntaxLimits.tooDeep(text);
     }

@@ -1,5 +1,8 @@
 package dev.duroc.sql.rewrite;
 
+import org.apache.calcite.sql.type.SqlTypeName;
+import dev.duroc.sqltype.TypeNames;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -43,10 +46,20 @@ final class RowCountFolder {
     return SqlLiteral.createExactNumeric(rows.toString(), count.getParserPosition());
   }
 
+  private static boolean isCastToInteger(SqlCall call) {
+    return call.getKind() == SqlKind.CAST
+        && call.operand(1) instanceof SqlDataTypeSpec type
+        && TypeNames.find(type.getTypeNameSpec().toString())
+            .filter(entry -> SqlTypeName.INT_TYPES.contains(entry.typeName()))
+            .isPresent();
+  }
+
   private static BigInteger evaluate(SqlNode node, ParsedSql parsed) {
     if (node instanceof SqlLiteral literal
         && Objects.toString(literal.toValue()).matches("-?\\d+")) {
       return new BigInteger(Objects.toString(literal.toValue()));
+    } else if (node instanceof SqlCall cast && isCastToInteger(cast)) {
+      return evaluate(cast.operand(0), parsed);
     } else if (!(node instanceof SqlCall call
         && call.operandCount() == 2
         && call.getOperator().getName().matches("[-+*/]"))) {

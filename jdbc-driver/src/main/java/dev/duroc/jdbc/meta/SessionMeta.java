@@ -273,7 +273,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   private StatementExecution.Call prepared(StatementHandle handle, List<TypedValue> arguments) {
     return new StatementExecution.Call(
-        statementOf(handle).preparedSql, ArgumentFormatter.asText(arguments));
+        statementOf(handle).preparedSql, ParameterCodec.decode(arguments, clientKind));
   }
 
   private ExecuteResult run(

@@ -1,5 +1,6 @@
 package dev.duroc.jdbc.meta;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -29,7 +30,7 @@ final class StatementExecution {
   record StartedResult(Meta.Signature signature, Meta.Frame firstFrame) {}
 
   /** A statement's text, and the values of its {@code ?} parameters. */
-  record Call(String sql, List<@Nullable String> arguments) {
+  record Call(String sql, List<ParameterValue> arguments) {
     Source source() {
       return new Source("statement", sql);
     }

@@ -1,5 +1,8 @@
 package dev.duroc.session.plan;
 
+import dev.duroc.diagnostic.Exceptions;
+import dev.duroc.diagnostic.ErrorCode;
+import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.database.Database;
@@ -47,6 +50,9 @@ import org.jspecify.annotations.Nullable;
  * does not run them.
  */
 public final class SessionPlanner implements Namespace.Aliases {
+  private static final ImmutableSet<ErrorCode> DEPEND_ON_TYPES =
+      ImmutableSet.of(ErrorCode.TYPE_MISMATCH, ErrorCode.UNSUPPORTED, ErrorCode.INVALID_STATEMENT, ErrorCode.UNDEFINED_PARAMETER, ErrorCode.GROUPING, ErrorCode.INTERNAL);
+
   private final Database database;
   private final ScriptViewPlanner scriptViews;
   private final RelOptCluster cluster = PlanFactories.newCluster();
@@ -178,7 +184,14 @@ public final class SessionPlanner implements Namespace.Aliases {
       ParsedStatement parsed = SqlPlanner.parse(only.span());
       if (parsed.statement() instanceof SqlStatement.Query request
           && request.mode() == SqlStatement.Mode.ROWS) {
-        return ResultPlan.of(sql().prepare(request.query())).signature();
+        try {
+          return Exceptions.explaining(() -> ResultPlan.of(sql().prepare(request.query()))).signature();
+        } catch (DurocException e) {
+          // The types of the values that are bound later may yet make the query valid.
+          if (parsed.index().parameterCount() == 0 || !DEPEND_ON_TYPES.contains(e.diagnostic().code())) {
+            throw e;
+          }
+        }
       }
       ResultColumn text = new ResultColumn("?", types().createSqlType(SqlTypeName.VARCHAR));
       return new StatementSignature(

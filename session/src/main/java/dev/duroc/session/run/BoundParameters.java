@@ -1,5 +1,6 @@
 package dev.duroc.session.run;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -18,21 +19,21 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The values of the {@code ?} parameters in a script's SQL, as strings. */
-public record BoundParameters(List<@Nullable String> texts) {
+/** The values of the {@code ?} parameters in a script's SQL. */
+public record BoundParameters(List<ParameterValue> values) {
   /** Converts the values to the engine's representation of the types that a query expects. */
   public List<@Nullable Object> readAs(List<ResultColumn> needed) {
-    if (needed.size() > texts.size()) {
+    if (needed.size() > values.size()) {
       throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "no value was given for `?`")
           .fix("write the value itself, or prepare this query on its own through JDBC")
           .toException();
     }
-    List<@Nullable Object> values = new ArrayList<>();
+    List<@Nullable Object> converted = new ArrayList<>();
     for (ResultColumn argument : needed) {
-      String text = texts.get(values.size());
-      values.add(text == null ? null : read(text, argument.type(), values.size() + 1));
+      String text = values.get(converted.size()).text();
+      converted.add(text == null ? null : read(text, argument.type(), converted.size() + 1));
     }
-    return values;
+    return converted;
   }
 
   private static Object read(String text, RelDataType type, int number) {

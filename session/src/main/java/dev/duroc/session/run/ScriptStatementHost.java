@@ -1,5 +1,6 @@
 package dev.duroc.session.run;
 
+import dev.duroc.sqlparser.tree.ParameterValue;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
@@ -27,7 +28,7 @@ public record ScriptStatementHost(
     Workspace workspace,
     SessionPlanner planner,
     PlanRunner runner,
-    List<@Nullable String> arguments)
+    List<ParameterValue> arguments)
     implements StatementHost {
   @Override
   public SqlPlanner sql() {
@@ -38,11 +39,11 @@ public record ScriptStatementHost(
   public void run(
       RelNode plan,
       List<RelDataType> parameterTypes,
-      List<@Nullable String> texts,
+      List<ParameterValue> values,
       Consumer<@Nullable Object[]> rows) {
     ResultPlan query = ResultPlan.of(plan, plan.getRowType().getFieldNames(), parameterTypes);
     try (RowsResult result =
-        runner.stream(query, new BoundParameters(texts).readAs(query.signature().arguments()))) {
+        runner.stream(query, new BoundParameters(values).readAs(query.signature().arguments()))) {
       for (@Nullable Object[] row = result.next(); row != null; row = result.next()) {
         rows.accept(row);
       }
