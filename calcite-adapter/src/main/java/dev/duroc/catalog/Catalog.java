@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
@@ -188,9 +189,10 @@ public final class Catalog {
     return schema;
   }
 
+  /** A cancellation must not stop DDL, which reads the schema file between its steps. */
   private Source read(String file) {
     return new Source(
         file,
-        TextFile.of(file, () -> directory.open(file), ReadOptions.NONE, Long.MAX_VALUE).read());
+        Cancellation.deferring(() -> TextFile.of(file, () -> directory.open(file), ReadOptions.NONE, Long.MAX_VALUE).read()));
   }
 }

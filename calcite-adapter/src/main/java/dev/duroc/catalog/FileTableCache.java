@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.diagnostic.Cancellation;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileVersion;
@@ -75,6 +76,8 @@ final class FileTableCache {
               : inputs.options();
       Map<URI, FileVersion> before = directory.versions(files.path());
       cached = new CacheEntry(inputs, read(files, definition, options));
+      // A sniffer may have taken the cancellation for a fault of the file.
+      Cancellation.check();
       versions.put(cached.table(), mayGrow(cached.table()) ? before : withoutFingerprints(before));
       entries.put(files.path(), cached);
     }

@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
@@ -177,7 +178,7 @@ public final class SchemaFile {
   }
 
   private void declare(Span text, Span end, Map<String, TableDefinitionBuilder> created) {
-    SqlStatement statement = SqlParser.declaration(text);
+    SqlStatement statement = Cancellation.deferring(() -> SqlParser.declaration(text));
     SqlToken name;
     if (statement instanceof SqlStatement.CreateTable create) {
       name = requireNew("table", create.header().name());

@@ -1,5 +1,6 @@
 package dev.duroc.optimize;
 
+import dev.duroc.diagnostic.Cancellation;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.PlanFactories;
@@ -107,7 +108,12 @@ public final class Optimizer {
     }
 
     RelNode apply(RelNode plan) {
-      HepPlanner planner = new HepPlanner(program);
+      HepPlanner planner = new HepPlanner(program) {
+        @Override
+        public void checkCancel() {
+          Cancellation.check();
+        }
+      };
       planner.setRoot(plan);
       return planner.findBestExp();
     }

@@ -1,5 +1,6 @@
 package dev.duroc.optimize;
 
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RecursiveUnion;
 import dev.duroc.algebra.RelNodes;
@@ -30,6 +31,7 @@ final class PlanNormalizer {
   RelNode apply(RelNode original) {
     RelNode result = rewritten.get(original);
     if (result == null) {
+      Cancellation.check();
       List<RelNode> inputs = new ArrayList<>();
       for (RelNode input : original.getInputs()) {
         inputs.add(apply(input));

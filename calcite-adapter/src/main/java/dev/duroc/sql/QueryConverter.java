@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
@@ -140,6 +141,7 @@ final class QueryConverter extends SqlToRelConverter {
   @Override
   protected void convertFrom(
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    Cancellation.check();
     LateralJoinConverter parent = joins.peek();
     if (from instanceof SqlJoin join) {
       joins.push(new LateralJoinConverter(join, queryValidator));
@@ -306,6 +308,7 @@ final class QueryConverter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
+    Cancellation.check();
     if (node instanceof SqlIdentifier column
         && grouped.contains(blackboard)
         && blackboard.scope instanceof SelectScope select

@@ -1,12 +1,12 @@
 package dev.duroc.value;
 
+import dev.duroc.diagnostic.Cancellation;
 /**
  * A string whose matching against a user's regular expression can be cancelled. A match can
  * backtrack for years, and can be interrupted only when it reads a character.
  */
 public final class InterruptibleCharSequence implements CharSequence {
   private static final int READS_BETWEEN_CHECKS = 1 << 16;
-  private static final ThreadLocal<Runnable> CHECK = ThreadLocal.withInitial(() -> () -> {});
 
   private final String text;
   private int reads;
@@ -15,16 +15,11 @@ public final class InterruptibleCharSequence implements CharSequence {
     this.text = text;
   }
 
-  /** Sets the check that long matches on this thread run periodically. It throws to cancel them. */
-  public static void checkWith(Runnable check) {
-    CHECK.set(check);
-  }
-
   @Override
   public char charAt(int index) {
     if (++reads == READS_BETWEEN_CHECKS) {
       reads = 0;
-      CHECK.get().run();
+      Cancellation.check();
     }
     return text.charAt(index);
   }

@@ -1,5 +1,6 @@
 package dev.duroc.runtime;
 
+import dev.duroc.diagnostic.Cancellation;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -73,7 +74,7 @@ public final class ThreadJob implements Job {
   }
 
   private void takeTasks() {
-    InterruptibleCharSequence.checkWith(this::checkCancelled);
+    Cancellation.checkWith(this::checkCancelled);
     try {
       while (true) {
         // The row count is read before the task is chosen, so it includes only rows from earlier

@@ -1,5 +1,6 @@
 package dev.duroc.database;
 
+import dev.duroc.diagnostic.Cancellation;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.duroc.catalog.Catalog;
@@ -128,7 +129,8 @@ public final class Database implements AutoCloseable {
   /** Writes the pending rows and releases the lock, so that other sessions can write. */
   public void flush() {
     try {
-      pendingWriters.values().forEach(this::commit);
+      // These rows belong to statements that have already succeeded.
+      Cancellation.runDeferring(() -> pendingWriters.values().forEach(this::commit));
     } finally {
       try {
         pendingWriters.values().forEach(TableWriter::close);

@@ -1,5 +1,6 @@
 package dev.duroc.sqlparser;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Span;
@@ -26,6 +27,8 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 final class BoundedParser extends SqlBaseParser {
   /** An expression takes a few of the grammar's rules for each of its own levels. */
   private static final int MAX_RULE_DEPTH = 2 * SyntaxLimits.MAX_DEPTH;
+
+  private static final int TOKENS_BETWEEN_CHECKS = 256;
 
   private final Span text;
   private final List<SqlToken> parameters = new ArrayList<>();
@@ -62,6 +65,9 @@ final class BoundedParser extends SqlBaseParser {
     @Override
     public void consume() {
       super.consume();
+      if (index() % TOKENS_BETWEEN_CHECKS == 0) {
+        Cancellation.check();
+      }
       furthest = Math.max(furthest, index());
     }
   }
@@ -163,6 +169,9 @@ final class BoundedParser extends SqlBaseParser {
         throw SyntaxLimits.tooDeep(token.span());
       }
       tokens.add(new LexerToken(token));
+      if (tokens.size() % TOKENS_BETWEEN_CHECKS == 0) {
+        Cancellation.check();
+      }
     }
     if (!open.isEmpty()) {
       throw SqlSyntaxErrors.neverClosed(open.pop());

@@ -1,5 +1,7 @@
 package dev.duroc.catalog.sniffer;
 
+import dev.duroc.diagnostic.Cancellation;
+import org.apache.commons.io.input.ProxyInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -36,7 +38,7 @@ public record TextFile(
       String name, IOSupplier<InputStream> bytes, ReadOptions options, long limit) {
     Optional<Charset> charset = options.get(ReadOption.ENCODING).map(Charset::forName);
     if (charset.isEmpty()) {
-      try (InputStream stream = bytes.get()) {
+      try (InputStream stream = cancellable(bytes.get())) {
         charset = TextDecoder.unicodeCharset(stream, Math.max(HEAD_CHARS, limit));
       } catch (IOException e) {
         throw SnifferErrors.unreadable(name, e);
@@ -78,12 +80,21 @@ public record TextFile(
    */
   BufferedReader open(long linesToSkip) throws IOException {
     return TextDecoder.open(
-        bytes.get(),
+        cancellable(bytes.get()),
         charset
             .newDecoder()
             .onMalformedInput(CodingErrorAction.REPLACE)
             .onUnmappableCharacter(CodingErrorAction.REPLACE),
         linesToSkip);
+  }
+
+  private static InputStream cancellable(InputStream stream) {
+    return new ProxyInputStream(stream) {
+      @Override
+      protected void beforeRead(int count) {
+        Cancellation.check();
+      }
+    };
   }
 
   /** Returns the first complete lines that follow the skipped ones. */

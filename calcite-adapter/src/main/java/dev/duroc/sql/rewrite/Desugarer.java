@@ -1,5 +1,6 @@
 package dev.duroc.sql.rewrite;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.diagnostic.Diagnostic;
@@ -56,6 +57,7 @@ public final class Desugarer extends SqlShuttle {
 
   @Override
   public SqlNode visit(SqlCall original) {
+    Cancellation.check();
     try {
       if (Marker.TABLE_FUNCTION.matches(SqlUtil.stripAs(original))) {
         return SetReturningFunctions.inFrom(original, this::apply, this::defaultAlias);

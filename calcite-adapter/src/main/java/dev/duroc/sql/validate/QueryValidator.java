@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
@@ -139,6 +140,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @SuppressWarnings("NullAway") // Calcite's method returns null for null.
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
+    Cancellation.check();
     SqlNode rewritten = super.performUnconditionalRewrites(node, underFrom);
     if (rewritten instanceof SqlJoin join) {
       NestedLateralJoins.mark(join);
@@ -178,6 +180,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
             i, usingJoinExpander.resolveOuter(unnest.operand(i), getJoinScope(unnest)));
       }
     }
+    Cancellation.check();
     completeAlias(table);
     ((PrefixNameMatcher) tables.nameMatcher()).forgetFields();
     super.validateFrom(table, targetRowType, scope);
@@ -274,6 +277,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
+    Cancellation.check();
     try {
       new ContainerCallResolver(this, scope).resolve(expression);
       if (expression.getKind() == SqlKind.CAST
@@ -317,6 +321,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
    */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    Cancellation.check();
     try {
       new ContainerCallResolver(this, scope).resolve(node);
       if (node instanceof SqlDynamicParam parameter) {

@@ -1,5 +1,6 @@
 package dev.duroc.session.run;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
@@ -141,7 +142,7 @@ public final class SessionState implements AutoCloseable {
 
   /**
    * Runs work while holding the session's lock. Cancellation ends the wait for the lock, and
-   * interrupts any regular expression that planning evaluates.
+   * stops parsing, planning and type inference.
    */
   public <T extends @Nullable Object> T withLock(CancellationToken cancellation, Supplier<T> work) {
     return LargeStackExecutor.run(
@@ -151,8 +152,7 @@ public final class SessionState implements AutoCloseable {
             cancellation.check();
           }
           try {
-            InterruptibleCharSequence.checkWith(cancellation::check);
-            return work.get();
+            return Cancellation.checking(cancellation::check, work);
           } finally {
             lock.unlock();
           }
