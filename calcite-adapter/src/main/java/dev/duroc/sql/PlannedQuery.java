@@ -1,5 +1,7 @@
 package dev.duroc.sql;
 
+import dev.duroc.diagnostic.DurocException;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
@@ -22,7 +24,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param plan the plan as written: nothing is merged or simplified, and subqueries are expressions
  * @param columnNames the names of the result columns, which, unlike the plan's field names, may
  *     repeat
- * @param parameterTypes the type of each {@code ?}, in order
+ * @param parameterTypes the type of each {@code ?}, in order, unless their values were given
  * @param tables the table that each scan of the plan reads
  * @param clauses the SELECT that each node of the plan came from
  * @param references for each node that represents a FROM item, how the query refers to it
@@ -40,6 +42,22 @@ public record PlannedQuery(
   static PlannedQuery of(Span text, RelNode plan, Map<FileScan, Table> tables) {
     return new PlannedQuery(
         text, plan, plan.getRowType().getFieldNames(), List.of(), tables, Map.of(), Map.of());
+  }
+
+  /** Returns this query, or fails if it has a parameter with no value. */
+  @CanIgnoreReturnValue
+  public PlannedQuery requireBound() {
+    if (!parameterTypes.isEmpty()) {
+      throw unbound(text);
+    }
+    return this;
+  }
+
+  public static DurocException unbound(Span where) {
+    return Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "no value was given for `?`")
+        .at(where)
+        .fix("write the value itself, or prepare this statement on its own through JDBC")
+        .toException();
   }
 
   /**

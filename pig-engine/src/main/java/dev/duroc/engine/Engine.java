@@ -35,7 +35,6 @@ public final class Engine implements AutoCloseable {
 
   /** Optimises plans from the front ends, to be executed together. No data is read yet. */
   public QueryExecution start(List<RelNode> plans, ExecutionOptions options) {
-    List<RelNode> bound = ParameterBinder.bind(plans, options.parameters());
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     ExecutionContext context =
         new ExecutionContext(
@@ -46,7 +45,7 @@ public final class Engine implements AutoCloseable {
             options.plugins(),
             options.commands(),
             options.workers());
-    QueryExecution execution = new QueryExecution(bound, context, options);
+    QueryExecution execution = new QueryExecution(plans, context, options);
     execution.whenClosed(() -> openExecutions.remove(execution));
     openExecutions.add(execution);
     return execution;

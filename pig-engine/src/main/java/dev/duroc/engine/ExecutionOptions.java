@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * What an execution needs besides its plans.
  *
  * @param timeZone the zone of Pig's datetimes that do not specify one
- * @param parameters a value for each {@code ?}, represented as {@link PhysicalType} specifies
  * @param warnings called when a result ends, on the thread that reads the result
  * @param plugins closed with the execution; null only if the plans use no plugins
  * @param workers closed with the execution
@@ -26,7 +25,6 @@ public record ExecutionOptions(
     StreamCommandRunner commands,
     DateTimeZone timeZone,
     SqlTimeZone sqlTimeZone,
-    List<@Nullable Object> parameters,
     Consumer<Diagnostic> warnings,
     @Nullable PluginFactory plugins,
     Workers workers) {}

@@ -64,7 +64,6 @@ final class Scripts implements InputFiles {
             null,
             DateTimeZone.UTC,
             SqlTimeZone.UTC,
-            List.of(),
             warnings::add,
             null,
             Workers.THREADS));

@@ -42,17 +42,10 @@ final class StatementContext {
 
   /** The value of a parameter. */
   ParameterValue argument(ValuesItem.Parameter parameter) {
-    requireArguments(parameter.index() + 1, parameter.span());
-    return host.arguments().get(parameter.index());
-  }
-
-  private void requireArguments(int count, Span part) {
-    if (count > host.arguments().size()) {
-      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "no value was given for `?`")
-          .at(part)
-          .fix("write the value itself, or prepare this statement on its own through JDBC")
-          .toException();
+    if (parameter.index() >= host.arguments().size()) {
+      throw PlannedQuery.unbound(parameter.span());
     }
+    return host.arguments().get(parameter.index());
   }
 
   /** Plans a query that is part of the statement. */
@@ -61,16 +54,13 @@ final class StatementContext {
   }
 
   RowSource rows(PlannedQuery query) {
-    requireArguments(query.parameterTypes().size(), query.text());
-    return new RowSource(
-        RelOptUtil.getFieldTypeList(query.plan().getRowType()),
-        each -> host.run(query.plan(), query.parameterTypes(), host.arguments(), each));
+    return rows(query.requireBound().plan());
   }
 
   RowSource rows(RelNode plan) {
     return new RowSource(
         RelOptUtil.getFieldTypeList(plan.getRowType()),
-        each -> host.run(plan, List.of(), List.of(), each));
+        each -> host.run(plan, each));
   }
 
   /** Plans a scan of all the rows in a table's files. */

@@ -20,12 +20,8 @@ public interface StatementHost {
   /** Plans a LOAD by a Pig loader, with the columns of a table as its schema. */
   RelNode load(Operator.Load load, TableDefinition table);
 
-  /** Runs a plan to completion. The {@code arguments} are its parameter values. */
-  void run(
-      RelNode plan,
-      List<RelDataType> parameterTypes,
-      List<ParameterValue> arguments,
-      Consumer<@Nullable Object[]> rows);
+  /** Runs a plan to completion. */
+  void run(RelNode plan, Consumer<@Nullable Object[]> rows);
 
   /** The value of each {@code ?} in the statement. */
   List<ParameterValue> arguments();

@@ -13,7 +13,6 @@ import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.result.ShowKeysResult;
 import dev.duroc.session.result.TableInfo;
 import dev.duroc.session.result.TextResult;
-import dev.duroc.session.run.BoundParameters;
 import dev.duroc.session.run.ExplainRunner;
 import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Executes the SQL statements that return a result, such as queries, SHOW and EXPLAIN. */
 record QueryStatementExecutor(
-    SessionState session, SessionPlanner planner, PlanRunner runner, BoundParameters parameters) {
+    SessionState session, SessionPlanner planner, PlanRunner runner) {
   Result execute(SqlStatement.ResultStatement statement) {
     if (statement instanceof SqlStatement.ShowTables show) {
       return tables(show);
@@ -66,11 +65,10 @@ record QueryStatementExecutor(
     }
     PlannedQuery query = planner.sql().prepare(request.query());
     QueryLinter.integerDivisions(query).forEach(runner::warn);
-    ResultPlan rows = ResultPlan.of(query);
     return switch (request.mode()) {
       case ILLUSTRATE -> explainRunner(query).illustrate(SqlSteps.of(query));
       case DESCRIBE -> describe(query);
-      default -> runner.stream(rows, parameters.readAs(rows.signature().arguments()));
+      default -> runner.stream(ResultPlan.of(query.requireBound()));
     };
   }
 
@@ -79,8 +77,8 @@ record QueryStatementExecutor(
   }
 
   private ExplainRunner explainRunner(PlannedQuery query) {
-    return new ExplainRunner(
-        runner, parameters.readAs(ResultPlan.of(query).signature().arguments()));
+    query.requireBound();
+ return new ExplainRunner(runner);
   }
 
   private RowsResult describe(PlannedQuery query) {

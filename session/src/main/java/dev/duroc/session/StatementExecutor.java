@@ -11,7 +11,6 @@ import dev.duroc.session.result.DescribeResult;
 import dev.duroc.session.result.Result;
 import dev.duroc.session.result.ResultPlan;
 import dev.duroc.session.result.TextResult;
-import dev.duroc.session.run.BoundParameters;
 import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.ScriptStatementHost;
 import dev.duroc.session.run.SessionState;
@@ -32,7 +31,7 @@ final class StatementExecutor {
   private final ScriptExecution script;
   private final PlanRunner runner;
   private final StoreBatch stores;
-  private final BoundParameters parameters;
+  private final List<ParameterValue> parameters;
 
   private long changedRows;
 
@@ -46,7 +45,7 @@ final class StatementExecutor {
     this.script = script;
     this.runner = runner;
     this.stores = stores;
-    this.parameters = new BoundParameters(parameters);
+    this.parameters = parameters;
   }
 
   Optional<Result> run(Statement statement) {
@@ -61,7 +60,7 @@ final class StatementExecutor {
     StatementAction action = planner.interpret(statement, runner::warn);
     if (action instanceof StatementAction.Dump dump) {
       stores.flush();
-      return Optional.of(runner.stream(ResultPlan.of(dump.relation()), List.of()));
+      return Optional.of(runner.stream(ResultPlan.of(dump.relation())));
     } else if (action instanceof StatementAction.Describe describe) {
       return Optional.of(TextResult.of("schema", List.of(describe.text())));
     } else if (action instanceof StatementAction.Command command) {
@@ -88,14 +87,13 @@ final class StatementExecutor {
   }
 
   private Optional<Result> sql(Span text, SessionPlanner planner) {
-    ParsedStatement parsed = SqlPlanner.parse(text, parameters.values());
+    ParsedStatement parsed = SqlPlanner.parse(text, parameters);
     SqlStatement statement = parsed.statement();
     QueryLinter.nullComparisons(parsed).forEach(runner::warn);
     if (statement instanceof SqlStatement.ResultStatement resultStatement) {
       session.database().flush();
       return Optional.of(
-          new QueryStatementExecutor(session, planner, runner, parameters)
-              .execute(resultStatement));
+          new QueryStatementExecutor(session, planner, runner).execute(resultStatement));
     } else if (statement instanceof SqlStatement.SetSettings set) {
       session.database().flush();
       set.settings().forEach(new SqlSettings(session.settings())::set);
@@ -106,6 +104,6 @@ final class StatementExecutor {
   }
 
   private StatementHost statementHost(SessionPlanner planner) {
-    return new ScriptStatementHost(session.workspace(), planner, runner, parameters.values());
+    return new ScriptStatementHost(session.workspace(), planner, runner, parameters);
   }
 }

@@ -1,5 +1,6 @@
 package dev.duroc.sqlparser;
 
+import org.apache.calcite.sql.SqlDynamicParam;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
@@ -76,10 +77,10 @@ final class NodeFactory {
     return list == null ? List.of() : list.expression().stream().map(this::expression).toList();
   }
 
+  /** Builds the value of a parameter or, if none is bound yet, a placeholder. */
   SqlNode parameter(Span parameter) {
     int number = index.parameterAt(parameter);
-    return (number < values.size() ? values.get(number) : ParameterValue.untyped(null))
-        .toNode(number, parameter);
+    return number < values.size() ? values.get(number).toNode(parameter) : new SqlDynamicParam(number, ParsedSql.positionOf(parameter));
   }
 
   SqlNode query(QueryContext query) {

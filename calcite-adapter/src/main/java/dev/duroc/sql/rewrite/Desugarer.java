@@ -110,6 +110,8 @@ public final class Desugarer extends SqlShuttle {
       // This is how pg_dump writes LIKE in a view.
       return like(
           (name.startsWith("!") ? "NOT " : "") + (name.endsWith("*") ? "ILIKE" : "LIKE"), call);
+    } else if (name.equals("NTILE") && call.operandCount() == 1) {
+      call.setOperand(0, RowCountFolder.integerLiteral(call.operand(0)));
     } else if (!name.matches("[\\p{L}_$].*") && ScalarFunction.find(name).isEmpty()) {
       throw Diagnostic.unsupported("the operator `" + name + "`").toException();
     }

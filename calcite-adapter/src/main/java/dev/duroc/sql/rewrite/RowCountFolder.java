@@ -46,6 +46,14 @@ final class RowCountFolder {
     return SqlLiteral.createExactNumeric(rows.toString(), count.getParserPosition());
   }
 
+  /** Rewrites digits that are quoted, or cast to an integer type, as a number. */
+  static SqlNode integerLiteral(SqlNode node) {
+    SqlNode value = node instanceof SqlCall cast && isCastToInteger(cast) ? cast.operand(0) : node;
+    return value instanceof SqlLiteral literal && Objects.toString(literal.toValue()).matches("\\d+")
+        ? SqlLiteral.createExactNumeric(Objects.toString(literal.toValue()), node.getParserPosition())
+        : node;
+  }
+
   private static boolean isCastToInteger(SqlCall call) {
     return call.getKind() == SqlKind.CAST
         && call.operand(1) instanceof SqlDataTypeSpec type

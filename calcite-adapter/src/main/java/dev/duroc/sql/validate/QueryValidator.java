@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import java.util.Arrays;
 import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
@@ -236,6 +237,11 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     selects.push(select);
     super.validateSelect(select, targetRowType);
     selects.pop();
+    for (SqlNode count : Arrays.asList(select.getOffset(), select.getFetch())) {
+      if (count instanceof SqlDynamicParam parameter) {
+        parameterTypes.putIfAbsent(parameter.getIndex(), typeFactory.createSqlType(SqlTypeName.BIGINT));
+      }
+    }
   }
 
   @Override
@@ -280,6 +286,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     Cancellation.check();
     try {
       new ContainerCallResolver(this, scope).resolve(expression);
+      ComparedParameters.widen(expression, scope, parsed);
       if (expression.getKind() == SqlKind.CAST
           && SqlCasts.isUnknownToCalcite(deriveType(scope, ((SqlCall) expression).operand(0)))) {
         RelDataType type =
@@ -324,6 +331,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     Cancellation.check();
     try {
       new ContainerCallResolver(this, scope).resolve(node);
+      ComparedParameters.widen(node, scope, parsed);
       if (node instanceof SqlDynamicParam parameter) {
         RelDataType type =
             TypeFamily.of(inferred).isText()

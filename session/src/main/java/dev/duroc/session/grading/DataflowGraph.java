@@ -44,7 +44,7 @@ public final class DataflowGraph {
   public List<RowsResult.Part> illustrate(int node) {
     SourceStep chosen = aliases.get(node);
     ExplainRunner explainRunner =
-        new ExplainRunner(new PlanRunner(session, session.closeToken(), warning -> {}), List.of());
+        new ExplainRunner(new PlanRunner(session, session.closeToken(), warning -> {}));
     Predicate<SourceStep> wanted =
         step ->
             step.equals(chosen)

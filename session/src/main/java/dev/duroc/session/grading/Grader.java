@@ -111,7 +111,7 @@ public final class Grader {
     return new ComparedPlan(
         plan,
         owner.workspace().storage(),
-        (plans, files) -> runner.startLocally(plans, List.of(), files));
+        runner::startLocally);
   }
 
   private Set<FilePath> files() {

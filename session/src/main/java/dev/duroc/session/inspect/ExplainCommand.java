@@ -106,7 +106,7 @@ public final class ExplainCommand {
       // These read files that a pending STORE may be about to write.
       stores.flush();
     }
-    ExplainRunner explainRunner = new ExplainRunner(runner, List.of());
+    ExplainRunner explainRunner = new ExplainRunner(runner);
     if (illustrates) {
       return Optional.of(
           explainRunner.illustrate(subjects.stream().flatMap(List::stream).toList()));

@@ -182,10 +182,14 @@ public final class SessionPlanner implements Namespace.Aliases {
     Statement only = onlyStatement(source).orElse(null);
     if (only instanceof Statement.Sql) {
       ParsedStatement parsed = SqlPlanner.parse(only.span());
+      List<ResultColumn> columns = List.of();
+      List<ResultColumn> parameters = new ArrayList<>();
       if (parsed.statement() instanceof SqlStatement.Query request
           && request.mode() == SqlStatement.Mode.ROWS) {
         try {
-          return Exceptions.explaining(() -> ResultPlan.of(sql().prepare(request.query()))).signature();
+          StatementSignature planned = Exceptions.explaining(() -> ResultPlan.of(sql().prepare(request.query()))).signature();
+          columns = planned.columns();
+          parameters.addAll(planned.arguments());
         } catch (DurocException e) {
           // The types of the values that are bound later may yet make the query valid.
           if (parsed.index().parameterCount() == 0 || !DEPEND_ON_TYPES.contains(e.diagnostic().code())) {
@@ -194,8 +198,8 @@ public final class SessionPlanner implements Namespace.Aliases {
         }
       }
       ResultColumn text = new ResultColumn("?", types().createSqlType(SqlTypeName.VARCHAR));
-      return new StatementSignature(
-          List.of(), Collections.nCopies(parsed.index().parameterCount(), text));
+      parameters.addAll(Collections.nCopies(parsed.index().parameterCount() - parameters.size(), text));
+      return new StatementSignature(columns, parameters);
     }
     return only instanceof Statement.Dump dump && names().contains(dump.alias().text())
         ? ResultPlan.of(pig.relation(dump.alias())).signature()

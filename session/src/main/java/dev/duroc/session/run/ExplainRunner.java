@@ -25,13 +25,13 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Runs EXPLAIN and ILLUSTRATE, for either language. */
-public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments) {
+public record ExplainRunner(PlanRunner runner) {
   /**
    * Explains the last of the steps. With {@code measured}, also runs it, as EXPLAIN ANALYZE does.
    */
   public TextResult explain(List<SourceStep> steps, PlanFormat format, boolean measured) {
     List<ExecutionTrace.StageTrace> legs;
-    try (QueryExecution execution = runner.start(List.of(Util.last(steps).plan()), arguments)) {
+    try (QueryExecution execution = runner.start(List.of(Util.last(steps).plan()))) {
       legs = execution.trace(0, measured);
     }
     return TextResult.of(
@@ -51,7 +51,7 @@ public record ExplainRunner(PlanRunner runner, List<@Nullable Object> arguments)
     List<RowsResult.Part> parts = new ArrayList<>();
     List<@Nullable Object[]> all = new ArrayList<>();
     for (Illustrator.StepExample stepExample :
-        Illustrator.illustrate(steps, plans -> runner.startLocally(plans, arguments))) {
+        Illustrator.illustrate(steps, runner::startLocally)) {
       SourceStep step = stepExample.step();
       if (!shown.test(step)) {
         continue;

@@ -53,14 +53,14 @@ public final class PlanRunner {
   }
 
   /** Starts a query, whose rows are computed as they are read. */
-  public RowsResult stream(ResultPlan query, List<@Nullable Object> arguments) {
-    QueryExecution execution = start(List.of(query.plan()), arguments);
+  public RowsResult stream(ResultPlan query) {
+    QueryExecution execution = start(List.of(query.plan()));
     try {
       Iterator<@Nullable Object[]> rows =
           InferredTypeCheck.checkedRows(
               query.plan(),
               execution.rows(0),
-              reader -> withExecution(List.of(query.plan()), arguments, reader));
+              reader -> withExecution(List.of(query.plan()), reader));
       return new RowsResult(
           query.origin(),
           query.signature().columns(),
@@ -76,12 +76,7 @@ public final class PlanRunner {
 
   /** Starts plans together, and closes their execution once {@code reader} has finished with it. */
   public void withExecution(List<RelNode> plans, Consumer<QueryExecution> reader) {
-    withExecution(plans, List.of(), reader);
-  }
-
-  private void withExecution(
-      List<RelNode> plans, List<@Nullable Object> arguments, Consumer<QueryExecution> reader) {
-    try (QueryExecution execution = start(plans, arguments)) {
+    try (QueryExecution execution = start(plans)) {
       reader.accept(execution);
     }
   }
@@ -95,10 +90,9 @@ public final class PlanRunner {
   }
 
   /** Starts plans together, in an execution that the caller must close. */
-  QueryExecution start(List<RelNode> plans, List<@Nullable Object> arguments) {
+  QueryExecution start(List<RelNode> plans) {
     return start(
         plans,
-        arguments,
         session.database().inputs(),
         plugins -> session.acquireWorkers(plugins, cancellation));
   }
@@ -107,19 +101,18 @@ public final class PlanRunner {
    * Starts plans in this process, for plans that read too few rows to be worth sending to a
    * cluster.
    */
-  QueryExecution startLocally(List<RelNode> plans, List<@Nullable Object> arguments) {
-    return startLocally(plans, arguments, session.database().inputs());
+  QueryExecution startLocally(List<RelNode> plans) {
+    return startLocally(plans, session.database().inputs());
   }
 
   /** Starts plans in this process, reading {@code inputs} instead of the session's files. */
   public QueryExecution startLocally(
-      List<RelNode> plans, List<@Nullable Object> arguments, InputFiles inputs) {
-    return start(plans, arguments, inputs, plugins -> Workers.THREADS);
+      List<RelNode> plans, InputFiles inputs) {
+    return start(plans, inputs, plugins -> Workers.THREADS);
   }
 
   private QueryExecution start(
       List<RelNode> plans,
-      List<@Nullable Object> arguments,
       InputFiles inputs,
       Function<@Nullable ExecutionPlugins, Workers> workers) {
     ExecutionPlugins plugins = session.userCode().newPlugins();
@@ -129,7 +122,6 @@ public final class PlanRunner {
             new StreamCommands(session.workspace().udfHost(), cancellation),
             session.settings().timeZone(),
             timeZone(),
-            arguments,
             warnings,
             plugins,
             workers.apply(plugins));

@@ -36,14 +36,8 @@ public record ScriptStatementHost(
   }
 
   @Override
-  public void run(
-      RelNode plan,
-      List<RelDataType> parameterTypes,
-      List<ParameterValue> values,
-      Consumer<@Nullable Object[]> rows) {
-    ResultPlan query = ResultPlan.of(plan, plan.getRowType().getFieldNames(), parameterTypes);
-    try (RowsResult result =
-        runner.stream(query, new BoundParameters(values).readAs(query.signature().arguments()))) {
+  public void run(RelNode plan, Consumer<@Nullable Object[]> rows) {
+    try (RowsResult result = runner.stream(ResultPlan.of(plan, plan.getRowType().getFieldNames(), List.of()))) {
       for (@Nullable Object[] row = result.next(); row != null; row = result.next()) {
         rows.accept(row);
       }

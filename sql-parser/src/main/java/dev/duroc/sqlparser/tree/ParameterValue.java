@@ -23,17 +23,18 @@ public record ParameterValue(@Nullable String text, @Nullable String type) {
   }
 
   /**
-   * The expression for the parameter at a span. A value with a type is a constant of that type, so
-   * it takes part in overload resolution as any other does.
+   * The constant that takes the place of the parameter at a span. Without a type it is a quoted
+   * literal, whose type is inferred by the same rules.
    */
-  public SqlNode toNode(int index, Span span) {
+  public SqlNode toNode(Span span) {
     SqlParserPos at = ParsedSql.positionOf(span);
+    SqlNode literal = text == null ? SqlLiteral.createNull(at) : SqlLiteral.createCharString(text, at);
     if (type == null) {
-      return new SqlDynamicParam(index, at);
+      return literal;
     }
     boolean array = type.endsWith(ARRAY_SUFFIX);
     String name = array ? type.substring(0, type.length() - ARRAY_SUFFIX.length()) : type;
     return new TypeSyntax(span, name, List.of(), array ? 1 : 0)
-        .cast(text == null ? SqlLiteral.createNull(at) : SqlLiteral.createCharString(text, at), at);
+        .cast(literal, at);
   }
 }

@@ -73,6 +73,10 @@ public final class StatementIndex {
     return requireNonNull(parameters.get(span.start()));
   }
 
+  public boolean isParameter(Span span) {
+    return parameters.containsKey(span.start());
+  }
+
   public int parameterCount() {
     return parameters.values().stream().mapToInt(index -> index + 1).max().orElse(0);
   }
