@@ -87,6 +87,8 @@ final class QueryConverter extends SqlToRelConverter {
   private final Map<RelNode, ClauseSpans> clauses;
   private final Map<SqlWithItem, RelNode> withQueries = new HashMap<>();
 
+  private final OperatorCounter operators = new OperatorCounter();
+
   private final Set<RelNode> fromItems = new HashSet<>();
 
   /** The joins that are being converted, innermost first. */
@@ -151,6 +153,7 @@ final class QueryConverter extends SqlToRelConverter {
       convertItem(blackboard, from, fieldNames);
       fromItems.add(blackboard.root());
     }
+    operators.check(blackboard.root(), parsed.span(from == null ? null : from.getParserPosition()));
     if (parent != null && parent.join().getLeft().equals(from)) {
       parent.open(blackboard.root());
     } else if (parent != null && parent.join().getRight().equals(from)) {

@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
@@ -47,18 +48,23 @@ public final class SqlPlanner {
   /** The views currently being expanded, outermost first. */
   private final List<ViewDefinition> enclosing;
 
+  /** The number of views that the outermost of them has read so far. */
+  private final AtomicInteger viewReferences;
+
   /** Whether plans are built only to list their columns in the information schema. */
   private final boolean describing;
 
   public SqlPlanner(Namespace namespace, RelOptCluster cluster) {
-    this(namespace, cluster, List.of(), /* describing= */ false);
+    this(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ false);
   }
 
   private SqlPlanner(
       Namespace namespace,
       RelOptCluster cluster,
       List<ViewDefinition> enclosing,
+      AtomicInteger viewReferences,
       boolean describing) {
+ this.viewReferences = viewReferences;
     this.namespace = namespace;
     this.cluster = cluster;
     this.enclosing = enclosing;
@@ -79,7 +85,7 @@ public final class SqlPlanner {
    */
   InformationSchema informationSchema(List<String> tableNames) {
     return new InformationSchema(
-        new SqlPlanner(namespace, cluster, List.of(), /* describing= */ true),
+        new SqlPlanner(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ true),
         describing ? List.of() : tableNames);
   }
 
@@ -111,10 +117,14 @@ public final class SqlPlanner {
           .because("the limit is " + MAX_VIEW_DEPTH + " levels")
           .toException();
     }
+    AtomicInteger read = enclosing.isEmpty() ? new AtomicInteger() : viewReferences;
+    if (read.getAndIncrement() > SyntaxLimits.MAX_VIEW_REFERENCES) {
+      throw SyntaxLimits.tooMany("references to views", SyntaxLimits.MAX_VIEW_REFERENCES, enclosing.get(0).name().span(), "a view counts at each reference, so read it once with WITH, or store it in a table");
+    }
     Namespace visible = temporary ? namespace : namespace.withoutSession();
     List<ViewDefinition> viewStack =
         ImmutableList.<ViewDefinition>builder().addAll(enclosing).add(view).build();
-    SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, describing);
+    SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, read, describing);
     SqlToken script = view.script();
     PlannedQuery query =
         script == null
@@ -192,8 +202,9 @@ public final class SqlPlanner {
       RecursiveCtes recursions = new RecursiveCtes(cluster.getTypeFactory());
       while (true) {
         QueryValidator validator = new QueryValidator(tables, parsed, recursions);
-        SqlNode checked =
-            validator.check(new Desugarer(parsed, names::resolve).apply(parsed.newTree()));
+        SqlNode desugared = new Desugarer(parsed, names::resolve).apply(parsed.newTree());
+        TermCounter.check(desugared, parsed);
+        SqlNode checked = validator.check(desugared);
         if (!recursions.takeWidened()) {
           return new QueryConverter(validator, tables, cluster, parsed, recursions)
               .convert(checked);

@@ -1,5 +1,6 @@
 package dev.duroc.codegen;
 
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.Lambda;
 import dev.duroc.algebra.PhysicalType;
@@ -107,6 +108,7 @@ public final class ExpressionCompiler {
   }
 
   private GeneratedValue generate(RexNode expression, CodeBlock block) {
+    Cancellation.check();
     GeneratedValue value;
     if (expression instanceof RexFieldAccess access) {
       int field = access.getField().getIndex();

@@ -15,6 +15,18 @@ public final class SyntaxLimits {
   static final int MAX_GROUPING_SETS = 4_096;
   static final int MAX_PARAMETERS = 65_535;
 
+  /** The terms of a query, once the operands that its syntax repeats have been copied. */
+  public static final int MAX_TERMS = 1_000_000;
+
+  /** The operators of a plan, with a WITH query counted at each reference. */
+  public static final int MAX_OPERATORS = 200_000;
+
+  /** The columns that a SELECT may have beyond those of the tables that the query reads. */
+  public static final int MAX_EXTRA_COLUMNS = 4_000;
+
+  /** The views that one view reads, directly or not, counted at each reference. */
+  public static final int MAX_VIEW_REFERENCES = 1_000;
+
   private SyntaxLimits() {}
 
   public static DurocException tooDeep(Span where) {
@@ -25,9 +37,16 @@ public final class SyntaxLimits {
   }
 
   static DurocException tooMany(String what, int limit, Span where) {
+    return exceeded(what, limit, where).toException();
+  }
+
+  public static DurocException tooMany(String what, int limit, Span where, String fix) {
+    return exceeded(what, limit, where).fix(fix).toException();
+  }
+
+  private static Diagnostic exceeded(String what, int limit, Span where) {
     return Diagnostic.error(ErrorCode.LIMIT_EXCEEDED, "the query has too many " + what)
         .at(where)
-        .because("the limit is " + limit)
-        .toException();
+        .because("the limit is " + limit);
   }
 }

@@ -1,5 +1,6 @@
 package dev.duroc.optimize.join;
 
+import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -128,6 +129,7 @@ public final class JoinReorderer {
   }
 
   private Candidate innerJoinCandidate(Part left, Part right) {
+    Cancellation.check();
     ImmutableBitSet both = left.fieldSet().union(right.fieldSet());
     List<RexNode> between = applicablePredicates(both);
     Map<Boolean, List<RexNode>> byKind =
@@ -156,6 +158,7 @@ public final class JoinReorderer {
   }
 
   private Candidate nonInnerJoinCandidate(Part left, JoinGraph.Input input) {
+    Cancellation.check();
     double rows =
         left.rows()
             * (input.type().projectsRight() || input.type() == JoinRelType.LEFT_MARK

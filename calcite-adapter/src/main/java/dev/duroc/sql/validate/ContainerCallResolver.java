@@ -27,6 +27,7 @@ record ContainerCallResolver(SqlValidator validator, SqlValidatorScope scope) {
       return;
     }
     if (call.getOperator().getName().equals("||")
+        && validator.getValidatedNodeTypeIfKnown(call) == null
         && call.getOperandList().stream().anyMatch(side -> SqlTypeUtil.isArray(typeOf(side)))) {
       call.setOperator(ArrayOperators.CONCATENATE);
     } else if (call.getKind() == SqlKind.ITEM) {

@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import dev.duroc.sqlparser.SyntaxLimits;
 import java.util.Arrays;
 import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
@@ -236,11 +237,21 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     // A failure leaves the stack intact, for explain() to use.
     selects.push(select);
     super.validateSelect(select, targetRowType);
+    limitColumns(select);
     selects.pop();
     for (SqlNode count : Arrays.asList(select.getOffset(), select.getFetch())) {
       if (count instanceof SqlDynamicParam parameter) {
         parameterTypes.putIfAbsent(parameter.getIndex(), typeFactory.createSqlType(SqlTypeName.BIGINT));
       }
+    }
+  }
+
+  /** Stars over self-joins can double the columns at each level. A file may be of any width. */
+  private void limitColumns(SqlSelect select) {
+    int extra = requireNonNull(getNamespace(select)).getRowType().getFieldCount() - SyntaxLimits.MAX_EXTRA_COLUMNS;
+    if (extra > 0
+        && extra > tables.resolvedRowTypes().values().stream().mapToInt(RelDataType::getFieldCount).sum()) {
+      throw SyntaxLimits.tooMany("columns beyond those of its tables", SyntaxLimits.MAX_EXTRA_COLUMNS, parsed.span(select), "select only the columns that are needed");
     }
   }
 
