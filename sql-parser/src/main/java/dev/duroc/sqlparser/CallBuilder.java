@@ -89,6 +89,9 @@ final class CallBuilder extends SqlBaseBaseVisitor<SqlNode> {
     if (call.star != null) {
       arguments.add(nodes.identifier(token(call.star)));
     }
+    if (call.query() != null) {
+      arguments.add(nodes.subquery(call.query()));
+    }
     call.argument().forEach(argument -> arguments.addAll(argument(argument)));
     if (call.STRING() != null) {
       arguments.add(string(token(call.STRING()).unquoted(), at));
@@ -102,9 +105,6 @@ final class CallBuilder extends SqlBaseBaseVisitor<SqlNode> {
   }
 
   private List<SqlNode> argument(ArgumentContext argument) {
-    if (argument.query() != null) {
-      return List.of(nodes.subquery(argument.query()));
-    }
     SqlNode value = nodes.expression(argument.expression());
     if (argument.variadic != null) {
       if (value.getKind() != SqlKind.ARRAY_VALUE_CONSTRUCTOR) {

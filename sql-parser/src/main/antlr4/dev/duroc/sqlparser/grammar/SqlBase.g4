@@ -359,12 +359,13 @@ keywordCall
     | 'FLOOR' '(' expression 'TO' label ')'                                              # floorTo
     ;
 
+/** No comma may follow a query, or each comma of its lists would need lookahead to their end. */
 call
     : (qualifier=identifier '.')? name=functionName
-        '(' (star='*' | quantifier? argument (',' argument)* nullTreatment? orderBy? ('SEPARATOR' STRING)?)? ')'
+        '(' (star='*' | quantifier? argument (',' argument)* nullTreatment? orderBy? ('SEPARATOR' STRING)? | query)? ')'
     ;
 
-argument : (identifier ('=>' | ':='))? variadic='VARIADIC'? expression | query ;
+argument : (identifier ('=>' | ':='))? variadic='VARIADIC'? expression ;
 withinGroup : 'WITHIN' 'GROUP' '(' orderBy ')' ;
 filter : 'FILTER' '(' 'WHERE' expression ')' ;
 nullTreatment : kind=('IGNORE' | 'RESPECT') 'NULLS' ;
