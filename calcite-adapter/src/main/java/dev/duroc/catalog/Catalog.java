@@ -1,6 +1,5 @@
 package dev.duroc.catalog;
 
-import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
@@ -8,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.TextFile;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
@@ -193,6 +193,9 @@ public final class Catalog {
   private Source read(String file) {
     return new Source(
         file,
-        Cancellation.deferring(() -> TextFile.of(file, () -> directory.open(file), ReadOptions.NONE, Long.MAX_VALUE).read()));
+        Cancellation.deferring(
+            () ->
+                TextFile.of(file, () -> directory.open(file), ReadOptions.NONE, Long.MAX_VALUE)
+                    .read()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.duroc.catalog;
 
-import dev.duroc.diagnostic.Cancellation;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileVersion;
@@ -11,6 +10,7 @@ import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.SnifferErrors;
 import dev.duroc.catalog.sniffer.SnifferState;
 import dev.duroc.catalog.sniffer.TextFile;
+import dev.duroc.diagnostic.Cancellation;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

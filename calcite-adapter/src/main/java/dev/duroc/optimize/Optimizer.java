@@ -1,10 +1,10 @@
 package dev.duroc.optimize;
 
-import dev.duroc.diagnostic.Cancellation;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.SharedPlan;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.optimize.join.CardinalityEstimator;
 import dev.duroc.optimize.join.JoinReorderer;
 import java.util.List;
@@ -108,12 +108,13 @@ public final class Optimizer {
     }
 
     RelNode apply(RelNode plan) {
-      HepPlanner planner = new HepPlanner(program) {
-        @Override
-        public void checkCancel() {
-          Cancellation.check();
-        }
-      };
+      HepPlanner planner =
+          new HepPlanner(program) {
+            @Override
+            public void checkCancel() {
+              Cancellation.check();
+            }
+          };
       planner.setRoot(plan);
       return planner.findBestExp();
     }

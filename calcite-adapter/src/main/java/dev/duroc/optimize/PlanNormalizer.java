@@ -1,11 +1,11 @@
 package dev.duroc.optimize;
 
-import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RecursiveUnion;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.optimize.subquery.LateralJoinRewriter;
 import dev.duroc.optimize.subquery.SubqueryRemover;
 import java.util.ArrayList;

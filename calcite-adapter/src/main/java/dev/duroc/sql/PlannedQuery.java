@@ -1,10 +1,10 @@
 package dev.duroc.sql;
 
-import dev.duroc.diagnostic.DurocException;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;

@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
@@ -8,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RecursiveUnion;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.InternalOperators;

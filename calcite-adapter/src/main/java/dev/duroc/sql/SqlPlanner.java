@@ -1,7 +1,5 @@
 package dev.duroc.sql;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.duroc.sqlparser.tree.ParameterValue;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
@@ -16,6 +14,7 @@ import dev.duroc.sql.validate.QueryValidator;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.SyntaxLimits;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -24,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -64,7 +64,7 @@ public final class SqlPlanner {
       List<ViewDefinition> enclosing,
       AtomicInteger viewReferences,
       boolean describing) {
- this.viewReferences = viewReferences;
+    this.viewReferences = viewReferences;
     this.namespace = namespace;
     this.cluster = cluster;
     this.enclosing = enclosing;
@@ -119,7 +119,11 @@ public final class SqlPlanner {
     }
     AtomicInteger read = enclosing.isEmpty() ? new AtomicInteger() : viewReferences;
     if (read.getAndIncrement() > SyntaxLimits.MAX_VIEW_REFERENCES) {
-      throw SyntaxLimits.tooMany("references to views", SyntaxLimits.MAX_VIEW_REFERENCES, enclosing.get(0).name().span(), "a view counts at each reference, so read it once with WITH, or store it in a table");
+      throw SyntaxLimits.tooMany(
+          "references to views",
+          SyntaxLimits.MAX_VIEW_REFERENCES,
+          enclosing.get(0).name().span(),
+          "a view counts at each reference, so read it once with WITH, or store it in a table");
     }
     Namespace visible = temporary ? namespace : namespace.withoutSession();
     List<ViewDefinition> viewStack =

@@ -1,6 +1,7 @@
 package dev.duroc.value;
 
 import dev.duroc.diagnostic.Cancellation;
+
 /**
  * A string whose matching against a user's regular expression can be cancelled. A match can
  * backtrack for years, and can be interrupted only when it reads a character.

@@ -1,6 +1,5 @@
 package dev.duroc.jdbc;
 
-import java.sql.Types;
 import dev.duroc.jdbc.meta.JdbcType;
 import dev.duroc.jdbc.meta.Signatures;
 import dev.duroc.jdbc.meta.SqlExceptions;
@@ -9,6 +8,7 @@ import dev.duroc.value.Tuple;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,7 +39,10 @@ final class ArrayValue implements Array {
     for (Object value : values) {
       texts.add(value == null ? null : ParameterText.of(value));
     }
-    return new ArrayValue(ColumnMetaData.scalar(Types.VARCHAR, typeName, ColumnMetaData.Rep.STRING), texts, TimeZone.getDefault());
+    return new ArrayValue(
+        ColumnMetaData.scalar(Types.VARCHAR, typeName, ColumnMetaData.Rep.STRING),
+        texts,
+        TimeZone.getDefault());
   }
 
   @Override

@@ -41,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Formats any Java value that JDBC allows as a parameter as a string, which the engine then parses
- * as the parameter's type. An instant is the local time in the JVM's zone with its
- * offset, which a TIMESTAMP ignores.
+ * as the parameter's type. An instant is the local time in the JVM's zone with its offset, which a
+ * TIMESTAMP ignores.
  */
 final class ParameterText {
   private ParameterText() {}

@@ -75,7 +75,14 @@ final class ParameterTypes {
     Class<?> target = classOf(type);
     if (target == null) {
       return switch (type) {
-        case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB ->
+        case Types.CHAR,
+            Types.VARCHAR,
+            Types.LONGVARCHAR,
+            Types.NCHAR,
+            Types.NVARCHAR,
+            Types.LONGNVARCHAR,
+            Types.CLOB,
+            Types.NCLOB ->
             ParameterText.of(value);
         default -> value;
       };

@@ -160,7 +160,7 @@ class DriverTest {
     query.setObject(2, LocalDate.of(2020, 2, 29));
     assertThat(rows(query.executeQuery())).containsExactly("Åsa");
     query.setString(1, "one");
-    assertThatThrownBy(query::executeQuery).hasMessageContaining("cannot be `one`");
+    assertThatThrownBy(query::executeQuery).hasMessageContaining("cannot read `one` as INTEGER");
 
     assertThat(connection.prepareStatement(LOAD).executeUpdate()).isZero();
     PreparedStatement dump = connection.prepareStatement("DUMP visits");
@@ -175,7 +175,7 @@ class DriverTest {
     assertThat(rows(compared.executeQuery())).containsExactly("1");
     PreparedStatement added = connection.prepareStatement("SELECT id + ? FROM pets");
     added.setDouble(1, 1.5);
-    assertThatThrownBy(added::executeQuery).hasMessageStartingWith("parameter 1 cannot be `1.5`");
+    assertThat(rows(added.executeQuery())).startsWith("2.5");
   }
 
   @Test

@@ -1,9 +1,9 @@
 package dev.duroc.codegen;
 
-import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.Lambda;
 import dev.duroc.algebra.PhysicalType;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.row.Slice;
 import dev.duroc.sql.function.InternalOperators;

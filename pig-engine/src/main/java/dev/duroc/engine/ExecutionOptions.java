@@ -1,13 +1,11 @@
 package dev.duroc.engine;
 
-import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.runtime.PluginFactory;
 import dev.duroc.runtime.StreamCommandRunner;
 import dev.duroc.runtime.Workers;
 import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.value.SqlTimeZone;
-import java.util.List;
 import java.util.function.Consumer;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;

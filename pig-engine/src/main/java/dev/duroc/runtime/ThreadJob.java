@@ -1,11 +1,10 @@
 package dev.duroc.runtime;
 
-import dev.duroc.diagnostic.Cancellation;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Exceptions;
-import dev.duroc.value.InterruptibleCharSequence;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

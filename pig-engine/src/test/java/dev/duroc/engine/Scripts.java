@@ -60,13 +60,7 @@ final class Scripts implements InputFiles {
     return engine.start(
         plans(script),
         new ExecutionOptions(
-            this,
-            null,
-            DateTimeZone.UTC,
-            SqlTimeZone.UTC,
-            warnings::add,
-            null,
-            Workers.THREADS));
+            this, null, DateTimeZone.UTC, SqlTimeZone.UTC, warnings::add, null, Workers.THREADS));
   }
 
   static List<String> lines(QueryExecution execution, int plan) {

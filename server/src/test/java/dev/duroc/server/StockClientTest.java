@@ -82,6 +82,13 @@ class StockClientTest {
       PreparedStatement query = connection.prepareStatement("SELECT day FROM t WHERE n < ?");
       query.setBigDecimal(1, new BigDecimal("2"));
       assertThat(rows(query.executeQuery())).containsExactly("2024-01-31", "null");
+      PreparedStatement typed =
+          connection.prepareStatement("SELECT n / ?, length(?) FROM generate_series(?, ?) g (n)");
+      typed.setDouble(1, 2);
+      typed.setBytes(2, new byte[] {0, -1});
+      typed.setInt(3, 7);
+      typed.setLong(4, 7);
+      assertThat(rows(typed.executeQuery())).containsExactly("3.5|2");
       DatabaseMetaData meta = connection.getMetaData();
       assertThat(rows(meta.getColumns(null, null, "t", null), "COLUMN_NAME", "DATA_TYPE"))
           .containsExactly("n|4", "day|91");

@@ -114,6 +114,7 @@ class ValuesTest extends OnBothRoutes {
   @Test
   void parametersAreComparedByValue() throws SQLException {
     assertThat(ids("id < ?", 1.5)).containsExactly("1");
+    assertThat(ids("id < ?", "1.5")).containsExactly("1");
     assertThat(ids("id = ?", "2")).containsExactly("2");
     assertThat(ids("id = ?", true)).containsExactly("1");
     assertThat(ids("id > 0 ORDER BY id LIMIT ?", 1L)).containsExactly("1");

@@ -1,11 +1,11 @@
 package dev.duroc.database;
 
-import dev.duroc.diagnostic.Cancellation;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.catalog.QualifiedNames;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sqllexer.SqlToken;

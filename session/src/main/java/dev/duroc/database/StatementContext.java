@@ -1,22 +1,18 @@
 package dev.duroc.database;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.value.SqlClock;
-import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.commons.io.FilenameUtils;
-import org.jspecify.annotations.Nullable;
 
 /** The context of one executing statement: its text, its host and its parameter values. */
 final class StatementContext {
@@ -59,8 +55,7 @@ final class StatementContext {
 
   RowSource rows(RelNode plan) {
     return new RowSource(
-        RelOptUtil.getFieldTypeList(plan.getRowType()),
-        each -> host.run(plan, each));
+        RelOptUtil.getFieldTypeList(plan.getRowType()), each -> host.run(plan, each));
   }
 
   /** Plans a scan of all the rows in a table's files. */

@@ -1,16 +1,15 @@
 package dev.duroc.database;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** The services that a statement needs from the script that contains it. */

@@ -1,14 +1,14 @@
 package dev.duroc.database;
 
-import dev.duroc.sqltype.BinaryType;
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypeNames;
@@ -82,7 +82,8 @@ final class ValuesEvaluator {
    * Converts a parameter from its own type if the column takes that type, and otherwise reads its
    * text. Bytes are always read from their text, which a text column keeps.
    */
-  private @Nullable String assign(int position, ParameterValue parameter, StatementContext context) {
+  private @Nullable String assign(
+      int position, ParameterValue parameter, StatementContext context) {
     String text = parameter.text();
     SqlType type = parameter.type() == null ? null : TypeNames.find(parameter.type()).orElse(null);
     Object value =

@@ -34,8 +34,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Executes the SQL statements that return a result, such as queries, SHOW and EXPLAIN. */
-record QueryStatementExecutor(
-    SessionState session, SessionPlanner planner, PlanRunner runner) {
+record QueryStatementExecutor(SessionState session, SessionPlanner planner, PlanRunner runner) {
   Result execute(SqlStatement.ResultStatement statement) {
     if (statement instanceof SqlStatement.ShowTables show) {
       return tables(show);
@@ -78,7 +77,7 @@ record QueryStatementExecutor(
 
   private ExplainRunner explainRunner(PlannedQuery query) {
     query.requireBound();
- return new ExplainRunner(runner);
+    return new ExplainRunner(runner);
   }
 
   private RowsResult describe(PlannedQuery query) {

@@ -1,6 +1,5 @@
 package dev.duroc.session;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.latin.parse.ScriptReader;
@@ -18,12 +17,12 @@ import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.store.StoreBatch;
 import dev.duroc.session.workspace.SourceReader;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One execution of a script. Call {@link #next} until it returns empty, and finish with each result

@@ -1,10 +1,10 @@
 package dev.duroc.session;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.runtime.CancellationToken;
 import dev.duroc.runtime.Progress;
 import dev.duroc.session.grading.DataflowGraph;
 import dev.duroc.session.grading.Grader;
@@ -18,12 +18,12 @@ import dev.duroc.session.translate.SessionTranslator;
 import dev.duroc.session.translate.TranslationOptions;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.Workspace;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.translate.pig.PigScript;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One user's session: a data directory, aliases, parameters and settings. Threads may share a
@@ -117,9 +117,13 @@ public final class Session implements AutoCloseable {
   /**
    * The result columns and parameter types of a script, as far as they are known without running
    * it.
+   *
+   * @param cancellers receives an action with which any thread may cancel the planning
    */
-  public StatementSignature signatureOf(Source source) {
-    return state.withLock(() -> state.planner().signatureOf(source));
+  public StatementSignature signatureOf(Source source, Consumer<Runnable> cancellers) {
+    CancellationToken cancellation = state.closeToken().newChild();
+    cancellers.accept(cancellation::cancel);
+    return state.withLock(cancellation, () -> state.planner().signatureOf(source));
   }
 
   /** Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file and runs nothing. */

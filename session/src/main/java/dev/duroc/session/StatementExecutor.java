@@ -1,6 +1,5 @@
 package dev.duroc.session;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.database.StatementHost;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.StatementAction;
@@ -18,12 +17,12 @@ import dev.duroc.session.store.StoreBatch;
 import dev.duroc.session.workspace.SqlSettings;
 import dev.duroc.sql.QueryLinter;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
-import org.jspecify.annotations.Nullable;
 
 /** Executes the statements of a script, except for {@link FileCommand}s. */
 final class StatementExecutor {

@@ -1,8 +1,8 @@
 package dev.duroc.sqlparser;
 
-import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;

@@ -1,7 +1,5 @@
 package dev.duroc.sqlparser;
 
-import org.apache.calcite.sql.SqlDynamicParam;
-import dev.duroc.sqlparser.tree.ParameterValue;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -13,6 +11,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NameListContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryContext;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.StatementIndex;
 import dev.duroc.sqlparser.tree.TableName;
@@ -25,6 +24,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -80,7 +80,9 @@ final class NodeFactory {
   /** Builds the value of a parameter or, if none is bound yet, a placeholder. */
   SqlNode parameter(Span parameter) {
     int number = index.parameterAt(parameter);
-    return number < values.size() ? values.get(number).toNode(parameter) : new SqlDynamicParam(number, ParsedSql.positionOf(parameter));
+    return number < values.size()
+        ? values.get(number).toNode(parameter)
+        : new SqlDynamicParam(number, ParsedSql.positionOf(parameter));
   }
 
   SqlNode query(QueryContext query) {

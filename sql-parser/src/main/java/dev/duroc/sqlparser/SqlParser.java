@@ -1,16 +1,16 @@
 package dev.duroc.sqlparser;
 
-import java.util.List;
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqlparser.grammar.SqlBaseParser;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ValuesItem;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -89,7 +89,10 @@ public final class SqlParser {
   }
 
   private static <C, T> T parse(
-      Span text, List<ParameterValue> values, Function<SqlBaseParser, C> rule, BiFunction<C, NodeFactory, T> build) {
+      Span text,
+      List<ParameterValue> values,
+      Function<SqlBaseParser, C> rule,
+      BiFunction<C, NodeFactory, T> build) {
     try {
       BoundedParser parser = new BoundedParser(text);
       C tree = parser.parse(rule);

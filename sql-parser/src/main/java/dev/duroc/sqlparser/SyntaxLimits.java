@@ -22,7 +22,7 @@ public final class SyntaxLimits {
   public static final int MAX_OPERATORS = 200_000;
 
   /** The columns that a SELECT may have beyond those of the tables that the query reads. */
-  public static final int MAX_EXTRA_COLUMNS = 4_000;
+  public static final int MAX_EXTRA_COLUMNS = 2_000;
 
   /** The views that one view reads, directly or not, counted at each reference. */
   public static final int MAX_VIEW_REFERENCES = 1_000;

@@ -1,11 +1,10 @@
 package dev.duroc.catalog.sniffer;
 
-import dev.duroc.diagnostic.Cancellation;
-import org.apache.commons.io.input.ProxyInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.duroc.algebra.OptionSyntax;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.records.CsvRecordReader;
 import dev.duroc.records.TextDecoder;
 import java.io.BufferedReader;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /** A file of a table, and its encoding. */
 public record TextFile(

@@ -1,11 +1,11 @@
 package dev.duroc.optimize.join;
 
-import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.Cancellation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,8 +1,8 @@
 package dev.duroc.sql.rewrite;
 
-import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.sql.function.ScalarFunction;

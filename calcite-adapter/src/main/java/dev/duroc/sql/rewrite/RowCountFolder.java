@@ -1,22 +1,25 @@
 package dev.duroc.sql.rewrite;
 
-import org.apache.calcite.sql.type.SqlTypeName;
-import dev.duroc.sqltype.TypeNames;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqltype.SqlValueParser;
+import dev.duroc.sqltype.TypeNames;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +33,7 @@ final class RowCountFolder {
     if (count == null || count instanceof SqlDynamicParam) {
       return count;
     } else if (count instanceof SqlCall cast && cast.getKind() == SqlKind.CAST) {
-      return fold(cast.operand(0), parsed);
+      return fold(withoutCast(cast), parsed);
     } else if (SqlUtil.isNull(count)) {
       return null;
     }
@@ -46,19 +49,40 @@ final class RowCountFolder {
     return SqlLiteral.createExactNumeric(rows.toString(), count.getParserPosition());
   }
 
+  /** The operand of a cast, as a number if it is a quoted one. A float rounds half to even. */
+  private static SqlNode withoutCast(SqlCall cast) {
+    if (cast.operand(0) instanceof SqlCharStringLiteral text
+        && !isCastTo(SqlTypeName.INT_TYPES, cast)
+        && SqlValueParser.read(text.getValueAs(String.class), SqlTypeName.DECIMAL)
+            instanceof BigDecimal number) {
+      boolean approximate = isCastTo(SqlTypeName.APPROX_TYPES, cast);
+      return SqlLiteral.createExactNumeric(
+          number
+              .setScale(0, approximate ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP)
+              .toPlainString(),
+          cast.getParserPosition());
+    }
+    return cast.operand(0);
+  }
+
   /** Rewrites digits that are quoted, or cast to an integer type, as a number. */
   static SqlNode integerLiteral(SqlNode node) {
-    SqlNode value = node instanceof SqlCall cast && isCastToInteger(cast) ? cast.operand(0) : node;
-    return value instanceof SqlLiteral literal && Objects.toString(literal.toValue()).matches("\\d+")
-        ? SqlLiteral.createExactNumeric(Objects.toString(literal.toValue()), node.getParserPosition())
+    SqlNode value =
+        node instanceof SqlCall cast && isCastTo(SqlTypeName.INT_TYPES, cast)
+            ? cast.operand(0)
+            : node;
+    return value instanceof SqlLiteral literal
+            && Objects.toString(literal.toValue()).matches("\\d+")
+        ? SqlLiteral.createExactNumeric(
+            Objects.toString(literal.toValue()), node.getParserPosition())
         : node;
   }
 
-  private static boolean isCastToInteger(SqlCall call) {
+  private static boolean isCastTo(List<SqlTypeName> types, SqlCall call) {
     return call.getKind() == SqlKind.CAST
         && call.operand(1) instanceof SqlDataTypeSpec type
         && TypeNames.find(type.getTypeNameSpec().toString())
-            .filter(entry -> SqlTypeName.INT_TYPES.contains(entry.typeName()))
+            .filter(entry -> types.contains(entry.typeName()))
             .isPresent();
   }
 
@@ -66,7 +90,7 @@ final class RowCountFolder {
     if (node instanceof SqlLiteral literal
         && Objects.toString(literal.toValue()).matches("-?\\d+")) {
       return new BigInteger(Objects.toString(literal.toValue()));
-    } else if (node instanceof SqlCall cast && isCastToInteger(cast)) {
+    } else if (node instanceof SqlCall cast && isCastTo(SqlTypeName.INT_TYPES, cast)) {
       return evaluate(cast.operand(0), parsed);
     } else if (!(node instanceof SqlCall call
         && call.operandCount() == 2

@@ -1,11 +1,9 @@
 package dev.duroc.sql.validate;
 
-import dev.duroc.sqlparser.SyntaxLimits;
-import java.util.Arrays;
-import dev.duroc.diagnostic.Cancellation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.ScalarFunction;
@@ -18,6 +16,7 @@ import dev.duroc.sqlparser.tree.TypeSyntax;
 import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -237,21 +236,12 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     // A failure leaves the stack intact, for explain() to use.
     selects.push(select);
     super.validateSelect(select, targetRowType);
-    limitColumns(select);
     selects.pop();
     for (SqlNode count : Arrays.asList(select.getOffset(), select.getFetch())) {
       if (count instanceof SqlDynamicParam parameter) {
-        parameterTypes.putIfAbsent(parameter.getIndex(), typeFactory.createSqlType(SqlTypeName.BIGINT));
+        parameterTypes.putIfAbsent(
+            parameter.getIndex(), typeFactory.createSqlType(SqlTypeName.BIGINT));
       }
-    }
-  }
-
-  /** Stars over self-joins can double the columns at each level. A file may be of any width. */
-  private void limitColumns(SqlSelect select) {
-    int extra = requireNonNull(getNamespace(select)).getRowType().getFieldCount() - SyntaxLimits.MAX_EXTRA_COLUMNS;
-    if (extra > 0
-        && extra > tables.resolvedRowTypes().values().stream().mapToInt(RelDataType::getFieldCount).sum()) {
-      throw SyntaxLimits.tooMany("columns beyond those of its tables", SyntaxLimits.MAX_EXTRA_COLUMNS, parsed.span(select), "select only the columns that are needed");
     }
   }
 
@@ -280,6 +270,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
    */
   @Override
   protected void validateWhereClause(SqlSelect select) {
+    ColumnLimit.check(requireNonNull(getRawSelectScope(select)), tables, parsed);
     elementAliases.qualify(select, getWhereScope(select));
     usingJoinExpander.rewrite(select);
     new ExactNameResolver(requireNonNull(getRawSelectScope(select))).rewrite(select);

@@ -1,20 +1,21 @@
 package dev.duroc.jdbc.meta;
 
-import com.google.common.base.Splitter;
-import dev.duroc.sqltype.ByteStrings;
-import org.apache.calcite.avatica.util.ByteString;
-import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.duroc.sqlparser.tree.ParameterValue;
+
+import com.google.common.base.Splitter;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqlparser.tree.ParameterValue;
+import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.SqlValueFormatter;
 import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.apache.calcite.avatica.remote.TypedValue;
+import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -105,8 +106,7 @@ public final class ParameterCodec {
       case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE ->
           SqlValueFormatter.write(Timestamps.ofMillis((Long) value), SqlTypeName.TIMESTAMP);
       case ARRAY, MULTISET, STRUCT ->
-          throw Diagnostic.unsupported("a parameter that is an array or a structure")
-              .toException();
+          throw Diagnostic.unsupported("a parameter that is an array or a structure").toException();
       default -> value instanceof Number number ? asText(number) : value.toString();
     };
   }

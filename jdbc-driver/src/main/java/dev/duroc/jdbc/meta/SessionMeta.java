@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -49,6 +50,7 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   private final AdmissionControl admissionControl;
   private final ClientKind clientKind;
   private final boolean readOnly;
+  private final Set<Preparation> preparations = ConcurrentHashMap.newKeySet();
   private final AtomicInteger statementIds = new AtomicInteger();
   private final Map<Integer, OpenStatement> statements = new ConcurrentHashMap<>();
 
@@ -121,9 +123,14 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   public StatementHandle prepare(ConnectionHandle handle, @Nullable String text, long maxRows) {
     String sql = orEmpty(text);
     Source source = new StatementExecution.Call(sql, List.of()).source();
-    StatementSignature signature =
-        ContextClassLoaderScope.call(() -> admissionControl.session().signatureOf(source));
-    return open(new OpenStatement(sql, maxRows), Signatures.of(sql, signature, clientKind));
+    Preparation preparation = new Preparation();
+    preparations.add(preparation);
+    try {
+      StatementSignature signature = preparation.run(admissionControl.session(), source);
+      return open(new OpenStatement(sql, maxRows), Signatures.of(sql, signature, clientKind));
+    } finally {
+      preparations.remove(preparation);
+    }
   }
 
   @Override
@@ -191,9 +198,10 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   /**
    * Cancels the statements that were admitted longer ago than {@code time}, and are still running
-   * or being read.
+   * or being read, and those that have taken that long to prepare.
    */
   public void stopStatementsOlderThan(Duration time, Supplier<RuntimeException> why) {
+    preparations.forEach(preparation -> preparation.stopIfOlderThan(time, why));
     for (OpenStatement statement : statements.values()) {
       StatementExecution execution = statement.latest.get();
       if (execution != null && execution.hasHeldPermitFor(time)) {

@@ -1,12 +1,12 @@
 package dev.duroc.jdbc.meta;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.ScriptExecution;
 import dev.duroc.session.result.Result;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.time.Duration;

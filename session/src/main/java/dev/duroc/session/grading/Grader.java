@@ -21,7 +21,6 @@ import dev.duroc.storage.fs.FilePath;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -108,10 +107,7 @@ public final class Grader {
   private static ComparedPlan side(
       RelNode plan, SessionState owner, CancellationToken cancellation) {
     PlanRunner runner = new PlanRunner(owner, cancellation, warning -> {});
-    return new ComparedPlan(
-        plan,
-        owner.workspace().storage(),
-        runner::startLocally);
+    return new ComparedPlan(plan, owner.workspace().storage(), runner::startLocally);
   }
 
   private Set<FilePath> files() {

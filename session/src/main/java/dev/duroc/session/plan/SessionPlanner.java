@@ -1,13 +1,13 @@
 package dev.duroc.session.plan;
 
-import dev.duroc.diagnostic.Exceptions;
-import dev.duroc.diagnostic.ErrorCode;
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.explain.PigSteps;
@@ -51,7 +51,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SessionPlanner implements Namespace.Aliases {
   private static final ImmutableSet<ErrorCode> DEPEND_ON_TYPES =
-      ImmutableSet.of(ErrorCode.TYPE_MISMATCH, ErrorCode.UNSUPPORTED, ErrorCode.INVALID_STATEMENT, ErrorCode.UNDEFINED_PARAMETER, ErrorCode.GROUPING, ErrorCode.INTERNAL);
+      ImmutableSet.of(
+          ErrorCode.TYPE_MISMATCH,
+          ErrorCode.UNSUPPORTED,
+          ErrorCode.INVALID_STATEMENT,
+          ErrorCode.UNDEFINED_PARAMETER,
+          ErrorCode.GROUPING,
+          ErrorCode.INTERNAL);
 
   private final Database database;
   private final ScriptViewPlanner scriptViews;
@@ -187,18 +193,22 @@ public final class SessionPlanner implements Namespace.Aliases {
       if (parsed.statement() instanceof SqlStatement.Query request
           && request.mode() == SqlStatement.Mode.ROWS) {
         try {
-          StatementSignature planned = Exceptions.explaining(() -> ResultPlan.of(sql().prepare(request.query()))).signature();
+          StatementSignature planned =
+              Exceptions.explaining(() -> ResultPlan.of(sql().prepare(request.query())))
+                  .signature();
           columns = planned.columns();
           parameters.addAll(planned.arguments());
         } catch (DurocException e) {
           // The types of the values that are bound later may yet make the query valid.
-          if (parsed.index().parameterCount() == 0 || !DEPEND_ON_TYPES.contains(e.diagnostic().code())) {
+          if (parsed.index().parameterCount() == 0
+              || !DEPEND_ON_TYPES.contains(e.diagnostic().code())) {
             throw e;
           }
         }
       }
       ResultColumn text = new ResultColumn("?", types().createSqlType(SqlTypeName.VARCHAR));
-      parameters.addAll(Collections.nCopies(parsed.index().parameterCount() - parameters.size(), text));
+      parameters.addAll(
+          Collections.nCopies(parsed.index().parameterCount() - parameters.size(), text));
       return new StatementSignature(columns, parameters);
     }
     return only instanceof Statement.Dump dump && names().contains(dump.alias().text())

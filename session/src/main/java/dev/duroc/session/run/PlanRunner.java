@@ -106,8 +106,7 @@ public final class PlanRunner {
   }
 
   /** Starts plans in this process, reading {@code inputs} instead of the session's files. */
-  public QueryExecution startLocally(
-      List<RelNode> plans, InputFiles inputs) {
+  public QueryExecution startLocally(List<RelNode> plans, InputFiles inputs) {
     return start(plans, inputs, plugins -> Workers.THREADS);
   }
 

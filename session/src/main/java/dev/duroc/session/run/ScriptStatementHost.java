@@ -1,6 +1,5 @@
 package dev.duroc.session.run;
 
-import dev.duroc.sqlparser.tree.ParameterValue;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
@@ -15,20 +14,17 @@ import dev.duroc.session.result.ResultPlan;
 import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a DDL or DML statement access to the planner and the engine of its script. */
 public record ScriptStatementHost(
-    Workspace workspace,
-    SessionPlanner planner,
-    PlanRunner runner,
-    List<ParameterValue> arguments)
+    Workspace workspace, SessionPlanner planner, PlanRunner runner, List<ParameterValue> arguments)
     implements StatementHost {
   @Override
   public SqlPlanner sql() {
@@ -37,7 +33,8 @@ public record ScriptStatementHost(
 
   @Override
   public void run(RelNode plan, Consumer<@Nullable Object[]> rows) {
-    try (RowsResult result = runner.stream(ResultPlan.of(plan, plan.getRowType().getFieldNames(), List.of()))) {
+    try (RowsResult result =
+        runner.stream(ResultPlan.of(plan, plan.getRowType().getFieldNames(), List.of()))) {
       for (@Nullable Object[] row = result.next(); row != null; row = result.next()) {
         rows.accept(row);
       }

@@ -1,6 +1,5 @@
 package dev.duroc.session.run;
 
-import dev.duroc.diagnostic.Cancellation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
@@ -8,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.cluster.Cluster;
 import dev.duroc.command.ShellCommand;
 import dev.duroc.database.Database;
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -33,7 +33,6 @@ import dev.duroc.sql.Namespace;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.udf.ExecutionPlugins;
 import dev.duroc.udf.UserCode;
-import dev.duroc.value.InterruptibleCharSequence;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -141,8 +140,8 @@ public final class SessionState implements AutoCloseable {
   }
 
   /**
-   * Runs work while holding the session's lock. Cancellation ends the wait for the lock, and
-   * stops parsing, planning and type inference.
+   * Runs work while holding the session's lock. Cancellation ends the wait for the lock, and stops
+   * parsing, planning and type inference.
    */
   public <T extends @Nullable Object> T withLock(CancellationToken cancellation, Supplier<T> work) {
     return LargeStackExecutor.run(

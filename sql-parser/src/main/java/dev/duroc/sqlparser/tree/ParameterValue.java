@@ -1,6 +1,5 @@
 package dev.duroc.sqlparser.tree;
 
-import org.apache.calcite.sql.SqlDynamicParam;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
 import org.apache.calcite.sql.SqlLiteral;
@@ -28,13 +27,13 @@ public record ParameterValue(@Nullable String text, @Nullable String type) {
    */
   public SqlNode toNode(Span span) {
     SqlParserPos at = ParsedSql.positionOf(span);
-    SqlNode literal = text == null ? SqlLiteral.createNull(at) : SqlLiteral.createCharString(text, at);
+    SqlNode literal =
+        text == null ? SqlLiteral.createNull(at) : SqlLiteral.createCharString(text, at);
     if (type == null) {
       return literal;
     }
     boolean array = type.endsWith(ARRAY_SUFFIX);
     String name = array ? type.substring(0, type.length() - ARRAY_SUFFIX.length()) : type;
-    return new TypeSyntax(span, name, List.of(), array ? 1 : 0)
-        .cast(literal, at);
+    return new TypeSyntax(span, name, List.of(), array ? 1 : 0).cast(literal, at);
   }
 }
