@@ -1,5 +1,6 @@
 package dev.duroc.codegen;
 
+import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import java.lang.reflect.Method;
@@ -159,6 +160,7 @@ public final class CodeBlock {
   }
 
   String render() {
+    Cancellation.check();
     List<String> pieces = new ArrayList<>();
     for (Supplier<String> statement : statements) {
       pieces.add(statement.get());

@@ -51,6 +51,7 @@ class ParametersTest extends OnBothRoutes {
   @Test
   void theQueryInfersTheTypeOfAString() throws SQLException {
     assertThat(query("SELECT 7 / ?", "2")).containsExactly("3");
+    assertThat(query("SELECT substr('abcd', ?)", "2")).containsExactly("bcd");
     assertThat(query("SELECT count(*) FROM generate_series(1, ?)", "3")).containsExactly("3");
     assertThat(query(PEOPLE + "id = ANY (?)", "{2,3}")).containsExactly("2");
     assertThat(query(PEOPLE + "born = ?", Date.valueOf("1990-02-28"))).containsExactly("1");

@@ -14,6 +14,7 @@ import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -149,6 +150,17 @@ public final class FunctionMacroExpander {
               operands.get(1) instanceof SqlIdentifier form
                   ? factory.string(form.toString())
                   : operands.get(1));
+      // Unlike SUBSTRING, it has no form with a pattern, so a quoted position is a number.
+      case "SUBSTR/2", "SUBSTR/3" ->
+          factory.call(
+              name,
+              IntStream.range(0, operands.size())
+                  .mapToObj(
+                      i ->
+                          i > 0 && operands.get(i) instanceof SqlCharStringLiteral
+                              ? factory.cast(operands.get(i), SqlTypeName.INTEGER)
+                              : operands.get(i))
+                  .toList());
       case "LOCATE/2" -> factory.call("STRPOS", Lists.reverse(operands));
       case "LOG2/1" ->
           factory.call("LOG", factory.cast(factory.number(2), SqlTypeName.DOUBLE), operands.get(0));
