@@ -52,6 +52,16 @@ final class SqlSyntaxErrors {
               SpellingSuggester.suggest(
                   first.text(), List.of("SELECT", "WITH"), "start with SELECT"))
           .toException();
+    } else if (first.is("SELECT") && rejected.is("INTO")) {
+      return Diagnostic.unsupported("SELECT INTO")
+          .at(rejected.span())
+          .fix("write `CREATE TABLE name AS SELECT ...`")
+          .toException();
+    } else if (first.is("WITH") && rejected.is("INSERT", "UPDATE", "DELETE")) {
+      return Diagnostic.unsupported(rejected.text().toUpperCase(Locale.ROOT) + " in or after WITH")
+          .at(rejected.span())
+          .fix("put the WITH inside the statement, where its query starts")
+          .toException();
     } else if (tokens.peek(-1).is(";")) {
       return error("a second statement starts here", rejected)
           .fix("run one at a time")

@@ -124,7 +124,13 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
       }
       return type;
     } catch (DurocException e) {
-      throw e.orAt(written.span());
+      throw (written.precedesString() && TypeNames.find(written.name()).isEmpty()
+              ? e.diagnostic()
+                  .because("a word before a string is read as its type")
+                  .fix("look for a missing comma or operator between them")
+                  .toException()
+              : e)
+          .orAt(written.span());
     }
   }
 

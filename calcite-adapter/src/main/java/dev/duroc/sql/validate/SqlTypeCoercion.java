@@ -55,6 +55,14 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
       return commonExtendedType(left, right);
     } else if (SqlTypeUtil.isArray(left) != SqlTypeUtil.isArray(right)) {
       return getWiderTypeForTwo(left, right, false);
+    } else if (hasFixedScale(left) && hasFixedScale(right) && left.getScale() != right.getScale()) {
+      // Padding does not show in a comparison, and a fixed scale is faster.
+      int digits =
+          Math.max(left.getPrecision() - left.getScale(), right.getPrecision() - right.getScale());
+      return nullableIfEither(
+          DurocTypeSystem.decimal(factory, digits, Math.max(left.getScale(), right.getScale())),
+          left,
+          right);
     }
     RelDataType timestamp = DurocTypeSystem.commonTimestamp(factory, List.of(left, right));
     RelDataType common =
@@ -224,6 +232,10 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
                 sources.merge(
                     to, ImmutableSet.of(from), (a, b) -> Sets.union(a, b).immutableCopy()));
     return SqlTypeCoercionRule.instance(sources);
+  }
+
+  private static boolean hasFixedScale(RelDataType type) {
+    return SqlTypeUtil.isExactNumeric(type) && !DurocTypeSystem.isUnconstrained(type);
   }
 
   private RelDataType nullableIfEither(RelDataType type, RelDataType left, RelDataType right) {

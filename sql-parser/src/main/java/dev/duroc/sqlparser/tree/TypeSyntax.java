@@ -4,6 +4,9 @@ import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlDialect;
+import dev.duroc.sqllexer.SqlLexer;
+import dev.duroc.sqllexer.SqlToken;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -55,6 +58,13 @@ public final class TypeSyntax extends SqlTypeNameSpec {
 
   public int dimensions() {
     return dimensions;
+  }
+
+  /** Whether this is the type of a literal, as in {@code DATE '2024-01-31'}. */
+  public boolean precedesString() {
+    String text = span.source().text();
+    return new SqlLexer(text, span.end(), text.length(), SqlDialect.of(text)).next()
+        == SqlToken.Type.STRING;
   }
 
   /** The modifiers, which must be integers. SQL Server's {@code (MAX)} means that there is none. */

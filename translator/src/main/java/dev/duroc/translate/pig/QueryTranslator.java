@@ -3,11 +3,14 @@ package dev.duroc.translate.pig;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sqlparser.tree.ClauseSpans;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
@@ -17,9 +20,11 @@ import dev.duroc.translate.pig.plan.PigReadyPlan;
 import dev.duroc.translate.pig.plan.PigWindow;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.rel.RelNode;
@@ -30,6 +35,10 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +78,7 @@ final class QueryTranslator {
           .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
           .toException();
     }
+    requireSingleDraws();
     PigRelation rows = rows(readyPlan.plan());
     if (columns != null) {
       SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
@@ -77,6 +87,29 @@ final class QueryTranslator {
     }
     rows = rows.materialize("selected", script);
     return rows.withAlias(script.endSection(rows.alias(), name));
+  }
+
+  /** Pig would draw again for each copy of a volatile call, such as the operand of a CASE. */
+  private void requireSingleDraws() {
+    Set<SqlOperator> seen = new HashSet<>();
+    RexShuttle finder =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            if (!call.getOperator().isDeterministic()
+                && call.getOperator() instanceof ScalarFunction
+                && !seen.add(call.getOperator())) {
+              throw RexTranslator.unsupported("a random value that is tested more than once")
+                  .at(SourcePosition.of(call))
+                  .fix("select it in a subquery, and test that column")
+                  .toException();
+            }
+            return super.visitCall(call);
+          }
+        };
+    Traverser.forGraph(RelNode::getInputs)
+        .depthFirstPreOrder(readyPlan.plan())
+        .forEach(node -> node.accept(finder));
   }
 
   /** Translates a node. Its statements are written on the first call, and the result is cached. */
