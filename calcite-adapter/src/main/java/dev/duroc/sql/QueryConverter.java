@@ -137,6 +137,13 @@ final class QueryConverter extends SqlToRelConverter {
   @Override
   protected void convertSelectImpl(Blackboard blackboard, Blackboard measures, SqlSelect select) {
     super.convertSelectImpl(blackboard, measures, select);
+    if (grouped.contains(blackboard) && select.getGroup() != null) {
+      RelDataType validated = queryValidator.getValidatedNodeType(select);
+      RelNode plan = GroupingSetTypes.asValidated(blackboard.root(), validated);
+      if (!plan.equals(blackboard.root())) {
+        blackboard.setRoot(plan, true);
+      }
+    }
     attribute(blackboard.root(), parsed.clauses(select));
   }
 
@@ -259,7 +266,13 @@ final class QueryConverter extends SqlToRelConverter {
       ImmutableList<ImmutableBitSet> sets,
       List<AggregateCall> calls) {
     grouped.add(blackboard);
-    return super.createAggregate(blackboard, keys, sets, calls);
+    return super.createAggregate(
+        blackboard,
+        keys,
+        sets,
+        calls.stream()
+            .map(call -> GroupingSetTypes.withKeys(call, blackboard.root(), keys))
+            .toList());
   }
 
   private RelNode convertRecursive(SqlWithItem item) {

@@ -55,7 +55,11 @@ public final class SqlCasts {
     if (RexLiteral.isNullLiteral(operand)) {
       return builder.makeNullLiteral(type);
     }
-    if (ContainerCasts.between(operand.getType(), type).isPresent()) {
+    Optional<ContainerCasts.Cast> ofContainer = ContainerCasts.between(operand.getType(), type);
+    if (ofContainer.isPresent()) {
+      if (operand instanceof RexLiteral && constant(operand) instanceof String text) {
+        ofContainer.get().apply(text, ScalarCast.ANY_CLOCK); // Fails if the literal is malformed.
+      }
       return builder.makeAbstractCast(at, type, operand, false);
     }
     if (!exists(TypeFamily.of(operand.getType()), TypeFamily.of(type))) {

@@ -82,10 +82,11 @@ public final class DateArithmetic {
             "overlap", List.of(TIME, TIME, TIME, TIME), BOOLEAN, ACCEPTS_NULLS, MAY_BE_NULL);
     family
         .overloads("$PERIOD_END")
-        .implementedBy("end", List.of(TIMESTAMP, TIMESTAMP), TIMESTAMP)
+        .implementedBy("end", List.of(TIMESTAMP, TIMESTAMP), TIMESTAMP, ACCEPTS_NULLS, MAY_BE_NULL)
         .implementedBy("end", List.of(TIMESTAMP, INTERVAL), TIMESTAMP)
-        .implementedBy("end", List.of(TIMESTAMPTZ, TIMESTAMPTZ), TIMESTAMPTZ)
-        .implementedBy("end", List.of(TIME, TIME), TIME)
+        .implementedBy(
+            "end", List.of(TIMESTAMPTZ, TIMESTAMPTZ), TIMESTAMPTZ, ACCEPTS_NULLS, MAY_BE_NULL)
+        .implementedBy("end", List.of(TIME, TIME), TIME, ACCEPTS_NULLS, MAY_BE_NULL)
         .implementedBy("later", List.of(TIME, INTERVAL), TIME);
     return family;
   }
@@ -187,7 +188,7 @@ public final class DateArithmetic {
     return plus(start, length);
   }
 
-  public static long end(long start, long end) {
+  public static @Nullable Long end(@Nullable Long start, @Nullable Long end) {
     return end;
   }
 
