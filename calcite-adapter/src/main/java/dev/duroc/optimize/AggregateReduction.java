@@ -14,6 +14,7 @@ import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import dev.duroc.sql.function.aggregate.RegressionAggregates;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.json.JsonAggregation;
+import dev.duroc.sqltype.BinaryType;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -47,6 +48,12 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
           SqlKind.STDDEV_SAMP);
   private static final JavaMethodOperator EXACTLY =
       JavaMethodOperator.of("EXACTLY", OptimizerFunctions.class, "toDecimal");
+  private static final JavaMethodOperator FINITE =
+      JavaMethodOperator.of("FINITE", OptimizerFunctions.class, "finiteOrZero");
+  private static final JavaMethodOperator ZERO_OR_NAN =
+      JavaMethodOperator.of("ZERO_OR_NAN", OptimizerFunctions.class, "zeroOrNan");
+  private static final JavaMethodOperator JOINED_BYTES =
+      JavaMethodOperator.of("JOINED_BYTES", OptimizerFunctions.class, "joinedBytes");
   private static final JavaMethodOperator PRODUCT =
       JavaMethodOperator.of("PRODUCT", OptimizerFunctions.class, "product");
   private static final JavaMethodOperator SPREAD =
@@ -100,7 +107,10 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
                     new Part(SqlStdOperatorTable.ANY_VALUE, arguments, false),
                     new Part(SqlStdOperatorTable.COUNT, List.of(), false)),
                 parts -> SingleRowCheck.ONLY_VALUE.call(rex, type, parts));
-        default -> reduceVariance(toDecimal(value), function.getKind());
+        default ->
+            SqlTypeUtil.isApproximateNumeric(value.getType())
+                ? reduceFloatingVariance(widenReal(value))
+                : reduceVariance(toDecimal(value), function.getKind());
       };
     }
 
@@ -128,6 +138,13 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
                     type,
                     rex));
       }
+      if (list == ListAggregate.STRING_AGG && BinaryType.BYTEA.matches(type)) {
+        return new AggregateReduction(
+            List.of(bag),
+            parts ->
+                JOINED_BYTES.call(
+                    rex, type, List.of(orderedAggregate.resultOf(parts.get(0), type, rex))));
+      }
       return new AggregateReduction(
           List.of(bag), parts -> orderedAggregate.resultOf(parts.get(0), type, rex));
     }
@@ -140,6 +157,23 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
               kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP);
       return new AggregateReduction(
           List.of(count(), sum(x), sum(product(x, x))), parts -> spread.call(rex, type, parts));
+    }
+
+    /**
+     * No decimal holds NaN or an infinity, so a further sum makes the result NaN if there is one.
+     */
+    private AggregateReduction reduceFloatingVariance(RexNode x) {
+      AggregateReduction finite =
+          reduceVariance(toDecimal(FINITE.call(rex, x.getType(), List.of(x))), function.getKind());
+      int count = finite.parts().size();
+      return new AggregateReduction(
+          RelNodes.concat(
+              finite.parts(), List.of(sum(ZERO_OR_NAN.call(rex, x.getType(), List.of(x))))),
+          parts ->
+              rex.makeCall(
+                  type,
+                  SqlStdOperatorTable.PLUS,
+                  List.of(finite.value().apply(parts.subList(0, count)), parts.get(count))));
     }
 
     private AggregateReduction reduceRegression(RegressionAggregates statistic) {

@@ -1,6 +1,7 @@
 package dev.duroc.optimize;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.value.Bag;
@@ -38,10 +39,27 @@ public final class OptimizerFunctions {
   /** The bound of a RANGE frame over an integer key, which may lie outside the key's type. */
   public static BigDecimal frameBound(boolean lower, long key, long offset) {
     if (offset < 0) {
-      throw Diagnostic.error(ErrorCode.BAD_VALUE, "the size of a window's frame cannot be negative")
-          .toException();
+      throw negativeFrame();
     }
     return BigDecimal.valueOf(key).add(BigDecimal.valueOf(lower ? -offset : offset));
+  }
+
+  /**
+   * The bound of a RANGE frame whose offset is infinite. If the key is the opposite infinity, the
+   * bound admits every number.
+   *
+   * @param least whether the bound is the frame's least value, rather than its greatest
+   */
+  public static double infiniteFrameBound(boolean lower, boolean least, double key) {
+    double offset = lower ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+    return key == -offset
+        ? (least ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY)
+        : key + offset;
+  }
+
+  static DurocException negativeFrame() {
+    return Diagnostic.error(ErrorCode.BAD_VALUE, "the size of a window's frame cannot be negative")
+        .toException();
   }
 
   /** Converts a number to a decimal, so that sums of squares are exact. */
@@ -49,11 +67,27 @@ public final class OptimizerFunctions {
     if (number instanceof BigDecimal decimal) {
       return decimal;
     } else if (!Double.isFinite(number.doubleValue())) {
-      throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a statistic cannot include " + number)
+      throw Diagnostic.unsupported(number + " in a statistic of two columns")
           .fix("filter out the values that are not finite")
           .toException();
     }
-    return new BigDecimal(number.toString());
+    return number instanceof Float real
+        ? BigDecimal.valueOf(real.doubleValue())
+        : new BigDecimal(number.toString());
+  }
+
+  public static double finiteOrZero(double number) {
+    return Double.isFinite(number) ? number : 0;
+  }
+
+  /** Zero for a finite number, and NaN for any other. */
+  public static double zeroOrNan(double number) {
+    return Double.isFinite(number) ? 0 : Double.NaN;
+  }
+
+  /** Makes one bytea of several whose hexadecimal texts have been joined. */
+  public static String joinedBytes(String texts) {
+    return "\\x" + texts.replace("\\x", "");
   }
 
   public static BigDecimal product(BigDecimal one, BigDecimal other) {

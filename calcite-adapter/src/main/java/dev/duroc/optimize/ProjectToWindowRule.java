@@ -7,6 +7,8 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.date.DateArithmetic;
+import dev.duroc.value.Interval;
+import dev.duroc.value.ValueComparator;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -114,8 +116,8 @@ final class ProjectToWindowRule extends DurocRule {
       RexWindow window = over.getWindow();
       WindowNode.Frame frame =
           new WindowNode.Frame(
-              bound(window, window.getLowerBound()),
-              bound(window, window.getUpperBound()),
+              bound(window, window.getLowerBound(), /* start= */ true),
+              bound(window, window.getUpperBound(), /* start= */ false),
               window.getExclude());
       List<RexNode> arguments = new ArrayList<>(over.getOperands());
       // The argument of SUM, and the value and default of LAG or LEAD with a default, must have the
@@ -137,7 +139,7 @@ final class ProjectToWindowRule extends DurocRule {
           over.getType());
     }
 
-    private WindowNode.Bound bound(RexWindow window, RexWindowBound bound) {
+    private WindowNode.Bound bound(RexWindow window, RexWindowBound bound, boolean start) {
       RexNode offset = bound.getOffset();
       if (bound.isUnbounded()) {
         return new WindowNode.Bound(
@@ -152,9 +154,22 @@ final class ProjectToWindowRule extends DurocRule {
         long count = Math.min(Integer.MAX_VALUE, count(offset));
         return new WindowNode.Bound(counted, bound.isPreceding() ? -count : count);
       }
+      Object size = SqlCasts.constant(offset);
+      if (size instanceof Interval interval
+          ? ValueComparator.compare(interval, Interval.ZERO) < 0
+          : size instanceof Number number && !(number.doubleValue() >= 0)) {
+        throw OptimizerFunctions.negativeFrame();
+      }
       RexFieldCollation key = window.orderKeys.get(0);
       boolean lower = bound.isPreceding() != key.getDirection().isDescending();
-      RexNode value = shift(key.left, offset, lower);
+      RexNode value =
+          SqlTypeUtil.isApproximateNumeric(key.left.getType())
+                  && size instanceof Number number
+                  && Double.isInfinite(number.doubleValue())
+              ? JavaMethodOperator.of("FRAME_BOUND", OptimizerFunctions.class, "infiniteFrameBound")
+                  .binding(lower, start != key.getDirection().isDescending())
+                  .call(rex, key.left.getType(), List.of(key.left))
+              : shift(key.left, offset, lower);
       boolean integers =
           SqlTypeUtil.isIntType(key.left.getType()) && SqlTypeUtil.isIntType(offset.getType());
       if (!integers && PhysicalType.of(value.getType()) != PhysicalType.of(key.left.getType())) {

@@ -46,8 +46,8 @@ final class DateTimeParser {
             | (?<date>(?:\\d{1,7}+|MONTH)(?<mark>[-/.])(?:\\d{1,2}+|MONTH)\\k<mark>(?:\\d{1,7}+|MONTH)
                      | \\d{4}[-.]\\d{3}(?!\\d))
             | (?<sign>[-+])\\s*+(?<offset>\\d{1,4}+(?::\\d{1,2}+){0,2}+)(?!\\d)
-            | j\\s*+(?<julian>\\d{1,10}+)(?![.\\d])
-            | t?(?<number>\\d{1,9}+)(?<rest>\\.\\d++)?(?:st|nd|rd|th)?(?![-/.\\d])
+            | j\\s*+(?<julian>\\d{1,10}+)(?<part>\\.\\d*+)?(?![.\\d])
+            | t?(?<number>\\d{1,9}+)(?<rest>\\.\\d++)?(?:st|nd|rd|th)?(?![/.\\d])(?=(?<minus>-)?)
             | (?<month>MONTH)\\.?
             | (?:sun(?:day)?|mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:r|rs|rsday)?
                 |fri(?:day)?|sat(?:urday)?|at|on|ad|t)(?![a-z])
@@ -112,13 +112,20 @@ final class DateTimeParser {
     } else if (token.group("date") != null) {
       require(year == UNSET && month == UNSET);
       List<String> fields = DATE_FIELDS.splitToList(token.group("date"));
+      require(fields.size() < 3 || !isNumber(fields.get(1)) || isNumber(fields.get(2)));
       fields.stream().filter(field -> !isNumber(field)).forEach(this::monthName);
       fields.stream().filter(DateTimeParser::isNumber).forEach(this::dateField);
     } else if (token.group("offset") != null) {
       offset(token.group("sign").equals("-") ? -1 : 1, token.group("offset"));
     } else if (token.group("julian") != null) {
       setDay(Long.parseLong(token.group("julian")) + Timestamps.FIRST_DAY);
+      if (token.group("part") != null) {
+        require(time == null);
+        time = Math.round(Double.parseDouble("0" + token.group("part")) * MICROS_PER_DAY);
+      }
     } else if (token.group("number") != null) {
+      // Only a time, as in 040506-08, can run on into an offset.
+      require(token.group("minus") == null || hasDate());
       number(token.group("number"), token.group("rest"));
     } else if (token.group("month") != null) {
       monthName(token.group("month"));
@@ -127,11 +134,15 @@ final class DateTimeParser {
     }
   }
 
+  private boolean hasDate() {
+    return fixedDay != null
+        || dayOfYear != UNSET
+        || (year != UNSET && day != UNSET && month != UNSET);
+  }
+
   private void number(String digits, @Nullable String fraction) {
     int value = Integer.parseInt(digits);
-    if (fixedDay != null
-        || dayOfYear != UNSET
-        || (year != UNSET && day != UNSET && month != UNSET)) {
+    if (hasDate()) {
       require(digits.length() == 6 || digits.length() == 4);
       int clock = digits.length() == 6 ? value : value * 100;
       setTime(clock / 10_000, clock / 100 % 100, clock % 100, fraction);

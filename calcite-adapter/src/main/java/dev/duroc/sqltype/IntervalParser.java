@@ -11,6 +11,7 @@ import static dev.duroc.sqltype.DateTimeField.YEAR;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.duroc.value.Interval;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -42,17 +43,18 @@ public final class IntervalParser {
           """,
           Pattern.COMMENTS);
 
-  /** ISO 8601's format with designators, such as {@code P1Y2DT3H}, and its alternative format. */
-  private static final List<Pattern> ISO =
-      Stream.of(
-              "p(?!$)(?:#y)?(?:#m)?(?:#w)?(?:#d)?(?:t(?:#h)?(?:#m)?(?:#s)?)?",
-              "p(\\d{4})(\\d\\d)()(\\d\\d)(?:t(\\d\\d)(\\d\\d)(\\d\\d))?",
-              "p(?!$)(?:#-#(?:-()#)?)?(?:t#:#(?::#)?)?")
-          .map(form -> Pattern.compile(form.replace("#", "(-?\\d++(?:\\.\\d*+)?)")))
-          .toList();
+  /** The date of an ISO 8601 interval: with designators, as in {@code P1Y2D}, or positional. */
+  private static final List<Pattern> ISO_DATE =
+      isoForms(
+          "(?:#y)?(?:#m)?(?:#w)?(?:#d)?",
+          "(\\d{4})(\\d\\d)()(\\d\\d)",
+          "(?!-?\\d{8}(?!\\d))#(?:-#(?:-()#)?)?");
 
-  private static final List<DateTimeField> ISO_UNITS =
-      List.of(YEAR, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND);
+  private static final List<Pattern> ISO_TIME =
+      isoForms(
+          "(?:#h)?(?:#m)?(?:#s)?",
+          "(\\d\\d)(\\d\\d)(\\d\\d)",
+          "(?!-?\\d{6}(?!\\d))#(?::#(?::#)?)?");
 
   private IntervalParser() {}
 
@@ -113,9 +115,12 @@ public final class IntervalParser {
     if (part.group("years") != null) {
       return List.of(MONTH);
     } else if (part.group("first") != null) {
-      return List.of(HOUR, MINUTE, SECOND);
+      return List.of(HOUR, MINUTE, SECOND, DateTimeField.MILLISECOND, DateTimeField.MICROSECOND);
     } else if (part.group("unit") != null) {
-      return DateTimeField.find(part.group("unit")).stream().toList();
+      List<DateTimeField> unit = DateTimeField.find(part.group("unit")).stream().toList();
+      return unit.contains(SECOND) && part.group("count").matches(".*\\.0*[1-9].*")
+          ? List.of(SECOND, DateTimeField.MILLISECOND, DateTimeField.MICROSECOND)
+          : unit;
     }
     return List.of(part.group("days") != null ? DAY : defaultUnit);
   }
@@ -148,13 +153,31 @@ public final class IntervalParser {
         number.startsWith("-") ? -fraction : fraction);
   }
 
+  private static List<Pattern> isoForms(String... forms) {
+    String number = "(-?(?:\\d++\\.?\\d*+|\\.\\d++)(?:e[-+]?\\d\\d?)?)";
+    return Stream.of(forms).map(form -> Pattern.compile(form.replace("#", number))).toList();
+  }
+
   private static @Nullable Interval iso(String text) {
-    for (Pattern form : ISO) {
+    Interval date =
+        iso(StringUtils.substringBefore(text.substring(1), 't'), ISO_DATE, YEAR, MONTH, WEEK, DAY);
+    Interval time = iso(StringUtils.substringAfter(text, 't'), ISO_TIME, HOUR, MINUTE, SECOND);
+    return text.length() == 1 || date == null || time == null ? null : date.plus(time);
+  }
+
+  /** As in PostgreSQL, each number is first rounded to a double. */
+  private static @Nullable Interval iso(String text, List<Pattern> forms, DateTimeField... units) {
+    for (Pattern form : forms) {
       Matcher parts = form.matcher(text);
       if (parts.matches()) {
         Interval sum = Interval.ZERO;
-        for (int i = 0; i < ISO_UNITS.size(); i++) {
-          sum = sum.plus(times(ISO_UNITS.get(i), Strings.nullToEmpty(parts.group(i + 1))));
+        for (int i = 0; i < units.length; i++) {
+          String number = parts.group(i + 1);
+          if (!Strings.isNullOrEmpty(number)) {
+            sum =
+                sum.plus(
+                    times(units[i], new BigDecimal(Double.parseDouble(number)).toPlainString()));
+          }
         }
         return sum;
       }

@@ -16,12 +16,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlValueParser {
 
+  /** The most digits that a decimal may have before its point. */
+  public static final int MAX_INTEGER_DIGITS = 131_072;
+
+  /** The most digits that a decimal may have after its point. */
+  public static final int MAX_SCALE = 16_383;
+
   /** The maximum length of a number, which bounds the time that a conversion can take. */
-  private static final int MAX_NUMBER_LENGTH = 1000;
+  public static final int MAX_NUMBER_LENGTH = 1000;
 
   private static final Pattern INTEGER = Pattern.compile("[-+]?\\d++");
   private static final Pattern NUMBER =
-      Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
+      Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,6})?");
 
   private SqlValueParser() {}
 
@@ -85,6 +91,9 @@ public final class SqlValueParser {
       return null;
     }
     BigDecimal number = new BigDecimal(value);
+    if (number.scale() > MAX_SCALE || number.precision() - number.scale() > MAX_INTEGER_DIGITS) {
+      return null;
+    }
     return number.scale() < 0 ? number.setScale(0) : number;
   }
 

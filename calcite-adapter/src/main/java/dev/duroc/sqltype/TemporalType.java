@@ -150,6 +150,9 @@ public enum TemporalType implements SqlType {
     if (day == null || this == DATE) {
       return day == null || !Timestamps.isDateInRange(day) ? null : Integer.valueOf(day.intValue());
     } else if (!Timestamps.isTimestampInRange(day)) {
+      if (today != null) {
+        Timestamps.refuseIfOnlyInPostgresql(day);
+      }
       return null;
     }
     long local = Timestamps.of(day, requireNonNullElse(parts.time(), 0L));

@@ -2,7 +2,6 @@ package dev.duroc.sqltype;
 
 import static dev.duroc.value.Timestamps.MICROS_PER_SECOND;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -24,13 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds time zones by name, as PostgreSQL does. */
 public final class TimeZones {
-  /** Abbreviations that have always meant one offset, after that offset in hours. */
-  private static final String ABBREVIATIONS =
-      "-10 HST,-9 AKST,-8 PST AKDT,-7 MST PDT,-6 CST MDT,-5 EST CDT COT PET,-4 AST EDT BOT,"
-          + "-3.5 NST,-3 ADT BRT UYT,-2.5 NDT,-2 BRST,0 UTC UT UCT GMT Z ZULU WET,"
-          + "1 CET MET MEZ BST WAT WETDST,2 CEST MEST MESZ EET IST SAST CETDST METDST,"
-          + "3 EEST EAT IDT FET EETDST,4 MSD,4.5 AFT,5 PKT,5.75 NPT,7 ICT,8 AWST HKT MYT PHT,"
-          + "9 JST KST,9.5 ACST,10 AEST,10.5 ACDT,11 AEDT,12 NZST NZT,13 NZDT";
+  /** POSIX's notation for a zone with daylight saving, such as {@code CST6CDT,M3.2.0,M11.1.0}. */
+  private static final Pattern POSIX_WITH_SAVING =
+      Pattern.compile("(?:<[^>]*+>|[A-Za-z]++)[-+]?\\d[\\d:]*+[A-Za-z<].*");
 
   /** POSIX's notation, without rules for daylight saving. Its offset is west of UTC. */
   private static final Pattern POSIX =
@@ -40,8 +35,6 @@ public final class TimeZones {
   private static final Pattern HOURS = Pattern.compile("[-+]?(\\d{1,9}\\.?\\d*+|\\.\\d++)");
   private static final Pattern INTERVAL = Pattern.compile("(?i)interval\\s*+'([^']*+)'");
 
-  private static final Supplier<Map<String, SqlTimeZone>> BY_ABBREVIATION =
-      Suppliers.memoize(TimeZones::abbreviations);
   private static final Supplier<Map<String, String>> REGIONS =
       Suppliers.memoize(TimeZones::regions);
 
@@ -64,7 +57,13 @@ public final class TimeZones {
       return ofOffset((long) (Double.parseDouble(name) * 3600));
     }
     SqlTimeZone region = region(name);
-    return region != null ? region : named(name);
+    SqlTimeZone zone = region != null ? region : named(name);
+    if (region == null && !(zone.id() instanceof ZoneOffset)) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "a session's time zone cannot be `" + name + "`")
+          .fix("write `" + zone.id() + "`")
+          .toException();
+    }
+    return zone;
   }
 
   /** Finds the zone that AT TIME ZONE names: an abbreviation, a region or a POSIX offset. */
@@ -112,7 +111,7 @@ public final class TimeZones {
   }
 
   static @Nullable SqlTimeZone find(String name) {
-    SqlTimeZone zone = BY_ABBREVIATION.get().get(name);
+    SqlTimeZone zone = ZoneAbbreviations.find(name);
     zone = zone != null ? zone : region(name);
     Matcher posix = POSIX.matcher(name);
     if (zone != null || !posix.matches()) {
@@ -140,23 +139,16 @@ public final class TimeZones {
   }
 
   private static DurocException unknown(String name) {
+    if (POSIX_WITH_SAVING.matcher(name).matches()) {
+      return Diagnostic.unsupported("a time zone with its own rules for daylight saving")
+          .fix("name a region, such as `America/Chicago`")
+          .toException();
+    }
     return Diagnostic.error(ErrorCode.BAD_VALUE, "no time zone named `" + name + "`")
         .fix(
             SpellingSuggester.suggest(
                 name, REGIONS.get().keySet(), "write `UTC`, or a region such as `Europe/Paris`"))
         .toException();
-  }
-
-  private static Map<String, SqlTimeZone> abbreviations() {
-    Map<String, SqlTimeZone> zones = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (String line : Splitter.on(',').split(ABBREVIATIONS)) {
-      int space = line.indexOf(' ');
-      ZoneOffset offset = offset((long) (Double.parseDouble(line.substring(0, space)) * 3600));
-      Splitter.on(' ')
-          .split(line.substring(space + 1))
-          .forEach(name -> zones.put(name, new SqlTimeZone(name, offset)));
-    }
-    return zones;
   }
 
   private static Map<String, String> regions() {

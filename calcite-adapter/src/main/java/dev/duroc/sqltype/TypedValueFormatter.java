@@ -18,9 +18,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TypedValueFormatter {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("(?is)|null|.*[\\s,{}\"\\\\].*");
+  private static final Pattern PLAIN_FIELD = Pattern.compile("[^\\s,()\"\\\\]+");
 
   private TypedValueFormatter() {}
 
@@ -52,6 +56,37 @@ public final class TypedValueFormatter {
       case ANY, DATETIME, BIG_INTEGER, BIG_DECIMAL -> PigValueFormatter.of(value);
       default -> SqlTypes.of(type).format(value, zone);
     };
+  }
+
+  /** Like {@link #of}, but formats rows and arrays of rows as PostgreSQL does. */
+  public static String inQuery(Object value, RelDataType type, SqlTimeZone zone) {
+    RelDataType element = type.getComponentType();
+    if (isFromJsonFile(value)) {
+      return of(value, type, zone);
+    } else if (value instanceof Tuple row && type.isStruct()) {
+      List<RelDataTypeField> fields = type.getFieldList();
+      return row(row, fields.size(), (field, i) -> inQuery(field, fields.get(i).getType(), zone));
+    }
+    return element != null && element.isStruct()
+        ? array(value, row -> inQuery(row, element, zone), false)
+        : of(value, type, zone);
+  }
+
+  /** Formats a row, given a formatter for a field and its position. */
+  public static String row(Tuple row, int width, BiFunction<Object, Integer, String> textOf) {
+    StringJoiner texts = new StringJoiner(",", "(", ")");
+    for (int i = 0; i < width; i++) {
+      Object field = i < row.size() ? row.get(i) : null;
+      String text =
+          field == null
+              ? ""
+              : field instanceof Boolean bool ? (bool ? "t" : "f") : textOf.apply(field, i);
+      texts.add(
+          field == null || PLAIN_FIELD.matcher(text).matches()
+              ? text
+              : '"' + text.replace("\\", "\\\\").replace("\"", "\"\"") + '"');
+    }
+    return texts.toString();
   }
 
   /** Whether a value is an object, or an array of objects, that was read from a JSON file. */

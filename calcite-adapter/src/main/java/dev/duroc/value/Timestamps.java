@@ -48,6 +48,15 @@ public final class Timestamps {
     return day >= FIRST_DAY && day <= LAST_TIMESTAMP_DAY;
   }
 
+  /** Refuses a day in the last 30 years of PostgreSQL's timestamps, which count from 2000. */
+  public static void refuseIfOnlyInPostgresql(long day) {
+    if (day > LAST_TIMESTAMP_DAY && day <= LocalDate.of(294_276, 12, 31).toEpochDay()) {
+      throw Diagnostic.unsupported("a timestamp after the year 294246")
+          .fix("for a time later than all others, write `'infinity'`")
+          .toException();
+    }
+  }
+
   public static int toDate(long timestamp) {
     if (!isFinite(timestamp)) {
       return timestamp > 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE;
@@ -67,6 +76,7 @@ public final class Timestamps {
   public static long of(long day, long micros) {
     long sum = day + Math.floorDiv(micros, MICROS_PER_DAY);
     if (!isTimestampInRange(sum)) {
+      refuseIfOnlyInPostgresql(sum);
       throw outOfRange("a timestamp", "294246");
     }
     return sum * MICROS_PER_DAY + Math.floorMod(micros, MICROS_PER_DAY);

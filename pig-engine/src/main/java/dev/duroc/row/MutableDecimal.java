@@ -1,6 +1,8 @@
 package dev.duroc.row;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.sql.function.number.ArithmeticOperators;
+import dev.duroc.sqltype.SqlValueParser;
 import java.math.BigDecimal;
 import java.util.stream.LongStream;
 
@@ -95,8 +97,8 @@ public final class MutableDecimal {
 
   public MutableDecimal setToProduct(MutableDecimal left, MutableDecimal right) {
     long product = product(left.unscaled, right.unscaled);
-    return product == TOO_LARGE
-        ? set(left.toBigDecimal().multiply(right.toBigDecimal()))
+    return product == TOO_LARGE || left.scale + right.scale > SqlValueParser.MAX_SCALE
+        ? set(ArithmeticOperators.multiply(left.toBigDecimal(), right.toBigDecimal()))
         : set(product, left.scale + right.scale);
   }
 

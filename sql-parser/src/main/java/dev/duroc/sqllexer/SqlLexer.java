@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 
 /**
  * SQL's one lexer, for the parser, the statement splitter and the shell. It never fails: a quote or
@@ -115,9 +116,12 @@ public final class SqlLexer {
     }
     int quote = start + prefixLength();
     if (charAt(quote) == '\'') {
-      return string(quote);
+      string(quote);
+      includeUescape(quote);
+      return SqlToken.Type.STRING;
     } else if (charAt(quote) == '"' || first == '`') {
       closeAt(quoteEnd(quote, /* escapes= */ false));
+      includeUescape(quote);
       return SqlToken.Type.QUOTED_NAME;
     } else if (first == '_' || Character.isLetter(text.codePointAt(start))) {
       end = wordEnd(start, /* dollars= */ true);
@@ -136,12 +140,19 @@ public final class SqlLexer {
   }
 
   /** Two strings are one if only a line break and spaces separate them. */
-  private SqlToken.Type string(int quote) {
+  private void string(int quote) {
     boolean escapes = dialect.backslashEscapes() || Character.toUpperCase(charAt(start)) == 'E';
     for (int open = quote; open >= 0 && closed; open = continuation()) {
       closeAt(quoteEnd(open, escapes));
     }
-    return SqlToken.Type.STRING;
+  }
+
+  /** The clause that names the escape character of {@code U&'…'} is part of its token. */
+  private void includeUescape(int quote) {
+    if (quote == start + 2 && closed) {
+      Matcher clause = StringLiterals.UESCAPE.matcher(text).region(end, limit);
+      end = clause.lookingAt() ? clause.end() : end;
+    }
   }
 
   private int continuation() {

@@ -22,8 +22,8 @@ final class StringLiterals {
 
   private static final Pattern PLAIN = Pattern.compile(QUOTES);
   private static final Pattern MYSQL = Pattern.compile("(?s)" + QUOTES + "|\\\\[^%_]");
-  private static final Pattern UNICODE =
-      Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+\\p{XDigit}{6})?");
+  static final Pattern UESCAPE = Pattern.compile("(?i)\\s*UESCAPE\\s*'([^\\s\\p{XDigit}+'\"])'");
+  private static final Pattern ENDS_IN_UESCAPE = Pattern.compile("(?s)(.*['\"])" + UESCAPE);
   private static final Pattern BYTE = Pattern.compile("\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2}))");
   private static final Pattern EXTENDED =
       Pattern.compile(
@@ -47,8 +47,14 @@ final class StringLiterals {
     }
     int open = firstQuote(text);
     char quote = text.charAt(open);
+    Matcher clause = open == 2 ? ENDS_IN_UESCAPE.matcher(text) : null;
+    String mark = "\\";
+    if (clause != null && clause.matches()) {
+      text = clause.group(1);
+      mark = clause.group(2);
+    }
     String inside = text.substring(open + 1, text.length() - 1);
-    if (inside.indexOf(quote) < 0 && inside.indexOf('\\') < 0) {
+    if (inside.indexOf(quote) < 0 && !inside.contains(mark)) {
       return inside;
     } else if (quote == '\'' && SqlDialect.of(token.source()).backslashEscapes()) {
       return replace(MYSQL, inside, StringLiterals::mySqlEscape);
@@ -59,7 +65,17 @@ final class StringLiterals {
         quote == '\''
             ? replace(PLAIN, inside, StringLiterals::quotes)
             : inside.replace("" + quote + quote, "" + quote);
-    return open == 2 ? replace(UNICODE, plain, escape -> unicodeEscape(escape, token)) : plain;
+    return open == 2 ? unicode(plain, mark, token) : plain;
+  }
+
+  private static String unicode(String text, String mark, Span token) {
+    String quoted = Pattern.quote(mark);
+    Pattern escapes =
+        Pattern.compile(quoted + "(" + quoted + "|\\p{XDigit}{4}|\\+\\p{XDigit}{6})?");
+    return replace(
+        escapes,
+        text,
+        escape -> mark.equals(escape.group(1)) ? mark : unicodeEscape(escape, token));
   }
 
   private static String replace(Pattern escape, String text, Function<MatchResult, String> value) {
@@ -98,7 +114,7 @@ final class StringLiterals {
     if (code == null) {
       throw error("a Unicode escape is `\\XXXX` or `\\+XXXXXX`", token);
     }
-    return code.equals("\\") ? code : codePoint(code, token);
+    return codePoint(code, token);
   }
 
   private static String control(String letter, String letters, String characters) {

@@ -23,6 +23,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.OverlayContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PositionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SubstringContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TrimContext;
+import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.ArrayList;
@@ -107,10 +108,9 @@ final class CallBuilder extends SqlBaseBaseVisitor<SqlNode> {
   private List<SqlNode> argument(ArgumentContext argument) {
     SqlNode value = nodes.expression(argument.expression());
     if (argument.variadic != null) {
-      if (value.getKind() != SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
-        throw nodes.unsupported("VARIADIC before anything but `ARRAY[…]`", argument);
-      }
-      return ((SqlCall) value).getOperandList();
+      return value.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
+          ? ((SqlCall) value).getOperandList()
+          : List.of(Marker.VARIADIC.createCall(nodes.at(argument), List.of(value)));
     }
     return List.of(
         argument.identifier() == null

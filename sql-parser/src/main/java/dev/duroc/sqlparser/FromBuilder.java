@@ -19,6 +19,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.NestedRelationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PathTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedJoinContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.RecordTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RelationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SampleContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableAliasContext;
@@ -80,6 +81,7 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
             table ->
                 table == null
                     || table instanceof FunctionTableContext
+                    || table instanceof RecordTableContext
                     || token(table).is("LATERAL"));
   }
 
@@ -202,6 +204,16 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
             new CallBuilder(nodes).visit(table.call()),
             SqlLiteral.createBoolean(table.ordinality != null, at));
     return aliased(Marker.TABLE_FUNCTION.createCall(at, operands), table.tableAlias(), table);
+  }
+
+  @Override
+  public SqlNode visitRecordTable(RecordTableContext table) {
+    SqlToken name =
+        token(
+            table.name != null
+                ? table.name
+                : table.alias() != null ? table.alias() : table.call().name);
+    return as(new RecordTableBuilder(nodes).query(table), name, List.of(), nodes.at(table));
   }
 
   @Override

@@ -53,7 +53,11 @@ record TypeBuilder(NodeFactory nodes) {
   private TypeSyntax type(SimpleTypeContext type, Span span, int dimensions) {
     if (type.alias() != null) {
       List<String> sizes = type.NUMBER().stream().map(TerminalNode::getText).toList();
-      return new TypeSyntax(span, token(type).unquoted(), sizes, dimensions);
+      String name = token(type).unquoted();
+      // PostgreSQL's catalog calls an array of int4 _int4.
+      return name.matches("_[a-z][a-z\\d]+")
+          ? new TypeSyntax(span, name.substring(1), sizes, dimensions + 1)
+          : new TypeSyntax(span, name, sizes, dimensions);
     }
     String words =
         type.children.stream()

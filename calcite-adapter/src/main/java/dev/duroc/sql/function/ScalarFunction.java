@@ -250,7 +250,7 @@ public final class ScalarFunction extends SqlFunction {
     RelDataType element = argument.getType().getComponentType();
     return element != null
         && TypeFamily.of(element) == TypeFamily.BOOLEAN
-        && getName().equals("ARRAY_TO_STRING");
+        && (getName().equals("ARRAY_TO_STRING") || getName().equals("$VARIADIC_FORMAT"));
   }
 
   private static RexNode firstLetter(RexBuilder builder, SqlParserPos at, RexNode text) {

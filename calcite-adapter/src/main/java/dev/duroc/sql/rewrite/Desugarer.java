@@ -62,6 +62,9 @@ public final class Desugarer extends SqlShuttle {
       if (Marker.TABLE_FUNCTION.matches(SqlUtil.stripAs(original))) {
         return SetReturningFunctions.inFrom(original, this::apply, this::defaultAlias);
       }
+      if (HypotheticalSetRewriter.appliesTo(original)) {
+        return apply(HypotheticalSetRewriter.rewrite(original));
+      }
       SqlCall call = (SqlCall) requireNonNull(super.visit(queries.rewrite(original)));
       return AggregateCallRewriter.normalize(call).orElseGet(() -> desugar(call));
     } catch (DurocException e) {
@@ -104,7 +107,9 @@ public final class Desugarer extends SqlShuttle {
 
   private static SqlNode function(SqlCall call) {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
-    if (name.matches("(NOT )?(I?LIKE|RLIKE|SIMILAR TO)")) {
+    if (ArgumentRewriter.appliesTo(name, call)) {
+      return ArgumentRewriter.rewrite(name, call);
+    } else if (name.matches("(NOT )?(I?LIKE|RLIKE|SIMILAR TO)")) {
       return like(name, call);
     } else if (name.matches("!?~~\\*?")) {
       // This is how pg_dump writes LIKE in a view.

@@ -142,6 +142,23 @@ public final class FunctionMacroExpander {
     }
     return switch (name + "/" + operands.size()) {
       case "DATE/1", "TO_DATE/1" -> factory.cast(operands.get(0), SqlTypeName.DATE);
+      case "BOOL/1",
+          "INT2/1",
+          "INT4/1",
+          "INT8/1",
+          "FLOAT4/1",
+          "FLOAT8/1",
+          "NUMERIC/1",
+          "TEXT/1",
+          "TIMESTAMPTZ/1" ->
+          factory.cast(operands.get(0), name);
+      case "TIMESTAMPTZ/2" ->
+          factory.cast(
+              factory.call(
+                  "+",
+                  factory.cast(operands.get(0), SqlTypeName.DATE),
+                  factory.cast(operands.get(1), SqlTypeName.TIME)),
+              name);
       case "CURRENT_SCHEMA/0" -> factory.cast(factory.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
       case "NORMALIZE/2" ->
           factory.call(

@@ -82,6 +82,7 @@ public final class SelectItemNamer {
                         name ->
                             !item.isA(EnumSet.of(SqlKind.IDENTIFIER, SqlKind.AS))
                                 && (isCastOfColumn(item)
+                                    || item.getKind() == SqlKind.DOT
                                     || (referencedNames.contains(name) && !usesName(select, name))))
                     .map(name -> named(item, name))
                     .orElse(item));

@@ -1,6 +1,8 @@
 package dev.duroc.sql.rewrite;
 
+import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.avatica.util.TimeUnit;
@@ -32,6 +34,10 @@ public record SqlNodeFactory(SqlParserPos at) {
   SqlNode cast(SqlNode operand, SqlTypeName type) {
     return SqlStdOperatorTable.CAST.createCall(
         at, operand, new SqlDataTypeSpec(new SqlBasicTypeNameSpec(type, at), at));
+  }
+
+  public SqlNode cast(SqlNode operand, String type) {
+    return new TypeSyntax(Span.NOWHERE, type, List.of(), 0).cast(operand, at);
   }
 
   /** Casts to the single interval type, which Calcite sees as DAY TO SECOND. */

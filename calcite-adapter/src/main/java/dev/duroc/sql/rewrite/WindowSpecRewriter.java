@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.RelNodes;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -27,6 +29,7 @@ final class WindowSpecRewriter extends SqlShuttle {
           "ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST", "NTILE", "LAG", "LEAD");
 
   private final List<SqlNode> declared;
+  private final Set<Integer> used = new HashSet<>();
 
   private WindowSpecRewriter(List<SqlNode> declared) {
     this.declared = declared;
@@ -39,6 +42,10 @@ final class WindowSpecRewriter extends SqlShuttle {
     order.replaceAll(windows::apply);
     Optional.ofNullable(select.getQualify())
         .ifPresent(condition -> select.setQualify(windows.apply(condition)));
+    // Each copy is validated where it is used. Calcite would refuse two equal declarations.
+    if (windows.used.size() == select.getWindowList().size() && !windows.used.isEmpty()) {
+      select.getWindowList().clear();
+    }
   }
 
   private SqlNode apply(SqlNode expression) {
@@ -80,7 +87,11 @@ final class WindowSpecRewriter extends SqlShuttle {
                     .equalsIgnoreCase(name.getSimple()))
         .boxed()
         .findFirst()
-        .flatMap(i -> resolveWindow(declared.get(i), i))
+        .flatMap(
+            i -> {
+              used.add(i);
+              return resolveWindow(declared.get(i), i);
+            })
         .map(
             base ->
                 reference instanceof SqlWindow window

@@ -3,11 +3,14 @@ package dev.duroc.sql.validate;
 import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.rewrite.SqlNodeFactory;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -30,16 +33,44 @@ record ContainerCallResolver(SqlValidator validator, SqlValidatorScope scope) {
         && validator.getValidatedNodeTypeIfKnown(call) == null
         && call.getOperandList().stream().anyMatch(side -> SqlTypeUtil.isArray(typeOf(side)))) {
       call.setOperator(ArrayOperators.CONCATENATE);
+    } else if (call.getOperator().equals(ListAggregate.STRING_AGG.operator())) {
+      keepBytes(call);
     } else if (call.getKind() == SqlKind.ITEM) {
       resolveSubscript(call);
     } else if (call.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
       castLiterals(call);
     } else if (call.getKind() == SqlKind.CAST
         && call.operand(0) instanceof SqlCall array
-        && array.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
-        && array.operandCount() == 0) {
+        && array.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      resolveArrayCast(call, array);
+    }
+  }
+
+  /** In {@code ARRAY[1, 'NaN']::float8[]}, the cast says what a quoted literal is. */
+  private void resolveArrayCast(SqlCall cast, SqlCall array) {
+    if (array.operandCount() == 0) {
       // Calcite has no empty constructor.
-      call.setOperand(0, SqlLiteral.createCharString("{}", array.getParserPosition()));
+      cast.setOperand(0, SqlLiteral.createCharString("{}", array.getParserPosition()));
+    } else if (array.getOperandList().stream().anyMatch(SqlCharStringLiteral.class::isInstance)
+        && !array.getOperandList().stream().allMatch(SqlCharStringLiteral.class::isInstance)) {
+      RelDataType element = typeOf(cast.operand(1)).getComponentType();
+      for (int i = 0; element != null && i < array.operandCount(); i++) {
+        cast(array, i, element);
+      }
+    }
+  }
+
+  /** Undoes the cast to text that STRING_AGG's first argument was given, if it is bytea. */
+  private void keepBytes(SqlCall call) {
+    if (call.operandCount() == 2
+        && call.operand(0) instanceof SqlCall text
+        && text.getKind() == SqlKind.CAST
+        && TypeFamily.of(typeOf(text)).isText()
+        && TypeFamily.of(typeOf(text.operand(0))) == TypeFamily.BYTEA) {
+      call.setOperand(0, text.operand(0));
+      SqlNode separator = call.operand(1);
+      call.setOperand(
+          1, new SqlNodeFactory(separator.getParserPosition()).cast(separator, "bytea"));
     }
   }
 

@@ -33,6 +33,7 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -41,6 +42,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -215,6 +217,29 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
       SqlCall values, RelDataType targetRowType, SqlValidatorScope scope) {
     ((SqlTypeCoercion) getTypeCoercion()).coerceValues(scope, values);
     super.validateValues(values, targetRowType, scope);
+  }
+
+  /** A quoted offset of a RANGE frame is an interval after a time, and else has the key's type. */
+  @Override
+  public void validateWindow(SqlNode windowOrId, SqlValidatorScope scope, @Nullable SqlCall call) {
+    if (windowOrId instanceof SqlWindow window
+        && !window.isRows()
+        && window.getOrderList().size() == 1) {
+      for (SqlNode bound : Arrays.asList(window.getLowerBound(), window.getUpperBound())) {
+        if (bound instanceof SqlCall side
+            && side.operand(0) instanceof SqlCharStringLiteral offset) {
+          TypeFamily key =
+              TypeFamily.of(
+                  deriveType(scope, SqlNodeFactory.stripDirection(window.getOrderList().get(0))));
+          String type = key.isTemporal() ? "interval" : key.label();
+          side.setOperand(
+              0,
+              new TypeSyntax(parsed.span(offset), type, List.of(), 0)
+                  .cast(offset, offset.getParserPosition()));
+        }
+      }
+    }
+    super.validateWindow(windowOrId, scope, call);
   }
 
   private void completeAlias(@Nullable SqlNode table) {

@@ -101,7 +101,11 @@ final class FrameSource implements AutoCloseable {
     }
     List<@Nullable Object> converted = new ArrayList<>(row.length);
     for (int i = 0; i < row.length; i++) {
-      converted.add(types.get(i).forFrame(row[i], table.columns().get(i).type(), table.timeZone()));
+      Object value = row[i];
+      converted.add(
+          value != null && !(value instanceof String) && types.get(i) == JdbcType.VARCHAR
+              ? table.text(i, value)
+              : types.get(i).forFrame(value, table.columns().get(i).type(), table.timeZone()));
     }
     return converted;
   }

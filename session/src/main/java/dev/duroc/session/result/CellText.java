@@ -14,7 +14,7 @@ public final class CellText {
     List<@Nullable String> cells = new ArrayList<>(row.length);
     for (int i = 0; i < row.length; i++) {
       Object value = row[i];
-      cells.add(value == null ? null : table.columns().get(i).text(value, table.timeZone()));
+      cells.add(value == null ? null : table.text(i, value));
     }
     return cells;
   }

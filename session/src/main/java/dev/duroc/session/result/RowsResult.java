@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.runtime.CancellationToken;
+import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.SqlTimeZone;
 import java.util.Iterator;
 import java.util.List;
@@ -99,6 +100,13 @@ public final class RowsResult implements Result {
   /** The zone in which to show instants. */
   public SqlTimeZone timeZone() {
     return timeZone;
+  }
+
+  /** Formats a value of a column, as the language of the statement does. */
+  public String text(int column, Object value) {
+    return origin == Origin.QUERY
+        ? TypedValueFormatter.inQuery(value, columns.get(column).type(), timeZone)
+        : columns.get(column).text(value, timeZone);
   }
 
   /** The next row, or null after the last. */

@@ -218,7 +218,8 @@ limit
     ;
 
 offset : 'OFFSET' value ('ROW' | 'ROWS')? ;
-locking : 'FOR' ('UPDATE' | 'SHARE' | 'READ' 'ONLY') ;
+locking : 'FOR' (('NO' 'KEY')? 'UPDATE' | 'KEY'? 'SHARE') ('OF' identifier (',' identifier)*)?
+    | 'FOR' 'READ' 'ONLY' ;
 
 queryTerm
     : queryTerm op='INTERSECT' quantifier? queryTerm                                     # setOperation
@@ -260,11 +261,17 @@ joinType : (side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'? | 'INNER')? 'JOIN' ;
 
 table
     : 'LATERAL'? call ('WITH' ordinality='ORDINALITY')? tableAlias?                      # functionTable
+    | 'LATERAL'? call ('AS' name=label? | alias)
+          '(' columnDefinition (',' columnDefinition)* ')'                               # recordTable
     | 'ONLY'? qualifiedName tableAlias? sample?                                          # namedTable
     | STRING tableAlias? sample?                                                         # pathTable
     | lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
     | '(' relation ')' tableAlias?                                                       # nestedRelation
     | '{' 'OJ' relation '}'                                                              # nestedRelation
+    ;
+
+columnDefinition
+    : label dataType
     ;
 
 tableAlias : ('AS' name=label | alias) nameList? ;
@@ -448,7 +455,7 @@ nonReserved
     | 'HOUR' | 'HOURS' | 'IDENTITY' | 'IF' | 'IGNORE' | 'ILLUSTRATE' | 'INCREMENT' | 'INDEX' | 'INPATH'
     | 'INSERT' | 'INT' | 'INTEGER' | 'INTERVAL' | 'ITEMS' | 'JSON' | 'KEY' | 'KEYS' | 'LAST' | 'LEADING'
     | 'LINES' | 'LOAD' | 'LOCAL' | 'LOCATION' | 'LOCK' | 'MAP' | 'MATERIALIZED' | 'MINUTE' | 'MINUTES'
-    | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OJ'
+    | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OF' | 'OJ'
     | 'ONLY' | 'OPERATOR' | 'ORDINALITY' | 'OTHERS' | 'OVER' | 'OVERLAY' | 'OVERWRITE' | 'OWNER' | 'PARTITION'
     | 'PIG' | 'PLACING' | 'PLAN' | 'POSITION' | 'PRAGMA' | 'PRECEDING' | 'PRECISION' | 'PRESERVE' | 'PRIMARY'
     | 'PURGE' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'READ' | 'RECURSIVE' | 'REFERENCES' | 'REPLACE' | 'RESET'

@@ -19,6 +19,8 @@ public enum Marker {
   WITH_TIES,
   /** A function call in FROM. The second operand is whether WITH ORDINALITY follows it. */
   TABLE_FUNCTION,
+  /** An array that holds the last arguments of a call. */
+  VARIADIC,
   /** {@code ANY (…)} as the right operand of anything but a comparison. */
   ANY,
   /** {@code ALL (…)} as the right operand of anything but a comparison. */

@@ -9,8 +9,6 @@ import dev.duroc.algebra.SqlArrays;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.value.Bag;
-import dev.duroc.sql.function.date.IntervalFunctions;
-import dev.duroc.value.Interval;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;
@@ -145,7 +143,10 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
     return Optional.ofNullable(
         switch (this) {
           case ARRAY_AGG, COLLECT_LIST -> types.createArrayType(first, -1);
-          case STRING_AGG -> types.createSqlType(SqlTypeName.VARCHAR);
+          case STRING_AGG ->
+              TypeFamily.of(first) == TypeFamily.BYTEA
+                  ? first
+                  : types.createSqlType(SqlTypeName.VARCHAR);
           case JSON_AGG, JSON_OBJECT_AGG -> TypeFamily.JSON.toType(types);
           case JSONB_AGG, JSONB_OBJECT_AGG -> TypeFamily.JSONB.toType(types);
           case PERCENTILE_CONT, PERCENTILE_DISC ->

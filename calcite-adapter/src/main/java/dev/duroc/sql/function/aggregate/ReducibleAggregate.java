@@ -92,7 +92,7 @@ public final class ReducibleAggregate extends SqlAggFunction {
     if (definition == ListAggregate.STRING_AGG
         && binding instanceof SqlCallBinding call
         && joinsBytes(call)) {
-      throw Diagnostic.unsupported("STRING_AGG of bytea")
+      throw Diagnostic.unsupported("STRING_AGG of bytea in this position")
           .fix("join it in hexadecimal: `DECODE(STRING_AGG(ENCODE(x, 'hex'), ''), 'hex')`")
           .toException();
     }

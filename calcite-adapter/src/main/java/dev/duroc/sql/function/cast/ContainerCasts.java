@@ -109,23 +109,8 @@ public final class ContainerCasts {
       if (row instanceof JsonObjectTuple object) {
         return Jsonb.of(object.source()).toString();
       }
-      List<String> texts = new ArrayList<>();
-      for (int i = 0; i < fields.size(); i++) {
-        Object value = ((Tuple) row).get(i);
-        texts.add(
-            value == null
-                ? ""
-                : value instanceof Boolean bool
-                    ? (bool ? "t" : "f")
-                    : quote((String) fields.get(i).apply(value, clock)));
-      }
-      return "(" + String.join(",", texts) + ")";
-    }
-
-    private static String quote(String text) {
-      return text.matches("[^\\s,()\"\\\\]+")
-          ? text
-          : '"' + text.replace("\\", "\\\\").replace("\"", "\"\"") + '"';
+      return TypedValueFormatter.row(
+          (Tuple) row, fields.size(), (value, i) -> (String) fields.get(i).apply(value, clock));
     }
   }
 

@@ -24,6 +24,7 @@ import java.math.RoundingMode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A cast of scalar values from one type to another, applying the target type's length or scale. */
@@ -98,6 +99,13 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
         && BasicType.DOUBLE.parse(text, clock.zone()) instanceof Double number
         && !Double.isFinite(number)) {
       throw ArithmeticOperators.notFinite(number);
+    } else if (to == BasicType.DECIMAL
+        && text.length() > SqlValueParser.MAX_NUMBER_LENGTH
+        && NumberUtils.isParsable(text)) {
+      throw Diagnostic.unsupported(
+              "a number of more than " + SqlValueParser.MAX_NUMBER_LENGTH + " characters")
+          .fix("write it with an exponent, as in `1.5e2000`")
+          .toException();
     }
     throw Diagnostic.error(
             ErrorCode.BAD_VALUE,

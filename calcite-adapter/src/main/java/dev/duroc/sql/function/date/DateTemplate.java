@@ -1,8 +1,8 @@
 package dev.duroc.sql.function.date;
 
-import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.AMPM_OF_DAY;
 import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
+import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.DAY_OF_WEEK;
 import static java.time.temporal.ChronoField.ERA;
 import static java.time.temporal.ChronoField.HOUR_OF_DAY;
@@ -16,6 +16,7 @@ import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.function.text.NumberTemplate;
+import dev.duroc.value.Timestamps;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -28,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,13 +84,18 @@ record DateTemplate(List<Part> parts) {
       String digits = input.take(DIGIT, beforeDigits && padded ? width : MAX_DIGITS);
       if (digits.isEmpty()) {
         throw new DateTimeException("expected a number");
+      } else if (beforeDigits
+          && padded
+          && digits.length() < width
+          && input.position == input.text.length()) {
+        throw new DateTimeException("expected " + width + " digits");
       }
       long value = Long.parseLong(digits);
       if (isShortYear() && digits.length() < 4) {
         // The year nearest to 2020 that ends in these digits.
         value += value < 70 ? 2000 : value < 100 ? 1900 : value < 520 ? 2000 : 1000;
       }
-      input.fields.put(field, negative ? 1 - value : value);
+      input.set(field, negative ? 1 - value : value);
     }
 
     private boolean isShortYear() {
@@ -96,8 +103,12 @@ record DateTemplate(List<Part> parts) {
     }
   }
 
-  /** The first {@code places} digits of the fraction of a second. */
-  record Fraction(int places) implements Part {
+  /**
+   * The first {@code places} digits of the fraction of a second.
+   *
+   * @param rounds whether the input may have more digits, which are rounded
+   */
+  record Fraction(int places, boolean rounds) implements Part {
     @Override
     public String write(TemplateValue time) {
       long value = time.get(MICRO_OF_SECOND) / LongMath.pow(10, MAX_PLACES - places);
@@ -107,11 +118,13 @@ record DateTemplate(List<Part> parts) {
     @Override
     public void read(Input input, boolean beforeDigits) {
       String digits = input.take(DIGIT, beforeDigits ? places : MAX_DIGITS);
-      if (digits.isEmpty() || digits.length() > places) {
-        throw new DateTimeException("expected up to " + places + " digits");
+      int limit = rounds ? MAX_PLACES : places;
+      if (digits.isEmpty() || digits.length() > limit) {
+        throw new DateTimeException("expected up to " + limit + " digits");
       }
-      input.fields.merge(
-          MICRO_OF_SECOND, Long.parseLong(Strings.padEnd(digits, MAX_PLACES, '0')), Long::sum);
+      long step = LongMath.pow(10, MAX_PLACES - places);
+      long micros = Long.parseLong(Strings.padEnd(digits, MAX_PLACES, '0'));
+      input.fields.merge(MICRO_OF_SECOND, (micros + step / 2) / step * step, Long::sum);
     }
   }
 
@@ -191,7 +204,7 @@ record DateTemplate(List<Part> parts) {
               .orElseThrow(
                   () -> new DateTimeException("expected a word such as `" + names.get(0) + "`"));
       input.position += found.length();
-      input.fields.put(field, field.range().getMinimum() + names.indexOf(found));
+      input.set(field, field.range().getMinimum() + names.indexOf(found));
     }
   }
 
@@ -213,6 +226,13 @@ record DateTemplate(List<Part> parts) {
 
     private Input(String text) {
       this.text = text;
+    }
+
+    private void set(TemporalField field, long value) {
+      Long earlier = fields.put(field, value);
+      if (earlier != null && earlier != 0 && earlier != value) {
+        throw new DateTimeException("it gives two values for one field");
+      }
     }
 
     private void skipSpaces() {
@@ -251,7 +271,8 @@ record DateTemplate(List<Part> parts) {
       }
       Part next = i + 1 < parts.size() ? parts.get(i + 1) : null;
       input.skipSpaces();
-      part.read(input, next instanceof Digits || next instanceof Fraction || next instanceof OutputOnly);
+      part.read(
+          input, next instanceof Digits || next instanceof Fraction || next instanceof OutputOnly);
       input.surplus = 0;
       input.skipSpaces();
     }
@@ -272,6 +293,13 @@ record DateTemplate(List<Part> parts) {
     if (Objects.equals(fields.remove(ERA), 0L)) {
       fields.computeIfPresent(YEAR, (field, year) -> year == 0 ? 0 : 1 - year);
     }
+    if ((fields.containsKey(IsoFields.WEEK_BASED_YEAR)
+            || fields.containsKey(IsoFields.WEEK_OF_WEEK_BASED_YEAR))
+        && Stream.of(YEAR, MONTH_OF_YEAR, DAY_OF_MONTH).anyMatch(fields::containsKey)) {
+      throw new DateTimeException("it mixes ISO weeks with the calendar's years, months or days");
+    }
+    // A fraction may have been rounded up to a whole second.
+    boolean carry = fields.remove(MICRO_OF_SECOND, Timestamps.MICROS_PER_SECOND);
     if (fields.containsKey(IsoFields.WEEK_BASED_YEAR)) {
       fields.putIfAbsent(DAY_OF_WEEK, 1L);
     } else {
@@ -287,6 +315,6 @@ record DateTemplate(List<Part> parts) {
     for (TemporalField field : fields.keySet().stream().sorted(bySize.reversed()).toList()) {
       time = time.with(field, fields.getOrDefault(field, 0L));
     }
-    return time;
+    return carry ? time.plusSeconds(1) : time;
   }
 }

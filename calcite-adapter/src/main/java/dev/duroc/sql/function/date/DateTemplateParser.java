@@ -110,9 +110,9 @@ final class DateTemplateParser {
       case "MI" -> new Digits(MINUTE_OF_HOUR, 2, padded);
       case "SS" -> new Digits(SECOND_OF_MINUTE, 2, padded);
       case "SSSS", "SSSSS" -> new Digits(SECOND_OF_DAY, 5, false);
-      case "MS", "FF3" -> new Fraction(3);
-      case "US", "FF6" -> new Fraction(6);
-      case "FF1", "FF2", "FF4", "FF5" -> new Fraction(code.charAt(2) - '0');
+      case "MS" -> new Fraction(3, false);
+      case "US" -> new Fraction(6, false);
+      case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" -> new Fraction(code.charAt(2) - '0', true);
       case "BC", "AD" -> name(ERA, code, 0, "BC", "AD");
       case "B.C.", "A.D." -> name(ERA, code, 0, "B.C.", "A.D.");
       case "RM" ->

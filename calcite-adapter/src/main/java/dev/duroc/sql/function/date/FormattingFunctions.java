@@ -31,6 +31,7 @@ import dev.duroc.value.Interval;
 import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.DateTimeException;
@@ -69,6 +70,7 @@ public final class FormattingFunctions {
         .implementedBy("toChar", List.of(NUMERIC, TEXT), TEXT)
         .implementedBy("toChar", List.of(DOUBLE, TEXT), TEXT)
         .implementedBy("toChar", List.of(REAL, TEXT), TEXT)
+        .implementedBy("integerToChar", List.of(INTEGER, TEXT), TEXT)
         .implementedBy("bigintToChar", List.of(BIGINT, TEXT), TEXT)
         .example("TO_CHAR(DATE '2024-03-05', 'DD Mon YYYY')", "05 Mar 2024");
     family
@@ -156,7 +158,24 @@ public final class FormattingFunctions {
     return NumberTemplate.COMPILED.get(template).write(number, REAL_DIGITS);
   }
 
+  /** The product that {@code V} asks for must fit the number's type. */
+  public static String integerToChar(int number, String template) {
+    if (shifted(number, template).bitLength() >= Integer.SIZE) {
+      throw FunctionErrors.integerOverflow();
+    }
+    return bigintToChar(number, template);
+  }
+
+  private static BigInteger shifted(long number, String template) {
+    return BigInteger.TEN
+        .pow(NumberTemplate.COMPILED.get(template).shift())
+        .multiply(BigInteger.valueOf(number));
+  }
+
   public static String bigintToChar(long number, String template) {
+    if (shifted(number, template).bitLength() >= Long.SIZE) {
+      throw FunctionErrors.bigintOverflow();
+    }
     return toChar(BigDecimal.valueOf(number), template);
   }
 

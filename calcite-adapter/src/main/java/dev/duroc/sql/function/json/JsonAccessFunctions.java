@@ -10,16 +10,19 @@ import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT_ARRAY;
 
 import com.google.common.primitives.Ints;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Bag;
 import dev.duroc.value.JsonValue;
 import dev.duroc.value.JsonValue.Kind;
 import dev.duroc.value.Jsonb;
 import dev.duroc.value.Tuple;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,6 +36,18 @@ public final class JsonAccessFunctions {
 
   public static FunctionFamily family() {
     FunctionFamily family = new FunctionFamily(JsonAccessFunctions.class, FunctionCategory.JSON);
+    family
+        .overloads("$RECORD_FIELD")
+        .implementedBy(
+            "recordField",
+            List.of(JSON, TEXT, TypeFamily.BOOLEAN, TypeFamily.BOOLEAN),
+            TEXT,
+            MAY_BE_NULL)
+        .implementedBy(
+            "recordField",
+            List.of(JSONB, TEXT, TypeFamily.BOOLEAN, TypeFamily.BOOLEAN),
+            TEXT,
+            MAY_BE_NULL);
     declare(family, JSONB, TypeFamily.JSONB_ARRAY, TypeFamily.JSONB_MEMBERS);
     declare(family, JSON, TypeFamily.JSON_ARRAY, TypeFamily.JSON_MEMBERS);
     family
@@ -170,6 +185,30 @@ public final class JsonAccessFunctions {
         membersOf(json)
             .map(member -> Tuple.of(member.getKey(), member.getValue().asText()))
             .toList());
+  }
+
+  /**
+   * The text from which a column of JSON_TO_RECORD is cast.
+   *
+   * @param json whether the column, or each of its elements, is json or jsonb
+   * @param array whether the column is an array
+   */
+  public static @Nullable String recordField(
+      JsonValue object, String key, boolean json, boolean array) {
+    JsonValue value = require(object, Kind.OBJECT, "make a row of").get(key);
+    if (value == null || value.kind() == Kind.NULL) {
+      return null;
+    } else if (!array || value.kind() == Kind.STRING) {
+      return json && !array ? value.toString() : value.asText();
+    }
+    List<@Nullable String> texts = new ArrayList<>();
+    for (JsonValue element : require(value, Kind.ARRAY, "make an array of").elements()) {
+      if (element.kind() == Kind.ARRAY) {
+        throw SqlArrays.multidimensional();
+      }
+      texts.add(json && element.kind() != Kind.NULL ? element.toString() : element.asText());
+    }
+    return TypedValueFormatter.array(new Tuple(texts.toArray()), Object::toString, false);
   }
 
   /** The array index that a step of a path holds, or null if it is not an integer. */

@@ -67,6 +67,12 @@ public final class JsonBuildFunctions {
           .example(
               type + "_BUILD_OBJECT('pen', 3)", type == JSON ? "{\"pen\" : 3}" : "{\"pen\": 3}");
       family
+          .overloads("$VARIADIC_" + type + "_BUILD_ARRAY")
+          .implementedBy(method + "ArrayOf", List.of(ANY_AS_JSON), type);
+      family
+          .overloads("$VARIADIC_" + type + "_BUILD_OBJECT")
+          .implementedBy(method + "ObjectOf", List.of(ANY_AS_JSON), type);
+      family
           .function(
               type + "_OBJECT(keys [, values])",
               "An object of strings, from two arrays or from one in which they alternate.")
@@ -139,6 +145,29 @@ public final class JsonBuildFunctions {
 
   public static JsonValue jsonbObject(@Nullable JsonValue... keysAndValues) {
     return jsonb(jsonObject(keysAndValues));
+  }
+
+  public static JsonValue jsonArrayOf(JsonValue arguments) {
+    return jsonArray(spread(arguments));
+  }
+
+  public static JsonValue jsonbArrayOf(JsonValue arguments) {
+    return jsonbArray(spread(arguments));
+  }
+
+  public static JsonValue jsonObjectOf(JsonValue arguments) {
+    return jsonObject(spread(arguments));
+  }
+
+  public static JsonValue jsonbObjectOf(JsonValue arguments) {
+    return jsonbObject(spread(arguments));
+  }
+
+  private static JsonValue[] spread(JsonValue arguments) {
+    if (arguments.kind() != Kind.ARRAY) {
+      throw FunctionErrors.badArgument("the argument after VARIADIC must be an array");
+    }
+    return arguments.elements().toArray(JsonValue[]::new);
   }
 
   public static JsonValue jsonOfStrings(Tuple keysAndValues) {

@@ -1,5 +1,7 @@
 package dev.duroc.sql.function.json;
 
+import static dev.duroc.sql.function.base.Overload.Trait.ACCEPTS_NULLS;
+import static dev.duroc.sql.function.base.Overload.Trait.MAY_BE_NULL;
 import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.JSONB;
@@ -10,8 +12,10 @@ import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionDeclaration;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.value.JsonText;
 import dev.duroc.value.JsonValue;
 import dev.duroc.value.JsonValue.Kind;
 import dev.duroc.value.Jsonb;
@@ -20,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The operators and functions that return a changed copy of jsonb. */
 public final class JsonbEditFunctions {
@@ -38,11 +43,35 @@ public final class JsonbEditFunctions {
     FunctionFamily family = new FunctionFamily(JsonbEditFunctions.class, FunctionCategory.JSON);
     family.overloads("||").binary("concatenate", JSONB);
     family
-        .overloads("-")
-        .implementedBy("remove", List.of(JSONB, TEXT), JSONB)
-        .implementedBy("remove", List.of(JSONB, INTEGER), JSONB)
-        .implementedBy("remove", List.of(JSONB, TEXT_ARRAY), JSONB);
+        .function("JSONB_CONCAT(json, json)", "The same as the operator for joining JSONB.")
+        .binary("concatenate", JSONB)
+        .example("JSONB_CONCAT('[1]', '[2]')", "[1, 2]");
+    FunctionDeclaration delete =
+        family.function("JSONB_DELETE(json, key)", "The same as `json - key`.");
+    delete.example("JSONB_DELETE('[4, 5]', 0)", "[5]");
+    for (FunctionDeclaration removal : List.of(family.overloads("-"), delete)) {
+      removal
+          .implementedBy("remove", List.of(JSONB, TEXT), JSONB)
+          .implementedBy("remove", List.of(JSONB, INTEGER), JSONB)
+          .implementedBy("remove", List.of(JSONB, TEXT_ARRAY), JSONB);
+    }
     family.overloads("#-").implementedBy("removeAt", List.of(JSONB, TEXT_ARRAY), JSONB);
+    family
+        .function("JSONB_DELETE_PATH(json, path)", "The same as `json #- path`.")
+        .implementedBy("removeAt", List.of(JSONB, TEXT_ARRAY), JSONB)
+        .example("JSONB_DELETE_PATH('[[4, 5]]', '{0,1}')", "[[4]]");
+    family
+        .function(
+            "JSONB_SET_LAX(json, path, value [, add [, treatment]])",
+            "Like JSONB_SET. For a NULL value it does use_json_null, delete_key, return_target or raise_exception.")
+        .implementedBy(
+            "setLax",
+            List.of(JSONB, TEXT_ARRAY, JSONB, BOOLEAN, TEXT),
+            JSONB,
+            ACCEPTS_NULLS,
+            MAY_BE_NULL)
+        .optional(2)
+        .example("JSONB_SET_LAX('[4, 5]', '{0}', NULL, TRUE, 'delete_key')", "[5]");
     family
         .function(
             "JSONB_SET(json, path, value [, add])",
@@ -107,6 +136,41 @@ public final class JsonbEditFunctions {
 
   public static JsonValue set(JsonValue json, Tuple path, JsonValue value, boolean add) {
     return edit(json, path, add ? Edit.REPLACE_OR_ADD : Edit.REPLACE, value);
+  }
+
+  public static @Nullable JsonValue setLax(
+      @Nullable JsonValue json, @Nullable Tuple path, @Nullable JsonValue value) {
+    return setLax(json, path, value, true);
+  }
+
+  public static @Nullable JsonValue setLax(
+      @Nullable JsonValue json,
+      @Nullable Tuple path,
+      @Nullable JsonValue value,
+      @Nullable Boolean add) {
+    return setLax(json, path, value, add, "use_json_null");
+  }
+
+  public static @Nullable JsonValue setLax(
+      @Nullable JsonValue json,
+      @Nullable Tuple path,
+      @Nullable JsonValue value,
+      @Nullable Boolean add,
+      @Nullable String treatment) {
+    if (json == null || path == null || add == null) {
+      return null;
+    } else if (value != null && treatment != null) {
+      return set(json, path, value, add);
+    }
+    return switch (String.valueOf(treatment)) {
+      case "use_json_null" -> set(json, path, Jsonb.of(new JsonText("null")), add);
+      case "delete_key" -> removeAt(json, path);
+      case "return_target" -> json;
+      case "raise_exception" -> throw FunctionErrors.badArgument("the new JSON value is NULL");
+      default ->
+          throw FunctionErrors.badArgument(
+              "the treatment of NULL must be use_json_null, delete_key, return_target or raise_exception");
+    };
   }
 
   public static JsonValue insert(JsonValue json, Tuple path, JsonValue value) {

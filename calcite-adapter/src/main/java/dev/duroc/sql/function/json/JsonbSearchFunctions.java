@@ -23,6 +23,14 @@ public final class JsonbSearchFunctions {
     FunctionFamily family = new FunctionFamily(JsonbSearchFunctions.class, FunctionCategory.JSON);
     family.overloads("@>").implementedBy("contains", List.of(JSONB, JSONB), BOOLEAN);
     family.overloads("<@").implementedBy("isContainedIn", List.of(JSONB, JSONB), BOOLEAN);
+    family
+        .function("JSONB_CONTAINS(json, part)", "The same as `json @> part`.")
+        .implementedBy("contains", List.of(JSONB, JSONB), BOOLEAN)
+        .example("JSONB_CONTAINS('[1, 2]', '[2]')", "true");
+    family
+        .function("JSONB_CONTAINED(part, json)", "The same as `part <@ json`.")
+        .implementedBy("isContainedIn", List.of(JSONB, JSONB), BOOLEAN)
+        .example("JSONB_CONTAINED('[1, 2]', '[2]')", "false");
     family.overloads("?").sameAs("JSONB_EXISTS");
     family.overloads("?|").sameAs("JSONB_EXISTS_ANY");
     family.overloads("?&").sameAs("JSONB_EXISTS_ALL");

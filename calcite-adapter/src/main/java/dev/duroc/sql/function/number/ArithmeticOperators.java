@@ -11,6 +11,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sqltype.SqlValueParser;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -106,7 +107,10 @@ public final class ArithmeticOperators {
   }
 
   public static BigDecimal multiply(BigDecimal left, BigDecimal right) {
-    return left.multiply(right);
+    BigDecimal product = left.multiply(right);
+    return product.scale() > SqlValueParser.MAX_SCALE
+        ? product.setScale(SqlValueParser.MAX_SCALE, RoundingMode.HALF_UP)
+        : product;
   }
 
   public static float multiply(float left, float right) {

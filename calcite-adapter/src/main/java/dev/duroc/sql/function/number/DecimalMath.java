@@ -5,6 +5,7 @@ import static dev.duroc.sql.function.base.TypeFamily.NUMERIC;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sqltype.SqlValueParser;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -22,9 +23,6 @@ public final class DecimalMath {
 
   /** The greatest power of e that PostgreSQL computes. */
   private static final int MAX_EXPONENT = 6000;
-
-  /** The most digits that a decimal may have before its point. */
-  private static final int MAX_INTEGER_DIGITS = 131_072;
 
   private static final double LN_10 = Math.log(10);
   private static final BigDecimal NEAR_ONE = new BigDecimal("0.1");
@@ -87,7 +85,7 @@ public final class DecimalMath {
 
   private static BigDecimal integerPower(BigDecimal base, int exponent, double magnitude) {
     int scale = scale(0, base.scale());
-    if (magnitude >= MAX_INTEGER_DIGITS) {
+    if (magnitude >= SqlValueParser.MAX_INTEGER_DIGITS) {
       throw FunctionErrors.outOfRange("DECIMAL").toException();
     } else if (magnitude < -scale - 1) {
       return BigDecimal.ZERO.setScale(scale);

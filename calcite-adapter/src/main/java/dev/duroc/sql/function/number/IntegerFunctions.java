@@ -201,7 +201,7 @@ public final class IntegerFunctions {
   }
 
   public static long lcm(long left, long right) {
-    return left == 0
+    return left == 0 || right == 0
         ? 0
         : MathFunctions.abs(ArithmeticOperators.multiply(left / gcd(left, right), right));
   }

@@ -14,6 +14,7 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sqltype.SqlValueParser;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -203,7 +204,8 @@ public final class MathFunctions {
     requireRoot(value.signum() >= 0);
     BigDecimal root = value.sqrt(new MathContext(value.precision() + 2 * SIGNIFICANT_DIGITS));
     int integerDigits = 2 * ArithmeticOperators.weight(value) + 1;
-    return round(root, Math.max(value.scale(), SIGNIFICANT_DIGITS - integerDigits));
+    return round(
+        root, Math.min(MAX_SCALE, Math.max(value.scale(), SIGNIFICANT_DIGITS - integerDigits)));
   }
 
   public static double power(double base, double exponent) {
@@ -244,7 +246,10 @@ public final class MathFunctions {
   }
 
   private static BigDecimal toPlaces(BigDecimal value, int places, RoundingMode mode) {
-    BigDecimal rounded = value.setScale(Math.max(-MAX_SCALE, Math.min(places, MAX_SCALE)), mode);
+    if ((long) value.precision() - value.scale() + places < 0) {
+      return BigDecimal.ZERO.setScale(Math.max(0, places));
+    }
+    BigDecimal rounded = value.setScale(Math.min(places, SqlValueParser.MAX_SCALE), mode);
     return places < 0 ? rounded.setScale(0, mode) : rounded;
   }
 

@@ -3,14 +3,20 @@ package dev.duroc.sql.function.text;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.base.CompiledPatternCache;
 import dev.duroc.sql.function.base.FunctionErrors;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
@@ -25,7 +31,22 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
       new CompiledPatternCache<>(NumberTemplate::of);
 
   private static final Pattern CODE =
-      Pattern.compile("(?is)(EEEE|RN|PL|SG|[LVBC])|(FM|MI|PR|TH|[90.,DGS])|\"([^\"]*+)\"?|.");
+      Pattern.compile(
+          "(?s)(EEEE|FM|MI|PL|PR|RN|SG|TH|[90.,BCDGLSV]|eeee|fm|mi|pl|pr|rn|sg|th|[bcdglsv])"
+              + "|\"((?:\\\\.|[^\"])*+)\"?|\\\\(\")|.");
+
+  /** The codes that cannot be in one template. */
+  private static final List<Set<String>> CONFLICTS =
+      Stream.of(
+              "S MI", "S PL", "S SG", "S PR", "PR MI", "PR PL", "PR SG", "V .", "EEEE FM", "EEEE S",
+              "EEEE MI", "EEEE PL", "EEEE SG", "EEEE PR", "EEEE V", "EEEE RN")
+          .map(pair -> Set.of(pair.split(" ", -1)))
+          .toList();
+
+  private static final List<String> ROMAN_DIGITS =
+      List.of("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX");
+  private static final int ROMAN_WIDTH = 15;
+  private static final int MAX_ROMAN = 3999;
 
   private static NumberTemplate of(String template) {
     List<String> codes = CODE.matcher(template).results().map(NumberTemplate::code).toList();
@@ -34,18 +55,28 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
       throw FunctionErrors.badArgument(
           "the template `" + template + "` has more than one decimal point");
     }
+    if (CONFLICTS.stream().anyMatch(codes::containsAll)) {
+      throw Diagnostic.error(
+              ErrorCode.SYNTAX, "the template `" + template + "` has codes that cannot be combined")
+          .fix(
+              "use one code for the sign, no point with `V`, and only digits and a point with `EEEE`")
+          .toException();
+    } else if (codes.contains("V") && codes.lastIndexOf("0") > codes.indexOf("V")) {
+      throw Diagnostic.unsupported("`0` after `V` in a number template")
+          .fix("write `9`")
+          .toException();
+    }
     return new NumberTemplate(codes, places, !codes.contains("FM"));
   }
 
   private static String code(MatchResult match) {
-    if (match.group(1) != null) {
-      throw Diagnostic.unsupported("`" + match.group() + "` in a number template")
-          .fix("write fixed text, such as a currency symbol, in double quotes")
-          .toException();
-    } else if (match.group(2) == null) {
+    if (match.group(2) != null) {
+      return '"' + match.group(2).replaceAll("(?s)\\\\(.)", "$1");
+    } else if (match.group(1) == null) {
       return '"' + (match.group(3) == null ? match.group() : match.group(3));
     }
-    String code = match.group().equals("th") ? "th" : TextFunctions.upper(match.group());
+    String code =
+        match.group().matches("th|rn") ? match.group() : TextFunctions.upper(match.group());
     return code.equals("D") ? "." : code.equals("G") ? "," : code;
   }
 
@@ -60,6 +91,14 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
           .toException();
     }
     BigDecimal exact = new BigDecimal(value);
+    if (codes.contains("EEEE")) {
+      return write(exact.round(new MathContext(scale() + 1, RoundingMode.HALF_EVEN)));
+    } else if (shift() > 0) {
+      return write(
+          new BigDecimal(value * Math.pow(10, shift()))
+              .setScale(0, RoundingMode.HALF_EVEN)
+              .movePointLeft(shift()));
+    }
     int integerDigits = exact.setScale(0, RoundingMode.HALF_EVEN).precision();
     int scale = Math.min(scale(), Math.max(0, reliableDigits - integerDigits));
     BigDecimal rounded = exact.setScale(scale, RoundingMode.HALF_EVEN);
@@ -85,7 +124,13 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
   }
 
   public String write(BigDecimal value) {
-    BigDecimal rounded = value.setScale(scale(), RoundingMode.HALF_UP);
+    if (codes.contains("EEEE")) {
+      return scientific(value);
+    }
+    BigDecimal rounded = value.movePointRight(shift()).setScale(scale(), RoundingMode.HALF_UP);
+    if (isRoman()) {
+      return roman(value.setScale(0, RoundingMode.HALF_UP));
+    }
     boolean negative = rounded.signum() < 0;
     String digits = digits(rounded.abs());
     StringBuilder text = new StringBuilder();
@@ -106,11 +151,56 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
         case "MI" -> text.append(negative ? "-" : blank());
         case "TH", "th" ->
             text.append(negative || scale() > 0 ? "" : ordinalSuffix(digits, code.equals("TH")));
-        case "FM", "S", "PR" -> {}
+        case "PL" -> text.append(negative ? blank() : "+");
+        case "SG" -> text.append(negative ? '-' : '+');
+        // The locale C has a space for a currency symbol.
+        case "L" -> text.append(' ');
+        case "FM", "S", "PR", "V", "B", "C" -> {}
         default -> text.append(code, 1, code.length());
       }
     }
     return text.toString();
+  }
+
+  /** The power of ten that {@code V} multiplies by. */
+  public int shift() {
+    return codes.contains("V")
+        ? Collections.frequency(codes.subList(codes.indexOf("V"), codes.size()), "9")
+        : 0;
+  }
+
+  private String scientific(BigDecimal value) {
+    int exponent = value.signum() == 0 ? 0 : value.precision() - value.scale() - 1;
+    BigDecimal significand =
+        value.scaleByPowerOfTen(-exponent).setScale(scale(), RoundingMode.HALF_UP);
+    return String.format(
+        Locale.ROOT,
+        "%s%se%+03d",
+        value.signum() < 0 ? "" : " ",
+        significand.toPlainString(),
+        exponent);
+  }
+
+  private boolean isRoman() {
+    return codes.contains("RN") || codes.contains("rn");
+  }
+
+  private String roman(BigDecimal value) {
+    if (codes.size() > (padded ? 1 : 2)) {
+      throw Diagnostic.unsupported("`RN` with other codes in a number template")
+          .fix("format the parts separately")
+          .toException();
+    } else if (value.signum() <= 0 || value.compareTo(BigDecimal.valueOf(MAX_ROMAN)) > 0) {
+      return "#".repeat(ROMAN_WIDTH);
+    }
+    String numeral = "";
+    for (char digit : value.toPlainString().toCharArray()) {
+      numeral = StringUtils.replaceChars(numeral, "IVXLC", "XLCDM") + ROMAN_DIGITS.get(digit - '0');
+    }
+    return Strings.padStart(
+        codes.contains("rn") ? TextFunctions.lower(numeral) : numeral,
+        padded ? ROMAN_WIDTH : 0,
+        ' ');
   }
 
   /**
@@ -142,7 +232,7 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
   private String leadingSign(boolean negative) {
     if (codes.contains("S")) {
       return hasLeadingSign() ? (negative ? "-" : "+") : "";
-    } else if (codes.contains("MI")) {
+    } else if (codes.contains("MI") || codes.contains("SG")) {
       return "";
     }
     return !negative ? blank() : codes.contains("PR") ? "<" : "-";
@@ -167,7 +257,15 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
             && (places.contains(".") || !digits.contains("."))
             && StringUtils.substringBefore(digits, '.').length()
                 <= StringUtils.substringBefore(places, '.').length();
-    if (!fits) {
+    if (isRoman() || codes.contains("V") || codes.contains("EEEE")) {
+      throw Diagnostic.unsupported("parsing with `RN`, `V` or `EEEE` in a number template")
+          .fix("cast the text to DECIMAL")
+          .toException();
+    } else if (!fits && digits.matches("\\d.*")) {
+      throw Diagnostic.unsupported("parsing only a part of the number `" + text + "`")
+          .fix("give the template a `9` for each digit, and the decimal point")
+          .toException();
+    } else if (!fits) {
       throw FunctionErrors.badArgument("`" + text + "` is not a number that fits the template");
     }
     int kept = digits.contains(".") ? digits.indexOf('.') + 1 + scale() : digits.length();

@@ -6,6 +6,7 @@ import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
 import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
+import static dev.duroc.sql.function.base.TypeFamily.TEXT_ARRAY;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -17,6 +18,7 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.value.Tuple;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -65,6 +67,9 @@ public final class QuoteFunctions {
             "format", List.of(TEXT, ANY_AS_TEXT), TEXT, VARIADIC, ACCEPTS_NULLS, MAY_BE_NULL)
         .example("FORMAT('%s in pen %s', 'Acorn', 1)", "Acorn in pen 1");
     family
+        .overloads("$VARIADIC_FORMAT")
+        .implementedBy("formatAll", List.of(TEXT, TEXT_ARRAY), TEXT, ACCEPTS_NULLS, MAY_BE_NULL);
+    family
         .function("QUOTE_LITERAL(text)", "The text quoted as a SQL literal.")
         .implementedBy("literal", List.of(ANY_AS_TEXT), TEXT)
         .example("QUOTE_LITERAL('it''s')", "'it''s'");
@@ -79,6 +84,12 @@ public final class QuoteFunctions {
         .unary("identifier", TEXT)
         .example("QUOTE_IDENT('Pig pen')", "\"Pig pen\"");
     return family;
+  }
+
+  public static @Nullable String formatAll(@Nullable String template, @Nullable Tuple values) {
+    return values == null
+        ? format(template)
+        : format(template, values.fields().toArray(new String[0]));
   }
 
   public static @Nullable String format(@Nullable String template) {
