@@ -2,6 +2,7 @@ package dev.duroc.sqltype;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.SqlTimeZone;
 import java.math.BigDecimal;
 import java.util.List;
@@ -68,6 +69,11 @@ public enum BasicType implements SqlType {
       return new DeclaredType(this, UNLIMITED, 0);
     }
     int first = modifiers.get(0);
+    if (modifiers.size() == 2 && first > 0 && (modifiers.get(1) < 0 || modifiers.get(1) > first)) {
+      throw Diagnostic.unsupported("a scale that is negative or exceeds the precision")
+          .fix("give a scale from 0 to " + first + ", or use ROUND")
+          .toException();
+    }
     return switch (this) {
       case TEXT ->
           new DeclaredType(this, DeclaredType.checkRange("length", first, 1, Integer.MAX_VALUE), 0);
@@ -75,9 +81,7 @@ public enum BasicType implements SqlType {
           new DeclaredType(
               this,
               DeclaredType.checkRange("precision", first, 1, Integer.MAX_VALUE),
-              modifiers.size() == 1
-                  ? 0
-                  : DeclaredType.checkRange("scale", modifiers.get(1), 0, first));
+              modifiers.size() == 1 ? 0 : modifiers.get(1));
       case DOUBLE -> {
         int bits = DeclaredType.checkRange("precision", first, 1, DOUBLE_BITS);
         yield new DeclaredType(bits <= REAL_BITS ? REAL : DOUBLE, UNLIMITED, 0);

@@ -58,12 +58,7 @@ public final class FunctionMacroExpander {
                 "The result if the value is not NULL.",
                 "NVL2('a', 'set', 'unset')",
                 "set"),
-            help("ISNULL(value)", "Whether the value is NULL.", "ISNULL(3)", "false"),
-            help(
-                "DECODE(value, match, result, ... [, default])",
-                "The result after the first match.",
-                "DECODE(2, 1, 'one', 2, 'two', 'many')",
-                "two"))
+            help("ISNULL(value)", "Whether the value is NULL.", "ISNULL(3)", "false"))
         .putAll(
             FunctionCategory.SESSION,
             help(

@@ -87,7 +87,7 @@ public final class OuterColumnReference extends SqlSpecialOperator {
     @Override
     public SqlNode visit(SqlIdentifier name) {
       if (!isOuter(name)) {
-        localColumns++;
+        localColumns += name.isStar() && name.names.size() == 1 ? 0 : 1;
         return name;
       }
       outerColumns++;
@@ -142,7 +142,7 @@ public final class OuterColumnReference extends SqlSpecialOperator {
       SqlNode wrapped = super.visit(call);
       if (localBefore == localColumns
           && outer < outerColumns
-          && OperatorTable.isAggregate(call.getOperator())) {
+          && (call.getKind() == SqlKind.FILTER || OperatorTable.isAggregate(call.getOperator()))) {
         throw Diagnostic.unsupported("a subquery's aggregate over only the outer query's columns")
             .at(parsed.span(call))
             .fix("compute it in the outer query, in a WITH")

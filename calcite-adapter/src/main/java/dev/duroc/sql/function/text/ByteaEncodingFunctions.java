@@ -35,7 +35,9 @@ public final class ByteaEncodingFunctions {
         .implementedBy("encode", List.of(BYTEA, TEXT), TEXT)
         .example("ENCODE('pig', 'base64')", "cGln");
     family
-        .function("DECODE(text, format)", "The bytes that the text encodes.")
+        .function(
+            "DECODE(text, format)",
+            "The bytes that the text encodes. Oracle's `DECODE(value, match, result, ... [, default])` gives the result after the first match.")
         .implementedBy("decode", List.of(TEXT, TEXT), BYTEA)
         .example("DECODE('cGln', 'base64')", "\\x706967");
     family
