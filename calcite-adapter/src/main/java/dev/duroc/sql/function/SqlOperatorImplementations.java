@@ -65,7 +65,8 @@ public final class SqlOperatorImplementations {
             .toList();
     if (overload.owner() == LikeOperators.class
         && SqlCasts.constant(arguments.get(1)) instanceof String pattern
-        && SqlCasts.constant(arguments.get(2)) instanceof String escape) {
+        && SqlCasts.constant(arguments.get(2)) instanceof String escape
+        && !LikeOperators.hasDanglingEscape(pattern, escape)) {
       try {
         return LikeOperators.withPattern(overload.name(), pattern, escape)
             .call(builder, call.getType(), arguments.subList(0, 1));

@@ -184,10 +184,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   protected void validateFrom(SqlNode table, RelDataType targetRowType, SqlValidatorScope scope) {
     if (SqlUtil.stripAs(table) instanceof SqlCall unnest && unnest.getKind() == SqlKind.UNNEST) {
-      for (int i = 0; i < unnest.operandCount(); i++) {
-        unnest.setOperand(
-            i, usingJoinExpander.resolveOuter(unnest.operand(i), getJoinScope(unnest)));
-      }
+      usingJoinExpander.rewriteOperands(unnest, getJoinScope(unnest));
     }
     Cancellation.check();
     completeAlias(table);
@@ -215,6 +212,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   protected void validateValues(
       SqlCall values, RelDataType targetRowType, SqlValidatorScope scope) {
+    values.getOperandList().forEach(row -> usingJoinExpander.rewriteOperands((SqlCall) row, scope));
     ((SqlTypeCoercion) getTypeCoercion()).coerceValues(scope, values);
     super.validateValues(values, targetRowType, scope);
   }

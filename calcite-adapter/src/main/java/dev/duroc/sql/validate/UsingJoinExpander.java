@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
@@ -133,8 +134,15 @@ final class UsingJoinExpander {
         .ifPresent(having -> select.setHaving(resolveOuter(having, scope)));
   }
 
+  /** Rewrites the arguments of UNNEST, or a row of VALUES. */
+  void rewriteOperands(SqlCall call, SqlValidatorScope scope) {
+    for (int i = 0; i < call.operandCount() && !mergedColumns.isEmpty(); i++) {
+      call.setOperand(i, resolveOuter(call.operand(i), scope));
+    }
+  }
+
   /** Replaces the names of merged columns that an expression sees from a subquery or LATERAL. */
-  SqlNode resolveOuter(SqlNode expression, SqlValidatorScope scope) {
+  private SqlNode resolveOuter(SqlNode expression, SqlValidatorScope scope) {
     if (mergedColumns.isEmpty()) {
       return expression;
     }

@@ -106,6 +106,14 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
               "a number of more than " + SqlValueParser.MAX_NUMBER_LENGTH + " characters")
           .fix("write it with an exponent, as in `1.5e2000`")
           .toException();
+    } else if (to instanceof TemporalType
+        && to != TemporalType.INTERVAL
+        && to != TemporalType.TIME
+        && text.chars().anyMatch(Character::isDigit)
+        && StringUtils.containsAnyIgnoreCase(text, "infinity", "epoch")) {
+      throw Diagnostic.unsupported("`infinity` or `epoch` beside other fields of a date")
+          .fix("write the word alone")
+          .toException();
     }
     throw Diagnostic.error(
             ErrorCode.BAD_VALUE,

@@ -6,7 +6,9 @@ import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /** LIKE and ILIKE. */
 public final class LikeOperators {
@@ -28,11 +30,33 @@ public final class LikeOperators {
   }
 
   public static boolean like(String text, String pattern, String escape) {
-    return LikePattern.parse(pattern, escape).matches(text);
+    return !missesDanglingEscape(text, pattern, escape)
+        && LikePattern.parse(pattern, escape).matches(text);
   }
 
   public static boolean likeIgnoreCase(String text, String pattern, String escape) {
-    return matchesLower(lowerPattern(pattern, escape), text);
+    return !missesDanglingEscape(TextFunctions.lower(text), TextFunctions.lower(pattern), escape)
+        && matchesLower(lowerPattern(pattern, escape), text);
+  }
+
+  /** Whether a pattern ends with an escape that escapes nothing. */
+  public static boolean hasDanglingEscape(String pattern, String escape) {
+    int length = pattern.length();
+    return escape.length() == 1
+        && pattern.endsWith(escape)
+        && (length - StringUtils.stripEnd(pattern, escape).length()) % 2 == 1;
+  }
+
+  /** PostgreSQL fails on a dangling escape only if the match gets that far. */
+  private static boolean missesDanglingEscape(String text, String pattern, String escape) {
+    if (!hasDanglingEscape(pattern, escape)) {
+      return false;
+    }
+    List<String> parts =
+        new ArrayList<>(LikePattern.parse(StringUtils.chop(pattern), escape).parts());
+    parts.add(parts.remove(parts.size() - 1) + LikePattern.ANY_CHARACTER);
+    parts.add("");
+    return !new LikePattern(parts).matches(text);
   }
 
   private static LikePattern lowerPattern(String pattern, String escape) {
