@@ -96,7 +96,7 @@ final class CallConverter {
     for (SqlNode result : results) {
       if (result instanceof SqlCharStringLiteral
           && type != null
-          && ExtendedTypes.isExtended(type)) {
+          && (ExtendedTypes.isExtended(type) || type.getComponentType() != null)) {
         SqlCasts.explicit(context.getRexBuilder(), at, context.convertExpression(result), type);
       }
     }

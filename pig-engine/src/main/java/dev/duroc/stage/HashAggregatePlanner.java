@@ -87,6 +87,7 @@ final class HashAggregatePlanner {
     PhysicalType result = PhysicalType.of(type);
     boolean integral = result == PhysicalType.INT || result == PhysicalType.LONG;
     boolean floating = result == PhysicalType.FLOAT || result == PhysicalType.DOUBLE;
+    boolean keepsLast = result == PhysicalType.DECIMAL || result == PhysicalType.INTERVAL;
     if (function.equals(PigAggregates.UNCHECKED_SUM)) {
       return floating ? AccumulatorKind.UNCHECKED_DOUBLE_SUM : AccumulatorKind.WRAPPING_SUM;
     } else if (function.equals(OrderedAggregate.CONCATENATE_BAGS)) {
@@ -107,11 +108,15 @@ final class HashAggregatePlanner {
       case MIN ->
           integral
               ? AccumulatorKind.LONG_MIN
-              : floating ? AccumulatorKind.DOUBLE_MIN : AccumulatorKind.MIN;
+              : floating
+                  ? AccumulatorKind.DOUBLE_MIN
+                  : keepsLast ? AccumulatorKind.LAST_MIN : AccumulatorKind.MIN;
       case MAX ->
           integral
               ? AccumulatorKind.LONG_MAX
-              : floating ? AccumulatorKind.DOUBLE_MAX : AccumulatorKind.MAX;
+              : floating
+                  ? AccumulatorKind.DOUBLE_MAX
+                  : keepsLast ? AccumulatorKind.LAST_MAX : AccumulatorKind.MAX;
       case ANY_VALUE -> AccumulatorKind.FIRST;
       default ->
           throw Diagnostic.unsupported("the aggregate function " + function.getName())

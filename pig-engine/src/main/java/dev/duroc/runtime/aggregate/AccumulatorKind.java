@@ -36,6 +36,9 @@ public enum AccumulatorKind implements AccumulatorFactory {
   INTERVAL_SUM(Object.class),
   MIN(Object.class),
   MAX(Object.class),
+  /** Of equal values, such as 1.0 and 1.00, these keep the last, as PostgreSQL does. */
+  LAST_MIN(Object.class),
+  LAST_MAX(Object.class),
   FIRST(Object.class),
   CONCATENATE_BAGS(Bag.class);
 
@@ -74,6 +77,8 @@ public enum AccumulatorKind implements AccumulatorFactory {
       case INTERVAL_SUM -> IntervalFunctions.add((Interval) left, (Interval) right);
       case LONG_MIN, DOUBLE_MIN, MIN -> SqlArrays.compareValues(left, right) > 0 ? right : left;
       case LONG_MAX, DOUBLE_MAX, MAX -> SqlArrays.compareValues(left, right) < 0 ? right : left;
+      case LAST_MIN -> SqlArrays.compareValues(left, right) < 0 ? left : right;
+      case LAST_MAX -> SqlArrays.compareValues(left, right) > 0 ? left : right;
       case FIRST -> left;
       case CONCATENATE_BAGS ->
           Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));
