@@ -10,6 +10,7 @@ import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.number.ArithmeticOperators;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -157,7 +158,7 @@ public final class ArrayOperators {
   }
 
   public static @Nullable Object element(Object array, long position) {
-    return position < 1 || position > SqlArrays.count(array)
+    return ArithmeticOperators.narrow(position) < 1 || position > SqlArrays.count(array)
         ? null
         : Iterables.get(SqlArrays.of(array), (int) position - 1);
   }

@@ -53,6 +53,10 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     }
     if (ExtendedTypes.isExtended(left) || ExtendedTypes.isExtended(right)) {
       return commonExtendedType(left, right);
+    } else if (SqlTypeUtil.isInterval(left) && right.getSqlTypeName() == SqlTypeName.CHAR) {
+      return left;
+    } else if (SqlTypeUtil.isInterval(right) && left.getSqlTypeName() == SqlTypeName.CHAR) {
+      return right;
     } else if (SqlTypeUtil.isArray(left) != SqlTypeUtil.isArray(right)) {
       return getWiderTypeForTwo(left, right, false);
     } else if (hasFixedScale(left) && hasFixedScale(right) && left.getScale() != right.getScale()) {

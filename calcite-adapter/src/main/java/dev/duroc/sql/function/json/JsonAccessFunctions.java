@@ -18,6 +18,7 @@ import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Bag;
+import dev.duroc.value.JsonText;
 import dev.duroc.value.JsonValue;
 import dev.duroc.value.JsonValue.Kind;
 import dev.duroc.value.Jsonb;
@@ -135,7 +136,10 @@ public final class JsonAccessFunctions {
   }
 
   public static @Nullable JsonValue at(JsonValue json, Tuple path) {
-    JsonValue found = json;
+    JsonValue found =
+        path.size() == 0 && json instanceof JsonText written
+            ? new JsonText(written.text().strip())
+            : json;
     for (Object step : path.fields()) {
       if (found == null || step == null) {
         return null;
