@@ -75,7 +75,14 @@ record AnswerComparison(Connection duroc, Connection postgres) {
                 new Outcome(Verdict.UNEVALUATED, whole.sql(), whole.expected(), whole.actual());
           }
         }
-        case SAME, SKIPPED -> {}
+        case SAME -> {
+          // A WHERE may evaluate its conditions in another order than the operand alone does.
+          if (mayBeUnevaluated) {
+            Outcome deeper = trace(whole, operand.conditional(), operand.operands(), source);
+            outcome = deeper.verdict() == Verdict.UNEVALUATED ? deeper : outcome;
+          }
+        }
+        case SKIPPED -> {}
       }
     }
     return outcome;
