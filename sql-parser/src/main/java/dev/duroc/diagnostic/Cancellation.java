@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
  * thread because parsing, planning and matching run inside libraries, which pass no token along.
  */
 public final class Cancellation {
-  private static final Runnable NEVER = () -> {};
-  private static final ThreadLocal<Runnable> CHECK = ThreadLocal.withInitial(() -> NEVER);
+  private static final ThreadLocal<Runnable> CHECK =
+      ThreadLocal.withInitial(() -> Cancellation::never);
 
   private Cancellation() {}
+
+  private static void never() {}
 
   /** Throws a {@link DurocException} if the thread's statement has been cancelled. */
   public static void check() {
@@ -36,7 +38,7 @@ public final class Cancellation {
 
   /** Runs work that must finish even if the statement has been cancelled. */
   public static <T extends @Nullable Object> T deferring(Supplier<T> work) {
-    return checking(NEVER, work);
+    return checking(Cancellation::never, work);
   }
 
   /** Like {@link #deferring}, for work with no result. */

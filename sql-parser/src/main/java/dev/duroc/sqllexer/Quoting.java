@@ -1,6 +1,5 @@
 package dev.duroc.sqllexer;
 
-
 /** Quotes text as SQL and CSV do, by doubling any quote character inside it. */
 public final class Quoting {
   private Quoting() {}
