@@ -1,10 +1,10 @@
 package dev.duroc.sqltype;
 
-import java.math.RoundingMode;
-import java.math.MathContext;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.duroc.value.SqlTimeZone;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Formats SQL values as PostgreSQL does when it casts them to text. */
@@ -41,9 +41,14 @@ public final class SqlValueFormatter {
   private static BigDecimal shortest(Number value) {
     boolean real = value instanceof Float;
     double size = Math.abs(value.doubleValue());
-    if (size == 0 || (real ? size >= Float.MIN_NORMAL && size < 0x1p24 : size >= Double.MIN_NORMAL && size < 0x1p53)) {
+    if (size == 0
+        || (real
+            ? size >= Float.MIN_NORMAL && size < 0x1p24
+            : size >= Double.MIN_NORMAL && size < 0x1p53)) {
       return new BigDecimal(
-          real ? NumberOutput.toString(value.floatValue(), true) : NumberOutput.toString(value.doubleValue(), true));
+          real
+              ? NumberOutput.toString(value.floatValue(), true)
+              : NumberOutput.toString(value.doubleValue(), true));
     }
     // Out here, Jackson may give a midpoint, or two digits where one is enough.
     BigDecimal exact = new BigDecimal(size);
@@ -52,7 +57,8 @@ public final class SqlValueFormatter {
     for (int digits = 1; ; digits++) {
       BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
       BigDecimal error = rounded.subtract(exact);
-      if (error.add(error).abs().compareTo(new BigDecimal(error.signum() < 0 ? below : above)) < 0) {
+      if (error.add(error).abs().compareTo(new BigDecimal(error.signum() < 0 ? below : above))
+          < 0) {
         return value.doubleValue() < 0 ? rounded.negate() : rounded;
       }
     }

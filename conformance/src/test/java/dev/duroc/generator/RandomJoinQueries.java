@@ -1,6 +1,5 @@
 package dev.duroc.generator;
 
-
 import dev.duroc.generator.RandomJoins.From;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.duroc.jdbc;
 
-import java.time.temporal.ChronoField;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.jdbc.meta.JdbcType;
@@ -16,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Calendar;
 import java.util.GregorianCalendar;

@@ -156,7 +156,8 @@ final class ValueConversions {
       return formatTime(time);
     }
     if (value instanceof Double || value instanceof Float) {
-      return SqlValueFormatter.write(value, value instanceof Float ? SqlTypeName.REAL : SqlTypeName.DOUBLE);
+      return SqlValueFormatter.write(
+          value, value instanceof Float ? SqlTypeName.REAL : SqlTypeName.DOUBLE);
     }
     return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
   }

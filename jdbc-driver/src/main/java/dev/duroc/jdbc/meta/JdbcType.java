@@ -77,7 +77,7 @@ public enum JdbcType {
           type.rep == INSTANT.rep
               ? INSTANT
               : type.rep == TIMESTAMP_MILLIS.rep ? TIMESTAMP_MILLIS : valueOf(type.name);
-case Types.OTHER -> UUID;
+      case Types.OTHER -> UUID;
       default -> valueOf(JDBCType.valueOf(type.id).getName());
     };
   }
@@ -162,7 +162,9 @@ case Types.OTHER -> UUID;
   }
 
   String sqlName() {
-return this == BINARY ? "BYTEA" : this == UUID || this == TIMESTAMPTZ ? name() : JDBCType.valueOf(id).getName();
+    return this == BINARY
+        ? "BYTEA"
+        : this == UUID || this == TIMESTAMPTZ ? name() : JDBCType.valueOf(id).getName();
   }
 
   boolean isNumeric() {
@@ -171,8 +173,8 @@ return this == BINARY ? "BYTEA" : this == UUID || this == TIMESTAMPTZ ? name() :
 
   /** Whether this is a variant of another type, which is sent as milliseconds. */
   boolean isMillis() {
- return hasSeconds() && rep != Rep.STRING;
-}
+    return hasSeconds() && rep != Rep.STRING;
+  }
 
   boolean hasSeconds() {
     return id == Types.TIME || id == Types.TIMESTAMP;

@@ -48,9 +48,7 @@ public final class ProductMetadata {
   private ProductMetadata() {}
 
   static Stream<MetadataResult.Row> types() {
-    return Stream.of(JdbcType.values())
-        .filter(type -> !type.isMillis())
-        .map(ProductMetadata::type);
+    return Stream.of(JdbcType.values()).filter(type -> !type.isMillis()).map(ProductMetadata::type);
   }
 
   /** The SQL functions whose names match a predicate, sorted by name. */

@@ -116,7 +116,7 @@ public enum TypeFamily {
 
   public boolean isJson() {
     return this == JSON || this == JSONB;
-}
+  }
 
   public boolean isTemporal() {
     return compareTo(DATE) >= 0 && compareTo(INTERVAL) <= 0;
