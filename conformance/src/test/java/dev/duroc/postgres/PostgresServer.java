@@ -49,7 +49,7 @@ final class PostgresServer implements AutoCloseable {
   PostgresServer(Path programs, Path directory) throws IOException {
     this.programs = programs;
     this.directory = directory;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
     Path passwordFile = Files.writeString(directory.resolve("password"), password);

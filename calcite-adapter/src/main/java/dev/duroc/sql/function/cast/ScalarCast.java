@@ -110,7 +110,7 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
         && to != TemporalType.INTERVAL
         && to != TemporalType.TIME
         && text.chars().anyMatch(Character::isDigit)
-        && StringUtils.containsAnyIgnoreCase(text, "infinity", "epoch")) {
+        && text.matches("(?is).*(infinity|epoch).*")) {
       throw Diagnostic.unsupported("`infinity` or `epoch` beside other fields of a date")
           .fix("write the word alone")
           .toException();
