@@ -128,6 +128,12 @@ public enum TemporalType implements SqlType {
       if (plain != IsoTimestampParser.NOT_PLAIN) {
         return plain;
       }
+    } else if (this == DATE && text.length() == "2024-01-31".length()) {
+      byte[] midnight = (text + " 00:00:00").getBytes(ISO_8859_1);
+      long plain = IsoTimestampParser.parse(midnight, 0, midnight.length, /* instant= */ false);
+      if (plain != IsoTimestampParser.NOT_PLAIN) {
+        return Timestamps.toDate(plain);
+      }
     }
     Long special =
         switch (text.toLowerCase(Locale.ROOT)) {

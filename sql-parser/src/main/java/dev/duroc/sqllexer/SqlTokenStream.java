@@ -12,8 +12,8 @@ public final class SqlTokenStream {
   private int position;
 
   public SqlTokenStream(Span sql) {
-    tokens =
-        SqlLexer.tokenize(sql).stream().filter(t -> t.type() != SqlToken.Type.COMMENT).toList();
+    tokens = SqlLexer.tokenize(sql);
+    tokens.removeIf(token -> token.type() == SqlToken.Type.COMMENT);
     int last = tokens.isEmpty() ? sql.start() : tokens.get(tokens.size() - 1).span().end();
     end = new SqlToken(SqlToken.Type.END, sql.source().span(last, last));
   }

@@ -160,9 +160,11 @@ final class BoundedParser extends SqlBaseParser {
     SqlTokenStream stream = new SqlTokenStream(text);
     while (!stream.atEnd()) {
       SqlToken token = stream.next();
-      if (token.is("(")) {
+      boolean symbol = token.type() == SqlToken.Type.SYMBOL;
+      char first = symbol ? text.source().text().charAt(token.span().start()) : ' ';
+      if (first == '(') {
         open.push(token);
-      } else if (token.is(")") && open.poll() == null) {
+      } else if (first == ')' && open.poll() == null) {
         throw SqlSyntaxErrors.neverOpened(token);
       }
       if (open.size() > SyntaxLimits.MAX_PARENTHESES) {
