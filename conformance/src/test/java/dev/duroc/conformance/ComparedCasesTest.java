@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  * counterexample for a spoiled one. {@code -Dcompare.every=1} takes all the cases, and {@code
  * -Dkeep=DIR} keeps the spoiled scripts that were not caught.
  */
+@Tag("slow")
 class ComparedCasesTest {
   private static final int EVERY = Integer.getInteger("compare.every", 20);
 

@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs random scripts on Duroc and on Apache Pig. {@code src/test/differential} has a README. */
+@Tag("slow")
 class DifferentialTest {
   private static final Path RESULTS = Path.of("target/differential").toAbsolutePath();
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>{@code -Dqueries=N} and {@code -Dseed=N} choose the random queries, {@code -Dpig.every=1} runs
  * all on Pig (0 runs none), and {@code -Dkeep=FOLDER} keeps the scripts.
  */
+@Tag("slow")
 class TranslatedCasesTest {
   private static final int PIG_EVERY = Integer.getInteger("pig.every", 12);
 

@@ -14,12 +14,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** SQLite's logic tests, through the driver. The README beside this class explains the results. */
+@Tag("slow")
 class SqlLogicTest {
   /** A sample is drawn from about this many queries, which are those of a third of the files. */
   private static final int POOL = 2_000_000;

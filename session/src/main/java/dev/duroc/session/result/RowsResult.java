@@ -104,7 +104,7 @@ public final class RowsResult implements Result {
 
   /** Formats a value of a column, as the language of the statement does. */
   public String text(int column, Object value) {
-    return origin == Origin.QUERY
+    return (origin == Origin.QUERY && isComputed())
         ? TypedValueFormatter.inQuery(value, columns.get(column).type(), timeZone)
         : columns.get(column).text(value, timeZone);
   }
