@@ -6,7 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.session.FunctionHelp;
-import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.FunctionRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ class FunctionHelpTest {
     assertThat(names(/* sql= */ false)).doesNotHaveDuplicates();
     assertThat(names(/* sql= */ true))
         .doesNotHaveDuplicates()
-        .containsAll(Sets.filter(ScalarFunction.names(), name -> !name.matches(OPERATOR)));
+        .containsAll(Sets.filter(FunctionRegistry.names(), name -> !name.matches(OPERATOR)));
     assertThat(FunctionHelp.entries())
         .allSatisfy(entry -> assertThat(entry.doc().example()).as(entry.doc().call()).isNotEmpty());
   }

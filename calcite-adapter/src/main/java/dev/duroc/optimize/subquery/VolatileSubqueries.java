@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +74,7 @@ final class VolatileSubqueries {
 
   /** A value that tells the outer rows apart. Two that share it by chance only share a result. */
   static RexNode rowTag(RexBuilder rex) {
-    return rex.makeCall(ScalarFunction.named("RANDOM"));
+    return rex.makeCall(FunctionRegistry.named("RANDOM"));
   }
 
   /**

@@ -86,7 +86,7 @@ public final class GenerateSeries {
     RexNode step = operands.size() == 3 ? operands.get(2) : rex.makeExactLiteral(BigDecimal.ONE);
     RexNode value = rex.makeFieldAccess(new RexInputRef(0, row), 0);
     RexNode next =
-        ScalarFunction.named("+")
+        FunctionRegistry.named("+")
             .call(
                 rex,
                 new SourcePosition(span),

@@ -44,7 +44,7 @@ public final class SqlOperatorImplementations {
       return ofArrays.get();
     }
     List<RexNode> operands = inDeclaredType(call, builder);
-    ScalarFunction function = ScalarFunction.find(call.getOperator().getName()).orElse(null);
+    ScalarFunction function = FunctionRegistry.find(call.getOperator().getName()).orElse(null);
     List<RelDataType> types = RexUtil.types(operands);
     Overload overload = function == null ? null : function.resolve(types).orElse(null);
     if (function == null || overload == null) {

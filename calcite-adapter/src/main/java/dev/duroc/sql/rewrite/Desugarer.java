@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -117,7 +118,7 @@ public final class Desugarer extends SqlShuttle {
           (name.startsWith("!") ? "NOT " : "") + (name.endsWith("*") ? "ILIKE" : "LIKE"), call);
     } else if (name.equals("NTILE") && call.operandCount() == 1) {
       call.setOperand(0, RowCountFolder.integerLiteral(call.operand(0)));
-    } else if (!name.matches("[\\p{L}_$].*") && ScalarFunction.find(name).isEmpty()) {
+    } else if (!name.matches("[\\p{L}_$].*") && FunctionRegistry.find(name).isEmpty()) {
       throw Diagnostic.unsupported("the operator `" + name + "`").toException();
     }
     return SetReturningFunctions.inSelect(call)

@@ -10,7 +10,7 @@ import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
-import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.FunctionRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -192,7 +192,7 @@ public final class FunctionMacroExpander {
               ? factory.cast(factory.call(name, operands), SqlTypeName.DATE)
               : factory.call(name, operands);
       default ->
-          ScalarFunction.find(name).isPresent() && call.getFunctionQuantifier() == null
+          FunctionRegistry.find(name).isPresent() && call.getFunctionQuantifier() == null
               ? factory.call(name, operands)
               : call;
     };

@@ -44,6 +44,7 @@ final class QueryClauseRewriter {
     SqlSelect select = body instanceof SqlSelect found ? found : null;
     if (select != null) {
       supplyFrom(select);
+      GroupingSetExpander.refuseTwinKeys(select);
       disambiguateColumns(select.getFrom());
       WindowSpecRewriter.expandWindows(
           select, sort == null ? new SqlNodeList(SqlParserPos.ZERO) : sort.orderList);

@@ -1,8 +1,8 @@
 package dev.duroc.sql.rewrite;
 
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.GenerateSeries;
 import dev.duroc.sql.function.InternalOperators;
-import dev.duroc.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -75,7 +75,7 @@ final class SetReturningFunctions {
       case "STRING_TO_TABLE", "REGEXP_SPLIT_TO_TABLE" ->
           Optional.of(List.of(factory.call(name.replace("TABLE", "ARRAY"), operands)));
       default ->
-          ScalarFunction.findSetReturning(name)
+          FunctionRegistry.findSetReturning(name)
               .map(function -> List.of(function.createCall(factory.at(), operands)));
     };
   }

@@ -1,7 +1,7 @@
 package dev.duroc.sql.rewrite;
 
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,7 +28,7 @@ public record SqlNodeFactory(SqlParserPos at) {
   }
 
   SqlCall call(String function, List<SqlNode> operands) {
-    return ScalarFunction.named(function).createCall(at, operands);
+    return FunctionRegistry.named(function).createCall(at, operands);
   }
 
   SqlNode cast(SqlNode operand, SqlTypeName type) {

@@ -2,7 +2,7 @@ package dev.duroc.sql.validate;
 
 import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.sql.function.ArrayOperators;
-import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
@@ -78,7 +78,7 @@ record ContainerCallResolver(SqlValidator validator, SqlValidatorScope scope) {
     RelDataType container = typeOf(call.operand(0));
     RelDataType index = typeOf(call.operand(1));
     if (ExtendedTypes.isJson(container)) {
-      call.setOperator(ScalarFunction.named("$SUBSCRIPT"));
+      call.setOperator(FunctionRegistry.named("$SUBSCRIPT"));
     } else if (SqlTypeUtil.isArray(container)
         && (index.getSqlTypeName() == SqlTypeName.CHAR
             || (SqlTypeUtil.isNumeric(index) && !SqlTypeUtil.isIntType(index)))) {

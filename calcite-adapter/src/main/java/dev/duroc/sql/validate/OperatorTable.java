@@ -8,9 +8,9 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.CalciteFunctionDocs;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.GenerateSeries;
 import dev.duroc.sql.function.InternalOperators;
-import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.WholeRow;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import dev.duroc.sql.rewrite.AggregateCallRewriter;
@@ -68,7 +68,7 @@ public final class OperatorTable implements SqlOperatorTable {
   /** Help for every function that Duroc supports. */
   public static Multimap<FunctionCategory, FunctionDoc> help() {
     return ImmutableListMultimap.<FunctionCategory, FunctionDoc>builder()
-        .putAll(ScalarFunction.help())
+        .putAll(FunctionRegistry.help())
         .putAll(ReducibleAggregate.help())
         .put(FunctionCategory.ARRAYS, GenerateSeries.HELP)
         .putAll(FunctionMacroExpander.functions())
@@ -117,7 +117,7 @@ public final class OperatorTable implements SqlOperatorTable {
       if (name.getSimple().matches("(?i)JSONB_PATH_\\w+")) {
         throw TypeNames.unknown("jsonpath").toException();
       }
-      ScalarFunction.find(name.getSimple()).ifPresent(found::add);
+      FunctionRegistry.find(name.getSimple()).ifPresent(found::add);
       ReducibleAggregate.find(name.getSimple()).ifPresent(found::add);
       if (name.getSimple().equals("TRY_CAST")) {
         found.add(SqlLibraryOperators.TRY_CAST);

@@ -2,18 +2,14 @@ package dev.duroc.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSet;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.rewrite.RecursiveCtes;
-import dev.duroc.sql.rewrite.SqlNodeFactory;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TypeSyntax;
-import dev.duroc.sqltype.TypeNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +17,6 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -29,11 +24,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -54,24 +47,12 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Static;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names in a query and checks its types, using PostgreSQL's scoping rules. */
 public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax.Resolver {
-  private static final ImmutableSet<String> NILADIC_FUNCTIONS =
-      ImmutableSet.of(
-          "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
-
-  /**
-   * These functions also need no parentheses, but a column takes precedence, since a file's header
-   * may well use the same words.
-   */
-  private static final ImmutableSet<String> NILADIC_UNLESS_COLUMN =
-      ImmutableSet.of("CURRENT_USER", "SESSION_USER", "CURRENT_CATALOG");
-
   private final RelationResolver tables;
   private final ParsedSql parsed;
   private final ValidationErrors errors;
@@ -118,22 +99,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
 
   @Override
   public RelDataType resolve(TypeSyntax written) {
-    try {
-      RelDataType type = TypeNames.resolve(typeFactory, written.name(), written.modifiers());
-      // As in PostgreSQL, the number of dimensions is not part of the type.
-      if (written.dimensions() > 0) {
-        type = typeFactory.createArrayType(typeFactory.createTypeWithNullability(type, true), -1);
-      }
-      return type;
-    } catch (DurocException e) {
-      throw (written.precedesString() && TypeNames.find(written.name()).isEmpty()
-              ? e.diagnostic()
-                  .because("a word before a string is read as its type")
-                  .fix("look for a missing comma or operator between them")
-                  .toException()
-              : e)
-          .orAt(written.span());
-    }
+    return TypeResolver.resolve(written, typeFactory);
   }
 
   /** The type of each parameter. One that the query does not use is a string. */
@@ -217,25 +183,10 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     super.validateValues(values, targetRowType, scope);
   }
 
-  /** A quoted offset of a RANGE frame is an interval after a time, and else has the key's type. */
   @Override
   public void validateWindow(SqlNode windowOrId, SqlValidatorScope scope, @Nullable SqlCall call) {
-    if (windowOrId instanceof SqlWindow window
-        && !window.isRows()
-        && window.getOrderList().size() == 1) {
-      for (SqlNode bound : Arrays.asList(window.getLowerBound(), window.getUpperBound())) {
-        if (bound instanceof SqlCall side
-            && side.operand(0) instanceof SqlCharStringLiteral offset) {
-          TypeFamily key =
-              TypeFamily.of(
-                  deriveType(scope, SqlNodeFactory.stripDirection(window.getOrderList().get(0))));
-          String type = key.isTemporal() ? "interval" : key.label();
-          side.setOperand(
-              0,
-              new TypeSyntax(parsed.span(offset), type, List.of(), 0)
-                  .cast(offset, offset.getParserPosition()));
-        }
-      }
+    if (windowOrId instanceof SqlWindow window) {
+      TypeResolver.castFrameOffsets(window, scope, parsed);
     }
     super.validateWindow(windowOrId, scope, call);
   }
@@ -381,54 +332,18 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
 
   @Override
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
-    String word = Util.last(name.names).toUpperCase(Locale.ROOT);
-    boolean function =
-        NILADIC_FUNCTIONS.contains(word)
-            || (NILADIC_UNLESS_COLUMN.contains(word) && !isColumn(word));
-    return name.isSimple() && !name.isComponentQuoted(0) && function
-        ? ScalarFunction.named(word).createCall(name.getParserPosition())
-        : null;
+    return NiladicFunctions.call(name, tables);
   }
 
-  private boolean isColumn(String name) {
-    return tables.resolvedRowTypes().values().stream()
-        .anyMatch(row -> row.getField(name, false, false) != null);
-  }
-
-  /**
-   * A bare name in ORDER BY may be an alias, but inside an expression a column takes precedence.
-   */
   @Override
   protected void validateOrderList(SqlSelect select) {
-    SqlNodeList keys = select.getOrderList();
-    for (int i = 0; keys != null && i < keys.size(); i++) {
-      if (SqlNodeFactory.stripDirection(keys.get(i)) instanceof SqlCall) {
-        keys.set(i, qualifyColumns(keys.get(i), select));
-      }
-    }
+    SelectAliases aliases = new SelectAliases(select, getWhereScope(select));
+    aliases.qualifySortKeys();
     // Calcite's check of DISTINCT's sort keys does not recognise an aggregate that has a FILTER or
     // an ordering.
-    if (!select.isDistinct()
-        || keys == null
-        || !keys.stream()
-            .allMatch(key -> refersToSelectItem(SqlNodeFactory.stripDirection(key), select))) {
+    if (!select.isDistinct() || !aliases.areAllSortKeys()) {
       super.validateOrderList(select);
     }
-  }
-
-  private boolean refersToSelectItem(SqlNode key, SqlSelect select) {
-    List<SqlNode> items = select.getSelectList();
-    return key instanceof SqlIdentifier name
-        ? name.isSimple()
-            && items.stream()
-                    .filter(
-                        item ->
-                            item.getKind() == SqlKind.AS
-                                && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
-                    .count()
-                == 1
-        : IntStream.rangeClosed(1, items.size())
-            .anyMatch(ordinal -> key.toString().equals("" + ordinal));
   }
 
   @Override
@@ -437,7 +352,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     if (having == null) {
       return;
     }
-    select.setHaving(qualifyColumns(having, select));
+    select.setHaving(new SelectAliases(select, getWhereScope(select)).qualifyColumns(having));
     if (!SqlUtil.containsCall(
         having,
         call ->
@@ -459,21 +374,8 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   protected void validateQualifyClause(SqlSelect select) {
     Optional.ofNullable(select.getQualify())
-        .ifPresent(condition -> select.setQualify(qualifyColumns(condition, select)));
+        .map(new SelectAliases(select, getWhereScope(select))::qualifyColumns)
+        .ifPresent(select::setQualify);
     super.validateQualifyClause(select);
-  }
-
-  /** Qualifies the names that are columns of the FROM clause, so that no alias can shadow them. */
-  private SqlNode qualifyColumns(SqlNode expression, SqlSelect select) {
-    SqlValidatorScope scope = getWhereScope(select);
-    return ColumnReferenceReplacer.replace(
-        expression,
-        name -> {
-          try {
-            return scope.fullyQualify(name).identifier;
-          } catch (CalciteContextException unresolved) {
-            return name;
-          }
-        });
   }
 }

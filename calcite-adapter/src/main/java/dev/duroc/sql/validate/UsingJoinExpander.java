@@ -8,7 +8,7 @@ import com.google.common.collect.Sets;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -263,7 +263,7 @@ final class UsingJoinExpander {
             left.name(),
             requireNonNullElse(common, first.type()),
             at ->
-                ScalarFunction.named("COALESCE")
+                FunctionRegistry.named("COALESCE")
                     .createCall(at, first.expression().apply(at), second.expression().apply(at)),
             true,
             tables)

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 class FunctionsTest {
   @Test
   void everyOverloadHasAMethodThatGivesItsResult() {
-    for (String name : ScalarFunction.names()) {
-      for (Overload overload : ScalarFunction.named(name).overloads()) {
+    for (String name : FunctionRegistry.names()) {
+      for (Overload overload : FunctionRegistry.named(name).overloads()) {
         assertThat(Primitives.unwrap(overload.operator().method().getReturnType()))
             .as("%s", overload)
             .isEqualTo(overload.result().javaClass());

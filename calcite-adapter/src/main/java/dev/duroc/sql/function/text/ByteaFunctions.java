@@ -82,7 +82,7 @@ public final class ByteaFunctions {
   }
 
   public static int position(String bytes, String sought) {
-    return TextFunctions.position(characters(bytes), characters(sought));
+    return TextSearchFunctions.position(characters(bytes), characters(sought));
   }
 
   public static String overlay(String bytes, String insert, long start) {
@@ -102,11 +102,11 @@ public final class ByteaFunctions {
   }
 
   public static String trimStart(String bytes, String unwanted) {
-    return bytes(TextFunctions.trimStart(characters(bytes), characters(unwanted)));
+    return bytes(PaddingFunctions.trimStart(characters(bytes), characters(unwanted)));
   }
 
   public static String trimEnd(String bytes, String unwanted) {
-    return bytes(TextFunctions.trimEnd(characters(bytes), characters(unwanted)));
+    return bytes(PaddingFunctions.trimEnd(characters(bytes), characters(unwanted)));
   }
 
   public static int getByte(String bytes, int position) {

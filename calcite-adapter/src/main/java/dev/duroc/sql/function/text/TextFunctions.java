@@ -6,7 +6,6 @@ import static dev.duroc.sql.function.base.Overload.Trait.NEVER_NULL;
 import static dev.duroc.sql.function.base.Overload.Trait.VARIADIC;
 import static dev.duroc.sql.function.base.TypeFamily.ANY_AS_TEXT;
 import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
-import static dev.duroc.sql.function.base.TypeFamily.BOOLEAN;
 import static dev.duroc.sql.function.base.TypeFamily.INTEGER;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -14,7 +13,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
-import com.google.common.base.Splitter;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
@@ -94,48 +92,6 @@ public final class TextFunctions {
         .implementedBy("right", List.of(TEXT, BIGINT), TEXT)
         .example("RIGHT('piglet', 3)", "let");
     family
-        .function(
-            "STRPOS(text, part)", "The position of the first occurrence of part, from 1, or 0.")
-        .orCalled("INSTR")
-        .implementedBy("position", List.of(TEXT, TEXT), INTEGER)
-        .example("STRPOS('piglet', 'let')", "4");
-    family
-        .function("STARTS_WITH(text, prefix)", "Whether the text starts with the prefix.")
-        .implementedBy("startsWith", List.of(TEXT, TEXT), BOOLEAN)
-        .example("STARTS_WITH('piglet', 'pig')", "true");
-    family.overloads("^@").sameAs("STARTS_WITH");
-    family
-        .function(
-            "BTRIM(text [, characters])",
-            "The text without spaces, or those characters, at either end.")
-        .implementedBy("trim", List.of(TEXT, TEXT), TEXT)
-        .optional(1)
-        .example("BTRIM('--pig-', '-')", "pig");
-    family
-        .function(
-            "LTRIM(text [, characters])",
-            "The text without spaces, or those characters, at its start.")
-        .implementedBy("trimStart", List.of(TEXT, TEXT), TEXT)
-        .optional(1)
-        .example("LTRIM('--pig-', '-')", "pig-");
-    family
-        .function(
-            "RTRIM(text [, characters])",
-            "The text without spaces, or those characters, at its end.")
-        .implementedBy("trimEnd", List.of(TEXT, TEXT), TEXT)
-        .optional(1)
-        .example("RTRIM('--pig-', '-')", "--pig");
-    family
-        .function("LPAD(text, length [, filler])", "The text padded on the left to that length.")
-        .implementedBy("padStart", List.of(TEXT, BIGINT, TEXT), TEXT)
-        .optional(1)
-        .example("LPAD('7', 3, '0')", "007");
-    family
-        .function("RPAD(text, length [, filler])", "The text padded on the right to that length.")
-        .implementedBy("padEnd", List.of(TEXT, BIGINT, TEXT), TEXT)
-        .optional(1)
-        .example("RPAD('pig', 5, '.')", "pig..");
-    family
         .function("REPLACE(text, part, replacement)", "The text with the part replaced everywhere.")
         .implementedBy("replace", List.of(TEXT, TEXT, TEXT), TEXT)
         .example("REPLACE('banana', 'an', 'o')", "booa");
@@ -149,12 +105,6 @@ public final class TextFunctions {
         .example("REPEAT('oink', 2)", "oinkoink");
     family
         .function(
-            "SPLIT_PART(text, delimiter, position)",
-            "One of the parts between delimiters, counted from 1.")
-        .implementedBy("splitPart", List.of(TEXT, TEXT, INTEGER), TEXT)
-        .example("SPLIT_PART('a:b:c', ':', 2)", "b");
-    family
-        .function(
             "TRANSLATE(text, from, to)",
             "The text with each character of from replaced by its match in to.")
         .implementedBy("translate", List.of(TEXT, TEXT, TEXT), TEXT)
@@ -166,23 +116,6 @@ public final class TextFunctions {
         .implementedBy("overlay", List.of(TEXT, TEXT, BIGINT, BIGINT), TEXT)
         .optional(1)
         .example("OVERLAY('piglet' PLACING 'pen' FROM 4)", "pigpen");
-    family
-        .function(
-            "LOCATE(part, text [, start])",
-            "The position of the first occurrence of part, from 1, or 0.")
-        .implementedBy("locate", List.of(TEXT, TEXT, BIGINT), INTEGER)
-        .example("LOCATE('an', 'banana', 3)", "4");
-    family
-        .function(
-            "SUBSTRING_INDEX(text, delimiter, count)",
-            "The first parts, or with a negative count the last.")
-        .implementedBy("substringIndex", List.of(TEXT, TEXT, INTEGER), TEXT)
-        .example("SUBSTRING_INDEX('a:b:c', ':', 2)", "a:b");
-    family
-        .function(
-            "FIND_IN_SET(text, list)", "The position of the text in a comma-separated list, or 0.")
-        .implementedBy("findInSet", List.of(TEXT, TEXT), INTEGER)
-        .example("FIND_IN_SET('b', 'a,b,c')", "2");
     family
         .function("SPACE(count)", "That many spaces.")
         .implementedBy("spaces", List.of(BIGINT), TEXT)
@@ -270,63 +203,6 @@ public final class TextFunctions {
     return text.substring(offset(text, count < 0 ? -count : length(text) - count));
   }
 
-  public static int position(String text, String sought) {
-    int index = text.indexOf(sought);
-    return index < 0 ? 0 : text.codePointCount(0, index) + 1;
-  }
-
-  public static boolean startsWith(String text, String prefix) {
-    return text.startsWith(prefix);
-  }
-
-  public static String trim(String text) {
-    return trim(text, " ");
-  }
-
-  public static String trim(String text, String characters) {
-    return trimEnd(trimStart(text, characters), characters);
-  }
-
-  public static String trimStart(String text) {
-    return trimStart(text, " ");
-  }
-
-  public static String trimStart(String text, String characters) {
-    int start = 0;
-    while (start < text.length() && characters.indexOf(text.codePointAt(start)) >= 0) {
-      start = text.offsetByCodePoints(start, 1);
-    }
-    return text.substring(start);
-  }
-
-  public static String trimEnd(String text) {
-    return trimEnd(text, " ");
-  }
-
-  public static String trimEnd(String text, String characters) {
-    int end = text.length();
-    while (end > 0 && characters.indexOf(text.codePointBefore(end)) >= 0) {
-      end = text.offsetByCodePoints(end, -1);
-    }
-    return text.substring(0, end);
-  }
-
-  public static String padStart(String text, long width) {
-    return padStart(text, width, " ");
-  }
-
-  public static String padStart(String text, long width, String fill) {
-    return padding(text, width, fill) + text.substring(0, offset(text, width));
-  }
-
-  public static String padEnd(String text, long width) {
-    return padEnd(text, width, " ");
-  }
-
-  public static String padEnd(String text, long width, String fill) {
-    return text.substring(0, offset(text, width)) + padding(text, width, fill);
-  }
-
   public static String replace(String text, String sought, String replacement) {
     return sought.isEmpty() ? text : text.replace(sought, replacement);
   }
@@ -344,26 +220,8 @@ public final class TextFunctions {
     return times <= 0 || text.isEmpty() ? "" : text.repeat((int) times);
   }
 
-  /** SPLIT_PART. A negative number counts the parts from the end. */
-  public static String splitPart(String text, String delimiter, int number) {
-    if (number == 0) {
-      throw FunctionErrors.badArgument("SPLIT_PART counts parts from 1, or back from -1");
-    }
-    List<String> parts =
-        delimiter.isEmpty() ? List.of(text) : Splitter.on(delimiter).splitToList(text);
-    int index = number > 0 ? number - 1 : parts.size() + number;
-    return index >= 0 && index < parts.size() ? parts.get(index) : "";
-  }
-
-  private static String padding(String text, long width, String fill) {
-    long missing = Math.max(width, 0) - length(text);
-    return missing <= 0 || fill.isEmpty()
-        ? ""
-        : left(repeat(fill, missing / length(fill) + 1), missing);
-  }
-
   /** The UTF-16 index after the given number of characters, clamped to the string's bounds. */
-  private static int offset(String text, long characters) {
+  static int offset(String text, long characters) {
     return characters >= length(text)
         ? text.length()
         : text.offsetByCodePoints(0, (int) Math.max(0, characters));
@@ -391,30 +249,6 @@ public final class TextFunctions {
     return substring(text, 1, LongMath.saturatedSubtract(start, 1))
         + insert
         + substring(text, LongMath.saturatedAdd(start, count));
-  }
-
-  public static int locate(String sought, String text, long start) {
-    boolean inside = start >= 1 && start <= length(text) + 1L;
-    int found = inside ? position(substring(text, start), sought) : 0;
-    return found == 0 ? 0 : found + (int) start - 1;
-  }
-
-  /** The first {@code count} parts, or the last ones if the count is negative. */
-  public static String substringIndex(String text, String delimiter, int count) {
-    if (delimiter.isEmpty()) {
-      return "";
-    }
-    List<String> parts = Splitter.on(delimiter).splitToList(text);
-    int size = parts.size();
-    return String.join(
-        delimiter,
-        count < 0
-            ? parts.subList(Math.max(0, size + count), size)
-            : parts.subList(0, Math.min(count, size)));
-  }
-
-  public static int findInSet(String sought, String list) {
-    return list.isEmpty() ? 0 : Splitter.on(',').splitToList(list).indexOf(sought) + 1;
   }
 
   public static String spaces(long count) {
