@@ -88,10 +88,23 @@ public record ColumnType(
 
   /** This type, as a column of a table whose rows Duroc wrote. */
   ColumnType inManagedTable() {
+    if (nested instanceof ArrayColumnType array) {
+      return of(new ArrayColumnType(array.element(), /* managed= */ true));
+    }
     return scalar == BinaryType.UUID || scalar instanceof JsonSqlType
         ? new ColumnType(
             name, precision, scale, inferred, notation, scalar, new StoredTextType(scalar))
         : this;
+  }
+
+  /** The type of an array of this type. */
+  ColumnType array() {
+    return of(new ArrayColumnType(this, /* managed= */ false));
+  }
+
+  /** The type of the elements, if the column is declared as an array. */
+  public @Nullable ColumnType element() {
+    return nested instanceof ArrayColumnType array ? array.element() : null;
   }
 
   ColumnType withNotation(Notation how) {
@@ -122,9 +135,11 @@ public record ColumnType(
         : parse(new String(bytes, from, to - from, UTF_8));
   }
 
-  /** Parses a field of a non-nested column. Returns null if it is not a valid value. */
+  /** Parses a field of a type that SQL can declare. Returns null if it is not a valid value. */
   public @Nullable Object parse(String field) {
-    if (scalar == BasicType.TEXT) {
+    if (nested instanceof ArrayColumnType array) {
+      return array.parse(field);
+    } else if (scalar == BasicType.TEXT) {
       return precision != UNLIMITED
           ? SqlValueParser.fit(field, precision)
           : inferred && TypeInference.isTypedValue(field) ? null : field;
@@ -190,6 +205,9 @@ public record ColumnType(
 
   @Override
   public String typeName() {
+    if (nested instanceof ArrayColumnType) {
+      return nested.typeName();
+    }
     String written =
         scalar == null || scalar == BasicType.TEXT ? name.getName() : scalar.names().get(0);
     if (inferred) {

@@ -108,7 +108,9 @@ final class TableDefinitionBuilder {
     if (column.type().name().matches("(?i)(SMALL|BIG)?SERIAL")) {
       serials.add(columnName);
     }
-    types.add(typeOf(column.type()));
+    ColumnType scalar = scalarTypeOf(column.type());
+    // As in PostgreSQL, the number of dimensions is not part of the type.
+    types.add(column.type().dimensions() > 0 ? scalar.array() : scalar);
     columns.add(column);
     List<SqlToken> others = column.otherTokens();
     for (int i = 1; i < others.size(); i++) {
@@ -139,11 +141,9 @@ final class TableDefinitionBuilder {
     }
   }
 
-  /**
-   * Only the sizes of text, decimals and times apply to a column. An array is stored as its text.
-   */
-  private static ColumnType typeOf(TypeSyntax type) {
-    if (type.name().matches("(?i)ENUM|TINYTEXT") || type.dimensions() > 0) {
+  /** Only the sizes of text, decimals and times apply to a column. */
+  private static ColumnType scalarTypeOf(TypeSyntax type) {
+    if (type.name().matches("(?i)ENUM|TINYTEXT")) {
       return ColumnType.of(SqlTypeName.VARCHAR);
     } else if (type.name().equalsIgnoreCase("YEAR")) {
       return ColumnType.of(SqlTypeName.SMALLINT);

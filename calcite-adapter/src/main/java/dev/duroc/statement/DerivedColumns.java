@@ -3,6 +3,7 @@ package dev.duroc.statement;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.Quoting;
@@ -49,8 +50,9 @@ public final class DerivedColumns {
 
   /** Lengths and scales are omitted: those of a literal would truncate or round later rows. */
   private static String typeName(String column, RelDataType type) {
-    return SqlTypes.find(type)
-        .map(entry -> entry.names().get(0))
+    RelDataType element = SqlArrays.isPlainArray(type) ? type.getComponentType() : null;
+    return SqlTypes.find(element == null ? type : element)
+        .map(entry -> entry.names().get(0) + (element == null ? "" : "[]"))
         .orElseThrow(
             () ->
                 Diagnostic.unsupported("a table with a column of type " + TypeNames.of(type))

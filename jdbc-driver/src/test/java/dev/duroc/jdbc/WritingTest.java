@@ -19,6 +19,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -89,6 +90,26 @@ class WritingTest {
       run(connection, "UPDATE t SET tags = tags || '3' WHERE id IS NULL");
       assertThat(run(connection, "SELECT * FROM t"))
           .containsExactlyInAnyOrder("pig-1|\"a, b\"", "null|[1, 2, 3]");
+    }
+  }
+
+  @Test
+  void storesAndReturnsArrays() throws SQLException {
+    try (Connection connection = connect()) {
+      run(connection, "CREATE TABLE t (tags TEXT[], kilos BIGINT[])");
+      try (PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?, ?)");
+          Statement statement = connection.createStatement()) {
+        insert.setArray(1, connection.createArrayOf("text", new String[] {"a,b", null, "NULL"}));
+        insert.setObject(2, new int[] {10, 2});
+        insert.execute();
+        ResultSet row = statement.executeQuery("SELECT * FROM t");
+        assertThat(row.next()).isTrue();
+        assertThat(row.getArray(1).getArray()).isEqualTo(new String[] {"a,b", null, "NULL"});
+        assertThat(row.getArray(2).getArray()).isEqualTo(new Long[] {10L, 2L});
+      }
+      ResultSet column = connection.getMetaData().getColumns(null, null, "t", "tags");
+      assertThat(column.next()).isTrue();
+      assertThat(column.getInt("DATA_TYPE")).isEqualTo(Types.ARRAY);
     }
   }
 

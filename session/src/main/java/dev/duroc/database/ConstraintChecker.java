@@ -5,16 +5,20 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
+import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqltype.ArrayLiteralParser;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.TemporalType;
+import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Interval;
 import dev.duroc.value.SqlClock;
+import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -159,15 +163,27 @@ final class ConstraintChecker implements AutoCloseable {
       String field = row[column.position()];
       if (field == null) {
         return null;
-      } else if (column.type().name() == SqlTypeName.DECIMAL) {
-        field = new BigDecimal(field).stripTrailingZeros().toString();
-      } else if (column.type().scalar() == TemporalType.INTERVAL
-          && column.type().parse(field) instanceof Interval interval) {
-        field = IntervalFunctions.justify(interval).toString();
       }
+      field = canonical(column.type(), field);
       value.append(field.length()).append(':').append(field);
     }
     return value.toString();
+  }
+
+  /** Returns the one spelling of all the fields that equal this one. */
+  private static String canonical(ColumnType type, String field) {
+    ColumnType element = type.element();
+    if (element != null) {
+      Tuple texts = new Tuple(ArrayLiteralParser.parse(field).toArray());
+      return TypedValueFormatter.array(
+          texts, text -> canonical(element, (String) text), /* ofArrays= */ false);
+    } else if (type.name() == SqlTypeName.DECIMAL) {
+      return new BigDecimal(field).stripTrailingZeros().toString();
+    } else if (type.scalar() == TemporalType.INTERVAL
+        && type.parse(field) instanceof Interval interval) {
+      return IntervalFunctions.justify(interval).toString();
+    }
+    return field;
   }
 
   /** The inverse of {@link #encodeKey}: returns a row in which only the key's fields are set. */

@@ -10,7 +10,6 @@ import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.ValuesItem;
-import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
@@ -173,10 +172,10 @@ record DmlExecutor(Database database, StatementContext context) {
               DmlQueries.rowsWithMatchFlag(statement, table, alias, condition, assignments));
       Function<@Nullable Object[], @Nullable String[]> toRow =
           encoder.tableRowConverter(rows.types());
-      List<SqlType> types = new ArrayList<>();
+      List<RowEncoder.FieldEncoder> assigners = new ArrayList<>();
       int firstValue = encoder.width() + 1;
       for (int i = 0; i < positions.size(); i++) {
-        types.add(encoder.assignable(positions.get(i), rows.types().get(firstValue + i)));
+        assigners.add(encoder.assigner(positions.get(i), rows.types().get(firstValue + i)));
       }
       rows.forEach(
           values -> {
@@ -187,7 +186,7 @@ record DmlExecutor(Database database, StatementContext context) {
               ValuesItem item = assignments.get(i).value();
               row[position] =
                   item instanceof ValuesItem.Computed
-                      ? encoder.encode(position, values[firstValue + i], types.get(i))
+                      ? assigners.get(i).encode(values[firstValue + i])
                       : writer.valuesEvaluator().evaluate(position, item, context);
             }
             matched.add(isMatch ? 1 : 0);

@@ -90,7 +90,7 @@ final class ValuesEvaluator {
         text != null
                 && type != null
                 && type != BinaryType.BYTEA
-                && table.columns().get(position).type().entry().isAssignableFrom(type)
+                && encoder.isAssignable(position, type)
             ? type.parse(text, context.host().timeZone())
             : null;
     return type == null || value == null

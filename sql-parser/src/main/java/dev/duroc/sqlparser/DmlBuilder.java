@@ -123,6 +123,12 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     SqlToken alias = update.alias() == null ? table : token(update.alias());
     List<SqlStatement.Assignment> assignments = new ArrayList<>();
     for (AssignmentContext assignment : update.assignment()) {
+      if (assignment.subscript != null) {
+        throw Diagnostic.unsupported("assigning to a subscript")
+            .at(nodes.span(assignment))
+            .fix("assign the whole value, as in `a = a[:1] || 5 || a[3:]`")
+            .toException();
+      }
       // MySQL lets the table's name precede the column's.
       List<SqlToken> parts = NodeFactory.parts(assignment.qualifiedName());
       if (parts.size() > 2

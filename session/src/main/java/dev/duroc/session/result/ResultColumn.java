@@ -1,7 +1,10 @@
 package dev.duroc.session.result;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.PhysicalType;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.sqltype.TypeNames;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.SqlTimeZone;
@@ -38,7 +41,9 @@ public record ResultColumn(String name, RelDataType type) {
 
   /** The type as CREATE TABLE would spell it. */
   public String typeName() {
-    if (length().isEmpty()) {
+    if (SqlArrays.isPlainArray(type)) {
+      return TypeNames.of(requireNonNull(type.getComponentType())) + "[]";
+    } else if (length().isEmpty()) {
       return TypeNames.of(type);
     }
     return PhysicalType.of(type) == PhysicalType.TEXT

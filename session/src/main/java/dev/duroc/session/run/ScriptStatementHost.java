@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.builtin.PigSqlConversions;
+import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.database.StatementHost;
 import dev.duroc.diagnostic.Diagnostic;
@@ -50,7 +51,10 @@ public record ScriptStatementHost(
                     new FieldDeclaration(
                         column.span(),
                         column.name(),
-                        PigSqlConversions.pigType(column.type().toType(planner.types()))))
+                        // An array is loaded as its text, which is parsed when it is assigned.
+                        column.type().element() != null
+                            ? PigType.CHARARRAY
+                            : PigSqlConversions.pigType(column.type().toType(planner.types()))))
             .collect(toImmutableList());
     return planner
         .relation(new Operator.Load(load.span(), load.path(), load.using(), fields))

@@ -195,7 +195,7 @@ valuesItem
     | expression                                                                         # expressionItem
     ;
 
-assignment : qualifiedName '=' valuesItem ;
+assignment : qualifiedName (subscript='[' ~']'* ']')* '=' valuesItem ;
 onConflict : 'ON' 'CONFLICT' nameList? ('DO' nothing='NOTHING' | ~';'+) ;
 
 // Queries

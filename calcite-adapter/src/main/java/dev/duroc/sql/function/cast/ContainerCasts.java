@@ -13,6 +13,7 @@ import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sqltype.ArrayLiteralParser;
 import dev.duroc.sqltype.JsonEncoder;
 import dev.duroc.sqltype.JsonSqlType;
 import dev.duroc.sqltype.SqlTypes;

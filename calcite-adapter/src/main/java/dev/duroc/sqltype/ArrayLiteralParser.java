@@ -1,4 +1,4 @@
-package dev.duroc.sql.function.cast;
+package dev.duroc.sqltype;
 
 import com.google.common.base.CharMatcher;
 import dev.duroc.algebra.SqlArrays;
@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Parses PostgreSQL's text form of an array, such as <code>{1,"a b",NULL}</code>. */
-final class ArrayLiteralParser {
+public final class ArrayLiteralParser {
   private static final CharMatcher SPACE = CharMatcher.anyOf(" \t\n\r\f\u000b");
 
   private final String text;
@@ -19,12 +19,12 @@ final class ArrayLiteralParser {
     this.text = SPACE.trimFrom(text);
   }
 
-  static List<@Nullable String> parse(String text) {
+  public static List<@Nullable String> parse(String text) {
     return new ArrayLiteralParser(text).elements();
   }
 
   private List<@Nullable String> elements() {
-    if (text.matches("(?s)\\[[-+\\d:\\[\\] ]+=.*")) {
+    if (text.startsWith("[") && text.matches("(?s)\\[[-+\\d:\\[\\] ]+=.*")) {
       throw Diagnostic.unsupported("an array with explicit bounds")
           .fix("leave out the bounds: subscripts start at 1")
           .toException();
