@@ -28,6 +28,11 @@ public interface FieldParser extends Serializable {
     return true;
   }
 
+  /** Whether the parser drops the spaces at the end of a string. */
+  default boolean isPadded() {
+    return false;
+  }
+
   /** Whether a field that does not parse is a marker for a missing value, such as {@code N/A}. */
   default boolean meansNull(String field) {
     return false;

@@ -36,7 +36,7 @@ record ArrayColumnType(ColumnType element, boolean managed) implements NestedTyp
   /** Accepts only those spellings of a date that have one meaning. */
   private static final ColumnType.Notation UNAMBIGUOUS =
       new ColumnType.Notation(
-          LocalizedValue.Style.UNKNOWN, "", false, LocalizedValue.CENTURY_START);
+          LocalizedValue.Style.UNKNOWN, "", false, LocalizedValue.CENTURY_START, false);
 
   @Override
   public SqlTypeName name() {

@@ -109,7 +109,8 @@ final class ColumnInference {
         state.style(position, type, usual),
         candidates.unit(),
         candidates.hasPlusSigns(),
-        state.centuryStart());
+        state.centuryStart(),
+        /* padded= */ false);
   }
 
   private static List<Integer> positions(List<String> names, Predicate<String> predicate) {

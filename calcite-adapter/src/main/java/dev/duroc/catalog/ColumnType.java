@@ -27,6 +27,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,12 +56,15 @@ public record ColumnType(
    * @param unit the currency symbol or per cent sign that values may have, or the empty string
    * @param plusSigns whether any sampled number had a plus sign
    * @param centuryStart the earliest year that a two-digit year may mean
+   * @param padded whether trailing spaces are no part of a value, as in CHAR(n)
    */
   public record Notation(
-      LocalizedValue.Style style, String unit, boolean plusSigns, int centuryStart)
+      LocalizedValue.Style style, String unit, boolean plusSigns, int centuryStart, boolean padded)
       implements Serializable {
     static final Notation PLAIN =
-        new Notation(LocalizedValue.Style.AMERICAN, "", false, LocalizedValue.CENTURY_START);
+        new Notation(LocalizedValue.Style.AMERICAN, "", false, LocalizedValue.CENTURY_START, false);
+    static final Notation PADDED =
+        new Notation(LocalizedValue.Style.AMERICAN, "", false, LocalizedValue.CENTURY_START, true);
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
@@ -140,9 +144,10 @@ public record ColumnType(
     if (nested instanceof ArrayColumnType array) {
       return array.parse(field);
     } else if (scalar == BasicType.TEXT) {
+      String text = unpadded(field);
       return precision != UNLIMITED
-          ? SqlValueParser.fit(field, precision)
-          : inferred && TypeInference.isTypedValue(field) ? null : field;
+          ? SqlValueParser.fit(text, precision)
+          : inferred && TypeInference.isTypedValue(text) ? null : text;
     } else if (!(scalar instanceof BasicType || scalar instanceof TemporalType)) {
       return entry().parse(field, SqlTimeZone.UTC);
     }
@@ -166,6 +171,16 @@ public record ColumnType(
     Object value =
         entry().parse(integral ? plain.replaceFirst("\\.0+$", "") : plain, SqlTimeZone.UTC);
     return value instanceof BigDecimal ? entry().fit(value, precision, scale) : value;
+  }
+
+  /** Returns the value that some text has in this column. */
+  public String unpadded(String text) {
+    return isPadded() ? StringUtils.stripEnd(text, " ") : text;
+  }
+
+  @Override
+  public boolean isPadded() {
+    return notation.padded();
   }
 
   /** Whether a field is consistent with those from which the type was inferred. */

@@ -152,7 +152,8 @@ final class TableDefinitionBuilder {
       SqlType entry = TypeNames.declare(type.name(), List.of()).type();
       boolean sized =
           entry == BasicType.TEXT || entry == BasicType.DECIMAL || entry instanceof TemporalType;
-      return ColumnType.of(entry.withModifiers(sized ? type.modifiers() : List.of()));
+      ColumnType column = ColumnType.of(entry.withModifiers(sized ? type.modifiers() : List.of()));
+      return type.isPadded() ? column.withNotation(ColumnType.Notation.PADDED) : column;
     } catch (DurocException e) {
       throw e.orAt(type.span());
     }

@@ -3,6 +3,7 @@ package dev.duroc.optimize;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.SharedPlan;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.optimize.join.CardinalityEstimator;
@@ -21,6 +22,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
 import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
+import org.apache.calcite.rex.RexInputRef;
 
 /**
  * The logical optimiser, which runs its rules in fixed phases. In its output the only set operation
@@ -54,6 +56,9 @@ public final class Optimizer {
     }
     if (contains(plan, node -> node instanceof Join)) {
       plan = JoinReorderer.apply(JoinRules.PUSH_FILTERS.apply(plan), estimator);
+    } else if (contains(
+        plan, node -> node instanceof Filter filter && computes(filter.getInput()))) {
+      plan = new RulePhases(transposeRules()).apply(plan);
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
@@ -68,25 +73,42 @@ public final class Optimizer {
     return plan;
   }
 
+  private static List<RelOptRule> transposeRules() {
+    return List.of(
+        new FilterProjectTransposeRule(),
+        new FilterFlattenTransposeRule(),
+        new FilterAggregateTransposeRule(),
+        new FilterMergeRule());
+  }
+
+  /** Whether a plan evaluates anything that a filter below it would spare, and that might fail. */
+  private static boolean computes(RelNode plan) {
+    return contains(
+        plan,
+        node ->
+            node instanceof Project project
+                && !project.getProjects().stream().allMatch(RexInputRef.class::isInstance));
+  }
+
   /** A holder class, so that a script with no join does not pay for loading these rules. */
   private static final class JoinRules {
     static final RulePhases PUSH_FILTERS =
         new RulePhases(
-            List.of(
-                new FilterProjectTransposeRule(),
-                FilterIntoJoinRuleConfig.DEFAULT
-                    .withRelBuilderFactory(PlanFactories.BUILDERS)
-                    .withOperandSupplier(
-                        filter ->
-                            filter
-                                .operand(Filter.class)
-                                .predicate(DurocRule::isDeterministic)
-                                .oneInput(join -> join.operand(Join.class).anyInputs()))
-                    .toRule(),
-                JoinConditionPushRuleConfig.DEFAULT
-                    .withRelBuilderFactory(PlanFactories.BUILDERS)
-                    .toRule(),
-                new FilterMergeRule()));
+            RelNodes.concat(
+                transposeRules(),
+                List.of(
+                    FilterIntoJoinRuleConfig.DEFAULT
+                        .withRelBuilderFactory(PlanFactories.BUILDERS)
+                        .withOperandSupplier(
+                            filter ->
+                                filter
+                                    .operand(Filter.class)
+                                    .predicate(DurocRule::isDeterministic)
+                                    .oneInput(join -> join.operand(Join.class).anyInputs()))
+                        .toRule(),
+                    JoinConditionPushRuleConfig.DEFAULT
+                        .withRelBuilderFactory(PlanFactories.BUILDERS)
+                        .toRule())));
   }
 
   private static boolean contains(RelNode plan, Predicate<RelNode> predicate) {

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -32,15 +33,16 @@ final class PlanNormalizer {
     RelNode result = rewritten.get(original);
     if (result == null) {
       Cancellation.check();
+      RelNode node =
+          original instanceof Filter filter
+              ? LateralJoinRewriter.filterLeftFirst(filter)
+              : original;
       List<RelNode> inputs = new ArrayList<>();
-      for (RelNode input : original.getInputs()) {
+      for (RelNode input : node.getInputs()) {
         inputs.add(apply(input));
       }
       result =
-          expand(
-              inputs.equals(original.getInputs())
-                  ? original
-                  : original.copy(original.getTraitSet(), inputs));
+          expand(inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs));
       rewritten.put(original, result);
       rewritten.put(result, result);
     }

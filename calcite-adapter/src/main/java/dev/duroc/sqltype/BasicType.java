@@ -30,6 +30,7 @@ public enum BasicType implements SqlType {
       "VARCHAR2",
       "NVARCHAR",
       "NCHAR",
+      "BPCHAR",
       "CLOB",
       "MEDIUMTEXT",
       "LONGTEXT",

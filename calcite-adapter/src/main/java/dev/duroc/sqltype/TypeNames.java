@@ -45,6 +45,11 @@ public final class TypeNames {
       return Diagnostic.unsupported("jsonpath")
           .fix("use `->`, `#>`, `@>` or `JSONB_ARRAY_ELEMENTS`");
     }
+    if (name.matches(
+        "(?i)MONEY|INET|CIDR|MACADDR8?|XML|OID|REG[A-Z]+|TS(VECTOR|QUERY)|POINT|[A-Z\\d]+RANGE")) {
+      return Diagnostic.unsupported("the type " + name.toUpperCase(Locale.ROOT))
+          .fix("use TEXT, or DECIMAL for amounts");
+    }
     if (name.equals("interval with fields")) {
       return Diagnostic.unsupported("a column of intervals with fields")
           .fix("declare it as INTERVAL, and cast its values");
@@ -53,11 +58,7 @@ public final class TypeNames {
       return Diagnostic.unsupported("TIME WITH TIME ZONE").fix("use TIME, or TIMESTAMPTZ");
     }
     return Diagnostic.error(ErrorCode.TYPE_MISMATCH, "no type named `" + name + "`")
-        .fix(
-            SpellingSuggester.suggest(
-                name,
-                TYPES.keySet(),
-                "use BOOLEAN, INTEGER, BIGINT, DECIMAL, DOUBLE, VARCHAR, DATE, TIME or TIMESTAMP"));
+        .fix(SpellingSuggester.suggest(name, TYPES.keySet(), "docs/sql.md lists the types"));
   }
 
   /** Returns the name of a type in messages: {@code text}, {@code integer}. */

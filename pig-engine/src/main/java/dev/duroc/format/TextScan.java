@@ -204,7 +204,11 @@ public final class TextScan implements AutoCloseable {
       }
       // Pig replaces malformed UTF-8 bytes, as decoding does.
       text.encode(text.toString());
-    } else if (length > columns[column].precision() || !columns[column].plain()) {
+    } else if (length > columns[column].precision()
+        || !columns[column].plain()
+        || (length > 0
+            && fields.bytes[start + length - 1] == ' '
+            && columns[column].source().parser().isPadded())) {
       text.encode((String) requireNonNull(parse(column)));
     }
     return true;

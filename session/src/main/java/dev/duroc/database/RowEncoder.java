@@ -194,7 +194,7 @@ final class RowEncoder {
     SqlTimeZone zone = clock.zone();
     SqlType to = type.entry();
     if (to == BasicType.TEXT) {
-      return fitToLength(from.format(value, zone), type.precision());
+      return fitToLength(type.unpadded(from.format(value, zone)), type.precision());
     }
     // Converting through a string makes a number other than 0 or 1 an invalid boolean.
     boolean asText = to == BasicType.BOOLEAN;

@@ -157,6 +157,7 @@ final class BoundedParser extends SqlBaseParser {
   private static List<Token> tokensOf(Span text) {
     List<Token> tokens = new ArrayList<>();
     Deque<SqlToken> open = new ArrayDeque<>();
+    int brackets = 0;
     SqlTokenStream stream = new SqlTokenStream(text);
     while (!stream.atEnd()) {
       SqlToken token = stream.next();
@@ -167,7 +168,8 @@ final class BoundedParser extends SqlBaseParser {
       } else if (first == ')' && open.poll() == null) {
         throw SqlSyntaxErrors.neverOpened(token);
       }
-      if (open.size() > SyntaxLimits.MAX_PARENTHESES) {
+      brackets = Math.max(0, brackets + (first == '[' ? 1 : first == ']' ? -1 : 0));
+      if (open.size() + brackets > SyntaxLimits.MAX_PARENTHESES) {
         throw SyntaxLimits.tooDeep(token.span());
       }
       tokens.add(new LexerToken(token));

@@ -10,6 +10,7 @@ import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,6 +39,9 @@ record CommonSyntaxErrors(SqlTokenStream tokens) {
           greater ? "write `>=`" : "write `<=`");
     } else if (token.is("NOT") && after.is("NULL") && !before.is("IS")) {
       return error("a test for null starts with IS", pair, "write `IS NOT NULL`");
+    } else if ((token.is("ROWS") && after.is("FROM") && before.is("FROM", "JOIN", ","))
+        || (token.is("IS") && after.is("NORMALIZED", "DOCUMENT"))) {
+      return Optional.of(Diagnostic.unsupported(pair.text().toUpperCase(Locale.ROOT)).at(pair));
     } else if (token.is("IN") && isValue(after)) {
       int last = offset + 1;
       while (tokens.peek(last + 1).is(",") && isValue(tokens.peek(last + 2))) {

@@ -271,11 +271,25 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
     }
     SqlNode value = nodes.expression(item.expression());
     if (item.getChildCount() > 1) {
+      refuseJunk(token(item.expression().stop), token(item.stop));
       return SqlStdOperatorTable.AS.createCall(
           nodes.at(item), value, nodes.identifier(token(item.stop)));
     }
     ImplicitColumnNames.of(item).ifPresent(name -> nodes.index().addColumnName(value, name));
     return value;
+  }
+
+  /** In {@code 1_000} or {@code 0x1F}, what follows the digits is not meant as an alias. */
+  private static void refuseJunk(SqlToken number, SqlToken alias) {
+    if (number.type() == SqlToken.Type.NUMBER
+        && alias.type() == SqlToken.Type.WORD
+        && number.span().end() == alias.span().start()) {
+      Span whole = number.span().to(alias.span());
+      throw NodeFactory.error(
+          "`" + whole.text() + "` is not a number",
+          whole,
+          "write only digits; before an alias, write a space");
+    }
   }
 
   private SqlNodeList windows(WindowsContext clause) {

@@ -18,7 +18,16 @@ import org.antlr.v4.runtime.RuleContext;
 /** Builds the diagnostic for a statement that does not parse. */
 final class SqlSyntaxErrors {
   private static final String[] OTHER_STATEMENTS = {
-    "MERGE", "GRANT", "REVOKE", "COPY", "CALL", "SAVEPOINT"
+    "MERGE",
+    "GRANT",
+    "REVOKE",
+    "COPY",
+    "CALL",
+    "SAVEPOINT",
+    "PREPARE",
+    "EXECUTE",
+    "DEALLOCATE",
+    "DECLARE"
   };
 
   private static final List<String> CLAUSE_WORDS =

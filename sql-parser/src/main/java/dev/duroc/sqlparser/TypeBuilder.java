@@ -38,8 +38,8 @@ record TypeBuilder(NodeFactory nodes) {
       return type(type.simpleType(), nodes.span(type), dimensions);
     }
     String name =
-        type.qualifiedName() != null
-            ? token(type.qualifiedName().stop).unquoted()
+        type.identifier() != null
+            ? token(type.label() == null ? type.identifier() : type.label()).unquoted()
             : type.intervalFields() != null
                 ? "interval with fields"
                 : token(type).is("INTERVAL") ? "interval" : "bigint";

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.sql.function.base.TypeFamily;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -61,6 +64,29 @@ public final class CorrelationContext {
         outerReferences,
         Lists.transform(
             outerReferences, reference -> values.get(Subquery.Outer.indexOf(reference))));
+  }
+
+  /**
+   * Adds the text of each outer value that can equal another and yet give another result, as 1.0
+   * and 1.00 do, or a month and 30 days. The domain then keeps such values apart.
+   */
+  CorrelationContext withSpellings() {
+    List<RexNode> moreReferences = new ArrayList<>(outerReferences);
+    List<RexNode> moreValues = new ArrayList<>(values);
+    for (int i = 0; i < values.size(); i++) {
+      RelDataType type = values.get(i).getType();
+      TypeFamily family = TypeFamily.of(type);
+      if (family == TypeFamily.INTERVAL
+          || family == TypeFamily.JSONB
+          || (family == TypeFamily.NUMERIC && DurocTypeSystem.isUnconstrained(type))) {
+        RelDataType text =
+            rex.getTypeFactory()
+                .createTypeWithNullability(TypeFamily.TEXT.toType(rex.getTypeFactory()), true);
+        moreReferences.add(rex.makeAbstractCast(text, outerReferences.get(i), false));
+        moreValues.add(rex.makeAbstractCast(text, values.get(i), false));
+      }
+    }
+    return new CorrelationContext(outer, moreReferences, moreValues);
   }
 
   boolean isOuterReference(RexNode part) {

@@ -5,6 +5,7 @@ import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.Subquery;
 import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
@@ -18,6 +19,7 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.Util;
 
 /**
@@ -25,6 +27,32 @@ import org.apache.calcite.util.Util;
  */
 public final class LateralJoinRewriter {
   private LateralJoinRewriter() {}
+
+  /**
+   * Moves a filter's leading predicates to the left side of a LATERAL below it, if they read only
+   * that side. The right side is then not evaluated for the rows that they exclude, where it might
+   * fail.
+   */
+  public static RelNode filterLeftFirst(Filter filter) {
+    if (!(filter.getInput() instanceof Correlate lateral)
+        || !RexUtil.isDeterministic(filter.getCondition())) {
+      return filter;
+    }
+    List<RexNode> predicates = RelOptUtil.conjunctions(filter.getCondition());
+    List<RexNode> onLeft =
+        predicates.stream()
+            .takeWhile(
+                predicate ->
+                    RelOptUtil.InputFinder.bits(predicate).length()
+                        <= RelNodes.width(lateral.getLeft()))
+            .toList();
+    RelNode left = RelNodes.filter(lateral.getLeft(), onLeft);
+    return onLeft.isEmpty()
+        ? filter
+        : RelNodes.filter(
+            lateral.copy(lateral.getTraitSet(), List.of(left, lateral.getRight())),
+            Util.skip(predicates, onLeft.size()));
+  }
 
   public static RelNode join(Correlate lateral) {
     RelNode left = lateral.getLeft();
@@ -57,6 +85,7 @@ public final class LateralJoinRewriter {
               RelNodes.concat(references, List.of(tagReference)),
               RelNodes.concat(values, List.of(RelNodes.lastField(tagged))));
     }
+    outer = outer.withSpellings();
     DecorrelatedPlan right = new Decorrelator(outer).decorrelate(inner);
     JoinRelType type = right.singleRow() ? JoinRelType.LEFT : lateral.getJoinType();
     DecorrelatedPlan joined = rows.join(right, type, List.of(), outer.inOuterPlan());

@@ -115,7 +115,7 @@ final class SubqueryJoinBuilder {
       this.subquery = requireNonNull(Subquery.of(call));
       this.compared = replaceIn(subquery.compared(call));
       this.inner = normalizer.apply(subquery.plan());
-      this.outer = CorrelationContext.of(call, inner, outerPlan);
+      this.outer = CorrelationContext.of(call, inner, outerPlan).withSpellings();
     }
 
     private DecorrelatedPlan rows(RelNode node) {

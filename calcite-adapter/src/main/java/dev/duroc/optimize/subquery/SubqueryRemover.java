@@ -43,7 +43,10 @@ public final class SubqueryRemover {
           filter(filter.getInput(), filter.getCondition(), normalizer), node.getRowType());
     } else if (node instanceof Project project) {
       VolatileSubqueries volatiles = new VolatileSubqueries(project.getInput());
-      List<RexNode> expressions = volatiles.rewrite(project.getProjects());
+      List<RexNode> expressions =
+          volatiles.rewrite(
+              ConditionalSubqueries.guard(
+                  project.getProjects(), node.getCluster().getRexBuilder()));
       SubqueryJoinBuilder joins = new SubqueryJoinBuilder(volatiles.input(), normalizer);
       List<RexNode> fields = joins.replaceIn(expressions);
       return RelNodes.project(joins.plan(), fields, node.getRowType());
@@ -77,7 +80,10 @@ public final class SubqueryRemover {
             .collect(Collectors.partitioningBy(SubqueryRemover::hasSubquery));
     VolatileSubqueries volatiles =
         new VolatileSubqueries(RelNodes.filter(input, requireNonNull(conjuncts.get(false))));
-    List<RexNode> predicates = volatiles.rewrite(requireNonNull(conjuncts.get(true)));
+    List<RexNode> predicates =
+        volatiles.rewrite(
+            ConditionalSubqueries.guard(
+                requireNonNull(conjuncts.get(true)), input.getCluster().getRexBuilder()));
     SubqueryJoinBuilder joins = new SubqueryJoinBuilder(volatiles.input(), normalizer);
     predicates.forEach(joins::filter);
     return joins.plan();

@@ -31,7 +31,9 @@ final class QueryClauseRewriter {
 
   /** Rewrites a call into the form that Calcite should see. A SELECT is modified in place. */
   SqlCall rewrite(SqlCall call) {
-    if (call instanceof SqlWithItem item) {
+    if (call instanceof SqlWith queries) {
+      WithNames.respell(queries);
+    } else if (call instanceof SqlWithItem item) {
       RecursiveCtes.prepare(item, parsed);
       SelectItemNamer.disambiguate(item.query);
     } else if (call instanceof SqlJoin join) {

@@ -16,19 +16,13 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Detects recursive WITH queries and derives their row types. In PostgreSQL the non-recursive
@@ -52,13 +46,13 @@ public final class RecursiveCtes {
     if (!item.recursive.booleanValue()) {
       return;
     }
-    boolean recursive = countReferences(item.query, item) > 0;
+    boolean recursive = WithNames.references(item.query, item) > 0;
     item.recursive = SqlLiteral.createBoolean(recursive, item.getParserPosition());
     if (recursive
         && !(body(item) instanceof SqlCall union
             && union.getKind() == SqlKind.UNION
-            && countReferences(union.operand(0), item) == 0
-            && countReferences(union.operand(1), item) == 1)) {
+            && WithNames.references(union.operand(0), item) == 0
+            && WithNames.references(union.operand(1), item) == 1)) {
       String name = item.name.getSimple();
       throw Diagnostic.error(
               ErrorCode.SYNTAX, "`" + name + "` does not have the form of a recursive query")
@@ -84,37 +78,6 @@ public final class RecursiveCtes {
       query = with.body;
     }
     return query;
-  }
-
-  /**
-   * Counts the references to a WITH query, and changes each to the declared spelling, which Calcite
-   * requires.
-   */
-  private static int countReferences(@Nullable SqlNode node, SqlWithItem item) {
-    if (node instanceof SqlNodeList list) {
-      return list.stream().mapToInt(each -> countReferences(each, item)).sum();
-    } else if (!(node instanceof SqlCall call)) {
-      return 0;
-    } else {
-      int count =
-          call.getOperandList().stream().mapToInt(operand -> countReferences(operand, item)).sum();
-      if (call instanceof SqlJoin join) {
-        return count + matchReference(join.getLeft(), item) + matchReference(join.getRight(), item);
-      }
-      return count
-          + (call instanceof SqlSelect select ? matchReference(select.getFrom(), item) : 0);
-    }
-  }
-
-  private static int matchReference(@Nullable SqlNode table, SqlWithItem item) {
-    if (table != null
-        && SqlUtil.stripAs(table) instanceof SqlIdentifier name
-        && name.isSimple()
-        && name.getSimple().equalsIgnoreCase(item.name.getSimple())) {
-      name.setNames(item.name.names, null);
-      return 1;
-    }
-    return 0;
   }
 
   public RelDataType rowType(Span query) {

@@ -5,10 +5,12 @@ import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -69,5 +71,10 @@ public record SqlNodeFactory(SqlParserPos at) {
     return key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
         ? stripDirection(((SqlCall) key).operand(0))
         : key;
+  }
+
+  /** A simple name as PostgreSQL reads it: in lower case, unless it is quoted. */
+  public static String folded(SqlIdentifier name) {
+    return name.isComponentQuoted(0) ? name.getSimple() : name.getSimple().toLowerCase(Locale.ROOT);
   }
 }

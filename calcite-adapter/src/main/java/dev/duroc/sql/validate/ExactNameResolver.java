@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import static dev.duroc.sql.rewrite.SqlNodeFactory.folded;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.sql.rewrite.SqlNodeFactory;
@@ -7,7 +8,6 @@ import dev.duroc.sqllexer.Identifiers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -122,9 +122,5 @@ final class ExactNameResolver {
     return column.table().isEmpty()
         ? name
         : new SqlIdentifier(List.of(column.table(), column.name()), name.getParserPosition());
-  }
-
-  private static String folded(SqlIdentifier name) {
-    return name.isComponentQuoted(0) ? name.getSimple() : name.getSimple().toLowerCase(Locale.ROOT);
   }
 }

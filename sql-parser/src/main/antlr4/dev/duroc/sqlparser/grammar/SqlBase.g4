@@ -388,7 +388,8 @@ frameBound : 'CURRENT' 'ROW' | ('UNBOUNDED' | value) side=('PRECEDING' | 'FOLLOW
 // Types
 
 dataType
-    : ('INTERVAL' intervalFields? modifiers? | simpleType | qualifiedName modifiers? | ('SIGNED' | 'UNSIGNED') ('INT' | 'INTEGER'))
+    : ('INTERVAL' intervalFields? modifiers? | identifier '.' label modifiers? | simpleType | identifier modifiers?
+        | ('SIGNED' | 'UNSIGNED') ('INT' | 'INTEGER'))
         dimension*
     ;
 

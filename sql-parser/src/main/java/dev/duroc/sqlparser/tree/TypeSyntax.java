@@ -60,6 +60,11 @@ public final class TypeSyntax extends SqlTypeNameSpec {
     return dimensions;
   }
 
+  /** Whether this is CHAR, whose trailing spaces are no part of a value. */
+  public boolean isPadded() {
+    return name.matches("(?i)N?CHAR|CHARACTER|BPCHAR");
+  }
+
   /** Whether this is the type of a literal, as in {@code DATE '2024-01-31'}. */
   public boolean precedesString() {
     String text = span.source().text();

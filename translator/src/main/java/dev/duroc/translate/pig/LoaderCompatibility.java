@@ -109,8 +109,12 @@ final class LoaderCompatibility {
       throw RexTranslator.unsupported(
               "the spelling `" + unusual.get() + "` in the column `" + column.name() + "`")
           .at(reference)
-          .because("Pig would load it as NULL")
-          .fix("in `" + table.path() + "`, write values as `true`, `1234.5` and `2024-01-31`")
+          .because(
+              column.type().isPadded() ? "Pig would keep its padding" : "Pig would load it as NULL")
+          .fix(
+              column.type().isPadded()
+                  ? "declare it VARCHAR, and use RTRIM"
+                  : "in `" + table.path() + "`, write values as `true`, `1234.5` and `2024-01-31`")
           .toException();
     }
   }
@@ -128,7 +132,7 @@ final class LoaderCompatibility {
           case DECIMAL -> "[-+]?[\\d" + fraction + "]+([eE][-+]?\\d+)?";
           case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE ->
               " *([-+]?[\\d" + fraction + "]+([eE][-+]?\\d+)?|NaN|-?Infinity) *";
-          default -> "(?s).*";
+          default -> type.isPadded() ? "(?s).*(?<! )" : "(?s).*";
         };
     boolean nullInBoth = SqlTypeName.NUMERIC_TYPES.contains(type.name()) && type.meansNull(field);
     return nullInBoth || (field.matches(readable) && type.ambiguity(field, "").isEmpty());
