@@ -112,7 +112,9 @@ public record ColumnType(
   }
 
   ColumnType withNotation(Notation how) {
-    return new ColumnType(name, precision, scale, inferred, how, scalar, nested);
+    return isPadded()
+        ? this
+        : new ColumnType(name, precision, scale, inferred, how, scalar, nested);
   }
 
   public RelDataType toType(RelDataTypeFactory types) {
